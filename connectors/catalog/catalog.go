@@ -1,0 +1,22 @@
+// Package catalog lists the connectors that this build has.
+package catalog
+
+import (
+	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/connectors/process"
+)
+
+// All returns every connector, in the order in which one is chosen for a new agent.
+func All() []connectors.Connector {
+	return []connectors.Connector{process.Connector{}}
+}
+
+// Find returns the connector of a kind.
+func Find(kind string) (connectors.Connector, bool) {
+	for _, c := range All() {
+		if c.Describe().Kind == kind {
+			return c, true
+		}
+	}
+	return nil, false
+}

@@ -1,0 +1,104 @@
+// Package connectors is the contract between a worker and an agent CLI: a
+// request becomes a command line, and the CLI's output becomes events. Each CLI
+// has a package below this one, and package catalog lists them.
+package connectors
+
+import (
+	"context"
+	"encoding/json"
+	"io"
+)
+
+// Autonomy is how much an agent may do without asking.
+type Autonomy string
+
+// The levels of autonomy, narrowest first.
+const (
+	ReadOnly Autonomy = "read_only"
+	Ask      Autonomy = "ask"
+	Auto     Autonomy = "auto"
+)
+
+// Connector drives one kind of agent program.
+type Connector interface {
+	Describe() Description
+	// Inspect asks an installed CLI for its version and whether it is signed
+	// in. It calls no model.
+	Inspect(ctx context.Context, program Program) (Inspection, error)
+	// Prepare plans one run. It starts nothing.
+	Prepare(req Request) (Conversation, error)
+}
+
+// Description is what the app knows of a CLI without running it.
+type Description struct {
+	Kind string
+	Name string
+	// Executable is the name looked up on PATH. It is empty where each agent
+	// brings its own command.
+	Executable string
+	// Install and SignIn are the commands that a person runs to fix each state.
+	Install string
+	SignIn  string
+	// ProviderKeys name the variables that decide who is billed. They reach
+	// the CLI only when they are bound to the connector.
+	ProviderKeys []string
+	// CompactsContext is true for a CLI that keeps its own context small, so
+	// that its sessions need no rotation.
+	CompactsContext bool
+	// AskNote says, in a sentence for people, what autonomy Ask means here.
+	AskNote string
+}
+
+// Program is an executable with its whole environment.
+type Program struct {
+	Path string   `json:"path"`
+	Env  []string `json:"env"`
+}
+
+// Inspection is what a CLI says about itself.
+type Inspection struct {
+	Version  string
+	SignedIn bool
+}
+
+// Request is everything that a connector needs for one run.
+type Request struct {
+	Program Program `json:"program"`
+	// Args are the arguments of an agent that brings its own command.
+	Args []string `json:"args,omitempty"`
+	// Dir is the real path of the folder to work in.
+	Dir string `json:"dir"`
+	// ScratchDir is a private folder outside Dir that is removed after the run.
+	ScratchDir string   `json:"scratchDir"`
+	Prompt     string   `json:"prompt"`
+	Model      string   `json:"model,omitempty"`
+	Autonomy   Autonomy `json:"autonomy"`
+	// Session is the conversation to resume. Its zero value starts a new one.
+	Session Session `json:"session"`
+}
+
+// Session names a CLI's own conversation.
+type Session struct {
+	ID string `json:"id,omitempty"`
+	// State is the connector's note to its next run on this session, such as
+	// the totals of a CLI that reports usage cumulatively.
+	State json.RawMessage `json:"state,omitempty"`
+}
+
+// Command is a command line. It runs in the request's Dir.
+type Command struct {
+	Path string
+	Args []string
+	// Env is the whole environment; of two entries with one name the later wins.
+	Env []string
+}
+
+// Conversation is one run of a CLI. The worker starts Command, calls Talk and,
+// once Talk has returned and every process is gone, calls Outcome.
+type Conversation interface {
+	Command() Command
+	// Talk sends the prompt and emits events until stdout ends. It may call
+	// emit from several goroutines, and never after it has returned.
+	Talk(stdin io.WriteCloser, stdout io.Reader, emit func(Event))
+	Outcome(exit Exit) Outcome
+}

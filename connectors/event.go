@@ -1,0 +1,61 @@
+package connectors
+
+import "encoding/json"
+
+// EventType says what an Event holds.
+type EventType string
+
+// The types of event that make up a transcript.
+const (
+	// EventText is a whole message or line, never a fragment of one: secrets
+	// are removed event by event.
+	EventText       EventType = "text"
+	EventThinking   EventType = "thinking"
+	EventToolCall   EventType = "tool_call"
+	EventToolResult EventType = "tool_result"
+	// EventUsage carries this run's totals so far, and replaces earlier ones.
+	EventUsage EventType = "usage"
+	// EventError is a fault that the CLI reported, or a line that could not be
+	// read. It does not decide the outcome.
+	EventError EventType = "error"
+	// EventNotice is a remark that is not the model's: a retry, a denied command.
+	EventNotice EventType = "notice"
+	// EventStderr is a line of the agent's standard error.
+	EventStderr EventType = "stderr"
+)
+
+// The types of event that steer the run and are not shown.
+const (
+	// EventSession names the CLI's session as soon as it is known, and again
+	// whenever its State changes.
+	EventSession EventType = "session"
+	// EventFinished says that the CLI has given its result. If it then neither
+	// exits nor does further work, the worker ends it after a short grace.
+	EventFinished EventType = "finished"
+)
+
+// Event is one step of a run.
+type Event struct {
+	Type EventType `json:"type"`
+	// Text is the message; for a tool call, one line that says what it does
+	// (the command, the path); for a tool result, its output.
+	Text string `json:"text,omitempty"`
+	// CallID pairs a tool result with its call, and is unique within the run.
+	CallID  string          `json:"callId,omitempty"`
+	Tool    string          `json:"tool,omitempty"`
+	Input   json.RawMessage `json:"input,omitempty"`
+	IsError bool            `json:"isError,omitempty"`
+	Usage   *Usage          `json:"usage,omitempty"`
+	Session *Session        `json:"session,omitempty"`
+}
+
+// Usage is what one run consumed, never a session's running total.
+type Usage struct {
+	InputTokens int64 `json:"inputTokens"`
+	// OutputTokens includes thinking.
+	OutputTokens int64 `json:"outputTokens"`
+	// CachedTokens is the part of InputTokens that was read from a cache.
+	CachedTokens int64 `json:"cachedTokens"`
+	// CostUSD is nil where the CLI reports no price.
+	CostUSD *float64 `json:"costUsd"`
+}

@@ -1,0 +1,25 @@
+// Package spawn is the one place where child processes are made, so that none
+// of them opens a console on Windows.
+package spawn
+
+import (
+	"context"
+	"os/exec"
+	"time"
+)
+
+// Command is exec.CommandContext for a child without a console. Its Wait does
+// not hang on a grandchild that keeps the output open.
+func Command(ctx context.Context, path string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, path, args...)
+	cmd.SysProcAttr = attributes(false)
+	cmd.WaitDelay = time.Second
+	return cmd
+}
+
+// Detached returns a command that outlives its parent and the parent's terminal.
+func Detached(path string, args ...string) *exec.Cmd {
+	cmd := Command(context.Background(), path, args...)
+	cmd.SysProcAttr = attributes(true)
+	return cmd
+}

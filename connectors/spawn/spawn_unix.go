@@ -1,0 +1,9 @@
+//go:build unix
+
+package spawn
+
+import "syscall"
+
+func attributes(detached bool) *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{Setsid: detached}
+}
