@@ -1,0 +1,29 @@
+#!/bin/sh
+# Writes the generated files. With --check it changes nothing, and fails if one is out of date.
+set -eu
+cd "$(dirname "$0")/.."
+
+fresh=$(mktemp -d)
+trap 'rm -rf "$fresh"' EXIT
+mode=${1:-}
+
+# place NEW COMMITTED
+place() {
+	if [ "$mode" != --check ]; then
+		rm -rf "$2"
+		cp -R "$1" "$2"
+	elif ! diff -rq "$1" "$2"; then
+		echo "$2 is out of date. Run \"make generate\" and commit the result." >&2
+		exit 1
+	fi
+}
+
+CGO_ENABLED=0 go run -trimpath ./app/api/openapi >"$fresh/openapi.json"
+place "$fresh/openapi.json" docs/openapi.json
+
+cd frontend
+npx openapi-typescript ../docs/openapi.json --default-non-nullable=false --output "$fresh/schema.gen.ts" >/dev/null
+place "$fresh/schema.gen.ts" src/api/schema.gen.ts
+
+NODE_ENV=production npx vite build --outDir "$fresh/dist" --emptyOutDir --logLevel warn
+place "$fresh/dist" dist

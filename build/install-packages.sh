@@ -1,0 +1,65 @@
+#!/bin/sh
+# Installs the system packages that the named groups need and that are missing.
+#
+#   base    what Agentco needs to run
+#   window  what the desktop build needs to compile
+#   test    what the tests drive
+set -eu
+
+missing=
+
+# need PACKAGE PROBE... notes PACKAGE unless PROBE succeeds.
+need() {
+	package=$1
+	shift
+	"$@" >/dev/null 2>&1 || missing="$missing $package"
+}
+
+for group in "$@"; do
+	case $group in
+	base)
+		need git command -v git
+		;;
+	window)
+		# macOS and Windows bring their own webview.
+		[ "$(uname -s)" = Linux ] || continue
+		need build-essential command -v g++
+		need pkg-config command -v pkg-config
+		need libgtk-3-dev pkg-config --exists gtk+-3.0
+		need libwebkit2gtk-4.1-dev pkg-config --exists webkit2gtk-4.1
+		;;
+	test)
+		need chromium command -v chromium
+		need xvfb command -v Xvfb
+		need xdotool command -v xdotool
+		need procps command -v ps
+		;;
+	*)
+		echo "Unknown group \"$group\". Use base, window or test." >&2
+		exit 2
+		;;
+	esac
+done
+
+[ -n "$missing" ] || exit 0
+
+if ! command -v apt-get >/dev/null; then
+	echo "Missing, by their Debian names:$missing" >&2
+	echo "This system has no apt-get. Install their equivalents, then try again." >&2
+	exit 1
+fi
+
+sudo=
+if [ "$(id -u)" -ne 0 ]; then
+	if ! command -v sudo >/dev/null; then
+		echo "Packages are missing and there is no sudo. As root, run: apt-get install$missing" >&2
+		exit 1
+	fi
+	sudo=sudo
+fi
+
+echo "Installing$missing"
+$sudo apt-get update -qq
+# shellcheck disable=SC2086 # one argument for each package
+$sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
+	-o DPkg::Lock::Timeout=120 $missing >/dev/null
