@@ -1,0 +1,7 @@
+export interface Event {
+  id: number;
+  type: string;
+  text?: string;
+  runId?: string;
+  callId?: string;
+}

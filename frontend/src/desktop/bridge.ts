@@ -1,0 +1,16 @@
+import type { Access } from "@/api/access";
+
+/** The methods of Bridge in app/desktop. */
+interface Bridge {
+  Connect(): Promise<Access>;
+  Show(): Promise<void>;
+  OpenLink(url: string): Promise<void>;
+  ChooseFolder(): Promise<string>;
+}
+
+declare global {
+  var go: { desktop?: { Bridge?: Bridge } } | undefined;
+}
+
+/** What the window adds to the page. It is undefined in a browser. */
+export const bridge = globalThis.go?.desktop?.Bridge;

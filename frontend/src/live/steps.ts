@@ -1,0 +1,34 @@
+import type { Event } from "@/api/records";
+
+/** One row of a transcript. A tool call and its result share a row. */
+export interface Step {
+  event: Event;
+  result?: Event;
+}
+
+const shown = new Set(["text", "thinking", "tool_call", "tool_result", "error", "notice", "stderr"]);
+
+/** Folds a run's events into steps. A step that changes is replaced, so that rows can be memoised. */
+export class Steps {
+  #steps: Step[] = [];
+  #openCalls = new Map<string, { index: number; event: Event }>();
+
+  /** Reports whether the event shows. */
+  add(event: Event) {
+    if (!shown.has(event.type)) return false;
+    const callId = event.callId ?? "";
+    const call = event.type === "tool_result" && this.#openCalls.get(callId);
+    if (call) {
+      this.#steps[call.index] = { event: call.event, result: event };
+      this.#openCalls.delete(callId);
+      return true;
+    }
+    if (event.type === "tool_call") this.#openCalls.set(callId, { index: this.#steps.length, event });
+    this.#steps.push({ event });
+    return true;
+  }
+
+  list(): readonly Step[] {
+    return this.#steps.slice();
+  }
+}

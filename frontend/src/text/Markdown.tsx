@@ -1,0 +1,45 @@
+import { type ComponentProps, type MouseEvent, memo } from "react";
+import ReactMarkdown, { type Components } from "react-markdown";
+import remarkGfm from "remark-gfm";
+import { bridge } from "@/desktop/bridge";
+import { plain } from "./plain";
+
+/** Parsing takes time that grows faster than the text, so a longer one is shown as it is. */
+const longestParsed = 20_000;
+
+function ExternalLink({ href, children }: ComponentProps<"a">) {
+  if (!href) return <span>{children}</span>;
+  const open = (event: MouseEvent) => {
+    if (!bridge) return;
+    event.preventDefault();
+    void bridge.OpenLink(href);
+  };
+  return (
+    <a href={href} title={href} target="_blank" rel="noreferrer" onClick={open}>
+      {children}
+    </a>
+  );
+}
+
+const plugins = [remarkGfm];
+const components: Components = {
+  a: ExternalLink,
+  // Loading an image would tell its server that the text was read, and could carry data out in its address.
+  img: ({ src, alt }) => <ExternalLink href={src}>{alt || "Image"}</ExternalLink>,
+};
+
+function webOnly(url: string) {
+  return /^(https?:\/\/|mailto:)/i.test(url) ? url : undefined;
+}
+
+/** Renders text that nobody vouches for: HTML stays text, nothing is loaded, and links lead only to the web. */
+export const Markdown = memo(function Markdown({ text }: { text: string }) {
+  if (text.length > longestParsed) return <div className="wrap-anywhere whitespace-pre-wrap">{plain(text)}</div>;
+  return (
+    <div className="markdown">
+      <ReactMarkdown remarkPlugins={plugins} components={components} urlTransform={webOnly}>
+        {plain(text)}
+      </ReactMarkdown>
+    </div>
+  );
+});

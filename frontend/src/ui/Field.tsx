@@ -1,0 +1,44 @@
+import clsx from "clsx";
+import { ChevronDown } from "lucide-react";
+import { type ComponentProps, createContext, type ReactNode, use, useId } from "react";
+
+const ControlIds = createContext<{ id?: string; "aria-describedby"?: string }>({});
+
+const control = "w-full min-w-0 rounded-md border border-edge bg-page px-2.5 disabled:opacity-50";
+
+/** Labels the Input, TextArea or Select inside it. */
+export function Field({ label, hint, children }: { label: string; hint?: ReactNode; children: ReactNode }) {
+  const id = useId();
+  const hintId = hint ? `${id}-hint` : undefined;
+  return (
+    <div className="flex min-w-0 flex-col gap-1">
+      <label htmlFor={id} className="font-medium text-sm">
+        {label}
+      </label>
+      <ControlIds value={{ id, "aria-describedby": hintId }}>{children}</ControlIds>
+      {hint && (
+        <p id={hintId} className="text-muted text-sm">
+          {hint}
+        </p>
+      )}
+    </div>
+  );
+}
+
+export function Input({ className, ...props }: ComponentProps<"input">) {
+  return <input autoComplete="off" className={clsx(control, "h-8", className)} {...use(ControlIds)} {...props} />;
+}
+
+export function TextArea({ className, ...props }: ComponentProps<"textarea">) {
+  return <textarea rows={4} className={clsx(control, "py-1.5", className)} {...use(ControlIds)} {...props} />;
+}
+
+/** The platform's own list, which every keyboard and screen reader already knows. */
+export function Select({ className, ...props }: ComponentProps<"select">) {
+  return (
+    <div className={clsx("relative", className)}>
+      <select className={clsx(control, "h-8 appearance-none truncate pr-7")} {...use(ControlIds)} {...props} />
+      <ChevronDown aria-hidden className="pointer-events-none absolute top-2 right-2 size-4 text-muted" />
+    </div>
+  );
+}

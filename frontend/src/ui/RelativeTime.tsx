@@ -1,0 +1,15 @@
+import { useValue, Value } from "@/live/value";
+import { formatAgo } from "@/text/format";
+
+const tick = new Value(0);
+setInterval(() => tick.set(tick.get() + 1), 20_000);
+
+export function RelativeTime({ at, className }: { at: string; className?: string }) {
+  useValue(tick);
+  const date = new Date(at);
+  return (
+    <time dateTime={at} title={date.toLocaleString()} className={className}>
+      {formatAgo(date.getTime(), Date.now())}
+    </time>
+  );
+}

@@ -1,0 +1,49 @@
+import { CircleAlert, LoaderCircle, type LucideIcon, RefreshCw } from "lucide-react";
+import type { ReactNode } from "react";
+
+interface EmptyProps {
+  icon: LucideIcon;
+  title: string;
+  action?: ReactNode;
+  children?: ReactNode;
+}
+
+export function Empty({ icon: Icon, title, action, children }: EmptyProps) {
+  return (
+    <div className="m-auto flex max-w-md flex-col items-center gap-1 p-8 text-center">
+      <Icon aria-hidden className="mb-2 size-7 text-muted" strokeWidth={1.5} />
+      <h2 className="font-medium text-lg">{title}</h2>
+      <div className="wrap-anywhere text-muted">{children}</div>
+      {action && <div className="mt-3">{action}</div>}
+    </div>
+  );
+}
+
+/** Fades in late, so that a quick answer shows no flash. */
+export function Loading() {
+  return (
+    <div role="status" className="m-auto p-8 text-muted transition-opacity delay-300 starting:opacity-0">
+      <LoaderCircle aria-hidden className="size-5 motion-safe:animate-spin" />
+      <span className="sr-only">Loading</span>
+    </div>
+  );
+}
+
+export function Failure({ title, error, action }: { title: string; error: Error; action?: ReactNode }) {
+  return (
+    <div role="alert" className="m-auto">
+      <Empty icon={CircleAlert} title={title} action={action}>
+        {error.message}
+      </Empty>
+    </div>
+  );
+}
+
+export function Stale({ children }: { children: ReactNode }) {
+  return (
+    <div role="status" className="flex shrink-0 items-center gap-2 border-b bg-warn/10 px-4 py-1.5 text-sm">
+      <RefreshCw aria-hidden className="size-3.5 shrink-0 text-warn" />
+      {children}
+    </div>
+  );
+}
