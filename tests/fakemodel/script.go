@@ -1,0 +1,78 @@
+package fakemodel
+
+import "time"
+
+// What every whole answer is billed. Each wire format splits these in its own way.
+const (
+	InputTokens = 100
+	// CachedTokens is a part of InputTokens.
+	CachedTokens = 40
+	OutputTokens = 20
+	// thinkingTokens is a part of OutputTokens.
+	thinkingTokens = 5
+)
+
+// Step is the model's answer to one request.
+type Step struct {
+	Thinking string
+	Text     string
+	Calls    []Call
+	// Status, if set, makes the answer an HTTP error.
+	Status     int
+	RetryAfter time.Duration
+	// Cut ends the stream after the text, before the model has finished.
+	Cut bool
+	// Repeat gives this answer to every request, until the next Script.
+	Repeat bool
+}
+
+// Call is a use of a tool. One of Command, Path and Tool is set.
+type Call struct {
+	// Command is run by the CLI's own shell tool.
+	Command string
+	// Path, which is absolute, is given Content by the CLI's own edit tool.
+	Path    string
+	Content string
+	// Tool is called with Input. It is the name of a tool that the CLI offers,
+	// or the end of one, since each CLI has its own prefix for MCP tools.
+	Tool  string
+	Input map[string]any
+}
+
+// Text is a message that ends the turn.
+func Text(text string) Step { return Step{Text: text} }
+
+// Shell runs a command.
+func Shell(command string) Step { return Step{Calls: []Call{{Command: command}}} }
+
+// Write creates the file at an absolute path. Content should end with a
+// newline, since a patch cannot say that it does not.
+func Write(path, content string) Step { return Step{Calls: []Call{{Path: path, Content: content}}} }
+
+// Tool calls a tool by name.
+func Tool(name string, input map[string]any) Step {
+	return Step{Calls: []Call{{Tool: name, Input: input}}}
+}
+
+// Parallel makes the calls of several steps in one answer.
+func Parallel(steps ...Step) Step {
+	var all Step
+	for _, step := range steps {
+		all.Calls = append(all.Calls, step.Calls...)
+	}
+	return all
+}
+
+// Fail answers every request with an HTTP error. A zero retryAfter is not sent.
+func Fail(status int, retryAfter time.Duration) Step {
+	return Step{Status: status, RetryAfter: retryAfter, Repeat: true}
+}
+
+// Cut answers every request with a stream that breaks off after the text.
+func Cut(text string) Step { return Step{Text: text, Cut: true, Repeat: true} }
+
+// Once limits a failure to one request, so that a retry gets the next step.
+func (s Step) Once() Step {
+	s.Repeat = false
+	return s
+}

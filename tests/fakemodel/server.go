@@ -1,0 +1,158 @@
+// Package fakemodel is a scripted model server on loopback. It speaks the
+// Anthropic Messages, OpenAI Responses, OpenAI chat completions and Gemini wire
+// formats, so one script drives any of the real agent CLIs.
+package fakemodel
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+)
+
+// Server gives each request the next step of its script.
+type Server struct {
+	URL string
+
+	mu       sync.Mutex
+	steps    []Step
+	requests []Request
+	answers  int
+}
+
+// format is one vendor's wire format.
+type format interface {
+	answer(out stream, id string, req Request, step Step)
+	failure(step Step, message string) object
+}
+
+type object = map[string]any
+
+// Start runs a server until the test ends.
+func Start(t testing.TB, steps ...Step) *Server {
+	t.Helper()
+	s := &Server{steps: steps}
+	listener := httptest.NewServer(s)
+	t.Cleanup(listener.Close)
+	s.URL = listener.URL
+	return s
+}
+
+// Script replaces what is left of the script.
+func (s *Server) Script(steps ...Step) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.steps = steps
+}
+
+// Requests returns the requests that the script answered, oldest first.
+func (s *Server) Requests() []Request {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return slices.Clone(s.requests)
+}
+
+// ServeHTTP also plays a proxy that forwards nothing, which keeps a CLI from
+// reaching any other host.
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if r.Method == http.MethodConnect || r.URL.IsAbs() {
+		http.Error(w, "tests reach no other host", http.StatusForbidden)
+		return
+	}
+	wire := formatOf(r.URL.Path)
+	body, err := io.ReadAll(r.Body)
+	if wire == nil || r.Method != http.MethodPost || err != nil {
+		http.NotFound(w, r)
+		return
+	}
+	req := Request{Path: r.URL.Path, Header: r.Header, Body: body}
+	step, id := s.next(req)
+	if step.Status == 0 {
+		w.Header().Set("Content-Type", "text/event-stream")
+		wire.answer(stream{w}, id, req, step)
+		return
+	}
+	if step.RetryAfter > 0 {
+		w.Header().Set("Retry-After", strconv.Itoa(int(step.RetryAfter.Seconds())))
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(step.Status)
+	message := step.Text
+	if message == "" {
+		message = http.StatusText(step.Status)
+	}
+	_, _ = io.WriteString(w, encode(wire.failure(step, message)))
+}
+
+func formatOf(path string) format {
+	switch {
+	case strings.HasSuffix(path, "/messages"):
+		return anthropic{}
+	case strings.HasSuffix(path, "/responses"):
+		return responses{}
+	case strings.HasSuffix(path, "/chat/completions"):
+		return chat{}
+	case strings.HasSuffix(path, ":streamGenerateContent"):
+		return gemini{}
+	}
+	return nil
+}
+
+func (s *Server) next(req Request) (step Step, id string) {
+	// A request that offers no tool is a CLI's own errand, such as a title.
+	errand := len(req.Tools()) == 0
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.answers++
+	id = strconv.Itoa(s.answers)
+	if errand {
+		return Text("Untitled"), id
+	}
+	s.requests = append(s.requests, req)
+	if len(s.steps) == 0 {
+		return Step{Status: http.StatusBadRequest, Text: "The test's script has no step left."}, id
+	}
+	step = s.steps[0]
+	if !step.Repeat {
+		s.steps = s.steps[1:]
+	}
+	return step, id
+}
+
+// stream writes server-sent events.
+type stream struct{ w http.ResponseWriter }
+
+func (s stream) data(value object) { s.write("data: " + encode(value)) }
+
+func (s stream) event(name string, value object) {
+	value["type"] = name
+	s.write("event: " + name + "\ndata: " + encode(value))
+}
+
+func (s stream) write(event string) {
+	_, _ = io.WriteString(s.w, event+"\n\n")
+	_ = http.NewResponseController(s.w).Flush()
+}
+
+// chunks splits a text in two, as a real model's stream would.
+func chunks(text string) []string {
+	runes := []rune(text)
+	parts := []string{string(runes[:len(runes)/2]), string(runes[len(runes)/2:])}
+	return slices.DeleteFunc(parts, func(part string) bool { return part == "" })
+}
+
+func callID(answer string, index int) string { return fmt.Sprintf("call_%s_%d", answer, index) }
+
+func encode(value any) string {
+	text, err := json.Marshal(value)
+	if err != nil {
+		panic(err)
+	}
+	return string(text)
+}
