@@ -3,12 +3,16 @@ package catalog
 
 import (
 	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/connectors/claude"
+	"github.com/agentco/agentco/connectors/codex"
+	"github.com/agentco/agentco/connectors/gemini"
+	"github.com/agentco/agentco/connectors/opencode"
 	"github.com/agentco/agentco/connectors/process"
 )
 
 // All returns every connector, in the order in which one is chosen for a new agent.
 func All() []connectors.Connector {
-	return []connectors.Connector{process.Connector{}}
+	return []connectors.Connector{claude.Connector{}, codex.Connector{}, gemini.Connector{}, opencode.Connector{}, process.Connector{}}
 }
 
 // Find returns the connector of a kind.

@@ -1,0 +1,184 @@
+// Package acp is a client of the Agent Client Protocol, version 1, for one
+// prompt in one session. It knows no vendor.
+//
+// The protocol's Go SDK ends the connection at a long line or a burst of
+// updates, and reports neither in order, so the little JSON-RPC needed is here.
+package acp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/agentco/agentco/connectors"
+)
+
+// setupLimit ends an agent that waits for a sign-in that nobody is there to give.
+const setupLimit = 3 * time.Minute
+
+// Client talks to one agent process. One goroutine uses it, and events are
+// emitted on that goroutine in the order in which the agent sent them.
+type Client struct {
+	// OnUpdate, if set, sees each update of the prompt's turn.
+	OnUpdate func(Update)
+
+	name       string
+	req        connectors.Request
+	emit       func(connectors.Event)
+	stdin      *connectors.Outbox
+	inbox      chan message
+	lastID     int
+	session    string
+	prompted   bool
+	transcript transcript
+}
+
+// Connect starts reading an agent's output. The caller must call Finish.
+func Connect(name string, req connectors.Request, stdin io.WriteCloser, stdout io.Reader, emit func(connectors.Event)) *Client {
+	c := &Client{
+		name: name, req: req, emit: emit,
+		stdin:      connectors.NewOutbox(stdin),
+		inbox:      make(chan message),
+		transcript: transcript{emit: emit, calls: map[string]*toolCall{}},
+	}
+	go c.read(stdout)
+	return c
+}
+
+// Session is an open session.
+type Session struct {
+	ID      string `json:"sessionId"`
+	Options []struct {
+		ID           string
+		CurrentValue string
+	} `json:"configOptions"`
+}
+
+// Option returns the value of one of the session's settings, such as "model".
+func (s Session) Option(id string) string {
+	for _, option := range s.Options {
+		if option.ID == id {
+			return option.CurrentValue
+		}
+	}
+	return ""
+}
+
+// Open greets the agent, and starts a session or takes up the request's.
+func (c *Client) Open(ctx context.Context) (Session, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, setupLimit,
+		fmt.Errorf("%s opened no session in %s. Run it in a terminal to see what it waits for", c.name, setupLimit))
+	defer cancel()
+	var agent struct {
+		AgentCapabilities struct {
+			LoadSession         bool
+			SessionCapabilities struct{ Resume *struct{} }
+		}
+	}
+	if err := c.call(ctx, "initialize", object{"protocolVersion": 1, "clientCapabilities": object{}}, &agent); err != nil {
+		return Session{}, err
+	}
+	session := Session{ID: c.req.Session.ID}
+	method, params := "session/new", object{"cwd": c.req.Dir, "mcpServers": []object{}}
+	if session.ID != "" {
+		params["sessionId"] = session.ID
+		switch can := agent.AgentCapabilities; {
+		case can.SessionCapabilities.Resume != nil:
+			method = "session/resume"
+		case can.LoadSession:
+			method = "session/load"
+		default:
+			return Session{}, Failed(connectors.Outcome{Failure: connectors.FailureSessionLost, Message: c.name + " cannot resume a session"})
+		}
+	}
+	err := c.call(ctx, method, params, &session)
+	// Agents have no common code for an unknown session, and a fresh start is the cure for the rest too.
+	if refusal, ok := errors.AsType[*Error](err); ok && c.req.Session.ID != "" && refusal.Code != codeAuthRequired {
+		err = Failed(connectors.Outcome{
+			Failure: connectors.FailureSessionLost, Message: fmt.Sprintf("%s could not load session %s: %v", c.name, session.ID, refusal),
+		})
+	}
+	if err != nil {
+		return Session{}, err
+	}
+	c.session = session.ID
+	c.emit(connectors.Event{Type: connectors.EventSession, Session: &connectors.Session{ID: session.ID}})
+	return session, nil
+}
+
+// SetOption changes one of the session's settings.
+func (c *Client) SetOption(ctx context.Context, id, value string) error {
+	return c.call(ctx, "session/set_config_option", object{"sessionId": c.session, "configId": id, "value": value}, &struct{}{})
+}
+
+// Usage is the agent's own count for a turn. Agents differ in what it covers.
+type Usage struct {
+	InputTokens      int64
+	OutputTokens     int64
+	CachedReadTokens int64
+	ThoughtTokens    int64
+}
+
+// Prompt runs one turn. It is an error if the turn ends before the model is
+// done. If ctx ends, the turn is cancelled and its cause is returned.
+func (c *Client) Prompt(ctx context.Context, prompt string) (Usage, error) {
+	c.prompted = true
+	var result struct {
+		StopReason string
+		Usage      Usage
+	}
+	err := c.call(ctx, "session/prompt", object{"sessionId": c.session, "prompt": []object{{"type": "text", "text": prompt}}}, &result)
+	c.transcript.flush()
+	if ctx.Err() != nil {
+		c.stdin.Send(object{"jsonrpc": "2.0", "method": "session/cancel", "params": object{"sessionId": c.session}})
+	}
+	if err == nil && result.StopReason != "end_turn" {
+		err = fmt.Errorf("%s stopped early: %s", c.name, strings.ReplaceAll(result.StopReason, "_", " "))
+	}
+	return result.Usage, err
+}
+
+// Finish ends the conversation with the error, if any, that stopped it, and
+// returns once the agent's output has ended. It returns nil if the agent ended
+// without a result, so that only its exit can tell why.
+func (c *Client) Finish(err error) *connectors.Outcome {
+	outcome := outcomeOf(err)
+	if outcome != nil {
+		c.emit(connectors.Event{Type: connectors.EventFinished})
+	}
+	c.stdin.Close()
+	for range c.inbox { //nolint:revive // An agent whose output is not read may never exit.
+	}
+	return outcome
+}
+
+type outcomeError struct{ outcome connectors.Outcome }
+
+func (e outcomeError) Error() string { return e.outcome.Message }
+
+// Failed returns an error that Finish turns into just this outcome.
+func Failed(outcome connectors.Outcome) error { return outcomeError{outcome} }
+
+func outcomeOf(err error) *connectors.Outcome {
+	if err == nil {
+		return &connectors.Outcome{}
+	}
+	if errors.Is(err, errEnded) {
+		return nil
+	}
+	if known, ok := errors.AsType[outcomeError](err); ok {
+		return &known.outcome
+	}
+	outcome := connectors.Outcome{Failure: connectors.FailureOther, Message: err.Error()}
+	if refusal, ok := errors.AsType[*Error](err); ok {
+		// Some agents pass the model's HTTP status on as the code.
+		outcome = connectors.Fail(refusal.Code, err.Error())
+		if refusal.Code == codeAuthRequired {
+			outcome.Failure = connectors.FailureSignIn
+		}
+	}
+	return &outcome
+}

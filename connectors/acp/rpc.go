@@ -1,0 +1,95 @@
+package acp
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"strconv"
+
+	"github.com/agentco/agentco/connectors"
+)
+
+type object = map[string]any
+
+const (
+	codeAuthRequired   = -32000
+	codeMethodNotFound = -32601
+)
+
+// errEnded says that the agent's output ended before its answer came.
+var errEnded = errors.New("the agent ended")
+
+// Error is an agent's answer to a request that failed.
+type Error struct {
+	Code    int
+	Message string
+	Data    struct{ Details string }
+}
+
+func (e *Error) Error() string { return cmp.Or(e.Data.Details, e.Message) }
+
+type message struct {
+	ID     json.RawMessage
+	Method string
+	Params json.RawMessage
+	Result json.RawMessage
+	Error  *Error
+	// fault stands for a line that could not be read, and keeps its place in the order.
+	fault *connectors.Event
+}
+
+func (c *Client) read(stdout io.Reader) {
+	defer close(c.inbox)
+	connectors.ReadLines(stdout, func(line []byte, cut bool) {
+		var m message
+		if connectors.Decode(c.name, line, cut, &m, func(fault connectors.Event) { c.inbox <- message{fault: &fault} }) {
+			c.inbox <- m
+		}
+	})
+}
+
+// call sends a request and handles everything that the agent says until it answers.
+func (c *Client) call(ctx context.Context, method string, params object, result any) error {
+	c.lastID++
+	c.stdin.Send(object{"jsonrpc": "2.0", "id": c.lastID, "method": method, "params": params})
+	for {
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case m, more := <-c.inbox:
+			switch {
+			case !more:
+				return errEnded
+			case m.Method != "" || string(m.ID) != strconv.Itoa(c.lastID):
+				c.handle(m)
+			case m.Error != nil:
+				return m.Error
+			default:
+				connectors.Decode(c.name, m.Result, false, result, c.emit)
+				return nil
+			}
+		}
+	}
+}
+
+func (c *Client) handle(m message) {
+	switch {
+	case m.fault != nil:
+		c.emit(*m.fault)
+	case m.Method == "session/update":
+		var params struct{ Update Update }
+		// What comes before the prompt is a loaded session's history.
+		if c.prompted && connectors.Decode(c.name, m.Params, false, &params, c.emit) {
+			c.transcript.add(params.Update)
+			if c.OnUpdate != nil {
+				c.OnUpdate(params.Update)
+			}
+		}
+	case m.Method == "session/request_permission":
+		c.stdin.Send(object{"jsonrpc": "2.0", "id": m.ID, "result": object{"outcome": c.decide(m.Params)}})
+	case m.Method != "" && m.ID != nil:
+		c.stdin.Send(object{"jsonrpc": "2.0", "id": m.ID, "error": object{"code": codeMethodNotFound, "message": "Method not found"}})
+	}
+}

@@ -1,0 +1,138 @@
+package acp
+
+import (
+	"cmp"
+	"encoding/json"
+	"strconv"
+	"strings"
+
+	"github.com/agentco/agentco/connectors"
+)
+
+// Update is a session/update. Its Type says which fields are set.
+type Update struct {
+	Type      string `json:"sessionUpdate"`
+	MessageID string
+	// Content is one block in a chunk, and a list in a tool call.
+	Content json.RawMessage
+	Meta    json.RawMessage `json:"_meta"`
+
+	ToolCallID string
+	Title      string
+	Kind       string
+	Status     string
+	RawInput   json.RawMessage
+	Locations  []struct{ Path string }
+}
+
+// toolCall is what the updates so far have said about one call.
+type toolCall struct {
+	Update
+	id        string
+	announced bool
+}
+
+// transcript turns updates into whole messages, and into one call and one
+// result for each use of a tool.
+type transcript struct {
+	emit func(connectors.Event)
+
+	kind      connectors.EventType
+	messageID string
+	text      strings.Builder
+
+	calls map[string]*toolCall
+	count int
+}
+
+func (t *transcript) add(u Update) {
+	switch u.Type {
+	case "agent_message_chunk":
+		t.chunk(connectors.EventText, u)
+	case "agent_thought_chunk":
+		t.chunk(connectors.EventThinking, u)
+	case "tool_call", "tool_call_update":
+		call := t.merge(u)
+		// The input of a pending call may still be on its way from the model.
+		if u.Status != "pending" && u.Status != "" {
+			t.announce(call)
+		}
+		if u.Status == "completed" || u.Status == "failed" {
+			delete(t.calls, u.ToolCallID)
+			t.emit(connectors.Event{Type: connectors.EventToolResult, CallID: call.id, Text: output(call.Content), IsError: u.Status == "failed"})
+		}
+	}
+}
+
+func (t *transcript) chunk(kind connectors.EventType, u Update) {
+	if kind != t.kind || u.MessageID != t.messageID || t.text.Len() > connectors.MaxLine {
+		t.flush()
+	}
+	var block struct{ Text string }
+	_ = json.Unmarshal(u.Content, &block)
+	t.kind, t.messageID = kind, u.MessageID
+	t.text.WriteString(block.Text)
+}
+
+func (t *transcript) flush() {
+	if text := t.text.String(); strings.TrimSpace(text) != "" {
+		t.emit(connectors.Event{Type: t.kind, Text: text})
+	}
+	t.text.Reset()
+}
+
+func (t *transcript) merge(u Update) *toolCall {
+	call := t.calls[u.ToolCallID]
+	if call == nil {
+		t.flush()
+		// An agent's own ids come from the model, and some models repeat them.
+		t.count++
+		call = &toolCall{id: "call-" + strconv.Itoa(t.count)}
+		t.calls[u.ToolCallID] = call
+	}
+	call.Title, call.Kind = cmp.Or(u.Title, call.Title), cmp.Or(u.Kind, call.Kind)
+	if u.RawInput != nil {
+		call.RawInput = u.RawInput
+	}
+	if u.Content != nil {
+		call.Content = u.Content
+	}
+	if len(u.Locations) > 0 {
+		call.Locations = u.Locations
+	}
+	return call
+}
+
+func (t *transcript) announce(call *toolCall) {
+	if !call.announced {
+		call.announced = true
+		t.emit(connectors.Event{
+			Type: connectors.EventToolCall, CallID: call.id, Tool: cmp.Or(call.Kind, "other"), Text: call.summary(), Input: call.RawInput,
+		})
+	}
+}
+
+func (c *toolCall) summary() string {
+	if (c.Kind == "edit" || c.Kind == "read") && len(c.Locations) == 1 {
+		return c.Locations[0].Path
+	}
+	return c.Title
+}
+
+func output(content json.RawMessage) string {
+	var parts []struct {
+		Type    string
+		Path    string
+		Content struct{ Text string }
+	}
+	_ = json.Unmarshal(content, &parts)
+	var texts []string
+	for _, part := range parts {
+		if part.Type == "diff" {
+			texts = append(texts, "Changed "+part.Path)
+		} else if part.Content.Text != "" {
+			texts = append(texts, part.Content.Text)
+		}
+	}
+	return strings.Join(texts, "\n")
+}

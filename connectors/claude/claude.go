@@ -1,0 +1,93 @@
+// Package claude drives Claude Code through its stream-json protocol.
+package claude
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"github.com/agentco/agentco/connectors"
+)
+
+// Kind is this connector's id.
+const Kind = "claude_local"
+
+const name = "Claude Code"
+
+// Connector drives Claude Code.
+type Connector struct{}
+
+// Describe implements connectors.Connector.
+func (Connector) Describe() connectors.Description {
+	return connectors.Description{
+		Kind:       Kind,
+		Name:       name,
+		Executable: "claude",
+		Install:    "npm install -g @anthropic-ai/claude-code",
+		SignIn:     "claude auth login",
+		ProviderKeys: []string{
+			"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN",
+			"CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY",
+		},
+		CompactsContext: true,
+		AskNote:         "Claude Code edits the workspace freely, and its shell commands are denied.",
+	}
+}
+
+// Inspect implements connectors.Connector.
+func (Connector) Inspect(ctx context.Context, program connectors.Program) (connectors.Inspection, error) {
+	version, err := program.Version(ctx)
+	if err != nil {
+		return connectors.Inspection{}, err
+	}
+	answer, err := program.Ask(ctx, "auth", "status")
+	if err != nil {
+		return connectors.Inspection{}, err
+	}
+	var status struct{ LoggedIn bool }
+	if err := json.Unmarshal([]byte(answer.Stdout), &status); err != nil {
+		return connectors.Inspection{}, fmt.Errorf("%s %s gave no sign-in status, so it may need an update: %w", name, version, err)
+	}
+	return connectors.Inspection{Version: version, SignedIn: status.LoggedIn}, nil
+}
+
+// An ask rule outranks the user's allow rules, and the commands such as rm
+// that acceptEdits would let through.
+const askBeforeCommands = `{"permissions":{"ask":["Bash","PowerShell","Monitor"]}}`
+
+// Prepare implements connectors.Connector.
+func (Connector) Prepare(req connectors.Request) (connectors.Conversation, error) {
+	if err := req.Check(); err != nil {
+		return nil, err
+	}
+	args := []string{
+		"--print", "--verbose", "--output-format=stream-json", "--input-format=stream-json",
+		"--permission-prompt-tool=stdio",
+		// These wait for someone at a terminal.
+		"--disallowedTools=AskUserQuestion,EnterPlanMode,ExitPlanMode",
+	}
+	switch req.Autonomy {
+	case connectors.ReadOnly:
+		args = append(args, "--permission-mode=default", "--tools=Read,Glob,Grep")
+	case connectors.Ask:
+		settings, err := req.Scratch("claude-settings.json", askBeforeCommands)
+		if err != nil {
+			return nil, err
+		}
+		// Claude Code searches with the shell unless Glob and Grep are named.
+		args = append(args, "--permission-mode=acceptEdits", "--settings="+settings, "--allowedTools=Glob,Grep", "--disallowedTools=EnterWorktree")
+	case connectors.Auto:
+		// bypassPermissions is refused as root, so what Claude Code still asks about is granted.
+		args = append(args, "--permission-mode=acceptEdits", "--allowedTools=Bash,PowerShell")
+	}
+	if req.Autonomy != connectors.Auto {
+		args = append(args, "--setting-sources=user", "--strict-mcp-config")
+	}
+	if req.Model != "" {
+		args = append(args, "--model="+req.Model)
+	}
+	if req.Session.ID != "" {
+		args = append(args, "--resume="+req.Session.ID)
+	}
+	return &conversation{req: req, args: args}, nil
+}

@@ -1,0 +1,101 @@
+package claude
+
+import (
+	"cmp"
+	"encoding/json"
+	"strings"
+)
+
+// line is any line of Claude Code's output. Type says which fields are set.
+type line struct {
+	Type      string
+	Subtype   string
+	SessionID string `json:"session_id"`
+
+	// assistant and user
+	Message struct{ Content []block }
+	// Parent is set on the messages of a subagent.
+	Parent     string `json:"parent_tool_use_id"`
+	IsAPIError bool   `json:"is_api_error_message"`
+	// Error is a class such as "rate_limit".
+	Error string
+
+	// system, api_retry
+	Attempt      int
+	RetryDelayMS float64 `json:"retry_delay_ms"`
+	ErrorStatus  int     `json:"error_status"`
+
+	// rate_limit_event
+	RateLimit struct {
+		Status   string
+		ResetsAt int64
+	} `json:"rate_limit_info"`
+
+	// control_request
+	RequestID string `json:"request_id"`
+	Request   struct {
+		Subtype  string
+		ToolName string `json:"tool_name"`
+		Input    json.RawMessage
+	}
+
+	// result
+	IsError        bool `json:"is_error"`
+	Result         string
+	Errors         []string
+	APIErrorStatus int `json:"api_error_status"`
+	// ModelUsage counts subagents too, and unlike total_cost_usd leaves out earlier runs.
+	ModelUsage map[string]modelUsage `json:"model_usage_since_last_result"`
+	Usage      struct {
+		Input       int64 `json:"input_tokens"`
+		Output      int64 `json:"output_tokens"`
+		CacheReads  int64 `json:"cache_read_input_tokens"`
+		CacheWrites int64 `json:"cache_creation_input_tokens"`
+	}
+}
+
+type modelUsage struct {
+	Input       int64 `json:"inputTokens"`
+	Output      int64 `json:"outputTokens"`
+	CacheReads  int64 `json:"cacheReadInputTokens"`
+	CacheWrites int64 `json:"cacheCreationInputTokens"`
+	CostUSD     float64
+	CostBasis   string
+}
+
+type block struct {
+	Type      string
+	Text      string
+	Thinking  string
+	ID        string
+	Name      string
+	Input     json.RawMessage
+	ToolUseID string `json:"tool_use_id"`
+	IsError   bool   `json:"is_error"`
+	// Content is a string or a list of blocks.
+	Content json.RawMessage
+}
+
+func (b block) output() string {
+	var text string
+	if json.Unmarshal(b.Content, &text) == nil {
+		return text
+	}
+	var blocks []block
+	_ = json.Unmarshal(b.Content, &blocks)
+	parts := make([]string, len(blocks))
+	for i, part := range blocks {
+		parts[i] = cmp.Or(part.Text, "["+part.Type+"]")
+	}
+	return strings.Join(parts, "\n")
+}
+
+// summary says what a tool call does.
+func summary(tool string, input json.RawMessage) string {
+	var in struct {
+		Command, Pattern, URL, Query, Description string
+		FilePath                                  string `json:"file_path"`
+	}
+	_ = json.Unmarshal(input, &in)
+	return cmp.Or(in.Command, in.FilePath, in.Pattern, in.URL, in.Query, in.Description, tool)
+}

@@ -1,0 +1,76 @@
+package connectors
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+)
+
+// Fail sorts a model's error by its HTTP status or, where the CLI gives none
+// (0), by its words.
+func Fail(status int, message string) Outcome {
+	words := " " + strings.Join(strings.FieldsFunc(strings.ToLower(message), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	}), " ") + " "
+	says := func(phrases ...string) bool {
+		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(words, " "+phrase+" ") })
+	}
+	failure := FailureOther
+	switch {
+	case status == http.StatusUnauthorized:
+		failure = FailureSignIn
+	case status == http.StatusTooManyRequests:
+		failure = FailureRateLimit
+	case says("status 401", "unauthorized", "invalid api key", "api key not valid", "api key expired", "not logged in", "log in again", "sign in again"):
+		failure = FailureSignIn
+	case says("status 429", "too many requests", "rate limit", "rate limited", "usage limit", "quota exceeded"):
+		failure = FailureRateLimit
+	}
+	return Outcome{Failure: failure, Message: message}
+}
+
+// Unfinished is the outcome of a CLI that ended without a result, whatever its status.
+func (e Exit) Unfinished(cli string) Outcome {
+	// A shell or launcher reports a signal as 128 plus its number: HUP, INT, ABRT, KILL, SEGV, TERM.
+	if slices.Contains([]int{1, 2, 6, 9, 11, 15}, e.Code-128) {
+		return Outcome{Failure: FailureKilled, Message: fmt.Sprintf("%s was ended by signal %d", cli, e.Code-128)}
+	}
+	return Outcome{Failure: FailureOther, Message: fmt.Sprintf("%s ended without a result (%s)", cli, e.describe())}
+}
+
+func (e Exit) describe() string {
+	lines := strings.Split(strings.TrimSpace(e.Stderr), "\n")
+	tail := strings.Join(lines[max(0, len(lines)-5):], "\n")
+	if tail == "" {
+		return fmt.Sprintf("exit status %d", e.Code)
+	}
+	return fmt.Sprintf("exit status %d: %s", e.Code, tail)
+}
+
+// Retry is a CLI's announcement that it will ask the model again.
+type Retry struct {
+	Cause Outcome
+	// Attempt is 1 for the first retry of a request.
+	Attempt int
+	Wait    time.Duration
+}
+
+// Notice is the retry as an event.
+func (r Retry) Notice() Event {
+	return Event{Type: EventNotice, Text: fmt.Sprintf("Retry %d in %s: %s", r.Attempt, r.Wait.Round(time.Second), r.Cause.Message)}
+}
+
+// Hopeless returns the run's outcome if waiting would only hold the agent and
+// its folder. A refused key gets one retry, in which the CLI may refresh a token.
+func (r Retry) Hopeless() (Outcome, bool) {
+	switch {
+	case r.Cause.Failure == FailureSignIn:
+		return r.Cause, r.Attempt > 1
+	case r.Wait > time.Minute:
+		return Outcome{Failure: FailureRateLimit, Message: r.Cause.Message, ResetAt: time.Now().Add(r.Wait)}, true
+	}
+	return r.Cause, r.Cause.Failure == FailureRateLimit && r.Attempt > 3
+}

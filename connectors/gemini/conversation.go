@@ -1,0 +1,82 @@
+package gemini
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/connectors/acp"
+)
+
+type conversation struct {
+	req     connectors.Request
+	command connectors.Command
+	// broken is true from a stream that broke off until one that finishes.
+	// Gemini CLI ends the turn as usual when it runs out of retries.
+	broken  bool
+	outcome *connectors.Outcome
+}
+
+func (c *conversation) Command() connectors.Command { return c.command }
+
+func (c *conversation) Talk(stdin io.WriteCloser, stdout io.Reader, emit func(connectors.Event)) {
+	client := acp.Connect(name, c.req, stdin, stdout, emit)
+	client.OnUpdate = c.watch
+	c.outcome = client.Finish(c.run(context.Background(), client, emit))
+}
+
+func (c *conversation) run(ctx context.Context, client *acp.Client, emit func(connectors.Event)) error {
+	if _, err := client.Open(ctx); err != nil {
+		return err
+	}
+	usage, err := client.Prompt(ctx, c.req.PromptNaming("GEMINI.md"))
+	if usage.InputTokens+usage.OutputTokens > 0 {
+		emit(connectors.Event{Type: connectors.EventUsage, Usage: &connectors.Usage{
+			InputTokens: usage.InputTokens, CachedTokens: usage.CachedReadTokens, OutputTokens: usage.OutputTokens + usage.ThoughtTokens,
+		}})
+	}
+	if err == nil && c.broken {
+		return errors.New("the model's answer broke off, and Gemini CLI ran out of retries")
+	}
+	return err
+}
+
+func (c *conversation) watch(u acp.Update) {
+	var meta struct{ Retry bool }
+	_ = json.Unmarshal(u.Meta, &meta)
+	c.broken = meta.Retry || c.broken && u.Type != "usage_update"
+}
+
+func (c *conversation) Outcome(exit connectors.Exit) connectors.Outcome {
+	if c.outcome == nil {
+		outcome := exit.Unfinished(name)
+		if exit.Code == exitNoSignIn {
+			outcome.Failure = connectors.FailureSignIn
+		}
+		return outcome
+	}
+	outcome := *c.outcome
+	if outcome.Failure == connectors.FailureRateLimit {
+		outcome.ResetAt = resetTime(outcome.Message+"\n"+exit.Stderr, time.Now())
+	}
+	return outcome
+}
+
+// resetTime reads a wait such as "Please retry in 34.5s." from Google's
+// messages. It returns zero if there is none.
+func resetTime(text string, now time.Time) time.Time {
+	for _, lead := range []string{"reset after ", "retry after ", "retry in "} {
+		_, rest, _ := strings.Cut(text, lead)
+		for word := range strings.FieldsSeq(rest) {
+			if wait, err := time.ParseDuration(strings.TrimRight(word, `.,"`)); err == nil {
+				return now.Add(wait)
+			}
+			break
+		}
+	}
+	return time.Time{}
+}

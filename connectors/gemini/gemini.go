@@ -1,0 +1,101 @@
+// Package gemini drives Gemini CLI over ACP.
+package gemini
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+
+	"github.com/agentco/agentco/connectors"
+)
+
+// Kind is this connector's id.
+const Kind = "gemini_local"
+
+const (
+	name = "Gemini CLI"
+	// exitNoSignIn is Gemini CLI's exit status for a missing or refused login.
+	exitNoSignIn = 41
+)
+
+// Connector drives Gemini CLI.
+type Connector struct{}
+
+// Describe implements connectors.Connector.
+func (Connector) Describe() connectors.Description {
+	return connectors.Description{
+		Kind:         Kind,
+		Name:         name,
+		Executable:   "gemini",
+		Install:      "npm install -g @google/gemini-cli",
+		SignIn:       "gemini",
+		ProviderKeys: []string{"GEMINI_API_KEY", "GOOGLE_API_KEY", "GOOGLE_GENAI_USE_VERTEXAI"},
+		AskNote:      "Gemini CLI edits the workspace freely, and its shell commands are denied.",
+	}
+}
+
+// unattended keeps Gemini CLI from opening a browser, and from starting a second
+// copy of itself, which doubles its start-up time and memory.
+func unattended(program connectors.Program) connectors.Program {
+	return program.WithDefault("GEMINI_CLI_NO_RELAUNCH", "true").WithDefault("NO_BROWSER", "true")
+}
+
+// Inspect implements connectors.Connector. Gemini CLI has no status command,
+// but it checks the login before it lists sessions.
+func (Connector) Inspect(ctx context.Context, program connectors.Program) (connectors.Inspection, error) {
+	program = unattended(program)
+	version, err := program.Version(ctx)
+	if err != nil {
+		return connectors.Inspection{}, err
+	}
+	if program.Getenv("GEMINI_API_KEY") != "" {
+		return connectors.Inspection{Version: version, SignedIn: true}, nil
+	}
+	answer, err := program.Ask(ctx, "--list-sessions")
+	return connectors.Inspection{Version: version, SignedIn: err == nil && answer.Exit.Code != exitNoSignIn}, err
+}
+
+// askFirst outranks the user's own policies, which may allow commands and edits.
+const askFirst = `[[rule]]
+toolName = ["run_shell_command", "write_file", "replace"]
+decision = "ask_user"
+priority = 999
+`
+
+// Prepare implements connectors.Connector.
+func (Connector) Prepare(req connectors.Request) (connectors.Conversation, error) {
+	if err := req.Check(); err != nil {
+		return nil, err
+	}
+	program, args := unattended(req.Program), []string{"--acp"}
+	if req.Autonomy == connectors.Auto {
+		program = program.WithDefault("GEMINI_CLI_TRUST_WORKSPACE", "true")
+	} else {
+		policy, err := req.Scratch("gemini-policy.toml", askFirst)
+		if err != nil {
+			return nil, err
+		}
+		program, args = program.With("GEMINI_CLI_TRUST_WORKSPACE=false"), append(args, "--admin-policy="+policy)
+	}
+	if req.Model != "" {
+		args = append(args, "--model="+req.Model)
+	}
+	if req.Session.ID != "" && hasOnlyKey(program) {
+		program = program.WithDefault("GOOGLE_GEMINI_BASE_URL", "https://generativelanguage.googleapis.com")
+	}
+	return &conversation{req: req, command: connectors.Command{Path: program.Path, Args: args, Env: program.Env}}, nil
+}
+
+// hasOnlyKey reports whether an API key is all of the user's set-up. Gemini CLI
+// then starts sessions, but loads one only if it is also told its server.
+func hasOnlyKey(program connectors.Program) bool {
+	folder := filepath.Join(cmp.Or(program.Getenv("GEMINI_CLI_HOME"), program.Home()), ".gemini")
+	mentions := func(file, setting string) bool {
+		text, _ := os.ReadFile(filepath.Join(folder, file))
+		return bytes.Contains(text, []byte(setting))
+	}
+	return (program.Getenv("GEMINI_API_KEY") != "" || mentions(".env", "GEMINI_API_KEY")) &&
+		!mentions("settings.json", "selectedType") && !mentions(".env", "GOOGLE_GEMINI_BASE_URL")
+}

@@ -1,0 +1,65 @@
+package opencode
+
+import (
+	"context"
+	"fmt"
+	"io"
+
+	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/connectors/acp"
+)
+
+type conversation struct {
+	req     connectors.Request
+	command connectors.Command
+	server  server
+	outcome *connectors.Outcome
+}
+
+func (c *conversation) Command() connectors.Command { return c.command }
+
+func (c *conversation) Talk(stdin io.WriteCloser, stdout io.Reader, emit func(connectors.Event)) {
+	client := acp.Connect(name, c.req, stdin, stdout, emit)
+	c.outcome = client.Finish(c.run(context.Background(), client, emit))
+}
+
+func (c *conversation) run(ctx context.Context, client *acp.Client, emit func(connectors.Event)) error {
+	session, err := client.Open(ctx)
+	if err != nil {
+		return err
+	}
+	model := c.req.Model
+	if model == "" {
+		if model, err = c.server.defaultModel(ctx, session.Option("model")); err != nil {
+			return err
+		}
+	}
+	if model != session.Option("model") {
+		if err := client.SetOption(ctx, "model", model); err != nil {
+			return fmt.Errorf("OpenCode cannot use %s; \"opencode models\" lists those it can: %w", model, err)
+		}
+	}
+
+	turn, giveUp := context.WithCancelCause(ctx)
+	defer giveUp(nil)
+	m := &monitor{server: c.server, session: session.ID, autonomy: c.req.Autonomy, emit: emit, giveUp: giveUp}
+	if err := m.start(ctx); err != nil {
+		return err
+	}
+	_, err = client.Prompt(turn, c.req.PromptNaming("AGENTS.md", "CLAUDE.md"))
+	m.stop(turn)
+	switch {
+	case turn.Err() != nil:
+		return context.Cause(turn)
+	case err != nil && m.failure != nil:
+		return acp.Failed(*m.failure)
+	}
+	return err
+}
+
+func (c *conversation) Outcome(exit connectors.Exit) connectors.Outcome {
+	if c.outcome == nil {
+		return exit.Unfinished(name)
+	}
+	return *c.outcome
+}

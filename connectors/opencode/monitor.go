@@ -1,0 +1,187 @@
+package opencode
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/connectors/acp"
+)
+
+const (
+	// maxBroken is how many answers in a row may break off. OpenCode asks again for ever.
+	maxBroken = 3
+	// lagLimit is how long the events may trail the end of the turn.
+	lagLimit = 5 * time.Second
+)
+
+type event struct {
+	Type       string
+	Properties struct {
+		SessionID string
+		Part      part
+		Status    struct {
+			Type    string
+			Attempt int
+			Message string
+			Next    int64
+		}
+		Error struct {
+			Name string
+			Data struct {
+				Message    string
+				StatusCode int
+			}
+		}
+		ID         string
+		Permission string
+		Patterns   []string
+	}
+}
+
+// part is a piece of a message. One of type "step-finish" ends each model call.
+type part struct {
+	Type   string
+	Reason string
+	Cost   float64
+	Tokens struct {
+		Input, Output, Reasoning int64
+		Cache                    struct{ Read, Write int64 }
+	}
+}
+
+// monitor follows the events of OpenCode's server for one turn. The process
+// serves this run alone, so every other session is one of its subagents.
+type monitor struct {
+	server   server
+	session  string
+	autonomy connectors.Autonomy
+	emit     func(connectors.Event)
+	giveUp   context.CancelCauseFunc
+
+	cancel context.CancelFunc
+	done   chan struct{}
+
+	usage    connectors.Usage
+	cost     float64
+	unpriced bool
+	broken   int
+	// failure is the session's last error, with the status that ACP drops. Read it after stop.
+	failure *connectors.Outcome
+}
+
+// start returns once no later event can be missed.
+func (m *monitor) start(ctx context.Context) error {
+	ctx, m.cancel = context.WithCancel(ctx)
+	body, err := m.server.open(ctx, "/event", nil)
+	if err != nil {
+		m.cancel()
+		return err
+	}
+	events := bufio.NewReader(body)
+	_, _ = events.Peek(1) // The server greets a listener once it is subscribed.
+	m.done = make(chan struct{})
+	go func() {
+		defer close(m.done)
+		defer body.Close()
+		connectors.ReadLines(events, func(line []byte, _ bool) {
+			var e event
+			if data, ok := bytes.CutPrefix(line, []byte("data:")); ok && ctx.Err() == nil {
+				_ = json.Unmarshal(data, &e) // Events that are not handled here reuse names for other types.
+				m.handle(ctx, e)
+			}
+		})
+	}()
+	return nil
+}
+
+// stop waits for the turn's last events, unless the turn was given up.
+func (m *monitor) stop(turn context.Context) {
+	select {
+	case <-m.done:
+	case <-turn.Done():
+	case <-time.After(lagLimit):
+	}
+	m.cancel()
+	<-m.done
+}
+
+func (m *monitor) handle(ctx context.Context, e event) {
+	p := e.Properties
+	own := p.SessionID == m.session
+	switch {
+	case e.Type == "message.part.updated" && p.Part.Type == "step-finish":
+		m.count(p.Part)
+	case e.Type == "message.part.updated" && p.Part.Type == "tool":
+		m.broken = 0
+	case e.Type == "session.status" && p.Status.Type == "retry":
+		retry := connectors.Retry{
+			Cause: connectors.Fail(0, p.Status.Message), Attempt: p.Status.Attempt, Wait: max(0, time.Until(time.UnixMilli(p.Status.Next))),
+		}
+		if outcome, hopeless := retry.Hopeless(); hopeless {
+			m.giveUp(acp.Failed(outcome))
+		} else {
+			m.emit(retry.Notice())
+		}
+	case e.Type == "session.status" && p.Status.Type == "idle" && own:
+		m.cancel()
+	case e.Type == "session.error" && own:
+		failure := connectors.Fail(p.Error.Data.StatusCode, cmp.Or(p.Error.Data.Message, p.Error.Name))
+		if p.Error.Name == "ProviderAuthError" {
+			failure.Failure = connectors.FailureSignIn
+		}
+		m.failure = &failure
+	case e.Type == "permission.asked" && !own:
+		m.answer(ctx, p.ID, p.Permission, p.Patterns)
+	}
+}
+
+func (m *monitor) count(step part) {
+	if t := step.Tokens; t.Input+t.Cache.Read+t.Cache.Write+t.Output > 0 {
+		m.usage.InputTokens += t.Input + t.Cache.Read + t.Cache.Write
+		m.usage.CachedTokens += t.Cache.Read
+		m.usage.OutputTokens += t.Output + t.Reasoning
+		m.cost += step.Cost
+		// OpenCode gives a model without prices a cost of 0.
+		m.unpriced = m.unpriced || step.Cost == 0
+		usage := m.usage
+		if !m.unpriced {
+			usage.CostUSD = new(m.cost)
+		}
+		m.emit(connectors.Event{Type: connectors.EventUsage, Usage: &usage})
+	}
+	if step.Reason != "unknown" {
+		m.broken = 0
+	} else if m.broken++; m.broken == maxBroken {
+		m.giveUp(fmt.Errorf("the model's answer broke off %d times in a row", maxBroken))
+	}
+}
+
+// answer decides a subagent's permission request, which ACP leaves waiting for ever.
+func (m *monitor) answer(ctx context.Context, id, permission string, patterns []string) {
+	action := connectors.Act
+	switch permission {
+	case "read":
+		action = connectors.Read
+	case "edit":
+		action = connectors.Edit // A path outside the workspace is asked about by itself.
+	}
+	reply := object{"reply": "once"}
+	if !m.autonomy.Allows(action) {
+		reply = object{"reply": "reject", "message": m.autonomy.Refusal()}
+		m.emit(m.autonomy.Denial(strings.Join(patterns, "; ")))
+	}
+	var accepted bool
+	if err := m.server.call(ctx, "/permission/"+url.PathEscape(id)+"/reply", reply, &accepted); err != nil && !errors.Is(err, context.Canceled) {
+		// One refusal also settles the subagent's other requests, so this need not be fatal.
+		m.emit(connectors.Event{Type: connectors.EventError, Text: err.Error()})
+	}
+}
