@@ -1,0 +1,193 @@
+package db
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/connectors/process"
+)
+
+// AgentStatus says whether an agent works or can take work.
+type AgentStatus string
+
+// The statuses of an agent.
+const (
+	AgentIdle       AgentStatus = "idle"
+	AgentRunning    AgentStatus = "running"
+	AgentPaused     AgentStatus = "paused"
+	AgentTerminated AgentStatus = "terminated"
+)
+
+// AgentFields are the fields of an agent that can be set.
+type AgentFields struct {
+	Name               string              `json:"name"`
+	Role               string              `json:"role"`
+	Title              string              `json:"title"`
+	ReportsTo          *string             `json:"reportsTo" doc:"The id of its manager."`
+	Capabilities       string              `json:"capabilities"`
+	Instructions       string              `json:"instructions"`
+	ConnectorID        string              `json:"connectorId" doc:"By default process if there is a command, else claude_local."`
+	Command            Strings             `json:"command" doc:"A process agent's program and arguments. Setting it takes the admin scope."`
+	Model              string              `json:"model" doc:"Empty for the connector's default."`
+	WorkspaceID        *string             `json:"workspaceId"`
+	Autonomy           connectors.Autonomy `json:"autonomy" enum:"read_only,ask,auto"`
+	AutoResume         bool                `json:"autoResume" doc:"Resume an interrupted task unasked, at most three times in a row."`
+	Published          bool                `json:"published"`
+	TimeLimitSeconds   int64               `json:"timeLimitSeconds" doc:"The longest that a run may take; by default 4 hours."`
+	IdleLimitSeconds   int64               `json:"idleLimitSeconds" doc:"The longest that a run may be silent; by default 30 minutes."`
+	SessionMaxRuns     *int64              `json:"sessionMaxRuns" doc:"Rotate a session after this many runs; null for the connector's default."`
+	SessionMaxTokens   *int64              `json:"sessionMaxTokens"`
+	SessionMaxAgeHours *int64              `json:"sessionMaxAgeHours"`
+	Status             AgentStatus         `json:"status" enum:"idle,running,paused,pending_approval,terminated" doc:"Can be set to idle, paused (no new run) or terminated (which also stops its run)."`
+}
+
+// Agent is a member of a company: a CLI or program with a role.
+type Agent struct {
+	Record
+	AgentFields
+	CompanyID     string  `json:"companyId"`
+	CurrentRunID  *string `json:"currentRunId"`
+	CurrentTaskID *string `json:"currentTaskId"`
+}
+
+const (
+	defaultConnector = "claude_local"
+	defaultTimeLimit = 4 * time.Hour
+	defaultIdleLimit = 30 * time.Minute
+	maxLimitSeconds  = 366 * 24 * 60 * 60
+)
+
+var agents = table[Agent]{
+	name: "agents", noun: "agent",
+	query: `SELECT r.*, live.id AS current_run_id, live.task_id AS current_task_id
+		FROM agents r LEFT JOIN runs live ON live.agent_id = r.id AND live.ended_at IS NULL`,
+	fill: func(_ *tx, a *Agent) error {
+		if a.Status == AgentIdle && a.CurrentRunID != nil {
+			a.Status = AgentRunning
+		}
+		return nil
+	},
+}
+
+// Agent returns one agent.
+func (s *Store) Agent(ctx context.Context, id string) (Agent, error) { return agents.read(ctx, s, id) }
+
+// Agents lists a company's agents, oldest first.
+func (s *Store) Agents(ctx context.Context, companyID string, page Page) (List[Agent], error) {
+	return agents.page(ctx, s, inCompany(companyID), page)
+}
+
+// CreateAgent stores a new agent.
+func (s *Store) CreateAgent(ctx context.Context, companyID string, edit Edit[AgentFields]) (Agent, error) {
+	blank := Agent{CompanyID: companyID, AgentFields: AgentFields{
+		Autonomy: connectors.Ask, Status: AgentIdle,
+		TimeLimitSeconds: int64(defaultTimeLimit.Seconds()), IdleLimitSeconds: int64(defaultIdleLimit.Seconds()),
+	}}
+	return creating(ctx, s, companyID, blank, edit, (*tx).saveAgent)
+}
+
+// UpdateAgent changes an agent. A live run goes on as it was started.
+func (s *Store) UpdateAgent(ctx context.Context, id string, edit Edit[AgentFields]) (Agent, error) {
+	return updating(ctx, s, agents, id, edit, (*tx).saveAgent)
+}
+
+func (t *tx) saveAgent(a Agent, edit Edit[AgentFields]) (Agent, error) {
+	wasRunning := a.Status == AgentRunning
+	if err := edit(&a.AgentFields); err != nil {
+		return a, err
+	}
+	if wasRunning && a.Status == AgentRunning {
+		a.Status = AgentIdle
+	}
+	if a.ConnectorID == "" && len(a.Command) > 0 {
+		a.ConnectorID = process.Kind
+	}
+	a.ConnectorID = cmp.Or(a.ConnectorID, defaultConnector)
+	if err := steps(
+		func() error { return checkName("name", &a.Name) },
+		func() error { return checkOneOf("status", a.Status, AgentIdle, AgentPaused, AgentTerminated) },
+		func() error {
+			return checkOneOf("autonomy", a.Autonomy, connectors.ReadOnly, connectors.Ask, connectors.Auto)
+		},
+		func() error { return checkModel(&a.Model) },
+		func() error { return t.checkProgram(a.AgentFields) },
+		a.checkLimits,
+		func() error { return workspaces.checkRef(t, "workspaceId", &a.WorkspaceID, a.CompanyID) },
+		func() error { return agents.checkRef(t, "reportsTo", &a.ReportsTo, a.CompanyID) },
+		func() error { return agents.checkAncestry(t, "reportsTo", "reports_to", "name", a.ID, a.ReportsTo) },
+	); err != nil {
+		return a, err
+	}
+	if a.Status == AgentTerminated && a.CurrentRunID != nil {
+		if err := t.requestStop(*a.CurrentRunID, "The run was stopped because "+a.Name+" was terminated."); err != nil {
+			return a, err
+		}
+	}
+	return agents.save(t, a.ID, columnsOf(a.AgentFields).with("company_id", a.CompanyID), "Agent "+a.Name, ofCompany(a.CompanyID))
+}
+
+// checkProgram refuses an unknown connector, and a command that does not fit the connector.
+func (t *tx) checkProgram(a AgentFields) error {
+	connector, err := connectorTable.optional(t, &a.ConnectorID)
+	if err != nil {
+		return err
+	}
+	if connector == nil {
+		known, err := all[string](t, "SELECT id FROM connectors ORDER BY seq")
+		if err != nil {
+			return err
+		}
+		return Errorf(Invalid, "connectorId: there is no connector %q. Use one of %s.", a.ConnectorID, strings.Join(known, ", "))
+	}
+	switch ownProgram := connector.Kind == process.Kind; {
+	case ownProgram && (len(a.Command) == 0 || a.Command[0] == ""):
+		return Errorf(Invalid, `command is required for a process agent: its program and arguments, such as ["sh", "work.sh"].`)
+	case !ownProgram && len(a.Command) > 0:
+		return Errorf(Invalid, "command is only for process agents. Leave it empty, and set the path of %s on connector %s.", connector.Name, connector.ID)
+	case slices.ContainsFunc(a.Command, func(arg string) bool { return strings.ContainsRune(arg, 0) }):
+		return Errorf(Invalid, "command contains a NUL character, which no program can be given.")
+	}
+	return nil
+}
+
+func (a *Agent) checkLimits() error {
+	for _, limit := range []struct {
+		field string
+		value *int64
+		most  int64
+	}{
+		{"timeLimitSeconds", &a.TimeLimitSeconds, maxLimitSeconds},
+		{"idleLimitSeconds", &a.IdleLimitSeconds, maxLimitSeconds},
+		{"sessionMaxRuns", a.SessionMaxRuns, 1e6},
+		{"sessionMaxTokens", a.SessionMaxTokens, 1e12},
+		{"sessionMaxAgeHours", a.SessionMaxAgeHours, 1e6},
+	} {
+		if limit.value != nil && (*limit.value < 1 || *limit.value > limit.most) {
+			return Errorf(Invalid, "%s is %d, and must be between 1 and %d.", limit.field, *limit.value, limit.most)
+		}
+	}
+	return nil
+}
+
+// RemoveAgent deletes an agent that is not working. Its reports move up to its
+// manager, its tasks lose their assignee, and its runs stay on record.
+func (s *Store) RemoveAgent(ctx context.Context, id string) error {
+	return removing(ctx, s, agents, id, func(t *tx, a Agent) error {
+		return steps(
+			func() error {
+				return t.refuseIfAny(Busy, liveTaskKeys+"r.agent_id = ?", id, "%s is working on %s. Stop that first.", a.Name)
+			},
+			func() error { return t.exec("UPDATE agents SET reports_to = ? WHERE reports_to = ?", a.ReportsTo, id) },
+			// An open task keeps the folder that it had through its agent.
+			func() error {
+				return t.exec(`UPDATE tasks SET workspace_id = ? WHERE assignee_agent_id = ? AND workspace_id IS NULL AND status `+isOpen+`
+					AND NOT EXISTS (SELECT 1 FROM projects WHERE id = tasks.project_id AND workspace_id IS NOT NULL)`, a.WorkspaceID, id)
+			},
+			func() error { return agents.remove(t, id, "Agent "+a.Name, ofCompany(a.CompanyID)) },
+		)
+	})
+}

@@ -1,0 +1,71 @@
+package db
+
+import (
+	"context"
+	"slices"
+)
+
+// Assignment is what a queued run needs to start.
+type Assignment struct {
+	Brief
+	Agent     Agent
+	Connector Connector
+	Session   Session
+	// Manager, Workspace and Previous are nil where there is none. Previous is
+	// the task's run before this one.
+	Manager   *Agent
+	Workspace *Workspace
+	Previous  *Run
+	// Comments are those that the CLI's session has not been shown, oldest first.
+	Comments []Comment
+	// Related are the task's subtasks and blockers.
+	Related []RelatedTask
+}
+
+// RelatedTask is a subtask or a blocker, with what came of it.
+type RelatedTask struct {
+	Relation, Key, Title, Result string
+	Status                       TaskStatus
+}
+
+const (
+	assignedComments = 200
+	assignedRelated  = 100
+)
+
+// Assignment returns what a queued run is to do.
+func (s *Store) Assignment(ctx context.Context, run Run) (Assignment, error) {
+	return reading(ctx, s, func(t *tx) (Assignment, error) {
+		var a Assignment
+		err := steps(
+			func() (err error) { a.Brief, err = t.brief(run.TaskID); return err },
+			func() (err error) { a.Agent, err = agents.get(t, orZero(run.AgentID)); return err },
+			func() (err error) { a.Manager, err = agents.optional(t, a.Agent.ReportsTo); return err },
+			func() (err error) { a.Connector, err = connectorTable.get(t, run.ConnectorID); return err },
+			func() (err error) { a.Session, err = sessions.get(t, run.SessionID); return err },
+			func() (err error) { a.Workspace, err = workspaces.optional(t, run.WorkspaceID); return err },
+			func() (err error) {
+				a.Previous, err = runs.find(t, "r.task_id = ? AND r.seq < ? ORDER BY r.seq DESC", run.TaskID, run.Seq)
+				return err
+			},
+			func() (err error) {
+				seen := a.Session.CommentsSeen
+				if a.Session.CLISessionID == "" {
+					seen = 0
+				}
+				a.Comments, err = comments.where(t, "r.task_id = ? AND r.seq > ? ORDER BY r.seq DESC LIMIT ?", run.TaskID, seen, assignedComments)
+				slices.Reverse(a.Comments)
+				return err
+			},
+			func() (err error) {
+				a.Related, err = all[RelatedTask](t, `
+					SELECT iif(k.parent_id IS ?1, 'Subtask', 'Blocker') AS relation, k.key, k.title, k.status,
+						coalesce((SELECT result FROM runs WHERE task_id = k.id ORDER BY seq DESC LIMIT 1), '') AS result
+					FROM tasks k WHERE k.parent_id = ?1 OR k.id IN (SELECT blocker_id FROM blockers WHERE task_id = ?1)
+					ORDER BY k.seq LIMIT ?2`, run.TaskID, assignedRelated)
+				return err
+			},
+		)
+		return a, err
+	})
+}

@@ -1,0 +1,67 @@
+package db
+
+import (
+	"slices"
+	"strings"
+)
+
+// setBlockers replaces the blockers of a stored task, and refuses a cycle that
+// they or its parent would close.
+func (t *tx) setBlockers(task Task, blockerIDs []string) error {
+	if err := t.exec("DELETE FROM blockers WHERE task_id = ?", task.ID); err != nil {
+		return err
+	}
+	for _, id := range blockerIDs {
+		if id == "" {
+			return Errorf(Invalid, "blockerIds contains an empty id.")
+		}
+		if err := steps(
+			func() error { return tasks.checkRef(t, "blockerIds", new(&id), task.CompanyID) },
+			func() error { return t.refuseWaitCycle("blockerIds", task, id) },
+			func() error { return t.exec("INSERT OR IGNORE INTO blockers VALUES (?, ?)", task.ID, id) },
+		); err != nil {
+			return err
+		}
+	}
+	parent, err := tasks.optional(t, task.ParentID)
+	if parent == nil {
+		return err
+	}
+	return t.refuseWaitCycle("parentId", *parent, task.ID)
+}
+
+// refuseWaitCycle refuses to let task wait for another that already waits for
+// it. A task waits for its blockers, and for its subtasks before it is done.
+func (t *tx) refuseWaitCycle(field string, task Task, otherID string) error {
+	cameFrom := map[string]string{otherID: ""}
+	for queue := []string{otherID}; len(queue) > 0; queue = queue[1:] {
+		if queue[0] == task.ID {
+			return t.cycleError(field, task, cameFrom)
+		}
+		awaited, err := all[string](t, "SELECT blocker_id FROM blockers WHERE task_id = ?1 UNION SELECT id FROM tasks WHERE parent_id = ?1", queue[0])
+		if err != nil {
+			return err
+		}
+		for _, id := range awaited {
+			if _, seen := cameFrom[id]; !seen {
+				cameFrom[id] = queue[0]
+				queue = append(queue, id)
+			}
+		}
+	}
+	return nil
+}
+
+func (t *tx) cycleError(field string, task Task, cameFrom map[string]string) error {
+	var keys []string
+	for id := task.ID; id != ""; id = cameFrom[id] {
+		key, err := scalar[string](t, "SELECT key FROM tasks WHERE id = ?", id)
+		if err != nil {
+			return err
+		}
+		keys = append(keys, key)
+	}
+	slices.Reverse(keys)
+	return Errorf(Invalid, "%s would make a cycle: %s waits for %s. (A task waits for its blockers and its subtasks.)",
+		field, task.Key, strings.Join(keys, ", which waits for "))
+}

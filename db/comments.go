@@ -1,0 +1,87 @@
+package db
+
+import (
+	"context"
+	"strings"
+)
+
+// CommentFields are the fields of a comment that can be set.
+type CommentFields struct {
+	Body string `json:"body"`
+}
+
+// Comment is a remark on a task. The task's next run is shown it.
+type Comment struct {
+	Record
+	CommentFields
+	CompanyID  string `json:"companyId"`
+	TaskID     string `json:"taskId"`
+	Author     Actor  `json:"author"`
+	AuthorName string `json:"authorName"`
+}
+
+func (c Comment) about() Event { return Event{CompanyID: &c.CompanyID, TaskID: &c.TaskID} }
+
+var comments = table[Comment]{name: "comments", noun: "comment", query: "SELECT r.* FROM comments r"}
+
+// Comment returns one comment.
+func (s *Store) Comment(ctx context.Context, id string) (Comment, error) {
+	return comments.read(ctx, s, id)
+}
+
+// Comments lists a task's comments, oldest first.
+func (s *Store) Comments(ctx context.Context, taskID string, page Page) (List[Comment], error) {
+	return comments.page(ctx, s, filter{}.and("r.task_id = ?", taskID), page)
+}
+
+// CreateComment stores a comment by the context's actor.
+func (s *Store) CreateComment(ctx context.Context, taskID string, edit Edit[CommentFields]) (Comment, error) {
+	return writing(ctx, s, func(t *tx) (Comment, error) {
+		task, err := tasks.get(t, taskID)
+		if err != nil {
+			return Comment{}, err
+		}
+		c := Comment{CompanyID: task.CompanyID, TaskID: task.ID, Author: t.actor, AuthorName: string(t.actor)}
+		if agentID, ok := strings.CutPrefix(string(t.actor), agentActorPrefix); ok {
+			if c.AuthorName, err = scalar[string](t, "SELECT name FROM agents WHERE id = ?", agentID); err != nil {
+				return c, err
+			}
+		}
+		return t.saveComment(c, edit)
+	})
+}
+
+// UpdateComment changes a comment.
+func (s *Store) UpdateComment(ctx context.Context, id string, edit Edit[CommentFields]) (Comment, error) {
+	return updating(ctx, s, comments, id, edit, (*tx).saveComment)
+}
+
+func (t *tx) saveComment(c Comment, edit Edit[CommentFields]) (Comment, error) {
+	if err := edit(&c.CommentFields); err != nil {
+		return c, err
+	}
+	if strings.TrimSpace(c.Body) == "" {
+		return c, Errorf(Invalid, "body is required.")
+	}
+	label, err := t.commentLabel(c)
+	if err != nil {
+		return c, err
+	}
+	values := columns{"company_id": c.CompanyID, "task_id": c.TaskID, "author": c.Author, "author_name": c.AuthorName, "body": c.Body}
+	return comments.save(t, c.ID, values, label, c.about())
+}
+
+func (t *tx) commentLabel(c Comment) (string, error) {
+	return scalar[string](t, "SELECT 'A comment on ' || key FROM tasks WHERE id = ?", c.TaskID)
+}
+
+// RemoveComment deletes a comment.
+func (s *Store) RemoveComment(ctx context.Context, id string) error {
+	return removing(ctx, s, comments, id, func(t *tx, c Comment) error {
+		label, err := t.commentLabel(c)
+		if err != nil {
+			return err
+		}
+		return comments.remove(t, id, label, c.about())
+	})
+}

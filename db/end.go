@@ -1,0 +1,170 @@
+package db
+
+import (
+	"context"
+	"time"
+)
+
+// MaxAutoResumes is how often in a row an agent's autoResume restarts a task.
+const MaxAutoResumes = 3
+
+// Ending is how a run ended. Its zero value is success.
+type Ending struct {
+	Reason Reason
+	// Detail is the reason in words. It becomes the blocked task's reason.
+	Detail   string
+	ExitCode *int
+	// ResetAt is when a rate limit lifts, if known.
+	ResetAt time.Time
+}
+
+// Handoff makes the handoff of a task's latest run from the task's past.
+type Handoff func(Past) (markdown string, err error)
+
+// EndRun records how a run ended, moves its task and frees its leases. The
+// caller has made sure that the run's processes are gone and its journal is
+// ingested. A stop that was asked for overrules the ending. EndRun reports
+// false, and changes nothing, if the run had already ended.
+//
+// Unless the run succeeded, handoff is called before the commit, so whoever
+// sees the run ended also finds its handoff.
+func (s *Store) EndRun(ctx context.Context, runID string, ending Ending, handoff Handoff) (ended bool, err error) {
+	return writing(ctx, s, func(t *tx) (bool, error) {
+		run, err := runs.get(t, runID)
+		if err != nil || !run.Live() {
+			return false, err
+		}
+		if run.StopRequest != nil {
+			ending = Ending{Reason: ReasonStopRequested, Detail: *run.StopRequest}
+		}
+		run.Status, run.Reason = ending.Reason.Status(), orNull(ending.Reason)
+		summary := run.AgentName + " finished " + run.TaskKey
+		if ending.Reason != "" {
+			summary = ending.Detail
+		}
+		err = steps(
+			func() error { return t.closeToolCalls(run) },
+			func() error { return t.recordEnding(run, ending) },
+			func() error { return t.countInSession(run) },
+			func() error { return t.release(run.ID) },
+			func() error { return t.moveOperation(run, operationStatusAfter(run.Status), columns{}) },
+			func() error { return t.settleTask(run, ending) },
+			func() error { return t.noteRateLimit(run, ending) },
+			func() error {
+				if ending.Reason == "" {
+					return nil
+				}
+				_, err := t.saveHandoff(run.ID, handoff)
+				return err
+			},
+			func() error { return t.announceRun(run, "ended", summary) },
+		)
+		return err == nil, err
+	})
+}
+
+// interruptedCall is the payload of the result that closeToolCalls gives a call.
+const interruptedCall = `{"interrupted":true}`
+
+// closeToolCalls gives each call that has no result one that says so.
+func (t *tx) closeToolCalls(run Run) error {
+	results, err := all[Event](t, `
+		SELECT call_id, max(tool) AS tool FROM events INDEXED BY events_calls WHERE run_id = ? AND call_id IS NOT NULL
+		GROUP BY call_id HAVING NOT max(type = 'tool_result') ORDER BY min(id)`, run.ID)
+	if err != nil {
+		return err
+	}
+	for i := range results {
+		result := &results[i]
+		result.Type, result.IsError, result.Data = EventToolResult, true, Payload(interruptedCall)
+		result.Text = "This tool call was interrupted when the run ended. Its effect is unknown."
+	}
+	return t.transcribe(run, System, results...)
+}
+
+const stderrLines = 20
+
+func (t *tx) recordEnding(run Run, ending Ending) (err error) {
+	values := columns{
+		"status": run.Status, "reason": run.Reason, "detail": ending.Detail, "exit_code": ending.ExitCode,
+		"ended_at": t.now, "token_hash": nil, "stop_request": nil,
+	}
+	// Only the end of the transcript is searched, so a long one ends as fast as a short one.
+	const lastOfType = `SELECT id, text FROM (SELECT id, type, text FROM events WHERE run_id = ? ORDER BY id DESC LIMIT 1000)
+		WHERE type = ? ORDER BY id DESC LIMIT ?`
+	if run.Status == RunSucceeded {
+		values["result"], err = scalar[string](t, "SELECT text FROM ("+lastOfType+")", run.ID, EventText, 1)
+	} else {
+		values["stderr"], err = scalar[string](t, "SELECT coalesce(substr(group_concat(text, char(10) ORDER BY id), -4000), '') FROM ("+lastOfType+")",
+			run.ID, "stderr", stderrLines)
+	}
+	if err != nil {
+		return err
+	}
+	return runs.update(t, run.ID, values)
+}
+
+// countInSession adds a run to its session. The comments in its prompt count
+// as seen only if the agent got as far as to say or do something.
+func (t *tx) countInSession(run Run) error {
+	return t.exec(`UPDATE sessions SET run_count = run_count + 1, token_count = token_count + ?1, updated_at = ?2,
+		comments_seen = iif(EXISTS (SELECT 1 FROM events WHERE run_id = ?3 AND type IN ('text', 'tool_call')), ?4, comments_seen)
+		WHERE id = ?5`, orZero(run.Usage.InputTokens)+orZero(run.Usage.OutputTokens), t.now, run.ID, run.LastComment, run.SessionID)
+}
+
+func operationStatusAfter(status RunStatus) OperationStatus {
+	switch status {
+	case RunSucceeded:
+		return OperationCompleted
+	case RunFailed:
+		return OperationFailed
+	default:
+		return OperationStopped
+	}
+}
+
+// settleTask moves the task of a run that has ended, unless someone gave it
+// another status meanwhile.
+func (t *tx) settleTask(run Run, ending Ending) error {
+	task, err := tasks.get(t, run.TaskID)
+	if err != nil || task.Status != TaskInProgress {
+		return err
+	}
+	move := func(status TaskStatus, reason string, values columns) error {
+		return t.moveTask(task, status, reason, &run.OperationID, values)
+	}
+	switch ending.Reason {
+	case "":
+		_, waits, err := first[string](t, "SELECT o.id FROM "+openSubtasks+"?", task.ID)
+		if err != nil {
+			return err
+		}
+		if waits {
+			return move(TaskTodo, "", columns{"auto_resumes": 0, "awaits_subtasks": true})
+		}
+		return move(TaskDone, "", columns{"auto_resumes": 0})
+	case ReasonRateLimited:
+		return move(TaskTodo, "", columns{})
+	case ReasonSessionLost:
+		if err := t.rotateSession(run.SessionID, string(ReasonSessionLost), task); err != nil {
+			return err
+		}
+		return move(TaskTodo, "", columns{})
+	default:
+		if err := move(TaskBlocked, ending.Detail, columns{}); err != nil {
+			return err
+		}
+		wanted, err := scalar[bool](t, "SELECT auto_resume FROM agents WHERE id = ?", run.AgentID)
+		if !wanted || run.Status != RunInterrupted || task.AutoResumes >= MaxAutoResumes {
+			return err
+		}
+		return move(TaskTodo, "", columns{"auto_resumes": task.AutoResumes + 1})
+	}
+}
+
+func (t *tx) noteRateLimit(run Run, ending Ending) error {
+	if ending.Reason == ReasonRateLimited {
+		return t.pauseConnector(run.ConnectorID, ending.ResetAt)
+	}
+	return t.exec("UPDATE connectors SET rate_limits = 0 WHERE id = ? AND rate_limits > 0 AND ?", run.ConnectorID, ending.Reason == "")
+}

@@ -1,0 +1,60 @@
+package db
+
+import (
+	"errors"
+	"fmt"
+
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+)
+
+// Code is the machine-readable kind of an Error.
+type Code string
+
+// The kinds of error. Any other error is Internal.
+const (
+	Invalid      Code = "invalid"
+	NotFound     Code = "not_found"
+	Busy         Code = "busy"
+	Conflict     Code = "conflict"
+	Stale        Code = "stale"
+	Unauthorized Code = "unauthorized"
+	Forbidden    Code = "forbidden"
+	Unavailable  Code = "unavailable"
+	Internal     Code = "internal"
+)
+
+// Error is a refusal with a message for people.
+type Error struct {
+	Code    Code
+	Message string
+}
+
+func (e *Error) Error() string { return e.Message }
+
+// Errorf returns an Error whose message names the thing, the cause and the way out.
+func Errorf(code Code, format string, args ...any) error {
+	return &Error{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// CodeOf returns the code of err, or "" for nil.
+func CodeOf(err error) Code {
+	if err == nil {
+		return ""
+	}
+	if e, ok := errors.AsType[*Error](err); ok {
+		return e.Code
+	}
+	return Internal
+}
+
+// outage turns the SQLite errors that pass by themselves into Unavailable.
+func outage(err error) error {
+	if e, ok := errors.AsType[*sqlite.Error](err); ok {
+		switch e.Code() & 0xff {
+		case sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR:
+			return Errorf(Unavailable, "The database is unavailable: %v.", e)
+		}
+	}
+	return err
+}

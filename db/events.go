@@ -1,0 +1,147 @@
+package db
+
+import (
+	"context"
+	"fmt"
+)
+
+// Event is a change of state or a step of a transcript.
+type Event struct {
+	ID          int64   `json:"id" doc:"Rises with every event, across restarts too."`
+	At          Time    `json:"at" format:"date-time"`
+	Type        string  `json:"type" doc:"For a change of state, <subjectType>.<verb>, such as task.updated or run.ended. For a transcript: text, thinking, tool_call, tool_result, usage, error, notice or stderr."`
+	Transcript  bool    `json:"transcript"`
+	Actor       Actor   `json:"actor" doc:"user, system or agent:<id>."`
+	SubjectType string  `json:"subjectType"`
+	SubjectID   string  `json:"subjectId"`
+	CompanyID   *string `json:"companyId,omitempty"`
+	TaskID      *string `json:"taskId,omitempty"`
+	OperationID *string `json:"operationId,omitempty"`
+	RunID       *string `json:"runId,omitempty"`
+	CallID      *string `json:"callId,omitempty" doc:"Pairs a tool_result with its tool_call."`
+	Tool        *string `json:"tool,omitempty"`
+	IsError     bool    `json:"isError,omitempty"`
+	Text        string  `json:"text"`
+	Data        Payload `json:"data,omitempty" doc:"A tool call's input, a usage event's totals, a transition's status and reason."`
+}
+
+func (e Event) position() int64 { return e.ID }
+
+// The types of transcript event that the records depend on.
+const (
+	EventText       = "text"
+	EventToolCall   = "tool_call"
+	EventToolResult = "tool_result"
+)
+
+func ofCompany(companyID string) Event { return Event{CompanyID: &companyID} }
+
+// announce writes the event of a change of state.
+func (t *tx) announce(noun, id, verb, text string, about Event) error {
+	about.Type, about.SubjectType, about.SubjectID = noun+"."+verb, noun, id
+	about.At, about.Actor, about.Text = t.now, t.actor, text
+	switch noun {
+	case "company":
+		about.CompanyID = &id
+	case "task":
+		about.TaskID = &id
+	case "run":
+		about.RunID = &id
+	}
+	t.wroteState = true
+	return t.append(about)
+}
+
+func (t *tx) append(events ...Event) error {
+	if len(events) == 0 {
+		return nil
+	}
+	insert, err := t.sql.PrepareContext(t.ctx, `
+		INSERT INTO events (at, type, transcript, actor, subject_type, subject_id, company_id, task_id,
+			operation_id, run_id, call_id, tool, is_error, text, data)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = insert.Close() }()
+	for _, e := range events {
+		if _, err := insert.ExecContext(t.ctx, e.At, e.Type, e.Transcript, e.Actor, e.SubjectType, e.SubjectID, e.CompanyID,
+			e.TaskID, e.OperationID, e.RunID, e.CallID, e.Tool, e.IsError, e.Text, e.Data); err != nil {
+			return err
+		}
+	}
+	t.wroteEvents = true
+	return nil
+}
+
+// EventFilter selects events.
+type EventFilter struct {
+	// State selects every change of state, and Runs adds all events of those runs.
+	State bool
+	Runs  []string
+	// CompanyID, if set, leaves out what is not that company's.
+	CompanyID string
+}
+
+// History is a page of events, oldest first.
+type History struct {
+	List[Event]
+	Cursor int64 `json:"cursor" doc:"A stream that resumes from this id continues the items with nothing missing or doubled."`
+}
+
+// Events returns the events that follow page.After.
+func (s *Store) Events(ctx context.Context, f EventFilter, page Page) (History, error) {
+	limit, after, err := page.bounds()
+	if err != nil {
+		return History{}, err
+	}
+	// Each source is limited on its own index first, so that a page costs the
+	// same however long the transcripts are.
+	const ofCompany = "id > ?1 AND (?2 = '' OR company_id = ?2) ORDER BY id LIMIT ?3"
+	ids, args := "SELECT NULL", []any{after, f.CompanyID, limit + 1}
+	if f.State {
+		ids += " UNION ALL SELECT * FROM (SELECT id FROM events INDEXED BY events_state WHERE transcript = 0 AND " + ofCompany + ")"
+	}
+	for _, run := range f.Runs {
+		args = append(args, run)
+		ids += fmt.Sprintf(" UNION ALL SELECT * FROM (SELECT id FROM events WHERE run_id = ?%d AND %s)", len(args), ofCompany)
+	}
+	return reading(ctx, s, func(t *tx) (History, error) {
+		events, err := all[Event](t, "SELECT * FROM events WHERE id IN ("+ids+") ORDER BY id LIMIT ?3", args...)
+		if err != nil {
+			return History{}, err
+		}
+		history := History{List: listOf(events, limit)}
+		if history.Next != nil {
+			history.Cursor = history.Items[limit-1].ID
+			return history, nil
+		}
+		history.Cursor, err = t.lastEventID()
+		return history, err
+	})
+}
+
+// Activity lists a company's changes of state, newest first.
+func (s *Store) Activity(ctx context.Context, companyID string, page Page) (List[Event], error) {
+	limit, before, err := page.bounds()
+	if err != nil {
+		return List[Event]{}, err
+	}
+	return reading(ctx, s, func(t *tx) (List[Event], error) {
+		if page.After == "" {
+			before = 1<<63 - 1
+		}
+		events, err := all[Event](t, `SELECT * FROM events WHERE transcript = 0 AND company_id = ? AND id < ?
+			ORDER BY id DESC LIMIT ?`, companyID, before, limit+1)
+		return listOf(events, limit), err
+	})
+}
+
+// LastEventID returns the highest id that an event has had.
+func (s *Store) LastEventID(ctx context.Context) (int64, error) {
+	return reading(ctx, s, (*tx).lastEventID)
+}
+
+func (t *tx) lastEventID() (int64, error) {
+	return scalar[int64](t, "SELECT seq FROM sqlite_sequence WHERE name = 'events'")
+}

@@ -1,0 +1,73 @@
+package db
+
+import "context"
+
+// GoalStatus says how far a goal has come.
+type GoalStatus string
+
+// The statuses of a goal.
+const (
+	GoalPlanned   GoalStatus = "planned"
+	GoalActive    GoalStatus = "active"
+	GoalAchieved  GoalStatus = "achieved"
+	GoalCancelled GoalStatus = "cancelled"
+)
+
+// GoalFields are the fields of a goal that can be set.
+type GoalFields struct {
+	Title        string     `json:"title"`
+	Description  string     `json:"description"`
+	ParentID     *string    `json:"parentId"`
+	OwnerAgentID *string    `json:"ownerAgentId"`
+	Status       GoalStatus `json:"status" enum:"planned,active,achieved,cancelled"`
+}
+
+// Goal is what projects work towards.
+type Goal struct {
+	Record
+	GoalFields
+	CompanyID string `json:"companyId"`
+}
+
+var goals = table[Goal]{name: "goals", noun: "goal", query: "SELECT r.* FROM goals r"}
+
+// Goal returns one goal.
+func (s *Store) Goal(ctx context.Context, id string) (Goal, error) { return goals.read(ctx, s, id) }
+
+// Goals lists a company's goals, oldest first.
+func (s *Store) Goals(ctx context.Context, companyID string, page Page) (List[Goal], error) {
+	return goals.page(ctx, s, inCompany(companyID), page)
+}
+
+// CreateGoal stores a new goal.
+func (s *Store) CreateGoal(ctx context.Context, companyID string, edit Edit[GoalFields]) (Goal, error) {
+	return creating(ctx, s, companyID, Goal{CompanyID: companyID, GoalFields: GoalFields{Status: GoalPlanned}}, edit, (*tx).saveGoal)
+}
+
+// UpdateGoal changes a goal.
+func (s *Store) UpdateGoal(ctx context.Context, id string, edit Edit[GoalFields]) (Goal, error) {
+	return updating(ctx, s, goals, id, edit, (*tx).saveGoal)
+}
+
+func (t *tx) saveGoal(g Goal, edit Edit[GoalFields]) (Goal, error) {
+	if err := steps(
+		func() error { return edit(&g.GoalFields) },
+		func() error { return checkName("title", &g.Title) },
+		func() error {
+			return checkOneOf("status", g.Status, GoalPlanned, GoalActive, GoalAchieved, GoalCancelled)
+		},
+		func() error { return agents.checkRef(t, "ownerAgentId", &g.OwnerAgentID, g.CompanyID) },
+		func() error { return goals.checkRef(t, "parentId", &g.ParentID, g.CompanyID) },
+		func() error { return goals.checkAncestry(t, "parentId", "parent_id", "title", g.ID, g.ParentID) },
+	); err != nil {
+		return g, err
+	}
+	return goals.save(t, g.ID, columnsOf(g.GoalFields).with("company_id", g.CompanyID), "Goal "+g.Title, ofCompany(g.CompanyID))
+}
+
+// RemoveGoal deletes a goal. Its projects and the goals below it stay.
+func (s *Store) RemoveGoal(ctx context.Context, id string) error {
+	return removing(ctx, s, goals, id, func(t *tx, g Goal) error {
+		return goals.remove(t, id, "Goal "+g.Title, ofCompany(g.CompanyID))
+	})
+}

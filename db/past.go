@@ -1,0 +1,135 @@
+package db
+
+import (
+	"context"
+	"slices"
+)
+
+// Brief is a task with what surrounds it.
+type Brief struct {
+	Company Company
+	Task    Task
+	// Parent, Project and Goal are nil where the task has none.
+	Parent  *Task
+	Project *Project
+	Goal    *Goal
+}
+
+func (t *tx) brief(taskID string) (Brief, error) {
+	var b Brief
+	err := steps(
+		func() (err error) { b.Task, err = tasks.get(t, taskID); return err },
+		func() (err error) { b.Company, err = companies.get(t, b.Task.CompanyID); return err },
+		func() (err error) { b.Parent, err = tasks.optional(t, b.Task.ParentID); return err },
+		func() (err error) { b.Project, err = projects.optional(t, b.Task.ProjectID); return err },
+		func() (err error) { b.Goal, err = goals.optional(t, orZero(b.Project).GoalID); return err },
+	)
+	return b, err
+}
+
+// Past is what a handoff is built from. Its lists are oldest first, and bounded.
+type Past struct {
+	Brief
+	// Run is the run that the handoff follows, and Session is that run's.
+	Run     Run
+	Session Session
+	// Steps are the last texts, tool calls and errors of the task's last runs.
+	Steps []Event
+	// UnknownCalls are the tool calls that were cut off since a run last succeeded.
+	UnknownCalls []Event
+	Comments     []Comment
+}
+
+const (
+	pastRuns     = 8
+	pastSteps    = 80
+	pastComments = 20
+)
+
+func (t *tx) past(runID string) (Past, error) {
+	var p Past
+	var recent []Run
+	if err := steps(
+		func() (err error) { p.Run, err = runs.get(t, runID); return err },
+		func() (err error) { p.Brief, err = t.brief(p.Run.TaskID); return err },
+		func() (err error) { p.Session, err = sessions.get(t, p.Run.SessionID); return err },
+		func() (err error) {
+			p.Comments, err = comments.where(t, "r.task_id = ? ORDER BY r.seq DESC LIMIT ?", p.Task.ID, pastComments)
+			return err
+		},
+		func() (err error) {
+			recent, err = runs.where(t, "r.task_id = ? AND r.seq <= ? ORDER BY r.seq DESC LIMIT ?", p.Task.ID, p.Run.Seq, pastRuns)
+			return err
+		},
+	); err != nil {
+		return p, err
+	}
+	settled := false
+	for _, run := range recent {
+		events, err := all[Event](t, `SELECT id, type, tool, is_error, substr(text, 1, 2000) AS text FROM events WHERE run_id = ?
+			AND (type IN ('text', 'tool_call', 'error') OR (type = 'tool_result' AND is_error AND data IS NOT ?))
+			ORDER BY id DESC LIMIT ?`, run.ID, interruptedCall, pastSteps-len(p.Steps))
+		if err != nil {
+			return p, err
+		}
+		p.Steps = append(p.Steps, events...)
+		if settled = settled || run.Status == RunSucceeded; settled {
+			continue
+		}
+		calls, err := all[Event](t, `SELECT c.* FROM events r INDEXED BY events_calls
+			JOIN events c ON c.run_id = r.run_id AND c.call_id = r.call_id AND c.type = 'tool_call'
+			WHERE r.run_id = ? AND r.call_id IS NOT NULL AND r.type = 'tool_result' AND r.data = ? ORDER BY c.id DESC`, run.ID, interruptedCall)
+		if err != nil {
+			return p, err
+		}
+		p.UnknownCalls = append(p.UnknownCalls, calls...)
+	}
+	slices.Reverse(p.Steps)
+	slices.Reverse(p.UnknownCalls)
+	slices.Reverse(p.Comments)
+	return p, nil
+}
+
+func (t *tx) saveHandoff(runID string, handoff Handoff) (string, error) {
+	past, err := t.past(runID)
+	if err != nil {
+		return "", err
+	}
+	markdown, err := handoff(past)
+	if err != nil {
+		return "", err
+	}
+	return markdown, runs.update(t, runID, columns{"handoff": markdown})
+}
+
+// SaveHandoff gives a run that ended without a handoff one, and returns it.
+func (s *Store) SaveHandoff(ctx context.Context, runID string, handoff Handoff) (string, error) {
+	return writing(ctx, s, func(t *tx) (string, error) { return t.saveHandoff(runID, handoff) })
+}
+
+// HandoffOf returns the handoff of a run.
+func (s *Store) HandoffOf(ctx context.Context, runID string) (string, error) {
+	return reading(ctx, s, func(t *tx) (string, error) {
+		markdown, found, err := first[string](t, "SELECT handoff FROM runs WHERE id = ? AND handoff IS NOT NULL", runID)
+		if err == nil && !found {
+			err = Errorf(NotFound, "Run %s has no handoff. A run gets one when it ends without success, or when its session rotates.", runID)
+		}
+		return markdown, err
+	})
+}
+
+// RunsWithHandoff returns the ids of all runs that have a handoff.
+func (s *Store) RunsWithHandoff(ctx context.Context) ([]string, error) {
+	return reading(ctx, s, func(t *tx) ([]string, error) {
+		return all[string](t, "SELECT id FROM runs WHERE handoff IS NOT NULL")
+	})
+}
+
+// BaseCommit returns the commit that the folder of a run was at when its task
+// was first worked on there, or "".
+func (s *Store) BaseCommit(ctx context.Context, run Run) (string, error) {
+	return reading(ctx, s, func(t *tx) (string, error) {
+		return scalar[string](t, "SELECT base_commit FROM runs WHERE task_id = ? AND folder = ? AND started_at IS NOT NULL ORDER BY seq LIMIT 1",
+			run.TaskID, run.Folder)
+	})
+}

@@ -1,0 +1,95 @@
+package db
+
+import (
+	"context"
+	"time"
+)
+
+// ProjectStatus says how far a project has come.
+type ProjectStatus string
+
+// The statuses of a project.
+const (
+	ProjectPlanned   ProjectStatus = "planned"
+	ProjectActive    ProjectStatus = "active"
+	ProjectCompleted ProjectStatus = "completed"
+	ProjectCancelled ProjectStatus = "cancelled"
+)
+
+// ProjectFields are the fields of a project that can be set.
+type ProjectFields struct {
+	Name        string        `json:"name"`
+	Description string        `json:"description"`
+	GoalID      *string       `json:"goalId"`
+	LeadAgentID *string       `json:"leadAgentId"`
+	WorkspaceID *string       `json:"workspaceId"`
+	TargetDate  *string       `json:"targetDate" doc:"A day, as YYYY-MM-DD."`
+	Status      ProjectStatus `json:"status" enum:"planned,active,completed,cancelled"`
+}
+
+// Project groups tasks, and gives them a goal and a workspace.
+type Project struct {
+	Record
+	ProjectFields
+	CompanyID string `json:"companyId"`
+}
+
+var projects = table[Project]{name: "projects", noun: "project", query: "SELECT r.* FROM projects r"}
+
+// Project returns one project.
+func (s *Store) Project(ctx context.Context, id string) (Project, error) {
+	return projects.read(ctx, s, id)
+}
+
+// Projects lists a company's projects, oldest first.
+func (s *Store) Projects(ctx context.Context, companyID string, page Page) (List[Project], error) {
+	return projects.page(ctx, s, inCompany(companyID), page)
+}
+
+// CreateProject stores a new project.
+func (s *Store) CreateProject(ctx context.Context, companyID string, edit Edit[ProjectFields]) (Project, error) {
+	blank := Project{CompanyID: companyID, ProjectFields: ProjectFields{Status: ProjectPlanned}}
+	return creating(ctx, s, companyID, blank, edit, (*tx).saveProject)
+}
+
+// UpdateProject changes a project.
+func (s *Store) UpdateProject(ctx context.Context, id string, edit Edit[ProjectFields]) (Project, error) {
+	return updating(ctx, s, projects, id, edit, (*tx).saveProject)
+}
+
+func (t *tx) saveProject(p Project, edit Edit[ProjectFields]) (Project, error) {
+	if err := steps(
+		func() error { return edit(&p.ProjectFields) },
+		func() error { return checkName("name", &p.Name) },
+		func() error {
+			return checkOneOf("status", p.Status, ProjectPlanned, ProjectActive, ProjectCompleted, ProjectCancelled)
+		},
+		func() error { return checkDay("targetDate", &p.TargetDate) },
+		func() error { return goals.checkRef(t, "goalId", &p.GoalID, p.CompanyID) },
+		func() error { return agents.checkRef(t, "leadAgentId", &p.LeadAgentID, p.CompanyID) },
+		func() error { return workspaces.checkRef(t, "workspaceId", &p.WorkspaceID, p.CompanyID) },
+	); err != nil {
+		return p, err
+	}
+	return projects.save(t, p.ID, columnsOf(p.ProjectFields).with("company_id", p.CompanyID), "Project "+p.Name, ofCompany(p.CompanyID))
+}
+
+func checkDay(field string, day **string) error {
+	if *day = orNull(orZero(*day)); *day == nil {
+		return nil
+	}
+	if _, err := time.Parse(time.DateOnly, **day); err != nil {
+		return Errorf(Invalid, "%s is %q, and must be a day such as 2027-03-31.", field, **day)
+	}
+	return nil
+}
+
+// RemoveProject deletes a project. Its tasks stay, in the folder that they had.
+func (s *Store) RemoveProject(ctx context.Context, id string) error {
+	return removing(ctx, s, projects, id, func(t *tx, p Project) error {
+		if err := t.exec("UPDATE tasks SET workspace_id = ? WHERE project_id = ? AND workspace_id IS NULL", p.WorkspaceID, id); err != nil {
+			return err
+		}
+		return projects.remove(t, id, "Project "+p.Name, ofCompany(p.CompanyID))
+	})
+}

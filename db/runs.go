@@ -1,0 +1,178 @@
+package db
+
+import (
+	"context"
+	"path/filepath"
+)
+
+// RunStatus says whether a run is live, or how it ended.
+type RunStatus string
+
+// The statuses of a run.
+const (
+	RunQueued      RunStatus = "queued"
+	RunRunning     RunStatus = "running"
+	RunSucceeded   RunStatus = "succeeded"
+	RunFailed      RunStatus = "failed"
+	RunStopped     RunStatus = "stopped"
+	RunExpired     RunStatus = "expired"
+	RunInterrupted RunStatus = "interrupted"
+)
+
+// Reason says why a run did not succeed.
+type Reason string
+
+// The reasons, grouped by the status that they give a run.
+const (
+	ReasonProcessLost Reason = "process_lost"
+	ReasonLeaseLost   Reason = "lease_lost"
+	ReasonAppAway     Reason = "app_away"
+
+	ReasonTimeLimit Reason = "time_limit"
+	ReasonIdleLimit Reason = "idle_limit"
+
+	ReasonStopRequested Reason = "stop_requested"
+	ReasonRateLimited   Reason = "rate_limited"
+
+	ReasonAgentError    Reason = "agent_error"
+	ReasonAuthRequired  Reason = "auth_required"
+	ReasonSessionLost   Reason = "session_lost"
+	ReasonNotInstalled  Reason = "not_installed"
+	ReasonFolderMissing Reason = "folder_missing"
+	ReasonStartFailed   Reason = "start_failed"
+)
+
+// Status returns the status of a run that ended for this reason; for none, success.
+func (r Reason) Status() RunStatus {
+	switch r {
+	case "":
+		return RunSucceeded
+	case ReasonProcessLost, ReasonLeaseLost, ReasonAppAway:
+		return RunInterrupted
+	case ReasonTimeLimit, ReasonIdleLimit:
+		return RunExpired
+	case ReasonStopRequested, ReasonRateLimited:
+		return RunStopped
+	default:
+		return RunFailed
+	}
+}
+
+// Usage is what one run consumed. What the CLI never reported is nil.
+type Usage struct {
+	InputTokens  *int64   `json:"inputTokens"`
+	OutputTokens *int64   `json:"outputTokens"`
+	CachedTokens *int64   `json:"cachedTokens" doc:"A part of inputTokens."`
+	CostUSD      *float64 `json:"costUsd"`
+}
+
+// Run is one worker's job.
+type Run struct {
+	Record
+	CompanyID   string    `json:"companyId"`
+	Kind        string    `json:"kind" enum:"work,review,reply,command"`
+	TaskID      string    `json:"taskId"`
+	TaskKey     string    `json:"taskKey"`
+	OperationID string    `json:"operationId"`
+	SessionID   string    `json:"sessionId"`
+	AgentID     *string   `json:"agentId" doc:"Null once the agent has been removed."`
+	AgentName   string    `json:"agentName"`
+	WorkspaceID *string   `json:"workspaceId"`
+	Folder      string    `json:"folder"`
+	ConnectorID string    `json:"connectorId"`
+	Model       string    `json:"model"`
+	Status      RunStatus `json:"status" enum:"queued,running,succeeded,failed,stopped,expired,interrupted"`
+	Reason      *Reason   `json:"reason" doc:"Why it did not succeed: process_lost, lease_lost, app_away, time_limit, idle_limit, stop_requested, rate_limited, agent_error, auth_required, session_lost, not_installed, folder_missing or start_failed."`
+	Detail      string    `json:"detail" doc:"The reason in words, with the way out."`
+	ExitCode    *int      `json:"exitCode"`
+	Stderr      string    `json:"stderr" doc:"The end of the agent's standard error, if it did not succeed."`
+	Result      string    `json:"result" doc:"The last text of a run that succeeded."`
+	Usage       Usage     `json:"usage" db:"usage"`
+	WorkerPID   *int      `json:"workerPid"`
+	HandoffPath *string   `json:"handoffPath"`
+	StartedAt   *Time     `json:"startedAt" format:"date-time"`
+	EndedAt     *Time     `json:"endedAt" format:"date-time"`
+
+	Epoch         int64   `json:"-"`
+	StopRequest   *string `json:"-"`
+	Attempt       int     `json:"-"`
+	LeaseTTLMs    int64   `json:"-" db:"lease_ttl_ms"`
+	LastComment   int64   `json:"-"`
+	JournalOffset int64   `json:"-"`
+	BaseCommit    string  `json:"-"`
+}
+
+// Live reports whether the run still holds its task and its folder.
+func (run Run) Live() bool { return run.EndedAt == nil }
+
+func (run Run) about() Event {
+	return Event{CompanyID: &run.CompanyID, TaskID: &run.TaskID, OperationID: &run.OperationID}
+}
+
+// liveTaskKeys selects the keys of the tasks whose live run r meets a condition, which follows.
+const liveTaskKeys = "SELECT k.key FROM runs r JOIN tasks k ON k.id = r.task_id WHERE r.ended_at IS NULL AND "
+
+var runs = table[Run]{
+	name: "runs", noun: "run",
+	query: `SELECT r.seq, r.id, r.created_at, r.updated_at, r.company_id, r.kind, r.task_id, k.key AS task_key,
+		r.operation_id, r.session_id, r.agent_id, r.agent_name, r.workspace_id, r.folder, r.connector_id, r.model,
+		r.status, r.reason, r.detail, r.exit_code, r.stderr, r.result, r.worker_pid, r.started_at, r.ended_at,
+		r.input_tokens AS "usage.input_tokens", r.output_tokens AS "usage.output_tokens",
+		r.cached_tokens AS "usage.cached_tokens", r.cost_usd AS "usage.cost_usd",
+		iif(r.handoff IS NULL, NULL, '') AS handoff_path,
+		r.epoch, r.stop_request, r.attempt, r.lease_ttl_ms, r.last_comment, r.journal_offset, r.base_commit
+		FROM runs r JOIN tasks k ON k.id = r.task_id`,
+	fill: func(t *tx, run *Run) error {
+		if run.HandoffPath != nil {
+			run.HandoffPath = new(t.store.HandoffPath(run.ID))
+		}
+		return nil
+	},
+}
+
+// HandoffDir is the folder of the handoff files.
+func (s *Store) HandoffDir() string { return filepath.Join(s.dir, "handoffs") }
+
+// HandoffPath is where the handoff of a run is kept. It is derived, not stored,
+// so that a data folder can be moved.
+func (s *Store) HandoffPath(runID string) string { return filepath.Join(s.HandoffDir(), runID+".md") }
+
+// Run returns one run.
+func (s *Store) Run(ctx context.Context, id string) (Run, error) { return runs.read(ctx, s, id) }
+
+// RunFilter narrows a list of runs. Empty fields match everything.
+type RunFilter struct {
+	CompanyID, TaskID, AgentID string
+	Status                     RunStatus
+}
+
+// Runs lists runs, newest first.
+func (s *Store) Runs(ctx context.Context, by RunFilter, page Page) (List[Run], error) {
+	return runs.page(ctx, s, filter{newestFirst: true}.and("r.company_id = ?", by.CompanyID).
+		and("r.task_id = ?", by.TaskID).and("r.agent_id = ?", by.AgentID).and("r.status = ?", string(by.Status)), page)
+}
+
+// LiveRuns returns every run that has not ended.
+func (s *Store) LiveRuns(ctx context.Context) ([]Run, error) {
+	return reading(ctx, s, func(t *tx) ([]Run, error) { return runs.where(t, "r.ended_at IS NULL") })
+}
+
+// announceRun writes the event of a run's new status.
+func (t *tx) announceRun(run Run, verb, text string) error {
+	about := run.about()
+	about.Data = PayloadOf(transition{Status: string(run.Status), Reason: string(orZero(run.Reason))})
+	return t.announce("run", run.ID, verb, text, about)
+}
+
+// transcribe appends events to the transcript of a run.
+func (t *tx) transcribe(run Run, actor Actor, events ...Event) error {
+	for i := range events {
+		e := &events[i]
+		e.Transcript, e.Actor, e.SubjectType, e.SubjectID = true, actor, "run", run.ID
+		e.CompanyID, e.TaskID, e.RunID = &run.CompanyID, &run.TaskID, &run.ID
+		if e.At == "" {
+			e.At = t.now
+		}
+	}
+	return t.append(events...)
+}

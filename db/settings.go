@@ -1,0 +1,27 @@
+package db
+
+import "context"
+
+// Settings returns the settings that have been changed from their defaults.
+func (s *Store) Settings(ctx context.Context) (map[string]string, error) {
+	return reading(ctx, s, func(t *tx) (map[string]string, error) {
+		rows, err := all[struct{ Name, Value string }](t, "SELECT name, value FROM settings")
+		values := map[string]string{}
+		for _, row := range rows {
+			values[row.Name] = row.Value
+		}
+		return values, err
+	})
+}
+
+// SaveSettings stores settings by name.
+func (s *Store) SaveSettings(ctx context.Context, values map[string]string) error {
+	return s.write(ctx, func(t *tx) error {
+		for name, value := range values {
+			if err := t.exec("INSERT OR REPLACE INTO settings VALUES (?, ?)", name, value); err != nil {
+				return err
+			}
+		}
+		return t.announce("settings", "", "updated", "The settings were updated", Event{Data: PayloadOf(values)})
+	})
+}

@@ -1,0 +1,233 @@
+package db
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/google/uuid"
+)
+
+// Record is what every stored record has.
+type Record struct {
+	Seq       int64  `json:"-"`
+	ID        string `json:"id"`
+	CreatedAt Time   `json:"createdAt" format:"date-time"`
+	UpdatedAt Time   `json:"updatedAt" format:"date-time"`
+}
+
+func (r Record) position() int64 { return r.Seq }
+
+type positioned interface{ position() int64 }
+
+// Edit changes a record's fields inside the transaction that stores them. For
+// a new record it starts from the defaults.
+type Edit[F any] func(*F) error
+
+// MaxPage is the most items that one page of a list holds.
+const MaxPage = 500
+
+// Page selects a part of a list.
+type Page struct {
+	// Limit is at most MaxPage, which is also what zero means.
+	Limit int
+	// After is the Next of the page before.
+	After string
+}
+
+func (p Page) bounds() (limit int, after int64, err error) {
+	if p.Limit < 1 || p.Limit > MaxPage {
+		p.Limit = MaxPage
+	}
+	if p.After != "" {
+		if after, err = strconv.ParseInt(p.After, 10, 64); err != nil {
+			return 0, 0, Errorf(Invalid, "after is %q, which is not a cursor. Pass the value of next from the page before.", p.After)
+		}
+	}
+	return p.Limit, after, nil
+}
+
+// List is one page of a list.
+type List[R any] struct {
+	Items []R     `json:"items"`
+	Next  *string `json:"next" doc:"Pass it as after to get the next page; null on the last one."`
+}
+
+// listOf makes a page from up to limit+1 rows.
+func listOf[R positioned](rows []R, limit int) List[R] {
+	if len(rows) <= limit {
+		return List[R]{Items: rows}
+	}
+	return List[R]{Items: rows[:limit], Next: new(strconv.FormatInt(rows[limit-1].position(), 10))}
+}
+
+// table reads and writes the records of one kind.
+type table[R positioned] struct {
+	name, noun string
+	// query selects the records, and calls their table r.
+	query string
+	// fill, if set, adds to a record what the query cannot.
+	fill func(*tx, *R) error
+}
+
+func (tb table[R]) where(t *tx, clause string, args ...any) ([]R, error) {
+	rows, err := all[R](t, tb.query+" WHERE "+clause, args...)
+	for i := 0; err == nil && tb.fill != nil && i < len(rows); i++ {
+		err = tb.fill(t, &rows[i])
+	}
+	return rows, err
+}
+
+// find returns the first record that matches, or nil.
+func (tb table[R]) find(t *tx, clause string, args ...any) (*R, error) {
+	rows, err := tb.where(t, clause+" LIMIT 1", args...)
+	if err != nil || len(rows) == 0 {
+		return nil, err
+	}
+	return &rows[0], nil
+}
+
+// optional returns the record that a nullable column names, or nil.
+func (tb table[R]) optional(t *tx, id *string) (*R, error) {
+	if id == nil {
+		return nil, nil //nolint:nilnil // No record is named.
+	}
+	return tb.find(t, "r.id = ?", *id)
+}
+
+func (tb table[R]) get(t *tx, id string) (R, error) {
+	row, err := tb.optional(t, &id)
+	if err == nil && row == nil {
+		err = Errorf(NotFound, "There is no %s %q.", tb.noun, id)
+	}
+	return orZero(row), err
+}
+
+func (tb table[R]) read(ctx context.Context, s *Store, id string) (R, error) {
+	return reading(ctx, s, func(t *tx) (R, error) { return tb.get(t, id) })
+}
+
+// filter is a conjunction of conditions.
+type filter struct {
+	conditions  []string
+	args        []any
+	newestFirst bool
+}
+
+// and adds a condition with one parameter, unless value is empty.
+func (f filter) and(condition, value string) filter {
+	if value != "" {
+		f.conditions, f.args = append(f.conditions, condition), append(f.args, value)
+	}
+	return f
+}
+
+func inCompany(companyID string) filter {
+	return filter{conditions: []string{"r.company_id = ?"}, args: []any{companyID}}
+}
+
+func (tb table[R]) page(ctx context.Context, s *Store, f filter, page Page) (List[R], error) {
+	limit, after, err := page.bounds()
+	if err != nil {
+		return List[R]{}, err
+	}
+	position, order := "r.seq > ?", "ASC"
+	if f.newestFirst {
+		order = "DESC"
+		if page.After != "" {
+			position = "r.seq < ?"
+		}
+	}
+	clause := fmt.Sprintf("%s ORDER BY r.seq %s LIMIT %d", strings.Join(append(f.conditions, position), " AND "), order, limit+1)
+	return reading(ctx, s, func(t *tx) (List[R], error) {
+		rows, err := tb.where(t, clause, append(f.args, after)...)
+		return listOf(rows, limit), err
+	})
+}
+
+func newID() string { return uuid.Must(uuid.NewV7()).String() }
+
+// insert stores a new record and returns its id, which it makes unless values has one.
+func (tb table[R]) insert(t *tx, values columns) (string, error) {
+	id, given := values["id"].(string)
+	if !given {
+		id = newID()
+	}
+	names, args := values.with("id", id).with("created_at", t.now).with("updated_at", t.now).split()
+	return id, t.exec(fmt.Sprintf("INSERT INTO %s (%s) VALUES (?%s)",
+		tb.name, strings.Join(names, ", "), strings.Repeat(", ?", len(names)-1)), args...)
+}
+
+func (tb table[R]) update(t *tx, id string, values columns) error {
+	names, args := values.with("updated_at", t.now).split()
+	return t.exec(fmt.Sprintf("UPDATE %s SET %s = ? WHERE id = ?", tb.name, strings.Join(names, " = ?, ")), append(args, id)...)
+}
+
+// save inserts a record if id is empty and updates it otherwise, and writes the
+// event that says so. about names the record's company and, if any, its task.
+func (tb table[R]) save(t *tx, id string, values columns, label string, about Event) (saved R, err error) {
+	verb := "updated"
+	if id == "" {
+		verb = "created"
+		id, err = tb.insert(t, values)
+	} else {
+		err = tb.update(t, id, values)
+	}
+	if err != nil {
+		return saved, err
+	}
+	if err := t.announce(tb.noun, id, verb, label+" was "+verb, about); err != nil {
+		return saved, err
+	}
+	return tb.get(t, id)
+}
+
+func (tb table[R]) remove(t *tx, id, label string, about Event) error {
+	if err := t.exec("DELETE FROM "+tb.name+" WHERE id = ?", id); err != nil {
+		return err
+	}
+	return t.announce(tb.noun, id, "removed", label+" was removed", about)
+}
+
+func (c columns) split() (names []string, values []any) {
+	names = slices.Sorted(maps.Keys(c))
+	for _, name := range names {
+		values = append(values, c[name])
+	}
+	return names, values
+}
+
+// creating runs save on a blank record of a company.
+func creating[R, F any](ctx context.Context, s *Store, companyID string, blank R, edit Edit[F], save func(*tx, R, Edit[F]) (R, error)) (R, error) {
+	return writing(ctx, s, func(t *tx) (R, error) {
+		if _, err := companies.get(t, companyID); err != nil {
+			return blank, err
+		}
+		return save(t, blank, edit)
+	})
+}
+
+// updating runs save on a stored record.
+func updating[R positioned, F any](ctx context.Context, s *Store, tb table[R], id string, edit Edit[F], save func(*tx, R, Edit[F]) (R, error)) (R, error) {
+	return writing(ctx, s, func(t *tx) (R, error) {
+		record, err := tb.get(t, id)
+		if err != nil {
+			return record, err
+		}
+		return save(t, record, edit)
+	})
+}
+
+// removing runs remove on a stored record.
+func removing[R positioned](ctx context.Context, s *Store, tb table[R], id string, remove func(*tx, R) error) error {
+	return s.write(ctx, func(t *tx) error {
+		record, err := tb.get(t, id)
+		if err != nil {
+			return err
+		}
+		return remove(t, record)
+	})
+}

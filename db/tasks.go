@@ -1,0 +1,244 @@
+package db
+
+import (
+	"context"
+	"fmt"
+	"strings"
+)
+
+// TaskStatus says where a task stands.
+type TaskStatus string
+
+// The statuses of a task.
+const (
+	TaskBacklog    TaskStatus = "backlog"
+	TaskTodo       TaskStatus = "todo"
+	TaskInProgress TaskStatus = "in_progress"
+	TaskInReview   TaskStatus = "in_review"
+	TaskBlocked    TaskStatus = "blocked"
+	TaskDone       TaskStatus = "done"
+	TaskCancelled  TaskStatus = "cancelled"
+)
+
+// isOpen follows a task's status in SQL.
+const isOpen = "NOT IN ('done', 'cancelled')"
+
+// Priority orders the tasks that are ready to start.
+type Priority string
+
+// The priorities, highest first.
+const (
+	PriorityUrgent Priority = "urgent"
+	PriorityHigh   Priority = "high"
+	PriorityMedium Priority = "medium"
+	PriorityLow    Priority = "low"
+)
+
+// TaskFields are the fields of a task that can be set. An Edit finds Status
+// empty, and by leaving it so lets the assignee decide it.
+type TaskFields struct {
+	Title           string     `json:"title"`
+	Status          TaskStatus `json:"status" enum:"backlog,todo,in_progress,in_review,blocked,done,cancelled" doc:"By default todo with an assignee, else backlog. Only a run sets in_progress, and changing that stops the run."`
+	Description     string     `json:"description"`
+	Priority        Priority   `json:"priority" enum:"urgent,high,medium,low"`
+	ProjectID       *string    `json:"projectId"`
+	ParentID        *string    `json:"parentId"`
+	WorkspaceID     *string    `json:"workspaceId" doc:"When null: its project's, else its agent's, else the company's primary one."`
+	AssigneeAgentID *string    `json:"assigneeAgentId"`
+	BlockerIDs      Strings    `json:"blockerIds" db:"blocker_ids" stored:"apart" doc:"Tasks that must be done or cancelled before this one starts."`
+}
+
+// Task is a piece of work for one agent.
+type Task struct {
+	Record
+	TaskFields
+	CompanyID            string   `json:"companyId"`
+	Key                  string   `json:"key" doc:"A short name such as ACME-12, accepted wherever a path takes a task's id."`
+	BlockedReason        *string  `json:"blockedReason"`
+	CheckoutRunID        *string  `json:"checkoutRunId" doc:"The live run that holds the task."`
+	LastRunID            *string  `json:"lastRunId"`
+	EffectiveWorkspaceID *string  `json:"effectiveWorkspaceId" doc:"Where its next run works; null for the agent's own folder."`
+	Waiting              *Waiting `json:"waiting,omitempty" db:"-" doc:"What a todo task waits for."`
+	WaitsFor             WaitKind `json:"-"`
+	Urgency              int      `json:"-"`
+	AwaitsSubtasks       bool     `json:"-"`
+	AutoResumes          int      `json:"-"`
+}
+
+func (task Task) about() Event { return Event{CompanyID: &task.CompanyID, TaskID: &task.ID} }
+
+var tasks = table[Task]{
+	name: "tasks", noun: "task",
+	query: `SELECT r.*, w.id AS effective_workspace_id, ` + waitsFor + ` AS waits_for,
+		(SELECT json_group_array(blocker_id) FROM blockers WHERE task_id = r.id) AS blocker_ids,
+		(SELECT holder FROM leases WHERE resource = 'task:' || r.id) AS checkout_run_id,
+		(SELECT id FROM runs WHERE task_id = r.id ORDER BY seq DESC LIMIT 1) AS last_run_id
+		FROM tasks r LEFT JOIN agents a ON a.id = r.assignee_agent_id ` + joinWorkspace,
+	fill: explainWait,
+}
+
+// Task returns one task, by its id or its key.
+func (s *Store) Task(ctx context.Context, idOrKey string) (Task, error) {
+	return reading(ctx, s, func(t *tx) (Task, error) {
+		task, err := tasks.find(t, "r.id = ? OR r.key = ?", idOrKey, strings.ToUpper(idOrKey))
+		if err == nil && task == nil {
+			err = Errorf(NotFound, "There is no task %q.", idOrKey)
+		}
+		return orZero(task), err
+	})
+}
+
+// TaskFilter narrows a list of tasks. Empty fields match everything.
+type TaskFilter struct {
+	Statuses                             []TaskStatus
+	AssigneeAgentID, ProjectID, ParentID string
+	NewestFirst                          bool
+}
+
+// Tasks lists a company's tasks.
+func (s *Store) Tasks(ctx context.Context, companyID string, by TaskFilter, page Page) (List[Task], error) {
+	f := inCompany(companyID).and("r.assignee_agent_id = ?", by.AssigneeAgentID).
+		and("r.project_id = ?", by.ProjectID).and("r.parent_id = ?", by.ParentID)
+	if len(by.Statuses) > 0 {
+		f.conditions = append(f.conditions, "r.status IN (?"+strings.Repeat(", ?", len(by.Statuses)-1)+")")
+		for _, status := range by.Statuses {
+			f.args = append(f.args, status)
+		}
+	}
+	f.newestFirst = by.NewestFirst
+	return tasks.page(ctx, s, f, page)
+}
+
+// CreateTask stores a new task.
+func (s *Store) CreateTask(ctx context.Context, companyID string, edit Edit[TaskFields]) (Task, error) {
+	blank := Task{CompanyID: companyID, TaskFields: TaskFields{Status: TaskBacklog, Priority: PriorityMedium}}
+	return creating(ctx, s, companyID, blank, edit, (*tx).saveTask)
+}
+
+// UpdateTask changes a task.
+func (s *Store) UpdateTask(ctx context.Context, id string, edit Edit[TaskFields]) (Task, error) {
+	return updating(ctx, s, tasks, id, edit, (*tx).saveTask)
+}
+
+func (t *tx) saveTask(task Task, edit Edit[TaskFields]) (Task, error) {
+	oldStatus, oldAssignee := task.Status, orZero(task.AssigneeAgentID)
+	task.Status = ""
+	if err := steps(
+		func() error { return edit(&task.TaskFields) },
+		func() error { return t.checkTask(&task) },
+	); err != nil {
+		return task, err
+	}
+	reassigned := orZero(task.AssigneeAgentID) != oldAssignee
+	if task.Status == "" {
+		task.Status = oldStatus
+		if oldStatus == TaskBacklog && reassigned && task.AssigneeAgentID != nil {
+			task.Status = TaskTodo
+		}
+	}
+	values := columnsOf(task.TaskFields).with("company_id", task.CompanyID)
+	var err error
+	switch {
+	case task.Status != oldStatus:
+		err = t.setStatusByHand(task, values)
+	case reassigned && task.Status == TaskInProgress:
+		err = Errorf(Busy, "%s is being worked on. Stop it before you reassign it.", task.Key)
+	}
+	if err == nil && reassigned {
+		err = t.keepFolder(task, values)
+	}
+	if err == nil && task.ID == "" {
+		task.Key, err = t.nextTaskKey(task.CompanyID)
+		values["key"] = task.Key
+	}
+	if err != nil {
+		return task, err
+	}
+	about := ofCompany(task.CompanyID)
+	about.Data = PayloadOf(transition{Status: string(task.Status)})
+	saved, err := tasks.save(t, task.ID, values, task.Key, about)
+	if err != nil || (saved.ParentID == nil && len(saved.BlockerIDs)+len(task.BlockerIDs) == 0) {
+		return saved, err
+	}
+	if err := t.setBlockers(saved, task.BlockerIDs); err != nil {
+		return saved, err
+	}
+	return tasks.get(t, saved.ID)
+}
+
+func (t *tx) checkTask(task *Task) error {
+	return steps(
+		func() error { return checkName("title", &task.Title) },
+		func() error {
+			return checkOneOf("priority", task.Priority, PriorityUrgent, PriorityHigh, PriorityMedium, PriorityLow)
+		},
+		func() error { return projects.checkRef(t, "projectId", &task.ProjectID, task.CompanyID) },
+		func() error { return workspaces.checkRef(t, "workspaceId", &task.WorkspaceID, task.CompanyID) },
+		func() error { return agents.checkRef(t, "assigneeAgentId", &task.AssigneeAgentID, task.CompanyID) },
+		func() error { return tasks.checkRef(t, "parentId", &task.ParentID, task.CompanyID) },
+		func() error { return tasks.checkAncestry(t, "parentId", "parent_id", "key", task.ID, task.ParentID) },
+	)
+}
+
+// setStatusByHand adds to values what goes with a status that someone chose,
+// and stops the run that it overrules.
+func (t *tx) setStatusByHand(task Task, values columns) error {
+	if task.Status == TaskInProgress {
+		return Errorf(Invalid, "status cannot be set to in_progress. Assign the task and set it to todo, and it starts by itself.")
+	}
+	if err := checkOneOf("status", task.Status, TaskBacklog, TaskTodo, TaskInReview, TaskBlocked, TaskDone, TaskCancelled); err != nil {
+		return err
+	}
+	values.with("blocked_reason", nil).with("auto_resumes", 0).with("awaits_subtasks", false)
+	if task.Status == TaskBlocked {
+		values["blocked_reason"] = "It was set to blocked by hand. Resume it to carry on."
+	}
+	if task.CheckoutRunID == nil {
+		return nil
+	}
+	return t.requestStop(*task.CheckoutRunID, fmt.Sprintf("The run was stopped because %s was set to %s.", task.Key, task.Status))
+}
+
+// keepFolder pins a task that changes hands to the workspace of its last run,
+// so that the next agent carries on where the work so far is.
+func (t *tx) keepFolder(task Task, values columns) error {
+	if task.WorkspaceID != nil || task.LastRunID == nil {
+		return nil
+	}
+	var err error
+	values["workspace_id"], err = scalar[*string](t, "SELECT workspace_id FROM runs WHERE id = ?", task.LastRunID)
+	return err
+}
+
+func (t *tx) nextTaskKey(companyID string) (string, error) {
+	return scalar[string](t, `UPDATE companies SET last_task_number = last_task_number + 1 WHERE id = ?
+		RETURNING key_prefix || '-' || last_task_number`, companyID)
+}
+
+// transition is the payload of a change of status.
+type transition struct {
+	Status string `json:"status"`
+	Reason string `json:"reason,omitempty"`
+}
+
+// moveTask gives a task a status, with the reason if that is blocked, and sets
+// the other columns in values.
+func (t *tx) moveTask(task Task, status TaskStatus, reason string, operationID *string, values columns) error {
+	if err := tasks.update(t, task.ID, values.with("status", status).with("blocked_reason", orNull(reason))); err != nil {
+		return err
+	}
+	about := task.about()
+	about.OperationID, about.Data = operationID, PayloadOf(transition{Status: string(status), Reason: reason})
+	return t.announce("task", task.ID, "updated", task.Key+" is "+strings.ReplaceAll(string(status), "_", " "), about)
+}
+
+// RemoveTask deletes a task with its comments and runs, unless a run is live.
+// Its subtasks stay, without a parent.
+func (s *Store) RemoveTask(ctx context.Context, id string) error {
+	return removing(ctx, s, tasks, id, func(t *tx, task Task) error {
+		if task.CheckoutRunID != nil {
+			return Errorf(Busy, "%s is being worked on. Stop it first.", task.Key)
+		}
+		return tasks.remove(t, id, task.Key, task.about())
+	})
+}

@@ -1,0 +1,110 @@
+package db
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"time"
+
+	"github.com/jmoiron/sqlx"
+)
+
+// tx is one transaction, with one timestamp and one actor.
+type tx struct {
+	sql   *sqlx.Tx
+	ctx   context.Context //nolint:containedctx // It lives for one call.
+	store *Store
+	now   Time
+	actor Actor
+	// What the commit announces.
+	wroteEvents, wroteState bool
+}
+
+// write runs fn in a transaction that holds the write lock. Once it has begun,
+// a caller that goes away no longer cancels it.
+func (s *Store) write(ctx context.Context, fn func(*tx) error) error {
+	select {
+	case s.turn <- struct{}{}:
+		defer func() { <-s.turn }()
+	case <-time.After(lockWait):
+		return Errorf(Unavailable, "The database is busy. Try again in a moment.")
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	return s.transact(ctx, s.writer, fn)
+}
+
+// read runs fn on one snapshot.
+func (s *Store) read(ctx context.Context, fn func(*tx) error) error {
+	return s.transact(ctx, s.readers, fn)
+}
+
+func (s *Store) transact(ctx context.Context, pool *sqlx.DB, fn func(*tx) error) error {
+	ctx = context.WithoutCancel(ctx)
+	sqlTx, err := pool.BeginTxx(ctx, nil)
+	if err != nil {
+		return outage(err)
+	}
+	defer func() { _ = sqlTx.Rollback() }()
+	t := &tx{sql: sqlTx, ctx: ctx, store: s, now: At(time.Now()), actor: actorOf(ctx)}
+	if err := fn(t); err != nil {
+		return outage(err)
+	}
+	if err := sqlTx.Commit(); err != nil {
+		return outage(err)
+	}
+	if t.wroteState {
+		s.stateChanged.fire()
+	}
+	if t.wroteEvents {
+		s.changed.fire()
+	}
+	return nil
+}
+
+// writing and reading are write and read for a function with a result.
+func writing[R any](ctx context.Context, s *Store, fn func(*tx) (R, error)) (result R, err error) {
+	err = s.write(ctx, func(t *tx) (err error) { result, err = fn(t); return err })
+	return result, err
+}
+
+func reading[R any](ctx context.Context, s *Store, fn func(*tx) (R, error)) (result R, err error) {
+	err = s.read(ctx, func(t *tx) (err error) { result, err = fn(t); return err })
+	return result, err
+}
+
+func (t *tx) exec(query string, args ...any) error {
+	_, err := t.sql.ExecContext(t.ctx, query, args...)
+	return err
+}
+
+// first returns the first row, and whether there was one.
+func first[R any](t *tx, query string, args ...any) (row R, found bool, err error) {
+	err = t.sql.GetContext(t.ctx, &row, query, args...)
+	if errors.Is(err, sql.ErrNoRows) {
+		return row, false, nil
+	}
+	return row, err == nil, err
+}
+
+// scalar returns the first row, or the zero value if there is none.
+func scalar[R any](t *tx, query string, args ...any) (R, error) {
+	row, _, err := first[R](t, query, args...)
+	return row, err
+}
+
+func all[R any](t *tx, query string, args ...any) ([]R, error) {
+	rows := []R{}
+	err := t.sql.SelectContext(t.ctx, &rows, query, args...)
+	return rows, err
+}
+
+// steps runs each function until one fails.
+func steps(fns ...func() error) error {
+	for _, fn := range fns {
+		if err := fn(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
