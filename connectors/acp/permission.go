@@ -14,7 +14,9 @@ func (c *Client) decide(params json.RawMessage) (outcome object) {
 		ToolCall Update
 		Options  []struct{ OptionID, Kind string }
 	}
-	connectors.Decode(c.name, params, false, &request, c.emit)
+	if !connectors.Decode(c.name, params, false, &request, c.emit) {
+		return object{"outcome": "cancelled"}
+	}
 	call := c.transcript.merge(request.ToolCall)
 	c.transcript.announce(call)
 	wanted := "allow_once"

@@ -1,6 +1,7 @@
 package acp
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -46,8 +47,32 @@ func (c *Client) read(stdout io.Reader) {
 		var m message
 		if connectors.Decode(c.name, line, cut, &m, func(fault connectors.Event) { c.inbox <- message{fault: &fault} }) {
 			c.inbox <- m
+		} else if cut {
+			c.inbox <- envelope(line)
 		}
 	})
+}
+
+// envelope returns the id and method at the start of a line that was cut, so
+// that neither side waits for ever on a request or an answer that was too long.
+func envelope(line []byte) message {
+	m := message{Error: &Error{Message: "an answer was too long to read"}}
+	decoder := json.NewDecoder(bytes.NewReader(line))
+	_, err := decoder.Token()
+	for err == nil {
+		var key json.Token
+		var value json.RawMessage
+		if key, err = decoder.Token(); key == "params" || key == "result" || key == "error" || decoder.Decode(&value) != nil {
+			break
+		}
+		switch key {
+		case "id":
+			m.ID = value
+		case "method":
+			_ = json.Unmarshal(value, &m.Method)
+		}
+	}
+	return m
 }
 
 // call sends a request and handles everything that the agent says until it answers.

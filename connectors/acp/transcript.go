@@ -116,7 +116,7 @@ func (c *toolCall) summary() string {
 	if (c.Kind == "edit" || c.Kind == "read") && len(c.Locations) == 1 {
 		return c.Locations[0].Path
 	}
-	return c.Title
+	return cmp.Or(c.Title, c.Kind)
 }
 
 func output(content json.RawMessage) string {

@@ -16,7 +16,11 @@ import (
 // Kind is this connector's id.
 const Kind = "codex_local"
 
-const name = "Codex"
+const (
+	name    = "Codex"
+	askNote = "Codex cannot ask, so its sandbox stands in: commands run unasked, without the network, " +
+		"and can write only to the workspace (not its .git) and the temporary folder."
+)
 
 // Connector drives Codex.
 type Connector struct{}
@@ -31,8 +35,7 @@ func (Connector) Describe() connectors.Description {
 		SignIn:          "codex login",
 		ProviderKeys:    []string{"CODEX_API_KEY", "OPENAI_API_KEY", "CODEX_ACCESS_TOKEN"},
 		CompactsContext: true,
-		AskNote: "Codex cannot ask, so its sandbox stands in: commands run unasked, without the network, " +
-			"and can write only to the workspace (not its .git) and the temporary folder.",
+		AskNote:         askNote,
 	}
 }
 

@@ -67,6 +67,10 @@ func (c *conversation) handle(l line) {
 		}
 		c.thread = l.ThreadID
 		c.remember(c.before)
+		if c.req.Autonomy == connectors.Ask {
+			// Codex prints nothing for a command that its sandbox stops.
+			c.emit(connectors.Event{Type: connectors.EventNotice, Text: askNote + " To lift that, set the agent's autonomy to auto."})
+		}
 	case "item.started":
 		c.start(l.Item)
 	case "item.completed":

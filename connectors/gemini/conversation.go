@@ -15,10 +15,10 @@ import (
 type conversation struct {
 	req     connectors.Request
 	command connectors.Command
-	// broken is true from a stream that broke off until one that finishes.
-	// Gemini CLI ends the turn as usual when it runs out of retries.
-	broken  bool
-	outcome *connectors.Outcome
+	// Gemini CLI ends the turn as usual after an answer that broke off. The sign
+	// is that no usage_update follows it, on a turn that shows that one would.
+	unfinished, telling bool
+	outcome             *connectors.Outcome
 }
 
 func (c *conversation) Command() connectors.Command { return c.command }
@@ -39,8 +39,8 @@ func (c *conversation) run(ctx context.Context, client *acp.Client, emit func(co
 			InputTokens: usage.InputTokens, CachedTokens: usage.CachedReadTokens, OutputTokens: usage.OutputTokens + usage.ThoughtTokens,
 		}})
 	}
-	if err == nil && c.broken {
-		return errors.New("the model's answer broke off, and Gemini CLI ran out of retries")
+	if err == nil && c.unfinished && c.telling {
+		return errors.New("the model's answer broke off")
 	}
 	return err
 }
@@ -48,7 +48,12 @@ func (c *conversation) run(ctx context.Context, client *acp.Client, emit func(co
 func (c *conversation) watch(u acp.Update) {
 	var meta struct{ Retry bool }
 	_ = json.Unmarshal(u.Meta, &meta)
-	c.broken = meta.Retry || c.broken && u.Type != "usage_update"
+	switch u.Type {
+	case "usage_update":
+		c.unfinished, c.telling = false, true
+	case "agent_message_chunk", "agent_thought_chunk", "tool_call_update":
+		c.unfinished, c.telling = true, c.telling || meta.Retry
+	}
 }
 
 func (c *conversation) Outcome(exit connectors.Exit) connectors.Outcome {

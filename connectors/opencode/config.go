@@ -16,11 +16,13 @@ func configure(program connectors.Program, autonomy connectors.Autonomy) (connec
 	agents := object{"title": object{"disable": true}}
 	layers := map[string]object{"OPENCODE_CONFIG_CONTENT": {"agent": agents, "experimental": object{"continue_loop_on_deny": true}}}
 	if autonomy != connectors.Auto {
-		rules := object{"bash": "ask"}
+		general := object{"bash": "ask"}
+		// In .git, a hook or a setting would be a command.
+		rules := object{"bash": "ask", "edit": object{"*.git/*": "ask"}}
 		if autonomy == connectors.ReadOnly {
-			rules["edit"] = "ask"
+			general["edit"], rules["edit"] = "ask", "ask"
 		}
-		layers["OPENCODE_PERMISSION"] = rules
+		layers["OPENCODE_PERMISSION"] = general
 		// An agent's own rules outrank the general ones.
 		for _, agent := range []string{"build", "plan", "general", "explore"} {
 			agents[agent] = object{"permission": rules}

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -168,16 +169,17 @@ func (m *monitor) count(step part) {
 // answer decides a subagent's permission request, which ACP leaves waiting for ever.
 func (m *monitor) answer(ctx context.Context, id, permission string, patterns []string) {
 	action := connectors.Act
-	switch permission {
-	case "read":
+	call := strings.Join(patterns, "; ")
+	switch {
+	case permission == "read":
 		action = connectors.Read
-	case "edit":
+	case permission == "edit" && !strings.Contains(filepath.ToSlash(call), ".git/"):
 		action = connectors.Edit // A path outside the workspace is asked about by itself.
 	}
 	reply := object{"reply": "once"}
 	if !m.autonomy.Allows(action) {
 		reply = object{"reply": "reject", "message": m.autonomy.Refusal()}
-		m.emit(m.autonomy.Denial(strings.Join(patterns, "; ")))
+		m.emit(m.autonomy.Denial(call))
 	}
 	var accepted bool
 	if err := m.server.call(ctx, "/permission/"+url.PathEscape(id)+"/reply", reply, &accepted); err != nil && !errors.Is(err, context.Canceled) {

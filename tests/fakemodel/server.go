@@ -14,6 +14,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 )
 
 // Server gives each request the next step of its script.
@@ -80,6 +81,9 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	if step.RetryAfter > 0 {
 		w.Header().Set("Retry-After", strconv.Itoa(int(step.RetryAfter.Seconds())))
+		// Claude Code reads the end of a subscription's limit from these.
+		w.Header().Set("Anthropic-Ratelimit-Unified-Status", "rejected")
+		w.Header().Set("Anthropic-Ratelimit-Unified-Reset", strconv.FormatInt(time.Now().Add(step.RetryAfter).Unix(), 10))
 	}
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(step.Status)
