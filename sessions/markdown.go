@@ -1,0 +1,66 @@
+package sessions
+
+import (
+	"fmt"
+	"strings"
+	"unicode"
+)
+
+// page collects paragraphs of markdown.
+type page struct{ strings.Builder }
+
+func (p *page) add(format string, args ...any) {
+	if p.Len() > 0 {
+		p.WriteString("\n")
+	}
+	fmt.Fprintf(p, format+"\n", args...)
+}
+
+// addIf adds a paragraph that ends in value, unless that is blank.
+func (p *page) addIf(prefix, value string) {
+	if value = strings.TrimSpace(value); value != "" {
+		p.add("%s%s", prefix, value)
+	}
+}
+
+// list adds a section of bullets, unless there are none.
+func (p *page) list(heading string, items []string) {
+	if len(items) > 0 {
+		p.add("## %s\n\n- %s", heading, strings.Join(items, "\n- "))
+	}
+}
+
+// clip cuts text to at most limit bytes, and marks the cut.
+func clip(text string, limit int) string {
+	const mark = "…"
+	if len(text) <= limit {
+		return text
+	}
+	return strings.ToValidUTF8(text[:limit-len(mark)], "") + mark
+}
+
+// line puts text on one clipped line, where it cannot open a section of its own.
+func line(text string, limit int) string {
+	return clip(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " "), limit)
+}
+
+// code is line as a code span, whatever backticks the text has.
+func code(text string, limit int) string {
+	text = line(text, limit)
+	if !strings.Contains(text, "`") {
+		return "`" + text + "`"
+	}
+	fence := "``"
+	for strings.Contains(text, fence) {
+		fence += "`"
+	}
+	return fence + " " + text + " " + fence
+}
+
+// quote sets text off as a block quote.
+func quote(text string) string {
+	if text = strings.TrimSpace(text); text == "" {
+		return ""
+	}
+	return "> " + strings.NewReplacer("\r\n", "\n> ", "\r", "\n> ", "\n", "\n> ").Replace(text)
+}

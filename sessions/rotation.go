@@ -1,0 +1,38 @@
+// Package sessions decides when a conversation gives way to a fresh one, and
+// writes what an agent is told: its prompt and the handoff. All of it is pure.
+package sessions
+
+import (
+	"time"
+
+	"github.com/agentco/agentco/db"
+)
+
+// The limits of a session whose agent sets none.
+const (
+	DefaultMaxRuns     = 20
+	DefaultMaxTokens   = 500_000
+	DefaultMaxAgeHours = 72
+)
+
+// Rotation returns the first limit that a session has reached, or "". For a CLI
+// that compacts its own context, only the limits that the agent sets count.
+func Rotation(session db.Session, agent db.AgentFields, compactsContext bool, now time.Time) string {
+	for _, limit := range []struct {
+		name           string
+		set            *int64
+		fallback, used int64
+	}{
+		{"max_runs", agent.SessionMaxRuns, DefaultMaxRuns, session.RunCount},
+		{"max_tokens", agent.SessionMaxTokens, DefaultMaxTokens, session.TokenCount},
+		{"max_age_hours", agent.SessionMaxAgeHours, DefaultMaxAgeHours, int64(now.Sub(session.CreatedAt.Time()).Hours())},
+	} {
+		if limit.set == nil && !compactsContext {
+			limit.set = &limit.fallback
+		}
+		if limit.set != nil && limit.used >= *limit.set {
+			return limit.name
+		}
+	}
+	return ""
+}

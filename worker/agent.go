@@ -1,0 +1,110 @@
+package worker
+
+import (
+	"errors"
+	"io"
+	"os"
+	"sync"
+	"sync/atomic"
+	"syscall"
+	"time"
+
+	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/connectors/spawn"
+	"github.com/agentco/agentco/worker/proctree"
+)
+
+const (
+	stderrTail = 16 << 10
+	// drainPatience is how long a pipe may stay open and silent after the
+	// run's processes are gone. Only a process that escaped can hold it.
+	drainPatience = time.Second
+)
+
+// agent is the running CLI.
+type agent struct {
+	id             proctree.ID
+	stdin          io.WriteCloser
+	stdout, stderr *os.File
+
+	// exited is closed once status is set, and talked when the connector has
+	// nothing more to say.
+	exited, talked chan struct{}
+	status         syscall.WaitStatus
+	// output counts the bytes read from both pipes.
+	output   atomic.Int64
+	draining atomic.Bool
+	readers  sync.WaitGroup
+	tail     []byte
+}
+
+func startAgent(command connectors.Command, dir string) (*agent, error) {
+	// In a session of its own, an agent that signals its group cannot hit the worker.
+	cmd := spawn.Detached(command.Path, command.Args...)
+	cmd.Dir, cmd.Env = dir, append(command.Env, "PWD="+dir)
+	proctree.Tie(cmd)
+	inRead, inWrite, inErr := os.Pipe()
+	outRead, outWrite, outErr := os.Pipe()
+	errRead, errWrite, errErr := os.Pipe()
+	if err := errors.Join(inErr, outErr, errErr); err != nil {
+		return nil, err
+	}
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = inRead, outWrite, errWrite
+	err := cmd.Start()
+	_ = errors.Join(inRead.Close(), outWrite.Close(), errWrite.Close())
+	if err != nil {
+		return nil, err
+	}
+	a := &agent{stdin: inWrite, stdout: outRead, stderr: errRead, exited: make(chan struct{}), talked: make(chan struct{})}
+	a.id, _ = proctree.Identify(cmd.Process.Pid)
+	go func() {
+		defer close(a.exited)
+		a.status, _ = proctree.Reap(cmd.Process)
+	}()
+	return a, nil
+}
+
+// listen reads both pipes in the background.
+func (a *agent) listen(conversation connectors.Conversation, emit func(connectors.Event)) {
+	a.readers.Go(func() {
+		stdout := &pipe{agent: a, file: a.stdout}
+		conversation.Talk(a.stdin, stdout, emit)
+		// A program that merely closed its stdout may well be working still.
+		if !stdout.ended.Load() {
+			close(a.talked)
+			_, _ = io.Copy(io.Discard, stdout)
+		}
+	})
+	a.readers.Go(func() {
+		connectors.ReadLines(&pipe{agent: a, file: a.stderr}, func(line []byte, _ bool) {
+			emit(connectors.Event{Type: connectors.EventStderr, Text: string(line)})
+			a.tail = append(append(a.tail, line...), '\n')
+			a.tail = a.tail[max(0, len(a.tail)-stderrTail):]
+		})
+	})
+}
+
+// drain returns when what the agent wrote has been read.
+func (a *agent) drain() {
+	a.draining.Store(true)
+	_ = a.stdout.SetReadDeadline(time.Now().Add(drainPatience))
+	_ = a.stderr.SetReadDeadline(time.Now().Add(drainPatience))
+	a.readers.Wait()
+}
+
+// pipe is one of the agent's outputs. Any byte on it is a sign of life.
+type pipe struct {
+	agent *agent
+	file  *os.File
+	ended atomic.Bool
+}
+
+func (p *pipe) Read(buffer []byte) (int, error) {
+	if p.agent.draining.Load() {
+		_ = p.file.SetReadDeadline(time.Now().Add(drainPatience))
+	}
+	n, err := p.file.Read(buffer)
+	p.agent.output.Add(int64(n))
+	p.ended.Store(err != nil)
+	return n, err
+}

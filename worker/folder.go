@@ -1,0 +1,68 @@
+package worker
+
+import (
+	"encoding/binary"
+	"errors"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+// folder is one attempt's folder, through which the app and the worker talk.
+type folder string
+
+// The files of a folder.
+const (
+	// lockFile is flocked by the worker for as long as it lives.
+	lockFile    = "lock"
+	journalFile = "journal"
+	// logFile is the worker's own standard error.
+	logFile = "log"
+	// stopFile asks the worker to stop its agent.
+	stopFile = "stop"
+	// tombstoneFile tells a worker that starts late that it was given up.
+	tombstoneFile = "tombstone"
+	scratchDir    = "scratch"
+
+	// These hold one number each.
+	workerBeatFile = "worker-beat"
+	appBeatFile    = "app-beat"
+	ingestedFile   = "ingested"
+)
+
+func (f folder) path(name string) string { return filepath.Join(string(f), name) }
+
+func (f folder) has(name string) bool {
+	_, err := os.Stat(f.path(name))
+	return err == nil
+}
+
+func (f folder) touch(name string) error { return os.WriteFile(f.path(name), nil, 0o600) }
+
+// set overwrites a number in place, which needs no new block of a full disk.
+// A write that fails shows on the other side as silence.
+func (f folder) set(name string, value int64) {
+	if file, err := os.OpenFile(f.path(name), os.O_WRONLY|os.O_CREATE, 0o600); err == nil {
+		_ = errors.Join(binary.Write(file, binary.LittleEndian, value), file.Close())
+	}
+}
+
+// get returns a number, or 0 if none was set.
+func (f folder) get(name string) (value int64) {
+	text, _ := os.ReadFile(f.path(name))
+	_, _ = binary.Decode(text, binary.LittleEndian, &value)
+	return value
+}
+
+// beat changes a heartbeat. Only the change counts, not the time in it.
+func (f folder) beat(name string) { f.set(name, time.Now().UnixNano()) }
+
+// sync makes the folder and its files' names outlast a power cut, on the
+// systems that can sync a folder.
+func (f folder) sync() {
+	for _, path := range []string{string(f), filepath.Dir(string(f))} {
+		if dir, err := os.Open(path); err == nil {
+			_ = errors.Join(dir.Sync(), dir.Close())
+		}
+	}
+}

@@ -1,0 +1,67 @@
+package worker
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"runtime"
+	"syscall"
+
+	"github.com/gofrs/flock"
+
+	"github.com/agentco/agentco/worker/proctree"
+)
+
+// Main is the worker process. Its one argument is its folder, and its Spec is
+// on stdin. It returns the exit status.
+func Main(args []string) int {
+	if len(args) != 1 {
+		fmt.Fprintln(os.Stderr, "A worker is started by the app, not by hand.")
+		return 2
+	}
+	if err := work(folder(args[0])); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		return 1
+	}
+	return 0
+}
+
+func work(f folder) error {
+	// The agent is tied to the thread that starts it, so that must be this one.
+	runtime.LockOSThread()
+	proctree.CloseInherited()
+	signals := make(chan os.Signal, 4)
+	signal.Notify(signals, proctree.Nudge, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
+
+	var spec Spec
+	if err := json.NewDecoder(os.Stdin).Decode(&spec); err != nil {
+		return fmt.Errorf("cannot read the job: %w", err)
+	}
+	lock := flock.New(f.path(lockFile))
+	if err := lock.Lock(); err != nil {
+		return err
+	}
+	defer func() { _ = lock.Close() }()
+	if f.has(tombstoneFile) {
+		return errors.New("the app gave this run up before it started")
+	}
+	journal, err := openJournal(f)
+	if err != nil {
+		return err
+	}
+	if err := proctree.Contain(spec.RunID); err != nil {
+		return fmt.Errorf("cannot keep track of the run's processes: %w", err)
+	}
+	self, _ := proctree.Identify(os.Getpid())
+	if err := journal.append(Record{Started: &Started{Version: journalVersion, Worker: self, BaseCommit: spec.BaseCommit}}, true); err != nil {
+		return err
+	}
+	f.sync()
+
+	r := &run{spec: spec, folder: f, journal: journal, clean: newCleaner(spec.Secrets), signals: signals, tree: proctree.New(spec.RunID, self)}
+	outcome := r.execute()
+	outcome.Message = r.clean.text(outcome.Message)
+	return journal.append(Record{Outcome: &outcome}, true)
+}

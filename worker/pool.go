@@ -1,0 +1,86 @@
+package worker
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/fsnotify/fsnotify"
+	"github.com/gofrs/flock"
+)
+
+// Pool is the app's side of all workers: the folder of their folders, and the
+// one watcher that tells of writes to their journals.
+type Pool struct {
+	dir, executable string
+	watcher         *fsnotify.Watcher
+	routing         sync.WaitGroup
+	// watched maps a journal's path to its Handle.
+	watched sync.Map
+}
+
+// NewPool returns a pool that keeps its folders in dir and starts executable.
+func NewPool(dir, executable string) (*Pool, error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, err
+	}
+	watcher, err := fsnotify.NewWatcher()
+	if err != nil {
+		return nil, fmt.Errorf("cannot watch %s: %w", dir, err)
+	}
+	p := &Pool{dir: dir, executable: executable, watcher: watcher}
+	p.routing.Go(p.route)
+	return p, nil
+}
+
+func (p *Pool) route() {
+	for {
+		select {
+		case event, open := <-p.watcher.Events:
+			if !open {
+				return
+			}
+			value, _ := p.watched.Load(event.Name)
+			if h, ok := value.(*Handle); ok {
+				h.wake()
+			}
+		case <-p.watcher.Errors:
+			// Events were dropped. Each handle's next tick makes up for them.
+		}
+	}
+}
+
+// Close stops watching. The workers go on.
+func (p *Pool) Close() error {
+	defer p.routing.Wait()
+	return p.watcher.Close()
+}
+
+// Handle returns the handle of one attempt at a run, whether or not it has a worker.
+func (p *Pool) Handle(runID string, attempt int) *Handle {
+	return p.handle(runID, fmt.Sprintf("%s.%d", runID, attempt))
+}
+
+func (p *Pool) handle(runID, name string) *Handle {
+	f := folder(filepath.Join(p.dir, name))
+	return &Handle{pool: p, runID: runID, folder: f, lock: flock.New(f.path(lockFile)), wrote: make(chan struct{}, 1)}
+}
+
+// Strays returns the handles of the folders that belong to none of the given ones.
+func (p *Pool) Strays(wanted []*Handle) ([]*Handle, error) {
+	entries, err := os.ReadDir(p.dir)
+	keep := map[folder]bool{}
+	for _, h := range wanted {
+		keep[h.folder] = true
+	}
+	var strays []*Handle
+	for _, entry := range entries {
+		runID, _, ok := strings.Cut(entry.Name(), ".")
+		if h := p.handle(runID, entry.Name()); ok && runID != "" && entry.IsDir() && !keep[h.folder] {
+			strays = append(strays, h)
+		}
+	}
+	return strays, err
+}

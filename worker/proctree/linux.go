@@ -1,0 +1,128 @@
+//go:build linux
+
+package proctree
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"hash/fnv"
+	"os"
+	"os/exec"
+	"strconv"
+	"sync"
+	"syscall"
+
+	"golang.org/x/sys/unix"
+)
+
+var bootID = sync.OnceValue(func() string {
+	text, _ := os.ReadFile("/proc/sys/kernel/random/boot_id")
+	return string(bytes.TrimSpace(text))
+})
+
+// Identify returns the ID of a live process.
+func Identify(pid int) (ID, bool) {
+	process, ok := stat(pid)
+	return process.ID, ok
+}
+
+// The fields of /proc/PID/stat, counted from the one after the command's name.
+const (
+	statState   = 0
+	statParent  = 1
+	statThreads = 17
+	statStart   = 19
+)
+
+func stat(pid int) (entry, bool) {
+	text, err := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
+	fields := bytes.Fields(text[bytes.LastIndexByte(text, ')')+1:])
+	if err != nil || len(fields) <= statStart {
+		return entry{}, false
+	}
+	// A process whose first thread has exited shows as a zombie while its others run.
+	threads, _ := strconv.Atoi(string(fields[statThreads]))
+	if state := fields[statState][0]; (state == 'Z' || state == 'X') && threads <= 1 {
+		return entry{}, false
+	}
+	parent, _ := strconv.Atoi(string(fields[statParent]))
+	start, _ := strconv.ParseUint(string(fields[statStart]), 10, 64)
+	return entry{ID{PID: pid, Start: start, Boot: bootID()}, parent}, true
+}
+
+func list() ([]entry, error) {
+	names, err := os.ReadDir("/proc")
+	var table []entry
+	for _, name := range names {
+		pid, notPID := strconv.Atoi(name.Name())
+		if notPID != nil {
+			continue
+		}
+		if process, ok := stat(pid); ok {
+			table = append(table, process)
+		}
+	}
+	return table, err
+}
+
+// brand is a run's second marker: a value for RLIMIT_LOCKS, which the kernel
+// passes on to every descendant and has not enforced since 2.4. Unlike the
+// environment, it survives `env -i`.
+func brand(runID string) uint64 {
+	hash := fnv.New64a()
+	_, _ = hash.Write([]byte(runID))
+	return hash.Sum64()>>2 | 1<<62
+}
+
+func marker(runID string) func(pid int) bool {
+	branded, variable := brand(runID), []byte("\x00"+MarkerVariable+"="+runID+"\x00")
+	return func(pid int) bool {
+		var limit unix.Rlimit
+		if unix.Prlimit(pid, unix.RLIMIT_LOCKS, nil, &limit) == nil && limit.Cur == branded {
+			return true
+		}
+		environment, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/environ")
+		return bytes.HasPrefix(environment, variable[1:]) || bytes.Contains(environment, variable)
+	}
+}
+
+// Contain makes the calling process the root of a run's tree: orphans below it
+// become its children, and all that it starts carries the run's brand.
+func Contain(runID string) error {
+	var limit unix.Rlimit
+	if unix.Getrlimit(unix.RLIMIT_LOCKS, &limit) == nil {
+		// This fails under a finite hard limit. The other markers remain.
+		limit.Cur = brand(runID)
+		_ = unix.Setrlimit(unix.RLIMIT_LOCKS, &limit)
+	}
+	return unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+}
+
+// Tie makes the kernel kill cmd when the thread that starts it dies.
+func Tie(cmd *exec.Cmd) { cmd.SysProcAttr.Pdeathsig = syscall.SIGKILL }
+
+// Reap waits for a child of a process that called Contain, and meanwhile
+// buries the orphans that exit. No other child may be waited for until it returns.
+func Reap(child *os.Process) (syscall.WaitStatus, error) {
+	for {
+		var status syscall.WaitStatus
+		pid, err := syscall.Wait4(-1, &status, 0, nil)
+		if pid == child.Pid || (err != nil && !errors.Is(err, syscall.EINTR)) {
+			return status, err
+		}
+	}
+}
+
+// Wait returns when a process, which need not be a child, has gone or ctx ends.
+func Wait(ctx context.Context, id ID) {
+	if fd, err := unix.PidfdOpen(id.PID, unix.PIDFD_NONBLOCK); err == nil {
+		pidfd := os.NewFile(uintptr(fd), "pidfd")
+		defer func() { _ = pidfd.Close() }()
+		defer context.AfterFunc(ctx, func() { _ = pidfd.Close() })()
+		if conn, err := pidfd.SyscallConn(); err == nil {
+			_ = conn.Read(func(uintptr) bool { return !id.Alive() })
+		}
+	}
+	pollUntilGone(ctx, id)
+}

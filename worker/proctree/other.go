@@ -1,0 +1,25 @@
+//go:build !linux
+
+package proctree
+
+import (
+	"context"
+	"os"
+	"os/exec"
+	"syscall"
+)
+
+// Tie does nothing: only Linux has a signal for a parent's death.
+func Tie(*exec.Cmd) {}
+
+// Reap waits for a child.
+func Reap(child *os.Process) (status syscall.WaitStatus, err error) {
+	state, err := child.Wait()
+	if err == nil {
+		status, _ = state.Sys().(syscall.WaitStatus)
+	}
+	return status, err
+}
+
+// Wait returns when a process, which need not be a child, has gone or ctx ends.
+func Wait(ctx context.Context, id ID) { pollUntilGone(ctx, id) }

@@ -1,0 +1,53 @@
+package worker
+
+import (
+	"time"
+
+	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/worker/proctree"
+)
+
+// journalVersion is in a journal's first record. Workers outlive an upgrade of
+// the app, so the app must go on reading every version that was released.
+const journalVersion = 1
+
+// Record is one line of a journal, as JSON. Exactly one of its pointers is set.
+// A journal is Started, Agent, any number of Event, and Outcome; it ends early
+// if its worker was killed.
+type Record struct {
+	// At is in milliseconds since 1970.
+	At      int64             `json:"at"`
+	Started *Started          `json:"started,omitempty"`
+	Agent   *proctree.ID      `json:"agent,omitempty"`
+	Event   *connectors.Event `json:"event,omitempty"`
+	Outcome *Outcome          `json:"outcome,omitempty"`
+}
+
+// Started is on disk before the agent starts. Without it, nothing has run.
+type Started struct {
+	Version    int         `json:"version"`
+	Worker     proctree.ID `json:"worker"`
+	BaseCommit string      `json:"baseCommit,omitempty"`
+}
+
+// Reason says why a run did not succeed: a connectors.Failure, or one of these.
+type Reason string
+
+// The reasons that the worker itself gives.
+const (
+	ProcessLost   Reason = "process_lost"
+	AppAway       Reason = "app_away"
+	TimeLimit     Reason = "time_limit"
+	IdleLimit     Reason = "idle_limit"
+	StopRequested Reason = "stop_requested"
+	StartFailed   Reason = "start_failed"
+)
+
+// Outcome is how a run ended. Its Reason is empty for success.
+type Outcome struct {
+	Reason Reason `json:"reason,omitempty"`
+	// Message is the cause, to be put into a sentence.
+	Message  string    `json:"message,omitempty"`
+	ExitCode *int      `json:"exitCode,omitempty"`
+	ResetAt  time.Time `json:"resetAt,omitzero"`
+}

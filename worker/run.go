@@ -1,0 +1,159 @@
+package worker
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"sync/atomic"
+	"time"
+
+	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/connectors/catalog"
+	"github.com/agentco/agentco/worker/proctree"
+)
+
+const (
+	// lingerGrace is how long a CLI may stay quiet, and alive, after its result.
+	lingerGrace = 2 * time.Second
+	// leftoverGrace is the stop grace of what an agent leaves behind.
+	leftoverGrace = 500 * time.Millisecond
+	// killPatience is how long a worker tries to kill, before it leaves that to the app.
+	killPatience = 5 * time.Second
+)
+
+// run is the worker's side of a run.
+type run struct {
+	spec    Spec
+	folder  folder
+	journal *journal
+	clean   cleaner
+	signals <-chan os.Signal
+	tree    *proctree.Tree
+	// finished is set from the CLI's result until it does further work.
+	finished atomic.Bool
+}
+
+// execute runs the agent, and returns when all of its processes are gone.
+func (r *run) execute() Outcome {
+	limits := r.spec.Limits
+	tick := Tick(limits.Time, limits.Idle, limits.Lease, limits.Orphan)
+	go func() {
+		for range time.Tick(tick) {
+			r.folder.beat(workerBeatFile)
+		}
+	}()
+	if r.folder.has(stopFile) {
+		return Outcome{Reason: StopRequested}
+	}
+	conversation, a, err := r.start()
+	if err != nil {
+		return Outcome{Reason: StartFailed, Message: err.Error()}
+	}
+	cutShort, exited := r.watch(a, tick)
+
+	r.journal.hurry.Store(true)
+	grace := limits.StopGrace
+	if exited {
+		grace = min(grace, leftoverGrace)
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), grace+killPatience)
+	defer cancel()
+	if err := r.tree.End(ctx, grace); err != nil {
+		return Outcome{Reason: ProcessLost, Message: err.Error()}
+	}
+	a.drain()
+	switch {
+	case cutShort != nil:
+		return *cutShort
+	case !exited:
+		return judge(conversation, a, 0)
+	case !a.status.Signaled():
+		return judge(conversation, a, a.status.ExitStatus())
+	case r.finished.Load():
+		return judge(conversation, a, 0)
+	default:
+		return Outcome{Reason: ProcessLost, Message: fmt.Sprintf("its process was ended by signal %d (%v)", int(a.status.Signal()), a.status.Signal())}
+	}
+}
+
+func (r *run) start() (connectors.Conversation, *agent, error) {
+	connector, ok := catalog.Find(r.spec.Connector)
+	if !ok {
+		return nil, nil, fmt.Errorf("this build has no connector %q", r.spec.Connector)
+	}
+	request := r.spec.Request
+	request.ScratchDir = r.folder.path(scratchDir)
+	if err := os.Mkdir(request.ScratchDir, 0o700); err != nil {
+		return nil, nil, err
+	}
+	conversation, err := connector.Prepare(request)
+	if err != nil {
+		return nil, nil, err
+	}
+	a, err := startAgent(conversation.Command(), request.Dir)
+	if err != nil {
+		return nil, nil, err
+	}
+	_ = r.journal.append(Record{Agent: &a.id}, false)
+	a.listen(conversation, r.emit)
+	return conversation, a, nil
+}
+
+func (r *run) emit(event connectors.Event) {
+	switch event.Type {
+	case connectors.EventFinished:
+		r.finished.Store(true)
+		return
+	case connectors.EventText, connectors.EventThinking, connectors.EventToolCall, connectors.EventToolResult:
+		r.finished.Store(false)
+	default:
+	}
+	// A failed write shows in journal.failed.
+	_ = r.journal.append(Record{Event: r.clean.event(event)}, false)
+}
+
+// watch returns when the agent has exited, when it lingers after its result,
+// or with the outcome for which it must be cut short.
+func (r *run) watch(a *agent, tick time.Duration) (cutShort *Outcome, exited bool) {
+	ticker := time.NewTicker(tick)
+	defer ticker.Stop()
+	var elapsed, lingered time.Duration
+	var agentSilence, appSilence Silence
+	limits, talked := r.spec.Limits, a.talked
+	for !r.folder.has(stopFile) {
+		select {
+		case <-a.exited:
+			return nil, true
+		case <-talked:
+			talked = nil
+			r.finished.Store(true)
+		case <-r.journal.failed:
+			return &Outcome{Reason: ProcessLost}, false
+		case sig := <-r.signals:
+			if sig != proctree.Nudge {
+				return &Outcome{Reason: ProcessLost, Message: fmt.Sprintf("its worker was told to end (%v)", sig)}, false
+			}
+		case <-ticker.C:
+			elapsed += tick
+			if lingered += tick; !r.finished.Load() {
+				lingered = 0
+			}
+			switch {
+			case lingered > lingerGrace:
+				return nil, false
+			case elapsed >= limits.Time:
+				return &Outcome{Reason: TimeLimit, Message: limits.Time.String()}, false
+			case agentSilence.Observe(a.output.Load(), tick) >= limits.Idle:
+				return &Outcome{Reason: IdleLimit, Message: limits.Idle.String()}, false
+			case appSilence.Observe(r.folder.get(appBeatFile), tick) >= limits.Orphan:
+				return &Outcome{Reason: AppAway, Message: limits.Orphan.String()}, false
+			}
+		}
+	}
+	return &Outcome{Reason: StopRequested}, false
+}
+
+func judge(conversation connectors.Conversation, a *agent, code int) Outcome {
+	verdict := conversation.Outcome(connectors.Exit{Code: code, Stderr: string(a.tail)})
+	return Outcome{Reason: Reason(verdict.Failure), Message: verdict.Message, ResetAt: verdict.ResetAt, ExitCode: &code}
+}
