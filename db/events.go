@@ -3,6 +3,7 @@ package db
 import (
 	"context"
 	"fmt"
+	"strconv"
 )
 
 // Event is a change of state or a step of a transcript.
@@ -107,18 +108,37 @@ func (s *Store) Events(ctx context.Context, f EventFilter, page Page) (History, 
 		ids += fmt.Sprintf(" UNION ALL SELECT * FROM (SELECT id FROM events WHERE run_id = ?%d AND %s)", len(args), ofCompany)
 	}
 	return reading(ctx, s, func(t *tx) (History, error) {
-		events, err := all[Event](t, "SELECT * FROM events WHERE id IN ("+ids+") ORDER BY id LIMIT ?3", args...)
-		if err != nil {
-			return History{}, err
-		}
-		history := History{List: listOf(events, limit)}
-		if history.Next != nil {
-			history.Cursor = history.Items[limit-1].ID
+		return t.history("SELECT * FROM events WHERE id IN ("+ids+") ORDER BY id LIMIT ?3", args, limit)
+	})
+}
+
+// maxHistoryBytes cuts a page of large events short, which bounds the memory of each reader.
+const maxHistoryBytes = 2 << 20
+
+func (t *tx) history(query string, args []any, limit int) (History, error) {
+	history := History{List: List[Event]{Items: []Event{}}}
+	rows, err := t.sql.QueryxContext(t.ctx, query, args...)
+	if err != nil {
+		return history, err
+	}
+	defer func() { _ = rows.Close() }()
+	for size := 0; rows.Next(); {
+		if len(history.Items) == limit || size > maxHistoryBytes {
+			history.Next = new(strconv.FormatInt(history.Cursor, 10))
 			return history, nil
 		}
-		history.Cursor, err = t.lastEventID()
+		var event Event
+		if err := rows.StructScan(&event); err != nil {
+			return history, err
+		}
+		history.Items, history.Cursor = append(history.Items, event), event.ID
+		size += len(event.Text) + len(event.Data)
+	}
+	if err := rows.Err(); err != nil {
 		return history, err
-	})
+	}
+	history.Cursor, err = t.lastEventID()
+	return history, err
 }
 
 // Activity lists a company's changes of state, newest first.

@@ -125,11 +125,13 @@ func (s *Store) RunsWithHandoff(ctx context.Context) ([]string, error) {
 	})
 }
 
-// BaseCommit returns the commit that the folder of a run was at when its task
-// was first worked on there, or "".
-func (s *Store) BaseCommit(ctx context.Context, run Run) (string, error) {
-	return reading(ctx, s, func(t *tx) (string, error) {
-		return scalar[string](t, "SELECT base_commit FROM runs WHERE task_id = ? AND folder = ? AND started_at IS NOT NULL ORDER BY seq LIMIT 1",
+// BaseCommit returns the commit, if any, that the folder of a run was at when
+// its task was first worked on there, and whether it has been.
+func (s *Store) BaseCommit(ctx context.Context, run Run) (commit string, started bool, err error) {
+	err = s.read(ctx, func(t *tx) (err error) {
+		commit, started, err = first[string](t, "SELECT base_commit FROM runs WHERE task_id = ? AND folder = ? AND started_at IS NOT NULL ORDER BY seq LIMIT 1",
 			run.TaskID, run.Folder)
+		return err
 	})
+	return commit, started, err
 }

@@ -56,6 +56,17 @@ type List[R any] struct {
 	Next  *string `json:"next" doc:"Pass it as after to get the next page; null on the last one."`
 }
 
+// All reads a list to its end.
+func All[R any](list func(Page) (List[R], error)) (items []R, err error) {
+	for page := (Page{}); ; {
+		got, err := list(page)
+		if items = append(items, got.Items...); err != nil || got.Next == nil {
+			return items, err
+		}
+		page.After = *got.Next
+	}
+}
+
 // listOf makes a page from up to limit+1 rows.
 func listOf[R positioned](rows []R, limit int) List[R] {
 	if len(rows) <= limit {

@@ -68,18 +68,13 @@ func (p *Pool) handle(runID, name string) *Handle {
 	return &Handle{pool: p, runID: runID, folder: f, lock: flock.New(f.path(lockFile)), wrote: make(chan struct{}, 1)}
 }
 
-// Strays returns the handles of the folders that belong to none of the given ones.
-func (p *Pool) Strays(wanted []*Handle) ([]*Handle, error) {
+// Strays returns the handles of the folders that belong to none of the given runs.
+func (p *Pool) Strays(owned map[string]bool) ([]*Handle, error) {
 	entries, err := os.ReadDir(p.dir)
-	keep := map[folder]bool{}
-	for _, h := range wanted {
-		keep[h.folder] = true
-	}
 	var strays []*Handle
 	for _, entry := range entries {
-		runID, _, ok := strings.Cut(entry.Name(), ".")
-		if h := p.handle(runID, entry.Name()); ok && runID != "" && entry.IsDir() && !keep[h.folder] {
-			strays = append(strays, h)
+		if runID, _, ok := strings.Cut(entry.Name(), "."); ok && runID != "" && entry.IsDir() && !owned[runID] {
+			strays = append(strays, p.handle(runID, entry.Name()))
 		}
 	}
 	return strays, err

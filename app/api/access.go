@@ -1,0 +1,148 @@
+package api
+
+import (
+	"context"
+	"crypto/subtle"
+	"net/http"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
+	"github.com/agentco/agentco/db"
+)
+
+// access says who may use a route.
+type access struct {
+	scope db.Scope
+	// runs lets in the token of a live run, for the records of its own company.
+	runs bool
+}
+
+const (
+	scopeNone = "none"
+	// scopeLink is not a token's: the bearer must be an unused browser link.
+	scopeLink = "link"
+)
+
+var (
+	anyone         = access{scope: scopeNone}
+	linkHolders    = access{scope: scopeLink}
+	readers        = access{scope: db.ScopeRead}
+	readersAndRuns = access{scope: db.ScopeRead, runs: true}
+	writers        = access{scope: db.ScopeWrite}
+	writersAndRuns = access{scope: db.ScopeWrite, runs: true}
+	admins         = access{scope: db.ScopeAdmin}
+)
+
+func (need access) describe() string {
+	switch {
+	case need == linkHolders:
+		return "Takes the code of an unused browser link as its bearer token."
+	case need.runs:
+		return "Takes the " + need.scope + " scope, or a run's token within its own company."
+	default:
+		return "Takes the " + need.scope + " scope."
+	}
+}
+
+// caller is what the guard found out about a request.
+type caller struct {
+	db.Bearer
+	secret string
+	// target is the id of the record that the path names.
+	target string
+}
+
+type callerKey struct{}
+
+func callerOf(ctx context.Context) caller {
+	found, _ := ctx.Value(callerKey{}).(caller)
+	return found
+}
+
+// target returns the id of the record that the path names, also where it gave a key.
+func target(ctx context.Context) string { return callerOf(ctx).target }
+
+// company returns the one company that the caller is confined to, or "".
+func (c caller) company() string {
+	if c.Run == nil {
+		return ""
+	}
+	return c.Run.CompanyID
+}
+
+func secretOf(r *http.Request) string {
+	scheme, secret, _ := strings.Cut(r.Header.Get("Authorization"), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return ""
+	}
+	return strings.TrimSpace(secret)
+}
+
+func (a *api) bearer(ctx context.Context, secret string) (db.Bearer, error) {
+	switch {
+	case secret == "":
+		return db.Bearer{}, db.Errorf(db.Unauthorized, `A token is required: send "Authorization: Bearer <token>". server.json in the data folder has one.`)
+	case subtle.ConstantTimeCompare([]byte(secret), []byte(a.options.Token)) == 1:
+		return db.Bearer{Scopes: []db.Scope{db.ScopeAdmin}}, nil
+	default:
+		return a.Store.Bearer(ctx, secret)
+	}
+}
+
+// authenticated lets any valid token through.
+func (a *api) authenticated(next http.HandlerFunc) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if _, err := a.bearer(r.Context(), secretOf(r)); err != nil {
+			writeProblem(w, a.problem(r.Context(), err))
+			return
+		}
+		next(w, r)
+	}
+}
+
+// guard checks a request's token against what its route needs, and finds the
+// record that its path names, before the body is read.
+func (a *api) guard(need access, collection string) func(huma.Context, func(huma.Context)) {
+	return func(hctx huma.Context, next func(huma.Context)) {
+		r, w := humago.Unwrap(hctx)
+		ctx := hctx.Context()
+		who, err := a.admit(ctx, secretOf(r), need)
+		if err == nil && collection != "" {
+			who.target, err = a.locate(ctx, who, collection, hctx.Param("id"))
+		}
+		if err != nil {
+			writeProblem(w, a.problem(ctx, err))
+			return
+		}
+		actor := db.User
+		if who.Run != nil {
+			actor = db.AgentActor(*who.Run.AgentID)
+		}
+		next(huma.WithContext(hctx, db.WithActor(context.WithValue(ctx, callerKey{}, who), actor)))
+	}
+}
+
+func (a *api) admit(ctx context.Context, secret string, need access) (caller, error) {
+	if need == linkHolders {
+		return caller{}, a.links.redeem(secret)
+	}
+	bearer, err := a.bearer(ctx, secret)
+	switch {
+	case err != nil:
+	case bearer.Run != nil && !need.runs:
+		err = db.Errorf(db.Forbidden, "A run's token cannot do this. It can read its company, add tasks and comment.")
+	case bearer.Run == nil && !bearer.Has(need.scope):
+		err = db.Errorf(db.Forbidden, "This takes a token with the %s scope.", need.scope)
+	}
+	return caller{Bearer: bearer, secret: secret}, err
+}
+
+func (a *api) locate(ctx context.Context, who caller, collection, id string) (string, error) {
+	location, err := a.Store.Locate(ctx, collection, id)
+	if err == nil && who.Run != nil && location.CompanyID != who.company() {
+		err = db.Errorf(db.Forbidden, "%s belongs to another company, and a run's token is good only for its own.", id)
+	}
+	return location.ID, err
+}

@@ -1,0 +1,51 @@
+package api
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/agentco/agentco/app/engine/clis"
+	"github.com/agentco/agentco/db"
+)
+
+// ConnectorFields are the fields of a connector that can be set.
+type ConnectorFields struct {
+	db.ConnectorFields
+	Env clis.Bindings `json:"env" doc:"Variables to bind, by name; null removes one, and the others stay. They are kept in a private file and never returned."`
+}
+
+// NewConnectorFields are those of a further connector, such as for a second account.
+type NewConnectorFields struct {
+	ConnectorFields
+	Kind string `json:"kind" doc:"The id of the built-in connector that it is like."`
+}
+
+func (a *api) connectorRoutes() {
+	handle(a, route{"GET /connectors", "list-connectors", "List the connectors, each with the state of its CLI", readers, 0},
+		func(ctx context.Context, in *Paging) (db.List[clis.View], error) { return a.CLIs.List(ctx, in.page()) })
+	handle(a, route{"POST /connectors", "create-connector", "Add one connector", admins, http.StatusCreated},
+		func(ctx context.Context, in *edit[NewConnectorFields]) (clis.View, error) {
+			var given NewConnectorFields
+			if err := in.Body.apply(&given); err != nil {
+				return clis.View{}, err
+			}
+			return a.CLIs.Create(ctx, given.Kind, func(fields *db.ConnectorFields) error {
+				*fields = given.ConnectorFields.ConnectorFields
+				return nil
+			}, given.Env)
+		})
+	handle(a, route{"GET /connectors/{id}", "get-connector", "Get one connector", readers, 0},
+		func(ctx context.Context, _ *Ref) (clis.View, error) { return a.CLIs.Get(ctx, target(ctx)) })
+	handle(a, route{"PATCH /connectors/{id}", "update-connector", "Change some fields of one connector", admins, 0},
+		func(ctx context.Context, in *editOf[ConnectorFields]) (clis.View, error) {
+			var given ConnectorFields
+			if err := in.Body.apply(&given); err != nil {
+				return clis.View{}, err
+			}
+			return a.CLIs.Update(ctx, target(ctx), (*changes[db.ConnectorFields])(&in.Body).apply, given.Env)
+		})
+	handleEmpty(a, route{"DELETE /connectors/{id}", "remove-connector", "Remove one connector that was added", admins, 0},
+		func(ctx context.Context, _ *Ref) error { return a.CLIs.Remove(ctx, target(ctx)) })
+	handle(a, route{"POST /connectors/{id}/check", "check-connector", "Look for a connector's CLI anew, and ask whether it is signed in", writers, 0},
+		func(ctx context.Context, _ *Ref) (clis.View, error) { return a.CLIs.Check(ctx, target(ctx)) })
+}

@@ -1,0 +1,155 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"reflect"
+	"strconv"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humago"
+
+	"github.com/agentco/agentco/db"
+)
+
+const (
+	keepAlive = 15 * time.Second
+	// stallLimit is how long a client may leave one write unread before it is cut off.
+	stallLimit = 10 * time.Second
+)
+
+// Resuming is where a stream goes on from.
+type Resuming struct {
+	LastEventID string `header:"Last-Event-ID" doc:"The stream continues after this id. For one that is unknown it sends resync, and continues from the present."`
+}
+
+func (a *api) eventRoutes() {
+	listRoute(a, "/companies/{id}/activity", "List a company's changes of state, newest first", a.Store.Activity)
+	register(a, route{"GET /events", "stream-events", "Stream every change of state, and the transcripts of some runs. Without Last-Event-ID it opens with ready, whose id is the present", readersAndRuns, 0},
+		func(ctx context.Context, in *struct {
+			Resuming
+			Runs []string `query:"runs" maxItems:"100" doc:"Run ids, separated by commas."`
+		}) (*huma.StreamResponse, error) {
+			return a.stream(ctx, db.EventFilter{State: true, Runs: in.Runs, CompanyID: callerOf(ctx).company()}, in.LastEventID)
+		})
+	register(a, route{"GET /runs/{id}/events", "stream-run-events", "Stream a run's events from its start, and close after its last", readersAndRuns, 0},
+		func(ctx context.Context, in *struct {
+			Ref
+			Resuming
+		}) (*huma.StreamResponse, error) {
+			if in.LastEventID == "" {
+				in.LastEventID = "0"
+			}
+			return a.stream(ctx, db.EventFilter{Runs: []string{target(ctx)}}, in.LastEventID)
+		})
+	document := a.huma.OpenAPI()
+	event := document.Components.Schemas.Schema(reflect.TypeFor[db.Event](), true, "")
+	for _, path := range []string{"/events", "/runs/{id}/events"} {
+		document.Paths[Prefix+path].Get.Responses["200"].Content = map[string]*huma.MediaType{"text/event-stream": {Schema: event}}
+	}
+}
+
+// stream sends a client what the database has after its cursor. Nothing is
+// queued for it, so a slow one costs a page of memory and holds nobody up.
+type stream struct {
+	*api
+	filter db.EventFilter
+	cursor int64
+	// opening is "ready" or "resync" for a stream that starts at the present.
+	opening string
+	w       http.ResponseWriter
+}
+
+func (a *api) stream(ctx context.Context, filter db.EventFilter, lastEventID string) (*huma.StreamResponse, error) {
+	present, err := a.Store.LastEventID(ctx)
+	s := &stream{api: a, filter: filter, cursor: present, opening: "resync"}
+	if lastEventID == "" {
+		s.opening = "ready"
+	} else if id, bad := strconv.ParseInt(lastEventID, 10, 64); bad == nil && id >= 0 && id <= present {
+		s.cursor, s.opening = id, ""
+	}
+	return &huma.StreamResponse{Body: func(hctx huma.Context) {
+		_, s.w = humago.Unwrap(hctx)
+		s.w.Header().Set("Content-Type", "text/event-stream")
+		s.serve(ctx)
+	}}, err
+}
+
+func (s *stream) serve(ctx context.Context) {
+	// A write to a stalled client must not outlast the app.
+	defer context.AfterFunc(ctx, func() { _ = http.NewResponseController(s.w).SetWriteDeadline(time.Now()) })()
+	opening := ": open\n\n"
+	if s.opening != "" {
+		opening = "event: " + s.opening + "\n" + frame(db.Event{ID: s.cursor, At: db.At(time.Now()), Type: s.opening, Actor: db.System})
+	}
+	quiet := time.NewTicker(keepAlive)
+	defer quiet.Stop()
+	for open := s.send(ctx, opening); open; {
+		changed := s.Store.Changed()
+		if len(s.filter.Runs) == 0 {
+			changed = s.Store.StateChanged()
+		}
+		last := s.isOver(ctx)
+		if !s.catchUp(ctx) || last {
+			return
+		}
+		select {
+		case <-changed:
+		case <-quiet.C:
+			open = s.send(ctx, ": alive\n\n")
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// isOver reports whether this is the stream of one run, which will have no further event.
+func (s *stream) isOver(ctx context.Context) bool {
+	if s.filter.State {
+		return false
+	}
+	run, err := s.Store.Run(ctx, s.filter.Runs[0])
+	return err != nil || !run.Live()
+}
+
+// catchUp sends all that is stored, and reports whether the stream can go on.
+func (s *stream) catchUp(ctx context.Context) bool {
+	for {
+		history, err := s.Store.Events(ctx, s.filter, db.Page{After: strconv.FormatInt(s.cursor, 10)})
+		if err == nil && len(history.Items) > 0 {
+			// A stream does not outlive its token.
+			_, err = s.bearer(ctx, callerOf(ctx).secret)
+		}
+		if err != nil {
+			return false
+		}
+		var frames []byte
+		for _, event := range history.Items {
+			frames = append(frames, frame(event)...)
+		}
+		if s.cursor = history.Cursor; len(frames) > 0 && !s.send(ctx, string(frames)) {
+			return false
+		}
+		if history.Next == nil {
+			return true
+		}
+	}
+}
+
+func frame(event db.Event) string {
+	data, _ := json.Marshal(event) //nolint:errchkjson // Its data was JSON when it was stored.
+	return fmt.Sprintf("id: %d\ndata: %s\n\n", event.ID, data)
+}
+
+func (s *stream) send(ctx context.Context, text string) bool {
+	control := http.NewResponseController(s.w)
+	if control.SetWriteDeadline(time.Now().Add(stallLimit)) != nil || ctx.Err() != nil {
+		return false
+	}
+	_, err := fmt.Fprint(s.w, text)
+	// The deadline is lifted, since it would also cut the next request on this connection.
+	return err == nil && control.Flush() == nil && control.SetWriteDeadline(time.Time{}) == nil
+}

@@ -1,0 +1,59 @@
+package api
+
+import (
+	"encoding/json"
+	"reflect"
+	"slices"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/agentco/agentco/db"
+)
+
+// huma reads parameters only from embedded structs that are exported.
+
+// Ref is a path with an id. The guard has looked it up: see target.
+type Ref struct {
+	ID string `path:"id"`
+}
+
+// Paging selects a page of a list.
+type Paging struct {
+	Limit int    `query:"limit" minimum:"1" maximum:"500" default:"100"`
+	After string `query:"after" doc:"The next of the page before."`
+}
+
+func (p Paging) page() db.Page { return db.Page{Limit: p.Limit, After: p.After} }
+
+type pageOf struct {
+	Ref
+	Paging
+}
+
+// changes is a body with any of the fields of F. Those that it leaves out keep
+// their values, or their defaults in a new record.
+type changes[F any] struct{ text json.RawMessage }
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (c *changes[F]) UnmarshalJSON(text []byte) error {
+	c.text = slices.Clone(text)
+	return json.Unmarshal(text, new(F))
+}
+
+// Schema implements huma.SchemaProvider.
+func (*changes[F]) Schema(registry huma.Registry) *huma.Schema {
+	fields := registry.Schema(reflect.TypeFor[F](), false, "")
+	fields.Required = nil
+	fields.PrecomputeMessages()
+	return registry.Schema(reflect.TypeFor[F](), true, "")
+}
+
+// apply is a db.Edit.
+func (c *changes[F]) apply(fields *F) error { return json.Unmarshal(c.text, fields) }
+
+type edit[F any] struct{ Body changes[F] }
+
+type editOf[F any] struct {
+	Ref
+	Body changes[F]
+}

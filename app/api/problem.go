@@ -1,0 +1,92 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/agentco/agentco/db"
+)
+
+// Problem is an error as RFC 9457 has it.
+type Problem struct {
+	Title  string  `json:"title"`
+	Status int     `json:"status"`
+	Code   db.Code `json:"code" doc:"invalid, not_found, busy, conflict, stale, unauthorized, forbidden, too_large, unavailable or internal."`
+	Detail string  `json:"detail" doc:"The cause and the way out, for people."`
+}
+
+const problemType = "application/problem+json"
+
+func (p *Problem) Error() string { return p.Detail }
+
+// GetStatus implements huma.StatusError.
+func (p *Problem) GetStatus() int { return p.Status }
+
+// ContentType implements huma.ContentTypeFilter.
+func (*Problem) ContentType(string) string { return problemType }
+
+const tooLarge db.Code = "too_large"
+
+var statuses = map[db.Code]int{
+	db.Invalid: http.StatusUnprocessableEntity, db.NotFound: http.StatusNotFound, tooLarge: http.StatusRequestEntityTooLarge,
+	db.Busy: http.StatusConflict, db.Conflict: http.StatusConflict, db.Stale: http.StatusConflict,
+	db.Unauthorized: http.StatusUnauthorized, db.Forbidden: http.StatusForbidden, db.Unavailable: http.StatusServiceUnavailable,
+}
+
+func problemOf(code db.Code, detail string) *Problem {
+	status := cmp.Or(statuses[code], http.StatusInternalServerError)
+	return &Problem{Title: http.StatusText(status), Status: status, Code: code, Detail: detail}
+}
+
+// problem turns an error into its answer, and logs one that was not foreseen.
+func (a *api) problem(ctx context.Context, err error) *Problem {
+	code := db.CodeOf(err)
+	if code == db.Internal && ctx.Err() != nil {
+		return problemOf(db.Unavailable, "The request was cut short: Agentco is closing, or the client went away.")
+	}
+	if code == db.Internal {
+		a.Log.Error("a request failed", "error", err)
+	}
+	return problemOf(code, err.Error())
+}
+
+// newProblem makes the answer to a request that huma refuses. It repeats no
+// value, which could be a secret.
+func newProblem(status int, message string, errs ...error) huma.StatusError {
+	const most = 5
+	var causes []string
+	for _, err := range errs[:min(len(errs), most)] {
+		if detail, ok := errors.AsType[*huma.ErrorDetail](err); ok {
+			where := strings.TrimPrefix(strings.TrimPrefix(detail.Location, "body."), "query.")
+			causes = append(causes, where+": "+detail.Message)
+		} else if err != nil {
+			causes = append(causes, err.Error())
+		}
+	}
+	p := &Problem{Title: http.StatusText(status), Status: status, Code: db.Invalid, Detail: cmp.Or(strings.Join(causes, "; "), message) + "."}
+	switch {
+	case status == http.StatusRequestEntityTooLarge:
+		p.Code, p.Detail = tooLarge, fmt.Sprintf("The request body is larger than the limit of %d MB.", MaxBody>>20)
+	case status == http.StatusUnsupportedMediaType:
+		p.Detail = "The body must be JSON, sent with Content-Type: application/json."
+	case status >= http.StatusInternalServerError:
+		p.Code = db.Internal
+	}
+	return p
+}
+
+func writeProblem(w http.ResponseWriter, p *Problem) {
+	w.Header().Set("Content-Type", problemType)
+	if p.Code == db.Unauthorized {
+		w.Header().Set("WWW-Authenticate", "Bearer")
+	}
+	w.WriteHeader(p.Status)
+	_ = json.NewEncoder(w).Encode(p)
+}

@@ -1,0 +1,50 @@
+package api
+
+import (
+	"context"
+
+	"github.com/agentco/agentco/db"
+)
+
+type runQuery struct {
+	Ref
+	Paging
+	Status db.RunStatus `query:"status" enum:"queued,running,succeeded,failed,stopped,expired,interrupted"`
+}
+
+// Handoff is the markdown from which any agent can carry a task on.
+type Handoff struct {
+	Markdown string `json:"markdown"`
+}
+
+func (a *api) runRoutes() {
+	list := func(owners string, by func(id string) db.RunFilter) {
+		handle(a, route{"GET /" + owners + "/{id}/runs", "list-" + owners + "-runs", "List its runs, newest first", readersAndRuns, 0},
+			func(ctx context.Context, in *runQuery) (db.List[db.Run], error) {
+				filter := by(target(ctx))
+				filter.Status = in.Status
+				return a.Store.Runs(ctx, filter, in.page())
+			})
+	}
+	list("companies", func(id string) db.RunFilter { return db.RunFilter{CompanyID: id} })
+	list("agents", func(id string) db.RunFilter { return db.RunFilter{AgentID: id} })
+	list("tasks", func(id string) db.RunFilter { return db.RunFilter{TaskID: id} })
+
+	handle(a, route{"GET /runs/{id}", "get-run", "Get one run", readersAndRuns, 0},
+		func(ctx context.Context, _ *Ref) (db.Run, error) { return a.Store.Run(ctx, target(ctx)) })
+	handle(a, route{"GET /runs/{id}/handoff", "get-handoff", "Get the handoff that follows a run", readersAndRuns, 0},
+		func(ctx context.Context, _ *Ref) (Handoff, error) {
+			markdown, err := a.Store.HandoffOf(ctx, target(ctx))
+			return Handoff{markdown}, err
+		})
+	handle(a, route{"GET /runs/{id}/history", "get-history", "List a run's events, oldest first", readersAndRuns, 0},
+		func(ctx context.Context, in *struct {
+			Ref
+			Limit int    `query:"limit" minimum:"1" maximum:"500" default:"500" doc:"A page of large events holds fewer."`
+			After string `query:"after" doc:"The next of the page before, or the id of an event."`
+		}) (db.History, error) {
+			return a.Store.Events(ctx, db.EventFilter{Runs: []string{target(ctx)}}, db.Page{Limit: in.Limit, After: in.After})
+		})
+	handle(a, route{"GET /operations/{id}", "get-operation", "Get one operation", readersAndRuns, 0},
+		func(ctx context.Context, _ *Ref) (db.Operation, error) { return a.Store.Operation(ctx, target(ctx)) })
+}

@@ -1,0 +1,62 @@
+package api
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/agentco/agentco/app/engine/quick"
+	"github.com/agentco/agentco/db"
+)
+
+type taskQuery struct {
+	Ref
+	Paging
+	Status          []db.TaskStatus `query:"status" enum:"backlog,todo,in_progress,in_review,blocked,done,cancelled" doc:"Any of these, separated by commas."`
+	AssigneeAgentID string          `query:"assigneeAgentId"`
+	ProjectID       string          `query:"projectId"`
+	ParentID        string          `query:"parentId"`
+	Order           string          `query:"order" enum:"oldest,newest" default:"oldest"`
+}
+
+// Resumption says who carries a task on.
+type Resumption struct {
+	AssigneeAgentID string `json:"assigneeAgentId,omitempty" doc:"Another agent, which starts from the handoff."`
+}
+
+func (a *api) taskRoutes() {
+	s := a.Store
+	handle(a, route{"GET /companies/{id}/tasks", "list-companies-tasks", "List a company's tasks", readersAndRuns, 0},
+		func(ctx context.Context, in *taskQuery) (db.List[db.Task], error) {
+			return s.Tasks(ctx, target(ctx), db.TaskFilter{
+				Statuses: in.Status, AssigneeAgentID: in.AssigneeAgentID, ProjectID: in.ProjectID, ParentID: in.ParentID, NewestFirst: in.Order == "newest",
+			}, in.page())
+		})
+	tasks := kind[db.Task, db.TaskFields]{"task", "tasks", s.Task, s.UpdateTask, s.RemoveTask, nil}
+	tasks.createRoute(a, "companies", writersAndRuns, s.CreateTask)
+	tasks.itemRoutes(a)
+
+	handle(a, route{"POST /tasks/{id}/stop", "stop-task", "Stop a task's run, and wait until its processes are gone", writers, 0},
+		func(ctx context.Context, _ *Ref) (db.Task, error) { return a.Stop(ctx, target(ctx)) })
+	handle(a, route{"POST /tasks/{id}/resume", "resume-task", "Let a blocked task start again", writers, 0},
+		func(ctx context.Context, in *struct {
+			Ref
+			Body *Resumption
+		}) (db.Task, error) {
+			if in.Body == nil {
+				in.Body = &Resumption{}
+			}
+			return s.Resume(ctx, target(ctx), in.Body.AssigneeAgentID)
+		})
+
+	starter := &quick.Starter{Store: s, CLIs: a.CLIs}
+	handle(a, route{"POST /quick-tasks", "create-quick-task", "Start a task in a folder, making the company, workspace and agent that are missing", writers, http.StatusCreated},
+		func(ctx context.Context, in *struct{ Body quick.Request }) (quick.Result, error) {
+			return starter.Start(ctx, in.Body)
+		})
+
+	comments := kind[db.Comment, db.CommentFields]{"comment", "comments", s.Comment, s.UpdateComment, s.RemoveComment, nil}
+	listRoute(a, "/tasks/{id}/comments", "List a task's comments, oldest first", s.Comments)
+	comments.createRoute(a, "tasks", writersAndRuns, s.CreateComment)
+	comments.itemRoutes(a)
+	listRoute(a, "/tasks/{id}/sessions", "List a task's sessions, newest first", s.Sessions)
+}

@@ -1,0 +1,88 @@
+package api
+
+import (
+	"context"
+	"crypto/rand"
+	"maps"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/agentco/agentco/db"
+)
+
+// TokenFields describe a token to be issued.
+type TokenFields struct {
+	Name   string     `json:"name"`
+	Scopes []db.Scope `json:"scopes" enum:"read,write,approve,admin"`
+}
+
+// IssuedToken is a token with its secret, which is shown this once.
+type IssuedToken struct {
+	db.Token
+	Secret string `json:"token"`
+}
+
+// BrowserLink opens the page in a browser.
+type BrowserLink struct {
+	URL string `json:"url" doc:"Good for one use within ten minutes."`
+}
+
+func (a *api) tokenRoutes() {
+	handle(a, route{"GET /tokens", "list-tokens", "List the tokens that were issued", admins, 0},
+		func(ctx context.Context, in *Paging) (db.List[db.Token], error) {
+			return a.Store.Tokens(ctx, in.page())
+		})
+	handle(a, route{"POST /tokens", "create-token", "Issue one token", admins, http.StatusCreated},
+		func(ctx context.Context, in *struct{ Body TokenFields }) (IssuedToken, error) {
+			return a.issue(ctx, in.Body)
+		})
+	handleEmpty(a, route{"DELETE /tokens/{id}", "remove-token", "Revoke one token", admins, 0},
+		func(ctx context.Context, _ *Ref) error { return a.Store.RemoveToken(ctx, target(ctx)) })
+
+	handle(a, route{"POST /browser-links", "create-browser-link", "Make a single-use link to the page", admins, http.StatusCreated},
+		func(context.Context, *struct{}) (BrowserLink, error) {
+			// In the fragment, the code reaches no log and no Referer.
+			return BrowserLink{URL: a.URL + "/#link=" + a.links.issue()}, nil
+		})
+	handle(a, route{"POST /browser-sessions", "create-browser-session", "Trade the code of a link for a token", linkHolders, http.StatusCreated},
+		func(ctx context.Context, _ *struct{}) (IssuedToken, error) {
+			return a.issue(ctx, TokenFields{Name: "Browser", Scopes: []db.Scope{db.ScopeAdmin}})
+		})
+}
+
+func (a *api) issue(ctx context.Context, fields TokenFields) (IssuedToken, error) {
+	secret := db.NewSecret()
+	token, err := a.Store.CreateToken(ctx, fields.Name, secret, fields.Scopes)
+	return IssuedToken{Token: token, Secret: secret}, err
+}
+
+const linkLife = 10 * time.Minute
+
+// links are the codes of the browser links that have not been used.
+type links struct {
+	mu     sync.Mutex
+	expiry map[string]time.Time
+}
+
+func (l *links) issue() string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.expiry == nil {
+		l.expiry = map[string]time.Time{}
+	}
+	maps.DeleteFunc(l.expiry, func(_ string, expiry time.Time) bool { return time.Now().After(expiry) })
+	code := rand.Text()
+	l.expiry[code] = time.Now().Add(linkLife)
+	return code
+}
+
+func (l *links) redeem(code string) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	expiry := l.expiry[code]
+	if delete(l.expiry, code); time.Now().After(expiry) {
+		return db.Errorf(db.Unauthorized, `This link has been used or has expired. Run "agentco open" for a new one.`)
+	}
+	return nil
+}

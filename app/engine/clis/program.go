@@ -1,0 +1,106 @@
+package clis
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/connectors/catalog"
+	"github.com/agentco/agentco/db"
+)
+
+// ownPrefix starts the names of Agentco's own variables.
+const ownPrefix = "AGENTCO_"
+
+// Launch is a program that is ready to be run.
+type Launch struct {
+	connectors.Program
+	// Secrets are the bound variables that must not show in its output.
+	Secrets map[string]string
+}
+
+// MissingError says that a program cannot be found or run, and what to do about it.
+type MissingError struct{ Cause, Fix string }
+
+func (e *MissingError) Error() string { return e.Cause + " " + e.Fix + "." }
+
+// Launch finds the CLI of a connector or, given a command, an agent's own
+// program, which may be relative to dir.
+func (r *Registry) Launch(c db.Connector, command []string, dir string) (Launch, error) {
+	bound, err := r.secrets.Of(c.ID)
+	if err != nil {
+		return Launch{}, err
+	}
+	launch := Launch{Secrets: maps.Clone(bound)}
+	maps.DeleteFunc(launch.Secrets, func(_, value string) bool { return isAddress(value) })
+	launch.Env = append(inherited(), "PATH="+(*r.path.Load())())
+	for _, name := range slices.Sorted(maps.Keys(bound)) {
+		launch.Env = append(launch.Env, name+"="+bound[name])
+	}
+	path, about := launch.Getenv("PATH"), Describe(c.Kind)
+	switch {
+	case len(command) > 0:
+		if launch.Path, err = find(command[0], path, dir); err != nil {
+			err = &MissingError{fmt.Sprintf("The program %q cannot be run: %v.", command[0], cause(err)), "Correct the agent's command"}
+		}
+	case c.Command != "":
+		if launch.Path, err = find(c.Command, path, dir); err != nil {
+			err = &MissingError{fmt.Sprintf("%s cannot be run from %s: %v.", c.Name, c.Command, cause(err)), "Correct or clear the command of connector " + c.ID}
+		}
+		// A CLI from npm needs the node that was installed beside it.
+		launch.Program = launch.With("PATH=" + path + string(os.PathListSeparator) + filepath.Dir(c.Command))
+	default:
+		if launch.Path, err = find(about.Executable, path, dir); err != nil {
+			err = &MissingError{about.Name + " is not installed.", fmt.Sprintf("Run %q", about.Install)}
+		}
+	}
+	return launch, err
+}
+
+// cause strips the name of the program, which the message has already.
+func cause(err error) error {
+	if errors.Is(err, exec.ErrNotFound) {
+		return errors.New("it is not on PATH")
+	}
+	for errors.Unwrap(err) != nil {
+		err = errors.Unwrap(err)
+	}
+	return err
+}
+
+// inherited is the app's environment without Agentco's variables, and without
+// the providers' keys: an inherited one would silently replace a subscription.
+func inherited() []string {
+	keys := ProviderKeys()
+	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(strings.ToUpper(entry), "=")
+		return name == "PATH" || strings.HasPrefix(name, ownPrefix) || slices.Contains(keys, name)
+	})
+}
+
+// ProviderKeys names the variables that reach a CLI only when they are bound.
+func ProviderKeys() (names []string) {
+	for _, connector := range catalog.All() {
+		names = append(names, connector.Describe().ProviderKeys...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// isAddress reports whether a value is a folder or a server's bare address.
+// Blanking those would make a transcript unreadable.
+func isAddress(value string) bool {
+	if filepath.IsAbs(value) {
+		_, err := os.Stat(filepath.SplitList(value)[0])
+		return err == nil
+	}
+	address, err := url.Parse(value)
+	return err == nil && address.Host != "" && address.User == nil && address.RawQuery == "" && len(address.Path) <= len("/api/v1/")
+}

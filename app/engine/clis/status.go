@@ -1,0 +1,195 @@
+package clis
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/connectors/catalog"
+	"github.com/agentco/agentco/db"
+)
+
+// Status says whether a connector can take a run.
+type Status string
+
+// The statuses of a connector.
+const (
+	NotInstalled Status = "not_installed"
+	AuthRequired Status = "auth_required"
+	Ready        Status = "ready"
+	RateLimited  Status = "rate_limited"
+)
+
+// View is a connector with the state of its CLI.
+type View struct {
+	db.Connector
+	Status     Status   `json:"status" enum:"not_installed,auth_required,ready,rate_limited"`
+	Detail     string   `json:"detail" doc:"Why it is not ready, with the way out."`
+	FixCommand string   `json:"fixCommand" doc:"The shell command that installs the CLI or signs in, if that is what it lacks."`
+	Path       string   `json:"path" doc:"Where the CLI was found."`
+	Version    string   `json:"version"`
+	EnvNames   []string `json:"envNames" doc:"The names of its bound variables. Their values are never returned."`
+	AskNote    string   `json:"askNote" doc:"What autonomy ask means for this CLI."`
+
+	inspectedAt time.Time
+}
+
+const inspectPatience = 30 * time.Second
+
+// inspection is what a CLI said of itself. It holds until the program or its
+// environment changes, a run shows otherwise, or someone asks for a check.
+type inspection struct {
+	program connectors.Program
+	at      time.Time
+	done    chan struct{}
+	result  connectors.Inspection
+	err     error
+	// refused is set while the last run's sign-in was refused.
+	refused bool
+}
+
+// Get returns one connector.
+func (r *Registry) Get(ctx context.Context, id string) (View, error) {
+	c, err := r.store.Connector(ctx, id)
+	if err != nil {
+		return View{}, err
+	}
+	return r.view(ctx, c)
+}
+
+// List returns a page of connectors.
+func (r *Registry) List(ctx context.Context, page db.Page) (db.List[View], error) {
+	stored, err := r.store.Connectors(ctx, page)
+	views, errs := make([]View, len(stored.Items)), make([]error, len(stored.Items))
+	var all sync.WaitGroup
+	for i, c := range stored.Items {
+		all.Go(func() { views[i], errs[i] = r.view(ctx, c) })
+	}
+	all.Wait()
+	return db.List[View]{Items: views, Next: stored.Next}, errors.Join(append(errs, err)...)
+}
+
+// Check looks for a connector's CLI anew, and asks it again.
+func (r *Registry) Check(ctx context.Context, id string) (View, error) {
+	r.readPath()
+	r.forget(id)
+	view, err := r.Get(ctx, id)
+	if err != nil {
+		return view, err
+	}
+	return view, r.store.AnnounceConnector(ctx, id, fmt.Sprintf("%s was checked: %s", view.Name, view.Status))
+}
+
+// Current is Get for someone who is about to rely on the answer: a CLI that
+// was not ready is asked again, since it may have been fixed.
+func (r *Registry) Current(ctx context.Context, id string) (View, error) {
+	asked := time.Now()
+	view, err := r.Get(ctx, id)
+	if err != nil || view.Status == Ready || view.Status == RateLimited || view.inspectedAt.After(asked) {
+		return view, err
+	}
+	r.forget(id)
+	return r.Get(ctx, id)
+}
+
+// Recheck looks for every CLI anew, and returns all connectors.
+func (r *Registry) Recheck(ctx context.Context) ([]View, error) {
+	r.readPath()
+	r.mu.Lock()
+	clear(r.inspections)
+	r.mu.Unlock()
+	list, err := r.List(ctx, db.Page{})
+	return list.Items, err
+}
+
+func (r *Registry) forget(id string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	delete(r.inspections, id)
+}
+
+// Learn takes note of whether a run's sign-in was refused, which no inspection
+// can tell. It reports whether that changes the connector's status.
+func (r *Registry) Learn(id string, refused bool) (changed bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	known := r.inspections[id]
+	if known == nil {
+		return false
+	}
+	select {
+	case <-known.done:
+		if !refused && !known.result.SignedIn {
+			delete(r.inspections, id)
+			return true
+		}
+	default:
+	}
+	changed, known.refused = known.refused != refused, refused
+	return changed
+}
+
+func (r *Registry) view(ctx context.Context, c db.Connector) (View, error) {
+	about := Describe(c.Kind)
+	bound, err := r.secrets.Of(c.ID)
+	view := View{Connector: c, Status: Ready, AskNote: about.AskNote, EnvNames: append([]string{}, slices.Sorted(maps.Keys(bound))...)}
+	if err != nil || about.Executable == "" {
+		return view, err
+	}
+	launch, err := r.Launch(c, nil, "")
+	if missing, ok := errors.AsType[*MissingError](err); ok {
+		view.Status, view.Detail = NotInstalled, missing.Error()
+		if c.Command == "" {
+			view.FixCommand = about.Install
+		}
+		return view, nil
+	}
+	if err != nil {
+		return view, err
+	}
+	known := r.inspect(c, launch.Program)
+	select {
+	case <-known.done:
+	case <-ctx.Done():
+		return view, ctx.Err()
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	view.Path, view.Version, view.inspectedAt = launch.Path, known.result.Version, known.at
+	switch {
+	case known.err != nil:
+		view.Status, view.FixCommand = NotInstalled, about.Install
+		view.Detail = fmt.Sprintf("%s does not work: %v. Run %q.", c.Name, known.err, about.Install)
+	case known.refused || !known.result.SignedIn:
+		view.Status, view.FixCommand = AuthRequired, about.SignIn
+		view.Detail = fmt.Sprintf("%s is not signed in. Run %q.", c.Name, about.SignIn)
+	case c.PausedUntil != nil:
+		view.Status, view.Detail = RateLimited, fmt.Sprintf("%s is rate limited until %s.", c.Name, *c.PausedUntil)
+	}
+	return view, nil
+}
+
+// inspect returns the inspection of a program, and starts one if there is none.
+func (r *Registry) inspect(c db.Connector, program connectors.Program) *inspection {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	known := r.inspections[c.ID]
+	if known != nil && known.program.Path == program.Path && slices.Equal(known.program.Env, program.Env) {
+		return known
+	}
+	known = &inspection{program: program, at: time.Now(), done: make(chan struct{})}
+	r.inspections[c.ID] = known
+	connector, _ := catalog.Find(c.Kind)
+	go func() {
+		defer close(known.done)
+		ctx, cancel := context.WithTimeout(r.life, inspectPatience)
+		defer cancel()
+		known.result, known.err = connector.Inspect(ctx, program)
+	}()
+	return known
+}

@@ -1,0 +1,114 @@
+package engine
+
+import (
+	"context"
+	"maps"
+	"time"
+
+	"github.com/agentco/agentco/app/engine/clis"
+	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/sessions"
+)
+
+const (
+	sweepEvery = time.Minute
+	retryEvery = time.Second
+)
+
+// dispatcher keeps a supervisor on every live run, and starts what is ready.
+// Only one goroutine uses it.
+type dispatcher struct {
+	*Engine
+	supervisors map[string]*supervisor
+}
+
+// loop looks at the records after every change of state. The sweep is the
+// safety net, and the only other thing that wakes it is the end of a rate limit.
+func (d *dispatcher) loop(ctx context.Context) {
+	sweep := time.NewTicker(sweepEvery)
+	defer sweep.Stop()
+	faults := faultLog{log: d.Log, what: "dispatch"}
+	for {
+		changed := d.Store.StateChanged()
+		var again <-chan time.Time
+		at, err := d.step(ctx)
+		if faults.note(ctx, err); err != nil {
+			at = time.Now().Add(retryEvery)
+		}
+		if !at.IsZero() {
+			again = time.After(time.Until(at))
+		}
+		select {
+		case <-changed:
+		case <-again:
+		case <-sweep.C:
+			faults.note(ctx, d.sweep(ctx))
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+// step starts at most one task, so that a stop never waits behind a queue of
+// them. It returns when to look again even if nothing changes.
+func (d *dispatcher) step(ctx context.Context) (again time.Time, err error) {
+	now := time.Now()
+	live, err := d.reconcile(ctx)
+	if err != nil || len(live) >= d.Settings.Get().MaxRuns {
+		return again, err
+	}
+	for skip := []string{}; ; {
+		taskID, err := d.Store.NextReady(ctx, skip)
+		if err != nil {
+			return again, err
+		}
+		if taskID == "" {
+			return d.Store.NextUnpause(ctx, now)
+		}
+		token := db.NewSecret()
+		run, err := d.Store.Claim(ctx, db.Claim{TaskID: taskID, Token: token, LeaseTTL: d.Settings.Get().LeaseTTL, Rotation: rotation})
+		switch db.CodeOf(err) {
+		case "":
+			d.supervise(ctx, run, token)
+			return again, nil
+		case db.Busy, db.NotFound:
+			skip = append(skip, taskID)
+		default:
+			return again, err
+		}
+	}
+}
+
+func rotation(session db.Session, agent db.Agent, connector db.Connector) string {
+	return sessions.Rotation(session, agent.AgentFields, clis.Describe(connector.Kind).CompactsContext, time.Now())
+}
+
+// reconcile adopts the live runs that have no supervisor, passes on the stops
+// that were asked for, and returns the live runs.
+func (d *dispatcher) reconcile(ctx context.Context) ([]db.Run, error) {
+	maps.DeleteFunc(d.supervisors, func(_ string, s *supervisor) bool { return s.done.hasFired() })
+	live, err := d.Store.LiveRuns(ctx)
+	for _, run := range live {
+		if d.supervisors[run.ID] == nil {
+			d.supervise(ctx, run, "")
+		}
+		if run.StopRequest != nil {
+			d.supervisors[run.ID].stopping.fire()
+		}
+	}
+	return live, err
+}
+
+// supervise puts a supervisor on a run. With a token it starts the run's worker.
+func (d *dispatcher) supervise(ctx context.Context, run db.Run, token string) {
+	s := &supervisor{
+		Engine: d.Engine, run: run, handle: d.pool.Handle(run.ID, run.Attempt), inherited: token == "",
+		stopping: newLatch(), settled: newLatch(), done: newLatch(),
+	}
+	if s.inherited && s.handle.Alive() {
+		s.adopted = true
+		d.recovered.add(func(r *Recovery) { r.Adopted++ })
+	}
+	d.supervisors[run.ID] = s
+	d.running.Go(func() { s.supervise(ctx, token) })
+}

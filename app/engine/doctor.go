@@ -1,0 +1,122 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"slices"
+	"time"
+
+	"github.com/agentco/agentco/app/engine/clis"
+)
+
+// Verdict is the result of a check.
+type Verdict string
+
+// The verdicts. Only Fail means that something is broken.
+const (
+	Pass Verdict = "ok"
+	Warn Verdict = "warn"
+	Fail Verdict = "fail"
+)
+
+// Check is one line of a Report.
+type Check struct {
+	Name   string  `json:"name"`
+	Status Verdict `json:"status" enum:"ok,warn,fail"`
+	Detail string  `json:"detail"`
+}
+
+// Report is the state of the app and of the CLIs around it.
+type Report struct {
+	OK       bool     `json:"ok" doc:"False if any check failed."`
+	Checks   []Check  `json:"checks"`
+	Recovery Recovery `json:"recovery"`
+}
+
+func (r *Report) add(name string, status Verdict, format string, args ...any) {
+	r.Checks = append(r.Checks, Check{Name: name, Status: status, Detail: fmt.Sprintf(format, args...)})
+	r.OK = r.OK && status != Fail
+}
+
+// addFaults adds a failed check for each fault, or one that passed.
+func (r *Report) addFaults(name string, faults []string, fine string) {
+	for _, fault := range faults {
+		r.add(name, Fail, "%s", fault)
+	}
+	if len(faults) == 0 {
+		r.add(name, Pass, "%s", fine)
+	}
+}
+
+// Doctor checks the records, the workers and the CLIs. callerKeys names the
+// provider keys that the caller has set, which the app may not have.
+func (e *Engine) Doctor(ctx context.Context, callerKeys []string) (Report, error) {
+	report := Report{OK: true}
+	report.add("data folder", Pass, "%s", e.Home)
+	faults, err := e.Store.Audit(ctx)
+	if err != nil {
+		return report, err
+	}
+	report.addFaults("records", faults, "The database is sound, and every checkout and lock names a live run.")
+	if faults, err = e.runsWithoutWorker(ctx); err != nil {
+		return report, err
+	}
+	report.addFaults("workers", faults, "Every live run has a live worker.")
+	counts := e.Recovered()
+	report.Recovery = counts
+	report.add("recovery", Pass, "Since the app started: %d interrupted, %d adopted, %d finished in its absence, %d queued again.",
+		counts.Interrupted, counts.Adopted, counts.Finished, counts.Requeued)
+	if path, err := exec.LookPath("git"); err != nil {
+		report.add("git", Warn, "git is not installed, so a handoff cannot list the changed files.")
+	} else {
+		report.add("git", Pass, "%s", path)
+	}
+	return report, e.checkCLIs(ctx, &report, callerKeys)
+}
+
+// runsWithoutWorker gives a run that is just starting or ending the time to do so.
+func (e *Engine) runsWithoutWorker(ctx context.Context) (faults []string, err error) {
+	live, err := e.Store.LiveRuns(ctx)
+	deadline := time.Now().Add(3 * time.Second)
+	for _, run := range live {
+		for err == nil && run.Live() && !e.pool.Handle(run.ID, run.Attempt).Alive() {
+			if time.Now().After(deadline) {
+				faults = append(faults, fmt.Sprintf("The run on %s is %s without a worker. The app's log says why it cannot be ended.", run.TaskKey, run.Status))
+				break
+			}
+			time.Sleep(20 * time.Millisecond)
+			run, err = e.Store.Run(ctx, run.ID)
+		}
+	}
+	return faults, err
+}
+
+func (e *Engine) checkCLIs(ctx context.Context, report *Report, callerKeys []string) error {
+	views, err := e.CLIs.Recheck(ctx)
+	if err != nil {
+		return err
+	}
+	var bound []string
+	for _, view := range views {
+		bound = append(bound, view.EnvNames...)
+		switch {
+		case view.Status != clis.Ready:
+			report.add(view.ID, Warn, "%s", view.Detail)
+		case view.Path != "":
+			report.add(view.ID, Pass, "%s %s at %s is signed in.", view.Name, view.Version, view.Path)
+		}
+	}
+	for _, key := range clis.ProviderKeys() {
+		if (os.Getenv(key) == "" && !slices.Contains(callerKeys, key)) || slices.Contains(bound, key) {
+			continue
+		}
+		takers := slices.DeleteFunc(slices.Clone(views), func(view clis.View) bool {
+			return !slices.Contains(clis.Describe(view.Kind).ProviderKeys, key)
+		})
+		report.add("keys", Warn, "%s is set and bound to no connector, so no agent gets it. To have %s bill it, run: agentco connector edit %s --env %s",
+			key, takers[0].Name, takers[0].ID, key)
+	}
+	return nil
+}

@@ -1,0 +1,98 @@
+// Package engine makes things happen: it starts the tasks that are ready,
+// supervises their workers, stores their output, and ends every run.
+package engine
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/agentco/agentco/app/engine/clis"
+	"github.com/agentco/agentco/app/engine/settings"
+	"github.com/agentco/agentco/app/home"
+	"github.com/agentco/agentco/app/secrets"
+	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/worker"
+)
+
+// Options are what an engine needs from its app.
+type Options struct {
+	Home home.Dir
+	// URL is where agents reach the API.
+	URL string
+	// Executable is the binary that workers are started from.
+	Executable string
+	Log        *slog.Logger
+}
+
+// Engine is the app without its faces. Records are changed through Store; the
+// engine sees each commit, and acts on it.
+type Engine struct {
+	Options
+	Store    *db.Store
+	CLIs     *clis.Registry
+	Settings *settings.Settings
+
+	pool      *worker.Pool
+	recovered tally
+	end       context.CancelFunc
+	running   sync.WaitGroup
+}
+
+// Open opens a data folder, recovers the runs that an earlier app left, and
+// starts to dispatch.
+func Open(ctx context.Context, options Options) (*Engine, error) {
+	store, err := db.Open(ctx, string(options.Home))
+	if err != nil {
+		return nil, err
+	}
+	life, end := context.WithCancel(context.WithoutCancel(ctx))
+	e := &Engine{Options: options, Store: store, end: end}
+	if err := e.start(life); err != nil {
+		return nil, errors.Join(err, e.Close())
+	}
+	return e, nil
+}
+
+func (e *Engine) start(ctx context.Context) (err error) {
+	if e.Settings, err = settings.Load(ctx, e.Store); err != nil {
+		return err
+	}
+	if e.CLIs, err = clis.Open(ctx, e.Store, secrets.In(e.Home)); err != nil {
+		return err
+	}
+	if e.pool, err = worker.NewPool(e.Home.Path("runs"), e.Executable); err != nil {
+		return err
+	}
+	d := &dispatcher{Engine: e, supervisors: map[string]*supervisor{}}
+	if err := d.recover(ctx); err != nil {
+		return err
+	}
+	e.running.Go(func() { d.loop(ctx) })
+	return nil
+}
+
+// closePatience bounds Close. What is cut short is done again at the next start.
+const closePatience = time.Second
+
+// Close lets go of the runs. Their workers go on, and the next app adopts them.
+func (e *Engine) Close() error {
+	e.end()
+	closed := make(chan error, 1)
+	go func() {
+		e.running.Wait()
+		var err error
+		if e.pool != nil {
+			err = e.pool.Close()
+		}
+		closed <- errors.Join(err, e.Store.Close())
+	}()
+	select {
+	case err := <-closed:
+		return err
+	case <-time.After(closePatience):
+		return nil
+	}
+}

@@ -1,0 +1,98 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/agentco/agentco/app/engine/clis"
+	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/worker"
+)
+
+// explain decides how a run ended. What the worker recorded counts first.
+func (s *supervisor) explain(ctx context.Context, run db.Run, outcome *worker.Outcome, seen attempt) (db.Ending, error) {
+	switch {
+	case seen.refusal != nil:
+		return *seen.refusal, nil
+	case outcome != nil:
+	case run.JournalOffset == 0:
+		outcome = &worker.Outcome{Reason: worker.StartFailed, Message: "its worker " + cmp.Or(prefixed("said: ", s.handle.Log()), "did not come up")}
+	case seen.frozen:
+		outcome = &worker.Outcome{Reason: worker.Reason(db.ReasonLeaseLost), Message: (time.Duration(run.LeaseTTLMs) * time.Millisecond).String()}
+	default:
+		outcome = &worker.Outcome{Reason: worker.ProcessLost, Message: "its worker process is gone" + prefixed(", and last said: ", s.handle.Log())}
+	}
+	ending := db.Ending{Reason: db.Reason(outcome.Reason), ExitCode: outcome.ExitCode, ResetAt: outcome.ResetAt}
+	if ending.Reason == "" {
+		return ending, nil
+	}
+	connector, err := s.Store.Connector(ctx, run.ConnectorID)
+	if err != nil && db.CodeOf(err) != db.NotFound {
+		return ending, err
+	}
+	if ending.Reason == db.ReasonSessionLost {
+		// Only a session that was resumed can be lost. Otherwise fresh starts would never end.
+		sessions, err := s.Store.Sessions(ctx, run.TaskID, db.Page{Limit: 1})
+		if err != nil {
+			return ending, err
+		}
+		if sessions.Items[0].RunCount == 0 {
+			ending.Reason = db.ReasonAgentError
+		}
+	}
+	ending.Detail = sentence(ending.Reason, run, clis.Describe(connector.Kind), brief(outcome.Message))
+	return ending, nil
+}
+
+// sentence names the thing, the cause and the way out.
+func sentence(reason db.Reason, run db.Run, cli connectors.Description, cause string) string {
+	who, key, said := run.AgentName, run.TaskKey, prefixed(" It said: ", cause)
+	if said != "" {
+		said += "."
+	}
+	switch reason {
+	case db.ReasonProcessLost:
+		return fmt.Sprintf("%s was interrupted%s. Resume %s to carry on from the handoff.", who, prefixed(": ", cause), key)
+	case db.ReasonLeaseLost:
+		return fmt.Sprintf("%s was interrupted: its worker gave no sign of life for %s. Resume %s to carry on from the handoff.", who, cause, key)
+	case db.ReasonAppAway:
+		return fmt.Sprintf("%s was interrupted: Agentco was not running for %s. Resume %s to carry on from the handoff.", who, cause, key)
+	case db.ReasonTimeLimit:
+		return fmt.Sprintf("%s reached its time limit of %s. Resume %s to carry on, or raise the agent's limit first.", who, cause, key)
+	case db.ReasonIdleLimit:
+		return fmt.Sprintf("%s was silent for its idle limit of %s. Resume %s to carry on, or raise the agent's limit first.", who, cause, key)
+	case db.ReasonStopRequested:
+		return fmt.Sprintf("The run was stopped. Resume %s to carry on.", key)
+	case db.ReasonRateLimited:
+		return fmt.Sprintf("%s is rate limited. %s goes on by itself when the limit lifts.%s", cli.Name, key, said)
+	case db.ReasonAuthRequired:
+		return fmt.Sprintf("%s is not signed in. Run %q, then resume %s.%s", cli.Name, cli.SignIn, key, said)
+	case db.ReasonSessionLost:
+		return fmt.Sprintf("%s no longer knows the session. %s starts a fresh one from the handoff.", cli.Name, key)
+	case db.ReasonStartFailed:
+		return fmt.Sprintf("%s could not be started: %s. Fix that, then resume %s.", who, cause, key)
+	default:
+		return fmt.Sprintf("%s failed%s. Resume %s to try again.", who, prefixed(": ", cause), key)
+	}
+}
+
+// brief makes a CLI's message fit into a sentence.
+func brief(message string) string {
+	const most = 500
+	message = strings.TrimRight(strings.Join(strings.Fields(message), " "), ".")
+	if len(message) > most {
+		return strings.ToValidUTF8(message[:most], "") + "…"
+	}
+	return message
+}
+
+func prefixed(prefix, text string) string {
+	if text == "" {
+		return ""
+	}
+	return prefix + text
+}

@@ -1,0 +1,25 @@
+package engine
+
+import (
+	"context"
+	"log/slog"
+)
+
+// faultLog logs a job that is retried when it begins to fail and when it works again.
+type faultLog struct {
+	log     *slog.Logger
+	what    string
+	failing bool
+}
+
+func (f *faultLog) note(ctx context.Context, err error) {
+	switch {
+	case ctx.Err() != nil:
+		return
+	case err != nil && !f.failing:
+		f.log.Error(f.what+" failed, and will be tried again", "error", err)
+	case err == nil && f.failing:
+		f.log.Info(f.what + " works again")
+	}
+	f.failing = err != nil
+}

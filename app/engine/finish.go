@@ -1,0 +1,85 @@
+package engine
+
+import (
+	"context"
+	"time"
+
+	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/worker"
+)
+
+const (
+	// maxAttempts bounds the workers that a run gets if none of them starts its agent.
+	maxAttempts  = 3
+	buryPatience = 10 * time.Second
+)
+
+// finish is how every run ends, whatever became of its worker: it ends the
+// processes that are left, stores the rest of the journal, and then in one
+// transaction records the outcome, moves the task and frees the leases. If it
+// fails it is simply called again.
+//
+// A run whose agent never started is queued again instead, and finish returns
+// the token of that attempt.
+func (s *supervisor) finish(ctx context.Context, seen attempt) (token string, err error) {
+	if err := bury(ctx, s.handle); err != nil {
+		return "", err
+	}
+	run, outcome, err := s.ingest(ctx, s.run.ID, s.handle, drainBatch)
+	switch {
+	case db.CodeOf(err) == db.NotFound:
+		err = nil
+	case err != nil || !run.Live():
+	case run.Attempt != s.run.Attempt:
+		// The last call's commit went through although it reported an error.
+	case run.JournalOffset == 0 && seen.refusal == nil && run.StopRequest == nil && run.Attempt < maxAttempts:
+		return s.requeue(ctx, run)
+	default:
+		err = s.record(ctx, run, outcome, seen)
+	}
+	if err == nil {
+		// The sweep removes a folder that cannot be removed now.
+		_ = s.handle.Remove()
+	}
+	return "", err
+}
+
+func bury(ctx context.Context, handle *worker.Handle) error {
+	ctx, cancel := context.WithTimeout(ctx, buryPatience)
+	defer cancel()
+	return handle.Bury(ctx)
+}
+
+func (s *supervisor) requeue(ctx context.Context, run db.Run) (token string, err error) {
+	token = db.NewSecret()
+	if run, err = s.Store.Requeue(ctx, run, token); err != nil {
+		return "", err
+	}
+	_ = s.handle.Remove()
+	s.run, s.handle = run, s.pool.Handle(run.ID, run.Attempt)
+	s.recovered.add(func(r *Recovery) { r.Requeued++ })
+	return token, nil
+}
+
+func (s *supervisor) record(ctx context.Context, run db.Run, outcome *worker.Outcome, seen attempt) error {
+	ending, err := s.explain(ctx, run, outcome, seen)
+	if err != nil {
+		return err
+	}
+	ended, err := s.Store.EndRun(ctx, run.ID, ending, s.handoffWriter(ctx, run, ending.Reason != "" || run.StopRequest != nil))
+	if !ended {
+		return err
+	}
+	switch {
+	case run.StopRequest != nil:
+	case ending.Reason.Status() == db.RunInterrupted:
+		s.recovered.add(func(r *Recovery) { r.Interrupted++ })
+		s.Log.Warn("run interrupted", "task", run.TaskKey, "run", run.ID, "reason", ending.Reason)
+	case s.inherited && !s.adopted:
+		s.recovered.add(func(r *Recovery) { r.Finished++ })
+	}
+	if refused := ending.Reason == db.ReasonAuthRequired; (refused || ending.Reason == "") && s.CLIs.Learn(run.ConnectorID, refused) {
+		_ = s.Store.AnnounceConnector(ctx, run.ConnectorID, "The sign-in of "+run.ConnectorID+" has changed")
+	}
+	return nil
+}

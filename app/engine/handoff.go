@@ -1,0 +1,93 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/natefinch/atomic"
+
+	"github.com/agentco/agentco/app/workspace"
+	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/sessions"
+)
+
+// handoffWriter returns what builds the handoff of a run and writes its file.
+// If one is expected, git is asked now and not inside the transaction.
+func (e *Engine) handoffWriter(ctx context.Context, run db.Run, expected bool) db.Handoff {
+	ctx = context.WithoutCancel(ctx)
+	changes := sync.OnceValue(func() sessions.Changes {
+		base, started, err := e.Store.BaseCommit(ctx, run)
+		switch {
+		case err != nil:
+			return sessions.Changes{Unknown: err.Error()}
+		case !started:
+			return sessions.Changes{}
+		}
+		return workspace.Changes(ctx, run.Folder, base)
+	})
+	if expected {
+		changes()
+	}
+	return func(past db.Past) (string, error) {
+		markdown := sessions.Handoff(past, changes())
+		// The lock must not wait for a file that the sweep can write from the database.
+		if err := e.writeHandoff(run.ID, markdown); err != nil {
+			e.Log.Error("cannot write a handoff's file", "run", run.ID, "error", err)
+		}
+		return markdown, nil
+	}
+}
+
+func (e *Engine) writeHandoff(runID, markdown string) error {
+	if err := os.MkdirAll(e.Store.HandoffDir(), 0o700); err != nil {
+		return err
+	}
+	return atomic.WriteFile(e.Store.HandoffPath(runID), strings.NewReader(markdown))
+}
+
+// handoffFor returns the handoff that a run begins from: that of a run which
+// was cut short, and for a fresh session that of any run before it.
+func (e *Engine) handoffFor(ctx context.Context, a db.Assignment) (string, error) {
+	switch previous := a.Previous; {
+	case previous == nil:
+		return "", nil
+	case previous.HandoffPath != nil:
+		return e.Store.HandoffOf(ctx, previous.ID)
+	case a.Session.CLISessionID == "":
+		return e.Store.SaveHandoff(ctx, previous.ID, e.handoffWriter(ctx, *previous, true))
+	default:
+		return "", nil
+	}
+}
+
+// repairHandoffs makes the files agree with the database, which is the truth.
+func (e *Engine) repairHandoffs(ctx context.Context) error {
+	entries, _ := os.ReadDir(e.Store.HandoffDir())
+	surplus := map[string]os.DirEntry{}
+	for _, entry := range entries {
+		surplus[filepath.Join(e.Store.HandoffDir(), entry.Name())] = entry
+	}
+	runIDs, err := e.Store.RunsWithHandoff(ctx)
+	if err != nil {
+		return err
+	}
+	for _, id := range runIDs {
+		if path := e.Store.HandoffPath(id); surplus[path] != nil {
+			delete(surplus, path)
+		} else if markdown, missing := e.Store.HandoffOf(ctx, id); missing == nil {
+			err = errors.Join(err, e.writeHandoff(id, markdown))
+		}
+	}
+	for path, entry := range surplus {
+		// A young file may be ahead of its commit.
+		if info, gone := entry.Info(); gone == nil && time.Since(info.ModTime()) > sweepEvery {
+			err = errors.Join(err, os.Remove(path))
+		}
+	}
+	return err
+}

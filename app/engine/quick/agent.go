@@ -1,0 +1,132 @@
+package quick
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agentco/agentco/app/engine/clis"
+	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/connectors/process"
+	"github.com/agentco/agentco/db"
+)
+
+// findAgent sets the result's agent, or returns the fields of one to hire.
+func (s *Starter) findAgent(ctx context.Context, req Request, result *Result) (hire db.Edit[db.AgentFields], err error) {
+	staff, err := db.All(func(page db.Page) (db.List[db.Agent], error) { return s.Store.Agents(ctx, result.Company.ID, page) })
+	if err != nil {
+		return nil, err
+	}
+	fitting := slices.DeleteFunc(slices.Clone(staff), func(a db.Agent) bool { return !fits(a, req, result.Workspace.ID) })
+	slices.SortStableFunc(fitting, func(a, b db.Agent) int { return rank(a, result.Workspace.ID) - rank(b, result.Workspace.ID) })
+	if req.AgentID != "" && len(fitting) == 0 {
+		return nil, db.Errorf(db.Invalid, "That agent is paused, terminated or another company's, or does not have the connector, model and autonomy that were asked for.")
+	}
+	probe := prober{registry: s.CLIs}
+	var script *db.Agent
+	for _, agent := range fitting {
+		if len(agent.Command) > 0 && req.AgentID == "" && agent.WorkspaceID == nil {
+			script = cmp.Or(script, &agent)
+		} else if probe.usable(ctx, agent.ConnectorID) {
+			result.Agent = agent
+			return nil, nil
+		}
+	}
+	if req.AgentID == "" {
+		if hire, err = s.hire(ctx, req, staff, &probe); hire != nil || err != nil {
+			return hire, err
+		}
+	}
+	if script != nil {
+		result.Agent = *script
+		return nil, nil
+	}
+	return nil, probe.refusal()
+}
+
+// fits reports whether an agent may take the request. Another folder's script never does, unasked.
+func fits(a db.Agent, req Request, workspaceID string) bool {
+	return (a.Status == db.AgentIdle || a.Status == db.AgentRunning) &&
+		cmp.Or(req.AgentID, a.ID) == a.ID && cmp.Or(req.ConnectorID, a.ConnectorID) == a.ConnectorID &&
+		cmp.Or(req.Model, a.Model) == a.Model && cmp.Or(req.Autonomy, a.Autonomy) == a.Autonomy &&
+		(req.AgentID != "" || len(a.Command) == 0 || a.WorkspaceID == nil || *a.WorkspaceID == workspaceID)
+}
+
+// rank puts first the folder's own agents, then those that ask, then idle ones.
+func rank(a db.Agent, workspaceID string) (penalty int) {
+	if a.WorkspaceID == nil || *a.WorkspaceID != workspaceID {
+		penalty += 8
+	}
+	if a.Status != db.AgentIdle {
+		penalty++
+	}
+	return penalty + 2*slices.Index([]connectors.Autonomy{connectors.Ask, connectors.Auto, connectors.ReadOnly}, a.Autonomy)
+}
+
+// hire returns the fields of an agent on the first CLI that is usable, if any is.
+func (s *Starter) hire(ctx context.Context, req Request, staff []db.Agent, probe *prober) (db.Edit[db.AgentFields], error) {
+	stored, err := s.Store.Connectors(ctx, db.Page{})
+	if err != nil {
+		return nil, err
+	}
+	candidates := slices.DeleteFunc(stored.Items, func(c db.Connector) bool { return c.Kind == process.Kind || cmp.Or(req.ConnectorID, c.ID) != c.ID })
+	if len(candidates) == 0 && req.ConnectorID != process.Kind {
+		return nil, db.Errorf(db.Invalid, "connectorId: there is no connector %q for an agent CLI.", req.ConnectorID)
+	}
+	for _, connector := range candidates {
+		if probe.usable(ctx, connector.ID) {
+			return func(a *db.AgentFields) error {
+				a.Name, a.Role = freeName(connector.Name, staff), "engineer"
+				a.ConnectorID, a.Model, a.Autonomy = connector.ID, req.Model, cmp.Or(req.Autonomy, a.Autonomy)
+				return nil
+			}, nil
+		}
+	}
+	return nil, nil
+}
+
+func freeName(base string, staff []db.Agent) string {
+	name := base
+	for n := 2; slices.ContainsFunc(staff, func(a db.Agent) bool { return strings.EqualFold(a.Name, name) }); n++ {
+		name = fmt.Sprintf("%s %d", base, n)
+	}
+	return name
+}
+
+// prober asks about each connector once, and keeps what is wrong with them.
+type prober struct {
+	registry *clis.Registry
+	verdicts map[string]bool
+	faults   []string
+}
+
+// usable is true also for a connector that only waits for its rate limit.
+func (p *prober) usable(ctx context.Context, id string) bool {
+	if verdict, known := p.verdicts[id]; known {
+		return verdict
+	}
+	view, err := p.registry.Current(ctx, id)
+	verdict := err == nil && (view.Status == clis.Ready || view.Status == clis.RateLimited)
+	switch {
+	case err != nil:
+		p.faults = append(p.faults, err.Error())
+	case view.Status == clis.AuthRequired:
+		p.faults = slices.Insert(p.faults, 0, view.Detail)
+	case !verdict:
+		p.faults = append(p.faults, view.Detail)
+	}
+	if p.verdicts == nil {
+		p.verdicts = map[string]bool{}
+	}
+	p.verdicts[id] = verdict
+	return verdict
+}
+
+func (p *prober) refusal() error {
+	if len(p.faults) == 0 {
+		return db.Errorf(db.Conflict, "No process agent works in this folder. Add one with its command first.")
+	}
+	return db.Errorf(db.Conflict, "No agent CLI is ready.\n  %s", strings.Join(p.faults, "\n  "))
+}

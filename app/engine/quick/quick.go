@@ -1,0 +1,141 @@
+// Package quick turns a sentence and a folder into a task that starts: it uses
+// the company, workspace and agent that fit, and makes those that are missing.
+package quick
+
+import (
+	"context"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/agentco/agentco/app/engine/clis"
+	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/db"
+)
+
+// Request says what to do and where. Its other fields narrow the choice.
+type Request struct {
+	Prompt      string              `json:"prompt" doc:"Its first line becomes the title."`
+	Folder      string              `json:"folder" doc:"The absolute path of the folder to work in."`
+	CompanyID   string              `json:"companyId,omitempty" doc:"By default the one that has the folder as a workspace, else the first that is active, else a new one."`
+	AgentID     string              `json:"agentId,omitempty"`
+	ConnectorID string              `json:"connectorId,omitempty"`
+	Model       string              `json:"model,omitempty"`
+	Autonomy    connectors.Autonomy `json:"autonomy,omitempty" enum:"read_only,ask,auto" doc:"Picks or hires an agent with this autonomy. No agent is changed."`
+}
+
+// Result is the task with what it was given.
+type Result struct {
+	Company   db.Company   `json:"company"`
+	Workspace db.Workspace `json:"workspace"`
+	Agent     db.Agent     `json:"agent"`
+	Task      db.Task      `json:"task"`
+	Created   []string     `json:"created" doc:"Which of company, workspace and agent are new."`
+}
+
+// Starter serves one request at a time, so that two cannot both make a company.
+type Starter struct {
+	Store *db.Store
+	CLIs  *clis.Registry
+	mu    sync.Mutex
+}
+
+const firstCompany = "My Company"
+
+// Start stores the task. If no agent can take it, nothing is stored.
+func (s *Starter) Start(ctx context.Context, req Request) (Result, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	result := Result{Created: []string{}}
+	title, description := split(req.Prompt)
+	if title == "" {
+		return result, db.Errorf(db.Invalid, "prompt is empty. Say what the agent should do.")
+	}
+	folder, err := s.Store.ResolveFolder(req.Folder)
+	if err != nil {
+		return result, err
+	}
+	if err := s.findPlace(ctx, req, folder, &result); err != nil {
+		return result, err
+	}
+	hire, err := s.findAgent(ctx, req, &result)
+	if err != nil {
+		return result, err
+	}
+	if err := s.makeMissing(ctx, req, hire, &result); err != nil {
+		return result, err
+	}
+	result.Task, err = s.Store.CreateTask(ctx, result.Company.ID, func(task *db.TaskFields) error {
+		task.Title, task.Description, task.WorkspaceID, task.AssigneeAgentID = title, description, &result.Workspace.ID, &result.Agent.ID
+		return nil
+	})
+	return result, err
+}
+
+// split makes a title of a prompt's first line. The description has the whole
+// prompt unless the title does.
+func split(prompt string) (title, description string) {
+	const most = 120
+	prompt = strings.TrimSpace(strings.TrimPrefix(prompt, "\ufeff"))
+	first, _, _ := strings.Cut(prompt, "\n")
+	title = strings.Join(strings.FieldsFunc(first, func(r rune) bool { return r <= ' ' || (r >= 0x7f && r < 0xa0) }), " ")
+	if letters := []rune(title); len(letters) > most {
+		title = string(letters[:most]) + "…"
+	}
+	if title == prompt {
+		return title, ""
+	}
+	return title, prompt
+}
+
+// findPlace finds the company and its workspace on the folder, where they exist.
+func (s *Starter) findPlace(ctx context.Context, req Request, folder string, result *Result) error {
+	if req.AgentID != "" && req.CompanyID == "" {
+		agent, err := s.Store.Agent(ctx, req.AgentID)
+		if err != nil {
+			return err
+		}
+		req.CompanyID = agent.CompanyID
+	}
+	companies, err := db.All(func(page db.Page) (db.List[db.Company], error) { return s.Store.Companies(ctx, page) })
+	if err != nil {
+		return err
+	}
+	companies = slices.DeleteFunc(companies, func(c db.Company) bool {
+		return c.ID != req.CompanyID && (req.CompanyID != "" || c.Status == db.CompanyArchived)
+	})
+	if req.CompanyID != "" && len(companies) == 0 {
+		return db.Errorf(db.Invalid, "companyId: there is no company %q.", req.CompanyID)
+	}
+	for _, company := range slices.Backward(companies) {
+		workspaces, err := db.All(func(page db.Page) (db.List[db.Workspace], error) { return s.Store.Workspaces(ctx, company.ID, page) })
+		if err != nil {
+			return err
+		}
+		if i := slices.IndexFunc(workspaces, func(w db.Workspace) bool { return w.RealPath == folder }); i >= 0 {
+			result.Company, result.Workspace = company, workspaces[i]
+		} else if result.Workspace.ID == "" && (company.Status == db.CompanyActive || result.Company.Status != db.CompanyActive) {
+			result.Company = company
+		}
+	}
+	if company := result.Company; company.ID != "" && company.Status != db.CompanyActive {
+		return db.Errorf(db.Conflict, "Company %s is %s, so it starts no run. Set it to active, or name another company.", company.Name, company.Status)
+	}
+	return nil
+}
+
+func (s *Starter) makeMissing(ctx context.Context, req Request, hire db.Edit[db.AgentFields], result *Result) (err error) {
+	if result.Company.ID == "" {
+		result.Created = append(result.Created, "company")
+		result.Company, err = s.Store.CreateCompany(ctx, func(c *db.CompanyFields) error { c.Name = firstCompany; return nil })
+	}
+	if err == nil && hire != nil {
+		result.Created = append(result.Created, "agent")
+		result.Agent, err = s.Store.CreateAgent(ctx, result.Company.ID, hire)
+	}
+	if err == nil && result.Workspace.ID == "" {
+		result.Created = append(result.Created, "workspace")
+		result.Workspace, err = s.Store.CreateWorkspace(ctx, result.Company.ID, func(w *db.WorkspaceFields) error { w.LocalPath = req.Folder; return nil })
+	}
+	return err
+}

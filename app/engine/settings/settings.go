@@ -1,0 +1,118 @@
+// Package settings holds the app's settings: a default, under what is stored,
+// under the environment.
+package settings
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/agentco/agentco/db"
+)
+
+// Values are the settings in force.
+type Values struct {
+	MaxRuns                          int
+	LeaseTTL, StopGrace, OrphanGrace time.Duration
+	// Overridden maps each setting that the environment fixes to its variable.
+	Overridden map[string]string
+}
+
+var definitions = []struct {
+	name, variable, fallback string
+	set                      func(*Values, string) error
+}{
+	{"maxRuns", "AGENTCO_MAX_RUNS", "8", func(v *Values, text string) error { return count(&v.MaxRuns, text, 1000) }},
+	{"leaseTtl", "AGENTCO_LEASE_TTL", "30s", func(v *Values, text string) error { return duration(&v.LeaseTTL, text, 100*time.Millisecond) }},
+	{"stopGrace", "AGENTCO_STOP_GRACE", "5s", func(v *Values, text string) error { return duration(&v.StopGrace, text, 0) }},
+	{"orphanGrace", "AGENTCO_ORPHAN_GRACE", "15m", func(v *Values, text string) error { return duration(&v.OrphanGrace, text, 100*time.Millisecond) }},
+}
+
+func count(into *int, text string, most int) (err error) {
+	if *into, err = strconv.Atoi(text); err != nil || *into < 0 || *into > most {
+		return fmt.Errorf("a whole number from 0 to %d", most)
+	}
+	return nil
+}
+
+func duration(into *time.Duration, text string, least time.Duration) (err error) {
+	if *into, err = time.ParseDuration(text); err != nil || *into < least {
+		return fmt.Errorf("a duration of at least %s, with its unit, such as 30s or 15m", least)
+	}
+	return nil
+}
+
+// Settings can be read without the database.
+type Settings struct {
+	store   *db.Store
+	writing sync.Mutex
+	current atomic.Pointer[Values]
+}
+
+// Load reads the settings, and refuses a variable whose value makes no sense.
+func Load(ctx context.Context, store *db.Store) (*Settings, error) {
+	stored, err := store.Settings(ctx)
+	if err != nil {
+		return nil, err
+	}
+	values, err := resolve(stored)
+	if err != nil {
+		return nil, err
+	}
+	s := &Settings{store: store}
+	s.current.Store(&values)
+	return s, nil
+}
+
+func resolve(stored map[string]string) (Values, error) {
+	values := Values{Overridden: map[string]string{}}
+	for _, d := range definitions {
+		source, text := d.name, d.fallback
+		if value, ok := stored[d.name]; ok {
+			text = value
+		}
+		if value := os.Getenv(d.variable); value != "" {
+			source, text, values.Overridden[d.name] = d.variable, value, d.variable
+		}
+		if err := d.set(&values, text); err != nil {
+			return values, db.Errorf(db.Invalid, "%s is %q, and must be %v.", source, text, err)
+		}
+	}
+	return values, nil
+}
+
+// Get returns the settings in force.
+func (s *Settings) Get() Values { return *s.current.Load() }
+
+// Change stores settings by name. A live run keeps the lease and the orphan
+// grace with which it started.
+func (s *Settings) Change(ctx context.Context, changes map[string]string) (Values, error) {
+	s.writing.Lock()
+	defer s.writing.Unlock()
+	before := s.Get()
+	stored, err := s.store.Settings(ctx)
+	if err != nil {
+		return before, err
+	}
+	for name, text := range changes {
+		if variable, fixed := before.Overridden[name]; fixed {
+			return before, db.Errorf(db.Conflict, "%s is set by %s. Start Agentco without that variable to change it here.", name, variable)
+		}
+		stored[name] = text
+	}
+	after, err := resolve(stored)
+	if err != nil {
+		return before, err
+	}
+	// Before the commit, so that whoever it wakes finds the new values.
+	s.current.Store(&after)
+	if err := s.store.SaveSettings(ctx, changes); err != nil {
+		s.current.Store(&before)
+		return before, err
+	}
+	return after, nil
+}

@@ -1,0 +1,78 @@
+// Package harness drives the built binary from outside, as a user or a script would.
+package harness
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"testing"
+
+	"github.com/agentco/agentco/connectors/spawn"
+)
+
+// Binary is the path of the binary, and toolbox a PATH without any agent CLI.
+var Binary, toolbox string
+
+// tools are all that a test's app and agents find on their PATH.
+var tools = []string{
+	"sh", "bash", "env", "git", "node", "cat", "echo", "printf", "sleep", "seq", "yes", "head", "tail", "tr", "wc", "grep", "sed", "awk",
+	"ls", "touch", "mkdir", "rm", "mv", "cp", "ln", "chmod", "dirname", "basename", "readlink", "uname", "id", "date", "true", "false", "nohup", "setsid",
+}
+
+// Main is the TestMain of a package that uses the harness. Under the race
+// detector the binary has it too, and a race in it fails the test.
+func Main(m *testing.M) {
+	dir, err := os.MkdirTemp("", "agentco-test-")
+	if err == nil {
+		err = prepare(dir)
+	}
+	code := 1
+	if err == nil {
+		code = m.Run()
+	} else {
+		fmt.Fprintln(os.Stderr, err)
+	}
+	_ = os.RemoveAll(dir)
+	os.Exit(code)
+}
+
+func prepare(dir string) error {
+	Binary, toolbox = filepath.Join(dir, "agentco"), filepath.Join(dir, "tools")
+	if err := os.Mkdir(toolbox, 0o700); err != nil {
+		return err
+	}
+	for _, tool := range tools {
+		path, err := exec.LookPath(tool)
+		if err == nil {
+			err = os.Symlink(path, filepath.Join(toolbox, tool))
+		}
+		if err != nil {
+			return fmt.Errorf("the tests need %s: %w", tool, err)
+		}
+	}
+	flags, cgo := []string{"-trimpath", "-ldflags=-s -w"}, "0"
+	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+		flags, cgo = []string{"-race"}, "1"
+	}
+	_, source, _, _ := runtime.Caller(0)
+	build := spawn.Command(context.Background(), "go", slices.Concat([]string{"build", "-o", Binary}, flags)...)
+	build.Dir, build.Env = filepath.Join(filepath.Dir(source), "..", ".."), append(os.Environ(), "CGO_ENABLED="+cgo)
+	if out, err := build.CombinedOutput(); err != nil {
+		return fmt.Errorf("cannot build agentco: %w\n%s", err, out)
+	}
+	return nil
+}
+
+// Path returns a PATH of some folders and then the toolbox.
+func Path(dirs ...string) string {
+	path := toolbox
+	for _, dir := range slices.Backward(dirs) {
+		path = dir + string(os.PathListSeparator) + path
+	}
+	return "PATH=" + path
+}

@@ -1,0 +1,193 @@
+//go:build unix
+
+package recovery_test
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"syscall"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/tests/harness"
+	"github.com/agentco/agentco/worker/proctree"
+)
+
+func TestDeathMidRunFreesEverythingAndLeavesAHandoff(t *testing.T) {
+	t.Parallel()
+	for _, victim := range []string{"worker", "agent"} {
+		for _, sig := range []syscall.Signal{syscall.SIGKILL, syscall.SIGTERM} {
+			t.Run(fmt.Sprint(victim, " ", sig), func(t *testing.T) {
+				c := start(t)
+				task := c.Assign(c.Script(hangsOnce))
+				live := c.Said(task.ID, "working")
+				require.Equal(t, &live.ID, harness.Get[db.Workspace](c, "/workspaces/"+c.Workspace.ID).LockHolderRunID)
+				require.Equal(t, db.AgentRunning, harness.Get[db.Agent](c, "/agents/"+*live.AgentID).Status)
+
+				map[string]proctree.ID{"worker": harness.Process(t, *live.WorkerPID), "agent": processIn(c, "pid")}[victim].Signal(sig)
+
+				run := c.Settled(task.ID, db.TaskBlocked)
+				requireEnded(t, run, db.RunInterrupted, db.ReasonProcessLost)
+				requireFree(c, run)
+				require.Contains(t, *c.Task(task.ID).BlockedReason, "Resume ACME-1")
+				require.Nil(t, run.Usage.InputTokens, "usage that was never reported is unknown")
+				handoff := handoffOf(t, run)
+				require.Contains(t, handoff, "Said: working")
+
+				resume(c, task)
+				require.Equal(t, "finished", c.Settled(task.ID, db.TaskDone).Result)
+				require.Contains(t, c.Read("prompt"), handoff)
+			})
+		}
+	}
+}
+
+// escapers leave the group, the session, their parent and the environment behind, and ignore polite signals.
+const escapers = `
+	loop='trap "" TERM HUP INT; echo $$ > $0; while :; do echo x >> written; sleep 0.01; done'
+	sh -c "$loop" child >/dev/null 2>&1 &
+	setsid sh -c "$loop" session >/dev/null 2>&1 &
+	(setsid sh -c "$loop" orphan >/dev/null 2>&1 &)
+	(env -i PATH="$PATH" setsid sh -c "$loop" bare >/dev/null 2>&1 &)
+	echo $$ > pid; echo working; ` + gate
+
+func TestNoProcessOutlivesItsRun(t *testing.T) {
+	t.Parallel()
+	for name, end := range map[string]func(*harness.Company, db.Task, db.Run){
+		"normal exit":   func(c *harness.Company, _ db.Task, _ db.Run) { c.Write("go", "") },
+		"stop":          func(c *harness.Company, task db.Task, _ db.Run) { stop(c, task) },
+		"agent killed":  func(c *harness.Company, _ db.Task, _ db.Run) { processIn(c, "pid").Signal(os.Kill) },
+		"worker killed": func(c *harness.Company, _ db.Task, run db.Run) { harness.Kill(c.T, *run.WorkerPID) },
+		"app and worker killed": func(c *harness.Company, _ db.Task, run db.Run) {
+			c.Kill()
+			harness.Kill(c.T, *run.WorkerPID)
+			c.Start()
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := start(t, "AGENTCO_STOP_GRACE=200ms")
+			task := c.Assign(c.Script(escapers))
+			run := c.Said(task.ID, "working")
+			var escaped []proctree.ID
+			for _, file := range []string{"child", "session", "orphan", "bare"} {
+				escaped = append(escaped, processIn(c, file))
+			}
+			// The next holder of the folder fails if anything else still writes there.
+			next := c.Assign(c.Script(`before=$(wc -c < written); sleep 0.2; [ "$before" = "$(wc -c < written)" ]`))
+			require.Equal(t, db.WaitFolder, next.Waiting.For)
+
+			end(c, task, run)
+
+			c.Settled(next.ID, db.TaskDone)
+			for _, id := range escaped {
+				require.False(t, id.Alive())
+			}
+		})
+	}
+}
+
+func TestOnlyARunsOwnProcessesAreSignalled(t *testing.T) {
+	c := start(t)
+	// The user's own, with the same command line in the same folder.
+	own := exec.Command("sleep", "600")
+	own.Dir = c.Dir
+	require.NoError(t, own.Start())
+	t.Cleanup(func() { _, _ = own.Process.Kill(), own.Wait() })
+	bystander := harness.Process(t, own.Process.Pid)
+
+	task := c.Assign(c.Script(hangsOnce))
+	run := c.Said(task.ID, "working")
+	agent := processIn(c, "pid")
+	c.Kill()
+	harness.Kill(t, *run.WorkerPID)
+	// As if both pids had since been given to the bystander.
+	rewriteJournal(c, run, func(id *proctree.ID) { id.PID, id.Start = bystander.PID, bystander.Start-1 })
+	c.Start()
+
+	requireEnded(t, c.Settled(task.ID, db.TaskBlocked), db.RunInterrupted, db.ReasonProcessLost)
+	require.False(t, agent.Alive())
+	require.True(t, bystander.Alive())
+}
+
+func TestWorkersThatDieTogetherAreEachRecovered(t *testing.T) {
+	c := start(t)
+	survivor := c.Assign(c.Script("echo working; " + gate))
+	c.Said(survivor.ID, "working")
+	var doomed []db.Run
+	for range 4 {
+		own, _ := elsewhere(c)
+		doomed = append(doomed, c.Said(c.Assign(c.Script(hangsOnce, own)).ID, "working"))
+	}
+	for _, run := range doomed {
+		harness.Process(t, *run.WorkerPID).Signal(os.Kill)
+	}
+	for _, run := range doomed {
+		requireEnded(t, c.Settled(run.TaskID, db.TaskBlocked), db.RunInterrupted, db.ReasonProcessLost)
+		requireFree(c, run)
+	}
+	harness.Until(t, "the count", func() bool { return c.RequireHealthy().Recovery.Interrupted == 4 })
+
+	c.Write("go", "")
+	c.Settled(survivor.ID, db.TaskDone)
+	require.Len(t, c.Runs(survivor.ID), 1)
+}
+
+func TestBlockedTaskWaitsForAResume(t *testing.T) {
+	c := start(t)
+	agent := c.Script(hangsOnce)
+	task := c.Assign(agent)
+	harness.Kill(t, *c.Said(task.ID, "working").WorkerPID)
+	c.Settled(task.ID, db.TaskBlocked)
+
+	harness.Post[db.Comment](c, "/tasks/"+task.ID+"/comments", fields{"body": "Any news?"})
+	harness.Patch[db.Task](c, "/tasks/"+task.ID, fields{"priority": "urgent"})
+	harness.Patch[db.Agent](c, "/agents/"+agent.ID, fields{"title": "Engineer"})
+	c.Kill()
+	c.Start()
+	dispatched(c)
+
+	require.Equal(t, db.TaskBlocked, c.Task(task.ID).Status)
+	require.Len(t, c.Runs(task.ID), 1)
+}
+
+func TestAutoResumeGivesUpAfterThreeInARow(t *testing.T) {
+	c := start(t)
+	task := c.Assign(c.Script("kill -9 $$", fields{"autoResume": true}))
+	requireEnded(t, c.Settled(task.ID, db.TaskBlocked), db.RunInterrupted, db.ReasonProcessLost)
+	require.Len(t, c.Runs(task.ID), 1+3)
+
+	failing := c.Assign(c.Script("exit 1", fields{"autoResume": true}))
+	c.Settled(failing.ID, db.TaskBlocked)
+	require.Len(t, c.Runs(failing.ID), 1, "a failure is not an interruption")
+}
+
+func TestAnotherAgentCarriesOnFromTheHandoff(t *testing.T) {
+	c := start(t)
+	c.Write("old.txt", "old\n")
+	c.Write("touched.txt", "same\n")
+	c.Write("gone.txt", "gone\n")
+	harness.Git(t, c.Dir, "init")
+	harness.Git(t, c.Dir, "add", ".")
+	harness.Git(t, c.Dir, "commit", "-m", "Start")
+	task := c.Assign(c.Script(`
+		echo new > committed.txt; git add .; git -c user.name=A -c user.email=a@example.com commit -qm Work
+		echo more >> old.txt; rm gone.txt; touch -d 2001-01-01 touched.txt; echo x > "new file.txt"; echo working; sleep 600`))
+	live := c.Said(task.ID, "working")
+	index := c.Read(".git/index")
+	harness.Kill(t, *live.WorkerPID)
+
+	handoff := handoffOf(t, c.Settled(task.ID, db.TaskBlocked))
+	require.Contains(t, handoff, "- `committed.txt` (added)\n- `gone.txt` (deleted)\n- `new file.txt` (added)\n- `old.txt` (modified)\n\n")
+	require.Equal(t, index, c.Read(".git/index"), "the user's index is left alone")
+	require.NotContains(t, harness.Git(t, c.Dir, "status", "--porcelain"), ".md")
+
+	own, ownDir := elsewhere(c)
+	harness.Post[db.Task](c, "/tasks/"+task.ID+"/resume", fields{"assigneeAgentId": c.Script("cat > prompt", own).ID})
+	c.Settled(task.ID, db.TaskDone)
+	require.Contains(t, c.Read("prompt"), handoff)
+	require.NoFileExists(t, filepath.Join(ownDir, "prompt"), "the work goes on where it began")
+}
