@@ -41,5 +41,6 @@ func serveCommand() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringVar(&addr, "addr", server.DefaultAddr, "loopback address to listen on; port 0 takes the last port, or any that is free")
+	cmd.Flags().Bool("detached", false, "")
 	return cmd
 }

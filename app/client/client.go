@@ -1,0 +1,178 @@
+// Package client reaches the app of a data folder: it finds or starts it,
+// calls its API, and follows its streams.
+package client
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"github.com/agentco/agentco/app/api"
+	"github.com/agentco/agentco/app/home"
+	"github.com/agentco/agentco/db"
+)
+
+// ErrAway says that a request got no whole answer. A change may or may not have been made.
+var ErrAway = errors.New("the app does not answer")
+
+// Client calls the API. Its paths are below /api/v1, and a refusal is an *api.Problem.
+type Client struct {
+	// Reconnect, if set, is asked where the app is when a stream breaks or a
+	// GET has no answer, and may wait for it. Changes are never sent twice.
+	Reconnect func(context.Context) (home.Server, error)
+
+	server atomic.Pointer[home.Server]
+}
+
+// New returns a client of an app.
+func New(server home.Server) *Client {
+	c := &Client{}
+	c.server.Store(&server)
+	return c
+}
+
+// direct uses no proxy, which would see the token, and keeps no connection,
+// which could be to an app that has gone.
+func direct(request *http.Request) (*http.Response, error) {
+	return (&http.Transport{DisableKeepAlives: true}).RoundTrip(request)
+}
+
+// open sends a request, and returns the body of its success.
+func (c *Client) open(ctx context.Context, method, path string, body []byte, lastEventID string) (io.ReadCloser, error) {
+	server := c.server.Load()
+	request, err := http.NewRequestWithContext(ctx, method, server.URL+api.Prefix+path, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Authorization", "Bearer "+server.Token)
+	request.Header.Set("Content-Type", "application/json")
+	if lastEventID != "" {
+		request.Header.Set("Last-Event-ID", lastEventID)
+	}
+	response, err := direct(request)
+	if err != nil {
+		return nil, away(ctx, err)
+	}
+	if response.StatusCode < http.StatusMultipleChoices {
+		return response.Body, nil
+	}
+	defer response.Body.Close()
+	problem := &api.Problem{Status: response.StatusCode, Code: db.Internal, Detail: fmt.Sprintf("%s answered %s.", server.URL, response.Status)}
+	_ = json.NewDecoder(response.Body).Decode(problem)
+	return nil, problem
+}
+
+func away(ctx context.Context, cause error) error {
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return fmt.Errorf("%w: %w", ErrAway, cause)
+}
+
+// CodeOf returns the machine-readable kind of an error, or "" for nil.
+func CodeOf(err error) db.Code {
+	if problem, ok := errors.AsType[*api.Problem](err); ok {
+		return problem.Code
+	}
+	if errors.Is(err, ErrAway) || errors.Is(err, ErrNoApp) {
+		return db.Unavailable
+	}
+	return db.CodeOf(err)
+}
+
+// retry returns nil once a read that failed with err is worth another try.
+func (c *Client) retry(ctx context.Context, err error) error {
+	if c.Reconnect == nil || CodeOf(err) != db.Unavailable {
+		return err
+	}
+	if err := pause(ctx); err != nil {
+		return err
+	}
+	server, err := c.Reconnect(ctx)
+	if err == nil {
+		c.server.Store(&server)
+	}
+	return err
+}
+
+func pause(ctx context.Context) error {
+	select {
+	case <-time.After(20 * time.Millisecond):
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func call[T any](ctx context.Context, c *Client, method, path string, body any) (result T, err error) {
+	var text []byte
+	if body != nil {
+		if text, err = json.Marshal(body); err != nil {
+			return result, err
+		}
+	}
+	if len(text) > api.MaxBody {
+		return result, db.Errorf(db.Invalid, "The request is larger than the limit of %d MB.", api.MaxBody>>20)
+	}
+	answer, err := c.open(ctx, method, path, text, "")
+	if err != nil {
+		return result, err
+	}
+	defer answer.Close()
+	if text, err = io.ReadAll(answer); err != nil {
+		return result, away(ctx, err)
+	}
+	if len(text) > 0 {
+		err = json.Unmarshal(text, &result)
+	}
+	return result, err
+}
+
+// Get reads a record or a page.
+func Get[T any](ctx context.Context, c *Client, path string) (T, error) {
+	for {
+		result, err := call[T](ctx, c, http.MethodGet, path, nil)
+		if err == nil {
+			return result, nil
+		}
+		if err := c.retry(ctx, err); err != nil {
+			return result, err
+		}
+	}
+}
+
+// Post sends body as JSON, or nothing if it is nil.
+func Post[T any](ctx context.Context, c *Client, path string, body any) (T, error) {
+	return call[T](ctx, c, http.MethodPost, path, body)
+}
+
+// Patch changes the fields that body has.
+func Patch[T any](ctx context.Context, c *Client, path string, body any) (T, error) {
+	return call[T](ctx, c, http.MethodPatch, path, body)
+}
+
+// Delete removes a record.
+func Delete(ctx context.Context, c *Client, path string) error {
+	_, err := call[struct{}](ctx, c, http.MethodDelete, path, nil)
+	return err
+}
+
+// List reads a list to its end. path may have a query.
+func List[T any](ctx context.Context, c *Client, path string) ([]T, error) {
+	separator := "?"
+	if strings.Contains(path, "?") {
+		separator = "&"
+	}
+	return db.All(func(page db.Page) (db.List[T], error) {
+		return Get[db.List[T]](ctx, c, path+separator+"limit="+strconv.Itoa(db.MaxPage)+"&after="+url.QueryEscape(page.After))
+	})
+}

@@ -1,0 +1,135 @@
+package client
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/agentco/agentco/app/api"
+	"github.com/agentco/agentco/app/home"
+	"github.com/agentco/agentco/connectors/spawn"
+	"github.com/agentco/agentco/db"
+)
+
+// ErrNoApp says that no app has the data folder.
+var ErrNoApp = errors.New("no app is running on this data folder")
+
+// LogFile is where, in the data folder, an app that StartServe started logs.
+const LogFile = "serve.log"
+
+// startPatience is how long an app may take from its start to its first answer.
+const startPatience = 30 * time.Second
+
+// Find returns the live app of a data folder, or ErrNoApp. It waits for one
+// that is starting or closing.
+func Find(ctx context.Context, dir home.Dir) (home.Server, error) {
+	patience, cancel := context.WithTimeout(ctx, startPatience)
+	defer cancel()
+	for dir.Held() {
+		if server, err := dir.Server(); err == nil && answers(patience, server) {
+			return server, nil
+		}
+		if pause(patience) != nil {
+			return home.Server{}, cmp.Or(ctx.Err(), db.Errorf(db.Unavailable,
+				"An Agentco holds %s and has not answered for %s. If it is suspended, continue it; otherwise end it.", dir, startPatience))
+		}
+	}
+	return home.Server{}, ErrNoApp
+}
+
+// answers asks without the token: server.json outlives its app, and another
+// program may have the port by now.
+func answers(ctx context.Context, server home.Server) bool {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, server.URL+"/health", nil)
+	if err != nil {
+		return false
+	}
+	response, err := direct(request)
+	if err != nil {
+		return false
+	}
+	defer response.Body.Close()
+	var health api.Health
+	return json.NewDecoder(response.Body).Decode(&health) == nil && health.PID == server.PID
+}
+
+// Await is Find that waits until there is an app, or ctx ends.
+func Await(ctx context.Context, dir home.Dir) (home.Server, error) {
+	for {
+		if server, err := Find(ctx, dir); err == nil {
+			return server, nil
+		}
+		select {
+		case <-time.After(200 * time.Millisecond):
+		case <-ctx.Done():
+			return home.Server{}, ctx.Err()
+		}
+	}
+}
+
+// StartServe returns the app of a data folder. If there is none, it starts
+// "serve" from executable, to outlive the caller. Callers take turns, so any
+// number of them end up with one app.
+func StartServe(ctx context.Context, dir home.Dir, executable string) (home.Server, error) {
+	turn := flock.New(dir.Path("start.lock"))
+	defer turn.Close()
+	if _, err := turn.TryLockContext(ctx, 10*time.Millisecond); err != nil {
+		return home.Server{}, fmt.Errorf("cannot start Agentco in %s: %w", dir, err)
+	}
+	if server, err := Find(ctx, dir); !errors.Is(err, ErrNoApp) {
+		return server, err
+	}
+	exited, err := spawnServe(dir, executable)
+	if err != nil {
+		return home.Server{}, fmt.Errorf("cannot start Agentco: %w", err)
+	}
+	for deadline := time.Now().Add(startPatience); time.Now().Before(deadline); {
+		// Its exit is looked at before Find: it also exits when a window got there first.
+		gone := len(exited) > 0
+		if server, err := Find(ctx, dir); !errors.Is(err, ErrNoApp) {
+			return server, err
+		}
+		if gone {
+			said, _ := os.ReadFile(dir.Path(LogFile))
+			return home.Server{}, db.Errorf(db.Unavailable, "Agentco could not start: %s", cmp.Or(strings.TrimSpace(string(said)), <-exited))
+		}
+		if err := pause(ctx); err != nil {
+			return home.Server{}, err
+		}
+	}
+	return home.Server{}, db.Errorf(db.Unavailable, "Agentco did not come up within %s. See %s.", startPatience, dir.Path(LogFile))
+}
+
+// spawnServe returns a channel that will say how the app exited.
+func spawnServe(dir home.Dir, executable string) (exited <-chan string, err error) {
+	// The log before this one may say why that app went away.
+	_ = os.Rename(dir.Path(LogFile), dir.Path(LogFile+".1"))
+	log, err := os.OpenFile(dir.Path(LogFile), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	defer log.Close()
+	cmd := spawn.Detached(executable, "serve", "--detached")
+	// In the caller's folder it would keep that from being unmounted or removed.
+	cmd.Dir, cmd.Stderr = string(dir), log
+	cmd.Env = append(cmd.Environ(), home.Variable+"="+string(dir))
+	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	state := make(chan string, 1)
+	go func() {
+		_ = cmd.Wait()
+		state <- cmd.ProcessState.String()
+	}()
+	return state, nil
+}
