@@ -1,10 +1,6 @@
 package db
 
-import (
-	"context"
-	"fmt"
-	"strconv"
-)
+import "context"
 
 // Event is a change of state or a step of a transcript.
 type Event struct {
@@ -73,72 +69,6 @@ func (t *tx) append(events ...Event) error {
 	}
 	t.wroteEvents = true
 	return nil
-}
-
-// EventFilter selects events.
-type EventFilter struct {
-	// State selects every change of state, and Runs adds all events of those runs.
-	State bool
-	Runs  []string
-	// CompanyID, if set, leaves out what is not that company's.
-	CompanyID string
-}
-
-// History is a page of events, oldest first.
-type History struct {
-	List[Event]
-	Cursor int64 `json:"cursor" doc:"A stream that resumes from this id continues the items with nothing missing or doubled."`
-}
-
-// Events returns the events that follow page.After.
-func (s *Store) Events(ctx context.Context, f EventFilter, page Page) (History, error) {
-	limit, after, err := page.bounds()
-	if err != nil {
-		return History{}, err
-	}
-	// Each source is limited on its own index first, so that a page costs the
-	// same however long the transcripts are.
-	const ofCompany = "id > ?1 AND (?2 = '' OR company_id = ?2) ORDER BY id LIMIT ?3"
-	ids, args := "SELECT NULL", []any{after, f.CompanyID, limit + 1}
-	if f.State {
-		ids += " UNION ALL SELECT * FROM (SELECT id FROM events INDEXED BY events_state WHERE transcript = 0 AND " + ofCompany + ")"
-	}
-	for _, run := range f.Runs {
-		args = append(args, run)
-		ids += fmt.Sprintf(" UNION ALL SELECT * FROM (SELECT id FROM events WHERE run_id = ?%d AND %s)", len(args), ofCompany)
-	}
-	return reading(ctx, s, func(t *tx) (History, error) {
-		return t.history("SELECT * FROM events WHERE id IN ("+ids+") ORDER BY id LIMIT ?3", args, limit)
-	})
-}
-
-// maxHistoryBytes cuts a page of large events short, which bounds the memory of each reader.
-const maxHistoryBytes = 2 << 20
-
-func (t *tx) history(query string, args []any, limit int) (History, error) {
-	history := History{List: List[Event]{Items: []Event{}}}
-	rows, err := t.sql.QueryxContext(t.ctx, query, args...)
-	if err != nil {
-		return history, err
-	}
-	defer func() { _ = rows.Close() }()
-	for size := 0; rows.Next(); {
-		if len(history.Items) == limit || size > maxHistoryBytes {
-			history.Next = new(strconv.FormatInt(history.Cursor, 10))
-			return history, nil
-		}
-		var event Event
-		if err := rows.StructScan(&event); err != nil {
-			return history, err
-		}
-		history.Items, history.Cursor = append(history.Items, event), event.ID
-		size += len(event.Text) + len(event.Data)
-	}
-	if err := rows.Err(); err != nil {
-		return history, err
-	}
-	history.Cursor, err = t.lastEventID()
-	return history, err
 }
 
 // Activity lists a company's changes of state, newest first.

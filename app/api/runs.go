@@ -2,6 +2,7 @@ package api
 
 import (
 	"context"
+	"math"
 
 	"github.com/agentco/agentco/db"
 )
@@ -40,10 +41,16 @@ func (a *api) runRoutes() {
 	handle(a, route{"GET /runs/{id}/history", "get-history", "List a run's events, oldest first", readersAndRuns, 0},
 		func(ctx context.Context, in *struct {
 			Ref
-			Limit int    `query:"limit" minimum:"1" maximum:"500" default:"500" doc:"A page of large events holds fewer."`
-			After string `query:"after" doc:"The next of the page before, or the id of an event."`
+			Limit  int    `query:"limit" minimum:"1" maximum:"500" default:"500" doc:"A page of large events holds fewer."`
+			After  string `query:"after" doc:"The next of the page before, or the id of an event."`
+			Tail   bool   `query:"tail" doc:"The run's last page instead of its first."`
+			Before int64  `query:"before" minimum:"1" doc:"The page that ends before this event."`
+			Text   string `query:"q" maxLength:"500" doc:"Only events whose text contains this, ignoring the case of A to Z."`
 		}) (db.History, error) {
-			return a.Store.Events(ctx, db.EventFilter{Runs: []string{target(ctx)}}, db.Page{Limit: in.Limit, After: in.After})
+			if in.Tail && in.Before == 0 {
+				in.Before = math.MaxInt64
+			}
+			return a.Store.History(ctx, target(ctx), db.HistoryPage{Page: db.Page{Limit: in.Limit, After: in.After}, Before: in.Before, Text: in.Text})
 		})
 	handle(a, route{"GET /operations/{id}", "get-operation", "Get one operation", readersAndRuns, 0},
 		func(ctx context.Context, _ *Ref) (db.Operation, error) { return a.Store.Operation(ctx, target(ctx)) })

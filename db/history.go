@@ -1,0 +1,128 @@
+package db
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+)
+
+// History is a page of events, oldest first.
+type History struct {
+	List[Event]
+	Previous *int64 `json:"previous" doc:"On a page read with tail or before: pass it as before to get the one before it; null on the first."`
+	Cursor   int64  `json:"cursor" doc:"A stream that resumes from this id continues the items with nothing missing or doubled."`
+}
+
+// EventFilter selects events.
+type EventFilter struct {
+	// State selects every change of state, and Runs adds all events of those runs.
+	State bool
+	Runs  []string
+	// CompanyID, if set, leaves out what is not that company's.
+	CompanyID string
+}
+
+// Events returns the events that follow page.After.
+func (s *Store) Events(ctx context.Context, f EventFilter, page Page) (History, error) {
+	limit, after, err := page.bounds()
+	if err != nil {
+		return History{}, err
+	}
+	// Each source is limited on its own index first, so that a page costs the
+	// same however long the transcripts are.
+	const ofCompany = "id > ?1 AND (?2 = '' OR company_id = ?2) ORDER BY id LIMIT ?3"
+	ids, args := "SELECT NULL", []any{after, f.CompanyID, limit + 1}
+	if f.State {
+		ids += " UNION ALL SELECT * FROM (SELECT id FROM events INDEXED BY events_state WHERE transcript = 0 AND " + ofCompany + ")"
+	}
+	for _, run := range f.Runs {
+		args = append(args, run)
+		ids += fmt.Sprintf(" UNION ALL SELECT * FROM (SELECT id FROM events WHERE run_id = ?%d AND %s)", len(args), ofCompany)
+	}
+	return reading(ctx, s, func(t *tx) (History, error) {
+		events, more, err := t.someEvents(limit, "SELECT * FROM events WHERE id IN ("+ids+") ORDER BY id LIMIT ?3", args...)
+		if err != nil {
+			return History{}, err
+		}
+		return t.historyOf(events, more)
+	})
+}
+
+// HistoryPage selects a part of a run's history.
+type HistoryPage struct {
+	Page
+	// Before, if set, selects the last events before it instead of the first
+	// ones. math.MaxInt64 is the run's end.
+	Before int64
+	// Text, if set, leaves out the events that do not contain it.
+	Text string
+}
+
+// History returns events of one run.
+func (s *Store) History(ctx context.Context, runID string, page HistoryPage) (History, error) {
+	limit, after, err := page.bounds()
+	if err != nil {
+		return History{}, err
+	}
+	const query = "SELECT * FROM events INDEXED BY events_run WHERE run_id = ?1 AND id > ?2 AND id < ?3 AND (?4 = '' OR instr(lower(text), lower(?4))) ORDER BY id"
+	return reading(ctx, s, func(t *tx) (History, error) {
+		if page.Before == 0 {
+			events, more, err := t.someEvents(limit, query, runID, after, int64(math.MaxInt64), page.Text)
+			if err != nil {
+				return History{}, err
+			}
+			return t.historyOf(events, more)
+		}
+		events, earlier, err := t.someEvents(limit, query+" DESC", runID, after, page.Before, page.Text)
+		if err != nil {
+			return History{}, err
+		}
+		slices.Reverse(events)
+		history, err := t.historyOf(events, false)
+		if page.Before <= history.Cursor {
+			history.Cursor = page.Before - 1
+			history.Next = new(strconv.FormatInt(history.Cursor, 10))
+		}
+		if earlier {
+			history.Previous = &events[0].ID
+		}
+		return history, err
+	})
+}
+
+// maxPageBytes cuts a page of large events short, which bounds the memory of each reader.
+const maxPageBytes = 2 << 20
+
+// someEvents reads one page from a query, and reports whether more follow.
+func (t *tx) someEvents(limit int, query string, args ...any) (events []Event, more bool, err error) {
+	rows, err := t.sql.QueryxContext(t.ctx, query, args...)
+	if err != nil {
+		return nil, false, err
+	}
+	defer func() { _ = rows.Close() }()
+	events = []Event{}
+	for size := 0; rows.Next(); {
+		if len(events) == limit || size > maxPageBytes {
+			return events, true, nil
+		}
+		var event Event
+		if err := rows.StructScan(&event); err != nil {
+			return nil, false, err
+		}
+		events, size = append(events, event), size+len(event.Text)+len(event.Data)
+	}
+	return events, false, rows.Err()
+}
+
+func (t *tx) historyOf(events []Event, more bool) (history History, err error) {
+	history.Items = events
+	if more {
+		history.Cursor = events[len(events)-1].ID
+		history.Next = new(strconv.FormatInt(history.Cursor, 10))
+		return history, nil
+	}
+	history.Cursor, err = t.lastEventID()
+	return history, err
+}
