@@ -69,6 +69,9 @@ func (Connector) Prepare(req connectors.Request) (connectors.Conversation, error
 	if err := req.Check(); err != nil {
 		return nil, err
 	}
+	if err := refusePlugins(req); err != nil {
+		return nil, err
+	}
 	program, err := configure(req.Program, req.Autonomy)
 	if err != nil {
 		return nil, err
