@@ -63,7 +63,7 @@ fresh: $(NODE_MODULES)
 	build/generate.sh --check
 
 test-go:
-	go test -race -timeout 15m ./...
+	go test -race -count=1 -timeout 15m ./...
 
 test-page: $(NODE_MODULES)
 	$(NPM) test
@@ -81,7 +81,7 @@ cross:
 	GOOS=darwin GOARCH=arm64 go vet -trimpath ./...
 
 bench:
-	go test -run '^$$' -bench . ./tests/bench
+	go test -run '^$$' -bench . -benchtime 50x ./tests/bench
 
 clean:
 	rm -rf build/bin frontend/node_modules

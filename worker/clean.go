@@ -20,7 +20,8 @@ const (
 // cleaner makes an agent's output fit for the journal: free of secrets, and bounded.
 type cleaner struct{ secrets *strings.Replacer }
 
-func newCleaner(secrets map[string]string) cleaner {
+// Redactor returns what replaces the values of secrets by their names.
+func Redactor(secrets map[string]string) *strings.Replacer {
 	var pairs [][2]string
 	for name, value := range secrets {
 		// A secret also shows inside JSON, and line by line.
@@ -38,7 +39,7 @@ func newCleaner(secrets map[string]string) cleaner {
 	for _, pair := range pairs {
 		flat = append(flat, pair[:]...)
 	}
-	return cleaner{strings.NewReplacer(flat...)}
+	return strings.NewReplacer(flat...)
 }
 
 // text removes secrets before it cuts, so that a cut cannot leave half of one.

@@ -60,7 +60,7 @@ func work(f folder) error {
 	}
 	f.sync()
 
-	r := &run{spec: spec, folder: f, journal: journal, clean: newCleaner(spec.Secrets), signals: signals, tree: proctree.New(spec.RunID, self)}
+	r := &run{spec: spec, folder: f, journal: journal, clean: cleaner{Redactor(spec.Secrets)}, signals: signals, tree: proctree.New(spec.RunID, self)}
 	outcome := r.execute()
 	outcome.Message = r.clean.text(outcome.Message)
 	return journal.append(Record{Outcome: &outcome}, true)

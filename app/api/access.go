@@ -1,8 +1,10 @@
 package api
 
 import (
+	"bytes"
 	"context"
 	"crypto/subtle"
+	"io"
 	"net/http"
 	"strings"
 
@@ -119,9 +121,27 @@ func (a *api) guard(need access, collection string) func(huma.Context, func(huma
 		actor := db.User
 		if who.Run != nil {
 			actor = db.AgentActor(*who.Run.AgentID)
+			if err := a.redactBody(r, *who.Run); err != nil {
+				writeProblem(w, a.problem(ctx, err))
+				return
+			}
 		}
 		next(huma.WithContext(hctx, db.WithActor(context.WithValue(ctx, callerKey{}, who), actor)))
 	}
+}
+
+// redactBody keeps the secrets that an agent was given out of what it stores.
+func (a *api) redactBody(r *http.Request, run db.Run) error {
+	redactor, err := a.CLIs.Redactor(run.ConnectorID)
+	if err != nil {
+		return err
+	}
+	body, err := io.ReadAll(io.LimitReader(r.Body, MaxBody+1))
+	if len(body) <= MaxBody {
+		body = []byte(redactor.Replace(string(body)))
+	}
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	return err
 }
 
 func (a *api) admit(ctx context.Context, secret string, need access) (caller, error) {

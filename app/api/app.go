@@ -53,7 +53,19 @@ func (a *api) appRoutes() {
 		func(context.Context, *struct{}) (Settings, error) { return settingsOf(a.Settings.Get()), nil })
 	handle(a, route{"PATCH /settings", "update-settings", "Change some settings", admins, 0}, a.updateSettings)
 	handleEmpty(a, route{"POST /shutdown", "shut-down", "Close the app. Live runs go on, for the orphan grace at most", admins, http.StatusAccepted},
-		func(context.Context, *struct{}) error { a.options.Shutdown(); return nil })
+		a.shutDown)
+}
+
+func (a *api) shutDown(ctx context.Context, in *struct {
+	StopRuns bool `query:"stopRuns" doc:"First stop every live run, and start no other."`
+}) error {
+	if in.StopRuns {
+		if err := a.Halt(ctx); err != nil {
+			return err
+		}
+	}
+	a.options.Shutdown()
+	return nil
 }
 
 func (a *api) updateSettings(ctx context.Context, in *edit[SettingsFields]) (Settings, error) {

@@ -54,7 +54,9 @@ func (d *dispatcher) loop(ctx context.Context) {
 func (d *dispatcher) step(ctx context.Context) (again time.Time, err error) {
 	now := time.Now()
 	live, err := d.reconcile(ctx)
-	if err != nil || len(live) >= d.Settings.Get().MaxRuns {
+	d.starting.Lock()
+	defer d.starting.Unlock()
+	if err != nil || d.halted || len(live) >= d.Settings.Get().MaxRuns {
 		return again, err
 	}
 	for skip := []string{}; ; {

@@ -39,6 +39,9 @@ type Engine struct {
 	recovered tally
 	end       context.CancelFunc
 	running   sync.WaitGroup
+	// starting is held while a run is claimed, and guards halted.
+	starting sync.Mutex
+	halted   bool
 }
 
 // Open opens a data folder, recovers the runs that an earlier app left, and

@@ -28,7 +28,15 @@ func (e *Engine) handoffWriter(ctx context.Context, run db.Run, expected bool) d
 		case !started:
 			return sessions.Changes{}
 		}
-		return workspace.Changes(ctx, run.Folder, base)
+		redactor, err := e.CLIs.Redactor(run.ConnectorID)
+		if err != nil {
+			return sessions.Changes{Unknown: err.Error()}
+		}
+		changes := workspace.Changes(ctx, run.Folder, base)
+		for i, file := range changes.Files {
+			changes.Files[i].Path = redactor.Replace(file.Path)
+		}
+		return changes
 	})
 	if expected {
 		changes()

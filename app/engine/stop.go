@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/agentco/agentco/db"
@@ -32,4 +33,27 @@ func (e *Engine) Stop(ctx context.Context, taskID string) (db.Task, error) {
 			return task, nil
 		}
 	}
+}
+
+// Halt stops every live run, and waits as Stop does. Unless it fails, this engine starts no run again.
+func (e *Engine) Halt(ctx context.Context) (err error) {
+	e.setHalted(true)
+	defer func() { e.setHalted(err == nil) }()
+	live, err := e.Store.LiveRuns(ctx)
+	// All are told first, so that their graces run side by side.
+	for _, run := range live {
+		_, failure := e.Store.RequestStop(ctx, run.TaskID)
+		err = errors.Join(err, failure)
+	}
+	for _, run := range live {
+		_, failure := e.Stop(ctx, run.TaskID)
+		err = errors.Join(err, failure)
+	}
+	return err
+}
+
+func (e *Engine) setHalted(halted bool) {
+	e.starting.Lock()
+	defer e.starting.Unlock()
+	e.halted = halted
 }

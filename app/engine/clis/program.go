@@ -14,6 +14,7 @@ import (
 	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/connectors/catalog"
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/worker"
 )
 
 // ownPrefix starts the names of Agentco's own variables.
@@ -38,8 +39,7 @@ func (r *Registry) Launch(c db.Connector, command []string, dir string) (Launch,
 	if err != nil {
 		return Launch{}, err
 	}
-	launch := Launch{Secrets: maps.Clone(bound)}
-	maps.DeleteFunc(launch.Secrets, func(_, value string) bool { return isAddress(value) })
+	launch := Launch{Secrets: secretsAmong(bound)}
 	launch.Env = append(inherited(), "PATH="+(*r.path.Load())())
 	for _, name := range slices.Sorted(maps.Keys(bound)) {
 		launch.Env = append(launch.Env, name+"="+bound[name])
@@ -92,6 +92,19 @@ func ProviderKeys() (names []string) {
 	}
 	slices.Sort(names)
 	return slices.Compact(names)
+}
+
+// Redactor returns what removes a connector's secrets from text that its
+// agents wrote and that passed through no worker, such as a file's name.
+func (r *Registry) Redactor(connectorID string) (*strings.Replacer, error) {
+	bound, err := r.secrets.Of(connectorID)
+	return worker.Redactor(secretsAmong(bound)), err
+}
+
+func secretsAmong(bound map[string]string) map[string]string {
+	secrets := maps.Clone(bound)
+	maps.DeleteFunc(secrets, func(_, value string) bool { return isAddress(value) })
+	return secrets
 }
 
 // isAddress reports whether a value is a folder or a server's bare address.

@@ -1,0 +1,84 @@
+package db_test
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+	"go.uber.org/goleak"
+
+	"github.com/agentco/agentco/db"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+// fixture is a company on a real database in a temporary folder.
+type fixture struct {
+	*db.Store
+	t       *testing.T
+	dir     string
+	company db.Company
+}
+
+type fields = map[string]any
+
+func set[F any](values fields) db.Edit[F] {
+	return func(into *F) error {
+		text, err := json.Marshal(values)
+		if err != nil {
+			return err
+		}
+		return json.Unmarshal(text, into)
+	}
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func newFixture(t *testing.T) *fixture {
+	t.Parallel()
+	f := &fixture{t: t, dir: must(filepath.EvalSymlinks(t.TempDir()))}
+	f.Store = f.open()
+	require.NoError(t, f.EnsureConnector(t.Context(), "claude_local", "Claude Code"))
+	f.company = must(f.CreateCompany(t.Context(), set[db.CompanyFields](fields{"name": "Acme"})))
+	return f
+}
+
+// open returns a further handle on the same file.
+func (f *fixture) open() *db.Store {
+	store := must(db.Open(f.t.Context(), f.dir))
+	f.t.Cleanup(func() { require.NoError(f.t, store.Close()) })
+	return store
+}
+
+func (f *fixture) workspace() db.Workspace {
+	return must(f.CreateWorkspace(f.t.Context(), f.company.ID, set[db.WorkspaceFields](fields{"localPath": f.t.TempDir()})))
+}
+
+// task returns a ready task of a new agent.
+func (f *fixture) task(workspace db.Workspace) db.Task {
+	agent := must(f.CreateAgent(f.t.Context(), f.company.ID, set[db.AgentFields](fields{"name": "Ada", "workspaceId": workspace.ID})))
+	return must(f.CreateTask(f.t.Context(), f.company.ID, set[db.TaskFields](fields{"title": "Work", "assigneeAgentId": agent.ID})))
+}
+
+func claimOf(task db.Task) db.Claim {
+	return db.Claim{TaskID: task.ID, Token: db.NewSecret(), LeaseTTL: time.Minute, Rotation: func(db.Session, db.Agent, db.Connector) string { return "" }}
+}
+
+func (f *fixture) claim(task db.Task) db.Run { return must(f.Claim(f.t.Context(), claimOf(task))) }
+
+func handoff(db.Past) (string, error) { return "# Session Handoff", nil }
+
+func (f *fixture) end(run db.Run, ending db.Ending) db.Task {
+	require.True(f.t, must(f.EndRun(f.t.Context(), run.ID, ending, handoff)))
+	require.Empty(f.t, must(f.Audit(f.t.Context())))
+	return must(f.Task(f.t.Context(), run.TaskID))
+}
+
+var lost = db.Ending{Reason: db.ReasonProcessLost, Detail: "The worker is gone."}

@@ -1,0 +1,19 @@
+package db
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+func TestWritesAreDurable(t *testing.T) {
+	store, err := Open(t.Context(), t.TempDir())
+	require.NoError(t, err)
+	defer store.Close()
+	const full = "2"
+	for pragma, want := range map[string]string{"journal_mode": "wal", "synchronous": full, "foreign_keys": "1"} {
+		got, err := writing(t.Context(), store, func(t *tx) (string, error) { return scalar[string](t, "PRAGMA "+pragma) })
+		require.NoError(t, err)
+		require.Equal(t, want, got, pragma)
+	}
+}
