@@ -1,22 +1,119 @@
-// Package cli is the command line. But for serve, its commands are clients of the API.
+// Package cli is the command line. But for serve and demo, its commands are
+// clients of the data folder's app.
 package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
+
+	"github.com/agentco/agentco/app/cli/terminal"
+	"github.com/agentco/agentco/app/client"
+	"github.com/agentco/agentco/app/version"
+	"github.com/agentco/agentco/db"
 )
+
+// exitStatus is the error of a command that has said all there is to say.
+type exitStatus int //nolint:errname // It reads as a status where it is returned.
+
+const (
+	exitFailed      exitStatus = 1
+	exitUsage       exitStatus = 2
+	exitNotDone     exitStatus = 3
+	exitInterrupted exitStatus = 130
+)
+
+func (e exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
+
+// codeUsage is the code of a command line that makes no sense.
+const codeUsage db.Code = "usage"
+
+func usagef(format string, args ...any) error { return db.Errorf(codeUsage, format, args...) }
 
 // Main runs a command and returns the exit status.
 func Main(args []string) int {
-	root := &cobra.Command{Use: "agentco", SilenceUsage: true, SilenceErrors: true}
-	root.AddCommand(serveCommand())
+	s := &session{ctx: context.Background(), out: &terminal.Printer{Out: os.Stdout, Err: os.Stderr}, labels: map[string]string{}}
+	root, began := s.rootCommand(), false
+	root.PersistentPreRun = func(*cobra.Command, []string) { began = true }
 	root.SetArgs(args)
-	if err := root.ExecuteContext(context.Background()); err != nil {
-		fmt.Fprintln(os.Stderr, err)
-		return 1
+	cmd, err := root.ExecuteC()
+	if err == nil {
+		err = s.out.Failure()
 	}
-	return 0
+	if status, said := errors.AsType[exitStatus](err); said || err == nil {
+		return int(status)
+	}
+	code, status := client.CodeOf(err), exitFailed
+	if !began {
+		// Parsing may have stopped short of the flag.
+		code, s.out.JSON = codeUsage, slices.Contains(args, "--json")
+	}
+	s.out.Data(record{"error": record{"code": code, "detail": err.Error()}})
+	s.out.Remark("%v", err)
+	if code == codeUsage {
+		status = exitUsage
+		s.out.Remark(`See "%s --help".`, cmd.CommandPath())
+	}
+	return int(status)
+}
+
+func (s *session) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use: "agentco", SilenceUsage: true, SilenceErrors: true,
+		Long: "Agentco runs a company of coding agents on this computer, and loses nothing when one crashes.\n\n" +
+			"Commands take names and task keys as well as ids, and start the app in the background if it is not running.",
+		Example: `  agentco demo                             see a crash and its recovery; needs no account
+  agentco run "add a test for the parser"  put an agent to work in this folder
+  agentco open                             watch and steer in a browser`,
+	}
+	root.PersistentFlags().BoolVar(&s.out.JSON, "json", false, "print JSON, one value on each line")
+	wantsVersion := root.Flags().Bool("version", false, "print the version")
+	root.RunE = func(cmd *cobra.Command, _ []string) error {
+		if !*wantsVersion {
+			return cmd.Help()
+		}
+		s.out.Result(record{"version": version.Number}, "agentco "+version.Number)
+		return nil
+	}
+	add := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+			root.AddCommand(cmd)
+		}
+	}
+	add("Work:", s.runCommand(), s.logsCommand(), s.demoCommand())
+	for _, n := range nouns() {
+		cmd := s.nounCommand(n)
+		cmd.GroupID = "Records:"
+		root.AddCommand(cmd)
+	}
+	add("Records:")
+	add("The app:", s.openCommand(), s.doctorCommand(), s.settingsCommand(), s.serveCommand(), s.shutdownCommand())
+	root.AddCommand(demoAgentCommand())
+	return root
+}
+
+// group returns a command that only holds others, and refuses one that it does not have.
+func group(name, short string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
+	cmd.AddCommand(commands...)
+	return cmd
+}
+
+// takes checks the number of arguments, and shows them if it is wrong. A most of -1 is no limit.
+func takes(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		switch {
+		case len(args) < least:
+			return usagef("An argument is missing: %s", cmd.UseLine())
+		case most >= 0 && len(args) > most:
+			return usagef("There are too many arguments; a name with spaces needs quotes: %s", cmd.UseLine())
+		}
+		return nil
+	}
 }

@@ -1,0 +1,115 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"github.com/agentco/agentco/app/cli/terminal"
+	"github.com/agentco/agentco/app/client"
+	"github.com/agentco/agentco/db"
+)
+
+// attend starts a task, streams its work, and ends with its outcome. Ctrl-C
+// stops the task; a second one only ends the command.
+func (s *session) attend(whole bool, start func() (db.Task, error)) error {
+	interrupted, restore := signal.NotifyContext(s.ctx, os.Interrupt, syscall.SIGTERM)
+	defer restore()
+	context.AfterFunc(interrupted, restore)
+	// Ctrl-C does not cut this short, which could leave a task that nobody stops.
+	task, err := start()
+	if err != nil {
+		return err
+	}
+	f := s.newFollower(task, whole)
+	if err = f.skipPast(); err == nil {
+		err = f.followTask(interrupted)
+	}
+	stopped := interrupted.Err() != nil
+	if stopped {
+		err = f.stop()
+	}
+	if err == nil {
+		err = f.report()
+	}
+	switch {
+	case err != nil || f.task.Status == db.TaskDone:
+		return err
+	case stopped:
+		return exitInterrupted
+	}
+	return exitNotDone
+}
+
+// skipPast leaves out the runs that had ended when the task was started.
+func (f *follower) skipPast() error {
+	if f.task.LastRunID == nil {
+		return nil
+	}
+	runs, err := f.runsOf(f.ctx, f.task.ID)
+	for _, run := range runs {
+		if run.ID == *f.task.LastRunID {
+			f.printed[run.ID] = f.task.CheckoutRunID == nil
+			break
+		}
+		f.printed[run.ID] = true
+	}
+	return err
+}
+
+func (f *follower) stop() error {
+	f.out.Remark("Stopping %s.", f.task.Key)
+	// The app may be away, and only it can stop a run.
+	if err := f.connect(); err != nil {
+		return err
+	}
+	f.outlastRestarts()
+	if _, err := client.Post[db.Task](f.ctx, f.api, "/tasks/"+f.task.ID+"/stop", nil); err != nil {
+		return fmt.Errorf("%s may still be running: %w", f.task.Key, err)
+	}
+	return f.followTask(f.ctx)
+}
+
+// report says how the task stands, and what can be done about it.
+func (f *follower) report() error {
+	task := f.task
+	var run *db.Run
+	if task.LastRunID != nil {
+		var err error
+		if run, err = client.Get[*db.Run](f.ctx, f.api, "/runs/"+*task.LastRunID); err != nil {
+			return err
+		}
+	}
+	f.out.Data(record{"type": "outcome", "status": task.Status, "task": task, "run": run})
+	lines := []string{"", fmt.Sprintf("%s is %s.", task.Key, strings.ReplaceAll(string(task.Status), "_", " "))}
+	if task.BlockedReason != nil && (*task.BlockedReason != f.ending || f.out.JSON) {
+		lines[1] += " " + *task.BlockedReason
+	}
+	if task.Status == db.TaskBlocked {
+		if run != nil && run.Stderr != "" {
+			lines = append(lines, "The end of its standard error:", terminal.Indent("    ", run.Stderr))
+		}
+		if run != nil && run.HandoffPath != nil {
+			lines = append(lines, "Handoff:  "+*run.HandoffPath)
+		}
+		lines = append(lines, "Resume:   agentco task resume "+task.Key+" --follow")
+	}
+	if f.denials > 0 && run != nil && run.AgentID != nil {
+		lines = append(lines, "",
+			fmt.Sprintf("Its autonomy denied %s %s. To allow such calls:", run.AgentName, count(f.denials, "tool call")),
+			"    agentco run --autonomy auto ...    for one task",
+			fmt.Sprintf("    agentco agent edit %s --autonomy auto    from now on", argument(run.AgentName, *run.AgentID)))
+	}
+	f.out.Remark("%s", strings.Join(lines, "\n"))
+	return nil
+}
+
+func count(n int, thing string) string {
+	if n == 1 {
+		return "1 " + thing
+	}
+	return fmt.Sprintf("%d %ss", n, thing)
+}

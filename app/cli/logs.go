@@ -1,0 +1,72 @@
+package cli
+
+import (
+	"strconv"
+
+	"github.com/spf13/cobra"
+
+	"github.com/agentco/agentco/app/client"
+	"github.com/agentco/agentco/db"
+)
+
+func (s *session) logsCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "logs TASK-or-RUN", Aliases: []string{"log"}, Short: "Print the transcript of a task's runs, or of one run", Args: takes(1, 1),
+		Example: "  agentco logs ACME-1\n  agentco logs -f ACME-1",
+	}
+	follow := cmd.Flags().BoolP("follow", "f", false, "go on until the work has ended; Ctrl-C leaves it running")
+	s.addCompanyFlag(cmd)
+	cmd.RunE = s.online(func(args []string) error {
+		if couldBeID(args[0]) {
+			switch run, err := client.Get[db.Run](s.ctx, s.api, "/runs/"+args[0]); {
+			case err == nil && *follow:
+				return s.newFollower(db.Task{}, true).followRun(s.ctx, run.ID)
+			case err == nil:
+				return s.printHistory(run)
+			}
+		}
+		id, err := s.idOf("task", args[0])
+		if err != nil {
+			return err
+		}
+		return s.printTask(id, *follow)
+	})
+	return cmd
+}
+
+func (s *session) printTask(id string, follow bool) error {
+	if follow {
+		if err := s.newFollower(db.Task{Record: db.Record{ID: id}}, true).followTask(s.ctx); err != nil {
+			return err
+		}
+	}
+	runs, err := s.runsOf(s.ctx, id)
+	switch {
+	case err != nil:
+	case len(runs) == 0:
+		s.out.Remark("%s has had no run.", s.label("task", id))
+	case !follow:
+		err = s.printHistory(runs...)
+	}
+	return err
+}
+
+// printHistory goes page by page, since a transcript may not fit into memory.
+func (s *session) printHistory(runs ...db.Run) error {
+	t := transcript{session: s, whole: true}
+	for _, run := range runs {
+		for history := (db.History{}); ; {
+			var err error
+			if history, err = client.Get[db.History](s.ctx, s.api, "/runs/"+run.ID+"/history?after="+strconv.FormatInt(history.Cursor, 10)); err != nil {
+				return err
+			}
+			for _, event := range history.Items {
+				t.print(event)
+			}
+			if history.Next == nil {
+				break
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,182 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/agentco/agentco/app/client"
+	"github.com/agentco/agentco/connectors/catalog"
+	"github.com/agentco/agentco/db"
+)
+
+// record is any JSON object.
+type record map[string]any
+
+func (r record) text(key string) string {
+	text, _ := r[key].(string)
+	return text
+}
+
+// idOf returns the id of the record that someone named. The first record of a
+// company settles which company the command is about.
+func (s *session) idOf(name, ref string) (string, error) {
+	n := nounNamed(name)
+	if id := builtIn(ref); n.name == "connector" && id != "" {
+		return id, nil
+	}
+	found, err := s.search(n, ref, s.companyID)
+	if err == nil && len(found) == 0 && n.owner == "company" && s.companyID != "" {
+		found, err = s.search(n, ref, "")
+	}
+	switch {
+	case err != nil:
+		return "", err
+	case len(found) == 0:
+		return "", db.Errorf(db.NotFound, `There is no %s %q. "agentco %s list" shows those there are.`, n.name, ref, n.name)
+	}
+	company := found[0].text("companyId")
+	switch {
+	case company != "" && s.companyID != "" && company != s.companyID:
+		return "", db.Errorf(db.Invalid, "The %s %q belongs to another company: %s, not %s.", n.name, ref, s.label("company", company), s.label("company", s.companyID))
+	case len(found) > 1:
+		return "", db.Errorf(db.Invalid, "%q fits %d %s. Name one by what starts its line:\n%s", ref, len(found), n.plural, s.candidates(n, found))
+	}
+	s.companyID, s.labels[found[0].text("id")] = cmp.Or(company, s.companyID), n.label(found[0])
+	return found[0].text("id"), nil
+}
+
+// builtIn returns the built-in connector that "claude" or "claude_local" names.
+// The API is not asked, since it would run every CLI to answer.
+func builtIn(ref string) string {
+	for _, connector := range catalog.All() {
+		if kind := connector.Describe().Kind; strings.EqualFold(ref, kind) || strings.EqualFold(ref+"_local", kind) {
+			return kind
+		}
+	}
+	return ""
+}
+
+// couldBeID reports whether ref has the form of an id or a task's key, and so is safe in a path.
+func couldBeID(ref string) bool {
+	return strings.Contains(ref, "-") && strings.Trim(strings.ToLower(ref), "abcdefghijklmnopqrstuvwxyz0123456789-") == ""
+}
+
+// search returns the records that ref could mean, in one company or in all.
+func (s *session) search(n noun, ref, companyID string) ([]record, error) {
+	if couldBeID(ref) {
+		if found, err := client.Get[record](s.ctx, s.api, n.path(ref)); client.CodeOf(err) != db.NotFound {
+			return []record{found}, err
+		}
+	}
+	if n.owner == "task" || ref == "" {
+		return nil, nil
+	}
+	all, err := s.list(n, companyID, "")
+	folder, _ := filepath.Abs(ref)
+	folder, _ = filepath.EvalSymlinks(folder)
+	for _, fits := range []func(record) bool{
+		func(r record) bool { return r.text("id") == ref || r.text(n.title) == ref },
+		func(r record) bool { return strings.EqualFold(r.text(n.title), ref) },
+		func(r record) bool { return strings.EqualFold(r.text("keyPrefix"), ref) },
+		func(r record) bool { return folder != "" && r.text("realPath") == folder },
+	} {
+		if found := slices.DeleteFunc(slices.Clone(all), func(r record) bool { return !fits(r) }); len(found) > 0 {
+			return found, err
+		}
+	}
+	return nil, err
+}
+
+// list returns the records of a noun, in one company or in all.
+func (s *session) list(n noun, companyID, query string) ([]record, error) {
+	paths := []string{"/" + n.plural}
+	if n.owner == "company" {
+		var err error
+		if paths, err = s.companyPaths(companyID, n.plural); err != nil {
+			return nil, err
+		}
+	}
+	all := []record{}
+	for _, path := range paths {
+		items, err := client.List[record](s.ctx, s.api, path+query)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, items...)
+	}
+	for _, r := range all {
+		s.labels[r.text("id")] = n.label(r)
+	}
+	return all, nil
+}
+
+func (s *session) companyPaths(companyID, list string) (paths []string, err error) {
+	companies := []record{{"id": companyID}}
+	if companyID == "" {
+		companies, err = s.list(nounNamed("company"), "", "")
+	}
+	for _, company := range companies {
+		paths = append(paths, "/companies/"+company.text("id")+"/"+list)
+	}
+	return paths, err
+}
+
+func (s *session) candidates(n noun, found []record) string {
+	var lines []string
+	for _, r := range found {
+		line := fmt.Sprintf("  %s  %s", cmp.Or(r.text("key"), r.text("keyPrefix"), r.text("id")), r.text(n.title))
+		if company := r.text("companyId"); company != "" {
+			line += ", of " + s.label("company", company)
+		}
+		lines = append(lines, line)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// company returns the company that a new record goes into.
+func (s *session) company() (string, error) {
+	if s.companyID != "" {
+		return s.companyID, nil
+	}
+	n := nounNamed("company")
+	all, err := s.list(n, "", "")
+	if len(all) > 1 {
+		all = slices.DeleteFunc(all, func(r record) bool { return r.text("status") == string(db.CompanyArchived) })
+	}
+	switch {
+	case err != nil:
+		return "", err
+	case len(all) == 0:
+		return "", db.Errorf(db.NotFound, `There is no company yet. Make one with "agentco company add NAME".`)
+	case len(all) > 1:
+		return "", db.Errorf(db.Invalid, "There are %d companies. Say which with --company:\n%s", len(all), s.candidates(n, all))
+	}
+	return all[0].text("id"), nil
+}
+
+// label returns what people call a record, or its id if that cannot be found out.
+func (s *session) label(name, id string) string {
+	if name == "connector" && builtIn(id) != "" {
+		return id
+	}
+	if _, known := s.labels[id]; !known {
+		n := nounNamed(name)
+		r, _ := client.Get[record](s.ctx, s.api, n.path(id))
+		s.labels[id] = n.label(r)
+	}
+	return cmp.Or(s.labels[id], id)
+}
+
+// argument returns a name as it can be typed in any shell, or else the id.
+func argument(name, id string) string {
+	switch plain := strings.Trim(strings.ToLower(name), "abcdefghijklmnopqrstuvwxyz0123456789-_ ().") == ""; {
+	case !plain || strings.HasPrefix(name, "-"):
+		return id
+	case strings.ContainsAny(name, " ()"):
+		return `"` + name + `"`
+	}
+	return name
+}

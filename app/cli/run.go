@@ -1,0 +1,95 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/agentco/agentco/app/client"
+	"github.com/agentco/agentco/app/engine/clis"
+	"github.com/agentco/agentco/app/engine/quick"
+	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/db"
+)
+
+func (s *session) runCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "run PROMPT", Short: "Put an agent to work in this folder, and stream what it does", Args: takes(1, -1),
+		Long: `Put an agent to work in this folder, and stream what it does.
+
+It uses the company, workspace and agent that fit, and makes those that are missing. A prompt
+of "-" is read from standard input. Ctrl-C stops the task. The exit status is 0 only if the
+task is done.`,
+		Example: `  agentco run "add a test for the parser"
+  agentco run --connector codex --autonomy auto "make the tests pass"
+  agentco run - < plan.md`,
+	}
+	flags := newForm(cmd,
+		field{"agent", "agentId", reference("agent"), "who works on it"},
+		field{"connector", "connectorId", reference("connector"), "the CLI: claude, codex, gemini, opencode, or a connector you added"},
+		field{"model", "model", word("model"), "the model, if not the connector's"},
+		field{"autonomy", "autonomy", word("level"), autonomyHelp},
+	)
+	whole := cmd.Flags().BoolP("verbose", "v", false, "also print thinking, standard error and the whole of each tool's output")
+	s.addCompanyFlag(cmd)
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		prompt, err := orStdin(strings.Join(args, " "))
+		if err != nil {
+			return err
+		}
+		if strings.TrimSpace(prompt) == "" {
+			return usagef("The prompt is empty. Say what the agent should do.")
+		}
+		here, err := os.Getwd()
+		if err != nil {
+			return db.Errorf(db.Invalid, "The current folder cannot be used: %v.", err)
+		}
+		if err := s.connect(); err != nil {
+			return err
+		}
+		body, err := flags.body(s)
+		if err != nil {
+			return err
+		}
+		body["prompt"], body["folder"], body["companyId"] = prompt, here, s.companyID
+		return s.attend(*whole, func() (db.Task, error) {
+			result, err := client.Post[quick.Result](s.ctx, s.api, "/quick-tasks", body)
+			if err == nil {
+				s.announce(result)
+			}
+			return result.Task, flags.explain(err)
+		})
+	}
+	return cmd
+}
+
+func (s *session) announce(result quick.Result) {
+	if s.out.JSON {
+		s.out.Data(struct {
+			Type string `json:"type"`
+			quick.Result
+		}{"start", result})
+		return
+	}
+	var made []string
+	for _, part := range [][2]string{{"company", result.Company.Name}, {"workspace", result.Workspace.Name}, {"agent", result.Agent.Name}} {
+		if slices.Contains(result.Created, part[0]) {
+			made = append(made, fmt.Sprintf("%s %q", part[0], part[1]))
+		}
+	}
+	if len(made) > 0 {
+		s.out.Remark("Made %s.", strings.Join(made, ", "))
+	}
+	agent := result.Agent
+	traits := []string{s.label("connector", agent.ConnectorID), agent.Model, "autonomy " + string(agent.Autonomy)}
+	s.out.Remark("%s goes to %s (%s) in %s.", result.Task.Key, agent.Name,
+		strings.Join(slices.DeleteFunc(traits, func(trait string) bool { return trait == "" }), ", "), result.Workspace.LocalPath)
+	if agent.Autonomy == connectors.Ask || len(agent.Command) > 0 {
+		if connector, _ := client.Get[clis.View](s.ctx, s.api, "/connectors/"+agent.ConnectorID); connector.AskNote != "" {
+			s.out.Remark("%s", connector.AskNote)
+		}
+	}
+}

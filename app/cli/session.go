@@ -1,0 +1,113 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/agentco/agentco/app/cli/terminal"
+	"github.com/agentco/agentco/app/client"
+	"github.com/agentco/agentco/app/home"
+	"github.com/agentco/agentco/db"
+)
+
+// session is the state of one command.
+type session struct {
+	ctx context.Context
+	out *terminal.Printer
+	api *client.Client
+	// dir is empty where the environment names the app, as in a run.
+	dir home.Dir
+	// companyFlag is --company. companyID is the company that the command is
+	// about, once that flag or a record that it names has settled it.
+	companyFlag, companyID string
+	// labels are the names of records, by id.
+	labels map[string]string
+}
+
+// online makes a command of a function that needs the app.
+func (s *session) online(run func(args []string) error) func(*cobra.Command, []string) error {
+	return func(_ *cobra.Command, args []string) error {
+		if err := s.connect(); err != nil {
+			return err
+		}
+		return run(args)
+	}
+}
+
+// connect finds the app, or else starts it.
+func (s *session) connect() error {
+	err := s.attach()
+	if errors.Is(err, client.ErrNoApp) {
+		var server home.Server
+		if server, err = startApp(s.ctx, s.dir); err == nil {
+			s.api = client.New(server)
+			s.out.Remark(`Started Agentco in the background. "agentco shutdown" closes it.`)
+		}
+	}
+	if err == nil && s.companyFlag != "" {
+		s.companyID, err = s.idOf("company", s.companyFlag)
+	}
+	return err
+}
+
+func startApp(ctx context.Context, dir home.Dir) (home.Server, error) {
+	executable, err := os.Executable()
+	if err != nil {
+		return home.Server{}, err
+	}
+	return client.StartServe(ctx, dir, executable)
+}
+
+// attach finds the app. Inside a run it never fails with ErrNoApp: an app that
+// a run started would be ended with that run's processes.
+func (s *session) attach() (err error) {
+	given := home.Server{URL: os.Getenv("AGENTCO_URL"), Token: os.Getenv("AGENTCO_TOKEN")}
+	switch {
+	case given.URL != "" && given.Token != "":
+		s.api, s.companyID = client.New(given), os.Getenv("AGENTCO_COMPANY_ID")
+		return nil
+	case os.Getenv("AGENTCO_RUN_ID") != "":
+		return db.Errorf(db.Unauthorized, "Inside a run, a command needs that run's AGENTCO_URL and AGENTCO_TOKEN, and one of them is not set.")
+	}
+	if s.dir, err = home.Default(); err != nil {
+		return err
+	}
+	server, err := client.Find(s.ctx, s.dir)
+	s.api = client.New(server)
+	return err
+}
+
+// absencePatience is the default orphan grace, after which no run is left to follow.
+const absencePatience = 15 * time.Minute
+
+// outlastRestarts makes reads and streams wait for an app that has gone. They
+// start none, since someone may have closed it on purpose.
+func (s *session) outlastRestarts() {
+	if s.dir == "" {
+		return
+	}
+	s.api.Reconnect = func(ctx context.Context) (home.Server, error) {
+		if server, err := client.Find(ctx, s.dir); err == nil || ctx.Err() != nil {
+			return server, err
+		}
+		s.out.Remark(`Agentco has gone away; a live run goes on without it. Waiting for it to be started again, as "agentco open" does.`)
+		patience, cancel := context.WithTimeout(ctx, absencePatience)
+		defer cancel()
+		server, err := client.Await(patience, s.dir)
+		switch {
+		case err == nil:
+			s.out.Remark("Agentco is back.")
+		case ctx.Err() == nil:
+			err = db.Errorf(db.Unavailable, `Agentco has not come back. "agentco task list" starts it, and shows how the task stands.`)
+		}
+		return server, err
+	}
+}
+
+func (s *session) addCompanyFlag(cmd *cobra.Command) {
+	cmd.PersistentFlags().StringVar(&s.companyFlag, "company", "", "the `company`, where there are several and nothing else says which")
+}

@@ -1,0 +1,66 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/agentco/agentco/app/api"
+	"github.com/agentco/agentco/app/client"
+	"github.com/agentco/agentco/db"
+)
+
+func (s *session) shutdownCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "shutdown", Short: "Close the app; live runs go on for a while", Args: takes(0, 0),
+		Long: "Close the app. Live runs go on for the orphan grace (see \"agentco settings show\"), and the next app\n" +
+			"takes them over. To end them, use \"agentco task stop\" first.",
+		RunE: func(*cobra.Command, []string) error {
+			switch err := s.attach(); {
+			case errors.Is(err, client.ErrNoApp):
+				s.out.Result(record{"wasRunning": false, "liveTasks": []string{}}, "Agentco is not running.")
+				return nil
+			case err != nil:
+				return err
+			}
+			return s.shutDown()
+		},
+	}
+}
+
+func (s *session) shutDown() error {
+	live, err := s.list(taskNoun(), "", "?status="+string(db.TaskInProgress))
+	if err != nil {
+		// An app whose database is away must still close.
+		s.out.Remark("Its live runs cannot be listed: %v", err)
+	}
+	settings, err := client.Get[api.Settings](s.ctx, s.api, "/settings")
+	if err != nil {
+		return err
+	}
+	closing, _ := s.dir.Server()
+	if _, err := client.Post[struct{}](s.ctx, s.api, "/shutdown", nil); err != nil {
+		return err
+	}
+	for deadline := time.Now().Add(time.Minute); s.dir != "" && s.dir.Held(); time.Sleep(10 * time.Millisecond) {
+		if now, _ := s.dir.Server(); now.PID != closing.PID {
+			break
+		}
+		if time.Now().After(deadline) {
+			return db.Errorf(db.Unavailable, "Agentco was asked to close, and process %d still holds %s.", closing.PID, s.dir)
+		}
+	}
+	keys, text := []string{}, "Agentco has closed."
+	for _, task := range live {
+		keys = append(keys, task.text("key"))
+	}
+	if grace, _ := time.ParseDuration(settings.OrphanGrace); len(keys) > 0 {
+		text += fmt.Sprintf(" Work on %s goes on for up to %s.\nStart Agentco within that time and it takes over; after it, the work is interrupted and can be resumed.",
+			strings.Join(keys, ", "), shortDuration(grace))
+	}
+	s.out.Result(record{"wasRunning": true, "liveTasks": keys, "orphanGrace": settings.OrphanGrace}, text)
+	return nil
+}

@@ -1,0 +1,124 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/agentco/agentco/app/api"
+	"github.com/agentco/agentco/app/client"
+	"github.com/agentco/agentco/db"
+)
+
+// taskCommands are the verbs that only tasks have.
+func (s *session) taskCommands() []*cobra.Command {
+	n := taskNoun()
+	comment := s.addCommand(commentNoun())
+	comment.Use, comment.Short, comment.Aliases = "comment TASK TEXT", "Comment on a task", nil
+	comment.Example = strings.Replace(comment.Example, "comment add", "task comment", 1)
+	return []*cobra.Command{
+		comment, s.resumeCommand(n),
+		s.about(n, n.verb("stop", "TASK", "Stop a task's run, or keep the task from starting"), s.stopTask),
+		s.about(n, n.verb("runs", "TASK", "List a task's runs, newest first"), s.listRuns),
+		s.about(n, n.verb("handoff", "TASK", "Print a task's latest handoff"), s.printHandoff),
+	}
+}
+
+// standing says what a task does next, or why it does not.
+func standing(task record) string {
+	waiting, _ := task["waiting"].(map[string]any)
+	switch {
+	case task.text("blockedReason") != "":
+		return "It is blocked. " + task.text("blockedReason")
+	case waiting["for"] == string(db.WaitSlot):
+		return fmt.Sprintf(`It is ready to start: "agentco logs -f %s" follows it.`, task.text("key"))
+	case waiting != nil:
+		return "It is todo. " + withLocalTimes(record(waiting).text("text"))
+	case task.text("status") == string(db.TaskBacklog) && task["assigneeAgentId"] == nil:
+		return "It is in the backlog until it has an --assignee."
+	}
+	return "It is " + task.text("status") + "."
+}
+
+func (s *session) stopTask(id string) error {
+	task, err := client.Post[record](s.ctx, s.api, "/tasks/"+id+"/stop", nil)
+	switch key := task.text("key"); {
+	case err != nil:
+	case task["checkoutRunId"] != nil:
+		s.out.Result(task, key+" is stopping.")
+	default:
+		s.out.Result(task, key+" is not running. "+standing(task))
+	}
+	return err
+}
+
+func (s *session) resumeCommand(n noun) *cobra.Command {
+	cmd := n.verb("resume", "TASK", "Let a blocked task carry on")
+	cmd.Example = "  agentco task resume ACME-1 --follow\n  agentco task resume ACME-1 --agent Codex"
+	flags := newForm(cmd, field{"agent", "assigneeAgentId", reference("agent"), "hand it to another agent, which starts from the handoff"})
+	follow := cmd.Flags().BoolP("follow", "f", false, `stream the work and exit with its outcome, as "agentco run" does`)
+	return s.about(n, cmd, func(id string) error {
+		body, err := flags.body(s)
+		if err != nil {
+			return err
+		}
+		path := n.path(id) + "/resume"
+		if *follow {
+			return s.attend(false, func() (db.Task, error) { return client.Post[db.Task](s.ctx, s.api, path, body) })
+		}
+		task, err := client.Post[record](s.ctx, s.api, path, body)
+		if err == nil {
+			s.confirm("Resumed", n, task)
+		}
+		return err
+	})
+}
+
+func (s *session) listRuns(id string) error {
+	runs, err := client.List[record](s.ctx, s.api, "/tasks/"+id+"/runs")
+	if err != nil {
+		return err
+	}
+	for _, run := range runs {
+		if started, ended := db.Time(run.text("startedAt")), db.Time(run.text("endedAt")); started != "" && ended != "" && !s.out.JSON {
+			run["took"] = shortDuration(ended.Time().Sub(started.Time()).Round(time.Second))
+		}
+	}
+	usage := kind{show: func(_ *session, value any) string { return usageText(db.PayloadOf(value)) }}
+	s.tabulate(runs, []field{
+		{"run", "id", kind{}, ""}, {"began", "createdAt", instant(), ""}, {"took", "took", kind{}, ""}, {"agent", "agentName", kind{}, ""},
+		{"status", "status", kind{}, ""}, {"reason", "reason", kind{}, ""}, {"usage", "usage", usage, ""},
+	}, s.label("task", id)+" has had no run.")
+	return nil
+}
+
+func (s *session) printHandoff(id string) error {
+	runs, err := client.List[db.Run](s.ctx, s.api, "/tasks/"+id+"/runs")
+	if err != nil {
+		return err
+	}
+	for _, run := range runs {
+		if run.HandoffPath == nil {
+			continue
+		}
+		handoff, err := client.Get[api.Handoff](s.ctx, s.api, "/runs/"+run.ID+"/handoff")
+		if err == nil {
+			s.out.Result(record{"runId": run.ID, "path": run.HandoffPath, "markdown": handoff.Markdown}, handoff.Markdown)
+		}
+		return err
+	}
+	return db.Errorf(db.NotFound, "%s has no handoff. One is written when a run ends without success, or when a session rotates.", s.label("task", id))
+}
+
+// runHolder shows a run as its agent and its task.
+func runHolder() kind {
+	return kind{show: func(s *session, id any) string {
+		run, err := client.Get[db.Run](s.ctx, s.api, fmt.Sprint("/runs/", id))
+		if err != nil {
+			return "a run of another company"
+		}
+		return run.AgentName + " for " + run.TaskKey
+	}}
+}

@@ -1,0 +1,54 @@
+package terminal
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+	"unicode"
+)
+
+// sequences are the colours, cursor moves and titles that programs print.
+var sequences = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(\x07|\x1b\\)`)
+})
+
+// steers reports whether a terminal would act on a character instead of showing it.
+func steers(r rune) bool {
+	return r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r))
+}
+
+// Plain returns text that can only be shown. Escape sequences are dropped, a
+// carriage return starts a new line, and any other control becomes U+FFFD.
+func Plain(text string) string {
+	if strings.Contains(text, "\x1b") {
+		text = sequences().ReplaceAllString(text, "")
+	}
+	return strings.Map(func(r rune) rune {
+		switch {
+		case r == '\r':
+			return '\n'
+		case steers(r):
+			return unicode.ReplacementChar
+		}
+		return r
+	}, strings.ReplaceAll(text, "\r\n", "\n"))
+}
+
+// Line returns Plain text on one line of at most so many characters.
+func Line(text string, most int) string {
+	text = strings.Join(strings.Fields(Plain(text)), " ")
+	return Clip(text, most)
+}
+
+// Clip cuts text to so many characters, and marks the cut.
+func Clip(text string, most int) string {
+	if letters := []rune(text); len(letters) > most {
+		return string(letters[:most-1]) + "…"
+	}
+	return text
+}
+
+// Indent puts a prefix before each line of Plain text.
+func Indent(prefix, text string) string {
+	return prefix + strings.ReplaceAll(strings.TrimRight(Plain(text), "\n"), "\n", "\n"+prefix)
+}

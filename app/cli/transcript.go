@@ -1,0 +1,127 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/agentco/agentco/app/cli/terminal"
+	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/db"
+)
+
+// transcript prints the events of runs: the agent's as results, the app's as remarks.
+type transcript struct {
+	*session
+	// whole also prints thinking, standard error and all of each tool's output.
+	whole bool
+
+	// usage is the current run's totals so far.
+	usage db.Payload
+	// ending is how the last run ended, in words.
+	ending  string
+	denials int
+}
+
+func (t *transcript) print(event db.Event) {
+	t.out.Data(event)
+	switch connectors.EventType(event.Type) {
+	case connectors.EventText:
+		t.out.Text(event.Text)
+	case connectors.EventToolCall:
+		t.out.Text(t.call(event))
+	case connectors.EventToolResult:
+		t.result(event)
+	case connectors.EventThinking, connectors.EventStderr:
+		if t.whole {
+			t.out.Text(terminal.Indent("["+event.Type+"] ", event.Text))
+		}
+	case connectors.EventUsage:
+		t.usage = event.Data
+	case "run.started":
+		t.remark(event.Text + ".")
+	case "run.ended":
+		t.end(event)
+	default:
+		if isDenial(event) {
+			t.denials++
+		}
+		if event.Transcript {
+			t.out.Text(terminal.Indent("["+event.Type+"] ", event.Text))
+		}
+	}
+}
+
+func isDenial(event db.Event) bool {
+	for _, autonomy := range []connectors.Autonomy{connectors.Ask, connectors.ReadOnly} {
+		denial := autonomy.Denial("")
+		if opening, _, _ := strings.Cut(denial.Text, "\n"); event.Type == string(denial.Type) && strings.HasPrefix(event.Text, opening) {
+			return true
+		}
+	}
+	return false
+}
+
+// remark is silent under JSON, where the event says the same.
+func (t *transcript) remark(text string) {
+	if !t.out.JSON {
+		t.out.Remark("%s", text)
+	}
+}
+
+const previewLines, previewWidth = 4, 160
+
+func (t *transcript) call(event db.Event) string {
+	text := event.Text
+	if !t.whole {
+		text = terminal.Line(text, previewWidth)
+	}
+	if event.Tool != nil {
+		text = strings.TrimSuffix(*event.Tool+": "+text, ": ")
+	}
+	return "→ " + text
+}
+
+func (t *transcript) result(event db.Event) {
+	text := strings.TrimSpace(terminal.Plain(event.Text))
+	if event.IsError {
+		text = strings.TrimSuffix("failed: "+text, ": ")
+	}
+	if text == "" {
+		return
+	}
+	if lines := strings.Split(text, "\n"); !t.whole {
+		if more := len(lines) - previewLines; more > 1 {
+			lines = append(lines[:previewLines], fmt.Sprintf("… %d more lines", more))
+		}
+		for i, line := range lines {
+			lines[i] = terminal.Clip(line, previewWidth)
+		}
+		text = strings.Join(lines, "\n")
+	}
+	t.out.Text(terminal.Indent("    ", text))
+}
+
+func (t *transcript) end(event db.Event) {
+	if usage := usageText(t.usage); usage != "" {
+		t.remark("Usage: " + usage + ".")
+	}
+	t.usage, t.ending = nil, event.Text
+	t.remark(strings.TrimSuffix(event.Text, ".") + ".")
+}
+
+// usageText is empty where the CLI reported nothing.
+func usageText(data db.Payload) string {
+	var usage db.Usage
+	if json.Unmarshal(data, &usage) != nil || usage.InputTokens == nil || usage.OutputTokens == nil {
+		return ""
+	}
+	cached, cost := "", "cost unknown"
+	if usage.CachedTokens != nil && *usage.CachedTokens > 0 {
+		cached = fmt.Sprintf(" (%d cached)", *usage.CachedTokens)
+	}
+	if usage.CostUSD != nil {
+		cost = fmt.Sprintf("$%.4f", *usage.CostUSD)
+	}
+	return fmt.Sprintf("%d tokens in%s, %d out, %s", *usage.InputTokens, cached, *usage.OutputTokens, cost)
+}
