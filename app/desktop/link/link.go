@@ -1,0 +1,157 @@
+// Package link ties the window to the app of its data folder: the one that is
+// running, or else one in the window's own process.
+package link
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os/exec"
+	"path/filepath"
+	"sync"
+
+	"github.com/agentco/agentco/app/client"
+	"github.com/agentco/agentco/app/home"
+	"github.com/agentco/agentco/app/server"
+	"github.com/agentco/agentco/db"
+)
+
+var errClosing = errors.New("the window is closing")
+
+// Link is safe for use by several goroutines.
+type Link struct {
+	home       home.Dir
+	executable string
+	log        *slog.Logger
+	ended      func()
+
+	mu      sync.Mutex
+	own     *server.Server
+	closing bool
+}
+
+// headlessBeside returns the agentco in the folder of self, or else self. A
+// process without WebKit starts faster, and takes a tenth of the memory.
+func headlessBeside(self string) string {
+	if path, err := exec.LookPath(filepath.Join(filepath.Dir(self), "agentco")); err == nil {
+		return path
+	}
+	return self
+}
+
+// New returns a link for the binary at self. It calls ended if the window's own
+// app is shut down from outside.
+func New(dir home.Dir, self string, log *slog.Logger, ended func()) *Link {
+	return &Link{home: dir, executable: headlessBeside(self), log: log, ended: ended}
+}
+
+// Connect returns the app that is running, and starts one in this process if there is none.
+func (l *Link) Connect(ctx context.Context) (home.Server, error) {
+	for {
+		if found, err := client.Find(ctx, l.home); !errors.Is(err, client.ErrNoApp) {
+			return found, err
+		}
+		if own, err := l.start(ctx); !errors.Is(err, home.ErrHeld) {
+			return own, err
+		}
+	}
+}
+
+func (l *Link) start(ctx context.Context) (home.Server, error) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if l.closing {
+		return home.Server{}, errClosing
+	}
+	if l.own != nil {
+		return l.own.Server, nil
+	}
+	own, err := server.Start(ctx, server.Options{Home: l.home, Executable: l.executable, Log: l.log})
+	if err != nil {
+		return home.Server{}, err
+	}
+	l.own = own
+	l.log.Info("listening", "url", own.URL)
+	go func() {
+		<-own.Done
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		if l.own == own && !l.closing {
+			l.closing = true
+			l.ended()
+		}
+	}()
+	return own.Server, nil
+}
+
+// setClosing says whether Connect is barred from starting an app.
+func (l *Link) setClosing(closing bool) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.closing = closing
+}
+
+// LiveRuns counts the live runs of every company.
+func (l *Link) LiveRuns(ctx context.Context) (count int, err error) {
+	found, err := l.Connect(ctx)
+	if err != nil {
+		return 0, err
+	}
+	c := client.New(found)
+	companies, err := client.List[db.Company](ctx, c, "/companies")
+	for _, company := range companies {
+		// In the order of a run's life, so that one which starts meanwhile is not missed.
+		live := map[string]bool{}
+		for _, status := range []db.RunStatus{db.RunQueued, db.RunRunning} {
+			runs, err := client.List[db.Run](ctx, c, "/companies/"+company.ID+"/runs?status="+string(status))
+			if err != nil {
+				return 0, err
+			}
+			for _, run := range runs {
+				live[run.ID] = true
+			}
+		}
+		count += len(live)
+	}
+	return count, err
+}
+
+// Close ends the window's own app, if it has one. Workers go on.
+func (l *Link) Close() error {
+	l.mu.Lock()
+	own := l.own
+	l.own, l.closing = nil, true
+	l.mu.Unlock()
+	if own == nil {
+		return nil
+	}
+	return own.Close()
+}
+
+// HandOver leaves the live runs to an app in the background. If it fails, the link can connect again.
+func (l *Link) HandOver(ctx context.Context) error {
+	err := l.Close()
+	if err == nil {
+		_, err = client.StartServe(ctx, l.home, l.executable)
+	}
+	if err != nil {
+		l.setClosing(false)
+		return fmt.Errorf("the runs cannot go on in the background: %w", err)
+	}
+	return nil
+}
+
+// StopAll stops every run, and then the app, whoever started it. If it fails, the link can connect again.
+func (l *Link) StopAll(ctx context.Context) error {
+	found, err := l.Connect(ctx)
+	if err == nil {
+		l.setClosing(true)
+		_, err = client.Post[struct{}](ctx, client.New(found), "/shutdown?stopRuns=true", nil)
+	}
+	if err != nil {
+		l.setClosing(false)
+		return fmt.Errorf("the runs cannot be stopped: %w", err)
+	}
+	return nil
+}

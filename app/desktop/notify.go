@@ -1,0 +1,49 @@
+//go:build desktop
+
+package desktop
+
+import (
+	goruntime "runtime"
+
+	"github.com/wailsapp/wails/v2/pkg/runtime"
+
+	"github.com/agentco/agentco/app/desktop/link"
+)
+
+// notify shows notices until the window closes. Where the system has no
+// notifications, the log says so and nothing else changes.
+func (w *window) notify() {
+	ready := false
+	w.link.FollowNotices(w.life, func(n link.Notice) {
+		var err error
+		if !ready {
+			err = w.startNotifications()
+			ready = err == nil
+		}
+		if ready {
+			err = runtime.SendNotification(w.native(), runtime.NotificationOptions{
+				ID: n.Task.ID, Title: n.Title, Body: literal(goruntime.GOOS, n.Body),
+				Data: map[string]any{"companyId": n.Task.CompanyID, "taskId": n.Task.ID},
+			})
+		}
+		if err != nil {
+			w.log.Info("no notification was shown", "title", n.Title, "cause", err)
+		}
+	})
+}
+
+// startNotifications waits for the first notice, since macOS asks the person for permission.
+func (w *window) startNotifications() error {
+	if err := runtime.InitializeNotifications(w.native()); err != nil {
+		return err
+	}
+	runtime.OnNotificationResponse(w.native(), func(result runtime.NotificationResult) {
+		companyID, _ := result.Response.UserInfo["companyId"].(string)
+		if taskID, ok := result.Response.UserInfo["taskId"].(string); ok {
+			w.raise()
+			w.send(command{Name: "open-task", CompanyID: companyID, TaskID: taskID})
+		}
+	})
+	_, err := runtime.RequestNotificationAuthorization(w.native())
+	return err
+}

@@ -1,0 +1,59 @@
+//go:build desktop
+
+package desktop
+
+import (
+	"context"
+
+	"github.com/wailsapp/wails/v2/pkg/runtime"
+)
+
+func screens(native context.Context) (sizes []size) {
+	all, _ := runtime.ScreenGetAll(native)
+	for _, screen := range all {
+		sizes = append(sizes, size{screen.Size.Width, screen.Size.Height})
+	}
+	return sizes
+}
+
+// restore puts the hidden window where it was, or else in the middle of its screen.
+func (p placement) restore(native context.Context) {
+	fitted, reachable := p.on(screens(native))
+	if fitted != p.size {
+		runtime.WindowSetSize(native, fitted.Width, fitted.Height)
+		runtime.WindowCenter(native)
+	}
+	if reachable {
+		x, y := origin(native)
+		runtime.WindowSetPosition(native, p.X-x, p.Y-y)
+		settle(native)
+	}
+}
+
+// origin moves the window to find out what WindowSetPosition counts from:
+// the window's screen, whereas WindowGetPosition counts from the desktop.
+func origin(native context.Context) (x, y int) {
+	runtime.WindowSetPosition(native, 0, 0)
+	settle(native)
+	return runtime.WindowGetPosition(native)
+}
+
+// settle returns when a move has been made. On Linux that passes through the main loop twice.
+func settle(native context.Context) {
+	runtime.WindowGetSize(native)
+	runtime.WindowGetSize(native)
+}
+
+// updated returns the placement as it is now. A window that is not in its
+// normal state keeps the size and place to which it would return.
+func (p placement) updated(native context.Context) placement {
+	if runtime.WindowIsMinimised(native) || runtime.WindowIsFullscreen(native) {
+		return p
+	}
+	if p.Maximised = runtime.WindowIsMaximised(native); !p.Maximised {
+		p.Width, p.Height = runtime.WindowGetSize(native)
+		p.X, p.Y = runtime.WindowGetPosition(native)
+		p.Screens = screens(native)
+	}
+	return p
+}

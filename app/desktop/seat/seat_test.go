@@ -1,0 +1,36 @@
+package seat
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/require"
+)
+
+func TestEachLaterLaunchRaisesTheHolder(t *testing.T) {
+	folder, raised := t.TempDir(), make(chan struct{}, 2)
+	held, err := Take(t.Context(), folder)
+	require.NoError(t, err)
+	defer held.Leave()
+	go held.Answer(func() bool { return true }, func() { raised <- struct{}{} })
+
+	for range 2 {
+		_, err = Take(t.Context(), folder)
+		require.ErrorIs(t, err, ErrRaised)
+		<-raised
+	}
+}
+
+func TestLaunchTakesThePlaceOfAWindowThatIsClosing(t *testing.T) {
+	folder := t.TempDir()
+	held, err := Take(t.Context(), folder)
+	require.NoError(t, err)
+	go func() {
+		<-held.watcher.Events
+		go held.Answer(func() bool { return false }, func() { t.Error("a closing window was raised") })
+		_ = held.Leave()
+	}()
+
+	next, err := Take(t.Context(), folder)
+	require.NoError(t, err)
+	require.NoError(t, next.Leave())
+}
