@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"syscall"
@@ -32,7 +33,9 @@ type agent struct {
 	exited, talked chan struct{}
 	status         syscall.WaitStatus
 	// output counts the bytes read from both pipes.
-	output   atomic.Int64
+	output atomic.Int64
+	// heard is set when all of stdout has become events.
+	heard    atomic.Bool
 	draining atomic.Bool
 	readers  sync.WaitGroup
 	tail     []byte
@@ -41,7 +44,7 @@ type agent struct {
 func startAgent(command connectors.Command, dir string) (*agent, error) {
 	// In a session of its own, an agent that signals its group cannot hit the worker.
 	cmd := spawn.Detached(command.Path, command.Args...)
-	cmd.Dir, cmd.Env = dir, append(command.Env, "PWD="+dir)
+	cmd.Dir, cmd.Env = dir, slices.Concat(command.Env, []string{"PWD=" + dir})
 	proctree.Tie(cmd)
 	inRead, inWrite, inErr := os.Pipe()
 	outRead, outWrite, outErr := os.Pipe()
@@ -69,6 +72,7 @@ func (a *agent) listen(conversation connectors.Conversation, emit func(connector
 	a.readers.Go(func() {
 		stdout := &pipe{agent: a, file: a.stdout}
 		conversation.Talk(a.stdin, stdout, emit)
+		a.heard.Store(true)
 		// A program that merely closed its stdout may well be working still.
 		if !stdout.ended.Load() {
 			close(a.talked)

@@ -46,7 +46,7 @@ func (p *Pool) route() {
 			if h, ok := value.(*Handle); ok {
 				h.wake()
 			}
-		case <-p.watcher.Errors:
+		case <-p.watcher.Errors: //nolint:errcheck // See below.
 			// Events were dropped. Each handle's next tick makes up for them.
 		}
 	}

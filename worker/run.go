@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -19,6 +20,8 @@ const (
 	leftoverGrace = 500 * time.Millisecond
 	// killPatience is how long a worker tries to kill, before it leaves that to the app.
 	killPatience = 5 * time.Second
+	// catchUp is how long the output of a killed agent may take to be read.
+	catchUp = 250 * time.Millisecond
 )
 
 // run is the worker's side of a run.
@@ -31,6 +34,10 @@ type run struct {
 	tree    *proctree.Tree
 	// finished is set from the CLI's result until it does further work.
 	finished atomic.Bool
+	// openCalls counts the tool calls without a result, and abandoned is set
+	// when the worker starts to end their processes.
+	openCalls atomic.Int64
+	abandoned atomic.Bool
 }
 
 // execute runs the agent, and returns when all of its processes are gone.
@@ -52,6 +59,9 @@ func (r *run) execute() Outcome {
 	cutShort, exited := r.watch(a, tick)
 
 	r.journal.hurry.Store(true)
+	if cutShort != nil || exited && a.status.Signaled() {
+		r.abandonCalls(a, exited)
+	}
 	grace := limits.StopGrace
 	if exited {
 		grace = min(grace, leftoverGrace)
@@ -74,6 +84,16 @@ func (r *run) execute() Outcome {
 	default:
 		return Outcome{Reason: ProcessLost, Message: fmt.Sprintf("its process was ended by signal %d (%v)", int(a.status.Signal()), a.status.Signal())}
 	}
+}
+
+// abandonCalls leaves the open tool calls without a result. A CLI would give
+// one when its tool is ended, and so hide that the call's effect is unknown.
+func (r *run) abandonCalls(a *agent, exited bool) {
+	deadline := time.Now().Add(catchUp)
+	for exited && r.openCalls.Load() > 0 && !a.heard.Load() && time.Now().Before(deadline) {
+		time.Sleep(time.Millisecond)
+	}
+	r.abandoned.Store(r.openCalls.Load() > 0 && !a.heard.Load())
 }
 
 func (r *run) start() (connectors.Conversation, *agent, error) {
@@ -104,8 +124,17 @@ func (r *run) emit(event connectors.Event) {
 	case connectors.EventFinished:
 		r.finished.Store(true)
 		return
-	case connectors.EventText, connectors.EventThinking, connectors.EventToolCall, connectors.EventToolResult:
+	case connectors.EventText, connectors.EventThinking:
 		r.finished.Store(false)
+	case connectors.EventToolCall:
+		r.finished.Store(false)
+		r.openCalls.Add(1)
+	case connectors.EventToolResult:
+		r.finished.Store(false)
+		r.openCalls.Add(-1)
+		if r.abandoned.Load() {
+			event = connectors.Event{Type: connectors.EventNotice, Text: strings.TrimSpace("A tool call was cut off.\n" + event.Text)}
+		}
 	default:
 	}
 	// A failed write shows in journal.failed.

@@ -59,8 +59,8 @@ func Document() ([]byte, error) {
 
 // configureHuma sets what huma keeps in variables of its own.
 var configureHuma = sync.OnceFunc(func() {
-	huma.DefaultArrayNullable = false //nolint:reassign // huma's way to configure this.
-	huma.NewError = newProblem        //nolint:reassign // As above.
+	huma.DefaultArrayNullable = false
+	huma.NewError = newProblem
 })
 
 func build(mux *http.ServeMux, e *engine.Engine, options Options) *api {

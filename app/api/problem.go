@@ -15,7 +15,7 @@ import (
 )
 
 // Problem is an error as RFC 9457 has it.
-type Problem struct {
+type Problem struct { //nolint:errname // The RFC's name, and the schema's.
 	Title  string  `json:"title"`
 	Status int     `json:"status"`
 	Code   db.Code `json:"code" doc:"invalid, not_found, busy, conflict, stale, unauthorized, forbidden, too_large, unavailable or internal."`

@@ -78,7 +78,8 @@ func (s *supervisor) record(ctx context.Context, run db.Run, outcome *worker.Out
 	case s.inherited && !s.adopted:
 		s.recovered.add(func(r *Recovery) { r.Finished++ })
 	}
-	if refused := ending.Reason == db.ReasonAuthRequired; (refused || ending.Reason == "") && s.CLIs.Learn(run.ConnectorID, refused) {
+	refused, accepted := ending.Reason == db.ReasonAuthRequired, ending.Reason == "" || ending.Reason == db.ReasonRateLimited
+	if (refused || accepted) && s.CLIs.Learn(run.ConnectorID, refused) {
 		_ = s.Store.AnnounceConnector(ctx, run.ConnectorID, "The sign-in of "+run.ConnectorID+" has changed")
 	}
 	return nil

@@ -20,14 +20,14 @@ import (
 // start. An error is the database's, and passes.
 func (s *supervisor) launch(ctx context.Context, token string) (*db.Ending, error) {
 	run := s.run
-	refuse := func(reason db.Reason, cause, fix string) (*db.Ending, error) {
-		return &db.Ending{Reason: reason, Detail: fmt.Sprintf("%s %s, then resume %s.", cause, fix, run.TaskKey)}, nil
+	refuse := func(reason db.Reason, cause, fix string) *db.Ending {
+		return &db.Ending{Reason: reason, Detail: fmt.Sprintf("%s %s, then resume %s.", cause, fix, run.TaskKey)}
 	}
 	failed := func(err error) (*db.Ending, error) {
 		if db.CodeOf(err) == db.Unavailable {
 			return nil, err
 		}
-		return refuse(db.ReasonStartFailed, fmt.Sprintf("%s could not be started: %v.", run.AgentName, err), "Fix that")
+		return refuse(db.ReasonStartFailed, fmt.Sprintf("%s could not be started: %v.", run.AgentName, err), "Fix that"), nil
 	}
 	a, err := s.Store.Assignment(ctx, run)
 	if err != nil {
@@ -38,11 +38,11 @@ func (s *supervisor) launch(ctx context.Context, token string) (*db.Ending, erro
 			return failed(err)
 		}
 	} else if _, err := s.Store.ResolveFolder(a.Workspace.LocalPath); err != nil {
-		return refuse(db.ReasonFolderMissing, err.Error(), "Restore it or change the path of workspace "+a.Workspace.Name)
+		return refuse(db.ReasonFolderMissing, err.Error(), "Restore it or change the path of workspace "+a.Workspace.Name), nil
 	}
 	program, err := s.CLIs.Launch(a.Connector, a.Agent.Command, run.Folder)
 	if missing, ok := errors.AsType[*clis.MissingError](err); ok {
-		return refuse(db.ReasonNotInstalled, missing.Cause, missing.Fix)
+		return refuse(db.ReasonNotInstalled, missing.Cause, missing.Fix), nil
 	}
 	if err != nil {
 		return failed(err)

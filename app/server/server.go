@@ -12,6 +12,7 @@ import (
 	"net/http"
 	"net/url"
 	"os"
+	"slices"
 	"sync"
 	"time"
 
@@ -53,8 +54,8 @@ func Start(ctx context.Context, options Options) (_ *Server, err error) {
 	}
 	closers := []func() error{release}
 	closeAll := sync.OnceValue(func() (err error) {
-		for i := len(closers) - 1; i >= 0; i-- {
-			err = errors.Join(err, closers[i]())
+		for _, closer := range slices.Backward(closers) {
+			err = errors.Join(err, closer())
 		}
 		return err
 	})

@@ -8,8 +8,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/connectors/catalog"
@@ -101,8 +103,18 @@ func (r *Registry) Redactor(connectorID string) (*strings.Replacer, error) {
 	return worker.Redactor(secretsAmong(bound)), err
 }
 
+var keyInJSON = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(?:key|token|secret|password|authorization)[\w-]*"\s*:\s*"(?:Bearer )?((?:[^"\\]|\\.)+)"`)
+})
+
 func secretsAmong(bound map[string]string) map[string]string {
 	secrets := maps.Clone(bound)
+	for name, value := range bound {
+		// A connector may rewrite a JSON value, after which only its keys are the same.
+		for i, match := range keyInJSON().FindAllStringSubmatch(value, -1) {
+			secrets[fmt.Sprintf("%s key %d", name, i+1)] = match[1]
+		}
+	}
 	maps.DeleteFunc(secrets, func(_, value string) bool { return isAddress(value) })
 	return secrets
 }
