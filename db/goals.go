@@ -26,10 +26,13 @@ type GoalFields struct {
 type Goal struct {
 	Record
 	GoalFields
-	CompanyID string `json:"companyId"`
+	CompanyID string   `json:"companyId"`
+	Progress  Progress `json:"progress" doc:"Of its projects, and those of the goals below it."`
 }
 
-var goals = table[Goal]{name: "goals", noun: "goal", query: "SELECT r.* FROM goals r"}
+var goals = table[Goal]{name: "goals", noun: "goal", query: "SELECT r.*, " + progressOf(`IN (
+	WITH RECURSIVE below (id) AS (SELECT r.id UNION SELECT g.id FROM goals g JOIN below ON g.parent_id = below.id)
+	SELECT id FROM projects WHERE goal_id IN below)`) + " FROM goals r"}
 
 // Goal returns one goal.
 func (s *Store) Goal(ctx context.Context, id string) (Goal, error) { return goals.read(ctx, s, id) }

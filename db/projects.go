@@ -31,10 +31,23 @@ type ProjectFields struct {
 type Project struct {
 	Record
 	ProjectFields
-	CompanyID string `json:"companyId"`
+	CompanyID string   `json:"companyId"`
+	Progress  Progress `json:"progress"`
 }
 
-var projects = table[Project]{name: "projects", noun: "project", query: "SELECT r.* FROM projects r"}
+// Progress counts tasks, leaving out the cancelled ones.
+type Progress struct {
+	Done  int `json:"done"`
+	Total int `json:"total"`
+}
+
+// progressOf selects the Progress of the tasks whose project's id meets a condition.
+func progressOf(condition string) string {
+	count := "(SELECT count(*) FROM tasks INDEXED BY tasks_progress WHERE project_id " + condition + " AND project_id IS NOT NULL AND status "
+	return count + `= 'done') AS "progress.done", ` + count + `<> 'cancelled') AS "progress.total"`
+}
+
+var projects = table[Project]{name: "projects", noun: "project", query: "SELECT r.*, " + progressOf("= r.id") + " FROM projects r"}
 
 // Project returns one project.
 func (s *Store) Project(ctx context.Context, id string) (Project, error) {

@@ -90,15 +90,24 @@ func (s *Store) Task(ctx context.Context, idOrKey string) (Task, error) {
 
 // TaskFilter narrows a list of tasks. Empty fields match everything.
 type TaskFilter struct {
-	Statuses                             []TaskStatus
+	Statuses []TaskStatus
+	// AssigneeAgentID can be NoAssignee.
 	AssigneeAgentID, ProjectID, ParentID string
-	NewestFirst                          bool
+	Priority                             Priority
+	// BlockerID selects the tasks that it blocks, and Text those that have all its words.
+	BlockerID, Text string
+	NewestFirst     bool
 }
+
+// NoAssignee selects the tasks that have none.
+const NoAssignee = "none"
 
 // Tasks lists a company's tasks.
 func (s *Store) Tasks(ctx context.Context, companyID string, by TaskFilter, page Page) (List[Task], error) {
-	f := inCompany(companyID).and("r.assignee_agent_id = ?", by.AssigneeAgentID).
-		and("r.project_id = ?", by.ProjectID).and("r.parent_id = ?", by.ParentID)
+	f := inCompany(companyID).and("r.assignee_agent_id IS nullif(?, '"+NoAssignee+"')", by.AssigneeAgentID).
+		and("r.project_id = ?", by.ProjectID).and("r.parent_id = ?", by.ParentID).and("r.priority = ?", string(by.Priority)).
+		and("r.id IN (SELECT task_id FROM blockers WHERE blocker_id = ?)", by.BlockerID).
+		and("r.seq IN (SELECT rowid FROM tasks_text WHERE tasks_text MATCH ?)", textQuery(by.Text))
 	if len(by.Statuses) > 0 {
 		f.conditions = append(f.conditions, "r.status IN (?"+strings.Repeat(", ?", len(by.Statuses)-1)+")")
 		for _, status := range by.Statuses {

@@ -75,6 +75,7 @@ func build(mux *http.ServeMux, e *engine.Engine, options Options) *api {
 	a.taskRoutes()
 	a.runRoutes()
 	a.eventRoutes()
+	a.overviewRoutes()
 	a.connectorRoutes()
 	a.tokenRoutes()
 	a.appRoutes()

@@ -12,9 +12,12 @@ type taskQuery struct {
 	Ref
 	Paging
 	Status          []db.TaskStatus `query:"status" enum:"backlog,todo,in_progress,in_review,blocked,done,cancelled" doc:"Any of these, separated by commas."`
-	AssigneeAgentID string          `query:"assigneeAgentId"`
+	AssigneeAgentID string          `query:"assigneeAgentId" doc:"An id, or none."`
 	ProjectID       string          `query:"projectId"`
 	ParentID        string          `query:"parentId"`
+	Priority        db.Priority     `query:"priority" enum:"urgent,high,medium,low"`
+	BlockerID       string          `query:"blockerId" doc:"Only the tasks that this one blocks."`
+	Text            string          `query:"q" maxLength:"500" doc:"Only tasks whose key, title or description has words that start with each of these."`
 	Order           string          `query:"order" enum:"oldest,newest" default:"oldest"`
 }
 
@@ -28,7 +31,8 @@ func (a *api) taskRoutes() {
 	handle(a, route{"GET /companies/{id}/tasks", "list-companies-tasks", "List a company's tasks", readersAndRuns, 0},
 		func(ctx context.Context, in *taskQuery) (db.List[db.Task], error) {
 			return s.Tasks(ctx, target(ctx), db.TaskFilter{
-				Statuses: in.Status, AssigneeAgentID: in.AssigneeAgentID, ProjectID: in.ProjectID, ParentID: in.ParentID, NewestFirst: in.Order == "newest",
+				Statuses: in.Status, AssigneeAgentID: in.AssigneeAgentID, ProjectID: in.ProjectID, ParentID: in.ParentID,
+				Priority: in.Priority, BlockerID: in.BlockerID, Text: in.Text, NewestFirst: in.Order == "newest",
 			}, in.page())
 		})
 	tasks := kind[db.Task, db.TaskFields]{"task", "tasks", s.Task, s.UpdateTask, s.RemoveTask, nil}

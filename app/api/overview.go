@@ -1,0 +1,33 @@
+package api
+
+import (
+	"context"
+	"time"
+	_ "time/tzdata" // Windows has no database of time zones that Go can read.
+
+	"github.com/agentco/agentco/db"
+)
+
+func (a *api) overviewRoutes() {
+	handle(a, route{"GET /companies/{id}/search", "search", "Search a company's tasks, comments and handoffs", readersAndRuns, 0},
+		func(ctx context.Context, in *struct {
+			Ref
+			Text  string `query:"q" maxLength:"500" doc:"Finds what has words that start with each of these, ignoring case and accents."`
+			Limit int    `query:"limit" minimum:"1" maximum:"500" default:"10" doc:"Of each kind."`
+		}) (db.List[db.Match], error) {
+			matches, err := a.Store.Search(ctx, target(ctx), in.Text, in.Limit)
+			return db.List[db.Match]{Items: matches}, err
+		})
+	handle(a, route{"GET /companies/{id}/summary", "get-summary", "Count a company's tasks by status, and its runs and spend by day", readersAndRuns, 0},
+		func(ctx context.Context, in *struct {
+			Ref
+			Days     int    `query:"days" minimum:"1" maximum:"366" default:"14"`
+			TimeZone string `query:"timeZone" default:"Local" doc:"A name such as Europe/Paris."`
+		}) (db.Summary, error) {
+			zone, err := time.LoadLocation(in.TimeZone)
+			if err != nil {
+				return db.Summary{}, db.Errorf(db.Invalid, "timeZone is %q, and must be a name such as Europe/Paris.", in.TimeZone)
+			}
+			return a.Store.Summary(ctx, target(ctx), in.Days, zone)
+		})
+}

@@ -1,0 +1,67 @@
+package db
+
+import (
+	"context"
+	"time"
+
+	"github.com/agentco/agentco/connectors/process"
+)
+
+// Summary is a company in numbers.
+type Summary struct {
+	Tasks TaskCounts `json:"tasks"`
+	Days  []Day      `json:"days" doc:"Oldest first, and ending with today."`
+}
+
+// TaskCounts are the tasks of each status.
+type TaskCounts struct {
+	Backlog    int `json:"backlog"`
+	Todo       int `json:"todo"`
+	InProgress int `json:"in_progress"`
+	InReview   int `json:"in_review"`
+	Blocked    int `json:"blocked"`
+	Done       int `json:"done"`
+	Cancelled  int `json:"cancelled"`
+}
+
+// Day sums up the runs that began on one day.
+type Day struct {
+	Date        string   `json:"date" format:"date"`
+	Live        int      `json:"live"`
+	Succeeded   int      `json:"succeeded"`
+	Failed      int      `json:"failed"`
+	Stopped     int      `json:"stopped"`
+	Expired     int      `json:"expired"`
+	Interrupted int      `json:"interrupted"`
+	Tokens      int64    `json:"tokens" doc:"The input and output tokens that were reported."`
+	CostUSD     *float64 `json:"costUsd" doc:"The sum of the costs that were reported; null if none was."`
+	Unpriced    int      `json:"unpriced" doc:"Runs of an agent CLI whose cost is unknown, and so is missing from costUsd."`
+}
+
+// Summary returns a company's numbers, with its runs on the last days of a time zone.
+func (s *Store) Summary(ctx context.Context, companyID string, days int, zone *time.Location) (Summary, error) {
+	return reading(ctx, s, func(t *tx) (summary Summary, err error) {
+		count := func(status string) string {
+			return "(SELECT count(*) FROM tasks WHERE company_id = ?1 AND status = '" + status + "') AS " + status
+		}
+		summary.Tasks, err = scalar[TaskCounts](t, "SELECT "+count("backlog")+", "+count("todo")+", "+count("in_progress")+", "+
+			count("in_review")+", "+count("blocked")+", "+count("done")+", "+count("cancelled"), companyID)
+		year, month, today := t.now.Time().In(zone).Date()
+		midnight := func(day int) Time { return At(time.Date(year, month, day, 0, 0, 0, 0, zone)) }
+		for n := today - days + 1; n <= today && err == nil; n++ {
+			var day Day
+			day, err = scalar[Day](t, `
+				SELECT count(*) FILTER (WHERE status IN ('queued', 'running')) AS live,
+					count(*) FILTER (WHERE status = 'succeeded') AS succeeded, count(*) FILTER (WHERE status = 'failed') AS failed,
+					count(*) FILTER (WHERE status = 'stopped') AS stopped, count(*) FILTER (WHERE status = 'expired') AS expired,
+					count(*) FILTER (WHERE status = 'interrupted') AS interrupted,
+					coalesce(sum(input_tokens + output_tokens), 0) AS tokens, sum(cost_usd) AS cost_usd,
+					count(*) FILTER (WHERE cost_usd IS NULL AND started_at IS NOT NULL
+						AND connector_id NOT IN (SELECT id FROM connectors WHERE kind = ?)) AS unpriced
+				FROM runs WHERE company_id = ? AND created_at >= ? AND created_at < ?`, process.Kind, companyID, midnight(n), midnight(n+1))
+			day.Date = time.Date(year, month, n, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
+			summary.Days = append(summary.Days, day)
+		}
+		return summary, err
+	})
+}
