@@ -39,9 +39,9 @@ func (s *session) attend(whole bool, start func() (db.Task, error)) error {
 	case err != nil || f.task.Status == db.TaskDone:
 		return err
 	case stopped:
-		return exitInterrupted
+		return errInterrupted
 	}
-	return exitNotDone
+	return errNotDone
 }
 
 // skipPast leaves out the runs that had ended when the task was started.

@@ -21,10 +21,10 @@ import (
 type exitStatus int //nolint:errname // It reads as a status where it is returned.
 
 const (
-	exitFailed      exitStatus = 1
-	exitUsage       exitStatus = 2
-	exitNotDone     exitStatus = 3
-	exitInterrupted exitStatus = 130
+	errFailed      exitStatus = 1
+	errUsage       exitStatus = 2
+	errNotDone     exitStatus = 3
+	errInterrupted exitStatus = 130
 )
 
 func (e exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
@@ -47,7 +47,7 @@ func Main(args []string) int {
 	if status, said := errors.AsType[exitStatus](err); said || err == nil {
 		return int(status)
 	}
-	code, status := client.CodeOf(err), exitFailed
+	code, status := client.CodeOf(err), errFailed
 	if !began {
 		// Parsing may have stopped short of the flag.
 		code, s.out.JSON = codeUsage, slices.Contains(args, "--json")
@@ -55,7 +55,7 @@ func Main(args []string) int {
 	s.out.Data(record{"error": record{"code": code, "detail": err.Error()}})
 	s.out.Remark("%v", err)
 	if code == codeUsage {
-		status = exitUsage
+		status = errUsage
 		s.out.Remark(`See "%s --help".`, cmd.CommandPath())
 	}
 	return int(status)

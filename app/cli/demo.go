@@ -65,7 +65,7 @@ func (s *session) demo(keep bool) (err error) {
 		return s.keepDemo(dir)
 	}
 	if ctx.Err() != nil {
-		err = exitInterrupted
+		err = errInterrupted
 	}
 	if err := os.RemoveAll(root); err != nil {
 		return err

@@ -27,7 +27,7 @@ func (s *session) doctorCommand() *cobra.Command {
 				rows = append(rows, []string{string(check.Status), check.Name, withLocalTimes(check.Detail)})
 			}
 			if s.out.Result(report, terminal.Table(rows)); !report.OK {
-				return exitFailed
+				return errFailed
 			}
 			return nil
 		},

@@ -264,7 +264,7 @@ func (s *session) checkCommand(n noun) *cobra.Command {
 			return err
 		}
 		if s.confirm("Checked", n, r); r.text("status") != string(clis.Ready) {
-			return exitFailed
+			return errFailed
 		}
 		return nil
 	})
