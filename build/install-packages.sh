@@ -32,6 +32,8 @@ for group in "$@"; do
 		need chromium command -v chromium
 		need xvfb command -v Xvfb
 		need xdotool command -v xdotool
+		need openbox command -v openbox
+		need dbus-daemon command -v dbus-daemon
 		need procps command -v ps
 		;;
 	*)

@@ -4,6 +4,7 @@ package desktop
 
 import (
 	"context"
+	goruntime "runtime"
 
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 )
@@ -16,8 +17,8 @@ func screens(native context.Context) (sizes []size) {
 	return sizes
 }
 
-// restore puts the hidden window where it was, or else in the middle of its screen.
-func (p placement) restore(native context.Context) {
+// show shows the hidden window as it was, or else in the middle of its screen.
+func (p placement) show(native context.Context) {
 	fitted, reachable := p.on(screens(native))
 	if fitted != p.size {
 		runtime.WindowSetSize(native, fitted.Width, fitted.Height)
@@ -25,8 +26,16 @@ func (p placement) restore(native context.Context) {
 	}
 	if reachable {
 		x, y := origin(native)
+		if goruntime.GOOS == "linux" {
+			// The window manager would place it anew if it were moved while hidden.
+			runtime.WindowShow(native)
+		}
 		runtime.WindowSetPosition(native, p.X-x, p.Y-y)
 		settle(native)
+	}
+	runtime.WindowShow(native)
+	if p.Maximised {
+		runtime.WindowMaximise(native)
 	}
 }
 

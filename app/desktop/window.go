@@ -81,11 +81,7 @@ func (w *window) run(native context.Context) error {
 
 func (w *window) appear() {
 	w.appearing.Do(func() {
-		w.placement.restore(w.native())
-		runtime.WindowShow(w.native())
-		if w.placement.Maximised {
-			runtime.WindowMaximise(w.native())
-		}
+		w.placement.show(w.native())
 		w.shown.Store(true)
 		w.log.Info("shown", "pid", os.Getpid())
 	})
