@@ -99,9 +99,8 @@ func (f *follower) report() error {
 	}
 	if f.denials > 0 && run != nil && run.AgentID != nil {
 		lines = append(lines, "",
-			fmt.Sprintf("Its autonomy denied %s %s. To allow such calls:", run.AgentName, count(f.denials, "tool call")),
-			"    agentco run --autonomy auto ...    for one task",
-			fmt.Sprintf("    agentco agent edit %s --autonomy auto    from now on", argument(run.AgentName, *run.AgentID)))
+			fmt.Sprintf("%s was denied %s. To allow such calls, use \"agentco run --autonomy auto\", or for all its tasks:", run.AgentName, count(f.denials, "tool call")),
+			fmt.Sprintf("    agentco agent edit %s --autonomy auto", argument(run.AgentName, *run.AgentID)))
 	}
 	f.out.Remark("%s", strings.Join(lines, "\n"))
 	return nil
