@@ -10,6 +10,7 @@ import (
 
 	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/connectors/catalog"
+	"github.com/agentco/agentco/worker/footprint"
 	"github.com/agentco/agentco/worker/proctree"
 )
 
@@ -18,6 +19,8 @@ const (
 	lingerGrace = 2 * time.Second
 	// leftoverGrace is the stop grace of what an agent leaves behind.
 	leftoverGrace = 500 * time.Millisecond
+	// settleTime is when a worker has done with starting, and only copies lines.
+	settleTime = 250 * time.Millisecond
 	// killPatience is how long a worker tries to kill, before it leaves that to the app.
 	killPatience = 5 * time.Second
 	// catchUp is how long the output of a killed agent may take to be read.
@@ -56,6 +59,7 @@ func (r *run) execute() Outcome {
 	if err != nil {
 		return Outcome{Reason: StartFailed, Message: err.Error()}
 	}
+	defer time.AfterFunc(settleTime, footprint.Shed).Stop()
 	cutShort, exited := r.watch(a, tick)
 
 	r.journal.hurry.Store(true)

@@ -8,11 +8,14 @@ import (
 	"github.com/agentco/agentco/app/engine/clis"
 	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/sessions"
+	"github.com/agentco/agentco/worker/footprint"
 )
 
 const (
 	sweepEvery = time.Minute
 	retryEvery = time.Second
+	// restAfter is how long after the last change the app gives back memory.
+	restAfter = time.Second
 )
 
 // dispatcher keeps a supervisor on every live run, and starts what is ready.
@@ -27,6 +30,8 @@ type dispatcher struct {
 func (d *dispatcher) loop(ctx context.Context) {
 	sweep := time.NewTicker(sweepEvery)
 	defer sweep.Stop()
+	rest := time.AfterFunc(restAfter, footprint.Shed)
+	defer rest.Stop()
 	faults := faultLog{log: d.Log, what: "dispatch"}
 	for {
 		changed := d.Store.StateChanged()
@@ -40,6 +45,7 @@ func (d *dispatcher) loop(ctx context.Context) {
 		}
 		select {
 		case <-changed:
+			rest.Reset(restAfter)
 		case <-again:
 		case <-sweep.C:
 			faults.note(ctx, d.sweep(ctx))

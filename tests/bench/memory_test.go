@@ -7,12 +7,16 @@ import (
 	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/tests/harness"
 )
+
+// settling is how long after its last work a process is measured.
+const settling = 2 * time.Second
 
 // megabytes returns the proportional set size of a process.
 func megabytes(b *testing.B, pid int) float64 {
@@ -32,6 +36,7 @@ func BenchmarkIdleServeMemory(b *testing.B) {
 	for range 20 {
 		c.Settled(c.Assign(agent).ID, db.TaskDone)
 	}
+	time.Sleep(settling)
 	for b.Loop() {
 		b.ReportMetric(megabytes(b, c.PID()), "PSS-MB")
 	}
@@ -48,6 +53,7 @@ func BenchmarkWorkerMemory(b *testing.B) {
 				agent := c.Script("seq 1000; echo working; sleep 600", fields{"workspaceId": c.AddWorkspace(harness.TempDir(b)).ID})
 				workers = append(workers, *c.Said(c.Assign(agent).ID, "working").WorkerPID)
 			}
+			time.Sleep(settling)
 			for b.Loop() {
 				var total float64
 				for _, pid := range workers {

@@ -39,7 +39,8 @@ type View struct {
 	inspectedAt time.Time
 }
 
-const inspectPatience = 30 * time.Second
+// inspectPatience covers three starts of OpenCode on a busy computer.
+const inspectPatience = 90 * time.Second
 
 // inspection is what a CLI said of itself. It holds until the program or its
 // environment changes, a run shows otherwise, or someone asks for a check.
