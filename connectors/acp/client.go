@@ -150,9 +150,23 @@ func (c *Client) Finish(err error) *connectors.Outcome {
 		c.emit(connectors.Event{Type: connectors.EventFinished})
 	}
 	c.stdin.Close()
-	for range c.inbox { //nolint:revive // An agent whose output is not read may never exit.
+	// An agent whose output is not read may never exit.
+	for m := range c.inbox {
+		if err == nil {
+			c.handleLate(m)
+		}
 	}
+	c.transcript.flush()
 	return outcome
+}
+
+// handleLate takes what an agent says after a turn that ended well. No second
+// result will come, so its work is over again when its last tool call is.
+func (c *Client) handleLate(m message) {
+	c.handle(m)
+	if m.Method == "session/update" && len(c.transcript.calls) == 0 {
+		c.emit(connectors.Event{Type: connectors.EventFinished})
+	}
 }
 
 type outcomeError struct{ outcome connectors.Outcome }

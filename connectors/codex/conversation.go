@@ -28,6 +28,8 @@ type conversation struct {
 	before  totals
 	counted bool
 	open    map[string]bool
+	// strayed is set when Codex is in another thread than the one to resume.
+	strayed bool
 	outcome *connectors.Outcome
 }
 
@@ -46,7 +48,7 @@ func (c *conversation) Talk(stdin io.WriteCloser, stdout io.Reader, emit func(co
 	connectors.SendPrompt(stdin, c.req.PromptNaming("AGENTS.md"))
 	connectors.ReadLines(stdout, func(text []byte, cut bool) {
 		var l line
-		if c.outcome == nil && connectors.Decode(name, text, cut, &l, emit) {
+		if !c.strayed && connectors.Decode(name, text, cut, &l, emit) {
 			c.handle(l)
 		}
 	})
@@ -62,6 +64,7 @@ func (c *conversation) handle(l line) {
 	case "thread.started":
 		// Codex takes an id that is no UUID for a name, and starts afresh if it has none such.
 		if wanted := c.req.Session.ID; wanted != "" && wanted != l.ThreadID {
+			c.strayed = true
 			c.finish(connectors.Outcome{Failure: connectors.FailureSessionLost, Message: "Codex has no thread " + wanted})
 			return
 		}

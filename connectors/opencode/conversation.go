@@ -43,11 +43,15 @@ func (c *conversation) run(ctx context.Context, client *acp.Client, emit func(co
 	turn, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)
 	m := &monitor{server: c.server, session: session.ID, autonomy: c.req.Autonomy, emit: emit, giveUp: giveUp}
-	if err := m.start(ctx); err != nil {
-		return err
+	unwatched := m.start(ctx)
+	if unwatched != nil {
+		emit(connectors.Event{Type: connectors.EventNotice, Text: fmt.Sprintf(
+			"%v. This run's usage is unknown. If the connector's command is a wrapper, have it pass its arguments on.", unwatched)})
 	}
 	_, err = client.Prompt(turn, c.req.PromptNaming("AGENTS.md", "CLAUDE.md"))
-	m.stop(turn)
+	if unwatched == nil {
+		m.stop(turn)
+	}
 	switch {
 	case turn.Err() != nil:
 		return context.Cause(turn)

@@ -21,7 +21,7 @@ const (
 	// maxBroken is how many answers in a row may break off. OpenCode asks again for ever.
 	maxBroken = 3
 	// lagLimit is how long the events may trail the end of the turn.
-	lagLimit = 5 * time.Second
+	lagLimit = 15 * time.Second
 )
 
 type event struct {
