@@ -12,7 +12,6 @@ import (
 	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/connectors/catalog"
 	"github.com/agentco/agentco/tests/agentcli"
-	"github.com/agentco/agentco/tests/fakemodel"
 )
 
 func forEachCLI(t *testing.T, test func(t *testing.T, kind string)) {
@@ -32,21 +31,6 @@ func TestEveryCLIHasEverySceneOnRecord(t *testing.T) {
 			assert.NotEmpty(t, string(r.stdout)+r.exit.Stderr, name)
 		}
 	})
-}
-
-func assertUsage(t *testing.T, kind string, answers int64, usage *connectors.Usage) {
-	t.Helper()
-	require.NotNil(t, usage)
-	assert.Equal(t, answers*fakemodel.InputTokens, usage.InputTokens)
-	assert.Equal(t, answers*fakemodel.CachedTokens, usage.CachedTokens)
-	assert.Equal(t, answers*fakemodel.OutputTokens, usage.OutputTokens)
-	perAnswer, priced := map[string]float64{agentcli.Claude: 0.0004995, agentcli.OpenCode: 0.00164}[kind]
-	if !priced {
-		assert.Nil(t, usage.CostUSD)
-		return
-	}
-	require.NotNil(t, usage.CostUSD)
-	assert.InEpsilon(t, float64(answers)*perAnswer, *usage.CostUSD, 1e-9)
 }
 
 func TestOutputBecomesWholeTypedEventsInOrder(t *testing.T) {
@@ -73,7 +57,7 @@ func TestOutputBecomesWholeTypedEventsInOrder(t *testing.T) {
 			assert.Equal(t, call.CallID, results[i].CallID)
 			assert.False(t, results[i].IsError)
 		}
-		assertUsage(t, kind, 3, run.Usage())
+		agentcli.AssertUsage(t, kind, 3, run.Usage())
 	})
 }
 
@@ -84,7 +68,7 @@ func TestResumedRunHasOnlyItsOwnEventsAndUsage(t *testing.T) {
 		assert.Equal(t, play(t, kind, "success").Session().ID, run.Session().ID)
 		assert.Equal(t, []string{"It is still there."}, run.Texts(connectors.EventText))
 		assert.Empty(t, run.Of(connectors.EventToolCall, connectors.EventToolResult, connectors.EventThinking))
-		assertUsage(t, kind, 1, run.Usage())
+		agentcli.AssertUsage(t, kind, 1, run.Usage())
 	})
 }
 

@@ -22,6 +22,8 @@ type Step struct {
 	RetryAfter time.Duration
 	// Cut ends the stream after the text, before the model has finished.
 	Cut bool
+	// Hold never answers.
+	Hold bool
 	// Repeat gives this answer to every request, until the next Script.
 	Repeat bool
 }
@@ -70,6 +72,9 @@ func Fail(status int, retryAfter time.Duration) Step {
 
 // Cut answers every request with a stream that breaks off after the text.
 func Cut(text string) Step { return Step{Text: text, Cut: true, Repeat: true} }
+
+// Hold keeps every request waiting until the CLI goes away.
+func Hold() Step { return Step{Hold: true, Repeat: true} }
 
 // Once limits a failure to one request, so that a retry gets the next step.
 func (s Step) Once() Step {

@@ -40,7 +40,10 @@ func Start(t testing.TB, steps ...Step) *Server {
 	t.Helper()
 	s := &Server{steps: steps}
 	listener := httptest.NewServer(s)
-	t.Cleanup(listener.Close)
+	t.Cleanup(func() {
+		listener.CloseClientConnections()
+		listener.Close()
+	})
 	s.URL = listener.URL
 	return s
 }
@@ -74,6 +77,10 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	req := Request{Path: r.URL.Path, Header: r.Header, Body: body}
 	step, id := s.next(req)
+	if step.Hold {
+		<-r.Context().Done()
+		return
+	}
 	if step.Status == 0 {
 		w.Header().Set("Content-Type", "text/event-stream")
 		wire.answer(stream{w}, id, req, step)

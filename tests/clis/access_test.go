@@ -1,0 +1,59 @@
+//go:build unix
+
+package clis_test
+
+import (
+	"net/http"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/agentco/agentco/app/engine/clis"
+	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/tests/agentcli"
+	"github.com/agentco/agentco/tests/fakemodel"
+	"github.com/agentco/agentco/tests/harness"
+)
+
+var signIn = map[string]string{
+	agentcli.Claude: "claude auth login", agentcli.Codex: "codex login", agentcli.Gemini: "gemini", agentcli.OpenCode: "opencode auth login",
+}
+
+func TestConnectorSaysWhatKeepsItFromWorking(t *testing.T) {
+	forEachCLI(t, func(t *testing.T, r rig) {
+		view := r.connector()
+		assert.Equal(t, clis.NotInstalled, view.Status)
+		assert.Contains(t, view.FixCommand, "npm install")
+
+		view = r.connect(agentcli.SignedOut(t, r.cli.Kind, r.model))
+		assert.Equal(t, clis.AuthRequired, view.Status, view.Detail)
+		assert.Equal(t, signIn[r.cli.Kind], view.FixCommand)
+
+		view = r.connect(r.cli)
+		assert.Equal(t, clis.Ready, view.Status, view.Detail)
+		require.NotEmpty(t, view.Version)
+		assert.Contains(t, r.cli.Path, "-"+view.Version+"/", "the install's folder is named for its version")
+		assert.Empty(t, r.model.Requests())
+
+		r.model.Script(fakemodel.Fail(http.StatusUnauthorized, 0))
+		task := r.Assign(r.hire(connectors.Auto))
+		run := r.Settled(task.ID, db.TaskBlocked)
+		requireEnded(t, run, db.RunFailed, db.ReasonAuthRequired)
+		assert.Contains(t, *r.Task(task.ID).BlockedReason, `Run "`+signIn[r.cli.Kind]+`"`)
+		assert.Zero(t, run.Usage)
+		harness.Until(t, "the connector to need a sign-in", func() bool { return r.connector().Status == clis.AuthRequired })
+
+		r.model.Script(fakemodel.Fail(http.StatusTooManyRequests, time.Hour))
+		r.resume(task)
+		harness.Until(t, "a run to meet the limit", func() bool { return r.connector().PausedUntil != nil || r.Task(task.ID).Status == db.TaskBlocked })
+		requireEnded(t, r.Settled(task.ID, db.TaskTodo), db.RunStopped, db.ReasonRateLimited)
+		assert.Equal(t, db.WaitRateLimit, r.Task(task.ID).Waiting.For)
+		harness.Until(t, "the connector to be rate limited", func() bool { return r.connector().Status == clis.RateLimited })
+		if r.cli.Kind != agentcli.Claude { // It names the reset only on a subscription.
+			assert.Greater(t, *r.connector().PausedUntil, db.At(time.Now().Add(30*time.Minute)), "the pause lasts until the reset")
+		}
+	})
+}

@@ -1,0 +1,84 @@
+//go:build unix
+
+package clis_test
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/tests/fakemodel"
+	"github.com/agentco/agentco/tests/harness"
+	"github.com/agentco/agentco/worker/proctree"
+)
+
+func TestRunCutShortInAToolCallLeavesNothingAndResumes(t *testing.T) {
+	forEachCLI(t, func(t *testing.T, r rig) {
+		r.connect(r.cli)
+		task := r.Assign(r.hire(connectors.Auto), fields{"status": db.TaskBacklog})
+		for _, cut := range []struct {
+			name   string
+			end    func(db.Run)
+			reason db.Reason
+		}{
+			{"worker", func(run db.Run) { harness.Kill(t, *run.WorkerPID) }, db.ReasonProcessLost},
+			{"cli", func(run db.Run) { harness.Kill(t, cliOf(t, run).PID) }, db.ReasonProcessLost},
+			{"stop", func(db.Run) { harness.Post[db.Task](r, "/tasks/"+task.ID+"/stop", nil) }, db.ReasonStopRequested},
+		} {
+			t.Log("cut short by:", cut.name)
+			pidFile := cut.name + ".pid"
+			// Codex asks the model again while a long command runs.
+			r.model.Script(fakemodel.Shell(fmt.Sprintf("sh -c 'echo $$ > %s; exec sleep 600'", pidFile)), fakemodel.Hold())
+			r.resume(task)
+			live, tool := r.inToolCall(task, pidFile)
+			cut.end(live)
+
+			run := r.Settled(task.ID, db.TaskBlocked)
+			requireEnded(t, run, cut.reason.Status(), cut.reason)
+			assert.False(t, tool.Alive())
+			assert.Empty(t, harness.Processes(t, run.ID))
+			results := r.History(run.ID, db.EventToolResult)
+			require.Len(t, results, 1)
+			assert.Equal(t, r.History(run.ID, db.EventToolCall)[0].CallID, results[0].CallID)
+			assert.JSONEq(t, `{"interrupted":true}`, cmp.Or(string(results[0].Data), "null"), results[0].Text)
+			assert.Contains(t, read(t, *run.HandoffPath), pidFile)
+		}
+
+		r.model.Script(fakemodel.Shell("echo done > done.txt"), fakemodel.Text("Finished."))
+		r.resume(task)
+		run := r.Settled(task.ID, db.TaskDone)
+		assert.Equal(t, "done\n", r.Read("done.txt"))
+		r.requireUsage(run, 2)
+		assert.Len(t, r.sessions(task), 1, "the CLI's own session was resumed each time")
+		assert.Empty(t, harness.Processes(t, run.ID))
+		r.RequireHealthy()
+	})
+}
+
+// inToolCall waits until a task's run shows a tool call, and that tool has written its pid.
+func (r rig) inToolCall(task db.Task, pidFile string) (run db.Run, tool proctree.ID) {
+	r.T.Helper()
+	harness.Until(r.T, "the tool to start", func() bool {
+		now := r.Task(task.ID)
+		require.Contains(r.T, []db.TaskStatus{db.TaskTodo, db.TaskInProgress}, now.Status, "%+v", r.Runs(task.ID))
+		return now.CheckoutRunID != nil && strings.HasSuffix(r.Read(pidFile), "\n") && len(r.History(*now.CheckoutRunID, db.EventToolCall)) > 0
+	})
+	pid, err := strconv.Atoi(strings.TrimSpace(r.Read(pidFile)))
+	require.NoError(r.T, err)
+	return r.Runs(task.ID)[0], harness.Process(r.T, pid)
+}
+
+// cliOf returns the process that a run's worker started, which is the oldest of the others.
+func cliOf(t *testing.T, run db.Run) proctree.ID {
+	others := slices.DeleteFunc(harness.Processes(t, run.ID), func(id proctree.ID) bool { return id.PID == *run.WorkerPID })
+	require.NotEmpty(t, others)
+	return slices.MinFunc(others, func(a, b proctree.ID) int { return cmp.Or(cmp.Compare(a.Start, b.Start), a.PID-b.PID) })
+}

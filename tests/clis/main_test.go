@@ -1,0 +1,127 @@
+//go:build unix
+
+// Package clis_test runs the real agent CLIs under the built binary, against the fake model.
+package clis_test
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/agentco/agentco/app/engine/clis"
+	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/tests/agentcli"
+	"github.com/agentco/agentco/tests/fakemodel"
+	"github.com/agentco/agentco/tests/harness"
+)
+
+func TestMain(m *testing.M) { harness.Main(m) }
+
+type fields = harness.Fields
+
+// unboundKey is the value of every provider's key in the app's own environment.
+const unboundKey = "dummy-key-that-is-not-bound"
+
+// rig is an app with a company, and a CLI that is set up for a fake model.
+type rig struct {
+	*harness.Company
+	cli   agentcli.CLI
+	model *fakemodel.Server
+}
+
+func newRig(t *testing.T, kind string) rig {
+	t.Parallel()
+	model := fakemodel.Start(t)
+	// The CLI's home is made first, so that it is removed after its processes have ended.
+	cli := agentcli.New(t, kind, model)
+	var env []string
+	for _, name := range clis.ProviderKeys() {
+		env = append(env, name+"="+unboundKey)
+	}
+	return rig{harness.Start(t, env...).NewCompany(), cli, model}
+}
+
+func forEachCLI(t *testing.T, test func(t *testing.T, r rig)) {
+	t.Parallel()
+	for _, kind := range agentcli.Kinds() {
+		t.Run(kind, func(t *testing.T) { test(t, newRig(t, kind)) })
+	}
+}
+
+// connect points the connector at a CLI.
+func (r rig) connect(cli agentcli.CLI) clis.View {
+	r.T.Helper()
+	return harness.Patch[clis.View](r, "/connectors/"+cli.Kind, fields{"command": cli.Path, "model": cli.Model, "env": cli.Env})
+}
+
+func (r rig) connector() clis.View { return harness.Get[clis.View](r, "/connectors/"+r.cli.Kind) }
+
+func (r rig) hire(autonomy connectors.Autonomy) db.Agent {
+	r.T.Helper()
+	return r.Hire(fields{"name": string(autonomy), "connectorId": r.cli.Kind, "autonomy": autonomy})
+}
+
+// work takes a new task to done, and returns its run.
+func (r rig) work(agent db.Agent, steps ...fakemodel.Step) db.Run {
+	r.T.Helper()
+	r.model.Script(steps...)
+	return r.Settled(r.Assign(agent).ID, db.TaskDone)
+}
+
+func (r rig) resume(task db.Task) {
+	r.T.Helper()
+	harness.Post[db.Task](r, "/tasks/"+task.ID+"/resume", nil)
+}
+
+// sessions returns a task's sessions, newest first.
+func (r rig) sessions(task db.Task) []db.Session {
+	return harness.List[db.Session](r, "/tasks/"+task.ID+"/sessions")
+}
+
+func (r rig) lastRequest() fakemodel.Request {
+	r.T.Helper()
+	requests := r.model.Requests()
+	require.NotEmpty(r.T, requests)
+	return requests[len(requests)-1]
+}
+
+// texts returns the text of a run's events of one type.
+func (r rig) texts(run db.Run, kind connectors.EventType) (texts []string) {
+	for _, event := range r.History(run.ID, string(kind)) {
+		texts = append(texts, event.Text)
+	}
+	return texts
+}
+
+// requireUsage checks that a run was charged for just so many answers of the model.
+func (r rig) requireUsage(run db.Run, answers int64) {
+	r.T.Helper()
+	text, err := json.Marshal(run.Usage)
+	require.NoError(r.T, err)
+	var usage connectors.Usage
+	require.NoError(r.T, json.Unmarshal(text, &usage))
+	agentcli.AssertUsage(r.T, r.cli.Kind, answers, &usage)
+}
+
+func requireEnded(t testing.TB, run db.Run, status db.RunStatus, reason db.Reason) {
+	t.Helper()
+	require.Equal(t, &reason, run.Reason, "%s\n%s", run.Detail, run.Stderr)
+	require.Equal(t, status, run.Status)
+}
+
+func write(t testing.TB, path, content string) {
+	t.Helper()
+	require.NoError(t, os.MkdirAll(filepath.Dir(path), 0o700))
+	require.NoError(t, os.WriteFile(path, []byte(content), 0o700))
+}
+
+func read(t testing.TB, path string) string {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	require.NoError(t, err)
+	return string(content)
+}

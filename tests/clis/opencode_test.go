@@ -1,0 +1,65 @@
+//go:build unix
+
+package clis_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/tests/agentcli"
+	"github.com/agentco/agentco/tests/fakemodel"
+)
+
+func TestOpenCodeNeverFallsBackToItsFreeModel(t *testing.T) {
+	t.Parallel()
+	model := fakemodel.Start(t, fakemodel.Text("Done."))
+	cli := agentcli.SignedOut(t, agentcli.OpenCode, model)
+	cli.Model = ""
+	assert.Equal(t, connectors.FailureSignIn, cli.Run(t, cli.Request(t, connectors.Auto)).Outcome.Failure)
+	assert.Empty(t, model.Requests())
+
+	cli = agentcli.New(t, agentcli.OpenCode, model)
+	cli.Model = ""
+	cli.Env["OPENCODE_CONFIG_CONTENT"] = strings.Replace(cli.Env["OPENCODE_CONFIG_CONTENT"], `"model":"fake/m1",`, "", 1)
+	assert.Zero(t, cli.Run(t, cli.Request(t, connectors.Auto)).Outcome)
+	require.Len(t, model.Requests(), 1)
+	assert.Equal(t, "Bearer "+agentcli.Key, model.Requests()[0].Header.Get("Authorization"))
+}
+
+func TestOpenCodeSubagentIsAnsweredAndCounted(t *testing.T) {
+	t.Parallel()
+	model := fakemodel.Start(t)
+	cli := agentcli.New(t, agentcli.OpenCode, model)
+	cli.Model = "fake/unpriced"
+	req := cli.Request(t, connectors.Ask)
+	model.Script(
+		fakemodel.Tool("task", map[string]any{"description": "Help", "prompt": "Help.", "subagent_type": "general"}),
+		fakemodel.Shell("touch command.txt"),
+		fakemodel.Write(req.Dir+"/.git/config", "x\n"),
+		fakemodel.Write(req.Dir+"/edit.txt", "x\n"),
+		fakemodel.Text("Helped."),
+		fakemodel.Text("Done."),
+	)
+	run := cli.Run(t, req)
+	assert.Zero(t, run.Outcome)
+	assert.Len(t, run.Of(connectors.EventNotice), 2)
+	assert.NoFileExists(t, req.Dir+"/command.txt")
+	assert.NoDirExists(t, req.Dir+"/.git")
+	assert.FileExists(t, req.Dir+"/edit.txt")
+	assert.Equal(t, &connectors.Usage{
+		InputTokens: 6 * fakemodel.InputTokens, CachedTokens: 6 * fakemodel.CachedTokens, OutputTokens: 6 * fakemodel.OutputTokens,
+	}, run.Usage())
+}
+
+func TestOpenCodeDoesNotLoopOnACutStream(t *testing.T) {
+	t.Parallel()
+	cli := agentcli.New(t, agentcli.OpenCode, fakemodel.Start(t, fakemodel.Cut("Half of an ans")))
+	run := cli.Run(t, cli.Request(t, connectors.Auto))
+	assert.Equal(t, connectors.FailureOther, run.Outcome.Failure)
+	assert.Contains(t, run.Outcome.Message, "broke off")
+	assert.Nil(t, run.Usage())
+}
