@@ -70,7 +70,6 @@ func (w *window) run(native context.Context) error {
 			closed = true
 		case <-w.closeRequests:
 			closed = w.mayClose()
-			w.dropCloseRequest()
 		}
 	}
 	w.leaving.Store(true)
@@ -109,14 +108,6 @@ func (w *window) rememberPlacement() {
 func (w *window) requestClose() {
 	select {
 	case w.closeRequests <- struct{}{}:
-	default:
-	}
-}
-
-// dropCloseRequest forgets a request that came while the person was being asked.
-func (w *window) dropCloseRequest() {
-	select {
-	case <-w.closeRequests:
 	default:
 	}
 }
