@@ -10,7 +10,7 @@ func TestEachLaterLaunchRaisesTheHolder(t *testing.T) {
 	folder, raised := t.TempDir(), make(chan struct{}, 2)
 	held, err := Take(t.Context(), folder)
 	require.NoError(t, err)
-	defer held.Leave()
+	defer func() { _ = held.Leave() }()
 	go held.Answer(func() bool { return true }, func() { raised <- struct{}{} })
 
 	for range 2 {
