@@ -60,7 +60,7 @@ func Run(t testing.TB, conversation connectors.Conversation, dir string) Result 
 	command := conversation.Command()
 	cmd := spawn.Command(ctx, command.Path, command.Args...)
 	var stdout, stderr bytes.Buffer
-	cmd.Dir, cmd.Env, cmd.Stderr = dir, append(command.Env, "PWD="+dir), &stderr
+	cmd.Dir, cmd.Env, cmd.Stderr = dir, slices.Concat(command.Env, []string{"PWD=" + dir}), &stderr
 	stdin, err := cmd.StdinPipe()
 	require.NoError(t, err)
 	output, input := io.Pipe()

@@ -96,17 +96,17 @@ func (r Request) Tools() []string {
 
 // find returns the offered tool that has a name, or else one whose name ends
 // with it. A tool that was not offered is called all the same, as a model might.
-func (r Request) find(name string) (tool offer, offered bool) {
-	tool = offer{name: name}
+func (r Request) find(name string) offer {
+	tool := offer{name: name}
 	for _, candidate := range r.offers() {
 		if candidate.name == name {
-			return candidate, true
+			return candidate
 		}
 		if strings.HasSuffix(candidate.name, "_"+name) {
-			tool, offered = candidate, true
+			tool = candidate
 		}
 	}
-	return tool, offered
+	return tool
 }
 
 // toolset is what a CLI calls its shell and write tools, and the latter's path.
@@ -119,7 +119,7 @@ func (t toolset) resolve(req Request, call Call) (name string, input object) {
 	case call.Path != "":
 		return t.write, object{t.path: call.Path, "content": call.Content}
 	}
-	tool, _ := req.find(call.Tool)
+	tool := req.find(call.Tool)
 	return tool.name, call.arguments()
 }
 

@@ -55,7 +55,7 @@ func codexCall(req Request, call Call) object {
 		name, kind, field = "apply_patch", "custom_tool_call", "input"
 		input = fmt.Sprintf("*** Begin Patch\n*** Add File: %s\n+%s\n*** End Patch\n", call.Path, lines)
 	}
-	tool, _ := req.find(name)
+	tool := req.find(name)
 	item := object{"type": kind, "name": tool.name, field: input}
 	if tool.namespace != "" {
 		item["namespace"] = tool.namespace
