@@ -1,1 +1,24 @@
-document.title = "Agentco";
+import { QueryClientProvider } from "@tanstack/react-query";
+import { createRoot } from "react-dom/client";
+import { Router } from "wouter";
+import { useHashLocation } from "wouter/use-hash-location";
+import { enter } from "@/api/access";
+import { App } from "@/app/App";
+import { followTheme } from "@/app/theme";
+import { queryClient } from "@/live/connection";
+import "./styles.css";
+
+followTheme();
+
+// A link pasted into a tab that already shows the page changes only the hash.
+addEventListener("hashchange", () => location.hash.startsWith("#link=") && location.reload());
+
+void enter().then(() =>
+  createRoot(document.getElementById("root") as HTMLElement).render(
+    <QueryClientProvider client={queryClient}>
+      <Router hook={useHashLocation}>
+        <App />
+      </Router>
+    </QueryClientProvider>,
+  ),
+);

@@ -1,7 +1,12 @@
-export interface Event {
-  id: number;
-  type: string;
-  text?: string;
-  runId?: string;
-  callId?: string;
-}
+import type { components } from "./schema.gen";
+
+/** Every body of the API by name, such as Schemas["TaskFields"]. */
+export type Schemas = components["schemas"];
+
+export type Agent = Schemas["Agent"];
+export type Company = Schemas["Company"];
+export type Connector = Schemas["Connector"];
+export type Event = Schemas["Event"];
+export type Run = Schemas["Run"];
+export type Task = Schemas["Task"];
+export type Workspace = Schemas["Workspace"];

@@ -1,4 +1,5 @@
 import { send } from "@/api/send";
+import { createQueryClient } from "./refresh";
 import { EventStream } from "./stream";
 import { useValue } from "./value";
 
@@ -15,3 +16,6 @@ export function useStale(...queries: { failureCount: number }[]) {
   const away = useValue(stream.status) === "away";
   return away || queries.some((query) => query.failureCount > 0);
 }
+
+/** The page's one cache of reads. */
+export const queryClient = createQueryClient();

@@ -16,7 +16,7 @@ export class EventLog {
   refusing = false;
 
   add(type: string, fields: Partial<Event> = {}) {
-    const event = { ...fields, id: this.events.length + 1, type } as Event;
+    const event = { text: "", ...fields, id: this.events.length + 1, type } as Event;
     this.events.push(event);
     for (const connection of this.connections) this.#offer(connection, event);
   }
@@ -42,16 +42,21 @@ export class EventLog {
       this.connections.add(connection);
       signal.addEventListener("abort", () => this.connections.delete(connection) && body.error(signal.reason));
       const head = this.events.length;
-      this.#offer(connection, { id: head, type: (after ?? 0) > head ? "resync" : "ready" } as Event);
+      if (after === undefined) this.#offer(connection, { id: head, type: "ready" } as Event);
+      else if (after > head) this.#offer(connection, { id: head, type: "resync" } as Event);
+      else body.enqueue(new TextEncoder().encode(": open\n\n"));
       for (const event of this.events.slice(after ?? head)) this.#offer(connection, event);
     };
     return new Response(new ReadableStream({ start }));
   };
 
   /** Answers in pages of two. */
-  history: ReadHistory = async (runId, after) => {
-    const rest = this.events.filter((event) => event.runId === runId && event.id > Number(after ?? 0));
-    return { items: rest.slice(0, 2), next: rest.length > 2 ? String(rest[1]?.id) : null, cursor: this.events.length };
+  history: ReadHistory = async ({ runId, before, q = "" }) => {
+    const earlier = this.events.filter(
+      (event) => event.runId === runId && event.id < (before ?? Infinity) && event.text.includes(q),
+    );
+    const items = earlier.slice(-2);
+    return { items, previous: earlier.length > 2 ? items[0]?.id : null, cursor: this.events.length };
   };
 
   #offer({ runIds, body }: Connection, event: Event) {

@@ -1,4 +1,4 @@
-import { type Query, QueryClient } from "@tanstack/react-query";
+import { type Query, type QueryCache, QueryClient } from "@tanstack/react-query";
 import { isTransient } from "@/api/problem";
 import type { Event } from "@/api/records";
 import { retryDelay } from "./backoff";
@@ -14,12 +14,28 @@ const derivedFrom: Record<string, string[]> = {
   // A waiting task says what it waits for.
   agent: ["task"],
   workspace: ["task"],
+  company: ["task"],
+  connector: ["task"],
+  project: ["task"],
+  settings: ["task"],
 };
 
-/** A query's key starts with the kind of record that it reads, which is the first word of its events' types. */
 function kindsChangedBy({ type }: Event) {
+  if (type === "usage") return ["run"];
   const [kind, change] = type.split(".");
-  return kind && change ? [kind, ...(derivedFrom[kind] ?? [])] : [];
+  if (!kind || !change) return [];
+  // A removal also removes, or unlinks, whatever pointed to the record.
+  return change === "removed" ? "all" : ["event", kind, ...(derivedFrom[kind] ?? [])];
+}
+
+/**
+ * A query's key starts with the kind of record that it reads, which is the first word of
+ * its events' types, or with a list of kinds. The kind "event" follows every change of state.
+ */
+function queriesChangedBy(event: Event, cache: QueryCache) {
+  const kinds = kindsChangedBy(event);
+  if (kinds === "all") return cache.getAll();
+  return kinds.flatMap((kind) => cache.getAll().filter(({ queryKey }) => [queryKey[0]].flat().includes(kind)));
 }
 
 export function createQueryClient() {
@@ -64,7 +80,7 @@ export function keepQueriesFresh(client: QueryClient, stream: EventStream) {
   const stops = [
     cache.subscribe(schedule),
     stream.subscribe({
-      onEvent: (event) => outdate(kindsChangedBy(event).flatMap((kind) => cache.findAll({ queryKey: [kind] }))),
+      onEvent: (event) => outdate(queriesChangedBy(event, cache)),
       onGap: () => outdate(cache.getAll()),
     }),
     // Reads that are sitting out a back-off need not, once the app is back.

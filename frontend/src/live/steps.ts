@@ -13,19 +13,21 @@ export class Steps {
   #steps: Step[] = [];
   #openCalls = new Map<string, { index: number; event: Event }>();
 
-  /** Reports whether the event shows. */
+  constructor(events: readonly Event[]) {
+    for (const event of events) this.add(event);
+  }
+
   add(event: Event) {
-    if (!shown.has(event.type)) return false;
+    if (!shown.has(event.type)) return;
     const callId = event.callId ?? "";
     const call = event.type === "tool_result" && this.#openCalls.get(callId);
     if (call) {
       this.#steps[call.index] = { event: call.event, result: event };
       this.#openCalls.delete(callId);
-      return true;
+      return;
     }
     if (event.type === "tool_call") this.#openCalls.set(callId, { index: this.#steps.length, event });
     this.#steps.push({ event });
-    return true;
   }
 
   list(): readonly Step[] {

@@ -66,6 +66,15 @@ test("a subscriber that joins from behind catches up, and the others see nothing
   expect(seen).toEqual(["gap", 3]);
 });
 
+test("a subscriber without a cursor joins a stream that resumes", async () => {
+  const { log, stream } = await connected();
+  const late = listen(stream);
+  await pass();
+  log.add("task.created");
+  await pass();
+  expect(late.seen).toEqual(["gap", 2]);
+});
+
 test("subscribers share one connection, which closes with the last of them", async () => {
   const { log, stream, stop } = await connected();
   const others = ["a", "b", "a"].map((runId) => listen(stream, { runId, cursor: 1 }));

@@ -72,7 +72,12 @@ export class EventStream {
     try {
       const runIds = new Set([...this.#cursors.keys()].flatMap(({ runId }) => runId ?? []));
       const known = [...this.#cursors.values()].filter((cursor) => cursor !== undefined);
-      const response = await this.#open([...runIds], known.length ? Math.min(...known) : undefined, connection.signal);
+      const after = known.length ? Math.min(...known) : undefined;
+      const response = await this.#open([...runIds], after, connection.signal);
+      connection.signal.throwIfAborted();
+      // A stream that resumes does not name the present, so those without a cursor join it where it starts.
+      if (after !== undefined) this.#startAt(after, (cursor) => cursor === undefined);
+      this.status.set("live");
       const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
       for (let chunk = await reader?.read(); chunk?.value !== undefined; chunk = await reader?.read()) {
         clearTimeout(watchdog);
@@ -87,23 +92,19 @@ export class EventStream {
   }
 
   #receive(event: Event) {
-    if (event.type === "resync") {
-      for (const subscriber of this.#cursors.keys()) this.#cursors.set(subscriber, undefined);
-      this.#reconnect(this.#backoff.next());
-      this.status.set("away");
-      return;
-    }
+    if (event.type === "ready" || event.type === "resync") return this.#startAt(event.id, () => true);
     for (const [subscriber, cursor] of this.#cursors) {
-      if (event.type === "ready") {
-        // A subscriber with a cursor keeps it: what it missed is still to come.
-        if (cursor !== undefined) continue;
-        this.#cursors.set(subscriber, event.id);
-        subscriber.onGap();
-      } else if (cursor !== undefined && event.id > cursor) {
-        this.#cursors.set(subscriber, event.id);
-        subscriber.onEvent(event);
-      }
+      if (cursor === undefined || event.id <= cursor) continue;
+      this.#cursors.set(subscriber, event.id);
+      subscriber.onEvent(event);
     }
-    if (event.type === "ready") this.status.set("live");
+  }
+
+  #startAt(id: number, applies: (cursor: number | undefined) => boolean) {
+    for (const [subscriber, cursor] of [...this.#cursors]) {
+      if (!applies(cursor)) continue;
+      this.#cursors.set(subscriber, id);
+      subscriber.onGap();
+    }
   }
 }

@@ -9,11 +9,11 @@ afterEach(() => void vi.useRealTimers());
 
 const pass = (ms = 1) => vi.advanceTimersByTimeAsync(ms);
 
-function setUp() {
+function setUp(search = "") {
   const log = new EventLog();
   const history = vi.fn(log.history);
-  const transcript = new Transcript("run", new EventStream(log.open), history);
-  const lines = () => transcript.view.get().steps?.map(({ event }) => event.text);
+  const transcript = new Transcript("run", new EventStream(log.open), history, search);
+  const lines = () => transcript.view.get().lines?.steps.map(({ event }) => event.text);
   return { log, history, transcript, lines };
 }
 
@@ -28,10 +28,13 @@ test("lines written before, during and after the read of history each show once"
   });
   transcript.follow();
   await pass();
+  expect(lines()).toEqual(["4", "5", "during page 1"]);
+  while (transcript.view.get().lines?.hasEarlier)
+    await Promise.all([transcript.loadEarlier(), transcript.loadEarlier()]);
   log.say("run", "after");
   await pass();
 
-  expect(history).toHaveBeenCalledTimes(4);
+  expect(history).toHaveBeenCalledTimes(3);
   expect(lines()).toEqual(log.events.filter(({ runId }) => runId === "run").map(({ text }) => text));
 });
 
@@ -44,15 +47,52 @@ test("parallel tool calls each get their own result", async () => {
   log.add("tool_result", { runId: "run", callId: "b", text: "/src" });
   log.add("usage", { runId: "run" });
   await pass();
-  expect(transcript.view.get().steps?.map(({ event, result }) => [event.text, result?.text])).toEqual([
+  expect(transcript.view.get().lines?.steps.map(({ event, result }) => [event.text, result?.text])).toEqual([
     ["ls", undefined],
     ["pwd", "/src"],
   ]);
 });
 
+test("a result joins its call once the page with that call is read", async () => {
+  const { log, transcript, lines } = setUp();
+  log.add("tool_call", { runId: "run", callId: "a", text: "ls" });
+  log.add("tool_result", { runId: "run", callId: "a", text: "a.go" });
+  log.say("run", "done");
+  transcript.follow();
+  await pass();
+  expect(lines()).toEqual(["a.go", "done"]);
+  await transcript.loadEarlier();
+  expect(lines()).toEqual(["ls", "done"]);
+  expect(transcript.view.get().lines?.steps[0]?.result?.text).toBe("a.go");
+});
+
+test("an earlier page that fails is retried, and the view is stale meanwhile", async () => {
+  const { log, history, transcript, lines } = setUp();
+  log.say("run", "1", "2", "3");
+  transcript.follow();
+  await pass();
+  history.mockRejectedValueOnce(new Problem("The database is away.", 503));
+  void transcript.loadEarlier();
+  await pass();
+  expect(transcript.view.get().stale).toBe(true);
+  await pass(300);
+  expect(lines()).toEqual(["1", "2", "3"]);
+  expect(transcript.view.get().stale).toBe(false);
+});
+
+test("a search holds the matches of history and those that follow", async () => {
+  const { log, transcript, lines } = setUp("parser");
+  log.say("run", "the parser", "the lexer");
+  transcript.follow();
+  await pass();
+  log.say("run", "nothing", "Parser again");
+  await pass();
+  expect(lines()).toEqual(["the parser", "Parser again"]);
+});
+
 test.each([
   ["fails", () => Promise.reject(new Problem("The database is away.", 503))],
-  ["has no cursor", () => Promise.resolve({ items: [], next: null })],
+  ["has no cursor", () => Promise.resolve({ items: [], previous: null })],
 ])("history that %s leaves the view as it is, marked stale, and is retried with back-off", async (_, answer) => {
   const { log, history, transcript, lines } = setUp();
   log.say("run", "kept");

@@ -7,31 +7,54 @@ import { Value } from "./value";
 
 export interface HistoryPage {
   items: Event[];
-  next?: string | null;
+  previous?: number | null;
   cursor?: number | null;
 }
 
-export type ReadHistory = (runId: string, after: string | undefined, signal: AbortSignal) => Promise<HistoryPage>;
+/** Reads the last events before an id, or the last of all, oldest first. */
+export type ReadHistory = (
+  request: { runId: string; before?: number; q?: string },
+  signal: AbortSignal,
+) => Promise<HistoryPage>;
+
+/** The end of a run's history, as far back as it has been read. */
+export interface Lines {
+  events: readonly Event[];
+  steps: readonly Step[];
+  hasEarlier: boolean;
+}
 
 export interface TranscriptView {
   /** Undefined until history has been read once. */
-  steps?: readonly Step[];
-  /** The steps may be out of date, because history is being read again. */
+  lines?: Lines;
+  /** The lines may be out of date, because history is being read again. */
   stale: boolean;
   /** Why the latest read failed. */
   error?: Error;
 }
 
-/** A run's history, continued by the stream from the cursor at which it was read. */
+/** One reading of history, which lasts until the stream reports a gap. */
+interface Reading {
+  events: Event[];
+  steps: Steps;
+  previous?: number | null;
+  loadingEarlier: boolean;
+  signal: AbortSignal;
+}
+
+/** The tail of a run's history, continued by the stream from the cursor at which it was read, and backwards on demand. */
 export class Transcript {
   readonly view = new Value<TranscriptView>({ stale: false });
 
   #backoff = new Backoff();
+  #reading: Reading | undefined;
 
+  /** With a search, it holds only the events whose text contains that. */
   constructor(
     private readonly runId: string,
     private readonly stream: EventStream,
     private readonly readHistory: ReadHistory,
+    readonly search = "",
   ) {}
 
   /** Keeps the view current until the returned function is called. */
@@ -41,59 +64,83 @@ export class Transcript {
     return () => following.abort();
   }
 
-  async #keepCurrent(signal: AbortSignal) {
+  loadEarlier = async () => {
+    const reading = this.#reading;
+    if (!reading?.previous || reading.loadingEarlier) return;
+    reading.loadingEarlier = true;
+    const page = await this.#read(reading.previous, reading.signal);
+    if (!page) return;
+    reading.events = [...page.items, ...reading.events];
+    // Folded anew, since a result that was shown alone may now have its call.
+    reading.steps = new Steps(reading.events);
+    reading.previous = page.previous;
+    reading.loadingEarlier = false;
+    this.view.set({ lines: linesOf(reading), stale: false });
+  };
+
+  async #keepCurrent(following: AbortSignal) {
+    while (!following.aborted) {
+      const page = await this.#read(undefined, following);
+      if (!page) return;
+      await this.#appendUntilGap(page, following);
+      if (following.aborted) return;
+      this.view.set({ ...this.view.get(), stale: true });
+      await this.#pause();
+    }
+  }
+
+  /** Tries until it has a page. It gives none if it is aborted, or if trying again cannot help. */
+  async #read(before: number | undefined, signal: AbortSignal) {
     while (!signal.aborted) {
       try {
-        const { steps, cursor } = await this.#read(signal);
-        signal.throwIfAborted();
-        this.view.set({ steps: steps.list(), stale: false });
-        await this.#appendUntilGap(steps, cursor, signal);
-        if (signal.aborted) return;
-        this.view.set({ ...this.view.get(), stale: true });
+        const page = await this.readHistory({ runId: this.runId, before, q: this.search || undefined }, signal);
+        if (typeof page.cursor !== "number") throw new Error("The run's history came without its cursor.");
+        return signal.aborted ? undefined : { ...page, cursor: page.cursor };
       } catch (error) {
         if (signal.aborted) return;
         this.view.set({ ...this.view.get(), stale: true, error: error as Error });
         if (!isTransient(error)) return;
+        await this.#pause();
       }
-      await new Promise((resolve) => setTimeout(resolve, this.#backoff.next()));
     }
   }
 
-  async #read(signal: AbortSignal) {
-    const steps = new Steps();
-    for (let after: string | undefined; ; ) {
-      const page = await this.readHistory(this.runId, after, signal);
-      if (typeof page.cursor !== "number") throw new Error("The run's history came without its cursor.");
-      for (const event of page.items) steps.add(event);
-      if (!page.next) return { steps, cursor: page.cursor };
-      after = page.next;
-    }
+  #pause() {
+    return new Promise((resolve) => setTimeout(resolve, this.#backoff.next()));
   }
 
-  #appendUntilGap(steps: Steps, cursor: number, signal: AbortSignal) {
-    return new Promise<void>((resolve) => {
-      let queued = false;
-      const publish = () => {
-        queued = false;
-        this.view.set({ ...this.view.get(), steps: steps.list() });
-      };
-      const finish = () => {
-        signal.removeEventListener("abort", finish);
-        unsubscribe();
-        resolve();
-      };
-      const unsubscribe = this.stream.subscribe({
-        runId: this.runId,
-        cursor,
-        onGap: finish,
-        onEvent: (event) => {
-          if (event.runId !== this.runId || !steps.add(event) || queued) return;
-          // A chunk of many events then costs one copy of the list.
-          queued = true;
-          queueMicrotask(publish);
-        },
-      });
-      signal.addEventListener("abort", finish);
+  #appendUntilGap({ items, previous, cursor }: HistoryPage & { cursor: number }, following: AbortSignal) {
+    const current = new AbortController();
+    const { signal } = current;
+    const reading = { events: items, steps: new Steps(items), previous, loadingEarlier: false, signal };
+    this.#reading = reading;
+    this.view.set({ lines: linesOf(reading), stale: false });
+
+    const wanted = this.search.toLowerCase();
+    let queued = false;
+    const publish = () => {
+      queued = false;
+      if (!signal.aborted) this.view.set({ ...this.view.get(), lines: linesOf(reading) });
+    };
+    const unsubscribe = this.stream.subscribe({
+      runId: this.runId,
+      cursor,
+      onGap: () => current.abort(),
+      onEvent: (event) => {
+        if (event.runId !== this.runId || !event.text.toLowerCase().includes(wanted)) return;
+        reading.events.push(event);
+        reading.steps.add(event);
+        // A chunk of many events then costs one copy of the lists.
+        if (!queued) queueMicrotask(publish);
+        queued = true;
+      },
     });
+    following.addEventListener("abort", () => current.abort(), { signal });
+    signal.addEventListener("abort", unsubscribe);
+    return new Promise((resolve) => signal.addEventListener("abort", resolve));
   }
+}
+
+function linesOf({ events, steps, previous }: Reading): Lines {
+  return { events: events.slice(), steps: steps.list(), hasEarlier: Boolean(previous) };
 }

@@ -2,6 +2,8 @@ import { Check } from "lucide-react";
 import { DropdownMenu } from "radix-ui";
 import type { ReactElement, ReactNode } from "react";
 
+const item = "flex h-7 cursor-default items-center gap-2 rounded px-2 outline-none data-highlighted:bg-hover";
+
 export function Menu({ trigger, children }: { trigger: ReactElement; children: ReactNode }) {
   return (
     <DropdownMenu.Root>
@@ -20,6 +22,18 @@ export function Menu({ trigger, children }: { trigger: ReactElement; children: R
   );
 }
 
+export function MenuItem({ onSelect, children }: { onSelect(): void; children: ReactNode }) {
+  return (
+    <DropdownMenu.Item onSelect={onSelect} className={item}>
+      {children}
+    </DropdownMenu.Item>
+  );
+}
+
+export function MenuSeparator() {
+  return <DropdownMenu.Separator className="-mx-1 my-1 border-t" />;
+}
+
 interface ChoiceProps<T extends string> {
   value: T;
   options: readonly { value: T; label: string }[];
@@ -35,7 +49,7 @@ export function MenuChoice<T extends string>({ value, options, onChange }: Choic
           key={option.value}
           value={option.value}
           onSelect={() => onChange(option.value)}
-          className="flex h-7 cursor-default items-center gap-2 rounded px-2 outline-none data-highlighted:bg-hover"
+          className={item}
         >
           <span className="flex-1 truncate">{option.label}</span>
           <DropdownMenu.ItemIndicator>

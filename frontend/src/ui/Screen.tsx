@@ -17,7 +17,9 @@ export function Screen({ title, lead, actions, children }: Props) {
     <>
       <header className="flex h-11 shrink-0 items-center gap-2 border-b px-4">
         {lead}
-        <h1 className="min-w-0 flex-1 truncate font-medium">{title}</h1>
+        <h1 title={title} className="min-w-0 flex-1 truncate font-medium">
+          {title}
+        </h1>
         {actions}
       </header>
       {children}

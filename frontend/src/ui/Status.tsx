@@ -38,6 +38,12 @@ const looks = {
   pending_approval: ["Awaiting approval", Clock, "text-warn"],
   terminated: ["Terminated", CircleMinus, "text-muted"],
 
+  planned: ["Planned", CircleDashed, "text-muted"],
+  active: ["Active", CirclePlay, "text-accent"],
+  achieved: ["Achieved", CircleCheck, "text-good"],
+  completed: ["Completed", CircleCheck, "text-good"],
+  archived: ["Archived", CircleMinus, "text-muted"],
+
   ready: ["Ready", CircleCheck, "text-good"],
   not_installed: ["Not installed", CircleDashed, "text-muted"],
   auth_required: ["Not signed in", KeyRound, "text-warn"],
@@ -51,12 +57,23 @@ export function statusLabel(status: StatusName) {
 }
 
 /** The status of any record, as a shape, a colour and a word. */
-export function Status({ status, className }: { status: StatusName; className?: string }) {
+export function Status({
+  status,
+  iconOnly,
+  className,
+}: {
+  status: StatusName;
+  iconOnly?: boolean;
+  className?: string;
+}) {
   const [label, Icon, colour] = looks[status];
   return (
-    <span className={clsx("inline-flex shrink-0 items-center gap-1.5 whitespace-nowrap", className)}>
+    <span
+      title={iconOnly ? label : undefined}
+      className={clsx("relative inline-flex shrink-0 items-center gap-1.5 whitespace-nowrap", className)}
+    >
       <Icon aria-hidden className={clsx("size-3.5 shrink-0", colour)} />
-      {label}
+      <span className={clsx(iconOnly && "sr-only")}>{label}</span>
     </span>
   );
 }

@@ -1,64 +1,92 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
-import { type ReactNode, useEffect, useLayoutEffect, useRef } from "react";
+import { ArrowDown } from "lucide-react";
+import { type KeyboardEvent, type ReactNode, useCallback, useEffect, useLayoutEffect, useRef, useState } from "react";
+import { Button } from "./Button";
 
 interface Props<T> {
   label: string;
   items: readonly T[];
+  /** Define it outside the component: a new function lays every row out again. */
   keyOf(item: T): string | number;
   /** A guess in pixels; rows are measured once they are drawn. */
   rowHeight: number;
   padding?: number;
-  /** Starts at the end and stays there as rows arrive, unless the reader has scrolled up. */
+  /** Starts at the end and stays there as rows arrive, unless the reader has scrolled up. Rows may be prepended. */
   follow?: boolean;
+  onStartReached?(): void;
   onEndReached?(): void;
   children(item: T): ReactNode;
 }
 
+/** More is asked for this many rows before either end, so that it is there in time. */
+const lookAhead = 40;
+
+const focusable = "a[href], button:enabled";
+
+function moveFocusByArrow(event: KeyboardEvent) {
+  const row = (event.target as Element).closest("li[data-index]");
+  const next = { ArrowDown: row?.nextElementSibling, ArrowUp: row?.previousElementSibling }[event.key];
+  const target = (event.target as Element).matches(focusable) && next?.querySelector<HTMLElement>(focusable);
+  if (!target) return;
+  event.preventDefault();
+  target.focus();
+}
+
 /** Fills a flex column, and draws only the rows in view. */
 export function VirtualList<T>(props: Props<T>) {
-  const { label, items, keyOf, rowHeight, padding = 0, follow = false, onEndReached, children } = props;
+  const { label, items, keyOf, rowHeight, padding = 0, follow = false, onStartReached, onEndReached, children } = props;
   const scroller = useRef<HTMLElement>(null);
-  const position = useRef({ atEnd: true, top: 0 });
+  const lastTop = useRef(0);
+  const [atEnd, setAtEnd] = useState(true);
   const virtualizer = useVirtualizer({
     count: items.length,
     getScrollElement: () => scroller.current,
+    getItemKey: useCallback((index: number) => keyOf(items[index] as T), [items, keyOf]),
     estimateSize: () => rowHeight,
-    overscan: 12,
+    overscan: 8,
     paddingStart: padding,
     paddingEnd: padding,
+    anchorTo: follow ? "end" : "start",
+    initialOffset: () => (follow ? items.length * rowHeight : 0),
   });
   const rows = virtualizer.getVirtualItems();
   const height = virtualizer.getTotalSize();
+  const viewHeight = virtualizer.scrollRect?.height ?? 0;
 
   useLayoutEffect(() => {
-    if (follow && position.current.atEnd) scroller.current?.scrollTo({ top: height });
-  }, [follow, height]);
+    if (follow && atEnd) scroller.current?.scrollTo({ top: height + viewHeight });
+  }, [follow, atEnd, height, viewHeight]);
 
-  const endInView = rows.at(-1)?.index === items.length - 1;
+  // Each is the length of the list while that end is near, so a page that leaves it near asks again.
+  const nearStart = (rows[0]?.index ?? lookAhead) < lookAhead && items.length;
+  const nearEnd = (rows.at(-1)?.index ?? -Infinity) >= items.length - lookAhead && items.length;
   useEffect(() => {
-    if (endInView) onEndReached?.();
-  }, [endInView, onEndReached]);
+    if (nearStart) onStartReached?.();
+  }, [nearStart, onStartReached]);
+  useEffect(() => {
+    if (nearEnd) onEndReached?.();
+  }, [nearEnd, onEndReached]);
 
   return (
-    <section
-      ref={scroller}
-      aria-label={label}
-      // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
-      tabIndex={0}
-      className="min-h-0 flex-1 overflow-y-auto -outline-offset-2"
-      onScroll={({ currentTarget: { scrollTop, scrollHeight, clientHeight } }) => {
-        // Rows that grow also leave the end behind, so only a move upwards counts as leaving it.
-        const { atEnd, top } = position.current;
-        const nearEnd = scrollHeight - scrollTop - clientHeight < 24;
-        position.current = { atEnd: nearEnd || (atEnd && scrollTop >= top), top: scrollTop };
-      }}
-    >
-      <ul className="relative" style={{ height }}>
-        {rows.map(({ index, start }) => {
-          const item = items[index] as T;
-          return (
+    <div className="relative flex min-h-0 flex-1 flex-col">
+      <section
+        ref={scroller}
+        aria-label={label}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+        tabIndex={0}
+        className="min-h-0 flex-1 overflow-y-auto -outline-offset-2 [overflow-anchor:none]"
+        onKeyDown={moveFocusByArrow}
+        onScroll={({ currentTarget: { scrollTop, scrollHeight, clientHeight } }) => {
+          // Rows that grow also leave the end behind, so only a move upwards counts as leaving it.
+          if (scrollHeight - scrollTop - clientHeight < 4) setAtEnd(true);
+          else if (scrollTop < lastTop.current) setAtEnd(false);
+          lastTop.current = scrollTop;
+        }}
+      >
+        <ul className="relative" style={{ height }}>
+          {rows.map(({ index, key, start }) => (
             <li
-              key={keyOf(item)}
+              key={key}
               ref={virtualizer.measureElement}
               data-index={index}
               aria-posinset={index + 1}
@@ -66,11 +94,16 @@ export function VirtualList<T>(props: Props<T>) {
               className="absolute inset-x-0"
               style={{ top: start }}
             >
-              {children(item)}
+              {children(items[index] as T)}
             </li>
-          );
-        })}
-      </ul>
-    </section>
+          ))}
+        </ul>
+      </section>
+      {follow && !atEnd && (
+        <Button icon={ArrowDown} className="absolute right-5 bottom-4 shadow-md" onClick={() => setAtEnd(true)}>
+          Latest
+        </Button>
+      )}
+    </div>
   );
 }

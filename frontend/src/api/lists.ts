@@ -1,0 +1,46 @@
+import { infiniteQueryOptions, type QueryKey, queryOptions, useInfiniteQuery } from "@tanstack/react-query";
+import { answer } from "./client";
+
+interface Page<T> {
+  items: T[];
+  next: string | null;
+}
+
+type ReadPage<T> = (paging: { limit: number; after?: string }) => Promise<{ data?: Page<T> }>;
+
+/** A query for every item of a list that stays short, such as a company's agents. */
+export function wholeList<T>(queryKey: QueryKey, read: ReadPage<T>) {
+  return queryOptions({
+    queryKey,
+    queryFn: async () => {
+      const items: T[] = [];
+      for (let after: string | undefined; ; ) {
+        const page = await answer(read({ limit: 500, after }));
+        items.push(...page.items);
+        if (!page.next) return items;
+        after = page.next;
+      }
+    },
+  });
+}
+
+function itemsOf<T>({ pages }: { pages: Page<T>[] }) {
+  return pages.flatMap((page) => page.items);
+}
+
+/** A query for a list that grows without limit. Read it with usePaged. */
+export function pagedList<T>(queryKey: QueryKey, read: ReadPage<T>) {
+  return infiniteQueryOptions({
+    queryKey,
+    queryFn: ({ pageParam }) => answer(read({ limit: 200, after: pageParam })),
+    initialPageParam: undefined as string | undefined,
+    getNextPageParam: (page) => page.next,
+    select: itemsOf<T>,
+  });
+}
+
+/** The items read so far. loadMore suits VirtualList's onEndReached, and is undefined while there is nothing to do. */
+export function usePaged<T>(options: ReturnType<typeof pagedList<T>>) {
+  const query = useInfiniteQuery(options);
+  return { query, loadMore: query.hasNextPage && !query.isFetching ? query.fetchNextPage : undefined };
+}

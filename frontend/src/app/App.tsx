@@ -1,0 +1,62 @@
+import { useQuery } from "@tanstack/react-query";
+import { lazy, Suspense, useEffect } from "react";
+import { lockout } from "@/api/access";
+import { companiesQuery } from "@/api/queries";
+import type { Company } from "@/api/records";
+import { bridge } from "@/desktop/bridge";
+import { queryClient, stream } from "@/live/connection";
+import { keepQueriesFresh } from "@/live/refresh";
+import { useValue } from "@/live/value";
+import { Loaded } from "@/ui/Loaded";
+import { Loading, Stale } from "@/ui/States";
+import { Toasts } from "@/ui/Toasts";
+import { Boundary } from "./Boundary";
+import { CurrentCompany, chosenCompanyId, companiesBeforeSetUp } from "./company";
+import { LockedOut } from "./LockedOut";
+import { Shell } from "./Shell";
+
+const FirstStart = lazy(() => import("@/screens/first-start/FirstStart"));
+
+export function App() {
+  const lockedOut = useValue(lockout);
+  useEffect(() => void bridge?.Show(), []);
+  return (
+    <div className="flex h-full flex-col">
+      <Boundary>{lockedOut ? <LockedOut reason={lockedOut} /> : <Connected />}</Boundary>
+      <Toasts />
+    </div>
+  );
+}
+
+function Connected() {
+  useEffect(() => keepQueriesFresh(queryClient, stream), []);
+  const away = useValue(stream.status) === "away";
+  return (
+    <>
+      {away && <Stale>Agentco is not answering, so this may be out of date. Reconnecting…</Stale>}
+      <Loaded what="your companies" query={useQuery(companiesQuery)}>
+        {(companies) => <CompanyOrFirstStart companies={companies} />}
+      </Loaded>
+    </>
+  );
+}
+
+function CompanyOrFirstStart({ companies }: { companies: Company[] }) {
+  const chosenId = useValue(chosenCompanyId);
+  const usable = useValue(companiesBeforeSetUp) ?? companies;
+  const company = usable.find(({ id }) => id === chosenId) ?? usable[0];
+  if (!company) {
+    return (
+      <main className="flex min-h-0 flex-1 flex-col">
+        <Suspense fallback={<Loading />}>
+          <FirstStart />
+        </Suspense>
+      </main>
+    );
+  }
+  return (
+    <CurrentCompany value={company}>
+      <Shell companies={usable} />
+    </CurrentCompany>
+  );
+}

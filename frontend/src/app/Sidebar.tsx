@@ -1,0 +1,109 @@
+import clsx from "clsx";
+import { ChevronsUpDown, Plus, SquarePen, SunMoon } from "lucide-react";
+import { Link, useLocation } from "wouter";
+import type { Company } from "@/api/records";
+import { useValue } from "@/live/value";
+import { useAgents } from "@/records/lookups";
+import { openNewTask } from "@/records/NewTask";
+import { TaskKey } from "@/records/names";
+import { Key } from "@/ui/Key";
+import { Menu, MenuChoice, MenuItem, MenuSeparator } from "@/ui/Menu";
+import { Status, statusLabel } from "@/ui/Status";
+import { chosenCompanyId, useCompany } from "./company";
+import { navigation } from "./screens";
+import { theme, themes } from "./theme";
+
+const row = "flex h-7 w-full shrink-0 items-center gap-2 rounded-md px-2 text-left hover:bg-hover";
+const icon = "size-3.5 shrink-0 text-muted";
+
+export function Sidebar({ companies }: { companies: Company[] }) {
+  const [location] = useLocation();
+  return (
+    <nav aria-label="Main" className="flex w-52 shrink-0 flex-col gap-px border-r bg-panel p-2 xl:w-56">
+      <CompanySwitcher companies={companies} />
+      <button type="button" aria-keyshortcuts="c" className={clsx(row, "my-2")} onClick={() => openNewTask()}>
+        <SquarePen aria-hidden className={icon} />
+        <span className="flex-1">New task</span>
+        <span className="flex text-muted">
+          <Key>C</Key>
+        </span>
+      </button>
+      <div className="flex min-h-0 flex-1 flex-col gap-px overflow-y-auto">
+        {navigation.map(({ path, label, icon: Icon, Badge }) => (
+          <Link
+            key={path}
+            href={path}
+            aria-current={location === path || location.startsWith(`${path}/`) ? "page" : undefined}
+            className={clsx(row, "aria-[current]:bg-hover aria-[current]:font-medium")}
+          >
+            <Icon aria-hidden className={icon} />
+            <span className="flex-1">{label}</span>
+            {Badge && <Badge />}
+          </Link>
+        ))}
+        <Team />
+      </div>
+      <ThemeMenu />
+    </nav>
+  );
+}
+
+function CompanySwitcher({ companies }: { companies: Company[] }) {
+  const company = useCompany();
+  const [, navigate] = useLocation();
+  const trigger = (
+    <button type="button" aria-label={`Company: ${company.name}`} className={row}>
+      <span className="truncate font-semibold">{company.name}</span>
+      {company.status !== "active" && <span className="text-sm text-warn">{statusLabel(company.status)}</span>}
+      <ChevronsUpDown aria-hidden className={clsx(icon, "ml-auto")} />
+    </button>
+  );
+  return (
+    <Menu trigger={trigger}>
+      <MenuChoice
+        value={company.id}
+        options={companies.map(({ id, name }) => ({ value: id, label: name }))}
+        onChange={(id) => {
+          navigate("/");
+          chosenCompanyId.set(id);
+        }}
+      />
+      <MenuSeparator />
+      <MenuItem onSelect={() => navigate("/new-company")}>
+        <Plus aria-hidden className={icon} />
+        New company
+      </MenuItem>
+    </Menu>
+  );
+}
+
+function Team() {
+  const agents = useAgents().data?.filter(({ status }) => status !== "terminated");
+  if (!agents?.length) return null;
+  return (
+    <section aria-label="Team" className="mt-4 flex flex-col gap-px">
+      <h2 className="px-2 pb-1 font-medium text-muted text-sm">Team</h2>
+      {agents.map(({ id, name, status, currentTaskId, currentRunId }) => (
+        <Link key={id} href={currentRunId ? `/runs/${currentRunId}` : `/agents/${id}`} className={row}>
+          <Status status={status} iconOnly />
+          <span className="flex-1 truncate">{name}</span>
+          <span className="shrink-0 text-muted text-sm">{currentTaskId && <TaskKey id={currentTaskId} />}</span>
+        </Link>
+      ))}
+    </section>
+  );
+}
+
+function ThemeMenu() {
+  const trigger = (
+    <button type="button" className={clsx(row, "text-muted")}>
+      <SunMoon aria-hidden className={icon} />
+      Theme
+    </button>
+  );
+  return (
+    <Menu trigger={trigger}>
+      <MenuChoice value={useValue(theme)} options={themes} onChange={(value) => theme.set(value)} />
+    </Menu>
+  );
+}

@@ -1,0 +1,146 @@
+import { RefreshCw } from "lucide-react";
+import { useState } from "react";
+import { join, split } from "shlex";
+import { api, at } from "@/api/client";
+import type { Agent, Connector } from "@/api/records";
+import { ActionButton } from "@/ui/Action";
+import { Command } from "@/ui/Command";
+import { Field, Select, TextArea } from "@/ui/Field";
+import { Loaded } from "@/ui/Loaded";
+import { Status } from "@/ui/Status";
+import { useConnectors } from "./lookups";
+
+export const autonomies = {
+  read_only: { label: "Read only", hint: "It reads files and changes nothing." },
+  ask: { label: "Ask first", hint: "It edits files freely, and runs no shell command unasked." },
+  auto: { label: "Automatic", hint: "It edits files and runs commands unasked." },
+};
+
+export const runsOwnProgram = (connector?: Connector) => connector?.kind === "process";
+
+/** The connector to offer first: a CLI that is ready, else one that only needs signing in to, else any. */
+function likeliest(connectors: Connector[]) {
+  const clis = connectors.filter((connector) => !runsOwnProgram(connector));
+  return (
+    clis.find(({ status }) => status === "ready") ?? clis.find(({ status }) => status !== "not_installed") ?? clis[0]
+  );
+}
+
+/** What an agent runs on and how, as part of a Form. */
+export function ConnectorFields({ agent }: { agent?: Agent }) {
+  const [chosenId, setChosenId] = useState(agent?.connectorId);
+  return (
+    <Loaded what="the agent CLIs" query={useConnectors()}>
+      {(connectors) => {
+        const connector = connectors.find(({ id }) => id === chosenId) ?? likeliest(connectors);
+        return (
+          <>
+            <ConnectorChoice connectors={connectors} value={connector?.id} onChange={setChosenId} />
+            <ConnectorSettings connector={connector} agent={agent} />
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+export function readConnectorFields(field: (name: string) => string) {
+  if (!field("connectorId"))
+    throw new Error("Agentco is still looking for agent CLIs. Choose one once they are listed.");
+  return {
+    connectorId: field("connectorId"),
+    command: parseCommand(field("command")),
+    ...(field("autonomy") && { autonomy: field("autonomy") as Agent["autonomy"] }),
+  };
+}
+
+function parseCommand(line: string) {
+  try {
+    return split(line);
+  } catch {
+    throw new Error("The command ends inside a quote or after a backslash. Close the quote, or remove the backslash.");
+  }
+}
+
+interface ChoiceProps {
+  connectors: Connector[];
+  value: string | undefined;
+  onChange(id: string): void;
+}
+
+/** Every connector with its status, and the command that fixes one that is not ready. */
+function ConnectorChoice({ connectors, value, onChange }: ChoiceProps) {
+  const checkAll = () => Promise.all(connectors.map(({ id }) => api.POST("/connectors/{id}/check", at(id))));
+  return (
+    <fieldset className="relative min-w-0">
+      <legend className="mb-1 font-medium text-sm">Runs on</legend>
+      <div className="divide-y rounded-md border border-edge">
+        {connectors.map((connector) => (
+          <div key={connector.id} className="flex flex-wrap items-center gap-x-3 px-2.5">
+            <label className="flex h-9 flex-1 items-center gap-2 whitespace-nowrap">
+              <input
+                type="radio"
+                name="connectorId"
+                value={connector.id}
+                checked={connector.id === value}
+                onChange={() => onChange(connector.id)}
+                className="accent-action"
+              />
+              {connector.name}
+              <span className="text-muted text-sm">
+                {runsOwnProgram(connector) ? "Your own program" : connector.version}
+              </span>
+            </label>
+            {!runsOwnProgram(connector) && <Status status={connector.status} className="text-sm" />}
+            {connector.id === value && connector.status !== "ready" && (
+              <div className="wrap-anywhere w-full pb-2 pl-5 text-muted text-sm">
+                {connector.fixCommand ? <Command>{connector.fixCommand}</Command> : connector.detail}
+              </div>
+            )}
+          </div>
+        ))}
+      </div>
+      <ActionButton variant="quiet" icon={RefreshCw} className="absolute -top-7 right-0 text-sm" act={checkAll}>
+        Check again
+      </ActionButton>
+    </fieldset>
+  );
+}
+
+/** The command of a process agent, or the autonomy of any other. */
+function ConnectorSettings({ connector, agent }: { connector?: Connector; agent?: Agent }) {
+  const [autonomy, setAutonomy] = useState(agent?.autonomy ?? "ask");
+  if (runsOwnProgram(connector)) {
+    return (
+      <Field
+        label="Command"
+        hint="Quote arguments as in a shell. It runs in the workspace, with the task on standard input."
+      >
+        <TextArea
+          name="command"
+          required
+          rows={2}
+          spellCheck={false}
+          className="font-mono text-sm"
+          placeholder="./agent.sh --verbose"
+          defaultValue={join(agent?.command ?? [])}
+        />
+      </Field>
+    );
+  }
+  return (
+    <Field label="Autonomy" hint={(autonomy === "ask" && connector?.askNote) || autonomies[autonomy].hint}>
+      <Select
+        name="autonomy"
+        value={autonomy}
+        onChange={({ target }) => setAutonomy(target.value as Agent["autonomy"])}
+      >
+        {Object.entries(autonomies).map(([value, { label }]) => (
+          <option key={value} value={value}>
+            {label}
+          </option>
+        ))}
+      </Select>
+    </Field>
+  );
+}

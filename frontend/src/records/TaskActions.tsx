@@ -1,0 +1,89 @@
+import { Play, RotateCcw, Square } from "lucide-react";
+import { useState } from "react";
+import { api, at } from "@/api/client";
+import type { Task } from "@/api/records";
+import { useStale } from "@/live/connection";
+import { ActionButton } from "@/ui/Action";
+import { Button } from "@/ui/Button";
+import { Dialog } from "@/ui/Dialog";
+import { Field } from "@/ui/Field";
+import { Form } from "@/ui/Form";
+import { AgentPicker } from "./pickers";
+
+interface Props {
+  task: Task;
+  /** Whether what the person sees of the task may be out of date. */
+  stale?: boolean;
+}
+
+const setStatus = (task: Task, status: Task["status"]) =>
+  api.PATCH("/tasks/{id}", { ...at(task.id), body: { status } });
+
+const resume = (task: Task, assigneeAgentId?: string) =>
+  api.POST("/tasks/{id}/resume", { ...at(task.id), body: { assigneeAgentId } });
+
+export function StopButton({ taskId, stale }: { taskId: string; stale?: boolean }) {
+  return (
+    <ActionButton icon={Square} disabled={stale} act={() => api.POST("/tasks/{id}/stop", at(taskId))}>
+      Stop
+    </ActionButton>
+  );
+}
+
+/** What can be done with a task in its present status. */
+export function TaskActions({ task, stale }: Props) {
+  if (task.status === "done" || task.status === "cancelled") {
+    return (
+      <ActionButton
+        icon={RotateCcw}
+        disabled={stale}
+        act={() => setStatus(task, task.assigneeAgentId ? "todo" : "backlog")}
+      >
+        {task.assigneeAgentId ? "Run again" : "Reopen"}
+      </ActionButton>
+    );
+  }
+  return (
+    <>
+      {task.status === "in_progress" && <StopButton taskId={task.id} stale={stale} />}
+      {task.status === "backlog" && task.assigneeAgentId && (
+        <ActionButton variant="primary" icon={Play} disabled={stale} act={() => setStatus(task, "todo")}>
+          Start
+        </ActionButton>
+      )}
+      {task.status === "blocked" && (
+        <>
+          <ActionButton variant="primary" icon={Play} disabled={stale} act={() => resume(task)}>
+            Resume
+          </ActionButton>
+          <ResumeWithAnother task={task} stale={stale} />
+        </>
+      )}
+      <ActionButton variant="quiet" disabled={stale} act={() => setStatus(task, "cancelled")}>
+        Cancel task
+      </ActionButton>
+    </>
+  );
+}
+
+function ResumeWithAnother({ task, stale }: Props) {
+  const [open, setOpen] = useState(false);
+  const away = useStale();
+  const close = () => setOpen(false);
+  return (
+    <>
+      <Button disabled={stale || away} onClick={() => setOpen(true)}>
+        Resume with another agent
+      </Button>
+      {open && (
+        <Dialog title={`Resume ${task.key} with another agent`} onClose={close}>
+          <Form submitLabel="Resume" submit={(field) => resume(task, field("agent"))} onDone={close} onCancel={close}>
+            <Field label="Agent" hint="It starts a fresh session from the handoff.">
+              <AgentPicker name="agent" required none="Choose an agent" except={task.assigneeAgentId} />
+            </Field>
+          </Form>
+        </Dialog>
+      )}
+    </>
+  );
+}

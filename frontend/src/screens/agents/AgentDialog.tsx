@@ -1,0 +1,61 @@
+import { useState } from "react";
+import { api, at } from "@/api/client";
+import type { Agent, Schemas } from "@/api/records";
+import { useCompany } from "@/app/company";
+import { ConnectorFields, readConnectorFields } from "@/records/ConnectorFields";
+import { changesTo } from "@/records/changes";
+import { WorkspacePicker } from "@/records/pickers";
+import { Dialog } from "@/ui/Dialog";
+import { Field, Input, TextArea } from "@/ui/Field";
+import { Form } from "@/ui/Form";
+
+/** Edits an agent, or without one adds one. */
+export function AgentDialog({ agent: current, onClose }: { agent?: Agent; onClose(): void }) {
+  const company = useCompany();
+  // The agent as it was when the form opened.
+  const [agent] = useState(current);
+  const submit = (field: (name: string) => string) => {
+    const body: Schemas["AgentFields"] = {
+      name: field("name"),
+      role: field("role"),
+      instructions: field("instructions"),
+      model: field("model"),
+      workspaceId: field("workspaceId") || null,
+      ...readConnectorFields(field),
+    };
+    return agent
+      ? api.PATCH("/agents/{id}", { ...at(agent.id), body: changesTo<typeof body>(agent, body) })
+      : api.POST("/companies/{id}/agents", { ...at(company.id), body });
+  };
+  return (
+    <Dialog title={agent ? `Edit ${agent.name}` : "New agent"} onClose={onClose}>
+      <Form submitLabel={agent ? "Save" : "Add agent"} submit={submit} onDone={onClose} onCancel={onClose}>
+        <div className="grid grid-cols-2 gap-3">
+          <Field label="Name">
+            <Input name="name" required autoFocus defaultValue={agent?.name} />
+          </Field>
+          <Field label="Role">
+            <Input name="role" placeholder="engineer" defaultValue={agent?.role} />
+          </Field>
+        </div>
+        <ConnectorFields agent={agent} />
+        <div className="grid grid-cols-2 gap-3">
+          <Field label="Workspace">
+            <WorkspacePicker name="workspaceId" none="Automatic" defaultValue={agent?.workspaceId} />
+          </Field>
+          <Field label="Model">
+            <Input name="model" spellCheck={false} placeholder="The default" defaultValue={agent?.model} />
+          </Field>
+        </div>
+        <Field label="Instructions">
+          <TextArea
+            name="instructions"
+            rows={2}
+            placeholder="Added to each of its tasks"
+            defaultValue={agent?.instructions}
+          />
+        </Field>
+      </Form>
+    </Dialog>
+  );
+}

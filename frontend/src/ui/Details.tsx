@@ -1,0 +1,38 @@
+import type { ReactNode } from "react";
+
+/** A record's page: the main column, and beside it a column of Sections that scrolls by itself. */
+export function WithDetails({ details, children }: { details: ReactNode; children: ReactNode }) {
+  return (
+    <div className="flex min-h-0 flex-1">
+      <div className="flex min-w-0 flex-1 flex-col">{children}</div>
+      <aside aria-label="Details" className="relative w-[34%] max-w-md shrink-0 divide-y overflow-y-auto border-l">
+        {details}
+      </aside>
+    </div>
+  );
+}
+
+export function Section({ title, action, children }: { title: string; action?: ReactNode; children: ReactNode }) {
+  return (
+    <section aria-label={title} className="flex flex-col gap-1 px-4 pt-2 pb-4">
+      <div className="flex h-7 items-center justify-between">
+        <h2 className="font-medium text-muted text-sm">{title}</h2>
+        {action}
+      </div>
+      {children}
+    </section>
+  );
+}
+
+export function Facts({ children }: { children: ReactNode }) {
+  return <dl className="grid grid-cols-[6rem_minmax(0,1fr)] gap-y-2">{children}</dl>;
+}
+
+export function Fact({ label, children }: { label: string; children: ReactNode }) {
+  return (
+    <>
+      <dt className="text-muted">{label}</dt>
+      <dd className="wrap-anywhere flex items-center">{children}</dd>
+    </>
+  );
+}

@@ -1,0 +1,33 @@
+import { FolderOpen } from "lucide-react";
+import { useState } from "react";
+import { bridge } from "@/desktop/bridge";
+import { ActionButton } from "./Action";
+import { Field, Input } from "./Field";
+
+/** A folder's path: typed, or in the window picked in the system's dialog. */
+export function FolderField({ name, hint, defaultValue = "" }: { name: string; hint?: string; defaultValue?: string }) {
+  const [path, setPath] = useState(defaultValue);
+  const choose = async () => {
+    const chosen = await bridge?.ChooseFolder();
+    if (chosen) setPath(chosen);
+  };
+  return (
+    <Field label="Folder" hint={hint}>
+      <div className="flex gap-2">
+        <Input
+          name={name}
+          required
+          spellCheck={false}
+          placeholder="The full path of a folder on this computer"
+          value={path}
+          onChange={(event) => setPath(event.target.value)}
+        />
+        {bridge && (
+          <ActionButton icon={FolderOpen} className="h-8" act={choose}>
+            Choose…
+          </ActionButton>
+        )}
+      </div>
+    </Field>
+  );
+}
