@@ -27,6 +27,8 @@ type Options struct {
 	Token string
 	// Shutdown asks the app to close.
 	Shutdown func()
+	// Demo sets the sample company up, and starts its story.
+	Demo func(context.Context) (db.Company, error)
 }
 
 type api struct {

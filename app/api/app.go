@@ -9,6 +9,7 @@ import (
 	"github.com/agentco/agentco/app/engine"
 	"github.com/agentco/agentco/app/engine/settings"
 	"github.com/agentco/agentco/app/version"
+	"github.com/agentco/agentco/db"
 )
 
 // Health says that an app is there, and which.
@@ -52,6 +53,8 @@ func (a *api) appRoutes() {
 	handle(a, route{"GET /settings", "get-settings", "Get the settings", readers, 0},
 		func(context.Context, *struct{}) (Settings, error) { return settingsOf(a.Settings.Get()), nil })
 	handle(a, route{"PATCH /settings", "update-settings", "Change some settings", admins, 0}, a.updateSettings)
+	handle(a, route{"POST /demo", "start-demo", "Add a sample company with scripted agents. One of its workers is then killed, which leaves a task to resume", admins, http.StatusCreated},
+		func(ctx context.Context, _ *struct{}) (db.Company, error) { return a.options.Demo(ctx) })
 	handleEmpty(a, route{"POST /shutdown", "shut-down", "Close the app. Live runs go on, for the orphan grace at most", admins, http.StatusAccepted},
 		a.shutDown)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -64,6 +65,20 @@ func (s *Sample) Play(ctx context.Context, tell func(Step)) error {
 		}
 	}
 	return nil
+}
+
+// Interrupt is the first half of Play, untold: it leaves the interrupted task for a person to resume.
+func (s *Sample) Interrupt(ctx context.Context) error {
+	p := &play{Sample: s, tell: func(Step) {}}
+	if err := p.work(ctx); err != nil {
+		return err
+	}
+	select {
+	case <-time.After(6 * beat):
+		return p.kill(ctx)
+	case <-ctx.Done():
+		return ctx.Err()
+	}
 }
 
 func (p *play) fact(record any, format string, args ...any) {
@@ -147,7 +162,8 @@ func (p *play) finish(ctx context.Context, task db.Task) (db.Run, error) {
 
 func (p *play) kill(ctx context.Context) error {
 	worker, alive := proctree.Identify(*p.victim.WorkerPID)
-	if !alive {
+	// By now the pid could be another process's.
+	if members, _ := proctree.New(p.victim.ID).Members(); !alive || !slices.Contains(members, worker) {
 		return fmt.Errorf("the worker of %s has gone before the demo could kill it", p.victim.TaskKey)
 	}
 	p.fact(nil, "kill -9 %d", worker.PID)

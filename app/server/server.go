@@ -79,7 +79,9 @@ func Start(ctx context.Context, options Options) (_ *Server, err error) {
 	}
 	done := make(chan struct{})
 	finish := sync.OnceFunc(func() { close(done) })
-	closers = append(closers, e.Close, serve(listener, api.New(e, api.Options{Token: access.Token, Shutdown: finish}), options.Log, finish))
+	demos := newDemos(options, access)
+	handler := api.New(e, api.Options{Token: access.Token, Shutdown: finish, Demo: demos.start})
+	closers = append(closers, e.Close, serve(listener, handler, options.Log, finish), demos.close)
 	if err := options.Home.Announce(access); err != nil {
 		return nil, err
 	}
