@@ -1,1 +1,1 @@
-import{A as e,O as t,W as n,dt as r,pt as i}from"./index.js";var a=i();function o({act:i,disabled:o,...s}){let c=function(t){return r({mutationFn:t,onError:t=>e.error(t.message)})}(i),l=n();return a.jsx(t,{...s,disabled:o||l||c.isPending,onClick:()=>c.mutate()})}export{o as t};
+import{A as e,G as t,O as n,ft as r,mt as i}from"./index.js";var a=i();function o({act:i,disabled:o,...s}){let c=function(t){return r({mutationFn:t,onError:t=>e.error(t.message)})}(i),l=t();return a.jsx(n,{...s,disabled:o||l||c.isPending,onClick:()=>c.mutate()})}export{o as t};

@@ -31,11 +31,13 @@ export function App() {
 function Connected() {
   useEffect(() => keepQueriesFresh(queryClient, stream), []);
   const away = useValue(stream.status) === "away";
+  // Read beside the query, so that the render that drops the held list also has the newest one.
+  const held = useValue(companiesBeforeSetUp);
   return (
     <>
       {away && <Stale>Agentco is not answering, so this may be out of date. Reconnecting…</Stale>}
       <Loaded what="your companies" query={useQuery(companiesQuery)}>
-        {(companies) => <CompanyOrFirstStart companies={companies} />}
+        {(companies) => <CompanyOrFirstStart companies={held ?? companies} />}
       </Loaded>
     </>
   );
@@ -43,8 +45,7 @@ function Connected() {
 
 function CompanyOrFirstStart({ companies }: { companies: Company[] }) {
   const chosenId = useValue(chosenCompanyId);
-  const usable = useValue(companiesBeforeSetUp) ?? companies;
-  const company = usable.find(({ id }) => id === chosenId) ?? usable[0];
+  const company = companies.find(({ id }) => id === chosenId) ?? companies[0];
   if (!company) {
     return (
       <main className="flex min-h-0 flex-1 flex-col">
@@ -56,7 +57,7 @@ function CompanyOrFirstStart({ companies }: { companies: Company[] }) {
   }
   return (
     <CurrentCompany value={company}>
-      <Shell companies={usable} />
+      <Shell companies={companies} />
     </CurrentCompany>
   );
 }

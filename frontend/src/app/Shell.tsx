@@ -1,5 +1,5 @@
 import { Compass } from "lucide-react";
-import { Suspense, useEffect } from "react";
+import { Suspense, useDeferredValue, useEffect } from "react";
 import { Redirect, Route, Switch, useLocation } from "wouter";
 import type { Company } from "@/api/records";
 import { onCommand } from "@/desktop/commands";
@@ -12,6 +12,8 @@ import { useShortcut } from "./shortcut";
 
 export function Shell({ companies }: { companies: Company[] }) {
   const [location, navigate] = useLocation();
+  // The last screen stays while the next one's code loads. Once React shows a fallback, it holds it for 300 ms.
+  const shown = useDeferredValue(location, "");
   useShortcut("c", openNewTask);
   useEffect(
     () =>
@@ -25,25 +27,29 @@ export function Shell({ companies }: { companies: Company[] }) {
     <div className="flex min-h-0 flex-1">
       <Sidebar companies={companies} />
       <main className="flex min-w-0 flex-1 flex-col">
-        <Boundary key={location}>
-          <Suspense fallback={<Loading />}>
-            <Switch>
-              {routes.map(({ path, component: Screen }) => (
-                <Route key={path} path={path}>
-                  <Screen />
-                </Route>
-              ))}
-              <Route path="/">{navigation[0] && <Redirect to={navigation[0].path} replace />}</Route>
-              <Route>
-                <Empty icon={Compass} title="There is no such page">
-                  Choose one in the sidebar.
-                </Empty>
-              </Route>
-            </Switch>
-          </Suspense>
-        </Boundary>
+        <Suspense fallback={<Loading />}>{shown && <Screens key={shown} location={shown} />}</Suspense>
       </main>
       <NewTaskDialog />
     </div>
+  );
+}
+
+function Screens({ location }: { location: string }) {
+  return (
+    <Boundary>
+      <Switch location={location}>
+        {routes.map(({ path, component: Screen }) => (
+          <Route key={path} path={path}>
+            <Screen />
+          </Route>
+        ))}
+        <Route path="/">{navigation[0] && <Redirect to={navigation[0].path} replace />}</Route>
+        <Route>
+          <Empty icon={Compass} title="There is no such page">
+            Choose one in the sidebar.
+          </Empty>
+        </Route>
+      </Switch>
+    </Boundary>
   );
 }

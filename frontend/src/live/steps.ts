@@ -18,7 +18,7 @@ export class Steps {
   }
 
   add(event: Event) {
-    if (!shown.has(event.type)) return;
+    if (!shown.has(event.type) || (event.type === "stderr" && !event.text.trim())) return;
     const callId = event.callId ?? "";
     const call = event.type === "tool_result" && this.#openCalls.get(callId);
     if (call) {

@@ -1,4 +1,4 @@
-import { Play, RotateCcw, Square } from "lucide-react";
+import { CircleStop, Play, RotateCcw } from "lucide-react";
 import { useState } from "react";
 import { api, at } from "@/api/client";
 import type { Task } from "@/api/records";
@@ -24,7 +24,7 @@ const resume = (task: Task, assigneeAgentId?: string) =>
 
 export function StopButton({ taskId, stale }: { taskId: string; stale?: boolean }) {
   return (
-    <ActionButton icon={Square} disabled={stale} act={() => api.POST("/tasks/{id}/stop", at(taskId))}>
+    <ActionButton icon={CircleStop} disabled={stale} act={() => api.POST("/tasks/{id}/stop", at(taskId))}>
       Stop
     </ActionButton>
   );

@@ -9,12 +9,12 @@ export function Dialog({ title, onClose, children }: { title: string; onClose():
   return (
     <Primitive.Root open onOpenChange={onClose}>
       <Primitive.Portal>
-        <Primitive.Overlay className="fixed inset-0 z-40 overflow-y-auto bg-scrim px-4 pt-[10vh] pb-4">
+        <Primitive.Overlay className="fixed inset-0 z-40 overflow-y-auto bg-scrim scroll-pb-14 px-4">
           <Primitive.Content
             aria-describedby={undefined}
             onInteractOutside={(event) => event.preventDefault()}
             onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
-            className="relative mx-auto max-w-xl rounded-xl border bg-raised p-5 shadow-2xl outline-none"
+            className="relative mx-auto mt-[8vh] mb-4 max-w-xl rounded-xl border bg-raised p-5 shadow-2xl outline-none"
           >
             <Primitive.Title className="mb-4 font-semibold text-lg">{title}</Primitive.Title>
             {children}

@@ -26,7 +26,7 @@ export function Form<Result>({ submitLabel, submit, onDone, onCancel, children }
   });
   return (
     <form
-      className="flex flex-col gap-3.5"
+      className="flex flex-col gap-3.5 bg-inherit"
       onKeyDown={submitOnShortcut}
       onSubmit={(event) => {
         event.preventDefault();
@@ -34,8 +34,12 @@ export function Form<Result>({ submitLabel, submit, onDone, onCancel, children }
       }}
     >
       {children}
-      {mutation.error && <Notice tone="bad">{mutation.error.message}</Notice>}
-      <div className="flex justify-end gap-2 pt-1">
+      <div className="sticky bottom-0 -mt-1 -mb-2 flex flex-wrap justify-end gap-2 bg-inherit py-2">
+        {mutation.error && (
+          <div className="w-full">
+            <Notice tone="bad">{mutation.error.message}</Notice>
+          </div>
+        )}
         {onCancel && <Button onClick={onCancel}>Cancel</Button>}
         <Button type="submit" variant="primary" disabled={mutation.isPending}>
           {submitLabel}

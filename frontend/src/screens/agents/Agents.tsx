@@ -39,11 +39,11 @@ export default function Agents() {
               <table className="w-full table-fixed whitespace-nowrap text-left [&_:is(td,th)]:truncate [&_:is(td,th)]:pl-4">
                 <thead className="text-muted text-sm">
                   <tr className="h-8 border-b *:font-medium">
-                    <th className="w-[24%]">Name</th>
-                    <th className="w-[21%]">Status</th>
-                    <th className="w-[21%]">Runs on</th>
-                    <th>Autonomy</th>
-                    <th>Workspace</th>
+                    <th>Name</th>
+                    <th className="w-44 xl:w-52">Status</th>
+                    <th className="w-32 xl:w-60">Runs on</th>
+                    <th className="w-24 xl:w-32">Autonomy</th>
+                    <th className="w-24 xl:w-44">Workspace</th>
                     <th className="w-14">
                       <span className="sr-only">Actions</span>
                     </th>
@@ -94,9 +94,7 @@ function AgentRow({ agent, stale }: { agent: Agent; stale: boolean }) {
           )}
         </div>
       </td>
-      <td>
-        {runsOwnProgram(connector) ? <span className="text-muted">Own program</span> : autonomies[agent.autonomy].label}
-      </td>
+      <td>{runsOwnProgram(connector) ? <span className="text-muted">–</span> : autonomies[agent.autonomy].label}</td>
       <td>
         <WorkspaceName id={agent.workspaceId} none="Automatic" />
       </td>

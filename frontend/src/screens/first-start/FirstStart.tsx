@@ -8,9 +8,9 @@ import { setUp, withCompaniesHeld } from "./setUp";
 export default function FirstStart() {
   const [, navigate] = useLocation();
   return (
-    <div className="flex min-h-0 flex-1 overflow-y-auto">
+    <div className="flex min-h-0 flex-1 scroll-pb-14 overflow-y-auto">
       <title>Set up your company · Agentco</title>
-      <div className="m-auto w-full max-w-xl px-6 py-8">
+      <div className="m-auto w-full max-w-xl bg-page px-6 py-8">
         <h1 className="font-semibold text-xl">Set up your company</h1>
         <p className="mt-1 mb-5 text-muted">
           Give an agent a folder and a first task. You can change all of this later.

@@ -57,7 +57,7 @@ const TaskRow = memo(function TaskRow({ task }: { task: Task }) {
         <span className="mr-3 text-ink">{task.title}</span>
         <span className="text-sm">{plain(task.blockedReason ?? task.waiting?.text ?? "")}</span>
       </span>
-      <Status status={task.status} className="w-24" />
+      <Status status={task.status} className="w-28" />
       <span className="w-24 shrink-0 truncate">
         <AgentName id={task.assigneeAgentId} none="Unassigned" />
       </span>

@@ -1,0 +1,38 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "vitest";
+import { button, region, test } from "./support/test";
+
+test("first start leads to a finished task, and a refused folder loses nothing", async ({ app, page, open }) => {
+  await open();
+  await page.getByLabel("Company name").fill("Acme");
+  await page.getByText("npm install").waitFor();
+  await page.getByLabel("Folder").fill(join(app.root, "missing"));
+  await page.getByRole("radio", { name: "Your own program" }).check();
+  await page.getByLabel("Command").fill(`sh -c 'cat > prompt.txt; echo "All **done**"'`);
+  await page.getByLabel("First task").fill("Write the overview");
+  await button(page, "Start").click();
+  await page.getByRole("alert").getByText("missing").waitFor();
+  expect(await app.list("/companies")).toEqual([]);
+
+  const folder = app.folder("site");
+  await page.getByLabel("Folder").fill(folder);
+  await button(page, "Start").click();
+  await region(page, "Task").getByText("Done").waitFor();
+  expect(await region(page, "Transcript").locator("strong").innerText()).toBe("done");
+  expect(readFileSync(join(folder, "prompt.txt"), "utf8")).toContain("Write the overview");
+  expect(await app.list("/companies")).toMatchObject([{ name: "Acme" }]);
+});
+
+test("a browser gets in only by a link, and each link works once", async ({ app, page }) => {
+  await page.goto(app.url);
+  await page.getByText("has not been let in").waitFor();
+  const link = await app.link();
+  await page.goto(link);
+  await page.getByLabel("Company name").waitFor();
+  expect(page.url()).not.toContain("link=");
+
+  await page.evaluate(() => localStorage.clear());
+  await page.goto(link);
+  await page.getByText("has been used already").waitFor();
+});

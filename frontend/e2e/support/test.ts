@@ -1,0 +1,55 @@
+import { type Browser, chromium, type Page } from "playwright-core";
+import { test as base, expect } from "vitest";
+import { App, patience } from "./app";
+import { foundCompany } from "./company";
+
+interface Fixtures {
+  browser: Browser;
+  app: App;
+  company: Awaited<ReturnType<typeof foundCompany>>;
+  /** A fresh browser profile. An uncaught error, or a request to anywhere but the app, fails the test. */
+  page: Page;
+  /** Lets the page in by a link, at an address such as /tasks/ACME-1. */
+  open(address?: string): Promise<void>;
+}
+
+export const test = base.extend<Fixtures>({
+  browser: [
+    // biome-ignore lint/correctness/noEmptyPattern: Vitest reads a fixture's needs from this pattern
+    async ({}, use) => {
+      const browser = await chromium.launch({ executablePath: "/usr/bin/chromium" });
+      await use(browser);
+      await browser.close();
+    },
+    { scope: "file" },
+  ],
+  // biome-ignore lint/correctness/noEmptyPattern: Vitest reads a fixture's needs from this pattern
+  app: async ({}, use) => {
+    const app = new App();
+    await app.start();
+    await use(app);
+    await app.remove();
+  },
+  company: async ({ app }, use) => use(await foundCompany(app)),
+  page: async ({ browser, app }, use) => {
+    const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+    page.setDefaultTimeout(patience.timeout);
+    const faults: string[] = [];
+    page.on("pageerror", (error) => faults.push(String(error)));
+    page.on("request", (request) => request.url().startsWith(app.url) || faults.push(`Requested ${request.url()}`));
+    await use(page);
+    await page.close();
+    expect(faults).toEqual([]);
+  },
+  open: async ({ app, page }, use) =>
+    use(async (address = "/") => {
+      await page.goto(await app.link());
+      await page.getByRole("heading", { level: 1 }).waitFor();
+      await page.goto(`${app.url}/#${address}`);
+    }),
+});
+
+export const button = (page: Page, name: string) => page.getByRole("button", { name, exact: true });
+
+/** A labelled part of a screen: a list, a transcript, or a section of the details. */
+export const region = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
