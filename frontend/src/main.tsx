@@ -1,9 +1,9 @@
 import { QueryClientProvider } from "@tanstack/react-query";
 import { createRoot } from "react-dom/client";
 import { Router } from "wouter";
-import { useHashLocation } from "wouter/use-hash-location";
 import { enter } from "@/api/access";
 import { App } from "@/app/App";
+import { useAddress } from "@/app/address";
 import { followTheme } from "@/app/theme";
 import { queryClient } from "@/live/connection";
 import "./styles.css";
@@ -16,7 +16,7 @@ addEventListener("hashchange", () => location.hash.startsWith("#link=") && locat
 void enter().then(() =>
   createRoot(document.getElementById("root") as HTMLElement).render(
     <QueryClientProvider client={queryClient}>
-      <Router hook={useHashLocation}>
+      <Router hook={useAddress}>
         <App />
       </Router>
     </QueryClientProvider>,
