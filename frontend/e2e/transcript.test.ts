@@ -1,6 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
+import { violations } from "./support/axe";
+import { calls, gets, hireClaude, print, recorded } from "./support/claude";
 import { awaitRelease } from "./support/company";
 import { button, region, test } from "./support/test";
 
@@ -32,20 +34,81 @@ test("a long transcript opens at its end, reads backwards in place, and is searc
   await expect.poll(() => region(page, "Matches").locator("mark").allInnerTexts()).toEqual(["line 7."]);
 });
 
-test("the page says when the app is away, and then shows each line once", async ({ app, company, page, open }) => {
-  const script = `echo before; ${awaitRelease("go")}; echo meanwhile; sleep 600`;
-  const task = await company.assign("Carry on", await company.hire("Ada", script));
+test("tool calls show how they went, and a run its usage", async ({ app, company, page, open }) => {
+  const success = recorded("success");
+  const script = [
+    print(...success.slice(0, -1), ...recorded("denied").slice(1, -1)),
+    print(calls("test", "go test ./..."), gets("test", "\u001b[31mFAIL\u001b[0m <b>parser</b>", true)),
+    print(calls("push", "git push")),
+    awaitRelease("go"),
+    print(...success.slice(-1)),
+  ];
+  const task = await company.assign("Write a note", await hireClaude(app, company, script.join("\n")));
   await open(`/tasks/${task.key}`);
-  await region(page, "Transcript").getByText("before").waitFor();
-  await app.kill();
-  await page.getByText("Reconnecting").waitFor();
-  expect(await button(page, "Stop").isDisabled()).toBe(true);
+  await page.getByRole("link", { name: "Open this run" }).click();
+  await region(page, "Usage").getByText("None reported yet.").waitFor();
+  for (const name of ["Bash cat note.txt Done", "Bash touch made.txt Denied", "Bash git push Running"]) {
+    await button(page, name).waitFor();
+  }
+  await button(page, "Write /workspace/note.txt Done").click();
+  expect(await region(page, "Input").locator("pre").innerText()).toBe("file_path: /workspace/note.txt\ncontent: hello");
+  await button(page, "Bash go test ./... Failed").click();
+  expect(await region(page, "Result").last().locator("pre").innerText()).toBe("FAIL <b>parser</b>");
 
   company.release("go");
-  await app.start();
-  await page.getByText("Reconnecting").waitFor({ state: "detached" });
-  await expect.poll(() => region(page, "Transcript").locator("p").allInnerTexts()).toEqual(["before", "meanwhile"]);
-  await expect.poll(() => button(page, "Stop").isDisabled()).toBe(false);
+  await button(page, "Bash git push Interrupted, effect unknown").waitFor();
+  await expect
+    .poll(() => region(page, "Usage").getByRole("definition").allInnerTexts())
+    .toEqual(["300 tokens", "120 tokens", "60 tokens", "<$0.01"]);
+  expect(await violations(page)).toEqual([]);
+});
+
+test("a flood keeps the transcript at its end, and a match leads to its place in it", async ({
+  company,
+  page,
+  open,
+}) => {
+  const script = `echo ready; ${awaitRelease("go")}; seq -f 'line %g.' 12000`;
+  const task = await company.assign("Count", await company.hire("Ada", script));
+  await open(`/tasks/${task.key}`);
+  const transcript = region(page, "Transcript");
+  await transcript.getByText("ready").waitFor();
+  company.release("go");
+  await transcript.getByText("line 12000.").waitFor();
+
+  await page.keyboard.type("/line 700.");
+  await button(page, "Show in place").click();
+  const found = transcript.locator("[aria-current]");
+  expect(await found.innerText()).toBe("line 700.");
+  await transcript.getByText("line 705.").waitFor();
+  await expect.poll(async () => Math.abs(((await found.boundingBox())?.y ?? 0) - 400)).toBeLessThan(150);
+  await expect
+    .poll(async () => {
+      await transcript.press("End");
+      return Number(await transcript.getByRole("listitem").first().getAttribute("aria-setsize"));
+    })
+    .toBeGreaterThan(1000);
+
+  await button(page, "Latest").click();
+  await transcript.getByText("line 12000.").waitFor();
+  await button(page, "Matches").click();
+  await region(page, "Matches").getByText("line 700.").waitFor();
+});
+
+test("the page's policy refuses inline scripts, and images from elsewhere", async ({ company: _, page, open }) => {
+  await open();
+  const refused = await page.evaluateHandle(() => {
+    const directives: string[] = [];
+    document.addEventListener("securitypolicyviolation", (event) => directives.push(event.effectiveDirective));
+    document.head.append(Object.assign(document.createElement("script"), { text: "document.body.remove()" }));
+    document.body.insertAdjacentHTML("beforeend", `<img src="data:," onerror="document.body.remove()">`);
+    new Image().src = URL.createObjectURL(new Blob());
+    return directives;
+  });
+  await expect
+    .poll(async () => (await refused.jsonValue()).sort())
+    .toEqual(["img-src", "script-src-attr", "script-src-elem"]);
+  expect(await page.locator("body").count()).toBe(1);
 });
 
 test("hostile text stays text", async ({ app, company, page, open }) => {

@@ -54,6 +54,13 @@ export class App {
     if (serve?.kill("SIGKILL")) await once(serve, "exit");
   }
 
+  /** SIGTERM, as when the computer shuts down. Returns the exit code. */
+  async terminate() {
+    const serve = this.#serve;
+    this.#serve = undefined;
+    return serve?.kill("SIGTERM") && (await once(serve, "exit"))[0];
+  }
+
   /** Calls the API as its owner, as in call("POST /companies", { name }). A refusal fails the test. */
   async call<T = unknown>(route: string, body?: object): Promise<T> {
     const [method, path] = route.split(" ");

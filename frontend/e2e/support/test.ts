@@ -7,6 +7,8 @@ interface Fixtures {
   browser: Browser;
   app: App;
   company: Awaited<ReturnType<typeof foundCompany>>;
+  /** The address of a proxy that the page goes through. */
+  proxy: string | undefined;
   /** A fresh browser profile. An uncaught error, or a request to anywhere but the app, fails the test. */
   page: Page;
   /** Lets the page in by a link, at an address such as /tasks/ACME-1. */
@@ -31,8 +33,12 @@ export const test = base.extend<Fixtures>({
     await app.remove();
   },
   company: async ({ app }, use) => use(await foundCompany(app)),
-  page: async ({ browser, app }, use) => {
-    const page = await browser.newPage({ viewport: { width: 1280, height: 800 } });
+  proxy: undefined,
+  page: async ({ browser, app, proxy }, use) => {
+    const page = await browser.newPage({
+      viewport: { width: 1280, height: 800 },
+      proxy: proxy ? { server: proxy } : undefined,
+    });
     page.setDefaultTimeout(patience.timeout);
     const faults: string[] = [];
     page.on("pageerror", (error) => faults.push(String(error)));

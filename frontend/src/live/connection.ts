@@ -1,4 +1,5 @@
 import { send } from "@/api/send";
+import { useLate } from "./late";
 import { createQueryClient } from "./refresh";
 import { EventStream } from "./stream";
 import { useValue } from "./value";
@@ -12,9 +13,10 @@ export const stream = new EventStream((runIds, after, signal) =>
 );
 
 /** Whether what these queries show may be out of date. Actions that depend on them are disabled meanwhile. */
-export function useStale(...queries: { failureCount: number }[]) {
+export function useStale(...queries: { failureCount: number; isRefetching?: boolean }[]) {
   const away = useValue(stream.status) === "away";
-  return away || queries.some((query) => query.failureCount > 0);
+  const late = useLate(queries.some((query) => query.isRefetching));
+  return away || late || queries.some((query) => query.failureCount > 0);
 }
 
 /** The page's one cache of reads. */

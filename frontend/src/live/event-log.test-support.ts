@@ -50,13 +50,19 @@ export class EventLog {
     return new Response(new ReadableStream({ start }));
   };
 
-  /** Answers in pages of two. */
-  history: ReadHistory = async ({ runId, before, q = "" }) => {
-    const earlier = this.events.filter(
-      (event) => event.runId === runId && event.id < (before ?? Infinity) && event.text.includes(q),
+  pageSize = 2;
+
+  history: ReadHistory = async ({ runId, before, after, limit = this.pageSize, q = "" }) => {
+    const all = this.events.filter(
+      ({ id, text, ...event }) =>
+        event.runId === runId && id > Number(after ?? 0) && id < (before ?? Infinity) && text.includes(q),
     );
-    const items = earlier.slice(-2);
-    return { items, previous: earlier.length > 2 ? items[0]?.id : null, cursor: this.events.length };
+    const items = after ? all.slice(0, limit) : all.slice(-limit);
+    const more = all.length > limit;
+    const end = after && more ? items.at(-1)?.id : before && before - 1;
+    const cursor = Math.min(end ?? Infinity, this.events.length);
+    const next = cursor < this.events.length ? String(cursor) : null;
+    return { items, previous: !after && more ? items[0]?.id : null, next, cursor };
   };
 
   #offer({ runIds, body }: Connection, event: Event) {

@@ -57,6 +57,7 @@ export function createQueryClient() {
 export function keepQueriesFresh(client: QueryClient, stream: EventStream) {
   const cache = client.getQueryCache();
   const outdated = new Set<Query>();
+  let away = stream.status.get() === "away";
   let timer: ReturnType<typeof setTimeout> | undefined;
 
   // A read under way may predate the change. Cancelling it would starve the
@@ -83,12 +84,14 @@ export function keepQueriesFresh(client: QueryClient, stream: EventStream) {
       onEvent: (event) => outdate(queriesChangedBy(event, cache)),
       onGap: () => outdate(cache.getAll()),
     }),
-    // Reads that are sitting out a back-off need not, once the app is back.
+    // The app may be back with other data under the same ids. Reads that are sitting out a back-off need not.
     stream.status.subscribe(() => {
-      if (stream.status.get() !== "live") return;
+      const back = away && stream.status.get() === "live";
+      away = stream.status.get() === "away";
+      if (!back) return;
       const failing = cache.getAll().filter((query) => query.state.fetchFailureCount > 0);
       for (const query of failing) void query.cancel({ revert: true });
-      outdate(failing);
+      outdate(cache.getAll());
     }),
     () => clearTimeout(timer),
   ];

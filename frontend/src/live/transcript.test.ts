@@ -1,18 +1,19 @@
 import { afterEach, beforeEach, expect, test, vi } from "vitest";
 import { Problem } from "@/api/problem";
 import { EventLog } from "./event-log.test-support";
+import { mostEvents } from "./excerpt";
 import { EventStream } from "./stream";
 import { Transcript } from "./transcript";
 
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
 
-const pass = (ms = 1) => vi.advanceTimersByTimeAsync(ms);
+const pass = (ms = 60) => vi.advanceTimersByTimeAsync(ms);
 
-function setUp(search = "") {
+function setUp(search = "", around?: number) {
   const log = new EventLog();
   const history = vi.fn(log.history);
-  const transcript = new Transcript("run", new EventStream(log.open), history, search);
+  const transcript = new Transcript("run", new EventStream(log.open), history, search, around);
   const lines = () => transcript.view.get().lines?.steps.map(({ event }) => event.text);
   return { log, history, transcript, lines };
 }
@@ -118,7 +119,7 @@ test.each([
   expect(transcript.view.get().stale).toBe(false);
 });
 
-test("a restart of the app costs no second read of history", async () => {
+test("a restart of the app costs a read of one event", async () => {
   const { log, history, transcript, lines } = setUp();
   log.say("run", "before");
   transcript.follow();
@@ -130,7 +131,49 @@ test("a restart of the app costs no second read of history", async () => {
   log.refusing = false;
   await pass(5001);
   expect(lines()).toEqual(["before", "while away"]);
-  expect(history).toHaveBeenCalledTimes(1);
+  expect(history.mock.calls.map(([{ limit }]) => limit)).toEqual([undefined, 1]);
+});
+
+const numbers = (count: number) => Array.from({ length: count }, (_, index) => String(index + 1));
+
+test("a flood pushes out the oldest lines, which can be read again", async () => {
+  const { log, transcript, lines } = setUp();
+  transcript.follow();
+  await pass();
+  const all = numbers(3 * mostEvents);
+  log.say("run", ...all);
+  await pass();
+  const held = lines()?.length ?? 0;
+  expect(held).toBeLessThanOrEqual(mostEvents);
+  await transcript.loadEarlier();
+  expect(lines()).toEqual(all.slice(-held - log.pageSize));
+});
+
+test("a reader who has scrolled up keeps their lines in a flood, and reads on to the live end", async () => {
+  const { log, transcript, lines } = setUp();
+  log.pageSize = 500;
+  transcript.follow();
+  await pass();
+  transcript.setReaderAtEnd(false);
+  const all = numbers(2 * mostEvents);
+  log.say("run", ...all);
+  await pass();
+  expect(lines()).toEqual(all.slice(0, mostEvents));
+
+  while (transcript.view.get().lines?.hasLater) await Promise.all([transcript.loadLater(), transcript.loadLater()]);
+  transcript.setReaderAtEnd(true);
+  log.say("run", "live");
+  await pass();
+  expect(lines()).toEqual([...all, "live"].slice(-(lines()?.length ?? 0)));
+});
+
+test("it can start around an event", async () => {
+  const { log, transcript, lines } = setUp("", 5);
+  log.say("run", ...numbers(10));
+  transcript.follow();
+  await pass();
+  expect(lines()).toEqual(["4", "5", "6", "7"]);
+  expect(transcript.view.get().lines).toMatchObject({ hasEarlier: true, hasLater: true });
 });
 
 test("a run that does not exist is not asked for again", async () => {

@@ -7,6 +7,8 @@ interface Props {
   search: string;
   unfolded: boolean;
   onToggle(id: number): void;
+  /** Shows a match in its place in the run. */
+  onJump(id: number): void;
 }
 
 /** A longer event shows this many characters, from just before its first match, until it is unfolded. */
@@ -15,7 +17,7 @@ const excerptLength = 600;
 const clock = new Intl.DateTimeFormat("en", { timeStyle: "medium", hourCycle: "h23" });
 
 /** One event as it was recorded, with what matches the search marked. */
-export const RawRow = memo(function RawRow({ event, search, unfolded, onToggle }: Props) {
+export const RawRow = memo(function RawRow({ event, search, unfolded, onToggle, onJump }: Props) {
   const text = plain([event.tool, event.text, event.data && JSON.stringify(event.data)].filter(Boolean).join(" "));
   const match = search ? new RegExp(`(${search.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")})`, "i") : undefined;
   const long = text.length > excerptLength;
@@ -47,6 +49,15 @@ export const RawRow = memo(function RawRow({ event, search, unfolded, onToggle }
           </button>
         )}
       </div>
+      {search && (
+        <button
+          type="button"
+          className="ml-auto shrink-0 self-start font-sans text-accent"
+          onClick={() => onJump(event.id)}
+        >
+          Show in place
+        </button>
+      )}
     </div>
   );
 });

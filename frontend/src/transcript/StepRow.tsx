@@ -1,15 +1,16 @@
 import clsx from "clsx";
-import { Check, ChevronRight, CircleHelp, LoaderCircle, X } from "lucide-react";
+import { ChevronRight } from "lucide-react";
 import { memo, type ReactNode } from "react";
 import type { Event } from "@/api/records";
 import { Markdown } from "@/text/Markdown";
 import { plain } from "@/text/plain";
+import { Outcome, type OutcomeName, outcomeOf } from "./Outcome";
 
 interface Props {
   event: Event;
   result?: Event;
-  /** Whether the run is still going, so that a call without a result may yet get one. */
-  live: boolean;
+  /** What a call without a result means. Nothing is said while its result may be in a part that is not read yet. */
+  withoutResult?: OutcomeName;
   unfolded: boolean;
   onToggle(id: number): void;
 }
@@ -19,7 +20,7 @@ export const StepRow = memo(function StepRow(props: Props) {
 });
 
 function contentOf(props: Props) {
-  const { event, result, live } = props;
+  const { event, result, withoutResult } = props;
   switch (event.type) {
     case "text":
       return (
@@ -37,14 +38,14 @@ function contentOf(props: Props) {
       );
     case "tool_call":
       return (
-        <Fold {...props} name={event.tool ?? "Tool"} outcome={<Outcome result={result} live={live} />}>
-          <Output label="Input" text={event.data ? JSON.stringify(event.data, null, 2) : event.text} />
+        <Fold {...props} name={event.tool ?? "Tool"} outcome={result ? outcomeOf(result) : withoutResult}>
+          <Output label="Input" text={inputOf(event)} />
           {result && <Output label="Result" text={result.text} />}
         </Fold>
       );
     case "tool_result":
       return (
-        <Fold {...props} name="Result" outcome={<Outcome result={event} live={live} />}>
+        <Fold {...props} name="Result" outcome={outcomeOf(event)}>
           <Output label="Result" text={event.text} />
         </Fold>
       );
@@ -60,7 +61,17 @@ function contentOf(props: Props) {
   }
 }
 
-function Fold(props: Props & { name: string; outcome?: ReactNode; children: ReactNode }) {
+/** A call's arguments by name. Text is not quoted, so that a file or a script reads as it was written. */
+function inputOf({ data, text }: Event) {
+  if (!data || typeof data !== "object") return text;
+  const lines = Object.entries(data).map(([name, value]) => {
+    const shown = typeof value === "string" ? value.trimEnd() : JSON.stringify(value, null, 2);
+    return `${name}:${shown.includes("\n") ? "\n" : " "}${shown}`;
+  });
+  return lines.join("\n");
+}
+
+function Fold(props: Props & { name: string; outcome?: OutcomeName; children: ReactNode }) {
   const { event, unfolded, onToggle, name, outcome, children } = props;
   return (
     <>
@@ -72,31 +83,13 @@ function Fold(props: Props & { name: string; outcome?: ReactNode; children: Reac
       >
         <ChevronRight aria-hidden className={clsx("-mr-1 size-3.5 shrink-0", unfolded && "rotate-90")} />
         <span className="max-w-48 shrink-0 truncate font-medium">{plain(name)}</span>
-        <span className={clsx("truncate", outcome && "font-mono text-sm")}>{plain(event.text.slice(0, 300))}</span>
-        {outcome}
+        <span className={clsx("truncate", event.type !== "thinking" && "font-mono text-sm")}>
+          {plain(event.text.slice(0, 300))}
+        </span>
+        {outcome && <Outcome name={outcome} />}
       </button>
       {unfolded && <div className="mb-1 ml-1.5 flex flex-col gap-1.5 border-l py-1 pl-3">{children}</div>}
     </>
-  );
-}
-
-function Outcome({ result, live }: { result?: Event; live: boolean }) {
-  if (result && !result.isError) return <Check role="img" aria-label="Done" className="size-3.5 shrink-0 text-good" />;
-  if (!result && live) {
-    return (
-      <LoaderCircle
-        role="img"
-        aria-label="Running"
-        className="size-3.5 shrink-0 text-accent motion-safe:animate-spin"
-      />
-    );
-  }
-  const Icon = result ? X : CircleHelp;
-  return (
-    <span className={clsx("flex shrink-0 items-center gap-1 text-sm", result ? "text-bad" : "text-warn")}>
-      <Icon aria-hidden className="size-3.5" />
-      {result ? "Failed" : "Effect unknown"}
-    </span>
   );
 }
 

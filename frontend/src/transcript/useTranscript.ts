@@ -1,15 +1,20 @@
 import { useEffect, useMemo } from "react";
 import { answer, api, at } from "@/api/client";
+import { isTransient } from "@/api/problem";
 import { stream } from "@/live/connection";
 import { type ReadHistory, Transcript } from "@/live/transcript";
 import { useValue } from "@/live/value";
 
-const readHistory: ReadHistory = ({ runId, before, q }, signal) =>
-  answer(api.GET("/runs/{id}/history", { ...at(runId, { before, q, tail: before ? undefined : true }), signal }));
+const readHistory: ReadHistory = ({ runId, ...query }, signal) => {
+  const tail = query.before || query.after ? undefined : true;
+  return answer(api.GET("/runs/{id}/history", { ...at(runId, { ...query, tail }), signal }));
+};
 
-/** Follows a run's events, or those that match a search, while the component is mounted. */
-export function useTranscript(runId: string, search = "") {
-  const transcript = useMemo(() => new Transcript(runId, stream, readHistory, search), [runId, search]);
+/** Follows a run's events, or those that match a search, while the component is mounted. Its query suits Loaded. */
+export function useTranscript(runId: string, search = "", around?: number) {
+  const transcript = useMemo(() => new Transcript(runId, stream, readHistory, search, around), [runId, search, around]);
   useEffect(() => transcript.follow(), [transcript]);
-  return { ...useValue(transcript.view), loadEarlier: transcript.loadEarlier };
+  const { lines, stale, error = null } = useValue(transcript.view);
+  const query = { data: lines, error: isTransient(error) ? null : error, failureReason: error, isRefetching: stale };
+  return { transcript, query };
 }

@@ -13,6 +13,11 @@ interface Props<T> {
   padding?: number;
   /** Starts at the end and stays there as rows arrive, unless the reader has scrolled up. Rows may be prepended. */
   follow?: boolean;
+  /** The key of a row to start at, which is marked. */
+  current?: string | number;
+  /** Given while the last row is not the latest, to fetch those that are. */
+  onLatest?(): void;
+  onFollowChange?(following: boolean): void;
   onStartReached?(): void;
   onEndReached?(): void;
   children(item: T): ReactNode;
@@ -35,9 +40,12 @@ function moveFocusByArrow(event: KeyboardEvent) {
 /** Fills a flex column, and draws only the rows in view. */
 export function VirtualList<T>(props: Props<T>) {
   const { label, items, keyOf, rowHeight, padding = 0, follow = false, onStartReached, onEndReached, children } = props;
+  const { current, onLatest, onFollowChange } = props;
   const scroller = useRef<HTMLElement>(null);
   const lastTop = useRef(0);
-  const [atEnd, setAtEnd] = useState(true);
+  const [startIndex] = useState(() => (current ? items.findIndex((item) => keyOf(item) === current) : -1));
+  const [atEnd, setAtEnd] = useState(startIndex < 0);
+  const following = follow && atEnd && !onLatest;
   const virtualizer = useVirtualizer({
     count: items.length,
     getScrollElement: () => scroller.current,
@@ -47,15 +55,21 @@ export function VirtualList<T>(props: Props<T>) {
     paddingStart: padding,
     paddingEnd: padding,
     anchorTo: follow ? "end" : "start",
-    initialOffset: () => (follow ? items.length * rowHeight : 0),
+    initialOffset: () => Math.max(0, following ? items.length : startIndex) * rowHeight,
   });
   const rows = virtualizer.getVirtualItems();
   const height = virtualizer.getTotalSize();
   const viewHeight = virtualizer.scrollRect?.height ?? 0;
 
   useLayoutEffect(() => {
-    if (follow && atEnd) scroller.current?.scrollTo({ top: height + viewHeight });
-  }, [follow, atEnd, height, viewHeight]);
+    if (startIndex >= 0) virtualizer.scrollToIndex(startIndex, { align: "center" });
+  }, [startIndex, virtualizer]);
+  useLayoutEffect(() => {
+    if (!following || !scroller.current || items.length === 0) return;
+    scroller.current.scrollTo({ top: height + viewHeight });
+    lastTop.current = scroller.current.scrollTop;
+  }, [following, items, height, viewHeight]);
+  useEffect(() => onFollowChange?.(following), [following, onFollowChange]);
 
   // Each is the length of the list while that end is near, so a page that leaves it near asks again.
   const nearStart = (rows[0]?.index ?? lookAhead) < lookAhead && items.length;
@@ -78,7 +92,7 @@ export function VirtualList<T>(props: Props<T>) {
         onKeyDown={moveFocusByArrow}
         onScroll={({ currentTarget: { scrollTop, scrollHeight, clientHeight } }) => {
           // Rows that grow also leave the end behind, so only a move upwards counts as leaving it.
-          if (scrollHeight - scrollTop - clientHeight < 4) setAtEnd(true);
+          if (scrollHeight - scrollTop - clientHeight < 4) setAtEnd(!onLatest);
           else if (scrollTop < lastTop.current) setAtEnd(false);
           lastTop.current = scrollTop;
         }}
@@ -91,7 +105,8 @@ export function VirtualList<T>(props: Props<T>) {
               data-index={index}
               aria-posinset={index + 1}
               aria-setsize={items.length}
-              className="absolute inset-x-0"
+              aria-current={key === current || undefined}
+              className="absolute inset-x-0 aria-[current]:bg-accent/6"
               style={{ top: start }}
             >
               {children(items[index] as T)}
@@ -99,8 +114,12 @@ export function VirtualList<T>(props: Props<T>) {
           ))}
         </ul>
       </section>
-      {follow && !atEnd && (
-        <Button icon={ArrowDown} className="absolute right-5 bottom-4 shadow-md" onClick={() => setAtEnd(true)}>
+      {follow && !following && (
+        <Button
+          icon={ArrowDown}
+          className="absolute right-5 bottom-4 shadow-md"
+          onClick={onLatest ?? (() => setAtEnd(true))}
+        >
           Latest
         </Button>
       )}

@@ -1,0 +1,17 @@
+import { useEffect, useState } from "react";
+
+const patienceMs = 2000;
+
+/** Whether a wait has lasted so long that the person should be told. */
+export function useLate(waiting: boolean) {
+  const [late, setLate] = useState(false);
+  useEffect(() => {
+    if (!waiting) return;
+    const timer = setTimeout(setLate, patienceMs, true);
+    return () => {
+      clearTimeout(timer);
+      setLate(false);
+    };
+  }, [waiting]);
+  return waiting && late;
+}

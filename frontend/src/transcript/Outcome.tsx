@@ -1,0 +1,32 @@
+import clsx from "clsx";
+import { Ban, Check, CircleHelp, LoaderCircle, X } from "lucide-react";
+import type { Event } from "@/api/records";
+
+const outcomes = {
+  running: { Icon: LoaderCircle, label: "Running", tone: "text-accent motion-safe:animate-spin", quiet: true },
+  done: { Icon: Check, label: "Done", tone: "text-good", quiet: true },
+  failed: { Icon: X, label: "Failed", tone: "text-bad", quiet: false },
+  denied: { Icon: Ban, label: "Denied", tone: "text-warn", quiet: false },
+  unknown: { Icon: CircleHelp, label: "Interrupted, effect unknown", tone: "text-warn", quiet: false },
+};
+
+export type OutcomeName = keyof typeof outcomes;
+
+export function outcomeOf({ isError, data, text }: Event): OutcomeName {
+  if (!isError) return "done";
+  if ((data as { interrupted?: boolean } | undefined)?.interrupted) return "unknown";
+  // The CLI hands back the words of Autonomy.Refusal as the call's result.
+  return text.startsWith("Denied: your autonomy is") ? "denied" : "failed";
+}
+
+/** How a tool call went. */
+export function Outcome({ name }: { name: OutcomeName }) {
+  const { Icon, label, tone, quiet } = outcomes[name];
+  if (quiet) return <Icon role="img" aria-label={label} className={clsx("size-3.5 shrink-0", tone)} />;
+  return (
+    <span className={clsx("flex shrink-0 items-center gap-1 text-sm", tone)}>
+      <Icon aria-hidden className="size-3.5" />
+      {label}
+    </span>
+  );
+}
