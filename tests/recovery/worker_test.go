@@ -90,6 +90,32 @@ func TestNoProcessOutlivesItsRun(t *testing.T) {
 	}
 }
 
+// relay is a process that starts its successor and exits, for as long as its file is there.
+const relay = `echo 'echo x >> written; sh ./relay &' > relay; `
+
+func TestProcessThatKeepsForkingAndExitingEndsWithItsRun(t *testing.T) {
+	for name, test := range map[string]struct {
+		start string
+		end   func(*harness.Company, db.Task, db.Run)
+	}{
+		"normal exit":   {"setsid sh", func(c *harness.Company, _ db.Task, _ db.Run) { c.Write("go", "") }},
+		"stop":          {"setsid sh", func(c *harness.Company, task db.Task, _ db.Run) { stop(c, task) }},
+		"worker killed": {"sh", func(c *harness.Company, _ db.Task, run db.Run) { harness.Kill(c.T, *run.WorkerPID) }},
+	} {
+		t.Run(name, func(t *testing.T) {
+			c := start(t, "AGENTCO_STOP_GRACE=200ms")
+			t.Cleanup(func() { _ = os.Remove(filepath.Join(c.Dir, "relay")) })
+			task := c.Assign(c.Script(relay + test.start + ` ./relay >/dev/null 2>&1; echo working; ` + gate))
+			run := c.Said(task.ID, "working")
+			next := c.Assign(c.Script(`before=$(wc -c < written); sleep 0.2; [ "$before" = "$(wc -c < written)" ]`))
+
+			test.end(c, task, run)
+
+			c.Settled(next.ID, db.TaskDone)
+		})
+	}
+}
+
 func TestOnlyARunsOwnProcessesAreSignalled(t *testing.T) {
 	c := start(t)
 	// The user's own, with the same command line in the same folder.

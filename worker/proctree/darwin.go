@@ -20,7 +20,7 @@ func Identify(pid int) (ID, bool) {
 }
 
 func entryOf(info *unix.KinfoProc) entry {
-	return entry{ID{PID: int(info.Proc.P_pid), Start: uint64(info.Proc.P_starttime.Nano())}, int(info.Eproc.Ppid)}
+	return entry{ID: ID{PID: int(info.Proc.P_pid), Start: uint64(info.Proc.P_starttime.Nano())}, parent: int(info.Eproc.Ppid)}
 }
 
 func list() ([]entry, error) {

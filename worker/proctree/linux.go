@@ -24,13 +24,17 @@ var bootID = sync.OnceValue(func() string {
 // Identify returns the ID of a live process.
 func Identify(pid int) (ID, bool) {
 	process, ok := stat(pid)
-	return process.ID, ok
+	if !ok || process.exited {
+		return ID{}, false
+	}
+	return process.ID, true
 }
 
 // The fields of /proc/PID/stat, counted from the one after the command's name.
 const (
 	statState   = 0
 	statParent  = 1
+	statGroup   = 2
 	statThreads = 17
 	statStart   = 19
 )
@@ -43,12 +47,12 @@ func stat(pid int) (entry, bool) {
 	}
 	// A process whose first thread has exited shows as a zombie while its others run.
 	threads, _ := strconv.Atoi(string(fields[statThreads]))
-	if state := fields[statState][0]; (state == 'Z' || state == 'X') && threads <= 1 {
-		return entry{}, false
-	}
+	state := fields[statState][0]
+	exited := (state == 'Z' || state == 'X') && threads <= 1
+	group, _ := strconv.Atoi(string(fields[statGroup]))
 	parent, _ := strconv.Atoi(string(fields[statParent]))
 	start, _ := strconv.ParseUint(string(fields[statStart]), 10, 64)
-	return entry{ID{PID: pid, Start: start, Boot: bootID()}, parent}, true
+	return entry{ID: ID{PID: pid, Start: start, Boot: bootID()}, parent: parent, group: group, exited: exited}, true
 }
 
 func list() ([]entry, error) {
@@ -64,6 +68,34 @@ func list() ([]entry, error) {
 		}
 	}
 	return table, err
+}
+
+// killGroups kills the process groups of a run's processes, but for those that
+// hold a stranger. A process that keeps forking and exiting is gone before a
+// signal to its pid arrives, but it cannot outrun one to its group.
+func (c census) killGroups(founders []ID) {
+	groups := map[int]bool{}
+	for _, id := range founders {
+		if id.Boot == bootID() {
+			groups[id.PID] = true
+		}
+	}
+	for _, process := range c.own {
+		groups[process.group] = true
+	}
+	for _, stranger := range c.strangers {
+		// One that has gone may be the run's own, whose marker could no longer be read.
+		if groups[stranger.group] && stranger.Alive() {
+			delete(groups, stranger.group)
+		}
+	}
+	delete(groups, unix.Getpgrp())
+	for group := range groups {
+		// To kill, 0 and -1 mean the caller's group and everyone.
+		if group > 1 {
+			_ = unix.Kill(-group, unix.SIGKILL)
+		}
+	}
 }
 
 // brand is a run's second marker: a value for RLIMIT_LOCKS, which the kernel

@@ -12,6 +12,9 @@ import (
 // Tie does nothing: only Linux has a signal for a parent's death.
 func Tie(*exec.Cmd) {}
 
+// killGroups does nothing: only on Linux does the table hold groups.
+func (census) killGroups([]ID) {}
+
 // Reap waits for a child.
 func Reap(child *os.Process) (status syscall.WaitStatus, err error) {
 	state, err := child.Wait()

@@ -9,6 +9,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"slices"
 	"time"
 )
 
@@ -47,19 +48,36 @@ func (id ID) Signal(sig os.Signal) {
 // entry is a line of the process table.
 type entry struct {
 	ID
-	parent int
+	parent, group int
+	// exited is set for a zombie, which still tells where its children are.
+	exited bool
+}
+
+// census is the process table, divided into a run's processes and the rest.
+type census struct{ own, strangers []entry }
+
+// members returns the run's live processes, but for the caller.
+func (c census) members() (ids []ID) {
+	for _, process := range c.own {
+		if !process.exited && process.PID != os.Getpid() {
+			ids = append(ids, process.ID)
+		}
+	}
+	return ids
 }
 
 // Tree is the processes of one run.
 type Tree struct {
 	runID string
-	known map[ID]bool
+	// founders each began a process group, which may outlive them.
+	founders []ID
+	known    map[ID]bool
 }
 
-// New returns the tree of a run, with the processes that are known to be in it.
-func New(runID string, known ...ID) *Tree {
-	tree := &Tree{runID: runID, known: map[ID]bool{}}
-	for _, id := range known {
+// New returns the tree of a run, with the processes that were started for it.
+func New(runID string, founders ...ID) *Tree {
+	tree := &Tree{runID: runID, founders: founders, known: map[ID]bool{}}
+	for _, id := range founders {
 		tree.known[id] = true
 	}
 	return tree
@@ -67,36 +85,37 @@ func New(runID string, known ...ID) *Tree {
 
 // Members returns the run's live processes, but for the caller.
 func (t *Tree) Members() ([]ID, error) {
+	c, err := t.scan()
+	return c.members(), err
+}
+
+func (t *Tree) scan() (c census, err error) {
 	table, err := list()
 	if err != nil {
-		return nil, fmt.Errorf("cannot list processes: %w", err)
+		return c, fmt.Errorf("cannot list processes: %w", err)
 	}
 	marked := marker(t.runID)
-	children := map[int][]ID{}
-	var found []ID
+	children := map[int][]entry{}
 	for _, process := range table {
 		if t.known[process.ID] || marked(process.PID) {
-			found = append(found, process.ID)
+			c.own = append(c.own, process)
 		} else {
-			children[process.parent] = append(children[process.parent], process.ID)
+			children[process.parent] = append(children[process.parent], process)
 		}
 	}
-	var members []ID
-	for ; len(found) > 0; found = found[1:] {
-		id := found[0]
-		t.known[id] = true
-		for _, child := range children[id.PID] {
+	for i := 0; i < len(c.own); i++ {
+		process := c.own[i]
+		t.known[process.ID] = true
+		for _, child := range children[process.PID] {
 			// An older "child" had an earlier holder of this pid for its parent.
-			if child.Start >= id.Start {
-				found = append(found, child)
+			if child.Start >= process.Start {
+				c.own = append(c.own, child)
 			}
 		}
-		delete(children, id.PID)
-		if id.PID != os.Getpid() {
-			members = append(members, id)
-		}
+		delete(children, process.PID)
 	}
-	return members, nil
+	c.strangers = slices.DeleteFunc(table, func(process entry) bool { return t.known[process.ID] })
+	return c, nil
 }
 
 // End asks every member to end, kills those that are left after grace, and
@@ -108,11 +127,17 @@ func (t *Tree) End(ctx context.Context, grace time.Duration) error {
 	// can fork and exit while the table is being read.
 	emptyScansNeeded := 1
 	for pause := time.Millisecond; ; pause = min(2*pause, 50*time.Millisecond) {
-		members, err := t.Members()
+		seen := len(t.known)
+		c, err := t.scan()
 		if err != nil {
 			return err
 		}
-		if len(members) == 0 {
+		members, overdue := c.members(), !time.Now().Before(killAt)
+		if overdue || len(members) == 0 {
+			c.killGroups(t.founders)
+		}
+		// A zombie that is new may have left a child.
+		if len(members) == 0 && len(t.known) == seen {
 			if emptyScansNeeded--; emptyScansNeeded == 0 {
 				return nil
 			}
@@ -123,7 +148,7 @@ func (t *Tree) End(ctx context.Context, grace time.Duration) error {
 		// commands with which they clean up.
 		for _, id := range members {
 			switch {
-			case !time.Now().Before(killAt):
+			case overdue:
 				id.Signal(os.Kill)
 			case !asked:
 				askToEnd(id)
@@ -133,6 +158,9 @@ func (t *Tree) End(ctx context.Context, grace time.Duration) error {
 		select {
 		case <-time.After(pause):
 		case <-ctx.Done():
+			if len(members) == 0 {
+				return fmt.Errorf("run %s keeps starting processes: %w", t.runID, ctx.Err())
+			}
 			return fmt.Errorf("process %d of run %s cannot be ended: %w", members[0].PID, t.runID, ctx.Err())
 		}
 	}

@@ -49,7 +49,7 @@ func list() ([]entry, error) {
 	process := windows.ProcessEntry32{Size: uint32(unsafe.Sizeof(windows.ProcessEntry32{}))}
 	for err = windows.Process32First(snapshot, &process); err == nil; err = windows.Process32Next(snapshot, &process) {
 		if id, ok := Identify(int(process.ProcessID)); ok {
-			table = append(table, entry{id, int(process.ParentProcessID)})
+			table = append(table, entry{ID: id, parent: int(process.ParentProcessID)})
 		}
 	}
 	if errors.Is(err, windows.ERROR_NO_MORE_FILES) {
