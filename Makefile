@@ -14,7 +14,7 @@ DESKTOP_ENV := CGO_LDFLAGS='-framework UniformTypeIdentifiers'
 endif
 
 .PHONY: build headless desktop run generate format test check tools lint lint-go lint-page \
-	fresh test-go test-page test-browser cross bench clean
+	fresh test-go test-page test-browser cross bench bench-page clean
 
 build: headless desktop
 
@@ -80,8 +80,11 @@ cross:
 	GOOS=darwin GOARCH=arm64 $(GO_BUILD) -o build/bin/darwin-arm64/agentco .
 	GOOS=darwin GOARCH=arm64 go vet -trimpath ./...
 
-bench:
+bench: bench-page
 	go test -run '^$$' -bench . -benchtime 50x ./tests/bench
+
+bench-page: $(NODE_MODULES) headless
+	$(NPM) run bench
 
 clean:
 	rm -rf build/bin frontend/node_modules

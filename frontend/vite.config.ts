@@ -31,6 +31,7 @@ export default defineConfig({
           expect: { poll: { timeout: 30_000 } },
         },
       },
+      { extends: true, test: { name: "bench", include: ["bench/*.bench.ts"], testTimeout: 600_000 } },
     ],
   },
 });
