@@ -11,12 +11,14 @@ const batchMs = 25;
 const derivedFrom: Record<string, string[]> = {
   run: ["task", "agent", "workspace"],
   comment: ["task"],
+  // Progress counts tasks.
+  task: ["project", "goal"],
   // A waiting task says what it waits for.
   agent: ["task"],
   workspace: ["task"],
   company: ["task"],
   connector: ["task"],
-  project: ["task"],
+  project: ["task", "goal"],
   settings: ["task"],
 };
 

@@ -7,7 +7,12 @@ export const useAgents = () => useQuery(agentsQuery(useCompany().id));
 export const useWorkspaces = () => useQuery(workspacesQuery(useCompany().id));
 export const useProjects = () => useQuery(projectsQuery(useCompany().id));
 export const useGoals = () => useQuery(goalsQuery(useCompany().id));
-export const useConnectors = () => useQuery(connectorsQuery);
+export const useConnectors = () =>
+  useQuery({
+    ...connectorsQuery,
+    // No event says that a rate limit has lifted.
+    refetchInterval: ({ state }) => (state.data?.some(({ pausedUntil }) => pausedUntil) ? 5000 : false),
+  });
 
 export function byId<T extends { id: string }>({ data }: { data?: T[] }, id: string | null | undefined) {
   return data?.find((record) => record.id === id);

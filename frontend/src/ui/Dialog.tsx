@@ -12,11 +12,14 @@ export function Dialog({ title, onClose, children }: { title: string; onClose():
         <Primitive.Overlay className="fixed inset-0 z-40 overflow-y-auto bg-scrim scroll-pb-14 px-4">
           <Primitive.Content
             aria-describedby={undefined}
+            onEscapeKeyDown={(event) =>
+              document.activeElement?.matches("[data-takes-escape]") && event.preventDefault()
+            }
             onInteractOutside={(event) => event.preventDefault()}
             onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
             className="relative mx-auto mt-[8vh] mb-4 max-w-xl rounded-xl border bg-raised p-5 shadow-2xl outline-none"
           >
-            <Primitive.Title className="mb-4 font-semibold text-lg">{title}</Primitive.Title>
+            <Primitive.Title className="wrap-anywhere mb-4 pr-8 font-semibold text-lg">{title}</Primitive.Title>
             {children}
             <Primitive.Close asChild>
               <Button variant="quiet" icon={X} aria-label="Close" className="absolute top-4 right-4" />

@@ -4,7 +4,8 @@ import type { Agent, Schemas } from "@/api/records";
 import { useCompany } from "@/app/company";
 import { ConnectorFields, readConnectorFields } from "@/records/ConnectorFields";
 import { changesTo } from "@/records/changes";
-import { WorkspacePicker } from "@/records/pickers";
+import { AgentPicker, WorkspacePicker } from "@/records/pickers";
+import { CheckField } from "@/ui/CheckField";
 import { Dialog } from "@/ui/Dialog";
 import { Field, Input, TextArea } from "@/ui/Field";
 import { Form } from "@/ui/Form";
@@ -18,6 +19,10 @@ export function AgentDialog({ agent: current, onClose }: { agent?: Agent; onClos
     const body: Schemas["AgentFields"] = {
       name: field("name"),
       role: field("role"),
+      title: field("title"),
+      reportsTo: field("reportsTo") || null,
+      capabilities: field("capabilities"),
+      published: field("published") === "on",
       instructions: field("instructions"),
       model: field("model"),
       workspaceId: field("workspaceId") || null,
@@ -37,6 +42,12 @@ export function AgentDialog({ agent: current, onClose }: { agent?: Agent; onClos
           <Field label="Role">
             <Input name="role" placeholder="engineer" defaultValue={agent?.role} />
           </Field>
+          <Field label="Title">
+            <Input name="title" placeholder="Head of Platform" defaultValue={agent?.title} />
+          </Field>
+          <Field label="Reports to">
+            <AgentPicker name="reportsTo" none="You" except={agent?.id} defaultValue={agent?.reportsTo} />
+          </Field>
         </div>
         <ConnectorFields agent={agent} />
         <div className="grid grid-cols-2 gap-3">
@@ -47,14 +58,18 @@ export function AgentDialog({ agent: current, onClose }: { agent?: Agent; onClos
             <Input name="model" spellCheck={false} placeholder="The default" defaultValue={agent?.model} />
           </Field>
         </div>
+        <Field label="Capabilities">
+          <Input name="capabilities" placeholder="What it is good at" defaultValue={agent?.capabilities} />
+        </Field>
         <Field label="Instructions">
           <TextArea
             name="instructions"
-            rows={2}
+            rows={agent ? 5 : 2}
             placeholder="Added to each of its tasks"
             defaultValue={agent?.instructions}
           />
         </Field>
+        {agent && <CheckField name="published" label="Published" defaultChecked={agent.published} />}
       </Form>
     </Dialog>
   );

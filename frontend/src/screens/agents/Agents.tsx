@@ -1,25 +1,32 @@
-import { Bot, Pause, Play, Plus } from "lucide-react";
+import { Bot, Plus } from "lucide-react";
 import { useState } from "react";
-import { Link, useLocation, useParams } from "wouter";
-import { api, at } from "@/api/client";
+import { Link } from "wouter";
 import type { Agent } from "@/api/records";
 import { useStale } from "@/live/connection";
 import { autonomies, runsOwnProgram } from "@/records/ConnectorFields";
 import { byId, useAgents, useConnectors } from "@/records/lookups";
 import { TaskKey, WorkspaceName } from "@/records/names";
-import { ActionButton } from "@/ui/Action";
 import { Button } from "@/ui/Button";
 import { Loaded } from "@/ui/Loaded";
+import { RecordTable } from "@/ui/RecordTable";
 import { Screen } from "@/ui/Screen";
 import { Empty } from "@/ui/States";
 import { Status } from "@/ui/Status";
+import { PauseButton } from "./AgentActions";
 import { AgentDialog } from "./AgentDialog";
+
+const columns = {
+  Name: "",
+  Status: "w-44 xl:w-52",
+  "Runs on": "w-32 xl:w-60",
+  Autonomy: "w-24 xl:w-32",
+  Workspace: "w-24 xl:w-44",
+  Actions: "w-14",
+};
 
 export default function Agents() {
   const query = useAgents();
   const stale = useStale(query);
-  const [, navigate] = useLocation();
-  const edited = byId(query, useParams<{ id?: string }>().id);
   const [adding, setAdding] = useState(false);
   const add = (
     <Button variant="primary" icon={Plus} onClick={() => setAdding(true)}>
@@ -35,41 +42,23 @@ export default function Agents() {
               An agent is one of your coding CLIs, or a program of your own, with a name and a role.
             </Empty>
           ) : (
-            <div className="relative overflow-y-auto">
-              <table className="w-full table-fixed whitespace-nowrap text-left [&_:is(td,th)]:truncate [&_:is(td,th)]:pl-4">
-                <thead className="text-muted text-sm">
-                  <tr className="h-8 border-b *:font-medium">
-                    <th>Name</th>
-                    <th className="w-44 xl:w-52">Status</th>
-                    <th className="w-32 xl:w-60">Runs on</th>
-                    <th className="w-24 xl:w-32">Autonomy</th>
-                    <th className="w-24 xl:w-44">Workspace</th>
-                    <th className="w-14">
-                      <span className="sr-only">Actions</span>
-                    </th>
-                  </tr>
-                </thead>
-                <tbody>
-                  {agents.map((agent) => (
-                    <AgentRow key={agent.id} agent={agent} stale={stale} />
-                  ))}
-                </tbody>
-              </table>
-            </div>
+            <RecordTable columns={columns}>
+              {agents.map((agent) => (
+                <AgentRow key={agent.id} agent={agent} stale={stale} />
+              ))}
+            </RecordTable>
           )
         }
       </Loaded>
       {adding && <AgentDialog onClose={() => setAdding(false)} />}
-      {edited && <AgentDialog agent={edited} onClose={() => navigate("/agents")} />}
     </Screen>
   );
 }
 
 function AgentRow({ agent, stale }: { agent: Agent; stale: boolean }) {
   const connector = byId(useConnectors(), agent.connectorId);
-  const paused = agent.status === "paused";
   return (
-    <tr className="h-9 border-b hover:bg-hover">
+    <tr>
       <td className="text-muted">
         <Link href={`/agents/${agent.id}`} className="mr-2 font-medium text-ink hover:underline">
           {agent.name}
@@ -98,19 +87,7 @@ function AgentRow({ agent, stale }: { agent: Agent; stale: boolean }) {
       <td>
         <WorkspaceName id={agent.workspaceId} none="Automatic" />
       </td>
-      <td>
-        {agent.status !== "terminated" && (
-          <ActionButton
-            variant="quiet"
-            icon={paused ? Play : Pause}
-            aria-label={`${paused ? "Unpause" : "Pause"} ${agent.name}`}
-            title={paused ? "Let it take tasks again" : "Let it start no new run"}
-            disabled={stale}
-            className="align-middle"
-            act={() => api.PATCH("/agents/{id}", { ...at(agent.id), body: { status: paused ? "idle" : "paused" } })}
-          />
-        )}
-      </td>
+      <td>{agent.status !== "terminated" && <PauseButton agent={agent} stale={stale} iconOnly />}</td>
     </tr>
   );
 }

@@ -1,0 +1,83 @@
+import { join } from "shlex";
+import type { Agent } from "@/api/records";
+import { AgentLink } from "@/records/AgentLink";
+import { autonomies, runsOwnProgram } from "@/records/ConnectorFields";
+import { byId, useAgents, useConnectors } from "@/records/lookups";
+import { WorkspaceName } from "@/records/names";
+import { Markdown } from "@/text/Markdown";
+import { plain } from "@/text/plain";
+import { Fact, Facts, Section } from "@/ui/Details";
+import { EditButton } from "@/ui/DialogButton";
+import { Status } from "@/ui/Status";
+import { AgentDialog } from "./AgentDialog";
+import { AgentLimits } from "./AgentLimits";
+
+export function AgentDetails({ agent, stale }: { agent: Agent; stale: boolean }) {
+  const reports = useAgents().data?.filter(({ reportsTo }) => reportsTo === agent.id) ?? [];
+  const edit = (
+    <EditButton name={agent.name} disabled={stale} dialog={(close) => <AgentDialog agent={agent} onClose={close} />} />
+  );
+  return (
+    <>
+      <Section title="Agent" action={edit}>
+        <Facts>
+          {agent.title && <Fact label="Title">{agent.title}</Fact>}
+          {agent.role && <Fact label="Role">{agent.role}</Fact>}
+          <Fact label="Reports to">
+            <AgentLink id={agent.reportsTo} none="You" />
+          </Fact>
+          {agent.capabilities && <Fact label="Capabilities">{plain(agent.capabilities)}</Fact>}
+          <Fact label="Workspace">
+            <WorkspaceName id={agent.workspaceId} none="Automatic" />
+          </Fact>
+          <Program agent={agent} />
+          {agent.published && <Fact label="Published">Yes</Fact>}
+        </Facts>
+      </Section>
+      {reports.length > 0 && (
+        <Section title="Reports">
+          <ul className="flex flex-col gap-2">
+            {reports.map(({ id, status }) => (
+              <li key={id} className="wrap-anywhere flex justify-between gap-2">
+                <AgentLink id={id} />
+                <Status status={status} className="text-muted text-sm" />
+              </li>
+            ))}
+          </ul>
+        </Section>
+      )}
+      <AgentLimits agent={agent} stale={stale} />
+      <Section title="Instructions">
+        {agent.instructions ? <Markdown text={agent.instructions} /> : <p className="text-muted">None.</p>}
+      </Section>
+    </>
+  );
+}
+
+function Program({ agent }: { agent: Agent }) {
+  const connector = byId(useConnectors(), agent.connectorId);
+  if (!connector) return null;
+  const { label, hint } = autonomies[agent.autonomy];
+  return (
+    <>
+      <Fact label="Runs on">{connector.name}</Fact>
+      {runsOwnProgram(connector) ? (
+        <Fact label="Command">
+          <code className="line-clamp-6 text-sm">{plain(join(agent.command))}</code>
+        </Fact>
+      ) : (
+        <>
+          <Fact label="Model">
+            {agent.model || <span className="text-muted">{connector.model || "The CLI's default"}</span>}
+          </Fact>
+          <Fact label="Autonomy">
+            <div>
+              {label}
+              <p className="text-muted text-sm">{(agent.autonomy === "ask" && connector.askNote) || hint}</p>
+            </div>
+          </Fact>
+        </>
+      )}
+    </>
+  );
+}

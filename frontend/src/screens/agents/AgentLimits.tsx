@@ -1,0 +1,83 @@
+import { useState } from "react";
+import { api, at } from "@/api/client";
+import type { Agent, Schemas } from "@/api/records";
+import { changesTo } from "@/records/changes";
+import { formatDuration } from "@/text/format";
+import { CheckField } from "@/ui/CheckField";
+import { Fact, Facts, Section } from "@/ui/Details";
+import { Dialog } from "@/ui/Dialog";
+import { EditButton } from "@/ui/DialogButton";
+import { Field, Input } from "@/ui/Field";
+import { Form } from "@/ui/Form";
+
+const sessionLimits = [
+  { name: "sessionMaxRuns", label: "Session runs" },
+  { name: "sessionMaxTokens", label: "Session tokens" },
+  { name: "sessionMaxAgeHours", label: "Session hours" },
+] as const;
+
+const formatLimit = (seconds: number) => formatDuration(seconds * 1000).replace(/ 0[ms]$/, "");
+
+export function AgentLimits({ agent, stale }: { agent: Agent; stale: boolean }) {
+  const edit = (
+    <EditButton name="limits" disabled={stale} dialog={(close) => <LimitsDialog agent={agent} onClose={close} />} />
+  );
+  return (
+    <Section title="Limits" action={edit}>
+      <Facts>
+        <Fact label="Time limit">{formatLimit(agent.timeLimitSeconds)}</Fact>
+        <Fact label="Idle limit">{formatLimit(agent.idleLimitSeconds)}</Fact>
+        <Fact label="If interrupted">{agent.autoResume ? "Resumes by itself" : "Waits for you"}</Fact>
+        {sessionLimits.map(({ name, label }) => (
+          <Fact key={name} label={label}>
+            {agent[name]?.toLocaleString("en") ?? <span className="text-muted">Default</span>}
+          </Fact>
+        ))}
+      </Facts>
+    </Section>
+  );
+}
+
+function LimitsDialog({ agent: current, onClose }: { agent: Agent; onClose(): void }) {
+  const [agent] = useState(current);
+  const submit = (field: (name: string) => string) => {
+    const seconds = (name: string) => Math.round(Number(field(name)) * 60);
+    const body: Schemas["AgentFields"] = {
+      timeLimitSeconds: seconds("time"),
+      idleLimitSeconds: seconds("idle"),
+      autoResume: field("autoResume") === "on",
+    };
+    for (const { name } of sessionLimits) body[name] = field(name) ? Number(field(name)) : null;
+    return api.PATCH("/agents/{id}", { ...at(agent.id), body: changesTo<typeof body>(agent, body) });
+  };
+  return (
+    <Dialog title={`Limits of ${agent.name}`} onClose={onClose}>
+      <Form submitLabel="Save" submit={submit} onDone={onClose} onCancel={onClose}>
+        <div className="grid grid-cols-2 gap-3">
+          <Field label="Time limit, in minutes" hint="The longest that a run may take.">
+            <Input name="time" type="number" required step="any" min={0} defaultValue={agent.timeLimitSeconds / 60} />
+          </Field>
+          <Field label="Idle limit, in minutes" hint="The longest that a run may be silent.">
+            <Input name="idle" type="number" required step="any" min={0} defaultValue={agent.idleLimitSeconds / 60} />
+          </Field>
+        </div>
+        <CheckField
+          name="autoResume"
+          label="Resume an interrupted task by itself"
+          hint="At most three times in a row."
+          defaultChecked={agent.autoResume}
+        />
+        <div className="grid grid-cols-3 gap-x-3 gap-y-1">
+          {sessionLimits.map(({ name, label }) => (
+            <Field key={name} label={label}>
+              <Input name={name} type="number" min={1} placeholder="Default" defaultValue={agent[name] ?? ""} />
+            </Field>
+          ))}
+          <p className="col-span-3 text-muted text-sm">
+            At the first of these that a session reaches, the task goes on in a fresh one, from its handoff.
+          </p>
+        </div>
+      </Form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,62 @@
+import { useQuery } from "@tanstack/react-query";
+import { Link } from "wouter";
+import { runQuery } from "@/api/queries";
+import type { Agent } from "@/api/records";
+import { byId, useConnectors } from "@/records/lookups";
+import { StopButton } from "@/records/TaskActions";
+import { TaskLink } from "@/records/TaskLink";
+import { RunTranscript } from "@/transcript/RunTranscript";
+import { Loaded } from "@/ui/Loaded";
+import { Status } from "@/ui/Status";
+
+const atRest: Partial<Record<Agent["status"], string>> = {
+  idle: "It is not working on anything.",
+  paused: "It starts no new run until you unpause it.",
+  terminated: "It takes no more work.",
+};
+
+/** What the agent is doing, or why it is doing nothing. */
+export function AgentNow({ agent, stale }: { agent: Agent; stale: boolean }) {
+  const connector = byId(useConnectors(), agent.connectorId);
+  return (
+    <section aria-label="Now" className="shrink-0 border-b">
+      <div className="flex h-11 items-center gap-3 bg-panel px-4">
+        <Status status={agent.status} className="font-medium" />
+        {agent.currentTaskId ? (
+          <>
+            <div className="flex min-w-0 flex-1">
+              <TaskLink id={agent.currentTaskId} />
+            </div>
+            <StopButton taskId={agent.currentTaskId} stale={stale} />
+          </>
+        ) : (
+          <span className="text-muted">{atRest[agent.status]}</span>
+        )}
+      </div>
+      {connector && connector.status !== "ready" && (
+        <p className="flex items-center gap-3 bg-panel px-4 pb-3">
+          <Status status={connector.status} />
+          <Link href="/connectors" className="truncate text-accent hover:underline">
+            See what {connector.name} needs
+          </Link>
+        </p>
+      )}
+      {agent.currentRunId && <LiveRun key={agent.currentRunId} id={agent.currentRunId} />}
+    </section>
+  );
+}
+
+function LiveRun({ id }: { id: string }) {
+  const lead = (
+    <Link href={`/runs/${id}`} className="shrink-0 text-accent text-sm hover:underline">
+      Open this run
+    </Link>
+  );
+  return (
+    <div className="flex h-[32vh] flex-col border-t">
+      <Loaded what="the run" query={useQuery(runQuery(id))}>
+        {(run) => <RunTranscript run={run} lead={lead} />}
+      </Loaded>
+    </div>
+  );
+}

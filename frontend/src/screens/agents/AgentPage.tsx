@@ -1,0 +1,53 @@
+import { useQuery } from "@tanstack/react-query";
+import { Plus } from "lucide-react";
+import { useParams } from "wouter";
+import { answer, api, at } from "@/api/client";
+import type { Agent } from "@/api/records";
+import { useCompanyOf } from "@/app/company";
+import { useStale } from "@/live/connection";
+import { openNewTask } from "@/records/NewTask";
+import { TasksOf } from "@/records/TasksOf";
+import { Button } from "@/ui/Button";
+import { Crumb } from "@/ui/Crumb";
+import { WithDetails } from "@/ui/Details";
+import { Loaded } from "@/ui/Loaded";
+import { Screen } from "@/ui/Screen";
+import { AgentActions } from "./AgentActions";
+import { AgentDetails } from "./AgentDetails";
+import { AgentNow } from "./AgentNow";
+import { AgentRuns } from "./AgentRuns";
+
+export default function AgentPage() {
+  const { id } = useParams<{ id: string }>();
+  const query = useQuery({ queryKey: ["agent", id], queryFn: () => answer(api.GET("/agents/{id}", at(id))) });
+  const stale = useStale(query);
+  return (
+    <Loaded what="the agent" query={query}>
+      {(agent) => <AgentView agent={agent} stale={stale} />}
+    </Loaded>
+  );
+}
+
+function AgentView({ agent, stale }: { agent: Agent; stale: boolean }) {
+  useCompanyOf(agent);
+  const its = { assigneeAgentId: agent.id };
+  const actions = (
+    <>
+      {agent.status !== "terminated" && (
+        <Button variant="primary" icon={Plus} onClick={() => openNewTask(its)}>
+          Assign task
+        </Button>
+      )}
+      <AgentActions agent={agent} stale={stale} />
+    </>
+  );
+  return (
+    <Screen title={agent.name} lead={<Crumb href="/agents">Agents</Crumb>} actions={actions}>
+      <WithDetails details={<AgentDetails agent={agent} stale={stale} />}>
+        <AgentNow agent={agent} stale={stale} />
+        <TasksOf companyId={agent.companyId} filter={its} href={`/tasks?assignee=${agent.id}`} rows={5} />
+        <AgentRuns agentId={agent.id} />
+      </WithDetails>
+    </Screen>
+  );
+}

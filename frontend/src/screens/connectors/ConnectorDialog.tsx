@@ -1,0 +1,74 @@
+import { useState } from "react";
+import { api, at } from "@/api/client";
+import type { Connector, Schemas } from "@/api/records";
+import { runsOwnProgram } from "@/records/ConnectorFields";
+import { changesTo } from "@/records/changes";
+import { byId, useConnectors } from "@/records/lookups";
+import { Dialog } from "@/ui/Dialog";
+import { Field, Input, Select, TextArea } from "@/ui/Field";
+import { Form } from "@/ui/Form";
+import { Notice } from "@/ui/Notice";
+
+export const isBuiltIn = ({ id, kind }: Connector) => id === kind;
+
+/** Edits a connector, or without one adds one. */
+export function ConnectorDialog({ connector: current, onClose }: { connector?: Connector; onClose(): void }) {
+  const connectors = useConnectors();
+  const [connector] = useState(current);
+  const [kind, setKind] = useState(connector?.kind ?? connectors.data?.[0]?.kind);
+  const hasCli = !runsOwnProgram(byId(connectors, kind));
+  const submit = (field: (name: string) => string) => {
+    const body: Schemas["ConnectorFields"] = {
+      name: field("name"),
+      notes: field("notes"),
+      ...(hasCli && { command: field("command"), model: field("model") }),
+    };
+    return connector
+      ? api.PATCH("/connectors/{id}", { ...at(connector.id), body: changesTo<typeof body>(connector, body) })
+      : api.POST("/connectors", { body: { ...body, kind } });
+  };
+  return (
+    <Dialog title={connector ? `Edit ${connector.name}` : "New connector"} onClose={onClose}>
+      <Form submitLabel={connector ? "Save" : "Add connector"} submit={submit} onDone={onClose} onCancel={onClose}>
+        <Field label="Name">
+          <Input name="name" required autoFocus placeholder="Work account" defaultValue={connector?.name} />
+        </Field>
+        {!connector && (
+          <Field
+            label="Kind"
+            hint="A further connector has its own command, model and variables, as for a second account."
+          >
+            <Select value={kind} onChange={({ target }) => setKind(target.value)}>
+              {connectors.data?.filter(isBuiltIn).map(({ id, name }) => (
+                <option key={id} value={id}>
+                  {name}
+                </option>
+              ))}
+            </Select>
+          </Field>
+        )}
+        {hasCli && (
+          <>
+            <Field label="Command" hint="The full path of the CLI. Leave it empty to look the CLI up on your PATH.">
+              <Input
+                name="command"
+                spellCheck={false}
+                className="font-mono text-sm"
+                defaultValue={connector?.command}
+              />
+            </Field>
+            <Field label="Model" hint="For agents that name no model.">
+              <Input name="model" spellCheck={false} placeholder="The CLI's default" defaultValue={connector?.model} />
+            </Field>
+          </>
+        )}
+        <Field label="Notes">
+          <TextArea name="notes" rows={2} defaultValue={connector?.notes} />
+        </Field>
+        {current?.pausedUntil && (
+          <Notice tone="info">Saving ends the wait for its rate limit, so its agents try again.</Notice>
+        )}
+      </Form>
+    </Dialog>
+  );
+}

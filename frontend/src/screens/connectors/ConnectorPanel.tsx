@@ -1,0 +1,93 @@
+import { RefreshCw } from "lucide-react";
+import { toast } from "sonner";
+import { answer, api, at } from "@/api/client";
+import type { Connector } from "@/api/records";
+import { runsOwnProgram } from "@/records/ConnectorFields";
+import { ConnectorName } from "@/records/names";
+import { Markdown } from "@/text/Markdown";
+import { plain } from "@/text/plain";
+import { ActionButton } from "@/ui/Action";
+import { Command } from "@/ui/Command";
+import { RemoveButton } from "@/ui/ConfirmButton";
+import { Fact, Facts } from "@/ui/Details";
+import { EditButton } from "@/ui/DialogButton";
+import { Panel } from "@/ui/Panel";
+import { Status, statusLabel } from "@/ui/Status";
+import { ConnectorDialog, isBuiltIn } from "./ConnectorDialog";
+import { Variables } from "./Variables";
+
+const moment = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "short" });
+
+export function ConnectorPanel({ connector, stale }: { connector: Connector; stale: boolean }) {
+  const { id, name, status, version, path, command, model, notes } = connector;
+  const check = async () => {
+    const checked = await answer(api.POST("/connectors/{id}/check", at(id)));
+    toast(`${name}: ${statusLabel(checked.status)}`);
+  };
+  const actions = (
+    <>
+      {!runsOwnProgram(connector) && (
+        <ActionButton variant="quiet" icon={RefreshCw} act={check}>
+          Check again
+        </ActionButton>
+      )}
+      <EditButton
+        name={name}
+        disabled={stale}
+        dialog={(close) => <ConnectorDialog connector={connector} onClose={close} />}
+      />
+      {!isBuiltIn(connector) && (
+        <RemoveButton
+          name={name}
+          effect="Its settings and the values of its variables are deleted. This cannot be undone."
+          disabled={stale}
+          act={() => api.DELETE("/connectors/{id}", at(id))}
+        />
+      )}
+    </>
+  );
+  return (
+    <Panel title={name} note={<Status status={status} className="text-sm" />} actions={actions}>
+      {status !== "ready" && <Remedy connector={connector} />}
+      <Facts>
+        {!isBuiltIn(connector) && (
+          <Fact label="Kind">
+            <ConnectorName id={connector.kind} />
+          </Fact>
+        )}
+        {version && <Fact label="Version">{plain(version)}</Fact>}
+        {(path || command) && (
+          <Fact label={command ? "Command" : "Found at"}>
+            <code className="text-sm">{plain(command || path)}</code>
+          </Fact>
+        )}
+        {model && <Fact label="Model">{model}</Fact>}
+        <Fact label="Variables">
+          <Variables connector={connector} stale={stale} />
+        </Fact>
+        {notes && (
+          <Fact label="Notes">
+            <Markdown text={notes} />
+          </Fact>
+        )}
+      </Facts>
+    </Panel>
+  );
+}
+
+function Remedy({ connector: { status, pausedUntil, detail, fixCommand } }: { connector: Connector }) {
+  if (status === "rate_limited" && pausedUntil) {
+    return (
+      <p>
+        Its agents wait until <time dateTime={pausedUntil}>{moment.format(new Date(pausedUntil))}</time>, and then go on
+        by themselves.
+      </p>
+    );
+  }
+  return (
+    <div className="wrap-anywhere flex flex-col items-start gap-2">
+      <p>{plain(detail)}</p>
+      {fixCommand && <Command>{fixCommand}</Command>}
+    </div>
+  );
+}

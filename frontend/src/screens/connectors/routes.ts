@@ -1,0 +1,11 @@
+import { Plug } from "lucide-react";
+import { lazy } from "react";
+import type { ScreenRoute } from "@/app/screens";
+
+export const routes: ScreenRoute[] = [
+  {
+    path: "/connectors",
+    component: lazy(() => import("./Connectors")),
+    nav: { label: "Connectors", icon: Plug, order: 70 },
+  },
+];

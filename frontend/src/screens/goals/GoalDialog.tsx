@@ -1,0 +1,61 @@
+import { useState } from "react";
+import { api, at } from "@/api/client";
+import type { Goal, Schemas } from "@/api/records";
+import { useCompany } from "@/app/company";
+import { changesTo } from "@/records/changes";
+import { AgentPicker, GoalPicker } from "@/records/pickers";
+import { StatusField } from "@/records/StatusField";
+import { Dialog } from "@/ui/Dialog";
+import { Field, Input, TextArea } from "@/ui/Field";
+import { Form } from "@/ui/Form";
+
+interface Props {
+  goal?: Goal;
+  /** Where a new goal goes. */
+  parentId?: string;
+  onClose(): void;
+}
+
+/** Edits a goal, or without one adds one. */
+export function GoalDialog({ goal: current, parentId, onClose }: Props) {
+  const company = useCompany();
+  const [goal] = useState(current);
+  const submit = (field: (name: string) => string) => {
+    const body: Schemas["GoalFields"] = {
+      title: field("title"),
+      description: field("description"),
+      parentId: field("parentId") || null,
+      ownerAgentId: field("ownerAgentId") || null,
+      status: field("status") as Goal["status"],
+    };
+    return goal
+      ? api.PATCH("/goals/{id}", { ...at(goal.id), body: changesTo<typeof body>(goal, body) })
+      : api.POST("/companies/{id}/goals", { ...at(company.id), body });
+  };
+  return (
+    <Dialog title={goal ? "Edit goal" : "New goal"} onClose={onClose}>
+      <Form submitLabel={goal ? "Save" : "Add goal"} submit={submit} onDone={onClose} onCancel={onClose}>
+        <Field label="Title">
+          <Input name="title" required autoFocus placeholder="What should be achieved?" defaultValue={goal?.title} />
+        </Field>
+        <Field label="Description">
+          <TextArea name="description" placeholder="Why it matters, in Markdown" defaultValue={goal?.description} />
+        </Field>
+        <div className="grid grid-cols-3 gap-3">
+          <Field label="Part of">
+            <GoalPicker
+              name="parentId"
+              none="No other goal"
+              except={goal?.id}
+              defaultValue={goal?.parentId ?? parentId}
+            />
+          </Field>
+          <Field label="Owner">
+            <AgentPicker name="ownerAgentId" none="Nobody" defaultValue={goal?.ownerAgentId} />
+          </Field>
+          <StatusField statuses={["planned", "active", "achieved", "cancelled"]} defaultValue={goal?.status} />
+        </div>
+      </Form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,7 @@
+import { Target } from "lucide-react";
+import { lazy } from "react";
+import type { ScreenRoute } from "@/app/screens";
+
+export const routes: ScreenRoute[] = [
+  { path: "/goals", component: lazy(() => import("./Goals")), nav: { label: "Goals", icon: Target, order: 45 } },
+];

@@ -1,0 +1,60 @@
+import { useDraggable, useDroppable } from "@dnd-kit/core";
+import clsx from "clsx";
+import { CornerLeftUp } from "lucide-react";
+import { Link } from "wouter";
+import type { Agent } from "@/api/records";
+import { TaskLink } from "@/records/TaskLink";
+import { Button } from "@/ui/Button";
+import { Status } from "@/ui/Status";
+
+interface Props {
+  agent: Agent;
+  stale: boolean;
+  onChangeManager(agent: Agent): void;
+}
+
+export function AgentCard({ agent, stale, onChangeManager }: Props) {
+  const drag = useDraggable({ id: agent.id, disabled: stale });
+  const drop = useDroppable({ id: agent.id });
+  return (
+    <article
+      ref={(node) => {
+        drag.setNodeRef(node);
+        drop.setNodeRef(node);
+      }}
+      aria-label={agent.name}
+      className={clsx(
+        "relative flex h-16 w-52 shrink-0 flex-col justify-center gap-1 rounded-lg border bg-raised px-3 xl:w-64",
+        agent.currentRunId ? "border-accent/60" : "border-edge",
+        !stale && "cursor-grab",
+        drag.isDragging && "opacity-40",
+        drop.isOver && !drag.isDragging && "outline-2 outline-accent",
+      )}
+      {...drag.listeners}
+    >
+      <div className="truncate pr-5 text-muted text-sm" title={agent.title || agent.role}>
+        <Link
+          href={`/agents/${agent.id}`}
+          draggable={false}
+          className="mr-2 font-medium text-base text-ink hover:underline"
+        >
+          {agent.name}
+        </Link>
+        {agent.title || agent.role}
+      </div>
+      <div className="flex items-center gap-1.5 text-sm">
+        <Status status={agent.status} iconOnly={agent.status === "running"} className="text-muted" />
+        {agent.currentTaskId && <TaskLink id={agent.currentTaskId} />}
+      </div>
+      <Button
+        variant="quiet"
+        icon={CornerLeftUp}
+        aria-label={`Change the manager of ${agent.name}`}
+        title="Change manager"
+        disabled={stale}
+        className="absolute top-1 right-1"
+        onClick={() => onChangeManager(agent)}
+      />
+    </article>
+  );
+}

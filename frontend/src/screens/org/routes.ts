@@ -1,0 +1,7 @@
+import { Network } from "lucide-react";
+import { lazy } from "react";
+import type { ScreenRoute } from "@/app/screens";
+
+export const routes: ScreenRoute[] = [
+  { path: "/org", component: lazy(() => import("./Org")), nav: { label: "Org chart", icon: Network, order: 55 } },
+];

@@ -1,0 +1,12 @@
+import { FolderKanban } from "lucide-react";
+import { lazy } from "react";
+import type { ScreenRoute } from "@/app/screens";
+
+export const routes: ScreenRoute[] = [
+  {
+    path: "/projects",
+    component: lazy(() => import("./Projects")),
+    nav: { label: "Projects", icon: FolderKanban, order: 40 },
+  },
+  { path: "/projects/:id", component: lazy(() => import("./ProjectPage")) },
+];

@@ -1,0 +1,54 @@
+import { useState } from "react";
+import { api, at } from "@/api/client";
+import type { Schemas, Workspace } from "@/api/records";
+import { useCompany } from "@/app/company";
+import { changesTo } from "@/records/changes";
+import { useWorkspaces } from "@/records/lookups";
+import { CheckField } from "@/ui/CheckField";
+import { Dialog } from "@/ui/Dialog";
+import { Field, Input } from "@/ui/Field";
+import { FolderField } from "@/ui/FolderField";
+import { Form } from "@/ui/Form";
+
+/** Edits a workspace, or without one adds one. */
+export function WorkspaceDialog({ workspace: current, onClose }: { workspace?: Workspace; onClose(): void }) {
+  const company = useCompany();
+  const isFirst = useWorkspaces().data?.length === 0;
+  const [workspace] = useState(current);
+  const submit = (field: (name: string) => string) => {
+    const body: Schemas["WorkspaceFields"] = {
+      name: field("name"),
+      localPath: field("localPath"),
+      repoUrl: field("repoUrl"),
+      repoRef: field("repoRef"),
+      isPrimary: field("isPrimary") === "on",
+    };
+    return workspace
+      ? api.PATCH("/workspaces/{id}", { ...at(workspace.id), body: changesTo<typeof body>(workspace, body) })
+      : api.POST("/companies/{id}/workspaces", { ...at(company.id), body });
+  };
+  return (
+    <Dialog title={workspace ? `Edit ${workspace.name}` : "New workspace"} onClose={onClose}>
+      <Form submitLabel={workspace ? "Save" : "Add workspace"} submit={submit} onDone={onClose} onCancel={onClose}>
+        <FolderField name="localPath" defaultValue={workspace?.localPath} />
+        <Field label="Name">
+          <Input name="name" required={!!workspace} placeholder="That of the folder" defaultValue={workspace?.name} />
+        </Field>
+        <div className="grid grid-cols-[2fr_1fr] gap-3">
+          <Field label="Repository URL">
+            <Input name="repoUrl" spellCheck={false} placeholder="Optional" defaultValue={workspace?.repoUrl} />
+          </Field>
+          <Field label="Branch or ref">
+            <Input name="repoRef" spellCheck={false} placeholder="Optional" defaultValue={workspace?.repoRef} />
+          </Field>
+        </div>
+        <CheckField
+          name="isPrimary"
+          label="Primary"
+          hint="The primary workspace takes the tasks that name no other."
+          defaultChecked={workspace?.isPrimary ?? isFirst}
+        />
+      </Form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,42 @@
+import { Folder, Plus } from "lucide-react";
+import { useState } from "react";
+import { useStale } from "@/live/connection";
+import { useWorkspaces } from "@/records/lookups";
+import { Button } from "@/ui/Button";
+import { Loaded } from "@/ui/Loaded";
+import { Panels } from "@/ui/Panel";
+import { Screen } from "@/ui/Screen";
+import { Empty } from "@/ui/States";
+import { WorkspaceDialog } from "./WorkspaceDialog";
+import { WorkspacePanel } from "./WorkspacePanel";
+
+export default function Workspaces() {
+  const query = useWorkspaces();
+  const stale = useStale(query);
+  const [adding, setAdding] = useState(false);
+  const add = (
+    <Button variant="primary" icon={Plus} onClick={() => setAdding(true)}>
+      New workspace
+    </Button>
+  );
+  return (
+    <Screen title="Workspaces" actions={add}>
+      <Loaded what="the workspaces" query={query}>
+        {(workspaces) =>
+          workspaces.length === 0 ? (
+            <Empty icon={Folder} title="No workspaces yet" action={add}>
+              A workspace is a folder on this computer in which agents work.
+            </Empty>
+          ) : (
+            <Panels>
+              {workspaces.map((workspace) => (
+                <WorkspacePanel key={workspace.id} workspace={workspace} stale={stale} />
+              ))}
+            </Panels>
+          )
+        }
+      </Loaded>
+      {adding && <WorkspaceDialog onClose={() => setAdding(false)} />}
+    </Screen>
+  );
+}

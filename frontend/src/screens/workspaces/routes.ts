@@ -1,0 +1,11 @@
+import { Folder } from "lucide-react";
+import { lazy } from "react";
+import type { ScreenRoute } from "@/app/screens";
+
+export const routes: ScreenRoute[] = [
+  {
+    path: "/workspaces",
+    component: lazy(() => import("./Workspaces")),
+    nav: { label: "Workspaces", icon: Folder, order: 60 },
+  },
+];

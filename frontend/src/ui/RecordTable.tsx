@@ -1,0 +1,28 @@
+import type { ReactNode } from "react";
+
+interface Props {
+  /** Each column's heading and width class. A column named Actions shows no heading. */
+  columns: Record<string, string>;
+  /** Plain tr elements. */
+  children: ReactNode;
+}
+
+/** Dense rows of a list that stays short. */
+export function RecordTable({ columns, children }: Props) {
+  return (
+    <div className="relative overflow-y-auto">
+      <table className="w-full table-fixed whitespace-nowrap text-left [&_:is(td,th)]:truncate [&_:is(td,th)]:pl-4">
+        <thead className="text-muted text-sm">
+          <tr className="h-8 border-b *:font-medium">
+            {Object.entries(columns).map(([heading, width]) => (
+              <th key={heading} className={width}>
+                <span className={heading === "Actions" ? "sr-only" : undefined}>{heading}</span>
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody className="*:h-9 *:border-b *:hover:bg-hover">{children}</tbody>
+      </table>
+    </div>
+  );
+}
