@@ -42,7 +42,10 @@ export const test = base.extend<Fixtures>({
     page.setDefaultTimeout(patience.timeout);
     const faults: string[] = [];
     page.on("pageerror", (error) => faults.push(String(error)));
-    page.on("request", (request) => request.url().startsWith(app.url) || faults.push(`Requested ${request.url()}`));
+    page.on(
+      "request",
+      (request) => new URL(request.url()).origin === app.url || faults.push(`Requested ${request.url()}`),
+    );
     await use(page);
     await page.close();
     expect(faults).toEqual([]);
