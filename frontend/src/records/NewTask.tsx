@@ -10,7 +10,7 @@ import { readTaskFields, type TaskDraft, TaskFields } from "./TaskFields";
 
 const draft = new Value<TaskDraft | undefined>(undefined);
 
-/** Opens the form from anywhere. A preset field that the form does not show, such as parentId, is sent as it is. */
+/** Opens the form from anywhere. A preset field that the form does not show, such as status, is sent as it is. */
 export function openNewTask(preset: TaskDraft = {}) {
   draft.set(preset);
 }

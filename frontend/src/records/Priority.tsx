@@ -11,6 +11,11 @@ const looks = {
   low: { label: "Low", Icon: ChevronDown },
 };
 
+export const priorityChoices = Object.entries(looks).map(([value, { label }]) => ({
+  value: value as Task["priority"],
+  label,
+}));
+
 export function Priority({ priority, iconOnly }: { priority: Task["priority"]; iconOnly?: boolean }) {
   const { label, Icon } = looks[priority];
   return (
@@ -24,7 +29,7 @@ export function Priority({ priority, iconOnly }: { priority: Task["priority"]; i
 export function PriorityPicker(props: ComponentProps<"select">) {
   return (
     <Select {...props}>
-      {Object.entries(looks).map(([value, { label }]) => (
+      {priorityChoices.map(({ value, label }) => (
         <option key={value} value={value}>
           {label}
         </option>

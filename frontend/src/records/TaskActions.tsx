@@ -1,6 +1,5 @@
 import { CircleStop, Play, RotateCcw } from "lucide-react";
 import { useState } from "react";
-import { api, at } from "@/api/client";
 import type { Task } from "@/api/records";
 import { useStale } from "@/live/connection";
 import { ActionButton } from "@/ui/Action";
@@ -9,6 +8,7 @@ import { Dialog } from "@/ui/Dialog";
 import { Field } from "@/ui/Field";
 import { Form } from "@/ui/Form";
 import { AgentPicker } from "./pickers";
+import { editTask, resumeTask, stopTask } from "./taskWrites";
 
 interface Props {
   task: Task;
@@ -16,15 +16,11 @@ interface Props {
   stale?: boolean;
 }
 
-const setStatus = (task: Task, status: Task["status"]) =>
-  api.PATCH("/tasks/{id}", { ...at(task.id), body: { status } });
-
-const resume = (task: Task, assigneeAgentId?: string) =>
-  api.POST("/tasks/{id}/resume", { ...at(task.id), body: { assigneeAgentId } });
+const setStatus = (task: Task, status: Task["status"]) => editTask(task.id, { status });
 
 export function StopButton({ taskId, stale }: { taskId: string; stale?: boolean }) {
   return (
-    <ActionButton icon={CircleStop} disabled={stale} act={() => api.POST("/tasks/{id}/stop", at(taskId))}>
+    <ActionButton icon={CircleStop} disabled={stale} act={() => stopTask(taskId)}>
       Stop
     </ActionButton>
   );
@@ -53,7 +49,7 @@ export function TaskActions({ task, stale }: Props) {
       )}
       {task.status === "blocked" && (
         <>
-          <ActionButton variant="primary" icon={Play} disabled={stale} act={() => resume(task)}>
+          <ActionButton variant="primary" icon={Play} disabled={stale} act={() => resumeTask(task.id)}>
             Resume
           </ActionButton>
           <ResumeWithAnother task={task} stale={stale} />
@@ -77,7 +73,12 @@ function ResumeWithAnother({ task, stale }: Props) {
       </Button>
       {open && (
         <Dialog title={`Resume ${task.key} with another agent`} onClose={close}>
-          <Form submitLabel="Resume" submit={(field) => resume(task, field("agent"))} onDone={close} onCancel={close}>
+          <Form
+            submitLabel="Resume"
+            submit={(field) => resumeTask(task.id, field("agent"))}
+            onDone={close}
+            onCancel={close}
+          >
             <Field label="Agent" hint="It starts a fresh session from the handoff.">
               <AgentPicker name="agent" required none="Choose an agent" except={task.assigneeAgentId} />
             </Field>

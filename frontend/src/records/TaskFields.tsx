@@ -1,7 +1,10 @@
+import { useState } from "react";
 import type { Schemas, Task } from "@/api/records";
 import { Field, Input, TextArea } from "@/ui/Field";
+import { ChosenTask } from "./ChosenTask";
 import { PriorityPicker } from "./Priority";
-import { AgentPicker, WorkspacePicker } from "./pickers";
+import { AgentPicker, ProjectPicker, WorkspacePicker } from "./pickers";
+import { TaskSearch } from "./TaskSearch";
 
 export type TaskDraft = Schemas["TaskFields"];
 
@@ -11,6 +14,9 @@ export function readTaskFields(field: (name: string) => string): TaskDraft {
     description: field("description"),
     assigneeAgentId: field("assigneeAgentId") || null,
     workspaceId: field("workspaceId") || null,
+    projectId: field("projectId") || null,
+    parentId: field("parentId") || null,
+    blockerIds: field("blockerIds").split(" ").filter(Boolean),
     priority: field("priority") as Task["priority"],
   };
 }
@@ -24,22 +30,43 @@ export function TaskFields({ task }: { task: TaskDraft }) {
       <Field label="Description">
         <TextArea
           name="description"
-          rows={6}
+          rows={5}
           placeholder="Context and details, in Markdown"
           defaultValue={task.description}
         />
       </Field>
-      <div className="grid grid-cols-3 gap-3">
+      <div className="grid grid-cols-2 gap-3">
         <Field label="Assignee">
           <AgentPicker name="assigneeAgentId" none="Nobody yet" defaultValue={task.assigneeAgentId} />
-        </Field>
-        <Field label="Workspace">
-          <WorkspacePicker name="workspaceId" none="Automatic" defaultValue={task.workspaceId} />
         </Field>
         <Field label="Priority">
           <PriorityPicker name="priority" defaultValue={task.priority ?? "medium"} />
         </Field>
+        <Field label="Project">
+          <ProjectPicker name="projectId" none="No project" defaultValue={task.projectId} />
+        </Field>
+        <Field label="Workspace">
+          <WorkspacePicker name="workspaceId" none="Automatic" defaultValue={task.workspaceId} />
+        </Field>
+        <TaskIds label="Parent" name="parentId" defaultIds={task.parentId ? [task.parentId] : []} />
+        <TaskIds label="Blocked by" name="blockerIds" defaultIds={task.blockerIds ?? []} several />
       </div>
     </>
+  );
+}
+
+/** Its value is the ids of the chosen tasks, with spaces between. */
+function TaskIds(props: { label: string; name: string; defaultIds: string[]; several?: boolean }) {
+  const [ids, setIds] = useState(props.defaultIds);
+  return (
+    <Field label={props.label}>
+      <input type="hidden" name={props.name} value={ids.join(" ")} />
+      <div>
+        <TaskSearch except={ids} onPick={({ id }) => setIds(props.several ? [...ids, id] : [id])} />
+        {ids.map((id) => (
+          <ChosenTask key={id} id={id} onUnlink={() => setIds(ids.filter((other) => other !== id))} />
+        ))}
+      </div>
+    </Field>
   );
 }

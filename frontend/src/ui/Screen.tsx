@@ -4,12 +4,14 @@ interface Props {
   title: string;
   /** Stands before the title, as a way back does. */
   lead?: ReactNode;
+  /** Shown in place of the title, as a title that can be edited is. */
+  heading?: ReactNode;
   actions?: ReactNode;
   children: ReactNode;
 }
 
 /** The frame of a screen: its header, and a flex column for the rest. */
-export function Screen({ title, lead, actions, children }: Props) {
+export function Screen({ title, lead, heading, actions, children }: Props) {
   useEffect(() => {
     document.title = `${title} · Agentco`;
   }, [title]);
@@ -18,7 +20,7 @@ export function Screen({ title, lead, actions, children }: Props) {
       <header className="flex h-11 shrink-0 items-center gap-2 border-b px-4">
         {lead}
         <h1 title={title} className="min-w-0 flex-1 truncate font-medium">
-          {title}
+          {heading ?? title}
         </h1>
         {actions}
       </header>

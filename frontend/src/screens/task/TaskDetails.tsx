@@ -1,72 +1,102 @@
-import { Pencil } from "lucide-react";
-import { useState } from "react";
-import { api, at } from "@/api/client";
-import type { Task } from "@/api/records";
-import { changesTo } from "@/records/changes";
-import { AgentName, WorkspaceName } from "@/records/names";
+import type { Schemas, Task } from "@/api/records";
+import { ChosenTask } from "@/records/ChosenTask";
+import { AgentName, ProjectName, WorkspaceName } from "@/records/names";
 import { Priority } from "@/records/Priority";
-import { readTaskFields, type TaskDraft, TaskFields } from "@/records/TaskFields";
-import { Markdown } from "@/text/Markdown";
-import { Button } from "@/ui/Button";
+import { TaskSearch } from "@/records/TaskSearch";
+import { ChoiceMenu, useTaskChoices } from "@/records/taskChoices";
+import { editTask } from "@/records/taskWrites";
+import { useTaskMove } from "@/records/useTaskMove";
+import { useAction } from "@/ui/Action";
 import { Fact, Facts, Section } from "@/ui/Details";
-import { Dialog } from "@/ui/Dialog";
-import { Form } from "@/ui/Form";
 import { RelativeTime } from "@/ui/RelativeTime";
 import { Status } from "@/ui/Status";
 
+/** Each field is saved alone as it is chosen, so that it undoes no change made elsewhere. */
 export function TaskDetails({ task, stale }: { task: Task; stale: boolean }) {
-  // The task as it was when the form opened.
-  const [editing, setEditing] = useState<Task>();
-  const close = () => setEditing(undefined);
-  const edit = (
-    <Button
-      variant="quiet"
-      icon={Pencil}
-      aria-label="Edit the task"
-      disabled={stale}
-      onClick={() => setEditing(task)}
-    />
-  );
+  const choices = useTaskChoices();
+  const { move, question } = useTaskMove();
+  const edit = useAction((fields: Schemas["TaskFields"]) => editTask(task.id, fields)).mutate;
+  const look = {
+    variant: "quiet",
+    disabled: stale,
+    className: "-my-1 -ml-2.5 min-w-0 shrink! font-normal! text-ink!",
+  } as const;
   return (
-    <>
-      <Section title="Task" action={edit}>
-        <Facts>
-          <Fact label="Status">
+    <Section title="Task">
+      <Facts>
+        <Fact label="Status">
+          <ChoiceMenu {...look} value={task.status} options={choices.status} onChange={(to) => move(task, to)}>
             <Status status={task.status} />
-          </Fact>
-          <Fact label="Assignee">
-            <AgentName id={task.assigneeAgentId} none="Unassigned" />
-          </Fact>
-          <Fact label="Priority">
-            <Priority priority={task.priority} />
-          </Fact>
-          <Fact label="Workspace">
-            <WorkspaceName id={task.effectiveWorkspaceId} none="The agent's own folder" />
-          </Fact>
-          <Fact label="Created">
-            <RelativeTime at={task.createdAt} />
-          </Fact>
-        </Facts>
-      </Section>
-      {task.description && (
-        <Section title="Description">
-          <Markdown text={task.description} />
-        </Section>
-      )}
-      {editing && (
-        <Dialog title={`Edit ${task.key}`} onClose={close}>
-          <Form
-            submitLabel="Save"
-            submit={(field) =>
-              api.PATCH("/tasks/{id}", { ...at(task.id), body: changesTo<TaskDraft>(editing, readTaskFields(field)) })
-            }
-            onDone={close}
-            onCancel={close}
+          </ChoiceMenu>
+        </Fact>
+        <Fact label="Assignee">
+          <ChoiceMenu
+            {...look}
+            value={task.assigneeAgentId}
+            options={choices.assignee}
+            onChange={(id) => edit({ assigneeAgentId: id || null })}
           >
-            <TaskFields task={editing} />
-          </Form>
-        </Dialog>
-      )}
-    </>
+            <span>
+              <AgentName id={task.assigneeAgentId} none="Unassigned" />
+            </span>
+          </ChoiceMenu>
+        </Fact>
+        <Fact label="Priority">
+          <ChoiceMenu
+            {...look}
+            value={task.priority}
+            options={choices.priority}
+            onChange={(priority) => edit({ priority })}
+          >
+            <Priority priority={task.priority} />
+          </ChoiceMenu>
+        </Fact>
+        <Fact label="Project">
+          <ChoiceMenu
+            {...look}
+            value={task.projectId}
+            options={choices.project}
+            onChange={(id) => edit({ projectId: id || null })}
+          >
+            <span>
+              <ProjectName id={task.projectId} none="No project" />
+            </span>
+          </ChoiceMenu>
+        </Fact>
+        <Fact label="Workspace">
+          <ChoiceMenu
+            {...look}
+            value={task.workspaceId}
+            options={choices.workspace}
+            onChange={(id) => edit({ workspaceId: id || null })}
+          >
+            <span>
+              <WorkspaceName id={task.effectiveWorkspaceId} none="The agent's own folder" />
+              {task.effectiveWorkspaceId && !task.workspaceId && <span className="text-muted"> (automatic)</span>}
+            </span>
+          </ChoiceMenu>
+        </Fact>
+        <Fact label="Parent">
+          <div className="-my-1 flex min-w-0 flex-1">
+            {task.parentId ? (
+              <ChosenTask linked id={task.parentId} disabled={stale} onUnlink={() => edit({ parentId: null })} />
+            ) : (
+              <TaskSearch
+                aria-label="Parent"
+                placeholder="No parent"
+                className="-ml-2.75 h-7! not-focus:border-transparent hover:bg-hover"
+                disabled={stale}
+                except={[task.id]}
+                onPick={({ id }) => edit({ parentId: id })}
+              />
+            )}
+          </div>
+        </Fact>
+        <Fact label="Created">
+          <RelativeTime at={task.createdAt} />
+        </Fact>
+      </Facts>
+      {question}
+    </Section>
   );
 }

@@ -1,67 +1,69 @@
-import { ListTodo, Plus } from "lucide-react";
-import { memo } from "react";
-import { Link } from "wouter";
-import { usePaged } from "@/api/lists";
-import { tasksQuery } from "@/api/queries";
-import type { Task } from "@/api/records";
+import { Columns3, List, ListTodo, Plus, SearchX } from "lucide-react";
 import { useCompany } from "@/app/company";
 import { openNewTask } from "@/records/NewTask";
-import { AgentName } from "@/records/names";
-import { Priority } from "@/records/Priority";
-import { plain } from "@/text/plain";
 import { Button } from "@/ui/Button";
-import { Loaded } from "@/ui/Loaded";
-import { RelativeTime } from "@/ui/RelativeTime";
 import { Screen } from "@/ui/Screen";
 import { Empty } from "@/ui/States";
-import { Status } from "@/ui/Status";
-import { VirtualList } from "@/ui/VirtualList";
+import { Board } from "./board/Board";
+import { FilterBar } from "./FilterBar";
+import { isFiltered, noFilters, useTasksAddress } from "./filters";
+import { TaskList } from "./list/TaskList";
 
-const keyOf = ({ id }: Task) => id;
+const views = [
+  { name: "list", label: "List", icon: List },
+  { name: "board", label: "Board", icon: Columns3 },
+];
 
 export default function Tasks() {
-  const { query, loadMore } = usePaged(tasksQuery(useCompany().id, {}));
+  const { filter, view, change } = useTasksAddress();
+  const key = useCompany().id + JSON.stringify(filter);
   const create = (
-    <Button variant="primary" icon={Plus} aria-keyshortcuts="c" onClick={() => openNewTask()}>
+    <Button
+      variant="primary"
+      icon={Plus}
+      aria-keyshortcuts="c"
+      onClick={() => openNewTask({ projectId: filter.projectId })}
+    >
       New task
     </Button>
   );
+  const switches = views.map(({ name, label, icon }) => (
+    <Button
+      key={name}
+      variant="quiet"
+      icon={icon}
+      aria-pressed={view === name}
+      className="aria-pressed:bg-hover aria-pressed:text-ink"
+      onClick={() => change({ view: name })}
+    >
+      {label}
+    </Button>
+  ));
+  const empty = isFiltered(filter) ? (
+    <Empty
+      icon={SearchX}
+      title="No task matches"
+      action={<Button onClick={() => change(noFilters)}>Show all tasks</Button>}
+    >
+      Try fewer filters or other words.
+    </Empty>
+  ) : (
+    <Empty icon={ListTodo} title="No tasks yet" action={create}>
+      Say what should be done and who should do it. The agent starts as soon as it is free.
+    </Empty>
+  );
   return (
-    <Screen title="Tasks" actions={create}>
-      <Loaded what="the tasks" query={query}>
-        {(tasks) =>
-          tasks.length === 0 ? (
-            <Empty icon={ListTodo} title="No tasks yet" action={create}>
-              Say what should be done and who should do it. The agent starts as soon as it is free.
-            </Empty>
-          ) : (
-            <VirtualList label="Tasks" items={tasks} keyOf={keyOf} rowHeight={36} onEndReached={loadMore}>
-              {(task) => <TaskRow task={task} />}
-            </VirtualList>
-          )
-        }
-      </Loaded>
+    <Screen
+      title="Tasks"
+      actions={
+        <>
+          {switches}
+          {create}
+        </>
+      }
+    >
+      <FilterBar filter={filter} change={change} />
+      {view === "board" ? <Board filter={filter} /> : <TaskList key={key} filter={filter} empty={empty} />}
     </Screen>
   );
 }
-
-const TaskRow = memo(function TaskRow({ task }: { task: Task }) {
-  return (
-    <Link
-      href={`/tasks/${task.key}`}
-      className="flex h-9 items-center gap-3 border-b px-4 -outline-offset-2 hover:bg-hover"
-    >
-      <Priority priority={task.priority} iconOnly />
-      <span className="min-w-16 shrink-0 text-muted tabular-nums">{task.key}</span>
-      <span className="min-w-0 flex-1 truncate text-muted">
-        <span className="mr-3 text-ink">{task.title}</span>
-        <span className="text-sm">{plain(task.blockedReason ?? task.waiting?.text ?? "")}</span>
-      </span>
-      <Status status={task.status} className="w-28" />
-      <span className="w-24 shrink-0 truncate">
-        <AgentName id={task.assigneeAgentId} none="Unassigned" />
-      </span>
-      <RelativeTime at={task.updatedAt} className="w-16 shrink-0 text-right text-muted text-sm" />
-    </Link>
-  );
-});

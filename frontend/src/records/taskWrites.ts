@@ -1,0 +1,15 @@
+import { answer, api, at } from "@/api/client";
+import type { Schemas } from "@/api/records";
+
+export const editTask = (id: string, body: Schemas["TaskFields"]) =>
+  answer(api.PATCH("/tasks/{id}", { ...at(id), body }));
+
+/** The task as it is this instant, for a write that depends on more than the person saw. */
+export const readTask = (id: string) => answer(api.GET("/tasks/{id}", at(id)));
+
+export const stopTask = (id: string) => api.POST("/tasks/{id}/stop", at(id));
+
+export const resumeTask = (id: string, assigneeAgentId?: string) =>
+  api.POST("/tasks/{id}/resume", { ...at(id), body: { assigneeAgentId } });
+
+export const removeTask = (id: string) => api.DELETE("/tasks/{id}", at(id));

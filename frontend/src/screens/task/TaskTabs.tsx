@@ -1,0 +1,74 @@
+import { useQuery } from "@tanstack/react-query";
+import { Tabs } from "radix-ui";
+import type { ComponentType } from "react";
+import { useSearchParams } from "wouter";
+import type { Task } from "@/api/records";
+import { Comments, commentsQuery } from "./tabs/Comments";
+import { Overview } from "./tabs/Overview";
+import { Runs } from "./tabs/Runs";
+import { Sessions } from "./tabs/Sessions";
+import { Transcript } from "./tabs/Transcript";
+import type { TaskRuns } from "./useShownRun";
+
+export interface TabProps {
+  task: Task;
+  stale: boolean;
+  runs: TaskRuns;
+}
+
+interface Tab {
+  /** As in /tasks/ACME-1?tab=comments. */
+  name: string;
+  label: string;
+  /** Fills a flex column. */
+  Panel: ComponentType<TabProps>;
+  Count?: ComponentType<TabProps>;
+  /** Stays alive behind the other tabs, so that what was typed in it is still there. */
+  holdsDrafts?: boolean;
+}
+
+const CommentCount = ({ task }: TabProps) => useQuery(commentsQuery(task.id)).data?.length || null;
+const RunCount = ({ runs }: TabProps) => runs.query.data?.length || null;
+
+const tabs: Tab[] = [
+  { name: "transcript", label: "Transcript", Panel: Transcript },
+  { name: "overview", label: "Overview", Panel: Overview, holdsDrafts: true },
+  { name: "comments", label: "Comments", Panel: Comments, Count: CommentCount, holdsDrafts: true },
+  { name: "runs", label: "Runs", Panel: Runs, Count: RunCount },
+  { name: "sessions", label: "Sessions", Panel: Sessions },
+];
+
+/** Until a tab is chosen or used, a task shows its overview, and its transcript once it has one. */
+export function TaskTabs(props: TabProps) {
+  const [params, setParams] = useSearchParams();
+  const chosen = tabs.find(({ name }) => name === params.get("tab"))?.name;
+  const shown = chosen ?? (props.task.lastRunId ? "transcript" : "overview");
+  const choose = (tab: string) => setParams({ tab }, { replace: true });
+  return (
+    <Tabs.Root value={shown} onValueChange={choose} className="flex min-h-0 flex-1 flex-col">
+      <Tabs.List aria-label="Parts of the task" className="flex shrink-0 overflow-x-auto border-b px-2">
+        {tabs.map(({ name, label, Count }) => (
+          <Tabs.Trigger
+            key={name}
+            value={name}
+            className="h-9 whitespace-nowrap border-transparent border-b-2 px-2 font-medium text-muted -outline-offset-2 hover:text-ink aria-selected:border-accent aria-selected:text-ink"
+          >
+            {label} <span className="font-normal text-muted text-sm tabular-nums">{Count && <Count {...props} />}</span>
+          </Tabs.Trigger>
+        ))}
+      </Tabs.List>
+      {tabs.map(({ name, Panel, holdsDrafts }) => (
+        <Tabs.Content
+          key={name}
+          value={name}
+          forceMount={holdsDrafts || undefined}
+          hidden={name !== shown}
+          className="relative flex min-h-0 flex-1 flex-col overflow-y-auto -outline-offset-2"
+          onFocus={() => holdsDrafts && !chosen && choose(name)}
+        >
+          <Panel {...props} />
+        </Tabs.Content>
+      ))}
+    </Tabs.Root>
+  );
+}

@@ -1,0 +1,26 @@
+import { Clock } from "lucide-react";
+import { Link } from "wouter";
+import type { Task } from "@/api/records";
+
+/** What a task waits for. The tasks that it names, such as the one whose run holds the folder, are links. */
+export function Waiting({ task: { waiting, key } }: { task: Task }) {
+  if (!waiting) return null;
+  const prefix = key.slice(0, key.lastIndexOf("-") + 1);
+  const words = [...waiting.text.matchAll(/[^\s,.]+|[\s,.]+/g)].map(({ 0: word, index }) =>
+    word.startsWith(prefix) && /^\d+$/.test(word.slice(prefix.length)) ? (
+      <Link key={index} href={`/tasks/${word}`} className="text-accent underline underline-offset-2">
+        {word}
+      </Link>
+    ) : (
+      word
+    ),
+  );
+  return (
+    <p role="status" className="flex max-h-28 shrink-0 gap-2 overflow-y-auto border-b bg-panel px-4 py-3">
+      <Clock aria-hidden className="mt-0.75 size-3.5 shrink-0 text-muted" />
+      <span>
+        <span className="mr-2 font-medium">Waiting</span> {words}
+      </span>
+    </p>
+  );
+}

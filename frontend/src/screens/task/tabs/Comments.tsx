@@ -1,0 +1,99 @@
+import { useQuery } from "@tanstack/react-query";
+import { Pencil, Trash2 } from "lucide-react";
+import { memo, useState } from "react";
+import { api, at } from "@/api/client";
+import { wholeList } from "@/api/lists";
+import type { Schemas } from "@/api/records";
+import { Markdown } from "@/text/Markdown";
+import { Button } from "@/ui/Button";
+import { Dialog } from "@/ui/Dialog";
+import { TextArea } from "@/ui/Field";
+import { Form } from "@/ui/Form";
+import { Loaded } from "@/ui/Loaded";
+import { RelativeTime } from "@/ui/RelativeTime";
+import type { TabProps } from "../TaskTabs";
+import { TextEditor } from "../TextEditor";
+
+export const commentsQuery = (taskId: string) =>
+  wholeList(["comment", "of", taskId], (paging) => api.GET("/tasks/{id}/comments", at(taskId, paging)));
+
+export function Comments({ task, stale }: TabProps) {
+  const [draft, setDraft] = useState("");
+  const post = async () => {
+    await api.POST("/tasks/{id}/comments", { ...at(task.id), body: { body: draft } });
+    // Whatever was typed while it was being sent stays.
+    setDraft((now) => (now.startsWith(draft) ? now.slice(draft.length) : now));
+  };
+  return (
+    <>
+      <Loaded what="the comments" query={useQuery(commentsQuery(task.id))}>
+        {(comments) =>
+          comments.length === 0 ? (
+            <p className="px-4 pt-4 text-muted">No comments yet.</p>
+          ) : (
+            comments.map((comment) => <Comment key={comment.id} comment={comment} stale={stale} />)
+          )
+        }
+      </Loaded>
+      <div className="bg-page p-4">
+        <Form submitLabel="Comment" submit={post}>
+          <TextArea
+            required
+            rows={3}
+            aria-label="New comment"
+            placeholder="Write a comment, in Markdown"
+            value={draft}
+            onChange={({ target }) => setDraft(target.value)}
+          />
+        </Form>
+      </div>
+    </>
+  );
+}
+
+const Comment = memo(function Comment({ comment, stale }: { comment: Schemas["Comment"]; stale: boolean }) {
+  const [mode, setMode] = useState<"edit" | "remove">();
+  const close = () => setMode(undefined);
+  const look = { variant: "quiet", disabled: stale } as const;
+  return (
+    <article className="border-b px-4 pt-2 pb-3">
+      <div className="flex items-center">
+        <span className="truncate font-medium">{comment.authorName}</span>
+        <span className="mr-auto ml-2 shrink-0 text-muted text-sm">
+          <RelativeTime at={comment.createdAt} />
+          {comment.updatedAt !== comment.createdAt && " · edited"}
+        </span>
+        <Button {...look} icon={Pencil} aria-label="Edit the comment" onClick={() => setMode("edit")} />
+        <Button
+          {...look}
+          icon={Trash2}
+          aria-label="Remove the comment"
+          disabled={stale || mode === "edit"}
+          onClick={() => setMode("remove")}
+        />
+      </div>
+      {mode === "edit" ? (
+        <TextEditor
+          label="Comment"
+          text={comment.body}
+          save={(body) => api.PATCH("/comments/{id}", { ...at(comment.id), body: { body } })}
+          onClose={close}
+        />
+      ) : (
+        <Markdown text={comment.body} />
+      )}
+      {mode === "remove" && (
+        <Dialog title="Remove this comment?" onClose={close}>
+          <Form
+            submitLabel="Remove"
+            submit={() => api.DELETE("/comments/{id}", at(comment.id))}
+            onDone={close}
+            onCancel={close}
+          >
+            <p>It cannot be brought back.</p>
+          </Form>
+        </Dialog>
+      )}
+    </article>
+  );
+});

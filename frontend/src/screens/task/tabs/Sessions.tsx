@@ -1,0 +1,54 @@
+import { useQuery } from "@tanstack/react-query";
+import { MessagesSquare } from "lucide-react";
+import { api, at } from "@/api/client";
+import { wholeList } from "@/api/lists";
+import { AgentName, ConnectorName } from "@/records/names";
+import { formatCount } from "@/text/format";
+import { Loaded } from "@/ui/Loaded";
+import { RelativeTime } from "@/ui/RelativeTime";
+import { Empty } from "@/ui/States";
+import type { TabProps } from "../TaskTabs";
+
+const rotations: Record<string, string> = {
+  max_runs: "It reached its limit of runs.",
+  max_tokens: "It reached its limit of tokens.",
+  max_age_hours: "It reached its age limit.",
+  moved: "The task moved to another agent, connector or folder.",
+  session_lost: "The CLI no longer knew it.",
+};
+
+const sessionsQuery = (taskId: string) =>
+  wholeList([["session", "run"], "sessions", taskId], (paging) => api.GET("/tasks/{id}/sessions", at(taskId, paging)));
+
+export function Sessions({ task }: TabProps) {
+  return (
+    <Loaded what="the task's sessions" query={useQuery(sessionsQuery(task.id))}>
+      {(sessions) =>
+        sessions.length === 0 ? (
+          <Empty icon={MessagesSquare} title="No sessions yet">
+            A session is an agent's conversation on this task. Its runs carry it on until it is rotated.
+          </Empty>
+        ) : (
+          sessions.map((session) => (
+            <article key={session.id} className="wrap-anywhere border-b px-4 py-2">
+              <div className="flex gap-3">
+                <span className="min-w-0 flex-1 truncate font-medium">
+                  <AgentName id={session.agentId} none="A removed agent" /> · <ConnectorName id={session.connectorId} />
+                </span>
+                {session.status === "active" ? "Active" : "Rotated"}
+              </div>
+              <p className="flex gap-3 text-muted text-sm">
+                <RelativeTime at={session.createdAt} />
+                <span>{session.runCount === 1 ? "1 run" : `${session.runCount} runs`}</span>
+                <span>{session.tokenCount > 0 ? formatCount(session.tokenCount) : "No"} tokens reported</span>
+              </p>
+              {session.rotationReason && <p>{rotations[session.rotationReason] ?? session.rotationReason}</p>}
+              <p className="font-mono text-muted text-sm">{session.folder}</p>
+              <p className="select-all font-mono text-muted text-sm">{session.cliSessionId}</p>
+            </article>
+          ))
+        )
+      }
+    </Loaded>
+  );
+}

@@ -1,0 +1,106 @@
+import { Search, X } from "lucide-react";
+import { useEffect, useEffectEvent, useRef, useState } from "react";
+import type { TaskFilter } from "@/api/queries";
+import { useShortcut } from "@/app/shortcut";
+import { useAgents, useProjects } from "@/records/lookups";
+import { priorityChoices } from "@/records/Priority";
+import { type Choice, ChoiceMenu, namedChoices, statusChoices } from "@/records/taskChoices";
+import { Button } from "@/ui/Button";
+import { Input } from "@/ui/Field";
+import { type ChangeAddress, isFiltered, noFilters } from "./filters";
+
+const typingPauseMs = 150;
+
+const openStatuses = { value: "backlog,todo,in_progress,in_review,blocked", label: "Open" };
+
+export function FilterBar({ filter, change }: { filter: TaskFilter; change: ChangeAddress }) {
+  const assignees = [{ value: "none", label: "Unassigned" }, ...namedChoices(useAgents().data)];
+  const projects = namedChoices(useProjects().data);
+  const statuses = [openStatuses, ...statusChoices];
+  return (
+    <div className="flex shrink-0 flex-wrap items-center gap-2 border-b px-4 py-2">
+      <TextFilter text={filter.q ?? ""} onChange={(q) => change({ q })} />
+      <Filter
+        label="Status"
+        value={filter.status?.join()}
+        options={statuses}
+        onChange={(status) => change({ status })}
+      />
+      <Filter
+        label="Assignee"
+        value={filter.assigneeAgentId}
+        options={assignees}
+        onChange={(assignee) => change({ assignee })}
+      />
+      <Filter label="Project" value={filter.projectId} options={projects} onChange={(project) => change({ project })} />
+      <Filter
+        label="Priority"
+        value={filter.priority}
+        options={priorityChoices}
+        onChange={(priority) => change({ priority })}
+      />
+      {isFiltered(filter) && (
+        <Button variant="quiet" icon={X} onClick={() => change(noFilters)}>
+          Clear
+        </Button>
+      )}
+    </div>
+  );
+}
+
+interface FilterProps {
+  label: string;
+  value?: string;
+  options: Choice[];
+  onChange(value: string): void;
+}
+
+function Filter({ label, value = "", options, onChange }: FilterProps) {
+  const chosen = value.split(",").map((part) => options.find((option) => option.value === part)?.label ?? "…");
+  const name = options.find((option) => option.value === value)?.label ?? chosen.join(", ");
+  return (
+    <ChoiceMenu
+      variant={value ? "secondary" : "quiet"}
+      className="max-w-56"
+      value={value}
+      options={[{ value: "", label: "Any" }, ...options]}
+      onChange={onChange}
+    >
+      <span>{value ? `${label}: ${name}` : label}</span>
+    </ChoiceMenu>
+  );
+}
+
+function TextFilter({ text, onChange }: { text: string; onChange(text: string): void }) {
+  const box = useRef<HTMLInputElement>(null);
+  // Set only while the box has the focus; otherwise it shows the address.
+  const [typed, setTyped] = useState<string>();
+  useShortcut("/", () => box.current?.focus());
+  const send = () => typed !== undefined && typed.trim() !== text && onChange(typed.trim());
+  const sendLatest = useEffectEvent(send);
+  useEffect(() => {
+    if (typed === undefined) return;
+    const timer = setTimeout(() => sendLatest(), typingPauseMs);
+    return () => clearTimeout(timer);
+  }, [typed]);
+  return (
+    <div className="relative w-48">
+      <Search aria-hidden className="pointer-events-none absolute top-1.75 left-2 size-3.5 text-muted" />
+      <Input
+        ref={box}
+        type="search"
+        aria-label="Filter by text"
+        aria-keyshortcuts="/"
+        placeholder="Filter"
+        maxLength={500}
+        className="h-7! pl-7"
+        value={typed ?? text}
+        onChange={({ target }) => setTyped(target.value)}
+        onBlur={() => {
+          send();
+          setTyped(undefined);
+        }}
+      />
+    </div>
+  );
+}

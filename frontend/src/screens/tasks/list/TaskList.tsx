@@ -1,0 +1,89 @@
+import clsx from "clsx";
+import { memo, type ReactNode } from "react";
+import { Link } from "wouter";
+import { usePaged } from "@/api/lists";
+import { type TaskFilter, tasksQuery } from "@/api/queries";
+import type { Task } from "@/api/records";
+import { useCompany } from "@/app/company";
+import { useStale } from "@/live/connection";
+import { AgentName, ProjectName } from "@/records/names";
+import { Priority } from "@/records/Priority";
+import { plain } from "@/text/plain";
+import { Loaded } from "@/ui/Loaded";
+import { RelativeTime } from "@/ui/RelativeTime";
+import { Status } from "@/ui/Status";
+import { VirtualList } from "@/ui/VirtualList";
+import { BulkBar } from "./BulkBar";
+import { useSelection } from "./useSelection";
+
+const keyOf = ({ id }: Task) => id;
+
+export function TaskList({ filter, empty }: { filter: TaskFilter; empty: ReactNode }) {
+  const { query, loadMore } = usePaged(tasksQuery(useCompany().id, filter));
+  const stale = useStale(query);
+  const selection = useSelection(query.data ?? []);
+  const row = (task: Task) => (
+    <div className={clsx("flex h-9 border-b", selection.ids.has(task.id) ? "bg-accent/8" : "hover:bg-hover")}>
+      <label className="flex items-center pr-1.5 pl-4">
+        <input
+          type="checkbox"
+          aria-label={`Select ${task.key}`}
+          tabIndex={-1}
+          className="size-3.5 accent-action"
+          checked={selection.ids.has(task.id)}
+          onChange={({ nativeEvent, target }) => {
+            selection.onClick(task, (nativeEvent as MouseEvent).shiftKey);
+            target.closest("li")?.querySelector("a")?.focus();
+          }}
+        />
+      </label>
+      <TaskRow task={task} />
+    </div>
+  );
+  return (
+    <>
+      <Loaded what="the tasks" query={query}>
+        {(tasks) =>
+          tasks.length === 0 ? (
+            empty
+          ) : (
+            // biome-ignore lint/a11y/noStaticElementInteractions: it only hears the keys of the rows inside
+            <div className="@container flex min-h-0 flex-1 select-none flex-col" onKeyDown={selection.onKeyDown}>
+              <VirtualList label="Tasks" items={tasks} keyOf={keyOf} rowHeight={36} onEndReached={loadMore}>
+                {row}
+              </VirtualList>
+            </div>
+          )
+        }
+      </Loaded>
+      <BulkBar
+        listed={query.data ?? []}
+        hasMore={query.hasNextPage}
+        selected={selection.selected}
+        select={selection.select}
+        stale={stale}
+      />
+    </>
+  );
+}
+
+const TaskRow = memo(function TaskRow({ task }: { task: Task }) {
+  return (
+    <Link href={`/tasks/${task.key}`} className="flex min-w-0 flex-1 items-center gap-3 pr-4 pl-1.5 -outline-offset-2">
+      <Priority priority={task.priority} iconOnly />
+      <span className="min-w-16 shrink-0 text-muted tabular-nums">{task.key}</span>
+      <span className="min-w-0 flex-1 truncate text-muted">
+        <span className="mr-3 text-ink">{task.title}</span>
+        <span className="text-sm">{plain(task.blockedReason ?? task.waiting?.text ?? "")}</span>
+      </span>
+      <span className="@4xl:block hidden max-w-32 truncate text-muted text-sm">
+        <ProjectName id={task.projectId} />
+      </span>
+      <Status status={task.status} className="w-24" />
+      <span className="w-20 shrink-0 truncate">
+        <AgentName id={task.assigneeAgentId} none="Unassigned" />
+      </span>
+      <RelativeTime at={task.updatedAt} className="w-14 shrink-0 text-right text-muted text-sm" />
+    </Link>
+  );
+});

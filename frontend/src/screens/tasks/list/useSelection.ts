@@ -1,0 +1,46 @@
+import { type KeyboardEvent, useRef, useState } from "react";
+import type { Task } from "@/api/records";
+
+/** Which of the listed tasks are selected. A task that leaves the list is not, so nothing unseen is acted on. */
+export function useSelection(tasks: Task[]) {
+  const [ids, setIds] = useState<ReadonlySet<string>>(new Set());
+  // Where a range starts, and what was selected before it.
+  const anchor = useRef<{ id: string; before: ReadonlySet<string> }>(undefined);
+
+  const select = (chosen: Task[]) => {
+    anchor.current = undefined;
+    setIds(new Set(chosen.map(({ id }) => id)));
+  };
+  const toggle = (id: string) => {
+    const next = new Set(ids);
+    if (!next.delete(id)) next.add(id);
+    anchor.current = { id, before: next };
+    setIds(next);
+  };
+  const extend = (from: number, to: number) => {
+    const anchored = tasks.findIndex(({ id }) => id === anchor.current?.id);
+    const start = anchored < 0 ? from : anchored;
+    if (anchored < 0) anchor.current = { id: tasks[from]?.id ?? "", before: ids };
+    const range = tasks.slice(Math.min(start, to), Math.max(start, to) + 1);
+    setIds(new Set([...(anchor.current?.before ?? []), ...range.map(({ id }) => id)]));
+  };
+
+  const onClick = (task: Task, shift: boolean) =>
+    shift ? extend(tasks.indexOf(task), tasks.indexOf(task)) : toggle(task.id);
+
+  const onKeyDown = (event: KeyboardEvent) => {
+    const index = Number((event.target as Element).closest<HTMLElement>("li[data-index]")?.dataset.index);
+    const task = tasks[index];
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    const command = event.ctrlKey || event.metaKey;
+    if (event.key === "Escape") select([]);
+    else if (event.key === "a" && command) select(tasks);
+    else if (task && !command && (event.key === "x" || event.key === " ")) toggle(task.id);
+    else if (task && step && event.shiftKey && tasks[index + step]) extend(index, index + step);
+    else return;
+    event.preventDefault();
+  };
+
+  const selected = ids.size > 0 ? tasks.filter(({ id }) => ids.has(id)) : [];
+  return { ids, selected, select, onClick, onKeyDown };
+}
