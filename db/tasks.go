@@ -91,6 +91,8 @@ func (s *Store) Task(ctx context.Context, idOrKey string) (Task, error) {
 // TaskFilter narrows a list of tasks. Empty fields match everything.
 type TaskFilter struct {
 	Statuses []TaskStatus
+	// WaitingFor selects the todo tasks that wait for any of these.
+	WaitingFor []WaitKind
 	// AssigneeAgentID can be NoAssignee.
 	AssigneeAgentID, ProjectID, ParentID string
 	Priority                             Priority
@@ -112,6 +114,12 @@ func (s *Store) Tasks(ctx context.Context, companyID string, by TaskFilter, page
 		f.conditions = append(f.conditions, "r.status IN (?"+strings.Repeat(", ?", len(by.Statuses)-1)+")")
 		for _, status := range by.Statuses {
 			f.args = append(f.args, status)
+		}
+	}
+	if len(by.WaitingFor) > 0 {
+		f.conditions = append(f.conditions, "r.status = 'todo' AND waits_for IN (?"+strings.Repeat(", ?", len(by.WaitingFor)-1)+")")
+		for _, kind := range by.WaitingFor {
+			f.args = append(f.args, kind)
 		}
 	}
 	f.newestFirst = by.NewestFirst

@@ -12,6 +12,7 @@ type taskQuery struct {
 	Ref
 	Paging
 	Status          []db.TaskStatus `query:"status" enum:"backlog,todo,in_progress,in_review,blocked,done,cancelled" doc:"Any of these, separated by commas."`
+	WaitingFor      []db.WaitKind   `query:"waitingFor" enum:"assignee,company,agent_paused,blockers,subtasks,rate_limit,agent,folder,slot" doc:"Only the todo tasks that wait for any of these, separated by commas."`
 	AssigneeAgentID string          `query:"assigneeAgentId" doc:"An id, or none."`
 	ProjectID       string          `query:"projectId"`
 	ParentID        string          `query:"parentId"`
@@ -31,7 +32,7 @@ func (a *api) taskRoutes() {
 	handle(a, route{"GET /companies/{id}/tasks", "list-companies-tasks", "List a company's tasks", readersAndRuns, 0},
 		func(ctx context.Context, in *taskQuery) (db.List[db.Task], error) {
 			return s.Tasks(ctx, target(ctx), db.TaskFilter{
-				Statuses: in.Status, AssigneeAgentID: in.AssigneeAgentID, ProjectID: in.ProjectID, ParentID: in.ParentID,
+				Statuses: in.Status, WaitingFor: in.WaitingFor, AssigneeAgentID: in.AssigneeAgentID, ProjectID: in.ProjectID, ParentID: in.ParentID,
 				Priority: in.Priority, BlockerID: in.BlockerID, Text: in.Text, NewestFirst: in.Order == "newest",
 			}, in.page())
 		})

@@ -8,6 +8,8 @@ type Routes = { [Path in keyof paths as Path extends `/api/v1${infer Rest}` ? Re
 export const api = createClient<Routes>({
   // A Request needs some origin. Only its path is used, since send knows where the app listens.
   baseUrl: "http://agentco.invalid/api/v1",
+  // The API reads a list as one parameter with commas.
+  querySerializer: { array: { style: "form", explode: false } },
   fetch: async (request) => {
     const { pathname, search } = new URL(request.url);
     const { method, headers, signal } = request;

@@ -2536,6 +2536,8 @@ export interface operations {
                 after?: string;
                 /** @description Any of these, separated by commas. */
                 status?: ("backlog" | "todo" | "in_progress" | "in_review" | "blocked" | "done" | "cancelled")[];
+                /** @description Only the todo tasks that wait for any of these, separated by commas. */
+                waitingFor?: ("assignee" | "company" | "agent_paused" | "blockers" | "subtasks" | "rate_limit" | "agent" | "folder" | "slot")[];
                 /** @description An id, or none. */
                 assigneeAgentId?: string;
                 projectId?: string;
