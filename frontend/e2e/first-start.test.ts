@@ -1,12 +1,15 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
+import { violations } from "./support/axe";
 import { button, region, test } from "./support/test";
 
 test("first start leads to a finished task, and a refused folder loses nothing", async ({ app, page, open }) => {
   await open();
   await page.getByLabel("Company name").fill("Acme");
-  await page.getByText("npm install").waitFor();
+  await page.getByText(/npm install.*claude-code/).waitFor();
+  await page.getByText(/npm install.*codex/).waitFor();
+  expect(await violations(page)).toEqual([]);
   await page.getByLabel("Folder").fill(join(app.root, "missing"));
   await page.getByRole("radio", { name: "Your own program" }).check();
   await page.getByLabel("Command").fill(`sh -c 'cat > prompt.txt; echo "All **done**"'`);
@@ -22,6 +25,17 @@ test("first start leads to a finished task, and a refused folder loses nothing",
   expect(await region(page, "Transcript").locator("strong").innerText()).toBe("done");
   expect(readFileSync(join(folder, "prompt.txt"), "utf8")).toContain("Write the overview");
   expect(await app.list("/companies")).toMatchObject([{ name: "Acme" }]);
+});
+
+test("the demo is one click, and leaves a killed worker's task in the inbox to resume", async ({ page, open }) => {
+  await open();
+  await button(page, "Try the demo").click();
+  await page.getByRole("status").getByText("really killed").waitFor();
+  await region(page, "Needs you").getByText("Blocked").click();
+  await region(page, "Cause").getByText("Interrupted", { exact: true }).waitFor();
+  await region(page, "Handoff").getByRole("heading", { name: "Files changed" }).waitFor();
+  await button(page, "Resume").click();
+  await page.getByText("Nothing waits for you").waitFor();
 });
 
 test("a browser gets in only by a link, and each link works once", async ({ app, page }) => {

@@ -34,9 +34,9 @@ export class App {
   }
 
   /** A second start listens where the first did. */
-  async start() {
+  async start(settings: Record<string, string> = {}) {
     const address = this.url ? new URL(this.url).host : "127.0.0.1:0";
-    const serve = spawn(binary, ["serve", "--addr", address], { env: this.#env, stdio: "ignore" });
+    const serve = spawn(binary, ["serve", "--addr", address], { env: { ...this.#env, ...settings }, stdio: "ignore" });
     await once(serve, "spawn");
     this.#serve = serve;
     await vi.waitFor(() => {

@@ -1,28 +1,18 @@
 import { Compass } from "lucide-react";
-import { Suspense, useDeferredValue, useEffect } from "react";
+import { Suspense, useDeferredValue } from "react";
 import { Redirect, Route, Switch, useLocation } from "wouter";
 import type { Company } from "@/api/records";
-import { onCommand } from "@/desktop/commands";
-import { NewTaskDialog, openNewTask } from "@/records/NewTask";
+import { NewTaskDialog } from "@/records/NewTask";
 import { Empty, Loading } from "@/ui/States";
 import { Boundary } from "./Boundary";
+import { Commands } from "./Commands";
 import { Sidebar } from "./Sidebar";
 import { navigation, routes } from "./screens";
-import { useShortcut } from "./shortcut";
 
 export function Shell({ companies }: { companies: Company[] }) {
-  const [location, navigate] = useLocation();
+  const [location] = useLocation();
   // The last screen stays while the next one's code loads. Once React shows a fallback, it holds it for 300 ms.
   const shown = useDeferredValue(location, "");
-  useShortcut("c", openNewTask);
-  useEffect(
-    () =>
-      onCommand((command) => {
-        if (command.name === "new-task") openNewTask();
-        if (command.name === "open-task") navigate(`/tasks/${command.taskId}`);
-      }),
-    [navigate],
-  );
   return (
     <div className="flex min-h-0 flex-1">
       <Sidebar companies={companies} />
@@ -30,6 +20,7 @@ export function Shell({ companies }: { companies: Company[] }) {
         <Suspense fallback={<Loading />}>{shown && <Screens key={shown} location={shown} />}</Suspense>
       </main>
       <NewTaskDialog />
+      <Commands companies={companies} />
     </div>
   );
 }

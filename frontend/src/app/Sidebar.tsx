@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { ChevronsUpDown, Plus, SquarePen, SunMoon } from "lucide-react";
+import { ChevronsUpDown, Plus, Search, SquarePen, SunMoon } from "lucide-react";
 import { Link, useLocation } from "wouter";
 import type { Company } from "@/api/records";
 import { useValue } from "@/live/value";
@@ -10,7 +10,9 @@ import { Key } from "@/ui/Key";
 import { Menu, MenuChoice, MenuItem, MenuSeparator } from "@/ui/Menu";
 import { Status, statusLabel } from "@/ui/Status";
 import { chosenCompanyId, useCompany } from "./company";
+import { overlay } from "./overlay";
 import { navigation } from "./screens";
+import { modifierKey } from "./shortcut";
 import { theme, themes } from "./theme";
 
 const row = "flex h-7 w-full shrink-0 items-center gap-2 rounded-md px-2 text-left hover:bg-hover";
@@ -21,7 +23,14 @@ export function Sidebar({ companies }: { companies: Company[] }) {
   return (
     <nav aria-label="Main" className="flex w-52 shrink-0 flex-col gap-px border-r bg-panel p-2 xl:w-56">
       <CompanySwitcher companies={companies} />
-      <button type="button" aria-keyshortcuts="c" className={clsx(row, "my-2")} onClick={() => openNewTask()}>
+      <button type="button" aria-keyshortcuts="/" className={clsx(row, "mt-2")} onClick={() => overlay.set("palette")}>
+        <Search aria-hidden className={icon} />
+        <span className="flex-1">Search</span>
+        <span className="flex text-muted">
+          <Key>{`${modifierKey} K`}</Key>
+        </span>
+      </button>
+      <button type="button" aria-keyshortcuts="c" className={clsx(row, "mb-2")} onClick={() => openNewTask()}>
         <SquarePen aria-hidden className={icon} />
         <span className="flex-1">New task</span>
         <span className="flex text-muted">

@@ -10,6 +10,9 @@ chosenCompanyId.subscribe(() => localStorage.setItem(storageKey, chosenCompanyId
 /** Shown in place of the real list while a company is being set up, since a refusal takes that company back. */
 export const companiesBeforeSetUp = new Value<Company[] | undefined>(undefined);
 
+/** The demo that was started from this page, until its notice is dismissed. */
+export const demoCompanyId = new Value("");
+
 export const CurrentCompany = createContext<Company | undefined>(undefined);
 
 /** The company that the shell shows. */

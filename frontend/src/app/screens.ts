@@ -7,8 +7,11 @@ export interface ScreenRoute {
   path: string;
   /** Made with lazy(), so that its code loads when it is first opened. */
   component: ComponentType;
-  /** Its entry in the sidebar. The one with the lowest order is the home screen. */
-  nav?: { label: string; icon: LucideIcon; order: number; Badge?: ComponentType };
+  /**
+   * Its entry in the sidebar. The one with the lowest order is the home screen.
+   * G and then its key, by default the label's first letter, goes there.
+   */
+  nav?: { label: string; icon: LucideIcon; order: number; Badge?: ComponentType; key?: string };
 }
 
 export const routes = Object.values(
@@ -16,5 +19,5 @@ export const routes = Object.values(
 ).flat();
 
 export const navigation = routes
-  .flatMap(({ path, nav }) => (nav ? { path, ...nav } : []))
+  .flatMap(({ path, nav }) => (nav ? { path, key: nav.label.charAt(0).toLowerCase(), ...nav } : []))
   .sort((a, b) => a.order - b.order);

@@ -92,7 +92,7 @@ function ConnectorChoice({ connectors, value, onChange }: ChoiceProps) {
               </span>
             </label>
             {!runsOwnProgram(connector) && <Status status={connector.status} className="text-sm" />}
-            {connector.id === value && connector.status !== "ready" && (
+            {connector.status !== "ready" && (connector.fixCommand || connector.id === value) && (
               <div className="wrap-anywhere w-full pb-2 pl-5 text-muted text-sm">
                 {connector.fixCommand ? <Command>{connector.fixCommand}</Command> : connector.detail}
               </div>

@@ -1,9 +1,11 @@
+import { Play } from "lucide-react";
 import { useLocation } from "wouter";
 import { ConnectorFields } from "@/records/ConnectorFields";
+import { ActionButton } from "@/ui/Action";
 import { Field, Input } from "@/ui/Field";
 import { FolderField } from "@/ui/FolderField";
 import { Form } from "@/ui/Form";
-import { setUp, withCompaniesHeld } from "./setUp";
+import { setUp, setUpDemo, withCompaniesHeld } from "./setUp";
 
 export default function FirstStart() {
   const [, navigate] = useLocation();
@@ -15,6 +17,14 @@ export default function FirstStart() {
         <p className="mt-1 mb-5 text-muted">
           Give an agent a folder and a first task. You can change all of this later.
         </p>
+        <div className="mb-5 flex items-center gap-3 rounded-md border bg-panel px-3 py-2">
+          <p className="flex-1 text-muted">
+            Or watch a sample company recover from a crash. It needs no CLI and costs nothing.
+          </p>
+          <ActionButton icon={Play} act={() => withCompaniesHeld(async () => navigate(await setUpDemo()))}>
+            Try the demo
+          </ActionButton>
+        </div>
         <Form submitLabel="Start" submit={(field) => withCompaniesHeld(async () => navigate(await setUp(field)))}>
           <div className="grid grid-cols-[2fr_3fr] gap-3">
             <Field label="Company name">

@@ -1,6 +1,6 @@
 import { answer, api, at } from "@/api/client";
 import { companiesQuery, connectorsQuery } from "@/api/queries";
-import { chosenCompanyId, companiesBeforeSetUp } from "@/app/company";
+import { chosenCompanyId, companiesBeforeSetUp, demoCompanyId } from "@/app/company";
 import { queryClient } from "@/live/connection";
 import { readConnectorFields } from "@/records/ConnectorFields";
 
@@ -23,6 +23,14 @@ export async function setUp(field: (name: string) => string) {
     await api.DELETE("/companies/{id}", within);
     throw refusal;
   }
+}
+
+/** Makes the sample company, which starts to work at once. Returns the address to go to. */
+export async function setUpDemo() {
+  const { id } = await answer(api.POST("/demo"));
+  demoCompanyId.set(id);
+  chosenCompanyId.set(id);
+  return "/dashboard";
 }
 
 /** Keeps a half-made company from replacing the form, and with it what was typed. */

@@ -1,0 +1,71 @@
+import { expect } from "vitest";
+import type { Schemas } from "@/api/records";
+import { violations } from "./support/axe";
+import { awaitRelease } from "./support/company";
+import { region, test } from "./support/test";
+
+test("the dashboard follows an agent's latest step, across a kill of the app, to its failure", async ({
+  app,
+  company,
+  page,
+  open,
+}) => {
+  const script = `echo Reading; ${awaitRelease("a")}; echo Writing; ${awaitRelease("b")}; echo Testing; ${awaitRelease("c")}; exit 1`;
+  await company.assign("Fix the parser", await company.hire("Ada", script));
+  await company.hire("Bob", "true");
+  await open();
+  const now = region(page, "Right now");
+  await now.getByRole("link", { name: /Ada.*Fix the parser.*Reading/ }).waitFor();
+  await now.getByText("1 of 2 working").waitFor();
+  company.release("a");
+  await now.getByText("Writing").waitFor();
+  expect(await now.getByText("Reading").count()).toBe(0);
+
+  await app.kill();
+  company.release("b");
+  await app.start();
+  await now.getByText("Testing").waitFor();
+
+  company.release("c");
+  await region(page, "Needs you").getByText("Fix the parser").waitFor();
+  await region(page, "Runs").getByText("1 failed").waitFor();
+  await region(page, "Recent activity").getByText("ACME-1 is blocked").waitFor();
+  expect(await violations(page)).toEqual([]);
+});
+
+test("spend is asked for in the browser's time zone, and an unknown cost is not shown as zero", async ({
+  company,
+  page,
+  open,
+}) => {
+  let today: Partial<Schemas["Day"]> = { unpriced: 2 };
+  let timeZone: string | null = null;
+  await page.route(`**/companies/${company.id}/summary*`, async (route) => {
+    timeZone = new URL(route.request().url()).searchParams.get("timeZone");
+    const json: Schemas["Summary"] = await (await route.fetch()).json();
+    Object.assign(json.days.at(-1) ?? {}, today);
+    await route.fulfill({ json });
+  });
+  await open();
+  const spend = region(page, "Spend");
+  await spend.getByText("The cost of 2 runs is unknown").waitFor();
+  expect(await spend.innerText()).not.toContain("$");
+  expect(timeZone).toBe(await page.evaluate(() => Intl.DateTimeFormat().resolvedOptions().timeZone));
+
+  today = { unpriced: 1, costUsd: 1.5 };
+  await page.reload();
+  await spend.getByText("At least $1.50").waitFor();
+  await page.unrouteAll({ behavior: "wait" });
+});
+
+test("the activity log names who acted, and leads to the subject", async ({ company, page, open }) => {
+  await open("/activity");
+  await company.hire("Ada", "true");
+  const task = await company.assign("Plan the release");
+  const rows = region(page, "Activity").getByRole("listitem");
+  await rows.first().getByText(`${task.key} was created`).waitFor();
+  expect(await rows.nth(1).innerText()).toMatch(/^You\s+Agent Ada was created/);
+  expect(await violations(page)).toEqual([]);
+  await rows.first().getByRole("link").click();
+  await page.getByRole("heading", { name: "Plan the release" }).waitFor();
+});

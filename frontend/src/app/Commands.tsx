@@ -1,0 +1,40 @@
+import { useEffect } from "react";
+import { useLocation } from "wouter";
+import type { Company } from "@/api/records";
+import { onCommand } from "@/desktop/commands";
+import { useValue } from "@/live/value";
+import { Palette } from "@/palette/Palette";
+import { Shortcuts } from "@/palette/Shortcuts";
+import { openNewTask } from "@/records/NewTask";
+import { overlay } from "./overlay";
+import { navigation } from "./screens";
+import { useKeyAfter, useModifiedShortcut, useShortcut } from "./shortcut";
+
+const openPalette = () => overlay.set("palette");
+const close = () => overlay.set(undefined);
+
+/** Answers the shortcuts and the window's menus. The palette is not lazy, so that nothing typed right after its key is lost. */
+export function Commands({ companies }: { companies: Company[] }) {
+  const [, navigate] = useLocation();
+  const shown = useValue(overlay);
+  useShortcut("c", openNewTask);
+  useShortcut("/", openPalette, window);
+  useShortcut("?", () => overlay.set("shortcuts"));
+  useModifiedShortcut("k", openPalette);
+  useKeyAfter("g", (pressed) => {
+    const screen = navigation.find(({ key }) => key === pressed);
+    if (screen) navigate(screen.path);
+  });
+  useEffect(
+    () =>
+      onCommand((command) => {
+        overlay.set(command.name === "palette" ? "palette" : undefined);
+        if (command.name === "new-task") openNewTask();
+        if (command.name === "settings") navigate("/settings");
+        if (command.name === "open-task") navigate(`/tasks/${command.taskId}`);
+      }),
+    [navigate],
+  );
+  if (shown === "palette") return <Palette companies={companies} onClose={close} />;
+  return shown === "shortcuts" && <Shortcuts onClose={close} />;
+}

@@ -1,0 +1,70 @@
+import { Bot, Building2, FolderKanban, Keyboard, type LucideIcon, Plus, SquarePen, SunMoon } from "lucide-react";
+import { useLocation } from "wouter";
+import type { Company } from "@/api/records";
+import { chosenCompanyId, useCompany } from "@/app/company";
+import { overlay } from "@/app/overlay";
+import { navigation } from "@/app/screens";
+import { theme, themes } from "@/app/theme";
+import { useAgents, useProjects } from "@/records/lookups";
+import { openNewTask } from "@/records/NewTask";
+
+interface Entry {
+  id: string;
+  label: string;
+  icon: LucideIcon;
+  keys?: string[];
+  run(): void;
+}
+
+/** The places and actions whose label has every word of the search, by heading. */
+export function useEntries(companies: Company[], search: string) {
+  const [, navigate] = useLocation();
+  const current = useCompany();
+  const agents = useAgents().data?.filter(({ status }) => status !== "terminated") ?? [];
+  const projects = useProjects().data ?? [];
+  const place = (path: string, label: string, icon: LucideIcon) => ({
+    id: path,
+    label,
+    icon,
+    run: () => navigate(path),
+  });
+
+  const groups: Record<string, Entry[]> = {
+    "Go to": navigation.map(({ path, label, icon, key }) => ({ ...place(path, label, icon), keys: ["g", key] })),
+    Actions: [
+      { id: "new-task", label: "New task", icon: SquarePen, keys: ["c"], run: () => openNewTask() },
+      place("/new-company", "New company", Plus),
+      {
+        id: "shortcuts",
+        label: "Keyboard shortcuts",
+        icon: Keyboard,
+        keys: ["?"],
+        run: () => overlay.set("shortcuts"),
+      },
+      ...themes.map(({ value, label }) => ({
+        id: value,
+        label: `${label} theme`,
+        icon: SunMoon,
+        run: () => theme.set(value),
+      })),
+    ],
+    Agents: agents.map(({ id, name }) => place(`/agents/${id}`, name, Bot)),
+    Projects: projects.map(({ id, name }) => place(`/projects/${id}`, name, FolderKanban)),
+    Companies: companies
+      .filter(({ id }) => id !== current.id)
+      .map(({ id, name }) => ({
+        id,
+        label: `Switch to ${name}`,
+        icon: Building2,
+        run: () => {
+          navigate("/");
+          chosenCompanyId.set(id);
+        },
+      })),
+  };
+  const words = search.toLowerCase().split(/\s+/);
+  const wanted = ({ label }: Entry) => words.every((word) => label.toLowerCase().includes(word));
+  return Object.entries(groups)
+    .map(([heading, entries]) => ({ heading, entries: entries.filter(wanted) }))
+    .filter(({ entries }) => entries.length > 0);
+}

@@ -1,0 +1,50 @@
+import { Link } from "wouter";
+import type { Event } from "@/api/records";
+import { plain } from "@/text/plain";
+import { RelativeTime } from "@/ui/RelativeTime";
+import { byId, useAgents } from "./lookups";
+
+const screens: Record<string, string> = { goal: "/goals", workspace: "/workspaces", company: "/settings" };
+
+/** Where an event's subject is shown. A comment, session or operation is shown with its task. */
+function addressOf({ type, subjectType, subjectId, taskId }: Event) {
+  if (type === `${subjectType}.removed` && subjectType !== "comment") return undefined;
+  if (["run", "agent", "project"].includes(subjectType)) return `/${subjectType}s/${subjectId}`;
+  return taskId ? `/tasks/${taskId}` : screens[subjectType];
+}
+
+/** One change of state: who made it, what it was, and when. */
+export function EventRow({ event }: { event: Event }) {
+  const href = addressOf(event);
+  const text = plain(event.text);
+  return (
+    <div className="flex h-9 items-center gap-3 px-4">
+      <span className="w-28 shrink-0 truncate text-muted">
+        <Actor actor={event.actor} />
+      </span>
+      <span title={text} className="min-w-0 flex-1 truncate">
+        {href ? (
+          <Link href={href} className="hover:underline">
+            {text}
+          </Link>
+        ) : (
+          text
+        )}
+      </span>
+      <RelativeTime at={event.at} className="shrink-0 text-muted text-sm" />
+    </div>
+  );
+}
+
+function Actor({ actor }: { actor: string }) {
+  const agents = useAgents();
+  if (actor === "user") return "You";
+  if (actor === "system") return "Agentco";
+  const agent = byId(agents, actor.replace("agent:", ""));
+  if (!agent) return agents.data && "A removed agent";
+  return (
+    <Link href={`/agents/${agent.id}`} className="hover:underline">
+      {agent.name}
+    </Link>
+  );
+}

@@ -1,0 +1,11 @@
+import { History } from "lucide-react";
+import { lazy } from "react";
+import type { ScreenRoute } from "@/app/screens";
+
+export const routes: ScreenRoute[] = [
+  {
+    path: "/activity",
+    component: lazy(() => import("./Activity")),
+    nav: { label: "Activity", icon: History, order: 80, key: "l" },
+  },
+];

@@ -1,0 +1,89 @@
+import { useQuery } from "@tanstack/react-query";
+import { answer, api, at } from "@/api/client";
+import { useCompany } from "@/app/company";
+import { formatCount, formatUsd } from "@/text/format";
+import { Loaded } from "@/ui/Loaded";
+import { type Day, DayChart, type Series, sum } from "./DayChart";
+import { Panel } from "./Panel";
+
+const days = 14;
+
+const outcomes: Series[] = [
+  { label: "Succeeded", colour: "text-good", of: (day) => day.succeeded },
+  { label: "Failed", colour: "text-bad", of: (day) => day.failed },
+  { label: "Interrupted or expired", colour: "text-warn", of: (day) => day.interrupted + day.expired },
+  { label: "Stopped", colour: "text-muted", of: (day) => day.stopped },
+  { label: "Live", colour: "text-accent", of: (day) => day.live },
+];
+
+const cost: Series = { label: "Reported cost", colour: "text-accent", of: (day) => day.costUsd ?? 0 };
+
+const runs = (count: number) => `${count} ${count === 1 ? "run" : "runs"}`;
+
+export function Charts() {
+  const { id } = useCompany();
+  const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
+  const query = useQuery({
+    queryKey: ["run", "summary", id, timeZone],
+    queryFn: () => answer(api.GET("/companies/{id}/summary", at(id, { days, timeZone }))),
+    // No event marks midnight, nor the usage of a run that is not followed.
+    refetchInterval: 60_000,
+  });
+  return (
+    <Loaded what="the charts" query={query}>
+      {(summary) => (
+        <div className="grid grid-cols-2 gap-4">
+          <Runs days={summary.days} />
+          <Spend days={summary.days} />
+        </div>
+      )}
+    </Loaded>
+  );
+}
+
+function Runs({ days }: { days: Day[] }) {
+  const totals = outcomes.map((series) => ({ ...series, total: sum(days, series.of) })).filter(({ total }) => total);
+  const all = sum(totals, ({ total }) => total);
+  const describe = (day: Day) =>
+    outcomes.flatMap(({ label, of }) => (of(day) ? `${of(day)} ${label.toLowerCase()}` : [])).join(", ") || "no runs";
+  return (
+    <Panel title="Runs" note={`${all} in ${days.length} days`}>
+      <DayChart days={days} series={outcomes} format={formatCount} describe={describe} empty="No runs" />
+      <ul className="flex flex-wrap gap-x-3 px-4 pb-3 text-muted text-sm">
+        {totals.map(({ label, colour, total }) => (
+          <li key={label} className="flex items-center gap-1.5">
+            <span className={`size-2 rounded-xs bg-current ${colour}`} />
+            {total} {label.toLowerCase()}
+          </li>
+        ))}
+      </ul>
+    </Panel>
+  );
+}
+
+/** The cost of some days, which is only a lower bound when a run reported none. */
+function spendOf(days: Day[]) {
+  const unpriced = days.some((day) => day.unpriced > 0);
+  if (days.every(({ costUsd }) => costUsd === null)) return unpriced ? "Unknown" : "None reported";
+  return `${unpriced ? "At least " : ""}${formatUsd(sum(days, cost.of))}`;
+}
+
+function Spend({ days }: { days: Day[] }) {
+  const unpriced = sum(days, (day) => day.unpriced);
+  const tokens = sum(days, (day) => day.tokens);
+  return (
+    <Panel title="Spend" note={`${spendOf(days)} in ${days.length} days`}>
+      <DayChart
+        days={days}
+        series={[cost]}
+        format={formatUsd}
+        describe={(day) => spendOf([day]).toLowerCase()}
+        empty="No run reported a cost"
+      />
+      <p className="px-4 pb-3 text-muted text-sm">
+        {tokens > 0 && `${formatCount(tokens)} tokens reported. `}
+        {unpriced > 0 && `The cost of ${runs(unpriced)} is unknown, and is not in the chart.`}
+      </p>
+    </Panel>
+  );
+}

@@ -1,0 +1,47 @@
+import { X } from "lucide-react";
+import { Link } from "wouter";
+import { demoCompanyId, useCompany } from "@/app/company";
+import { useValue } from "@/live/value";
+import { Button } from "@/ui/Button";
+import { Notice } from "@/ui/Notice";
+import { Screen } from "@/ui/Screen";
+import { Charts } from "./Charts";
+import { NeedsYou } from "./NeedsYou";
+import { RecentActivity } from "./RecentActivity";
+import { RightNow } from "./RightNow";
+
+export default function Dashboard() {
+  return (
+    <Screen title="Dashboard">
+      <div className="relative min-h-0 flex-1 overflow-y-auto">
+        <div className="mx-auto flex max-w-6xl flex-col gap-4 p-4">
+          <DemoNotice />
+          <NeedsYou />
+          <RightNow />
+          <Charts />
+          <RecentActivity />
+        </div>
+      </div>
+    </Screen>
+  );
+}
+
+function DemoNotice() {
+  const company = useCompany();
+  if (useValue(demoCompanyId) !== company.id) return null;
+  return (
+    <Notice tone="info">
+      <div className="flex items-start gap-3">
+        <p className="flex-1">
+          This is the demo: its agents are scripts that call no model. A few seconds after the start, one worker is
+          really killed. Its task then waits in the{" "}
+          <Link href="/inbox" className="text-accent underline underline-offset-2">
+            inbox
+          </Link>
+          , where you can resume it with nothing lost.
+        </p>
+        <Button variant="quiet" icon={X} aria-label="Dismiss" onClick={() => demoCompanyId.set("")} />
+      </div>
+    </Notice>
+  );
+}

@@ -1,0 +1,12 @@
+import { Inbox } from "lucide-react";
+import { lazy } from "react";
+import type { ScreenRoute } from "@/app/screens";
+import { InboxCount } from "./InboxCount";
+
+export const routes: ScreenRoute[] = [
+  {
+    path: "/inbox",
+    component: lazy(() => import("./Inbox")),
+    nav: { label: "Inbox", icon: Inbox, order: 20, Badge: InboxCount },
+  },
+];

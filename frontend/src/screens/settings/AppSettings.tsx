@@ -1,0 +1,49 @@
+import { queryOptions, useQuery } from "@tanstack/react-query";
+import { answer, api } from "@/api/client";
+import type { Schemas } from "@/api/records";
+import { Field, Input } from "@/ui/Field";
+import { Form } from "@/ui/Form";
+import { Loaded } from "@/ui/Loaded";
+import { useEdits } from "./useEdits";
+
+const settingsQuery = queryOptions({ queryKey: ["settings"], queryFn: () => answer(api.GET("/settings")) });
+
+const fields = [
+  { name: "maxRuns", label: "Runs at once", hint: "With 0, no run starts." },
+  { name: "leaseTtl", label: "Silence limit", hint: "A worker with no sign of life for this long is interrupted." },
+  { name: "stopGrace", label: "Time to stop", hint: "How long an agent gets to end before it is killed." },
+  { name: "orphanGrace", label: "Time without the app", hint: "How long a worker goes on after the app has gone." },
+] as const;
+
+export function AppSettings() {
+  return (
+    <Loaded what="the settings" query={useQuery(settingsQuery)}>
+      {(settings) => <SettingsForm settings={settings} />}
+    </Loaded>
+  );
+}
+
+function SettingsForm({ settings: { overridden, ...values } }: { settings: Schemas["Settings"] }) {
+  const { edits, control, saving } = useEdits(values, settingsQuery.queryKey);
+  const maxRuns = edits.maxRuns === undefined ? undefined : Number(edits.maxRuns);
+  return (
+    <Form submitLabel="Save" submit={() => saving(api.PATCH("/settings", { body: { ...edits, maxRuns } }))}>
+      <div className="grid grid-cols-2 gap-3">
+        {fields.map(({ name, label, hint }) => (
+          <Field
+            key={name}
+            label={label}
+            hint={overridden[name] ? `Fixed by ${overridden[name]} in the environment.` : hint}
+          >
+            <Input
+              required
+              disabled={name in overridden}
+              {...(name === "maxRuns" && { type: "number", min: 0 })}
+              {...control(name)}
+            />
+          </Field>
+        ))}
+      </div>
+    </Form>
+  );
+}

@@ -1,0 +1,67 @@
+import type { ReactNode } from "react";
+import { useCompany } from "@/app/company";
+import { theme, themes } from "@/app/theme";
+import { useValue } from "@/live/value";
+import { Field, Select } from "@/ui/Field";
+import { Screen } from "@/ui/Screen";
+import { AppSettings } from "./AppSettings";
+import { CompanySettings } from "./CompanySettings";
+import { RemoveCompany } from "./RemoveCompany";
+import { Tokens } from "./Tokens";
+
+export default function Settings() {
+  const company = useCompany();
+  return (
+    <Screen title="Settings">
+      <div className="relative min-h-0 flex-1 scroll-pb-14 overflow-y-auto">
+        <div key={company.id} className="mx-auto max-w-4xl divide-y px-6">
+          <Group title="Company" about={`The keys of its tasks start with ${company.keyPrefix}.`}>
+            <CompanySettings />
+          </Group>
+          <Group title="Runs" about="These hold for every company. Write a time with its unit, such as 30s or 15m.">
+            <AppSettings />
+          </Group>
+          <Group title="Tokens" about="A token lets a script or a browser use the API, for every company.">
+            <Tokens />
+          </Group>
+          <Group title="Appearance" about="Kept for this window or browser.">
+            <ThemeField />
+          </Group>
+          <Group title="Removal" about="To keep the company's records, archive it instead.">
+            <RemoveCompany />
+          </Group>
+        </div>
+      </div>
+    </Screen>
+  );
+}
+
+function Group({ title, about, children }: { title: string; about: string; children: ReactNode }) {
+  return (
+    <section aria-label={title} className="grid grid-cols-[minmax(0,1fr)_minmax(0,3fr)] gap-6 py-6">
+      <div>
+        <h2 className="font-medium">{title}</h2>
+        <p className="text-muted text-sm">{about}</p>
+      </div>
+      <div className="flex flex-col gap-3 bg-page">{children}</div>
+    </section>
+  );
+}
+
+function ThemeField() {
+  return (
+    <Field label="Theme">
+      <Select
+        className="w-44"
+        value={useValue(theme)}
+        onChange={({ target }) => theme.set(target.value as ReturnType<typeof theme.get>)}
+      >
+        {themes.map(({ value, label }) => (
+          <option key={value} value={value}>
+            {label}
+          </option>
+        ))}
+      </Select>
+    </Field>
+  );
+}

@@ -1,0 +1,11 @@
+import { Settings } from "lucide-react";
+import { lazy } from "react";
+import type { ScreenRoute } from "@/app/screens";
+
+export const routes: ScreenRoute[] = [
+  {
+    path: "/settings",
+    component: lazy(() => import("./Settings")),
+    nav: { label: "Settings", icon: Settings, order: 90 },
+  },
+];
