@@ -52,9 +52,12 @@ function contentOf(props: Props) {
     default:
       return (
         <p
-          className={clsx("wrap-anywhere whitespace-pre-wrap py-1", event.type === "error" ? "text-bad" : "text-muted")}
+          className={clsx(
+            "wrap-anywhere flex items-baseline gap-2 whitespace-pre-wrap py-1",
+            event.type === "error" ? "text-bad" : "text-muted",
+          )}
         >
-          <span className="mr-2 rounded border border-current/30 px-1 text-sm">{event.type}</span>
+          <span className="shrink-0 rounded border border-current/30 px-1 text-sm">{event.type}</span>
           <span className={clsx(event.type === "stderr" && "font-mono text-sm")}>{plain(event.text)}</span>
         </p>
       );
