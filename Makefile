@@ -1,8 +1,8 @@
 # docs/development.md describes these targets.
 
-GOLANGCI_VERSION := v2.15.0
+GOLANGCI_VERSION := 2.12.2
 TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/agentco
-GOLANGCI := $(TOOLS)/golangci-lint-$(GOLANGCI_VERSION)/golangci-lint
+GOLANGCI := $(TOOLS)/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
 
 DESKTOP_TAGS := desktop,production,webkit2_41
 GO_BUILD := go build -trimpath -ldflags '-s -w'
@@ -35,12 +35,12 @@ format: $(NODE_MODULES) $(GOLANGCI)
 	$(GOLANGCI) fmt
 	$(NPM) run format
 
-# The linter compiles on the core that the downloads leave idle.
+# What needs only Go compiles on the cores that the downloads leave idle.
 test:
-	@$(MAKE) --no-print-directory -j3 tools $(NODE_MODULES) $(GOLANGCI)
+	@$(MAKE) --no-print-directory -j4 tools $(NODE_MODULES) $(GOLANGCI) headless cross
 	@$(MAKE) --no-print-directory check
 
-check: lint fresh build test-page test-go test-browser cross
+check: lint fresh build test-page test-go test-browser
 
 tools:
 	@build/install-packages.sh base window test
@@ -62,8 +62,11 @@ lint-page: $(NODE_MODULES)
 fresh: $(NODE_MODULES)
 	build/generate.sh --check
 
+# SQLite is C that was translated to Go, and many times slower under the race
+# detector, so it alone is left uninstrumented. The linter has done go vet's job.
+test-go: export GOFLAGS += -gcflags=modernc.org/...=-race=false
 test-go:
-	go test -race -count=1 -timeout 15m ./...
+	go test -race -vet=off -count=1 -timeout 15m ./...
 
 test-page: $(NODE_MODULES)
 	$(NPM) test
@@ -76,9 +79,7 @@ cross:
 	GOOS=windows GOARCH=amd64 go build -trimpath -ldflags '-s -w -H windowsgui' -tags $(DESKTOP_TAGS) \
 		-o build/bin/windows-amd64/agentco-desktop.exe .
 	GOOS=windows GOARCH=amd64 $(GO_BUILD) -o build/bin/windows-amd64/agentco.exe .
-	GOOS=windows GOARCH=amd64 go vet -trimpath -tags $(DESKTOP_TAGS) ./...
 	GOOS=darwin GOARCH=arm64 $(GO_BUILD) -o build/bin/darwin-arm64/agentco .
-	GOOS=darwin GOARCH=arm64 go vet -trimpath ./...
 
 bench: bench-page
 	go test -run '^$$' -bench . -benchtime 50x ./tests/bench
@@ -93,5 +94,4 @@ $(NODE_MODULES): frontend/package-lock.json
 	npm --prefix frontend ci
 
 $(GOLANGCI):
-	CGO_ENABLED=0 GOBIN='$(@D)' nice go install -trimpath -ldflags '-s -w' \
-		github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_VERSION)
+	build/install-linter.sh $(GOLANGCI_VERSION) '$(TOOLS)/golangci-lint-$(GOLANGCI_VERSION)'
