@@ -54,7 +54,7 @@ test("the page, with 10,000 tasks and a transcript of 100,000 events", async ({
   const screens = [
     { name: "dashboard", address: "/dashboard", text: "Talk", direction: 1 },
     { name: "list", address: "/tasks", text: "Fix fault", direction: 1 },
-    { name: "board", address: "/tasks", text: "Fix fault", direction: 1 },
+    { name: "board", address: "/tasks?view=board", text: "Fix fault", direction: 1 },
     { name: "task", address: `/tasks/${task.key}`, text: "Said 14.", direction: -1 },
     { name: "run", address: `/runs/${run?.id}`, text: "Said 14.", direction: -1 },
   ] as const;
@@ -63,7 +63,7 @@ test("the page, with 10,000 tasks and a transcript of 100,000 events", async ({
     for (let n = 0; n < 3; n++) {
       // From a page just loaded, which has neither the screen's code nor its data.
       await page.goto("about:blank");
-      await page.goto(`${app.url}/${name === "board" ? "?view=board" : ""}#/nowhere`);
+      await page.goto(`${app.url}/#/nowhere`);
       await region(page, "Team").getByText(task.key).waitFor();
       times.push(await timeToOpen(page, address, text));
     }
