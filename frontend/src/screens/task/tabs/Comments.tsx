@@ -1,12 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
-import { Pencil, Trash2 } from "lucide-react";
+import { Pencil } from "lucide-react";
 import { memo, useState } from "react";
 import { api, at } from "@/api/client";
 import { wholeList } from "@/api/lists";
 import type { Schemas } from "@/api/records";
 import { Markdown } from "@/text/Markdown";
 import { Button } from "@/ui/Button";
-import { Dialog } from "@/ui/Dialog";
+import { RemoveButton } from "@/ui/ConfirmButton";
 import { TextArea } from "@/ui/Field";
 import { Form } from "@/ui/Form";
 import { Loaded } from "@/ui/Loaded";
@@ -52,9 +52,7 @@ export function Comments({ task, stale }: TabProps) {
 }
 
 const Comment = memo(function Comment({ comment, stale }: { comment: Schemas["Comment"]; stale: boolean }) {
-  const [mode, setMode] = useState<"edit" | "remove">();
-  const close = () => setMode(undefined);
-  const look = { variant: "quiet", disabled: stale } as const;
+  const [editing, setEditing] = useState(false);
   return (
     <article className="border-b px-4 pt-2 pb-3">
       <div className="flex items-center">
@@ -63,36 +61,29 @@ const Comment = memo(function Comment({ comment, stale }: { comment: Schemas["Co
           <RelativeTime at={comment.createdAt} />
           {comment.updatedAt !== comment.createdAt && " · edited"}
         </span>
-        <Button {...look} icon={Pencil} aria-label="Edit the comment" onClick={() => setMode("edit")} />
         <Button
-          {...look}
-          icon={Trash2}
-          aria-label="Remove the comment"
-          disabled={stale || mode === "edit"}
-          onClick={() => setMode("remove")}
+          variant="quiet"
+          disabled={stale}
+          icon={Pencil}
+          aria-label="Edit the comment"
+          onClick={() => setEditing(true)}
+        />
+        <RemoveButton
+          name="the comment"
+          effect="It cannot be brought back."
+          disabled={stale}
+          act={() => api.DELETE("/comments/{id}", at(comment.id))}
         />
       </div>
-      {mode === "edit" ? (
+      {editing ? (
         <TextEditor
           label="Comment"
           text={comment.body}
           save={(body) => api.PATCH("/comments/{id}", { ...at(comment.id), body: { body } })}
-          onClose={close}
+          onClose={() => setEditing(false)}
         />
       ) : (
         <Markdown text={comment.body} />
-      )}
-      {mode === "remove" && (
-        <Dialog title="Remove this comment?" onClose={close}>
-          <Form
-            submitLabel="Remove"
-            submit={() => api.DELETE("/comments/{id}", at(comment.id))}
-            onDone={close}
-            onCancel={close}
-          >
-            <p>It cannot be brought back.</p>
-          </Form>
-        </Dialog>
       )}
     </article>
   );
