@@ -1,6 +1,7 @@
 import { useDraggable, useDroppable } from "@dnd-kit/core";
 import clsx from "clsx";
 import { CornerLeftUp } from "lucide-react";
+import { useEffect, useRef } from "react";
 import { Link } from "wouter";
 import type { Agent } from "@/api/records";
 import { TaskLink } from "@/records/TaskLink";
@@ -10,10 +11,17 @@ import { Status } from "@/ui/Status";
 interface Props {
   agent: Agent;
   stale: boolean;
+  /** The agent whose dialog has closed. A move draws its card anew, and the keyboard follows it there. */
+  focusId?: string;
   onChangeManager(agent: Agent): void;
 }
 
-export function AgentCard({ agent, stale, onChangeManager }: Props) {
+export function AgentCard({ agent, stale, focusId, onChangeManager }: Props) {
+  const change = useRef<HTMLButtonElement>(null);
+  const focused = focusId === agent.id;
+  useEffect(() => {
+    if (focused) change.current?.focus();
+  }, [focused]);
   const drag = useDraggable({ id: agent.id, disabled: stale });
   const drop = useDroppable({ id: agent.id });
   return (
@@ -47,6 +55,7 @@ export function AgentCard({ agent, stale, onChangeManager }: Props) {
         {agent.currentTaskId && <TaskLink id={agent.currentTaskId} />}
       </div>
       <Button
+        ref={change}
         variant="quiet"
         icon={CornerLeftUp}
         aria-label={`Change the manager of ${agent.name}`}

@@ -43,6 +43,7 @@ const announcements: Announcements = {
 export function Chart({ agents, stale }: { agents: Agent[]; stale: boolean }) {
   const sensors = useSensors(useSensor(PointerSensor, { activationConstraint: { distance: 5 } }));
   const [chosen, setChosen] = useState<Agent>();
+  const [asking, setAsking] = useState(false);
   const move = useMutation({ mutationFn: setManager });
   const drop = ({ active, over }: DragEndEvent) => {
     const agent = agents.find(({ id }) => id === active.id);
@@ -51,14 +52,24 @@ export function Chart({ agents, stale }: { agents: Agent[]; stale: boolean }) {
     if (reportsTo !== agent.reportsTo) move.mutate({ agent, reportsTo });
   };
   const forest = forestOf(agents, ({ reportsTo }) => reportsTo);
-  const shared = { stale, onChangeManager: setChosen };
+  const shared = {
+    stale,
+    focusId: asking ? undefined : chosen?.id,
+    onChangeManager: (agent: Agent) => {
+      setChosen(agent);
+      setAsking(true);
+    },
+  };
   return (
     <DndContext
       sensors={sensors}
       collisionDetection={underPointer}
       accessibility={{ announcements }}
       autoScroll={{ threshold: { x: 0.06, y: 0.1 } }}
-      onDragStart={() => move.reset()}
+      onDragStart={() => {
+        move.reset();
+        setChosen(undefined);
+      }}
       onDragEnd={drop}
     >
       <Top />
@@ -95,7 +106,7 @@ export function Chart({ agents, stale }: { agents: Agent[]; stale: boolean }) {
       <DragOverlay dropAnimation={null}>
         <Lifted agents={agents} />
       </DragOverlay>
-      {chosen && <ManagerDialog agent={chosen} onClose={() => setChosen(undefined)} />}
+      {asking && chosen && <ManagerDialog agent={chosen} onClose={() => setAsking(false)} />}
     </DndContext>
   );
 }
@@ -139,6 +150,7 @@ interface BranchProps {
   tree: Tree<Agent>;
   className: string;
   stale: boolean;
+  focusId?: string;
   onChangeManager(agent: Agent): void;
 }
 

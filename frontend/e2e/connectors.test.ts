@@ -1,0 +1,64 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, vi } from "vitest";
+import type { Agent, Connector } from "@/api/records";
+import { patience } from "./support/app";
+import { violations } from "./support/axe";
+import { button, region, test } from "./support/test";
+
+test("a connector shows its fix, and a further one gives runs a variable that the page never shows", async ({
+  app,
+  company,
+  page,
+  open,
+}) => {
+  const claude = await app.call<Connector>("GET /connectors/claude_local");
+  await page.context().grantPermissions(["clipboard-read", "clipboard-write"]);
+  await open("/connectors");
+  await button(page, `Copy ${claude.fixCommand}`).click();
+  await page.getByText("Copied").waitFor();
+  expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(claude.fixCommand);
+  await region(page, claude.name).getByRole("button", { name: "Check again" }).click();
+  await page.getByText(`${claude.name}: Not installed`).waitFor();
+
+  const form = page.getByRole("dialog");
+  await button(page, "New connector").click();
+  await form.getByLabel("Name").fill("Scripts");
+  await form.getByLabel("Command").fill("claude");
+  await button(page, "Add connector").click();
+  await page.getByRole("alert").getByText("must be the absolute path").waitFor();
+  await form.getByLabel("Kind").selectOption("process");
+  await button(page, "Add connector").click();
+
+  await region(page, "Scripts").getByRole("button", { name: "Set a variable" }).click();
+  await form.getByLabel("Name").fill("DEPLOY_KEY");
+  await form.getByLabel("Value").fill("first-dummy");
+  await button(page, "Save").click();
+  await button(page, "Replace DEPLOY_KEY").click();
+  expect(await form.getByLabel("Value").inputValue()).toBe("");
+  await form.getByLabel("Value").fill("second-dummy");
+  await button(page, "Save").click();
+  await form.waitFor({ state: "detached" });
+  expect(await page.content()).not.toContain("-dummy");
+  expect(await violations(page)).toEqual([]);
+
+  const connectorId = (await app.list<Connector>("/connectors")).at(-1)?.id;
+  const ada = await company.add<Agent>("agents", {
+    name: "Ada",
+    connectorId,
+    command: ["sh", "-c", "echo $DEPLOY_KEY > seen"],
+  });
+  await company.assign("Deploy", ada);
+  await vi.waitFor(() => expect(readFileSync(join(company.folder, "seen"), "utf8")).toBe("second-dummy\n"), patience);
+
+  await button(page, "Remove DEPLOY_KEY").click();
+  await button(page, "Remove").click();
+  await form.waitFor({ state: "detached" });
+  expect(await app.call(`GET /connectors/${connectorId}`)).toMatchObject({ envNames: [] });
+  await button(page, "Remove Scripts").click();
+  await button(page, "Remove").click();
+  await page.getByRole("alert").getByText("still used by Ada").waitFor();
+  await app.call(`PATCH /agents/${ada.id}`, { connectorId: "process" });
+  await button(page, "Remove").click();
+  await page.getByText("Scripts").first().waitFor({ state: "detached" });
+});
