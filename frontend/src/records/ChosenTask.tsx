@@ -17,7 +17,11 @@ interface Props {
 export function ChosenTask({ id, linked, disabled, onUnlink }: Props) {
   const { data: task, failureReason } = useQuery(taskQuery(id));
   const row = "flex h-7 min-w-0 flex-1 items-center gap-2 rounded";
-  const label = task ? <TaskLabel task={task} /> : <span className="truncate">{failureReason?.message}</span>;
+  const label = task ? (
+    <TaskLabel task={task} />
+  ) : (
+    <span className="truncate text-muted">{failureReason?.message ?? "Loading…"}</span>
+  );
   return (
     <div className="flex min-w-0 flex-1 items-center gap-1">
       {task && linked ? (

@@ -72,7 +72,7 @@ export function TaskDetails({ task, stale }: { task: Task; stale: boolean }) {
           >
             <span>
               <WorkspaceName id={task.effectiveWorkspaceId} none="The agent's own folder" />
-              {task.effectiveWorkspaceId && !task.workspaceId && <span className="text-muted"> (automatic)</span>}
+              {task.effectiveWorkspaceId && !task.workspaceId && <span className="text-muted"> (auto)</span>}
             </span>
           </ChoiceMenu>
         </Fact>

@@ -18,7 +18,7 @@ export function FilterBar({ filter, change }: { filter: TaskFilter; change: Chan
   const projects = namedChoices(useProjects().data);
   const statuses = [openStatuses, ...statusChoices];
   return (
-    <div className="flex shrink-0 flex-wrap items-center gap-2 border-b px-4 py-2">
+    <div className="flex shrink-0 flex-wrap items-center gap-1.5 border-b px-4 py-2">
       <TextFilter text={filter.q ?? ""} onChange={(q) => change({ q })} />
       <Filter
         label="Status"
@@ -84,7 +84,7 @@ function TextFilter({ text, onChange }: { text: string; onChange(text: string): 
     return () => clearTimeout(timer);
   }, [typed]);
   return (
-    <div className="relative w-48">
+    <div className="relative min-w-24 max-w-48 flex-1">
       <Search aria-hidden className="pointer-events-none absolute top-1.75 left-2 size-3.5 text-muted" />
       <Input
         ref={box}

@@ -56,7 +56,7 @@ const Comment = memo(function Comment({ comment, stale }: { comment: Schemas["Co
   return (
     <article className="border-b px-4 pt-2 pb-3">
       <div className="flex items-center">
-        <span className="truncate font-medium">{comment.authorName}</span>
+        <span className="truncate font-medium">{comment.author === "user" ? "You" : comment.authorName}</span>
         <span className="mr-auto ml-2 shrink-0 text-muted text-sm">
           <RelativeTime at={comment.createdAt} />
           {comment.updatedAt !== comment.createdAt && " · edited"}

@@ -1,4 +1,4 @@
-import { CircleStop, Play, Trash2, X } from "lucide-react";
+import { Trash2, X } from "lucide-react";
 import { useState } from "react";
 import { toast } from "sonner";
 import type { Schemas, Task } from "@/api/records";
@@ -157,13 +157,12 @@ function Actions({ tasks, disabled, start }: { tasks: Task[]; disabled: boolean;
       </ChoiceMenu>
       <Button
         {...look}
-        icon={CircleStop}
         disabled={disabled || stoppable.length === 0}
         onClick={() => start({ tasks: stoppable, outcome: "stopped", act: stopTask })}
       >
         Stop
       </Button>
-      <Button {...look} icon={Play} onClick={() => start({ tasks, outcome: "resumed", act: resumeTask })}>
+      <Button {...look} onClick={() => start({ tasks, outcome: "resumed", act: resumeTask })}>
         Resume
       </Button>
       <Button variant="quiet" disabled={disabled} icon={Trash2} aria-label="Remove" title="Remove" onClick={remove} />
