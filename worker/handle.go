@@ -158,7 +158,12 @@ func (h *Handle) Wait(ctx context.Context) {
 // Bury leaves a tombstone, takes the flock, and kills what is left of the run,
 // the worker included. After it the journal is final. It can be repeated.
 func (h *Handle) Bury(ctx context.Context) error {
-	kill := func() error { return proctree.New(h.runID, h.processes()...).End(ctx, 0) }
+	kill := func() error {
+		if h.copied() {
+			return nil
+		}
+		return proctree.New(h.runID, h.processes()...).End(ctx, 0)
+	}
 	for !h.Seize() {
 		if err := kill(); err != nil {
 			return err
@@ -178,6 +183,18 @@ func (h *Handle) Bury(ctx context.Context) error {
 		h.child = nil
 	}
 	return nil
+}
+
+// copied reports whether this folder is a copy of one that still exists. The
+// run's processes then belong to the original's app.
+func (h *Handle) copied() bool {
+	head, _ := h.Read(0, 1)
+	if len(head.Records) == 0 || head.Records[0].Started == nil {
+		return false
+	}
+	original, originalErr := os.Stat(head.Records[0].Started.Folder)
+	own, ownErr := os.Stat(string(h.folder))
+	return originalErr == nil && ownErr == nil && !os.SameFile(original, own)
 }
 
 // Log returns the start of what the worker itself complained of.

@@ -55,7 +55,8 @@ func work(f folder) error {
 		return fmt.Errorf("cannot keep track of the run's processes: %w", err)
 	}
 	self, _ := proctree.Identify(os.Getpid())
-	if err := journal.append(Record{Started: &Started{Version: journalVersion, Worker: self, BaseCommit: spec.BaseCommit}}, true); err != nil {
+	started := Started{Version: journalVersion, Worker: self, BaseCommit: spec.BaseCommit, Folder: string(f)}
+	if err := journal.append(Record{Started: &started}, true); err != nil {
 		return err
 	}
 	f.sync()

@@ -9,6 +9,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 	"github.com/gofrs/flock"
+	"github.com/google/uuid"
 )
 
 // Pool is the app's side of all workers: the folder of their folders, and the
@@ -69,11 +70,12 @@ func (p *Pool) handle(runID, name string) *Handle {
 }
 
 // Strays returns the handles of the folders that belong to none of the given runs.
+// A folder that is not named after a run is the user's, and no stray.
 func (p *Pool) Strays(owned map[string]bool) ([]*Handle, error) {
 	entries, err := os.ReadDir(p.dir)
 	var strays []*Handle
 	for _, entry := range entries {
-		if runID, _, ok := strings.Cut(entry.Name(), "."); ok && runID != "" && entry.IsDir() && !owned[runID] {
+		if runID, _, ok := strings.Cut(entry.Name(), "."); ok && uuid.Validate(runID) == nil && entry.IsDir() && !owned[runID] {
 			strays = append(strays, p.handle(runID, entry.Name()))
 		}
 	}

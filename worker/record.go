@@ -28,6 +28,8 @@ type Started struct {
 	Version    int         `json:"version"`
 	Worker     proctree.ID `json:"worker"`
 	BaseCommit string      `json:"baseCommit,omitempty"`
+	// Folder is where the worker writes, which tells a journal from its copy.
+	Folder string `json:"folder,omitempty"`
 }
 
 // Reason says why a run did not succeed: a connectors.Failure, or one of these.
