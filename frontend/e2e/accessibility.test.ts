@@ -22,11 +22,12 @@ test.for(["light", "dark"] as const)(
 
     const entries = await page.getByRole("navigation", { name: "Main" }).locator("a:not(section a)").all();
     expect(entries.length).toBeGreaterThan(1);
+    const title = page.locator("header h1");
     for (const entry of entries) {
-      const left = await page.getByRole("heading", { level: 1 }).elementHandle();
+      const left = await title.elementHandle();
       await entry.click();
       await left?.waitForElementState("hidden");
-      await page.getByRole("heading", { level: 1 }).waitFor();
+      await title.waitFor();
       await expect.poll(() => page.getByText("Loading", { exact: true }).count()).toBe(0);
       expect.soft(await violations(page), await entry.innerText()).toEqual([]);
     }

@@ -34,7 +34,7 @@ export const test = base.extend<Fixtures>({
   },
   company: async ({ app }, use) => use(await foundCompany(app)),
   proxy: undefined,
-  page: async ({ browser, app, proxy }, use) => {
+  page: async ({ browser, app, proxy, onTestFinished }, use) => {
     const page = await browser.newPage({
       viewport: { width: 1280, height: 800 },
       proxy: proxy ? { server: proxy } : undefined,
@@ -46,9 +46,10 @@ export const test = base.extend<Fixtures>({
       "request",
       (request) => new URL(request.url()).origin === app.url || faults.push(`Requested ${request.url()}`),
     );
+    // A failure in the fixture's own ending would skip the other fixtures', and leave the app running.
+    onTestFinished(() => expect(faults).toEqual([]));
     await use(page);
     await page.close();
-    expect(faults).toEqual([]);
   },
   open: async ({ app, page }, use) =>
     use(async (address = "/") => {

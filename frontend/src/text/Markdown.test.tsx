@@ -21,6 +21,10 @@ test("an image is offered as a link and not loaded", () => {
   expect(html).toMatch(/<a href="https:\/\/example.com\/a.png".*>chart<\/a>/);
 });
 
+test("a text's title is not the screen's", () => {
+  expect(render("# Notes")).toContain("<h2>Notes</h2>");
+});
+
 test("terminal escapes are dropped", () => {
   expect(render("\x1b[1;31mred\x1b[0m \x1b]0;title\x07text\x07\x00")).toContain("<p>red text</p>");
 });

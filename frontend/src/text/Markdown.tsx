@@ -24,6 +24,8 @@ function ExternalLink({ href, children }: ComponentProps<"a">) {
 const plugins = [remarkGfm];
 const components: Components = {
   a: ExternalLink,
+  // The screen has the only title.
+  h1: "h2",
   // Loading an image would tell its server that the text was read, and could carry data out in its address.
   img: ({ src, alt }) => <ExternalLink href={src}>{alt || "Image"}</ExternalLink>,
 };
