@@ -33,6 +33,7 @@ type run struct {
 	folder  folder
 	journal *journal
 	clean   cleaner
+	quota   quota
 	signals <-chan os.Signal
 	tree    *proctree.Tree
 	// finished is set from the CLI's result until it does further work.
@@ -76,6 +77,9 @@ func (r *run) execute() Outcome {
 		return Outcome{Reason: ProcessLost, Message: err.Error()}
 	}
 	a.drain()
+	for _, event := range r.quota.rest() {
+		_ = r.journal.append(Record{Event: event}, false)
+	}
 	switch {
 	case cutShort != nil:
 		return *cutShort
@@ -141,8 +145,10 @@ func (r *run) emit(event connectors.Event) {
 		}
 	default:
 	}
-	// A failed write shows in journal.failed.
-	_ = r.journal.append(Record{Event: r.clean.event(event)}, false)
+	if kept := r.quota.admit(r.clean.event(event)); kept != nil {
+		// A failed write shows in journal.failed.
+		_ = r.journal.append(Record{Event: kept}, false)
+	}
 }
 
 // watch returns when the agent has exited, when it lingers after its result,

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/google/uuid"
 	"github.com/natefinch/atomic"
 
 	"github.com/agentco/agentco/app/workspace"
@@ -78,7 +79,10 @@ func (e *Engine) repairHandoffs(ctx context.Context) error {
 	entries, _ := os.ReadDir(e.Store.HandoffDir())
 	surplus := map[string]os.DirEntry{}
 	for _, entry := range entries {
-		surplus[filepath.Join(e.Store.HandoffDir(), entry.Name())] = entry
+		// A handoff, or what is left of writing one. Any other file is not ours.
+		if runID, _, ok := strings.Cut(entry.Name(), ".md"); ok && uuid.Validate(runID) == nil {
+			surplus[filepath.Join(e.Store.HandoffDir(), entry.Name())] = entry
+		}
 	}
 	runIDs, err := e.Store.RunsWithHandoff(ctx)
 	if err != nil {

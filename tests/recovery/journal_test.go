@@ -5,10 +5,12 @@ package recovery_test
 import (
 	"bytes"
 	"encoding/json"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -107,6 +109,21 @@ func TestMissingHandoffFileIsWrittenAtTheNextStart(t *testing.T) {
 	require.NoError(t, os.RemoveAll(filepath.Dir(*run.HandoffPath)))
 	c.Start()
 	require.Equal(t, handoff, handoffOf(t, run))
+}
+
+func TestOnlyTheHandoffsOfRemovedRunsAreClearedAway(t *testing.T) {
+	c := start(t)
+	run := c.Settled(c.Assign(c.Script("exit 1")).ID, db.TaskBlocked)
+	harness.Call[any](c, http.MethodDelete, "/tasks/"+run.TaskID, nil)
+	c.Kill()
+	notes := filepath.Join(filepath.Dir(*run.HandoffPath), "notes.md")
+	require.NoError(t, os.WriteFile(notes, nil, 0o600))
+	for _, path := range []string{notes, *run.HandoffPath} {
+		require.NoError(t, os.Chtimes(path, time.Time{}, time.Now().Add(-time.Hour)))
+	}
+	c.Start()
+	require.NoFileExists(t, *run.HandoffPath)
+	require.FileExists(t, notes)
 }
 
 func TestJournalIsDeletedOnceItIsStored(t *testing.T) {

@@ -1,0 +1,36 @@
+package worker
+
+import (
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/agentco/agentco/connectors"
+)
+
+func TestOutputPastItsLimitKeepsUsageOpenCallsAndTheLastMessages(t *testing.T) {
+	for size, fits := range map[int]int{0: MaxEvents - 1, MaxText: MaxOutput / MaxText} {
+		var q quota
+		require.NotNil(t, q.admit(&connectors.Event{Type: connectors.EventToolCall, CallID: "open"}))
+		filler := &connectors.Event{Type: connectors.EventText, Text: strings.Repeat("x", size)}
+		kept := 0
+		for q.admit(filler) == filler {
+			kept++
+		}
+		require.Equal(t, fits, kept)
+
+		for n := range 100 {
+			require.Nil(t, q.admit(&connectors.Event{Type: connectors.EventText, Text: strconv.Itoa(n)}))
+		}
+		require.Nil(t, q.admit(&connectors.Event{Type: connectors.EventToolCall, CallID: "late"}))
+		require.Nil(t, q.admit(&connectors.Event{Type: connectors.EventToolResult, CallID: "late"}))
+		require.NotNil(t, q.admit(&connectors.Event{Type: connectors.EventToolResult, CallID: "open"}))
+		require.NotNil(t, q.admit(&connectors.Event{Type: connectors.EventUsage, Usage: &connectors.Usage{}}))
+
+		rest := q.rest()
+		require.Len(t, rest, 1+tailEvents)
+		require.Equal(t, []string{"53 events were left out.", "50", "99"}, []string{rest[0].Text, rest[1].Text, rest[tailEvents].Text})
+	}
+}
