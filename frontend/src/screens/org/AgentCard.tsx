@@ -32,7 +32,7 @@ export function AgentCard({ agent, stale, focusId, onChangeManager }: Props) {
       }}
       aria-label={agent.name}
       className={clsx(
-        "relative flex h-16 w-52 shrink-0 flex-col justify-center gap-1 rounded-lg border bg-raised px-3 xl:w-64",
+        "relative flex h-16 w-80 shrink-0 flex-col justify-center gap-1 rounded-lg border bg-raised px-3 xl:w-64",
         agent.currentRunId ? "border-accent/60" : "border-edge",
         !stale && "cursor-grab",
         drag.isDragging && "opacity-40",

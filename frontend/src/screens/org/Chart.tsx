@@ -39,7 +39,7 @@ const announcements: Announcements = {
   onDragCancel: silence,
 };
 
-/** Grows to the right with each level and downwards with each agent, so that a large company is a plain scroll. */
+/** Reports stand beside their manager, or in a narrow window indented below it, so a large company is a plain scroll. */
 export function Chart({ agents, stale }: { agents: Agent[]; stale: boolean }) {
   const sensors = useSensors(useSensor(PointerSensor, { activationConstraint: { distance: 5 } }));
   const [chosen, setChosen] = useState<Agent>();
@@ -142,8 +142,9 @@ function Lifted({ agents }: { agents: Agent[] }) {
 /** The line from a manager to one report: across to the report, and down to the next one. */
 const reportingLine = clsx(
   "relative pl-4 not-last:pb-3",
-  "before:absolute before:top-8 before:left-0 before:w-4 before:border-edge before:border-t first:before:-left-4 first:before:w-8",
-  "after:absolute after:top-8 after:left-0 after:h-full after:border-edge after:border-l last:after:hidden",
+  "before:absolute before:top-8 before:left-0 before:w-4 before:border-edge before:border-t xl:first:before:-left-4 xl:first:before:w-8",
+  "after:absolute after:top-8 after:left-0 after:h-full after:border-edge after:border-l xl:last:after:hidden",
+  "max-xl:after:-top-3 max-xl:last:after:h-11",
 );
 
 interface BranchProps {
@@ -156,10 +157,10 @@ interface BranchProps {
 
 function Branch({ tree: { record, below }, className, ...shared }: BranchProps) {
   return (
-    <li className={clsx("flex shrink-0 items-start", className)}>
+    <li className={clsx("flex shrink-0 items-start max-xl:flex-col", className)}>
       <AgentCard agent={record} {...shared} />
       {below.length > 0 && (
-        <ul aria-label={`Reports of ${record.name}`} className="pl-4">
+        <ul aria-label={`Reports of ${record.name}`} className="pl-4 max-xl:pt-3">
           {below.map((tree) => (
             <Branch key={tree.record.id} tree={tree} className={reportingLine} {...shared} />
           ))}
