@@ -33,12 +33,12 @@ const (
 	sqlNow       = "strftime('%Y-%m-%dT%H:%M:%fZ')"
 	openBlockers = "blockers JOIN tasks o ON o.id = blocker_id WHERE o.status " + isOpen + " AND task_id = "
 	openSubtasks = "tasks o WHERE o.status " + isOpen + " AND o.parent_id = "
+	agentPaused  = " WHEN a.status <> 'idle' THEN 'agent_paused'"
 )
 
 // agentWaits and taskWaits are the one rule for when a task may start, as the
 // arms of a CASE: the dispatcher, the claim and the explanation all use them.
-const agentWaits = `
-	WHEN a.status <> 'idle' THEN 'agent_paused'
+const agentWaits = agentPaused + `
 	WHEN (SELECT status FROM companies WHERE id = a.company_id) <> 'active' THEN 'company'
 	WHEN (SELECT paused_until FROM connectors WHERE id = a.connector_id) > ` + sqlNow + ` THEN 'rate_limit'
 	WHEN EXISTS (SELECT 1 FROM runs WHERE agent_id = a.id AND ended_at IS NULL) THEN 'agent'`
@@ -48,7 +48,8 @@ var taskWaits = `
 	WHEN r.awaits_subtasks AND EXISTS (SELECT 1 FROM ` + openSubtasks + `r.id) THEN 'subtasks'
 	WHEN EXISTS (SELECT 1 FROM leases l WHERE l.resource = 'task:' || r.id OR ` + overlaps("w.resource") + `) THEN 'folder'`
 
-var waitsFor = `CASE WHEN r.status <> 'todo' THEN '' WHEN a.id IS NULL THEN 'assignee'` + taskWaits + agentWaits + ` ELSE 'slot' END`
+// waitsFor names first what only a person can mend, so that a wait that ends by itself does not hide it.
+var waitsFor = `CASE WHEN r.status <> 'todo' THEN '' WHEN a.id IS NULL THEN 'assignee'` + agentPaused + taskWaits + agentWaits + ` ELSE 'slot' END`
 
 // explainWait says in words what a task waits for.
 func explainWait(t *tx, task *Task) error {

@@ -34,7 +34,7 @@ test("the inbox holds only what needs the person, and each item is mended in pla
   const [ada, bob] = [await company.hire("Ada", "true"), await company.hire("Bob", "true")];
   await app.call(`PATCH /agents/${ada.id}`, { status: "paused" });
   const unassigned = await company.assign("Unassigned", undefined, { status: "todo" });
-  await company.assign("Held up", ada);
+  await company.assign("Held up", ada, { blockerIds: [unassigned.id] });
   await company.assign("Reviewed", bob, { status: "in_review" });
   await company.assign("Starts by itself", bob, { blockerIds: [unassigned.id] });
   const cy = await company.add<Agent>("agents", { name: "Cy", connectorId: "codex_local" });
