@@ -51,7 +51,7 @@ function MatchRow({ match, search, onClose }: { match: Schemas["Match"]; search:
           <Marked pieces={match.kind === "task" ? piecesOf(match.title, search) : [match.title]} />
         </div>
         <div className="wrap-anywhere line-clamp-2 text-muted text-sm">
-          <Marked pieces={match.excerpt} />
+          <Marked pieces={match.excerpt.length > 1 ? match.excerpt : piecesOf(match.excerpt.join(""), search)} />
         </div>
       </div>
     </Row>
@@ -62,10 +62,10 @@ const word = /([\p{L}\p{N}\p{M}]+)/gu;
 
 const folded = (text: string) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
-/** Splits a title as the API splits an excerpt, around the words that start with one of the search's. */
-function piecesOf(title: string, search: string) {
+/** The API marks no title, nor the description of a task found by its title. This splits them around the words found. */
+function piecesOf(text: string, search: string) {
   const starts = folded(search).match(word) ?? [];
-  return title
+  return text
     .replace(word, (one) => (starts.some((start) => folded(one).startsWith(start)) ? `\0${one}\0` : one))
     .split("\0");
 }
