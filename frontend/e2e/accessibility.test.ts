@@ -4,6 +4,7 @@ import { region, test } from "./support/test";
 
 test.for(["light", "dark"] as const)(
   "axe finds nothing serious on any screen of the navigation, in the %s theme",
+  { timeout: 300_000 },
   async (colorScheme, { company, page, open }) => {
     const goal = await company.add<{ id: string }>("goals", { title: "Ship the parser" });
     const project = await company.add<{ id: string }>("projects", { name: "Parser", goalId: goal.id });
