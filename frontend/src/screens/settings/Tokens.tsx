@@ -7,6 +7,7 @@ import type { Schemas } from "@/api/records";
 import { useStale } from "@/live/connection";
 import { Button } from "@/ui/Button";
 import { Command } from "@/ui/Command";
+import { ConfirmButton } from "@/ui/ConfirmButton";
 import { Dialog } from "@/ui/Dialog";
 import { Field, Input } from "@/ui/Field";
 import { Form } from "@/ui/Form";
@@ -26,7 +27,6 @@ export function Tokens() {
   const query = useQuery(tokensQuery);
   const stale = useStale(query);
   const [issuing, setIssuing] = useState(false);
-  const [revoking, setRevoking] = useState<Schemas["Token"]>();
   return (
     <>
       <Loaded what="the tokens" query={query}>
@@ -38,14 +38,16 @@ export function Tokens() {
                 <span className="min-w-0 flex-1 truncate">{token.name}</span>
                 <span className="text-muted">{token.scopes.join(", ")}</span>
                 <RelativeTime at={token.createdAt} className="w-16 text-right text-muted text-sm" />
-                <Button
-                  aria-label={`Revoke ${token.name}`}
+                <ConfirmButton
+                  verb="Revoke"
+                  name={token.name}
+                  effect='Whatever uses this token loses its access at once. If that is a browser, "agentco open" lets it in again.'
+                  act={() => api.DELETE("/tokens/{id}", at(token.id))}
                   variant="quiet"
                   disabled={stale}
-                  onClick={() => setRevoking(token)}
                 >
                   Revoke
-                </Button>
+                </ConfirmButton>
               </li>
             ))}
           </ul>
@@ -55,7 +57,6 @@ export function Tokens() {
         New token
       </Button>
       {issuing && <Issue onClose={() => setIssuing(false)} />}
-      {revoking && <Revoke token={revoking} onClose={() => setRevoking(undefined)} />}
     </>
   );
 }
@@ -95,21 +96,6 @@ function Issue({ onClose }: { onClose(): void }) {
           </fieldset>
         </Form>
       )}
-    </Dialog>
-  );
-}
-
-function Revoke({ token, onClose }: { token: Schemas["Token"]; onClose(): void }) {
-  return (
-    <Dialog title={`Revoke ${token.name}?`} onClose={onClose}>
-      <Form
-        submitLabel="Revoke"
-        submit={() => api.DELETE("/tokens/{id}", at(token.id))}
-        onDone={onClose}
-        onCancel={onClose}
-      >
-        <p>Whatever uses this token loses its access at once. If that is a browser, "agentco open" lets it in again.</p>
-      </Form>
     </Dialog>
   );
 }
