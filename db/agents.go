@@ -83,11 +83,14 @@ func (s *Store) Agents(ctx context.Context, companyID string, page Page) (List[A
 
 // CreateAgent stores a new agent.
 func (s *Store) CreateAgent(ctx context.Context, companyID string, edit Edit[AgentFields]) (Agent, error) {
-	blank := Agent{CompanyID: companyID, AgentFields: AgentFields{
+	return creating(ctx, s, companyID, newAgent(companyID), edit, (*tx).saveAgent)
+}
+
+func newAgent(companyID string) Agent {
+	return Agent{CompanyID: companyID, AgentFields: AgentFields{
 		Autonomy: connectors.Ask, Status: AgentIdle,
 		TimeLimitSeconds: int64(defaultTimeLimit.Seconds()), IdleLimitSeconds: int64(defaultIdleLimit.Seconds()),
 	}}
-	return creating(ctx, s, companyID, blank, edit, (*tx).saveAgent)
 }
 
 // UpdateAgent changes an agent. A live run goes on as it was started.
@@ -123,7 +126,7 @@ func (t *tx) saveAgent(a Agent, edit Edit[AgentFields]) (Agent, error) {
 		return a, err
 	}
 	if a.Status == AgentTerminated && a.CurrentRunID != nil {
-		if err := t.requestStop(*a.CurrentRunID, "The run was stopped because "+a.Name+" was terminated."); err != nil {
+		if err := t.stopOperations(*a.CurrentTaskID, "It was stopped because "+a.Name+" was terminated."); err != nil {
 			return a, err
 		}
 	}

@@ -1,6 +1,7 @@
 package db
 
 import (
+	"cmp"
 	"context"
 	"slices"
 )
@@ -8,11 +9,16 @@ import (
 // Assignment is what a queued run needs to start.
 type Assignment struct {
 	Brief
+	// For a command, Agent has only the limits of the task's assignee. Only a work run has a Session.
 	Agent     Agent
 	Connector Connector
 	Session   Session
+	// Worktree is set if the run works in the task's own, and Review with its Submission for a review run.
+	Worktree   *Worktree
+	Review     *Review
+	Submission *Submission
 	// Manager, Workspace and Previous are nil where there is none. Previous is
-	// the task's run before this one.
+	// the task's work run before this one.
 	Manager   *Agent
 	Workspace *Workspace
 	Previous  *Run
@@ -39,13 +45,29 @@ func (s *Store) Assignment(ctx context.Context, run Run) (Assignment, error) {
 		var a Assignment
 		err := steps(
 			func() (err error) { a.Brief, err = t.brief(run.TaskID); return err },
-			func() (err error) { a.Agent, err = agents.get(t, orZero(run.AgentID)); return err },
+			func() error {
+				agent, err := agents.optional(t, cmp.Or(run.AgentID, a.Task.AssigneeAgentID))
+				if a.Agent = *cmp.Or(agent, new(newAgent(run.CompanyID))); run.AgentID == nil {
+					a.Agent.AgentFields = AgentFields{TimeLimitSeconds: a.Agent.TimeLimitSeconds, IdleLimitSeconds: a.Agent.IdleLimitSeconds}
+				}
+				return err
+			},
 			func() (err error) { a.Manager, err = agents.optional(t, a.Agent.ReportsTo); return err },
 			func() (err error) { a.Connector, err = connectorTable.get(t, run.ConnectorID); return err },
-			func() (err error) { a.Session, err = sessions.get(t, run.SessionID); return err },
+			func() error {
+				session, err := sessions.optional(t, run.SessionID)
+				a.Session = orZero(session)
+				return err
+			},
+			func() (err error) {
+				a.Worktree, err = worktrees.find(t, "r.id = ? AND r.folder = ? AND NOT r.removed", run.TaskID, run.Folder)
+				return err
+			},
+			func() (err error) { a.Review, err = t.reviewOf(run.OperationID); return err },
+			func() (err error) { a.Submission, err = submissions.optional(t, a.Task.SubmissionID); return err },
 			func() (err error) { a.Workspace, err = workspaces.optional(t, run.WorkspaceID); return err },
 			func() (err error) {
-				a.Previous, err = runs.find(t, "r.task_id = ? AND r.seq < ? ORDER BY r.seq DESC", run.TaskID, run.Seq)
+				a.Previous, err = runs.find(t, "r.task_id = ? AND r.seq < ? AND r.kind = 'work' AND r.rewind_id IS NULL ORDER BY r.seq DESC", run.TaskID, run.Seq)
 				return err
 			},
 			func() (err error) {
@@ -60,7 +82,8 @@ func (s *Store) Assignment(ctx context.Context, run Run) (Assignment, error) {
 			func() (err error) {
 				a.Related, err = all[RelatedTask](t, `
 					SELECT iif(k.parent_id IS ?1, 'Subtask', 'Blocker') AS relation, k.key, k.title, k.status,
-						coalesce((SELECT result FROM runs WHERE task_id = k.id ORDER BY seq DESC LIMIT 1), '') AS result
+						coalesce((SELECT summary FROM submissions WHERE task_id = k.id ORDER BY seq DESC LIMIT 1),
+							(SELECT result FROM runs WHERE task_id = k.id AND kind = 'work' ORDER BY seq DESC LIMIT 1), '') AS result
 					FROM tasks k WHERE k.parent_id = ?1 OR k.id IN (SELECT blocker_id FROM blockers WHERE task_id = ?1)
 					ORDER BY k.seq LIMIT ?2`, run.TaskID, assignedRelated)
 				return err

@@ -12,7 +12,8 @@ func (s *Store) Audit(ctx context.Context) ([]string, error) {
 			SELECT 'A row of ' || "table" || ' names a missing row of ' || parent || '.' FROM pragma_foreign_key_check
 			UNION ALL
 			SELECT 'The lease on ' || resource || ' names run ' || holder || ', which has ended or does not exist.'
-			FROM leases WHERE holder NOT IN (SELECT id FROM runs WHERE ended_at IS NULL)
+			FROM leases WHERE holder NOT IN (SELECT id FROM runs WHERE ended_at IS NULL) AND holder NOT LIKE '`+reservationPrefix+`%'
+				AND holder NOT IN (SELECT id FROM operations WHERE `+isOpenOperation+`)
 			UNION ALL
 			SELECT 'Run ' || id || ' is live without holding both its task and its folder.'
 			FROM runs WHERE ended_at IS NULL AND (SELECT count(*) FROM leases WHERE holder = runs.id) < 2
@@ -20,7 +21,9 @@ func (s *Store) Audit(ctx context.Context) ([]string, error) {
 			SELECT key || ' is in progress without a live run.'
 			FROM tasks WHERE status = 'in_progress' AND id NOT IN (SELECT task_id FROM runs WHERE ended_at IS NULL)
 			UNION ALL
-			SELECT 'Operation ' || id || ' is ' || status || ' without a live run.'
-			FROM operations WHERE status IN ('running', 'stopping') AND id NOT IN (SELECT operation_id FROM runs WHERE ended_at IS NULL)`)
+			SELECT 'Operation ' || id || ' is ' || status || ' with nothing to wait for.'
+			FROM operations o WHERE `+isOpenOperation+` AND id NOT IN (SELECT operation_id FROM runs WHERE ended_at IS NULL) AND NOT in_job AND (
+				status = 'stopping' OR stage = 'work' AND (SELECT status FROM tasks WHERE id = o.task_id) <> 'todo'
+				OR stage = 'queued' AND NOT EXISTS (SELECT 1 FROM operations WHERE task_id = o.task_id AND `+isActiveOperation+`))`)
 	})
 }

@@ -27,100 +27,125 @@ func (s *Store) NextReady(ctx context.Context, skip []string) (string, error) {
 // Rotation returns why a session must give way to a fresh one, or "".
 type Rotation func(Session, Agent, Connector) string
 
-// Claim is a request to start a task.
+// Claim is what a new run is given.
 type Claim struct {
-	TaskID string
 	// Token is the run's bearer token. Only its hash is stored.
 	Token    string
 	LeaseTTL time.Duration
 	Rotation Rotation
 }
 
-// Claim checks a ready task out: it stores a queued run with its operation and
-// session, and grants it the task and the folder. It fails with Busy, and
-// changes nothing, if either is taken or the task is no longer ready.
-func (s *Store) Claim(ctx context.Context, claim Claim) (Run, error) {
-	return writing(ctx, s, func(t *tx) (Run, error) {
-		task, err := tasks.get(t, claim.TaskID)
+// Claim checks a ready task out: it stores a queued run, and grants it the task
+// and the folder. That is the work run, unless a new worktree must be set up
+// first. It fails with Busy, and changes nothing, if the task is no longer ready.
+func (s *Store) Claim(ctx context.Context, taskID string, claim Claim) (Run, error) {
+	return writing(ctx, s, func(t *tx) (run Run, err error) {
+		task, err := tasks.get(t, taskID)
 		switch {
 		case err != nil:
-			return Run{}, err
-		case task.Waiting == nil:
-			return Run{}, Errorf(Busy, "%s is %s.", task.Key, task.Status)
+			return run, err
+		case task.Status != TaskTodo:
+			return run, Errorf(Busy, "%s is %s.", task.Key, task.Status)
 		case task.WaitsFor != WaitSlot:
-			return Run{}, Errorf(Busy, "%s cannot start. %s", task.Key, task.Waiting.Text)
+			return run, Errorf(Busy, "%s cannot start. %s", task.Key, task.Waiting.Text)
 		}
-		id, err := t.insertRun(task, claim)
-		if err != nil {
-			return Run{}, err
-		}
-		run, err := runs.get(t, id)
+		op, err := t.workOperation(task)
 		if err != nil {
 			return run, err
 		}
-		return run, steps(
-			func() error { return t.moveOperation(run, OperationRunning, columns{}) },
-			func() error {
-				return t.moveTask(task, TaskInProgress, "", &run.OperationID, columns{"awaits_subtasks": false})
-			},
-			func() error { return t.announceRun(run, "queued", run.AgentName+" took "+task.Key) },
-		)
+		id, values := newID(), columns{"workspace_id": task.EffectiveWorkspaceID}
+		if err := t.planWork(id, task, claim.Rotation, values); err != nil {
+			return run, err
+		}
+		if err := t.moveTask(task, TaskInProgress, "", &op.ID, columns{"awaits_subtasks": false}); err != nil {
+			return run, err
+		}
+		return t.insertRun(id, op, claim, values)
 	})
 }
 
-func (t *tx) insertRun(task Task, claim Claim) (string, error) {
-	agent, err := agents.get(t, *task.AssigneeAgentID)
-	if err != nil {
-		return "", err
+// workOperation returns the operation that asked for a task's work, or else a new one.
+func (t *tx) workOperation(task Task) (Operation, error) {
+	op, err := operations.optional(t, task.OperationID)
+	switch {
+	case err != nil:
+		return Operation{}, err
+	case op == nil:
+		return t.insertOperation(task, KindWork, StageWork, columns{})
+	case op.isOverdue(t.now):
+		return *op, Errorf(Busy, "%s", op.overdue())
+	default:
+		return *op, nil
 	}
-	connector, err := connectorTable.get(t, agent.ConnectorID)
-	if err != nil {
-		return "", err
-	}
-	folder, err := t.folderFor(task, agent)
-	if err != nil {
-		return "", err
-	}
-	id := newID()
-	values := columns{
-		"id": id, "company_id": task.CompanyID, "kind": "work", "task_id": task.ID, "epoch": 1, "status": RunQueued,
-		"agent_id": agent.ID, "agent_name": agent.Name, "workspace_id": task.EffectiveWorkspaceID, "folder": folder,
-		"connector_id": connector.ID, "model": cmp.Or(agent.Model, connector.Model),
-		"token_hash": hashToken(claim.Token), "lease_ttl_ms": claim.LeaseTTL.Milliseconds(),
-	}
-	if err := steps(
-		func() error { return t.grant(taskResource(task.ID), id, task.Key) },
-		func() error { return t.grant(folderResource(folder), id, "The folder "+folder) },
-		func() (err error) {
-			values["session_id"], err = t.sessionFor(task, agent, connector, folder, claim.Rotation)
-			return err
-		},
-		func() (err error) {
-			values["operation_id"], err = operations.insert(t, columns{"company_id": task.CompanyID, "task_id": task.ID, "status": OperationRunning})
-			return err
-		},
-		func() (err error) {
-			values["last_comment"], err = scalar[int64](t, "SELECT coalesce(max(seq), 0) FROM comments WHERE task_id = ?", task.ID)
-			return err
-		},
-	); err != nil {
-		return "", err
-	}
-	return runs.insert(t, values)
 }
 
-// folderFor returns the real path in which agent works on task. A workspace's
-// links are followed anew, since they may have changed. If that fails, the
-// last known path is locked, and the run fails with the cause when it starts.
-func (t *tx) folderFor(task Task, agent Agent) (string, error) {
+// planWork grants a run its leases, and adds to values where and what it is.
+func (t *tx) planWork(runID string, task Task, rotation Rotation, values columns) error {
+	folder := filepath.Join(t.store.dir, "agents", *task.AssigneeAgentID)
 	w, err := workspaces.optional(t, task.EffectiveWorkspaceID)
-	if w == nil {
-		return filepath.Join(t.store.dir, "agents", agent.ID), err
+	var worktree *Worktree
+	if w != nil {
+		if err := t.refreshWorkspace(w); err != nil {
+			return err
+		}
+		if folder = w.RealPath; w.Repository != "" {
+			values["origin"] = w.RealPath
+		}
+		if worktree, err = t.worktreeFor(task, *w); worktree != nil {
+			folder = worktree.Folder
+		}
 	}
-	if resolved, err := t.store.ResolveFolder(w.LocalPath); err == nil && resolved != w.RealPath {
-		return resolved, workspaces.update(t, w.ID, columns{"real_path": resolved, "resource": folderResource(resolved)})
+	if values["folder"] = folder; err != nil {
+		return err
 	}
-	return w.RealPath, nil
+	if worktree != nil && !worktree.SetUp && w.SetupCommand != "" {
+		commandRun(values, StepSetup, w.SetupCommand)
+		return t.grantWork(runID, task, folder, "the set-up of "+task.Key)
+	}
+	agent, connector, err := t.agentRun(values, StepWork, *task.AssigneeAgentID)
+	if err != nil {
+		return err
+	}
+	if err := t.grantWork(runID, task, folder, agent.Name+" for "+task.Key); err != nil {
+		return err
+	}
+	values["session_id"], err = t.sessionFor(task, agent, connector, folder, rotation)
+	return err
+}
+
+func (t *tx) grantWork(runID string, task Task, folder, label string) error {
+	if err := t.grant(taskResource(task.ID), runID, label, task.Key); err != nil {
+		return err
+	}
+	return t.grant(folderResource(folder), runID, label, "The folder "+folder)
+}
+
+// agentRun adds to values what makes a run an agent's.
+func (t *tx) agentRun(values columns, step Step, agentID string) (agent Agent, connector Connector, err error) {
+	if agent, err = agents.get(t, agentID); err == nil {
+		connector, err = connectorTable.get(t, agent.ConnectorID)
+	}
+	values.with("kind", step).with("step", step).with("agent_id", agent.ID).with("agent_name", agent.Name).
+		with("connector_id", connector.ID).with("model", cmp.Or(agent.Model, connector.Model))
+	return agent, connector, err
+}
+
+func (t *tx) insertRun(id string, op Operation, claim Claim, values columns) (run Run, err error) {
+	values.with("id", id).with("company_id", op.CompanyID).with("task_id", op.TaskID).with("operation_id", op.ID).with("epoch", op.Epoch).
+		with("status", RunQueued).with("lease_ttl_ms", claim.LeaseTTL.Milliseconds())
+	if values["agent_id"] != nil {
+		values["token_hash"] = hashToken(claim.Token)
+	}
+	err = steps(
+		func() (err error) {
+			values["last_comment"], err = scalar[int64](t, "SELECT coalesce(max(seq), 0) FROM comments WHERE task_id = ?", op.TaskID)
+			return err
+		},
+		func() error { _, err := runs.insert(t, values); return err },
+		func() (err error) { run, err = runs.get(t, id); return err },
+		func() error { return t.announceRun(run, "queued", run.AgentName+" took "+op.TaskKey) },
+	)
+	return run, err
 }
 
 // Requeue gives a run whose worker never started its agent a further attempt,
@@ -135,13 +160,9 @@ func (s *Store) Requeue(ctx context.Context, run Run, token string) (Run, error)
 			return run, Errorf(Stale, "Run %s is no longer at attempt %d.", run.ID, run.Attempt)
 		}
 		current.Attempt++
-		return current, steps(
-			func() error {
-				return runs.update(t, run.ID, columns{"attempt": current.Attempt, "token_hash": hashToken(token)})
-			},
-			func() error {
-				return t.announceRun(current, "queued", "The run on "+run.TaskKey+" had not started, and was queued again")
-			},
-		)
+		if err := t.exec("UPDATE runs SET attempt = ?, token_hash = iif(token_hash IS NULL, NULL, ?) WHERE id = ?", current.Attempt, hashToken(token), run.ID); err != nil {
+			return run, err
+		}
+		return current, t.announceRun(current, "queued", "The run on "+run.TaskKey+" had not started, and was queued again")
 	})
 }

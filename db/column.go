@@ -22,17 +22,26 @@ func (t Time) Time() time.Time {
 	return parsed
 }
 
-// Strings is a list that is stored as a JSON array.
-type Strings []string
+// JSONList is a list that is stored as a JSON array.
+type JSONList[T any] []T
+
+// Strings is the commonest JSONList.
+type Strings = JSONList[string]
 
 // Value implements driver.Valuer.
-func (s Strings) Value() (driver.Value, error) {
-	text, err := json.Marshal(append([]string{}, s...))
+func (l JSONList[T]) Value() (driver.Value, error) {
+	text, err := json.Marshal(append([]T{}, l...))
 	return string(text), err
 }
 
 // Scan implements sql.Scanner.
-func (s *Strings) Scan(src any) error { return json.Unmarshal(fmt.Append(nil, src), s) }
+func (l *JSONList[T]) Scan(src any) error { return json.Unmarshal(fmt.Append(nil, src), l) }
+
+// UnmarshalJSON replaces the list. By default its elements would be merged into the old ones.
+func (l *JSONList[T]) UnmarshalJSON(text []byte) error {
+	*l = nil
+	return json.Unmarshal(text, (*[]T)(l))
+}
 
 // Payload is a JSON object, kept as text.
 type Payload json.RawMessage

@@ -7,7 +7,10 @@ import (
 
 // CommentFields are the fields of a comment that can be set.
 type CommentFields struct {
-	Body string `json:"body"`
+	Body  string `json:"body"`
+	Path  string `json:"path" doc:"For a comment on a line of the task's diff: the file."`
+	Line  int    `json:"line" minimum:"0" doc:"The number of that line; 0 for none."`
+	Quote string `json:"quote" doc:"The text of that line, by which the agent finds it."`
 }
 
 // Comment is a remark on a task. The task's next run is shown it.
@@ -36,19 +39,32 @@ func (s *Store) Comments(ctx context.Context, taskID string, page Page) (List[Co
 
 // CreateComment stores a comment by the context's actor.
 func (s *Store) CreateComment(ctx context.Context, taskID string, edit Edit[CommentFields]) (Comment, error) {
-	return writing(ctx, s, func(t *tx) (Comment, error) {
+	return writingOnce(ctx, s, func(t *tx) (Comment, error) {
 		task, err := tasks.get(t, taskID)
 		if err != nil {
 			return Comment{}, err
 		}
-		c := Comment{CompanyID: task.CompanyID, TaskID: task.ID, Author: t.actor, AuthorName: string(t.actor)}
-		if agentID, ok := strings.CutPrefix(string(t.actor), agentActorPrefix); ok {
-			if c.AuthorName, err = scalar[string](t, "SELECT name FROM agents WHERE id = ?", agentID); err != nil {
-				return c, err
-			}
-		}
-		return t.saveComment(c, edit)
+		return t.comment(task, t.actor, edit)
 	})
+}
+
+func (t *tx) comment(task Task, author Actor, edit Edit[CommentFields]) (c Comment, err error) {
+	c = Comment{CompanyID: task.CompanyID, TaskID: task.ID, Author: author, AuthorName: string(author)}
+	if agentID, ok := strings.CutPrefix(string(author), agentActorPrefix); ok {
+		if c.AuthorName, err = scalar[string](t, "SELECT name FROM agents WHERE id = ?", agentID); err != nil {
+			return c, err
+		}
+	}
+	return t.saveComment(c, edit)
+}
+
+// remark adds a comment, unless body is blank.
+func (t *tx) remark(task Task, author Actor, body string) error {
+	if strings.TrimSpace(body) == "" {
+		return nil
+	}
+	_, err := t.comment(task, author, func(c *CommentFields) error { c.Body = body; return nil })
+	return err
 }
 
 // UpdateComment changes a comment.
@@ -67,7 +83,7 @@ func (t *tx) saveComment(c Comment, edit Edit[CommentFields]) (Comment, error) {
 	if err != nil {
 		return c, err
 	}
-	values := columns{"company_id": c.CompanyID, "task_id": c.TaskID, "author": c.Author, "author_name": c.AuthorName, "body": c.Body}
+	values := columnsOf(c.CommentFields).with("company_id", c.CompanyID).with("task_id", c.TaskID).with("author", c.Author).with("author_name", c.AuthorName)
 	return comments.save(t, c.ID, values, label, c.about())
 }
 

@@ -18,10 +18,13 @@ const (
 
 // CompanyFields are the fields of a company that can be set.
 type CompanyFields struct {
-	Name        string        `json:"name"`
-	Description string        `json:"description"`
-	Mission     string        `json:"mission"`
-	Status      CompanyStatus `json:"status" enum:"active,paused,archived" doc:"Only an active company starts runs."`
+	Name         string        `json:"name"`
+	Description  string        `json:"description"`
+	Mission      string        `json:"mission"`
+	Status       CompanyStatus `json:"status" enum:"active,paused,archived" doc:"Only an active company starts runs."`
+	AutoAccept   bool          `json:"autoAccept" doc:"Accept work whose review passed, unasked."`
+	AutoSendBack bool          `json:"autoSendBack" doc:"Send work whose review failed back to its agent, unasked."`
+	MaxRounds    int           `json:"maxRounds" doc:"How often in a row a task goes back to its agent unasked, after a failed review or merge; by default 3."`
 }
 
 // Company owns agents, tasks and everything around them.
@@ -31,6 +34,11 @@ type Company struct {
 	KeyPrefix      string `json:"keyPrefix" doc:"Starts the key of each of its tasks."`
 	LastTaskNumber int64  `json:"-"`
 }
+
+const (
+	defaultRounds = 3
+	mostRounds    = 20
+)
 
 var companies = table[Company]{name: "companies", noun: "company", query: "SELECT r.* FROM companies r"}
 
@@ -46,8 +54,8 @@ func (s *Store) Companies(ctx context.Context, page Page) (List[Company], error)
 
 // CreateCompany stores a new company.
 func (s *Store) CreateCompany(ctx context.Context, edit Edit[CompanyFields]) (Company, error) {
-	return writing(ctx, s, func(t *tx) (Company, error) {
-		return t.saveCompany(Company{CompanyFields: CompanyFields{Status: CompanyActive}}, edit)
+	return writingOnce(ctx, s, func(t *tx) (Company, error) {
+		return t.saveCompany(Company{CompanyFields: CompanyFields{Status: CompanyActive, MaxRounds: defaultRounds}}, edit)
 	})
 }
 
@@ -62,6 +70,9 @@ func (t *tx) saveCompany(c Company, edit Edit[CompanyFields]) (Company, error) {
 		func() error { return checkName("name", &c.Name) },
 		func() error { return checkOneOf("status", c.Status, CompanyActive, CompanyPaused, CompanyArchived) },
 	)
+	if err == nil && (c.MaxRounds < 0 || c.MaxRounds > mostRounds) {
+		err = Errorf(Invalid, "maxRounds is %d, and must be between 0 and %d.", c.MaxRounds, mostRounds)
+	}
 	if err == nil && c.KeyPrefix == "" {
 		c.KeyPrefix, err = t.freeKeyPrefix(c.Name)
 	}
@@ -95,7 +106,8 @@ func (t *tx) freeKeyPrefix(name string) (string, error) {
 // RemoveCompany deletes a company and all that it owns, unless a run is live.
 func (s *Store) RemoveCompany(ctx context.Context, id string) error {
 	return removing(ctx, s, companies, id, func(t *tx, c Company) error {
-		if err := t.refuseIfAny(Busy, liveTaskKeys+"r.company_id = ?", id,
+		if err := t.refuseIfAny(Busy, "SELECT k.key FROM operations o JOIN tasks k ON k.id = o.task_id WHERE o."+isOpenOperation+
+			" AND (o.id IN (SELECT holder FROM leases) OR k.id IN (SELECT task_id FROM runs WHERE ended_at IS NULL)) AND o.company_id = ?", id,
 			"Company %s is working on %s. Stop that first.", c.Name); err != nil {
 			return err
 		}

@@ -60,7 +60,7 @@ func (s *Store) EnsureConnector(ctx context.Context, kind, name string) error {
 // CreateConnector stores a further connector of a kind. stored is called with
 // it before the commit, and can still fail the whole change.
 func (s *Store) CreateConnector(ctx context.Context, kind string, edit Edit[ConnectorFields], stored func(Connector) error) (Connector, error) {
-	return writing(ctx, s, func(t *tx) (Connector, error) {
+	return writingOnce(ctx, s, func(t *tx) (Connector, error) {
 		return t.saveConnector(Connector{Kind: kind}, edit, stored)
 	})
 }

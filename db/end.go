@@ -1,6 +1,7 @@
 package db
 
 import (
+	"cmp"
 	"context"
 	"time"
 )
@@ -16,6 +17,10 @@ type Ending struct {
 	ExitCode *int
 	// ResetAt is when a rate limit lifts, if known.
 	ResetAt time.Time
+	// Checkpoint is the one that a work run ended with, and Unmerged says
+	// whether its task then has a branch to merge.
+	Checkpoint string
+	Unmerged   bool
 }
 
 // Handoff makes the handoff of a task's latest run from the task's past.
@@ -26,7 +31,7 @@ type Handoff func(Past) (markdown string, err error)
 // ingested. A stop that was asked for overrules the ending. EndRun reports
 // false, and changes nothing, if the run had already ended.
 //
-// Unless the run succeeded, handoff is called before the commit, so whoever
+// If the run gets a handoff, handoff is called before the commit, so whoever
 // sees the run ended also finds its handoff.
 func (s *Store) EndRun(ctx context.Context, runID string, ending Ending, handoff Handoff) (ended bool, err error) {
 	return writing(ctx, s, func(t *tx) (bool, error) {
@@ -34,33 +39,46 @@ func (s *Store) EndRun(ctx context.Context, runID string, ending Ending, handoff
 		if err != nil || !run.Live() {
 			return false, err
 		}
-		if run.StopRequest != nil {
-			ending = Ending{Reason: ReasonStopRequested, Detail: *run.StopRequest}
+		op, err := operations.get(t, run.OperationID)
+		if err != nil {
+			return false, err
+		}
+		switch {
+		case run.StopRequest != nil:
+			ending.Reason, ending.Detail, ending.ExitCode = cmp.Or(op.StopReason, ReasonStopRequested), *run.StopRequest, nil
+		case ending.Reason == ReasonDeadline:
+			ending.Detail = op.overdue()
 		}
 		run.Status, run.Reason = ending.Reason.Status(), orNull(ending.Reason)
-		summary := run.AgentName + " finished " + run.TaskKey
-		if ending.Reason != "" {
-			summary = ending.Detail
-		}
+		s := &settling{tx: t, op: op, ending: ending}
 		err = steps(
 			func() error { return t.closeToolCalls(run) },
 			func() error { return t.recordEnding(run, ending) },
 			func() error { return t.countInSession(run) },
-			func() error { return t.release(run.ID) },
-			func() error { return t.moveOperation(run, operationStatusAfter(run.Status), columns{}) },
-			func() error { return t.settleTask(run, ending) },
+			func() (err error) { s.run, err = runs.get(t, run.ID); return err },
+			func() (err error) { s.task, err = tasks.get(t, run.TaskID); return err },
+			s.settle,
+			s.passLeases,
+			func() error { return t.advanceQueue(run.TaskID) },
 			func() error { return t.noteRateLimit(run, ending) },
 			func() error {
-				if ending.Reason == "" {
+				if !run.GetsHandoff(ending.Reason) {
 					return nil
 				}
 				_, err := t.saveHandoff(run.ID, handoff)
 				return err
 			},
-			func() error { return t.announceRun(run, "ended", summary) },
+			func() error {
+				return t.announceRun(run, "ended", cmp.Or(ending.Detail, run.AgentName+" finished "+run.TaskKey))
+			},
 		)
 		return err == nil, err
 	})
+}
+
+// GetsHandoff reports whether a run that ends for a reason leaves a handoff.
+func (run Run) GetsHandoff(reason Reason) bool {
+	return reason != "" && (run.Step == StepWork || reason.Status() == RunInterrupted)
 }
 
 // interruptedCall is the payload of the result that closeToolCalls gives a call.
@@ -87,7 +105,7 @@ const stderrLines = 20
 func (t *tx) recordEnding(run Run, ending Ending) (err error) {
 	values := columns{
 		"status": run.Status, "reason": run.Reason, "detail": ending.Detail, "exit_code": ending.ExitCode,
-		"ended_at": t.now, "token_hash": nil, "stop_request": nil,
+		"ended_at": t.now, "token_hash": nil, "stop_request": nil, "end_commit": ending.Checkpoint,
 	}
 	// Only the end of the transcript is searched, so a long one ends as fast as a short one.
 	const lastOfType = `SELECT id, text FROM (SELECT id, type, text FROM events WHERE run_id = ? ORDER BY id DESC LIMIT 1000)
@@ -110,56 +128,6 @@ func (t *tx) countInSession(run Run) error {
 	return t.exec(`UPDATE sessions SET run_count = run_count + 1, token_count = token_count + ?1, updated_at = ?2,
 		comments_seen = iif(EXISTS (SELECT 1 FROM events WHERE run_id = ?3 AND type IN ('text', 'tool_call')), ?4, comments_seen)
 		WHERE id = ?5`, orZero(run.Usage.InputTokens)+orZero(run.Usage.OutputTokens), t.now, run.ID, run.LastComment, run.SessionID)
-}
-
-func operationStatusAfter(status RunStatus) OperationStatus {
-	switch status {
-	case RunSucceeded:
-		return OperationCompleted
-	case RunFailed:
-		return OperationFailed
-	default:
-		return OperationStopped
-	}
-}
-
-// settleTask moves the task of a run that has ended, unless someone gave it
-// another status meanwhile.
-func (t *tx) settleTask(run Run, ending Ending) error {
-	task, err := tasks.get(t, run.TaskID)
-	if err != nil || task.Status != TaskInProgress {
-		return err
-	}
-	move := func(status TaskStatus, reason string, values columns) error {
-		return t.moveTask(task, status, reason, &run.OperationID, values)
-	}
-	switch ending.Reason {
-	case "":
-		_, waits, err := first[string](t, "SELECT o.id FROM "+openSubtasks+"?", task.ID)
-		if err != nil {
-			return err
-		}
-		if waits {
-			return move(TaskTodo, "", columns{"auto_resumes": 0, "awaits_subtasks": true})
-		}
-		return move(TaskDone, "", columns{"auto_resumes": 0})
-	case ReasonRateLimited:
-		return move(TaskTodo, "", columns{})
-	case ReasonSessionLost:
-		if err := t.rotateSession(run.SessionID, string(ReasonSessionLost), task); err != nil {
-			return err
-		}
-		return move(TaskTodo, "", columns{})
-	default:
-		if err := move(TaskBlocked, ending.Detail, columns{}); err != nil {
-			return err
-		}
-		wanted, err := scalar[bool](t, "SELECT auto_resume FROM agents WHERE id = ?", run.AgentID)
-		if !wanted || run.Status != RunInterrupted || task.AutoResumes >= MaxAutoResumes {
-			return err
-		}
-		return move(TaskTodo, "", columns{"auto_resumes": task.AutoResumes + 1})
-	}
 }
 
 func (t *tx) noteRateLimit(run Run, ending Ending) error {

@@ -26,8 +26,8 @@ func TestEachEndingMovesRunTaskAndOperation(t *testing.T) {
 		{db.ReasonAuthRequired, db.RunFailed, db.TaskBlocked, db.OperationFailed},
 		{db.ReasonTimeLimit, db.RunExpired, db.TaskBlocked, db.OperationStopped},
 		{db.ReasonIdleLimit, db.RunExpired, db.TaskBlocked, db.OperationStopped},
-		{db.ReasonSessionLost, db.RunFailed, db.TaskTodo, db.OperationFailed},
-		{db.ReasonRateLimited, db.RunStopped, db.TaskTodo, db.OperationStopped},
+		{db.ReasonSessionLost, db.RunFailed, db.TaskTodo, db.OperationRunning},
+		{db.ReasonRateLimited, db.RunStopped, db.TaskTodo, db.OperationRunning},
 	} {
 		run := f.claim(f.task(f.workspace()))
 		require.Equal(t, want.task, f.end(run, db.Ending{Reason: want.reason, Detail: "Why."}).Status, want.reason)
@@ -57,7 +57,7 @@ func TestStopOverrulesWhatTheRunReportsLater(t *testing.T) {
 	f := newFixture(t)
 	run := f.claim(f.task(f.workspace()))
 	for range 2 {
-		require.Equal(t, run.ID, must(f.RequestStop(t.Context(), run.TaskID)))
+		require.Equal(t, run.OperationID, must(f.RequestStop(t.Context(), run.TaskID)))
 		require.EqualValues(t, 2, must(f.Operation(t.Context(), run.OperationID)).Epoch)
 	}
 	_, err := f.Resume(t.Context(), run.TaskID, "")
@@ -74,7 +74,7 @@ func TestRateLimitHoldsEveryAgentOfTheConnectorUntilItsReset(t *testing.T) {
 
 	require.Equal(t, db.WaitRateLimit, task.Waiting.For)
 	require.Empty(t, must(f.NextReady(t.Context(), nil)))
-	_, err := f.Claim(t.Context(), claimOf(other))
+	_, err := f.Claim(t.Context(), other.ID, newClaim())
 	require.ErrorContains(t, err, "Claude Code is rate limited until")
 	require.True(t, reset.Equal(must(f.NextUnpause(t.Context(), time.Now()))))
 

@@ -13,15 +13,16 @@ type Code string
 
 // The kinds of error. Any other error is Internal.
 const (
-	Invalid      Code = "invalid"
-	NotFound     Code = "not_found"
-	Busy         Code = "busy"
-	Conflict     Code = "conflict"
-	Stale        Code = "stale"
-	Unauthorized Code = "unauthorized"
-	Forbidden    Code = "forbidden"
-	Unavailable  Code = "unavailable"
-	Internal     Code = "internal"
+	Invalid       Code = "invalid"
+	NotFound      Code = "not_found"
+	Busy          Code = "busy"
+	Conflict      Code = "conflict"
+	Stale         Code = "stale"
+	ResumeNotSafe Code = "resume_not_safe"
+	Unauthorized  Code = "unauthorized"
+	Forbidden     Code = "forbidden"
+	Unavailable   Code = "unavailable"
+	Internal      Code = "internal"
 )
 
 // Error is a refusal with a message for people.

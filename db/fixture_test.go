@@ -67,11 +67,11 @@ func (f *fixture) task(workspace db.Workspace) db.Task {
 	return must(f.CreateTask(f.t.Context(), f.company.ID, set[db.TaskFields](fields{"title": "Work", "assigneeAgentId": agent.ID})))
 }
 
-func claimOf(task db.Task) db.Claim {
-	return db.Claim{TaskID: task.ID, Token: db.NewSecret(), LeaseTTL: time.Minute, Rotation: func(db.Session, db.Agent, db.Connector) string { return "" }}
+func newClaim() db.Claim {
+	return db.Claim{Token: db.NewSecret(), LeaseTTL: time.Minute, Rotation: func(db.Session, db.Agent, db.Connector) string { return "" }}
 }
 
-func (f *fixture) claim(task db.Task) db.Run { return must(f.Claim(f.t.Context(), claimOf(task))) }
+func (f *fixture) claim(task db.Task) db.Run { return must(f.Claim(f.t.Context(), task.ID, newClaim())) }
 
 func handoff(db.Past) (string, error) { return "# Session Handoff", nil }
 

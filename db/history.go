@@ -39,7 +39,7 @@ func (s *Store) Events(ctx context.Context, f EventFilter, page Page) (History, 
 	}
 	for _, run := range f.Runs {
 		args = append(args, run)
-		ids += fmt.Sprintf(" UNION ALL SELECT * FROM (SELECT id FROM events WHERE run_id = ?%d AND %s)", len(args), ofCompany)
+		ids += fmt.Sprintf(" UNION ALL SELECT * FROM (SELECT id FROM events WHERE run_id = (SELECT id FROM runs WHERE id = ?%d AND rewind_id IS NULL) AND %s)", len(args), ofCompany)
 	}
 	return reading(ctx, s, func(t *tx) (History, error) {
 		events, more, err := t.someEvents(limit, "SELECT * FROM events WHERE id IN ("+ids+") ORDER BY id LIMIT ?3", args...)
@@ -60,13 +60,20 @@ type HistoryPage struct {
 	Text string
 }
 
-// History returns events of one run.
+// History returns events of one run, or none of one that was rewound. Callers
+// that ask for the same at once, with no commit between them, share one read
+// and its result, which they must not change.
 func (s *Store) History(ctx context.Context, runID string, page HistoryPage) (History, error) {
+	return s.histories.get(fmt.Sprintf("%q %+v", runID, page), func() (History, error) { return s.readHistory(ctx, runID, page) })
+}
+
+func (s *Store) readHistory(ctx context.Context, runID string, page HistoryPage) (History, error) {
 	limit, after, err := page.bounds()
 	if err != nil {
 		return History{}, err
 	}
-	const query = "SELECT * FROM events INDEXED BY events_run WHERE run_id = ?1 AND id > ?2 AND id < ?3 AND (?4 = '' OR instr(lower(text), lower(?4))) ORDER BY id"
+	const query = "SELECT * FROM events INDEXED BY events_run WHERE run_id = (SELECT id FROM runs WHERE id = ?1 AND rewind_id IS NULL)" +
+		" AND id > ?2 AND id < ?3 AND (?4 = '' OR instr(lower(text), lower(?4))) ORDER BY id"
 	return reading(ctx, s, func(t *tx) (History, error) {
 		if page.Before == 0 {
 			events, more, err := t.someEvents(limit, query, runID, after, int64(math.MaxInt64), page.Text)

@@ -48,12 +48,16 @@ func (s *Store) Ingest(ctx context.Context, runID string, batch Batch) error {
 				return err
 			}
 		}
-		if session := batch.Session; session != nil {
-			if err := sessions.update(t, run.SessionID, columns{"cli_session_id": session.ID, "cli_state": session.State}); err != nil {
+		if session := batch.Session; session != nil && run.SessionID != nil {
+			if err := sessions.update(t, *run.SessionID, columns{"cli_session_id": session.ID, "cli_state": session.State}); err != nil {
 				return err
 			}
 		}
-		if err := t.transcribe(run, AgentActor(orZero(run.AgentID)), batch.Events...); err != nil {
+		actor := System
+		if run.AgentID != nil {
+			actor = AgentActor(*run.AgentID)
+		}
+		if err := t.transcribe(run, actor, batch.Events...); err != nil {
 			return err
 		}
 		return runs.update(t, runID, values.with("journal_offset", batch.To))

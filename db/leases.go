@@ -16,6 +16,8 @@ type Lease struct {
 	Resource  string
 	Holder    string
 	GrantedAt Time
+	// Label names the holder for people.
+	Label string
 }
 
 func taskResource(taskID string) string { return "task:" + taskID }
@@ -29,21 +31,33 @@ func folderResource(realPath string) string {
 	return "folder:" + strings.TrimSuffix(filepath.ToSlash(realPath), "/") + "/"
 }
 
+// repositoryResource is the right to merge into the repository that a folder is in.
+func repositoryResource(dir string) string { return "repository:" + folderResource(RepositoryOf(dir)) }
+
 // overlaps is the SQL for "lease l is on this resource, or one above or below it".
 func overlaps(resource string) string {
 	return fmt.Sprintf("(substr(l.resource, 1, length(%[1]s)) = %[1]s OR substr(%[1]s, 1, length(l.resource)) = l.resource)", resource)
 }
 
-// grant gives holder a resource, or fails with Busy. what names it for people.
-func (t *tx) grant(resource, holder, what string) error {
-	other, taken, err := first[string](t, "SELECT l.holder FROM leases l WHERE "+overlaps("?1"), resource)
+// grant gives holder a resource, or fails with Busy. label names the holder
+// for people, and what the resource.
+func (t *tx) grant(resource, holder, label, what string) error {
+	other, taken, err := first[string](t, "SELECT l.label FROM leases l WHERE "+overlaps("?1"), resource)
 	if err != nil {
 		return err
 	}
 	if taken {
-		return Errorf(Busy, "%s is held by run %s.", what, other)
+		return Errorf(Busy, "%s is held by %s.", what, other)
 	}
-	return t.exec("INSERT INTO leases (resource, holder, granted_at) VALUES (?, ?, ?)", resource, holder, t.now)
+	return t.exec("INSERT INTO leases (resource, holder, label, granted_at) VALUES (?, ?, ?, ?)", resource, holder, label, t.now)
+}
+
+// takeOver is grant for a resource that from may hold, with no moment between the two.
+func (t *tx) takeOver(resource, from, holder, label string) error {
+	if err := t.exec("DELETE FROM leases WHERE resource = ? AND holder = ?", resource, from); err != nil {
+		return err
+	}
+	return t.grant(resource, holder, label, "The folder")
 }
 
 // release frees the grants of one holder. Holders are never reused, so a late

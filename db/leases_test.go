@@ -43,7 +43,7 @@ func TestOneOfEightRacersWins(t *testing.T) {
 	}
 	for _, tasks := range [][]db.Task{oneTask, oneFolder} {
 		require.Equal(t, map[db.Code]int{"": 1, db.Busy: 7}, f.race(func(n int, store *db.Store) error {
-			_, err := store.Claim(t.Context(), claimOf(tasks[n]))
+			_, err := store.Claim(t.Context(), tasks[n].ID, newClaim())
 			return err
 		}))
 	}

@@ -1,6 +1,9 @@
 package db
 
-import "context"
+import (
+	"context"
+	"strings"
+)
 
 // OperationStatus says where an operation stands.
 type OperationStatus string
@@ -14,29 +17,142 @@ const (
 	OperationFailed    OperationStatus = "failed"
 )
 
-// Operation is one go at taking a task through its work.
+// OperationKind says where an operation begins.
+type OperationKind string
+
+// The kinds of operation. One of KindWork goes on to its review.
+const (
+	KindWork   OperationKind = "work"
+	KindReview OperationKind = "review"
+	KindMerge  OperationKind = "merge"
+)
+
+// Stage is what an operation does next, or was doing when it ended.
+type Stage string
+
+// The stages. The app itself does StageRollback, StageMerge and StageLand; the
+// others, but for StageQueued, are runs.
+const (
+	StageQueued   Stage = "queued"
+	StageRollback Stage = "rollback"
+	StageWork     Stage = "work"
+	StageSetup    Stage = "setup"
+	StageCriteria Stage = "criteria"
+	StageReview   Stage = "review"
+	StageMerge    Stage = "merge"
+	StageCheck    Stage = "check"
+	StageLand     Stage = "land"
+)
+
+// IsJob reports whether the app itself does a stage, with no run.
+func (s Stage) IsJob() bool { return s == StageRollback || s == StageMerge || s == StageLand }
+
+// Operation is one go at taking a task through work and review, or through its merge.
 type Operation struct {
 	Record
 	CompanyID string          `json:"companyId"`
 	TaskID    string          `json:"taskId"`
+	TaskKey   string          `json:"taskKey"`
+	BatchID   *string         `json:"batchId"`
+	Kind      OperationKind   `json:"kind" enum:"work,review,merge"`
 	Status    OperationStatus `json:"status" enum:"running,stopping,stopped,completed,failed"`
-	Epoch     int64           `json:"epoch" doc:"Rises with a stop. A run of an older epoch can no longer decide the outcome."`
-	Deadline  *Time           `json:"-"`
+	Stage     Stage           `json:"stage" enum:"queued,rollback,work,setup,criteria,review,merge,check,land" doc:"queued waits for the task's earlier operations. setup, criteria and check run the workspace's set-up command, the task's commands and the workspace's check command. merge makes the merged result, and land moves the branch to it."`
+	Epoch     int64           `json:"epoch" doc:"Rises with a stop and with a resume. A run of an older epoch can no longer decide anything."`
+	Deadline  *Time           `json:"deadline" format:"date-time"`
+	Detail    string          `json:"detail" doc:"Why it stopped or failed."`
+	RunID     *string         `json:"runId" doc:"Its live run."`
+
+	StopReason    Reason  `json:"-"`
+	Message       string  `json:"-"`
+	RequestedBy   Actor   `json:"-"`
+	RollbackRunID *string `json:"-"`
+	InJob         bool    `json:"-"`
+	SetUp         bool    `json:"-"`
+	MergeOnto     string  `json:"-"`
+	MergeCommit   string  `json:"-"`
+	MergeTries    int     `json:"-"`
 }
 
-var operations = table[Operation]{name: "operations", noun: "operation", query: "SELECT r.* FROM operations r"}
+// Open reports whether the operation has yet to end.
+func (op Operation) Open() bool {
+	return op.Status == OperationRunning || op.Status == OperationStopping
+}
+
+func (op Operation) about() Event {
+	return Event{CompanyID: &op.CompanyID, TaskID: &op.TaskID, OperationID: &op.ID}
+}
+
+// These follow an operation's alias in SQL.
+const (
+	isOpenOperation   = "status IN ('running', 'stopping')"
+	isActiveOperation = isOpenOperation + " AND stage <> 'queued'"
+)
+
+var operations = table[Operation]{name: "operations", noun: "operation", query: `
+	SELECT r.*, (SELECT key FROM tasks WHERE id = r.task_id) AS task_key,
+		(SELECT id FROM runs WHERE operation_id = r.id AND ended_at IS NULL) AS run_id
+	FROM operations r`}
 
 // Operation returns one operation.
 func (s *Store) Operation(ctx context.Context, id string) (Operation, error) {
 	return operations.read(ctx, s, id)
 }
 
-// moveOperation gives the operation of a run a status.
-func (t *tx) moveOperation(run Run, status OperationStatus, values columns) error {
-	if err := operations.update(t, run.OperationID, values.with("status", status)); err != nil {
+// OperationFilter narrows a list of operations. Empty fields match everything.
+type OperationFilter struct{ CompanyID, TaskID, BatchID string }
+
+// Operations lists operations, newest first.
+func (s *Store) Operations(ctx context.Context, by OperationFilter, page Page) (List[Operation], error) {
+	return operations.page(ctx, s, filter{newestFirst: true}.and("r.company_id = ?", by.CompanyID).
+		and("r.task_id = ?", by.TaskID).and("r.batch_id = ?", by.BatchID), page)
+}
+
+func (t *tx) activeOperation(taskID string) (*Operation, error) {
+	return operations.find(t, "r.task_id = ? AND r."+isActiveOperation, taskID)
+}
+
+func (t *tx) insertOperation(task Task, kind OperationKind, stage Stage, values columns) (Operation, error) {
+	id, err := operations.insert(t, values.with("company_id", task.CompanyID).with("task_id", task.ID).
+		with("kind", kind).with("stage", stage).with("status", OperationRunning).with("requested_by", t.actor))
+	if err != nil {
+		return Operation{}, err
+	}
+	op, err := operations.get(t, id)
+	if err != nil {
+		return op, err
+	}
+	return op, t.announceOperation(op, "created")
+}
+
+// moveOperation changes an operation, and updates op to match.
+func (t *tx) moveOperation(op *Operation, values columns) (err error) {
+	if err := operations.update(t, op.ID, values); err != nil {
 		return err
 	}
-	about := run.about()
-	about.Data = PayloadOf(transition{Status: string(status)})
-	return t.announce("operation", run.OperationID, "updated", "The operation on "+run.TaskKey+" is "+string(status), about)
+	if *op, err = operations.get(t, op.ID); err != nil {
+		return err
+	}
+	return t.announceOperation(*op, "updated")
+}
+
+func (t *tx) announceOperation(op Operation, verb string) error {
+	about := op.about()
+	about.Data = PayloadOf(transition{Status: string(op.Status), Stage: op.Stage, Reason: op.Detail})
+	text := "The " + string(op.Kind) + " of " + op.TaskKey + " is " + string(op.Status)
+	if op.Status == OperationRunning {
+		text += " (" + string(op.Stage) + ")"
+	}
+	return t.announce("operation", op.ID, verb, strings.Replace(text, "is failed", "failed", 1), about)
+}
+
+// closeOperation ends an operation and frees what it holds. The caller moves
+// the task, and then calls advanceQueue.
+func (t *tx) closeOperation(op *Operation, status OperationStatus, detail string) error {
+	return steps(
+		func() error { return t.release(op.ID) },
+		func() error {
+			return t.exec("UPDATE reviews SET status = 'incomplete', updated_at = ? WHERE operation_id = ? AND status = 'running'", t.now, op.ID)
+		},
+		func() error { return t.moveOperation(op, columns{"status": status, "detail": detail, "in_job": false}) },
+	)
 }

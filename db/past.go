@@ -30,7 +30,7 @@ func (t *tx) brief(taskID string) (Brief, error) {
 // Past is what a handoff is built from. Its lists are oldest first, and bounded.
 type Past struct {
 	Brief
-	// Run is the run that the handoff follows, and Session is that run's.
+	// Run is the run that the handoff follows, and Session that of the last work up to it.
 	Run     Run
 	Session Session
 	// Steps are the last texts, tool calls and errors of the task's last runs.
@@ -52,13 +52,17 @@ func (t *tx) past(runID string) (Past, error) {
 	if err := steps(
 		func() (err error) { p.Run, err = runs.get(t, runID); return err },
 		func() (err error) { p.Brief, err = t.brief(p.Run.TaskID); return err },
-		func() (err error) { p.Session, err = sessions.get(t, p.Run.SessionID); return err },
+		func() error {
+			session, err := sessions.find(t, "r.id = (SELECT session_id FROM runs WHERE task_id = ? AND seq <= ? AND kind = 'work' ORDER BY seq DESC)", p.Run.TaskID, p.Run.Seq)
+			p.Session = orZero(session)
+			return err
+		},
 		func() (err error) {
 			p.Comments, err = comments.where(t, "r.task_id = ? ORDER BY r.seq DESC LIMIT ?", p.Task.ID, pastComments)
 			return err
 		},
 		func() (err error) {
-			recent, err = runs.where(t, "r.task_id = ? AND r.seq <= ? ORDER BY r.seq DESC LIMIT ?", p.Task.ID, p.Run.Seq, pastRuns)
+			recent, err = runs.where(t, "r.task_id = ? AND r.seq <= ? AND r.kind = 'work' AND r.rewind_id IS NULL ORDER BY r.seq DESC LIMIT ?", p.Task.ID, p.Run.Seq, pastRuns)
 			return err
 		},
 	); err != nil {
@@ -110,7 +114,7 @@ func (s *Store) SaveHandoff(ctx context.Context, runID string, handoff Handoff) 
 // HandoffOf returns the handoff of a run.
 func (s *Store) HandoffOf(ctx context.Context, runID string) (string, error) {
 	return reading(ctx, s, func(t *tx) (string, error) {
-		markdown, found, err := first[string](t, "SELECT handoff FROM runs WHERE id = ? AND handoff IS NOT NULL", runID)
+		markdown, found, err := first[string](t, "SELECT handoff FROM runs WHERE id = ? AND handoff IS NOT NULL AND rewind_id IS NULL", runID)
 		if err == nil && !found {
 			err = Errorf(NotFound, "Run %s has no handoff. A run gets one when it ends without success, or when its session rotates.", runID)
 		}
@@ -123,15 +127,4 @@ func (s *Store) RunsWithHandoff(ctx context.Context) ([]string, error) {
 	return reading(ctx, s, func(t *tx) ([]string, error) {
 		return all[string](t, "SELECT id FROM runs WHERE handoff IS NOT NULL")
 	})
-}
-
-// BaseCommit returns the commit, if any, that the folder of a run was at when
-// its task was first worked on there, and whether it has been.
-func (s *Store) BaseCommit(ctx context.Context, run Run) (commit string, started bool, err error) {
-	err = s.read(ctx, func(t *tx) (err error) {
-		commit, started, err = first[string](t, "SELECT base_commit FROM runs WHERE task_id = ? AND folder = ? AND started_at IS NOT NULL ORDER BY seq LIMIT 1",
-			run.TaskID, run.Folder)
-		return err
-	})
-	return commit, started, err
 }

@@ -30,6 +30,7 @@ const (
 
 	ReasonTimeLimit Reason = "time_limit"
 	ReasonIdleLimit Reason = "idle_limit"
+	ReasonDeadline  Reason = "deadline"
 
 	ReasonStopRequested Reason = "stop_requested"
 	ReasonRateLimited   Reason = "rate_limited"
@@ -40,6 +41,7 @@ const (
 	ReasonNotInstalled  Reason = "not_installed"
 	ReasonFolderMissing Reason = "folder_missing"
 	ReasonStartFailed   Reason = "start_failed"
+	ReasonGitFailed     Reason = "git_failed"
 )
 
 // Status returns the status of a run that ended for this reason; for none, success.
@@ -49,7 +51,7 @@ func (r Reason) Status() RunStatus {
 		return RunSucceeded
 	case ReasonProcessLost, ReasonLeaseLost, ReasonAppAway:
 		return RunInterrupted
-	case ReasonTimeLimit, ReasonIdleLimit:
+	case ReasonTimeLimit, ReasonIdleLimit, ReasonDeadline:
 		return RunExpired
 	case ReasonStopRequested, ReasonRateLimited:
 		return RunStopped
@@ -57,6 +59,18 @@ func (r Reason) Status() RunStatus {
 		return RunFailed
 	}
 }
+
+// Step says what a run is for.
+type Step string
+
+// The steps. Those after StepReview are shell commands.
+const (
+	StepWork      Step = "work"
+	StepReview    Step = "review"
+	StepSetup     Step = "setup"
+	StepCriterion Step = "criterion"
+	StepCheck     Step = "check"
+)
 
 // Usage is what one run consumed. What the CLI never reported is nil.
 type Usage struct {
@@ -71,18 +85,20 @@ type Run struct {
 	Record
 	CompanyID   string    `json:"companyId"`
 	Kind        string    `json:"kind" enum:"work,review,reply,command"`
+	Step        Step      `json:"step" enum:"work,review,setup,criterion,check"`
+	Command     string    `json:"command" doc:"The shell command of a run of kind command."`
 	TaskID      string    `json:"taskId"`
 	TaskKey     string    `json:"taskKey"`
 	OperationID string    `json:"operationId"`
-	SessionID   string    `json:"sessionId"`
-	AgentID     *string   `json:"agentId" doc:"Null once the agent has been removed."`
+	SessionID   *string   `json:"sessionId" doc:"Only a work run has one."`
+	AgentID     *string   `json:"agentId" doc:"Null for a command, and once the agent has been removed."`
 	AgentName   string    `json:"agentName"`
 	WorkspaceID *string   `json:"workspaceId"`
 	Folder      string    `json:"folder"`
 	ConnectorID string    `json:"connectorId"`
 	Model       string    `json:"model"`
 	Status      RunStatus `json:"status" enum:"queued,running,succeeded,failed,stopped,expired,interrupted"`
-	Reason      *Reason   `json:"reason" doc:"Why it did not succeed: process_lost, lease_lost, app_away, time_limit, idle_limit, stop_requested, rate_limited, agent_error, auth_required, session_lost, not_installed, folder_missing or start_failed."`
+	Reason      *Reason   `json:"reason" doc:"Why it did not succeed: process_lost, lease_lost, app_away, time_limit, idle_limit, deadline, stop_requested, rate_limited, agent_error, auth_required, session_lost, not_installed, folder_missing, start_failed or git_failed."`
 	Detail      string    `json:"detail" doc:"The reason in words, with the way out."`
 	ExitCode    *int      `json:"exitCode"`
 	Stderr      string    `json:"stderr" doc:"The end of the agent's standard error, if it did not succeed."`
@@ -92,6 +108,7 @@ type Run struct {
 	HandoffPath *string   `json:"handoffPath"`
 	StartedAt   *Time     `json:"startedAt" format:"date-time"`
 	EndedAt     *Time     `json:"endedAt" format:"date-time"`
+	RewindID    *string   `json:"rewindId" doc:"The rewind that took it back. Its transcript and handoff are hidden until that is undone."`
 
 	Epoch         int64   `json:"-"`
 	StopRequest   *string `json:"-"`
@@ -99,7 +116,13 @@ type Run struct {
 	LeaseTTLMs    int64   `json:"-" db:"lease_ttl_ms"`
 	LastComment   int64   `json:"-"`
 	JournalOffset int64   `json:"-"`
-	BaseCommit    string  `json:"-"`
+	// BaseCommit and EndCommit are a work run's checkpoints, in the repository of Origin.
+	BaseCommit string `json:"-"`
+	EndCommit  string `json:"-"`
+	Origin     string `json:"-"`
+	// Checkout is the commit of the throwaway worktree that Folder is in.
+	Checkout string `json:"-"`
+	Deadline *Time  `json:"-"`
 }
 
 // Live reports whether the run still holds its task and its folder.
@@ -119,7 +142,8 @@ var runs = table[Run]{
 		r.status, r.reason, r.detail, r.exit_code, r.stderr, r.result, r.worker_pid, r.started_at, r.ended_at,
 		r.input_tokens AS "usage.input_tokens", r.output_tokens AS "usage.output_tokens",
 		r.cached_tokens AS "usage.cached_tokens", r.cost_usd AS "usage.cost_usd",
-		iif(r.handoff IS NULL, NULL, '') AS handoff_path,
+		iif(r.handoff IS NULL OR r.rewind_id IS NOT NULL, NULL, '') AS handoff_path, r.step, r.command, r.rewind_id,
+		r.end_commit, r.origin, r.checkout, (SELECT deadline FROM operations WHERE id = r.operation_id) AS deadline,
 		r.epoch, r.stop_request, r.attempt, r.lease_ttl_ms, r.last_comment, r.journal_offset, r.base_commit
 		FROM runs r JOIN tasks k ON k.id = r.task_id`,
 	fill: func(t *tx, run *Run) error {
@@ -144,11 +168,17 @@ func (s *Store) Run(ctx context.Context, id string) (Run, error) { return runs.r
 type RunFilter struct {
 	CompanyID, TaskID, AgentID string
 	Status                     RunStatus
+	// Rewound also selects the runs that a rewind took back.
+	Rewound bool
 }
 
 // Runs lists runs, newest first.
 func (s *Store) Runs(ctx context.Context, by RunFilter, page Page) (List[Run], error) {
-	return runs.page(ctx, s, filter{newestFirst: true}.and("r.company_id = ?", by.CompanyID).
+	f := filter{newestFirst: true}
+	if !by.Rewound {
+		f.conditions = []string{"r.rewind_id IS NULL"}
+	}
+	return runs.page(ctx, s, f.and("r.company_id = ?", by.CompanyID).
 		and("r.task_id = ?", by.TaskID).and("r.agent_id = ?", by.AgentID).and("r.status = ?", string(by.Status)), page)
 }
 

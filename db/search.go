@@ -51,7 +51,7 @@ func (s *Store) Search(ctx context.Context, companyID, text string, limit int) (
 		{"task", "tasks_text", "tasks", "r.id", "{key title}: (" + query + ")", "", 2},
 		{"task", "tasks_text", "tasks", "r.id", query, "", 2},
 		{"comment", "comments_text", "comments", "r.task_id", query, "", 0},
-		{"handoff", "handoffs_text", "runs", "r.task_id", query, "", 0},
+		{"handoff", "handoffs_text", "runs", "r.task_id", query, "AND r.rewind_id IS NULL", 0},
 	}
 	return reading(ctx, s, func(t *tx) ([]Match, error) {
 		counts := map[string]int{}

@@ -20,7 +20,7 @@ type Session struct {
 	ConnectorID    string        `json:"connectorId"`
 	Folder         string        `json:"folder"`
 	Status         SessionStatus `json:"status" enum:"active,rotated"`
-	RotationReason *string       `json:"rotationReason" doc:"max_runs, max_tokens, max_age_hours, moved (to another agent, connector or folder) or session_lost."`
+	RotationReason *string       `json:"rotationReason" doc:"max_runs, max_tokens, max_age_hours, moved (to another agent, connector or folder), session_lost or rewound."`
 	CLISessionID   string        `json:"cliSessionId" db:"cli_session_id" doc:"The CLI's own id for it; empty until the CLI has named one."`
 	CLIState       string        `json:"-" db:"cli_state"`
 	RunCount       int64         `json:"runCount"`

@@ -2,98 +2,94 @@ package db
 
 import "context"
 
-// RequestStop asks for a task's live run to be stopped, and returns that run's
-// id. The engine does the rest, after a restart too. A task that only waits to
-// start is blocked instead; any other is left as it is.
-func (s *Store) RequestStop(ctx context.Context, taskID string) (runID string, err error) {
+func stoppedOnRequest(key string) string {
+	return "It was stopped on request. Resume " + key + " to carry on."
+}
+
+// RequestStop stops all operations of a task, and returns the id of the one that
+// takes a while to end, if any. The engine does the rest, after a restart too.
+// A task that only waits to start is blocked.
+func (s *Store) RequestStop(ctx context.Context, taskID string) (operationID string, err error) {
 	return writing(ctx, s, func(t *tx) (string, error) {
 		task, err := tasks.get(t, taskID)
 		if err != nil {
 			return "", err
 		}
-		runID := orZero(task.CheckoutRunID)
-		if runID != "" {
-			err = t.requestStop(runID, "The run was stopped on request. Resume "+task.Key+" to carry on.")
+		if err := t.stopOperations(taskID, stoppedOnRequest(task.Key)); err != nil {
+			return "", err
 		}
-		if err == nil && task.Status == TaskTodo {
-			err = t.moveTask(task, TaskBlocked, "It was stopped while it waited to start. Resume "+task.Key+" to start it.", nil, columns{})
+		if task.Status == TaskTodo {
+			err = t.moveTask(task, TaskBlocked, "It was stopped while it waited to start. Resume "+task.Key+" to start it.", task.OperationID, columns{})
 		}
-		return runID, err
+		return orZero(task.OperationID), err
 	})
 }
 
-// requestStop raises the epoch of a run's operation, so that nothing which the
-// run reports from now on decides its outcome.
-func (t *tx) requestStop(runID, why string) error {
-	run, err := runs.get(t, runID)
-	if err != nil || run.StopRequest != nil {
-		return err
-	}
-	if err := runs.update(t, runID, columns{"stop_request": why}); err != nil {
-		return err
-	}
-	return t.moveOperation(run, OperationStopping, columns{"epoch": run.Epoch + 1})
-}
-
-// Resume lets a task start again, with another agent if agentID is not empty.
-// Resuming a task that is already on its way changes nothing, except that a
-// rate limit for which it waits is tried again.
-func (s *Store) Resume(ctx context.Context, taskID, agentID string) (Task, error) {
-	return writing(ctx, s, func(t *tx) (Task, error) {
-		task, err := tasks.get(t, taskID)
+// StopOperation stops one operation. Those queued behind it go on.
+func (s *Store) StopOperation(ctx context.Context, id string) error {
+	return s.write(ctx, func(t *tx) error {
+		op, err := operations.get(t, id)
 		if err != nil {
-			return task, err
-		}
-		assignee := task.AssigneeAgentID
-		if agentID != "" {
-			assignee = &agentID
-		}
-		reassigned := orZero(assignee) != orZero(task.AssigneeAgentID)
-		if err := agents.checkRef(t, "assigneeAgentId", &assignee, task.CompanyID); err != nil {
-			return task, err
-		}
-		switch {
-		case task.Status == TaskDone || task.Status == TaskCancelled:
-			err = Errorf(Conflict, "%s is %s. To reopen it, set its status to todo.", task.Key, task.Status)
-		case assignee == nil:
-			err = Errorf(Conflict, "%s has no assignee. Name the agent that should resume it.", task.Key)
-		case task.Status == TaskInProgress:
-			err = t.refuseResumeOfLive(task, reassigned)
-		case task.Status != TaskTodo || reassigned:
-			err = t.requeueTask(task, *assignee)
-		case task.WaitsFor == WaitRateLimit:
-			err = t.unpauseConnectorOf(*assignee)
-		}
-		if err != nil {
-			return task, err
-		}
-		return tasks.get(t, task.ID)
-	})
-}
-
-func (t *tx) refuseResumeOfLive(task Task, reassigned bool) error {
-	if reassigned {
-		return Errorf(Busy, "%s is being worked on. Stop it before you reassign it.", task.Key)
-	}
-	return t.refuseIfAny(Busy, liveTaskKeys+"r.stop_request IS NOT NULL AND r.task_id = ?", task.ID,
-		"%s is still stopping. Resume it once it has stopped.")
-}
-
-func (t *tx) requeueTask(task Task, agentID string) error {
-	values := columns{"assignee_agent_id": agentID, "auto_resumes": 0}
-	if agentID != orZero(task.AssigneeAgentID) {
-		if err := t.keepFolder(task, values); err != nil {
 			return err
 		}
-	}
-	return t.moveTask(task, TaskTodo, "", nil, values)
+		return t.stopAndSettle(&op, ReasonStopRequested, stoppedOnRequest(op.TaskKey))
+	})
 }
 
-func (t *tx) unpauseConnectorOf(agentID string) error {
-	id, err := scalar[string](t, `UPDATE connectors SET paused_until = NULL
-		WHERE id = (SELECT connector_id FROM agents WHERE id = ?) RETURNING id`, agentID)
+// stopOperations stops every open operation of a task, and leaves the task's status to the caller.
+func (t *tx) stopOperations(taskID, why string) error {
+	open, err := operations.where(t, "r.task_id = ? AND r."+isOpenOperation, taskID)
+	for i := 0; err == nil && i < len(open); i++ {
+		err = t.stopOperation(&open[i], ReasonStopRequested, why)
+	}
+	return err
+}
+
+// stopAndSettle stops an operation, and keeps its task from starting by itself instead.
+func (t *tx) stopAndSettle(op *Operation, reason Reason, why string) error {
+	if op.Status != OperationRunning {
+		return nil
+	}
+	if err := t.stopOperation(op, reason, why); err != nil || op.Stage == StageQueued {
+		return err
+	}
+	task, err := tasks.get(t, op.TaskID)
+	if err == nil && task.Status == TaskTodo {
+		err = t.moveTask(task, TaskBlocked, why, &op.ID, columns{})
+	}
 	if err != nil {
 		return err
 	}
-	return t.announce("connector", id, "updated", "The rate limit of "+id+" is tried again", Event{})
+	return t.advanceQueue(op.TaskID)
+}
+
+// stopOperation raises an operation's epoch, so that nothing which its run
+// reports from now on decides anything. It ends at once if nothing is under way.
+func (t *tx) stopOperation(op *Operation, reason Reason, why string) error {
+	if op.Status != OperationRunning {
+		return nil
+	}
+	if err := t.moveOperation(op, columns{"status": OperationStopping, "epoch": op.Epoch + 1, "stop_reason": reason, "detail": why}); err != nil {
+		return err
+	}
+	switch {
+	case op.RunID != nil:
+		return runs.update(t, *op.RunID, columns{"stop_request": why})
+	case op.InJob:
+		return nil
+	default:
+		return t.closeOperation(op, reason.operationStatus(), why)
+	}
+}
+
+// operationStatus is that of an operation which ends for this reason.
+func (r Reason) operationStatus() OperationStatus {
+	switch {
+	case r == "":
+		return OperationCompleted
+	case r == ReasonDeadline || r.Status() == RunFailed:
+		return OperationFailed
+	default:
+		return OperationStopped
+	}
 }

@@ -40,6 +40,7 @@ type Store struct {
 	turn         chan struct{}
 	changed      signal
 	stateChanged signal
+	histories    sharedReads
 }
 
 // Open opens the database in the data folder dir, and creates or migrates it.

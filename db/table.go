@@ -213,7 +213,7 @@ func (c columns) split() (names []string, values []any) {
 
 // creating runs save on a blank record of a company.
 func creating[R, F any](ctx context.Context, s *Store, companyID string, blank R, edit Edit[F], save func(*tx, R, Edit[F]) (R, error)) (R, error) {
-	return writing(ctx, s, func(t *tx) (R, error) {
+	return writingOnce(ctx, s, func(t *tx) (R, error) {
 		if _, err := companies.get(t, companyID); err != nil {
 			return blank, err
 		}

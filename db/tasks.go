@@ -37,32 +37,43 @@ const (
 // TaskFields are the fields of a task that can be set. An Edit finds Status
 // empty, and by leaving it so lets the assignee decide it.
 type TaskFields struct {
-	Title           string     `json:"title"`
-	Status          TaskStatus `json:"status" enum:"backlog,todo,in_progress,in_review,blocked,done,cancelled" doc:"By default todo with an assignee, else backlog. Only a run sets in_progress, and changing that stops the run."`
-	Description     string     `json:"description"`
-	Priority        Priority   `json:"priority" enum:"urgent,high,medium,low"`
-	ProjectID       *string    `json:"projectId"`
-	ParentID        *string    `json:"parentId"`
-	WorkspaceID     *string    `json:"workspaceId" doc:"When null: its project's, else its agent's, else the company's primary one."`
-	AssigneeAgentID *string    `json:"assigneeAgentId"`
-	BlockerIDs      Strings    `json:"blockerIds" db:"blocker_ids" stored:"apart" doc:"Tasks that must be done or cancelled before this one starts."`
+	Title           string              `json:"title"`
+	Status          TaskStatus          `json:"status" enum:"backlog,todo,in_progress,in_review,blocked,done,cancelled" doc:"By default todo with an assignee, else backlog. Only a run sets in_progress, and changing that stops the run."`
+	Description     string              `json:"description"`
+	Priority        Priority            `json:"priority" enum:"urgent,high,medium,low"`
+	ProjectID       *string             `json:"projectId"`
+	ParentID        *string             `json:"parentId"`
+	WorkspaceID     *string             `json:"workspaceId" doc:"When null: its project's, else its agent's, else the company's primary one."`
+	AssigneeAgentID *string             `json:"assigneeAgentId"`
+	BlockerIDs      Strings             `json:"blockerIds" db:"blocker_ids" stored:"apart" doc:"Tasks that must be done or cancelled before this one starts."`
+	ReviewerAgentID *string             `json:"reviewerAgentId" doc:"The agent that judges the criteria that are sentences."`
+	Criteria        JSONList[Criterion] `json:"criteria" doc:"What the work must meet. With any, or with a reviewer, finished work goes to in_review."`
 }
 
 // Task is a piece of work for one agent.
 type Task struct {
 	Record
 	TaskFields
-	CompanyID            string   `json:"companyId"`
-	Key                  string   `json:"key" doc:"A short name such as ACME-12, accepted wherever a path takes a task's id."`
-	BlockedReason        *string  `json:"blockedReason"`
-	CheckoutRunID        *string  `json:"checkoutRunId" doc:"The live run that holds the task."`
-	LastRunID            *string  `json:"lastRunId"`
-	EffectiveWorkspaceID *string  `json:"effectiveWorkspaceId" doc:"Where its next run works; null for the agent's own folder."`
-	Waiting              *Waiting `json:"waiting,omitempty" db:"-" doc:"What a todo task waits for."`
-	WaitsFor             WaitKind `json:"-"`
-	Urgency              int      `json:"-"`
-	AwaitsSubtasks       bool     `json:"-"`
-	AutoResumes          int      `json:"-"`
+	CompanyID            string        `json:"companyId"`
+	Key                  string        `json:"key" doc:"A short name such as ACME-12, accepted wherever a path takes a task's id."`
+	BlockedReason        *string       `json:"blockedReason"`
+	CheckoutRunID        *string       `json:"checkoutRunId" doc:"The live run that holds the task."`
+	LastRunID            *string       `json:"lastRunId"`
+	EffectiveWorkspaceID *string       `json:"effectiveWorkspaceId" doc:"Where its next run works; null for the agent's own folder."`
+	Waiting              *Waiting      `json:"waiting,omitempty" db:"-" doc:"What a todo task, or the next step of its review or merge, waits for."`
+	OperationID          *string       `json:"operationId" doc:"The operation that is under way."`
+	Stage                *Stage        `json:"stage" enum:"rollback,work,setup,criteria,review,merge,check,land" doc:"That operation's stage."`
+	SubmissionID         *string       `json:"submissionId" doc:"The submission of its last work run."`
+	ReviewStatus         *ReviewStatus `json:"reviewStatus" enum:"running,passed,failed,undecided,incomplete" doc:"That of the submission's last review."`
+	Setback              *string       `json:"setback" doc:"For a task in review: why its last operation stopped or failed."`
+	Branch               *string       `json:"branch" doc:"The branch of its worktree, while it has one."`
+	Target               *string       `json:"target" doc:"What that branch is merged into."`
+	PullRequestURL       *string       `json:"pullRequestUrl" db:"pull_request_url"`
+	Rounds               int           `json:"rounds" doc:"How often in a row it has gone back to its agent unasked."`
+	WaitsFor             WaitKind      `json:"-"`
+	Urgency              int           `json:"-"`
+	AwaitsSubtasks       bool          `json:"-"`
+	AutoResumes          int           `json:"-"`
 }
 
 func (task Task) about() Event { return Event{CompanyID: &task.CompanyID, TaskID: &task.ID} }
@@ -71,10 +82,16 @@ var tasks = table[Task]{
 	name: "tasks", noun: "task",
 	query: `SELECT r.*, w.id AS effective_workspace_id, ` + waitsFor + ` AS waits_for,
 		(SELECT json_group_array(blocker_id) FROM blockers WHERE task_id = r.id) AS blocker_ids,
-		(SELECT holder FROM leases WHERE resource = 'task:' || r.id) AS checkout_run_id,
-		(SELECT id FROM runs WHERE task_id = r.id ORDER BY seq DESC LIMIT 1) AS last_run_id
-		FROM tasks r LEFT JOIN agents a ON a.id = r.assignee_agent_id ` + joinWorkspace,
-	fill: explainWait,
+		(SELECT id FROM runs WHERE task_id = r.id AND ended_at IS NULL) AS checkout_run_id,
+		(SELECT id FROM runs WHERE task_id = r.id AND rewind_id IS NULL ORDER BY seq DESC LIMIT 1) AS last_run_id,
+		op.id AS operation_id, op.stage, ` + currentSubmission + ` AS submission_id,
+		(SELECT status FROM reviews WHERE submission_id = ` + currentSubmission + ` ORDER BY seq DESC LIMIT 1) AS review_status,
+		iif(r.status = 'in_review' AND op.id IS NULL,
+			(SELECT nullif(detail, '') FROM operations WHERE task_id = r.id AND stage <> 'queued' ORDER BY seq DESC LIMIT 1), NULL) AS setback,
+		iif(tree.removed, NULL, nullif(tree.branch, '')) AS branch, nullif(replace(tree.target, 'refs/heads/', ''), '') AS target, tree.pull_request_url
+		FROM tasks r LEFT JOIN agents a ON a.id = r.assignee_agent_id ` + joinWorkspace + `
+		LEFT JOIN operations op ON op.task_id = r.id AND op.` + isActiveOperation + ` LEFT JOIN worktrees tree ON tree.id = r.id`,
+	fill: fillWaiting,
 }
 
 // Task returns one task, by its id or its key.
@@ -130,7 +147,7 @@ func (s *Store) UpdateTask(ctx context.Context, id string, edit Edit[TaskFields]
 }
 
 func (t *tx) saveTask(task Task, edit Edit[TaskFields]) (Task, error) {
-	oldStatus, oldAssignee := task.Status, orZero(task.AssigneeAgentID)
+	oldStatus, oldAssignee, oldWorkspace := task.Status, orZero(task.AssigneeAgentID), orZero(task.WorkspaceID)
 	task.Status = ""
 	if err := steps(
 		func() error { return edit(&task.TaskFields) },
@@ -148,6 +165,8 @@ func (t *tx) saveTask(task Task, edit Edit[TaskFields]) (Task, error) {
 	values := columnsOf(task.TaskFields).with("company_id", task.CompanyID)
 	var err error
 	switch {
+	case task.Branch != nil && orZero(task.WorkspaceID) != oldWorkspace:
+		err = Errorf(Conflict, "%s has work on the branch %s, so its workspace cannot change. Make a new task instead.", task.Key, *task.Branch)
 	case task.Status != oldStatus:
 		err = t.setStatusByHand(task, values)
 	case reassigned && task.Status == TaskInProgress:
@@ -184,13 +203,15 @@ func (t *tx) checkTask(task *Task) error {
 		func() error { return projects.checkRef(t, "projectId", &task.ProjectID, task.CompanyID) },
 		func() error { return workspaces.checkRef(t, "workspaceId", &task.WorkspaceID, task.CompanyID) },
 		func() error { return agents.checkRef(t, "assigneeAgentId", &task.AssigneeAgentID, task.CompanyID) },
+		func() error { return agents.checkRef(t, "reviewerAgentId", &task.ReviewerAgentID, task.CompanyID) },
+		func() error { return checkCriteria(task.Criteria) },
 		func() error { return tasks.checkRef(t, "parentId", &task.ParentID, task.CompanyID) },
 		func() error { return tasks.checkAncestry(t, "parentId", "parent_id", "key", task.ID, task.ParentID) },
 	)
 }
 
 // setStatusByHand adds to values what goes with a status that someone chose,
-// and stops the run that it overrules.
+// and stops the operations that it overrules.
 func (t *tx) setStatusByHand(task Task, values columns) error {
 	if task.Status == TaskInProgress {
 		return Errorf(Invalid, "status cannot be set to in_progress. Assign the task and set it to todo, and it starts by itself.")
@@ -198,14 +219,11 @@ func (t *tx) setStatusByHand(task Task, values columns) error {
 	if err := checkOneOf("status", task.Status, TaskBacklog, TaskTodo, TaskInReview, TaskBlocked, TaskDone, TaskCancelled); err != nil {
 		return err
 	}
-	values.with("blocked_reason", nil).with("auto_resumes", 0).with("awaits_subtasks", false)
+	values.with("blocked_reason", nil).with("auto_resumes", 0).with("awaits_subtasks", false).with("rounds", 0)
 	if task.Status == TaskBlocked {
 		values["blocked_reason"] = "It was set to blocked by hand. Resume it to carry on."
 	}
-	if task.CheckoutRunID == nil {
-		return nil
-	}
-	return t.requestStop(*task.CheckoutRunID, fmt.Sprintf("The run was stopped because %s was set to %s.", task.Key, task.Status))
+	return t.stopOperations(task.ID, fmt.Sprintf("It was stopped because %s was set to %s.", task.Key, task.Status))
 }
 
 // keepFolder pins a task that changes hands to the workspace of its last run,
@@ -227,6 +245,7 @@ func (t *tx) nextTaskKey(companyID string) (string, error) {
 // transition is the payload of a change of status.
 type transition struct {
 	Status string `json:"status"`
+	Stage  Stage  `json:"stage,omitempty"`
 	Reason string `json:"reason,omitempty"`
 }
 
@@ -245,8 +264,11 @@ func (t *tx) moveTask(task Task, status TaskStatus, reason string, operationID *
 // Its subtasks stay, without a parent.
 func (s *Store) RemoveTask(ctx context.Context, id string) error {
 	return removing(ctx, s, tasks, id, func(t *tx, task Task) error {
-		if task.CheckoutRunID != nil {
+		if task.CheckoutRunID != nil || (task.OperationID != nil && *task.Stage != StageWork) {
 			return Errorf(Busy, "%s is being worked on. Stop it first.", task.Key)
+		}
+		if err := t.refuseIfReserved(task); err != nil {
+			return err
 		}
 		return tasks.remove(t, id, task.Key, task.about())
 	})

@@ -17,7 +17,7 @@ type tx struct {
 	now   Time
 	actor Actor
 	// What the commit announces.
-	wroteEvents, wroteState bool
+	wroteEvents, wroteState, rewound bool
 }
 
 // write runs fn in a transaction that holds the write lock. Once it has begun,
@@ -50,7 +50,11 @@ func (s *Store) transact(ctx context.Context, pool *sqlx.DB, fn func(*tx) error)
 	if err := fn(t); err != nil {
 		return outage(err)
 	}
-	if err := sqlTx.Commit(); err != nil {
+	commit := sqlTx.Commit
+	if t.wroteEvents {
+		commit = func() error { return s.histories.commit(t.rewound, sqlTx.Commit) }
+	}
+	if err := commit(); err != nil {
 		return outage(err)
 	}
 	if t.wroteState {

@@ -15,12 +15,13 @@ const (
 	WaitRateLimit   WaitKind = "rate_limit"
 	WaitAgent       WaitKind = "agent"
 	WaitFolder      WaitKind = "folder"
+	WaitOperation   WaitKind = "operation"
 	WaitSlot        WaitKind = "slot"
 )
 
-// Waiting says why a todo task has not started.
+// Waiting says why a todo task, or the next step of its review or merge, has not started.
 type Waiting struct {
-	For  WaitKind `json:"for" enum:"assignee,company,agent_paused,blockers,subtasks,rate_limit,agent,folder,slot"`
+	For  WaitKind `json:"for" enum:"assignee,company,agent_paused,blockers,subtasks,rate_limit,agent,folder,operation,slot"`
 	Text string   `json:"text"`
 }
 
@@ -46,23 +47,40 @@ const agentWaits = `
 var taskWaits = `
 	WHEN EXISTS (SELECT 1 FROM ` + openBlockers + `r.id) THEN 'blockers'
 	WHEN r.awaits_subtasks AND EXISTS (SELECT 1 FROM ` + openSubtasks + `r.id) THEN 'subtasks'
-	WHEN EXISTS (SELECT 1 FROM leases l WHERE l.resource = 'task:' || r.id OR ` + overlaps("w.resource") + `) THEN 'folder'`
+	WHEN EXISTS (SELECT 1 FROM operations WHERE task_id = r.id AND ` + isActiveOperation + ` AND (stage <> 'work' OR status = 'stopping')) THEN 'operation'
+	WHEN EXISTS (SELECT 1 FROM leases l WHERE ` + holdsBack + `) THEN 'folder'`
+
+// holdsBack is the SQL for "lease l keeps task r from starting in workspace w".
+// A task that has or will get a worktree does not need the workspace's folder.
+var holdsBack = `l.resource = 'task:' || r.id OR ` + overlaps("w.resource") + `
+	AND NOT (w.isolation = 'worktree' AND w.repository <> '') AND NOT EXISTS (SELECT 1 FROM worktrees WHERE id = r.id AND NOT removed)`
 
 var waitsFor = `CASE WHEN r.status <> 'todo' THEN '' WHEN a.id IS NULL THEN 'assignee'` + taskWaits + agentWaits + ` ELSE 'slot' END`
 
-// explainWait says in words what a task waits for.
-func explainWait(t *tx, task *Task) error {
+// fillWaiting says in words what a task waits for.
+func fillWaiting(t *tx, task *Task) (err error) {
+	switch {
+	case task.WaitsFor != "":
+		task.Waiting, err = t.explainWait(task.WaitsFor, *task, task.AssigneeAgentID)
+	case task.OperationID != nil && task.CheckoutRunID == nil:
+		var op Operation
+		if op, err = operations.get(t, *task.OperationID); err == nil {
+			task.Waiting, err = t.stepWait(op, *task)
+		}
+	}
+	return err
+}
+
+func (t *tx) explainWait(kind WaitKind, task Task, agentID *string) (*Waiting, error) {
 	var format, query string
-	arg := task.AssigneeAgentID
-	switch task.WaitsFor {
-	case "":
-		return nil
+	arg := agentID
+	switch kind {
 	case WaitAssignee:
-		task.Waiting = &Waiting{WaitAssignee, "It has no assignee."}
-		return nil
+		return &Waiting{kind, "It has no assignee."}, nil
 	case WaitSlot:
-		task.Waiting = &Waiting{WaitSlot, "It starts as soon as a run slot is free."}
-		return nil
+		return &Waiting{kind, "It starts as soon as a run slot is free."}, nil
+	case WaitOperation:
+		return &Waiting{kind, "It starts when what was under way has been stopped or rolled back."}, nil
 	case WaitCompany:
 		format, query, arg = "The company is %s.", "SELECT status FROM companies WHERE id = ?", &task.CompanyID
 	case WaitAgentPaused:
@@ -78,14 +96,12 @@ func explainWait(t *tx, task *Task) error {
 		format = "%s."
 		query = "SELECT r.agent_name || ' is working on ' || k.key FROM runs r JOIN tasks k ON k.id = r.task_id WHERE r.ended_at IS NULL AND r.agent_id = ?"
 	case WaitFolder:
-		format, arg = "The folder is held by %s.", task.EffectiveWorkspaceID
-		query = `SELECT r.agent_name || ' for ' || k.key FROM leases l JOIN runs r ON r.id = l.holder JOIN tasks k ON k.id = r.task_id
-			JOIN workspaces w ON w.id = ? WHERE ` + overlaps("w.resource")
+		format, arg = "The folder is held by %s.", &task.ID
+		query = "SELECT l.label FROM tasks r LEFT JOIN agents a ON a.id = r.assignee_agent_id " + joinWorkspace + " JOIN leases l ON " + holdsBack + " WHERE r.id = ?"
 	}
 	who, found, err := first[string](t, query, arg)
 	if !found {
 		who = "another run"
 	}
-	task.Waiting = &Waiting{task.WaitsFor, fmt.Sprintf(format, who)}
-	return err
+	return &Waiting{kind, fmt.Sprintf(format, who)}, err
 }

@@ -1,9 +1,11 @@
 package db
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,17 +14,24 @@ import (
 // Isolation says how tasks share a workspace.
 type Isolation string
 
-// IsolationShared lets one run at a time work in the folder itself.
-const IsolationShared Isolation = "shared"
+// With IsolationShared one run at a time works in the folder itself, and with
+// IsolationWorktree each task has a branch and a worktree of its own.
+const (
+	IsolationShared   Isolation = "shared"
+	IsolationWorktree Isolation = "worktree"
+)
 
 // WorkspaceFields are the fields of a workspace that can be set.
 type WorkspaceFields struct {
-	Name      string    `json:"name" doc:"By default the folder's name."`
-	LocalPath string    `json:"localPath" doc:"The absolute path of an existing folder."`
-	RepoURL   string    `json:"repoUrl"`
-	RepoRef   string    `json:"repoRef"`
-	IsPrimary bool      `json:"isPrimary" doc:"The company's primary workspace takes the tasks that name no other."`
-	Isolation Isolation `json:"isolation" enum:"shared"`
+	Name         string    `json:"name" doc:"By default the folder's name."`
+	LocalPath    string    `json:"localPath" doc:"The absolute path of a folder. If a new workspace has a repoUrl and this is empty, or names a folder that is missing or empty, the repository is cloned."`
+	RepoURL      string    `json:"repoUrl"`
+	RepoRef      string    `json:"repoRef"`
+	IsPrimary    bool      `json:"isPrimary" doc:"The company's primary workspace takes the tasks that name no other."`
+	Isolation    Isolation `json:"isolation" enum:"shared,worktree" doc:"A folder that is not in git works as shared, whatever this says."`
+	SetupCommand string    `json:"setupCommand" doc:"A shell command that is run in each new worktree. Setting it takes the admin scope."`
+	CheckCommand string    `json:"checkCommand" doc:"A shell command that must pass on the merged result before a merge. Setting it takes the admin scope."`
+	CopyFiles    Strings   `json:"copyFiles" doc:"Untracked files, folders or patterns, such as .env, that are copied into each worktree and never committed."`
 }
 
 // Workspace is a folder in which agents work.
@@ -33,11 +42,20 @@ type Workspace struct {
 	RealPath        string  `json:"realPath" doc:"localPath with its links resolved; the lock is on this."`
 	Resource        string  `json:"-"`
 	LockHolderRunID *string `json:"lockHolderRunId" doc:"The run that holds this folder, or one above or below it."`
+	LockHolder      *string `json:"lockHolder" doc:"Who holds it, in words. That can also be a review, a merge or a rewind."`
+	Git             bool    `json:"git" db:"-" doc:"Whether the folder is in a git repository, which worktrees, checkpoints, diffs and rewinds need."`
+	Repository      string  `json:"-"`
 }
 
-var workspaces = table[Workspace]{name: "workspaces", noun: "workspace", query: `
-	SELECT r.*, (SELECT l.holder FROM leases l WHERE ` + overlaps("r.resource") + `) AS lock_holder_run_id
-	FROM workspaces r`}
+var workspaces = table[Workspace]{
+	name: "workspaces", noun: "workspace",
+	query: `SELECT r.*, (SELECT l.holder FROM leases l JOIN runs ON runs.id = l.holder WHERE ` + overlaps("r.resource") + `) AS lock_holder_run_id,
+		(SELECT l.label FROM leases l WHERE ` + overlaps("r.resource") + `) AS lock_holder FROM workspaces r`,
+	fill: func(_ *tx, w *Workspace) error {
+		w.Git = RepositoryOf(w.RealPath) != ""
+		return nil
+	},
+}
 
 // Workspace returns one workspace.
 func (s *Store) Workspace(ctx context.Context, id string) (Workspace, error) {
@@ -80,7 +98,8 @@ func (t *tx) saveWorkspace(w Workspace, edit Edit[WorkspaceFields]) (Workspace, 
 	}
 	if err := steps(
 		func() error { return checkName("name", &w.Name) },
-		func() error { return checkOneOf("isolation", w.Isolation, IsolationShared) },
+		func() error { return checkOneOf("isolation", w.Isolation, IsolationShared, IsolationWorktree) },
+		w.Check,
 		func() error {
 			return t.exec("UPDATE workspaces SET is_primary = 0 WHERE company_id = ? AND ?", w.CompanyID, w.IsPrimary)
 		},
@@ -88,8 +107,34 @@ func (t *tx) saveWorkspace(w Workspace, edit Edit[WorkspaceFields]) (Workspace, 
 		return w, err
 	}
 	values := columnsOf(w.WorkspaceFields).with("company_id", w.CompanyID).
-		with("real_path", w.RealPath).with("resource", folderResource(w.RealPath))
+		with("real_path", w.RealPath).with("resource", folderResource(w.RealPath)).with("repository", RepositoryOf(w.RealPath))
 	return workspaces.save(t, w.ID, values, "Workspace "+w.Name, ofCompany(w.CompanyID))
+}
+
+// Check tidies the fields that concern git, and refuses those that make no sense.
+func (w *WorkspaceFields) Check() error {
+	w.RepoURL, w.RepoRef = strings.TrimSpace(w.RepoURL), strings.TrimSpace(w.RepoRef)
+	if address, err := url.Parse(w.RepoURL); err == nil && address.User != nil && strings.HasPrefix(address.Scheme, "http") {
+		return Errorf(Invalid, "repoUrl has a user name or password in it, which would be stored. Leave that to git's credential helper.")
+	}
+	for i, name := range w.CopyFiles {
+		if w.CopyFiles[i] = strings.TrimSpace(name); !filepath.IsLocal(w.CopyFiles[i]) {
+			return Errorf(Invalid, "copyFiles has %q, and takes only relative paths inside the folder.", name)
+		}
+	}
+	return cmp.Or(checkCommand("setupCommand", &w.SetupCommand), checkCommand("checkCommand", &w.CheckCommand))
+}
+
+// refreshWorkspace follows a workspace's links anew and looks for git, since
+// both may have changed. If the folder has gone, the last known path is locked,
+// and the run fails with the cause when it starts.
+func (t *tx) refreshWorkspace(w *Workspace) error {
+	resolved, err := t.store.ResolveFolder(w.LocalPath)
+	if err != nil || (resolved == w.RealPath && RepositoryOf(resolved) == w.Repository) {
+		return nil //nolint:nilerr // See above.
+	}
+	w.RealPath, w.Repository = resolved, RepositoryOf(resolved)
+	return workspaces.update(t, w.ID, columns{"real_path": resolved, "resource": folderResource(resolved), "repository": w.Repository})
 }
 
 // ResolveFolder returns the real path of a folder that may be a workspace.
@@ -117,7 +162,11 @@ func (s *Store) ResolveFolder(path string) (string, error) {
 }
 
 func (t *tx) refuseWhileWorkedIn(w Workspace) error {
-	return t.refuseIfAny(Busy, liveTaskKeys+"r.workspace_id = ?", w.ID, "Workspace %s is in use by %s. Stop that first.", w.Name)
+	if err := t.refuseIfAny(Busy, liveTaskKeys+"r.workspace_id = ?", w.ID, "Workspace %s is in use by %s. Stop that first.", w.Name); err != nil {
+		return err
+	}
+	return t.refuseIfAny(Conflict, "SELECT k.key FROM worktrees w JOIN tasks k ON k.id = w.id WHERE NOT w.removed AND k.status "+isOpen+" AND w.workspace_id = ?",
+		w.ID, "Workspace %s has the worktrees of %s. Finish or cancel those tasks first.", w.Name)
 }
 
 // RemoveWorkspace forgets a workspace and leaves its folder alone. It refuses

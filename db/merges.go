@@ -1,0 +1,150 @@
+package db
+
+import (
+	"context"
+	"fmt"
+	"strings"
+)
+
+// Accept takes a task's work: it merges the task's branch if there is one, and
+// the task is then done. Accepting again returns the same operation.
+func (s *Store) Accept(ctx context.Context, taskID string) (Operation, error) {
+	return writingOnce(ctx, s, func(t *tx) (Operation, error) {
+		same, err := operations.find(t, `r.task_id = ?1 AND r.kind = 'merge' AND (r.status = 'running'
+			OR r.status = 'completed' AND (SELECT status FROM tasks WHERE id = ?1) = 'done') ORDER BY r.seq DESC`, taskID)
+		if same != nil || err != nil {
+			return orZero(same), err
+		}
+		task, err := t.decidable(taskID, "accepted")
+		if err != nil {
+			return Operation{}, err
+		}
+		if err := steps(
+			func() error { return t.stopOperations(task.ID, task.Key+" was accepted.") },
+			func() error { return tasks.update(t, task.ID, columns{"rounds": 0}) },
+		); err != nil {
+			return Operation{}, err
+		}
+		op, err := t.insertOperation(task, KindMerge, StageQueued, columns{})
+		if err != nil {
+			return op, err
+		}
+		return t.admit(op)
+	})
+}
+
+func (t *tx) beginMerge(op *Operation, task Task) error {
+	if task.Status != TaskInReview && task.Status != TaskBlocked {
+		return t.closeOperation(op, OperationStopped, task.Key+" is no longer in review.")
+	}
+	if err := t.moveOperation(op, columns{"stage": StageMerge}); err != nil {
+		return err
+	}
+	if task.Branch == nil {
+		return t.finishMerge(op, task)
+	}
+	if task.Status == TaskBlocked {
+		return t.moveTask(task, TaskInReview, "", &op.ID, columns{})
+	}
+	return nil
+}
+
+func (t *tx) finishMerge(op *Operation, task Task) error {
+	if err := t.closeOperation(op, OperationCompleted, ""); err != nil {
+		return err
+	}
+	return t.moveTask(task, TaskDone, "", &op.ID, columns{"rounds": 0})
+}
+
+// MergePrepared ends StageMerge with a merged result that no branch has yet.
+func (s *Store) MergePrepared(ctx context.Context, operationID, onto, commit string) error {
+	return s.endJob(ctx, operationID, func(t *tx, op *Operation, _ Task) error {
+		site, err := t.siteOf(*op)
+		stage := StageLand
+		switch {
+		case err != nil:
+			return err
+		case site.workspace.CheckCommand == "" || onto == commit:
+		case site.workspace.SetupCommand != "":
+			stage = StageSetup
+		default:
+			stage = StageCheck
+		}
+		return t.moveOperation(op, columns{"stage": stage, "merge_onto": onto, "merge_commit": commit})
+	})
+}
+
+// MergeConflicted ends StageMerge by returning the task to its agent.
+func (s *Store) MergeConflicted(ctx context.Context, operationID string, paths []string) error {
+	const most = 50
+	list := strings.Join(paths[:min(len(paths), most)], "\n")
+	if len(paths) > most {
+		list += fmt.Sprintf("\nand %d more", len(paths)-most)
+	}
+	return s.endJob(ctx, operationID, func(t *tx, op *Operation, task Task) error {
+		return t.refuseMerge(op, task, "its branch conflicts with "+orZero(task.Target)+" in "+paths[0]+more(len(paths)-1),
+			"Resolve the conflicts that are marked in these files:\n\n"+indented(list))
+	})
+}
+
+func more(count int) string {
+	if count == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" and %d more", count)
+}
+
+// refuseMerge fails a merge for a fault of the work. Its agent gets it back,
+// with the target's changes in its worktree, unless its rounds are used up.
+func (t *tx) refuseMerge(op *Operation, task Task, cause, details string) error {
+	why := task.Key + " was not merged: " + cause + "."
+	company, err := companies.get(t, task.CompanyID)
+	if err != nil {
+		return err
+	}
+	if err := steps(
+		func() error { return t.closeOperation(op, OperationFailed, why) },
+		func() error { return worktrees.update(t, task.ID, columns{"behind": true}) },
+	); err != nil {
+		return err
+	}
+	comment := why + " The latest changes of " + orZero(task.Target) + " have been brought into your folder, and Agentco commits what you leave there. " + details
+	if task.Rounds < company.MaxRounds && task.AssigneeAgentID != nil {
+		return t.returnToAgent(task, op, comment)
+	}
+	if err := t.remark(task, System, comment); err != nil {
+		return err
+	}
+	return t.moveTask(task, TaskBlocked, fmt.Sprintf("%s It has gone back to its agent %d times. Resume it for a further try, or fix the branch yourself and accept it.", why, task.Rounds), &op.ID, columns{})
+}
+
+// maxMergeTries bounds how often a merge starts over because its target moved.
+const maxMergeTries = 5
+
+// MergeOutrun ends StageLand by starting over, since the target has moved.
+func (s *Store) MergeOutrun(ctx context.Context, operationID string) error {
+	return s.endJob(ctx, operationID, func(t *tx, op *Operation, task Task) error {
+		if op.MergeTries+1 >= maxMergeTries {
+			return t.closeOperation(op, OperationFailed, fmt.Sprintf("%s was not merged: %s moved %d times meanwhile. Accept it again.", task.Key, orZero(task.Target), maxMergeTries))
+		}
+		return t.moveOperation(op, columns{"stage": StageMerge, "merge_tries": op.MergeTries + 1, "set_up": false})
+	})
+}
+
+// MergeLanded ends StageLand. The task is done even if a stop came too late to prevent that.
+func (s *Store) MergeLanded(ctx context.Context, operationID string) error {
+	return s.write(ctx, func(t *tx) error {
+		op, task, err := t.operationAndTask(operationID)
+		if err != nil || !op.InJob {
+			return err
+		}
+		return steps(
+			func() error {
+				return t.exec(`UPDATE worktrees SET merge_onto = ?, merge_commit = ?, kept = NULL,
+					merged_run = (SELECT coalesce(max(seq), 0) FROM runs WHERE task_id = worktrees.id) WHERE id = ?`, op.MergeOnto, op.MergeCommit, task.ID)
+			},
+			func() error { return t.finishMerge(&op, task) },
+			func() error { return t.advanceQueue(task.ID) },
+		)
+	})
+}

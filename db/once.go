@@ -1,0 +1,67 @@
+package db
+
+import (
+	"context"
+	"encoding/json"
+	"time"
+)
+
+// Once makes a request idempotent: repeated with its key, it gets its first result.
+type Once struct {
+	Key string
+	// Request stands for all that the request says.
+	Request string
+	// Replayed is set when the first result was returned.
+	Replayed bool
+}
+
+// KeyLife is how long an idempotency key is remembered.
+const KeyLife = 30 * 24 * time.Hour
+
+type onceKey struct{}
+
+// WithOnce applies once, or with nil none, to the change made under the returned context.
+func WithOnce(ctx context.Context, once *Once) context.Context {
+	return context.WithValue(ctx, onceKey{}, once)
+}
+
+// Replay returns the first result of a repeated request. It is for a caller
+// that has work to do before its transaction.
+func Replay[R any](ctx context.Context, s *Store) (result R, replayed bool, err error) {
+	err = s.read(ctx, func(t *tx) (err error) { replayed, err = t.replay(&result); return err })
+	return result, replayed, err
+}
+
+func (t *tx) replay(into any) (bool, error) {
+	once, _ := t.ctx.Value(onceKey{}).(*Once)
+	if once == nil {
+		return false, nil
+	}
+	row, found, err := first[struct{ Request, Result string }](t, "SELECT request, result FROM idempotency_keys WHERE actor = ? AND key = ?", t.actor, once.Key)
+	if !found {
+		return false, err
+	}
+	if row.Request != once.Request {
+		return false, Errorf(Conflict, "The Idempotency-Key %q was used for a different request. Use a new key.", once.Key)
+	}
+	once.Replayed = true
+	return true, json.Unmarshal([]byte(row.Result), into)
+}
+
+// writingOnce is writing for a change that must not be repeated. The key and
+// the change are one transaction, so a crash keeps both or neither.
+func writingOnce[R any](ctx context.Context, s *Store, fn func(*tx) (R, error)) (R, error) {
+	return writing(ctx, s, func(t *tx) (result R, err error) {
+		if replayed, err := t.replay(&result); replayed || err != nil {
+			return result, err
+		}
+		once, _ := ctx.Value(onceKey{}).(*Once)
+		if result, err = fn(t); once == nil || err != nil {
+			return result, err
+		}
+		if err := t.exec("DELETE FROM idempotency_keys WHERE created_at < ?", At(t.now.Time().Add(-KeyLife))); err != nil {
+			return result, err
+		}
+		return result, t.exec("INSERT INTO idempotency_keys VALUES (?, ?, ?, ?, ?)", t.actor, once.Key, once.Request, PayloadOf(result), t.now)
+	})
+}

@@ -1,0 +1,197 @@
+package db
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"time"
+)
+
+// OnBusy says what a request does when its task is busy.
+type OnBusy string
+
+// The choices.
+const (
+	OnBusyQueue     OnBusy = "queue"
+	OnBusyReject    OnBusy = "reject"
+	OnBusyInterrupt OnBusy = "interrupt"
+	OnBusyRollback  OnBusy = "rollback"
+)
+
+// StartOptions say how to start an operation.
+type StartOptions struct {
+	Message  string     `json:"message,omitempty" doc:"Becomes a comment when the operation's turn comes."`
+	Deadline *time.Time `json:"deadline,omitempty" doc:"Past it no agent starts, a live one is stopped, and the operation fails."`
+	OnBusy   OnBusy     `json:"onBusy,omitempty" enum:"queue,reject,interrupt,rollback" doc:"If the task has an operation already: wait for it (the default), refuse, stop it, or stop it and rewind its live run."`
+}
+
+// OperationBatch is the operations that one request started.
+type OperationBatch struct {
+	ID    string      `json:"id"`
+	Items []Operation `json:"items"`
+}
+
+// StartOperation asks for a task to be worked on and reviewed.
+func (s *Store) StartOperation(ctx context.Context, taskID string, options StartOptions) (Operation, error) {
+	return writingOnce(ctx, s, func(t *tx) (Operation, error) {
+		task, err := tasks.get(t, taskID)
+		if err != nil {
+			return Operation{}, err
+		}
+		return t.startOperation(task, options, columns{})
+	})
+}
+
+// StartBatch is StartOperation for several tasks, named by id or key: for all of them, or none.
+func (s *Store) StartBatch(ctx context.Context, companyID string, taskIDs []string, options StartOptions) (OperationBatch, error) {
+	return writingOnce(ctx, s, func(t *tx) (OperationBatch, error) {
+		batch := OperationBatch{ID: newID()}
+		for _, id := range taskIDs {
+			task, err := tasks.find(t, "(r.id = ?1 OR r.key = upper(?1)) AND r.company_id = ?2", id, companyID)
+			switch {
+			case err != nil:
+				return batch, err
+			case task == nil:
+				return batch, Errorf(Invalid, "taskIds: this company has no task %q.", id)
+			case slices.ContainsFunc(batch.Items, func(op Operation) bool { return op.TaskID == task.ID }):
+				return batch, Errorf(Invalid, "taskIds names %s twice.", task.Key)
+			}
+			op, err := t.startOperation(*task, options, columns{"batch_id": batch.ID})
+			if err != nil {
+				return batch, err
+			}
+			batch.Items = append(batch.Items, op)
+		}
+		return batch, nil
+	})
+}
+
+func (t *tx) startOperation(task Task, options StartOptions, values columns) (op Operation, err error) {
+	if task.AssigneeAgentID == nil {
+		return op, Errorf(Conflict, "%s has no assignee. Assign it first.", task.Key)
+	}
+	if options.Deadline != nil {
+		values["deadline"] = At(*options.Deadline)
+	}
+	// A request that is too late disturbs nothing.
+	late := options.Deadline != nil && At(*options.Deadline) <= t.now
+	if !late {
+		if err := t.makeWay(task, cmp.Or(options.OnBusy, OnBusyQueue), values); err != nil {
+			return op, err
+		}
+	}
+	if op, err = t.insertOperation(task, KindWork, StageQueued, values.with("message", options.Message)); err != nil {
+		return op, err
+	}
+	if late {
+		err = t.closeOperation(&op, OperationFailed, op.overdue())
+		return op, err
+	}
+	return t.admit(op)
+}
+
+// makeWay does to a task's operations what onBusy says.
+func (t *tx) makeWay(task Task, onBusy OnBusy, values columns) error {
+	if onBusy == OnBusyQueue {
+		return nil
+	}
+	if onBusy == OnBusyRollback {
+		if w, err := workspaces.optional(t, task.EffectiveWorkspaceID); err != nil || !orZero(w).Git {
+			return cmp.Or(err, Errorf(Conflict, "%s does not work in a git repository, so there is no checkpoint to roll back to. Use interrupt.", task.Key))
+		}
+	}
+	if err := t.refuseIfReserved(task); err != nil {
+		return err
+	}
+	active, err := t.activeOperation(task.ID)
+	switch {
+	case active == nil:
+		return err
+	case onBusy == OnBusyReject || active.Kind == KindMerge || active.Stage == StageRollback:
+		return busyWith(*active)
+	case onBusy == OnBusyRollback && active.Stage == StageWork:
+		values["rollback_run_id"] = active.RunID
+	}
+	return t.stopOperations(task.ID, "It gave way to a newer request for "+task.Key+".")
+}
+
+func busyWith(op Operation) error {
+	return Errorf(Busy, "%s is busy: its %s is at the stage %s. Wait for that, or stop it.", op.TaskKey, op.Kind, op.Stage)
+}
+
+// admit lets a new operation take its turn if that has come, and returns it as it then is.
+func (t *tx) admit(op Operation) (Operation, error) {
+	if err := t.advanceQueue(op.TaskID); err != nil {
+		return op, err
+	}
+	return operations.get(t, op.ID)
+}
+
+// advanceQueue gives a task that has no active operation the oldest that is queued.
+func (t *tx) advanceQueue(taskID string) error {
+	for {
+		op, err := operations.find(t, "r.task_id = ? AND r."+isOpenOperation+" ORDER BY r.stage = 'queued', r.seq", taskID)
+		if op == nil || op.Stage != StageQueued {
+			return err
+		}
+		task, err := tasks.get(t, taskID)
+		if err != nil {
+			return err
+		}
+		switch op.Kind {
+		case KindWork:
+			err = t.beginWork(op, task)
+		case KindReview:
+			err = t.beginReview(op, task)
+		case KindMerge:
+			err = t.beginMerge(op, task)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+func (t *tx) beginWork(op *Operation, task Task) error {
+	stage := StageWork
+	if op.RollbackRunID != nil {
+		stage = StageRollback
+	}
+	if err := t.remark(task, op.RequestedBy, op.Message); err != nil {
+		return err
+	}
+	if err := t.moveOperation(op, columns{"stage": stage, "message": ""}); err != nil {
+		return err
+	}
+	return t.moveTask(task, TaskTodo, "", &op.ID, columns{"auto_resumes": 0, "rounds": 0})
+}
+
+// overdue says that an operation's deadline has passed.
+func (op Operation) overdue() string {
+	return fmt.Sprintf("The deadline of %s, %s, has passed.", op.TaskKey, orZero(op.Deadline))
+}
+
+// ExpireOperations fails the operations whose deadline has passed, and returns
+// the next deadline, or the zero time.
+func (s *Store) ExpireOperations(ctx context.Context) (time.Time, error) {
+	const pending = "r.status = 'running' AND r.deadline IS NOT NULL"
+	for {
+		next, err := reading(ctx, s, func(t *tx) (Time, error) {
+			return scalar[Time](t, "SELECT deadline FROM operations r WHERE "+pending+" ORDER BY deadline LIMIT 1")
+		})
+		if next == "" || next > At(time.Now()) {
+			return next.Time(), err
+		}
+		if err := s.write(ctx, func(t *tx) error {
+			// Those that wait go first, so that none is let in only to fail.
+			op, err := operations.find(t, pending+" AND r.deadline <= ? ORDER BY r.stage <> 'queued'", t.now)
+			if op == nil {
+				return err
+			}
+			return t.stopAndSettle(op, ReasonDeadline, op.overdue())
+		}); err != nil {
+			return time.Time{}, err
+		}
+	}
+}

@@ -1,0 +1,71 @@
+package db
+
+import "context"
+
+// reservationPrefix starts the holder of a lease that neither a run nor an operation has.
+const reservationPrefix = "reservation-"
+
+// Reservation holds a task and a folder as a run does, for something that the app does outside any run.
+type Reservation struct {
+	// Holder is made by NewReservation.
+	Holder, TaskID, Folder string
+	// Label names it for people, such as "a rewind of ACME-12".
+	Label string
+}
+
+// NewReservation returns a reservation that has not been granted.
+func NewReservation(taskID, folder, label string) Reservation {
+	return Reservation{Holder: reservationPrefix + newID(), TaskID: taskID, Folder: folder, Label: label}
+}
+
+// Reserve grants a reservation or fails with Busy. In the same transaction it
+// first frees the leases of owed, which are holders whose own release failed.
+func (s *Store) Reserve(ctx context.Context, r Reservation, owed []string) error {
+	return s.write(ctx, func(t *tx) error {
+		active, err := t.activeOperation(r.TaskID)
+		if active != nil {
+			return busyWith(*active)
+		}
+		return steps(
+			func() error { return err },
+			func() error { return t.releaseReservations(owed) },
+			func() error { return t.grant(taskResource(r.TaskID), r.Holder, r.Label, "The task") },
+			func() error { return t.grant(folderResource(r.Folder), r.Holder, r.Label, "The folder "+r.Folder) },
+			func() error {
+				return t.announce("lease", r.Holder, "granted", "The folder is held by "+r.Label, Event{})
+			},
+		)
+	})
+}
+
+// Release frees the leases of some reservations, and no others.
+func (s *Store) Release(ctx context.Context, holders ...string) error {
+	return s.write(ctx, func(t *tx) error { return t.releaseReservations(holders) })
+}
+
+func (t *tx) releaseReservations(holders []string) error {
+	for _, holder := range holders {
+		label, held, err := first[string](t, "SELECT label FROM leases WHERE holder = ?", holder)
+		if held {
+			err = steps(func() error { return t.release(holder) }, func() error {
+				return t.announce("lease", holder, "released", "The folder is no longer held by "+label, Event{})
+			})
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Reservations returns the holders of all reservations.
+func (s *Store) Reservations(ctx context.Context) ([]string, error) {
+	return reading(ctx, s, func(t *tx) ([]string, error) {
+		return all[string](t, "SELECT DISTINCT holder FROM leases WHERE holder LIKE ?", reservationPrefix+"%")
+	})
+}
+
+func (t *tx) refuseIfReserved(task Task) error {
+	return t.refuseIfAny(Busy, "SELECT label FROM leases WHERE holder LIKE '"+reservationPrefix+"%' AND resource = ?", taskResource(task.ID),
+		"%s is held by %s. Try again in a moment.", task.Key)
+}

@@ -1,0 +1,145 @@
+package db
+
+import (
+	"context"
+	"time"
+)
+
+// Resume lets a task go on, with another agent if agentID is not empty. Work
+// that was submitted is not done again: a review that was cut short goes on.
+// Resuming a task that is already on its way changes nothing, except that a
+// rate limit for which it waits is tried again.
+func (s *Store) Resume(ctx context.Context, taskID, agentID string) (Task, error) {
+	return writingOnce(ctx, s, func(t *tx) (Task, error) {
+		task, err := tasks.get(t, taskID)
+		if err != nil {
+			return task, err
+		}
+		assignee := task.AssigneeAgentID
+		if agentID != "" {
+			assignee = &agentID
+		}
+		if err := steps(
+			func() error { return agents.checkRef(t, "assigneeAgentId", &assignee, task.CompanyID) },
+			func() error { return t.resumeTask(task, assignee) },
+		); err != nil {
+			return task, err
+		}
+		return tasks.get(t, task.ID)
+	})
+}
+
+func (t *tx) resumeTask(task Task, assignee *string) error {
+	reassigned := orZero(assignee) != orZero(task.AssigneeAgentID)
+	last, err := operations.find(t, "r.task_id = ? AND r.stage <> 'queued' ORDER BY r."+isOpenOperation+" DESC, r.seq DESC", task.ID)
+	switch op := orZero(last); {
+	case err != nil:
+		return err
+	case task.Status == TaskDone || task.Status == TaskCancelled:
+		return Errorf(Conflict, "%s is %s. To reopen it, set its status to todo.", task.Key, task.Status)
+	case assignee == nil:
+		return Errorf(Conflict, "%s has no assignee. Name the agent that should resume it.", task.Key)
+	case op.Status == OperationStopping:
+		return Errorf(Busy, "%s is still stopping. Resume it once it has stopped.", task.Key)
+	case op.Open() && task.Status != TaskTodo:
+		if reassigned {
+			return Errorf(Busy, "%s is being worked on. Stop it before you reassign it.", task.Key)
+		}
+		return nil
+	case !reassigned && task.Status != TaskTodo && orZero(task.ReviewStatus) == ReviewIncomplete && op.Kind != KindMerge:
+		return t.reopen(last, task, nil)
+	case task.Status != TaskTodo || reassigned:
+		return t.requeueTask(task, *assignee)
+	case task.WaitsFor == WaitRateLimit:
+		return t.unpauseConnectorOf(*assignee)
+	default:
+		return nil
+	}
+}
+
+func (t *tx) requeueTask(task Task, agentID string) error {
+	values := columns{"assignee_agent_id": agentID, "auto_resumes": 0, "rounds": 0}
+	if agentID != orZero(task.AssigneeAgentID) {
+		if err := t.keepFolder(task, values); err != nil {
+			return err
+		}
+	}
+	return t.moveTask(task, TaskTodo, "", nil, values)
+}
+
+func (t *tx) unpauseConnectorOf(agentID string) error {
+	id, err := scalar[string](t, `UPDATE connectors SET paused_until = NULL
+		WHERE id = (SELECT connector_id FROM agents WHERE id = ?) RETURNING id`, agentID)
+	if err != nil {
+		return err
+	}
+	return t.announce("connector", id, "updated", "The rate limit of "+id+" is tried again", Event{})
+}
+
+// ResumeOperation reopens an operation that was cut short, at a new epoch,
+// where that repeats no work. deadline, if set, replaces its own.
+func (s *Store) ResumeOperation(ctx context.Context, id string, deadline *time.Time) (Operation, error) {
+	return writingOnce(ctx, s, func(t *tx) (Operation, error) {
+		op, err := operations.get(t, id)
+		if err != nil || op.Status == OperationRunning {
+			return op, err
+		}
+		task, err := tasks.get(t, op.TaskID)
+		if err != nil {
+			return op, err
+		}
+		until := op.Deadline
+		if deadline != nil {
+			until = new(At(*deadline))
+		}
+		if err := t.refuseResume(op, task, until); err != nil {
+			return op, err
+		}
+		if err := t.reopen(&op, task, until); err != nil {
+			return op, err
+		}
+		return operations.get(t, id)
+	})
+}
+
+func (t *tx) refuseResume(op Operation, task Task, deadline *Time) error {
+	facts, err := scalar[struct{ Started, Submitted, Overtaken bool }](t, `SELECT
+		EXISTS (SELECT 1 FROM runs WHERE operation_id = ?1 AND kind = 'work' AND started_at IS NOT NULL) AS started,
+		EXISTS (SELECT 1 FROM runs r JOIN submissions s ON s.run_id = r.id WHERE r.operation_id = ?1) AS submitted,
+		EXISTS (SELECT 1 FROM operations WHERE task_id = ?2 AND seq > ?3 AND stage <> 'queued')
+			OR EXISTS (SELECT 1 FROM runs WHERE operation_id = ?1 AND rewind_id IS NOT NULL) AS overtaken`, op.ID, task.ID, op.Seq)
+	switch {
+	case err != nil:
+		return err
+	case op.Status == OperationStopping:
+		return Errorf(Busy, "The operation on %s is still stopping. Resume it once it has stopped.", task.Key)
+	case op.Status == OperationCompleted:
+		return Errorf(Conflict, "The operation on %s has completed, so there is nothing to resume.", task.Key)
+	case facts.Started && (!facts.Submitted || op.Stage == StageWork):
+		return Errorf(ResumeNotSafe, "The work on %s began and was not submitted, so its effects are unknown. Resume the task instead, which starts from the handoff.", task.Key)
+	case task.OperationID != nil:
+		return Errorf(Busy, "%s has another operation under way.", task.Key)
+	case facts.Overtaken || task.Status == TaskDone || task.Status == TaskCancelled:
+		return Errorf(Conflict, "%s has moved on since this operation. Start a new one.", task.Key)
+	case deadline != nil && *deadline <= t.now:
+		return Errorf(Conflict, "The deadline, %s, has passed. Resume it with a later one.", *deadline)
+	}
+	return t.refuseIfReserved(task)
+}
+
+// reopen puts an operation back in its task's queue. One that got as far as its
+// review comes back to that review, with the verdicts that it has.
+func (t *tx) reopen(op *Operation, task Task, deadline *Time) error {
+	if err := t.refuseIfReserved(task); err != nil {
+		return err
+	}
+	_, reviewing, err := first[string](t, "SELECT id FROM reviews WHERE operation_id = ?", op.ID)
+	if err != nil {
+		return err
+	}
+	values := columns{"status": OperationRunning, "epoch": op.Epoch + 1, "deadline": deadline, "detail": "", "stop_reason": "", "set_up": false, "merge_tries": 0}
+	if reviewing || (op.Kind == KindWork && op.Stage == StageReview) {
+		return steps(func() error { return t.moveOperation(op, values) }, func() error { return t.beginReview(op, task) }, func() error { return t.advanceQueue(task.ID) })
+	}
+	return steps(func() error { return t.moveOperation(op, values.with("stage", StageQueued)) }, func() error { return t.advanceQueue(task.ID) })
+}

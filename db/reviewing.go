@@ -1,0 +1,174 @@
+package db
+
+import (
+	"context"
+	"slices"
+)
+
+// wholeTask is what a reviewer judges where a task has no sentence of its own.
+const wholeTask = "The work does what the task asks."
+
+func (task Task) wantsReview() bool { return task.ReviewerAgentID != nil || len(task.Criteria) > 0 }
+
+// ReviewAgain starts a new review of a task's last submission, by the criteria
+// and the reviewer that the task has now.
+func (s *Store) ReviewAgain(ctx context.Context, taskID string) (Operation, error) {
+	return writingOnce(ctx, s, func(t *tx) (op Operation, err error) {
+		task, err := tasks.get(t, taskID)
+		switch {
+		case err != nil:
+			return op, err
+		case task.OperationID != nil:
+			return op, Errorf(Busy, "%s has an operation under way. Wait for it, or stop it.", task.Key)
+		case task.SubmissionID == nil:
+			return op, Errorf(Conflict, "The last work on %s was not submitted, so there is nothing to review.", task.Key)
+		case !task.wantsReview():
+			return op, Errorf(Conflict, "%s has no criteria and no reviewer. Give it either first.", task.Key)
+		}
+		if err := t.refuseIfReserved(task); err != nil {
+			return op, err
+		}
+		if op, err = t.insertOperation(task, KindReview, StageQueued, columns{}); err != nil {
+			return op, err
+		}
+		return t.admit(op)
+	})
+}
+
+// openReview returns the review of an operation, and stores one if it has none.
+func (t *tx) openReview(op Operation, task Task, status ReviewStatus) (Review, error) {
+	review, err := t.reviewOf(op.ID)
+	if err != nil {
+		return Review{}, err
+	}
+	if review == nil {
+		review = &Review{SubmissionID: *task.SubmissionID}
+		criteria := task.Criteria
+		if task.ReviewerAgentID != nil && !slices.ContainsFunc(criteria, func(c Criterion) bool { return c.Text != "" }) {
+			criteria = append(criteria, Criterion{Text: wholeTask})
+		}
+		for i, criterion := range criteria {
+			review.Verdicts = append(review.Verdicts, Verdict{Number: i + 1, Criterion: criterion})
+		}
+	}
+	review.Status = status
+	return t.saveReview(op, *review)
+}
+
+// beginReview takes an operation whose task has a submission into its review.
+func (t *tx) beginReview(op *Operation, task Task) error {
+	if task.SubmissionID == nil {
+		return t.closeOperation(op, OperationFailed, "The last work on "+task.Key+" was not submitted, so there is nothing to review.")
+	}
+	if task.Status != TaskInReview {
+		if err := t.moveTask(task, TaskInReview, "", &op.ID, columns{}); err != nil {
+			return err
+		}
+	}
+	if !task.wantsReview() {
+		return t.closeOperation(op, OperationCompleted, "")
+	}
+	review, err := t.openReview(*op, task, ReviewRunning)
+	if err != nil {
+		return err
+	}
+	return t.advanceReview(op, task, review)
+}
+
+// advanceReview moves an operation to the next step that its review needs, or concludes it.
+func (t *tx) advanceReview(op *Operation, task Task, review Review) error {
+	stage := StageCriteria
+	if len(review.Pending(true)) == 0 {
+		if stage = StageReview; len(review.Pending(false)) == 0 || task.ReviewerAgentID == nil {
+			return t.concludeReview(op, task, review)
+		}
+	}
+	// A reviewer only reads, so only commands need the set-up.
+	if stage == StageCriteria && !op.SetUp {
+		site, err := t.siteOf(*op)
+		if err != nil {
+			return err
+		}
+		if site.checkout != "" && site.workspace.SetupCommand != "" {
+			stage = StageSetup
+		}
+	}
+	return t.moveOperation(op, columns{"stage": stage})
+}
+
+func (t *tx) concludeReview(op *Operation, task Task, review Review) error {
+	switch review.Status = ReviewPassed; {
+	case review.failures() != "":
+		review.Status = ReviewFailed
+	case len(review.Pending(false)) > 0:
+		review.Status = ReviewUndecided
+	}
+	company, err := companies.get(t, task.CompanyID)
+	if err != nil {
+		return err
+	}
+	if _, err := t.saveReview(*op, review); err != nil {
+		return err
+	}
+	if op.Stage == StageQueued || op.Stage == StageWork {
+		if err := operations.update(t, op.ID, columns{"stage": StageReview}); err != nil {
+			return err
+		}
+	}
+	if err := t.closeOperation(op, OperationCompleted, ""); err != nil {
+		return err
+	}
+	switch {
+	case review.Status == ReviewPassed && company.AutoAccept:
+		_, err = t.insertOperation(task, KindMerge, StageQueued, columns{})
+	case review.Status == ReviewFailed && company.AutoSendBack && task.Rounds < company.MaxRounds:
+		err = t.returnToAgent(task, op, review.failures())
+	}
+	return err
+}
+
+// returnToAgent sends a task back with no person deciding so, which counts as a round.
+func (t *tx) returnToAgent(task Task, op *Operation, why string) error {
+	if err := t.remark(task, System, why); err != nil {
+		return err
+	}
+	return t.moveTask(task, TaskTodo, "", &op.ID, columns{"rounds": task.Rounds + 1})
+}
+
+// SendBack returns submitted work to its agent, with a comment and with what its review found.
+func (s *Store) SendBack(ctx context.Context, taskID, body string) (Task, error) {
+	return writingOnce(ctx, s, func(t *tx) (Task, error) {
+		task, err := t.decidable(taskID, "sent back")
+		if err != nil {
+			return task, err
+		}
+		if task.AssigneeAgentID == nil {
+			return task, Errorf(Conflict, "%s has no assignee to go back to. Assign it first.", task.Key)
+		}
+		review, err := reviews.find(t, "r.submission_id = ? ORDER BY r.seq DESC", task.SubmissionID)
+		if err != nil {
+			return task, err
+		}
+		if err := steps(
+			func() error { return t.stopOperations(task.ID, task.Key+" was sent back.") },
+			func() error { return t.remark(task, System, orZero(review).failures()) },
+			func() error { return t.remark(task, t.actor, body) },
+			func() error { return t.requeueTask(task, *task.AssigneeAgentID) },
+		); err != nil {
+			return task, err
+		}
+		return tasks.get(t, task.ID)
+	})
+}
+
+// decidable returns a task on whose work a person can decide.
+func (t *tx) decidable(taskID, verb string) (Task, error) {
+	task, err := tasks.get(t, taskID)
+	if err == nil && task.Status != TaskInReview && (task.Status != TaskBlocked || task.SubmissionID == nil) {
+		return task, Errorf(Conflict, "%s is %s, and only submitted work can be %s.", task.Key, task.Status, verb)
+	}
+	if err == nil {
+		err = t.refuseIfReserved(task)
+	}
+	return task, err
+}

@@ -1,0 +1,202 @@
+package db
+
+import (
+	"context"
+	"fmt"
+)
+
+// Rewind took a task's files and transcript back to before one of its runs.
+type Rewind struct {
+	Record
+	CompanyID string `json:"companyId"`
+	TaskID    string `json:"taskId"`
+	RunID     string `json:"runId" doc:"The first of the runs that it took back."`
+	FileCount int    `json:"fileCount"`
+	UndoneAt  *Time  `json:"undoneAt" format:"date-time"`
+	Undoable  bool   `json:"undoable" doc:"Only a task's last rewind can be undone, and only until its next run."`
+
+	LastRun     int64      `json:"-"`
+	PriorStatus TaskStatus `json:"-"`
+	PriorReason *string    `json:"-"`
+}
+
+var rewinds = table[Rewind]{name: "rewinds", noun: "rewind", query: `
+	SELECT r.*, r.undone_at IS NULL AND NOT EXISTS (SELECT 1 FROM runs WHERE task_id = r.task_id AND seq > r.last_run)
+		AND NOT EXISTS (SELECT 1 FROM rewinds WHERE task_id = r.task_id AND seq > r.seq AND undone_at IS NULL) AS undoable
+	FROM rewinds r`}
+
+// Rewind returns one rewind.
+func (s *Store) Rewind(ctx context.Context, id string) (Rewind, error) {
+	return rewinds.read(ctx, s, id)
+}
+
+// Rewinds lists a task's rewinds, newest first.
+func (s *Store) Rewinds(ctx context.Context, taskID string, page Page) (List[Rewind], error) {
+	return rewinds.page(ctx, s, filter{newestFirst: true}.and("r.task_id = ?", taskID), page)
+}
+
+// WorkRuns returns the work runs of a task that began and were not rewound, oldest first.
+func (s *Store) WorkRuns(ctx context.Context, taskID string) ([]Run, error) {
+	return reading(ctx, s, func(t *tx) ([]Run, error) {
+		return runs.where(t, "r.task_id = ? AND "+standingWork+" ORDER BY r.seq", taskID)
+	})
+}
+
+const standingWork = "r.kind = 'work' AND r.started_at IS NOT NULL AND r.rewind_id IS NULL"
+
+// Stretch is the work that a rewind takes back, or that undoing one brings back.
+type Stretch struct {
+	// From is the chosen run, and Runs are the work runs from it on, oldest first.
+	From Run
+	Runs []Run
+	// Worktree is nil if they worked in the workspace itself.
+	Worktree *Worktree
+}
+
+// StretchFrom returns what rewinding to before a run takes back, or why that cannot be done.
+func (s *Store) StretchFrom(ctx context.Context, runID string) (Stretch, error) {
+	return reading(ctx, s, func(t *tx) (stretch Stretch, err error) {
+		if stretch.From, err = runs.get(t, runID); err != nil {
+			return stretch, err
+		}
+		if stretch.From.RewindID != nil {
+			return stretch, Errorf(Conflict, "That run of %s has been rewound already.", stretch.From.TaskKey)
+		}
+		if stretch.From.Step != StepWork {
+			return stretch, Errorf(Invalid, "That is a %s run of %s. Choose one of its work runs.", stretch.From.Step, stretch.From.TaskKey)
+		}
+		return t.stretch(stretch.From, "r.task_id = ? AND r.seq >= ? AND "+standingWork, stretch.From.TaskID, stretch.From.Seq)
+	})
+}
+
+// StretchOf returns what undoing a rewind brings back, or why that cannot be done.
+func (s *Store) StretchOf(ctx context.Context, rewindID string) (Stretch, error) {
+	return reading(ctx, s, func(t *tx) (stretch Stretch, err error) {
+		rewind, err := rewinds.get(t, rewindID)
+		if err == nil {
+			stretch.From, err = runs.get(t, rewind.RunID)
+		}
+		if err != nil {
+			return stretch, err
+		}
+		if !rewind.Undoable {
+			return stretch, Errorf(Conflict, "That rewind of %s was undone already, or a run or another rewind has followed it.", stretch.From.TaskKey)
+		}
+		return t.stretch(stretch.From, "r.task_id = ? AND r.rewind_id = ? AND r.kind = 'work' AND r.started_at IS NOT NULL", rewind.TaskID, rewindID)
+	})
+}
+
+func (t *tx) stretch(from Run, clause string, args ...any) (stretch Stretch, err error) {
+	stretch.From = from
+	if stretch.Runs, err = runs.where(t, clause+" ORDER BY r.seq", args...); err != nil {
+		return stretch, err
+	}
+	worktree, err := worktrees.optional(t, &from.TaskID)
+	switch w := orZero(worktree); {
+	case err != nil:
+		return stretch, err
+	case from.Origin == "":
+		return stretch, Errorf(Conflict, "%s did not work in a git repository, so there is no checkpoint to go back to.", from.TaskKey)
+	case from.Seq <= w.MergedRun:
+		return stretch, Errorf(Conflict, "That work on %s has been merged. Revert its merge in git instead.", from.TaskKey)
+	case w.Folder == from.Folder && w.Removed:
+		return stretch, Errorf(Conflict, "The worktree of %s has been removed, since it held nothing to merge.", from.TaskKey)
+	case w.Folder == from.Folder:
+		stretch.Worktree = worktree
+	}
+	for _, run := range stretch.Runs {
+		switch {
+		case run.Live():
+			return stretch, Errorf(Busy, "%s is being worked on. Stop it first.", from.TaskKey)
+		case run.Folder != from.Folder:
+			return stretch, Errorf(Conflict, "%s moved to another folder after that run. Choose a later one.", from.TaskKey)
+		case run.BaseCommit == "" || run.EndCommit == "":
+			return stretch, Errorf(Conflict, "The run of %s on %s that began at %s has no checkpoints. Choose a later one.", run.AgentName, run.TaskKey, *run.StartedAt)
+		}
+	}
+	return stretch, nil
+}
+
+// RecordRewind hides the runs whose files have been taken back, and rotates the
+// session. The task is blocked, so that nothing starts before its owner says so.
+func (s *Store) RecordRewind(ctx context.Context, from Run, fileCount int) (Rewind, error) {
+	return writingOnce(ctx, s, func(t *tx) (Rewind, error) {
+		task, err := tasks.get(t, from.TaskID)
+		if err != nil {
+			return Rewind{}, err
+		}
+		rewind, err := t.rewind(task, from, fileCount)
+		if err != nil || task.OperationID != nil {
+			return rewind, err
+		}
+		return rewind, t.moveTask(task, TaskBlocked, fmt.Sprintf("It was rewound. Resume %s to go on in a fresh session, or undo the rewind.", task.Key), nil, columns{})
+	})
+}
+
+// RolledBack ends StageRollback, whose files have been taken back.
+func (s *Store) RolledBack(ctx context.Context, operationID string, from Run, fileCount int) error {
+	if err := s.write(ctx, func(t *tx) error {
+		op, task, err := t.operationAndTask(operationID)
+		if err != nil || op.RollbackRunID == nil {
+			return err
+		}
+		if _, err := t.rewind(task, from, fileCount); err != nil {
+			return err
+		}
+		return operations.update(t, op.ID, columns{"rollback_run_id": nil})
+	}); err != nil {
+		return err
+	}
+	return s.SkipRollback(ctx, operationID)
+}
+
+// SkipRollback ends StageRollback where nothing is left to take back.
+func (s *Store) SkipRollback(ctx context.Context, operationID string) error {
+	return s.endJob(ctx, operationID, func(t *tx, op *Operation, _ Task) error {
+		return t.moveOperation(op, columns{"stage": StageWork, "rollback_run_id": nil})
+	})
+}
+
+func (t *tx) rewind(task Task, from Run, fileCount int) (Rewind, error) {
+	t.rewound = true
+	last, err := scalar[int64](t, "SELECT max(seq) FROM runs WHERE task_id = ?", task.ID)
+	if err != nil {
+		return Rewind{}, err
+	}
+	rewind, err := rewinds.save(t, "", columns{
+		"company_id": task.CompanyID, "task_id": task.ID, "run_id": from.ID, "last_run": last, "file_count": fileCount,
+		"prior_status": task.Status, "prior_reason": task.BlockedReason,
+	}, "A rewind of "+task.Key, task.about())
+	if err != nil {
+		return rewind, err
+	}
+	if err := t.exec("UPDATE runs SET rewind_id = ? WHERE task_id = ? AND seq >= ? AND rewind_id IS NULL", rewind.ID, task.ID, from.Seq); err != nil {
+		return rewind, err
+	}
+	session, err := sessions.find(t, "r.task_id = ? AND r.status = 'active'", task.ID)
+	if session == nil {
+		return rewind, err
+	}
+	return rewind, t.rotateSession(session.ID, "rewound", task)
+}
+
+// RecordUndo shows the runs of a rewind again, whose files have been brought back.
+func (s *Store) RecordUndo(ctx context.Context, rewindID string) (Rewind, error) {
+	return writingOnce(ctx, s, func(t *tx) (Rewind, error) {
+		rewind, err := rewinds.get(t, rewindID)
+		if err != nil {
+			return rewind, err
+		}
+		task, err := tasks.get(t, rewind.TaskID)
+		if err == nil {
+			err = t.exec("UPDATE runs SET rewind_id = NULL WHERE task_id = ? AND rewind_id = ?", task.ID, rewindID)
+		}
+		if err == nil && task.Status == TaskBlocked && rewind.PriorStatus != TaskTodo {
+			err = t.moveTask(task, rewind.PriorStatus, orZero(rewind.PriorReason), nil, columns{})
+		}
+		if err != nil {
+			return rewind, err
+		}
+		return rewinds.save(t, rewindID, columns{"undone_at": t.now}, "The rewind of "+task.Key, task.about())
+	})
+}

@@ -1,0 +1,192 @@
+package db
+
+import (
+	"cmp"
+	"fmt"
+)
+
+// settling is a run that has ended, with the operation and the task that it moves.
+type settling struct {
+	*tx
+	run    Run
+	op     Operation
+	task   Task
+	ending Ending
+}
+
+func (s *settling) move(status TaskStatus, reason string, values columns) error {
+	return s.moveTask(s.task, status, reason, &s.op.ID, values)
+}
+
+func (s *settling) close() error {
+	return s.closeOperation(&s.op, s.ending.Reason.operationStatus(), s.ending.Detail)
+}
+
+func (s *settling) block(why string) error {
+	if err := s.closeOperation(&s.op, cmp.Or(s.ending.Reason, ReasonAgentError).operationStatus(), why); err != nil {
+		return err
+	}
+	return s.move(TaskBlocked, why, columns{})
+}
+
+// settle moves the operation and the task on, unless someone gave the task another status meanwhile.
+func (s *settling) settle() error {
+	switch working := s.op.Stage == StageWork; {
+	case working && s.task.Status != TaskInProgress, !working && (s.task.Status != TaskInReview || s.op.Status == OperationStopping):
+		return s.close()
+	case s.run.Step == StepWork:
+		return s.settleWork()
+	case working && s.ending.Reason == "":
+		return steps(func() error { return worktrees.update(s.tx, s.task.ID, columns{"set_up": true}) }, func() error { return s.move(TaskTodo, "", columns{}) })
+	case working:
+		return s.block(s.ending.Detail)
+	case s.op.Kind == KindMerge:
+		return s.settleCheck()
+	default:
+		return s.settleReview()
+	}
+}
+
+func (s *settling) settleWork() error {
+	submission, err := submissions.find(s.tx, "r.run_id = ?", s.run.ID)
+	switch reason := s.ending.Reason; {
+	case err != nil:
+		return err
+	case reason == "":
+		return s.settleSuccess(submission != nil)
+	case submission != nil && reason != ReasonGitFailed:
+		return s.keepSubmission()
+	case reason == ReasonRateLimited:
+		return s.move(TaskTodo, "", columns{})
+	case reason == ReasonSessionLost:
+		return steps(
+			func() error { return s.rotateSession(*s.run.SessionID, string(ReasonSessionLost), s.task) },
+			func() error { return s.move(TaskTodo, "", columns{}) },
+		)
+	}
+	if err := s.block(s.ending.Detail); err != nil {
+		return err
+	}
+	wanted, err := scalar[bool](s.tx, "SELECT auto_resume FROM agents WHERE id = ?", s.run.AgentID)
+	if !wanted || s.run.Status != RunInterrupted || s.task.AutoResumes >= MaxAutoResumes {
+		return err
+	}
+	if _, err := s.insertOperation(s.task, KindWork, StageWork, columns{"deadline": s.op.Deadline, "batch_id": s.op.BatchID}); err != nil {
+		return err
+	}
+	return s.move(TaskTodo, "", columns{"auto_resumes": s.task.AutoResumes + 1})
+}
+
+// keepSubmission settles a run that ended badly after it had submitted. Its
+// review does not start, and is there to be resumed.
+func (s *settling) keepSubmission() error {
+	if err := operations.update(s.tx, s.op.ID, columns{"stage": StageReview}); err != nil {
+		return err
+	}
+	if s.task.wantsReview() {
+		if _, err := s.openReview(s.op, s.task, ReviewIncomplete); err != nil {
+			return err
+		}
+	}
+	return steps(s.close, func() error { return s.move(TaskInReview, "", columns{}) })
+}
+
+func (s *settling) settleSuccess(submitted bool) error {
+	_, waits, err := first[string](s.tx, "SELECT o.id FROM "+openSubtasks+"?", s.task.ID)
+	if err != nil {
+		return err
+	}
+	if waits {
+		return s.move(TaskTodo, "", columns{"auto_resumes": 0, "awaits_subtasks": true})
+	}
+	if !submitted {
+		submission, err := s.saveSubmission(s.run, SubmissionFields{Summary: s.run.Result})
+		if s.task.SubmissionID = &submission.ID; err != nil {
+			return err
+		}
+	}
+	if !s.task.wantsReview() && !s.ending.Unmerged {
+		return steps(s.close, func() error { return s.move(TaskDone, "", columns{"auto_resumes": 0, "rounds": 0}) })
+	}
+	if err := tasks.update(s.tx, s.task.ID, columns{"auto_resumes": 0}); err != nil {
+		return err
+	}
+	return s.beginReview(&s.op, s.task)
+}
+
+// judged reports whether a command ran to an end that says something about the work.
+func (s *settling) judged() bool {
+	return s.ending.Reason == "" || s.ending.Reason == ReasonAgentError || s.ending.Reason == ReasonTimeLimit || s.ending.Reason == ReasonIdleLimit
+}
+
+// evidence is how a command ended, and the end of what it printed.
+func (s *settling) evidence() (string, error) {
+	const lines, characters = 40, 4000
+	output, err := scalar[string](s.tx, `SELECT coalesce(substr(group_concat(substr(text, 1, ?3), char(10) ORDER BY id), -?3), '')
+		FROM (SELECT id, text FROM events WHERE run_id = ?1 AND type IN ('text', 'stderr') ORDER BY id DESC LIMIT ?2)`, s.run.ID, lines, characters)
+	end := s.ending.Detail
+	if s.ending.ExitCode != nil {
+		end = fmt.Sprintf("Exit status %d.", *s.ending.ExitCode)
+	}
+	return end + "\n" + output, err
+}
+
+func (s *settling) settleReview() error {
+	review, err := s.reviewOf(s.op.ID)
+	switch reason := s.ending.Reason; {
+	case err != nil:
+		return err
+	case s.run.Step == StepCriterion && s.judged():
+		v := &review.Verdicts[review.Pending(true)[0].Number-1]
+		v.Passed, v.RunID = new(reason == ""), s.run.ID
+		if v.Evidence, err = s.evidence(); err == nil {
+			_, err = s.saveReview(s.op, *review)
+		}
+	case s.run.Step == StepSetup && reason == "":
+		s.op.SetUp = true
+		err = operations.update(s.tx, s.op.ID, columns{"set_up": true})
+	case s.run.Step == StepReview && len(review.Pending(false)) == 0, reason == ReasonRateLimited:
+	case s.run.Status == RunInterrupted || reason == ReasonDeadline:
+		return s.close()
+	case reason == "":
+		return s.block(fmt.Sprintf("%s ended its review without reporting a verdict. The work is kept: resume %s to have it reviewed again, or accept it.", s.run.AgentName, s.task.Key))
+	default:
+		return s.block(s.ending.Detail)
+	}
+	if err != nil {
+		return err
+	}
+	return s.advanceReview(&s.op, s.task, *review)
+}
+
+func (s *settling) settleCheck() error {
+	switch {
+	case !s.judged():
+		return s.close()
+	case s.ending.Reason == "" && s.run.Step == StepSetup:
+		return s.moveOperation(&s.op, columns{"stage": StageCheck})
+	case s.ending.Reason == "":
+		return s.moveOperation(&s.op, columns{"stage": StageLand})
+	}
+	evidence, err := s.evidence()
+	if err != nil {
+		return err
+	}
+	return s.refuseMerge(&s.op, s.task, "the workspace's "+string(s.run.Step)+" command fails on the merged result",
+		"Make this command pass:\n\n"+indented(s.run.Command)+"\n\nIt ended like this:\n\n"+indented(evidence))
+}
+
+// passLeases frees the leases of a run. Without git its folder passes to its
+// operation instead, for as long as that goes on to review the work there.
+func (s *settling) passLeases() error {
+	op, err := operations.get(s.tx, s.op.ID)
+	if err != nil {
+		return err
+	}
+	if op.Open() && op.Stage != StageWork && s.run.EndCommit == "" && s.run.Checkout == "" {
+		if err := s.takeOver(folderResource(s.run.Folder), s.run.ID, op.ID, "the review of "+s.task.Key); err != nil {
+			return err
+		}
+	}
+	return s.release(s.run.ID)
+}

@@ -1,0 +1,242 @@
+package db
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+
+	"github.com/agentco/agentco/connectors/process"
+)
+
+// site is where a step after the work takes place.
+type site struct {
+	workspace Workspace
+	// origin is the workspace's folder, if it is in git.
+	origin, folder string
+	// checkout is the commit of the throwaway worktree that folder is in. Without
+	// git it is empty, and folder is where the work was done.
+	checkout string
+}
+
+// ThrowawayDir is the folder of the worktrees in which work is reviewed and checked.
+func (s *Store) ThrowawayDir() string { return filepath.Join(s.dir, "throwaways") }
+
+// ThrowawayRoot is the throwaway worktree of one epoch of an operation.
+func (s *Store) ThrowawayRoot(operationID string, epoch int64) string {
+	return filepath.Join(s.ThrowawayDir(), fmt.Sprintf("%s.%d", operationID, epoch))
+}
+
+func (t *tx) siteOf(op Operation) (at site, err error) {
+	work, err := runs.find(t, "r.task_id = ? AND r.kind = 'work' AND r.started_at IS NOT NULL AND r.rewind_id IS NULL ORDER BY r.seq DESC", op.TaskID)
+	if err != nil {
+		return at, err
+	}
+	workspaceID := orZero(work).WorkspaceID
+	at = site{origin: orZero(work).Origin, folder: orZero(work).Folder, checkout: orZero(work).EndCommit}
+	if op.Kind == KindMerge {
+		worktree, err := worktrees.get(t, op.TaskID)
+		if err != nil {
+			return at, err
+		}
+		workspaceID, at.origin, at.checkout = &worktree.WorkspaceID, worktree.Origin, op.MergeCommit
+	}
+	workspace, err := workspaces.optional(t, workspaceID)
+	if at.workspace = orZero(workspace); at.checkout != "" {
+		at.folder = filepath.Join(t.store.ThrowawayRoot(op.ID, op.Epoch), belowRepository(at.origin))
+	}
+	return at, err
+}
+
+// claims returns the resources that the next step of an operation needs, beside its task.
+func claims(op Operation, at site) []string {
+	switch {
+	case op.Stage == StageMerge:
+		return []string{repositoryResource(at.origin)}
+	case op.Stage == StageLand:
+		// Landing writes the whole work tree, also where the workspace is only a part of it.
+		return []string{folderResource(cmp.Or(RepositoryOf(at.origin), at.origin))}
+	default:
+		return []string{folderResource(at.folder)}
+	}
+}
+
+// stepWait says what keeps the next step of an operation from starting, or returns nil.
+func (t *tx) stepWait(op Operation, task Task) (*Waiting, error) {
+	if op.RunID != nil || op.InJob || op.Stage == StageQueued || op.Stage == StageWork {
+		return nil, nil //nolint:nilnil // It does not wait.
+	}
+	if op.Stage == StageReview && task.ReviewerAgentID != nil {
+		kind, err := scalar[WaitKind](t, "SELECT CASE "+agentWaits+" ELSE '' END FROM agents a WHERE a.id = ?", task.ReviewerAgentID)
+		if err != nil {
+			return nil, err
+		}
+		if kind != "" {
+			return t.explainWait(kind, task, task.ReviewerAgentID)
+		}
+	}
+	at, err := t.stepSite(op)
+	if err != nil {
+		return nil, err
+	}
+	for _, resource := range append(claims(op, at), taskResource(task.ID)) {
+		label, held, err := first[string](t, "SELECT label FROM leases l WHERE holder <> ?2 AND "+overlaps("?1"), resource, op.ID)
+		if held || err != nil {
+			return &Waiting{WaitFolder, "It waits for " + label + "."}, err
+		}
+	}
+	return nil, nil //nolint:nilnil // It does not wait.
+}
+
+func (t *tx) stepSite(op Operation) (site, error) {
+	if op.Stage != StageRollback {
+		return t.siteOf(op)
+	}
+	run, err := runs.get(t, *op.RollbackRunID)
+	return site{folder: run.Folder}, err
+}
+
+// Steps returns the operations whose next step could start now, oldest first,
+// and those whose job has begun.
+func (s *Store) Steps(ctx context.Context) ([]Operation, error) {
+	return reading(ctx, s, func(t *tx) (ready []Operation, err error) {
+		open, err := operations.where(t, `r.seq IN (SELECT seq FROM operations INDEXED BY operations_open WHERE `+isOpenOperation+`
+			AND stage IN ('rollback', 'setup', 'criteria', 'review', 'merge', 'check', 'land')) AND run_id IS NULL
+			AND NOT EXISTS (SELECT 1 FROM tasks k JOIN agents a ON a.id = k.reviewer_agent_id
+				WHERE r.stage = 'review' AND k.id = r.task_id AND CASE `+agentWaits+` END IS NOT NULL) ORDER BY r.seq`)
+		for _, op := range open {
+			task, err := tasks.get(t, op.TaskID)
+			if err != nil {
+				return nil, err
+			}
+			wait, err := t.stepWait(op, task)
+			if err != nil {
+				return nil, err
+			}
+			if wait == nil {
+				ready = append(ready, op)
+			}
+		}
+		return ready, err
+	})
+}
+
+func (t *tx) operationAndTask(id string) (op Operation, task Task, err error) {
+	if op, err = operations.get(t, id); err == nil {
+		task, err = tasks.get(t, op.TaskID)
+	}
+	return op, task, err
+}
+
+// takeStep checks that the next step of an operation can start, and gives holder what it needs.
+func (t *tx) takeStep(operationID, holder string, job bool) (op Operation, task Task, at site, err error) {
+	if op, task, err = t.operationAndTask(operationID); err != nil {
+		return op, task, at, err
+	}
+	wait, err := t.stepWait(op, task)
+	switch {
+	case err != nil:
+		return op, task, at, err
+	case op.Status != OperationRunning || op.isOverdue(t.now):
+		return op, task, at, Errorf(Stale, "The operation on %s has ended, or its deadline has passed.", task.Key)
+	case wait != nil || op.RunID != nil || op.InJob || op.Stage.IsJob() != job || op.Stage == StageQueued || op.Stage == StageWork:
+		return op, task, at, Errorf(Busy, "The operation on %s cannot take that step now.", task.Key)
+	}
+	if at, err = t.stepSite(op); err != nil {
+		return op, task, at, err
+	}
+	label := "the " + cmp.Or(map[Stage]string{StageRollback: "rollback"}[op.Stage], map[OperationKind]string{KindMerge: "merge"}[op.Kind], "review") + " of " + task.Key
+	for _, resource := range append(claims(op, at), taskResource(task.ID)) {
+		if err := t.takeOver(resource, op.ID, holder, label); err != nil {
+			return op, task, at, err
+		}
+	}
+	return op, task, at, nil
+}
+
+func (op Operation) isOverdue(now Time) bool { return op.Deadline != nil && *op.Deadline <= now }
+
+// ClaimStep stores the queued run of an operation's next step, as Claim does for
+// its work. It returns nil if the step turns out to need no run.
+func (s *Store) ClaimStep(ctx context.Context, operationID string, claim Claim) (*Run, error) {
+	return writing(ctx, s, func(t *tx) (*Run, error) {
+		id := newID()
+		op, task, at, err := t.takeStep(operationID, id, false)
+		if err != nil {
+			return nil, err
+		}
+		review, err := t.reviewOf(op.ID)
+		if err != nil {
+			return nil, err
+		}
+		values := columns{"workspace_id": orNull(at.workspace.ID), "folder": at.folder, "origin": at.origin, "checkout": at.checkout}
+		switch op.Stage {
+		case StageSetup:
+			commandRun(values, StepSetup, at.workspace.SetupCommand)
+		case StageCheck:
+			commandRun(values, StepCheck, at.workspace.CheckCommand)
+		case StageCriteria:
+			commandRun(values, StepCriterion, review.Pending(true)[0].Command)
+		default:
+			if task.ReviewerAgentID == nil {
+				return nil, steps(func() error { return t.release(id) }, func() error { return t.concludeReview(&op, task, *review) }, func() error { return t.advanceQueue(task.ID) })
+			}
+			if _, _, err := t.agentRun(values, StepReview, *task.ReviewerAgentID); err != nil {
+				return nil, err
+			}
+		}
+		run, err := t.insertRun(id, op, claim, values)
+		return &run, err
+	})
+}
+
+// commandRun adds to values what makes a run one of a shell command.
+func commandRun(values columns, step Step, command string) {
+	name := map[Step]string{StepSetup: "The set-up command", StepCheck: "The check command", StepCriterion: "A criterion's command"}[step]
+	values.with("kind", "command").with("step", step).with("command", command).with("agent_name", name).with("connector_id", process.Kind).with("model", "")
+}
+
+// BeginJob gives an operation what it needs for a stage that the app does itself.
+func (s *Store) BeginJob(ctx context.Context, operationID string) error {
+	return s.write(ctx, func(t *tx) error {
+		op, _, _, err := t.takeStep(operationID, operationID, true)
+		if err != nil {
+			return err
+		}
+		return t.moveOperation(&op, columns{"in_job": true})
+	})
+}
+
+// endJob frees what a job needed but for a merge's repository, and lets next
+// move its operation on, unless that was stopped meanwhile. Repeating it changes nothing.
+func (s *Store) endJob(ctx context.Context, operationID string, next func(*tx, *Operation, Task) error) error {
+	return s.write(ctx, func(t *tx) error {
+		op, task, err := t.operationAndTask(operationID)
+		if err != nil || !op.InJob {
+			return err
+		}
+		return steps(
+			func() error {
+				return t.exec("DELETE FROM leases WHERE holder = ? AND resource NOT LIKE 'repository:%'", op.ID)
+			},
+			func() error { return operations.update(t, op.ID, columns{"in_job": false}) },
+			func() error {
+				if op.Status == OperationStopping {
+					return t.closeOperation(&op, op.StopReason.operationStatus(), op.Detail)
+				}
+				return next(t, &op, task)
+			},
+			func() error { return t.advanceQueue(task.ID) },
+		)
+	})
+}
+
+// FailJob fails an operation for a cause that is not its agent's to mend.
+func (s *Store) FailJob(ctx context.Context, operationID, why string) error {
+	return s.endJob(ctx, operationID, func(t *tx, op *Operation, task Task) error {
+		if err := t.closeOperation(op, OperationFailed, why); err != nil || task.Status != TaskTodo {
+			return err
+		}
+		return t.moveTask(task, TaskBlocked, why, &op.ID, columns{})
+	})
+}

@@ -1,0 +1,96 @@
+package db
+
+import (
+	"context"
+	"net/url"
+	"path/filepath"
+	"strings"
+)
+
+// Artifact is something that a piece of work made.
+type Artifact struct {
+	Path        string `json:"path,omitempty" doc:"A file or folder, relative to the folder of the work."`
+	URL         string `json:"url,omitempty" doc:"Or an http or https address."`
+	Description string `json:"description,omitempty"`
+}
+
+// SubmissionFields are what a run says of its work.
+type SubmissionFields struct {
+	Summary   string             `json:"summary"`
+	Artifacts JSONList[Artifact] `json:"artifacts" required:"false" maxItems:"200"`
+}
+
+// Submission is a work run's result.
+type Submission struct {
+	Record
+	SubmissionFields
+	CompanyID  string `json:"companyId"`
+	TaskID     string `json:"taskId"`
+	RunID      string `json:"runId"`
+	AgentName  string `json:"agentName"`
+	Checkpoint string `json:"checkpoint" doc:"The commit that holds exactly this work; empty without git, and until its run has ended."`
+}
+
+// A rewound run's submission is gone with it.
+var submissions = table[Submission]{name: "submissions", noun: "submission", query: `
+	SELECT r.*, run.agent_name, run.end_commit AS checkpoint FROM submissions r JOIN runs run ON run.id = r.run_id AND run.rewind_id IS NULL`}
+
+// Submissions lists a task's submissions, newest first.
+func (s *Store) Submissions(ctx context.Context, taskID string, page Page) (List[Submission], error) {
+	return submissions.page(ctx, s, filter{newestFirst: true}.and("r.task_id = ?", taskID), page)
+}
+
+// currentSubmission selects the id of the submission of task r's last work run that started.
+const currentSubmission = `(SELECT s.id FROM submissions s WHERE s.run_id = (
+	SELECT id FROM runs WHERE task_id = r.id AND kind = 'work' AND started_at IS NOT NULL AND rewind_id IS NULL ORDER BY seq DESC LIMIT 1))`
+
+// Submit stores the result of a live work run, or replaces what it submitted before.
+func (s *Store) Submit(ctx context.Context, runID string, fields SubmissionFields) (Submission, error) {
+	if strings.TrimSpace(fields.Summary) == "" {
+		return Submission{}, Errorf(Invalid, "summary is required: say what you did.")
+	}
+	for i, artifact := range fields.Artifacts {
+		address, err := url.Parse(artifact.URL)
+		switch {
+		case (artifact.Path == "") == (artifact.URL == ""):
+			return Submission{}, Errorf(Invalid, "artifacts[%d] must have either a path or a url.", i)
+		case artifact.Path != "" && !filepath.IsLocal(artifact.Path):
+			return Submission{}, Errorf(Invalid, "artifacts[%d].path is %q, and must be a relative path inside the folder of the work.", i, artifact.Path)
+		case artifact.URL != "" && (err != nil || (address.Scheme != "http" && address.Scheme != "https")):
+			return Submission{}, Errorf(Invalid, "artifacts[%d].url is %q, and must start with http:// or https://.", i, artifact.URL)
+		}
+	}
+	return writing(ctx, s, func(t *tx) (Submission, error) {
+		run, err := t.decidingRun(runID, StepWork, "submit work")
+		if err != nil {
+			return Submission{}, err
+		}
+		return t.saveSubmission(run, fields)
+	})
+}
+
+// decidingRun returns a run that may still decide something at a step.
+func (t *tx) decidingRun(runID string, step Step, action string) (Run, error) {
+	run, err := runs.get(t, runID)
+	if err != nil {
+		return run, err
+	}
+	op, err := operations.get(t, run.OperationID)
+	switch {
+	case err != nil:
+	case run.Step != step:
+		err = Errorf(Conflict, "This is a %s run, and only a %s run can %s.", run.Step, step, action)
+	case !run.Live() || run.Epoch != op.Epoch:
+		err = Errorf(Stale, "This run on %s has been stopped or has ended, so it can no longer %s.", run.TaskKey, action)
+	}
+	return run, err
+}
+
+func (t *tx) saveSubmission(run Run, fields SubmissionFields) (Submission, error) {
+	id, err := scalar[string](t, "SELECT id FROM submissions WHERE run_id = ?", run.ID)
+	if err != nil {
+		return Submission{}, err
+	}
+	values := columnsOf(fields).with("company_id", run.CompanyID).with("task_id", run.TaskID).with("run_id", run.ID)
+	return submissions.save(t, id, values, "The submission for "+run.TaskKey, run.about())
+}
