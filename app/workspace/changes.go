@@ -3,73 +3,210 @@ package workspace
 import (
 	"cmp"
 	"context"
+	"errors"
+	"maps"
+	"path"
 	"slices"
+	"strconv"
 	"strings"
-	"sync"
-	"time"
-
-	"github.com/agentco/agentco/sessions"
 )
 
-// patience bounds each question, because a run's lock is held meanwhile.
-const patience = 2 * time.Second
+// Span is the way from one commit or checkpoint to another. "" is the empty tree.
+type Span struct{ From, To string }
 
-// Head returns the commit that dir is at, or "" if it is at none.
-func Head(ctx context.Context, dir string) string {
-	if !inRepository(dir) {
-		return ""
-	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	out, _ := git(ctx, dir, "rev-parse", "--verify", "--quiet", "HEAD")
-	return strings.TrimSpace(out)
+// FileChange is what happened to one file, with the numbers of lines.
+type FileChange struct {
+	Path    string `json:"path"`
+	Status  string `json:"status" enum:"added,modified,deleted"`
+	Added   int    `json:"added"`
+	Deleted int    `json:"deleted"`
+	Binary  bool   `json:"binary"`
 }
 
-// Changes lists the files below dir that differ from a commit, whether the
-// change is committed or not. With no commit, every file is new.
-func Changes(ctx context.Context, dir, base string) sessions.Changes {
-	if !inRepository(dir) {
-		return sessions.Changes{Unknown: "the folder is not a git repository"}
+// A version is a path's mode and content in git. The zero value is no file.
+type version struct{ mode, id string }
+
+func versionOf(mode, id string) version {
+	if mode == "000000" {
+		return version{}
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	var tracked []sessions.ChangedFile
-	var trackedErr error
-	var both sync.WaitGroup
-	listing := []string{"ls-files", "-z", "--others", "--exclude-standard"}
-	if base == "" {
-		listing = append(listing, "--cached")
-	} else {
-		both.Go(func() { tracked, trackedErr = diff(ctx, dir, base) })
-	}
-	added, err := git(ctx, dir, listing...)
-	both.Wait()
-	if err := cmp.Or(trackedErr, err); err != nil {
-		return sessions.Changes{Unknown: err.Error()}
-	}
-	for _, path := range fields(added) {
-		tracked = append(tracked, sessions.ChangedFile{Status: "added", Path: path})
-	}
-	slices.SortFunc(tracked, func(a, b sessions.ChangedFile) int { return cmp.Compare(a.Path, b.Path) })
-	return sessions.Changes{Files: tracked}
+	return version{mode, id}
 }
 
-func diff(ctx context.Context, dir, base string) (files []sessions.ChangedFile, err error) {
-	// diff-index never refreshes the index, as diff would. --numstat makes it
-	// compare contents, so that a file which was only touched is left out.
-	out, err := git(ctx, dir, "diff-index", "-z", "--raw", "--numstat", "--relative", "--no-renames", "--end-of-options", base, "--")
-	statuses := map[string]string{}
-	for rest := fields(out); len(rest) > 0; rest = rest[1:] {
-		if raw := rest[0]; strings.HasPrefix(raw, ":") && len(rest) > 1 {
-			rest = rest[1:]
-			statuses[rest[0]] = cmp.Or(map[byte]string{'A': "added", 'D': "deleted"}[raw[len(raw)-1]], "modified")
-		} else if counts := strings.SplitN(raw, "\t", 3); len(counts) == 3 {
-			files = append(files, sessions.ChangedFile{Status: statuses[counts[2]], Path: counts[2]})
+func (v version) absent() bool    { return v == version{} }
+func (v version) submodule() bool { return v.mode == "160000" }
+
+// An edit is the net change of one path, from the top, over span.
+type edit struct {
+	path     string
+	from, to version
+	span     Span
+	// interleaved says that someone else changed the path between two spans.
+	interleaved bool
+}
+
+func (e edit) status() string {
+	switch {
+	case e.from.absent():
+		return "added"
+	case e.to.absent():
+		return "deleted"
+	}
+	return "modified"
+}
+
+// diff returns the arguments that compare the ends of a span.
+func (r runner) diff(span Span, paths []string, options ...string) (args []string, err error) {
+	if span.From == "" || span.To == "" {
+		var empty string
+		empty, err = r.treeOf("")
+		span = Span{cmp.Or(span.From, empty), cmp.Or(span.To, empty)}
+	}
+	return slices.Concat([]string{"diff-tree", "-r", "--no-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=none"},
+		options, []string{"--end-of-options", span.From, span.To, "--"}, paths), err
+}
+
+func (r runner) listDiff(span Span, paths []string, options ...string) ([]string, error) {
+	if span.From == span.To {
+		return nil, nil
+	}
+	args, err := r.diff(span, paths, append(options, "-z")...)
+	if err != nil {
+		return nil, err
+	}
+	return r.list(args...)
+}
+
+// edits returns the net changes at or below a path, sorted.
+func (r runner) edits(spans []Span, below string) ([]edit, error) {
+	net := map[string]edit{}
+	for _, span := range spans {
+		raw, err := r.listDiff(span, []string{below}, "--raw")
+		if err != nil {
+			return nil, err
+		}
+		for pair := range slices.Chunk(raw, 2) {
+			field := strings.Fields(pair[0][1:])
+			e := edit{path: pair[1], from: versionOf(field[0], field[2]), to: versionOf(field[1], field[3]), span: span}
+			if earlier, ok := net[e.path]; ok {
+				e.interleaved = earlier.interleaved || earlier.to != e.from
+				e.from, e.span.From = earlier.from, earlier.span.From
+			}
+			net[e.path] = e
 		}
 	}
-	return files, err
+	edits := slices.SortedFunc(maps.Values(net), func(a, b edit) int { return cmp.Compare(a.path, b.path) })
+	return slices.DeleteFunc(edits, func(e edit) bool { return e.from == e.to }), nil
 }
 
-func fields(out string) []string {
-	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 })
+// narrow returns paths if they surely fit on a command line, and else a folder that has them all.
+func narrow(paths []string, folder string) []string {
+	if len(paths) > 50 {
+		return []string{folder}
+	}
+	return paths
+}
+
+// describe counts lines, with one process for all edits of the same span.
+func (r repository) describe(edits []edit) ([]FileChange, error) {
+	groups := map[Span][]string{}
+	for _, e := range edits {
+		groups[e.span] = append(groups[e.span], e.path)
+	}
+	counts := map[Span]map[string][]string{}
+	for span, paths := range groups {
+		lines, err := r.listDiff(span, narrow(paths, r.below), "--numstat")
+		if err != nil {
+			return nil, err
+		}
+		counts[span] = map[string][]string{}
+		for _, line := range lines {
+			field := strings.SplitN(line, "\t", 3)
+			counts[span][field[2]] = field
+		}
+	}
+	files := make([]FileChange, len(edits))
+	for i, e := range edits {
+		files[i] = FileChange{Path: r.shown(e.path), Status: e.status()}
+		if count := counts[e.span][e.path]; count != nil {
+			files[i].Added, _ = strconv.Atoi(count[0])
+			files[i].Deleted, _ = strconv.Atoi(count[1])
+			files[i].Binary = count[0] == "-"
+		}
+	}
+	return files, nil
+}
+
+// Changes is the net effect of some spans, oldest first, sorted by path. It has
+// only paths that a span changed, each from its content before the first such
+// span to that after the last.
+func (g Git) Changes(ctx context.Context, dir string, spans []Span) ([]FileChange, error) {
+	r, err := g.open(ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	edits, err := r.edits(spans, r.below)
+	if err != nil {
+		return nil, err
+	}
+	return r.describe(edits)
+}
+
+// Patch is the unified diff of one path of Changes, hunks only; a binary file or
+// any other path has none. Past maxBytes it stops git and reports only tooLarge.
+func (g Git) Patch(ctx context.Context, dir string, spans []Span, file string, maxBytes int) (patch string, tooLarge bool, err error) {
+	r, err := g.open(ctx, dir)
+	if err != nil {
+		return "", false, err
+	}
+	if file != path.Clean(file) || path.IsAbs(file) || strings.HasPrefix(file+"/", "../") || strings.Contains(file, "\x00") {
+		return "", false, nil
+	}
+	file = path.Join(r.below, file)
+	edits, err := r.edits(spans, file)
+	if err != nil || len(edits) == 0 || edits[0].path != file {
+		return "", false, err
+	}
+	// The filter leaves out the files of a folder that took the path's place, or had it.
+	filter := map[string]string{"added": "A", "deleted": "D", "modified": "MT"}[edits[0].status()]
+	args, err := r.diff(edits[0].span, []string{file}, "--patch", "--diff-filter="+filter)
+	if err != nil {
+		return "", false, err
+	}
+	const roomForHeaders = 64 << 10
+	out := capped{room: maxBytes + roomForHeaders}
+	if err := r.stream(&out, args...); err != nil && out.room >= 0 {
+		return "", false, err
+	}
+	if patch = hunks(string(out.text)); out.room < 0 || len(patch) > maxBytes {
+		return "", true, nil
+	}
+	return patch, false, nil
+}
+
+// hunks drops the headers, of which a file that became a link has two.
+func hunks(diff string) string {
+	var kept strings.Builder
+	inHunk := false
+	for line := range strings.Lines(diff) {
+		inHunk = strings.HasPrefix(line, "@@") || inHunk && !strings.HasPrefix(line, "diff ")
+		if inHunk {
+			kept.WriteString(line)
+		}
+	}
+	return kept.String()
+}
+
+// capped fails once it is out of room, which closes the writer's pipe.
+type capped struct {
+	text []byte
+	room int
+}
+
+func (c *capped) Write(p []byte) (int, error) {
+	if c.room -= len(p); c.room < 0 {
+		return 0, errors.New("too much output")
+	}
+	c.text = append(c.text, p...)
+	return len(p), nil
 }

@@ -1,50 +1,238 @@
-// Package workspace asks git about the folders in which agents work.
+// Package workspace does with git what agents' work needs: checkpoints, diffs,
+// rewinds, worktrees and merges.
+//
+// Every dir may be the top of a work tree or a folder below it. Paths that go
+// in and out are relative to dir, with slashes, and only what is below dir counts.
 package workspace
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/agentco/agentco/connectors/spawn"
 )
 
-// inRepository reports whether dir is in a git work tree, without starting git.
-func inRepository(dir string) bool {
-	for {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
-			return true
-		}
-		parent := filepath.Dir(dir)
-		if parent == dir {
-			return false
-		}
-		dir = parent
-	}
+// Git runs git on behalf of one run or reservation. The caller holds the lease
+// of the folder that a method writes.
+type Git struct {
+	// Cache is a folder in the data folder, for private indexes and the like.
+	Cache string
+	// Env is the whole environment of git and gh, whose PATH finds them.
+	Env []string
 }
 
-// git runs a command that only reads. It takes no lock in the user's
-// repository, and starts no monitor that would outlive it.
-func git(ctx context.Context, dir string, args ...string) (string, error) {
-	cmd := spawn.Command(ctx, "git", append([]string{"--no-optional-locks", "-c", "core.fsmonitor=false"}, args...)...)
-	cmd.Dir = dir
-	// An app that was started from a hook has that hook's repository in its environment.
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_INDEX_FILE"
+// settings keep the user's configuration from starting programs or widening a command.
+var settings = []string{
+	"core.hooksPath=" + os.DevNull, "core.fsmonitor=false", "core.safecrlf=false", "core.ignoreStat=false",
+	"core.longpaths=true", "gc.auto=0", "maintenance.auto=false", "submodule.recurse=false",
+	"commit.gpgSign=false", "push.gpgSign=false", "diff.suppressBlankEmpty=false", "color.ui=false",
+	"i18n.commitEncoding=UTF-8",
+}
+
+var imposed = []string{
+	"LC_ALL=C", "GIT_OPTIONAL_LOCKS=0", "GIT_LITERAL_PATHSPECS=1",
+	"GIT_TERMINAL_PROMPT=0", "GIT_ASKPASS=", "SSH_ASKPASS=false", "SSH_ASKPASS_REQUIRE=force", "GCM_INTERACTIVE=never",
+	"GIT_AUTHOR_NAME=Agentco", "GIT_AUTHOR_EMAIL=agentco@localhost",
+	"GIT_COMMITTER_NAME=Agentco", "GIT_COMMITTER_EMAIL=agentco@localhost",
+}
+
+// inherited begin the names of git's variables that describe the machine. The
+// rest describe one repository or command, as when the app was started by a hook.
+var inherited = []string{
+	"GIT_CONFIG_GLOBAL", "GIT_CONFIG_SYSTEM", "GIT_CONFIG_NOSYSTEM", "GIT_CONFIG_COUNT", "GIT_CONFIG_KEY_", "GIT_CONFIG_VALUE_",
+	"GIT_SSH", "GIT_SSL", "GIT_HTTP", "GIT_PROXY", "GIT_LFS", "GIT_EXEC_PATH", "GIT_ALLOW_PROTOCOL",
+}
+
+// A runner runs git in one folder until its context ends.
+type runner struct {
+	Git
+	ctx   context.Context
+	dir   string
+	env   []string
+	flags []string
+	input string
+}
+
+func (g Git) in(ctx context.Context, dir string) runner { return runner{Git: g, ctx: ctx, dir: dir} }
+
+func (r runner) with(env ...string) runner {
+	r.env = slices.Concat(r.env, env)
+	return r
+}
+
+func (r runner) fed(input string) runner {
+	r.input = input
+	return r
+}
+
+// onIndex uses a private index, which leaves no part of itself in the repository.
+func (r runner) onIndex(file string) runner {
+	r.flags = []string{"-c", "core.splitIndex=false", "-c", "core.untrackedCache=false", "-c", "core.sparseCheckout=false"}
+	return r.with("GIT_INDEX_FILE=" + file)
+}
+
+// A failedError is a program's refusal, in its own words.
+type failedError struct {
+	command, said string
+	code          int
+}
+
+func (e *failedError) Error() string {
+	var lines []string
+	for line := range strings.Lines(e.said) {
+		line = strings.TrimSpace(strings.TrimPrefix(strings.TrimPrefix(line, "fatal:"), "error:"))
+		if line != "" && !strings.HasPrefix(line, "hint:") && !strings.HasPrefix(line, "warning:") && len(lines) < 8 {
+			lines = append(lines, line)
+		}
+	}
+	return fmt.Sprintf("%s failed: %s", e.command, cmp.Or(strings.Join(lines, " "), fmt.Sprint("exit status ", e.code)))
+}
+
+// declined reports exit status 1, by which git answers no.
+func declined(err error) bool {
+	failed, ok := errors.AsType[*failedError](err)
+	return ok && failed.code == 1
+}
+
+// find looks for a program on the PATH of Env, which is not this process's.
+func (g Git) find(program string) (string, error) {
+	var folders string
+	for _, entry := range g.Env {
+		if name, value, _ := strings.Cut(entry, "="); strings.EqualFold(name, "PATH") {
+			folders = value
+		}
+	}
+	for _, folder := range filepath.SplitList(folders) {
+		if path, err := exec.LookPath(filepath.Join(folder, program)); err == nil && filepath.IsAbs(path) {
+			return path, nil
+		}
+	}
+	return "", fmt.Errorf("%s was not found on the PATH: install it, then try again", program)
+}
+
+func (r runner) execute(out io.Writer, program, verb string, args []string) error {
+	path, err := r.find(program)
+	if err != nil {
+		return err
+	}
+	cmd := spawn.Command(r.ctx, path, args...)
+	env := slices.DeleteFunc(slices.Clone(r.Env), func(entry string) bool {
+		return strings.HasPrefix(entry, "GIT_") &&
+			!slices.ContainsFunc(inherited, func(prefix string) bool { return strings.HasPrefix(entry, prefix) })
 	})
-	out, err := cmd.Output()
-	if ctx.Err() != nil {
-		return "", fmt.Errorf("git %s took too long", args[0])
+	var said bytes.Buffer
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = r.dir, slices.Concat(env, imposed, r.env), out, &said
+	if r.input != "" {
+		cmd.Stdin = strings.NewReader(r.input)
+	}
+	// Asked to end, git removes its lock files. It is killed if it lingers.
+	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
+	err = cmd.Run()
+	if err == nil || errors.Is(err, exec.ErrWaitDelay) {
+		return nil
+	}
+	if r.ctx.Err() != nil {
+		return fmt.Errorf("%s %s was cut short: %w", program, verb, r.ctx.Err())
 	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		cause, _, _ := strings.Cut(string(exit.Stderr), "\n")
-		return "", fmt.Errorf("git %s failed: %s", args[0], cause)
+		return &failedError{command: program + " " + verb, said: said.String(), code: exit.ExitCode()}
 	}
-	return string(out), err
+	return fmt.Errorf("%s could not be started in %s: %w", program, r.dir, err)
+}
+
+func (r runner) stream(out io.Writer, args ...string) error {
+	all := slices.Clone(r.flags)
+	for _, setting := range settings {
+		all = append(all, "-c", setting)
+	}
+	err := r.execute(out, "git", args[0], append(all, args...))
+	if failed, ok := errors.AsType[*failedError](err); ok && (failed.code == 128 || failed.code == 129) {
+		return cmp.Or(r.tooOld(), err)
+	}
+	return err
+}
+
+func (r runner) tooOld() error {
+	var out strings.Builder
+	var major, minor int
+	_ = r.execute(&out, "git", "version", []string{"version"})
+	if _, err := fmt.Sscanf(out.String(), "git version %d.%d", &major, &minor); err == nil && major*1000+minor < 2039 {
+		return fmt.Errorf("git %d.%d is too old for this: install git 2.39 or newer", major, minor)
+	}
+	return nil
+}
+
+// ask returns what git printed, without the last line break, also if it failed.
+func (r runner) ask(args ...string) (string, error) {
+	var out strings.Builder
+	err := r.stream(&out, args...)
+	return strings.TrimSuffix(out.String(), "\n"), err
+}
+
+func (r runner) do(args ...string) error { return r.stream(nil, args...) }
+
+// list returns the fields of a command that was given -z.
+func (r runner) list(args ...string) ([]string, error) {
+	out, err := r.ask(args...)
+	return strings.FieldsFunc(out, func(c rune) bool { return c == 0 }), err
+}
+
+// each gives paths or records to a command that reads them with -z, unless there are none.
+func (r runner) each(records []string, args ...string) error {
+	if len(records) == 0 {
+		return nil
+	}
+	return r.fed(strings.Join(records, "\x00") + "\x00").do(args...)
+}
+
+// lookup returns the answer of a command that may have none.
+func (r runner) lookup(args ...string) (string, error) {
+	out, err := r.ask(args...)
+	if declined(err) {
+		return "", nil
+	}
+	return out, err
+}
+
+// resolve returns the commit that a name stands for, or "".
+func (r runner) resolve(name string) (string, error) {
+	return r.lookup("rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{commit}")
+}
+
+func (r runner) treeOf(commit string) (string, error) {
+	if commit == "" {
+		return r.ask("hash-object", "-t", "tree", "--stdin")
+	}
+	return r.ask("rev-parse", "--verify", "--end-of-options", commit+"^{tree}")
+}
+
+func (r runner) contains(commit, ancestor string) (bool, error) {
+	err := r.do("merge-base", "--is-ancestor", "--end-of-options", ancestor, commit)
+	if declined(err) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+func (r runner) commitTree(tree, message string, parents ...string) (string, error) {
+	args := []string{"commit-tree", tree}
+	for _, parent := range parents {
+		args = append(args, "-p", parent)
+	}
+	return r.fed(strings.TrimSpace(strings.ReplaceAll(message, "\x00", "")) + "\n").ask(args...)
+}
+
+// timeless makes commits whose id depends on their content alone.
+func (r runner) timeless() runner {
+	return r.with("GIT_AUTHOR_DATE=2000-01-01T00:00:00Z", "GIT_COMMITTER_DATE=2000-01-01T00:00:00Z")
 }

@@ -1,0 +1,144 @@
+package workspace
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+)
+
+// A repository is a work tree as seen from one of its folders. It runs git at the top.
+type repository struct {
+	runner
+	// below is the way from the top to the folder, with slashes: "." for the top itself.
+	below string
+	// own is the work tree's git folder, and common the one that it shares with the others.
+	own, common string
+}
+
+// open finds the work tree that dir is in, without starting git.
+func (g Git) open(ctx context.Context, dir string) (repository, error) {
+	if _, err := os.Stat(dir); err != nil {
+		return repository{}, fmt.Errorf("the folder cannot be opened: %w", err)
+	}
+	dir = canonical(dir)
+	top := dir
+	for !exists(filepath.Join(top, ".git")) {
+		if top == filepath.Dir(top) {
+			return repository{}, fmt.Errorf("%s is not in a git repository: run \"git init\" there", dir)
+		}
+		top = filepath.Dir(top)
+	}
+	below, err := filepath.Rel(top, dir)
+	own, common := gitFolders(top)
+	return repository{g.in(ctx, top), filepath.ToSlash(below), own, common}, err
+}
+
+func gitFolders(top string) (own, common string) {
+	own = filepath.Join(top, ".git")
+	if target := pointer(own); target != "" {
+		own = target
+	}
+	if common = pointer(filepath.Join(own, "commondir")); common == "" {
+		common = own
+	}
+	return own, common
+}
+
+// pointer reads one of the files in which git keeps a path, or returns "".
+func pointer(file string) string {
+	path := strings.TrimPrefix(firstLine(file), "gitdir: ")
+	if path == "" {
+		return ""
+	}
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(filepath.Dir(file), path)
+	}
+	return canonical(path)
+}
+
+func firstLine(file string) string {
+	text, _ := os.ReadFile(file)
+	line, _, _ := strings.Cut(string(text), "\n")
+	return strings.TrimSuffix(line, "\r")
+}
+
+// canonical resolves the symbolic links in as much of a path as exists.
+func canonical(path string) string {
+	path, _ = filepath.Abs(path)
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(canonical(parent), filepath.Base(path))
+	}
+	return path
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+// file returns where a path from the top is on disk.
+func (r repository) file(path string) string { return filepath.Join(r.dir, filepath.FromSlash(path)) }
+
+// shown turns a path from the top into one from the folder.
+func (r repository) shown(path string) string {
+	relative, _ := filepath.Rel(r.file(r.below), r.file(path))
+	return filepath.ToSlash(relative)
+}
+
+func (r repository) allShown(paths []string) []string {
+	shown := make([]string, len(paths))
+	for i, path := range paths {
+		shown[i] = r.shown(path)
+	}
+	return shown
+}
+
+func digest(text string) string { return fmt.Sprintf("%.12x", sha256.Sum256([]byte(text))) }
+
+// cacheOf is the folder for all that is remembered of one work tree.
+func (g Git) cacheOf(top string) string { return filepath.Join(canonical(g.Cache), digest(top)) }
+
+// scratch makes a folder that the caller removes.
+func (r repository) scratch() (string, error) {
+	if err := os.MkdirAll(r.cacheOf(r.dir), 0o700); err != nil {
+		return "", err
+	}
+	return os.MkdirTemp(r.cacheOf(r.dir), "scratch")
+}
+
+var turns = struct {
+	sync.Mutex
+	taken map[string]chan struct{}
+}{taken: map[string]chan struct{}{}}
+
+// takeTurn waits until nobody else in this process works on a path.
+func takeTurn(ctx context.Context, path string) (done func(), err error) {
+	for {
+		turns.Lock()
+		other, busy := turns.taken[path]
+		if !busy {
+			mine := make(chan struct{})
+			turns.taken[path] = mine
+			turns.Unlock()
+			return func() {
+				turns.Lock()
+				defer turns.Unlock()
+				delete(turns.taken, path)
+				close(mine)
+			}, nil
+		}
+		turns.Unlock()
+		select {
+		case <-other:
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}
