@@ -71,7 +71,9 @@ func newClaim() db.Claim {
 	return db.Claim{Token: db.NewSecret(), LeaseTTL: time.Minute, Rotation: func(db.Session, db.Agent, db.Connector) string { return "" }}
 }
 
-func (f *fixture) claim(task db.Task) db.Run { return must(f.Claim(f.t.Context(), task.ID, newClaim())) }
+func (f *fixture) claim(task db.Task) db.Run {
+	return must(f.Claim(f.t.Context(), task.ID, newClaim()))
+}
 
 func handoff(db.Past) (string, error) { return "# Session Handoff", nil }
 

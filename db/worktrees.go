@@ -52,6 +52,9 @@ type Worktree struct {
 	MergedRun   int64  `json:"-"`
 }
 
+// WantedBranch is the name of its branch, unless the repository has one of that name.
+func (w Worktree) WantedBranch() string { return "agentco/" + strings.ToLower(w.TaskKey) }
+
 var worktrees = table[Worktree]{name: "worktrees", noun: "worktree", query: `
 	SELECT r.*, coalesce((SELECT copy_files FROM workspaces WHERE id = r.workspace_id), '[]') AS copy_files FROM worktrees r`}
 

@@ -10,7 +10,7 @@ import (
 // MaxHandoff is the size that a handoff stays under, in bytes.
 const MaxHandoff = 8000
 
-// Changes are the files that differ from when work on a task began.
+// Changes are the files that the work on a task has changed.
 type Changes struct {
 	// Files each read as a status and a path, such as "modified" and "a.go".
 	Files []ChangedFile
@@ -19,7 +19,11 @@ type Changes struct {
 }
 
 // ChangedFile is one of Changes.
-type ChangedFile struct{ Status, Path string }
+type ChangedFile struct {
+	Status, Path string
+	// Patch is only for a reviewer.
+	Patch string
+}
 
 // section is a list of details that gives up its oldest when space runs out.
 type section struct {
@@ -33,6 +37,7 @@ type section struct {
 func Handoff(past db.Past, changes Changes) string {
 	work, faults := stepsOf(past.Steps)
 	sections := []*section{
+		{heading: "Acceptance criteria", items: criteriaOf(past.Task.Criteria, 300), keep: db.MaxCriteria},
 		{heading: "What was done", items: work, keep: 8},
 		{heading: "Errors", items: faults, keep: 3},
 		{heading: "Decisions and comments", items: commentsOf(past.Comments), keep: 5},
@@ -142,7 +147,7 @@ func callsOf(events []db.Event) (items []string) {
 
 func commentsOf(comments []db.Comment) (items []string) {
 	for _, comment := range comments {
-		items = append(items, line(comment.AuthorName, 60)+": "+line(comment.Body, 400))
+		items = append(items, line(comment.AuthorName, 60)+placeOf(comment)+": "+line(comment.Body, 400))
 	}
 	return items
 }

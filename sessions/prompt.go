@@ -11,13 +11,10 @@ import (
 // too, because CLIs ignore new system text there and the task may have changed.
 func Prompt(a db.Assignment, handoff string) string {
 	var p page
-	p.add("%s", introduction(a))
-	p.addIf("The company's mission: ", a.Company.Mission)
-	p.addIf("Your capabilities: ", a.Agent.Capabilities)
-	p.addIf("# Your instructions\n\n", a.Agent.Instructions)
-
+	p.introduce(a)
 	p.add("# Task %s: %s", a.Task.Key, a.Task.Title)
 	p.addIf("", a.Task.Description)
+	p.list("Acceptance criteria", criteriaOf(a.Task.Criteria, 1<<20))
 	if a.Parent != nil {
 		p.add("This is a subtask of %s: %s", a.Parent.Key, a.Parent.Title)
 	}
@@ -30,18 +27,58 @@ func Prompt(a db.Assignment, handoff string) string {
 		p.addIf("", a.Goal.Description)
 	}
 	p.list("Related tasks", related(a.Related))
-	if len(a.Comments) > 0 {
-		p.add("## New comments")
-	}
-	for _, comment := range a.Comments {
-		p.add("From %s:\n%s", comment.AuthorName, quote(comment.Body))
-	}
+	p.comments("New comments", a.Comments)
 	if handoff != "" {
 		p.add("This task has been worked on before. Carry on from the handoff below, and do not redo what is done.")
 		p.addIf("", handoff)
 	}
-	p.add("Work in the current folder. Nobody can answer a question during this run. When you have finished, end with a short summary of what you did.")
+	if a.Worktree != nil {
+		p.add("The current folder is a git worktree for this task alone. Stay on its branch. Agentco commits what you leave there, and merges it once it is accepted.")
+	}
+	p.add("Work in the current folder. Nobody can answer a question during this run. When you have finished, " +
+		"call the tool `submit_work` if you have it, and end with a short summary of what you did.")
 	return p.String()
+}
+
+func (p *page) introduce(a db.Assignment) {
+	p.add("%s", introduction(a))
+	p.addIf("The company's mission: ", a.Company.Mission)
+	p.addIf("Your capabilities: ", a.Agent.Capabilities)
+	p.addIf("# Your instructions\n\n", a.Agent.Instructions)
+}
+
+func (p *page) comments(heading string, comments []db.Comment) {
+	if len(comments) > 0 {
+		p.add("## %s", heading)
+	}
+	for _, comment := range comments {
+		p.add("From %s%s:\n%s", comment.AuthorName, placeOf(comment), quote(comment.Body))
+	}
+}
+
+// placeOf says which line of the diff a comment is on, if any.
+func placeOf(comment db.Comment) (place string) {
+	if comment.Path != "" {
+		place = ", on " + code(comment.Path, 300)
+	}
+	if comment.Line > 0 {
+		place += fmt.Sprintf(" line %d", comment.Line)
+	}
+	if strings.TrimSpace(comment.Quote) != "" {
+		place += " (" + code(comment.Quote, 200) + ")"
+	}
+	return place
+}
+
+func criteriaOf(criteria []db.Criterion, limit int) (items []string) {
+	for _, criterion := range criteria {
+		if criterion.Command != "" {
+			items = append(items, "This command exits 0: "+code(criterion.Command, limit))
+		} else {
+			items = append(items, line(criterion.Text, limit))
+		}
+	}
+	return items
 }
 
 func introduction(a db.Assignment) string {

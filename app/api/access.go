@@ -1,10 +1,8 @@
 package api
 
 import (
-	"bytes"
 	"context"
 	"crypto/subtle"
-	"io"
 	"net/http"
 	"strings"
 
@@ -54,6 +52,9 @@ type caller struct {
 	secret string
 	// target is the id of the record that the path names.
 	target string
+	once   *db.Once
+	// header is that of the response.
+	header http.Header
 }
 
 type callerKey struct{}
@@ -114,34 +115,21 @@ func (a *api) guard(need access, collection string) func(huma.Context, func(huma
 		if err == nil && collection != "" {
 			who.target, err = a.locate(ctx, who, collection, hctx.Param("id"))
 		}
+		actor := db.User
+		if who.Run != nil {
+			actor = db.AgentActor(*who.Run.AgentID)
+		}
+		if err == nil {
+			who.once, err = a.readBody(r, who)
+		}
 		if err != nil {
 			writeProblem(w, a.problem(ctx, err))
 			return
 		}
-		actor := db.User
-		if who.Run != nil {
-			actor = db.AgentActor(*who.Run.AgentID)
-			if err := a.redactBody(r, *who.Run); err != nil {
-				writeProblem(w, a.problem(ctx, err))
-				return
-			}
-		}
-		next(huma.WithContext(hctx, db.WithActor(context.WithValue(ctx, callerKey{}, who), actor)))
+		who.header = w.Header()
+		ctx = db.WithOnce(db.WithActor(context.WithValue(ctx, callerKey{}, who), actor), who.once)
+		next(huma.WithContext(hctx, ctx))
 	}
-}
-
-// redactBody keeps the secrets that an agent was given out of what it stores.
-func (a *api) redactBody(r *http.Request, run db.Run) error {
-	redactor, err := a.CLIs.Redactor(run.ConnectorID)
-	if err != nil {
-		return err
-	}
-	body, err := io.ReadAll(io.LimitReader(r.Body, MaxBody+1))
-	if len(body) <= MaxBody {
-		body = []byte(redactor.Replace(string(body)))
-	}
-	r.Body = io.NopCloser(bytes.NewReader(body))
-	return err
 }
 
 func (a *api) admit(ctx context.Context, secret string, need access) (caller, error) {
@@ -152,7 +140,7 @@ func (a *api) admit(ctx context.Context, secret string, need access) (caller, er
 	switch {
 	case err != nil:
 	case bearer.Run != nil && !need.runs:
-		err = db.Errorf(db.Forbidden, "A run's token cannot do this. It can read its company, add tasks and comment.")
+		err = db.Errorf(db.Forbidden, "A run's token cannot do this. It can read its company, add tasks, comment, and submit or report its own result.")
 	case bearer.Run == nil && !bearer.Has(need.scope):
 		err = db.Errorf(db.Forbidden, "This takes a token with the %s scope.", need.scope)
 	}

@@ -76,6 +76,9 @@ func build(mux *http.ServeMux, e *engine.Engine, options Options) *api {
 	a.recordRoutes()
 	a.taskRoutes()
 	a.runRoutes()
+	a.operationRoutes()
+	a.reviewRoutes()
+	a.changeRoutes()
 	a.eventRoutes()
 	a.overviewRoutes()
 	a.connectorRoutes()
@@ -136,6 +139,9 @@ func register[I, O any](a *api, r route, handler func(context.Context, *I) (*O, 
 		out, err := handler(ctx, in)
 		if err != nil {
 			return nil, a.problem(ctx, err)
+		}
+		if who := callerOf(ctx); who.once != nil && who.once.Replayed {
+			who.header.Set("Idempotent-Replayed", "true")
 		}
 		return out, nil
 	})

@@ -18,7 +18,7 @@ import (
 type Problem struct { //nolint:errname // The RFC's name, and the schema's.
 	Title  string  `json:"title"`
 	Status int     `json:"status"`
-	Code   db.Code `json:"code" doc:"invalid, not_found, busy, conflict, stale, unauthorized, forbidden, too_large, unavailable or internal."`
+	Code   db.Code `json:"code" doc:"invalid, not_found, busy, conflict, stale, resume_not_safe, unauthorized, forbidden, too_large, unavailable or internal."`
 	Detail string  `json:"detail" doc:"The cause and the way out, for people."`
 }
 
@@ -36,7 +36,7 @@ const tooLarge db.Code = "too_large"
 
 var statuses = map[db.Code]int{
 	db.Invalid: http.StatusUnprocessableEntity, db.NotFound: http.StatusNotFound, tooLarge: http.StatusRequestEntityTooLarge,
-	db.Busy: http.StatusConflict, db.Conflict: http.StatusConflict, db.Stale: http.StatusConflict,
+	db.Busy: http.StatusConflict, db.Conflict: http.StatusConflict, db.Stale: http.StatusConflict, db.ResumeNotSafe: http.StatusConflict,
 	db.Unauthorized: http.StatusUnauthorized, db.Forbidden: http.StatusForbidden, db.Unavailable: http.StatusServiceUnavailable,
 }
 

@@ -70,9 +70,9 @@ func (a *api) recordRoutes() {
 		companyRoutes(a, s.Goals, s.CreateGoal)
 	kind[db.Project, db.ProjectFields]{"project", "projects", s.Project, s.UpdateProject, s.RemoveProject, nil}.
 		companyRoutes(a, s.Projects, s.CreateProject)
-	kind[db.Workspace, db.WorkspaceFields]{"workspace", "workspaces", s.Workspace, s.UpdateWorkspace, s.RemoveWorkspace, nil}.
-		companyRoutes(a, s.Workspaces, s.CreateWorkspace)
-	kind[db.Agent, db.AgentFields]{"agent", "agents", s.Agent, s.UpdateAgent, s.RemoveAgent, onlyAdminsSetCommand}.
+	kind[db.Workspace, db.WorkspaceFields]{"workspace", "workspaces", s.Workspace, s.UpdateWorkspace, s.RemoveWorkspace, onlyAdminsSet(workspaceCommands)}.
+		companyRoutes(a, s.Workspaces, a.Folders.CreateWorkspace)
+	kind[db.Agent, db.AgentFields]{"agent", "agents", s.Agent, s.UpdateAgent, s.RemoveAgent, onlyAdminsSet(func(agent *db.AgentFields) []string { return agent.Command })}.
 		companyRoutes(a, s.Agents, s.CreateAgent)
 }
 
@@ -84,12 +84,28 @@ func (a *api) listCompanies(ctx context.Context, in *Paging) (db.List[db.Company
 	return a.Store.Companies(ctx, in.page())
 }
 
-func onlyAdminsSetCommand(ctx context.Context, edit db.Edit[db.AgentFields]) db.Edit[db.AgentFields] {
-	return func(agent *db.AgentFields) error {
-		before := slices.Clone(agent.Command)
-		if err := edit(agent); err != nil || slices.Equal(before, agent.Command) || callerOf(ctx).Has(db.ScopeAdmin) {
-			return err
+// onlyAdminsSet refuses others an edit that changes a record's commands, which run with no limit on their autonomy.
+func onlyAdminsSet[F any](commands func(*F) []string) func(context.Context, db.Edit[F]) db.Edit[F] {
+	return func(ctx context.Context, edit db.Edit[F]) db.Edit[F] {
+		return func(fields *F) error {
+			before := slices.Clone(commands(fields))
+			if err := edit(fields); err != nil || slices.Equal(before, commands(fields)) || callerOf(ctx).Has(db.ScopeAdmin) {
+				return err
+			}
+			return db.Errorf(db.Forbidden, "Setting a command takes a token with the admin scope.")
 		}
-		return db.Errorf(db.Forbidden, "Setting an agent's command takes a token with the admin scope.")
 	}
+}
+
+func workspaceCommands(w *db.WorkspaceFields) []string {
+	return []string{w.SetupCommand, w.CheckCommand}
+}
+
+func taskCommands(task *db.TaskFields) (commands []string) {
+	for _, criterion := range task.Criteria {
+		if criterion.Command != "" {
+			commands = append(commands, criterion.Command)
+		}
+	}
+	return commands
 }

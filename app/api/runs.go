@@ -10,7 +10,8 @@ import (
 type runQuery struct {
 	Ref
 	Paging
-	Status db.RunStatus `query:"status" enum:"queued,running,succeeded,failed,stopped,expired,interrupted"`
+	Status  db.RunStatus `query:"status" enum:"queued,running,succeeded,failed,stopped,expired,interrupted"`
+	Rewound bool         `query:"rewound" doc:"Also the runs that a rewind took back."`
 }
 
 // Handoff is the markdown from which any agent can carry a task on.
@@ -23,7 +24,7 @@ func (a *api) runRoutes() {
 		handle(a, route{"GET /" + owners + "/{id}/runs", "list-" + owners + "-runs", "List its runs, newest first", readersAndRuns, 0},
 			func(ctx context.Context, in *runQuery) (db.List[db.Run], error) {
 				filter := by(target(ctx))
-				filter.Status = in.Status
+				filter.Status, filter.Rewound = in.Status, in.Rewound
 				return a.Store.Runs(ctx, filter, in.page())
 			})
 	}
@@ -52,6 +53,4 @@ func (a *api) runRoutes() {
 			}
 			return a.Store.History(ctx, target(ctx), db.HistoryPage{Page: db.Page{Limit: in.Limit, After: in.After}, Before: in.Before, Text: in.Text})
 		})
-	handle(a, route{"GET /operations/{id}", "get-operation", "Get one operation", readersAndRuns, 0},
-		func(ctx context.Context, _ *Ref) (db.Operation, error) { return a.Store.Operation(ctx, target(ctx)) })
 }

@@ -35,21 +35,15 @@ func (a *api) taskRoutes() {
 				Priority: in.Priority, BlockerID: in.BlockerID, Text: in.Text, NewestFirst: in.Order == "newest",
 			}, in.page())
 		})
-	tasks := kind[db.Task, db.TaskFields]{"task", "tasks", s.Task, s.UpdateTask, s.RemoveTask, nil}
+	tasks := kind[db.Task, db.TaskFields]{"task", "tasks", s.Task, s.UpdateTask, s.RemoveTask, onlyAdminsSet(taskCommands)}
 	tasks.createRoute(a, "companies", writersAndRuns, s.CreateTask)
 	tasks.itemRoutes(a)
 
-	handle(a, route{"POST /tasks/{id}/stop", "stop-task", "Stop a task's run, and wait until its processes are gone", writers, 0},
+	handle(a, route{"POST /tasks/{id}/stop", "stop-task", "Stop all that is under way or queued on a task, and wait until its processes are gone", writers, 0},
 		func(ctx context.Context, _ *Ref) (db.Task, error) { return a.Stop(ctx, target(ctx)) })
 	handle(a, route{"POST /tasks/{id}/resume", "resume-task", "Let a blocked task start again", writers, 0},
-		func(ctx context.Context, in *struct {
-			Ref
-			Body *Resumption
-		}) (db.Task, error) {
-			if in.Body == nil {
-				in.Body = &Resumption{}
-			}
-			return s.Resume(ctx, target(ctx), in.Body.AssigneeAgentID)
+		func(ctx context.Context, in *optionalBody[Resumption]) (db.Task, error) {
+			return s.Resume(ctx, target(ctx), in.body().AssigneeAgentID)
 		})
 
 	starter := &quick.Starter{Store: s, CLIs: a.CLIs}

@@ -52,6 +52,9 @@ func (a *api) tokenRoutes() {
 }
 
 func (a *api) issue(ctx context.Context, fields TokenFields) (IssuedToken, error) {
+	if callerOf(ctx).once != nil {
+		return IssuedToken{}, db.Errorf(db.Invalid, "This route takes no Idempotency-Key, since the secret that it would repeat is not stored.")
+	}
 	secret := db.NewSecret()
 	token, err := a.Store.CreateToken(ctx, fields.Name, secret, fields.Scopes)
 	return IssuedToken{Token: token, Secret: secret}, err

@@ -23,10 +23,21 @@ const (
 type dispatcher struct {
 	*Engine
 	supervisors map[string]*supervisor
+	// jobs has a latch for each operation whose job runs, which fires at its end.
+	jobs  map[string]*latch
+	woken chan struct{}
+}
+
+// wake makes the loop look again, for a reason that no commit tells of. Any goroutine may call it.
+func (d *dispatcher) wake() {
+	select {
+	case d.woken <- struct{}{}:
+	default:
+	}
 }
 
 // loop looks at the records after every change of state. The sweep is the
-// safety net, and the only other thing that wakes it is the end of a rate limit.
+// safety net, and its only timers are for deadlines and the ends of rate limits.
 func (d *dispatcher) loop(ctx context.Context) {
 	sweep := time.NewTicker(sweepEvery)
 	defer sweep.Stop()
@@ -47,6 +58,7 @@ func (d *dispatcher) loop(ctx context.Context) {
 		case <-changed:
 			rest.Reset(restAfter)
 		case <-again:
+		case <-d.woken:
 		case <-sweep.C:
 			faults.note(ctx, d.sweep(ctx))
 		case <-ctx.Done():
@@ -55,36 +67,58 @@ func (d *dispatcher) loop(ctx context.Context) {
 	}
 }
 
-// step starts at most one task, so that a stop never waits behind a queue of
+// step starts at most one run, so that a stop never waits behind a queue of
 // them. It returns when to look again even if nothing changes.
 func (d *dispatcher) step(ctx context.Context) (again time.Time, err error) {
 	now := time.Now()
 	live, err := d.reconcile(ctx)
+	if err == nil {
+		err = d.Folders.Desk.Repair(ctx)
+	}
+	if err == nil {
+		again, err = d.Store.ExpireOperations(ctx)
+	}
 	d.starting.Lock()
 	defer d.starting.Unlock()
-	if err != nil || d.halted || len(live) >= d.Settings.Get().MaxRuns {
+	if err != nil || d.halted {
 		return again, err
 	}
+	// Work that is under way is finished before new work is begun.
+	slot := len(live) < d.Settings.Get().MaxRuns
+	started, err := d.takeSteps(ctx, slot)
+	if err == nil && slot && !started {
+		started, err = d.startTask(ctx)
+	}
+	if err != nil || started {
+		return again, err
+	}
+	unpause, err := d.Store.NextUnpause(ctx, now)
+	if again.IsZero() || (!unpause.IsZero() && unpause.Before(again)) {
+		again = unpause
+	}
+	return again, err
+}
+
+func (d *dispatcher) startTask(ctx context.Context) (started bool, err error) {
 	for skip := []string{}; ; {
 		taskID, err := d.Store.NextReady(ctx, skip)
-		if err != nil {
-			return again, err
-		}
 		if taskID == "" {
-			return d.Store.NextUnpause(ctx, now)
+			return false, err
 		}
-		token := db.NewSecret()
-		run, err := d.Store.Claim(ctx, db.Claim{TaskID: taskID, Token: token, LeaseTTL: d.Settings.Get().LeaseTTL, Rotation: rotation})
-		switch db.CodeOf(err) {
-		case "":
-			d.supervise(ctx, run, token)
-			return again, nil
-		case db.Busy, db.NotFound:
-			skip = append(skip, taskID)
-		default:
-			return again, err
+		claim := d.newClaim()
+		run, err := d.Store.Claim(ctx, taskID, claim)
+		if err == nil {
+			d.supervise(ctx, run, claim.Token)
 		}
+		if !overtaken(err) {
+			return err == nil, err
+		}
+		skip = append(skip, taskID)
 	}
+}
+
+func (d *dispatcher) newClaim() db.Claim {
+	return db.Claim{Token: db.NewSecret(), LeaseTTL: d.Settings.Get().LeaseTTL, Rotation: rotation}
 }
 
 func rotation(session db.Session, agent db.Agent, connector db.Connector) string {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/agentco/agentco/app/engine/clis"
+	"github.com/agentco/agentco/db"
 )
 
 // Verdict is the result of a check.
@@ -69,19 +70,19 @@ func (e *Engine) Doctor(ctx context.Context, callerKeys []string) (Report, error
 	report.add("recovery", Pass, "Since the app started: %d interrupted, %d adopted, %d finished in its absence, %d queued again.",
 		counts.Interrupted, counts.Adopted, counts.Finished, counts.Requeued)
 	if path, err := exec.LookPath("git"); err != nil {
-		report.add("git", Warn, "git is not installed, so a handoff cannot list the changed files.")
+		report.add("git", Warn, "git is not installed, so there are no worktrees, checkpoints or diffs.")
 	} else {
 		report.add("git", Pass, "%s", path)
 	}
 	return report, e.checkCLIs(ctx, &report, callerKeys)
 }
 
-// runsWithoutWorker gives a run that is just starting or ending the time to do so.
+// runsWithoutWorker gives a run that is just ending the time to do so.
 func (e *Engine) runsWithoutWorker(ctx context.Context) (faults []string, err error) {
 	live, err := e.Store.LiveRuns(ctx)
 	deadline := time.Now().Add(3 * time.Second)
 	for _, run := range live {
-		for err == nil && run.Live() && !e.pool.Handle(run.ID, run.Attempt).Alive() {
+		for err == nil && run.Status == db.RunRunning && !e.pool.Handle(run.ID, run.Attempt).Alive() {
 			if time.Now().After(deadline) {
 				faults = append(faults, fmt.Sprintf("The run on %s is %s without a worker. The app's log says why it cannot be ended.", run.TaskKey, run.Status))
 				break

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/agentco/agentco/app/engine/clis"
+	"github.com/agentco/agentco/app/engine/folders"
+	"github.com/agentco/agentco/app/engine/reserve"
 	"github.com/agentco/agentco/app/engine/settings"
 	"github.com/agentco/agentco/app/home"
 	"github.com/agentco/agentco/app/secrets"
@@ -34,6 +36,7 @@ type Engine struct {
 	Store    *db.Store
 	CLIs     *clis.Registry
 	Settings *settings.Settings
+	Folders  *folders.Keeper
 
 	pool      *worker.Pool
 	recovered tally
@@ -69,11 +72,13 @@ func (e *Engine) start(ctx context.Context) (err error) {
 	if e.pool, err = worker.NewPool(e.Home.Path("runs"), e.Executable); err != nil {
 		return err
 	}
-	d := &dispatcher{Engine: e, supervisors: map[string]*supervisor{}}
+	d := &dispatcher{Engine: e, supervisors: map[string]*supervisor{}, jobs: map[string]*latch{}, woken: make(chan struct{}, 1)}
+	e.Folders = &folders.Keeper{Store: e.Store, CLIs: e.CLIs, Desk: &reserve.Desk{Store: e.Store, Owing: d.wake}, Home: e.Home, Log: e.Log}
 	if err := d.recover(ctx); err != nil {
 		return err
 	}
 	e.running.Go(func() { d.loop(ctx) })
+	e.running.Go(func() { e.tidy(ctx) })
 	return nil
 }
 

@@ -30,6 +30,9 @@ func (s *supervisor) explain(ctx context.Context, run db.Run, outcome *worker.Ou
 	if ending.Reason == "" {
 		return ending, nil
 	}
+	if ending.Reason == db.ReasonTimeLimit && run.Deadline != nil && time.Now().After(run.Deadline.Time()) {
+		return db.Ending{Reason: db.ReasonDeadline}, nil
+	}
 	connector, err := s.Store.Connector(ctx, run.ConnectorID)
 	if err != nil && db.CodeOf(err) != db.NotFound {
 		return ending, err
@@ -40,7 +43,7 @@ func (s *supervisor) explain(ctx context.Context, run db.Run, outcome *worker.Ou
 		if err != nil {
 			return ending, err
 		}
-		if sessions.Items[0].RunCount == 0 {
+		if run.SessionID == nil || sessions.Items[0].RunCount == 0 {
 			ending.Reason = db.ReasonAgentError
 		}
 	}
@@ -54,13 +57,17 @@ func sentence(reason db.Reason, run db.Run, cli connectors.Description, cause st
 	if said != "" {
 		said += "."
 	}
+	onwards := "to carry on"
+	if run.Step == db.StepWork {
+		onwards += " from the handoff"
+	}
 	switch reason {
 	case db.ReasonProcessLost:
-		return fmt.Sprintf("%s was interrupted%s. Resume %s to carry on from the handoff.", who, prefixed(": ", cause), key)
+		return fmt.Sprintf("%s was interrupted%s. Resume %s %s.", who, prefixed(": ", cause), key, onwards)
 	case db.ReasonLeaseLost:
-		return fmt.Sprintf("%s was interrupted: its worker gave no sign of life for %s. Resume %s to carry on from the handoff.", who, cause, key)
+		return fmt.Sprintf("%s was interrupted: its worker gave no sign of life for %s. Resume %s %s.", who, cause, key, onwards)
 	case db.ReasonAppAway:
-		return fmt.Sprintf("%s was interrupted: Agentco was not running for %s. Resume %s to carry on from the handoff.", who, cause, key)
+		return fmt.Sprintf("%s was interrupted: Agentco was not running for %s. Resume %s %s.", who, cause, key, onwards)
 	case db.ReasonTimeLimit:
 		return fmt.Sprintf("%s reached its time limit of %s. Resume %s to carry on, or raise the agent's limit first.", who, cause, key)
 	case db.ReasonIdleLimit:

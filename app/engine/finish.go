@@ -63,10 +63,14 @@ func (s *supervisor) requeue(ctx context.Context, run db.Run) (token string, err
 
 func (s *supervisor) record(ctx context.Context, run db.Run, outcome *worker.Outcome, seen attempt) error {
 	ending, err := s.explain(ctx, run, outcome, seen)
+	if err == nil {
+		err = s.Folders.WrapUp(ctx, run, &ending)
+	}
 	if err != nil {
 		return err
 	}
-	ended, err := s.Store.EndRun(ctx, run.ID, ending, s.handoffWriter(ctx, run, ending.Reason != "" || run.StopRequest != nil))
+	run.EndCommit = ending.Checkpoint
+	ended, err := s.Store.EndRun(ctx, run.ID, ending, s.handoffWriter(ctx, run, run.GetsHandoff(ending.Reason)))
 	if !ended {
 		return err
 	}

@@ -11,7 +11,6 @@ import (
 
 	"github.com/natefinch/atomic"
 
-	"github.com/agentco/agentco/app/workspace"
 	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/sessions"
 )
@@ -19,25 +18,7 @@ import (
 // handoffWriter returns what builds the handoff of a run and writes its file.
 // If one is expected, git is asked now and not inside the transaction.
 func (e *Engine) handoffWriter(ctx context.Context, run db.Run, expected bool) db.Handoff {
-	ctx = context.WithoutCancel(ctx)
-	changes := sync.OnceValue(func() sessions.Changes {
-		base, started, err := e.Store.BaseCommit(ctx, run)
-		switch {
-		case err != nil:
-			return sessions.Changes{Unknown: err.Error()}
-		case !started:
-			return sessions.Changes{}
-		}
-		redactor, err := e.CLIs.Redactor(run.ConnectorID)
-		if err != nil {
-			return sessions.Changes{Unknown: err.Error()}
-		}
-		changes := workspace.Changes(ctx, run.Folder, base)
-		for i, file := range changes.Files {
-			changes.Files[i].Path = redactor.Replace(file.Path)
-		}
-		return changes
-	})
+	changes := sync.OnceValue(func() sessions.Changes { return e.Folders.ForHandoff(context.WithoutCancel(ctx), run) })
 	if expected {
 		changes()
 	}

@@ -5,71 +5,109 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
 	"time"
 
 	"github.com/agentco/agentco/app/engine/clis"
-	"github.com/agentco/agentco/app/workspace"
+	"github.com/agentco/agentco/app/engine/folders"
 	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/sessions"
 	"github.com/agentco/agentco/worker"
 )
 
+// refusalError is why a run cannot start.
+type refusalError struct {
+	reason     db.Reason
+	cause, fix string
+}
+
+func (r *refusalError) Error() string { return r.cause }
+
 // launch starts the worker of a queued run, or returns why the run cannot
-// start. An error is the database's, and passes.
+// start. An error is one that passes: the database's, or the app's closing.
 func (s *supervisor) launch(ctx context.Context, token string) (*db.Ending, error) {
-	run := s.run
-	refuse := func(reason db.Reason, cause, fix string) *db.Ending {
-		return &db.Ending{Reason: reason, Detail: fmt.Sprintf("%s %s, then resume %s.", cause, fix, run.TaskKey)}
-	}
-	failed := func(err error) (*db.Ending, error) {
-		if db.CodeOf(err) == db.Unavailable {
-			return nil, err
+	preparing, cancel := context.WithCancel(ctx)
+	defer cancel()
+	go func() {
+		select {
+		case <-s.stopping.fired:
+			cancel()
+		case <-preparing.Done():
 		}
-		return refuse(db.ReasonStartFailed, fmt.Sprintf("%s could not be started: %v.", run.AgentName, err), "Fix that"), nil
+	}()
+	spec, err := s.prepare(preparing, token)
+	switch {
+	case s.stopping.hasFired():
+		return &db.Ending{Reason: db.ReasonStopRequested}, nil
+	case ctx.Err() != nil || db.CodeOf(err) == db.Unavailable:
+		return nil, errors.Join(err, ctx.Err())
+	case s.run.Deadline != nil && !time.Now().Before(s.run.Deadline.Time()):
+		return &db.Ending{Reason: db.ReasonDeadline}, nil
+	case err == nil:
+		if err = s.handle.Start(spec); err == nil {
+			return nil, nil //nolint:nilnil // Nothing refused the run.
+		}
 	}
+	refusal, ok := errors.AsType[*refusalError](err)
+	if !ok {
+		refusal = &refusalError{db.ReasonStartFailed, folders.Sentence(s.run.AgentName+" could not be started", err), "Fix that"}
+	}
+	return &db.Ending{Reason: refusal.reason, Detail: fmt.Sprintf("%s %s, then resume %s.", refusal.cause, refusal.fix, s.run.TaskKey)}, nil
+}
+
+// prepare readies a run's folder, and returns its worker's job.
+func (s *supervisor) prepare(ctx context.Context, token string) (spec worker.Spec, err error) {
+	run := s.run
 	a, err := s.Store.Assignment(ctx, run)
 	if err != nil {
-		return failed(err)
+		return spec, err
 	}
-	if a.Workspace == nil {
-		if err := os.MkdirAll(run.Folder, 0o700); err != nil {
-			return failed(err)
+	if a.Workspace != nil {
+		if _, err := s.Store.ResolveFolder(a.Workspace.LocalPath); err != nil {
+			return spec, &refusalError{db.ReasonFolderMissing, err.Error(), "Restore it or change the path of workspace " + a.Workspace.Name}
 		}
-	} else if _, err := s.Store.ResolveFolder(a.Workspace.LocalPath); err != nil {
-		return refuse(db.ReasonFolderMissing, err.Error(), "Restore it or change the path of workspace "+a.Workspace.Name), nil
+	}
+	checkpoint, err := s.Folders.Ready(ctx, run, a)
+	if err != nil {
+		if db.CodeOf(err) == db.Internal {
+			err = &refusalError{db.ReasonGitFailed, folders.Sentence("The folder for "+run.TaskKey+" could not be made", err), "Fix that"}
+		}
+		return spec, err
+	}
+	if run.AgentID == nil {
+		a.Agent.Command = shellCommand(run.Command)
 	}
 	program, err := s.CLIs.Launch(a.Connector, a.Agent.Command, run.Folder)
 	if missing, ok := errors.AsType[*clis.MissingError](err); ok {
-		return refuse(db.ReasonNotInstalled, missing.Cause, missing.Fix), nil
+		return spec, &refusalError{db.ReasonNotInstalled, missing.Cause, missing.Fix}
 	}
 	if err != nil {
-		return failed(err)
+		return spec, err
 	}
-	handoff, err := s.handoffFor(ctx, a)
-	if err != nil {
-		return failed(err)
+	spec = s.spec(a, program, token)
+	spec.BaseCommit = checkpoint
+	switch run.Step {
+	case db.StepWork:
+		handoff, err := s.handoffFor(ctx, a)
+		spec.Request.Prompt = sessions.Prompt(a, handoff)
+		return spec, err
+	case db.StepReview:
+		spec.Request.Prompt, spec.Request.Autonomy = sessions.ReviewPrompt(a, s.Folders.ForReview(ctx, run.TaskID, run.ConnectorID)), connectors.ReadOnly
+	default:
 	}
-	spec := s.spec(a, program, token)
-	spec.Request.Prompt, spec.BaseCommit = sessions.Prompt(a, handoff), workspace.Head(ctx, run.Folder)
-	if s.stopping.hasFired() {
-		return &db.Ending{Reason: db.ReasonStopRequested}, nil
-	}
-	if err := s.handle.Start(spec); err != nil {
-		return failed(err)
-	}
-	return nil, nil //nolint:nilnil // Nothing refused the run.
+	return spec, nil
 }
 
 func (s *supervisor) spec(a db.Assignment, program clis.Launch, token string) worker.Spec {
 	run, settings := s.run, s.Settings.Get()
+	env := []string{"AGENTCO_RUN_ID=" + run.ID, "AGENTCO_TASK_ID=" + run.TaskID, "AGENTCO_COMPANY_ID=" + run.CompanyID}
+	if run.AgentID != nil {
+		env = append(env, "AGENTCO_URL="+s.URL, "AGENTCO_TOKEN="+token)
+	}
 	spec := worker.Spec{
 		RunID: run.ID, Connector: a.Connector.Kind, Secrets: map[string]string{"AGENTCO_TOKEN": token},
 		Request: connectors.Request{
-			Program: program.With("AGENTCO_RUN_ID="+run.ID, "AGENTCO_TASK_ID="+run.TaskID, "AGENTCO_COMPANY_ID="+run.CompanyID,
-				"AGENTCO_URL="+s.URL, "AGENTCO_TOKEN="+token),
-			Dir: run.Folder, Model: run.Model, Autonomy: a.Agent.Autonomy,
+			Program: program.With(env...), Dir: run.Folder, Model: run.Model, Autonomy: a.Agent.Autonomy,
 			Session: connectors.Session{ID: a.Session.CLISessionID, State: []byte(a.Session.CLIState)},
 		},
 		Limits: worker.Limits{
@@ -77,6 +115,10 @@ func (s *supervisor) spec(a db.Assignment, program clis.Launch, token string) wo
 			Idle:  time.Duration(a.Agent.IdleLimitSeconds) * time.Second,
 			Lease: time.Duration(run.LeaseTTLMs) * time.Millisecond, Orphan: settings.OrphanGrace, StopGrace: settings.StopGrace,
 		},
+	}
+	if run.Deadline != nil {
+		// So the worker keeps the deadline also while the app is away.
+		spec.Limits.Time = min(spec.Limits.Time, time.Until(run.Deadline.Time()))
 	}
 	maps.Copy(spec.Secrets, program.Secrets)
 	if len(a.Agent.Command) > 0 {

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/agentco/agentco/app/engine/folders"
 	"github.com/agentco/agentco/worker"
 )
 
@@ -45,6 +46,9 @@ func (d *dispatcher) recover(ctx context.Context) error {
 	if err := d.sweep(ctx); err != nil {
 		d.Log.Error("cannot clear up after the last app", "error", err)
 	}
+	if err := d.clearReservations(ctx); err != nil {
+		return err
+	}
 	live, err := d.reconcile(ctx)
 	if err != nil || len(live) == 0 {
 		return err
@@ -62,6 +66,15 @@ func (d *dispatcher) recover(ctx context.Context) error {
 	counts := d.Recovered()
 	d.Log.Info("recovered runs", "adopted", counts.Adopted, "finished", counts.Finished, "interrupted", counts.Interrupted, "requeued", counts.Requeued)
 	return nil
+}
+
+// clearReservations frees what the last app held outside any run.
+func (d *dispatcher) clearReservations(ctx context.Context) error {
+	holders, err := d.Store.Reservations(ctx)
+	for _, holder := range holders {
+		err = errors.Join(err, folders.Outwait(ctx, holder), d.Store.Release(ctx, holder))
+	}
+	return err
 }
 
 // sweep clears away the folders and processes of runs that are no longer live,

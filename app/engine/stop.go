@@ -11,28 +11,31 @@ import (
 // stopSlack is how long after the grace Stop still waits for the run's end.
 const stopSlack = 900 * time.Millisecond
 
-// Stop stops the live run of a task and returns the task. It waits for the run
-// to end, but less than a second beyond the stop grace; the stop holds either way.
+// Stop stops all that is under way on a task, and returns the task. It waits for
+// the end, but less than a second beyond the stop grace; the stop holds either way.
 func (e *Engine) Stop(ctx context.Context, taskID string) (db.Task, error) {
-	deadline := time.After(e.Settings.Get().StopGrace + stopSlack)
-	runID, err := e.Store.RequestStop(ctx, taskID)
+	deadline := e.stopDeadline()
+	operationID, err := e.Store.RequestStop(ctx, taskID)
+	if err == nil && operationID != "" {
+		_, err = e.Await(ctx, operationID, time.Until(deadline))
+	}
 	if err != nil {
 		return db.Task{}, err
 	}
-	for {
-		changed := e.Store.StateChanged()
-		task, err := e.Store.Task(ctx, taskID)
-		if err != nil || task.CheckoutRunID == nil || *task.CheckoutRunID != runID {
-			return task, err
-		}
-		select {
-		case <-changed:
-		case <-deadline:
-			return task, nil
-		case <-ctx.Done():
-			return task, nil
-		}
+	return e.Store.Task(ctx, taskID)
+}
+
+// StopOperation stops one operation, and waits as Stop does.
+func (e *Engine) StopOperation(ctx context.Context, id string) (db.Operation, error) {
+	deadline := e.stopDeadline()
+	if err := e.Store.StopOperation(ctx, id); err != nil {
+		return db.Operation{}, err
 	}
+	return e.Await(ctx, id, time.Until(deadline))
+}
+
+func (e *Engine) stopDeadline() time.Time {
+	return time.Now().Add(e.Settings.Get().StopGrace + stopSlack)
 }
 
 // Halt stops every live run, and waits as Stop does. Unless it fails, this engine starts no run again.

@@ -55,8 +55,8 @@ func (s *supervisor) supervise(ctx context.Context, token string) {
 }
 
 // persist calls job until it works, and reports false if the app closes first.
-func (s *supervisor) persist(ctx context.Context, what string, job func() error) bool {
-	faults := faultLog{log: s.Log, what: what}
+func (e *Engine) persist(ctx context.Context, what string, job func() error) bool {
+	faults := faultLog{log: e.Log, what: what}
 	for pause := 50 * time.Millisecond; ctx.Err() == nil; pause = min(2*pause, retryEvery) {
 		err := job()
 		if faults.note(ctx, err); err == nil {

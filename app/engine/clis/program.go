@@ -42,7 +42,7 @@ func (r *Registry) Launch(c db.Connector, command []string, dir string) (Launch,
 		return Launch{}, err
 	}
 	launch := Launch{Secrets: secretsAmong(bound)}
-	launch.Env = append(inherited(), "PATH="+(*r.path.Load())())
+	launch.Env = r.Environment()
 	for _, name := range slices.Sorted(maps.Keys(bound)) {
 		launch.Env = append(launch.Env, name+"="+bound[name])
 	}
@@ -65,6 +65,9 @@ func (r *Registry) Launch(c db.Connector, command []string, dir string) (Launch,
 	}
 	return launch, err
 }
+
+// Environment is what every program gets, before its connector's variables.
+func (r *Registry) Environment() []string { return append(inherited(), "PATH="+(*r.path.Load())()) }
 
 // cause strips the name of the program, which the message has already.
 func cause(err error) error {

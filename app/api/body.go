@@ -1,0 +1,46 @@
+package api
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net/http"
+
+	"github.com/agentco/agentco/db"
+)
+
+const maxKey = 255
+
+// readBody looks at the bodies that matter before they are parsed. From a run's
+// it removes the secrets that the agent was given. For a POST with an
+// Idempotency-Key it returns what makes that request the same as its repeats.
+func (a *api) readBody(r *http.Request, who caller) (*db.Once, error) {
+	key := r.Header.Get("Idempotency-Key")
+	if r.Method != http.MethodPost || (key == "" && who.Run == nil) {
+		return nil, nil //nolint:nilnil // There is no key.
+	}
+	if len(key) > maxKey {
+		return nil, db.Errorf(db.Invalid, "The Idempotency-Key is longer than %d characters.", maxKey)
+	}
+	body, err := io.ReadAll(io.LimitReader(r.Body, MaxBody+1))
+	if err != nil {
+		return nil, db.Errorf(db.Invalid, "The body could not be read: %v.", err)
+	}
+	if who.Run != nil && len(body) <= MaxBody {
+		redactor, err := a.CLIs.Redactor(who.Run.ConnectorID)
+		if err != nil {
+			return nil, err
+		}
+		body = []byte(redactor.Replace(string(body)))
+	}
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	if key == "" {
+		return nil, nil //nolint:nilnil // There is no key.
+	}
+	// Decoded and encoded again, so that spacing and the order of fields do not count.
+	var meaning any = map[string]any{}
+	_ = json.Unmarshal(body, &meaning)
+	return &db.Once{Key: key, Request: fmt.Sprintf("%x", sha256.Sum256(db.PayloadOf([]any{r.Pattern, who.target, meaning})))}, nil
+}

@@ -1,0 +1,41 @@
+package api
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/agentco/agentco/app/engine/folders"
+	"github.com/agentco/agentco/db"
+)
+
+// Tools says which of the optional programs this computer has.
+type Tools struct {
+	GH bool `json:"gh" doc:"GitHub's CLI, which opens pull requests."`
+}
+
+func (a *api) changeRoutes() {
+	handle(a, route{"GET /tasks/{id}/diff", "get-diff", "List the files that a task's work changes", readersAndRuns, 0},
+		func(ctx context.Context, _ *Ref) (folders.Diff, error) { return a.Folders.Diff(ctx, target(ctx)) })
+	handle(a, route{"GET /tasks/{id}/patch", "get-patch", "Get the change to one file of a task's diff", readersAndRuns, 0},
+		func(ctx context.Context, in *struct {
+			Ref
+			Path string `query:"path" required:"true"`
+		}) (folders.Patch, error) {
+			return a.Folders.Patch(ctx, target(ctx), in.Path)
+		})
+	listRoute(a, "/workspaces/{id}/worktrees", "List the worktrees that a workspace has, oldest first", a.Store.Worktrees)
+	handle(a, route{"GET /tools", "get-tools", "Say which optional programs are installed", readers, 0},
+		func(context.Context, *struct{}) (Tools, error) {
+			return Tools{GH: a.Folders.CanOpenPullRequests()}, nil
+		})
+
+	handle(a, route{"GET /runs/{id}/rewind", "plan-rewind", "Show what rewinding to before a run would do", readers, 0},
+		func(ctx context.Context, _ *Ref) (folders.RewindPlan, error) {
+			return a.Folders.PlanRewind(ctx, target(ctx))
+		})
+	handle(a, route{"POST /runs/{id}/rewind", "rewind", "Take a task's files and transcript back to before a run", writers, http.StatusCreated},
+		func(ctx context.Context, _ *Ref) (db.Rewind, error) { return a.Folders.Rewind(ctx, target(ctx)) })
+	listRoute(a, "/tasks/{id}/rewinds", "List a task's rewinds, newest first", a.Store.Rewinds)
+	handle(a, route{"POST /rewinds/{id}/undo", "undo-rewind", "Bring back what a rewind took", writers, 0},
+		func(ctx context.Context, _ *Ref) (db.Rewind, error) { return a.Folders.Undo(ctx, target(ctx)) })
+}

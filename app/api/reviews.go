@@ -1,0 +1,69 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/agentco/agentco/db"
+)
+
+// ReviewReport is a reviewer's result.
+type ReviewReport struct {
+	Verdicts []db.Finding `json:"verdicts" doc:"Exactly one for each criterion that is a sentence."`
+}
+
+// Feedback goes back to an agent with its work.
+type Feedback struct {
+	Body string `json:"body,omitempty" doc:"Becomes a comment."`
+}
+
+// ownRun refuses the token of one run the right to speak for another.
+func ownRun(ctx context.Context) error {
+	if who := callerOf(ctx); who.Run != nil && who.Run.ID != who.target {
+		return db.Errorf(db.Forbidden, "A run's token speaks only for its own run.")
+	}
+	return nil
+}
+
+func (a *api) reviewRoutes() {
+	s := a.Store
+	handle(a, route{"POST /runs/{id}/submission", "submit-work", "Store the result of a live work run", writersAndRuns, 0},
+		func(ctx context.Context, in *struct {
+			Ref
+			Body db.SubmissionFields
+		}) (db.Submission, error) {
+			if err := ownRun(ctx); err != nil {
+				return db.Submission{}, err
+			}
+			return s.Submit(ctx, target(ctx), in.Body)
+		})
+	handle(a, route{"POST /runs/{id}/verdicts", "report-review", "Store the verdicts of a live review run", writersAndRuns, 0},
+		func(ctx context.Context, in *struct {
+			Ref
+			Body ReviewReport
+		}) (db.Review, error) {
+			if err := ownRun(ctx); err != nil {
+				return db.Review{}, err
+			}
+			return s.Report(ctx, target(ctx), in.Body.Verdicts)
+		})
+	listRoute(a, "/tasks/{id}/submissions", "List a task's submissions, newest first", s.Submissions)
+	listRoute(a, "/tasks/{id}/reviews", "List a task's reviews, newest first", s.Reviews)
+
+	handle(a, route{"POST /tasks/{id}/review", "review-again", "Review a task's last submission again, without redoing it", writers, http.StatusCreated},
+		func(ctx context.Context, _ *Ref) (db.Operation, error) { return s.ReviewAgain(ctx, target(ctx)) })
+	handle(a, route{"POST /tasks/{id}/send-back", "send-back", "Return submitted work to its agent, with the new comments and what its review found", writers, 0},
+		func(ctx context.Context, in *optionalBody[Feedback]) (db.Task, error) {
+			return s.SendBack(ctx, target(ctx), in.body().Body)
+		})
+	handle(a, route{"POST /tasks/{id}/accept", "accept-task", "Accept submitted work, and merge its branch if it has one", writers, 0},
+		func(ctx context.Context, in *struct {
+			Ref
+			Wait int `query:"wait" minimum:"0" maximum:"3600" default:"20" doc:"How many seconds to wait for the merge. After that it goes on as the task's operation."`
+		}) (db.Task, error) {
+			return a.Accept(ctx, target(ctx), time.Duration(in.Wait)*time.Second)
+		})
+	handle(a, route{"POST /tasks/{id}/pull-request", "open-pull-request", "Push a task's branch and open a pull request with gh, instead of merging it here", writers, 0},
+		func(ctx context.Context, _ *Ref) (db.Task, error) { return a.Folders.PullRequest(ctx, target(ctx)) })
+}

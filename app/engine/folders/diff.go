@@ -1,0 +1,155 @@
+package folders
+
+import (
+	"context"
+	"slices"
+
+	"github.com/agentco/agentco/app/workspace"
+	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/sessions"
+)
+
+// What a diff shows at most. The rest is summed up.
+const (
+	MaxDiffFiles = 1000
+	MaxPatch     = 256 << 10
+)
+
+// Diff is what the work on a task changes.
+type Diff struct {
+	Files     []workspace.FileChange `json:"files" doc:"The first 1,000, by path."`
+	FileCount int                    `json:"fileCount"`
+	Added     int                    `json:"added"`
+	Deleted   int                    `json:"deleted"`
+}
+
+// Patch is the change to one file.
+type Patch struct {
+	Patch    string `json:"patch" doc:"The hunks of a unified diff; empty for a binary file."`
+	TooLarge bool   `json:"tooLarge" doc:"Set, with no patch, if that would be over 256 KB."`
+}
+
+// work is the changes of a task, in the repository of dir.
+type work struct {
+	dir   string
+	spans []workspace.Span
+}
+
+// workOf returns what a task's branch would merge or has merged, or else what its runs changed.
+func (k *Keeper) workOf(ctx context.Context, taskID string) (work, error) {
+	w, err := k.Store.WorktreeOf(ctx, taskID)
+	if err != nil {
+		return work{}, err
+	}
+	runs, err := k.Store.WorkRuns(ctx, taskID)
+	switch {
+	case err != nil || len(runs) == 0:
+		return work{}, err
+	case w == nil || w.Folder != runs[len(runs)-1].Folder:
+		return recorded(runs, runs[len(runs)-1])
+	case w.MergeCommit != "" && runs[len(runs)-1].Seq <= w.MergedRun:
+		return work{w.Origin, []workspace.Span{{From: w.MergeOnto, To: w.MergeCommit}}}, nil
+	case w.Removed:
+		return recorded(runs, runs[len(runs)-1])
+	}
+	span, err := k.reader().BranchSpan(ctx, gitWorktree(*w))
+	return work{w.Origin, []workspace.Span{span}}, err
+}
+
+// recorded returns what the checkpoints say that runs changed in the repository of last.
+func recorded(runs []db.Run, last db.Run) (work, error) {
+	if last.Origin == "" {
+		return work{}, db.Errorf(db.Conflict, "The folder of %s is not a git repository, so its changes are not recorded.", last.TaskKey)
+	}
+	runs = slices.DeleteFunc(runs, func(run db.Run) bool { return run.Origin != last.Origin || run.BaseCommit == "" || run.EndCommit == "" })
+	return work{last.Origin, spansOf(runs)}, nil
+}
+
+func (k *Keeper) changes(ctx context.Context, w work) ([]workspace.FileChange, error) {
+	if len(w.spans) == 0 {
+		return nil, nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, localPatience)
+	defer cancel()
+	return k.reader().Changes(ctx, w.dir, w.spans)
+}
+
+// Diff returns the files that a task's work changes.
+func (k *Keeper) Diff(ctx context.Context, taskID string) (Diff, error) {
+	w, err := k.workOf(ctx, taskID)
+	var files []workspace.FileChange
+	if err == nil {
+		files, err = k.changes(ctx, w)
+	}
+	diff := Diff{Files: firstFiles(files), FileCount: len(files)}
+	for _, file := range files {
+		diff.Added, diff.Deleted = diff.Added+file.Added, diff.Deleted+file.Deleted
+	}
+	return diff, refusal("The diff cannot be read", err)
+}
+
+func firstFiles[T any](files []T) []T { return append([]T{}, files[:min(len(files), MaxDiffFiles)]...) }
+
+// Patch returns the change to one file of a task's diff.
+func (k *Keeper) Patch(ctx context.Context, taskID, path string) (patch Patch, err error) {
+	w, err := k.workOf(ctx, taskID)
+	if err == nil && len(w.spans) > 0 {
+		patch.Patch, patch.TooLarge, err = k.reader().Patch(ctx, w.dir, w.spans, path, MaxPatch)
+	}
+	return patch, refusal("The diff of "+path+" cannot be read", err)
+}
+
+// ForHandoff lists the files that a task's runs changed, up to one that is
+// ending with a checkpoint or has ended.
+func (k *Keeper) ForHandoff(ctx context.Context, last db.Run) sessions.Changes {
+	runs, err := k.Store.WorkRuns(ctx, last.TaskID)
+	if err != nil {
+		return sessions.Changes{Unknown: err.Error()}
+	}
+	if len(runs) == 0 {
+		return sessions.Changes{}
+	}
+	if runs[len(runs)-1].ID == last.ID {
+		runs[len(runs)-1] = last
+	}
+	switch last = runs[len(runs)-1]; {
+	case last.Origin == "":
+		return sessions.Changes{Unknown: "the folder is not a git repository"}
+	case last.BaseCommit == "" || last.EndCommit == "":
+		return sessions.Changes{Unknown: "git could not make a checkpoint of the folder"}
+	}
+	w, _ := recorded(runs, last)
+	return k.listed(ctx, w, last.ConnectorID, 0)
+}
+
+// ForReview lists the files that a task's work changes, with as many of their patches as a prompt has room for.
+func (k *Keeper) ForReview(ctx context.Context, taskID, connectorID string) sessions.Changes {
+	const room = 100 << 10
+	w, err := k.workOf(ctx, taskID)
+	if err != nil {
+		return sessions.Changes{Unknown: err.Error()}
+	}
+	return k.listed(ctx, w, connectorID, room)
+}
+
+func (k *Keeper) listed(ctx context.Context, w work, connectorID string, room int) (changes sessions.Changes) {
+	const mostPatches = 50
+	redactor, err := k.CLIs.Redactor(connectorID)
+	var files []workspace.FileChange
+	if err == nil {
+		files, err = k.changes(ctx, w)
+	}
+	if err != nil {
+		return sessions.Changes{Unknown: err.Error()}
+	}
+	for i, file := range files {
+		changed := sessions.ChangedFile{Status: file.Status, Path: redactor.Replace(file.Path)}
+		if room > 0 && i < mostPatches && !file.Binary {
+			// The reviewer can read a file whose patch is left out.
+			changed.Patch, _, _ = k.reader().Patch(ctx, w.dir, w.spans, file.Path, room)
+			room -= len(changed.Patch)
+		}
+		changes.Files = append(changes.Files, changed)
+	}
+	return changes
+}

@@ -1,0 +1,89 @@
+// Package folders is what the engine does in git: it readies the folder of a
+// run and records what the run left, and it diffs, merges, rewinds and tidies.
+package folders
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/agentco/agentco/app/engine/clis"
+	"github.com/agentco/agentco/app/engine/reserve"
+	"github.com/agentco/agentco/app/home"
+	"github.com/agentco/agentco/app/workspace"
+	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/worker/proctree"
+)
+
+// Keeper joins the records to the repositories.
+type Keeper struct {
+	Store *db.Store
+	CLIs  *clis.Registry
+	Desk  *reserve.Desk
+	Home  home.Dir
+	Log   *slog.Logger
+}
+
+// These bound git, since a lock is held while it runs.
+const (
+	localPatience   = 5 * time.Minute
+	networkPatience = 30 * time.Minute
+)
+
+// git returns git for the holder of a lease, whose marker it carries as the
+// processes of a run do. So the next app can find what a crash left running.
+func (k *Keeper) git(holder string) workspace.Git {
+	return workspace.Git{Cache: k.Home.Path("indexes"), Env: append(k.CLIs.Environment(), proctree.MarkerVariable+"="+holder)}
+}
+
+// reader returns git for questions, which hold no lease.
+func (k *Keeper) reader() workspace.Git { return k.git("reader") }
+
+// Outwait returns when nothing that a holder started before a crash is left.
+// It is given time to finish first, since half a checkout is worse than a whole.
+func Outwait(ctx context.Context, holder string) error {
+	const patience = 10 * time.Second
+	tree := proctree.New(holder)
+	members, err := tree.Members()
+	if err != nil || len(members) == 0 {
+		return err
+	}
+	finishing, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	for _, id := range members {
+		proctree.Wait(finishing, id)
+	}
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return tree.End(ctx, time.Second)
+}
+
+func gitWorktree(w db.Worktree) workspace.Worktree {
+	return workspace.Worktree{Workspace: w.Origin, Root: w.Root, Branch: w.Branch, Target: w.Target, Copy: w.CopyFiles}
+}
+
+func spansOf(runs []db.Run) (spans []workspace.Span) {
+	for _, run := range runs {
+		spans = append(spans, workspace.Span{From: run.BaseCommit, To: run.EndCommit})
+	}
+	return spans
+}
+
+// refusal makes what git said an answer for people.
+func refusal(what string, err error) error {
+	if err == nil || db.CodeOf(err) != db.Internal {
+		return err
+	}
+	return db.Errorf(db.Conflict, "%s", Sentence(what, err))
+}
+
+// Sentence joins what could not be done to its cause.
+func Sentence(what string, cause error) string {
+	text := fmt.Sprintf("%s: %v", what, cause)
+	if text[len(text)-1] != '.' {
+		text += "."
+	}
+	return text
+}

@@ -1,0 +1,5 @@
+//go:build unix
+
+package engine
+
+func shellCommand(line string) []string { return []string{"sh", "-c", line} }

@@ -1,0 +1,59 @@
+package engine
+
+import (
+	"context"
+	"maps"
+
+	"github.com/agentco/agentco/db"
+)
+
+// takeSteps starts the jobs of operations that are past their work and, if
+// there is a slot, at most one of their runs. It reports whether it started a run.
+func (d *dispatcher) takeSteps(ctx context.Context, slot bool) (started bool, err error) {
+	maps.DeleteFunc(d.jobs, func(_ string, done *latch) bool { return done.hasFired() })
+	ready, err := d.Store.Steps(ctx)
+	if err != nil {
+		return false, err
+	}
+	for _, op := range ready {
+		switch {
+		case d.jobs[op.ID] != nil:
+		case op.Stage.IsJob():
+			err = d.startJob(ctx, op)
+		case slot && !started:
+			var run *db.Run
+			claim := d.newClaim()
+			if run, err = d.Store.ClaimStep(ctx, op.ID, claim); err == nil && run != nil {
+				d.supervise(ctx, *run, claim.Token)
+				started = true
+			}
+		}
+		if err != nil && !overtaken(err) {
+			return started, err
+		}
+	}
+	return started, nil
+}
+
+// overtaken reports whether a claim failed only because the records changed since they were read.
+func overtaken(err error) bool {
+	code := db.CodeOf(err)
+	return code == db.Busy || code == db.Stale || code == db.NotFound
+}
+
+func (d *dispatcher) startJob(ctx context.Context, op db.Operation) error {
+	if !op.InJob {
+		if err := d.Store.BeginJob(ctx, op.ID); err != nil {
+			return err
+		}
+	}
+	done := newLatch()
+	d.jobs[op.ID] = done
+	d.running.Go(func() {
+		// The job's last commit may have come while it still counted as running.
+		defer d.wake()
+		defer done.fire()
+		d.persist(ctx, "the "+string(op.Stage)+" of "+op.TaskKey, func() error { return d.Folders.DoJob(ctx, op.ID) })
+	})
+	return nil
+}

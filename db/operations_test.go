@@ -1,0 +1,62 @@
+package db_test
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/agentco/agentco/db"
+)
+
+// submitted returns the operation of a task whose work has ended, and whose review is next.
+func (f *fixture) submitted() db.Operation {
+	task := f.task(f.workspace())
+	must(f.UpdateTask(f.t.Context(), task.ID, set[db.TaskFields](fields{"criteria": []fields{{"command": "true"}}})))
+	run := f.claim(task)
+	require.NoError(f.t, f.Ingest(f.t.Context(), run.ID, db.Batch{To: 1, Started: &db.Start{At: run.CreatedAt}}))
+	require.Equal(f.t, db.TaskInReview, f.end(run, db.Ending{}).Status)
+	return must(f.Operation(f.t.Context(), run.OperationID))
+}
+
+func TestSubmissionOfAnOlderEpochIsStaleWhileItsRunStillLives(t *testing.T) {
+	f := newFixture(t)
+	run := f.claim(f.task(f.workspace()))
+	require.NoError(t, f.StopOperation(t.Context(), run.OperationID))
+	require.True(t, must(f.Run(t.Context(), run.ID)).Live())
+	_, err := f.Submit(t.Context(), run.ID, db.SubmissionFields{Summary: "Late"})
+	require.Equal(t, db.Stale, db.CodeOf(err))
+	require.Equal(t, db.TaskBlocked, f.end(run, db.Ending{}).Status)
+}
+
+func TestEndedOperationReservesNoRunUntilItIsResumed(t *testing.T) {
+	f := newFixture(t)
+	op := f.submitted()
+	require.NoError(t, f.StopOperation(t.Context(), op.ID))
+	require.Empty(t, must(f.Steps(t.Context())))
+	require.Empty(t, must(f.Leases(t.Context())))
+	_, err := f.ClaimStep(t.Context(), op.ID, newClaim())
+	require.Equal(t, db.Stale, db.CodeOf(err))
+
+	must(f.ResumeOperation(t.Context(), op.ID, nil))
+	require.Equal(t, map[db.Code]int{"": 1, db.Busy: 7}, f.race(func(_ int, store *db.Store) error {
+		_, err := store.ClaimStep(t.Context(), op.ID, newClaim())
+		return err
+	}))
+	require.Len(t, must(f.Reviews(t.Context(), op.TaskID, db.Page{})).Items, 1)
+	require.EqualValues(t, 3, must(f.LiveRuns(t.Context()))[0].Epoch)
+}
+
+func TestDeadlineExpiresARunThatWasOnlyReserved(t *testing.T) {
+	f := newFixture(t)
+	task := f.task(f.workspace())
+	op := must(f.StartOperation(t.Context(), task.ID, db.StartOptions{Deadline: new(time.Now().Add(time.Hour))}))
+	run := f.claim(task)
+	require.Equal(t, op.Deadline.Time(), must(f.ExpireOperations(t.Context())))
+
+	f.tamper("UPDATE operations SET deadline = '2020-01-01T00:00:00.000Z'")
+	require.Zero(t, must(f.ExpireOperations(t.Context())))
+	require.Contains(t, *f.end(run, lost).BlockedReason, "2020-01-01T00:00:00.000Z, has passed")
+	require.Equal(t, db.RunExpired, must(f.Run(t.Context(), run.ID)).Status)
+	require.Equal(t, db.OperationFailed, must(f.Operation(t.Context(), op.ID)).Status)
+}

@@ -1,0 +1,153 @@
+//go:build unix
+
+// Package reviews_test takes tasks through work, review and merge in real git repositories.
+package reviews_test
+
+import (
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/tests/harness"
+)
+
+func TestMain(m *testing.M) { harness.Main(m) }
+
+type fields = harness.Fields
+
+// studio is a company whose scripts share a folder, $SHARED, with the test.
+type studio struct {
+	*harness.Company
+	shared string
+}
+
+// plain returns a studio whose workspace is not in git.
+func plain(t *testing.T, env ...string) *studio {
+	t.Parallel()
+	shared := harness.TempDir(t)
+	c := harness.Start(t, append(env, "SHARED="+shared, "AGENTCO_STOP_GRACE=200ms")...).NewCompany()
+	c.Dir = filepath.Join(c.Dir, "Zoë's project")
+	require.NoError(t, os.Mkdir(c.Dir, 0o700))
+	s := &studio{c, shared}
+	s.configure(fields{"localPath": c.Dir})
+	return s
+}
+
+// inGit returns a studio whose workspace is a repository with one commit.
+func inGit(t *testing.T, isolation string, env ...string) *studio {
+	s := plain(t, env...)
+	s.Write("a.txt", "one\n")
+	s.Write(".gitignore", "built\n")
+	s.git("init", "-b", "main")
+	s.commit()
+	s.configure(fields{"isolation": isolation})
+	return s
+}
+
+func (s *studio) configure(workspace fields) {
+	s.Workspace = harness.Patch[db.Workspace](s, "/workspaces/"+s.Workspace.ID, workspace)
+}
+
+func (s *studio) git(args ...string) string {
+	s.T.Helper()
+	return strings.TrimSpace(harness.Git(s.T, s.Dir, args...))
+}
+
+func (s *studio) commit() {
+	s.git("add", ".")
+	s.git("commit", "-m", "A change of the user's")
+}
+
+// holds is shell that says so, hands the test its token, and waits until the test lets it go.
+func holds(name string) string {
+	return `printf %s "$AGENTCO_TOKEN" > "$SHARED/token"; echo ` + name + `; until [ -e "$SHARED/` + name + `" ]; do sleep 0.02; done; `
+}
+
+// held waits until a run of a task holds, and returns it with a client that has its token.
+func (s *studio) held(task db.Task, name string) (run db.Run, as harness.Client) {
+	s.T.Helper()
+	harness.Until(s.T, name, func() bool {
+		id := s.Task(task.ID).CheckoutRunID
+		if id == nil || !slices.Contains(s.Texts(*id), name) {
+			return false
+		}
+		run = harness.Get[db.Run](s, "/runs/"+*id)
+		return true
+	})
+	return run, s.As(s.noted("token"))
+}
+
+func (s *studio) release(name string) {
+	require.NoError(s.T, os.WriteFile(filepath.Join(s.shared, name), nil, 0o600))
+}
+
+// noted returns a file that a script wrote to $SHARED.
+func (s *studio) noted(name string) string {
+	text, _ := os.ReadFile(filepath.Join(s.shared, name))
+	return string(text)
+}
+
+// rests waits until nothing is under way on a task, and expects a status.
+func (s *studio) rests(task db.Task, want db.TaskStatus) db.Task {
+	s.T.Helper()
+	harness.Until(s.T, task.Key+" to rest", func() bool {
+		task = s.Task(task.ID)
+		return task.OperationID == nil && task.Status != db.TaskTodo
+	})
+	require.Equal(s.T, want, task.Status, "%s", s.Do(http.MethodGet, "/tasks/"+task.ID, nil).Body)
+	return task
+}
+
+func (s *studio) act(task db.Task, action string, body any) harness.Response {
+	return s.Do(http.MethodPost, "/tasks/"+task.ID+"/"+action, body)
+}
+
+func (s *studio) must(task db.Task, action string, body any) {
+	s.T.Helper()
+	harness.Post[any](s, "/tasks/"+task.ID+"/"+action, body)
+}
+
+// steps returns the steps of a task's runs, oldest first.
+func (s *studio) steps(task db.Task) (steps string) {
+	for _, run := range s.Runs(task.ID) {
+		steps = string(run.Step) + " " + steps
+	}
+	return strings.TrimSpace(steps)
+}
+
+func (s *studio) reviews(task db.Task) []db.Review {
+	return harness.List[db.Review](s, "/tasks/"+task.ID+"/reviews")
+}
+
+func (s *studio) await(id string) db.Operation {
+	return harness.Get[db.Operation](s, "/operations/"+id+"?wait=100")
+}
+
+// reviewer hires one that holds as "reviewing", while the test reports for it.
+func (s *studio) reviewer(before string) db.Agent {
+	return s.Script(`cat > "$SHARED/review-prompt"; `+before+holds("reviewing")+`rm "$SHARED/reviewing"`, fields{"name": "Rex", "workspaceId": nil})
+}
+
+func verdict(number int, passed bool) fields {
+	return fields{"number": number, "passed": passed, "evidence": "Seen in a.txt."}
+}
+
+// report gives the verdicts of a task's reviewer, and lets it end.
+func (s *studio) report(task db.Task, verdicts ...fields) {
+	s.T.Helper()
+	run, reviewer := s.held(task, "reviewing")
+	harness.Post[db.Review](reviewer, "/runs/"+run.ID+"/verdicts", fields{"verdicts": verdicts})
+	s.release("reviewing")
+}
+
+func requireRefusal(t *testing.T, response harness.Response, code db.Code, detail string) {
+	t.Helper()
+	require.Equal(t, code, response.Problem().Code, "%s", response.Body)
+	require.Contains(t, response.Problem().Detail, detail)
+}

@@ -1,0 +1,154 @@
+//go:build unix
+
+package reviews_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/tests/harness"
+)
+
+const keepsPrompt = `cat > "$SHARED/prompt"; `
+
+func TestConflictGoesBackToTheAgentWithItsMarkers(t *testing.T) {
+	s := inGit(t, "worktree")
+	task := s.Assign(s.Script(keepsPrompt + `if grep -q '<<<<<<<' a.txt; then echo both > a.txt; else echo agent > a.txt; fi`))
+	s.rests(task, db.TaskInReview)
+	s.Write("a.txt", "user\n")
+	s.commit()
+
+	s.must(task, "accept", nil)
+	require.Equal(t, 1, s.rests(task, db.TaskInReview).Rounds)
+	require.Contains(t, s.noted("prompt"), "ACME-1 was not merged: its branch conflicts with main in a.txt.")
+	require.Equal(t, "user\n", s.Read("a.txt"))
+
+	s.must(task, "accept", nil)
+	s.rests(task, db.TaskDone)
+	require.Equal(t, "both\n", s.Read("a.txt"))
+}
+
+func TestAgentThatNeverResolvesIsGivenUpOnAndItsMarkersAreNotMerged(t *testing.T) {
+	s := inGit(t, "worktree")
+	harness.Patch[db.Company](s, "/companies/"+s.ID, fields{"autoAccept": true, "maxRounds": 2})
+	task := s.Assign(s.Script(`grep -q agent a.txt || echo agent > a.txt; `+holds("working")), fields{"criteria": []fields{{"command": "true"}}})
+	s.held(task, "working")
+	s.Write("a.txt", "user\n")
+	s.commit()
+	s.release("working")
+
+	require.Contains(t, *s.rests(task, db.TaskBlocked).BlockedReason, "It has gone back to its agent 2 times")
+	require.Equal(t, "work criterion work criterion work criterion", s.steps(task))
+	require.Equal(t, "user\n", s.Read("a.txt"))
+}
+
+func TestCheckRunsOnTheMergedResultAndItsFailureGoesBack(t *testing.T) {
+	s := inGit(t, "worktree")
+	s.configure(fields{"setupCommand": "touch built", "checkCommand": `test -e built && ! ls old-name uses-old-name >/dev/null 2>&1 || { echo they clash; exit 1; }`})
+	task := s.rests(s.Assign(s.Script(keepsPrompt+`if [ -e old-name ]; then mv uses-old-name fixed; else touch uses-old-name; fi`)), db.TaskInReview)
+	s.Write("old-name", "")
+	s.commit()
+	before := s.git("rev-parse", "HEAD")
+
+	s.must(task, "accept", nil)
+	s.rests(task, db.TaskInReview)
+	require.Equal(t, before, s.git("rev-parse", "HEAD"))
+	require.Contains(t, s.noted("prompt"), "they clash")
+
+	s.must(task, "accept", nil)
+	s.rests(task, db.TaskDone)
+	require.Equal(t, "setup work setup check work setup check", s.steps(task))
+	require.FileExists(t, s.Dir+"/fixed")
+}
+
+func TestOneMergeAtATimeAndATargetThatMovesIsCheckedAgain(t *testing.T) {
+	s := inGit(t, "worktree")
+	s.configure(fields{"checkCommand": `ls > "$SHARED/checked"; ` + holds("checking")})
+	first, second := s.rests(s.Assign(s.Script("touch first")), db.TaskInReview), s.rests(s.Assign(s.Script("touch second")), db.TaskInReview)
+	s.must(first, "accept?wait=0", nil)
+	s.held(first, "checking")
+	s.must(second, "accept?wait=0", nil)
+	require.Equal(t, "It waits for the merge of ACME-1.", s.Task(second.ID).Waiting.Text)
+	requireRefusal(t, s.act(first, "start", fields{"onBusy": "interrupt"}), db.Busy, "its merge")
+	s.Write("late", "")
+	s.commit()
+	s.release("checking")
+
+	s.rests(first, db.TaskDone)
+	s.rests(second, db.TaskDone)
+	require.Equal(t, "work check check", s.steps(first))
+	require.Equal(t, "a.txt\nfirst\nlate\nsecond\n", s.noted("checked"))
+}
+
+func TestMergeNeverOverwritesTheUsersChanges(t *testing.T) {
+	s := inGit(t, "worktree")
+	task := s.rests(s.Assign(s.Script("echo agent > a.txt; touch new")), db.TaskInReview)
+	s.Write("a.txt", "uncommitted\n")
+
+	requireRefusal(t, s.act(task, "accept?wait=100", nil), db.Conflict, "a.txt")
+	require.Contains(t, *s.rests(task, db.TaskInReview).Setback, "a.txt")
+	require.Equal(t, "M a.txt", s.git("status", "--porcelain"))
+	require.Equal(t, "uncommitted\n", s.Read("a.txt"))
+
+	s.git("checkout", "a.txt")
+	s.must(task, "accept", nil)
+	s.rests(task, db.TaskDone)
+	require.Equal(t, "work", s.steps(task))
+}
+
+func TestMergeWaitsForTheRunThatHoldsTheFolder(t *testing.T) {
+	s := inGit(t, "worktree")
+	task := s.rests(s.Assign(s.Script("touch new")), db.TaskInReview)
+	holder := s.Assign(s.Script(holds("working")+"test ! -e new", fields{"name": "Sam", "workspaceId": s.AddWorkspace(s.Dir).ID}))
+	s.held(holder, "working")
+	s.must(task, "accept?wait=0", nil)
+	harness.Until(t, "the merge to wait", func() bool { return s.Task(task.ID).Waiting != nil })
+	require.Equal(t, "It waits for Sam for ACME-2.", s.Task(task.ID).Waiting.Text)
+
+	s.release("working")
+	s.rests(holder, db.TaskDone)
+	s.rests(task, db.TaskDone)
+}
+
+func TestKillAtEachStepNeitherRepeatsNorLosesTheWork(t *testing.T) {
+	s := inGit(t, "worktree")
+	harness.Patch[db.Company](s, "/companies/"+s.ID, fields{"autoAccept": true})
+	counts := func(name string) string { return `echo ` + name + ` >> "$SHARED/done"; ` }
+	s.configure(fields{"setupCommand": counts("setup"), "checkCommand": counts("check") + holds("checking")})
+	task := s.Assign(s.Script(counts("work")+"echo work >> result; "+holds("working")), fields{
+		"reviewerAgentId": s.reviewer(counts("review")).ID, "criteria": []fields{{"command": counts("criterion") + holds("testing")}},
+	})
+	restart := func() { s.Kill(); s.Start() }
+	// Its end falls into the app's absence, and the next app is killed while it deals with that.
+	finishAway := func(name string) {
+		run, _ := s.held(task, name)
+		worker := harness.Process(t, *run.WorkerPID)
+		s.Kill()
+		s.release(name)
+		harness.Until(t, "the worker to exit", func() bool { return !worker.Alive() })
+		s.Start()
+		restart()
+	}
+	restart()
+	run, agent := s.held(task, "working")
+	restart()
+	harness.Post[db.Submission](agent, "/runs/"+run.ID+"/submission", fields{"summary": "Wrote the result."})
+	finishAway("working")
+	finishAway("testing")
+	run, reviewer := s.held(task, "reviewing")
+	harness.Post[db.Review](reviewer, "/runs/"+run.ID+"/verdicts", fields{"verdicts": []fields{verdict(2, true)}})
+	finishAway("reviewing")
+	finishAway("checking")
+	restart()
+
+	s.rests(task, db.TaskDone)
+	require.Equal(t, "setup\nwork\nsetup\ncriterion\nreview\nsetup\ncheck\n", s.noted("done"))
+	require.Equal(t, "work\n", s.Read("result"))
+	require.Empty(t, s.git("status", "--porcelain"))
+	require.Len(t, s.reviews(task), 1)
+	harness.Until(t, "every worktree to go", func() bool { return !strings.Contains(s.git("worktree", "list"), "\n") })
+	s.RequireHealthy()
+}

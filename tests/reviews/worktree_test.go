@@ -1,0 +1,162 @@
+//go:build unix
+
+package reviews_test
+
+import (
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/agentco/agentco/app/engine/folders"
+	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/tests/harness"
+)
+
+func (s *studio) worktrees() []db.Worktree {
+	return harness.List[db.Worktree](s, "/workspaces/"+s.Workspace.ID+"/worktrees")
+}
+
+func (s *studio) diff(task db.Task) (files []string) {
+	for _, file := range harness.Get[folders.Diff](s, "/tasks/"+task.ID+"/diff").Files {
+		files = append(files, file.Status+" "+file.Path)
+	}
+	return files
+}
+
+func TestTasksWorkSideBySideAndAreMergedOnAccept(t *testing.T) {
+	s := inGit(t, "worktree")
+	s.Write("a.txt", "the user's, uncommitted\n")
+	var tasks []db.Task
+	for n := range 3 {
+		tasks = append(tasks, s.Assign(s.Script(fmt.Sprintf(`echo %d > "nöte %d.txt"; `, n, n)+holds("working"))))
+	}
+	for _, task := range tasks {
+		s.held(task, "working")
+	}
+	s.release("working")
+	for n, task := range tasks {
+		require.Equal(t, fmt.Sprint("agentco/acme-", n+1), *s.rests(task, db.TaskInReview).Branch)
+		require.Equal(t, []string{fmt.Sprintf("added nöte %d.txt", n)}, s.diff(task))
+	}
+	require.Empty(t, s.Read("nöte 0.txt"))
+	require.Equal(t, "@@ -0,0 +1 @@\n+0\n", harness.Get[folders.Patch](s, "/tasks/ACME-1/patch?path=n%C3%B6te+0.txt").Patch)
+
+	for _, task := range tasks {
+		s.must(task, "accept?wait=0", nil)
+	}
+	for n, task := range tasks {
+		s.rests(task, db.TaskDone)
+		require.Equal(t, fmt.Sprintln(n), s.Read(fmt.Sprintf("nöte %d.txt", n)))
+		require.Equal(t, db.TaskDone, harness.Post[db.Task](s, "/tasks/"+task.ID+"/accept", nil).Status, "accepting again changes nothing")
+	}
+	require.Equal(t, "M a.txt", s.git("status", "--porcelain"))
+	harness.Until(t, "the worktrees to go", func() bool { return len(s.worktrees()) == 0 })
+	require.Equal(t, "* main", s.git("branch"))
+	require.Equal(t, []string{"added nöte 2.txt"}, s.diff(tasks[2]), "the diff outlives the branch")
+	s.RequireHealthy()
+}
+
+func TestWorktreeIsSetUpOnceAndItsCopiesAreNotCommitted(t *testing.T) {
+	s := inGit(t, "worktree")
+	s.Write(".env", "KEY=1\n")
+	s.configure(fields{"setupCommand": "exit 4", "copyFiles": []string{".env"}})
+	task := s.Assign(s.Script("cat .env built >> result"))
+	require.Contains(t, *s.rests(task, db.TaskBlocked).BlockedReason, "The set-up command failed: exit status 4")
+
+	s.configure(fields{"setupCommand": "echo set up > built"})
+	s.must(task, "resume", nil)
+	s.rests(task, db.TaskInReview)
+	s.must(task, "send-back", nil)
+	s.rests(task, db.TaskInReview)
+	require.Equal(t, "setup setup work work", s.steps(task))
+	require.Equal(t, []string{"added result"}, s.diff(task))
+	require.Equal(t, "KEY=1\nset up\nKEY=1\nset up", s.git("show", "agentco/acme-1:result"))
+}
+
+func TestWorkThatChangesNothingNeedsNoMerge(t *testing.T) {
+	s := inGit(t, "worktree")
+	s.rests(s.Assign(s.Script("cat a.txt")), db.TaskDone)
+	harness.Until(t, "the worktree to go", func() bool { return len(s.worktrees()) == 0 })
+}
+
+func TestUnmergedWorkOutlivesItsTask(t *testing.T) {
+	s := inGit(t, "worktree")
+	task := s.rests(s.Assign(s.Script("echo precious > new.txt")), db.TaskInReview)
+	harness.Call[any](s, http.MethodDelete, "/tasks/"+task.ID, nil)
+	harness.Until(t, "the clean-up", func() bool { return s.worktrees()[0].Kept != nil })
+	require.FileExists(t, filepath.Join(s.worktrees()[0].Folder, "new.txt"))
+	require.Equal(t, "precious", s.git("show", "agentco/acme-1:new.txt"))
+	harness.Until(t, "its checkpoints to go", func() bool { return s.git("for-each-ref", "refs/agentco") == "" })
+}
+
+func TestFolderOutsideGitWorksAsShared(t *testing.T) {
+	s := plain(t)
+	s.configure(fields{"isolation": "worktree"})
+	require.False(t, s.Workspace.Git)
+	task := s.rests(s.Assign(s.Script("echo here > new.txt")), db.TaskDone)
+	require.Equal(t, "here\n", s.Read("new.txt"))
+	requireRefusal(t, s.Do(http.MethodGet, "/tasks/"+task.ID+"/diff", nil), db.Conflict, "not a git repository")
+	requireRefusal(t, s.Do(http.MethodPost, "/runs/"+*task.LastRunID+"/rewind", nil), db.Conflict, "no checkpoint")
+}
+
+func TestOddRepositoriesGoFromWorkToMerge(t *testing.T) {
+	t.Parallel()
+	for name, prepare := range map[string]func(*studio){
+		"no commit yet": func(s *studio) {},
+		"detached HEAD": func(s *studio) { s.Write("a.txt", "one\n"); s.commit(); s.git("checkout", "--detach") },
+		"a subfolder": func(s *studio) {
+			require.NoError(s.T, os.Mkdir(filepath.Join(s.Dir, "pkg"), 0o700))
+			s.Write("pkg/a.txt", "one\n")
+			s.commit()
+			s.Dir = filepath.Join(s.Dir, "pkg")
+		},
+		"a submodule": func(s *studio) {
+			library := harness.TempDir(s.T)
+			harness.Git(s.T, library, "init")
+			harness.Git(s.T, library, "commit", "--allow-empty", "-m", "Start")
+			s.git("-c", "protocol.file.allow=always", "submodule", "add", library, "library")
+			s.commit()
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := plain(t)
+			s.git("init")
+			prepare(s)
+			s.configure(fields{"localPath": s.Dir, "isolation": "worktree", "checkCommand": "test -s image.bin"})
+			task := s.Assign(s.Script(`printf '\0\1\2' > image.bin`), fields{"criteria": []fields{{"command": "test -s image.bin"}}})
+			require.Equal(t, db.ReviewPassed, *s.rests(task, db.TaskInReview).ReviewStatus)
+			require.True(t, harness.Get[folders.Diff](s, "/tasks/"+task.ID+"/diff").Files[0].Binary)
+			s.must(task, "accept", nil)
+			s.rests(task, db.TaskDone)
+			require.Equal(t, "\x00\x01\x02", s.Read("image.bin"))
+			require.Empty(t, s.git("status", "--porcelain"))
+		})
+	}
+}
+
+func TestWorkspaceIsClonedAtItsRef(t *testing.T) {
+	s := inGit(t, "shared")
+	s.git("branch", "old")
+	s.Write("a.txt", "two\n")
+	s.commit()
+	clone := harness.Post[db.Workspace](s, s.Path("workspaces"), fields{"repoUrl": s.Dir, "repoRef": "old"})
+	require.Equal(t, "Zoë's project", clone.Name)
+	require.Equal(t, "one", s.Settled(s.Assign(s.Script("cat a.txt"), fields{"workspaceId": clone.ID}).ID, db.TaskDone).Result)
+
+	requireRefusal(t, s.Do(http.MethodPost, s.Path("workspaces"), fields{"repoUrl": s.Dir, "repoRef": "nothing"}), db.Invalid, "could not be cloned")
+	requireRefusal(t, s.Do(http.MethodPost, s.Path("workspaces"), fields{"repoUrl": "http://me:secret@127.0.0.1:1/a.git"}), db.Invalid, "password")
+	requireRefusal(t, s.Do(http.MethodPatch, "/workspaces/"+clone.ID, fields{"copyFiles": []string{"../secret"}}), db.Invalid, "inside the folder")
+	require.Len(t, harness.List[db.Workspace](s, s.Path("workspaces")), 2)
+}
+
+func TestDiffTooLargeToShowIsSummedUp(t *testing.T) {
+	s := inGit(t, "shared")
+	task := s.rests(s.Assign(s.Script(`seq 100000 > big; for n in $(seq 1200); do echo x > f$n; done`)), db.TaskDone)
+	diff := harness.Get[folders.Diff](s, "/tasks/"+task.ID+"/diff")
+	require.Equal(t, []int{1000, 1201, 101200}, []int{len(diff.Files), diff.FileCount, diff.Added})
+	require.Equal(t, folders.Patch{TooLarge: true}, harness.Get[folders.Patch](s, "/tasks/"+task.ID+"/patch?path=big"))
+}
