@@ -73,6 +73,8 @@ type Request struct {
 	Prompt     string   `json:"prompt"`
 	Model      string   `json:"model,omitempty"`
 	Autonomy   Autonomy `json:"autonomy"`
+	// Tools is nil for a run that is given none.
+	Tools *ToolServer `json:"tools,omitempty"`
 	// Session is the conversation to resume. Its zero value starts a new one.
 	Session Session `json:"session"`
 }

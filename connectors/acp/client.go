@@ -24,6 +24,8 @@ const setupLimit = 3 * time.Minute
 type Client struct {
 	// OnUpdate, if set, sees each update of the prompt's turn.
 	OnUpdate func(Update)
+	// Tools, if set, is given to the session. ACP has no word for its timeout.
+	Tools *connectors.ToolServer
 
 	name       string
 	req        connectors.Request
@@ -82,7 +84,7 @@ func (c *Client) Open(ctx context.Context) (Session, error) {
 		return Session{}, err
 	}
 	session := Session{ID: c.req.Session.ID}
-	method, params := "session/new", object{"cwd": c.req.Dir, "mcpServers": []object{}}
+	method, params := "session/new", object{"cwd": c.req.Dir, "mcpServers": c.mcpServers()}
 	if session.ID != "" {
 		params["sessionId"] = session.ID
 		switch can := agent.AgentCapabilities; {
@@ -107,6 +109,17 @@ func (c *Client) Open(ctx context.Context) (Session, error) {
 	c.session = session.ID
 	c.emit(connectors.Event{Type: connectors.EventSession, Session: &connectors.Session{ID: session.ID}})
 	return session, nil
+}
+
+func (c *Client) mcpServers() []object {
+	if c.Tools == nil {
+		return []object{}
+	}
+	env := []object{}
+	for _, name := range c.Tools.Variables {
+		env = append(env, object{"name": name, "value": c.req.Program.Getenv(name)})
+	}
+	return []object{{"name": connectors.ToolServerName, "command": c.Tools.Path, "args": c.Tools.Args, "env": env}}
 }
 
 // SetOption changes one of the session's settings.

@@ -83,6 +83,13 @@ func (Connector) Prepare(req connectors.Request) (connectors.Conversation, error
 	if req.Autonomy != connectors.Auto {
 		args = append(args, "--setting-sources=user", "--strict-mcp-config")
 	}
+	if req.Tools != nil {
+		config, err := toolConfig(req)
+		if err != nil {
+			return nil, err
+		}
+		args = append(args, "--mcp-config="+config)
+	}
 	if req.Model != "" {
 		args = append(args, "--model="+req.Model)
 	}

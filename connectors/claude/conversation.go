@@ -124,7 +124,7 @@ func (c *conversation) answer(l line) {
 	switch {
 	case l.Request.Subtype != "can_use_tool":
 		response["subtype"], response["error"] = "error", "Agentco does not support "+l.Request.Subtype
-	case c.req.Autonomy.Allows(connectors.Act):
+	case c.req.Autonomy.Allows(connectors.Act), isOwnTool(l.Request.ToolName):
 		response["response"] = object{"behavior": "allow", "updatedInput": l.Request.Input}
 	default:
 		c.emit(c.req.Autonomy.Denial(summary(l.Request.ToolName, l.Request.Input)))

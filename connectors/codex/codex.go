@@ -99,6 +99,9 @@ func (Connector) Prepare(req connectors.Request) (connectors.Conversation, error
 	if req.Autonomy != connectors.Auto {
 		args = append(args, "--config=projects={"+strconv.Quote(req.Dir)+"={trust_level='untrusted'}}")
 	}
+	if req.Tools != nil {
+		args = append(args, toolFlag(*req.Tools))
+	}
 	if req.Model != "" {
 		args = append(args, "--model="+req.Model)
 	}

@@ -11,16 +11,26 @@ import (
 type object = map[string]any
 
 // configure lays a run's settings over those that the user put in the environment.
-func configure(program connectors.Program, autonomy connectors.Autonomy) (connectors.Program, error) {
+func configure(program connectors.Program, autonomy connectors.Autonomy, tools *connectors.ToolServer) (connectors.Program, error) {
 	// A title costs a model call that no usage counts.
 	agents := object{"title": object{"disable": true}}
 	layers := map[string]object{"OPENCODE_CONFIG_CONTENT": {"agent": agents, "experimental": object{"continue_loop_on_deny": true}}}
+	if tools != nil {
+		// ACP could name the server too, but not its timeout. It inherits the environment.
+		layers["OPENCODE_CONFIG_CONTENT"]["mcp"] = object{connectors.ToolServerName: object{
+			"type": "local", "command": append([]string{tools.Path}, tools.Args...), "enabled": true, "timeout": tools.Timeout.Milliseconds(),
+		}}
+	}
 	if autonomy != connectors.Auto {
 		general := object{"bash": "ask"}
 		// In .git, a hook or a setting would be a command.
 		rules := object{"bash": "ask", "edit": object{"*.git/*": "ask"}}
 		if autonomy == connectors.ReadOnly {
 			general["edit"], rules["edit"] = "ask", "ask"
+		}
+		if tools != nil {
+			own := connectors.ToolServerName + "_*"
+			general[own], rules[own] = "allow", "allow"
 		}
 		layers["OPENCODE_PERMISSION"] = general
 		// An agent's own rules outrank the general ones.

@@ -72,7 +72,7 @@ func (Connector) Prepare(req connectors.Request) (connectors.Conversation, error
 	if err := refusePlugins(req); err != nil {
 		return nil, err
 	}
-	program, err := configure(req.Program, req.Autonomy)
+	program, err := configure(req.Program, req.Autonomy, req.Tools)
 	if err != nil {
 		return nil, err
 	}
