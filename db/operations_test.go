@@ -60,3 +60,20 @@ func TestDeadlineExpiresARunThatWasOnlyReserved(t *testing.T) {
 	require.Equal(t, db.RunExpired, must(f.Run(t.Context(), run.ID)).Status)
 	require.Equal(t, db.OperationFailed, must(f.Operation(t.Context(), op.ID)).Status)
 }
+
+func TestPausedCompanyStartsNoCommand(t *testing.T) {
+	f := newFixture(t)
+	op := f.submitted()
+	must(f.UpdateCompany(t.Context(), f.company.ID, set[db.CompanyFields](fields{"status": "paused"})))
+	require.Empty(t, must(f.Steps(t.Context())))
+	require.Equal(t, "The company is paused.", must(f.Task(t.Context(), op.TaskID)).Waiting.Text)
+}
+
+func TestPassedReviewAcceptsNoWorkThatIsQueuedBehindIt(t *testing.T) {
+	f := newFixture(t)
+	must(f.UpdateCompany(t.Context(), f.company.ID, set[db.CompanyFields](fields{"autoAccept": true})))
+	op := f.submitted()
+	must(f.StartOperation(t.Context(), op.TaskID, db.StartOptions{}))
+	require.Equal(t, db.TaskTodo, f.end(*must(f.ClaimStep(t.Context(), op.ID, newClaim())), db.Ending{}).Status)
+	require.Len(t, must(f.Operations(t.Context(), db.OperationFilter{TaskID: op.TaskID}, db.Page{})).Items, 2)
+}

@@ -118,7 +118,10 @@ func (t *tx) concludeReview(op *Operation, task Task, review Review) error {
 	if err := t.closeOperation(op, OperationCompleted, ""); err != nil {
 		return err
 	}
+	_, queued, err := first[string](t, "SELECT id FROM operations WHERE task_id = ? AND "+isOpenOperation, task.ID)
 	switch {
+	case queued || err != nil:
+		// More work is to come, and this verdict says nothing of that.
 	case review.Status == ReviewPassed && company.AutoAccept:
 		_, err = t.insertOperation(task, KindMerge, StageQueued, columns{})
 	case review.Status == ReviewFailed && company.AutoSendBack && task.Rounds < company.MaxRounds:

@@ -66,6 +66,11 @@ func (t *tx) stepWait(op Operation, task Task) (*Waiting, error) {
 	if op.RunID != nil || op.InJob || op.Stage == StageQueued || op.Stage == StageWork {
 		return nil, nil //nolint:nilnil // It does not wait.
 	}
+	if status, err := scalar[CompanyStatus](t, "SELECT status FROM companies WHERE id = ?", op.CompanyID); err != nil {
+		return nil, err
+	} else if status != CompanyActive && !op.Stage.IsJob() {
+		return t.explainWait(WaitCompany, task, nil)
+	}
 	if op.Stage == StageReview && task.ReviewerAgentID != nil {
 		kind, err := scalar[WaitKind](t, "SELECT CASE "+agentWaits+" ELSE '' END FROM agents a WHERE a.id = ?", task.ReviewerAgentID)
 		if err != nil {

@@ -86,6 +86,10 @@ func TestBoundSecretIsStoredOnlyInItsPrivateFile(t *testing.T) {
 
 	holders := func() (names []string) {
 		require.NoError(t, filepath.WalkDir(string(c.Home), func(path string, _ fs.DirEntry, _ error) error {
+			// git's caches mirror the workspace, where the agent has put the secret itself.
+			if path == c.Home.Path("indexes") {
+				return fs.SkipDir
+			}
 			if text, _ := os.ReadFile(path); strings.Contains(string(text), secret) {
 				names = append(names, filepath.Base(path))
 			}
