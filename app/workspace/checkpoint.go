@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -9,14 +10,18 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 )
 
-const checkpointRefs = "refs/agentco/checkpoints/"
+const (
+	checkpointRefs    = "refs/agentco/checkpoints/"
+	checkpointSubject = "Agentco checkpoint"
+)
 
 // Checkpoint records the files, untracked but not ignored ones included, and
-// returns the id of a commit that has them. The same files give the same id.
+// returns the id of a commit that has them.
 // name (such as "<run id>/start") is for the ref that keeps the commit from
 // git's garbage collection; repeating a name replaces it.
 func (g Git) Checkpoint(ctx context.Context, dir, name string) (id string, err error) {
@@ -45,61 +50,93 @@ func (g Git) Checkpoint(ctx context.Context, dir, name string) (id string, err e
 	if !known || last == "" || !exists(index) {
 		last = ""
 	}
-	if id, err = private.record(index, ref, last); err != nil {
-		return "", err
+	id, lasting, err := private.record(index, ref, last)
+	if err != nil || !lasting {
+		return id, err
 	}
 	return id, os.WriteFile(memo, []byte(origin+id), 0o600)
 }
 
-// record updates the private index, which holds the commit last if that is given, and points ref at the result.
-func (r repository) record(index, ref, last string) (string, error) {
+// record updates the private index, which holds the commit last if that is given,
+// and points ref at the result. lasting says that the next checkpoint can go on from the index.
+func (r repository) record(index, ref, last string) (id string, lasting bool, err error) {
+	var added addition
 	current := false
 	if last != "" {
 		// Most often nothing has changed, so the ref is set meanwhile. That also proves that the commit is still there.
 		var both sync.WaitGroup
 		var refErr error
 		both.Go(func() { refErr = r.do("update-ref", ref, last) })
-		changed, err := r.addAll(r.below)
+		added, err = r.addAll(r.below)
 		both.Wait()
 		// New ignore rules may cover files that the index has.
-		current = err == nil && refErr == nil && !strings.Contains(changed, ".gitignore'")
-		if current && changed == "" {
-			return last, nil
+		current = err == nil && refErr == nil && !strings.Contains(added.report, ".gitignore'")
+		if current && added.report == "" && len(added.lossy) == 0 {
+			return last, true, nil
 		}
 	}
 	if !current {
 		if err := r.seed(index); err != nil {
-			return "", err
+			return "", false, err
 		}
-		if _, err := r.addAll(r.below); err != nil {
-			return "", err
+		if added, err = r.addAll(r.below); err != nil {
+			return "", false, err
 		}
 	}
+	if id, err = r.commitIndex(added.lossy); err != nil {
+		return "", false, err
+	}
+	lasting = len(added.lossy) == 0 && (!strings.Contains(added.report, "remove '") || !r.lacksIgnoredTracked())
+	return id, lasting, r.do("update-ref", ref, id)
+}
+
+func (r repository) commitIndex(lossy []string) (string, error) {
 	tree, err := r.ask("write-tree")
 	if err != nil {
 		return "", err
 	}
-	id, err := r.timeless().commitTree(tree, "Agentco checkpoint")
+	if len(lossy) == 0 {
+		return r.timeless().commitTree(tree, checkpointSubject)
+	}
+	verbatim, err := r.commitVerbatim(lossy)
 	if err != nil {
 		return "", err
 	}
-	return id, r.do("update-ref", ref, id)
+	return r.timeless().commitTree(tree, checkpointSubject+"\n"+verbatimLabel+verbatim, verbatim)
 }
 
-// addAll stages what can be read below a path, and returns git's list of what changed.
-func (r runner) addAll(path string) (changed string, err error) {
+// lacksIgnoredTracked reports whether a file is missing that only the user's index would notice coming back.
+func (r repository) lacksIgnoredTracked() bool {
+	paths, err := r.in(r.ctx, r.dir).list("ls-files", "-z", "--cached", "--ignored", "--exclude-standard", "--", r.below)
+	return err != nil || slices.ContainsFunc(paths, func(path string) bool { return !exists(r.file(path)) })
+}
+
+type addition struct {
+	// report is git's list of what changed, and lossy the files whose line endings it would not give back.
+	report string
+	lossy  []string
+}
+
+// addAll stages what can be read below a path.
+func (r runner) addAll(path string) (added addition, err error) {
+	r = r.configured("core.safecrlf=warn")
 	for range 3 {
-		changed, err = r.ask("add", "--all", "--verbose", "--ignore-errors", "--sparse", "--", path)
-		failed, ok := errors.AsType[*failedError](err)
-		if ok && failed.code == 1 && !strings.Contains(failed.said, "failed to insert into database") {
-			return changed, nil
-		}
+		r.said = new(bytes.Buffer)
+		added.report, err = r.ask("add", "--all", "--verbose", "--ignore-errors", "--sparse", "--", path)
 		// A file that vanishes while git looks at it is worth another try.
-		if !ok || !strings.Contains(failed.said, "unable to stat") {
+		if err == nil || declined(err) || !strings.Contains(r.said.String(), "unable to stat") {
 			break
 		}
 	}
-	return changed, err
+	for _, match := range lossyWarning.FindAllStringSubmatch(r.said.String(), -1) {
+		if exists(filepath.Join(r.dir, match[1])) {
+			added.lossy = append(added.lossy, match[1])
+		}
+	}
+	if declined(err) && !strings.Contains(r.said.String(), "failed to insert into database") {
+		return added, nil
+	}
+	return added, err
 }
 
 // indexStamp changes whenever the user's index does, which decides what is tracked.

@@ -56,11 +56,13 @@ var inherited = []string{
 // A runner runs git in one folder until its context ends.
 type runner struct {
 	Git
-	ctx   context.Context
-	dir   string
-	env   []string
-	flags []string
-	input string
+	ctx      context.Context
+	dir      string
+	env      []string
+	settings []string
+	input    string
+	// said, if set, gets git's warnings.
+	said *bytes.Buffer
 }
 
 func (g Git) in(ctx context.Context, dir string) runner { return runner{Git: g, ctx: ctx, dir: dir} }
@@ -75,10 +77,14 @@ func (r runner) fed(input string) runner {
 	return r
 }
 
+func (r runner) configured(settings ...string) runner {
+	r.settings = slices.Concat(r.settings, settings)
+	return r
+}
+
 // onIndex uses a private index, which leaves no part of itself in the repository.
 func (r runner) onIndex(file string) runner {
-	r.flags = []string{"-c", "core.splitIndex=false", "-c", "core.untrackedCache=false", "-c", "core.sparseCheckout=false"}
-	return r.with("GIT_INDEX_FILE=" + file)
+	return r.configured("core.splitIndex=false", "core.untrackedCache=false", "core.sparseCheckout=false").with("GIT_INDEX_FILE=" + file)
 }
 
 // A failedError is a program's refusal, in its own words.
@@ -130,8 +136,8 @@ func (r runner) execute(out io.Writer, program, verb string, args []string) erro
 		return strings.HasPrefix(entry, "GIT_") &&
 			!slices.ContainsFunc(inherited, func(prefix string) bool { return strings.HasPrefix(entry, prefix) })
 	})
-	var said bytes.Buffer
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = r.dir, slices.Concat(env, imposed, r.env), out, &said
+	said := cmp.Or(r.said, new(bytes.Buffer))
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = r.dir, slices.Concat(env, imposed, r.env), out, said
 	if r.input != "" {
 		cmd.Stdin = strings.NewReader(r.input)
 	}
@@ -151,8 +157,8 @@ func (r runner) execute(out io.Writer, program, verb string, args []string) erro
 }
 
 func (r runner) stream(out io.Writer, args ...string) error {
-	all := slices.Clone(r.flags)
-	for _, setting := range settings {
+	var all []string
+	for _, setting := range slices.Concat(settings, r.settings) {
 		all = append(all, "-c", setting)
 	}
 	err := r.execute(out, "git", args[0], append(all, args...))
@@ -165,7 +171,7 @@ func (r runner) stream(out io.Writer, args ...string) error {
 func (r runner) tooOld() error {
 	var out strings.Builder
 	var major, minor int
-	_ = r.execute(&out, "git", "version", []string{"version"})
+	_ = r.in(r.ctx, r.dir).execute(&out, "git", "version", []string{"version"})
 	if _, err := fmt.Sscanf(out.String(), "git version %d.%d", &major, &minor); err == nil && major*1000+minor < 2039 {
 		return fmt.Errorf("git %d.%d is too old for this: install git 2.39 or newer", major, minor)
 	}
@@ -202,37 +208,4 @@ func (r runner) lookup(args ...string) (string, error) {
 		return "", nil
 	}
 	return out, err
-}
-
-// resolve returns the commit that a name stands for, or "".
-func (r runner) resolve(name string) (string, error) {
-	return r.lookup("rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{commit}")
-}
-
-func (r runner) treeOf(commit string) (string, error) {
-	if commit == "" {
-		return r.ask("hash-object", "-t", "tree", "--stdin")
-	}
-	return r.ask("rev-parse", "--verify", "--end-of-options", commit+"^{tree}")
-}
-
-func (r runner) contains(commit, ancestor string) (bool, error) {
-	err := r.do("merge-base", "--is-ancestor", "--end-of-options", ancestor, commit)
-	if declined(err) {
-		return false, nil
-	}
-	return err == nil, err
-}
-
-func (r runner) commitTree(tree, message string, parents ...string) (string, error) {
-	args := []string{"commit-tree", tree}
-	for _, parent := range parents {
-		args = append(args, "-p", parent)
-	}
-	return r.fed(strings.TrimSpace(strings.ReplaceAll(message, "\x00", "")) + "\n").ask(args...)
-}
-
-// timeless makes commits whose id depends on their content alone.
-func (r runner) timeless() runner {
-	return r.with("GIT_AUTHOR_DATE=2000-01-01T00:00:00Z", "GIT_COMMITTER_DATE=2000-01-01T00:00:00Z")
 }

@@ -145,6 +145,9 @@ func (r repository) apply(s survey) error {
 	if err != nil {
 		return err
 	}
+	if err := r.exportVerbatim(s.due, exported); err != nil {
+		return err
+	}
 	root, err := os.OpenRoot(r.dir)
 	if err != nil {
 		return err

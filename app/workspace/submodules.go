@@ -35,9 +35,8 @@ func (r runner) checkOutSubmodules(source string) error {
 			err = sub.cloneCopy(theirs)
 		} else if !sub.isTop() {
 			// One that the user lacks too, and that is out of reach, stays empty as it is for them.
-			active := r
-			active.flags = []string{"-c", "submodule.active=."}
-			if active.with("GIT_LITERAL_PATHSPECS=0").do("submodule", "update", "--checkout", "--", ":(literal)"+path) != nil || !sub.isTop() {
+			active := r.configured("submodule.active=.").with("GIT_LITERAL_PATHSPECS=0")
+			if active.do("submodule", "update", "--checkout", "--", ":(literal)"+path) != nil || !sub.isTop() {
 				continue
 			}
 		}
