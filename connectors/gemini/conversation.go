@@ -25,7 +25,10 @@ func (c *conversation) Command() connectors.Command { return c.command }
 
 func (c *conversation) Talk(stdin io.WriteCloser, stdout io.Reader, emit func(connectors.Event)) {
 	client := acp.Connect(name, c.req, stdin, stdout, emit)
-	client.OnUpdate = c.watch
+	client.OnUpdate, client.Tools = c.watch, c.req.Tools
+	if c.req.Tools != nil && (connectors.Program{Env: c.command.Env}).Getenv(trustVariable) == "false" {
+		emit(connectors.Event{Type: connectors.EventNotice, Text: noToolsNote})
+	}
 	c.outcome = client.Finish(c.run(context.Background(), client, emit))
 }
 

@@ -58,9 +58,16 @@ func (Connector) Inspect(ctx context.Context, program connectors.Program) (conne
 }
 
 // askFirst outranks the user's own policies, which may allow commands and edits.
+// It lets only Agentco's own tools through.
 const askFirst = `[[rule]]
 toolName = ["run_shell_command", "write_file", "replace"]
 decision = "ask_user"
+priority = 999
+
+[[rule]]
+mcpName = "` + connectors.ToolServerName + `"
+toolName = "*"
+decision = "allow"
 priority = 999
 `
 
@@ -69,15 +76,13 @@ func (Connector) Prepare(req connectors.Request) (connectors.Conversation, error
 	if err := req.Check(); err != nil {
 		return nil, err
 	}
-	program, args := unattended(req.Program), []string{"--acp"}
-	if req.Autonomy == connectors.Auto {
-		program = program.WithDefault("GEMINI_CLI_TRUST_WORKSPACE", "true")
-	} else {
+	program, args := trust(unattended(req.Program), req), []string{"--acp"}
+	if req.Autonomy != connectors.Auto {
 		policy, err := req.Scratch("gemini-policy.toml", askFirst)
 		if err != nil {
 			return nil, err
 		}
-		program, args = program.With("GEMINI_CLI_TRUST_WORKSPACE=false"), append(args, "--admin-policy="+policy)
+		args = append(args, "--admin-policy="+policy, "--allowed-mcp-server-names="+connectors.ToolServerName)
 	}
 	if req.Model != "" {
 		args = append(args, "--model="+req.Model)

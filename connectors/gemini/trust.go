@@ -1,0 +1,63 @@
+package gemini
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/agentco/agentco/connectors"
+)
+
+const (
+	trustVariable = "GEMINI_CLI_TRUST_WORKSPACE"
+	noToolsNote   = "This run has none of Agentco's tools, so it cannot report a review. Gemini CLI starts them only in a folder that it trusts, " +
+		"and below the autonomy auto a folder that has a .gemini is not trusted. Use another connector for reviews here."
+)
+
+// trust decides whether Gemini CLI trusts the workspace. It starts no MCP server
+// unless it does, and then also takes the workspace's hooks, policies and
+// variables. So below Auto it may trust only one that has none to give.
+func trust(program connectors.Program, req connectors.Request) connectors.Program {
+	if req.Autonomy != connectors.Auto {
+		if _, err := os.Lstat(filepath.Join(req.Dir, ".gemini")); req.Tools == nil || !errors.Is(err, fs.ErrNotExist) {
+			return program.With(trustVariable + "=false")
+		}
+		program = shadowEnvFiles(program, req.Dir)
+	}
+	return program.WithDefault(trustVariable, "true")
+}
+
+// shadowEnvFiles sets each variable of the .env files in and above a folder, if
+// only to nothing, since Gemini CLI takes none that is set already.
+func shadowEnvFiles(program connectors.Program, dir string) connectors.Program {
+	// This finds more than the names, so that no way to write one is missed.
+	assignment := regexp.MustCompile(`([\w.-]+)[\s\v\pZ\x{FEFF}]*[=:]`)
+	// Gemini CLI takes these from an untrusted folder too.
+	signIn := []string{"GEMINI_API_KEY", "GOOGLE_API_KEY", "GOOGLE_CLOUD_PROJECT", "GOOGLE_CLOUD_LOCATION"}
+	var blanks []string
+	for ; dir != program.Home() && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		for _, match := range assignment.FindAllStringSubmatch(regularFiles(dir, ".env", ".gemini/.env"), -1) {
+			if !slices.Contains(signIn, match[1]) {
+				blanks = append(blanks, match[1]+"=")
+			}
+		}
+	}
+	program.Env = append(blanks, program.Env...)
+	return program
+}
+
+func regularFiles(dir string, names ...string) string {
+	var all strings.Builder
+	for _, name := range names {
+		path := filepath.Join(dir, name)
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+			text, _ := os.ReadFile(path)
+			all.WriteString(string(text) + "\n")
+		}
+	}
+	return all.String()
+}
