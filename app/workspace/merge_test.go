@@ -58,6 +58,18 @@ func TestLandChangesNothingIfTheUserWouldLoseWork(t *testing.T) {
 	}
 }
 
+func TestASparseCheckoutStaysSparse(t *testing.T) {
+	f := newRepo(t, "in/file", "1", "out/file", "1")
+	k := f.task("one")
+	k.work("in/file", "2", "out/file", "2")
+	f.sh("git sparse-checkout set --sparse-index in")
+	require.Equal(t, []string{"in/file", "out/file"}, f.paths(f.checkpoint()))
+	require.NoError(t, k.land())
+	require.Equal(t, map[string]string{"in/file": "2"}, f.files())
+	require.Empty(t, f.sh("git status -s"))
+	require.False(t, f.task("two").work())
+}
+
 func TestLandFinishesAfterACrash(t *testing.T) {
 	for _, done := range []string{"printf 2 > file; rm old", "git read-tree -mu HEAD agentco/one"} {
 		t.Run(done, func(t *testing.T) {

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -96,14 +97,38 @@ func (r runner) eachSubmodule(visit func(sub runner) error) error {
 	return err
 }
 
-// unpushedSubmodule returns a submodule with commits that exist nowhere else, or "".
+// unpushed reports whether a submodule has commits that exist nowhere else.
+func (r runner) unpushed() (bool, error) {
+	commit, err := r.ask("rev-list", "--max-count=1", "--ignore-missing", "HEAD", "--branches", "--not", "--remotes", givenRef, "--")
+	return commit != "", err
+}
+
+// unpushedSubmodule returns the path of such a submodule, or "".
 func (r runner) unpushedSubmodule() (path string, err error) {
 	err = r.eachSubmodule(func(sub runner) error {
-		commit, err := sub.ask("rev-list", "--max-count=1", "--ignore-missing", "HEAD", "--branches", "--not", "--remotes", givenRef, "--")
-		if commit != "" {
+		unpushed, err := sub.unpushed()
+		if unpushed {
 			path = filepath.ToSlash(strings.TrimPrefix(sub.dir, r.dir)[1:])
 		}
 		return err
 	})
 	return path, err
+}
+
+// dropSubmodules removes those that a tree no longer has, unless they hold work.
+// Git would leave their files, and the next commit would bring them back.
+func (r repository) dropSubmodules(tree string) error {
+	edits, err := r.edits([]Span{{"HEAD", tree}}, ".")
+	for _, e := range edits {
+		sub := r.in(r.ctx, r.file(e.path))
+		if !e.from.submodule() || e.to.submodule() || !sub.isTop() {
+			continue
+		}
+		dirty, statusErr := sub.ask("status", "--porcelain", "--untracked-files=normal")
+		unpushed, listErr := sub.unpushed()
+		if err = cmp.Or(err, statusErr, listErr); err == nil && dirty == "" && !unpushed {
+			err = removeAll(sub.dir)
+		}
+	}
+	return err
 }

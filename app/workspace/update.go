@@ -69,6 +69,9 @@ func (r repository) finishUpdate(workspace repository) error {
 	if !pending {
 		return nil
 	}
+	if err := r.dropSubmodules(merged); err != nil {
+		return err
+	}
 	if err := r.checkOut(merged, workspace); err != nil {
 		return err
 	}

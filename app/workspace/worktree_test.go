@@ -135,10 +135,15 @@ func TestSubmodulesComeFromTheWorkspace(t *testing.T) {
 	require.Equal(t, "2", k.files()["the lib/code"])
 	require.False(t, k.work())
 
+	bystander := f.task("two")
 	k.at("the lib").commit("code", "3")
 	require.True(t, k.work())
 	require.NoError(t, k.land())
 	require.Equal(t, "The submodule the lib has commits that were not pushed.", k.retire())
+
+	f.sh(`git rm -qf "the lib"; git commit -qm Drop`)
+	require.Empty(t, bystander.update())
+	require.False(t, bystander.work())
 }
 
 func TestThrowawayIsExactlyTheCheckpointEachTime(t *testing.T) {
