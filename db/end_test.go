@@ -107,3 +107,12 @@ func TestResumedSessionIsShownOnlyNewComments(t *testing.T) {
 	require.Equal(t, []string{"second"}, shown(db.Ending{Reason: db.ReasonSessionLost}, spoke), "a run that never spoke has not seen it")
 	require.Equal(t, []string{"first", "second"}, shown(lost), "a fresh session sees them all")
 }
+
+func TestTaskOfATerminatedAgentIsResumedOnlyWithAnother(t *testing.T) {
+	f := newFixture(t)
+	task := f.end(f.claim(f.task(f.workspace())), lost)
+	must(f.UpdateAgent(t.Context(), *task.AssigneeAgentID, set[db.AgentFields](fields{"status": "terminated"})))
+	_, err := f.Resume(t.Context(), task.ID, "")
+	require.ErrorContains(t, err, "Ada is terminated. Name another agent")
+	require.Equal(t, db.TaskTodo, must(f.Resume(t.Context(), task.ID, *f.task(f.workspace()).AssigneeAgentID)).Status)
+}

@@ -31,6 +31,10 @@ func (s *Store) Resume(ctx context.Context, taskID, agentID string) (Task, error
 
 func (t *tx) resumeTask(task Task, assignee *string) error {
 	reassigned := orZero(assignee) != orZero(task.AssigneeAgentID)
+	terminated, err := scalar[string](t, "SELECT name FROM agents WHERE id = ? AND status = 'terminated'", assignee)
+	if err != nil {
+		return err
+	}
 	last, err := operations.find(t, "r.task_id = ? AND r.stage <> 'queued' ORDER BY r."+isOpenOperation+" DESC, r.seq DESC", task.ID)
 	switch op := orZero(last); {
 	case err != nil:
@@ -48,6 +52,8 @@ func (t *tx) resumeTask(task Task, assignee *string) error {
 		return nil
 	case !reassigned && task.Status != TaskTodo && orZero(task.ReviewStatus) == ReviewIncomplete && op.Kind != KindMerge:
 		return t.reopen(last, task, nil)
+	case terminated != "":
+		return Errorf(Conflict, "%s is terminated. Name another agent to resume %s.", terminated, task.Key)
 	case task.Status != TaskTodo || reassigned:
 		return t.requeueTask(task, *assignee)
 	case task.WaitsFor == WaitRateLimit:

@@ -158,6 +158,11 @@ func (s *Store) ResolveFolder(path string) (string, error) {
 	if strings.HasPrefix(folderResource(s.dir), folderResource(resolved)) {
 		return "", Errorf(Invalid, "The folder %s contains Agentco's data folder, %s. Choose a folder beside or below it.", path, s.dir)
 	}
+	for _, own := range []string{"runs", "handoffs", "worktrees", "throwaways", "indexes"} {
+		if strings.HasPrefix(folderResource(resolved), folderResource(filepath.Join(s.dir, own))) {
+			return "", Errorf(Invalid, "The folder %s is one that Agentco fills and empties itself. Choose another.", path)
+		}
+	}
 	return resolved, nil
 }
 

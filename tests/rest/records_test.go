@@ -113,6 +113,7 @@ func TestBadInputNamesItsCauseAndChangesNothing(t *testing.T) {
 		{post, c.Path("workspaces"), fields{"localPath": c.Dir + "/file"}, "is a file"},
 		{post, c.Path("workspaces"), fields{"localPath": "src"}, "absolute path"},
 		{post, c.Path("workspaces"), fields{"localPath": filepath.Dir(string(c.Home))}, "contains Agentco's data folder"},
+		{post, c.Path("workspaces"), fields{"localPath": c.Home.Path("runs")}, "fills and empties itself"},
 		{post, c.Path("agents"), fields{"name": "A", "connectorId": "cursor"}, `no connector "cursor". Use one of claude_local,`},
 		{post, c.Path("agents"), fields{"name": "A", "connectorId": "process"}, "command is required"},
 		{post, c.Path("agents"), fields{"name": "A", "command": "sh work.sh"}, "command: expected array"},
