@@ -2,10 +2,10 @@ package sessions
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
+
+	"github.com/agentco/agentco/ansi"
 )
 
 // page collects paragraphs of markdown.
@@ -41,14 +41,9 @@ func clip(text string, limit int) string {
 	return strings.ToValidUTF8(text[:limit-len(mark)], "") + mark
 }
 
-// escapes are the colours, cursor moves and titles that programs print.
-var escapes = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(\x07|\x1b\\)`)
-})
-
 // line puts text on one clipped line, where it cannot open a section of its own.
 func line(text string, limit int) string {
-	text = escapes().ReplaceAllString(text, "")
+	text = ansi.Strip(text)
 	return clip(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " "), limit)
 }
 

@@ -49,6 +49,9 @@ func (a *api) taskRoutes() {
 	starter := &quick.Starter{Store: s, CLIs: a.CLIs}
 	handle(a, route{"POST /quick-tasks", "create-quick-task", "Start a task in a folder, making the company, workspace and agent that are missing", writers, http.StatusCreated},
 		func(ctx context.Context, in *struct{ Body quick.Request }) (quick.Result, error) {
+			if err := tasks.restrict(ctx, func(task *db.TaskFields) error { task.Criteria = in.Body.Criteria; return nil })(&db.TaskFields{}); err != nil {
+				return quick.Result{}, err
+			}
 			return starter.Start(ctx, in.Body)
 		})
 

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -36,12 +37,20 @@ func (s *session) attend(whole bool, start func() (db.Task, error)) error {
 		err = f.report()
 	}
 	switch {
-	case err != nil || f.task.Status == db.TaskDone:
+	case err != nil || succeeded(f.task):
 		return err
 	case stopped:
 		return errInterrupted
 	}
 	return errNotDone
+}
+
+// succeeded reports whether a task at rest is done, or only waits to be accepted.
+func succeeded(task db.Task) bool {
+	if task.Status != db.TaskInReview {
+		return task.Status == db.TaskDone
+	}
+	return task.Setback == nil && (task.ReviewStatus == nil || *task.ReviewStatus == db.ReviewPassed || *task.ReviewStatus == db.ReviewUndecided)
 }
 
 // skipPast leaves out the runs that had ended when the task was started.
@@ -83,10 +92,21 @@ func (f *follower) report() error {
 			return err
 		}
 	}
-	f.out.Data(record{"type": "outcome", "status": task.Status, "task": task, "run": run})
-	lines := []string{"", fmt.Sprintf("%s is %s.", task.Key, strings.ReplaceAll(string(task.Status), "_", " "))}
-	if task.BlockedReason != nil && (*task.BlockedReason != f.ending || f.out.JSON) {
-		lines[1] += " " + *task.BlockedReason
+	review, err := f.lastReview(task.ID, task.SubmissionID)
+	if err != nil {
+		return err
+	}
+	f.out.Data(record{"type": "outcome", "status": task.Status, "task": task, "run": run, "review": review})
+	lines := []string{""}
+	if review != nil {
+		lines = append(lines, reviewText(*review), "")
+	}
+	state := fmt.Sprintf("%s is %s.", task.Key, statusWords(task.Status))
+	if why := cmp.Or(task.BlockedReason, task.Setback); why != nil && (*why != f.ending || f.out.JSON) {
+		state += " " + withLocalTimes(*why)
+	}
+	if lines = append(lines, state); task.Status == db.TaskInReview {
+		lines = append(lines, decisions(task)...)
 	}
 	if task.Status == db.TaskBlocked {
 		if run != nil && run.Stderr != "" {
@@ -97,13 +117,27 @@ func (f *follower) report() error {
 		}
 		lines = append(lines, "Resume:   agentco task resume "+task.Key+" --follow")
 	}
-	if f.denials > 0 && run != nil && run.AgentID != nil {
+	if run := f.denied; run.AgentID != nil {
 		lines = append(lines, "",
 			fmt.Sprintf("%s was denied %s. To allow such calls, use \"agentco run --autonomy auto\", or for all its tasks:", run.AgentName, count(f.denials, "tool call")),
 			fmt.Sprintf("    agentco agent edit %s --autonomy auto", argument(run.AgentName, *run.AgentID)))
 	}
 	f.out.Remark("%s", strings.Join(lines, "\n"))
 	return nil
+}
+
+// decisions are the commands with which a person goes on from a review.
+func decisions(task db.Task) []string {
+	lines := []string{
+		"Look:       agentco task show " + task.Key,
+		"Changes:    agentco task diff " + task.Key,
+		"Accept:     agentco task accept " + task.Key,
+		"Send back:  agentco task send-back " + task.Key + ` -m "what to change"`,
+	}
+	if task.ReviewStatus != nil && *task.ReviewStatus == db.ReviewIncomplete {
+		lines = append(lines, "Review on:  agentco task resume "+task.Key+" --follow")
+	}
+	return lines
 }
 
 func count(n int, thing string) string {

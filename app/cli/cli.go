@@ -92,8 +92,8 @@ func (s *session) rootCommand() *cobra.Command {
 		cmd.GroupID = "Records:"
 		root.AddCommand(cmd)
 	}
-	add("Records:")
-	add("The app:", s.openCommand(), s.doctorCommand(), s.settingsCommand(), s.serveCommand(), s.shutdownCommand())
+	add("Records:", s.operationCommand())
+	add("The app:", s.openCommand(), s.doctorCommand(), s.settingsCommand(), s.serveCommand(), s.mcpCommand(), s.shutdownCommand())
 	root.AddCommand(demoAgentCommand())
 	return root
 }

@@ -32,37 +32,83 @@ func (s *session) runsOf(ctx context.Context, taskID string) ([]db.Run, error) {
 	return runs, err
 }
 
-// followTask returns when the task neither runs nor waits to.
+// followTask returns when nothing is under way on the task, or waits to be.
 func (f *follower) followTask(ctx context.Context) error {
 	for {
-		if err := f.wait(ctx); err != nil || !f.hasNewRun() {
+		err := f.wait(ctx, func() (bool, error) {
+			return f.hasNewRun() || (f.task.Waiting == nil && f.task.OperationID == nil), nil
+		})
+		if err != nil || !f.hasNewRun() {
 			return err
 		}
-		runs, err := f.runsOf(ctx, f.task.ID)
-		if err != nil {
+		if err := f.followRuns(ctx, ""); err != nil {
 			return err
-		}
-		for _, run := range runs {
-			if err := f.followRun(ctx, run.ID); err != nil {
-				return err
-			}
 		}
 	}
 }
 
+// followOperation prints the runs of one of the task's operations, and returns it when it has ended.
+func (f *follower) followOperation(ctx context.Context, id string) (op db.Operation, err error) {
+	for {
+		if err = f.wait(ctx, func() (done bool, err error) {
+			op, err = client.Get[db.Operation](ctx, f.api, "/operations/"+id)
+			return !op.Open() || (op.RunID != nil && !f.printed[*op.RunID]), err
+		}); err == nil {
+			err = f.followRuns(ctx, id)
+		}
+		if err != nil || !op.Open() {
+			return op, err
+		}
+	}
+}
+
+// followRuns prints the runs that the task has now: those of one operation, or all.
+func (f *follower) followRuns(ctx context.Context, operationID string) error {
+	runs, err := f.runsOf(ctx, f.task.ID)
+	for i := 0; err == nil && i < len(runs); i++ {
+		if operationID == "" || runs[i].OperationID == operationID {
+			err = f.followRun(ctx, runs[i])
+		}
+	}
+	return err
+}
+
 func (f *follower) hasNewRun() bool { return f.task.LastRunID != nil && !f.printed[*f.task.LastRunID] }
 
-func (f *follower) followRun(ctx context.Context, id string) error {
-	if f.printed[id] {
+func (f *follower) followRun(ctx context.Context, run db.Run) error {
+	if f.printed[run.ID] {
 		return nil
 	}
-	err := f.api.FollowRun(ctx, id, f.cursor, func(event db.Event) (bool, error) {
+	if run.Step == db.StepWork && f.run.ID != "" && f.run.OperationID != run.OperationID {
+		if err := f.explainReturn(ctx, run); err != nil {
+			return err
+		}
+	}
+	f.run = run
+	err := f.api.FollowRun(ctx, run.ID, f.cursor, func(event db.Event) (bool, error) {
 		f.cursor = event.ID
 		f.print(event)
 		return false, nil
 	})
 	if err == nil {
-		f.printed[id], f.cursor = true, 0
+		f.printed[run.ID], f.cursor = true, 0
+	}
+	return err
+}
+
+// explainReturn says why the task is worked on again, if a merge or a review has failed just before.
+func (f *follower) explainReturn(ctx context.Context, run db.Run) error {
+	ops, err := f.operationsOf(ctx, run.TaskID)
+	i := slices.IndexFunc(ops, func(op db.Operation) bool { return op.ID == run.OperationID }) + 1
+	if i == 0 || i == len(ops) {
+		return err
+	}
+	review, err := f.reviewIn(ctx, ops[i])
+	switch back := run.TaskKey + " goes back to its agent."; {
+	case ops[i].Kind == db.KindMerge && ops[i].Status == db.OperationFailed:
+		f.remark(ops[i].Detail + " " + back)
+	case review != nil && review.Status == db.ReviewFailed:
+		f.remark(reviewText(*review) + "\n" + back)
 	}
 	return err
 }
@@ -70,8 +116,8 @@ func (f *follower) followRun(ctx context.Context, id string) error {
 // slotPatience passes before a wait for a slot is mentioned: every task has one for an instant.
 const slotPatience = time.Second
 
-// wait says what the task waits for, until it has a new run or will get none.
-func (f *follower) wait(ctx context.Context) error {
+// wait says what the task waits for, until it is over.
+func (f *follower) wait(ctx context.Context, over func() (bool, error)) error {
 	var last db.Waiting
 	unsay := func() bool { return false }
 	defer func() { unsay() }()
@@ -80,10 +126,11 @@ func (f *follower) wait(ctx context.Context) error {
 		if err != nil {
 			return false, err
 		}
-		if f.task = task; f.hasNewRun() || task.Waiting == nil {
-			return true, nil
+		f.task = task
+		if done, err := over(); done || err != nil {
+			return done, err
 		}
-		if *task.Waiting == last {
+		if task.Waiting == nil || *task.Waiting == last {
 			return false, nil
 		}
 		unsay()

@@ -112,6 +112,17 @@ func onOff() kind {
 	return k
 }
 
+func yesNo() kind {
+	return kind{show: func(_ *session, value any) string { return map[any]string{true: "yes", false: "no"}[value] }}
+}
+
+// lineNumber is 0 for none.
+func lineNumber() kind {
+	k := number()
+	k.show = func(s *session, value any) string { return strings.TrimPrefix(kind{}.display(s, value), "0") }
+	return k
+}
+
 func number() kind {
 	return simple("number", func(text string) (any, error) {
 		n, err := strconv.ParseInt(text, 10, 64)

@@ -20,7 +20,7 @@ func (s *session) logsCommand() *cobra.Command {
 		if couldBeID(args[0]) {
 			switch run, err := client.Get[db.Run](s.ctx, s.api, "/runs/"+args[0]); {
 			case err == nil && *follow:
-				return s.newFollower(db.Task{}, true).followRun(s.ctx, run.ID)
+				return s.newFollower(db.Task{}, true).followRun(s.ctx, run)
 			case err == nil:
 				return s.printHistory(run)
 			}
@@ -36,7 +36,12 @@ func (s *session) logsCommand() *cobra.Command {
 
 func (s *session) printTask(id string, follow bool) error {
 	if follow {
-		if err := s.newFollower(db.Task{Record: db.Record{ID: id}}, true).followTask(s.ctx); err != nil {
+		f := s.newFollower(db.Task{Record: db.Record{ID: id}}, true)
+		err := f.followTask(s.ctx)
+		if err == nil && !s.out.JSON && f.task.LastRunID != nil {
+			err = f.report()
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -55,6 +60,7 @@ func (s *session) printTask(id string, follow bool) error {
 func (s *session) printHistory(runs ...db.Run) error {
 	t := transcript{session: s, whole: true}
 	for _, run := range runs {
+		t.run = run
 		for history := (db.History{}); ; {
 			var err error
 			if history, err = client.Get[db.History](s.ctx, s.api, "/runs/"+run.ID+"/history?after="+strconv.FormatInt(history.Cursor, 10)); err != nil {

@@ -74,6 +74,9 @@ func companyNoun() noun {
 			{"status", "status", word("status"), "active, paused or archived; only an active company starts runs"},
 			descriptionField(),
 			{"mission", "mission", prose(), "what every agent is told the company is for" + fromStdin},
+			{"auto-accept", "autoAccept", onOff(), "accept and merge work whose review passed, unasked"},
+			{"auto-send-back", "autoSendBack", onOff(), "send work whose review failed back to its agent, unasked"},
+			{"max-rounds", "maxRounds", number(), "how often in a row a task goes back unasked, after a failed review or merge (default 3)"},
 		},
 		columns:  []string{"name", "prefix", "status", "mission"},
 		destroys: "all its agents, tasks, comments, runs and transcripts",
@@ -157,18 +160,25 @@ const autonomyHelp = "read_only, ask (edits, but runs no command unasked; the de
 func workspaceNoun() noun {
 	return noun{
 		name: "workspace", plural: "workspaces", short: "Workspaces: the folders in which agents work",
-		owner: "company", title: "name", subject: "localPath", subjectUsage: "FOLDER",
+		owner: "company", title: "name", subject: "localPath", subjectUsage: "FOLDER-or-URL",
 		fields: []field{
 			{"name", "name", word("text"), "what to call it (default the folder's name)"},
-			{"path", "localPath", folder(), "an existing folder"},
+			{"path", "localPath", folder(), "an existing folder, or where to clone to (default in the data folder)"},
 			{"primary", "isPrimary", onOff(), "take the company's tasks that have no other workspace"},
-			{"isolation", "isolation", word("mode"), "shared: one run at a time works in the folder itself"},
-			{"repo-url", "repoUrl", word("url"), "the repository that the folder is a clone of"},
+			{"git", "git", yesNo(), ""},
+			{"isolation", "isolation", word("mode"), "shared (one run at a time, in the folder itself; the default) or worktree (a branch and worktree for each task)"},
+			{"repo-url", repoURLKey, repository(), "the repository that the folder is a clone of; add clones it if the folder is missing or empty"},
 			{"repo-ref", "repoRef", word("ref"), "its branch or tag"},
-			{"locked-by", "lockHolderRunId", runHolder(), ""},
+			{"setup-command", "setupCommand", word("command"), "a shell command to run in each new worktree"},
+			{"check-command", "checkCommand", word("command"), "a shell command that must pass on the merged result before a merge"},
+			{"copy-files", "copyFiles", several(word("pattern")), "all the untracked files to copy into each worktree, separated by commas"},
+			{"locked-by", "lockHolder", kind{}, ""},
 		},
-		columns:  []string{"name", "primary", "locked-by", "path"},
-		examples: map[string]string{"add": ". --primary\n../api --name Backend", "edit": "Backend --primary=false"},
+		columns: []string{"name", "primary", "isolation", "locked-by", "path"},
+		examples: map[string]string{
+			"add":  ". --primary\n../api --name Backend\ngit@example.com:acme/site.git --repo-ref main",
+			"edit": `Backend --isolation worktree --setup-command "npm ci" --check-command "npm test" --copy-files .env`,
+		},
 	}
 }
 
@@ -202,12 +212,18 @@ func taskNoun() noun {
 	return noun{
 		name: "task", plural: "tasks", short: "Tasks, which start by themselves once they have an assignee",
 		owner: "company", title: "title", subject: "title", subjectUsage: "TITLE",
-		fields: []field{
+		fields: append([]field{
 			{"key", "key", kind{}, ""},
 			titleField(),
 			{"status", "status", word("status"), "backlog, todo, in_review, blocked, done or cancelled"},
 			{"reason", "blockedReason", sentence(), ""},
+			{"stage", "stage", kind{}, ""},
 			{"waiting", "waiting", sentence(), ""},
+			{"setback", "setback", sentence(), ""},
+			{"review", "reviewStatus", kind{}, ""},
+			{"branch", "branch", kind{}, ""},
+			{"target", "target", kind{}, ""},
+			{"pull-request", "pullRequestUrl", kind{}, ""},
 			descriptionField(),
 			{"priority", "priority", word("level"), "urgent, high, medium or low"},
 			{"assignee", "assigneeAgentId", link("agent"), "who works on it"},
@@ -215,12 +231,13 @@ func taskNoun() noun {
 			{"parent", "parentId", link("task"), "the task that it is a subtask of"},
 			{"blocked-by", "blockerIds", several(reference("task")), "all the tasks that must end first, separated by commas"},
 			{"workspace", "workspaceId", link("workspace"), "where it is worked on (default its project's, its agent's, or the primary one)"},
-		},
-		columns:  []string{"key", "status", "priority", "assignee", "title"},
+		}, reviewFields()...),
+		columns:  []string{"key", "status", "review", "priority", "assignee", "title"},
 		filters:  []string{"status", "assignee", "project", "parent"},
 		destroys: "its comments, runs and transcripts",
 		examples: map[string]string{
-			"add":  "\"Add a test for the parser\" --assignee Ada\nRelease --blocked-by ACME-1,ACME-2 --description - < notes.md",
+			"add": "\"Add a test for the parser\" --assignee Ada\nRelease --blocked-by ACME-1,ACME-2 --description - < notes.md\n" +
+				`"Fix the parser" --reviewer Rex --criterion "Old files still load" --criterion-command "make test"`,
 			"edit": "ACME-3 --priority urgent --blocked-by \"\"",
 			"list": "--status todo,blocked --assignee Ada",
 		},
@@ -235,10 +252,13 @@ func commentNoun() noun {
 			{"task", "taskId", link("task"), ""},
 			{"author", "authorName", kind{}, ""},
 			{"body", "body", prose(), "the text" + fromStdin},
+			{"path", "path", word("file"), "the file of the task's diff that it is about"},
+			{"line", "line", lineNumber(), "the number of a line in that file"},
+			{"quote", "quote", word("text"), "the text of that line, by which the agent finds it"},
 		},
-		columns:  []string{"id", "created", "author", "body"},
+		columns:  []string{"id", "created", "author", "path", "line", "body"},
 		destroys: "what it said",
-		examples: map[string]string{"add": `ACME-1 "Keep the old flag working"`, "edit": `ID --body "Drop the old flag"`},
+		examples: map[string]string{"add": `ACME-1 "Keep the old flag working"` + "\n" + `ACME-1 "Off by one" --path src/parse.go --line 42`, "edit": `ID --body "Drop the old flag"`},
 	}
 }
 

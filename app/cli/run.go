@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"slices"
 	"strings"
@@ -21,18 +22,19 @@ func (s *session) runCommand() *cobra.Command {
 		Long: `Put an agent to work in this folder, and stream what it does.
 
 It uses the company, workspace and agent that fit, and makes those that are missing. A prompt
-of "-" is read from standard input. Ctrl-C stops the task. The exit status is 0 only if the
-task is done.`,
+of "-" is read from standard input. Ctrl-C stops the task. The exit status is 0 if the task
+is done, or waits in review with nothing failed.`,
 		Example: `  agentco run "add a test for the parser"
   agentco run --connector codex --autonomy auto "make the tests pass"
+  agentco run --reviewer Rex --criterion-command "make test" "fix the parser"
   agentco run - < plan.md`,
 	}
-	flags := newForm(cmd,
-		field{"agent", "agentId", reference("agent"), "who works on it"},
-		field{"connector", "connectorId", reference("connector"), "the CLI: claude, codex, gemini, opencode, or a connector you added"},
-		field{"model", "model", word("model"), "the model, if not the connector's"},
-		field{"autonomy", "autonomy", word("level"), autonomyHelp},
-	)
+	flags := newForm(cmd, append([]field{
+		{"agent", "agentId", reference("agent"), "who works on it"},
+		{"connector", "connectorId", reference("connector"), "the CLI: claude, codex, gemini, opencode, or a connector you added"},
+		{"model", "model", word("model"), "the model, if not the connector's"},
+		{"autonomy", "autonomy", word("level"), autonomyHelp},
+	}, reviewFields()...)...)
 	whole := cmd.Flags().BoolP("verbose", "v", false, "also print thinking, standard error and the whole of each tool's output")
 	s.addCompanyFlag(cmd)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
@@ -54,6 +56,7 @@ task is done.`,
 		if err != nil {
 			return err
 		}
+		maps.DeleteFunc(body, func(_ string, value any) bool { return value == nil })
 		body["prompt"], body["folder"], body["companyId"] = prompt, here, s.companyID
 		return s.attend(*whole, func() (db.Task, error) {
 			result, err := client.Post[quick.Result](s.ctx, s.api, "/quick-tasks", body)
@@ -85,8 +88,12 @@ func (s *session) announce(result quick.Result) {
 	}
 	agent := result.Agent
 	traits := []string{s.label("connector", agent.ConnectorID), agent.Model, "autonomy " + string(agent.Autonomy)}
+	place := result.Workspace.LocalPath
+	if result.Workspace.Isolation == db.IsolationWorktree && result.Workspace.Git {
+		place = "a worktree of " + place
+	}
 	s.out.Remark("%s goes to %s (%s) in %s.", result.Task.Key, agent.Name,
-		strings.Join(slices.DeleteFunc(traits, func(trait string) bool { return trait == "" }), ", "), result.Workspace.LocalPath)
+		strings.Join(slices.DeleteFunc(traits, func(trait string) bool { return trait == "" }), ", "), place)
 	if agent.Autonomy == connectors.Ask || len(agent.Command) > 0 {
 		if connector, _ := client.Get[clis.View](s.ctx, s.api, "/connectors/"+agent.ConnectorID); connector.AskNote != "" {
 			s.out.Remark("%s", connector.AskNote)

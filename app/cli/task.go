@@ -19,7 +19,10 @@ func (s *session) taskCommands() []*cobra.Command {
 	comment.Use, comment.Short, comment.Aliases = "comment TASK TEXT", "Comment on a task", nil
 	comment.Example = strings.Replace(comment.Example, "comment add", "task comment", 1)
 	return []*cobra.Command{
-		comment, s.resumeCommand(n),
+		comment, s.startCommand(n), s.resumeCommand(n), s.diffCommand(n), s.acceptCommand(n), s.sendBackCommand(n), s.rewindCommand(n),
+		s.restarting(n.verb("review", "TASK", "Review a task's last work again, without redoing it"), "review", "Asked for a new review of", nil),
+		s.about(n, n.verb("reviews", "TASK", "Print a task's reviews, newest first"), s.listReviews),
+		s.about(n, n.verb("pr", "TASK", "Push a task's branch and open a pull request with gh", "pull-request"), s.openPullRequest),
 		s.about(n, n.verb("stop", "TASK", "Stop a task's run, or keep the task from starting"), s.stopTask),
 		s.about(n, n.verb("runs", "TASK", "List a task's runs, newest first"), s.listRuns),
 		s.about(n, n.verb("handoff", "TASK", "Print a task's latest handoff"), s.printHandoff),
@@ -29,18 +32,25 @@ func (s *session) taskCommands() []*cobra.Command {
 // standing says what a task does next, or why it does not.
 func standing(task record) string {
 	waiting, _ := task["waiting"].(map[string]any)
+	status := statusWords(db.TaskStatus(task.text("status")))
 	switch {
 	case task.text("blockedReason") != "":
-		return "It is blocked. " + task.text("blockedReason")
+		return "It is blocked. " + withLocalTimes(task.text("blockedReason"))
 	case waiting["for"] == string(db.WaitSlot):
 		return fmt.Sprintf(`It is ready to start: "agentco logs -f %s" follows it.`, task.text("key"))
 	case waiting != nil:
-		return "It is todo. " + withLocalTimes(record(waiting).text("text"))
+		return "It is " + status + ". " + withLocalTimes(record(waiting).text("text"))
+	case task.text("setback") != "":
+		return "It is in review. " + withLocalTimes(task.text("setback"))
+	case task["operationId"] != nil:
+		return fmt.Sprintf(`It is %s: "agentco logs -f %s" follows it.`, status, task.text("key"))
 	case task.text("status") == string(db.TaskBacklog) && task["assigneeAgentId"] == nil:
 		return "It is in the backlog until it has an --assignee."
 	}
-	return "It is " + task.text("status") + "."
+	return "It is " + status + "."
 }
+
+func statusWords(status db.TaskStatus) string { return strings.ReplaceAll(string(status), "_", " ") }
 
 func (s *session) stopTask(id string) error {
 	task, err := client.Post[record](s.ctx, s.api, "/tasks/"+id+"/stop", nil)
@@ -58,19 +68,35 @@ func (s *session) resumeCommand(n noun) *cobra.Command {
 	cmd := n.verb("resume", "TASK", "Let a blocked task carry on")
 	cmd.Example = "  agentco task resume ACME-1 --follow\n  agentco task resume ACME-1 --agent Codex"
 	flags := newForm(cmd, field{"agent", "assigneeAgentId", reference("agent"), "hand it to another agent, which starts from the handoff"})
-	follow := cmd.Flags().BoolP("follow", "f", false, `stream the work and exit with its outcome, as "agentco run" does`)
+	return s.restarting(cmd, "resume", "Resumed", flags)
+}
+
+// restarting makes a command of an action that sets a task going again, and can be followed.
+func (s *session) restarting(cmd *cobra.Command, action, done string, flags form) *cobra.Command {
+	n := taskNoun()
+	follow := cmd.Flags().BoolP("follow", "f", false, `stream what follows and exit with its outcome, as "agentco run" does`)
 	return s.about(n, cmd, func(id string) error {
 		body, err := flags.body(s)
 		if err != nil {
 			return err
 		}
-		path := n.path(id) + "/resume"
-		if *follow {
-			return s.attend(false, func() (db.Task, error) { return client.Post[db.Task](s.ctx, s.api, path, body) })
+		act := func() error {
+			_, err := client.Post[record](s.ctx, s.api, n.path(id)+"/"+action, body)
+			return flags.explain(err)
 		}
-		task, err := client.Post[record](s.ctx, s.api, path, body)
+		if *follow {
+			before, err := client.Get[db.Task](s.ctx, s.api, n.path(id))
+			if err != nil {
+				return err
+			}
+			return s.attend(false, func() (db.Task, error) { return before, act() })
+		}
+		if err := act(); err != nil {
+			return err
+		}
+		task, err := client.Get[record](s.ctx, s.api, n.path(id))
 		if err == nil {
-			s.confirm("Resumed", n, task)
+			s.confirm(done, n, task)
 		}
 		return err
 	})
@@ -82,14 +108,17 @@ func (s *session) listRuns(id string) error {
 		return err
 	}
 	for _, run := range runs {
+		if command := run.text("command"); command != "" && !s.out.JSON {
+			run["agentName"] = "$ " + command
+		}
 		if started, ended := db.Time(run.text("startedAt")), db.Time(run.text("endedAt")); started != "" && ended != "" && !s.out.JSON {
 			run["took"] = shortDuration(ended.Time().Sub(started.Time()).Round(time.Second))
 		}
 	}
 	usage := kind{show: func(_ *session, value any) string { return usageText(db.PayloadOf(value)) }}
 	s.tabulate(runs, []field{
-		{"run", "id", kind{}, ""}, {"began", "createdAt", instant(), ""}, {"took", "took", kind{}, ""}, {"agent", "agentName", kind{}, ""},
-		{"status", "status", kind{}, ""}, {"reason", "reason", kind{}, ""}, {"usage", "usage", usage, ""},
+		{"run", "id", kind{}, ""}, {"began", "createdAt", instant(), ""}, {"took", "took", kind{}, ""},
+		{"step", "step", kind{}, ""}, {"agent", "agentName", kind{}, ""}, {"status", "status", kind{}, ""}, {"reason", "reason", kind{}, ""}, {"usage", "usage", usage, ""},
 	}, s.label("task", id)+" has had no run.")
 	return nil
 }
@@ -110,15 +139,4 @@ func (s *session) printHandoff(id string) error {
 		return err
 	}
 	return db.Errorf(db.NotFound, "%s has no handoff. One is written when a run ends without success, or when a session rotates.", s.label("task", id))
-}
-
-// runHolder shows a run as its agent and its task.
-func runHolder() kind {
-	return kind{show: func(s *session, id any) string {
-		run, err := client.Get[db.Run](s.ctx, s.api, fmt.Sprint("/runs/", id))
-		if err != nil {
-			return "a run of another company"
-		}
-		return run.AgentName + " for " + run.TaskKey
-	}}
 }

@@ -16,11 +16,15 @@ type transcript struct {
 	// whole also prints thinking, standard error and all of each tool's output.
 	whole bool
 
+	// run is the one whose events come now.
+	run db.Run
 	// usage is the current run's totals so far.
 	usage db.Payload
 	// ending is how the last run ended, in words.
-	ending  string
+	ending string
+	// denials counts the tool calls that work was denied, last in the run denied.
 	denials int
+	denied  db.Run
 }
 
 func (t *transcript) print(event db.Event) {
@@ -39,17 +43,28 @@ func (t *transcript) print(event db.Event) {
 	case connectors.EventUsage:
 		t.usage = event.Data
 	case "run.started":
-		t.remark(event.Text + ".")
+		t.remark(t.opening(event))
 	case "run.ended":
 		t.end(event)
 	default:
-		if isDenial(event) {
-			t.denials++
+		if isDenial(event) && t.run.Step != db.StepReview {
+			t.denials, t.denied = t.denials+1, t.run
 		}
 		if event.Transcript {
 			t.out.Text(terminal.Indent("["+event.Type+"] ", event.Text))
 		}
 	}
+}
+
+// opening says what a run is for.
+func (t *transcript) opening(event db.Event) string {
+	switch {
+	case t.run.Command != "":
+		return event.Text + ": " + terminal.Line(t.run.Command, previewWidth)
+	case t.run.Step == db.StepReview:
+		return t.run.AgentName + " started to review " + t.run.TaskKey + "."
+	}
+	return event.Text + "."
 }
 
 func isDenial(event db.Event) bool {

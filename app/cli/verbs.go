@@ -25,6 +25,8 @@ func (s *session) nounCommand(n noun) *cobra.Command {
 	switch n.name {
 	case "task":
 		cmd.AddCommand(s.taskCommands()...)
+	case "workspace":
+		cmd.AddCommand(s.about(n, n.verb("worktrees", "WORKSPACE", "List the worktrees that a workspace's tasks have"), s.listWorktrees))
 	case "connector":
 		cmd.AddCommand(s.checkCommand(n))
 	}
@@ -73,7 +75,11 @@ func (n noun) newChanges(cmd *cobra.Command, least, most int, fields []field) *c
 
 // read returns the body, in which the words fill the noun's subject.
 func (c *changes) read(s *session, n noun, words []string) (record, error) {
-	if err := c.fill(n.subject, words[:len(words)-len(c.command)]); err != nil {
+	key := n.subject
+	if n.name == "workspace" && len(words) == 1 && isRepositoryURL(words[0]) {
+		key = repoURLKey
+	}
+	if err := c.fill(key, words[:len(words)-len(c.command)]); err != nil {
 		return nil, err
 	}
 	body, err := c.body(s)
@@ -113,7 +119,7 @@ func (s *session) addCommand(n noun) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if _, given := body[n.subject]; !given {
+		if _, given := body[n.subject]; !given && body.text(repoURLKey) == "" {
 			return takes(1, 1)(cmd, nil)
 		}
 		path, err := s.listPath(n, strings.Join(args[:n.ownerArguments()], ""))
@@ -139,6 +145,9 @@ func (s *session) editCommand(n noun) *cobra.Command {
 			return err
 		}
 		body, err := c.read(s, n, args[1:])
+		if err == nil {
+			err = c.keepOtherCriteria(s, id, body)
+		}
 		if err != nil {
 			return err
 		}
@@ -164,6 +173,8 @@ func (s *session) confirm(done string, n noun, r record) {
 	switch n.name {
 	case "task":
 		text += " " + standing(r)
+	case "workspace":
+		text += aboutFolder(r)
 	case "connector":
 		text += " " + cmp.Or(withLocalTimes(r.text("detail")), "It is "+r.text("status")+".")
 	case "token":
@@ -233,10 +244,15 @@ func (s *session) about(n noun, cmd *cobra.Command, run func(id string) error) *
 func (s *session) showCommand(n noun) *cobra.Command {
 	return s.about(n, n.verb("show", n.placeholder(), "Show one "+n.name, "get", "view"), func(id string) error {
 		r, err := client.Get[record](s.ctx, s.api, n.path(id))
-		if err == nil {
-			s.out.Result(r, s.describe(r, n.all()))
+		if err != nil {
+			return err
 		}
-		return err
+		text := s.describe(r, n.all())
+		if r["submissionId"] != nil {
+			return s.showSubmitted(r, text)
+		}
+		s.out.Result(r, text)
+		return nil
 	})
 }
 

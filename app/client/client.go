@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -27,7 +28,7 @@ var ErrAway = errors.New("the app does not answer")
 // Client calls the API. Its paths are below /api/v1, and a refusal is an *api.Problem.
 type Client struct {
 	// Reconnect, if set, is asked where the app is when a stream breaks or a
-	// GET has no answer, and may wait for it. Changes are never sent twice.
+	// GET has no answer, and may wait for it. Only PostRepeatable sends a change twice.
 	Reconnect func(context.Context) (home.Server, error)
 
 	server atomic.Pointer[home.Server]
@@ -47,7 +48,7 @@ func direct(request *http.Request) (*http.Response, error) {
 }
 
 // open sends a request, and returns the body of its success.
-func (c *Client) open(ctx context.Context, method, path string, body []byte, lastEventID string) (io.ReadCloser, error) {
+func (c *Client) open(ctx context.Context, method, path string, body []byte, header http.Header) (io.ReadCloser, error) {
 	server := c.server.Load()
 	request, err := http.NewRequestWithContext(ctx, method, server.URL+api.Prefix+path, bytes.NewReader(body))
 	if err != nil {
@@ -55,9 +56,7 @@ func (c *Client) open(ctx context.Context, method, path string, body []byte, las
 	}
 	request.Header.Set("Authorization", "Bearer "+server.Token)
 	request.Header.Set("Content-Type", "application/json")
-	if lastEventID != "" {
-		request.Header.Set("Last-Event-ID", lastEventID)
-	}
+	maps.Copy(request.Header, header)
 	response, err := direct(request)
 	if err != nil {
 		return nil, away(ctx, err)
@@ -113,7 +112,7 @@ func pause(ctx context.Context) error {
 	}
 }
 
-func call[T any](ctx context.Context, c *Client, method, path string, body any) (result T, err error) {
+func call[T any](ctx context.Context, c *Client, method, path string, body any, header http.Header) (result T, err error) {
 	var text []byte
 	if body != nil {
 		if text, err = json.Marshal(body); err != nil {
@@ -123,7 +122,7 @@ func call[T any](ctx context.Context, c *Client, method, path string, body any) 
 	if len(text) > api.MaxBody {
 		return result, db.Errorf(db.Invalid, "The request is larger than the limit of %d MB.", api.MaxBody>>20)
 	}
-	answer, err := c.open(ctx, method, path, text, "")
+	answer, err := c.open(ctx, method, path, text, header)
 	if err != nil {
 		return result, err
 	}
@@ -139,8 +138,22 @@ func call[T any](ctx context.Context, c *Client, method, path string, body any) 
 
 // Get reads a record or a page.
 func Get[T any](ctx context.Context, c *Client, path string) (T, error) {
+	return repeat[T](ctx, c, http.MethodGet, path, nil)
+}
+
+// PostRepeatable is Post of a change that is safe to repeat, and waits for the app as Get does.
+func PostRepeatable[T any](ctx context.Context, c *Client, path string, body any) (T, error) {
+	return repeat[T](ctx, c, http.MethodPost, path, body)
+}
+
+// PostOnce is Post with an idempotency key: a repeat gets the first answer. An empty key is none.
+func PostOnce[T any](ctx context.Context, c *Client, path, key string, body any) (T, error) {
+	return call[T](ctx, c, http.MethodPost, path, body, http.Header{"Idempotency-Key": {key}})
+}
+
+func repeat[T any](ctx context.Context, c *Client, method, path string, body any) (T, error) {
 	for {
-		result, err := call[T](ctx, c, http.MethodGet, path, nil)
+		result, err := call[T](ctx, c, method, path, body, nil)
 		if err == nil {
 			return result, nil
 		}
@@ -152,17 +165,17 @@ func Get[T any](ctx context.Context, c *Client, path string) (T, error) {
 
 // Post sends body as JSON, or nothing if it is nil.
 func Post[T any](ctx context.Context, c *Client, path string, body any) (T, error) {
-	return call[T](ctx, c, http.MethodPost, path, body)
+	return call[T](ctx, c, http.MethodPost, path, body, nil)
 }
 
 // Patch changes the fields that body has.
 func Patch[T any](ctx context.Context, c *Client, path string, body any) (T, error) {
-	return call[T](ctx, c, http.MethodPatch, path, body)
+	return call[T](ctx, c, http.MethodPatch, path, body, nil)
 }
 
 // Delete removes a record.
 func Delete(ctx context.Context, c *Client, path string) error {
-	_, err := call[struct{}](ctx, c, http.MethodDelete, path, nil)
+	_, err := call[struct{}](ctx, c, http.MethodDelete, path, nil, nil)
 	return err
 }
 

@@ -39,11 +39,11 @@ func (c *Client) Follow(ctx context.Context, path string, after int64, handle Ha
 
 // read follows one connection, and moves after along.
 func (c *Client) read(ctx context.Context, path string, after *int64, handle Handler) (opened bool, err error) {
-	lastEventID := ""
+	header := http.Header{}
 	if *after > 0 {
-		lastEventID = strconv.FormatInt(*after, 10)
+		header.Set("Last-Event-ID", strconv.FormatInt(*after, 10))
 	}
-	body, err := c.open(ctx, http.MethodGet, path, nil, lastEventID)
+	body, err := c.open(ctx, http.MethodGet, path, nil, header)
 	if err != nil {
 		return false, err
 	}

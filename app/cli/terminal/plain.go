@@ -1,16 +1,11 @@
 package terminal
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
-)
 
-// sequences are the colours, cursor moves and titles that programs print.
-var sequences = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(\x07|\x1b\\)`)
-})
+	"github.com/agentco/agentco/ansi"
+)
 
 // steers reports whether a terminal would act on a character instead of showing it.
 func steers(r rune) bool {
@@ -20,9 +15,6 @@ func steers(r rune) bool {
 // Plain returns text that can only be shown. Escape sequences are dropped, a
 // carriage return starts a new line, and any other control becomes U+FFFD.
 func Plain(text string) string {
-	if strings.Contains(text, "\x1b") {
-		text = sequences().ReplaceAllString(text, "")
-	}
 	return strings.Map(func(r rune) rune {
 		switch {
 		case r == '\r':
@@ -31,7 +23,18 @@ func Plain(text string) string {
 			return unicode.ReplacementChar
 		}
 		return r
-	}, strings.ReplaceAll(text, "\r\n", "\n"))
+	}, strings.ReplaceAll(ansi.Strip(text), "\r\n", "\n"))
+}
+
+// Visible is for text of which nothing may be hidden, such as a diff. It puts a
+// picture, such as ␛, in the place of each control that Plain would act on.
+func Visible(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r < ' ' && steers(r) {
+			return '␀' + r
+		}
+		return r
+	}, text)
 }
 
 // Line returns Plain text on one line of at most so many characters.

@@ -3,11 +3,11 @@ package link
 import (
 	"context"
 	"encoding/json"
-	"regexp"
 	"strings"
 	"time"
 	"unicode"
 
+	"github.com/agentco/agentco/ansi"
 	"github.com/agentco/agentco/app/client"
 	"github.com/agentco/agentco/db"
 )
@@ -73,7 +73,7 @@ const noticeLine = 200
 
 // plainLine makes text one short line without terminal escapes.
 func plainLine(text string) string {
-	text = regexp.MustCompile(`\x1b(\[[0-?]*[ -/]*[@-~]|\][^\a\x1b]*(\a|\x1b\\))`).ReplaceAllString(text, "")
+	text = ansi.Strip(text)
 	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
 	line := []rune(strings.Join(words, " "))
 	if len(line) > noticeLine {

@@ -46,11 +46,12 @@ func (s *Starter) findAgent(ctx context.Context, req Request, result *Result) (h
 	return nil, probe.refusal()
 }
 
-// fits reports whether an agent may take the request. Another folder's script never does, unasked.
+// fits reports whether an agent may take the request. Its reviewer and another folder's script never do, unasked.
 func fits(a db.Agent, req Request, workspaceID string) bool {
 	return (a.Status == db.AgentIdle || a.Status == db.AgentRunning) &&
 		cmp.Or(req.AgentID, a.ID) == a.ID && cmp.Or(req.ConnectorID, a.ConnectorID) == a.ConnectorID &&
 		cmp.Or(req.Model, a.Model) == a.Model && cmp.Or(req.Autonomy, a.Autonomy) == a.Autonomy &&
+		(req.AgentID != "" || a.ID != req.ReviewerAgentID) &&
 		(req.AgentID != "" || len(a.Command) == 0 || a.WorkspaceID == nil || *a.WorkspaceID == workspaceID)
 }
 

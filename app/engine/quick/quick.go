@@ -3,6 +3,7 @@
 package quick
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -22,6 +23,9 @@ type Request struct {
 	ConnectorID string              `json:"connectorId,omitempty"`
 	Model       string              `json:"model,omitempty"`
 	Autonomy    connectors.Autonomy `json:"autonomy,omitempty" enum:"read_only,ask,auto" doc:"Picks or hires an agent with this autonomy. No agent is changed."`
+
+	ReviewerAgentID string         `json:"reviewerAgentId,omitempty" doc:"The task's reviewer. It does the work too only if agentId says so."`
+	Criteria        []db.Criterion `json:"criteria,omitempty" maxItems:"100" doc:"The task's criteria."`
 }
 
 // Result is the task with what it was given.
@@ -67,6 +71,9 @@ func (s *Starter) Start(ctx context.Context, req Request) (Result, error) {
 	}
 	result.Task, err = s.Store.CreateTask(ctx, result.Company.ID, func(task *db.TaskFields) error {
 		task.Title, task.Description, task.WorkspaceID, task.AssigneeAgentID = title, description, &result.Workspace.ID, &result.Agent.ID
+		if task.Criteria = req.Criteria; req.ReviewerAgentID != "" {
+			task.ReviewerAgentID = &req.ReviewerAgentID
+		}
 		return nil
 	})
 	return result, err
@@ -90,8 +97,8 @@ func split(prompt string) (title, description string) {
 
 // findPlace finds the company and its workspace on the folder, where they exist.
 func (s *Starter) findPlace(ctx context.Context, req Request, folder string, result *Result) error {
-	if req.AgentID != "" && req.CompanyID == "" {
-		agent, err := s.Store.Agent(ctx, req.AgentID)
+	if named := cmp.Or(req.AgentID, req.ReviewerAgentID); named != "" && req.CompanyID == "" {
+		agent, err := s.Store.Agent(ctx, named)
 		if err != nil {
 			return err
 		}

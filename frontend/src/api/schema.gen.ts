@@ -240,6 +240,30 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/companies/{id}/operations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List a company's operations, newest first
+         * @description Takes the read scope, or a run's token within its own company.
+         */
+        get: operations["list-companies-operations"];
+        put?: never;
+        /**
+         * Start an operation for each of several tasks, or for none
+         * @description Takes the write scope.
+         */
+        post: operations["start-batch"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/companies/{id}/projects": {
         parameters: {
             query?: never;
@@ -444,6 +468,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/demo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add a sample company with scripted agents. One of its workers is then killed, which leaves a task to resume
+         * @description Takes the admin scope.
+         */
+        post: operations["start-demo"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/doctor": {
         parameters: {
             query?: never;
@@ -520,12 +564,52 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Get one operation
+         * Get one operation, or await its end
          * @description Takes the read scope, or a run's token within its own company.
          */
         get: operations["get-operation"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/operations/{id}/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Reopen an operation that was cut short, where that repeats no work
+         * @description Takes the write scope.
+         */
+        post: operations["resume-operation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/operations/{id}/stop": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Stop one operation, and wait until its processes are gone
+         * @description Takes the write scope.
+         */
+        post: operations["stop-operation"];
         delete?: never;
         options?: never;
         head?: never;
@@ -574,6 +658,26 @@ export interface paths {
          * @description Takes the write scope.
          */
         post: operations["create-quick-task"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/rewinds/{id}/undo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Bring back what a rewind took
+         * @description Takes the write scope.
+         */
+        post: operations["undo-rewind"];
         delete?: never;
         options?: never;
         head?: never;
@@ -660,6 +764,70 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/runs/{id}/rewind": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Show what rewinding to before a run would do
+         * @description Takes the read scope.
+         */
+        get: operations["plan-rewind"];
+        put?: never;
+        /**
+         * Take a task's files and transcript back to before a run
+         * @description Takes the write scope.
+         */
+        post: operations["rewind"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{id}/submission": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Store the result of a live work run
+         * @description Takes the write scope, or a run's token within its own company.
+         */
+        post: operations["submit-work"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{id}/verdicts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Store the verdicts of a live review run
+         * @description Takes the write scope, or a run's token within its own company.
+         */
+        post: operations["report-review"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/settings": {
         parameters: {
             query?: never;
@@ -732,6 +900,26 @@ export interface paths {
         patch: operations["update-task"];
         trace?: never;
     };
+    "/api/v1/tasks/{id}/accept": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Accept submitted work, and merge its branch if it has one
+         * @description Takes the write scope.
+         */
+        post: operations["accept-task"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/tasks/{id}/comments": {
         parameters: {
             query?: never;
@@ -750,6 +938,86 @@ export interface paths {
          * @description Takes the write scope, or a run's token within its own company.
          */
         post: operations["create-comment"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tasks/{id}/diff": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the files that a task's work changes
+         * @description Takes the read scope, or a run's token within its own company.
+         */
+        get: operations["get-diff"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tasks/{id}/operations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List a task's operations, newest first
+         * @description Takes the read scope, or a run's token within its own company.
+         */
+        get: operations["list-tasks-operations"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tasks/{id}/patch": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get the change to one file of a task's diff
+         * @description Takes the read scope, or a run's token within its own company.
+         */
+        get: operations["get-patch"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tasks/{id}/pull-request": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Push a task's branch and open a pull request with gh, instead of merging it here
+         * @description Takes the write scope.
+         */
+        post: operations["open-pull-request"];
         delete?: never;
         options?: never;
         head?: never;
@@ -776,6 +1044,66 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/tasks/{id}/review": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Review a task's last submission again, without redoing it
+         * @description Takes the write scope.
+         */
+        post: operations["review-again"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tasks/{id}/reviews": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List a task's reviews, newest first
+         * @description Takes the read scope, or a run's token within its own company.
+         */
+        get: operations["list-tasks-reviews"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tasks/{id}/rewinds": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List a task's rewinds, newest first
+         * @description Takes the read scope, or a run's token within its own company.
+         */
+        get: operations["list-tasks-rewinds"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/tasks/{id}/runs": {
         parameters: {
             query?: never;
@@ -790,6 +1118,26 @@ export interface paths {
         get: operations["list-tasks-runs"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tasks/{id}/send-back": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Return submitted work to its agent, with the new comments and what its review found
+         * @description Takes the write scope.
+         */
+        post: operations["send-back"];
         delete?: never;
         options?: never;
         head?: never;
@@ -816,6 +1164,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/tasks/{id}/start": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Start an operation that takes a task through its work and review
+         * @description Takes the write scope.
+         */
+        post: operations["start-task"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/tasks/{id}/stop": {
         parameters: {
             query?: never;
@@ -826,10 +1194,30 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Stop a task's run, and wait until its processes are gone
+         * Stop all that is under way or queued on a task, and wait until its processes are gone
          * @description Takes the write scope.
          */
         post: operations["stop-task"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tasks/{id}/submissions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List a task's submissions, newest first
+         * @description Takes the read scope, or a run's token within its own company.
+         */
+        get: operations["list-tasks-submissions"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -880,6 +1268,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/tools": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Say which optional programs are installed
+         * @description Takes the read scope.
+         */
+        get: operations["get-tools"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/workspaces/{id}": {
         parameters: {
             query?: never;
@@ -906,6 +1314,26 @@ export interface paths {
          * @description Takes the write scope.
          */
         patch: operations["update-workspace"];
+        trace?: never;
+    };
+    "/api/v1/workspaces/{id}/worktrees": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the worktrees that a workspace has, oldest first
+         * @description Takes the read scope, or a run's token within its own company.
+         */
+        get: operations["list-workspaces-worktrees"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/health": {
@@ -1044,6 +1472,29 @@ export interface components {
             title?: string;
             workspaceId?: string | null;
         };
+        Artifact: {
+            description?: string;
+            /** @description A file or folder, relative to the folder of the work. */
+            path?: string;
+            /** @description Or an http or https address. */
+            url?: string;
+        };
+        BatchRequest: {
+            /**
+             * Format: date-time
+             * @description Past it no agent starts, a live one is stopped, and the operation fails.
+             */
+            deadline?: string;
+            /** @description Becomes a comment when the operation's turn comes. */
+            message?: string;
+            /**
+             * @description If the task has an operation already: wait for it (the default), refuse, stop it, or stop it and rewind its live run.
+             * @enum {string}
+             */
+            onBusy?: "queue" | "reject" | "interrupt" | "rollback";
+            /** @description Ids or keys. */
+            taskIds: string[];
+        };
         BrowserLink: {
             /** @description Good for one use within ten minutes. */
             url: string;
@@ -1062,20 +1513,47 @@ export interface components {
             /** Format: date-time */
             createdAt: string;
             id: string;
+            /**
+             * Format: int64
+             * @description The number of that line; 0 for none.
+             */
+            line: number;
+            /** @description For a comment on a line of the task's diff: the file. */
+            path: string;
+            /** @description The text of that line, by which the agent finds it. */
+            quote: string;
             taskId: string;
             /** Format: date-time */
             updatedAt: string;
         };
         CommentFields: {
             body?: string;
+            /**
+             * Format: int64
+             * @description The number of that line; 0 for none.
+             */
+            line?: number;
+            /** @description For a comment on a line of the task's diff: the file. */
+            path?: string;
+            /** @description The text of that line, by which the agent finds it. */
+            quote?: string;
         };
         Company: {
+            /** @description Accept work whose review passed, unasked. */
+            autoAccept: boolean;
+            /** @description Send work whose review failed back to its agent, unasked. */
+            autoSendBack: boolean;
             /** Format: date-time */
             createdAt: string;
             description: string;
             id: string;
             /** @description Starts the key of each of its tasks. */
             keyPrefix: string;
+            /**
+             * Format: int64
+             * @description How often in a row a task goes back to its agent unasked, after a failed review or merge; by default 3.
+             */
+            maxRounds: number;
             mission: string;
             name: string;
             /**
@@ -1087,7 +1565,16 @@ export interface components {
             updatedAt: string;
         };
         CompanyFields: {
+            /** @description Accept work whose review passed, unasked. */
+            autoAccept?: boolean;
+            /** @description Send work whose review failed back to its agent, unasked. */
+            autoSendBack?: boolean;
             description?: string;
+            /**
+             * Format: int64
+             * @description How often in a row a task goes back to its agent unasked, after a failed review or merge; by default 3.
+             */
+            maxRounds?: number;
             mission?: string;
             name?: string;
             /**
@@ -1140,6 +1627,12 @@ export interface components {
             name?: string;
             notes?: string;
         };
+        Criterion: {
+            /** @description Or a shell command that must exit 0. Setting one takes the admin scope. */
+            command?: string;
+            /** @description A sentence for the reviewer to judge. */
+            text?: string;
+        };
         Day: {
             /**
              * Format: double
@@ -1171,6 +1664,16 @@ export interface components {
              */
             unpriced: number;
         };
+        Diff: {
+            /** Format: int64 */
+            added: number;
+            /** Format: int64 */
+            deleted: number;
+            /** Format: int64 */
+            fileCount: number;
+            /** @description The first 1,000, by path. */
+            files: components["schemas"]["FileChange"][];
+        };
         Event: {
             /** @description user, system or agent:<id>. */
             actor: string;
@@ -1197,6 +1700,30 @@ export interface components {
             transcript: boolean;
             /** @description For a change of state, <subjectType>.<verb>, such as task.updated or run.ended. For a transcript: text, thinking, tool_call, tool_result, usage, error, notice or stderr. */
             type: string;
+        };
+        Feedback: {
+            /** @description Becomes a comment. */
+            body?: string;
+        };
+        FileChange: {
+            /** Format: int64 */
+            added: number;
+            binary: boolean;
+            /** Format: int64 */
+            deleted: number;
+            path: string;
+            /** @enum {string} */
+            status: "added" | "modified" | "deleted";
+        };
+        Finding: {
+            /** @description What shows it: files, lines, behaviour. */
+            evidence: string;
+            /**
+             * Format: int64
+             * @description The criterion's number.
+             */
+            number: number;
+            passed: boolean;
         };
         Goal: {
             companyId: string;
@@ -1291,8 +1818,23 @@ export interface components {
             /** @description Pass it as after to get the next page; null on the last one. */
             next: string | null;
         };
+        ListOperation: {
+            items: components["schemas"]["Operation"][];
+            /** @description Pass it as after to get the next page; null on the last one. */
+            next: string | null;
+        };
         ListProject: {
             items: components["schemas"]["Project"][];
+            /** @description Pass it as after to get the next page; null on the last one. */
+            next: string | null;
+        };
+        ListReview: {
+            items: components["schemas"]["Review"][];
+            /** @description Pass it as after to get the next page; null on the last one. */
+            next: string | null;
+        };
+        ListRewind: {
+            items: components["schemas"]["Rewind"][];
             /** @description Pass it as after to get the next page; null on the last one. */
             next: string | null;
         };
@@ -1303,6 +1845,11 @@ export interface components {
         };
         ListSession: {
             items: components["schemas"]["Session"][];
+            /** @description Pass it as after to get the next page; null on the last one. */
+            next: string | null;
+        };
+        ListSubmission: {
+            items: components["schemas"]["Submission"][];
             /** @description Pass it as after to get the next page; null on the last one. */
             next: string | null;
         };
@@ -1318,6 +1865,11 @@ export interface components {
         };
         ListWorkspace: {
             items: components["schemas"]["Workspace"][];
+            /** @description Pass it as after to get the next page; null on the last one. */
+            next: string | null;
+        };
+        ListWorktree: {
+            items: components["schemas"]["Worktree"][];
             /** @description Pass it as after to get the next page; null on the last one. */
             next: string | null;
         };
@@ -1353,23 +1905,48 @@ export interface components {
             notes?: string;
         };
         Operation: {
+            batchId: string | null;
             companyId: string;
             /** Format: date-time */
             createdAt: string;
+            /** Format: date-time */
+            deadline: string | null;
+            /** @description Why it stopped or failed. */
+            detail: string;
             /**
              * Format: int64
-             * @description Rises with a stop. A run of an older epoch can no longer decide the outcome.
+             * @description Rises with a stop and with a resume. A run of an older epoch can no longer decide anything.
              */
             epoch: number;
             id: string;
             /** @enum {string} */
+            kind: "work" | "review" | "merge";
+            /** @description Its live run. */
+            runId: string | null;
+            /**
+             * @description queued waits for the task's earlier operations. setup, criteria and check run the workspace's set-up command, the task's commands and the workspace's check command. merge makes the merged result, and land moves the branch to it.
+             * @enum {string}
+             */
+            stage: "queued" | "rollback" | "work" | "setup" | "criteria" | "review" | "merge" | "check" | "land";
+            /** @enum {string} */
             status: "running" | "stopping" | "stopped" | "completed" | "failed";
             taskId: string;
+            taskKey: string;
             /** Format: date-time */
             updatedAt: string;
         };
+        OperationBatch: {
+            id: string;
+            items: components["schemas"]["Operation"][];
+        };
+        Patch: {
+            /** @description The hunks of a unified diff; empty for a binary file. */
+            patch: string;
+            /** @description Set, with no patch, if that would be over 256 KB. */
+            tooLarge: boolean;
+        };
         Problem: {
-            /** @description invalid, not_found, busy, conflict, stale, unauthorized, forbidden, too_large, unavailable or internal. */
+            /** @description invalid, not_found, busy, conflict, stale, resume_not_safe, unauthorized, forbidden, too_large, unavailable or internal. */
             code: string;
             /** @description The cause and the way out, for people. */
             detail: string;
@@ -1422,11 +1999,15 @@ export interface components {
             /** @description By default the one that has the folder as a workspace, else the first that is active, else a new one. */
             companyId?: string;
             connectorId?: string;
+            /** @description The task's criteria. */
+            criteria?: components["schemas"]["Criterion"][];
             /** @description The absolute path of the folder to work in. */
             folder: string;
             model?: string;
             /** @description Its first line becomes the title. */
             prompt: string;
+            /** @description The task's reviewer. It does the work too only if agentId says so. */
+            reviewerAgentId?: string;
         };
         QuickTaskResult: {
             agent: components["schemas"]["Agent"];
@@ -1458,6 +2039,13 @@ export interface components {
              */
             requeued: number;
         };
+        Reopening: {
+            /**
+             * Format: date-time
+             * @description Replaces its deadline.
+             */
+            deadline?: string;
+        };
         Report: {
             checks: components["schemas"]["Check"][];
             /** @description False if any check failed. */
@@ -1468,10 +2056,63 @@ export interface components {
             /** @description Another agent, which starts from the handoff. */
             assigneeAgentId?: string;
         };
+        Review: {
+            companyId: string;
+            /** Format: date-time */
+            createdAt: string;
+            id: string;
+            operationId: string;
+            /**
+             * @description undecided: nothing failed, but there was no reviewer for the sentences. incomplete: it was cut short.
+             * @enum {string}
+             */
+            status: "running" | "passed" | "failed" | "undecided" | "incomplete";
+            submissionId: string;
+            taskId: string;
+            /** Format: date-time */
+            updatedAt: string;
+            verdicts: components["schemas"]["Verdict"][];
+        };
+        ReviewReport: {
+            /** @description Exactly one for each criterion that is a sentence. */
+            verdicts: components["schemas"]["Finding"][];
+        };
+        Rewind: {
+            companyId: string;
+            /** Format: date-time */
+            createdAt: string;
+            /** Format: int64 */
+            fileCount: number;
+            id: string;
+            /** @description The first of the runs that it took back. */
+            runId: string;
+            taskId: string;
+            /** @description Only a task's last rewind can be undone, and only until its next run. */
+            undoable: boolean;
+            /** Format: date-time */
+            undoneAt: string | null;
+            /** Format: date-time */
+            updatedAt: string;
+        };
+        RewindPlan: {
+            /** @description Files that someone else has changed since. With any, the rewind is refused. */
+            conflicts: string[];
+            /** Format: int64 */
+            fileCount: number;
+            /** @description What happens to each file; the first 1,000. */
+            files: components["schemas"]["FileChange"][];
+            /**
+             * Format: int64
+             * @description The work runs that it takes back.
+             */
+            runCount: number;
+        };
         Run: {
-            /** @description Null once the agent has been removed. */
+            /** @description Null for a command, and once the agent has been removed. */
             agentId: string | null;
             agentName: string;
+            /** @description The shell command of a run of kind command. */
+            command: string;
             companyId: string;
             connectorId: string;
             /** Format: date-time */
@@ -1489,17 +2130,22 @@ export interface components {
             kind: "work" | "review" | "reply" | "command";
             model: string;
             operationId: string;
-            /** @description Why it did not succeed: process_lost, lease_lost, app_away, time_limit, idle_limit, stop_requested, rate_limited, agent_error, auth_required, session_lost, not_installed, folder_missing or start_failed. */
+            /** @description Why it did not succeed: process_lost, lease_lost, app_away, time_limit, idle_limit, deadline, stop_requested, rate_limited, agent_error, auth_required, session_lost, not_installed, folder_missing, start_failed or git_failed. */
             reason: string | null;
             /** @description The last text of a run that succeeded. */
             result: string;
-            sessionId: string;
+            /** @description The rewind that took it back. Its transcript and handoff are hidden until that is undone. */
+            rewindId: string | null;
+            /** @description Only a work run has one. */
+            sessionId: string | null;
             /** Format: date-time */
             startedAt: string | null;
             /** @enum {string} */
             status: "queued" | "running" | "succeeded" | "failed" | "stopped" | "expired" | "interrupted";
             /** @description The end of the agent's standard error, if it did not succeed. */
             stderr: string;
+            /** @enum {string} */
+            step: "work" | "review" | "setup" | "criterion" | "check";
             taskId: string;
             taskKey: string;
             /** Format: date-time */
@@ -1519,7 +2165,7 @@ export interface components {
             createdAt: string;
             folder: string;
             id: string;
-            /** @description max_runs, max_tokens, max_age_hours, moved (to another agent, connector or folder) or session_lost. */
+            /** @description max_runs, max_tokens, max_age_hours, moved (to another agent, connector or folder), session_lost or rewound. */
             rotationReason: string | null;
             /** Format: int64 */
             runCount: number;
@@ -1564,6 +2210,39 @@ export interface components {
             /** @description How long an agent gets to end by itself before it is killed. */
             stopGrace?: string;
         };
+        StartOptions: {
+            /**
+             * Format: date-time
+             * @description Past it no agent starts, a live one is stopped, and the operation fails.
+             */
+            deadline?: string;
+            /** @description Becomes a comment when the operation's turn comes. */
+            message?: string;
+            /**
+             * @description If the task has an operation already: wait for it (the default), refuse, stop it, or stop it and rewind its live run.
+             * @enum {string}
+             */
+            onBusy?: "queue" | "reject" | "interrupt" | "rollback";
+        };
+        Submission: {
+            agentName: string;
+            artifacts?: components["schemas"]["Artifact"][];
+            /** @description The commit that holds exactly this work; empty without git, and until its run has ended. */
+            checkpoint: string;
+            companyId: string;
+            /** Format: date-time */
+            createdAt: string;
+            id: string;
+            runId: string;
+            summary: string;
+            taskId: string;
+            /** Format: date-time */
+            updatedAt: string;
+        };
+        SubmissionFields: {
+            artifacts?: components["schemas"]["Artifact"][];
+            summary: string;
+        };
         Summary: {
             /** @description Oldest first, and ending with today. */
             days: components["schemas"]["Day"][];
@@ -1574,11 +2253,15 @@ export interface components {
             blockedReason: string | null;
             /** @description Tasks that must be done or cancelled before this one starts. */
             blockerIds: string[];
+            /** @description The branch of its worktree, while it has one. */
+            branch: string | null;
             /** @description The live run that holds the task. */
             checkoutRunId: string | null;
             companyId: string;
             /** Format: date-time */
             createdAt: string;
+            /** @description What the work must meet. With any, or with a reviewer, finished work goes to in_review. */
+            criteria: components["schemas"]["Criterion"][];
             description: string;
             /** @description Where its next run works; null for the agent's own folder. */
             effectiveWorkspaceId: string | null;
@@ -1586,19 +2269,45 @@ export interface components {
             /** @description A short name such as ACME-12, accepted wherever a path takes a task's id. */
             key: string;
             lastRunId: string | null;
+            /** @description The operation that is under way. */
+            operationId: string | null;
             parentId: string | null;
             /** @enum {string} */
             priority: "urgent" | "high" | "medium" | "low";
             projectId: string | null;
+            pullRequestUrl: string | null;
+            /**
+             * @description That of the submission's last review.
+             * @enum {string|null}
+             */
+            reviewStatus: "running" | "passed" | "failed" | "undecided" | "incomplete" | null;
+            /** @description The agent that judges the criteria that are sentences. */
+            reviewerAgentId: string | null;
+            /**
+             * Format: int64
+             * @description How often in a row it has gone back to its agent unasked.
+             */
+            rounds: number;
+            /** @description For a task in review: why its last operation stopped or failed. */
+            setback: string | null;
+            /**
+             * @description That operation's stage.
+             * @enum {string|null}
+             */
+            stage: "rollback" | "work" | "setup" | "criteria" | "review" | "merge" | "check" | "land" | null;
             /**
              * @description By default todo with an assignee, else backlog. Only a run sets in_progress, and changing that stops the run.
              * @enum {string}
              */
             status: "backlog" | "todo" | "in_progress" | "in_review" | "blocked" | "done" | "cancelled";
+            /** @description The submission of its last work run. */
+            submissionId: string | null;
+            /** @description What that branch is merged into. */
+            target: string | null;
             title: string;
             /** Format: date-time */
             updatedAt: string;
-            /** @description What a todo task waits for. */
+            /** @description What a todo task, or the next step of its review or merge, waits for. */
             waiting?: components["schemas"]["Waiting"];
             /** @description When null: its project's, else its agent's, else the company's primary one. */
             workspaceId: string | null;
@@ -1623,11 +2332,15 @@ export interface components {
             assigneeAgentId?: string | null;
             /** @description Tasks that must be done or cancelled before this one starts. */
             blockerIds?: string[];
+            /** @description What the work must meet. With any, or with a reviewer, finished work goes to in_review. */
+            criteria?: components["schemas"]["Criterion"][];
             description?: string;
             parentId?: string | null;
             /** @enum {string} */
             priority?: "urgent" | "high" | "medium" | "low";
             projectId?: string | null;
+            /** @description The agent that judges the criteria that are sentences. */
+            reviewerAgentId?: string | null;
             /**
              * @description By default todo with an assignee, else backlog. Only a run sets in_progress, and changing that stops the run.
              * @enum {string}
@@ -1650,6 +2363,10 @@ export interface components {
             name: string;
             scopes: ("read" | "write" | "approve" | "admin")[];
         };
+        Tools: {
+            /** @description GitHub's CLI, which opens pull requests. */
+            gh: boolean;
+        };
         Usage: {
             /**
              * Format: int64
@@ -1663,22 +2380,50 @@ export interface components {
             /** Format: int64 */
             outputTokens: number | null;
         };
+        Verdict: {
+            /** @description Or a shell command that must exit 0. Setting one takes the admin scope. */
+            command?: string;
+            evidence: string;
+            /** @description The reviewer's name, for a sentence. */
+            judge?: string;
+            /**
+             * Format: int64
+             * @description Counts from 1.
+             */
+            number: number;
+            /** @description Null until it has been judged. */
+            passed: boolean | null;
+            runId?: string;
+            /** @description A sentence for the reviewer to judge. */
+            text?: string;
+        };
         Waiting: {
             /** @enum {string} */
-            for: "assignee" | "company" | "agent_paused" | "blockers" | "subtasks" | "rate_limit" | "agent" | "folder" | "slot";
+            for: "assignee" | "company" | "agent_paused" | "blockers" | "subtasks" | "rate_limit" | "agent" | "folder" | "operation" | "slot";
             text: string;
         };
         Workspace: {
+            /** @description A shell command that must pass on the merged result before a merge. Setting it takes the admin scope. */
+            checkCommand: string;
             companyId: string;
+            /** @description Untracked files, folders or patterns, such as .env, that are copied into each worktree and never committed. */
+            copyFiles: string[];
             /** Format: date-time */
             createdAt: string;
+            /** @description Whether the folder is in a git repository, which worktrees, checkpoints, diffs and rewinds need. */
+            git: boolean;
             id: string;
             /** @description The company's primary workspace takes the tasks that name no other. */
             isPrimary: boolean;
-            /** @enum {string} */
-            isolation: "shared";
-            /** @description The absolute path of an existing folder. */
+            /**
+             * @description A folder that is not in git works as shared, whatever this says.
+             * @enum {string}
+             */
+            isolation: "shared" | "worktree";
+            /** @description The absolute path of a folder. If a new workspace has a repoUrl and this is empty, or names a folder that is missing or empty, the repository is cloned. */
             localPath: string;
+            /** @description Who holds it, in words. That can also be a review, a merge or a rewind. */
+            lockHolder: string | null;
             /** @description The run that holds this folder, or one above or below it. */
             lockHolderRunId: string | null;
             /** @description By default the folder's name. */
@@ -1687,20 +2432,49 @@ export interface components {
             realPath: string;
             repoRef: string;
             repoUrl: string;
+            /** @description A shell command that is run in each new worktree. Setting it takes the admin scope. */
+            setupCommand: string;
             /** Format: date-time */
             updatedAt: string;
         };
         WorkspaceFields: {
+            /** @description A shell command that must pass on the merged result before a merge. Setting it takes the admin scope. */
+            checkCommand?: string;
+            /** @description Untracked files, folders or patterns, such as .env, that are copied into each worktree and never committed. */
+            copyFiles?: string[];
             /** @description The company's primary workspace takes the tasks that name no other. */
             isPrimary?: boolean;
-            /** @enum {string} */
-            isolation?: "shared";
-            /** @description The absolute path of an existing folder. */
+            /**
+             * @description A folder that is not in git works as shared, whatever this says.
+             * @enum {string}
+             */
+            isolation?: "shared" | "worktree";
+            /** @description The absolute path of a folder. If a new workspace has a repoUrl and this is empty, or names a folder that is missing or empty, the repository is cloned. */
             localPath?: string;
             /** @description By default the folder's name. */
             name?: string;
             repoRef?: string;
             repoUrl?: string;
+            /** @description A shell command that is run in each new worktree. Setting it takes the admin scope. */
+            setupCommand?: string;
+        };
+        Worktree: {
+            /** @description Empty until its first run has made it. */
+            branch: string;
+            companyId: string;
+            /** Format: date-time */
+            createdAt: string;
+            folder: string;
+            id: string;
+            /** @description Why it was not removed when its task was closed. */
+            kept: string | null;
+            pullRequestUrl: string | null;
+            /** @description The ref that it is merged into. */
+            target: string;
+            taskKey: string;
+            /** Format: date-time */
+            updatedAt: string;
+            workspaceId: string;
         };
     };
     responses: never;
@@ -1813,6 +2587,8 @@ export interface operations {
                 /** @description The next of the page before. */
                 after?: string;
                 status?: "queued" | "running" | "succeeded" | "failed" | "stopped" | "expired" | "interrupted";
+                /** @description Also the runs that a rewind took back. */
+                rewound?: boolean;
             };
             header?: never;
             path: {
@@ -2331,6 +3107,77 @@ export interface operations {
             };
         };
     };
+    "list-companies-operations": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next of the page before. */
+                after?: string;
+                batchId?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListOperation"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "start-batch": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BatchRequest"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["OperationBatch"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "list-companies-projects": {
         parameters: {
             query?: {
@@ -2408,6 +3255,8 @@ export interface operations {
                 /** @description The next of the page before. */
                 after?: string;
                 status?: "queued" | "running" | "succeeded" | "failed" | "stopped" | "expired" | "interrupted";
+                /** @description Also the runs that a rewind took back. */
+                rewound?: boolean;
             };
             header?: never;
             path: {
@@ -2852,6 +3701,35 @@ export interface operations {
             };
         };
     };
+    "start-demo": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Company"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "get-doctor": {
         parameters: {
             query?: {
@@ -3016,6 +3894,75 @@ export interface operations {
     };
     "get-operation": {
         parameters: {
+            query?: {
+                /** @description Answer when it has ended, or after this many seconds. */
+                wait?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Operation"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "resume-operation": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Reopening"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Operation"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "stop-operation": {
+        parameters: {
             query?: never;
             header?: never;
             path: {
@@ -3173,6 +4120,37 @@ export interface operations {
             };
         };
     };
+    "undo-rewind": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Rewind"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "get-run": {
         parameters: {
             query?: never;
@@ -3298,6 +4276,138 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["History"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "plan-rewind": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RewindPlan"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    rewind: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Rewind"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "submit-work": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SubmissionFields"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Submission"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "report-review": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ReviewReport"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Review"];
                 };
             };
             /** @description Error */
@@ -3498,6 +4608,40 @@ export interface operations {
             };
         };
     };
+    "accept-task": {
+        parameters: {
+            query?: {
+                /** @description How many seconds to wait for the merge. After that it goes on as the task's operation. */
+                wait?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "list-tasks-comments": {
         parameters: {
             query?: {
@@ -3568,6 +4712,136 @@ export interface operations {
             };
         };
     };
+    "get-diff": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Diff"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "list-tasks-operations": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next of the page before. */
+                after?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListOperation"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-patch": {
+        parameters: {
+            query: {
+                path: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Patch"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "open-pull-request": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "resume-task": {
         parameters: {
             query?: never;
@@ -3603,6 +4877,107 @@ export interface operations {
             };
         };
     };
+    "review-again": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Operation"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "list-tasks-reviews": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next of the page before. */
+                after?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListReview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "list-tasks-rewinds": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next of the page before. */
+                after?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListRewind"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "list-tasks-runs": {
         parameters: {
             query?: {
@@ -3610,6 +4985,8 @@ export interface operations {
                 /** @description The next of the page before. */
                 after?: string;
                 status?: "queued" | "running" | "succeeded" | "failed" | "stopped" | "expired" | "interrupted";
+                /** @description Also the runs that a rewind took back. */
+                rewound?: boolean;
             };
             header?: never;
             path: {
@@ -3626,6 +5003,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ListRun"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "send-back": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Feedback"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
                 };
             };
             /** @description Error */
@@ -3674,6 +5086,41 @@ export interface operations {
             };
         };
     };
+    "start-task": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["StartOptions"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Operation"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "stop-task": {
         parameters: {
             query?: never;
@@ -3692,6 +5139,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Task"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "list-tasks-submissions": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next of the page before. */
+                after?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListSubmission"];
                 };
             };
             /** @description Error */
@@ -3800,6 +5282,35 @@ export interface operations {
             };
         };
     };
+    "get-tools": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Tools"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "get-workspace": {
         parameters: {
             query?: never;
@@ -3882,6 +5393,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Workspace"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "list-workspaces-worktrees": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next of the page before. */
+                after?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListWorktree"];
                 };
             };
             /** @description Error */

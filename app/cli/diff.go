@@ -1,0 +1,132 @@
+package cli
+
+import (
+	"fmt"
+	"net/url"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/agentco/agentco/app/cli/terminal"
+	"github.com/agentco/agentco/app/client"
+	"github.com/agentco/agentco/app/engine/folders"
+	"github.com/agentco/agentco/app/workspace"
+	"github.com/agentco/agentco/db"
+)
+
+// mostPatches bounds the wait, since each patch is a request of its own.
+const mostPatches = 100
+
+// changedFile has no patch where it is only listed.
+type changedFile struct {
+	workspace.FileChange
+	*folders.Patch
+}
+
+func (s *session) diffCommand(n noun) *cobra.Command {
+	cmd := n.verb("diff", "TASK [PATH]", "Print what a task's work changes: all of it, or one file or folder")
+	cmd.Example = "  agentco task diff ACME-1 --stat\n  agentco task diff ACME-1 src/parse.go"
+	stat := cmd.Flags().Bool("stat", false, "print only the list of files")
+	return s.aboutTaskAnd(cmd, func(id, only string) error {
+		diff, err := client.Get[folders.Diff](s.ctx, s.api, n.path(id)+"/diff")
+		if only = path.Clean(filepath.ToSlash(only)); err == nil && only != "." {
+			diff, err = s.narrow(id, diff, only)
+		}
+		if err != nil {
+			return err
+		}
+		if diff.FileCount == 0 {
+			s.out.Remark("%s changes no file.", s.label("task", id))
+		} else {
+			s.out.Text(fmt.Sprintf("%s%s, +%d -%d", fileList(diff.Files, diff.FileCount), count(diff.FileCount, "file"), diff.Added, diff.Deleted))
+		}
+		files := make([]changedFile, len(diff.Files))
+		for i, file := range diff.Files {
+			if files[i].FileChange = file; *stat || i >= mostPatches {
+				continue
+			}
+			patch, err := s.patchOf(id, file.Path)
+			if err != nil {
+				return err
+			}
+			if s.out.Text(patchText(file, patch)); s.out.JSON {
+				files[i].Patch = &patch
+			}
+		}
+		if !*stat && diff.FileCount > mostPatches {
+			s.out.Remark("Only the first %d files are shown in full. Name a file or a folder to see another.", mostPatches)
+		}
+		s.out.Data(record{"files": files, "fileCount": diff.FileCount, "added": diff.Added, "deleted": diff.Deleted})
+		return nil
+	})
+}
+
+// aboutTaskAnd is about, for a task and one more argument that may be left out.
+func (s *session) aboutTaskAnd(cmd *cobra.Command, run func(id, more string) error) *cobra.Command {
+	s.about(taskNoun(), cmd, func(id string) error { return run(id, cmd.Flags().Arg(1)) }).Args = takes(1, 2)
+	return cmd
+}
+
+func (s *session) patchOf(taskID, file string) (folders.Patch, error) {
+	return client.Get[folders.Patch](s.ctx, s.api, "/tasks/"+taskID+"/patch?path="+url.QueryEscape(file))
+}
+
+// narrow returns the part of a diff that is one file, or in one folder.
+func (s *session) narrow(taskID string, diff folders.Diff, only string) (folders.Diff, error) {
+	cut := diff.FileCount > len(diff.Files)
+	part := folders.Diff{Files: slices.DeleteFunc(diff.Files, func(file workspace.FileChange) bool { return !strings.HasPrefix(file.Path+"/", only+"/") })}
+	if cut && (len(part.Files) != 1 || part.Files[0].Path != only) {
+		patch, err := s.patchOf(taskID, only)
+		if err != nil {
+			return part, err
+		}
+		if len(part.Files) == 0 && patch != (folders.Patch{}) {
+			added, deleted := strings.Count(patch.Patch, "\n+"), strings.Count(patch.Patch, "\n-")
+			part.Files = []workspace.FileChange{{Path: only, Status: "changed", Added: added, Deleted: deleted}}
+		} else {
+			s.out.Remark("Only the first %d files of the diff are searched for a folder or a binary file.", folders.MaxDiffFiles)
+		}
+	}
+	if part.FileCount = len(part.Files); part.FileCount == 0 {
+		return part, db.Errorf(db.NotFound, `The diff has no %q. "agentco task diff %s --stat" lists its paths.`, only, s.label("task", taskID))
+	}
+	for _, file := range part.Files {
+		part.Added, part.Deleted = part.Added+file.Added, part.Deleted+file.Deleted
+	}
+	return part, nil
+}
+
+// fileName is a path on one line, with nothing of it hidden.
+func fileName(name string) string { return strings.ReplaceAll(terminal.Visible(name), "\n", "␊") }
+
+// fileList has a line for each file, and says how many of the total are left out.
+func fileList(files []workspace.FileChange, total int) string {
+	var rows [][]string
+	for _, file := range files {
+		size := fmt.Sprintf("+%d -%d", file.Added, file.Deleted)
+		if file.Binary {
+			size = "binary"
+		}
+		rows = append(rows, []string{file.Status, size, fileName(file.Path)})
+	}
+	if more := total - len(files); more > 0 {
+		return fmt.Sprintf("%s… and %d more\n", terminal.Table(rows), more)
+	}
+	return terminal.Table(rows)
+}
+
+func patchText(file workspace.FileChange, patch folders.Patch) string {
+	body := terminal.Visible(patch.Patch)
+	switch {
+	case file.Binary:
+		body = "A binary file, which is not shown."
+	case patch.TooLarge:
+		body = fmt.Sprintf("This change is too large to show: over %d KB.", folders.MaxPatch>>10)
+	case body == "":
+		body = "No line changes."
+	}
+	return fmt.Sprintf("\n=== %s (%s)\n%s", fileName(file.Path), file.Status, body)
+}

@@ -1,0 +1,55 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/agentco/agentco/app/client"
+	"github.com/agentco/agentco/db"
+)
+
+const repoURLKey = "repoUrl"
+
+// isRepositoryURL reports whether text is scheme://… or user@host:…, and no folder here.
+func isRepositoryURL(text string) bool {
+	host, rest, found := strings.Cut(text, ":")
+	_, err := os.Stat(text)
+	return err != nil && found && (strings.HasPrefix(rest, "//") || strings.Contains(host, "@"))
+}
+
+// repository is a URL, or a path, which the app could not find from its own folder.
+func repository() kind {
+	return simple("url", func(text string) (any, error) {
+		if _, err := os.Stat(text); err == nil {
+			return filepath.Abs(text)
+		}
+		return text, nil
+	})
+}
+
+// aboutFolder says what the command line did not about a workspace's folder.
+func aboutFolder(workspace record) string {
+	switch {
+	case workspace["git"] == false && workspace.text("isolation") == string(db.IsolationWorktree):
+		return " Its folder is not in a git repository, so it works as shared."
+	case workspace.text(repoURLKey) != "":
+		return " Its folder is " + workspace.text("localPath") + "."
+	}
+	return ""
+}
+
+func (s *session) listWorktrees(id string) error {
+	worktrees, err := client.List[record](s.ctx, s.api, "/workspaces/"+id+"/worktrees")
+	if err != nil {
+		return err
+	}
+	for _, worktree := range worktrees {
+		if kept := worktree.text("kept"); kept != "" && !s.out.JSON {
+			worktree["folder"] = worktree.text("folder") + "\nKept: " + kept
+		}
+	}
+	s.tabulate(worktrees, []field{{"task", "taskKey", kind{}, ""}, {"branch", "branch", kind{}, ""}, {"folder", "folder", kind{}, ""}},
+		s.label("workspace", id)+" has no worktrees.")
+	return nil
+}
