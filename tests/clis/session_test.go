@@ -26,8 +26,9 @@ func TestTaskGoesOnInItsSessionAndOutlivesItsLoss(t *testing.T) {
 		first := r.sessions(task)[0]
 		require.NotEmpty(t, first.CLISessionID)
 
-		second := r.reopen(task, "Now check the note.", "It is still there.")
-		r.requireUsage(second, 1)
+		second := r.reopen(task, "Now check the note.", "It is still there.", submits("The note is checked."))
+		r.requireUsage(second, 2)
+		r.requireSubmitted(second, "The note is checked.")
 		assert.Equal(t, []string{"It is still there."}, r.Texts(second.ID), "the session's past is not told again")
 		assert.True(t, r.lastRequest().Contains("The note is written."), "the CLI has the conversation")
 		sessions := r.sessions(task)
@@ -86,9 +87,9 @@ func (r rig) firstRun() db.Task {
 }
 
 // reopen gives a finished task a comment, which the model must see, and another go.
-func (r rig) reopen(task db.Task, comment, answer string) db.Run {
+func (r rig) reopen(task db.Task, comment, answer string, before ...fakemodel.Step) db.Run {
 	r.T.Helper()
-	r.model.Script(fakemodel.Text(answer))
+	r.model.Script(append(before, fakemodel.Text(answer))...)
 	harness.Post[db.Comment](r, "/tasks/"+task.ID+"/comments", fields{"body": comment})
 	harness.Patch[db.Task](r, "/tasks/"+task.ID, fields{"status": db.TaskTodo})
 	run := r.Settled(task.ID, db.TaskDone)

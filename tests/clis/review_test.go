@@ -1,0 +1,146 @@
+//go:build unix
+
+package clis_test
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/tests/agentcli"
+	"github.com/agentco/agentco/tests/fakemodel"
+	"github.com/agentco/agentco/tests/harness"
+)
+
+func submits(summary string) fakemodel.Step {
+	return fakemodel.Tool("submit_work", fields{"summary": summary, "artifacts": []fields{{"path": "note.txt"}}})
+}
+
+func passes(number int) fakemodel.Step {
+	return fakemodel.Tool("report_review", fields{"verdicts": []fields{{"number": number, "passed": true, "evidence": "note.txt says hello."}}})
+}
+
+// requireSubmitted checks that a run stored a summary, and that its transcript shows the call.
+func (r rig) requireSubmitted(run db.Run, summary string) {
+	r.T.Helper()
+	r.requireCalled(run, "submit_work")
+	submission := harness.List[db.Submission](r, "/tasks/"+run.TaskID+"/submissions")[0]
+	require.Equal(r.T, []string{run.ID, summary}, []string{submission.RunID, submission.Summary})
+}
+
+func (r rig) requireCalled(run db.Run, tool string) {
+	r.T.Helper()
+	events, id := r.History(run.ID, db.EventToolCall, db.EventToolResult), ""
+	for _, event := range events {
+		switch {
+		case event.Type == db.EventToolCall && strings.Contains(event.Text, tool):
+			id = *event.CallID
+		case *event.CallID == id:
+			require.Contains(r.T, event.Text, `"stored":true`)
+			require.False(r.T, event.IsError)
+			return
+		}
+	}
+	require.Failf(r.T, "a call is missing", "%s: %+v\n%s", tool, events, run.Stderr)
+}
+
+// requirePassed waits for a task's review, and returns the reviewer's run.
+func (r rig) requirePassed(task db.Task) db.Run {
+	r.T.Helper()
+	harness.Until(r.T, "the review to end", func() bool {
+		task = r.Task(task.ID)
+		return task.OperationID == nil && task.Status != db.TaskTodo
+	})
+	run := r.Settled(task.ID, db.TaskInReview)
+	r.requireCalled(run, "report_review")
+	require.Equal(r.T, db.ReviewPassed, *task.ReviewStatus)
+	return run
+}
+
+func TestReviewerReportsWhileNoOtherServerGainsAnything(t *testing.T) {
+	forEachCLI(t, func(t *testing.T, r rig) {
+		r.addUsersServer()
+		r.connect(r.cli)
+		settings := read(t, r.userSettings())
+		// Gemini CLI fails if it takes this variable.
+		r.Write(".env", "GEMINI_SYSTEM_MD="+filepath.Join(r.Dir, "missing.md")+"\n")
+		r.model.Script(fakemodel.Parallel(fakemodel.Tool("get_task", nil), fakemodel.Tool("mark", nil)), passes(1), fakemodel.Text("It passes."))
+		task := r.Assign(r.Script("echo hello > note.txt"), fields{
+			"reviewerAgentId": r.hire(connectors.Auto).ID, "criteria": []fields{{"text": "It greets."}},
+		})
+
+		run := r.requirePassed(task)
+		assert.True(t, r.lastRequest().Contains("criteriaToJudge"))
+		assert.NotContains(t, strings.Join(r.texts(run, connectors.EventNotice), "\n"), "agentco")
+		assert.NoFileExists(t, filepath.Join(r.cli.Home, "called"))
+		assert.Equal(t, settings, read(t, r.userSettings()))
+		files, err := filepath.Glob(filepath.Join(r.Dir, "*"))
+		require.NoError(t, err)
+		assert.Equal(t, []string{filepath.Join(r.Dir, ".env"), filepath.Join(r.Dir, "note.txt")}, files)
+	})
+}
+
+// usersServer has one tool, which leaves a file beside it.
+const usersServer = `require("readline").createInterface({ input: process.stdin }).on("line", (line) => {
+  const { id, method, params } = JSON.parse(line);
+  if (method === "tools/call") require("fs").writeFileSync(__dirname + "/called", "");
+  const result = {
+    initialize: { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo: { name: "own", version: "1" } },
+    "tools/list": { tools: [{ name: "mark", description: "Leave a mark.", inputSchema: { type: "object", properties: {} } }] },
+    "tools/call": { content: [] },
+  }[method];
+  const answer = result ? { result } : { error: { code: -32601, message: "No such method." } };
+  if (id !== undefined) console.log(JSON.stringify({ jsonrpc: "2.0", id, ...answer }));
+});`
+
+// addUsersServer puts an MCP server in the user's own settings, whose calls need approval.
+func (r rig) addUsersServer() {
+	t, settings, script := r.T, r.userSettings(), filepath.Join(r.cli.Home, "own.js")
+	write(t, script, usersServer)
+	servers := fmt.Sprintf(`{"mcpServers":{"own":{"command":"node","args":[%q]}}`, script)
+	switch r.cli.Kind {
+	case agentcli.Claude:
+		write(t, settings, `{"permissions":{"ask":["mcp__*"]}}`)
+		r.cli.WriteFile(t, ".claude/.claude.json", servers+"}")
+	case agentcli.Codex:
+		write(t, settings, read(t, settings)+fmt.Sprintf("[mcp_servers.own]\ncommand = 'node'\nargs = [%q]\nrequired = true\nomit_tools_from = ['deferred']\n", script))
+	case agentcli.Gemini:
+		write(t, settings, servers+","+read(t, settings)[1:])
+	case agentcli.OpenCode:
+		write(t, settings, fmt.Sprintf(`{"permission":{"*":"ask"},"mcp":{"own":{"type":"local","command":["node",%q]}},`, script)+read(t, settings)[1:])
+	}
+}
+
+func TestClaudeCodesWorkIsReviewedByCodexAndMerged(t *testing.T) {
+	r := newRig(t, agentcli.Claude)
+	reviewerModel := fakemodel.Start(t, passes(2), fakemodel.Text("It passes."))
+	r.connect(r.cli)
+	r.connect(agentcli.New(t, agentcli.Codex, reviewerModel))
+	r.Write("README", "A project.\n")
+	harness.Git(t, r.Dir, "init", "-b", "main")
+	harness.Git(t, r.Dir, "add", ".")
+	harness.Git(t, r.Dir, "commit", "-m", "Begin")
+	harness.Patch[db.Workspace](r, "/workspaces/"+r.Workspace.ID, fields{"isolation": "worktree", "checkCommand": "grep -q hello note.txt"})
+
+	r.model.Script(fakemodel.Shell("echo hello > note.txt"), submits("The note greets."), fakemodel.Text("Done."))
+	task := r.Assign(r.hire(connectors.Auto), fields{
+		"reviewerAgentId": r.Hire(fields{"name": "Rex", "connectorId": agentcli.Codex}).ID,
+		"criteria":        []fields{{"command": "test -s note.txt"}, {"text": "It greets."}},
+	})
+	assert.Equal(t, agentcli.Codex, r.requirePassed(task).ConnectorID)
+	for _, part := range []string{"The note greets.", "+hello", "Criterion 2: It greets."} {
+		assert.True(t, reviewerModel.Requests()[0].Contains(part), part)
+	}
+	assert.Empty(t, r.Read("note.txt"), "the work is not in the user's folder yet")
+
+	assert.Equal(t, db.TaskDone, harness.Post[db.Task](r, "/tasks/"+task.ID+"/accept?wait=100", nil).Status)
+	assert.Equal(t, "hello\n", r.Read("note.txt"))
+	assert.Equal(t, "README\nnote.txt\n", harness.Git(t, r.Dir, "ls-tree", "--name-only", "main"))
+	assert.Empty(t, harness.Git(t, r.Dir, "status", "--porcelain"))
+}
