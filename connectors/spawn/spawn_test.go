@@ -20,7 +20,7 @@ func TestOnlyThisPackageMakesChildProcesses(t *testing.T) {
 		if err != nil {
 			return err
 		}
-		if path == "tests" || path == ".git" || entry.Name() == "node_modules" {
+		if entry.IsDir() && (path == "tests" || path == ".git" || entry.Name() == "node_modules") {
 			return fs.SkipDir
 		}
 		if strings.HasSuffix(path, ".go") && !strings.HasSuffix(path, "_test.go") {
