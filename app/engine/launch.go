@@ -101,13 +101,20 @@ func (s *supervisor) prepare(ctx context.Context, token string) (spec worker.Spe
 func (s *supervisor) spec(a db.Assignment, program clis.Launch, token string) worker.Spec {
 	run, settings := s.run, s.Settings.Get()
 	env := []string{"AGENTCO_RUN_ID=" + run.ID, "AGENTCO_TASK_ID=" + run.TaskID, "AGENTCO_COMPANY_ID=" + run.CompanyID}
+	var tools *connectors.ToolServer
 	if run.AgentID != nil {
 		env = append(env, "AGENTCO_URL="+s.URL, "AGENTCO_TOKEN="+token)
+		tools = &connectors.ToolServer{
+			Path: s.Executable, Args: []string{"mcp"},
+			Variables: []string{"AGENTCO_URL", "AGENTCO_TOKEN", "AGENTCO_RUN_ID", "AGENTCO_TASK_ID", "AGENTCO_COMPANY_ID"},
+			// A call may wait for the app as long as the worker does.
+			Timeout: settings.OrphanGrace + time.Minute,
+		}
 	}
 	spec := worker.Spec{
 		RunID: run.ID, Connector: a.Connector.Kind, Secrets: map[string]string{"AGENTCO_TOKEN": token},
 		Request: connectors.Request{
-			Program: program.With(env...), Dir: run.Folder, Model: run.Model, Autonomy: a.Agent.Autonomy,
+			Program: program.With(env...), Dir: run.Folder, Model: run.Model, Autonomy: a.Agent.Autonomy, Tools: tools,
 			Session: connectors.Session{ID: a.Session.CLISessionID, State: []byte(a.Session.CLIState)},
 		},
 		Limits: worker.Limits{
