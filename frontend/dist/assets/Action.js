@@ -1,1 +1,1 @@
-import{A as e,G as t,O as n,ft as r,mt as i}from"./index.js";var a=i();function o({act:i,disabled:o,...s}){let c=function(t){return r({mutationFn:t,onError:t=>e.error(t.message)})}(i),l=t();return a.jsx(n,{...s,disabled:o||l||c.isPending,onClick:()=>c.mutate()})}export{o as t};
+import{$t as e,Tt as t,Xt as n,et as r,nt as i}from"./index.js";var a=e();function o(e){return n({mutationFn:e,onError:e=>i.error(e.message)})}function s({act:e,disabled:n,...i}){let s=o(e),c=t();return a.jsx(r,{...i,disabled:n||c||s.isPending,onClick:()=>s.mutate()})}export{o as n,s as t};

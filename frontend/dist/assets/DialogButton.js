@@ -1,0 +1,1 @@
+import{t as e}from"./pencil.js";import{$t as t,en as n,et as r,rn as i}from"./index.js";var a=i(n(),1),o=t();function s({dialog:e,...t}){let[n,i]=a.useState(!1);return o.jsxs(o.Fragment,{children:[o.jsx(r,{...t,onClick:()=>i(!0)}),n&&e(()=>i(!1))]})}function c({name:t,...n}){return o.jsx(s,{variant:`quiet`,icon:e,title:`Edit`,"aria-label":`Edit ${t}`,...n})}export{c as n,s as t};

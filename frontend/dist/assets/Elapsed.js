@@ -1,0 +1,1 @@
+import{$t as e,en as t,rn as n}from"./index.js";import{r}from"./format.js";var i=n(t(),1),a=e();function o({from:e,to:t}){let[n,o]=i.useState(Date.now);return i.useEffect(()=>{if(t)return;let e=setInterval(()=>o(Date.now()),1e3);return()=>clearInterval(e)},[t]),a.jsx(`span`,{className:`tabular-nums`,children:r((t?Date.parse(t):n)-Date.parse(e))})}export{o as t};

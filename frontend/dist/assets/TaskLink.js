@@ -1,0 +1,1 @@
+import{$t as e,Qt as t,Wt as n,jt as r}from"./index.js";var i=e();function a({id:e}){let a=t(r(e)).data;return a&&i.jsxs(n,{href:`/tasks/${a.key}`,title:a.title,draggable:!1,className:`truncate hover:underline`,children:[i.jsx(`span`,{className:`text-accent`,children:a.key}),` `,a.title]})}export{a as t};
