@@ -16,11 +16,12 @@ async function setUp() {
   const client = createQueryClient();
   keepQueriesFresh(client, new EventStream(log.open));
   await pass(100);
-  const watch = (kind: string) => {
+  const watch = (kind: string, taskId?: string) => {
     const read = vi.fn(() => new Promise<number>((resolve) => setTimeout(resolve, 100, log.events.length)));
-    const observer = new QueryObserver(client, { queryKey: [kind], queryFn: read });
-    observer.subscribe(() => {});
-    return { read, state: () => observer.getCurrentResult() };
+    const observer = new QueryObserver(client, { queryKey: [kind, taskId], queryFn: read, meta: { taskId } });
+    const shown = new Set<number | undefined>();
+    observer.subscribe(({ data }) => shown.add(data));
+    return { read, shown, state: () => observer.getCurrentResult() };
   };
   return { log, watch };
 }
@@ -72,4 +73,32 @@ test("a failed read keeps its data, and is repeated as soon as the app is back",
   log.cut();
   await pass(400);
   expect(tasks.state()).toMatchObject({ data: 1, failureCount: 0 });
+});
+
+test.for(["operation", "review", "submission", "rewind", "worktree"])(
+  "a change to a task's %s reads the task and that record again, and not another task's",
+  async (kind) => {
+    const { log, watch } = await setUp();
+    const queries = [watch("task"), watch(kind, "ours"), watch(kind, "theirs")];
+    await pass(200);
+    log.add(`${kind}.updated`, { taskId: "ours" });
+    await pass(200);
+    expect(queries.map(({ state }) => state().data)).toEqual([1, 1, 0]);
+  },
+);
+
+test("a rewind drops the task's history at once, and the answers that were on their way", async () => {
+  const { log, watch } = await setUp();
+  const runs = watch("run", "ours");
+  await pass(200);
+  log.add("run.ended", { taskId: "ours" });
+  const everyonesRuns = watch("run");
+  await pass(50);
+  expect([runs.state().fetchStatus, everyonesRuns.state().fetchStatus]).toEqual(["fetching", "fetching"]);
+  log.add("rewind.created", { taskId: "ours" });
+  await pass(1);
+  expect(runs.state().data).toBeUndefined();
+  await pass(500);
+  expect([...runs.shown]).toEqual([0, undefined, 2]);
+  expect([...everyonesRuns.shown]).toEqual([undefined, 2]);
 });

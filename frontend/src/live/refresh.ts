@@ -7,10 +7,20 @@ import type { EventStream } from "./stream";
 /** Events this close together cost one read. */
 const batchMs = 25;
 
+/** The kinds of record that a rewind takes back. */
+const historyKinds = ["run", "submission", "review", "diff"];
+
 /** The kinds of record that show something derived from another kind, such as an agent's status from its run. */
 const derivedFrom: Record<string, string[]> = {
-  run: ["task", "agent", "workspace"],
+  run: ["task", "agent", "workspace", "operation", "submission", "diff", "rewind"],
   comment: ["task"],
+  // An operation that ends frees its folder, and leaves its review incomplete.
+  operation: ["task", "review", "workspace", "diff"],
+  submission: ["task"],
+  review: ["task"],
+  worktree: ["task", "workspace", "diff"],
+  lease: ["task", "workspace"],
+  rewind: ["task", "session", ...historyKinds],
   // Progress counts tasks.
   task: ["project", "goal"],
   // A waiting task says what it waits for.
@@ -30,14 +40,26 @@ function kindsChangedBy({ type }: Event) {
   return change === "removed" ? "all" : ["event", kind, ...(derivedFrom[kind] ?? [])];
 }
 
+const reads = ({ queryKey }: Query, kinds: string[]) => [queryKey[0]].flat().some((kind) => kinds.includes(`${kind}`));
+
 /**
  * A query's key starts with the kind of record that it reads, which is the first word of
  * its events' types, or with a list of kinds. The kind "event" follows every change of state.
+ * A query whose meta has a taskId ignores the events of other tasks.
  */
 function queriesChangedBy(event: Event, cache: QueryCache) {
   const kinds = kindsChangedBy(event);
-  if (kinds === "all") return cache.getAll();
-  return kinds.flatMap((kind) => cache.getAll().filter(({ queryKey }) => [queryKey[0]].flat().includes(kind)));
+  const concerns = ({ meta }: Query) => !meta?.taskId || !event.taskId || meta.taskId === event.taskId;
+  return cache.getAll().filter((query) => concerns(query) && (kinds === "all" || reads(query, kinds)));
+}
+
+/** What a rewind took back must not show while it is read again, nor arrive with an answer that was on its way. */
+function forgetRewound(taskId: string, queries: Query[]) {
+  for (const query of queries) {
+    const held = reads(query, historyKinds) && JSON.stringify([query.queryKey, query.state.data]).includes(taskId);
+    if (held) query.reset();
+    else void query.cancel({ revert: true });
+  }
 }
 
 export function createQueryClient() {
@@ -83,7 +105,11 @@ export function keepQueriesFresh(client: QueryClient, stream: EventStream) {
   const stops = [
     cache.subscribe(schedule),
     stream.subscribe({
-      onEvent: (event) => outdate(queriesChangedBy(event, cache)),
+      onEvent: (event) => {
+        const changed = queriesChangedBy(event, cache);
+        if (event.type === "rewind.created" && event.taskId) forgetRewound(event.taskId, changed);
+        outdate(changed);
+      },
       onGap: () => outdate(cache.getAll()),
     }),
     // The app may be back with other data under the same ids. Reads that are sitting out a back-off need not.
