@@ -39,18 +39,19 @@ func TestRunStreamsTheWorkAndExitsWithZeroWhenItIsDone(t *testing.T) {
 
 func TestRunWorksInThatVeryFolder(t *testing.T) {
 	s, c := inCompany(t)
-	c.Script(`pwd -P`, fields{"workspaceId": nil})
+	agent := c.Script(`pwd -P`, fields{"workspaceId": nil})
 	sub, link := filepath.Join(c.Dir, "sub"), filepath.Join(harness.TempDir(t), "link")
 	require.NoError(t, os.Mkdir(sub, 0o700))
 	require.NoError(t, os.Symlink(sub, link))
 
 	s.dir = sub
-	printed := s.exits(0, "run", "where")
+	require.Contains(t, s.exits(1, "run", "where").Stderr, "No agent CLI is ready", "a script runs in a strange folder only when named")
+	printed := s.exits(0, "run", "--agent", agent.Name, "where")
 	require.Equal(t, sub+"\n", printed.Stdout)
 	require.Contains(t, printed.Stderr, `Made workspace "sub".`)
 
 	s.dir, s.Env = link, append(s.Env, "PWD="+link)
-	printed = s.exits(0, "run", "where")
+	printed = s.exits(0, "run", "--agent", agent.Name, "where")
 	require.Equal(t, sub+"\n", printed.Stdout)
 	require.Len(t, harness.List[db.Workspace](c, c.Path("workspaces")), 2)
 }

@@ -25,11 +25,8 @@ func (s *Starter) findAgent(ctx context.Context, req Request, result *Result) (h
 		return nil, db.Errorf(db.Invalid, "That agent is paused, terminated or another company's, or does not have the connector, model and autonomy that were asked for.")
 	}
 	probe := prober{registry: s.CLIs}
-	var script *db.Agent
 	for _, agent := range fitting {
-		if len(agent.Command) > 0 && req.AgentID == "" && agent.WorkspaceID == nil {
-			script = cmp.Or(script, &agent)
-		} else if probe.usable(ctx, agent.ConnectorID) {
+		if probe.usable(ctx, agent.ConnectorID) {
 			result.Agent = agent
 			return nil, nil
 		}
@@ -39,20 +36,17 @@ func (s *Starter) findAgent(ctx context.Context, req Request, result *Result) (h
 			return hire, err
 		}
 	}
-	if script != nil {
-		result.Agent = *script
-		return nil, nil
-	}
 	return nil, probe.refusal()
 }
 
-// fits reports whether an agent may take the request. Its reviewer and another folder's script never do, unasked.
+// fits reports whether an agent may take the request. Unasked, its reviewer never does,
+// and a script does only in its own folder, since nothing says what it would do in another.
 func fits(a db.Agent, req Request, workspaceID string) bool {
 	return (a.Status == db.AgentIdle || a.Status == db.AgentRunning) &&
 		cmp.Or(req.AgentID, a.ID) == a.ID && cmp.Or(req.ConnectorID, a.ConnectorID) == a.ConnectorID &&
 		cmp.Or(req.Model, a.Model) == a.Model && cmp.Or(req.Autonomy, a.Autonomy) == a.Autonomy &&
 		(req.AgentID != "" || a.ID != req.ReviewerAgentID) &&
-		(req.AgentID != "" || len(a.Command) == 0 || a.WorkspaceID == nil || *a.WorkspaceID == workspaceID)
+		(req.AgentID != "" || len(a.Command) == 0 || a.WorkspaceID != nil && *a.WorkspaceID == workspaceID)
 }
 
 // rank puts first the folder's own agents, then those that ask, then idle ones.
@@ -127,7 +121,7 @@ func (p *prober) usable(ctx context.Context, id string) bool {
 
 func (p *prober) refusal() error {
 	if len(p.faults) == 0 {
-		return db.Errorf(db.Conflict, "No process agent works in this folder. Add one with its command first.")
+		return db.Errorf(db.Conflict, "No process agent works in this folder. Name one with --agent, or add one with its command first.")
 	}
 	return db.Errorf(db.Conflict, "No agent CLI is ready.\n  %s", strings.Join(p.faults, "\n  "))
 }
