@@ -99,6 +99,6 @@ test("a rewind drops the task's history at once, and the answers that were on th
   await pass(1);
   expect(runs.state().data).toBeUndefined();
   await pass(500);
-  expect([...runs.shown]).toEqual([0, undefined, 2]);
+  expect([...runs.shown]).toEqual([undefined, 0, 2]);
   expect([...everyonesRuns.shown]).toEqual([undefined, 2]);
 });
