@@ -21,6 +21,8 @@ type Changes struct {
 // ChangedFile is one of Changes.
 type ChangedFile struct {
 	Status, Path string
+	// From is the former path of a renamed file.
+	From string
 	// Patch is only for a reviewer.
 	Patch string
 }
@@ -163,7 +165,11 @@ func filesOf(changes Changes) (items []string) {
 		return []string{"None."}
 	}
 	for _, file := range changes.Files[:min(len(changes.Files), maxFiles)] {
-		items = append(items, code(file.Path, 200)+" ("+file.Status+")")
+		status := file.Status
+		if file.From != "" {
+			status += " from " + code(file.From, 200)
+		}
+		items = append(items, code(file.Path, 200)+" ("+status+")")
 	}
 	if more := len(changes.Files) - maxFiles; more > 0 {
 		items = append(items, fmt.Sprintf("And %d further files: see `git status`.", more))

@@ -25,6 +25,11 @@ func interrupted() db.Past {
 	return past
 }
 
+func TestHandoffNamesBothPathsOfARename(t *testing.T) {
+	got := sessions.Handoff(interrupted(), sessions.Changes{Files: []sessions.ChangedFile{{Status: "renamed", Path: "new.go", From: "old.go"}}})
+	require.Contains(t, got, "`new.go` (renamed from `old.go`)")
+}
+
 func TestHandoffHasAllThatAnotherAgentNeeds(t *testing.T) {
 	got := sessions.Handoff(interrupted(), sessions.Changes{Files: []sessions.ChangedFile{{Status: "added", Path: "parse_test.go"}}})
 	require.Equal(t, strings.ReplaceAll(`# Session Handoff

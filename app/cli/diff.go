@@ -102,6 +102,13 @@ func (s *session) narrow(taskID string, diff folders.Diff, only string) (folders
 // fileName is a path on one line, with nothing of it hidden.
 func fileName(name string) string { return strings.ReplaceAll(terminal.Visible(name), "\n", "␊") }
 
+func changeName(file workspace.FileChange) string {
+	if file.From != "" {
+		return fileName(file.From) + " → " + fileName(file.Path)
+	}
+	return fileName(file.Path)
+}
+
 // fileList has a line for each file, and says how many of the total are left out.
 func fileList(files []workspace.FileChange, total int) string {
 	var rows [][]string
@@ -110,7 +117,7 @@ func fileList(files []workspace.FileChange, total int) string {
 		if file.Binary {
 			size = "binary"
 		}
-		rows = append(rows, []string{file.Status, size, fileName(file.Path)})
+		rows = append(rows, []string{file.Status, size, changeName(file)})
 	}
 	if more := total - len(files); more > 0 {
 		return fmt.Sprintf("%s… and %d more\n", terminal.Table(rows), more)
@@ -128,5 +135,5 @@ func patchText(file workspace.FileChange, patch folders.Patch) string {
 	case body == "":
 		body = "No line changes."
 	}
-	return fmt.Sprintf("\n=== %s (%s)\n%s", fileName(file.Path), file.Status, body)
+	return fmt.Sprintf("\n=== %s (%s)\n%s", changeName(file), file.Status, body)
 }

@@ -16,12 +16,23 @@ type Span struct{ From, To string }
 
 // FileChange is what happened to one file, with the numbers of lines.
 type FileChange struct {
-	Path    string `json:"path"`
-	Status  string `json:"status" enum:"added,modified,deleted"`
-	Added   int    `json:"added"`
-	Deleted int    `json:"deleted"`
-	Binary  bool   `json:"binary"`
+	Path      string `json:"path"`
+	Status    string `json:"status" enum:"added,modified,deleted,renamed"`
+	From      string `json:"from,omitempty" doc:"The former path of a renamed file."`
+	Added     int    `json:"added"`
+	Deleted   int    `json:"deleted"`
+	Binary    bool   `json:"binary"`
+	Submodule bool   `json:"submodule,omitempty" doc:"Its lines name the submodule's commits."`
 }
+
+// count takes the numbers of lines from the fields of a line of git's numstat.
+func (f *FileChange) count(numstat []string) {
+	f.Added, _ = strconv.Atoi(numstat[0])
+	f.Deleted, _ = strconv.Atoi(numstat[1])
+	f.Binary = numstat[0] == "-"
+}
+
+const submoduleMode = "160000"
 
 // A version is a path's mode and content in git. The zero value is no file.
 type version struct{ mode, id string }
@@ -34,7 +45,7 @@ func versionOf(mode, id string) version {
 }
 
 func (v version) absent() bool    { return v == version{} }
-func (v version) submodule() bool { return v.mode == "160000" }
+func (v version) submodule() bool { return v.mode == submoduleMode }
 
 // An edit is the net change of one path, from the top, over span.
 type edit struct {
@@ -127,11 +138,9 @@ func (r repository) describe(edits []edit) ([]FileChange, error) {
 	}
 	files := make([]FileChange, len(edits))
 	for i, e := range edits {
-		files[i] = FileChange{Path: r.shown(e.path), Status: e.status()}
+		files[i] = FileChange{Path: r.shown(e.path), Status: e.status(), Submodule: e.from.submodule() || e.to.submodule()}
 		if count := counts[e.span][e.path]; count != nil {
-			files[i].Added, _ = strconv.Atoi(count[0])
-			files[i].Deleted, _ = strconv.Atoi(count[1])
-			files[i].Binary = count[0] == "-"
+			files[i].count(count)
 		}
 	}
 	return files, nil
@@ -149,7 +158,12 @@ func (g Git) Changes(ctx context.Context, dir string, spans []Span) ([]FileChang
 	if err != nil {
 		return nil, err
 	}
-	return r.describe(edits)
+	files, err := r.describe(edits)
+	if err != nil {
+		return nil, err
+	}
+	renames, err := r.renames(spans, edits)
+	return joinRenames(edits, files, renames), err
 }
 
 // Patch is the unified diff of one path of Changes, hunks only; a binary file or
@@ -167,9 +181,7 @@ func (g Git) Patch(ctx context.Context, dir string, spans []Span, file string, m
 	if err != nil || len(edits) == 0 || edits[0].path != file {
 		return "", false, err
 	}
-	// The filter leaves out the files of a folder that took the path's place, or had it.
-	filter := map[string]string{"added": "A", "deleted": "D", "modified": "MT"}[edits[0].status()]
-	args, err := r.diff(edits[0].span, []string{file}, "--patch", "--diff-filter="+filter)
+	args, err := r.patchArguments(spans, edits[0])
 	if err != nil {
 		return "", false, err
 	}
@@ -182,6 +194,25 @@ func (g Git) Patch(ctx context.Context, dir string, spans []Span, file string, m
 		return "", true, nil
 	}
 	return patch, false, nil
+}
+
+func (r repository) patchArguments(spans []Span, e edit) ([]string, error) {
+	if e.from.absent() {
+		all, err := r.edits(spans, r.below)
+		if err != nil {
+			return nil, err
+		}
+		renames, err := r.renames(spans, all)
+		if err != nil {
+			return nil, err
+		}
+		if rename, ok := renames[e.path]; ok {
+			return r.diff(whole(spans), []string{path.Join(r.below, rename.From), e.path}, findRenames("--patch")...)
+		}
+	}
+	// The filter leaves out the files of a folder that took the path's place, or had it.
+	filter := map[string]string{"added": "A", "deleted": "D", "modified": "MT"}[e.status()]
+	return r.diff(e.span, []string{e.path}, "--patch", "--diff-filter="+filter)
 }
 
 // hunks drops the headers, of which a file that became a link has two.

@@ -41,3 +41,27 @@ func TestPatchHasTheHunksOfOnePath(t *testing.T) {
 		require.Equal(t, path == "big" || path == "some", tooLarge, path)
 	}
 }
+
+func TestChangesJoinTheHalvesOfARenameThatTheRunsMade(t *testing.T) {
+	const lines = "1\n2\n3\n4\n5\n6\n7\n8\n"
+	f := newRepo(t, "pkg/old é", lines, "pkg/same", "same\n", "pkg/theirs", "theirs\n").at("pkg")
+	first := f.run(`mv 'old é' new; mv same moved`)
+	f.sh("rm theirs")
+	spans := []Span{first, f.run("echo 9 >> new; echo theirs > ours")}
+	require.Equal(t, []FileChange{
+		{Path: "moved", Status: "renamed", From: "same"},
+		{Path: "new", Status: "renamed", From: "old é", Added: 1},
+		{Path: "ours", Status: "added", Added: 1},
+	}, f.changes(spans...))
+	for path, want := range map[string]string{"moved": "", "new": "@@ -6,3 +6,4 @@\n 6\n 7\n 8\n+9\n", "ours": "@@ -0,0 +1 @@\n+theirs\n"} {
+		patch, _, err := f.g.Patch(t.Context(), f.dir, spans, path, 100)
+		require.NoError(t, err, path)
+		require.Equal(t, want, patch, path)
+	}
+}
+
+func TestChangesMarkASubmodule(t *testing.T) {
+	f := newRepo(t, "file", "1\n")
+	f.sh("git update-index --add --cacheinfo 160000,$(git rev-parse HEAD),lib && git commit -qm lib")
+	require.Equal(t, []FileChange{{Path: "lib", Status: "added", Added: 1, Submodule: true}}, f.changes(Span{"HEAD~", "HEAD"}))
+}

@@ -143,7 +143,7 @@ func (k *Keeper) listed(ctx context.Context, w work, connectorID string, room in
 		return sessions.Changes{Unknown: err.Error()}
 	}
 	for i, file := range files {
-		changed := sessions.ChangedFile{Status: file.Status, Path: redactor.Replace(file.Path)}
+		changed := sessions.ChangedFile{Status: file.Status, Path: redactor.Replace(file.Path), From: redactor.Replace(file.From)}
 		if room > 0 && i < mostPatches && !file.Binary {
 			// The reviewer can read a file whose patch is left out.
 			changed.Patch, _, _ = k.reader().Patch(ctx, w.dir, w.spans, file.Path, room)

@@ -1711,9 +1711,13 @@ export interface components {
             binary: boolean;
             /** Format: int64 */
             deleted: number;
+            /** @description The former path of a renamed file. */
+            from?: string;
             path: string;
             /** @enum {string} */
-            status: "added" | "modified" | "deleted";
+            status: "added" | "modified" | "deleted" | "renamed";
+            /** @description Its lines name the submodule's commits. */
+            submodule?: boolean;
         };
         Finding: {
             /** @description What shows it: files, lines, behaviour. */
@@ -1921,6 +1925,11 @@ export interface components {
             id: string;
             /** @enum {string} */
             kind: "work" | "review" | "merge";
+            /**
+             * @description That of its review, if it got that far.
+             * @enum {string|null}
+             */
+            reviewStatus: "running" | "passed" | "failed" | "undecided" | "incomplete" | null;
             /** @description Its live run. */
             runId: string | null;
             /**
@@ -1932,6 +1941,7 @@ export interface components {
             status: "running" | "stopping" | "stopped" | "completed" | "failed";
             taskId: string;
             taskKey: string;
+            taskTitle: string;
             /** Format: date-time */
             updatedAt: string;
         };
@@ -3114,6 +3124,8 @@ export interface operations {
                 /** @description The next of the page before. */
                 after?: string;
                 batchId?: string;
+                /** @description Only those that have yet to end. */
+                open?: boolean;
             };
             header?: never;
             path: {
