@@ -50,10 +50,10 @@ func (t *tx) siteOf(op Operation) (at site, err error) {
 
 // claims returns the resources that the next step of an operation needs, beside its task.
 func claims(op Operation, at site) []string {
-	switch {
-	case op.Stage == StageMerge:
+	switch op.Stage {
+	case StageMerge:
 		return []string{repositoryResource(at.origin)}
-	case op.Stage == StageLand:
+	case StageLand:
 		// Landing writes the whole work tree, also where the workspace is only a part of it.
 		return []string{folderResource(cmp.Or(RepositoryOf(at.origin), at.origin))}
 	default:

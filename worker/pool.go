@@ -47,7 +47,7 @@ func (p *Pool) route() {
 			if h, ok := value.(*Handle); ok {
 				h.wake()
 			}
-		case <-p.watcher.Errors: //nolint:errcheck // See below.
+		case <-p.watcher.Errors:
 			// Events were dropped. Each handle's next tick makes up for them.
 		}
 	}

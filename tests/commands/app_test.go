@@ -30,11 +30,11 @@ func TestCommandsAtOnceStartOneAppThatShutdownCloses(t *testing.T) {
 	for n := range 4 {
 		jobs = append(jobs, s.background("company", "add", fmt.Sprint("Company ", n)))
 	}
-	remarks := ""
+	var remarks strings.Builder
 	for _, j := range jobs {
-		remarks += j.exits(0).Stderr
+		remarks.WriteString(j.exits(0).Stderr)
 	}
-	require.Contains(t, remarks, "Started Agentco in the background")
+	require.Contains(t, remarks.String(), "Started Agentco in the background")
 	require.NoFileExists(t, s.Home.Path("serve.log.1"), "a second app was started")
 	later := s.exits(0, "company", "list")
 	require.Empty(t, later.Stderr)

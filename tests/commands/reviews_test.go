@@ -159,7 +159,8 @@ func TestOperationsAreStartedOnceAwaitedStoppedAndResumed(t *testing.T) {
 	s.ok("task", "add", "One", "--assignee", "ada", "--status", "backlog")
 	s.ok("task", "add", "Two", "--assignee", "ada", "--status", "backlog", "--blocked-by", "one")
 	start := []string{"task", "start", "one", "two", "--idempotency-key", "night", "--deadline", "2999-01-01 07:00", "-m", "Be brief"}
-	require.Equal(t, s.ok(start...), s.ok(start...))
+	first := s.ok(start...)
+	require.Equal(t, first, s.ok(start...))
 	require.Len(t, s.json("operation", "list")["items"], 2)
 	s.exits(2, "task", "start", "one", "--idempotency-key", "day", "--deadline", "1h")
 	c.Said("ACME-1", "working")

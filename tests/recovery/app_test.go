@@ -106,7 +106,7 @@ func TestWorkerLeftAloneStopsItsAgent(t *testing.T) {
 func TestKillAroundTheSpawnRunsTheWorkExactlyOnce(t *testing.T) {
 	c := start(t)
 	agent := c.Script(`echo $AGENTCO_TASK_ID >> starts`)
-	var want string
+	var want []string
 	for round := range 12 {
 		task := c.Assign(agent)
 		for range round / 2 {
@@ -116,9 +116,9 @@ func TestKillAroundTheSpawnRunsTheWorkExactlyOnce(t *testing.T) {
 		c.Start()
 		c.Settled(task.ID, db.TaskDone)
 		require.Len(t, c.Runs(task.ID), 1)
-		want += task.ID + "\n"
+		want = append(want, task.ID)
 	}
-	require.Equal(t, want, c.Read("starts"))
+	require.Equal(t, want, strings.Fields(c.Read("starts")))
 	c.RequireHealthy()
 }
 

@@ -73,15 +73,15 @@ func TestListsArePaged(t *testing.T) {
 		harness.Post[db.Task](c, c.Path("tasks"), fields{"title": fmt.Sprint(n)})
 	}
 	for order, want := range map[string]string{"oldest": "01|23|4|", "newest": "43|21|0|"} {
-		var got string
-		for after := new(""); after != nil; got += "|" {
+		var got strings.Builder
+		for after := new(""); after != nil; got.WriteString("|") {
 			page := harness.Get[db.List[db.Task]](c, c.Path("tasks")+"?limit=2&order="+order+"&after="+*after)
 			for _, task := range page.Items {
-				got += task.Title
+				got.WriteString(task.Title)
 			}
 			after = page.Next
 		}
-		require.Equal(t, want, got)
+		require.Equal(t, want, got.String())
 	}
 	require.JSONEq(t, `{"items": [], "next": null}`, string(c.Do(http.MethodGet, c.Path("tasks")+"?status=done,blocked", nil).Body))
 }

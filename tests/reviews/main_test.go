@@ -40,8 +40,8 @@ func plain(t *testing.T, env ...string) *studio {
 }
 
 // inGit returns a studio whose workspace is a repository with one commit.
-func inGit(t *testing.T, isolation string, env ...string) *studio {
-	s := plain(t, env...)
+func inGit(t *testing.T, isolation string) *studio {
+	s := plain(t)
 	s.Write("a.txt", "one\n")
 	s.Write(".gitignore", "built\n")
 	s.git("init", "-b", "main")

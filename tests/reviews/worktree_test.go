@@ -106,7 +106,7 @@ func TestFolderOutsideGitWorksAsShared(t *testing.T) {
 func TestOddRepositoriesGoFromWorkToMerge(t *testing.T) {
 	t.Parallel()
 	for name, prepare := range map[string]func(*studio){
-		"no commit yet": func(s *studio) {},
+		"no commit yet": func(*studio) {},
 		"detached HEAD": func(s *studio) { s.Write("a.txt", "one\n"); s.commit(); s.git("checkout", "--detach") },
 		"a subfolder": func(s *studio) {
 			require.NoError(s.T, os.Mkdir(filepath.Join(s.Dir, "pkg"), 0o700))
