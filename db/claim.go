@@ -143,7 +143,7 @@ func (t *tx) insertRun(id string, op Operation, claim Claim, values columns) (ru
 		},
 		func() error { _, err := runs.insert(t, values); return err },
 		func() (err error) { run, err = runs.get(t, id); return err },
-		func() error { return t.announceRun(run, "queued", run.AgentName+" took "+op.TaskKey) },
+		func() error { return t.announceRun(run, "queued", run.queuedInWords()) },
 	)
 	return run, err
 }

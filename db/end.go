@@ -68,9 +68,7 @@ func (s *Store) EndRun(ctx context.Context, runID string, ending Ending, handoff
 				_, err := t.saveHandoff(run.ID, handoff)
 				return err
 			},
-			func() error {
-				return t.announceRun(run, "ended", cmp.Or(ending.Detail, run.AgentName+" finished "+run.TaskKey))
-			},
+			func() error { return t.announceRun(run, "ended", run.endedInWords(ending)) },
 		)
 		return err == nil, err
 	})

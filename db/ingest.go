@@ -44,7 +44,7 @@ func (s *Store) Ingest(ctx context.Context, runID string, batch Batch) error {
 			run.Status = RunRunning
 			values.with("status", run.Status).with("started_at", start.At).
 				with("worker_pid", start.WorkerPID).with("base_commit", start.BaseCommit)
-			if err := t.announceRun(run, "started", run.AgentName+" started on "+run.TaskKey); err != nil {
+			if err := t.announceRun(run, "started", run.startedInWords()); err != nil {
 				return err
 			}
 		}

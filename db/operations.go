@@ -1,9 +1,6 @@
 package db
 
-import (
-	"context"
-	"strings"
-)
+import "context"
 
 // OperationStatus says where an operation stands.
 type OperationStatus string
@@ -50,17 +47,19 @@ func (s Stage) IsJob() bool { return s == StageRollback || s == StageMerge || s 
 // Operation is one go at taking a task through work and review, or through its merge.
 type Operation struct {
 	Record
-	CompanyID string          `json:"companyId"`
-	TaskID    string          `json:"taskId"`
-	TaskKey   string          `json:"taskKey"`
-	BatchID   *string         `json:"batchId"`
-	Kind      OperationKind   `json:"kind" enum:"work,review,merge"`
-	Status    OperationStatus `json:"status" enum:"running,stopping,stopped,completed,failed"`
-	Stage     Stage           `json:"stage" enum:"queued,rollback,work,setup,criteria,review,merge,check,land" doc:"queued waits for the task's earlier operations. setup, criteria and check run the workspace's set-up command, the task's commands and the workspace's check command. merge makes the merged result, and land moves the branch to it."`
-	Epoch     int64           `json:"epoch" doc:"Rises with a stop and with a resume. A run of an older epoch can no longer decide anything."`
-	Deadline  *Time           `json:"deadline" format:"date-time"`
-	Detail    string          `json:"detail" doc:"Why it stopped or failed."`
-	RunID     *string         `json:"runId" doc:"Its live run."`
+	CompanyID    string          `json:"companyId"`
+	TaskID       string          `json:"taskId"`
+	TaskKey      string          `json:"taskKey"`
+	TaskTitle    string          `json:"taskTitle"`
+	BatchID      *string         `json:"batchId"`
+	Kind         OperationKind   `json:"kind" enum:"work,review,merge"`
+	Status       OperationStatus `json:"status" enum:"running,stopping,stopped,completed,failed"`
+	Stage        Stage           `json:"stage" enum:"queued,rollback,work,setup,criteria,review,merge,check,land" doc:"queued waits for the task's earlier operations. setup, criteria and check run the workspace's set-up command, the task's commands and the workspace's check command. merge makes the merged result, and land moves the branch to it."`
+	Epoch        int64           `json:"epoch" doc:"Rises with a stop and with a resume. A run of an older epoch can no longer decide anything."`
+	Deadline     *Time           `json:"deadline" format:"date-time"`
+	Detail       string          `json:"detail" doc:"Why it stopped or failed."`
+	RunID        *string         `json:"runId" doc:"Its live run."`
+	ReviewStatus *ReviewStatus   `json:"reviewStatus" enum:"running,passed,failed,undecided,incomplete" doc:"That of its review, if it got that far."`
 
 	StopReason    Reason  `json:"-"`
 	Message       string  `json:"-"`
@@ -89,7 +88,8 @@ const (
 )
 
 var operations = table[Operation]{name: "operations", noun: "operation", query: `
-	SELECT r.*, (SELECT key FROM tasks WHERE id = r.task_id) AS task_key,
+	SELECT r.*, (SELECT key FROM tasks WHERE id = r.task_id) AS task_key, (SELECT title FROM tasks WHERE id = r.task_id) AS task_title,
+		(SELECT status FROM reviews WHERE operation_id = r.id) AS review_status,
 		(SELECT id FROM runs WHERE operation_id = r.id AND ended_at IS NULL) AS run_id
 	FROM operations r`}
 
@@ -99,11 +99,19 @@ func (s *Store) Operation(ctx context.Context, id string) (Operation, error) {
 }
 
 // OperationFilter narrows a list of operations. Empty fields match everything.
-type OperationFilter struct{ CompanyID, TaskID, BatchID string }
+type OperationFilter struct {
+	CompanyID, TaskID, BatchID string
+	// Open selects those that have yet to end.
+	Open bool
+}
 
 // Operations lists operations, newest first.
 func (s *Store) Operations(ctx context.Context, by OperationFilter, page Page) (List[Operation], error) {
-	return operations.page(ctx, s, filter{newestFirst: true}.and("r.company_id = ?", by.CompanyID).
+	f := filter{newestFirst: true}
+	if by.Open {
+		f.conditions = []string{"r." + isOpenOperation}
+	}
+	return operations.page(ctx, s, f.and("r.company_id = ?", by.CompanyID).
 		and("r.task_id = ?", by.TaskID).and("r.batch_id = ?", by.BatchID), page)
 }
 
@@ -138,11 +146,7 @@ func (t *tx) moveOperation(op *Operation, values columns) (err error) {
 func (t *tx) announceOperation(op Operation, verb string) error {
 	about := op.about()
 	about.Data = PayloadOf(transition{Status: string(op.Status), Stage: op.Stage, Reason: op.Detail})
-	text := "The " + string(op.Kind) + " of " + op.TaskKey + " is " + string(op.Status)
-	if op.Status == OperationRunning {
-		text += " (" + string(op.Stage) + ")"
-	}
-	return t.announce("operation", op.ID, verb, strings.Replace(text, "is failed", "failed", 1), about)
+	return t.announce("operation", op.ID, verb, op.inWords(), about)
 }
 
 // closeOperation ends an operation and frees what it holds. The caller moves

@@ -77,3 +77,11 @@ func TestPassedReviewAcceptsNoWorkThatIsQueuedBehindIt(t *testing.T) {
 	require.Equal(t, db.TaskTodo, f.end(*must(f.ClaimStep(t.Context(), op.ID, newClaim())), db.Ending{}).Status)
 	require.Len(t, must(f.Operations(t.Context(), db.OperationFilter{TaskID: op.TaskID}, db.Page{})).Items, 2)
 }
+
+func TestOperationsCanBeNarrowedToTheOpenOnesAndCarryTheirVerdict(t *testing.T) {
+	f := newFixture(t)
+	ended, open := f.submitted(), f.submitted()
+	f.end(*must(f.ClaimStep(t.Context(), ended.ID, newClaim())), db.Ending{Reason: db.ReasonAgentError})
+	require.Equal(t, []db.Operation{open}, must(f.Operations(t.Context(), db.OperationFilter{CompanyID: f.company.ID, Open: true}, db.Page{})).Items)
+	require.Equal(t, db.ReviewFailed, *must(f.Operation(t.Context(), ended.ID)).ReviewStatus)
+}

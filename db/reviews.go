@@ -77,10 +77,10 @@ func (t *tx) reviewOf(operationID string) (*Review, error) {
 }
 
 func (t *tx) saveReview(op Operation, review Review) (Review, error) {
-	return reviews.save(t, review.ID, columns{
+	return reviews.saveSaying(t, review.ID, columns{
 		"company_id": op.CompanyID, "task_id": op.TaskID, "submission_id": review.SubmissionID, "operation_id": op.ID,
 		"status": review.Status, "verdicts": review.Verdicts,
-	}, "The review of "+op.TaskKey+" ("+string(review.Status)+")", op.about())
+	}, review.inWords(op.TaskKey), op.about())
 }
 
 // Finding is a reviewer's verdict on one criterion.

@@ -163,10 +163,10 @@ func (t *tx) rewind(task Task, from Run, fileCount int) (Rewind, error) {
 	if err != nil {
 		return Rewind{}, err
 	}
-	rewind, err := rewinds.save(t, "", columns{
+	rewind, err := rewinds.saveSaying(t, "", columns{
 		"company_id": task.CompanyID, "task_id": task.ID, "run_id": from.ID, "last_run": last, "file_count": fileCount,
 		"prior_status": task.Status, "prior_reason": task.BlockedReason,
-	}, "A rewind of "+task.Key, task.about())
+	}, task.Key+" was rewound", task.about())
 	if err != nil {
 		return rewind, err
 	}
@@ -197,6 +197,6 @@ func (s *Store) RecordUndo(ctx context.Context, rewindID string) (Rewind, error)
 		if err != nil {
 			return rewind, err
 		}
-		return rewinds.save(t, rewindID, columns{"undone_at": t.now}, "The rewind of "+task.Key, task.about())
+		return rewinds.saveSaying(t, rewindID, columns{"undone_at": t.now}, "The rewind of "+task.Key+" was undone", task.about())
 	})
 }

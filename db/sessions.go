@@ -41,7 +41,7 @@ func (t *tx) rotateSession(id, reason string, task Task) error {
 	}
 	about := task.about()
 	about.Data = PayloadOf(transition{Status: string(SessionRotated), Reason: reason})
-	return t.announce("session", id, "rotated", "The session on "+task.Key+" was rotated ("+reason+")", about)
+	return t.announce("session", id, "rotated", rotationInWords(reason, task.Key), about)
 }
 
 // sessionFor returns the id of the session in which agent goes on with task:

@@ -92,5 +92,5 @@ func (t *tx) saveSubmission(run Run, fields SubmissionFields) (Submission, error
 		return Submission{}, err
 	}
 	values := columnsOf(fields).with("company_id", run.CompanyID).with("task_id", run.TaskID).with("run_id", run.ID)
-	return submissions.save(t, id, values, "The submission for "+run.TaskKey, run.about())
+	return submissions.saveSaying(t, id, values, run.AgentName+" submitted "+run.TaskKey, run.about())
 }

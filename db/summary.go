@@ -24,7 +24,7 @@ type TaskCounts struct {
 	Cancelled  int `json:"cancelled"`
 }
 
-// Day sums up the runs that began on one day.
+// Day sums up the agents' runs that began on one day. A command that fails is a verdict, and is left out.
 type Day struct {
 	Date        string   `json:"date" format:"date"`
 	Live        int      `json:"live"`
@@ -58,7 +58,7 @@ func (s *Store) Summary(ctx context.Context, companyID string, days int, zone *t
 					coalesce(sum(input_tokens + output_tokens), 0) AS tokens, sum(cost_usd) AS cost_usd,
 					count(*) FILTER (WHERE cost_usd IS NULL AND started_at IS NOT NULL
 						AND connector_id NOT IN (SELECT id FROM connectors WHERE kind = ?)) AS unpriced
-				FROM runs WHERE company_id = ? AND created_at >= ? AND created_at < ?`, process.Kind, companyID, midnight(n), midnight(n+1))
+				FROM runs WHERE company_id = ? AND kind <> 'command' AND created_at >= ? AND created_at < ?`, process.Kind, companyID, midnight(n), midnight(n+1))
 			day.Date = time.Date(year, month, n, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
 			summary.Days = append(summary.Days, day)
 		}

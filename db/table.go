@@ -179,7 +179,15 @@ func (tb table[R]) update(t *tx, id string, values columns) error {
 
 // save inserts a record if id is empty and updates it otherwise, and writes the
 // event that says so. about names the record's company and, if any, its task.
-func (tb table[R]) save(t *tx, id string, values columns, label string, about Event) (saved R, err error) {
+func (tb table[R]) save(t *tx, id string, values columns, label string, about Event) (R, error) {
+	if id == "" {
+		return tb.saveSaying(t, id, values, label+" was created", about)
+	}
+	return tb.saveSaying(t, id, values, label+" was updated", about)
+}
+
+// saveSaying is save, with the event's whole text.
+func (tb table[R]) saveSaying(t *tx, id string, values columns, text string, about Event) (saved R, err error) {
 	verb := "updated"
 	if id == "" {
 		verb = "created"
@@ -190,7 +198,7 @@ func (tb table[R]) save(t *tx, id string, values columns, label string, about Ev
 	if err != nil {
 		return saved, err
 	}
-	if err := t.announce(tb.noun, id, verb, label+" was "+verb, about); err != nil {
+	if err := t.announce(tb.noun, id, verb, text, about); err != nil {
 		return saved, err
 	}
 	return tb.get(t, id)

@@ -123,7 +123,7 @@ func (s *Store) NotePullRequest(ctx context.Context, w Worktree, url string) err
 // NoteRetired notes that a worktree was removed or, with a reason, kept.
 func (s *Store) NoteRetired(ctx context.Context, w Worktree, kept string) error {
 	if kept != "" {
-		return s.changeWorktree(ctx, w, "The worktree of "+w.TaskKey+" is kept: "+kept, columns{"kept": kept})
+		return s.changeWorktree(ctx, w, "The worktree of "+w.TaskKey+" is kept. "+kept, columns{"kept": kept})
 	}
 	return s.changeWorktree(ctx, w, "The worktree of "+w.TaskKey+" was removed", columns{"kept": nil, "removed": true})
 }

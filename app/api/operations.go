@@ -50,8 +50,9 @@ func (a *api) operationRoutes() {
 			Ref
 			Paging
 			BatchID string `query:"batchId"`
+			Open    bool   `query:"open" doc:"Only those that have yet to end."`
 		}) (db.List[db.Operation], error) {
-			return s.Operations(ctx, db.OperationFilter{CompanyID: target(ctx), BatchID: in.BatchID}, in.page())
+			return s.Operations(ctx, db.OperationFilter{CompanyID: target(ctx), BatchID: in.BatchID, Open: in.Open}, in.page())
 		})
 	listRoute(a, "/tasks/{id}/operations", "List a task's operations, newest first",
 		func(ctx context.Context, id string, page db.Page) (db.List[db.Operation], error) {

@@ -58,11 +58,8 @@ func (t *transcript) print(event db.Event) {
 
 // opening says what a run is for.
 func (t *transcript) opening(event db.Event) string {
-	switch {
-	case t.run.Command != "":
+	if t.run.Command != "" {
 		return event.Text + ": " + terminal.Line(t.run.Command, previewWidth)
-	case t.run.Step == db.StepReview:
-		return t.run.AgentName + " started to review " + t.run.TaskKey + "."
 	}
 	return event.Text + "."
 }

@@ -1,0 +1,87 @@
+package db
+
+import "cmp"
+
+// The sentences of the activity log that depend on the state of a record.
+
+func (op Operation) inWords() string {
+	name := "The " + string(op.Kind) + " of " + op.TaskKey
+	if op.Kind == KindWork {
+		name = "The operation on " + op.TaskKey
+	}
+	return name + " " + cmp.Or(map[OperationStatus]string{
+		OperationStopping:  "is stopping",
+		OperationStopped:   "was stopped",
+		OperationCompleted: "has completed",
+		OperationFailed:    "has failed",
+	}[op.Status], map[Stage]string{
+		StageQueued:   "is queued",
+		StageRollback: "is rewinding the run that it replaces",
+		StageWork:     "is ready for its agent",
+		StageSetup:    "goes on to the set-up command",
+		StageCriteria: "goes on to a criterion's command",
+		StageReview:   "goes on to its reviewer",
+		StageMerge:    "is preparing the merged result",
+		StageCheck:    "goes on to the check command",
+		StageLand:     "is moving the target branch",
+	}[op.Stage])
+}
+
+func (r Review) inWords(taskKey string) string {
+	going := "goes on"
+	if r.ID == "" {
+		going = "has begun"
+	}
+	return "The review of " + taskKey + " " + map[ReviewStatus]string{
+		ReviewRunning:    going,
+		ReviewPassed:     "has passed",
+		ReviewFailed:     "has failed",
+		ReviewUndecided:  "leaves the verdict to you",
+		ReviewIncomplete: "is incomplete",
+	}[r.Status]
+}
+
+func (run Run) queuedInWords() string {
+	switch run.Step {
+	case StepWork:
+		return run.AgentName + " took " + run.TaskKey
+	case StepReview:
+		return run.AgentName + " took the review of " + run.TaskKey
+	default:
+		return run.AgentName + " was queued for " + run.TaskKey
+	}
+}
+
+func (run Run) startedInWords() string {
+	if run.Step == StepReview {
+		return run.AgentName + " started to review " + run.TaskKey
+	}
+	return run.AgentName + " started on " + run.TaskKey
+}
+
+func (run Run) endedInWords(ending Ending) string {
+	switch {
+	case ending.Reason == ReasonAgentError && (run.Step == StepCriterion || run.Step == StepCheck):
+		// That is a verdict on the work, and nothing to resume.
+		return run.AgentName + " failed on " + run.TaskKey
+	case ending.Detail != "":
+		return ending.Detail
+	case run.Step == StepWork:
+		return run.AgentName + " finished " + run.TaskKey
+	case run.Step == StepReview:
+		return run.AgentName + " finished reviewing " + run.TaskKey
+	default:
+		return run.AgentName + " passed on " + run.TaskKey
+	}
+}
+
+func rotationInWords(reason, taskKey string) string {
+	return "The session on " + taskKey + " was rotated, since " + cmp.Or(map[string]string{
+		"max_runs":      "it reached its limit of runs",
+		"max_tokens":    "it reached its limit of tokens",
+		"max_age_hours": "it reached its age limit",
+		"moved":         "the task moved to another agent, connector or folder",
+		"session_lost":  "the CLI no longer knew it",
+		"rewound":       "the task was rewound",
+	}[reason], reason)
+}

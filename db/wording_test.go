@@ -1,0 +1,29 @@
+package db_test
+
+import (
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/agentco/agentco/db"
+)
+
+func TestFailedCriterionIsLoggedAndCountedAsAVerdictNotAsAnAgentsFailure(t *testing.T) {
+	f := newFixture(t)
+	op := f.submitted()
+	f.end(*must(f.ClaimStep(t.Context(), op.ID, newClaim())), db.Ending{Reason: db.ReasonAgentError, Detail: "Resume it."})
+
+	var log []string
+	for _, event := range slices.Backward(must(f.Activity(t.Context(), f.company.ID, db.Page{})).Items) {
+		log = append(log, event.Text)
+	}
+	require.Subset(t, log, []string{
+		"The review of ACME-1 has begun", "The operation on ACME-1 goes on to a criterion's command",
+		"A criterion's command failed on ACME-1", "The review of ACME-1 has failed", "The operation on ACME-1 has completed",
+	})
+	days := must(f.Summary(t.Context(), f.company.ID, 2, time.UTC)).Days
+	require.Equal(t, 1, days[0].Succeeded+days[1].Succeeded)
+	require.Zero(t, days[0].Failed+days[1].Failed)
+}
