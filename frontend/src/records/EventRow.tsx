@@ -1,22 +1,37 @@
 import { Link } from "wouter";
 import type { Event } from "@/api/records";
+import { withLocalTimes } from "@/text/format";
 import { plain } from "@/text/plain";
 import { RelativeTime } from "@/ui/RelativeTime";
 import { byId, useAgents } from "./lookups";
 
-const screens: Record<string, string> = { goal: "/goals", workspace: "/workspaces", company: "/settings" };
+const screens: Record<string, string> = {
+  goal: "/goals",
+  workspace: "/workspaces",
+  worktree: "/workspaces",
+  company: "/settings",
+};
 
-/** Where an event's subject is shown. A comment, session or operation is shown with its task. */
+const tabs: Record<string, string> = {
+  comment: "comments",
+  session: "sessions",
+  operation: "operations",
+  review: "review",
+  submission: "review",
+};
+
+/** Where an event's subject is shown. What belongs to a task is shown with it. */
 function addressOf({ type, subjectType, subjectId, taskId }: Event) {
   if (type === `${subjectType}.removed` && subjectType !== "comment") return undefined;
   if (["run", "agent", "project"].includes(subjectType)) return `/${subjectType}s/${subjectId}`;
-  return taskId ? `/tasks/${taskId}` : screens[subjectType];
+  if (!taskId || subjectType === "worktree") return screens[subjectType];
+  return `/tasks/${taskId}${tabs[subjectType] ? `?tab=${tabs[subjectType]}` : ""}`;
 }
 
 /** One change of state: who made it, what it was, and when. */
 export function EventRow({ event }: { event: Event }) {
   const href = addressOf(event);
-  const text = plain(event.text);
+  const text = withLocalTimes(plain(event.text));
   return (
     <div className="flex h-9 items-center gap-3 px-4">
       <span className="w-28 shrink-0 truncate text-muted">

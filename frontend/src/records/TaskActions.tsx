@@ -8,6 +8,7 @@ import { Dialog } from "@/ui/Dialog";
 import { Field } from "@/ui/Field";
 import { Form } from "@/ui/Form";
 import { AgentPicker } from "./pickers";
+import { StartButton } from "./StartDialog";
 import { editTask, resumeTask, stopTask } from "./taskWrites";
 
 interface Props {
@@ -55,6 +56,7 @@ export function TaskActions({ task, stale }: Props) {
           <ResumeWithAnother task={task} stale={stale} />
         </>
       )}
+      <StartButton task={task} stale={stale} />
       <ActionButton variant="quiet" disabled={stale} act={() => setStatus(task, "cancelled")}>
         Cancel task
       </ActionButton>

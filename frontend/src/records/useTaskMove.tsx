@@ -5,6 +5,7 @@ import { Dialog } from "@/ui/Dialog";
 import { Field } from "@/ui/Field";
 import { Form } from "@/ui/Form";
 import { statusLabel } from "@/ui/Status";
+import { finishTask, MergeQuestion } from "./MergeQuestion";
 import { AgentPicker } from "./pickers";
 import { editTask, readTask } from "./taskWrites";
 
@@ -16,13 +17,17 @@ interface Move {
 /** Only a run sets in_progress, so a move there is a move to todo. */
 export const landingOf = (to: Task["status"]) => (to === "in_progress" ? "todo" : to);
 
+/** Whether its work, its review or its merge is going on, which a change of status stops. */
+export const isUnderWay = ({ status, operationId }: Task) =>
+  status === "in_progress" || (status === "in_review" && operationId !== null);
+
 async function apply({ task, to }: Move, assigneeAgentId?: string) {
   const { key, waiting } = await editTask(task.id, { status: landingOf(to), assigneeAgentId });
   if (to === "in_progress" && waiting && waiting.for !== "slot") toast(`${key} cannot start yet. ${waiting.text}`);
 }
 
 /**
- * Gives a task a status by hand. A move that would stop a run, or that needs an
+ * Gives a task a status by hand. A move that would stop a run, pass over a merge, or that needs an
  * agent, opens `question` instead. A refusal shows as a toast.
  */
 export function useTaskMove() {
@@ -31,7 +36,8 @@ export function useTaskMove() {
     try {
       const task = await readTask(id);
       if (task.status === to) return;
-      if (task.status === "in_progress" || (to === "in_progress" && !task.assigneeAgentId)) setAsked({ task, to });
+      const needsAgent = to === "in_progress" && !task.assigneeAgentId;
+      if (isUnderWay(task) || needsAgent || (to === "done" && task.branch)) setAsked({ task, to });
       else await apply({ task, to });
     } catch (error) {
       toast.error(`${key} was not moved. ${(error as Error).message}`);
@@ -42,7 +48,22 @@ export function useTaskMove() {
 
 function Question({ move, onClose }: { move: Move; onClose(): void }) {
   const { task, to } = move;
-  const starts = to === "in_progress";
+  const starts = to === "in_progress" && !task.assigneeAgentId;
+  const unmerged = to === "done" && task.branch !== null;
+  if (unmerged && task.status !== "in_progress") {
+    return (
+      <Dialog title={`Move ${task.key} to Done?`} onClose={onClose}>
+        <Form
+          submitLabel="Move to Done"
+          submit={(field) => finishTask(task, field("merge") === "on")}
+          onDone={onClose}
+          onCancel={onClose}
+        >
+          <MergeQuestion tasks={[task]} />
+        </Form>
+      </Dialog>
+    );
+  }
   return (
     <Dialog title={`${starts ? "Start" : "Stop"} ${task.key}?`} onClose={onClose}>
       <Form
@@ -57,10 +78,12 @@ function Question({ move, onClose }: { move: Move; onClose(): void }) {
           </Field>
         ) : (
           <p>
-            An agent is working on “{task.title}”. Moving it to {statusLabel(to)} stops that run
-            {to === "todo" && ", and a new one starts"}. The files it changed stay as they are.
+            {task.status === "in_progress" ? "An agent is working on" : "A review or merge is under way for"} “
+            {task.title}”. Moving it to {statusLabel(to)} stops that
+            {landingOf(to) === "todo" && ", and a new run starts"}. The files stay as they are.
           </p>
         )}
+        {unmerged && <MergeQuestion tasks={[task]} />}
       </Form>
     </Dialog>
   );

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { formatAgo, formatUsd } from "./format";
+import { formatAgo, formatInstant, formatUsd, withLocalTimes } from "./format";
 
 test.each([
   [59, "just now"],
@@ -13,4 +13,11 @@ test.each([
 
 test("a small cost does not read as free", () => {
   expect([0, 0.001, 1.239].map(formatUsd)).toEqual(["$0.00", "<$0.01", "$1.24"]);
+});
+
+test("an instant in a sentence is shown in local time, and one that is no date stays", () => {
+  const at = "2031-03-04T05:06:07.000Z";
+  expect(withLocalTimes(`It is ${at}, not 2031-13-45T99:99:99.000Z.`)).toBe(
+    `It is ${formatInstant(at)}, not 2031-13-45T99:99:99.000Z.`,
+  );
 });

@@ -30,3 +30,12 @@ export function formatDuration(ms: number) {
   const minutes = Math.floor(seconds / 60);
   return minutes < 60 ? `${minutes}m ${seconds % 60}s` : `${Math.floor(minutes / 60)}h ${minutes % 60}m`;
 }
+
+const instant = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "short" });
+
+export const formatInstant = (at: string) => instant.format(new Date(at));
+
+/** Rewrites the instants in one of the app's sentences, which has them in UTC. */
+export function withLocalTimes(sentence: string) {
+  return sentence.replace(/\d{4}-\d\d-\d\dT[\d:.]{12}Z/g, (at) => (Date.parse(at) ? formatInstant(at) : at));
+}

@@ -4,8 +4,15 @@ import { bridge } from "@/desktop/bridge";
 import { ActionButton } from "./Action";
 import { Field, Input } from "./Field";
 
+interface Props {
+  name: string;
+  hint?: string;
+  defaultValue?: string;
+  optional?: boolean;
+}
+
 /** A folder's path: typed, or in the window picked in the system's dialog. */
-export function FolderField({ name, hint, defaultValue = "" }: { name: string; hint?: string; defaultValue?: string }) {
+export function FolderField({ name, hint, defaultValue = "", optional }: Props) {
   const [path, setPath] = useState(defaultValue);
   const choose = async () => {
     const chosen = await bridge?.ChooseFolder();
@@ -16,7 +23,7 @@ export function FolderField({ name, hint, defaultValue = "" }: { name: string; h
       <div className="flex gap-2">
         <Input
           name={name}
-          required
+          required={!optional}
           spellCheck={false}
           placeholder="The full path of a folder on this computer"
           value={path}

@@ -5,6 +5,8 @@ import { Notice } from "./Notice";
 
 interface Props<Result> {
   submitLabel: string;
+  /** Replaces submitLabel while a submission that can take long is under way. */
+  busyLabel?: string;
   /** Gets a function that reads the control of a given name. */
   submit(field: (name: string) => string): Promise<Result>;
   onDone?(result: Result): void;
@@ -19,7 +21,7 @@ function submitOnShortcut(event: KeyboardEvent<HTMLFormElement>) {
 }
 
 /** Submits once at a time. A refusal is shown in place, and what was typed stays. */
-export function Form<Result>({ submitLabel, submit, onDone, onCancel, children }: Props<Result>) {
+export function Form<Result>({ submitLabel, busyLabel, submit, onDone, onCancel, children }: Props<Result>) {
   const mutation = useMutation({
     mutationFn: (data: FormData) => submit((name) => String(data.get(name) ?? "").trim()),
     onSuccess: (result) => onDone?.(result),
@@ -42,7 +44,7 @@ export function Form<Result>({ submitLabel, submit, onDone, onCancel, children }
         )}
         {onCancel && <Button onClick={onCancel}>Cancel</Button>}
         <Button type="submit" variant="primary" disabled={mutation.isPending}>
-          {submitLabel}
+          {(mutation.isPending && busyLabel) || submitLabel}
         </Button>
       </div>
     </form>

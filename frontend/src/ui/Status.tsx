@@ -29,6 +29,7 @@ const looks = {
   running: ["Running", CirclePlay, "text-accent"],
   succeeded: ["Succeeded", CircleCheck, "text-good"],
   failed: ["Failed", CircleX, "text-bad"],
+  stopping: ["Stopping", CircleStop, "text-warn"],
   stopped: ["Stopped", CircleStop, "text-muted"],
   expired: ["Expired", Clock, "text-warn"],
   interrupted: ["Interrupted", ZapOff, "text-bad"],

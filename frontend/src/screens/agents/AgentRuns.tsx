@@ -49,7 +49,10 @@ function RunRow({ run }: { run: Run }) {
     <Link href={`/runs/${run.id}`} className="block border-b px-4 py-2 -outline-offset-2 hover:bg-hover">
       <div className="flex items-center gap-3">
         <span className="min-w-16 shrink-0 text-muted tabular-nums">{run.taskKey}</span>
-        <span className="min-w-0 flex-1 truncate">{plain((run.detail || run.result).slice(0, 300))}</span>
+        <span className="min-w-0 flex-1 truncate">
+          {run.step === "review" && <span className="mr-2 font-medium">Review</span>}
+          {plain((run.detail || run.result).slice(0, 300))}
+        </span>
         <Status status={run.status} className="w-24" />
         <RelativeTime at={run.createdAt} className="w-14 shrink-0 text-right text-muted text-sm" />
       </div>

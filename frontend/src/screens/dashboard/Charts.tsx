@@ -47,7 +47,7 @@ function Runs({ days }: { days: Day[] }) {
   const describe = (day: Day) =>
     outcomes.flatMap(({ label, of }) => (of(day) ? `${of(day)} ${label.toLowerCase()}` : [])).join(", ") || "no runs";
   return (
-    <Panel title="Runs" note={`${all} in ${days.length} days`}>
+    <Panel title="Runs" note={`${all} by agents in ${days.length} days`}>
       <DayChart days={days} series={outcomes} format={formatCount} describe={describe} empty="No runs" />
       <ul className="flex flex-wrap gap-x-3 px-4 pb-3 text-muted text-sm">
         {totals.map(({ label, colour, total }) => (

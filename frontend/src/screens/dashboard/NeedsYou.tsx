@@ -1,4 +1,5 @@
 import { Link } from "wouter";
+import { noteOf } from "@/records/taskNote";
 import { type InboxItem, useInbox } from "@/screens/inbox/useInbox";
 import { plain } from "@/text/plain";
 import { Loaded } from "@/ui/Loaded";
@@ -36,8 +37,8 @@ function gistOf(item: InboxItem) {
     case "connector":
       return { status: item.connector.status, title: item.connector.name, why: item.connector.detail };
     default: {
-      const { status, key, title, blockedReason, waiting } = item.task;
-      return { status, title: `${key} · ${title}`, why: blockedReason ?? waiting?.text ?? "" };
+      const { status, key, title } = item.task;
+      return { status, title: `${key} · ${title}`, why: noteOf(item.task) };
     }
   }
 }

@@ -1,7 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
+import { api, at } from "@/api/client";
+import { wholeList } from "@/api/lists";
 import { runQuery, taskQuery } from "@/api/queries";
-import type { Agent } from "@/api/records";
+import type { Agent, Run } from "@/api/records";
+import { useCompany } from "@/app/company";
 import { useAgents } from "@/records/lookups";
 import { plain } from "@/text/plain";
 import { Elapsed } from "@/ui/Elapsed";
@@ -10,8 +13,21 @@ import { Status } from "@/ui/Status";
 import { Panel, Remark } from "./Panel";
 import { useLatestStep } from "./useLatestStep";
 
+const commandNames: Partial<Record<Run["step"], string>> = {
+  setup: "Set-up",
+  criterion: "Criterion",
+  check: "Merge check",
+};
+
 export function RightNow() {
   const query = useAgents();
+  const { id } = useCompany();
+  const live = useQuery(
+    wholeList(["run", "running", id], (paging) =>
+      api.GET("/companies/{id}/runs", at(id, { ...paging, status: "running" })),
+    ),
+  );
+  const commands = live.data?.filter(({ kind }) => kind === "command") ?? [];
   const team = query.data?.filter(({ status, currentRunId }) => status !== "terminated" || currentRunId) ?? [];
   const resting = team.filter(({ currentRunId }) => !currentRunId);
   const note = team.length > 0 && `${team.length - resting.length} of ${team.length} working`;
@@ -26,6 +42,9 @@ export function RightNow() {
                 currentRunId &&
                 currentTaskId && <Working key={currentRunId} name={name} runId={currentRunId} taskId={currentTaskId} />,
             )}
+            {commands.map(({ id, step, taskId }) => (
+              <Working key={id} name={commandNames[step] ?? "Command"} runId={id} taskId={taskId} />
+            ))}
             {resting.length > 0 && <Resting agents={resting} />}
           </div>
         )}
@@ -46,7 +65,11 @@ function Working({ name, runId, taskId }: { name: string; runId: string; taskId:
         <Status status={run?.status ?? "running"} iconOnly />
         <span className="truncate font-medium">{name}</span>
       </span>
-      <span className="truncate">{task && `${task.key} · ${task.title}`}</span>
+      <span className="truncate">
+        {run?.step === "review" && <span className="text-muted">Reviews </span>}
+        {task && `${task.key} · ${task.title}`}
+        {run?.command && <code className="ml-3 text-muted text-sm">{plain(run.command)}</code>}
+      </span>
       <span className="text-muted text-sm">{run?.startedAt && <Elapsed from={run.startedAt} to={run.endedAt} />}</span>
       <span className="col-span-2 col-start-2 h-5 truncate text-muted">
         <LatestStep runId={runId} />

@@ -25,9 +25,8 @@ export function AppSettings() {
 
 function SettingsForm({ settings: { overridden, ...values } }: { settings: Schemas["Settings"] }) {
   const { edits, control, saving } = useEdits(values, settingsQuery.queryKey);
-  const maxRuns = edits.maxRuns === undefined ? undefined : Number(edits.maxRuns);
   return (
-    <Form submitLabel="Save" submit={() => saving(api.PATCH("/settings", { body: { ...edits, maxRuns } }))}>
+    <Form submitLabel="Save" submit={() => saving(api.PATCH("/settings", { body: edits }))}>
       <div className="grid grid-cols-2 gap-3">
         {fields.map(({ name, label, hint }) => (
           <Field

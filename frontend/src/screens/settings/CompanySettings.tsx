@@ -1,6 +1,5 @@
 import { api, at } from "@/api/client";
 import { companiesQuery } from "@/api/queries";
-import type { Schemas } from "@/api/records";
 import { useCompany } from "@/app/company";
 import { Field, Input, Select, TextArea } from "@/ui/Field";
 import { Form } from "@/ui/Form";
@@ -12,8 +11,7 @@ const statuses = ["active", "paused", "archived"] as const;
 export function CompanySettings() {
   const company = useCompany();
   const { edits, control, saving } = useEdits(company, companiesQuery.queryKey);
-  const save = () =>
-    saving(api.PATCH("/companies/{id}", { ...at(company.id), body: edits as Schemas["CompanyFields"] }));
+  const save = () => saving(api.PATCH("/companies/{id}", { ...at(company.id), body: edits }));
   return (
     <Form submitLabel="Save" submit={save}>
       <div className="grid grid-cols-2 gap-3">

@@ -7,6 +7,7 @@ import { Screen } from "@/ui/Screen";
 import { AppSettings } from "./AppSettings";
 import { CompanySettings } from "./CompanySettings";
 import { RemoveCompany } from "./RemoveCompany";
+import { ReviewSettings } from "./ReviewSettings";
 import { Tokens } from "./Tokens";
 
 export default function Settings() {
@@ -17,6 +18,9 @@ export default function Settings() {
         <div key={company.id} className="mx-auto max-w-4xl divide-y px-6">
           <Group title="Company" about={`The keys of its tasks start with ${company.keyPrefix}.`}>
             <CompanySettings />
+          </Group>
+          <Group title="Reviews" about="What this company decides without you.">
+            <ReviewSettings />
           </Group>
           <Group title="Runs" about="These hold for every company. Write a time with its unit, such as 30s or 15m.">
             <AppSettings />

@@ -7,21 +7,31 @@ import { queryClient } from "@/live/connection";
  * For a form that stays open. A field follows the record until it is typed in, and only
  * those that were are saved, so that a change made elsewhere is neither hidden nor undone.
  */
-export function useEdits<Name extends string>(record: Record<Name, string | number>, queryKey: QueryKey) {
-  const [edits, setEdits] = useState<Partial<Record<Name, string>>>({});
+export function useEdits<Fields extends object>(record: Fields, queryKey: QueryKey) {
+  type Name = keyof Fields & string;
+  const [typed, setTyped] = useState<Partial<Record<Name, string | boolean>>>({});
+  const set = (name: Name, value: string | boolean) => setTyped((all) => ({ ...all, [name]: value }));
+  const edits = Object.entries(typed).map(([name, value]) => [
+    name,
+    typeof record[name as Name] === "number" ? Number(value) : value,
+  ]);
   return {
-    edits,
+    edits: Object.fromEntries(edits) as Partial<Fields>,
     control: (name: Name) => ({
       name,
-      value: edits[name] ?? record[name],
-      onChange: ({ target: { value } }: { target: { value: string } }) =>
-        setEdits((all) => ({ ...all, [name]: value })),
+      value: String(typed[name] ?? record[name]),
+      onChange: ({ target }: { target: { value: string } }) => set(name, target.value),
+    }),
+    tick: (name: Name) => ({
+      name,
+      checked: Boolean(typed[name] ?? record[name]),
+      onChange: ({ target }: { target: { checked: boolean } }) => set(name, target.checked),
     }),
     /** Waits for the write of the edits, and then shows the record as it was stored. */
     saving: async (write: Promise<unknown>) => {
       await write;
       await queryClient.refetchQueries({ queryKey });
-      setEdits((now) => (now === edits ? {} : now));
+      setTyped((now) => (now === typed ? {} : now));
       toast("Saved");
     },
   };

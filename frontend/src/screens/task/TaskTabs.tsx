@@ -4,6 +4,7 @@ import type { ComponentType } from "react";
 import { useSearchParams } from "wouter";
 import type { Task } from "@/api/records";
 import { Comments, commentsQuery } from "./tabs/Comments";
+import { Operations } from "./tabs/Operations";
 import { Overview } from "./tabs/Overview";
 import { Runs } from "./tabs/Runs";
 import { Sessions } from "./tabs/Sessions";
@@ -35,6 +36,7 @@ const tabs: Tab[] = [
   { name: "overview", label: "Overview", Panel: Overview, holdsDrafts: true },
   { name: "comments", label: "Comments", Panel: Comments, Count: CommentCount, holdsDrafts: true },
   { name: "runs", label: "Runs", Panel: Runs, Count: RunCount },
+  { name: "operations", label: "Operations", Panel: Operations },
   { name: "sessions", label: "Sessions", Panel: Sessions },
 ];
 

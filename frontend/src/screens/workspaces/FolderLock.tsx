@@ -8,8 +8,16 @@ import { plain } from "@/text/plain";
 import { Elapsed } from "@/ui/Elapsed";
 
 /** Who holds a workspace's folder, and for which task. */
-export function FolderLock({ workspace: { lockHolderRunId, realPath } }: { workspace: Workspace }) {
+export function FolderLock({ workspace: { lockHolder, lockHolderRunId, realPath } }: { workspace: Workspace }) {
   if (lockHolderRunId) return <Holder runId={lockHolderRunId} folder={realPath} />;
+  if (lockHolder) {
+    return (
+      <span className="flex items-center gap-1.5">
+        <Lock aria-hidden className="size-3.5 shrink-0 text-accent" />
+        Held by {plain(lockHolder)}
+      </span>
+    );
+  }
   return (
     <span className="flex items-center gap-1.5 text-muted">
       <LockOpen aria-hidden className="size-3.5" />
@@ -28,9 +36,13 @@ function Holder({ runId, folder }: { runId: string; folder: string }) {
         <div className="min-w-0">
           <p className="truncate">
             Held by{" "}
-            <Link href={`/agents/${run.agentId}`} className="font-medium hover:underline">
-              {run.agentName}
-            </Link>{" "}
+            {run.agentId ? (
+              <Link href={`/agents/${run.agentId}`} className="font-medium hover:underline">
+                {run.agentName}
+              </Link>
+            ) : (
+              run.agentName.toLowerCase()
+            )}{" "}
             for <TaskLink id={run.taskId} />
           </p>
           <p className="text-muted text-sm">

@@ -9,12 +9,14 @@ import { Dialog } from "@/ui/Dialog";
 import { Field, Input } from "@/ui/Field";
 import { FolderField } from "@/ui/FolderField";
 import { Form } from "@/ui/Form";
+import { IsolationFields, readIsolationFields } from "./IsolationFields";
 
 /** Edits a workspace, or without one adds one. */
 export function WorkspaceDialog({ workspace: current, onClose }: { workspace?: Workspace; onClose(): void }) {
   const company = useCompany();
   const isFirst = useWorkspaces().data?.length === 0;
   const [workspace] = useState(current);
+  const [clones, setClones] = useState(false);
   const submit = (field: (name: string) => string) => {
     const body: Schemas["WorkspaceFields"] = {
       name: field("name"),
@@ -22,6 +24,7 @@ export function WorkspaceDialog({ workspace: current, onClose }: { workspace?: W
       repoUrl: field("repoUrl"),
       repoRef: field("repoRef"),
       isPrimary: field("isPrimary") === "on",
+      ...readIsolationFields(field),
     };
     return workspace
       ? api.PATCH("/workspaces/{id}", { ...at(workspace.id), body: changesTo<typeof body>(workspace, body) })
@@ -29,19 +32,41 @@ export function WorkspaceDialog({ workspace: current, onClose }: { workspace?: W
   };
   return (
     <Dialog title={workspace ? `Edit ${workspace.name}` : "New workspace"} onClose={onClose}>
-      <Form submitLabel={workspace ? "Save" : "Add workspace"} submit={submit} onDone={onClose} onCancel={onClose}>
-        <FolderField name="localPath" defaultValue={workspace?.localPath} />
-        <Field label="Name">
-          <Input name="name" required={!!workspace} placeholder="That of the folder" defaultValue={workspace?.name} />
-        </Field>
+      <Form
+        submitLabel={workspace ? "Save" : "Add workspace"}
+        busyLabel={clones ? "Cloning…" : undefined}
+        submit={submit}
+        onDone={onClose}
+        onCancel={onClose}
+      >
+        <FolderField
+          name="localPath"
+          optional={clones}
+          defaultValue={workspace?.localPath}
+          hint={
+            clones
+              ? "The clone goes here if this is new or empty. Without one, it goes in Agentco's data folder."
+              : undefined
+          }
+        />
         <div className="grid grid-cols-[2fr_1fr] gap-3">
-          <Field label="Repository URL">
-            <Input name="repoUrl" spellCheck={false} placeholder="Optional" defaultValue={workspace?.repoUrl} />
+          <Field label="Repository URL" hint={workspace && "Changing these clones and checks out nothing."}>
+            <Input
+              name="repoUrl"
+              spellCheck={false}
+              placeholder={workspace ? "Optional" : "Optional, to clone it"}
+              defaultValue={workspace?.repoUrl}
+              onChange={({ target }) => setClones(!workspace && target.value.trim() !== "")}
+            />
           </Field>
           <Field label="Branch or ref">
             <Input name="repoRef" spellCheck={false} placeholder="Optional" defaultValue={workspace?.repoRef} />
           </Field>
         </div>
+        <Field label="Name">
+          <Input name="name" required={!!workspace} placeholder="That of the folder" defaultValue={workspace?.name} />
+        </Field>
+        <IsolationFields workspace={workspace} />
         <CheckField
           name="isPrimary"
           label="Primary"

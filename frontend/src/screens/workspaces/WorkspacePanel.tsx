@@ -6,12 +6,20 @@ import { ActionButton } from "@/ui/Action";
 import { RemoveButton } from "@/ui/ConfirmButton";
 import { Fact, Facts } from "@/ui/Details";
 import { EditButton } from "@/ui/DialogButton";
+import { Notice } from "@/ui/Notice";
 import { Panel } from "@/ui/Panel";
 import { FolderLock } from "./FolderLock";
+import { isolations } from "./IsolationFields";
 import { WorkspaceDialog } from "./WorkspaceDialog";
+import { Worktrees } from "./Worktrees";
 
 export function WorkspacePanel({ workspace, stale }: { workspace: Workspace; stale: boolean }) {
-  const { id, name, localPath, realPath, repoUrl, repoRef, isPrimary } = workspace;
+  const { id, name, localPath, realPath, repoUrl, repoRef, isPrimary, isolation, git } = workspace;
+  const forWorktrees = {
+    "Set-up": workspace.setupCommand,
+    Check: workspace.checkCommand,
+    Copies: workspace.copyFiles.join(", "),
+  };
   const users = [...(useAgents().data ?? []), ...(useProjects().data ?? [])].filter((user) => user.workspaceId === id);
   const repository = [repoUrl, repoRef].filter(Boolean).join(" · ");
   const primary = (
@@ -58,11 +66,30 @@ export function WorkspacePanel({ workspace, stale }: { workspace: Workspace; sta
           </Fact>
         )}
         {repository && <Fact label="Repository">{plain(repository)}</Fact>}
+        <Fact label="Isolation">{isolations[git ? isolation : "shared"].label}</Fact>
+        {Object.entries(forWorktrees).map(
+          ([label, value]) =>
+            value && (
+              <Fact key={label} label={label}>
+                <code className="line-clamp-6 whitespace-pre-wrap text-sm">{plain(value)}</code>
+              </Fact>
+            ),
+        )}
         {users.length > 0 && <Fact label="Used by">{users.map((user) => user.name).join(", ")}</Fact>}
         <Fact label="Lock">
           <FolderLock workspace={workspace} />
         </Fact>
       </Facts>
+      {!git && (
+        <div>
+          <Notice tone={isolation === "worktree" ? "warn" : "info"}>
+            This folder is not in a git repository, so it has no worktrees, checkpoints, diffs, rewinds or merges.
+            {isolation === "worktree" && " It is set to worktrees, but works as a shared folder."} To get them, run{" "}
+            <code>git init</code> in it.
+          </Notice>
+        </div>
+      )}
+      <Worktrees workspace={workspace} />
     </Panel>
   );
 }

@@ -1,7 +1,9 @@
+import { useQuery } from "@tanstack/react-query";
 import { Folder, Plus } from "lucide-react";
 import { useState } from "react";
+import { workspacesQuery } from "@/api/queries";
+import { useCompany } from "@/app/company";
 import { useStale } from "@/live/connection";
-import { useWorkspaces } from "@/records/lookups";
 import { Button } from "@/ui/Button";
 import { Loaded } from "@/ui/Loaded";
 import { Panels } from "@/ui/Panel";
@@ -11,7 +13,12 @@ import { WorkspaceDialog } from "./WorkspaceDialog";
 import { WorkspacePanel } from "./WorkspacePanel";
 
 export default function Workspaces() {
-  const query = useWorkspaces();
+  // No event says that a folder has become a git repository, which is done in another window.
+  const query = useQuery({
+    ...workspacesQuery(useCompany().id),
+    refetchOnMount: "always",
+    refetchOnWindowFocus: "always",
+  });
   const stale = useStale(query);
   const [adding, setAdding] = useState(false);
   const add = (

@@ -5,7 +5,7 @@ import { Link } from "wouter";
 import type { Task } from "@/api/records";
 import { AgentName } from "@/records/names";
 import { Priority } from "@/records/Priority";
-import { plain } from "@/text/plain";
+import { noteOf } from "@/records/taskNote";
 import type { CarryHandlers } from "./useCarry";
 
 interface Props {
@@ -42,7 +42,7 @@ export function Card({ task, lifted, stale, handlers }: Props) {
 }
 
 export const CardFace = memo(function CardFace({ task }: { task: Task }) {
-  const note = task.blockedReason ?? task.waiting?.text;
+  const note = noteOf(task);
   return (
     <div className="wrap-anywhere flex flex-col gap-1 rounded-md border bg-raised px-2.5 py-2 hover:border-edge">
       <div className="flex items-center gap-1.5 text-muted text-sm">
@@ -51,7 +51,7 @@ export const CardFace = memo(function CardFace({ task }: { task: Task }) {
         <span className="truncate">{task.assigneeAgentId && <AgentName id={task.assigneeAgentId} />}</span>
       </div>
       <p className="line-clamp-2">{task.title}</p>
-      {note && <p className="line-clamp-2 text-muted text-sm">{plain(note)}</p>}
+      {note && <p className="line-clamp-2 text-muted text-sm">{note}</p>}
     </div>
   );
 });

@@ -1,11 +1,15 @@
 import { Trash2, X } from "lucide-react";
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import { toast } from "sonner";
 import type { Schemas, Task } from "@/api/records";
+import { finishTask, MergeQuestion } from "@/records/MergeQuestion";
+import { StartDialog } from "@/records/StartDialog";
 import { ChoiceMenu, useTaskChoices } from "@/records/taskChoices";
 import { editTask, removeTask, resumeTask, stopTask } from "@/records/taskWrites";
+import { isUnderWay } from "@/records/useTaskMove";
 import { Button } from "@/ui/Button";
 import { Dialog } from "@/ui/Dialog";
+import { DialogButton } from "@/ui/DialogButton";
 import { Form } from "@/ui/Form";
 import { Key } from "@/ui/Key";
 import { statusLabel } from "@/ui/Status";
@@ -23,8 +27,9 @@ interface Job {
   tasks: Task[];
   /** As in "3 tasks removed". */
   outcome: string;
-  act(id: string): Promise<unknown>;
-  question?: { title: string; text: string; yes: string };
+  /** field reads the answer to the question. */
+  act(task: Task, field: (name: string) => string): Promise<unknown>;
+  question?: { title: string; text: string; more?: ReactNode; yes: string };
 }
 
 /** The foot of the list: its size, or what can be done with the selected tasks. Those that fail stay selected. */
@@ -33,11 +38,11 @@ export function BulkBar({ listed, hasMore, selected, select, stale }: Props) {
   const [progress, setProgress] = useState<string>();
   const [report, setReport] = useState<{ title: string; failures: Failure[] }>();
 
-  const run = async ({ tasks, outcome, act }: Job) => {
+  const run = async ({ tasks, outcome, act }: Job, field = (_: string) => "") => {
     const show = (done: number) => setProgress(`Working: ${done} of ${tasks.length}`);
     setAsked(undefined);
     show(0);
-    const failures = await actOnEach(tasks, act, show);
+    const failures = await actOnEach(tasks, (task) => act(task, field), show);
     setProgress(undefined);
     if (failures.length === 0) return void toast(`${countOf(tasks)} ${outcome}`, { position: "top-center" });
     select(failures.map(({ task }) => task));
@@ -88,8 +93,13 @@ export function BulkBar({ listed, hasMore, selected, select, stale }: Props) {
       )}
       {asked?.question && (
         <Dialog title={asked.question.title} onClose={() => setAsked(undefined)}>
-          <Form submitLabel={asked.question.yes} submit={() => run(asked)} onCancel={() => setAsked(undefined)}>
-            <p>{asked.question.text}</p>
+          <Form
+            submitLabel={asked.question.yes}
+            submit={(field) => run(asked, field)}
+            onCancel={() => setAsked(undefined)}
+          >
+            {asked.question.text && <p>{asked.question.text}</p>}
+            {asked.question.more}
           </Form>
         </Dialog>
       )}
@@ -122,22 +132,32 @@ function Actions({ tasks, disabled, start }: { tasks: Task[]; disabled: boolean;
   const choices = useTaskChoices();
   const look = { variant: "quiet", disabled, className: "px-2!" } as const;
   const edit = (fields: Schemas["TaskFields"], question?: Job["question"]) =>
-    start({ tasks, outcome: "changed", act: (id) => editTask(id, fields), question });
+    start({ tasks, outcome: "changed", act: ({ id }) => editTask(id, fields), question });
 
   const setStatus = (status: Task["status"]) => {
-    const running = tasks.filter((task) => task.status === "in_progress");
+    const running = tasks.filter(isUnderWay);
     const keys = running.map(({ key }) => key).join(", ");
     const text = `Work on ${keys} is under way. Moving to ${statusLabel(status)} stops it.`;
+    if (status === "done" && tasks.some((task) => task.branch && task.status !== "done")) {
+      const open = tasks.filter((task) => task.status !== "done");
+      const more = <MergeQuestion tasks={open} />;
+      return start({
+        tasks: open,
+        outcome: "changed",
+        act: (task, field) => finishTask(task, field("merge") === "on"),
+        question: { title: `Move ${countOf(open)} to Done?`, text: keys && text, more, yes: "Move to Done" },
+      });
+    }
     edit({ status }, keys ? { title: `Stop ${countOf(running)}?`, text, yes: "Stop and move" } : undefined);
   };
   // The API takes a stop of an idle task quietly, so only those that it affects are counted.
-  const stoppable = tasks.filter((task) => task.checkoutRunId || task.status === "todo");
+  const stoppable = tasks.filter((task) => task.operationId || task.status === "todo");
   const remove = () => {
     const text = "Their comments, runs and transcripts are removed too, and cannot be brought back.";
     start({
       tasks,
       outcome: "removed",
-      act: removeTask,
+      act: ({ id }) => removeTask(id),
       question: { title: `Remove ${countOf(tasks)}?`, text, yes: "Remove" },
     });
   };
@@ -155,14 +175,17 @@ function Actions({ tasks, disabled, start }: { tasks: Task[]; disabled: boolean;
       <ChoiceMenu {...look} options={choices.project} onChange={(id) => edit({ projectId: id || null })}>
         Project
       </ChoiceMenu>
+      <DialogButton {...look} dialog={(close) => <StartDialog tasks={tasks.toReversed()} onClose={close} />}>
+        Start…
+      </DialogButton>
       <Button
         {...look}
         disabled={disabled || stoppable.length === 0}
-        onClick={() => start({ tasks: stoppable, outcome: "stopped", act: stopTask })}
+        onClick={() => start({ tasks: stoppable, outcome: "stopped", act: ({ id }) => stopTask(id) })}
       >
         Stop
       </Button>
-      <Button {...look} onClick={() => start({ tasks, outcome: "resumed", act: resumeTask })}>
+      <Button {...look} onClick={() => start({ tasks, outcome: "resumed", act: ({ id }) => resumeTask(id) })}>
         Resume
       </Button>
       <Button variant="quiet" disabled={disabled} icon={Trash2} aria-label="Remove" title="Remove" onClick={remove} />

@@ -8,7 +8,7 @@ import { useCompany } from "@/app/company";
 import { useStale } from "@/live/connection";
 import { AgentName, ProjectName } from "@/records/names";
 import { Priority } from "@/records/Priority";
-import { plain } from "@/text/plain";
+import { noteOf } from "@/records/taskNote";
 import { Loaded } from "@/ui/Loaded";
 import { RelativeTime } from "@/ui/RelativeTime";
 import { Status } from "@/ui/Status";
@@ -74,7 +74,7 @@ const TaskRow = memo(function TaskRow({ task }: { task: Task }) {
       <span className="min-w-16 shrink-0 text-muted tabular-nums">{task.key}</span>
       <span className="min-w-0 flex-1 truncate text-muted">
         <span className="mr-3 text-ink">{task.title}</span>
-        <span className="text-sm">{plain(task.blockedReason ?? task.waiting?.text ?? "")}</span>
+        <span className="text-sm">{noteOf(task)}</span>
       </span>
       <span className="@4xl:block hidden max-w-32 truncate text-muted text-sm">
         <ProjectName id={task.projectId} />

@@ -13,7 +13,7 @@ export const countOf = ({ length }: unknown[]) => (length === 1 ? "1 task" : `${
 /** Acts on each task of a newest-first list, from the oldest on. One that fails does not hold up the rest. */
 export async function actOnEach(
   tasks: Task[],
-  act: (id: string) => Promise<unknown>,
+  act: (task: Task) => Promise<unknown>,
   onProgress: (done: number) => void,
 ) {
   const waiting = [...tasks];
@@ -21,7 +21,7 @@ export async function actOnEach(
   let done = 0;
   const work = async () => {
     for (let task = waiting.pop(); task; task = waiting.pop()) {
-      await act(task.id).catch((error: Error) => reasons.set(task, error.message));
+      await act(task).catch((error: Error) => reasons.set(task, error.message));
       onProgress(++done);
     }
   };

@@ -1,0 +1,91 @@
+import { useState } from "react";
+import { toast } from "sonner";
+import { useLocation } from "wouter";
+import { answer, api, at } from "@/api/client";
+import type { Schemas, Task } from "@/api/records";
+import { useStale } from "@/live/connection";
+import { Dialog } from "@/ui/Dialog";
+import { DialogButton } from "@/ui/DialogButton";
+import { Field, Select, TextArea } from "@/ui/Field";
+import { Form } from "@/ui/Form";
+import { Notice } from "@/ui/Notice";
+import { DeadlineField, readDeadline } from "./DeadlineField";
+
+type OnBusy = NonNullable<Schemas["StartOptions"]["onBusy"]>;
+
+const ifBusy: Record<OnBusy, { label: string; hint: string }> = {
+  queue: { label: "Wait its turn", hint: "This starts when what is under way has ended." },
+  reject: { label: "Start nothing", hint: "What is under way goes on, and this is refused." },
+  interrupt: { label: "Stop it first", hint: "The files that it changed stay as they are." },
+  rollback: { label: "Stop it and rewind its run", hint: "Its live run's changes are taken back. This takes git." },
+};
+
+export function StartButton({ task, stale }: { task: Task; stale?: boolean }) {
+  const away = useStale();
+  return (
+    task.assigneeAgentId && (
+      <DialogButton
+        variant="quiet"
+        title="Start with a deadline or a message"
+        disabled={stale || away}
+        dialog={(close) => <StartDialog tasks={[task]} onClose={close} />}
+      >
+        Start…
+      </DialogButton>
+    )
+  );
+}
+
+/** Starts an operation for one task, or a batch for several, in their order. */
+export function StartDialog({ tasks: current, onClose }: { tasks: Task[]; onClose(): void }) {
+  // The tasks as they were when the form opened.
+  const [tasks] = useState(current);
+  const [onBusy, setOnBusy] = useState<OnBusy>("queue");
+  const [, navigate] = useLocation();
+  const [first] = tasks;
+  if (!first) return null;
+
+  const alone = tasks.length === 1;
+  const name = alone ? first.key : `${tasks.length} tasks`;
+  const finished = tasks.filter(({ status }) => status === "done" || status === "in_review").map(({ key }) => key);
+  const start = async (field: (name: string) => string) => {
+    const body = { message: field("message"), deadline: readDeadline(field), onBusy };
+    if (alone) {
+      await api.POST("/tasks/{id}/start", { ...at(first.id), body });
+      return `/tasks/${first.key}?tab=operations`;
+    }
+    const taskIds = tasks.map(({ id }) => id);
+    const batch = await answer(
+      api.POST("/companies/{id}/operations", { ...at(first.companyId), body: { ...body, taskIds } }),
+    );
+    return `/operations?batch=${batch.id}`;
+  };
+  const done = (address: string) => {
+    onClose();
+    toast(alone ? `${name} has a new operation` : `${name} have a new operation`, {
+      position: "top-center",
+      action: { label: "Follow", onClick: () => navigate(address) },
+    });
+  };
+  return (
+    <Dialog title={`Start ${name}`} onClose={onClose}>
+      <Form submitLabel="Start" submit={start} onDone={done} onCancel={onClose}>
+        {!alone && <p className="text-muted">They start as one batch. If one of them is refused, none starts.</p>}
+        {finished.length > 0 && <Notice tone="info">The work on {finished.join(", ")} will run once more.</Notice>}
+        <Field label="Message (optional)">
+          <TextArea name="message" rows={2} autoFocus placeholder="Given to the agent as a comment" />
+        </Field>
+        <DeadlineField empty="None" />
+        <Field label={`If ${alone ? "the" : "a"} task is busy`} hint={ifBusy[onBusy].hint}>
+          <Select value={onBusy} onChange={({ target }) => setOnBusy(target.value as OnBusy)}>
+            {Object.entries(ifBusy).map(([value, { label }]) => (
+              <option key={value} value={value}>
+                {label}
+              </option>
+            ))}
+          </Select>
+        </Field>
+      </Form>
+    </Dialog>
+  );
+}

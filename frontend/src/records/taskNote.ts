@@ -1,0 +1,27 @@
+import type { Task } from "@/api/records";
+import { withLocalTimes } from "@/text/format";
+import { plain } from "@/text/plain";
+
+const stages: Partial<Record<NonNullable<Task["stage"]>, string>> = {
+  rollback: "Its last run is being rewound.",
+  setup: "The set-up command is running.",
+  criteria: "Its commands are running.",
+  review: "Its reviewer is at work.",
+  merge: "It is being merged.",
+  check: "The merged result is being checked.",
+  land: "It is being merged.",
+};
+
+const verdicts: Partial<Record<NonNullable<Task["reviewStatus"]>, string>> = {
+  passed: "Its review passed.",
+  failed: "Its review failed.",
+  undecided: "Its review leaves the verdict to you.",
+  incomplete: "Its review is incomplete.",
+};
+
+/** What a task's status alone does not say, in one line. */
+export function noteOf({ status, blockedReason, waiting, stage, setback, reviewStatus, branch }: Task) {
+  const underWay = blockedReason ?? waiting?.text ?? (stage && stages[stage]);
+  const inReview = setback ?? (reviewStatus && verdicts[reviewStatus]) ?? (branch && "It is ready to merge.");
+  return withLocalTimes(plain(underWay ?? ((status === "in_review" && inReview) || "")));
+}

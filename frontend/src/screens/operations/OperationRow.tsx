@@ -1,0 +1,110 @@
+import { useQuery } from "@tanstack/react-query";
+import { CircleStop, Play } from "lucide-react";
+import { Link } from "wouter";
+import { api, at } from "@/api/client";
+import { taskQuery } from "@/api/queries";
+import type { Operation } from "@/api/records";
+import { formatInstant, withLocalTimes } from "@/text/format";
+import { plain } from "@/text/plain";
+import { ActionButton } from "@/ui/Action";
+import { Button } from "@/ui/Button";
+import { RelativeTime } from "@/ui/RelativeTime";
+import { Status } from "@/ui/Status";
+
+/** The kinds of record that a row shows. */
+export const operationKinds = ["operation", "run", "review", "task"];
+
+const kinds = { work: "Work", review: "New review", merge: "Merge" };
+
+const stages: Record<Operation["stage"], string> = {
+  queued: "in the queue",
+  rollback: "rewinding the last run",
+  work: "the agent's work",
+  setup: "the set-up command",
+  criteria: "the criteria's commands",
+  review: "the review",
+  merge: "making the merged result",
+  check: "the check command",
+  land: "moving the target branch",
+};
+
+const verdicts: Partial<Record<NonNullable<Operation["reviewStatus"]>, string>> = {
+  passed: "Its review passed",
+  failed: "Its review failed",
+  undecided: "Its review left the verdict to you",
+};
+
+interface Props {
+  operation: Operation;
+  stale: boolean;
+  namesTask?: boolean;
+  onResume(operation: Operation): void;
+}
+
+export function OperationRow({ operation, stale, namesTask, onResume }: Props) {
+  const { id, kind, status, stage, taskKey, runId, deadline, batchId, detail, reviewStatus } = operation;
+  const name = `the ${kind} of ${taskKey}`;
+  const verdict = status === "completed" && reviewStatus && verdicts[reviewStatus];
+  const running = status === "running";
+  return (
+    <article aria-label={`${kinds[kind]} of ${taskKey}`} className="flex items-start gap-3 border-b px-4 py-2">
+      <Status status={running && stage === "queued" ? "queued" : status} className="w-24" />
+      <div className="min-w-0 flex-1">
+        <p className="truncate">
+          {namesTask ? (
+            <Link href={`/tasks/${taskKey}`} className="hover:underline">
+              <span className="mr-2 text-muted tabular-nums">{taskKey}</span> {operation.taskTitle}
+            </Link>
+          ) : (
+            kinds[kind]
+          )}
+        </p>
+        <p className="flex flex-wrap gap-x-3 text-muted text-sm">
+          {namesTask && <span className="font-medium">{kinds[kind]}</span>}
+          <RelativeTime at={operation.createdAt} />
+          {status !== "completed" && <span>Stage: {stages[stage]}</span>}
+          {verdict && <span className={reviewStatus === "failed" ? "text-bad" : undefined}>{verdict}</span>}
+          {deadline && <time dateTime={deadline}>Deadline: {formatInstant(deadline)}</time>}
+          {runId && (
+            <Link href={`/runs/${runId}`} className="text-accent hover:underline">
+              Live run
+            </Link>
+          )}
+          {batchId && (
+            <Link href={`/operations?batch=${batchId}`} className="text-accent hover:underline">
+              Batch
+            </Link>
+          )}
+        </p>
+        {detail && <p className="wrap-anywhere text-sm">{withLocalTimes(plain(detail))}</p>}
+        {running && stage !== "queued" && !runId && <Wait taskId={operation.taskId} />}
+      </div>
+      {running && (
+        <ActionButton
+          icon={CircleStop}
+          aria-label={`Stop ${name}`}
+          disabled={stale}
+          act={() => api.POST("/operations/{id}/stop", at(id))}
+        >
+          Stop
+        </ActionButton>
+      )}
+      {(status === "stopped" || status === "failed") && (
+        <Button
+          variant="quiet"
+          icon={Play}
+          aria-label={`Resume ${name}`}
+          disabled={stale}
+          onClick={() => onResume(operation)}
+        >
+          Resume…
+        </Button>
+      )}
+    </article>
+  );
+}
+
+function Wait({ taskId }: { taskId: string }) {
+  const waiting = useQuery({ ...taskQuery(taskId), gcTime: 0 }).data?.waiting;
+  return waiting && <p className="wrap-anywhere text-sm">{withLocalTimes(plain(waiting.text))}</p>;
+}

@@ -1,0 +1,11 @@
+import { Workflow } from "lucide-react";
+import { lazy } from "react";
+import type { ScreenRoute } from "@/app/screens";
+
+export const routes: ScreenRoute[] = [
+  {
+    path: "/operations",
+    component: lazy(() => import("./Operations")),
+    nav: { label: "Operations", icon: Workflow, order: 35, key: "r" },
+  },
+];

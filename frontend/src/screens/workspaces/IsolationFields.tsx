@@ -1,0 +1,74 @@
+import { useState } from "react";
+import type { Workspace } from "@/api/records";
+import { Field, Input, Select, TextArea } from "@/ui/Field";
+
+export const isolations = {
+  shared: { label: "Shared folder", hint: "One run at a time works in the folder itself." },
+  worktree: {
+    label: "A worktree for each task",
+    hint: "Tasks run side by side, each on its own branch, and you merge what you accept. This takes git.",
+  },
+};
+
+const code = { spellCheck: false, className: "font-mono text-sm" };
+
+export function readIsolationFields(field: (name: string) => string) {
+  return {
+    isolation: field("isolation") as Workspace["isolation"],
+    setupCommand: field("setupCommand"),
+    checkCommand: field("checkCommand"),
+    copyFiles: field("copyFiles")
+      .split("\n")
+      .map((line) => line.trim())
+      .filter(Boolean),
+  };
+}
+
+/** How tasks share a workspace, and what its worktrees need, as part of a Form. */
+export function IsolationFields({ workspace }: { workspace?: Workspace }) {
+  const [isolation, setIsolation] = useState(workspace?.isolation ?? "shared");
+  // A command from the API can have several lines, which an input would join.
+  const command = (name: "setupCommand" | "checkCommand", placeholder: string) =>
+    workspace?.[name].includes("\n") ? (
+      <TextArea name={name} rows={3} defaultValue={workspace[name]} {...code} />
+    ) : (
+      <Input name={name} placeholder={placeholder} defaultValue={workspace?.[name]} {...code} />
+    );
+  return (
+    <>
+      <Field label="Isolation" hint={isolations[isolation].hint}>
+        <Select
+          name="isolation"
+          value={isolation}
+          onChange={({ target }) => setIsolation(target.value as Workspace["isolation"])}
+        >
+          {Object.entries(isolations).map(([value, { label }]) => (
+            <option key={value} value={value}>
+              {label}
+            </option>
+          ))}
+        </Select>
+      </Field>
+      <div className="grid grid-cols-2 gap-3">
+        <Field label="Set-up command" hint="Runs once in each new worktree, a review's too.">
+          {command("setupCommand", "Such as npm ci")}
+        </Field>
+        <Field label="Check command" hint="Must pass on the merged result of a task's branch.">
+          {command("checkCommand", "Such as npm test")}
+        </Field>
+      </div>
+      <Field
+        label="Files to copy"
+        hint="Untracked files or patterns, one a line. Each worktree gets them, and never commits them."
+      >
+        <TextArea
+          name="copyFiles"
+          rows={2}
+          placeholder="Such as .env"
+          defaultValue={workspace?.copyFiles.join("\n")}
+          {...code}
+        />
+      </Field>
+    </>
+  );
+}
