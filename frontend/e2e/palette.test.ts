@@ -68,7 +68,11 @@ test("the palette and the shortcuts reach every screen, action and company by ke
   await button(page, "Company: Globex").waitFor();
 });
 
-test("the window's menu opens the palette and the settings", async ({ company, page, open }) => {
+test("the window's menu opens the palette, the settings and a new task, and a notification its task", async ({
+  company,
+  page,
+  open,
+}) => {
   await page.addInitScript(
     `window.runtime = { EventsOn: (_, listener) => { window.command = listener; return () => {}; } }`,
   );
@@ -78,4 +82,10 @@ test("the window's menu opens the palette and the settings", async ({ company, p
   await page.getByRole("dialog", { name: "Command palette" }).waitFor();
   await page.evaluate(`command({ name: "settings" })`);
   await page.getByRole("heading", { name: "Settings" }).waitFor();
+  await page.evaluate(`command({ name: "new-task" })`);
+  await page.getByRole("dialog", { name: "New task" }).getByLabel("Title").fill("From the menu");
+  await page.keyboard.press("Enter");
+  await page.getByText("Created ACME-1").waitFor();
+  await page.evaluate(`command({ name: "open-task", taskId: "ACME-1" })`);
+  await page.getByRole("heading", { name: "From the menu" }).waitFor();
 });
