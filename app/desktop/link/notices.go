@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"strings"
@@ -44,27 +45,38 @@ func (l *Link) FollowNotices(ctx context.Context, tell func(Notice)) {
 // noticeOf returns nil for an event that asks nothing of the person, is their
 // own doing, or has been overtaken.
 func noticeOf(ctx context.Context, c *client.Client, event db.Event) (*Notice, error) {
-	var moved struct{ Status db.TaskStatus }
-	if event.Type != "task.updated" || event.Actor == db.User || json.Unmarshal([]byte(event.Data), &moved) != nil {
+	var moved struct{ Status string }
+	if event.TaskID == nil || event.Actor == db.User || json.Unmarshal([]byte(event.Data), &moved) != nil {
 		return nil, nil
 	}
-	state, asks := map[db.TaskStatus]string{db.TaskBlocked: "is blocked", db.TaskInReview: "is ready for review"}[moved.Status]
-	if !asks {
+	status, state := db.TaskInReview, "is ready for review"
+	switch event.Type + " " + moved.Status {
+	case "task.updated blocked":
+		status, state = db.TaskBlocked, "is blocked"
+	case "task.updated in_review":
+		// The person's turn comes when the operation has run its commands and its reviewer.
+		if event.OperationID != nil {
+			return nil, nil
+		}
+	case "operation.updated completed":
+	case "operation.updated failed", "operation.updated stopped":
+		state = "needs you"
+	default:
 		return nil, nil
 	}
-	task, err := client.Get[db.Task](ctx, c, "/tasks/"+event.SubjectID)
-	if err != nil || task.Status != moved.Status {
+	task, err := client.Get[db.Task](ctx, c, "/tasks/"+*event.TaskID)
+	if err != nil || task.Status != status || task.OperationID != nil {
 		return nil, err
 	}
-	if task.Status == db.TaskBlocked && task.LastRunID != nil {
+	if (status == db.TaskBlocked || moved.Status == string(db.OperationStopped)) && task.LastRunID != nil {
 		run, err := client.Get[db.Run](ctx, c, "/runs/"+*task.LastRunID)
 		if err != nil || run.Reason != nil && *run.Reason == db.ReasonStopRequested {
 			return nil, err
 		}
 	}
 	n := &Notice{Task: task, Title: task.Key + " " + state, Body: plainLine(task.Title)}
-	if task.BlockedReason != nil {
-		n.Body += "\n" + plainLine(*task.BlockedReason)
+	if why := cmp.Or(task.BlockedReason, task.Setback); why != nil {
+		n.Body += "\n" + plainLine(*why)
 	}
 	return n, nil
 }
