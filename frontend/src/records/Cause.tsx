@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
-import type { Run } from "@/api/records";
+import type { Run, Task } from "@/api/records";
 import { plain } from "@/text/plain";
+import { Printed } from "@/ui/Printed";
 import { Status } from "@/ui/Status";
 
 interface Props {
@@ -9,6 +10,11 @@ interface Props {
   /** The run that ended so, for its exit code and the end of its standard error. */
   run?: Run;
   actions?: ReactNode;
+}
+
+/** A task's last run, if that is what blocked it. A rewind or a conflict can block it after a run that failed. */
+export function blockingRun({ blockedReason }: Task, last?: Run) {
+  return last?.reason && (last.detail === blockedReason || last.step === "check") ? last : undefined;
 }
 
 /** Why work ended badly, with what can be done about it. */
@@ -21,17 +27,7 @@ export function Cause({ status, reason, run, actions }: Props) {
         {typeof run?.exitCode === "number" && <span className="text-muted">Exit code {run.exitCode}</span>}
       </div>
       <p className="wrap-anywhere max-h-24 overflow-y-auto whitespace-pre-line">{plain(reason ?? "")}</p>
-      {stderr && (
-        <section
-          aria-label="End of standard error"
-          // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
-          tabIndex={0}
-          // A reversed column opens scrolled to its end, where the error is.
-          className="flex max-h-28 flex-col-reverse overflow-y-auto rounded-md border bg-page"
-        >
-          <pre className="wrap-anywhere whitespace-pre-wrap px-2.5 py-2 text-sm">{stderr}</pre>
-        </section>
-      )}
+      {stderr && <Printed label="End of standard error" text={stderr} />}
       {actions && <div className="flex flex-wrap gap-2 pt-1">{actions}</div>}
     </section>
   );

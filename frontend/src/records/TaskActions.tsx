@@ -8,6 +8,8 @@ import { Dialog } from "@/ui/Dialog";
 import { Field } from "@/ui/Field";
 import { Form } from "@/ui/Form";
 import { AgentPicker } from "./pickers";
+import { UndoRewind } from "./Rewind";
+import { Decision } from "./review/ReviewActions";
 import { StartButton } from "./StartDialog";
 import { editTask, resumeTask, stopTask } from "./taskWrites";
 
@@ -53,7 +55,9 @@ export function TaskActions({ task, stale }: Props) {
           <ActionButton variant="primary" icon={Play} disabled={stale} act={() => resumeTask(task.id)}>
             Resume
           </ActionButton>
+          <UndoRewind taskId={task.id} stale={stale} />
           <ResumeWithAnother task={task} stale={stale} />
+          {task.submissionId && <Decision task={task} stale={stale} />}
         </>
       )}
       <StartButton task={task} stale={stale} />

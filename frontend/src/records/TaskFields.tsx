@@ -2,6 +2,7 @@ import { useState } from "react";
 import type { Schemas, Task } from "@/api/records";
 import { Field, Input, TextArea } from "@/ui/Field";
 import { ChosenTask } from "./ChosenTask";
+import { CriteriaFields, readCriteriaFields } from "./CriteriaFields";
 import { PriorityPicker } from "./Priority";
 import { AgentPicker, ProjectPicker, WorkspacePicker } from "./pickers";
 import { TaskSearch } from "./TaskSearch";
@@ -18,6 +19,7 @@ export function readTaskFields(field: (name: string) => string): TaskDraft {
     parentId: field("parentId") || null,
     blockerIds: field("blockerIds").split(" ").filter(Boolean),
     priority: field("priority") as Task["priority"],
+    ...readCriteriaFields(field),
   };
 }
 
@@ -51,6 +53,7 @@ export function TaskFields({ task }: { task: TaskDraft }) {
         <TaskIds label="Parent" name="parentId" defaultIds={task.parentId ? [task.parentId] : []} />
         <TaskIds label="Blocked by" name="blockerIds" defaultIds={task.blockerIds ?? []} several />
       </div>
+      <CriteriaFields task={task} />
     </>
   );
 }

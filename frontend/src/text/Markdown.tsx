@@ -7,7 +7,7 @@ import { plain } from "./plain";
 /** Parsing takes time that grows faster than the text, so a longer one is shown as it is. */
 const longestParsed = 20_000;
 
-function ExternalLink({ href, children }: ComponentProps<"a">) {
+export function ExternalLink({ href, className, children }: ComponentProps<"a">) {
   if (!href) return <span>{children}</span>;
   const open = (event: MouseEvent) => {
     if (!bridge) return;
@@ -15,7 +15,7 @@ function ExternalLink({ href, children }: ComponentProps<"a">) {
     void bridge.OpenLink(href);
   };
   return (
-    <a href={href} title={href} target="_blank" rel="noreferrer" onClick={open}>
+    <a href={href} className={className} title={href} target="_blank" rel="noreferrer" onClick={open}>
       {children}
     </a>
   );

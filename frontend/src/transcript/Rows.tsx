@@ -38,6 +38,7 @@ export function Rows({ run, search, raw, place, onJump }: Props) {
     [],
   );
   const live = !run.endedAt;
+  const command = run.kind === "command";
   const asEvents = raw || search !== "";
   const empty = (asEvents ? lines?.events : lines?.steps)?.length === 0;
   useEffect(() => {
@@ -58,7 +59,7 @@ export function Rows({ run, search, raw, place, onJump }: Props) {
   return (
     <Loaded what="the transcript" query={query}>
       {({ events, steps, hasLater }) => {
-        if (empty) return <Nothing search={search} live={live} />;
+        if (empty) return <Nothing search={search} live={live} command={command} />;
         const label = search ? "Matches" : "Raw output";
         const missing = live ? "running" : "unknown";
         return asEvents ? (
@@ -71,6 +72,7 @@ export function Rows({ run, search, raw, place, onJump }: Props) {
               <StepRow
                 {...row(event)}
                 result={result}
+                verbatim={command}
                 withoutResult={hasLater ? undefined : missing}
                 onToggle={toggle}
               />
@@ -82,7 +84,7 @@ export function Rows({ run, search, raw, place, onJump }: Props) {
   );
 }
 
-function Nothing({ search, live }: { search: string; live: boolean }) {
+function Nothing({ search, live, command }: { search: string; live: boolean; command: boolean }) {
   if (search)
     return (
       <Empty icon={SearchX} title="No matches">
@@ -92,12 +94,12 @@ function Nothing({ search, live }: { search: string; live: boolean }) {
   if (live)
     return (
       <Empty icon={Hourglass} title="Waiting for output">
-        The agent's first line will appear here.
+        The {command ? "command" : "agent"}'s first line will appear here.
       </Empty>
     );
   return (
     <Empty icon={ScrollText} title="No output">
-      The run ended before the agent said anything.
+      {command ? "The command printed nothing." : "The run ended before the agent said anything."}
     </Empty>
   );
 }

@@ -11,6 +11,8 @@ interface Props {
   result?: Event;
   /** What a call without a result means. Nothing is said while its result may be in a part that is not read yet. */
   withoutResult?: OutcomeName;
+  /** The text is a command's output, and not Markdown. */
+  verbatim?: boolean;
   unfolded: boolean;
   onToggle(id: number): void;
 }
@@ -23,6 +25,10 @@ function contentOf(props: Props) {
   const { event, result, withoutResult } = props;
   switch (event.type) {
     case "text":
+      if (props.verbatim)
+        return (
+          <p className="wrap-anywhere min-h-5 whitespace-pre-wrap font-mono text-sm leading-5">{plain(event.text)}</p>
+        );
       return (
         <div className="py-1">
           <Markdown text={event.text} />

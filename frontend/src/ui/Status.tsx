@@ -34,6 +34,12 @@ const looks = {
   expired: ["Expired", Clock, "text-warn"],
   interrupted: ["Interrupted", ZapOff, "text-bad"],
 
+  passed: ["Passed", CircleCheck, "text-good"],
+  undecided: ["Undecided", CircleDot, "text-warn"],
+  incomplete: ["Incomplete", CircleDashed, "text-warn"],
+  pending: ["Pending", Clock, "text-muted"],
+  unjudged: ["Not judged", CircleDashed, "text-muted"],
+
   idle: ["Idle", Circle, "text-muted"],
   paused: ["Paused", CirclePause, "text-warn"],
   pending_approval: ["Awaiting approval", Clock, "text-warn"],

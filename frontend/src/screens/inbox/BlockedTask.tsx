@@ -1,4 +1,4 @@
-import { Cause } from "@/records/Cause";
+import { blockingRun, Cause } from "@/records/Cause";
 import { Handoff } from "@/records/Handoff";
 import { TaskActions } from "@/records/TaskActions";
 import { Reading, TaskCard, type TaskItemProps } from "./Card";
@@ -6,7 +6,7 @@ import { useLastRun } from "./useLastRun";
 
 export function BlockedTask({ task, stale }: TaskItemProps) {
   const run = useLastRun(task);
-  const endedBadly = run?.reason ? run : undefined;
+  const endedBadly = blockingRun(task, run);
   return (
     <TaskCard task={task}>
       <Cause

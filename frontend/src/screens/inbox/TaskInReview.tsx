@@ -1,31 +1,26 @@
-import { Check } from "lucide-react";
-import { api, at } from "@/api/client";
+import { Link } from "wouter";
+import { useReviews, useSubmissions } from "@/records/review/queries";
+import { ReviewBar } from "@/records/review/ReviewBar";
+import { Verdicts } from "@/records/review/Verdicts";
 import { TaskActions } from "@/records/TaskActions";
 import { Markdown } from "@/text/Markdown";
-import { ActionButton } from "@/ui/Action";
-import { Status } from "@/ui/Status";
-import { Reading, Remedy, TaskCard, type TaskItemProps } from "./Card";
-import { useLastRun } from "./useLastRun";
+import { Reading, TaskCard, type TaskItemProps } from "./Card";
 
 export function TaskInReview({ task, stale }: TaskItemProps) {
-  const result = useLastRun(task)?.result;
-  const markDone = () => api.PATCH("/tasks/{id}", { ...at(task.id), body: { status: "done" } });
-  const actions = (
-    <>
-      <ActionButton variant="primary" icon={Check} disabled={stale} act={markDone}>
-        Mark done
-      </ActionButton>
-      <TaskActions task={task} stale={stale} />
-    </>
-  );
+  const submission = useSubmissions(task.id).data?.find(({ id }) => id === task.submissionId);
+  const review = useReviews(task.id).data?.find(({ submissionId }) => submissionId === task.submissionId);
   return (
     <TaskCard task={task}>
-      <Remedy actions={actions}>
-        <Status status="in_review" className="font-medium" />
-      </Remedy>
-      {result && (
+      <ReviewBar task={task} stale={stale} more={<TaskActions task={task} stale={stale} />} />
+      {submission && (
         <Reading label="Result">
-          <Markdown text={result} />
+          <div className="flex flex-col gap-3">
+            {review && <Verdicts review={review} brief />}
+            {submission.summary && <Markdown text={submission.summary} />}
+            <Link href={`/tasks/${task.key}?tab=changes`} className="w-fit text-accent hover:underline">
+              See the changes
+            </Link>
+          </div>
         </Reading>
       )}
     </TaskCard>

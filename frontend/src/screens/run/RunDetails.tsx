@@ -2,10 +2,19 @@ import type { Run } from "@/api/records";
 import { Handoff } from "@/records/Handoff";
 import { ConnectorName } from "@/records/names";
 import { formatCount, formatUsd } from "@/text/format";
+import { plain } from "@/text/plain";
 import { Fact, Facts, Section } from "@/ui/Details";
 import { Elapsed } from "@/ui/Elapsed";
 import { RelativeTime } from "@/ui/RelativeTime";
 import { Status } from "@/ui/Status";
+
+const purposes = {
+  work: "Works on the task",
+  review: "Judges the submitted work",
+  setup: "Sets up a new worktree",
+  criterion: "Tests the submitted work",
+  check: "Tests the merged result",
+};
 
 export function RunDetails({ run }: { run: Run }) {
   return (
@@ -15,9 +24,16 @@ export function RunDetails({ run }: { run: Run }) {
           <Fact label="Status">
             <Status status={run.status} />
           </Fact>
-          <Fact label="Runs on">
-            <ConnectorName id={run.connectorId} />
-          </Fact>
+          <Fact label="Purpose">{purposes[run.step]}</Fact>
+          {run.command ? (
+            <Fact label="Command">
+              <code className="whitespace-pre-wrap text-sm">{plain(run.command)}</code>
+            </Fact>
+          ) : (
+            <Fact label="Runs on">
+              <ConnectorName id={run.connectorId} />
+            </Fact>
+          )}
           {run.model && <Fact label="Model">{run.model}</Fact>}
           {run.startedAt && (
             <>
@@ -32,9 +48,11 @@ export function RunDetails({ run }: { run: Run }) {
           <Fact label="Folder">{run.folder}</Fact>
         </Facts>
       </Section>
-      <Section title="Usage">
-        <Usage run={run} />
-      </Section>
+      {!run.command && (
+        <Section title="Usage">
+          <Usage run={run} />
+        </Section>
+      )}
       {run.handoffPath && (
         <Section title="Handoff">
           <Handoff runId={run.id} />

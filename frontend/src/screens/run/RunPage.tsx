@@ -1,16 +1,20 @@
 import { useQuery } from "@tanstack/react-query";
+import { History } from "lucide-react";
 import { useParams } from "wouter";
 import { runQuery, taskQuery } from "@/api/queries";
 import type { Run } from "@/api/records";
 import { useCompanyOf } from "@/app/company";
 import { useStale } from "@/live/connection";
 import { Cause } from "@/records/Cause";
+import { RewindButton, UndoRewind } from "@/records/Rewind";
+import { runName } from "@/records/runName";
 import { StopButton } from "@/records/TaskActions";
 import { RunTranscript } from "@/transcript/RunTranscript";
 import { Crumb } from "@/ui/Crumb";
 import { WithDetails } from "@/ui/Details";
 import { Loaded } from "@/ui/Loaded";
 import { Screen } from "@/ui/Screen";
+import { Empty } from "@/ui/States";
 import { RunDetails } from "./RunDetails";
 
 export default function RunPage() {
@@ -34,13 +38,27 @@ function RunView({ run, stale }: { run: Run; stale: boolean }) {
   );
   return (
     <Screen
-      title={`Run by ${run.agentName}`}
+      title={runName(run)}
       lead={lead}
-      actions={!run.endedAt && <StopButton taskId={run.taskId} stale={stale} />}
+      actions={
+        run.endedAt ? <RewindButton run={run} disabled={stale} /> : <StopButton taskId={run.taskId} stale={stale} />
+      }
     >
       <WithDetails details={<RunDetails run={run} />}>
-        {run.reason && <Cause status={run.status} reason={run.detail} run={run} />}
-        <RunTranscript run={run} lead={<span className="truncate text-muted">{task?.title}</span>} />
+        {run.rewindId ? (
+          <Empty
+            icon={History}
+            title="This run was rewound"
+            action={<UndoRewind taskId={run.taskId} only={run.rewindId} stale={stale} />}
+          >
+            Its changes were taken back, and its transcript is hidden. Its cost still counts.
+          </Empty>
+        ) : (
+          <>
+            {run.reason && <Cause status={run.status} reason={run.detail} run={run} />}
+            <RunTranscript run={run} lead={<span className="truncate text-muted">{task?.title}</span>} />
+          </>
+        )}
       </WithDetails>
     </Screen>
   );

@@ -41,6 +41,18 @@ export function TaskDetails({ task, stale }: { task: Task; stale: boolean }) {
             </span>
           </ChoiceMenu>
         </Fact>
+        <Fact label="Reviewer">
+          <ChoiceMenu
+            {...look}
+            value={task.reviewerAgentId}
+            options={choices.assignee.map((choice) => (choice.value ? choice : { ...choice, label: "No reviewer" }))}
+            onChange={(id) => edit({ reviewerAgentId: id || null })}
+          >
+            <span>
+              <AgentName id={task.reviewerAgentId} none="No reviewer" />
+            </span>
+          </ChoiceMenu>
+        </Fact>
         <Fact label="Priority">
           <ChoiceMenu
             {...look}
@@ -76,6 +88,11 @@ export function TaskDetails({ task, stale }: { task: Task; stale: boolean }) {
             </span>
           </ChoiceMenu>
         </Fact>
+        {task.branch && (
+          <Fact label="Branch">
+            {task.branch} → {task.target}
+          </Fact>
+        )}
         <Fact label="Parent">
           <div className="-my-1 flex min-w-0 flex-1">
             {task.parentId ? (

@@ -4,8 +4,9 @@ import { taskQuery } from "@/api/queries";
 import type { Task } from "@/api/records";
 import { useCompanyOf } from "@/app/company";
 import { useStale } from "@/live/connection";
-import { Cause } from "@/records/Cause";
+import { blockingRun, Cause } from "@/records/Cause";
 import { Handoff } from "@/records/Handoff";
+import { Returned, ReviewBar } from "@/records/review/ReviewBar";
 import { TaskActions } from "@/records/TaskActions";
 import { Crumb } from "@/ui/Crumb";
 import { Section, WithDetails } from "@/ui/Details";
@@ -23,7 +24,7 @@ export default function TaskPage() {
   const stale = useStale(query);
   return (
     <Loaded what="the task" query={query}>
-      {(task) => <TaskView task={task} stale={stale} />}
+      {(task) => <TaskView key={task.id} task={task} stale={stale} />}
     </Loaded>
   );
 }
@@ -64,14 +65,10 @@ function TaskView({ task, stale }: { task: Task; stale: boolean }) {
     >
       <WithDetails details={details}>
         {blocked && (
-          <Cause
-            status="blocked"
-            reason={task.blockedReason}
-            run={latest?.reason ? latest : undefined}
-            actions={actions}
-          />
+          <Cause status="blocked" reason={task.blockedReason} run={blockingRun(task, latest)} actions={actions} />
         )}
-        <Waiting task={task} />
+        {task.status === "in_review" ? <ReviewBar task={task} stale={stale} /> : <Waiting task={task} />}
+        {(task.status === "todo" || task.status === "in_progress") && <Returned task={task} />}
         <TaskTabs task={task} stale={stale} runs={runs} />
       </WithDetails>
     </Screen>

@@ -1,11 +1,13 @@
 import { useQuery } from "@tanstack/react-query";
 import { Tabs } from "radix-ui";
-import type { ComponentType } from "react";
+import { type ComponentType, useState } from "react";
 import { useSearchParams } from "wouter";
 import type { Task } from "@/api/records";
+import { Changes } from "./changes/Changes";
 import { Comments, commentsQuery } from "./tabs/Comments";
 import { Operations } from "./tabs/Operations";
 import { Overview } from "./tabs/Overview";
+import { Review } from "./tabs/Review";
 import { Runs } from "./tabs/Runs";
 import { Sessions } from "./tabs/Sessions";
 import { Transcript } from "./tabs/Transcript";
@@ -34,17 +36,25 @@ const RunCount = ({ runs }: TabProps) => runs.query.data?.length || null;
 const tabs: Tab[] = [
   { name: "transcript", label: "Transcript", Panel: Transcript },
   { name: "overview", label: "Overview", Panel: Overview, holdsDrafts: true },
+  { name: "changes", label: "Changes", Panel: Changes },
+  { name: "review", label: "Review", Panel: Review },
   { name: "comments", label: "Comments", Panel: Comments, Count: CommentCount, holdsDrafts: true },
   { name: "runs", label: "Runs", Panel: Runs, Count: RunCount },
   { name: "operations", label: "Operations", Panel: Operations },
   { name: "sessions", label: "Sessions", Panel: Sessions },
 ];
 
-/** Until a tab is chosen or used, a task shows its overview, and its transcript once it has one. */
+/**
+ * Until a tab is chosen or used, a task shows its overview, and its transcript once it has one.
+ * One that is opened while its work awaits a decision shows its review, until it leaves that status.
+ */
 export function TaskTabs(props: TabProps) {
   const [params, setParams] = useSearchParams();
   const chosen = tabs.find(({ name }) => name === params.get("tab"))?.name;
-  const shown = chosen ?? (props.task.lastRunId ? "transcript" : "overview");
+  const inReview = props.task.status === "in_review" && props.task.submissionId !== null;
+  const [openedInReview] = useState(inReview);
+  const shown =
+    chosen ?? ((openedInReview && inReview && "review") || (props.task.lastRunId ? "transcript" : "overview"));
   const choose = (tab: string) => setParams({ tab }, { replace: true });
   return (
     <Tabs.Root value={shown} onValueChange={choose} className="flex min-h-0 flex-1 flex-col">

@@ -4,11 +4,15 @@ import { taskRunsQuery } from "@/api/queries";
 
 export type TaskRuns = ReturnType<typeof useShownRun>;
 
-/** A task's runs, and the one whose transcript and handoff show. A choice lasts until the next run starts. */
+/**
+ * A task's runs, and the one whose transcript and handoff show: by default an agent's last, and not
+ * one of the commands that follow it. A choice lasts until an agent's next run starts.
+ */
 export function useShownRun(taskId: string) {
   const query = useQuery(taskRunsQuery(taskId));
-  const [choice, setChoice] = useState<{ id: string; latestId?: string }>();
+  const [choice, setChoice] = useState<{ id: string; usualId?: string }>();
   const latest = query.data?.[0];
-  const shown = query.data?.find(({ id }) => id === choice?.id && choice.latestId === latest?.id) ?? latest;
-  return { query, latest, shown, show: (id: string) => setChoice({ id, latestId: latest?.id }) };
+  const usual = query.data?.find(({ kind }) => kind !== "command") ?? latest;
+  const shown = query.data?.find(({ id }) => id === choice?.id && choice.usualId === usual?.id) ?? usual;
+  return { query, latest, shown, show: (id: string) => setChoice({ id, usualId: usual?.id }) };
 }

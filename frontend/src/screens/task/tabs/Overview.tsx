@@ -14,6 +14,7 @@ import { useAction } from "@/ui/Action";
 import { Button } from "@/ui/Button";
 import { Section } from "@/ui/Details";
 import { Loaded } from "@/ui/Loaded";
+import { Criteria } from "../Criteria";
 import type { TabProps } from "../TaskTabs";
 import { TextEditor } from "../TextEditor";
 
@@ -24,6 +25,7 @@ export function Overview(props: TabProps) {
   return (
     <div className="divide-y">
       <Description {...props} />
+      <Criteria task={task} stale={stale} />
       <Section title="Subtasks" action={add}>
         <Related task={task} filter={{ parentId: task.id }} none="No subtasks." />
       </Section>

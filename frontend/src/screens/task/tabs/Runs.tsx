@@ -1,5 +1,8 @@
 import { History } from "lucide-react";
 import { Link } from "wouter";
+import type { Run } from "@/api/records";
+import { RewindButton } from "@/records/Rewind";
+import { runName } from "@/records/runName";
 import { formatUsd } from "@/text/format";
 import { plain } from "@/text/plain";
 import { Elapsed } from "@/ui/Elapsed";
@@ -9,7 +12,7 @@ import { Empty } from "@/ui/States";
 import { Status } from "@/ui/Status";
 import type { TabProps } from "../TaskTabs";
 
-export function Runs({ runs: { query } }: TabProps) {
+export function Runs({ runs: { query }, stale }: TabProps) {
   return (
     <Loaded what="the task's runs" query={query}>
       {(runs) =>
@@ -18,24 +21,36 @@ export function Runs({ runs: { query } }: TabProps) {
             Each go that an agent has at this task is listed here.
           </Empty>
         ) : (
-          runs.map((run, index) => (
-            <Link key={run.id} href={`/runs/${run.id}`} className="border-b px-4 py-2 -outline-offset-2 hover:bg-hover">
-              <div className="flex items-center gap-3">
-                <span className="min-w-0 flex-1 truncate font-medium">
-                  Run {runs.length - index} · {run.agentName}
-                </span>
-                <Status status={run.status} />
-              </div>
-              <p className="flex gap-3 text-muted text-sm">
-                <RelativeTime at={run.createdAt} />
-                {run.startedAt && <Elapsed from={run.startedAt} to={run.endedAt} />}
-                <span>{typeof run.usage?.costUsd === "number" ? formatUsd(run.usage.costUsd) : "Cost unknown"}</span>
-              </p>
-              <p className="wrap-anywhere line-clamp-2 text-muted">{plain(run.detail || run.result)}</p>
-            </Link>
-          ))
+          runs.map((run) => <RunRow key={run.id} run={run} name={runName(run, runs)} stale={stale} />)
         )
       }
     </Loaded>
+  );
+}
+
+function RunRow({ run, name, stale }: { run: Run; name: string; stale: boolean }) {
+  const cost = typeof run.usage?.costUsd === "number" ? formatUsd(run.usage.costUsd) : "Cost unknown";
+  return (
+    <div className="relative border-b hover:bg-hover">
+      <Link href={`/runs/${run.id}`} className="block px-4 py-2 -outline-offset-2">
+        <div className="flex items-center gap-3">
+          <span className="min-w-0 flex-1 truncate font-medium">{name}</span>
+          <Status status={run.status} />
+        </div>
+        <p className="flex gap-3 text-muted text-sm">
+          <RelativeTime at={run.createdAt} />
+          {run.startedAt && <Elapsed from={run.startedAt} to={run.endedAt} />}
+          {run.kind !== "command" && <span>{cost}</span>}
+        </p>
+        <p className="wrap-anywhere line-clamp-2 pr-22 text-muted">{plain(run.detail || run.result)}</p>
+      </Link>
+      <RewindButton
+        run={run}
+        variant="quiet"
+        aria-label={`Rewind to before ${name}`}
+        className="absolute top-7 right-1.5 h-6!"
+        disabled={stale}
+      />
+    </div>
   );
 }

@@ -15,6 +15,7 @@ const rotations: Record<string, string> = {
   max_age_hours: "It reached its age limit.",
   moved: "The task moved to another agent, connector or folder.",
   session_lost: "The CLI no longer knew it.",
+  rewound: "The task was rewound.",
 };
 
 const sessionsQuery = (taskId: string) =>

@@ -1,6 +1,7 @@
 import { Maximize2, ScrollText } from "lucide-react";
 import { Link } from "wouter";
 import type { Run } from "@/api/records";
+import { runName } from "@/records/runName";
 import { RunTranscript } from "@/transcript/RunTranscript";
 import { Select } from "@/ui/Field";
 import { Loaded } from "@/ui/Loaded";
@@ -35,9 +36,9 @@ function RunChoice({ runs, shown, onChange }: { runs: Run[]; shown: Run; onChang
         value={shown.id}
         onChange={({ target }) => onChange(target.value)}
       >
-        {runs.map(({ id, agentName, status }, index) => (
-          <option key={id} value={id}>
-            Run {runs.length - index} · {agentName} · {statusLabel(status)}
+        {runs.map((run) => (
+          <option key={run.id} value={run.id}>
+            {runName(run, runs)} · {statusLabel(run.status)}
           </option>
         ))}
       </Select>

@@ -1,0 +1,109 @@
+import { useQuery } from "@tanstack/react-query";
+import { Check, CornerUpLeft, GitMerge, GitPullRequest, RefreshCw } from "lucide-react";
+import { api, at } from "@/api/client";
+import type { Task } from "@/api/records";
+import { useStale } from "@/live/connection";
+import { ActionButton } from "@/ui/Action";
+import { ConfirmButton } from "@/ui/ConfirmButton";
+import { Dialog } from "@/ui/Dialog";
+import { DialogButton } from "@/ui/DialogButton";
+import { Field, TextArea } from "@/ui/Field";
+import { Form } from "@/ui/Form";
+import { useDraft } from "@/ui/useDraft";
+import { AgentName } from "../names";
+import { editTask } from "../taskWrites";
+import { acceptTask } from "./accept";
+import { toolsQuery } from "./queries";
+
+interface Props {
+  task: Task;
+  stale?: boolean;
+}
+
+/** The two answers to submitted work. */
+export function Decision({ task, stale }: Props) {
+  const away = useStale();
+  const suggested = task.status === "in_review" && !task.operationId && !task.pullRequestUrl;
+  const failed = task.reviewStatus === "failed";
+  return (
+    <>
+      <ActionButton
+        variant={suggested && !failed ? "primary" : "secondary"}
+        icon={task.branch ? GitMerge : Check}
+        disabled={stale}
+        act={() => acceptTask(task)}
+      >
+        {task.branch ? "Accept and merge" : "Accept"}
+      </ActionButton>
+      <DialogButton
+        variant={suggested && failed ? "primary" : "secondary"}
+        icon={CornerUpLeft}
+        disabled={stale || away}
+        dialog={(close) => <SendBack task={task} onClose={close} />}
+      >
+        Send back
+      </DialogButton>
+    </>
+  );
+}
+
+function SendBack({ task, onClose }: { task: Task; onClose(): void }) {
+  const [note, setNote] = useDraft(`send back ${task.id}`);
+  const send = async () => {
+    await api.POST("/tasks/{id}/send-back", { ...at(task.id), body: { body: note } });
+    setNote("");
+  };
+  const hint = (
+    <>
+      <AgentName id={task.assigneeAgentId} none="Its agent" /> also gets the failed verdicts and all new comments, those
+      on lines included.
+    </>
+  );
+  return (
+    <Dialog title={`Send ${task.key} back`} onClose={onClose}>
+      <Form submitLabel="Send back" submit={send} onDone={onClose} onCancel={onClose}>
+        <Field label="Note (optional)" hint={hint}>
+          <TextArea
+            autoFocus
+            placeholder="What should change?"
+            value={note}
+            onChange={({ target }) => setNote(target.value)}
+          />
+        </Field>
+      </Form>
+    </Dialog>
+  );
+}
+
+/** The other ways on, for a task in review with nothing under way. */
+export function Alternatives({ task, stale }: Props) {
+  const { id, key, submissionId, criteria, reviewerAgentId, branch, pullRequestUrl } = task;
+  const gh = useQuery({ ...toolsQuery, enabled: branch !== null }).data?.gh;
+  const verb = pullRequestUrl ? "Update pull request" : "Open pull request";
+  return (
+    <>
+      {submissionId && (criteria.length > 0 || reviewerAgentId) && (
+        <ActionButton icon={RefreshCw} disabled={stale} act={() => api.POST("/tasks/{id}/review", at(id))}>
+          {task.reviewStatus ? "Review again" : "Review now"}
+        </ActionButton>
+      )}
+      {gh && branch && submissionId && (
+        <ConfirmButton
+          verb={verb}
+          name={`for ${key}`}
+          effect={`This pushes ${branch} to the repository's remote, for a pull request into ${task.target}. The task stays in review until you mark it done.`}
+          icon={GitPullRequest}
+          disabled={stale}
+          act={() => api.POST("/tasks/{id}/pull-request", at(id))}
+        >
+          {verb}
+        </ConfirmButton>
+      )}
+      {pullRequestUrl && (
+        <ActionButton icon={Check} disabled={stale} act={() => editTask(id, { status: "done" })}>
+          Mark done
+        </ActionButton>
+      )}
+    </>
+  );
+}

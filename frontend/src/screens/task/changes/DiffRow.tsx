@@ -1,0 +1,105 @@
+import clsx from "clsx";
+import { ChevronRight, MessageSquarePlus } from "lucide-react";
+import { memo } from "react";
+import { counted, FileLabel, visible } from "@/records/FileLabel";
+import { type Line, placeOf } from "./patch";
+import { beginComment, Remarks } from "./Remarks";
+import type { File, Opened, Row } from "./rows";
+
+/** Laying out a minified file's one line would hold up the page. */
+const longestLine = 2000;
+
+interface Props {
+  taskId: string;
+  row: Row;
+  stale: boolean;
+  onToggle(path: string, open: boolean): void;
+}
+
+export const DiffRow = memo(function DiffRow({ taskId, row, stale, onToggle }: Props) {
+  const { file, line, opened, remarks } = row;
+  const thread = remarks && <Remarks taskId={taskId} remarks={remarks} stale={stale} adrift={!line} />;
+  if (line) {
+    return (
+      <>
+        <CodeLine taskId={taskId} path={file.path} line={line} />
+        {thread}
+      </>
+    );
+  }
+  const lack = opened && lackOf(file, opened);
+  const notes = [!opened && remarks && counted(remarks.length, "comment"), file.status !== "modified" && file.status];
+  return (
+    <>
+      <button
+        type="button"
+        aria-expanded={Boolean(opened)}
+        className="-mb-px flex w-full items-baseline gap-2 border-y bg-panel py-1.5 pr-4 pl-3 text-left -outline-offset-2 hover:bg-hover"
+        onClick={() => onToggle(file.path, !opened)}
+      >
+        <ChevronRight
+          aria-hidden
+          className={clsx("mt-0.5 size-3.5 shrink-0 self-start text-muted", opened && "rotate-90")}
+        />
+        <FileLabel file={file} note={notes.filter(Boolean).join(" · ")} />
+      </button>
+      {lack && <p className="wrap-anywhere py-2 pr-4 pl-8.5 text-muted">{lack}</p>}
+      {opened && (opened.lines || lack !== loading) && thread}
+    </>
+  );
+});
+
+const loading = "Loading…";
+
+/** Why an open file shows no lines. */
+function lackOf(file: File, { lines, tooLarge, failure }: Opened) {
+  if (file.binary) return "A binary file, which is not shown.";
+  if (failure) return `Could not load this change. ${failure.message}`;
+  if (tooLarge) {
+    return `This change is too large to show: over 256 KB, with ${counted(file.added, "line")} added and ${file.deleted.toLocaleString("en")} deleted.`;
+  }
+  if (!lines) return loading;
+  if (lines.length > 0) return undefined;
+  const reasons = { renamed: "Only its name changed.", modified: "Only its mode changed." };
+  return file.status === "added" || file.status === "deleted" ? "An empty file." : reasons[file.status];
+}
+
+const tints = { "+": "bg-good/10", "-": "bg-bad/10", " ": "" };
+
+function CodeLine({ taskId, path, line }: { taskId: string; path: string; line: Line }) {
+  const place = placeOf(path, line);
+  const cut = line.text.length - longestLine;
+  return (
+    <div className="font-mono text-sm leading-5">
+      {line.hunk && <p className="truncate bg-accent/6 py-0.5 pl-4 text-muted">{visible(line.hunk)}</p>}
+      <div
+        className={clsx(
+          "group flex has-focus-visible:outline-2 has-focus-visible:outline-accent -outline-offset-2",
+          tints[line.sign],
+        )}
+      >
+        <button
+          type="button"
+          // Tab goes from file to file, and the arrow keys from line to line.
+          tabIndex={-1}
+          aria-label={`Comment on ${line.sign === "-" ? "deleted line" : "line"} ${place.line} of ${visible(path)}`}
+          className="flex shrink-0 cursor-pointer select-none items-start text-right text-muted outline-none hover:text-ink"
+          onClick={({ currentTarget }) => beginComment(taskId, place, currentTarget)}
+        >
+          <MessageSquarePlus
+            aria-hidden
+            className="mt-0.75 ml-1.5 size-3.5 text-accent opacity-0 group-focus-within:opacity-100 group-hover:opacity-100"
+          />
+          <span className="min-w-8">{line.old}</span>
+          <span className="min-w-9 pl-1">{line.new}</span>
+        </button>
+        <span className="w-6 shrink-0 select-none text-center">{line.sign}</span>
+        <span className="min-w-0 flex-1 wrap-anywhere whitespace-pre-wrap pr-4 [tab-size:4]">
+          {visible(line.text.slice(0, longestLine))}
+          {cut > 0 && <i className="font-sans text-muted"> … and {counted(cut, "more character")}</i>}
+          {line.unended && <i className="select-none font-sans text-muted"> (no line feed at the end)</i>}
+        </span>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,11 @@
+import { useSyncExternalStore } from "react";
+import { Value } from "@/live/value";
+
+const drafts = new Value<Record<string, string>>({});
+
+/** Text being typed, which outlives its box: a row scrolls out of view, or a change from elsewhere closes a dialog. */
+export function useDraft(key: string) {
+  const text = useSyncExternalStore(drafts.subscribe, () => drafts.get()[key] ?? "");
+  const setText = (next: string) => drafts.set({ ...drafts.get(), [key]: next });
+  return [text, setText] as const;
+}
