@@ -1,5 +1,6 @@
 import type { ReactNode } from "react";
 import type { Run, Task } from "@/api/records";
+import { withLocalTimes } from "@/text/format";
 import { plain } from "@/text/plain";
 import { Printed } from "@/ui/Printed";
 import { Status } from "@/ui/Status";
@@ -26,7 +27,9 @@ export function Cause({ status, reason, run, actions }: Props) {
         <Status status={status} className="font-medium" />
         {typeof run?.exitCode === "number" && <span className="text-muted">Exit code {run.exitCode}</span>}
       </div>
-      <p className="wrap-anywhere max-h-24 overflow-y-auto whitespace-pre-line">{plain(reason ?? "")}</p>
+      <p className="wrap-anywhere max-h-24 overflow-y-auto whitespace-pre-line">
+        {withLocalTimes(plain(reason ?? ""))}
+      </p>
       {stderr && <Printed label="End of standard error" text={stderr} />}
       {actions && <div className="flex flex-wrap gap-2 pt-1">{actions}</div>}
     </section>

@@ -25,8 +25,12 @@ function connectorItems(connectors: Connector[], everyone: Agent[]) {
 function taskItems(halted: Task[], waiting: Task[]) {
   // The lists are read apart, so a task that is changing its status can be in both for a moment.
   const haltedIds = new Set(halted.map(({ id }) => id));
+  const needsPerson = ({ reviewStatus, waiting }: Task) =>
+    reviewStatus !== "running" || waiting?.for === "agent_paused";
   return [
-    ...halted.map((task): InboxItem => ({ id: task.id, kind: task.status === "blocked" ? "blocked" : "review", task })),
+    ...halted
+      .filter(needsPerson)
+      .map((task): InboxItem => ({ id: task.id, kind: task.status === "blocked" ? "blocked" : "review", task })),
     ...waiting.flatMap((task): InboxItem[] => (haltedIds.has(task.id) ? [] : [{ id: task.id, kind: "waiting", task }])),
   ];
 }
