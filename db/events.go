@@ -1,6 +1,10 @@
 package db
 
-import "context"
+import (
+	"context"
+
+	"github.com/jmoiron/sqlx"
+)
 
 // Event is a change of state or a step of a transcript.
 type Event struct {
@@ -53,22 +57,19 @@ func (t *tx) append(events ...Event) error {
 	if len(events) == 0 {
 		return nil
 	}
-	insert, err := t.sql.PrepareContext(t.ctx, `
+	t.wroteEvents = true
+	return t.use(`
 		INSERT INTO events (at, type, transcript, actor, subject_type, subject_id, company_id, task_id,
 			operation_id, run_id, call_id, tool, is_error, text, data)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = insert.Close() }()
-	for _, e := range events {
-		if _, err := insert.ExecContext(t.ctx, e.At, e.Type, e.Transcript, e.Actor, e.SubjectType, e.SubjectID, e.CompanyID,
-			e.TaskID, e.OperationID, e.RunID, e.CallID, e.Tool, e.IsError, e.Text, e.Data); err != nil {
-			return err
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`, func(insert *sqlx.Stmt) error {
+		for _, e := range events {
+			if _, err := insert.ExecContext(t.ctx, e.At, e.Type, e.Transcript, e.Actor, e.SubjectType, e.SubjectID, e.CompanyID,
+				e.TaskID, e.OperationID, e.RunID, e.CallID, e.Tool, e.IsError, e.Text, e.Data); err != nil {
+				return err
+			}
 		}
-	}
-	t.wroteEvents = true
-	return nil
+		return nil
+	})
 }
 
 // Activity lists a company's changes of state, newest first.

@@ -8,13 +8,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"path/filepath"
 	"time"
 
-	"github.com/jmoiron/sqlx"
 	"github.com/pressly/goose/v3"
-	_ "modernc.org/sqlite" // The driver.
 )
 
 //go:embed migrations/*.sql
@@ -33,8 +30,8 @@ const (
 // Store is the database: one writing connection beside a pool of readers.
 type Store struct {
 	dir     string
-	writer  *sqlx.DB
-	readers *sqlx.DB
+	writer  *pool
+	readers *pool
 	// turn queues writers first come, first served, which database/sql does
 	// not: a stop must not starve behind a flood of output.
 	turn         chan struct{}
@@ -61,26 +58,12 @@ func Open(ctx context.Context, dir string) (*Store, error) {
 	return s, nil
 }
 
-func connect(path string, connections int, options string) (*sqlx.DB, error) {
-	// busy_timeout comes first, so that the pragmas after it wait for a lock too.
-	dsn := fmt.Sprintf("file:%s?_pragma=busy_timeout(%d)&%s",
-		(&url.URL{Path: filepath.ToSlash(path)}).EscapedPath(), lockWait.Milliseconds(), options)
-	pool, err := sqlx.Open("sqlite", dsn)
-	if err != nil {
-		return nil, err
-	}
-	pool.MapperFunc(columnName)
-	pool.SetMaxOpenConns(connections)
-	pool.SetMaxIdleConns(connections)
-	return pool, nil
-}
-
 func (s *Store) migrate(ctx context.Context) error {
 	files, err := fs.Sub(migrations, "migrations")
 	if err != nil {
 		return err
 	}
-	provider, err := goose.NewProvider(goose.DialectSQLite3, s.writer.DB, files, goose.WithDisableGlobalRegistry(true))
+	provider, err := goose.NewProvider(goose.DialectSQLite3, s.writer.DB.DB, files, goose.WithDisableGlobalRegistry(true))
 	if err != nil {
 		return err
 	}

@@ -14,8 +14,11 @@ type tx struct {
 	sql   *sqlx.Tx
 	ctx   context.Context //nolint:containedctx // It lives for one call.
 	store *Store
+	pool  *pool
 	now   Time
 	actor Actor
+	// unkept are the statements that the pool did not have.
+	unkept map[string]bool
 	// What the commit announces.
 	wroteEvents, wroteState, rewound bool
 }
@@ -39,14 +42,15 @@ func (s *Store) read(ctx context.Context, fn func(*tx) error) error {
 	return s.transact(ctx, s.readers, fn)
 }
 
-func (s *Store) transact(ctx context.Context, pool *sqlx.DB, fn func(*tx) error) error {
+func (s *Store) transact(ctx context.Context, pool *pool, fn func(*tx) error) error {
 	ctx = context.WithoutCancel(ctx)
 	sqlTx, err := pool.BeginTxx(ctx, nil)
 	if err != nil {
 		return outage(err)
 	}
+	t := &tx{sql: sqlTx, ctx: ctx, store: s, pool: pool, now: At(time.Now()), actor: actorOf(ctx), unkept: map[string]bool{}}
+	defer pool.keep(ctx, t.unkept)
 	defer func() { _ = sqlTx.Rollback() }()
-	t := &tx{sql: sqlTx, ctx: ctx, store: s, now: At(time.Now()), actor: actorOf(ctx)}
 	if err := fn(t); err != nil {
 		return outage(err)
 	}
@@ -77,14 +81,27 @@ func reading[R any](ctx context.Context, s *Store, fn func(*tx) (R, error)) (res
 	return result, err
 }
 
+// use calls fn with a compiled statement.
+func (t *tx) use(query string, fn func(*sqlx.Stmt) error) (err error) {
+	statement, room := t.pool.find(query)
+	if statement != nil {
+		statement = t.sql.StmtxContext(t.ctx, statement)
+	} else if statement, err = t.sql.PreparexContext(t.ctx, query); err != nil {
+		return err
+	} else if room {
+		t.unkept[query] = true
+	}
+	defer func() { _ = statement.Close() }()
+	return fn(statement)
+}
+
 func (t *tx) exec(query string, args ...any) error {
-	_, err := t.sql.ExecContext(t.ctx, query, args...)
-	return err
+	return t.use(query, func(s *sqlx.Stmt) error { _, err := s.ExecContext(t.ctx, args...); return err })
 }
 
 // first returns the first row, and whether there was one.
 func first[R any](t *tx, query string, args ...any) (row R, found bool, err error) {
-	err = t.sql.GetContext(t.ctx, &row, query, args...)
+	err = t.use(query, func(s *sqlx.Stmt) error { return s.GetContext(t.ctx, &row, args...) })
 	if errors.Is(err, sql.ErrNoRows) {
 		return row, false, nil
 	}
@@ -99,7 +116,7 @@ func scalar[R any](t *tx, query string, args ...any) (R, error) {
 
 func all[R any](t *tx, query string, args ...any) ([]R, error) {
 	rows := []R{}
-	err := t.sql.SelectContext(t.ctx, &rows, query, args...)
+	err := t.use(query, func(s *sqlx.Stmt) error { return s.SelectContext(t.ctx, &rows, args...) })
 	return rows, err
 }
 
