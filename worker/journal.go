@@ -12,8 +12,11 @@ const (
 	// backlog is how far a worker writes ahead of an app that is ingesting, so
 	// that a flood of output leaves little to store when its run is stopped.
 	backlog = 128 << 10
-	// appPatience is how long a worker waits for that app to make progress.
-	appPatience = time.Second
+	// appPatience is how long a worker waits for that app's heartbeat, and
+	// storePatience for its progress. An app that is merely slow must not be
+	// given up on, since the flood that follows would slow it further.
+	appPatience   = 1500 * time.Millisecond
+	storePatience = 10 * time.Second
 )
 
 // journal appends records, each with one write.
@@ -72,14 +75,15 @@ func (j *journal) append(record Record, durable bool) error {
 // the app or its database is away.
 func (j *journal) waitForApp() {
 	const step = 2 * time.Millisecond
-	var silence Silence
+	var appSilence, storeSilence Silence
 	for {
 		ingested := j.folder.get(ingestedFile)
 		if j.size-ingested < backlog/2 {
 			j.pauseAt = ingested + backlog
 			return
 		}
-		if j.hurry.Load() || ingested == j.stalledAt || silence.Observe(ingested, step) >= appPatience {
+		away := appSilence.Observe(j.folder.get(appBeatFile), step) >= appPatience || storeSilence.Observe(ingested, step) >= storePatience
+		if away || j.hurry.Load() || ingested == j.stalledAt {
 			j.pauseAt, j.stalledAt = j.size+backlog, ingested
 			return
 		}
