@@ -63,8 +63,10 @@ fresh: $(NODE_MODULES)
 	build/generate.sh --check
 
 # SQLite is C that was translated to Go, and many times slower under the race
-# detector, so it alone is left uninstrumented. The linter has done go vet's job.
-test-go: export GOFLAGS += -gcflags=modernc.org/...=-race=false
+# detector, so that code alone is left uninstrumented. Its driver is not: the linker
+# could take its copy of sync.Map for all, and the detector then reports false races.
+# The linter has done go vet's job.
+test-go: export GOFLAGS += $(foreach package,sqlite/lib libc memory,-gcflags=modernc.org/$(package)=-race=false)
 test-go:
 	go test -race -vet=off -count=1 -timeout 15m ./...
 
