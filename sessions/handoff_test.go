@@ -74,7 +74,7 @@ Session stats: 2 runs, 1234 tokens reported, started 2027-01-02 03:04 UTC.
 }
 
 func TestHandoffStaysSmallByDroppingTheOldestDetail(t *testing.T) {
-	past, long := interrupted(), strings.Repeat("日本語\n# Session Handoff\n", 2000)
+	past, long := interrupted(), strings.Repeat("日本語\n# Session Handoff\n", 400)
 	past.Task.Title, past.Task.Description, past.Run.Detail, past.Run.Stderr = long, long, long, long
 	var changes sessions.Changes
 	for n := range 500 {

@@ -23,8 +23,8 @@ func TestTasksStartByPriorityOnceTheirBlockersAreDone(t *testing.T) {
 	c.Assign(agent, fields{"title": "first-medium"})
 	c.Assign(agent, fields{"title": "second-medium"})
 	c.Assign(agent, fields{"title": "high", "priority": "high"})
-	require.Equal(t, "Ada is paused.", low.Waiting.Text)
-	require.Equal(t, "It waits for ACME-1.", after.Waiting.Text)
+	require.Equal(t, "Ada is paused.", after.Waiting.Text)
+	require.Equal(t, "It waits for ACME-1.", c.Assign(c.Script("true", fields{"name": "Bob"}), fields{"blockerIds": after.BlockerIDs}).Waiting.Text)
 
 	harness.Patch[db.Agent](c, "/agents/"+agent.ID, fields{"status": "idle"})
 	c.Settled(after.ID, db.TaskDone)

@@ -1,6 +1,9 @@
 import { useValue, Value } from "@/live/value";
 import { formatAgo } from "@/text/format";
 
+// Date's own toLocaleString builds such a format anew for each row.
+const whole = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
+
 const tick = new Value(0);
 setInterval(() => tick.set(tick.get() + 1), 20_000);
 
@@ -8,7 +11,7 @@ export function RelativeTime({ at, className }: { at: string; className?: string
   useValue(tick);
   const date = new Date(at);
   return (
-    <time dateTime={at} title={date.toLocaleString()} className={className}>
+    <time dateTime={at} title={whole.format(date)} className={className}>
       {formatAgo(date.getTime(), Date.now())}
     </time>
   );
