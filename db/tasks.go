@@ -192,7 +192,13 @@ func (t *tx) saveTask(task Task, edit Edit[TaskFields]) (Task, error) {
 	}
 	about := ofCompany(task.CompanyID)
 	about.Data = PayloadOf(transition{Status: string(task.Status)})
-	saved, err := tasks.save(t, task.ID, values, task.Key, about)
+	text := task.Key + " was updated"
+	if task.ID == "" {
+		text = task.Key + " was created"
+	} else if task.Status != oldStatus {
+		text = task.Status.inWords(task.Key)
+	}
+	saved, err := tasks.saveSaying(t, task.ID, values, text, about)
 	if err != nil || (saved.ParentID == nil && len(saved.BlockerIDs)+len(task.BlockerIDs) == 0) {
 		return saved, err
 	}
@@ -265,7 +271,7 @@ func (t *tx) moveTask(task Task, status TaskStatus, reason string, operationID *
 	}
 	about := task.about()
 	about.OperationID, about.Data = operationID, PayloadOf(transition{Status: string(status), Reason: reason})
-	return t.announce("task", task.ID, "updated", task.Key+" is "+strings.ReplaceAll(string(status), "_", " "), about)
+	return t.announce("task", task.ID, "updated", status.inWords(task.Key), about)
 }
 
 // RemoveTask deletes a task with its comments and runs, unless a run is live.

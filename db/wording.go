@@ -1,8 +1,16 @@
 package db
 
-import "cmp"
+import (
+	"cmp"
+	"strings"
+)
 
 // The sentences of the activity log that depend on the state of a record.
+
+func (s TaskStatus) inWords(taskKey string) string {
+	special := map[TaskStatus]string{TaskBacklog: "in the backlog", TaskTodo: "waiting to start"}
+	return taskKey + " is " + cmp.Or(special[s], strings.ReplaceAll(string(s), "_", " "))
+}
 
 func (op Operation) inWords() string {
 	name := "The " + string(op.Kind) + " of " + op.TaskKey

@@ -27,3 +27,10 @@ func TestFailedCriterionIsLoggedAndCountedAsAVerdictNotAsAnAgentsFailure(t *test
 	require.Equal(t, 1, days[0].Succeeded+days[1].Succeeded)
 	require.Zero(t, days[0].Failed+days[1].Failed)
 }
+
+func TestStatusThatIsSetByHandIsNamedInTheLog(t *testing.T) {
+	f := newFixture(t)
+	task := f.task(f.workspace())
+	must(f.UpdateTask(t.Context(), task.ID, set[db.TaskFields](fields{"status": "backlog"})))
+	require.Equal(t, "ACME-1 is in the backlog", must(f.Activity(t.Context(), f.company.ID, db.Page{})).Items[0].Text)
+}
