@@ -33,6 +33,17 @@ test("the dashboard follows an agent's latest step, across a kill of the app, to
   expect(await violations(page)).toEqual([]);
 });
 
+test("work needs the person only once its review has ended", async ({ company, page, open }) => {
+  const criteria = [{ command: `echo Checking; ${awaitRelease("go")}` }];
+  await company.assign("Fix the parser", await company.hire("Ada", "true"), { criteria });
+  await open();
+  await region(page, "Right now").getByText("Checking", { exact: true }).waitFor();
+  await page.reload();
+  await region(page, "Needs you").getByText("Nothing waits for you").waitFor();
+  company.release("go");
+  await region(page, "Needs you").getByText("Its review passed.").waitFor();
+});
+
 test("spend is asked for in the browser's time zone, and an unknown cost is not shown as zero", async ({
   company,
   page,

@@ -50,3 +50,14 @@ test("a browser gets in only by a link, and each link works once", async ({ app,
   await page.goto(link);
   await page.getByText("has been used already").waitFor();
 });
+
+test("the whole form is in view at once, also when every CLI needs its command", async ({ page, open }) => {
+  await page.setViewportSize({ width: 900, height: 800 });
+  await open();
+  await page.getByLabel("Autonomy").waitFor();
+  const start = await button(page, "Start").boundingBox();
+  for (const label of ["Autonomy", "First task"]) {
+    const box = await page.getByLabel(label).boundingBox();
+    expect(box && start && start.y - box.y - box.height, label).toBeGreaterThan(0);
+  }
+});

@@ -17,7 +17,7 @@ test("goals and projects are made and edited here, and their progress follows th
   await button(page, "Add a goal below Launch").click();
   await page.getByLabel("Title").fill("Be fast");
   await button(page, "Add goal").click();
-  await button(page, "Launch").click();
+  await button(page, "Edit Launch").click();
   await page.getByLabel("Part of").selectOption({ label: "Be fast" });
   await button(page, "Save").click();
   await page.getByRole("alert").getByText("Launch → Be fast → Launch").waitFor();

@@ -41,7 +41,8 @@ export function Matches({ search, onClose }: { search: string; onClose(): void }
 
 function MatchRow({ match, search, onClose }: { match: Schemas["Match"]; search: string; onClose(): void }) {
   const [, navigate] = useLocation();
-  const open = () => navigate(match.kind === "handoff" ? `/runs/${match.id}` : `/tasks/${match.taskKey}`);
+  const task = `/tasks/${match.taskKey}`;
+  const open = () => navigate({ task, comment: `${task}?tab=comments`, handoff: `/runs/${match.id}` }[match.kind]);
   return (
     <Row value={match.id} run={open} onClose={onClose}>
       <Status status={match.status} iconOnly />

@@ -11,9 +11,9 @@ import { Field, Input } from "@/ui/Field";
 import { Form } from "@/ui/Form";
 
 const sessionLimits = [
-  { name: "sessionMaxRuns", label: "Session runs" },
-  { name: "sessionMaxTokens", label: "Session tokens" },
-  { name: "sessionMaxAgeHours", label: "Session hours" },
+  { name: "sessionMaxRuns", label: "Session runs", short: "Runs" },
+  { name: "sessionMaxTokens", label: "Session tokens", short: "Tokens" },
+  { name: "sessionMaxAgeHours", label: "Session hours", short: "Hours" },
 ] as const;
 
 const formatLimit = (seconds: number) => formatDuration(seconds * 1000).replace(/ 0[ms]$/, "");
@@ -23,18 +23,24 @@ export function AgentLimits({ agent, stale }: { agent: Agent; stale: boolean }) 
     <EditButton name="limits" disabled={stale} dialog={(close) => <LimitsDialog agent={agent} onClose={close} />} />
   );
   return (
-    <Section title="Limits" action={edit}>
-      <Facts>
-        <Fact label="Time limit">{formatLimit(agent.timeLimitSeconds)}</Fact>
-        <Fact label="Idle limit">{formatLimit(agent.idleLimitSeconds)}</Fact>
-        <Fact label="If interrupted">{agent.autoResume ? "Resumes by itself" : "Waits for you"}</Fact>
-        {sessionLimits.map(({ name, label }) => (
-          <Fact key={name} label={label}>
-            {agent[name]?.toLocaleString("en") ?? <span className="text-muted">Default</span>}
-          </Fact>
-        ))}
-      </Facts>
-    </Section>
+    <>
+      <Section title="Limits" action={edit}>
+        <Facts>
+          <Fact label="Time limit">{formatLimit(agent.timeLimitSeconds)}</Fact>
+          <Fact label="Idle limit">{formatLimit(agent.idleLimitSeconds)}</Fact>
+          <Fact label="If interrupted">{agent.autoResume ? "Resumes by itself" : "Waits for you"}</Fact>
+        </Facts>
+      </Section>
+      <Section title="Limits of a session">
+        <Facts>
+          {sessionLimits.map(({ name, short }) => (
+            <Fact key={name} label={short}>
+              {agent[name]?.toLocaleString("en") ?? <span className="text-muted">Default</span>}
+            </Fact>
+          ))}
+        </Facts>
+      </Section>
+    </>
   );
 }
 

@@ -38,7 +38,11 @@ function DemoNotice() {
           <Link href="/inbox" className="text-accent underline underline-offset-2">
             inbox
           </Link>
-          , where you can resume it with nothing lost.
+          , where you can resume it with nothing lost. When you have seen enough,{" "}
+          <Link href="/new-company" className="text-accent underline underline-offset-2">
+            set up your own company
+          </Link>
+          .
         </p>
         <Button variant="quiet" icon={X} aria-label="Dismiss" onClick={() => demoCompanyId.set("")} />
       </div>

@@ -1,4 +1,4 @@
-import { FolderKanban, Plus, Target } from "lucide-react";
+import { FolderKanban, Pencil, Plus, Target } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
 import { api, at } from "@/api/client";
@@ -18,7 +18,7 @@ import { Empty } from "@/ui/States";
 import { Status } from "@/ui/Status";
 import { GoalDialog } from "./GoalDialog";
 
-const columns = { Goal: "", Status: "w-28", Owner: "w-20 xl:w-36", Progress: "w-32 xl:w-52", Actions: "w-22" };
+const columns = { Goal: "", Status: "w-28", Owner: "w-20 xl:w-36", Progress: "w-32 xl:w-52", Actions: "w-29" };
 
 const indent = (depth: number) => ({ paddingLeft: Math.min(depth, 8) * 22 });
 
@@ -93,6 +93,14 @@ function GoalRows({ tree: { record: goal, below }, depth, stale, onEdit }: RowsP
               title="Add a goal below"
               aria-label={`Add a goal below ${goal.title}`}
               onClick={() => onEdit({ parentId: goal.id })}
+            />
+            <Button
+              variant="quiet"
+              icon={Pencil}
+              title="Edit"
+              aria-label={`Edit ${goal.title}`}
+              disabled={stale}
+              onClick={() => onEdit({ goal })}
             />
             <RemoveButton
               name={goal.title}

@@ -1,4 +1,5 @@
 import { useQuery } from "@tanstack/react-query";
+import clsx from "clsx";
 import { CircleStop, Play } from "lucide-react";
 import { Link } from "wouter";
 import { api, at } from "@/api/client";
@@ -47,18 +48,21 @@ export function OperationRow({ operation, stale, namesTask, onResume }: Props) {
   const verdict = status === "completed" && reviewStatus && verdicts[reviewStatus];
   const running = status === "running";
   return (
-    <article aria-label={`${kinds[kind]} of ${taskKey}`} className="flex items-start gap-3 border-b px-4 py-2">
+    <article
+      aria-label={`${kinds[kind]} of ${taskKey}`}
+      className="grid grid-cols-[auto_minmax(0,1fr)_auto] items-center gap-x-3 border-b px-4 py-2"
+    >
       <Status status={running && stage === "queued" ? "queued" : status} className="w-24" />
-      <div className="min-w-0 flex-1">
-        <p className="truncate">
-          {namesTask ? (
-            <Link href={`/tasks/${taskKey}`} className="hover:underline">
-              <span className="mr-2 text-muted tabular-nums">{taskKey}</span> {operation.taskTitle}
-            </Link>
-          ) : (
-            kinds[kind]
-          )}
-        </p>
+      <p className="truncate">
+        {namesTask ? (
+          <Link href={`/tasks/${taskKey}`} className="hover:underline">
+            <span className="mr-2 text-muted tabular-nums">{taskKey}</span> {operation.taskTitle}
+          </Link>
+        ) : (
+          kinds[kind]
+        )}
+      </p>
+      <div className={clsx("col-end-4 row-start-2", namesTask ? "col-start-2" : "col-start-1")}>
         <p className="flex flex-wrap gap-x-3 text-muted text-sm">
           {namesTask && <span className="font-medium">{kinds[kind]}</span>}
           <RelativeTime at={operation.createdAt} />
@@ -82,6 +86,7 @@ export function OperationRow({ operation, stale, namesTask, onResume }: Props) {
       {running && (
         <ActionButton
           icon={CircleStop}
+          className="-my-1 h-6!"
           aria-label={`Stop ${name}`}
           disabled={stale}
           act={() => api.POST("/operations/{id}/stop", at(id))}
@@ -93,6 +98,7 @@ export function OperationRow({ operation, stale, namesTask, onResume }: Props) {
         <Button
           variant="quiet"
           icon={Play}
+          className="-my-1 h-6!"
           aria-label={`Resume ${name}`}
           disabled={stale}
           onClick={() => onResume(operation)}

@@ -20,7 +20,7 @@ const columns = {
   Lead: "w-20 xl:w-32",
   Workspace: "w-36 max-xl:hidden",
   "Target date": "w-38",
-  Progress: "w-32 xl:w-48",
+  Progress: "w-36 xl:w-52",
 };
 
 export default function Projects() {
@@ -59,7 +59,7 @@ export default function Projects() {
                   <td>
                     <TargetDate project={project} />
                   </td>
-                  <td>
+                  <td className="pr-4">
                     <Progress progress={project.progress} />
                   </td>
                 </tr>

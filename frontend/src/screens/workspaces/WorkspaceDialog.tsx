@@ -50,7 +50,7 @@ export function WorkspaceDialog({ workspace: current, onClose }: { workspace?: W
           }
         />
         <div className="grid grid-cols-[2fr_1fr] gap-3">
-          <Field label="Repository URL" hint={workspace && "Changing these clones and checks out nothing."}>
+          <Field label="Repository URL" hint={workspace && "Only a new workspace is cloned from these."}>
             <Input
               name="repoUrl"
               spellCheck={false}

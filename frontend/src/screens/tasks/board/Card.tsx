@@ -50,7 +50,7 @@ export const CardFace = memo(function CardFace({ task }: { task: Task }) {
         <span className="mr-auto shrink-0 tabular-nums">{task.key}</span>
         <span className="truncate">{task.assigneeAgentId && <AgentName id={task.assigneeAgentId} />}</span>
       </div>
-      <p className="line-clamp-2">{task.title}</p>
+      <p className="line-clamp-3">{task.title}</p>
       {note && <p className="line-clamp-2 text-muted text-sm">{note}</p>}
     </div>
   );

@@ -63,7 +63,7 @@ export function BulkBar({ listed, hasMore, selected, select, stale }: Props) {
       {(listed.length > 0 || progress) && (
         <section
           aria-label="Selection"
-          className="flex min-h-11 shrink-0 flex-wrap items-center gap-x-1 border-t px-4 py-1"
+          className="flex min-h-11 shrink-0 flex-wrap items-center gap-x-0.5 border-t px-4 py-1"
         >
           <input
             type="checkbox"
@@ -130,7 +130,7 @@ function describe(listed: Task[], selected: Task[], hasMore: boolean) {
 
 function Actions({ tasks, disabled, start }: { tasks: Task[]; disabled: boolean; start(job: Job): void }) {
   const choices = useTaskChoices();
-  const look = { variant: "quiet", disabled, className: "px-2!" } as const;
+  const look = { variant: "quiet", disabled, className: "px-1.5!" } as const;
   const edit = (fields: Schemas["TaskFields"], question?: Job["question"]) =>
     start({ tasks, outcome: "changed", act: ({ id }) => editTask(id, fields), question });
 
