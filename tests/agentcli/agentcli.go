@@ -7,7 +7,6 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -89,8 +88,8 @@ func SignedOut(t testing.TB, kind string, server *fakemodel.Server) CLI {
 // if it is not there.
 func Path(t testing.TB, kind string) string {
 	t.Helper()
-	_, source, _, _ := runtime.Caller(0)
-	script := filepath.Join(filepath.Dir(source), "..", "..", "build", "install-agent-clis.sh")
+	// A test runs in the folder of its package, which is two below the top.
+	script := filepath.Join("..", "..", "build", "install-agent-clis.sh")
 	out, err := spawn.Command(t.Context(), "sh", script, "--print", strings.TrimSuffix(kind, "_local")).Output()
 	path := strings.TrimSpace(string(out))
 	if err == nil {

@@ -148,6 +148,9 @@ func (a *App) cleanUp() {
 	}
 	folders, _ := os.ReadDir(a.Home.Path("runs"))
 	for _, folder := range folders {
+		if journal, _ := os.ReadFile(filepath.Join(a.Home.Path("runs"), folder.Name(), "journal")); a.T.Failed() {
+			a.T.Logf("the end of a journal that is left:\n%s", journal[max(0, len(journal)-3000):])
+		}
 		runID, _, _ := strings.Cut(folder.Name(), ".")
 		require.NoError(a.T, proctree.New(runID).End(context.Background(), 0))
 	}

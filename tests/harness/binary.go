@@ -7,7 +7,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"runtime/debug"
 	"slices"
 	"testing"
@@ -59,9 +58,8 @@ func prepare(dir string) error {
 	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
 		flags, cgo = []string{"-race"}, "1"
 	}
-	_, source, _, _ := runtime.Caller(0)
-	build := spawn.Command(context.Background(), "go", slices.Concat([]string{"build", "-o", Binary}, flags)...)
-	build.Dir, build.Env = filepath.Join(filepath.Dir(source), "..", ".."), append(os.Environ(), "CGO_ENABLED="+cgo)
+	build := spawn.Command(context.Background(), "go", slices.Concat([]string{"build", "-o", Binary}, flags, []string{"github.com/agentco/agentco"})...)
+	build.Env = append(os.Environ(), "CGO_ENABLED="+cgo)
 	if out, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("cannot build agentco: %w\n%s", err, out)
 	}
