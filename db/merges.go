@@ -19,10 +19,7 @@ func (s *Store) Accept(ctx context.Context, taskID string) (Operation, error) {
 		if err != nil {
 			return Operation{}, err
 		}
-		if err := steps(
-			func() error { return t.stopOperations(task.ID, task.Key+" was accepted.") },
-			func() error { return tasks.update(t, task.ID, columns{"rounds": 0}) },
-		); err != nil {
+		if err := t.stopOperations(task.ID, task.Key+" was accepted."); err != nil {
 			return Operation{}, err
 		}
 		op, err := t.insertOperation(task, KindMerge, StageQueued, columns{})

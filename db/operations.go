@@ -119,6 +119,10 @@ func (t *tx) activeOperation(taskID string) (*Operation, error) {
 	return operations.find(t, "r.task_id = ? AND r."+isActiveOperation, taskID)
 }
 
+func (t *tx) hasOpenOperation(taskID string) (bool, error) {
+	return scalar[bool](t, "SELECT 1 FROM operations WHERE task_id = ? AND "+isOpenOperation, taskID)
+}
+
 func (t *tx) insertOperation(task Task, kind OperationKind, stage Stage, values columns) (Operation, error) {
 	id, err := operations.insert(t, values.with("company_id", task.CompanyID).with("task_id", task.ID).
 		with("kind", kind).with("stage", stage).with("status", OperationRunning).with("requested_by", t.actor))

@@ -111,7 +111,10 @@ func (t *tx) makeWay(task Task, onBusy OnBusy, values columns) error {
 	case onBusy == OnBusyReject || active.Kind == KindMerge || active.Stage == StageRollback:
 		return busyWith(*active)
 	case onBusy == OnBusyRollback && active.Stage == StageWork:
-		values["rollback_run_id"] = active.RunID
+		// The live run may be the set-up, which has no checkpoints.
+		if values["rollback_run_id"], err = scalar[*string](t, "SELECT id FROM runs WHERE id = ? AND kind = 'work'", active.RunID); err != nil {
+			return err
+		}
 	}
 	return t.stopOperations(task.ID, "It gave way to a newer request for "+task.Key+".")
 }

@@ -6,7 +6,7 @@ import (
 )
 
 // Resume lets a task go on, with another agent if agentID is not empty. Work
-// that was submitted is not done again: a review that was cut short goes on.
+// that was submitted is not done again: a review or merge that was cut short goes on.
 // Resuming a task that is already on its way changes nothing, except that a
 // rate limit for which it waits is tried again.
 func (s *Store) Resume(ctx context.Context, taskID, agentID string) (Task, error) {
@@ -36,7 +36,11 @@ func (t *tx) resumeTask(task Task, assignee *string) error {
 		return err
 	}
 	last, err := operations.find(t, "r.task_id = ? AND r.stage <> 'queued' ORDER BY r."+isOpenOperation+" DESC, r.seq DESC", task.ID)
-	switch op := orZero(last); {
+	if err != nil {
+		return err
+	}
+	op := orZero(last)
+	switch unfinished, err := t.leftUnfinished(op, task); {
 	case err != nil:
 		return err
 	case task.Status == TaskDone || task.Status == TaskCancelled:
@@ -50,7 +54,7 @@ func (t *tx) resumeTask(task Task, assignee *string) error {
 			return Errorf(Busy, "%s is being worked on. Stop it before you reassign it.", task.Key)
 		}
 		return nil
-	case !reassigned && task.Status != TaskTodo && orZero(task.ReviewStatus) == ReviewIncomplete && op.Kind != KindMerge:
+	case unfinished && !reassigned:
 		return t.reopen(last, task, nil)
 	case terminated != "":
 		return Errorf(Conflict, "%s is terminated. Name another agent to resume %s.", terminated, task.Key)
@@ -61,6 +65,19 @@ func (t *tx) resumeTask(task Task, assignee *string) error {
 	default:
 		return nil
 	}
+}
+
+// leftUnfinished reports whether a task's last operation was cut short in the
+// review or merge of work that has not been sent back or rewound since.
+func (t *tx) leftUnfinished(last Operation, task Task) (bool, error) {
+	switch {
+	case task.Status == TaskTodo || orZero(task.BlockedReason) == stoppedWaiting(task.Key):
+		return false, nil
+	case last.Kind == KindMerge:
+		return task.Status == TaskInReview && last.Status != OperationCompleted, nil
+	}
+	review, err := t.reviewOf(last.ID)
+	return orZero(review).Status == ReviewIncomplete, err
 }
 
 func (t *tx) requeueTask(task Task, agentID string) error {

@@ -118,21 +118,29 @@ func (t *tx) concludeReview(op *Operation, task Task, review Review) error {
 	if err := t.closeOperation(op, OperationCompleted, ""); err != nil {
 		return err
 	}
-	_, queued, err := first[string](t, "SELECT id FROM operations WHERE task_id = ? AND "+isOpenOperation, task.ID)
+	queued, err := t.hasOpenOperation(task.ID)
 	switch {
 	case queued || err != nil:
 		// More work is to come, and this verdict says nothing of that.
 	case review.Status == ReviewPassed && company.AutoAccept:
-		_, err = t.insertOperation(task, KindMerge, StageQueued, columns{})
+		_, err = t.insertOperation(task, KindMerge, StageQueued, columns{"deadline": op.Deadline})
 	case review.Status == ReviewFailed && company.AutoSendBack && task.Rounds < company.MaxRounds:
 		err = t.returnToAgent(task, op, review.failures())
 	}
 	return err
 }
 
-// returnToAgent sends a task back with no person deciding so, which counts as a round.
+// returnToAgent sends a task back with no person deciding so, which counts as a
+// round. The deadline of op, which has ended, holds for that round too.
 func (t *tx) returnToAgent(task Task, op *Operation, why string) error {
 	if err := t.remark(task, System, why); err != nil {
+		return err
+	}
+	queued, err := t.hasOpenOperation(task.ID)
+	if err == nil && !queued && op.Deadline != nil {
+		_, err = t.insertOperation(task, KindWork, StageWork, columns{"deadline": op.Deadline})
+	}
+	if err != nil {
 		return err
 	}
 	return t.moveTask(task, TaskTodo, "", &op.ID, columns{"rounds": task.Rounds + 1})

@@ -92,7 +92,7 @@ type Finding struct {
 
 // Report stores the verdicts of a live review run: exactly one for each sentence.
 func (s *Store) Report(ctx context.Context, runID string, findings []Finding) (Review, error) {
-	return writing(ctx, s, func(t *tx) (Review, error) {
+	return writingOnce(ctx, s, func(t *tx) (Review, error) {
 		run, err := t.decidingRun(runID, StepReview, "report a review")
 		if err != nil {
 			return Review{}, err

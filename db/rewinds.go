@@ -191,8 +191,12 @@ func (s *Store) RecordUndo(ctx context.Context, rewindID string) (Rewind, error)
 		if err == nil {
 			err = t.exec("UPDATE runs SET rewind_id = NULL WHERE task_id = ? AND rewind_id = ?", task.ID, rewindID)
 		}
-		if err == nil && task.Status == TaskBlocked && rewind.PriorStatus != TaskTodo {
-			err = t.moveTask(task, rewind.PriorStatus, orZero(rewind.PriorReason), nil, columns{})
+		status, reason := rewind.PriorStatus, orZero(rewind.PriorReason)
+		if status == TaskTodo {
+			status, reason = TaskBlocked, "Its rewind was undone. Resume "+task.Key+" to start it."
+		}
+		if err == nil && task.Status == TaskBlocked {
+			err = t.moveTask(task, status, reason, nil, columns{})
 		}
 		if err != nil {
 			return rewind, err

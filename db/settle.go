@@ -97,7 +97,11 @@ func (s *settling) settleSuccess(submitted bool) error {
 		return err
 	}
 	if waits {
-		return s.move(TaskTodo, "", columns{"auto_resumes": 0, "awaits_subtasks": true})
+		// Its next run builds on what the subtasks will have merged.
+		return steps(
+			func() error { return s.exec("UPDATE worktrees SET behind = 1 WHERE id = ?", s.task.ID) },
+			func() error { return s.move(TaskTodo, "", columns{"auto_resumes": 0, "awaits_subtasks": true}) },
+		)
 	}
 	if !submitted {
 		submission, err := s.saveSubmission(s.run, SubmissionFields{Summary: s.run.Result})

@@ -6,11 +6,15 @@ func stoppedOnRequest(key string) string {
 	return "It was stopped on request. Resume " + key + " to carry on."
 }
 
+func stoppedWaiting(key string) string {
+	return "It was stopped while it waited to start. Resume " + key + " to start it."
+}
+
 // RequestStop stops all operations of a task, and returns the id of the one that
 // takes a while to end, if any. The engine does the rest, after a restart too.
 // A task that only waits to start is blocked.
 func (s *Store) RequestStop(ctx context.Context, taskID string) (operationID string, err error) {
-	return writing(ctx, s, func(t *tx) (string, error) {
+	return writingOnce(ctx, s, func(t *tx) (string, error) {
 		task, err := tasks.get(t, taskID)
 		if err != nil {
 			return "", err
@@ -19,7 +23,7 @@ func (s *Store) RequestStop(ctx context.Context, taskID string) (operationID str
 			return "", err
 		}
 		if task.Status == TaskTodo {
-			err = t.moveTask(task, TaskBlocked, "It was stopped while it waited to start. Resume "+task.Key+" to start it.", task.OperationID, columns{})
+			err = t.moveTask(task, TaskBlocked, stoppedWaiting(task.Key), task.OperationID, columns{})
 		}
 		return orZero(task.OperationID), err
 	})
@@ -27,13 +31,14 @@ func (s *Store) RequestStop(ctx context.Context, taskID string) (operationID str
 
 // StopOperation stops one operation. Those queued behind it go on.
 func (s *Store) StopOperation(ctx context.Context, id string) error {
-	return s.write(ctx, func(t *tx) error {
+	_, err := writingOnce(ctx, s, func(t *tx) (string, error) {
 		op, err := operations.get(t, id)
 		if err != nil {
-			return err
+			return "", err
 		}
-		return t.stopAndSettle(&op, ReasonStopRequested, stoppedOnRequest(op.TaskKey))
+		return id, t.stopAndSettle(&op, ReasonStopRequested, stoppedOnRequest(op.TaskKey))
 	})
+	return err
 }
 
 // stopOperations stops every open operation of a task, and leaves the task's status to the caller.

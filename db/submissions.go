@@ -60,7 +60,7 @@ func (s *Store) Submit(ctx context.Context, runID string, fields SubmissionField
 			return Submission{}, Errorf(Invalid, "artifacts[%d].url is %q, and must start with http:// or https://.", i, artifact.URL)
 		}
 	}
-	return writing(ctx, s, func(t *tx) (Submission, error) {
+	return writingOnce(ctx, s, func(t *tx) (Submission, error) {
 		run, err := t.decidingRun(runID, StepWork, "submit work")
 		if err != nil {
 			return Submission{}, err

@@ -53,7 +53,7 @@ var taskWaits = `
 // holdsBack is the SQL for "lease l keeps task r from starting in workspace w".
 // A task that has or will get a worktree does not need the workspace's folder.
 var holdsBack = `l.resource = 'task:' || r.id OR ` + overlaps("w.resource") + `
-	AND NOT (w.isolation = 'worktree' AND w.repository <> '') AND NOT EXISTS (SELECT 1 FROM worktrees WHERE id = r.id AND NOT removed)`
+	AND NOT (w.isolation = 'worktree' AND w.repository <> '') AND NOT EXISTS (SELECT 1 FROM worktrees WHERE id = r.id AND NOT removed AND branch <> '')`
 
 // waitsFor names first what only a person can mend, so that a wait that ends by itself does not hide it.
 var waitsFor = `CASE WHEN r.status <> 'todo' THEN '' WHEN a.id IS NULL THEN 'assignee'` + agentPaused + taskWaits + agentWaits + ` ELSE 'slot' END`

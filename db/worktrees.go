@@ -74,11 +74,12 @@ func (t *tx) worktreeFor(task Task, w Workspace) (*Worktree, error) {
 	if err != nil {
 		return nil, err
 	}
-	if worktree != nil && !worktree.Removed {
+	// One without a branch was never made, and the workspace may have been mended since.
+	if worktree != nil && !worktree.Removed && worktree.Branch != "" {
 		return worktree, worktrees.update(t, task.ID, columns{"kept": nil})
 	}
 	if w.Isolation != IsolationWorktree || w.Repository == "" {
-		return nil, nil //nolint:nilnil // It has none.
+		return nil, t.exec("UPDATE worktrees SET removed = 1 WHERE id = ?", task.ID)
 	}
 	root := filepath.Join(t.store.dir, "worktrees", strings.ToLower(task.Key)+"-"+task.ID[len(task.ID)-6:])
 	values := columns{

@@ -81,7 +81,8 @@ func (s *session) undoRewind(taskID string) error {
 	if len(rewinds) == 0 {
 		return db.Errorf(db.NotFound, "%s has not been rewound.", key)
 	}
-	rewind, err := client.Post[db.Rewind](s.ctx, s.api, "/rewinds/"+rewinds[0].ID+"/undo", nil)
+	last := max(0, slices.IndexFunc(rewinds, func(rewind db.Rewind) bool { return rewind.Undoable }))
+	rewind, err := client.Post[db.Rewind](s.ctx, s.api, "/rewinds/"+rewinds[last].ID+"/undo", nil)
 	if err == nil {
 		s.out.Result(rewind, fmt.Sprintf("Undid the rewind of %s, which had changed %s.", key, count(rewind.FileCount, "file")))
 	}

@@ -40,6 +40,8 @@ func (e *Engine) stopDeadline() time.Time {
 
 // Halt stops every live run, and waits as Stop does. Unless it fails, this engine starts no run again.
 func (e *Engine) Halt(ctx context.Context) (err error) {
+	// One key cannot stand for several stops.
+	ctx = db.WithOnce(ctx, nil)
 	e.setHalted(true)
 	defer func() { e.setHalted(err == nil) }()
 	live, err := e.Store.LiveRuns(ctx)

@@ -32,6 +32,9 @@ func (g Git) Checkpoint(ctx context.Context, dir, name string) (id string, err e
 	if !filepath.IsLocal(name) {
 		return "", fmt.Errorf("%q cannot name a checkpoint", name)
 	}
+	if err := r.refuseIgnored(); err != nil {
+		return "", err
+	}
 	index := filepath.Join(g.cacheOf(r.dir), "index-"+digest(r.below))
 	done, err := takeTurn(ctx, index)
 	if err != nil {

@@ -26,7 +26,7 @@ func (g Git) PrepareMerge(ctx context.Context, w Worktree, message string) (Merg
 	if err != nil {
 		return Merge{}, err
 	}
-	if conflicts, err = r.withMarked(conflicts, target, tree); err != nil || len(conflicts) > 0 {
+	if conflicts, err = r.withMarked(conflicts, w, target, tree); err != nil || len(conflicts) > 0 {
 		return Merge{Onto: target, Conflicts: r.allShown(conflicts)}, err
 	}
 	if before, err := r.treeOf(target); err != nil || before == tree {

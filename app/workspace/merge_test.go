@@ -142,3 +142,28 @@ func TestAConflictIsResolvedByEditingFilesAlone(t *testing.T) {
 	require.Equal(t, k.files(), f.files())
 	require.Equal(t, "both\n", f.files()["pkg/thé file"])
 }
+
+func TestOnlyTheMarkersOfAMergeKeepWorkFromMerging(t *testing.T) {
+	const manual = "<<<<<<< HEAD\nours\n=======\ntheirs\n>>>>>>> topic\n"
+	f := newRepo(t, "a", "1\n", "b", "1\n")
+	k := f.task("one")
+	k.work("manual", manual, "a", "task\n")
+	require.Empty(t, k.prepare().Conflicts)
+
+	f.commit("a", "user\n")
+	require.Equal(t, []string{"a"}, k.update())
+	marked := k.files()["a"]
+	k.work("a", "user\n")
+	k.work("a", marked)
+	require.Equal(t, []string{"a"}, k.prepare().Conflicts, "a rewind brought the markers back")
+
+	k.work("a", "both\n", "b", "task\n")
+	f.commit("b", "user\n")
+	k.sh("! git merge " + f.sh("git rev-parse HEAD"))
+	k.work()
+	require.Equal(t, []string{"b"}, k.prepare().Conflicts, "the agent left those of its own merge")
+
+	k.work("b", "both\n")
+	require.NoError(t, k.land())
+	require.Equal(t, manual, f.files()["manual"])
+}

@@ -37,6 +37,23 @@ func (g Git) open(ctx context.Context, dir string) (repository, error) {
 	return repository{g.in(ctx, top), filepath.ToSlash(below), own, common}, err
 }
 
+// refuseIgnored fails for a folder of which git sees nothing, as below a home
+// folder that is a repository. Work there would be in no commit.
+func (r repository) refuseIgnored() error {
+	if r.below == "." {
+		return nil
+	}
+	// This command refuses literal paths, but reads no magic after a "./".
+	ignored, err := r.with("GIT_LITERAL_PATHSPECS=0").lookup("check-ignore", "--no-index", "--", "./"+r.below+"/any-new-file")
+	if ignored == "" {
+		return err
+	}
+	if seen, err := r.ask("ls-files", "--cached", "--others", "--exclude-standard", "--", r.below); seen != "" || err != nil {
+		return err
+	}
+	return fmt.Errorf("the repository in %s ignores %s: run \"git init\" there, or make the workspace shared", r.dir, r.file(r.below))
+}
+
 func gitFolders(top string) (own, common string) {
 	own = filepath.Join(top, ".git")
 	if target := pointer(own); target != "" {

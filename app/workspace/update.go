@@ -4,7 +4,6 @@ import (
 	"context"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
@@ -44,7 +43,7 @@ func (g Git) Update(ctx context.Context, w Worktree) (conflicts []string, err er
 	if err != nil {
 		return nil, err
 	}
-	if conflicts, err = r.withMarked(conflicts, target, merged); err != nil || target == "" {
+	if conflicts, err = r.withMarked(conflicts, w, target, merged); err != nil || target == "" {
 		return r.allShown(conflicts), err
 	}
 	if current, err := r.contains(branch, target); current || err != nil {
@@ -79,24 +78,4 @@ func (r repository) finishUpdate(workspace repository) error {
 		return err
 	}
 	return os.Remove(file)
-}
-
-// withMarked adds to conflicts the files to which a tree brings conflict markers.
-func (r runner) withMarked(conflicts []string, target, tree string) ([]string, error) {
-	const opening, closing = "^<{7}( |$)", "^>{7}( |$)"
-	suspects, err := r.listDiff(Span{target, tree}, nil, "--name-only", "--diff-filter=AM", "-G"+opening+"|"+closing)
-	if err != nil {
-		return nil, err
-	}
-	for paths := range slices.Chunk(suspects, 50) {
-		found, err := r.list(append([]string{"grep", "-z", "-l", "-E", "-e", opening, "-e", closing, tree, "--"}, paths...)...)
-		if err != nil && !declined(err) {
-			return nil, err
-		}
-		for _, match := range found {
-			conflicts = append(conflicts, strings.TrimPrefix(match, tree+":"))
-		}
-	}
-	slices.Sort(conflicts)
-	return slices.Compact(conflicts), nil
 }

@@ -32,6 +32,9 @@ func (g Git) Target(ctx context.Context, dir string) (string, error) {
 	if err != nil {
 		return "", err
 	}
+	if err := r.refuseIgnored(); err != nil {
+		return "", err
+	}
 	return r.head()
 }
 

@@ -134,6 +134,8 @@ func TestRewindShowsThePathsFirstAndCanBeUndone(t *testing.T) {
 	require.Equal(t, "one\nmore\nmore\n", c.Read("a.txt"))
 	s.ok("task", "rewind", "acme-1", "--yes")
 	require.Equal(t, "one\nmore\n", c.Read("a.txt"))
+	s.ok("task", "rewind", "acme-1", "--yes")
+	s.ok("task", "rewind", "acme-1", "--undo")
 	s.ok("task", "rewind", "acme-1", "--undo")
 	require.Equal(t, "one\nmore\nmore\n", c.Read("a.txt"))
 

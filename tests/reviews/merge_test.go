@@ -152,3 +152,39 @@ func TestKillAtEachStepNeitherRepeatsNorLosesTheWork(t *testing.T) {
 	harness.Until(t, "every worktree to go", func() bool { return !strings.Contains(s.git("worktree", "list"), "\n") })
 	s.RequireHealthy()
 }
+
+func TestAcceptingAgainAndAgainStillRunsOutOfRounds(t *testing.T) {
+	s := inGit(t, "worktree")
+	harness.Patch[db.Company](s, "/companies/"+s.ID, fields{"maxRounds": 1})
+	s.configure(fields{"checkCommand": "test -e fixed"})
+	task := s.rests(s.Assign(s.Script("touch new")), db.TaskInReview)
+	s.must(task, "accept", nil)
+	s.rests(task, db.TaskInReview)
+	s.must(task, "accept", nil)
+	require.Contains(t, *s.rests(task, db.TaskBlocked).BlockedReason, "check command fails")
+	require.Equal(t, "work check work check", s.steps(task))
+
+	s.configure(fields{"checkCommand": "true"})
+	s.must(task, "accept", nil)
+	s.rests(task, db.TaskDone)
+}
+
+func TestResumeGoesOnWithAMergeThatWasCutShort(t *testing.T) {
+	s := inGit(t, "worktree")
+	s.configure(fields{"checkCommand": holds("checking")})
+	task := s.rests(s.Assign(s.Script("echo work >> result")), db.TaskInReview)
+	s.must(task, "accept?wait=0", nil)
+	s.held(task, "checking")
+	s.must(task, "stop", nil)
+	require.Contains(t, *s.rests(task, db.TaskInReview).Setback, "Resume ACME-1")
+
+	s.must(task, "resume", nil)
+	check, _ := s.held(task, "checking")
+	harness.Kill(t, *check.WorkerPID)
+	require.Contains(t, *s.rests(task, db.TaskInReview).Setback, "Resume ACME-1")
+
+	s.release("checking")
+	s.must(task, "resume", nil)
+	s.rests(task, db.TaskDone)
+	require.Equal(t, "work\n", s.Read("result"))
+}

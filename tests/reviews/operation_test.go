@@ -210,3 +210,46 @@ func TestRepeatedRequestGetsItsFirstResult(t *testing.T) {
 	require.Len(t, harness.List[db.Task](s, s.Path("tasks")), 2)
 	require.Len(t, harness.List[db.Operation](s, s.Path("operations")), 1)
 }
+
+func TestRepeatedStopLeavesALaterRunAlone(t *testing.T) {
+	s := plain(t)
+	task := s.Assign(s.Script("true"), fields{"criteria": []fields{{"command": holds("testing")}}})
+	run, _ := s.held(task, "testing")
+	for _, path := range []string{"/tasks/" + task.ID + "/stop", "/operations/" + run.OperationID + "/stop"} {
+		stop := func() harness.Response {
+			request := s.Request(http.MethodPost, path, nil)
+			request.Header.Set("Idempotency-Key", path)
+			return s.Send(request)
+		}
+		require.Equal(t, http.StatusOK, stop().Status)
+		s.rests(task, db.TaskInReview)
+		s.must(task, "resume", nil)
+		later, _ := s.held(task, "testing")
+		require.Equal(t, "true", stop().Header.Get("Idempotent-Replayed"))
+		require.Equal(t, &later.ID, s.Task(task.ID).CheckoutRunID)
+	}
+}
+
+func TestRollbackDuringTheSetUpHasNothingToTakeBack(t *testing.T) {
+	s := inGit(t, "worktree")
+	s.configure(fields{"setupCommand": holds("installing")})
+	task := s.Assign(s.Script("touch new"))
+	s.held(task, "installing")
+	op := s.start(task, fields{"onBusy": "rollback"})
+	s.release("installing")
+	require.Equal(t, db.OperationCompleted, s.await(op.ID).Status)
+	require.Equal(t, "setup setup work", s.steps(task))
+}
+
+func TestDeadlineHoldsForTheRoundsAndTheMergeThatFollowUnasked(t *testing.T) {
+	s := inGit(t, "worktree")
+	harness.Patch[db.Company](s, "/companies/"+s.ID, fields{"autoAccept": true, "autoSendBack": true})
+	s.configure(fields{"checkCommand": "test $(wc -l < tries) = 3"})
+	task := s.Assign(s.Script("echo x >> tries"), backlog, fields{"criteria": []fields{{"command": "test $(wc -l < tries) != 1"}}})
+	first := s.start(task, fields{"deadline": "2099-01-01T00:00:00Z"})
+	s.rests(task, db.TaskDone)
+	require.Equal(t, "work criterion work criterion check work criterion check", s.steps(task))
+	for _, op := range harness.List[db.Operation](s, s.Path("operations")) {
+		require.Equal(t, first.Deadline, op.Deadline)
+	}
+}

@@ -157,3 +157,10 @@ func TestOnlyAnAdminSetsACommand(t *testing.T) {
 		requireRefusal(t, refused, db.Forbidden, "admin scope")
 	}
 }
+
+func TestCommandThatCrashesHasFailed(t *testing.T) {
+	s := plain(t)
+	task := s.Assign(s.Script("true"), fields{"criteria": []fields{{"command": "kill -KILL $$"}}})
+	require.Equal(t, db.ReviewFailed, *s.rests(task, db.TaskInReview).ReviewStatus)
+	require.Contains(t, s.reviews(task)[0].Verdicts[0].Evidence, "Exit status 137.")
+}

@@ -91,3 +91,35 @@ func TestRewindInAWorktreeChangesWhatIsMerged(t *testing.T) {
 	require.Equal(t, "one\nrun 1\n", s.Read("a.txt"))
 	requireRefusal(t, s.Do(http.MethodPost, "/runs/"+first.ID+"/rewind", nil), db.Conflict, "has been merged")
 }
+
+func TestWorkThatWasSentBackInMidReviewResumesWithItsAgent(t *testing.T) {
+	s := inGit(t, "shared")
+	agent := s.Script("echo x >> a.txt")
+	task := s.Assign(agent, fields{"criteria": []fields{{"command": holds("testing")}}})
+	s.held(task, "testing")
+	harness.Patch[db.Agent](s, "/agents/"+agent.ID, fields{"status": "paused"})
+	s.must(task, "send-back", nil)
+	s.must(task, "stop", nil)
+	s.rests(task, db.TaskBlocked)
+
+	s.release("testing")
+	harness.Patch[db.Agent](s, "/agents/"+agent.ID, fields{"status": "idle"})
+	s.must(task, "resume", nil)
+	s.rests(task, db.TaskInReview)
+	require.Equal(t, "work criterion work criterion", s.steps(task))
+
+	harness.Post[db.Rewind](s, "/runs/"+s.Runs(task.ID)[1].ID+"/rewind", nil)
+	s.must(task, "resume", nil)
+	s.rests(task, db.TaskInReview)
+	require.Equal(t, "one\nx\nx\n", s.Read("a.txt"))
+}
+
+func TestUndoOfARewindOfAWaitingTaskSaysSo(t *testing.T) {
+	s := inGit(t, "shared")
+	task, _, second := s.twice(db.TaskDone)
+	harness.Patch[db.Agent](s, "/agents/"+*task.AssigneeAgentID, fields{"status": "paused"})
+	harness.Patch[db.Task](s, "/tasks/"+task.ID, fields{"status": "todo"})
+	rewind := harness.Post[db.Rewind](s, "/runs/"+second.ID+"/rewind", nil)
+	harness.Post[db.Rewind](s, "/rewinds/"+rewind.ID+"/undo", nil)
+	require.Contains(t, *s.rests(task, db.TaskBlocked).BlockedReason, "Its rewind was undone")
+}

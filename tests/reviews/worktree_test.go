@@ -160,3 +160,29 @@ func TestDiffTooLargeToShowIsSummedUp(t *testing.T) {
 	require.Equal(t, []int{1000, 1201, 101200}, []int{len(diff.Files), diff.FileCount, diff.Added})
 	require.Equal(t, folders.Patch{TooLarge: true}, harness.Get[folders.Patch](s, "/tasks/"+task.ID+"/patch?path=big"))
 }
+
+func TestFolderThatItsRepositoryIgnoresGetsNoWorktreeAndIsReviewedInPlace(t *testing.T) {
+	s := inGit(t, "worktree")
+	s.Dir = filepath.Join(s.Dir, "built")
+	require.NoError(t, os.Mkdir(s.Dir, 0o700))
+	s.configure(fields{"localPath": s.Dir})
+	task := s.Assign(s.Script("echo precious > new.txt"), fields{"criteria": []fields{{"command": "test -e new.txt"}}})
+	require.Contains(t, *s.rests(task, db.TaskBlocked).BlockedReason, "ignores "+s.Dir)
+
+	s.configure(fields{"isolation": "shared"})
+	s.must(task, "resume", nil)
+	require.Equal(t, db.ReviewPassed, *s.rests(task, db.TaskInReview).ReviewStatus)
+	require.Equal(t, "precious\n", s.Read("new.txt"))
+	require.Empty(t, s.worktrees())
+	requireRefusal(t, s.Do(http.MethodGet, "/tasks/"+task.ID+"/diff", nil), db.Conflict, "not recorded")
+}
+
+func TestParentGoesOnWithWhatItsSubtasksMerged(t *testing.T) {
+	s := inGit(t, "worktree")
+	parent := s.Assign(s.Script("test ! -e part || cp part whole"), backlog)
+	child := s.rests(s.Assign(s.Script("echo child > part"), fields{"parentId": parent.ID}), db.TaskInReview)
+	s.must(parent, "resume", nil)
+	harness.Until(t, "the parent to wait", func() bool { w := s.Task(parent.ID).Waiting; return w != nil && w.For == db.WaitSubtasks })
+	s.must(child, "accept", nil)
+	require.Equal(t, []string{"added whole"}, s.diff(s.rests(parent, db.TaskInReview)))
+}
