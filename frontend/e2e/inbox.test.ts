@@ -51,7 +51,7 @@ test("the inbox holds only what needs the person, and each item is mended in pla
   await item("Unassigned").getByLabel("Assign to").selectOption("Bob");
   await item("Unassigned").getByRole("button", { name: "Assign" }).click();
   await button(page, "Resume agent").click();
-  await button(page, "Mark done").click();
+  await button(page, "Accept").click();
   await page.getByText("Nothing waits for you").waitFor();
   await expect.poll(() => app.list<Task>(`/companies/${company.id}/tasks?status=done`)).toHaveLength(4);
 

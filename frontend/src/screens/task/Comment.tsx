@@ -25,11 +25,13 @@ export function PlaceLabel({ path, line, quote }: Place) {
 interface Props {
   comment: Schemas["Comment"];
   stale: boolean;
-  /** It stands under its line of the diff, and so need not name it. */
-  inPlace?: boolean;
+  /** The diff lets go of a row that scrolls out of view, and so has no place for an edit. */
+  inDiff?: boolean;
+  /** It need not name its line. */
+  underLine?: boolean;
 }
 
-export const Comment = memo(function Comment({ comment, stale, inPlace }: Props) {
+export const Comment = memo(function Comment({ comment, stale, inDiff, underLine }: Props) {
   const { key } = useParams<{ key: string }>();
   const [editing, setEditing] = useState(false);
   return (
@@ -40,13 +42,15 @@ export const Comment = memo(function Comment({ comment, stale, inPlace }: Props)
           <RelativeTime at={comment.createdAt} />
           {comment.updatedAt !== comment.createdAt && " · edited"}
         </span>
-        <Button
-          variant="quiet"
-          disabled={stale}
-          icon={Pencil}
-          aria-label="Edit the comment"
-          onClick={() => setEditing(true)}
-        />
+        {!inDiff && (
+          <Button
+            variant="quiet"
+            disabled={stale}
+            icon={Pencil}
+            aria-label="Edit the comment"
+            onClick={() => setEditing(true)}
+          />
+        )}
         <RemoveButton
           name="the comment"
           effect="It cannot be brought back."
@@ -54,7 +58,7 @@ export const Comment = memo(function Comment({ comment, stale, inPlace }: Props)
           act={() => api.DELETE("/comments/{id}", at(comment.id))}
         />
       </div>
-      {comment.path && !inPlace && (
+      {comment.path && !underLine && (
         <Link
           href={`/tasks/${key}?tab=changes&file=${encodeURIComponent(comment.path)}`}
           className="mb-1.5 block hover:text-accent"

@@ -58,7 +58,7 @@ export function TaskTabs(props: TabProps) {
   const choose = (tab: string) => setParams({ tab }, { replace: true });
   return (
     <Tabs.Root value={shown} onValueChange={choose} className="flex min-h-0 flex-1 flex-col">
-      <Tabs.List aria-label="Parts of the task" className="flex shrink-0 overflow-x-auto border-b px-2">
+      <Tabs.List aria-label="Parts of the task" className="flex shrink-0 flex-wrap border-b px-2">
         {tabs.map(({ name, label, Count }) => (
           <Tabs.Trigger
             key={name}

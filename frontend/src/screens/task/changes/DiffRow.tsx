@@ -90,8 +90,7 @@ function CodeLine({ taskId, path, line }: { taskId: string; path: string; line: 
             aria-hidden
             className="mt-0.75 ml-1.5 size-3.5 text-accent opacity-0 group-focus-within:opacity-100 group-hover:opacity-100"
           />
-          <span className="min-w-8">{line.old}</span>
-          <span className="min-w-9 pl-1">{line.new}</span>
+          <span className="min-w-10">{line.number}</span>
         </button>
         <span className="w-6 shrink-0 select-none text-center">{line.sign}</span>
         <span className="min-w-0 flex-1 wrap-anywhere whitespace-pre-wrap pr-4 [tab-size:4]">

@@ -41,7 +41,7 @@ export function Remarks({ taskId, remarks, stale, adrift }: Props) {
     <div className="border-y bg-page *:last:border-b-0">
       {remarks.map((remark) =>
         "id" in remark ? (
-          <Comment key={remark.id} comment={remark} stale={stale} inPlace={!adrift} />
+          <Comment key={remark.id} comment={remark} stale={stale} inDiff underLine={!adrift} />
         ) : (
           <NewComment key={draftKey(taskId, remark)} taskId={taskId} place={remark} adrift={adrift} />
         ),

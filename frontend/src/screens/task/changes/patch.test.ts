@@ -7,11 +7,11 @@ const lines = parsePatch(
 
 test("lines are numbered from their hunks, whatever their text looks like", () => {
   expect(lines).toEqual([
-    { sign: " ", text: "}", old: 8, new: 8, hunk: "@@ -8,3 +8,3 @@ func a" },
-    { sign: "-", text: "-- old", old: 9 },
-    { sign: "+", text: "@@ -1 +1 @@", new: 9 },
-    { sign: " ", text: "}", old: 10, new: 10 },
-    { sign: "+", text: "end", new: 41, hunk: "@@ -40,0 +41 @@", unended: true },
+    { sign: " ", text: "}", number: 8, hunk: "@@ -8,3 +8,3 @@ func a" },
+    { sign: "-", text: "-- old", number: 9 },
+    { sign: "+", text: "@@ -1 +1 @@", number: 9 },
+    { sign: " ", text: "}", number: 10 },
+    { sign: "+", text: "end", number: 41, hunk: "@@ -40,0 +41 @@", unended: true },
   ]);
   expect(parsePatch("")).toEqual([]);
 });

@@ -3,9 +3,8 @@ import type { Schemas } from "@/api/records";
 export interface Line {
   sign: "+" | "-" | " ";
   text: string;
-  /** Its numbers before and after the change. An added line has no old one, and a deleted line no new one. */
-  old?: number;
-  new?: number;
+  /** Its number after the change, or before it if it was deleted. */
+  number: number;
   /** The head of the hunk that it opens. */
   hunk?: string;
   /** The file ends here, without a line feed. */
@@ -25,7 +24,9 @@ export function parsePatch(patch: string) {
     else {
       const sign = raw[0] === "+" || raw[0] === "-" ? raw[0] : " ";
       const text = raw.slice(1).replace(/\r$/, "");
-      lines.push({ sign, text, hunk, old: sign === "+" ? undefined : old++, new: sign === "-" ? undefined : now++ });
+      lines.push({ sign, text, hunk, number: sign === "-" ? old : now });
+      if (sign !== "+") old++;
+      if (sign !== "-") now++;
       hunk = undefined;
     }
   }
@@ -39,17 +40,16 @@ const longestQuote = 500;
 
 export function placeOf(path: string, line: Line): Place {
   // A cut must not leave half of a character.
-  return { path, line: line.new ?? line.old ?? 0, quote: line.text.slice(0, longestQuote).replace(/\p{Cs}$/u, "") };
+  return { path, line: line.number, quote: line.text.slice(0, longestQuote).replace(/\p{Cs}$/u, "") };
 }
 
 /** The index of a place's line: of those with its text, the nearest to its number. It is -1 if there is none. */
 export function findLine(lines: Line[], { path, line: number, quote }: Place) {
   let [found, least] = [-1, Number.POSITIVE_INFINITY];
   for (const [index, line] of lines.entries()) {
-    const here = placeOf(path, line);
     // A command may name a line by its number alone. Then, as for any tie, the line that is there now is meant.
-    const distance = Math.abs(here.line - number) + (line.sign === "-" ? 0.5 : 0);
-    const fits = quote.trim() ? here.quote === quote : here.line === number;
+    const distance = Math.abs(line.number - number) + (line.sign === "-" ? 0.5 : 0);
+    const fits = quote.trim() ? placeOf(path, line).quote === quote : line.number === number;
     if (fits && distance < least) [found, least] = [index, distance];
   }
   return found;
