@@ -132,11 +132,14 @@ test("hostile text stays text", async ({ app, company, page, open }) => {
   await region(page, "Tasks").getByText("Blocked", { exact: true }).waitFor();
   await expectOnlyText();
   await region(page, "Tasks").getByRole("link", { name: task.key }).click();
-  for (const name of ["Transcript", "Description", "Handoff", "End of standard error"]) {
+  for (const name of ["Transcript", "Handoff", "End of standard error"]) {
     await region(page, name).getByText(tag).first().waitFor();
   }
   await expectOnlyText();
   await button(page, "Raw").click();
   await region(page, "Raw output").getByText("[link](javascript:").first().waitFor();
+  await expectOnlyText();
+  await page.getByRole("tab", { name: "Overview" }).click();
+  await region(page, "Description").getByText(tag).first().waitFor();
   await expectOnlyText();
 });
