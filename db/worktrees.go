@@ -76,7 +76,10 @@ func (t *tx) worktreeFor(task Task, w Workspace) (*Worktree, error) {
 	}
 	// One without a branch was never made, and the workspace may have been mended since.
 	if worktree != nil && !worktree.Removed && worktree.Branch != "" {
-		return worktree, worktrees.update(t, task.ID, columns{"kept": nil})
+		// A folder that someone has deleted is checked out, and so set up, anew.
+		files, _ := os.ReadDir(worktree.Root)
+		worktree.SetUp = worktree.SetUp && len(files) > 0
+		return worktree, worktrees.update(t, task.ID, columns{"kept": nil, "set_up": worktree.SetUp})
 	}
 	if w.Isolation != IsolationWorktree || w.Repository == "" {
 		return nil, t.exec("UPDATE worktrees SET removed = 1 WHERE id = ?", task.ID)

@@ -80,15 +80,20 @@ func (r runner) removeWorktree(common, root string) error {
 	if note != "" {
 		_ = os.Remove(filepath.Join(note, readyFile))
 	}
-	if err := removeAll(root); err != nil {
-		return fmt.Errorf("the worktree in %s could not be removed: %w", root, err)
+	// The folder itself goes last, since the next clean-up finds the note only by it.
+	_ = os.Chmod(root, 0o700)
+	files, _ := os.ReadDir(root)
+	for _, file := range files {
+		if err := removeAll(filepath.Join(root, file.Name())); err != nil {
+			return fmt.Errorf("the worktree in %s could not be removed: %w", root, err)
+		}
 	}
 	done, err := takeTurn(r.ctx, common)
 	if err != nil {
 		return err
 	}
 	defer done()
-	return cmp.Or(os.RemoveAll(note), os.RemoveAll(r.cacheOf(root)))
+	return cmp.Or(os.RemoveAll(note), os.RemoveAll(r.cacheOf(root)), removeAll(root))
 }
 
 // removeAll also removes read-only folders, which some build tools make.

@@ -3,6 +3,7 @@
 package workspace
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -171,4 +172,20 @@ func TestThrowawayIsExactlyTheCheckpointEachTime(t *testing.T) {
 	require.Equal(t, "unplugged", f.sh("ls .git/worktrees"))
 	require.Error(t, f.g.Discard(t.Context(), f.dir))
 	require.FileExists(t, filepath.Join(f.dir, "file"))
+}
+
+func TestDiscardThatIsCutShortLeavesAFolderByWhichToFinishIt(t *testing.T) {
+	f := newRepo(t, "file", "1")
+	review := f.at("../review")
+	require.NoError(t, f.g.Throwaway(t.Context(), f.dir, review.dir, f.checkpoint(), nil))
+	done := must(takeTurn(t.Context(), canonical(filepath.Join(f.dir, ".git"))))(t)
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	require.ErrorIs(t, f.g.Discard(ended, review.dir), context.Canceled)
+	done()
+	require.DirExists(t, review.dir)
+
+	require.NoError(t, f.g.Discard(t.Context(), review.dir))
+	require.NoDirExists(t, review.dir)
+	require.Empty(t, f.sh("ls .git/worktrees"))
 }

@@ -28,10 +28,10 @@ type studio struct {
 }
 
 // plain returns a studio whose workspace is not in git.
-func plain(t *testing.T, env ...string) *studio {
+func plain(t *testing.T) *studio {
 	t.Parallel()
 	shared := harness.TempDir(t)
-	c := harness.Start(t, append(env, "SHARED="+shared, "AGENTCO_STOP_GRACE=200ms")...).NewCompany()
+	c := harness.Start(t, "SHARED="+shared, "AGENTCO_STOP_GRACE=200ms").NewCompany()
 	c.Dir = filepath.Join(c.Dir, "Zoë's project")
 	require.NoError(t, os.Mkdir(c.Dir, 0o700))
 	s := &studio{c, shared}

@@ -75,6 +75,11 @@ func TestWorktreeIsSetUpOnceAndItsCopiesAreNotCommitted(t *testing.T) {
 	require.Equal(t, "setup setup work work", s.steps(task))
 	require.Equal(t, []string{"added result"}, s.diff(task))
 	require.Equal(t, "KEY=1\nset up\nKEY=1\nset up", s.git("show", "agentco/acme-1:result"))
+
+	require.NoError(t, os.RemoveAll(s.worktrees()[0].Folder))
+	s.must(task, "send-back", nil)
+	s.rests(task, db.TaskInReview)
+	require.Equal(t, "setup setup work work setup work", s.steps(task), "a deleted worktree is set up again")
 }
 
 func TestWorkThatChangesNothingNeedsNoMerge(t *testing.T) {
@@ -185,4 +190,15 @@ func TestParentGoesOnWithWhatItsSubtasksMerged(t *testing.T) {
 	harness.Until(t, "the parent to wait", func() bool { w := s.Task(parent.ID).Waiting; return w != nil && w.For == db.WaitSubtasks })
 	s.must(child, "accept", nil)
 	require.Equal(t, []string{"added whole"}, s.diff(s.rests(parent, db.TaskInReview)))
+}
+
+func TestSubmittedWorkThatCouldNotBeCommittedIsNotAccepted(t *testing.T) {
+	s := inGit(t, "worktree")
+	task := s.Assign(s.Script("echo precious > new.txt; rm .git; mkdir .git; " + holds("working")))
+	run, agent := s.held(task, "working")
+	harness.Post[db.Submission](agent, "/runs/"+run.ID+"/submission", fields{"summary": "Done."})
+	s.release("working")
+	require.Contains(t, *s.rests(task, db.TaskBlocked).BlockedReason, "could not be committed")
+	requireRefusal(t, s.act(task, "accept", nil), db.Conflict, "ACME-1 is blocked")
+	require.FileExists(t, filepath.Join(run.Folder, "new.txt"))
 }
