@@ -8,8 +8,7 @@ export function median(values: number[]) {
 export function timeToOpen(page: Page, address: string, text: string) {
   return page.evaluate(
     async ({ address, text }) => {
-      const main = document.querySelector("main");
-      const shows = (part: string) => main?.textContent.includes(part);
+      const shows = (part: string) => document.querySelector("main")?.textContent.includes(part);
       const start = performance.now();
       location.hash = address;
       do await new Promise(requestAnimationFrame);

@@ -60,7 +60,7 @@ test("the page, with 10,000 tasks and a transcript of 100,000 events", async ({
   ] as const;
   for (const { name, address, text, direction } of screens) {
     const times: number[] = [];
-    for (let n = 0; n < 3; n++) {
+    for (let n = 0; n < 7; n++) {
       // From a page just loaded, which has neither the screen's code nor its data.
       await page.goto("about:blank");
       await page.goto(`${app.url}/#/nowhere`);

@@ -1,1 +1,0 @@
-import{Lt as e,Rt as t,zt as n}from"./index.js";var r=(r,i)=>e(t.PATCH(`/tasks/{id}`,{...n(r),body:i})),i=r=>e(t.GET(`/tasks/{id}`,n(r))),a=e=>t.POST(`/tasks/{id}/stop`,n(e)),o=(e,r)=>t.POST(`/tasks/{id}/resume`,{...n(e),body:{assigneeAgentId:r}}),s=e=>t.DELETE(`/tasks/{id}`,n(e));export{a,o as i,i as n,s as r,r as t};
