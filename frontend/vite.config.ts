@@ -15,6 +15,15 @@ export default defineConfig({
         entryFileNames: "assets/[name].js",
         chunkFileNames: "assets/[name].js",
         assetFileNames: "assets/[name][extname]",
+        // A request costs more than a small file saves, so what screens share of our own code is one file.
+        codeSplitting: {
+          groups: [
+            { name: "first", tags: ["$initial"] },
+            { name: "markdown", test: /src\/text\/Markdown/ },
+            { name: "drag", test: /@dnd-kit/ },
+            { name: "shared", minShareCount: 2 },
+          ],
+        },
       },
     },
   },

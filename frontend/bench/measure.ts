@@ -10,7 +10,9 @@ export function timeToOpen(page: Page, address: string, text: string) {
     async ({ address, text }) => {
       const shows = (part: string) => document.querySelector("main")?.textContent.includes(part);
       const start = performance.now();
-      location.hash = address;
+      // As a click on one of the page's links does.
+      history.pushState(null, "", `#${address}`);
+      dispatchEvent(new HashChangeEvent("hashchange"));
       do await new Promise(requestAnimationFrame);
       while (!shows(text) || shows("Loading"));
       await new Promise((painted) => setTimeout(painted));
@@ -59,7 +61,7 @@ export async function longestTask(browser: Browser, page: Page, work: () => Prom
 
 /** Turns the wheel over the left part of the screen, where its list is, by a third of a window each frame. */
 export async function scroll(page: Page, direction: 1 | -1) {
-  await page.mouse.move(400, 450);
+  await page.mouse.move(320, 450);
   for (let turn = 0; turn < 90; turn++) {
     await page.mouse.wheel(0, direction * 260);
     await page.evaluate(() => new Promise(requestAnimationFrame));

@@ -59,15 +59,20 @@ test("the page, with 10,000 tasks and a transcript of 100,000 events", async ({
     { name: "run", address: `/runs/${run?.id}`, text: "Said 14.", direction: -1 },
   ] as const;
   for (const { name, address, text, direction } of screens) {
-    const times: number[] = [];
+    const first: number[] = [];
+    const again: number[] = [];
     for (let n = 0; n < 7; n++) {
-      // From a page just loaded, which has neither the screen's code nor its data.
+      // From a page that was loaded a second ago, and has shown no screen.
       await page.goto("about:blank");
       await page.goto(`${app.url}/#/nowhere`);
       await region(page, "Team").getByText(task.key).waitFor();
-      times.push(await timeToOpen(page, address, text));
+      await page.waitForTimeout(1000);
+      first.push(await timeToOpen(page, address, text));
+      await timeToOpen(page, "/nowhere", "no such page");
+      await page.waitForTimeout(200);
+      again.push(await timeToOpen(page, address, text));
     }
-    print(`open the ${name}`, `${ms(median(times))} (median of ${times.length})`);
+    print(`open the ${name}`, `${ms(median(first))} at first, then ${ms(median(again))} (medians of ${first.length})`);
     await printLongest(`scrolling the ${name}`, () => scroll(page, direction));
   }
 
@@ -75,7 +80,8 @@ test("the page, with 10,000 tasks and a transcript of 100,000 events", async ({
   const scripts: Promise<Buffer>[] = [];
   page.on("response", (response) => response.url().endsWith(".js") && scripts.push(response.body()));
   await page.goto(app.url);
-  await timeToOpen(page, "/", "Talk");
+  await timeToOpen(page, "/dashboard", "Talk");
+  await page.waitForTimeout(2000);
   const bytes = (await Promise.all(scripts)).reduce((sum, script) => sum + gzipSync(script).length, 0);
-  print("gzipped script of the first screen", `${Math.round(bytes / 1000)} KB`);
+  print("gzipped script of the first screen", `${Math.round(bytes / 1000)} KB, with what it preloads`);
 });

@@ -78,5 +78,5 @@ test("a column counts the tasks that it has not read, and claims no total under 
   await page.getByRole("heading", { name: "Backlog 205", exact: true }).waitFor();
   expect(await region(page, "Backlog").getByRole("link").count()).toBeLessThan(40);
   await page.getByLabel("Filter by text").fill("chore");
-  await page.getByRole("heading", { name: "Backlog 200+", exact: true }).waitFor();
+  await page.getByRole("heading", { name: "Backlog 50+", exact: true }).waitFor();
 });

@@ -86,7 +86,7 @@ test("a long list is read and drawn only as far as it is scrolled", async ({ com
   await open("/tasks");
   const list = region(page, "Tasks");
   await list.getByText("Task number 230.").waitFor();
-  expect(await list.getByRole("listitem").first().getAttribute("aria-setsize")).toBe("200");
+  expect(await list.getByRole("listitem").first().getAttribute("aria-setsize")).toBe("50");
   expect(await list.getByRole("listitem").count()).toBeLessThan(60);
   await expect
     .poll(async () => {

@@ -32,7 +32,7 @@ function itemsOf<T>({ pages }: { pages: Page<T>[] }) {
 export function pagedList<T>(queryKey: QueryKey, read: ReadPage<T>) {
   return infiniteQueryOptions({
     queryKey,
-    queryFn: ({ pageParam }) => answer(read({ limit: 200, after: pageParam })),
+    queryFn: ({ pageParam }) => answer(read({ limit: pageParam ? 200 : 50, after: pageParam })),
     initialPageParam: undefined as string | undefined,
     getNextPageParam: (page) => page.next,
     select: itemsOf<T>,

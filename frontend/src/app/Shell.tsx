@@ -1,11 +1,12 @@
 import { Compass } from "lucide-react";
-import { Suspense, useDeferredValue } from "react";
+import { Suspense, useDeferredValue, useEffect } from "react";
 import { Redirect, Route, Switch, useLocation } from "wouter";
 import type { Company } from "@/api/records";
 import { NewTaskDialog } from "@/records/NewTask";
 import { Empty, Loading } from "@/ui/States";
 import { Boundary } from "./Boundary";
 import { Commands } from "./Commands";
+import { preloadScreens } from "./preload";
 import { Sidebar } from "./Sidebar";
 import { navigation, routes } from "./screens";
 
@@ -13,6 +14,7 @@ export function Shell({ companies }: { companies: Company[] }) {
   const [location] = useLocation();
   // The last screen stays while the next one's code loads. Once React shows a fallback, it holds it for 300 ms.
   const shown = useDeferredValue(location, "");
+  useEffect(preloadScreens, []);
   return (
     <div className="flex min-h-0 flex-1">
       <Sidebar companies={companies} />

@@ -1,9 +1,7 @@
 import { useEffect, useState } from "react";
 
-const patienceMs = 2000;
-
 /** Whether a wait has lasted so long that the person should be told. */
-export function useLate(waiting: boolean) {
+export function useLate(waiting: boolean, patienceMs = 2000) {
   const [late, setLate] = useState(false);
   useEffect(() => {
     if (!waiting) return;
@@ -12,6 +10,6 @@ export function useLate(waiting: boolean) {
       clearTimeout(timer);
       setLate(false);
     };
-  }, [waiting]);
+  }, [waiting, patienceMs]);
   return waiting && late;
 }

@@ -1,6 +1,7 @@
 import { useState } from "react";
 import { toast } from "sonner";
 import type { Task } from "@/api/records";
+import { withLocalTimes } from "@/text/format";
 import { Dialog } from "@/ui/Dialog";
 import { Field } from "@/ui/Field";
 import { Form } from "@/ui/Form";
@@ -23,7 +24,8 @@ export const isUnderWay = ({ status, operationId }: Task) =>
 
 async function apply({ task, to }: Move, assigneeAgentId?: string) {
   const { key, waiting } = await editTask(task.id, { status: landingOf(to), assigneeAgentId });
-  if (to === "in_progress" && waiting && waiting.for !== "slot") toast(`${key} cannot start yet. ${waiting.text}`);
+  if (to === "in_progress" && waiting && waiting.for !== "slot")
+    toast(`${key} cannot start yet. ${withLocalTimes(waiting.text)}`);
 }
 
 /**

@@ -34,6 +34,11 @@ function webOnly(url: string) {
   return /^(https?:\/\/|mailto:)/i.test(url) ? url : undefined;
 }
 
+/** The parser's first use takes many times as long as a later one, so it is made while nobody waits. */
+export function warmUp() {
+  ReactMarkdown({ remarkPlugins: plugins, children: "# A\n\n- Some `code`, **words** and [a link](https://a.b)." });
+}
+
 /** Renders text that nobody vouches for: HTML stays text, nothing is loaded, and links lead only to the web. */
 export const Markdown = memo(function Markdown({ text }: { text: string }) {
   if (text.length > longestParsed) return <div className="wrap-anywhere whitespace-pre-wrap">{plain(text)}</div>;

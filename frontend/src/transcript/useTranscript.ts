@@ -6,8 +6,9 @@ import { type ReadHistory, Transcript } from "@/live/transcript";
 import { useValue } from "@/live/value";
 
 const readHistory: ReadHistory = ({ runId, ...query }, signal) => {
-  const tail = query.before || query.after ? undefined : true;
-  return answer(api.GET("/runs/{id}/history", { ...at(runId, { ...query, tail }), signal }));
+  // The first page is small, so that it shows soon.
+  const first = query.before || query.after ? {} : { tail: true, limit: 150 };
+  return answer(api.GET("/runs/{id}/history", { ...at(runId, { ...first, ...query }), signal }));
 };
 
 /** Follows a run's events, or those that match a search, while the component is mounted. Its query suits Loaded. */

@@ -1,5 +1,6 @@
 import { CircleAlert, LoaderCircle, type LucideIcon, RefreshCw } from "lucide-react";
 import type { ReactNode } from "react";
+import { useLate } from "@/live/late";
 
 interface EmptyProps {
   icon: LucideIcon;
@@ -19,11 +20,12 @@ export function Empty({ icon: Icon, title, action, children }: EmptyProps) {
   );
 }
 
-/** Fades in late, so that a quick answer shows no flash. */
+/** Appears late, so that a quick answer shows no flash. */
 export function Loading() {
+  const late = useLate(true, 300);
   return (
-    <div role="status" className="m-auto p-8 text-muted transition-opacity delay-300 starting:opacity-0">
-      <LoaderCircle aria-hidden className="size-5 motion-safe:animate-spin" />
+    <div role="status" className="m-auto p-8 text-muted">
+      {late && <LoaderCircle aria-hidden className="size-5 motion-safe:animate-spin" />}
       <span className="sr-only">Loading</span>
     </div>
   );

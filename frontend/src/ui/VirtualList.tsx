@@ -24,7 +24,7 @@ interface Props<T> {
 }
 
 /** More is asked for this many rows before either end, so that it is there in time. */
-const lookAhead = 40;
+const lookAhead = 20;
 
 const focusable = "a[href], button:enabled";
 
@@ -51,7 +51,7 @@ export function VirtualList<T>(props: Props<T>) {
     getScrollElement: () => scroller.current,
     getItemKey: useCallback((index: number) => keyOf(items[index] as T), [items, keyOf]),
     estimateSize: () => rowHeight,
-    overscan: 8,
+    overscan: 4,
     paddingStart: padding,
     paddingEnd: padding,
     anchorTo: follow ? "end" : "start",

@@ -2,6 +2,7 @@ import { LoaderCircle } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import type { Task } from "@/api/records";
+import { withLocalTimes } from "@/text/format";
 import { ExternalLink } from "@/text/Markdown";
 import { plain } from "@/text/plain";
 import { Notice } from "@/ui/Notice";
@@ -41,7 +42,7 @@ export function ReviewBar({ task, stale, more }: { task: Task; stale: boolean; m
           </ExternalLink>
         )}
       </div>
-      {task.setback ? <Notice tone="warn">{plain(task.setback)}</Notice> : <EarlierMerge task={task} />}
+      {task.setback ? <Notice tone="warn">{withLocalTimes(plain(task.setback))}</Notice> : <EarlierMerge task={task} />}
       <div className="flex flex-wrap gap-2 pt-1">
         {!merging && <Decision task={task} stale={stale} />}
         {underWay ? <StopButton taskId={task.id} stale={stale} /> : <Alternatives task={task} stale={stale} />}

@@ -69,7 +69,14 @@ export function AgentDialog({ agent: current, onClose }: { agent?: Agent; onClos
             defaultValue={agent?.instructions}
           />
         </Field>
-        {agent && <CheckField name="published" label="Published" defaultChecked={agent.published} />}
+        {agent && (
+          <CheckField
+            name="published"
+            label="Published"
+            hint="A mark for your own use. It exposes nothing."
+            defaultChecked={agent.published}
+          />
+        )}
       </Form>
     </Dialog>
   );

@@ -60,7 +60,7 @@ export function useInbox() {
     error: queries.find(({ error }) => error)?.error ?? null,
     failureReason: queries.find(({ failureReason }) => failureReason)?.failureReason ?? null,
     stale: useStale(...queries),
-    /** Such as "3", or "200+" while there is more to read. It is empty when there is nothing to count. */
+    /** Such as "3", or "50+" while there is more to read. It is empty when there is nothing to count. */
     count: items?.length ? `${items.length}${partial ? "+" : ""}` : "",
     loadMore: halted.loadMore ?? waiting.loadMore,
   };

@@ -26,7 +26,7 @@ interface Tab {
   /** Fills a flex column. */
   Panel: ComponentType<TabProps>;
   Count?: ComponentType<TabProps>;
-  /** Stays alive behind the other tabs, so that what was typed in it is still there. */
+  /** Once shown, it stays alive behind the other tabs, so that what was typed in it is still there. */
   holdsDrafts?: boolean;
 }
 
@@ -55,6 +55,8 @@ export function TaskTabs(props: TabProps) {
   const [openedInReview] = useState(inReview);
   const shown =
     chosen ?? ((openedInReview && inReview && "review") || (props.task.lastRunId ? "transcript" : "overview"));
+  const [visited, setVisited] = useState([shown]);
+  if (!visited.includes(shown)) setVisited([...visited, shown]);
   const choose = (tab: string) => setParams({ tab }, { replace: true });
   return (
     <Tabs.Root value={shown} onValueChange={choose} className="flex min-h-0 flex-1 flex-col">
@@ -73,7 +75,7 @@ export function TaskTabs(props: TabProps) {
         <Tabs.Content
           key={name}
           value={name}
-          forceMount={holdsDrafts || undefined}
+          forceMount={(holdsDrafts && visited.includes(name)) || undefined}
           hidden={name !== shown}
           className="relative flex min-h-0 flex-1 flex-col overflow-y-auto -outline-offset-2"
           onFocus={() => holdsDrafts && !chosen && choose(name)}

@@ -1,12 +1,13 @@
 import { Clock } from "lucide-react";
 import { Link } from "wouter";
 import type { Task } from "@/api/records";
+import { withLocalTimes } from "@/text/format";
 
 /** What a task waits for. The tasks that it names, such as the one whose run holds the folder, are links. */
 export function Waiting({ task: { waiting, key } }: { task: Task }) {
   if (!waiting) return null;
   const prefix = key.slice(0, key.lastIndexOf("-") + 1);
-  const words = [...waiting.text.matchAll(/[^\s,.]+|[\s,.]+/g)].map(({ 0: word, index }) =>
+  const words = [...withLocalTimes(waiting.text).matchAll(/[^\s,.]+|[\s,.]+/g)].map(({ 0: word, index }) =>
     word.startsWith(prefix) && /^\d+$/.test(word.slice(prefix.length)) ? (
       <Link key={index} href={`/tasks/${word}`} className="text-accent underline underline-offset-2">
         {word}

@@ -1,1 +1,0 @@
-import{Ot as e,it as t,nt as n,tn as r,yn as i}from"./index.js";var a=i();function o(e){return r({mutationFn:e,onError:e=>t.error(e.message)})}function s({act:t,disabled:r,...i}){let s=o(t),c=e();return a.jsx(n,{...i,disabled:r||c||s.isPending,onClick:()=>s.mutate()})}export{o as n,s as t};

@@ -1,1 +1,0 @@
-import{M as e,Yt as t,j as n,yn as r}from"./index.js";var i=r();function a({id:r,none:a}){let o=n(e(),r);return r?o&&i.jsx(t,{href:`/agents/${r}`,className:`hover:underline`,children:o.name}):i.jsx(`span`,{className:`text-muted`,children:a})}export{a as t};

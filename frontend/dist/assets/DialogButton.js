@@ -1,1 +1,0 @@
-import{t as e}from"./pencil.js";import{nt as t,wn as n,xn as r,yn as i}from"./index.js";var a=n(r(),1),o=i();function s({dialog:e,...n}){let[r,i]=a.useState(!1);return o.jsxs(o.Fragment,{children:[o.jsx(t,{...n,onClick:()=>i(!0)}),r&&e(()=>i(!1))]})}function c({name:t,...n}){return o.jsx(s,{variant:`quiet`,icon:e,title:`Edit`,"aria-label":`Edit ${t}`,...n})}export{c as n,s as t};

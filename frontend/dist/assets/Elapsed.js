@@ -1,1 +1,0 @@
-import{wn as e,xn as t,yn as n}from"./index.js";import{r}from"./format.js";var i=e(t(),1),a=n();function o({from:e,to:t}){let[n,o]=i.useState(Date.now);return i.useEffect(()=>{if(t)return;let e=setInterval(()=>o(Date.now()),1e3);return()=>clearInterval(e)},[t]),a.jsx(`span`,{className:`tabular-nums`,children:r((t?Date.parse(t):n)-Date.parse(e))})}export{o as t};

@@ -1,1 +1,0 @@
-import{Kt as e,qt as t,yn as n}from"./index.js";import{t as r}from"./format.js";var i=n(),a=new Intl.DateTimeFormat(void 0,{dateStyle:`medium`,timeStyle:`medium`}),o=new e(0);setInterval(()=>o.set(o.get()+1),2e4);function s({at:e,className:n}){t(o);let s=new Date(e);return i.jsx(`time`,{dateTime:e,title:a.format(s),className:n,children:r(s.getTime(),Date.now())})}export{s as t};

@@ -1,1 +1,0 @@
-import{Pt as e,Yt as t,rn as n,yn as r}from"./index.js";var i=r();function a({id:r}){let a=n(e(r)).data;return a&&i.jsxs(t,{href:`/tasks/${a.key}`,title:a.title,draggable:!1,className:`truncate hover:underline`,children:[i.jsx(`span`,{className:`text-accent`,children:a.key}),` `,a.title]})}export{a as t};

@@ -1,1 +1,0 @@
-function e(e,t){let n=Object.entries(t).filter(([t,n])=>JSON.stringify(n)!==JSON.stringify(e[t]));return Object.fromEntries(n)}export{e as t};

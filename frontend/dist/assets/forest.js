@@ -1,1 +1,0 @@
-function e(e,t){let n=new Map(e.map(e=>[e.id,{record:e,below:[]}])),r=[];for(let e of n.values())(n.get(t(e.record)??``)?.below??r).push(e);return r}export{e as t};

@@ -1,2 +1,0 @@
-import{p as e}from"./index.js";var t={work:`Run`,review:`Review`,setup:`Set-up`,criterion:`Criterion`,check:`Merge check`};function n(n,r){let i=n.step===`work`&&r?.slice(r.indexOf(n)).filter(({step:e})=>e===`work`).length,a=n.command?e(n.command.slice(0,80)).replaceAll(`
-`,` `):n.agentName;return`${t[n.step]}${i?` ${i}`:``} · ${a}`}export{n as t};
