@@ -14,7 +14,7 @@ import (
 const (
 	sweepEvery = time.Minute
 	retryEvery = time.Second
-	// restAfter is how long after the last change the app gives back memory.
+	// restAfter is how long after its last work an app with no live run gives back memory.
 	restAfter = time.Second
 )
 
@@ -26,6 +26,8 @@ type dispatcher struct {
 	// jobs has a latch for each operation whose job runs, which fires at its end.
 	jobs  map[string]*latch
 	woken chan struct{}
+	// busy is set while a run is live.
+	busy bool
 }
 
 // wake makes the loop look again, for a reason that no commit tells of. Any goroutine may call it.
@@ -54,9 +56,11 @@ func (d *dispatcher) loop(ctx context.Context) {
 		if !at.IsZero() {
 			again = time.After(time.Until(at))
 		}
+		if rest.Stop(); !d.busy {
+			rest.Reset(restAfter)
+		}
 		select {
 		case <-changed:
-			rest.Reset(restAfter)
 		case <-again:
 		case <-d.woken:
 		case <-sweep.C:
@@ -72,7 +76,7 @@ func (d *dispatcher) loop(ctx context.Context) {
 func (d *dispatcher) step(ctx context.Context) (again time.Time, err error) {
 	now := time.Now()
 	live, err := d.reconcile(ctx)
-	if err == nil {
+	if d.busy = len(live) > 0; err == nil {
 		err = d.Folders.Desk.Repair(ctx)
 	}
 	if err == nil {

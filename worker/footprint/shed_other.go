@@ -1,0 +1,7 @@
+//go:build !linux
+
+package footprint
+
+import "runtime/debug"
+
+func shed() { debug.FreeOSMemory() }
