@@ -35,6 +35,8 @@ export default defineConfig({
         test: {
           name: "browser",
           include: ["e2e/**/*.test.ts"],
+          // The default leaves one core idle, which is half of a small machine.
+          maxWorkers: "100%",
           testTimeout: 120_000,
           hookTimeout: 120_000,
           expect: { poll: { timeout: 30_000 } },

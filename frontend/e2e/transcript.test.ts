@@ -19,14 +19,14 @@ test("a long transcript opens at its end, reads backwards in place, and is searc
   await page.reload();
   await transcript.getByText("line 3000.").waitFor();
   const loaded = () => transcript.getByRole("listitem").first().getAttribute("aria-setsize");
-  expect(await loaded()).toBe("500");
+  expect(await loaded()).toBe("150");
 
   await transcript.evaluate((list) => list.scrollTo({ top: 0 }));
-  await expect.poll(loaded).toBe("1000");
-  await transcript.getByText("line 2501.").waitFor();
+  await expect.poll(loaded).toBe("650");
+  await transcript.getByText("line 2851.").waitFor();
   company.release("go");
-  await expect.poll(loaded).toBe("1001");
-  expect(await transcript.getByText("line 2501.").count()).toBe(1);
+  await expect.poll(loaded).toBe("651");
+  expect(await transcript.getByText("line 2851.").count()).toBe(1);
   await button(page, "Latest").click();
   await transcript.getByText("the last word").waitFor();
 
