@@ -3,6 +3,7 @@ package db
 import (
 	"cmp"
 	"context"
+	"strings"
 	"time"
 )
 
@@ -21,6 +22,8 @@ type Ending struct {
 	// whether its task then has a branch to merge.
 	Checkpoint string
 	Unmerged   bool
+	// Uncommitted says in words why what the run left is not on that branch.
+	Uncommitted string
 }
 
 // Handoff makes the handoff of a task's latest run from the task's past.
@@ -49,6 +52,7 @@ func (s *Store) EndRun(ctx context.Context, runID string, ending Ending, handoff
 		case ending.Reason == ReasonDeadline:
 			ending.Detail = op.overdue()
 		}
+		ending.Detail = strings.TrimSpace(ending.Detail + " " + ending.Uncommitted)
 		run.Status, run.Reason = ending.Reason.Status(), orNull(ending.Reason)
 		s := &settling{tx: t, op: op, ending: ending}
 		err = steps(
@@ -103,7 +107,7 @@ const stderrLines = 20
 func (t *tx) recordEnding(run Run, ending Ending) (err error) {
 	values := columns{
 		"status": run.Status, "reason": run.Reason, "detail": ending.Detail, "exit_code": ending.ExitCode,
-		"ended_at": t.now, "token_hash": nil, "stop_request": nil, "end_commit": ending.Checkpoint,
+		"ended_at": t.now, "token_hash": nil, "stop_request": nil, "end_commit": ending.Checkpoint, "uncommitted": ending.Uncommitted != "",
 	}
 	// Only the end of the transcript is searched, so a long one ends as fast as a short one.
 	const lastOfType = `SELECT id, text FROM (SELECT id, type, text FROM events WHERE run_id = ? ORDER BY id DESC LIMIT 1000)

@@ -54,7 +54,7 @@ func (s *settling) settleWork() error {
 		return err
 	case reason == "":
 		return s.settleSuccess(submission != nil)
-	case submission != nil && reason != ReasonGitFailed:
+	case submission != nil && s.ending.Uncommitted == "":
 		return s.keepSubmission()
 	case reason == ReasonRateLimited:
 		return s.move(TaskTodo, "", columns{})

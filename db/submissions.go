@@ -43,7 +43,7 @@ func (s *Store) Submissions(ctx context.Context, taskID string, page Page) (List
 // currentSubmission selects the id of the submission of task r's last work run that started.
 // Work that could not be committed is not on its branch, so there is none of it to accept.
 const currentSubmission = `(SELECT s.id FROM submissions s WHERE s.run_id = (
-	SELECT iif(reason IS 'git_failed', NULL, id) FROM runs WHERE task_id = r.id AND kind = 'work' AND started_at IS NOT NULL AND rewind_id IS NULL ORDER BY seq DESC LIMIT 1))`
+	SELECT iif(uncommitted, NULL, id) FROM runs WHERE task_id = r.id AND kind = 'work' AND started_at IS NOT NULL AND rewind_id IS NULL ORDER BY seq DESC LIMIT 1))`
 
 // Submit stores the result of a live work run, or replaces what it submitted before.
 func (s *Store) Submit(ctx context.Context, runID string, fields SubmissionFields) (Submission, error) {

@@ -10,6 +10,7 @@ import (
 
 const (
 	// maxAttempts bounds the workers that a run gets if none of them starts its agent.
+	// A crash of the app is not the worker's fault, and always earns another.
 	maxAttempts  = 3
 	buryPatience = 10 * time.Second
 )
@@ -32,7 +33,7 @@ func (s *supervisor) finish(ctx context.Context, seen attempt) (token string, er
 	case err != nil || !run.Live():
 	case run.Attempt != s.run.Attempt:
 		// The last call's commit went through although it reported an error.
-	case run.JournalOffset == 0 && seen.refusal == nil && run.StopRequest == nil && run.Attempt < maxAttempts:
+	case run.JournalOffset == 0 && seen.refusal == nil && run.StopRequest == nil && (!seen.launched || run.Attempt < maxAttempts):
 		return s.requeue(ctx, run)
 	default:
 		err = s.record(ctx, run, outcome, seen)

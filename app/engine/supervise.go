@@ -27,6 +27,8 @@ type supervisor struct {
 
 // attempt is what the app itself saw of one attempt at a run.
 type attempt struct {
+	// launched is set if this app, and not an earlier one, made the attempt.
+	launched bool
 	// refusal says why no worker was started.
 	refusal *db.Ending
 	// frozen is set if the worker's lease ran out.
@@ -37,8 +39,8 @@ func (s *supervisor) supervise(ctx context.Context, token string) {
 	defer s.done.fire()
 	defer func() { s.handle.Release() }()
 	for watching := s.adopted; ; {
-		var seen attempt
-		if token != "" {
+		seen := attempt{launched: token != ""}
+		if seen.launched {
 			if !s.persist(ctx, "starting run "+s.run.ID, func() (err error) { seen.refusal, err = s.launch(ctx, token); return err }) {
 				return
 			}

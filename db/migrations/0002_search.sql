@@ -52,5 +52,5 @@ END;
 -- +goose StatementEnd
 
 -- These let the summary, the progress and the list of one status read an index alone.
-CREATE INDEX runs_by_day ON runs (company_id, created_at, status, input_tokens, output_tokens, cost_usd, connector_id, started_at);
+CREATE INDEX runs_by_day ON runs (company_id, created_at, kind, status, input_tokens, output_tokens, cost_usd, connector_id, started_at);
 CREATE INDEX tasks_progress ON tasks (project_id, status) WHERE project_id IS NOT NULL;

@@ -53,6 +53,8 @@ ALTER TABLE runs ADD checkout TEXT NOT NULL DEFAULT '';
 -- base_commit and end_commit are the run's two checkpoints.
 ALTER TABLE runs ADD end_commit TEXT NOT NULL DEFAULT '';
 ALTER TABLE runs ADD rewind_id TEXT;
+-- Set if what the run left in its worktree could not be committed.
+ALTER TABLE runs ADD uncommitted INTEGER NOT NULL DEFAULT 0;
 
 -- It has no foreign key to its task, since a worktree with work in it outlives that.
 CREATE TABLE worktrees (

@@ -3,11 +3,13 @@
 package recovery_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -120,6 +122,24 @@ func TestKillAroundTheSpawnRunsTheWorkExactlyOnce(t *testing.T) {
 	}
 	require.Equal(t, want, strings.Fields(c.Read("starts")))
 	c.RequireHealthy()
+}
+
+func TestCrashesOfTheAppUseUpNoneOfARunsAttempts(t *testing.T) {
+	c := start(t, "AGENTCO_MAX_RUNS=0")
+	task := c.Assign(c.Script("true"))
+	c.Kill()
+	// This is what five crashes, each between a run's record and its worker, leave behind.
+	store, err := db.Open(t.Context(), c.Home.Path(""))
+	require.NoError(t, err)
+	run, err := store.Claim(t.Context(), task.ID, db.Claim{Token: db.NewSecret(), LeaseTTL: time.Minute})
+	for range 4 {
+		require.NoError(t, err)
+		run, err = store.Requeue(t.Context(), run, db.NewSecret())
+	}
+	require.NoError(t, errors.Join(err, store.Close()))
+
+	c.Start()
+	require.Equal(t, run.ID, c.Settled(task.ID, db.TaskDone).ID)
 }
 
 func TestStopHoldsAcrossACrashOfTheApp(t *testing.T) {

@@ -193,12 +193,17 @@ func TestParentGoesOnWithWhatItsSubtasksMerged(t *testing.T) {
 }
 
 func TestSubmittedWorkThatCouldNotBeCommittedIsNotAccepted(t *testing.T) {
-	s := inGit(t, "worktree")
-	task := s.Assign(s.Script("echo precious > new.txt; rm .git; mkdir .git; " + holds("working")))
-	run, agent := s.held(task, "working")
-	harness.Post[db.Submission](agent, "/runs/"+run.ID+"/submission", fields{"summary": "Done."})
-	s.release("working")
-	require.Contains(t, *s.rests(task, db.TaskBlocked).BlockedReason, "could not be committed")
-	requireRefusal(t, s.act(task, "accept", nil), db.Conflict, "ACME-1 is blocked")
-	require.FileExists(t, filepath.Join(run.Folder, "new.txt"))
+	t.Parallel()
+	for name, end := range map[string]string{"it ends well": "", "it is killed": "kill -9 $$"} {
+		t.Run(name, func(t *testing.T) {
+			s := inGit(t, "worktree")
+			task := s.Assign(s.Script("echo precious > new.txt; rm .git; mkdir .git; " + holds("working") + end))
+			run, agent := s.held(task, "working")
+			harness.Post[db.Submission](agent, "/runs/"+run.ID+"/submission", fields{"summary": "Done."})
+			s.release("working")
+			require.Contains(t, *s.rests(task, db.TaskBlocked).BlockedReason, "could not be committed")
+			requireRefusal(t, s.act(task, "accept", nil), db.Conflict, "ACME-1 is blocked")
+			require.FileExists(t, filepath.Join(run.Folder, "new.txt"))
+		})
+	}
 }

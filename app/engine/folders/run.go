@@ -1,6 +1,7 @@
 package folders
 
 import (
+	"cmp"
 	"context"
 	"os"
 
@@ -86,9 +87,9 @@ func (k *Keeper) WrapUp(ctx context.Context, run db.Run, ending *db.Ending) erro
 		bounded, cancel := context.WithTimeout(ctx, localPatience)
 		defer cancel()
 		ending.Unmerged, err = k.git(run.ID).Commit(bounded, gitWorktree(*w), run.AgentName, task.Key+": "+task.Title)
-		if err != nil && ending.Reason == "" {
-			ending.Reason = db.ReasonGitFailed
-			ending.Detail = Sentence("The work is in "+w.Folder+", and could not be committed", err) + " Fix that, then resume " + task.Key + "."
+		if err != nil {
+			ending.Reason = cmp.Or(ending.Reason, db.ReasonGitFailed)
+			ending.Uncommitted = Sentence("The work is in "+w.Folder+", and could not be committed", err) + " Fix that, then resume " + task.Key + "."
 		}
 	}
 	ending.Checkpoint = k.checkpoint(ctx, run, "end")
