@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"strconv"
+
+	"github.com/jmoiron/sqlx"
 )
 
 // History is a page of events, oldest first.
@@ -104,23 +106,26 @@ const maxPageBytes = 2 << 20
 
 // someEvents reads one page from a query, and reports whether more follow.
 func (t *tx) someEvents(limit int, query string, args ...any) (events []Event, more bool, err error) {
-	rows, err := t.sql.QueryxContext(t.ctx, query, args...)
-	if err != nil {
-		return nil, false, err
-	}
-	defer func() { _ = rows.Close() }()
 	events = []Event{}
-	for size := 0; rows.Next(); {
-		if len(events) == limit || size > maxPageBytes {
-			return events, true, nil
+	err = t.use(query, func(statement *sqlx.Stmt) error {
+		rows, err := statement.QueryxContext(t.ctx, args...)
+		if err != nil {
+			return err
 		}
-		var event Event
-		if err := rows.StructScan(&event); err != nil {
-			return nil, false, err
+		defer func() { _ = rows.Close() }()
+		for size := 0; rows.Next(); {
+			if more = len(events) == limit || size > maxPageBytes; more {
+				return nil
+			}
+			var event Event
+			if err := rows.StructScan(&event); err != nil {
+				return err
+			}
+			events, size = append(events, event), size+len(event.Text)+len(event.Data)
 		}
-		events, size = append(events, event), size+len(event.Text)+len(event.Data)
-	}
-	return events, false, rows.Err()
+		return rows.Err()
+	})
+	return events, more, err
 }
 
 func (t *tx) historyOf(events []Event, more bool) (history History, err error) {
