@@ -130,18 +130,13 @@ func (s *Store) MergeOutrun(ctx context.Context, operationID string) error {
 
 // MergeLanded ends StageLand. The task is done even if a stop came too late to prevent that.
 func (s *Store) MergeLanded(ctx context.Context, operationID string) error {
-	return s.write(ctx, func(t *tx) error {
-		op, task, err := t.operationAndTask(operationID)
-		if err != nil || !op.InJob {
-			return err
-		}
+	return s.afterJob(ctx, operationID, func(t *tx, op *Operation, task Task) error {
 		return steps(
 			func() error {
 				return t.exec(`UPDATE worktrees SET merge_onto = ?, merge_commit = ?, kept = NULL,
 					merged_run = (SELECT coalesce(max(seq), 0) FROM runs WHERE task_id = worktrees.id) WHERE id = ?`, op.MergeOnto, op.MergeCommit, task.ID)
 			},
-			func() error { return t.finishMerge(&op, task) },
-			func() error { return t.advanceQueue(task.ID) },
+			func() error { return t.finishMerge(op, task) },
 		)
 	})
 }

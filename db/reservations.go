@@ -23,11 +23,13 @@ func NewReservation(taskID, folder, label string) Reservation {
 func (s *Store) Reserve(ctx context.Context, r Reservation, owed []string) error {
 	return s.write(ctx, func(t *tx) error {
 		active, err := t.activeOperation(r.TaskID)
+		if err != nil {
+			return err
+		}
 		if active != nil {
 			return busyWith(*active)
 		}
 		return steps(
-			func() error { return err },
 			func() error { return t.releaseReservations(owed) },
 			func() error { return t.grant(taskResource(r.TaskID), r.Holder, r.Label, "The task") },
 			func() error { return t.grant(folderResource(r.Folder), r.Holder, r.Label, "The folder "+r.Folder) },

@@ -28,7 +28,7 @@ func (s *Store) ThrowawayRoot(operationID string, epoch int64) string {
 }
 
 func (t *tx) siteOf(op Operation) (at site, err error) {
-	work, err := runs.find(t, "r.task_id = ? AND r.kind = 'work' AND r.started_at IS NOT NULL AND r.rewind_id IS NULL ORDER BY r.seq DESC", op.TaskID)
+	work, err := runs.find(t, "r.task_id = ? AND "+standingWork+" ORDER BY r.seq DESC", op.TaskID)
 	if err != nil {
 		return at, err
 	}
@@ -48,16 +48,17 @@ func (t *tx) siteOf(op Operation) (at site, err error) {
 	return at, err
 }
 
-// claims returns the resources that the next step of an operation needs, beside its task.
+// claims returns the resources that the next step of an operation needs.
 func claims(op Operation, at site) []string {
+	task := taskResource(op.TaskID)
 	switch op.Stage {
 	case StageMerge:
-		return []string{repositoryResource(at.origin)}
+		return []string{repositoryResource(at.origin), task}
 	case StageLand:
 		// Landing writes the whole work tree, also where the workspace is only a part of it.
-		return []string{folderResource(cmp.Or(RepositoryOf(at.origin), at.origin))}
+		return []string{folderResource(cmp.Or(RepositoryOf(at.origin), at.origin)), task}
 	default:
-		return []string{folderResource(at.folder)}
+		return []string{folderResource(at.folder), task}
 	}
 }
 
@@ -84,7 +85,7 @@ func (t *tx) stepWait(op Operation, task Task) (*Waiting, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, resource := range append(claims(op, at), taskResource(task.ID)) {
+	for _, resource := range claims(op, at) {
 		label, held, err := first[string](t, "SELECT label FROM leases l WHERE holder <> ?2 AND "+overlaps("?1"), resource, op.ID)
 		if held || err != nil {
 			return &Waiting{WaitFolder, "It waits for " + label + "."}, err
@@ -151,7 +152,7 @@ func (t *tx) takeStep(operationID, holder string, job bool) (op Operation, task 
 		return op, task, at, err
 	}
 	label := "the " + cmp.Or(map[Stage]string{StageRollback: "rollback"}[op.Stage], map[OperationKind]string{KindMerge: "merge"}[op.Kind], "review") + " of " + task.Key
-	for _, resource := range append(claims(op, at), taskResource(task.ID)) {
+	for _, resource := range claims(op, at) {
 		if err := t.takeOver(resource, op.ID, holder, label); err != nil {
 			return op, task, at, err
 		}
@@ -212,14 +213,24 @@ func (s *Store) BeginJob(ctx context.Context, operationID string) error {
 	})
 }
 
-// endJob frees what a job needed but for a merge's repository, and lets next
-// move its operation on, unless that was stopped meanwhile. Repeating it changes nothing.
-func (s *Store) endJob(ctx context.Context, operationID string, next func(*tx, *Operation, Task) error) error {
+// afterJob stores the result of a job, unless that has been done, and lets in the task's next operation.
+func (s *Store) afterJob(ctx context.Context, operationID string, store func(*tx, *Operation, Task) error) error {
 	return s.write(ctx, func(t *tx) error {
 		op, task, err := t.operationAndTask(operationID)
 		if err != nil || !op.InJob {
 			return err
 		}
+		if err := store(t, &op, task); err != nil {
+			return err
+		}
+		return t.advanceQueue(task.ID)
+	})
+}
+
+// endJob frees what a job needed but for a merge's repository, and lets next
+// move its operation on, unless that was stopped meanwhile. Repeating it changes nothing.
+func (s *Store) endJob(ctx context.Context, operationID string, next func(*tx, *Operation, Task) error) error {
+	return s.afterJob(ctx, operationID, func(t *tx, op *Operation, task Task) error {
 		return steps(
 			func() error {
 				return t.exec("DELETE FROM leases WHERE holder = ? AND resource NOT LIKE 'repository:%'", op.ID)
@@ -227,11 +238,10 @@ func (s *Store) endJob(ctx context.Context, operationID string, next func(*tx, *
 			func() error { return operations.update(t, op.ID, columns{"in_job": false}) },
 			func() error {
 				if op.Status == OperationStopping {
-					return t.closeOperation(&op, op.StopReason.operationStatus(), op.Detail)
+					return t.closeOperation(op, op.StopReason.operationStatus(), op.Detail)
 				}
-				return next(t, &op, task)
+				return next(t, op, task)
 			},
-			func() error { return t.advanceQueue(task.ID) },
 		)
 	})
 }

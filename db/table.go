@@ -136,6 +136,17 @@ func (f filter) and(condition, value string) filter {
 	return f
 }
 
+// andOneOf adds the condition that a column has one of some values, unless there are none.
+func andOneOf[T ~string](f filter, column string, values []T) filter {
+	if len(values) > 0 {
+		f.conditions = append(f.conditions, column+" IN (?"+strings.Repeat(", ?", len(values)-1)+")")
+		for _, value := range values {
+			f.args = append(f.args, value)
+		}
+	}
+	return f
+}
+
 func inCompany(companyID string) filter {
 	return filter{conditions: []string{"r.company_id = ?"}, args: []any{companyID}}
 }

@@ -127,18 +127,8 @@ func (s *Store) Tasks(ctx context.Context, companyID string, by TaskFilter, page
 		and("r.project_id = ?", by.ProjectID).and("r.parent_id = ?", by.ParentID).and("r.priority = ?", string(by.Priority)).
 		and("r.id IN (SELECT task_id FROM blockers WHERE blocker_id = ?)", by.BlockerID).
 		and("r.seq IN (SELECT rowid FROM tasks_text WHERE tasks_text MATCH ?)", textQuery(by.Text))
-	if len(by.Statuses) > 0 {
-		f.conditions = append(f.conditions, "r.status IN (?"+strings.Repeat(", ?", len(by.Statuses)-1)+")")
-		for _, status := range by.Statuses {
-			f.args = append(f.args, status)
-		}
-	}
-	if len(by.WaitingFor) > 0 {
-		f.conditions = append(f.conditions, "r.status = 'todo' AND waits_for IN (?"+strings.Repeat(", ?", len(by.WaitingFor)-1)+")")
-		for _, kind := range by.WaitingFor {
-			f.args = append(f.args, kind)
-		}
-	}
+	f = andOneOf(f, "r.status", by.Statuses)
+	f = andOneOf(f, "r.status = 'todo' AND waits_for", by.WaitingFor)
 	f.newestFirst = by.NewestFirst
 	return tasks.page(ctx, s, f, page)
 }
