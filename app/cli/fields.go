@@ -85,8 +85,12 @@ func (f form) explain(err error) error {
 	return err
 }
 
-// describe lists the fields of a record that are not empty.
+// describe lists the fields of a record that are not empty. It gives nothing
+// under JSON, since each name of another record costs a request.
 func (s *session) describe(r record, fields []field) string {
+	if s.out.JSON {
+		return ""
+	}
 	var rows [][]string
 	for _, f := range fields {
 		if text := f.kind.display(s, r[f.key]); text != "" {
