@@ -107,7 +107,7 @@ func (r repository) ensure(w Worktree) (tree repository, fresh bool, err error) 
 	if err != nil {
 		return tree, false, err
 	}
-	tip, err := r.ensureBranch(w)
+	tip, err := r.ensureBranch(w, tree, whole)
 	if err != nil {
 		return tree, false, err
 	}
@@ -129,7 +129,7 @@ func (r repository) ensure(w Worktree) (tree repository, fresh bool, err error) 
 	return tree, true, tree.finish(r, w.Copy)
 }
 
-func (r repository) ensureBranch(w Worktree) (tip string, err error) {
+func (r repository) ensureBranch(w Worktree, tree repository, whole bool) (tip string, err error) {
 	if filepath.IsLocal(w.Branch) {
 		_ = os.Remove(filepath.Join(r.common, w.ref()+".lock"))
 	}
@@ -137,7 +137,7 @@ func (r repository) ensureBranch(w Worktree) (tip string, err error) {
 		return tip, err
 	}
 	// An agent may have renamed the branch. Its worktree still knows where that was.
-	if tree, whole, _ := r.reopen(w.Root); whole {
+	if whole {
 		tip, _ = tree.resolve("HEAD")
 	}
 	if tip == "" {
