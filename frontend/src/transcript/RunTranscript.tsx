@@ -1,9 +1,8 @@
-import { ArrowLeft, Search, SquareTerminal } from "lucide-react";
-import { type ReactNode, useCallback, useEffect, useRef, useState } from "react";
+import { ArrowLeft, SquareTerminal } from "lucide-react";
+import { type ReactNode, useCallback, useEffect, useState } from "react";
 import type { Run } from "@/api/records";
-import { useShortcut } from "@/app/shortcut";
 import { Button } from "@/ui/Button";
-import { Input } from "@/ui/Field";
+import { SearchBox } from "@/ui/SearchBox";
 import { Rows } from "./Rows";
 
 const typingPauseMs = 200;
@@ -22,8 +21,6 @@ export function RunTranscript({ run, lead }: { run: Run; lead?: ReactNode }) {
     [run.id],
   );
   const shownSearch = jump?.left ? "" : search;
-  const searchBox = useRef<HTMLInputElement>(null);
-  useShortcut("/", () => searchBox.current?.focus());
   useEffect(() => {
     const timer = setTimeout(() => {
       setSearch(typed.trim());
@@ -41,20 +38,14 @@ export function RunTranscript({ run, lead }: { run: Run; lead?: ReactNode }) {
             Matches
           </Button>
         )}
-        <div className="relative w-1/3 max-w-56">
-          <Search aria-hidden className="pointer-events-none absolute top-1.75 left-2 size-3.5 text-muted" />
-          <Input
-            ref={searchBox}
-            type="search"
-            aria-label="Search the transcript"
-            aria-keyshortcuts="/"
-            placeholder="Search"
-            maxLength={200}
-            className="h-7! pl-7"
-            value={typed}
-            onChange={({ target }) => setTyped(target.value)}
-          />
-        </div>
+        <SearchBox
+          aria-label="Search the transcript"
+          placeholder="Search"
+          maxLength={200}
+          className="w-1/3 max-w-56"
+          value={typed}
+          onChange={({ target }) => setTyped(target.value)}
+        />
         <Button
           icon={SquareTerminal}
           aria-pressed={raw}

@@ -1,12 +1,11 @@
-import { Search, X } from "lucide-react";
-import { useEffect, useEffectEvent, useRef, useState } from "react";
+import { X } from "lucide-react";
+import { useEffect, useEffectEvent, useState } from "react";
 import type { TaskFilter } from "@/api/queries";
-import { useShortcut } from "@/app/shortcut";
 import { useAgents, useProjects } from "@/records/lookups";
 import { priorityChoices } from "@/records/Priority";
 import { type Choice, ChoiceMenu, namedChoices, statusChoices } from "@/records/taskChoices";
 import { Button } from "@/ui/Button";
-import { Input } from "@/ui/Field";
+import { SearchBox } from "@/ui/SearchBox";
 import { type ChangeAddress, isFiltered, noFilters } from "./filters";
 
 const typingPauseMs = 150;
@@ -72,10 +71,8 @@ function Filter({ label, value = "", options, onChange }: FilterProps) {
 }
 
 function TextFilter({ text, onChange }: { text: string; onChange(text: string): void }) {
-  const box = useRef<HTMLInputElement>(null);
   // Set only while the box has the focus; otherwise it shows the address.
   const [typed, setTyped] = useState<string>();
-  useShortcut("/", () => box.current?.focus());
   const send = () => typed !== undefined && typed.trim() !== text && onChange(typed.trim());
   const sendLatest = useEffectEvent(send);
   useEffect(() => {
@@ -84,23 +81,17 @@ function TextFilter({ text, onChange }: { text: string; onChange(text: string): 
     return () => clearTimeout(timer);
   }, [typed]);
   return (
-    <div className="relative min-w-24 max-w-48 flex-1">
-      <Search aria-hidden className="pointer-events-none absolute top-1.75 left-2 size-3.5 text-muted" />
-      <Input
-        ref={box}
-        type="search"
-        aria-label="Filter by text"
-        aria-keyshortcuts="/"
-        placeholder="Filter"
-        maxLength={500}
-        className="h-7! pl-7"
-        value={typed ?? text}
-        onChange={({ target }) => setTyped(target.value)}
-        onBlur={() => {
-          send();
-          setTyped(undefined);
-        }}
-      />
-    </div>
+    <SearchBox
+      aria-label="Filter by text"
+      placeholder="Filter"
+      maxLength={500}
+      className="min-w-24 max-w-48 flex-1"
+      value={typed ?? text}
+      onChange={({ target }) => setTyped(target.value)}
+      onBlur={() => {
+        send();
+        setTyped(undefined);
+      }}
+    />
   );
 }
