@@ -1,10 +1,9 @@
 import { CircleStop, Play, RotateCcw } from "lucide-react";
-import { useState } from "react";
 import type { Task } from "@/api/records";
 import { useStale } from "@/live/connection";
 import { ActionButton } from "@/ui/Action";
-import { Button } from "@/ui/Button";
 import { Dialog } from "@/ui/Dialog";
+import { DialogButton } from "@/ui/DialogButton";
 import { Field } from "@/ui/Field";
 import { Form } from "@/ui/Form";
 import { AgentPicker } from "./pickers";
@@ -69,28 +68,24 @@ export function TaskActions({ task, stale }: Props) {
 }
 
 function ResumeWithAnother({ task, stale }: Props) {
-  const [open, setOpen] = useState(false);
   const away = useStale();
-  const close = () => setOpen(false);
+  const dialog = (close: () => void) => (
+    <Dialog title={`Resume ${task.key} with another agent`} onClose={close}>
+      <Form
+        submitLabel="Resume"
+        submit={(field) => resumeTask(task.id, field("agent"))}
+        onDone={close}
+        onCancel={close}
+      >
+        <Field label="Agent" hint="It starts a fresh session from the handoff.">
+          <AgentPicker name="agent" required none="Choose an agent" except={task.assigneeAgentId} />
+        </Field>
+      </Form>
+    </Dialog>
+  );
   return (
-    <>
-      <Button disabled={stale || away} onClick={() => setOpen(true)}>
-        Resume with another agent
-      </Button>
-      {open && (
-        <Dialog title={`Resume ${task.key} with another agent`} onClose={close}>
-          <Form
-            submitLabel="Resume"
-            submit={(field) => resumeTask(task.id, field("agent"))}
-            onDone={close}
-            onCancel={close}
-          >
-            <Field label="Agent" hint="It starts a fresh session from the handoff.">
-              <AgentPicker name="agent" required none="Choose an agent" except={task.assigneeAgentId} />
-            </Field>
-          </Form>
-        </Dialog>
-      )}
-    </>
+    <DialogButton disabled={stale || away} dialog={dialog}>
+      Resume with another agent
+    </DialogButton>
   );
 }

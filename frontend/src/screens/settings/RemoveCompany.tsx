@@ -1,38 +1,33 @@
 import { Trash2 } from "lucide-react";
-import { useState } from "react";
 import { useLocation } from "wouter";
 import { api, at } from "@/api/client";
 import { useCompany } from "@/app/company";
-import { Button } from "@/ui/Button";
 import { Dialog } from "@/ui/Dialog";
+import { DialogButton } from "@/ui/DialogButton";
 import { Field, Input } from "@/ui/Field";
 import { Form } from "@/ui/Form";
 
 export function RemoveCompany() {
   const { id, name } = useCompany();
   const [, navigate] = useLocation();
-  const [open, setOpen] = useState(false);
-  const close = () => setOpen(false);
   const remove = async (field: (name: string) => string) => {
     if (field("name") !== name.trim()) throw new Error(`That is not the company's name. Type "${name}" to remove it.`);
     await api.DELETE("/companies/{id}", at(id));
     navigate("/");
   };
+  const dialog = (close: () => void) => (
+    <Dialog title={`Remove ${name}?`} onClose={close}>
+      <Form submitLabel="Remove company" submit={remove} onCancel={close}>
+        <p>Its agents, tasks, runs and transcripts are removed for good. The files in its workspaces stay.</p>
+        <Field label="Type its name to confirm">
+          <Input name="name" required autoFocus placeholder={name} />
+        </Field>
+      </Form>
+    </Dialog>
+  );
   return (
-    <>
-      <Button icon={Trash2} className="self-start text-bad" onClick={() => setOpen(true)}>
-        Remove company…
-      </Button>
-      {open && (
-        <Dialog title={`Remove ${name}?`} onClose={close}>
-          <Form submitLabel="Remove company" submit={remove} onCancel={close}>
-            <p>Its agents, tasks, runs and transcripts are removed for good. The files in its workspaces stay.</p>
-            <Field label="Type its name to confirm">
-              <Input name="name" required autoFocus placeholder={name} />
-            </Field>
-          </Form>
-        </Dialog>
-      )}
-    </>
+    <DialogButton icon={Trash2} className="self-start text-bad" dialog={dialog}>
+      Remove company…
+    </DialogButton>
   );
 }

@@ -9,6 +9,7 @@ import { Button } from "@/ui/Button";
 import { Command } from "@/ui/Command";
 import { ConfirmButton } from "@/ui/ConfirmButton";
 import { Dialog } from "@/ui/Dialog";
+import { DialogButton } from "@/ui/DialogButton";
 import { Field, Input } from "@/ui/Field";
 import { Form } from "@/ui/Form";
 import { Loaded } from "@/ui/Loaded";
@@ -26,7 +27,6 @@ const scopes = [
 export function Tokens() {
   const query = useQuery(tokensQuery);
   const stale = useStale(query);
-  const [issuing, setIssuing] = useState(false);
   return (
     <>
       <Loaded what="the tokens" query={query}>
@@ -53,10 +53,9 @@ export function Tokens() {
           </ul>
         )}
       </Loaded>
-      <Button icon={Plus} className="self-end" disabled={stale} onClick={() => setIssuing(true)}>
+      <DialogButton icon={Plus} className="self-end" disabled={stale} dialog={(close) => <Issue onClose={close} />}>
         New token
-      </Button>
-      {issuing && <Issue onClose={() => setIssuing(false)} />}
+      </DialogButton>
     </>
   );
 }
