@@ -4,6 +4,7 @@ import { answer, api, at } from "@/api/client";
 import type { Connector } from "@/api/records";
 import { runsOwnProgram } from "@/records/ConnectorFields";
 import { ConnectorName } from "@/records/names";
+import { formatInstant } from "@/text/format";
 import { Markdown } from "@/text/Markdown";
 import { plain } from "@/text/plain";
 import { ActionButton } from "@/ui/Action";
@@ -15,8 +16,6 @@ import { Panel } from "@/ui/Panel";
 import { Status, statusLabel } from "@/ui/Status";
 import { ConnectorDialog, isBuiltIn } from "./ConnectorDialog";
 import { Variables } from "./Variables";
-
-const moment = new Intl.DateTimeFormat("en", { dateStyle: "medium", timeStyle: "short" });
 
 export function ConnectorPanel({ connector, stale }: { connector: Connector; stale: boolean }) {
   const { id, name, status, version, path, command, model, notes } = connector;
@@ -79,8 +78,8 @@ function Remedy({ connector: { status, pausedUntil, detail, fixCommand } }: { co
   if (status === "rate_limited" && pausedUntil) {
     return (
       <p>
-        Its agents wait until <time dateTime={pausedUntil}>{moment.format(new Date(pausedUntil))}</time>, and then go on
-        by themselves.
+        Its agents wait until <time dateTime={pausedUntil}>{formatInstant(pausedUntil)}</time>, and then go on by
+        themselves.
       </p>
     );
   }
