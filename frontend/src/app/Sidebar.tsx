@@ -3,7 +3,7 @@ import { ChevronsUpDown, Plus, Search, SquarePen, SunMoon } from "lucide-react";
 import { Link, useLocation } from "wouter";
 import type { Company } from "@/api/records";
 import { useValue } from "@/live/value";
-import { useAgents } from "@/records/lookups";
+import { useTeam } from "@/records/lookups";
 import { openNewTask } from "@/records/NewTask";
 import { TaskKey } from "@/records/names";
 import { Key } from "@/ui/Key";
@@ -87,7 +87,7 @@ function CompanySwitcher({ companies }: { companies: Company[] }) {
 }
 
 function Team() {
-  const agents = useAgents().data?.filter(({ status }) => status !== "terminated");
+  const agents = useTeam();
   if (!agents?.length) return null;
   return (
     <section aria-label="Team" className="mt-4 flex flex-col gap-px">

@@ -5,7 +5,7 @@ import { chosenCompanyId, useCompany } from "@/app/company";
 import { overlay } from "@/app/overlay";
 import { navigation } from "@/app/screens";
 import { theme, themes } from "@/app/theme";
-import { useAgents, useProjects } from "@/records/lookups";
+import { useProjects, useTeam } from "@/records/lookups";
 import { openNewTask } from "@/records/NewTask";
 
 interface Entry {
@@ -20,7 +20,7 @@ interface Entry {
 export function useEntries(companies: Company[], search: string) {
   const [, navigate] = useLocation();
   const current = useCompany();
-  const agents = useAgents().data?.filter(({ status }) => status !== "terminated") ?? [];
+  const agents = useTeam() ?? [];
   const projects = useProjects().data ?? [];
   const place = (path: string, label: string, icon: LucideIcon) => ({
     id: path,

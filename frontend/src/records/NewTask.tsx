@@ -5,7 +5,7 @@ import { useCompany } from "@/app/company";
 import { useValue, Value } from "@/live/value";
 import { Dialog } from "@/ui/Dialog";
 import { Form } from "@/ui/Form";
-import { useAgents } from "./lookups";
+import { useTeam } from "./lookups";
 import { readTaskFields, type TaskDraft, TaskFields } from "./TaskFields";
 
 const draft = new Value<TaskDraft | undefined>(undefined);
@@ -20,7 +20,7 @@ export function NewTaskDialog() {
   const preset = useValue(draft);
   const company = useCompany();
   const [, navigate] = useLocation();
-  const agents = useAgents().data?.filter(({ status }) => status !== "terminated");
+  const agents = useTeam();
   if (!preset) return null;
 
   const close = () => draft.set(undefined);

@@ -14,6 +14,9 @@ export const useConnectors = () =>
     refetchInterval: ({ state }) => (state.data?.some(({ pausedUntil }) => pausedUntil) ? 5000 : false),
   });
 
+/** The agents that have not been terminated, once they are known. */
+export const useTeam = () => useAgents().data?.filter(({ status }) => status !== "terminated");
+
 export function byId<T extends { id: string }>({ data }: { data?: T[] }, id: string | null | undefined) {
   return data?.find((record) => record.id === id);
 }

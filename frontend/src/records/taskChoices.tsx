@@ -4,7 +4,7 @@ import type { Task } from "@/api/records";
 import { Button } from "@/ui/Button";
 import { Menu, MenuChoice } from "@/ui/Menu";
 import { statusLabel } from "@/ui/Status";
-import { useAgents, useProjects, useWorkspaces } from "./lookups";
+import { useProjects, useTeam, useWorkspaces } from "./lookups";
 import { priorityChoices } from "./Priority";
 
 export interface Choice<T extends string = string> {
@@ -29,7 +29,7 @@ export const namedChoices = (records: { id: string; name: string }[] = []) =>
 
 /** What a person can set a task's fields to. An empty value stands for null. */
 export function useTaskChoices() {
-  const agents = useAgents().data?.filter(({ status }) => status !== "terminated");
+  const agents = useTeam();
   return {
     status: statusChoices.filter(({ value }) => value !== "in_progress"),
     priority: priorityChoices,
