@@ -25,11 +25,6 @@ var rewinds = table[Rewind]{name: "rewinds", noun: "rewind", query: `
 		AND NOT EXISTS (SELECT 1 FROM rewinds WHERE task_id = r.task_id AND seq > r.seq AND undone_at IS NULL) AS undoable
 	FROM rewinds r`}
 
-// Rewind returns one rewind.
-func (s *Store) Rewind(ctx context.Context, id string) (Rewind, error) {
-	return rewinds.read(ctx, s, id)
-}
-
 // Rewinds lists a task's rewinds, newest first.
 func (s *Store) Rewinds(ctx context.Context, taskID string, page Page) (List[Rewind], error) {
 	return rewinds.page(ctx, s, filter{newestFirst: true}.and("r.task_id = ?", taskID), page)
