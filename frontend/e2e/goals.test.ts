@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import type { Project } from "@/api/records";
 import { violations } from "./support/axe";
-import { button, region, test } from "./support/test";
+import { button, navLink, region, test } from "./support/test";
 
 test("goals and projects are made and edited here, and their progress follows the tasks", async ({
   app,
@@ -23,7 +23,7 @@ test("goals and projects are made and edited here, and their progress follows th
   await page.getByRole("alert").getByText("Launch → Be fast → Launch").waitFor();
   await button(page, "Cancel").click();
 
-  await page.getByRole("link", { name: "Projects" }).click();
+  await navLink(page, "Projects").click();
   await button(page, "New project").first().click();
   const form = page.getByRole("dialog");
   await form.getByLabel("Name").fill("Cache");
@@ -37,7 +37,7 @@ test("goals and projects are made and edited here, and their progress follows th
   await company.assign("Build", ada, { projectId });
   await page.getByText("1 of 2").waitFor();
 
-  await page.getByRole("link", { name: "Goals" }).click();
+  await navLink(page, "Goals").click();
   const launch = page.getByRole("row").filter({ has: button(page, "Launch") });
   await launch.getByText("1 of 2").waitFor();
   await app.call(`PATCH /tasks/${later.id}`, { status: "done" });
@@ -47,7 +47,7 @@ test("goals and projects are made and edited here, and their progress follows th
   await button(page, "Remove").click();
   await launch.getByText("No tasks").waitFor();
 
-  await page.getByRole("link", { name: "Projects" }).click();
+  await navLink(page, "Projects").click();
   await page.getByRole("link", { name: "Cache" }).click();
   await region(page, "Tasks").getByText("Measure").waitFor();
   expect(await page.getByRole("link", { name: "Open in Tasks" }).getAttribute("href")).toContain(

@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import type { Task } from "@/api/records";
 import { awaitRelease, foundCompany } from "./support/company";
-import { button, region, test } from "./support/test";
+import { button, navLink, region, test } from "./support/test";
 
 test("a task is created by keyboard alone, and the list follows it to its end", async ({
   app,
@@ -102,7 +102,7 @@ test("another company's task opens in that company", async ({ app, company, page
   await open(`/tasks/${task.key}`);
   await button(page, "Company: Globex").click();
   await page.getByRole("menuitemradio", { name: "Acme" }).click();
-  await page.getByRole("link", { name: "Tasks", exact: true }).click();
+  await navLink(page, "Tasks").click();
   await region(page, "Tasks").getByText("At home").waitFor();
   expect(await page.getByText("Elsewhere").count()).toBe(0);
 });

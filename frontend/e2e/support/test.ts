@@ -63,3 +63,7 @@ export const button = (page: Page, name: string) => page.getByRole("button", { n
 
 /** A labelled part of a screen: a list, a transcript, or a section of the details. */
 export const region = (page: Page, name: string) => page.getByRole("region", { name, exact: true });
+
+/** A link of the sidebar. A screen that is still showing may have a crumb of the same name. */
+export const navLink = (page: Page, name: string) =>
+  page.getByRole("navigation", { name: "Main" }).getByRole("link", { name, exact: true });
