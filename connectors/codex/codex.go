@@ -3,12 +3,8 @@ package codex
 
 import (
 	"cmp"
-	"context"
-	"os"
 	"path/filepath"
 	"strconv"
-
-	"github.com/pelletier/go-toml/v2"
 
 	"github.com/agentco/agentco/connectors"
 )
@@ -25,59 +21,8 @@ const (
 // Connector drives Codex.
 type Connector struct{}
 
-// Describe implements connectors.Connector.
-func (Connector) Describe() connectors.Description {
-	return connectors.Description{
-		Kind:            Kind,
-		Name:            name,
-		Executable:      "codex",
-		Install:         "npm install -g @openai/codex",
-		SignIn:          "codex login",
-		ProviderKeys:    []string{"CODEX_API_KEY", "OPENAI_API_KEY", "CODEX_ACCESS_TOKEN"},
-		CompactsContext: true,
-		AskNote:         askNote,
-	}
-}
-
 func home(program connectors.Program) string {
 	return cmp.Or(program.Getenv("CODEX_HOME"), filepath.Join(program.Home(), ".codex"))
-}
-
-// Inspect implements connectors.Connector. `codex login status` knows only of
-// stored logins, so keys and custom providers are looked at first.
-func (Connector) Inspect(ctx context.Context, program connectors.Program) (connectors.Inspection, error) {
-	version, err := program.Version(ctx)
-	if err != nil {
-		return connectors.Inspection{}, err
-	}
-	if p := customProvider(program); p != nil && (p.EnvKey != "" || !p.RequiresOpenAIAuth) {
-		return connectors.Inspection{Version: version, SignedIn: p.EnvKey == "" || program.Getenv(p.EnvKey) != ""}, nil
-	}
-	if program.Getenv("CODEX_API_KEY") != "" {
-		return connectors.Inspection{Version: version, SignedIn: true}, nil
-	}
-	answer, err := program.Ask(ctx, "login", "status")
-	return connectors.Inspection{Version: version, SignedIn: err == nil && answer.Exit.Code == 0}, err
-}
-
-type provider struct {
-	EnvKey             string `toml:"env_key"`
-	RequiresOpenAIAuth bool   `toml:"requires_openai_auth"`
-}
-
-// customProvider returns the provider that the user's configuration selects,
-// or nil for OpenAI. A file that cannot be read is Codex's to complain about.
-func customProvider(program connectors.Program) *provider {
-	var config struct {
-		Selected  string              `toml:"model_provider"`
-		Providers map[string]provider `toml:"model_providers"`
-	}
-	text, err := os.ReadFile(filepath.Join(home(program), "config.toml"))
-	if err != nil || toml.Unmarshal(text, &config) != nil || config.Selected == "" || config.Selected == "openai" {
-		return nil
-	}
-	selected := config.Providers[config.Selected]
-	return &selected
 }
 
 // Prepare implements connectors.Connector.

@@ -4,7 +4,6 @@ package gemini
 import (
 	"bytes"
 	"cmp"
-	"context"
 	"os"
 	"path/filepath"
 	"strings"
@@ -24,38 +23,10 @@ const (
 // Connector drives Gemini CLI.
 type Connector struct{}
 
-// Describe implements connectors.Connector.
-func (Connector) Describe() connectors.Description {
-	return connectors.Description{
-		Kind:         Kind,
-		Name:         name,
-		Executable:   "gemini",
-		Install:      "npm install -g @google/gemini-cli",
-		SignIn:       "gemini",
-		ProviderKeys: []string{"GEMINI_API_KEY", "GOOGLE_API_KEY", "GOOGLE_GENAI_USE_VERTEXAI"},
-		AskNote:      "Gemini CLI edits the workspace freely, and each shell command waits for your approval.",
-	}
-}
-
 // unattended keeps Gemini CLI from opening a browser, and from starting a second
 // copy of itself, which doubles its start-up time and memory.
 func unattended(program connectors.Program) connectors.Program {
 	return program.WithDefault("GEMINI_CLI_NO_RELAUNCH", "true").WithDefault("NO_BROWSER", "true")
-}
-
-// Inspect implements connectors.Connector. Gemini CLI has no status command,
-// but it checks the login before it lists sessions.
-func (Connector) Inspect(ctx context.Context, program connectors.Program) (connectors.Inspection, error) {
-	program = unattended(program)
-	version, err := program.Version(ctx)
-	if err != nil {
-		return connectors.Inspection{}, err
-	}
-	if program.Getenv("GEMINI_API_KEY") != "" {
-		return connectors.Inspection{Version: version, SignedIn: true}, nil
-	}
-	answer, err := program.Ask(ctx, "--list-sessions")
-	return connectors.Inspection{Version: version, SignedIn: err == nil && answer.Exit.Code != exitNoSignIn}, err
 }
 
 // askFirst outranks the user's own policies, which may allow commands and edits.

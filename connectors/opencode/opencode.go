@@ -4,10 +4,7 @@
 package opencode
 
 import (
-	"context"
-	"errors"
 	"strconv"
-	"strings"
 
 	"github.com/agentco/agentco/connectors"
 )
@@ -23,46 +20,6 @@ const (
 
 // Connector drives OpenCode.
 type Connector struct{}
-
-// Describe implements connectors.Connector.
-func (Connector) Describe() connectors.Description {
-	return connectors.Description{
-		Kind:       Kind,
-		Name:       name,
-		Executable: "opencode",
-		Install:    "npm install -g opencode-ai",
-		SignIn:     "opencode auth login",
-		ProviderKeys: []string{
-			"OPENCODE_API_KEY", "ANTHROPIC_API_KEY", "OPENAI_API_KEY", "GEMINI_API_KEY", "GOOGLE_API_KEY",
-			"GOOGLE_GENERATIVE_AI_API_KEY", "OPENROUTER_API_KEY", "GROQ_API_KEY", "MISTRAL_API_KEY",
-			"DEEPSEEK_API_KEY", "XAI_API_KEY", "AZURE_API_KEY", "AWS_BEARER_TOKEN_BEDROCK",
-		},
-		AskNote: "OpenCode edits the workspace freely, and each shell command waits for your approval.",
-	}
-}
-
-// Inspect implements connectors.Connector. OpenCode lists the models of the
-// providers that it has a key or a configuration for, and always its free ones.
-func (Connector) Inspect(ctx context.Context, program connectors.Program) (connectors.Inspection, error) {
-	version, err := program.Version(ctx)
-	if err != nil {
-		return connectors.Inspection{}, err
-	}
-	models, err := program.Ask(ctx, "models")
-	if err != nil {
-		return connectors.Inspection{}, err
-	}
-	if models.Exit.Code != 0 {
-		return connectors.Inspection{}, errors.New(models.Exit.Unfinished("opencode models").Message)
-	}
-	for model := range strings.Lines(models.Stdout) {
-		if provider, _, ok := strings.Cut(model, "/"); ok && provider != hosted {
-			return connectors.Inspection{Version: version, SignedIn: true}, nil
-		}
-	}
-	logins, err := program.Ask(ctx, "auth", "list")
-	return connectors.Inspection{Version: version, SignedIn: strings.Contains(logins.Stdout, "OpenCode Zen")}, err
-}
 
 // Prepare implements connectors.Connector.
 func (Connector) Prepare(req connectors.Request) (connectors.Conversation, error) {
