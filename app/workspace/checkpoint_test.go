@@ -105,6 +105,6 @@ func TestErrorsSayWhatIsMissing(t *testing.T) {
 	f.sh(`mkdir ~/bin; printf '#!/bin/sh\ncase "$*" in version) echo git version 2.34.1;; *merge-tree*) exit 129;; *) exec %s "$@";; esac' "$(unset -f git; command -v git)" > ~/bin/git; chmod +x ~/bin/git`)
 	f.g.Env = append(f.g.Env, "PATH="+filepath.Join(f.dir, "../bin"))
 	_, err = f.g.PrepareMerge(t.Context(), k.w, "Merge")
-	require.ErrorContains(t, err, "install git 2.39 or newer")
+	require.ErrorContains(t, err, "install git 2.38 or newer")
 	require.False(t, f.g.HasGH())
 }

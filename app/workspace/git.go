@@ -157,20 +157,13 @@ func (r runner) stream(out io.Writer, args ...string) error {
 		all = append(all, "-c", setting)
 	}
 	err := r.execute(out, "git", args[0], append(all, args...))
-	if failed, ok := errors.AsType[*failedError](err); ok && (failed.code == 128 || failed.code == 129) {
-		return cmp.Or(r.tooOld(), err)
+	// Only this command needs a new git. Any other failure has a cause of its own.
+	if err != nil && !declined(err) && args[0] == "merge-tree" {
+		if git, _ := r.Installed(r.ctx); git.TooOld() {
+			return fmt.Errorf("git %s is too old for this: install git %s or newer", git.Version, OldestGit)
+		}
 	}
 	return err
-}
-
-func (r runner) tooOld() error {
-	var out strings.Builder
-	var major, minor int
-	_ = r.in(r.ctx, r.dir).execute(&out, "git", "version", []string{"version"})
-	if _, err := fmt.Sscanf(out.String(), "git version %d.%d", &major, &minor); err == nil && major*1000+minor < 2039 {
-		return fmt.Errorf("git %d.%d is too old for this: install git 2.39 or newer", major, minor)
-	}
-	return nil
 }
 
 // ask returns what git printed, without the last line break, also if it failed.

@@ -56,8 +56,8 @@ func (r runner) addAll(path string) (added addition, err error) {
 		}
 	}
 	for _, match := range lossyWarning.FindAllStringSubmatch(r.said.String(), -1) {
-		if exists(filepath.Join(r.dir, match[1])) {
-			added.lossy = append(added.lossy, match[1])
+		if path := match[1] + match[2]; exists(filepath.Join(r.dir, path)) {
+			added.lossy = append(added.lossy, path)
 		}
 	}
 	if declined(err) && !strings.Contains(r.said.String(), "failed to insert into database") {

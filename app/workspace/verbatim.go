@@ -14,7 +14,8 @@ import (
 
 const verbatimLabel = "\nVerbatim: "
 
-var lossyWarning = regexp.MustCompile(`(?m)^warning: in the working copy of '(.+)', (?:CRLF|LF) will be replaced by`)
+// lossyWarning has the path in its first group or, as git 2.34 words it, in its second.
+var lossyWarning = regexp.MustCompile(`(?m)^warning: (?:in the working copy of '(.+)', (?:CR)?LF will be replaced by|(?:CR)?LF will be replaced by (?:CR)?LF in (.+)\.$)`)
 
 // commitVerbatim returns a commit of some files exactly as they are on disk.
 func (r repository) commitVerbatim(paths []string) (string, error) {

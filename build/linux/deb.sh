@@ -33,6 +33,7 @@ libraries=$(dpkg-shlibdeps -O --warnings=0 "$root/usr/bin/agentco-desktop")
 
 cd "$root"
 find usr -type f -print0 | sort -z | xargs -0 md5sum >DEBIAN/md5sums
+# The new git is only recommended: Ubuntu 22.04 has 2.34, with which all but worktrees works.
 cat >DEBIAN/control <<END
 Package: agentco
 Version: $debian_version
@@ -40,7 +41,7 @@ Architecture: $architecture
 Maintainer: $maintainer
 Installed-Size: $(du -sk --apparent-size usr | cut -f 1)
 Depends: git, ${libraries#shlibs:Depends=}
-Recommends: ca-certificates, xdg-utils
+Recommends: git (>= 1:2.38), ca-certificates, xdg-utils
 Suggests: bash-completion, gh, gnome-keyring
 Section: devel
 Priority: optional
@@ -49,7 +50,8 @@ Description: run a company of coding agents on your own computer
  and budgets. When an agent or the app itself dies, no lock stays behind,
  no process goes on spending, and any agent can carry on from a handoff.
  .
- This package has the window and the command line.
+ This package has the window and the command line. Giving each task a
+ worktree of its own takes git 2.38 or later.
 END
 
 dpkg-deb --root-owner-group --build "$root" "$out/agentco_${version}_$architecture.deb" >/dev/null

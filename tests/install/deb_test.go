@@ -10,6 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/agentco/agentco/app/workspace"
 	"github.com/agentco/agentco/connectors/spawn"
 )
 
@@ -32,6 +33,7 @@ func TestTheDebHasAllItsPartsAndDoesTheMainJob(t *testing.T) {
 	for _, needed := range []string{`^git,`, `libc6 \(>= `, `libgtk-3-0\w* \(>= `, `libwebkit2gtk-4.1-0 \(>= `} {
 		require.Regexp(t, needed, depends)
 	}
+	require.Contains(t, system(t, "dpkg-deb", "--field", debs[0], "Recommends"), "git (>= 1:"+workspace.OldestGit+")")
 	for path, text := range map[string]string{
 		"applications/agentco.desktop":            "\nExec=agentco-desktop\n",
 		"icons/hicolor/scalable/apps/agentco.svg": "<svg",

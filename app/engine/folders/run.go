@@ -36,6 +36,9 @@ func (k *Keeper) Ready(ctx context.Context, run db.Run, a db.Assignment) (checkp
 
 func (k *Keeper) readyWorktree(ctx context.Context, run db.Run, w db.Worktree) (err error) {
 	git := k.git(run.ID)
+	if err := checkCanMerge(ctx, git, w); err != nil {
+		return err
+	}
 	if w.Branch == "" {
 		if w.Target, err = git.Target(ctx, w.Origin); err != nil {
 			return err
