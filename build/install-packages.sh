@@ -51,6 +51,10 @@ for group in "$@"; do
 		need sqlite3 command -v sqlite3
 		need bash-completion test -f /usr/share/bash-completion/bash_completion
 		need procps command -v ps
+		need curl command -v curl
+		need zsh command -v zsh
+		need fish command -v fish
+		need tcsh command -v tcsh
 		;;
 	*)
 		echo "Unknown group \"$group\". Use base, window, package, install or test." >&2

@@ -18,7 +18,7 @@ type Health struct {
 }
 
 type doctorQuery struct {
-	Keys []string `query:"keys" doc:"The names of provider keys that are set where the caller runs."`
+	Keys []string `query:"keys" doc:"The names of providers' variables, such as keys and addresses, that are set where the caller runs."`
 }
 
 func health(status string) Health {

@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"io/fs"
-	"os"
 	"slices"
 	"strings"
 
@@ -61,8 +60,7 @@ func doctorsAdvice(report engine.Report, fixed bool) string {
 }
 
 func doctorPath() string {
-	keys := slices.DeleteFunc(clis.ProviderKeys(), func(name string) bool { return os.Getenv(name) == "" })
-	return "/doctor?keys=" + strings.Join(keys, ",")
+	return "/doctor?keys=" + strings.Join(clis.ProviderVariablesSet(), ",")
 }
 
 func (s *session) examine() (engine.Report, error) {

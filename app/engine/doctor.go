@@ -3,14 +3,11 @@ package engine
 import (
 	"context"
 	"fmt"
-	"os"
-	"os/exec"
 	"slices"
 	"time"
 
 	"github.com/agentco/agentco/app/engine/clis"
 	"github.com/agentco/agentco/app/secrets"
-	"github.com/agentco/agentco/connectors/acp"
 	"github.com/agentco/agentco/db"
 )
 
@@ -58,7 +55,7 @@ func (r *Report) addPass(name, detail string) {
 }
 
 // Doctor checks the records, the workers and the CLIs. callerKeys names the
-// provider keys that the caller has set, which the app may not have.
+// providers' variables that the caller has set, which the app may not have.
 func (e *Engine) Doctor(ctx context.Context, callerKeys []string) (Report, error) {
 	report := Report{OK: true}
 	report.add("data folder", Pass, "%s", e.Home)
@@ -69,16 +66,11 @@ func (e *Engine) Doctor(ctx context.Context, callerKeys []string) (Report, error
 	report.Recovery = counts
 	report.add("recovery", Pass, "Since the app started: %d interrupted, %d adopted, %d finished in its absence, %d queued again.",
 		counts.Interrupted, counts.Adopted, counts.Finished, counts.Requeued)
-	if path, err := exec.LookPath("git"); err != nil {
-		report.add("git", Warn, "git is not installed, so there are no worktrees, checkpoints or diffs.")
-	} else {
-		report.add("git", Pass, "%s", path)
-	}
 	bound, err := e.checkSecrets(ctx, &report)
 	if err != nil {
 		return report, err
 	}
-	return report, e.checkCLIs(ctx, &report, callerKeys, bound)
+	return report, e.checkTools(ctx, &report, callerKeys, bound)
 }
 
 func (e *Engine) checkState(ctx context.Context, report *Report) error {
@@ -145,35 +137,4 @@ func (e *Engine) checkWorkers(ctx context.Context, report *Report) error {
 		}
 	}
 	return err
-}
-
-func (e *Engine) checkCLIs(ctx context.Context, report *Report, callerKeys, bound []string) error {
-	views, err := e.CLIs.Recheck(ctx)
-	if err != nil {
-		return err
-	}
-	for _, view := range views {
-		bound = append(bound, view.EnvNames...)
-		switch {
-		case view.Status != clis.Ready:
-			report.add(view.ID, Warn, "%s", view.Detail)
-		case view.Path != "":
-			report.add(view.ID, Pass, "%s %s at %s is signed in.", view.Name, view.Version, view.Path)
-		case view.Kind == acp.Kind:
-			if err := e.checkACP(ctx, report, view.Connector); err != nil {
-				return err
-			}
-		}
-	}
-	for _, key := range clis.ProviderKeys() {
-		if (os.Getenv(key) == "" && !slices.Contains(callerKeys, key)) || slices.Contains(bound, key) {
-			continue
-		}
-		takers := slices.DeleteFunc(slices.Clone(views), func(view clis.View) bool {
-			return !slices.Contains(clis.Describe(view.Kind).ProviderKeys, key)
-		})
-		report.add("keys", Warn, "%s is set and bound to no connector, so no agent gets it. To have %s bill it, run: agentco connector edit %s --env %s",
-			key, takers[0].Name, takers[0].ID, key)
-	}
-	return nil
 }

@@ -98,7 +98,7 @@ func sentence(reason db.Reason, run db.Run, cli connectors.Description, cause st
 		if cli.SignIn == "" {
 			return fmt.Sprintf("The program of %s is not signed in. Sign in to it in a terminal, or bind its key to the agent as a secret, then %s.%s", who, again, said)
 		}
-		return fmt.Sprintf("%s is not signed in. Run %q, then %s.%s", cli.Name, cli.SignIn, again, said)
+		return fmt.Sprintf("%s is not signed in. Run %q, then %s.%s%s", cli.Name, cli.SignIn, again, prefixed(" ", cli.SignInNote), said)
 	case db.ReasonSessionLost:
 		return fmt.Sprintf("%s no longer knows the session. %s starts a fresh one from the handoff.", cli.Name, what)
 	case db.ReasonStartFailed:

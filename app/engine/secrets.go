@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/agentco/agentco/app/engine/clis"
 	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/worker"
 )
@@ -18,6 +19,10 @@ func (s *supervisor) bindSecrets(ctx context.Context, a db.Assignment, spec *wor
 	}
 	for _, name := range slices.Sorted(maps.Keys(bound)) {
 		spec.Request.Program = spec.Request.Program.With(name + "=" + bound[name])
+	}
+	spec.Request.Program = spec.Request.Program.BypassingProxyFor(s.URL)
+	if cause, fix := clis.GatewayWithoutKey(a.Connector, spec.Request); cause != "" {
+		return &refusalError{db.ReasonStartFailed, cause, fix}
 	}
 	return s.CLIs.Hide(spec.Secrets, holder)
 }

@@ -16,10 +16,9 @@ func (Connector) Describe() connectors.Description {
 		Executable: "claude",
 		Install:    "npm install -g @anthropic-ai/claude-code",
 		SignIn:     "claude auth login",
-		ProviderKeys: []string{
-			"ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "CLAUDE_CODE_OAUTH_TOKEN",
-			"CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY",
-		},
+		// The first whose results have model_usage_since_last_result.
+		OldestVersion:   "2.1.309",
+		Provider:        providerVariables(),
 		CompactsContext: true,
 		AskNote:         "Claude Code edits the workspace freely, and each shell command waits for your approval.",
 	}
@@ -31,13 +30,14 @@ func (Connector) Inspect(ctx context.Context, program connectors.Program) (conne
 	if err != nil {
 		return connectors.Inspection{}, err
 	}
-	answer, err := program.Ask(ctx, "auth", "status")
+	// A version without this command would take the words for a prompt, but it refuses the flag.
+	answer, err := program.Ask(ctx, "auth", "status", "--json")
 	if err != nil {
-		return connectors.Inspection{}, err
+		return connectors.Inspection{Version: version}, err
 	}
 	var status struct{ LoggedIn bool }
 	if err := json.Unmarshal([]byte(answer.Stdout), &status); err != nil {
-		return connectors.Inspection{}, fmt.Errorf("%s %s gave no sign-in status, so it may need an update: %w", name, version, err)
+		return connectors.Inspection{Version: version}, fmt.Errorf("%s %s gave no sign-in status: %w", name, version, err)
 	}
 	return connectors.Inspection{Version: version, SignedIn: status.LoggedIn}, nil
 }

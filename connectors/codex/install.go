@@ -13,12 +13,22 @@ import (
 // Describe implements connectors.Connector.
 func (Connector) Describe() connectors.Description {
 	return connectors.Description{
-		Kind:            Kind,
-		Name:            name,
-		Executable:      "codex",
-		Install:         "npm install -g @openai/codex",
-		SignIn:          "codex login",
-		ProviderKeys:    []string{"CODEX_API_KEY", "OPENAI_API_KEY", "CODEX_ACCESS_TOKEN"},
+		Kind:       Kind,
+		Name:       name,
+		Executable: "codex",
+		Install:    "npm install -g @openai/codex",
+		SignIn:     "codex login",
+		// The first that knows omit_tools_from.
+		OldestVersion: "0.147.0",
+		Provider: connectors.ProviderVariables{
+			Keys: []string{"CODEX_API_KEY", "OPENAI_API_KEY", "CODEX_ACCESS_TOKEN", "OPENAI_FEDERATION_RULE_ID", "OPENAI_IDENTITY_TOKEN_FILE"},
+			Routes: []string{
+				"OPENAI_BASE_URL", "CODEX_APP_SERVER_CHATGPT_BASE_URL", "CODEX_AUTHAPI_BASE_URL", "CODEX_AGENT_IDENTITY_AUTHAPI_BASE_URL",
+				"CODEX_REFRESH_TOKEN_URL_OVERRIDE", "CODEX_REVOKE_TOKEN_URL_OVERRIDE",
+				// A header, which names the account that a key belongs to.
+				"OPENAI_ORGANIZATION",
+			},
+		},
 		CompactsContext: true,
 		AskNote:         askNote,
 	}

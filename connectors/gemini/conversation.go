@@ -76,9 +76,9 @@ func (c *conversation) Outcome(exit connectors.Exit) connectors.Outcome {
 		if exit.Code == exitNoSignIn {
 			outcome.Failure = connectors.FailureSignIn
 		}
-		return outcome
+		return withAccountRefusal(outcome, exit)
 	}
-	outcome := *c.outcome
+	outcome := withAccountRefusal(*c.outcome, exit)
 	if outcome.Failure == connectors.FailureRateLimit {
 		outcome.ResetAt = resetTime(outcome.Message+"\n"+exit.Stderr, time.Now())
 	}

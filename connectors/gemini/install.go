@@ -9,13 +9,24 @@ import (
 // Describe implements connectors.Connector.
 func (Connector) Describe() connectors.Description {
 	return connectors.Description{
-		Kind:         Kind,
-		Name:         name,
-		Executable:   "gemini",
-		Install:      "npm install -g @google/gemini-cli",
-		SignIn:       "gemini",
-		ProviderKeys: []string{"GEMINI_API_KEY", "GOOGLE_API_KEY", "GOOGLE_GENAI_USE_VERTEXAI"},
-		AskNote:      "Gemini CLI edits the workspace freely, and each shell command waits for your approval.",
+		Kind:       Kind,
+		Name:       name,
+		Executable: "gemini",
+		Install:    "npm install -g @google/gemini-cli",
+		SignIn:     "gemini",
+		SignInNote: signInNote,
+		// With 0.56.0, a resumed session's past shows in the transcript again.
+		OldestVersion: "0.72.0",
+		Provider: connectors.ProviderVariables{
+			Keys: []string{"GEMINI_API_KEY", "GOOGLE_API_KEY", "GOOGLE_CLOUD_ACCESS_TOKEN"},
+			Routes: []string{
+				"GOOGLE_GEMINI_BASE_URL", "GOOGLE_VERTEX_BASE_URL", "CODE_ASSIST_ENDPOINT",
+				"GEMINI_CLI_CUSTOM_HEADERS", "GEMINI_API_KEY_AUTH_MECHANISM",
+				"GOOGLE_GENAI_USE_VERTEXAI", "GOOGLE_GENAI_USE_GCA", "GEMINI_CLI_USE_COMPUTE_ADC", "GEMINI_DEFAULT_AUTH_TYPE",
+			},
+			Settings: []string{"GOOGLE_CLOUD_PROJECT", "GOOGLE_CLOUD_LOCATION", "GOOGLE_APPLICATION_CREDENTIALS"},
+		},
+		AskNote: "Gemini CLI edits the workspace freely, and each shell command waits for your approval.",
 	}
 }
 
@@ -27,9 +38,14 @@ func (Connector) Inspect(ctx context.Context, program connectors.Program) (conne
 	if err != nil {
 		return connectors.Inspection{}, err
 	}
-	if program.Getenv("GEMINI_API_KEY") != "" {
+	if program.Getenv("GEMINI_API_KEY") != "" && !prefersGoogleAccount(program) {
 		return connectors.Inspection{Version: version, SignedIn: true}, nil
 	}
-	answer, err := program.Ask(ctx, "--list-sessions")
-	return connectors.Inspection{Version: version, SignedIn: err == nil && answer.Exit.Code != exitNoSignIn}, err
+	// Without --debug it keeps quiet about an account that Google refuses.
+	answer, err := program.Ask(ctx, "--list-sessions", "--debug")
+	if err != nil {
+		return connectors.Inspection{Version: version}, err
+	}
+	refused := answer.Exit.Code == exitNoSignIn || refusesAccount(answer.Stdout+answer.Exit.Stderr)
+	return connectors.Inspection{Version: version, SignedIn: !refused}, nil
 }

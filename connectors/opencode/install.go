@@ -11,15 +11,27 @@ import (
 // Describe implements connectors.Connector.
 func (Connector) Describe() connectors.Description {
 	return connectors.Description{
-		Kind:       Kind,
-		Name:       name,
-		Executable: "opencode",
-		Install:    "npm install -g opencode-ai",
-		SignIn:     "opencode auth login",
-		ProviderKeys: []string{
-			"OPENCODE_API_KEY", "ANTHROPIC_API_KEY", "OPENAI_API_KEY", "GEMINI_API_KEY", "GOOGLE_API_KEY",
-			"GOOGLE_GENERATIVE_AI_API_KEY", "OPENROUTER_API_KEY", "GROQ_API_KEY", "MISTRAL_API_KEY",
-			"DEEPSEEK_API_KEY", "XAI_API_KEY", "AZURE_API_KEY", "AWS_BEARER_TOKEN_BEDROCK",
+		Kind:          Kind,
+		Name:          name,
+		Executable:    "opencode",
+		Install:       "npm install -g opencode-ai",
+		SignIn:        "opencode auth login",
+		OldestVersion: "1.19.5",
+		Provider: connectors.ProviderVariables{
+			Keys: []string{
+				"OPENCODE_API_KEY", "OPENCODE_AUTH_CONTENT", "OPENCODE_CONSOLE_TOKEN",
+				"ANTHROPIC_API_KEY", "OPENAI_API_KEY", "GEMINI_API_KEY", "GOOGLE_API_KEY",
+				"GOOGLE_GENERATIVE_AI_API_KEY", "OPENROUTER_API_KEY", "GROQ_API_KEY", "MISTRAL_API_KEY",
+				"DEEPSEEK_API_KEY", "XAI_API_KEY", "AZURE_API_KEY", "AZURE_COGNITIVE_SERVICES_API_KEY",
+				"AWS_BEARER_TOKEN_BEDROCK", "NEON_AI_GATEWAY_TOKEN",
+			},
+			Routes: []string{
+				// A whole configuration, which can set any provider's address.
+				"OPENCODE_CONFIG_CONTENT",
+				"ANTHROPIC_BASE_URL", "OPENAI_BASE_URL", "OPENAI_CUSTOM_HEADERS",
+				"AZURE_RESOURCE_NAME", "AZURE_COGNITIVE_SERVICES_RESOURCE_NAME", "NEON_AI_GATEWAY_BASE_URL",
+			},
+			Settings: []string{"AWS_REGION", "AWS_PROFILE"},
 		},
 		AskNote: "OpenCode edits the workspace freely, and each shell command waits for your approval.",
 	}
@@ -34,10 +46,10 @@ func (Connector) Inspect(ctx context.Context, program connectors.Program) (conne
 	}
 	models, err := program.Ask(ctx, "models")
 	if err != nil {
-		return connectors.Inspection{}, err
+		return connectors.Inspection{Version: version}, err
 	}
 	if models.Exit.Code != 0 {
-		return connectors.Inspection{}, errors.New(models.Exit.Unfinished("opencode models").Message)
+		return connectors.Inspection{Version: version}, errors.New(models.Exit.Unfinished("opencode models").Message)
 	}
 	for model := range strings.Lines(models.Stdout) {
 		if provider, _, ok := strings.Cut(model, "/"); ok && provider != hosted {

@@ -21,6 +21,8 @@ func TestRunCommandFindsACLIAndWorksInAFreshFolder(t *testing.T) {
 	model := fakemodel.Start(t, fakemodel.Write(filepath.Join(dir, "note.txt"), "hello\n"), fakemodel.Text("The note is written."))
 	cli := agentcli.SignedOut(t, agentcli.Claude, model)
 	require.NoError(t, os.Symlink(cli.Path, filepath.Join(bin, "claude")))
+	// The app passes no address on from its environment.
+	cli.WriteFile(t, ".claude/settings.json", `{"env":{"ANTHROPIC_BASE_URL":"`+model.URL+`"}}`)
 	app := harness.New(t, append(cli.Program().Env, harness.Path(bin))...)
 
 	result := app.Exec(dir, "run", "write a note")

@@ -1,48 +1,23 @@
 package clis
 
 import (
-	"bytes"
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"time"
-
-	"github.com/agentco/agentco/connectors/spawn"
 )
 
-const shellPatience = 5 * time.Second
+// searchPath joins the app's PATH to the login shell's, which an app that was
+// started from the desktop lacks.
+func searchPath(login string) string { return joinPaths(os.Getenv("PATH"), login) }
 
-// searchPath returns the login shell's PATH, which an app that was started
-// from the desktop lacks. What only the app's own PATH has comes first, since
-// someone put it there on purpose.
-func searchPath() string {
-	login := filepath.SplitList(loginPath())
-	own := slices.DeleteFunc(filepath.SplitList(os.Getenv("PATH")), func(dir string) bool { return slices.Contains(login, dir) })
-	return strings.Join(append(own, login...), string(os.PathListSeparator))
-}
-
-func loginPath() string {
-	shell := os.Getenv("SHELL")
-	if shell == "" || runtime.GOOS == "windows" {
-		return ""
-	}
-	// Interactive, because nvm and the like live in .bashrc and .zshrc; detached,
-	// so that it cannot take the terminal. The mark skips what those files print.
-	const mark = "agentco-path-follows"
-	var out bytes.Buffer
-	cmd := spawn.Detached(shell, "-l", "-i", "-c", "echo "+mark+"; /usr/bin/printenv PATH")
-	cmd.Stdout = &out
-	if cmd.Start() != nil {
-		return ""
-	}
-	defer time.AfterFunc(shellPatience, func() { _ = cmd.Process.Kill() }).Stop()
-	_ = cmd.Wait()
-	_, rest, _ := strings.Cut(out.String(), mark+"\n")
-	path, _, _ := strings.Cut(rest, "\n")
-	return path
+// joinPaths returns the folders that only extra has, and then those of base.
+// They come first since someone put them there on purpose.
+func joinPaths(extra, base string) string {
+	folders := filepath.SplitList(base)
+	only := slices.DeleteFunc(filepath.SplitList(extra), func(dir string) bool { return slices.Contains(folders, dir) })
+	return strings.Join(append(only, folders...), string(os.PathListSeparator))
 }
 
 // find returns the file that a command names: on path if it is a bare name,
@@ -60,4 +35,25 @@ func find(command, path, dir string) (string, error) {
 		}
 	}
 	return "", exec.ErrNotFound
+}
+
+// aliasTarget returns the program of that name which an alias runs by its full path, if there is one.
+func aliasTarget(name, definition string) string {
+	home, _ := os.UserHomeDir()
+	expand := strings.NewReplacer("~", home, "$HOME", home, "${HOME}", home)
+	for _, word := range strings.FieldsFunc(definition, func(c rune) bool { return strings.ContainsRune(" \t\n'\"=;^", c) }) {
+		file := expand.Replace(word)
+		if !filepath.IsAbs(file) || filepath.Base(file) != name {
+			continue
+		}
+		if _, err := exec.LookPath(file); err != nil {
+			continue
+		}
+		// The word is for a command line, where a space in the home folder would split the path.
+		if strings.Contains(file, " ") {
+			return word
+		}
+		return file
+	}
+	return ""
 }

@@ -8,11 +8,9 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/connectors/acp"
-	"github.com/agentco/agentco/connectors/catalog"
 	"github.com/agentco/agentco/db"
 )
 
@@ -24,7 +22,11 @@ type Launch struct {
 }
 
 // MissingError says that a program cannot be found or run, and what to do about it.
-type MissingError struct{ Cause, Fix string }
+type MissingError struct {
+	Cause, Fix string
+	// Command, if set, is the shell command that Fix names.
+	Command string
+}
 
 func (e *MissingError) Error() string { return e.Cause + " " + e.Fix + "." }
 
@@ -47,22 +49,45 @@ func (r *Registry) Launch(c db.Connector, command []string, dir string) (Launch,
 	switch {
 	case len(command) > 0:
 		if launch.Path, err = find(command[0], path, dir); err != nil {
-			err = &MissingError{fmt.Sprintf("The program %q cannot be run: %v.", command[0], cause(err)), "Correct the agent's command"}
+			err = &MissingError{Cause: fmt.Sprintf("The program %q cannot be run: %v.", command[0], cause(err)), Fix: "Correct the agent's command"}
 		}
 		if c.Kind == acp.Kind && filepath.IsAbs(command[0]) {
 			launch.Program = withNeighbours(launch.Program, command[0])
 		}
 	case c.Command != "":
 		if launch.Path, err = find(c.Command, path, dir); err != nil {
-			err = &MissingError{fmt.Sprintf("%s cannot be run from %s: %v.", c.Name, c.Command, cause(err)), "Correct or clear the command of connector " + c.ID}
+			err = &MissingError{Cause: fmt.Sprintf("%s cannot be run from %s: %v.", c.Name, c.Command, cause(err)), Fix: "Correct or clear the command of connector " + c.ID}
 		}
 		launch.Program = withNeighbours(launch.Program, c.Command)
 	default:
 		if launch.Path, err = find(about.Executable, path, dir); err != nil {
-			err = &MissingError{about.Name + " is not installed.", fmt.Sprintf("Run %q", about.Install)}
+			err = r.notOnPath(c)
 		}
 	}
 	return launch, err
+}
+
+// notOnPath says why a connector's CLI was not found.
+func (r *Registry) notOnPath(c db.Connector) *MissingError {
+	about, shell := Describe(c.Kind), r.shell.known()
+	definition, isAlias := shell.aliases[about.Executable]
+	if !isAlias {
+		missing := &MissingError{Cause: about.Name + " is not installed.", Fix: fmt.Sprintf("Run %q", about.Install), Command: about.Install}
+		if shell.problem != "" {
+			missing.Cause = about.Name + " was not found. " + shell.problem
+		}
+		return missing
+	}
+	// The definition itself is not shown, since it may hold a key.
+	missing := &MissingError{
+		Cause: fmt.Sprintf("%q is only an alias or a function of your shell, which no other program can run.", about.Executable),
+		Fix:   fmt.Sprintf("Name the program behind it with \"agentco connector edit %s --command FILE\"", c.ID),
+	}
+	if target := aliasTarget(about.Executable, definition); target != "" {
+		missing.Command = fmt.Sprintf("agentco connector edit %s --command %s", c.ID, target)
+		missing.Fix = fmt.Sprintf("Run %q", missing.Command)
+	}
+	return missing
 }
 
 // withNeighbours puts a file's folder last on PATH: a CLI from npm needs the node that was installed beside it.
@@ -71,34 +96,17 @@ func withNeighbours(program connectors.Program, file string) connectors.Program 
 }
 
 // Environment is what every program gets, before its connector's variables.
-func (r *Registry) Environment() []string { return append(inherited(), "PATH="+(*r.path.Load())()) }
+func (r *Registry) Environment() []string {
+	return append(inherited(), "PATH="+searchPath(r.shell.known().path))
+}
 
 // cause strips the name of the program, which the message has already.
 func cause(err error) error {
 	if errors.Is(err, exec.ErrNotFound) {
-		return errors.New("it is not on PATH")
+		return errors.New("it is not on PATH, and a shell's alias or function does not count")
 	}
 	for errors.Unwrap(err) != nil {
 		err = errors.Unwrap(err)
 	}
 	return err
-}
-
-// inherited is the app's environment without Agentco's variables, and without
-// the providers' keys: an inherited one would silently replace a subscription.
-func inherited() []string {
-	keys := ProviderKeys()
-	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		name, _, _ := strings.Cut(strings.ToUpper(entry), "=")
-		return name == "PATH" || strings.HasPrefix(name, db.OwnPrefix) || slices.Contains(keys, name)
-	})
-}
-
-// ProviderKeys names the variables that reach a CLI only when they are bound.
-func ProviderKeys() (names []string) {
-	for _, connector := range catalog.All() {
-		names = append(names, connector.Describe().ProviderKeys...)
-	}
-	slices.Sort(names)
-	return slices.Compact(names)
 }

@@ -6,7 +6,6 @@ import (
 	"context"
 	"strings"
 	"sync"
-	"sync/atomic"
 
 	"github.com/agentco/agentco/app/secrets"
 	"github.com/agentco/agentco/connectors"
@@ -19,9 +18,8 @@ type Registry struct {
 	store   *db.Store
 	secrets *secrets.Vault
 	// life ends the inspections, which outlive the request that starts them.
-	life context.Context //nolint:containedctx // See above.
-	// path waits for the login shell's PATH.
-	path atomic.Pointer[func() string]
+	life  context.Context //nolint:containedctx // See above.
+	shell *loginShell
 
 	mu          sync.Mutex
 	inspections map[string]*inspection
@@ -36,15 +34,15 @@ func Open(life context.Context, store *db.Store, secrets *secrets.Vault) (*Regis
 			return nil, err
 		}
 	}
-	r := &Registry{store: store, secrets: secrets, life: life, inspections: map[string]*inspection{}}
-	r.readPath()
-	return r, nil
+	return &Registry{store: store, secrets: secrets, life: life, shell: newLoginShell(life), inspections: map[string]*inspection{}}, nil
 }
 
-func (r *Registry) readPath() {
-	path := sync.OnceValue(searchPath)
-	r.path.Store(&path)
-	go path()
+// readPath asks the login shell again. Meanwhile, runs go by its last answer.
+func (r *Registry) readPath(ctx context.Context) {
+	select {
+	case <-r.shell.refresh(r.life):
+	case <-ctx.Done():
+	}
 }
 
 // Describe returns what is known of a kind of connector.

@@ -1,14 +1,17 @@
 package clis
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
+	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/db"
 )
 
@@ -27,8 +30,9 @@ const (
 type View struct {
 	db.Connector
 	Status     Status   `json:"status" enum:"not_installed,auth_required,ready,rate_limited"`
-	Detail     string   `json:"detail" doc:"Why it is not ready, with the way out."`
-	FixCommand string   `json:"fixCommand" doc:"The shell command that installs the CLI or signs in, if that is what it lacks."`
+	Detail     string   `json:"detail" doc:"What is wrong with it, with the way out. It is empty if all is well."`
+	FixCommand string   `json:"fixCommand" doc:"The shell command that installs, finds or updates the CLI, or signs in, if that is what it lacks."`
+	Advice     string   `json:"advice" doc:"What to know besides fixCommand, such as that the CLI is too old. A connector that is ready may have some too."`
 	Path       string   `json:"path" doc:"Where the CLI was found."`
 	Version    string   `json:"version"`
 	EnvNames   []string `json:"envNames" doc:"The names of its bound variables. Their values are never returned."`
@@ -60,7 +64,7 @@ func (r *Registry) List(ctx context.Context, page db.Page) (db.List[View], error
 
 // Check looks for a connector's CLI anew, and asks it again.
 func (r *Registry) Check(ctx context.Context, id string) (View, error) {
-	r.readPath()
+	r.readPath(ctx)
 	r.forget(id)
 	view, err := r.Get(ctx, id)
 	if err != nil {
@@ -83,7 +87,7 @@ func (r *Registry) Current(ctx context.Context, id string) (View, error) {
 
 // Recheck looks for every CLI anew, and returns all connectors.
 func (r *Registry) Recheck(ctx context.Context) ([]View, error) {
-	r.readPath()
+	r.readPath(ctx)
 	r.mu.Lock()
 	clear(r.inspections)
 	r.mu.Unlock()
@@ -103,9 +107,9 @@ func (r *Registry) view(ctx context.Context, c db.Connector) (View, error) {
 	}
 	launch, err := r.Launch(c, nil, "")
 	if missing, ok := errors.AsType[*MissingError](err); ok {
-		view.Status, view.Detail = NotInstalled, missing.Error()
-		if c.Command == "" {
-			view.FixCommand = about.Install
+		view.Status, view.Detail, view.FixCommand = NotInstalled, missing.Error(), missing.Command
+		if missing.Command != "" && missing.Command != about.Install {
+			view.Advice = missing.Cause
 		}
 		return view, nil
 	}
@@ -126,13 +130,28 @@ func (r *Registry) view(ctx context.Context, c db.Connector) (View, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	view.Path, view.Version, view.inspectedAt = launch.Path, known.result.Version, known.at
+	view.takeInspection(about, known)
+	return view, nil
+}
+
+// takeInspection sets the status and the way out by what the CLI said of itself.
+func (v *View) takeInspection(about connectors.Description, known *inspection) {
+	var tooOld string
+	if connectors.Older(v.Version, about.OldestVersion) {
+		tooOld = fmt.Sprintf("%s %s is too old: Agentco needs %s or later.", about.Name, v.Version, about.OldestVersion)
+	}
 	switch {
 	case known.err != nil:
-		view.Status, view.FixCommand = NotInstalled, about.Install
-		view.Detail = fmt.Sprintf("%s does not work: %v. Run %q.", c.Name, known.err, about.Install)
+		v.Status, v.FixCommand, v.Advice = NotInstalled, about.Install, tooOld
+		cause := cmp.Or(tooOld, fmt.Sprintf("%s does not work: %v.", v.Name, known.err))
+		v.Detail = fmt.Sprintf("%s Run %q.", cause, about.Install)
 	case known.refused || !known.result.SignedIn:
-		view.Status, view.FixCommand = AuthRequired, about.SignIn
-		view.Detail = fmt.Sprintf("%s is not signed in. Run %q.", c.Name, about.SignIn)
+		v.Status, v.FixCommand = AuthRequired, about.SignIn
+		v.Advice = strings.TrimSpace(about.SignInNote + " " + tooOld)
+		v.Detail = strings.TrimSpace(fmt.Sprintf("%s is not signed in. Run %q. %s", v.Name, about.SignIn, v.Advice))
+	case tooOld != "" && v.Status == Ready:
+		// Much may work all the same, so its runs are not held back.
+		v.FixCommand, v.Advice = about.Install, tooOld
+		v.Detail = fmt.Sprintf("%s Run %q.", tooOld, about.Install)
 	}
-	return view, nil
 }

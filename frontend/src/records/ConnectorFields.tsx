@@ -109,8 +109,9 @@ function ConnectorChoice({ connectors, value, onChange }: ChoiceProps) {
               <span className="text-muted text-sm">{commands[connector.kind]?.what ?? connector.version}</span>
             </label>
             {!takesCommand(connector) && <Status status={connector.status} className="text-sm" />}
-            {connector.status !== "ready" && (connector.fixCommand || connector.id === value) && (
+            {connector.detail && (connector.fixCommand || connector.id === value) && (
               <div className="wrap-anywhere w-full pb-2 pl-5 text-muted text-sm">
+                {connector.advice && <p className="pb-1">{connector.advice}</p>}
                 {connector.fixCommand ? <Command>{connector.fixCommand}</Command> : connector.detail}
               </div>
             )}

@@ -48,7 +48,7 @@ export function ConnectorPanel({ connector, stale }: { connector: Connector; sta
   );
   return (
     <Panel bands title={name} note={<Status status={status} className="text-sm" />} actions={actions}>
-      {status !== "ready" && <Remedy connector={connector} />}
+      {connector.detail && <Remedy connector={connector} />}
       {connector.kind === "acp" && (
         <p className="text-muted">
           Runs any program that speaks the Agent Client Protocol: add an agent on it, and name the command.{" "}

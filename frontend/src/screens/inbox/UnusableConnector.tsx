@@ -29,6 +29,7 @@ export function UnusableConnector({ connector, agents }: { connector: Connector;
         <Status status={connector.status} className="font-medium" />
         {connector.fixCommand ? <Command>{connector.fixCommand}</Command> : plain(connector.detail)}
       </Remedy>
+      {connector.advice && <p className="wrap-anywhere px-4 py-2.5 text-muted">{plain(connector.advice)}</p>}
     </Card>
   );
 }

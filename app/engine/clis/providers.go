@@ -1,0 +1,64 @@
+package clis
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/connectors/catalog"
+	"github.com/agentco/agentco/db"
+)
+
+// inherited is the app's environment without PATH, Agentco's own variables, and
+// the providers' keys and addresses. Every program lacks those of every CLI,
+// since an agent may start any of them.
+func inherited() []string {
+	withheld := ProviderKeys()
+	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(strings.ToUpper(entry), "=")
+		return name == "PATH" || strings.HasPrefix(name, db.OwnPrefix) || slices.Contains(withheld, name)
+	})
+}
+
+// ProviderKeys names the variables that reach a program only when they are
+// bound: the providers' keys, and what says where a key is sent.
+func ProviderKeys() (names []string) {
+	for _, connector := range catalog.All() {
+		names = append(names, connector.Describe().Provider.Withheld()...)
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// ProviderVariablesSet names the providers' variables that this process has, settings included.
+func ProviderVariablesSet() []string {
+	names := ProviderKeys()
+	for _, connector := range catalog.All() {
+		names = append(names, connector.Describe().Provider.Settings...)
+	}
+	slices.Sort(names)
+	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return os.Getenv(name) == "" })
+}
+
+// GatewayWithoutKey says why a run must not start, if it would send the person's
+// login to a gateway because the gateway's key was withheld from it.
+func GatewayWithoutKey(c db.Connector, req connectors.Request) (cause, fix string) {
+	connector, _ := catalog.Find(c.Kind)
+	finder, ok := connector.(connectors.GatewayFinder)
+	if !ok {
+		return "", ""
+	}
+	file, keys := finder.GatewayWithoutKey(req)
+	if file == "" {
+		return "", ""
+	}
+	for _, key := range keys {
+		if os.Getenv(key) != "" {
+			cause = fmt.Sprintf("%s sends %s to a gateway, and %s is set but not bound, so the gateway would get your own login instead.", file, c.Name, key)
+			return cause, fmt.Sprintf("Run \"agentco connector edit %s --env %s\"", c.ID, key)
+		}
+	}
+	return "", ""
+}
