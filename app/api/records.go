@@ -69,7 +69,7 @@ func (a *api) recordRoutes() {
 		companyRoutes(a, s.Goals, s.CreateGoal)
 	kind[db.Project, db.ProjectFields]{"project", "projects", s.Project, s.UpdateProject, s.RemoveProject, nil}.
 		companyRoutes(a, s.Projects, s.CreateProject)
-	kind[db.Workspace, db.WorkspaceFields]{"workspace", "workspaces", s.Workspace, s.UpdateWorkspace, s.RemoveWorkspace, onlyAdminsSet(workspaceCommands)}.
+	kind[db.Workspace, db.WorkspaceFields]{"workspace", "workspaces", s.Workspace, a.Folders.UpdateWorkspace, s.RemoveWorkspace, onlyAdminsSet(workspaceCommands)}.
 		companyRoutes(a, s.Workspaces, a.Folders.CreateWorkspace)
 	kind[db.Agent, db.AgentFields]{"agent", "agents", s.Agent, s.UpdateAgent, s.RemoveAgent, onlyAdminsSet(func(agent *db.AgentFields) []string { return agent.Command })}.
 		companyRoutes(a, s.Agents, s.CreateAgent)

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -45,6 +46,59 @@ func (g Git) Clone(ctx context.Context, url, ref, dir string) error {
 	}
 	_ = os.Remove(dir)
 	return os.Rename(draft, dir)
+}
+
+// CheckClone returns nil if dir is in a clone of url that has ref checked out ("" for any), and else says what it is instead.
+func (g Git) CheckClone(ctx context.Context, url, ref, dir string) error {
+	r, err := g.open(ctx, dir)
+	if err != nil {
+		return errors.New("the folder has other files in it")
+	}
+	remotes, err := r.lookup("config", "--get-regexp", `^remote\..*\.url$`)
+	if err != nil {
+		return err
+	}
+	isURL := func(line string) bool {
+		_, remote, _ := strings.Cut(line, " ")
+		return remote != "" && repositoryName(remote) == repositoryName(url)
+	}
+	if !slices.ContainsFunc(strings.Split(remotes, "\n"), isURL) {
+		return errors.New("the folder is in another repository")
+	}
+	if ref == "" {
+		return nil
+	}
+	ref = strings.TrimPrefix(ref, heads)
+	if !r.isRef(ref) {
+		return r.unknownRef(ref)
+	}
+	head, err := r.resolve("HEAD")
+	if err != nil {
+		return err
+	}
+	wanted, err := r.resolve(ref)
+	if err != nil {
+		return err
+	}
+	if wanted == "" || wanted != head {
+		return fmt.Errorf("the folder is a clone of it already, and %s is not checked out there", ref)
+	}
+	return nil
+}
+
+// repositoryName reduces the addresses of one repository, over HTTPS or SSH, to the same text.
+func repositoryName(url string) string {
+	if filepath.IsAbs(url) {
+		url = canonical(url)
+	}
+	if _, rest, found := strings.Cut(url, "://"); found {
+		url = rest
+	}
+	if user, rest, found := strings.Cut(url, "@"); found && !strings.Contains(user, "/") {
+		url = rest
+	}
+	url = strings.TrimSuffix(strings.TrimRight(url, "/"), ".git")
+	return strings.TrimRight(strings.Replace(url, ":", "/", 1), "/")
 }
 
 func (r runner) switchTo(ref string) error {

@@ -45,8 +45,8 @@ func TestEachNounMakesTheRoundTripByName(t *testing.T) {
 			fields{"connectorId": "codex_local", "command": []any{}, "autoResume": false, "sessionMaxRuns": nil}, []string{"Boss"},
 		},
 		{
-			"workspace", "sub", "sub --primary --repo-ref main", "--primary=false --repo-ref=",
-			fields{"localPath": sub, "isPrimary": true, "repoRef": "main"}, fields{"isPrimary": false, "repoRef": ""}, []string{sub},
+			"workspace", "sub", "sub --primary --check-command true", "--primary=false --check-command=",
+			fields{"localPath": sub, "isPrimary": true, "checkCommand": "true"}, fields{"isPrimary": false, "checkCommand": ""}, []string{sub},
 		},
 		{
 			"connector", "Second", "Second --kind claude --model big", "--model= --command sub/claude",

@@ -1,47 +1,10 @@
 package folders
 
 import (
-	"cmp"
 	"context"
-	"crypto/rand"
-	"os"
-	"path"
-	"path/filepath"
-	"strings"
 
 	"github.com/agentco/agentco/db"
 )
-
-// CreateWorkspace stores a new workspace, and first clones its repository if it has one and no files.
-func (k *Keeper) CreateWorkspace(ctx context.Context, companyID string, edit db.Edit[db.WorkspaceFields]) (db.Workspace, error) {
-	if w, replayed, err := db.Replay[db.Workspace](ctx, k.Store); replayed || err != nil {
-		return w, err
-	}
-	var wanted db.WorkspaceFields
-	if err := cmp.Or(edit(&wanted), wanted.Check()); err != nil {
-		return db.Workspace{}, err
-	}
-	entries, _ := os.ReadDir(wanted.LocalPath)
-	if wanted.RepoURL == "" || len(entries) > 0 || (wanted.LocalPath != "" && !filepath.IsAbs(wanted.LocalPath)) {
-		return k.Store.CreateWorkspace(ctx, companyID, edit)
-	}
-	name := strings.TrimSuffix(path.Base(strings.NewReplacer(":", "/", `\`, "/").Replace(wanted.RepoURL)), ".git")
-	dir := cmp.Or(wanted.LocalPath, filepath.Join(k.Home.Path("clones"), name+"-"+strings.ToLower(rand.Text()[:6])))
-	cloning, cancel := context.WithTimeout(ctx, networkPatience)
-	defer cancel()
-	if err := cmp.Or(os.MkdirAll(filepath.Dir(dir), 0o700), k.reader().Clone(cloning, wanted.RepoURL, wanted.RepoRef, dir)); err != nil {
-		return db.Workspace{}, db.Errorf(db.Invalid, "%s", Sentence(wanted.RepoURL+" could not be cloned", err))
-	}
-	w, err := k.Store.CreateWorkspace(ctx, companyID, func(w *db.WorkspaceFields) error {
-		err := edit(w)
-		w.LocalPath, w.Name = dir, cmp.Or(w.Name, name)
-		return err
-	})
-	if err != nil && wanted.LocalPath == "" {
-		_ = os.RemoveAll(dir)
-	}
-	return w, err
-}
 
 // CanOpenPullRequests reports whether gh is installed.
 func (k *Keeper) CanOpenPullRequests() bool { return k.reader().HasGH() }

@@ -1,0 +1,98 @@
+package folders
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/agentco/agentco/db"
+)
+
+// CreateWorkspace stores a new workspace, and first clones its repository if it has one and no files.
+func (k *Keeper) CreateWorkspace(ctx context.Context, companyID string, edit db.Edit[db.WorkspaceFields]) (db.Workspace, error) {
+	if w, replayed, err := db.Replay[db.Workspace](ctx, k.Store); replayed || err != nil {
+		return w, err
+	}
+	var wanted db.WorkspaceFields
+	if err := cmp.Or(edit(&wanted), wanted.Check()); err != nil {
+		return db.Workspace{}, err
+	}
+	dir, name := wanted.LocalPath, ""
+	if wanted.RepoURL != "" && !hasFiles(dir) {
+		name = strings.TrimSuffix(path.Base(strings.NewReplacer(":", "/", `\`, "/").Replace(wanted.RepoURL)), ".git")
+		dir = cmp.Or(dir, filepath.Join(k.Home.Path("clones"), name+"-"+strings.ToLower(rand.Text()[:6])))
+	}
+	if err := k.ensureClone(ctx, wanted.RepoURL, wanted.RepoRef, dir); err != nil {
+		return db.Workspace{}, err
+	}
+	w, err := k.Store.CreateWorkspace(ctx, companyID, func(w *db.WorkspaceFields) error {
+		err := edit(w)
+		w.LocalPath, w.Name = dir, cmp.Or(w.Name, name)
+		return err
+	})
+	if err != nil && dir != wanted.LocalPath {
+		_ = os.RemoveAll(dir)
+	}
+	return w, err
+}
+
+// UpdateWorkspace changes a workspace. If that changes its repository or its folder, the two must fit as for a new one.
+func (k *Keeper) UpdateWorkspace(ctx context.Context, id string, edit db.Edit[db.WorkspaceFields]) (db.Workspace, error) {
+	old, err := k.Store.Workspace(ctx, id)
+	if err != nil {
+		return old, err
+	}
+	wanted := old.WorkspaceFields
+	if err := cmp.Or(edit(&wanted), wanted.Check()); err != nil {
+		return old, err
+	}
+	// Whoever clears the repository need not clear its ref as well.
+	cleared := wanted.RepoURL == "" && wanted.RepoRef == old.RepoRef
+	changed := wanted.RepoURL != old.RepoURL || wanted.RepoRef != old.RepoRef || wanted.LocalPath != old.LocalPath
+	if changed && !cleared {
+		if err := k.ensureClone(ctx, wanted.RepoURL, wanted.RepoRef, wanted.LocalPath); err != nil {
+			return old, err
+		}
+	}
+	return k.Store.UpdateWorkspace(ctx, id, func(w *db.WorkspaceFields) error {
+		err := edit(w)
+		if cleared {
+			w.RepoRef = ""
+		}
+		return err
+	})
+}
+
+// ensureClone makes sure that dir holds the repository at url, if there is one. It
+// clones into a folder that is missing or empty, and never changes one that has files.
+func (k *Keeper) ensureClone(ctx context.Context, url, ref, dir string) error {
+	if url == "" && ref != "" {
+		return db.Errorf(db.Invalid, "repoRef is %q, and there is no repoUrl to clone it from. Give one, or leave repoRef out and check out the branch in the folder.", ref)
+	}
+	// The store refuses a path that is not absolute.
+	if url == "" || !filepath.IsAbs(dir) {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, networkPatience)
+	defer cancel()
+	if hasFiles(dir) {
+		if err := k.reader().CheckClone(ctx, url, ref, dir); err != nil {
+			return db.Errorf(db.Invalid, "%s Choose a new or empty folder, or leave repoUrl and repoRef empty to use this one as it is.",
+				Sentence(url+" cannot be cloned into "+dir, err))
+		}
+		return nil
+	}
+	if err := cmp.Or(os.MkdirAll(filepath.Dir(dir), 0o700), k.reader().Clone(ctx, url, ref, dir)); err != nil {
+		return db.Errorf(db.Invalid, "%s", Sentence(url+" could not be cloned", err))
+	}
+	return nil
+}
+
+func hasFiles(dir string) bool {
+	entries, _ := os.ReadDir(dir)
+	return len(entries) > 0
+}
