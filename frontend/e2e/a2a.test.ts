@@ -163,6 +163,8 @@ test("an agent's page publishes it, shows its card's address and deletes a conte
   await expectAccessible(page);
   await button(page, "Remove the conversation Write the release notes").click();
   await button(page, "Remove").click();
+  // While the dialog is open, nothing behind it has a role.
+  await page.getByRole("dialog").waitFor({ state: "detached" });
   await section.getByRole("listitem").waitFor({ state: "detached" });
   await expect(get(task)).rejects.toBeInstanceOf(TaskNotFoundError);
 

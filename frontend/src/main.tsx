@@ -5,10 +5,12 @@ import { enter } from "@/api/access";
 import { App } from "@/app/App";
 import { useAddress } from "@/app/address";
 import { followTheme } from "@/app/theme";
+import { ignoreUnseenClicks } from "@/app/unseenClicks";
 import { queryClient } from "@/live/connection";
 import "./styles.css";
 
 followTheme();
+ignoreUnseenClicks();
 
 // A link pasted into a tab that already shows the page changes only the hash.
 addEventListener("hashchange", () => location.hash.startsWith("#link=") && location.reload());

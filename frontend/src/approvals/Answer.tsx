@@ -1,4 +1,4 @@
-import { type MouseEvent, useState } from "react";
+import { useState } from "react";
 import { api, at } from "@/api/client";
 import type { Approval, Schemas } from "@/api/records";
 import { plain } from "@/text/plain";
@@ -19,9 +19,6 @@ export function Answer({ approval, stale }: { approval: Approval; stale: boolean
   const action = useAction((body: Schemas["Answer"]) => api.POST("/approvals/{id}/answer", { ...at(id), body }));
   const disabled = stale || action.isPending || action.isSuccess;
   const send = (answer: Schemas["Answer"]) => disabled || action.mutate({ text, ...answer });
-  // The next approval moves up under the pointer, and the second half of a double click must not answer it unread.
-  const once = (answer?: Schemas["Answer"]) => (event: MouseEvent) =>
-    event.detail > 1 ? event.preventDefault() : answer && send(answer);
   const asks = kind === "question";
   return (
     <form
@@ -40,7 +37,7 @@ export function Answer({ approval, stale }: { approval: Approval; stale: boolean
               key={option}
               disabled={disabled}
               className="wrap-anywhere h-auto! min-h-7 max-w-full whitespace-normal! py-0.75 text-left"
-              onClick={once({ decision: "approve", text: `${option}\n\n${text}` })}
+              onClick={() => send({ decision: "approve", text: `${option}\n\n${text}` })}
             >
               {plain(option)}
             </Button>
@@ -74,19 +71,19 @@ export function Answer({ approval, stale }: { approval: Approval; stale: boolean
             />
           </>
         )}
-        <Button type="submit" variant="primary" disabled={disabled} onClick={once()}>
+        <Button type="submit" variant="primary" disabled={disabled}>
           {approve}
         </Button>
         {kind === "tool" && (
           <Button
             title="This exact call no longer waits for you. You can take that back on the agent's page."
             disabled={disabled}
-            onClick={once({ decision: "always" })}
+            onClick={() => send({ decision: "always" })}
           >
             Always for this agent
           </Button>
         )}
-        <Button disabled={disabled} onClick={once({ decision: "deny" })}>
+        <Button disabled={disabled} onClick={() => send({ decision: "deny" })}>
           {deny}
         </Button>
       </div>

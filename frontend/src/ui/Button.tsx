@@ -18,6 +18,7 @@ export function Button({ variant = "secondary", icon: Icon, className, children,
   return (
     <button
       type="button"
+      data-button
       className={clsx(
         "inline-flex h-7 shrink-0 items-center justify-center gap-1.5 whitespace-nowrap rounded-md font-medium disabled:opacity-50",
         children ? "px-2.5" : "w-7",
