@@ -100,7 +100,7 @@ func (t *tx) planWork(runID string, task Task, rotation Rotation, values columns
 	if values["folder"] = folder; err != nil {
 		return err
 	}
-	if worktree != nil && !worktree.SetUp && w.SetupCommand != "" {
+	if w != nil && w.needsSetUp(worktree) {
 		commandRun(values, StepSetup, w.SetupCommand)
 		return t.grantWork(runID, task, folder, "the set-up of "+task.Key)
 	}

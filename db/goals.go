@@ -19,7 +19,7 @@ type GoalFields struct {
 	Description  string     `json:"description"`
 	ParentID     *string    `json:"parentId"`
 	OwnerAgentID *string    `json:"ownerAgentId"`
-	Status       GoalStatus `json:"status" enum:"planned,active,achieved,cancelled"`
+	Status       GoalStatus `json:"status" enum:"planned,active,achieved,cancelled" doc:"It follows the goal's planning task, its projects and the goals below it. You can also set it."`
 }
 
 // Goal is what projects work towards.
@@ -29,6 +29,8 @@ type Goal struct {
 	CompanyID string   `json:"companyId"`
 	TaskID    *string  `json:"taskId" doc:"The planning task of its last launch."`
 	Progress  Progress `json:"progress" doc:"Of its projects, and those of the goals below it."`
+
+	StatusByHand bool `json:"-"`
 }
 
 var goals = table[Goal]{name: "goals", noun: "goal", query: "SELECT r.*, (SELECT id FROM tasks WHERE goal_id = r.id ORDER BY seq DESC) AS task_id, " + progressOf(`IN (
@@ -54,6 +56,7 @@ func (s *Store) UpdateGoal(ctx context.Context, id string, edit Edit[GoalFields]
 }
 
 func (t *tx) saveGoal(g Goal, edit Edit[GoalFields]) (Goal, error) {
+	oldStatus, oldParentID := g.Status, orZero(g.ParentID)
 	if err := steps(
 		func() error { return edit(&g.GoalFields) },
 		func() error { return checkName("title", &g.Title) },
@@ -66,17 +69,36 @@ func (t *tx) saveGoal(g Goal, edit Edit[GoalFields]) (Goal, error) {
 	); err != nil {
 		return g, err
 	}
+	values := columnsOf(g.GoalFields).with("company_id", g.CompanyID)
+	if g.Status != oldStatus {
+		values["status_by_hand"] = true
+	}
+	saved, err := goals.save(t, g.ID, values, "Goal "+g.Title, ofCompany(g.CompanyID))
+	if err != nil {
+		return saved, err
+	}
 	if g.Status == GoalCancelled {
-		if err := t.endLaunch(g.ID); err != nil {
-			return g, err
+		if err := t.endLaunch(saved.ID); err != nil {
+			return saved, err
 		}
 	}
-	return goals.save(t, g.ID, columnsOf(g.GoalFields).with("company_id", g.CompanyID), "Goal "+g.Title, ofCompany(g.CompanyID))
+	if g.ID == "" || g.Status != oldStatus || orZero(g.ParentID) != oldParentID {
+		if err := t.followGoal(g.ParentID, partChange{}); err != nil {
+			return saved, err
+		}
+		if err := t.followGoal(orNull(oldParentID), partChange{}); err != nil {
+			return saved, err
+		}
+	}
+	return goals.get(t, saved.ID)
 }
 
 // RemoveGoal deletes a goal. Its projects and the goals below it stay.
 func (s *Store) RemoveGoal(ctx context.Context, id string) error {
 	return removing(ctx, s, goals, id, func(t *tx, g Goal) error {
-		return goals.remove(t, id, "Goal "+g.Title, ofCompany(g.CompanyID))
+		if err := goals.remove(t, id, "Goal "+g.Title, ofCompany(g.CompanyID)); err != nil {
+			return err
+		}
+		return t.followGoal(g.ParentID, partChange{})
 	})
 }

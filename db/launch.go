@@ -30,7 +30,7 @@ func (s *Store) LaunchGoal(ctx context.Context, goalID string, launch Launch) (T
 			func() (err error) { owner, err = t.ownerFor(goal, launch.OwnerAgentID); return err },
 			func() (err error) { project, err = t.projectFor(goal, owner); return err },
 			func() error {
-				_, err := t.saveGoal(goal, func(g *GoalFields) error { g.OwnerAgentID, g.Status = &owner, GoalActive; return nil })
+				_, err := t.saveGoal(goal, func(g *GoalFields) error { g.OwnerAgentID = &owner; return nil })
 				return err
 			},
 		); err != nil {
@@ -58,35 +58,45 @@ func (t *tx) ownerFor(goal Goal, chosen string) (string, error) {
 	return owner, err
 }
 
-// projectFor returns the project that gathers a launch's tasks: the goal's only open one, or else a new one.
+// projectFor returns the project that gathers a launch's tasks: the goal's only
+// open one, else that of its last launch unless the person has closed it, else a new one.
 func (t *tx) projectFor(goal Goal, owner string) (Project, error) {
 	open, err := projects.where(t, "r.goal_id = ? AND r.status IN ('planned', 'active')", goal.ID)
 	if err != nil {
 		return Project{}, err
 	}
-	project := Project{CompanyID: goal.CompanyID, ProjectFields: ProjectFields{Name: goal.Title, GoalID: &goal.ID, LeadAgentID: &owner}}
 	if len(open) == 1 {
-		project = open[0]
+		return open[0], nil
 	}
-	return t.saveProject(project, func(p *ProjectFields) error { p.Status = ProjectActive; return nil })
+	last, err := projects.find(t, "r.goal_id = ? AND NOT r.status_by_hand AND r.id = (SELECT project_id FROM tasks WHERE id = ?)", goal.ID, goal.TaskID)
+	if err != nil || last != nil {
+		return orZero(last), err
+	}
+	blank := Project{CompanyID: goal.CompanyID, ProjectFields: ProjectFields{Name: goal.Title, GoalID: &goal.ID, LeadAgentID: &owner, Status: ProjectActive}}
+	return t.saveProject(blank, func(*ProjectFields) error { return nil })
 }
 
-// achieveGoals closes the launched goals for which a task that has closed was the last thing to do.
-func (t *tx) achieveGoals(task Task) error {
-	if task.GoalID == nil && task.ProjectID == nil {
-		return nil
-	}
-	planned, err := goals.where(t, `r.id IN (WITH RECURSIVE up (id) AS (SELECT ? UNION SELECT goal_id FROM projects WHERE id = ?
-			UNION SELECT parent_id FROM up CROSS JOIN goals USING (id)) SELECT id FROM up)
-		AND r.status = 'active' AND (SELECT status FROM tasks WHERE goal_id = r.id ORDER BY seq DESC) = 'done'`, task.GoalID, task.ProjectID)
-	for i := 0; err == nil && i < len(planned); i++ {
-		if goal := planned[i]; goal.Progress.Done == goal.Progress.Total {
-			about := ofCompany(goal.CompanyID)
-			about.Data = PayloadOf(transition{Status: string(GoalAchieved)})
-			_, err = goals.saveSaying(t, goal.ID, columns{"status": GoalAchieved}, "Goal "+goal.Title+" was achieved", about)
+// whyUndelivered says why the end of its agent's run is not enough to finish a task, or returns "".
+// An agent whose plan came to nothing may just give up, and that run ends as well as any other.
+func (t *tx) whyUndelivered(task Task) (string, error) {
+	const wayOut = " Say what should happen in a comment and resume it, cancel it, or accept it as it is."
+	if task.NeedsPlan {
+		answer, err := scalar[ApprovalStatus](t, "SELECT status FROM approvals WHERE task_id = ? AND kind = 'plan' AND status <> 'withdrawn' ORDER BY seq DESC", task.ID)
+		if err != nil {
+			return "", err
+		}
+		if answer == ApprovalDenied {
+			return "The plan for " + task.Key + " was denied, and its agent has proposed no other." + wayOut, nil
 		}
 	}
-	return err
+	if task.GoalID == nil {
+		return "", nil
+	}
+	allCancelled, err := scalar[bool](t, "SELECT coalesce(min(status = 'cancelled'), 0) FROM tasks WHERE parent_id = ?1 OR delegated_from = ?1", task.ID)
+	if err != nil || !allCancelled {
+		return "", err
+	}
+	return "All the work that was delegated from " + task.Key + " was cancelled." + wayOut, nil
 }
 
 // endLaunch cancels a goal's planning task if that is open, and so the work that was delegated from it.

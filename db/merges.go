@@ -30,6 +30,20 @@ func (s *Store) Accept(ctx context.Context, taskID string) (Operation, error) {
 	})
 }
 
+// acceptUnasked queues the merge of work that passed its review, in a company with autoAccept.
+func (t *tx) acceptUnasked(task Task, deadline *Time) error {
+	why, err := t.whyUndelivered(task)
+	if err != nil || why != "" {
+		return err
+	}
+	op, err := t.insertOperation(task, KindMerge, StageQueued, columns{"deadline": deadline})
+	if err != nil {
+		return err
+	}
+	// The review may have concluded within a request of the person's, which is no acceptance.
+	return operations.update(t, op.ID, columns{"requested_by": System})
+}
+
 func (t *tx) beginMerge(op *Operation, task Task) error {
 	if task.Status != TaskInReview && task.Status != TaskBlocked {
 		return t.closeOperation(op, OperationStopped, task.Key+" is no longer in review.")
@@ -37,8 +51,21 @@ func (t *tx) beginMerge(op *Operation, task Task) error {
 	if err := t.moveOperation(op, columns{"stage": StageMerge}); err != nil {
 		return err
 	}
+	// A merge that only a review allowed can be resumed after that review's criteria have changed.
+	if op.RequestedBy == System && orZero(task.ReviewStatus) == ReviewOutdated {
+		return t.closeOperation(op, OperationStopped, criteriaChanged(task))
+	}
 	if task.Branch == nil {
-		return t.finishMerge(op, task)
+		unchecked, err := t.needsCheck(task.ID)
+		if err != nil {
+			return err
+		}
+		if !unchecked {
+			return t.finishMerge(op, task)
+		}
+		if err := t.moveOperation(op, columns{"stage": StageCheck}); err != nil {
+			return err
+		}
 	}
 	if task.Status == TaskBlocked {
 		return t.moveTask(task, TaskInReview, "", &op.ID, columns{})
@@ -95,10 +122,6 @@ func more(count int) string {
 // with the target's changes in its worktree, unless its rounds are used up.
 func (t *tx) refuseMerge(op *Operation, task Task, cause, details string) error {
 	why := task.Key + " was not merged: " + cause + "."
-	company, err := companies.get(t, task.CompanyID)
-	if err != nil {
-		return err
-	}
 	if err := steps(
 		func() error { return t.closeOperation(op, OperationFailed, why) },
 		func() error { return worktrees.update(t, task.ID, columns{"behind": true}) },
@@ -106,14 +129,7 @@ func (t *tx) refuseMerge(op *Operation, task Task, cause, details string) error 
 		return err
 	}
 	comment := why + " The latest changes of " + orZero(task.Target) + " have been brought into your folder, and Agentco commits what you leave there. " + details
-	if task.Rounds < company.MaxRounds && task.AssigneeAgentID != nil {
-		return t.returnToAgent(task, op, comment)
-	}
-	if err := t.remark(task, System, comment); err != nil {
-		return err
-	}
-	why = fmt.Sprintf("%s It has gone back to its agent %d times. Resume it for a further try, or fix the branch yourself and accept it.", why, task.Rounds)
-	return steps(func() error { return t.moveTask(task, TaskBlocked, why, &op.ID, columns{}) }, func() error { return t.escalate(task) })
+	return t.returnOrBlock(op, task, comment, "branch")
 }
 
 // maxMergeTries bounds how often a merge starts over because its target moved.

@@ -59,7 +59,7 @@ type Operation struct {
 	Deadline     *Time           `json:"deadline" format:"date-time"`
 	Detail       string          `json:"detail" doc:"Why it stopped or failed."`
 	RunID        *string         `json:"runId" doc:"Its live run."`
-	ReviewStatus *ReviewStatus   `json:"reviewStatus" enum:"running,passed,failed,undecided,incomplete" doc:"That of its review, if it got that far."`
+	ReviewStatus *ReviewStatus   `json:"reviewStatus" enum:"running,passed,failed,undecided,incomplete,outdated" doc:"That of its review, if it got that far."`
 
 	StopReason    Reason  `json:"-"`
 	Message       string  `json:"-"`
@@ -89,7 +89,7 @@ const (
 
 var operations = table[Operation]{name: "operations", noun: "operation", query: `
 	SELECT r.*, (SELECT key FROM tasks WHERE id = r.task_id) AS task_key, (SELECT title FROM tasks WHERE id = r.task_id) AS task_title,
-		(SELECT status FROM reviews WHERE operation_id = r.id) AS review_status,
+		(SELECT ` + shownReviewStatus + ` FROM reviews WHERE operation_id = r.id) AS review_status,
 		(SELECT id FROM runs WHERE operation_id = r.id AND ended_at IS NULL) AS run_id
 	FROM operations r`}
 

@@ -24,7 +24,7 @@ type ProjectFields struct {
 	LeadAgentID *string       `json:"leadAgentId"`
 	WorkspaceID *string       `json:"workspaceId"`
 	TargetDate  *string       `json:"targetDate" doc:"A day, as YYYY-MM-DD."`
-	Status      ProjectStatus `json:"status" enum:"planned,active,completed,cancelled"`
+	Status      ProjectStatus `json:"status" enum:"planned,active,completed,cancelled" doc:"It follows the project's tasks. You can also set it."`
 }
 
 // Project groups tasks, and gives them a goal and a workspace.
@@ -33,6 +33,8 @@ type Project struct {
 	ProjectFields
 	CompanyID string   `json:"companyId"`
 	Progress  Progress `json:"progress"`
+
+	StatusByHand bool `json:"-"`
 }
 
 // Progress counts tasks, leaving out the cancelled ones.
@@ -71,6 +73,7 @@ func (s *Store) UpdateProject(ctx context.Context, id string, edit Edit[ProjectF
 }
 
 func (t *tx) saveProject(p Project, edit Edit[ProjectFields]) (Project, error) {
+	oldStatus, oldGoalID := p.Status, orZero(p.GoalID)
 	if err := steps(
 		func() error { return edit(&p.ProjectFields) },
 		func() error { return checkName("name", &p.Name) },
@@ -84,7 +87,18 @@ func (t *tx) saveProject(p Project, edit Edit[ProjectFields]) (Project, error) {
 	); err != nil {
 		return p, err
 	}
-	return projects.save(t, p.ID, columnsOf(p.ProjectFields).with("company_id", p.CompanyID), "Project "+p.Name, ofCompany(p.CompanyID))
+	values := columnsOf(p.ProjectFields).with("company_id", p.CompanyID)
+	if p.Status != oldStatus {
+		values["status_by_hand"] = true
+	}
+	saved, err := projects.save(t, p.ID, values, "Project "+p.Name, ofCompany(p.CompanyID))
+	if err != nil || (p.Status == oldStatus && orZero(p.GoalID) == oldGoalID) {
+		return saved, err
+	}
+	if err := t.followGoal(p.GoalID, partChange{}); err != nil {
+		return saved, err
+	}
+	return saved, t.followGoal(orNull(oldGoalID), partChange{})
 }
 
 func checkDay(field string, day **string) error {
@@ -103,6 +117,9 @@ func (s *Store) RemoveProject(ctx context.Context, id string) error {
 		if err := t.exec("UPDATE tasks SET workspace_id = ? WHERE project_id = ? AND workspace_id IS NULL", p.WorkspaceID, id); err != nil {
 			return err
 		}
-		return projects.remove(t, id, "Project "+p.Name, ofCompany(p.CompanyID))
+		if err := projects.remove(t, id, "Project "+p.Name, ofCompany(p.CompanyID)); err != nil {
+			return err
+		}
+		return t.followGoal(p.GoalID, partChange{})
 	})
 }

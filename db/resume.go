@@ -73,7 +73,7 @@ func (t *tx) leftUnfinished(last Operation, task Task) (bool, error) {
 	switch {
 	case task.Status == TaskTodo || task.Stopped == stoppedWaiting:
 		return false, nil
-	case last.Kind == KindMerge:
+	case last.Kind == KindMerge || last.Stage == StageCheck:
 		return task.Status == TaskInReview && last.Status != OperationCompleted, nil
 	}
 	review, err := t.reviewOf(last.ID)
@@ -164,7 +164,7 @@ func (t *tx) reopen(op *Operation, task Task, deadline *Time) error {
 		return err
 	}
 	values := columns{"status": OperationRunning, "epoch": op.Epoch + 1, "deadline": deadline, "detail": "", "stop_reason": "", "set_up": false, "merge_tries": 0}
-	if reviewing || (op.Kind == KindWork && op.Stage == StageReview) {
+	if reviewing || (op.Kind == KindWork && (op.Stage == StageReview || op.Stage == StageCheck)) {
 		return steps(func() error { return t.moveOperation(op, values) }, func() error { return t.beginReview(op, task) }, func() error { return t.advanceQueue(task.ID) })
 	}
 	return steps(func() error { return t.moveOperation(op, values.with("stage", StageQueued)) }, func() error { return t.advanceQueue(task.ID) })

@@ -1,9 +1,6 @@
 package db
 
-import (
-	"context"
-	"slices"
-)
+import "context"
 
 // wholeTask is what a reviewer judges where a task has no sentence of its own.
 const wholeTask = "The work does what the task asks."
@@ -42,20 +39,14 @@ func (t *tx) openReview(op Operation, task Task, status ReviewStatus) (Review, e
 		return Review{}, err
 	}
 	if review == nil {
-		review = &Review{SubmissionID: *task.SubmissionID}
-		criteria := task.Criteria
-		if task.ReviewerAgentID != nil && !slices.ContainsFunc(criteria, func(c Criterion) bool { return c.Text != "" }) {
-			criteria = append(criteria, Criterion{Text: wholeTask})
-		}
-		for i, criterion := range criteria {
-			review.Verdicts = append(review.Verdicts, Verdict{Number: i + 1, Criterion: criterion})
-		}
+		review = &Review{SubmissionID: *task.SubmissionID, Verdicts: unjudged(task.criteriaToJudge())}
 	}
 	review.Status = status
 	return t.saveReview(op, *review)
 }
 
-// beginReview takes an operation whose task has a submission into its review.
+// beginReview takes an operation whose task has a submission into its review,
+// or first to the check of its shared folder.
 func (t *tx) beginReview(op *Operation, task Task) error {
 	if task.SubmissionID == nil {
 		return t.closeOperation(op, OperationFailed, "The last work on "+task.Key+" was not submitted, so there is nothing to review.")
@@ -64,6 +55,17 @@ func (t *tx) beginReview(op *Operation, task Task) error {
 		if err := t.moveTask(task, TaskInReview, "", &op.ID, columns{}); err != nil {
 			return err
 		}
+	}
+	unchecked, err := t.needsCheck(task.ID)
+	if err != nil {
+		return err
+	}
+	if unchecked {
+		return t.moveOperation(op, columns{"stage": StageCheck})
+	}
+	if op.Stage == StageCheck {
+		// The command was removed while the operation was stopped.
+		return t.checkPassed(op, task)
 	}
 	if !task.wantsReview() {
 		return t.closeOperation(op, OperationCompleted, "")
@@ -77,6 +79,9 @@ func (t *tx) beginReview(op *Operation, task Task) error {
 
 // advanceReview moves an operation to the next step that its review needs, or concludes it.
 func (t *tx) advanceReview(op *Operation, task Task, review Review) error {
+	if review.Outdated {
+		return t.restartReview(op, task, review)
+	}
 	stage := StageCriteria
 	if len(review.Pending(true)) == 0 {
 		if stage = StageReview; len(review.Pending(false)) == 0 || task.ReviewerAgentID == nil {
@@ -98,7 +103,7 @@ func (t *tx) advanceReview(op *Operation, task Task, review Review) error {
 
 func (t *tx) concludeReview(op *Operation, task Task, review Review) error {
 	switch review.Status = ReviewPassed; {
-	case review.failures() != "":
+	case review.failures(task) != "":
 		review.Status = ReviewFailed
 	case len(review.Pending(false)) > 0:
 		review.Status = ReviewUndecided
@@ -123,9 +128,9 @@ func (t *tx) concludeReview(op *Operation, task Task, review Review) error {
 	case queued || err != nil:
 		// More work is to come, and this verdict says nothing of that.
 	case review.Status == ReviewPassed && company.AutoAccept:
-		_, err = t.insertOperation(task, KindMerge, StageQueued, columns{"deadline": op.Deadline})
+		err = t.acceptUnasked(task, op.Deadline)
 	case review.Status == ReviewFailed && company.AutoSendBack && task.Rounds < company.MaxRounds:
-		err = t.returnToAgent(task, op, review.failures())
+		err = t.returnToAgent(task, op, review.failures(task))
 	}
 	return err
 }
@@ -162,7 +167,7 @@ func (s *Store) SendBack(ctx context.Context, taskID, body string) (Task, error)
 		}
 		if err := steps(
 			func() error { return t.stopOperations(task.ID, task.Key+" was sent back.") },
-			func() error { return t.remark(task, System, orZero(review).failures()) },
+			func() error { return t.remark(task, System, orZero(review).failures(task)) },
 			func() error { return t.remark(task, t.actor, body) },
 			func() error { return t.requeueTask(task, *task.AssigneeAgentID) },
 		); err != nil {

@@ -17,6 +17,8 @@ const (
 	ReviewFailed     ReviewStatus = "failed"
 	ReviewUndecided  ReviewStatus = "undecided"
 	ReviewIncomplete ReviewStatus = "incomplete"
+	// ReviewOutdated is never stored. A concluded review shows it once it is Outdated.
+	ReviewOutdated ReviewStatus = "outdated"
 )
 
 // Verdict is a criterion with what came of it.
@@ -29,15 +31,16 @@ type Verdict struct {
 	RunID    string `json:"runId,omitempty"`
 }
 
-// Review judges one submission by the criteria that its task had when it began.
+// Review judges one submission by its task's criteria.
 type Review struct {
 	Record
 	CompanyID    string            `json:"companyId"`
 	TaskID       string            `json:"taskId"`
 	SubmissionID string            `json:"submissionId"`
 	OperationID  string            `json:"operationId"`
-	Status       ReviewStatus      `json:"status" enum:"running,passed,failed,undecided,incomplete" doc:"undecided: nothing failed, but there was no reviewer for the sentences. incomplete: it was cut short."`
+	Status       ReviewStatus      `json:"status" enum:"running,passed,failed,undecided,incomplete,outdated" doc:"undecided: nothing failed, but there was no reviewer for the sentences. incomplete: it was cut short. outdated: the task's criteria have changed since."`
 	Verdicts     JSONList[Verdict] `json:"verdicts"`
+	Outdated     bool              `json:"-"`
 }
 
 // Pending returns the commands, or else the sentences, that have no verdict yet.
@@ -45,11 +48,11 @@ func (r Review) Pending(commands bool) []Verdict {
 	return slices.DeleteFunc(slices.Clone(r.Verdicts), func(v Verdict) bool { return v.Passed != nil || (v.Command != "") != commands })
 }
 
-// failures lists the criteria that failed, for the agent that did the work.
-func (r Review) failures() string {
+// failures lists the criteria that failed and that its task still has, for the agent that did the work.
+func (r Review) failures(task Task) string {
 	var text strings.Builder
 	for _, v := range r.Verdicts {
-		if v.Passed != nil && !*v.Passed {
+		if v.Passed != nil && !*v.Passed && (!r.Outdated || slices.Contains(task.criteriaToJudge(), v.Criterion)) {
 			fmt.Fprintf(&text, "\n\n%d. %s%s\n\n%s", v.Number, v.Text, v.Command, indented(v.Evidence))
 		}
 	}
@@ -65,7 +68,9 @@ func indented(text string) string {
 }
 
 var reviews = table[Review]{name: "reviews", noun: "review", query: `
-	SELECT r.* FROM reviews r JOIN submissions s ON s.id = r.submission_id JOIN runs run ON run.id = s.run_id AND run.rewind_id IS NULL`}
+	SELECT r.seq, r.id, r.company_id, r.task_id, r.submission_id, r.operation_id, r.verdicts, r.outdated, r.created_at, r.updated_at,
+		(SELECT ` + shownReviewStatus + ` FROM reviews WHERE seq = r.seq) AS status
+	FROM reviews r JOIN submissions s ON s.id = r.submission_id JOIN runs run ON run.id = s.run_id AND run.rewind_id IS NULL`}
 
 // Reviews lists a task's reviews, newest first.
 func (s *Store) Reviews(ctx context.Context, taskID string, page Page) (List[Review], error) {
@@ -79,7 +84,7 @@ func (t *tx) reviewOf(operationID string) (*Review, error) {
 func (t *tx) saveReview(op Operation, review Review) (Review, error) {
 	return reviews.saveSaying(t, review.ID, columns{
 		"company_id": op.CompanyID, "task_id": op.TaskID, "submission_id": review.SubmissionID, "operation_id": op.ID,
-		"status": review.Status, "verdicts": review.Verdicts,
+		"status": review.Status, "verdicts": review.Verdicts, "outdated": review.Outdated,
 	}, review.inWords(op.TaskKey), op.about())
 }
 

@@ -52,10 +52,10 @@ func (s *settling) settle() error {
 	case s.run.Step == StepWork:
 		return s.settleWork()
 	case working && s.ending.Reason == "":
-		return steps(func() error { return worktrees.update(s.tx, s.task.ID, columns{"set_up": true}) }, func() error { return s.move(TaskTodo, "", columns{}) })
+		return steps(func() error { return s.noteSetUp(s.run) }, func() error { return s.move(TaskTodo, "", columns{}) })
 	case working:
 		return s.block(s.ending.Detail)
-	case s.op.Kind == KindMerge:
+	case s.op.Kind == KindMerge || s.op.Stage == StageCheck:
 		return s.settleCheck()
 	default:
 		return s.settleReview()
@@ -140,7 +140,18 @@ func (s *settling) settleSuccess(submitted bool) error {
 			return err
 		}
 	}
-	if !s.task.wantsReview() && !s.ending.Unmerged {
+	why, err := s.whyUndelivered(s.task)
+	if err != nil {
+		return err
+	}
+	if why != "" {
+		return s.block(why)
+	}
+	unchecked, err := s.needsCheck(s.task.ID)
+	if err != nil {
+		return err
+	}
+	if !s.task.wantsReview() && !s.ending.Unmerged && !unchecked {
 		return steps(s.close, func() error { return s.move(TaskDone, "", columns{"auto_resumes": 0, "rounds": 0}) })
 	}
 	if err := tasks.update(s.tx, s.task.ID, columns{"auto_resumes": 0}); err != nil {
@@ -200,6 +211,8 @@ func (s *settling) settleCheck() error {
 		return s.close()
 	case s.ending.Reason == "" && s.run.Step == StepSetup:
 		return s.moveOperation(&s.op, columns{"stage": StageCheck})
+	case s.ending.Reason == "" && s.op.checksInPlace():
+		return s.checkPassed(&s.op, s.task)
 	case s.ending.Reason == "":
 		return s.moveOperation(&s.op, columns{"stage": StageLand})
 	}
@@ -207,19 +220,29 @@ func (s *settling) settleCheck() error {
 	if err != nil {
 		return err
 	}
-	return s.refuseMerge(&s.op, s.task, "the workspace's "+string(s.run.Step)+" command fails on the merged result",
-		"Make this command pass:\n\n"+indented(s.run.Command)+"\n\nIt ended like this:\n\n"+indented(evidence))
+	details := "Make this command pass:\n\n" + indented(s.run.Command) + "\n\nIt ended like this:\n\n" + indented(evidence)
+	if s.op.checksInPlace() {
+		return s.checkFailed(&s.op, s.task, details)
+	}
+	return s.refuseMerge(&s.op, s.task, "the workspace's "+string(s.run.Step)+" command fails on the merged result", details)
 }
 
-// passLeases frees the leases of a run. Without git its folder passes to its
-// operation instead, for as long as that goes on to review the work there.
+// passLeases frees the leases of a run. A shared folder passes to its operation
+// instead, for as long as that goes on to check or review the work there.
 func (s *settling) passLeases() error {
 	op, err := operations.get(s.tx, s.op.ID)
 	if err != nil {
 		return err
 	}
-	if op.Open() && op.Stage != StageWork && s.run.EndCommit == "" && s.run.Checkout == "" {
-		if err := s.takeOver(folderResource(s.run.Folder), s.run.ID, op.ID, "the review of "+s.task.Key); err != nil {
+	if !op.Open() || op.Stage == StageWork {
+		return s.release(s.run.ID)
+	}
+	next, err := s.siteOf(op)
+	if err != nil {
+		return err
+	}
+	if next.checkout == "" && next.folder == s.run.Folder {
+		if err := s.takeOver(folderResource(s.run.Folder), s.run.ID, op.ID, op.leaseLabel()); err != nil {
 			return err
 		}
 	}

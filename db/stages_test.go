@@ -68,7 +68,7 @@ func (p *pipeline) request(t *rapid.T) {
 	ops := p.operations(id)
 	slices.Reverse(ops)
 	var err error
-	switch pick(t, "request", "accept", "stop", "resume", "start", "stopOperation", "resumeOperation", "reviewAgain", "sendBack", "setStatus") {
+	switch pick(t, "request", "accept", "stop", "resume", "start", "stopOperation", "resumeOperation", "reviewAgain", "sendBack", "setStatus", "setCriteria") {
 	case "accept":
 		_, err = p.Accept(p.ctx, id)
 	case "stop":
@@ -85,6 +85,9 @@ func (p *pipeline) request(t *rapid.T) {
 		_, err = p.ReviewAgain(p.ctx, id)
 	case "sendBack":
 		_, err = p.SendBack(p.ctx, id, "Once more.")
+	case "setCriteria":
+		criteria := pick(t, "criteria", []fields{}, []fields{{"command": "true"}}, []fields{{"command": "test -e a.txt"}})
+		_, err = p.UpdateTask(p.ctx, id, set[db.TaskFields](fields{"criteria": criteria}))
 	case "setStatus":
 		_, err = p.UpdateTask(p.ctx, id, set[db.TaskFields](fields{"status": pick(t, "status", statusesByHand...)}))
 	}
@@ -156,7 +159,7 @@ func (p *pipeline) end(t *rapid.T, run db.Run, reason db.Reason) {
 
 // report gives the verdict on a task's one sentence, which comes after its commands.
 func (p *pipeline) report(t *rapid.T, run db.Run, passed bool) {
-	number := len(must(p.Task(p.ctx, run.TaskID)).Criteria) + 1
+	number := len(must(p.Reviews(p.ctx, run.TaskID, db.Page{})).Items[0].Verdicts)
 	_, err := p.Report(p.ctx, run.ID, []db.Finding{{Number: number, Passed: passed, Evidence: "Seen."}})
 	refusable(t, err)
 }
@@ -189,6 +192,16 @@ func (p *pipeline) submit(t *rapid.T) {
 
 func (p *pipeline) check(t *rapid.T) {
 	require.Empty(t, must(p.Audit(p.ctx)))
+	for _, id := range p.tasks {
+		task := must(p.Task(p.ctx, id))
+		if task.ReviewStatus == nil || *task.ReviewStatus != db.ReviewPassed {
+			continue
+		}
+		verdicts := must(p.Reviews(p.ctx, id, db.Page{})).Items[0].Verdicts
+		for i, criterion := range task.Criteria {
+			require.Equal(t, criterion, verdicts[i].Criterion, "a review has passed by other criteria")
+		}
+	}
 	for _, run := range must(p.Runs(p.ctx, db.RunFilter{Rewound: true}, db.Page{Limit: 500})).Items {
 		if status, ended := p.ended[run.ID]; ended {
 			require.Equal(t, status, run.Status)

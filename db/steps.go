@@ -15,7 +15,7 @@ type site struct {
 	// origin is the workspace's folder, if it is in git.
 	origin, folder string
 	// checkout is the commit of the throwaway worktree that folder is in. Without
-	// git it is empty, and folder is where the work was done.
+	// git, and for the check of a shared folder, it is empty, and folder is where the work was done.
 	checkout string
 }
 
@@ -34,7 +34,9 @@ func (t *tx) siteOf(op Operation) (at site, err error) {
 	}
 	workspaceID := orZero(work).WorkspaceID
 	at = site{origin: orZero(work).Origin, folder: orZero(work).Folder, checkout: orZero(work).EndCommit}
-	if op.Kind == KindMerge {
+	if op.checksInPlace() {
+		at.checkout = ""
+	} else if op.Kind == KindMerge {
 		worktree, err := worktrees.get(t, op.TaskID)
 		if err != nil {
 			return at, err
@@ -160,13 +162,26 @@ func (t *tx) takeStep(operationID, holder string, job bool) (op Operation, task 
 	if at, err = t.stepSite(op); err != nil {
 		return op, task, at, err
 	}
-	label := "the " + cmp.Or(map[Stage]string{StageRollback: "rollback"}[op.Stage], map[OperationKind]string{KindMerge: "merge"}[op.Kind], "review") + " of " + task.Key
 	for _, resource := range claims(op, at) {
-		if err := t.takeOver(resource, op.ID, holder, label); err != nil {
+		if err := t.takeOver(resource, op.ID, holder, op.leaseLabel()); err != nil {
 			return op, task, at, err
 		}
 	}
 	return op, task, at, nil
+}
+
+// leaseLabel names the step of an operation for those who wait for what it holds.
+func (op Operation) leaseLabel() string {
+	switch {
+	case op.Stage == StageRollback:
+		return "the rollback of " + op.TaskKey
+	case op.checksInPlace():
+		return "the check of " + op.TaskKey
+	case op.Kind == KindMerge:
+		return "the merge of " + op.TaskKey
+	default:
+		return "the review of " + op.TaskKey
+	}
 }
 
 func (op Operation) isOverdue(now Time) bool { return op.Deadline != nil && *op.Deadline <= now }

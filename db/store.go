@@ -55,7 +55,7 @@ func Open(ctx context.Context, dir string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err = s.migrate(ctx); err == nil {
+	if err = s.bringUpToDate(ctx); err == nil {
 		return s, nil
 	}
 	_ = s.Close()
@@ -83,6 +83,13 @@ func newStore(dir string) (*Store, error) {
 		return nil, errors.Join(err, writer.Close())
 	}
 	return &Store{dir: dir, writer: writer, readers: readers, turn: make(chan struct{}, 1), health: health{closed: make(chan struct{})}}, nil
+}
+
+func (s *Store) bringUpToDate(ctx context.Context) error {
+	if err := s.migrate(ctx); err != nil {
+		return err
+	}
+	return s.followStoredTasks(ctx)
 }
 
 func (s *Store) migrate(ctx context.Context) error {

@@ -3,6 +3,7 @@ package db
 import (
 	"context"
 	"fmt"
+	"slices"
 )
 
 // CreateTask stores a new task.
@@ -20,6 +21,9 @@ func (s *Store) UpdateTask(ctx context.Context, id string, edit Edit[TaskFields]
 }
 
 func (t *tx) saveTask(task Task, edit Edit[TaskFields]) (Task, error) {
+	// An edit may write through the task's pointers and into its lists.
+	before := task
+	before.ProjectID, before.ReviewerAgentID, before.Criteria = orNull(orZero(task.ProjectID)), orNull(orZero(task.ReviewerAgentID)), slices.Clone(task.Criteria)
 	oldStatus, oldAssignee, oldWorkspace := task.Status, orZero(task.AssigneeAgentID), orZero(task.WorkspaceID)
 	oldBlockers := len(task.BlockerIDs)
 	task.Status = ""
@@ -67,11 +71,25 @@ func (t *tx) saveTask(task Task, edit Edit[TaskFields]) (Task, error) {
 		text = task.Status.inWords(task.Key)
 	}
 	saved, err := tasks.saveSaying(t, task.ID, values, text, about)
-	if err == nil && task.ID != "" {
-		err = t.afterEdit(saved, oldStatus)
-	}
-	if err != nil || (saved.ParentID == nil && len(saved.BlockerIDs)+len(task.BlockerIDs) == 0) {
+	if err != nil {
 		return saved, err
+	}
+	if task.ID != "" {
+		if err := t.afterEdit(saved, oldStatus); err != nil {
+			return saved, err
+		}
+	}
+	if err := t.followTask(before, saved); err != nil {
+		return saved, err
+	}
+	outdates := task.ID != "" && asksForSomethingElse(before, saved)
+	if outdates {
+		if err := t.outdateReviews(saved); err != nil {
+			return saved, err
+		}
+	}
+	if !outdates && saved.ParentID == nil && len(saved.BlockerIDs)+len(task.BlockerIDs) == 0 {
+		return saved, nil
 	}
 	if err := t.setBlockers(saved, task.BlockerIDs); err != nil {
 		return saved, err
@@ -165,5 +183,8 @@ func (t *tx) removeTask(task Task) error {
 	); err != nil {
 		return err
 	}
-	return tasks.remove(t, id, task.Key, task.about())
+	if err := tasks.remove(t, id, task.Key, task.about()); err != nil {
+		return err
+	}
+	return t.followRemovedTask(task)
 }

@@ -102,6 +102,7 @@ func (s *Store) ImportTasks(ctx context.Context, companyID string, plan func(Imp
 			func() (err error) { planned, err = plan(target); return err },
 			func() error { return t.addProjects(companyID, planned.Projects) },
 			func() (err error) { keys, err = t.addTasks(companyID, planned.Tasks); return err },
+			func() error { return t.followImport(planned.Tasks) },
 			func() error {
 				return t.exec("INSERT OR REPLACE INTO task_sources SELECT key, value FROM json_each(?) WHERE type = 'object'", PayloadOf(planned.Sources))
 			},

@@ -21,7 +21,12 @@ func (t *tx) moveTask(task Task, status TaskStatus, reason string, operationID *
 	if err := t.announce("task", task.ID, "updated", status.inWords(task.Key), about); err != nil {
 		return err
 	}
-	return t.arrive(task, status)
+	if err := t.arrive(task, status); err != nil {
+		return err
+	}
+	moved := task
+	moved.Status = status
+	return t.followTask(task, moved)
 }
 
 // arrive drops what a task's new status has made pointless, and does what follows from it.
@@ -44,7 +49,6 @@ func (t *tx) arrive(task Task, status TaskStatus) error {
 	return steps(
 		func() error { return t.dropDelegated(task, status == TaskCancelled) },
 		func() error { return t.budgetChanged(task.ID) },
-		func() error { return t.achieveGoals(task) },
 	)
 }
 

@@ -67,7 +67,7 @@ type Task struct {
 	OperationID          *string       `json:"operationId" doc:"The operation that is under way."`
 	Stage                *Stage        `json:"stage" enum:"rollback,work,setup,criteria,review,merge,check,land" doc:"That operation's stage."`
 	SubmissionID         *string       `json:"submissionId" doc:"The submission of its last work run."`
-	ReviewStatus         *ReviewStatus `json:"reviewStatus" enum:"running,passed,failed,undecided,incomplete" doc:"That of the submission's last review."`
+	ReviewStatus         *ReviewStatus `json:"reviewStatus" enum:"running,passed,failed,undecided,incomplete,outdated" doc:"That of the submission's last review."`
 	Setback              *string       `json:"setback" doc:"For a task in review: why its last operation stopped or failed."`
 	Branch               *string       `json:"branch" doc:"The branch of its worktree, while it has one."`
 	Target               *string       `json:"target" doc:"What that branch is merged into."`
@@ -99,7 +99,7 @@ var tasks = table[Task]{
 		iif(r.status = 'blocked', ` + managerAt + `, NULL) AS with_manager_id,
 		(SELECT id FROM runs WHERE task_id = r.id AND rewind_id IS NULL AND kind <> 'reply' ORDER BY seq DESC LIMIT 1) AS last_run_id,
 		op.id AS operation_id, op.stage, ` + currentSubmission + ` AS submission_id,
-		(SELECT status FROM reviews WHERE submission_id = ` + currentSubmission + ` ORDER BY seq DESC LIMIT 1) AS review_status,
+		(SELECT ` + shownReviewStatus + ` FROM reviews WHERE submission_id = ` + currentSubmission + ` ORDER BY seq DESC LIMIT 1) AS review_status,
 		iif(r.status = 'in_review' AND op.id IS NULL,
 			(SELECT nullif(detail, '') FROM operations WHERE task_id = r.id AND stage <> 'queued' ORDER BY seq DESC LIMIT 1), NULL) AS setback,
 		iif(tree.removed, NULL, nullif(tree.branch, '')) AS branch, nullif(replace(tree.target, 'refs/heads/', ''), '') AS target, tree.pull_request_url

@@ -24,13 +24,13 @@ const (
 // WorkspaceFields are the fields of a workspace that can be set.
 type WorkspaceFields struct {
 	Name         string    `json:"name" doc:"By default the folder's name."`
-	LocalPath    string    `json:"localPath" doc:"The absolute path of a folder. If a new workspace has a repoUrl and this is empty, or names a folder that is missing or empty, the repository is cloned."`
-	RepoURL      string    `json:"repoUrl"`
-	RepoRef      string    `json:"repoRef"`
+	LocalPath    string    `json:"localPath" doc:"The absolute path of a folder. With a repoUrl it must be missing, empty or a clone of that repository. A new workspace can then leave it out."`
+	RepoURL      string    `json:"repoUrl" doc:"A repository to clone into the folder."`
+	RepoRef      string    `json:"repoRef" doc:"The branch, tag or commit of repoUrl to check out."`
 	IsPrimary    bool      `json:"isPrimary" doc:"The company's primary workspace takes the tasks that name no other."`
 	Isolation    Isolation `json:"isolation" enum:"shared,worktree" doc:"A folder that is not in git works as shared, whatever this says."`
-	SetupCommand string    `json:"setupCommand" doc:"A shell command that is run in each new worktree. Setting it takes the admin scope."`
-	CheckCommand string    `json:"checkCommand" doc:"A shell command that must pass on the merged result before a merge. Setting it takes the admin scope."`
+	SetupCommand string    `json:"setupCommand" doc:"A shell command that is run once in each new worktree, or in a shared folder before its next task. Setting it takes the admin scope."`
+	CheckCommand string    `json:"checkCommand" doc:"A shell command that must pass before a task is done: on the merged result, or in a shared folder after the work. Setting it takes the admin scope."`
 	CopyFiles    Strings   `json:"copyFiles" doc:"Untracked files, folders or patterns, such as .env, that are copied into each worktree and never committed."`
 }
 
@@ -45,6 +45,8 @@ type Workspace struct {
 	LockHolder      *string `json:"lockHolder" doc:"Who holds it, in words. That can also be a review, a merge or a rewind."`
 	Git             bool    `json:"git" db:"-" doc:"Whether the folder is in a git repository, which worktrees, checkpoints, diffs and rewinds need."`
 	Repository      string  `json:"-"`
+	// SetUpWith is the set-up command that last succeeded in the folder itself.
+	SetUpWith string `json:"-"`
 }
 
 var workspaces = table[Workspace]{
@@ -94,7 +96,7 @@ func (t *tx) saveWorkspace(w Workspace, edit Edit[WorkspaceFields]) (Workspace, 
 		if err := t.refuseWhileWorkedIn(w); err != nil {
 			return w, err
 		}
-		w.LocalPath = filepath.Clean(w.LocalPath)
+		w.LocalPath, w.SetUpWith = filepath.Clean(w.LocalPath), ""
 	}
 	if w.ID == "" && w.Name == "" {
 		w.Name = filepath.Base(w.LocalPath)
@@ -109,7 +111,7 @@ func (t *tx) saveWorkspace(w Workspace, edit Edit[WorkspaceFields]) (Workspace, 
 	); err != nil {
 		return w, err
 	}
-	values := columnsOf(w.WorkspaceFields).with("company_id", w.CompanyID).
+	values := columnsOf(w.WorkspaceFields).with("company_id", w.CompanyID).with("set_up_with", w.SetUpWith).
 		with("real_path", w.RealPath).with("resource", folderResource(w.RealPath)).with("repository", RepositoryOf(w.RealPath))
 	return workspaces.save(t, w.ID, values, "Workspace "+w.Name, ofCompany(w.CompanyID))
 }
@@ -126,6 +128,25 @@ func (w *WorkspaceFields) Check() error {
 		}
 	}
 	return cmp.Or(checkCommand("setupCommand", &w.SetupCommand), checkCommand("checkCommand", &w.CheckCommand))
+}
+
+// needsSetUp reports whether the set-up command has yet to run where a task works: in its worktree, or with nil in the folder itself.
+func (w *Workspace) needsSetUp(worktree *Worktree) bool {
+	if w.SetupCommand == "" {
+		return false
+	}
+	if worktree != nil {
+		return !worktree.SetUp
+	}
+	return w.SetUpWith != w.SetupCommand
+}
+
+// noteSetUp records that a run of the set-up command has succeeded, in a task's worktree or in the workspace's own folder.
+func (t *tx) noteSetUp(run Run) error {
+	if err := worktrees.update(t, run.TaskID, columns{"set_up": true}); err != nil {
+		return err
+	}
+	return t.exec("UPDATE workspaces SET set_up_with = ? WHERE id = ? AND real_path = ?", run.Command, run.WorkspaceID, run.Folder)
 }
 
 // refreshWorkspace follows a workspace's links anew and looks for git, since

@@ -138,6 +138,9 @@ func decisions(task db.Task) []string {
 	if task.ReviewStatus != nil && *task.ReviewStatus == db.ReviewIncomplete {
 		lines = append(lines, "Review on:  agentco task resume "+task.Key+" --follow")
 	}
+	if task.ReviewStatus != nil && *task.ReviewStatus == db.ReviewOutdated {
+		lines = append(lines, "Review:     agentco task review "+task.Key)
+	}
 	return lines
 }
 

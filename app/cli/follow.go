@@ -106,7 +106,7 @@ func (f *follower) explainReturn(ctx context.Context, run db.Run) error {
 	}
 	review, err := f.reviewIn(ctx, ops[i])
 	switch back := run.TaskKey + " goes back to its agent."; {
-	case ops[i].Kind == db.KindMerge && ops[i].Status == db.OperationFailed:
+	case (ops[i].Kind == db.KindMerge || ops[i].Stage == db.StageCheck) && ops[i].Status == db.OperationFailed:
 		f.remark(ops[i].Detail + " " + back)
 	case review != nil && review.Status == db.ReviewFailed:
 		f.remark(reviewText(*review) + "\n" + back)

@@ -38,6 +38,9 @@ func reviewText(review db.Review) string {
 	if review.Status == db.ReviewUndecided {
 		lines[0] += ", since the task has no --reviewer"
 	}
+	if review.Status == db.ReviewOutdated {
+		lines[0] += ", since the task's criteria have changed"
+	}
 	for _, v := range review.Verdicts {
 		result, criterion := "not judged", cmp.Or(v.Text, "$ "+v.Command)
 		if v.Passed != nil {

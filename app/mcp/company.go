@@ -69,7 +69,7 @@ func (d *desk) addWorkspace(in struct {
 	Primary   bool   `json:"primary,omitempty" jsonschema:"It takes the tasks that name no other."`
 	Isolation string `json:"isolation,omitempty" enum:"shared worktree"`
 	Setup     string `json:"setupCommand,omitempty" only:"commands"`
-	Check     string `json:"checkCommand,omitempty" only:"commands" jsonschema:"It must pass before a merge."`
+	Check     string `json:"checkCommand,omitempty" only:"commands" jsonschema:"It must pass before a task is done."`
 }) (any, error) {
 	w, err := create[db.Workspace](d, "workspaces", object{
 		"localPath": in.Folder, "isPrimary": in.Primary, "isolation": in.Isolation, "setupCommand": in.Setup, "checkCommand": in.Check,

@@ -45,6 +45,9 @@ func TestDataFolderOfEveryFormatOpensWhole(t *testing.T) {
 
 			require.Greater(t, len(kept.Answers), 50)
 			for path, want := range kept.Answers {
+				if kept.Format <= 16 {
+					activate(want)
+				}
 				// A later day adds its digest to the activity, which pushes the oldest items off the first page.
 				assertHolds(t, path, want, harness.Get[any](app, path+"?limit=500"))
 			}
@@ -56,6 +59,17 @@ func TestDataFolderOfEveryFormatOpensWhole(t *testing.T) {
 				return b.Kind == db.BackupUpgrade && b.Format == kept.Format
 			}), "a backup comes before a migration, and only then")
 		})
+	}
+}
+
+// activate corrects the goals and projects in an answer that are planned although some of their tasks are done, as the upgrade does.
+func activate(answer any) {
+	items, _ := field(answer, "items").([]any)
+	for _, item := range append(items, answer) {
+		done, _ := field(field(item, "progress"), "done").(float64)
+		if record, ok := item.(map[string]any); ok && record["status"] == "planned" && done > 0 {
+			record["status"] = "active"
+		}
 	}
 }
 

@@ -17,6 +17,7 @@ const verdicts: Partial<Record<NonNullable<Task["reviewStatus"]>, string>> = {
   failed: "Its review failed.",
   undecided: "Its review leaves the verdict to you.",
   incomplete: "Its review is incomplete.",
+  outdated: "Its criteria have changed since its review.",
 };
 
 /** Why a task does not start yet. */
@@ -24,7 +25,8 @@ export const waitingText = ({ waiting }: Pick<Task, "waiting">) => withLocalTime
 
 /** What a task's status alone does not say, in one line. */
 export function noteOf({ status, blockedReason, waiting, stage, setback, reviewStatus, branch }: Task) {
-  const underWay = blockedReason ?? waiting?.text ?? (stage && stages[stage]);
+  const step = stage === "check" && !branch ? "The check command is running." : stage && stages[stage];
+  const underWay = blockedReason ?? waiting?.text ?? step;
   const inReview = setback ?? (reviewStatus && verdicts[reviewStatus]) ?? (branch && "It is ready to merge.");
   return withLocalTimes(plain(underWay ?? ((status === "in_review" && inReview) || "")));
 }

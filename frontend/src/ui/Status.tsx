@@ -37,6 +37,7 @@ const looks = {
   passed: ["Passed", CircleCheck, "text-good"],
   undecided: ["Undecided", CircleDot, "text-warn"],
   incomplete: ["Incomplete", CircleDashed, "text-warn"],
+  outdated: ["Outdated", CircleDashed, "text-warn"],
   pending: ["Pending", Clock, "text-muted"],
   unjudged: ["Not judged", CircleDashed, "text-muted"],
 

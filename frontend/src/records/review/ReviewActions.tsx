@@ -23,7 +23,8 @@ interface Props {
 /** The two answers to submitted work. */
 export function Decision({ task, stale }: Props) {
   const away = useStale();
-  const suggested = task.status === "in_review" && !task.operationId && !task.pullRequestUrl;
+  const outdated = task.reviewStatus === "outdated";
+  const suggested = task.status === "in_review" && !task.operationId && !task.pullRequestUrl && !outdated;
   const failed = task.reviewStatus === "failed";
   return (
     <>
@@ -83,7 +84,12 @@ export function Alternatives({ task, stale }: Props) {
   return (
     <>
       {submissionId && (criteria.length > 0 || reviewerAgentId) && (
-        <ActionButton icon={RefreshCw} disabled={stale} act={() => api.POST("/tasks/{id}/review", at(id))}>
+        <ActionButton
+          variant={task.reviewStatus === "outdated" ? "primary" : "secondary"}
+          icon={RefreshCw}
+          disabled={stale}
+          act={() => api.POST("/tasks/{id}/review", at(id))}
+        >
           {task.reviewStatus ? "Review again" : "Review now"}
         </ActionButton>
       )}

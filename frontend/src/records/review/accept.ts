@@ -7,12 +7,12 @@ import { plain } from "@/text/plain";
 import { readLastOperations } from "./queries";
 
 /**
- * Accepts a task's work, and says how its merge ends wherever the person then is, since the task's
+ * Accepts a task's work, and says how its merge or check ends wherever the person then is, since the task's
  * card leaves the inbox either way. No request waits for that: a webview allows only six at once.
  */
 export async function acceptTask({ id, key, branch, target }: Task) {
   await api.POST("/tasks/{id}/accept", at(id, { wait: 0 }));
-  const merge = branch && (await readLastOperations(id)).find(({ kind }) => kind === "merge");
+  const merge = (await readLastOperations(id)).find(({ kind }) => kind === "merge");
   if (!merge) return;
   const stop = new QueryObserver(queryClient, {
     queryKey: ["operation", "outcome", merge.id],
@@ -20,9 +20,9 @@ export async function acceptTask({ id, key, branch, target }: Task) {
     meta: { taskId: id },
     gcTime: 0,
   }).subscribe(({ data, error }) => {
-    if (data?.status === "completed") toast(`Merged ${key} into ${target}`);
-    else if (data?.status === "failed") toast.error(plain(data.detail), { duration: 15_000 });
-    else if (data?.status !== "stopped" && !error) return;
+    if (!error && (!data || data.status === "running" || data.status === "stopping")) return;
+    if (data?.status === "completed" && branch) toast(`Merged ${key} into ${target}`);
+    if (data?.status === "failed") toast.error(plain(data.detail), { duration: 15_000 });
     stop();
   });
 }

@@ -15,7 +15,7 @@ export function TaskInReview({ task, stale }: TaskItemProps) {
       {submission && (
         <Reading label="Result">
           <div className="flex flex-col gap-3">
-            {review && <Verdicts review={review} brief />}
+            {review && review.status !== "outdated" && <Verdicts review={review} brief />}
             {submission.summary && <Markdown text={submission.summary} />}
             <Link href={`/tasks/${task.key}?tab=changes`} className="w-fit text-accent hover:underline">
               See the changes

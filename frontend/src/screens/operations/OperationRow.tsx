@@ -33,6 +33,7 @@ const verdicts: Partial<Record<NonNullable<Operation["reviewStatus"]>, string>> 
   passed: "Its review passed",
   failed: "Its review failed",
   undecided: "Its review left the verdict to you",
+  outdated: "Its review is outdated",
 };
 
 interface Props {

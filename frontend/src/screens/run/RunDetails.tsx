@@ -15,7 +15,7 @@ const purposes = {
   reply: "Replies to what it was told",
   setup: "Sets up a new worktree",
   criterion: "Tests the submitted work",
-  check: "Tests the merged result",
+  check: "Checks the result",
 };
 
 export function RunDetails({ run }: { run: Run }) {

@@ -58,7 +58,9 @@ function Editor({ task, onClose }: { task: Task; onClose(): void }) {
         {changesTo({ criteria: original.criteria }, { criteria: task.criteria }).criteria && (
           <Notice tone="warn">The criteria were changed elsewhere while you were editing. Yours replace them.</Notice>
         )}
-        {task.reviewStatus && <p className="text-muted">A review that has begun keeps the criteria that it had.</p>}
+        {task.reviewStatus && (
+          <p className="text-muted">A change outdates its review. One that is under way starts over.</p>
+        )}
       </Form>
     </Dialog>
   );

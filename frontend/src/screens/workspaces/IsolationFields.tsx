@@ -3,10 +3,19 @@ import type { Workspace } from "@/api/records";
 import { Field, Input, Select, TextArea } from "@/ui/Field";
 
 export const isolations = {
-  shared: { label: "Shared folder", hint: "One run at a time works in the folder itself." },
+  shared: {
+    label: "Shared folder",
+    hint: "One run at a time works in the folder itself.",
+    setup: "Runs once in the folder, and in each review's copy of it.",
+    check: "Must pass in the folder before a task is done.",
+    copies: "A review's copy of the folder gets them.",
+  },
   worktree: {
     label: "A worktree for each task",
     hint: "Tasks run side by side, each on its own branch, and you merge what you accept. This takes git.",
+    setup: "Runs once in each new worktree, a review's too.",
+    check: "Must pass on the merged result of a task's branch.",
+    copies: "Each worktree gets them, and never commits them.",
   },
 };
 
@@ -50,17 +59,14 @@ export function IsolationFields({ workspace }: { workspace?: Workspace }) {
         </Select>
       </Field>
       <div className="grid grid-cols-2 gap-3">
-        <Field label="Set-up command" hint="Runs once in each new worktree, a review's too.">
+        <Field label="Set-up command" hint={isolations[isolation].setup}>
           {command("setupCommand", "Such as npm ci")}
         </Field>
-        <Field label="Check command" hint="Must pass on the merged result of a task's branch.">
+        <Field label="Check command" hint={isolations[isolation].check}>
           {command("checkCommand", "Such as npm test")}
         </Field>
       </div>
-      <Field
-        label="Files to copy"
-        hint="Untracked files or patterns, one a line. Each worktree gets them, and never commits them."
-      >
+      <Field label="Files to copy" hint={`Untracked files or patterns, one a line. ${isolations[isolation].copies}`}>
         <TextArea
           name="copyFiles"
           rows={2}

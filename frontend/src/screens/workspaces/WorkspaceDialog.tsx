@@ -44,13 +44,11 @@ export function WorkspaceDialog({ workspace: current, onClose }: { workspace?: W
           optional={clones}
           defaultValue={workspace?.localPath}
           hint={
-            clones
-              ? "The clone goes here if this is new or empty. Without one, it goes in Agentco's data folder."
-              : undefined
+            clones ? "A new or empty folder for the clone. Without one, it goes in Agentco's data folder." : undefined
           }
         />
         <div className="grid grid-cols-[2fr_1fr] gap-3">
-          <Field label="Repository URL" hint={workspace && "Only a new workspace is cloned from these."}>
+          <Field label="Repository URL" hint={workspace && "The folder must be empty, or a clone of it."}>
             <Input
               name="repoUrl"
               spellCheck={false}

@@ -15,7 +15,7 @@ import { Worktrees } from "./Worktrees";
 
 export function WorkspacePanel({ workspace, stale }: { workspace: Workspace; stale: boolean }) {
   const { id, name, localPath, realPath, repoUrl, repoRef, isPrimary, isolation, git } = workspace;
-  const forWorktrees = {
+  const settings = {
     "Set-up": workspace.setupCommand,
     Check: workspace.checkCommand,
     Copies: workspace.copyFiles.join(", "),
@@ -67,7 +67,7 @@ export function WorkspacePanel({ workspace, stale }: { workspace: Workspace; sta
         )}
         {repository && <Fact label="Repository">{plain(repository)}</Fact>}
         <Fact label="Isolation">{isolations[git ? isolation : "shared"].label}</Fact>
-        {Object.entries(forWorktrees).map(
+        {Object.entries(settings).map(
           ([label, value]) =>
             value && (
               <Fact key={label} label={label}>

@@ -14,6 +14,7 @@ import type { TabProps } from "../TaskTabs";
 const remarks: Partial<Record<Schemas["Review"]["status"], string>> = {
   undecided: "There was no reviewer for the sentences.",
   incomplete: "It ended before every criterion had a verdict.",
+  outdated: "The criteria have changed since.",
 };
 
 export function Review({ task, stale }: TabProps) {

@@ -1,0 +1,63 @@
+package db
+
+import "fmt"
+
+// Work in a shared folder has no merge at which the workspace's check command could
+// run. So it runs in the folder itself as soon as the work is submitted, before the
+// review. Accepting work that has not passed it runs it again.
+
+// needsCheck reports whether a task's last work was done in a workspace's own
+// folder, and has yet to pass that workspace's check command.
+func (t *tx) needsCheck(taskID string) (bool, error) {
+	return scalar[bool](t, `SELECT w.check_command <> ''
+			AND NOT EXISTS (SELECT 1 FROM worktrees WHERE id = ?1 AND folder = work.folder)
+			AND NOT EXISTS (SELECT 1 FROM runs WHERE task_id = ?1 AND seq > work.seq AND rewind_id IS NULL
+				AND step = 'check' AND status = 'succeeded' AND command = w.check_command)
+		FROM (SELECT seq, folder, workspace_id FROM runs r WHERE r.task_id = ?1 AND `+standingWork+` ORDER BY seq DESC LIMIT 1) work
+		JOIN workspaces w ON w.id = work.workspace_id`, taskID)
+}
+
+// checksInPlace reports whether an operation is at the check of a shared folder, and not at that of a merged result.
+func (op Operation) checksInPlace() bool { return op.Stage == StageCheck && op.MergeCommit == "" }
+
+// checkPassed takes work in a shared folder on to its review, or finishes it if it needs none or was accepted.
+func (t *tx) checkPassed(op *Operation, task Task) error {
+	if op.Kind == KindMerge || !task.wantsReview() {
+		return t.finishMerge(op, task)
+	}
+	// The stage decides the folder, and the review has another than the check.
+	op.Stage = StageReview
+	if err := operations.update(t, op.ID, columns{"stage": op.Stage}); err != nil {
+		return err
+	}
+	return t.beginReview(op, task)
+}
+
+// checkFailed returns work in a shared folder to its agent, with details of the failure.
+func (t *tx) checkFailed(op *Operation, task Task, details string) error {
+	why := task.Key + " is not done: the workspace's check command fails."
+	if err := t.closeOperation(op, OperationFailed, why); err != nil {
+		return err
+	}
+	return t.returnOrBlock(op, task, why+" "+details, "folder")
+}
+
+// returnOrBlock gives a task back to its agent with a comment, or blocks it if its rounds are
+// used up. op has failed, and says why. place is what the person could fix themselves.
+func (t *tx) returnOrBlock(op *Operation, task Task, comment, place string) error {
+	company, err := companies.get(t, task.CompanyID)
+	if err != nil {
+		return err
+	}
+	if task.Rounds < company.MaxRounds && task.AssigneeAgentID != nil {
+		return t.returnToAgent(task, op, comment)
+	}
+	if err := t.remark(task, System, comment); err != nil {
+		return err
+	}
+	why := fmt.Sprintf("%s It has gone back to its agent %d times. Resume it for a further try, or fix the %s yourself and accept it.", op.Detail, task.Rounds, place)
+	if err := t.moveTask(task, TaskBlocked, why, &op.ID, columns{}); err != nil {
+		return err
+	}
+	return t.escalate(task)
+}

@@ -1,0 +1,225 @@
+package db_test
+
+import (
+	"database/sql"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/pressly/goose/v3"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/agentco/agentco/db"
+)
+
+func (f *fixture) addGoal(values fields) db.Goal {
+	values["title"] = "Grow"
+	return must(f.CreateGoal(f.t.Context(), f.company.ID, set[db.GoalFields](values)))
+}
+
+func (f *fixture) addProject(goal db.Goal) db.Project {
+	return must(f.CreateProject(f.t.Context(), f.company.ID, set[db.ProjectFields](fields{"name": "Shop", "goalId": goal.ID})))
+}
+
+// statuses returns that of a goal, followed by those of some projects.
+func (f *fixture) statuses(goalID string, projectIDs ...string) string {
+	words := []string{string(must(f.Goal(f.t.Context(), goalID)).Status)}
+	for _, id := range projectIDs {
+		words = append(words, string(must(f.Project(f.t.Context(), id)).Status))
+	}
+	return strings.Join(words, " ")
+}
+
+func TestALaunchedGoalAndItsProjectFollowThePlanningTask(t *testing.T) {
+	f := newFixture(t)
+	goal, planning, _ := f.launched(db.Launch{})
+	task := f.end(planning, db.Ending{})
+	now := func() string { return f.statuses(goal.ID, *task.ProjectID) }
+	assert.Equal(t, "achieved completed", now())
+
+	for _, step := range [][2]string{
+		{"todo", "active active"}, {"cancelled", "cancelled cancelled"}, {"todo", "active active"}, {"done", "achieved completed"},
+	} {
+		f.changeTask(task, fields{"status": step[0]})
+		assert.Equal(t, step[1], now(), "once its task is %s", step[0])
+	}
+
+	again := must(f.LaunchGoal(t.Context(), goal.ID, db.Launch{}))
+	assert.Equal(t, task.ProjectID, again.ProjectID)
+	assert.Equal(t, "active active", now())
+	must(f.UpdateGoal(t.Context(), goal.ID, set[db.GoalFields](fields{"status": "cancelled"})))
+	assert.Equal(t, "cancelled cancelled", now())
+	f.changeTask(again, fields{"status": "todo"})
+	assert.Equal(t, "active active", now())
+}
+
+func TestAGoalThatIsGivenUpHalfWayIsNotAchieved(t *testing.T) {
+	for name, giveUp := range map[string]func(*fixture, db.Task){
+		"cancelled": func(f *fixture, task db.Task) { f.changeTask(task, fields{"status": "cancelled"}) },
+		"removed":   func(f *fixture, task db.Task) { require.NoError(f.t, f.RemoveTask(f.t.Context(), task.ID)) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t)
+			goal, planning, _ := f.launched(db.Launch{})
+			above := f.addGoal(fields{})
+			must(f.UpdateGoal(t.Context(), goal.ID, set[db.GoalFields](fields{"parentId": above.ID})))
+			f.changeTask(f.addBy(planning, fields{"parentId": planning.TaskID}), fields{"status": "done"})
+			f.addBy(planning, fields{"parentId": planning.TaskID})
+			task := f.end(planning, db.Ending{})
+
+			giveUp(f, task)
+			assert.Equal(t, "cancelled cancelled", f.statuses(goal.ID, *task.ProjectID))
+			assert.Equal(t, "cancelled", f.statuses(above.ID))
+			for _, notice := range must(f.Notices(t.Context(), 0)).Items {
+				assert.NotEqual(t, "goal", notice.SubjectType, notice.Body)
+			}
+		})
+	}
+}
+
+func TestGoalsAndProjectsFollowEveryChangeOfTheirTasks(t *testing.T) {
+	f, ctx := newFixture(t), t.Context()
+	top := f.addGoal(fields{})
+	goal := f.addGoal(fields{"parentId": top.ID})
+	shop, other := f.addProject(goal), f.addProject(goal)
+	expect := func(want, after string) {
+		t.Helper()
+		assert.Equal(t, want, f.statuses(goal.ID, shop.ID, other.ID), after)
+		assert.Equal(t, f.statuses(goal.ID), f.statuses(top.ID), after)
+	}
+
+	first := f.add(fields{"title": "First", "projectId": shop.ID})
+	expect("planned planned planned", "a task in the backlog")
+	f.changeTask(first, fields{"status": "todo"})
+	expect("active active planned", "a task to do")
+	f.changeTask(first, fields{"status": "done"})
+	expect("active completed planned", "one project of two is done")
+	second := f.add(fields{"title": "Second", "projectId": other.ID, "status": "done"})
+	expect("achieved completed completed", "a task that is created done")
+
+	third := f.add(fields{"title": "Third", "projectId": shop.ID})
+	expect("active active completed", "a new task")
+	f.changeTask(third, fields{"projectId": other.ID})
+	expect("active completed active", "a move")
+	require.NoError(t, f.RemoveTask(ctx, third.ID))
+	expect("achieved completed completed", "a removal")
+	f.changeTask(second, fields{"status": "cancelled"})
+	expect("achieved completed cancelled", "a cancellation")
+
+	must(f.ImportTasks(ctx, f.company.ID, func(db.ImportTarget) (db.TaskImport, error) {
+		return db.TaskImport{Tasks: []db.ImportedTask{{ID: "new", Title: "New", Status: db.TaskTodo, Priority: db.PriorityLow, ProjectID: other.ID}}}, nil
+	}))
+	expect("active completed active", "an import")
+	must(f.UpdateProject(ctx, other.ID, set[db.ProjectFields](fields{"goalId": nil})))
+	expect("achieved completed active", "the open project leaves")
+	require.NoError(t, f.RemoveProject(ctx, shop.ID))
+	assert.Equal(t, "planned", f.statuses(top.ID), "nothing is left")
+}
+
+func TestARewindReopensTheGoalAndItsUndoAchievesItAgain(t *testing.T) {
+	f := newFixture(t)
+	goal, planning, _ := f.launched(db.Launch{})
+	project := *f.end(planning, db.Ending{}).ProjectID
+	rewind := must(f.RecordRewind(t.Context(), planning, 0))
+	assert.Equal(t, "active active", f.statuses(goal.ID, project))
+	must(f.RecordUndo(t.Context(), rewind.ID))
+	assert.Equal(t, "achieved completed", f.statuses(goal.ID, project))
+}
+
+func TestAStatusThatThePersonChoseOutlastsTheWorkThatWasThere(t *testing.T) {
+	f := newFixture(t)
+	goal := f.addGoal(fields{})
+	project := f.addProject(goal)
+	choose := func(status string) {
+		must(f.UpdateProject(t.Context(), project.ID, set[db.ProjectFields](fields{"status": status})))
+	}
+	choose("active")
+	left := f.add(fields{"title": "Left over", "projectId": project.ID})
+	assert.Equal(t, "active active", f.statuses(goal.ID, project.ID))
+
+	choose("completed")
+	f.changeTask(left, fields{"status": "todo"})
+	assert.Equal(t, "achieved completed", f.statuses(goal.ID, project.ID))
+	more := f.add(fields{"title": "More", "projectId": project.ID})
+	assert.Equal(t, "active active", f.statuses(goal.ID, project.ID), "new work opens it again")
+
+	choose("cancelled")
+	f.changeTask(left, fields{"status": "done"})
+	f.changeTask(more, fields{"status": "done"})
+	assert.Equal(t, "cancelled cancelled", f.statuses(goal.ID, project.ID))
+}
+
+func TestAPlanThatCameToNothingAchievesNoGoal(t *testing.T) {
+	deny := func(f *fixture) {
+		pending := must(f.Approvals(f.t.Context(), f.company.ID, db.ApprovalFilter{Status: db.ApprovalPending}, db.Page{})).Items
+		must(f.AnswerApproval(f.t.Context(), pending[0].ID, db.Answer{Decision: db.DecisionDeny}))
+	}
+	for name, c := range map[string]struct {
+		plan func(*fixture, db.Run)
+		why  string
+	}{
+		"the plan is denied": {func(f *fixture, run db.Run) { must(f.ProposePlan(f.t.Context(), run.ID, "We use Rust.")) }, "was denied"},
+		"the hire for its work is denied": {func(f *fixture, run db.Run) {
+			hire := must(f.ProposeHire(f.t.Context(), run.ID, db.Hire{Name: "Rusty", Reason: "Knows Rust."}))
+			f.addBy(run, fields{"parentId": run.TaskID, "assigneeAgentId": hire.SubjectID})
+		}, "was cancelled"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t)
+			goal, planning, _ := f.launched(db.Launch{})
+			c.plan(f, planning)
+			task := f.end(planning, db.Ending{})
+			deny(f)
+
+			again := f.claim(task)
+			require.NoError(t, f.Ingest(t.Context(), again.ID, db.Batch{To: 1, Started: &db.Start{At: again.CreatedAt}}))
+			task = f.end(again, db.Ending{})
+			require.Equal(t, db.TaskBlocked, task.Status)
+			assert.Contains(t, *task.BlockedReason, c.why)
+			assert.Equal(t, "active active", f.statuses(goal.ID, *task.ProjectID))
+			must(f.Accept(t.Context(), task.ID))
+			assert.Equal(t, "achieved completed", f.statuses(goal.ID, *task.ProjectID), "the person has the last word")
+		})
+	}
+}
+
+func TestTheUpgradeCorrectsStatusesThatFormat16LeftBehind(t *testing.T) {
+	t.Parallel()
+	f := &fixture{t: t, dir: t.TempDir()}
+	raw := must(sql.Open("sqlite", filepath.Join(f.dir, db.FileName)))
+	must(must(goose.NewProvider(goose.DialectSQLite3, raw, os.DirFS("migrations"))).UpTo(t.Context(), 16))
+	const then = "'2026-01-01T00:00:00.000Z', '2026-01-01T00:00:00.000Z'"
+	must(raw.Exec(`INSERT INTO companies (id, name, description, mission, status, key_prefix, created_at, updated_at) VALUES ('c', 'Acme', '', '', 'active', 'ACME', ` + then + `)`))
+	cases := []struct{ id, goal, project, task, want string }{
+		{"reopened", "achieved", "active", "todo", "active active"},
+		{"given up", "active", "active", "cancelled", "cancelled cancelled"},
+		{"finished", "achieved", "active", "done", "achieved completed"},
+		{"closed by hand", "cancelled", "cancelled", "done", "cancelled cancelled"},
+	}
+	for _, c := range cases {
+		must(raw.Exec(`INSERT INTO goals (id, company_id, title, description, status, created_at, updated_at) VALUES (?1, 'c', ?1, '', ?2, `+then+`)`, c.id, c.goal))
+		must(raw.Exec(`INSERT INTO projects (id, company_id, name, description, goal_id, status, created_at, updated_at) VALUES (?1, 'c', ?1, '', ?1, ?2, `+then+`)`, c.id, c.project))
+		must(raw.Exec(`INSERT INTO tasks (id, company_id, key, title, description, priority, project_id, goal_id, status, criteria, created_at, updated_at)
+			VALUES (?1, 'c', ?1, ?1, '', 'low', ?1, ?1, ?2, '[{"command":"true"}]', `+then+`)`, c.id, c.task))
+	}
+	reviewed := map[string]string{"finished": "true", "reopened": "make test"}
+	for id, command := range reviewed {
+		must(raw.Exec(`INSERT INTO operations (id, company_id, task_id, status, created_at, updated_at) VALUES (?1, 'c', ?1, 'completed', `+then+`)`, id))
+		must(raw.Exec(`INSERT INTO runs (id, company_id, kind, task_id, epoch, agent_name, folder, connector_id, model, status, lease_ttl_ms, last_comment, ended_at, created_at, updated_at)
+			VALUES (?1, 'c', 'work', ?1, 1, 'Ada', '', 'process', '', 'succeeded', 1, 0, '2026-01-01T00:00:00.000Z', `+then+`)`, id))
+		must(raw.Exec(`INSERT INTO submissions (id, company_id, task_id, run_id, summary, artifacts, created_at, updated_at) VALUES (?1, 'c', ?1, ?1, '', '[]', `+then+`)`, id))
+		must(raw.Exec(`INSERT INTO reviews (id, company_id, task_id, submission_id, operation_id, status, verdicts, created_at, updated_at)
+			VALUES (?1, 'c', ?1, ?1, ?1, 'passed', json_array(json_object('command', ?2), json_object('text', 'The work does what the task asks.')), `+then+`)`, id, command))
+	}
+	require.NoError(t, raw.Close())
+
+	f.Store = f.open()
+	for _, c := range cases {
+		assert.Equal(t, c.want, f.statuses(c.id, c.id), c.id)
+	}
+	assert.Empty(t, must(f.Notices(t.Context(), 0)).Items)
+	assert.Equal(t, db.ReviewPassed, *must(f.Operation(t.Context(), "finished")).ReviewStatus)
+	assert.Equal(t, db.ReviewOutdated, *must(f.Operation(t.Context(), "reopened")).ReviewStatus)
+}
