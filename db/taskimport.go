@@ -21,6 +21,8 @@ type SourceIDs struct {
 type TaskSource struct {
 	SourceIDs
 	SourceTitle string `json:"title"`
+	// SourceProject stands for its project in the file, or for none. It is empty if that is not known.
+	SourceProject string `json:"project,omitempty"`
 	// List is the same for tasks whose Numbers are of one list.
 	List string `json:"list,omitempty"`
 }
@@ -28,8 +30,10 @@ type TaskSource struct {
 // KnownTask is as much of a task as an import needs to recognise it and to link to it.
 type KnownTask struct {
 	ID, Key, Title, ParentID string
-	BlockerIDs               Strings `db:"blocker_ids"`
-	TaskSource               `db:"-"`
+	// Project is a name.
+	Project    string
+	BlockerIDs Strings `db:"blocker_ids"`
+	TaskSource `db:"-"`
 }
 
 // ImportTarget is a company as an import finds it, with its records oldest first.
@@ -75,6 +79,7 @@ func (t *tx) importTarget(companyID string) (target ImportTarget, err error) {
 		KnownTask
 		Source string
 	}](t, `SELECT id, key, title, coalesce(parent_id, '') AS parent_id, coalesce(source, '{}') AS source,
+		coalesce((SELECT name FROM projects WHERE id = r.project_id), '') AS project,
 		(SELECT json_group_array(blocker_id) FROM blockers WHERE task_id = r.id) AS blocker_ids
 		FROM tasks r LEFT JOIN task_sources ON task_id = r.id WHERE company_id = ? ORDER BY seq`, companyID)
 	for i := 0; err == nil && i < len(rows); i++ {

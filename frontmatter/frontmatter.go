@@ -22,6 +22,8 @@ type Document struct {
 
 	values []Value
 	err    error
+	// linesAbove are those of the file that come before the document.
+	linesAbove int
 }
 
 // Err returns the first fault found so far, which names the file, the line and the cause.
@@ -29,12 +31,15 @@ func (d *Document) Err() error { return d.err }
 
 func (d *Document) refuse(line int, format string, args ...any) {
 	if d.err == nil {
-		d.err = fmt.Errorf("%s, line %d: %s", d.File, line, fmt.Sprintf(format, args...))
+		d.err = fmt.Errorf("%s, line %d: %s", d.File, d.linesAbove+line, fmt.Sprintf(format, args...))
 	}
 }
 
 // Get returns the value of a key, whose letter case, hyphens and underscores do not count.
 func (d *Document) Get(key string) Value { return d.pick(d.values, key, 1) }
+
+// Pairs returns the values of all its keys.
+func (d *Document) Pairs() []Value { return d.values }
 
 var lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
@@ -59,8 +64,11 @@ func isFence(line string) bool {
 }
 
 // Parse splits a markdown file.
-func Parse(file string, content []byte) *Document {
-	d := &Document{File: file}
+func Parse(file string, content []byte) *Document { return ParseAt(file, content, 1) }
+
+// ParseAt is Parse for a part of a file that starts on a line, from which its faults are counted.
+func ParseAt(file string, content []byte, line int) *Document {
+	d := &Document{File: file, linesAbove: line - 1}
 	lines := d.lines(content)
 	start := slices.IndexFunc(lines, func(line string) bool { return strings.TrimSpace(line) != "" })
 	if start < 0 {

@@ -46,7 +46,7 @@ func (v Value) Given() bool { return v.fault != "" || v.node != nil && v.node.Sh
 func (v Value) IsMap() bool { return v.is(yaml.MappingNode) }
 
 // Place names the file and the line.
-func (v Value) Place() string { return fmt.Sprintf("%s, line %d", v.doc.File, v.Line) }
+func (v Value) Place() string { return fmt.Sprintf("%s, line %d", v.doc.File, v.doc.linesAbove+v.Line) }
 
 // Refuse makes a fault of the value the document's, unless that has one.
 func (v Value) Refuse(format string, args ...any) { v.doc.refuse(v.Line, format, args...) }
@@ -134,6 +134,23 @@ func (v Value) Text() string {
 		return strings.TrimSpace(text)
 	}
 	return ""
+}
+
+// Flat is Text for a value that may have any form, and never fails. Keys or a list become their values, with commas between them.
+func (v Value) Flat() string {
+	switch {
+	case v.is(yaml.ScalarNode):
+		return v.Text()
+	case v.node == nil:
+		return v.written()
+	}
+	var texts []string
+	for i, node := range v.node.Content {
+		if isKey := v.IsMap() && i%2 == 0; !isKey && node.Kind == yaml.ScalarNode {
+			texts = append(texts, node.Value)
+		}
+	}
+	return strings.Join(texts, ", ")
 }
 
 // Items returns the items of a list. Any other value is a list of one.

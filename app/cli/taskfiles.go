@@ -31,7 +31,7 @@ type taskImport struct {
 
 func (s *session) taskImportCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "import FILE", Short: "Add tasks from CSV (Jira, Linear), JSON (gh issue list) or a markdown checklist", Args: takes(1, 1),
+		Use: "import FILE", Short: "Add tasks from CSV (Jira, Linear), JSON (gh, Task Master) or markdown", Args: takes(1, 1),
 		Long: "Show how a file's columns and values are read, ask, and add its tasks: all, or none. \"-\" reads standard input.\n" +
 			"Tasks that the company has already stay as they are, and none starts by itself.\n\n" +
 			"A column can be mapped to:\n  " + strings.Join(taskfile.Fields()[:9], ", ") + ",\n  " + strings.Join(taskfile.Fields()[9:], ", "),
@@ -46,7 +46,7 @@ func (s *session) taskImportCommand() *cobra.Command {
 	flags.BoolVar(&how.dryRun, "dry-run", false, "only show the preview")
 	flags.StringVar(&how.format, "format", "", "the `format`: csv, json or markdown (default by its name, or else its content)")
 	flags.StringArrayVar(&how.columns, "map", nil, "say what a column is, as `COLUMN=FIELD`")
-	flags.StringArrayVar(&how.statuses, "status", nil, "say what a status of the file is, as `VALUE=STATUS`")
+	flags.StringArrayVar(&how.statuses, "status", nil, "say what a status, or a value such as Yes, is, as `VALUE=STATUS`")
 	flags.StringArrayVar(&how.priorities, "priority", nil, "say what a priority of the file is, as `VALUE=PRIORITY`")
 	flags.StringArrayVar(&how.agents, "assignee", nil, "give a person's tasks to an agent, as `NAME=AGENT`")
 	cmd.RunE = func(_ *cobra.Command, args []string) error { return s.importTaskFile(args[0], how) }
@@ -96,8 +96,8 @@ func (s *session) importTaskFile(path string, how taskImport) error {
 		return err
 	}
 	if how.yes && !s.out.JSON {
-		if missed := append(unknownValues(report), report.Notes...); len(missed) > 0 {
-			s.out.Remark("%s", strings.Join(missed, "\n"))
+		if missed := paragraphs(strings.Join(append(unknownValues(report), report.Notes...), "\n"), skippedText(report)); missed != "" {
+			s.out.Remark("%s", missed)
 		}
 	}
 	s.out.Result(report, importedText(report))

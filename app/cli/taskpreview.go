@@ -14,7 +14,11 @@ import (
 func previewText(r taskfile.Report, company string) string {
 	const shownTasks = 10
 	kind := map[taskfile.Format]string{taskfile.CSV: "CSV", taskfile.JSON: "JSON", taskfile.Markdown: "a markdown checklist"}[r.Format]
-	if r.Source != "" {
+	switch r.Source {
+	case "":
+	case taskfile.FrontMatter:
+		kind = "markdown with a task's fields in its front matter"
+	default:
 		kind += " from " + r.Source
 	}
 	columns, values, tasks := [][]string{{"COLUMN", "BECOMES", "FIRST VALUE"}}, [][]string{{"FIELD", "VALUE", "TASKS", "BECOMES"}}, [][]string{{"LINE", "STATUS", "PRIORITY", "ASSIGNEE", "TITLE"}}
@@ -61,14 +65,38 @@ func previewText(r taskfile.Report, company string) string {
 	if len(r.Notes) > 0 {
 		text += strings.Join(r.Notes, "\n") + "\n\n"
 	}
+	if skipped := skippedText(r); skipped != "" {
+		text += skipped + "\n\n"
+	}
 	return text + company + " would get " + count(r.New, "new task") + besides(r)
 }
 
-func flagFor(value taskfile.Value) string {
-	if value.Field == taskfile.Reviewer {
-		return "--assignee"
+// skippedText names the rows that are not imported, each with the task that it is taken for.
+func skippedText(r taskfile.Report) string {
+	const most = 50
+	if len(r.Skipped) == 0 {
+		return ""
 	}
-	return "--" + string(value.Field)
+	rows := [][]string{{"LINE", "ALREADY THERE AS", "BY ITS", "TITLE"}}
+	for _, row := range r.Skipped[:min(len(r.Skipped), most)] {
+		rows = append(rows, []string{strconv.Itoa(row.Line), row.Key, row.MatchedBy, row.Title})
+	}
+	text := strings.TrimSpace(terminal.Table(rows))
+	if len(r.Skipped) > most {
+		text += fmt.Sprintf("\nAnd %d more, which --json lists.", len(r.Skipped)-most)
+	}
+	return text
+}
+
+func flagFor(value taskfile.Value) string {
+	switch value.Field {
+	case taskfile.Reviewer:
+		return "--assignee"
+	case taskfile.Resolution:
+		return "--status"
+	default:
+		return "--" + string(value.Field)
+	}
 }
 
 // besides ends a sentence about the new tasks.

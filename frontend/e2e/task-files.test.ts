@@ -40,4 +40,13 @@ test("a file is previewed, mapped by hand, imported once and exported", async ({
   await button(page, "Import").click();
   await choose("acme-tasks.csv", exported);
   await dialog.getByText("From Agentco: 0 tasks to add. Already here, and left alone: 2.").waitFor();
+
+  await choose("more.csv", Buffer.from("Task,Done\nPrint it,Yes\nFold it,Nearly\n"));
+  await dialog.getByText("line 2 is ACME-2, by its title").waitFor();
+  await dialog.getByLabel("Done or cancelled Nearly").selectOption("In review");
+  await dialog.getByText("all known").waitFor();
+  expect(await violations(page)).toEqual([]);
+  await button(page, "Import 1 task").click();
+  await dialog.getByText("Imported 1 task (ACME-3).").waitFor();
+  await dialog.getByText("line 2 is ACME-2, by its title").waitFor();
 });

@@ -73,3 +73,15 @@ func TestTenThousandTasksGoInThroughAPipeAndOutAgain(t *testing.T) {
 	reader := c.As(harness.Post[api.IssuedToken](c, "/tokens", fields{"name": "Reader", "scopes": []string{"read"}}).Secret)
 	require.Equal(t, http.StatusForbidden, reader.Do(http.MethodPost, c.Path("task-file"), "- [ ] More").Status)
 }
+
+func TestYesNamesTheRowsThatItLeavesOutAndTheValuesThatItDoesNotKnow(t *testing.T) {
+	c := start(t)
+	harness.Post[db.Task](c, c.Path("tasks"), fields{"title": "Sand"})
+	c.Write("room.csv", "Task,Done\nPaint,Nearly\nSand,No\n")
+	for _, flag := range []string{"--dry-run", "--yes"} {
+		result := exits(c, 0, "task", "import", "room.csv", flag)
+		require.Regexp(t, `\n3 +ACME-1 +title +Sand\n`, result.Stdout+result.Stderr)
+		require.Regexp(t, `resolution\W+Nearly.*unknown`, result.Stdout+result.Stderr)
+	}
+	require.Equal(t, db.TaskBacklog, c.Task("ACME-2").Status)
+}

@@ -29,7 +29,7 @@ func checkbox(line string) (mark, title string, ok bool) {
 	rest, listed := bullet(line)
 	inside, opened := strings.CutPrefix(rest, "[")
 	mark, title, closed := strings.Cut(inside, "]")
-	mark = strings.TrimSpace(mark)
+	mark = strings.TrimSpace(strings.ReplaceAll(mark, emojiSelector, ""))
 	isLink := strings.IndexAny(title, "([:") == 0
 	isBox := mark == "" || mark == "x" || mark == "X" || (listed && utf8.RuneCountInString(mark) == 1 && !strings.ContainsAny(mark, "0123456789"))
 	return mark, strings.TrimSpace(title), opened && closed && isBox && !isLink
@@ -51,8 +51,12 @@ func indentOf(line string) (columns int) {
 }
 
 type checklistItem struct {
+	// under is the line of the item that it is nested in.
 	line, under, indent  int
 	mark, title, heading string
+	// label is the last heading or other text above its list, which is on labelLine.
+	label     string
+	labelLine int
 	// below is the text that is indented under it, and margin the indent of that text's first line.
 	below  []string
 	margin string
@@ -61,8 +65,10 @@ type checklistItem struct {
 type checklist struct {
 	items []*checklistItem
 	// open are the items that the next line can be nested in, outermost first.
-	open    []*checklistItem
-	heading string
+	open      []*checklistItem
+	heading   string
+	label     string
+	labelLine int
 	// until ends the code block or the comment that the line is in.
 	until string
 	notes notes
@@ -73,18 +79,23 @@ func readChecklist(text string) (*sheet, error) {
 	number := 0
 	for line := range strings.Lines(ansi.Strip(text)) {
 		number++
-		if list.take(number, strings.TrimRightFunc(line, unicode.IsSpace)); len(list.items) > MaxRows {
-			break
+		list.take(number, strings.TrimRightFunc(line, unicode.IsSpace))
+		// Items that turn out to be a legend must not hide that the file goes on.
+		if len(list.items) > MaxRows {
+			return nil, tooManyRows(number)
 		}
-	}
-	if len(list.items) == 0 {
-		return nil, db.Errorf(db.Invalid, `The file has no checklist. Write each task on a line such as "- [ ] Fix the parser".`)
 	}
 	s := newSheet(Markdown)
 	s.notes = list.notes
+	s.marks = map[string]db.TaskStatus{notTicked: db.TaskBacklog, ticked: db.TaskDone, "/": db.TaskTodo, "-": db.TaskCancelled}
+	items := s.takeLegends(list.items)
+	if len(items) == 0 {
+		return nil, db.Errorf(db.Invalid, `The file has no checklist. Write each task on a line such as "- [ ] Fix the parser".`)
+	}
 	title, box, description, heading := s.column("Item"), s.column("Box"), s.column("Text below"), s.column("Heading")
-	for _, item := range list.items {
-		r := row{line: item.line, under: item.under}
+	rowAt := map[int]int{}
+	for _, item := range items {
+		r := row{line: item.line, under: rowAt[item.under]}
 		r.put(title, item.title)
 		r.put(box, boxWord(item.mark))
 		r.put(description, strings.Join(item.below, "\n"))
@@ -92,16 +103,20 @@ func readChecklist(text string) (*sheet, error) {
 		if err := s.add(r); err != nil {
 			return nil, err
 		}
+		rowAt[item.line] = len(s.rows)
 	}
 	return s, nil
 }
 
+// What the preview calls the two usual boxes.
+const notTicked, ticked = "not ticked", "ticked"
+
 func boxWord(mark string) string {
 	switch mark {
 	case "":
-		return "not ticked"
-	case "x", "X", "✓", "✔":
-		return "ticked"
+		return notTicked
+	case "x", "X":
+		return ticked
 	}
 	return mark
 }
@@ -121,11 +136,14 @@ func (c *checklist) take(number int, line string) {
 	}
 	mark, title, isItem := checkbox(line)
 	_, isBullet := bullet(line)
+	if len(c.open) == 0 && !isItem {
+		c.label, c.labelLine = text, number
+	}
 	switch {
 	case isItem && title == "":
 		c.notes.add(number, "this item has no text, and is left out.")
 	case isItem:
-		item := &checklistItem{line: number, indent: indent, mark: mark, title: title, heading: c.heading}
+		item := &checklistItem{line: number, indent: indent, mark: mark, title: title, heading: c.heading, label: c.label, labelLine: c.labelLine}
 		if len(c.open) > 0 {
 			item.under = c.open[len(c.open)-1].line
 		}

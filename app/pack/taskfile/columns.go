@@ -35,51 +35,12 @@ const (
 	Ignore Field = "ignore"
 )
 
-// usual gives the folded names of each field's columns. Where a field is single, the earliest name wins.
-var usual = []struct {
-	field  Field
-	single bool
-	names  string
-}{
-	{Title, true, "title summary taskname tasktitle issuetitle task name subject item todo"},
-	{Description, true, "description body details notes textbelow"},
-	{Status, true, "status state box"},
-	{Resolution, false, "resolution statereason statuscategory closed closedat completed completedat canceled cancelled done"},
-	{Priority, true, "priority"},
-	{Assignee, true, "assignee assignees assignedto assigneeagentid owner agent"},
-	{Reviewer, true, "reviewer revieweragentid"},
-	{Project, true, "project projectname"},
-	{ID, false, "id key issuekey workitemkey issueid workitemid taskid uuid identifier number"},
-	{Parent, false, "parent parentissue parentid parentkey parenttask epiclink customfieldepiclink"},
-	{BlockedBy, false, "blockedby blockers blockerids dependson inwardissuelinkblocks inwardworkitemlinkblocks"},
-	{Blocks, false, "blocks blocking outwardissuelinkblocks outwardworkitemlinkblocks"},
-	{Comment, false, "comment comments"},
-	{Criterion, false, "criteria acceptancecriteria customfieldacceptancecriteria"},
-	{CriterionCommand, false, ""},
-	{Detail, false, "labels label tags issuetype worktype type components component milestone projectmilestone fixversions sprint cyclename " +
-		"duedate estimate customfieldstorypoints customfieldstorypointestimate environment url"},
-	{Ignore, false, ""},
-}
-
 // Fields lists what a column can become.
 func Fields() (fields []string) {
 	for _, u := range usual {
 		fields = append(fields, string(u.field))
 	}
 	return fields
-}
-
-// usualField returns the field of a folded name. Of a single field's names, one of a lower rank wins.
-func usualField(folded string) (field Field, rank int) {
-	for _, u := range usual {
-		if at := strings.Index(" "+u.names+" ", " "+folded+" "); at >= 0 && folded != "" {
-			if u.single {
-				rank = at + 1
-			}
-			return u.field, rank
-		}
-	}
-	return Ignore, 0
 }
 
 // Options change how a file is read. Each choice has the form FROM=TO.
@@ -120,9 +81,17 @@ func oneOf(choice, example string, allowed []string) (string, error) {
 // mapColumns returns the field of each column.
 func (s *sheet) mapColumns(options Options) ([]Field, error) {
 	fields, ranks, best := make([]Field, len(s.columns)), make([]int, len(s.columns)), map[Field]int{}
+	source := s.source()
 	for i, name := range s.columns {
-		if fields[i], ranks[i] = usualField(fold(name)); s.source() == gitHub && fold(name) == "url" {
+		if fields[i], ranks[i] = usualField(fold(name)); source == gitHub && fold(name) == "url" {
 			fields[i] = ID
+		}
+		if strings.EqualFold(name, "Termine") {
+			// These are deadlines in German, and fold like "Terminé", which is done in French.
+			fields[i] = Detail
+		}
+		if field, found := s.mapped[i]; found {
+			fields[i], ranks[i] = field, 0
 		}
 	}
 	for _, one := range options.Columns {
@@ -141,7 +110,10 @@ func (s *sheet) mapColumns(options Options) ([]Field, error) {
 		fields[i], ranks[i] = Field(field), -1
 	}
 	for i, field := range fields {
-		best[field] = min(ranks[i], cmp.Or(best[field], ranks[i]))
+		// A column of rank 0 stands beside the others of its field, and pushes none out.
+		if ranks[i] != 0 {
+			best[field] = min(ranks[i], cmp.Or(best[field], ranks[i]))
+		}
 	}
 	for i, field := range fields {
 		if ranks[i] > 0 && ranks[i] > best[field] {
@@ -153,16 +125,21 @@ func (s *sheet) mapColumns(options Options) ([]Field, error) {
 
 // The programs whose files are recognised.
 const (
-	jira    = "Jira"
-	linear  = "Linear"
-	gitHub  = "GitHub"
-	agentco = "Agentco"
+	jira       = "Jira"
+	linear     = "Linear"
+	gitHub     = "GitHub"
+	agentco    = "Agentco"
+	taskMaster = "Task Master"
+	// FrontMatter stands for any program, or person, that writes a task as a markdown file.
+	FrontMatter = "front matter"
 )
 
 // source returns the program that wrote the file, or "".
 func (s *sheet) source() string {
 	switch {
-	case s.has("issuekey") || s.has("workitemkey"):
+	case s.writer != "":
+		return s.writer
+	case slices.ContainsFunc(s.columns, isJiraKey):
 		return jira
 	case s.has("id", "key", "criterioncommands") || s.has("id", "key", "blockerids"):
 		return agentco

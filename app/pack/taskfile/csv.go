@@ -189,6 +189,8 @@ func (s *sheet) isHeader(cells []string) bool {
 	return len(named) > max(1, 2*others)
 }
 
+var isTotal = among("total, totals, grand total, sum, suma, soma, Summe, gesamt, somme")
+
 // dropTotal leaves out a last row that sums up a spreadsheet: it has that word, and otherwise only numbers.
 func (s *sheet) dropTotal() {
 	if len(s.rows) < 2 || len(s.columns) < 2 {
@@ -196,7 +198,7 @@ func (s *sheet) dropTotal() {
 	}
 	last := s.rows[len(s.rows)-1]
 	hasWords := slices.ContainsFunc(last.cells[1:], func(c cell) bool { return strings.ContainsFunc(c.text, unicode.IsLetter) })
-	if hasWord("total totals grandtotal sum", last.cells[0].text) && !hasWords {
+	if isTotal(last.cells[0].text) && !hasWords {
 		s.rows = s.rows[:len(s.rows)-1]
 		s.notes.add(last.line, "this is taken for a total, and is left out.")
 	}

@@ -16,8 +16,9 @@ const maxTitle = 500
 // entry is a row as a task.
 type entry struct {
 	db.ImportedTask
-	line, under int
-	ids         db.SourceIDs
+	// row is its number in the sheet, and under that of the row that it is nested in.
+	line, row, under int
+	ids              db.SourceIDs
 	// assignee and project are names. The links are as the file writes them.
 	assignee, project          string
 	parents, blockedBy, blocks []string
@@ -27,8 +28,9 @@ type entry struct {
 type reading struct {
 	*sheet
 	*glossary
-	fields []Field
-	from   string
+	fields      []Field
+	from        string
+	tickColumns []tickColumn
 }
 
 func (r *reading) texts(of row, field Field) (texts []string) {
@@ -62,10 +64,9 @@ func (r *reading) entry(of row) (*entry, error) {
 		return nil, faultAt(of.line, "it has no title, only cells such as %q. Give it one, or remove it.", short(of.cells[0].text))
 	}
 	e := &entry{
-		line: of.line, under: of.under, ids: idsOf(r.lines(of, ID)...), project: clip(one[Project], maxTitle),
+		line: of.line, under: of.under, ids: idsOf(r.from, r.lines(of, ID)...), project: clip(one[Project], maxTitle),
 		parents: r.lines(of, Parent), blockedBy: r.texts(of, BlockedBy), blocks: r.texts(of, Blocks),
 	}
-	var resolutions []db.TaskStatus
 	var paragraphs []string
 	if e.Title = clip(one[Title], maxTitle); e.Title != one[Title] {
 		r.notes.add(of.line, "its title is cut to %d characters, and is whole in its description.", maxTitle)
@@ -73,8 +74,6 @@ func (r *reading) entry(of row) (*entry, error) {
 	}
 	for _, c := range of.cells {
 		switch field := r.fields[c.column]; {
-		case field == Resolution:
-			resolutions = append(resolutions, resolved(r.columns[c.column], strings.TrimSpace(c.text)))
 		case field == Description && r.from == agentco:
 			paragraphs = append(paragraphs, c.text)
 		case field == Description:
@@ -83,11 +82,12 @@ func (r *reading) entry(of row) (*entry, error) {
 	}
 	assignee, strangers := r.agent(Assignee, r.lines(of, Assignee))
 	reviewer, _ := r.agent(Reviewer, r.lines(of, Reviewer))
-	e.Status, e.Priority, e.Description = r.status(one[Status], resolutions), r.priority(one[Priority]), strings.Join(paragraphs, "\n\n")
+	e.Status, e.Priority, e.Description = r.status(of, one[Status]), r.priority(one[Priority]), strings.Join(paragraphs, "\n\n")
 	e.AssigneeID, e.assignee, e.ReviewerID, e.Criteria = assignee.ID, assignee.Name, reviewer.ID, r.criteria(of)
 	if details := r.details(of, e.ids, strangers); details != "" {
 		e.Comments = []string{details}
 	}
+	e.ids = withinList(e.ids, r.from)
 	for _, text := range r.texts(of, Comment) {
 		e.Comments = append(e.Comments, r.comment(text))
 	}
@@ -160,14 +160,21 @@ func signed(author, date, body string) string {
 }
 
 // idsOf sorts ids by their form, which says how far each can be trusted to name one task.
-func idsOf(texts ...string) (ids db.SourceIDs) {
+func idsOf(writer string, texts ...string) (ids db.SourceIDs) {
 	const uniqueLength = 16
+	digits := "0123456789"
+	if writer == FrontMatter {
+		// A subtask of task-7 is task-7.1.
+		digits += "."
+	}
 	for _, text := range texts {
 		prefix, number, _ := strings.Cut(text, "-")
 		switch {
+		case writer == taskMaster:
+			ids.Number = cmp.Or(ids.Number, text)
 		case strings.Contains(text, "://"):
 			ids.URL = cmp.Or(ids.URL, text)
-		case strings.IndexFunc(prefix, unicode.IsLetter) == 0 && number != "" && strings.Trim(number, "0123456789") == "":
+		case strings.IndexFunc(prefix, unicode.IsLetter) == 0 && number != "" && strings.Trim(number, digits) == "":
 			ids.Key = cmp.Or(ids.Key, strings.ToUpper(text))
 		case len(text) >= uniqueLength:
 			ids.Unique = cmp.Or(ids.Unique, text)

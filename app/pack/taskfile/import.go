@@ -20,19 +20,20 @@ const (
 
 // Report says what an import would do, or did.
 type Report struct {
-	Format   Format   `json:"format" enum:"csv,json,markdown"`
-	Source   string   `json:"source" doc:"Jira, Linear, GitHub, Agentco, or empty."`
-	Columns  []Column `json:"columns"`
-	Values   []Value  `json:"values" doc:"At most 50 of each field, the unknown ones first."`
-	Problem  string   `json:"problem,omitempty" doc:"In a preview: why the file cannot be imported with this mapping."`
-	New      int      `json:"new" doc:"How many tasks are added."`
-	Existing int      `json:"existing" doc:"How many the company has already. They stay as they are."`
-	Projects []string `json:"projects" doc:"The projects that are added."`
-	Rows     []Row    `json:"rows" doc:"The first 100, the new ones first."`
-	Notes    []string `json:"notes" doc:"What is left out or changed."`
-	Imported bool     `json:"imported" doc:"False for a preview."`
-	FirstKey string   `json:"firstKey,omitempty"`
-	LastKey  string   `json:"lastKey,omitempty"`
+	Format   Format       `json:"format" enum:"csv,json,markdown"`
+	Source   string       `json:"source" doc:"Jira, Linear, GitHub, Task Master, Agentco, front matter, or empty."`
+	Columns  []Column     `json:"columns"`
+	Values   []Value      `json:"values" doc:"At most 50 of each field, the unknown ones first."`
+	Problem  string       `json:"problem,omitempty" doc:"In a preview: why the file cannot be imported with this mapping."`
+	New      int          `json:"new" doc:"How many tasks are added."`
+	Existing int          `json:"existing" doc:"How many the company has already. They stay as they are."`
+	Projects []string     `json:"projects" doc:"The projects that are added."`
+	Rows     []Row        `json:"rows" doc:"The first 100, the new ones first."`
+	Skipped  []SkippedRow `json:"skipped" doc:"Every row that the company has already, first those that only a title told."`
+	Notes    []string     `json:"notes" doc:"What is left out or changed."`
+	Imported bool         `json:"imported" doc:"False for a preview."`
+	FirstKey string       `json:"firstKey,omitempty"`
+	LastKey  string       `json:"lastKey,omitempty"`
 }
 
 // Column is a column of the file, and what it becomes.
@@ -42,9 +43,9 @@ type Column struct {
 	Sample string `json:"sample" doc:"Its first value; empty if it has none."`
 }
 
-// Value is a status, a priority or a name in the file, and what it becomes.
+// Value is a status, a resolution, a priority or a name in the file, and what it becomes.
 type Value struct {
-	Field Field  `json:"field" enum:"status,priority,assignee,reviewer"`
+	Field Field  `json:"field" enum:"status,resolution,priority,assignee,reviewer"`
 	Text  string `json:"text"`
 	To    string `json:"to" doc:"A status, a priority, an agent's name, or empty for no agent."`
 	Known bool   `json:"known" doc:"If false, to is only the default."`
@@ -61,6 +62,14 @@ type Row struct {
 	Priority db.Priority   `json:"priority" enum:"urgent,high,medium,low"`
 	Assignee string        `json:"assignee,omitempty"`
 	Parent   string        `json:"parent,omitempty" doc:"Its parent's title."`
+}
+
+// SkippedRow is a row that is not imported, since the company has its task.
+type SkippedRow struct {
+	Line      int    `json:"line"`
+	Title     string `json:"title"`
+	Key       string `json:"key" doc:"That of the company's task."`
+	MatchedBy string `json:"matchedBy" enum:"id,title"`
 }
 
 type notes struct {
@@ -141,8 +150,8 @@ func newPlanner(content []byte, options Options) (*planner, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &planner{reading{sheet: s, fields: fields, from: s.source()}, Report{
-		Format: s.format, Source: s.source(), Columns: []Column{}, Values: []Value{}, Projects: []string{}, Rows: []Row{}, Notes: []string{},
+	p := &planner{reading{sheet: s, fields: fields, from: s.source(), tickColumns: tickColumnsOf(s, fields)}, Report{
+		Format: s.format, Source: s.source(), Columns: []Column{}, Values: []Value{}, Projects: []string{}, Rows: []Row{}, Skipped: []SkippedRow{}, Notes: []string{},
 	}}
 	for i, name := range s.columns {
 		p.report.Columns = append(p.report.Columns, Column{Name: name, Field: fields[i]})
@@ -166,6 +175,7 @@ func (p *planner) plan(company db.ImportTarget) (plan db.TaskImport, err error) 
 		if entries[i], err = p.entry(r); err != nil {
 			return plan, err
 		}
+		entries[i].row = i + 1
 	}
 	m, err := newMatching(entries, company.Tasks, p.from, &p.notes)
 	if err != nil {
@@ -177,6 +187,7 @@ func (p *planner) plan(company db.ImportTarget) (plan db.TaskImport, err error) 
 		return plan, err
 	}
 	m.matchTitles()
+	m.noteReusedNumbers()
 	if err := links.linkBlockers(); err != nil {
 		return plan, err
 	}
@@ -240,7 +251,8 @@ func (p *planner) describe(m *matching) {
 			}
 		}
 	}
-	for _, field := range []Field{Status, Priority, Assignee, Reviewer} {
+	r.Skipped = append(r.Skipped, skippedRows(m.entries)...)
+	for _, field := range []Field{Status, Resolution, Priority, Assignee, Reviewer} {
 		var known, unknown []Value
 		for _, value := range p.values {
 			if value.Field == field && value.Known {
@@ -254,6 +266,21 @@ func (p *planner) describe(m *matching) {
 			r.Notes = append(r.Notes, fmt.Sprintf("The file has %d values for %s, of which %d are unknown. Only %d are listed.", len(values), field, len(unknown), shownValues))
 		}
 	}
+}
+
+// skippedRows puts first those that are the likeliest to be other tasks after all.
+func skippedRows(entries []*node) []SkippedRow {
+	var byTitle, byID []SkippedRow
+	for _, n := range entries {
+		switch {
+		case n.same == nil:
+		case n.byID:
+			byID = append(byID, SkippedRow{n.entry.line, n.title(), n.same.known.Key, "id"})
+		default:
+			byTitle = append(byTitle, SkippedRow{n.entry.line, n.title(), n.same.known.Key, "title"})
+		}
+	}
+	return append(byTitle, byID...)
 }
 
 func rowOf(n *node) Row {

@@ -40,7 +40,10 @@ func TestSecondFileAddsExactlyWhatIsNew(t *testing.T) {
 		added         int
 	}{
 		"a key with a new title":           {"Key,Title\nWEB-1,Old", "Key,Title\nweb-1,New", 0},
-		"a number with a new title":        {"ID,Title\n1,A\n2,Old", "ID,Title\n1,A\n2,New\n3,C", 1},
+		"a number with a new title":        {"ID,Title\n41,A\n57,Old", "ID,Title\n41,A\n57,New\n58,C", 1},
+		"a row's number, reworded":         {"ID,Title\n1,A\n2,Paint door", "ID,Title\n1,A\n2,Paint the door\n3,C", 1},
+		"an old title with a new number":   {"ID,Title\n41,A\n57,Typo", "ID,Title\n41,A\n90,Typo", 1},
+		"an issue with a new title":        {`[{"number":1,"title":"A"},{"number":2,"title":"Old"}]`, `[{"number":1,"title":"A"},{"number":2,"title":"New"}]`, 0},
 		"another list that counts from 1":  {"ID,Title\n1,Set up\n2,B\n3,C", "ID,Title\n1,Set up\n2,X\n3,Y", 2},
 		"another key with the same title":  {"Key,Title\nWEB-1,Typo", "Key,Title\nWEB-2,Typo", 1},
 		"another repository":               {fmt.Sprintf(issue, "web"), fmt.Sprintf(issue, "api"), 1},

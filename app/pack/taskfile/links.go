@@ -1,6 +1,7 @@
 package taskfile
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -10,15 +11,15 @@ import (
 // linker finds the tasks that an entry names as its parent and its blockers.
 type linker struct {
 	*matching
-	byLine        map[int]*node
+	byRow         map[int]*node
 	byTitle, keys byID
 }
 
 func (m *matching) newLinker() *linker {
-	l := &linker{matching: m, byLine: map[int]*node{}, byTitle: byID{}, keys: byID{}}
+	l := &linker{matching: m, byRow: map[int]*node{}, byTitle: byID{}, keys: byID{}}
 	hasKeys := false
 	for _, n := range m.entries {
-		l.byLine[n.entry.line] = n
+		l.byRow[n.entry.row] = n
 		l.byTitle.add(n, titleKey(n.title()))
 		hasKeys = hasKeys || n.entry.ids.Key != ""
 	}
@@ -34,16 +35,40 @@ func (m *matching) newLinker() *linker {
 // named returns the tasks that a text can stand for: by an id in the file, an id
 // of an earlier import, a key of the company, or a title in the file.
 func (l *linker) named(text string) []*node {
-	ids := idsOf(strings.TrimSpace(text))
+	ids := idsOf(l.from, strings.TrimSpace(text))
 	forms := each(ids)
 	id := strings.Join(forms[:], "")
-	imported := slices.DeleteFunc(slices.Clone(l.inUse[id]), func(n *node) bool { return ids.Number != "" && n.known.List != l.list })
-	for _, found := range [][]*node{l.inFile[id], imported, l.keys[id], l.byTitle[titleKey(text)]} {
+	for _, found := range [][]*node{l.inFile[id], l.imported(id, ids.Number != ""), l.keys[id], l.byTitle[titleKey(text)]} {
 		if len(found) > 0 {
 			return found
 		}
 	}
+	// Programs such as pandas write 501 as 501.0 in a column that has empty cells.
+	if whole, found := strings.CutSuffix(ids.Number, ".0"); found && !strings.Contains(whole, ".") {
+		return l.named(whole)
+	}
 	return nil
+}
+
+// imported returns the tasks of earlier imports that had an id. A bare number counts only within the file's list.
+// Tasks that come one to a file are each a list, so a short id such as TASK-7 may also be of another: the latest.
+func (l *linker) imported(id string, isBareNumber bool) []*node {
+	var named []*node
+	var ofThisList, ofAnother *node
+	for _, n := range l.inUse[id] {
+		switch {
+		case n.known.Number != id:
+			named = append(named, n)
+		case n.known.List == l.list:
+			ofThisList = n
+		case !isBareNumber:
+			ofAnother = n
+		}
+	}
+	if latest := cmp.Or(ofThisList, ofAnother); latest != nil && len(named) == 0 {
+		return []*node{latest}
+	}
+	return named
 }
 
 func (l *linker) one(of *entry, role, text string) (*node, error) {
@@ -61,7 +86,7 @@ func (l *linker) one(of *entry, role, text string) (*node, error) {
 func (l *linker) linkParents() (err error) {
 	for _, n := range l.entries {
 		texts := n.entry.parents
-		if n.parent = l.byLine[n.entry.under]; len(texts) == 0 {
+		if n.parent = l.byRow[n.entry.under]; len(texts) == 0 {
 			continue
 		}
 		at := max(0, slices.IndexFunc(texts, func(text string) bool { return len(l.named(text)) > 0 }))

@@ -16,6 +16,8 @@ type node struct {
 	entry *entry
 	// same is the company's task that an entry turned out to be.
 	same *node
+	// byID is set if an id told so, and not its title.
+	byID bool
 	// parent and blockers may be entries that are matched later: see task.
 	parent   *node
 	blockers []*node
@@ -85,7 +87,9 @@ func (index byID) add(n *node, ids ...string) {
 func (index byID) find(ids db.SourceIDs, fits func(n *node, form int) bool) *node {
 	for form, id := range each(ids) {
 		for _, n := range index[id] {
-			if !clash(ids, n.ids(), form) && fits(n, form) {
+			// The index also has a task under its id in the company, which is of the first form.
+			sameForm := form == 0 || each(n.ids())[form] == id
+			if sameForm && !clash(ids, n.ids(), form) && fits(n, form) {
 				return n
 			}
 		}
@@ -99,14 +103,50 @@ func (n *node) hadTitle(title string) bool {
 	return titleKey(title) == titleKey(n.known.Title) || titleKey(title) == titleKey(n.known.SourceTitle)
 }
 
+// projectKey tells a row that had no project from a task that was never in a file.
+func projectKey(name string) string { return cmp.Or(titleKey(name), "-") }
+
+// wasIn reports whether a task is in a project, or was in the file that it came from.
+func (n *node) wasIn(project string) bool {
+	return projectKey(project) == projectKey(n.known.Project) || projectKey(project) == n.known.SourceProject
+}
+
+// place is where a title names one task: under a parent, or else in a project.
+type place struct {
+	parent         *node
+	project, title string
+}
+
+func placeOf(e *entry, parent *node) place {
+	if parent != nil {
+		return place{parent: parent, title: titleKey(e.Title)}
+	}
+	return place{project: projectKey(e.project), title: titleKey(e.Title)}
+}
+
+// places returns where a row would be this task, which may have been renamed or moved since its import.
+func (n *node) places(parent *node) (all []place) {
+	for _, title := range []string{n.known.Title, n.known.SourceTitle} {
+		for _, project := range []string{projectKey(n.known.Project), n.known.SourceProject} {
+			at := place{project: project, title: titleKey(title)}
+			if parent != nil {
+				at.parent, at.project = parent, ""
+			}
+			if title != "" && project != "" && !slices.Contains(all, at) {
+				all = append(all, at)
+			}
+		}
+	}
+	return all
+}
+
 // matching finds which entries a company has already.
 type matching struct {
 	notes          *notes
 	from           string
 	entries, known []*node
 	inFile, inUse  byID
-	// list names the list whose numbers the file has.
-	list string
+	numbering
 }
 
 func newMatching(entries []*entry, known []db.KnownTask, from string, notes *notes) (*matching, error) {
@@ -137,45 +177,30 @@ func newMatching(entries []*entry, known []db.KnownTask, from string, notes *not
 				short(cmp.Or(ids[:]...)), twin.entry.line)
 		}
 	}
-	m.list = m.findList()
+	m.numbering = m.findNumbering()
 	return m, nil
-}
-
-// findList says which earlier import the file's numbers continue. Every list counts from 1,
-// so that is one in which at least half of the numbers that both have go with the same titles.
-func (m *matching) findList() string {
-	if m.from == jira {
-		// Its numbers run through a whole site, and its keys tell sites apart.
-		return jira
-	}
-	shared, alike := map[string]int{}, map[string]int{}
-	for _, n := range m.entries {
-		for _, other := range m.inUse[n.entry.ids.Number] {
-			if shared[other.known.List]++; other.hadTitle(n.title()) && !clash(n.ids(), other.ids(), allForms) {
-				alike[other.known.List]++
-			}
-		}
-	}
-	best := uuid.NewString()
-	for list, count := range alike {
-		if 2*count >= shared[list] && cmp.Or(count-alike[best], strings.Compare(list, best)) > 0 {
-			best = list
-		}
-	}
-	return best
 }
 
 func (m *matching) join(n, known *node) { n.same, known.entry = known, n.entry }
 
 func (m *matching) matchIDs() {
 	for _, n := range m.entries {
+		fits := func(known *node, form int) bool {
+			return known.entry == nil && (form != numberForm || m.sameByNumber(n, known))
+		}
+		// A number that was given twice in a list is first that of the task with this title.
 		known := m.inUse.find(n.ids(), func(known *node, form int) bool {
-			return known.entry == nil && (form != numberForm || known.known.List == m.list)
+			return fits(known, form) && (form != numberForm || known.hadTitle(n.title()))
 		})
+		if known == nil {
+			known = m.inUse.find(n.ids(), fits)
+		}
 		if known == nil {
 			continue
 		}
-		if m.join(n, known); !known.hadTitle(n.title()) {
+		m.join(n, known)
+		n.byID = true
+		if !known.hadTitle(n.title()) {
 			m.notes.add(n.entry.line, "by its id, %q is %s, %q, which stays as it is.", short(n.title()), known.known.Key, short(known.title()))
 		}
 	}
@@ -183,16 +208,13 @@ func (m *matching) matchIDs() {
 
 // matchTitles matches what no id did, parents first. A task is matched once, so two rows with one title stay two.
 func (m *matching) matchTitles() {
-	type place struct {
-		parent *node
-		title  string
-	}
 	free := map[place][]*node{}
 	for _, n := range m.known {
-		for _, title := range slices.Compact([]string{titleKey(n.known.Title), titleKey(n.known.SourceTitle)}) {
-			if at := (place{n.parent, title}); n.entry == nil && title != "" {
-				free[at] = append(free[at], n)
-			}
+		if n.entry != nil {
+			continue
+		}
+		for _, at := range n.places(n.parent) {
+			free[at] = append(free[at], n)
 		}
 	}
 	byDepth := slices.SortedStableFunc(slices.Values(m.entries), func(a, b *node) int { return a.depth - b.depth })
@@ -200,11 +222,31 @@ func (m *matching) matchTitles() {
 		if n.same != nil {
 			continue
 		}
-		candidates := free[place{n.parent.task(), titleKey(n.title())}]
-		if at := slices.IndexFunc(candidates, func(known *node) bool {
-			return known.entry == nil && !clash(n.entry.ids, known.known.SourceIDs, allForms)
-		}); at >= 0 {
+		candidates := free[placeOf(n.entry, n.parent.task())]
+		if at := slices.IndexFunc(candidates, func(known *node) bool { return known.entry == nil && !m.differByID(n, known) }); at >= 0 {
 			m.join(n, candidates[at])
+		}
+	}
+}
+
+// differByID reports whether the ids of a row and a task say that they are two, whatever their titles.
+func (m *matching) differByID(n, known *node) bool {
+	if m.renumbered && known.known.List == m.list {
+		return clash(n.ids(), known.ids(), numberForm)
+	}
+	return clash(n.ids(), known.ids(), allForms)
+}
+
+// noteReusedNumbers names the new rows that may be old tasks under another title.
+func (m *matching) noteReusedNumbers() {
+	for _, n := range m.entries {
+		if n.same != nil {
+			continue
+		}
+		for _, known := range m.inUse[n.entry.ids.Number] {
+			if known.entry == nil && known.known.List == m.list && m.countsRows {
+				m.notes.add(n.entry.line, "%q is a new task, although %s, %q, had its number.", short(n.title()), known.known.Key, short(known.title()))
+			}
 		}
 	}
 }
@@ -220,7 +262,7 @@ func (m *matching) source(n *node) (source db.TaskSource, news bool) {
 		// It is the company's own export.
 		return before, false
 	}
-	source = db.TaskSource{SourceTitle: n.entry.Title, List: before.List, SourceIDs: db.SourceIDs{
+	source = db.TaskSource{SourceTitle: n.entry.Title, SourceProject: projectKey(n.entry.project), List: before.List, SourceIDs: db.SourceIDs{
 		Unique: cmp.Or(ids.Unique, before.Unique), URL: cmp.Or(ids.URL, before.URL), Key: cmp.Or(ids.Key, before.Key), Number: cmp.Or(ids.Number, before.Number),
 	}}
 	if ids.Number != "" {

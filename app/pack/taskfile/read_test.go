@@ -60,7 +60,7 @@ func TestGitHubIssuesArriveWithAnyFields(t *testing.T) {
 		`[]`:              nil,
 		`[{"title":"A"}]`: {"A|backlog|medium"},
 		`{"title":"A","closed":true}` + "\n" + `{"title":"B","closed":false}`:                 {"A|done|medium", "B|backlog|medium"},
-		`[{"title":"A","closedAt":null},{"title":"B","closedAt":"2026-01-01T00:00:00Z"}]`:     {"A|backlog|medium", "B|done|medium"},
+		`[{"title":"A","closedAt":null},{"title":"B","closedAt":"2024-01-01T00:00:00Z"}]`:     {"A|backlog|medium", "B|done|medium"},
 		`[{"number":1,"title":"A","parent":{"number":2,"url":"u"}},{"number":2,"title":"B"}]`: {"A|backlog|medium|||B", "B|backlog|medium"},
 	} {
 		other := newCompany(t)
@@ -83,7 +83,9 @@ func TestChecklistNestsAndTicks(t *testing.T) {
 	require.Equal(t, []string{"One|done|medium", "Two|backlog|medium|||One", "Three|cancelled|medium|||Two", "Four|backlog|medium", "Five|backlog|medium"}, c.outline()[:5])
 	require.Equal(t, strings.Repeat("é", 600), c.tasks()[5].Description)
 	require.Equal(t, []string{
-		"Line 7: this item has no box, and is left out.", "Line 12: its title is cut to 500 characters, and is whole in its description.",
+		"Line 7: this item has no box, and is left out.",
+		`Line 5: [-] usually means cancelled. If it means in progress in this file, map the status "-" to todo.`,
+		"Line 12: its title is cut to 500 characters, and is whole in its description.",
 	}, report.Notes)
 }
 
@@ -96,7 +98,7 @@ func separatedBy(comma rune, file string) string {
 }
 
 func TestFileAsPeopleSaveItGivesTheSameTasks(t *testing.T) {
-	for _, name := range []string{"jira.csv", "github.json", "plan.md"} {
+	for _, name := range []string{"jira.csv", "github.json", "plan.md", "jira-de.csv", "task-master.json", "backlog-task.md", "legend.md"} {
 		clean, reference := sample(name), newCompany(t)
 		reference.imports(clean)
 		utf16 := func(order unicode.Endianness, text string) string {

@@ -1,4 +1,4 @@
-// Package taskfile reads tasks from CSV, JSON and markdown checklists, and writes
+// Package taskfile reads tasks from CSV, JSON and markdown, and writes
 // them as CSV and JSON. Every format becomes a sheet, whose columns are mapped to
 // the fields of a task, and whose rows are then matched with a company's tasks.
 package taskfile
@@ -12,6 +12,7 @@ import (
 
 	encoding "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/agentco/agentco/ansi"
 	"github.com/agentco/agentco/db"
@@ -63,12 +64,18 @@ type sheet struct {
 	index   map[string]int
 	rows    []row
 	notes   notes
+	// writer is the program that wrote the file, where its reader can tell. See source.
+	writer string
+	// mapped has the columns whose field the reader knows better than their name tells.
+	mapped map[int]Field
+	// marks are what the boxes of a checklist mean. One that its legend explains in unknown words has no status.
+	marks map[string]db.TaskStatus
 }
 
 type row struct {
 	line  int
 	cells []cell
-	// under is the line of the item that a checklist's item is nested in.
+	// under is the number of the row that this one is nested in, counted from 1.
 	under int
 }
 
@@ -78,16 +85,18 @@ type cell struct {
 	text   string
 }
 
-func newSheet(format Format) *sheet { return &sheet{format: format, index: map[string]int{}} }
+func newSheet(format Format) *sheet {
+	return &sheet{format: format, index: map[string]int{}, mapped: map[int]Field{}}
+}
 
-// fold drops what people vary in a name: its case, spaces and punctuation.
+// fold drops what people vary in a name: its case, accents, spaces and punctuation.
 func fold(name string) string {
 	folded := strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) {
 			return unicode.ToLower(r)
 		}
 		return -1
-	}, name)
+	}, norm.NFKD.String(name))
 	if folded == "" {
 		return strings.TrimSpace(name)
 	}
@@ -116,13 +125,17 @@ func (s *sheet) add(r row) error {
 	switch {
 	case len(r.cells) == 0:
 	case len(s.rows) == MaxRows:
-		return faultAt(r.line, "the file has more than %d tasks, which is the limit. Import it in parts.", MaxRows)
+		return tooManyRows(r.line)
 	case len(s.columns) > maxColumns:
 		return faultAt(r.line, "the file has more than %d columns, which is the limit. Export fewer fields.", maxColumns)
 	default:
 		s.rows = append(s.rows, r)
 	}
 	return nil
+}
+
+func tooManyRows(line int) error {
+	return faultAt(line, "the file has more than %d tasks, which is the limit. Import it in parts.", MaxRows)
 }
 
 func faultAt(line int, format string, args ...any) error {
@@ -200,7 +213,7 @@ func read(content []byte, options Options) (*sheet, error) {
 	case JSON:
 		return readJSON(text)
 	case Markdown:
-		return readChecklist(text)
+		return readMarkdown(text)
 	}
 	return nil, db.Errorf(db.Invalid, "format is %q, and must be csv, json or markdown.", format)
 }
@@ -210,6 +223,9 @@ func formatIn(text string, options Options) Format {
 	start := strings.TrimLeft(text, "[ \t\n")
 	if strings.HasPrefix(start, "{") || strings.TrimSpace(start) == "]" {
 		return JSON
+	}
+	if first, _, _ := strings.Cut(strings.TrimSpace(text), "\n"); isRule(first) {
+		return Markdown
 	}
 	offset := 0
 	for line := range strings.Lines(text) {

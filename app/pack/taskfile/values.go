@@ -2,80 +2,17 @@ package taskfile
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/agentco/agentco/db"
 )
 
-// meaning gives the folded words that stand for a value.
-type meaning struct{ value, words string }
-
-// Only a run puts a task in progress, so what was in progress elsewhere is to do here.
-var statusWords = []meaning{
-	{string(db.TaskBacklog), "backlog open opened reopened new triage icebox idea notticked"},
-	{string(db.TaskTodo), "todo ready planned notstarted unstarted selectedfordevelopment inprogress started doing wip indevelopment /"},
-	{string(db.TaskInReview), "inreview review codereview underreview needsreview"},
-	{string(db.TaskBlocked), "blocked onhold"},
-	{string(db.TaskDone), "done closed closedat resolved fixed complete completed completedat finished merged shipped released ticked"},
-	{string(db.TaskCancelled), "cancelled canceled duplicate wontdo wontfix notplanned rejected declined invalid obsolete cannotreproduce -"},
-}
-
-// A bare number is left unknown: trackers count from 0 or from 1, and in either direction.
-var priorityWords = []meaning{
-	{string(db.PriorityUrgent), "urgent highest blocker critical p0"},
-	{string(db.PriorityHigh), "high major p1"},
-	{string(db.PriorityMedium), "medium normal nopriority none p2"},
-	{string(db.PriorityLow), "low lowest minor trivial p3 p4"},
-}
-
-func hasWord(words, text string) bool {
-	return text != "" && strings.Contains(" "+words+" ", " "+fold(text)+" ")
-}
-
-func meant(meanings []meaning, text string) string {
-	for _, m := range meanings {
-		if hasWord(m.words, text) {
-			return m.value
-		}
-	}
-	return ""
-}
-
-// withChoices puts the person's choices before the usual meanings.
-func withChoices(meanings []meaning, choices []string, example string) ([]meaning, error) {
-	var allowed []string
-	for _, m := range meanings {
-		allowed = append(allowed, m.value)
-	}
-	for _, one := range choices {
-		value, err := oneOf(one, example, allowed)
-		if err != nil {
-			return nil, err
-		}
-		from, _, _ := cutChoice(one)
-		meanings = append([]meaning{{value, fold(from)}}, meanings...)
-	}
-	return meanings, nil
-}
-
-// resolved returns what a cell of a resolution says: done, cancelled or "". It is
-// a word, or a date or a tick in a column with a name such as Completed.
-func resolved(column, text string) db.TaskStatus {
-	word := meant(statusWords, text)
-	if hasWord("false no n 0 - null 00010101t000000z", text) {
-		return ""
-	}
-	if status := db.TaskStatus(cmp.Or(word, meant(statusWords, column))); status == db.TaskDone || status == db.TaskCancelled {
-		return status
-	}
-	return ""
-}
-
 // glossary turns the words of a file into a company's values, and counts them for the preview.
 type glossary struct {
-	options              Options
-	statuses, priorities []meaning
+	options Options
+	// The person's choices are by their valueKey.
+	chosenStatuses   map[string]db.TaskStatus
+	chosenPriorities map[string]db.Priority
 	// agents are by id and by name in lower case.
 	agents map[string]db.Named
 	values []*Value
@@ -93,11 +30,27 @@ func newGlossary(options Options, agents []db.Named) (g *glossary, err error) {
 			return nil, db.Errorf(db.Invalid, `%q must be written as in "Sam Lee=Ada", and end in an agent of the company, or in nothing for none.`, one)
 		}
 	}
-	if g.statuses, err = withChoices(statusWords, options.Statuses, "QA=in_review"); err != nil {
+	g.chosenStatuses, err = chosenValues[db.TaskStatus](options.Statuses, "QA=in_review", "backlog", "todo", "in_review", "blocked", "done", "cancelled")
+	if err != nil {
 		return nil, err
 	}
-	g.priorities, err = withChoices(priorityWords, options.Priorities, "1=urgent")
+	g.chosenPriorities, err = chosenValues[db.Priority](options.Priorities, "1=urgent", "urgent", "high", "medium", "low")
 	return g, err
+}
+
+// chosenValues reads choices of the form FROM=TO. Of two for one value, the last counts.
+func chosenValues[V ~string](choices []string, example string, allowed ...string) (map[string]V, error) {
+	values := map[string]V{}
+	for _, one := range choices {
+		to, err := oneOf(one, example, allowed)
+		if err != nil {
+			return nil, err
+		}
+		if from, _, _ := cutChoice(one); !isBlank(from) {
+			values[valueKey(from)] = V(to)
+		}
+	}
+	return values, nil
 }
 
 func (g *glossary) count(field Field, text, to string, known bool) {
@@ -112,32 +65,21 @@ func (g *glossary) count(field Field, text, to string, known bool) {
 	g.seen[key].Count++
 }
 
-func (g *glossary) status(text string, resolutions []db.TaskStatus) db.TaskStatus {
-	status := db.TaskStatus(meant(g.statuses, text))
-	switch _, chosen := choice(g.options.Statuses, text); {
-	case (status == "" || (status == db.TaskDone && !chosen)) && slices.Contains(resolutions, db.TaskCancelled):
-		status = db.TaskCancelled
-	case status == "" && slices.Contains(resolutions, db.TaskDone):
-		status = db.TaskDone
-	}
-	known := status != ""
-	status = cmp.Or(status, db.TaskBacklog)
-	g.count(Status, text, string(status), known)
-	return status
+func (g *glossary) priority(text string) db.Priority {
+	known := cmp.Or(g.chosenPriorities[valueKey(text)], priorityWords(text))
+	priority := cmp.Or(known, db.PriorityMedium)
+	g.count(Priority, text, string(priority), known != "")
+	return priority
 }
 
-func (g *glossary) priority(text string) db.Priority {
-	priority := meant(g.priorities, text)
-	g.count(Priority, text, cmp.Or(priority, string(db.PriorityMedium)), priority != "")
-	return cmp.Or(db.Priority(priority), db.PriorityMedium)
-}
+var isNobody = among("unassigned, none, nobody, -, sin asignar, não atribuído, nicht zugewiesen, non assigné, non attribué")
 
 // agent returns the first agent that any of the names stands for, and the names that stand for none.
 func (g *glossary) agent(field Field, names []string) (first db.Named, strangers []string) {
 	for _, name := range names {
 		to, chosen := choice(g.options.Agents, name)
 		if !chosen {
-			if to = strings.TrimPrefix(name, "@"); hasWord("unassigned none nobody -", name) {
+			if to = strings.TrimPrefix(name, "@"); isNobody(name) {
 				continue
 			}
 		}

@@ -43,8 +43,8 @@ export default function ImportDialog({ onClose }: { onClose(): void }) {
             <p className="wrap-anywhere min-w-0 flex-1">
               {file?.name ?? (
                 <span className="text-muted">
-                  Drop a CSV file from Jira, Linear or a spreadsheet, the JSON of gh issue list, or a markdown
-                  checklist.
+                  Drop a CSV file from Jira, Linear or a spreadsheet, the JSON of gh issue list or Task Master, a markdown
+                  checklist, or a task with front matter.
                 </span>
               )}
             </p>
@@ -90,6 +90,7 @@ function Preview({ file, onDone, onCancel }: { file: TaskFile; onDone(result: Re
       )}
       {report && <Mapping report={report} choices={choices} choose={choose} />}
       {report && report.new > 0 && <NewTasks report={report} />}
+      {report && <SkippedRows report={report} />}
       {report && report.notes.length > 0 && <Notice tone="info">{report.notes.join("\n")}</Notice>}
       <div className="sticky bottom-0 -mt-1 -mb-2 flex flex-wrap justify-end gap-2 bg-inherit py-2">
         {problem && (
@@ -142,6 +143,31 @@ function NewTasks({ report }: { report: Report }) {
   );
 }
 
+const shownSkipped = 100;
+
+/** The rows that are not imported. It is open if only a title told, since such a row may be another task. */
+function SkippedRows({ report: { skipped } }: { report: Report }) {
+  if (skipped.length === 0) return null;
+  return (
+    <Part
+      title="Already here"
+      summary={skipped.length > shownSkipped ? `the first ${shownSkipped}` : `${skipped.length}`}
+      open={skipped.some(({ matchedBy }) => matchedBy === "title")}
+    >
+      {skipped.slice(0, shownSkipped).map(({ line, title, key, matchedBy }) => (
+        <li key={key} className="flex items-center gap-2">
+          <span title={title} className="min-w-0 flex-1 truncate">
+            {title}
+          </span>
+          <span className="shrink-0 text-muted text-sm">
+            line {line} is {key}, by its {matchedBy}
+          </span>
+        </li>
+      ))}
+    </Part>
+  );
+}
+
 function Result({ report, onClose }: { report: Report; onClose(): void }) {
   const keys = [...new Set([report.firstKey, report.lastKey])].join(" to ");
   return (
@@ -150,6 +176,7 @@ function Result({ report, onClose }: { report: Report; onClose(): void }) {
         Imported {counted(report.new, "task")}
         {keys && ` (${keys})`}. {besides(report)}
       </p>
+      <SkippedRows report={report} />
       <p className="text-muted">None has started. A task starts once it has an assignee and is set to To do.</p>
       <Button variant="primary" className="self-end" autoFocus onClick={onClose}>
         Done

@@ -29,6 +29,14 @@ const fields: Record<Report["columns"][number]["field"], string> = {
 
 const statuses = ["backlog", "todo", "in_review", "blocked", "done", "cancelled"] as const;
 
+const choiceFor: Record<Report["values"][number]["field"], keyof Choices> = {
+  status: "status",
+  resolution: "status",
+  priority: "priority",
+  assignee: "assignee",
+  reviewer: "assignee",
+};
+
 interface Props {
   report: Report;
   choices: Choices;
@@ -79,10 +87,10 @@ export function Mapping({ report, choices, choose }: Props) {
               <Line
                 key={`${field} ${text} ${twin && index}`}
                 name={text}
-                about={`${fields[field]} of ${counted(count, "task")}`}
+                about={`${field === "resolution" ? "Resolution" : fields[field]} of ${counted(count, "task")}`}
                 unknown={!known}
               >
-                {picker(field === "reviewer" ? "assignee" : field, `${fields[field]} ${text}`, text, to)}
+                {picker(choiceFor[field], `${fields[field]} ${text}`, text, to)}
               </Line>
             );
           })}
