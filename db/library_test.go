@@ -91,7 +91,7 @@ func TestASkillIsReadAsPeopleSaveIt(t *testing.T) {
 	}
 	for text, cause := range map[string]string{
 		"# Steps": "has no front matter", "---\nname: a\n": "never closed", described(""): "has no description", "---\n---": "has no name",
-		"\xff\xfe-\x00": "not UTF-8", "---\nname: ../up\ndescription: b\n---": "cannot name", described(strings.Repeat("x", 1025)): "longer than 1024",
+		"\xff\xfe-\x00": "not UTF-8", "---\nname: ../up\ndescription: b\n---": "cannot name", described(strings.Repeat("x", 10_001)): "longer than 10000",
 	} {
 		_, err := load(text)
 		require.ErrorContains(t, err, cause)

@@ -19,8 +19,8 @@ type SkillFile struct {
 
 // The limits of a skill's folder, which in base64 fits one request.
 const (
-	MaxSkillFiles = 200
-	MaxSkillBytes = 5 << 20
+	MaxSkillFiles = 2000
+	MaxSkillBytes = 25 << 20
 	maxSkillPath  = 240
 )
 

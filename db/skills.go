@@ -33,10 +33,12 @@ type Skill struct {
 	Files        Strings `json:"files" doc:"The paths of its files besides SKILL.md."`
 }
 
+// MaxSkillDescription is in characters. The format of skills asks for 1,024 at most, but skills that people use have more.
+const MaxSkillDescription = 10_000
+
 const (
-	maxSkillName        = 64
-	maxSkillDescription = 1024
-	maxAgentSkills      = 50
+	maxSkillName   = 64
+	maxAgentSkills = 50
 
 	skillColumns = `SELECT seq, id, created_at, updated_at, company_id, name, description,
 		(SELECT json_group_array(agent_id) FROM agent_skills WHERE skill_id = r.id) AS agent_ids`
@@ -132,8 +134,8 @@ func (skill *Skill) take(next SkillFields) error {
 		return Errorf(Invalid, "name %.80q cannot name a skill's folder. Use at most %d of the letters a to z, digits and hyphens.", skill.Name, maxSkillName)
 	case skill.Description == "":
 		return Errorf(Invalid, "description is required: it tells an agent when to use the skill.")
-	case utf8.RuneCountInString(skill.Description) > maxSkillDescription:
-		return Errorf(Invalid, "description is longer than %d characters. Move the details to the instructions.", maxSkillDescription)
+	case utf8.RuneCountInString(skill.Description) > MaxSkillDescription:
+		return Errorf(Invalid, "description is longer than %d characters. Move the details to the instructions.", MaxSkillDescription)
 	case len(skill.Instructions) > MaxDocumentBytes:
 		return Errorf(Invalid, "instructions are larger than the limit of %d MB. Move the details to other files of the skill.", MaxDocumentBytes>>20)
 	}

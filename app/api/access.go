@@ -130,7 +130,7 @@ func (a *api) guard(need access, collection string) func(huma.Context, func(huma
 			err = checkLength(r, hctx.Operation().MaxBodyBytes)
 		}
 		if err == nil {
-			who.once, err = a.readBody(r, who)
+			who.once, err = a.readBody(r, who, hctx.Operation().MaxBodyBytes)
 		}
 		if err != nil {
 			p := a.problem(ctx, err)

@@ -30,16 +30,18 @@ func checkLength(r *http.Request, limit int64) error {
 }
 
 // readWhole reads a body of at most MaxBody.
-func readWhole(r *http.Request) ([]byte, error) {
-	if err := checkLength(r, MaxBody); err != nil {
+func readWhole(r *http.Request) ([]byte, error) { return readUpTo(r, MaxBody) }
+
+func readUpTo(r *http.Request, limit int64) ([]byte, error) {
+	if err := checkLength(r, limit); err != nil {
 		return nil, err
 	}
-	body, err := io.ReadAll(io.LimitReader(r.Body, MaxBody+1))
+	body, err := io.ReadAll(io.LimitReader(r.Body, limit+1))
 	switch {
 	case err != nil:
 		return nil, db.Errorf(db.Invalid, "The body could not be read: %v.", err)
-	case len(body) > MaxBody:
-		return nil, overLimit(MaxBody)
+	case int64(len(body)) > limit:
+		return nil, overLimit(limit)
 	}
 	return body, nil
 }
@@ -47,7 +49,7 @@ func readWhole(r *http.Request) ([]byte, error) {
 // readBody looks at the bodies that matter before they are parsed. From a run's
 // it removes the secrets that the agent was given. For a POST with an
 // Idempotency-Key it returns what makes that request the same as its repeats.
-func (a *api) readBody(r *http.Request, who caller) (*db.Once, error) {
+func (a *api) readBody(r *http.Request, who caller, limit int64) (*db.Once, error) {
 	var key string
 	if r.Method == http.MethodPost {
 		key = r.Header.Get("Idempotency-Key")
@@ -58,7 +60,7 @@ func (a *api) readBody(r *http.Request, who caller) (*db.Once, error) {
 	if len(key) > maxKey {
 		return nil, db.Errorf(db.Invalid, "The Idempotency-Key is longer than %d characters.", maxKey)
 	}
-	body, err := readWhole(r)
+	body, err := readUpTo(r, max(limit, MaxBody))
 	if err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/http"
 	"strings"
 
@@ -89,7 +90,10 @@ func newProblem(status int, message string, errs ...error) huma.StatusError {
 	p := &Problem{Title: http.StatusText(status), Status: status, Code: db.Invalid, Detail: cmp.Or(strings.Join(causes, "; "), message) + "."}
 	switch {
 	case status == http.StatusRequestEntityTooLarge:
-		p.Code, p.Detail = db.TooLarge, overLimit(MaxBody).Error()
+		// Only huma's message tells which limit the route has.
+		limit := int64(MaxBody)
+		_, _ = fmt.Sscanf(message, "request body is too large limit=%d", &limit)
+		p.Code, p.Detail = db.TooLarge, overLimit(limit).Error()
 	case status == http.StatusUnsupportedMediaType:
 		p.Detail = "The body must be JSON, sent with Content-Type: application/json."
 	case status >= http.StatusInternalServerError:

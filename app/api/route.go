@@ -10,6 +10,17 @@ import (
 // MaxBody is the largest request body, in bytes.
 const MaxBody = 8 << 20
 
+// MaxBodyWithFiles takes its place where a body holds a skill's folder or a package's zip. 50 MB fit in it as base64.
+const MaxBodyWithFiles = 70 << 20
+
+func bodyLimitOf(operationID string) int64 {
+	switch operationID {
+	case "create-skill", "update-skill", "import-package":
+		return MaxBodyWithFiles
+	}
+	return MaxBody
+}
+
 // route is one operation.
 type route struct {
 	// pattern is a method and a path below Prefix. In a path with an {id}, the
@@ -48,7 +59,7 @@ func register[I, O any](a *api, r route, handler func(context.Context, *I) (*O, 
 func (a *api) operation(r route) huma.Operation {
 	method, path, _ := strings.Cut(r.pattern, " ")
 	op := huma.Operation{
-		OperationID: r.id, Method: method, Path: path, Summary: r.summary, DefaultStatus: r.status, MaxBodyBytes: MaxBody,
+		OperationID: r.id, Method: method, Path: path, Summary: r.summary, DefaultStatus: r.status, MaxBodyBytes: bodyLimitOf(r.id),
 	}
 	if r.access != anyone {
 		op.Path = Prefix + path

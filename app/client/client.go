@@ -137,9 +137,6 @@ func call[T any](ctx context.Context, c *Client, method, path string, body any, 
 			return result, err
 		}
 	}
-	if len(text) > api.MaxBody {
-		return result, db.Errorf(db.Invalid, "The request is larger than the limit of %d MB.", api.MaxBody>>20)
-	}
 	if text, err = c.whole(ctx, method, path, text, header); len(text) > 0 {
 		err = json.Unmarshal(text, &result)
 	}

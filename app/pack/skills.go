@@ -71,10 +71,10 @@ func some(names []string) string {
 }
 
 func (r *reader) skillDescription(it *item) string {
-	const longest = 1024
+	const longest = db.MaxSkillDescription
 	text := strings.Join(strings.Fields(cmp.Or(it.Get("description").Prose(), it.name)), " ")
 	if utf8.RuneCountInString(text) > longest {
-		r.warn("%s: its description is cut to %d characters, which is the limit of the agent CLIs.", it.File, longest)
+		r.warn("%s: its description is cut to %d characters, which is the limit.", it.File, longest)
 		text = string([]rune(text)[:longest-1]) + "…"
 	}
 	return text

@@ -17,7 +17,7 @@ import { type Import, importPackage, outcomeOf } from "./importing";
 import { Preview } from "./Preview";
 
 /** What fits in a request's body once it is base64. */
-const uploadMegabytes = 5;
+const uploadMegabytes = 50;
 
 interface Previewed {
   request: Import;

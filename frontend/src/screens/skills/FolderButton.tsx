@@ -7,7 +7,7 @@ import { useAction } from "@/ui/Action";
 import { Button } from "@/ui/Button";
 
 /** The API's limits, by which a large folder is refused before it is read. */
-const most = { files: 200, megabytes: 5 };
+const most = { files: 2000, megabytes: 25 };
 
 const litter = /\/(\.git|\.DS_Store|__pycache__)(\/|$)/;
 
