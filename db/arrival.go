@@ -8,6 +8,8 @@ import (
 	"maps"
 	"path"
 	"strings"
+
+	"github.com/agentco/agentco/connectors"
 )
 
 // Collision says what becomes of a part whose name a record has already.
@@ -45,6 +47,14 @@ type Arrived struct {
 type Arrival struct {
 	Company Arrived   `json:"company"`
 	Items   []Arrived `json:"items"`
+	// Hired are the agents that were added or replaced.
+	Hired []HiredAgent `json:"-"`
+}
+
+// HiredAgent is what decides which tools an imported agent gets, with the file that it came from.
+type HiredAgent struct {
+	File, Name, ConnectorKind string
+	Autonomy                  connectors.Autonomy
 }
 
 // actionAdd is the action of a part without a collision.

@@ -33,13 +33,22 @@ func (in *admission) agents() error {
 				blank.ConnectorID = kind
 			}
 			a, err := blankOr(in, agents, id, blank)
-			if err == nil {
-				a, err = in.saveAgent(a, func(a *AgentFields) error { return in.editAgent(a, part, name) })
+			if err != nil {
+				return "", "", err
 			}
+			a, err = in.saveAgent(a, func(a *AgentFields) error { return in.editAgent(a, part, name) })
+			if err != nil {
+				return "", "", err
+			}
+			connector, err := connectorTable.get(in.tx, a.ConnectorID)
+			if err != nil {
+				return "", "", err
+			}
+			in.arrival.Hired = append(in.arrival.Hired, HiredAgent{part.Key, a.Name, connector.Kind, a.Autonomy})
 			if part.Origin.Adapter != "" {
 				part.Origin.StandIn = a.ConnectorID
 			}
-			return a.ID, strings.TrimSpace(a.ConnectorID+" "+a.Model) + ", " + string(a.Autonomy), err
+			return a.ID, strings.TrimSpace(a.ConnectorID+" "+a.Model) + ", " + string(a.Autonomy), nil
 		},
 	}.admit(in, in.contents.Agents...)
 }

@@ -178,7 +178,11 @@ func (s *session) listDefinitions(repository string) error {
 		return err
 	}
 	rows := [][]string{{"NAME", "MODEL", "AUTONOMY", "DESCRIPTION"}}
+	var notes []string
 	for _, d := range found.Items {
+		for _, note := range d.Notes {
+			notes = append(notes, "Note: "+terminal.Line(note, 600))
+		}
 		autonomy := map[bool]string{true: "read_only", false: "ask"}[d.ReadOnly]
 		rows = append(rows, []string{d.Name, d.Model, autonomy, cmp.Or(d.Problem, terminal.Line(d.Description, 100))})
 	}
@@ -188,6 +192,9 @@ func (s *session) listDefinitions(repository string) error {
 		return nil
 	}
 	s.out.Result(found, terminal.Table(rows))
+	if len(notes) > 0 && !s.out.JSON {
+		s.out.Remark("%s", strings.Join(notes, "\n"))
+	}
 	return nil
 }
 

@@ -20,8 +20,11 @@ type Definition struct {
 	Tools       []string `json:"tools"`
 	ReadOnly    bool     `json:"readOnly" doc:"None of its tools changes a file or runs a command."`
 	Problem     string   `json:"problem,omitempty" doc:"Why it cannot be hired."`
+	Notes       []string `json:"notes" doc:"What it names and would not get as a new agent on Claude Code, and why."`
 
 	part db.Part[db.AgentFields]
+	// wanted are the tools that it names and does not deny. ignored are its keys that give it more in Claude Code.
+	wanted, ignored []string
 }
 
 // definitions reads the markdown files at or below a path, but for notes that have no front matter.
@@ -65,10 +68,13 @@ func definitionOf(doc *frontmatter.Document) Definition {
 	}
 	edits := allows("Write") || allows("Edit") || doc.Get("tools").Given() && (allows("MultiEdit") || allows("NotebookEdit"))
 	d.ReadOnly = !edits && !allows("Bash") || strings.EqualFold(doc.Get("permissionMode").Text(), "plan")
-	d.part = partOf(it, db.AgentFields{Name: d.Name, Capabilities: d.Description, Instructions: doc.Body, ConnectorID: "claude_local", Model: d.Model})
+	d.part = partOf(it, db.AgentFields{Name: d.Name, Capabilities: d.Description, Instructions: doc.Body, ConnectorID: claudeCode, Model: d.Model})
 	if d.ReadOnly {
 		d.part.Fields.Autonomy = connectors.ReadOnly
 	}
+	d.wanted = slices.DeleteFunc(slices.Clone(d.Tools), func(tool string) bool { return slices.Contains(denied, tool) })
+	d.ignored = slices.DeleteFunc([]string{"mcpServers", "skills", "hooks"}, func(key string) bool { return !doc.Get(key).Given() })
+	d.Notes = d.missingTools(db.HiredAgent{Name: d.Name, ConnectorKind: claudeCode, Autonomy: cmp.Or(d.part.Fields.Autonomy, connectors.Ask)})
 	if doc.Err() != nil {
 		d.Problem = doc.Err().Error()
 	}

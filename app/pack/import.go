@@ -109,10 +109,16 @@ func (in Import) Run(ctx context.Context, e *engine.Engine) (result Imported, er
 	if in.Digest != "" && in.Digest != result.Digest {
 		return result, db.Errorf(db.Conflict, "The package has changed since its preview. Look at it again.")
 	}
-	if in.ConnectorID, err = defaultConnector(ctx, e, in.ConnectorID, c); err == nil {
-		result.Arrival, err = e.Store.Admit(ctx, c, in.Placement)
+	in.ConnectorID, err = defaultConnector(ctx, e, in.ConnectorID, c)
+	if err != nil {
+		return result, err
 	}
-	return result, err
+	result.Arrival, err = e.Store.Admit(ctx, c, in.Placement)
+	if err != nil {
+		return result, err
+	}
+	result.Warnings = append(toolNotes(read.definitions, result.Hired), result.Warnings...)
+	return result, nil
 }
 
 // defaultConnector checks the one that was chosen, or else finds a CLI that is ready, if an agent needs one.

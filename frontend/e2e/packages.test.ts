@@ -52,7 +52,7 @@ test("a package is the first company, is exported, and is imported again beside 
 
 test("agents are picked from a repository's definitions", async ({ app, company, page, open }) => {
   const define = (name: string, text: string) => writeFileSync(join(app.folder("acme/.claude/agents"), name), text);
-  define("reader.md", "---\nname: reader\ndescription: Reads <b>changes</b>\ntools: Read\n---\nBe exact.");
+  define("reader.md", "---\nname: reader\ndescription: Reads <b>changes</b>\ntools: Read, WebFetch\n---\nBe exact.");
   define("fixer.md", "---\nname: fixer\n---\nFix it.");
   define("cut.md", "---\nname: cut\n");
   const ada = await company.hire("Ada", "true");
@@ -61,6 +61,7 @@ test("agents are picked from a repository's definitions", async ({ app, company,
   await button(page, "Find agents").click();
   await page.getByText("Reads <b>changes</b>").waitFor();
   await page.getByText("the front matter is never closed").waitFor();
+  await page.getByText("reader cannot search or fetch the web (WebFetch)").waitFor();
   await page.getByLabel("fixer").uncheck();
   await page.getByLabel("Reports to").selectOption("Ada");
   expect(await violations(page)).toEqual([]);
@@ -70,6 +71,18 @@ test("agents are picked from a repository's definitions", async ({ app, company,
     { name: "Ada" },
     { name: "reader", instructions: "Be exact.", autonomy: "read_only", reportsTo: ada.id },
   ]);
+});
+
+test("a skill that is larger than an ordinary request is uploaded", async ({ app, company, page, open }) => {
+  const folder = app.folder("posters");
+  const description = "Use it for posters. ".repeat(100).trim();
+  writeFileSync(join(folder, "SKILL.md"), `---\nname: posters\ndescription: ${description}\n---\nDraw.`);
+  writeFileSync(join(folder, "font.ttf"), Buffer.alloc(8 * 2 ** 20));
+  await open("/skills");
+  await page.getByText("No skills yet").waitFor();
+  await page.locator("input[type=file]").first().setInputFiles(folder);
+  await page.getByText("font.ttf").waitFor();
+  expect(await app.list(`/companies/${company.id}/skills`)).toMatchObject([{ name: "posters", description }]);
 });
 
 test("167 agents fold, fit the window's width, and are found by name and by team", async ({ app, page, open }) => {

@@ -61,3 +61,28 @@ func TestImportOfARepositoryFoundsACompanyOfItsDefinitions(t *testing.T) {
 	a.refuses(fields{"source": repository, "only": []string{"reader"}}, "reader.md and .claude/agents/twin.md both define Reader")
 	require.Len(t, a.imports(repository, fields{"only": []string{".claude/agents/twin.md"}, "dryRun": true}).Items, 1)
 }
+
+func TestPreviewNamesEachToolThatTheAgentWillNotGet(t *testing.T) {
+	a := start(t)
+	c := a.NewCompany()
+	repository := files{
+		"finder.md": "---\nname: finder\ntools: Read, Glob, WebSearch, WebFetch, TodoWrite\n---\nLook it up.\n",
+		"filer.md":  "---\nname: filer\ntools: Edit, WebFetch, AskUserQuestion, mcp__tracker__file, docker\nhooks:\n  Stop: []\n---\nFile it.\n",
+		"plain.md":  "---\nname: plain\ntools: Read, Grep, Bash(git diff:*), Write\n---\nWork.\n",
+	}.below(".claude/agents").commit(t, harness.TempDir(t))
+	notes := []string{
+		"finder cannot search or fetch the web (WebSearch, WebFetch), since a read_only agent has only Read, Glob and Grep. Set its autonomy to ask",
+		"finder does not get TodoWrite,", "filer does not get mcp__tracker__file,", "filer does not get AskUserQuestion,", "filer may not get docker:", "filer does not get the hooks",
+	}
+	requireHas(t, a.exits(0, repository, "agent", "definitions"), notes...)
+	requireHas(t, a.exits(0, repository, "agent", "hire", "--dry-run"), notes...)
+	require.Len(t, a.imports(repository, fields{"dryRun": true}).Warnings, len(notes))
+	requireHas(t, a.exits(0, repository, "agent", "hire", "filer", "--dry-run", "--connector", "codex_local"), "filer does not get WebFetch, mcp__tracker__file, AskUserQuestion, docker, since it runs on another CLI")
+
+	requireHas(t, a.exits(0, repository, "agent", "hire", "finder"), notes[0])
+	require.Equal(t, connectors.ReadOnly, a.agents(c.ID)["finder"].Autonomy)
+
+	// A replaced agent keeps its autonomy, so that is what counts.
+	files{".claude/agents/finder.md": "---\nname: finder\ntools: Read, Write\n---\n"}.writeTo(t, repository)
+	requireHas(t, a.exits(0, repository, "agent", "hire", "finder", "--on-collision", "replace"), "finder does not get Write,")
+}

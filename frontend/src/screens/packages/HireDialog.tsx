@@ -71,7 +71,11 @@ function Candidates({ source, definitions, onClose }: Found & { onClose(): void 
   const submit = async (field: (name: string) => string) => {
     if (only.length === 0) throw new Error("Tick the agents to hire.");
     const placement = { companyId: company.id, connectorId: field("connectorId"), reportsTo: field("reportsTo") };
-    toast(outcomeOf(await importPackage({ source, definitions: true, only, onCollision, ...placement })));
+    const result = await importPackage({ source, definitions: true, only, onCollision, ...placement });
+    // The list had the notes for a new agent on Claude Code. Another CLI, or a replaced agent, has others.
+    const shown = definitions.flatMap(({ notes }) => notes);
+    const news = result.warnings.filter((warning) => !shown.includes(warning));
+    toast(outcomeOf(result), news.length > 0 ? { description: plain(news.join(" ")), duration: 30_000 } : undefined);
   };
   return (
     <Form
@@ -82,8 +86,8 @@ function Candidates({ source, definitions, onClose }: Found & { onClose(): void 
       onCancel={onClose}
     >
       <ul aria-label="Definitions" className="wrap-anywhere divide-y rounded-md border">
-        {definitions.map(({ file, name, description, model, readOnly, problem }) => (
-          <li key={file} className="flex items-start justify-between gap-3 px-3 py-2 [&_p]:line-clamp-3">
+        {definitions.map(({ file, name, description, model, readOnly, problem, notes }) => (
+          <li key={file} className="grid grid-cols-[1fr_fit-content(33%)] items-start gap-x-3 px-3 py-2 [&_p]:line-clamp-3">
             <CheckField
               label={plain(name)}
               hint={plain(problem ?? description)}
@@ -93,9 +97,12 @@ function Candidates({ source, definitions, onClose }: Found & { onClose(): void 
                 setOnly(target.checked ? [...only, file] : only.filter((other) => other !== file))
               }
             />
-            <span className="max-w-1/3 shrink-0 text-right text-muted text-sm">
+            <span className="text-right text-muted text-sm">
               {[isHired(name) && "hired", readOnly && "read-only", model].filter(Boolean).join(" · ")}
             </span>
+            {notes.length > 0 && only.includes(file) && (
+              <div className="col-span-2 mt-1 whitespace-pre-line text-sm text-warn">{notes.map(plain).join("\n")}</div>
+            )}
           </li>
         ))}
       </ul>
