@@ -12,6 +12,8 @@ const jiraKeyNames = `Issue key, Work item key, Clave de incidencia, Clave de la
 
 // usual gives the names of each field's columns in English, Spanish, Portuguese, German and French.
 // Where a field is single, the earliest name wins.
+//
+//nolint:misspell // Not all of it is English.
 var usual = []struct {
 	field  Field
 	single bool

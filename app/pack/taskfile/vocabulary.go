@@ -16,6 +16,8 @@ import (
 const ticks = "✓, ✔, ✅, ☑, 🗹"
 
 // Only a run puts a task in progress, so what was in progress elsewhere is to do here.
+//
+//nolint:misspell // Not all of it is English.
 var statusWords = meanings(map[db.TaskStatus]string{
 	db.TaskBacklog: `backlog, open, opened, reopened, new, triage, icebox, idea, draft, deferred, postponed,
 		abierta, abierto, reabierta, reabierto, nueva, nuevo,

@@ -87,7 +87,10 @@ function Candidates({ source, definitions, onClose }: Found & { onClose(): void 
     >
       <ul aria-label="Definitions" className="wrap-anywhere divide-y rounded-md border">
         {definitions.map(({ file, name, description, model, readOnly, problem, notes }) => (
-          <li key={file} className="grid grid-cols-[1fr_fit-content(33%)] items-start gap-x-3 px-3 py-2 [&_p]:line-clamp-3">
+          <li
+            key={file}
+            className="grid grid-cols-[1fr_fit-content(33%)] items-start gap-x-3 px-3 py-2 [&_p]:line-clamp-3"
+          >
             <CheckField
               label={plain(name)}
               hint={plain(problem ?? description)}

@@ -43,8 +43,8 @@ export default function ImportDialog({ onClose }: { onClose(): void }) {
             <p className="wrap-anywhere min-w-0 flex-1">
               {file?.name ?? (
                 <span className="text-muted">
-                  Drop a CSV file from Jira, Linear or a spreadsheet, the JSON of gh issue list or Task Master, a markdown
-                  checklist, or a task with front matter.
+                  Drop a CSV file from Jira, Linear or a spreadsheet, the JSON of gh issue list or Task Master, a
+                  markdown checklist, or a task with front matter.
                 </span>
               )}
             </p>
