@@ -11,8 +11,8 @@ import (
 
 // signInNote says to choose the key too, because Gemini CLI ignores a key for as
 // long as its settings select a Google account.
-const signInNote = `Google ended Gemini CLI's sign-in for personal accounts in June 2026. With one, choose "Use Gemini API Key" under /auth there, ` +
-	`and enter a key or bind it to the connector as GEMINI_API_KEY.`
+const signInNote = `Google ended Gemini CLI's sign-in for personal accounts in June 2026. If yours is one, start gemini, ` +
+	`choose "Use Gemini API Key" under /auth, and enter a key or bind it to the connector as GEMINI_API_KEY.`
 
 // refusesAccount reports whether Gemini CLI's output has Google's refusal of a
 // personal account. Over ACP only its sentence arrives, without the code.

@@ -15,7 +15,7 @@ func (Connector) Describe() connectors.Description {
 		Install:    "npm install -g @google/gemini-cli",
 		SignIn:     "gemini",
 		SignInNote: signInNote,
-		// With 0.56.0, a resumed session's past shows in the transcript again.
+		// 0.61.0 fails the test of a resumed session in tests/clis.
 		OldestVersion: "0.72.0",
 		Provider: connectors.ProviderVariables{
 			Keys: []string{"GEMINI_API_KEY", "GOOGLE_API_KEY", "GOOGLE_CLOUD_ACCESS_TOKEN"},

@@ -11,12 +11,13 @@ import (
 // Describe implements connectors.Connector.
 func (Connector) Describe() connectors.Description {
 	return connectors.Description{
-		Kind:          Kind,
-		Name:          name,
-		Executable:    "opencode",
-		Install:       "npm install -g opencode-ai",
-		SignIn:        "opencode auth login",
-		OldestVersion: "1.19.5",
+		Kind:       Kind,
+		Name:       name,
+		Executable: "opencode",
+		Install:    "npm install -g opencode-ai",
+		SignIn:     "opencode auth login",
+		// With 1.14.48, a run's usage is not counted.
+		OldestVersion: "1.15.13",
 		Provider: connectors.ProviderVariables{
 			Keys: []string{
 				"OPENCODE_API_KEY", "OPENCODE_AUTH_CONTENT", "OPENCODE_CONSOLE_TOKEN",

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, vi } from "vitest";
 import type { Agent, Connector } from "@/api/records";
@@ -86,4 +86,32 @@ test("an ACP agent is hired with a command and an autonomy, whose limit is state
   expect(await app.list<Agent>(`/companies/${company.id}/agents`)).toMatchObject([
     { connectorId: "acp", command: ["acme", "--acp"], autonomy: "read_only" },
   ]);
+});
+
+test("a CLI that is too old, and Gemini CLI's sign-in, come with their advice", async ({
+  app,
+  company,
+  page,
+  open,
+}) => {
+  const standIn = (name: string, script: string) => {
+    const command = join(app.folder(name), name);
+    writeFileSync(command, `#!/bin/sh\n${script}\n`, { mode: 0o700 });
+    return app.call(`PATCH /connectors/${name}_local`, { command });
+  };
+  await standIn("codex", "echo 0.1.0");
+  await standIn("gemini", '[ "$1" = --version ] && echo 9.0.0 || exit 41');
+  await company.add<Agent>("agents", { name: "Gem", connectorId: "gemini_local" });
+  const [tooOld, useKey] = ["Codex 0.1.0 is too old", "Use Gemini API Key"];
+
+  await open("/connectors");
+  await region(page, "Codex").getByText(tooOld).waitFor();
+  await button(page, "Copy npm install -g @openai/codex").waitFor();
+  await region(page, "Gemini CLI").getByText(useKey).waitFor();
+  await open("/inbox");
+  await page.getByRole("article", { name: "Gemini CLI" }).getByText(useKey).waitFor();
+  await open("/agents");
+  await button(page, "New agent").first().click();
+  await page.getByRole("dialog").getByText(tooOld).waitFor();
+  await page.getByRole("dialog").getByText(useKey).waitFor();
 });

@@ -26,7 +26,7 @@ export const print = (...lines: string[]) => `cat <<'LINES'\n${lines.join("\n")}
 /** Hires an agent whose Claude Code is a shell script. */
 export async function hireClaude(app: App, company: Awaited<ReturnType<typeof foundCompany>>, script: string) {
   const command = join(app.folder("stand-in"), "claude");
-  const answers = `case $1 in --version) echo 2.1.0; exit;; auth) echo '{"loggedIn":true}'; exit;; esac`;
+  const answers = `case $1 in --version) echo 9.0.0; exit;; auth) echo '{"loggedIn":true}'; exit;; esac`;
   writeFileSync(command, `#!/bin/sh\n${answers}\n${script}\n`, { mode: 0o700 });
   await app.call("PATCH /connectors/claude_local", { command });
   return company.add<Agent>("agents", { name: "Claude", connectorId: "claude_local", autonomy: "ask" });
