@@ -1,7 +1,6 @@
 package worker
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"strings"
@@ -16,7 +15,7 @@ const MaxText = 256 << 10
 
 // cleaner makes an agent's output fit for the journal: free of secrets, and bounded.
 type cleaner struct {
-	secrets secrets
+	secrets *Redactor
 
 	mu sync.Mutex
 	// begun has, for each type of event, the secrets that its last one may have ended in.
@@ -24,7 +23,7 @@ type cleaner struct {
 }
 
 func newCleaner(values map[string]string) *cleaner {
-	return &cleaner{secrets: secretsOf(values), begun: map[connectors.EventType][]begun{}}
+	return &cleaner{secrets: NewRedactor(values), begun: map[connectors.EventType][]begun{}}
 }
 
 // hide removes secrets from a text that follows one which ended in some.
@@ -75,25 +74,11 @@ func (c *cleaner) input(input json.RawMessage) json.RawMessage {
 	if len(input) == 0 {
 		return input
 	}
-	var cleaned bytes.Buffer
-	var copied int64
-	for decoder := json.NewDecoder(bytes.NewReader(input)); ; {
-		from := decoder.InputOffset()
-		token, err := decoder.Token()
-		if err != nil {
-			break
-		}
-		if text, ok := token.(string); ok {
-			if hidden, _ := c.hide(text, nil); hidden != text {
-				quoted, _ := json.Marshal(hidden)
-				cleaned.Write(input[copied : from+int64(bytes.IndexByte(input[from:], '"'))])
-				cleaned.Write(quoted)
-				copied = decoder.InputOffset()
-			}
-		}
-	}
-	cleaned.Write(input[copied:])
-	text := c.text(cleaned.String())
+	cleaned := editStrings(input, func(text string) string {
+		hidden, _ := c.hide(text, nil)
+		return hidden
+	})
+	text := c.text(string(cleaned))
 	if input = json.RawMessage(text); !json.Valid(input) {
 		input, _ = json.Marshal(map[string]string{"text": text})
 	}

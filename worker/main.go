@@ -57,6 +57,10 @@ func work(f folder) error {
 	if err := f.keepRoom(); err != nil {
 		return err
 	}
+	clean := newCleaner(spec.Secrets)
+	if err := f.writeFingerprints(clean.secrets); err != nil {
+		return err
+	}
 	self, _ := proctree.Identify(os.Getpid())
 	started := Started{Version: journalVersion, Worker: self, BaseCommit: spec.BaseCommit, Folder: string(f)}
 	if err := journal.append(Record{Started: &started}, true); err != nil {
@@ -64,7 +68,6 @@ func work(f folder) error {
 	}
 	f.sync()
 
-	clean := newCleaner(spec.Secrets)
 	r := &run{
 		spec: spec, folder: f, journal: journal, clean: clean, signals: signals, tree: proctree.New(spec.RunID, self),
 		desk: &desk{folder: f, journal: journal, clean: clean, passed: map[string]Rule{}}, overspent: make(chan struct{}, 1),

@@ -1,108 +1,179 @@
 package worker
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
+	"unicode/utf8"
 )
 
-// minSecret keeps values such as "1" or "true" from being blanked everywhere.
-const minSecret = 8
+const (
+	// minSecret is the length from which a value is removed wherever it shows. A
+	// shorter one may be part of an ordinary word, so it is removed only where it stands alone.
+	minSecret = 8
+	// minWord keeps a value such as "1" or "on" from being removed everywhere.
+	minWord = 4
+)
 
-// secrets finds values in text: whole, or wrapped over lines.
-type secrets struct {
-	forms []form
-	whole *strings.Replacer
+// Agentco's own tokens are known by their shape. A worker cannot be given their
+// values: most are stored only as a hash, and the admin token may be replaced while it runs.
+const (
+	tokenPrefix = "agc_"
+	tokenName   = "Agentco token"
+)
+
+var tokenPattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(tokenPrefix + `[A-Z2-7]{8,}`) })
+
+// Redactor replaces the values of secrets by "[NAME removed]".
+type Redactor struct {
+	// long and short are the forms of at least minSecret bytes, and the others.
+	long, short  []form
+	replaceLong  *strings.Replacer
+	fingerprints fingerprints
 }
 
-// form is one way in which a value shows, with the mark that takes its place.
-type form struct{ text, mark string }
+// form is one way in which the value of a secret shows in text.
+type form struct{ text, name string }
 
-// begun is what would have to follow a line for it to have ended in a secret.
-type begun struct {
-	form
-	seen int
-}
+// markOf returns what takes the place of a secret.
+func markOf(name string) string { return "[" + name + " removed]" }
 
-// Redactor returns what replaces the values of secrets by their names.
-func Redactor(values map[string]string) *strings.Replacer { return secretsOf(values).whole }
-
-func secretsOf(values map[string]string) (s secrets) {
+// NewRedactor returns a Redactor for some values, by name, and for Agentco's own tokens.
+func NewRedactor(values map[string]string) *Redactor {
+	r := &Redactor{}
 	for name, value := range values {
-		// A secret also shows line by line, and inside JSON, where only some escape what HTML would misread.
-		texts := append(strings.Split(value, "\n"), value)
-		for _, html := range []bool{false, true} {
-			var quoted strings.Builder
-			encoder := json.NewEncoder(&quoted)
-			encoder.SetEscapeHTML(html)
-			_ = encoder.Encode(value)
-			texts = append(texts, quoted.String()[1:quoted.Len()-len("\"\n")])
+		if word := strings.TrimSpace(value); len(word) >= minWord && len(word) < minSecret {
+			r.short = append(r.short, form{word, name})
 		}
-		for _, text := range texts {
-			if text = strings.TrimSpace(text); len(text) >= minSecret {
-				s.forms = append(s.forms, form{text, "[" + name + " removed]"})
-			}
+		for _, text := range longFormsOf(value) {
+			r.long = append(r.long, form{text, name})
 		}
 	}
-	// Longest first, since one secret may start with another.
-	slices.SortFunc(s.forms, func(a, b form) int {
-		return cmp.Or(cmp.Compare(len(b.text), len(a.text)), cmp.Compare(a.text, b.text), cmp.Compare(a.mark, b.mark))
-	})
-	s.forms = slices.CompactFunc(s.forms, func(a, b form) bool { return a.text == b.text })
+	r.long, r.short = longestFirst(r.long), longestFirst(r.short)
 	var pairs []string
-	for _, f := range s.forms {
-		pairs = append(pairs, f.text, f.mark)
+	for _, f := range r.long {
+		pairs = append(pairs, f.text, markOf(f.name))
 	}
-	s.whole = strings.NewReplacer(pairs...)
-	return s
+	r.replaceLong = strings.NewReplacer(pairs...)
+	return r
 }
 
-// remove returns a text without secrets, and those that it may have ended in.
-// Output is never held back, so of a value that is split, a start shorter than
-// minSecret stays: it cannot be told from an ordinary word.
-func (s secrets) remove(text string, before []begun) (string, []begun) {
-	var cleaned strings.Builder
-	for line := range strings.Lines(s.whole.Replace(text)) {
-		if words := strings.TrimSpace(line); words != "" {
-			var hidden string
-			if hidden, before = s.removeEdges(words, before); hidden != words {
-				indent := len(line) - len(strings.TrimLeftFunc(line, unicode.IsSpace))
-				line = line[:indent] + hidden + line[indent+len(words):]
-			}
-		}
-		cleaned.WriteString(line)
+// longFormsOf returns a value as it is, line by line, and as it shows inside JSON.
+func longFormsOf(value string) (forms []string) {
+	texts := append(strings.Split(value, "\n"), value)
+	// Only some encoders escape what HTML would misread.
+	for _, html := range []bool{false, true} {
+		var quoted strings.Builder
+		encoder := json.NewEncoder(&quoted)
+		encoder.SetEscapeHTML(html)
+		_ = encoder.Encode(value)
+		texts = append(texts, quoted.String()[1:quoted.Len()-len("\"\n")])
 	}
-	return cleaned.String(), before
+	for _, text := range texts {
+		if text = strings.TrimSpace(text); len(text) >= minSecret && !slices.Contains(forms, text) {
+			forms = append(forms, text)
+		}
+	}
+	return forms
 }
 
-// removeEdges removes the rest of a secret from the start of a line, and the start of one from its end.
-func (s secrets) removeEdges(line string, before []begun) (_ string, after []begun) {
-	var head, tail form
-	for _, b := range before {
-		rest := strings.TrimLeftFunc(b.text[b.seen:], unicode.IsSpace)
-		switch {
-		case strings.HasPrefix(line, rest):
-			if len(rest) > len(head.text) {
-				head = form{rest, b.mark}
-			}
-		case strings.HasPrefix(rest, line):
-			b.seen = len(b.text) - len(rest) + len(line)
-			if after = append(after, b); b.seen >= minSecret {
-				head = form{line, b.mark}
-			}
+// longestFirst sorts forms and drops the repeated ones. One secret may start with another.
+func longestFirst(forms []form) []form {
+	slices.SortFunc(forms, func(a, b form) int {
+		return cmp.Or(cmp.Compare(len(b.text), len(a.text)), cmp.Compare(a.text, b.text), cmp.Compare(a.name, b.name))
+	})
+	return slices.CompactFunc(forms, func(a, b form) bool { return a.text == b.text })
+}
+
+// Replace returns a text without secrets.
+func (r *Redactor) Replace(text string) string {
+	text = r.fingerprints.replace(r.replaceLong.Replace(text))
+	if strings.Contains(text, tokenPrefix) {
+		text = tokenPattern().ReplaceAllLiteralString(text, markOf(tokenName))
+	}
+	for _, f := range r.short {
+		text = replaceWord(text, f)
+	}
+	return text
+}
+
+// Names returns the names of the secrets that a text has in it, sorted.
+func (r *Redactor) Names(text string) (names []string) {
+	for _, f := range r.long {
+		if strings.Contains(text, f.text) {
+			// What is found once does not count again for a secret that is a part of it.
+			names, text = append(names, f.name), strings.ReplaceAll(text, f.text, "\n")
 		}
 	}
-	line = line[len(head.text):]
-	for _, f := range s.forms {
-		for seen := min(len(line), len(f.text)-1); seen > 0; seen-- {
-			if end := line[len(line)-seen:]; end[0] == f.text[0] && end == f.text[:seen] {
-				if after = append(after, begun{f, seen}); seen >= minSecret && seen > len(tail.text) {
-					tail = form{end, f.mark}
-				}
-			}
+	if strings.Contains(text, tokenPrefix) && tokenPattern().MatchString(text) {
+		names = append(names, tokenName)
+	}
+	for _, f := range r.short {
+		if replaceWord(text, f) != text {
+			names = append(names, f.name)
 		}
 	}
-	return head.mark + line[:len(line)-len(tail.text)] + tail.mark, after
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// replaceWord replaces a form wherever no letter or digit touches it.
+func replaceWord(text string, f form) string {
+	if !strings.Contains(text, f.text) {
+		return text
+	}
+	var replaced strings.Builder
+	copied := 0
+	for from := 0; ; {
+		found := strings.Index(text[from:], f.text)
+		if found < 0 {
+			return replaced.String() + text[copied:]
+		}
+		start, end := from+found, from+found+len(f.text)
+		before, _ := utf8.DecodeLastRuneInString(text[:start])
+		after, _ := utf8.DecodeRuneInString(text[end:])
+		if isInWord(before) || isInWord(after) {
+			from = start + 1
+			continue
+		}
+		replaced.WriteString(text[copied:start] + markOf(f.name))
+		from, copied = end, end
+	}
+}
+
+func isInWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// ReplaceInJSON removes secrets from each string of some JSON, however that is escaped.
+func (r *Redactor) ReplaceInJSON(text []byte) []byte { return editStrings(text, r.Replace) }
+
+// editStrings applies edit to each string of some JSON, and leaves all else as it is written.
+func editStrings(input []byte, edit func(string) string) []byte {
+	var output bytes.Buffer
+	var copied int64
+	decoder := json.NewDecoder(bytes.NewReader(input))
+	// Otherwise a number that no float can hold would end the search.
+	decoder.UseNumber()
+	for {
+		from := decoder.InputOffset()
+		token, err := decoder.Token()
+		if err != nil {
+			output.Write(input[copied:])
+			return output.Bytes()
+		}
+		text, isString := token.(string)
+		if !isString {
+			continue
+		}
+		if edited := edit(text); edited != text {
+			quoted, _ := json.Marshal(edited)
+			output.Write(input[copied : from+int64(bytes.IndexByte(input[from:], '"'))])
+			output.Write(quoted)
+			copied = decoder.InputOffset()
+		}
+	}
 }

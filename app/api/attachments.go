@@ -38,7 +38,7 @@ func (a *api) attach(ctx context.Context, in *upload, file sentFile) (none db.At
 	}
 	who := callerOf(ctx)
 	if who.Run != nil {
-		redactor, err := a.CLIs.RedactorOf(ctx, *who.Run)
+		redactor, err := a.RedactorOfRun(ctx, *who.Run)
 		if err != nil {
 			return none, err
 		}

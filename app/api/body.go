@@ -65,11 +65,11 @@ func (a *api) readBody(r *http.Request, who caller, limit int64) (*db.Once, erro
 		return nil, err
 	}
 	if who.Run != nil {
-		redactor, err := a.CLIs.RedactorOf(r.Context(), *who.Run)
+		redactor, err := a.RedactorOfRun(r.Context(), *who.Run)
 		if err != nil {
 			return nil, err
 		}
-		body = []byte(redactor.Replace(withPlainEscapes(body)))
+		body, key = redactor.ReplaceInJSON(body), redactor.Replace(key)
 	}
 	r.Body = io.NopCloser(bytes.NewReader(body))
 	if key == "" {
@@ -86,20 +86,4 @@ func (a *api) readBody(r *http.Request, who caller, limit int64) (*db.Once, erro
 		}
 	}
 	return &db.Once{Key: key, Request: fmt.Sprintf("%x", sha256.Sum256(db.PayloadOf(request)))}, nil
-}
-
-// withPlainEscapes writes JSON again as Go does, which is how secrets are looked
-// for. Other languages also escape slashes, or all that is not ASCII.
-func withPlainEscapes(body []byte) string {
-	if !bytes.ContainsRune(body, '\\') || !json.Valid(body) {
-		return string(body)
-	}
-	var value any
-	var text strings.Builder
-	decoder, encoder := json.NewDecoder(bytes.NewReader(body)), json.NewEncoder(&text)
-	decoder.UseNumber()
-	encoder.SetEscapeHTML(false)
-	_ = decoder.Decode(&value)
-	_ = encoder.Encode(value)
-	return text.String()
 }

@@ -12,8 +12,7 @@ import (
 
 // bindSecrets gives a run its agent's secrets, over those of its connector.
 func (s *supervisor) bindSecrets(ctx context.Context, a db.Assignment, spec *worker.Spec) error {
-	holder := db.Holder{AgentID: a.Agent.ID}
-	bound, err := s.CLIs.Bound(ctx, holder)
+	bound, err := s.CLIs.Bound(ctx, db.Holder{AgentID: a.Agent.ID})
 	if err != nil {
 		return err
 	}
@@ -24,5 +23,14 @@ func (s *supervisor) bindSecrets(ctx context.Context, a db.Assignment, spec *wor
 	if cause, fix := clis.GatewayWithoutKey(a.Connector, spec.Request); cause != "" {
 		return &refusalError{db.ReasonStartFailed, cause, fix}
 	}
-	return s.CLIs.Hide(spec.Secrets, holder)
+	return s.CLIs.Hide(spec.Secrets)
+}
+
+// RedactorOfRun returns what removes secrets from what a live run sends to the app.
+func (e *Engine) RedactorOfRun(ctx context.Context, run db.Run) (*worker.Redactor, error) {
+	redactor, err := e.CLIs.RedactorOf(ctx, run)
+	if err != nil {
+		return nil, err
+	}
+	return redactor, e.pool.Handle(run.ID, run.Attempt).Recognise(redactor)
 }

@@ -15,9 +15,13 @@ import (
 	"github.com/agentco/agentco/app/home"
 )
 
-// Named is the group of the secrets that have names of their own. Every other
-// group is the variables of the connector with that id.
-const Named = "*"
+// The groups. Every other group is the variables of the connector with that id.
+const (
+	// Named is the group of the secrets that have names of their own.
+	Named = "*"
+	// WebhookPrefix is followed by the id of the webhook whose address and signing secret a group holds.
+	WebhookPrefix = "webhook:"
+)
 
 // Vault holds the secrets of a data folder, in groups.
 type Vault struct {
@@ -143,18 +147,31 @@ func (v *Vault) see(group, name, value string) {
 	v.seen[group][value] = name
 }
 
-// Known maps the values of a group to their names, as far as that takes no
+// Known maps each group's values to their names, as far as that takes no
 // keychain. It includes those that were replaced, which a live run still has.
-func (v *Vault) Known(group string) (map[string]string, error) {
+func (v *Vault) Known() (map[string]map[string]string, error) {
 	all, err := v.index()
-	for name, e := range all[group] {
-		if e.accounts == nil {
-			v.see(group, name, e.value)
+	if err != nil {
+		return nil, err
+	}
+	for group, values := range all.inFile() {
+		for name, value := range values {
+			v.see(group, name, *value)
 		}
 	}
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	return maps.Clone(v.seen[group]), err
+	known := map[string]map[string]string{}
+	for group, names := range v.seen {
+		known[group] = maps.Clone(names)
+	}
+	return known, nil
+}
+
+// AdminToken returns the token in server.json, or "" while there is none.
+func (v *Vault) AdminToken() string {
+	server, _ := v.dir.Server()
+	return server.Token
 }
 
 // Storage says where values are kept.

@@ -36,7 +36,7 @@ func (r *Registry) Launch(c db.Connector, command []string, dir string) (Launch,
 	holder, launch := db.Holder{ConnectorID: c.ID}, Launch{Secrets: map[string]string{}}
 	bound, err := r.Bound(r.life, holder)
 	if err == nil {
-		err = r.Hide(launch.Secrets, holder)
+		err = r.Hide(launch.Secrets)
 	}
 	if err != nil {
 		return Launch{}, err

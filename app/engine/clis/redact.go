@@ -4,84 +4,102 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"net/url"
 	"os"
-	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/agentco/agentco/app/secrets"
 	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/worker"
 )
 
-// RedactorOf returns what removes the secrets of some runs from text that their
-// agents wrote and that passed through no worker, such as a file's name.
-func (r *Registry) RedactorOf(ctx context.Context, runs ...db.Run) (*strings.Replacer, error) {
+// RedactorOf returns what removes secrets from text that the agents of some runs
+// wrote and that passed through no worker, such as a file or its name.
+func (r *Registry) RedactorOf(ctx context.Context, runs ...db.Run) (*worker.Redactor, error) {
 	holders := map[db.Holder]bool{}
 	for _, run := range runs {
-		if holders[db.Holder{ConnectorID: run.ConnectorID}] = true; run.AgentID != nil {
+		holders[db.Holder{ConnectorID: run.ConnectorID}] = true
+		if run.AgentID != nil {
 			holders[db.Holder{AgentID: *run.AgentID}] = true
 		}
 	}
-	hidden := map[string]string{}
 	for holder := range holders {
-		// Reading them makes them known.
-		if _, err := r.Bound(ctx, holder); err != nil {
-			return nil, err
-		}
-		if err := r.Hide(hidden, holder); err != nil {
+		if err := r.makeKnown(ctx, holder); err != nil {
 			return nil, err
 		}
 	}
-	return worker.Redactor(hidden), nil
+	hidden := map[string]string{}
+	if err := r.Hide(hidden); err != nil {
+		return nil, err
+	}
+	return worker.NewRedactor(hidden), nil
 }
 
-// Hide adds to hidden what must not show in a holder's output, once Bound has
-// read its variables. That includes others' named secrets, which a reviewer or
-// a command may find in a file.
-func (r *Registry) Hide(hidden map[string]string, holder db.Holder) error {
-	for _, group := range []string{holder.ConnectorID, secrets.Named} {
-		known, err := r.secrets.Known(group)
-		if err != nil {
-			return err
+// makeKnown reads a holder's values, since one that is in the keychain is not known
+// until then. Unlike Bound, it passes over a value that this data folder does not have.
+func (r *Registry) makeKnown(ctx context.Context, holder db.Holder) error {
+	if _, err := r.secrets.Of(holder.ConnectorID); err != nil {
+		return err
+	}
+	bindings, err := r.store.Bindings(ctx, holder)
+	if err != nil {
+		return err
+	}
+	places, err := r.secrets.Places(secrets.Named)
+	if err != nil {
+		return err
+	}
+	for _, binding := range bindings {
+		if places[binding.Secret] != secrets.InKeychain {
+			continue
 		}
-		for _, value := range slices.Sorted(maps.Keys(known)) {
-			hide(hidden, known[value], value)
-			// A connector may rewrite a JSON value, after which only its keys are the same.
-			for i, match := range keyInJSON().FindAllStringSubmatch(value, -1) {
-				hide(hidden, fmt.Sprintf("%s key %d", known[value], i+1), match[1])
-			}
+		if _, err := r.secrets.Value(secrets.Named, binding.Secret); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
-var keyInJSON = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(?:key|token|secret|password|authorization)[\w-]*"\s*:\s*"(?:Bearer )?((?:[^"\\]|\\.)+)"`)
-})
-
-// hide numbers a name that has had several values.
-func hide(hidden map[string]string, name, value string) {
-	if isAddress(value) {
-		return
+// Hide adds to hidden, by name, the values that must not show in a run's output.
+// Call it after Bound, which reads the run's own from the keychain. It adds those
+// of others too, since an agent or a command may come across them in a file.
+func (r *Registry) Hide(hidden map[string]string) error {
+	known, err := r.secrets.Known()
+	if err != nil {
+		return err
 	}
-	label := name
-	for n := 2; hidden[label] != "" && hidden[label] != value; n++ {
-		label = fmt.Sprintf("%s %d", name, n)
+	// The named secrets sort first, so a value that is also a variable is called by its own name.
+	for _, group := range slices.Sorted(maps.Keys(known)) {
+		for _, value := range slices.Sorted(maps.Keys(known[group])) {
+			switch name := known[group][value]; {
+			case group == secrets.Named:
+				hide(hidden, secretsOfNamed(name, value))
+			case strings.HasPrefix(group, secrets.WebhookPrefix):
+				hide(hidden, secretsOfWebhook(value))
+			default:
+				hide(hidden, secretsOfConnectorVariable(name, value))
+			}
+		}
 	}
-	hidden[label] = value
+	// The app's own variables count even where no program inherits them: a shell's profile may set them again.
+	for _, entry := range slices.Concat(r.Environment(), os.Environ()) {
+		name, value, _ := strings.Cut(entry, "=")
+		hide(hidden, secretsOfVariable(name, value))
+	}
+	hide(hidden, []namedValue{{"Agentco token", r.secrets.AdminToken()}})
+	return nil
 }
 
-// isAddress reports whether a value is a folder or a server's bare address.
-// Blanking those would make a transcript unreadable.
-func isAddress(value string) bool {
-	if filepath.IsAbs(value) {
-		_, err := os.Stat(filepath.SplitList(value)[0])
-		return err == nil
+// hide adds the values that hidden lacks, and numbers a name that has several.
+func hide(hidden map[string]string, found []namedValue) {
+	for _, secret := range found {
+		if secret.value == "" || slices.Contains(slices.Collect(maps.Values(hidden)), secret.value) {
+			continue
+		}
+		label := secret.name
+		for n := 2; hidden[label] != ""; n++ {
+			label = fmt.Sprintf("%s %d", secret.name, n)
+		}
+		hidden[label] = secret.value
 	}
-	address, err := url.Parse(value)
-	return err == nil && address.Host != "" && address.User == nil && address.RawQuery == "" && len(address.Path) <= len("/api/v1/")
 }

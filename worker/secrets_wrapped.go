@@ -1,0 +1,83 @@
+package worker
+
+import (
+	"strings"
+	"unicode"
+)
+
+// begun is a secret that a line may have ended in, with how much of it has been seen.
+type begun struct {
+	form
+	seen int
+}
+
+// isTelling reports whether enough has been seen to tell the secret from
+// ordinary text. The scheme of an address does not count: "postgres" is a word.
+func (b begun) isTelling() bool {
+	scheme, _, isAddress := strings.Cut(b.text, "://")
+	if isAddress && !strings.ContainsFunc(scheme, func(r rune) bool { return !isInWord(r) && r != '+' }) {
+		return b.seen >= len(scheme+"://")+minSecret
+	}
+	return b.seen >= minSecret
+}
+
+// ReplaceCut is Replace for a line that may have been cut off in the middle of a secret.
+func (r *Redactor) ReplaceCut(line string) string {
+	line, _ = r.remove(line, nil)
+	return line
+}
+
+// remove returns a text without secrets, also those that are wrapped over lines,
+// and the secrets that it may have ended in. Output is never held back, so of a
+// value that is split, a start that could be an ordinary word stays.
+func (r *Redactor) remove(text string, before []begun) (string, []begun) {
+	var cleaned strings.Builder
+	for line := range strings.Lines(r.Replace(text)) {
+		if words := strings.TrimSpace(line); words != "" {
+			var hidden string
+			if hidden, before = r.removeEdges(words, before); hidden != words {
+				indent := len(line) - len(strings.TrimLeftFunc(line, unicode.IsSpace))
+				line = line[:indent] + hidden + line[indent+len(words):]
+			}
+		}
+		cleaned.WriteString(line)
+	}
+	return cleaned.String(), before
+}
+
+// removeEdges removes the rest of a secret from the start of a line, and the start of one from its end.
+func (r *Redactor) removeEdges(line string, before []begun) (_ string, after []begun) {
+	var head, tail form
+	for _, b := range before {
+		rest := strings.TrimLeftFunc(b.text[b.seen:], unicode.IsSpace)
+		switch {
+		case strings.HasPrefix(line, rest):
+			if len(rest) > len(head.text) {
+				head = form{rest, b.name}
+			}
+		case strings.HasPrefix(rest, line):
+			b.seen = len(b.text) - len(rest) + len(line)
+			if after = append(after, b); b.isTelling() {
+				head = form{line, b.name}
+			}
+		}
+	}
+	line = line[len(head.text):]
+	for _, f := range r.long {
+		for seen := min(len(line), len(f.text)-1); seen > 0; seen-- {
+			if end := line[len(line)-seen:]; end[0] == f.text[0] && end == f.text[:seen] {
+				b := begun{f, seen}
+				if after = append(after, b); b.isTelling() && seen > len(tail.text) {
+					tail = form{end, f.name}
+				}
+			}
+		}
+	}
+	if tail.text != "" {
+		line = strings.TrimSuffix(line, tail.text) + markOf(tail.name)
+	}
+	if head.text != "" {
+		line = markOf(head.name) + line
+	}
+	return line, after
+}
