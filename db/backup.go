@@ -89,6 +89,10 @@ func BackUp(ctx context.Context, dir string, kind BackupKind, path string) (back
 	} else if err != nil {
 		return backup, Errorf(Unavailable, "No backup was made in %s: %v.", folder, err)
 	}
+	if err := eraseAddressesInCopy(ctx, draft); err != nil {
+		_ = os.Remove(draft)
+		return backup, Errorf(Unavailable, "No backup was made in %s: %v.", folder, err)
+	}
 	backup = Backup{Kind: kind, Format: format, CreatedAt: At(time.Now())}
 	backup.Path = cmp.Or(path, backupPath(dir, backup))
 	info, err := os.Stat(draft)

@@ -2,14 +2,12 @@ package db
 
 import (
 	"context"
-	"net/url"
 	"slices"
-	"strings"
 )
 
 // WebhookFields are the fields of a webhook that can be set.
 type WebhookFields struct {
-	URL    string               `json:"url" doc:"An http or https address that takes a POST."`
+	URL    string               `json:"url" doc:"An http or https address that takes a POST. It is kept with the secrets, and is empty if those cannot be read."`
 	Name   string               `json:"name" doc:"By default the address's host."`
 	Events JSONList[NoticeType] `json:"events" enum:"needs_you,done" doc:"By default both."`
 	Format string               `json:"format" enum:"json,text" doc:"text sends only the words, as a service for phone notifications takes them."`
@@ -48,35 +46,40 @@ func (s *Store) CreateWebhook(ctx context.Context, edit Edit[WebhookFields], sto
 	})
 }
 
-// UpdateWebhook changes a webhook.
-func (s *Store) UpdateWebhook(ctx context.Context, id string, edit Edit[WebhookFields]) (Webhook, error) {
-	return updating(ctx, s, webhooks, id, edit, (*tx).saveWebhook)
+// UpdateWebhook changes a webhook, with stored as in CreateWebhook.
+func (s *Store) UpdateWebhook(ctx context.Context, id string, edit Edit[WebhookFields], stored func(Webhook) error) (Webhook, error) {
+	return updating(ctx, s, webhooks, id, edit, func(t *tx, w Webhook, edit Edit[WebhookFields]) (Webhook, error) {
+		w, err := t.saveWebhook(w, edit)
+		if err != nil {
+			return w, err
+		}
+		return w, stored(w)
+	})
 }
 
-func (t *tx) saveWebhook(w Webhook, edit Edit[WebhookFields]) (Webhook, error) {
-	deaf := w.ID == "" || w.Paused
-	err := steps(func() error { return edit(&w.WebhookFields) }, w.check)
-	if err == nil && deaf {
-		w.Cursor, err = t.lastEventID()
-	}
-	if err != nil {
+// saveWebhook stores no new address: the caller keeps that with the secrets.
+func (t *tx) saveWebhook(w Webhook, edit Edit[WebhookFields]) (_ Webhook, err error) {
+	deaf, unmoved := w.ID == "" || w.Paused, w.URL
+	if err := edit(&w.WebhookFields); err != nil {
 		return w, err
+	}
+	if err := w.check(); err != nil {
+		return w, err
+	}
+	if w.URL != unmoved {
+		w.URL = ""
+	}
+	if deaf {
+		if w.Cursor, err = t.lastEventID(); err != nil {
+			return w, err
+		}
 	}
 	return webhooks.save(t, w.ID, columnsOf(w.WebhookFields).with("cursor", w.Cursor), "Webhook "+w.Name, Event{})
 }
 
 func (w *Webhook) check() error {
-	w.URL = strings.TrimSpace(w.URL)
-	address, err := url.Parse(w.URL)
-	switch {
-	case err != nil || (address.Scheme != "http" && address.Scheme != "https") || address.Hostname() == "":
-		return Errorf(Invalid, "url must be an address that starts with http:// or https://.")
-	case address.User != nil:
-		return Errorf(Invalid, "url has a user name or password in it, which would be stored. Have the receiver check the signature instead.")
-	case len(w.Events) == 0:
+	if len(w.Events) == 0 {
 		return Errorf(Invalid, "events is empty. Name needs_you, done or both, or pause the webhook.")
-	case isBlank(w.Name):
-		w.Name = address.Hostname()
 	}
 	slices.Sort(w.Events)
 	w.Events = slices.Compact(w.Events)

@@ -23,7 +23,9 @@ func (a *api) webhookRoutes() {
 		})
 
 	handle(a, route{"GET /webhooks", "list-webhooks", "List the webhooks, oldest first", admins, 0},
-		func(ctx context.Context, in *Paging) (db.List[db.Webhook], error) { return s.Webhooks(ctx, in.page()) })
+		func(ctx context.Context, in *Paging) (db.List[db.Webhook], error) {
+			return a.Webhooks.List(ctx, in.page())
+		})
 	handle(a, route{"POST /webhooks", "create-webhook", "Add one webhook", admins, http.StatusCreated},
 		func(ctx context.Context, in *edit[db.WebhookFields]) (created NewWebhook, err error) {
 			if callerOf(ctx).once != nil {
@@ -33,10 +35,10 @@ func (a *api) webhookRoutes() {
 			return created, err
 		})
 	handle(a, route{"GET /webhooks/{id}", "get-webhook", "Get one webhook", admins, 0},
-		func(ctx context.Context, _ *Ref) (db.Webhook, error) { return s.Webhook(ctx, target(ctx)) })
+		func(ctx context.Context, _ *Ref) (db.Webhook, error) { return a.Webhooks.Get(ctx, target(ctx)) })
 	handle(a, route{"PATCH /webhooks/{id}", "update-webhook", "Change some fields of one webhook", admins, 0},
 		func(ctx context.Context, in *editOf[db.WebhookFields]) (db.Webhook, error) {
-			return s.UpdateWebhook(ctx, target(ctx), in.Body.apply)
+			return a.Webhooks.Update(ctx, target(ctx), in.Body.apply)
 		})
 	handleEmpty(a, route{"DELETE /webhooks/{id}", "remove-webhook", "Remove one webhook", admins, 0},
 		func(ctx context.Context, _ *Ref) error { return a.Webhooks.Remove(ctx, target(ctx)) })

@@ -81,6 +81,10 @@ func (e *Engine) start(ctx context.Context) (err error) {
 	if e.CLIs, err = clis.Open(ctx, e.Store, vault); err != nil {
 		return err
 	}
+	e.Webhooks = &webhooks.Sender{Store: e.Store, Vault: vault}
+	if err := e.Webhooks.MoveAddresses(ctx); err != nil {
+		e.Log.Warn("cannot move the webhooks' addresses out of the database until the next start", "error", err)
+	}
 	if e.pool, err = worker.NewPool(e.Home.Path("runs"), e.Executable); err != nil {
 		return err
 	}
@@ -96,7 +100,6 @@ func (e *Engine) start(ctx context.Context) (err error) {
 	e.running.Go(func() { d.loop(ctx) })
 	e.running.Go(func() { e.keepUp(ctx) })
 	e.running.Go(func() { e.keepDigests(ctx) })
-	e.Webhooks = &webhooks.Sender{Store: e.Store, Vault: vault}
 	e.running.Go(func() { e.Webhooks.Run(ctx, (&faultLog{log: e.Log, what: "queueing webhooks"}).note) })
 	e.running.Go(func() { e.tidy(ctx) })
 	faults := faultLog{log: e.Log, what: "firing routines and heartbeats"}

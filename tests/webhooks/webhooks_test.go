@@ -29,8 +29,8 @@ func TestMain(m *testing.M) { harness.Main(m) }
 type fields = harness.Fields
 
 type arrival struct {
-	header http.Header
-	body   string
+	header     http.Header
+	path, body string
 }
 
 // receiver answers with its status, or with 0 not until the sender gives up.
@@ -47,7 +47,7 @@ func listen(t *testing.T, status int64) *receiver {
 	r.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
 		body, _ := io.ReadAll(request.Body)
 		status := r.status.Load()
-		if r.arrivals <- (arrival{request.Header, string(body)}); status == 0 {
+		if r.arrivals <- (arrival{request.Header, request.URL.Path, string(body)}); status == 0 {
 			<-request.Context().Done()
 			return
 		}

@@ -63,12 +63,16 @@ func (s *Sender) send(ctx context.Context, w db.Webhook, d db.Delivery) error {
 	if err != nil || secret == "" {
 		return errors.Join(errors.New("its signing secret cannot be read, as after a restore into another data folder; add the webhook anew"), err)
 	}
+	address, err := s.addressOf(w)
+	if err != nil {
+		return fmt.Errorf("its address cannot be read: %w", err)
+	}
 	ctx, cancel := context.WithTimeout(ctx, Patience)
 	defer cancel()
 	body, contentType := bodyOf(w, d.Notice)
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, w.URL, bytes.NewReader(body))
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(body))
 	if err != nil {
-		return err
+		return errors.New("its address is not valid; set it again")
 	}
 	request.Close = true
 	request.Header.Set("Content-Type", contentType)
@@ -82,8 +86,7 @@ func (s *Sender) send(ctx context.Context, w db.Webhook, d db.Delivery) error {
 	if failure, ok := errors.AsType[*url.Error](err); ok && failure.Timeout() {
 		return fmt.Errorf("it gave no answer within %s", Patience)
 	} else if ok {
-		// The rest would repeat the address, whose path may be a secret.
-		return failure.Err
+		return errors.New(withoutAddress(failure.Err.Error(), request.URL))
 	}
 	defer response.Body.Close()
 	if response.StatusCode/100 != 2 {

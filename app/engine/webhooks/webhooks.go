@@ -22,9 +22,9 @@ const (
 	lookAgain = time.Minute
 )
 
-func group(webhookID string) string { return "webhook:" + webhookID }
+func group(webhookID string) string { return secrets.WebhookPrefix + webhookID }
 
-// Sender keeps the webhooks' secrets, and delivers to them.
+// Sender keeps the webhooks' addresses and signing secrets, and delivers to them.
 type Sender struct {
 	Store *db.Store
 	Vault *secrets.Vault
@@ -34,17 +34,65 @@ type Sender struct {
 
 // Create stores a webhook, and returns the secret that its deliveries are signed with.
 func (s *Sender) Create(ctx context.Context, edit db.Edit[db.WebhookFields]) (w db.Webhook, secret string, err error) {
+	address, err := addressIn(edit)
+	if err != nil {
+		return w, "", err
+	}
+	if address == nil {
+		return w, "", errNoAddress()
+	}
 	key := make([]byte, 32)
 	_, _ = rand.Read(key)
 	secret = secretPrefix + base64.StdEncoding.EncodeToString(key)
-	err = s.Vault.Change(secrets.Changes{secretName: &secret}, func(commit func(string) error) (err error) {
-		w, err = s.Store.CreateWebhook(ctx, edit, func(w db.Webhook) error { return commit(group(w.ID)) })
+	err = s.Vault.Change(secrets.Changes{secretName: &secret, addressName: address}, func(commit func(string) error) (err error) {
+		w, err = s.Store.CreateWebhook(ctx, namedAfter(*address, edit), func(w db.Webhook) error { return commit(group(w.ID)) })
 		return err
 	})
+	w.URL = *address
 	return w, secret, err
 }
 
-// Remove deletes a webhook with its secret.
+// Update changes a webhook.
+func (s *Sender) Update(ctx context.Context, id string, edit db.Edit[db.WebhookFields]) (db.Webhook, error) {
+	w, err := s.Get(ctx, id)
+	if err != nil {
+		return w, err
+	}
+	given, err := addressIn(edit)
+	if err != nil {
+		return w, err
+	}
+	address, changes := w.URL, secrets.Changes{}
+	if given != nil {
+		address, changes[addressName] = *given, given
+	}
+	err = s.Vault.Change(changes, func(commit func(string) error) (err error) {
+		w, err = s.Store.UpdateWebhook(ctx, id, namedAfter(address, edit), func(db.Webhook) error { return commit(group(id)) })
+		return err
+	})
+	w.URL = address
+	return w, err
+}
+
+// Get returns one webhook, with its address.
+func (s *Sender) Get(ctx context.Context, id string) (db.Webhook, error) {
+	w, err := s.Store.Webhook(ctx, id)
+	if err != nil {
+		return w, err
+	}
+	return s.withAddress(w), nil
+}
+
+// List returns a page of the webhooks, oldest first, with their addresses.
+func (s *Sender) List(ctx context.Context, page db.Page) (db.List[db.Webhook], error) {
+	list, err := s.Store.Webhooks(ctx, page)
+	for i, w := range list.Items {
+		list.Items[i] = s.withAddress(w)
+	}
+	return list, err
+}
+
+// Remove deletes a webhook with its secret and its address.
 func (s *Sender) Remove(ctx context.Context, id string) error {
 	if err := s.Store.RemoveWebhook(ctx, id); err != nil {
 		return err

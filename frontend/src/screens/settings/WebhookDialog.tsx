@@ -38,7 +38,10 @@ export function WebhookDialog({ webhook: current, onClose }: { webhook?: Schemas
         />
       ) : (
         <Form submitLabel={webhook ? "Save" : "Add webhook"} submit={submit} onCancel={onClose}>
-          <Field label="Address" hint="It is sent the titles of tasks, and the first lines of questions.">
+          <Field
+            label="Address"
+            hint="It is sent the titles of tasks, and the first lines of questions. The address is kept with your secrets."
+          >
             <Input name="url" type="url" required autoFocus placeholder="https://" defaultValue={webhook?.url} />
           </Field>
           <Field label="Name">

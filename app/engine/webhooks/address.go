@@ -1,0 +1,105 @@
+package webhooks
+
+import (
+	"context"
+	"net"
+	"net/url"
+	"strings"
+
+	"github.com/agentco/agentco/app/secrets"
+	"github.com/agentco/agentco/db"
+)
+
+// addressName is the name of a webhook's address among its secrets. For a chat
+// or a push service the address is the credential, so the database never has it.
+const addressName = "address"
+
+// addressIn returns the address that an edit sets, or nil if it sets none.
+func addressIn(edit db.Edit[db.WebhookFields]) (*string, error) {
+	const untouched = "\x00"
+	fields := db.WebhookFields{URL: untouched}
+	if err := edit(&fields); err != nil || fields.URL == untouched {
+		return nil, err
+	}
+	address := strings.TrimSpace(fields.URL)
+	parsed, err := url.Parse(address)
+	switch {
+	case err != nil || (parsed.Scheme != "http" && parsed.Scheme != "https") || parsed.Hostname() == "":
+		return nil, errNoAddress()
+	case parsed.User != nil:
+		return nil, db.Errorf(db.Invalid, "url has a user name or password in it. Have the receiver check the signature instead.")
+	}
+	return &address, nil
+}
+
+func errNoAddress() error {
+	return db.Errorf(db.Invalid, "url must be an address that starts with http:// or https://.")
+}
+
+// namedAfter adds to an edit that a webhook without a name gets that of an address's host.
+func namedAfter(address string, edit db.Edit[db.WebhookFields]) db.Edit[db.WebhookFields] {
+	return func(fields *db.WebhookFields) error {
+		if err := edit(fields); err != nil {
+			return err
+		}
+		if strings.TrimSpace(fields.Name) == "" {
+			fields.Name = publicHost(address)
+		}
+		return nil
+	}
+}
+
+// publicHost is the end of an address's host. Some services put the credential at the start of a long one.
+func publicHost(address string) string {
+	parsed, err := url.Parse(address)
+	if err != nil {
+		return ""
+	}
+	if net.ParseIP(parsed.Hostname()) != nil {
+		return parsed.Hostname()
+	}
+	labels := strings.Split(parsed.Hostname(), ".")
+	return strings.Join(labels[max(0, len(labels)-3):], ".")
+}
+
+// withoutAddress keeps an address out of the cause of a failure, which is stored. A receiver may repeat it in a malformed answer.
+func withoutAddress(cause string, address *url.URL) string {
+	pairs := []string{address.Hostname(), publicHost(address.String())}
+	for _, part := range []string{address.EscapedPath(), address.Path, address.RawQuery} {
+		if len(part) > len("/") {
+			pairs = append(pairs, part, "…")
+		}
+	}
+	return strings.NewReplacer(pairs...).Replace(cause)
+}
+
+// addressOf returns where a webhook's deliveries go.
+func (s *Sender) addressOf(w db.Webhook) (string, error) {
+	if w.URL != "" {
+		// MoveAddresses has yet to succeed.
+		return w.URL, nil
+	}
+	return s.Vault.Value(group(w.ID), addressName)
+}
+
+// withAddress fills in a webhook's address, for the person. One that cannot be
+// read stays empty, so that the webhook can still be seen, changed and removed.
+func (s *Sender) withAddress(w db.Webhook) db.Webhook {
+	w.URL, _ = s.addressOf(w)
+	return w
+}
+
+// MoveAddresses moves the addresses that an earlier version stored in the database to the secrets.
+func (s *Sender) MoveAddresses(ctx context.Context) error {
+	return s.Store.MoveWebhookAddresses(ctx, func(w db.Webhook) error {
+		places, err := s.Vault.Places(group(w.ID))
+		if err != nil {
+			return err
+		}
+		// After a restore, the address in the database may be one that has been replaced since.
+		if _, kept := places[addressName]; kept {
+			return nil
+		}
+		return s.Vault.Change(secrets.Changes{addressName: &w.URL}, func(commit func(string) error) error { return commit(group(w.ID)) })
+	})
+}

@@ -1,0 +1,79 @@
+package db
+
+import (
+	"context"
+	"errors"
+	"fmt"
+)
+
+// The address of a webhook is often its credential, and is kept with the secrets.
+// A database of Agentco's first release has it in the column url until it is moved.
+
+// addressesErased is SQLite's user_version once no byte of the file holds an
+// address. A backup keeps that mark, so one that lacks it is cleared when it is restored.
+const addressesErased = 1
+
+// MoveWebhookAddresses calls keep with each webhook that has its address in the
+// database, and then erases those from the file. It can be repeated after a
+// failure, and does nothing once it has succeeded.
+func (s *Store) MoveWebhookAddresses(ctx context.Context, keep func(Webhook) error) error {
+	mark, err := reading(ctx, s, func(t *tx) (int, error) { return scalar[int](t, "SELECT user_version FROM pragma_user_version") })
+	if err != nil || mark >= addressesErased {
+		return err
+	}
+	unmoved, err := reading(ctx, s, func(t *tx) ([]Webhook, error) { return webhooks.where(t, "r.url <> ''") })
+	if err != nil {
+		return err
+	}
+	for _, w := range unmoved {
+		if err := keep(w); err != nil {
+			return err
+		}
+	}
+	s.turn <- struct{}{}
+	defer func() { <-s.turn }()
+	// A webhook that was removed or edited has left its address in a free page.
+	var everHadOne bool
+	if err := s.writer.GetContext(ctx, &everHadOne, "SELECT EXISTS (SELECT 1 FROM events WHERE transcript = 0 AND subject_type = 'webhook')"); err != nil {
+		return err
+	}
+	if everHadOne || len(unmoved) > 0 {
+		if err := eraseAddresses(ctx, s.writer); err != nil {
+			return err
+		}
+	}
+	_, err = s.writer.ExecContext(ctx, fmt.Sprintf("PRAGMA user_version = %d", addressesErased))
+	return err
+}
+
+// eraseAddresses rewrites the whole file and empties its log, since SQLite leaves old values in both.
+func eraseAddresses(ctx context.Context, p *pool) error {
+	if _, err := p.ExecContext(ctx, "UPDATE webhooks SET url = ''; VACUUM"); err != nil {
+		return err
+	}
+	var busy, pages, copied int
+	if err := p.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, &pages, &copied); err != nil {
+		return err
+	}
+	if busy != 0 {
+		return errors.New("another program is reading the database")
+	}
+	return nil
+}
+
+// eraseAddressesInCopy keeps addresses that have yet to be moved out of a new backup, such as the one before an upgrade.
+func eraseAddressesInCopy(ctx context.Context, path string) (err error) {
+	p, err := connect(path, 1, "_pragma=synchronous(FULL)")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, p.Close()) }()
+	var found bool
+	if err := p.GetContext(ctx, &found, "SELECT EXISTS (SELECT 1 FROM pragma_table_info('webhooks') WHERE name = 'url')"); err != nil || !found {
+		return err
+	}
+	if err := p.GetContext(ctx, &found, "SELECT EXISTS (SELECT 1 FROM webhooks WHERE url <> '')"); err != nil || !found {
+		return err
+	}
+	return eraseAddresses(ctx, p)
+}
