@@ -87,7 +87,8 @@ func (s *session) restoreCommand() *cobra.Command {
 		Use: "restore FILE", Short: "Go back to a backup; the database that it replaces is kept", Args: takes(1, 1),
 		Long: "Verify a backup, and put it in the database's place. The one that was there is kept among the backups.\n" +
 			"An app that is running is closed, and started again in the background. Tasks that the backup has\n" +
-			"as todo then start, even if they have been done since: --paused lets you look first.",
+			"as todo then start, even if they have been done since: --paused lets you look first.\n" +
+			"Tokens do not go back: what you have revoked since stays revoked.",
 		Example: "  agentco backup --list\n  agentco restore ~/Backups/agentco.db --paused",
 	}
 	paused := cmd.Flags().Bool("paused", false, "pause every company of the backup")
@@ -128,6 +129,11 @@ func (s *session) restore(restoration *db.Restoration, path string, stopRuns boo
 	if err != nil {
 		return fmt.Errorf("%w. Nothing has been changed: close it, and its window, and try again", err)
 	}
+	// Only now that the app is closed can nothing more be revoked.
+	revoked, err := restoration.KeepRevocations(s.ctx)
+	if err != nil {
+		return errors.Join(fmt.Errorf("the backup's tokens cannot be brought up to date, so it was not restored: %w", err), release())
+	}
 	replaced, err := restoration.Apply()
 	if err = errors.Join(err, release()); err == nil && wasRunning {
 		_, err = startApp(s.ctx, s.dir)
@@ -139,7 +145,11 @@ func (s *session) restore(restoration *db.Restoration, path string, stopRuns boo
 	if replaced != "" {
 		text += "\nThe database that it replaced is " + replaced + "."
 	}
-	s.out.Result(record{"restored": path, "replaced": replaced, "restarted": wasRunning}, text)
+	if revoked > 0 {
+		text += fmt.Sprintf("\nThe backup had %s, now revoked: no database could be read to say which were still valid. "+
+			"Issue new ones for your programs and routines.", count(int(revoked), "token"))
+	}
+	s.out.Result(record{"restored": path, "replaced": replaced, "revokedTokens": revoked, "restarted": wasRunning}, text)
 	return nil
 }
 
