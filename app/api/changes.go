@@ -21,7 +21,7 @@ func (a *api) changeRoutes() {
 			Ref
 			Path string `query:"path" required:"true"`
 		}) (folders.Patch, error) {
-			return a.patch(ctx, in.Path)
+			return a.Folders.Patch(ctx, target(ctx), in.Path)
 		})
 	listRoute(a, "/workspaces/{id}/worktrees", "List the worktrees that a workspace has, oldest first", a.Store.Worktrees)
 	handle(a, route{"GET /tools", "get-tools", "Say which optional programs are installed", readers, 0},
@@ -38,23 +38,4 @@ func (a *api) changeRoutes() {
 	listRoute(a, "/tasks/{id}/rewinds", "List a task's rewinds, newest first", a.Store.Rewinds)
 	handle(a, route{"POST /rewinds/{id}/undo", "undo-rewind", "Bring back what a rewind took", writers, 0},
 		func(ctx context.Context, _ *Ref) (db.Rewind, error) { return a.Folders.Undo(ctx, target(ctx)) })
-}
-
-// patch keeps from a run the secrets that a colleague may have written into a file.
-func (a *api) patch(ctx context.Context, path string) (folders.Patch, error) {
-	patch, err := a.Folders.Patch(ctx, target(ctx), path)
-	reader := callerOf(ctx).Run
-	if err != nil || reader == nil {
-		return patch, err
-	}
-	authors, err := a.Store.WorkRuns(ctx, target(ctx))
-	if err != nil {
-		return folders.Patch{}, err
-	}
-	redactor, err := a.CLIs.RedactorOf(ctx, append(authors, *reader)...)
-	if err != nil {
-		return folders.Patch{}, err
-	}
-	patch.Patch = redactor.Replace(patch.Patch)
-	return patch, nil
 }

@@ -37,10 +37,25 @@ func (a *api) reviewRoutes() {
 	handle(a, route{"POST /tasks/{id}/accept", "accept-task", "Accept submitted work, and merge its branch if it has one", writers, 0},
 		func(ctx context.Context, in *struct {
 			Ref
+			SecretsConsent
 			Wait int `query:"wait" minimum:"0" maximum:"3600" default:"20" doc:"How many seconds to wait for the merge. After that it goes on as the task's operation."`
 		}) (db.Task, error) {
+			if err := in.checkScope(ctx); err != nil {
+				return db.Task{}, err
+			}
+			if err := a.Folders.CheckAccept(ctx, target(ctx), in.AllowSecrets); err != nil {
+				return db.Task{}, err
+			}
 			return a.Accept(ctx, target(ctx), time.Duration(in.Wait)*time.Second)
 		})
 	handle(a, route{"POST /tasks/{id}/pull-request", "open-pull-request", "Push a task's branch and open a pull request with gh, instead of merging it here", writers, 0},
-		func(ctx context.Context, _ *Ref) (db.Task, error) { return a.Folders.PullRequest(ctx, target(ctx)) })
+		func(ctx context.Context, in *struct {
+			Ref
+			SecretsConsent
+		}) (db.Task, error) {
+			if err := in.checkScope(ctx); err != nil {
+				return db.Task{}, err
+			}
+			return a.Folders.PullRequest(ctx, target(ctx), in.AllowSecrets)
+		})
 }

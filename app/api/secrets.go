@@ -75,3 +75,15 @@ func (a *api) bindingRoute(noun string, holder func(id string) db.Holder) {
 			return Bindings{bindings}, err
 		})
 }
+
+// SecretsConsent is how the person lets work with secrets in it be merged or pushed.
+type SecretsConsent struct {
+	AllowSecrets bool `query:"allowSecrets" doc:"Go on although the work has the secrets that its diff names. This also takes the approve scope."`
+}
+
+func (c SecretsConsent) checkScope(ctx context.Context) error {
+	if c.AllowSecrets && !callerOf(ctx).Has(db.ScopeApprove) {
+		return db.Errorf(db.Forbidden, "allowSecrets takes a token with the approve scope.")
+	}
+	return nil
+}

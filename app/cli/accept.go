@@ -16,15 +16,16 @@ func (s *session) acceptCommand(n noun) *cobra.Command {
 
 It streams the workspace's check command, and waits for the merge; Ctrl-C leaves that going on.
 The exit status is 0 only if the task is done, and 3 if the work went back to its agent.`
-	return s.about(n, cmd, s.accept)
+	consent := allowSecretsFlag(cmd, "merge it although its files have secrets in them")
+	return s.about(n, cmd, func(id string) error { return s.accept(id, consent()) })
 }
 
-func (s *session) accept(id string) error {
+func (s *session) accept(id, consent string) error {
 	before, err := client.Get[db.Task](s.ctx, s.api, "/tasks/"+id)
 	if err != nil {
 		return err
 	}
-	merge, err := s.merge(before)
+	merge, err := s.merge(before, consent)
 	if err != nil {
 		return err
 	}
@@ -54,8 +55,8 @@ func (s *session) accept(id string) error {
 }
 
 // merge accepts a task, and follows its merge to the end.
-func (s *session) merge(task db.Task) (db.Operation, error) {
-	if _, err := client.Post[db.Task](s.ctx, s.api, "/tasks/"+task.ID+"/accept?wait=0", nil); err != nil {
+func (s *session) merge(task db.Task, consent string) (db.Operation, error) {
+	if _, err := client.Post[db.Task](s.ctx, s.api, "/tasks/"+task.ID+"/accept?wait=0&"+consent, nil); err != nil {
 		return db.Operation{}, err
 	}
 	f := s.newFollower(task, true)

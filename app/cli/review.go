@@ -107,10 +107,15 @@ func (s *session) sendBackCommand(n noun) *cobra.Command {
 	return s.restarting(cmd, "send-back", "Sent back", form{message})
 }
 
-func (s *session) openPullRequest(id string) error {
-	task, err := client.Post[record](s.ctx, s.api, "/tasks/"+id+"/pull-request", nil)
-	if err == nil {
+func (s *session) pullRequestCommand(n noun) *cobra.Command {
+	cmd := n.verb("pr", "TASK", "Push a task's branch and open a pull request with gh", "pull-request")
+	consent := allowSecretsFlag(cmd, "push it although its commits have secrets in them")
+	return s.about(n, cmd, func(id string) error {
+		task, err := client.Post[record](s.ctx, s.api, "/tasks/"+id+"/pull-request?"+consent(), nil)
+		if err != nil {
+			return err
+		}
 		s.out.Result(task, task.text("pullRequestUrl"))
-	}
-	return err
+		return nil
+	})
 }

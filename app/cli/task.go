@@ -22,7 +22,7 @@ func (s *session) taskCommands() []*cobra.Command {
 		comment, s.startCommand(n), s.resumeCommand(n), s.diffCommand(n), s.acceptCommand(n), s.sendBackCommand(n), s.rewindCommand(n),
 		s.restarting(n.verb("review", "TASK", "Review a task's last work again, without redoing it"), "review", "Asked for a new review of", nil),
 		s.about(n, n.verb("reviews", "TASK", "Print a task's reviews, newest first"), s.listReviews),
-		s.about(n, n.verb("pr", "TASK", "Push a task's branch and open a pull request with gh", "pull-request"), s.openPullRequest),
+		s.pullRequestCommand(n),
 		s.about(n, n.verb("stop", "TASK", "Stop a task's run, or keep the task from starting"), s.stopTask),
 		s.runsCommand(n),
 		s.about(n, n.verb("handoff", "TASK", "Print a task's latest handoff"), s.printHandoff),

@@ -123,3 +123,29 @@ test("outside git the tab says what the folder lacks", async ({ app, company, pa
   await button(page, "Rewind to before Run 1 · Ada").click();
   await page.getByRole("alert").getByText("did not work in a git repository").waitFor();
 });
+
+test("a secret in the work is masked and named, and merging it takes a second yes", async ({
+  app,
+  company,
+  page,
+  open,
+}) => {
+  await isolate(app, company, { "menu.txt": "tea\n" });
+  const ada = await company.hire("Ada", 'echo "key=$KEY" > .env');
+  await app.call("POST /secrets", { name: "KEY", value: "a-dummy-value" });
+  await app.call(`PATCH /agents/${ada.id}/secrets`, { variables: { KEY: "KEY" } });
+  const task = await company.assign("Deploy", ada);
+  await rests(app, task, "in_review");
+  await open(`/tasks/${task.key}?tab=changes`);
+  await rowWith(page, "+key=[KEY removed]").waitFor();
+  await page.getByText("KEY in .env").waitFor();
+  expect(await page.content()).not.toContain("a-dummy-value");
+  await expectAccessible(page);
+
+  await button(page, "Accept and merge").click();
+  await page.getByRole("dialog").getByText("KEY in .env").waitFor();
+  expect(git(company.folder, "ls-files")).not.toContain(".env");
+  await button(page, "Merge anyway").click();
+  await rests(app, task, "done");
+  expect(git(company.folder, "ls-files")).toContain(".env");
+});

@@ -3,10 +3,12 @@ package folders
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/agentco/agentco/app/workspace"
 	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/sessions"
+	"github.com/agentco/agentco/worker"
 )
 
 // What a diff shows at most. The rest is summed up.
@@ -21,6 +23,7 @@ type Diff struct {
 	FileCount int                    `json:"fileCount"`
 	Added     int                    `json:"added"`
 	Deleted   int                    `json:"deleted"`
+	Secrets   []FoundSecret          `json:"secrets" doc:"The first 1,000 secrets that the work has in it. Paths and patches show [NAME removed] in their place."`
 }
 
 // Patch is the change to one file.
@@ -33,6 +36,8 @@ type Patch struct {
 type work struct {
 	dir   string
 	spans []workspace.Span
+	// isBranch says that the one span is commits which have yet to be merged.
+	isBranch bool
 }
 
 // workOf returns what a task's branch would merge or has merged, or else what its runs changed.
@@ -48,12 +53,12 @@ func (k *Keeper) workOf(ctx context.Context, taskID string) (work, error) {
 	case w == nil || w.Folder != runs[len(runs)-1].Folder:
 		return recorded(runs, runs[len(runs)-1])
 	case w.MergeCommit != "" && runs[len(runs)-1].Seq <= w.MergedRun:
-		return work{w.Origin, []workspace.Span{{From: w.MergeOnto, To: w.MergeCommit}}}, nil
+		return work{dir: w.Origin, spans: []workspace.Span{{From: w.MergeOnto, To: w.MergeCommit}}}, nil
 	case w.Removed:
 		return recorded(runs, runs[len(runs)-1])
 	}
 	span, err := k.reader().BranchSpan(ctx, gitWorktree(*w))
-	return work{w.Origin, []workspace.Span{span}}, err
+	return work{dir: w.Origin, spans: []workspace.Span{span}, isBranch: true}, err
 }
 
 // recorded returns what the checkpoints say that runs changed in the repository of last.
@@ -68,7 +73,7 @@ func recorded(runs []db.Run, last db.Run) (work, error) {
 	if len(runs) == 0 && !last.Live() {
 		return work{}, db.Errorf(db.Conflict, "Git made no checkpoint of %s, so the changes of %s are not recorded. A folder that its repository ignores has none.", last.Folder, last.TaskKey)
 	}
-	return work{last.Origin, spansOf(runs)}, nil
+	return work{dir: last.Origin, spans: spansOf(runs)}, nil
 }
 
 func (k *Keeper) changes(ctx context.Context, w work) ([]workspace.FileChange, error) {
@@ -80,29 +85,83 @@ func (k *Keeper) changes(ctx context.Context, w work) ([]workspace.FileChange, e
 	return k.reader().Changes(ctx, w.dir, w.spans)
 }
 
-// Diff returns the files that a task's work changes.
+// Diff returns the files that a task's work changes, and names the secrets in it.
 func (k *Keeper) Diff(ctx context.Context, taskID string) (Diff, error) {
+	diff, err := k.diff(ctx, taskID)
+	return diff, refusal("The diff cannot be read", err)
+}
+
+func (k *Keeper) diff(ctx context.Context, taskID string) (Diff, error) {
 	w, err := k.workOf(ctx, taskID)
-	var files []workspace.FileChange
-	if err == nil {
-		files, err = k.changes(ctx, w)
+	if err != nil {
+		return Diff{}, err
 	}
-	diff := Diff{Files: firstFiles(files), FileCount: len(files)}
+	files, err := k.changes(ctx, w)
+	if err != nil {
+		return Diff{}, err
+	}
+	redactor, err := k.redactorOf(ctx, taskID)
+	if err != nil {
+		return Diff{}, err
+	}
+	found, err := k.secretsIn(ctx, taskID, w)
+	if err != nil {
+		return Diff{}, err
+	}
+	diff := Diff{Files: firstFiles(files), FileCount: len(files), Secrets: firstFiles(found)}
+	for i, file := range diff.Files {
+		diff.Files[i].Path, diff.Files[i].From = redactor.Replace(file.Path), redactor.Replace(file.From)
+	}
 	for _, file := range files {
 		diff.Added, diff.Deleted = diff.Added+file.Added, diff.Deleted+file.Deleted
 	}
-	return diff, refusal("The diff cannot be read", err)
+	return diff, nil
 }
 
 func firstFiles[T any](files []T) []T { return append([]T{}, files[:min(len(files), MaxDiffFiles)]...) }
 
-// Patch returns the change to one file of a task's diff.
-func (k *Keeper) Patch(ctx context.Context, taskID, path string) (patch Patch, err error) {
-	w, err := k.workOf(ctx, taskID)
-	if err == nil && len(w.spans) > 0 {
-		patch.Patch, patch.TooLarge, err = k.reader().Patch(ctx, w.dir, w.spans, path, MaxPatch)
-	}
+// Patch returns the change to one file of a task's diff, without secrets. path is as Diff shows it.
+func (k *Keeper) Patch(ctx context.Context, taskID, path string) (Patch, error) {
+	patch, err := k.patch(ctx, taskID, path)
 	return patch, refusal("The diff of "+path+" cannot be read", err)
+}
+
+func (k *Keeper) patch(ctx context.Context, taskID, path string) (Patch, error) {
+	w, err := k.workOf(ctx, taskID)
+	if err != nil || len(w.spans) == 0 {
+		return Patch{}, err
+	}
+	redactor, err := k.redactorOf(ctx, taskID)
+	if err != nil {
+		return Patch{}, err
+	}
+	// The file's name may have had a secret in it.
+	if strings.Contains(path, " removed]") {
+		files, err := k.changes(ctx, w)
+		if err != nil {
+			return Patch{}, err
+		}
+		if i := slices.IndexFunc(files, func(file workspace.FileChange) bool { return redactor.Replace(file.Path) == path }); i >= 0 {
+			path = files[i].Path
+		}
+	}
+	text, tooLarge, err := k.reader().Patch(ctx, w.dir, w.spans, path, MaxPatch)
+	return Patch{maskPatch(redactor, text), tooLarge}, err
+}
+
+// maskPatch goes line by line, so that the numbers of the lines stay right.
+func maskPatch(redactor *worker.Redactor, patch string) string {
+	var masked strings.Builder
+	for line := range strings.Lines(patch) {
+		if strings.HasPrefix(line, "@@") {
+			// Git quotes the start of an earlier line here.
+			numbers, quote, _ := strings.Cut(line, " @@")
+			masked.WriteString(numbers + " @@" + redactor.ReplaceCut(quote))
+			continue
+		}
+		masked.WriteString(line[:1] + redactor.Replace(line[1:]))
+	}
+	return masked.String()
 }
 
 // ForHandoff lists the files that a task's runs changed, up to one that is
@@ -157,7 +216,7 @@ func (k *Keeper) listed(ctx context.Context, w work, runs []db.Run, room int) (c
 		if room > 0 && i < mostPatches && !file.Binary {
 			// The reviewer can read a file whose patch is left out.
 			changed.Patch, _, _ = k.reader().Patch(ctx, w.dir, w.spans, file.Path, room)
-			changed.Patch = redactor.Replace(changed.Patch)
+			changed.Patch = maskPatch(redactor, changed.Patch)
 			room -= len(changed.Patch)
 		}
 		changes.Files = append(changes.Files, changed)

@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
+	"sync"
 	"time"
 
 	"github.com/agentco/agentco/app/engine/clis"
@@ -23,6 +24,8 @@ type Keeper struct {
 	Desk  *reserve.Desk
 	Home  home.Dir
 	Log   *slog.Logger
+	// permits is a set of permit.
+	permits sync.Map
 }
 
 // These bound git, since a lock is held while it runs.

@@ -3,6 +3,7 @@ package folders
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/agentco/agentco/app/workspace"
 	"github.com/agentco/agentco/db"
@@ -49,18 +50,23 @@ func (k *Keeper) prepareMerge(ctx context.Context, op db.Operation, w db.Worktre
 	if err != nil {
 		return err
 	}
-	switch merge, err := k.git(op.ID).PrepareMerge(ctx, gitWorktree(w), "Merge "+task.Key+": "+task.Title); {
-	case err != nil:
+	message := "Merge " + task.Key + ": " + task.Title
+	merge, err := k.git(op.ID).PrepareMerge(ctx, gitWorktree(w), message)
+	if err != nil {
 		return k.failMerge(ctx, op, err)
-	case len(merge.Conflicts) > 0:
-		return k.Store.MergeConflicted(ctx, op.ID, merge.Conflicts)
-	default:
-		return k.Store.MergePrepared(ctx, op.ID, merge.Onto, merge.Commit)
 	}
+	if len(merge.Conflicts) > 0 {
+		paths := k.withoutSecrets(ctx, task.ID, strings.Join(merge.Conflicts, "\x00"))
+		return k.Store.MergeConflicted(ctx, op.ID, strings.Split(paths, "\x00"))
+	}
+	if merge, err = k.guardMerge(ctx, task, w, merge, message); err != nil {
+		return k.Store.FailJob(context.WithoutCancel(ctx), op.ID, err.Error())
+	}
+	return k.Store.MergePrepared(ctx, op.ID, merge.Onto, merge.Commit)
 }
 
 func (k *Keeper) failMerge(ctx context.Context, op db.Operation, cause error) error {
-	return k.Store.FailJob(context.WithoutCancel(ctx), op.ID, Sentence(op.TaskKey+" was not merged", cause))
+	return k.Store.FailJob(context.WithoutCancel(ctx), op.ID, k.withoutSecrets(ctx, op.TaskID, Sentence(op.TaskKey+" was not merged", cause)))
 }
 
 func (k *Keeper) rollBack(ctx context.Context, op db.Operation) error {
@@ -78,6 +84,6 @@ func (k *Keeper) rollBack(ctx context.Context, op db.Operation) error {
 	case db.Unavailable, db.Internal:
 		return err
 	default:
-		return k.Store.FailJob(context.WithoutCancel(ctx), op.ID, "The rollback failed, so the new work has not started. "+err.Error())
+		return k.Store.FailJob(context.WithoutCancel(ctx), op.ID, "The rollback failed, so the new work has not started. "+k.withoutSecrets(ctx, op.TaskID, err.Error()))
 	}
 }

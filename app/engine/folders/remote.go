@@ -10,7 +10,7 @@ import (
 func (k *Keeper) CanOpenPullRequests() bool { return k.reader().HasGH() }
 
 // PullRequest pushes the branch of a task in review, and opens a pull request for it unless it has one.
-func (k *Keeper) PullRequest(ctx context.Context, taskID string) (db.Task, error) {
+func (k *Keeper) PullRequest(ctx context.Context, taskID string, allowSecrets bool) (db.Task, error) {
 	task, err := k.Store.Task(ctx, taskID)
 	switch {
 	case err != nil:
@@ -19,6 +19,11 @@ func (k *Keeper) PullRequest(ctx context.Context, taskID string) (db.Task, error
 		return task, db.Errorf(db.Conflict, "%s has no submitted work on a branch. Only a task in a workspace with worktree isolation has one.", task.Key)
 	case !k.CanOpenPullRequests():
 		return task, db.Errorf(db.Conflict, `A pull request takes GitHub's gh, which is not installed. Install it, and run "gh auth login".`)
+	}
+	if !allowSecrets {
+		if err := k.guardPush(ctx, task); err != nil {
+			return task, err
+		}
 	}
 	w, err := k.Store.WorktreeOf(ctx, taskID)
 	if err != nil {

@@ -92,7 +92,7 @@ func (k *Keeper) WrapUp(ctx context.Context, run db.Run, ending *db.Ending) erro
 		ending.Unmerged, err = k.git(run.ID).Commit(bounded, gitWorktree(*w), run.AgentName, task.Key+": "+task.Title)
 		if err != nil {
 			ending.Reason = cmp.Or(ending.Reason, db.ReasonGitFailed)
-			ending.Uncommitted = Sentence("The work is in "+w.Folder+", and could not be committed", err) + " Fix that, then resume " + task.Key + "."
+			ending.Uncommitted = k.withoutSecrets(ctx, task.ID, Sentence("The work is in "+w.Folder+", and could not be committed", err)) + " Fix that, then resume " + task.Key + "."
 		}
 	}
 	ending.Checkpoint = k.checkpoint(ctx, run, "end")

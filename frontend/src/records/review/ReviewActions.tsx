@@ -1,10 +1,9 @@
 import { useQuery } from "@tanstack/react-query";
-import { Check, CornerUpLeft, GitMerge, GitPullRequest, RefreshCw } from "lucide-react";
+import { Check, CornerUpLeft, GitPullRequest, RefreshCw } from "lucide-react";
 import { api, at } from "@/api/client";
 import type { Task } from "@/api/records";
 import { useStale } from "@/live/connection";
 import { ActionButton } from "@/ui/Action";
-import { ConfirmButton } from "@/ui/ConfirmButton";
 import { Dialog } from "@/ui/Dialog";
 import { DialogButton } from "@/ui/DialogButton";
 import { Field, TextArea } from "@/ui/Field";
@@ -12,7 +11,8 @@ import { Form } from "@/ui/Form";
 import { useDraft } from "@/ui/useDraft";
 import { AgentName } from "../names";
 import { editTask } from "../taskWrites";
-import { acceptTask } from "./accept";
+import { AcceptButton } from "./AcceptButton";
+import { PullRequestDialog } from "./PullRequestDialog";
 import { toolsQuery } from "./queries";
 
 interface Props {
@@ -28,14 +28,7 @@ export function Decision({ task, stale }: Props) {
   const failed = task.reviewStatus === "failed";
   return (
     <>
-      <ActionButton
-        variant={suggested && !failed ? "primary" : "secondary"}
-        icon={task.branch ? GitMerge : Check}
-        disabled={stale}
-        act={() => acceptTask(task)}
-      >
-        {task.branch ? "Accept and merge" : "Accept"}
-      </ActionButton>
+      <AcceptButton task={task} variant={suggested && !failed ? "primary" : "secondary"} disabled={stale} />
       <DialogButton
         variant={suggested && failed ? "primary" : "secondary"}
         icon={CornerUpLeft}
@@ -80,6 +73,7 @@ function SendBack({ task, onClose }: { task: Task; onClose(): void }) {
 export function Alternatives({ task, stale }: Props) {
   const { id, key, submissionId, criteria, reviewerAgentId, branch, pullRequestUrl } = task;
   const gh = useQuery({ ...toolsQuery, enabled: branch !== null }).data?.gh;
+  const away = useStale();
   const verb = pullRequestUrl ? "Update pull request" : "Open pull request";
   return (
     <>
@@ -94,16 +88,14 @@ export function Alternatives({ task, stale }: Props) {
         </ActionButton>
       )}
       {gh && branch && submissionId && (
-        <ConfirmButton
-          verb={verb}
-          name={`for ${key}`}
-          effect={`This pushes ${branch} to the repository's remote, for a pull request into ${task.target}. The task stays in review until you mark it done.`}
+        <DialogButton
+          aria-label={`${verb} for ${key}`}
           icon={GitPullRequest}
-          disabled={stale}
-          act={() => api.POST("/tasks/{id}/pull-request", at(id))}
+          disabled={stale || away}
+          dialog={(close) => <PullRequestDialog task={task} verb={verb} onClose={close} />}
         >
           {verb}
-        </ConfirmButton>
+        </DialogButton>
       )}
       {pullRequestUrl && (
         <ActionButton icon={Check} disabled={stale} act={() => editTask(id, { status: "done" })}>

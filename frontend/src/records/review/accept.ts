@@ -10,8 +10,8 @@ import { readLastOperations } from "./queries";
  * Accepts a task's work, and says how its merge or check ends wherever the person then is, since the task's
  * card leaves the inbox either way. No request waits for that: a webview allows only six at once.
  */
-export async function acceptTask({ id, key, branch, target }: Task) {
-  await api.POST("/tasks/{id}/accept", at(id, { wait: 0 }));
+export async function acceptTask({ id, key, branch, target }: Task, allowSecrets = false) {
+  await api.POST("/tasks/{id}/accept", at(id, { wait: 0, allowSecrets }));
   const merge = (await readLastOperations(id)).find(({ kind }) => kind === "merge");
   if (!merge) return;
   const stop = new QueryObserver(queryClient, {

@@ -7,6 +7,7 @@ import { commentsQuery } from "@/api/queries";
 import type { Schemas, Task } from "@/api/records";
 import { LineCounts } from "@/records/FileLabel";
 import { byId, useWorkspaces } from "@/records/lookups";
+import { diffQuery, SecretsFound } from "@/records/review/SecretsFound";
 import { counted } from "@/text/format";
 import { Command } from "@/ui/Command";
 import { Input } from "@/ui/Field";
@@ -23,11 +24,7 @@ import { type Opened, openAtFirst, type Row, rowsOf } from "./rows";
 const following = (taskId: string) => ({ meta: { taskId }, staleTime: 0 });
 
 export function Changes({ task, stale }: TabProps) {
-  const query = useQuery({
-    queryKey: ["diff", task.id],
-    queryFn: () => answer(api.GET("/tasks/{id}/diff", at(task.id))),
-    ...following(task.id),
-  });
+  const query = useQuery(diffQuery(task.id));
   const workspaces = useWorkspaces();
   const workspace = byId(workspaces, task.effectiveWorkspaceId);
   // Work that was done in git keeps its diff when the task moves to another folder.
@@ -120,6 +117,11 @@ function Files({ task, diff, stale }: { task: Task; diff: Schemas["Diff"]; stale
           />
         )}
       </div>
+      {diff.secrets.length > 0 && (
+        <div className="shrink-0 px-4 pb-2">
+          <SecretsFound secrets={diff.secrets} />
+        </div>
+      )}
       {unlisted > 0 && (
         <p className="shrink-0 px-4 pb-2 text-muted">
           This diff is too large to list, so {counted(unlisted, "file")} of it {unlisted === 1 ? "is" : "are"} left out.

@@ -1,0 +1,191 @@
+package folders
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agentco/agentco/app/workspace"
+	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/worker"
+)
+
+// This file keeps a secret that an agent wrote into its work from being merged or pushed unasked.
+
+// FoundSecret is a secret in a task's work.
+type FoundSecret struct {
+	Name        string `json:"name"`
+	Path        string `json:"path" doc:"The file that has it in its content or its name; empty for the message of a commit."`
+	HistoryOnly bool   `json:"historyOnly" doc:"It is only in earlier commits of the branch. A merge leaves those out, and a pull request would not."`
+}
+
+func (f FoundSecret) String() string {
+	switch {
+	case f.Path == "":
+		return f.Name + " in the message of a commit"
+	case f.HistoryOnly:
+		return f.Name + " in an earlier version of " + f.Path
+	default:
+		return f.Name + " in " + f.Path
+	}
+}
+
+// redactorOf returns what recognises the secrets that a task's agents had.
+func (k *Keeper) redactorOf(ctx context.Context, taskID string) (*worker.Redactor, error) {
+	runs, err := k.Store.WorkRuns(ctx, taskID)
+	if err != nil {
+		return nil, err
+	}
+	return k.CLIs.RedactorOf(ctx, runs...)
+}
+
+// secretsIn returns the secrets in the files of some work and, if it is a branch, in its history.
+func (k *Keeper) secretsIn(ctx context.Context, taskID string, w work) ([]FoundSecret, error) {
+	found := []FoundSecret{}
+	if len(w.spans) == 0 {
+		return found, nil
+	}
+	redactor, err := k.redactorOf(ctx, taskID)
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, localPatience)
+	defer cancel()
+	inFiles, err := k.reader().SearchChanges(ctx, w.dir, w.spans, redactor.Names)
+	if err != nil {
+		return nil, err
+	}
+	for _, match := range inFiles {
+		found = append(found, FoundSecret{Name: match.Name, Path: redactor.Replace(match.Path)})
+	}
+	if !w.isBranch {
+		return found, nil
+	}
+	inHistory, err := k.reader().SearchHistory(ctx, w.dir, w.spans[0], redactor.Names)
+	if err != nil {
+		return nil, err
+	}
+	for _, match := range inHistory {
+		if !slices.Contains(inFiles, match) {
+			found = append(found, FoundSecret{Name: match.Name, Path: redactor.Replace(match.Path), HistoryOnly: true})
+		}
+	}
+	return found, nil
+}
+
+// secretsOnBranch returns the secrets on a task's branch, if it has one.
+func (k *Keeper) secretsOnBranch(ctx context.Context, task db.Task) ([]FoundSecret, error) {
+	if task.Branch == nil {
+		return nil, nil
+	}
+	w, err := k.Store.WorktreeOf(ctx, task.ID)
+	if err != nil || w == nil {
+		return nil, err
+	}
+	span, err := k.reader().BranchSpan(ctx, gitWorktree(*w))
+	if err != nil {
+		return nil, err
+	}
+	return k.secretsIn(ctx, task.ID, work{dir: w.Origin, spans: []workspace.Span{span}, isBranch: true})
+}
+
+func inFiles(found []FoundSecret) []FoundSecret {
+	return slices.DeleteFunc(slices.Clone(found), func(f FoundSecret) bool { return f.HistoryOnly })
+}
+
+// permit is the person's consent to merge a secret in one file of one submission.
+// It is kept in memory only: after a restart, the person is asked again.
+type permit struct {
+	submissionID string
+	secret       FoundSecret
+}
+
+func permitFor(task db.Task, secret FoundSecret) permit {
+	if task.SubmissionID == nil {
+		return permit{secret: secret}
+	}
+	return permit{*task.SubmissionID, secret}
+}
+
+// CheckAccept refuses to accept work that has secrets in its files. With
+// allowSecrets it lets the merge that follows take those that are there now.
+func (k *Keeper) CheckAccept(ctx context.Context, taskID string, allowSecrets bool) error {
+	task, err := k.Store.Task(ctx, taskID)
+	if err != nil || task.SubmissionID == nil || task.Status == db.TaskDone {
+		return err
+	}
+	// If git fails here, the merge meets that too, and says why.
+	found, _ := k.secretsOnBranch(ctx, task)
+	if !allowSecrets {
+		return k.refuseUnpermitted(task, inFiles(found))
+	}
+	for _, secret := range inFiles(found) {
+		k.permits.Store(permitFor(task, secret), true)
+	}
+	return nil
+}
+
+func (k *Keeper) refuseUnpermitted(task db.Task, found []FoundSecret) error {
+	found = slices.DeleteFunc(found, func(secret FoundSecret) bool {
+		_, permitted := k.permits.Load(permitFor(task, secret))
+		return permitted
+	})
+	if len(found) == 0 {
+		return nil
+	}
+	return db.Errorf(db.Conflict, `%s was not merged, since its work has a secret: %s. Send it back to have that taken out, or merge it as it is with "agentco task accept %s --allow-secrets".`,
+		task.Key, listOf(found), task.Key)
+}
+
+// guardMerge is the check that every merge passes, whoever began it. It refuses
+// one with secrets in its files that the person has not allowed. If the branch's
+// earlier commits have others, it returns the merge as one commit, without them.
+func (k *Keeper) guardMerge(ctx context.Context, task db.Task, w db.Worktree, merge workspace.Merge, message string) (workspace.Merge, error) {
+	if merge.Commit == merge.Onto {
+		return merge, nil
+	}
+	found, err := k.secretsIn(ctx, task.ID, work{dir: w.Origin, spans: []workspace.Span{{From: merge.Onto, To: merge.Commit}}, isBranch: true})
+	if err != nil {
+		return merge, db.Errorf(db.Conflict, "%s", Sentence(task.Key+" was not merged, since it could not be searched for secrets", err))
+	}
+	if err := k.refuseUnpermitted(task, inFiles(found)); err != nil {
+		return merge, err
+	}
+	if len(found) == len(inFiles(found)) {
+		return merge, nil
+	}
+	merge, err = k.reader().Squash(ctx, w.Origin, merge, message)
+	return merge, refusal(task.Key+" was not merged", err)
+}
+
+// guardPush refuses to push a branch with secrets in its files or its history.
+func (k *Keeper) guardPush(ctx context.Context, task db.Task) error {
+	found, err := k.secretsOnBranch(ctx, task)
+	if err != nil || len(found) == 0 {
+		return refusal("No pull request was opened for "+task.Key, err)
+	}
+	return db.Errorf(db.Conflict, `%s was not pushed, since its branch has a secret: %s. Send it back to have that taken out of every commit, or push it as it is with "agentco task pr %s --allow-secrets".`,
+		task.Key, listOf(found), task.Key)
+}
+
+func listOf(found []FoundSecret) string {
+	const most = 10
+	var items []string
+	for _, secret := range found[:min(len(found), most)] {
+		items = append(items, secret.String())
+	}
+	if len(found) > most {
+		items = append(items, fmt.Sprintf("and %d more", len(found)-most))
+	}
+	return strings.Join(items, ", ")
+}
+
+// withoutSecrets is for what git says of a task's files, whose names may have secrets in them.
+func (k *Keeper) withoutSecrets(ctx context.Context, taskID, text string) string {
+	redactor, err := k.redactorOf(ctx, taskID)
+	if err != nil {
+		return "(not shown, since the secrets that it may have in it cannot be read)"
+	}
+	return redactor.Replace(text)
+}

@@ -1,0 +1,41 @@
+import { queryOptions } from "@tanstack/react-query";
+import { answer, api, at } from "@/api/client";
+import type { Schemas } from "@/api/records";
+import { visible } from "@/text/exact";
+import { Notice } from "@/ui/Notice";
+
+export type FoundSecret = Schemas["FoundSecret"];
+
+/** No event says that someone has committed to the branch by hand, so each use reads again. */
+export const diffQuery = (taskId: string) =>
+  queryOptions({
+    queryKey: ["diff", taskId],
+    queryFn: () => answer(api.GET("/tasks/{id}/diff", at(taskId))),
+    meta: { taskId },
+    staleTime: 0,
+  });
+
+function placeOf({ path, historyOnly }: FoundSecret) {
+  if (!path) return "the message of a commit";
+  return historyOnly ? `an earlier version of ${visible(path)}` : visible(path);
+}
+
+/** Says which secret is in which file of a task's work. */
+export function SecretsFound({ secrets }: { secrets: FoundSecret[] }) {
+  if (secrets.length === 0) return null;
+  return (
+    <Notice tone="warn">
+      <p className="font-medium">This work has {secrets.length === 1 ? "a secret" : "secrets"} in it</p>
+      <ul>
+        {secrets.map((secret) => (
+          <li key={`${secret.name}\n${secret.path}`}>
+            {secret.name} in {placeOf(secret)}
+          </li>
+        ))}
+      </ul>
+      {secrets.some(({ historyOnly }) => historyOnly) && (
+        <p className="text-muted">A merge leaves the earlier commits out. A pull request would publish them.</p>
+      )}
+    </Notice>
+  );
+}

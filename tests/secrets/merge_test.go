@@ -1,0 +1,116 @@
+//go:build unix
+
+package secrets_test
+
+import (
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/agentco/agentco/app/api"
+	"github.com/agentco/agentco/app/engine/folders"
+	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/tests/harness"
+)
+
+const (
+	value  = marker + "-in-a-file"
+	commit = `git add -A; git -c user.name=Ada -c user.email=ada@example.com commit -q -m `
+)
+
+// withKey hires an agent that has value as KEY, in a workspace with worktrees.
+func withKey(c *harness.Company, script string) db.Agent {
+	inWorktrees(c, fields{})
+	ada := c.Script(script)
+	secret(c, 0, value, "set", "KEY")
+	secret(c, 0, "", "bind", "KEY", "--agent", "Ada")
+	return ada
+}
+
+// history is every name, message and byte that main has ever had.
+func history(c *harness.Company) string {
+	return harness.Git(c.T, c.Dir, "log", "--patch", "--text", "-m", "main")
+}
+
+func TestSecretInAFileIsMaskedAndMergedOnlyWhenThePersonSaysSo(t *testing.T) {
+	t.Parallel()
+	c := harness.Start(t).NewCompany()
+	harness.Patch[db.Company](c, "/companies/"+c.ID, fields{"autoAccept": true})
+	ada := withKey(c, `echo "key=$KEY" > .env; printf '\0%s' "$KEY" > data.bin; echo plain > "name-$KEY"`)
+	task := c.Assign(ada, fields{"criteria": []fields{{"command": "true"}}})
+	path := "/tasks/" + task.ID
+	assert.Equal(t, db.ReviewPassed, *reviewed(c, task.ID).ReviewStatus)
+	automatic := harness.List[db.Operation](c, path+"/operations")[0]
+	assert.Equal(t, db.KindMerge, automatic.Kind)
+	const where = "KEY in .env, KEY in data.bin, KEY in name-[KEY removed]"
+	assert.Contains(t, automatic.Detail, where)
+	assert.Contains(t, string(c.Do(http.MethodGet, "/notices", nil).Body), "KEY in .env", "the person is told")
+
+	diff := harness.Get[folders.Diff](c, path+"/diff")
+	assert.Equal(t, []folders.FoundSecret{{Name: "KEY", Path: ".env"}, {Name: "KEY", Path: "data.bin"}, {Name: "KEY", Path: "name-[KEY removed]"}}, diff.Secrets)
+	assert.Contains(t, harness.Get[folders.Patch](c, path+"/patch?path=.env").Patch, "+key=[KEY removed]\n")
+	assert.Contains(t, harness.Get[folders.Patch](c, path+"/patch?path="+url.QueryEscape(diff.Files[2].Path)).Patch, "+plain")
+	printed := c.Exec(c.Dir, "task", "diff", task.Key)
+	assert.NotContains(t, printed.Stdout+printed.Stderr, marker)
+	assert.Contains(t, printed.Stderr, "KEY in .env")
+
+	refused := c.Exec(c.Dir, "task", "accept", task.Key)
+	assert.NotZero(t, refused.Code)
+	assert.Contains(t, refused.Stderr, where)
+	writer := c.As(harness.Post[api.IssuedToken](c, "/tokens", fields{"name": "Assistant", "scopes": []string{"write"}}).Secret)
+	assert.Equal(t, db.Conflict, writer.Do(http.MethodPost, path+"/accept", nil).Problem().Code)
+	assert.Equal(t, db.Forbidden, writer.Do(http.MethodPost, path+"/accept?allowSecrets=true", nil).Problem().Code)
+	// Resuming repeats the merge that failed.
+	harness.Post[db.Task](writer, path+"/resume", nil)
+	reviewed(c, task.ID)
+	assert.NotContains(t, history(c), marker)
+	assert.NotContains(t, c.FilesWith(marker), db.FileName+"-wal")
+
+	allowed := c.Exec(c.Dir, "task", "accept", task.Key, "--allow-secrets")
+	require.Zero(t, allowed.Code, allowed.Stderr)
+	assert.Equal(t, "key="+value+"\n", c.Read(".env"))
+}
+
+func TestSecretThatIsOnlyInTheHistoryIsNeitherPushedNorMerged(t *testing.T) {
+	t.Parallel()
+	tools := harness.TempDir(t)
+	require.NoError(t, os.WriteFile(filepath.Join(tools, "gh"), []byte("#!/bin/sh\necho https://example.com/pull/1\n"), 0o700))
+	c := harness.Start(t, harness.Path()+":"+tools).NewCompany()
+	ada := withKey(c, `echo "$KEY" > .env; `+commit+`"Try $KEY"; echo clean > .env`)
+	remote := harness.TempDir(t)
+	harness.Git(t, remote, "init", "-q", "--bare")
+	harness.Git(t, c.Dir, "remote", "add", "origin", remote)
+	task := reviewed(c, c.Assign(ada).ID)
+	path := "/tasks/" + task.ID
+	assert.Equal(t, []folders.FoundSecret{{Name: "KEY", Path: ".env", HistoryOnly: true}, {Name: "KEY", HistoryOnly: true}}, harness.Get[folders.Diff](c, path+"/diff").Secrets)
+
+	assert.Contains(t, c.Exec(c.Dir, "task", "pr", task.Key).Stderr, "KEY in an earlier version of .env, KEY in the message of a commit")
+	assert.Empty(t, harness.Git(t, remote, "for-each-ref"))
+	assert.Zero(t, c.Exec(c.Dir, "task", "pr", task.Key, "--allow-secrets").Code)
+	assert.Contains(t, harness.Git(t, remote, "for-each-ref"), *task.Branch)
+
+	require.Equal(t, db.TaskDone, harness.Post[db.Task](c, path+"/accept?wait=100", nil).Status)
+	assert.Equal(t, "clean\n", c.Read(".env"))
+	assert.NotContains(t, history(c), marker)
+	harness.Until(t, "the branch to go", func() bool { return c.Task(task.ID).Branch == nil })
+}
+
+func TestSecretThatTheTargetHasAlreadyIsMaskedAndHoldsUpNoMerge(t *testing.T) {
+	t.Parallel()
+	c := harness.Start(t).NewCompany()
+	ada := withKey(c, `echo 7 >> settings; `+commit+`Count`)
+	// Git quotes the first 80 characters of this line above the change, which ends within the value.
+	c.Write("settings", "the_key_that_the_person_has_committed_some_time_ago_under_a_long_name="+value+"\n1\n2\n3\n4\n5\n6\n")
+	harness.Git(t, c.Dir, "add", "settings")
+	harness.Git(t, c.Dir, "commit", "-q", "-m", "Settings")
+	path := "/tasks/" + reviewed(c, c.Assign(ada).ID).ID
+	assert.Empty(t, harness.Get[folders.Diff](c, path+"/diff").Secrets)
+	assert.Contains(t, harness.Get[folders.Patch](c, path+"/patch?path=settings").Patch, "long_name=[KEY removed]\n")
+	require.Equal(t, db.TaskDone, harness.Post[db.Task](c, path+"/accept?wait=100", nil).Status)
+	assert.Contains(t, history(c), "Count", "the branch's commits are kept")
+}
