@@ -79,7 +79,7 @@ func TestAgentReadsNoSecretInAColleaguesDiff(t *testing.T) {
 	path := "/tasks/" + c.Settled(c.Assign(careless).ID, db.TaskDone).TaskID + "/patch?path=settings"
 	c.Said(c.Assign(c.Script(`printf %s "$AGENTCO_TOKEN" > token; echo working; sleep 600`)).ID, "working")
 	assert.Contains(t, string(c.As(c.Read("token")).Do(http.MethodGet, path, nil).Body), "+key=[bound removed]")
-	assert.Contains(t, string(c.Do(http.MethodGet, path, nil).Body), secretValue, "the person sees what would be merged")
+	assert.NotContains(t, string(c.Do(http.MethodGet, path, nil).Body), secretValue, "nor does the person")
 }
 
 func TestTokensAreListedRevokedAndStoredOnlyAsHashes(t *testing.T) {

@@ -41,7 +41,8 @@ func TestSecretInAFileIsMaskedAndMergedOnlyWhenThePersonSaysSo(t *testing.T) {
 	t.Parallel()
 	c := harness.Start(t).NewCompany()
 	harness.Patch[db.Company](c, "/companies/"+c.ID, fields{"autoAccept": true})
-	ada := withKey(c, `echo "key=$KEY" > .env; printf '\0%s' "$KEY" > data.bin; echo plain > "name-$KEY"`)
+	// In the binary file, the value lies across the end of the first 2 MB that are read.
+	ada := withKey(c, `echo "key=$KEY" > .env; (head -c 2097145 /dev/zero; echo "$KEY") > data.bin; echo plain > "name-$KEY"`)
 	task := c.Assign(ada, fields{"criteria": []fields{{"command": "true"}}})
 	path := "/tasks/" + task.ID
 	assert.Equal(t, db.ReviewPassed, *reviewed(c, task.ID).ReviewStatus)
