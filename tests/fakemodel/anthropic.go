@@ -5,6 +5,13 @@ import "net/http"
 // anthropic is the Messages format, with Claude Code's tools.
 type anthropic struct{}
 
+var claudeTools = toolset{
+	shell: "Bash", write: "Write", path: "file_path", background: "run_in_background",
+	subagent: func(prompt string) (string, object) {
+		return "Agent", object{"description": "Run an errand", "prompt": prompt, "subagent_type": "general-purpose"}
+	},
+}
+
 func (anthropic) answer(out stream, id string, req Request, step Step) {
 	const cacheWrites = 10
 	out.event("message_start", object{"message": object{
@@ -43,7 +50,7 @@ func (anthropic) answer(out stream, id string, req Request, step Step) {
 	reason := "end_turn"
 	for i, call := range step.Calls {
 		reason = "tool_use"
-		name, input := toolset{"Bash", "Write", "file_path"}.resolve(req, call)
+		name, input := claudeTools.resolve(req, call)
 		block(object{"type": "tool_use", "id": callID(id, i), "name": name, "input": object{}},
 			object{"type": "input_json_delta", "partial_json": encode(input)})
 	}

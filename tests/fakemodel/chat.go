@@ -3,6 +3,13 @@ package fakemodel
 // chat is OpenAI's chat completions format, with OpenCode's tools.
 type chat struct{}
 
+var openCodeTools = toolset{
+	shell: "bash", write: "write", path: "filePath",
+	subagent: func(prompt string) (string, object) {
+		return "task", object{"description": "Run an errand", "prompt": prompt, "subagent_type": "general"}
+	},
+}
+
 func (chat) answer(out stream, id string, req Request, step Step) {
 	chunk := func(choice object) object {
 		choice["index"] = 0
@@ -20,7 +27,7 @@ func (chat) answer(out stream, id string, req Request, step Step) {
 	reason := "stop"
 	for i, call := range step.Calls {
 		reason = "tool_calls"
-		name, input := toolset{"bash", "write", "filePath"}.resolve(req, call)
+		name, input := openCodeTools.resolve(req, call)
 		out.data(chunk(object{"delta": object{"role": "assistant", "tool_calls": []object{{
 			"index": i, "id": callID(id, i), "type": "function", "function": object{"name": name, "arguments": encode(input)},
 		}}}}))

@@ -8,6 +8,13 @@ import (
 // gemini is the Gemini API's format, with Gemini CLI's tools.
 type gemini struct{}
 
+var geminiTools = toolset{
+	shell: "run_shell_command", write: "write_file", path: "file_path", background: "is_background",
+	subagent: func(prompt string) (string, object) {
+		return "invoke_agent", object{"agent_name": "generalist", "prompt": prompt}
+	},
+}
+
 func (gemini) answer(out stream, id string, req Request, step Step) {
 	var parts []object
 	if step.Thinking != "" {
@@ -17,7 +24,7 @@ func (gemini) answer(out stream, id string, req Request, step Step) {
 		parts = append(parts, object{"text": chunk})
 	}
 	for i, call := range step.Calls {
-		name, input := toolset{"run_shell_command", "write_file", "file_path"}.resolve(req, call)
+		name, input := geminiTools.resolve(req, call)
 		parts = append(parts, object{"functionCall": object{"id": callID(id, i), "name": name, "args": input}})
 	}
 	for i, part := range parts {

@@ -15,28 +15,44 @@ type Request struct {
 
 // Contains reports whether any string of the request holds the text.
 func (r Request) Contains(text string) bool {
-	var body any
-	return json.Unmarshal(r.Body, &body) == nil && holds(body, text)
+	return r.Count(text) > 0
 }
 
-func holds(value any, text string) bool {
+// Count is how often the text stands in the strings of the request.
+func (r Request) Count(text string) int {
+	return r.count(text, func(object) bool { return true })
+}
+
+// wasTold is Contains for all but the model's own tool calls.
+func (r Request) wasTold(text string) bool {
+	return r.count(text, func(part object) bool {
+		return part["type"] != "tool_use" && part["arguments"] == nil && part["functionCall"] == nil
+	}) > 0
+}
+
+func (r Request) count(text string, searched func(object) bool) int {
+	var body any
+	_ = json.Unmarshal(r.Body, &body)
+	return occurrences(body, text, searched)
+}
+
+func occurrences(value any, text string, searched func(object) bool) (n int) {
 	switch value := value.(type) {
 	case string:
-		return strings.Contains(value, text)
+		return strings.Count(value, text)
 	case []any:
 		for _, item := range value {
-			if holds(item, text) {
-				return true
-			}
+			n += occurrences(item, text, searched)
 		}
 	case object:
+		if !searched(value) {
+			return 0
+		}
 		for _, item := range value {
-			if holds(item, text) {
-				return true
-			}
+			n += occurrences(item, text, searched)
 		}
 	}
-	return false
+	return n
 }
 
 // Model is the name of the model that was asked.
@@ -109,15 +125,26 @@ func (r Request) find(name string) offer {
 	return tool
 }
 
-// toolset is what a CLI calls its shell and write tools, and the latter's path.
-type toolset struct{ shell, write, path string }
+// toolset is what a CLI calls its tools and their fields.
+type toolset struct {
+	shell, write, path string
+	// background is the shell tool's switch for that. Without one, the shell puts the command there.
+	background string
+	subagent   func(prompt string) (name string, input object)
+}
 
 func (t toolset) resolve(req Request, call Call) (name string, input object) {
 	switch {
+	case call.Background && t.background != "":
+		return t.shell, object{"command": call.Command, "description": "Run a command", t.background: true}
+	case call.Background:
+		return t.shell, object{"command": "(" + call.Command + ") >/dev/null 2>&1 &", "description": "Run a command"}
 	case call.Command != "":
 		return t.shell, object{"command": call.Command, "description": "Run a command"}
 	case call.Path != "":
 		return t.write, object{t.path: call.Path, "content": call.Content}
+	case call.Subagent != nil:
+		return t.subagent(call.prompt)
 	}
 	tool := req.find(call.Tool)
 	return tool.name, call.arguments()

@@ -1,6 +1,9 @@
 package fakemodel
 
-import "time"
+import (
+	"net/http"
+	"time"
+)
 
 // What every whole answer is billed. Each wire format splits these in its own way.
 const (
@@ -26,12 +29,23 @@ type Step struct {
 	Hold bool
 	// Repeat gives this answer to every request, until the next Script.
 	Repeat bool
+	// Lasts, if set, ends the repeating this long after its first request.
+	Lasts time.Duration
+	// Ready, if set, holds the answer back until it reports true.
+	Ready func() bool
 }
 
-// Call is a use of a tool. One of Command, Path and Tool is set.
+// Call is a use of a tool. One of Command, Path, Subagent and Tool is set.
 type Call struct {
-	// Command is run by the CLI's own shell tool.
-	Command string
+	// Command is run by the CLI's own shell tool. With Background the model goes on without its result.
+	Command    string
+	Background bool
+	// Escalated asks Codex to run the command outside its sandbox.
+	Escalated bool
+	// Subagent is the script of a subagent that the CLI is asked to start.
+	Subagent []Step
+	// prompt is the subagent's, by which the server tells its requests from its parent's.
+	prompt string
 	// Path, which is absolute, is given Content by the CLI's own edit tool.
 	Path    string
 	Content string
@@ -46,6 +60,17 @@ func Text(text string) Step { return Step{Text: text} }
 
 // Shell runs a command.
 func Shell(command string) Step { return Step{Calls: []Call{{Command: command}}} }
+
+// Background starts a command and does not wait for it.
+func Background(command string) Step {
+	return Step{Calls: []Call{{Command: command, Background: true}}}
+}
+
+// Escalated is Shell for a command that needs more than Codex's sandbox allows.
+func Escalated(command string) Step { return Step{Calls: []Call{{Command: command, Escalated: true}}} }
+
+// Subagent starts a subagent in the way that the CLI does by default, and answers its requests with the steps.
+func Subagent(steps ...Step) Step { return Step{Calls: []Call{{Subagent: steps}}} }
 
 // Write creates the file at an absolute path. Content should end with a
 // newline, since a patch cannot say that it does not.
@@ -80,4 +105,39 @@ func Hold() Step { return Step{Hold: true, Repeat: true} }
 func (s Step) Once() Step {
 	s.Repeat = false
 	return s
+}
+
+// For limits a failure to a while, after which requests get the next step.
+func (s Step) For(while time.Duration) Step {
+	s.Lasts = while
+	return s
+}
+
+// When holds the answer back until ready reports true.
+func (s Step) When(ready func() bool) Step {
+	s.Ready = ready
+	return s
+}
+
+// script is the answers that are left for one conversation.
+type script struct {
+	steps []Step
+	// since is when the first of them was first given.
+	since time.Time
+}
+
+func (s *script) next() Step {
+	if len(s.steps) > 0 && s.steps[0].Lasts > 0 && !s.since.IsZero() && time.Since(s.since) > s.steps[0].Lasts {
+		s.steps, s.since = s.steps[1:], time.Time{}
+	}
+	if len(s.steps) == 0 {
+		return Step{Status: http.StatusBadRequest, Text: "The test's script has no step left."}
+	}
+	step := s.steps[0]
+	if !step.Repeat {
+		s.steps = s.steps[1:]
+	} else if s.since.IsZero() {
+		s.since = time.Now()
+	}
+	return step
 }

@@ -4,6 +4,7 @@
 package fakemodel
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -21,11 +22,24 @@ import (
 type Server struct {
 	URL string
 
-	mu       sync.Mutex
-	steps    []Step
-	requests []Request
-	answers  int
+	mu     sync.Mutex
+	script script
+	// subagents has the script of each subagent, by its prompt.
+	subagents map[string]*script
+	requests  []Request
+	answers   int
+	speed     Speed
+	refused   string
 }
+
+// Speed is how long the model takes. Its zero value answers at once.
+type Speed struct {
+	// Think passes before an answer begins, and Chunk before each piece of its stream.
+	Think, Chunk time.Duration
+}
+
+// Slow makes an answer take longer than a worker waits for a CLI that has given its result.
+var Slow = Speed{Think: 2500 * time.Millisecond, Chunk: 50 * time.Millisecond}
 
 // format is one vendor's wire format.
 type format interface {
@@ -38,7 +52,7 @@ type object = map[string]any
 // Start runs a server until the test ends.
 func Start(t testing.TB, steps ...Step) *Server {
 	t.Helper()
-	s := &Server{steps: steps}
+	s := &Server{script: script{steps: steps}, subagents: map[string]*script{}}
 	listener := httptest.NewServer(s)
 	t.Cleanup(func() {
 		listener.CloseClientConnections()
@@ -52,7 +66,22 @@ func Start(t testing.TB, steps ...Step) *Server {
 func (s *Server) Script(steps ...Step) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.steps = steps
+	s.script = script{steps: steps}
+}
+
+// SetSpeed sets how long the answers take from now on.
+func (s *Server) SetSpeed(speed Speed) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.speed = speed
+}
+
+// Refuse answers every request that holds the text with HTTP 400, as a provider
+// does to a conversation with an image that it cannot read. That takes no step of the script.
+func (s *Server) Refuse(text string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.refused = text
 }
 
 // Requests returns the requests that the script answered, oldest first.
@@ -76,14 +105,18 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	req := Request{Path: r.URL.Path, Header: r.Header, Body: body}
-	step, id := s.next(req)
+	step, id, speed := s.next(req)
 	if step.Hold {
 		<-r.Context().Done()
 		return
 	}
+	for step.Ready != nil && !step.Ready() && r.Context().Err() == nil {
+		pause(r.Context(), 20*time.Millisecond)
+	}
+	pause(r.Context(), speed.Think)
 	if step.Status == 0 {
 		w.Header().Set("Content-Type", "text/event-stream")
-		wire.answer(stream{w}, id, req, step)
+		wire.answer(stream{w, func() { pause(r.Context(), speed.Chunk) }}, id, req, step)
 		return
 	}
 	if step.RetryAfter > 0 {
@@ -115,7 +148,15 @@ func formatOf(path string) format {
 	return nil
 }
 
-func (s *Server) next(req Request) (step Step, id string) {
+// pause ends early if the CLI goes away.
+func pause(ctx context.Context, length time.Duration) {
+	select {
+	case <-time.After(length):
+	case <-ctx.Done():
+	}
+}
+
+func (s *Server) next(req Request) (step Step, id string, speed Speed) {
 	// A request that offers no tool is a CLI's own errand, such as a title.
 	errand := len(req.Tools()) == 0
 	s.mu.Lock()
@@ -123,21 +164,37 @@ func (s *Server) next(req Request) (step Step, id string) {
 	s.answers++
 	id = strconv.Itoa(s.answers)
 	if errand {
-		return Text("Untitled"), id
+		return Text("Untitled"), id, Speed{}
 	}
 	s.requests = append(s.requests, req)
-	if len(s.steps) == 0 {
-		return Step{Status: http.StatusBadRequest, Text: "The test's script has no step left."}, id
+	if s.refused != "" && req.Contains(s.refused) {
+		return Step{Status: http.StatusBadRequest, Text: "Could not process image"}, id, s.speed
 	}
-	step = s.steps[0]
-	if !step.Repeat {
-		s.steps = s.steps[1:]
+	step = s.scriptFor(req).next()
+	step.Calls = slices.Clone(step.Calls)
+	for i, call := range step.Calls {
+		if call.Subagent != nil {
+			step.Calls[i].prompt = fmt.Sprintf("Do errand %s of the test.", callID(id, i))
+			s.subagents[step.Calls[i].prompt] = &script{steps: call.Subagent}
+		}
 	}
-	return step, id
+	return step, id, s.speed
 }
 
-// stream writes server-sent events.
-type stream struct{ w http.ResponseWriter }
+func (s *Server) scriptFor(req Request) *script {
+	for prompt, own := range s.subagents {
+		if req.wasTold(prompt) {
+			return own
+		}
+	}
+	return &s.script
+}
+
+// stream writes server-sent events, each after a pause.
+type stream struct {
+	w     http.ResponseWriter
+	pause func()
+}
 
 func (s stream) data(value object) { s.write("data: " + encode(value)) }
 
@@ -147,6 +204,7 @@ func (s stream) event(name string, value object) {
 }
 
 func (s stream) write(event string) {
+	s.pause()
 	_, _ = io.WriteString(s.w, event+"\n\n")
 	_ = http.NewResponseController(s.w).Flush()
 }
