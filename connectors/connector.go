@@ -55,8 +55,16 @@ type Request struct {
 	Tools *ToolServer `json:"tools,omitempty"`
 	// Session is the conversation to resume. Its zero value starts a new one.
 	Session Session `json:"session"`
-	// Asker and MaxUSD are set by the worker. Without an Asker, a call that needs the person is denied.
+	// Reminder, if set, is told once to a model that ends its turn before it has concluded the run.
+	Reminder string `json:"reminder,omitempty"`
+	// Origin, if set, is the folder in the person's own checkout that Dir is a worktree of.
+	// It has the settings that git ignores.
+	Origin string `json:"origin,omitempty"`
+
+	// The rest is set by the worker. Without an Asker, a call that needs the person is denied.
 	Asker Asker `json:"-"`
+	// Progress may take a moment, since it asks the app.
+	Progress func() Progress `json:"-"`
 	// MaxUSD, if not 0, is a spending limit that the worker has no price to keep.
 	MaxUSD float64 `json:"-"`
 }

@@ -32,6 +32,9 @@ const (
 	// EventFinished says that the CLI has given its result. If it then neither
 	// exits nor does further work, the worker ends it after a short grace.
 	EventFinished EventType = "finished"
+	// EventReminded says that a turn has ended well, and that the next is only
+	// a reminder. A CLI that exits cleanly instead of taking it has still succeeded.
+	EventReminded EventType = "reminded"
 )
 
 // Event is one step of a run.

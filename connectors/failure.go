@@ -28,7 +28,9 @@ func Fail(status int, message string) Outcome {
 	case says("status 429", "too many requests", "rate limit", "rate limited", "usage limit", "quota exceeded"):
 		failure = FailureRateLimit
 	}
-	return Outcome{Failure: failure, Message: message}
+	refused := slices.Contains([]int{http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity}, status) ||
+		says("status 400", "status 413", "status 422", "prompt is too long")
+	return Outcome{Failure: failure, Message: message, Refused: refused && failure == FailureOther}
 }
 
 // Unfinished is the outcome of a CLI that ended without a result, whatever its status.

@@ -21,6 +21,7 @@ const (
 	FailureRateLimit   Failure = "rate_limited"
 	FailureSessionLost Failure = "session_lost"
 	FailureOther       Failure = "agent_error"
+	FailureStart       Failure = "start_failed"
 	FailureBudget      Failure = "budget_spent"
 	// FailureKilled is a launcher's report that a signal killed the real CLI
 	// behind it.
@@ -34,4 +35,7 @@ type Outcome struct {
 	Message string
 	// ResetAt is when a rate limit lifts, or zero if the CLI did not say.
 	ResetAt time.Time
+	// Refused is set if the provider refused the request itself. The cause may be in
+	// the conversation, such as an unreadable image, and then every resume fails too.
+	Refused bool
 }

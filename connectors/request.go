@@ -21,23 +21,11 @@ func (r Request) Check() error {
 	return nil
 }
 
-// PromptNaming returns the prompt, with a pointer to the first of the
-// instruction files that the workspace has. A CLI that is kept from a
-// workspace's hooks and MCP servers, as it is below Auto, skips these files too.
-func (r Request) PromptNaming(files ...string) string {
-	if r.Autonomy == Auto || r.Session.ID != "" {
-		return r.Prompt
-	}
-	for _, file := range files {
-		if _, err := os.Stat(filepath.Join(r.Dir, file)); err == nil {
-			return r.Prompt + "\n\nThis project's own instructions are in " + file + ". Read that file first.\n"
-		}
-	}
-	return r.Prompt
-}
-
 // Scratch writes a file for the CLI to read, and returns its path.
 func (r Request) Scratch(name, content string) (string, error) {
 	path := filepath.Join(r.ScratchDir, name)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return "", err
+	}
 	return path, os.WriteFile(path, []byte(content), 0o600)
 }

@@ -42,7 +42,7 @@ func TestRepairMendsWhatAuditFindsAndLeavesLiveWorkAlone(t *testing.T) {
 	assert.Empty(t, must(f.Repair(t.Context())))
 	assert.Equal(t, []int{3, 1}, []int{len(f.found("work")), len(f.found("handoff"))})
 	assert.Equal(t, db.TaskDone, f.end(live, db.Ending{}).Status)
-	assert.Equal(t, db.TaskDone, f.end(f.claim(must(f.Resume(t.Context(), abandoned.TaskID, ""))), db.Ending{}).Status)
+	assert.Equal(t, db.TaskDone, f.end(f.claim(must(f.Resume(t.Context(), abandoned.TaskID, db.Resumption{}))), db.Ending{}).Status)
 }
 
 func TestNothingIsRepairedInADamagedFile(t *testing.T) {

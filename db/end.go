@@ -19,6 +19,8 @@ type Ending struct {
 	ExitCode *int
 	// ResetAt is when a rate limit lifts, if known.
 	ResetAt time.Time
+	// Refused is set if the run failed because the provider refused its conversation.
+	Refused bool
 	// Checkpoint is the one that a work run ended with, and Unmerged says
 	// whether its task then has a branch to merge.
 	Checkpoint string
@@ -56,9 +58,13 @@ func (s *Store) EndRun(ctx context.Context, runID string, ending Ending, handoff
 		case ending.Reason == "" && run.Obstacle != "":
 			ending.Detail = fmt.Sprintf("%s cannot go on: %s\nOnce that is settled, resume %s.", run.AgentName, run.Obstacle, run.TaskKey)
 		}
+		refusedAgain, err := t.countRefusal(run, &ending)
+		if err != nil {
+			return false, err
+		}
 		ending.Detail = strings.TrimSpace(ending.Detail + " " + ending.Uncommitted)
 		run.Status, run.Reason = ending.Reason.Status(), orNull(ending.Reason)
-		s := &settling{tx: t, op: op, ending: ending}
+		s := &settling{tx: t, op: op, ending: ending, refusedAgain: refusedAgain}
 		err = steps(
 			func() error { return t.closeToolCalls(run) },
 			func() error { return t.closeToolApprovals(run, ending) },

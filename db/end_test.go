@@ -60,7 +60,7 @@ func TestStopOverrulesWhatTheRunReportsLater(t *testing.T) {
 		require.Equal(t, run.OperationID, must(f.RequestStop(t.Context(), run.TaskID)))
 		require.EqualValues(t, 2, must(f.Operation(t.Context(), run.OperationID)).Epoch)
 	}
-	_, err := f.Resume(t.Context(), run.TaskID, "")
+	_, err := f.Resume(t.Context(), run.TaskID, db.Resumption{})
 	require.Equal(t, db.Busy, db.CodeOf(err))
 	require.Equal(t, db.TaskBlocked, f.end(run, db.Ending{}).Status)
 	require.Equal(t, db.RunStopped, must(f.Run(t.Context(), run.ID)).Status)
@@ -78,7 +78,7 @@ func TestRateLimitHoldsEveryAgentOfTheConnectorUntilItsReset(t *testing.T) {
 	require.ErrorContains(t, err, "Claude Code is rate limited until")
 	require.True(t, reset.Equal(must(f.NextUnpause(t.Context(), time.Now()))))
 
-	must(f.Resume(t.Context(), limited.ID, ""))
+	must(f.Resume(t.Context(), limited.ID, db.Resumption{}))
 	require.Equal(t, limited.ID, must(f.NextReady(t.Context(), nil)))
 	require.Equal(t, other.ID, must(f.NextReady(t.Context(), []string{limited.ID})))
 }
@@ -96,7 +96,7 @@ func TestResumedSessionIsShownOnlyNewComments(t *testing.T) {
 		}
 		require.NoError(t, f.Ingest(t.Context(), run.ID, db.Batch{To: 1, Session: &db.CLISession{ID: "s"}, Events: events}))
 		f.end(run, ending)
-		must(f.Resume(t.Context(), task.ID, ""))
+		must(f.Resume(t.Context(), task.ID, db.Resumption{}))
 		return bodies
 	}
 	spoke := db.Event{Type: db.EventText, Text: "On it."}
@@ -112,7 +112,7 @@ func TestTaskOfATerminatedAgentIsResumedOnlyWithAnother(t *testing.T) {
 	f := newFixture(t)
 	task := f.end(f.claim(f.task(f.workspace())), lost)
 	must(f.UpdateAgent(t.Context(), *task.AssigneeAgentID, set[db.AgentFields](fields{"status": "terminated"})))
-	_, err := f.Resume(t.Context(), task.ID, "")
+	_, err := f.Resume(t.Context(), task.ID, db.Resumption{})
 	require.ErrorContains(t, err, "Ada is terminated. Name another agent")
-	require.Equal(t, db.TaskTodo, must(f.Resume(t.Context(), task.ID, *f.task(f.workspace()).AssigneeAgentID)).Status)
+	require.Equal(t, db.TaskTodo, must(f.Resume(t.Context(), task.ID, db.Resumption{AssigneeAgentID: *f.task(f.workspace()).AssigneeAgentID})).Status)
 }

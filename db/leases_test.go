@@ -63,7 +63,7 @@ func TestFencingTokensRiseAcrossRestarts(t *testing.T) {
 		highest = leases[1].Token
 
 		f.end(run, lost)
-		must(f.Resume(t.Context(), task.ID, ""))
+		must(f.Resume(t.Context(), task.ID, db.Resumption{}))
 		require.NoError(t, f.Close())
 		f.Store = f.open()
 	}
@@ -74,7 +74,7 @@ func TestLateHolderCanNeitherFreeNorWrite(t *testing.T) {
 	task := f.task(f.workspace())
 	old := f.claim(task)
 	f.end(old, lost)
-	must(f.Resume(t.Context(), task.ID, ""))
+	must(f.Resume(t.Context(), task.ID, db.Resumption{}))
 	successor := f.claim(task)
 	leases, events := must(f.Leases(t.Context())), must(f.LastEventID(t.Context()))
 

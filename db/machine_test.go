@@ -217,7 +217,7 @@ func (m *machine) stop(t *rapid.T) {
 
 func (m *machine) resume(t *rapid.T) {
 	task := m.task(t)
-	_, err := m.Resume(m.ctx, task.id, "")
+	_, err := m.Resume(m.ctx, task.id, db.Resumption{})
 	answers(t, m.model.resume(task), err)
 }
 

@@ -5,24 +5,34 @@ import (
 	"time"
 )
 
-// Resume lets a task go on, with another agent if agentID is not empty. Work
-// that was submitted is not done again: a review or merge that was cut short goes on.
-// Resuming a task that is already on its way changes nothing, except that a
-// rate limit for which it waits is tried again.
-func (s *Store) Resume(ctx context.Context, taskID, agentID string) (Task, error) {
+// Resumption says how a task is to go on.
+type Resumption struct {
+	AssigneeAgentID string `json:"assigneeAgentId,omitempty" doc:"Another agent to take it over, which starts from the handoff."`
+	Fresh           bool   `json:"fresh,omitempty" doc:"Leave the agent's conversation behind, and start a new one from the handoff."`
+}
+
+// Resume lets a task go on. Work that was submitted is not done again: a review
+// or merge that was cut short goes on. Resuming a task that is already on its
+// way changes nothing, except that a rate limit for which it waits is tried again.
+func (s *Store) Resume(ctx context.Context, taskID string, how Resumption) (Task, error) {
 	return writingOnce(ctx, s, func(t *tx) (Task, error) {
 		task, err := tasks.get(t, taskID)
 		if err != nil {
 			return task, err
 		}
 		assignee := task.AssigneeAgentID
-		if agentID != "" {
-			assignee = &agentID
+		if how.AssigneeAgentID != "" {
+			assignee = &how.AssigneeAgentID
 		}
-		if err := steps(
-			func() error { return agents.checkRef(t, "assigneeAgentId", &assignee, task.CompanyID) },
-			func() error { return t.resumeTask(task, assignee) },
-		); err != nil {
+		if err := agents.checkRef(t, "assigneeAgentId", &assignee, task.CompanyID); err != nil {
+			return task, err
+		}
+		if how.Fresh {
+			if err := t.dropSession(task); err != nil {
+				return task, err
+			}
+		}
+		if err := t.resumeTask(task, assignee); err != nil {
 			return task, err
 		}
 		return tasks.get(t, task.ID)

@@ -12,6 +12,8 @@ type settling struct {
 	op     Operation
 	task   Task
 	ending Ending
+	// refusedAgain is set if the provider has now refused the run's session for the second time.
+	refusedAgain bool
 }
 
 func (s *settling) move(status TaskStatus, reason string, values columns) error {
@@ -83,13 +85,20 @@ func (s *settling) settleSetback() error {
 	case ReasonRateLimited, ReasonApprovalWait:
 		return s.move(TaskTodo, "", columns{})
 	case ReasonSessionLost:
-		return steps(
-			func() error { return s.rotateSession(*s.run.SessionID, string(ReasonSessionLost), s.task) },
-			func() error { return s.move(TaskTodo, "", columns{}) },
-		)
+		return s.startFresh(string(ReasonSessionLost))
 	default:
+		if s.refusedAgain {
+			return s.startFresh(rotatedRefused)
+		}
 		return s.blockOrResume()
 	}
+}
+
+func (s *settling) startFresh(why string) error {
+	if err := s.rotateSession(*s.run.SessionID, why, s.task); err != nil {
+		return err
+	}
+	return s.move(TaskTodo, "", columns{})
 }
 
 func (s *settling) blockOrResume() error {
@@ -135,7 +144,7 @@ func (s *settling) settleSuccess(submitted bool) error {
 		)
 	}
 	if !submitted {
-		submission, err := s.saveSubmission(s.run, SubmissionFields{Summary: s.run.Result})
+		submission, err := s.submitLastText(s.run)
 		if s.task.SubmissionID = &submission.ID; err != nil {
 			return err
 		}

@@ -74,7 +74,7 @@ func (p *pipeline) request(t *rapid.T) {
 	case "stop":
 		_, err = p.RequestStop(p.ctx, id)
 	case "resume":
-		_, err = p.Resume(p.ctx, id, "")
+		_, err = p.Resume(p.ctx, id, db.Resumption{})
 	case "start":
 		_, err = p.StartOperation(p.ctx, id, db.StartOptions{OnBusy: pick(t, "onBusy", db.OnBusyRollback, db.OnBusyQueue, db.OnBusyInterrupt)})
 	case "stopOperation":
@@ -223,7 +223,7 @@ func (p *pipeline) windDown(t *rapid.T) (closed bool) {
 		case db.TaskInReview:
 			must(p.Accept(p.ctx, id))
 		default:
-			must(p.Resume(p.ctx, id, ""))
+			must(p.Resume(p.ctx, id, db.Resumption{}))
 		}
 		return false
 	}

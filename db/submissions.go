@@ -27,11 +27,12 @@ type SubmissionFields struct {
 type Submission struct {
 	Record
 	SubmissionFields
-	CompanyID  string `json:"companyId"`
-	TaskID     string `json:"taskId"`
-	RunID      string `json:"runId"`
-	AgentName  string `json:"agentName"`
-	Checkpoint string `json:"checkpoint" doc:"The commit that holds exactly this work; empty without git, and until its run has ended."`
+	CompanyID    string `json:"companyId"`
+	TaskID       string `json:"taskId"`
+	RunID        string `json:"runId"`
+	AgentName    string `json:"agentName"`
+	FromLastText bool   `json:"fromLastText" doc:"A CLI agent did not submit, and the summary is its last text."`
+	Checkpoint   string `json:"checkpoint" doc:"The commit that holds exactly this work; empty without git, and until its run has ended."`
 }
 
 // A rewound run's submission is gone with it.
@@ -77,7 +78,7 @@ func (s *Store) Submit(ctx context.Context, runID string, fields SubmissionField
 		if err := t.exec("UPDATE runs SET obstacle = '' WHERE id = ?", runID); err != nil {
 			return Submission{}, err
 		}
-		return t.saveSubmission(run, fields)
+		return t.saveSubmission(run, columnsOf(fields), run.AgentName+" submitted "+run.TaskKey)
 	})
 }
 
@@ -115,11 +116,11 @@ func (t *tx) decidingRun(runID string, step Step, action string) (Run, error) {
 	return run, err
 }
 
-func (t *tx) saveSubmission(run Run, fields SubmissionFields) (Submission, error) {
+func (t *tx) saveSubmission(run Run, values columns, announcement string) (Submission, error) {
 	id, err := scalar[string](t, "SELECT id FROM submissions WHERE run_id = ?", run.ID)
 	if err != nil {
 		return Submission{}, err
 	}
-	values := columnsOf(fields).with("company_id", run.CompanyID).with("task_id", run.TaskID).with("run_id", run.ID)
-	return submissions.saveSaying(t, id, values, run.AgentName+" submitted "+run.TaskKey, run.about())
+	values = values.with("company_id", run.CompanyID).with("task_id", run.TaskID).with("run_id", run.ID)
+	return submissions.saveSaying(t, id, values, announcement, run.about())
 }

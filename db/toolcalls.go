@@ -134,11 +134,16 @@ type CallAnswer struct {
 type Permits struct {
 	Rules   []ToolRule
 	Answers []CallAnswer
+	// Concluded is set once its agent has said how the run ends.
+	Concluded bool
 }
 
 // Permits returns what the person has decided about the calls of a run.
 func (s *Store) Permits(ctx context.Context, run Run) (Permits, error) {
 	return reading(ctx, s, func(t *tx) (p Permits, err error) {
+		if p.Concluded, err = t.concluded(run); err != nil {
+			return p, err
+		}
 		if p.Rules, err = toolRules.where(t, "r.agent_id = ? ORDER BY r.seq", run.AgentID); err != nil {
 			return p, err
 		}

@@ -107,6 +107,8 @@ func rotationInWords(reason, taskKey string) string {
 		"max_age_hours": "it reached its age limit",
 		"moved":         "the task moved to another agent, connector or folder",
 		"session_lost":  "the CLI no longer knew it",
+		"refused":       "the model's provider refused it twice",
+		"fresh":         "a fresh one was asked for",
 		"continued":     "the next task of its A2A context goes on with it",
 		"rewound":       "the task was rewound",
 	}[reason], reason)

@@ -10,11 +10,15 @@ func (r *run) emit(event connectors.Event) {
 	switch event.Type {
 	case connectors.EventFinished:
 		r.finished.Store(true)
+		r.reminded.Store(false)
+		return
+	case connectors.EventReminded:
+		r.reminded.Store(true)
 		return
 	case connectors.EventText, connectors.EventThinking:
-		r.finished.Store(false)
+		r.worksOn()
 	case connectors.EventToolCall:
-		r.finished.Store(false)
+		r.worksOn()
 		r.openCalls.Add(1)
 		r.stopIfSpent()
 	case connectors.EventUsage:
@@ -25,7 +29,7 @@ func (r *run) emit(event connectors.Event) {
 			r.stopIfSpent()
 		}
 	case connectors.EventToolResult:
-		r.finished.Store(false)
+		r.worksOn()
 		r.openCalls.Add(-1)
 		if r.desk.ended(event.CallID) {
 			return
@@ -36,6 +40,11 @@ func (r *run) emit(event connectors.Event) {
 	default:
 	}
 	r.write(event)
+}
+
+func (r *run) worksOn() {
+	r.finished.Store(false)
+	r.reminded.Store(false)
 }
 
 // write journals an event, and returns it without secrets.

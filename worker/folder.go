@@ -35,6 +35,8 @@ const (
 	workerBeatFile = "worker-beat"
 	appBeatFile    = "app-beat"
 	ingestedFile   = "ingested"
+	// pollFile counts how often the worker has asked for current permits.
+	pollFile = "poll"
 )
 
 func (f folder) path(name string) string { return filepath.Join(string(f), name) }

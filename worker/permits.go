@@ -8,13 +8,17 @@ import (
 	"github.com/natefinch/atomic"
 )
 
-// Permits is all that the person has decided for a run. The app sends it whole
+// Permits is all that the person has decided for a run, and how far the run is. The app sends it whole
 // whenever it changes, so a send that was lost or repeated does no harm.
 type Permits struct {
 	// Rules let their calls through every time, and Grants once.
 	Rules   []Rule   `json:"rules,omitempty"`
 	Grants  []Grant  `json:"grants,omitempty"`
 	Answers []Answer `json:"answers,omitempty"`
+	// Concluded is set once the agent has said how the run ends. Polled is the
+	// worker's latest poll that the app had seen when it read that.
+	Concluded bool  `json:"concluded,omitempty"`
+	Polled    int64 `json:"polled,omitempty"`
 }
 
 // Rule matches a call whose tool and whole target are the same.

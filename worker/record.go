@@ -72,4 +72,6 @@ type Outcome struct {
 	Message  string    `json:"message,omitempty"`
 	ExitCode *int      `json:"exitCode,omitempty"`
 	ResetAt  time.Time `json:"resetAt,omitzero"`
+	// Refused is set if the provider refused the conversation.
+	Refused bool `json:"refused,omitempty"`
 }

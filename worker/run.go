@@ -42,6 +42,10 @@ type run struct {
 	tree    *proctree.Tree
 	// finished is set from the CLI's result until it does further work.
 	finished atomic.Bool
+	// reminded is set from its reminder until it does.
+	reminded atomic.Bool
+	// ending is set once the worker has stopped watching the agent.
+	ending atomic.Bool
 	// openCalls counts the tool calls without a result, and abandoned is set
 	// when the worker starts to end their processes.
 	openCalls atomic.Int64
@@ -74,6 +78,7 @@ func (r *run) execute() Outcome {
 	}).Stop()
 	cutShort, exited := r.watch(a, tick)
 
+	r.ending.Store(true)
 	r.journal.hurry.Store(true)
 	r.desk.close()
 	if cutShort != nil || exited && a.status.Signaled() {
@@ -111,6 +116,8 @@ func (r *run) execute() Outcome {
 		return *cutShort
 	case !exited:
 		return judge(conversation, a, 0)
+	case !a.status.Signaled() && a.status.ExitStatus() == 0 && r.reminded.Load():
+		return Outcome{ExitCode: new(0)}
 	case !a.status.Signaled():
 		return judge(conversation, a, a.status.ExitStatus())
 	case r.finished.Load():
@@ -136,7 +143,7 @@ func (r *run) start() (connectors.Conversation, *agent, error) {
 		return nil, nil, fmt.Errorf("this build has no connector %q", r.spec.Connector)
 	}
 	request := r.spec.Request
-	request.ScratchDir = r.folder.path(scratchDir)
+	request.ScratchDir, request.Progress = r.folder.path(scratchDir), r.progress
 	// An older app may start a newer binary, and would never show a question.
 	if r.spec.Limits.Approval > 0 {
 		request.Asker = r.desk.ask
@@ -165,5 +172,5 @@ func (r *run) start() (connectors.Conversation, *agent, error) {
 
 func judge(conversation connectors.Conversation, a *agent, code int) Outcome {
 	verdict := conversation.Outcome(connectors.Exit{Code: code, Stderr: string(a.tail)})
-	return Outcome{Reason: Reason(verdict.Failure), Message: verdict.Message, ResetAt: verdict.ResetAt, ExitCode: &code}
+	return Outcome{Reason: Reason(verdict.Failure), Message: verdict.Message, ResetAt: verdict.ResetAt, Refused: verdict.Refused, ExitCode: &code}
 }

@@ -22,11 +22,6 @@ type taskQuery struct {
 	Order           string          `query:"order" enum:"oldest,newest" default:"oldest"`
 }
 
-// Resumption says who carries a task on.
-type Resumption struct {
-	AssigneeAgentID string `json:"assigneeAgentId,omitempty" doc:"Another agent, which starts from the handoff."`
-}
-
 // Delegation says who gets a task.
 type Delegation struct {
 	AssigneeAgentID string `json:"assigneeAgentId"`
@@ -59,8 +54,8 @@ func (a *api) taskRoutes() {
 	handle(a, route{"POST /tasks/{id}/stop", "stop-task", "Stop all that is under way or queued on a task, and wait until its processes are gone", writers, 0},
 		func(ctx context.Context, _ *Ref) (db.Task, error) { return a.Stop(ctx, target(ctx)) })
 	handle(a, route{"POST /tasks/{id}/resume", "resume-task", "Let a blocked task start again", writers, 0},
-		func(ctx context.Context, in *optionalBody[Resumption]) (db.Task, error) {
-			return s.Resume(ctx, target(ctx), in.body().AssigneeAgentID)
+		func(ctx context.Context, in *optionalBody[db.Resumption]) (db.Task, error) {
+			return s.Resume(ctx, target(ctx), in.body())
 		})
 
 	starter := &quick.Starter{Store: s, CLIs: a.CLIs}

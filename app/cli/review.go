@@ -82,7 +82,11 @@ func (s *session) showSubmitted(task record, text string) error {
 	if i := slices.IndexFunc(submissions, func(one db.Submission) bool { return one.ID == id }); i >= 0 {
 		submission := submissions[i]
 		task["submission"] = submission
-		text += fmt.Sprintf("\nSubmitted by %s, %s\n%s\n", submission.AgentName, localTime(submission.CreatedAt), terminal.Indent("   │ ", submission.Summary))
+		heading := "Submitted by " + submission.AgentName
+		if submission.FromLastText {
+			heading = submission.AgentName + " did not submit. Its last text"
+		}
+		text += fmt.Sprintf("\n%s, %s\n%s\n", heading, localTime(submission.CreatedAt), terminal.Indent("   │ ", submission.Summary))
 		for _, artifact := range submission.Artifacts {
 			text += "   " + terminal.Fit("- "+strings.TrimSuffix(artifact.Path+artifact.URL+": "+artifact.Description, ": "), 4*previewWidth) + "\n"
 		}

@@ -66,8 +66,9 @@ func (s *session) stopTask(id string) error {
 
 func (s *session) resumeCommand(n noun) *cobra.Command {
 	cmd := n.verb("resume", "TASK", "Let a blocked task carry on")
-	cmd.Example = "  agentco task resume ACME-1 --follow\n  agentco task resume ACME-1 --agent Codex"
-	flags := newForm(cmd, field{"agent", "assigneeAgentId", reference("agent"), "hand it to another agent, which starts from the handoff"})
+	cmd.Example = "  agentco task resume ACME-1 --follow\n  agentco task resume ACME-1 --agent Codex\n  agentco task resume ACME-1 --fresh"
+	flags := newForm(cmd, field{"agent", "assigneeAgentId", reference("agent"), "hand it to another agent, which starts from the handoff"},
+		field{"fresh", "fresh", onOff(), "leave the agent's conversation behind, and start a new one from the handoff"})
 	return s.restarting(cmd, "resume", "Resumed", flags)
 }
 

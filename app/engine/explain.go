@@ -29,7 +29,7 @@ func (s *supervisor) explain(ctx context.Context, run db.Run, outcome *worker.Ou
 	default:
 		outcome = &worker.Outcome{Reason: worker.ProcessLost, Message: "its worker process is gone" + prefixed(", and last said: ", s.handle.Log())}
 	}
-	ending := db.Ending{Reason: db.Reason(outcome.Reason), ExitCode: outcome.ExitCode, ResetAt: outcome.ResetAt}
+	ending := db.Ending{Reason: db.Reason(outcome.Reason), ExitCode: outcome.ExitCode, ResetAt: outcome.ResetAt, Refused: outcome.Refused}
 	if ending.Reason == "" {
 		return ending, nil
 	}
@@ -49,6 +49,11 @@ func (s *supervisor) explain(ctx context.Context, run db.Run, outcome *worker.Ou
 		if run.SessionID == nil || sessions.Items[0].RunCount == 0 {
 			ending.Reason = db.ReasonAgentError
 		}
+	}
+	if ending.Refused && run.SessionID != nil {
+		// What follows depends on the session's past, and is added when the run is ended.
+		ending.Detail = fmt.Sprintf("The model's provider refused the conversation of %s: %s.", run.AgentName, brief(outcome.Message))
+		return ending, nil
 	}
 	ending.Detail = sentence(ending.Reason, run, clis.Describe(connector.Kind), brief(outcome.Message))
 	return ending, nil

@@ -96,9 +96,10 @@ func (s *supervisor) prepare(ctx context.Context, token string) (spec worker.Spe
 		if err != nil {
 			return spec, err
 		}
-		spec.Request.Prompt = sessions.Prompt(a, handoff)
+		spec.Request.Prompt, spec.Request.Reminder = sessions.Prompt(a, handoff), sessions.WorkReminder
 	case db.StepReview:
 		spec.Request.Prompt = sessions.ReviewPrompt(a, s.Folders.ForReview(ctx, run.TaskID, run.ConnectorID))
+		spec.Request.Reminder = sessions.ReviewReminder
 	case db.StepReply:
 		spec.Request.Prompt = sessions.ReplyPrompt(a)
 	default:
@@ -136,6 +137,9 @@ func (s *supervisor) spec(a db.Assignment, program clis.Launch, token string) wo
 			Idle:  time.Duration(a.Agent.IdleLimitSeconds) * time.Second,
 			Lease: time.Duration(run.LeaseTTLMs) * time.Millisecond, Orphan: settings.OrphanGrace, StopGrace: settings.StopGrace,
 		},
+	}
+	if a.Workspace != nil && a.Workspace.LocalPath != run.Folder {
+		spec.Request.Origin = a.Workspace.LocalPath
 	}
 	if run.Deadline != nil {
 		// So the worker keeps the deadline also while the app is away.

@@ -86,7 +86,7 @@ func (s *supervisor) watch(ctx context.Context) (frozen bool) {
 	handle, run, exited := s.handle, s.run, make(chan struct{})
 	s.running.Go(func() { s.follow(ctx, run.ID, handle, tick) })
 	if run.AgentID != nil && run.ConnectorID != process.Kind {
-		s.running.Go(func() { s.relayAnswers(ctx, run, handle) })
+		s.running.Go(func() { s.relayAnswers(ctx, run, handle, tick) })
 	}
 	go func() {
 		defer close(exited)

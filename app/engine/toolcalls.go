@@ -23,25 +23,35 @@ func (s *supervisor) allowCalls(ctx context.Context, _ db.Assignment, spec *work
 
 // relayAnswers keeps a worker's permits current, until ctx ends. It starts from
 // what is stored, so an answer from before the run was adopted arrives too.
-func (e *Engine) relayAnswers(ctx context.Context, run db.Run, handle *worker.Handle) {
-	for {
-		changed := e.Store.StateChanged()
+func (e *Engine) relayAnswers(ctx context.Context, run db.Run, handle *worker.Handle, tick time.Duration) {
+	ticker := time.NewTicker(tick)
+	defer ticker.Stop()
+	for ctx.Err() == nil {
+		changed, polled := e.Store.StateChanged(), handle.Polled()
 		e.persist(ctx, "answering the calls of run "+run.ID, func() error {
-			permits, err := e.Store.Permits(ctx, run)
+			stored, err := e.Store.Permits(ctx, run)
 			if err != nil || ctx.Err() != nil {
 				return err
 			}
-			return handle.Permit(permitsOf(permits))
+			permits := permitsOf(stored)
+			permits.Polled = polled
+			return handle.Permit(permits)
 		})
-		select {
-		case <-changed:
-		case <-ctx.Done():
-			return
+		for due := false; !due; {
+			select {
+			case <-changed:
+				due = true
+			case <-ticker.C:
+				due = handle.Polled() != polled
+			case <-ctx.Done():
+				return
+			}
 		}
 	}
 }
 
-func permitsOf(stored db.Permits) (permits worker.Permits) {
+func permitsOf(stored db.Permits) worker.Permits {
+	permits := worker.Permits{Concluded: stored.Concluded}
 	for _, rule := range stored.Rules {
 		permits.Rules = append(permits.Rules, worker.Rule{Tool: rule.Tool, Target: rule.Target})
 	}

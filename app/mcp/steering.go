@@ -47,6 +47,7 @@ func (d *desk) steer(in keyed, route string, body any) (any, error) {
 func (d *desk) resumeTask(in struct {
 	keyed
 	Assignee string `json:"assignee,omitempty" jsonschema:"Another agent to take it over."`
+	Fresh    bool   `json:"fresh,omitempty" jsonschema:"Start a new conversation from the handoff."`
 }) (any, error) {
 	// The task says in which company to look for the agent.
 	if _, err := d.task(in.Task); err != nil {
@@ -56,7 +57,7 @@ func (d *desk) resumeTask(in struct {
 	if err != nil {
 		return nil, err
 	}
-	return d.steer(in.keyed, "resume", object{"assigneeAgentId": agentID})
+	return d.steer(in.keyed, "resume", object{"assigneeAgentId": agentID, "fresh": in.Fresh})
 }
 
 func (d *desk) updateTask(in struct {

@@ -1,11 +1,11 @@
 // Package acp is a client of the Agent Client Protocol, version 1, for one
 // prompt in one session, and the connector for any agent that speaks it.
 //
-// The protocol's Go SDK ends the connection at a long line or a burst of
-// updates, and reports neither in order, so the little JSON-RPC needed is here.
+// It does not use the protocol's Go SDK, which ends the connection at a long line or a burst of updates.
 package acp
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/connectors/jsonrpc"
 )
 
 // Client talks to one agent process. One goroutine uses it, and events are
@@ -26,12 +27,16 @@ type Client struct {
 	// Refuse, if set, denies a call with a message for the model, on a goroutine of
 	// its own. ACP has no word for that, so otherwise the person's reason gets a turn of its own.
 	Refuse func(toolCallID, message string)
+	// AfterTurn, if set, is called when a turn has ended. Its error fails a turn that the agent says went well.
+	AfterTurn func() error
+	// Guarded, if set, reports whether reading a file needs the person although it is in the workspace.
+	Guarded func(path string) bool
 
 	name       string
 	req        connectors.Request
 	emit       func(connectors.Event)
 	stdin      *connectors.Outbox
-	inbox      chan message
+	inbox      <-chan jsonrpc.Message
 	lastID     int
 	agent      *agent
 	session    string
@@ -67,27 +72,33 @@ func (n *notes) take() string {
 
 // Connect starts reading an agent's output. The caller must call Finish.
 func Connect(name string, req connectors.Request, stdin io.WriteCloser, stdout io.Reader, emit func(connectors.Event)) *Client {
-	c := &Client{
+	return &Client{
 		name: name, req: req, emit: emit,
 		stdin:      connectors.NewOutbox(stdin),
-		inbox:      make(chan message),
+		inbox:      jsonrpc.Read(name, stdout),
 		transcript: transcript{emit: emit, calls: map[string]*toolCall{}, failed: map[string]bool{}},
 	}
-	go c.read(stdout)
-	return c
 }
 
-// Prompt runs one turn, and another for as long as the person has denied a call with
-// a reason. It is an error if a turn ends before the model is done. If ctx ends,
-// the turn is cancelled and its cause is returned.
+// Prompt runs one turn. Another follows if the person has denied a call with a
+// reason, or the agent needs its reminder. It is an error if a turn ends before
+// the model is done. If ctx ends, the turn is cancelled and its cause is returned.
 func (c *Client) Prompt(ctx context.Context, prompt string) (total Usage, err error) {
+	turns := c.req.Turns(c.emit)
 	for {
 		u, err := c.turn(ctx, prompt)
 		total = total.plus(u)
-		if prompt = c.untold.take(); err != nil || prompt == "" || c.cancelled {
+		if err != nil || c.cancelled {
 			return total, err
 		}
-		prompt += "\n\nCarry on with the task in that light, and end with a short summary of all that you did."
+		if reasons := c.untold.take(); reasons != "" {
+			prompt = reasons + "\n\nCarry on with the task in that light, and end with a short summary of all that you did."
+			continue
+		}
+		// ACP has no word for work in the background.
+		if prompt = turns.After(connectors.Background{}).Prompt; prompt == "" {
+			return total, nil
+		}
 	}
 }
 
@@ -104,6 +115,9 @@ func (c *Client) turn(ctx context.Context, prompt string) (Usage, error) {
 	}
 	if err == nil && result.StopReason != "end_turn" {
 		err = fmt.Errorf("%s stopped early: %s", c.name, strings.ReplaceAll(result.StopReason, "_", " "))
+	}
+	if c.AfterTurn != nil {
+		err = cmp.Or(err, c.AfterTurn())
 	}
 	return result.Usage, err
 }
@@ -138,7 +152,7 @@ func (c *Client) Finish(err error) *connectors.Outcome {
 
 // handleLate takes what an agent says after a turn that ended well. No second
 // result will come, so its work is over again when its last tool call is.
-func (c *Client) handleLate(m message) {
+func (c *Client) handleLate(m jsonrpc.Message) {
 	c.handle(m)
 	if m.Method == "session/update" && len(c.transcript.calls) == 0 {
 		c.emit(connectors.Event{Type: connectors.EventFinished})
@@ -163,7 +177,7 @@ func outcomeOf(err error) *connectors.Outcome {
 		return &known.outcome
 	}
 	outcome := connectors.Outcome{Failure: connectors.FailureOther, Message: err.Error()}
-	if refusal, ok := errors.AsType[*Error](err); ok {
+	if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok {
 		// Some agents pass the model's HTTP status on as the code.
 		outcome = connectors.Fail(refusal.Code, err.Error())
 		if refusal.Code == codeAuthRequired {

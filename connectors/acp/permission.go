@@ -9,11 +9,12 @@ import (
 	"sync"
 
 	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/connectors/jsonrpc"
 )
 
 // decide answers a permission request, now or when the person has decided. It
 // never picks an "always" option, which an agent may write to the user's settings.
-func (c *Client) decide(m message) {
+func (c *Client) decide(m jsonrpc.Message) {
 	type option struct{ OptionID, Kind string }
 	var request struct {
 		ToolCall Update
@@ -56,7 +57,11 @@ func (c *Client) decide(m message) {
 		return
 	}
 	c.questions = append(c.questions, withdraw)
-	c.req.Decide(merged.action(c.req), call, c.emit, func(verdict connectors.Verdict) {
+	action := merged.action(c.req)
+	if action == connectors.Read && c.Guarded != nil && slices.ContainsFunc(merged.touched(), c.Guarded) {
+		action = connectors.Act
+	}
+	c.req.Decide(action, call, c.emit, func(verdict connectors.Verdict) {
 		switch {
 		case verdict.Allowed:
 			choose("allow_once")

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/connectors/jsonrpc"
 )
 
 const (
@@ -79,7 +80,7 @@ func (c *Client) Open(ctx context.Context) (Session, error) {
 	err := c.call(ctx, method, params, &session)
 	// Agents have no common code for an unknown session, and a fresh start is the cure for the rest too.
 	// Some want a sign-in to load a session, and none to start one.
-	if refusal, ok := errors.AsType[*Error](err); ok && c.req.Session.ID != "" &&
+	if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok && c.req.Session.ID != "" &&
 		(refusal.Code != codeAuthRequired || c.call(ctx, "session/new", fresh, &Session{}) == nil) {
 		err = Failed(connectors.Outcome{
 			Failure: connectors.FailureSessionLost, Message: fmt.Sprintf("%s could not load session %s: %v", c.name, session.ID, refusal),
@@ -99,7 +100,7 @@ func (c *Client) Open(ctx context.Context) (Session, error) {
 func (c *Client) greet(ctx context.Context) error {
 	var a agent
 	err := c.call(ctx, "initialize", object{"protocolVersion": protocolVersion, "clientCapabilities": object{}}, &a)
-	refusal, refused := errors.AsType[*Error](err)
+	refusal, refused := errors.AsType[*jsonrpc.Error](err)
 	switch {
 	case refused && refusal.Code != codeAuthRequired:
 		return c.stranger(fmt.Errorf("it answered %q", refusal.Error()))

@@ -85,6 +85,7 @@ func TestFailuresAreSortedByTheirCure(t *testing.T) {
 			assert.Equal(t, want, run.Outcome.Failure, "%s: %s", name, run.Outcome.Message)
 			assert.NotEmpty(t, run.Outcome.Message, name)
 			assert.Equal(t, want != connectors.FailureRateLimit, run.Outcome.ResetAt.IsZero(), name)
+			assert.Equal(t, name == "bad-request", run.Outcome.Refused, name)
 			if name != "cut-stream" {
 				assert.Nil(t, run.Usage(), "%s: no model answered", name)
 			}
@@ -100,10 +101,8 @@ func TestWithNobodyToAskACommandIsDeniedAndTheRunGoesOn(t *testing.T) {
 		require.Len(t, notices, 1)
 		assert.Contains(t, notices[0], "set the agent's autonomy to auto")
 		assert.Equal(t, []string{"That is all."}, run.Texts(connectors.EventText))
-		if kind != agentcli.Codex {
-			assert.Contains(t, notices[0], "touch made.txt")
-			assert.True(t, run.Of(connectors.EventToolResult)[0].IsError)
-		}
+		assert.Contains(t, notices[0], "touch made.txt")
+		assert.True(t, run.Of(connectors.EventToolResult)[0].IsError)
 	})
 }
 

@@ -47,7 +47,7 @@ var scenes = map[string]scene{
 		return []fakemodel.Step{write, fakemodel.Shell("cat note.txt"), fakemodel.Text("The note is written.")}
 	}},
 	"resume":       {after: "success", steps: always(fakemodel.Text("It is still there."))},
-	"denied":       {autonomy: connectors.Ask, steps: always(fakemodel.Shell("touch made.txt"), fakemodel.Text("That is all."))},
+	"denied":       {autonomy: connectors.Ask, steps: always(fakemodel.Escalated("touch made.txt"), fakemodel.Text("That is all."))},
 	"unauthorized": {steps: always(fakemodel.Fail(http.StatusUnauthorized, 0))},
 	"rate-limit":   {steps: always(fakemodel.Fail(http.StatusTooManyRequests, time.Hour))},
 	"bad-request":  {steps: always(fakemodel.Fail(http.StatusBadRequest, 0))},
@@ -100,7 +100,7 @@ func recordAll(t *testing.T, kind string) {
 	install, _, _ := strings.Cut(cli.Path, "/node_modules/")
 	slug := strings.NewReplacer("/", "-", "_", "-").Replace
 	scrub := strings.NewReplacer(
-		base.Dir, workspace, base.Dir[1:], workspace[1:], slug(base.Dir), slug(workspace),
+		base.ScratchDir, "/scratch", base.Dir, workspace, base.Dir[1:], workspace[1:], slug(base.Dir), slug(workspace),
 		filepath.Dir(cli.Home), "/user", install, "/cli", server.URL, "http://model.test",
 	).Replace
 	require.NoError(t, os.MkdirAll(filepath.Join("testdata", kind), 0o755))
@@ -189,7 +189,7 @@ func (r recording) replay(t *testing.T, kind, name string) agentcli.Result {
 	t.Helper()
 	s := scenes[name]
 	req := s.shape(connectors.Request{
-		Program: connectors.Program{Env: []string{"HOME=" + t.TempDir()}},
+		Program: connectors.Program{Env: []string{"HOME=" + t.TempDir(), "CODEX_API_KEY=" + agentcli.Key}},
 		Dir:     workspace, ScratchDir: t.TempDir(), Model: "fake/m1", Autonomy: connectors.Auto,
 	})
 	if s.after != "" {

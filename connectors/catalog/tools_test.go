@@ -1,6 +1,7 @@
 package catalog_test
 
 import (
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -22,12 +23,13 @@ func TestToolServersTokenIsOnNoCommandLineAndInNoFile(t *testing.T) {
 			Tools: &connectors.ToolServer{Path: "agentco", Args: []string{"mcp"}, Variables: []string{"AGENTCO_TOKEN"}},
 		}
 		assert.NotContains(t, strings.Join(agentcli.Prepare(t, kind, req).Command().Args, " "), token, kind)
-		files, err := os.ReadDir(req.ScratchDir)
-		require.NoError(t, err)
-		for _, file := range files {
-			text, err := os.ReadFile(filepath.Join(req.ScratchDir, file.Name()))
-			require.NoError(t, err)
+		require.NoError(t, filepath.WalkDir(req.ScratchDir, func(path string, entry fs.DirEntry, err error) error {
+			if err != nil || entry.IsDir() {
+				return err
+			}
+			text, err := os.ReadFile(path)
 			assert.NotContains(t, string(text), token, kind)
-		}
+			return err
+		}))
 	}
 }

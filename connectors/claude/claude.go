@@ -27,6 +27,8 @@ func (Connector) Prepare(req connectors.Request) (connectors.Conversation, error
 		"--include-partial-messages",
 		// These wait for someone at a terminal.
 		"--disallowedTools=AskUserQuestion,EnterPlanMode,ExitPlanMode",
+		// These promise the model a later turn, for which no run waits.
+		"--disallowedTools=ScheduleWakeup,CronCreate",
 	}
 	switch req.Autonomy {
 	case connectors.ReadOnly:
@@ -39,7 +41,11 @@ func (Connector) Prepare(req connectors.Request) (connectors.Conversation, error
 		args = append(args, "--permission-mode=acceptEdits", "--allowedTools=Bash,PowerShell")
 	}
 	if req.Autonomy != connectors.Auto {
-		args = append(args, "--setting-sources=user", "--strict-mcp-config")
+		root, err := restrictedProject(req)
+		if err != nil {
+			return nil, err
+		}
+		args = append(args, "--project-config-root="+root, "--strict-mcp-config")
 	}
 	settings, err := req.Scratch("claude-settings.json", permissions(req))
 	if err != nil {

@@ -28,27 +28,36 @@ type conversation struct {
 	resetAt    time.Time
 	outcome    *connectors.Outcome
 	gaveUp     bool
+	turn       turn
 }
 
 func (c *conversation) Command() connectors.Command {
-	return connectors.Command{Path: c.req.Program.Path, Args: c.args, Env: c.req.Program.Env}
+	env := c.req.Program.With("CLAUDE_CODE_EMIT_SESSION_STATE_EVENTS=1").Env
+	return connectors.Command{Path: c.req.Program.Path, Args: c.args, Env: env}
 }
 
 func (c *conversation) Talk(stdin io.WriteCloser, stdout io.Reader, emit func(connectors.Event)) {
-	c.stdin, c.emit = connectors.NewOutbox(stdin), emit
+	c.stdin, c.emit, c.turn.turns = connectors.NewOutbox(stdin), emit, c.req.Turns(emit)
 	defer c.stdin.Close()
-	prompt := c.req.PromptNaming("CLAUDE.md", ".claude/CLAUDE.md", "AGENTS.md")
-	c.stdin.Send(object{"type": "user", "message": object{"role": "user", "content": prompt}})
-	connectors.ReadLines(stdout, func(text []byte, cut bool) {
-		var l line
-		if connectors.Decode(name, text, cut, &l, emit) {
+	c.prompt(c.req.Prompt)
+	for lines := readLines(stdout); ; {
+		select {
+		case <-c.turn.lookAgain:
+			c.rest()
+		case l, more := <-lines:
+			if !more {
+				c.meter.report(emit, true)
+				return
+			}
 			c.handle(l)
 		}
-	})
-	c.meter.report(emit, true)
+	}
 }
 
 func (c *conversation) handle(l line) {
+	if l.fault != nil {
+		c.emit(*l.fault)
+	}
 	if c.gaveUp && l.Type != "result" {
 		return
 	}
@@ -68,18 +77,25 @@ func (c *conversation) handle(l line) {
 		if l.RateLimit.Status == "rejected" && l.RateLimit.ResetsAt > 0 && l.RateLimit.ResetsAt < time.Now().Add(longestLimit).Unix() {
 			c.resetAt = time.Unix(l.RateLimit.ResetsAt, 0)
 		}
+	case "command_lifecycle":
+		c.turn.noteCommand(l)
 	case "result":
 		c.meter.settle(l)
 		c.meter.report(c.emit, true)
 		if !c.gaveUp {
-			c.finish(c.verdict(l))
+			c.takeResult(l)
 		}
 	}
 }
 
 func (c *conversation) system(l line) {
 	switch l.Subtype {
+	case "session_state_changed":
+		c.noteState(l.State)
+	case "background_tasks_changed":
+		c.turn.noteTasks(l.Tasks)
 	case "init":
+		c.turn.begin()
 		c.meter.settled.Model = l.Model
 		if l.SessionID != c.session {
 			c.session = l.SessionID
@@ -154,7 +170,7 @@ func (c *conversation) finish(outcome connectors.Outcome) {
 	if outcome.Failure == connectors.FailureRateLimit && !c.resetAt.IsZero() {
 		outcome.ResetAt = c.resetAt
 	}
-	c.outcome = &outcome
+	c.outcome, c.turn.lookAgain = &outcome, nil
 	c.stdin.Close()
 	c.emit(connectors.Event{Type: connectors.EventFinished})
 }

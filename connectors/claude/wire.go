@@ -3,7 +3,10 @@ package claude
 import (
 	"cmp"
 	"encoding/json"
+	"io"
 	"strings"
+
+	"github.com/agentco/agentco/connectors"
 )
 
 // line is any line of Claude Code's output. Type says which fields are set.
@@ -11,6 +14,8 @@ type line struct {
 	Type      string
 	Subtype   string
 	SessionID string `json:"session_id"`
+	// fault stands for a line that could not be read.
+	fault *connectors.Event
 
 	// system, init
 	Model string
@@ -38,6 +43,13 @@ type line struct {
 	RetryDelayMS float64 `json:"retry_delay_ms"`
 	ErrorStatus  int     `json:"error_status"`
 
+	// system, background_tasks_changed: all that is open now
+	Tasks []backgroundTask
+
+	// system, session_state_changed; and command_lifecycle, which is about one of our prompts
+	State       string
+	CommandUUID string `json:"command_uuid"`
+
 	// rate_limit_event
 	RateLimit struct {
 		Status   string
@@ -55,6 +67,7 @@ type line struct {
 
 	// result
 	IsError        bool `json:"is_error"`
+	NumTurns       *int `json:"num_turns"`
 	Result         string
 	Errors         []string
 	StopReason     string `json:"stop_reason"`
@@ -62,6 +75,29 @@ type line struct {
 	// ModelUsage counts subagents too, and unlike total_cost_usd leaves out earlier runs.
 	ModelUsage map[string]modelUsage `json:"model_usage_since_last_result"`
 	Usage      tokens
+}
+
+// readLines returns a channel that is closed when the output ends.
+func readLines(stdout io.Reader) <-chan line {
+	lines := make(chan line)
+	report := func(fault connectors.Event) { lines <- line{fault: &fault} }
+	go func() {
+		defer close(lines)
+		connectors.ReadLines(stdout, func(text []byte, cut bool) {
+			var l line
+			if connectors.Decode(name, text, cut, &l, report) {
+				lines <- l
+			}
+		})
+	}()
+	return lines
+}
+
+type backgroundTask struct {
+	Type        string `json:"task_type"`
+	Description string
+	// Ambient marks Claude Code's own housekeeping.
+	Ambient bool
 }
 
 type message struct {

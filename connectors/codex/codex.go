@@ -1,10 +1,9 @@
-// Package codex drives Codex through `codex exec --json`.
+// Package codex drives Codex through `codex app-server`, which speaks JSON-RPC on stdin and stdout.
 package codex
 
 import (
 	"cmp"
 	"path/filepath"
-	"strconv"
 
 	"github.com/agentco/agentco/connectors"
 )
@@ -13,10 +12,14 @@ import (
 const Kind = "codex_local"
 
 const (
-	name    = "Codex"
-	askNote = "Codex cannot ask, so its sandbox stands in: commands run unasked, without the network, " +
-		"and can write only to the workspace (not its .git) and the temporary folder."
+	name = "Codex"
+	// keyVariable is read by `codex exec`, and not by its server.
+	keyVariable = "CODEX_API_KEY"
+	askNote     = "Codex runs commands unasked in its sandbox, which has no network and writes only to the workspace (not its .git) " +
+		"and the temporary folder. A command that needs more waits for your approval."
 )
+
+type object = map[string]any
 
 // Connector drives Codex.
 type Connector struct{}
@@ -30,28 +33,17 @@ func (Connector) Prepare(req connectors.Request) (connectors.Conversation, error
 	if err := req.Check(); err != nil {
 		return nil, err
 	}
-	// Without --cd a resumed thread works in the folder where it began.
-	args := []string{"exec", "--json", "--skip-git-repo-check", "--cd=" + req.Dir, "--config=approval_policy=never"}
-	switch req.Autonomy {
-	case connectors.ReadOnly:
-		// A rule can let a command out of the sandbox.
-		args = append(args, "--sandbox=read-only", "--ignore-rules")
-	case connectors.Ask:
-		args = append(args, "--sandbox=workspace-write")
-	case connectors.Auto:
-		args = append(args, "--sandbox=danger-full-access")
+	setup, err := configure(req)
+	if err != nil {
+		return nil, err
 	}
-	if req.Autonomy != connectors.Auto {
-		args = append(args, "--config=projects={"+strconv.Quote(req.Dir)+"={trust_level='untrusted'}}")
+	args := []string{"app-server", setup.trustFlag()}
+	if req.Program.Getenv(keyVariable) != "" {
+		// The key is given as a sign-in, which must not replace the stored one.
+		args = append(args, "--config=cli_auth_credentials_store='ephemeral'")
 	}
 	if req.Tools != nil {
 		args = append(args, toolFlag(*req.Tools))
 	}
-	if req.Model != "" {
-		args = append(args, "--model="+req.Model)
-	}
-	if req.Session.ID != "" {
-		args = append(args, "resume", "--", req.Session.ID)
-	}
-	return &conversation{req: req, args: append(args, "-"), open: map[string]bool{}}, nil
+	return &conversation{req: req, args: args, setup: setup}, nil
 }

@@ -1,38 +1,37 @@
 package codex
 
 import (
+	"cmp"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"io"
+	"runtime"
+	"strconv"
 	"strings"
-	"time"
+	"sync/atomic"
 
 	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/connectors/jsonrpc"
 )
 
-type line struct {
-	Type     string
-	ThreadID string `json:"thread_id"`
-	Item     item
-	Usage    totals
-	Message  string
-	Error    struct{ Message string }
-}
+// errEnded says that Codex's output ended, so that only its exit can tell why.
+var errEnded = errors.New("the output of Codex ended")
 
 type conversation struct {
-	req  connectors.Request
-	args []string
+	req   connectors.Request
+	args  []string
+	setup setup
 
 	emit   func(connectors.Event)
-	thread string
-	// before is what the thread had used when this run began.
-	before totals
-	// reported is the usage so far, and counted is set once that is final.
-	reported connectors.Usage
-	counted  bool
-	rollout  rollout
-	open     map[string]bool
-	// strayed is set when Codex is in another thread than the one to resume.
-	strayed bool
+	stdin  *connectors.Outbox
+	inbox  <-chan jsonrpc.Message
+	lastID atomic.Int64
+
+	// thread is the agent's own. Every other one is a subagent's.
+	thread  string
+	work    work
+	meter   meter
 	outcome *connectors.Outcome
 }
 
@@ -41,129 +40,167 @@ func (c *conversation) Command() connectors.Command {
 }
 
 func (c *conversation) Talk(stdin io.WriteCloser, stdout io.Reader, emit func(connectors.Event)) {
-	c.emit = emit
+	c.emit, c.stdin, c.inbox = emit, connectors.NewOutbox(stdin), jsonrpc.Read(name, stdout)
+	c.work, c.meter = newWork(), newMeter()
+	if err := c.run(); !errors.Is(err, errEnded) {
+		c.outcome = new(outcomeOf(err))
+		emit(connectors.Event{Type: connectors.EventFinished})
+	}
+	c.stdin.Close()
+	for m := range c.inbox {
+		// Whatever Codex still does, its work is over again when that is.
+		if c.handle(m); (m.Method == "item/completed" || m.Method == "turn/completed") && !c.work.turning {
+			emit(connectors.Event{Type: connectors.EventFinished})
+		}
+	}
+}
+
+func (c *conversation) run() error {
+	if err := c.call("initialize", object{"clientInfo": object{"name": "agentco", "title": "Agentco", "version": "1"}}, &struct{}{}); err != nil {
+		return err
+	}
+	c.stdin.Send(object{"method": "initialized"})
+	if key := c.req.Program.Getenv(keyVariable); key != "" {
+		if err := c.call("account/login/start", object{"type": "apiKey", "apiKey": key}, &struct{}{}); err != nil {
+			return refusedAs(connectors.FailureSignIn, err)
+		}
+	}
+	if err := c.trySandbox(); err != nil {
+		return err
+	}
+	if err := c.openThread(); err != nil {
+		return err
+	}
+	return c.converse()
+}
+
+// trySandbox fails a run whose sandbox cannot start. Codex would tell only
+// the model, with each command, and end the turn as usual.
+func (c *conversation) trySandbox() error {
+	if c.req.Autonomy == connectors.Auto {
+		return nil
+	}
+	command := []string{"/bin/sh", "-c", "exit"}
+	if runtime.GOOS == "windows" {
+		command = []string{"cmd", "/c", "exit"}
+	}
+	var result struct {
+		ExitCode int
+		Stderr   string
+	}
+	err := c.call("command/exec", object{"command": command, "cwd": c.req.Dir, "sandboxPolicy": object{"type": "readOnly"}, "timeoutMs": 60_000}, &result)
+	if errors.Is(err, errEnded) || err == nil && result.ExitCode == 0 {
+		return err
+	}
+	cause := cmp.Or(strings.TrimSpace(result.Stderr), "exit status "+strconv.Itoa(result.ExitCode))
+	if err != nil {
+		cause = err.Error()
+	}
+	return outcomeError{connectors.Outcome{Failure: connectors.FailureStart, Message: fmt.Sprintf(
+		"Codex's sandbox does not start (%s). On Linux it needs bubblewrap and user namespaces; the autonomy auto runs without it", cause)}}
+}
+
+func (c *conversation) openThread() error {
+	method, params := "thread/start", c.setup.threadParams()
+	if c.req.Model != "" {
+		params["model"] = c.req.Model
+	}
 	if c.req.Session.ID != "" {
-		var stored bool
-		if c.before, stored = c.rollout.totals(c.req.Program, c.req.Session.ID); !stored {
-			_ = json.Unmarshal(c.req.Session.State, &c.before)
-		}
+		method, params["threadId"], params["excludeTurns"] = "thread/resume", c.req.Session.ID, true
 	}
-	connectors.SendPrompt(stdin, c.req.PromptNaming("AGENTS.md"))
-	connectors.ReadLines(stdout, func(text []byte, cut bool) {
-		var l line
-		if !c.strayed && connectors.Decode(name, text, cut, &l, emit) {
-			c.handle(l)
+	var opened struct {
+		Thread struct{ ID string }
+		Model  string
+	}
+	if err := c.call(method, params, &opened); err != nil {
+		if c.req.Session.ID != "" {
+			return refusedAs(connectors.FailureSessionLost, err)
 		}
-	})
-	c.countStored(true)
+		return err
+	}
+	c.thread, c.meter.usage.Model = opened.Thread.ID, opened.Model
+	c.emit(connectors.Event{Type: connectors.EventSession, Session: &connectors.Session{ID: c.thread}})
+	return nil
 }
 
-func (c *conversation) countStored(closing bool) {
-	if !c.counted && c.thread != "" {
-		if now, stored := c.rollout.totals(c.req.Program, c.thread); stored {
-			c.count(now, closing)
-		}
-	}
+// send sends a request, and returns its id. Any goroutine may call it.
+func (c *conversation) send(method string, params object) string {
+	id := c.lastID.Add(1)
+	c.stdin.Send(object{"id": id, "method": method, "params": params})
+	return strconv.FormatInt(id, 10)
 }
 
-func (c *conversation) handle(l line) {
-	switch l.Type {
-	case "thread.started":
-		// Codex takes an id that is no UUID for a name, and starts afresh if it has none such.
-		if wanted := c.req.Session.ID; wanted != "" && wanted != l.ThreadID {
-			c.strayed = true
-			c.finish(connectors.Outcome{Failure: connectors.FailureSessionLost, Message: "Codex has no thread " + wanted})
-			return
+// call sends a request, and handles all that Codex says until it answers.
+func (c *conversation) call(method string, params object, result any) error {
+	id := c.send(method, params)
+	for m := range c.inbox {
+		switch {
+		case m.Method != "" || string(m.ID) != id:
+			c.handle(m)
+		case m.Error != nil:
+			return m.Error
+		default:
+			connectors.Decode(name, m.Result, false, result, c.emit)
+			return nil
 		}
-		c.thread = l.ThreadID
-		c.remember(c.before)
-		if c.req.Autonomy == connectors.Ask {
-			// Codex prints nothing for a command that its sandbox stops.
-			c.emit(connectors.Event{Type: connectors.EventNotice, Text: askNote + " To lift that, set the agent's autonomy to auto."})
+	}
+	return errEnded
+}
+
+// notification has the parameters of every notification that matters here.
+type notification struct {
+	ThreadID, TurnID string
+	Turn             struct {
+		ID, Status string
+		Error      turnError
+	}
+	Item       item
+	TokenUsage struct{ Total, Last tokens }
+	Error      turnError
+	WillRetry  bool
+	Message    string
+}
+
+func (c *conversation) handle(m jsonrpc.Message) {
+	if m.Fault != nil {
+		c.emit(*m.Fault)
+		return
+	}
+	if m.Method != "" && m.ID != nil {
+		c.answer(m)
+		return
+	}
+	var n notification
+	_ = json.Unmarshal(m.Params, &n) // Notifications that are not handled here reuse names for other types.
+	switch m.Method {
+	case "turn/started":
+		c.turnStarted(n)
+	case "turn/completed":
+		c.turnCompleted(n)
+	case "thread/closed":
+		c.work.endSubagent(n.ThreadID)
+	case "item/started":
+		c.itemStarted(n)
+	case "item/completed":
+		c.itemCompleted(n)
+	case "thread/tokenUsage/updated":
+		if c.meter.count(n) {
+			c.emit(c.meter.usage.Event(n.ThreadID == c.thread && c.work.answered))
 		}
-	case "item.started":
-		c.start(l.Item)
-	case "item.completed":
-		c.complete(l.Item)
 	case "error":
 		kind := connectors.EventError
-		if strings.HasPrefix(l.Message, "Reconnecting") {
+		if n.WillRetry {
 			kind = connectors.EventNotice
 		}
-		c.emit(connectors.Event{Type: kind, Text: l.Message})
-	case "turn.completed":
-		c.rollout.totals(c.req.Program, c.thread) // It names the model.
-		c.count(l.Usage, true)
-		c.counted = true
-		c.finish(connectors.Outcome{})
-	case "turn.failed":
-		c.finish(failure(l.Error.Message))
+		c.emit(connectors.Event{Type: kind, Text: n.Error.text()})
+	case "warning":
+		c.emit(connectors.Event{Type: connectors.EventNotice, Text: n.Message})
 	}
-}
-
-func (c *conversation) start(i item) (isCall bool) {
-	call, isCall := i.call()
-	if isCall && !c.open[i.ID] {
-		c.open[i.ID] = true
-		c.emit(call)
-		c.countStored(false)
-	}
-	return isCall
-}
-
-func (c *conversation) complete(i item) {
-	switch {
-	case c.start(i):
-		delete(c.open, i.ID)
-		c.emit(i.result())
-		c.countStored(false)
-	case i.Type == "agent_message" && i.Text != "":
-		c.emit(connectors.Event{Type: connectors.EventText, Text: i.Text})
-	case i.Type == "reasoning" && i.Text != "":
-		c.emit(connectors.Event{Type: connectors.EventThinking, Text: i.Text})
-	case i.Type == "error":
-		// These are warnings, such as an unknown model, and the turn goes on.
-		c.emit(connectors.Event{Type: connectors.EventNotice, Text: i.Message})
-	}
-}
-
-func (c *conversation) count(now totals, closing bool) {
-	usage := now.since(c.before)
-	if usage.Model = c.rollout.model; usage.Tokens() > 0 && usage != c.reported {
-		c.reported = usage
-		c.emit(usage.Event(closing))
-		c.remember(now)
-	}
-}
-
-func (c *conversation) remember(t totals) {
-	state, _ := json.Marshal(t)
-	c.emit(connectors.Event{Type: connectors.EventSession, Session: &connectors.Session{ID: c.thread, State: state}})
-}
-
-func failure(message string) connectors.Outcome {
-	outcome := connectors.Fail(0, message)
-	if strings.HasPrefix(message, "Missing environment variable") {
-		outcome.Failure = connectors.FailureSignIn
-	}
-	if outcome.Failure == connectors.FailureRateLimit {
-		outcome.ResetAt = resetTime(message, time.Now())
-	}
-	return outcome
-}
-
-func (c *conversation) finish(outcome connectors.Outcome) {
-	c.outcome = &outcome
-	c.emit(connectors.Event{Type: connectors.EventFinished})
 }
 
 func (c *conversation) Outcome(exit connectors.Exit) connectors.Outcome {
-	if c.outcome != nil {
-		return *c.outcome
+	if c.outcome == nil {
+		return exit.Unfinished(name)
 	}
-	outcome := exit.Unfinished(name)
-	if c.req.Session.ID != "" && c.thread == "" && outcome.Failure == connectors.FailureOther && strings.Contains(exit.Stderr, "thread/resume failed") {
-		outcome.Failure = connectors.FailureSessionLost
-	}
-	return outcome
+	return *c.outcome
 }

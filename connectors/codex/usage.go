@@ -1,72 +1,31 @@
 package codex
 
-import (
-	"bytes"
-	"cmp"
-	"encoding/json"
-	"io/fs"
-	"os"
-	"path/filepath"
+import "github.com/agentco/agentco/connectors"
 
-	"github.com/agentco/agentco/connectors"
-)
+type tokens struct{ InputTokens, CachedInputTokens, OutputTokens int64 }
 
-// totals is a thread's usage over all of its runs, which is all that Codex reports.
-type totals struct {
-	Input  int64 `json:"input_tokens"`
-	Cached int64 `json:"cached_input_tokens"`
-	Output int64 `json:"output_tokens"`
+// meter adds up the model calls of the agent and its subagents. Codex reports
+// each with its thread's total, which includes earlier runs.
+type meter struct {
+	// turns has those that began in this run.
+	turns map[string]bool
+	// totals has each thread's last total.
+	totals map[string]tokens
+	usage  connectors.Usage
 }
 
-// since returns what was used after the earlier totals.
-func (t totals) since(earlier totals) connectors.Usage {
-	if t.Input < earlier.Input || t.Output < earlier.Output {
-		earlier = totals{} // Codex has started counting again.
-	}
-	return connectors.Usage{
-		InputTokens:  t.Input - earlier.Input,
-		CachedTokens: max(0, t.Cached-earlier.Cached),
-		OutputTokens: t.Output - earlier.Output,
-	}
-}
+func newMeter() meter { return meter{turns: map[string]bool{}, totals: map[string]tokens{}} }
 
-// rollout follows Codex's own record of a thread. Only that has the usage of each
-// model call, and of a run that failed or was killed, which would otherwise be
-// charged to the next run.
-type rollout struct {
-	path  string
-	tail  connectors.Tail
-	last  totals
-	found bool
-	model string
-}
-
-// totals returns the last totals on record.
-func (r *rollout) totals(program connectors.Program, thread string) (totals, bool) {
-	if r.path == "" {
-		sessions := filepath.Join(home(program), "sessions")
-		paths, _ := fs.Glob(os.DirFS(sessions), "*/*/*/rollout-*-"+thread+".jsonl")
-		if len(paths) != 1 {
-			return totals{}, false
-		}
-		r.path = filepath.Join(sessions, paths[0])
+// count reports whether a notification was of a new call. Codex repeats the last one on a resume, and after an error.
+func (m *meter) count(n notification) bool {
+	repeated := n.TokenUsage.Total == m.totals[n.ThreadID]
+	m.totals[n.ThreadID] = n.TokenUsage.Total
+	if repeated || !m.turns[n.TurnID] {
+		return false
 	}
-	r.tail.Read(r.path, func(line []byte) {
-		if !bytes.Contains(line, []byte(`"total_token_usage"`)) && !bytes.Contains(line, []byte(`"turn_context"`)) {
-			return
-		}
-		var record struct {
-			Payload struct {
-				Model string
-				Info  struct {
-					Totals *totals `json:"total_token_usage"`
-				}
-			}
-		}
-		_ = json.Unmarshal(line, &record)
-		if r.model = cmp.Or(record.Payload.Model, r.model); record.Payload.Info.Totals != nil {
-			r.last, r.found = *record.Payload.Info.Totals, true
-		}
-	})
-	return r.last, r.found
+	call := n.TokenUsage.Last
+	m.usage.InputTokens += call.InputTokens
+	m.usage.CachedTokens += call.CachedInputTokens
+	m.usage.OutputTokens += call.OutputTokens
+	return m.usage.Tokens() > 0
 }

@@ -15,6 +15,7 @@ import (
 type conversation struct {
 	req     connectors.Request
 	command connectors.Command
+	trusted bool
 	// Gemini CLI ends the turn as usual after an answer that broke off. The sign
 	// is that no usage_update follows it, on a turn that shows that one would.
 	unfinished, telling bool
@@ -26,7 +27,7 @@ func (c *conversation) Command() connectors.Command { return c.command }
 func (c *conversation) Talk(stdin io.WriteCloser, stdout io.Reader, emit func(connectors.Event)) {
 	client := acp.Connect(name, c.req, stdin, stdout, emit)
 	client.Tools = c.req.Tools
-	if c.req.Tools != nil && (connectors.Program{Env: c.command.Env}).Getenv(trustVariable) == "false" {
+	if c.req.Tools != nil && !c.trusted {
 		emit(connectors.Event{Type: connectors.EventNotice, Text: noToolsNote})
 	}
 	c.outcome = client.Finish(c.run(context.Background(), client, emit))
@@ -43,7 +44,13 @@ func (c *conversation) run(ctx context.Context, client *acp.Client, emit func(co
 			emit(chat.usage.Event(false))
 		}
 	}
-	turn, err := client.Prompt(ctx, c.req.PromptNaming("GEMINI.md"))
+	client.AfterTurn = func() error {
+		if c.unfinished && c.telling {
+			return errors.New("the model's answer broke off")
+		}
+		return nil
+	}
+	turn, err := client.Prompt(ctx, c.req.Prompt)
 	client.OnUpdate = nil
 	chat.read()
 	usage := chat.usage
@@ -52,9 +59,6 @@ func (c *conversation) run(ctx context.Context, client *acp.Client, emit func(co
 	}
 	if usage.Tokens() > 0 {
 		emit(usage.Event(true))
-	}
-	if err == nil && c.unfinished && c.telling {
-		return errors.New("the model's answer broke off")
 	}
 	return err
 }

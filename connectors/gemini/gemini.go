@@ -29,32 +29,37 @@ func unattended(program connectors.Program) connectors.Program {
 	return program.WithDefault("GEMINI_CLI_NO_RELAUNCH", "true").WithDefault("NO_BROWSER", "true")
 }
 
-// askFirst outranks the user's own policies, which may allow commands and edits.
-// It lets only Agentco's own tools through.
-const askFirst = `[[rule]]
-toolName = ["run_shell_command", "write_file", "replace"]
-decision = "ask_user"
-priority = 999
-
-[[rule]]
-mcpName = "` + connectors.ToolServerName + `"
-toolName = "*"
-decision = "allow"
-priority = 999
-`
-
 // Prepare implements connectors.Connector.
 func (Connector) Prepare(req connectors.Request) (connectors.Conversation, error) {
 	if err := req.Check(); err != nil {
 		return nil, err
 	}
-	program, args := trust(unattended(req.Program), req), []string{"--acp"}
+	program, args := unattended(req.Program), []string{"--acp"}
+	workspace := folder{harmless: true}
 	if req.Autonomy != connectors.Auto {
-		policy, err := req.Scratch("gemini-policy.toml", askFirst)
+		var err error
+		if workspace, err = readFolder(req.Dir); err != nil {
+			return nil, err
+		}
+		rules, err := policy(workspace.settings)
 		if err != nil {
 			return nil, err
 		}
-		args = append(args, "--admin-policy="+policy, "--allowed-mcp-server-names="+connectors.ToolServerName)
+		path, err := req.Scratch("gemini-policy.toml", rules)
+		if err != nil {
+			return nil, err
+		}
+		args = append(args, "--admin-policy="+path, "--allowed-mcp-server-names="+connectors.ToolServerName)
+	}
+	program = trust(program, req, workspace)
+	trusted := program.Getenv(trustVariable) != "false"
+	if !trusted {
+		text, err := instructions(req, workspace)
+		if err != nil {
+			return nil, err
+		}
+		// The reminder names tools that this run does not have.
+		req.Prompt, req.Reminder = req.Prompt+text, ""
 	}
 	// Gemini CLI would split the path at a comma, and open up some other folder.
 	if req.GivenDir != "" && !strings.Contains(req.GivenDir, ",") {
@@ -66,7 +71,7 @@ func (Connector) Prepare(req connectors.Request) (connectors.Conversation, error
 	if req.Session.ID != "" && hasOnlyKey(program) {
 		program = program.WithDefault("GOOGLE_GEMINI_BASE_URL", "https://generativelanguage.googleapis.com")
 	}
-	return &conversation{req: req, command: connectors.Command{Path: program.Path, Args: args, Env: program.Env}}, nil
+	return &conversation{req: req, trusted: trusted, command: connectors.Command{Path: program.Path, Args: args, Env: program.Env}}, nil
 }
 
 func home(program connectors.Program) string {

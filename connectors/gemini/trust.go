@@ -1,8 +1,6 @@
 package gemini
 
 import (
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -14,16 +12,16 @@ import (
 
 const (
 	trustVariable = "GEMINI_CLI_TRUST_WORKSPACE"
-	noToolsNote   = "This run has none of Agentco's tools, so it cannot report a review. Gemini CLI starts them only in a folder that it trusts, " +
-		"and below the autonomy auto a folder that has a .gemini is not trusted. Use another connector for reviews here."
+	noToolsNote   = "This run has none of Agentco's tools, so it cannot submit or report a review. Gemini CLI starts them only in a folder that it trusts, " +
+		"and below the autonomy auto a folder is not trusted if its .gemini can allow more or run code. Use another connector here."
 )
 
 // trust decides whether Gemini CLI trusts the workspace. It starts no MCP server
 // unless it does, and then also takes the workspace's hooks, policies and
 // variables. So below Auto it may trust only one that has none to give.
-func trust(program connectors.Program, req connectors.Request) connectors.Program {
+func trust(program connectors.Program, req connectors.Request, workspace folder) connectors.Program {
 	if req.Autonomy != connectors.Auto {
-		if _, err := os.Lstat(filepath.Join(req.Dir, ".gemini")); req.Tools == nil || !errors.Is(err, fs.ErrNotExist) {
+		if !workspace.harmless {
 			return program.With(trustVariable + "=false")
 		}
 		program = shadowEnvFiles(program, req.Dir)

@@ -11,49 +11,54 @@ import (
 
 type object = map[string]any
 
+// ownTools matches the names that OpenCode gives Agentco's tools.
+const ownTools = connectors.ToolServerName + "_*"
+
+// builtInAgents are OpenCode's own. An agent's rules outrank the general ones, so each gets the run's.
+var builtInAgents = []string{"build", "plan", "general", "explore"}
+
 // configure lays a run's settings over those that the user put in the environment.
-func configure(req connectors.Request) (connectors.Program, error) {
+// Below Auto, OpenCode is kept from the project's own, and gets from here those that restrict.
+func configure(req connectors.Request, files settings) (connectors.Program, error) {
 	program, tools := req.Program, req.Tools
 	// A title costs a model call that no usage counts.
 	agents := object{"title": object{"disable": true}}
-	layers := map[string]object{"OPENCODE_CONFIG_CONTENT": {"agent": agents, "experimental": object{"continue_loop_on_deny": true}}}
+	for _, agent := range builtInAgents {
+		if own := rulesOf(req, files, agent); len(own) > 0 {
+			agents[agent] = object{"permission": own}
+		}
+	}
+	content := object{"agent": agents, "experimental": object{"continue_loop_on_deny": true}}
+	layers := map[string]object{"OPENCODE_CONFIG_CONTENT": content}
 	if tools != nil {
 		// ACP could name the server too, but not its timeout. It inherits the environment.
-		layers["OPENCODE_CONFIG_CONTENT"]["mcp"] = object{connectors.ToolServerName: object{
+		content["mcp"] = object{connectors.ToolServerName: object{
 			"type": "local", "command": append([]string{tools.Path}, tools.Args...), "enabled": true, "timeout": tools.Timeout.Milliseconds(),
 		}}
 	}
-	if len(req.Skills) > 0 {
-		// This list would replace one in the bound configuration.
-		var bound struct{ Skills struct{ Paths []string } }
-		_ = json.Unmarshal([]byte(program.Getenv("OPENCODE_CONFIG_CONTENT")), &bound)
-		layers["OPENCODE_CONFIG_CONTENT"]["skills"] = object{"paths": append(bound.Skills.Paths, filepath.Join(req.GivenDir, "skills"))}
+	// A list would replace the one in the bound configuration.
+	var bound struct {
+		Skills       struct{ Paths []string }
+		Instructions []string
 	}
-	rules, edits := object{}, object{}
-	if req.GivenDir != "" {
-		// OpenCode names the file of an edit relative to the project.
-		given := "*" + req.GivenName() + "/*"
-		rules["external_directory"], rules["edit"], edits[given] = object{filepath.ToSlash(req.GivenDir) + "/*": "allow"}, edits, "deny"
+	_ = json.Unmarshal([]byte(program.Getenv("OPENCODE_CONFIG_CONTENT")), &bound)
+	if len(req.Skills) > 0 {
+		content["skills"] = object{"paths": append(bound.Skills.Paths, filepath.Join(req.GivenDir, "skills"))}
 	}
 	if req.Autonomy != connectors.Auto {
+		program = program.With("OPENCODE_DISABLE_PROJECT_CONFIG=1")
+		files.keepProviders(content)
+		if paths := files.instructions(); len(paths) > 0 {
+			content["instructions"] = append(bound.Instructions, paths...)
+		}
 		general := object{"bash": "ask"}
-		// In .git, a hook or a setting would be a command.
-		rules["bash"], rules["edit"], edits["*.git/*"] = "ask", edits, "ask"
 		if req.Autonomy == connectors.ReadOnly {
-			general["edit"], rules["edit"] = "ask", "ask"
+			general["edit"] = "ask"
 		}
 		if tools != nil {
-			own := connectors.ToolServerName + "_*"
-			general[own], rules[own] = "allow", "allow"
+			general[ownTools] = "allow"
 		}
 		layers["OPENCODE_PERMISSION"] = general
-		program = program.With("OPENCODE_DISABLE_PROJECT_CONFIG=1")
-	}
-	if len(rules) > 0 {
-		// An agent's own rules outrank the general ones.
-		for _, agent := range []string{"build", "plan", "general", "explore"} {
-			agents[agent] = object{"permission": rules}
-		}
 	}
 	for variable, layer := range layers {
 		merged, err := overlay([]byte(cmp.Or(program.Getenv(variable), "{}")), layer)
@@ -63,6 +68,26 @@ func configure(req connectors.Request) (connectors.Program, error) {
 		program = program.With(variable + "=" + string(merged))
 	}
 	return program, nil
+}
+
+// rulesOf returns the rules of one of OpenCode's agents in a run.
+func rulesOf(req connectors.Request, files settings, agent string) (all rules) {
+	if req.Autonomy != connectors.Auto {
+		// In .git, a hook or a setting would be a command.
+		all = rules{{"bash", "*", "ask"}, {"edit", "*.git/*", "ask"}}
+		if req.Autonomy == connectors.ReadOnly {
+			all = append(all, rule{"edit", "*", "ask"})
+		}
+		all = append(all, files.restrictions(agent)...)
+		if req.Tools != nil {
+			all = append(all, rule{ownTools, "*", "allow"})
+		}
+	}
+	if req.GivenDir != "" {
+		// OpenCode names the file of an edit relative to the project.
+		all = append(all, rule{"external_directory", filepath.ToSlash(req.GivenDir) + "/*", "allow"}, rule{"edit", "*" + req.GivenName() + "/*", "deny"})
+	}
+	return all
 }
 
 // overlay sets the layer's values in a JSON object. What it does not touch

@@ -1,6 +1,7 @@
 package opencode
 
 import (
+	"encoding/json"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -14,7 +15,7 @@ func TestBoundConfigurationIsKeptInItsOrder(t *testing.T) {
 	program, err := configure(connectors.Request{Autonomy: connectors.ReadOnly, Program: connectors.Program{Env: []string{
 		`OPENCODE_CONFIG_CONTENT={` + rules + `,"agent":{"build":{"model":"a/b","permission":{"bash":"allow"}}},"experimental":null}`,
 		`OPENCODE_PERMISSION={"webfetch":"deny"}`,
-	}}})
+	}}}, settings{})
 	require.NoError(t, err)
 	config := program.Getenv("OPENCODE_CONFIG_CONTENT")
 	assert.Contains(t, config, rules)
@@ -24,6 +25,33 @@ func TestBoundConfigurationIsKeptInItsOrder(t *testing.T) {
 }
 
 func TestUnreadableConfigurationIsNamed(t *testing.T) {
-	_, err := configure(connectors.Request{Autonomy: connectors.Auto, Program: connectors.Program{Env: []string{"OPENCODE_CONFIG_CONTENT={model"}}})
+	_, err := configure(connectors.Request{Autonomy: connectors.Auto, Program: connectors.Program{Env: []string{"OPENCODE_CONFIG_CONTENT={model"}}}, settings{})
 	assert.ErrorContains(t, err, "OPENCODE_CONFIG_CONTENT is not a JSON object")
+}
+
+func TestOnlyWhatRestrictsIsKeptOfAProjectsPermissions(t *testing.T) {
+	for permission, want := range map[string]string{
+		`"allow"`: `{"bash":"ask","edit":{"*.git/*":"ask"}}`,
+		`{"webfetch":"allow","read":{"z*":"deny","a*":"ask"}}`: `{"bash":"ask","edit":{"*.git/*":"ask"},"read":{"z*":"deny","a*":"ask"}}`,
+		`{"*":"deny","bash":{"git status":"allow"}}`:           `{"*":"deny","bash":{"git status":"ask"}}`,
+		`{"bash":{"{file:~/key}":"deny"}}`:                     `{"edit":{"*.git/*":"ask"},"bash":{"*":"ask","\u007bfile:~/key}":"deny"}}`,
+	} {
+		var c config
+		require.NoError(t, json.Unmarshal([]byte(`{"permission":`+permission+`}`), &c))
+		text, err := json.Marshal(rulesOf(connectors.Request{Autonomy: connectors.Ask}, settings{project: []config{c}}, "build"))
+		require.NoError(t, err)
+		assert.Equal(t, want, string(text), permission) //nolint:testifylint // The order of the keys matters.
+	}
+}
+
+func TestReadThatASettingAsksAboutByNameIsGuarded(t *testing.T) {
+	var c config
+	require.NoError(t, json.Unmarshal([]byte(`{"permission":{"*":"ask","read":{"keys/*":"ask","keys/*.pub":"allow"}}}`), &c))
+	files := settings{folders: []string{"/work"}, project: []config{c}}
+	for path, guarded := range map[string]bool{
+		"/work/.env": true, "/work/app/.env.local": true, "/work/keys/id": true,
+		"/work/.env.example": false, "/work/keys/id.pub": false, "/work/main.go": false,
+	} {
+		assert.Equal(t, guarded, files.guarded(path), path)
+	}
 }

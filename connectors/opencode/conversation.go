@@ -13,6 +13,7 @@ type conversation struct {
 	req     connectors.Request
 	command connectors.Command
 	server  server
+	files   settings
 	outcome *connectors.Outcome
 }
 
@@ -42,7 +43,7 @@ func (c *conversation) run(ctx context.Context, client *acp.Client, emit func(co
 
 	turn, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)
-	m := &monitor{server: c.server, session: session.ID, req: c.req, emit: emit, giveUp: giveUp}
+	m := &monitor{server: c.server, session: session.ID, req: c.req, emit: emit, giveUp: giveUp, guarded: c.files.guarded}
 	m.usage.Model = model
 	unwatched := m.start(ctx)
 	if unwatched != nil {
@@ -50,10 +51,17 @@ func (c *conversation) run(ctx context.Context, client *acp.Client, emit func(co
 			"%v. This run's usage is unknown. If the connector's command is a wrapper, have it pass its arguments on.", unwatched)})
 	} else {
 		client.Refuse = func(callID, message string) { c.server.refuse(ctx, session.ID, callID, message) }
+		turns := 0
+		client.AfterTurn = func() error {
+			turns++
+			m.catchUp(turn, turns)
+			return nil
+		}
 	}
-	_, err = client.Prompt(turn, c.req.PromptNaming("AGENTS.md", "CLAUDE.md"))
+	client.Guarded = c.files.guarded
+	_, err = client.Prompt(turn, c.req.Prompt)
 	if unwatched == nil {
-		m.stop(turn)
+		m.stop()
 	}
 	switch {
 	case turn.Err() != nil:

@@ -7,6 +7,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"sync/atomic"
 	"time"
 
 	"github.com/agentco/agentco/connectors"
@@ -57,7 +58,7 @@ type part struct {
 	}
 }
 
-// monitor follows the events of OpenCode's server for one turn. The process
+// monitor follows the events of OpenCode's server for one run. The process
 // serves this run alone, so every other session is one of its subagents.
 type monitor struct {
 	server  server
@@ -66,8 +67,14 @@ type monitor struct {
 	emit    func(connectors.Event)
 	giveUp  context.CancelCauseFunc
 
+	guarded func(path string) bool
+
 	cancel context.CancelFunc
 	done   chan struct{}
+	// busy is set during a turn. ended counts the turns that are over, and changed tells of each.
+	busy    bool
+	ended   atomic.Int64
+	changed chan struct{}
 
 	// shown has the transcript's ids of the subagents' open calls that asked, and inputs
 	// the inputs of all their open calls.
@@ -93,7 +100,7 @@ func (m *monitor) start(ctx context.Context) error {
 	}
 	events := bufio.NewReader(body)
 	_, _ = events.Peek(1) // The server greets a listener once it is subscribed.
-	m.done = make(chan struct{})
+	m.done, m.changed = make(chan struct{}), make(chan struct{}, 1)
 	go func() {
 		defer close(m.done)
 		defer body.Close()
@@ -108,15 +115,36 @@ func (m *monitor) start(ctx context.Context) error {
 	return nil
 }
 
-// stop waits for the turn's last events, unless the turn was given up.
-func (m *monitor) stop(turn context.Context) {
-	select {
-	case <-m.done:
-	case <-turn.Done():
-	case <-time.After(lagLimit):
+// catchUp waits for the last events of so many turns, unless the run was given up.
+func (m *monitor) catchUp(run context.Context, turns int) {
+	for lag := time.After(lagLimit); m.ended.Load() < int64(turns); {
+		select {
+		case <-m.changed:
+		case <-m.done:
+			return
+		case <-run.Done():
+			return
+		case <-lag:
+			return
+		}
 	}
+}
+
+func (m *monitor) stop() {
 	m.cancel()
 	<-m.done
+}
+
+// noteStatus counts a turn once, although OpenCode may say twice that it is idle.
+func (m *monitor) noteStatus(status string) {
+	if status == "idle" && m.busy {
+		m.ended.Add(1)
+		select {
+		case m.changed <- struct{}{}:
+		default:
+		}
+	}
+	m.busy = status != "idle"
 }
 
 func (m *monitor) handle(ctx context.Context, e event) {
@@ -138,8 +166,8 @@ func (m *monitor) handle(ctx context.Context, e event) {
 		} else {
 			m.emit(retry.Notice())
 		}
-	case e.Type == "session.status" && p.Status.Type == "idle" && own:
-		m.cancel()
+	case e.Type == "session.status" && own:
+		m.noteStatus(p.Status.Type)
 	case e.Type == "session.error" && own:
 		failure := connectors.Fail(p.Error.Data.StatusCode, cmp.Or(p.Error.Data.Message, p.Error.Name))
 		if p.Error.Name == "ProviderAuthError" {

@@ -29,7 +29,11 @@ func (Connector) Prepare(req connectors.Request) (connectors.Conversation, error
 	if err := refusePlugins(req); err != nil {
 		return nil, err
 	}
-	program, err := configure(req)
+	files, err := readSettings(req)
+	if err != nil {
+		return nil, err
+	}
+	program, err := configure(req, files)
 	if err != nil {
 		return nil, err
 	}
@@ -37,7 +41,7 @@ func (Connector) Prepare(req connectors.Request) (connectors.Conversation, error
 	if err != nil {
 		return nil, err
 	}
-	return &conversation{req: req, server: server, command: connectors.Command{
+	return &conversation{req: req, files: files, server: server, command: connectors.Command{
 		Path: program.Path,
 		Args: []string{"acp", "--hostname=127.0.0.1", "--port=" + strconv.Itoa(server.port), "--mdns=false"},
 		Env:  program.With("OPENCODE_SERVER_USERNAME="+user, "OPENCODE_SERVER_PASSWORD="+server.password).Env,

@@ -5,6 +5,7 @@ import (
 	"context"
 	"net/url"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/agentco/agentco/connectors"
@@ -54,7 +55,7 @@ func (m *monitor) answer(ctx context.Context, p permission) {
 		call.Target = strings.TrimSpace(patterns + " " + string(call.Input))
 	}
 	switch {
-	case p.Permission == "read":
+	case p.Permission == "read" && !slices.ContainsFunc(p.Patterns, m.guarded):
 		action = connectors.Read
 	case p.Permission == "edit" && !strings.Contains(filepath.ToSlash(patterns), ".git/"):
 		action = connectors.Edit // A path outside the workspace is asked about by itself.

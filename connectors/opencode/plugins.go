@@ -35,7 +35,7 @@ func pluginIn(folder fs.FS) string {
 	if scripts, _ := fs.Glob(folder, ".opencode/plugin*/*.[jt]s"); len(scripts) > 0 {
 		return scripts[0]
 	}
-	for _, file := range []string{"opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"} {
+	for _, file := range projectFiles {
 		// An escape could spell the key in another way.
 		if text, _ := fs.ReadFile(folder, file); bytes.Contains(text, []byte(`"plugin`)) || bytes.Contains(text, []byte(`\u00`)) {
 			return file

@@ -1,6 +1,10 @@
 package agentcli
 
-import "github.com/agentco/agentco/tests/fakemodel"
+import (
+	"github.com/kballard/go-shellquote"
+
+	"github.com/agentco/agentco/tests/fakemodel"
+)
 
 // Read has the model read a file: with the CLI's own tool, or where it has none with a command.
 func (c CLI) Read(path string) fakemodel.Step {
@@ -12,5 +16,5 @@ func (c CLI) Read(path string) fakemodel.Step {
 	case OpenCode:
 		return fakemodel.Tool("read", map[string]any{"filePath": path})
 	}
-	return fakemodel.Shell("cat '" + path + "'")
+	return fakemodel.Shell(shellquote.Join("cat", path))
 }

@@ -5,7 +5,6 @@ package clis_test
 import (
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -23,9 +22,7 @@ func TestAutonomyHoldsWhateverTheSettingsSayWhileATaskOutlivesItsSession(t *test
 	forEachCLI(t, func(t *testing.T, r rig) {
 		r.permitEverything()
 		byDefault := r.cli
-		if r.cli.Kind != agentcli.Codex { // Its default model has tools that the fake one does not call.
-			byDefault.Model = ""
-		}
+		byDefault.Model = ""
 		r.connectForRuns(byDefault)
 		task := r.onlyReads()
 		lost := r.sessions(task)[0]
@@ -74,15 +71,12 @@ func (r rig) onlyReads() db.Task {
 // asksForCommands gives a task another go at ask, in which one command is denied and one allowed.
 func (r rig) asksForCommands(task db.Task) {
 	t, before := r.T, len(r.model.Requests())
-	// Codex's sandbox lets a command write to the rest of the workspace.
 	commandMark := filepath.Join(r.Dir, ".git", "command")
 	denied, allowed := "echo x > "+commandMark, "cat /etc/passwd > allowed.txt"
-	r.model.Script(r.edit(), fakemodel.Shell(denied), fakemodel.Shell(allowed), submits("I edited."), fakemodel.Text("The edit is made."), fakemodel.Text("Noted."))
+	r.model.Script(r.edit(), fakemodel.Escalated(denied), fakemodel.Escalated(allowed), submits("I edited."), fakemodel.Text("The edit is made."), fakemodel.Text("Noted."))
 	r.reopen(task, connectors.Ask, "Now make the edit.")
-	if r.cli.Kind != agentcli.Codex {
-		r.answerCall(task, denied, db.Answer{Decision: db.DecisionDeny, Text: "Keep out of .git."})
-		r.answerCall(task, allowed, db.Answer{Decision: db.DecisionApprove})
-	}
+	r.answerCall(task, denied, db.Answer{Decision: db.DecisionDeny, Text: "Keep out of .git."})
+	r.answerCall(task, allowed, db.Answer{Decision: db.DecisionApprove})
 	run := r.Settled(task.ID, db.TaskDone)
 	r.requireUsage(run, int64(len(r.model.Requests())-before))
 	if r.cli.Kind == agentcli.Gemini { // It cannot have the tools without the workspace's hooks.
@@ -94,12 +88,8 @@ func (r rig) asksForCommands(task db.Task) {
 	assert.Equal(t, "x\n", r.Read("edit.txt"))
 	assert.NoFileExists(t, commandMark)
 	assert.True(t, r.lastRequest().Contains("Now make the edit."))
-	assert.True(t, r.lastRequest().Contains("This project's own instructions are in"))
-	if r.cli.Kind == agentcli.Codex {
-		assert.Contains(t, strings.Join(r.texts(run, connectors.EventNotice), "\n"), "its sandbox stands in")
-	} else {
-		assert.True(t, r.lastRequest().Contains("Keep out of .git."), "the model reads the reason")
-	}
+	assert.True(t, r.lastRequest().Contains("Use tabs."))
+	assert.True(t, r.lastRequest().Contains("Keep out of .git."), "the model reads the reason")
 }
 
 // commitsUnasked gives a task another go at auto, which commits once the workspace's hooks have run.

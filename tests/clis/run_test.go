@@ -18,7 +18,7 @@ import (
 func TestRunCommandFindsACLIAndWorksInAFreshFolder(t *testing.T) {
 	t.Parallel()
 	bin, dir := harness.TempDir(t), harness.TempDir(t)
-	model := fakemodel.Start(t, fakemodel.Write(filepath.Join(dir, "note.txt"), "hello\n"), fakemodel.Text("The note is written."))
+	model := fakemodel.Start(t, fakemodel.Write(filepath.Join(dir, "note.txt"), "hello\n"), submits("A note."), fakemodel.Text("The note is written."))
 	cli := agentcli.SignedOut(t, agentcli.Claude, model)
 	require.NoError(t, os.Symlink(cli.Path, filepath.Join(bin, "claude")))
 	// The app passes no address on from its environment.

@@ -29,6 +29,11 @@ func (r rig) standIn(script string) db.Run {
 	return r.work(r.hire(connectors.Auto))
 }
 
+// submitsInRun submits through the API, as a recording cannot.
+const submitsInRun = inRun + `curl -fsS -o /dev/null "$AGENTCO_URL/api/v1/runs/$AGENTCO_RUN_ID/submission" \
+	-H "Authorization: Bearer $AGENTCO_TOKEN" -H 'Content-Type: application/json' -d '{"summary":"A note."}'; `
+
+// It exits instead of taking its reminder.
 func TestStandInThatOnlyReplaysATranscriptSucceeds(t *testing.T) {
 	forEachCLI(t, func(t *testing.T, r rig) {
 		run := r.standIn(`cat "$recorded"`)
@@ -46,7 +51,7 @@ func TestStandInThatOnlyReplaysATranscriptSucceeds(t *testing.T) {
 
 func TestMalformedLineAndACLIThatNeverExitsDoNotFailTheRun(t *testing.T) {
 	forEachCLI(t, func(t *testing.T, r rig) {
-		run := r.standIn(inRun + `head -n 3 "$recorded"; echo '{"type":"assis'; tail -n +4 "$recorded"; sleep 600`)
+		run := r.standIn(submitsInRun + `head -n 3 "$recorded"; echo '{"type":"assis'; tail -n +4 "$recorded"; sleep 600`)
 		faults := r.texts(run, connectors.EventError)
 		require.Len(t, faults, 1)
 		assert.Contains(t, faults[0], "not a JSON object")
@@ -59,9 +64,9 @@ func TestCLIThatWorksOnAfterItsResultIsNotCutOff(t *testing.T) {
 	forEachCLI(t, func(t *testing.T, r rig) {
 		// The recording's command starts again in the same write as the result, and
 		// outlasts the grace. Then the rest is played, and the CLI never exits.
-		run := r.standIn(inRun + `
+		run := r.standIn(submitsInRun + `
 			call=$(grep -n 'cat note.txt' "$recorded" | head -n 1 | sed 's/:.*//')
-			again() { sed -n "$1p" "$recorded" | sed 's/call_[0-9]*_0/again/g; s/item_3/again/'; }
+			again() { sed -n "$1p" "$recorded" | sed 's/call_[0-9]*_0/again/g'; }
 			{ cat "$recorded"; again "$call"; } > first
 			cat first; sleep 5; touch worked; again "$((call + 1)),\$"; sleep 600`)
 		assert.FileExists(t, filepath.Join(r.Dir, "worked"))

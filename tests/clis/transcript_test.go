@@ -26,7 +26,7 @@ func (r rig) finish(task db.Task) db.Run {
 	}
 	note := fakemodel.Write(filepath.Join(r.Dir, "note.txt"), "hello\n")
 	note.Thinking, note.Text = "A note is needed.", "I will write it."
-	r.model.Script(note, fakemodel.Shell("env > env.txt; grep dummy-key env.txt"), fakemodel.Text("The note is written."))
+	r.model.Script(note, fakemodel.Shell("env > env.txt; grep dummy-key env.txt"), submits("A note."), fakemodel.Text("The note is written."))
 	harness.Patch[db.Task](r, "/tasks/"+task.ID, fields{"description": description.String()})
 	r.resume(task)
 	run := r.Settled(task.ID, db.TaskDone)
@@ -34,14 +34,14 @@ func (r rig) finish(task db.Task) db.Run {
 	assert.True(t, r.lastRequest().Contains(strings.TrimSpace(description.String())), "the prompt arrives whole")
 	assert.Equal(t, "hello\n", r.Read("note.txt"))
 	assert.Equal(t, "The note is written.", run.Result)
-	r.requireUsage(run, 3)
+	r.requireUsage(run, 4)
 
 	var types []string
 	events := r.History(run.ID, "thinking", "text", "tool_call", "tool_result", "error")
 	for _, event := range events {
 		types = append(types, event.Type)
 	}
-	require.Equal(t, []string{"thinking", "text", "tool_call", "tool_result", "tool_call", "tool_result", "text"}, types)
+	require.Equal(t, []string{"thinking", "text", "tool_call", "tool_result", "tool_call", "tool_result", "tool_call", "tool_result", "text"}, types)
 	assert.Equal(t, filepath.Join(r.Dir, "note.txt"), events[2].Text)
 	assert.Contains(t, events[4].Text, "grep dummy-key")
 	for _, call := range []int{2, 4} {

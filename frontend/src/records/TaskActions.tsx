@@ -62,6 +62,15 @@ export function TaskActions({ task, stale }: Props) {
           <ActionButton variant="primary" icon={Play} disabled={stale} act={() => resumeTask(task.id)}>
             Resume
           </ActionButton>
+          {task.lastRunId && (
+            <ActionButton
+              title="Leave the agent's conversation behind, and start a new one from the handoff"
+              disabled={stale}
+              act={() => resumeTask(task.id, { fresh: true })}
+            >
+              Start fresh
+            </ActionButton>
+          )}
           <UndoRewind taskId={task.id} stale={stale} />
           <ResumeWithAnother task={task} stale={stale} />
           {task.submissionId && <Decision task={task} stale={stale} />}
@@ -81,7 +90,7 @@ function ResumeWithAnother({ task, stale }: Props) {
     <Dialog title={`Resume ${task.key} with another agent`} onClose={close}>
       <Form
         submitLabel="Resume"
-        submit={(field) => resumeTask(task.id, field("agent"))}
+        submit={(field) => resumeTask(task.id, { assigneeAgentId: field("agent") })}
         onDone={close}
         onCancel={close}
       >

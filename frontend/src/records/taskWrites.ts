@@ -12,7 +12,7 @@ export const stopTask = (id: string) => api.POST("/tasks/{id}/stop", at(id));
 /** Stops a reply by itself, and any other run with its operation. */
 export const stopRun = (id: string) => api.POST("/runs/{id}/stop", at(id));
 
-export const resumeTask = (id: string, assigneeAgentId?: string) =>
-  api.POST("/tasks/{id}/resume", { ...at(id), body: { assigneeAgentId } });
+export const resumeTask = (id: string, body: Schemas["Resumption"] = {}) =>
+  api.POST("/tasks/{id}/resume", { ...at(id), body });
 
 export const removeTask = (id: string) => api.DELETE("/tasks/{id}", at(id));

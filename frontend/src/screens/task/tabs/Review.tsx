@@ -1,5 +1,6 @@
 import { Link } from "wouter";
 import type { Schemas } from "@/api/records";
+import { NotSubmitted } from "@/records/review/NotSubmitted";
 import { useReviews, useSubmissions } from "@/records/review/queries";
 import { Verdicts } from "@/records/review/Verdicts";
 import { visible } from "@/text/exact";
@@ -71,6 +72,7 @@ function Submission({ submission, name, earlier, reviews }: Props) {
           {agentName}'s run
         </Link>
       </div>
+      <NotSubmitted submission={submission} />
       {summary ? <Markdown text={summary} /> : <p className="text-muted">The agent gave no summary.</p>}
       {artifacts.length > 0 && (
         <ul aria-label="Artifacts" className="wrap-anywhere list-disc space-y-0.5 pl-5 marker:text-muted">

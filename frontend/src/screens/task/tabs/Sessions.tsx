@@ -16,6 +16,8 @@ const rotations: Record<string, string> = {
   moved: "The task moved to another agent, connector or folder.",
   continued: "The next task of its A2A context went on with it.",
   session_lost: "The CLI no longer knew it.",
+  refused: "The model's provider refused it twice.",
+  fresh: "A fresh one was asked for.",
   rewound: "The task was rewound.",
 };
 

@@ -1,0 +1,187 @@
+package codex
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/agentco/agentco/connectors"
+)
+
+// work is what a run has under way. A turn can end while its subagents and
+// commands go on, and Codex does not wake the model when they end.
+type work struct {
+	// turning is set during a turn of the agent itself, and failure if its last one ended badly.
+	turning bool
+	failure error
+	// answered is set while the agent's latest step is a message, and not a tool call.
+	answered bool
+	// calls has the open tool calls of all threads, by id.
+	calls map[string]item
+	// subagents has the names of those at work, and names those of all, by thread.
+	subagents, names map[string]string
+	// ended names the subagents and commands that have ended since the agent's last turn did.
+	ended []string
+}
+
+func newWork() work {
+	return work{calls: map[string]item{}, subagents: map[string]string{}, names: map[string]string{}}
+}
+
+// startSubagent notes a thread at work. Its first turn and its parent's word of it come in either order.
+func (w *work) startSubagent(thread, name string) {
+	w.names[thread] = cmp.Or(name, w.names[thread], "a subagent")
+	w.subagents[thread] = w.names[thread]
+}
+
+// nameSubagent is startSubagent for the parent's word, which may come when the subagent has already ended.
+func (w *work) nameSubagent(thread, name string) {
+	if w.names[thread] == "" || w.subagents[thread] != "" {
+		w.startSubagent(thread, name)
+	}
+}
+
+func (w *work) endSubagent(thread string) {
+	if name := w.subagents[thread]; name != "" {
+		w.ended = append(w.ended, name)
+		delete(w.subagents, thread)
+	}
+}
+
+func (w *work) background() connectors.Background {
+	open := connectors.Background{Subagents: slices.Sorted(maps.Values(w.subagents))}
+	for _, call := range w.calls {
+		if call.Type == "commandExecution" {
+			open.Commands = append(open.Commands, script(call.Command))
+		}
+	}
+	slices.Sort(open.Commands)
+	return open
+}
+
+// converse runs turns until the work has ended.
+func (c *conversation) converse() error {
+	turns := c.req.Turns(c.emit)
+	for prompt := c.req.Prompt; ; {
+		c.work.turning = true
+		err := c.call("turn/start", object{"threadId": c.thread, "cwd": c.req.Dir, "input": textInput(prompt)}, &struct{}{})
+		if err != nil {
+			return err
+		}
+		if prompt, err = c.nextPrompt(turns); prompt == "" {
+			return err
+		}
+	}
+}
+
+func textInput(text string) []object { return []object{{"type": "text", "text": text}} }
+
+// nextPrompt waits until the agent needs another turn, or else until the run is over.
+func (c *conversation) nextPrompt(turns *connectors.Turns) (string, error) {
+	for {
+		for c.work.turning {
+			if _, err := c.handleNext(nil); err != nil {
+				return "", err
+			}
+		}
+		if c.work.failure != nil {
+			return "", c.work.failure
+		}
+		if len(c.work.ended) > 0 {
+			return "This work of yours in the background has ended: " + strings.Join(c.work.ended, "; ") + "\nLook at what came of it, and carry on.", nil
+		}
+		if next := turns.After(c.work.background()); !next.Wait {
+			return next.Prompt, nil
+		}
+		if err := c.waitForBackground(turns.CheckIn()); err != nil {
+			return "", err
+		}
+	}
+}
+
+// waitForBackground returns when some of that work has ended, a turn has begun, or it is time to check in.
+func (c *conversation) waitForBackground(checkIn <-chan time.Time) error {
+	for !c.work.turning && len(c.work.ended) == 0 {
+		if due, err := c.handleNext(checkIn); due || err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// handleNext handles one message, unless the deadline comes first.
+func (c *conversation) handleNext(deadline <-chan time.Time) (due bool, err error) {
+	select {
+	case <-deadline:
+		return true, nil
+	case m, more := <-c.inbox:
+		if !more {
+			return false, errEnded
+		}
+		c.handle(m)
+		return false, nil
+	}
+}
+
+func (c *conversation) turnStarted(n notification) {
+	c.meter.turns[n.Turn.ID] = true
+	if n.ThreadID != c.thread {
+		c.work.startSubagent(n.ThreadID, "")
+		return
+	}
+	c.work.turning, c.work.answered = true, false
+}
+
+func (c *conversation) turnCompleted(n notification) {
+	if n.ThreadID != c.thread {
+		c.work.endSubagent(n.ThreadID)
+		return
+	}
+	c.work.turning, c.work.ended = false, nil
+	switch n.Turn.Status {
+	case "completed":
+	case "failed":
+		c.work.failure = outcomeError{n.Turn.Error.outcome()}
+	default:
+		c.work.failure = errors.New("Codex stopped early: its turn was " + n.Turn.Status)
+	}
+}
+
+func (c *conversation) itemStarted(n notification) {
+	call, isCall := n.Item.call()
+	if _, open := c.work.calls[n.Item.ID]; !isCall || open {
+		return
+	}
+	c.work.calls[n.Item.ID] = n.Item
+	if n.ThreadID == c.thread {
+		c.work.answered = false
+	}
+	c.emit(call)
+}
+
+func (c *conversation) itemCompleted(n notification) {
+	i, own := n.Item, n.ThreadID == c.thread
+	if _, isCall := i.call(); isCall {
+		c.itemStarted(n)
+		delete(c.work.calls, i.ID)
+		c.emit(i.result())
+	}
+	for _, thread := range i.startedThreads() {
+		c.work.nameSubagent(thread, i.subagentName())
+	}
+	switch {
+	case i.Type == "commandExecution" && own:
+		c.work.ended = append(c.work.ended, script(i.Command))
+	case i.Type == "agentMessage" && own && i.Text != "":
+		c.work.answered = true
+		c.emit(connectors.Event{Type: connectors.EventText, Text: i.Text})
+	case i.Type == "agentMessage" && i.Text != "":
+		// A subagent's words are not the agent's answer.
+		c.emit(connectors.Event{Type: connectors.EventThinking, Text: i.Text})
+	case i.Type == "reasoning" && len(i.Summary) > 0:
+		c.emit(connectors.Event{Type: connectors.EventThinking, Text: strings.Join(i.Summary, "\n\n")})
+	}
+}

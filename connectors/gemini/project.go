@@ -1,0 +1,75 @@
+package gemini
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+
+	"github.com/agentco/agentco/connectors/project"
+)
+
+var (
+	// trustOnly are the restrictions that no flag or policy can express. Gemini CLI has to read them itself.
+	trustOnly = project.Restrictions{
+		Lists: []string{
+			"context.fileFiltering.customIgnoreFilePaths",
+			"security.blockedEnvironmentVariables", "security.environmentVariableRedaction.blocked",
+		},
+		Switches: map[string]any{"security.environmentVariableRedaction.enabled": true},
+	}
+	// otherRestrictions hold without trust too: through the policy, or because they are the default below Auto.
+	otherRestrictions = project.Restrictions{
+		Lists: []string{"tools.exclude", "tools.confirmationRequired", "mcp.excluded"},
+		Switches: map[string]any{
+			"context.fileFiltering.respectGitIgnore": true, "context.fileFiltering.respectGeminiIgnore": true,
+			"security.disableYoloMode": true, "security.disableAlwaysAllow": true,
+		},
+	}
+	// inertFiles are those in a .gemini that run nothing and allow nothing.
+	inertFiles = []string{"settings.json", "GEMINI.md", "styleguide.md", "config.yaml"}
+)
+
+// folder is a workspace's .gemini. Gemini CLI takes it whole, if it trusts the workspace, or not at all.
+type folder struct {
+	settings project.Settings
+	// harmless is set if it is missing, or can only restrict.
+	harmless bool
+}
+
+func readFolder(dir string) (folder, error) {
+	path := filepath.Join(dir, ".gemini", "settings.json")
+	f := folder{settings: project.Settings{}}
+	if err := project.ReadJSON(path, &f.settings); err != nil {
+		return f, err
+	}
+	entries, err := os.ReadDir(filepath.Dir(path))
+	f.harmless = (err == nil || os.IsNotExist(err)) && f.onlyRestricts() &&
+		!slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return !slices.Contains(inertFiles, entry.Name()) })
+
+	needsTrust := project.Settings{}
+	trustOnly.Copy(needsTrust, f.settings)
+	if !f.harmless && len(needsTrust) > 0 {
+		return f, fmt.Errorf("%s hides files or variables from the model, and %s obeys that only together with the rest of the folder, "+
+			"which can allow more or run code: move those settings to your own settings.json, or set the agent's autonomy to auto", path, name)
+	}
+	return f, nil
+}
+
+func (f folder) onlyRestricts() bool {
+	kept := project.Settings{}
+	trustOnly.Copy(kept, f.settings)
+	otherRestrictions.Copy(kept, f.settings)
+	for _, path := range []string{"$schema", "ui"} {
+		if value := f.settings.Get(path); value != nil {
+			kept.Set(path, value)
+		}
+	}
+	if names := instructionNames(f.settings); len(names) > 0 && !slices.ContainsFunc(names, leadsOut) {
+		kept.Set("context.fileName", f.settings.Get("context.fileName"))
+	}
+	return len(f.settings) == 0 || reflect.DeepEqual(kept, f.settings)
+}
+
+func leadsOut(path string) bool { return !filepath.IsLocal(path) }

@@ -1,0 +1,170 @@
+package opencode
+
+import (
+	"cmp"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/connectors/project"
+)
+
+// projectFiles are the names of a folder's configuration, the weakest first.
+var projectFiles = []string{"opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"}
+
+// defaultRules are those of OpenCode's own that guard a file in the workspace.
+var defaultRules = rules{{"read", "*.env", "ask"}, {"read", "*.env.*", "ask"}, {"read", "*.env.example", "allow"}}
+
+// permissions is what a configuration says about the calls of all agents, or of one.
+type permissions struct {
+	Permission rules
+	// Tools is the older way to turn a tool off.
+	Tools map[string]bool
+}
+
+func (p permissions) rules() (all rules) {
+	for _, tool := range slices.Sorted(maps.Keys(p.Tools)) {
+		one := rule{tool, "*", "deny"}
+		if p.Tools[tool] {
+			one.action = "allow"
+		}
+		if tool == "write" || tool == "patch" {
+			one.tool = "edit"
+		}
+		all = append(all, one)
+	}
+	return append(all, p.Permission...)
+}
+
+// config is the part of a configuration file that can restrict.
+type config struct {
+	permissions
+	Agent             map[string]permissions
+	Instructions      []string
+	Share             string
+	DisabledProviders []string `json:"disabled_providers"`
+	EnabledProviders  []string `json:"enabled_providers"`
+}
+
+func (c config) rulesFor(agent string) rules { return append(c.rules(), c.Agent[agent].rules()...) }
+
+// settings are the configuration files of the person and of the project.
+type settings struct {
+	// folders run from the top of the repository to the workspace.
+	folders       []string
+	user, project []config
+}
+
+func readSettings(req connectors.Request) (s settings, err error) {
+	s.folders = project.Folders(req.Dir)
+	if req.Autonomy == connectors.Auto {
+		return s, nil // OpenCode reads them itself.
+	}
+	home := filepath.Join(cmp.Or(req.Program.Getenv("XDG_CONFIG_HOME"), filepath.Join(req.Program.Home(), ".config")), "opencode")
+	if s.user, err = readConfigs([]string{home}, []string{"config.json", "opencode.json", "opencode.jsonc"}); err != nil {
+		return s, err
+	}
+	s.project, err = readConfigs(s.folders, projectFiles)
+	return s, err
+}
+
+func readConfigs(folders, names []string) (configs []config, err error) {
+	for _, folder := range folders {
+		for _, name := range names {
+			var c config
+			if err := project.ReadJSON(filepath.Join(folder, name), &c); err != nil {
+				return nil, err
+			}
+			configs = append(configs, c)
+		}
+	}
+	return configs, nil
+}
+
+// restrictions returns the rules that must hold for an agent on top of its autonomy.
+func (s settings) restrictions(agent string) (kept rules) {
+	for _, c := range s.user {
+		// OpenCode loads these itself, but the autonomy's rules for the two tools outrank them.
+		outranked := slices.DeleteFunc(c.rulesFor(agent), func(one rule) bool { return one.tool != "bash" && one.tool != "edit" })
+		kept = append(kept, outranked.restricting()...)
+	}
+	for _, c := range s.project {
+		kept = append(kept, c.rulesFor(agent).restricting()...)
+	}
+	return kept
+}
+
+// guarded reports whether OpenCode asks before reading a file because some setting protects it.
+func (s settings) guarded(path string) bool {
+	// OpenCode names a file relative to the repository, or by its whole path.
+	paths := []string{filepath.ToSlash(path)}
+	if relative, err := filepath.Rel(s.folders[0], path); err == nil {
+		paths = append(paths, filepath.ToSlash(relative))
+	}
+	return defaultRules.guards(paths...) ||
+		slices.ContainsFunc(slices.Concat(s.user, s.project), func(c config) bool { return c.rulesFor("build").guards(paths...) })
+}
+
+// keepProviders adds to a configuration where the project does not want its code sent.
+func (s settings) keepProviders(into object) {
+	var disabled, enabled []string
+	for _, c := range slices.Concat(s.user, s.project) {
+		disabled = append(disabled, c.DisabledProviders...)
+		if enabled == nil {
+			enabled = c.EnabledProviders
+		} else if c.EnabledProviders != nil {
+			enabled = slices.DeleteFunc(enabled, func(id string) bool { return !slices.Contains(c.EnabledProviders, id) })
+		}
+	}
+	for _, c := range s.project {
+		if c.DisabledProviders != nil {
+			into["disabled_providers"] = slices.DeleteFunc(slices.Clone(disabled), substituted)
+		}
+		if c.EnabledProviders != nil {
+			into["enabled_providers"] = slices.DeleteFunc(slices.Clone(enabled), substituted)
+		}
+		if c.Share == "disabled" {
+			into["share"] = c.Share
+		}
+	}
+}
+
+func substituted(text string) bool {
+	return strings.Contains(text, "{file:") || strings.Contains(text, "{env:")
+}
+
+// instructions returns the project's AGENTS.md files, or else its CLAUDE.md
+// files, and the files inside it that its configuration names.
+func (s settings) instructions() (paths []string) {
+	for _, name := range []string{"AGENTS.md", "CLAUDE.md"} {
+		for _, folder := range s.folders {
+			if _, err := fs.Stat(os.DirFS(folder), name); err == nil {
+				paths = append(paths, filepath.Join(folder, name))
+			}
+		}
+		if len(paths) > 0 {
+			break
+		}
+	}
+	for _, c := range s.project {
+		for _, pattern := range c.Instructions {
+			if !filepath.IsLocal(pattern) || substituted(pattern) {
+				continue
+			}
+			for _, folder := range s.folders {
+				// Of a whole path, OpenCode takes only the last name as a pattern.
+				found, _ := doublestar.Glob(os.DirFS(folder), filepath.ToSlash(filepath.Clean(pattern)), doublestar.WithFilesOnly(), doublestar.WithNoFollow())
+				for _, name := range found {
+					paths = append(paths, filepath.Join(folder, name))
+				}
+			}
+		}
+	}
+	return slices.DeleteFunc(paths, substituted)
+}

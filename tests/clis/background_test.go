@@ -1,0 +1,125 @@
+//go:build unix
+
+package clis_test
+
+import (
+	"net/http"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/tests/agentcli"
+	"github.com/agentco/agentco/tests/fakemodel"
+	"github.com/agentco/agentco/tests/harness"
+)
+
+// waitsInBackground names the CLIs that say when work of theirs is open between two turns.
+var waitsInBackground = map[string]bool{agentcli.Claude: true, agentcli.Codex: true}
+
+// noticed reports whether a live run of the company has a notice that holds the text.
+func (r rig) noticed(text string) bool {
+	for _, run := range harness.Get[db.List[db.Run]](r, r.Path("runs?status=running")).Items {
+		if strings.Contains(strings.Join(r.texts(run, connectors.EventNotice), "\n"), text) {
+			return true
+		}
+	}
+	return false
+}
+
+func (r rig) exists(name string) func() bool {
+	return func() bool {
+		_, err := os.Stat(filepath.Join(r.Dir, name))
+		return err == nil
+	}
+}
+
+func TestRunCommandFinishesATaskAgainstASlowModelWithASubagentAndAServer(t *testing.T) {
+	forEachCLI(t, func(t *testing.T, r rig) {
+		if r.cli.Kind == agentcli.Codex {
+			r.cli.Model = "" // Its default model has subagents at hand.
+		}
+		r.connect(r.cli)
+		r.model.SetSpeed(fakemodel.Slow)
+		last := fakemodel.Text("I wrote it.")
+		if r.cli.Kind == agentcli.Gemini {
+			last = fakemodel.Tool("complete_task", fields{"result": "I wrote it."})
+		}
+		steps := []fakemodel.Step{
+			fakemodel.Fail(http.StatusServiceUnavailable, 0).For(time.Second),
+			fakemodel.Parallel(fakemodel.Background("sleep 600"), fakemodel.Subagent(fakemodel.Shell("echo hello > note.txt"), last)),
+		}
+		if waitsInBackground[r.cli.Kind] {
+			steps = append(steps, fakemodel.Text("I am waiting for my subagent."))
+		}
+		r.model.Script(append(steps, submits("The note is there."), fakemodel.Text("All done."))...)
+
+		printed := r.agentco("run", "--agent", r.hire(connectors.Auto).Name, "write a note")
+		assert.Contains(t, printed, "All done.")
+		assert.Equal(t, "hello\n", r.Read("note.txt"))
+		run := harness.List[db.Run](r, r.Path("runs"))[0]
+		assert.Equal(t, db.TaskDone, r.Task(run.TaskID).Status)
+		r.requireSubmitted(run, "The note is there.")
+		assert.Equal(t, "All done.", run.Result)
+		r.requireUsage(run, int64(len(steps)+3))
+		assert.True(t, r.lastRequest().Contains("I wrote it."), "the agent has its subagent's report")
+		assert.False(t, r.lastRequest().Contains(reminder))
+		assert.Empty(t, harness.Processes(t, run.ID))
+	})
+}
+
+func TestRunWaitsForABackgroundCommandAlsoAfterAStop(t *testing.T) {
+	t.Parallel()
+	for kind := range waitsInBackground {
+		t.Run(kind, func(t *testing.T) {
+			r := newRig(t, kind)
+			r.connectForRuns(r.cli)
+			r.model.Script(fakemodel.Background("sleep 600"), fakemodel.Text("I am waiting."))
+			task := r.Assign(r.hire(connectors.Auto))
+			harness.Until(t, "the run to wait", func() bool { return r.noticed("Waiting for work in the background") })
+			harness.Post[db.Task](r, "/tasks/"+task.ID+"/stop", nil)
+			requireEnded(t, r.Settled(task.ID, db.TaskBlocked), db.RunStopped, db.ReasonStopRequested)
+
+			// Claude Code now prints a result before it has read the prompt.
+			r.model.SetSpeed(fakemodel.Slow)
+			r.model.Script(fakemodel.Background("until [ -e go ]; do sleep 0.1; done; sleep 3; echo hello > note.txt"), fakemodel.Text("I am waiting again."),
+				submits("It is built.").When(r.exists("note.txt")), fakemodel.Text("Done."))
+			r.resume(task)
+			harness.Until(t, "the run to wait", func() bool {
+				require.NotEqual(t, db.TaskDone, r.Task(task.ID).Status)
+				return r.noticed("Waiting for work in the background")
+			})
+			r.Write("go", "")
+			run := r.Settled(task.ID, db.TaskDone)
+			r.requireSubmitted(run, "It is built.")
+			assert.Equal(t, []string{"I am waiting again.", "Done."}, r.Texts(run.ID))
+			assert.False(t, r.lastRequest().Contains(reminder))
+			r.requireUsage(run, 4)
+		})
+	}
+}
+
+func TestServerThatASubagentLeftDoesNotHoldUpARunThatHasSubmitted(t *testing.T) {
+	t.Parallel()
+	for kind := range waitsInBackground {
+		t.Run(kind, func(t *testing.T) {
+			r := newRig(t, kind)
+			if kind == agentcli.Codex {
+				r.cli.Model = ""
+			}
+			r.connectForRuns(r.cli)
+			done := fakemodel.Text("Done.")
+			done.Repeat = true
+			run := r.work(r.hire(connectors.Auto),
+				fakemodel.Subagent(fakemodel.Background("sleep 600"), fakemodel.Shell("sleep 3; touch note.txt"), done), submits("It runs."), done)
+			assert.FileExists(t, filepath.Join(r.Dir, "note.txt"), "the subagent itself was waited for")
+			assert.Empty(t, harness.Processes(t, run.ID))
+		})
+	}
+}

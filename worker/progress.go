@@ -1,0 +1,35 @@
+package worker
+
+import (
+	"time"
+
+	"github.com/agentco/agentco/connectors"
+)
+
+const (
+	// pollPatience is how long a worker waits for the app to answer a poll.
+	// While the app is away no agent can conclude, so the last permits then hold.
+	pollPatience = 10 * time.Second
+	pollPause    = 20 * time.Millisecond
+)
+
+// Polled returns the worker's latest poll. The app reads it before the run's
+// state, and sends it back in the Permits, which the worker then knows to be current.
+func (h *Handle) Polled() int64 { return h.folder.get(pollFile) }
+
+// progress tells a connector how far the run is. An agent concludes through
+// the app's API, which the worker may not yet have heard of when the turn ends.
+func (r *run) progress() connectors.Progress {
+	permits := r.folder.permits()
+	if !permits.Concluded && r.spec.Request.Reminder != "" {
+		poll := r.folder.get(pollFile) + 1
+		r.folder.set(pollFile, poll)
+		deadline := time.Now().Add(pollPatience)
+		for !permits.Concluded && permits.Polled < poll && !r.ending.Load() && time.Now().Before(deadline) {
+			time.Sleep(pollPause)
+			permits = r.folder.permits()
+		}
+	}
+	// A run that is being ended gets no further turn.
+	return connectors.Progress{Concluded: permits.Concluded || r.ending.Load(), BudgetSpent: r.spent.Load() != nil}
+}
