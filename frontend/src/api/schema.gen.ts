@@ -3472,17 +3472,19 @@ export interface components {
             to: number;
         };
         Connector: {
+            /** @description What to know besides fixCommand, such as that the CLI is too old. A connector that is ready may have some too. */
+            advice: string;
             /** @description What autonomy ask means for this CLI. */
             askNote: string;
             /** @description The absolute path of the CLI. When it is empty, the CLI is looked up on the login shell's PATH. */
             command: string;
             /** Format: date-time */
             createdAt: string;
-            /** @description Why it is not ready, with the way out. */
+            /** @description What is wrong with it, with the way out. It is empty if all is well. */
             detail: string;
             /** @description The names of its bound variables. Their values are never returned. */
             envNames: string[];
-            /** @description The shell command that installs the CLI or signs in, if that is what it lacks. */
+            /** @description The shell command that installs, finds or updates the CLI, or signs in, if that is what it lacks. */
             fixCommand: string;
             id: string;
             kind: string;
@@ -3657,6 +3659,8 @@ export interface components {
             /** @description It is used only with Claude Code. */
             model: string;
             name: string;
+            /** @description What it names and would not get as a new agent on Claude Code, and why. */
+            notes: string[];
             /** @description Why it cannot be hired. */
             problem?: string;
             /** @description None of its tools changes a file or runs a command. */
@@ -3695,6 +3699,8 @@ export interface components {
             fileCount: number;
             /** @description The first 1,000, by path. */
             files: components["schemas"]["FileChange"][];
+            /** @description The first 1,000 secrets that the work has in it. Paths and patches show [NAME removed] in their place. */
+            secrets: components["schemas"]["FoundSecret"][];
         };
         Digest: {
             /** @description Markdown. */
@@ -3849,6 +3855,13 @@ export interface components {
             /** Format: date-time */
             updatedAt: string;
         };
+        FoundSecret: {
+            /** @description It is only in earlier commits of the branch. A merge leaves those out, and a pull request would not. */
+            historyOnly: boolean;
+            name: string;
+            /** @description The file that has it in its content or its name; empty for the message of a commit. */
+            path: string;
+        };
         Founding: {
             /** @description Merge work whose review passed, unasked. Without it a goal waits for you at each finished task. */
             autoAccept?: boolean;
@@ -3895,7 +3908,10 @@ export interface components {
             parentId: string | null;
             /** @description Of its projects, and those of the goals below it. */
             progress: components["schemas"]["Progress"];
-            /** @enum {string} */
+            /**
+             * @description It follows the goal's planning task, its projects and the goals below it. You can also set it.
+             * @enum {string}
+             */
             status: "planned" | "active" | "achieved" | "cancelled";
             /** @description The planning task of its last launch. */
             taskId: string | null;
@@ -3907,7 +3923,10 @@ export interface components {
             description?: string;
             ownerAgentId?: string | null;
             parentId?: string | null;
-            /** @enum {string} */
+            /**
+             * @description It follows the goal's planning task, its projects and the goals below it. You can also set it.
+             * @enum {string}
+             */
             status?: "planned" | "active" | "achieved" | "cancelled";
             title?: string;
         };
@@ -4303,7 +4322,7 @@ export interface components {
             secret: string;
             /** Format: date-time */
             updatedAt: string;
-            /** @description An http or https address that takes a POST. */
+            /** @description An http or https address that takes a POST. It is kept with the secrets, and is empty if those cannot be read. */
             url: string;
         };
         Notice: {
@@ -4357,7 +4376,7 @@ export interface components {
              * @description That of its review, if it got that far.
              * @enum {string|null}
              */
-            reviewStatus: "running" | "passed" | "failed" | "undecided" | "incomplete" | null;
+            reviewStatus: "running" | "passed" | "failed" | "undecided" | "incomplete" | "outdated" | null;
             /** @description Its live run. */
             runId: string | null;
             /**
@@ -4449,7 +4468,10 @@ export interface components {
             leadAgentId: string | null;
             name: string;
             progress: components["schemas"]["Progress"];
-            /** @enum {string} */
+            /**
+             * @description It follows the project's tasks. You can also set it.
+             * @enum {string}
+             */
             status: "planned" | "active" | "completed" | "cancelled";
             /** @description A day, as YYYY-MM-DD. */
             targetDate: string | null;
@@ -4462,7 +4484,10 @@ export interface components {
             goalId?: string | null;
             leadAgentId?: string | null;
             name?: string;
-            /** @enum {string} */
+            /**
+             * @description It follows the project's tasks. You can also set it.
+             * @enum {string}
+             */
             status?: "planned" | "active" | "completed" | "cancelled";
             /** @description A day, as YYYY-MM-DD. */
             targetDate?: string | null;
@@ -4545,8 +4570,10 @@ export interface components {
             reason: string;
         };
         Resumption: {
-            /** @description Another agent, which starts from the handoff. */
+            /** @description Another agent to take it over, which starts from the handoff. */
             assigneeAgentId?: string;
+            /** @description Leave the agent's conversation behind, and start a new one from the handoff. */
+            fresh?: boolean;
         };
         Review: {
             companyId: string;
@@ -4555,10 +4582,10 @@ export interface components {
             id: string;
             operationId: string;
             /**
-             * @description undecided: nothing failed, but there was no reviewer for the sentences. incomplete: it was cut short.
+             * @description undecided: nothing failed, but there was no reviewer for the sentences. incomplete: it was cut short. outdated: the task's criteria have changed since.
              * @enum {string}
              */
-            status: "running" | "passed" | "failed" | "undecided" | "incomplete";
+            status: "running" | "passed" | "failed" | "undecided" | "incomplete" | "outdated";
             submissionId: string;
             taskId: string;
             /** Format: date-time */
@@ -4761,7 +4788,7 @@ export interface components {
             createdAt: string;
             folder: string;
             id: string;
-            /** @description max_runs, max_tokens, max_age_hours, moved (to another agent, connector or folder), session_lost, rewound or continued (by the next task of its A2A context). */
+            /** @description max_runs, max_tokens, max_age_hours, moved (to another agent, connector or folder), session_lost, refused (twice by the provider), fresh (asked for), rewound or continued (by the next task of its A2A context). */
             rotationReason: string | null;
             /** Format: int64 */
             runCount: number;
@@ -4907,6 +4934,8 @@ export interface components {
             companyId: string;
             /** Format: date-time */
             createdAt: string;
+            /** @description A CLI agent did not submit, and the summary is its last text. */
+            fromLastText: boolean;
             id: string;
             runId: string;
             summary: string;
@@ -4973,7 +5002,7 @@ export interface components {
              * @description That of the submission's last review.
              * @enum {string|null}
              */
-            reviewStatus: "running" | "passed" | "failed" | "undecided" | "incomplete" | null;
+            reviewStatus: "running" | "passed" | "failed" | "undecided" | "incomplete" | "outdated" | null;
             /** @description The agent that judges the criteria that are sentences. */
             reviewerAgentId: string | null;
             /**
@@ -5090,7 +5119,9 @@ export interface components {
             projects: string[];
             /** @description The first 100, the new ones first. */
             rows: components["schemas"]["TaskFileRow"][];
-            /** @description Jira, Linear, GitHub, Agentco, or empty. */
+            /** @description Every row that the company has already, first those that only a title told. */
+            skipped: components["schemas"]["TaskFileSkippedRow"][];
+            /** @description Jira, Linear, GitHub, Task Master, Agentco, front matter, or empty. */
             source: string;
             /** @description At most 50 of each field, the unknown ones first. */
             values: components["schemas"]["TaskFileValue"][];
@@ -5110,11 +5141,20 @@ export interface components {
             status: "backlog" | "todo" | "in_review" | "blocked" | "done" | "cancelled";
             title: string;
         };
+        TaskFileSkippedRow: {
+            /** @description That of the company's task. */
+            key: string;
+            /** Format: int64 */
+            line: number;
+            /** @enum {string} */
+            matchedBy: "id" | "title";
+            title: string;
+        };
         TaskFileValue: {
             /** Format: int64 */
             count: number;
             /** @enum {string} */
-            field: "status" | "priority" | "assignee" | "reviewer";
+            field: "status" | "resolution" | "priority" | "assignee" | "reviewer";
             /** @description If false, to is only the default. */
             known: boolean;
             text: string;
@@ -5272,7 +5312,7 @@ export interface components {
             paused: boolean;
             /** Format: date-time */
             updatedAt: string;
-            /** @description An http or https address that takes a POST. */
+            /** @description An http or https address that takes a POST. It is kept with the secrets, and is empty if those cannot be read. */
             url: string;
         };
         WebhookFields: {
@@ -5287,11 +5327,11 @@ export interface components {
             name?: string;
             /** @description What happens meanwhile is never sent. */
             paused?: boolean;
-            /** @description An http or https address that takes a POST. */
+            /** @description An http or https address that takes a POST. It is kept with the secrets, and is empty if those cannot be read. */
             url?: string;
         };
         Workspace: {
-            /** @description A shell command that must pass on the merged result before a merge. Setting it takes the admin scope. */
+            /** @description A shell command that must pass before a task is done: on the merged result, or in a shared folder after the work. Setting it takes the admin scope. */
             checkCommand: string;
             companyId: string;
             /** @description Untracked files, folders or patterns, such as .env, that are copied into each worktree and never committed. */
@@ -5308,7 +5348,7 @@ export interface components {
              * @enum {string}
              */
             isolation: "shared" | "worktree";
-            /** @description The absolute path of a folder. If a new workspace has a repoUrl and this is empty, or names a folder that is missing or empty, the repository is cloned. */
+            /** @description The absolute path of a folder. With a repoUrl it must be missing, empty or a clone of that repository. A new workspace can then leave it out. */
             localPath: string;
             /** @description Who holds it, in words. That can also be a review, a merge or a rewind. */
             lockHolder: string | null;
@@ -5318,15 +5358,17 @@ export interface components {
             name: string;
             /** @description localPath with its links resolved; the lock is on this. */
             realPath: string;
+            /** @description The branch, tag or commit of repoUrl to check out. */
             repoRef: string;
+            /** @description A repository to clone into the folder. */
             repoUrl: string;
-            /** @description A shell command that is run in each new worktree. Setting it takes the admin scope. */
+            /** @description A shell command that is run once in each new worktree, or in a shared folder before its next task. Setting it takes the admin scope. */
             setupCommand: string;
             /** Format: date-time */
             updatedAt: string;
         };
         WorkspaceFields: {
-            /** @description A shell command that must pass on the merged result before a merge. Setting it takes the admin scope. */
+            /** @description A shell command that must pass before a task is done: on the merged result, or in a shared folder after the work. Setting it takes the admin scope. */
             checkCommand?: string;
             /** @description Untracked files, folders or patterns, such as .env, that are copied into each worktree and never committed. */
             copyFiles?: string[];
@@ -5337,13 +5379,15 @@ export interface components {
              * @enum {string}
              */
             isolation?: "shared" | "worktree";
-            /** @description The absolute path of a folder. If a new workspace has a repoUrl and this is empty, or names a folder that is missing or empty, the repository is cloned. */
+            /** @description The absolute path of a folder. With a repoUrl it must be missing, empty or a clone of that repository. A new workspace can then leave it out. */
             localPath?: string;
             /** @description By default the folder's name. */
             name?: string;
+            /** @description The branch, tag or commit of repoUrl to check out. */
             repoRef?: string;
+            /** @description A repository to clone into the folder. */
             repoUrl?: string;
-            /** @description A shell command that is run in each new worktree. Setting it takes the admin scope. */
+            /** @description A shell command that is run once in each new worktree, or in a shared folder before its next task. Setting it takes the admin scope. */
             setupCommand?: string;
         };
         Worktree: {
@@ -8251,7 +8295,7 @@ export interface operations {
     "get-doctor": {
         parameters: {
             query?: {
-                /** @description The names of provider keys that are set where the caller runs. */
+                /** @description The names of providers' variables, such as keys and addresses, that are set where the caller runs. */
                 keys?: string[];
             };
             header?: never;
@@ -8283,7 +8327,7 @@ export interface operations {
     "run-doctor": {
         parameters: {
             query?: {
-                /** @description The names of provider keys that are set where the caller runs. */
+                /** @description The names of providers' variables, such as keys and addresses, that are set where the caller runs. */
                 keys?: string[];
             };
             header?: never;
@@ -10460,6 +10504,8 @@ export interface operations {
     "accept-task": {
         parameters: {
             query?: {
+                /** @description Go on although the work has the secrets that its diff names. This also takes the approve scope. */
+                allowSecrets?: boolean;
                 /** @description How many seconds to wait for the merge. After that it goes on as the task's operation. */
                 wait?: number;
             };
@@ -10770,7 +10816,10 @@ export interface operations {
     };
     "open-pull-request": {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Go on although the work has the secrets that its diff names. This also takes the approve scope. */
+                allowSecrets?: boolean;
+            };
             header?: never;
             path: {
                 id: string;
