@@ -16,6 +16,9 @@ import (
 // profile is the name of a run's own permission profile.
 const profile = "agentco"
 
+// workspaceRoots stands, in a permission profile, for the folders that a thread works in.
+const workspaceRoots = ":workspace_roots"
+
 var restrictions = project.Restrictions{
 	Lists: []string{"shell_environment_policy.exclude", "shell_environment_policy.include_only", "project_doc_fallback_filenames"},
 	Switches: map[string]any{
@@ -75,7 +78,7 @@ func configure(req connectors.Request) (setup, error) {
 			return s, err
 		}
 	}
-	s.denied = deniedPaths(configs)
+	s.denied = deniedPaths(configs, req.Dir)
 	if req.Autonomy == connectors.ReadOnly && len(ruleFiles(filepath.Join(home(req.Program), "rules"))) > 0 {
 		// The person's rules can let a command out of the sandbox, but not out of one that denies some path.
 		s.denied[filepath.Join(s.folder, ".codex", "rules")] = "deny"
@@ -123,7 +126,7 @@ func distrusts(user project.Settings, folders []string) bool {
 }
 
 // deniedPaths returns what the permission profile that the settings select denies, with those that it extends.
-func deniedPaths(configs []project.Settings) project.Settings {
+func deniedPaths(configs []project.Settings, workspace string) project.Settings {
 	var selected []string
 	for _, config := range configs {
 		if name, ok := config["default_permissions"].(string); ok {
@@ -139,6 +142,12 @@ func deniedPaths(configs []project.Settings) project.Settings {
 				selected = append(selected, parent)
 			}
 		}
+	}
+	// The workspace's roots include the folder that stands in for it. Codex would make and
+	// remove a placeholder there for each path, and two of its sandboxes then get in each other's way.
+	if below, ok := denied[workspaceRoots]; ok {
+		delete(denied, workspaceRoots)
+		copyDenied(denied, project.Settings{workspace: below})
 	}
 	return denied
 }

@@ -17,6 +17,9 @@ const ownTools = connectors.ToolServerName + "_*"
 // builtInAgents are OpenCode's own. An agent's rules outrank the general ones, so each gets the run's.
 var builtInAgents = []string{"build", "plan", "general", "explore"}
 
+// askedTools are those that the autonomy has rules for, which outrank the person's own.
+var askedTools = []string{"bash", "edit", "webfetch", "websearch"}
+
 // configure lays a run's settings over those that the user put in the environment.
 // Below Auto, OpenCode is kept from the project's own, and gets from here those that restrict.
 func configure(req connectors.Request, files settings) (connectors.Program, error) {
@@ -51,9 +54,11 @@ func configure(req connectors.Request, files settings) (connectors.Program, erro
 		if paths := files.instructions(); len(paths) > 0 {
 			content["instructions"] = append(bound.Instructions, paths...)
 		}
-		general := object{"bash": "ask"}
-		if req.Autonomy == connectors.ReadOnly {
-			general["edit"] = "ask"
+		general := object{}
+		for _, tool := range askedTools {
+			if (tool != "edit" || req.Autonomy == connectors.ReadOnly) && !files.forbids(tool) {
+				general[tool] = "ask"
+			}
 		}
 		if tools != nil {
 			general[ownTools] = "allow"
@@ -74,7 +79,7 @@ func configure(req connectors.Request, files settings) (connectors.Program, erro
 func rulesOf(req connectors.Request, files settings, agent string) (all rules) {
 	if req.Autonomy != connectors.Auto {
 		// In .git, a hook or a setting would be a command.
-		all = rules{{"bash", "*", "ask"}, {"edit", "*.git/*", "ask"}}
+		all = rules{{"bash", "*", "ask"}, {"edit", "*.git/*", "ask"}, {"webfetch", "*", "ask"}, {"websearch", "*", "ask"}}
 		if req.Autonomy == connectors.ReadOnly {
 			all = append(all, rule{"edit", "*", "ask"})
 		}

@@ -12,16 +12,20 @@ import (
 
 func TestBoundConfigurationIsKeptInItsOrder(t *testing.T) {
 	const rules = `"permission":{"read":{"secret*":"deny","*.md":"allow"}}`
-	program, err := configure(connectors.Request{Autonomy: connectors.ReadOnly, Program: connectors.Program{Env: []string{
+	req := connectors.Request{Dir: t.TempDir(), Autonomy: connectors.ReadOnly, Program: connectors.Program{Env: []string{
+		"HOME=" + t.TempDir(),
 		`OPENCODE_CONFIG_CONTENT={` + rules + `,"agent":{"build":{"model":"a/b","permission":{"bash":"allow"}}},"experimental":null}`,
 		`OPENCODE_PERMISSION={"webfetch":"deny"}`,
-	}}}, settings{})
+	}}}
+	files, err := readSettings(req)
+	require.NoError(t, err)
+	program, err := configure(req, files)
 	require.NoError(t, err)
 	config := program.Getenv("OPENCODE_CONFIG_CONTENT")
 	assert.Contains(t, config, rules)
-	assert.Contains(t, config, `"build":{"model":"a/b","permission":{"bash":"ask","edit":"ask"}}`)
+	assert.Contains(t, config, `"build":{"model":"a/b","permission":{"bash":"ask","websearch":"ask","edit":"ask","webfetch":"deny"}}`)
 	assert.Contains(t, config, `"experimental":{"continue_loop_on_deny":true}`)
-	assert.JSONEq(t, `{"bash":"ask","edit":"ask","webfetch":"deny"}`, program.Getenv("OPENCODE_PERMISSION"))
+	assert.JSONEq(t, `{"bash":"ask","edit":"ask","webfetch":"deny","websearch":"ask"}`, program.Getenv("OPENCODE_PERMISSION"))
 }
 
 func TestUnreadableConfigurationIsNamed(t *testing.T) {
@@ -30,11 +34,12 @@ func TestUnreadableConfigurationIsNamed(t *testing.T) {
 }
 
 func TestOnlyWhatRestrictsIsKeptOfAProjectsPermissions(t *testing.T) {
+	const web = `"webfetch":"ask","websearch":"ask"`
 	for permission, want := range map[string]string{
-		`"allow"`: `{"bash":"ask","edit":{"*.git/*":"ask"}}`,
-		`{"webfetch":"allow","read":{"z*":"deny","a*":"ask"}}`: `{"bash":"ask","edit":{"*.git/*":"ask"},"read":{"z*":"deny","a*":"ask"}}`,
+		`"allow"`: `{"bash":"ask","edit":{"*.git/*":"ask"},` + web + `}`,
+		`{"webfetch":"allow","read":{"z*":"deny","a*":"ask"}}`: `{"bash":"ask","edit":{"*.git/*":"ask"},` + web + `,"read":{"z*":"deny","a*":"ask"}}`,
 		`{"*":"deny","bash":{"git status":"allow"}}`:           `{"*":"deny","bash":{"git status":"ask"}}`,
-		`{"bash":{"{file:~/key}":"deny"}}`:                     `{"edit":{"*.git/*":"ask"},"bash":{"*":"ask","\u007bfile:~/key}":"deny"}}`,
+		`{"bash":{"{file:~/key}":"deny"}}`:                     `{"edit":{"*.git/*":"ask"},` + web + `,"bash":{"*":"ask","\u007bfile:~/key}":"deny"}}`,
 	} {
 		var c config
 		require.NoError(t, json.Unmarshal([]byte(`{"permission":`+permission+`}`), &c))

@@ -2,6 +2,7 @@ package opencode
 
 import (
 	"cmp"
+	"encoding/json"
 	"io/fs"
 	"maps"
 	"os"
@@ -70,6 +71,11 @@ func readSettings(req connectors.Request) (s settings, err error) {
 	if s.user, err = readConfigs([]string{home}, []string{"config.json", "opencode.json", "opencode.jsonc"}); err != nil {
 		return s, err
 	}
+	// configure names a variable that cannot be read.
+	var content, permission config
+	_ = json.Unmarshal([]byte(req.Program.Getenv("OPENCODE_CONFIG_CONTENT")), &content)
+	_ = json.Unmarshal([]byte(req.Program.Getenv("OPENCODE_PERMISSION")), &permission.Permission)
+	s.user = append(s.user, content, permission)
 	s.project, err = readConfigs(s.folders, projectFiles)
 	return s, err
 }
@@ -90,14 +96,24 @@ func readConfigs(folders, names []string) (configs []config, err error) {
 // restrictions returns the rules that must hold for an agent on top of its autonomy.
 func (s settings) restrictions(agent string) (kept rules) {
 	for _, c := range s.user {
-		// OpenCode loads these itself, but the autonomy's rules for the two tools outrank them.
-		outranked := slices.DeleteFunc(c.rulesFor(agent), func(one rule) bool { return one.tool != "bash" && one.tool != "edit" })
-		kept = append(kept, outranked.restricting()...)
+		// OpenCode loads these itself, but the autonomy's rules outrank them.
+		for _, tool := range askedTools {
+			kept = append(kept, c.rulesFor(agent).about(tool).restricting()...)
+		}
 	}
 	for _, c := range s.project {
 		kept = append(kept, c.rulesFor(agent).restricting()...)
 	}
 	return kept
+}
+
+// forbids reports whether the person's own settings deny every use of a tool.
+func (s settings) forbids(tool string) bool {
+	var all rules
+	for _, c := range s.user {
+		all = append(all, c.rules().about(tool)...)
+	}
+	return len(all) > 0 && all[len(all)-1] == rule{tool, "*", "deny"}
 }
 
 // guarded reports whether OpenCode asks before reading a file because some setting protects it.

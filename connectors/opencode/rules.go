@@ -83,6 +83,16 @@ func quote(text string) string {
 	return strings.ReplaceAll(string(quoted), "{", `\u007b`)
 }
 
+// about returns the rules that apply to a tool, each under that tool's own name.
+func (r rules) about(tool string) (own rules) {
+	for _, one := range r {
+		if matches(one.tool, tool) {
+			own = append(own, rule{tool, one.pattern, one.action})
+		}
+	}
+	return own
+}
+
 // restricting returns one file's rules without what they allow. An exception
 // to an earlier rule becomes a question, which the agent's autonomy then answers.
 func (r rules) restricting() (kept rules) {

@@ -101,3 +101,14 @@ test("a task that waits for a folder names its holder, and links to that work", 
   await page.getByText("The folder is held by Ada").getByRole("link", { name: holder.key }).click();
   await region(page, "Transcript").getByText("Busy").waitFor();
 });
+
+test("a blocked task can start fresh, in a new session", async ({ company, page, open }) => {
+  const ada = await company.hire("Ada", "[ -e tried ] || { : > tried; exit 1; }");
+  const task = await company.assign("Draft", ada);
+  await open(`/tasks/${task.key}`);
+  await button(page, "Start fresh").click();
+  await region(page, "Task").getByText("Done").waitFor();
+  await page.getByRole("tab", { name: "Sessions" }).click();
+  await page.getByRole("tabpanel").getByText("A fresh one was asked for.").waitFor();
+  expect(await company.runsOf(task)).toHaveLength(2);
+});

@@ -153,9 +153,10 @@ func TestACPAgentThatOffersLittleGoesOnFromTheHandoffAndItsGapsAreTold(t *testin
 	run := r.Settled(task.ID, db.TaskDone)
 	assert.Zero(t, run.Usage)
 	notices := r.texts(run, connectors.EventNotice)
-	require.Len(t, notices, 2)
+	require.Len(t, notices, 3)
 	assert.Contains(t, notices[0], "offers no choice of model")
 	assert.Contains(t, notices[1], "without asking, so the autonomy ask could not hold it: make")
+	assert.Contains(t, notices[2], "did not submit its work")
 	assert.NotContains(t, r.Read("heard"), "# Session Handoff")
 
 	harness.Patch[db.Agent](r, "/agents/"+agent.ID, fields{"command": command(updates(`"sessionUpdate":"usage_update","cost":{"amount":0.25,"currency":"USD"}`))})
@@ -190,7 +191,7 @@ func TestCLIStandsInForARateLimitedACPAgent(t *testing.T) {
 		"name": "Ada", "connectorId": acp.Kind, "fallbackConnectorId": agentcli.Claude,
 		"command": scripted(greets, opens, `{"id":3,"error":{"code":-32603,"message":"Rate limit reached"}}`),
 	})
-	run := r.work(agent, fakemodel.Text("I took over."))
+	run := r.work(agent, submits("A note."), fakemodel.Text("I took over."))
 	assert.Equal(t, []string{agentcli.Claude, "I took over."}, []string{run.ConnectorID, run.Result})
 	assert.Contains(t, r.agentco("connector", "show", "acp"), "rate limited until")
 }

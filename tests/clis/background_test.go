@@ -47,16 +47,18 @@ func TestRunCommandFinishesATaskAgainstASlowModelWithASubagentAndAServer(t *test
 		}
 		r.connect(r.cli)
 		r.model.SetSpeed(fakemodel.Slow)
-		last := fakemodel.Text("I wrote it.")
-		if r.cli.Kind == agentcli.Gemini {
-			last = fakemodel.Tool("complete_task", fields{"result": "I wrote it."})
-		}
+		note := fakemodel.Shell("echo hello > note.txt")
 		steps := []fakemodel.Step{
 			fakemodel.Fail(http.StatusServiceUnavailable, 0).For(time.Second),
-			fakemodel.Parallel(fakemodel.Background("sleep 600"), fakemodel.Subagent(fakemodel.Shell("echo hello > note.txt"), last)),
+			fakemodel.Parallel(fakemodel.Background("sleep 600"), fakemodel.Subagent(note, fakemodel.Text("I wrote it."))),
 		}
-		if waitsInBackground[r.cli.Kind] {
-			steps = append(steps, fakemodel.Text("I am waiting for my subagent."))
+		report, answers := "I wrote it.", 5
+		switch {
+		case waitsInBackground[r.cli.Kind]:
+			steps, answers = append(steps, fakemodel.Text("I am waiting for my subagent.")), 6
+		case r.cli.Kind == agentcli.Gemini:
+			// Over ACP it refuses its own subagents, so the model does the work itself.
+			steps, report, answers = append(steps, note), "denied by policy", 4
 		}
 		r.model.Script(append(steps, submits("The note is there."), fakemodel.Text("All done."))...)
 
@@ -67,8 +69,8 @@ func TestRunCommandFinishesATaskAgainstASlowModelWithASubagentAndAServer(t *test
 		assert.Equal(t, db.TaskDone, r.Task(run.TaskID).Status)
 		r.requireSubmitted(run, "The note is there.")
 		assert.Equal(t, "All done.", run.Result)
-		r.requireUsage(run, int64(len(steps)+3))
-		assert.True(t, r.lastRequest().Contains("I wrote it."), "the agent has its subagent's report")
+		r.requireUsage(run, int64(answers))
+		assert.True(t, r.lastRequest().Contains(report), "the agent knows what came of its subagent")
 		assert.False(t, r.lastRequest().Contains(reminder))
 		assert.Empty(t, harness.Processes(t, run.ID))
 	})

@@ -3,7 +3,10 @@
 package clis_test
 
 import (
+	"net/http"
+	"net/http/httptest"
 	"regexp"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -56,4 +59,16 @@ func TestOpenCodeTakesItsProvidersModelReadsWhatItIsGivenAndHasItsSubagentAnswer
 	assert.Equal(t, &connectors.Usage{
 		InputTokens: 8 * fakemodel.InputTokens, CachedTokens: 8 * fakemodel.CachedTokens, OutputTokens: 8 * fakemodel.OutputTokens, Model: "fake/unpriced",
 	}, run.Usage())
+}
+
+func TestOpenCodeFetchesNoAddressUnaskedBelowAuto(t *testing.T) {
+	r := newRig(t, agentcli.OpenCode)
+	var fetched atomic.Int32
+	site := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { fetched.Add(1) }))
+	defer site.Close()
+	for autonomy, want := range map[connectors.Autonomy]int32{connectors.ReadOnly: 0, connectors.Auto: 1} {
+		r.model.Script(fakemodel.Tool("webfetch", fields{"url": site.URL, "format": "text"}), fakemodel.Text("Done."))
+		require.Zero(t, r.cli.Run(t, r.cli.Request(t, autonomy)).Outcome)
+		assert.Equal(t, want, fetched.Swap(0), autonomy)
+	}
 }

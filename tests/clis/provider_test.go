@@ -87,7 +87,7 @@ func TestGatewayOfTheShellGetsNothingUntilItIsBoundWithItsToken(t *testing.T) {
 	const bind = "agentco connector edit claude_local --env ANTHROPIC_BASE_URL --env ANTHROPIC_CUSTOM_HEADERS --env ANTHROPIC_AUTH_TOKEN"
 	require.Contains(t, r.agentco("doctor", "--json"), bind)
 	r.agentco(strings.Fields(bind)[1:]...)
-	r.work(agent, fakemodel.Text("Done."))
+	r.work(agent, submits("A note."), fakemodel.Text("Done."))
 	seen := gateway.take()
 	assert.Regexp(t, `POST /v1/messages\S* Bearer dummy-gateway-token +blue`, seen)
 	assert.NotContains(t, seen, "dummy-subscription")
@@ -103,7 +103,7 @@ func TestOpenCodeReachesItsOwnServerWithoutTheProxy(t *testing.T) {
 	delete(r.cli.Env, "no_proxy")
 	r.connectForRuns(r.cli)
 
-	r.requireUsage(r.work(r.hire(connectors.Auto), fakemodel.Text("Done.")), 1)
+	r.requireUsage(r.work(r.hire(connectors.Auto), submits("A note."), fakemodel.Text("Done.")), 2)
 	assert.NotContains(t, proxy.take(), "127.0.0.1")
 }
 
