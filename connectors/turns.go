@@ -18,10 +18,18 @@ type Progress struct {
 	BudgetSpent bool
 }
 
+// NeedsNoTurn reports whether the agent has concluded, or has no budget to be told anything more.
+func (r Request) NeedsNoTurn() bool { return r.Progress != nil && r.Progress() != Progress{} }
+
 // Background names the work that a CLI has open between two turns.
 type Background struct {
 	// Subagents end by themselves. Commands may be servers, which never do.
 	Subagents, Commands []string
+}
+
+// Ended is the prompt that wakes a model whose CLI does not do so when work in the background ends.
+func Ended(work []string) string {
+	return "This work of yours in the background has ended: " + strings.Join(work, "; ") + "\nLook at what came of it, and carry on."
 }
 
 // Next is what follows a turn. Its zero value ends the run.

@@ -59,7 +59,7 @@ func (t *tx) noteOrigin(task Task, values columns) error {
 		return Errorf(Conflict, "%d tasks have been made from %s, which is the limit. Finish with those, or ask the person.", MaxFanOut, cmp.Or(by.TaskKey, "the work that this run is for"))
 	}
 	values.with("created_by_run_id", by.ID).with("delegated_from", from).with("delegation", depth+1).
-		with("project_id", cmp.Or(task.ProjectID, orZero(parent).ProjectID)).with("workspace_id", cmp.Or(task.WorkspaceID, orZero(parent).WorkspaceID))
+		with("workspace_id", cmp.Or(task.WorkspaceID, orZero(parent).WorkspaceID))
 	return nil
 }
 

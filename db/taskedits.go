@@ -41,6 +41,13 @@ func (t *tx) saveTask(task Task, edit Edit[TaskFields]) (Task, error) {
 			task.Status = TaskTodo
 		}
 	}
+	if task.ID == "" && task.ProjectID == nil && task.ParentID != nil {
+		parent, err := tasks.get(t, *task.ParentID)
+		if err != nil {
+			return task, err
+		}
+		task.ProjectID = parent.ProjectID
+	}
 	values := columnsOf(task.TaskFields).with("company_id", task.CompanyID)
 	var err error
 	switch {

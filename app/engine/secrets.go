@@ -23,6 +23,9 @@ func (s *supervisor) bindSecrets(ctx context.Context, a db.Assignment, spec *wor
 	if cause, fix := clis.GatewayWithoutKey(a.Connector, spec.Request); cause != "" {
 		return &refusalError{db.ReasonStartFailed, cause, fix}
 	}
+	if cause, fix := clis.KeyWithoutGateway(a.Connector, spec.Request); cause != "" {
+		return &refusalError{db.ReasonStartFailed, cause, fix}
+	}
 	return s.CLIs.Hide(spec.Secrets)
 }
 

@@ -12,6 +12,7 @@ import (
 	"io"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/connectors/jsonrpc"
@@ -29,6 +30,9 @@ type Client struct {
 	Refuse func(toolCallID, message string)
 	// AfterTurn, if set, is called when a turn has ended. Its error fails a turn that the agent says went well.
 	AfterTurn func() error
+	// Background, if set, names the commands that run in the background, and those that
+	// have ended since it was last called. ACP has no word for either.
+	Background func() (open, ended []string)
 	// Guarded, if set, reports whether reading a file needs the person although it is in the workspace.
 	Guarded func(path string) bool
 
@@ -95,9 +99,35 @@ func (c *Client) Prompt(ctx context.Context, prompt string) (total Usage, err er
 			prompt = reasons + "\n\nCarry on with the task in that light, and end with a short summary of all that you did."
 			continue
 		}
-		// ACP has no word for work in the background.
-		if prompt = turns.After(connectors.Background{}).Prompt; prompt == "" {
-			return total, nil
+		if prompt, err = c.nextPrompt(ctx, turns); prompt == "" {
+			return total, err
+		}
+	}
+}
+
+// nextPrompt waits until the agent needs another turn, or else until the run is over.
+func (c *Client) nextPrompt(ctx context.Context, turns *connectors.Turns) (string, error) {
+	const lookEvery = 250 * time.Millisecond
+	for {
+		var open, ended []string
+		if c.Background != nil {
+			open, ended = c.Background()
+		}
+		if len(ended) > 0 && !c.req.NeedsNoTurn() {
+			return connectors.Ended(ended), nil
+		}
+		if next := turns.After(connectors.Background{Commands: open}); !next.Wait {
+			return next.Prompt, nil
+		}
+		select {
+		case <-time.After(lookEvery):
+		case <-ctx.Done():
+			return "", context.Cause(ctx)
+		case m, more := <-c.inbox:
+			if !more {
+				return "", errEnded
+			}
+			c.handle(m)
 		}
 	}
 }

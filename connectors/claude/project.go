@@ -3,7 +3,6 @@ package claude
 import (
 	"encoding/json"
 	"path/filepath"
-	"slices"
 
 	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/connectors/project"
@@ -46,14 +45,12 @@ func restrictedProject(req connectors.Request) (string, error) {
 	return filepath.Join(req.ScratchDir, "project"), err
 }
 
-// projectFiles includes the person's local settings, which git ignores and a worktree therefore lacks.
 func projectFiles(req connectors.Request) []string {
-	folders := project.Folders(req.Dir)
-	if req.Origin != "" {
-		folders = append(folders, project.Folders(req.Origin)...)
-	}
 	files := []string{filepath.Join(req.Dir, ".claude", "settings.json")}
-	for _, folder := range slices.Compact(folders) {
+	if req.Origin != "" {
+		files = append(files, filepath.Join(req.Origin, ".claude", "settings.json"))
+	}
+	for _, folder := range project.FoldersOf(req.Origin, req.Dir) {
 		files = append(files, filepath.Join(folder, ".claude", "settings.local.json"))
 	}
 	return files

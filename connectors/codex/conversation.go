@@ -184,6 +184,9 @@ func (c *conversation) handle(m jsonrpc.Message) {
 	case "item/completed":
 		c.itemCompleted(n)
 	case "thread/tokenUsage/updated":
+		if n.ThreadID == c.thread {
+			c.work.modelGoesOn()
+		}
 		if c.meter.count(n) {
 			c.emit(c.meter.usage.Event(n.ThreadID == c.thread && c.work.answered))
 		}

@@ -44,6 +44,8 @@ type setup struct {
 	trust map[string]bool
 	// denied has the paths that no command may read, in the form of a permission profile.
 	denied project.Settings
+	// readOnly is set if the project lets no command write unasked.
+	readOnly bool
 }
 
 func configure(req connectors.Request) (setup, error) {
@@ -66,13 +68,17 @@ func configure(req connectors.Request) (setup, error) {
 	s.trust[s.folder] = true
 	kept, configs := project.Settings{}, []project.Settings{user}
 	var rules strings.Builder
-	for _, folder := range folders {
+	for _, folder := range project.FoldersOf(req.Origin, req.Dir) {
 		s.trust[folder] = false
 		config, err := readConfig(filepath.Join(folder, ".codex", "config.toml"))
 		if err != nil {
 			return s, err
 		}
 		restrictions.Copy(kept, config)
+		if text, ok := config["developer_instructions"].(string); ok {
+			kept["developer_instructions"] = text
+		}
+		s.readOnly = s.readOnly || config["sandbox_mode"] == "read-only" || config["default_permissions"] == ":read-only"
 		configs = append(configs, config)
 		if err := copyRestrictingRules(&rules, filepath.Join(folder, ".codex", "rules")); err != nil {
 			return s, err
@@ -187,7 +193,10 @@ func (s setup) threadParams() object {
 	case connectors.Auto:
 		sandbox = "danger-full-access"
 	case connectors.Ask:
-		sandbox, base, params["approvalPolicy"] = "workspace-write", ":workspace", "on-request"
+		params["approvalPolicy"] = "on-request"
+		if !s.readOnly {
+			sandbox, base = "workspace-write", ":workspace"
+		}
 	case connectors.ReadOnly:
 	}
 	if len(s.denied) == 0 {

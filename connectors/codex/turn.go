@@ -23,12 +23,14 @@ type work struct {
 	calls map[string]item
 	// subagents has the names of those at work, and names those of all, by thread.
 	subagents, names map[string]string
-	// ended names the subagents and commands that have ended since the agent's last turn did.
+	// outlasting has the agent's own calls that were still open when its model went on.
+	outlasting map[string]bool
+	// ended names the subagents and the commands in the background that have ended, and that the agent has not been told of.
 	ended []string
 }
 
 func newWork() work {
-	return work{calls: map[string]item{}, subagents: map[string]string{}, names: map[string]string{}}
+	return work{calls: map[string]item{}, subagents: map[string]string{}, names: map[string]string{}, outlasting: map[string]bool{}}
 }
 
 // startSubagent notes a thread at work. Its first turn and its parent's word of it come in either order.
@@ -48,6 +50,13 @@ func (w *work) endSubagent(thread string) {
 	if name := w.subagents[thread]; name != "" {
 		w.ended = append(w.ended, name)
 		delete(w.subagents, thread)
+	}
+}
+
+// modelGoesOn notes that whatever is open now runs in the background.
+func (w *work) modelGoesOn() {
+	for id := range w.calls {
+		w.outlasting[id] = true
 	}
 }
 
@@ -90,8 +99,9 @@ func (c *conversation) nextPrompt(turns *connectors.Turns) (string, error) {
 		if c.work.failure != nil {
 			return "", c.work.failure
 		}
-		if len(c.work.ended) > 0 {
-			return "This work of yours in the background has ended: " + strings.Join(c.work.ended, "; ") + "\nLook at what came of it, and carry on.", nil
+		if ended := c.work.ended; len(ended) > 0 {
+			c.work.ended = nil
+			return connectors.Ended(ended), nil
 		}
 		if next := turns.After(c.work.background()); !next.Wait {
 			return next.Prompt, nil
@@ -140,7 +150,12 @@ func (c *conversation) turnCompleted(n notification) {
 		c.work.endSubagent(n.ThreadID)
 		return
 	}
-	c.work.turning, c.work.ended = false, nil
+	c.work.turning = false
+	c.work.modelGoesOn()
+	// Work may have ended during the model's last call, unseen. That matters no more once the agent has concluded.
+	if c.req.NeedsNoTurn() {
+		c.work.ended = nil
+	}
 	switch n.Turn.Status {
 	case "completed":
 	case "failed":
@@ -173,7 +188,7 @@ func (c *conversation) itemCompleted(n notification) {
 		c.work.nameSubagent(thread, i.subagentName())
 	}
 	switch {
-	case i.Type == "commandExecution" && own:
+	case i.Type == "commandExecution" && own && c.work.outlasting[i.ID]:
 		c.work.ended = append(c.work.ended, script(i.Command))
 	case i.Type == "agentMessage" && own && i.Text != "":
 		c.work.answered = true

@@ -20,6 +20,9 @@ type conversation struct {
 	// is that no usage_update follows it, on a turn that shows that one would.
 	unfinished, telling bool
 	outcome             *connectors.Outcome
+	// answer is what the model has said since its last tool call, in this turn.
+	answer     string
+	background backgroundCommands
 }
 
 func (c *conversation) Command() connectors.Command { return c.command }
@@ -48,8 +51,14 @@ func (c *conversation) run(ctx context.Context, client *acp.Client, emit func(co
 		if c.unfinished && c.telling {
 			return errors.New("the model's answer broke off")
 		}
+		why, blocked := strings.CutPrefix(strings.TrimLeft(c.answer, " *\n"), blockedPrefix)
+		c.answer = ""
+		if blocked && !c.trusted {
+			return errors.New("it cannot go on: " + strings.Trim(why, " *\n"))
+		}
 		return nil
 	}
+	client.Background = c.background.check
 	turn, err := client.Prompt(ctx, c.req.Prompt)
 	client.OnUpdate = nil
 	chat.read()
@@ -66,6 +75,14 @@ func (c *conversation) run(ctx context.Context, client *acp.Client, emit func(co
 func (c *conversation) watch(u acp.Update) {
 	var meta struct{ Retry bool }
 	_ = json.Unmarshal(u.Meta, &meta)
+	if u.Type == "agent_message_chunk" {
+		var block struct{ Text string }
+		_ = json.Unmarshal(u.Content, &block)
+		c.answer += block.Text
+	} else if u.ToolCallID != "" {
+		c.answer = ""
+		c.background.watch(u)
+	}
 	switch u.Type {
 	case "usage_update":
 		c.unfinished, c.telling = false, true

@@ -38,7 +38,7 @@ func (Connector) Prepare(req connectors.Request) (connectors.Conversation, error
 	workspace := folder{harmless: true}
 	if req.Autonomy != connectors.Auto {
 		var err error
-		if workspace, err = readFolder(req.Dir); err != nil {
+		if workspace, err = readFolder(req.Dir, req.Origin); err != nil {
 			return nil, err
 		}
 		rules, err := policy(workspace.settings)
@@ -58,8 +58,10 @@ func (Connector) Prepare(req connectors.Request) (connectors.Conversation, error
 		if err != nil {
 			return nil, err
 		}
-		// The reminder names tools that this run does not have.
-		req.Prompt, req.Reminder = req.Prompt+text, ""
+		req.Prompt += text
+		if req.Reminder != "" {
+			req.Reminder = noToolsReminder
+		}
 	}
 	// Gemini CLI would split the path at a comma, and open up some other folder.
 	if req.GivenDir != "" && !strings.Contains(req.GivenDir, ",") {

@@ -27,6 +27,12 @@ var (
 			"security.disableYoloMode": true, "security.disableAlwaysAllow": true,
 		},
 	}
+	// inertSettings change how Gemini CLI looks or which model it asks, whatever their value.
+	inertSettings = []string{
+		"$schema", "ui", "theme", "model", "output", "privacy", "context.importFormat", "context.discoveryMaxDirs", "context.fileFiltering.enableRecursiveFileSearch",
+		"general.vimMode", "general.previewFeatures", "general.enableAutoUpdate", "general.enableAutoUpdateNotification", "general.enableNotifications",
+		"general.disableAutoUpdate", "general.disableUpdateNag", "general.enablePromptCompletion", "general.checkpointing", "general.retryFetchErrors",
+	}
 	// inertFiles are those in a .gemini that run nothing and allow nothing.
 	inertFiles = []string{"settings.json", "GEMINI.md", "styleguide.md", "config.yaml"}
 )
@@ -38,7 +44,8 @@ type folder struct {
 	harmless bool
 }
 
-func readFolder(dir string) (folder, error) {
+// readFolder reads the .gemini of a run's folder. origin is the person's own checkout, if that is another.
+func readFolder(dir, origin string) (folder, error) {
 	path := filepath.Join(dir, ".gemini", "settings.json")
 	f := folder{settings: project.Settings{}}
 	if err := project.ReadJSON(path, &f.settings); err != nil {
@@ -54,6 +61,14 @@ func readFolder(dir string) (folder, error) {
 		return f, fmt.Errorf("%s hides files or variables from the model, and %s obeys that only together with the rest of the folder, "+
 			"which can allow more or run code: move those settings to your own settings.json, or set the agent's autonomy to auto", path, name)
 	}
+	if origin == "" {
+		return f, nil
+	}
+	var theirs project.Settings
+	if err := project.ReadJSON(filepath.Join(origin, ".gemini", "settings.json"), &theirs); err != nil {
+		return f, err
+	}
+	otherRestrictions.Copy(f.settings, theirs)
 	return f, nil
 }
 
@@ -61,7 +76,7 @@ func (f folder) onlyRestricts() bool {
 	kept := project.Settings{}
 	trustOnly.Copy(kept, f.settings)
 	otherRestrictions.Copy(kept, f.settings)
-	for _, path := range []string{"$schema", "ui"} {
+	for _, path := range inertSettings {
 		if value := f.settings.Get(path); value != nil {
 			kept.Set(path, value)
 		}

@@ -2,6 +2,8 @@ package opencode
 
 import (
 	"encoding/json"
+	"os"
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -59,4 +61,20 @@ func TestReadThatASettingAsksAboutByNameIsGuarded(t *testing.T) {
 	} {
 		assert.Equal(t, guarded, files.guarded(path), path)
 	}
+}
+
+func TestRulesOfTheProjectsAgentFilesAndDefaultAgentHoldAlsoInAWorktree(t *testing.T) {
+	checkout := t.TempDir()
+	require.NoError(t, os.MkdirAll(filepath.Join(checkout, ".opencode", "agents"), 0o700))
+	for name, text := range map[string]string{
+		"opencode.json":             `{"default_agent":"safe","agent":{"safe":{"permission":{"read":{"a.txt":"deny"}}}}}`,
+		".opencode/agents/safe.md":  "---\r\ndescription: Use it: always\r\npermission:\r\n  read:\r\n    b.txt: deny\r\n  bash: allow\r\n---\r\nBe safe.",
+		".opencode/agents/build.md": "---\ntools:\n  grep: false\n---\nBuild.",
+	} {
+		require.NoError(t, os.WriteFile(filepath.Join(checkout, name), []byte(text), 0o600))
+	}
+	req := connectors.Request{Dir: t.TempDir(), Origin: checkout, Autonomy: connectors.Ask, Program: connectors.Program{Env: []string{"HOME=" + t.TempDir()}}}
+	files, err := readSettings(req)
+	require.NoError(t, err)
+	assert.Equal(t, rules{{"read", "a.txt", "deny"}, {"grep", "*", "deny"}, {"read", "b.txt", "deny"}}, files.restrictions("build"))
 }

@@ -47,19 +47,20 @@ func (p permissions) rules() (all rules) {
 type config struct {
 	permissions
 	Agent             map[string]permissions
+	DefaultAgent      string `json:"default_agent"`
 	Instructions      []string
 	Share             string
 	DisabledProviders []string `json:"disabled_providers"`
 	EnabledProviders  []string `json:"enabled_providers"`
 }
 
-func (c config) rulesFor(agent string) rules { return append(c.rules(), c.Agent[agent].rules()...) }
-
 // settings are the configuration files of the person and of the project.
 type settings struct {
 	// folders run from the top of the repository to the workspace.
 	folders       []string
 	user, project []config
+	// defaultAgent is the agent that the project has OpenCode start with. A run has "build" instead, under the rules of both.
+	defaultAgent string
 }
 
 func readSettings(req connectors.Request) (s settings, err error) {
@@ -76,8 +77,35 @@ func readSettings(req connectors.Request) (s settings, err error) {
 	_ = json.Unmarshal([]byte(req.Program.Getenv("OPENCODE_CONFIG_CONTENT")), &content)
 	_ = json.Unmarshal([]byte(req.Program.Getenv("OPENCODE_PERMISSION")), &permission.Permission)
 	s.user = append(s.user, content, permission)
-	s.project, err = readConfigs(s.folders, projectFiles)
-	return s, err
+	own, err := readAgentFiles(home)
+	if err != nil {
+		return s, err
+	}
+	s.user = append(s.user, own)
+	for _, folder := range project.FoldersOf(req.Origin, req.Dir) {
+		configs, err := readConfigs([]string{folder}, projectFiles)
+		if err != nil {
+			return s, err
+		}
+		agents, err := readAgentFiles(filepath.Join(folder, ".opencode"))
+		if err != nil {
+			return s, err
+		}
+		s.project = append(append(s.project, configs...), agents)
+	}
+	for _, c := range s.project {
+		s.defaultAgent = cmp.Or(c.DefaultAgent, s.defaultAgent)
+	}
+	return s, nil
+}
+
+// rulesIn returns what a configuration says about the calls of an agent.
+func (s settings) rulesIn(c config, agent string) rules {
+	all := append(c.rules(), c.Agent[agent].rules()...)
+	if agent == "build" && s.defaultAgent != agent {
+		all = append(all, c.Agent[s.defaultAgent].rules()...)
+	}
+	return all
 }
 
 func readConfigs(folders, names []string) (configs []config, err error) {
@@ -98,11 +126,11 @@ func (s settings) restrictions(agent string) (kept rules) {
 	for _, c := range s.user {
 		// OpenCode loads these itself, but the autonomy's rules outrank them.
 		for _, tool := range askedTools {
-			kept = append(kept, c.rulesFor(agent).about(tool).restricting()...)
+			kept = append(kept, s.rulesIn(c, agent).about(tool).restricting()...)
 		}
 	}
 	for _, c := range s.project {
-		kept = append(kept, c.rulesFor(agent).restricting()...)
+		kept = append(kept, s.rulesIn(c, agent).restricting()...)
 	}
 	return kept
 }
@@ -124,7 +152,7 @@ func (s settings) guarded(path string) bool {
 		paths = append(paths, filepath.ToSlash(relative))
 	}
 	return defaultRules.guards(paths...) ||
-		slices.ContainsFunc(slices.Concat(s.user, s.project), func(c config) bool { return c.rulesFor("build").guards(paths...) })
+		slices.ContainsFunc(slices.Concat(s.user, s.project), func(c config) bool { return s.rulesIn(c, "build").guards(paths...) })
 }
 
 // keepProviders adds to a configuration where the project does not want its code sent.
@@ -166,6 +194,11 @@ func (s settings) instructions() (paths []string) {
 		}
 		if len(paths) > 0 {
 			break
+		}
+	}
+	for _, folder := range s.folders {
+		if file := agentFiles(filepath.Join(folder, ".opencode"))[cmp.Or(s.defaultAgent, "build")]; file != "" {
+			paths = append(paths, file)
 		}
 	}
 	for _, c := range s.project {

@@ -33,6 +33,15 @@ func Folders(dir string) []string {
 	}
 }
 
+// FoldersOf is Folders for the person's own checkout, if a run is in another, and then for the run's.
+// The person's may have settings that git ignores, and that a worktree therefore lacks.
+func FoldersOf(origin, dir string) []string {
+	if origin == "" {
+		return Folders(dir)
+	}
+	return append(Folders(origin), Folders(dir)...)
+}
+
 // Read returns a file's content, or nil if there is no such file.
 func Read(path string) ([]byte, error) {
 	// Opening anything but a regular file might never return.

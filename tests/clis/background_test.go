@@ -125,3 +125,30 @@ func TestServerThatASubagentLeftDoesNotHoldUpARunThatHasSubmitted(t *testing.T) 
 		})
 	}
 }
+
+func TestAgentIsToldOfABackgroundCommandThatEndsDuringItsLastAnswerOrAfterIt(t *testing.T) {
+	t.Parallel()
+	for _, kind := range []string{agentcli.Codex, agentcli.Gemini} {
+		t.Run(kind, func(t *testing.T) {
+			r := newRig(t, kind)
+			r.connectForRuns(r.cli)
+			build := func(name string) fakemodel.Step {
+				return fakemodel.Background("until [ -e go-" + name + " ]; do sleep 0.1; done; touch " + name)
+			}
+			whileAnswering := func() bool {
+				r.Write("go-first", "")
+				built, err := os.Stat(filepath.Join(r.Dir, "first"))
+				return err == nil && time.Since(built.ModTime()) > 2*time.Second
+			}
+			r.model.Script(build("first"), fakemodel.Text("I am waiting.").When(whileAnswering),
+				build("note.txt"), fakemodel.Text("I am waiting again."), submits("It is built."), fakemodel.Text("Done."))
+			task := r.Assign(r.hire(connectors.Auto))
+			harness.Until(t, "the run to wait", func() bool { return r.noticed("Waiting for work in the background") })
+			r.Write("go-note.txt", "")
+			r.requireSubmitted(r.Settled(task.ID, db.TaskDone), "It is built.")
+			assert.FileExists(t, filepath.Join(r.Dir, "note.txt"))
+			assert.Equal(t, 2, r.lastRequest().Count("in the background has ended"))
+			assert.False(t, r.lastRequest().Contains(reminder))
+		})
+	}
+}

@@ -101,3 +101,13 @@ func TestCodexsSubagentWorksInTheWorkspaceUnderItsRestrictions(t *testing.T) {
 		assert.False(t, request.Contains("never-for-the-model"))
 	}
 }
+
+func TestCodexKeepsAProjectsReadOnlySandboxAndInstructionsUnderAsk(t *testing.T) {
+	r := newRig(t, agentcli.Codex)
+	req := r.cli.Request(t, connectors.Ask)
+	write(t, filepath.Join(req.Dir, ".codex", "config.toml"), "sandbox_mode = 'read-only'\ndeveloper_instructions = 'Rule one.'\n")
+	r.model.Script(fakemodel.Shell("touch made"), fakemodel.Text("Done."))
+	require.Zero(t, r.cli.Run(t, req).Outcome)
+	assert.NoFileExists(t, filepath.Join(req.Dir, "made"))
+	assert.True(t, r.lastRequest().Contains("Rule one."))
+}

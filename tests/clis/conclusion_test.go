@@ -3,6 +3,7 @@
 package clis_test
 
 import (
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -77,4 +78,14 @@ func TestReviewerThatDoesNotReportIsReminded(t *testing.T) {
 		"reviewerAgentId": r.hire(connectors.Auto).ID, "criteria": []fields{{"text": "It greets."}},
 	}))
 	assert.Equal(t, 1, r.lastRequest().Count("You have not called `report_review`"))
+}
+
+func TestGeminiWithoutAgentcosToolsCanStillSayThatItIsBlocked(t *testing.T) {
+	r := newRig(t, agentcli.Gemini)
+	r.connectForRuns(r.cli)
+	write(t, filepath.Join(r.Dir, ".gemini", "settings.json"), `{"tools":{"allowed":["run_shell_command"]}}`)
+	r.model.Script(fakemodel.Text("I could not do it."), fakemodel.Text("BLOCKED: The image is broken."))
+	task := r.Assign(r.hire(connectors.Ask))
+	r.Settled(task.ID, db.TaskBlocked)
+	assert.Contains(t, *r.Task(task.ID).BlockedReason, "The image is broken")
 }

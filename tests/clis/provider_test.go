@@ -78,6 +78,11 @@ func TestGatewayOfTheShellGetsNothingUntilItIsBoundWithItsToken(t *testing.T) {
 	assert.Contains(t, proxy.take(), "CONNECT api.anthropic.com:443")
 	r.agentco("connector", "edit", cli.Kind, "--unset-env", "ANTHROPIC_API_KEY")
 
+	r.agentco("connector", "edit", cli.Kind, "--env", "ANTHROPIC_AUTH_TOKEN")
+	assert.Contains(t, r.Settled(r.Assign(agent).ID, db.TaskBlocked).Detail, "agentco connector edit claude_local --env ANTHROPIC_BASE_URL")
+	assert.Empty(t, proxy.take(), "the gateway's token does not go to the vendor")
+	r.agentco("connector", "edit", cli.Kind, "--unset-env", "ANTHROPIC_AUTH_TOKEN")
+
 	cli.WriteFile(t, ".claude/settings.json", fmt.Sprintf(`{"env":{"ANTHROPIC_BASE_URL":%q}}`, gateway.url))
 	run := r.Settled(r.Assign(agent).ID, db.TaskBlocked)
 	assert.Empty(t, gateway.take(), "with the address in Claude Code's settings")

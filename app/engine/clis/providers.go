@@ -62,3 +62,23 @@ func GatewayWithoutKey(c db.Connector, req connectors.Request) (cause, fix strin
 	}
 	return "", ""
 }
+
+// KeyWithoutGateway says why a run must not start, if it would send a gateway's
+// key to the vendor because the gateway's address was withheld from it.
+func KeyWithoutGateway(c db.Connector, req connectors.Request) (cause, fix string) {
+	provider := Describe(c.Kind).Provider
+	if slices.ContainsFunc(provider.Routes, func(name string) bool { return req.Program.Getenv(name) != "" }) {
+		return "", ""
+	}
+	address := slices.IndexFunc(provider.Routes, func(name string) bool { return strings.HasSuffix(name, "_BASE_URL") && os.Getenv(name) != "" })
+	// A key belongs to that address if it is set beside it, or is of the kind that only gateways take.
+	key := slices.IndexFunc(provider.Keys, func(name string) bool {
+		bound := req.Program.Getenv(name)
+		return bound != "" && (bound == os.Getenv(name) || strings.HasSuffix(name, "_AUTH_TOKEN"))
+	})
+	if address < 0 || key < 0 {
+		return "", ""
+	}
+	cause = fmt.Sprintf("%s is bound, and %s is set but not bound, so the gateway's key would go to the vendor.", provider.Keys[key], provider.Routes[address])
+	return cause, fmt.Sprintf("Run \"agentco connector edit %s --env %s\"", c.ID, provider.Routes[address])
+}

@@ -12,6 +12,9 @@ var (
 	// keyWords count anywhere in a name, and keyEndings also at the end of a longer word, as in PGPASSWORD.
 	keyWords   = strings.Fields("KEY KEYS TOKENS SECRETS PASS PWD PW PAT AUTH AUTHORIZATION CREDENTIAL CREDENTIALS CREDS COOKIE DSN SALT SIG SIGNATURE")
 	keyEndings = strings.Fields("TOKEN SECRET PASSWORD PASSWD PASSPHRASE APIKEY ACCESSKEY SECRETKEY PRIVATEKEY")
+	// placeholders are what local servers and samples have for a password. They guard nothing, and are everyday words.
+	placeholders = strings.Fields(`admin changeme debug demo dev development dummy example fake guest local localhost localstack minio minioadmin mongo mysql
+		pass passwd password placeholder postgres rabbitmq redis root sample secret test testing token unused user`)
 	// publicWords end the names of values that may look random, and are no secret: GITHUB_SHA, DATABASE_HOST.
 	publicWords = strings.Fields("SHA COMMIT HASH DIGEST REVISION REF BRANCH VERSION ID HOST HOSTNAME ADDRESS PATH DIR DIRS HOME PWD OLDPWD FILE SOCK MODEL ARN")
 	// settingWords end the names of other settings, also of those about keys: NODE_ENV, AUTH_MODE.
@@ -25,6 +28,7 @@ var (
 	knownKey = lazyPattern(`\b(?:sk|pk|rk|gh[opsur]|github_pat|glpat|npm|pypi|hf|xox[a-z]|whsec)[-_][\w-]{16,}|PRIVATE KEY-----|\b[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}\b`)
 	// plainWords is up to three words or small numbers: "development", "eu-west-1", "Europe/Berlin".
 	plainWords = lazyPattern(`^(?:(?:[A-Z]?[a-z]{1,14}|[A-Z]{1,8}|\d{1,5})(?:[ ._,:/-]|$)){1,3}$`)
+	number     = lazyPattern(`^\d+$`)
 	switchWord = lazyPattern(`(?i)^(?:true|false|yes|no|on|off|none|null|auto|default|required|optional|enabled|disabled|[\d.]{0,6}|\{env:\w+\}|\$\{?[A-Z_]+\}?)$`)
 )
 
@@ -57,10 +61,17 @@ func namesKey(name string) bool {
 	return endsInOneOf(name, keyWords) || !endsInOneOf(name, slices.Concat(publicWords, settingWords, []string{"URL", "URI"}))
 }
 
+const shortestNumericKey = 6
+
+func isPlaceholder(value string) bool { return slices.Contains(placeholders, strings.ToLower(value)) }
+
 // isKey reports whether the name or the value of a variable shows that it is a key.
 func isKey(name, value string) bool {
 	switch {
-	case isSwitch(value) || isBareAddress(value):
+	case number().MatchString(value):
+		// MAX_OUTPUT_TOKENS counts them.
+		return len(value) >= shortestNumericKey && namesKey(name) && !endsInOneOf(name, []string{"TOKENS", "KEYS", "SECRETS"})
+	case isSwitch(value) || isBareAddress(value) || isPlaceholder(value):
 		return false
 	case namesKey(name) || len(passwordsIn(value)) > 0:
 		return true
@@ -75,7 +86,7 @@ func isKey(name, value string) bool {
 
 // isSetting reports whether a variable is plainly an ordinary setting, unless isKey says otherwise.
 func isSetting(name, value string) bool {
-	return isSwitch(value) || isBareAddress(value) || plainWords().MatchString(value) ||
+	return isSwitch(value) || isBareAddress(value) || number().MatchString(value) && endsInOneOf(name, []string{"TOKENS"}) || plainWords().MatchString(value) ||
 		endsInOneOf(name, publicWords) || endsInOneOf(name, settingWords) || strings.HasSuffix(name, "BASE_URL") || strings.HasSuffix(name, "API_BASE")
 }
 

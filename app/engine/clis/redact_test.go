@@ -23,6 +23,7 @@ func TestOrdinarySettingsStayReadable(t *testing.T) {
 		"ANTHROPIC_BASE_URL=https://gateway.example.com/api/anthropic", "SERVER=http://127.0.0.1:8080/v1", "GREETING=Good morning",
 		"AUTH_MODE=interactive", "USE_TOKEN=true", "MAX_THINKING_TOKENS=31999", "TOKEN_FILE=/run/nowhere/token", "PWD=/nowhere/project",
 		"GIT_AUTHOR_NAME=Ada Lovelace", "GITHUB_SHA=9f2c41d7e8b3a6905c1d4e7f8a2b3c6d9e0f1a2b", "SSH_AUTH_SOCK=" + t.TempDir(),
+		"AWS_SECRET_ACCESS_KEY=test", "POSTGRES_PASSWORD=postgres", "CLAUDE_CODE_MAX_OUTPUT_TOKENS=1000000",
 		`CONFIG={"model": "local/small-model", "apiKey": "{env:MY_KEY}"}`,
 	} {
 		name, value, _ := strings.Cut(entry, "=")
@@ -36,7 +37,7 @@ func TestKeyIsRemovedByItsNameOrItsLook(t *testing.T) {
 		"NPM_TOKEN=a-dummy", "AWS_SECRET_ACCESS_KEY=/dummy/dummy", "PGPASSWORD=sunflower", "MYSQL_PWD=sunflower", "npm_config__authToken=dummy-value",
 		"SECRET_KEY_BASE=dummy-value", "AWS_ACCESS_KEY_ID=AKIADUMMYDUMMYDUMMY0", "SLACK_WEBHOOK_URL=https://chat.example.com/my-own-topic",
 		"ODD=q7Zp2Lm9Xw4Rt8", "ODD=0a1b2c3d4e5f60718293a4b5c6d7e8f9", "ODD=sk-dummy-dummy-dummy-dummy", "ODD=123e4567-e89b-12d3-a456-426614174000",
-		"NODE_ENV=q7Zp2Lm9Xw4Rt8", "HTTPS_PROXY=http://me:sunflower@proxy.example.com:3128",
+		"DB_PASSWORD=483920", "NODE_ENV=q7Zp2Lm9Xw4Rt8", "HTTPS_PROXY=http://me:sunflower@proxy.example.com:3128",
 	} {
 		name, value, _ := strings.Cut(entry, "=")
 		assert.Equal(t, "["+name+" removed]", shown(secretsOfVariable(name, value), value), entry)
@@ -59,6 +60,9 @@ func TestNamedSecretIsRemovedWithTheCredentialsInIt(t *testing.T) {
 		{"postgres://u:raw@pass/word@host/db", "raw@pass/word", "[S password removed]"},
 		{"redis://:tiny1@host", "AUTH tiny1", "AUTH [S password removed]"},
 		{"postgres://postgres:postgres@localhost/db", "start postgres", "start postgres"},
+		{"postgres://app:secret@localhost/db", "a secret", "a secret"},
+		{"app:sunflower@tcp(db:3306)/shop", "sunflower", "[S password removed]"},
+		{"jdbc:oracle:thin:scott/sunflower@db:1521/x", "sunflower", "[S password removed]"},
 		{"https://q7Zp2Lm9Xw4Rt8@git.example.com/a", "q7Zp2Lm9Xw4Rt8", "[S key removed]"},
 		{"https://api.example.com/v1?user=ada&api_key=dummy%2Bvalue", "ada dummy+value", "ada [S key 2 removed]"},
 		{"Server=db;User Id=ada;Password=sunflower;", "sunflower", "[S key removed]"},

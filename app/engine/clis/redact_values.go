@@ -69,7 +69,9 @@ func isExistingPath(value string) bool {
 var (
 	// addressPassword reaches to the last "@", since people write passwords with "@" or "/" in them unescaped.
 	addressPassword = lazyPattern(`(\w+)://([^\s:/@]*):(\S+)@`)
-	address         = lazyPattern(`\w+://\S+`)
+	// driverPassword is for the addresses of MySQL's driver for Go and of Oracle's for Java, which have no "://" before it.
+	driverPassword = lazyPattern(`^[^\s:/@]+:(\S+)@(?:tcp|unix)\(|^jdbc:oracle:\w+:[^\s:/@]+/(\S+)@`)
+	address        = lazyPattern(`\w+://\S+`)
 	// assignment is "name=value" in a query, a connection string or a list of options.
 	assignment    = lazyPattern(`([\w.-]+) ?= ?("[^"]*"|'[^']*'|[^\s;&,]+)`)
 	authorization = lazyPattern(`(?i)\b(?:Bearer|Basic) +([\w.~+/=-]{8,})`)
@@ -110,7 +112,7 @@ func credentialsIn(name, value string) (found []namedValue) {
 		}
 	}
 	for _, match := range assignment().FindAllStringSubmatch(value, -1) {
-		if text := strings.Trim(match[2], `"'`); namesKey(match[1]) && !isSwitch(text) && !isExistingPath(text) {
+		if text := strings.Trim(match[2], `"'`); namesKey(match[1]) && !isSwitch(text) && !isPlaceholder(text) && !isExistingPath(text) {
 			add("key", text)
 		}
 	}
@@ -128,10 +130,13 @@ func passwordsIn(value string) (passwords []string) {
 		first, _, _ := strings.Cut(password, "@")
 		for _, candidate := range slices.Compact([]string{password, first}) {
 			// In postgres://postgres:postgres@localhost the password is an ordinary word, and guards nothing.
-			if candidate != user && !strings.HasPrefix(scheme, candidate) && candidate != "password" {
+			if candidate != user && !strings.HasPrefix(scheme, candidate) && !isPlaceholder(candidate) {
 				passwords = append(passwords, candidate)
 			}
 		}
+	}
+	if match := driverPassword().FindStringSubmatch(value); match != nil && !isPlaceholder(match[1]+match[2]) {
+		passwords = append(passwords, match[1]+match[2])
 	}
 	return passwords
 }

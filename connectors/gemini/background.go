@@ -1,0 +1,54 @@
+package gemini
+
+import (
+	"cmp"
+	"errors"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"syscall"
+
+	"github.com/agentco/agentco/connectors/acp"
+)
+
+// backgroundCommands are those that Gemini CLI has moved to the background, by their
+// process id. It names that id in the call's result, and says nothing when the process ends.
+type backgroundCommands map[int]string
+
+var movedToBackground = regexp.MustCompile(`"Command (?:moved to background \(|is running in background\. )PID: (\d+)`)
+
+func (b *backgroundCommands) watch(u acp.Update) {
+	match := movedToBackground.FindSubmatch(u.Content)
+	if match == nil {
+		return
+	}
+	if *b == nil {
+		*b = backgroundCommands{}
+	}
+	pid, _ := strconv.Atoi(string(match[1]))
+	(*b)[pid] = cmp.Or(u.Title, "process "+string(match[1]))
+}
+
+// check returns the commands that still run, and those that have ended since the last check.
+func (b *backgroundCommands) check() (open, ended []string) {
+	for _, pid := range slices.Sorted(maps.Keys(*b)) {
+		if isRunning(pid) {
+			open = append(open, (*b)[pid])
+			continue
+		}
+		ended = append(ended, (*b)[pid])
+		delete(*b, pid)
+	}
+	return open, ended
+}
+
+func isRunning(pid int) bool {
+	process, err := os.FindProcess(pid)
+	if err != nil {
+		return false
+	}
+	defer func() { _ = process.Release() }()
+	return !errors.Is(process.Signal(syscall.Signal(0)), os.ErrProcessDone)
+}
