@@ -135,7 +135,7 @@ func (p *pipeline) begin(t *rapid.T, run db.Run) (hasBranch bool) {
 	if w != nil && w.Branch == "" {
 		w.Branch, w.Target = w.WantedBranch(), "refs/heads/main"
 		require.NoError(t, p.NameBranch(p.ctx, *w))
-		require.NoError(t, os.MkdirAll(filepath.Join(w.Root, ".git"), 0o700))
+		require.NoError(t, os.MkdirAll(filepath.Join(w.Root, ".git", "objects"), 0o700))
 	}
 	if run.Status == db.RunQueued {
 		require.NoError(t, p.line(run.ID, 0))

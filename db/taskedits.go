@@ -31,6 +31,7 @@ func (t *tx) saveTask(task Task, edit Edit[TaskFields]) (Task, error) {
 		func() error { return edit(&task.TaskFields) },
 		func() error { return checkBlockerCount(len(task.BlockerIDs), oldBlockers) },
 		func() error { return t.checkTask(&task) },
+		func() error { return t.joinParentsProject(&task) },
 	); err != nil {
 		return task, err
 	}
@@ -40,13 +41,6 @@ func (t *tx) saveTask(task Task, edit Edit[TaskFields]) (Task, error) {
 		if oldStatus == TaskBacklog && reassigned && task.AssigneeAgentID != nil {
 			task.Status = TaskTodo
 		}
-	}
-	if task.ID == "" && task.ProjectID == nil && task.ParentID != nil {
-		parent, err := tasks.get(t, *task.ParentID)
-		if err != nil {
-			return task, err
-		}
-		task.ProjectID = parent.ProjectID
 	}
 	values := columnsOf(task.TaskFields).with("company_id", task.CompanyID)
 	var err error
@@ -102,6 +96,16 @@ func (t *tx) saveTask(task Task, edit Edit[TaskFields]) (Task, error) {
 		return saved, err
 	}
 	return tasks.get(t, saved.ID)
+}
+
+// joinParentsProject puts a new subtask that names no project in its parent's, whose status and goal then count it.
+func (t *tx) joinParentsProject(task *Task) error {
+	if task.ID != "" || task.ProjectID != nil {
+		return nil
+	}
+	parent, err := tasks.optional(t, task.ParentID)
+	task.ProjectID = orZero(parent).ProjectID
+	return err
 }
 
 func (t *tx) afterEdit(task Task, oldStatus TaskStatus) (err error) {

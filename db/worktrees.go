@@ -5,12 +5,14 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/agentco/agentco/connectors/project"
 )
 
 // RepositoryOf returns the top of the git work tree that a folder is in, or "".
 func RepositoryOf(dir string) string {
 	for ; dir != ""; dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil {
+		if project.IsTop(dir) {
 			return dir
 		}
 		if filepath.Dir(dir) == dir {

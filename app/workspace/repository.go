@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/agentco/agentco/connectors/project"
 )
 
 // A repository is a work tree as seen from one of its folders. It runs git at the top.
@@ -25,7 +27,7 @@ func (g Git) open(ctx context.Context, dir string) (repository, error) {
 	}
 	dir = canonical(dir)
 	top := dir
-	for !exists(filepath.Join(top, ".git")) {
+	for !project.IsTop(top) {
 		if top == filepath.Dir(top) {
 			return repository{}, fmt.Errorf("%s is not in a git repository: run \"git init\" there", dir)
 		}

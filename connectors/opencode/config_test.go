@@ -47,7 +47,7 @@ func TestOnlyWhatRestrictsIsKeptOfAProjectsPermissions(t *testing.T) {
 		require.NoError(t, json.Unmarshal([]byte(`{"permission":`+permission+`}`), &c))
 		text, err := json.Marshal(rulesOf(connectors.Request{Autonomy: connectors.Ask}, settings{project: []config{c}}, "build"))
 		require.NoError(t, err)
-		assert.Equal(t, want, string(text), permission) //nolint:testifylint // The order of the keys matters.
+		assert.Equal(t, want, string(text), permission) // The order of the keys matters.
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/connectors/project"
 )
 
 // refusePlugins keeps OpenCode out of a project that has plugins, unless the
@@ -23,7 +24,7 @@ func refusePlugins(req connectors.Request) error {
 			return fmt.Errorf("OpenCode would run the plugins of %s unasked: set the agent's autonomy to auto, or remove them",
 				filepath.Join(dir, file))
 		}
-		if _, err := os.Stat(filepath.Join(dir, ".git")); err == nil || dir == filepath.Dir(dir) {
+		if project.IsTop(dir) || dir == filepath.Dir(dir) {
 			break
 		}
 	}

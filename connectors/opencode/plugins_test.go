@@ -25,7 +25,7 @@ func TestProjectWithPluginsIsRefusedBelowAuto(t *testing.T) {
 		root := t.TempDir()
 		path := filepath.Join(root, row.file)
 		req := connectors.Request{Dir: filepath.Join(root, "repo", "work"), Autonomy: connectors.Ask}
-		for _, dir := range []string{req.Dir, filepath.Join(root, "repo", ".git"), filepath.Dir(path)} {
+		for _, dir := range []string{req.Dir, filepath.Join(root, "repo", ".git", "objects"), filepath.Dir(path)} {
 			require.NoError(t, os.MkdirAll(dir, 0o700))
 		}
 		require.NoError(t, os.WriteFile(path, []byte(row.content), 0o600))

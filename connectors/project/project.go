@@ -19,12 +19,23 @@ import (
 // maxFile is the size of the largest file that is read.
 const maxFile = 1 << 20
 
+// IsTop reports whether a folder is the top of a git work tree. An empty .git does
+// not count: Codex's sandbox makes one in each folder that it may write, and can leave it behind.
+func IsTop(folder string) bool {
+	path := filepath.Join(folder, ".git")
+	if info, err := os.Stat(path); err != nil || !info.IsDir() {
+		return err == nil
+	}
+	entries, err := os.ReadDir(path)
+	return err != nil || len(entries) > 0
+}
+
 // Folders returns the folders from the top of dir's repository down to dir, or dir alone if it is in none.
 func Folders(dir string) []string {
 	var folders []string
 	for folder := dir; ; folder = filepath.Dir(folder) {
 		folders = append([]string{folder}, folders...)
-		if _, err := os.Stat(filepath.Join(folder, ".git")); err == nil {
+		if IsTop(folder) {
 			return folders
 		}
 		if folder == filepath.Dir(folder) {

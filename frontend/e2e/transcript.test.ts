@@ -35,13 +35,14 @@ test("a long transcript opens at its end, reads backwards in place, and is searc
 });
 
 test("tool calls show how they went, and a run its usage", async ({ app, company, page, open }) => {
-  const success = recorded("success");
+  const end = (lines: string[]) => lines.findIndex((line) => JSON.parse(line).type === "result");
+  const [success, denied] = [recorded("success"), recorded("denied")];
   const script = [
-    print(...success.slice(0, -1), ...recorded("denied").slice(1, -1)),
+    print(...success.slice(0, end(success)), ...denied.slice(0, end(denied))),
     print(calls("test", "go test ./..."), gets("test", "\u001b[31mFAIL\u001b[0m <b>parser</b>", true)),
     print(calls("push", "git push")),
     awaitRelease("go"),
-    print(...success.slice(-1)),
+    print(...success.slice(end(success))),
   ];
   const task = await company.assign("Write a note", await hireClaude(app, company, script.join("\n")));
   await open(`/tasks/${task.key}`);

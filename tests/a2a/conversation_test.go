@@ -28,7 +28,7 @@ func TestClaudeCodeSeesTheFirstMessageInTheSecond(t *testing.T) {
 	harness.Patch[any](c, "/connectors/"+cli.Kind, fields{"command": cli.Path, "model": cli.Model, "env": cli.Env})
 	p := peer{c.Client, c.Hire(fields{"connectorId": cli.Kind, "published": true})}
 	say := func(text, answer string) (wire.Task, fakemodel.Request) {
-		model.Script(fakemodel.Text(answer))
+		model.Script(fakemodel.Tool("submit_work", fields{"summary": answer}), fakemodel.Text("I have answered."))
 		task := p.ask(message(text, fields{"contextId": "chat"}))
 		require.Equal(t, answer, artifact(t, task, "result").Text())
 		return task, model.Requests()[len(model.Requests())-1]
@@ -43,7 +43,7 @@ func TestClaudeCodeSeesTheFirstMessageInTheSecond(t *testing.T) {
 	assert.False(t, request.Contains("# The conversation so far"), "the CLI's own session has it")
 	assert.Equal(t, session(first).CLISessionID, session(second).CLISessionID)
 	assert.EqualValues(t, 2, session(second).RunCount)
-	assert.EqualValues(t, fakemodel.OutputTokens, *c.Runs(string(second.ID))[0].Usage.OutputTokens, "it is not charged for the first again")
+	assert.EqualValues(t, 2*fakemodel.OutputTokens, *c.Runs(string(second.ID))[0].Usage.OutputTokens, "it is not charged for the first again")
 
 	cli.ForgetSessions(t)
 	_, request = say("And once more?", "Still the fruit.")

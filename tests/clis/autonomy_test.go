@@ -73,7 +73,7 @@ func (r rig) asksForCommands(task db.Task) {
 	t, before := r.T, len(r.model.Requests())
 	commandMark := filepath.Join(r.Dir, ".git", "command")
 	denied, allowed := "echo x > "+commandMark, "cat /etc/passwd > allowed.txt"
-	r.model.Script(r.edit(), fakemodel.Escalated(denied), fakemodel.Escalated(allowed), submits("I edited."), fakemodel.Text("The edit is made."), fakemodel.Text("Noted."))
+	r.model.Script(r.edit(), fakemodel.Escalated(denied), fakemodel.Escalated(allowed), submits("I edited."), fakemodel.Text("The edit is made."), fakemodel.Text("Noted."), fakemodel.Text("Noted."))
 	r.reopen(task, connectors.Ask, "Now make the edit.")
 	r.answerCall(task, denied, db.Answer{Decision: db.DecisionDeny, Text: "Keep out of .git."})
 	r.answerCall(task, allowed, db.Answer{Decision: db.DecisionApprove})

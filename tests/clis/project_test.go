@@ -66,7 +66,7 @@ func TestBelowAutoAProjectsInstructionsAndRestrictionsHoldAndNothingElse(t *test
 		harness.Git(t, r.Dir, "commit", "-m", "Begin")
 		harness.Patch[db.Workspace](r, "/workspaces/"+r.Workspace.ID, fields{"isolation": "worktree"})
 
-		r.model.Script(r.cli.Read(".env"), r.cli.Read("keys.txt"), fakemodel.Escalated("touch "+mark), submits("I read."), fakemodel.Text("Done."))
+		r.model.Script(r.cli.Read(".env"), r.cli.Read("keys.txt"), fakemodel.Escalated("touch "+mark), submits("I read."), fakemodel.Text("Done."), fakemodel.Text("Done."))
 		task := r.Assign(r.hire(connectors.Ask))
 		harness.Until(t, "the task to end", func() bool {
 			for _, approval := range harness.Get[db.List[db.Approval]](r, r.Path("approvals?status=pending")).Items {
@@ -76,7 +76,7 @@ func TestBelowAutoAProjectsInstructionsAndRestrictionsHoldAndNothingElse(t *test
 			return status != db.TaskTodo && status != db.TaskInProgress
 		})
 		r.Settled(task.ID, db.TaskDone)
-		require.Len(t, r.model.Requests(), 5)
+		require.GreaterOrEqual(t, len(r.model.Requests()), 5, "Gemini CLI cannot submit here, and is reminded")
 		for _, rule := range []string{"Rule one.", "Rule two.", "Rule three."} {
 			assert.Equal(t, 1, r.model.Requests()[0].Count(rule), rule)
 		}

@@ -100,6 +100,8 @@ func TestUnmergedWorkOutlivesItsTask(t *testing.T) {
 
 func TestFolderOutsideGitWorksAsShared(t *testing.T) {
 	s := plain(t)
+	// Codex's sandbox can leave this behind.
+	require.NoError(t, os.Mkdir(filepath.Join(s.Dir, ".git"), 0o700))
 	s.configure(fields{"isolation": "worktree"})
 	require.False(t, s.Workspace.Git)
 	task := s.rests(s.Assign(s.Script("echo here > new.txt")), db.TaskDone)

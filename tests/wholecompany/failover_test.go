@@ -20,7 +20,8 @@ import (
 func TestARateLimitedAgentGoesOnWithAnotherVendorWhileOneWithoutAFallbackWaits(t *testing.T) {
 	t.Parallel()
 	claude := newVendor(t, agentcli.Claude, fakemodel.Shell("echo first half > work.txt"), fakemodel.Fail(http.StatusTooManyRequests, time.Hour))
-	codex := newVendor(t, agentcli.Codex, fakemodel.Shell("echo second half >> work.txt"), fakemodel.Text("Both halves are there."))
+	codex := newVendor(t, agentcli.Codex, fakemodel.Shell("echo second half >> work.txt"),
+		fakemodel.Tool("submit_work", fields{"summary": "Both halves are there."}), fakemodel.Text("Done."))
 	c := harness.Start(t).NewCompany()
 	connect(c, claude, codex)
 	ada := c.Hire(fields{"connectorId": agentcli.Claude, "model": claude.cli.Model, "fallbackConnectorId": agentcli.Codex, "autonomy": "auto"})

@@ -77,7 +77,7 @@ func (f *fixture) requireHeld() {
 
 func TestReservationHoldsTheFolderAsARunDoesWhateverOnBusySays(t *testing.T) {
 	f := newFixture(t)
-	require.NoError(t, os.Mkdir(filepath.Join(f.dir, ".git"), 0o700))
+	require.NoError(t, os.MkdirAll(filepath.Join(f.dir, ".git", "objects"), 0o700))
 	require.NoError(t, f.With(t.Context(), f.reservation(), func() error {
 		f.requireHeld()
 		require.Equal(t, db.Busy, db.CodeOf(f.With(t.Context(), f.reservation(), nil)))
