@@ -19,7 +19,7 @@ func (Connector) Describe() connectors.Description {
 		Install:    "npm install -g @openai/codex",
 		SignIn:     "codex login",
 		// The first that knows omit_tools_from.
-		OldestVersion: "0.147.0",
+		OldestVersion: "0.155.0",
 		Provider: connectors.ProviderVariables{
 			Keys: []string{"CODEX_API_KEY", "OPENAI_API_KEY", "CODEX_ACCESS_TOKEN", "OPENAI_FEDERATION_RULE_ID", "OPENAI_IDENTITY_TOKEN_FILE"},
 			Routes: []string{
