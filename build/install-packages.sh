@@ -48,6 +48,9 @@ for group in "$@"; do
 		need dbus-daemon command -v dbus-daemon
 		need gnome-keyring command -v gnome-keyring-daemon
 		need gh command -v gh
+		need git-lfs command -v git-lfs
+		need git-crypt command -v git-crypt
+		need openssh-client command -v ssh-keygen
 		need sqlite3 command -v sqlite3
 		need bash-completion test -f /usr/share/bash-completion/bash_completion
 		need procps command -v ps

@@ -92,3 +92,5 @@ func (t *tx) authorship() (Authorship, error) {
 	name, err := t.nameOf(t.actor)
 	return Authorship{t.actor, name}, err
 }
+
+func (a Actor) isAgent() bool { return a.AgentID() != "" }

@@ -71,6 +71,28 @@ func (s *Store) Attach(ctx context.Context, taskID, name string, content []byte)
 	return writingOnce(ctx, s, func(t *tx) (Attachment, error) { return t.attach(taskID, name, content, text) })
 }
 
+// AttachArtifact keeps a file that a run has submitted with its task, in place of what an earlier run submitted from that path.
+func (s *Store) AttachArtifact(ctx context.Context, run Run, path, name string, content []byte) error {
+	text := searchableText(content)
+	if run.AgentID != nil {
+		ctx = WithActor(ctx, AgentActor(*run.AgentID))
+	}
+	return s.write(ctx, func(t *tx) error {
+		same, err := scalar[bool](t, "SELECT 1 FROM attachments WHERE task_id = ? AND artifact = ? AND content = ?", run.TaskID, path, blob(content))
+		if same || err != nil {
+			return err
+		}
+		if err := t.exec("DELETE FROM attachments WHERE task_id = ? AND artifact = ?", run.TaskID, path); err != nil {
+			return err
+		}
+		a, err := t.attach(run.TaskID, name, content, text)
+		if err != nil {
+			return err
+		}
+		return attachments.update(t, a.ID, columns{"artifact": path})
+	})
+}
+
 // attach takes the searchableText of the content as text.
 func (t *tx) attach(taskID, name string, content []byte, text string) (a Attachment, err error) {
 	var (

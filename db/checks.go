@@ -13,7 +13,7 @@ func (t *tx) needsCheck(taskID string) (bool, error) {
 			AND NOT EXISTS (SELECT 1 FROM worktrees WHERE id = ?1 AND folder = work.folder)
 			AND NOT EXISTS (SELECT 1 FROM runs WHERE task_id = ?1 AND seq > work.seq AND rewind_id IS NULL
 				AND step = 'check' AND status = 'succeeded' AND command = w.check_command)
-		FROM (SELECT seq, folder, workspace_id FROM runs r WHERE r.task_id = ?1 AND `+standingWork+` ORDER BY seq DESC LIMIT 1) work
+		FROM (SELECT seq, coalesce(moved_to, folder) AS folder, workspace_id FROM runs r WHERE r.task_id = ?1 AND `+standingWork+` ORDER BY seq DESC LIMIT 1) work
 		JOIN workspaces w ON w.id = work.workspace_id`, taskID)
 }
 

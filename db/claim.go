@@ -91,7 +91,7 @@ func (t *tx) planWork(runID string, task Task, rotation Rotation, values columns
 			return err
 		}
 		if folder = w.RealPath; w.Repository != "" {
-			values["origin"] = w.RealPath
+			values["origin"], values["store"] = w.RealPath, w.ID
 		}
 		if worktree, err = t.worktreeFor(task, *w); worktree != nil {
 			folder = worktree.Folder

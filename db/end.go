@@ -21,13 +21,22 @@ type Ending struct {
 	ResetAt time.Time
 	// Refused is set if the run failed because the provider refused its conversation.
 	Refused bool
-	// Checkpoint is the one that a work run ended with, and Unmerged says
-	// whether its task then has a branch to merge.
+	// Checkpoint is the one that a work run ended with, or the draft as the commit hooks have left it.
 	Checkpoint string
-	Unmerged   bool
-	// Uncommitted says in words why what the run left is not on that branch.
-	Uncommitted string
+	// Change is where the task's worktree then stands, and Unmerged says whether that is something to merge.
+	Change   Change
+	Unmerged bool
+	// Sources are the commits that the lines of Change come from.
+	Sources Strings
+	// Uncommitted says in words why git could not commit what the run left, and Unfinished what the agent has to finish first.
+	Uncommitted, Unfinished string
+	// Notes go with the submission. OnlyCopy is set if the worktree must stay for one of its artifacts, and says which.
+	Notes    Strings
+	OnlyCopy string
 }
+
+// hasResult reports whether what the run left can be reviewed and merged.
+func (e Ending) hasResult() bool { return e.Uncommitted == "" && e.Unfinished == "" }
 
 // Handoff makes the handoff of a task's latest run from the task's past.
 type Handoff func(Past) (markdown string, err error)
@@ -71,7 +80,11 @@ func (s *Store) EndRun(ctx context.Context, runID string, ending Ending, handoff
 			func() error { return t.recordEnding(run, ending) },
 			func() error { return t.countInSession(run) },
 			func() (err error) { s.run, err = runs.get(t, run.ID); return err },
+			func() error { return t.recordChange(run, ending) },
 			s.moveOn,
+			func() error {
+				return t.exec("UPDATE submissions SET notes = ? WHERE run_id = ? AND ?", ending.Notes, run.ID, len(ending.Notes) > 0)
+			},
 			func() error { return t.closeSpend(s.run) },
 			func() error { return t.noteRateLimit(run, ending) },
 			func() error {
@@ -116,7 +129,7 @@ const stderrLines = 20
 func (t *tx) recordEnding(run Run, ending Ending) (err error) {
 	values := columns{
 		"status": run.Status, "reason": run.Reason, "detail": ending.Detail, "exit_code": ending.ExitCode,
-		"ended_at": t.now, "token_hash": nil, "stop_request": nil, "end_commit": ending.Checkpoint, "uncommitted": ending.Uncommitted != "",
+		"ended_at": t.now, "token_hash": nil, "stop_request": nil, "end_commit": ending.Checkpoint, "uncommitted": !ending.hasResult(),
 	}
 	// Only the end of the transcript is searched, so a long one ends as fast as a short one.
 	const lastOfType = `SELECT id, text FROM (SELECT id, type, text FROM events WHERE run_id = ? ORDER BY id DESC LIMIT 1000)
@@ -131,6 +144,13 @@ func (t *tx) recordEnding(run Run, ending Ending) (err error) {
 		return err
 	}
 	return runs.update(t, run.ID, values)
+}
+
+func (t *tx) recordChange(run Run, ending Ending) error {
+	if ending.Change.Tip == "" || !ending.hasResult() {
+		return nil
+	}
+	return worktrees.update(t, run.TaskID, columns{"base": ending.Change.Base, "tip": ending.Change.Tip, "reviewed": ending.Change.Tip, "only_copy": ending.OnlyCopy})
 }
 
 // countInSession adds a run to its session. The comments in its prompt count

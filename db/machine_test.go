@@ -243,7 +243,7 @@ func (m *machine) setStatus(t *rapid.T) {
 
 func (m *machine) accept(t *rapid.T) {
 	task := m.task(t)
-	_, err := m.Accept(m.ctx, task.id)
+	_, err := m.Accept(m.ctx, task.id, "")
 	answers(t, m.model.accept(task), err)
 }
 

@@ -6,9 +6,12 @@ import (
 	"strings"
 )
 
-// Accept takes a task's work: it merges the task's branch if there is one, and
-// the task is then done. Accepting again returns the same operation.
-func (s *Store) Accept(ctx context.Context, taskID string) (Operation, error) {
+// Accept takes a task's work: it merges the task's branch if there is one, and the task is then
+// done. A message replaces that of the submission. Accepting again returns the same operation.
+func (s *Store) Accept(ctx context.Context, taskID, message string) (Operation, error) {
+	if err := checkCommitMessage("message", &message); err != nil {
+		return Operation{}, err
+	}
 	return writingOnce(ctx, s, func(t *tx) (Operation, error) {
 		same, err := operations.find(t, `r.task_id = ?1 AND r.kind = 'merge' AND (r.status = 'running'
 			OR r.status = 'completed' AND (SELECT status FROM tasks WHERE id = ?1) = 'done') ORDER BY r.seq DESC`, taskID)
@@ -22,7 +25,10 @@ func (s *Store) Accept(ctx context.Context, taskID string) (Operation, error) {
 		if err := t.stopOperations(task.ID, task.Key+" was accepted."); err != nil {
 			return Operation{}, err
 		}
-		op, err := t.insertOperation(task, KindMerge, StageQueued, columns{})
+		if err := t.exec("UPDATE submissions SET commit_message = ?1 WHERE id = ?2 AND ?1 <> ''", message, task.SubmissionID); err != nil {
+			return Operation{}, err
+		}
+		op, err := t.insertOperation(task, KindMerge, StageQueued, columns{"message": message})
 		if err != nil {
 			return op, err
 		}
@@ -30,7 +36,7 @@ func (s *Store) Accept(ctx context.Context, taskID string) (Operation, error) {
 	})
 }
 
-// acceptUnasked queues the merge of work that passed its review, in a company with autoAccept.
+// acceptUnasked queues a merge that no person has asked for.
 func (t *tx) acceptUnasked(task Task, deadline *Time) error {
 	why, err := t.whyUndelivered(task)
 	if err != nil || why != "" {
@@ -80,21 +86,43 @@ func (t *tx) finishMerge(op *Operation, task Task) error {
 	return t.moveTask(task, TaskDone, "", &op.ID, columns{"rounds": 0})
 }
 
-// MergePrepared ends StageMerge with a merged result that no branch has yet.
-func (s *Store) MergePrepared(ctx context.Context, operationID, onto, commit string) error {
-	return s.endJob(ctx, operationID, func(t *tx, op *Operation, _ Task) error {
+// MergePrepared ends StageMerge with a draft of the merged result. hasHooks says that commit hooks must pass on it.
+func (s *Store) MergePrepared(ctx context.Context, operationID, onto, draft string, hasHooks bool) error {
+	return s.endJob(ctx, operationID, func(t *tx, op *Operation, task Task) error {
 		site, err := t.siteOf(*op)
-		stage := StageLand
-		switch {
-		case err != nil:
+		if err != nil {
 			return err
-		case site.workspace.CheckCommand == "" || onto == commit:
-		case site.workspace.SetupCommand != "":
-			stage = StageSetup
-		default:
-			stage = StageCheck
 		}
-		return t.moveOperation(op, columns{"stage": stage, "merge_onto": onto, "merge_commit": commit})
+		if onto == draft && op.Kind == KindRevert {
+			return t.closeOperation(op, OperationFailed, fmt.Sprintf("%s was not reverted: %s no longer has its changes.", task.Key, orZero(task.Target)))
+		}
+		stage := StageLand
+		if onto != draft {
+			stage = stageAfter(StageMerge, site.workspace, hasHooks)
+		}
+		return t.moveOperation(op, columns{"stage": stage, "merge_onto": onto, "merge_commit": draft, "has_hooks": hasHooks})
+	})
+}
+
+// stageAfter returns the stage of a merge that follows one which has ended well.
+func stageAfter(done Stage, w Workspace, hasHooks bool) Stage {
+	hasCheck := w.CheckCommand != ""
+	switch {
+	case done == StageMerge && w.SetupCommand != "" && (hasHooks || hasCheck):
+		return StageSetup
+	case (done == StageMerge || done == StageSetup) && hasHooks:
+		return StageHooks
+	case done != StageCheck && hasCheck:
+		return StageCheck
+	default:
+		return StageCommit
+	}
+}
+
+// MergeCommitted ends StageCommit with the commit that the target is to move to.
+func (s *Store) MergeCommitted(ctx context.Context, operationID, commit string) error {
+	return s.endJob(ctx, operationID, func(t *tx, op *Operation, _ Task) error {
+		return t.moveOperation(op, columns{"stage": StageLand, "merge_commit": commit})
 	})
 }
 
@@ -106,7 +134,11 @@ func (s *Store) MergeConflicted(ctx context.Context, operationID string, paths [
 		list += fmt.Sprintf("\nand %d more", len(paths)-most)
 	}
 	return s.endJob(ctx, operationID, func(t *tx, op *Operation, task Task) error {
-		return t.refuseMerge(op, task, "its branch conflicts with "+orZero(task.Target)+" in "+paths[0]+more(len(paths)-1),
+		cause := "its branch conflicts with "
+		if op.Kind == KindRevert {
+			cause = "that conflicts with later changes of "
+		}
+		return t.refuseMerge(op, task, cause+orZero(task.Target)+" in "+paths[0]+more(len(paths)-1),
 			"Resolve the conflicts that are marked in these files:\n\n"+indented(list))
 	})
 }
@@ -121,7 +153,10 @@ func more(count int) string {
 // refuseMerge fails a merge for a fault of the work. Its agent gets it back,
 // with the target's changes in its worktree, unless its rounds are used up.
 func (t *tx) refuseMerge(op *Operation, task Task, cause, details string) error {
-	why := task.Key + " was not merged: " + cause + "."
+	why := op.Refusal() + ": " + cause + "."
+	if op.Kind == KindRevert {
+		return t.closeOperation(op, OperationFailed, why+" Revert it in git, or give that to an agent as a new task.")
+	}
 	if err := steps(
 		func() error { return t.closeOperation(op, OperationFailed, why) },
 		func() error { return worktrees.update(t, task.ID, columns{"behind": true}) },
@@ -132,6 +167,14 @@ func (t *tx) refuseMerge(op *Operation, task Task, cause, details string) error 
 	return t.returnOrBlock(op, task, comment, "branch")
 }
 
+// Refusal begins the sentence that says why a merge or a revert has failed.
+func (op Operation) Refusal() string {
+	if op.Kind == KindRevert {
+		return op.TaskKey + " was not reverted"
+	}
+	return op.TaskKey + " was not merged"
+}
+
 // maxMergeTries bounds how often a merge starts over because its target moved.
 const maxMergeTries = 5
 
@@ -139,7 +182,7 @@ const maxMergeTries = 5
 func (s *Store) MergeOutrun(ctx context.Context, operationID string) error {
 	return s.endJob(ctx, operationID, func(t *tx, op *Operation, task Task) error {
 		if op.MergeTries+1 >= maxMergeTries {
-			return t.closeOperation(op, OperationFailed, fmt.Sprintf("%s was not merged: %s moved %d times meanwhile. Accept it again.", task.Key, orZero(task.Target), maxMergeTries))
+			return t.closeOperation(op, OperationFailed, fmt.Sprintf("%s: %s moved %d times meanwhile. Try again.", op.Refusal(), orZero(task.Target), maxMergeTries))
 		}
 		return t.moveOperation(op, columns{"stage": StageMerge, "merge_tries": op.MergeTries + 1, "set_up": false})
 	})
@@ -148,12 +191,16 @@ func (s *Store) MergeOutrun(ctx context.Context, operationID string) error {
 // MergeLanded ends StageLand. The task is done even if a stop came too late to prevent that.
 func (s *Store) MergeLanded(ctx context.Context, operationID string) error {
 	return s.afterJob(ctx, operationID, func(t *tx, op *Operation, task Task) error {
-		return steps(
-			func() error {
-				return t.exec(`UPDATE worktrees SET merge_onto = ?, merge_commit = ?, kept = NULL,
-					merged_run = (SELECT coalesce(max(seq), 0) FROM runs WHERE task_id = worktrees.id) WHERE id = ?`, op.MergeOnto, op.MergeCommit, task.ID)
-			},
-			func() error { return t.finishMerge(op, task) },
-		)
+		if err := t.exec(`UPDATE worktrees SET tip = ?1 WHERE tip = ?2 AND id = (SELECT parent_id FROM worktrees WHERE id = ?3)`, op.MergeCommit, op.MergeOnto, task.ID); err != nil {
+			return err
+		}
+		if op.Kind == KindRevert {
+			return t.finishRevert(op, task)
+		}
+		if err := t.exec(`UPDATE worktrees SET merge_onto = ?, merge_commit = ?, merged_tip = tip, revert_commit = NULL, kept = NULL,
+			merged_run = (SELECT coalesce(max(seq), 0) FROM runs WHERE task_id = worktrees.id) WHERE id = ?`, op.MergeOnto, op.MergeCommit, task.ID); err != nil {
+			return err
+		}
+		return t.finishMerge(op, task)
 	})
 }

@@ -22,13 +22,17 @@ const (
 	KindWork   OperationKind = "work"
 	KindReview OperationKind = "review"
 	KindMerge  OperationKind = "merge"
+	KindRevert OperationKind = "revert"
 )
+
+// movesTarget reports whether an operation of this kind ends with a new commit on the target.
+func (k OperationKind) movesTarget() bool { return k == KindMerge || k == KindRevert }
 
 // Stage is what an operation does next, or was doing when it ended.
 type Stage string
 
-// The stages. The app itself does StageRollback, StageMerge and StageLand; the
-// others, but for StageQueued, are runs.
+// The stages. The app itself does StageRollback, StageMerge, StageCommit and
+// StageLand; the others, but for StageQueued, are runs.
 const (
 	StageQueued   Stage = "queued"
 	StageRollback Stage = "rollback"
@@ -37,12 +41,16 @@ const (
 	StageCriteria Stage = "criteria"
 	StageReview   Stage = "review"
 	StageMerge    Stage = "merge"
+	StageHooks    Stage = "hooks"
 	StageCheck    Stage = "check"
+	StageCommit   Stage = "commit"
 	StageLand     Stage = "land"
 )
 
 // IsJob reports whether the app itself does a stage, with no run.
-func (s Stage) IsJob() bool { return s == StageRollback || s == StageMerge || s == StageLand }
+func (s Stage) IsJob() bool {
+	return s == StageRollback || s == StageMerge || s == StageCommit || s == StageLand
+}
 
 // Operation is one go at taking a task through work and review, or through its merge.
 type Operation struct {
@@ -52,9 +60,9 @@ type Operation struct {
 	TaskKey      string          `json:"taskKey"`
 	TaskTitle    string          `json:"taskTitle"`
 	BatchID      *string         `json:"batchId"`
-	Kind         OperationKind   `json:"kind" enum:"work,review,merge"`
+	Kind         OperationKind   `json:"kind" enum:"work,review,merge,revert"`
 	Status       OperationStatus `json:"status" enum:"running,stopping,stopped,completed,failed"`
-	Stage        Stage           `json:"stage" enum:"queued,rollback,work,setup,criteria,review,merge,check,land" doc:"queued waits for the task's earlier operations. setup, criteria and check run the workspace's set-up command, the task's commands and the workspace's check command. merge makes the merged result, and land moves the branch to it."`
+	Stage        Stage           `json:"stage" enum:"queued,rollback,work,setup,criteria,review,merge,hooks,check,commit,land" doc:"queued waits for the task's earlier operations. setup, criteria, hooks and check run the workspace's set-up command, the task's commands, the repository's commit hooks and the workspace's check command. merge makes the merged result, commit its commits, and land moves the target to those."`
 	Epoch        int64           `json:"epoch" doc:"Rises with a stop and with a resume. A run of an older epoch can no longer decide anything."`
 	Deadline     *Time           `json:"deadline" format:"date-time"`
 	Detail       string          `json:"detail" doc:"Why it stopped or failed."`
@@ -67,6 +75,7 @@ type Operation struct {
 	RollbackRunID *string `json:"-"`
 	InJob         bool    `json:"-"`
 	SetUp         bool    `json:"-"`
+	HasHooks      bool    `json:"-"`
 	MergeOnto     string  `json:"-"`
 	MergeCommit   string  `json:"-"`
 	MergeTries    int     `json:"-"`

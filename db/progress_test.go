@@ -179,7 +179,7 @@ func TestAPlanThatCameToNothingAchievesNoGoal(t *testing.T) {
 			require.Equal(t, db.TaskBlocked, task.Status)
 			assert.Contains(t, *task.BlockedReason, c.why)
 			assert.Equal(t, "active active", f.statuses(goal.ID, *task.ProjectID))
-			must(f.Accept(t.Context(), task.ID))
+			must(f.Accept(t.Context(), task.ID, ""))
 			assert.Equal(t, "achieved completed", f.statuses(goal.ID, *task.ProjectID), "the person has the last word")
 		})
 	}

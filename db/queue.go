@@ -108,7 +108,7 @@ func (t *tx) makeWay(task Task, onBusy OnBusy, values columns) error {
 	switch {
 	case active == nil:
 		return err
-	case onBusy == OnBusyReject || active.Kind == KindMerge || active.Stage == StageRollback:
+	case onBusy == OnBusyReject || active.Kind.movesTarget() || active.Stage == StageRollback:
 		return busyWith(*active)
 	case onBusy == OnBusyRollback && active.Stage == StageWork:
 		// The live run may be the set-up, which has no checkpoints.
@@ -149,6 +149,8 @@ func (t *tx) advanceQueue(taskID string) error {
 			err = t.beginReview(op, task)
 		case KindMerge:
 			err = t.beginMerge(op, task)
+		case KindRevert:
+			err = t.beginRevert(op, task)
 		}
 		if err != nil {
 			return err

@@ -26,6 +26,18 @@ func PrepareRestore(ctx context.Context, dir, backup string) (*Restoration, erro
 		r.Discard()
 		return nil, Errorf(Invalid, "%s is from a newer Agentco: it has format %d, and this version reads up to %d. Nothing has been changed.", backup, format, Format())
 	}
+	// A backup of an older format does not name its data folder, and lies in it unless it was moved.
+	source, err := filepath.EvalSymlinks(backup)
+	if err == nil {
+		source, err = filepath.Abs(source)
+	}
+	if err == nil {
+		err = r.change(ctx, "INSERT OR IGNORE INTO settings VALUES (?, ?)", dataFolder, filepath.Dir(filepath.Dir(source)))
+	}
+	if err != nil {
+		r.Discard()
+		return nil, err
+	}
 	return r, nil
 }
 
@@ -34,11 +46,15 @@ func (r *Restoration) Discard() { _ = os.Remove(r.draft) }
 
 // PauseCompanies keeps the work that the backup has yet to do, and that may have been done since, from starting.
 func (r *Restoration) PauseCompanies(ctx context.Context) error {
+	return r.change(ctx, "UPDATE companies SET status = 'paused' WHERE status = 'active'")
+}
+
+func (r *Restoration) change(ctx context.Context, statement string, args ...any) error {
 	p, err := connect(r.draft, 1, "_pragma=synchronous(FULL)")
 	if err != nil {
 		return err
 	}
-	_, err = p.ExecContext(ctx, "UPDATE companies SET status = 'paused' WHERE status = 'active'")
+	_, err = p.ExecContext(ctx, statement, args...)
 	return errors.Join(err, p.Close())
 }
 

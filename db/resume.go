@@ -146,6 +146,8 @@ func (t *tx) refuseResume(op Operation, task Task, deadline *Time) error {
 		return err
 	case op.Status == OperationStopping:
 		return Errorf(Busy, "The operation on %s is still stopping. Resume it once it has stopped.", task.Key)
+	case op.Kind == KindRevert:
+		return Errorf(Conflict, "A revert is not resumed. Revert %s again instead.", task.Key)
 	case op.Status == OperationCompleted:
 		return Errorf(Conflict, "The operation on %s has completed, so there is nothing to resume.", task.Key)
 	case facts.Started && (!facts.Submitted || op.Stage == StageWork):

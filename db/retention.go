@@ -49,7 +49,7 @@ func (t *tx) prune(run Run) (done bool, err error) {
 	}
 	return true, steps(
 		func() error {
-			return t.exec("INSERT OR IGNORE INTO unwanted_checkpoints SELECT id, origin FROM runs WHERE id = ? AND origin <> '' AND kind = 'work'", run.ID)
+			return t.exec("INSERT OR IGNORE INTO unwanted_checkpoints SELECT id, store FROM runs WHERE id = ? AND store <> '' AND kind = 'work'", run.ID)
 		},
 		func() error {
 			return t.exec("UPDATE runs SET pruned = 1, base_commit = '', end_commit = '' WHERE id = ?", run.ID)

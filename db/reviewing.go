@@ -1,11 +1,37 @@
 package db
 
-import "context"
+import (
+	"context"
+	"slices"
+)
 
 // wholeTask is what a reviewer judges where a task has no sentence of its own.
 const wholeTask = "The work does what the task asks."
 
 func (task Task) wantsReview() bool { return task.ReviewerAgentID != nil || len(task.Criteria) > 0 }
+
+// hasReviewer reports whether a task has a reviewer that has had no hand in its work, or in that of the subtasks on its branch.
+func (t *tx) hasReviewer(task Task) (bool, error) {
+	if task.ReviewerAgentID == nil {
+		return false, nil
+	}
+	worked, err := scalar[bool](t, withParts+"SELECT 1 "+workOnParts+" AND r.agent_id = ?2", task.ID, task.ReviewerAgentID)
+	return !worked, err
+}
+
+// withParts names task ?1 and the subtasks that have been merged into its branch, and workOnParts selects their work runs r.
+const (
+	withParts = `WITH RECURSIVE parts (id) AS (SELECT ?1 UNION SELECT k.id FROM parts JOIN tasks k ON k.parent_id = parts.id
+		JOIN worktrees w ON w.id = k.id WHERE w.parent_id IS NOT NULL AND w.merge_commit <> w.merge_onto) `
+	workOnParts = "FROM parts CROSS JOIN runs r INDEXED BY runs_task ON r.task_id = parts.id WHERE " + standingWork
+)
+
+// Authors returns the names of the agents whose work is on a task's branch, in the order in which they began.
+func (s *Store) Authors(ctx context.Context, taskID string) ([]string, error) {
+	return reading(ctx, s, func(t *tx) ([]string, error) {
+		return all[string](t, withParts+"SELECT r.agent_name "+workOnParts+" GROUP BY r.agent_name ORDER BY min(r.seq)", taskID)
+	})
+}
 
 // ReviewAgain starts a new review of a task's last submission, by the criteria
 // and the reviewer that the task has now.
@@ -68,7 +94,10 @@ func (t *tx) beginReview(op *Operation, task Task) error {
 		return t.checkPassed(op, task)
 	}
 	if !task.wantsReview() {
-		return t.closeOperation(op, OperationCompleted, "")
+		if err := t.closeOperation(op, OperationCompleted, ""); err != nil {
+			return err
+		}
+		return t.decideUnasked(op, task, Review{Status: ReviewUndecided})
 	}
 	review, err := t.openReview(*op, task, ReviewRunning)
 	if err != nil {
@@ -84,7 +113,11 @@ func (t *tx) advanceReview(op *Operation, task Task, review Review) error {
 	}
 	stage := StageCriteria
 	if len(review.Pending(true)) == 0 {
-		if stage = StageReview; len(review.Pending(false)) == 0 || task.ReviewerAgentID == nil {
+		judges, err := t.hasReviewer(task)
+		if err != nil {
+			return err
+		}
+		if stage = StageReview; len(review.Pending(false)) == 0 || !judges {
 			return t.concludeReview(op, task, review)
 		}
 	}
@@ -108,9 +141,10 @@ func (t *tx) concludeReview(op *Operation, task Task, review Review) error {
 	case len(review.Pending(false)) > 0:
 		review.Status = ReviewUndecided
 	}
-	company, err := companies.get(t, task.CompanyID)
-	if err != nil {
-		return err
+	if review.Status == ReviewUndecided && task.ReviewerAgentID != nil {
+		if err := t.remark(task, System, "The reviewer of "+task.Key+" has worked on it, and no agent reviews its own work. So its sentences were not judged."); err != nil {
+			return err
+		}
 	}
 	if _, err := t.saveReview(*op, review); err != nil {
 		return err
@@ -123,16 +157,43 @@ func (t *tx) concludeReview(op *Operation, task Task, review Review) error {
 	if err := t.closeOperation(op, OperationCompleted, ""); err != nil {
 		return err
 	}
-	queued, err := t.hasOpenOperation(task.ID)
-	switch {
-	case queued || err != nil:
-		// More work is to come, and this verdict says nothing of that.
-	case review.Status == ReviewPassed && company.AutoAccept:
-		err = t.acceptUnasked(task, op.Deadline)
-	case review.Status == ReviewFailed && company.AutoSendBack && task.Rounds < company.MaxRounds:
-		err = t.returnToAgent(task, op, review.failures(task))
+	return t.decideUnasked(op, task, review)
+}
+
+// allPassedReview reports whether there are commits, and each is the merge of a subtask that passed its review.
+func (t *tx) allPassedReview(commits Strings, parent Task) (bool, error) {
+	if len(commits) == 0 {
+		return false, nil
 	}
-	return err
+	parts, err := tasks.where(t, "r.parent_id = ? AND tree.merge_commit IN (SELECT value FROM json_each(?))", parent.ID, commits)
+	parts = slices.DeleteFunc(parts, func(part Task) bool { return part.MergeCommit == nil || orZero(part.ReviewStatus) != ReviewPassed })
+	return len(parts) == len(commits), err
+}
+
+// decideUnasked accepts reviewed work or sends it back, where that needs no person: in a
+// company that says so, and for a subtask that only goes into its parent's branch. op has ended.
+func (t *tx) decideUnasked(op *Operation, task Task, review Review) error {
+	// If more work is to come, this verdict says nothing of that.
+	if queued, err := t.hasOpenOperation(task.ID); queued || err != nil {
+		return err
+	}
+	company, err := companies.get(t, task.CompanyID)
+	if err != nil {
+		return err
+	}
+	worktree, err := worktrees.optional(t, &task.ID)
+	isPart := task.Branch != nil && orZero(worktree).IntoParent
+	switch {
+	case err != nil:
+		return err
+	case task.Branch != nil && worktree.ParentID != nil && !isPart && review.Status != ReviewFailed:
+		// Its parent has been closed, so no review of the whole would follow. That is for the person.
+	case review.Status == ReviewFailed && (company.AutoSendBack || isPart) && task.Rounds < company.MaxRounds:
+		return t.returnToAgent(task, op, review.failures(task))
+	case review.Status == ReviewPassed && company.AutoAccept, review.Status != ReviewFailed && isPart:
+		return t.acceptUnasked(task, op.Deadline)
+	}
+	return nil
 }
 
 // returnToAgent sends a task back with no person deciding so, which counts as a

@@ -13,7 +13,7 @@ type Rewind struct {
 	RunID     string `json:"runId" doc:"The first of the runs that it took back."`
 	FileCount int    `json:"fileCount"`
 	UndoneAt  *Time  `json:"undoneAt" format:"date-time"`
-	Undoable  bool   `json:"undoable" doc:"Only a task's last rewind can be undone, and only until its next run."`
+	Undoable  bool   `json:"undoable" doc:"It can be undone, unless a later rewind that went further back has to be undone first, or retention has removed its checkpoints."`
 
 	LastRun     int64      `json:"-"`
 	PriorStatus TaskStatus `json:"-"`
@@ -21,8 +21,9 @@ type Rewind struct {
 }
 
 var rewinds = table[Rewind]{name: "rewinds", noun: "rewind", query: `
-	SELECT r.*, r.undone_at IS NULL AND NOT EXISTS (SELECT 1 FROM runs WHERE task_id = r.task_id AND seq > r.last_run AND kind <> 'reply')
-		AND NOT EXISTS (SELECT 1 FROM rewinds WHERE task_id = r.task_id AND seq > r.seq AND undone_at IS NULL) AS undoable
+	SELECT r.*, r.undone_at IS NULL AND NOT EXISTS (SELECT 1 FROM runs WHERE task_id = r.task_id AND rewind_id = r.id AND pruned)
+		AND NOT EXISTS (SELECT 1 FROM rewinds later JOIN runs first ON first.id = later.run_id WHERE later.task_id = r.task_id AND later.seq > r.seq
+			AND later.undone_at IS NULL AND first.seq < (SELECT seq FROM runs WHERE id = r.run_id)) AS undoable
 	FROM rewinds r`}
 
 // Rewinds lists a task's rewinds, newest first.
@@ -46,7 +47,12 @@ type Stretch struct {
 	Runs []Run
 	// Worktree is nil if they worked in the workspace itself.
 	Worktree *Worktree
+	// Instead, for an undo, is the first of the unmerged runs that have taken their place.
+	Instead *Run
 }
+
+// Merged reports whether the task has been merged since the stretch began.
+func (s Stretch) Merged() bool { return s.From.Seq <= orZero(s.Worktree).MergedRun }
 
 // StretchFrom returns what rewinding to before a run takes back, or why that cannot be done.
 func (s *Store) StretchFrom(ctx context.Context, runID string) (Stretch, error) {
@@ -60,7 +66,16 @@ func (s *Store) StretchFrom(ctx context.Context, runID string) (Stretch, error) 
 		if stretch.From.Step != StepWork {
 			return stretch, Errorf(Invalid, "That is a %s run of %s. Choose one of its work runs.", stretch.From.Step, stretch.From.TaskKey)
 		}
-		return t.stretch(stretch.From, "r.task_id = ? AND r.seq >= ? AND "+standingWork, stretch.From.TaskID, stretch.From.Seq)
+		if stretch, err = t.stretch(stretch.From, "r.task_id = ? AND r.seq >= ? AND "+standingWork, stretch.From.TaskID, stretch.From.Seq); err != nil {
+			return stretch, err
+		}
+		switch w := orZero(stretch.Worktree); {
+		case stretch.Merged():
+			return stretch, Errorf(Conflict, `That work on %s has been merged. Take it back with "agentco task revert %[1]s".`, stretch.From.TaskKey)
+		case w.Removed:
+			return stretch, Errorf(Conflict, "The worktree of %s has been removed, since it held nothing to merge.", stretch.From.TaskKey)
+		}
+		return stretch, nil
 	})
 }
 
@@ -75,9 +90,36 @@ func (s *Store) StretchOf(ctx context.Context, rewindID string) (Stretch, error)
 			return stretch, err
 		}
 		if !rewind.Undoable {
-			return stretch, Errorf(Conflict, "That rewind of %s was undone already, or a run or another rewind has followed it.", stretch.From.TaskKey)
+			return stretch, Errorf(Conflict, "That rewind of %s was undone already, its checkpoints have been removed, or a later one that went further back must be undone first.", stretch.From.TaskKey)
 		}
-		return t.stretch(stretch.From, "r.task_id = ? AND r.rewind_id = ? AND r.kind = 'work' AND r.started_at IS NOT NULL", rewind.TaskID, rewindID)
+		if stretch, err = t.stretch(stretch.From, "r.task_id = ? AND r.rewind_id = ? AND r.kind = 'work' AND r.started_at IS NOT NULL", rewind.TaskID, rewindID); err != nil {
+			return stretch, err
+		}
+		stretch.Instead, err = t.workSince(rewind, orZero(stretch.Worktree).MergedRun)
+		return stretch, err
+	})
+}
+
+// workSince returns the first work run past a seq that stands, and did not when a rewind was made: a later one, or one that an undo has brought back.
+func (t *tx) workSince(rewind Rewind, after int64) (*Run, error) {
+	return runs.find(t, "r.task_id = ?1 AND "+standingWork+` AND r.seq > ?2 AND (r.seq > ?3 OR EXISTS (
+		SELECT 1 FROM rewinds earlier WHERE task_id = ?1 AND earlier.seq < ?4 AND undone_at >= ?5 AND r.seq BETWEEN (SELECT seq FROM runs WHERE id = earlier.run_id) AND last_run))
+		ORDER BY r.seq`, rewind.TaskID, after, rewind.LastRun, rewind.Seq, rewind.CreatedAt)
+}
+
+// ReopenWorktree gives a task its worktree again, for work that an undo brings back.
+func (s *Store) ReopenWorktree(ctx context.Context, w Worktree) (*Worktree, error) {
+	return writing(ctx, s, func(t *tx) (*Worktree, error) {
+		task, err := tasks.get(t, w.ID)
+		if err != nil {
+			return nil, err
+		}
+		workspace, err := workspaces.get(t, w.WorkspaceID)
+		if err != nil {
+			return nil, err
+		}
+		workspace.Isolation = IsolationWorktree
+		return t.worktreeFor(task, workspace)
 	})
 }
 
@@ -92,18 +134,14 @@ func (t *tx) stretch(from Run, clause string, args ...any) (stretch Stretch, err
 		return stretch, err
 	case from.Origin == "":
 		return stretch, Errorf(Conflict, "%s did not work in a git repository, so there is no checkpoint to go back to.", from.TaskKey)
-	case from.Seq <= w.MergedRun:
-		return stretch, Errorf(Conflict, "That work on %s has been merged. Revert its merge in git instead.", from.TaskKey)
-	case w.Folder == from.Folder && w.Removed:
-		return stretch, Errorf(Conflict, "The worktree of %s has been removed, since it held nothing to merge.", from.TaskKey)
-	case w.Folder == from.Folder:
+	case w.Folder == from.CurrentFolder:
 		stretch.Worktree = worktree
 	}
 	for _, run := range stretch.Runs {
 		switch {
 		case run.Live():
 			return stretch, Errorf(Busy, "%s is being worked on. Stop it first.", from.TaskKey)
-		case run.Folder != from.Folder:
+		case run.CurrentFolder != from.CurrentFolder:
 			return stretch, Errorf(Conflict, "%s moved to another folder after that run. Choose a later one.", from.TaskKey)
 		case run.BaseCommit == "" || run.EndCommit == "":
 			return stretch, Errorf(Conflict, "The run of %s on %s that began at %s has no checkpoints. Choose a later one.", run.AgentName, run.TaskKey, *run.StartedAt)
@@ -183,18 +221,25 @@ func (s *Store) RecordUndo(ctx context.Context, rewindID string) (Rewind, error)
 			return rewind, err
 		}
 		task, err := tasks.get(t, rewind.TaskID)
-		if err == nil {
-			err = t.exec("UPDATE runs SET rewind_id = NULL WHERE task_id = ? AND rewind_id = ?", task.ID, rewindID)
-		}
-		status, reason := rewind.PriorStatus, orZero(rewind.PriorReason)
-		if status == TaskTodo {
-			status, reason = TaskBlocked, "Its rewind was undone. Resume "+task.Key+" to start it."
-		}
-		if err == nil && task.Status == TaskBlocked {
-			err = t.moveTask(task, status, reason, nil, columns{})
-		}
 		if err != nil {
 			return rewind, err
+		}
+		later, err := t.workSince(rewind, 0)
+		if err != nil {
+			return rewind, err
+		}
+		if err := t.exec("UPDATE runs SET rewind_id = NULL WHERE task_id = ? AND rewind_id = ?", task.ID, rewindID); err != nil {
+			return rewind, err
+		}
+		status, reason := rewind.PriorStatus, orZero(rewind.PriorReason)
+		if status == TaskTodo || status == TaskInProgress || later != nil {
+			status, reason = TaskBlocked, "Its rewind was undone. Resume "+task.Key+" to start it."
+		}
+		// What comes back into a worktree has not been merged.
+		if later == nil && task.Status == TaskBlocked || later != nil && task.Branch != nil {
+			if err := t.moveTask(task, status, reason, nil, columns{}); err != nil {
+				return rewind, err
+			}
 		}
 		return rewinds.saveSaying(t, rewindID, columns{"undone_at": t.now}, "The rewind of "+task.Key+" was undone", task.about())
 	})

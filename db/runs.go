@@ -77,6 +77,7 @@ const (
 	StepSetup     Step = "setup"
 	StepCriterion Step = "criterion"
 	StepCheck     Step = "check"
+	StepHooks     Step = "hooks"
 )
 
 // Usage is what one run consumed. What the CLI never reported is nil.
@@ -93,7 +94,7 @@ type Run struct {
 	Record
 	CompanyID   string              `json:"companyId"`
 	Kind        string              `json:"kind" enum:"work,review,reply,command"`
-	Step        Step                `json:"step" enum:"work,review,reply,setup,criterion,check"`
+	Step        Step                `json:"step" enum:"work,review,reply,setup,criterion,check,hooks"`
 	Command     string              `json:"command" doc:"The shell command of a run of kind command."`
 	TaskID      string              `json:"taskId" doc:"Empty for a reply that is not on a task."`
 	TaskKey     string              `json:"taskKey"`
@@ -130,10 +131,17 @@ type Run struct {
 	LeaseTTLMs    int64   `json:"-" db:"lease_ttl_ms"`
 	LastComment   int64   `json:"-"`
 	JournalOffset int64   `json:"-"`
-	// BaseCommit and EndCommit are a work run's checkpoints, in the repository of Origin.
+	// BaseCommit and EndCommit are a work run's checkpoints of a work tree of the repository in Origin. Store has them.
 	BaseCommit string `json:"-"`
 	EndCommit  string `json:"-"`
 	Origin     string `json:"-"`
+	Store      string `json:"-"`
+	// CurrentFolder is where Folder is now, after a move of the data folder or the workspace.
+	CurrentFolder string `json:"-"`
+	// FoundUnderway is set if it began in a shared folder in the middle of one of the person's git operations.
+	FoundUnderway bool `json:"-"`
+	// FromElsewhere is set if it was live when the database came from another data folder, whose app may still have it.
+	FromElsewhere bool `json:"-"`
 	// Checkout is the commit of the throwaway worktree that Folder is in.
 	Checkout string `json:"-"`
 	Deadline *Time  `json:"-"`
@@ -160,7 +168,7 @@ var runs = table[Run]{
 		r.input_tokens AS "usage.input_tokens", r.output_tokens AS "usage.output_tokens",
 		r.cached_tokens AS "usage.cached_tokens", r.cost_usd AS "usage.cost_usd", r.cost_estimated AS "usage.cost_estimated", r.stop_reason, r.pruned,
 		iif(r.handoff IS NULL OR r.rewind_id IS NOT NULL, NULL, '') AS handoff_path, r.step, r.command, r.rewind_id,
-		r.end_commit, r.origin, r.checkout, (SELECT deadline FROM operations WHERE id = r.operation_id) AS deadline,
+		r.end_commit, r.origin, r.store, coalesce(r.moved_to, r.folder) AS current_folder, r.found_underway, r.from_elsewhere, r.checkout, (SELECT deadline FROM operations WHERE id = r.operation_id) AS deadline,
 		r.epoch, r.charged_task_id, r.stop_request, r.attempt, r.lease_ttl_ms, r.last_comment, r.journal_offset, r.base_commit
 		FROM runs r LEFT JOIN tasks k ON k.id = r.task_id`,
 	fill: func(t *tx, run *Run) error {
@@ -223,6 +231,11 @@ func (s *Store) LiveRunStates(ctx context.Context) ([]LiveRun, error) {
 	return reading(ctx, s, func(t *tx) ([]LiveRun, error) {
 		return all[LiveRun](t, "SELECT id, stop_request IS NOT NULL AS stopping FROM runs WHERE ended_at IS NULL")
 	})
+}
+
+// NoteFoundUnderway sets a run's FoundUnderway.
+func (s *Store) NoteFoundUnderway(ctx context.Context, runID string) error {
+	return s.write(ctx, func(t *tx) error { return runs.update(t, runID, columns{"found_underway": true}) })
 }
 
 // announceRun writes the event of a run's new status.

@@ -48,8 +48,12 @@ func (s *settling) moveOn() (err error) {
 
 // settle moves the operation and the task on, unless someone gave the task another status meanwhile.
 func (s *settling) settle() error {
+	expected := TaskInReview
+	if s.op.Kind == KindRevert {
+		expected = TaskDone
+	}
 	switch working := s.op.Stage == StageWork; {
-	case working && s.task.Status != TaskInProgress, !working && (s.task.Status != TaskInReview || s.op.Status == OperationStopping):
+	case working && s.task.Status != TaskInProgress, !working && (s.task.Status != expected || s.op.Status == OperationStopping):
 		return s.close()
 	case s.run.Step == StepWork:
 		return s.settleWork()
@@ -57,7 +61,7 @@ func (s *settling) settle() error {
 		return steps(func() error { return s.noteSetUp(s.run) }, func() error { return s.move(TaskTodo, "", columns{}) })
 	case working:
 		return s.block(s.ending.Detail)
-	case s.op.Kind == KindMerge || s.op.Stage == StageCheck:
+	case s.op.Kind.movesTarget() || s.op.Stage == StageCheck:
 		return s.settleCheck()
 	default:
 		return s.settleReview()
@@ -71,13 +75,31 @@ func (s *settling) settleWork() error {
 		return err
 	case reason == "" && s.run.Obstacle != "":
 		return s.block(s.ending.Detail)
+	case reason == "" && s.ending.Unfinished != "":
+		return s.returnUnfinished()
 	case reason == "":
 		return s.settleSuccess(submission != nil)
-	case submission != nil && s.ending.Uncommitted == "":
+	case submission != nil && s.ending.hasResult():
 		return s.keepSubmission()
 	default:
 		return s.settleSetback()
 	}
+}
+
+// returnUnfinished gives a task back to the agent that left git in the middle of something, which counts as a round.
+func (s *settling) returnUnfinished() error {
+	company, err := companies.get(s.tx, s.task.CompanyID)
+	if err != nil {
+		return err
+	}
+	why := "The work on " + s.task.Key + " is not finished. " + s.ending.Unfinished
+	if s.task.Rounds >= company.MaxRounds {
+		return s.block(fmt.Sprintf("%s It has gone back to its agent %d times. Resume it for a further try, or first put that right yourself in %s.", why, s.task.Rounds, s.run.Folder))
+	}
+	if err := s.remark(s.task, System, why); err != nil {
+		return err
+	}
+	return s.move(TaskTodo, "", columns{"rounds": s.task.Rounds + 1})
 }
 
 func (s *settling) settleSetback() error {
@@ -166,7 +188,15 @@ func (s *settling) settleSuccess(submitted bool) error {
 	if err := tasks.update(s.tx, s.task.ID, columns{"auto_resumes": 0}); err != nil {
 		return err
 	}
-	return s.beginReview(&s.op, s.task)
+	if err := s.beginReview(&s.op, s.task); err != nil || s.task.wantsReview() || s.op.Open() {
+		return err
+	}
+	// A task that only joins the work of its subtasks has passed a review if each of those has.
+	reviewed, err := s.allPassedReview(s.ending.Sources, s.task)
+	if !reviewed || err != nil {
+		return err
+	}
+	return s.decideUnasked(&s.op, s.task, Review{Status: ReviewPassed})
 }
 
 // judged reports whether a command ran to an end that says something about the work.
@@ -218,16 +248,22 @@ func (s *settling) settleCheck() error {
 	switch {
 	case !s.judged():
 		return s.close()
-	case s.ending.Reason == "" && s.run.Step == StepSetup:
-		return s.moveOperation(&s.op, columns{"stage": StageCheck})
 	case s.ending.Reason == "" && s.op.checksInPlace():
 		return s.checkPassed(&s.op, s.task)
 	case s.ending.Reason == "":
-		return s.moveOperation(&s.op, columns{"stage": StageLand})
+		site, err := s.siteOf(s.op)
+		if err != nil {
+			return err
+		}
+		return s.moveOperation(&s.op, columns{"stage": stageAfter(s.op.Stage, site.workspace, s.op.HasHooks), "merge_commit": cmp.Or(s.ending.Checkpoint, s.op.MergeCommit)})
 	}
 	evidence, err := s.evidence()
 	if err != nil {
 		return err
+	}
+	if s.run.Step == StepHooks {
+		return s.refuseMerge(&s.op, s.task, "a commit hook of the repository refuses it",
+			"Put right what the hook says. If that is about the message, submit a better commitMessage.\n\n"+indented(evidence))
 	}
 	details := "Make this command pass:\n\n" + indented(s.run.Command) + "\n\nIt ended like this:\n\n" + indented(evidence)
 	if s.op.checksInPlace() {

@@ -70,7 +70,7 @@ func (p *pipeline) request(t *rapid.T) {
 	var err error
 	switch pick(t, "request", "accept", "stop", "resume", "start", "stopOperation", "resumeOperation", "reviewAgain", "sendBack", "setStatus", "setCriteria") {
 	case "accept":
-		_, err = p.Accept(p.ctx, id)
+		_, err = p.Accept(p.ctx, id, "")
 	case "stop":
 		_, err = p.RequestStop(p.ctx, id)
 	case "resume":
@@ -118,7 +118,9 @@ func (p *pipeline) step(op db.Operation) error {
 	case !op.InJob:
 		return p.BeginJob(p.ctx, op.ID)
 	case op.Stage == db.StageMerge:
-		return p.MergePrepared(p.ctx, op.ID, "onto", "merged")
+		return p.MergePrepared(p.ctx, op.ID, "onto", "draft", op.Seq%2 == 0)
+	case op.Stage == db.StageCommit:
+		return p.MergeCommitted(p.ctx, op.ID, "merged")
 	case op.Stage == db.StageLand:
 		return p.MergeLanded(p.ctx, op.ID)
 	}
@@ -133,7 +135,7 @@ func (p *pipeline) step(op db.Operation) error {
 func (p *pipeline) begin(t *rapid.T, run db.Run) (hasBranch bool) {
 	w := must(p.WorktreeOf(p.ctx, run.TaskID))
 	if w != nil && w.Branch == "" {
-		w.Branch, w.Target = w.WantedBranch(), "refs/heads/main"
+		w.Branch, w.OwnTarget = w.WantedBranch(), "refs/heads/main"
 		require.NoError(t, p.NameBranch(p.ctx, *w))
 		require.NoError(t, os.MkdirAll(filepath.Join(w.Root, ".git", "objects"), 0o700))
 	}
@@ -221,7 +223,7 @@ func (p *pipeline) windDown(t *rapid.T) (closed bool) {
 		case db.TaskDone, db.TaskCancelled:
 			continue
 		case db.TaskInReview:
-			must(p.Accept(p.ctx, id))
+			must(p.Accept(p.ctx, id, ""))
 		default:
 			must(p.Resume(p.ctx, id, db.Resumption{}))
 		}

@@ -14,6 +14,8 @@ type site struct {
 	workspace Workspace
 	// origin is the workspace's folder, if it is in git.
 	origin, folder string
+	// store has the checkpoints of origin.
+	store string
 	// checkout is the commit of the throwaway worktree that folder is in. Without
 	// git, and for the check of a shared folder, it is empty, and folder is where the work was done.
 	checkout string
@@ -33,15 +35,18 @@ func (t *tx) siteOf(op Operation) (at site, err error) {
 		return at, err
 	}
 	workspaceID := orZero(work).WorkspaceID
-	at = site{origin: orZero(work).Origin, folder: orZero(work).Folder, checkout: orZero(work).EndCommit}
-	if op.checksInPlace() {
+	at = site{origin: orZero(work).Origin, store: orZero(work).Store, folder: orZero(work).CurrentFolder, checkout: orZero(work).EndCommit}
+	found, err := worktrees.optional(t, &op.TaskID)
+	switch worktree := orZero(found); {
+	case err != nil:
+		return at, err
+	case op.checksInPlace():
 		at.checkout = ""
-	} else if op.Kind == KindMerge {
-		worktree, err := worktrees.get(t, op.TaskID)
-		if err != nil {
-			return at, err
-		}
-		workspaceID, at.origin, at.checkout = &worktree.WorkspaceID, worktree.Origin, op.MergeCommit
+	case op.Kind.movesTarget():
+		workspaceID, at.origin, at.store, at.checkout = &worktree.WorkspaceID, worktree.Origin, worktree.WorkspaceID, op.MergeCommit
+	case worktree.Folder == at.folder && !worktree.Removed:
+		// A checkpoint also has what never lands.
+		at.checkout = cmp.Or(worktree.Reviewed, at.checkout)
 	}
 	workspace, err := workspaces.optional(t, workspaceID)
 	if at.workspace = orZero(workspace); at.checkout != "" {
@@ -54,7 +59,7 @@ func (t *tx) siteOf(op Operation) (at site, err error) {
 func claims(op Operation, at site) []string {
 	task := taskResource(op.TaskID)
 	switch op.Stage {
-	case StageMerge:
+	case StageMerge, StageCommit:
 		return []string{repositoryResource(at.origin), task}
 	case StageLand:
 		// Landing writes the whole work tree, also where the workspace is only a part of it.
@@ -110,7 +115,7 @@ func (t *tx) stepSite(op Operation) (site, error) {
 		return t.siteOf(op)
 	}
 	run, err := runs.get(t, *op.RollbackRunID)
-	return site{folder: run.Folder}, err
+	return site{folder: run.CurrentFolder}, err
 }
 
 // Steps returns the operations whose next step could start now, oldest first,
@@ -118,7 +123,7 @@ func (t *tx) stepSite(op Operation) (site, error) {
 func (s *Store) Steps(ctx context.Context) ([]Operation, error) {
 	return reading(ctx, s, func(t *tx) (ready []Operation, err error) {
 		open, err := operations.where(t, `r.seq IN (SELECT seq FROM operations INDEXED BY operations_open WHERE `+isOpenOperation+`
-			AND stage IN ('rollback', 'setup', 'criteria', 'review', 'merge', 'check', 'land')) AND run_id IS NULL
+			AND stage IN ('rollback', 'setup', 'criteria', 'review', 'merge', 'hooks', 'check', 'commit', 'land')) AND run_id IS NULL
 			AND NOT EXISTS (SELECT 1 FROM tasks k JOIN agents a ON a.id = k.reviewer_agent_id
 				WHERE r.stage = 'review' AND k.id = r.task_id AND CASE `+agentWaits+` END IS NOT NULL) ORDER BY r.seq`)
 		for _, op := range open {
@@ -177,8 +182,8 @@ func (op Operation) leaseLabel() string {
 		return "the rollback of " + op.TaskKey
 	case op.checksInPlace():
 		return "the check of " + op.TaskKey
-	case op.Kind == KindMerge:
-		return "the merge of " + op.TaskKey
+	case op.Kind.movesTarget():
+		return "the " + string(op.Kind) + " of " + op.TaskKey
 	default:
 		return "the review of " + op.TaskKey
 	}
@@ -199,16 +204,20 @@ func (s *Store) ClaimStep(ctx context.Context, operationID string, claim Claim) 
 		if err != nil {
 			return nil, err
 		}
-		values := columns{"workspace_id": orNull(at.workspace.ID), "folder": at.folder, "origin": at.origin, "checkout": at.checkout}
+		values := columns{"workspace_id": orNull(at.workspace.ID), "folder": at.folder, "origin": at.origin, "store": at.store, "checkout": at.checkout}
 		switch op.Stage {
 		case StageSetup:
 			commandRun(values, StepSetup, at.workspace.SetupCommand)
 		case StageCheck:
 			commandRun(values, StepCheck, at.workspace.CheckCommand)
+		case StageHooks:
+			commandRun(values, StepHooks, "git "+HooksAlias)
 		case StageCriteria:
 			commandRun(values, StepCriterion, review.Pending(true)[0].Command)
 		default:
-			if task.ReviewerAgentID == nil {
+			if judges, err := t.hasReviewer(task); err != nil {
+				return nil, err
+			} else if !judges {
 				return nil, steps(func() error { return t.release(id) }, func() error { return t.concludeReview(&op, task, *review) }, func() error { return t.advanceQueue(task.ID) })
 			}
 			if _, _, err := t.agentRun(values, StepReview, *task.ReviewerAgentID); err != nil {
@@ -220,9 +229,14 @@ func (s *Store) ClaimStep(ctx context.Context, operationID string, claim Claim) 
 	})
 }
 
+// HooksAlias is the git command that a throwaway is given to run the commit hooks.
+const HooksAlias = "commit-hooks"
+
 // commandRun adds to values what makes a run one of a shell command.
 func commandRun(values columns, step Step, command string) {
-	name := map[Step]string{StepSetup: "The set-up command", StepCheck: "The check command", StepCriterion: "A criterion's command"}[step]
+	name := map[Step]string{
+		StepSetup: "The set-up command", StepCheck: "The check command", StepCriterion: "A criterion's command", StepHooks: "A commit hook",
+	}[step]
 	values.with("kind", "command").with("step", step).with("command", command).with("agent_name", name).with("connector_id", process.Kind).with("model", "")
 }
 

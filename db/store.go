@@ -89,6 +89,9 @@ func (s *Store) bringUpToDate(ctx context.Context) error {
 	if err := s.migrate(ctx); err != nil {
 		return err
 	}
+	if err := s.followDataFolder(ctx); err != nil {
+		return err
+	}
 	return s.followStoredTasks(ctx)
 }
 

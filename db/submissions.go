@@ -19,20 +19,22 @@ type Artifact struct {
 
 // SubmissionFields are what a run says of its work.
 type SubmissionFields struct {
-	Summary   string             `json:"summary"`
-	Artifacts JSONList[Artifact] `json:"artifacts" required:"false" maxItems:"200"`
+	Summary       string             `json:"summary"`
+	CommitMessage string             `json:"commitMessage" required:"false" doc:"For the commit that lands, in the repository's style. By default the message of the agent's only commit, or else the task's title."`
+	Artifacts     JSONList[Artifact] `json:"artifacts" required:"false" maxItems:"200"`
 }
 
 // Submission is a work run's result.
 type Submission struct {
 	Record
 	SubmissionFields
-	CompanyID    string `json:"companyId"`
-	TaskID       string `json:"taskId"`
-	RunID        string `json:"runId"`
-	AgentName    string `json:"agentName"`
-	FromLastText bool   `json:"fromLastText" doc:"A CLI agent did not submit, and the summary is its last text."`
-	Checkpoint   string `json:"checkpoint" doc:"The commit that holds exactly this work; empty without git, and until its run has ended."`
+	CompanyID    string  `json:"companyId"`
+	TaskID       string  `json:"taskId"`
+	RunID        string  `json:"runId"`
+	AgentName    string  `json:"agentName"`
+	FromLastText bool    `json:"fromLastText" doc:"A CLI agent did not submit, and the summary is its last text."`
+	Notes        Strings `json:"notes" doc:"What the person should know before the accept, such as work that does not land. Set when its run has ended."`
+	Checkpoint   string  `json:"checkpoint" doc:"The id of the checkpoint that holds this work; empty without git, and until its run has ended."`
 }
 
 // A rewound run's submission is gone with it.
@@ -53,6 +55,9 @@ const currentSubmission = `(SELECT s.id FROM submissions s WHERE s.run_id = (
 func (s *Store) Submit(ctx context.Context, runID string, fields SubmissionFields) (Submission, error) {
 	if strings.TrimSpace(fields.Summary) == "" {
 		return Submission{}, Errorf(Invalid, "summary is required: say what you did.")
+	}
+	if err := checkCommitMessage("commitMessage", &fields.CommitMessage); err != nil {
+		return Submission{}, err
 	}
 	for i, artifact := range fields.Artifacts {
 		address, err := url.Parse(artifact.URL)
@@ -80,6 +85,22 @@ func (s *Store) Submit(ctx context.Context, runID string, fields SubmissionField
 		}
 		return t.saveSubmission(run, columnsOf(fields), run.AgentName+" submitted "+run.TaskKey)
 	})
+}
+
+// maxCommitMessage is in bytes.
+const maxCommitMessage = 20_000
+
+func checkCommitMessage(field string, message *string) error {
+	*message = strings.TrimSpace(strings.ReplaceAll(*message, "\r\n", "\n"))
+	if len(*message) > maxCommitMessage {
+		return Errorf(TooLarge, "%s is longer than the limit of %d bytes for a commit message.", field, maxCommitMessage)
+	}
+	return nil
+}
+
+// SubmissionOf returns what a run has submitted, or nil.
+func (s *Store) SubmissionOf(ctx context.Context, runID string) (*Submission, error) {
+	return reading(ctx, s, func(t *tx) (*Submission, error) { return submissions.find(t, "r.run_id = ?", runID) })
 }
 
 // leadsOut reports whether a relative path, whose end need not exist, follows a link out of a folder.

@@ -32,6 +32,8 @@ func (t *tx) saveTask(task Task, edit Edit[TaskFields]) (Task, error) {
 		func() error { return checkBlockerCount(len(task.BlockerIDs), oldBlockers) },
 		func() error { return t.checkTask(&task) },
 		func() error { return t.joinParentsProject(&task) },
+		func() error { return checkReviewer(before, task) },
+		func() error { return t.retarget(before, task) },
 	); err != nil {
 		return task, err
 	}
@@ -133,9 +135,33 @@ func (t *tx) checkTask(task *Task) error {
 		func() error { return agents.checkRef(t, "reviewerAgentId", &task.ReviewerAgentID, task.CompanyID) },
 		func() error { return checkBudget("budget", task.BudgetUSD, task.BudgetTokens) },
 		func() error { return checkCriteria(task.Criteria) },
+		func() error { return checkBaseBranch(&task.BaseBranch) },
 		func() error { return tasks.checkRef(t, "parentId", &task.ParentID, task.CompanyID) },
 		func() error { return tasks.checkAncestry(t, "parentId", "parent_id", "key", task.ID, task.ParentID) },
 	)
+}
+
+// checkReviewer refuses to make a task's assignee its reviewer.
+func checkReviewer(before, task Task) error {
+	if reviewer := orZero(task.ReviewerAgentID); reviewer != "" && reviewer != orZero(before.ReviewerAgentID) && reviewer == orZero(task.AssigneeAgentID) {
+		return Errorf(Invalid, "reviewerAgentId is the task's assignee, and no agent reviews its own work. Name another agent, or none.")
+	}
+	return nil
+}
+
+// retarget lets a task that has begun follow a new baseBranch of its own. Only its own change goes there.
+func (t *tx) retarget(before, task Task) error {
+	switch {
+	case task.BaseBranch == before.BaseBranch:
+		return nil
+	case t.actor.isAgent():
+		return Errorf(Forbidden, "Only the person sets a baseBranch. A subtask goes into its parent's branch.")
+	case task.Branch == nil || task.BaseBranch == "":
+		return nil
+	case task.OperationID != nil:
+		return Errorf(Busy, "%s has an operation under way, so its baseBranch cannot change. Wait for it, or stop it.", task.Key)
+	}
+	return worktrees.update(t, task.ID, columns{"target": "", "parent_id": nil})
 }
 
 // setStatusByHand adds to values what goes with a status that someone chose,

@@ -50,6 +50,7 @@ type TaskFields struct {
 	NeedsPlan       bool                `json:"needsPlan" doc:"Its subtasks do not start until the person has approved its plan."`
 	BudgetUSD       *float64            `json:"budgetUsd" doc:"What it and its subtasks may spend in all; null for no limit."`
 	BudgetTokens    *int64              `json:"budgetTokens" doc:"The same in input and output tokens."`
+	BaseBranch      string              `json:"baseBranch" doc:"The branch that it starts from and is merged into. By default its workspace's."`
 	Criteria        JSONList[Criterion] `json:"criteria" doc:"What the work must meet. With any, or with a reviewer, finished work goes to in_review."`
 }
 
@@ -65,12 +66,14 @@ type Task struct {
 	EffectiveWorkspaceID *string       `json:"effectiveWorkspaceId" doc:"Where its next run works; null for the agent's own folder."`
 	Waiting              *Waiting      `json:"waiting,omitempty" db:"-" doc:"What a todo task, or the next step of its review or merge, waits for."`
 	OperationID          *string       `json:"operationId" doc:"The operation that is under way."`
-	Stage                *Stage        `json:"stage" enum:"rollback,work,setup,criteria,review,merge,check,land" doc:"That operation's stage."`
+	Stage                *Stage        `json:"stage" enum:"rollback,work,setup,criteria,review,merge,hooks,check,commit,land" doc:"That operation's stage."`
 	SubmissionID         *string       `json:"submissionId" doc:"The submission of its last work run."`
 	ReviewStatus         *ReviewStatus `json:"reviewStatus" enum:"running,passed,failed,undecided,incomplete,outdated" doc:"That of the submission's last review."`
 	Setback              *string       `json:"setback" doc:"For a task in review: why its last operation stopped or failed."`
 	Branch               *string       `json:"branch" doc:"The branch of its worktree, while it has one."`
 	Target               *string       `json:"target" doc:"What that branch is merged into."`
+	MergeCommit          *string       `json:"mergeCommit" doc:"The commit with which it was last merged."`
+	RevertCommit         *string       `json:"revertCommit" doc:"The commit that has taken that merge back."`
 	PullRequestURL       *string       `json:"pullRequestUrl" db:"pull_request_url"`
 	Rounds               int           `json:"rounds" doc:"How often in a row it has gone back to its agent unasked."`
 	GoalID               *string       `json:"goalId" doc:"The goal whose launch made it."`
@@ -102,7 +105,9 @@ var tasks = table[Task]{
 		(SELECT ` + shownReviewStatus + ` FROM reviews WHERE submission_id = ` + currentSubmission + ` ORDER BY seq DESC LIMIT 1) AS review_status,
 		iif(r.status = 'in_review' AND op.id IS NULL,
 			(SELECT nullif(detail, '') FROM operations WHERE task_id = r.id AND stage <> 'queued' ORDER BY seq DESC LIMIT 1), NULL) AS setback,
-		iif(tree.removed, NULL, nullif(tree.branch, '')) AS branch, nullif(replace(tree.target, 'refs/heads/', ''), '') AS target, tree.pull_request_url
+		iif(tree.removed, NULL, nullif(tree.branch, '')) AS branch, tree.pull_request_url, tree.revert_commit,
+		nullif(replace(coalesce(` + parentBranch("tree") + `, tree.target), 'refs/heads/', ''), '') AS target,
+		nullif(tree.merge_commit, tree.merge_onto) AS merge_commit
 		FROM tasks r LEFT JOIN agents a ON a.id = r.assignee_agent_id ` + joinWorkspace + `
 		LEFT JOIN operations op ON op.task_id = r.id AND op.` + isActiveOperation + ` LEFT JOIN worktrees tree ON tree.id = r.id`,
 	fill: fillWaiting,

@@ -36,7 +36,7 @@ const turnState = `CASE
 	WHEN r.stopped = '` + stoppedWithAll + `' THEN 'working'
 	WHEN r.status = 'blocked' THEN 'failed'
 	WHEN r.status = 'in_review' THEN CASE
-		WHEN EXISTS (SELECT 1 FROM operations WHERE task_id = r.id AND ` + isActiveOperation + ` AND kind <> 'merge') THEN 'working'
+		WHEN EXISTS (SELECT 1 FROM operations WHERE task_id = r.id AND ` + isActiveOperation + ` AND kind IN ('work', 'review')) THEN 'working'
 		WHEN (SELECT status FROM runs WHERE seq = ` + lastWorkRun + `) <> 'succeeded' THEN 'failed'
 		ELSE 'completed' END
 	WHEN EXISTS (SELECT 1 FROM approvals WHERE task_id = r.id AND ` + openQuestion + `) THEN 'asking'

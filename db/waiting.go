@@ -12,6 +12,7 @@ const (
 	WaitAgentPaused WaitKind = "agent_paused"
 	WaitBlockers    WaitKind = "blockers"
 	WaitSubtasks    WaitKind = "subtasks"
+	WaitParent      WaitKind = "parent"
 	WaitRateLimit   WaitKind = "rate_limit"
 	WaitBudget      WaitKind = "budget"
 	WaitAnswer      WaitKind = "answer"
@@ -24,7 +25,7 @@ const (
 
 // Waiting says why a todo task, or the next step of its review or merge, has not started.
 type Waiting struct {
-	For  WaitKind `json:"for" enum:"assignee,company,agent_paused,blockers,subtasks,rate_limit,budget,answer,plan,agent,folder,operation,slot"`
+	For  WaitKind `json:"for" enum:"assignee,company,agent_paused,blockers,subtasks,parent,rate_limit,budget,answer,plan,agent,folder,operation,slot"`
 	Text string   `json:"text"`
 }
 
@@ -57,6 +58,8 @@ var taskWaits = `
 	WHEN EXISTS (SELECT 1 FROM ` + openBlockers + `r.id) THEN 'blockers'
 	WHEN r.context_id IS NOT NULL AND EXISTS (SELECT 1 FROM tasks o WHERE ` + isTurnAhead + `) THEN 'blockers'
 	WHEN r.awaits_subtasks AND EXISTS (SELECT 1 FROM ` + openSubtasks + `r.id) THEN 'subtasks'
+	WHEN EXISTS (SELECT 1 FROM runs p JOIN worktrees tree ON tree.id = p.task_id AND tree.folder = p.folder
+		WHERE p.id = r.created_by_run_id AND p.task_id = r.parent_id AND p.ended_at IS NULL AND p.kind = 'work') THEN 'parent'
 	WHEN EXISTS (SELECT 1 FROM operations WHERE task_id = r.id AND ` + isActiveOperation + ` AND (stage <> 'work' OR status = 'stopping')) THEN 'operation'
 	WHEN EXISTS (SELECT 1 FROM leases l WHERE ` + holdsBack + `) THEN 'folder'`
 
@@ -110,6 +113,8 @@ func (t *tx) explainWait(kind WaitKind, task Task, agentID *string) (*Waiting, e
 			"SELECT * FROM (SELECT o.key FROM tasks r JOIN tasks o ON " + isTurnAhead + " WHERE r.id = ?1 ORDER BY o.seq DESC LIMIT 1))"
 	case WaitSubtasks:
 		format, query, arg = "It waits for its subtasks %s.", "SELECT group_concat(o.key, ', ') FROM "+openSubtasks+"?", &task.ID
+	case WaitParent:
+		format, query, arg = "It starts from the work on %s, when that run has ended.", "SELECT key FROM tasks WHERE id = ?", task.ParentID
 	case WaitRateLimit:
 		format = "%s."
 		query = "SELECT c.name || ' is rate limited until ' || c.paused_until FROM agents a JOIN connectors c ON c.id = a.connector_id WHERE a.id = ?"

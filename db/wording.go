@@ -34,6 +34,8 @@ func (op Operation) inWords() string {
 		StageReview:   "goes on to its reviewer",
 		StageMerge:    "is preparing the merged result",
 		StageCheck:    "goes on to the check command",
+		StageHooks:    "goes on to the commit hooks",
+		StageCommit:   "is making its commit",
 		StageLand:     "is moving the target branch",
 	}[op.Stage])
 }
@@ -84,7 +86,7 @@ func (run Run) startedInWords() string {
 
 func (run Run) endedInWords(ending Ending) string {
 	switch {
-	case ending.Reason == ReasonAgentError && (run.Step == StepCriterion || run.Step == StepCheck):
+	case ending.Reason == ReasonAgentError && (run.Step == StepCriterion || run.Step == StepCheck || run.Step == StepHooks):
 		// That is a verdict on the work, and nothing to resume.
 		return run.AgentName + " failed on " + run.TaskKey
 	case ending.Detail != "":

@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 )
 
@@ -21,17 +22,29 @@ const (
 	IsolationWorktree Isolation = "worktree"
 )
 
+// MergeMethod says what a task's change becomes in its target's history.
+type MergeMethod string
+
+// MergeSquash makes one commit, MergeCommit a merge of the task's commits, and MergeRebase puts those in a line.
+const (
+	MergeSquash MergeMethod = "squash"
+	MergeCommit MergeMethod = "merge"
+	MergeRebase MergeMethod = "rebase"
+)
+
 // WorkspaceFields are the fields of a workspace that can be set.
 type WorkspaceFields struct {
-	Name         string    `json:"name" doc:"By default the folder's name."`
-	LocalPath    string    `json:"localPath" doc:"The absolute path of a folder. With a repoUrl it must be missing, empty or a clone of that repository. A new workspace can then leave it out."`
-	RepoURL      string    `json:"repoUrl" doc:"A repository to clone into the folder."`
-	RepoRef      string    `json:"repoRef" doc:"The branch, tag or commit of repoUrl to check out."`
-	IsPrimary    bool      `json:"isPrimary" doc:"The company's primary workspace takes the tasks that name no other."`
-	Isolation    Isolation `json:"isolation" enum:"shared,worktree" doc:"A folder that is not in git works as shared, whatever this says."`
-	SetupCommand string    `json:"setupCommand" doc:"A shell command that is run once in each new worktree, or in a shared folder before its next task. Setting it takes the admin scope."`
-	CheckCommand string    `json:"checkCommand" doc:"A shell command that must pass before a task is done: on the merged result, or in a shared folder after the work. Setting it takes the admin scope."`
-	CopyFiles    Strings   `json:"copyFiles" doc:"Untracked files, folders or patterns, such as .env, that are copied into each worktree and never committed."`
+	Name         string      `json:"name" doc:"By default the folder's name."`
+	LocalPath    string      `json:"localPath" doc:"The absolute path of a folder. With a repoUrl it must be missing, empty or a clone of that repository. A new workspace can then leave it out."`
+	RepoURL      string      `json:"repoUrl" doc:"A repository to clone into the folder."`
+	RepoRef      string      `json:"repoRef" doc:"The branch, tag or commit of repoUrl to check out."`
+	IsPrimary    bool        `json:"isPrimary" doc:"The company's primary workspace takes the tasks that name no other."`
+	Isolation    Isolation   `json:"isolation" enum:"shared,worktree" doc:"A folder that is not in git works as shared, whatever this says."`
+	SetupCommand string      `json:"setupCommand" doc:"A shell command that is run once in each new worktree, or in a shared folder before its next task. Setting it takes the admin scope."`
+	CheckCommand string      `json:"checkCommand" doc:"A shell command that must pass before a task is done: on the merged result, or in a shared folder after the work. Setting it takes the admin scope."`
+	BaseBranch   string      `json:"baseBranch" doc:"The branch that tasks start from and are merged into. By default the one that is checked out when a task starts."`
+	MergeMethod  MergeMethod `json:"mergeMethod" enum:"squash,merge,rebase" doc:"squash, the default, lands a task as one commit. merge and rebase keep its own commits."`
+	CopyFiles    Strings     `json:"copyFiles" doc:"Untracked files, folders or patterns, such as .env, that are copied into each worktree and never committed."`
 }
 
 // Workspace is a folder in which agents work.
@@ -75,16 +88,17 @@ func (s *Store) CreateWorkspace(ctx context.Context, companyID string, edit Edit
 }
 
 func newWorkspace(companyID string) Workspace {
-	return Workspace{CompanyID: companyID, WorkspaceFields: WorkspaceFields{Isolation: IsolationShared}}
+	return Workspace{CompanyID: companyID, WorkspaceFields: WorkspaceFields{Isolation: IsolationShared, MergeMethod: MergeSquash}}
 }
 
 // UpdateWorkspace changes a workspace. Its path cannot change under a live run.
+// The caller makes sure that a new path has the commits of its open worktrees.
 func (s *Store) UpdateWorkspace(ctx context.Context, id string, edit Edit[WorkspaceFields]) (Workspace, error) {
 	return updating(ctx, s, workspaces, id, edit, (*tx).saveWorkspace)
 }
 
 func (t *tx) saveWorkspace(w Workspace, edit Edit[WorkspaceFields]) (Workspace, error) {
-	oldPath := w.LocalPath
+	oldPath, oldRealPath := w.LocalPath, w.RealPath
 	if err := edit(&w.WorkspaceFields); err != nil {
 		return w, err
 	}
@@ -96,6 +110,9 @@ func (t *tx) saveWorkspace(w Workspace, edit Edit[WorkspaceFields]) (Workspace, 
 		if err := t.refuseWhileWorkedIn(w); err != nil {
 			return w, err
 		}
+		if err := t.followWorkspace(w, oldRealPath); err != nil {
+			return w, err
+		}
 		w.LocalPath, w.SetUpWith = filepath.Clean(w.LocalPath), ""
 	}
 	if w.ID == "" && w.Name == "" {
@@ -104,6 +121,7 @@ func (t *tx) saveWorkspace(w Workspace, edit Edit[WorkspaceFields]) (Workspace, 
 	if err := steps(
 		func() error { return checkName("name", &w.Name) },
 		func() error { return checkOneOf("isolation", w.Isolation, IsolationShared, IsolationWorktree) },
+		func() error { return checkOneOf("mergeMethod", w.MergeMethod, MergeSquash, MergeCommit, MergeRebase) },
 		w.Check,
 		func() error {
 			return t.exec("UPDATE workspaces SET is_primary = 0 WHERE company_id = ? AND ?", w.CompanyID, w.IsPrimary)
@@ -127,7 +145,18 @@ func (w *WorkspaceFields) Check() error {
 			return Errorf(Invalid, "copyFiles has %q, and takes only relative paths inside the folder.", name)
 		}
 	}
-	return cmp.Or(checkCommand("setupCommand", &w.SetupCommand), checkCommand("checkCommand", &w.CheckCommand))
+	return cmp.Or(checkBaseBranch(&w.BaseBranch), checkCommand("setupCommand", &w.SetupCommand), checkCommand("checkCommand", &w.CheckCommand))
+}
+
+// notInBranchName matches what git allows in no name of a branch.
+var notInBranchName = regexp.MustCompile(`[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{|//|(^|/)\.|\.lock(/|$)|^[-/]|[/.]$|^(@|HEAD)$`)
+
+func checkBaseBranch(name *string) error {
+	*name = strings.TrimPrefix(strings.TrimSpace(*name), "refs/heads/")
+	if len(*name) > 255 || notInBranchName.MatchString(*name) {
+		return Errorf(Invalid, "baseBranch is %q, which git does not allow as the name of a branch.", oneLine(*name, 100))
+	}
+	return nil
 }
 
 // needsSetUp reports whether the set-up command has yet to run where a task works: in its worktree, or with nil in the folder itself.
@@ -157,7 +186,13 @@ func (t *tx) refreshWorkspace(w *Workspace) error {
 	if err != nil || (resolved == w.RealPath && RepositoryOf(resolved) == w.Repository) {
 		return nil //nolint:nilerr // See above.
 	}
+	old := w.RealPath
 	w.RealPath, w.Repository = resolved, RepositoryOf(resolved)
+	if isGone(old) {
+		if err := t.followWorkspace(*w, old); err != nil {
+			return err
+		}
+	}
 	return workspaces.update(t, w.ID, columns{"real_path": resolved, "resource": folderResource(resolved), "repository": w.Repository})
 }
 
@@ -182,7 +217,7 @@ func (s *Store) ResolveFolder(path string) (string, error) {
 	if strings.HasPrefix(folderResource(s.dir), folderResource(resolved)) {
 		return "", Errorf(Invalid, "The folder %s contains Agentco's data folder, %s. Choose a folder beside or below it.", path, s.dir)
 	}
-	for _, own := range []string{"runs", "handoffs", "worktrees", "throwaways", "indexes"} {
+	for _, own := range []string{"runs", "handoffs", "worktrees", "throwaways", "indexes", "stores", "repositories"} {
 		if strings.HasPrefix(folderResource(resolved), folderResource(filepath.Join(s.dir, own))) {
 			return "", Errorf(Invalid, "The folder %s is one that Agentco fills and empties itself. Choose another.", path)
 		}
@@ -191,11 +226,7 @@ func (s *Store) ResolveFolder(path string) (string, error) {
 }
 
 func (t *tx) refuseWhileWorkedIn(w Workspace) error {
-	if err := t.refuseIfAny(Busy, liveTaskKeys+"r.workspace_id = ?", w.ID, "Workspace %s is in use by %s. Stop that first.", w.Name); err != nil {
-		return err
-	}
-	return t.refuseIfAny(Conflict, "SELECT k.key FROM worktrees w JOIN tasks k ON k.id = w.id WHERE NOT w.removed AND k.status "+isOpen+" AND w.workspace_id = ?",
-		w.ID, "Workspace %s has the worktrees of %s. Finish or cancel those tasks first.", w.Name)
+	return t.refuseIfAny(Busy, liveTaskKeys+"r.workspace_id = ?", w.ID, "Workspace %s is in use by %s. Stop that first.", w.Name)
 }
 
 // RemoveWorkspace forgets a workspace and leaves its folder alone. It refuses
@@ -204,6 +235,10 @@ func (s *Store) RemoveWorkspace(ctx context.Context, id string) error {
 	return removing(ctx, s, workspaces, id, func(t *tx, w Workspace) error {
 		return steps(
 			func() error { return t.refuseWhileWorkedIn(w) },
+			func() error {
+				return t.refuseIfAny(Conflict, "SELECT k.key FROM worktrees w JOIN tasks k ON k.id = w.id WHERE NOT w.removed AND k.status "+isOpen+" AND w.workspace_id = ?",
+					w.ID, "Workspace %s has the worktrees of %s. Finish or cancel those tasks first.", w.Name)
+			},
 			func() error {
 				return t.refuseIfAny(Conflict, `
 					SELECT 'agent ' || name FROM agents WHERE workspace_id = ?1 AND status <> 'terminated'

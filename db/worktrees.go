@@ -36,7 +36,7 @@ type Worktree struct {
 	WorkspaceID    string  `json:"workspaceId"`
 	Folder         string  `json:"folder"`
 	Branch         string  `json:"branch" doc:"Empty until its first run has made it."`
-	Target         string  `json:"target" doc:"The ref that it is merged into."`
+	Target         string  `json:"target" db:"current_target" doc:"The ref that it is merged into."`
 	Kept           *string `json:"kept" doc:"Why it was not removed when its task was closed."`
 	PullRequestURL *string `json:"pullRequestUrl" db:"pull_request_url"`
 
@@ -48,17 +48,46 @@ type Worktree struct {
 	// Behind is set when its next run must first be given its target's changes.
 	Behind  bool `json:"-"`
 	Removed bool `json:"-"`
-	// MergeOnto and MergeCommit are its last merge, and MergedRun the seq of the last run in that.
-	MergeOnto   string `json:"-"`
-	MergeCommit string `json:"-"`
-	MergedRun   int64  `json:"-"`
+	// OwnTarget is where it goes if it has no parent, or that is closed. It is empty until it has been chosen.
+	OwnTarget string `json:"-" db:"target"`
+	// ParentID is the task into whose branch it goes, and IntoParent is set while that one is open.
+	ParentID   *string `json:"-"`
+	IntoParent bool    `json:"-"`
+	// BaseBranch is the one that its task or else its workspace names.
+	BaseBranch  string      `json:"-"`
+	MergeMethod MergeMethod `json:"-"`
+	// Base and Tip are the ends of its change, Reviewed is the tip that a review sees, and Pushed that of its pull request.
+	Base     string `json:"-"`
+	Tip      string `json:"-"`
+	Reviewed string `json:"-"`
+	Pushed   string `json:"-"`
+	// OnlyCopy says why it must stay: it has something that was submitted, and is nowhere else.
+	OnlyCopy string `json:"-"`
+	// MergeOnto and MergeCommit are its last merge, MergedTip what that took, and MergedRun the seq of the last run in it.
+	MergeOnto    string  `json:"-"`
+	MergeCommit  string  `json:"-"`
+	MergedTip    string  `json:"-"`
+	MergedRun    int64   `json:"-"`
+	RevertCommit *string `json:"-"`
 }
+
+// Change is a task's own change: the way from one commit to another.
+type Change struct{ Base, Tip string }
 
 // WantedBranch is the name of its branch, unless the repository has one of that name.
 func (w Worktree) WantedBranch() string { return "agentco/" + strings.ToLower(w.TaskKey) }
 
+// parentBranch selects the ref into which a worktree goes instead of its own target, or NULL.
+func parentBranch(worktree string) string {
+	return `(SELECT 'refs/heads/' || p.branch FROM worktrees p JOIN tasks pk ON pk.id = p.id
+		WHERE p.id = ` + worktree + `.parent_id AND NOT p.removed AND pk.status ` + isOpen + `)`
+}
+
 var worktrees = table[Worktree]{name: "worktrees", noun: "worktree", query: `
-	SELECT r.*, coalesce((SELECT copy_files FROM workspaces WHERE id = r.workspace_id), '[]') AS copy_files FROM worktrees r`}
+	SELECT r.*, coalesce(w.copy_files, '[]') AS copy_files, coalesce(w.merge_method, 'squash') AS merge_method,
+		coalesce(nullif((SELECT base_branch FROM tasks WHERE id = r.id), ''), w.base_branch, '') AS base_branch,
+		coalesce(` + parentBranch("r") + `, r.target) AS current_target, ` + parentBranch("r") + ` IS NOT NULL AS into_parent
+	FROM worktrees r LEFT JOIN workspaces w ON w.id = r.workspace_id`}
 
 // WorktreeOf returns the worktree that a task has or last had, or nil.
 func (s *Store) WorktreeOf(ctx context.Context, taskID string) (*Worktree, error) {
@@ -83,23 +112,57 @@ func (t *tx) worktreeFor(task Task, w Workspace) (*Worktree, error) {
 		worktree.SetUp = worktree.SetUp && len(files) > 0
 		return worktree, worktrees.update(t, task.ID, columns{"kept": nil, "set_up": worktree.SetUp})
 	}
-	if w.Isolation != IsolationWorktree || w.Repository == "" {
+	parent, err := t.parentWorktree(task, w)
+	if err != nil {
+		return nil, err
+	}
+	if parent == nil && w.Isolation != IsolationWorktree || w.Repository == "" {
 		return nil, t.exec("UPDATE worktrees SET removed = 1 WHERE id = ?", task.ID)
 	}
-	root := filepath.Join(t.store.dir, "worktrees", strings.ToLower(task.Key)+"-"+task.ID[len(task.ID)-6:])
+	root, last := filepath.Join(t.store.worktreeDir(), strings.ToLower(task.Key)+"-"+task.ID[len(task.ID)-6:]), orZero(worktree)
 	values := columns{
-		"id": task.ID, "company_id": task.CompanyID, "task_key": task.Key, "workspace_id": w.ID, "merged_run": orZero(worktree).MergedRun,
+		"id": task.ID, "company_id": task.CompanyID, "task_key": task.Key, "workspace_id": w.ID,
 		"origin": w.RealPath, "root": root, "folder": filepath.Join(root, belowRepository(w.RealPath)),
+		"merged_run": last.MergedRun, "merge_onto": last.MergeOnto, "merge_commit": last.MergeCommit, "revert_commit": last.RevertCommit,
 	}
-	if err := steps(
-		func() error { return t.exec("DELETE FROM worktrees WHERE id = ?", task.ID) },
-		func() error { _, err := worktrees.insert(t, values); return err },
-		// Its project or its agent must not take it elsewhere from now on.
-		func() error { return tasks.update(t, task.ID, columns{"workspace_id": w.ID}) },
-	); err != nil {
+	if parent != nil {
+		values.with("parent_id", parent.ID).with("target", parent.OwnTarget)
+	}
+	if err := t.exec("DELETE FROM worktrees WHERE id = ?", task.ID); err != nil {
+		return nil, err
+	}
+	if _, err := worktrees.insert(t, values); err != nil {
+		return nil, err
+	}
+	// Its project or its agent must not take it elsewhere from now on.
+	if err := tasks.update(t, task.ID, columns{"workspace_id": w.ID}); err != nil {
 		return nil, err
 	}
 	return worktrees.optional(t, &task.ID)
+}
+
+func (s *Store) worktreeDir() string { return filepath.Join(s.dir, "worktrees") }
+
+// parentWorktree returns the worktree into whose branch a subtask that an agent made goes: that
+// of the nearest open task above it which has one in the same repository. It returns nil if there is none.
+func (t *tx) parentWorktree(task Task, w Workspace) (*Worktree, error) {
+	if !task.CreatedBy.isAgent() {
+		return nil, nil //nolint:nilnil // It has none.
+	}
+	for task.ParentID != nil {
+		var err error
+		if task, err = tasks.get(t, *task.ParentID); err != nil {
+			return nil, err
+		}
+		if task.Branch == nil || task.Status == TaskDone || task.Status == TaskCancelled {
+			continue
+		}
+		parent, err := worktrees.get(t, task.ID)
+		if err != nil || RepositoryOf(parent.Origin) == w.Repository {
+			return &parent, err
+		}
+	}
+	return nil, nil //nolint:nilnil // It has none.
 }
 
 func (s *Store) changeWorktree(ctx context.Context, w Worktree, text string, values columns) error {
@@ -111,9 +174,20 @@ func (s *Store) changeWorktree(ctx context.Context, w Worktree, text string, val
 	})
 }
 
-// NameBranch stores the branch of a worktree, before git makes it.
+// NameBranch stores the branch of a worktree and its target, before git makes it.
 func (s *Store) NameBranch(ctx context.Context, w Worktree) error {
-	return s.changeWorktree(ctx, w, w.TaskKey+" works on the branch "+w.Branch, columns{"branch": w.Branch, "target": w.Target})
+	return s.changeWorktree(ctx, w, w.TaskKey+" works on the branch "+w.Branch, columns{"branch": w.Branch, "target": w.OwnTarget})
+}
+
+// NoteSaved stores where a worktree's change stands. With forReview, that is also what its next review sees.
+func (s *Store) NoteSaved(ctx context.Context, w Worktree, change Change, forReview bool) error {
+	values := columns{"base": change.Base, "tip": change.Tip}
+	if forReview {
+		values["reviewed"] = change.Tip
+	} else if change == (Change{w.Base, w.Tip}) {
+		return nil
+	}
+	return s.changeWorktree(ctx, w, "", values)
 }
 
 // NoteUpdated notes that a worktree has been given its target's changes.
@@ -121,9 +195,12 @@ func (s *Store) NoteUpdated(ctx context.Context, w Worktree) error {
 	return s.changeWorktree(ctx, w, "", columns{"behind": false})
 }
 
-// NotePullRequest stores the address of a worktree's pull request.
-func (s *Store) NotePullRequest(ctx context.Context, w Worktree, url string) error {
-	return s.changeWorktree(ctx, w, w.TaskKey+" has a pull request", columns{"pull_request_url": url})
+// NotePullRequest stores the commit that was pushed for a worktree, and the address of its pull request if that was opened.
+func (s *Store) NotePullRequest(ctx context.Context, w Worktree, url, pushed string) error {
+	if url == "" {
+		return s.changeWorktree(ctx, w, "", columns{"pushed": pushed})
+	}
+	return s.changeWorktree(ctx, w, w.TaskKey+" has a pull request", columns{"pull_request_url": url, "pushed": pushed})
 }
 
 // NoteRetired notes that a worktree was removed or, with a reason, kept.
@@ -132,35 +209,4 @@ func (s *Store) NoteRetired(ctx context.Context, w Worktree, kept string) error 
 		return s.changeWorktree(ctx, w, "The worktree of "+w.TaskKey+" is kept. "+kept, columns{"kept": kept})
 	}
 	return s.changeWorktree(ctx, w, "The worktree of "+w.TaskKey+" was removed", columns{"kept": nil, "removed": true})
-}
-
-// Leftovers are what closed tasks and removed runs have left in git.
-type Leftovers struct {
-	Worktrees []Worktree
-	// Checkpoints maps a workspace's folder to the ids of removed runs.
-	Checkpoints map[string][]string
-}
-
-// Leftovers returns what can be cleared away. With again, that includes the worktrees that were kept.
-func (s *Store) Leftovers(ctx context.Context, again bool) (Leftovers, error) {
-	return reading(ctx, s, func(t *tx) (left Leftovers, err error) {
-		left.Worktrees, err = worktrees.where(t, `NOT r.removed AND (r.kept IS NULL OR ?)
-			AND NOT EXISTS (SELECT 1 FROM tasks WHERE id = r.id AND status `+isOpen+`)`, again)
-		if err != nil {
-			return left, err
-		}
-		rows, err := all[struct{ RunID, Origin string }](t, "SELECT * FROM unwanted_checkpoints")
-		left.Checkpoints = map[string][]string{}
-		for _, row := range rows {
-			left.Checkpoints[row.Origin] = append(left.Checkpoints[row.Origin], row.RunID)
-		}
-		return left, err
-	})
-}
-
-// NoteForgotten notes that the checkpoints of removed runs are gone.
-func (s *Store) NoteForgotten(ctx context.Context, runIDs []string) error {
-	return s.write(ctx, func(t *tx) error {
-		return t.exec("DELETE FROM unwanted_checkpoints WHERE run_id IN (SELECT value FROM json_each(?))", Strings(runIDs))
-	})
 }

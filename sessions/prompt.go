@@ -2,13 +2,22 @@ package sessions
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/agentco/agentco/db"
 )
 
+// Repository is what git says of a task's worktree when a run starts.
+type Repository struct {
+	// Unfinished is what an earlier run has left, each with its way out.
+	Unfinished []string
+	// Subjects are the first lines of the target's last commits.
+	Subjects []string
+}
+
 // Prompt returns what a run's agent is told. It is whole on a resumed session
 // too, because CLIs ignore new system text there and the task may have changed.
-func Prompt(a db.Assignment, handoff string) string {
+func Prompt(a db.Assignment, handoff string, repository Repository) string {
 	var p page
 	p.introduce(a)
 	p.conversation(a)
@@ -33,7 +42,7 @@ func Prompt(a db.Assignment, handoff string) string {
 		p.addIf("", handoff)
 	}
 	if a.Worktree != nil {
-		p.add("The current folder is a git worktree for this task alone. Stay on its branch. Agentco commits what you leave there, and merges it once it is accepted.")
+		p.worktree(repository)
 	}
 	if a.Task.GoalID != nil {
 		p.planning(a)
@@ -45,6 +54,21 @@ func Prompt(a db.Assignment, handoff string) string {
 		"with the results. If you cannot go on, say why with `report_blocked`. When you have finished, " +
 		"call the tool `submit_work` if you have it, and end with a short summary of what you did.")
 	return p.String()
+}
+
+func (p *page) worktree(repository Repository) {
+	var subjects, unfinished []string
+	for _, subject := range repository.Subjects {
+		subjects = append(subjects, "- "+strings.TrimSpace(subject))
+	}
+	for _, reason := range repository.Unfinished {
+		unfinished = append(unfinished, "- "+reason)
+	}
+	p.add("## Git")
+	p.add("The current folder is a git worktree for this task alone. Stay on its branch. Agentco commits what you leave there, and merges it once it is accepted. " +
+		"Leave no rebase, bisect, stash or conflict behind. Submit a `commitMessage` for the whole change, in the style of the repository.")
+	p.addIf("Its last commits:\n\n", strings.Join(subjects, "\n"))
+	p.addIf("This is unfinished there:\n\n", strings.Join(unfinished, "\n"))
 }
 
 // planning tells the owner of a goal what a planning task is for.

@@ -24,6 +24,8 @@ const (
 	stopFile = "stop"
 	// tombstoneFile tells a worker that starts late that it was given up.
 	tombstoneFile = "tombstone"
+	// foreignFile says that the run came with a database from another data folder.
+	foreignFile = "foreign"
 	// permitsFile holds what the person has decided, as JSON.
 	permitsFile = "permits"
 	// outcomeFile is blank, unless the journal had no room for the outcome.

@@ -199,12 +199,18 @@ func (h *Handle) Bury(ctx context.Context) error {
 	return nil
 }
 
-// copied reports whether this folder is a copy of one that still exists. The
-// run's processes then belong to the original's app.
+// MarkForeign says that the run was live in another data folder. Unless its worker's journal has come along, its processes are not this app's to end.
+func (h *Handle) MarkForeign() error {
+	return errors.Join(os.MkdirAll(string(h.folder), 0o700), h.folder.touch(foreignFile))
+}
+
+// copied reports whether the run's processes belong to the app of another data
+// folder, as when this folder is a copy of one that still exists.
 func (h *Handle) copied() bool {
 	head, _ := h.Read(0, 1)
 	if len(head.Records) == 0 || head.Records[0].Started == nil {
-		return false
+		_, err := os.Stat(h.folder.path(foreignFile))
+		return err == nil
 	}
 	original, originalErr := os.Stat(head.Records[0].Started.Folder)
 	own, ownErr := os.Stat(string(h.folder))

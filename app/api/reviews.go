@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"time"
@@ -18,9 +19,24 @@ type Feedback struct {
 	Body string `json:"body,omitempty" doc:"Becomes a comment."`
 }
 
+// Commit is the person's say on the commit that a merge or a revert makes.
+type Commit struct {
+	Message string `json:"message,omitempty" doc:"Replaces the message that it would have."`
+}
+
+// MergeWait says how long a request waits for its merge.
+type MergeWait struct {
+	Wait int `query:"wait" minimum:"0" maximum:"3600" default:"20" doc:"How many seconds to wait for the commit to land. After that it goes on as the task's operation."`
+}
+
+func (w MergeWait) patience() time.Duration { return time.Duration(w.Wait) * time.Second }
+
 func (a *api) reviewRoutes() {
 	s := a.Store
-	runRequest(a, "submission", "submit-work", "Store the result of a live work run", 0, s.Submit)
+	runRequest(a, "submission", "submit-work", "Store the result of a live work run", 0,
+		func(ctx context.Context, runID string, in db.SubmissionFields) (db.Submission, error) {
+			return a.Folders.Submit(ctx, runID, in)
+		})
 	runRequest(a, "verdicts", "report-review", "Store the verdicts of a live review run", 0,
 		func(ctx context.Context, runID string, in ReviewReport) (db.Review, error) {
 			return s.Report(ctx, runID, in.Verdicts)
@@ -29,7 +45,12 @@ func (a *api) reviewRoutes() {
 	listRoute(a, "/tasks/{id}/reviews", "List a task's reviews, newest first", s.Reviews)
 
 	handle(a, route{"POST /tasks/{id}/review", "review-again", "Review a task's last submission again, without redoing it", writers, http.StatusCreated},
-		func(ctx context.Context, _ *Ref) (db.Operation, error) { return s.ReviewAgain(ctx, target(ctx)) })
+		func(ctx context.Context, _ *Ref) (db.Operation, error) {
+			if err := a.Folders.Refresh(ctx, target(ctx), true); err != nil {
+				return db.Operation{}, err
+			}
+			return s.ReviewAgain(ctx, target(ctx))
+		})
 	handle(a, route{"POST /tasks/{id}/send-back", "send-back", "Return submitted work to its agent, with the new comments and what its review found", writers, 0},
 		func(ctx context.Context, in *optionalBody[Feedback]) (db.Task, error) {
 			return s.SendBack(ctx, target(ctx), in.body().Body)
@@ -38,7 +59,8 @@ func (a *api) reviewRoutes() {
 		func(ctx context.Context, in *struct {
 			Ref
 			SecretsConsent
-			Wait int `query:"wait" minimum:"0" maximum:"3600" default:"20" doc:"How many seconds to wait for the merge. After that it goes on as the task's operation."`
+			MergeWait
+			Body *Commit
 		}) (db.Task, error) {
 			if err := in.checkScope(ctx); err != nil {
 				return db.Task{}, err
@@ -46,7 +68,15 @@ func (a *api) reviewRoutes() {
 			if err := a.Folders.CheckAccept(ctx, target(ctx), in.AllowSecrets); err != nil {
 				return db.Task{}, err
 			}
-			return a.Accept(ctx, target(ctx), time.Duration(in.Wait)*time.Second)
+			return a.Accept(ctx, target(ctx), cmp.Or(in.Body, &Commit{}).Message, in.patience())
+		})
+	handle(a, route{"POST /tasks/{id}/revert", "revert-task", "Take a merged task back with a new commit, and cancel it", writers, 0},
+		func(ctx context.Context, in *struct {
+			Ref
+			MergeWait
+			Body *Commit
+		}) (db.Task, error) {
+			return a.Revert(ctx, target(ctx), cmp.Or(in.Body, &Commit{}).Message, in.patience())
 		})
 	handle(a, route{"POST /tasks/{id}/pull-request", "open-pull-request", "Push a task's branch and open a pull request with gh, instead of merging it here", writers, 0},
 		func(ctx context.Context, in *struct {

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agentco/agentco/app/client"
+	"github.com/agentco/agentco/app/engine/folders"
 	"github.com/agentco/agentco/db"
 )
 
@@ -16,16 +17,65 @@ func (s *session) acceptCommand(n noun) *cobra.Command {
 
 It streams the workspace's check command, and waits for the merge; Ctrl-C leaves that going on.
 The exit status is 0 only if the task is done, and 3 if the work went back to its agent.`
+	cmd.Example = `  agentco task accept ACME-1 -m "fix(parser): keep trailing commas"`
 	consent := allowSecretsFlag(cmd, "merge it although its files have secrets in them")
-	return s.about(n, cmd, func(id string) error { return s.accept(id, consent()) })
+	message := commitMessageFlag(cmd)
+	return s.about(n, cmd, func(id string) error { return s.accept(id, consent(), message) })
 }
 
-func (s *session) accept(id, consent string) error {
+func commitMessageFlag(cmd *cobra.Command) form {
+	message := &flag{field: field{"message", "message", prose(), "the commit's message, instead of the one that it would have" + fromStdin}}
+	cmd.Flags().VarP(message, message.name, "m", message.help)
+	return form{message}
+}
+
+func (s *session) revertCommand(n noun) *cobra.Command {
+	cmd := n.verb("revert", "TASK", "Take a merged task back with a new commit, and cancel it")
+	cmd.Long = cmd.Short + ".\n\nThe commit hooks and the workspace's check command run first, as for a merge."
+	message := commitMessageFlag(cmd)
+	return s.about(n, cmd, func(id string) error {
+		before, err := client.Get[db.Task](s.ctx, s.api, "/tasks/"+id)
+		if err != nil {
+			return err
+		}
+		op, err := s.land(before, db.KindRevert, "revert?wait=0", message)
+		if err != nil {
+			return err
+		}
+		task, err := client.Get[db.Task](s.ctx, s.api, "/tasks/"+id)
+		if err != nil {
+			return err
+		}
+		if task.RevertCommit == nil {
+			return db.Errorf(db.Conflict, "%s", op.Detail)
+		}
+		s.out.Result(task, fmt.Sprintf("%s is taken back with the commit %.12s, and cancelled.", task.Key, *task.RevertCommit))
+		return nil
+	})
+}
+
+// sayNotes prints what the person should know of a task's work. Where git fails, the merge says why.
+func (s *session) sayNotes(task db.Task) {
+	if task.Branch == nil || task.SubmissionID == nil {
+		return
+	}
+	diff, _ := client.Get[folders.Diff](s.ctx, s.api, "/tasks/"+task.ID+"/diff")
+	s.printNotes(diff.Notes)
+}
+
+func (s *session) printNotes(notes []string) {
+	for _, note := range notes {
+		s.out.Remark("Note: %s", note)
+	}
+}
+
+func (s *session) accept(id, consent string, message form) error {
 	before, err := client.Get[db.Task](s.ctx, s.api, "/tasks/"+id)
 	if err != nil {
 		return err
 	}
-	merge, err := s.merge(before, consent)
+	s.sayNotes(before)
+	merge, err := s.land(before, db.KindMerge, "accept?wait=0&"+consent, message)
 	if err != nil {
 		return err
 	}
@@ -54,9 +104,13 @@ func (s *session) accept(id, consent string) error {
 	return errNotDone
 }
 
-// merge accepts a task, and follows its merge to the end.
-func (s *session) merge(task db.Task, consent string) (db.Operation, error) {
-	if _, err := client.Post[db.Task](s.ctx, s.api, "/tasks/"+task.ID+"/accept?wait=0&"+consent, nil); err != nil {
+// land posts to a route that begins a merge or a revert, and follows that to its end.
+func (s *session) land(task db.Task, kind db.OperationKind, route string, message form) (db.Operation, error) {
+	body, err := message.body(s)
+	if err != nil {
+		return db.Operation{}, err
+	}
+	if _, err := client.Post[db.Task](s.ctx, s.api, "/tasks/"+task.ID+"/"+route, body); err != nil {
 		return db.Operation{}, err
 	}
 	f := s.newFollower(task, true)
@@ -64,7 +118,7 @@ func (s *session) merge(task db.Task, consent string) (db.Operation, error) {
 		return db.Operation{}, err
 	}
 	ops, err := s.operationsOf(s.ctx, task.ID)
-	i := slices.IndexFunc(ops, func(op db.Operation) bool { return op.Kind == db.KindMerge })
+	i := slices.IndexFunc(ops, func(op db.Operation) bool { return op.Kind == kind })
 	if i < 0 {
 		return db.Operation{}, err
 	}

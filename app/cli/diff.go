@@ -60,7 +60,8 @@ func (s *session) diffCommand(n noun) *cobra.Command {
 			s.out.Remark("Only the first %d files are shown in full. Name a file or a folder to see another.", mostPatches)
 		}
 		s.warnOfSecrets(diff.Secrets)
-		s.out.Data(record{"secrets": diff.Secrets, "files": files, "fileCount": diff.FileCount, "added": diff.Added, "deleted": diff.Deleted})
+		s.printNotes(diff.Notes)
+		s.out.Data(record{"notes": diff.Notes, "commitMessage": diff.CommitMessage, "secrets": diff.Secrets, "files": files, "fileCount": diff.FileCount, "added": diff.Added, "deleted": diff.Deleted})
 		return nil
 	})
 }
@@ -72,7 +73,7 @@ func (s *session) patchOf(taskID, file string) (folders.Patch, error) {
 // narrow returns the part of a diff that is one file, or in one folder.
 func (s *session) narrow(taskID string, diff folders.Diff, only string) (folders.Diff, error) {
 	cut := diff.FileCount > len(diff.Files)
-	part := folders.Diff{Secrets: diff.Secrets, Files: slices.DeleteFunc(diff.Files, func(file workspace.FileChange) bool { return !strings.HasPrefix(file.Path+"/", only+"/") })}
+	part := folders.Diff{Notes: diff.Notes, CommitMessage: diff.CommitMessage, Secrets: diff.Secrets, Files: slices.DeleteFunc(diff.Files, func(file workspace.FileChange) bool { return !strings.HasPrefix(file.Path+"/", only+"/") })}
 	if cut && (len(part.Files) != 1 || part.Files[0].Path != only) {
 		patch, err := s.patchOf(taskID, only)
 		if err != nil {

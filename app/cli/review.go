@@ -36,7 +36,7 @@ func (s *session) reviewIn(ctx context.Context, op db.Operation) (*db.Review, er
 func reviewText(review db.Review) string {
 	lines := []string{fmt.Sprintf("Review of %s: %s", localTime(review.CreatedAt), review.Status)}
 	if review.Status == db.ReviewUndecided {
-		lines[0] += ", since the task has no --reviewer"
+		lines[0] += ", since the task has no --reviewer who had no hand in the work"
 	}
 	if review.Status == db.ReviewOutdated {
 		lines[0] += ", since the task's criteria have changed"
@@ -89,6 +89,12 @@ func (s *session) showSubmitted(task record, text string) error {
 		text += fmt.Sprintf("\n%s, %s\n%s\n", heading, localTime(submission.CreatedAt), terminal.Indent("   │ ", submission.Summary))
 		for _, artifact := range submission.Artifacts {
 			text += "   " + terminal.Fit("- "+strings.TrimSuffix(artifact.Path+artifact.URL+": "+artifact.Description, ": "), 4*previewWidth) + "\n"
+		}
+		if submission.CommitMessage != "" {
+			text += "Commit message\n" + terminal.Indent("   │ ", submission.CommitMessage) + "\n"
+		}
+		for _, note := range submission.Notes {
+			text += terminal.Indent("Note: ", note) + "\n"
 		}
 	}
 	review, err := s.lastReview(task.text("id"), &id)

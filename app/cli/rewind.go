@@ -17,7 +17,7 @@ func (s *session) rewindCommand(n noun) *cobra.Command {
 	cmd.Long = cmd.Short + ", by default its last work run.\n\nWithout --yes it only shows what would happen to each file."
 	cmd.Example = "  agentco task rewind ACME-1\n  agentco task rewind ACME-1 --yes\n  agentco task rewind ACME-1 --undo"
 	yes := cmd.Flags().BoolP("yes", "y", false, "change the files")
-	undo := cmd.Flags().Bool("undo", false, "bring back what the last rewind took; possible until the task's next run")
+	undo := cmd.Flags().Bool("undo", false, "bring back what the last rewind took; later work that is in the way is rewound first")
 	return s.aboutAnd(n, cmd, 0, 1, func(id string, more []string) error {
 		runID := strings.Join(more, "")
 		switch {

@@ -19,7 +19,7 @@ func (s *session) taskCommands() []*cobra.Command {
 	comment.Use, comment.Short, comment.Aliases = "comment TASK TEXT", "Comment on a task", nil
 	comment.Example = strings.Replace(comment.Example, "comment add", "task comment", 1)
 	return []*cobra.Command{
-		comment, s.startCommand(n), s.resumeCommand(n), s.diffCommand(n), s.acceptCommand(n), s.sendBackCommand(n), s.rewindCommand(n),
+		comment, s.startCommand(n), s.resumeCommand(n), s.diffCommand(n), s.acceptCommand(n), s.revertCommand(n), s.sendBackCommand(n), s.rewindCommand(n),
 		s.restarting(n.verb("review", "TASK", "Review a task's last work again, without redoing it"), "review", "Asked for a new review of", nil),
 		s.about(n, n.verb("reviews", "TASK", "Print a task's reviews, newest first"), s.listReviews),
 		s.pullRequestCommand(n),

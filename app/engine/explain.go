@@ -22,6 +22,8 @@ func (s *supervisor) explain(ctx context.Context, run db.Run, outcome *worker.Ou
 	case seen.refusal != nil:
 		return *seen.refusal, nil
 	case outcome != nil:
+	case run.FromElsewhere:
+		outcome = &worker.Outcome{Reason: worker.ProcessLost, Message: "it was at work in another data folder"}
 	case run.JournalOffset == 0:
 		outcome = &worker.Outcome{Reason: worker.StartFailed, Message: "its worker " + cmp.Or(prefixed("said: ", s.handle.Log()), "did not come up")}
 	case seen.frozen:

@@ -23,6 +23,11 @@ const (
 // A run whose agent never started is queued again instead, and finish returns
 // the token of that attempt.
 func (s *supervisor) finish(ctx context.Context, seen attempt) (token string, err error) {
+	if s.run.FromElsewhere {
+		if err := s.handle.MarkForeign(); err != nil {
+			return "", err
+		}
+	}
 	if err := bury(ctx, s.handle); err != nil {
 		return "", err
 	}
@@ -36,7 +41,8 @@ func (s *supervisor) finish(ctx context.Context, seen attempt) (token string, er
 	case err != nil || !run.Live():
 	case run.Attempt != s.run.Attempt:
 		// The last call's commit went through although it reported an error.
-	case run.JournalOffset == 0 && seen.refusal == nil && run.StopRequest == nil && (!seen.launched || run.Attempt < maxAttempts):
+	// Another attempt would share its id, by which processes are found, with the run in the other data folder.
+	case run.JournalOffset == 0 && !run.FromElsewhere && seen.refusal == nil && run.StopRequest == nil && (!seen.launched || run.Attempt < maxAttempts):
 		return s.requeue(ctx, run)
 	default:
 		err = s.record(ctx, run, outcome, seen)

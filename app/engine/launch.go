@@ -69,7 +69,7 @@ func (s *supervisor) prepare(ctx context.Context, token string) (spec worker.Spe
 			return spec, &refusalError{db.ReasonFolderMissing, err.Error(), "Restore it or change the path of workspace " + a.Workspace.Name}
 		}
 	}
-	checkpoint, err := s.Folders.Ready(ctx, run, a)
+	start, err := s.Folders.Ready(ctx, run, a)
 	if err != nil {
 		if db.CodeOf(err) == db.Internal {
 			err = &refusalError{db.ReasonGitFailed, folders.Sentence("The folder for "+cmp.Or(run.TaskKey, run.AgentName)+" could not be made", err), "Fix that"}
@@ -89,14 +89,14 @@ func (s *supervisor) prepare(ctx context.Context, token string) (spec worker.Spe
 		return spec, err
 	}
 	spec = s.spec(a, program, token)
-	spec.BaseCommit = checkpoint
+	spec.BaseCommit = start.Checkpoint
 	switch run.Step {
 	case db.StepWork:
 		handoff, err := s.handoffFor(ctx, a)
 		if err != nil {
 			return spec, err
 		}
-		spec.Request.Prompt, spec.Request.Reminder = sessions.Prompt(a, handoff), sessions.WorkReminder
+		spec.Request.Prompt, spec.Request.Reminder = sessions.Prompt(a, handoff, start.Repository), sessions.WorkReminder
 	case db.StepReview:
 		spec.Request.Prompt = sessions.ReviewPrompt(a, s.Folders.ForReview(ctx, run.TaskID, run.ConnectorID))
 		spec.Request.Reminder = sessions.ReviewReminder

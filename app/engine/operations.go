@@ -38,8 +38,8 @@ func (e *Engine) until(ctx context.Context, patience time.Duration, holds func()
 // Accept takes a task's work, and waits a while for its merge. A merge that
 // fails for a cause which the person must mend is an error; one that sends the
 // task back to its agent is not.
-func (e *Engine) Accept(ctx context.Context, taskID string, patience time.Duration) (db.Task, error) {
-	op, err := e.Store.Accept(ctx, taskID)
+func (e *Engine) Accept(ctx context.Context, taskID, message string, patience time.Duration) (db.Task, error) {
+	op, err := e.Store.Accept(ctx, taskID, message)
 	if err == nil {
 		op, err = e.Await(ctx, op.ID, patience)
 	}
@@ -51,4 +51,19 @@ func (e *Engine) Accept(ctx context.Context, taskID string, patience time.Durati
 		return task, db.Errorf(db.Conflict, "%s", op.Detail)
 	}
 	return task, err
+}
+
+// Revert takes a merged task back, and waits a while for that. A revert that fails is an error.
+func (e *Engine) Revert(ctx context.Context, taskID, message string, patience time.Duration) (db.Task, error) {
+	op, err := e.Store.Revert(ctx, taskID, message)
+	if err == nil {
+		op, err = e.Await(ctx, op.ID, patience)
+	}
+	if err != nil {
+		return db.Task{}, err
+	}
+	if op.Status == db.OperationFailed {
+		return db.Task{}, db.Errorf(db.Conflict, "%s", op.Detail)
+	}
+	return e.Store.Task(ctx, taskID)
 }

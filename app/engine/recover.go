@@ -6,7 +6,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/agentco/agentco/app/engine/folders"
 	"github.com/agentco/agentco/worker"
 )
 
@@ -72,7 +71,7 @@ func (d *dispatcher) recover(ctx context.Context) error {
 func (d *dispatcher) clearReservations(ctx context.Context) error {
 	holders, err := d.Store.Reservations(ctx)
 	for _, holder := range holders {
-		err = errors.Join(err, folders.Outwait(ctx, holder), d.Store.Release(ctx, holder))
+		err = errors.Join(err, d.Folders.Outwait(ctx, holder), d.Store.Release(ctx, holder))
 	}
 	return err
 }

@@ -14,8 +14,14 @@ func (s *server) addSteeringTools() {
 	add(s, tool{"stop_task", person, changes, "Stop a task's run, or keep it from starting."},
 		func(d *desk, in keyed) (any, error) { return d.steer(in, "stop", nil) })
 	add(s, tool{"resume_task", person, changes, "Let a blocked task carry on."}, (*desk).resumeTask)
-	add(s, tool{"accept_task", person, changes, "Accept work that is in review, and merge its branch."},
-		func(d *desk, in keyed) (any, error) { return d.steer(in, "accept", nil) })
+	add(s, tool{"accept_task", person, changes, "Accept work that is in review, and merge its branch."}, func(d *desk, in struct {
+		keyed
+		Message string `json:"message,omitempty" jsonschema:"Replaces the commit message."`
+	}) (any, error) {
+		return d.steer(in.keyed, "accept", object{"message": in.Message})
+	})
+	add(s, tool{"revert_task", person, changes, "Take a merged task back with a new commit."},
+		func(d *desk, in keyed) (any, error) { return d.steer(in, "revert", nil) })
 	add(s, tool{"send_back_task", person, changes, "Return work that is in review to its agent."}, func(d *desk, in struct {
 		keyed
 		Feedback string `json:"feedback,omitempty"`

@@ -35,6 +35,14 @@ const submoduleMode = "160000"
 // A version is a path's mode and content in git. The zero value is no file.
 type version struct{ mode, id string }
 
+// MarshalText and UnmarshalText store a version in a worktree's state.
+func (v version) MarshalText() ([]byte, error) { return []byte(v.mode + " " + v.id), nil }
+
+func (v *version) UnmarshalText(text []byte) error {
+	v.mode, v.id, _ = strings.Cut(string(text), " ")
+	return nil
+}
+
 func versionOf(mode, id string) version {
 	if mode == "000000" {
 		return version{}

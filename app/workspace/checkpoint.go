@@ -14,27 +14,30 @@ import (
 )
 
 const (
-	checkpointRefs    = "refs/agentco/checkpoints/"
+	checkpointRefs    = "refs/checkpoints/"
 	checkpointSubject = "Agentco checkpoint"
 )
 
-// Checkpoint records the files, untracked but not ignored ones included, and
-// returns the id of a commit that has them.
-// name (such as "<run id>/start") is for the ref that keeps the commit from
-// git's garbage collection; repeating a name replaces it.
+// Checkpoint records the files of one of the person's folders, untracked but not
+// ignored ones included, and returns the id of a commit in the store that has them.
+// name is the run's id, a slash and a word; repeating a name replaces it.
 func (g Git) Checkpoint(ctx context.Context, dir, name string) (id string, err error) {
 	r, err := g.open(ctx, dir)
 	if err != nil {
 		return "", err
 	}
-	if !filepath.IsLocal(name) {
-		return "", fmt.Errorf("%q cannot name a checkpoint", name)
-	}
 	if err := r.refuseIgnored(); err != nil {
 		return "", err
 	}
-	index := filepath.Join(g.cacheOf(r.dir), "index-"+digest(r.below))
-	done, err := takeTurn(ctx, index)
+	return r.checkpoint(name)
+}
+
+func (r repository) checkpoint(name string) (id string, err error) {
+	if !filepath.IsLocal(name) {
+		return "", fmt.Errorf("%q cannot name a checkpoint", name)
+	}
+	index := filepath.Join(r.cacheOf(r.dir), "index-"+digest(r.Store+r.below))
+	done, err := takeTurn(r.ctx, index)
 	if err != nil {
 		return "", err
 	}
@@ -43,7 +46,7 @@ func (g Git) Checkpoint(ctx context.Context, dir, name string) (id string, err e
 	origin := r.indexStamp()
 	last, known := strings.CutPrefix(firstLine(memo), origin)
 	// The memo says which commit the index holds, so it is away while the index may change.
-	for _, file := range []string{memo, index + ".lock", filepath.Join(r.common, ref+".lock")} {
+	for _, file := range []string{memo, index + ".lock", r.storePath(ref + ".lock")} {
 		_ = os.Remove(file)
 	}
 	private := r
@@ -67,7 +70,7 @@ func (r repository) record(index, ref, last string) (id string, lasting bool, er
 		// Most often nothing has changed, so the ref is set meanwhile. That also proves that the commit is still there.
 		var both sync.WaitGroup
 		var refErr error
-		both.Go(func() { refErr = r.do("update-ref", ref, last) })
+		both.Go(func() { refErr = r.store().do("update-ref", ref, last) })
 		added, err = r.addAll(r.below)
 		both.Wait()
 		// New ignore rules may cover files that the index has.
@@ -88,7 +91,7 @@ func (r repository) record(index, ref, last string) (id string, lasting bool, er
 		return "", false, err
 	}
 	lasting = len(added.lossy) == 0 && (!strings.Contains(added.report, "remove '") || !r.lacksIgnoredTracked())
-	return id, lasting, r.do("update-ref", ref, id)
+	return id, lasting, r.store().do("update-ref", ref, id)
 }
 
 func (r repository) commitIndex(lossy []string) (string, error) {
@@ -106,32 +109,37 @@ func (r repository) commitIndex(lossy []string) (string, error) {
 	return r.timeless().commitTree(tree, checkpointSubject+"\n"+verbatimLabel+verbatim, verbatim)
 }
 
-// lacksIgnoredTracked reports whether a file is missing that only the user's index would notice coming back.
+// lacksIgnoredTracked reports whether a file is missing that only the person's index would notice coming back.
 func (r repository) lacksIgnoredTracked() bool {
-	paths, err := r.in(r.ctx, r.dir).list("ls-files", "-z", "--cached", "--ignored", "--exclude-standard", "--", r.below)
+	paths, err := r.onIndex(r.index).list("ls-files", "-z", "--cached", "--ignored", "--exclude-standard", "--", r.below)
 	return err != nil || slices.ContainsFunc(paths, func(path string) bool { return !exists(r.file(path)) })
 }
 
-// indexStamp changes whenever the user's index does, which decides what is tracked.
+// indexStamp changes whenever the person's index does, which decides what is tracked.
 func (r repository) indexStamp() string {
-	info, err := os.Stat(filepath.Join(r.own, "index"))
+	info, err := os.Stat(r.index)
 	if err != nil {
 		return "none "
 	}
 	return fmt.Sprintf("%d-%d ", info.ModTime().UnixNano(), info.Size())
 }
 
-// seed begins the private index as a copy of the user's, so that git reads only files that differ from it.
+// seed begins the private index as a copy of the person's, so that git reads only files that differ from it.
 func (r repository) seed(index string) error {
 	if err := os.MkdirAll(filepath.Dir(index), 0o700); err != nil {
 		return err
 	}
 	_ = os.Remove(index)
-	if err := copyFile(filepath.Join(r.own, "index"), index); errors.Is(err, fs.ErrNotExist) {
+	if err := copyFile(r.index, index); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err != nil {
 		return err
 	}
+	return r.watchAll()
+}
+
+// watchAll has the index overlook no file that is there, and hold no conflict.
+func (r repository) watchAll() error {
 	entries, err := r.list("ls-files", "-z", "-v")
 	var assumed, skipped, unmerged []string
 	for _, line := range entries {
@@ -151,23 +159,4 @@ func (r repository) seed(index string) error {
 		r.each(assumed, "update-index", "--no-assume-unchanged", "-z", "--stdin"),
 		r.each(skipped, "update-index", "--no-skip-worktree", "-z", "--stdin"),
 		r.each(unmerged, "update-index", "--add", "--remove", "-z", "--stdin"))
-}
-
-// Forget drops the refs of checkpoints whose name's first segment keep rejects.
-func (g Git) Forget(ctx context.Context, dir string, keep func(firstSegment string) bool) error {
-	r, err := g.open(ctx, dir)
-	if err != nil {
-		return err
-	}
-	refs, err := r.ask("for-each-ref", "--format=%(refname)", checkpointRefs)
-	if err != nil {
-		return err
-	}
-	var orders []string
-	for ref := range strings.FieldsFuncSeq(refs, func(c rune) bool { return c == '\n' }) {
-		if first, _, _ := strings.Cut(strings.TrimPrefix(ref, checkpointRefs), "/"); !keep(first) {
-			orders = append(orders, "delete "+ref+"\x00")
-		}
-	}
-	return r.each(orders, "update-ref", "-z", "--stdin")
 }

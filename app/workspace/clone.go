@@ -50,7 +50,7 @@ func (g Git) Clone(ctx context.Context, url, ref, dir string) error {
 
 // CheckClone returns nil if dir is in a clone of url that has ref checked out ("" for any), and else says what it is instead.
 func (g Git) CheckClone(ctx context.Context, url, ref, dir string) error {
-	r, err := g.open(ctx, dir)
+	r, err := g.openPlain(ctx, dir)
 	if err != nil {
 		return errors.New("the folder has other files in it")
 	}

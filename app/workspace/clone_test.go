@@ -22,7 +22,7 @@ func TestCloneChecksOutAnyKindOfRef(t *testing.T) {
 		require.NoError(t, f.g.Clone(t.Context(), "file://"+f.dir, ref, clone.dir), ref)
 		require.Equal(t, want+"lib", clone.sh("cat file lib/code; git status -s"), ref)
 	}
-	require.Equal(t, "refs/heads/file", must(f.g.Target(t.Context(), f.at("../clones/at file").dir))(t))
+	require.Equal(t, "refs/heads/file", must(f.g.Target(t.Context(), f.at("../clones/at file").dir, ""))(t))
 }
 
 func TestSnapshotStopsAtItsLimit(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 
 // copyIn copies the workspace's files that patterns name, except those that
 // the worktree tracks, and returns their paths from the top.
-func (r repository) copyIn(workspace repository, patterns []string) (copied []string, err error) {
+func (r repository) copyIn(patterns []string) (copied []string, err error) {
 	if len(patterns) == 0 {
 		return nil, nil
 	}
@@ -19,7 +19,7 @@ func (r repository) copyIn(workspace repository, patterns []string) (copied []st
 	if err != nil {
 		return nil, err
 	}
-	source := os.DirFS(workspace.file(workspace.below))
+	source := os.DirFS(filepath.Join(r.person.dir, r.below))
 	visit := func(name string, entry fs.DirEntry, err error) error {
 		file := path.Join(r.below, name)
 		switch {
@@ -34,7 +34,7 @@ func (r repository) copyIn(workspace repository, patterns []string) (copied []st
 			return nil
 		}
 		copied = append(copied, file)
-		return copyEntry(workspace.file(file), r.file(file), entry)
+		return copyEntry(filepath.Join(r.person.dir, file), r.file(file), entry)
 	}
 	for _, pattern := range patterns {
 		pattern = path.Clean(filepath.ToSlash(pattern))

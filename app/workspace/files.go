@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"cmp"
+	"errors"
 	"io"
 	"io/fs"
 	"os"
@@ -22,6 +23,60 @@ func copyFile(from, to string) error {
 		return err
 	}
 	return cmp.Or(fill(target, from), target.Close(), os.Chtimes(to, info.ModTime(), info.ModTime()))
+}
+
+// copyTree copies a file, or a folder with its files. It passes over links, and over what is missing.
+func copyTree(from, to string) error {
+	return filepath.WalkDir(from, func(path string, entry fs.DirEntry, err error) error {
+		target := to + strings.TrimPrefix(path, from)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			return nil
+		case err != nil:
+			return err
+		case entry.IsDir():
+			return os.MkdirAll(target, 0o777)
+		case !entry.Type().IsRegular() || exists(target):
+			return nil
+		}
+		return copyFile(path, target)
+	})
+}
+
+// writeFile replaces a file in one step, unless it has that text already.
+func writeFile(path, text string) error {
+	if old, err := os.ReadFile(path); err == nil && string(old) == text {
+		return nil
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	draft := path + ".agentco-draft"
+	_ = os.Remove(draft)
+	if err := os.WriteFile(draft, []byte(text), 0o666); err != nil {
+		return err
+	}
+	return os.Rename(draft, path)
+}
+
+// writeFiles is writeFile for some names in a folder.
+func writeFiles(folder string, texts map[string]string) error {
+	for name, text := range texts {
+		if err := writeFile(filepath.Join(folder, filepath.FromSlash(name)), text); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func readFile(path string) string {
+	text, _ := os.ReadFile(path)
+	return string(text)
+}
+
+func hasFiles(dir string) bool {
+	entries, _ := os.ReadDir(dir)
+	return len(entries) > 0
 }
 
 func fill(target *os.File, from string) error {
@@ -104,8 +159,7 @@ func removeAll(root string) error {
 }
 
 func firstLine(file string) string {
-	text, _ := os.ReadFile(file)
-	line, _, _ := strings.Cut(string(text), "\n")
+	line, _, _ := strings.Cut(readFile(file), "\n")
 	return strings.TrimSuffix(line, "\r")
 }
 

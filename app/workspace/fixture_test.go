@@ -25,7 +25,7 @@ func newFolder(t *testing.T) folder {
 	t.Parallel()
 	base := canonical(t.TempDir())
 	env := []string{"PATH=" + os.Getenv("PATH"), "HOME=" + base, "GIT_CONFIG_NOSYSTEM=1"}
-	return folder{t, Git{Cache: filepath.Join(base, "cache"), Env: env}, base}
+	return folder{t, Git{Data: filepath.Join(base, "data"), Store: "store", Env: env}, base}
 }
 
 func emptyRepo(t *testing.T) folder { return newFolder(t).at("my projé").init() }
@@ -120,8 +120,13 @@ func (f folder) run(script string) Span {
 	return Span{from, f.checkpoint()}
 }
 
+// stored is shell after which git also sees the store's objects.
+func (f folder) stored() string {
+	return "export GIT_ALTERNATE_OBJECT_DIRECTORIES='" + f.g.storePath("objects") + "'; "
+}
+
 func (f folder) paths(commit string) []string {
-	return strings.Split(f.sh("git ls-tree -r --name-only --full-tree "+commit), "\n")
+	return strings.Split(f.sh(f.stored()+"git ls-tree -r --name-only --full-tree "+commit), "\n")
 }
 
 // A task is a worktree, and its folder.
@@ -131,27 +136,83 @@ type task struct {
 }
 
 func (f folder) planTask(name string, copies ...string) task {
-	root := filepath.Join(filepath.Dir(f.g.Cache), "work trées", name)
-	w := Worktree{Workspace: f.dir, Root: root, Branch: "agentco/" + name, Target: must(f.g.Target(f.Context(), f.dir))(f), Copy: copies}
+	root := filepath.Join(f.g.Data, "work trées", name)
+	w := Worktree{
+		Workspace: f.dir, Root: root, Branch: "agentco/" + name, Target: must(f.g.Target(f.Context(), f.dir, ""))(f),
+		Copy: copies, Author: "Zoë", Message: "Do the task",
+	}
 	return task{folder{f.T, f.g, root}, w}
 }
 
 func (f folder) task(name string, copies ...string) task {
 	f.Helper()
 	k := f.planTask(name, copies...)
-	require.True(f, k.ensure())
+	k.ensure()
 	return k
 }
 
-func (k task) ensure() bool     { return must(k.g.Ensure(k.Context(), k.w))(k) }
-func (k task) retire() string   { return must(k.g.Retire(k.Context(), k.w))(k) }
-func (k task) update() []string { return must(k.g.Update(k.Context(), k.w))(k) }
-func (k task) prepare() Merge   { return must(k.g.PrepareMerge(k.Context(), k.w, "Merge it"))(k) }
-func (k task) land() error      { return k.g.Land(k.Context(), k.w, k.prepare()) }
+func (k task) ensure() Result     { return must(k.g.Ensure(k.Context(), k.w))(k) }
+func (k task) save() Result       { return must(k.g.Sync(k.Context(), k.w))(k) }
+func (k task) retire() string     { return must(k.g.Retire(k.Context(), k.w, ""))(k) }
+func (k task) update()            { require.True(k, must(k.g.Update(k.Context(), k.w))(k)) }
+func (k task) land() error        { return k.g.Land(k.Context(), k.w, k.prepare()) }
+func (k task) prepare() Merge     { return k.prepareAs(Squash) }
+func (k task) unfinished() string { return strings.Join(k.save().Unfinished, " ") }
+
+// prepareAs returns the commits that would land, or the conflicts.
+func (k task) prepareAs(method Method) Merge {
+	k.Helper()
+	result := k.save()
+	require.Empty(k, result.Unfinished)
+	draft := must(k.g.PrepareMerge(k.Context(), k.w, result.Span, "Merge it"))(k)
+	if len(draft.Conflicts) > 0 {
+		return draft
+	}
+	return must(k.g.Commit(k.Context(), k.w.Workspace, draft, History{Method: method, Change: result.Span}))(k)
+}
+
+func (k task) landAs(method Method) {
+	k.Helper()
+	merge := k.prepareAs(method)
+	require.Empty(k, merge.Conflicts)
+	require.NoError(k, k.g.Land(k.Context(), k.w, merge))
+}
+
+// setUp runs a script as the set-up command.
+func (k task) setUp(script string) {
+	require.NoError(k, k.g.StartSetUp(k.Context(), k.w))
+	k.sh(script)
+	require.NoError(k, k.g.EndSetUp(k.Context(), k.w))
+}
 
 func (k task) work(files ...string) (unmerged bool) {
+	k.Helper()
 	k.write(files...)
-	return must(k.g.Commit(k.Context(), k.w, "Zoë", "Do the task"))(k)
+	result := k.save()
+	require.Empty(k, result.Unfinished)
+	return result.Unmerged
+}
+
+// attempt returns what takes back a run of a script.
+func (k task) attempt(runID, script string) Travel {
+	k.Helper()
+	k.ensure()
+	start := must(k.g.StartRun(k.Context(), k.w, runID))(k)
+	k.sh(script)
+	k.save()
+	return Travel{Spans: []Span{{start, must(k.g.EndRun(k.Context(), k.w, runID, start))(k)}}, RunID: runID}
+}
+
+func (k task) travel(travel Travel) Result {
+	k.Helper()
+	done, result, err := k.g.RewindWorktree(k.Context(), k.w, travel)
+	require.NoError(k, err)
+	require.Empty(k, done.Conflicts)
+	return result
+}
+
+func undone(travel Travel) Travel {
+	return Travel{Spans: []Span{{travel.Spans[0].To, travel.Spans[0].From}}, RunID: travel.RunID, Undo: true}
 }
 
 func must[T any](value T, err error) func(require.TestingT) T {

@@ -1,8 +1,3 @@
-// Package workspace does with git what agents' work needs: checkpoints, diffs,
-// rewinds, worktrees and merges.
-//
-// Every dir may be the top of a work tree or a folder below it. Paths that go
-// in and out are relative to dir, with slashes, and only what is below dir counts.
 package workspace
 
 import (
@@ -25,25 +20,31 @@ import (
 // Git runs git on behalf of one run or reservation. The caller holds the lease
 // of the folder that a method writes.
 type Git struct {
-	// Cache is a folder in the data folder, for private indexes and the like.
-	Cache string
+	// Data is the data folder, and Store names the workspace's store in it.
+	Data, Store string
 	// Env is the whole environment of git and gh, whose PATH finds them.
 	Env []string
 }
 
-// settings keep the user's configuration from starting programs or widening a command.
+// settings keep the person's configuration from starting programs or widening a command.
 var settings = []string{
 	"core.hooksPath=" + os.DevNull, "core.fsmonitor=false", "core.safecrlf=false", "core.ignoreStat=false",
 	"core.longpaths=true", "gc.auto=0", "maintenance.auto=false", "submodule.recurse=false",
-	"commit.gpgSign=false", "push.gpgSign=false", "diff.suppressBlankEmpty=false", "color.ui=false",
-	"i18n.commitEncoding=UTF-8",
+	"push.gpgSign=false", "diff.suppressBlankEmpty=false", "color.ui=false",
+	"i18n.commitEncoding=UTF-8", "i18n.logOutputEncoding=UTF-8", "log.showSignature=false",
 }
 
 var imposed = []string{
 	"LC_ALL=C", "GIT_OPTIONAL_LOCKS=0", "GIT_LITERAL_PATHSPECS=1",
 	"GIT_TERMINAL_PROMPT=0", "GIT_ASKPASS=", "SSH_ASKPASS=false", "SSH_ASKPASS_REQUIRE=force", "GCM_INTERACTIVE=never",
-	"GIT_AUTHOR_NAME=Agentco", "GIT_AUTHOR_EMAIL=agentco@localhost",
-	"GIT_COMMITTER_NAME=Agentco", "GIT_COMMITTER_EMAIL=agentco@localhost",
+}
+
+// ownAddress marks the commits that Agentco makes for itself.
+const ownAddress = "agentco@localhost"
+
+var ownIdentity = []string{
+	"GIT_AUTHOR_NAME=Agentco", "GIT_AUTHOR_EMAIL=" + ownAddress,
+	"GIT_COMMITTER_NAME=Agentco", "GIT_COMMITTER_EMAIL=" + ownAddress,
 }
 
 // inherited begin the names of git's variables that describe the machine. The
@@ -60,12 +61,23 @@ type runner struct {
 	dir      string
 	env      []string
 	settings []string
-	input    string
+	identity []string
+	input    io.Reader
+	// signing is set if its commits are signed.
+	signing bool
 	// said, if set, gets git's warnings.
 	said *bytes.Buffer
 }
 
-func (g Git) in(ctx context.Context, dir string) runner { return runner{Git: g, ctx: ctx, dir: dir} }
+func (g Git) in(ctx context.Context, dir string) runner {
+	return runner{Git: g, ctx: ctx, dir: dir, settings: settings, identity: ownIdentity}
+}
+
+// asPerson runs git with the person's own configuration and identity.
+func (r runner) asPerson() runner {
+	r.settings, r.identity = nil, nil
+	return r
+}
 
 func (r runner) with(env ...string) runner {
 	r.env = slices.Concat(r.env, env)
@@ -73,7 +85,7 @@ func (r runner) with(env ...string) runner {
 }
 
 func (r runner) fed(input string) runner {
-	r.input = input
+	r.input = strings.NewReader(input)
 	return r
 }
 
@@ -132,10 +144,8 @@ func (r runner) execute(out io.Writer, program, verb string, args []string) erro
 			!slices.ContainsFunc(inherited, func(prefix string) bool { return strings.HasPrefix(entry, prefix) })
 	})
 	said := cmp.Or(r.said, new(bytes.Buffer))
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = r.dir, slices.Concat(env, imposed, r.env), out, said
-	if r.input != "" {
-		cmd.Stdin = strings.NewReader(r.input)
-	}
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = r.dir, slices.Concat(env, imposed, r.identity, r.env), out, said
+	cmd.Stdin = r.input
 	// Asked to end, git removes its lock files. It is killed if it lingers.
 	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
 	err = cmd.Run()
@@ -153,7 +163,7 @@ func (r runner) execute(out io.Writer, program, verb string, args []string) erro
 
 func (r runner) stream(out io.Writer, args ...string) error {
 	var all []string
-	for _, setting := range slices.Concat(settings, r.settings) {
+	for _, setting := range r.settings {
 		all = append(all, "-c", setting)
 	}
 	err := r.execute(out, "git", args[0], append(all, args...))
@@ -179,6 +189,12 @@ func (r runner) do(args ...string) error { return r.stream(nil, args...) }
 func (r runner) list(args ...string) ([]string, error) {
 	out, err := r.ask(args...)
 	return strings.FieldsFunc(out, func(c rune) bool { return c == 0 }), err
+}
+
+// lines returns the lines that git printed.
+func (r runner) lines(args ...string) ([]string, error) {
+	out, err := r.ask(args...)
+	return strings.FieldsFunc(out, func(c rune) bool { return c == '\n' }), err
 }
 
 // each gives paths or records to a command that reads them with -z, unless there are none.

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"bytes"
+	"os"
 	"path/filepath"
 	"strings"
 )
@@ -18,6 +19,45 @@ func (r runner) indexOf(records []string, scratch string) (runner, error) {
 }
 
 func (v version) record(path string) string { return v.mode + " " + v.id + "\t" + path }
+
+// withVersions returns a tree in which some paths have other versions, or are absent.
+func (r repository) withVersions(tree string, versions map[string]version) (string, error) {
+	if len(versions) == 0 {
+		return tree, nil
+	}
+	scratch, err := r.scratch()
+	if err != nil {
+		return "", err
+	}
+	defer os.RemoveAll(scratch)
+	private := r.onIndex(filepath.Join(scratch, "index"))
+	if err := private.do("read-tree", tree); err != nil {
+		return "", err
+	}
+	var records []string
+	for path, v := range versions {
+		if v.absent() {
+			v = version{"0", strings.Repeat("0", len(tree))}
+		}
+		records = append(records, v.record(path))
+	}
+	if err := private.each(records, "update-index", "-z", "--index-info"); err != nil {
+		return "", err
+	}
+	return private.ask("write-tree")
+}
+
+// versionsIn returns all the files of a commit or a tree.
+func (r runner) versionsIn(tree string) (map[string]version, error) {
+	lines, err := r.list("ls-tree", "-r", "-z", "--full-tree", "--end-of-options", tree)
+	versions := make(map[string]version, len(lines))
+	for _, line := range lines {
+		head, path, _ := strings.Cut(line, "\t")
+		field := strings.Fields(head)
+		versions[path] = version{field[0], field[2]}
+	}
+	return versions, err
+}
 
 // staged returns the index, and the paths that git was told not to look for on
 // disk. A path in conflict has a version that equals no other.
@@ -42,6 +82,8 @@ type addition struct {
 	// report is git's list of what changed, and lossy the files whose line endings it would not give back.
 	report string
 	lossy  []string
+	// incomplete is set if git could not take every file.
+	incomplete bool
 }
 
 // addAll stages what can be read below a path.
@@ -61,6 +103,7 @@ func (r runner) addAll(path string) (added addition, err error) {
 		}
 	}
 	if declined(err) && !strings.Contains(r.said.String(), "failed to insert into database") {
+		added.incomplete = true
 		return added, nil
 	}
 	return added, err

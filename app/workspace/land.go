@@ -15,30 +15,34 @@ var ErrMoved = errors.New("the branch to merge into has moved since the merge wa
 
 // Land moves Target to the merge, and with it the files of whichever work tree
 // has it checked out. It can be repeated after a crash. If uncommitted, untracked
-// or ignored files are in the way, or the user is in mid merge or rebase, it
+// or ignored files are in the way, or the person is in mid merge or rebase, it
 // changes nothing and its error says so. Unrelated uncommitted changes stay.
 func (g Git) Land(ctx context.Context, w Worktree, m Merge) error {
-	if len(m.Conflicts) > 0 {
-		return fmt.Errorf("the merge has conflicts in %s", some(m.Conflicts))
+	stored, err := g.open(ctx, w.Workspace)
+	if err != nil {
+		return err
 	}
-	r, err := g.open(ctx, w.Workspace)
+	if m.Commit != m.Onto {
+		if err := stored.send(stored.person, m.Commit, m.Onto); err != nil {
+			return err
+		}
+	}
+	r, err := g.openPlain(ctx, w.Workspace)
 	if err != nil {
 		return err
 	}
 	if landed, err := r.landed(w, m); landed || err != nil {
 		return err
 	}
-	top := r.dir
-	if w.Target != "HEAD" {
-		if top, err = r.holder(w.Target); err != nil {
-			return err
-		}
+	top, err := r.holder(w.Target)
+	if err != nil {
+		return err
 	}
 	move := []string{"update-ref", "-m", "Agentco: merge " + w.Branch, "--", w.Target, m.Commit, m.Onto}
 	if top == "" {
 		return r.do(move...)
 	}
-	user, err := g.open(ctx, top)
+	user, err := g.openPlain(ctx, top)
 	if err != nil {
 		return err
 	}
@@ -50,7 +54,7 @@ func (g Git) Land(ctx context.Context, w Worktree, m Merge) error {
 	if err != nil {
 		return err
 	}
-	// Once the user's files begin to change, stopping would be worse than finishing.
+	// Once the person's files begin to change, stopping would be worse than finishing.
 	user.ctx = context.WithoutCancel(ctx)
 	if err := user.each(made, "update-index", "--add", "--remove", "--replace", "-z", "--stdin"); err != nil {
 		return err
@@ -87,16 +91,11 @@ func (r repository) landed(w Worktree, m Merge) (bool, error) {
 // holder returns the work tree that has a branch checked out or is rebasing it, or "".
 func (r repository) holder(ref string) (string, error) {
 	// The list below misplaces a work tree whose git folder is elsewhere, as a submodule's is.
-	if head, err := r.head(); head == ref || err != nil {
-		return r.dir, err
+	if head, err := r.person.head(); head == ref || err != nil {
+		return r.person.dir, err
 	}
-	done, err := takeTurn(r.ctx, r.common)
-	if err != nil {
-		return "", err
-	}
-	defer done()
-	lines, err := r.list("worktree", "list", "--porcelain", "-z")
-	top := r.dir
+	lines, err := r.person.list("worktree", "list", "--porcelain", "-z")
+	top := r.person.dir
 	for _, line := range append([]string{"detached"}, lines...) {
 		if path, ok := strings.CutPrefix(line, "worktree "); ok {
 			top = path
@@ -110,14 +109,14 @@ func (r repository) holder(ref string) (string, error) {
 
 func rebasing(top, ref string) bool {
 	own, _ := gitFolders(top)
-	return firstLine(filepath.Join(own, "rebase-merge", "head-name")) == ref || firstLine(filepath.Join(own, "rebase-apply", "head-name")) == ref
+	return rebasedBranch(own) == ref
 }
 
-// clearToLand fails if landing would cost the user anything. It returns the
+// clearToLand fails if landing would cost the person anything. It returns the
 // paths whose files are as the merge has them while the index is not.
 func (r repository) clearToLand(m Merge) (made []string, err error) {
-	if slices.ContainsFunc(underway, func(name string) bool { return exists(filepath.Join(r.own, name)) }) {
-		return nil, fmt.Errorf("a merge, rebase or cherry-pick is underway in %s: finish or abort it, then accept again", r.dir)
+	if op := underway(r.own); op != nil && op.name != "bisect" {
+		return nil, fmt.Errorf("a %s is underway in %s: finish or abort it, then accept again", op.name, r.dir)
 	}
 	if lock := filepath.Join(r.own, "index.lock"); exists(lock) {
 		return nil, fmt.Errorf("another git is at work in %s: wait for it or, if none is running, delete %s, then accept again", r.dir, lock)

@@ -9,14 +9,14 @@ import (
 )
 
 func TestLandKeepsUnrelatedUncommittedChanges(t *testing.T) {
-	for _, place := range []string{"true", "git checkout -q --detach", "git config core.autocrlf true; rm theirs; git checkout ."} {
+	for _, place := range []string{"true", "git config core.autocrlf true; rm theirs; git checkout ."} {
 		t.Run(place, func(t *testing.T) {
 			f := newRepo(t, "theirs", "1\n", "mine", "1", "swap/in", "1")
 			f.sh(place)
 			k := f.task("one")
 			k.sh("rm -r swap")
 			k.work("theirs", "2", "né w", "\x00", "swap", "file")
-			f.commit("later", "1")
+			f.commit("later", "late")
 			f.sh("echo 2 > mine; git add mine; echo 3 > mine; touch untracked; touch -t 202001010000 theirs")
 			state, m := f.userState(), k.prepare()
 			require.Equal(t, state, f.userState())
@@ -108,11 +108,11 @@ func TestTasksThatBeganFromNothingAllMerge(t *testing.T) {
 			one, two := f.task("one"), f.task("two")
 			require.False(t, one.work())
 			require.Equal(t, Merge{}, one.prepare())
-			require.Empty(t, one.update())
+			one.update()
 			f.sh(userFirst)
 			for _, k := range []task{one, two} {
 				require.True(t, k.work(k.w.Branch, "x"))
-				require.Len(t, f.changes(must(k.g.BranchSpan(t.Context(), k.w))(t)), 1)
+				require.Len(t, f.changes(k.save().Span), 1)
 				require.NoError(t, k.land())
 				require.Empty(t, k.retire())
 			}
@@ -128,14 +128,11 @@ func TestAConflictIsResolvedByEditingFilesAlone(t *testing.T) {
 	f.commit("pkg/thé file", "user\n", "other", "o")
 	conflicts := []string{"thé file"}
 	require.Equal(t, Merge{Onto: f.sh("git rev-parse HEAD"), Conflicts: conflicts}, k.prepare())
+	k.update()
 	for range 2 {
-		require.Equal(t, conflicts, k.update())
-		require.Regexp(t, "^<{7} .*agentco/one\ntask\n={7}\nuser\n>{7} \\w+\n$", k.files()["pkg/thé file"])
+		require.Equal(t, "Conflict markers are left in thé file. Resolve them.", k.unfinished())
+		require.Regexp(t, "^<{7} yours\\S+\ntask\n={7}\nuser\n>{7} incoming\\S+\n$", k.files()["pkg/thé file"])
 	}
-
-	k.work()
-	require.Equal(t, conflicts, k.prepare().Conflicts, "the markers were left in")
-	require.Equal(t, conflicts, k.update())
 
 	k.work("pkg/thé file", "both\n")
 	require.NoError(t, k.land())
@@ -143,27 +140,65 @@ func TestAConflictIsResolvedByEditingFilesAlone(t *testing.T) {
 	require.Equal(t, "both\n", f.files()["pkg/thé file"])
 }
 
-func TestOnlyTheMarkersOfAMergeKeepWorkFromMerging(t *testing.T) {
+func TestOnlyTheMarkersOfARealConflictKeepWorkFromMerging(t *testing.T) {
 	const manual = "<<<<<<< HEAD\nours\n=======\ntheirs\n>>>>>>> topic\n"
-	f := newRepo(t, "a", "1\n", "b", "1\n")
-	k := f.task("one")
-	k.work("manual", manual, "a", "task\n")
-	require.Empty(t, k.prepare().Conflicts)
+	for name, script := range map[string]string{
+		"merge":       "! git merge main; git commit -qam Merged",
+		"rebase":      "! git rebase main; git add -A; GIT_EDITOR=true git rebase --continue; git reset -q --hard",
+		"cherry-pick": "! git cherry-pick main; git commit -qam Picked",
+		"squash":      "! git merge --squash main; git add -A",
+		"stash":       "echo stashed > a; git stash -q; echo other > a; git commit -qam Other; ! git stash pop; git reset -q; git stash drop",
+		"half":        "! git merge main; sed -i /^[\\<=]/d a; git commit -qam Merged",
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newRepo(t, "a", "1\n", ".gitattributes", "a -diff merge=text\n")
+			k := f.task("one")
+			k.work("manual", manual, "a", "task\n")
+			f.commit("a", "user\n")
+			k.ensure()
+			k.sh(script)
+			require.Equal(t, "Conflict markers are left in a. Resolve them.", k.unfinished())
 
-	f.commit("a", "user\n")
-	require.Equal(t, []string{"a"}, k.update())
-	marked := k.files()["a"]
-	k.work("a", "user\n")
-	k.work("a", marked)
-	require.Equal(t, []string{"a"}, k.prepare().Conflicts, "a rewind brought the markers back")
+			k.sh("echo user > a; git merge -q -s ours main 2> /dev/null || true; echo user > a")
+			k.landAs(MergeCommit)
+			require.Equal(t, manual, f.files()["manual"])
+			require.NotContains(t, f.sh("git log -p --text -m main -- a"), ">>>>>>>")
+		})
+	}
+}
 
-	k.work("a", "both\n", "b", "task\n")
-	f.commit("b", "user\n")
-	k.sh("! git merge " + f.sh("git rev-parse HEAD"))
-	k.work()
-	require.Equal(t, []string{"b"}, k.prepare().Conflicts, "the agent left those of its own merge")
+func TestEachMethodWritesTheHistoryThatThePersonWould(t *testing.T) {
+	for method, want := range map[Method]string{
+		Squash:      "Merge it\nLater\nWork",
+		Rebase:      "Merge it\nSecond\nFirst\nLater\nWork",
+		MergeCommit: "Merge it\nMerge it\nSecond\nFirst\nLater\nWork",
+	} {
+		t.Run(string(method), func(t *testing.T) {
+			f := newRepo(t, "file", "1")
+			f.sh("git config user.name User; git config user.email user@example.com")
+			k := f.task("one")
+			k.sh("touch a; git add .; git commit -qm First; touch b; git add .; git commit -qm Second")
+			k.work("c", "1")
+			k.work("c", "2")
+			f.sh("touch later; git add .; git commit -qm Later")
+			k.landAs(method)
+			require.Equal(t, want, f.sh("git log --topo-order --format=%s"))
+			require.Equal(t, "user@example.com user@example.com", f.sh("git log --format='%ae %ce' | sort -u"))
+			require.Equal(t, method == MergeCommit, f.sh("git rev-list --merges main") != "")
+			require.Equal(t, map[string]string{"file": "1", "a": "", "b": "", "c": "2", "later": ""}, f.files())
+			f.sh("git fsck --strict")
+		})
+	}
+}
 
-	k.work("b", "both\n")
-	require.NoError(t, k.land())
-	require.Equal(t, manual, f.files()["manual"])
+func TestTrailersJoinThoseThatAMessageHas(t *testing.T) {
+	trailers := []string{"Agent: Ada\nLovelace", "Task: A-1"}
+	for message, want := range map[string]string{
+		"fix: it":                        "fix: it\n\nAgent: Ada Lovelace\nTask: A-1",
+		"Fix it\r\n\r\nBecause.\r\n":     "Fix it\n\nBecause.\n\nAgent: Ada Lovelace\nTask: A-1",
+		"Fix it\n\nSigned-off-by: Zoë":   "Fix it\n\nSigned-off-by: Zoë\nAgent: Ada Lovelace\nTask: A-1",
+		"Fix it\n\nAgent: Bo\nTask: A-1": "Fix it\n\nAgent: Bo\nTask: A-1\nAgent: Ada Lovelace",
+	} {
+		require.Equal(t, want, WithTrailers(message, trailers))
+	}
 }

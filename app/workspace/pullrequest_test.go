@@ -50,6 +50,7 @@ func TestPullRequestIsOpenedOnceWithTheRealGH(t *testing.T) {
 	state := f.userState()
 	for _, content := range []string{"2", "3"} {
 		k.work("file", content)
+		k.w.Pushed = must(f.g.Push(t.Context(), k.w, k.save().Span, "All"))(t)
 		require.Equal(t, url, must(f.g.PullRequest(t.Context(), k.w, "--web $(title)", "Thé body\n"))(t))
 		require.Equal(t, content, f.at("../remote").sh("git show agentco/one:file"))
 	}
@@ -58,4 +59,8 @@ func TestPullRequestIsOpenedOnceWithTheRealGH(t *testing.T) {
 	require.Len(t, opened, 1)
 	require.Subset(t, opened[0], map[string]any{"title": "--web $(title)", "body": "Thé body\n", "baseRefName": "main", "headRefName": "agentco/one"})
 	require.Equal(t, state, f.userState())
+
+	f.sh("git commit -q --amend -m Amended")
+	must(f.g.Push(t.Context(), k.w, k.save().Span, "All"))(t)
+	require.Equal(t, "All\nAmended", f.at("../remote").sh("git log --format=%s agentco/one"))
 }

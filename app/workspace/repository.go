@@ -16,12 +16,16 @@ type repository struct {
 	runner
 	// below is the way from the top to the folder, with slashes: "." for the top itself.
 	below string
-	// own is the work tree's git folder, and common the one that it shares with the others.
+	// own is the git folder of the person's work tree, and common the one that it shares with their others.
 	own, common string
+	// index is the work tree's index file.
+	index string
+	// person runs git in the person's work tree as it is, without the store.
+	person runner
 }
 
-// open finds the work tree that dir is in, without starting git.
-func (g Git) open(ctx context.Context, dir string) (repository, error) {
+// openPlain finds the work tree that dir is in, without starting git. What git writes goes into that repository.
+func (g Git) openPlain(ctx context.Context, dir string) (repository, error) {
 	if _, err := os.Stat(dir); err != nil {
 		return repository{}, fmt.Errorf("the folder cannot be opened: %w", err)
 	}
@@ -35,8 +39,24 @@ func (g Git) open(ctx context.Context, dir string) (repository, error) {
 	}
 	below, err := filepath.Rel(top, dir)
 	own, common := gitFolders(top)
-	return repository{g.in(ctx, top), filepath.ToSlash(below), own, common}, err
+	person := g.in(ctx, top)
+	return repository{runner: person, below: filepath.ToSlash(below), own: own, common: common, index: filepath.Join(own, "index"), person: person}, err
 }
+
+// open is openPlain for git that writes its objects to the store, and reads the person's too.
+func (g Git) open(ctx context.Context, dir string) (repository, error) {
+	r, err := g.openPlain(ctx, dir)
+	if err != nil {
+		return r, err
+	}
+	if err := r.makeStore(); err != nil {
+		return r, err
+	}
+	r.runner = r.with("GIT_OBJECT_DIRECTORY="+r.storePath("objects"), alternates(r.objects())).configured("lfs.storage=" + r.storePath("lfs"))
+	return r, nil
+}
+
+func (r repository) objects() string { return filepath.Join(r.common, "objects") }
 
 // refuseIgnored fails for a folder of which git sees nothing, as below a home
 // folder that is a repository. Work there would be in no commit.
@@ -98,7 +118,9 @@ func (r repository) allShown(paths []string) []string {
 func digest(text string) string { return fmt.Sprintf("%.12x", sha256.Sum256([]byte(text))) }
 
 // cacheOf is the folder for all that is remembered of one work tree.
-func (g Git) cacheOf(top string) string { return filepath.Join(canonical(g.Cache), digest(top)) }
+func (g Git) cacheOf(top string) string {
+	return filepath.Join(canonical(g.Data), "indexes", digest(top))
+}
 
 // scratch makes a folder that the caller removes.
 func (r repository) scratch() (string, error) {
@@ -106,4 +128,13 @@ func (r repository) scratch() (string, error) {
 		return "", err
 	}
 	return os.MkdirTemp(r.cacheOf(r.dir), "scratch")
+}
+
+// some names paths in a sentence of bounded length.
+func some(paths []string) string {
+	const most = 10
+	if len(paths) > most {
+		return fmt.Sprintf("%s and %d more", strings.Join(paths[:most], ", "), len(paths)-most)
+	}
+	return strings.Join(paths, ", ")
 }

@@ -31,7 +31,7 @@ func (g Git) PlanRewind(ctx context.Context, dir string, spans []Span) (Rewindin
 	return plan, err
 }
 
-// Rewind undoes spans in the files alone, and leaves submodules as they are.
+// Rewind undoes spans in the files of one of the person's folders, and leaves submodules as they are.
 // With Conflicts it changes nothing and returns no error. A path that is already
 // as wanted is no conflict, so it can be repeated after a crash. The same spans,
 // reversed and swapped, undo it.
@@ -40,6 +40,10 @@ func (g Git) Rewind(ctx context.Context, dir string, spans []Span) (Rewinding, e
 	if err != nil {
 		return Rewinding{}, err
 	}
+	return r.rewind(spans)
+}
+
+func (r repository) rewind(spans []Span) (Rewinding, error) {
 	plan, s, err := r.planRewind(spans)
 	if err != nil || len(plan.Conflicts) > 0 || len(s.due) == 0 {
 		return plan, err

@@ -65,16 +65,6 @@ func (g Git) SearchHistory(ctx context.Context, dir string, span Span, find Find
 	return matches, err
 }
 
-// Squash returns a merge with the same files as one commit, which has none of the branch's commits in its history.
-func (g Git) Squash(ctx context.Context, dir string, m Merge, message string) (Merge, error) {
-	r, err := g.open(ctx, dir)
-	if err != nil {
-		return m, err
-	}
-	m.Commit, err = r.commitTree(m.Commit+"^{tree}", message, strings.Fields(m.Onto)...)
-	return m, err
-}
-
 // fileVersion is a file as a change leaves it, with what it was before: in a merge, on each side.
 type fileVersion struct {
 	path   string

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
+	"slices"
 )
 
 // givenRef marks, in a worktree's submodule, the commit that was checked out for the agent.
@@ -23,9 +23,19 @@ func (r runner) submodules() (map[string]string, error) {
 	return commits, err
 }
 
-// checkOutSubmodules fills the submodules from their copies below source. It
-// does without "submodule init", which writes to the user's configuration.
-func (r runner) checkOutSubmodules(source string) error {
+// checkOutSubmodules fills the submodules from the person's copies.
+func (c checkout) checkOutSubmodules() error {
+	if !exists(c.file(".gitmodules")) {
+		return nil
+	}
+	// Fetching one that the person lacks takes its address, which may be relative to their remote's.
+	if err := c.inheritConfig(); err != nil {
+		return err
+	}
+	return c.fillSubmodules(c.person.dir)
+}
+
+func (r runner) fillSubmodules(source string) error {
 	commits, err := r.submodules()
 	if err != nil {
 		return err
@@ -35,8 +45,8 @@ func (r runner) checkOutSubmodules(source string) error {
 		if !sub.isTop() && r.in(r.ctx, theirs).isTop() {
 			err = sub.cloneCopy(theirs)
 		} else if !sub.isTop() {
-			// One that the user lacks too, and that is out of reach, stays empty as it is for them.
-			active := r.configured("submodule.active=.").with("GIT_LITERAL_PATHSPECS=0")
+			// One that the person lacks too, and that is out of reach, stays empty as it is for them.
+			active := r.in(r.ctx, r.dir).configured("submodule.active=.").with("GIT_LITERAL_PATHSPECS=0")
 			if active.do("submodule", "update", "--checkout", "--", ":(literal)"+path) != nil || !sub.isTop() {
 				continue
 			}
@@ -81,11 +91,14 @@ func (r runner) moveTo(commit, source string) error {
 	if err := r.do("update-ref", givenRef, commit); err != nil {
 		return err
 	}
-	return r.checkOutSubmodules(source)
+	return r.fillSubmodules(source)
 }
 
 // eachSubmodule visits the submodules that have files, however deep.
 func (r runner) eachSubmodule(visit func(sub runner) error) error {
+	if !exists(filepath.Join(r.dir, ".gitmodules")) {
+		return nil
+	}
 	commits, err := r.submodules()
 	for path := range commits {
 		if sub := r.in(r.ctx, filepath.Join(r.dir, path)); err == nil && sub.isTop() {
@@ -97,35 +110,42 @@ func (r runner) eachSubmodule(visit func(sub runner) error) error {
 	return err
 }
 
-// unpushed reports whether a submodule has commits that exist nowhere else.
-func (r runner) unpushed() (bool, error) {
-	commit, err := r.ask("rev-list", "--max-count=1", "--ignore-missing", "HEAD", "--branches", "--not", "--remotes", givenRef, "--")
+// unpushed reports whether some revisions of a submodule have commits that exist nowhere else.
+func (r runner) unpushed(revisions ...string) (bool, error) {
+	commit, err := r.ask(slices.Concat([]string{"rev-list", "--max-count=1", "--ignore-missing"}, revisions, []string{"--not", "--remotes", givenRef, "--"})...)
 	return commit != "", err
 }
 
-// unpushedSubmodule returns the path of such a submodule, or "".
-func (r runner) unpushedSubmodule() (path string, err error) {
-	err = r.eachSubmodule(func(sub runner) error {
-		unpushed, err := sub.unpushed()
-		if unpushed {
-			path = filepath.ToSlash(strings.TrimPrefix(sub.dir, r.dir)[1:])
+// unmovedSubmodules returns the index's records of the submodules that are still where Agentco put them. After
+// a rebase the index may have later commits for those, and reading their folders would take that back.
+func (r runner) unmovedSubmodules() (records []string, err error) {
+	if !exists(filepath.Join(r.dir, ".gitmodules")) {
+		return nil, nil
+	}
+	commits, err := r.submodules()
+	for path, commit := range commits {
+		sub := r.in(r.ctx, filepath.Join(r.dir, path))
+		if !sub.isTop() {
+			continue
 		}
-		return err
-	})
-	return path, err
+		head, _ := sub.resolve("HEAD")
+		if given, _ := sub.resolve(givenRef); head == given {
+			records = append(records, version{submoduleMode, commit}.record(path))
+		}
+	}
+	return records, err
 }
 
 // dropSubmodules removes those that a tree no longer has, unless they hold work.
 // Git would leave their files, and the next commit would bring them back.
-func (r repository) dropSubmodules(tree string) error {
-	edits, err := r.edits([]Span{{"HEAD", tree}}, ".")
+func (r repository) dropSubmodules(edits []edit) (err error) {
 	for _, e := range edits {
 		sub := r.in(r.ctx, r.file(e.path))
 		if !e.from.submodule() || e.to.submodule() || !sub.isTop() {
 			continue
 		}
 		dirty, statusErr := sub.ask("status", "--porcelain", "--untracked-files=normal")
-		unpushed, listErr := sub.unpushed()
+		unpushed, listErr := sub.unpushed("HEAD", "--branches")
 		if err = cmp.Or(err, statusErr, listErr); err == nil && dirty == "" && !unpushed {
 			err = removeAll(sub.dir)
 		}

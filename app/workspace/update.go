@@ -2,80 +2,165 @@ package workspace
 
 import (
 	"context"
-	"os"
-	"path/filepath"
-	"strings"
 )
 
-// Files in a worktree's git folder.
-const (
-	// updateFile has the merged tree and Target's commit until the files are all written.
-	updateFile = "agentco-update"
-	// conflictsFile lists the conflicts of the merge that is underway.
-	conflictsFile = "agentco-conflicts"
-)
-
-// Update merges Target into the worktree, and leaves conflicts marked in the
-// files for an agent that cannot run git. It can be repeated.
-func (g Git) Update(ctx context.Context, w Worktree) (conflicts []string, err error) {
-	r, err := g.open(ctx, w.Workspace)
-	if err != nil {
-		return nil, err
-	}
-	tree, _, err := r.ensure(w)
-	if err != nil {
-		return nil, err
-	}
-	noted := filepath.Join(tree.own, conflictsFile)
-	if list, _ := os.ReadFile(noted); len(list) > 0 && exists(filepath.Join(tree.own, "MERGE_HEAD")) {
-		return r.allShown(strings.Split(string(list), "\x00")), nil
-	}
-	branch, err := tree.commit(w, r, "Save work before merging "+w.targetName())
-	if err != nil {
-		return nil, err
-	}
-	target, err := r.targetTip(w)
-	if err != nil {
-		return nil, err
-	}
-	// The name, unlike the id, tells the reader of a conflict which side is theirs.
-	merged, conflicts, err := r.mergeTrees(w.ref(), target)
-	if err != nil {
-		return nil, err
-	}
-	if conflicts, err = r.withMarked(conflicts, w, target, merged); err != nil || target == "" {
-		return r.allShown(conflicts), err
-	}
-	if current, err := r.contains(branch, target); current || err != nil {
-		return r.allShown(conflicts), err
-	}
-	if err := os.WriteFile(noted, []byte(strings.Join(conflicts, "\x00")), 0o600); err != nil {
-		return nil, err
-	}
-	if err := os.WriteFile(filepath.Join(tree.own, updateFile), []byte(merged+" "+target), 0o600); err != nil {
-		return nil, err
-	}
-	if err = tree.finishUpdate(r); err == nil && len(conflicts) == 0 {
-		_, err = tree.commit(w, r, "Merge "+w.targetName())
-	}
-	return r.allShown(conflicts), err
+// A change takes a worktree's files and branch from one state to another. It is
+// remembered until it is complete, so that a crash cannot leave half of it.
+type change struct {
+	// From and To are the files before and after, without the provisions.
+	From, To string
+	// Theirs is the other side of any conflicts.
+	Theirs string
+	// Head is where the branch goes, and Leave a branch that is deleted.
+	Head, Leave string
 }
 
-// finishUpdate writes the files of a merge, if one was decided on.
-func (r repository) finishUpdate(workspace repository) error {
-	file := filepath.Join(r.own, updateFile)
-	merged, target, pending := strings.Cut(firstLine(file), " ")
-	if !pending {
+func (t *worktree) change(c change) error {
+	t.Pending = &c
+	if err := t.remember(); err != nil {
+		return err
+	}
+	return t.finishChange()
+}
+
+func (t *worktree) finishChange() error {
+	c := t.Pending
+	if c == nil {
 		return nil
 	}
-	if err := r.dropSubmodules(merged); err != nil {
+	edits, err := t.edits([]Span{{c.From, c.To}}, ".")
+	if err != nil {
 		return err
 	}
-	if err := r.checkOut(merged, workspace); err != nil {
+	files, err := t.timeless().commitTree(c.To+"^{tree}", "Files", c.Head)
+	if err != nil {
 		return err
 	}
-	if err := os.WriteFile(filepath.Join(r.own, "MERGE_HEAD"), []byte(target+"\n"), 0o600); err != nil {
+	if err := t.send(t.private, files, t.Tip); err != nil {
 		return err
 	}
-	return os.Remove(file)
+	if err := t.dropSubmodules(edits); err != nil {
+		return err
+	}
+	if err := t.watchAll(); err != nil {
+		return err
+	}
+	// With two trees, git leaves the files alone that are the same in both, and so what the set-up changed in them.
+	if err := t.do("read-tree", "--reset", c.From); err != nil {
+		return err
+	}
+	if err := t.do("read-tree", "--reset", "-u", c.From, c.To); err != nil {
+		return err
+	}
+	if err := t.checkOutSubmodules(); err != nil {
+		return err
+	}
+	if err := t.pointBranch(c.Head); err != nil {
+		return err
+	}
+	if err := t.clearMerge(); err != nil {
+		return err
+	}
+	if c.Leave != "" {
+		if err := t.private.do("update-ref", "-d", c.Leave); err != nil {
+			return err
+		}
+	}
+	if t.Merging != "" {
+		if err := writeFile(t.gitPath("MERGE_HEAD"), t.Merging+"\n"); err != nil {
+			return err
+		}
+	}
+	for _, e := range edits {
+		delete(t.Provided, e.path)
+	}
+	if len(t.Conflicts) > 0 && c.Theirs != "" {
+		if err := t.showUnmarked(c.To, c.Theirs); err != nil {
+			return err
+		}
+	}
+	t.Pending = nil
+	return t.remember()
+}
+
+func (t *worktree) mergingName() string {
+	if t.Incoming != "" {
+		return t.w.Branch
+	}
+	return t.w.targetName()
+}
+
+// Update brings the target's changes into a worktree, and leaves conflicts marked in the files
+// for an agent that cannot run git. It does nothing, and reports so, while something is unfinished there.
+func (g Git) Update(ctx context.Context, w Worktree) (updated bool, err error) {
+	return withWorktree(ctx, g, w, func(t *worktree) (bool, error) {
+		result, err := t.save()
+		if err != nil || len(result.Unfinished) > 0 {
+			return false, err
+		}
+		conflicts, err := t.bringInTarget()
+		if err == nil && len(conflicts) == 0 {
+			_, err = t.save()
+		}
+		if err != nil {
+			return false, err
+		}
+		return true, t.prepareForRun()
+	})
+}
+
+func (t *worktree) bringInTarget() (conflicts []string, err error) {
+	target, err := t.targetTip(t.w)
+	if err != nil || target == "" || target == t.Base {
+		return nil, err
+	}
+	t.Seen = append(t.Seen, target)
+	anchored, err := t.contains(target, t.Base)
+	if err != nil {
+		return nil, err
+	}
+	if anchored {
+		return t.bringIn(t.Base, target)
+	}
+	// The target has dropped commits that the task began from, so its history begins anew.
+	merged, conflicts, err := t.mergeTrees(t.Base, t.Tip, target)
+	if err != nil {
+		return nil, err
+	}
+	t.Conflicts = conflicts
+	return conflicts, t.change(change{From: t.Tip, To: merged, Theirs: target, Head: target})
+}
+
+// bringInBranch merges where others have taken the task's branch.
+func (t *worktree) bringInBranch(theirs string) (conflicts []string, err error) {
+	t.Incoming = theirs
+	if t.Tip == t.Published {
+		return nil, t.change(change{From: t.Tip, To: theirs, Head: theirs})
+	}
+	from := t.Published
+	if from == "" {
+		if from, err = t.lookup("merge-base", t.Tip, theirs); err != nil {
+			return nil, err
+		}
+	}
+	return t.bringIn(from, theirs)
+}
+
+// bringIn merges the way from one commit to another into the task's branch.
+func (t *worktree) bringIn(from, to string) (conflicts []string, err error) {
+	merged, conflicts, err := t.mergeTrees(from, t.Tip, to)
+	if err != nil {
+		return nil, err
+	}
+	if len(conflicts) > 0 {
+		t.Merging, t.Conflicts = to, conflicts
+		return conflicts, t.change(change{From: t.Tip, To: merged, Theirs: to, Head: t.Tip})
+	}
+	head := to
+	if t.Tip != from {
+		if head, err = t.commitTree(merged, "Merge "+t.mergingName(), t.Tip, to); err != nil {
+			return nil, err
+		}
+	}
+	return nil, t.change(change{From: t.Tip, To: merged, Head: head})
 }

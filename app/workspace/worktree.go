@@ -1,252 +1,329 @@
 package workspace
 
 import (
-	"cmp"
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
-)
+	"time"
 
-const heads = "refs/heads/"
+	"github.com/natefinch/atomic"
+)
 
 // Worktree is a task's own checkout of a workspace.
 type Worktree struct {
 	// Workspace is the workspace's folder, and Root the top of the worktree, in the data folder.
 	Workspace, Root string
 	Branch          string
-	// Target is the full ref that the branch began from and is merged into, or "HEAD" if that was detached.
+	// Target is the full ref of the branch that it begins from and is merged into.
 	Target string
+	// FinalTarget, for a subtask, is the branch that its parent goes into.
+	FinalTarget string
 	// Copy names untracked files or folders (globs too) of the workspace that are copied in, and are never committed.
 	Copy []string
+	// Saved is its last result as the database has it. A worktree that is missing is made again from its branch, or else from this.
+	Saved Span
+	// FirstCheckpoint, for one of format 16 that was set up, is the one that its first run began from.
+	FirstCheckpoint string
+	// InUse is set while a run is live in it.
+	InUse bool
+	// Pushed is the commit that was last pushed for a pull request.
+	Pushed string
+	// Author and Message are for the commit of what is left uncommitted in it.
+	Author, Message string
 }
 
 func (w Worktree) ref() string        { return heads + w.Branch }
 func (w Worktree) targetName() string { return strings.TrimPrefix(w.Target, heads) }
 
-// Target returns what the workspace has checked out, for Worktree.Target. The branch may have no commit yet.
-func (g Git) Target(ctx context.Context, dir string) (string, error) {
-	r, err := g.open(ctx, dir)
+// stateFile, in a checkout's home, also says that the checkout was made to the end.
+const stateFile = "state.json"
+
+// state is what Agentco remembers of a worktree. No agent has a reason to touch it.
+type state struct {
+	Branch string
+	// Base and Tip are the ends of the task's change when it was last saved.
+	Base, Tip string
+	// Published is where the person's branch was when Agentco last set or read it.
+	Published string
+	// Seen are where the target has been since then, and LogLength is how long its reflog was when that was last noted.
+	Seen      []string
+	LogLength int
+	provisions
+	// Merging is the commit whose merge Agentco has left to the agent, and Conflicts are the paths in conflict.
+	// Incoming is set as well if that commit is from the person's branch.
+	Merging, Incoming string
+	Conflicts         []string
+	// Unmarked has the conflicts whose files can hold no markers, as they were left for the agent.
+	Unmarked map[string]version
+	// Warning goes with every result, once a part of the history has been lost.
+	Warning string
+	// Pending is set while the files are being changed.
+	Pending *change
+}
+
+// A worktree is a Worktree that has been opened, which only one caller at a time can do.
+type worktree struct {
+	checkout
+	state
+	w Worktree
+}
+
+// errNoWorktree says that a worktree has not been made, or has lost its files.
+var errNoWorktree = errors.New("the task has no worktree")
+
+// withWorktree opens a worktree for some work. It fails with errNoWorktree if there is none.
+func withWorktree[T any](ctx context.Context, g Git, w Worktree, work func(*worktree) (T, error)) (result T, err error) {
+	t, done, err := g.openWorktree(ctx, w)
 	if err != nil {
-		return "", err
+		return result, err
 	}
-	if err := r.refuseIgnored(); err != nil {
-		return "", err
+	defer done()
+	if t.Tip == "" {
+		return result, errNoWorktree
 	}
-	return r.head()
+	return work(t)
 }
 
-func (r runner) head() (string, error) {
-	ref, err := r.lookup("symbolic-ref", "--quiet", "HEAD")
-	return cmp.Or(ref, "HEAD"), err
-}
-
-// targetTip returns where Target is, or "" if it awaits its first commit.
-func (r repository) targetTip(w Worktree) (string, error) {
-	tip, err := r.resolve(w.Target)
-	if tip != "" || err != nil {
-		return tip, err
-	}
-	if head, err := r.head(); err != nil || head == w.Target || w.Target == "HEAD" {
-		return "", err
-	}
-	return "", fmt.Errorf("the branch %s, which this task began from, is gone: make it again in %s", w.targetName(), r.dir)
-}
-
-// tips returns where the branch and Target are.
-func (r repository) tips(w Worktree) (branch, target string, err error) {
-	if branch, err = r.resolve(w.ref()); err != nil {
-		return "", "", err
-	}
-	if branch == "" {
-		return "", "", fmt.Errorf("the task's branch %s is gone from %s: run the task again to make it anew", w.Branch, r.dir)
-	}
-	target, err = r.targetTip(w)
-	return branch, target, err
-}
-
-// FreeBranch returns wanted, or wanted with a number, such that no branch has
-// that name. If a branch is named like a folder of it, its slashes become dashes.
-func (g Git) FreeBranch(ctx context.Context, dir, wanted string) (string, error) {
-	r, err := g.open(ctx, dir)
-	if err != nil {
-		return "", err
-	}
-	if err := r.do("check-ref-format", heads+wanted); declined(err) || strings.HasPrefix(wanted, "-") {
-		return "", fmt.Errorf("git does not allow %q as the name of a branch", wanted)
-	}
-	out, err := r.ask("for-each-ref", "--format=%(refname:lstrip=2)/", heads)
-	// Branches are files, and some file systems take no notice of case.
-	taken := strings.Split(strings.ToLower(out), "\n")
-	if slices.ContainsFunc(taken, func(branch string) bool { return branch != "" && strings.HasPrefix(strings.ToLower(wanted), branch) }) {
-		wanted = strings.ReplaceAll(wanted, "/", "-")
-	}
-	name := wanted
-	for n := 2; slices.ContainsFunc(taken, func(branch string) bool { return strings.HasPrefix(branch, strings.ToLower(name)+"/") }); n++ {
-		name = fmt.Sprintf("%s-%d", wanted, n)
-	}
-	return name, err
-}
-
-// Ensure makes the worktree and its branch, with submodules, if they are missing
-// or half made, and leaves a whole one as it is. fresh says that the files were
-// just checked out. The workspace's own path below Root exists afterwards.
-func (g Git) Ensure(ctx context.Context, w Worktree) (fresh bool, err error) {
+// openWorktree returns one whose state is empty if it has not been made.
+func (g Git) openWorktree(ctx context.Context, w Worktree) (t *worktree, done func(), err error) {
 	r, err := g.open(ctx, w.Workspace)
 	if err != nil {
-		return false, err
+		return nil, nil, err
 	}
-	_, fresh, err = r.ensure(w)
-	return fresh, err
+	t = &worktree{checkout: r.checkoutAt(w.Root), w: w}
+	if done, err = takeTurn(ctx, t.home); err != nil {
+		return nil, nil, err
+	}
+	if err := t.load(); err != nil {
+		done()
+		return nil, nil, err
+	}
+	return t, done, nil
 }
 
-func (r repository) ensure(w Worktree) (tree repository, fresh bool, err error) {
-	tree, whole, err := r.reopen(w.Root)
-	if err != nil {
-		return tree, false, err
+func (t *worktree) load() error {
+	if !hasFiles(t.dir) {
+		return nil
 	}
-	tip, err := r.ensureBranch(w, tree, whole)
-	if err != nil {
-		return tree, false, err
+	if err := t.readState(&t.state); errors.Is(err, fs.ErrNotExist) {
+		return t.convertLinked()
+	} else if err != nil {
+		return err
 	}
-	if whole {
-		if err := tree.finishUpdate(r); err != nil {
-			return tree, false, err
+	if err := t.connect(); err != nil {
+		return err
+	}
+	// Only a rewrite of all the person's history, the task's branch included, takes the base away. The work is then on that branch.
+	if base, err := t.resolve(t.Base); base == "" && err == nil && !t.w.InUse {
+		if theirs, _ := t.person.resolve(t.w.ref()); t.isNews(theirs) {
+			t.state = state{}
+			return removeAll(t.home)
 		}
-		return tree, false, os.MkdirAll(tree.file(tree.below), 0o777)
 	}
-	if tree, err = r.addWorktree(w.Root, tip); err != nil {
-		return tree, false, err
-	}
-	if err := tree.do("symbolic-ref", "HEAD", w.ref()); err != nil {
-		return tree, false, err
-	}
-	if err := tree.checkOut(tip, r); err != nil {
-		return tree, false, err
-	}
-	return tree, true, tree.finish(r, w.Copy)
+	return t.takeName()
 }
 
-func (r repository) ensureBranch(w Worktree, tree repository, whole bool) (tip string, err error) {
-	if filepath.IsLocal(w.Branch) {
-		_ = os.Remove(filepath.Join(r.common, w.ref()+".lock"))
+func (c checkout) readState(into any) error { return readJSON(filepath.Join(c.home, stateFile), into) }
+
+func readJSON(path string, into any) error {
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return err
 	}
-	if tip, err = r.resolve(w.ref()); tip != "" || err != nil {
-		return tip, err
+	return json.Unmarshal(text, into)
+}
+
+func (c checkout) writeState(state any) error {
+	text, err := json.Marshal(state)
+	if path := filepath.Join(c.home, stateFile); err == nil && readFile(path) != string(text) {
+		return atomic.WriteFile(path, strings.NewReader(string(text)))
 	}
-	// An agent may have renamed the branch. Its worktree still knows where that was.
-	if whole {
-		tip, _ = tree.resolve("HEAD")
+	return err
+}
+
+func (t *worktree) remember() error { return t.writeState(t.state) }
+
+// takeName renames the branch, if the task has been given another name for it.
+func (t *worktree) takeName() error {
+	old := heads + t.Branch
+	if old == t.w.ref() {
+		return nil
 	}
-	if tip == "" {
-		if tip, err = r.startingPoint(w); err != nil {
+	tip, err := t.private.resolve(old)
+	if err != nil {
+		return err
+	}
+	if tip != "" {
+		if err := t.private.do("update-ref", t.w.ref(), tip); err != nil {
+			return err
+		}
+	}
+	for _, name := range []string{"HEAD", "rebase-merge/head-name", "rebase-apply/head-name", "BISECT_START"} {
+		if prefix, found := strings.CutSuffix(firstLine(t.gitPath(name)), t.Branch); found {
+			if err := writeFile(t.gitPath(name), prefix+t.w.Branch+"\n"); err != nil {
+				return err
+			}
+		}
+	}
+	if err := t.private.do("update-ref", "-d", old); err != nil {
+		return err
+	}
+	t.Branch, t.Published = t.w.Branch, ""
+	return t.remember()
+}
+
+// Ensure readies a worktree for a run, and returns where its work stands. It makes the worktree
+// and its branch if they are missing or half made, and otherwise is Sync. The workspace's own path below Root exists afterwards.
+func (g Git) Ensure(ctx context.Context, w Worktree) (result Result, err error) {
+	t, done, err := g.openWorktree(ctx, w)
+	if err != nil {
+		return result, err
+	}
+	defer done()
+	if t.Tip == "" {
+		err = t.makeAnew()
+		result.Span = Span{t.Base, t.Tip}
+	} else {
+		result, err = t.sync()
+	}
+	if err != nil {
+		return result, err
+	}
+	return result, t.prepareForRun()
+}
+
+// prepareForRun shows the worktree what the person's repository has now.
+func (t *worktree) prepareForRun() error {
+	if err := os.MkdirAll(t.file(t.below), 0o777); err != nil {
+		return err
+	}
+	if err := t.inherit(t.hidden()); err != nil {
+		return err
+	}
+	if err := t.mirrorRefs(t.w.ref()); err != nil {
+		return err
+	}
+	if err := t.seeTarget(); err != nil {
+		return err
+	}
+	if err := t.remember(); err != nil {
+		return err
+	}
+	return t.followTarget(t.w.Target)
+}
+
+// makeAnew checks the task's work out, or for a new task its target.
+func (t *worktree) makeAnew() error {
+	start, published, err := t.startingPoint()
+	if err != nil {
+		return err
+	}
+	// Files that were not just being checked out may be somebody's only copy.
+	making := filepath.Join(t.home, "making")
+	if hasFiles(t.dir) && !exists(making) {
+		if err := os.Rename(t.dir, fmt.Sprintf("%s.kept-%d", t.dir, time.Now().UnixMilli())); err != nil {
+			return err
+		}
+	}
+	if err := removeAll(t.dir); err != nil {
+		return err
+	}
+	if err := t.dropLinked(); err != nil {
+		return err
+	}
+	if err := t.create(); err != nil {
+		return err
+	}
+	if err := writeFile(making, ""); err != nil {
+		return err
+	}
+	if err := t.connect(); err != nil {
+		return err
+	}
+	t.state = state{Branch: t.w.Branch, Base: start.From, Tip: start.To, Published: published}
+	if !t.HasCommit(t.ctx, t.w.Workspace, t.Tip) {
+		if err := t.send(t.private, t.Tip); err != nil {
+			return err
+		}
+	}
+	if err := t.pointBranch(t.Tip); err != nil {
+		return err
+	}
+	if err := t.do("read-tree", "--reset", "-u", t.Tip); err != nil {
+		return err
+	}
+	if err := t.checkOutSubmodules(); err != nil {
+		return err
+	}
+	if err := t.provideCopies(); err != nil {
+		return err
+	}
+	if err := t.publish(); err != nil {
+		return err
+	}
+	if err := t.remember(); err != nil {
+		return err
+	}
+	return os.Remove(making)
+}
+
+// startingPoint returns the task's change so far, and where the person's branch is.
+func (t *worktree) startingPoint() (start Span, published string, err error) {
+	if published, err = t.person.resolve(t.w.ref()); err != nil {
+		return start, "", err
+	}
+	if start, err = t.stored.savedSpan(t.w); start.To != "" || err != nil {
+		return start, published, err
+	}
+	target, err := t.targetTip(t.w)
+	if target != "" || err != nil {
+		return Span{target, target}, "", err
+	}
+	// A worktree needs a commit, so all tasks of an empty repository share an empty one.
+	empty, err := t.stored.ask("mktree")
+	if err != nil {
+		return start, "", err
+	}
+	target, err = t.stored.timeless().commitTree(empty, "Begin")
+	return Span{target, target}, "", err
+}
+
+// pointBranch puts the private repository on the task's branch, at a commit that it has.
+func (t *worktree) pointBranch(commit string) error {
+	if err := t.private.do("update-ref", "-m", "Agentco", t.w.ref(), commit); err != nil {
+		return err
+	}
+	return writeFile(t.gitPath("HEAD"), "ref: "+t.w.ref()+"\n")
+}
+
+// StartRun makes the checkpoint that a work run begins from, and notes git's own state with it, for a rewind.
+func (g Git) StartRun(ctx context.Context, w Worktree, runID string) (checkpoint string, err error) {
+	return withWorktree(ctx, g, w, func(t *worktree) (string, error) {
+		if err := t.saveGitState(runID); err != nil {
 			return "", err
 		}
-	}
-	return tip, r.do("update-ref", w.ref(), tip, "")
+		return t.whole().checkpoint(runID + "/start")
+	})
 }
 
-// startingPoint is Target's tip or, since a worktree needs a commit, an empty one that all tasks share.
-func (r repository) startingPoint(w Worktree) (string, error) {
-	if tip, err := r.targetTip(w); tip != "" || err != nil {
-		return tip, err
-	}
-	empty, err := r.ask("mktree")
-	if err != nil {
-		return "", err
-	}
-	return r.timeless().commitTree(empty, "Begin")
-}
-
-// BranchSpan is from the branch's merge base with Target to its tip.
-func (g Git) BranchSpan(ctx context.Context, w Worktree) (Span, error) {
-	r, err := g.open(ctx, w.Workspace)
-	if err != nil {
-		return Span{}, err
-	}
-	branch, target, err := r.tips(w)
-	if err != nil || target == "" {
-		return Span{To: branch}, err
-	}
-	base, err := r.lookup("merge-base", branch, target)
-	return Span{base, branch}, err
-}
-
-// Retire removes the worktree and its branch, unless work would be lost. Then it says why they are kept.
-func (g Git) Retire(ctx context.Context, w Worktree) (kept string, err error) {
-	r, err := g.open(ctx, w.Workspace)
-	if err != nil {
-		return "", err
-	}
-	tree, whole, err := r.reopen(w.Root)
-	if err != nil {
-		return "", err
-	}
-	branch, err := r.resolve(w.ref())
-	if err != nil {
-		return "", err
-	}
-	tips := []string{branch}
-	if whole {
-		if kept, err := tree.unsaved(); kept != "" || err != nil {
-			return kept, err
-		}
-		head, err := tree.resolve("HEAD")
+// EndRun makes the checkpoint that a work run ends with, and keeps it together with start, its first.
+func (g Git) EndRun(ctx context.Context, w Worktree, runID, start string) (checkpoint string, err error) {
+	return withWorktree(ctx, g, w, func(t *worktree) (string, error) {
+		end, err := t.whole().checkpoint(runID + "/end")
 		if err != nil {
 			return "", err
 		}
-		tips = append(tips, head)
-	} else if files, _ := os.ReadDir(tree.dir); tree.own == "" && len(files) > 0 {
-		return "Git no longer knows the worktree, so its files may be the only copy.", nil
-	}
-	for _, tip := range slices.Compact(tips) {
-		if unmerged, err := r.unmerged(w, tip); err != nil {
-			return "", err
-		} else if unmerged {
-			return fmt.Sprintf("It has work that is not merged into %s.", w.targetName()), nil
-		}
-	}
-	if err := r.removeWorktree(r.common, tree.dir); err != nil || branch == "" {
-		return "", err
-	}
-	if user, err := r.holder(w.ref()); err != nil {
-		return "", err
-	} else if user != "" {
-		return fmt.Sprintf("The branch %s is checked out in %s.", w.Branch, user), nil
-	}
-	return "", r.do("update-ref", "-d", w.ref(), branch)
+		return end, t.keep([]string{start, end})
+	})
 }
 
-// unsaved says what the worktree has that no commit of the repository does, or "".
-func (r repository) unsaved() (string, error) {
-	lines, err := r.list("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=none")
-	if err != nil {
-		return "", err
-	}
-	copied := r.copied()
-	var dirty []string
-	for _, line := range lines {
-		if !strings.HasPrefix(line, "??") || !copied[line[3:]] {
-			dirty = append(dirty, line[3:])
-		}
-	}
-	if len(dirty) > 0 {
-		return fmt.Sprintf("It has uncommitted changes in %s.", some(r.allShown(dirty))), nil
-	}
-	path, err := r.unpushedSubmodule()
-	if path == "" {
-		return "", err
-	}
-	return fmt.Sprintf("The submodule %s has commits that were not pushed.", r.shown(path)), nil
-}
-
-// some names paths in a sentence of bounded length.
-func some(paths []string) string {
-	const most = 10
-	if len(paths) > most {
-		return fmt.Sprintf("%s and %d more", strings.Join(paths[:most], ", "), len(paths)-most)
-	}
-	return strings.Join(paths, ", ")
+// whole is the work tree from its top. All of a worktree is its task's, also where the workspace is only a part.
+func (r repository) whole() repository {
+	r.below = "."
+	return r
 }

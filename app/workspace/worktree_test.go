@@ -3,7 +3,6 @@
 package workspace
 
 import (
-	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -20,7 +19,7 @@ func TestEightTasksMakeTheirWorktreesAtOnce(t *testing.T) {
 	state := f.userState()
 	var tasks []task
 	for i := range 8 {
-		tasks = append(tasks, f.planTask(fmt.Sprint(i, "/tree")))
+		tasks = append(tasks, f.planTask(fmt.Sprint("tree", i)))
 	}
 	var all sync.WaitGroup
 	for _, k := range tasks {
@@ -38,18 +37,15 @@ func TestEightTasksMakeTheirWorktreesAtOnce(t *testing.T) {
 }
 
 func TestEnsureMendsAWorktreeAndLosesNoWork(t *testing.T) {
-	for damage, fresh := range map[string]bool{
-		`rm -r "$PWD"`: true,
-		`rm file "$(git rev-parse --git-dir)/` + readyFile + `"`: true,
-		`touch "$(git rev-parse --git-dir)/index.lock"`:          false,
-		`rm .git`:               false,
-		`git branch -m renamed`: false,
+	for _, damage := range []string{
+		`rm -r "$PWD"`, `touch "$(git rev-parse --git-dir)/index.lock"`, `rm .git`, `git branch -m renamed`,
+		`rm -r "$HOME/data/repositories"`, `cd "$HOME"/my*; git branch -D agentco/one`,
 	} {
 		t.Run(damage, func(t *testing.T) {
 			k := newRepo(t, "file", "1").task("one")
 			k.work("done", "2")
 			k.sh(damage)
-			require.Equal(t, fresh, k.ensure())
+			k.ensure()
 			k.work("more", "3")
 			require.Equal(t, []string{"done", "file", "more"}, k.paths(k.w.Branch))
 		})
@@ -60,9 +56,9 @@ func TestFilesThatGitHasForgottenAreSetAside(t *testing.T) {
 	f := newRepo(t, "file", "1")
 	k := f.task("one")
 	k.write("only copy", "x")
-	f.sh("rm -r .git/worktrees")
+	require.NoError(t, os.RemoveAll(k.g.homeOf(k.dir)))
 	require.NotEmpty(t, k.retire())
-	require.True(t, k.ensure())
+	k.ensure()
 	require.Equal(t, "x", k.sh("cat ../one.kept-*/only*"))
 }
 
@@ -72,29 +68,16 @@ func TestCopiedFilesAreNeverCommitted(t *testing.T) {
 	k := pkg.task("one", ".env", "conf/", "*.pem", "missing")
 	require.Equal(t, map[string]string{".env": "key", "conf/tracked": "1", "conf/local": "l", "a.pem": "p"}, k.at("pkg").files())
 	require.False(t, k.work())
-	k.sh("git add -A")
+	k.sh("git add -Af; git commit -qm All")
 	require.True(t, k.work("pkg/conf/new", "n"))
 	require.Equal(t, []string{"pkg/conf/new", "pkg/conf/tracked"}, k.paths("HEAD"))
-	require.Equal(t, []FileChange{{Path: "conf/new", Status: "added", Added: 1}}, pkg.changes(must(k.g.BranchSpan(t.Context(), k.w))(t)))
-	require.NoError(t, k.land())
+	require.Equal(t, []FileChange{{Path: "conf/new", Status: "added", Added: 1}}, pkg.changes(k.save().Span))
+	k.landAs(MergeCommit)
+	require.NotContains(t, pkg.sh("git log --all -p"), "key")
 	require.Empty(t, k.retire())
 
 	_, err := k.g.Ensure(t.Context(), pkg.planTask("two", "../../secret").w)
 	require.ErrorContains(t, err, "name files inside the workspace")
-}
-
-func TestCommitLandsOnTheBranchWhereverTheAgentWent(t *testing.T) {
-	for _, move := range []string{"git checkout -qb mine", "git checkout -q --detach", "git checkout -q --detach HEAD~"} {
-		t.Run(move, func(t *testing.T) {
-			k := newRepo(t, "file", "1").task("one")
-			k.work("first", "1")
-			k.sh(move + "; touch own; git add .; git commit -qm Own")
-			require.True(t, k.work("left", "2"))
-			require.Equal(t, "## agentco/one", k.sh("git status -sb"))
-			require.Subset(t, k.paths("HEAD"), []string{"left", "own"})
-			require.Equal(t, "User\nUser\nZoë\nZoë", k.sh("git log --format=%an | sort"))
-		})
-	}
 }
 
 func TestRetireKeepsWhatIsDirtyOrUnmerged(t *testing.T) {
@@ -108,7 +91,7 @@ func TestRetireKeepsWhatIsDirtyOrUnmerged(t *testing.T) {
 	require.Empty(t, k.retire())
 	require.Empty(t, k.retire())
 	require.NoDirExists(t, k.dir)
-	require.Equal(t, "* main", f.sh("git branch; ls .git/worktrees"))
+	require.Equal(t, "* main", f.sh("git branch; ls ../data/repositories"))
 }
 
 func TestFreeBranchAvoidsEveryClash(t *testing.T) {
@@ -132,18 +115,26 @@ func TestSubmodulesComeFromTheWorkspace(t *testing.T) {
 
 	f.at("the lib").commit("code", "2")
 	f.sh("git commit -qam Bump")
-	require.Empty(t, k.update())
+	k.update()
 	require.Equal(t, "2", k.files()["the lib/code"])
 	require.False(t, k.work())
 
 	bystander := f.task("two")
-	k.at("the lib").commit("code", "3")
-	require.True(t, k.work())
+	k.write("the lib/code", "3")
+	require.Contains(t, k.unfinished(), "The submodule the lib has uncommitted changes")
+	k.at("the lib").commit()
+	require.Contains(t, k.save().Notes[0], "push them before you push main")
 	require.NoError(t, k.land())
-	require.Equal(t, "The submodule the lib has commits that were not pushed.", k.retire())
+	require.Empty(t, k.retire())
+	f.sh("git submodule -q update")
+	require.Equal(t, "3", f.files()["the lib/code"])
+
+	bystander.ensure()
+	bystander.sh("git rebase -q main")
+	require.False(t, bystander.work(), "a submodule that was not updated takes nothing back")
 
 	f.sh(`git rm -qf "the lib"; git commit -qm Drop`)
-	require.Empty(t, bystander.update())
+	bystander.update()
 	require.False(t, bystander.work())
 }
 
@@ -152,52 +143,24 @@ func TestThrowawayIsExactlyTheCheckpointEachTime(t *testing.T) {
 	f.write("untracked", "u", ".env", "key")
 	id, want := f.checkpoint(), f.files()
 	f.write("file", "later")
-	bystander := f.task("unplugged")
-	require.NoError(t, os.RemoveAll(bystander.dir))
 	review := f.at("../review")
 	require.NoError(t, f.g.Throwaway(t.Context(), f.dir, review.dir, id, []string{".env"}))
 	require.Equal(t, want, review.files())
 
+	review.sh("mkdir made; printf m > made/by-set-up")
+	require.NoError(t, f.g.KeepSetUp(t.Context(), f.dir, review.dir))
 	review.sh("echo x > file; rm untracked; git checkout -qb moved; git commit -qam Moved; echo x > .env; git init -q stray; printf d > deps")
 	require.NoError(t, f.g.Throwaway(t.Context(), f.dir, review.dir, id, []string{".env"}))
-	want["deps"] = "d"
+	want["deps"], want["made/by-set-up"] = "d", "m"
 	require.Equal(t, want, review.files())
-	require.Equal(t, "Moved", f.sh("git log -1 --format=%s moved"))
+	require.Equal(t, "* main", f.sh("git branch"))
 
 	review.sh("rm .git")
 	for range 2 {
-		require.NoError(t, f.g.Discard(t.Context(), review.dir))
+		require.NoError(t, f.g.Discard(review.dir))
 	}
 	require.NoDirExists(t, review.dir)
-	require.Equal(t, "unplugged", f.sh("ls .git/worktrees"))
-	require.Error(t, f.g.Discard(t.Context(), f.dir))
+	require.NoDirExists(t, f.g.homeOf(review.dir))
+	require.Error(t, f.g.Discard(f.dir))
 	require.FileExists(t, filepath.Join(f.dir, "file"))
-}
-
-func TestDiscardThatIsCutShortLeavesAFolderByWhichToFinishIt(t *testing.T) {
-	f := newRepo(t, "file", "1")
-	review := f.at("../review")
-	require.NoError(t, f.g.Throwaway(t.Context(), f.dir, review.dir, f.checkpoint(), nil))
-	done := must(takeTurn(t.Context(), canonical(filepath.Join(f.dir, ".git"))))(t)
-	ended, cancel := context.WithCancel(t.Context())
-	cancel()
-	require.ErrorIs(t, f.g.Discard(ended, review.dir), context.Canceled)
-	done()
-	require.DirExists(t, review.dir)
-
-	require.NoError(t, f.g.Discard(t.Context(), review.dir))
-	require.NoDirExists(t, review.dir)
-	require.Empty(t, f.sh("ls .git/worktrees"))
-}
-
-func TestDiscardRemovesANoteThatAKillLeftPointingNowhere(t *testing.T) {
-	f := newRepo(t, "file", "1")
-	review := f.at("../review")
-	f.sh("git worktree add --quiet --detach ../elsewhere/review && mkdir .git/worktrees/reviewer")
-	require.NoError(t, f.g.Throwaway(t.Context(), f.dir, review.dir, f.checkpoint(), nil))
-	f.sh("rm .git/worktrees/review1/gitdir")
-
-	require.NoError(t, f.g.Discard(t.Context(), review.dir))
-	require.NoDirExists(t, review.dir)
-	require.Equal(t, "review\nreviewer", f.sh("ls .git/worktrees"), "the notes of others stay")
 }

@@ -29,7 +29,7 @@ func checkpoint(b *testing.B, r *report) {
 	harness.Git(b, dir, "init")
 	harness.Git(b, dir, "add", ".")
 	harness.Git(b, dir, "-c", "gc.auto=0", "commit", "--quiet", "-m", "Start")
-	git := workspace.Git{Cache: b.TempDir(), Env: []string{harness.Path(), "GIT_CONFIG_NOSYSTEM=1"}}
+	git := workspace.Git{Data: b.TempDir(), Store: "store", Env: []string{harness.Path(), "GIT_CONFIG_NOSYSTEM=1"}}
 	var checkpoints, statuses []time.Duration
 	for n := range 21 {
 		checkpoints = append(checkpoints, timed(func() {

@@ -153,7 +153,7 @@ func (c *company) checkAtRest() {
 		require.Empty(c.T, query[string](c, "SELECT task_key || ': ' || kept FROM worktrees WHERE kept <> ''"), "the worktree of a merged task is kept")
 		return c.count("leases")+c.count("worktrees WHERE NOT removed") == 0
 	})
-	for _, dir := range []string{c.Home.Path("runs"), c.Home.Path("worktrees"), c.Home.Path("throwaways"), filepath.Join(c.repository, ".git", "worktrees")} {
+	for _, dir := range []string{c.Home.Path("runs"), c.Home.Path("worktrees"), c.Home.Path("throwaways"), c.Home.Path("repositories")} {
 		harness.Until(c.T, dir+" to be empty", func() bool { left, _ := os.ReadDir(dir); return len(left) == 0 })
 	}
 	c.check()

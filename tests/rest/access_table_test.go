@@ -179,6 +179,7 @@ var accessTable = []struct {
 		DELETE /tasks/{id}
 		PATCH /tasks/{id}
 		POST /tasks/{id}/accept
+		POST /tasks/{id}/revert
 		POST /tasks/{id}/pull-request
 		POST /tasks/{id}/resume
 		POST /tasks/{id}/review

@@ -13,6 +13,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/agentco/agentco/connectors/spawn"
 	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/tests/harness"
 )
@@ -62,6 +63,40 @@ func (s *studio) git(args ...string) string {
 func (s *studio) commit() {
 	s.git("add", ".")
 	s.git("commit", "-m", "A change of the user's")
+}
+
+// sh runs a script as the person, in their folder.
+func (s *studio) sh(script string) string {
+	s.T.Helper()
+	cmd := spawn.Command(s.T.Context(), "sh", "-ec", script)
+	cmd.Dir, cmd.Env = s.Dir, s.Env
+	out, err := cmd.CombinedOutput()
+	require.NoError(s.T, err, "%s", out)
+	return strings.TrimSpace(string(out))
+}
+
+// asPerson returns a studio with worktrees, whose git knows who the person is.
+func asPerson(t *testing.T) *studio {
+	s := inGit(t, "worktree")
+	s.sh("git config user.name Pat; git config user.email pat@example.com")
+	return s
+}
+
+// posts is shell that calls the API as the run. body may have variables in it.
+func posts(path, body string) string {
+	return `curl -sS "$AGENTCO_URL/api/v1` + path + `" -H "Authorization: Bearer $AGENTCO_TOKEN" -H 'Content-Type: application/json' -d "` +
+		strings.ReplaceAll(body, `"`, `\"`) + `"; echo; `
+}
+
+func submits(body string) string { return posts("/runs/$AGENTCO_RUN_ID/submission", body) }
+
+// byTurn is shell that runs one script in a task's first run, and another in its later ones.
+func byTurn(first, later string) string {
+	return `if mkdir "$SHARED/$AGENTCO_TASK_ID" 2> /dev/null; then ` + first + "\nelse " + later + "\nfi"
+}
+
+func (s *studio) filesOn(branch string) string {
+	return strings.Join(strings.Fields(s.git("ls-tree", "-r", "--name-only", branch)), " ")
 }
 
 // holds is shell that says so, hands the test its token, and waits until the test lets it go.

@@ -3,7 +3,6 @@
 package reviews_test
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -41,7 +40,7 @@ func TestAgentThatNeverResolvesIsGivenUpOnAndItsMarkersAreNotMerged(t *testing.T
 	s.release("working")
 
 	require.Contains(t, *s.rests(task, db.TaskBlocked).BlockedReason, "It has gone back to its agent 2 times")
-	require.Equal(t, "work criterion work criterion work criterion", s.steps(task))
+	require.Equal(t, "work criterion work work", s.steps(task))
 	require.Equal(t, "user\n", s.Read("a.txt"))
 }
 
@@ -149,7 +148,7 @@ func TestKillAtEachStepNeitherRepeatsNorLosesTheWork(t *testing.T) {
 	require.Equal(t, "work\n", s.Read("result"))
 	require.Empty(t, s.git("status", "--porcelain"))
 	require.Len(t, s.reviews(task), 1)
-	harness.Until(t, "every worktree to go", func() bool { return !strings.Contains(s.git("worktree", "list"), "\n") })
+	harness.Until(t, "every worktree to go", func() bool { return len(s.worktrees()) == 0 })
 	s.RequireHealthy()
 }
 

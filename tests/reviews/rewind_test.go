@@ -64,7 +64,9 @@ func TestRewindTakesBackFilesAndTranscriptAndCanBeUndone(t *testing.T) {
 	require.NotEqual(t, second.SessionID, again.SessionID)
 	require.Contains(t, s.noted("prompt"), "said-1")
 	require.NotContains(t, s.noted("prompt"), "said-2")
-	requireRefusal(t, s.Do(http.MethodPost, "/rewinds/"+rewind.ID+"/undo", nil), db.Conflict, "has followed it")
+	harness.Post[db.Rewind](s, "/rewinds/"+rewind.ID+"/undo", nil)
+	require.Equal(t, []string{"said-2"}, s.Texts(s.Settled(task.ID, db.TaskDone).ID))
+	requireRefusal(t, s.Do(http.MethodPost, "/rewinds/"+rewind.ID+"/undo", nil), db.Conflict, "undone already")
 	s.RequireHealthy()
 }
 

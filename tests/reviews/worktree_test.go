@@ -95,7 +95,9 @@ func TestUnmergedWorkOutlivesItsTask(t *testing.T) {
 	harness.Until(t, "the clean-up", func() bool { return s.worktrees()[0].Kept != nil })
 	require.FileExists(t, filepath.Join(s.worktrees()[0].Folder, "new.txt"))
 	require.Equal(t, "precious", s.git("show", "agentco/acme-1:new.txt"))
-	harness.Until(t, "its checkpoints to go", func() bool { return s.git("for-each-ref", "refs/agentco") == "" })
+	harness.Until(t, "its checkpoints to go", func() bool {
+		return s.git("--git-dir", filepath.Join(s.Home.Path("stores"), s.Workspace.ID), "for-each-ref") == ""
+	})
 }
 
 func TestFolderOutsideGitWorksAsShared(t *testing.T) {
@@ -114,7 +116,6 @@ func TestOddRepositoriesGoFromWorkToMerge(t *testing.T) {
 	t.Parallel()
 	for name, prepare := range map[string]func(*studio){
 		"no commit yet": func(*studio) {},
-		"detached HEAD": func(s *studio) { s.Write("a.txt", "one\n"); s.commit(); s.git("checkout", "--detach") },
 		"a subfolder": func(s *studio) {
 			require.NoError(s.T, os.Mkdir(filepath.Join(s.Dir, "pkg"), 0o700))
 			s.Write("pkg/a.txt", "one\n")

@@ -5,6 +5,7 @@ package storage_test
 import (
 	"log/slog"
 	"net/http"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
@@ -24,7 +25,9 @@ func TestDailyBackupsRotateAndRetentionSparesOpenTasks(t *testing.T) {
 	done := c.Settled(c.Assign(c.Script("echo x > file; seq 2500")).ID, db.TaskDone)
 	blocked := c.Settled(c.Assign(c.Script("echo y > file; echo stuck; exit 1")).ID, db.TaskBlocked)
 	harness.Patch[fields](c, "/settings", fields{"backupsKept": 2, "retentionDays": 30})
-	refs := func() string { return harness.Git(t, c.Dir, "for-each-ref") }
+	refs := func() string {
+		return harness.Git(t, c.Dir, "--git-dir", filepath.Join(c.Home.Path("stores"), c.Workspace.ID), "for-each-ref")
+	}
 	require.Contains(t, refs(), done.ID)
 	c.Terminate()
 

@@ -58,6 +58,11 @@ func (k *Keeper) UpdateWorkspace(ctx context.Context, id string, edit db.Edit[db
 			return old, err
 		}
 	}
+	if wanted.LocalPath != old.LocalPath {
+		if err := k.checkMove(ctx, old, wanted.LocalPath); err != nil {
+			return old, err
+		}
+	}
 	return k.Store.UpdateWorkspace(ctx, id, func(w *db.WorkspaceFields) error {
 		err := edit(w)
 		if cleared {
@@ -65,6 +70,21 @@ func (k *Keeper) UpdateWorkspace(ctx context.Context, id string, edit db.Edit[db
 		}
 		return err
 	})
+}
+
+// checkMove refuses to take the open worktrees of a workspace to a folder that is not their repository's.
+func (k *Keeper) checkMove(ctx context.Context, w db.Workspace, path string) error {
+	if _, err := k.Store.ResolveFolder(path); err != nil {
+		return err
+	}
+	open, err := k.Store.OpenWorktrees(ctx, w.ID)
+	for _, worktree := range open {
+		if !k.reader("").HasCommit(ctx, path, cmp.Or(worktree.Tip, "refs/heads/"+worktree.Branch)) {
+			return db.Errorf(db.Conflict, "Workspace %s has the worktree of %s, and the repository in %s lacks its commits. Name the folder that the repository has moved to, or finish or cancel that task first.",
+				w.Name, worktree.TaskKey, path)
+		}
+	}
+	return err
 }
 
 // ensureClone makes sure that dir holds the repository at url, if there is one. It
@@ -80,13 +100,13 @@ func (k *Keeper) ensureClone(ctx context.Context, url, ref, dir string) error {
 	ctx, cancel := context.WithTimeout(ctx, networkPatience)
 	defer cancel()
 	if hasFiles(dir) {
-		if err := k.reader().CheckClone(ctx, url, ref, dir); err != nil {
+		if err := k.reader("").CheckClone(ctx, url, ref, dir); err != nil {
 			return db.Errorf(db.Invalid, "%s Choose a new or empty folder, or leave repoUrl and repoRef empty to use this one as it is.",
 				Sentence(url+" cannot be cloned into "+dir, err))
 		}
 		return nil
 	}
-	if err := cmp.Or(os.MkdirAll(filepath.Dir(dir), 0o700), k.reader().Clone(ctx, url, ref, dir)); err != nil {
+	if err := cmp.Or(os.MkdirAll(filepath.Dir(dir), 0o700), k.reader("").Clone(ctx, url, ref, dir)); err != nil {
 		return db.Errorf(db.Invalid, "%s", Sentence(url+" could not be cloned", err))
 	}
 	return nil

@@ -19,11 +19,13 @@ const (
 
 // Diff is what the work on a task changes.
 type Diff struct {
-	Files     []workspace.FileChange `json:"files" doc:"The first 1,000, by path."`
-	FileCount int                    `json:"fileCount"`
-	Added     int                    `json:"added"`
-	Deleted   int                    `json:"deleted"`
-	Secrets   []FoundSecret          `json:"secrets" doc:"The first 1,000 secrets that the work has in it. Paths and patches show [NAME removed] in their place."`
+	Files         []workspace.FileChange `json:"files" doc:"The first 1,000, by path."`
+	FileCount     int                    `json:"fileCount"`
+	Added         int                    `json:"added"`
+	Deleted       int                    `json:"deleted"`
+	CommitMessage string                 `json:"commitMessage" doc:"The message with which it would land; empty if there is nothing to merge."`
+	Notes         []string               `json:"notes" doc:"What to know before the accept: what does not land, and what keeps the work from being merged."`
+	Secrets       []FoundSecret          `json:"secrets" doc:"The first 1,000 secrets that the work has in it. Paths and patches show [NAME removed] in their place."`
 }
 
 // Patch is the change to one file.
@@ -32,33 +34,86 @@ type Patch struct {
 	TooLarge bool   `json:"tooLarge" doc:"Set, with no patch, if that would be over 256 KB."`
 }
 
-// work is the changes of a task, in the repository of dir.
+// work is the changes of a task, in the repository of dir and its store.
 type work struct {
-	dir   string
-	spans []workspace.Span
-	// isBranch says that the one span is commits which have yet to be merged.
+	dir, store string
+	spans      []workspace.Span
+	// isBranch says that the one span is commits which have yet to be merged. notes are then what else its worktree has.
 	isBranch bool
+	notes    []string
 }
 
-// workOf returns what a task's branch would merge or has merged, or else what its runs changed.
+func branchWork(w db.Worktree, change workspace.Span) work {
+	return work{dir: w.Origin, store: w.WorkspaceID, spans: []workspace.Span{change}, isBranch: true}
+}
+
+// workOf returns what a task's worktree would merge or has merged, or else what its runs changed.
 func (k *Keeper) workOf(ctx context.Context, taskID string) (work, error) {
 	w, err := k.Store.WorktreeOf(ctx, taskID)
 	if err != nil {
 		return work{}, err
 	}
 	runs, err := k.Store.WorkRuns(ctx, taskID)
-	switch {
-	case err != nil || len(runs) == 0:
+	if err != nil || len(runs) == 0 {
 		return work{}, err
-	case w == nil || w.Folder != runs[len(runs)-1].Folder:
-		return recorded(runs, runs[len(runs)-1])
-	case w.MergeCommit != "" && runs[len(runs)-1].Seq <= w.MergedRun:
-		return work{dir: w.Origin, spans: []workspace.Span{{From: w.MergeOnto, To: w.MergeCommit}}}, nil
-	case w.Removed:
-		return recorded(runs, runs[len(runs)-1])
 	}
-	span, err := k.reader().BranchSpan(ctx, gitWorktree(*w))
-	return work{dir: w.Origin, spans: []workspace.Span{span}, isBranch: true}, err
+	task, err := k.Store.Task(ctx, taskID)
+	if err != nil {
+		return work{}, err
+	}
+	last, closed := runs[len(runs)-1], task.Status == db.TaskDone || task.Status == db.TaskCancelled
+	switch {
+	case w == nil || w.Folder != last.CurrentFolder:
+		return recorded(runs, last)
+	case w.MergeCommit != "" && last.Seq <= w.MergedRun && (w.Removed || closed):
+		// The commit of a subtask goes with its parent's branch.
+		if !k.reader("").HasCommit(ctx, w.Origin, w.MergeCommit) {
+			return recorded(runs, last)
+		}
+		return k.widen(ctx, work{dir: w.Origin, store: w.WorkspaceID, spans: []workspace.Span{{From: w.MergeOnto, To: w.MergeCommit}}})
+	case w.Removed:
+		return recorded(runs, last)
+	}
+	unmerged, err := k.unmergedWork(ctx, *w, last.Live())
+	if err != nil {
+		return unmerged, err
+	}
+	return k.widen(ctx, unmerged)
+}
+
+// widen shows a worktree's change from the top of the repository if it reaches beyond the workspace's folder, since all of it lands.
+func (k *Keeper) widen(ctx context.Context, w work) (work, error) {
+	whole := w
+	if whole.dir = db.RepositoryOf(w.dir); whole.dir == w.dir || whole.dir == "" {
+		return w, nil
+	}
+	inside, err := k.changes(ctx, w)
+	if err != nil {
+		return w, err
+	}
+	all, err := k.changes(ctx, whole)
+	if !slices.EqualFunc(inside, all, func(a, b workspace.FileChange) bool { return a.Status == b.Status }) {
+		return whole, err
+	}
+	return w, err
+}
+
+// unmergedWork reads a worktree's files, with what the person has edited there. While a run is live it returns what was last saved.
+func (k *Keeper) unmergedWork(ctx context.Context, w db.Worktree, live bool) (work, error) {
+	ctx, cancel := context.WithTimeout(ctx, localPatience)
+	defer cancel()
+	tree, err := k.gitWorktree(ctx, w)
+	if err != nil {
+		return work{}, err
+	}
+	if live {
+		change, err := k.reader(w.WorkspaceID).SavedSpan(ctx, tree)
+		return branchWork(w, change), err
+	}
+	result, err := k.reader(w.WorkspaceID).Inspect(ctx, tree)
+	found := branchWork(w, result.Span)
+	found.notes = slices.Concat(result.Unfinished, result.LeftOut, result.Notes)
+	return found, err
 }
 
 // recorded returns what the checkpoints say that runs changed in the repository of last.
@@ -71,9 +126,9 @@ func recorded(runs []db.Run, last db.Run) (work, error) {
 	}
 	runs = slices.DeleteFunc(runs, func(run db.Run) bool { return run.Origin != last.Origin || run.BaseCommit == "" || run.EndCommit == "" })
 	if len(runs) == 0 && !last.Live() {
-		return work{}, db.Errorf(db.Conflict, "Git made no checkpoint of %s, so the changes of %s are not recorded. A folder that its repository ignores has none.", last.Folder, last.TaskKey)
+		return work{}, db.Errorf(db.Conflict, "Git made no checkpoint of %s, so the changes of %s are not recorded. A folder that its repository ignores has none.", last.CurrentFolder, last.TaskKey)
 	}
-	return work{dir: last.Origin, spans: spansOf(runs)}, nil
+	return work{dir: last.Origin, store: last.Store, spans: spansOf(runs)}, nil
 }
 
 func (k *Keeper) changes(ctx context.Context, w work) ([]workspace.FileChange, error) {
@@ -82,7 +137,7 @@ func (k *Keeper) changes(ctx context.Context, w work) ([]workspace.FileChange, e
 	}
 	ctx, cancel := context.WithTimeout(ctx, localPatience)
 	defer cancel()
-	return k.reader().Changes(ctx, w.dir, w.spans)
+	return k.reader(w.store).Changes(ctx, w.dir, w.spans)
 }
 
 // Diff returns the files that a task's work changes, and names the secrets in it.
@@ -109,6 +164,15 @@ func (k *Keeper) diff(ctx context.Context, taskID string) (Diff, error) {
 		return Diff{}, err
 	}
 	diff := Diff{Files: firstFiles(files), FileCount: len(files), Secrets: firstFiles(found)}
+	diff.Notes = []string{}
+	for _, note := range w.notes {
+		diff.Notes = append(diff.Notes, redactor.Replace(note))
+	}
+	if w.isBranch {
+		if diff.CommitMessage, err = k.commitMessage(ctx, taskID, w); err != nil {
+			return Diff{}, err
+		}
+	}
 	for i, file := range diff.Files {
 		diff.Files[i].Path, diff.Files[i].From = redactor.Replace(file.Path), redactor.Replace(file.From)
 	}
@@ -145,7 +209,7 @@ func (k *Keeper) patch(ctx context.Context, taskID, path string) (Patch, error) 
 			path = files[i].Path
 		}
 	}
-	text, tooLarge, err := k.reader().Patch(ctx, w.dir, w.spans, path, MaxPatch)
+	text, tooLarge, err := k.reader(w.store).Patch(ctx, w.dir, w.spans, path, MaxPatch)
 	return Patch{maskPatch(redactor, text), tooLarge}, err
 }
 
@@ -184,6 +248,12 @@ func (k *Keeper) ForHandoff(ctx context.Context, last db.Run) sessions.Changes {
 		return sessions.Changes{Unknown: "git could not make a checkpoint of the folder"}
 	}
 	w, _ := recorded(slices.Clone(runs), last)
+	// A worktree's checkpoints also span what came in from its target.
+	if tree, err := k.Store.WorktreeOf(ctx, last.TaskID); err == nil && tree != nil && tree.Folder == last.CurrentFolder && !tree.Removed {
+		if w, err = k.unmergedWork(ctx, *tree, false); err != nil {
+			return sessions.Changes{Unknown: err.Error()}
+		}
+	}
 	return k.listed(ctx, w, runs, 0)
 }
 
@@ -197,6 +267,10 @@ func (k *Keeper) ForReview(ctx context.Context, taskID, connectorID string) sess
 	}
 	if err != nil {
 		return sessions.Changes{Unknown: err.Error()}
+	}
+	// The reviewer judges the files that it is given, whatever has been edited in the worktree since.
+	if tree, _ := k.Store.WorktreeOf(ctx, taskID); w.isBranch && tree != nil && tree.Reviewed != "" && tree.Reviewed == tree.Tip {
+		w.spans = []workspace.Span{{From: tree.Base, To: tree.Tip}}
 	}
 	return k.listed(ctx, w, append(runs, db.Run{ConnectorID: connectorID}), room)
 }
@@ -215,7 +289,7 @@ func (k *Keeper) listed(ctx context.Context, w work, runs []db.Run, room int) (c
 		changed := sessions.ChangedFile{Status: file.Status, Path: redactor.Replace(file.Path), From: redactor.Replace(file.From)}
 		if room > 0 && i < mostPatches && !file.Binary {
 			// The reviewer can read a file whose patch is left out.
-			changed.Patch, _, _ = k.reader().Patch(ctx, w.dir, w.spans, file.Path, room)
+			changed.Patch, _, _ = k.reader(w.store).Patch(ctx, w.dir, w.spans, file.Path, room)
 			changed.Patch = maskPatch(redactor, changed.Patch)
 			room -= len(changed.Patch)
 		}

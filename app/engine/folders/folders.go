@@ -26,6 +26,8 @@ type Keeper struct {
 	Log   *slog.Logger
 	// permits is a set of permit.
 	permits sync.Map
+	// crowded is the set of stores that the next Tidy compacts.
+	crowded sync.Map
 }
 
 // These bound git, since a lock is held while it runs.
@@ -34,20 +36,23 @@ const (
 	networkPatience = 30 * time.Minute
 )
 
-// git returns git for the holder of a lease, whose marker it carries as the
-// processes of a run do. So the next app can find what a crash left running.
-func (k *Keeper) git(holder string) workspace.Git {
-	return workspace.Git{Cache: k.Home.Path("indexes"), Env: append(k.CLIs.Environment(), proctree.MarkerVariable+"="+holder)}
+// git returns git for a workspace's store, and for the holder of a lease. It carries a
+// marker as the processes of a run do, so the next app can find what a crash left running.
+func (k *Keeper) git(marker, store string) workspace.Git {
+	return workspace.Git{Data: string(k.Home), Store: store, Env: append(k.CLIs.Environment(), proctree.MarkerVariable+"="+marker)}
 }
 
 // reader returns git for questions, which hold no lease.
-func (k *Keeper) reader() workspace.Git { return k.git("reader") }
+func (k *Keeper) reader(store string) workspace.Git { return k.git("reader", store) }
+
+// markerOf is the marker of an operation or a reservation. A copy of the data folder has the same ids, and must not take the original's git for its own.
+func (k *Keeper) markerOf(holder string) string { return holder + " in " + string(k.Home) }
 
 // Outwait returns when nothing that a holder started before a crash is left.
 // It is given time to finish first, since half a checkout is worse than a whole.
-func Outwait(ctx context.Context, holder string) error {
+func (k *Keeper) Outwait(ctx context.Context, holder string) error {
 	const patience = 10 * time.Second
-	tree := proctree.New(holder)
+	tree := proctree.New(k.markerOf(holder))
 	members, err := tree.Members()
 	if err != nil || len(members) == 0 {
 		return err
@@ -61,10 +66,6 @@ func Outwait(ctx context.Context, holder string) error {
 		return ctx.Err()
 	}
 	return tree.End(ctx, time.Second)
-}
-
-func gitWorktree(w db.Worktree) workspace.Worktree {
-	return workspace.Worktree{Workspace: w.Origin, Root: w.Root, Branch: w.Branch, Target: w.Target, Copy: w.CopyFiles}
 }
 
 func spansOf(runs []db.Run) (spans []workspace.Span) {

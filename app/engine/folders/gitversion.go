@@ -12,7 +12,7 @@ import (
 func (k *Keeper) InstalledGit(ctx context.Context) (workspace.InstalledGit, error) {
 	ctx, cancel := context.WithTimeout(ctx, localPatience)
 	defer cancel()
-	return k.reader().Installed(ctx)
+	return k.reader("").Installed(ctx)
 }
 
 // checkCanMerge refuses a worktree whose work this git could not merge, before an agent is paid for that work.

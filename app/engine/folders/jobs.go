@@ -2,10 +2,7 @@ package folders
 
 import (
 	"context"
-	"errors"
-	"strings"
 
-	"github.com/agentco/agentco/app/workspace"
 	"github.com/agentco/agentco/db"
 )
 
@@ -19,7 +16,7 @@ func (k *Keeper) DoJob(ctx context.Context, operationID string) error {
 	if err != nil || !op.InJob {
 		return err
 	}
-	if err := Outwait(ctx, op.ID); err != nil {
+	if err := k.Outwait(ctx, op.ID); err != nil {
 		return err
 	}
 	// An app that closes leaves git to finish, and the next one does the job again.
@@ -32,41 +29,7 @@ func (k *Keeper) DoJob(ctx context.Context, operationID string) error {
 	if err != nil {
 		return err
 	}
-	if op.Stage == db.StageMerge {
-		return k.prepareMerge(ctx, op, *w)
-	}
-	switch err := k.git(op.ID).Land(ctx, gitWorktree(*w), workspace.Merge{Onto: op.MergeOnto, Commit: op.MergeCommit}); {
-	case err == nil:
-		return k.Store.MergeLanded(ctx, op.ID)
-	case errors.Is(err, workspace.ErrMoved):
-		return k.Store.MergeOutrun(ctx, op.ID)
-	default:
-		return k.failMerge(ctx, op, err)
-	}
-}
-
-func (k *Keeper) prepareMerge(ctx context.Context, op db.Operation, w db.Worktree) error {
-	task, err := k.Store.Task(ctx, op.TaskID)
-	if err != nil {
-		return err
-	}
-	message := "Merge " + task.Key + ": " + task.Title
-	merge, err := k.git(op.ID).PrepareMerge(ctx, gitWorktree(w), message)
-	if err != nil {
-		return k.failMerge(ctx, op, err)
-	}
-	if len(merge.Conflicts) > 0 {
-		paths := k.withoutSecrets(ctx, task.ID, strings.Join(merge.Conflicts, "\x00"))
-		return k.Store.MergeConflicted(ctx, op.ID, strings.Split(paths, "\x00"))
-	}
-	if merge, err = k.guardMerge(ctx, task, w, merge, message); err != nil {
-		return k.Store.FailJob(context.WithoutCancel(ctx), op.ID, err.Error())
-	}
-	return k.Store.MergePrepared(ctx, op.ID, merge.Onto, merge.Commit)
-}
-
-func (k *Keeper) failMerge(ctx context.Context, op db.Operation, cause error) error {
-	return k.Store.FailJob(context.WithoutCancel(ctx), op.ID, k.withoutSecrets(ctx, op.TaskID, Sentence(op.TaskKey+" was not merged", cause)))
+	return k.advanceMerge(ctx, op, *w)
 }
 
 func (k *Keeper) rollBack(ctx context.Context, op db.Operation) error {

@@ -2,12 +2,13 @@ package folders
 
 import (
 	"context"
+	"errors"
 
 	"github.com/agentco/agentco/db"
 )
 
 // CanOpenPullRequests reports whether gh is installed.
-func (k *Keeper) CanOpenPullRequests() bool { return k.reader().HasGH() }
+func (k *Keeper) CanOpenPullRequests() bool { return k.reader("").HasGH() }
 
 // PullRequest pushes the branch of a task in review, and opens a pull request for it unless it has one.
 func (k *Keeper) PullRequest(ctx context.Context, taskID string, allowSecrets bool) (db.Task, error) {
@@ -19,6 +20,9 @@ func (k *Keeper) PullRequest(ctx context.Context, taskID string, allowSecrets bo
 		return task, db.Errorf(db.Conflict, "%s has no submitted work on a branch. Only a task in a workspace with worktree isolation has one.", task.Key)
 	case !k.CanOpenPullRequests():
 		return task, db.Errorf(db.Conflict, `A pull request takes GitHub's gh, which is not installed. Install it, and run "gh auth login".`)
+	}
+	if err := k.Refresh(ctx, taskID, false); err != nil {
+		return task, err
 	}
 	if !allowSecrets {
 		if err := k.guardPush(ctx, task); err != nil {
@@ -35,12 +39,29 @@ func (k *Keeper) PullRequest(ctx context.Context, taskID string, allowSecrets bo
 	}
 	pushing, cancel := context.WithTimeout(ctx, networkPatience)
 	defer cancel()
-	url, err := k.reader().PullRequest(pushing, gitWorktree(*w), task.Key+": "+task.Title, submissions.Items[0].Summary)
-	if err == nil {
-		err = k.Store.NotePullRequest(ctx, *w, url)
+	url, pushed, err := k.push(pushing, *w, task, submissions.Items[0].Summary)
+	if pushed != "" {
+		err = errors.Join(err, k.Store.NotePullRequest(ctx, *w, url, pushed))
 	}
 	if err != nil {
 		return task, refusal("No pull request was opened for "+task.Key, err)
 	}
 	return k.Store.Task(ctx, taskID)
+}
+
+func (k *Keeper) push(ctx context.Context, w db.Worktree, task db.Task, body string) (url, pushed string, err error) {
+	tree, err := k.gitWorktree(ctx, w)
+	if err != nil {
+		return "", "", err
+	}
+	message, err := k.commitMessage(ctx, task.ID, branchWork(w, tree.Saved))
+	if err != nil {
+		return "", "", err
+	}
+	git := k.reader(w.WorkspaceID)
+	if pushed, err = git.Push(ctx, tree, tree.Saved, message); err != nil {
+		return "", "", err
+	}
+	url, err = git.PullRequest(ctx, tree, task.Key+": "+task.Title, body)
+	return url, pushed, err
 }

@@ -5,96 +5,139 @@ import (
 	"context"
 	"os"
 
+	"github.com/agentco/agentco/app/workspace"
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/sessions"
 )
 
-// Ready makes the folder of a queued run, and returns the checkpoint that a work
-// run begins from. A run goes ahead without one if git cannot make it. Ready
-// can be repeated.
-func (k *Keeper) Ready(ctx context.Context, run db.Run, a db.Assignment) (checkpoint string, err error) {
+// Start is what a work run begins from.
+type Start struct {
+	// Checkpoint is empty if git could not make one. The run goes ahead without.
+	Checkpoint string
+	// Repository is what its agent is told.
+	Repository sessions.Repository
+}
+
+// Ready makes the folder of a queued run. It can be repeated.
+func (k *Keeper) Ready(ctx context.Context, run db.Run, a db.Assignment) (start Start, err error) {
 	ctx, cancel := context.WithTimeout(ctx, networkPatience)
 	defer cancel()
 	switch {
 	case run.Checkout != "":
-		var files []string
-		if a.Workspace != nil {
-			files = a.Workspace.CopyFiles
-		}
-		if err = k.git(run.ID).Throwaway(ctx, run.Origin, k.Store.ThrowawayRoot(run.OperationID, run.Epoch), run.Checkout, files); err == nil {
-			err = os.MkdirAll(run.Folder, 0o700)
-		}
+		err = k.readyThrowaway(ctx, run, a)
 	case a.Worktree != nil && run.Step != db.StepReply:
-		err = k.readyWorktree(ctx, run, *a.Worktree)
+		start, err = k.readyWorktree(ctx, run, *a.Worktree)
 	case a.Workspace == nil && (run.Step == db.StepWork || run.Step == db.StepReply):
 		err = os.MkdirAll(run.Folder, 0o700)
+	case a.Workspace != nil && run.Step == db.StepWork && run.Origin != "":
+		start, err = k.readyShared(ctx, run, a)
 	}
 	if err != nil {
-		return "", err
+		return start, err
 	}
-	return k.checkpoint(ctx, run, "start"), ctx.Err()
+	return start, ctx.Err()
 }
 
-func (k *Keeper) readyWorktree(ctx context.Context, run db.Run, w db.Worktree) (err error) {
-	git := k.git(run.ID)
-	if err := checkCanMerge(ctx, git, w); err != nil {
+func (k *Keeper) readyThrowaway(ctx context.Context, run db.Run, a db.Assignment) error {
+	var files []string
+	if a.Workspace != nil {
+		files = a.Workspace.CopyFiles
+	}
+	git, root := k.git(run.ID, run.Store), k.Store.ThrowawayRoot(run.OperationID, run.Epoch)
+	if err := git.Throwaway(ctx, run.Origin, root, run.Checkout, files); err != nil {
 		return err
 	}
-	if w.Branch == "" {
-		if w.Target, err = git.Target(ctx, w.Origin); err != nil {
-			return err
-		}
-		if w.Branch, err = git.FreeBranch(ctx, w.Origin, w.WantedBranch()); err != nil {
-			return err
-		}
-		if err := k.Store.NameBranch(ctx, w); err != nil {
+	if run.Step == db.StepHooks {
+		if err := k.stageForHooks(ctx, run, root); err != nil {
 			return err
 		}
 	}
-	if _, err := git.Ensure(ctx, gitWorktree(w)); err != nil || !w.Behind || run.Step != db.StepWork {
-		return err
-	}
-	if _, err := git.Update(ctx, gitWorktree(w)); err != nil {
-		return err
-	}
-	return k.Store.NoteUpdated(ctx, w)
+	return os.MkdirAll(run.Folder, 0o700)
 }
 
-func (k *Keeper) checkpoint(ctx context.Context, run db.Run, name string) string {
-	if run.Step != db.StepWork || run.Origin == "" {
-		return ""
-	}
-	bounded, cancel := context.WithTimeout(ctx, localPatience)
-	defer cancel()
-	id, err := k.git(run.ID).Checkpoint(bounded, run.Folder, run.ID+"/"+name)
-	if err != nil && ctx.Err() == nil {
-		k.Log.Warn("cannot make a checkpoint", "task", run.TaskKey, "folder", run.Folder, "error", err)
-	}
-	return id
-}
-
-// WrapUp commits what a work run left in its worktree, makes its last
-// checkpoint, and adds both to its ending. It can be repeated.
-func (k *Keeper) WrapUp(ctx context.Context, run db.Run, ending *db.Ending) error {
-	if run.Step != db.StepWork || run.Origin == "" || run.StartedAt == nil {
-		return nil
+func (k *Keeper) stageForHooks(ctx context.Context, run db.Run, root string) error {
+	op, err := k.Store.Operation(ctx, run.OperationID)
+	if err != nil {
+		return err
 	}
 	w, err := k.Store.WorktreeOf(ctx, run.TaskID)
 	if err != nil {
 		return err
 	}
-	if w != nil && !w.Removed && w.Folder == run.Folder {
-		task, err := k.Store.Task(ctx, run.TaskID)
-		if err != nil {
+	git := k.git(run.ID, run.Store)
+	var further []string
+	if w.MergeMethod != db.MergeSquash && op.Kind == db.KindMerge && w.Tip != "" {
+		if further, err = git.OwnMessages(ctx, run.Origin, workspace.Span{From: w.Base, To: w.Tip}); err != nil {
 			return err
 		}
-		bounded, cancel := context.WithTimeout(ctx, localPatience)
-		defer cancel()
-		ending.Unmerged, err = k.git(run.ID).Commit(bounded, gitWorktree(*w), run.AgentName, task.Key+": "+task.Title)
-		if err != nil {
-			ending.Reason = cmp.Or(ending.Reason, db.ReasonGitFailed)
-			ending.Uncommitted = k.withoutSecrets(ctx, task.ID, Sentence("The work is in "+w.Folder+", and could not be committed", err)) + " Fix that, then resume " + task.Key + "."
+	}
+	return git.StageForHooks(ctx, run.Origin, root, w.Branch, db.HooksAlias, draftOf(op), further)
+}
+
+func (k *Keeper) readyWorktree(ctx context.Context, run db.Run, w db.Worktree) (start Start, err error) {
+	git := k.git(run.ID, w.WorkspaceID)
+	if err := checkCanMerge(ctx, git, w); err != nil {
+		return start, err
+	}
+	tree, err := k.gitWorktree(ctx, w)
+	if err != nil {
+		return start, err
+	}
+	result, err := git.Ensure(ctx, tree)
+	if err != nil {
+		return start, err
+	}
+	if len(result.Unfinished) == 0 {
+		if err := k.Store.NoteSaved(ctx, w, changeOf(result), false); err != nil {
+			return start, err
 		}
 	}
-	ending.Checkpoint = k.checkpoint(ctx, run, "end")
-	return ctx.Err()
+	if run.Step == db.StepSetup {
+		return start, git.StartSetUp(ctx, tree)
+	}
+	// The checkpoint comes before the target's changes, so that a rewind takes back the run's files and its base together.
+	start.Checkpoint, err = git.StartRun(ctx, tree, run.ID)
+	k.noteNoCheckpoint(ctx, run, err)
+	start.Repository.Unfinished = result.Unfinished
+	start.Repository.Subjects, _ = git.RecentSubjects(ctx, w.Origin, tree.Target)
+	if !w.Behind {
+		return start, nil
+	}
+	if updated, err := git.Update(ctx, tree); !updated || err != nil {
+		return start, err
+	}
+	if result, err = git.Inspect(ctx, tree); err != nil {
+		return start, err
+	}
+	start.Repository.Unfinished = result.Unfinished
+	return start, k.Store.NoteUpdated(ctx, w)
+}
+
+func (k *Keeper) readyShared(ctx context.Context, run db.Run, a db.Assignment) (start Start, err error) {
+	git := k.git(run.ID, run.Store)
+	if branch := cmp.Or(a.Task.BaseBranch, a.Workspace.BaseBranch); branch != "" && (a.Previous == nil || a.Previous.StartedAt == nil) {
+		if err := git.RequireBranch(ctx, run.Folder, branch); err != nil {
+			return start, err
+		}
+	}
+	if git.Underway(ctx, run.Folder) != "" {
+		if err := k.Store.NoteFoundUnderway(ctx, run.ID); err != nil {
+			return start, err
+		}
+	}
+	bounded, cancel := context.WithTimeout(ctx, localPatience)
+	defer cancel()
+	start.Checkpoint, err = git.Checkpoint(bounded, run.Folder, run.ID+"/start")
+	k.noteNoCheckpoint(ctx, run, err)
+	return start, nil
+}
+
+func (k *Keeper) noteNoCheckpoint(ctx context.Context, run db.Run, err error) {
+	if err != nil && ctx.Err() == nil {
+		k.Log.Warn("cannot make a checkpoint", "task", run.TaskKey, "folder", run.Folder, "error", err)
+	}
+}
+
+func draftOf(op db.Operation) workspace.Merge {
+	return workspace.Merge{Onto: op.MergeOnto, Commit: op.MergeCommit}
 }

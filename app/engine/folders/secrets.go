@@ -52,7 +52,7 @@ func (k *Keeper) secretsIn(ctx context.Context, taskID string, w work) ([]FoundS
 	}
 	ctx, cancel := context.WithTimeout(ctx, localPatience)
 	defer cancel()
-	inFiles, err := k.reader().SearchChanges(ctx, w.dir, w.spans, redactor.Names)
+	inFiles, err := k.reader(w.store).SearchChanges(ctx, w.dir, w.spans, redactor.Names)
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +62,7 @@ func (k *Keeper) secretsIn(ctx context.Context, taskID string, w work) ([]FoundS
 	if !w.isBranch {
 		return found, nil
 	}
-	inHistory, err := k.reader().SearchHistory(ctx, w.dir, w.spans[0], redactor.Names)
+	inHistory, err := k.reader(w.store).SearchHistory(ctx, w.dir, w.spans[0], redactor.Names)
 	if err != nil {
 		return nil, err
 	}
@@ -83,11 +83,11 @@ func (k *Keeper) secretsOnBranch(ctx context.Context, task db.Task) ([]FoundSecr
 	if err != nil || w == nil {
 		return nil, err
 	}
-	span, err := k.reader().BranchSpan(ctx, gitWorktree(*w))
+	unmerged, err := k.unmergedWork(ctx, *w, task.Status == db.TaskInProgress)
 	if err != nil {
 		return nil, err
 	}
-	return k.secretsIn(ctx, task.ID, work{dir: w.Origin, spans: []workspace.Span{span}, isBranch: true})
+	return k.secretsIn(ctx, task.ID, unmerged)
 }
 
 func inFiles(found []FoundSecret) []FoundSecret {
@@ -139,24 +139,19 @@ func (k *Keeper) refuseUnpermitted(task db.Task, found []FoundSecret) error {
 }
 
 // guardMerge is the check that every merge passes, whoever began it. It refuses
-// one with secrets in its files that the person has not allowed. If the branch's
-// earlier commits have others, it returns the merge as one commit, without them.
-func (k *Keeper) guardMerge(ctx context.Context, task db.Task, w db.Worktree, merge workspace.Merge, message string) (workspace.Merge, error) {
-	if merge.Commit == merge.Onto {
-		return merge, nil
-	}
-	found, err := k.secretsIn(ctx, task.ID, work{dir: w.Origin, spans: []workspace.Span{{From: merge.Onto, To: merge.Commit}}, isBranch: true})
+// a draft with secrets in its files that the person has not allowed.
+func (k *Keeper) guardMerge(ctx context.Context, task db.Task, w db.Worktree, draft workspace.Merge) error {
+	found, err := k.secretsIn(ctx, task.ID, work{dir: w.Origin, store: w.WorkspaceID, spans: []workspace.Span{{From: draft.Onto, To: draft.Commit}}})
 	if err != nil {
-		return merge, db.Errorf(db.Conflict, "%s", Sentence(task.Key+" was not merged, since it could not be searched for secrets", err))
+		return db.Errorf(db.Conflict, "%s", Sentence(task.Key+" was not merged, since it could not be searched for secrets", err))
 	}
-	if err := k.refuseUnpermitted(task, inFiles(found)); err != nil {
-		return merge, err
-	}
-	if len(found) == len(inFiles(found)) {
-		return merge, nil
-	}
-	merge, err = k.reader().Squash(ctx, w.Origin, merge, message)
-	return merge, refusal(task.Key+" was not merged", err)
+	return k.refuseUnpermitted(task, found)
+}
+
+// hasSecretHistory reports whether the commits of a change have secrets that its files have not.
+func (k *Keeper) hasSecretHistory(ctx context.Context, w db.Worktree, change workspace.Span) (bool, error) {
+	found, err := k.secretsIn(ctx, w.ID, branchWork(w, change))
+	return len(found) > len(inFiles(found)), err
 }
 
 // guardPush refuses to push a branch with secrets in its files or its history.

@@ -6,5 +6,5 @@ import "context"
 func (k *Keeper) Snapshot(ctx context.Context, url, ref, folder string, maxBytes int) (zipped []byte, tooLarge bool, err error) {
 	fetching, cancel := context.WithTimeout(ctx, networkPatience)
 	defer cancel()
-	return k.reader().Snapshot(fetching, url, ref, folder, maxBytes)
+	return k.reader("").Snapshot(fetching, url, ref, folder, maxBytes)
 }

@@ -23,12 +23,47 @@ func (k *Keeper) Tidy(ctx context.Context, again bool) error {
 			err = errors.Join(err, failure)
 		}
 	}
-	for origin, runIDs := range left.Checkpoints {
-		// A repository that has gone has taken its refs along.
-		_ = k.reader().Forget(ctx, origin, func(runID string) bool { return !slices.Contains(runIDs, runID) })
+	for store, runIDs := range left.Checkpoints {
+		if failure := k.reader(store).Forget(ctx, runIDs); failure != nil {
+			err = errors.Join(err, failure)
+			continue
+		}
+		k.compact(ctx, store)
 		err = errors.Join(err, k.Store.NoteForgotten(ctx, runIDs))
 	}
-	return errors.Join(err, k.discardThrowaways(ctx))
+	k.crowded.Range(func(store, _ any) bool {
+		k.crowded.Delete(store)
+		k.compact(ctx, store.(string))
+		return true
+	})
+	return errors.Join(err, k.moveCheckpointsOut(ctx), k.discardThrowaways(ctx))
+}
+
+// compact only frees room, so a failure is left to the next time.
+func (k *Keeper) compact(ctx context.Context, store string) {
+	w, err := k.Store.Workspace(ctx, store)
+	if err == nil || db.CodeOf(err) == db.NotFound {
+		err = k.reader(store).Compact(ctx, w.RealPath)
+	}
+	if err != nil {
+		k.Log.Info("cannot compact the checkpoints now", "workspace", store, "error", err)
+	}
+}
+
+// moveCheckpointsOut finishes an upgrade. A repository that is not there is looked for again the next time.
+func (k *Keeper) moveCheckpointsOut(ctx context.Context) error {
+	all, err := k.Store.CheckpointsToMove(ctx)
+	for _, c := range all {
+		if db.RepositoryOf(c.Origin) == "" || !hasFiles(c.Origin) {
+			continue
+		}
+		failure := k.reader(c.Store).MoveCheckpointsOut(ctx, c.Origin, c.Wanted, c.Forgotten, c.Leave)
+		if failure == nil {
+			failure = k.Store.NoteCheckpointsMoved(ctx, c)
+		}
+		err = errors.Join(err, failure)
+	}
+	return err
 }
 
 func (k *Keeper) retire(ctx context.Context, w db.Worktree) error {
@@ -39,17 +74,26 @@ func (k *Keeper) retire(ctx context.Context, w db.Worktree) error {
 		if !slices.ContainsFunc(left.Worktrees, func(other db.Worktree) bool { return other.ID == w.ID }) {
 			return err
 		}
-		var kept string
-		if w.Branch != "" {
-			if kept, err = k.git(reservation.Holder).Retire(ctx, gitWorktree(w)); err != nil {
-				kept = err.Error()
-			}
+		kept, err := k.retireUnlessKept(ctx, reservation, w)
+		if err != nil {
+			kept = err.Error()
 		}
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
 		return k.Store.NoteRetired(ctx, w, kept)
 	})
+}
+
+func (k *Keeper) retireUnlessKept(ctx context.Context, reservation db.Reservation, w db.Worktree) (kept string, err error) {
+	if w.Branch == "" || w.OnlyCopy != "" && hasFiles(w.Root) {
+		return w.OnlyCopy, nil
+	}
+	tree, err := k.gitWorktree(ctx, w)
+	if err != nil {
+		return "", err
+	}
+	return k.git(k.markerOf(reservation.Holder), w.WorkspaceID).Retire(ctx, tree, w.MergedTip)
 }
 
 func (k *Keeper) discardThrowaways(ctx context.Context) (err error) {
@@ -62,7 +106,7 @@ func (k *Keeper) discardThrowaways(ctx context.Context) (err error) {
 			return missing
 		}
 		if op.Status != db.OperationStopping && (!op.Open() || !strings.HasPrefix(root, k.Store.ThrowawayRoot(id, op.Epoch))) {
-			err = errors.Join(err, k.reader().Discard(ctx, root))
+			err = errors.Join(err, k.reader("").Discard(root))
 		}
 	}
 	return err

@@ -1,0 +1,137 @@
+package folders
+
+import (
+	"archive/zip"
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/worker"
+)
+
+// attachArtifacts keeps the files that a run has submitted with its task. For one that cannot
+// be attached it adds a note to the ending, and has the worktree stay if that holds the only copy.
+func (k *Keeper) attachArtifacts(ctx context.Context, run db.Run, w *db.Worktree, artifacts []db.Artifact, ending *db.Ending) error {
+	for _, artifact := range artifacts {
+		if artifact.Path == "" {
+			continue
+		}
+		name := path.Clean(filepath.ToSlash(artifact.Path))
+		err := k.attachArtifact(ctx, run, name)
+		switch {
+		case err == nil:
+			continue
+		case db.CodeOf(err) == db.Unavailable || ctx.Err() != nil:
+			return err
+		case errors.Is(err, fs.ErrNotExist):
+			ending.Notes = append(ending.Notes, k.withoutSecrets(ctx, run.TaskID, "The artifact "+name+" does not exist."))
+			continue
+		}
+		note := k.withoutSecrets(ctx, run.TaskID, Sentence("The artifact "+name+" was not attached", err))
+		if w != nil {
+			if ignored, err := k.reader(w.WorkspaceID).HasIgnored(ctx, describe(*w), name); ignored || err != nil {
+				note += " It does not land either, and stays in the worktree."
+				ending.OnlyCopy = note
+			}
+		}
+		ending.Notes = append(ending.Notes, note)
+	}
+	return nil
+}
+
+func (k *Keeper) attachArtifact(ctx context.Context, run db.Run, name string) error {
+	redactor, err := k.redactorOf(ctx, run.TaskID)
+	if err != nil {
+		return err
+	}
+	// A link cannot lead out of the root.
+	root, err := os.OpenRoot(run.CurrentFolder)
+	if err != nil {
+		return err
+	}
+	defer root.Close()
+	reader := artifactReader{files: root.FS(), redactor: redactor, room: db.MaxAttachmentBytes}
+	info, err := fs.Stat(reader.files, name)
+	if err != nil {
+		return err
+	}
+	var content []byte
+	attachment := path.Base(name)
+	if info.IsDir() {
+		attachment = strings.TrimLeft(attachment, ".")
+		content, err = reader.zip(name)
+		if attachment += ".zip"; attachment == ".zip" {
+			attachment = run.TaskKey + ".zip"
+		}
+	} else {
+		content, err = reader.read(name, info)
+	}
+	if err != nil {
+		return err
+	}
+	return k.Store.AttachArtifact(ctx, run, name, attachment, content)
+}
+
+// An artifactReader reads as much as one attachment can hold, and no secret.
+type artifactReader struct {
+	files    fs.FS
+	redactor *worker.Redactor
+	room     int64
+}
+
+func (r *artifactReader) read(name string, info fs.FileInfo) ([]byte, error) {
+	if !info.Mode().IsRegular() {
+		return nil, errors.New("it is neither a file nor a folder")
+	}
+	if r.room -= info.Size(); r.room < 0 {
+		return nil, fmt.Errorf("it is larger than the limit of %d MB", db.MaxAttachmentBytes>>20)
+	}
+	content, err := fs.ReadFile(r.files, name)
+	if secrets := r.redactor.Names(name + "\n" + string(content)); len(secrets) > 0 {
+		return nil, fmt.Errorf("it has the secret %s in it", secrets[0])
+	}
+	return content, err
+}
+
+// zip packs a folder's files. It leaves out links, .git, and .env files.
+func (r *artifactReader) zip(folder string) ([]byte, error) {
+	var packed bytes.Buffer
+	archive := zip.NewWriter(&packed)
+	err := fs.WalkDir(r.files, folder, func(name string, entry fs.DirEntry, err error) error {
+		private := err == nil && name != folder && (entry.Name() == ".git" || strings.HasPrefix(entry.Name(), ".env"))
+		switch {
+		case private && entry.IsDir():
+			return fs.SkipDir
+		case err != nil || private || !entry.Type().IsRegular():
+			return err
+		}
+		info, err := entry.Info()
+		if err != nil {
+			return err
+		}
+		content, err := r.read(name, info)
+		if err != nil {
+			return err
+		}
+		header := &zip.FileHeader{Name: strings.TrimPrefix(name, path.Dir(folder)+"/"), Method: zip.Deflate}
+		header.SetMode(info.Mode())
+		file, err := archive.CreateHeader(header)
+		if err != nil {
+			return err
+		}
+		_, err = file.Write(content)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	err = archive.Close()
+	return packed.Bytes(), err
+}

@@ -1,0 +1,211 @@
+package folders
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/agentco/agentco/app/workspace"
+	"github.com/agentco/agentco/db"
+)
+
+// A merging is one job of a merge or a revert.
+type merging struct {
+	*Keeper
+	git  workspace.Git
+	op   db.Operation
+	task db.Task
+	w    db.Worktree
+	tree workspace.Worktree
+}
+
+// advanceMerge does the stage at which a merge or a revert stands. An error is the database's.
+func (k *Keeper) advanceMerge(ctx context.Context, op db.Operation, w db.Worktree) (err error) {
+	m := merging{Keeper: k, git: k.git(k.markerOf(op.ID), w.WorkspaceID), op: op, w: w}
+	if m.task, err = k.Store.Task(ctx, op.TaskID); err != nil {
+		return err
+	}
+	if m.tree, err = k.gitWorktree(ctx, w); err != nil {
+		return m.fail(ctx, err)
+	}
+	switch {
+	case op.Stage == db.StageCommit:
+		return m.commit(ctx)
+	case op.Stage == db.StageLand:
+		return m.land(ctx)
+	case op.Kind == db.KindRevert:
+		return m.prepareRevert(ctx)
+	default:
+		return m.prepare(ctx)
+	}
+}
+
+func (m merging) fail(ctx context.Context, cause error) error {
+	if db.CodeOf(cause) == db.Unavailable {
+		return cause
+	}
+	return m.Store.FailJob(context.WithoutCancel(ctx), m.op.ID, m.withoutSecrets(context.WithoutCancel(ctx), m.op.TaskID, Sentence(m.op.Refusal(), cause)))
+}
+
+// prepare drafts the merge of the worktree as it is now, with what the person has edited there.
+func (m merging) prepare(ctx context.Context) error {
+	if m.op.RequestedBy == db.System && m.w.ParentID != nil && !m.w.IntoParent {
+		return m.fail(ctx, errors.New("its parent has been closed. Accept it to merge it by itself"))
+	}
+	result, err := m.git.Sync(ctx, m.tree)
+	if err != nil {
+		return m.fail(ctx, err)
+	}
+	if len(result.Unfinished) > 0 {
+		return m.Store.FailJob(ctx, m.op.ID, m.op.Refusal()+". "+m.unfinishedByOthers(ctx, m.w, result))
+	}
+	if err := m.Store.NoteSaved(ctx, m.w, changeOf(result), false); err != nil {
+		return err
+	}
+	if m.op.RequestedBy == db.System && m.w.Reviewed != "" {
+		unseen, err := m.git.Changes(ctx, db.RepositoryOf(m.w.Origin), []workspace.Span{{From: m.w.Reviewed, To: result.To}})
+		if err == nil && len(unseen) > 0 {
+			err = fmt.Errorf("%s has been changed since it was submitted. Review it again, or accept it as it is", unseen[0].Path)
+		}
+		if err != nil {
+			return m.fail(ctx, err)
+		}
+	}
+	if err := m.attachAgain(ctx); err != nil {
+		return m.fail(ctx, err)
+	}
+	message, err := m.commitMessage(ctx, m.task.ID, branchWork(m.w, result.Span))
+	if err != nil {
+		return m.fail(ctx, err)
+	}
+	return m.draft(ctx, result.Span, message)
+}
+
+// attachAgain keeps what the person has edited in the submitted artifacts, which may be files that do not land.
+func (m merging) attachAgain(ctx context.Context) error {
+	runs, err := m.Store.WorkRuns(ctx, m.task.ID)
+	if len(runs) == 0 {
+		return err
+	}
+	run := runs[len(runs)-1]
+	submission, err := m.Store.SubmissionOf(ctx, run.ID)
+	if submission == nil {
+		return err
+	}
+	return m.attachArtifacts(ctx, run, &m.w, submission.Artifacts, &db.Ending{})
+}
+
+func (m merging) prepareRevert(ctx context.Context) error {
+	merged, err := m.git.Message(ctx, m.w.Origin, m.w.MergeCommit)
+	if err != nil {
+		return m.fail(ctx, fmt.Errorf("the repository no longer has its commit, %.12s", m.w.MergeCommit))
+	}
+	subject, _, _ := strings.Cut(merged, "\n")
+	message := `Revert "` + subject + "\"\n\nThis reverts commit " + m.w.MergeCommit + "."
+	if m.w.MergeMethod == db.MergeRebase {
+		message = fmt.Sprintf("Revert \"%s\"\n\nThis reverts the commits up to %s.", m.task.Title, m.w.MergeCommit)
+	}
+	return m.draft(ctx, workspace.Span{From: m.w.MergeCommit, To: m.w.MergeOnto}, cmp.Or(m.op.Message, message))
+}
+
+func (m merging) draft(ctx context.Context, change workspace.Span, message string) error {
+	trailers, err := m.trailers(ctx)
+	if err != nil {
+		return err
+	}
+	draft, err := m.git.PrepareMerge(ctx, m.tree, change, workspace.WithTrailers(message, trailers))
+	if err != nil {
+		return m.fail(ctx, err)
+	}
+	if len(draft.Conflicts) > 0 {
+		paths := m.withoutSecrets(ctx, m.task.ID, strings.Join(draft.Conflicts, "\x00"))
+		return m.Store.MergeConflicted(ctx, m.op.ID, strings.Split(paths, "\x00"))
+	}
+	// A revert brings back only what the target had.
+	if m.op.Kind == db.KindMerge {
+		if err := m.guardMerge(ctx, m.task, m.w, draft); err != nil {
+			return m.Store.FailJob(context.WithoutCancel(ctx), m.op.ID, err.Error())
+		}
+	}
+	// A subtask's change meets the hooks, and the signer, as a part of its parent's.
+	hasHooks := false
+	if !m.w.IntoParent {
+		if hasHooks, err = m.git.HasCommitHooks(ctx, m.w.Origin); err != nil {
+			return m.fail(ctx, err)
+		}
+	}
+	return m.Store.MergePrepared(ctx, m.op.ID, draft.Onto, draft.Commit, hasHooks)
+}
+
+// trailers name the task, and for a merge the agents that worked on it.
+func (m merging) trailers(ctx context.Context) ([]string, error) {
+	names, err := m.Store.Authors(ctx, m.task.ID)
+	if len(names) == 0 || m.op.Kind == db.KindRevert {
+		return []string{workspace.TaskTrailer + m.task.Key}, err
+	}
+	return []string{workspace.AgentTrailer + strings.Join(names, ", "), workspace.TaskTrailer + m.task.Key}, err
+}
+
+// commitMessage is that of the submission, else that of the agent's only commit, else the task's title.
+func (k *Keeper) commitMessage(ctx context.Context, taskID string, w work) (message string, err error) {
+	task, err := k.Store.Task(ctx, taskID)
+	if err != nil {
+		return "", err
+	}
+	submissions, err := k.Store.Submissions(ctx, taskID, db.Page{Limit: 20})
+	if err != nil {
+		return "", err
+	}
+	// A run that only resolved a conflict need not say it again.
+	for _, submission := range submissions.Items {
+		message = cmp.Or(message, submission.CommitMessage)
+	}
+	if message == "" && w.spans[0].To != "" {
+		if message, err = k.reader(w.store).OwnMessage(ctx, w.dir, w.spans[0]); err != nil {
+			return "", err
+		}
+	}
+	redactor, err := k.redactorOf(ctx, taskID)
+	if err != nil {
+		return "", err
+	}
+	return redactor.Replace(cmp.Or(message, task.Title)), nil
+}
+
+func (m merging) commit(ctx context.Context) (err error) {
+	history := workspace.History{Method: workspace.Method(m.w.MergeMethod), Change: m.tree.Saved, Chosen: m.op.Message != "", Unsigned: m.w.IntoParent}
+	if history.Trailers, err = m.trailers(ctx); err != nil {
+		return err
+	}
+	if m.w.IntoParent || m.op.Kind == db.KindRevert {
+		history.Method = workspace.Squash
+	}
+	if history.Method != workspace.Squash && history.Change.To != "" {
+		if secret, err := m.hasSecretHistory(ctx, m.w, history.Change); err != nil {
+			return m.fail(ctx, err)
+		} else if secret {
+			history.Method = workspace.Squash
+		}
+	}
+	merge, err := m.git.Commit(ctx, m.w.Origin, draftOf(m.op), history)
+	if errors.Is(err, workspace.ErrSigning) {
+		err = fmt.Errorf("%w. It waits for you: unlock your signing key, then try again", err)
+	}
+	if err != nil {
+		return m.fail(ctx, err)
+	}
+	return m.Store.MergeCommitted(ctx, m.op.ID, merge.Commit)
+}
+
+func (m merging) land(ctx context.Context) error {
+	switch err := m.git.Land(ctx, m.tree, draftOf(m.op)); {
+	case err == nil:
+		return m.Store.MergeLanded(ctx, m.op.ID)
+	case errors.Is(err, workspace.ErrMoved):
+		return m.Store.MergeOutrun(ctx, m.op.ID)
+	default:
+		return m.fail(ctx, err)
+	}
+}

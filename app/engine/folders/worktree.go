@@ -1,0 +1,98 @@
+package folders
+
+import (
+	"context"
+	"strings"
+
+	"github.com/agentco/agentco/app/workspace"
+	"github.com/agentco/agentco/db"
+)
+
+// gitWorktree describes a worktree to git. It first chooses and stores its target and its branch, if it lacks them.
+func (k *Keeper) gitWorktree(ctx context.Context, w db.Worktree) (tree workspace.Worktree, err error) {
+	if w.Branch == "" || w.OwnTarget == "" && !w.IntoParent {
+		if w, err = k.nameBranches(ctx, w); err != nil {
+			return tree, err
+		}
+	}
+	if w.IntoParent {
+		parent, err := k.Store.WorktreeOf(ctx, *w.ParentID)
+		if err != nil {
+			return tree, err
+		}
+		if err := k.reader("").RestoreBranch(ctx, describe(*parent)); err != nil {
+			return tree, err
+		}
+	}
+	tree = describe(w)
+	if w.Base == "" && w.SetUp && w.MergedRun == 0 {
+		if tree.FirstCheckpoint, err = k.Store.FirstCheckpointAfterSetUp(ctx, w.ID); err != nil {
+			return tree, err
+		}
+	}
+	// The task may have been removed, and its worktree kept.
+	if task, err := k.Store.Task(ctx, w.ID); err == nil {
+		tree.Message = task.Title
+	}
+	return tree, nil
+}
+
+func describe(w db.Worktree) workspace.Worktree {
+	return workspace.Worktree{
+		Workspace: w.Origin, Root: w.Root, Branch: w.Branch, Target: w.Target, FinalTarget: w.OwnTarget, Copy: w.CopyFiles,
+		Saved: workspace.Span{From: w.Base, To: w.Tip}, Pushed: w.Pushed, Message: w.TaskKey,
+	}
+}
+
+func (k *Keeper) nameBranches(ctx context.Context, w db.Worktree) (_ db.Worktree, err error) {
+	git := k.reader("")
+	if w.OwnTarget == "" && !w.IntoParent {
+		if w.OwnTarget, err = git.Target(ctx, w.Origin, w.BaseBranch); err != nil {
+			return w, err
+		}
+		w.Target = w.OwnTarget
+	}
+	if w.Branch == "" {
+		if w.Branch, err = git.FreeBranch(ctx, w.Origin, w.WantedBranch()); err != nil {
+			return w, err
+		}
+	}
+	return w, k.Store.NameBranch(ctx, w)
+}
+
+func changeOf(result workspace.Result) db.Change { return db.Change{Base: result.From, Tip: result.To} }
+
+// Refresh commits what the person has edited in the worktree of a task that is at rest.
+// With forReview, the task's next review sees that.
+func (k *Keeper) Refresh(ctx context.Context, taskID string, forReview bool) error {
+	task, err := k.Store.Task(ctx, taskID)
+	if err != nil || task.Branch == nil || task.SubmissionID == nil || task.OperationID != nil {
+		return err
+	}
+	w, err := k.Store.WorktreeOf(ctx, taskID)
+	if err != nil {
+		return err
+	}
+	reservation := db.NewReservation(taskID, w.Root, "a commit for "+task.Key)
+	return k.Desk.With(ctx, reservation, func() error {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), localPatience)
+		defer cancel()
+		tree, err := k.gitWorktree(ctx, *w)
+		if err != nil {
+			return refusal("The worktree of "+task.Key+" cannot be read", err)
+		}
+		result, err := k.git(k.markerOf(reservation.Holder), w.WorkspaceID).Sync(ctx, tree)
+		if err != nil {
+			return refusal("The worktree of "+task.Key+" cannot be read", err)
+		}
+		if len(result.Unfinished) > 0 {
+			return db.Errorf(db.Conflict, "%s", k.unfinishedByOthers(ctx, *w, result))
+		}
+		return k.Store.NoteSaved(ctx, *w, changeOf(result), forReview)
+	})
+}
+
+// unfinishedByOthers is for what has happened in a worktree since its agent submitted.
+func (k *Keeper) unfinishedByOthers(ctx context.Context, w db.Worktree, result workspace.Result) string {
+	return "Something is unfinished in " + w.Folder + ". " + k.withoutSecrets(ctx, w.ID, strings.Join(result.Unfinished, " ")) + " Or send " + w.TaskKey + " back to its agent."
+}

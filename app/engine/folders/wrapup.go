@@ -1,0 +1,170 @@
+package folders
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/agentco/agentco/app/workspace"
+	"github.com/agentco/agentco/db"
+)
+
+// WrapUp records what a run left in its folder, and adds that to its ending. It can be repeated.
+func (k *Keeper) WrapUp(ctx context.Context, run db.Run, ending *db.Ending) error {
+	bounded, cancel := context.WithTimeout(ctx, localPatience)
+	defer cancel()
+	var err error
+	switch {
+	case run.StartedAt == nil && run.Step == db.StepWork && run.Store != "":
+		_ = k.git(run.ID, run.Store).Forget(bounded, []string{run.ID})
+	case run.StartedAt == nil:
+	case run.Step == db.StepWork:
+		err = k.wrapUpWork(ctx, bounded, run, ending)
+	case run.Step == db.StepSetup && run.Origin != "", run.Step == db.StepHooks && ending.Reason == "":
+		err = k.wrapUpCommand(ctx, bounded, run, ending)
+	}
+	return cmp.Or(err, ctx.Err())
+}
+
+// worktreeOf returns the worktree in which a run works, or nil.
+func (k *Keeper) worktreeOf(ctx context.Context, run db.Run) (*db.Worktree, error) {
+	w, err := k.Store.WorktreeOf(ctx, run.TaskID)
+	if w != nil && (w.Removed || w.Folder != run.CurrentFolder) {
+		w = nil
+	}
+	return w, err
+}
+
+// wrapUpCommand notes what a set-up has made, or what the commit hooks have made of a draft. bounded is ctx with git's time limit.
+func (k *Keeper) wrapUpCommand(ctx, bounded context.Context, run db.Run, ending *db.Ending) error {
+	w, err := k.worktreeOf(ctx, run)
+	if err != nil {
+		return err
+	}
+	op, err := k.Store.Operation(ctx, run.OperationID)
+	if err != nil {
+		return err
+	}
+	git, root := k.git(run.ID, run.Store), k.Store.ThrowawayRoot(run.OperationID, run.Epoch)
+	switch {
+	case run.Step == db.StepHooks:
+		ending.Checkpoint, err = git.AfterHooks(bounded, run.Origin, root, draftOf(op))
+	case run.Checkout != "":
+		err = git.KeepSetUp(bounded, run.Origin, root)
+	case w != nil:
+		err = git.EndSetUp(bounded, describe(*w))
+	}
+	if err != nil && ending.Reason == "" {
+		ending.Reason = db.ReasonGitFailed
+		ending.Detail = k.withoutSecrets(ctx, run.TaskID, Sentence("Git cannot read what was left in "+run.CurrentFolder, err)) + " Fix that, then resume " + run.TaskKey + "."
+	}
+	return nil
+}
+
+func (k *Keeper) wrapUpWork(ctx, bounded context.Context, run db.Run, ending *db.Ending) error {
+	w, err := k.worktreeOf(ctx, run)
+	if err != nil {
+		return err
+	}
+	submission, err := k.Store.SubmissionOf(ctx, run.ID)
+	if err != nil {
+		return err
+	}
+	switch {
+	case w != nil && run.FromElsewhere && !hasFiles(w.Root):
+		// Its files are in the data folder that the backup came from.
+	case w != nil:
+		err = k.wrapUpWorktree(ctx, bounded, run, *w, submission, ending)
+	case run.Origin != "":
+		err = k.wrapUpShared(ctx, bounded, run, ending)
+	}
+	if k.reader(run.Store).Crowded() {
+		k.crowded.Store(run.Store, true)
+	}
+	if err != nil || submission == nil {
+		return err
+	}
+	return k.attachArtifacts(ctx, run, w, submission.Artifacts, ending)
+}
+
+func (k *Keeper) wrapUpWorktree(ctx, bounded context.Context, run db.Run, w db.Worktree, submission *db.Submission, ending *db.Ending) error {
+	git := k.git(run.ID, w.WorkspaceID)
+	tree, err := k.gitWorktree(ctx, w)
+	if db.CodeOf(err) == db.Unavailable {
+		return err
+	}
+	if tree.Author = run.AgentName; submission != nil && submission.CommitMessage != "" {
+		tree.Message = k.withoutSecrets(ctx, run.TaskID, submission.CommitMessage)
+	}
+	var result workspace.Result
+	if err == nil {
+		result, err = git.Save(bounded, tree)
+		var failure error
+		ending.Checkpoint, failure = git.EndRun(bounded, tree, run.ID, run.BaseCommit)
+		k.noteNoCheckpoint(ctx, run, failure)
+	}
+	// What others have put on the branch comes after the checkpoint, since it is not this run's to rewind.
+	if err == nil && len(result.Unfinished) == 0 && result.BranchMoved {
+		result, err = git.Sync(bounded, tree)
+	}
+	if err != nil {
+		ending.Reason = cmp.Or(ending.Reason, db.ReasonGitFailed)
+		ending.Uncommitted = k.withoutSecrets(ctx, run.TaskID, Sentence("The work is in "+w.Folder+", and could not be committed", err)) + " Fix that, then resume " + run.TaskKey + "."
+		return nil
+	}
+	ending.Change, ending.Unmerged = changeOf(result), result.Unmerged
+	// Without these the task only waits for the person.
+	ending.Sources, _ = git.Sources(bounded, w.Origin, result.Span)
+	if len(result.Unfinished) > 0 {
+		ending.Unfinished = k.withoutSecrets(ctx, run.TaskID, strings.Join(result.Unfinished, " "))
+	}
+	for _, note := range slices.Concat(result.LeftOut, result.Notes) {
+		ending.Notes = append(ending.Notes, k.withoutSecrets(ctx, run.TaskID, note))
+	}
+	return nil
+}
+
+func (k *Keeper) wrapUpShared(ctx, bounded context.Context, run db.Run, ending *db.Ending) error {
+	git := k.git(run.ID, run.Store)
+	end, err := git.Checkpoint(bounded, run.CurrentFolder, run.ID+"/end")
+	if ending.Checkpoint = end; err == nil {
+		err = git.Keep(bounded, run.CurrentFolder, run.BaseCommit, end)
+	}
+	k.noteNoCheckpoint(ctx, run, err)
+	underway := git.Underway(ctx, run.CurrentFolder)
+	if underway == "" {
+		return nil
+	}
+	// One that was under way before the task began is the person's.
+	runs, err := k.Store.WorkRuns(ctx, run.TaskID)
+	if len(runs) > 0 && !runs[0].FoundUnderway {
+		ending.Unfinished = underway + " If you did not begin it, leave it alone and report that you are blocked."
+	}
+	return err
+}
+
+// Submit stores the result of a live work run, unless its worktree has something unfinished. The agent can then put that right in the same run.
+func (k *Keeper) Submit(ctx context.Context, runID string, fields db.SubmissionFields) (db.Submission, error) {
+	if submission, replayed, err := db.Replay[db.Submission](ctx, k.Store); replayed || err != nil {
+		return submission, err
+	}
+	run, err := k.Store.Run(ctx, runID)
+	if err != nil {
+		return db.Submission{}, err
+	}
+	w, err := k.worktreeOf(ctx, run)
+	if err != nil {
+		return db.Submission{}, err
+	}
+	if w != nil && run.Live() && run.Step == db.StepWork {
+		tree := describe(*w)
+		tree.InUse = true
+		// If git fails here, the end of the run meets that too, and says why.
+		if result, _ := k.reader(w.WorkspaceID).Inspect(ctx, tree); len(result.Unfinished) > 0 {
+			return db.Submission{}, db.Errorf(db.Conflict, "This work is not finished, so it was not submitted. %s Then submit again.",
+				k.withoutSecrets(ctx, run.TaskID, strings.Join(result.Unfinished, " ")))
+		}
+	}
+	return k.Store.Submit(ctx, runID, fields)
+}
