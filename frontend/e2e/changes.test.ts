@@ -18,13 +18,14 @@ test("the diff shows edits, renames, binary files and submodules, and markup sta
 }) => {
   await isolate(app, company, { "menü 1.txt": "tea\ncoffee\n", "old.txt": "1\n2\n3\n4\n5\n6\n", gone: "bye\n" });
   const script = `printf 'tea\\n<b>chai</b>\\n' > 'menü 1.txt'; git mv old.txt new.txt; echo 7 >> new.txt; git rm -q gone
-    printf '\\0\\1' > logo.png; git init -q lib; git -C lib -c user.name=A -c user.email=a@example.com commit -qm 1 --allow-empty
-    git add lib 2>/dev/null; git -c user.name=A -c user.email=a@example.com commit -qm lib`;
+    printf '\\0\\1' > logo.png; git config -f .gitmodules submodule.lib.path lib
+    git update-index --add --cacheinfo 160000,$(git rev-parse HEAD),lib; git checkout-index lib`;
   const task = await company.assign("Change the menu", await company.hire("Ada", script));
   await rests(app, task, "in_review");
   await open(`/tasks/${task.key}?tab=changes`);
-  await page.getByRole("heading", { name: "5 files" }).waitFor();
+  await page.getByRole("heading", { name: "6 files" }).waitFor();
   expect(await diffOf(page).locator("[aria-expanded]").allTextContents()).toEqual([
+    ".gitmodules added +2 ",
     "gone deleted  −1",
     "lib added · submodule +1 ",
     "logo.png added · binary  ",

@@ -2500,6 +2500,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/tasks/{id}/revert": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Take a merged task back with a new commit, and cancel it
+         * @description Takes the write scope.
+         */
+        post: operations["revert-task"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/tasks/{id}/review": {
         parameters: {
             query?: never;
@@ -3398,6 +3418,10 @@ export interface components {
             /** @description The text of that line, by which the agent finds it. */
             quote?: string;
         };
+        Commit: {
+            /** @description Replaces the message that it would have. */
+            message?: string;
+        };
         Company: {
             /** @description Accept work whose review passed, unasked. */
             autoAccept: boolean;
@@ -3693,12 +3717,16 @@ export interface components {
         Diff: {
             /** Format: int64 */
             added: number;
+            /** @description The message with which it would land; empty if there is nothing to merge. */
+            commitMessage: string;
             /** Format: int64 */
             deleted: number;
             /** Format: int64 */
             fileCount: number;
             /** @description The first 1,000, by path. */
             files: components["schemas"]["FileChange"][];
+            /** @description What to know before the accept: what does not land, and what keeps the work from being merged. */
+            notes: string[];
             /** @description The first 1,000 secrets that the work has in it. Paths and patches show [NAME removed] in their place. */
             secrets: components["schemas"]["FoundSecret"][];
         };
@@ -4371,7 +4399,7 @@ export interface components {
             epoch: number;
             id: string;
             /** @enum {string} */
-            kind: "work" | "review" | "merge";
+            kind: "work" | "review" | "merge" | "revert";
             /**
              * @description That of its review, if it got that far.
              * @enum {string|null}
@@ -4380,10 +4408,10 @@ export interface components {
             /** @description Its live run. */
             runId: string | null;
             /**
-             * @description queued waits for the task's earlier operations. setup, criteria and check run the workspace's set-up command, the task's commands and the workspace's check command. merge makes the merged result, and land moves the branch to it.
+             * @description queued waits for the task's earlier operations. setup, criteria, hooks and check run the workspace's set-up command, the task's commands, the repository's commit hooks and the workspace's check command. merge makes the merged result, commit its commits, and land moves the target to those.
              * @enum {string}
              */
-            stage: "queued" | "rollback" | "work" | "setup" | "criteria" | "review" | "merge" | "check" | "land";
+            stage: "queued" | "rollback" | "work" | "setup" | "criteria" | "review" | "merge" | "hooks" | "check" | "commit" | "land";
             /** @enum {string} */
             status: "running" | "stopping" | "stopped" | "completed" | "failed";
             taskId: string;
@@ -4606,7 +4634,7 @@ export interface components {
             /** @description The first of the runs that it took back. */
             runId: string;
             taskId: string;
-            /** @description Only a task's last rewind can be undone, and only until its next run. */
+            /** @description It can be undone, unless a later rewind that went further back has to be undone first, or retention has removed its checkpoints. */
             undoable: boolean;
             /** Format: date-time */
             undoneAt: string | null;
@@ -4745,7 +4773,7 @@ export interface components {
             /** @description The end of the agent's standard error, if it did not succeed. */
             stderr: string;
             /** @enum {string} */
-            step: "work" | "review" | "reply" | "setup" | "criterion" | "check";
+            step: "work" | "review" | "reply" | "setup" | "criterion" | "check" | "hooks";
             /** @description Empty for a reply that is not on a task. */
             taskId: string;
             taskKey: string;
@@ -4929,14 +4957,18 @@ export interface components {
         Submission: {
             agentName: string;
             artifacts?: components["schemas"]["Artifact"][];
-            /** @description The commit that holds exactly this work; empty without git, and until its run has ended. */
+            /** @description The id of the checkpoint that holds this work; empty without git, and until its run has ended. */
             checkpoint: string;
+            /** @description For the commit that lands, in the repository's style. By default the message of the agent's only commit, or else the task's title. */
+            commitMessage?: string;
             companyId: string;
             /** Format: date-time */
             createdAt: string;
             /** @description A CLI agent did not submit, and the summary is its last text. */
             fromLastText: boolean;
             id: string;
+            /** @description What the person should know before the accept, such as work that does not land. Set when its run has ended. */
+            notes: string[];
             runId: string;
             summary: string;
             taskId: string;
@@ -4945,6 +4977,8 @@ export interface components {
         };
         SubmissionFields: {
             artifacts?: components["schemas"]["Artifact"][];
+            /** @description For the commit that lands, in the repository's style. By default the message of the agent's only commit, or else the task's title. */
+            commitMessage?: string;
             summary: string;
         };
         Summary: {
@@ -4954,6 +4988,8 @@ export interface components {
         };
         Task: {
             assigneeAgentId: string | null;
+            /** @description The branch that it starts from and is merged into. By default its workspace's. */
+            baseBranch: string;
             blockedReason: string | null;
             /** @description Tasks that must be done or cancelled before this one starts. */
             blockerIds: string[];
@@ -4989,6 +5025,8 @@ export interface components {
             /** @description A short name such as ACME-12, accepted wherever a path takes a task's id. */
             key: string;
             lastRunId: string | null;
+            /** @description The commit with which it was last merged. */
+            mergeCommit: string | null;
             /** @description Its subtasks do not start until the person has approved its plan. */
             needsPlan: boolean;
             /** @description The operation that is under way. */
@@ -4998,6 +5036,8 @@ export interface components {
             priority: "urgent" | "high" | "medium" | "low";
             projectId: string | null;
             pullRequestUrl: string | null;
+            /** @description The commit that has taken that merge back. */
+            revertCommit: string | null;
             /**
              * @description That of the submission's last review.
              * @enum {string|null}
@@ -5016,7 +5056,7 @@ export interface components {
              * @description That operation's stage.
              * @enum {string|null}
              */
-            stage: "rollback" | "work" | "setup" | "criteria" | "review" | "merge" | "check" | "land" | null;
+            stage: "rollback" | "work" | "setup" | "criteria" | "review" | "merge" | "hooks" | "check" | "commit" | "land" | null;
             /**
              * @description By default todo with an assignee, else backlog. Only a run sets in_progress, and changing that stops the run.
              * @enum {string}
@@ -5054,6 +5094,8 @@ export interface components {
         };
         TaskFields: {
             assigneeAgentId?: string | null;
+            /** @description The branch that it starts from and is merged into. By default its workspace's. */
+            baseBranch?: string;
             /** @description Tasks that must be done or cancelled before this one starts. */
             blockerIds?: string[];
             /**
@@ -5290,7 +5332,7 @@ export interface components {
         };
         Waiting: {
             /** @enum {string} */
-            for: "assignee" | "company" | "agent_paused" | "blockers" | "subtasks" | "rate_limit" | "budget" | "answer" | "plan" | "agent" | "folder" | "operation" | "slot";
+            for: "assignee" | "company" | "agent_paused" | "blockers" | "subtasks" | "parent" | "rate_limit" | "budget" | "answer" | "plan" | "agent" | "folder" | "operation" | "slot";
             text: string;
         };
         Webhook: {
@@ -5331,6 +5373,8 @@ export interface components {
             url?: string;
         };
         Workspace: {
+            /** @description The branch that tasks start from and are merged into. By default the one that is checked out when a task starts. */
+            baseBranch: string;
             /** @description A shell command that must pass before a task is done: on the merged result, or in a shared folder after the work. Setting it takes the admin scope. */
             checkCommand: string;
             companyId: string;
@@ -5354,6 +5398,11 @@ export interface components {
             lockHolder: string | null;
             /** @description The run that holds this folder, or one above or below it. */
             lockHolderRunId: string | null;
+            /**
+             * @description squash, the default, lands a task as one commit. merge and rebase keep its own commits.
+             * @enum {string}
+             */
+            mergeMethod: "squash" | "merge" | "rebase";
             /** @description By default the folder's name. */
             name: string;
             /** @description localPath with its links resolved; the lock is on this. */
@@ -5368,6 +5417,8 @@ export interface components {
             updatedAt: string;
         };
         WorkspaceFields: {
+            /** @description The branch that tasks start from and are merged into. By default the one that is checked out when a task starts. */
+            baseBranch?: string;
             /** @description A shell command that must pass before a task is done: on the merged result, or in a shared folder after the work. Setting it takes the admin scope. */
             checkCommand?: string;
             /** @description Untracked files, folders or patterns, such as .env, that are copied into each worktree and never committed. */
@@ -5381,6 +5432,11 @@ export interface components {
             isolation?: "shared" | "worktree";
             /** @description The absolute path of a folder. With a repoUrl it must be missing, empty or a clone of that repository. A new workspace can then leave it out. */
             localPath?: string;
+            /**
+             * @description squash, the default, lands a task as one commit. merge and rebase keep its own commits.
+             * @enum {string}
+             */
+            mergeMethod?: "squash" | "merge" | "rebase";
             /** @description By default the folder's name. */
             name?: string;
             /** @description The branch, tag or commit of repoUrl to check out. */
@@ -10506,7 +10562,7 @@ export interface operations {
             query?: {
                 /** @description Go on although the work has the secrets that its diff names. This also takes the approve scope. */
                 allowSecrets?: boolean;
-                /** @description How many seconds to wait for the merge. After that it goes on as the task's operation. */
+                /** @description How many seconds to wait for the commit to land. After that it goes on as the task's operation. */
                 wait?: number;
             };
             header?: never;
@@ -10515,7 +10571,11 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody?: never;
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Commit"];
+            };
+        };
         responses: {
             /** @description OK */
             200: {
@@ -10860,6 +10920,44 @@ export interface operations {
         requestBody?: {
             content: {
                 "application/json": components["schemas"]["Resumption"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "revert-task": {
+        parameters: {
+            query?: {
+                /** @description How many seconds to wait for the commit to land. After that it goes on as the task's operation. */
+                wait?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Commit"];
             };
         };
         responses: {

@@ -8,6 +8,7 @@ import { Field } from "@/ui/Field";
 import { Form } from "@/ui/Form";
 import { AgentPicker } from "./pickers";
 import { UndoRewind } from "./Rewind";
+import { RevertButton } from "./review/RevertButton";
 import { Decision } from "./review/ReviewActions";
 import { StartButton } from "./StartDialog";
 import { editTask, resumeTask, stopRun, stopTask } from "./taskWrites";
@@ -40,13 +41,16 @@ export function StopRunButton({ runId, stale }: { runId: string; stale?: boolean
 export function TaskActions({ task, stale }: Props) {
   if (task.status === "done" || task.status === "cancelled") {
     return (
-      <ActionButton
-        icon={RotateCcw}
-        disabled={stale}
-        act={() => setStatus(task, task.assigneeAgentId ? "todo" : "backlog")}
-      >
-        {task.assigneeAgentId ? "Run again" : "Reopen"}
-      </ActionButton>
+      <>
+        {task.status === "done" && task.mergeCommit && !task.revertCommit && <RevertButton task={task} stale={stale} />}
+        <ActionButton
+          icon={RotateCcw}
+          disabled={stale}
+          act={() => setStatus(task, task.assigneeAgentId ? "todo" : "backlog")}
+        >
+          {task.assigneeAgentId ? "Run again" : "Reopen"}
+        </ActionButton>
+      </>
     );
   }
   return (

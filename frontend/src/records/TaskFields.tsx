@@ -21,6 +21,7 @@ export function readTaskFields(field: (name: string) => string): TaskDraft {
     parentId: field("parentId") || null,
     blockerIds: field("blockerIds").split(" ").filter(Boolean),
     priority: field("priority") as Task["priority"],
+    baseBranch: field("baseBranch"),
     ...readCriteriaFields(field),
     ...readLimitFields(field),
   };
@@ -63,7 +64,21 @@ export function TaskFields({ task }: { task: TaskDraft }) {
           <LimitFields task={task} />
         </div>
       </details>
+      <details>
+        <summary className="w-fit font-medium text-sm">Branch</summary>
+        <div className="mt-2">
+          <BaseBranchField defaultValue={task.baseBranch} />
+        </div>
+      </details>
     </>
+  );
+}
+
+export function BaseBranchField({ defaultValue }: { defaultValue?: string }) {
+  return (
+    <Field label="Base branch" hint="The task starts from it, and is merged into it.">
+      <Input name="baseBranch" placeholder="The workspace's" spellCheck={false} defaultValue={defaultValue} />
+    </Field>
   );
 }
 

@@ -8,6 +8,7 @@ const steps = {
   setup: "Set-up",
   criterion: "Criterion",
   check: "Merge check",
+  hooks: "Commit hooks",
 };
 
 /** A reply that answers nobody. */

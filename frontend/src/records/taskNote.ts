@@ -9,6 +9,8 @@ const stages: Partial<Record<NonNullable<Task["stage"]>, string>> = {
   review: "Its reviewer is at work.",
   merge: "It is being merged.",
   check: "The merged result is being checked.",
+  hooks: "The commit hooks are running.",
+  commit: "Its commit is being made. If that takes a while, your signing key may be waiting for you.",
   land: "It is being merged.",
 };
 

@@ -1,22 +1,28 @@
-import { Check, GitMerge } from "lucide-react";
+import { Check, GitMerge, Pencil } from "lucide-react";
 import { type ComponentProps, useState } from "react";
-import type { Task } from "@/api/records";
+import type { Schemas, Task } from "@/api/records";
 import { queryClient } from "@/live/connection";
 import { ActionButton } from "@/ui/Action";
 import { Dialog } from "@/ui/Dialog";
+import { Field, TextArea } from "@/ui/Field";
 import { Form } from "@/ui/Form";
 import { acceptTask } from "./accept";
-import { diffQuery, type FoundSecret, SecretsFound } from "./SecretsFound";
+import { Notes } from "./Notes";
+import { diffQuery, SecretsFound } from "./SecretsFound";
 
 type Props = { task: Task } & Pick<ComponentProps<typeof ActionButton>, "variant" | "disabled">;
+type Diff = Schemas["Diff"];
 
-/** Accepts a task's work, and asks first if its merge would take a secret into the target branch. */
+const secretsInFiles = (diff: Diff) => diff.secrets.filter(({ historyOnly }) => !historyOnly);
+
+/** Accepts a task's work. It asks first if the merge would take a secret along, or leave work behind. */
 export function AcceptButton({ task, ...props }: Props) {
-  const [secrets, setSecrets] = useState<FoundSecret[]>([]);
-  const close = () => setSecrets([]);
+  const [shown, show] = useState<Diff>();
+  const readDiff = () => queryClient.fetchQuery({ ...diffQuery(task.id), retry: false });
   const accept = async () => {
-    const found = task.branch ? await secretsInFiles(task.id) : [];
-    if (found.length > 0) setSecrets(found);
+    // A diff that cannot be read does not keep the person from accepting: the merge makes its own check.
+    const diff = task.branch ? await readDiff().catch(() => undefined) : undefined;
+    if (diff && (secretsInFiles(diff).length > 0 || diff.notes.length > 0)) show(diff);
     else await acceptTask(task);
   };
   return (
@@ -24,23 +30,37 @@ export function AcceptButton({ task, ...props }: Props) {
       <ActionButton {...props} icon={task.branch ? GitMerge : Check} act={accept}>
         {task.branch ? "Accept and merge" : "Accept"}
       </ActionButton>
-      {secrets.length > 0 && (
-        <Dialog title={`Merge ${task.key} with its secrets?`} onClose={close}>
-          <Form submitLabel="Merge anyway" submit={() => acceptTask(task, true)} onDone={close} onCancel={close}>
-            <SecretsFound secrets={secrets} />
-            <p className="wrap-anywhere">
-              Once merged, a secret stays in the history of {task.target}. To have it taken out first, cancel and send
-              the work back.
-            </p>
-          </Form>
-        </Dialog>
+      {task.branch && (
+        <ActionButton icon={Pencil} disabled={props.disabled} act={async () => show(await readDiff())}>
+          Commit message…
+        </ActionButton>
       )}
+      {shown && <MergeDialog task={task} diff={shown} onClose={() => show(undefined)} />}
     </>
   );
 }
 
-/** A diff that cannot be read does not keep the person from accepting: the merge makes its own check. */
-async function secretsInFiles(taskId: string) {
-  const diff = await queryClient.fetchQuery({ ...diffQuery(taskId), retry: false }).catch(() => undefined);
-  return diff?.secrets.filter(({ historyOnly }) => !historyOnly) ?? [];
+function MergeDialog({ task, diff, onClose }: { task: Task; diff: Diff; onClose(): void }) {
+  const secrets = secretsInFiles(diff);
+  const allowSecrets = secrets.length > 0;
+  const merge = (field: (name: string) => string) =>
+    acceptTask(task, { allowSecrets, message: field("message") === diff.commitMessage ? "" : field("message") });
+  const title = allowSecrets ? `Merge ${task.key} with its secrets?` : `Merge ${task.key} into ${task.target}`;
+  return (
+    <Dialog title={title} onClose={onClose}>
+      <Form submitLabel={allowSecrets ? "Merge anyway" : "Merge"} submit={merge} onDone={onClose} onCancel={onClose}>
+        <Notes notes={diff.notes} />
+        <SecretsFound secrets={secrets} />
+        {allowSecrets && (
+          <p className="wrap-anywhere">
+            Once merged, a secret stays in the history of {task.target}. To have it taken out first, cancel and send the
+            work back.
+          </p>
+        )}
+        <Field label="Commit message" hint="The agent and the task's key are added as trailers.">
+          <TextArea name="message" rows={5} required defaultValue={diff.commitMessage} className="font-mono text-sm" />
+        </Field>
+      </Form>
+    </Dialog>
+  );
 }

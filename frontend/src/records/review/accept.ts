@@ -6,13 +6,22 @@ import { queryClient } from "@/live/connection";
 import { plain } from "@/text/plain";
 import { readLastOperations } from "./queries";
 
+export async function acceptTask(task: Task, { allowSecrets = false, message = "" } = {}) {
+  await api.POST("/tasks/{id}/accept", { ...at(task.id, { wait: 0, allowSecrets }), body: { message } });
+  await tellOutcome(task, "merge", task.branch && `Merged ${task.key} into ${task.target}`);
+}
+
+export async function revertTask(task: Task, message: string) {
+  await api.POST("/tasks/{id}/revert", { ...at(task.id, { wait: 0 }), body: { message } });
+  await tellOutcome(task, "revert", `Reverted ${task.key}`);
+}
+
 /**
- * Accepts a task's work, and says how its merge or check ends wherever the person then is, since the task's
- * card leaves the inbox either way. No request waits for that: a webview allows only six at once.
+ * Says how a task's merge or revert ends wherever the person then is, since the task's card
+ * leaves the inbox either way. No request waits for that: a webview allows only six at once.
  */
-export async function acceptTask({ id, key, branch, target }: Task, allowSecrets = false) {
-  await api.POST("/tasks/{id}/accept", at(id, { wait: 0, allowSecrets }));
-  const merge = (await readLastOperations(id)).find(({ kind }) => kind === "merge");
+async function tellOutcome({ id }: Task, wanted: "merge" | "revert", success: string | null) {
+  const merge = (await readLastOperations(id)).find(({ kind }) => kind === wanted);
   if (!merge) return;
   const stop = new QueryObserver(queryClient, {
     queryKey: ["operation", "outcome", merge.id],
@@ -21,7 +30,7 @@ export async function acceptTask({ id, key, branch, target }: Task, allowSecrets
     gcTime: 0,
   }).subscribe(({ data, error }) => {
     if (!error && (!data || data.status === "running" || data.status === "stopping")) return;
-    if (data?.status === "completed" && branch) toast(`Merged ${key} into ${target}`);
+    if (data?.status === "completed" && success) toast(success);
     if (data?.status === "failed") toast.error(plain(data.detail), { duration: 15_000 });
     stop();
   });

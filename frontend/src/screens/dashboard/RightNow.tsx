@@ -15,6 +15,7 @@ const commandNames: Partial<Record<Run["step"], string>> = {
   setup: "Set-up",
   criterion: "Criterion",
   check: "Merge check",
+  hooks: "Commit hooks",
 };
 
 export function RightNow() {

@@ -1,4 +1,5 @@
 import { Link } from "wouter";
+import { Notes } from "@/records/review/Notes";
 import { NotSubmitted } from "@/records/review/NotSubmitted";
 import { useReviews, useSubmissions } from "@/records/review/queries";
 import { ReviewBar } from "@/records/review/ReviewBar";
@@ -18,6 +19,7 @@ export function TaskInReview({ task, stale }: TaskItemProps) {
           <div className="flex flex-col gap-3">
             {review && review.status !== "outdated" && <Verdicts review={review} brief />}
             <NotSubmitted submission={submission} />
+            <Notes notes={submission.notes} />
             {submission.summary && <Markdown text={submission.summary} />}
             <Link href={`/tasks/${task.key}?tab=changes`} className="w-fit text-accent hover:underline">
               See the changes

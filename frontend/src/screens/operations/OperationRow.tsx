@@ -15,7 +15,7 @@ import { Status } from "@/ui/Status";
 /** The kinds of record that a row shows. */
 export const operationKinds = ["operation", "run", "review", "task"];
 
-const kinds = { work: "Work", review: "New review", merge: "Merge" };
+const kinds = { work: "Work", review: "New review", merge: "Merge", revert: "Revert" };
 
 const stages: Record<Operation["stage"], string> = {
   queued: "in the queue",
@@ -26,6 +26,8 @@ const stages: Record<Operation["stage"], string> = {
   review: "the review",
   merge: "making the merged result",
   check: "the check command",
+  hooks: "the commit hooks",
+  commit: "making the commit",
   land: "moving the target branch",
 };
 
@@ -95,7 +97,7 @@ export function OperationRow({ operation, stale, namesTask, onResume }: Props) {
           Stop
         </ActionButton>
       )}
-      {(status === "stopped" || status === "failed") && (
+      {(status === "stopped" || status === "failed") && kind !== "revert" && (
         <Button
           variant="quiet"
           icon={Play}

@@ -16,6 +16,7 @@ const purposes = {
   setup: "Sets up a new worktree",
   criterion: "Tests the submitted work",
   check: "Checks the result",
+  hooks: "Runs the repository's commit hooks",
 };
 
 export function RunDetails({ run }: { run: Run }) {

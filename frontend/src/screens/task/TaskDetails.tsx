@@ -88,11 +88,6 @@ export function TaskDetails({ task, stale }: { task: Task; stale: boolean }) {
             </span>
           </ChoiceMenu>
         </Fact>
-        {task.branch && (
-          <Fact label="Branch">
-            {task.branch} → {task.target}
-          </Fact>
-        )}
         <Fact label="Parent">
           <div className="-my-1 flex min-w-0 flex-1">
             {task.parentId ? (

@@ -15,6 +15,7 @@ import { Loaded } from "@/ui/Loaded";
 import { Screen } from "@/ui/Screen";
 import { Attachments } from "./Attachments";
 import { RemoveTask } from "./RemoveTask";
+import { TaskBranch } from "./TaskBranch";
 import { TaskDetails } from "./TaskDetails";
 import { TaskLimits } from "./TaskLimits";
 import { TaskTabs } from "./TaskTabs";
@@ -41,6 +42,7 @@ function TaskView({ task, stale }: { task: Task; stale: boolean }) {
   const details = (
     <>
       <TaskDetails task={task} stale={stale} />
+      <TaskBranch task={task} stale={stale} />
       <TaskLimits task={task} stale={stale} />
       <Attachments taskId={task.id} />
       {shown?.handoffPath && (

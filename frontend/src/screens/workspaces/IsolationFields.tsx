@@ -19,11 +19,19 @@ export const isolations = {
   },
 };
 
+export const mergeMethods = {
+  squash: "One commit for each task",
+  merge: "A merge of the task's commits",
+  rebase: "The task's commits, in a line",
+};
+
 const code = { spellCheck: false, className: "font-mono text-sm" };
 
 export function readIsolationFields(field: (name: string) => string) {
   return {
     isolation: field("isolation") as Workspace["isolation"],
+    baseBranch: field("baseBranch"),
+    mergeMethod: field("mergeMethod") as Workspace["mergeMethod"],
     setupCommand: field("setupCommand"),
     checkCommand: field("checkCommand"),
     copyFiles: field("copyFiles")
@@ -58,6 +66,25 @@ export function IsolationFields({ workspace }: { workspace?: Workspace }) {
           ))}
         </Select>
       </Field>
+      <div className="grid grid-cols-2 gap-3" hidden={isolation === "shared" && !workspace?.baseBranch}>
+        <Field label="Base branch" hint="Tasks start from it, and are merged into it.">
+          <Input
+            name="baseBranch"
+            placeholder="The one that is checked out"
+            spellCheck={false}
+            defaultValue={workspace?.baseBranch}
+          />
+        </Field>
+        <Field label="History" hint="What an accepted task becomes on that branch.">
+          <Select name="mergeMethod" defaultValue={workspace?.mergeMethod}>
+            {Object.entries(mergeMethods).map(([value, label]) => (
+              <option key={value} value={value}>
+                {label}
+              </option>
+            ))}
+          </Select>
+        </Field>
+      </div>
       <div className="grid grid-cols-2 gap-3">
         <Field label="Set-up command" hint={isolations[isolation].setup}>
           {command("setupCommand", "Such as npm ci")}

@@ -9,13 +9,14 @@ import { EditButton } from "@/ui/DialogButton";
 import { Notice } from "@/ui/Notice";
 import { Panel } from "@/ui/Panel";
 import { FolderLock } from "./FolderLock";
-import { isolations } from "./IsolationFields";
+import { isolations, mergeMethods } from "./IsolationFields";
 import { WorkspaceDialog } from "./WorkspaceDialog";
 import { Worktrees } from "./Worktrees";
 
 export function WorkspacePanel({ workspace, stale }: { workspace: Workspace; stale: boolean }) {
   const { id, name, localPath, realPath, repoUrl, repoRef, isPrimary, isolation, git } = workspace;
   const settings = {
+    "Base branch": workspace.baseBranch,
     "Set-up": workspace.setupCommand,
     Check: workspace.checkCommand,
     Copies: workspace.copyFiles.join(", "),
@@ -67,6 +68,7 @@ export function WorkspacePanel({ workspace, stale }: { workspace: Workspace; sta
         )}
         {repository && <Fact label="Repository">{plain(repository)}</Fact>}
         <Fact label="Isolation">{isolations[git ? isolation : "shared"].label}</Fact>
+        {git && isolation === "worktree" && <Fact label="History">{mergeMethods[workspace.mergeMethod]}</Fact>}
         {Object.entries(settings).map(
           ([label, value]) =>
             value && (

@@ -7,6 +7,7 @@ import { commentsQuery } from "@/api/queries";
 import type { Schemas, Task } from "@/api/records";
 import { LineCounts } from "@/records/FileLabel";
 import { byId, useWorkspaces } from "@/records/lookups";
+import { Notes } from "@/records/review/Notes";
 import { diffQuery, SecretsFound } from "@/records/review/SecretsFound";
 import { counted } from "@/text/format";
 import { Command } from "@/ui/Command";
@@ -117,8 +118,9 @@ function Files({ task, diff, stale }: { task: Task; diff: Schemas["Diff"]; stale
           />
         )}
       </div>
-      {diff.secrets.length > 0 && (
-        <div className="shrink-0 px-4 pb-2">
+      {diff.secrets.length + diff.notes.length > 0 && (
+        <div className="flex shrink-0 flex-col gap-2 px-4 pb-2">
+          <Notes notes={diff.notes} />
           <SecretsFound secrets={diff.secrets} />
         </div>
       )}

@@ -1,5 +1,6 @@
 import { Link } from "wouter";
 import type { Schemas } from "@/api/records";
+import { Notes } from "@/records/review/Notes";
 import { NotSubmitted } from "@/records/review/NotSubmitted";
 import { useReviews, useSubmissions } from "@/records/review/queries";
 import { Verdicts } from "@/records/review/Verdicts";
@@ -13,7 +14,7 @@ import { Criteria } from "../Criteria";
 import type { TabProps } from "../TaskTabs";
 
 const remarks: Partial<Record<Schemas["Review"]["status"], string>> = {
-  undecided: "There was no reviewer for the sentences.",
+  undecided: "The sentences had no reviewer that had no hand in the work.",
   incomplete: "It ended before every criterion had a verdict.",
   outdated: "The criteria have changed since.",
 };
@@ -73,6 +74,7 @@ function Submission({ submission, name, earlier, reviews }: Props) {
         </Link>
       </div>
       <NotSubmitted submission={submission} />
+      <Notes notes={submission.notes} />
       {summary ? <Markdown text={summary} /> : <p className="text-muted">The agent gave no summary.</p>}
       {artifacts.length > 0 && (
         <ul aria-label="Artifacts" className="wrap-anywhere list-disc space-y-0.5 pl-5 marker:text-muted">
