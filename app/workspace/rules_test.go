@@ -172,7 +172,7 @@ func TestRewoundAttemptIsInNoHistoryAndComesBackWhole(t *testing.T) {
 	k.travel(bad)
 	k.landAs(MergeCommit)
 	require.Equal(t, "file good later", names(f.files()))
-	require.NotContains(t, strings.ToLower(f.sh("git log --all --stat")), "bad")
+	require.NotContains(t, strings.ToLower(f.sh("git log --all --stat --format=%B")), "bad")
 }
 
 func TestTargetIsTheBranchThatThePersonIsOnWhateverTheyAreDoing(t *testing.T) {
