@@ -190,8 +190,16 @@ func (k *Keeper) Patch(ctx context.Context, taskID, path string) (Patch, error) 
 	return patch, refusal("The diff of "+path+" cannot be read", err)
 }
 
+// sharedWorkOf is workOf, done once for callers that ask at the same time. The page
+// asks for many patches at once, and each would read the whole worktree in turn.
+func (k *Keeper) sharedWorkOf(ctx context.Context, taskID string) (work, error) {
+	found, err, _ := k.readingWork.Do(taskID, func() (any, error) { return k.workOf(context.WithoutCancel(ctx), taskID) })
+	w, _ := found.(work)
+	return w, err
+}
+
 func (k *Keeper) patch(ctx context.Context, taskID, path string) (Patch, error) {
-	w, err := k.workOf(ctx, taskID)
+	w, err := k.sharedWorkOf(ctx, taskID)
 	if err != nil || len(w.spans) == 0 {
 		return Patch{}, err
 	}

@@ -9,6 +9,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/singleflight"
+
 	"github.com/agentco/agentco/app/engine/clis"
 	"github.com/agentco/agentco/app/engine/reserve"
 	"github.com/agentco/agentco/app/home"
@@ -28,6 +30,8 @@ type Keeper struct {
 	permits sync.Map
 	// crowded is the set of stores that the next Tidy compacts.
 	crowded sync.Map
+	// readingWork has a task's id while its changes are read for a patch.
+	readingWork singleflight.Group
 }
 
 // These bound git, since a lock is held while it runs.
