@@ -125,21 +125,37 @@ func (t *tx) saveAgent(a Agent, edit Edit[AgentFields]) (Agent, error) {
 		a.ConnectorID = process.Kind
 	}
 	a.ConnectorID = cmp.Or(a.ConnectorID, defaultConnector)
-	if err := steps(
-		func() error { return checkName("name", &a.Name) },
-		func() error { return a.checkStatus(was) },
-		func() error { return t.checkFallback(&a.AgentFields) },
-		func() error {
-			return checkOneOf("autonomy", a.Autonomy, connectors.ReadOnly, connectors.Ask, connectors.Auto)
-		},
-		func() error { return checkModel(&a.Model) },
-		func() error { return t.checkProgram(a.AgentFields) },
-		a.checkLimits,
-		func() error { return checkBudget("budgetMonthly", a.BudgetMonthlyUSD, a.BudgetMonthlyTokens) },
-		func() error { return workspaces.checkRef(t, "workspaceId", &a.WorkspaceID, a.CompanyID) },
-		func() error { return agents.checkRef(t, "reportsTo", &a.ReportsTo, a.CompanyID) },
-		func() error { return agents.checkAncestry(t, "reportsTo", "reports_to", "name", a.ID, a.ReportsTo) },
-	); err != nil {
+	if err := checkName("name", &a.Name); err != nil {
+		return a, err
+	}
+	if err := a.checkStatus(was); err != nil {
+		return a, err
+	}
+	if err := t.checkFallback(&a.AgentFields); err != nil {
+		return a, err
+	}
+	if err := checkOneOf("autonomy", a.Autonomy, connectors.ReadOnly, connectors.Ask, connectors.Auto); err != nil {
+		return a, err
+	}
+	if err := checkModel(&a.Model); err != nil {
+		return a, err
+	}
+	if err := t.checkProgram(a.AgentFields); err != nil {
+		return a, err
+	}
+	if err := a.checkLimits(); err != nil {
+		return a, err
+	}
+	if err := checkBudget("budgetMonthly", a.BudgetMonthlyUSD, a.BudgetMonthlyTokens); err != nil {
+		return a, err
+	}
+	if err := workspaces.checkRef(t, "workspaceId", &a.WorkspaceID, a.CompanyID); err != nil {
+		return a, err
+	}
+	if err := agents.checkRef(t, "reportsTo", &a.ReportsTo, a.CompanyID); err != nil {
+		return a, err
+	}
+	if err := agents.checkAncestry(t, "reportsTo", "reports_to", "name", a.ID, a.ReportsTo); err != nil {
 		return a, err
 	}
 	if a.Status == AgentTerminated {
@@ -263,17 +279,19 @@ func (s *Store) RemoveAgent(ctx context.Context, id string) error {
 
 func (t *tx) removeAgent(a Agent) error {
 	id := a.ID
-	return steps(
-		func() error { return t.withdraw("r.company_id = ? AND r.subject_id = ?", a.CompanyID, id) },
-		func() error {
-			return t.refuseIfAny(Busy, liveTaskKeys+"r.agent_id = ?", id, "%s is working on %s. Stop that first.", a.Name)
-		},
-		func() error { return t.exec("UPDATE agents SET reports_to = ? WHERE reports_to = ?", a.ReportsTo, id) },
-		// An open task keeps the folder that it had through its agent.
-		func() error {
-			return t.exec(`UPDATE tasks SET workspace_id = ? WHERE assignee_agent_id = ? AND workspace_id IS NULL AND status `+isOpen+`
-					AND NOT EXISTS (SELECT 1 FROM projects WHERE id = tasks.project_id AND workspace_id IS NOT NULL)`, a.WorkspaceID, id)
-		},
-		func() error { return agents.remove(t, id, "Agent "+a.Name, ofCompany(a.CompanyID)) },
-	)
+	if err := t.withdraw("r.company_id = ? AND r.subject_id = ?", a.CompanyID, id); err != nil {
+		return err
+	}
+	if err := t.refuseIfAny(Busy, liveTaskKeys+"r.agent_id = ?", id, "%s is working on %s. Stop that first.", a.Name); err != nil {
+		return err
+	}
+	if err := t.exec("UPDATE agents SET reports_to = ? WHERE reports_to = ?", a.ReportsTo, id); err != nil {
+		return err
+	}
+	// An open task keeps the folder that it had through its agent.
+	if err := t.exec(`UPDATE tasks SET workspace_id = ? WHERE assignee_agent_id = ? AND workspace_id IS NULL AND status `+isOpen+`
+					AND NOT EXISTS (SELECT 1 FROM projects WHERE id = tasks.project_id AND workspace_id IS NOT NULL)`, a.WorkspaceID, id); err != nil {
+		return err
+	}
+	return agents.remove(t, id, "Agent "+a.Name, ofCompany(a.CompanyID))
 }

@@ -69,16 +69,54 @@ func (s *Store) Admit(ctx context.Context, c Contents, place Placement) (Arrival
 	var rehearsal Arrival
 	arrival, err := writingOnce(ctx, s, func(t *tx) (Arrival, error) {
 		in := &admission{tx: t, Placement: place, contents: c, ids: map[string]string{}, written: map[string]bool{}, arrival: Arrival{Items: []Arrived{}}}
-		err := steps(in.company, in.workspace, in.agents, in.teams, in.skills, in.goals, in.projects, in.tasks, in.routines, in.overview, in.files)
-		if rehearsal = in.arrival; err == nil && place.DryRun {
-			err = errRehearsed
+		if err := in.all(); err != nil {
+			return Arrival{}, err
 		}
-		return in.arrival, err
+		if place.DryRun {
+			rehearsal = in.arrival
+			return Arrival{}, errRehearsed
+		}
+		return in.arrival, nil
 	})
 	if errors.Is(err, errRehearsed) {
 		return rehearsal, nil
 	}
 	return arrival, err
+}
+
+// all stores each kind of record after those that it refers to.
+func (in *admission) all() error {
+	if err := in.company(); err != nil {
+		return err
+	}
+	if err := in.workspace(); err != nil {
+		return err
+	}
+	if err := in.agents(); err != nil {
+		return err
+	}
+	if err := in.teams(); err != nil {
+		return err
+	}
+	if err := in.skills(); err != nil {
+		return err
+	}
+	if err := in.goals(); err != nil {
+		return err
+	}
+	if err := in.projects(); err != nil {
+		return err
+	}
+	if err := in.tasks(); err != nil {
+		return err
+	}
+	if err := in.routines(); err != nil {
+		return err
+	}
+	if err := in.overview(); err != nil {
+		return err
+	}
+	return in.files()
 }
 
 // admission is one import under way.

@@ -52,61 +52,107 @@ const (
 func (s *Store) Assignment(ctx context.Context, run Run) (Assignment, error) {
 	return reading(ctx, s, func(t *tx) (Assignment, error) {
 		var a Assignment
-		err := steps(
-			func() (err error) { a.Brief, err = t.brief(run); return err },
-			func() (err error) { a.Earlier, err = t.exchangesBefore(a.Task); return err },
-			func() (err error) { a.Call, err = t.callOf(run); return err },
-			func() (err error) {
-				if run.AgentID != nil {
-					a.Team, err = all[Colleague](t, `SELECT name, coalesce(nullif(title, ''), role) AS job, capabilities FROM agents
-						WHERE reports_to = ? AND status <> 'terminated' ORDER BY seq LIMIT ?`, run.AgentID, assignedRelated)
-				}
-				return err
-			},
-			func() error {
-				agent, err := agents.optional(t, cmp.Or(run.AgentID, a.Task.AssigneeAgentID))
-				if a.Agent = *cmp.Or(agent, new(newAgent(run.CompanyID))); run.AgentID == nil {
-					a.Agent.AgentFields = AgentFields{TimeLimitSeconds: a.Agent.TimeLimitSeconds, IdleLimitSeconds: a.Agent.IdleLimitSeconds}
-				}
-				return err
-			},
-			func() (err error) { a.Manager, err = agents.optional(t, a.Agent.ReportsTo); return err },
-			func() (err error) { a.Connector, err = connectorTable.get(t, run.ConnectorID); return err },
-			func() error {
-				session, err := sessions.optional(t, run.SessionID)
-				a.Session = orZero(session)
-				return err
-			},
-			func() (err error) {
-				a.Worktree, err = worktrees.find(t, "r.id = ? AND r.folder = ? AND NOT r.removed", run.TaskID, run.Folder)
-				return err
-			},
-			func() (err error) { a.Review, err = t.reviewOf(run.OperationID); return err },
-			func() (err error) { a.Submission, err = submissions.optional(t, a.Task.SubmissionID); return err },
-			func() (err error) { a.Workspace, err = workspaces.optional(t, run.WorkspaceID); return err },
-			func() (err error) {
-				a.Previous, err = runs.find(t, "r.task_id = ? AND r.seq < ? AND r.kind = 'work' AND r.rewind_id IS NULL ORDER BY r.seq DESC", run.TaskID, run.Seq)
-				return err
-			},
-			func() (err error) {
-				seen := a.Session.CommentsSeen
-				if a.Session.CLISessionID == "" {
-					seen = 0
-				}
-				a.Comments, err = comments.where(t, "r.task_id = ? AND r.seq > ? ORDER BY r.seq DESC LIMIT ?", run.TaskID, seen, assignedComments)
-				slices.Reverse(a.Comments)
-				return err
-			},
-			func() (err error) {
-				a.Related, err = all[RelatedTask](t, `
-					SELECT iif(k.parent_id IS ?1, 'Subtask', 'Blocker') AS relation, k.key, k.title, k.status,
-						coalesce((SELECT summary FROM submissions WHERE task_id = k.id ORDER BY seq DESC LIMIT 1),
-							(SELECT result FROM runs WHERE task_id = k.id AND kind = 'work' ORDER BY seq DESC LIMIT 1), '') AS result
-					FROM tasks k WHERE k.parent_id = ?1 OR k.id IN (SELECT blocker_id FROM blockers WHERE task_id = ?1)
-					ORDER BY k.seq LIMIT ?2`, run.TaskID, assignedRelated)
-				return err
-			},
-		)
+		if err := t.addTask(&a, run); err != nil {
+			return a, err
+		}
+		if err := t.addAgent(&a, run); err != nil {
+			return a, err
+		}
+		if err := t.addFolder(&a, run); err != nil {
+			return a, err
+		}
+		err := t.addConversation(&a, run)
 		return a, err
 	})
+}
+
+// addTask adds a run's task, and what has come of it and of the tasks around it.
+func (t *tx) addTask(a *Assignment, run Run) error {
+	var err error
+	a.Brief, err = t.brief(run)
+	if err != nil {
+		return err
+	}
+	a.Earlier, err = t.exchangesBefore(a.Task)
+	if err != nil {
+		return err
+	}
+	a.Review, err = t.reviewOf(run.OperationID)
+	if err != nil {
+		return err
+	}
+	a.Submission, err = submissions.optional(t, a.Task.SubmissionID)
+	if err != nil {
+		return err
+	}
+	a.Previous, err = runs.find(t, "r.task_id = ? AND r.seq < ? AND r.kind = 'work' AND r.rewind_id IS NULL ORDER BY r.seq DESC", run.TaskID, run.Seq)
+	if err != nil {
+		return err
+	}
+	a.Related, err = all[RelatedTask](t, `
+		SELECT iif(k.parent_id IS ?1, 'Subtask', 'Blocker') AS relation, k.key, k.title, k.status,
+			coalesce((SELECT summary FROM submissions WHERE task_id = k.id ORDER BY seq DESC LIMIT 1),
+				(SELECT result FROM runs WHERE task_id = k.id AND kind = 'work' ORDER BY seq DESC LIMIT 1), '') AS result
+		FROM tasks k WHERE k.parent_id = ?1 OR k.id IN (SELECT blocker_id FROM blockers WHERE task_id = ?1)
+		ORDER BY k.seq LIMIT ?2`, run.TaskID, assignedRelated)
+	return err
+}
+
+// addAgent adds who does a run, with its manager and its team.
+func (t *tx) addAgent(a *Assignment, run Run) error {
+	var err error
+	a.Connector, err = connectorTable.get(t, run.ConnectorID)
+	if err != nil {
+		return err
+	}
+	agent, err := agents.optional(t, cmp.Or(run.AgentID, a.Task.AssigneeAgentID))
+	if err != nil {
+		return err
+	}
+	a.Agent = newAgent(run.CompanyID)
+	if agent != nil {
+		a.Agent = *agent
+	}
+	if run.AgentID == nil {
+		a.Agent.AgentFields = AgentFields{TimeLimitSeconds: a.Agent.TimeLimitSeconds, IdleLimitSeconds: a.Agent.IdleLimitSeconds}
+		return nil
+	}
+	a.Manager, err = agents.optional(t, a.Agent.ReportsTo)
+	if err != nil {
+		return err
+	}
+	a.Team, err = all[Colleague](t, `SELECT name, coalesce(nullif(title, ''), role) AS job, capabilities FROM agents
+		WHERE reports_to = ? AND status <> 'terminated' ORDER BY seq LIMIT ?`, run.AgentID, assignedRelated)
+	return err
+}
+
+// addFolder adds where a run works.
+func (t *tx) addFolder(a *Assignment, run Run) error {
+	var err error
+	a.Workspace, err = workspaces.optional(t, run.WorkspaceID)
+	if err != nil {
+		return err
+	}
+	a.Worktree, err = worktrees.find(t, "r.id = ? AND r.folder = ? AND NOT r.removed", run.TaskID, run.Folder)
+	return err
+}
+
+// addConversation adds a run's session, and what was said that it has not seen.
+func (t *tx) addConversation(a *Assignment, run Run) error {
+	session, err := sessions.optional(t, run.SessionID)
+	if err != nil {
+		return err
+	}
+	a.Session = orZero(session)
+	a.Call, err = t.callOf(run)
+	if err != nil {
+		return err
+	}
+	seen := a.Session.CommentsSeen
+	if a.Session.CLISessionID == "" {
+		seen = 0
+	}
+	a.Comments, err = comments.where(t, "r.task_id = ? AND r.seq > ? ORDER BY r.seq DESC LIMIT ?", run.TaskID, seen, assignedComments)
+	slices.Reverse(a.Comments)
+	return err
 }

@@ -100,12 +100,19 @@ func (t *tx) attach(taskID, name string, content []byte, text string) (a Attachm
 		others []Attachment
 		by     Authorship
 	)
-	if err := steps(
-		func() (err error) { task, err = tasks.get(t, taskID); return err },
-		func() (err error) { others, err = attachments.where(t, "r.task_id = ?", taskID); return err },
-		func() error { return checkRoom(task, others, len(content)) },
-		func() (err error) { by, err = t.authorship(); return err },
-	); err != nil {
+	task, err = tasks.get(t, taskID)
+	if err != nil {
+		return a, err
+	}
+	others, err = attachments.where(t, "r.task_id = ?", taskID)
+	if err != nil {
+		return a, err
+	}
+	if err := checkRoom(task, others, len(content)); err != nil {
+		return a, err
+	}
+	by, err = t.authorship()
+	if err != nil {
 		return a, err
 	}
 	name = freeName(portableName(name), others)

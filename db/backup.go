@@ -122,49 +122,58 @@ func copyVerified(ctx context.Context, source, folder string) (draft string, for
 	if err != nil {
 		return "", 0, err
 	}
-	err = steps(
-		func() error {
-			return reader(source, func(p *pool) error { _, err := p.ExecContext(ctx, "VACUUM INTO ?", file.Name()); return err })
-		},
-		file.Sync,
-		func() (err error) { format, err = verify(ctx, file.Name()); return err },
-	)
-	if err = errors.Join(err, file.Close()); err != nil {
+	format, err = copyInto(ctx, source, file)
+	if err := errors.Join(err, file.Close()); err != nil {
 		_ = os.Remove(file.Name())
+		return "", 0, err
 	}
-	return file.Name(), format, err
+	return file.Name(), format, nil
 }
 
-// reader calls fn with a connection that cannot change a file.
-func reader(path string, fn func(*pool) error) error {
-	p, err := connect(path, 1, readOnly)
+func copyInto(ctx context.Context, source string, file *os.File) (format int64, err error) {
+	p, err := connect(source, 1, readOnly)
 	if err != nil {
-		return err
+		return 0, err
 	}
-	return errors.Join(fn(p), p.Close())
+	_, err = p.ExecContext(ctx, "VACUUM INTO ?", file.Name())
+	if err := errors.Join(err, p.Close()); err != nil {
+		return 0, err
+	}
+	if err := file.Sync(); err != nil {
+		return 0, err
+	}
+	return verify(ctx, file.Name())
 }
 
 // verify returns the format of a database whose pages and references are all sound.
 func verify(ctx context.Context, path string) (format int64, err error) {
-	err = reader(path, func(p *pool) error {
-		var damage string
-		var dangling int
-		err := steps(
-			func() (err error) { format, err = formatOf(ctx, p.DB); return err },
-			func() (err error) { damage, err = firstDamage(ctx, p.DB); return err },
-			func() error { return p.GetContext(ctx, &dangling, "SELECT count(*) FROM pragma_foreign_key_check") },
-		)
-		switch {
-		case damage != "":
-			return fmt.Errorf("it is damaged: %s", damage)
-		case err == nil && format == 0:
-			return errors.New("it has none of Agentco's records")
-		case dangling > 0:
-			return fmt.Errorf("%d of its rows name one that is missing", dangling)
-		}
-		return err
-	})
-	return format, err
+	p, err := connect(path, 1, readOnly)
+	if err != nil {
+		return 0, err
+	}
+	defer p.Close()
+	format, err = formatOf(ctx, p.DB)
+	if err != nil {
+		return 0, err
+	}
+	damage, err := firstDamage(ctx, p.DB)
+	if err != nil {
+		return 0, err
+	}
+	if damage != "" {
+		return 0, fmt.Errorf("it is damaged: %s", damage)
+	}
+	if format == 0 {
+		return 0, errors.New("it has none of Agentco's records")
+	}
+	var dangling int
+	if err := p.GetContext(ctx, &dangling, "SELECT count(*) FROM pragma_foreign_key_check"); err != nil {
+		return 0, err
+	}
+	if dangling > 0 {
+		return 0, fmt.Errorf("%d of its rows name one that is missing", dangling)
+	}
+	return format, nil
 }
 
 // rename gives a file its name, and makes that outlast a power cut where a folder can be synced.

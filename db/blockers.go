@@ -27,11 +27,13 @@ func (t *tx) setBlockers(task Task, blockerIDs []string) error {
 		if id == "" {
 			return Errorf(Invalid, "blockerIds contains an empty id.")
 		}
-		if err := steps(
-			func() error { return tasks.checkRef(t, "blockerIds", new(&id), task.CompanyID) },
-			func() error { return t.refuseWaitCycle("blockerIds", task, id, cameFrom) },
-			func() error { return t.exec("INSERT OR IGNORE INTO blockers VALUES (?, ?)", task.ID, id) },
-		); err != nil {
+		if err := tasks.checkRef(t, "blockerIds", new(&id), task.CompanyID); err != nil {
+			return err
+		}
+		if err := t.refuseWaitCycle("blockerIds", task, id, cameFrom); err != nil {
+			return err
+		}
+		if err := t.exec("INSERT OR IGNORE INTO blockers VALUES (?, ?)", task.ID, id); err != nil {
 			return err
 		}
 	}

@@ -104,13 +104,11 @@ func (t *tx) saveChannel(c Channel, edit Edit[ChannelFields]) (Channel, error) {
 	if c.Direct() {
 		return c, Errorf(Conflict, "A direct conversation has no name or description to change.")
 	}
-	if err := steps(
-		func() error { return edit(&c.ChannelFields) },
-		func() error {
-			c.Name = strings.TrimLeft(strings.TrimSpace(c.Name), "#")
-			return checkName("name", &c.Name)
-		},
-	); err != nil {
+	if err := edit(&c.ChannelFields); err != nil {
+		return c, err
+	}
+	c.Name = strings.TrimLeft(strings.TrimSpace(c.Name), "#")
+	if err := checkName("name", &c.Name); err != nil {
 		return c, err
 	}
 	others, err := all[string](t, "SELECT name FROM channels WHERE company_id = ? AND id <> ? AND members = '[]'", c.CompanyID, c.ID)

@@ -146,16 +146,18 @@ func (t *tx) insertRun(id string, op Operation, claim Claim, values columns) (ru
 	if values["agent_id"] != nil {
 		values["token_hash"] = hashToken(claim.Token)
 	}
-	err = steps(
-		func() (err error) {
-			values["last_comment"], err = scalar[int64](t, "SELECT coalesce(max(seq), 0) FROM comments WHERE task_id = ?", op.TaskID)
-			return err
-		},
-		func() error { _, err := runs.insert(t, values); return err },
-		func() (err error) { run, err = runs.get(t, id); return err },
-		func() error { return t.announceRun(run, "queued", run.queuedInWords()) },
-	)
-	return run, err
+	values["last_comment"], err = scalar[int64](t, "SELECT coalesce(max(seq), 0) FROM comments WHERE task_id = ?", op.TaskID)
+	if err != nil {
+		return run, err
+	}
+	if _, err := runs.insert(t, values); err != nil {
+		return run, err
+	}
+	run, err = runs.get(t, id)
+	if err != nil {
+		return run, err
+	}
+	return run, t.announceRun(run, "queued", run.queuedInWords())
 }
 
 // Requeue gives a run whose worker never started its agent a further attempt,

@@ -72,23 +72,31 @@ func (s *Store) UpdateCompany(ctx context.Context, id string, edit Edit[CompanyF
 
 func (t *tx) saveCompany(c Company, edit Edit[CompanyFields]) (Company, error) {
 	was := c.Status
-	err := steps(
-		func() error { return edit(&c.CompanyFields) },
-		func() error { return checkName("name", &c.Name) },
-		func() error { return checkOneOf("status", c.Status, CompanyActive, CompanyPaused, CompanyArchived) },
-		func() error { return checkBudget("budgetMonthly", c.BudgetMonthlyUSD, c.BudgetMonthlyTokens) },
-	)
-	if err == nil && (c.MaxRounds < 0 || c.MaxRounds > mostRounds) {
-		err = Errorf(Invalid, "maxRounds is %d, and must be between 0 and %d.", c.MaxRounds, mostRounds)
-	}
-	if err == nil && c.KeyPrefix == "" {
-		c.KeyPrefix, err = t.freeKeyPrefix(c.Name)
-	}
-	if err != nil {
+	if err := edit(&c.CompanyFields); err != nil {
 		return c, err
 	}
+	if err := checkName("name", &c.Name); err != nil {
+		return c, err
+	}
+	if err := checkOneOf("status", c.Status, CompanyActive, CompanyPaused, CompanyArchived); err != nil {
+		return c, err
+	}
+	if err := checkBudget("budgetMonthly", c.BudgetMonthlyUSD, c.BudgetMonthlyTokens); err != nil {
+		return c, err
+	}
+	if c.MaxRounds < 0 || c.MaxRounds > mostRounds {
+		return c, Errorf(Invalid, "maxRounds is %d, and must be between 0 and %d.", c.MaxRounds, mostRounds)
+	}
+	if c.KeyPrefix == "" {
+		prefix, err := t.freeKeyPrefix(c.Name)
+		if err != nil {
+			return c, err
+		}
+		c.KeyPrefix = prefix
+	}
 	founded := c.ID == ""
-	if c, err = companies.save(t, c.ID, columnsOf(c.CompanyFields).with("key_prefix", c.KeyPrefix), "Company "+c.Name, Event{}); err != nil {
+	c, err := companies.save(t, c.ID, columnsOf(c.CompanyFields).with("key_prefix", c.KeyPrefix), "Company "+c.Name, Event{})
+	if err != nil {
 		return c, err
 	}
 	if founded {

@@ -80,11 +80,13 @@ func (s *Store) UpdateConnector(ctx context.Context, id string, edit Edit[Connec
 }
 
 func (t *tx) saveConnector(c Connector, edit Edit[ConnectorFields], stored func(Connector) error) (Connector, error) {
-	if err := steps(
-		func() error { return edit(&c.ConnectorFields) },
-		func() error { return checkName("name", &c.Name) },
-		func() error { return checkModel(&c.Model) },
-	); err != nil {
+	if err := edit(&c.ConnectorFields); err != nil {
+		return c, err
+	}
+	if err := checkName("name", &c.Name); err != nil {
+		return c, err
+	}
+	if err := checkModel(&c.Model); err != nil {
 		return c, err
 	}
 	if c.Command != "" && !filepath.IsAbs(c.Command) {

@@ -38,16 +38,22 @@ func (t *tx) noteOrigin(task Task, values columns) error {
 	from := cmp.Or(by.forTask(), by.ID)
 	var depth, made int
 	var parent *Task
-	if err := steps(
-		func() error { return checkCommandsBy(*by, task.Criteria) },
-		func() error { return t.checkStaffing(task) },
-		func() (err error) { depth, err = t.delegationOf(*by); return err },
-		func() (err error) {
-			made, err = scalar[int](t, "SELECT count(*) FROM tasks WHERE delegated_from = ?", from)
-			return err
-		},
-		func() (err error) { parent, err = tasks.optional(t, task.ParentID); return err },
-	); err != nil {
+	if err := checkCommandsBy(*by, task.Criteria); err != nil {
+		return err
+	}
+	if err := t.checkStaffing(task); err != nil {
+		return err
+	}
+	depth, err = t.delegationOf(*by)
+	if err != nil {
+		return err
+	}
+	made, err = scalar[int](t, "SELECT count(*) FROM tasks WHERE delegated_from = ?", from)
+	if err != nil {
+		return err
+	}
+	parent, err = tasks.optional(t, task.ParentID)
+	if err != nil {
 		return err
 	}
 	switch {

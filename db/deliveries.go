@@ -110,6 +110,9 @@ func (s *Store) NoteAttempt(ctx context.Context, d Delivery, failure string, pau
 		if failure != "" && pause > 0 {
 			values.with("status", "pending").with("next_at", At(t.now.Time().Add(pause)))
 		}
-		return steps(func() error { return deliveries.update(t, d.ID, values) }, func() error { return t.announce("webhook", w.ID, "tried", text, Event{}) })
+		if err := deliveries.update(t, d.ID, values); err != nil {
+			return err
+		}
+		return t.announce("webhook", w.ID, "tried", text, Event{})
 	})
 }

@@ -83,7 +83,10 @@ func (s *Store) UpdateDocument(ctx context.Context, id string, edit Edit[Documen
 
 func (t *tx) saveDocument(d Document, edit Edit[DocumentFields]) (Document, error) {
 	next := DocumentFields{Title: d.Title, Body: d.Body}
-	if err := steps(func() error { return edit(&next) }, func() error { return checkName("title", &next.Title) }); err != nil {
+	if err := edit(&next); err != nil {
+		return d, err
+	}
+	if err := checkName("title", &next.Title); err != nil {
 		return d, err
 	}
 	switch {

@@ -51,53 +51,84 @@ type Handoff func(Past) (markdown string, err error)
 func (s *Store) EndRun(ctx context.Context, runID string, ending Ending, handoff Handoff) (ended bool, err error) {
 	return writing(ctx, s, func(t *tx) (bool, error) {
 		run, err := runs.get(t, runID)
-		if err != nil || !run.Live() {
-			return false, err
-		}
-		found, err := operations.optional(t, orNull(run.OperationID))
 		if err != nil {
 			return false, err
 		}
-		op := orZero(found)
-		switch {
-		case run.StopRequest != nil:
-			ending.Reason, ending.Detail, ending.ExitCode = cmp.Or(op.StopReason, run.StopReason, ReasonStopRequested), *run.StopRequest, nil
-		case ending.Reason == ReasonDeadline:
-			ending.Detail = op.overdue()
-		case ending.Reason == "" && run.Obstacle != "":
-			ending.Detail = fmt.Sprintf("%s cannot go on: %s\nOnce that is settled, resume %s.", run.AgentName, run.Obstacle, run.TaskKey)
+		if !run.Live() {
+			return false, nil
 		}
-		refusedAgain, err := t.countRefusal(run, &ending)
-		if err != nil {
+		if err := t.endRun(run, ending, handoff); err != nil {
 			return false, err
 		}
-		ending.Detail = strings.TrimSpace(ending.Detail + " " + ending.Uncommitted)
-		run.Status, run.Reason = ending.Reason.Status(), orNull(ending.Reason)
-		s := &settling{tx: t, op: op, ending: ending, refusedAgain: refusedAgain}
-		err = steps(
-			func() error { return t.closeToolCalls(run) },
-			func() error { return t.closeToolApprovals(run, ending) },
-			func() error { return t.recordEnding(run, ending) },
-			func() error { return t.countInSession(run) },
-			func() (err error) { s.run, err = runs.get(t, run.ID); return err },
-			func() error { return t.recordChange(run, ending) },
-			s.moveOn,
-			func() error {
-				return t.exec("UPDATE submissions SET notes = ? WHERE run_id = ? AND ?", ending.Notes, run.ID, len(ending.Notes) > 0)
-			},
-			func() error { return t.closeSpend(s.run) },
-			func() error { return t.noteRateLimit(run, ending) },
-			func() error {
-				if !run.GetsHandoff(ending.Reason) {
-					return nil
-				}
-				_, err := t.saveHandoff(run.ID, handoff)
-				return err
-			},
-			func() error { return t.announceRun(run, "ended", run.endedInWords(ending)) },
-		)
-		return err == nil, err
+		return true, nil
 	})
+}
+
+func (t *tx) endRun(run Run, ending Ending, handoff Handoff) error {
+	found, err := operations.optional(t, orNull(run.OperationID))
+	if err != nil {
+		return err
+	}
+	op := orZero(found)
+	switch {
+	case run.StopRequest != nil:
+		ending.Reason, ending.Detail, ending.ExitCode = cmp.Or(op.StopReason, run.StopReason, ReasonStopRequested), *run.StopRequest, nil
+	case ending.Reason == ReasonDeadline:
+		ending.Detail = op.overdue()
+	case ending.Reason == "" && run.Obstacle != "":
+		ending.Detail = fmt.Sprintf("%s cannot go on: %s\nOnce that is settled, resume %s.", run.AgentName, run.Obstacle, run.TaskKey)
+	}
+	refusedAgain, err := t.countRefusal(run, &ending)
+	if err != nil {
+		return err
+	}
+	ending.Detail = strings.TrimSpace(ending.Detail + " " + ending.Uncommitted)
+	run, err = t.closeRun(run, ending)
+	if err != nil {
+		return err
+	}
+	s := &settling{tx: t, run: run, op: op, ending: ending, refusedAgain: refusedAgain}
+	if err := s.moveOn(); err != nil {
+		return err
+	}
+	if len(ending.Notes) > 0 {
+		if err := t.exec("UPDATE submissions SET notes = ? WHERE run_id = ?", ending.Notes, run.ID); err != nil {
+			return err
+		}
+	}
+	if err := t.closeSpend(run); err != nil {
+		return err
+	}
+	if err := t.noteRateLimit(run, ending); err != nil {
+		return err
+	}
+	if run.GetsHandoff(ending.Reason) {
+		if _, err := t.saveHandoff(run.ID, handoff); err != nil {
+			return err
+		}
+	}
+	return t.announceRun(run, "ended", run.endedInWords(ending))
+}
+
+// closeRun stores a run's ending in the run itself, its transcript, its session and its worktree. It returns the run as it then is.
+func (t *tx) closeRun(run Run, ending Ending) (Run, error) {
+	run.Status, run.Reason = ending.Reason.Status(), orNull(ending.Reason)
+	if err := t.closeToolCalls(run); err != nil {
+		return run, err
+	}
+	if err := t.closeToolApprovals(run, ending); err != nil {
+		return run, err
+	}
+	if err := t.recordEnding(run, ending); err != nil {
+		return run, err
+	}
+	if err := t.countInSession(run); err != nil {
+		return run, err
+	}
+	if err := t.recordChange(run, ending); err != nil {
+		return run, err
+	}
+	return runs.get(t, run.ID)
 }
 
 // GetsHandoff reports whether a run that ends for a reason leaves a handoff.

@@ -18,23 +18,27 @@ func (t *tx) enforce(sparedRunID string, ownerIDs ...string) error {
 		return err
 	}
 	asked, err := approvals.where(t, "r.company_id = ? AND r.status = 'pending' AND r.kind = 'budget'", limits[0].CompanyID)
+	if err != nil {
+		return err
+	}
 	// It is not the doing of whoever reported or saved.
 	defer func(actor Actor) { t.actor = actor }(t.actor)
 	t.actor = System
-	for i := 0; err == nil && i < len(limits); i++ {
-		l, justSpent := limits[i], false
-		err = steps(
-			func() (err error) { justSpent, err = t.mark(l); return err },
-			func() error { return t.keepAsking(l, asked, justSpent) },
-			func() error {
-				if !justSpent {
-					return nil
-				}
-				return t.stopRunsUnder(l, sparedRunID)
-			},
-		)
+	for _, l := range limits {
+		justSpent, err := t.mark(l)
+		if err != nil {
+			return err
+		}
+		if err := t.keepAsking(l, asked, justSpent); err != nil {
+			return err
+		}
+		if justSpent {
+			if err := t.stopRunsUnder(l, sparedRunID); err != nil {
+				return err
+			}
+		}
 	}
-	return err
+	return nil
 }
 
 // mark announces a limit's warning or that it is spent, unless that has been
@@ -127,10 +131,10 @@ func (t *tx) closeBudgetStop(run Run) error {
 	if err != nil || task.AutoResumes >= MaxAutoResumes {
 		return err
 	}
-	return steps(
-		func() error { return t.resumeAfterRaise(run) },
-		func() error { return tasks.update(t, task.ID, columns{"auto_resumes": task.AutoResumes + 1}) },
-	)
+	if err := t.resumeAfterRaise(run); err != nil {
+		return err
+	}
+	return tasks.update(t, task.ID, columns{"auto_resumes": task.AutoResumes + 1})
 }
 
 func (t *tx) explainBudgetStop(run Run, l limit) error {
@@ -139,15 +143,13 @@ func (t *tx) explainBudgetStop(run Run, l limit) error {
 		return err
 	}
 	why := l.whyStopped(run)
-	return steps(
-		func() error { return runs.update(t, run.ID, columns{"detail": why}) },
-		func() error {
-			return t.exec("UPDATE tasks SET blocked_reason = ? WHERE id = ? AND blocked_reason = ?", why, run.TaskID, run.Detail)
-		},
-		func() error {
-			return t.exec("UPDATE operations SET detail = ? WHERE id = ? AND detail = ?", why, run.OperationID, run.Detail)
-		},
-	)
+	if err := runs.update(t, run.ID, columns{"detail": why}); err != nil {
+		return err
+	}
+	if err := t.exec("UPDATE tasks SET blocked_reason = ? WHERE id = ? AND blocked_reason = ?", why, run.TaskID, run.Detail); err != nil {
+		return err
+	}
+	return t.exec("UPDATE operations SET detail = ? WHERE id = ? AND detail = ?", why, run.OperationID, run.Detail)
 }
 
 // resumeAfterRaise resumes the task of a run that a budget stopped, if it still stands as that left it.

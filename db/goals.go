@@ -57,16 +57,22 @@ func (s *Store) UpdateGoal(ctx context.Context, id string, edit Edit[GoalFields]
 
 func (t *tx) saveGoal(g Goal, edit Edit[GoalFields]) (Goal, error) {
 	oldStatus, oldParentID := g.Status, orZero(g.ParentID)
-	if err := steps(
-		func() error { return edit(&g.GoalFields) },
-		func() error { return checkName("title", &g.Title) },
-		func() error {
-			return checkOneOf("status", g.Status, GoalPlanned, GoalActive, GoalAchieved, GoalCancelled)
-		},
-		func() error { return agents.checkRef(t, "ownerAgentId", &g.OwnerAgentID, g.CompanyID) },
-		func() error { return goals.checkRef(t, "parentId", &g.ParentID, g.CompanyID) },
-		func() error { return goals.checkAncestry(t, "parentId", "parent_id", "title", g.ID, g.ParentID) },
-	); err != nil {
+	if err := edit(&g.GoalFields); err != nil {
+		return g, err
+	}
+	if err := checkName("title", &g.Title); err != nil {
+		return g, err
+	}
+	if err := checkOneOf("status", g.Status, GoalPlanned, GoalActive, GoalAchieved, GoalCancelled); err != nil {
+		return g, err
+	}
+	if err := agents.checkRef(t, "ownerAgentId", &g.OwnerAgentID, g.CompanyID); err != nil {
+		return g, err
+	}
+	if err := goals.checkRef(t, "parentId", &g.ParentID, g.CompanyID); err != nil {
+		return g, err
+	}
+	if err := goals.checkAncestry(t, "parentId", "parent_id", "title", g.ID, g.ParentID); err != nil {
 		return g, err
 	}
 	values := columnsOf(g.GoalFields).with("company_id", g.CompanyID)

@@ -23,17 +23,18 @@ func (s *Store) LaunchGoal(ctx context.Context, goalID string, launch Launch) (T
 		}
 		var owner string
 		var project Project
-		if err := steps(
-			func() error {
-				return t.refuseIfAny(Conflict, "SELECT key FROM tasks WHERE goal_id = ? AND status "+isOpen, goalID, "This goal is under way in %s. Finish or cancel that first.")
-			},
-			func() (err error) { owner, err = t.ownerFor(goal, launch.OwnerAgentID); return err },
-			func() (err error) { project, err = t.projectFor(goal, owner); return err },
-			func() error {
-				_, err := t.saveGoal(goal, func(g *GoalFields) error { g.OwnerAgentID = &owner; return nil })
-				return err
-			},
-		); err != nil {
+		if err := t.refuseIfAny(Conflict, "SELECT key FROM tasks WHERE goal_id = ? AND status "+isOpen, goalID, "This goal is under way in %s. Finish or cancel that first."); err != nil {
+			return task, err
+		}
+		owner, err = t.ownerFor(goal, launch.OwnerAgentID)
+		if err != nil {
+			return task, err
+		}
+		project, err = t.projectFor(goal, owner)
+		if err != nil {
+			return task, err
+		}
+		if _, err := t.saveGoal(goal, func(g *GoalFields) error { g.OwnerAgentID = &owner; return nil }); err != nil {
 			return task, err
 		}
 		blank := newTask(goal.CompanyID)

@@ -157,10 +157,10 @@ func (t *tx) refuseMerge(op *Operation, task Task, cause, details string) error 
 	if op.Kind == KindRevert {
 		return t.closeOperation(op, OperationFailed, why+" Revert it in git, or give that to an agent as a new task.")
 	}
-	if err := steps(
-		func() error { return t.closeOperation(op, OperationFailed, why) },
-		func() error { return worktrees.update(t, task.ID, columns{"behind": true}) },
-	); err != nil {
+	if err := t.closeOperation(op, OperationFailed, why); err != nil {
+		return err
+	}
+	if err := worktrees.update(t, task.ID, columns{"behind": true}); err != nil {
 		return err
 	}
 	comment := why + " The latest changes of " + orZero(task.Target) + " have been brought into your folder, and Agentco commits what you leave there. " + details

@@ -165,11 +165,11 @@ func (t *tx) announceOperation(op Operation, verb string) error {
 // closeOperation ends an operation and frees what it holds. The caller moves
 // the task, and then calls advanceQueue.
 func (t *tx) closeOperation(op *Operation, status OperationStatus, detail string) error {
-	return steps(
-		func() error { return t.release(op.ID) },
-		func() error {
-			return t.exec("UPDATE reviews SET status = 'incomplete', updated_at = ? WHERE operation_id = ? AND status = 'running'", t.now, op.ID)
-		},
-		func() error { return t.moveOperation(op, columns{"status": status, "detail": detail, "in_job": false}) },
-	)
+	if err := t.release(op.ID); err != nil {
+		return err
+	}
+	if err := t.exec("UPDATE reviews SET status = 'incomplete', updated_at = ? WHERE operation_id = ? AND status = 'running'", t.now, op.ID); err != nil {
+		return err
+	}
+	return t.moveOperation(op, columns{"status": status, "detail": detail, "in_job": false})
 }

@@ -134,20 +134,24 @@ func (s *Store) setOutage(next *Outage) {
 func (s *Store) probe() {
 	ticker := time.NewTicker(probeEvery)
 	defer ticker.Stop()
-	exec := func(query string, args ...any) error {
-		return s.write(context.Background(), func(t *tx) error { return t.exec(query, args...) })
-	}
 	for {
 		select {
 		case <-ticker.C:
 		case <-s.health.closed:
 			return
 		}
-		err := steps(func() error { return exec("INSERT INTO probe VALUES (zeroblob(?))", probeSize) }, func() error { return exec("DELETE FROM probe") })
-		if s.endOutage(err == nil) {
+		if s.endOutage(s.takesWrites()) {
 			return
 		}
 	}
+}
+
+// takesWrites commits a large row, and removes it again.
+func (s *Store) takesWrites() bool {
+	exec := func(query string, args ...any) error {
+		return s.write(context.Background(), func(t *tx) error { return t.exec(query, args...) })
+	}
+	return exec("INSERT INTO probe VALUES (zeroblob(?))", probeSize) == nil && exec("DELETE FROM probe") == nil
 }
 
 // endOutage reports whether there is nothing more to probe for.

@@ -17,14 +17,24 @@ type Brief struct {
 }
 
 func (t *tx) brief(run Run) (Brief, error) {
-	var b Brief
-	err := steps(
-		func() error { task, err := tasks.optional(t, orNull(run.TaskID)); b.Task = orZero(task); return err },
-		func() (err error) { b.Company, err = companies.get(t, run.CompanyID); return err },
-		func() (err error) { b.Parent, err = tasks.optional(t, b.Task.ParentID); return err },
-		func() (err error) { b.Project, err = projects.optional(t, b.Task.ProjectID); return err },
-		func() (err error) { b.Goal, err = goals.optional(t, orZero(b.Project).GoalID); return err },
-	)
+	task, err := tasks.optional(t, orNull(run.TaskID))
+	if err != nil {
+		return Brief{}, err
+	}
+	b := Brief{Task: orZero(task)}
+	b.Company, err = companies.get(t, run.CompanyID)
+	if err != nil {
+		return b, err
+	}
+	b.Parent, err = tasks.optional(t, b.Task.ParentID)
+	if err != nil {
+		return b, err
+	}
+	b.Project, err = projects.optional(t, b.Task.ProjectID)
+	if err != nil {
+		return b, err
+	}
+	b.Goal, err = goals.optional(t, orZero(b.Project).GoalID)
 	return b, err
 }
 
@@ -49,24 +59,26 @@ const (
 
 func (t *tx) past(runID string) (Past, error) {
 	var p Past
-	var recent []Run
-	if err := steps(
-		func() (err error) { p.Run, err = runs.get(t, runID); return err },
-		func() (err error) { p.Brief, err = t.brief(p.Run); return err },
-		func() error {
-			session, err := sessions.find(t, "r.id = (SELECT session_id FROM runs WHERE task_id = ? AND seq <= ? AND kind = 'work' ORDER BY seq DESC)", p.Run.TaskID, p.Run.Seq)
-			p.Session = orZero(session)
-			return err
-		},
-		func() (err error) {
-			p.Comments, err = comments.where(t, "r.task_id = ? ORDER BY r.seq DESC LIMIT ?", p.Task.ID, pastComments)
-			return err
-		},
-		func() (err error) {
-			recent, err = runs.where(t, "r.task_id = ? AND r.seq <= ? AND r.kind = 'work' AND r.rewind_id IS NULL ORDER BY r.seq DESC LIMIT ?", p.Task.ID, p.Run.Seq, pastRuns)
-			return err
-		},
-	); err != nil {
+	var err error
+	p.Run, err = runs.get(t, runID)
+	if err != nil {
+		return p, err
+	}
+	p.Brief, err = t.brief(p.Run)
+	if err != nil {
+		return p, err
+	}
+	session, err := sessions.find(t, "r.id = (SELECT session_id FROM runs WHERE task_id = ? AND seq <= ? AND kind = 'work' ORDER BY seq DESC)", p.Run.TaskID, p.Run.Seq)
+	if err != nil {
+		return p, err
+	}
+	p.Session = orZero(session)
+	p.Comments, err = comments.where(t, "r.task_id = ? ORDER BY r.seq DESC LIMIT ?", p.Task.ID, pastComments)
+	if err != nil {
+		return p, err
+	}
+	recent, err := runs.where(t, "r.task_id = ? AND r.seq <= ? AND r.kind = 'work' AND r.rewind_id IS NULL ORDER BY r.seq DESC LIMIT ?", p.Task.ID, p.Run.Seq, pastRuns)
+	if err != nil {
 		return p, err
 	}
 	settled := false

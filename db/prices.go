@@ -127,10 +127,10 @@ func (t *tx) reprice(price Price) error {
 		e := old
 		e.estimate(known)
 		owners[e.CompanyID] = append(owners[e.CompanyID], e.owners()...)
-		if err := steps(
-			func() error { return t.book(&old, e) },
-			func() error { return runs.update(t, e.RunID, columnsOf(e.Usage)) },
-		); err != nil {
+		if err := t.book(&old, e); err != nil {
+			return err
+		}
+		if err := runs.update(t, e.RunID, columnsOf(e.Usage)); err != nil {
 			return err
 		}
 	}

@@ -74,17 +74,25 @@ func (s *Store) UpdateProject(ctx context.Context, id string, edit Edit[ProjectF
 
 func (t *tx) saveProject(p Project, edit Edit[ProjectFields]) (Project, error) {
 	oldStatus, oldGoalID := p.Status, orZero(p.GoalID)
-	if err := steps(
-		func() error { return edit(&p.ProjectFields) },
-		func() error { return checkName("name", &p.Name) },
-		func() error {
-			return checkOneOf("status", p.Status, ProjectPlanned, ProjectActive, ProjectCompleted, ProjectCancelled)
-		},
-		func() error { return checkDay("targetDate", &p.TargetDate) },
-		func() error { return goals.checkRef(t, "goalId", &p.GoalID, p.CompanyID) },
-		func() error { return agents.checkRef(t, "leadAgentId", &p.LeadAgentID, p.CompanyID) },
-		func() error { return workspaces.checkRef(t, "workspaceId", &p.WorkspaceID, p.CompanyID) },
-	); err != nil {
+	if err := edit(&p.ProjectFields); err != nil {
+		return p, err
+	}
+	if err := checkName("name", &p.Name); err != nil {
+		return p, err
+	}
+	if err := checkOneOf("status", p.Status, ProjectPlanned, ProjectActive, ProjectCompleted, ProjectCancelled); err != nil {
+		return p, err
+	}
+	if err := checkDay("targetDate", &p.TargetDate); err != nil {
+		return p, err
+	}
+	if err := goals.checkRef(t, "goalId", &p.GoalID, p.CompanyID); err != nil {
+		return p, err
+	}
+	if err := agents.checkRef(t, "leadAgentId", &p.LeadAgentID, p.CompanyID); err != nil {
+		return p, err
+	}
+	if err := workspaces.checkRef(t, "workspaceId", &p.WorkspaceID, p.CompanyID); err != nil {
 		return p, err
 	}
 	values := columnsOf(p.ProjectFields).with("company_id", p.CompanyID)

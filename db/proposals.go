@@ -143,11 +143,13 @@ func (s *Store) ProposePlan(ctx context.Context, runID, plan string) (Approval, 
 			return Errorf(Conflict, "Only the run that works on a task can propose its plan.")
 		}
 		*a = planOf(run, plan)
-		return steps(
-			func() error { return checkGiven("plan", plan) },
-			func() error { return t.withdraw("r.task_id = ? AND r.kind = 'plan'", run.TaskID) },
-			func() error { return tasks.update(t, run.TaskID, columns{"needs_plan": true}) },
-		)
+		if err := checkGiven("plan", plan); err != nil {
+			return err
+		}
+		if err := t.withdraw("r.task_id = ? AND r.kind = 'plan'", run.TaskID); err != nil {
+			return err
+		}
+		return tasks.update(t, run.TaskID, columns{"needs_plan": true})
 	})
 }
 
@@ -229,10 +231,10 @@ func (t *tx) settleHire(agentID string, approved bool) error {
 		return err
 	}
 	// What was meant for it would keep its parents waiting for ever.
-	return steps(
-		func() error { return t.cancelDelegated("r.assignee_agent_id = ?"+unbegun, a.ID) },
-		func() error { return t.removeAgent(a) },
-	)
+	if err := t.cancelDelegated("r.assignee_agent_id = ?"+unbegun, a.ID); err != nil {
+		return err
+	}
+	return t.removeAgent(a)
 }
 
 func (t *tx) settleResume(a Approval) error {
@@ -243,12 +245,16 @@ func (t *tx) settleResume(a Approval) error {
 	if a.Status == ApprovalDenied {
 		return t.remark(task, User, a.Answer)
 	}
-	return steps(
-		func() error { return t.checkAvailable("The agent", a.SubjectID, a.CompanyID) },
-		func() error { return t.remark(task, AgentActor(orZero(a.AgentID)), a.Body) },
-		func() error { return t.remark(task, User, a.Answer) },
-		func() error { return t.resumeTask(task, &a.SubjectID) },
-	)
+	if err := t.checkAvailable("The agent", a.SubjectID, a.CompanyID); err != nil {
+		return err
+	}
+	if err := t.remark(task, AgentActor(orZero(a.AgentID)), a.Body); err != nil {
+		return err
+	}
+	if err := t.remark(task, User, a.Answer); err != nil {
+		return err
+	}
+	return t.resumeTask(task, &a.SubjectID)
 }
 
 // tellAsker puts an answer where the agent that asked will read it, and wakes that agent if no task will.

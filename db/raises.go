@@ -136,13 +136,13 @@ func (s *Store) RequestRaise(ctx context.Context, runID string, request BudgetRe
 		l := slices.MinFunc(limits, func(a, b limit) int { return cmp.Compare(*a.Limit-a.Spent, *b.Limit-b.Spent) })
 		a = askedBy(run, ApprovalBudget)
 		a.Body = strings.TrimSpace(request.Reason) + "\n\nSpent so far: " + l.figures() + "."
-		if err := steps(
-			func() error { return t.checkRequestsOf(run) },
-			func() error { return l.checkRaise(request.Amount) },
-			func() error {
-				return t.withdraw("r.company_id = ? AND r.kind = 'budget' AND r.subject_id = ? AND r.details ->> 'unit' = ?", l.CompanyID, l.OwnerID, l.unit)
-			},
-		); err != nil {
+		if err := t.checkRequestsOf(run); err != nil {
+			return a, err
+		}
+		if err := l.checkRaise(request.Amount); err != nil {
+			return a, err
+		}
+		if err := t.withdraw("r.company_id = ? AND r.kind = 'budget' AND r.subject_id = ? AND r.details ->> 'unit' = ?", l.CompanyID, l.OwnerID, l.unit); err != nil {
 			return a, err
 		}
 		return t.askRaise(l, a, request.Amount)
@@ -171,11 +171,13 @@ func (t *tx) settleRaise(a Approval) error {
 		return err
 	}
 	l := limits[i]
-	if err := steps(
-		func() error { return l.checkRaise(asked.Proposed) },
-		func() error { return t.setLimit(l, asked.Proposed) },
-		func() error { return t.budgetChanged(l.OwnerID) },
-	); err != nil {
+	if err := l.checkRaise(asked.Proposed); err != nil {
+		return err
+	}
+	if err := t.setLimit(l, asked.Proposed); err != nil {
+		return err
+	}
+	if err := t.budgetChanged(l.OwnerID); err != nil {
 		return err
 	}
 	stopped, err := t.runsUnder(l, `r.reason = 'budget_spent' AND r.seq IN (SELECT (SELECT max(seq) FROM runs WHERE task_id = o.id AND kind <> 'reply')

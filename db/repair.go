@@ -70,8 +70,8 @@ func (t *tx) moveStuck(operationID string) (done string, err error) {
 	if op.Stage == StageQueued && op.Status == OperationRunning {
 		return "Let in an operation on " + op.TaskKey + " that was queued behind nothing.", t.advanceQueue(op.TaskID)
 	}
-	return "Ended an operation on " + op.TaskKey + " that had nothing to wait for.", steps(
-		func() error { return t.closeOperation(&op, OperationStopped, "It had nothing to wait for.") },
-		func() error { return t.advanceQueue(op.TaskID) },
-	)
+	if err := t.closeOperation(&op, OperationStopped, "It had nothing to wait for."); err != nil {
+		return "Ended an operation on " + op.TaskKey + " that had nothing to wait for.", err
+	}
+	return "Ended an operation on " + op.TaskKey + " that had nothing to wait for.", t.advanceQueue(op.TaskID)
 }

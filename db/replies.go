@@ -86,17 +86,15 @@ type Call struct {
 const shownMessages = 30
 
 func (t *tx) callOf(run Run) (call Call, err error) {
-	err = steps(
-		func() (err error) {
-			call.Wakes, err = wakes.where(t, "r.run_id = ? ORDER BY r.seq", run.ID)
-			return err
-		},
-		func() (err error) { call.Channel, err = channels.optional(t, run.ChannelID); return err },
-		func() (err error) {
-			call.Messages, err = messages.where(t, "r.channel_id = ? ORDER BY r.seq DESC LIMIT ?", run.ChannelID, shownMessages)
-			return err
-		},
-	)
+	call.Wakes, err = wakes.where(t, "r.run_id = ? ORDER BY r.seq", run.ID)
+	if err != nil {
+		return call, err
+	}
+	call.Channel, err = channels.optional(t, run.ChannelID)
+	if err != nil {
+		return call, err
+	}
+	call.Messages, err = messages.where(t, "r.channel_id = ? ORDER BY r.seq DESC LIMIT ?", run.ChannelID, shownMessages)
 	slices.Reverse(call.Messages)
 	return call, err
 }

@@ -29,14 +29,16 @@ func (s *Store) Reserve(ctx context.Context, r Reservation, owed []string) error
 		if active != nil {
 			return busyWith(*active)
 		}
-		return steps(
-			func() error { return t.releaseReservations(owed) },
-			func() error { return t.grant(taskResource(r.TaskID), r.Holder, r.Label, "The task") },
-			func() error { return t.grant(folderResource(r.Folder), r.Holder, r.Label, "The folder "+r.Folder) },
-			func() error {
-				return t.announce("lease", r.Holder, "granted", "The folder is held by "+r.Label, Event{})
-			},
-		)
+		if err := t.releaseReservations(owed); err != nil {
+			return err
+		}
+		if err := t.grant(taskResource(r.TaskID), r.Holder, r.Label, "The task"); err != nil {
+			return err
+		}
+		if err := t.grant(folderResource(r.Folder), r.Holder, r.Label, "The folder "+r.Folder); err != nil {
+			return err
+		}
+		return t.announce("lease", r.Holder, "granted", "The folder is held by "+r.Label, Event{})
 	})
 }
 
@@ -48,12 +50,16 @@ func (s *Store) Release(ctx context.Context, holders ...string) error {
 func (t *tx) releaseReservations(holders []string) error {
 	for _, holder := range holders {
 		label, held, err := first[string](t, "SELECT label FROM leases WHERE holder = ?", holder)
-		if held {
-			err = steps(func() error { return t.release(holder) }, func() error {
-				return t.announce("lease", holder, "released", "The folder is no longer held by "+label, Event{})
-			})
-		}
 		if err != nil {
+			return err
+		}
+		if !held {
+			continue
+		}
+		if err := t.release(holder); err != nil {
+			return err
+		}
+		if err := t.announce("lease", holder, "released", "The folder is no longer held by "+label, Event{}); err != nil {
 			return err
 		}
 	}

@@ -177,7 +177,16 @@ func (t *tx) reopen(op *Operation, task Task, deadline *Time) error {
 	}
 	values := columns{"status": OperationRunning, "epoch": op.Epoch + 1, "deadline": deadline, "detail": "", "stop_reason": "", "set_up": false, "merge_tries": 0}
 	if reviewing || (op.Kind == KindWork && (op.Stage == StageReview || op.Stage == StageCheck)) {
-		return steps(func() error { return t.moveOperation(op, values) }, func() error { return t.beginReview(op, task) }, func() error { return t.advanceQueue(task.ID) })
+		if err := t.moveOperation(op, values); err != nil {
+			return err
+		}
+		if err := t.beginReview(op, task); err != nil {
+			return err
+		}
+		return t.advanceQueue(task.ID)
 	}
-	return steps(func() error { return t.moveOperation(op, values.with("stage", StageQueued)) }, func() error { return t.advanceQueue(task.ID) })
+	if err := t.moveOperation(op, values.with("stage", StageQueued)); err != nil {
+		return err
+	}
+	return t.advanceQueue(task.ID)
 }

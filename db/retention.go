@@ -47,18 +47,14 @@ func (t *tx) prune(run Run) (done bool, err error) {
 	if err != nil || len(removed) == pruneBatch {
 		return false, err
 	}
-	return true, steps(
-		func() error {
-			return t.exec("INSERT OR IGNORE INTO unwanted_checkpoints SELECT id, store FROM runs WHERE id = ? AND store <> '' AND kind = 'work'", run.ID)
-		},
-		func() error {
-			return t.exec("UPDATE runs SET pruned = 1, base_commit = '', end_commit = '' WHERE id = ?", run.ID)
-		},
-		func() error {
-			t.wroteState = true
-			return t.transcribe(run, System, Event{Type: "notice", Text: "This run's transcript and checkpoints were removed, since it is older than the setting retentionDays."})
-		},
-	)
+	if err := t.exec("INSERT OR IGNORE INTO unwanted_checkpoints SELECT id, store FROM runs WHERE id = ? AND store <> '' AND kind = 'work'", run.ID); err != nil {
+		return true, err
+	}
+	if err := t.exec("UPDATE runs SET pruned = 1, base_commit = '', end_commit = '' WHERE id = ?", run.ID); err != nil {
+		return true, err
+	}
+	t.wroteState = true
+	return true, t.transcribe(run, System, Event{Type: "notice", Text: "This run's transcript and checkpoints were removed, since it is older than the setting retentionDays."})
 }
 
 // LostSince reports whether retention has removed events of some runs that came after an id.

@@ -226,12 +226,16 @@ func (s *Store) SendBack(ctx context.Context, taskID, body string) (Task, error)
 		if err != nil {
 			return task, err
 		}
-		if err := steps(
-			func() error { return t.stopOperations(task.ID, task.Key+" was sent back.") },
-			func() error { return t.remark(task, System, orZero(review).failures(task)) },
-			func() error { return t.remark(task, t.actor, body) },
-			func() error { return t.requeueTask(task, *task.AssigneeAgentID) },
-		); err != nil {
+		if err := t.stopOperations(task.ID, task.Key+" was sent back."); err != nil {
+			return task, err
+		}
+		if err := t.remark(task, System, orZero(review).failures(task)); err != nil {
+			return task, err
+		}
+		if err := t.remark(task, t.actor, body); err != nil {
+			return task, err
+		}
+		if err := t.requeueTask(task, *task.AssigneeAgentID); err != nil {
 			return task, err
 		}
 		return tasks.get(t, task.ID)

@@ -78,19 +78,31 @@ func (s *Store) UpdateRoutine(ctx context.Context, id string, edit Edit[RoutineF
 
 func (t *tx) saveRoutine(r Routine, edit Edit[RoutineFields]) (Routine, error) {
 	before := r.RoutineFields
-	if err := steps(
-		func() error { return edit(&r.RoutineFields) },
-		func() error { return checkName("title", &r.Title) },
-		func() error { return checkOneOf("status", r.Status, RoutineActive, RoutinePaused) },
-		func() error {
-			return checkOneOf("priority", r.Priority, PriorityUrgent, PriorityHigh, PriorityMedium, PriorityLow)
-		},
-		func() error { return agents.checkRef(t, "assigneeAgentId", &r.AssigneeAgentID, r.CompanyID) },
-		func() error { return agents.checkRef(t, "reviewerAgentId", &r.ReviewerAgentID, r.CompanyID) },
-		func() error { return projects.checkRef(t, "projectId", &r.ProjectID, r.CompanyID) },
-		func() error { return workspaces.checkRef(t, "workspaceId", &r.WorkspaceID, r.CompanyID) },
-		func() error { return checkCriteria(r.Criteria) },
-	); err != nil {
+	if err := edit(&r.RoutineFields); err != nil {
+		return r, err
+	}
+	if err := checkName("title", &r.Title); err != nil {
+		return r, err
+	}
+	if err := checkOneOf("status", r.Status, RoutineActive, RoutinePaused); err != nil {
+		return r, err
+	}
+	if err := checkOneOf("priority", r.Priority, PriorityUrgent, PriorityHigh, PriorityMedium, PriorityLow); err != nil {
+		return r, err
+	}
+	if err := agents.checkRef(t, "assigneeAgentId", &r.AssigneeAgentID, r.CompanyID); err != nil {
+		return r, err
+	}
+	if err := agents.checkRef(t, "reviewerAgentId", &r.ReviewerAgentID, r.CompanyID); err != nil {
+		return r, err
+	}
+	if err := projects.checkRef(t, "projectId", &r.ProjectID, r.CompanyID); err != nil {
+		return r, err
+	}
+	if err := workspaces.checkRef(t, "workspaceId", &r.WorkspaceID, r.CompanyID); err != nil {
+		return r, err
+	}
+	if err := checkCriteria(r.Criteria); err != nil {
 		return r, err
 	}
 	r.Schedule = strings.Join(strings.Fields(r.Schedule), " ")

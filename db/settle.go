@@ -38,12 +38,21 @@ func (s *settling) block(why string) error {
 // moveOn does all that follows from the run's end, and frees its leases.
 func (s *settling) moveOn() (err error) {
 	if s.run.Step == StepReply {
-		return steps(func() error { return s.settleReply(s.run) }, func() error { return s.release(s.run.ID) })
+		if err := s.settleReply(s.run); err != nil {
+			return err
+		}
+		return s.release(s.run.ID)
 	}
 	if s.task, err = tasks.get(s.tx, s.run.TaskID); err != nil {
 		return err
 	}
-	return steps(s.settle, s.passLeases, func() error { return s.advanceQueue(s.task.ID) })
+	if err := s.settle(); err != nil {
+		return err
+	}
+	if err := s.passLeases(); err != nil {
+		return err
+	}
+	return s.advanceQueue(s.task.ID)
 }
 
 // settle moves the operation and the task on, unless someone gave the task another status meanwhile.
@@ -58,7 +67,10 @@ func (s *settling) settle() error {
 	case s.run.Step == StepWork:
 		return s.settleWork()
 	case working && s.ending.Reason == "":
-		return steps(func() error { return s.noteSetUp(s.run) }, func() error { return s.move(TaskTodo, "", columns{}) })
+		if err := s.noteSetUp(s.run); err != nil {
+			return err
+		}
+		return s.move(TaskTodo, "", columns{})
 	case working:
 		return s.block(s.ending.Detail)
 	case s.op.Kind.movesTarget() || s.op.Stage == StageCheck:
@@ -148,7 +160,10 @@ func (s *settling) keepSubmission() error {
 			return err
 		}
 	}
-	return steps(s.close, func() error { return s.move(TaskInReview, "", columns{}) })
+	if err := s.close(); err != nil {
+		return err
+	}
+	return s.move(TaskInReview, "", columns{})
 }
 
 func (s *settling) settleSuccess(submitted bool) error {
@@ -158,12 +173,16 @@ func (s *settling) settleSuccess(submitted bool) error {
 	}
 	if waits {
 		// Its next run builds on what the subtasks will have merged.
-		return steps(
-			func() error { return s.askForPlan(s.run) },
-			func() error { return s.callForAssignees(s.task.ID) },
-			func() error { return s.exec("UPDATE worktrees SET behind = 1 WHERE id = ?", s.task.ID) },
-			func() error { return s.move(TaskTodo, "", columns{"auto_resumes": 0, "awaits_subtasks": true}) },
-		)
+		if err := s.askForPlan(s.run); err != nil {
+			return err
+		}
+		if err := s.callForAssignees(s.task.ID); err != nil {
+			return err
+		}
+		if err := s.exec("UPDATE worktrees SET behind = 1 WHERE id = ?", s.task.ID); err != nil {
+			return err
+		}
+		return s.move(TaskTodo, "", columns{"auto_resumes": 0, "awaits_subtasks": true})
 	}
 	if !submitted {
 		submission, err := s.submitLastText(s.run)
@@ -183,7 +202,10 @@ func (s *settling) settleSuccess(submitted bool) error {
 		return err
 	}
 	if !s.task.wantsReview() && !s.ending.Unmerged && !unchecked {
-		return steps(s.close, func() error { return s.move(TaskDone, "", columns{"auto_resumes": 0, "rounds": 0}) })
+		if err := s.close(); err != nil {
+			return err
+		}
+		return s.move(TaskDone, "", columns{"auto_resumes": 0, "rounds": 0})
 	}
 	if err := tasks.update(s.tx, s.task.ID, columns{"auto_resumes": 0}); err != nil {
 		return err

@@ -88,30 +88,33 @@ func (s *Store) UpdateSkill(ctx context.Context, id string, edit Edit[SkillField
 }
 
 func (t *tx) saveSkill(skill Skill, edit Edit[SkillFields]) (Skill, error) {
-	var (
-		next  SkillFields
-		files []SkillFile
-	)
-	if err := steps(
-		func() error { return edit(&next) },
-		func() (err error) { files, err = next.unpack(); return err },
-		func() error { return skill.take(next) },
-		func() error {
-			other, err := skillHeads.find(t, "r.company_id = ? AND r.name = ? AND r.id <> ?", skill.CompanyID, skill.Name, skill.ID)
-			if other != nil {
-				return Errorf(Conflict, "There is a skill called %s already. Edit that one, or choose another name.", skill.Name)
-			}
-			return err
-		},
-		func() (err error) {
-			skill, err = skills.save(t, skill.ID, columns{
-				"company_id": skill.CompanyID, "name": skill.Name, "description": skill.Description, "instructions": skill.Instructions,
-			}, "Skill "+skill.Name, ofCompany(skill.CompanyID))
-			return err
-		},
-		func() error { return t.replaceSkillFiles(skill.ID, next.Folder != nil, files) },
-		func() error { return t.giveSkill(skill, next.AgentIDs) },
-	); err != nil {
+	var next SkillFields
+	if err := edit(&next); err != nil {
+		return skill, err
+	}
+	files, err := next.unpack()
+	if err != nil {
+		return skill, err
+	}
+	if err := skill.take(next); err != nil {
+		return skill, err
+	}
+	other, err := skillHeads.find(t, "r.company_id = ? AND r.name = ? AND r.id <> ?", skill.CompanyID, skill.Name, skill.ID)
+	if err != nil {
+		return skill, err
+	}
+	if other != nil {
+		return skill, Errorf(Conflict, "There is a skill called %s already. Edit that one, or choose another name.", skill.Name)
+	}
+	values := columns{"company_id": skill.CompanyID, "name": skill.Name, "description": skill.Description, "instructions": skill.Instructions}
+	skill, err = skills.save(t, skill.ID, values, "Skill "+skill.Name, ofCompany(skill.CompanyID))
+	if err != nil {
+		return skill, err
+	}
+	if err := t.replaceSkillFiles(skill.ID, next.Folder != nil, files); err != nil {
+		return skill, err
+	}
+	if err := t.giveSkill(skill, next.AgentIDs); err != nil {
 		return skill, err
 	}
 	return skills.get(t, skill.ID)
@@ -166,14 +169,14 @@ func (t *tx) giveSkill(skill Skill, agentIDs *[]string) error {
 		if id == "" {
 			continue
 		}
-		if err := steps(
-			func() error { return agents.checkRef(t, "agentIds", new(&id), skill.CompanyID) },
-			func() error {
-				return t.refuseIfAny(Invalid, "SELECT name FROM agents WHERE id = ?1 AND (SELECT count(*) FROM agent_skills WHERE agent_id = ?1) >= "+strconv.Itoa(maxAgentSkills),
-					id, "An agent has at most %d skills. Take one from %s first.", maxAgentSkills)
-			},
-			func() error { return t.exec("INSERT INTO agent_skills VALUES (?, ?)", id, skill.ID) },
-		); err != nil {
+		if err := agents.checkRef(t, "agentIds", new(&id), skill.CompanyID); err != nil {
+			return err
+		}
+		if err := t.refuseIfAny(Invalid, "SELECT name FROM agents WHERE id = ?1 AND (SELECT count(*) FROM agent_skills WHERE agent_id = ?1) >= "+strconv.Itoa(maxAgentSkills),
+			id, "An agent has at most %d skills. Take one from %s first.", maxAgentSkills); err != nil {
+			return err
+		}
+		if err := t.exec("INSERT INTO agent_skills VALUES (?, ?)", id, skill.ID); err != nil {
 			return err
 		}
 	}

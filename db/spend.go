@@ -61,27 +61,25 @@ func (t *tx) bookUsage(run Run, usage Usage) (entry, error) {
 		}
 		e.estimate(known)
 	}
-	var old *entry
-	var project Named
-	err := steps(
-		func() (err error) { e.TaskIDs, err = t.tasksAbove(run.forTask()); return err },
-		func() (err error) {
-			project, err = scalar[Named](t, "SELECT p.id, p.name FROM tasks k JOIN projects p ON p.id = k.project_id WHERE k.id = ?", run.forTask())
-			return err
-		},
-		func() error {
-			row, found, err := first[entry](t, "SELECT * FROM spend WHERE run_id = ?", run.ID)
-			if found {
-				// A task that is moved takes nothing back from those that it was under.
-				old, e.TaskIDs = &row, slices.Compact(slices.Sorted(slices.Values(append(e.TaskIDs, row.TaskIDs...))))
-			}
-			return err
-		},
-	)
-	if e.ProjectID, e.ProjectName = project.ID, project.Name; err != nil {
+	project, err := scalar[Named](t, "SELECT p.id, p.name FROM tasks k JOIN projects p ON p.id = k.project_id WHERE k.id = ?", run.forTask())
+	if err != nil {
 		return e, err
 	}
-	return e, t.book(old, e)
+	e.ProjectID, e.ProjectName = project.ID, project.Name
+	e.TaskIDs, err = t.tasksAbove(run.forTask())
+	if err != nil {
+		return e, err
+	}
+	old, found, err := first[entry](t, "SELECT * FROM spend WHERE run_id = ?", run.ID)
+	if err != nil {
+		return e, err
+	}
+	if !found {
+		return e, t.book(nil, e)
+	}
+	// A task that is moved takes nothing back from those that it was under.
+	e.TaskIDs = slices.Compact(slices.Sorted(slices.Values(append(e.TaskIDs, old.TaskIDs...))))
+	return e, t.book(&old, e)
 }
 
 // noteUsage follows each report of a live run's totals, and returns them as they are to be stored.

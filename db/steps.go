@@ -218,7 +218,13 @@ func (s *Store) ClaimStep(ctx context.Context, operationID string, claim Claim) 
 			if judges, err := t.hasReviewer(task); err != nil {
 				return nil, err
 			} else if !judges {
-				return nil, steps(func() error { return t.release(id) }, func() error { return t.concludeReview(&op, task, *review) }, func() error { return t.advanceQueue(task.ID) })
+				if err := t.release(id); err != nil {
+					return nil, err
+				}
+				if err := t.concludeReview(&op, task, *review); err != nil {
+					return nil, err
+				}
+				return nil, t.advanceQueue(task.ID)
 			}
 			if _, _, err := t.agentRun(values, StepReview, *task.ReviewerAgentID); err != nil {
 				return nil, err
@@ -269,18 +275,16 @@ func (s *Store) afterJob(ctx context.Context, operationID string, store func(*tx
 // move its operation on, unless that was stopped meanwhile. Repeating it changes nothing.
 func (s *Store) endJob(ctx context.Context, operationID string, next func(*tx, *Operation, Task) error) error {
 	return s.afterJob(ctx, operationID, func(t *tx, op *Operation, task Task) error {
-		return steps(
-			func() error {
-				return t.exec("DELETE FROM leases WHERE holder = ? AND resource NOT LIKE 'repository:%'", op.ID)
-			},
-			func() error { return operations.update(t, op.ID, columns{"in_job": false}) },
-			func() error {
-				if op.Status == OperationStopping {
-					return t.closeOperation(op, op.StopReason.operationStatus(), op.Detail)
-				}
-				return next(t, op, task)
-			},
-		)
+		if err := t.exec("DELETE FROM leases WHERE holder = ? AND resource NOT LIKE 'repository:%'", op.ID); err != nil {
+			return err
+		}
+		if err := operations.update(t, op.ID, columns{"in_job": false}); err != nil {
+			return err
+		}
+		if op.Status == OperationStopping {
+			return t.closeOperation(op, op.StopReason.operationStatus(), op.Detail)
+		}
+		return next(t, op, task)
 	})
 }
 

@@ -15,10 +15,10 @@ func (s *Store) RequestStop(ctx context.Context, taskID string) (operationID str
 		if err != nil {
 			return "", err
 		}
-		if err := steps(
-			func() error { return t.stopOperations(taskID, stoppedOnRequest(task.Key)) },
-			func() error { return t.stopReplies(taskID) },
-		); err != nil {
+		if err := t.stopOperations(taskID, stoppedOnRequest(task.Key)); err != nil {
+			return "", err
+		}
+		if err := t.stopReplies(taskID); err != nil {
 			return "", err
 		}
 		if task.Status == TaskTodo {

@@ -27,14 +27,22 @@ func (t *tx) saveTask(task Task, edit Edit[TaskFields]) (Task, error) {
 	oldStatus, oldAssignee, oldWorkspace := task.Status, orZero(task.AssigneeAgentID), orZero(task.WorkspaceID)
 	oldBlockers := len(task.BlockerIDs)
 	task.Status = ""
-	if err := steps(
-		func() error { return edit(&task.TaskFields) },
-		func() error { return checkBlockerCount(len(task.BlockerIDs), oldBlockers) },
-		func() error { return t.checkTask(&task) },
-		func() error { return t.joinParentsProject(&task) },
-		func() error { return checkReviewer(before, task) },
-		func() error { return t.retarget(before, task) },
-	); err != nil {
+	if err := edit(&task.TaskFields); err != nil {
+		return task, err
+	}
+	if err := checkBlockerCount(len(task.BlockerIDs), oldBlockers); err != nil {
+		return task, err
+	}
+	if err := t.checkTask(&task); err != nil {
+		return task, err
+	}
+	if err := t.joinParentsProject(&task); err != nil {
+		return task, err
+	}
+	if err := checkReviewer(before, task); err != nil {
+		return task, err
+	}
+	if err := t.retarget(before, task); err != nil {
 		return task, err
 	}
 	reassigned := orZero(task.AssigneeAgentID) != oldAssignee
@@ -124,21 +132,37 @@ func (t *tx) afterEdit(task Task, oldStatus TaskStatus) (err error) {
 }
 
 func (t *tx) checkTask(task *Task) error {
-	return steps(
-		func() error { return checkName("title", &task.Title) },
-		func() error {
-			return checkOneOf("priority", task.Priority, PriorityUrgent, PriorityHigh, PriorityMedium, PriorityLow)
-		},
-		func() error { return projects.checkRef(t, "projectId", &task.ProjectID, task.CompanyID) },
-		func() error { return workspaces.checkRef(t, "workspaceId", &task.WorkspaceID, task.CompanyID) },
-		func() error { return agents.checkRef(t, "assigneeAgentId", &task.AssigneeAgentID, task.CompanyID) },
-		func() error { return agents.checkRef(t, "reviewerAgentId", &task.ReviewerAgentID, task.CompanyID) },
-		func() error { return checkBudget("budget", task.BudgetUSD, task.BudgetTokens) },
-		func() error { return checkCriteria(task.Criteria) },
-		func() error { return checkBaseBranch(&task.BaseBranch) },
-		func() error { return tasks.checkRef(t, "parentId", &task.ParentID, task.CompanyID) },
-		func() error { return tasks.checkAncestry(t, "parentId", "parent_id", "key", task.ID, task.ParentID) },
-	)
+	if err := checkName("title", &task.Title); err != nil {
+		return err
+	}
+	if err := checkOneOf("priority", task.Priority, PriorityUrgent, PriorityHigh, PriorityMedium, PriorityLow); err != nil {
+		return err
+	}
+	if err := projects.checkRef(t, "projectId", &task.ProjectID, task.CompanyID); err != nil {
+		return err
+	}
+	if err := workspaces.checkRef(t, "workspaceId", &task.WorkspaceID, task.CompanyID); err != nil {
+		return err
+	}
+	if err := agents.checkRef(t, "assigneeAgentId", &task.AssigneeAgentID, task.CompanyID); err != nil {
+		return err
+	}
+	if err := agents.checkRef(t, "reviewerAgentId", &task.ReviewerAgentID, task.CompanyID); err != nil {
+		return err
+	}
+	if err := checkBudget("budget", task.BudgetUSD, task.BudgetTokens); err != nil {
+		return err
+	}
+	if err := checkCriteria(task.Criteria); err != nil {
+		return err
+	}
+	if err := checkBaseBranch(&task.BaseBranch); err != nil {
+		return err
+	}
+	if err := tasks.checkRef(t, "parentId", &task.ParentID, task.CompanyID); err != nil {
+		return err
+	}
+	return tasks.checkAncestry(t, "parentId", "parent_id", "key", task.ID, task.ParentID)
 }
 
 // checkReviewer refuses to make a task's assignee its reviewer.
@@ -207,17 +231,17 @@ func (t *tx) removeTask(task Task) error {
 	if task.CheckoutRunID != nil || (task.OperationID != nil && *task.Stage != StageWork) {
 		return Errorf(Busy, "%s is being worked on. Stop it first.", task.Key)
 	}
-	if err := steps(
-		func() error { return t.refuseIfReserved(task) },
-		func() error {
-			return t.refuseIfAny(Busy, "SELECT agent_name FROM runs WHERE task_id = ? AND ended_at IS NULL", id, "%[2]s is replying on %[1]s. Stop that first.", task.Key)
-		},
-		func() error { return t.dropDelegated(task, true) },
-		// A proposed agent still needs its answer.
-		func() error {
-			return t.exec("UPDATE approvals SET task_id = NULL WHERE task_id = ? AND kind = 'hire'", id)
-		},
-	); err != nil {
+	if err := t.refuseIfReserved(task); err != nil {
+		return err
+	}
+	if err := t.refuseIfAny(Busy, "SELECT agent_name FROM runs WHERE task_id = ? AND ended_at IS NULL", id, "%[2]s is replying on %[1]s. Stop that first.", task.Key); err != nil {
+		return err
+	}
+	if err := t.dropDelegated(task, true); err != nil {
+		return err
+	}
+	// A proposed agent still needs its answer.
+	if err := t.exec("UPDATE approvals SET task_id = NULL WHERE task_id = ? AND kind = 'hire'", id); err != nil {
 		return err
 	}
 	if err := tasks.remove(t, id, task.Key, task.about()); err != nil {

@@ -58,7 +58,10 @@ func (task *ImportedTask) WouldStart() bool { return task.Status == TaskTodo && 
 
 // Check refuses a title or criteria that no task can have.
 func (task *ImportedTask) Check() error {
-	return steps(func() error { return checkName("title", &task.Title) }, func() error { return checkCriteria(task.Criteria) })
+	if err := checkName("title", &task.Title); err != nil {
+		return err
+	}
+	return checkCriteria(task.Criteria)
 }
 
 // TaskImport is what an import adds. Whoever plans it keeps it free of cycles, and within the company.
@@ -98,21 +101,29 @@ func (t *tx) importTarget(companyID string) (target ImportTarget, err error) {
 // ImportTasks stores what plan makes of the company as it is, all or nothing, and returns the new
 // tasks' keys. It wakes nobody, and writes one event for all the tasks.
 func (s *Store) ImportTasks(ctx context.Context, companyID string, plan func(ImportTarget) (TaskImport, error)) ([]string, error) {
-	return writing(ctx, s, func(t *tx) (keys []string, err error) {
-		var target ImportTarget
-		var planned TaskImport
-		err = steps(
-			func() error { _, err := companies.get(t, companyID); return err },
-			func() (err error) { target, err = t.importTarget(companyID); return err },
-			func() (err error) { planned, err = plan(target); return err },
-			func() error { return t.addProjects(companyID, planned.Projects) },
-			func() (err error) { keys, err = t.addTasks(companyID, planned.Tasks); return err },
-			func() error { return t.followImport(planned.Tasks) },
-			func() error {
-				return t.exec("INSERT OR REPLACE INTO task_sources SELECT key, value FROM json_each(?) WHERE type = 'object'", PayloadOf(planned.Sources))
-			},
-		)
-		return keys, err
+	return writing(ctx, s, func(t *tx) ([]string, error) {
+		if _, err := companies.get(t, companyID); err != nil {
+			return nil, err
+		}
+		target, err := t.importTarget(companyID)
+		if err != nil {
+			return nil, err
+		}
+		planned, err := plan(target)
+		if err != nil {
+			return nil, err
+		}
+		if err := t.addProjects(companyID, planned.Projects); err != nil {
+			return nil, err
+		}
+		keys, err := t.addTasks(companyID, planned.Tasks)
+		if err != nil {
+			return nil, err
+		}
+		if err := t.followImport(planned.Tasks); err != nil {
+			return nil, err
+		}
+		return keys, t.exec("INSERT OR REPLACE INTO task_sources SELECT key, value FROM json_each(?) WHERE type = 'object'", PayloadOf(planned.Sources))
 	})
 }
 
@@ -159,21 +170,19 @@ func (t *tx) addTasks(companyID string, added []ImportedTask) ([]string, error) 
 	if len(keys) > 1 {
 		text = fmt.Sprintf("%d tasks were imported: %s to %s", len(keys), keys[0], keys[len(keys)-1])
 	}
-	return keys, steps(
-		func() error {
-			return t.exec(`INSERT INTO tasks (id, key, title, description, status, priority, project_id, parent_id, assignee_agent_id, reviewer_agent_id,
+	if err := t.exec(`INSERT INTO tasks (id, key, title, description, status, priority, project_id, parent_id, assignee_agent_id, reviewer_agent_id,
 					criteria, blocked_reason, company_id, created_by, created_at, updated_at)
 				SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4, value ->> 5, value ->> 6, value ->> 7, value ->> 8, value ->> 9,
 					value -> 10, iif(value ->> 4 = 'blocked', 'It was blocked in the file that it was imported from. Resume it to carry on.', NULL), ?2, ?3, ?4, ?4
-				FROM json_each(?1)`, PayloadOf(rows), companyID, t.actor, t.now)
-		},
-		func() error {
-			return t.exec("INSERT INTO blockers SELECT value ->> 0, value ->> 1 FROM json_each(?)", PayloadOf(blockers))
-		},
-		func() error {
-			return t.exec(`INSERT INTO comments (id, task_id, body, company_id, author, author_name, created_at, updated_at)
-				SELECT value ->> 0, value ->> 1, value ->> 2, ?2, ?3, ?3, ?4, ?4 FROM json_each(?1)`, PayloadOf(remarks), companyID, System, t.now)
-		},
-		func() error { return t.announce("tasks", companyID, "imported", text, ofCompany(companyID)) },
-	)
+				FROM json_each(?1)`, PayloadOf(rows), companyID, t.actor, t.now); err != nil {
+		return keys, err
+	}
+	if err := t.exec("INSERT INTO blockers SELECT value ->> 0, value ->> 1 FROM json_each(?)", PayloadOf(blockers)); err != nil {
+		return keys, err
+	}
+	if err := t.exec(`INSERT INTO comments (id, task_id, body, company_id, author, author_name, created_at, updated_at)
+				SELECT value ->> 0, value ->> 1, value ->> 2, ?2, ?3, ?3, ?4, ?4 FROM json_each(?1)`, PayloadOf(remarks), companyID, System, t.now); err != nil {
+		return keys, err
+	}
+	return keys, t.announce("tasks", companyID, "imported", text, ofCompany(companyID))
 }

@@ -35,21 +35,19 @@ func (t *tx) arrive(task Task, status TaskStatus) error {
 		return nil
 	}
 	closed := status == TaskDone || status == TaskCancelled
-	err := steps(
-		func() error {
-			return t.exec("DELETE FROM wakes WHERE task_id = ? AND cause = 'blocked' AND run_id IS NULL", task.ID)
-		},
-		func() error {
-			return t.withdraw("r.task_id = ? AND (r.kind = 'resume' OR ? AND r.holds_task AND r.kind <> 'hire')", task.ID, closed)
-		},
-	)
-	if err != nil || !closed {
+	if err := t.exec("DELETE FROM wakes WHERE task_id = ? AND cause = 'blocked' AND run_id IS NULL", task.ID); err != nil {
 		return err
 	}
-	return steps(
-		func() error { return t.dropDelegated(task, status == TaskCancelled) },
-		func() error { return t.budgetChanged(task.ID) },
-	)
+	if err := t.withdraw("r.task_id = ? AND (r.kind = 'resume' OR ? AND r.holds_task AND r.kind <> 'hire')", task.ID, closed); err != nil {
+		return err
+	}
+	if !closed {
+		return nil
+	}
+	if err := t.dropDelegated(task, status == TaskCancelled); err != nil {
+		return err
+	}
+	return t.budgetChanged(task.ID)
 }
 
 func (t *tx) cancelTask(task Task) error {

@@ -41,27 +41,30 @@ func (s *Store) UpdateTeam(ctx context.Context, id string, edit Edit[TeamFields]
 }
 
 func (t *tx) saveTeam(team Team, edit Edit[TeamFields]) (Team, error) {
-	var saved Team
-	if err := steps(
-		func() error { return edit(&team.TeamFields) },
-		func() error { return checkName("name", &team.Name) },
-		func() error { return agents.checkRef(t, "managerAgentId", &team.ManagerAgentID, team.CompanyID) },
-		func() (err error) {
-			saved, err = teams.save(t, team.ID, columnsOf(team.TeamFields).with("company_id", team.CompanyID), "Team "+team.Name, ofCompany(team.CompanyID))
-			return err
-		},
-		func() error { return t.exec("DELETE FROM team_members WHERE team_id = ?", saved.ID) },
-	); err != nil {
+	if err := edit(&team.TeamFields); err != nil {
+		return team, err
+	}
+	if err := checkName("name", &team.Name); err != nil {
+		return team, err
+	}
+	if err := agents.checkRef(t, "managerAgentId", &team.ManagerAgentID, team.CompanyID); err != nil {
+		return team, err
+	}
+	saved, err := teams.save(t, team.ID, columnsOf(team.TeamFields).with("company_id", team.CompanyID), "Team "+team.Name, ofCompany(team.CompanyID))
+	if err != nil {
+		return team, err
+	}
+	if err := t.exec("DELETE FROM team_members WHERE team_id = ?", saved.ID); err != nil {
 		return team, err
 	}
 	for _, id := range team.AgentIDs {
 		if id == "" || id == orZero(team.ManagerAgentID) {
 			continue
 		}
-		if err := steps(
-			func() error { return agents.checkRef(t, "agentIds", new(&id), team.CompanyID) },
-			func() error { return t.exec("INSERT OR IGNORE INTO team_members VALUES (?, ?)", saved.ID, id) },
-		); err != nil {
+		if err := agents.checkRef(t, "agentIds", new(&id), team.CompanyID); err != nil {
+			return team, err
+		}
+		if err := t.exec("INSERT OR IGNORE INTO team_members VALUES (?, ?)", saved.ID, id); err != nil {
 			return team, err
 		}
 	}

@@ -83,35 +83,34 @@ func (t *tx) turn(agentID, taskID string) (turn Turn, err error) {
 		return turn, cmp.Or(err, Errorf(NotFound, "This agent was sent no task %q, or it has been deleted.", taskID))
 	}
 	turn.Task = *task
-	err = steps(
-		func() (err error) {
-			turn.State, err = scalar[TurnState](t, "SELECT "+turnState+" FROM tasks r WHERE id = ?", taskID)
-			return err
-		},
-		func() (err error) {
-			turn.Run, err = runs.find(t, "r.seq = (SELECT "+lastWorkRun+" FROM tasks r WHERE id = ?)", taskID)
-			return err
-		},
-		func() (err error) { turn.Submission, err = submissions.optional(t, task.SubmissionID); return err },
-		func() (err error) {
-			turn.Awaited, err = approvals.find(t, "r.task_id = ? AND r.status = 'pending' AND r.holds_task ORDER BY r.kind <> 'question', r.seq", taskID)
-			return err
-		},
-		func() (err error) {
-			turn.Questions, err = approvals.where(t, "r.task_id = ? AND r.status = 'approved' AND r.kind = 'question' AND r.holds_task ORDER BY r.seq", taskID)
-			return err
-		},
-		func() (err error) {
-			turn.Sent, err = all[SentMessage](t, "SELECT message_id, created_at, parts FROM sent_messages WHERE task_id = ? ORDER BY seq", taskID)
-			return err
-		},
-		func() (err error) {
-			if turn.State.Ended() && turn.Run != nil {
-				turn.Output, err = t.programOutput(*turn.Run)
-			}
-			return err
-		},
-	)
+	turn.State, err = scalar[TurnState](t, "SELECT "+turnState+" FROM tasks r WHERE id = ?", taskID)
+	if err != nil {
+		return turn, err
+	}
+	turn.Run, err = runs.find(t, "r.seq = (SELECT "+lastWorkRun+" FROM tasks r WHERE id = ?)", taskID)
+	if err != nil {
+		return turn, err
+	}
+	turn.Submission, err = submissions.optional(t, task.SubmissionID)
+	if err != nil {
+		return turn, err
+	}
+	turn.Awaited, err = approvals.find(t, "r.task_id = ? AND r.status = 'pending' AND r.holds_task ORDER BY r.kind <> 'question', r.seq", taskID)
+	if err != nil {
+		return turn, err
+	}
+	turn.Questions, err = approvals.where(t, "r.task_id = ? AND r.status = 'approved' AND r.kind = 'question' AND r.holds_task ORDER BY r.seq", taskID)
+	if err != nil {
+		return turn, err
+	}
+	turn.Sent, err = all[SentMessage](t, "SELECT message_id, created_at, parts FROM sent_messages WHERE task_id = ? ORDER BY seq", taskID)
+	if err != nil {
+		return turn, err
+	}
+	if !turn.State.Ended() || turn.Run == nil {
+		return turn, nil
+	}
+	turn.Output, err = t.programOutput(*turn.Run)
 	return turn, err
 }
 

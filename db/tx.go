@@ -140,13 +140,3 @@ func all[R any](t *tx, query string, args ...any) ([]R, error) {
 	err := t.use(query, func(s *sqlx.Stmt) error { return s.SelectContext(t.ctx, &rows, args...) })
 	return rows, err
 }
-
-// steps runs each function until one fails.
-func steps(fns ...func() error) error {
-	for _, fn := range fns {
-		if err := fn(); err != nil {
-			return err
-		}
-	}
-	return nil
-}

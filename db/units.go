@@ -36,10 +36,10 @@ func (u Unit) Amount(value float64) string {
 
 // checkBudget refuses limits that make no sense. Its fields' names start with prefix.
 func checkBudget(prefix string, usd *float64, tokens *int64) error {
-	return steps(
-		func() error { return UnitUSD.check(prefix+"Usd", orZero(usd)) },
-		func() error { return UnitTokens.check(prefix+"Tokens", float64(orZero(tokens))) },
-	)
+	if err := UnitUSD.check(prefix+"Usd", orZero(usd)); err != nil {
+		return err
+	}
+	return UnitTokens.check(prefix+"Tokens", float64(orZero(tokens)))
 }
 
 func (u Unit) most() float64 {

@@ -34,17 +34,19 @@ func (s *Store) ReportUsage(ctx context.Context, runID string, report UsageRepor
 		if err != nil {
 			return usage, err
 		}
-		return e.Usage, steps(
-			func() error { return runs.update(t, run.ID, columnsOf(e.Usage).with("model", run.Model)) },
-			func() error { return t.transcribe(run, t.actor, Event{Type: "usage", Data: PayloadOf(e.Usage)}) },
-			func() error { return t.enforce(run.ID, e.owners()...) },
-			func() error {
-				if report.Final {
-					return nil
-				}
-				return t.stopIfSpent(run)
-			},
-		)
+		if err := runs.update(t, run.ID, columnsOf(e.Usage).with("model", run.Model)); err != nil {
+			return e.Usage, err
+		}
+		if err := t.transcribe(run, t.actor, Event{Type: "usage", Data: PayloadOf(e.Usage)}); err != nil {
+			return e.Usage, err
+		}
+		if err := t.enforce(run.ID, e.owners()...); err != nil {
+			return e.Usage, err
+		}
+		if report.Final {
+			return e.Usage, nil
+		}
+		return e.Usage, t.stopIfSpent(run)
 	})
 }
 

@@ -172,10 +172,10 @@ func (t *tx) settleConversation(a Approval) error {
 	if a.Status == ApprovalDenied {
 		return t.exec("DELETE FROM wakes WHERE held_by = ?", a.ID)
 	}
-	return steps(
-		func() error { return t.restartChain(conversation{taskID: a.TaskID, channelID: &a.SubjectID}) },
-		func() error { return t.exec("UPDATE wakes SET held_by = NULL WHERE held_by = ?", a.ID) },
-	)
+	if err := t.restartChain(conversation{taskID: a.TaskID, channelID: &a.SubjectID}); err != nil {
+		return err
+	}
+	return t.exec("UPDATE wakes SET held_by = NULL WHERE held_by = ?", a.ID)
 }
 
 // managerAt is the SQL for the id of the manager that looks at blocked task r, or will

@@ -88,7 +88,10 @@ func (w *Webhook) check() error {
 			return err
 		}
 	}
-	return steps(func() error { return checkName("name", &w.Name) }, func() error { return checkOneOf("format", w.Format, "json", "text") })
+	if err := checkName("name", &w.Name); err != nil {
+		return err
+	}
+	return checkOneOf("format", w.Format, "json", "text")
 }
 
 // RemoveWebhook deletes a webhook with its deliveries.

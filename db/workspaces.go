@@ -118,15 +118,19 @@ func (t *tx) saveWorkspace(w Workspace, edit Edit[WorkspaceFields]) (Workspace, 
 	if w.ID == "" && w.Name == "" {
 		w.Name = filepath.Base(w.LocalPath)
 	}
-	if err := steps(
-		func() error { return checkName("name", &w.Name) },
-		func() error { return checkOneOf("isolation", w.Isolation, IsolationShared, IsolationWorktree) },
-		func() error { return checkOneOf("mergeMethod", w.MergeMethod, MergeSquash, MergeCommit, MergeRebase) },
-		w.Check,
-		func() error {
-			return t.exec("UPDATE workspaces SET is_primary = 0 WHERE company_id = ? AND ?", w.CompanyID, w.IsPrimary)
-		},
-	); err != nil {
+	if err := checkName("name", &w.Name); err != nil {
+		return w, err
+	}
+	if err := checkOneOf("isolation", w.Isolation, IsolationShared, IsolationWorktree); err != nil {
+		return w, err
+	}
+	if err := checkOneOf("mergeMethod", w.MergeMethod, MergeSquash, MergeCommit, MergeRebase); err != nil {
+		return w, err
+	}
+	if err := w.Check(); err != nil {
+		return w, err
+	}
+	if err := t.exec("UPDATE workspaces SET is_primary = 0 WHERE company_id = ? AND ?", w.CompanyID, w.IsPrimary); err != nil {
 		return w, err
 	}
 	values := columnsOf(w.WorkspaceFields).with("company_id", w.CompanyID).with("set_up_with", w.SetUpWith).
@@ -233,20 +237,20 @@ func (t *tx) refuseWhileWorkedIn(w Workspace) error {
 // while anything would send work there, since that work would go elsewhere.
 func (s *Store) RemoveWorkspace(ctx context.Context, id string) error {
 	return removing(ctx, s, workspaces, id, func(t *tx, w Workspace) error {
-		return steps(
-			func() error { return t.refuseWhileWorkedIn(w) },
-			func() error {
-				return t.refuseIfAny(Conflict, "SELECT k.key FROM worktrees w JOIN tasks k ON k.id = w.id WHERE NOT w.removed AND k.status "+isOpen+" AND w.workspace_id = ?",
-					w.ID, "Workspace %s has the worktrees of %s. Finish or cancel those tasks first.", w.Name)
-			},
-			func() error {
-				return t.refuseIfAny(Conflict, `
+		if err := t.refuseWhileWorkedIn(w); err != nil {
+			return err
+		}
+		if err := t.refuseIfAny(Conflict, "SELECT k.key FROM worktrees w JOIN tasks k ON k.id = w.id WHERE NOT w.removed AND k.status "+isOpen+" AND w.workspace_id = ?",
+			w.ID, "Workspace %s has the worktrees of %s. Finish or cancel those tasks first.", w.Name); err != nil {
+			return err
+		}
+		if err := t.refuseIfAny(Conflict, `
 					SELECT 'agent ' || name FROM agents WHERE workspace_id = ?1 AND status <> 'terminated'
 					UNION ALL SELECT 'project ' || name FROM projects WHERE workspace_id = ?1 AND status IN ('planned', 'active')
 					UNION ALL SELECT key FROM tasks WHERE workspace_id = ?1 AND status `+isOpen,
-					id, "Workspace %s is still used by %s. Give them another workspace first.", w.Name)
-			},
-			func() error { return workspaces.remove(t, id, "Workspace "+w.Name, ofCompany(w.CompanyID)) },
-		)
+			id, "Workspace %s is still used by %s. Give them another workspace first.", w.Name); err != nil {
+			return err
+		}
+		return workspaces.remove(t, id, "Workspace "+w.Name, ofCompany(w.CompanyID))
 	})
 }
