@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/agentco/agentco/schedule"
+	"github.com/agentco/agentco/db/routine/schedule"
 )
 
 // RoutineStatus says whether a routine fires by itself.

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/agentco/agentco/frontmatter"
+	"github.com/agentco/agentco/app/pack/frontmatter"
 )
 
 // SkillFile is one file of a skill's folder.

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentco/agentco/app/pack/frontmatter"
 	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/db"
-	"github.com/agentco/agentco/frontmatter"
 )
 
 // Definition is an agent that a repository defines for Claude Code.

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentco/agentco/frontmatter"
+	"github.com/agentco/agentco/app/pack/frontmatter"
 )
 
 // discover finds the parts: below a folder that is named after their kind, or wherever COMPANY.md includes them.

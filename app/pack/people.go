@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentco/agentco/app/pack/frontmatter"
 	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/connectors/catalog"
 	"github.com/agentco/agentco/db"
-	"github.com/agentco/agentco/frontmatter"
 )
 
 // isCLI reports a kind of connector that needs no command, and so is one that a package may name.

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentco/agentco/app/pack/frontmatter"
 	"github.com/agentco/agentco/db"
-	"github.com/agentco/agentco/frontmatter"
 )
 
 const (

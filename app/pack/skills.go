@@ -8,8 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/agentco/agentco/app/pack/frontmatter"
 	"github.com/agentco/agentco/db"
-	"github.com/agentco/agentco/frontmatter"
 )
 
 func (r *reader) skills() {

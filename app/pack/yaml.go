@@ -9,7 +9,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/agentco/agentco/frontmatter"
+	"github.com/agentco/agentco/app/pack/frontmatter"
 )
 
 // keys are YAML keys and their values by turns, in the order in which they are written. Empty values are left out.

@@ -7,8 +7,8 @@ import (
 	"sync"
 	"unicode"
 
+	"github.com/agentco/agentco/app/pack/frontmatter"
 	"github.com/agentco/agentco/db"
-	"github.com/agentco/agentco/frontmatter"
 )
 
 // A markdown file is a checklist, or one task with its fields in front matter, as Backlog.md writes it.

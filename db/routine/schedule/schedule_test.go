@@ -7,7 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/schedule"
+	"github.com/agentco/agentco/db/routine/schedule"
 )
 
 func TestChangesOfTheClocksNeitherSkipNorDoubleAFiring(t *testing.T) {

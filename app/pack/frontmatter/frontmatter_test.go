@@ -6,7 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/frontmatter"
+	"github.com/agentco/agentco/app/pack/frontmatter"
 )
 
 type read struct {
