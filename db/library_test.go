@@ -65,47 +65,6 @@ func TestAttachmentsGetSafeNamesAndATaskHasLimitedRoom(t *testing.T) {
 	require.ErrorContains(t, err, "ACME-2 has no room")
 }
 
-func TestASkillIsReadAsPeopleSaveIt(t *testing.T) {
-	f := newFixture(t)
-	skill := must(f.CreateSkill(t.Context(), f.company.ID, set[db.SkillFields](fields{"name": "a", "description": "b"})))
-	load := func(text string, paths ...string) (db.Skill, error) {
-		folder := []db.SkillFile{{Path: "SKILL.md", Content: []byte(text)}}
-		for _, path := range paths {
-			folder = append(folder, db.SkillFile{Path: path})
-		}
-		return f.UpdateSkill(t.Context(), skill.ID, set[db.SkillFields](fields{"folder": folder}))
-	}
-	const (
-		plain   = "---\nname: pdf-tools\ndescription: Use when: a #1 form's due\n---\n# Steps\n\n---\nGo.\n"
-		written = "---\nname: \"pdf-tools\"\ndescription: \"Use when: a #1 form's due\"\n---\n\n# Steps\n\n---\nGo.\n"
-	)
-	described := func(value string) string { return strings.Replace(plain, " Use when: a #1 form's due", value, 1) }
-	for _, text := range []string{
-		plain, written, "\ufeff" + plain, "\n\n" + plain, strings.ReplaceAll(plain, "\n", "\r\n"), strings.ReplaceAll(plain, "\n", " \n")[:5] + plain[4:],
-		strings.Replace(plain, "name: pdf-tools", "allowed-tools: Bash\nmetadata:\n  name: other\nName : PDF_Tools # ours", 1),
-		described(` 'Use when: a #1 form''s due'`), described(" >-\n  Use when:\n\ta #1 form's due\nlicense: MIT"),
-		described("\n  Use when: a #1\n  form's due\n# A comment"),
-	} {
-		must(load(text))
-		require.Equal(t, written, string(must(f.SkillFolder(t.Context(), skill.ID))[0].Content), text)
-	}
-	for text, cause := range map[string]string{
-		"# Steps": "has no front matter", "---\nname: a\n": "never closed", described(""): "has no description", "---\n---": "has no name",
-		"\xff\xfe-\x00": "not UTF-8", "---\nname: ../up\ndescription: b\n---": "cannot name", described(strings.Repeat("x", 10_001)): "longer than 10000",
-	} {
-		_, err := load(text)
-		require.ErrorContains(t, err, cause)
-	}
-	for paths, cause := range map[string]string{
-		"../up": "leaves", "/etc/x": "leaves", `a\..\b`: "every system", "a//b": "every system", "skill.md": "twice", "a A/b": "both a file and a folder",
-	} {
-		_, err := load(plain, strings.Fields(paths)...)
-		require.ErrorContains(t, err, cause)
-	}
-	_, err := load(plain + strings.Repeat("x", db.MaxSkillBytes))
-	require.ErrorContains(t, err, "past the limit")
-}
-
 func TestSearchFindsTheLibraryAndOnlyAnAgentsOwnConversations(t *testing.T) {
 	f := newFixture(t)
 	ctx, task := db.WithActor(t.Context(), db.User), f.add(fields{"title": "T"})

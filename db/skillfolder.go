@@ -1,13 +1,10 @@
 package db
 
 import (
-	"cmp"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/agentco/agentco/app/pack/frontmatter"
 )
 
 // SkillFile is one file of a skill's folder.
@@ -42,40 +39,16 @@ func (skill Skill) mainFile() SkillFile {
 	return SkillFile{Path: SkillMain, Content: []byte(text)}
 }
 
-// unpack fills the fields that are not set from the folder's SKILL.md, and returns its other files.
-func (f *SkillFields) unpack() ([]SkillFile, error) {
-	if f.Folder == nil {
-		return nil, nil
+// SplitSkillFolder checks the paths of a skill's folder, and returns its SKILL.md and its other files.
+func SplitSkillFolder(folder []SkillFile) (main SkillFile, others []SkillFile, err error) {
+	if err := checkSkillPaths(folder); err != nil {
+		return main, nil, err
 	}
-	if err := checkSkillPaths(f.Folder); err != nil {
-		return nil, err
-	}
-	at := slices.IndexFunc(f.Folder, func(file SkillFile) bool { return strings.EqualFold(file.Path, SkillMain) })
+	at := slices.IndexFunc(folder, func(file SkillFile) bool { return strings.EqualFold(file.Path, SkillMain) })
 	if at < 0 {
-		return nil, Errorf(Invalid, "The folder has no %s at its top. Choose the folder of one skill.", SkillMain)
+		return main, nil, Errorf(Invalid, "The folder has no %s at its top. Choose the folder of one skill.", SkillMain)
 	}
-	doc := frontmatter.Parse(SkillMain, f.Folder[at].Content)
-	var missing string
-	if f.Description == nil {
-		if f.Description = new(doc.Get("description").Prose()); *f.Description == "" {
-			missing = "description"
-		}
-	}
-	if f.Name == nil {
-		if f.Name = new(doc.Get("name").Text()); *f.Name == "" {
-			missing = "name"
-		}
-	}
-	f.Instructions = cmp.Or(f.Instructions, &doc.Body)
-	switch {
-	case doc.Err() != nil:
-		return nil, Errorf(Invalid, "%v", doc.Err())
-	case missing != "" && !doc.HasFront:
-		return nil, Errorf(Invalid, `%s has no front matter. Start it with four lines: "---", "name: ...", "description: ..." and "---".`, SkillMain)
-	case missing != "":
-		return nil, Errorf(Invalid, `The front matter of %s has no %s. Add a line that starts with "%[2]s: ".`, SkillMain, missing)
-	}
-	return slices.Concat(f.Folder[:at], f.Folder[at+1:]), nil
+	return folder[at], slices.Concat(folder[:at], folder[at+1:]), nil
 }
 
 func checkSkillPaths(files []SkillFile) error {

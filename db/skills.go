@@ -92,10 +92,6 @@ func (t *tx) saveSkill(skill Skill, edit Edit[SkillFields]) (Skill, error) {
 	if err := edit(&next); err != nil {
 		return skill, err
 	}
-	files, err := next.unpack()
-	if err != nil {
-		return skill, err
-	}
 	if err := skill.take(next); err != nil {
 		return skill, err
 	}
@@ -111,8 +107,10 @@ func (t *tx) saveSkill(skill Skill, edit Edit[SkillFields]) (Skill, error) {
 	if err != nil {
 		return skill, err
 	}
-	if err := t.replaceSkillFiles(skill.ID, next.Folder != nil, files); err != nil {
-		return skill, err
+	if next.Folder != nil {
+		if err := t.replaceSkillFiles(skill.ID, next.Folder); err != nil {
+			return skill, err
+		}
 	}
 	if err := t.giveSkill(skill, next.AgentIDs); err != nil {
 		return skill, err
@@ -146,15 +144,21 @@ func (skill *Skill) take(next SkillFields) error {
 	return nil
 }
 
-func (t *tx) replaceSkillFiles(id string, given bool, files []SkillFile) error {
-	if !given {
-		return nil
+// replaceSkillFiles stores all of a folder but its SKILL.md, which is written anew from the skill's fields.
+func (t *tx) replaceSkillFiles(id string, folder []SkillFile) error {
+	_, files, err := SplitSkillFolder(folder)
+	if err != nil {
+		return err
 	}
-	err := t.exec("DELETE FROM skill_files WHERE skill_id = ?", id)
-	for i := 0; err == nil && i < len(files); i++ {
-		err = t.exec("INSERT INTO skill_files VALUES (?, ?, ?, ?)", id, files[i].Path, files[i].Executable, blob(files[i].Content))
+	if err := t.exec("DELETE FROM skill_files WHERE skill_id = ?", id); err != nil {
+		return err
 	}
-	return err
+	for _, file := range files {
+		if err := t.exec("INSERT INTO skill_files VALUES (?, ?, ?, ?)", id, file.Path, file.Executable, blob(file.Content)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // giveSkill makes some agents the only ones that have a skill, unless they are nil.

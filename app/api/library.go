@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/agentco/agentco/app/pack"
 	"github.com/agentco/agentco/db"
 )
 
@@ -17,7 +18,7 @@ func (a *api) libraryRoutes() {
 	a.attachmentRoutes()
 
 	s := a.Store
-	skills := kind[db.Skill, db.SkillFields]{"skill", "skills", s.Skill, s.UpdateSkill, s.RemoveSkill, nil}
+	skills := kind[db.Skill, db.SkillFields]{"skill", "skills", s.Skill, s.UpdateSkill, s.RemoveSkill, withSkillMain}
 	listRoute(a, "/companies/{id}/skills", "List a company's skills without their content, oldest first", s.Skills)
 	skills.createRoute(a, "companies", writers, s.CreateSkill)
 	skills.itemRoutes(a)
@@ -42,4 +43,14 @@ func (a *api) libraryRoutes() {
 		}) (db.Digest, error) {
 			return s.Digest(ctx, target(ctx), in.Date, time.Now())
 		})
+}
+
+// withSkillMain completes an edit of a skill from the SKILL.md that it brings.
+func withSkillMain(_ context.Context, edit db.Edit[db.SkillFields]) db.Edit[db.SkillFields] {
+	return func(skill *db.SkillFields) error {
+		if err := edit(skill); err != nil {
+			return err
+		}
+		return pack.ReadSkillMain(skill)
+	}
 }
