@@ -9,72 +9,27 @@ import (
 	"path"
 	"strings"
 
-	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/db/model"
 )
-
-// Collision says what becomes of a part whose name a record has already.
-type Collision string
-
-// The choices on a collision.
-const (
-	CollisionSkip    Collision = "skip"
-	CollisionRename  Collision = "rename"
-	CollisionReplace Collision = "replace"
-)
-
-// Placement is what the person chooses for a package.
-type Placement struct {
-	CompanyID   string    `json:"companyId,omitempty" doc:"The company to add to. By default a new one, unless one has its name: that is a collision."`
-	Name        string    `json:"name,omitempty" doc:"For the new company, in place of the package's name."`
-	OnCollision Collision `json:"onCollision,omitempty" enum:"skip,rename,replace" doc:"For what has the name of a record that is there; by default skip."`
-	ConnectorID string    `json:"connectorId,omitempty" doc:"For the agents that name no CLI. By default the first that is ready, else claude_local."`
-	LocalPath   string    `json:"localPath,omitempty" doc:"The folder in which the new agents work."`
-	ReportsTo   string    `json:"reportsTo,omitempty" doc:"The id of a manager for the agents that have none."`
-	DryRun      bool      `json:"dryRun,omitempty" doc:"Check everything and answer as usual, but store nothing."`
-}
-
-// Arrived says what became of one part.
-type Arrived struct {
-	Kind   string `json:"kind" enum:"company,agent,team,skill,goal,project,task,routine,document"`
-	Name   string `json:"name"`
-	Action string `json:"action" enum:"add,skip,rename,replace"`
-	As     string `json:"as,omitempty" doc:"Its name after a rename."`
-	ID     string `json:"id,omitempty" doc:"A dry run gives it only for a record that is there already."`
-	Detail string `json:"detail,omitempty" doc:"Such as an agent's connector and autonomy, or a routine's schedule."`
-}
-
-// Arrival is what an import did, or would do.
-type Arrival struct {
-	Company Arrived   `json:"company"`
-	Items   []Arrived `json:"items"`
-	// Hired are the agents that were added or replaced.
-	Hired []HiredAgent `json:"-"`
-}
-
-// HiredAgent is what decides which tools an imported agent gets, with the file that it came from.
-type HiredAgent struct {
-	File, Name, ConnectorKind string
-	Autonomy                  connectors.Autonomy
-}
 
 // actionAdd is the action of a part without a collision.
 const actionAdd = "add"
 
 // errRehearsed rolls a dry run back.
-var errRehearsed = Errorf(Conflict, "This was a dry run.")
+var errRehearsed = model.Errorf(model.Conflict, "This was a dry run.")
 
 // Admit stores a package: all of it, or nothing. It starts no work, and grants nothing.
-func (s *Store) Admit(ctx context.Context, c Contents, place Placement) (Arrival, error) {
-	place.OnCollision = cmp.Or(place.OnCollision, CollisionSkip)
-	var rehearsal Arrival
-	arrival, err := writingOnce(ctx, s, func(t *tx) (Arrival, error) {
-		in := &admission{tx: t, Placement: place, contents: c, ids: map[string]string{}, written: map[string]bool{}, arrival: Arrival{Items: []Arrived{}}}
+func (s *Store) Admit(ctx context.Context, c model.Package, place model.Placement) (model.Arrival, error) {
+	place.OnCollision = cmp.Or(place.OnCollision, model.CollisionSkip)
+	var rehearsal model.Arrival
+	arrival, err := writingOnce(ctx, s, func(t *tx) (model.Arrival, error) {
+		in := &admission{tx: t, Placement: place, contents: c, ids: map[string]string{}, written: map[string]bool{}, arrival: model.Arrival{Items: []model.Arrived{}}}
 		if err := in.all(); err != nil {
-			return Arrival{}, err
+			return model.Arrival{}, err
 		}
 		if place.DryRun {
 			rehearsal = in.arrival
-			return Arrival{}, errRehearsed
+			return model.Arrival{}, errRehearsed
 		}
 		return in.arrival, nil
 	})
@@ -122,19 +77,19 @@ func (in *admission) all() error {
 // admission is one import under way.
 type admission struct {
 	*tx
-	Placement
-	contents    Contents
+	model.Placement
+	contents    model.Package
 	workspaceID *string
 	// guest is set where the company is not the package's own.
 	guest bool
 	// ids are those of the parts' records, and written says which were not skipped. Both are by key.
 	ids     map[string]string
 	written map[string]bool
-	arrival Arrival
+	arrival model.Arrival
 }
 
 // id returns the record that a key stands for, or nil.
-func (in *admission) id(key *string) *string { return orNull(in.ids[orZero(key)]) }
+func (in *admission) id(key *string) *string { return model.OrNil(in.ids[model.OrZero(key)]) }
 
 func (in *admission) idsOf(keys []string) (ids []string) {
 	for _, key := range keys {
@@ -156,10 +111,10 @@ type intake[F any] struct {
 	// kept, if set, selects the id of a record if that must not be replaced.
 	kept string
 	// save stores a part under a name: as a new record, or over the one with an id.
-	save func(part *Part[F], id, name string) (savedID, detail string, err error)
+	save func(part *model.Part[F], id, name string) (savedID, detail string, err error)
 }
 
-func (how intake[F]) admit(in *admission, parts ...Part[F]) error {
+func (how intake[F]) admit(in *admission, parts ...model.Part[F]) error {
 	present, err := all[namesake](in.tx, how.present+" ORDER BY seq", in.CompanyID)
 	if err != nil {
 		return err
@@ -174,7 +129,7 @@ func (how intake[F]) admit(in *admission, parts ...Part[F]) error {
 		taken[strings.ToLower(how.name(part.Fields))] = true
 	}
 	for _, part := range parts {
-		item := Arrived{Kind: how.kind, Name: strings.TrimSpace(how.name(part.Fields)), Action: actionAdd}
+		item := model.Arrived{Kind: how.kind, Name: strings.TrimSpace(how.name(part.Fields)), Action: actionAdd}
 		key := namesake{Name: strings.ToLower(item.Name)}
 		if how.scope != nil {
 			key.Scope = how.scope(part.Fields)
@@ -182,7 +137,7 @@ func (how intake[F]) admit(in *admission, parts ...Part[F]) error {
 		if ids := unmatched[key]; len(ids) > 0 {
 			item.Action, item.ID, unmatched[key] = string(in.OnCollision), ids[0], ids[1:]
 		}
-		if item.Action == string(CollisionRename) {
+		if item.Action == string(model.CollisionRename) {
 			item.ID, item.As = "", numbered(item.Name, how.kind, taken)
 		}
 		if err := how.put(in, part, &item); err != nil {
@@ -193,15 +148,15 @@ func (how intake[F]) admit(in *admission, parts ...Part[F]) error {
 	return nil
 }
 
-func (how intake[F]) put(in *admission, part Part[F], item *Arrived) (err error) {
-	if item.Action == string(CollisionReplace) && how.kept != "" {
+func (how intake[F]) put(in *admission, part model.Part[F], item *model.Arrived) (err error) {
+	if item.Action == string(model.CollisionReplace) && how.kept != "" {
 		if _, keep, err := first[string](in.tx, how.kept, item.ID); err != nil {
 			return err
 		} else if keep {
-			item.Action, item.Detail = string(CollisionSkip), "it has left the backlog"
+			item.Action, item.Detail = string(model.CollisionSkip), "it has left the backlog"
 		}
 	}
-	if in.ids[part.Key] = item.ID; item.Action == string(CollisionSkip) {
+	if in.ids[part.Key] = item.ID; item.Action == string(model.CollisionSkip) {
 		return nil
 	}
 	if in.ids[part.Key], item.Detail, err = how.save(&part, item.ID, cmp.Or(item.As, item.Name)); err != nil {
@@ -215,17 +170,17 @@ func (how intake[F]) put(in *admission, part Part[F], item *Arrived) (err error)
 
 // inFile makes a refusal name the file that caused it.
 func inFile(file string, err error) error {
-	if refusal, ok := errors.AsType[*Error](err); ok && file != "" {
-		return Errorf(refusal.Code, "%s: %s", file, refusal.Message)
+	if refusal, ok := errors.AsType[*model.Error](err); ok && file != "" {
+		return model.Errorf(refusal.Code, "%s: %s", file, refusal.Message)
 	}
 	return err
 }
 
 // numbered returns a name that is not taken, and takes it.
 func numbered(name, kind string, taken map[string]bool) string {
-	format := fmt.Sprintf("%%.%ds %%d", maxNameLength-8)
+	format := fmt.Sprintf("%%.%ds %%d", model.MaxNameLength-8)
 	if kind == "skill" {
-		format = fmt.Sprintf("%%.%ds-%%d", maxSkillName-8)
+		format = fmt.Sprintf("%%.%ds-%%d", model.MaxSkillName-8)
 	}
 	for n := 2; ; n++ {
 		if free := fmt.Sprintf(format, name, n); !taken[strings.ToLower(free)] {
@@ -236,7 +191,7 @@ func numbered(name, kind string, taken map[string]bool) string {
 }
 
 // keepOrigin stores an origin. In another's company, each record carries the package's licence and authors.
-func (in *admission) keepOrigin(id string, origin Origin) error {
+func (in *admission) keepOrigin(id string, origin model.Origin) error {
 	credits := map[string]any{}
 	for _, key := range []string{"license", "authors"} {
 		if value := in.contents.Company.Origin.Credits[key]; in.guest && value != nil {
@@ -245,7 +200,7 @@ func (in *admission) keepOrigin(id string, origin Origin) error {
 	}
 	maps.Copy(credits, origin.Credits)
 	origin.Credits = credits
-	return in.exec("INSERT OR REPLACE INTO origins VALUES (?, ?, ?)", id, cmp.Or(in.CompanyID, id), PayloadOf(origin))
+	return in.exec("INSERT OR REPLACE INTO origins VALUES (?, ?, ?)", id, cmp.Or(in.CompanyID, id), model.PayloadOf(origin))
 }
 
 func (in *admission) company() error {
@@ -253,18 +208,18 @@ func (in *admission) company() error {
 	if in.CompanyID != "" {
 		company, err := companies.get(in.tx, in.CompanyID)
 		in.guest = !strings.EqualFold(company.Name, part.Fields.Name)
-		in.arrival.Company = Arrived{Kind: "company", Name: company.Name, Action: string(CollisionSkip), ID: company.ID}
+		in.arrival.Company = model.Arrived{Kind: "company", Name: company.Name, Action: string(model.CollisionSkip), ID: company.ID}
 		return err
 	}
 	part.Fields.Name = cmp.Or(strings.TrimSpace(in.Name), part.Fields.Name)
-	err := intake[CompanyFields]{
-		kind: "company", present: "SELECT id, name FROM companies WHERE status <> 'archived' AND id <> ?", name: func(f CompanyFields) string { return f.Name },
-		save: func(part *Part[CompanyFields], id, name string) (string, string, error) {
-			company, err := blankOr(in, companies, id, newCompany())
+	err := intake[model.CompanyFields]{
+		kind: "company", present: "SELECT id, name FROM companies WHERE status <> 'archived' AND id <> ?", name: func(f model.CompanyFields) string { return f.Name },
+		save: func(part *model.Part[model.CompanyFields], id, name string) (string, string, error) {
+			company, err := blankOr(in, companies, id, model.NewCompany())
 			if err != nil || id != "" && in.contents.Loose {
 				return id, "", err
 			}
-			company, err = in.saveCompany(company, func(c *CompanyFields) error {
+			company, err = in.saveCompany(company, func(c *model.CompanyFields) error {
 				c.Name, c.Description, c.Mission = name, part.Fields.Description, cmp.Or(part.Fields.Mission, c.Mission)
 				if id == "" {
 					c.BudgetMonthlyUSD, c.BudgetMonthlyTokens = part.Fields.BudgetMonthlyUSD, part.Fields.BudgetMonthlyTokens
@@ -281,7 +236,7 @@ func (in *admission) company() error {
 }
 
 // blankOr returns the record with an id, or blank if that is empty.
-func blankOr[R positioned](in *admission, tb table[R], id string, blank R) (R, error) {
+func blankOr[R model.Positioned](in *admission, tb table[R], id string, blank R) (R, error) {
 	if id == "" {
 		return blank, nil
 	}
@@ -308,8 +263,8 @@ func (in *admission) workspace() error {
 	}
 	// In a company that was there, a new primary workspace would move its tasks.
 	founded := in.arrival.Company.Action == actionAdd || in.arrival.Company.As != ""
-	w, err := in.saveWorkspace(newWorkspace(in.CompanyID), func(w *WorkspaceFields) error {
-		w.LocalPath, w.IsPrimary, w.Isolation = in.LocalPath, founded, IsolationWorktree
+	w, err := in.saveWorkspace(model.NewWorkspace(in.CompanyID), func(w *model.WorkspaceFields) error {
+		w.LocalPath, w.IsPrimary, w.Isolation = in.LocalPath, founded, model.IsolationWorktree
 		return nil
 	})
 	in.workspaceID = &w.ID
@@ -322,27 +277,30 @@ func (in *admission) overview() error {
 	}
 	title := overviewTitle
 	if in.guest {
-		title = headline(title + " of " + in.contents.Company.Fields.Name)
+		title = model.Headline(title + " of " + in.contents.Company.Fields.Name)
 	}
 	return intake[string]{
 		kind: "document", present: "SELECT id, title AS name FROM documents WHERE company_id = ?", name: func(title string) string { return title },
-		save: func(_ *Part[string], id, name string) (string, string, error) {
-			d, err := blankOr(in, documents, id, Document{DocumentHead: DocumentHead{CompanyID: in.CompanyID}})
+		save: func(_ *model.Part[string], id, name string) (string, string, error) {
+			d, err := blankOr(in, documents, id, model.Document{DocumentHead: model.DocumentHead{CompanyID: in.CompanyID}})
 			if err == nil {
-				d, err = in.saveDocument(d, func(f *DocumentFields) error { *f = DocumentFields{name, in.contents.Overview, d.Version}; return nil })
+				d, err = in.saveDocument(d, func(f *model.DocumentFields) error {
+					*f = model.DocumentFields{Title: name, Body: in.contents.Overview, BaseVersion: d.Version}
+					return nil
+				})
 			}
 			return d.ID, "", err
 		},
-	}.admit(in, Part[string]{Key: "overview", File: in.contents.Company.File, Fields: title})
+	}.admit(in, model.Part[string]{Key: "overview", File: in.contents.Company.File, Fields: title})
 }
 
 // files keeps the licences. Those of a guest get a folder, so that the company's own stay.
 func (in *admission) files() error {
-	if err := checkSkillPaths(in.contents.Files); err != nil {
-		return Errorf(Invalid, "The licences and notices cannot be kept. %v", err)
+	if err := model.CheckSkillPaths(in.contents.Files); err != nil {
+		return model.Errorf(model.Invalid, "The licences and notices cannot be kept. %v", err)
 	}
 	verb := "IGNORE"
-	if in.OnCollision == CollisionReplace {
+	if in.OnCollision == model.CollisionReplace {
 		verb = "REPLACE"
 	}
 	for _, file := range in.contents.Files {

@@ -4,44 +4,9 @@ import (
 	"cmp"
 	"context"
 	"slices"
+
+	"github.com/agentco/agentco/db/model"
 )
-
-// Assignment is what a queued run needs to start.
-type Assignment struct {
-	Brief
-	// For a command, Agent has only the limits of the task's assignee. Only a work run has a Session.
-	Agent     Agent
-	Connector Connector
-	Session   Session
-	// Worktree is set if the run works in the task's own, and Review with its Submission for a review run.
-	Worktree   *Worktree
-	Review     *Review
-	Submission *Submission
-	// Manager, Workspace and Previous are nil where there is none. Previous is
-	// the task's work run before this one.
-	Manager   *Agent
-	Workspace *Workspace
-	Previous  *Run
-	// Comments are those that the CLI's session has not been shown, oldest first.
-	Comments []Comment
-	// Related are the task's subtasks and blockers.
-	Related []RelatedTask
-	// Earlier are the tasks before it in its A2A context, oldest first.
-	Earlier []Exchange
-	// Team are those who report to the agent.
-	Team []Colleague
-	// Call is set for a reply run.
-	Call Call
-}
-
-// Colleague is an agent as others need to know it.
-type Colleague struct{ Name, Job, Capabilities string }
-
-// RelatedTask is a subtask or a blocker, with what came of it.
-type RelatedTask struct {
-	Relation, Key, Title, Result string
-	Status                       TaskStatus
-}
 
 const (
 	assignedComments = 200
@@ -49,9 +14,9 @@ const (
 )
 
 // Assignment returns what a queued run is to do.
-func (s *Store) Assignment(ctx context.Context, run Run) (Assignment, error) {
-	return reading(ctx, s, func(t *tx) (Assignment, error) {
-		var a Assignment
+func (s *Store) Assignment(ctx context.Context, run model.Run) (model.Assignment, error) {
+	return reading(ctx, s, func(t *tx) (model.Assignment, error) {
+		var a model.Assignment
 		if err := t.addTask(&a, run); err != nil {
 			return a, err
 		}
@@ -67,7 +32,7 @@ func (s *Store) Assignment(ctx context.Context, run Run) (Assignment, error) {
 }
 
 // addTask adds a run's task, and what has come of it and of the tasks around it.
-func (t *tx) addTask(a *Assignment, run Run) error {
+func (t *tx) addTask(a *model.Assignment, run model.Run) error {
 	var err error
 	a.Brief, err = t.brief(run)
 	if err != nil {
@@ -89,7 +54,7 @@ func (t *tx) addTask(a *Assignment, run Run) error {
 	if err != nil {
 		return err
 	}
-	a.Related, err = all[RelatedTask](t, `
+	a.Related, err = all[model.RelatedTask](t, `
 		SELECT iif(k.parent_id IS ?1, 'Subtask', 'Blocker') AS relation, k.key, k.title, k.status,
 			coalesce((SELECT summary FROM submissions WHERE task_id = k.id ORDER BY seq DESC LIMIT 1),
 				(SELECT result FROM runs WHERE task_id = k.id AND kind = 'work' ORDER BY seq DESC LIMIT 1), '') AS result
@@ -99,7 +64,7 @@ func (t *tx) addTask(a *Assignment, run Run) error {
 }
 
 // addAgent adds who does a run, with its manager and its team.
-func (t *tx) addAgent(a *Assignment, run Run) error {
+func (t *tx) addAgent(a *model.Assignment, run model.Run) error {
 	var err error
 	a.Connector, err = connectorTable.get(t, run.ConnectorID)
 	if err != nil {
@@ -109,25 +74,25 @@ func (t *tx) addAgent(a *Assignment, run Run) error {
 	if err != nil {
 		return err
 	}
-	a.Agent = newAgent(run.CompanyID)
+	a.Agent = model.NewAgent(run.CompanyID)
 	if agent != nil {
 		a.Agent = *agent
 	}
 	if run.AgentID == nil {
-		a.Agent.AgentFields = AgentFields{TimeLimitSeconds: a.Agent.TimeLimitSeconds, IdleLimitSeconds: a.Agent.IdleLimitSeconds}
+		a.Agent.AgentFields = model.AgentFields{TimeLimitSeconds: a.Agent.TimeLimitSeconds, IdleLimitSeconds: a.Agent.IdleLimitSeconds}
 		return nil
 	}
 	a.Manager, err = agents.optional(t, a.Agent.ReportsTo)
 	if err != nil {
 		return err
 	}
-	a.Team, err = all[Colleague](t, `SELECT name, coalesce(nullif(title, ''), role) AS job, capabilities FROM agents
+	a.Team, err = all[model.Colleague](t, `SELECT name, coalesce(nullif(title, ''), role) AS job, capabilities FROM agents
 		WHERE reports_to = ? AND status <> 'terminated' ORDER BY seq LIMIT ?`, run.AgentID, assignedRelated)
 	return err
 }
 
 // addFolder adds where a run works.
-func (t *tx) addFolder(a *Assignment, run Run) error {
+func (t *tx) addFolder(a *model.Assignment, run model.Run) error {
 	var err error
 	a.Workspace, err = workspaces.optional(t, run.WorkspaceID)
 	if err != nil {
@@ -138,12 +103,12 @@ func (t *tx) addFolder(a *Assignment, run Run) error {
 }
 
 // addConversation adds a run's session, and what was said that it has not seen.
-func (t *tx) addConversation(a *Assignment, run Run) error {
+func (t *tx) addConversation(a *model.Assignment, run model.Run) error {
 	session, err := sessions.optional(t, run.SessionID)
 	if err != nil {
 		return err
 	}
-	a.Session = orZero(session)
+	a.Session = model.OrZero(session)
 	a.Call, err = t.callOf(run)
 	if err != nil {
 		return err

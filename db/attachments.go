@@ -3,48 +3,33 @@ package db
 import (
 	"bytes"
 	"context"
-	"fmt"
-	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/agentco/agentco/db/model"
 )
 
 // The limits of attachments. Every run on a task gets a copy of all that it has.
-const (
-	MaxAttachmentBytes     = 25 << 20
-	maxTaskAttachmentBytes = 100 << 20
-	maxTaskAttachments     = 100
-	// maxIndexedBytes is how far into a text file search looks.
-	maxIndexedBytes = 256 << 10
-)
+// maxIndexedBytes is how far into a text file search looks.
+const maxIndexedBytes = 256 << 10
 
-// Attachment is a file on a task.
-type Attachment struct {
-	Record
-	Authorship
-	CompanyID string `json:"companyId"`
-	TaskID    string `json:"taskId"`
-	Name      string `json:"name" doc:"Unique on its task, and safe as the name of a file."`
-	Size      int64  `json:"size" doc:"In bytes."`
-}
-
-var attachments = table[Attachment]{
+var attachments = table[model.Attachment]{
 	name: "attachments", noun: "attachment",
 	query: "SELECT seq, id, created_at, updated_at, author, author_name, company_id, task_id, name, size FROM attachments r",
 }
 
 // Attachment returns one attachment, without its content.
-func (s *Store) Attachment(ctx context.Context, id string) (Attachment, error) {
+func (s *Store) Attachment(ctx context.Context, id string) (model.Attachment, error) {
 	return attachments.read(ctx, s, id)
 }
 
 // Attachments lists a task's attachments, oldest first.
-func (s *Store) Attachments(ctx context.Context, taskID string, page Page) (List[Attachment], error) {
+func (s *Store) Attachments(ctx context.Context, taskID string, page model.Page) (model.List[model.Attachment], error) {
 	return attachments.page(ctx, s, filter{}.and("r.task_id = ?", taskID), page)
 }
 
 // AttachmentContent returns an attachment with its bytes.
-func (s *Store) AttachmentContent(ctx context.Context, id string) (a Attachment, content []byte, err error) {
+func (s *Store) AttachmentContent(ctx context.Context, id string) (a model.Attachment, content []byte, err error) {
 	err = s.read(ctx, func(t *tx) (err error) {
 		if a, err = attachments.get(t, id); err == nil {
 			content, err = scalar[[]byte](t, "SELECT content FROM attachments WHERE id = ?", id)
@@ -54,28 +39,20 @@ func (s *Store) AttachmentContent(ctx context.Context, id string) (a Attachment,
 	return a, content, err
 }
 
-// CheckAttachmentSize refuses a file that is too large, so that a caller can do so before reading it.
-func CheckAttachmentSize(name string, size int64) error {
-	if size <= MaxAttachmentBytes {
-		return nil
-	}
-	return Errorf(TooLarge, "%s is larger than the limit of %d MB for an attachment. Put it in the workspace instead.", portableName(name), MaxAttachmentBytes>>20)
-}
-
 // Attach adds a file to a task. A name that is taken gets a number.
-func (s *Store) Attach(ctx context.Context, taskID, name string, content []byte) (Attachment, error) {
-	if err := CheckAttachmentSize(name, int64(len(content))); err != nil {
-		return Attachment{}, err
+func (s *Store) Attach(ctx context.Context, taskID, name string, content []byte) (model.Attachment, error) {
+	if err := model.CheckAttachmentSize(name, int64(len(content))); err != nil {
+		return model.Attachment{}, err
 	}
 	text := searchableText(content)
-	return writingOnce(ctx, s, func(t *tx) (Attachment, error) { return t.attach(taskID, name, content, text) })
+	return writingOnce(ctx, s, func(t *tx) (model.Attachment, error) { return t.attach(taskID, name, content, text) })
 }
 
 // AttachArtifact keeps a file that a run has submitted with its task, in place of what an earlier run submitted from that path.
-func (s *Store) AttachArtifact(ctx context.Context, run Run, path, name string, content []byte) error {
+func (s *Store) AttachArtifact(ctx context.Context, run model.Run, path, name string, content []byte) error {
 	text := searchableText(content)
 	if run.AgentID != nil {
-		ctx = WithActor(ctx, AgentActor(*run.AgentID))
+		ctx = WithActor(ctx, model.AgentActor(*run.AgentID))
 	}
 	return s.write(ctx, func(t *tx) error {
 		same, err := scalar[bool](t, "SELECT 1 FROM attachments WHERE task_id = ? AND artifact = ? AND content = ?", run.TaskID, path, blob(content))
@@ -94,11 +71,11 @@ func (s *Store) AttachArtifact(ctx context.Context, run Run, path, name string, 
 }
 
 // attach takes the searchableText of the content as text.
-func (t *tx) attach(taskID, name string, content []byte, text string) (a Attachment, err error) {
+func (t *tx) attach(taskID, name string, content []byte, text string) (a model.Attachment, err error) {
 	var (
-		task   Task
-		others []Attachment
-		by     Authorship
+		task   model.Task
+		others []model.Attachment
+		by     model.Authorship
 	)
 	task, err = tasks.get(t, taskID)
 	if err != nil {
@@ -108,17 +85,17 @@ func (t *tx) attach(taskID, name string, content []byte, text string) (a Attachm
 	if err != nil {
 		return a, err
 	}
-	if err := checkRoom(task, others, len(content)); err != nil {
+	if err := model.CheckRoom(task, others, len(content)); err != nil {
 		return a, err
 	}
 	by, err = t.authorship()
 	if err != nil {
 		return a, err
 	}
-	name = freeName(portableName(name), others)
+	name = model.FreeName(model.PortableName(name), others)
 	values := columnsOf(by).with("company_id", task.CompanyID).with("task_id", taskID).with("name", name).
 		with("size", len(content)).with("content", blob(content)).with("searchable", text)
-	return attachments.saveSaying(t, "", values, name+" was attached to "+task.Key, task.about())
+	return attachments.saveSaying(t, "", values, name+" was attached to "+task.Key, task.About())
 }
 
 // blob keeps an empty file from being stored as NULL.
@@ -127,27 +104,6 @@ func blob(content []byte) []byte {
 		return []byte{}
 	}
 	return content
-}
-
-func checkRoom(task Task, others []Attachment, size int) error {
-	total := int64(size)
-	for _, other := range others {
-		total += other.Size
-	}
-	if len(others) < maxTaskAttachments && total <= maxTaskAttachmentBytes {
-		return nil
-	}
-	return Errorf(Invalid, "%s has no room for it: a task holds at most %d attachments, of %d MB in all. Remove one first.",
-		task.Key, maxTaskAttachments, maxTaskAttachmentBytes>>20)
-}
-
-// freeName ignores case, as the file systems of macOS and Windows do.
-func freeName(name string, others []Attachment) string {
-	stem, extension := splitExtension(name)
-	for n := 2; slices.ContainsFunc(others, func(a Attachment) bool { return strings.EqualFold(a.Name, name) }); n++ {
-		name = fmt.Sprintf("%s (%d)%s", stem, n, extension)
-	}
-	return name
 }
 
 // searchableText returns the start of a UTF-8 text, and nothing of any other file.
@@ -160,7 +116,7 @@ func searchableText(content []byte) string {
 
 // RemoveAttachment deletes an attachment.
 func (s *Store) RemoveAttachment(ctx context.Context, id string) error {
-	return removing(ctx, s, attachments, id, func(t *tx, a Attachment) error {
-		return attachments.remove(t, id, "Attachment "+a.Name, Event{CompanyID: &a.CompanyID, TaskID: &a.TaskID})
+	return removing(ctx, s, attachments, id, func(t *tx, a model.Attachment) error {
+		return attachments.remove(t, id, "Attachment "+a.Name, model.Event{CompanyID: &a.CompanyID, TaskID: &a.TaskID})
 	})
 }

@@ -5,32 +5,9 @@ import (
 	"fmt"
 	"path/filepath"
 	"strings"
+
+	"github.com/agentco/agentco/db/model"
 )
-
-// FaultKind says which invariant a Fault breaks.
-type FaultKind string
-
-// The kinds of fault. Repair mends all but the first two.
-const (
-	faultOfFile      FaultKind = "file"
-	faultOfRun       FaultKind = "run"
-	faultOfIndex     FaultKind = "index"
-	faultOfLease     FaultKind = "lease"
-	faultOfTask      FaultKind = "task"
-	faultOfOperation FaultKind = "operation"
-)
-
-// Fault is a broken invariant of the records, or damage to their file.
-type Fault struct {
-	Kind FaultKind
-	// Subject is the id or name of what is wrong.
-	Subject string
-	// Text is a sentence for people.
-	Text string
-}
-
-// Repairable reports whether Repair mends it.
-func (f Fault) Repairable() bool { return f.Kind != faultOfFile && f.Kind != faultOfRun }
 
 // Audit returns a sentence for each of Faults.
 func (s *Store) Audit(ctx context.Context) ([]string, error) {
@@ -43,7 +20,7 @@ func (s *Store) Audit(ctx context.Context) ([]string, error) {
 }
 
 // Faults checks the records, their file and the search indexes. A file with a damaged page then takes no more writes.
-func (s *Store) Faults(ctx context.Context) (faults []Fault, err error) {
+func (s *Store) Faults(ctx context.Context) (faults []model.Fault, err error) {
 	// A connection that has searched remembers the index as it then was, and its check would call any later change damage.
 	own, err := connect(filepath.Join(s.dir, FileName), 1, readOnly)
 	if err != nil {
@@ -61,7 +38,7 @@ func (s *Store) Faults(ctx context.Context) (faults []Fault, err error) {
 	return faults, err
 }
 
-func (t *tx) fileFaults() ([]Fault, error) {
+func (t *tx) fileFaults() ([]model.Fault, error) {
 	damage, err := all[string](t, "SELECT quick_check FROM pragma_quick_check WHERE quick_check <> 'ok'")
 	if err != nil {
 		return nil, err
@@ -75,13 +52,13 @@ func (t *tx) fileFaults() ([]Fault, error) {
 	}
 	dangling, err := all[string](t, `SELECT 'a row of ' || "table" || ' names a missing row of ' || parent FROM pragma_foreign_key_check`)
 	for _, cause := range append(damage, dangling...) {
-		faults = append(faults, Fault{Kind: faultOfFile, Text: fmt.Sprintf("The database is damaged: %s. %s", cause, backupAdvice(t.store.dir))})
+		faults = append(faults, model.Fault{Kind: model.FaultOfFile, Text: fmt.Sprintf("The database is damaged: %s. %s", cause, backupAdvice(t.store.dir))})
 	}
 	return faults, err
 }
 
-func (t *tx) stateFaults() ([]Fault, error) {
-	return all[Fault](t, `
+func (t *tx) stateFaults() ([]model.Fault, error) {
+	return all[model.Fault](t, `
 		SELECT 'lease' AS kind, holder AS subject, 'The lease on ' || resource || ' names run ' || holder || ', which has ended or does not exist.' AS text
 		FROM leases WHERE holder NOT IN (SELECT id FROM runs WHERE ended_at IS NULL) AND holder NOT LIKE '`+reservationPrefix+`%'
 			AND holder NOT IN (SELECT id FROM operations WHERE `+isOpenOperation+`)

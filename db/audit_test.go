@@ -9,13 +9,14 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func TestAuditFindsNothingWrongAfterASearch(t *testing.T) {
 	f := newFixture(t)
 	for n := range 10 {
 		require.Len(t, f.found("parser"), n)
-		must(f.CreateTask(t.Context(), f.company.ID, set[db.TaskFields](fields{"title": "Mend the parser"})))
+		must(f.CreateTask(t.Context(), f.company.ID, set[model.TaskFields](fields{"title": "Mend the parser"})))
 		require.Empty(t, must(f.Audit(t.Context())))
 	}
 }
@@ -41,8 +42,8 @@ func TestRepairMendsWhatAuditFindsAndLeavesLiveWorkAlone(t *testing.T) {
 	assert.Empty(t, must(f.Audit(t.Context())))
 	assert.Empty(t, must(f.Repair(t.Context())))
 	assert.Equal(t, []int{3, 1}, []int{len(f.found("work")), len(f.found("handoff"))})
-	assert.Equal(t, db.TaskDone, f.end(live, db.Ending{}).Status)
-	assert.Equal(t, db.TaskDone, f.end(f.claim(must(f.Resume(t.Context(), abandoned.TaskID, db.Resumption{}))), db.Ending{}).Status)
+	assert.Equal(t, model.TaskDone, f.end(live, model.Ending{}).Status)
+	assert.Equal(t, model.TaskDone, f.end(f.claim(must(f.Resume(t.Context(), abandoned.TaskID, model.Resumption{}))), model.Ending{}).Status)
 }
 
 func TestNothingIsRepairedInADamagedFile(t *testing.T) {

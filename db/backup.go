@@ -12,27 +12,9 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/agentco/agentco/db/model"
 )
-
-// BackupKind says why a backup was made.
-type BackupKind string
-
-// The kinds. BackupReplaced is the database that a restore took the place of, as it was: it is not verified.
-const (
-	BackupManual   BackupKind = "manual"
-	BackupDaily    BackupKind = "daily"
-	BackupUpgrade  BackupKind = "upgrade"
-	BackupReplaced BackupKind = "replaced"
-)
-
-// Backup is a copy of the database in one file.
-type Backup struct {
-	Path      string     `json:"path"`
-	Kind      BackupKind `json:"kind" enum:"manual,daily,upgrade,replaced"`
-	Format    int64      `json:"format" doc:"The version of its data; 0 if that is unknown."`
-	Size      int64      `json:"size" doc:"In bytes."`
-	CreatedAt Time       `json:"createdAt" format:"date-time"`
-}
 
 const (
 	backupStamp = "20060102T150405.000Z"
@@ -42,14 +24,14 @@ const (
 func backupDir(dir string) string { return filepath.Join(dir, "backups") }
 
 // backupPath names a backup by all that a list shows, so that none has to be opened for that.
-func backupPath(dir string, b Backup) string {
+func backupPath(dir string, b model.Backup) string {
 	return filepath.Join(backupDir(dir), fmt.Sprintf("%s-%s-v%d.db", b.CreatedAt.Time().Format(backupStamp), b.Kind, b.Format))
 }
 
 // Backups lists the backups in a data folder, newest first.
-func Backups(dir string) ([]Backup, error) {
+func Backups(dir string) ([]model.Backup, error) {
 	entries, err := os.ReadDir(backupDir(dir))
-	backups := []Backup{}
+	backups := []model.Backup{}
 	for _, entry := range slices.Backward(entries) {
 		name, isDatabase := strings.CutSuffix(entry.Name(), ".db")
 		parts := strings.Split(name, "-")
@@ -59,7 +41,7 @@ func Backups(dir string) ([]Backup, error) {
 		at, badTime := time.Parse(backupStamp, parts[0])
 		format, badFormat := strconv.ParseInt(strings.TrimPrefix(parts[2], "v"), 10, 64)
 		if info, gone := entry.Info(); cmp.Or(badTime, badFormat, gone) == nil {
-			backups = append(backups, Backup{filepath.Join(backupDir(dir), entry.Name()), BackupKind(parts[1]), format, info.Size(), At(at)})
+			backups = append(backups, model.Backup{Path: filepath.Join(backupDir(dir), entry.Name()), Kind: model.BackupKind(parts[1]), Format: format, Size: info.Size(), CreatedAt: model.At(at)})
 		}
 	}
 	if errors.Is(err, fs.ErrNotExist) {
@@ -71,13 +53,13 @@ func Backups(dir string) ([]Backup, error) {
 // BackUp copies a data folder's database as it is at one moment, and verifies the
 // copy. It only reads, so an app can be at work meanwhile. The copy goes to
 // path, which must be new, or if that is empty among the folder's backups.
-func BackUp(ctx context.Context, dir string, kind BackupKind, path string) (backup Backup, err error) {
+func BackUp(ctx context.Context, dir string, kind model.BackupKind, path string) (backup model.Backup, err error) {
 	source := filepath.Join(dir, FileName)
 	if _, err := os.Stat(source); err != nil {
-		return backup, Errorf(NotFound, "There is no database to back up in %s.", dir)
+		return backup, model.Errorf(model.NotFound, "There is no database to back up in %s.", dir)
 	}
 	if _, err := os.Lstat(path); path != "" && err == nil {
-		return backup, Errorf(Conflict, "%s exists already, and a backup replaces nothing. Name a new file.", path)
+		return backup, model.Errorf(model.Conflict, "%s exists already, and a backup replaces nothing. Name a new file.", path)
 	}
 	folder := filepath.Dir(path)
 	if path == "" {
@@ -85,15 +67,15 @@ func BackUp(ctx context.Context, dir string, kind BackupKind, path string) (back
 	}
 	draft, format, err := copyVerified(ctx, source, folder)
 	if outage := outageOf(dir, err); outage != nil && outage.Damaged {
-		return backup, Errorf(Conflict, "%s", outage.Detail)
+		return backup, model.Errorf(model.Conflict, "%s", outage.Detail)
 	} else if err != nil {
-		return backup, Errorf(Unavailable, "No backup was made in %s: %v.", folder, err)
+		return backup, model.Errorf(model.Unavailable, "No backup was made in %s: %v.", folder, err)
 	}
 	if err := eraseAddressesInCopy(ctx, draft); err != nil {
 		_ = os.Remove(draft)
-		return backup, Errorf(Unavailable, "No backup was made in %s: %v.", folder, err)
+		return backup, model.Errorf(model.Unavailable, "No backup was made in %s: %v.", folder, err)
 	}
-	backup = Backup{Kind: kind, Format: format, CreatedAt: At(time.Now())}
+	backup = model.Backup{Kind: kind, Format: format, CreatedAt: model.At(time.Now())}
 	backup.Path = cmp.Or(path, backupPath(dir, backup))
 	info, err := os.Stat(draft)
 	if err != nil {
@@ -104,10 +86,10 @@ func BackUp(ctx context.Context, dir string, kind BackupKind, path string) (back
 }
 
 // BackUp makes a backup among those of the data folder. If that finds the database damaged, it takes no more writes.
-func (s *Store) BackUp(ctx context.Context, kind BackupKind) (Backup, error) {
+func (s *Store) BackUp(ctx context.Context, kind model.BackupKind) (model.Backup, error) {
 	backup, err := BackUp(ctx, s.dir, kind, "")
 	// Without a path of its own, the one conflict is damage.
-	if CodeOf(err) == Conflict {
+	if model.CodeOf(err) == model.Conflict {
 		s.noteDamage(err.Error())
 	}
 	return backup, err
@@ -188,9 +170,9 @@ func rename(from, to string) error {
 }
 
 // Rotate removes all but the newest backups of a kind, and what a crash left of any that was being made.
-func Rotate(dir string, kind BackupKind, keep int) error {
+func Rotate(dir string, kind model.BackupKind, keep int) error {
 	backups, err := Backups(dir)
-	backups = slices.DeleteFunc(backups, func(b Backup) bool { return b.Kind != kind })
+	backups = slices.DeleteFunc(backups, func(b model.Backup) bool { return b.Kind != kind })
 	for _, old := range backups[min(keep, len(backups)):] {
 		err = errors.Join(err, os.Remove(old.Path))
 	}

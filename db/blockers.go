@@ -3,29 +3,20 @@ package db
 import (
 	"slices"
 	"strings"
+
+	"github.com/agentco/agentco/db/model"
 )
-
-// MaxBlockers is the most blockers that an edit can give a task. Each is checked while every other write waits.
-const MaxBlockers = 500
-
-// checkBlockerCount lets a task keep as many as it had, which an import may have given it.
-func checkBlockerCount(count, had int) error {
-	if count > max(MaxBlockers, had) {
-		return Errorf(Invalid, "blockerIds has %d entries, and the limit is %d. Make them subtasks of one task, and wait for that.", count, MaxBlockers)
-	}
-	return nil
-}
 
 // setBlockers replaces the blockers of a stored task, and refuses a cycle that
 // they or its parent would close.
-func (t *tx) setBlockers(task Task, blockerIDs []string) error {
+func (t *tx) setBlockers(task model.Task, blockerIDs []string) error {
 	if err := t.exec("DELETE FROM blockers WHERE task_id = ?", task.ID); err != nil {
 		return err
 	}
 	cameFrom := map[string]string{}
 	for _, id := range blockerIDs {
 		if id == "" {
-			return Errorf(Invalid, "blockerIds contains an empty id.")
+			return model.Errorf(model.Invalid, "blockerIds contains an empty id.")
 		}
 		if err := tasks.checkRef(t, "blockerIds", new(&id), task.CompanyID); err != nil {
 			return err
@@ -47,7 +38,7 @@ func (t *tx) setBlockers(task Task, blockerIDs []string) error {
 // refuseWaitCycle refuses to let task wait for another that already waits for
 // it. A task waits for its blockers, and for its subtasks before it is done.
 // Calls for one task can share cameFrom, so that no task is looked at twice.
-func (t *tx) refuseWaitCycle(field string, task Task, otherID string, cameFrom map[string]string) error {
+func (t *tx) refuseWaitCycle(field string, task model.Task, otherID string, cameFrom map[string]string) error {
 	if _, seen := cameFrom[otherID]; seen {
 		return nil
 	}
@@ -70,7 +61,7 @@ func (t *tx) refuseWaitCycle(field string, task Task, otherID string, cameFrom m
 	return nil
 }
 
-func (t *tx) cycleError(field string, task Task, cameFrom map[string]string) error {
+func (t *tx) cycleError(field string, task model.Task, cameFrom map[string]string) error {
 	var keys []string
 	for id := task.ID; id != ""; id = cameFrom[id] {
 		key, err := scalar[string](t, "SELECT key FROM tasks WHERE id = ?", id)
@@ -80,6 +71,6 @@ func (t *tx) cycleError(field string, task Task, cameFrom map[string]string) err
 		keys = append(keys, key)
 	}
 	slices.Reverse(keys)
-	return Errorf(Invalid, "%s would make a cycle: %s waits for %s. (A task waits for its blockers and its subtasks.)",
+	return model.Errorf(model.Invalid, "%s would make a cycle: %s waits for %s. (A task waits for its blockers and its subtasks.)",
 		field, task.Key, strings.Join(keys, ", which waits for "))
 }

@@ -13,24 +13,25 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // report stores a run's totals as its journal would bring them, after some events. A negative cost is none.
-func (f *fixture) report(run db.Run, tokens int64, usd float64, events ...db.Event) db.Run {
+func (f *fixture) report(run model.Run, tokens int64, usd float64, events ...model.Event) model.Run {
 	run = must(f.Run(f.t.Context(), run.ID))
-	usage := db.Usage{InputTokens: &tokens, OutputTokens: new(int64(0)), CachedTokens: new(int64(0))}
+	usage := model.Usage{InputTokens: &tokens, OutputTokens: new(int64(0)), CachedTokens: new(int64(0))}
 	if usd >= 0 {
 		usage.CostUSD = &usd
 	}
 	at := run.JournalOffset
-	require.NoError(f.t, f.Ingest(f.t.Context(), run.ID, db.Batch{From: at, To: at + 1, Started: &db.Start{At: db.At(time.Now())}, Events: events}))
-	require.NoError(f.t, f.Ingest(f.t.Context(), run.ID, db.Batch{From: at + 1, To: at + 2, Usage: &usage}))
+	require.NoError(f.t, f.Ingest(f.t.Context(), run.ID, model.JournalBatch{From: at, To: at + 1, Started: &model.WorkerStart{At: model.At(time.Now())}, Events: events}))
+	require.NoError(f.t, f.Ingest(f.t.Context(), run.ID, model.JournalBatch{From: at + 1, To: at + 2, Usage: &usage}))
 	return must(f.Run(f.t.Context(), run.ID))
 }
 
-func (f *fixture) budgetOf(ownerID string) db.Budget {
-	for _, budget := range must(db.All(func(page db.Page) (db.List[db.Budget], error) {
-		return f.Budgets(f.t.Context(), f.company.ID, true, db.Page{Limit: 2, After: page.After})
+func (f *fixture) budgetOf(ownerID string) model.Budget {
+	for _, budget := range must(model.All(func(page model.Page) (model.List[model.Budget], error) {
+		return f.Budgets(f.t.Context(), f.company.ID, true, model.Page{Limit: 2, After: page.After})
 	})) {
 		if budget.OwnerID == ownerID {
 			return budget
@@ -39,12 +40,12 @@ func (f *fixture) budgetOf(ownerID string) db.Budget {
 	panic("no budget of " + ownerID)
 }
 
-func (f *fixture) raises() []db.Approval {
-	return must(f.Approvals(f.t.Context(), f.company.ID, db.ApprovalFilter{Status: db.ApprovalPending, Kind: db.ApprovalBudget}, db.Page{})).Items
+func (f *fixture) raises() []model.Approval {
+	return must(f.Approvals(f.t.Context(), f.company.ID, model.ApprovalFilter{Status: model.ApprovalPending, Kind: model.ApprovalBudget}, model.Page{})).Items
 }
 
 func (f *fixture) budgetEvents() (types []string) {
-	for _, event := range must(f.Activity(f.t.Context(), f.company.ID, db.Page{})).Items {
+	for _, event := range must(f.Activity(f.t.Context(), f.company.ID, model.Page{})).Items {
 		if event.SubjectType == "budget" {
 			types = append([]string{event.Type}, types...)
 		}
@@ -53,11 +54,11 @@ func (f *fixture) budgetEvents() (types []string) {
 }
 
 func (f *fixture) limitCompany(values fields) {
-	must(f.UpdateCompany(f.t.Context(), f.company.ID, set[db.CompanyFields](values)))
+	must(f.UpdateCompany(f.t.Context(), f.company.ID, set[model.CompanyFields](values)))
 }
 
-func (f *fixture) changeTask(task db.Task, values fields) db.Task {
-	return must(f.UpdateTask(f.t.Context(), task.ID, set[db.TaskFields](values)))
+func (f *fixture) changeTask(task model.Task, values fields) model.Task {
+	return must(f.UpdateTask(f.t.Context(), task.ID, set[model.TaskFields](values)))
 }
 
 func (f *fixture) rawDatabase(dir string) *sql.DB {
@@ -75,14 +76,14 @@ func TestASpentBudgetStopsWhatIsUnderItUntilItIsRaised(t *testing.T) {
 	assert.Empty(t, f.budgetEvents())
 	f.report(other, 100, 8)
 	f.report(other, 100, 9)
-	assert.Equal(t, db.Gauge{Limit: new(10.0), Spent: 9, Percent: new(90), State: db.BudgetWarning}, f.budgetOf(f.company.ID).USD, "totals replace each other")
+	assert.Equal(t, model.Gauge{Limit: new(10.0), Spent: 9, Percent: new(90), State: model.BudgetWarning}, f.budgetOf(f.company.ID).USD, "totals replace each other")
 	assert.Equal(t, new(1.0), must(f.Allowance(ctx, finishing)).USD)
 
 	f.report(finishing, 10, 1)
 	assert.Nil(t, f.report(finishing, 11, 1.1).StopRequest)
-	assert.Equal(t, db.TaskDone, f.end(finishing, db.Ending{}).Status, "finished work is kept")
+	assert.Equal(t, model.TaskDone, f.end(finishing, model.Ending{}).Status, "finished work is kept")
 	assert.Equal(t, []string{"budget.warned", "budget.spent"}, f.budgetEvents())
-	stopped := f.end(other, db.Ending{})
+	stopped := f.end(other, model.Ending{})
 	assert.Contains(t, *stopped.BlockedReason, "the monthly budget of company Acme is spent ($10.10 of $10.00)")
 	assert.NotNil(t, must(f.Run(ctx, other.ID)).HandoffPath)
 	assert.Empty(t, must(f.NextReady(ctx, nil)))
@@ -97,9 +98,9 @@ func TestASpentBudgetStopsWhatIsUnderItUntilItIsRaised(t *testing.T) {
 	require.Len(t, f.raises(), 1)
 	raise := f.raises()[0]
 	assert.Equal(t, "Raise the monthly budget of company Acme to $15.00", raise.Title)
-	_, err := f.AnswerApproval(ctx, raise.ID, db.Answer{Decision: db.DecisionApprove, Amount: new(10.05)})
+	_, err := f.AnswerApproval(ctx, raise.ID, model.Answer{Decision: model.DecisionApprove, Amount: new(10.05)})
 	require.ErrorContains(t, err, "no raise")
-	raise = must(f.AnswerApproval(ctx, raise.ID, db.Answer{Decision: db.DecisionApprove, Amount: new(20.0)}))
+	raise = must(f.AnswerApproval(ctx, raise.ID, model.Answer{Decision: model.DecisionApprove, Amount: new(20.0)}))
 	assert.Equal(t, "Raise the monthly budget of company Acme to $20.00", raise.Title)
 	assert.Equal(t, new(20.0), must(f.Company(ctx, f.company.ID)).BudgetMonthlyUSD)
 	again := f.claim(stopped)
@@ -110,14 +111,14 @@ func TestASpentBudgetStopsWhatIsUnderItUntilItIsRaised(t *testing.T) {
 	require.Len(t, f.raises(), 1)
 	f.limitCompany(fields{"budgetMonthlyUsd": 100})
 	assert.Empty(t, f.raises())
-	assert.Equal(t, db.TaskTodo, f.end(again, db.Ending{}).Status)
+	assert.Equal(t, model.TaskTodo, f.end(again, model.Ending{}).Status)
 
 	// A run that its own report did not stop is stopped once it goes on working.
 	again = f.claim(stopped)
 	assert.Nil(t, f.report(again, 10, 95).StopRequest)
-	assert.NotNil(t, f.report(again, 20, 96, db.Event{Type: db.EventToolCall}).StopRequest)
-	f.end(again, db.Ending{})
-	must(f.AnswerApproval(ctx, f.raises()[0].ID, db.Answer{Decision: db.DecisionDeny}))
+	assert.NotNil(t, f.report(again, 20, 96, model.Event{Type: model.EventToolCall}).StopRequest)
+	f.end(again, model.Ending{})
+	must(f.AnswerApproval(ctx, f.raises()[0].ID, model.Answer{Decision: model.DecisionDeny}))
 	f.limitCompany(fields{"name": "Acme Ltd"})
 	assert.Empty(t, f.raises(), "a denial holds")
 
@@ -135,45 +136,45 @@ func TestATasksBudgetCoversItsSubtasksAndWhatItDelegated(t *testing.T) {
 	must(f.rawDatabase(f.dir).ExecContext(ctx, "UPDATE tasks SET delegated_from = ? WHERE id = ?", part.ID, delegated.ID))
 
 	run := f.report(f.claim(delegated), 400, -1)
-	assert.Equal(t, db.Allowance{Tokens: new(int64(600))}, must(f.Allowance(ctx, run)))
-	asked := must(f.RequestRaise(ctx, run.ID, db.BudgetRequest{Scope: db.BudgetOfTask, Unit: db.UnitTokens, Amount: 3000, Reason: "More files"}))
+	assert.Equal(t, model.Allowance{Tokens: new(int64(600))}, must(f.Allowance(ctx, run)))
+	asked := must(f.RequestRaise(ctx, run.ID, model.BudgetRequest{Scope: model.BudgetOfTask, Unit: model.UnitTokens, Amount: 3000, Reason: "More files"}))
 	assert.Equal(t, top.ID, asked.SubjectID, "the tightest budget is meant")
-	_, err := f.RequestRaise(ctx, run.ID, db.BudgetRequest{Scope: db.BudgetOfAgent, Amount: 5, Reason: "More"})
+	_, err := f.RequestRaise(ctx, run.ID, model.BudgetRequest{Scope: model.BudgetOfAgent, Amount: 5, Reason: "More"})
 	require.ErrorContains(t, err, "under no agent budget")
 
 	f.report(run, 1000, -1)
-	blocked := f.end(run, db.Ending{Reason: db.ReasonBudgetSpent, Detail: "A budget is spent."})
+	blocked := f.end(run, model.Ending{Reason: model.ReasonBudgetSpent, Detail: "A budget is spent."})
 	assert.Contains(t, *blocked.BlockedReason, "the budget of ACME-1 is spent (1,000 of 1,000 tokens)")
-	assert.Equal(t, db.WaitBudget, must(f.Task(ctx, part.ID)).WaitsFor)
+	assert.Equal(t, model.WaitBudget, must(f.Task(ctx, part.ID)).WaitsFor)
 	assert.Equal(t, outside.ID, must(f.NextReady(ctx, nil)))
 	assert.Equal(t, 1, f.budgetOf(top.ID).UnpricedRuns)
 
-	require.Equal(t, []db.Approval{asked}, f.raises(), "the agent's request is the one approval")
-	must(f.AnswerApproval(ctx, asked.ID, db.Answer{Decision: db.DecisionApprove}))
-	assert.Equal(t, db.WaitSlot, must(f.Task(ctx, delegated.ID)).WaitsFor)
+	require.Equal(t, []model.Approval{asked}, f.raises(), "the agent's request is the one approval")
+	must(f.AnswerApproval(ctx, asked.ID, model.Answer{Decision: model.DecisionApprove}))
+	assert.Equal(t, model.WaitSlot, must(f.Task(ctx, delegated.ID)).WaitsFor)
 	f.changeTask(part, fields{"parentId": nil})
-	assert.Equal(t, db.Gauge{Limit: new(3000.0), Spent: 1000, Percent: new(33), State: db.BudgetOK}, f.budgetOf(top.ID).Tokens, "moving a task refunds nothing")
+	assert.Equal(t, model.Gauge{Limit: new(3000.0), Spent: 1000, Percent: new(33), State: model.BudgetOK}, f.budgetOf(top.ID).Tokens, "moving a task refunds nothing")
 
 	f.changeTask(outside, fields{"budgetTokens": 10})
-	assert.Equal(t, db.TaskDone, f.end(f.report(f.claim(outside), 50, -1), db.Ending{}).Status)
+	assert.Equal(t, model.TaskDone, f.end(f.report(f.claim(outside), 50, -1), model.Ending{}).Status)
 	assert.Empty(t, f.raises(), "a task that is done needs no raise")
 
-	_, err = f.UpdateTask(ctx, top.ID, set[db.TaskFields](fields{"budgetUsd": -1}))
+	_, err = f.UpdateTask(ctx, top.ID, set[model.TaskFields](fields{"budgetUsd": -1}))
 	require.ErrorContains(t, err, "budgetUsd is -1")
 }
 
 func TestACostIsReportedOrEstimatedOrUnknownButNeverZero(t *testing.T) {
 	f, ctx := newFixture(t), t.Context()
 	workspace := f.workspace()
-	runOn := func(model string, usd float64) db.Run {
+	runOn := func(modelName string, usd float64) model.Run {
 		task := f.task(workspace)
-		must(f.UpdateAgent(ctx, *task.AssigneeAgentID, set[db.AgentFields](fields{"model": model})))
+		must(f.UpdateAgent(ctx, *task.AssigneeAgentID, set[model.AgentFields](fields{"model": modelName})))
 		run := f.report(f.claim(task), 1e6, usd)
-		f.end(run, db.Ending{})
+		f.end(run, model.Ending{})
 		return run
 	}
-	price := func(model string, input float64) db.Price {
-		return must(f.SetPrice(ctx, db.PriceFields{Model: &model, Input: input}))
+	price := func(modelName string, input float64) model.Price {
+		return must(f.SetPrice(ctx, model.PriceFields{Model: &modelName, Input: input}))
 	}
 	free, reported := runOn("late-1", 0), runOn("late-1", 0.5)
 	assert.Nil(t, free.Usage.CostUSD)
@@ -181,38 +182,38 @@ func TestACostIsReportedOrEstimatedOrUnknownButNeverZero(t *testing.T) {
 	price("big-5", 1)
 	price("azure/big-5", 2)
 	price("maker/small", 3)
-	for model, want := range map[string]*float64{
+	for modelName, want := range map[string]*float64{
 		"BIG-5": new(1.0), "openai/big-5-2026-04-01": new(1.0), "big-5@20260401": new(1.0), "azure/big-5-20260401": new(2.0),
 		"small": new(3.0), "other/small": nil, "big-5-mini": nil, "": nil,
 	} {
-		usage := runOn(model, -1).Usage
-		assert.Equal(t, want, usage.CostUSD, model)
-		assert.Equal(t, want != nil, usage.CostEstimated, model)
+		usage := runOn(modelName, -1).Usage
+		assert.Equal(t, want, usage.CostUSD, modelName)
+		assert.Equal(t, want != nil, usage.CostEstimated, modelName)
 	}
 	killed := f.claim(f.task(workspace))
-	require.NoError(t, f.Ingest(ctx, killed.ID, db.Batch{To: 1, Started: &db.Start{At: db.At(time.Now())}}))
+	require.NoError(t, f.Ingest(ctx, killed.ID, model.JournalBatch{To: 1, Started: &model.WorkerStart{At: model.At(time.Now())}}))
 	f.end(killed, lost)
 	f.limitCompany(fields{"budgetMonthlyUsd": 20})
-	assert.Equal(t, db.Gaps{EstimatedRuns: 5, UnpricedRuns: 4, UnreportedRuns: 1}, f.budgetOf(f.company.ID).Gaps)
+	assert.Equal(t, model.Gaps{EstimatedRuns: 5, UnpricedRuns: 4, UnreportedRuns: 1}, f.budgetOf(f.company.ID).Gaps)
 
 	price("late-1", 40)
 	assert.Len(t, f.raises(), 1, "a new price can spend a budget")
 	late := price("LATE-1", 4)
 	assert.Empty(t, f.raises())
-	must(f.SetPrice(ctx, db.PriceFields{ConnectorID: new("claude_local"), Input: 1}))
+	must(f.SetPrice(ctx, model.PriceFields{ConnectorID: new("claude_local"), Input: 1}))
 	require.NoError(t, f.RemovePrice(ctx, late.ID))
 	assert.Equal(t, new(4.0), must(f.Run(ctx, free.ID)).Usage.CostUSD)
 	assert.Equal(t, reported.Usage, must(f.Run(ctx, reported.ID)).Usage)
 
 	budget := f.budgetOf(f.company.ID)
-	assert.Equal(t, db.Gaps{EstimatedRuns: 9, UnreportedRuns: 1}, budget.Gaps)
+	assert.Equal(t, model.Gaps{EstimatedRuns: 9, UnreportedRuns: 1}, budget.Gaps)
 	assert.InDelta(t, 15.5, budget.USD.Spent, 1e-9)
 
 	// This is the day on which summer time begins there, with 23 hours.
 	must(f.rawDatabase(f.dir).ExecContext(ctx, "UPDATE spend SET at = iif(run_id = ?, '2026-03-29T22:00:00.000Z', '2026-03-29T21:59:59.999Z')", reported.ID))
 	costs := must(f.Costs(ctx, f.company.ID, "2026-03-28", "2026-03-30", must(time.LoadLocation("Europe/Paris"))))
 	assert.Equal(t, []*float64{nil, new(15.0), new(0.5)}, []*float64{costs.Days[0].CostUSD, costs.Days[1].CostUSD, costs.Days[2].CostUSD})
-	assert.Equal(t, db.Cost{Runs: 11, InputTokens: 10e6, CostUSD: new(15.5), Gaps: budget.Gaps}, costs.Total)
+	assert.Equal(t, model.Cost{Runs: 11, InputTokens: 10e6, CostUSD: new(15.5), Gaps: budget.Gaps}, costs.Total)
 	assert.Equal(t, "late-1", costs.Models[0].Name)
 }
 
@@ -220,7 +221,7 @@ func TestAnUpgradeCountsWhatWasSpentBefore(t *testing.T) {
 	f, ctx := newFixture(t), t.Context()
 	top := f.changeTask(f.task(f.workspace()), fields{"budgetUsd": 5})
 	for _, usd := range []float64{1.25, -1} {
-		f.end(f.report(f.claim(f.changeTask(f.task(f.workspace()), fields{"parentId": top.ID})), 100, usd), db.Ending{})
+		f.end(f.report(f.claim(f.changeTask(f.task(f.workspace()), fields{"parentId": top.ID})), 100, usd), model.Ending{})
 	}
 	old := t.TempDir()
 	raw := f.rawDatabase(old)
@@ -234,33 +235,33 @@ func TestAnUpgradeCountsWhatWasSpentBefore(t *testing.T) {
 	}
 	upgraded := must(db.Open(ctx, old))
 	defer upgraded.Close()
-	assert.Equal(t, must(f.Budgets(ctx, f.company.ID, true, db.Page{})), must(upgraded.Budgets(ctx, f.company.ID, true, db.Page{})))
+	assert.Equal(t, must(f.Budgets(ctx, f.company.ID, true, model.Page{})), must(upgraded.Budgets(ctx, f.company.ID, true, model.Page{})))
 	assert.InDelta(t, 1.25, f.budgetOf(top.ID).USD.Spent, 1e-9)
 }
 
 func TestAReplyWithNoTaskSpendsItsAgentsBudget(t *testing.T) {
-	f, ctx := newFixture(t), db.WithActor(t.Context(), db.User)
-	agent := must(f.CreateAgent(ctx, f.company.ID, set[db.AgentFields](fields{"name": "Ada", "budgetMonthlyTokens": 100})))
+	f, ctx := newFixture(t), db.WithActor(t.Context(), model.User)
+	agent := must(f.CreateAgent(ctx, f.company.ID, set[model.AgentFields](fields{"name": "Ada", "budgetMonthlyTokens": 100})))
 	must(f.SendDirect(ctx, f.company.ID, agent.ID, "How is it going?"))
 	reply := f.report(must(f.ClaimReply(ctx, must(f.ReadyWakes(ctx))[0], newClaim())), 60, 0.5)
 	require.Empty(t, reply.TaskID)
 
-	must(f.UpdateAgent(ctx, agent.ID, set[db.AgentFields](fields{"budgetMonthlyTokens": 50})))
-	require.True(t, must(f.EndRun(ctx, reply.ID, db.Ending{}, handoff)))
+	must(f.UpdateAgent(ctx, agent.ID, set[model.AgentFields](fields{"budgetMonthlyTokens": 50})))
+	require.True(t, must(f.EndRun(ctx, reply.ID, model.Ending{}, handoff)))
 	assert.Equal(t, "Ada was stopped because the monthly budget of agent Ada is spent (60 of 50 tokens).", must(f.Run(ctx, reply.ID)).Detail)
 	must(f.Post(ctx, f.company.ID, "@Ada, hello?"))
 	assert.Equal(t, "Ada's reply has to wait. The monthly budget of agent Ada is spent (60 of 50 tokens). It starts once that is raised, or next month.",
-		must(f.Messages(ctx, f.company.ID, db.Page{})).Items[0].Body)
+		must(f.Messages(ctx, f.company.ID, model.Page{})).Items[0].Body)
 	assert.Empty(t, must(f.ReadyWakes(ctx)))
-	must(f.AnswerApproval(ctx, f.raises()[0].ID, db.Answer{Decision: db.DecisionApprove}))
+	must(f.AnswerApproval(ctx, f.raises()[0].ID, model.Answer{Decision: model.DecisionApprove}))
 	assert.Len(t, must(f.ReadyWakes(ctx)), 2, "the reply that was stopped goes on too")
 }
 
 func TestAManagerThatCannotRunDoesNotKeepABlockedTaskFromThePerson(t *testing.T) {
 	f, ctx := newFixture(t), t.Context()
-	manager := must(f.CreateAgent(ctx, f.company.ID, set[db.AgentFields](fields{"name": "Meg", "budgetMonthlyUsd": 0})))
+	manager := must(f.CreateAgent(ctx, f.company.ID, set[model.AgentFields](fields{"name": "Meg", "budgetMonthlyUsd": 0})))
 	run := f.claim(f.task(f.workspace()))
-	must(f.UpdateAgent(ctx, *run.AgentID, set[db.AgentFields](fields{"reportsTo": manager.ID})))
+	must(f.UpdateAgent(ctx, *run.AgentID, set[model.AgentFields](fields{"reportsTo": manager.ID})))
 	before := must(f.LastEventID(ctx))
 	task := f.end(run, lost)
 	assert.Nil(t, task.WithManagerID)
@@ -268,14 +269,14 @@ func TestAManagerThatCannotRunDoesNotKeepABlockedTaskFromThePerson(t *testing.T)
 	require.Len(t, notices, 1)
 	assert.Equal(t, task.Key, notices[0].TaskKey)
 
-	must(f.UpdateAgent(ctx, manager.ID, set[db.AgentFields](fields{"budgetMonthlyUsd": 5})))
+	must(f.UpdateAgent(ctx, manager.ID, set[model.AgentFields](fields{"budgetMonthlyUsd": 5})))
 	assert.Equal(t, &manager.ID, f.now(task).WithManagerID)
 }
 
 func TestAMessageIsNoWayOutOfATasksBudget(t *testing.T) {
-	f, ctx := newFixture(t), db.WithActor(t.Context(), db.User)
+	f, ctx := newFixture(t), db.WithActor(t.Context(), model.User)
 	task := f.changeTask(f.task(f.workspace()), fields{"budgetUsd": 5})
-	bob := must(f.CreateAgent(ctx, f.company.ID, set[db.AgentFields](fields{"name": "Bob"})))
+	bob := must(f.CreateAgent(ctx, f.company.ID, set[model.AgentFields](fields{"name": "Bob"})))
 	work := f.report(f.claim(task), 10, 1)
 	must(f.Post(db.WithRun(ctx, work), f.company.ID, "@Bob, do the rest."))
 	reply := must(f.ClaimReply(ctx, must(f.ReadyWakes(ctx))[0], newClaim()))
@@ -285,9 +286,9 @@ func TestAMessageIsNoWayOutOfATasksBudget(t *testing.T) {
 
 	f.report(reply, 10, 4)
 	assert.NotNil(t, must(f.Run(ctx, work.ID)).StopRequest)
-	require.True(t, must(f.EndRun(ctx, reply.ID, db.Ending{}, handoff)))
+	require.True(t, must(f.EndRun(ctx, reply.ID, model.Ending{}, handoff)))
 	assert.InDelta(t, 5, f.budgetOf(task.ID).USD.Spent, 1e-9)
-	assert.Equal(t, db.WaitBudget, must(f.Task(ctx, made.ID)).WaitsFor)
+	assert.Equal(t, model.WaitBudget, must(f.Task(ctx, made.ID)).WaitsFor)
 	assert.Empty(t, must(f.ReadyWakes(ctx)))
 
 	must(f.Post(ctx, f.company.ID, "@Bob, how far are you?"))

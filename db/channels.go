@@ -4,47 +4,20 @@ import (
 	"context"
 	"slices"
 	"strings"
+
+	"github.com/agentco/agentco/db/model"
 )
 
-// ChannelFields are the fields of a channel that can be set.
-type ChannelFields struct {
-	Name        string `json:"name" doc:"For a direct conversation: who is in it."`
-	Description string `json:"description"`
-}
-
-// Channel is a place for messages: open to the whole company, or direct between two.
-type Channel struct {
-	Record
-	ChannelFields
-	CompanyID     string          `json:"companyId"`
-	Members       JSONList[Actor] `json:"members" doc:"The two of a direct conversation, each user or agent:<id>; otherwise empty."`
-	Unread        int             `json:"unread" doc:"The messages that the person has not seen, up to 100. Those between two agents do not count."`
-	LastMessageAt *Time           `json:"lastMessageAt" format:"date-time"`
-	ReadUpTo      int64           `json:"-"`
-	WakeChain     int             `json:"-"`
-}
-
-// Direct reports whether the channel is a conversation of two.
-func (c Channel) Direct() bool { return len(c.Members) > 0 }
-
-// Label is what people call a channel.
-func (c Channel) Label() string {
-	if c.Direct() {
-		return "the conversation of " + c.Name
-	}
-	return "#" + c.Name
-}
-
-func (c Channel) conversation() conversation {
+func conversationIn(c model.Channel) conversation {
 	return conversation{companyID: c.CompanyID, channelID: &c.ID, where: "in " + c.Label(), only: c.Members}
 }
 
-var channels = table[Channel]{
+var channels = table[model.Channel]{
 	name: "channels", noun: "channel",
 	query: `SELECT r.*, (SELECT created_at FROM messages WHERE channel_id = r.id ORDER BY seq DESC LIMIT 1) AS last_message_at,
 		iif(r.members = '[]' OR instr(r.members, '"user"'),
 			(SELECT count(*) FROM (SELECT 1 FROM messages WHERE channel_id = r.id AND seq > r.read_up_to LIMIT 100)), 0) AS unread FROM channels r`,
-	fill: func(t *tx, c *Channel) error {
+	fill: func(t *tx, c *model.Channel) error {
 		if !c.Direct() {
 			return nil
 		}
@@ -57,14 +30,14 @@ var channels = table[Channel]{
 }
 
 // namesOf names the members of a direct conversation, or returns "" if one has been removed.
-func (t *tx) namesOf(members []Actor) (string, error) {
+func (t *tx) namesOf(members []model.Actor) (string, error) {
 	names := make([]string, len(members))
 	for i, member := range members {
 		name, err := t.nameOf(member)
 		if name == "" {
 			return "", err
 		}
-		if names[i] = name; member == User {
+		if names[i] = name; member == model.User {
 			names[i] = "you"
 		}
 	}
@@ -72,43 +45,43 @@ func (t *tx) namesOf(members []Actor) (string, error) {
 }
 
 // openChannel returns a channel, unless the actor is an agent that is left out of it.
-func (t *tx) openChannel(id string) (Channel, error) {
+func (t *tx) openChannel(id string) (model.Channel, error) {
 	c, err := channels.get(t, id)
 	if err == nil && t.actor.AgentID() != "" && c.Direct() && !slices.Contains(c.Members, t.actor) {
-		return Channel{}, Errorf(Forbidden, "That is a direct conversation between others.")
+		return model.Channel{}, model.Errorf(model.Forbidden, "That is a direct conversation between others.")
 	}
 	return c, err
 }
 
 // Channel returns one channel.
-func (s *Store) Channel(ctx context.Context, id string) (Channel, error) {
-	return reading(ctx, s, func(t *tx) (Channel, error) { return t.openChannel(id) })
+func (s *Store) Channel(ctx context.Context, id string) (model.Channel, error) {
+	return reading(ctx, s, func(t *tx) (model.Channel, error) { return t.openChannel(id) })
 }
 
 // Channels lists a company's channels, oldest first. An agent sees only its own direct conversations.
-func (s *Store) Channels(ctx context.Context, companyID string, page Page) (List[Channel], error) {
+func (s *Store) Channels(ctx context.Context, companyID string, page model.Page) (model.List[model.Channel], error) {
 	return channels.page(ctx, s, inCompany(companyID).and("(r.members = '[]' OR instr(r.members, ?))", actorOf(ctx).AgentID()), page)
 }
 
 // CreateChannel stores a new channel.
-func (s *Store) CreateChannel(ctx context.Context, companyID string, edit Edit[ChannelFields]) (Channel, error) {
-	return creating(ctx, s, companyID, Channel{CompanyID: companyID}, edit, (*tx).saveChannel)
+func (s *Store) CreateChannel(ctx context.Context, companyID string, edit model.Edit[model.ChannelFields]) (model.Channel, error) {
+	return creating(ctx, s, companyID, model.Channel{CompanyID: companyID}, edit, (*tx).saveChannel)
 }
 
 // UpdateChannel changes a channel.
-func (s *Store) UpdateChannel(ctx context.Context, id string, edit Edit[ChannelFields]) (Channel, error) {
+func (s *Store) UpdateChannel(ctx context.Context, id string, edit model.Edit[model.ChannelFields]) (model.Channel, error) {
 	return updating(ctx, s, channels, id, edit, (*tx).saveChannel)
 }
 
-func (t *tx) saveChannel(c Channel, edit Edit[ChannelFields]) (Channel, error) {
+func (t *tx) saveChannel(c model.Channel, edit model.Edit[model.ChannelFields]) (model.Channel, error) {
 	if c.Direct() {
-		return c, Errorf(Conflict, "A direct conversation has no name or description to change.")
+		return c, model.Errorf(model.Conflict, "A direct conversation has no name or description to change.")
 	}
 	if err := edit(&c.ChannelFields); err != nil {
 		return c, err
 	}
 	c.Name = strings.TrimLeft(strings.TrimSpace(c.Name), "#")
-	if err := checkName("name", &c.Name); err != nil {
+	if err := model.CheckName("name", &c.Name); err != nil {
 		return c, err
 	}
 	others, err := all[string](t, "SELECT name FROM channels WHERE company_id = ? AND id <> ? AND members = '[]'", c.CompanyID, c.ID)
@@ -116,9 +89,9 @@ func (t *tx) saveChannel(c Channel, edit Edit[ChannelFields]) (Channel, error) {
 		return c, err
 	}
 	if slices.ContainsFunc(others, func(name string) bool { return strings.EqualFold(name, c.Name) }) {
-		return c, Errorf(Conflict, "There is a channel %s already. Choose another name.", c.Label())
+		return c, model.Errorf(model.Conflict, "There is a channel %s already. Choose another name.", c.Label())
 	}
-	return channels.save(t, c.ID, columnsOf(c.ChannelFields).with("company_id", c.CompanyID).with("members", c.Members), "Channel "+c.Label(), ofCompany(c.CompanyID))
+	return channels.save(t, c.ID, columnsOf(c.ChannelFields).with("company_id", c.CompanyID).with("members", c.Members), "Channel "+c.Label(), model.OfCompany(c.CompanyID))
 }
 
 // addGeneralChannel gives a new company its first channel, which has the company's id.
@@ -128,33 +101,33 @@ func (t *tx) addGeneralChannel(companyID string) error {
 }
 
 // directChannel returns the conversation of two, and stores it if it is their first.
-func (t *tx) directChannel(companyID string, one, other Actor) (Channel, error) {
-	members := JSONList[Actor]{min(one, other), max(one, other)}
+func (t *tx) directChannel(companyID string, one, other model.Actor) (model.Channel, error) {
+	members := model.JSONList[model.Actor]{min(one, other), max(one, other)}
 	if found, err := channels.find(t, "r.company_id = ? AND r.members = ? AND r.members <> '[]'", companyID, members); found != nil || err != nil {
-		return orZero(found), err
+		return model.OrZero(found), err
 	}
 	name, err := t.namesOf(members)
 	if err != nil {
-		return Channel{}, err
+		return model.Channel{}, err
 	}
-	return channels.saveSaying(t, "", columns{"company_id": companyID, "name": name, "description": "", "members": members}, name+" began a conversation", ofCompany(companyID))
+	return channels.saveSaying(t, "", columns{"company_id": companyID, "name": name, "description": "", "members": members}, name+" began a conversation", model.OfCompany(companyID))
 }
 
 // RemoveChannel deletes a channel with its messages.
 func (s *Store) RemoveChannel(ctx context.Context, id string) error {
-	return removing(ctx, s, channels, id, func(t *tx, c Channel) error {
+	return removing(ctx, s, channels, id, func(t *tx, c model.Channel) error {
 		if err := t.withdraw("r.company_id = ? AND r.subject_id = ?", c.CompanyID, id); err != nil {
 			return err
 		}
-		return channels.remove(t, id, "Channel "+c.Label(), ofCompany(c.CompanyID))
+		return channels.remove(t, id, "Channel "+c.Label(), model.OfCompany(c.CompanyID))
 	})
 }
 
 // MarkRead notes that the person has seen a channel's messages. It is no event, since nothing follows from it.
-func (s *Store) MarkRead(ctx context.Context, id string) (Channel, error) {
-	return writing(ctx, s, func(t *tx) (Channel, error) {
+func (s *Store) MarkRead(ctx context.Context, id string) (model.Channel, error) {
+	return writing(ctx, s, func(t *tx) (model.Channel, error) {
 		if err := t.markRead(id); err != nil {
-			return Channel{}, err
+			return model.Channel{}, err
 		}
 		return channels.get(t, id)
 	})

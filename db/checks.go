@@ -1,6 +1,10 @@
 package db
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/agentco/agentco/db/model"
+)
 
 // Work in a shared folder has no merge at which the workspace's check command could
 // run. So it runs in the folder itself as soon as the work is submitted, before the
@@ -17,16 +21,13 @@ func (t *tx) needsCheck(taskID string) (bool, error) {
 		JOIN workspaces w ON w.id = work.workspace_id`, taskID)
 }
 
-// checksInPlace reports whether an operation is at the check of a shared folder, and not at that of a merged result.
-func (op Operation) checksInPlace() bool { return op.Stage == StageCheck && op.MergeCommit == "" }
-
 // checkPassed takes work in a shared folder on to its review, or finishes it if it needs none or was accepted.
-func (t *tx) checkPassed(op *Operation, task Task) error {
-	if op.Kind == KindMerge || !task.wantsReview() {
+func (t *tx) checkPassed(op *model.Operation, task model.Task) error {
+	if op.Kind == model.KindMerge || !task.WantsReview() {
 		return t.finishMerge(op, task)
 	}
 	// The stage decides the folder, and the review has another than the check.
-	op.Stage = StageReview
+	op.Stage = model.StageReview
 	if err := operations.update(t, op.ID, columns{"stage": op.Stage}); err != nil {
 		return err
 	}
@@ -34,9 +35,9 @@ func (t *tx) checkPassed(op *Operation, task Task) error {
 }
 
 // checkFailed returns work in a shared folder to its agent, with details of the failure.
-func (t *tx) checkFailed(op *Operation, task Task, details string) error {
+func (t *tx) checkFailed(op *model.Operation, task model.Task, details string) error {
 	why := task.Key + " is not done: the workspace's check command fails."
-	if err := t.closeOperation(op, OperationFailed, why); err != nil {
+	if err := t.closeOperation(op, model.OperationFailed, why); err != nil {
 		return err
 	}
 	return t.returnOrBlock(op, task, why+" "+details, "folder")
@@ -44,7 +45,7 @@ func (t *tx) checkFailed(op *Operation, task Task, details string) error {
 
 // returnOrBlock gives a task back to its agent with a comment, or blocks it if its rounds are
 // used up. op has failed, and says why. place is what the person could fix themselves.
-func (t *tx) returnOrBlock(op *Operation, task Task, comment, place string) error {
+func (t *tx) returnOrBlock(op *model.Operation, task model.Task, comment, place string) error {
 	company, err := companies.get(t, task.CompanyID)
 	if err != nil {
 		return err
@@ -52,11 +53,11 @@ func (t *tx) returnOrBlock(op *Operation, task Task, comment, place string) erro
 	if task.Rounds < company.MaxRounds && task.AssigneeAgentID != nil {
 		return t.returnToAgent(task, op, comment)
 	}
-	if err := t.remark(task, System, comment); err != nil {
+	if err := t.remark(task, model.System, comment); err != nil {
 		return err
 	}
 	why := fmt.Sprintf("%s It has gone back to its agent %d times. Resume it for a further try, or fix the %s yourself and accept it.", op.Detail, task.Rounds, place)
-	if err := t.moveTask(task, TaskBlocked, why, &op.ID, columns{}); err != nil {
+	if err := t.moveTask(task, model.TaskBlocked, why, &op.ID, columns{}); err != nil {
 		return err
 	}
 	return t.escalate(task)

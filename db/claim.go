@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/db/model"
 )
 
 // NextReady returns the id of the task that should start next, or "". It
@@ -22,12 +23,12 @@ func (s *Store) NextReady(ctx context.Context, skip []string) (string, error) {
 					AND r.id NOT IN (SELECT value FROM json_each(?))
 				ORDER BY r.urgency, r.seq LIMIT 1)
 			WHERE free.id IN (SELECT a.id FROM agents a WHERE CASE `+agentWaits+` END IS NULL)
-			ORDER BY head.urgency, head.seq LIMIT 1`, Strings(skip))
+			ORDER BY head.urgency, head.seq LIMIT 1`, model.Strings(skip))
 	})
 }
 
 // Rotation returns why a session must give way to a fresh one, or "".
-type Rotation func(Session, Agent, Connector) string
+type Rotation func(model.Session, model.Agent, model.Connector) string
 
 // Claim is what a new run is given.
 type Claim struct {
@@ -40,16 +41,16 @@ type Claim struct {
 // Claim checks a ready task out: it stores a queued run, and grants it the task
 // and the folder. That is the work run, unless a new worktree must be set up
 // first. It fails with Busy, and changes nothing, if the task is no longer ready.
-func (s *Store) Claim(ctx context.Context, taskID string, claim Claim) (Run, error) {
-	return writing(ctx, s, func(t *tx) (run Run, err error) {
+func (s *Store) Claim(ctx context.Context, taskID string, claim Claim) (model.Run, error) {
+	return writing(ctx, s, func(t *tx) (run model.Run, err error) {
 		task, err := tasks.get(t, taskID)
 		switch {
 		case err != nil:
 			return run, err
-		case task.Status != TaskTodo:
-			return run, Errorf(Busy, "%s is %s.", task.Key, task.Status)
-		case task.WaitsFor != WaitSlot:
-			return run, Errorf(Busy, "%s cannot start. %s", task.Key, task.Waiting.Text)
+		case task.Status != model.TaskTodo:
+			return run, model.Errorf(model.Busy, "%s is %s.", task.Key, task.Status)
+		case task.WaitsFor != model.WaitSlot:
+			return run, model.Errorf(model.Busy, "%s cannot start. %s", task.Key, task.Waiting.Text)
 		}
 		op, err := t.workOperation(task)
 		if err != nil {
@@ -59,7 +60,7 @@ func (s *Store) Claim(ctx context.Context, taskID string, claim Claim) (Run, err
 		if err := t.planWork(id, task, claim.Rotation, values); err != nil {
 			return run, err
 		}
-		if err := t.moveTask(task, TaskInProgress, "", &op.ID, columns{"awaits_subtasks": false}); err != nil {
+		if err := t.moveTask(task, model.TaskInProgress, "", &op.ID, columns{"awaits_subtasks": false}); err != nil {
 			return run, err
 		}
 		return t.insertRun(id, op, claim, values)
@@ -67,25 +68,25 @@ func (s *Store) Claim(ctx context.Context, taskID string, claim Claim) (Run, err
 }
 
 // workOperation returns the operation that asked for a task's work, or else a new one.
-func (t *tx) workOperation(task Task) (Operation, error) {
+func (t *tx) workOperation(task model.Task) (model.Operation, error) {
 	op, err := operations.optional(t, task.OperationID)
 	switch {
 	case err != nil:
-		return Operation{}, err
+		return model.Operation{}, err
 	case op == nil:
-		return t.insertOperation(task, KindWork, StageWork, columns{})
-	case op.isOverdue(t.now):
-		return *op, Errorf(Busy, "%s", op.overdue())
+		return t.insertOperation(task, model.KindWork, model.StageWork, columns{})
+	case op.IsOverdue(t.now):
+		return *op, model.Errorf(model.Busy, "%s", op.Overdue())
 	default:
 		return *op, nil
 	}
 }
 
 // planWork grants a run its leases, and adds to values where and what it is.
-func (t *tx) planWork(runID string, task Task, rotation Rotation, values columns) error {
+func (t *tx) planWork(runID string, task model.Task, rotation Rotation, values columns) error {
 	folder := filepath.Join(t.store.dir, "agents", *task.AssigneeAgentID)
 	w, err := workspaces.optional(t, task.EffectiveWorkspaceID)
-	var worktree *Worktree
+	var worktree *model.Worktree
 	if w != nil {
 		if err := t.refreshWorkspace(w); err != nil {
 			return err
@@ -100,11 +101,11 @@ func (t *tx) planWork(runID string, task Task, rotation Rotation, values columns
 	if values["folder"] = folder; err != nil {
 		return err
 	}
-	if w != nil && w.needsSetUp(worktree) {
-		commandRun(values, StepSetup, w.SetupCommand)
+	if w != nil && w.NeedsSetUp(worktree) {
+		commandRun(values, model.StepSetup, w.SetupCommand)
 		return t.grantWork(runID, task, folder, "the set-up of "+task.Key)
 	}
-	agent, connector, err := t.agentRun(values, StepWork, *task.AssigneeAgentID)
+	agent, connector, err := t.agentRun(values, model.StepWork, *task.AssigneeAgentID)
 	if err != nil {
 		return err
 	}
@@ -115,7 +116,7 @@ func (t *tx) planWork(runID string, task Task, rotation Rotation, values columns
 	return err
 }
 
-func (t *tx) grantWork(runID string, task Task, folder, label string) error {
+func (t *tx) grantWork(runID string, task model.Task, folder, label string) error {
 	if err := t.grant(taskResource(task.ID), runID, label, task.Key); err != nil {
 		return err
 	}
@@ -123,28 +124,28 @@ func (t *tx) grantWork(runID string, task Task, folder, label string) error {
 }
 
 // agentRun adds to values what makes a run an agent's. While its connector is rate limited, its fallback takes the run.
-func (t *tx) agentRun(values columns, step Step, agentID string) (agent Agent, connector Connector, err error) {
+func (t *tx) agentRun(values columns, step model.Step, agentID string) (agent model.Agent, connector model.Connector, err error) {
 	if agent, err = agents.get(t, agentID); err == nil {
 		connector, err = connectorTable.get(t, agent.ConnectorID)
 	}
-	model, autonomy := agent.Model, agent.Autonomy
+	modelName, autonomy := agent.Model, agent.Autonomy
 	if connector.PausedUntil != nil && agent.FallbackConnectorID != nil {
-		model = agent.FallbackModel
+		modelName = agent.FallbackModel
 		connector, err = connectorTable.get(t, *agent.FallbackConnectorID)
 	}
-	if step != StepWork {
+	if step != model.StepWork {
 		autonomy = connectors.ReadOnly
 	}
 	values.with("kind", step).with("step", step).with("agent_id", agent.ID).with("agent_name", agent.Name).
-		with("connector_id", connector.ID).with("model", cmp.Or(model, connector.Model)).with("autonomy", autonomy)
+		with("connector_id", connector.ID).with("model", cmp.Or(modelName, connector.Model)).with("autonomy", autonomy)
 	return agent, connector, err
 }
 
-func (t *tx) insertRun(id string, op Operation, claim Claim, values columns) (run Run, err error) {
-	values.with("id", id).with("company_id", op.CompanyID).with("task_id", orNull(op.TaskID)).with("operation_id", orNull(op.ID)).with("epoch", op.Epoch).
-		with("status", RunQueued).with("lease_ttl_ms", claim.LeaseTTL.Milliseconds())
+func (t *tx) insertRun(id string, op model.Operation, claim Claim, values columns) (run model.Run, err error) {
+	values.with("id", id).with("company_id", op.CompanyID).with("task_id", model.OrNil(op.TaskID)).with("operation_id", model.OrNil(op.ID)).with("epoch", op.Epoch).
+		with("status", model.RunQueued).with("lease_ttl_ms", claim.LeaseTTL.Milliseconds())
 	if values["agent_id"] != nil {
-		values["token_hash"] = hashToken(claim.Token)
+		values["token_hash"] = model.HashToken(claim.Token)
 	}
 	values["last_comment"], err = scalar[int64](t, "SELECT coalesce(max(seq), 0) FROM comments WHERE task_id = ?", op.TaskID)
 	if err != nil {
@@ -157,24 +158,24 @@ func (t *tx) insertRun(id string, op Operation, claim Claim, values columns) (ru
 	if err != nil {
 		return run, err
 	}
-	return run, t.announceRun(run, "queued", run.queuedInWords())
+	return run, t.announceRun(run, "queued", run.QueuedInWords())
 }
 
 // Requeue gives a run whose worker never started its agent a further attempt,
 // with a new token. The run keeps its leases.
-func (s *Store) Requeue(ctx context.Context, run Run, token string) (Run, error) {
-	return writing(ctx, s, func(t *tx) (Run, error) {
+func (s *Store) Requeue(ctx context.Context, run model.Run, token string) (model.Run, error) {
+	return writing(ctx, s, func(t *tx) (model.Run, error) {
 		current, err := runs.get(t, run.ID)
 		if err != nil {
 			return run, err
 		}
-		if current.Status != RunQueued || current.Attempt != run.Attempt {
-			return run, Errorf(Stale, "Run %s is no longer at attempt %d.", run.ID, run.Attempt)
+		if current.Status != model.RunQueued || current.Attempt != run.Attempt {
+			return run, model.Errorf(model.Stale, "Run %s is no longer at attempt %d.", run.ID, run.Attempt)
 		}
 		current.Attempt++
-		if err := t.exec("UPDATE runs SET attempt = ?, token_hash = iif(token_hash IS NULL, NULL, ?) WHERE id = ?", current.Attempt, hashToken(token), run.ID); err != nil {
+		if err := t.exec("UPDATE runs SET attempt = ?, token_hash = iif(token_hash IS NULL, NULL, ?) WHERE id = ?", current.Attempt, model.HashToken(token), run.ID); err != nil {
 			return run, err
 		}
-		return current, t.announceRun(current, "queued", "The run of "+run.AgentName+run.onTask()+" had not started, and was queued again")
+		return current, t.announceRun(current, "queued", "The run of "+run.AgentName+run.OnTask()+" had not started, and was queued again")
 	})
 }

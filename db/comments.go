@@ -1,60 +1,44 @@
 package db
 
-import "context"
+import (
+	"context"
 
-// CommentFields are the fields of a comment that can be set.
-type CommentFields struct {
-	Body  string `json:"body" maxLength:"100000"`
-	Path  string `json:"path" doc:"For a comment on a line of the task's diff: the file."`
-	Line  int    `json:"line" minimum:"0" doc:"The number of that line; 0 for none."`
-	Quote string `json:"quote" doc:"The text of that line, by which the agent finds it."`
-}
+	"github.com/agentco/agentco/db/model"
+)
 
-// Comment is a remark on a task. The task's next run is shown it.
-type Comment struct {
-	Record
-	CommentFields
-	CompanyID  string `json:"companyId"`
-	TaskID     string `json:"taskId"`
-	Author     Actor  `json:"author"`
-	AuthorName string `json:"authorName"`
-}
-
-func (c Comment) about() Event { return Event{CompanyID: &c.CompanyID, TaskID: &c.TaskID} }
-
-var comments = table[Comment]{name: "comments", noun: "comment", query: "SELECT r.* FROM comments r"}
+var comments = table[model.Comment]{name: "comments", noun: "comment", query: "SELECT r.* FROM comments r"}
 
 // Comment returns one comment.
-func (s *Store) Comment(ctx context.Context, id string) (Comment, error) {
+func (s *Store) Comment(ctx context.Context, id string) (model.Comment, error) {
 	return comments.read(ctx, s, id)
 }
 
 // Comments lists a task's comments, oldest first.
-func (s *Store) Comments(ctx context.Context, taskID string, page Page) (List[Comment], error) {
+func (s *Store) Comments(ctx context.Context, taskID string, page model.Page) (model.List[model.Comment], error) {
 	return comments.page(ctx, s, filter{}.and("r.task_id = ?", taskID), page)
 }
 
 // CreateComment stores a comment by the context's actor, and wakes the agents that it mentions.
-func (s *Store) CreateComment(ctx context.Context, taskID string, edit Edit[CommentFields]) (Comment, error) {
-	return writingOnce(ctx, s, func(t *tx) (Comment, error) {
+func (s *Store) CreateComment(ctx context.Context, taskID string, edit model.Edit[model.CommentFields]) (model.Comment, error) {
+	return writingOnce(ctx, s, func(t *tx) (model.Comment, error) {
 		task, err := tasks.get(t, taskID)
 		if err != nil {
-			return Comment{}, err
+			return model.Comment{}, err
 		}
 		by, err := t.actingRun()
 		if err != nil {
-			return Comment{}, err
+			return model.Comment{}, err
 		}
 		c, err := t.comment(task, t.actor, edit)
 		if err != nil {
 			return c, err
 		}
-		return c, t.wakeAddressed(task.conversation(), by, c.Body)
+		return c, t.wakeAddressed(conversationOn(task), by, c.Body)
 	})
 }
 
-func (t *tx) comment(task Task, author Actor, edit Edit[CommentFields]) (c Comment, err error) {
-	c = Comment{CompanyID: task.CompanyID, TaskID: task.ID, Author: author}
+func (t *tx) comment(task model.Task, author model.Actor, edit model.Edit[model.CommentFields]) (c model.Comment, err error) {
+	c = model.Comment{CompanyID: task.CompanyID, TaskID: task.ID, Author: author}
 	if c.AuthorName, err = t.nameOf(author); err != nil {
 		return c, err
 	}
@@ -62,24 +46,24 @@ func (t *tx) comment(task Task, author Actor, edit Edit[CommentFields]) (c Comme
 }
 
 // remark adds a comment, unless body is blank.
-func (t *tx) remark(task Task, author Actor, body string) error {
-	if isBlank(body) {
+func (t *tx) remark(task model.Task, author model.Actor, body string) error {
+	if model.IsBlank(body) {
 		return nil
 	}
-	_, err := t.comment(task, author, func(c *CommentFields) error { c.Body = body; return nil })
+	_, err := t.comment(task, author, func(c *model.CommentFields) error { c.Body = body; return nil })
 	return err
 }
 
 // UpdateComment changes a comment.
-func (s *Store) UpdateComment(ctx context.Context, id string, edit Edit[CommentFields]) (Comment, error) {
+func (s *Store) UpdateComment(ctx context.Context, id string, edit model.Edit[model.CommentFields]) (model.Comment, error) {
 	return updating(ctx, s, comments, id, edit, (*tx).saveComment)
 }
 
-func (t *tx) saveComment(c Comment, edit Edit[CommentFields]) (Comment, error) {
+func (t *tx) saveComment(c model.Comment, edit model.Edit[model.CommentFields]) (model.Comment, error) {
 	if err := edit(&c.CommentFields); err != nil {
 		return c, err
 	}
-	if err := checkGiven("body", c.Body); err != nil {
+	if err := model.CheckGiven("body", c.Body); err != nil {
 		return c, err
 	}
 	label, err := t.commentLabel(c)
@@ -87,20 +71,20 @@ func (t *tx) saveComment(c Comment, edit Edit[CommentFields]) (Comment, error) {
 		return c, err
 	}
 	values := columnsOf(c.CommentFields).with("company_id", c.CompanyID).with("task_id", c.TaskID).with("author", c.Author).with("author_name", c.AuthorName)
-	return comments.save(t, c.ID, values, label, c.about())
+	return comments.save(t, c.ID, values, label, c.About())
 }
 
-func (t *tx) commentLabel(c Comment) (string, error) {
+func (t *tx) commentLabel(c model.Comment) (string, error) {
 	return scalar[string](t, "SELECT 'A comment on ' || key FROM tasks WHERE id = ?", c.TaskID)
 }
 
 // RemoveComment deletes a comment.
 func (s *Store) RemoveComment(ctx context.Context, id string) error {
-	return removing(ctx, s, comments, id, func(t *tx, c Comment) error {
+	return removing(ctx, s, comments, id, func(t *tx, c model.Comment) error {
 		label, err := t.commentLabel(c)
 		if err != nil {
 			return err
 		}
-		return comments.remove(t, id, label, c.about())
+		return comments.remove(t, id, label, c.About())
 	})
 }

@@ -1,18 +1,21 @@
 package db
 
-import "github.com/agentco/agentco/connectors/process"
+import (
+	"github.com/agentco/agentco/connectors/process"
+	"github.com/agentco/agentco/db/model"
+)
 
 // concluded reports whether the agent of a live run has said how the run ends.
 // Until it has, the end of its turn earns it a reminder.
-func (t *tx) concluded(run Run) (bool, error) {
+func (t *tx) concluded(run model.Run) (bool, error) {
 	switch run.Step {
-	case StepWork:
+	case model.StepWork:
 		said, err := scalar[bool](t, "SELECT obstacle <> '' OR EXISTS (SELECT 1 FROM submissions WHERE run_id = ?1) FROM runs WHERE id = ?1", run.ID)
 		if said || err != nil {
 			return said, err
 		}
 		return t.awaits(run)
-	case StepReview:
+	case model.StepReview:
 		review, err := t.reviewOf(run.OperationID)
 		return review == nil || len(review.Pending(false)) == 0, err
 	default:
@@ -21,15 +24,15 @@ func (t *tx) concluded(run Run) (bool, error) {
 }
 
 // submitLastText makes a submission of the last text of a run that ended well without one.
-func (t *tx) submitLastText(run Run) (Submission, error) {
-	values := columnsOf(SubmissionFields{Summary: run.Result})
+func (t *tx) submitLastText(run model.Run) (model.Submission, error) {
+	values := columnsOf(model.SubmissionFields{Summary: run.Result})
 	if run.ConnectorID == process.Kind {
 		// That is how a process agent submits.
 		return t.saveSubmission(run, values, run.AgentName+" submitted "+run.TaskKey)
 	}
-	notice := Event{Type: "notice", Text: run.AgentName + " did not submit its work, so its last text counts as the result."}
-	if err := t.transcribe(run, System, notice); err != nil {
-		return Submission{}, err
+	notice := model.Event{Type: "notice", Text: run.AgentName + " did not submit its work, so its last text counts as the result."}
+	if err := t.transcribe(run, model.System, notice); err != nil {
+		return model.Submission{}, err
 	}
 	return t.saveSubmission(run, values.with("from_last_text", true), run.AgentName+" ended "+run.TaskKey+" without submitting")
 }

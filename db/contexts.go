@@ -4,19 +4,11 @@ import (
 	"context"
 	"slices"
 	"strings"
+
+	"github.com/agentco/agentco/db/model"
 )
 
-// Conversation is what one published agent has been sent in one A2A context. It lasts as long as any of its tasks.
-type Conversation struct {
-	Record
-	CompanyID   string  `json:"companyId"`
-	AgentID     *string `json:"agentId" doc:"Null once the agent has been removed."`
-	Title       string  `json:"title" doc:"That of its first task."`
-	TaskCount   int     `json:"taskCount"`
-	LastTaskKey string  `json:"lastTaskKey"`
-}
-
-var conversations = table[Conversation]{name: "tasks", noun: "context", query: `
+var conversations = table[model.Conversation]{name: "tasks", noun: "context", query: `
 	SELECT r.seq, r.id, r.company_id, r.agent_id, r.task_count, r.updated_at, opening.title, opening.created_at, latest.key AS last_task_key
 	FROM (SELECT context_id AS id, context_agent_id AS agent_id, company_id, min(seq) AS first_seq, max(seq) AS seq,
 			max(updated_at) AS updated_at, count(*) AS task_count
@@ -24,16 +16,16 @@ var conversations = table[Conversation]{name: "tasks", noun: "context", query: `
 	JOIN tasks opening ON opening.seq = r.first_seq JOIN tasks latest ON latest.seq = r.seq`}
 
 // Conversations lists the contexts, of one company or agent or of all, the one with the newest task first.
-func (s *Store) Conversations(ctx context.Context, companyID, agentID string, page Page) (List[Conversation], error) {
+func (s *Store) Conversations(ctx context.Context, companyID, agentID string, page model.Page) (model.List[model.Conversation], error) {
 	return conversations.page(ctx, s, filter{newestFirst: true}.and("r.company_id = ?", companyID).and("r.agent_id = ?", agentID), page)
 }
 
 // ContextTasks returns the tasks of a context, oldest first.
-func (s *Store) ContextTasks(ctx context.Context, contextID string) ([]Task, error) {
-	return reading(ctx, s, func(t *tx) ([]Task, error) { return t.contextTasks(contextID) })
+func (s *Store) ContextTasks(ctx context.Context, contextID string) ([]model.Task, error) {
+	return reading(ctx, s, func(t *tx) ([]model.Task, error) { return t.contextTasks(contextID) })
 }
 
-func (t *tx) contextTasks(contextID string) ([]Task, error) {
+func (t *tx) contextTasks(contextID string) ([]model.Task, error) {
 	return tasks.where(t, "r.context_id = ? ORDER BY r.seq", contextID)
 }
 
@@ -42,7 +34,7 @@ func (s *Store) StopContext(ctx context.Context, contextID string) error {
 	return s.write(ctx, func(t *tx) error {
 		found, err := t.contextTasks(contextID)
 		for i := 0; err == nil && i < len(found); i++ {
-			if task := found[i]; task.Status == TaskTodo || task.OperationID != nil {
+			if task := found[i]; task.Status == model.TaskTodo || task.OperationID != nil {
 				err = t.cancel(task)
 			} else {
 				err = t.stopReplies(task.ID)
@@ -71,14 +63,14 @@ const (
 )
 
 // inheritSession adds to the values of a task's first session those of its conversation's last, if the CLI can go on with that.
-func (t *tx) inheritSession(task Task, agent Agent, connector Connector, folder string, rotation Rotation, values columns) error {
+func (t *tx) inheritSession(task model.Task, agent model.Agent, connector model.Connector, folder string, rotation Rotation, values columns) error {
 	if task.ContextID == nil {
 		return nil
 	}
 	last, err := sessions.find(t, "r.task_id IN (SELECT id FROM tasks WHERE context_id = ? AND context_agent_id = ?) ORDER BY r.task_id = ? DESC, r.seq DESC",
 		task.ContextID, task.ContextAgentID, task.ID)
-	if last == nil || last.Status != SessionActive || last.CLISessionID == "" ||
-		orZero(last.AgentID) != agent.ID || last.ConnectorID != connector.ID || last.Folder != folder {
+	if last == nil || last.Status != model.SessionActive || last.CLISessionID == "" ||
+		model.OrZero(last.AgentID) != agent.ID || last.ConnectorID != connector.ID || last.Folder != folder {
 		return err
 	}
 	reason := rotation(*last, agent, connector)
@@ -94,22 +86,14 @@ func (t *tx) inheritSession(task Task, agent Agent, connector Connector, folder 
 	return t.rotateSession(last.ID, reason, before)
 }
 
-// Exchange is an earlier task of a conversation, with what came of it.
-type Exchange struct {
-	Key, Message, Result string
-	Status               TaskStatus
-	// Handoff is that of its last run, if that was cut short.
-	Handoff string
-}
-
 const shownExchanges = 20
 
 // exchangesBefore returns the last tasks before one in its conversation, oldest first.
-func (t *tx) exchangesBefore(task Task) ([]Exchange, error) {
+func (t *tx) exchangesBefore(task model.Task) ([]model.Exchange, error) {
 	if task.ContextID == nil {
 		return nil, nil
 	}
-	exchanges, err := all[Exchange](t, `SELECT o.key, o.status, substr(o.description, 1, 100000) AS message,
+	exchanges, err := all[model.Exchange](t, `SELECT o.key, o.status, substr(o.description, 1, 100000) AS message,
 			substr(coalesce((SELECT summary FROM submissions WHERE run_id = run.id), run.result, ''), 1, 100000) AS result,
 			coalesce(iif(run.status = 'succeeded', NULL, run.handoff), '') AS handoff
 		FROM tasks r JOIN tasks o ON `+isEarlierTurn+`
@@ -120,8 +104,8 @@ func (t *tx) exchangesBefore(task Task) ([]Exchange, error) {
 }
 
 // withEarlierAttachments adds to a task's attachments the newest of its conversation, as far as one task could hold them.
-func (t *tx) withEarlierAttachments(taskID string, given []GivenAttachment) ([]GivenAttachment, error) {
-	earlier, err := attachments.where(t, "r.task_id IN (SELECT o.id FROM tasks r JOIN tasks o ON "+isEarlierTurn+" WHERE r.id = ?) ORDER BY r.seq DESC LIMIT ?", taskID, maxTaskAttachments)
+func (t *tx) withEarlierAttachments(taskID string, given []model.InputFile) ([]model.InputFile, error) {
+	earlier, err := attachments.where(t, "r.task_id IN (SELECT o.id FROM tasks r JOIN tasks o ON "+isEarlierTurn+" WHERE r.id = ?) ORDER BY r.seq DESC LIMIT ?", taskID, model.MaxTaskAttachments)
 	if err != nil {
 		return nil, err
 	}
@@ -130,15 +114,15 @@ func (t *tx) withEarlierAttachments(taskID string, given []GivenAttachment) ([]G
 		total += int64(len(file.Content))
 	}
 	for _, a := range earlier {
-		if len(given) >= maxTaskAttachments || total+a.Size > maxTaskAttachmentBytes ||
-			slices.ContainsFunc(given, func(file GivenAttachment) bool { return strings.EqualFold(file.Name, a.Name) }) {
+		if len(given) >= model.MaxTaskAttachments || total+a.Size > model.MaxTaskAttachmentBytes ||
+			slices.ContainsFunc(given, func(file model.InputFile) bool { return strings.EqualFold(file.Name, a.Name) }) {
 			continue
 		}
 		content, err := scalar[[]byte](t, "SELECT content FROM attachments WHERE id = ?", a.ID)
 		if err != nil {
 			return nil, err
 		}
-		given, total = append(given, GivenAttachment{a.Name, content}), total+a.Size
+		given, total = append(given, model.InputFile{Name: a.Name, Content: content}), total+a.Size
 	}
 	return given, nil
 }

@@ -2,6 +2,7 @@ package db
 
 import (
 	"github.com/agentco/agentco/connectors/process"
+	"github.com/agentco/agentco/db/model"
 )
 
 // dayReport is what a digest says.
@@ -49,7 +50,7 @@ const (
 func (t *tx) dayReport(companyID string, day daySpan, open bool) (report dayReport, err error) {
 	for _, source := range []struct {
 		heading, tally, query string
-		status                TaskStatus
+		status                model.TaskStatus
 	}{
 		{"Waiting for you", "waiting for you", `
 			SELECT upper(substr(kind, 1, 1)) || substr(kind, 2) AS subject,
@@ -57,10 +58,10 @@ func (t *tx) dayReport(companyID string, day daySpan, open bool) (report dayRepo
 			FROM approvals WHERE company_id = ?1 AND created_at < ?3 AND (status = 'pending' OR updated_at >= ?3) ORDER BY seq`, ""},
 		{"Finished", "finished", taskLine + ` || coalesce(', merged into ' ||
 			(SELECT replace(target, 'refs/heads/', '') FROM worktrees WHERE id = k.id AND merge_commit <> '' AND e.operation_id IS NOT NULL), '') AS text` +
-			tasksAtDayEnd + " AND e.at >= ?2 ORDER BY e.id", TaskDone},
-		{"In review", "in review", taskLine + " AS text" + tasksAtDayEnd + " ORDER BY e.id", TaskInReview},
+			tasksAtDayEnd + " AND e.at >= ?2 ORDER BY e.id", model.TaskDone},
+		{"In review", "in review", taskLine + " AS text" + tasksAtDayEnd + " ORDER BY e.id", model.TaskInReview},
 		{"Blocked", "blocked", taskLine + " || coalesce(': ' || coalesce(e.data ->> 'reason', k.blocked_reason), '') AS text" +
-			tasksAtDayEnd + " ORDER BY e.id", TaskBlocked},
+			tasksAtDayEnd + " ORDER BY e.id", model.TaskBlocked},
 		{"Runs cut short", "cut short", `
 			SELECT coalesce((SELECT key FROM tasks WHERE id = task_id), agent_name) AS subject, iif(detail = '', status, detail) AS text FROM runs
 			WHERE id IN (` + runsOfDay + `) AND kind <> 'command' AND status IN ('interrupted', 'expired', 'failed') ORDER BY seq`, ""},

@@ -4,15 +4,7 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/agentco/agentco/connectors"
-)
-
-// These bound the work that agents can make for each other.
-const (
-	// MaxDelegation is how many times over a task can lead to another that an agent makes.
-	MaxDelegation = 5
-	// MaxFanOut is how many tasks the runs on one task, or one run that has none, can make.
-	MaxFanOut = 30
+	"github.com/agentco/agentco/db/model"
 )
 
 // These select tasks r: the open ones that the plan of task ?1 covers, and of any those that were never worked on.
@@ -22,23 +14,23 @@ const (
 )
 
 // delegationOf returns how many agents' runs lie between a run and something that the person asked for.
-func (t *tx) delegationOf(run Run) (int, error) {
+func (t *tx) delegationOf(run model.Run) (int, error) {
 	return scalar[int](t, `SELECT max(coalesce((SELECT delegation FROM tasks WHERE id = ?), 0),
 		coalesce((SELECT max(delegation) FROM wakes WHERE run_id = ?), 0))`, run.TaskID, run.ID)
 }
 
 // noteOrigin adds to values who makes a new task. If that is an agent it
 // enforces the limits, and lets a subtask take after its parent.
-func (t *tx) noteOrigin(task Task, values columns) error {
+func (t *tx) noteOrigin(task model.Task, values columns) error {
 	values["created_by"] = t.actor
 	by, err := t.actingRun()
 	if by == nil {
 		return err
 	}
-	from := cmp.Or(by.forTask(), by.ID)
+	from := cmp.Or(by.ForTask(), by.ID)
 	var depth, made int
-	var parent *Task
-	if err := checkCommandsBy(*by, task.Criteria); err != nil {
+	var parent *model.Task
+	if err := model.CheckCommandsBy(*by, task.Criteria); err != nil {
 		return err
 	}
 	if err := t.checkStaffing(task); err != nil {
@@ -57,29 +49,19 @@ func (t *tx) noteOrigin(task Task, values columns) error {
 		return err
 	}
 	switch {
-	case task.Status != TaskBacklog && task.Status != TaskTodo:
-		return Errorf(Forbidden, "status is %s, and an agent's new task is backlog or todo. Only work on it, or the person, takes it further.", task.Status)
-	case depth >= MaxDelegation:
-		return Errorf(Conflict, "This work has been delegated %d times over, which is the limit. Do it yourself, or ask the person.", MaxDelegation)
-	case made >= MaxFanOut:
-		return Errorf(Conflict, "%d tasks have been made from %s, which is the limit. Finish with those, or ask the person.", MaxFanOut, cmp.Or(by.TaskKey, "the work that this run is for"))
+	case task.Status != model.TaskBacklog && task.Status != model.TaskTodo:
+		return model.Errorf(model.Forbidden, "status is %s, and an agent's new task is backlog or todo. Only work on it, or the person, takes it further.", task.Status)
+	case depth >= model.MaxDelegation:
+		return model.Errorf(model.Conflict, "This work has been delegated %d times over, which is the limit. Do it yourself, or ask the person.", model.MaxDelegation)
+	case made >= model.MaxFanOut:
+		return model.Errorf(model.Conflict, "%d tasks have been made from %s, which is the limit. Finish with those, or ask the person.", model.MaxFanOut, cmp.Or(by.TaskKey, "the work that this run is for"))
 	}
 	values.with("created_by_run_id", by.ID).with("delegated_from", from).with("delegation", depth+1).
-		with("workspace_id", cmp.Or(task.WorkspaceID, orZero(parent).WorkspaceID))
+		with("workspace_id", cmp.Or(task.WorkspaceID, model.OrZero(parent).WorkspaceID))
 	return nil
 }
 
-// checkCommandsBy refuses a run criteria that would run a command which it could not run itself.
-func checkCommandsBy(run Run, criteria []Criterion) error {
-	for _, criterion := range criteria {
-		if criterion.Command != "" && run.Autonomy != connectors.Auto {
-			return Errorf(Forbidden, "A criterion's command runs unasked, so only a work run with autonomy auto can set one. Write it as a sentence instead.")
-		}
-	}
-	return nil
-}
-
-func (t *tx) checkStaffing(task Task) (err error) {
+func (t *tx) checkStaffing(task model.Task) (err error) {
 	if task.AssigneeAgentID != nil {
 		err = t.checkAvailable("assigneeAgentId", *task.AssigneeAgentID, task.CompanyID)
 	}
@@ -92,18 +74,18 @@ func (t *tx) checkStaffing(task Task) (err error) {
 // checkAvailable refuses an id that is not that of an agent who could still work for a company.
 func (t *tx) checkAvailable(field, agentID, companyID string) error {
 	if agentID == "" {
-		return Errorf(Invalid, "%s is required.", field)
+		return model.Errorf(model.Invalid, "%s is required.", field)
 	}
 	if err := agents.checkRef(t, field, new(&agentID), companyID); err != nil {
 		return err
 	}
-	return t.refuseIfAny(Conflict, "SELECT name FROM agents WHERE id = ? AND status = 'terminated'", agentID, field+": %s is terminated. Name another agent.")
+	return t.refuseIfAny(model.Conflict, "SELECT name FROM agents WHERE id = ? AND status = 'terminated'", agentID, field+": %s is terminated. Name another agent.")
 }
 
 // Delegate gives a task that has not begun to an agent. A run can pass on only
 // one that has no assignee, that its agent made, or that it or one of its reports has.
-func (s *Store) Delegate(ctx context.Context, taskID, agentID string) (Task, error) {
-	return writingOnce(ctx, s, func(t *tx) (Task, error) {
+func (s *Store) Delegate(ctx context.Context, taskID, agentID string) (model.Task, error) {
+	return writingOnce(ctx, s, func(t *tx) (model.Task, error) {
 		task, err := tasks.get(t, taskID)
 		if err == nil {
 			err = t.checkDelegable(task)
@@ -114,13 +96,13 @@ func (s *Store) Delegate(ctx context.Context, taskID, agentID string) (Task, err
 		if err != nil {
 			return task, err
 		}
-		return t.saveTask(task, func(f *TaskFields) error { f.AssigneeAgentID, f.Status = &agentID, TaskTodo; return nil })
+		return t.saveTask(task, func(f *model.TaskFields) error { f.AssigneeAgentID, f.Status = &agentID, model.TaskTodo; return nil })
 	})
 }
 
-func (t *tx) checkDelegable(task Task) error {
-	if (task.Status != TaskBacklog && task.Status != TaskTodo) || task.LastRunID != nil {
-		return Errorf(Conflict, "%s is %s or has been worked on, and only a task that has not begun can be delegated.", task.Key, task.Status)
+func (t *tx) checkDelegable(task model.Task) error {
+	if (task.Status != model.TaskBacklog && task.Status != model.TaskTodo) || task.LastRunID != nil {
+		return model.Errorf(model.Conflict, "%s is %s or has been worked on, and only a task that has not begun can be delegated.", task.Key, task.Status)
 	}
 	by, err := t.actingRun()
 	if by == nil || task.AssigneeAgentID == nil || task.CreatedBy == t.actor {
@@ -128,7 +110,7 @@ func (t *tx) checkDelegable(task Task) error {
 	}
 	own, err := scalar[bool](t, "SELECT 1 FROM agents WHERE id = ?1 AND ?2 IN (id, reports_to)", task.AssigneeAgentID, by.AgentID)
 	if err == nil && !own {
-		err = Errorf(Forbidden, "%s belongs to an agent that does not report to you. Ask its manager, or the person.", task.Key)
+		err = model.Errorf(model.Forbidden, "%s belongs to an agent that does not report to you. Ask its manager, or the person.", task.Key)
 	}
 	return err
 }
@@ -136,7 +118,7 @@ func (t *tx) checkDelegable(task Task) error {
 // awaits reports whether a work run that ended well leaves its task to be woken
 // again: by its subtasks' results, or by the person's answer. Either may have come
 // already, unseen by the run. Only a question that it submitted its work after is settled.
-func (t *tx) awaits(run Run) (bool, error) {
+func (t *tx) awaits(run model.Run) (bool, error) {
 	return scalar[bool](t, `SELECT EXISTS (SELECT 1 FROM tasks WHERE parent_id = ?1 AND (status `+isOpen+` OR created_by_run_id = ?2))
 		OR (SELECT needs_plan FROM tasks WHERE id = ?1) AND EXISTS (SELECT 1 FROM tasks r WHERE `+inPlan+`)
 		OR EXISTS (SELECT 1 FROM approvals a WHERE run_id = ?2 AND holds_task AND (status = 'pending' OR status <> 'withdrawn' AND kind IN ('question', 'hire', 'plan')
@@ -148,14 +130,14 @@ func (t *tx) awaits(run Run) (bool, error) {
 func (t *tx) callForAssignees(parentID string) error {
 	found, err := tasks.where(t, "r.parent_id = ? AND r.status = 'backlog' AND r.assignee_agent_id IS NULL AND r.created_by <> 'user'", parentID)
 	for i := 0; err == nil && i < len(found); i++ {
-		err = t.moveTask(found[i], TaskTodo, "", nil, columns{})
+		err = t.moveTask(found[i], model.TaskTodo, "", nil, columns{})
 	}
 	return err
 }
 
 // dropDelegated cancels what agents made for a task that is closed or removed: all
 // of it if the task was given up, and what its plan holds back if that was never approved.
-func (t *tx) dropDelegated(task Task, givenUp bool) (err error) {
+func (t *tx) dropDelegated(task model.Task, givenUp bool) (err error) {
 	if task.NeedsPlan {
 		err = t.cancelDelegated(inPlan+unbegun, task.ID)
 	}

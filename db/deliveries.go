@@ -5,45 +5,35 @@ import (
 	"encoding/json"
 	"slices"
 	"time"
-)
 
-// Delivery is one notice on its way to one webhook.
-type Delivery struct {
-	Record
-	WebhookID string `json:"webhookId"`
-	Notice    Notice `json:"notice" db:"-"`
-	Status    string `json:"status" enum:"pending,delivered,failed"`
-	Attempts  int    `json:"attempts"`
-	NextAt    *Time  `json:"nextAt" format:"date-time" doc:"When it is tried next."`
-	Error     string `json:"error" doc:"Why its last attempt failed."`
-	Stored    string `json:"-" db:"notice"`
-}
+	"github.com/agentco/agentco/db/model"
+)
 
 // keptDeliveries is how many a webhook has on record. Past that the oldest go, sent or not.
 const keptDeliveries = 1000
 
-var deliveries = table[Delivery]{
+var deliveries = table[model.Delivery]{
 	name: "deliveries", noun: "delivery", query: "SELECT r.* FROM deliveries r",
-	fill: func(_ *tx, d *Delivery) error { return json.Unmarshal([]byte(d.Stored), &d.Notice) },
+	fill: func(_ *tx, d *model.Delivery) error { return json.Unmarshal([]byte(d.Stored), &d.Notice) },
 }
 
 // Deliveries lists a webhook's deliveries, newest first.
-func (s *Store) Deliveries(ctx context.Context, webhookID string, page Page) (List[Delivery], error) {
+func (s *Store) Deliveries(ctx context.Context, webhookID string, page model.Page) (model.List[model.Delivery], error) {
 	return deliveries.page(ctx, s, filter{newestFirst: true}.and("r.webhook_id = ?", webhookID), page)
 }
 
 // Delivery returns one delivery.
-func (s *Store) Delivery(ctx context.Context, id string) (Delivery, error) {
+func (s *Store) Delivery(ctx context.Context, id string) (model.Delivery, error) {
 	return deliveries.read(ctx, s, id)
 }
 
 // QueueDeliveries gives each webhook the notices since it was last looked at. They are
 // stored with its cursor, so a crash neither skips nor doubles one.
 func (s *Store) QueueDeliveries(ctx context.Context) error {
-	listening, err := reading(ctx, s, func(t *tx) ([]Webhook, error) { return webhooks.where(t, "NOT r.paused") })
+	listening, err := reading(ctx, s, func(t *tx) ([]model.Webhook, error) { return webhooks.where(t, "NOT r.paused") })
 	for _, w := range listening {
 		for more := true; more && err == nil; {
-			var found Notices
+			var found model.Notices
 			// Most changes are no news, and cost no write.
 			if found, err = s.Notices(ctx, w.Cursor); len(found.Items) > 0 || found.More {
 				err = s.write(ctx, func(t *tx) error { return t.queueFor(w, found) })
@@ -54,7 +44,7 @@ func (s *Store) QueueDeliveries(ctx context.Context) error {
 	return err
 }
 
-func (t *tx) queueFor(w Webhook, found Notices) error {
+func (t *tx) queueFor(w model.Webhook, found model.Notices) error {
 	unchanged, err := scalar[bool](t, "UPDATE webhooks SET cursor = ? WHERE id = ? AND cursor = ? AND NOT paused RETURNING 1", found.Cursor, w.ID, w.Cursor)
 	for _, notice := range found.Items {
 		if err == nil && unchanged && slices.Contains(w.Events, notice.Type) {
@@ -64,8 +54,8 @@ func (t *tx) queueFor(w Webhook, found Notices) error {
 	return err
 }
 
-func (t *tx) queue(webhookID string, notice Notice) (id string, err error) {
-	if id, err = deliveries.insert(t, columns{"webhook_id": webhookID, "notice": PayloadOf(notice), "status": "pending", "next_at": t.now}); err != nil {
+func (t *tx) queue(webhookID string, notice model.Notice) (id string, err error) {
+	if id, err = deliveries.insert(t, columns{"webhook_id": webhookID, "notice": model.PayloadOf(notice), "status": "pending", "next_at": t.now}); err != nil {
 		return "", err
 	}
 	return id, t.exec(`DELETE FROM deliveries WHERE webhook_id = ?1 AND seq <=
@@ -77,26 +67,26 @@ func (s *Store) QueueTest(ctx context.Context, webhookID string) (deliveryID str
 	return writing(ctx, s, func(t *tx) (string, error) {
 		w, err := webhooks.get(t, webhookID)
 		if err == nil && w.Paused {
-			err = Errorf(Conflict, "Webhook %s is paused, and sends nothing.", w.Name)
+			err = model.Errorf(model.Conflict, "Webhook %s is paused, and sends nothing.", w.Name)
 		}
 		if err != nil {
 			return "", err
 		}
 		t.wroteState = true
-		return t.queue(w.ID, Notice{Type: NoticeTest, At: t.now, SubjectType: "webhook", SubjectID: w.ID, Title: "Agentco can reach you", Body: "This is a test of the webhook " + w.Name + "."})
+		return t.queue(w.ID, model.Notice{Type: model.NoticeTest, At: t.now, SubjectType: "webhook", SubjectID: w.ID, Title: "Agentco can reach you", Body: "This is a test of the webhook " + w.Name + "."})
 	})
 }
 
 // NextDeliveries returns, for each webhook that is not paused, the delivery that is due first.
-func (s *Store) NextDeliveries(ctx context.Context) ([]Delivery, error) {
-	return reading(ctx, s, func(t *tx) ([]Delivery, error) {
+func (s *Store) NextDeliveries(ctx context.Context) ([]model.Delivery, error) {
+	return reading(ctx, s, func(t *tx) ([]model.Delivery, error) {
 		return deliveries.where(t, `r.seq IN (SELECT (SELECT seq FROM deliveries WHERE next_at IS NOT NULL AND webhook_id = w.id ORDER BY next_at, seq LIMIT 1)
 			FROM webhooks w WHERE NOT paused)`)
 	})
 }
 
 // NoteAttempt records how an attempt went. One that failed is repeated after a pause, or with none is given up.
-func (s *Store) NoteAttempt(ctx context.Context, d Delivery, failure string, pause time.Duration) error {
+func (s *Store) NoteAttempt(ctx context.Context, d model.Delivery, failure string, pause time.Duration) error {
 	return s.write(ctx, func(t *tx) error {
 		w, err := webhooks.optional(t, &d.WebhookID)
 		if w == nil {
@@ -108,11 +98,11 @@ func (s *Store) NoteAttempt(ctx context.Context, d Delivery, failure string, pau
 			values["status"], text = "failed", "Webhook "+w.Name+" could not be told: "+failure
 		}
 		if failure != "" && pause > 0 {
-			values.with("status", "pending").with("next_at", At(t.now.Time().Add(pause)))
+			values.with("status", "pending").with("next_at", model.At(t.now.Time().Add(pause)))
 		}
 		if err := deliveries.update(t, d.ID, values); err != nil {
 			return err
 		}
-		return t.announce("webhook", w.ID, "tried", text, Event{})
+		return t.announce("webhook", w.ID, "tried", text, model.Event{})
 	})
 }

@@ -4,61 +4,45 @@ import (
 	"cmp"
 	"context"
 	"time"
+
+	"github.com/agentco/agentco/db/model"
 )
-
-// DigestHead is a digest without its text.
-type DigestHead struct {
-	Seq      int64  `json:"-"`
-	Date     string `json:"date" format:"date"`
-	Headline string `json:"headline" doc:"The day in one line."`
-}
-
-func (d DigestHead) position() int64 { return d.Seq }
-
-// Digest is one day of a company, in the app's time zone.
-type Digest struct {
-	DigestHead
-	Body string `json:"body" doc:"Markdown."`
-}
 
 var (
-	digestHeads = table[DigestHead]{query: "SELECT seq, date, headline FROM digests r"}
-	digests     = table[Digest]{query: "SELECT seq, date, headline, body FROM digests r"}
+	digestHeads = table[model.DigestHead]{query: "SELECT seq, date, headline FROM digests r"}
+	digests     = table[model.Digest]{query: "SELECT seq, date, headline, body FROM digests r"}
 )
-
-// Today stands for the current date.
-const Today = "today"
 
 // isActivity selects the events of the index events_by_time.
 const isActivity = "transcript = 0 AND subject_type <> 'digest'"
 
 // Digests lists the stored digests of a company, newest first.
-func (s *Store) Digests(ctx context.Context, companyID string, page Page) (List[DigestHead], error) {
+func (s *Store) Digests(ctx context.Context, companyID string, page model.Page) (model.List[model.DigestHead], error) {
 	f := inCompany(companyID)
 	f.newestFirst = true
 	return digestHeads.page(ctx, s, f, page)
 }
 
 // Digest returns the stored digest of a date, or else builds it. The time zone is that of now.
-func (s *Store) Digest(ctx context.Context, companyID, date string, now time.Time) (Digest, error) {
-	if back, named := map[string]int{Today: 0, "yesterday": 1}[date]; named {
+func (s *Store) Digest(ctx context.Context, companyID, date string, now time.Time) (model.Digest, error) {
+	if back, named := map[string]int{model.Today: 0, "yesterday": 1}[date]; named {
 		year, month, day := now.Date()
 		date = time.Date(year, month, day-back, 0, 0, 0, 0, time.UTC).Format(time.DateOnly)
 	}
 	noon, err := noonOf(date, now.Location())
 	if err != nil {
-		return Digest{}, Errorf(Invalid, "%.40q is not a date. Write it as YYYY-MM-DD, today or yesterday.", date)
+		return model.Digest{}, model.Errorf(model.Invalid, "%.40q is not a date. Write it as YYYY-MM-DD, today or yesterday.", date)
 	}
 	day := dayOf(noon)
-	if day.start > At(now) {
-		return Digest{}, Errorf(Invalid, "%s has not begun. Today is %s.", date, now.Format(time.DateOnly))
+	if day.start > model.At(now) {
+		return model.Digest{}, model.Errorf(model.Invalid, "%s has not begun. Today is %s.", date, now.Format(time.DateOnly))
 	}
-	return reading(ctx, s, func(t *tx) (Digest, error) {
+	return reading(ctx, s, func(t *tx) (model.Digest, error) {
 		if stored, err := digests.find(t, "r.company_id = ? AND r.date = ?", companyID, date); stored != nil || err != nil {
-			return orZero(stored), err
+			return model.OrZero(stored), err
 		}
-		report, err := t.dayReport(companyID, day, day.end > At(now))
-		return Digest{DigestHead{Date: date, Headline: report.headline()}, report.markdown()}, err
+		report, err := t.dayReport(companyID, day, day.end > model.At(now))
+		return model.Digest{DigestHead: model.DigestHead{Date: date, Headline: report.headline()}, Body: report.markdown()}, err
 	})
 }
 
@@ -69,11 +53,11 @@ func (s *Store) StoreDigests(ctx context.Context, now time.Time) (due time.Time,
 	for len(ids) > 0 && err == nil {
 		var day daySpan
 		day, err = reading(ctx, s, func(t *tx) (daySpan, error) { return t.undigestedDay(ids[0], now.Location()) })
-		if day.date != "" && day.end <= At(now) && err == nil {
+		if day.date != "" && day.end <= model.At(now) && err == nil {
 			err = cmp.Or(ctx.Err(), s.storeDigest(ctx, ids[0], day))
 			continue
 		}
-		if day.date != "" && (due.IsZero() || day.end < At(due)) {
+		if day.date != "" && (due.IsZero() || day.end < model.At(due)) {
 			due = day.end.Time()
 		}
 		ids = ids[1:]
@@ -85,12 +69,12 @@ func (s *Store) StoreDigests(ctx context.Context, now time.Time) (due time.Time,
 func (t *tx) undigestedDay(companyID string, zone *time.Location) (daySpan, error) {
 	last, err := scalar[struct {
 		Date   string
-		EndsAt Time
+		EndsAt model.Time
 	}](t, "SELECT date, ends_at FROM digests WHERE company_id = ? ORDER BY date DESC LIMIT 1", companyID)
 	if err != nil {
 		return daySpan{}, err
 	}
-	at, found, err := first[Time](t, `SELECT at FROM events WHERE company_id = ?1 AND at >= ?2 AND `+isActivity+`
+	at, found, err := first[model.Time](t, `SELECT at FROM events WHERE company_id = ?1 AND at >= ?2 AND `+isActivity+`
 		AND EXISTS (SELECT 1 FROM companies WHERE id = ?1) ORDER BY at LIMIT 1`, companyID, last.EndsAt)
 	if !found {
 		return daySpan{}, err
@@ -113,7 +97,7 @@ func (s *Store) storeDigest(ctx context.Context, companyID string, day daySpan) 
 	if err != nil {
 		return err
 	}
-	return s.write(WithActor(ctx, System), func(t *tx) error {
+	return s.write(WithActor(ctx, model.System), func(t *tx) error {
 		id := newID()
 		_, stored, err := first[string](t, `INSERT INTO digests (id, company_id, date, ends_at, headline, body, searchable, created_at, updated_at)
 			SELECT ?1, id, ?3, ?4, ?5, ?6, ?7, ?8, ?8 FROM companies WHERE id = ?2 ON CONFLICT DO NOTHING RETURNING id`,
@@ -121,6 +105,6 @@ func (s *Store) storeDigest(ctx context.Context, companyID string, day daySpan) 
 		if !stored {
 			return err
 		}
-		return t.announce("digest", id, "created", "The digest of "+day.date+" was stored", ofCompany(companyID))
+		return t.announce("digest", id, "created", "The digest of "+day.date+" was stored", model.OfCompany(companyID))
 	})
 }

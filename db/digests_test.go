@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // backdate moves all that has happened since 2021 to an instant before.
@@ -17,34 +18,34 @@ func (f *fixture) backdate(to string) {
 
 func TestEachActiveDayIsDigestedOnceAsItEnded(t *testing.T) {
 	f := newFixture(t)
-	ctx := db.WithActor(t.Context(), db.User)
-	work := func(title string, cost *float64, ending db.Ending) db.Task {
+	ctx := db.WithActor(t.Context(), model.User)
+	work := func(title string, cost *float64, ending model.Ending) model.Task {
 		run := f.claim(f.task(f.workspace()))
-		must(f.UpdateTask(ctx, run.TaskID, set[db.TaskFields](fields{"title": title})))
-		usage := db.Usage{InputTokens: new(int64(100)), OutputTokens: new(int64(20)), CostUSD: cost}
-		require.NoError(t, f.Ingest(ctx, run.ID, db.Batch{To: 1, Started: &db.Start{At: run.CreatedAt}, Usage: &usage}))
+		must(f.UpdateTask(ctx, run.TaskID, set[model.TaskFields](fields{"title": title})))
+		usage := model.Usage{InputTokens: new(int64(100)), OutputTokens: new(int64(20)), CostUSD: cost}
+		require.NoError(t, f.Ingest(ctx, run.ID, model.JournalBatch{To: 1, Started: &model.WorkerStart{At: run.CreatedAt}, Usage: &usage}))
 		return f.end(run, ending)
 	}
-	done := work("Fix <b>*all*</b> [x](y)", new(0.25), db.Ending{})
+	done := work("Fix <b>*all*</b> [x](y)", new(0.25), model.Ending{})
 	blocked := work("Port the lexer", nil, lost)
 	f.add(fields{"title": "Look at this", "status": "in_review"})
-	must(f.CreateDocument(ctx, f.company.ID, set[db.DocumentFields](fields{"title": "Plan"})))
+	must(f.CreateDocument(ctx, f.company.ID, set[model.DocumentFields](fields{"title": "Plan"})))
 	f.backdate("2020-03-01T23:30:00.000Z")
-	must(f.UpdateTask(ctx, blocked.ID, set[db.TaskFields](fields{"status": "done"})))
-	must(f.UpdateTask(ctx, done.ID, set[db.TaskFields](fields{"priority": "low"})))
+	must(f.UpdateTask(ctx, blocked.ID, set[model.TaskFields](fields{"status": "done"})))
+	must(f.UpdateTask(ctx, done.ID, set[model.TaskFields](fields{"priority": "low"})))
 	f.backdate("2020-03-09T10:00:00.000Z")
 
 	east := time.FixedZone("", 3600)
 	due := must(f.StoreDigests(ctx, time.Date(2020, 3, 9, 12, 0, 0, 0, east)))
-	require.Equal(t, db.Time("2020-03-09T23:00:00.000Z"), db.At(due))
+	require.Equal(t, model.Time("2020-03-09T23:00:00.000Z"), model.At(due))
 	require.Zero(t, must(f.StoreDigests(ctx, due.In(east))))
 	last := must(f.LastEventID(ctx))
 	require.Zero(t, must(f.StoreDigests(ctx, time.Now().AddDate(0, 0, 7))))
 	require.Equal(t, last, must(f.LastEventID(ctx)), "idle days write nothing")
 
-	days := must(f.Digests(ctx, f.company.ID, db.Page{})).Items
+	days := must(f.Digests(ctx, f.company.ID, model.Page{})).Items
 	require.Len(t, days, 2)
-	require.Equal(t, db.DigestHead{Seq: 2, Date: "2020-03-09", Headline: "1 finished · 1 in review"}, days[0])
+	require.Equal(t, model.DigestHead{Seq: 2, Date: "2020-03-09", Headline: "1 finished · 1 in review"}, days[0])
 	require.Equal(t, `1 finished · 1 in review · 1 blocked · 1 cut short · 2 hired · 1 document written or changed · 2 runs, 240 tokens, $0.25, cost unknown for 1 run
 
 ## Finished
@@ -87,16 +88,16 @@ func TestEachActiveDayIsDigestedOnceAsItEnded(t *testing.T) {
 
 	for _, date := range []string{"2020-02-30", "03/02/2020", "2999-01-01"} {
 		_, err := f.Digest(ctx, f.company.ID, date, time.Now())
-		require.Equal(t, db.Invalid, db.CodeOf(err), date)
+		require.Equal(t, model.Invalid, model.CodeOf(err), date)
 	}
 }
 
 func TestTodaysDigestHasWhatWaitsAndWhatIsLive(t *testing.T) {
 	f := newFixture(t)
 	run := f.claim(f.task(f.workspace()))
-	require.NoError(t, f.Ingest(t.Context(), run.ID, db.Batch{To: 1, Started: &db.Start{At: run.CreatedAt}}))
-	must(f.Ask(db.WithActor(t.Context(), db.AgentActor(*run.AgentID)), run.ID, db.Question{Question: "Which port?"}))
-	body := must(f.Digest(t.Context(), f.company.ID, db.Today, time.Now())).Body
+	require.NoError(t, f.Ingest(t.Context(), run.ID, model.JournalBatch{To: 1, Started: &model.WorkerStart{At: run.CreatedAt}}))
+	must(f.Ask(db.WithActor(t.Context(), model.AgentActor(*run.AgentID)), run.ID, model.Question{Question: "Which port?"}))
+	body := must(f.Digest(t.Context(), f.company.ID, model.Today, time.Now())).Body
 	require.Regexp(t, `## Waiting for you\n\n- \*\*Question\*\* .*Which port\? \(ACME-1\)`, body)
 	require.Contains(t, body, "- **Ada** 1 run, cost unknown for 1 run")
 }
@@ -106,8 +107,8 @@ func TestTheDigestAndTheCostsAgreeOnADaysSpend(t *testing.T) {
 	overnight := f.report(f.claim(f.task(f.workspace())), 1000, 2)
 	f.backdate("2020-03-01T23:30:00.000Z")
 	require.NotContains(t, must(f.Digest(ctx, f.company.ID, "2020-03-01", time.Now().UTC())).Headline, "$")
-	f.end(overnight, db.Ending{})
-	removed := f.end(f.report(f.claim(f.task(f.workspace())), 50, 1), db.Ending{})
+	f.end(overnight, model.Ending{})
+	removed := f.end(f.report(f.claim(f.task(f.workspace())), 50, 1), model.Ending{})
 	require.NoError(t, f.RemoveTask(ctx, removed.ID))
 	f.backdate("2020-03-02T00:30:00.000Z")
 

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"strings"
+
+	"github.com/agentco/agentco/db/model"
 )
 
 func countOf(n int, noun string) string {
@@ -17,7 +19,7 @@ func countOf(n int, noun string) string {
 func (s agentSpend) inWords() string {
 	parts := []string{countOf(s.Runs, "run")}
 	if s.Tokens > 0 {
-		parts = append(parts, UnitTokens.Amount(float64(s.Tokens)))
+		parts = append(parts, model.UnitTokens.Amount(float64(s.Tokens)))
 	}
 	if s.CostUSD != nil {
 		cost := fmt.Sprintf("$%.2f", *s.CostUSD)
@@ -47,7 +49,7 @@ func (r dayReport) headline() string {
 	for _, s := range r.spend {
 		total.Runs, total.Unpriced, total.Tokens = total.Runs+s.Runs, total.Unpriced+s.Unpriced, total.Tokens+s.Tokens
 		if s.CostUSD != nil {
-			total.CostUSD, total.Estimated = new(orZero(total.CostUSD)+*s.CostUSD), total.Estimated || s.Estimated
+			total.CostUSD, total.Estimated = new(model.OrZero(total.CostUSD)+*s.CostUSD), total.Estimated || s.Estimated
 		}
 	}
 	if total.Runs > 0 {
@@ -66,7 +68,7 @@ func (r dayReport) shown() (sections []reportSection) {
 	for _, section := range append(r.sections, spend) {
 		short := reportSection{heading: section.heading}
 		for _, line := range section.lines[:min(len(section.lines), mostLines)] {
-			short.lines = append(short.lines, reportLine{line.Subject, oneLine(line.Text, mostRunes)})
+			short.lines = append(short.lines, reportLine{line.Subject, model.OneLine(line.Text, mostRunes)})
 		}
 		if rest := len(section.lines) - mostLines; rest > 0 {
 			short.lines = append(short.lines, reportLine{Subject: fmt.Sprintf("And %d more", rest)})

@@ -5,41 +5,12 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"time"
+
+	"github.com/agentco/agentco/db/model"
 )
 
-// MaxAutoResumes is how often in a row an agent's autoResume restarts a task.
-const MaxAutoResumes = 3
-
-// Ending is how a run ended. Its zero value is success.
-type Ending struct {
-	Reason Reason
-	// Detail is the reason in words. It becomes the blocked task's reason.
-	Detail   string
-	ExitCode *int
-	// ResetAt is when a rate limit lifts, if known.
-	ResetAt time.Time
-	// Refused is set if the run failed because the provider refused its conversation.
-	Refused bool
-	// Checkpoint is the one that a work run ended with, or the draft as the commit hooks have left it.
-	Checkpoint string
-	// Change is where the task's worktree then stands, and Unmerged says whether that is something to merge.
-	Change   Change
-	Unmerged bool
-	// Sources are the commits that the lines of Change come from.
-	Sources Strings
-	// Uncommitted says in words why git could not commit what the run left, and Unfinished what the agent has to finish first.
-	Uncommitted, Unfinished string
-	// Notes go with the submission. OnlyCopy is set if the worktree must stay for one of its artifacts, and says which.
-	Notes    Strings
-	OnlyCopy string
-}
-
-// hasResult reports whether what the run left can be reviewed and merged.
-func (e Ending) hasResult() bool { return e.Uncommitted == "" && e.Unfinished == "" }
-
 // Handoff makes the handoff of a task's latest run from the task's past.
-type Handoff func(Past) (markdown string, err error)
+type Handoff func(model.HandoffFacts) (markdown string, err error)
 
 // EndRun records how a run ended, moves its task and frees its leases. The
 // caller has made sure that the run's processes are gone and its journal is
@@ -48,7 +19,7 @@ type Handoff func(Past) (markdown string, err error)
 //
 // If the run gets a handoff, handoff is called before the commit, so whoever
 // sees the run ended also finds its handoff.
-func (s *Store) EndRun(ctx context.Context, runID string, ending Ending, handoff Handoff) (ended bool, err error) {
+func (s *Store) EndRun(ctx context.Context, runID string, ending model.Ending, handoff Handoff) (ended bool, err error) {
 	return writing(ctx, s, func(t *tx) (bool, error) {
 		run, err := runs.get(t, runID)
 		if err != nil {
@@ -64,17 +35,17 @@ func (s *Store) EndRun(ctx context.Context, runID string, ending Ending, handoff
 	})
 }
 
-func (t *tx) endRun(run Run, ending Ending, handoff Handoff) error {
-	found, err := operations.optional(t, orNull(run.OperationID))
+func (t *tx) endRun(run model.Run, ending model.Ending, handoff Handoff) error {
+	found, err := operations.optional(t, model.OrNil(run.OperationID))
 	if err != nil {
 		return err
 	}
-	op := orZero(found)
+	op := model.OrZero(found)
 	switch {
 	case run.StopRequest != nil:
-		ending.Reason, ending.Detail, ending.ExitCode = cmp.Or(op.StopReason, run.StopReason, ReasonStopRequested), *run.StopRequest, nil
-	case ending.Reason == ReasonDeadline:
-		ending.Detail = op.overdue()
+		ending.Reason, ending.Detail, ending.ExitCode = cmp.Or(op.StopReason, run.StopReason, model.ReasonStopRequested), *run.StopRequest, nil
+	case ending.Reason == model.ReasonDeadline:
+		ending.Detail = op.Overdue()
 	case ending.Reason == "" && run.Obstacle != "":
 		ending.Detail = fmt.Sprintf("%s cannot go on: %s\nOnce that is settled, resume %s.", run.AgentName, run.Obstacle, run.TaskKey)
 	}
@@ -107,12 +78,12 @@ func (t *tx) endRun(run Run, ending Ending, handoff Handoff) error {
 			return err
 		}
 	}
-	return t.announceRun(run, "ended", run.endedInWords(ending))
+	return t.announceRun(run, "ended", run.EndedInWords(ending))
 }
 
 // closeRun stores a run's ending in the run itself, its transcript, its session and its worktree. It returns the run as it then is.
-func (t *tx) closeRun(run Run, ending Ending) (Run, error) {
-	run.Status, run.Reason = ending.Reason.Status(), orNull(ending.Reason)
+func (t *tx) closeRun(run model.Run, ending model.Ending) (model.Run, error) {
+	run.Status, run.Reason = ending.Reason.Status(), model.OrNil(ending.Reason)
 	if err := t.closeToolCalls(run); err != nil {
 		return run, err
 	}
@@ -131,17 +102,12 @@ func (t *tx) closeRun(run Run, ending Ending) (Run, error) {
 	return runs.get(t, run.ID)
 }
 
-// GetsHandoff reports whether a run that ends for a reason leaves a handoff.
-func (run Run) GetsHandoff(reason Reason) bool {
-	return run.Obstacle != "" || reason != "" && (run.Step == StepWork || reason.Status() == RunInterrupted)
-}
-
 // interruptedCall is the payload of the result that closeToolCalls gives a call.
 const interruptedCall = `{"interrupted":true}`
 
 // closeToolCalls gives each call that has no result one that says so.
-func (t *tx) closeToolCalls(run Run) error {
-	results, err := all[Event](t, `
+func (t *tx) closeToolCalls(run model.Run) error {
+	results, err := all[model.Event](t, `
 		SELECT call_id, max(tool) AS tool FROM events INDEXED BY events_calls WHERE run_id = ? AND call_id IS NOT NULL
 		GROUP BY call_id HAVING NOT max(type = 'tool_result') ORDER BY min(id)`, run.ID)
 	if err != nil {
@@ -149,24 +115,24 @@ func (t *tx) closeToolCalls(run Run) error {
 	}
 	for i := range results {
 		result := &results[i]
-		result.Type, result.IsError, result.Data = EventToolResult, true, Payload(interruptedCall)
+		result.Type, result.IsError, result.Data = model.EventToolResult, true, model.Payload(interruptedCall)
 		result.Text = "This tool call was interrupted when the run ended. Its effect is unknown."
 	}
-	return t.transcribe(run, System, results...)
+	return t.transcribe(run, model.System, results...)
 }
 
 const stderrLines = 20
 
-func (t *tx) recordEnding(run Run, ending Ending) (err error) {
+func (t *tx) recordEnding(run model.Run, ending model.Ending) (err error) {
 	values := columns{
 		"status": run.Status, "reason": run.Reason, "detail": ending.Detail, "exit_code": ending.ExitCode,
-		"ended_at": t.now, "token_hash": nil, "stop_request": nil, "end_commit": ending.Checkpoint, "uncommitted": !ending.hasResult(),
+		"ended_at": t.now, "token_hash": nil, "stop_request": nil, "end_commit": ending.Checkpoint, "uncommitted": !ending.HasResult(),
 	}
 	// Only the end of the transcript is searched, so a long one ends as fast as a short one.
 	const lastOfType = `SELECT id, text FROM (SELECT id, type, text FROM events WHERE run_id = ? ORDER BY id DESC LIMIT 1000)
 		WHERE type = ? ORDER BY id DESC LIMIT ?`
-	if run.Status == RunSucceeded {
-		values["result"], err = scalar[string](t, "SELECT text FROM ("+lastOfType+")", run.ID, EventText, 1)
+	if run.Status == model.RunSucceeded {
+		values["result"], err = scalar[string](t, "SELECT text FROM ("+lastOfType+")", run.ID, model.EventText, 1)
 	} else {
 		values["stderr"], err = scalar[string](t, "SELECT coalesce(substr(group_concat(text, char(10) ORDER BY id), -4000), '') FROM ("+lastOfType+")",
 			run.ID, "stderr", stderrLines)
@@ -177,8 +143,8 @@ func (t *tx) recordEnding(run Run, ending Ending) (err error) {
 	return runs.update(t, run.ID, values)
 }
 
-func (t *tx) recordChange(run Run, ending Ending) error {
-	if ending.Change.Tip == "" || !ending.hasResult() {
+func (t *tx) recordChange(run model.Run, ending model.Ending) error {
+	if ending.Change.Tip == "" || !ending.HasResult() {
 		return nil
 	}
 	return worktrees.update(t, run.TaskID, columns{"base": ending.Change.Base, "tip": ending.Change.Tip, "reviewed": ending.Change.Tip, "only_copy": ending.OnlyCopy})
@@ -186,14 +152,14 @@ func (t *tx) recordChange(run Run, ending Ending) error {
 
 // countInSession adds a run to its session. The comments in its prompt count
 // as seen only if the agent got as far as to say or do something.
-func (t *tx) countInSession(run Run) error {
+func (t *tx) countInSession(run model.Run) error {
 	return t.exec(`UPDATE sessions SET run_count = run_count + 1, token_count = token_count + ?1, updated_at = ?2,
 		comments_seen = iif(EXISTS (SELECT 1 FROM events WHERE run_id = ?3 AND type IN ('text', 'tool_call')), ?4, comments_seen)
-		WHERE id = ?5`, orZero(run.Usage.InputTokens)+orZero(run.Usage.OutputTokens), t.now, run.ID, run.LastComment, run.SessionID)
+		WHERE id = ?5`, model.OrZero(run.Usage.InputTokens)+model.OrZero(run.Usage.OutputTokens), t.now, run.ID, run.LastComment, run.SessionID)
 }
 
-func (t *tx) noteRateLimit(run Run, ending Ending) error {
-	if ending.Reason == ReasonRateLimited {
+func (t *tx) noteRateLimit(run model.Run, ending model.Ending) error {
+	if ending.Reason == model.ReasonRateLimited {
 		return t.pauseConnector(run.ConnectorID, ending.ResetAt)
 	}
 	return t.exec("UPDATE connectors SET rate_limits = 0 WHERE id = ? AND rate_limits > 0 AND ?", run.ConnectorID, ending.Reason == "")

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/agentco/agentco/db/model"
 )
 
 // budgetChanged follows every save of a company, an agent or a task.
@@ -22,8 +24,8 @@ func (t *tx) enforce(sparedRunID string, ownerIDs ...string) error {
 		return err
 	}
 	// It is not the doing of whoever reported or saved.
-	defer func(actor Actor) { t.actor = actor }(t.actor)
-	t.actor = System
+	defer func(actor model.Actor) { t.actor = actor }(t.actor)
+	t.actor = model.System
 	for _, l := range limits {
 		justSpent, err := t.mark(l)
 		if err != nil {
@@ -43,40 +45,33 @@ func (t *tx) enforce(sparedRunID string, ownerIDs ...string) error {
 
 // mark announces a limit's warning or that it is spent, unless that has been
 // done. A limit that was lifted can be spent anew, but warns only once.
-func (t *tx) mark(l limit) (justSpent bool, err error) {
+func (t *tx) mark(l model.BudgetLimit) (justSpent bool, err error) {
 	if err := t.exec("DELETE FROM budget_marks WHERE owner_id = ? AND unit = ? AND state = 'spent' AND NOT (? AND period = ? AND amount = ?)",
-		l.OwnerID, l.unit, l.State == BudgetSpent, l.Period, orZero(l.Limit)); err != nil || l.State == BudgetNone || l.State == BudgetOK {
+		l.OwnerID, l.Unit, l.State == model.BudgetSpent, l.Period, model.OrZero(l.Limit)); err != nil || l.State == model.BudgetNone || l.State == model.BudgetOK {
 		return false, err
 	}
 	fresh, err := scalar[bool](t, `INSERT INTO budget_marks VALUES (?, ?, ?, ?, ?, ?, (SELECT seq FROM sqlite_sequence WHERE name = 'events'))
-		ON CONFLICT DO NOTHING RETURNING 1`, l.OwnerID, l.unit, l.Period, l.Limit, l.State, l.CompanyID)
+		ON CONFLICT DO NOTHING RETURNING 1`, l.OwnerID, l.Unit, l.Period, l.Limit, l.State, l.CompanyID)
 	if !fresh {
 		return false, err
 	}
-	about := Event{CompanyID: &l.CompanyID, TaskID: l.taskID(), Data: PayloadOf(l.details(0))}
-	if l.State == BudgetWarning {
-		return false, t.announce("budget", l.OwnerID, "warned", fmt.Sprintf("The %s is %d%% used (%s)", l.name(), *l.Percent, l.figures()), about)
+	about := model.Event{CompanyID: &l.CompanyID, TaskID: l.TaskID(), Data: model.PayloadOf(l.Details(0))}
+	if l.State == model.BudgetWarning {
+		return false, t.announce("budget", l.OwnerID, "warned", fmt.Sprintf("The %s is %d%% used (%s)", l.Label(), *l.Percent, l.FiguresInWords()), about)
 	}
-	return true, t.announce("budget", l.OwnerID, "spent", "The "+l.isSpent(), about)
+	return true, t.announce("budget", l.OwnerID, "spent", "The "+l.SpentInWords(), about)
 }
 
-func (l limit) taskID() *string {
-	if l.Scope != BudgetOfTask {
-		return nil
+func (t *tx) covers(l model.BudgetLimit, run model.Run) (bool, error) {
+	if l.Scope != model.BudgetOfTask {
+		return l.OwnerID == run.CompanyID || l.OwnerID == model.OrZero(run.AgentID), nil
 	}
-	return &l.OwnerID
-}
-
-func (t *tx) covers(l limit, run Run) (bool, error) {
-	if l.Scope != BudgetOfTask {
-		return l.OwnerID == run.CompanyID || l.OwnerID == orZero(run.AgentID), nil
-	}
-	above, err := t.tasksAbove(run.forTask())
+	above, err := t.tasksAbove(run.ForTask())
 	return slices.Contains(above, l.OwnerID), err
 }
 
 // runsUnder returns the agents' runs r that count against a limit and meet a condition.
-func (t *tx) runsUnder(l limit, condition string) (under []Run, err error) {
+func (t *tx) runsUnder(l model.BudgetLimit, condition string) (under []model.Run, err error) {
 	found, err := runs.where(t, "r.kind <> 'command' AND "+condition, l.CompanyID)
 	for i := 0; err == nil && i < len(found); i++ {
 		var covered bool
@@ -87,48 +82,39 @@ func (t *tx) runsUnder(l limit, condition string) (under []Run, err error) {
 	return under, err
 }
 
-// whyStopped names the budget that ends a run, and the way out.
-func (l limit) whyStopped(run Run) string {
-	why := fmt.Sprintf("%s was stopped because the %s.", run.AgentName, l.isSpent())
-	if run.Step == StepReply {
-		return why
-	}
-	return why + " Approve its raise in the inbox, or raise it and then resume " + run.TaskKey + "."
-}
-
-func (t *tx) stopRunsUnder(l limit, sparedRunID string) error {
+func (t *tx) stopRunsUnder(l model.BudgetLimit, sparedRunID string) error {
 	// The + keeps SQLite on the index of live runs.
 	live, err := t.runsUnder(l, "r.ended_at IS NULL AND +r.company_id = ?")
 	for i := 0; err == nil && i < len(live); i++ {
 		if live[i].ID != sparedRunID {
-			err = t.stopRun(live[i], ReasonBudgetSpent, l.whyStopped(live[i]))
+			err = t.stopRun(live[i], model.ReasonBudgetSpent, l.WhyStopped(live[i]))
 		}
 	}
 	return err
 }
 
-func (t *tx) stopIfSpent(run Run) error {
-	l, err := t.spentOver(run.CompanyID, run.AgentID, run.forTask())
+func (t *tx) stopIfSpent(run model.Run) error {
+	l, err := t.spentOver(run.CompanyID, run.AgentID, run.ForTask())
 	if l == nil {
 		return err
 	}
-	return t.stopRun(run, ReasonBudgetSpent, l.whyStopped(run))
+	return t.stopRun(run, model.ReasonBudgetSpent, l.WhyStopped(run))
 }
 
 // closeBudgetStop names the budget, which a worker does not know, and its last figures. If none
 // is spent, the limit was raised or the month turned while the run was live, and its task goes on.
-func (t *tx) closeBudgetStop(run Run) error {
-	l, err := t.spentOver(run.CompanyID, run.AgentID, run.forTask())
+func (t *tx) closeBudgetStop(run model.Run) error {
+	l, err := t.spentOver(run.CompanyID, run.AgentID, run.ForTask())
 	switch {
 	case err != nil:
 		return err
 	case l != nil:
 		return t.explainBudgetStop(run, *l)
-	case run.Step == StepReply:
+	case run.Step == model.StepReply:
 		return nil
 	}
 	task, err := tasks.get(t, run.TaskID)
-	if err != nil || task.AutoResumes >= MaxAutoResumes {
+	if err != nil || task.AutoResumes >= model.MaxAutoResumes {
 		return err
 	}
 	if err := t.resumeAfterRaise(run); err != nil {
@@ -137,12 +123,12 @@ func (t *tx) closeBudgetStop(run Run) error {
 	return tasks.update(t, task.ID, columns{"auto_resumes": task.AutoResumes + 1})
 }
 
-func (t *tx) explainBudgetStop(run Run, l limit) error {
+func (t *tx) explainBudgetStop(run model.Run, l model.BudgetLimit) error {
 	// The detail then also says what could not be committed, which must stay.
 	if uncommitted, err := scalar[bool](t, "SELECT uncommitted FROM runs WHERE id = ?", run.ID); err != nil || uncommitted {
 		return err
 	}
-	why := l.whyStopped(run)
+	why := l.WhyStopped(run)
 	if err := runs.update(t, run.ID, columns{"detail": why}); err != nil {
 		return err
 	}
@@ -154,53 +140,44 @@ func (t *tx) explainBudgetStop(run Run, l limit) error {
 
 // resumeAfterRaise resumes the task of a run that a budget stopped, if it still stands as that left it.
 // The caller of one that came over A2A has been told to send it again.
-func (t *tx) resumeAfterRaise(run Run) error {
+func (t *tx) resumeAfterRaise(run model.Run) error {
 	op, task, err := t.operationAndTask(run.OperationID)
 	if err != nil || task.ContextID != nil {
 		return err
 	}
 	unfinished, err := t.leftUnfinished(op, task)
-	if stopped := orZero(task.BlockedReason) == run.Detail && task.Status == TaskBlocked; err != nil || task.OperationID != nil ||
-		(!stopped && (!unfinished || task.Status != TaskInReview)) {
+	if stopped := model.OrZero(task.BlockedReason) == run.Detail && task.Status == model.TaskBlocked; err != nil || task.OperationID != nil ||
+		(!stopped && (!unfinished || task.Status != model.TaskInReview)) {
 		return err
 	}
 	// One that cannot be resumed, as for a terminated agent, stays for the person to see.
 	err = t.resumeTask(task, task.AssigneeAgentID)
-	if code := CodeOf(err); code == Conflict || code == Busy {
+	if code := model.CodeOf(err); code == model.Conflict || code == model.Busy {
 		return nil
 	}
 	return err
 }
 
-// Allowance is what a run may spend before the nearest limit. Nil is no limit.
-type Allowance struct {
-	Tokens *int64
-	USD    *float64
-	Price  *Price
-	// Spent says in a sentence which budget has nothing left, if any.
-	Spent string
-}
-
 // Allowance returns what is left for a run that is about to start.
-func (s *Store) Allowance(ctx context.Context, run Run) (Allowance, error) {
-	return reading(ctx, s, func(t *tx) (a Allowance, err error) {
-		limits, err := t.limitsOver(run.CompanyID, run.AgentID, run.forTask())
+func (s *Store) Allowance(ctx context.Context, run model.Run) (model.Allowance, error) {
+	return reading(ctx, s, func(t *tx) (a model.Allowance, err error) {
+		limits, err := t.limitsOver(run.CompanyID, run.AgentID, run.ForTask())
 		if err != nil {
 			return a, err
 		}
 		for _, l := range limits {
 			switch left := math.Round((*l.Limit-l.Spent)*1e6) / 1e6; {
-			case l.State == BudgetSpent:
-				a.Spent = fmt.Sprintf("The %s.", l.isSpent())
+			case l.State == model.BudgetSpent:
+				a.Spent = fmt.Sprintf("The %s.", l.SpentInWords())
 				return a, nil
-			case l.unit == UnitUSD && (a.USD == nil || left < *a.USD):
+			case l.Unit == model.UnitUSD && (a.USD == nil || left < *a.USD):
 				a.USD = &left
-			case l.unit == UnitTokens && (a.Tokens == nil || int64(left) < *a.Tokens):
+			case l.Unit == model.UnitTokens && (a.Tokens == nil || int64(left) < *a.Tokens):
 				a.Tokens = new(int64(left))
 			}
 		}
 		known, err := t.allPrices()
-		a.Price = priceFor(known, run.ConnectorID, run.Model)
+		a.Price = model.PriceFor(known, run.ConnectorID, run.Model)
 		return a, err
 	})
 }

@@ -4,41 +4,12 @@ import (
 	"cmp"
 	"context"
 	"strings"
+
+	"github.com/agentco/agentco/db/model"
 )
-
-// Event is a change of state or a step of a transcript.
-type Event struct {
-	ID          int64   `json:"id" doc:"Rises with every event, across restarts too."`
-	At          Time    `json:"at" format:"date-time"`
-	Type        string  `json:"type" doc:"For a change of state, <subjectType>.<verb>, such as task.updated or run.ended. For a transcript: text, thinking, tool_call, tool_result, usage, error, notice or stderr."`
-	Transcript  bool    `json:"transcript"`
-	Actor       Actor   `json:"actor" doc:"user, system or agent:<id>."`
-	SubjectType string  `json:"subjectType"`
-	SubjectID   string  `json:"subjectId"`
-	CompanyID   *string `json:"companyId,omitempty"`
-	TaskID      *string `json:"taskId,omitempty"`
-	OperationID *string `json:"operationId,omitempty"`
-	RunID       *string `json:"runId,omitempty"`
-	CallID      *string `json:"callId,omitempty" doc:"Pairs a tool_result with its tool_call."`
-	Tool        *string `json:"tool,omitempty"`
-	IsError     bool    `json:"isError,omitempty"`
-	Text        string  `json:"text"`
-	Data        Payload `json:"data,omitempty" doc:"A tool call's input, a usage event's totals, a transition's status and reason."`
-}
-
-func (e Event) position() int64 { return e.ID }
-
-// The types of transcript event that the records depend on.
-const (
-	EventText       = "text"
-	EventToolCall   = "tool_call"
-	EventToolResult = "tool_result"
-)
-
-func ofCompany(companyID string) Event { return Event{CompanyID: &companyID} }
 
 // announce writes the event of a change of state.
-func (t *tx) announce(noun, id, verb, text string, about Event) error {
+func (t *tx) announce(noun, id, verb, text string, about model.Event) error {
 	about.Type, about.SubjectType, about.SubjectID = noun+"."+verb, noun, id
 	about.At, about.Actor, about.Text = t.now, t.actor, text
 	switch noun {
@@ -64,7 +35,7 @@ func eventInsertion(count int) string {
 }
 
 // append writes events, which take from about who caused them and what they belong to.
-func (t *tx) append(about Event, events ...Event) error {
+func (t *tx) append(about model.Event, events ...model.Event) error {
 	for len(events) > 0 {
 		query, count := insertEvent, 1
 		if len(events) >= eventsAtOnce {
@@ -84,18 +55,18 @@ func (t *tx) append(about Event, events ...Event) error {
 }
 
 // Activity lists a company's changes of state, newest first.
-func (s *Store) Activity(ctx context.Context, companyID string, page Page) (List[Event], error) {
-	limit, before, err := page.bounds()
+func (s *Store) Activity(ctx context.Context, companyID string, page model.Page) (model.List[model.Event], error) {
+	limit, before, err := page.Bounds()
 	if err != nil {
-		return List[Event]{}, err
+		return model.List[model.Event]{}, err
 	}
-	return reading(ctx, s, func(t *tx) (List[Event], error) {
+	return reading(ctx, s, func(t *tx) (model.List[model.Event], error) {
 		if page.After == "" {
 			before = 1<<63 - 1
 		}
-		events, err := all[Event](t, `SELECT * FROM events WHERE transcript = 0 AND company_id = ? AND id < ?
+		events, err := all[model.Event](t, `SELECT * FROM events WHERE transcript = 0 AND company_id = ? AND id < ?
 			ORDER BY id DESC LIMIT ?`, companyID, before, limit+1)
-		return listOf(events, limit), err
+		return model.ListOf(events, limit), err
 	})
 }
 

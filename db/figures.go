@@ -3,25 +3,14 @@ package db
 import (
 	"context"
 	"maps"
+
+	"github.com/agentco/agentco/db/model"
 )
 
-// Figures are the numbers by which all companies together are monitored.
-type Figures struct {
-	// Ended counts the runs that ever ended, by status. It is read from the
-	// event log, so removing a task takes nothing from it.
-	Ended map[RunStatus]int64 `db:"-"`
-	// LastEvent is the event up to which Ended counts.
-	LastEvent int64
-
-	LiveRuns, Queued, PendingApprovals int64
-	SpentMicroUSD                      int64 `db:"spent_micro_usd"`
-	SpentTokens, UnpricedRuns          int64
-}
-
 // Figures returns the present figures. It reads only the events that came after earlier, which may be empty.
-func (s *Store) Figures(ctx context.Context, earlier Figures) (Figures, error) {
-	return reading(ctx, s, func(t *tx) (Figures, error) {
-		now, err := scalar[Figures](t, `SELECT
+func (s *Store) Figures(ctx context.Context, earlier model.Metrics) (model.Metrics, error) {
+	return reading(ctx, s, func(t *tx) (model.Metrics, error) {
+		now, err := scalar[model.Metrics](t, `SELECT
 			(SELECT coalesce(max(id), 0) FROM events WHERE transcript = 0) AS last_event,
 			(SELECT count(*) FROM runs WHERE ended_at IS NULL) AS live_runs,
 			(SELECT count(*) FROM tasks WHERE status = 'todo' AND assignee_agent_id IS NOT NULL) AS queued,
@@ -33,11 +22,11 @@ func (s *Store) Figures(ctx context.Context, earlier Figures) (Figures, error) {
 			return now, err
 		}
 		ended, err := all[struct {
-			Status RunStatus
+			Status model.RunStatus
 			Runs   int64
 		}](t, `SELECT data ->> 'status' AS status, count(*) AS runs FROM events INDEXED BY events_state
 			WHERE transcript = 0 AND id > ? AND type = 'run.ended' GROUP BY 1`, earlier.LastEvent)
-		now.Ended = map[RunStatus]int64{}
+		now.Ended = map[model.RunStatus]int64{}
 		maps.Copy(now.Ended, earlier.Ended)
 		for _, row := range ended {
 			now.Ended[row.Status] += row.Runs

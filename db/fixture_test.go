@@ -10,6 +10,7 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -19,12 +20,12 @@ type fixture struct {
 	*db.Store
 	t       *testing.T
 	dir     string
-	company db.Company
+	company model.Company
 }
 
 type fields = map[string]any
 
-func set[F any](values fields) db.Edit[F] {
+func set[F any](values fields) model.Edit[F] {
 	return func(into *F) error {
 		text, err := json.Marshal(values)
 		if err != nil {
@@ -46,7 +47,7 @@ func newFixture(t *testing.T) *fixture {
 	f := &fixture{t: t, dir: must(filepath.EvalSymlinks(t.TempDir()))}
 	f.Store = f.open()
 	require.NoError(t, f.EnsureConnector(t.Context(), "claude_local", "Claude Code"))
-	f.company = must(f.CreateCompany(t.Context(), set[db.CompanyFields](fields{"name": "Acme"})))
+	f.company = must(f.CreateCompany(t.Context(), set[model.CompanyFields](fields{"name": "Acme"})))
 	return f
 }
 
@@ -57,30 +58,30 @@ func (f *fixture) open() *db.Store {
 	return store
 }
 
-func (f *fixture) workspace() db.Workspace {
-	return must(f.CreateWorkspace(f.t.Context(), f.company.ID, set[db.WorkspaceFields](fields{"localPath": f.t.TempDir()})))
+func (f *fixture) workspace() model.Workspace {
+	return must(f.CreateWorkspace(f.t.Context(), f.company.ID, set[model.WorkspaceFields](fields{"localPath": f.t.TempDir()})))
 }
 
 // task returns a ready task of a new agent.
-func (f *fixture) task(workspace db.Workspace) db.Task {
-	agent := must(f.CreateAgent(f.t.Context(), f.company.ID, set[db.AgentFields](fields{"name": "Ada", "workspaceId": workspace.ID})))
-	return must(f.CreateTask(f.t.Context(), f.company.ID, set[db.TaskFields](fields{"title": "Work", "assigneeAgentId": agent.ID})))
+func (f *fixture) task(workspace model.Workspace) model.Task {
+	agent := must(f.CreateAgent(f.t.Context(), f.company.ID, set[model.AgentFields](fields{"name": "Ada", "workspaceId": workspace.ID})))
+	return must(f.CreateTask(f.t.Context(), f.company.ID, set[model.TaskFields](fields{"title": "Work", "assigneeAgentId": agent.ID})))
 }
 
 func newClaim() db.Claim {
-	return db.Claim{Token: db.NewSecret(), LeaseTTL: time.Minute, Rotation: func(db.Session, db.Agent, db.Connector) string { return "" }}
+	return db.Claim{Token: model.NewSecret(), LeaseTTL: time.Minute, Rotation: func(model.Session, model.Agent, model.Connector) string { return "" }}
 }
 
-func (f *fixture) claim(task db.Task) db.Run {
+func (f *fixture) claim(task model.Task) model.Run {
 	return must(f.Claim(f.t.Context(), task.ID, newClaim()))
 }
 
-func handoff(db.Past) (string, error) { return "# Session Handoff", nil }
+func handoff(model.HandoffFacts) (string, error) { return "# Session Handoff", nil }
 
-func (f *fixture) end(run db.Run, ending db.Ending) db.Task {
+func (f *fixture) end(run model.Run, ending model.Ending) model.Task {
 	require.True(f.t, must(f.EndRun(f.t.Context(), run.ID, ending, handoff)))
 	require.Empty(f.t, must(f.Audit(f.t.Context())))
 	return must(f.Task(f.t.Context(), run.TaskID))
 }
 
-var lost = db.Ending{Reason: db.ReasonProcessLost, Detail: "The worker is gone."}
+var lost = model.Ending{Reason: model.ReasonProcessLost, Detail: "The worker is gone."}

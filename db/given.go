@@ -1,28 +1,14 @@
 package db
 
-import "context"
+import (
+	"context"
 
-// Given is what a run gets to read: its agent's skills and its task's attachments.
-type Given struct {
-	Skills      []GivenSkill
-	Attachments []GivenAttachment
-}
-
-// GivenSkill is a skill with all its files.
-type GivenSkill struct {
-	Name, Description string
-	Files             []SkillFile
-}
-
-// GivenAttachment is an attachment with its bytes.
-type GivenAttachment struct {
-	Name    string
-	Content []byte
-}
+	"github.com/agentco/agentco/db/model"
+)
 
 // Given returns what the run of an agent gets. Its taskID is empty if it has no task.
-func (s *Store) Given(ctx context.Context, agentID, taskID string) (Given, error) {
-	return reading(ctx, s, func(t *tx) (given Given, err error) {
+func (s *Store) Given(ctx context.Context, agentID, taskID string) (model.RunInputs, error) {
+	return reading(ctx, s, func(t *tx) (given model.RunInputs, err error) {
 		some, err := scalar[bool](t, `SELECT EXISTS (SELECT 1 FROM agent_skills WHERE agent_id = ?1)
 			OR EXISTS (SELECT 1 FROM attachments WHERE task_id = ?2) OR EXISTS (SELECT 1 FROM tasks WHERE id = ?2 AND context_id IS NOT NULL)`, agentID, taskID)
 		if !some {
@@ -37,9 +23,9 @@ func (s *Store) Given(ctx context.Context, agentID, taskID string) (Given, error
 			if err != nil {
 				return given, err
 			}
-			given.Skills = append(given.Skills, GivenSkill{skill.Name, skill.Description, files})
+			given.Skills = append(given.Skills, model.InputSkill{Name: skill.Name, Description: skill.Description, Files: files})
 		}
-		given.Attachments, err = all[GivenAttachment](t, `SELECT name, content FROM attachments
+		given.Attachments, err = all[model.InputFile](t, `SELECT name, content FROM attachments
 			WHERE seq IN (SELECT seq FROM attachments WHERE task_id = ?) ORDER BY seq`, taskID)
 		if err == nil {
 			given.Attachments, err = t.withEarlierAttachments(taskID, given.Attachments)

@@ -6,24 +6,9 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/agentco/agentco/db/model"
 )
-
-// Heartbeat is an agent that is shown its news at intervals.
-type Heartbeat struct {
-	AgentID, AgentName, CompanyID       string
-	Seconds                             int64
-	LookedAt                            Time
-	LastEvent, LastComment, LastMessage int64
-	Streak                              int
-}
-
-// Due returns the time of the next beat. After the clock was set back, that is now.
-func (h Heartbeat) Due(now time.Time) time.Time {
-	if now.Before(h.LookedAt.Time().Add(-time.Minute)) {
-		return now
-	}
-	return h.LookedAt.Time().Add(time.Duration(h.Seconds) * time.Second)
-}
 
 const (
 	// maxStreak ends a loop that goes through tasks: a beat delegates one, whose end is news for the next.
@@ -37,18 +22,18 @@ const beating = `SELECT h.*, a.name AS agent_name, a.company_id, a.heartbeat_sec
 	WHERE a.status = 'idle' AND c.status = 'active'`
 
 // Heartbeats returns those of the agents that can take a run.
-func (s *Store) Heartbeats(ctx context.Context) ([]Heartbeat, error) {
-	return reading(ctx, s, func(t *tx) ([]Heartbeat, error) { return all[Heartbeat](t, beating) })
+func (s *Store) Heartbeats(ctx context.Context) ([]model.Heartbeat, error) {
+	return reading(ctx, s, func(t *tx) ([]model.Heartbeat, error) { return all[model.Heartbeat](t, beating) })
 }
 
 // Beat wakes an agent if something is new for it. Otherwise it writes no event.
 func (s *Store) Beat(ctx context.Context, agentID string, now time.Time) error {
 	return s.write(ctx, func(t *tx) error {
-		h, found, err := first[Heartbeat](t, beating+" AND a.id = ?", agentID)
+		h, found, err := first[model.Heartbeat](t, beating+" AND a.id = ?", agentID)
 		if !found {
 			return err
 		}
-		if err := t.exec("UPDATE heartbeats SET looked_at = ? WHERE agent_id = ?", At(now), agentID); err != nil {
+		if err := t.exec("UPDATE heartbeats SET looked_at = ? WHERE agent_id = ?", model.At(now), agentID); err != nil {
 			return err
 		}
 		state, err := scalar[struct{ Woken, Prompted bool }](t, `SELECT
@@ -66,21 +51,21 @@ func (s *Store) Beat(ctx context.Context, agentID string, now time.Time) error {
 	})
 }
 
-func (t *tx) tellNews(h Heartbeat) error {
+func (t *tx) tellNews(h model.Heartbeat) error {
 	items, err := all[news](t, newsQuery(), h.AgentID, h.CompanyID, h.LastMessage, h.LastComment, h.LastEvent, maxNews)
 	if err != nil {
 		return err
 	}
 	if len(items) > 0 {
 		h.Streak++
-		if err := t.wake(Wake{CompanyID: h.CompanyID, AgentID: h.AgentID, Cause: WakeHeartbeat, Note: newsInWords(items)}); err != nil {
+		if err := t.wake(model.Wake{CompanyID: h.CompanyID, AgentID: h.AgentID, Cause: model.WakeHeartbeat, Note: newsInWords(items)}); err != nil {
 			return err
 		}
 		text := h.AgentName + "'s heartbeat found news"
 		if h.Streak == maxStreak {
 			text += fmt.Sprintf(" for the %dth time since you or a routine last did something, and rests until then", maxStreak)
 		}
-		if err := t.announce("agent", h.AgentID, "heartbeat", text, ofCompany(h.CompanyID)); err != nil {
+		if err := t.announce("agent", h.AgentID, "heartbeat", text, model.OfCompany(h.CompanyID)); err != nil {
 			return err
 		}
 	}
@@ -137,7 +122,7 @@ func newsInWords(items []news) string {
 		lines = append(lines, fmt.Sprintf("- Earlier news that is left out: %d", left))
 	}
 	for _, item := range slices.Backward(items) {
-		lines = append(lines, "- "+oneLine(item.What+": "+item.Text, maxNewsRunes))
+		lines = append(lines, "- "+model.OneLine(item.What+": "+item.Text, maxNewsRunes))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -8,29 +8,15 @@ import (
 	"strconv"
 
 	"github.com/jmoiron/sqlx"
+
+	"github.com/agentco/agentco/db/model"
 )
 
-// History is a page of events, oldest first.
-type History struct {
-	List[Event]
-	Previous *int64 `json:"previous" doc:"On a page read with tail or before: pass it as before to get the one before it; null on the first."`
-	Cursor   int64  `json:"cursor" doc:"A stream that resumes from this id continues the items with nothing missing or doubled."`
-}
-
-// EventFilter selects events.
-type EventFilter struct {
-	// State selects every change of state, and Runs adds all events of those runs.
-	State bool
-	Runs  []string
-	// CompanyID, if set, leaves out what is not that company's.
-	CompanyID string
-}
-
 // Events returns the events that follow page.After.
-func (s *Store) Events(ctx context.Context, f EventFilter, page Page) (History, error) {
-	limit, after, err := page.bounds()
+func (s *Store) Events(ctx context.Context, f model.EventFilter, page model.Page) (model.History, error) {
+	limit, after, err := page.Bounds()
 	if err != nil {
-		return History{}, err
+		return model.History{}, err
 	}
 	// Each source is limited on its own index first, so that a page costs the
 	// same however long the transcripts are.
@@ -43,50 +29,40 @@ func (s *Store) Events(ctx context.Context, f EventFilter, page Page) (History, 
 		args = append(args, run)
 		ids += fmt.Sprintf(" UNION ALL SELECT * FROM (SELECT id FROM events WHERE run_id = (SELECT id FROM runs WHERE id = ?%d AND rewind_id IS NULL) AND %s)", len(args), ofCompany)
 	}
-	return reading(ctx, s, func(t *tx) (History, error) {
+	return reading(ctx, s, func(t *tx) (model.History, error) {
 		events, more, err := t.someEvents(limit, "SELECT * FROM events WHERE id IN ("+ids+") ORDER BY id LIMIT ?3", args...)
 		if err != nil {
-			return History{}, err
+			return model.History{}, err
 		}
 		return t.historyOf(events, more)
 	})
 }
 
-// HistoryPage selects a part of a run's history.
-type HistoryPage struct {
-	Page
-	// Before, if set, selects the last events before it instead of the first
-	// ones. math.MaxInt64 is the run's end.
-	Before int64
-	// Text, if set, leaves out the events that do not contain it.
-	Text string
-}
-
 // History returns events of one run, or none of one that was rewound. Callers
 // that ask for the same at once, with no commit between them, share one read
 // and its result, which they must not change.
-func (s *Store) History(ctx context.Context, runID string, page HistoryPage) (History, error) {
-	return s.histories.get(fmt.Sprintf("%q %+v", runID, page), func() (History, error) { return s.readHistory(ctx, runID, page) })
+func (s *Store) History(ctx context.Context, runID string, page model.HistoryPage) (model.History, error) {
+	return s.histories.get(fmt.Sprintf("%q %+v", runID, page), func() (model.History, error) { return s.readHistory(ctx, runID, page) })
 }
 
-func (s *Store) readHistory(ctx context.Context, runID string, page HistoryPage) (History, error) {
-	limit, after, err := page.bounds()
+func (s *Store) readHistory(ctx context.Context, runID string, page model.HistoryPage) (model.History, error) {
+	limit, after, err := page.Bounds()
 	if err != nil {
-		return History{}, err
+		return model.History{}, err
 	}
 	const query = "SELECT * FROM events INDEXED BY events_run WHERE run_id = (SELECT id FROM runs WHERE id = ?1 AND rewind_id IS NULL)" +
 		" AND id > ?2 AND id < ?3 AND (?4 = '' OR instr(lower(text), lower(?4))) ORDER BY id"
-	return reading(ctx, s, func(t *tx) (History, error) {
+	return reading(ctx, s, func(t *tx) (model.History, error) {
 		if page.Before == 0 {
 			events, more, err := t.someEvents(limit, query, runID, after, int64(math.MaxInt64), page.Text)
 			if err != nil {
-				return History{}, err
+				return model.History{}, err
 			}
 			return t.historyOf(events, more)
 		}
 		events, earlier, err := t.someEvents(limit, query+" DESC", runID, after, page.Before, page.Text)
 		if err != nil {
-			return History{}, err
+			return model.History{}, err
 		}
 		slices.Reverse(events)
 		history, err := t.historyOf(events, false)
@@ -105,8 +81,8 @@ func (s *Store) readHistory(ctx context.Context, runID string, page HistoryPage)
 const maxPageBytes = 2 << 20
 
 // someEvents reads one page from a query, and reports whether more follow.
-func (t *tx) someEvents(limit int, query string, args ...any) (events []Event, more bool, err error) {
-	events = []Event{}
+func (t *tx) someEvents(limit int, query string, args ...any) (events []model.Event, more bool, err error) {
+	events = []model.Event{}
 	err = t.use(query, func(statement *sqlx.Stmt) error {
 		rows, err := statement.QueryxContext(t.ctx, args...)
 		if err != nil {
@@ -117,7 +93,7 @@ func (t *tx) someEvents(limit int, query string, args ...any) (events []Event, m
 			if more = len(events) == limit || size > maxPageBytes; more {
 				return nil
 			}
-			var event Event
+			var event model.Event
 			if err := rows.StructScan(&event); err != nil {
 				return err
 			}
@@ -128,7 +104,7 @@ func (t *tx) someEvents(limit int, query string, args ...any) (events []Event, m
 	return events, more, err
 }
 
-func (t *tx) historyOf(events []Event, more bool) (history History, err error) {
+func (t *tx) historyOf(events []model.Event, more bool) (history model.History, err error) {
 	history.Items = events
 	if more {
 		history.Cursor = events[len(events)-1].ID

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/agentco/agentco/db/model"
 )
 
 // searchIndex is a full-text index, whose text is all in another table.
@@ -27,7 +29,7 @@ func (index searchIndex) rows() string {
 
 // indexFaults finds the indexes that lack rows, have too many, or are named in
 // what SQLite found damaged. It returns the rest of that damage.
-func (t *tx) indexFaults(damage []string) (faults []Fault, rest []string, err error) {
+func (t *tx) indexFaults(damage []string) (faults []model.Fault, rest []string, err error) {
 	indexes, err := all[searchIndex](t, "SELECT name, sql AS definition FROM sqlite_schema WHERE sql LIKE 'CREATE VIRTUAL TABLE % fts5 %content = %'")
 	if err != nil {
 		return nil, nil, err
@@ -41,7 +43,7 @@ func (t *tx) indexFaults(damage []string) (faults []Fault, rest []string, err er
 			return nil, nil, err
 		}
 		if differs || len(damage) < before {
-			faults = append(faults, Fault{faultOfIndex, index.Name, fmt.Sprintf("The search index of %s does not match them.", indexed(index.Name))})
+			faults = append(faults, model.Fault{Kind: model.FaultOfIndex, Subject: index.Name, Text: fmt.Sprintf("The search index of %s does not match them.", indexed(index.Name))})
 		}
 	}
 	return faults, damage, nil
@@ -79,16 +81,16 @@ func RebuildIndexes(ctx context.Context, dir string) (done []string, err error) 
 		return nil, err
 	}
 	faults, err := reading(ctx, s, (*tx).fileFaults)
-	if err != nil || slices.ContainsFunc(faults, func(f Fault) bool { return !f.Repairable() }) {
+	if err != nil || slices.ContainsFunc(faults, func(f model.Fault) bool { return !f.Repairable() }) {
 		return nil, err
 	}
 	return s.rebuildIndexes(ctx, faults)
 }
 
 // rebuildIndexes takes a transaction for each, so that other writes get a turn between them.
-func (s *Store) rebuildIndexes(ctx context.Context, faults []Fault) (done []string, err error) {
+func (s *Store) rebuildIndexes(ctx context.Context, faults []model.Fault) (done []string, err error) {
 	for _, fault := range faults {
-		if fault.Kind != faultOfIndex {
+		if fault.Kind != model.FaultOfIndex {
 			continue
 		}
 		text, err := writing(ctx, s, func(t *tx) (string, error) { return t.rebuildIndex(fault.Subject) })

@@ -1,43 +1,22 @@
 package db
 
-import "context"
+import (
+	"context"
 
-// Batch is a stretch of a run's journal.
-type Batch struct {
-	// From and To are the stretch's offsets in the journal.
-	From, To int64
-	// Started is set if the stretch holds the worker's first record.
-	Started *Start
-	Events  []Event
-	Calls   []CallStep
-	// Usage and Session are the stretch's last, if it has any.
-	Usage   *Usage
-	Session *CLISession
-	// Model is the one that the CLI named with its usage.
-	Model string
-}
-
-// Start is what a worker records before it starts the agent.
-type Start struct {
-	At         Time
-	WorkerPID  int
-	BaseCommit string
-}
-
-// CLISession is a CLI's own session, with its connector's state.
-type CLISession struct{ ID, State string }
+	"github.com/agentco/agentco/db/model"
+)
 
 // Ingest stores a batch together with the offset that follows it, which makes
 // output exactly-once. It fails with Stale if the batch does not continue the
 // stored offset, or if the run no longer holds its leases.
-func (s *Store) Ingest(ctx context.Context, runID string, batch Batch) error {
+func (s *Store) Ingest(ctx context.Context, runID string, batch model.JournalBatch) error {
 	return s.write(ctx, func(t *tx) error {
 		run, err := runs.get(t, runID)
 		if err != nil {
 			return err
 		}
 		if !run.Live() || run.JournalOffset != batch.From {
-			return Errorf(Stale, "Run %s has ended, or is not at offset %d of its journal.", runID, batch.From)
+			return model.Errorf(model.Stale, "Run %s has ended, or is not at offset %d of its journal.", runID, batch.From)
 		}
 		values := columns{}
 		if run.Model == "" && batch.Model != "" {
@@ -54,10 +33,10 @@ func (s *Store) Ingest(ctx context.Context, runID string, batch Batch) error {
 			values = columnsOf(usage)
 		}
 		if start := batch.Started; start != nil {
-			run.Status = RunRunning
+			run.Status = model.RunRunning
 			values.with("status", run.Status).with("started_at", start.At).
 				with("worker_pid", start.WorkerPID).with("base_commit", start.BaseCommit)
-			if err := t.announceRun(run, "started", run.startedInWords()); err != nil {
+			if err := t.announceRun(run, "started", run.StartedInWords()); err != nil {
 				return err
 			}
 		}
@@ -74,10 +53,10 @@ func (s *Store) Ingest(ctx context.Context, runID string, batch Batch) error {
 }
 
 // transcribeBatch stores a batch's events, with its waiting calls in their places.
-func (t *tx) transcribeBatch(run Run, batch Batch) error {
-	actor, done := System, 0
+func (t *tx) transcribeBatch(run model.Run, batch model.JournalBatch) error {
+	actor, done := model.System, 0
 	if run.AgentID != nil {
-		actor = AgentActor(*run.AgentID)
+		actor = model.AgentActor(*run.AgentID)
 	}
 	for _, step := range batch.Calls {
 		if err := t.transcribe(run, actor, batch.Events[done:step.After]...); err != nil {

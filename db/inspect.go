@@ -10,6 +10,8 @@ import (
 	"strings"
 
 	"github.com/jmoiron/sqlx"
+
+	"github.com/agentco/agentco/db/model"
 )
 
 // checkedAtStart is the size up to which every page of the database is checked
@@ -59,7 +61,7 @@ func (s *Store) inspect(ctx context.Context) (format int64, err error) {
 		return 0, err
 	}
 	if format > Format() {
-		return 0, Errorf(Conflict, "%s is from a newer Agentco: it has format %d, and this version reads up to %d. It has not been changed. Upgrade Agentco. %s",
+		return 0, model.Errorf(model.Conflict, "%s is from a newer Agentco: it has format %d, and this version reads up to %d. It has not been changed. Upgrade Agentco. %s",
 			path, format, Format(), backupAdvice(s.dir))
 	}
 	if info.Size() > checkedAtStart {
@@ -67,7 +69,7 @@ func (s *Store) inspect(ctx context.Context) (format int64, err error) {
 	}
 	damage, err := firstDamage(ctx, s.readers.DB)
 	if isOfIndex(damage) {
-		return format, Errorf(Conflict, "A search index in %s is damaged: %s. To rebuild it, run: agentco doctor --fix", path, damage)
+		return format, model.Errorf(model.Conflict, "A search index in %s is damaged: %s. To rebuild it, run: agentco doctor --fix", path, damage)
 	}
 	if damage != "" {
 		err = damaged(s.dir, damage)
@@ -83,14 +85,14 @@ func (s *Store) wasUsed() bool {
 }
 
 func damaged(dir, cause string) error {
-	return Errorf(Conflict, "%s is damaged: %s. Agentco does not write to it. %s", filepath.Join(dir, FileName), cause, backupAdvice(dir))
+	return model.Errorf(model.Conflict, "%s is damaged: %s. Agentco does not write to it. %s", filepath.Join(dir, FileName), cause, backupAdvice(dir))
 }
 
 // backupAdvice names the latest backup that this version could restore.
 func backupAdvice(dir string) string {
 	backups, _ := Backups(dir)
 	for _, backup := range backups {
-		if backup.Format <= Format() && backup.Kind != BackupReplaced {
+		if backup.Format <= Format() && backup.Kind != model.BackupReplaced {
 			return fmt.Sprintf("The latest backup is %s, from %s. To go back to it, run: agentco restore %q", filepath.Base(backup.Path), backup.CreatedAt, backup.Path)
 		}
 	}

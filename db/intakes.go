@@ -1,31 +1,26 @@
 package db
 
-// Each kind takes from a part only the fields that are named here. So no package
-// can set a command, a heartbeat or a status that starts work, or widen an autonomy.
-
 import (
 	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/db/model"
 )
-
-// MaxAgentSkills is the most skills that an agent has.
-const MaxAgentSkills = maxAgentSkills
 
 func (in *admission) agents() error {
 	if err := agents.checkRef(in.tx, "reportsTo", new(&in.ReportsTo), in.CompanyID); err != nil {
 		return err
 	}
-	fallback, err := connectorTable.get(in.tx, cmp.Or(in.ConnectorID, defaultConnector))
+	fallback, err := connectorTable.get(in.tx, cmp.Or(in.ConnectorID, model.DefaultConnector))
 	if err != nil {
 		return err
 	}
-	return intake[AgentFields]{
-		kind: "agent", present: "SELECT id, name FROM agents WHERE company_id = ? AND status IN ('idle', 'paused')", name: func(f AgentFields) string { return f.Name },
-		save: func(part *Part[AgentFields], id, name string) (string, string, error) {
-			blank := newAgent(in.CompanyID)
+	return intake[model.AgentFields]{
+		kind: "agent", present: "SELECT id, name FROM agents WHERE company_id = ? AND status IN ('idle', 'paused')", name: func(f model.AgentFields) string { return f.Name },
+		save: func(part *model.Part[model.AgentFields], id, name string) (string, string, error) {
+			blank := model.NewAgent(in.CompanyID)
 			blank.ConnectorID, blank.WorkspaceID = fallback.ID, in.workspaceID
 			blank.BudgetMonthlyUSD, blank.BudgetMonthlyTokens = part.Fields.BudgetMonthlyUSD, part.Fields.BudgetMonthlyTokens
 			// A definition's connector only says whose model it names.
@@ -36,7 +31,7 @@ func (in *admission) agents() error {
 			if err != nil {
 				return "", "", err
 			}
-			a, err = in.saveAgent(a, func(a *AgentFields) error { return in.editAgent(a, part, name) })
+			a, err = in.saveAgent(a, func(a *model.AgentFields) error { return in.editAgent(a, part, name) })
 			if err != nil {
 				return "", "", err
 			}
@@ -44,7 +39,7 @@ func (in *admission) agents() error {
 			if err != nil {
 				return "", "", err
 			}
-			in.arrival.Hired = append(in.arrival.Hired, HiredAgent{part.Key, a.Name, connector.Kind, a.Autonomy})
+			in.arrival.Hired = append(in.arrival.Hired, model.HiredAgent{File: part.Key, Name: a.Name, ConnectorKind: connector.Kind, Autonomy: a.Autonomy})
 			if part.Origin.Adapter != "" {
 				part.Origin.StandIn = a.ConnectorID
 			}
@@ -53,10 +48,10 @@ func (in *admission) agents() error {
 	}.admit(in, in.contents.Agents...)
 }
 
-func (in *admission) editAgent(a *AgentFields, part *Part[AgentFields], name string) error {
+func (in *admission) editAgent(a *model.AgentFields, part *model.Part[model.AgentFields], name string) error {
 	from := part.Fields
 	a.Name, a.Capabilities, a.Instructions = name, from.Capabilities, from.Instructions
-	if manager := cmp.Or(in.id(from.ReportsTo), orNull(in.ReportsTo)); manager != nil || !in.contents.Loose {
+	if manager := cmp.Or(in.id(from.ReportsTo), model.OrNil(in.ReportsTo)); manager != nil || !in.contents.Loose {
 		a.ReportsTo = manager
 	}
 	if !in.contents.Loose {
@@ -73,12 +68,12 @@ func (in *admission) editAgent(a *AgentFields, part *Part[AgentFields], name str
 }
 
 func (in *admission) teams() error {
-	return intake[TeamFields]{
-		kind: "team", present: "SELECT id, name FROM teams WHERE company_id = ?", name: func(f TeamFields) string { return f.Name },
-		save: func(part *Part[TeamFields], id, name string) (string, string, error) {
+	return intake[model.TeamFields]{
+		kind: "team", present: "SELECT id, name FROM teams WHERE company_id = ?", name: func(f model.TeamFields) string { return f.Name },
+		save: func(part *model.Part[model.TeamFields], id, name string) (string, string, error) {
 			from := part.Fields
-			team, err := in.saveTeam(Team{Record: Record{ID: id}, CompanyID: in.CompanyID}, func(f *TeamFields) error {
-				*f = TeamFields{name, from.Description, in.id(from.ManagerAgentID), in.idsOf(from.AgentIDs)}
+			team, err := in.saveTeam(model.Team{Record: model.Record{ID: id}, CompanyID: in.CompanyID}, func(f *model.TeamFields) error {
+				*f = model.TeamFields{Name: name, Description: from.Description, ManagerAgentID: in.id(from.ManagerAgentID), AgentIDs: in.idsOf(from.AgentIDs)}
 				return nil
 			})
 			return team.ID, "", err
@@ -87,10 +82,10 @@ func (in *admission) teams() error {
 }
 
 func (in *admission) skills() error {
-	err := intake[SkillFields]{
-		kind: "skill", present: "SELECT id, name FROM skills WHERE company_id = ?", name: func(f SkillFields) string { return *f.Name },
-		save: func(part *Part[SkillFields], id, name string) (string, string, error) {
-			skill, err := in.saveSkill(Skill{SkillHead: SkillHead{Record: Record{ID: id}, CompanyID: in.CompanyID}}, func(f *SkillFields) error {
+	err := intake[model.SkillFields]{
+		kind: "skill", present: "SELECT id, name FROM skills WHERE company_id = ?", name: func(f model.SkillFields) string { return *f.Name },
+		save: func(part *model.Part[model.SkillFields], id, name string) (string, string, error) {
+			skill, err := in.saveSkill(model.Skill{SkillHead: model.SkillHead{Record: model.Record{ID: id}, CompanyID: in.CompanyID}}, func(f *model.SkillFields) error {
 				*f = part.Fields
 				f.Name, f.AgentIDs = &name, nil
 				return nil
@@ -100,11 +95,11 @@ func (in *admission) skills() error {
 	}.admit(in, in.contents.Skills...)
 	// An agent that was skipped stays as it is. One that was stored also gets the skills that were there.
 	for _, part := range in.contents.Skills {
-		keys := slices.DeleteFunc(slices.Clone(orZero(part.Fields.AgentIDs)), func(key string) bool { return !in.written[key] })
+		keys := slices.DeleteFunc(slices.Clone(model.OrZero(part.Fields.AgentIDs)), func(key string) bool { return !in.written[key] })
 		if err != nil || len(keys) == 0 {
 			continue
 		}
-		var skill Skill
+		var skill model.Skill
 		if skill, err = skills.get(in.tx, in.ids[part.Key]); err == nil {
 			err = in.giveSkill(skill, new(append(in.idsOf(keys), skill.AgentIDs...)))
 		}
@@ -113,20 +108,20 @@ func (in *admission) skills() error {
 }
 
 func (in *admission) goals() error {
-	save := func(id string, edit Edit[GoalFields]) (string, error) {
-		goal, err := blankOr(in, goals, id, Goal{CompanyID: in.CompanyID})
+	save := func(id string, edit model.Edit[model.GoalFields]) (string, error) {
+		goal, err := blankOr(in, goals, id, model.Goal{CompanyID: in.CompanyID})
 		if err == nil {
 			goal, err = in.saveGoal(goal, edit)
 		}
 		return goal.ID, err
 	}
-	err := intake[GoalFields]{
-		kind: "goal", present: "SELECT id, title AS name FROM goals WHERE company_id = ?", name: func(f GoalFields) string { return f.Title },
-		save: func(part *Part[GoalFields], id, name string) (string, string, error) {
+	err := intake[model.GoalFields]{
+		kind: "goal", present: "SELECT id, title AS name FROM goals WHERE company_id = ?", name: func(f model.GoalFields) string { return f.Title },
+		save: func(part *model.Part[model.GoalFields], id, name string) (string, string, error) {
 			from := part.Fields
-			id, err := save(id, func(f *GoalFields) error {
+			id, err := save(id, func(f *model.GoalFields) error {
 				f.Title, f.Description = name, cmp.Or(from.Description, f.Description)
-				f.OwnerAgentID, f.Status = cmp.Or(in.id(from.OwnerAgentID), f.OwnerAgentID), cmp.Or(f.Status, from.Status, GoalPlanned)
+				f.OwnerAgentID, f.Status = cmp.Or(in.id(from.OwnerAgentID), f.OwnerAgentID), cmp.Or(f.Status, from.Status, model.GoalPlanned)
 				return nil
 			})
 			return id, "", err
@@ -134,7 +129,7 @@ func (in *admission) goals() error {
 	}.admit(in, in.contents.Goals...)
 	for _, part := range in.contents.Goals {
 		if parent := in.id(part.Fields.ParentID); err == nil && parent != nil && in.written[part.Key] {
-			_, err = save(in.ids[part.Key], func(f *GoalFields) error { f.ParentID = parent; return nil })
+			_, err = save(in.ids[part.Key], func(f *model.GoalFields) error { f.ParentID = parent; return nil })
 			err = inFile(part.File, err)
 		}
 	}
@@ -142,16 +137,16 @@ func (in *admission) goals() error {
 }
 
 func (in *admission) projects() error {
-	return intake[ProjectFields]{
-		kind: "project", present: "SELECT id, name FROM projects WHERE company_id = ?", name: func(f ProjectFields) string { return f.Name },
-		save: func(part *Part[ProjectFields], id, name string) (string, string, error) {
+	return intake[model.ProjectFields]{
+		kind: "project", present: "SELECT id, name FROM projects WHERE company_id = ?", name: func(f model.ProjectFields) string { return f.Name },
+		save: func(part *model.Part[model.ProjectFields], id, name string) (string, string, error) {
 			from := part.Fields
-			project, err := blankOr(in, projects, id, Project{CompanyID: in.CompanyID})
+			project, err := blankOr(in, projects, id, model.Project{CompanyID: in.CompanyID})
 			if err == nil {
-				project, err = in.saveProject(project, func(f *ProjectFields) error {
+				project, err = in.saveProject(project, func(f *model.ProjectFields) error {
 					f.Name, f.Description, f.LeadAgentID = name, from.Description, in.id(from.LeadAgentID)
 					f.GoalID, f.TargetDate = cmp.Or(in.id(from.GoalID), f.GoalID), cmp.Or(from.TargetDate, f.TargetDate)
-					f.Status = cmp.Or(f.Status, from.Status, ProjectPlanned)
+					f.Status = cmp.Or(f.Status, from.Status, model.ProjectPlanned)
 					return nil
 				})
 			}
@@ -161,32 +156,32 @@ func (in *admission) projects() error {
 }
 
 // mergedCriteria takes the sentences of a part, and keeps the commands of the record.
-func mergedCriteria(from, present []Criterion) []Criterion {
-	isCommand := func(c Criterion) bool { return c.Command != "" }
-	return slices.Concat(slices.DeleteFunc(slices.Clone(from), isCommand), slices.DeleteFunc(present, func(c Criterion) bool { return !isCommand(c) }))
+func mergedCriteria(from, present []model.Criterion) []model.Criterion {
+	isCommand := func(c model.Criterion) bool { return c.Command != "" }
+	return slices.Concat(slices.DeleteFunc(slices.Clone(from), isCommand), slices.DeleteFunc(present, func(c model.Criterion) bool { return !isCommand(c) }))
 }
 
 func (in *admission) tasks() error {
-	save := func(id string, edit Edit[TaskFields]) (Task, error) {
-		task, err := blankOr(in, tasks, id, newTask(in.CompanyID))
+	save := func(id string, edit model.Edit[model.TaskFields]) (model.Task, error) {
+		task, err := blankOr(in, tasks, id, model.NewTask(in.CompanyID))
 		if err != nil {
 			return task, err
 		}
 		return in.saveTask(task, edit)
 	}
-	err := intake[TaskFields]{
+	err := intake[model.TaskFields]{
 		kind: "task", present: "SELECT id, title AS name, coalesce(project_id, '') AS scope FROM tasks WHERE company_id = ?",
-		name: func(f TaskFields) string { return f.Title }, scope: func(f TaskFields) string { return orZero(in.id(f.ProjectID)) },
+		name: func(f model.TaskFields) string { return f.Title }, scope: func(f model.TaskFields) string { return model.OrZero(in.id(f.ProjectID)) },
 		kept: "SELECT id FROM tasks WHERE id = ? AND status <> 'backlog'",
-		save: func(part *Part[TaskFields], id, name string) (string, string, error) {
+		save: func(part *model.Part[model.TaskFields], id, name string) (string, string, error) {
 			from := part.Fields
-			task, err := save(id, func(f *TaskFields) error {
-				f.Title, f.Description, f.Priority, f.Status = name, from.Description, from.Priority, TaskBacklog
+			task, err := save(id, func(f *model.TaskFields) error {
+				f.Title, f.Description, f.Priority, f.Status = name, from.Description, from.Priority, model.TaskBacklog
 				f.ProjectID, f.AssigneeAgentID = in.id(from.ProjectID), in.id(from.AssigneeAgentID)
 				f.ReviewerAgentID, f.Criteria = cmp.Or(in.id(from.ReviewerAgentID), f.ReviewerAgentID), mergedCriteria(from.Criteria, f.Criteria)
 				f.NeedsPlan, f.BudgetUSD, f.BudgetTokens = f.NeedsPlan || from.NeedsPlan, cmp.Or(f.BudgetUSD, from.BudgetUSD), cmp.Or(f.BudgetTokens, from.BudgetTokens)
 				// Closing a task that was there could start those that wait for it.
-				if id == "" && (from.Status == TaskDone || from.Status == TaskCancelled) {
+				if id == "" && (from.Status == model.TaskDone || from.Status == model.TaskCancelled) {
 					f.Status = from.Status
 				}
 				return nil
@@ -196,7 +191,7 @@ func (in *admission) tasks() error {
 	}.admit(in, in.contents.Tasks...)
 	for _, part := range in.contents.Tasks {
 		if from := part.Fields; err == nil && in.written[part.Key] && (from.ParentID != nil || len(from.BlockerIDs) > 0) {
-			_, err = save(in.ids[part.Key], func(f *TaskFields) error {
+			_, err = save(in.ids[part.Key], func(f *model.TaskFields) error {
 				f.ParentID, f.BlockerIDs = in.id(from.ParentID), in.idsOf(from.BlockerIDs)
 				return nil
 			})
@@ -207,14 +202,14 @@ func (in *admission) tasks() error {
 }
 
 func (in *admission) routines() error {
-	return intake[RoutineFields]{
-		kind: "routine", present: "SELECT id, title AS name FROM routines WHERE company_id = ?", name: func(f RoutineFields) string { return f.Title },
-		save: func(part *Part[RoutineFields], id, name string) (string, string, error) {
+	return intake[model.RoutineFields]{
+		kind: "routine", present: "SELECT id, title AS name FROM routines WHERE company_id = ?", name: func(f model.RoutineFields) string { return f.Title },
+		save: func(part *model.Part[model.RoutineFields], id, name string) (string, string, error) {
 			from := part.Fields
-			routine, err := blankOr(in, routines, id, Routine{CompanyID: in.CompanyID})
+			routine, err := blankOr(in, routines, id, model.Routine{CompanyID: in.CompanyID})
 			if err == nil {
-				routine, err = in.saveRoutine(routine, func(f *RoutineFields) error {
-					f.Title, f.Description, f.Priority, f.Status = name, from.Description, from.Priority, RoutinePaused
+				routine, err = in.saveRoutine(routine, func(f *model.RoutineFields) error {
+					f.Title, f.Description, f.Priority, f.Status = name, from.Description, from.Priority, model.RoutinePaused
 					f.Schedule, f.TimeZone, f.CatchUp, f.Overlap = from.Schedule, from.TimeZone, from.CatchUp, from.Overlap
 					f.ProjectID, f.AssigneeAgentID = in.id(from.ProjectID), in.id(from.AssigneeAgentID)
 					f.ReviewerAgentID, f.Criteria = cmp.Or(in.id(from.ReviewerAgentID), f.ReviewerAgentID), mergedCriteria(from.Criteria, f.Criteria)

@@ -3,27 +3,20 @@ package db
 import (
 	"cmp"
 	"context"
+
+	"github.com/agentco/agentco/db/model"
 )
 
-// Launch says how work on a goal begins.
-type Launch struct {
-	OwnerAgentID string   `json:"ownerAgentId,omitempty" doc:"By default the goal's owner, else the CEO, else the agent at the top of the org chart."`
-	WorkspaceID  string   `json:"workspaceId,omitempty"`
-	ApprovePlan  bool     `json:"approvePlan,omitempty" doc:"Start no subtask until you have approved the plan."`
-	BudgetUSD    *float64 `json:"budgetUsd,omitempty" doc:"For the planning task with all its subtasks."`
-	BudgetTokens *int64   `json:"budgetTokens,omitempty"`
-}
-
 // LaunchGoal makes a goal active, and gives its owner a task to plan it and see it through.
-func (s *Store) LaunchGoal(ctx context.Context, goalID string, launch Launch) (Task, error) {
-	return writingOnce(ctx, s, func(t *tx) (task Task, err error) {
+func (s *Store) LaunchGoal(ctx context.Context, goalID string, launch model.Launch) (model.Task, error) {
+	return writingOnce(ctx, s, func(t *tx) (task model.Task, err error) {
 		goal, err := goals.get(t, goalID)
 		if err != nil {
 			return task, err
 		}
 		var owner string
-		var project Project
-		if err := t.refuseIfAny(Conflict, "SELECT key FROM tasks WHERE goal_id = ? AND status "+isOpen, goalID, "This goal is under way in %s. Finish or cancel that first."); err != nil {
+		var project model.Project
+		if err := t.refuseIfAny(model.Conflict, "SELECT key FROM tasks WHERE goal_id = ? AND status "+isOpen, goalID, "This goal is under way in %s. Finish or cancel that first."); err != nil {
 			return task, err
 		}
 		owner, err = t.ownerFor(goal, launch.OwnerAgentID)
@@ -34,59 +27,59 @@ func (s *Store) LaunchGoal(ctx context.Context, goalID string, launch Launch) (T
 		if err != nil {
 			return task, err
 		}
-		if _, err := t.saveGoal(goal, func(g *GoalFields) error { g.OwnerAgentID = &owner; return nil }); err != nil {
+		if _, err := t.saveGoal(goal, func(g *model.GoalFields) error { g.OwnerAgentID = &owner; return nil }); err != nil {
 			return task, err
 		}
-		blank := newTask(goal.CompanyID)
+		blank := model.NewTask(goal.CompanyID)
 		blank.GoalID = &goal.ID
-		return t.saveTask(blank, func(f *TaskFields) error {
-			f.Title, f.ProjectID, f.AssigneeAgentID, f.WorkspaceID = headline("Plan and deliver: "+goal.Title), &project.ID, &owner, &launch.WorkspaceID
+		return t.saveTask(blank, func(f *model.TaskFields) error {
+			f.Title, f.ProjectID, f.AssigneeAgentID, f.WorkspaceID = model.Headline("Plan and deliver: "+goal.Title), &project.ID, &owner, &launch.WorkspaceID
 			f.NeedsPlan, f.BudgetUSD, f.BudgetTokens = launch.ApprovePlan, launch.BudgetUSD, launch.BudgetTokens
 			return nil
 		})
 	})
 }
 
-func (t *tx) ownerFor(goal Goal, chosen string) (string, error) {
-	if owner := cmp.Or(chosen, orZero(goal.OwnerAgentID)); owner != "" {
+func (t *tx) ownerFor(goal model.Goal, chosen string) (string, error) {
+	if owner := cmp.Or(chosen, model.OrZero(goal.OwnerAgentID)); owner != "" {
 		return owner, t.checkAvailable("ownerAgentId", owner, goal.CompanyID)
 	}
 	owner, found, err := first[string](t, `SELECT id FROM agents a WHERE company_id = ? AND status IN ('idle', 'paused')
 		ORDER BY 'ceo' IN (lower(role), lower(title), lower(name)) DESC, reports_to IS NULL DESC, EXISTS (SELECT 1 FROM agents WHERE reports_to = a.id) DESC, seq`, goal.CompanyID)
 	if err == nil && !found {
-		err = Errorf(Conflict, "The company has no agent to own this goal. Hire one first, such as a CEO.")
+		err = model.Errorf(model.Conflict, "The company has no agent to own this goal. Hire one first, such as a CEO.")
 	}
 	return owner, err
 }
 
 // projectFor returns the project that gathers a launch's tasks: the goal's only
 // open one, else that of its last launch unless the person has closed it, else a new one.
-func (t *tx) projectFor(goal Goal, owner string) (Project, error) {
+func (t *tx) projectFor(goal model.Goal, owner string) (model.Project, error) {
 	open, err := projects.where(t, "r.goal_id = ? AND r.status IN ('planned', 'active')", goal.ID)
 	if err != nil {
-		return Project{}, err
+		return model.Project{}, err
 	}
 	if len(open) == 1 {
 		return open[0], nil
 	}
 	last, err := projects.find(t, "r.goal_id = ? AND NOT r.status_by_hand AND r.id = (SELECT project_id FROM tasks WHERE id = ?)", goal.ID, goal.TaskID)
 	if err != nil || last != nil {
-		return orZero(last), err
+		return model.OrZero(last), err
 	}
-	blank := Project{CompanyID: goal.CompanyID, ProjectFields: ProjectFields{Name: goal.Title, GoalID: &goal.ID, LeadAgentID: &owner, Status: ProjectActive}}
-	return t.saveProject(blank, func(*ProjectFields) error { return nil })
+	blank := model.Project{CompanyID: goal.CompanyID, ProjectFields: model.ProjectFields{Name: goal.Title, GoalID: &goal.ID, LeadAgentID: &owner, Status: model.ProjectActive}}
+	return t.saveProject(blank, func(*model.ProjectFields) error { return nil })
 }
 
 // whyUndelivered says why the end of its agent's run is not enough to finish a task, or returns "".
 // An agent whose plan came to nothing may just give up, and that run ends as well as any other.
-func (t *tx) whyUndelivered(task Task) (string, error) {
+func (t *tx) whyUndelivered(task model.Task) (string, error) {
 	const wayOut = " Say what should happen in a comment and resume it, cancel it, or accept it as it is."
 	if task.NeedsPlan {
-		answer, err := scalar[ApprovalStatus](t, "SELECT status FROM approvals WHERE task_id = ? AND kind = 'plan' AND status <> 'withdrawn' ORDER BY seq DESC", task.ID)
+		answer, err := scalar[model.ApprovalStatus](t, "SELECT status FROM approvals WHERE task_id = ? AND kind = 'plan' AND status <> 'withdrawn' ORDER BY seq DESC", task.ID)
 		if err != nil {
 			return "", err
 		}
-		if answer == ApprovalDenied {
+		if answer == model.ApprovalDenied {
 			return "The plan for " + task.Key + " was denied, and its agent has proposed no other." + wayOut, nil
 		}
 	}

@@ -6,19 +6,9 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
-)
 
-// Lease is the exclusive right to a task or a folder. It has no expiry on the
-// wall clock: the engine ends a holder whose heartbeat has stopped.
-type Lease struct {
-	// Token is higher than that of every earlier grant.
-	Token     int64
-	Resource  string
-	Holder    string
-	GrantedAt Time
-	// Label names the holder for people.
-	Label string
-}
+	"github.com/agentco/agentco/db/model"
+)
 
 func taskResource(taskID string) string { return "task:" + taskID }
 
@@ -47,7 +37,7 @@ func (t *tx) grant(resource, holder, label, what string) error {
 		return err
 	}
 	if taken {
-		return Errorf(Busy, "%s is held by %s.", what, other)
+		return model.Errorf(model.Busy, "%s is held by %s.", what, other)
 	}
 	return t.exec("INSERT INTO leases (resource, holder, label, granted_at) VALUES (?, ?, ?, ?)", resource, holder, label, t.now)
 }
@@ -67,6 +57,6 @@ func (t *tx) release(holder string) error {
 }
 
 // Leases lists the leases that are held, oldest first.
-func (s *Store) Leases(ctx context.Context) ([]Lease, error) {
-	return reading(ctx, s, func(t *tx) ([]Lease, error) { return all[Lease](t, "SELECT * FROM leases ORDER BY token") })
+func (s *Store) Leases(ctx context.Context) ([]model.Lease, error) {
+	return reading(ctx, s, func(t *tx) ([]model.Lease, error) { return all[model.Lease](t, "SELECT * FROM leases ORDER BY token") })
 }

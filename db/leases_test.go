@@ -8,25 +8,26 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // race runs eight jobs at once, each on a handle of its own, and counts their codes.
-func (f *fixture) race(job func(n int, store *db.Store) error) map[db.Code]int {
+func (f *fixture) race(job func(n int, store *db.Store) error) map[model.Code]int {
 	var mu sync.Mutex
 	var all sync.WaitGroup
-	codes, start := map[db.Code]int{}, make(chan struct{})
+	codes, start := map[model.Code]int{}, make(chan struct{})
 	for n := range 8 {
 		store := f.open()
 		all.Go(func() {
 			<-start
 			err := job(n, store)
 			// A busy machine can keep a racer from the write lock for longer than it waits.
-			for db.CodeOf(err) == db.Unavailable {
+			for model.CodeOf(err) == model.Unavailable {
 				err = job(n, store)
 			}
 			mu.Lock()
 			defer mu.Unlock()
-			codes[db.CodeOf(err)]++
+			codes[model.CodeOf(err)]++
 		})
 	}
 	close(start)
@@ -36,13 +37,13 @@ func (f *fixture) race(job func(n int, store *db.Store) error) map[db.Code]int {
 
 func TestOneOfEightRacersWins(t *testing.T) {
 	f := newFixture(t)
-	oneTask, workspace := slices.Repeat([]db.Task{f.task(f.workspace())}, 8), f.workspace()
-	var oneFolder []db.Task
+	oneTask, workspace := slices.Repeat([]model.Task{f.task(f.workspace())}, 8), f.workspace()
+	var oneFolder []model.Task
 	for range 8 {
 		oneFolder = append(oneFolder, f.task(workspace))
 	}
-	for _, tasks := range [][]db.Task{oneTask, oneFolder} {
-		require.Equal(t, map[db.Code]int{"": 1, db.Busy: 7}, f.race(func(n int, store *db.Store) error {
+	for _, tasks := range [][]model.Task{oneTask, oneFolder} {
+		require.Equal(t, map[model.Code]int{"": 1, model.Busy: 7}, f.race(func(n int, store *db.Store) error {
 			_, err := store.Claim(t.Context(), tasks[n].ID, newClaim())
 			return err
 		}))
@@ -63,7 +64,7 @@ func TestFencingTokensRiseAcrossRestarts(t *testing.T) {
 		highest = leases[1].Token
 
 		f.end(run, lost)
-		must(f.Resume(t.Context(), task.ID, db.Resumption{}))
+		must(f.Resume(t.Context(), task.ID, model.Resumption{}))
 		require.NoError(t, f.Close())
 		f.Store = f.open()
 	}
@@ -74,13 +75,13 @@ func TestLateHolderCanNeitherFreeNorWrite(t *testing.T) {
 	task := f.task(f.workspace())
 	old := f.claim(task)
 	f.end(old, lost)
-	must(f.Resume(t.Context(), task.ID, db.Resumption{}))
+	must(f.Resume(t.Context(), task.ID, model.Resumption{}))
 	successor := f.claim(task)
 	leases, events := must(f.Leases(t.Context())), must(f.LastEventID(t.Context()))
 
-	require.False(t, must(f.EndRun(t.Context(), old.ID, db.Ending{}, handoff)))
-	err := f.Ingest(t.Context(), old.ID, db.Batch{To: 10, Events: []db.Event{{Type: db.EventText, Text: "late"}}})
-	require.Equal(t, db.Stale, db.CodeOf(err))
+	require.False(t, must(f.EndRun(t.Context(), old.ID, model.Ending{}, handoff)))
+	err := f.Ingest(t.Context(), old.ID, model.JournalBatch{To: 10, Events: []model.Event{{Type: model.EventText, Text: "late"}}})
+	require.Equal(t, model.Stale, model.CodeOf(err))
 
 	require.Equal(t, leases, must(f.Leases(t.Context())))
 	require.Equal(t, events, must(f.LastEventID(t.Context())))
@@ -90,8 +91,8 @@ func TestLateHolderCanNeitherFreeNorWrite(t *testing.T) {
 func TestBatchIsStoredByOneOfEightRacers(t *testing.T) {
 	f := newFixture(t)
 	run := f.claim(f.task(f.workspace()))
-	require.Equal(t, map[db.Code]int{"": 1, db.Stale: 7}, f.race(func(_ int, store *db.Store) error {
-		return store.Ingest(t.Context(), run.ID, db.Batch{To: 10, Events: []db.Event{{Type: db.EventText, Text: "once"}}})
+	require.Equal(t, map[model.Code]int{"": 1, model.Stale: 7}, f.race(func(_ int, store *db.Store) error {
+		return store.Ingest(t.Context(), run.ID, model.JournalBatch{To: 10, Events: []model.Event{{Type: model.EventText, Text: "once"}}})
 	}))
-	require.Len(t, must(f.History(t.Context(), run.ID, db.HistoryPage{Text: "once"})).Items, 1)
+	require.Len(t, must(f.History(t.Context(), run.ID, model.HistoryPage{Text: "once"})).Items, 1)
 }

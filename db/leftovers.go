@@ -1,17 +1,14 @@
 package db
 
-import "context"
+import (
+	"context"
 
-// Leftovers are what closed tasks and removed runs have left in git.
-type Leftovers struct {
-	Worktrees []Worktree
-	// Checkpoints maps a store to the ids of removed runs.
-	Checkpoints map[string][]string
-}
+	"github.com/agentco/agentco/db/model"
+)
 
 // Leftovers returns what can be cleared away. With again, that includes the worktrees that were kept.
-func (s *Store) Leftovers(ctx context.Context, again bool) (Leftovers, error) {
-	return reading(ctx, s, func(t *tx) (left Leftovers, err error) {
+func (s *Store) Leftovers(ctx context.Context, again bool) (model.Leftovers, error) {
+	return reading(ctx, s, func(t *tx) (left model.Leftovers, err error) {
 		left.Worktrees, err = worktrees.where(t, `NOT r.removed AND (r.kept IS NULL OR ?)
 			AND NOT EXISTS (SELECT 1 FROM tasks WHERE id = r.id AND status `+isOpen+`)`, again)
 		if err != nil {
@@ -29,30 +26,21 @@ func (s *Store) Leftovers(ctx context.Context, again bool) (Leftovers, error) {
 // NoteForgotten notes that the checkpoints of removed runs are gone.
 func (s *Store) NoteForgotten(ctx context.Context, runIDs []string) error {
 	return s.write(ctx, func(t *tx) error {
-		return t.exec("DELETE FROM unwanted_checkpoints WHERE run_id IN (SELECT value FROM json_each(?))", Strings(runIDs))
+		return t.exec("DELETE FROM unwanted_checkpoints WHERE run_id IN (SELECT value FROM json_each(?))", model.Strings(runIDs))
 	})
 }
 
-// CheckpointsToMove are those that an upgrade found in one of the person's repositories.
-type CheckpointsToMove struct {
-	Origin, Store string
-	// Wanted are the ids of runs that still have checkpoints, and Forgotten those of the others.
-	Wanted, Forgotten Strings
-	// Leave is set in a copy of the data folder, whose original needs them too.
-	Leave bool
-}
-
 // CheckpointsToMove returns those that have yet to go into a store.
-func (s *Store) CheckpointsToMove(ctx context.Context) ([]CheckpointsToMove, error) {
-	return reading(ctx, s, func(t *tx) ([]CheckpointsToMove, error) {
-		return all[CheckpointsToMove](t, `SELECT m.origin, m.store, max(m.leave) AS leave,
+func (s *Store) CheckpointsToMove(ctx context.Context) ([]model.CheckpointsToMove, error) {
+	return reading(ctx, s, func(t *tx) ([]model.CheckpointsToMove, error) {
+		return all[model.CheckpointsToMove](t, `SELECT m.origin, m.store, max(m.leave) AS leave,
 				json_group_array(m.run_id) FILTER (WHERE r.id IS NOT NULL) AS wanted, json_group_array(m.run_id) FILTER (WHERE r.id IS NULL) AS forgotten
 			FROM checkpoints_to_move m LEFT JOIN runs r ON r.id = m.run_id AND NOT r.pruned GROUP BY m.origin, m.store`)
 	})
 }
 
 // NoteCheckpointsMoved notes that some checkpoints are in their store.
-func (s *Store) NoteCheckpointsMoved(ctx context.Context, moved CheckpointsToMove) error {
+func (s *Store) NoteCheckpointsMoved(ctx context.Context, moved model.CheckpointsToMove) error {
 	return s.write(ctx, func(t *tx) error {
 		return t.exec("DELETE FROM checkpoints_to_move WHERE origin = ? AND store = ?", moved.Origin, moved.Store)
 	})

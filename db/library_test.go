@@ -7,37 +7,38 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func TestADocumentKeepsEverySaveAndRefusesAStaleOne(t *testing.T) {
 	f := newFixture(t)
-	ada := must(f.CreateAgent(t.Context(), f.company.ID, set[db.AgentFields](fields{"name": "Ada"})))
-	asAda := db.WithActor(t.Context(), db.AgentActor(ada.ID))
-	doc := must(f.CreateDocument(t.Context(), f.company.ID, set[db.DocumentFields](fields{"title": "Été", "body": "one\ntwo"})))
-	save := func(values fields) (db.Document, error) {
-		return f.UpdateDocument(asAda, doc.ID, set[db.DocumentFields](values))
+	ada := must(f.CreateAgent(t.Context(), f.company.ID, set[model.AgentFields](fields{"name": "Ada"})))
+	asAda := db.WithActor(t.Context(), model.AgentActor(ada.ID))
+	doc := must(f.CreateDocument(t.Context(), f.company.ID, set[model.DocumentFields](fields{"title": "Été", "body": "one\ntwo"})))
+	save := func(values fields) (model.Document, error) {
+		return f.UpdateDocument(asAda, doc.ID, set[model.DocumentFields](values))
 	}
 
-	_, err := f.CreateDocument(asAda, f.company.ID, set[db.DocumentFields](fields{"title": " éTÉ "}))
+	_, err := f.CreateDocument(asAda, f.company.ID, set[model.DocumentFields](fields{"title": " éTÉ "}))
 	require.ErrorContains(t, err, `called "Été" already`)
 	require.Equal(t, 2, must(save(fields{"body": "one\nthree\n", "baseVersion": 1})).Version)
 	require.Equal(t, 2, must(save(fields{"body": "one\nthree\n", "baseVersion": 1})).Version, "a repeat adds no version")
 	_, err = save(fields{"body": "other", "baseVersion": 1})
-	require.Equal(t, db.Conflict, db.CodeOf(err))
+	require.Equal(t, model.Conflict, model.CodeOf(err))
 	require.ErrorContains(t, err, "version 2, saved by Ada")
-	_, err = save(fields{"body": strings.Repeat("x", db.MaxDocumentBytes+1)})
+	_, err = save(fields{"body": strings.Repeat("x", model.MaxDocumentBytes+1)})
 	require.ErrorContains(t, err, "limit of 1 MB")
 
-	require.Equal(t, db.Comparison{From: 1, To: 2, Patch: "@@ -1,2 +1,2 @@\n one\n-two\n+three\n"}, must(f.CompareDocument(asAda, doc.ID, 0, 0)))
+	require.Equal(t, model.Comparison{From: 1, To: 2, Patch: "@@ -1,2 +1,2 @@\n one\n-two\n+three\n"}, must(f.CompareDocument(asAda, doc.ID, 0, 0)))
 	require.Equal(t, "@@ -0,0 +1,2 @@\n+one\n+two\n", must(f.CompareDocument(asAda, doc.ID, 0, 1)).Patch)
 	require.Equal(t, []string{"document "}, f.found("three"))
 	require.Equal(t, "one\ntwo", must(f.RestoreDocument(asAda, doc.ID, 1)).Body)
 	require.Empty(t, f.found("three"))
 	_, err = f.RestoreDocument(asAda, doc.ID, 9)
 	require.ErrorContains(t, err, "Its versions are 1 to 3")
-	newest := must(f.DocumentVersions(asAda, doc.ID, db.Page{Limit: 2}))
+	newest := must(f.DocumentVersions(asAda, doc.ID, model.Page{Limit: 2}))
 	require.Equal(t, "Ada", newest.Items[0].AuthorName)
-	require.Equal(t, 1, must(f.DocumentVersions(asAda, doc.ID, db.Page{After: *newest.Next})).Items[0].Version)
+	require.Equal(t, 1, must(f.DocumentVersions(asAda, doc.ID, model.Page{After: *newest.Next})).Items[0].Version)
 }
 
 func TestAttachmentsGetSafeNamesAndATaskHasLimitedRoom(t *testing.T) {
@@ -67,20 +68,20 @@ func TestAttachmentsGetSafeNamesAndATaskHasLimitedRoom(t *testing.T) {
 
 func TestSearchFindsTheLibraryAndOnlyAnAgentsOwnConversations(t *testing.T) {
 	f := newFixture(t)
-	ctx, task := db.WithActor(t.Context(), db.User), f.add(fields{"title": "T"})
-	hire := func(name string) db.Actor {
-		return db.AgentActor(must(f.CreateAgent(ctx, f.company.ID, set[db.AgentFields](fields{"name": name}))).ID)
+	ctx, task := db.WithActor(t.Context(), model.User), f.add(fields{"title": "T"})
+	hire := func(name string) model.Actor {
+		return model.AgentActor(must(f.CreateAgent(ctx, f.company.ID, set[model.AgentFields](fields{"name": name}))).ID)
 	}
 	ada, rex := hire("Ada"), hire("Rex")
-	must(f.CreateDocument(ctx, f.company.ID, set[db.DocumentFields](fields{"title": "Zebra care"})))
-	must(f.CreateDocument(ctx, f.company.ID, set[db.DocumentFields](fields{"title": "Zoo", "body": "One zebra."})))
+	must(f.CreateDocument(ctx, f.company.ID, set[model.DocumentFields](fields{"title": "Zebra care"})))
+	must(f.CreateDocument(ctx, f.company.ID, set[model.DocumentFields](fields{"title": "Zoo", "body": "One zebra."})))
 	must(f.Attach(ctx, task.ID, "zebra.png", []byte{0, 1}))
 	must(f.Attach(ctx, task.ID, "log.txt", []byte("A zebra ran.")))
 	must(f.Attach(ctx, task.ID, "core", []byte("zebra\x00")))
-	must(f.CreateSkill(ctx, f.company.ID, set[db.SkillFields](fields{"name": "feed", "description": "Food", "instructions": "Zebras eat grass."})))
-	must(f.Post(ctx, must(f.CreateChannel(ctx, f.company.ID, set[db.ChannelFields](fields{"name": "zoo"}))).ID, "Zebra!"))
+	must(f.CreateSkill(ctx, f.company.ID, set[model.SkillFields](fields{"name": "feed", "description": "Food", "instructions": "Zebras eat grass."})))
+	must(f.Post(ctx, must(f.CreateChannel(ctx, f.company.ID, set[model.ChannelFields](fields{"name": "zoo"}))).ID, "Zebra!"))
 	must(f.SendDirect(ctx, f.company.ID, strings.TrimPrefix(string(ada), "agent:"), "A secret zebra"))
-	titles := func(actor db.Actor) (found []string) {
+	titles := func(actor model.Actor) (found []string) {
 		for _, match := range must(f.Search(db.WithActor(ctx, actor), f.company.ID, "zebr", 10)) {
 			found = append(found, match.Kind+" "+match.Title)
 		}
@@ -89,7 +90,7 @@ func TestSearchFindsTheLibraryAndOnlyAnAgentsOwnConversations(t *testing.T) {
 
 	const direct = "message You in a direct conversation"
 	all := []string{"document Zebra care", "document Zoo", direct, "message You in #zoo", "attachment log.txt", "attachment zebra.png", "skill feed"}
-	require.Equal(t, all, titles(db.User))
+	require.Equal(t, all, titles(model.User))
 	require.Equal(t, all, titles(ada))
 	require.Len(t, titles(rex), len(all)-1)
 	require.NotContains(t, titles(rex), direct)

@@ -3,10 +3,9 @@ package db
 import (
 	"context"
 	"strings"
-)
 
-// Location is a record's id and its company's, which is empty where it has none.
-type Location struct{ ID, CompanyID string }
+	"github.com/agentco/agentco/db/model"
+)
 
 var locations = map[string]struct{ noun, query string }{
 	"companies":  {"company", "SELECT id, id AS company_id FROM companies WHERE id = ?"},
@@ -18,15 +17,15 @@ var locations = map[string]struct{ noun, query string }{
 }
 
 // Locate finds a record of a collection, such as "agents", by its id, or a task by its key.
-func (s *Store) Locate(ctx context.Context, collection, id string) (Location, error) {
+func (s *Store) Locate(ctx context.Context, collection, id string) (model.Location, error) {
 	how, special := locations[collection]
 	if !special {
 		how.noun, how.query = strings.TrimSuffix(collection, "s"), "SELECT id, company_id FROM "+collection+" WHERE id = ?"
 	}
-	return reading(ctx, s, func(t *tx) (Location, error) {
-		location, found, err := first[Location](t, how.query, id)
+	return reading(ctx, s, func(t *tx) (model.Location, error) {
+		location, found, err := first[model.Location](t, how.query, id)
 		if err == nil && !found {
-			err = Errorf(NotFound, "There is no %s %q.", how.noun, id)
+			err = model.Errorf(model.NotFound, "There is no %s %q.", how.noun, id)
 		}
 		return location, err
 	})

@@ -15,6 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // The command line overrides these: -rapid.seed=0 -rapid.checks=1000 searches for new cases.
@@ -37,7 +38,7 @@ type scene struct {
 func scenes(t *testing.T) func(*rapid.T) *scene {
 	f := newFixture(t)
 	require.NoError(t, f.EnsureConnector(t.Context(), "process", "Process"))
-	blank := must(db.BackUp(t.Context(), f.dir, db.BackupUpgrade, ""))
+	blank := must(db.BackUp(t.Context(), f.dir, model.BackupUpgrade, ""))
 	return func(rt *rapid.T) *scene {
 		s := &scene{ctx: t.Context(), dir: must(filepath.EvalSymlinks(t.TempDir())), company: f.company.ID}
 		require.NoError(rt, os.WriteFile(filepath.Join(s.folder("data"), db.FileName), must(os.ReadFile(blank.Path)), 0o600))
@@ -55,9 +56,9 @@ func (s *scene) folder(path string) string {
 }
 
 // operations returns those of a task, oldest first.
-func (s *scene) operations(taskID string) []db.Operation {
-	ops := must(db.All(func(page db.Page) (db.List[db.Operation], error) {
-		return s.Operations(s.ctx, db.OperationFilter{TaskID: taskID}, page)
+func (s *scene) operations(taskID string) []model.Operation {
+	ops := must(model.All(func(page model.Page) (model.List[model.Operation], error) {
+		return s.Operations(s.ctx, model.OperationFilter{TaskID: taskID}, page)
 	}))
 	slices.Reverse(ops)
 	return ops
@@ -65,9 +66,9 @@ func (s *scene) operations(taskID string) []db.Operation {
 
 // line stores one line of a run's journal, with the worker's first record if from is 0.
 func (s *scene) line(runID string, from int64) error {
-	batch := db.Batch{From: from, To: from + 1, Events: []db.Event{{Type: db.EventText, Text: strconv.FormatInt(from, 10)}}}
+	batch := model.JournalBatch{From: from, To: from + 1, Events: []model.Event{{Type: model.EventText, Text: strconv.FormatInt(from, 10)}}}
 	if from == 0 {
-		batch.Started = &db.Start{At: "2030-01-01T00:00:00.000Z", WorkerPID: 2}
+		batch.Started = &model.WorkerStart{At: "2030-01-01T00:00:00.000Z", WorkerPID: 2}
 	}
 	return s.Ingest(s.ctx, runID, batch)
 }
@@ -93,7 +94,7 @@ func weighted(actions map[string]func(*rapid.T), weights map[string]int) map[str
 // machine makes each transition in the store and in the model, and compares them.
 type machine struct {
 	*scene
-	model model
+	want reference
 	// tokens has the leases of the last step, and highest is the highest token there has been.
 	tokens  []int64
 	highest int64
@@ -109,7 +110,7 @@ func TestStoreAgreesWithAModelOfItsTransitions(t *testing.T) {
 			"stop": m.stop, "resume": m.resume, "resumeOperation": m.resumeOperation, "start": m.start, "setStatus": m.setStatus,
 			"accept": m.accept, "reserve": m.reserve, "release": m.release, "restart": m.restart,
 		}, map[string]int{"claim": 4, "claimStep": 2, "end": 4, "resume": 2, "release": 2}))
-		for _, r := range m.model.runs {
+		for _, r := range m.want.runs {
 			m.requireTranscript(t, r)
 		}
 	})
@@ -118,35 +119,35 @@ func TestStoreAgreesWithAModelOfItsTransitions(t *testing.T) {
 func (m *machine) populate(t *rapid.T) {
 	var agents []*modelAgent
 	for _, autoResume := range []bool{false, true, false} {
-		agent := must(m.CreateAgent(m.ctx, m.company, set[db.AgentFields](fields{"name": fmt.Sprint("Ada ", len(agents)), "autoResume": autoResume})))
+		agent := must(m.CreateAgent(m.ctx, m.company, set[model.AgentFields](fields{"name": fmt.Sprint("Ada ", len(agents)), "autoResume": autoResume})))
 		agents = append(agents, &modelAgent{agent.ID, autoResume})
 	}
 	for range rapid.IntRange(1, 4).Draw(t, "tasks") {
 		task := &modelTask{
 			folder: m.folder(pick(t, "folder", "a", "a/x", "a/y", "ab")), agent: pick(t, "agent", agents...),
-			status: db.TaskTodo, checked: rapid.Bool().Draw(t, "checked"),
+			status: model.TaskTodo, checked: rapid.Bool().Draw(t, "checked"),
 		}
-		workspace := must(m.CreateWorkspace(m.ctx, m.company, set[db.WorkspaceFields](fields{"localPath": task.folder})))
+		workspace := must(m.CreateWorkspace(m.ctx, m.company, set[model.WorkspaceFields](fields{"localPath": task.folder})))
 		values := fields{"title": "Work", "assigneeAgentId": task.agent.id, "workspaceId": workspace.ID}
 		if task.checked {
 			values["criteria"] = []fields{{"command": "true"}}
 		}
-		task.id = must(m.CreateTask(m.ctx, m.company, set[db.TaskFields](values))).ID
-		m.model.tasks = append(m.model.tasks, task)
+		task.id = must(m.CreateTask(m.ctx, m.company, set[model.TaskFields](values))).ID
+		m.want.tasks = append(m.want.tasks, task)
 	}
 }
 
-func answers(t *rapid.T, want db.Code, err error) {
+func answers(t *rapid.T, want model.Code, err error) {
 	t.Helper()
-	require.Equal(t, want, db.CodeOf(err), "%v", err)
+	require.Equal(t, want, model.CodeOf(err), "%v", err)
 }
 
-func (m *machine) task(t *rapid.T) *modelTask { return pick(t, "task", m.model.tasks...) }
+func (m *machine) task(t *rapid.T) *modelTask { return pick(t, "task", m.want.tasks...) }
 
 // run is mostly a live run, and sometimes one that has ended.
 func (m *machine) run(t *rapid.T) *modelRun {
 	late := rapid.IntRange(0, 7).Draw(t, "late") == 7
-	return pick(t, "run", slices.DeleteFunc(slices.Clone(m.model.runs), func(r *modelRun) bool { return r.live() == late })...)
+	return pick(t, "run", slices.DeleteFunc(slices.Clone(m.want.runs), func(r *modelRun) bool { return r.live() == late })...)
 }
 
 // operation is one of a task's, and most often its last.
@@ -161,16 +162,16 @@ func (m *machine) operation(t *rapid.T) (op *modelOp, id string) {
 func (m *machine) claim(t *rapid.T) {
 	task := m.task(t)
 	run, err := m.Claim(m.ctx, task.id, newClaim())
-	answers(t, m.model.claim(task, run.ID), err)
+	answers(t, m.want.claim(task, run.ID), err)
 }
 
 func (m *machine) claimStep(t *rapid.T) {
 	op, id := m.operation(t)
 	run, err := m.ClaimStep(m.ctx, id, newClaim())
 	if run == nil {
-		run = &db.Run{}
+		run = &model.Run{}
 	}
-	answers(t, m.model.claimStep(op, run.ID), err)
+	answers(t, m.want.claimStep(op, run.ID), err)
 }
 
 // ingest also offers a batch again, and one from too far on.
@@ -182,7 +183,7 @@ func (m *machine) ingest(t *rapid.T) {
 
 // begin stores a live run's start, as the engine does before it believes anything of the agent.
 func (m *machine) begin(t *rapid.T, r *modelRun) {
-	if r.status == db.RunQueued {
+	if r.status == model.RunQueued {
 		answers(t, r.ingest(0), m.line(r.id, 0))
 	}
 }
@@ -190,22 +191,22 @@ func (m *machine) begin(t *rapid.T, r *modelRun) {
 func (m *machine) submit(t *rapid.T) {
 	r := m.run(t)
 	m.begin(t, r)
-	_, err := m.Submit(m.ctx, r.id, db.SubmissionFields{Summary: "Done."})
+	_, err := m.Submit(m.ctx, r.id, model.SubmissionFields{Summary: "Done."})
 	answers(t, r.submit(), err)
 }
 
 func (m *machine) end(t *rapid.T) {
-	r, reason := m.run(t), pick(t, "reason", "", db.ReasonProcessLost, db.ReasonAgentError, db.ReasonTimeLimit, db.ReasonApprovalWait)
-	if reason == db.ReasonApprovalWait && r.step != db.StepWork {
+	r, reason := m.run(t), pick(t, "reason", "", model.ReasonProcessLost, model.ReasonAgentError, model.ReasonTimeLimit, model.ReasonApprovalWait)
+	if reason == model.ReasonApprovalWait && r.step != model.StepWork {
 		t.Skip("a command asks for no approval")
 	}
-	if reason != db.ReasonAgentError {
+	if reason != model.ReasonAgentError {
 		m.begin(t, r)
 	}
-	ended := must(m.EndRun(m.ctx, r.id, db.Ending{Reason: reason, Detail: string(reason)}, handoff))
+	ended := must(m.EndRun(m.ctx, r.id, model.Ending{Reason: reason, Detail: string(reason)}, handoff))
 	require.Equal(t, r.end(reason), ended)
 	stored := must(m.Run(m.ctx, r.id))
-	cutShort := r.status == db.RunInterrupted || r.step == db.StepWork && r.status != db.RunSucceeded
+	cutShort := r.status == model.RunInterrupted || r.step == model.StepWork && r.status != model.RunSucceeded
 	require.Equal(t, cutShort, stored.HandoffPath != nil, "a handoff")
 }
 
@@ -217,45 +218,45 @@ func (m *machine) stop(t *rapid.T) {
 
 func (m *machine) resume(t *rapid.T) {
 	task := m.task(t)
-	_, err := m.Resume(m.ctx, task.id, db.Resumption{})
-	answers(t, m.model.resume(task), err)
+	_, err := m.Resume(m.ctx, task.id, model.Resumption{})
+	answers(t, m.want.resume(task), err)
 }
 
 func (m *machine) resumeOperation(t *rapid.T) {
 	op, id := m.operation(t)
 	_, err := m.ResumeOperation(m.ctx, id, nil)
-	answers(t, m.model.resumeOperation(op), err)
+	answers(t, m.want.resumeOperation(op), err)
 }
 
 func (m *machine) start(t *rapid.T) {
-	task, onBusy := m.task(t), pick(t, "onBusy", db.OnBusyQueue, db.OnBusyReject, db.OnBusyInterrupt)
-	_, err := m.StartOperation(m.ctx, task.id, db.StartOptions{OnBusy: onBusy})
-	answers(t, m.model.start(task, onBusy), err)
+	task, onBusy := m.task(t), pick(t, "onBusy", model.OnBusyQueue, model.OnBusyReject, model.OnBusyInterrupt)
+	_, err := m.StartOperation(m.ctx, task.id, model.StartOptions{OnBusy: onBusy})
+	answers(t, m.want.start(task, onBusy), err)
 }
 
-var statusesByHand = []db.TaskStatus{db.TaskTodo, db.TaskBlocked, db.TaskInReview, db.TaskDone, db.TaskCancelled, db.TaskBacklog}
+var statusesByHand = []model.TaskStatus{model.TaskTodo, model.TaskBlocked, model.TaskInReview, model.TaskDone, model.TaskCancelled, model.TaskBacklog}
 
 func (m *machine) setStatus(t *rapid.T) {
 	task, status := m.task(t), pick(t, "status", statusesByHand...)
-	must(m.UpdateTask(m.ctx, task.id, set[db.TaskFields](fields{"status": status})))
+	must(m.UpdateTask(m.ctx, task.id, set[model.TaskFields](fields{"status": status})))
 	task.setStatus(status)
 }
 
 func (m *machine) accept(t *rapid.T) {
 	task := m.task(t)
 	_, err := m.Accept(m.ctx, task.id, "")
-	answers(t, m.model.accept(task), err)
+	answers(t, m.want.accept(task), err)
 }
 
 func (m *machine) reserve(t *rapid.T) {
 	task := m.task(t)
 	reservation := db.NewReservation(task.id, task.folder, "a rewind")
-	answers(t, m.model.reserve(task, reservation.Holder), m.Reserve(m.ctx, reservation, nil))
+	answers(t, m.want.reserve(task, reservation.Holder), m.Reserve(m.ctx, reservation, nil))
 }
 
 // release also repeats a release, which must not touch a successor.
 func (m *machine) release(t *rapid.T) {
-	newestFirst := slices.Clone(m.model.reservations)
+	newestFirst := slices.Clone(m.want.reservations)
 	slices.Reverse(newestFirst)
 	reservation := pick(t, "reservation", newestFirst...)
 	require.NoError(t, m.Release(m.ctx, reservation.holder))
@@ -273,12 +274,12 @@ func (m *machine) restart(t *rapid.T) {
 func (m *machine) compare(t *rapid.T) {
 	require.Empty(t, must(m.Audit(m.ctx)))
 	anyReady := false
-	for _, task := range m.model.tasks {
+	for _, task := range m.want.tasks {
 		stored := must(m.Task(m.ctx, task.id))
 		require.Equal(t, task.status, stored.Status, stored.Key)
 		require.Equal(t, task.submitted, stored.SubmissionID != nil, "a submission of %s", stored.Key)
-		require.Equal(t, m.model.ready(task), stored.WaitsFor == db.WaitSlot, "%s waits for %q", stored.Key, stored.WaitsFor)
-		anyReady = anyReady || m.model.ready(task)
+		require.Equal(t, m.want.ready(task), stored.WaitsFor == model.WaitSlot, "%s waits for %q", stored.Key, stored.WaitsFor)
+		anyReady = anyReady || m.want.ready(task)
 		var want, got []string
 		for _, op := range task.ops {
 			want = append(want, fmt.Sprintln(op.kind, op.status, op.stage, op.epoch, op.run != nil))
@@ -289,9 +290,9 @@ func (m *machine) compare(t *rapid.T) {
 		require.Equal(t, want, got, "the operations of %s", stored.Key)
 	}
 	require.Equal(t, anyReady, must(m.NextReady(m.ctx, nil)) != "")
-	runs := must(db.All(func(page db.Page) (db.List[db.Run], error) { return m.Runs(m.ctx, db.RunFilter{}, page) }))
-	require.Len(t, runs, len(m.model.runs))
-	for i, r := range m.model.runs {
+	runs := must(model.All(func(page model.Page) (model.List[model.Run], error) { return m.Runs(m.ctx, model.RunFilter{}, page) }))
+	require.Len(t, runs, len(m.want.runs))
+	for i, r := range m.want.runs {
 		require.Equal(t, r.status, runs[len(runs)-1-i].Status)
 	}
 	m.compareLeases(t)
@@ -308,7 +309,7 @@ func (m *machine) compareLeases(t *rapid.T) {
 		}
 	}
 	m.tokens = tokens
-	want := m.model.leases(nil)
+	want := m.want.leases(nil)
 	// Some systems take no notice of case.
 	for i := range want {
 		want[i] = strings.ToLower(want[i])
@@ -318,9 +319,9 @@ func (m *machine) compareLeases(t *rapid.T) {
 
 func (m *machine) requireTranscript(t *rapid.T, r *modelRun) {
 	var lines, ends int64
-	for _, event := range must(m.History(m.ctx, r.id, db.HistoryPage{Page: db.Page{Limit: 500}})).Items {
+	for _, event := range must(m.History(m.ctx, r.id, model.HistoryPage{Page: model.Page{Limit: 500}})).Items {
 		switch event.Type {
-		case db.EventText:
+		case model.EventText:
 			require.Equal(t, strconv.FormatInt(lines, 10), event.Text)
 			lines++
 		case "run.ended":

@@ -4,10 +4,12 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+
+	"github.com/agentco/agentco/db/model"
 )
 
 func TestMentionNamesTheAgentThatWasMeant(t *testing.T) {
-	staff := []Named{{"ada", "Ada"}, {"lovelace", "Ada Lovelace"}, {"grace", "Grace Hopper"}, {"types", "types"}, {"émile", "Émile"}, {"li", "李明"}, {"bot", "C++ (bot)"}}
+	staff := []model.Named{{ID: "ada", Name: "Ada"}, {ID: "lovelace", Name: "Ada Lovelace"}, {ID: "grace", Name: "Grace Hopper"}, {ID: "types", Name: "types"}, {ID: "émile", Name: "Émile"}, {ID: "li", Name: "李明"}, {ID: "bot", Name: "C++ (bot)"}}
 	for text, want := range map[string][]string{
 		"@Ada":                            {"ada"},
 		"Thanks, @ada.":                   {"ada"},
@@ -19,6 +21,6 @@ func TestMentionNamesTheAgentThatWasMeant(t *testing.T) {
 		"mail@ada.example @types/node":    nil,
 		"`@Ada` and\n```\n@Grace\n```\n@": nil,
 	} {
-		assert.Equal(t, want, mentioned(text, staff), text)
+		assert.Equal(t, want, model.Mentioned(text, staff), text)
 	}
 }

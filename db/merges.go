@@ -4,31 +4,33 @@ import (
 	"context"
 	"fmt"
 	"strings"
+
+	"github.com/agentco/agentco/db/model"
 )
 
 // Accept takes a task's work: it merges the task's branch if there is one, and the task is then
 // done. A message replaces that of the submission. Accepting again returns the same operation.
-func (s *Store) Accept(ctx context.Context, taskID, message string) (Operation, error) {
-	if err := checkCommitMessage("message", &message); err != nil {
-		return Operation{}, err
+func (s *Store) Accept(ctx context.Context, taskID, message string) (model.Operation, error) {
+	if err := model.CheckCommitMessage("message", &message); err != nil {
+		return model.Operation{}, err
 	}
-	return writingOnce(ctx, s, func(t *tx) (Operation, error) {
+	return writingOnce(ctx, s, func(t *tx) (model.Operation, error) {
 		same, err := operations.find(t, `r.task_id = ?1 AND r.kind = 'merge' AND (r.status = 'running'
 			OR r.status = 'completed' AND (SELECT status FROM tasks WHERE id = ?1) = 'done') ORDER BY r.seq DESC`, taskID)
 		if same != nil || err != nil {
-			return orZero(same), err
+			return model.OrZero(same), err
 		}
 		task, err := t.decidable(taskID, "accepted")
 		if err != nil {
-			return Operation{}, err
+			return model.Operation{}, err
 		}
 		if err := t.stopOperations(task.ID, task.Key+" was accepted."); err != nil {
-			return Operation{}, err
+			return model.Operation{}, err
 		}
 		if err := t.exec("UPDATE submissions SET commit_message = ?1 WHERE id = ?2 AND ?1 <> ''", message, task.SubmissionID); err != nil {
-			return Operation{}, err
+			return model.Operation{}, err
 		}
-		op, err := t.insertOperation(task, KindMerge, StageQueued, columns{"message": message})
+		op, err := t.insertOperation(task, model.KindMerge, model.StageQueued, columns{"message": message})
 		if err != nil {
 			return op, err
 		}
@@ -37,29 +39,29 @@ func (s *Store) Accept(ctx context.Context, taskID, message string) (Operation, 
 }
 
 // acceptUnasked queues a merge that no person has asked for.
-func (t *tx) acceptUnasked(task Task, deadline *Time) error {
+func (t *tx) acceptUnasked(task model.Task, deadline *model.Time) error {
 	why, err := t.whyUndelivered(task)
 	if err != nil || why != "" {
 		return err
 	}
-	op, err := t.insertOperation(task, KindMerge, StageQueued, columns{"deadline": deadline})
+	op, err := t.insertOperation(task, model.KindMerge, model.StageQueued, columns{"deadline": deadline})
 	if err != nil {
 		return err
 	}
 	// The review may have concluded within a request of the person's, which is no acceptance.
-	return operations.update(t, op.ID, columns{"requested_by": System})
+	return operations.update(t, op.ID, columns{"requested_by": model.System})
 }
 
-func (t *tx) beginMerge(op *Operation, task Task) error {
-	if task.Status != TaskInReview && task.Status != TaskBlocked {
-		return t.closeOperation(op, OperationStopped, task.Key+" is no longer in review.")
+func (t *tx) beginMerge(op *model.Operation, task model.Task) error {
+	if task.Status != model.TaskInReview && task.Status != model.TaskBlocked {
+		return t.closeOperation(op, model.OperationStopped, task.Key+" is no longer in review.")
 	}
-	if err := t.moveOperation(op, columns{"stage": StageMerge}); err != nil {
+	if err := t.moveOperation(op, columns{"stage": model.StageMerge}); err != nil {
 		return err
 	}
 	// A merge that only a review allowed can be resumed after that review's criteria have changed.
-	if op.RequestedBy == System && orZero(task.ReviewStatus) == ReviewOutdated {
-		return t.closeOperation(op, OperationStopped, criteriaChanged(task))
+	if op.RequestedBy == model.System && model.OrZero(task.ReviewStatus) == model.ReviewOutdated {
+		return t.closeOperation(op, model.OperationStopped, criteriaChanged(task))
 	}
 	if task.Branch == nil {
 		unchecked, err := t.needsCheck(task.ID)
@@ -69,60 +71,60 @@ func (t *tx) beginMerge(op *Operation, task Task) error {
 		if !unchecked {
 			return t.finishMerge(op, task)
 		}
-		if err := t.moveOperation(op, columns{"stage": StageCheck}); err != nil {
+		if err := t.moveOperation(op, columns{"stage": model.StageCheck}); err != nil {
 			return err
 		}
 	}
-	if task.Status == TaskBlocked {
-		return t.moveTask(task, TaskInReview, "", &op.ID, columns{})
+	if task.Status == model.TaskBlocked {
+		return t.moveTask(task, model.TaskInReview, "", &op.ID, columns{})
 	}
 	return nil
 }
 
-func (t *tx) finishMerge(op *Operation, task Task) error {
-	if err := t.closeOperation(op, OperationCompleted, ""); err != nil {
+func (t *tx) finishMerge(op *model.Operation, task model.Task) error {
+	if err := t.closeOperation(op, model.OperationCompleted, ""); err != nil {
 		return err
 	}
-	return t.moveTask(task, TaskDone, "", &op.ID, columns{"rounds": 0})
+	return t.moveTask(task, model.TaskDone, "", &op.ID, columns{"rounds": 0})
 }
 
 // MergePrepared ends StageMerge with a draft of the merged result. hasHooks says that commit hooks must pass on it.
 func (s *Store) MergePrepared(ctx context.Context, operationID, onto, draft string, hasHooks bool) error {
-	return s.endJob(ctx, operationID, func(t *tx, op *Operation, task Task) error {
+	return s.endJob(ctx, operationID, func(t *tx, op *model.Operation, task model.Task) error {
 		site, err := t.siteOf(*op)
 		if err != nil {
 			return err
 		}
-		if onto == draft && op.Kind == KindRevert {
-			return t.closeOperation(op, OperationFailed, fmt.Sprintf("%s was not reverted: %s no longer has its changes.", task.Key, orZero(task.Target)))
+		if onto == draft && op.Kind == model.KindRevert {
+			return t.closeOperation(op, model.OperationFailed, fmt.Sprintf("%s was not reverted: %s no longer has its changes.", task.Key, model.OrZero(task.Target)))
 		}
-		stage := StageLand
+		stage := model.StageLand
 		if onto != draft {
-			stage = stageAfter(StageMerge, site.workspace, hasHooks)
+			stage = stageAfter(model.StageMerge, site.workspace, hasHooks)
 		}
 		return t.moveOperation(op, columns{"stage": stage, "merge_onto": onto, "merge_commit": draft, "has_hooks": hasHooks})
 	})
 }
 
 // stageAfter returns the stage of a merge that follows one which has ended well.
-func stageAfter(done Stage, w Workspace, hasHooks bool) Stage {
+func stageAfter(done model.Stage, w model.Workspace, hasHooks bool) model.Stage {
 	hasCheck := w.CheckCommand != ""
 	switch {
-	case done == StageMerge && w.SetupCommand != "" && (hasHooks || hasCheck):
-		return StageSetup
-	case (done == StageMerge || done == StageSetup) && hasHooks:
-		return StageHooks
-	case done != StageCheck && hasCheck:
-		return StageCheck
+	case done == model.StageMerge && w.SetupCommand != "" && (hasHooks || hasCheck):
+		return model.StageSetup
+	case (done == model.StageMerge || done == model.StageSetup) && hasHooks:
+		return model.StageHooks
+	case done != model.StageCheck && hasCheck:
+		return model.StageCheck
 	default:
-		return StageCommit
+		return model.StageCommit
 	}
 }
 
 // MergeCommitted ends StageCommit with the commit that the target is to move to.
 func (s *Store) MergeCommitted(ctx context.Context, operationID, commit string) error {
-	return s.endJob(ctx, operationID, func(t *tx, op *Operation, _ Task) error {
-		return t.moveOperation(op, columns{"stage": StageLand, "merge_commit": commit})
+	return s.endJob(ctx, operationID, func(t *tx, op *model.Operation, _ model.Task) error {
+		return t.moveOperation(op, columns{"stage": model.StageLand, "merge_commit": commit})
 	})
 }
 
@@ -133,13 +135,13 @@ func (s *Store) MergeConflicted(ctx context.Context, operationID string, paths [
 	if len(paths) > most {
 		list += fmt.Sprintf("\nand %d more", len(paths)-most)
 	}
-	return s.endJob(ctx, operationID, func(t *tx, op *Operation, task Task) error {
+	return s.endJob(ctx, operationID, func(t *tx, op *model.Operation, task model.Task) error {
 		cause := "its branch conflicts with "
-		if op.Kind == KindRevert {
+		if op.Kind == model.KindRevert {
 			cause = "that conflicts with later changes of "
 		}
-		return t.refuseMerge(op, task, cause+orZero(task.Target)+" in "+paths[0]+more(len(paths)-1),
-			"Resolve the conflicts that are marked in these files:\n\n"+indented(list))
+		return t.refuseMerge(op, task, cause+model.OrZero(task.Target)+" in "+paths[0]+more(len(paths)-1),
+			"Resolve the conflicts that are marked in these files:\n\n"+model.Indented(list))
 	})
 }
 
@@ -152,27 +154,19 @@ func more(count int) string {
 
 // refuseMerge fails a merge for a fault of the work. Its agent gets it back,
 // with the target's changes in its worktree, unless its rounds are used up.
-func (t *tx) refuseMerge(op *Operation, task Task, cause, details string) error {
+func (t *tx) refuseMerge(op *model.Operation, task model.Task, cause, details string) error {
 	why := op.Refusal() + ": " + cause + "."
-	if op.Kind == KindRevert {
-		return t.closeOperation(op, OperationFailed, why+" Revert it in git, or give that to an agent as a new task.")
+	if op.Kind == model.KindRevert {
+		return t.closeOperation(op, model.OperationFailed, why+" Revert it in git, or give that to an agent as a new task.")
 	}
-	if err := t.closeOperation(op, OperationFailed, why); err != nil {
+	if err := t.closeOperation(op, model.OperationFailed, why); err != nil {
 		return err
 	}
 	if err := worktrees.update(t, task.ID, columns{"behind": true}); err != nil {
 		return err
 	}
-	comment := why + " The latest changes of " + orZero(task.Target) + " have been brought into your folder, and Agentco commits what you leave there. " + details
+	comment := why + " The latest changes of " + model.OrZero(task.Target) + " have been brought into your folder, and Agentco commits what you leave there. " + details
 	return t.returnOrBlock(op, task, comment, "branch")
-}
-
-// Refusal begins the sentence that says why a merge or a revert has failed.
-func (op Operation) Refusal() string {
-	if op.Kind == KindRevert {
-		return op.TaskKey + " was not reverted"
-	}
-	return op.TaskKey + " was not merged"
 }
 
 // maxMergeTries bounds how often a merge starts over because its target moved.
@@ -180,21 +174,21 @@ const maxMergeTries = 5
 
 // MergeOutrun ends StageLand by starting over, since the target has moved.
 func (s *Store) MergeOutrun(ctx context.Context, operationID string) error {
-	return s.endJob(ctx, operationID, func(t *tx, op *Operation, task Task) error {
+	return s.endJob(ctx, operationID, func(t *tx, op *model.Operation, task model.Task) error {
 		if op.MergeTries+1 >= maxMergeTries {
-			return t.closeOperation(op, OperationFailed, fmt.Sprintf("%s: %s moved %d times meanwhile. Try again.", op.Refusal(), orZero(task.Target), maxMergeTries))
+			return t.closeOperation(op, model.OperationFailed, fmt.Sprintf("%s: %s moved %d times meanwhile. Try again.", op.Refusal(), model.OrZero(task.Target), maxMergeTries))
 		}
-		return t.moveOperation(op, columns{"stage": StageMerge, "merge_tries": op.MergeTries + 1, "set_up": false})
+		return t.moveOperation(op, columns{"stage": model.StageMerge, "merge_tries": op.MergeTries + 1, "set_up": false})
 	})
 }
 
 // MergeLanded ends StageLand. The task is done even if a stop came too late to prevent that.
 func (s *Store) MergeLanded(ctx context.Context, operationID string) error {
-	return s.afterJob(ctx, operationID, func(t *tx, op *Operation, task Task) error {
+	return s.afterJob(ctx, operationID, func(t *tx, op *model.Operation, task model.Task) error {
 		if err := t.exec(`UPDATE worktrees SET tip = ?1 WHERE tip = ?2 AND id = (SELECT parent_id FROM worktrees WHERE id = ?3)`, op.MergeCommit, op.MergeOnto, task.ID); err != nil {
 			return err
 		}
-		if op.Kind == KindRevert {
+		if op.Kind == model.KindRevert {
 			return t.finishRevert(op, task)
 		}
 		if err := t.exec(`UPDATE worktrees SET merge_onto = ?, merge_commit = ?, merged_tip = tip, revert_commit = NULL, kept = NULL,

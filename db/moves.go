@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/agentco/agentco/db/model"
 )
 
 // This file keeps the stored paths right when a workspace's folder or the data folder has moved.
@@ -18,23 +20,23 @@ func isGone(path string) bool {
 }
 
 // OpenWorktrees returns those of a workspace whose tasks are open.
-func (s *Store) OpenWorktrees(ctx context.Context, workspaceID string) ([]Worktree, error) {
-	return reading(ctx, s, func(t *tx) ([]Worktree, error) { return t.openWorktrees(workspaceID) })
+func (s *Store) OpenWorktrees(ctx context.Context, workspaceID string) ([]model.Worktree, error) {
+	return reading(ctx, s, func(t *tx) ([]model.Worktree, error) { return t.openWorktrees(workspaceID) })
 }
 
-func (t *tx) openWorktrees(workspaceID string) ([]Worktree, error) {
+func (t *tx) openWorktrees(workspaceID string) ([]model.Worktree, error) {
 	return worktrees.where(t, "r.workspace_id = ? AND NOT r.removed AND r.branch <> '' AND r.id IN (SELECT id FROM tasks WHERE status "+isOpen+")", workspaceID)
 }
 
 // followWorkspace takes a workspace's open worktrees from an old path to its present one. If the old folder is gone, all that was there goes along.
-func (t *tx) followWorkspace(w Workspace, old string) error {
+func (t *tx) followWorkspace(w model.Workspace, old string) error {
 	open, err := t.openWorktrees(w.ID)
 	if err != nil || old == w.RealPath {
 		return err
 	}
 	for _, worktree := range open {
 		if RepositoryOf(w.RealPath) == "" || filepath.Join(worktree.Root, belowRepository(w.RealPath)) != worktree.Folder {
-			return Errorf(Conflict, "Workspace %s has the worktree of %s, and %s is not the same folder of its repository. Finish or cancel that task first.", w.Name, worktree.TaskKey, w.RealPath)
+			return model.Errorf(model.Conflict, "Workspace %s has the worktree of %s, and %s is not the same folder of its repository. Finish or cancel that task first.", w.Name, worktree.TaskKey, w.RealPath)
 		}
 		if err := worktrees.update(t, worktree.ID, columns{"origin": w.RealPath}); err != nil {
 			return err

@@ -5,54 +5,25 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+
+	"github.com/agentco/agentco/db/model"
 )
-
-// NoticeType says whether a notice asks something of the person.
-type NoticeType string
-
-// The types. NoticeTest is only ever sent to a webhook, on request.
-const (
-	NoticeNeedsYou NoticeType = "needs_you"
-	NoticeDone     NoticeType = "done"
-	NoticeTest     NoticeType = "test"
-)
-
-// Notice is something that the person would want to be told at once, on the desktop or by a webhook.
-type Notice struct {
-	Type        NoticeType `json:"type" enum:"needs_you,done,test"`
-	At          Time       `json:"at" format:"date-time"`
-	SubjectType string     `json:"subjectType" enum:"task,approval,channel,budget,goal,webhook"`
-	SubjectID   string     `json:"subjectId"`
-	CompanyID   string     `json:"companyId,omitempty"`
-	Company     string     `json:"company,omitempty"`
-	TaskID      string     `json:"taskId,omitempty"`
-	TaskKey     string     `json:"taskKey,omitempty"`
-	Title       string     `json:"title"`
-	Body        string     `json:"body" doc:"Plain text, in one or two short lines."`
-}
-
-// Notices are those of a stretch of the event log.
-type Notices struct {
-	Items  []Notice `json:"items"`
-	Cursor int64    `json:"cursor" doc:"Pass it as after to get those that follow."`
-	More   bool     `json:"more" doc:"Set if the log goes on after the cursor."`
-}
 
 // Notices returns the notices of the events after an id. What has been dealt with since is left out.
-func (s *Store) Notices(ctx context.Context, after int64) (Notices, error) {
-	return reading(ctx, s, func(t *tx) (Notices, error) { return t.notices(after) })
+func (s *Store) Notices(ctx context.Context, after int64) (model.Notices, error) {
+	return reading(ctx, s, func(t *tx) (model.Notices, error) { return t.notices(after) })
 }
 
-func (t *tx) notices(after int64) (Notices, error) {
-	events, err := all[Event](t, "SELECT * FROM events INDEXED BY events_state WHERE transcript = 0 AND id > ? ORDER BY id LIMIT ?", after, MaxPage)
-	found := Notices{Items: []Notice{}, Cursor: after, More: len(events) == MaxPage}
+func (t *tx) notices(after int64) (model.Notices, error) {
+	events, err := all[model.Event](t, "SELECT * FROM events INDEXED BY events_state WHERE transcript = 0 AND id > ? ORDER BY id LIMIT ?", after, model.MaxPage)
+	found := model.Notices{Items: []model.Notice{}, Cursor: after, More: len(events) == model.MaxPage}
 	for _, event := range events {
 		found.Cursor = event.ID
 		n, err := t.noticeOf(event)
 		if n != nil && err == nil {
-			n.Type, n.At, n.CompanyID = cmp.Or(n.Type, NoticeNeedsYou), event.At, *event.CompanyID
+			n.Type, n.At, n.CompanyID = cmp.Or(n.Type, model.NoticeNeedsYou), event.At, *event.CompanyID
 			n.Company, err = scalar[string](t, "SELECT name FROM companies WHERE id = ?", n.CompanyID)
-			found.Items = append(slices.DeleteFunc(found.Items, func(old Notice) bool { return old.SubjectID == n.SubjectID && old.Body == n.Body }), *n)
+			found.Items = append(slices.DeleteFunc(found.Items, func(old model.Notice) bool { return old.SubjectID == n.SubjectID && old.Body == n.Body }), *n)
 		}
 		if err != nil {
 			return found, err
@@ -62,33 +33,33 @@ func (t *tx) notices(after int64) (Notices, error) {
 }
 
 // noticeOf returns nil for an event that is no news, or the person's own doing. An approval needs an answer whoever caused it.
-func (t *tx) noticeOf(event Event) (n *Notice, err error) {
-	var moved transition
+func (t *tx) noticeOf(event model.Event) (n *model.Notice, err error) {
+	var moved model.Transition
 	_ = json.Unmarshal(event.Data, &moved)
 	switch {
 	case event.Type == "approval.created":
 		return t.noticeOfApproval(event.SubjectID)
-	case event.Actor == User || event.CompanyID == nil:
+	case event.Actor == model.User || event.CompanyID == nil:
 	case event.Type == "message.created":
 		return t.noticeOfMessage(event.SubjectID)
 	case event.Type == "budget.warned":
-		n = &Notice{SubjectType: "budget", SubjectID: event.SubjectID, Title: "A budget is running out", Body: headline(event.Text)}
-	case event.Type == "goal.updated" && moved.Status == string(GoalAchieved):
-		n = &Notice{Type: NoticeDone, SubjectType: "goal", SubjectID: event.SubjectID, Title: "A goal is achieved", Body: headline(event.Text)}
+		n = &model.Notice{SubjectType: "budget", SubjectID: event.SubjectID, Title: "A budget is running out", Body: model.Headline(event.Text)}
+	case event.Type == "goal.updated" && moved.Status == string(model.GoalAchieved):
+		n = &model.Notice{Type: model.NoticeDone, SubjectType: "goal", SubjectID: event.SubjectID, Title: "A goal is achieved", Body: model.Headline(event.Text)}
 	case event.TaskID != nil:
 		return t.noticeOfTask(event, moved.Status)
 	}
 	return n, nil
 }
 
-func (t *tx) noticeOfApproval(id string) (*Notice, error) {
+func (t *tx) noticeOfApproval(id string) (*model.Notice, error) {
 	a, err := approvals.find(t, "r.id = ? AND r.status = 'pending'", id)
 	if a == nil {
 		return nil, err
 	}
-	n := &Notice{
-		SubjectType: "approval", SubjectID: id, TaskID: orZero(a.TaskID), TaskKey: orZero(a.TaskKey),
-		Title: headline(cmp.Or(a.AgentName, "Agentco")) + " asks you", Body: headline(a.Title),
+	n := &model.Notice{
+		SubjectType: "approval", SubjectID: id, TaskID: model.OrZero(a.TaskID), TaskKey: model.OrZero(a.TaskKey),
+		Title: model.Headline(cmp.Or(a.AgentName, "Agentco")) + " asks you", Body: model.Headline(a.Title),
 	}
 	if n.TaskKey != "" {
 		n.Title += " about " + n.TaskKey
@@ -96,25 +67,25 @@ func (t *tx) noticeOfApproval(id string) (*Notice, error) {
 	return n, nil
 }
 
-func (t *tx) noticeOfMessage(id string) (*Notice, error) {
+func (t *tx) noticeOfMessage(id string) (*model.Notice, error) {
 	m, err := messages.find(t, `r.id = ? AND EXISTS (SELECT 1 FROM channels WHERE id = r.channel_id AND instr(members, '"user"') AND read_up_to < r.seq)`, id)
 	if m == nil {
 		return nil, err
 	}
-	if m.Author == System {
+	if m.Author == model.System {
 		m.AuthorName = "Agentco"
 	}
-	return &Notice{SubjectType: "channel", SubjectID: m.ChannelID, Title: headline(m.AuthorName) + " wrote to you", Body: headline(m.Body)}, nil
+	return &model.Notice{SubjectType: "channel", SubjectID: m.ChannelID, Title: model.Headline(m.AuthorName) + " wrote to you", Body: model.Headline(m.Body)}, nil
 }
 
-func (t *tx) noticeOfTask(event Event, status string) (*Notice, error) {
-	want, state, counts := TaskInReview, "is ready for review", true
+func (t *tx) noticeOfTask(event model.Event, status string) (*model.Notice, error) {
+	want, state, counts := model.TaskInReview, "is ready for review", true
 	var err error
 	switch event.Type + " " + status {
 	case "task.updated done":
-		want, state = TaskDone, "is done"
+		want, state = model.TaskDone, "is done"
 	case "task.updated blocked":
-		want, state = TaskBlocked, "is blocked"
+		want, state = model.TaskBlocked, "is blocked"
 		counts, err = t.isThePersonsTurn(*event.TaskID, "")
 	case "task.updated in_review":
 		// The person's turn comes when the operation has run its commands and its reviewer.
@@ -124,7 +95,7 @@ func (t *tx) noticeOfTask(event Event, status string) (*Notice, error) {
 		state = "needs you"
 		counts, err = t.isThePersonsTurn(*event.TaskID, "")
 	default:
-		want, state = TaskBlocked, "is blocked"
+		want, state = model.TaskBlocked, "is blocked"
 		if counts = event.Type == "run.ended" && event.OperationID == nil; counts {
 			counts, err = t.isThePersonsTurn(*event.TaskID, event.SubjectID)
 		}
@@ -136,12 +107,12 @@ func (t *tx) noticeOfTask(event Event, status string) (*Notice, error) {
 	if task == nil || task.Status != want || task.OperationID != nil {
 		return nil, err
 	}
-	n := &Notice{SubjectType: "task", SubjectID: task.ID, TaskID: task.ID, TaskKey: task.Key, Title: task.Key + " " + state, Body: headline(task.Title)}
+	n := &model.Notice{SubjectType: "task", SubjectID: task.ID, TaskID: task.ID, TaskKey: task.Key, Title: task.Key + " " + state, Body: model.Headline(task.Title)}
 	if why := cmp.Or(task.BlockedReason, task.Setback); why != nil {
-		n.Body += "\n" + headline(*why)
+		n.Body += "\n" + model.Headline(*why)
 	}
-	if want == TaskDone {
-		n.Type = NoticeDone
+	if want == model.TaskDone {
+		n.Type = model.NoticeDone
 	}
 	return n, nil
 }

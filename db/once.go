@@ -4,6 +4,8 @@ import (
 	"context"
 	"encoding/json"
 	"time"
+
+	"github.com/agentco/agentco/db/model"
 )
 
 // Once makes a request idempotent: repeated with its key, it gets its first result.
@@ -42,7 +44,7 @@ func (t *tx) replay(into any) (bool, error) {
 		return false, err
 	}
 	if row.Request != once.Request {
-		return false, Errorf(Conflict, "The Idempotency-Key %q was used for a different request. Use a new key.", once.Key)
+		return false, model.Errorf(model.Conflict, "The Idempotency-Key %q was used for a different request. Use a new key.", once.Key)
 	}
 	once.Replayed = true
 	return true, json.Unmarshal([]byte(row.Result), into)
@@ -59,9 +61,9 @@ func writingOnce[R any](ctx context.Context, s *Store, fn func(*tx) (R, error)) 
 		if result, err = fn(t); once == nil || err != nil {
 			return result, err
 		}
-		if err := t.exec("DELETE FROM idempotency_keys WHERE created_at < ?", At(t.now.Time().Add(-KeyLife))); err != nil {
+		if err := t.exec("DELETE FROM idempotency_keys WHERE created_at < ?", model.At(t.now.Time().Add(-KeyLife))); err != nil {
 			return result, err
 		}
-		return result, t.exec("INSERT INTO idempotency_keys VALUES (?, ?, ?, ?, ?)", t.actor, once.Key, once.Request, PayloadOf(result), t.now)
+		return result, t.exec("INSERT INTO idempotency_keys VALUES (?, ?, ?, ?, ?)", t.actor, once.Key, once.Request, model.PayloadOf(result), t.now)
 	})
 }

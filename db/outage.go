@@ -2,7 +2,6 @@ package db
 
 import (
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"sync"
@@ -10,6 +9,8 @@ import (
 
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
+
+	"github.com/agentco/agentco/db/model"
 )
 
 const (
@@ -21,39 +22,17 @@ const (
 	calm = 1500 * time.Millisecond
 )
 
-// Outage is a time in which the database takes no writes.
-type Outage struct {
-	Reference string `json:"reference" doc:"It is also in the log."`
-	Since     Time   `json:"since" format:"date-time"`
-	Detail    string `json:"detail"`
-	// Damaged is set for one that does not pass by itself.
-	Damaged bool `json:"damaged"`
-}
-
-func (o *Outage) refusal() error {
-	return &Error{Code: Unavailable, Message: o.Detail + " Reference: " + o.Reference + ".", Reference: o.Reference}
-}
-
-// InOutage reports whether an error is that of an outage.
-func InOutage(err error) bool {
-	refusal, ok := errors.AsType[*Error](err)
-	return ok && refusal.Reference != ""
-}
-
-// NewReference returns an id by which a person finds a fault in the log.
-func NewReference() string { return rand.Text()[:10] }
-
 // health is what a Store knows of its outages.
 type health struct {
 	mu        sync.Mutex
-	current   *Outage
+	current   *model.Outage
 	lastFault time.Time
-	tell      func(outage Outage, over bool)
+	tell      func(outage model.Outage, over bool)
 	closed    chan struct{}
 }
 
 // Outage returns the outage that is under way, or nil. Changed and StateChanged also tell of its start and its end.
-func (s *Store) Outage() *Outage {
+func (s *Store) Outage() *model.Outage {
 	s.health.mu.Lock()
 	defer s.health.mu.Unlock()
 	return s.health.current
@@ -61,7 +40,7 @@ func (s *Store) Outage() *Outage {
 
 // OnOutage has tell called once at the start of each outage, before any caller
 // learns of it, and once at its end. tell must not use the Store.
-func (s *Store) OnOutage(tell func(outage Outage, over bool)) {
+func (s *Store) OnOutage(tell func(outage model.Outage, over bool)) {
 	s.health.mu.Lock()
 	defer s.health.mu.Unlock()
 	if s.health.tell = tell; s.health.current != nil {
@@ -70,12 +49,12 @@ func (s *Store) OnOutage(tell func(outage Outage, over bool)) {
 }
 
 // outageOf returns the outage that an error of SQLite stands for, or nil.
-func outageOf(dir string, err error) *Outage {
+func outageOf(dir string, err error) *model.Outage {
 	cause, ok := errors.AsType[*sqlite.Error](err)
 	if !ok {
 		return nil
 	}
-	o := &Outage{Reference: NewReference(), Since: At(time.Now())}
+	o := &model.Outage{Reference: model.NewReference(), Since: model.At(time.Now())}
 	switch cause.Code() & 0xff {
 	case sqlite3.SQLITE_BUSY:
 		o.Detail = "The database is locked by another program. Agentco goes on by itself when that lets go."
@@ -101,11 +80,11 @@ func (s *Store) fault(err error) error {
 
 // noteDamage ends the writes to a database in which a check has found damage.
 func (s *Store) noteDamage(detail string) {
-	_ = s.note(&Outage{Reference: NewReference(), Since: At(time.Now()), Detail: detail, Damaged: true})
+	_ = s.note(&model.Outage{Reference: model.NewReference(), Since: model.At(time.Now()), Detail: detail, Damaged: true})
 }
 
 // note begins an outage unless one is under way, and returns its refusal.
-func (s *Store) note(seen *Outage) error {
+func (s *Store) note(seen *model.Outage) error {
 	h := &s.health
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -115,10 +94,10 @@ func (s *Store) note(seen *Outage) error {
 		}
 		s.setOutage(seen)
 	}
-	return h.current.refusal()
+	return h.current.Refusal()
 }
 
-func (s *Store) setOutage(next *Outage) {
+func (s *Store) setOutage(next *model.Outage) {
 	h := &s.health
 	if h.tell != nil && next != nil {
 		h.tell(*next, false)
@@ -171,7 +150,7 @@ func (s *Store) endOutage(wrote bool) bool {
 // Ping fails unless the database takes writes.
 func (s *Store) Ping(ctx context.Context) error {
 	if outage := s.Outage(); outage != nil {
-		return outage.refusal()
+		return outage.Refusal()
 	}
 	return s.write(ctx, func(*tx) error { return nil })
 }

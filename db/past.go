@@ -3,25 +3,16 @@ package db
 import (
 	"context"
 	"slices"
+
+	"github.com/agentco/agentco/db/model"
 )
 
-// Brief is a task with what surrounds it.
-type Brief struct {
-	Company Company
-	// Task is blank for a reply that is not on one.
-	Task Task
-	// Parent, Project and Goal are nil where the task has none.
-	Parent  *Task
-	Project *Project
-	Goal    *Goal
-}
-
-func (t *tx) brief(run Run) (Brief, error) {
-	task, err := tasks.optional(t, orNull(run.TaskID))
+func (t *tx) brief(run model.Run) (model.Brief, error) {
+	task, err := tasks.optional(t, model.OrNil(run.TaskID))
 	if err != nil {
-		return Brief{}, err
+		return model.Brief{}, err
 	}
-	b := Brief{Task: orZero(task)}
+	b := model.Brief{Task: model.OrZero(task)}
 	b.Company, err = companies.get(t, run.CompanyID)
 	if err != nil {
 		return b, err
@@ -34,21 +25,8 @@ func (t *tx) brief(run Run) (Brief, error) {
 	if err != nil {
 		return b, err
 	}
-	b.Goal, err = goals.optional(t, orZero(b.Project).GoalID)
+	b.Goal, err = goals.optional(t, model.OrZero(b.Project).GoalID)
 	return b, err
-}
-
-// Past is what a handoff is built from. Its lists are oldest first, and bounded.
-type Past struct {
-	Brief
-	// Run is the run that the handoff follows, and Session that of the last work up to it.
-	Run     Run
-	Session Session
-	// Steps are the last texts, tool calls and errors of the task's last runs.
-	Steps []Event
-	// UnknownCalls are the tool calls that were cut off since a run last succeeded.
-	UnknownCalls []Event
-	Comments     []Comment
 }
 
 const (
@@ -57,8 +35,8 @@ const (
 	pastComments = 20
 )
 
-func (t *tx) past(runID string) (Past, error) {
-	var p Past
+func (t *tx) past(runID string) (model.HandoffFacts, error) {
+	var p model.HandoffFacts
 	var err error
 	p.Run, err = runs.get(t, runID)
 	if err != nil {
@@ -72,7 +50,7 @@ func (t *tx) past(runID string) (Past, error) {
 	if err != nil {
 		return p, err
 	}
-	p.Session = orZero(session)
+	p.Session = model.OrZero(session)
 	p.Comments, err = comments.where(t, "r.task_id = ? ORDER BY r.seq DESC LIMIT ?", p.Task.ID, pastComments)
 	if err != nil {
 		return p, err
@@ -83,17 +61,17 @@ func (t *tx) past(runID string) (Past, error) {
 	}
 	settled := false
 	for _, run := range recent {
-		events, err := all[Event](t, `SELECT id, type, tool, is_error, substr(text, 1, 2000) AS text FROM events WHERE run_id = ?
+		events, err := all[model.Event](t, `SELECT id, type, tool, is_error, substr(text, 1, 2000) AS text FROM events WHERE run_id = ?
 			AND (type IN ('text', 'tool_call', 'error') OR (type = 'tool_result' AND is_error AND data IS NOT ?))
 			ORDER BY id DESC LIMIT ?`, run.ID, interruptedCall, pastSteps-len(p.Steps))
 		if err != nil {
 			return p, err
 		}
 		p.Steps = append(p.Steps, events...)
-		if settled = settled || run.Status == RunSucceeded; settled {
+		if settled = settled || run.Status == model.RunSucceeded; settled {
 			continue
 		}
-		calls, err := all[Event](t, `SELECT c.* FROM events r INDEXED BY events_calls
+		calls, err := all[model.Event](t, `SELECT c.* FROM events r INDEXED BY events_calls
 			JOIN events c ON c.run_id = r.run_id AND c.call_id = r.call_id AND c.type = 'tool_call'
 			WHERE r.run_id = ? AND r.call_id IS NOT NULL AND r.type = 'tool_result' AND r.data = ? ORDER BY c.id DESC`, run.ID, interruptedCall)
 		if err != nil {
@@ -129,7 +107,7 @@ func (s *Store) HandoffOf(ctx context.Context, runID string) (string, error) {
 	return reading(ctx, s, func(t *tx) (string, error) {
 		markdown, found, err := first[string](t, "SELECT handoff FROM runs WHERE id = ? AND handoff IS NOT NULL AND rewind_id IS NULL", runID)
 		if err == nil && !found {
-			err = Errorf(NotFound, "Run %s has no handoff. A run gets one when it ends without success, or when its session rotates.", runID)
+			err = model.Errorf(model.NotFound, "Run %s has no handoff. A run gets one when it ends without success, or when its session rotates.", runID)
 		}
 		return markdown, err
 	})

@@ -1,39 +1,25 @@
 package db
 
-import "context"
+import (
+	"context"
 
-// Why a task was stopped, where that decides how it goes on.
-const (
-	stoppedWaiting = "waiting"
-	stoppedWithAll = "all"
+	"github.com/agentco/agentco/db/model"
 )
 
 const tasksOfAgent = "? IN (r.assignee_agent_id, r.reviewer_agent_id)"
 
-// Control is what the person does to an agent or a company.
-type Control string
-
-// The controls. Pause lets live runs finish, and Stop is Pause that stops them.
-// Resume also lets the tasks and replies go on that Stop cut short.
-const (
-	Pause     Control = "pause"
-	Stop      Control = "stop"
-	Resume    Control = "resume"
-	Terminate Control = "terminate"
-)
-
 // ControlAgent pauses, stops, resumes or terminates an agent.
-func (s *Store) ControlAgent(ctx context.Context, id string, control Control) error {
+func (s *Store) ControlAgent(ctx context.Context, id string, control model.Control) error {
 	return s.write(ctx, func(t *tx) error {
 		a, err := agents.get(t, id)
 		if err != nil {
 			return err
 		}
-		if a.Status == AgentTerminated && (control == Pause || control == Stop) {
-			return Errorf(Conflict, "%s is terminated, and takes no work. Resume it to bring it back.", a.Name)
+		if a.Status == model.AgentTerminated && (control == model.Pause || control == model.Stop) {
+			return model.Errorf(model.Conflict, "%s is terminated, and takes no work. Resume it to bring it back.", a.Name)
 		}
-		status := map[Control]AgentStatus{Pause: AgentPaused, Stop: AgentPaused, Resume: AgentIdle, Terminate: AgentTerminated}[control]
-		if _, err := t.saveAgent(a, func(f *AgentFields) error { f.Status = status; return nil }); err != nil {
+		status := map[model.Control]model.AgentStatus{model.Pause: model.AgentPaused, model.Stop: model.AgentPaused, model.Resume: model.AgentIdle, model.Terminate: model.AgentTerminated}[control]
+		if _, err := t.saveAgent(a, func(f *model.AgentFields) error { f.Status = status; return nil }); err != nil {
 			return err
 		}
 		return t.controlRuns(control, a.Name, "r.agent_id = ?", tasksOfAgent, id)
@@ -41,7 +27,7 @@ func (s *Store) ControlAgent(ctx context.Context, id string, control Control) er
 }
 
 // ControlCompany does the same to a company, which Terminate archives.
-func (s *Store) ControlCompany(ctx context.Context, id string, control Control) error {
+func (s *Store) ControlCompany(ctx context.Context, id string, control model.Control) error {
 	return s.write(ctx, func(t *tx) error {
 		c, err := companies.get(t, id)
 		if err != nil {
@@ -51,15 +37,15 @@ func (s *Store) ControlCompany(ctx context.Context, id string, control Control) 
 	})
 }
 
-func (t *tx) controlCompany(c Company, control Control) error {
-	status := map[Control]CompanyStatus{Pause: CompanyPaused, Stop: CompanyPaused, Resume: CompanyActive, Terminate: CompanyArchived}[control]
-	if c.Status != status && (c.Status != CompanyArchived || control == Resume) {
-		if _, err := t.saveCompany(c, func(f *CompanyFields) error { f.Status = status; return nil }); err != nil {
+func (t *tx) controlCompany(c model.Company, control model.Control) error {
+	status := map[model.Control]model.CompanyStatus{model.Pause: model.CompanyPaused, model.Stop: model.CompanyPaused, model.Resume: model.CompanyActive, model.Terminate: model.CompanyArchived}[control]
+	if c.Status != status && (c.Status != model.CompanyArchived || control == model.Resume) {
+		if _, err := t.saveCompany(c, func(f *model.CompanyFields) error { f.Status = status; return nil }); err != nil {
 			return err
 		}
 	}
-	if control == Terminate {
-		control = Stop
+	if control == model.Terminate {
+		control = model.Stop
 	}
 	return t.controlRuns(control, c.Name, "r.company_id = ?", "r.company_id = ?", c.ID)
 }
@@ -69,18 +55,18 @@ func (s *Store) StopAll(ctx context.Context) error {
 	return s.write(ctx, func(t *tx) error {
 		found, err := companies.where(t, "true")
 		for i := 0; err == nil && i < len(found); i++ {
-			err = t.controlCompany(found[i], Stop)
+			err = t.controlCompany(found[i], model.Stop)
 		}
 		return err
 	})
 }
 
 // controlRuns stops the runs of an agent or a company, or resumes its tasks. Each condition takes its id.
-func (t *tx) controlRuns(control Control, name, itsRuns, itsTasks, id string) error {
-	if control == Resume {
+func (t *tx) controlRuns(control model.Control, name, itsRuns, itsTasks, id string) error {
+	if control == model.Resume {
 		return t.resumeStopped(itsTasks, id)
 	}
-	if control != Stop {
+	if control != model.Stop {
 		return nil
 	}
 	live, err := runs.where(t, "r.ended_at IS NULL AND r.stop_request IS NULL AND "+itsRuns, id)
@@ -89,15 +75,15 @@ func (t *tx) controlRuns(control Control, name, itsRuns, itsTasks, id string) er
 	}
 	for _, run := range live {
 		why := "It was stopped with " + name + ", and goes on when you resume " + name + "."
-		if run.Step == StepReply {
+		if run.Step == model.StepReply {
 			err = t.wakeAgain(run)
 		} else {
-			err = t.exec("UPDATE tasks SET stopped = ? WHERE id = ?", stoppedWithAll, run.TaskID)
+			err = t.exec("UPDATE tasks SET stopped = ? WHERE id = ?", model.StoppedWithAll, run.TaskID)
 		}
 		if err != nil {
 			return err
 		}
-		if err := t.stopRun(run, ReasonStopRequested, why); err != nil {
+		if err := t.stopRun(run, model.ReasonStopRequested, why); err != nil {
 			return err
 		}
 	}
@@ -105,7 +91,7 @@ func (t *tx) controlRuns(control Control, name, itsRuns, itsTasks, id string) er
 }
 
 func (t *tx) resumeStopped(condition, id string) error {
-	stopped, err := tasks.where(t, "r.stopped = '"+stoppedWithAll+"' AND "+condition, id)
+	stopped, err := tasks.where(t, "r.stopped = '"+model.StoppedWithAll+"' AND "+condition, id)
 	if err != nil {
 		return err
 	}
@@ -122,16 +108,16 @@ func (t *tx) resumeStopped(condition, id string) error {
 }
 
 // carryOn resumes a task that was cut short, if it still is and can be. Submitted work is not done again.
-func (t *tx) carryOn(task Task) error {
+func (t *tx) carryOn(task model.Task) error {
 	last, err := operations.find(t, "r.task_id = ? AND r.stage <> 'queued' ORDER BY r.seq DESC", task.ID)
 	if last == nil {
 		return err
 	}
 	unfinished, err := t.leftUnfinished(*last, task)
-	if err == nil && (unfinished || task.Status == TaskBlocked || last.Status == OperationStopping) {
+	if err == nil && (unfinished || task.Status == model.TaskBlocked || last.Status == model.OperationStopping) {
 		err = t.resumeTask(task, task.AssigneeAgentID)
 	}
-	if CodeOf(err) == Conflict {
+	if model.CodeOf(err) == model.Conflict {
 		return nil
 	}
 	return err
@@ -145,11 +131,11 @@ func (s *Store) StopRun(ctx context.Context, id string) error {
 			return err
 		}
 		why := stoppedOnRequest(run.TaskKey)
-		if run.Step == StepReply {
+		if run.Step == model.StepReply {
 			why = stoppedReply(run)
 		}
-		return t.stopRun(run, ReasonStopRequested, why)
+		return t.stopRun(run, model.ReasonStopRequested, why)
 	})
 }
 
-func stoppedReply(run Run) string { return run.AgentName + "'s reply was stopped." }
+func stoppedReply(run model.Run) string { return run.AgentName + "'s reply was stopped." }

@@ -12,15 +12,16 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
-func (f *fixture) addGoal(values fields) db.Goal {
+func (f *fixture) addGoal(values fields) model.Goal {
 	values["title"] = "Grow"
-	return must(f.CreateGoal(f.t.Context(), f.company.ID, set[db.GoalFields](values)))
+	return must(f.CreateGoal(f.t.Context(), f.company.ID, set[model.GoalFields](values)))
 }
 
-func (f *fixture) addProject(goal db.Goal) db.Project {
-	return must(f.CreateProject(f.t.Context(), f.company.ID, set[db.ProjectFields](fields{"name": "Shop", "goalId": goal.ID})))
+func (f *fixture) addProject(goal model.Goal) model.Project {
+	return must(f.CreateProject(f.t.Context(), f.company.ID, set[model.ProjectFields](fields{"name": "Shop", "goalId": goal.ID})))
 }
 
 // statuses returns that of a goal, followed by those of some projects.
@@ -34,8 +35,8 @@ func (f *fixture) statuses(goalID string, projectIDs ...string) string {
 
 func TestALaunchedGoalAndItsProjectFollowThePlanningTask(t *testing.T) {
 	f := newFixture(t)
-	goal, planning, _ := f.launched(db.Launch{})
-	task := f.end(planning, db.Ending{})
+	goal, planning, _ := f.launched(model.Launch{})
+	task := f.end(planning, model.Ending{})
 	now := func() string { return f.statuses(goal.ID, *task.ProjectID) }
 	assert.Equal(t, "achieved completed", now())
 
@@ -46,28 +47,28 @@ func TestALaunchedGoalAndItsProjectFollowThePlanningTask(t *testing.T) {
 		assert.Equal(t, step[1], now(), "once its task is %s", step[0])
 	}
 
-	again := must(f.LaunchGoal(t.Context(), goal.ID, db.Launch{}))
+	again := must(f.LaunchGoal(t.Context(), goal.ID, model.Launch{}))
 	assert.Equal(t, task.ProjectID, again.ProjectID)
 	assert.Equal(t, "active active", now())
-	must(f.UpdateGoal(t.Context(), goal.ID, set[db.GoalFields](fields{"status": "cancelled"})))
+	must(f.UpdateGoal(t.Context(), goal.ID, set[model.GoalFields](fields{"status": "cancelled"})))
 	assert.Equal(t, "cancelled cancelled", now())
 	f.changeTask(again, fields{"status": "todo"})
 	assert.Equal(t, "active active", now())
 }
 
 func TestAGoalThatIsGivenUpHalfWayIsNotAchieved(t *testing.T) {
-	for name, giveUp := range map[string]func(*fixture, db.Task){
-		"cancelled": func(f *fixture, task db.Task) { f.changeTask(task, fields{"status": "cancelled"}) },
-		"removed":   func(f *fixture, task db.Task) { require.NoError(f.t, f.RemoveTask(f.t.Context(), task.ID)) },
+	for name, giveUp := range map[string]func(*fixture, model.Task){
+		"cancelled": func(f *fixture, task model.Task) { f.changeTask(task, fields{"status": "cancelled"}) },
+		"removed":   func(f *fixture, task model.Task) { require.NoError(f.t, f.RemoveTask(f.t.Context(), task.ID)) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t)
-			goal, planning, _ := f.launched(db.Launch{})
+			goal, planning, _ := f.launched(model.Launch{})
 			above := f.addGoal(fields{})
-			must(f.UpdateGoal(t.Context(), goal.ID, set[db.GoalFields](fields{"parentId": above.ID})))
+			must(f.UpdateGoal(t.Context(), goal.ID, set[model.GoalFields](fields{"parentId": above.ID})))
 			f.changeTask(f.addBy(planning, fields{"parentId": planning.TaskID}), fields{"status": "done"})
 			f.addBy(planning, fields{"parentId": planning.TaskID})
-			task := f.end(planning, db.Ending{})
+			task := f.end(planning, model.Ending{})
 
 			giveUp(f, task)
 			assert.Equal(t, "cancelled cancelled", f.statuses(goal.ID, *task.ProjectID))
@@ -108,11 +109,11 @@ func TestGoalsAndProjectsFollowEveryChangeOfTheirTasks(t *testing.T) {
 	f.changeTask(second, fields{"status": "cancelled"})
 	expect("achieved completed cancelled", "a cancellation")
 
-	must(f.ImportTasks(ctx, f.company.ID, func(db.ImportTarget) (db.TaskImport, error) {
-		return db.TaskImport{Tasks: []db.ImportedTask{{ID: "new", Title: "New", Status: db.TaskTodo, Priority: db.PriorityLow, ProjectID: other.ID}}}, nil
+	must(f.ImportTasks(ctx, f.company.ID, func(model.ImportTarget) (model.TaskImport, error) {
+		return model.TaskImport{Tasks: []model.ImportedTask{{ID: "new", Title: "New", Status: model.TaskTodo, Priority: model.PriorityLow, ProjectID: other.ID}}}, nil
 	}))
 	expect("active completed active", "an import")
-	must(f.UpdateProject(ctx, other.ID, set[db.ProjectFields](fields{"goalId": nil})))
+	must(f.UpdateProject(ctx, other.ID, set[model.ProjectFields](fields{"goalId": nil})))
 	expect("achieved completed active", "the open project leaves")
 	require.NoError(t, f.RemoveProject(ctx, shop.ID))
 	assert.Equal(t, "planned", f.statuses(top.ID), "nothing is left")
@@ -120,8 +121,8 @@ func TestGoalsAndProjectsFollowEveryChangeOfTheirTasks(t *testing.T) {
 
 func TestARewindReopensTheGoalAndItsUndoAchievesItAgain(t *testing.T) {
 	f := newFixture(t)
-	goal, planning, _ := f.launched(db.Launch{})
-	project := *f.end(planning, db.Ending{}).ProjectID
+	goal, planning, _ := f.launched(model.Launch{})
+	project := *f.end(planning, model.Ending{}).ProjectID
 	rewind := must(f.RecordRewind(t.Context(), planning, 0))
 	assert.Equal(t, "active active", f.statuses(goal.ID, project))
 	must(f.RecordUndo(t.Context(), rewind.ID))
@@ -133,7 +134,7 @@ func TestAStatusThatThePersonChoseOutlastsTheWorkThatWasThere(t *testing.T) {
 	goal := f.addGoal(fields{})
 	project := f.addProject(goal)
 	choose := func(status string) {
-		must(f.UpdateProject(t.Context(), project.ID, set[db.ProjectFields](fields{"status": status})))
+		must(f.UpdateProject(t.Context(), project.ID, set[model.ProjectFields](fields{"status": status})))
 	}
 	choose("active")
 	left := f.add(fields{"title": "Left over", "projectId": project.ID})
@@ -153,30 +154,30 @@ func TestAStatusThatThePersonChoseOutlastsTheWorkThatWasThere(t *testing.T) {
 
 func TestAPlanThatCameToNothingAchievesNoGoal(t *testing.T) {
 	deny := func(f *fixture) {
-		pending := must(f.Approvals(f.t.Context(), f.company.ID, db.ApprovalFilter{Status: db.ApprovalPending}, db.Page{})).Items
-		must(f.AnswerApproval(f.t.Context(), pending[0].ID, db.Answer{Decision: db.DecisionDeny}))
+		pending := must(f.Approvals(f.t.Context(), f.company.ID, model.ApprovalFilter{Status: model.ApprovalPending}, model.Page{})).Items
+		must(f.AnswerApproval(f.t.Context(), pending[0].ID, model.Answer{Decision: model.DecisionDeny}))
 	}
 	for name, c := range map[string]struct {
-		plan func(*fixture, db.Run)
+		plan func(*fixture, model.Run)
 		why  string
 	}{
-		"the plan is denied": {func(f *fixture, run db.Run) { must(f.ProposePlan(f.t.Context(), run.ID, "We use Rust.")) }, "was denied"},
-		"the hire for its work is denied": {func(f *fixture, run db.Run) {
-			hire := must(f.ProposeHire(f.t.Context(), run.ID, db.Hire{Name: "Rusty", Reason: "Knows Rust."}))
+		"the plan is denied": {func(f *fixture, run model.Run) { must(f.ProposePlan(f.t.Context(), run.ID, "We use Rust.")) }, "was denied"},
+		"the hire for its work is denied": {func(f *fixture, run model.Run) {
+			hire := must(f.ProposeHire(f.t.Context(), run.ID, model.Hire{Name: "Rusty", Reason: "Knows Rust."}))
 			f.addBy(run, fields{"parentId": run.TaskID, "assigneeAgentId": hire.SubjectID})
 		}, "was cancelled"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t)
-			goal, planning, _ := f.launched(db.Launch{})
+			goal, planning, _ := f.launched(model.Launch{})
 			c.plan(f, planning)
-			task := f.end(planning, db.Ending{})
+			task := f.end(planning, model.Ending{})
 			deny(f)
 
 			again := f.claim(task)
-			require.NoError(t, f.Ingest(t.Context(), again.ID, db.Batch{To: 1, Started: &db.Start{At: again.CreatedAt}}))
-			task = f.end(again, db.Ending{})
-			require.Equal(t, db.TaskBlocked, task.Status)
+			require.NoError(t, f.Ingest(t.Context(), again.ID, model.JournalBatch{To: 1, Started: &model.WorkerStart{At: again.CreatedAt}}))
+			task = f.end(again, model.Ending{})
+			require.Equal(t, model.TaskBlocked, task.Status)
 			assert.Contains(t, *task.BlockedReason, c.why)
 			assert.Equal(t, "active active", f.statuses(goal.ID, *task.ProjectID))
 			must(f.Accept(t.Context(), task.ID, ""))
@@ -220,6 +221,6 @@ func TestTheUpgradeCorrectsStatusesThatFormat16LeftBehind(t *testing.T) {
 		assert.Equal(t, c.want, f.statuses(c.id, c.id), c.id)
 	}
 	assert.Empty(t, must(f.Notices(t.Context(), 0)).Items)
-	assert.Equal(t, db.ReviewPassed, *must(f.Operation(t.Context(), "finished")).ReviewStatus)
-	assert.Equal(t, db.ReviewOutdated, *must(f.Operation(t.Context(), "reopened")).ReviewStatus)
+	assert.Equal(t, model.ReviewPassed, *must(f.Operation(t.Context(), "finished")).ReviewStatus)
+	assert.Equal(t, model.ReviewOutdated, *must(f.Operation(t.Context(), "reopened")).ReviewStatus)
 }

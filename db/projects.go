@@ -2,46 +2,9 @@ package db
 
 import (
 	"context"
-	"time"
+
+	"github.com/agentco/agentco/db/model"
 )
-
-// ProjectStatus says how far a project has come.
-type ProjectStatus string
-
-// The statuses of a project.
-const (
-	ProjectPlanned   ProjectStatus = "planned"
-	ProjectActive    ProjectStatus = "active"
-	ProjectCompleted ProjectStatus = "completed"
-	ProjectCancelled ProjectStatus = "cancelled"
-)
-
-// ProjectFields are the fields of a project that can be set.
-type ProjectFields struct {
-	Name        string        `json:"name"`
-	Description string        `json:"description"`
-	GoalID      *string       `json:"goalId"`
-	LeadAgentID *string       `json:"leadAgentId"`
-	WorkspaceID *string       `json:"workspaceId"`
-	TargetDate  *string       `json:"targetDate" doc:"A day, as YYYY-MM-DD."`
-	Status      ProjectStatus `json:"status" enum:"planned,active,completed,cancelled" doc:"It follows the project's tasks. You can also set it."`
-}
-
-// Project groups tasks, and gives them a goal and a workspace.
-type Project struct {
-	Record
-	ProjectFields
-	CompanyID string   `json:"companyId"`
-	Progress  Progress `json:"progress"`
-
-	StatusByHand bool `json:"-"`
-}
-
-// Progress counts tasks, leaving out the cancelled ones.
-type Progress struct {
-	Done  int `json:"done"`
-	Total int `json:"total"`
-}
 
 // progressOf selects the Progress of the tasks whose project's id meets a condition.
 func progressOf(condition string) string {
@@ -49,41 +12,41 @@ func progressOf(condition string) string {
 	return count + `= 'done') AS "progress.done", ` + count + `<> 'cancelled') AS "progress.total"`
 }
 
-var projects = table[Project]{name: "projects", noun: "project", query: "SELECT r.*, " + progressOf("= r.id") + " FROM projects r"}
+var projects = table[model.Project]{name: "projects", noun: "project", query: "SELECT r.*, " + progressOf("= r.id") + " FROM projects r"}
 
 // Project returns one project.
-func (s *Store) Project(ctx context.Context, id string) (Project, error) {
+func (s *Store) Project(ctx context.Context, id string) (model.Project, error) {
 	return projects.read(ctx, s, id)
 }
 
 // Projects lists a company's projects, oldest first.
-func (s *Store) Projects(ctx context.Context, companyID string, page Page) (List[Project], error) {
+func (s *Store) Projects(ctx context.Context, companyID string, page model.Page) (model.List[model.Project], error) {
 	return projects.page(ctx, s, inCompany(companyID), page)
 }
 
 // CreateProject stores a new project.
-func (s *Store) CreateProject(ctx context.Context, companyID string, edit Edit[ProjectFields]) (Project, error) {
-	blank := Project{CompanyID: companyID, ProjectFields: ProjectFields{Status: ProjectPlanned}}
+func (s *Store) CreateProject(ctx context.Context, companyID string, edit model.Edit[model.ProjectFields]) (model.Project, error) {
+	blank := model.Project{CompanyID: companyID, ProjectFields: model.ProjectFields{Status: model.ProjectPlanned}}
 	return creating(ctx, s, companyID, blank, edit, (*tx).saveProject)
 }
 
 // UpdateProject changes a project.
-func (s *Store) UpdateProject(ctx context.Context, id string, edit Edit[ProjectFields]) (Project, error) {
+func (s *Store) UpdateProject(ctx context.Context, id string, edit model.Edit[model.ProjectFields]) (model.Project, error) {
 	return updating(ctx, s, projects, id, edit, (*tx).saveProject)
 }
 
-func (t *tx) saveProject(p Project, edit Edit[ProjectFields]) (Project, error) {
-	oldStatus, oldGoalID := p.Status, orZero(p.GoalID)
+func (t *tx) saveProject(p model.Project, edit model.Edit[model.ProjectFields]) (model.Project, error) {
+	oldStatus, oldGoalID := p.Status, model.OrZero(p.GoalID)
 	if err := edit(&p.ProjectFields); err != nil {
 		return p, err
 	}
-	if err := checkName("name", &p.Name); err != nil {
+	if err := model.CheckName("name", &p.Name); err != nil {
 		return p, err
 	}
-	if err := checkOneOf("status", p.Status, ProjectPlanned, ProjectActive, ProjectCompleted, ProjectCancelled); err != nil {
+	if err := model.CheckOneOf("status", p.Status, model.ProjectPlanned, model.ProjectActive, model.ProjectCompleted, model.ProjectCancelled); err != nil {
 		return p, err
 	}
-	if err := checkDay("targetDate", &p.TargetDate); err != nil {
+	if err := model.CheckDay("targetDate", &p.TargetDate); err != nil {
 		return p, err
 	}
 	if err := goals.checkRef(t, "goalId", &p.GoalID, p.CompanyID); err != nil {
@@ -99,35 +62,25 @@ func (t *tx) saveProject(p Project, edit Edit[ProjectFields]) (Project, error) {
 	if p.Status != oldStatus {
 		values["status_by_hand"] = true
 	}
-	saved, err := projects.save(t, p.ID, values, "Project "+p.Name, ofCompany(p.CompanyID))
-	if err != nil || (p.Status == oldStatus && orZero(p.GoalID) == oldGoalID) {
+	saved, err := projects.save(t, p.ID, values, "Project "+p.Name, model.OfCompany(p.CompanyID))
+	if err != nil || (p.Status == oldStatus && model.OrZero(p.GoalID) == oldGoalID) {
 		return saved, err
 	}
-	if err := t.followGoal(p.GoalID, partChange{}); err != nil {
+	if err := t.followGoal(p.GoalID, model.PartChange{}); err != nil {
 		return saved, err
 	}
-	return saved, t.followGoal(orNull(oldGoalID), partChange{})
-}
-
-func checkDay(field string, day **string) error {
-	if *day = orNull(orZero(*day)); *day == nil {
-		return nil
-	}
-	if _, err := time.Parse(time.DateOnly, **day); err != nil {
-		return Errorf(Invalid, "%s is %q, and must be a day such as 2027-03-31.", field, **day)
-	}
-	return nil
+	return saved, t.followGoal(model.OrNil(oldGoalID), model.PartChange{})
 }
 
 // RemoveProject deletes a project. Its tasks stay, in the folder that they had.
 func (s *Store) RemoveProject(ctx context.Context, id string) error {
-	return removing(ctx, s, projects, id, func(t *tx, p Project) error {
+	return removing(ctx, s, projects, id, func(t *tx, p model.Project) error {
 		if err := t.exec("UPDATE tasks SET workspace_id = ? WHERE project_id = ? AND workspace_id IS NULL", p.WorkspaceID, id); err != nil {
 			return err
 		}
-		if err := projects.remove(t, id, "Project "+p.Name, ofCompany(p.CompanyID)); err != nil {
+		if err := projects.remove(t, id, "Project "+p.Name, model.OfCompany(p.CompanyID)); err != nil {
 			return err
 		}
-		return t.followGoal(p.GoalID, partChange{})
+		return t.followGoal(p.GoalID, model.PartChange{})
 	})
 }

@@ -10,49 +10,24 @@ import (
 	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/connectors/acp"
 	"github.com/agentco/agentco/connectors/process"
+	"github.com/agentco/agentco/db/model"
 )
 
 // maxRequests is how many things one run can ask of the person.
 const maxRequests = 10
 
-// Question is what an agent asks the person.
-type Question struct {
-	Question string   `json:"question" maxLength:"10000"`
-	Options  []string `json:"options,omitempty" maxItems:"10" doc:"Answers to choose from. The person can also write another."`
-}
-
-// Hire is an agent that another proposes.
-type Hire struct {
-	Name         string              `json:"name"`
-	Reason       string              `json:"reason" doc:"Why the company needs it."`
-	Role         string              `json:"role,omitempty"`
-	Title        string              `json:"title,omitempty"`
-	Capabilities string              `json:"capabilities,omitempty"`
-	Instructions string              `json:"instructions,omitempty"`
-	ReportsTo    string              `json:"reportsTo,omitempty" doc:"By default the agent that proposes it."`
-	ConnectorID  string              `json:"connectorId,omitempty" doc:"By default that agent's. It cannot be process."`
-	Model        string              `json:"model,omitempty"`
-	Autonomy     connectors.Autonomy `json:"autonomy,omitempty" enum:"read_only,ask,auto" doc:"By default, and at most, the widest that this agent or one of its reports has."`
-}
-
-// ResumeProposal is a manager's advice to let a blocked task go on.
-type ResumeProposal struct {
-	Reason          string `json:"reason" doc:"What will be different this time."`
-	AssigneeAgentID string `json:"assigneeAgentId,omitempty" doc:"Another agent, which starts from the handoff."`
-}
-
 // propose stores what a live run asks of the person. fill completes the approval.
-func (s *Store) propose(ctx context.Context, runID string, kind ApprovalKind, fill func(*tx, Run, *Approval) error) (Approval, error) {
-	return writingOnce(ctx, s, func(t *tx) (Approval, error) {
+func (s *Store) propose(ctx context.Context, runID string, kind model.ApprovalKind, fill func(*tx, model.Run, *model.Approval) error) (model.Approval, error) {
+	return writingOnce(ctx, s, func(t *tx) (model.Approval, error) {
 		run, err := t.speakingRun(runID)
 		if err != nil {
-			return Approval{}, err
+			return model.Approval{}, err
 		}
-		a := askedBy(run, kind)
+		a := model.AskedBy(run, kind)
 		switch err = t.checkRequestsOf(run); {
 		case err != nil:
-		case run.Step != StepWork && run.Step != StepReply:
-			err = Errorf(Conflict, "A %s run cannot ask the person. Say what is unclear in your result.", run.Step)
+		case run.Step != model.StepWork && run.Step != model.StepReply:
+			err = model.Errorf(model.Conflict, "A %s run cannot ask the person. Say what is unclear in your result.", run.Step)
 		default:
 			err = fill(t, run, &a)
 		}
@@ -64,41 +39,41 @@ func (s *Store) propose(ctx context.Context, runID string, kind ApprovalKind, fi
 }
 
 // checkRequestsOf refuses a run that has asked the person all that it may.
-func (t *tx) checkRequestsOf(run Run) error {
+func (t *tx) checkRequestsOf(run model.Run) error {
 	asked, err := scalar[int](t, "SELECT count(*) FROM approvals WHERE run_id = ? AND kind <> 'tool'", run.ID)
 	if asked >= maxRequests {
-		return Errorf(Conflict, "This run has asked the person %d things, which is the limit. End it, and wait for the answers.", maxRequests)
+		return model.Errorf(model.Conflict, "This run has asked the person %d things, which is the limit. End it, and wait for the answers.", maxRequests)
 	}
 	return err
 }
 
 // Ask puts a run's question to the person. Its task waits for the answer once the run has ended.
-func (s *Store) Ask(ctx context.Context, runID string, q Question) (Approval, error) {
-	return s.propose(ctx, runID, ApprovalQuestion, func(_ *tx, _ Run, a *Approval) error {
+func (s *Store) Ask(ctx context.Context, runID string, q model.Question) (model.Approval, error) {
+	return s.propose(ctx, runID, model.ApprovalQuestion, func(_ *tx, _ model.Run, a *model.Approval) error {
 		text := strings.TrimSpace(q.Question)
-		if a.Title = headline(text); a.Title != text {
+		if a.Title = model.Headline(text); a.Title != text {
 			a.Body = text
 		}
-		if options := slices.DeleteFunc(q.Options, isBlank); len(options) > 0 {
-			a.Details = PayloadOf(map[string]any{"options": options})
+		if options := slices.DeleteFunc(q.Options, model.IsBlank); len(options) > 0 {
+			a.Details = model.PayloadOf(map[string]any{"options": options})
 		}
-		return checkGiven("question", text)
+		return model.CheckGiven("question", text)
 	})
 }
 
 // ProposeHire stores an agent that does not work until the person approves.
-func (s *Store) ProposeHire(ctx context.Context, runID string, hire Hire) (Approval, error) {
-	return s.propose(ctx, runID, ApprovalHire, func(t *tx, run Run, a *Approval) error {
+func (s *Store) ProposeHire(ctx context.Context, runID string, hire model.Hire) (model.Approval, error) {
+	return s.propose(ctx, runID, model.ApprovalHire, func(t *tx, run model.Run, a *model.Approval) error {
 		by, err := agents.get(t, *run.AgentID)
 		if err == nil {
-			err = cmp.Or(checkGiven("reason", hire.Reason), t.checkHire(by, &hire))
+			err = cmp.Or(model.CheckGiven("reason", hire.Reason), t.checkHire(by, &hire))
 		}
 		if err != nil {
 			return err
 		}
-		blank := newAgent(run.CompanyID)
-		blank.Status = AgentPendingApproval
-		hired, err := t.saveAgent(blank, func(f *AgentFields) error {
+		blank := model.NewAgent(run.CompanyID)
+		blank.Status = model.AgentPendingApproval
+		hired, err := t.saveAgent(blank, func(f *model.AgentFields) error {
 			f.Name, f.Role, f.Title, f.Capabilities, f.Instructions = hire.Name, hire.Role, hire.Title, hire.Capabilities, hire.Instructions
 			f.AutoResume = by.AutoResume
 			f.ReportsTo, f.WorkspaceID, f.ConnectorID, f.Model, f.Autonomy = &hire.ReportsTo, by.WorkspaceID, hire.ConnectorID, hire.Model, hire.Autonomy
@@ -106,14 +81,14 @@ func (s *Store) ProposeHire(ctx context.Context, runID string, hire Hire) (Appro
 		})
 		a.SubjectID, a.Title, a.Body = hired.ID, "Hire "+hired.Name, hire.Reason
 		if job := cmp.Or(hired.Title, hired.Role); job != "" {
-			a.Title = headline(a.Title + " as " + job)
+			a.Title = model.Headline(a.Title + " as " + job)
 		}
 		return err
 	})
 }
 
 // checkHire gives a hire its defaults, and refuses one that could do more than the team of the agent that proposes it.
-func (t *tx) checkHire(by Agent, hire *Hire) error {
+func (t *tx) checkHire(by model.Agent, hire *model.Hire) error {
 	if hire.ConnectorID == "" && len(by.Command) == 0 {
 		hire.ConnectorID, hire.Model = by.ConnectorID, cmp.Or(hire.Model, by.Model)
 	}
@@ -125,25 +100,25 @@ func (t *tx) checkHire(by Agent, hire *Hire) error {
 	case err != nil:
 		return err
 	case hire.ConnectorID == process.Kind || hire.ConnectorID == acp.Kind:
-		return Errorf(Forbidden, "connectorId is %s, and only the person can set the command of such an agent.", hire.ConnectorID)
+		return model.Errorf(model.Forbidden, "connectorId is %s, and only the person can set the command of such an agent.", hire.ConnectorID)
 	case slices.Index(levels, hire.Autonomy) > slices.Index(levels, most):
-		return Errorf(Forbidden, "autonomy is %s, which is more than your own team has: %s.", hire.Autonomy, most)
+		return model.Errorf(model.Forbidden, "autonomy is %s, which is more than your own team has: %s.", hire.Autonomy, most)
 	}
 	staff, err := all[string](t, "SELECT name FROM agents WHERE company_id = ? AND status <> 'terminated'", by.CompanyID)
 	if err == nil && slices.ContainsFunc(staff, func(name string) bool { return strings.EqualFold(name, strings.TrimSpace(hire.Name)) }) {
-		return Errorf(Conflict, "The company has an agent called %s already. Give it the work, or choose another name.", hire.Name)
+		return model.Errorf(model.Conflict, "The company has an agent called %s already. Give it the work, or choose another name.", hire.Name)
 	}
 	return err
 }
 
 // ProposePlan holds back the subtasks of a run's task until the person has approved its plan.
-func (s *Store) ProposePlan(ctx context.Context, runID, plan string) (Approval, error) {
-	return s.propose(ctx, runID, ApprovalPlan, func(t *tx, run Run, a *Approval) error {
-		if run.Step != StepWork {
-			return Errorf(Conflict, "Only the run that works on a task can propose its plan.")
+func (s *Store) ProposePlan(ctx context.Context, runID, plan string) (model.Approval, error) {
+	return s.propose(ctx, runID, model.ApprovalPlan, func(t *tx, run model.Run, a *model.Approval) error {
+		if run.Step != model.StepWork {
+			return model.Errorf(model.Conflict, "Only the run that works on a task can propose its plan.")
 		}
-		*a = planOf(run, plan)
-		if err := checkGiven("plan", plan); err != nil {
+		*a = model.PlanOf(run, plan)
+		if err := model.CheckGiven("plan", plan); err != nil {
 			return err
 		}
 		if err := t.withdraw("r.task_id = ? AND r.kind = 'plan'", run.TaskID); err != nil {
@@ -153,66 +128,60 @@ func (s *Store) ProposePlan(ctx context.Context, runID, plan string) (Approval, 
 	})
 }
 
-func planOf(run Run, plan string) Approval {
-	a := askedBy(run, ApprovalPlan)
-	a.Title, a.Body = "The plan for "+run.TaskKey, plan
-	return a
-}
-
 // askForPlan proposes a run's result as the plan, if its subtasks need one and it has proposed none.
-func (t *tx) askForPlan(run Run) error {
+func (t *tx) askForPlan(run model.Run) error {
 	plan, missing, err := first[string](t, `SELECT coalesce((SELECT summary FROM submissions WHERE run_id = ?2), ?3) FROM tasks WHERE id = ?1 AND needs_plan
 		AND EXISTS (SELECT 1 FROM tasks r WHERE `+inPlan+`) AND NOT EXISTS (SELECT 1 FROM approvals WHERE task_id = ?1 AND status = 'pending' AND kind = 'plan')`,
 		run.TaskID, run.ID, run.Result)
 	if missing {
-		_, err = t.ask(planOf(run, plan))
+		_, err = t.ask(model.PlanOf(run, plan))
 	}
 	return err
 }
 
 // ProposeResume asks the person to let the blocked task of a reply run go on. Only they can.
-func (s *Store) ProposeResume(ctx context.Context, runID string, proposal ResumeProposal) (Approval, error) {
-	return s.propose(ctx, runID, ApprovalResume, func(t *tx, run Run, a *Approval) error {
-		task, err := tasks.optional(t, orNull(run.TaskID))
-		if orZero(task).Status != TaskBlocked {
-			return cmp.Or(err, Errorf(Conflict, "This run is not about a blocked task, so there is nothing to resume."))
+func (s *Store) ProposeResume(ctx context.Context, runID string, proposal model.ResumeProposal) (model.Approval, error) {
+	return s.propose(ctx, runID, model.ApprovalResume, func(t *tx, run model.Run, a *model.Approval) error {
+		task, err := tasks.optional(t, model.OrNil(run.TaskID))
+		if model.OrZero(task).Status != model.TaskBlocked {
+			return cmp.Or(err, model.Errorf(model.Conflict, "This run is not about a blocked task, so there is nothing to resume."))
 		}
-		a.SubjectID, a.Body = cmp.Or(proposal.AssigneeAgentID, orZero(task.AssigneeAgentID)), proposal.Reason
-		if err := cmp.Or(checkGiven("reason", proposal.Reason), t.checkAvailable("assigneeAgentId", a.SubjectID, task.CompanyID)); err != nil {
+		a.SubjectID, a.Body = cmp.Or(proposal.AssigneeAgentID, model.OrZero(task.AssigneeAgentID)), proposal.Reason
+		if err := cmp.Or(model.CheckGiven("reason", proposal.Reason), t.checkAvailable("assigneeAgentId", a.SubjectID, task.CompanyID)); err != nil {
 			return err
 		}
-		name, err := t.nameOf(AgentActor(a.SubjectID))
+		name, err := t.nameOf(model.AgentActor(a.SubjectID))
 		a.Title = "Resume " + task.Key + " with " + name
 		return cmp.Or(err, t.withdraw("r.task_id = ? AND r.kind = 'resume'", task.ID))
 	})
 }
 
 // ReportObstacle notes that a work run cannot finish. If the run then ends well, its task is blocked.
-func (s *Store) ReportObstacle(ctx context.Context, runID, reason string) (Run, error) {
-	return writingOnce(ctx, s, func(t *tx) (Run, error) {
-		run, err := t.decidingRun(runID, StepWork, "report that it is blocked")
-		if err = cmp.Or(err, checkGiven("reason", reason)); err != nil {
+func (s *Store) ReportObstacle(ctx context.Context, runID, reason string) (model.Run, error) {
+	return writingOnce(ctx, s, func(t *tx) (model.Run, error) {
+		run, err := t.decidingRun(runID, model.StepWork, "report that it is blocked")
+		if err = cmp.Or(err, model.CheckGiven("reason", reason)); err != nil {
 			return run, err
 		}
 		if err := t.exec("DELETE FROM submissions WHERE run_id = ?", runID); err != nil {
 			return run, err
 		}
-		return runs.saveSaying(t, runID, columns{"obstacle": strings.TrimSpace(reason)}, run.AgentName+" cannot go on with "+run.TaskKey, run.about())
+		return runs.saveSaying(t, runID, columns{"obstacle": strings.TrimSpace(reason)}, run.AgentName+" cannot go on with "+run.TaskKey, run.About())
 	})
 }
 
 // settleProposal does what follows from the answer to a question, a hire, a plan or a resume.
-func (t *tx) settleProposal(a Approval) error {
-	approved := a.Status == ApprovalApproved
+func (t *tx) settleProposal(a model.Approval) error {
+	approved := a.Status == model.ApprovalApproved
 	var err error
 	switch {
-	case a.Kind == ApprovalResume:
+	case a.Kind == model.ApprovalResume:
 		return t.settleResume(a)
-	case a.Kind == ApprovalHire:
+	case a.Kind == model.ApprovalHire:
 		err = t.settleHire(a.SubjectID, approved)
-	case a.Kind == ApprovalPlan && approved:
+	case a.Kind == model.ApprovalPlan && approved:
 		err = tasks.update(t, *a.TaskID, columns{"needs_plan": false})
-	case a.Kind == ApprovalPlan:
+	case a.Kind == model.ApprovalPlan:
 		err = t.cancelDelegated(inPlan+unbegun, *a.TaskID)
 	}
 	if err != nil {
@@ -227,7 +196,7 @@ func (t *tx) settleHire(agentID string, approved bool) error {
 		return err
 	}
 	if approved {
-		_, err = agents.saveSaying(t, a.ID, columns{"status": AgentIdle}, a.Name+" was hired", ofCompany(a.CompanyID))
+		_, err = agents.saveSaying(t, a.ID, columns{"status": model.AgentIdle}, a.Name+" was hired", model.OfCompany(a.CompanyID))
 		return err
 	}
 	// What was meant for it would keep its parents waiting for ever.
@@ -237,36 +206,36 @@ func (t *tx) settleHire(agentID string, approved bool) error {
 	return t.removeAgent(a)
 }
 
-func (t *tx) settleResume(a Approval) error {
+func (t *tx) settleResume(a model.Approval) error {
 	task, err := tasks.get(t, *a.TaskID)
 	if err != nil {
 		return err
 	}
-	if a.Status == ApprovalDenied {
-		return t.remark(task, User, a.Answer)
+	if a.Status == model.ApprovalDenied {
+		return t.remark(task, model.User, a.Answer)
 	}
 	if err := t.checkAvailable("The agent", a.SubjectID, a.CompanyID); err != nil {
 		return err
 	}
-	if err := t.remark(task, AgentActor(orZero(a.AgentID)), a.Body); err != nil {
+	if err := t.remark(task, model.AgentActor(model.OrZero(a.AgentID)), a.Body); err != nil {
 		return err
 	}
-	if err := t.remark(task, User, a.Answer); err != nil {
+	if err := t.remark(task, model.User, a.Answer); err != nil {
 		return err
 	}
 	return t.resumeTask(task, &a.SubjectID)
 }
 
 // tellAsker puts an answer where the agent that asked will read it, and wakes that agent if no task will.
-func (t *tx) tellAsker(a Approval) error {
+func (t *tx) tellAsker(a model.Approval) error {
 	asked := a.Title
-	if a.Kind == ApprovalQuestion {
+	if a.Kind == model.ApprovalQuestion {
 		asked = cmp.Or(a.Body, a.Title)
 	}
-	text := strings.TrimSpace(fmt.Sprintf("%s:\n\n> %s\n\n%s", a.verdict(), strings.ReplaceAll(asked, "\n", "\n> "), a.Answer))
+	text := strings.TrimSpace(fmt.Sprintf("%s:\n\n> %s\n\n%s", a.Verdict(), strings.ReplaceAll(asked, "\n", "\n> "), a.Answer))
 	task, err := tasks.optional(t, a.TaskID)
 	if task != nil {
-		err = t.remark(*task, User, text)
+		err = t.remark(*task, model.User, text)
 	}
 	if err != nil || a.HoldsTask || a.AgentID == nil {
 		return err
@@ -275,8 +244,8 @@ func (t *tx) tellAsker(a Approval) error {
 	if err != nil {
 		return err
 	}
-	return t.wake(Wake{
-		CompanyID: a.CompanyID, AgentID: *a.AgentID, TaskID: a.TaskID, ChannelID: orZero(asker).ChannelID, ChargedTaskID: orZero(asker).ChargedTaskID,
-		Cause: WakeMention, Note: "The person has replied to you. " + text,
+	return t.wake(model.Wake{
+		CompanyID: a.CompanyID, AgentID: *a.AgentID, TaskID: a.TaskID, ChannelID: model.OrZero(asker).ChannelID, ChargedTaskID: model.OrZero(asker).ChargedTaskID,
+		Cause: model.WakeMention, Note: "The person has replied to you. " + text,
 	})
 }

@@ -3,59 +3,36 @@ package db
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"time"
+
+	"github.com/agentco/agentco/db/model"
 )
-
-// OnBusy says what a request does when its task is busy.
-type OnBusy string
-
-// The choices.
-const (
-	OnBusyQueue     OnBusy = "queue"
-	OnBusyReject    OnBusy = "reject"
-	OnBusyInterrupt OnBusy = "interrupt"
-	OnBusyRollback  OnBusy = "rollback"
-)
-
-// StartOptions say how to start an operation.
-type StartOptions struct {
-	Message  string     `json:"message,omitempty" doc:"Becomes a comment when the operation's turn comes."`
-	Deadline *time.Time `json:"deadline,omitempty" doc:"Past it no agent starts, a live one is stopped, and the operation fails."`
-	OnBusy   OnBusy     `json:"onBusy,omitempty" enum:"queue,reject,interrupt,rollback" doc:"If the task has an operation already: wait for it (the default), refuse, stop it, or stop it and rewind its live run."`
-}
-
-// OperationBatch is the operations that one request started.
-type OperationBatch struct {
-	ID    string      `json:"id"`
-	Items []Operation `json:"items"`
-}
 
 // StartOperation asks for a task to be worked on and reviewed.
-func (s *Store) StartOperation(ctx context.Context, taskID string, options StartOptions) (Operation, error) {
-	return writingOnce(ctx, s, func(t *tx) (Operation, error) {
+func (s *Store) StartOperation(ctx context.Context, taskID string, options model.StartOptions) (model.Operation, error) {
+	return writingOnce(ctx, s, func(t *tx) (model.Operation, error) {
 		task, err := tasks.get(t, taskID)
 		if err != nil {
-			return Operation{}, err
+			return model.Operation{}, err
 		}
 		return t.startOperation(task, options, columns{})
 	})
 }
 
 // StartBatch is StartOperation for several tasks, named by id or key: for all of them, or none.
-func (s *Store) StartBatch(ctx context.Context, companyID string, taskIDs []string, options StartOptions) (OperationBatch, error) {
-	return writingOnce(ctx, s, func(t *tx) (OperationBatch, error) {
-		batch := OperationBatch{ID: newID()}
+func (s *Store) StartBatch(ctx context.Context, companyID string, taskIDs []string, options model.StartOptions) (model.OperationBatch, error) {
+	return writingOnce(ctx, s, func(t *tx) (model.OperationBatch, error) {
+		batch := model.OperationBatch{ID: newID()}
 		for _, id := range taskIDs {
 			task, err := tasks.find(t, "(r.id = ?1 OR r.key = upper(?1)) AND r.company_id = ?2", id, companyID)
 			switch {
 			case err != nil:
 				return batch, err
 			case task == nil:
-				return batch, Errorf(Invalid, "taskIds: this company has no task %q.", id)
-			case slices.ContainsFunc(batch.Items, func(op Operation) bool { return op.TaskID == task.ID }):
-				return batch, Errorf(Invalid, "taskIds names %s twice.", task.Key)
+				return batch, model.Errorf(model.Invalid, "taskIds: this company has no task %q.", id)
+			case slices.ContainsFunc(batch.Items, func(op model.Operation) bool { return op.TaskID == task.ID }):
+				return batch, model.Errorf(model.Invalid, "taskIds names %s twice.", task.Key)
 			}
 			op, err := t.startOperation(*task, options, columns{"batch_id": batch.ID})
 			if err != nil {
@@ -67,38 +44,38 @@ func (s *Store) StartBatch(ctx context.Context, companyID string, taskIDs []stri
 	})
 }
 
-func (t *tx) startOperation(task Task, options StartOptions, values columns) (op Operation, err error) {
+func (t *tx) startOperation(task model.Task, options model.StartOptions, values columns) (op model.Operation, err error) {
 	if task.AssigneeAgentID == nil {
-		return op, Errorf(Conflict, "%s has no assignee. Assign it first.", task.Key)
+		return op, model.Errorf(model.Conflict, "%s has no assignee. Assign it first.", task.Key)
 	}
 	if options.Deadline != nil {
-		values["deadline"] = At(*options.Deadline)
+		values["deadline"] = model.At(*options.Deadline)
 	}
 	// A request that is too late disturbs nothing.
-	late := options.Deadline != nil && At(*options.Deadline) <= t.now
+	late := options.Deadline != nil && model.At(*options.Deadline) <= t.now
 	if !late {
-		if err := t.makeWay(task, cmp.Or(options.OnBusy, OnBusyQueue), values); err != nil {
+		if err := t.makeWay(task, cmp.Or(options.OnBusy, model.OnBusyQueue), values); err != nil {
 			return op, err
 		}
 	}
-	if op, err = t.insertOperation(task, KindWork, StageQueued, values.with("message", options.Message)); err != nil {
+	if op, err = t.insertOperation(task, model.KindWork, model.StageQueued, values.with("message", options.Message)); err != nil {
 		return op, err
 	}
 	if late {
-		err = t.closeOperation(&op, OperationFailed, op.overdue())
+		err = t.closeOperation(&op, model.OperationFailed, op.Overdue())
 		return op, err
 	}
 	return t.admit(op)
 }
 
 // makeWay does to a task's operations what onBusy says.
-func (t *tx) makeWay(task Task, onBusy OnBusy, values columns) error {
-	if onBusy == OnBusyQueue {
+func (t *tx) makeWay(task model.Task, onBusy model.OnBusy, values columns) error {
+	if onBusy == model.OnBusyQueue {
 		return nil
 	}
-	if onBusy == OnBusyRollback {
-		if w, err := workspaces.optional(t, task.EffectiveWorkspaceID); err != nil || !orZero(w).Git {
-			return cmp.Or(err, Errorf(Conflict, "%s does not work in a git repository, so there is no checkpoint to roll back to. Use interrupt.", task.Key))
+	if onBusy == model.OnBusyRollback {
+		if w, err := workspaces.optional(t, task.EffectiveWorkspaceID); err != nil || !model.OrZero(w).Git {
+			return cmp.Or(err, model.Errorf(model.Conflict, "%s does not work in a git repository, so there is no checkpoint to roll back to. Use interrupt.", task.Key))
 		}
 	}
 	if err := t.refuseIfReserved(task); err != nil {
@@ -108,9 +85,9 @@ func (t *tx) makeWay(task Task, onBusy OnBusy, values columns) error {
 	switch {
 	case active == nil:
 		return err
-	case onBusy == OnBusyReject || active.Kind.movesTarget() || active.Stage == StageRollback:
+	case onBusy == model.OnBusyReject || active.Kind.MovesTarget() || active.Stage == model.StageRollback:
 		return busyWith(*active)
-	case onBusy == OnBusyRollback && active.Stage == StageWork:
+	case onBusy == model.OnBusyRollback && active.Stage == model.StageWork:
 		// The live run may be the set-up, which has no checkpoints.
 		if values["rollback_run_id"], err = scalar[*string](t, "SELECT id FROM runs WHERE id = ? AND kind = 'work'", active.RunID); err != nil {
 			return err
@@ -119,12 +96,12 @@ func (t *tx) makeWay(task Task, onBusy OnBusy, values columns) error {
 	return t.stopOperations(task.ID, "It gave way to a newer request for "+task.Key+".")
 }
 
-func busyWith(op Operation) error {
-	return Errorf(Busy, "%s is busy: its %s is at the stage %s. Wait for that, or stop it.", op.TaskKey, op.Kind, op.Stage)
+func busyWith(op model.Operation) error {
+	return model.Errorf(model.Busy, "%s is busy: its %s is at the stage %s. Wait for that, or stop it.", op.TaskKey, op.Kind, op.Stage)
 }
 
 // admit lets a new operation take its turn if that has come, and returns it as it then is.
-func (t *tx) admit(op Operation) (Operation, error) {
+func (t *tx) admit(op model.Operation) (model.Operation, error) {
 	if err := t.advanceQueue(op.TaskID); err != nil {
 		return op, err
 	}
@@ -135,7 +112,7 @@ func (t *tx) admit(op Operation) (Operation, error) {
 func (t *tx) advanceQueue(taskID string) error {
 	for {
 		op, err := operations.find(t, "r.task_id = ? AND r."+isOpenOperation+" ORDER BY r.stage = 'queued', r.seq", taskID)
-		if op == nil || op.Stage != StageQueued {
+		if op == nil || op.Stage != model.StageQueued {
 			return err
 		}
 		task, err := tasks.get(t, taskID)
@@ -143,13 +120,13 @@ func (t *tx) advanceQueue(taskID string) error {
 			return err
 		}
 		switch op.Kind {
-		case KindWork:
+		case model.KindWork:
 			err = t.beginWork(op, task)
-		case KindReview:
+		case model.KindReview:
 			err = t.beginReview(op, task)
-		case KindMerge:
+		case model.KindMerge:
 			err = t.beginMerge(op, task)
-		case KindRevert:
+		case model.KindRevert:
 			err = t.beginRevert(op, task)
 		}
 		if err != nil {
@@ -158,10 +135,10 @@ func (t *tx) advanceQueue(taskID string) error {
 	}
 }
 
-func (t *tx) beginWork(op *Operation, task Task) error {
-	stage := StageWork
+func (t *tx) beginWork(op *model.Operation, task model.Task) error {
+	stage := model.StageWork
 	if op.RollbackRunID != nil {
-		stage = StageRollback
+		stage = model.StageRollback
 	}
 	if err := t.remark(task, op.RequestedBy, op.Message); err != nil {
 		return err
@@ -169,12 +146,7 @@ func (t *tx) beginWork(op *Operation, task Task) error {
 	if err := t.moveOperation(op, columns{"stage": stage, "message": ""}); err != nil {
 		return err
 	}
-	return t.moveTask(task, TaskTodo, "", &op.ID, columns{"auto_resumes": 0, "rounds": 0})
-}
-
-// overdue says that an operation's deadline has passed.
-func (op Operation) overdue() string {
-	return fmt.Sprintf("The deadline of %s, %s, has passed.", op.TaskKey, orZero(op.Deadline))
+	return t.moveTask(task, model.TaskTodo, "", &op.ID, columns{"auto_resumes": 0, "rounds": 0})
 }
 
 // ExpireOperations fails the operations whose deadline has passed, and returns
@@ -182,10 +154,10 @@ func (op Operation) overdue() string {
 func (s *Store) ExpireOperations(ctx context.Context) (time.Time, error) {
 	const pending = "r.status = 'running' AND r.deadline IS NOT NULL"
 	for {
-		next, err := reading(ctx, s, func(t *tx) (Time, error) {
-			return scalar[Time](t, "SELECT deadline FROM operations r WHERE "+pending+" ORDER BY deadline LIMIT 1")
+		next, err := reading(ctx, s, func(t *tx) (model.Time, error) {
+			return scalar[model.Time](t, "SELECT deadline FROM operations r WHERE "+pending+" ORDER BY deadline LIMIT 1")
 		})
-		if next == "" || next > At(time.Now()) {
+		if next == "" || next > model.At(time.Now()) {
 			return next.Time(), err
 		}
 		if err := s.write(ctx, func(t *tx) error {
@@ -194,7 +166,7 @@ func (s *Store) ExpireOperations(ctx context.Context) (time.Time, error) {
 			if op == nil {
 				return err
 			}
-			return t.stopAndSettle(op, ReasonDeadline, op.overdue())
+			return t.stopAndSettle(op, model.ReasonDeadline, op.Overdue())
 		}); err != nil {
 			return time.Time{}, err
 		}

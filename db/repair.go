@@ -3,6 +3,8 @@ package db
 import (
 	"context"
 	"slices"
+
+	"github.com/agentco/agentco/db/model"
 )
 
 // Repair mends the faults that are repairable, and returns a sentence for each.
@@ -10,17 +12,17 @@ import (
 // processes of runs that are not live, since their locks are freed.
 func (s *Store) Repair(ctx context.Context) (done []string, err error) {
 	faults, err := s.Faults(ctx)
-	if err != nil || len(faults) == 0 || slices.ContainsFunc(faults, func(f Fault) bool { return f.Kind == faultOfFile }) {
+	if err != nil || len(faults) == 0 || slices.ContainsFunc(faults, func(f model.Fault) bool { return f.Kind == model.FaultOfFile }) {
 		return nil, err
 	}
 	if done, err = s.rebuildIndexes(ctx, faults); err != nil {
 		return done, err
 	}
 	// Each is found again in the transaction that mends it, since one repair can bring about or settle another.
-	for tried := map[Fault]bool{}; ; {
+	for tried := map[model.Fault]bool{}; ; {
 		text, err := writing(ctx, s, func(t *tx) (string, error) {
 			faults, err := t.stateFaults()
-			i := slices.IndexFunc(faults, func(f Fault) bool { return f.Repairable() && !tried[f] })
+			i := slices.IndexFunc(faults, func(f model.Fault) bool { return f.Repairable() && !tried[f] })
 			if i < 0 {
 				return "", err
 			}
@@ -34,11 +36,11 @@ func (s *Store) Repair(ctx context.Context) (done []string, err error) {
 	}
 }
 
-func (t *tx) mend(fault Fault) (done string, err error) {
+func (t *tx) mend(fault model.Fault) (done string, err error) {
 	switch fault.Kind {
-	case faultOfLease:
+	case model.FaultOfLease:
 		return t.freeLeftover(fault.Subject)
-	case faultOfTask:
+	case model.FaultOfTask:
 		return t.blockAbandoned(fault.Subject)
 	default:
 		return t.moveStuck(fault.Subject)
@@ -59,7 +61,7 @@ func (t *tx) blockAbandoned(taskID string) (done string, err error) {
 		return "", err
 	}
 	reason := "It was in progress without a run. Resume " + task.Key + " to carry on."
-	return "Blocked " + task.Key + ", which was in progress without a run. Resume it to carry on.", t.moveTask(task, TaskBlocked, reason, task.OperationID, columns{})
+	return "Blocked " + task.Key + ", which was in progress without a run. Resume it to carry on.", t.moveTask(task, model.TaskBlocked, reason, task.OperationID, columns{})
 }
 
 func (t *tx) moveStuck(operationID string) (done string, err error) {
@@ -67,10 +69,10 @@ func (t *tx) moveStuck(operationID string) (done string, err error) {
 	if err != nil {
 		return "", err
 	}
-	if op.Stage == StageQueued && op.Status == OperationRunning {
+	if op.Stage == model.StageQueued && op.Status == model.OperationRunning {
 		return "Let in an operation on " + op.TaskKey + " that was queued behind nothing.", t.advanceQueue(op.TaskID)
 	}
-	if err := t.closeOperation(&op, OperationStopped, "It had nothing to wait for."); err != nil {
+	if err := t.closeOperation(&op, model.OperationStopped, "It had nothing to wait for."); err != nil {
 		return "Ended an operation on " + op.TaskKey + " that had nothing to wait for.", err
 	}
 	return "Ended an operation on " + op.TaskKey + " that had nothing to wait for.", t.advanceQueue(op.TaskID)

@@ -5,6 +5,8 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
+
+	"github.com/agentco/agentco/db/model"
 )
 
 // wakeIsReady is the SQL for "nothing but a folder keeps wake r from its run".
@@ -21,19 +23,19 @@ func (s *Store) ReadyWakes(ctx context.Context) ([]string, error) {
 }
 
 // ClaimReply stores the queued reply run of a wake, as Claim does for a task's work.
-func (s *Store) ClaimReply(ctx context.Context, wakeID string, claim Claim) (Run, error) {
-	return writing(ctx, s, func(t *tx) (run Run, err error) {
+func (s *Store) ClaimReply(ctx context.Context, wakeID string, claim Claim) (model.Run, error) {
+	return writing(ctx, s, func(t *tx) (run model.Run, err error) {
 		w, err := wakes.find(t, "r.id = ? AND "+wakeIsReady, wakeID)
 		if w == nil {
-			return run, cmp.Or(err, Errorf(Busy, "That reply cannot start now."))
+			return run, cmp.Or(err, model.Errorf(model.Busy, "That reply cannot start now."))
 		}
 		id, values := newID(), columns{"channel_id": w.ChannelID, "charged_task_id": w.ChargedTaskID}
-		agent, connector, err := t.agentRun(values, StepReply, w.AgentID)
+		agent, connector, err := t.agentRun(values, model.StepReply, w.AgentID)
 		if err == nil {
 			err = t.placeReply(id, *w, agent, connector.TakesCommand(), values)
 		}
 		if err == nil {
-			run, err = t.insertRun(id, Operation{CompanyID: w.CompanyID, TaskID: orZero(w.TaskID)}, claim, values)
+			run, err = t.insertRun(id, model.Operation{CompanyID: w.CompanyID, TaskID: model.OrZero(w.TaskID)}, claim, values)
 		}
 		if err != nil {
 			return run, err
@@ -45,7 +47,7 @@ func (s *Store) ClaimReply(ctx context.Context, wakeID string, claim Claim) (Run
 // placeReply grants a reply its leases, and adds its folder to values. A CLI
 // replies read-only, and so needs no lock on that. A program that could write
 // gets one, and is kept out of a workspace whose tasks have worktrees.
-func (t *tx) placeReply(runID string, w Wake, agent Agent, writes bool, values columns) error {
+func (t *tx) placeReply(runID string, w model.Wake, agent model.Agent, writes bool, values columns) error {
 	label, workspaceID := agent.Name+" for a reply", agent.WorkspaceID
 	task, err := tasks.optional(t, w.TaskID)
 	if task != nil {
@@ -62,7 +64,7 @@ func (t *tx) placeReply(runID string, w Wake, agent Agent, writes bool, values c
 		return err
 	}
 	folder := filepath.Join(t.store.dir, "agents", agent.ID)
-	if workspace != nil && (!writes || workspace.Isolation == IsolationShared || workspace.Repository == "") {
+	if workspace != nil && (!writes || workspace.Isolation == model.IsolationShared || workspace.Repository == "") {
 		values["workspace_id"], folder = workspace.ID, workspace.RealPath
 	}
 	if values["folder"] = folder; writes {
@@ -75,17 +77,9 @@ func (t *tx) placeReply(runID string, w Wake, agent Agent, writes bool, values c
 	return err
 }
 
-// Call is why a reply run was started, and what it answers.
-type Call struct {
-	Wakes []Wake
-	// Channel is set for a reply in one, with its last Messages, oldest first.
-	Channel  *Channel
-	Messages []Message
-}
-
 const shownMessages = 30
 
-func (t *tx) callOf(run Run) (call Call, err error) {
+func (t *tx) callOf(run model.Run) (call model.ReplyRequest, err error) {
 	call.Wakes, err = wakes.where(t, "r.run_id = ? ORDER BY r.seq", run.ID)
 	if err != nil {
 		return call, err
@@ -100,20 +94,20 @@ func (t *tx) callOf(run Run) (call Call, err error) {
 }
 
 // settleReply puts what came of a reply where it was asked for. It leaves the task's status alone.
-func (t *tx) settleReply(run Run) error {
-	if orZero(run.Reason) == ReasonRateLimited {
+func (t *tx) settleReply(run model.Run) error {
+	if model.OrZero(run.Reason) == model.ReasonRateLimited {
 		return t.wakeAgain(run)
 	}
 	var err error
 	switch {
-	case run.Status == RunSucceeded:
+	case run.Status == model.RunSucceeded:
 		err = t.postReply(run)
-	case orZero(run.Reason) != ReasonStopRequested:
+	case model.OrZero(run.Reason) != model.ReasonStopRequested:
 		err = t.say(run, nil, run.Detail)
 	}
-	var spent *limit
-	if err == nil && orZero(run.Reason) == ReasonBudgetSpent {
-		spent, err = t.spentOver(run.CompanyID, run.AgentID, run.forTask())
+	var spent *model.BudgetLimit
+	if err == nil && model.OrZero(run.Reason) == model.ReasonBudgetSpent {
+		spent, err = t.spentOver(run.CompanyID, run.AgentID, run.ForTask())
 	}
 	switch {
 	case err != nil:
@@ -125,15 +119,15 @@ func (t *tx) settleReply(run Run) error {
 }
 
 // wakeAgain leaves what a reply was to answer to a later one.
-func (t *tx) wakeAgain(run Run) error {
+func (t *tx) wakeAgain(run model.Run) error {
 	return t.exec("UPDATE wakes SET run_id = NULL WHERE run_id = ?", run.ID)
 }
 
 // postReply posts a run's last text, unless it has spoken there by itself.
-func (t *tx) postReply(run Run) error {
+func (t *tx) postReply(run model.Run) error {
 	spoke, err := scalar[bool](t, `SELECT EXISTS (SELECT 1 FROM comments WHERE task_id = ?1 AND author = ?3 AND seq > ?4)
 		OR EXISTS (SELECT 1 FROM messages WHERE channel_id = ?2 AND author = ?3 AND created_at >= ?5)`,
-		run.TaskID, run.ChannelID, run.actor(), run.LastComment, run.StartedAt)
+		run.TaskID, run.ChannelID, run.Actor(), run.LastComment, run.StartedAt)
 	if spoke || err != nil {
 		return err
 	}
@@ -141,13 +135,13 @@ func (t *tx) postReply(run Run) error {
 }
 
 // say adds text to the conversation of a reply run, as the words of by, or else the System's.
-func (t *tx) say(in Run, by *Run, text string) error {
-	if isBlank(text) {
+func (t *tx) say(in model.Run, by *model.Run, text string) error {
+	if model.IsBlank(text) {
 		return nil
 	}
-	author := System
+	author := model.System
 	if by != nil {
-		author = by.actor()
+		author = by.Actor()
 	}
 	if channel, err := channels.optional(t, in.ChannelID); channel != nil || err != nil {
 		if err == nil {
@@ -155,12 +149,12 @@ func (t *tx) say(in Run, by *Run, text string) error {
 		}
 		return err
 	}
-	task, err := tasks.optional(t, orNull(in.TaskID))
+	task, err := tasks.optional(t, model.OrNil(in.TaskID))
 	if task == nil {
 		return err
 	}
 	if err := t.remark(*task, author, text); err != nil || by == nil {
 		return err
 	}
-	return t.wakeAddressed(task.conversation(), by, text)
+	return t.wakeAddressed(conversationOn(*task), by, text)
 }

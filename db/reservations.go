@@ -1,6 +1,10 @@
 package db
 
-import "context"
+import (
+	"context"
+
+	"github.com/agentco/agentco/db/model"
+)
 
 // reservationPrefix starts the holder of a lease that neither a run nor an operation has.
 const reservationPrefix = "reservation-"
@@ -38,7 +42,7 @@ func (s *Store) Reserve(ctx context.Context, r Reservation, owed []string) error
 		if err := t.grant(folderResource(r.Folder), r.Holder, r.Label, "The folder "+r.Folder); err != nil {
 			return err
 		}
-		return t.announce("lease", r.Holder, "granted", "The folder is held by "+r.Label, Event{})
+		return t.announce("lease", r.Holder, "granted", "The folder is held by "+r.Label, model.Event{})
 	})
 }
 
@@ -59,7 +63,7 @@ func (t *tx) releaseReservations(holders []string) error {
 		if err := t.release(holder); err != nil {
 			return err
 		}
-		if err := t.announce("lease", holder, "released", "The folder is no longer held by "+label, Event{}); err != nil {
+		if err := t.announce("lease", holder, "released", "The folder is no longer held by "+label, model.Event{}); err != nil {
 			return err
 		}
 	}
@@ -73,7 +77,7 @@ func (s *Store) Reservations(ctx context.Context) ([]string, error) {
 	})
 }
 
-func (t *tx) refuseIfReserved(task Task) error {
-	return t.refuseIfAny(Busy, "SELECT label FROM leases WHERE holder LIKE '"+reservationPrefix+"%' AND resource = ?", taskResource(task.ID),
+func (t *tx) refuseIfReserved(task model.Task) error {
+	return t.refuseIfAny(model.Busy, "SELECT label FROM leases WHERE holder LIKE '"+reservationPrefix+"%' AND resource = ?", taskResource(task.ID),
 		"%s is held by %s. Try again in a moment.", task.Key)
 }

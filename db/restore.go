@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/agentco/agentco/db/model"
 )
 
 // Restoration is a backup that has been verified and copied into a data folder, and can take its database's place.
@@ -15,16 +17,16 @@ type Restoration struct{ dir, draft string }
 // PrepareRestore does all of a restore that can be done while an app is running.
 func PrepareRestore(ctx context.Context, dir, backup string) (*Restoration, error) {
 	if info, err := os.Stat(backup); err != nil || !info.Mode().IsRegular() {
-		return nil, Errorf(NotFound, "There is no file %s.", backup)
+		return nil, model.Errorf(model.NotFound, "There is no file %s.", backup)
 	}
 	draft, format, err := copyVerified(ctx, backup, backupDir(dir))
 	if err != nil {
-		return nil, Errorf(Invalid, "%s cannot be restored: %v. Nothing has been changed.", backup, err)
+		return nil, model.Errorf(model.Invalid, "%s cannot be restored: %v. Nothing has been changed.", backup, err)
 	}
 	r := &Restoration{dir, draft}
 	if format > Format() {
 		r.Discard()
-		return nil, Errorf(Invalid, "%s is from a newer Agentco: it has format %d, and this version reads up to %d. Nothing has been changed.", backup, format, Format())
+		return nil, model.Errorf(model.Invalid, "%s is from a newer Agentco: it has format %d, and this version reads up to %d. Nothing has been changed.", backup, format, Format())
 	}
 	// A backup of an older format does not name its data folder, and lies in it unless it was moved.
 	source, err := filepath.EvalSymlinks(backup)
@@ -62,7 +64,7 @@ func (r *Restoration) change(ctx context.Context, statement string, args ...any)
 // has gone, if there was one. The caller holds the data folder.
 func (r *Restoration) Apply() (replaced string, err error) {
 	path := filepath.Join(r.dir, FileName)
-	replaced = backupPath(r.dir, Backup{Kind: BackupReplaced, CreatedAt: At(time.Now())})
+	replaced = backupPath(r.dir, model.Backup{Kind: model.BackupReplaced, CreatedAt: model.At(time.Now())})
 	// A second name, so that there is no moment without a database, in which a crash would leave the next app to make a new one.
 	switch err := os.Link(path, replaced); {
 	case errors.Is(err, fs.ErrNotExist):

@@ -3,19 +3,15 @@ package db
 import (
 	"context"
 	"time"
-)
 
-// Resumption says how a task is to go on.
-type Resumption struct {
-	AssigneeAgentID string `json:"assigneeAgentId,omitempty" doc:"Another agent to take it over, which starts from the handoff."`
-	Fresh           bool   `json:"fresh,omitempty" doc:"Leave the agent's conversation behind, and start a new one from the handoff."`
-}
+	"github.com/agentco/agentco/db/model"
+)
 
 // Resume lets a task go on. Work that was submitted is not done again: a review
 // or merge that was cut short goes on. Resuming a task that is already on its
 // way changes nothing, except that a rate limit for which it waits is tried again.
-func (s *Store) Resume(ctx context.Context, taskID string, how Resumption) (Task, error) {
-	return writingOnce(ctx, s, func(t *tx) (Task, error) {
+func (s *Store) Resume(ctx context.Context, taskID string, how model.Resumption) (model.Task, error) {
+	return writingOnce(ctx, s, func(t *tx) (model.Task, error) {
 		task, err := tasks.get(t, taskID)
 		if err != nil {
 			return task, err
@@ -39,8 +35,8 @@ func (s *Store) Resume(ctx context.Context, taskID string, how Resumption) (Task
 	})
 }
 
-func (t *tx) resumeTask(task Task, assignee *string) error {
-	reassigned := orZero(assignee) != orZero(task.AssigneeAgentID)
+func (t *tx) resumeTask(task model.Task, assignee *string) error {
+	reassigned := model.OrZero(assignee) != model.OrZero(task.AssigneeAgentID)
 	terminated, err := scalar[string](t, "SELECT name FROM agents WHERE id = ? AND status = 'terminated'", assignee)
 	if err != nil {
 		return err
@@ -49,28 +45,28 @@ func (t *tx) resumeTask(task Task, assignee *string) error {
 	if err != nil {
 		return err
 	}
-	op := orZero(last)
+	op := model.OrZero(last)
 	switch unfinished, err := t.leftUnfinished(op, task); {
 	case err != nil:
 		return err
-	case task.Status == TaskDone || task.Status == TaskCancelled:
-		return Errorf(Conflict, "%s is %s. To reopen it, set its status to todo.", task.Key, task.Status)
+	case task.Status == model.TaskDone || task.Status == model.TaskCancelled:
+		return model.Errorf(model.Conflict, "%s is %s. To reopen it, set its status to todo.", task.Key, task.Status)
 	case assignee == nil:
-		return Errorf(Conflict, "%s has no assignee. Name the agent that should resume it.", task.Key)
-	case op.Status == OperationStopping:
-		return Errorf(Busy, "%s is still stopping. Resume it once it has stopped.", task.Key)
-	case op.Open() && task.Status != TaskTodo:
+		return model.Errorf(model.Conflict, "%s has no assignee. Name the agent that should resume it.", task.Key)
+	case op.Status == model.OperationStopping:
+		return model.Errorf(model.Busy, "%s is still stopping. Resume it once it has stopped.", task.Key)
+	case op.Open() && task.Status != model.TaskTodo:
 		if reassigned {
-			return Errorf(Busy, "%s is being worked on. Stop it before you reassign it.", task.Key)
+			return model.Errorf(model.Busy, "%s is being worked on. Stop it before you reassign it.", task.Key)
 		}
 		return nil
 	case unfinished && !reassigned:
 		return t.reopen(last, task, nil)
 	case terminated != "":
-		return Errorf(Conflict, "%s is terminated. Name another agent to resume %s.", terminated, task.Key)
-	case task.Status != TaskTodo || reassigned:
+		return model.Errorf(model.Conflict, "%s is terminated. Name another agent to resume %s.", terminated, task.Key)
+	case task.Status != model.TaskTodo || reassigned:
 		return t.requeueTask(task, *assignee)
-	case task.WaitsFor == WaitRateLimit:
+	case task.WaitsFor == model.WaitRateLimit:
 		return t.unpauseConnectorOf(*assignee)
 	default:
 		return nil
@@ -79,25 +75,25 @@ func (t *tx) resumeTask(task Task, assignee *string) error {
 
 // leftUnfinished reports whether a task's last operation was cut short in the
 // review or merge of work that has not been sent back or rewound since.
-func (t *tx) leftUnfinished(last Operation, task Task) (bool, error) {
+func (t *tx) leftUnfinished(last model.Operation, task model.Task) (bool, error) {
 	switch {
-	case task.Status == TaskTodo || task.Stopped == stoppedWaiting:
+	case task.Status == model.TaskTodo || task.Stopped == model.StoppedWaiting:
 		return false, nil
-	case last.Kind == KindMerge || last.Stage == StageCheck:
-		return task.Status == TaskInReview && last.Status != OperationCompleted, nil
+	case last.Kind == model.KindMerge || last.Stage == model.StageCheck:
+		return task.Status == model.TaskInReview && last.Status != model.OperationCompleted, nil
 	}
 	review, err := t.reviewOf(last.ID)
-	return orZero(review).Status == ReviewIncomplete, err
+	return model.OrZero(review).Status == model.ReviewIncomplete, err
 }
 
-func (t *tx) requeueTask(task Task, agentID string) error {
+func (t *tx) requeueTask(task model.Task, agentID string) error {
 	values := columns{"assignee_agent_id": agentID, "auto_resumes": 0, "rounds": 0}
-	if agentID != orZero(task.AssigneeAgentID) {
+	if agentID != model.OrZero(task.AssigneeAgentID) {
 		if err := t.keepFolder(task, values); err != nil {
 			return err
 		}
 	}
-	return t.moveTask(task, TaskTodo, "", nil, values)
+	return t.moveTask(task, model.TaskTodo, "", nil, values)
 }
 
 func (t *tx) unpauseConnectorOf(agentID string) error {
@@ -106,15 +102,15 @@ func (t *tx) unpauseConnectorOf(agentID string) error {
 	if err != nil {
 		return err
 	}
-	return t.announce("connector", id, "updated", "The rate limit of "+id+" is tried again", Event{})
+	return t.announce("connector", id, "updated", "The rate limit of "+id+" is tried again", model.Event{})
 }
 
 // ResumeOperation reopens an operation that was cut short, at a new epoch,
 // where that repeats no work. deadline, if set, replaces its own.
-func (s *Store) ResumeOperation(ctx context.Context, id string, deadline *time.Time) (Operation, error) {
-	return writingOnce(ctx, s, func(t *tx) (Operation, error) {
+func (s *Store) ResumeOperation(ctx context.Context, id string, deadline *time.Time) (model.Operation, error) {
+	return writingOnce(ctx, s, func(t *tx) (model.Operation, error) {
 		op, err := operations.get(t, id)
-		if err != nil || op.Status == OperationRunning {
+		if err != nil || op.Status == model.OperationRunning {
 			return op, err
 		}
 		task, err := tasks.get(t, op.TaskID)
@@ -123,7 +119,7 @@ func (s *Store) ResumeOperation(ctx context.Context, id string, deadline *time.T
 		}
 		until := op.Deadline
 		if deadline != nil {
-			until = new(At(*deadline))
+			until = new(model.At(*deadline))
 		}
 		if err := t.refuseResume(op, task, until); err != nil {
 			return op, err
@@ -135,7 +131,7 @@ func (s *Store) ResumeOperation(ctx context.Context, id string, deadline *time.T
 	})
 }
 
-func (t *tx) refuseResume(op Operation, task Task, deadline *Time) error {
+func (t *tx) refuseResume(op model.Operation, task model.Task, deadline *model.Time) error {
 	facts, err := scalar[struct{ Started, Submitted, Overtaken bool }](t, `SELECT
 		EXISTS (SELECT 1 FROM runs WHERE operation_id = ?1 AND kind = 'work' AND started_at IS NOT NULL) AS started,
 		EXISTS (SELECT 1 FROM runs r JOIN submissions s ON s.run_id = r.id WHERE r.operation_id = ?1) AS submitted,
@@ -144,27 +140,27 @@ func (t *tx) refuseResume(op Operation, task Task, deadline *Time) error {
 	switch {
 	case err != nil:
 		return err
-	case op.Status == OperationStopping:
-		return Errorf(Busy, "The operation on %s is still stopping. Resume it once it has stopped.", task.Key)
-	case op.Kind == KindRevert:
-		return Errorf(Conflict, "A revert is not resumed. Revert %s again instead.", task.Key)
-	case op.Status == OperationCompleted:
-		return Errorf(Conflict, "The operation on %s has completed, so there is nothing to resume.", task.Key)
-	case facts.Started && (!facts.Submitted || op.Stage == StageWork):
-		return Errorf(ResumeNotSafe, "The work on %s began and was not submitted, so its effects are unknown. Resume the task instead, which starts from the handoff.", task.Key)
+	case op.Status == model.OperationStopping:
+		return model.Errorf(model.Busy, "The operation on %s is still stopping. Resume it once it has stopped.", task.Key)
+	case op.Kind == model.KindRevert:
+		return model.Errorf(model.Conflict, "A revert is not resumed. Revert %s again instead.", task.Key)
+	case op.Status == model.OperationCompleted:
+		return model.Errorf(model.Conflict, "The operation on %s has completed, so there is nothing to resume.", task.Key)
+	case facts.Started && (!facts.Submitted || op.Stage == model.StageWork):
+		return model.Errorf(model.ResumeNotSafe, "The work on %s began and was not submitted, so its effects are unknown. Resume the task instead, which starts from the handoff.", task.Key)
 	case task.OperationID != nil:
-		return Errorf(Busy, "%s has another operation under way.", task.Key)
-	case facts.Overtaken || task.Status == TaskDone || task.Status == TaskCancelled:
-		return Errorf(Conflict, "%s has moved on since this operation. Start a new one.", task.Key)
+		return model.Errorf(model.Busy, "%s has another operation under way.", task.Key)
+	case facts.Overtaken || task.Status == model.TaskDone || task.Status == model.TaskCancelled:
+		return model.Errorf(model.Conflict, "%s has moved on since this operation. Start a new one.", task.Key)
 	case deadline != nil && *deadline <= t.now:
-		return Errorf(Conflict, "The deadline, %s, has passed. Resume it with a later one.", *deadline)
+		return model.Errorf(model.Conflict, "The deadline, %s, has passed. Resume it with a later one.", *deadline)
 	}
 	return t.refuseIfReserved(task)
 }
 
 // reopen puts an operation back in its task's queue. One that got as far as its
 // review comes back to that review, with the verdicts that it has.
-func (t *tx) reopen(op *Operation, task Task, deadline *Time) error {
+func (t *tx) reopen(op *model.Operation, task model.Task, deadline *model.Time) error {
 	if err := t.refuseIfReserved(task); err != nil {
 		return err
 	}
@@ -175,8 +171,8 @@ func (t *tx) reopen(op *Operation, task Task, deadline *Time) error {
 	if err != nil {
 		return err
 	}
-	values := columns{"status": OperationRunning, "epoch": op.Epoch + 1, "deadline": deadline, "detail": "", "stop_reason": "", "set_up": false, "merge_tries": 0}
-	if reviewing || (op.Kind == KindWork && (op.Stage == StageReview || op.Stage == StageCheck)) {
+	values := columns{"status": model.OperationRunning, "epoch": op.Epoch + 1, "deadline": deadline, "detail": "", "stop_reason": "", "set_up": false, "merge_tries": 0}
+	if reviewing || (op.Kind == model.KindWork && (op.Stage == model.StageReview || op.Stage == model.StageCheck)) {
 		if err := t.moveOperation(op, values); err != nil {
 			return err
 		}
@@ -185,7 +181,7 @@ func (t *tx) reopen(op *Operation, task Task, deadline *Time) error {
 		}
 		return t.advanceQueue(task.ID)
 	}
-	if err := t.moveOperation(op, values.with("stage", StageQueued)); err != nil {
+	if err := t.moveOperation(op, values.with("stage", model.StageQueued)); err != nil {
 		return err
 	}
 	return t.advanceQueue(task.ID)

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strconv"
 	"time"
+
+	"github.com/agentco/agentco/db/model"
 )
 
 // pruneBatch bounds the events that one transaction removes, so that no other write waits long.
@@ -17,9 +19,9 @@ const prunedUpTo = "prunedUpTo"
 // but for those of tasks that are still open. Their results, usage and handoffs stay.
 func (s *Store) Prune(ctx context.Context, before time.Time) (count int, err error) {
 	for ctx.Err() == nil {
-		old, err := reading(ctx, s, func(t *tx) ([]Run, error) {
+		old, err := reading(ctx, s, func(t *tx) ([]model.Run, error) {
 			return runs.where(t, `NOT r.pruned AND r.ended_at < ? AND coalesce(k.status, 'done') IN ('done', 'cancelled')
-				AND NOT EXISTS (SELECT 1 FROM worktrees WHERE id = r.task_id AND NOT removed) ORDER BY r.ended_at LIMIT 100`, At(before))
+				AND NOT EXISTS (SELECT 1 FROM worktrees WHERE id = r.task_id AND NOT removed) ORDER BY r.ended_at LIMIT 100`, model.At(before))
 		})
 		if len(old) == 0 {
 			return count, err
@@ -37,7 +39,7 @@ func (s *Store) Prune(ctx context.Context, before time.Time) (count int, err err
 }
 
 // prune removes a part of a run's transcript, and with the last its checkpoints.
-func (t *tx) prune(run Run) (done bool, err error) {
+func (t *tx) prune(run model.Run) (done bool, err error) {
 	removed, err := all[int64](t, "DELETE FROM events WHERE id IN (SELECT id FROM events WHERE run_id = ? AND transcript ORDER BY id LIMIT ?) RETURNING id", run.ID, pruneBatch)
 	if err == nil && len(removed) > 0 {
 		t.wroteEvents, t.rewound = true, true
@@ -54,19 +56,19 @@ func (t *tx) prune(run Run) (done bool, err error) {
 		return true, err
 	}
 	t.wroteState = true
-	return true, t.transcribe(run, System, Event{Type: "notice", Text: "This run's transcript and checkpoints were removed, since it is older than the setting retentionDays."})
+	return true, t.transcribe(run, model.System, model.Event{Type: "notice", Text: "This run's transcript and checkpoints were removed, since it is older than the setting retentionDays."})
 }
 
 // LostSince reports whether retention has removed events of some runs that came after an id.
 func (s *Store) LostSince(ctx context.Context, id int64, runIDs []string) (bool, error) {
 	return reading(ctx, s, func(t *tx) (bool, error) {
 		return scalar[bool](t, `SELECT 1 FROM settings WHERE name = ? AND CAST(value AS INTEGER) > ?
-			AND EXISTS (SELECT 1 FROM runs WHERE pruned AND id IN (SELECT value FROM json_each(?)))`, prunedUpTo, id, Strings(runIDs))
+			AND EXISTS (SELECT 1 FROM runs WHERE pruned AND id IN (SELECT value FROM json_each(?)))`, prunedUpTo, id, model.Strings(runIDs))
 	})
 }
 
 // ChangedSince reports whether anything has happened after a time.
-func (s *Store) ChangedSince(ctx context.Context, at Time) (bool, error) {
+func (s *Store) ChangedSince(ctx context.Context, at model.Time) (bool, error) {
 	return reading(ctx, s, func(t *tx) (bool, error) {
 		return scalar[bool](t, "SELECT at > ? FROM events ORDER BY id DESC LIMIT 1", at)
 	})

@@ -3,30 +3,32 @@ package db
 import (
 	"context"
 	"fmt"
+
+	"github.com/agentco/agentco/db/model"
 )
 
 // Revert takes a merged task back with a new commit, which goes through the stages of a merge. The
 // task is then cancelled. message, if set, is that commit's. Reverting again returns the same operation.
-func (s *Store) Revert(ctx context.Context, taskID, message string) (Operation, error) {
-	if err := checkCommitMessage("message", &message); err != nil {
-		return Operation{}, err
+func (s *Store) Revert(ctx context.Context, taskID, message string) (model.Operation, error) {
+	if err := model.CheckCommitMessage("message", &message); err != nil {
+		return model.Operation{}, err
 	}
-	return writingOnce(ctx, s, func(t *tx) (Operation, error) {
+	return writingOnce(ctx, s, func(t *tx) (model.Operation, error) {
 		task, err := tasks.get(t, taskID)
 		if err != nil {
-			return Operation{}, err
+			return model.Operation{}, err
 		}
 		same, err := operations.find(t, "r.task_id = ? AND r.kind = 'revert' AND (r.status = 'running' OR r.status = 'completed' AND ?) ORDER BY r.seq DESC",
 			taskID, task.RevertCommit != nil)
 		switch {
 		case same != nil || err != nil:
-			return orZero(same), err
+			return model.OrZero(same), err
 		case task.MergeCommit == nil:
-			return Operation{}, Errorf(Conflict, "Agentco has merged nothing of %s. To take back work in a shared folder, rewind it.", task.Key)
-		case task.Status != TaskDone:
-			return Operation{}, Errorf(Conflict, "%s is %s, and only a task that is done can be reverted.", task.Key, task.Status)
+			return model.Operation{}, model.Errorf(model.Conflict, "Agentco has merged nothing of %s. To take back work in a shared folder, rewind it.", task.Key)
+		case task.Status != model.TaskDone:
+			return model.Operation{}, model.Errorf(model.Conflict, "%s is %s, and only a task that is done can be reverted.", task.Key, task.Status)
 		}
-		op, err := t.insertOperation(task, KindRevert, StageQueued, columns{"message": message})
+		op, err := t.insertOperation(task, model.KindRevert, model.StageQueued, columns{"message": message})
 		if err != nil {
 			return op, err
 		}
@@ -34,26 +36,26 @@ func (s *Store) Revert(ctx context.Context, taskID, message string) (Operation, 
 	})
 }
 
-func (t *tx) beginRevert(op *Operation, task Task) error {
-	if task.Status != TaskDone {
-		return t.closeOperation(op, OperationStopped, task.Key+" is no longer done.")
+func (t *tx) beginRevert(op *model.Operation, task model.Task) error {
+	if task.Status != model.TaskDone {
+		return t.closeOperation(op, model.OperationStopped, task.Key+" is no longer done.")
 	}
-	return t.moveOperation(op, columns{"stage": StageMerge})
+	return t.moveOperation(op, columns{"stage": model.StageMerge})
 }
 
-func (t *tx) finishRevert(op *Operation, task Task) error {
+func (t *tx) finishRevert(op *model.Operation, task model.Task) error {
 	if err := worktrees.update(t, task.ID, columns{"revert_commit": op.MergeCommit}); err != nil {
 		return err
 	}
-	if err := t.closeOperation(op, OperationCompleted, ""); err != nil {
+	if err := t.closeOperation(op, model.OperationCompleted, ""); err != nil {
 		return err
 	}
-	if err := t.remark(task, System, fmt.Sprintf("The work on %s was taken back from %s, with the commit %.12s.", task.Key, orZero(task.Target), op.MergeCommit)); err != nil {
+	if err := t.remark(task, model.System, fmt.Sprintf("The work on %s was taken back from %s, with the commit %.12s.", task.Key, model.OrZero(task.Target), op.MergeCommit)); err != nil {
 		return err
 	}
 	// It may have been reopened too late to stop this.
-	if task.Status != TaskDone {
+	if task.Status != model.TaskDone {
 		return nil
 	}
-	return t.moveTask(task, TaskCancelled, "", &op.ID, columns{})
+	return t.moveTask(task, model.TaskCancelled, "", &op.ID, columns{})
 }

@@ -3,15 +3,12 @@ package db
 import (
 	"context"
 	"slices"
+
+	"github.com/agentco/agentco/db/model"
 )
 
-// wholeTask is what a reviewer judges where a task has no sentence of its own.
-const wholeTask = "The work does what the task asks."
-
-func (task Task) wantsReview() bool { return task.ReviewerAgentID != nil || len(task.Criteria) > 0 }
-
 // hasReviewer reports whether a task has a reviewer that has had no hand in its work, or in that of the subtasks on its branch.
-func (t *tx) hasReviewer(task Task) (bool, error) {
+func (t *tx) hasReviewer(task model.Task) (bool, error) {
 	if task.ReviewerAgentID == nil {
 		return false, nil
 	}
@@ -35,23 +32,23 @@ func (s *Store) Authors(ctx context.Context, taskID string) ([]string, error) {
 
 // ReviewAgain starts a new review of a task's last submission, by the criteria
 // and the reviewer that the task has now.
-func (s *Store) ReviewAgain(ctx context.Context, taskID string) (Operation, error) {
-	return writingOnce(ctx, s, func(t *tx) (op Operation, err error) {
+func (s *Store) ReviewAgain(ctx context.Context, taskID string) (model.Operation, error) {
+	return writingOnce(ctx, s, func(t *tx) (op model.Operation, err error) {
 		task, err := tasks.get(t, taskID)
 		switch {
 		case err != nil:
 			return op, err
 		case task.OperationID != nil:
-			return op, Errorf(Busy, "%s has an operation under way. Wait for it, or stop it.", task.Key)
+			return op, model.Errorf(model.Busy, "%s has an operation under way. Wait for it, or stop it.", task.Key)
 		case task.SubmissionID == nil:
-			return op, Errorf(Conflict, "The last work on %s was not submitted, so there is nothing to review.", task.Key)
-		case !task.wantsReview():
-			return op, Errorf(Conflict, "%s has no criteria and no reviewer. Give it either first.", task.Key)
+			return op, model.Errorf(model.Conflict, "The last work on %s was not submitted, so there is nothing to review.", task.Key)
+		case !task.WantsReview():
+			return op, model.Errorf(model.Conflict, "%s has no criteria and no reviewer. Give it either first.", task.Key)
 		}
 		if err := t.refuseIfReserved(task); err != nil {
 			return op, err
 		}
-		if op, err = t.insertOperation(task, KindReview, StageQueued, columns{}); err != nil {
+		if op, err = t.insertOperation(task, model.KindReview, model.StageQueued, columns{}); err != nil {
 			return op, err
 		}
 		return t.admit(op)
@@ -59,13 +56,13 @@ func (s *Store) ReviewAgain(ctx context.Context, taskID string) (Operation, erro
 }
 
 // openReview returns the review of an operation, and stores one if it has none.
-func (t *tx) openReview(op Operation, task Task, status ReviewStatus) (Review, error) {
+func (t *tx) openReview(op model.Operation, task model.Task, status model.ReviewStatus) (model.Review, error) {
 	review, err := t.reviewOf(op.ID)
 	if err != nil {
-		return Review{}, err
+		return model.Review{}, err
 	}
 	if review == nil {
-		review = &Review{SubmissionID: *task.SubmissionID, Verdicts: unjudged(task.criteriaToJudge())}
+		review = &model.Review{SubmissionID: *task.SubmissionID, Verdicts: model.Unjudged(task.CriteriaToJudge())}
 	}
 	review.Status = status
 	return t.saveReview(op, *review)
@@ -73,12 +70,12 @@ func (t *tx) openReview(op Operation, task Task, status ReviewStatus) (Review, e
 
 // beginReview takes an operation whose task has a submission into its review,
 // or first to the check of its shared folder.
-func (t *tx) beginReview(op *Operation, task Task) error {
+func (t *tx) beginReview(op *model.Operation, task model.Task) error {
 	if task.SubmissionID == nil {
-		return t.closeOperation(op, OperationFailed, "The last work on "+task.Key+" was not submitted, so there is nothing to review.")
+		return t.closeOperation(op, model.OperationFailed, "The last work on "+task.Key+" was not submitted, so there is nothing to review.")
 	}
-	if task.Status != TaskInReview {
-		if err := t.moveTask(task, TaskInReview, "", &op.ID, columns{}); err != nil {
+	if task.Status != model.TaskInReview {
+		if err := t.moveTask(task, model.TaskInReview, "", &op.ID, columns{}); err != nil {
 			return err
 		}
 	}
@@ -87,19 +84,19 @@ func (t *tx) beginReview(op *Operation, task Task) error {
 		return err
 	}
 	if unchecked {
-		return t.moveOperation(op, columns{"stage": StageCheck})
+		return t.moveOperation(op, columns{"stage": model.StageCheck})
 	}
-	if op.Stage == StageCheck {
+	if op.Stage == model.StageCheck {
 		// The command was removed while the operation was stopped.
 		return t.checkPassed(op, task)
 	}
-	if !task.wantsReview() {
-		if err := t.closeOperation(op, OperationCompleted, ""); err != nil {
+	if !task.WantsReview() {
+		if err := t.closeOperation(op, model.OperationCompleted, ""); err != nil {
 			return err
 		}
-		return t.decideUnasked(op, task, Review{Status: ReviewUndecided})
+		return t.decideUnasked(op, task, model.Review{Status: model.ReviewUndecided})
 	}
-	review, err := t.openReview(*op, task, ReviewRunning)
+	review, err := t.openReview(*op, task, model.ReviewRunning)
 	if err != nil {
 		return err
 	}
@@ -107,72 +104,74 @@ func (t *tx) beginReview(op *Operation, task Task) error {
 }
 
 // advanceReview moves an operation to the next step that its review needs, or concludes it.
-func (t *tx) advanceReview(op *Operation, task Task, review Review) error {
+func (t *tx) advanceReview(op *model.Operation, task model.Task, review model.Review) error {
 	if review.Outdated {
 		return t.restartReview(op, task, review)
 	}
-	stage := StageCriteria
+	stage := model.StageCriteria
 	if len(review.Pending(true)) == 0 {
 		judges, err := t.hasReviewer(task)
 		if err != nil {
 			return err
 		}
-		if stage = StageReview; len(review.Pending(false)) == 0 || !judges {
+		if stage = model.StageReview; len(review.Pending(false)) == 0 || !judges {
 			return t.concludeReview(op, task, review)
 		}
 	}
 	// A reviewer only reads, so only commands need the set-up.
-	if stage == StageCriteria && !op.SetUp {
+	if stage == model.StageCriteria && !op.SetUp {
 		site, err := t.siteOf(*op)
 		if err != nil {
 			return err
 		}
 		if site.checkout != "" && site.workspace.SetupCommand != "" {
-			stage = StageSetup
+			stage = model.StageSetup
 		}
 	}
 	return t.moveOperation(op, columns{"stage": stage})
 }
 
-func (t *tx) concludeReview(op *Operation, task Task, review Review) error {
-	switch review.Status = ReviewPassed; {
-	case review.failures(task) != "":
-		review.Status = ReviewFailed
+func (t *tx) concludeReview(op *model.Operation, task model.Task, review model.Review) error {
+	switch review.Status = model.ReviewPassed; {
+	case review.Failures(task) != "":
+		review.Status = model.ReviewFailed
 	case len(review.Pending(false)) > 0:
-		review.Status = ReviewUndecided
+		review.Status = model.ReviewUndecided
 	}
-	if review.Status == ReviewUndecided && task.ReviewerAgentID != nil {
-		if err := t.remark(task, System, "The reviewer of "+task.Key+" has worked on it, and no agent reviews its own work. So its sentences were not judged."); err != nil {
+	if review.Status == model.ReviewUndecided && task.ReviewerAgentID != nil {
+		if err := t.remark(task, model.System, "The reviewer of "+task.Key+" has worked on it, and no agent reviews its own work. So its sentences were not judged."); err != nil {
 			return err
 		}
 	}
 	if _, err := t.saveReview(*op, review); err != nil {
 		return err
 	}
-	if op.Stage == StageQueued || op.Stage == StageWork {
-		if err := operations.update(t, op.ID, columns{"stage": StageReview}); err != nil {
+	if op.Stage == model.StageQueued || op.Stage == model.StageWork {
+		if err := operations.update(t, op.ID, columns{"stage": model.StageReview}); err != nil {
 			return err
 		}
 	}
-	if err := t.closeOperation(op, OperationCompleted, ""); err != nil {
+	if err := t.closeOperation(op, model.OperationCompleted, ""); err != nil {
 		return err
 	}
 	return t.decideUnasked(op, task, review)
 }
 
 // allPassedReview reports whether there are commits, and each is the merge of a subtask that passed its review.
-func (t *tx) allPassedReview(commits Strings, parent Task) (bool, error) {
+func (t *tx) allPassedReview(commits model.Strings, parent model.Task) (bool, error) {
 	if len(commits) == 0 {
 		return false, nil
 	}
 	parts, err := tasks.where(t, "r.parent_id = ? AND tree.merge_commit IN (SELECT value FROM json_each(?))", parent.ID, commits)
-	parts = slices.DeleteFunc(parts, func(part Task) bool { return part.MergeCommit == nil || orZero(part.ReviewStatus) != ReviewPassed })
+	parts = slices.DeleteFunc(parts, func(part model.Task) bool {
+		return part.MergeCommit == nil || model.OrZero(part.ReviewStatus) != model.ReviewPassed
+	})
 	return len(parts) == len(commits), err
 }
 
 // decideUnasked accepts reviewed work or sends it back, where that needs no person: in a
 // company that says so, and for a subtask that only goes into its parent's branch. op has ended.
-func (t *tx) decideUnasked(op *Operation, task Task, review Review) error {
+func (t *tx) decideUnasked(op *model.Operation, task model.Task, review model.Review) error {
 	// If more work is to come, this verdict says nothing of that.
 	if queued, err := t.hasOpenOperation(task.ID); queued || err != nil {
 		return err
@@ -182,15 +181,15 @@ func (t *tx) decideUnasked(op *Operation, task Task, review Review) error {
 		return err
 	}
 	worktree, err := worktrees.optional(t, &task.ID)
-	isPart := task.Branch != nil && orZero(worktree).IntoParent
+	isPart := task.Branch != nil && model.OrZero(worktree).IntoParent
 	switch {
 	case err != nil:
 		return err
-	case task.Branch != nil && worktree.ParentID != nil && !isPart && review.Status != ReviewFailed:
+	case task.Branch != nil && worktree.ParentID != nil && !isPart && review.Status != model.ReviewFailed:
 		// Its parent has been closed, so no review of the whole would follow. That is for the person.
-	case review.Status == ReviewFailed && (company.AutoSendBack || isPart) && task.Rounds < company.MaxRounds:
-		return t.returnToAgent(task, op, review.failures(task))
-	case review.Status == ReviewPassed && company.AutoAccept, review.Status != ReviewFailed && isPart:
+	case review.Status == model.ReviewFailed && (company.AutoSendBack || isPart) && task.Rounds < company.MaxRounds:
+		return t.returnToAgent(task, op, review.Failures(task))
+	case review.Status == model.ReviewPassed && company.AutoAccept, review.Status != model.ReviewFailed && isPart:
 		return t.acceptUnasked(task, op.Deadline)
 	}
 	return nil
@@ -198,29 +197,29 @@ func (t *tx) decideUnasked(op *Operation, task Task, review Review) error {
 
 // returnToAgent sends a task back with no person deciding so, which counts as a
 // round. The deadline of op, which has ended, holds for that round too.
-func (t *tx) returnToAgent(task Task, op *Operation, why string) error {
-	if err := t.remark(task, System, why); err != nil {
+func (t *tx) returnToAgent(task model.Task, op *model.Operation, why string) error {
+	if err := t.remark(task, model.System, why); err != nil {
 		return err
 	}
 	queued, err := t.hasOpenOperation(task.ID)
 	if err == nil && !queued && op.Deadline != nil {
-		_, err = t.insertOperation(task, KindWork, StageWork, columns{"deadline": op.Deadline})
+		_, err = t.insertOperation(task, model.KindWork, model.StageWork, columns{"deadline": op.Deadline})
 	}
 	if err != nil {
 		return err
 	}
-	return t.moveTask(task, TaskTodo, "", &op.ID, columns{"rounds": task.Rounds + 1})
+	return t.moveTask(task, model.TaskTodo, "", &op.ID, columns{"rounds": task.Rounds + 1})
 }
 
 // SendBack returns submitted work to its agent, with a comment and with what its review found.
-func (s *Store) SendBack(ctx context.Context, taskID, body string) (Task, error) {
-	return writingOnce(ctx, s, func(t *tx) (Task, error) {
+func (s *Store) SendBack(ctx context.Context, taskID, body string) (model.Task, error) {
+	return writingOnce(ctx, s, func(t *tx) (model.Task, error) {
 		task, err := t.decidable(taskID, "sent back")
 		if err != nil {
 			return task, err
 		}
 		if task.AssigneeAgentID == nil {
-			return task, Errorf(Conflict, "%s has no assignee to go back to. Assign it first.", task.Key)
+			return task, model.Errorf(model.Conflict, "%s has no assignee to go back to. Assign it first.", task.Key)
 		}
 		review, err := reviews.find(t, "r.submission_id = ? ORDER BY r.seq DESC", task.SubmissionID)
 		if err != nil {
@@ -229,7 +228,7 @@ func (s *Store) SendBack(ctx context.Context, taskID, body string) (Task, error)
 		if err := t.stopOperations(task.ID, task.Key+" was sent back."); err != nil {
 			return task, err
 		}
-		if err := t.remark(task, System, orZero(review).failures(task)); err != nil {
+		if err := t.remark(task, model.System, model.OrZero(review).Failures(task)); err != nil {
 			return task, err
 		}
 		if err := t.remark(task, t.actor, body); err != nil {
@@ -243,10 +242,10 @@ func (s *Store) SendBack(ctx context.Context, taskID, body string) (Task, error)
 }
 
 // decidable returns a task on whose work a person can decide.
-func (t *tx) decidable(taskID, verb string) (Task, error) {
+func (t *tx) decidable(taskID, verb string) (model.Task, error) {
 	task, err := tasks.get(t, taskID)
-	if err == nil && task.Status != TaskInReview && (task.Status != TaskBlocked || task.SubmissionID == nil) {
-		return task, Errorf(Conflict, "%s is %s, and only submitted work can be %s.", task.Key, task.Status, verb)
+	if err == nil && task.Status != model.TaskInReview && (task.Status != model.TaskBlocked || task.SubmissionID == nil) {
+		return task, model.Errorf(model.Conflict, "%s is %s, and only submitted work can be %s.", task.Key, task.Status, verb)
 	}
 	if err == nil {
 		err = t.refuseIfReserved(task)

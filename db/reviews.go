@@ -2,142 +2,49 @@ package db
 
 import (
 	"context"
-	"fmt"
-	"slices"
-	"strings"
+
+	"github.com/agentco/agentco/db/model"
 )
 
-// ReviewStatus is a review's result.
-type ReviewStatus string
-
-// The statuses of a review.
-const (
-	ReviewRunning    ReviewStatus = "running"
-	ReviewPassed     ReviewStatus = "passed"
-	ReviewFailed     ReviewStatus = "failed"
-	ReviewUndecided  ReviewStatus = "undecided"
-	ReviewIncomplete ReviewStatus = "incomplete"
-	// ReviewOutdated is never stored. A concluded review shows it once it is Outdated.
-	ReviewOutdated ReviewStatus = "outdated"
-)
-
-// Verdict is a criterion with what came of it.
-type Verdict struct {
-	Number int `json:"number" doc:"Counts from 1."`
-	Criterion
-	Passed   *bool  `json:"passed" doc:"Null until it has been judged."`
-	Evidence string `json:"evidence"`
-	Judge    string `json:"judge,omitempty" doc:"The reviewer's name, for a sentence."`
-	RunID    string `json:"runId,omitempty"`
-}
-
-// Review judges one submission by its task's criteria.
-type Review struct {
-	Record
-	CompanyID    string            `json:"companyId"`
-	TaskID       string            `json:"taskId"`
-	SubmissionID string            `json:"submissionId"`
-	OperationID  string            `json:"operationId"`
-	Status       ReviewStatus      `json:"status" enum:"running,passed,failed,undecided,incomplete,outdated" doc:"undecided: nothing failed, but there was no reviewer for the sentences. incomplete: it was cut short. outdated: the task's criteria have changed since."`
-	Verdicts     JSONList[Verdict] `json:"verdicts"`
-	Outdated     bool              `json:"-"`
-}
-
-// Pending returns the commands, or else the sentences, that have no verdict yet.
-func (r Review) Pending(commands bool) []Verdict {
-	return slices.DeleteFunc(slices.Clone(r.Verdicts), func(v Verdict) bool { return v.Passed != nil || (v.Command != "") != commands })
-}
-
-// failures lists the criteria that failed and that its task still has, for the agent that did the work.
-func (r Review) failures(task Task) string {
-	var text strings.Builder
-	for _, v := range r.Verdicts {
-		if v.Passed != nil && !*v.Passed && (!r.Outdated || slices.Contains(task.criteriaToJudge(), v.Criterion)) {
-			fmt.Fprintf(&text, "\n\n%d. %s%s\n\n%s", v.Number, v.Text, v.Command, indented(v.Evidence))
-		}
-	}
-	if text.Len() == 0 {
-		return ""
-	}
-	return "The review found that the work does not meet these criteria:" + text.String()
-}
-
-// indented makes text a code block, whatever it contains.
-func indented(text string) string {
-	return "       " + strings.ReplaceAll(strings.TrimSpace(text), "\n", "\n       ")
-}
-
-var reviews = table[Review]{name: "reviews", noun: "review", query: `
+var reviews = table[model.Review]{name: "reviews", noun: "review", query: `
 	SELECT r.seq, r.id, r.company_id, r.task_id, r.submission_id, r.operation_id, r.verdicts, r.outdated, r.created_at, r.updated_at,
 		(SELECT ` + shownReviewStatus + ` FROM reviews WHERE seq = r.seq) AS status
 	FROM reviews r JOIN submissions s ON s.id = r.submission_id JOIN runs run ON run.id = s.run_id AND run.rewind_id IS NULL`}
 
 // Reviews lists a task's reviews, newest first.
-func (s *Store) Reviews(ctx context.Context, taskID string, page Page) (List[Review], error) {
+func (s *Store) Reviews(ctx context.Context, taskID string, page model.Page) (model.List[model.Review], error) {
 	return reviews.page(ctx, s, filter{newestFirst: true}.and("r.task_id = ?", taskID), page)
 }
 
-func (t *tx) reviewOf(operationID string) (*Review, error) {
+func (t *tx) reviewOf(operationID string) (*model.Review, error) {
 	return reviews.find(t, "r.operation_id = ?", operationID)
 }
 
-func (t *tx) saveReview(op Operation, review Review) (Review, error) {
+func (t *tx) saveReview(op model.Operation, review model.Review) (model.Review, error) {
 	return reviews.saveSaying(t, review.ID, columns{
 		"company_id": op.CompanyID, "task_id": op.TaskID, "submission_id": review.SubmissionID, "operation_id": op.ID,
 		"status": review.Status, "verdicts": review.Verdicts, "outdated": review.Outdated,
-	}, review.inWords(op.TaskKey), op.about())
-}
-
-// Finding is a reviewer's verdict on one criterion.
-type Finding struct {
-	Number   int    `json:"number" doc:"The criterion's number."`
-	Passed   bool   `json:"passed"`
-	Evidence string `json:"evidence" doc:"What shows it: files, lines, behaviour."`
+	}, review.InWords(op.TaskKey), op.About())
 }
 
 // Report stores the verdicts of a live review run: exactly one for each sentence.
-func (s *Store) Report(ctx context.Context, runID string, findings []Finding) (Review, error) {
-	return writingOnce(ctx, s, func(t *tx) (Review, error) {
-		run, err := t.decidingRun(runID, StepReview, "report a review")
+func (s *Store) Report(ctx context.Context, runID string, findings []model.Finding) (model.Review, error) {
+	return writingOnce(ctx, s, func(t *tx) (model.Review, error) {
+		run, err := t.decidingRun(runID, model.StepReview, "report a review")
 		if err != nil {
-			return Review{}, err
+			return model.Review{}, err
 		}
 		op, err := operations.get(t, run.OperationID)
 		if err != nil {
-			return Review{}, err
+			return model.Review{}, err
 		}
 		review, err := t.reviewOf(op.ID)
 		if err != nil {
-			return Review{}, err
+			return model.Review{}, err
 		}
-		if err := review.apply(findings, run); err != nil {
-			return Review{}, err
+		if err := review.Apply(findings, run); err != nil {
+			return model.Review{}, err
 		}
 		return t.saveReview(op, *review)
 	})
-}
-
-func (r *Review) apply(findings []Finding, run Run) error {
-	seen := map[int]bool{}
-	for _, f := range findings {
-		switch {
-		case f.Number < 1 || f.Number > len(r.Verdicts):
-			return Errorf(Invalid, "There is no criterion %d. They are numbered 1 to %d.", f.Number, len(r.Verdicts))
-		case r.Verdicts[f.Number-1].Command != "":
-			return Errorf(Invalid, "Criterion %d is a command, and has its verdict already. Leave it out.", f.Number)
-		case seen[f.Number]:
-			return Errorf(Invalid, "Criterion %d has two verdicts. Give one for each.", f.Number)
-		case strings.TrimSpace(f.Evidence) == "":
-			return Errorf(Invalid, "The verdict on criterion %d has no evidence.", f.Number)
-		}
-		seen[f.Number] = true
-		v := &r.Verdicts[f.Number-1]
-		v.Passed, v.Evidence, v.Judge, v.RunID = &f.Passed, f.Evidence, run.AgentName, run.ID
-	}
-	for _, v := range r.Verdicts {
-		if v.Command == "" && !seen[v.Number] {
-			return Errorf(Invalid, "Criterion %d has no verdict: %q. Report all of them in one call.", v.Number, v.Text)
-		}
-	}
-	return nil
 }

@@ -3,85 +3,58 @@ package db
 import (
 	"context"
 	"fmt"
+
+	"github.com/agentco/agentco/db/model"
 )
 
-// Rewind took a task's files and transcript back to before one of its runs.
-type Rewind struct {
-	Record
-	CompanyID string `json:"companyId"`
-	TaskID    string `json:"taskId"`
-	RunID     string `json:"runId" doc:"The first of the runs that it took back."`
-	FileCount int    `json:"fileCount"`
-	UndoneAt  *Time  `json:"undoneAt" format:"date-time"`
-	Undoable  bool   `json:"undoable" doc:"It can be undone, unless a later rewind that went further back has to be undone first, or retention has removed its checkpoints."`
-
-	LastRun     int64      `json:"-"`
-	PriorStatus TaskStatus `json:"-"`
-	PriorReason *string    `json:"-"`
-}
-
-var rewinds = table[Rewind]{name: "rewinds", noun: "rewind", query: `
+var rewinds = table[model.Rewind]{name: "rewinds", noun: "rewind", query: `
 	SELECT r.*, r.undone_at IS NULL AND NOT EXISTS (SELECT 1 FROM runs WHERE task_id = r.task_id AND rewind_id = r.id AND pruned)
 		AND NOT EXISTS (SELECT 1 FROM rewinds later JOIN runs first ON first.id = later.run_id WHERE later.task_id = r.task_id AND later.seq > r.seq
 			AND later.undone_at IS NULL AND first.seq < (SELECT seq FROM runs WHERE id = r.run_id)) AS undoable
 	FROM rewinds r`}
 
 // Rewinds lists a task's rewinds, newest first.
-func (s *Store) Rewinds(ctx context.Context, taskID string, page Page) (List[Rewind], error) {
+func (s *Store) Rewinds(ctx context.Context, taskID string, page model.Page) (model.List[model.Rewind], error) {
 	return rewinds.page(ctx, s, filter{newestFirst: true}.and("r.task_id = ?", taskID), page)
 }
 
 // WorkRuns returns the work runs of a task that began and were not rewound, oldest first.
-func (s *Store) WorkRuns(ctx context.Context, taskID string) ([]Run, error) {
-	return reading(ctx, s, func(t *tx) ([]Run, error) {
+func (s *Store) WorkRuns(ctx context.Context, taskID string) ([]model.Run, error) {
+	return reading(ctx, s, func(t *tx) ([]model.Run, error) {
 		return runs.where(t, "r.task_id = ? AND "+standingWork+" ORDER BY r.seq", taskID)
 	})
 }
 
 const standingWork = "r.kind = 'work' AND r.started_at IS NOT NULL AND r.rewind_id IS NULL"
 
-// Stretch is the work that a rewind takes back, or that undoing one brings back.
-type Stretch struct {
-	// From is the chosen run, and Runs are the work runs from it on, oldest first.
-	From Run
-	Runs []Run
-	// Worktree is nil if they worked in the workspace itself.
-	Worktree *Worktree
-	// Instead, for an undo, is the first of the unmerged runs that have taken their place.
-	Instead *Run
-}
-
-// Merged reports whether the task has been merged since the stretch began.
-func (s Stretch) Merged() bool { return s.From.Seq <= orZero(s.Worktree).MergedRun }
-
 // StretchFrom returns what rewinding to before a run takes back, or why that cannot be done.
-func (s *Store) StretchFrom(ctx context.Context, runID string) (Stretch, error) {
-	return reading(ctx, s, func(t *tx) (stretch Stretch, err error) {
+func (s *Store) StretchFrom(ctx context.Context, runID string) (model.Stretch, error) {
+	return reading(ctx, s, func(t *tx) (stretch model.Stretch, err error) {
 		if stretch.From, err = runs.get(t, runID); err != nil {
 			return stretch, err
 		}
 		if stretch.From.RewindID != nil {
-			return stretch, Errorf(Conflict, "That run of %s has been rewound already.", stretch.From.TaskKey)
+			return stretch, model.Errorf(model.Conflict, "That run of %s has been rewound already.", stretch.From.TaskKey)
 		}
-		if stretch.From.Step != StepWork {
-			return stretch, Errorf(Invalid, "That is a %s run of %s. Choose one of its work runs.", stretch.From.Step, stretch.From.TaskKey)
+		if stretch.From.Step != model.StepWork {
+			return stretch, model.Errorf(model.Invalid, "That is a %s run of %s. Choose one of its work runs.", stretch.From.Step, stretch.From.TaskKey)
 		}
 		if stretch, err = t.stretch(stretch.From, "r.task_id = ? AND r.seq >= ? AND "+standingWork, stretch.From.TaskID, stretch.From.Seq); err != nil {
 			return stretch, err
 		}
-		switch w := orZero(stretch.Worktree); {
+		switch w := model.OrZero(stretch.Worktree); {
 		case stretch.Merged():
-			return stretch, Errorf(Conflict, `That work on %s has been merged. Take it back with "agentco task revert %[1]s".`, stretch.From.TaskKey)
+			return stretch, model.Errorf(model.Conflict, `That work on %s has been merged. Take it back with "agentco task revert %[1]s".`, stretch.From.TaskKey)
 		case w.Removed:
-			return stretch, Errorf(Conflict, "The worktree of %s has been removed, since it held nothing to merge.", stretch.From.TaskKey)
+			return stretch, model.Errorf(model.Conflict, "The worktree of %s has been removed, since it held nothing to merge.", stretch.From.TaskKey)
 		}
 		return stretch, nil
 	})
 }
 
 // StretchOf returns what undoing a rewind brings back, or why that cannot be done.
-func (s *Store) StretchOf(ctx context.Context, rewindID string) (Stretch, error) {
-	return reading(ctx, s, func(t *tx) (stretch Stretch, err error) {
+func (s *Store) StretchOf(ctx context.Context, rewindID string) (model.Stretch, error) {
+	return reading(ctx, s, func(t *tx) (stretch model.Stretch, err error) {
 		rewind, err := rewinds.get(t, rewindID)
 		if err == nil {
 			stretch.From, err = runs.get(t, rewind.RunID)
@@ -90,26 +63,26 @@ func (s *Store) StretchOf(ctx context.Context, rewindID string) (Stretch, error)
 			return stretch, err
 		}
 		if !rewind.Undoable {
-			return stretch, Errorf(Conflict, "That rewind of %s was undone already, its checkpoints have been removed, or a later one that went further back must be undone first.", stretch.From.TaskKey)
+			return stretch, model.Errorf(model.Conflict, "That rewind of %s was undone already, its checkpoints have been removed, or a later one that went further back must be undone first.", stretch.From.TaskKey)
 		}
 		if stretch, err = t.stretch(stretch.From, "r.task_id = ? AND r.rewind_id = ? AND r.kind = 'work' AND r.started_at IS NOT NULL", rewind.TaskID, rewindID); err != nil {
 			return stretch, err
 		}
-		stretch.Instead, err = t.workSince(rewind, orZero(stretch.Worktree).MergedRun)
+		stretch.Instead, err = t.workSince(rewind, model.OrZero(stretch.Worktree).MergedRun)
 		return stretch, err
 	})
 }
 
 // workSince returns the first work run past a seq that stands, and did not when a rewind was made: a later one, or one that an undo has brought back.
-func (t *tx) workSince(rewind Rewind, after int64) (*Run, error) {
+func (t *tx) workSince(rewind model.Rewind, after int64) (*model.Run, error) {
 	return runs.find(t, "r.task_id = ?1 AND "+standingWork+` AND r.seq > ?2 AND (r.seq > ?3 OR EXISTS (
 		SELECT 1 FROM rewinds earlier WHERE task_id = ?1 AND earlier.seq < ?4 AND undone_at >= ?5 AND r.seq BETWEEN (SELECT seq FROM runs WHERE id = earlier.run_id) AND last_run))
 		ORDER BY r.seq`, rewind.TaskID, after, rewind.LastRun, rewind.Seq, rewind.CreatedAt)
 }
 
 // ReopenWorktree gives a task its worktree again, for work that an undo brings back.
-func (s *Store) ReopenWorktree(ctx context.Context, w Worktree) (*Worktree, error) {
-	return writing(ctx, s, func(t *tx) (*Worktree, error) {
+func (s *Store) ReopenWorktree(ctx context.Context, w model.Worktree) (*model.Worktree, error) {
+	return writing(ctx, s, func(t *tx) (*model.Worktree, error) {
 		task, err := tasks.get(t, w.ID)
 		if err != nil {
 			return nil, err
@@ -118,33 +91,33 @@ func (s *Store) ReopenWorktree(ctx context.Context, w Worktree) (*Worktree, erro
 		if err != nil {
 			return nil, err
 		}
-		workspace.Isolation = IsolationWorktree
+		workspace.Isolation = model.IsolationWorktree
 		return t.worktreeFor(task, workspace)
 	})
 }
 
-func (t *tx) stretch(from Run, clause string, args ...any) (stretch Stretch, err error) {
+func (t *tx) stretch(from model.Run, clause string, args ...any) (stretch model.Stretch, err error) {
 	stretch.From = from
 	if stretch.Runs, err = runs.where(t, clause+" ORDER BY r.seq", args...); err != nil {
 		return stretch, err
 	}
 	worktree, err := worktrees.optional(t, &from.TaskID)
-	switch w := orZero(worktree); {
+	switch w := model.OrZero(worktree); {
 	case err != nil:
 		return stretch, err
 	case from.Origin == "":
-		return stretch, Errorf(Conflict, "%s did not work in a git repository, so there is no checkpoint to go back to.", from.TaskKey)
+		return stretch, model.Errorf(model.Conflict, "%s did not work in a git repository, so there is no checkpoint to go back to.", from.TaskKey)
 	case w.Folder == from.CurrentFolder:
 		stretch.Worktree = worktree
 	}
 	for _, run := range stretch.Runs {
 		switch {
 		case run.Live():
-			return stretch, Errorf(Busy, "%s is being worked on. Stop it first.", from.TaskKey)
+			return stretch, model.Errorf(model.Busy, "%s is being worked on. Stop it first.", from.TaskKey)
 		case run.CurrentFolder != from.CurrentFolder:
-			return stretch, Errorf(Conflict, "%s moved to another folder after that run. Choose a later one.", from.TaskKey)
+			return stretch, model.Errorf(model.Conflict, "%s moved to another folder after that run. Choose a later one.", from.TaskKey)
 		case run.BaseCommit == "" || run.EndCommit == "":
-			return stretch, Errorf(Conflict, "The run of %s on %s that began at %s has no checkpoints. Choose a later one.", run.AgentName, run.TaskKey, *run.StartedAt)
+			return stretch, model.Errorf(model.Conflict, "The run of %s on %s that began at %s has no checkpoints. Choose a later one.", run.AgentName, run.TaskKey, *run.StartedAt)
 		}
 	}
 	return stretch, nil
@@ -152,22 +125,22 @@ func (t *tx) stretch(from Run, clause string, args ...any) (stretch Stretch, err
 
 // RecordRewind hides the runs whose files have been taken back, and rotates the
 // session. The task is blocked, so that nothing starts before its owner says so.
-func (s *Store) RecordRewind(ctx context.Context, from Run, fileCount int) (Rewind, error) {
-	return writingOnce(ctx, s, func(t *tx) (Rewind, error) {
+func (s *Store) RecordRewind(ctx context.Context, from model.Run, fileCount int) (model.Rewind, error) {
+	return writingOnce(ctx, s, func(t *tx) (model.Rewind, error) {
 		task, err := tasks.get(t, from.TaskID)
 		if err != nil {
-			return Rewind{}, err
+			return model.Rewind{}, err
 		}
 		rewind, err := t.rewind(task, from, fileCount)
 		if err != nil || task.OperationID != nil {
 			return rewind, err
 		}
-		return rewind, t.moveTask(task, TaskBlocked, fmt.Sprintf("It was rewound. Resume %s to go on in a fresh session, or undo the rewind.", task.Key), nil, columns{})
+		return rewind, t.moveTask(task, model.TaskBlocked, fmt.Sprintf("It was rewound. Resume %s to go on in a fresh session, or undo the rewind.", task.Key), nil, columns{})
 	})
 }
 
 // RolledBack ends StageRollback, whose files have been taken back.
-func (s *Store) RolledBack(ctx context.Context, operationID string, from Run, fileCount int) error {
+func (s *Store) RolledBack(ctx context.Context, operationID string, from model.Run, fileCount int) error {
 	if err := s.write(ctx, func(t *tx) error {
 		op, task, err := t.operationAndTask(operationID)
 		if err != nil || op.RollbackRunID == nil {
@@ -185,21 +158,21 @@ func (s *Store) RolledBack(ctx context.Context, operationID string, from Run, fi
 
 // SkipRollback ends StageRollback where nothing is left to take back.
 func (s *Store) SkipRollback(ctx context.Context, operationID string) error {
-	return s.endJob(ctx, operationID, func(t *tx, op *Operation, _ Task) error {
-		return t.moveOperation(op, columns{"stage": StageWork, "rollback_run_id": nil})
+	return s.endJob(ctx, operationID, func(t *tx, op *model.Operation, _ model.Task) error {
+		return t.moveOperation(op, columns{"stage": model.StageWork, "rollback_run_id": nil})
 	})
 }
 
-func (t *tx) rewind(task Task, from Run, fileCount int) (Rewind, error) {
+func (t *tx) rewind(task model.Task, from model.Run, fileCount int) (model.Rewind, error) {
 	t.rewound = true
 	last, err := scalar[int64](t, "SELECT max(seq) FROM runs WHERE task_id = ?", task.ID)
 	if err != nil {
-		return Rewind{}, err
+		return model.Rewind{}, err
 	}
 	rewind, err := rewinds.saveSaying(t, "", columns{
 		"company_id": task.CompanyID, "task_id": task.ID, "run_id": from.ID, "last_run": last, "file_count": fileCount,
 		"prior_status": task.Status, "prior_reason": task.BlockedReason,
-	}, task.Key+" was rewound", task.about())
+	}, task.Key+" was rewound", task.About())
 	if err != nil {
 		return rewind, err
 	}
@@ -214,8 +187,8 @@ func (t *tx) rewind(task Task, from Run, fileCount int) (Rewind, error) {
 }
 
 // RecordUndo shows the runs of a rewind again, whose files have been brought back.
-func (s *Store) RecordUndo(ctx context.Context, rewindID string) (Rewind, error) {
-	return writingOnce(ctx, s, func(t *tx) (Rewind, error) {
+func (s *Store) RecordUndo(ctx context.Context, rewindID string) (model.Rewind, error) {
+	return writingOnce(ctx, s, func(t *tx) (model.Rewind, error) {
 		rewind, err := rewinds.get(t, rewindID)
 		if err != nil {
 			return rewind, err
@@ -231,16 +204,16 @@ func (s *Store) RecordUndo(ctx context.Context, rewindID string) (Rewind, error)
 		if err := t.exec("UPDATE runs SET rewind_id = NULL WHERE task_id = ? AND rewind_id = ?", task.ID, rewindID); err != nil {
 			return rewind, err
 		}
-		status, reason := rewind.PriorStatus, orZero(rewind.PriorReason)
-		if status == TaskTodo || status == TaskInProgress || later != nil {
-			status, reason = TaskBlocked, "Its rewind was undone. Resume "+task.Key+" to start it."
+		status, reason := rewind.PriorStatus, model.OrZero(rewind.PriorReason)
+		if status == model.TaskTodo || status == model.TaskInProgress || later != nil {
+			status, reason = model.TaskBlocked, "Its rewind was undone. Resume "+task.Key+" to start it."
 		}
 		// What comes back into a worktree has not been merged.
-		if later == nil && task.Status == TaskBlocked || later != nil && task.Branch != nil {
+		if later == nil && task.Status == model.TaskBlocked || later != nil && task.Branch != nil {
 			if err := t.moveTask(task, status, reason, nil, columns{}); err != nil {
 				return rewind, err
 			}
 		}
-		return rewinds.saveSaying(t, rewindID, columns{"undone_at": t.now}, "The rewind of "+task.Key+" was undone", task.about())
+		return rewinds.saveSaying(t, rewindID, columns{"undone_at": t.now}, "The rewind of "+task.Key+" was undone", task.About())
 	})
 }

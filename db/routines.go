@@ -5,89 +5,49 @@ import (
 	"strings"
 	"time"
 
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/db/routine/schedule"
 )
 
-// RoutineStatus says whether a routine fires by itself.
-type RoutineStatus string
-
-// The statuses of a routine.
-const (
-	RoutineActive RoutineStatus = "active"
-	RoutinePaused RoutineStatus = "paused"
-)
-
-// RoutineFields are the fields of a routine that can be set.
-type RoutineFields struct {
-	Title           string              `json:"title" doc:"Its own, and that of its tasks."`
-	Description     string              `json:"description"`
-	Status          RoutineStatus       `json:"status" enum:"active,paused" doc:"A paused routine fires only by hand."`
-	Schedule        string              `json:"schedule" doc:"A cron expression of five fields, or a word such as @daily; empty for none."`
-	TimeZone        string              `json:"timeZone" doc:"The IANA zone of the schedule; by default UTC."`
-	CatchUp         bool                `json:"catchUp" doc:"Fire once for any number of missed firings, as by default, or not at all."`
-	Overlap         bool                `json:"overlap" doc:"Make a task even while the last one is open."`
-	Priority        Priority            `json:"priority" enum:"urgent,high,medium,low"`
-	AssigneeAgentID *string             `json:"assigneeAgentId" doc:"Without one, its tasks go to the backlog."`
-	ReviewerAgentID *string             `json:"reviewerAgentId"`
-	ProjectID       *string             `json:"projectId"`
-	WorkspaceID     *string             `json:"workspaceId"`
-	Criteria        JSONList[Criterion] `json:"criteria"`
-}
-
-// Routine makes a task on a schedule, or when its webhook is called.
-type Routine struct {
-	Record
-	RoutineFields
-	CompanyID      string      `json:"companyId"`
-	HasWebhook     bool        `json:"hasWebhook" doc:"Whether a token for its webhook has been issued."`
-	NextAt         *Time       `json:"nextAt" format:"date-time" doc:"Null while it is paused or has no schedule."`
-	LastTaskID     *string     `json:"lastTaskId"`
-	LastTaskKey    *string     `json:"lastTaskKey"`
-	LastTaskStatus *TaskStatus `json:"lastTaskStatus" enum:"backlog,todo,in_progress,in_review,blocked,done,cancelled"`
-	TokenHash      *string     `json:"-"`
-}
-
-func (r Routine) label() string { return "Routine " + r.Title }
-
-var routines = table[Routine]{
+var routines = table[model.Routine]{
 	name: "routines", noun: "routine",
 	query: `SELECT r.*, r.token_hash IS NOT NULL AS has_webhook, k.key AS last_task_key, k.status AS last_task_status
 		FROM routines r LEFT JOIN tasks k ON k.id = r.last_task_id`,
 }
 
 // Routine returns one routine.
-func (s *Store) Routine(ctx context.Context, id string) (Routine, error) {
+func (s *Store) Routine(ctx context.Context, id string) (model.Routine, error) {
 	return routines.read(ctx, s, id)
 }
 
 // Routines lists a company's routines, oldest first.
-func (s *Store) Routines(ctx context.Context, companyID string, page Page) (List[Routine], error) {
+func (s *Store) Routines(ctx context.Context, companyID string, page model.Page) (model.List[model.Routine], error) {
 	return routines.page(ctx, s, inCompany(companyID), page)
 }
 
 // CreateRoutine stores a new routine.
-func (s *Store) CreateRoutine(ctx context.Context, companyID string, edit Edit[RoutineFields]) (Routine, error) {
-	blank := Routine{CompanyID: companyID, RoutineFields: RoutineFields{Status: RoutineActive, TimeZone: "UTC", CatchUp: true, Priority: PriorityMedium}}
+func (s *Store) CreateRoutine(ctx context.Context, companyID string, edit model.Edit[model.RoutineFields]) (model.Routine, error) {
+	blank := model.Routine{CompanyID: companyID, RoutineFields: model.RoutineFields{Status: model.RoutineActive, TimeZone: "UTC", CatchUp: true, Priority: model.PriorityMedium}}
 	return creating(ctx, s, companyID, blank, edit, (*tx).saveRoutine)
 }
 
 // UpdateRoutine changes a routine. A new schedule, or the end of a pause, counts from now.
-func (s *Store) UpdateRoutine(ctx context.Context, id string, edit Edit[RoutineFields]) (Routine, error) {
+func (s *Store) UpdateRoutine(ctx context.Context, id string, edit model.Edit[model.RoutineFields]) (model.Routine, error) {
 	return updating(ctx, s, routines, id, edit, (*tx).saveRoutine)
 }
 
-func (t *tx) saveRoutine(r Routine, edit Edit[RoutineFields]) (Routine, error) {
+func (t *tx) saveRoutine(r model.Routine, edit model.Edit[model.RoutineFields]) (model.Routine, error) {
 	before := r.RoutineFields
 	if err := edit(&r.RoutineFields); err != nil {
 		return r, err
 	}
-	if err := checkName("title", &r.Title); err != nil {
+	if err := model.CheckName("title", &r.Title); err != nil {
 		return r, err
 	}
-	if err := checkOneOf("status", r.Status, RoutineActive, RoutinePaused); err != nil {
+	if err := model.CheckOneOf("status", r.Status, model.RoutineActive, model.RoutinePaused); err != nil {
 		return r, err
 	}
-	if err := checkOneOf("priority", r.Priority, PriorityUrgent, PriorityHigh, PriorityMedium, PriorityLow); err != nil {
+	if err := model.CheckOneOf("priority", r.Priority, model.PriorityUrgent, model.PriorityHigh, model.PriorityMedium, model.PriorityLow); err != nil {
 		return r, err
 	}
 	if err := agents.checkRef(t, "assigneeAgentId", &r.AssigneeAgentID, r.CompanyID); err != nil {
@@ -102,7 +62,7 @@ func (t *tx) saveRoutine(r Routine, edit Edit[RoutineFields]) (Routine, error) {
 	if err := workspaces.checkRef(t, "workspaceId", &r.WorkspaceID, r.CompanyID); err != nil {
 		return r, err
 	}
-	if err := checkCriteria(r.Criteria); err != nil {
+	if err := model.CheckCriteria(r.Criteria); err != nil {
 		return r, err
 	}
 	r.Schedule = strings.Join(strings.Fields(r.Schedule), " ")
@@ -110,27 +70,27 @@ func (t *tx) saveRoutine(r Routine, edit Edit[RoutineFields]) (Routine, error) {
 	switch {
 	case err != nil:
 		return r, err
-	case plan == nil || r.Status == RoutinePaused:
+	case plan == nil || r.Status == model.RoutinePaused:
 		r.NextAt = nil
 	case r.NextAt == nil || r.Schedule != before.Schedule || r.TimeZone != before.TimeZone:
-		r.NextAt = new(At(plan.Next(t.now.Time())))
+		r.NextAt = new(model.At(plan.Next(t.now.Time())))
 	}
 	values := columnsOf(r.RoutineFields).with("company_id", r.CompanyID).with("next_at", r.NextAt)
-	return routines.save(t, r.ID, values, r.label(), ofCompany(r.CompanyID))
+	return routines.save(t, r.ID, values, r.Label(), model.OfCompany(r.CompanyID))
 }
 
 // parseSchedule returns nil for an empty expression.
 func parseSchedule(expression, zoneName string) (*schedule.Schedule, error) {
 	zone, err := schedule.Zone(zoneName)
 	if err != nil {
-		return nil, Errorf(Invalid, "timeZone: %v.", err)
+		return nil, model.Errorf(model.Invalid, "timeZone: %v.", err)
 	}
 	if expression == "" {
 		return nil, nil //nolint:nilnil // There is no schedule.
 	}
 	plan, err := schedule.Parse(expression, zone)
 	if err != nil {
-		return nil, Errorf(Invalid, `schedule: %.200v. Write minute, hour, day, month and weekday, such as "0 9 * * mon-fri".`, err)
+		return nil, model.Errorf(model.Invalid, `schedule: %.200v. Write minute, hour, day, month and weekday, such as "0 9 * * mon-fri".`, err)
 	}
 	return &plan, nil
 }
@@ -151,18 +111,18 @@ func (s *Store) SetWebhookToken(ctx context.Context, id, secret string) error {
 		if err != nil {
 			return err
 		}
-		hash, text := new(hashToken(secret)), " got a new webhook token"
+		hash, text := new(model.HashToken(secret)), " got a new webhook token"
 		if secret == "" {
 			hash, text = nil, " lost its webhook token"
 		}
-		_, err = routines.saveSaying(t, id, columns{"token_hash": hash}, r.label()+text, ofCompany(r.CompanyID))
+		_, err = routines.saveSaying(t, id, columns{"token_hash": hash}, r.Label()+text, model.OfCompany(r.CompanyID))
 		return err
 	})
 }
 
 // RemoveRoutine deletes a routine with its firings. Its tasks stay.
 func (s *Store) RemoveRoutine(ctx context.Context, id string) error {
-	return removing(ctx, s, routines, id, func(t *tx, r Routine) error {
-		return routines.remove(t, id, r.label(), ofCompany(r.CompanyID))
+	return removing(ctx, s, routines, id, func(t *tx, r model.Routine) error {
+		return routines.remove(t, id, r.Label(), model.OfCompany(r.CompanyID))
 	})
 }

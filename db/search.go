@@ -5,20 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-)
 
-// Match is a record that a search found.
-type Match struct {
-	Kind      string     `json:"kind" enum:"task,comment,handoff,document,message,attachment,skill,digest"`
-	ID        string     `json:"id" doc:"That of the record. For a handoff, that of the run that it follows."`
-	TaskID    string     `json:"taskId,omitempty" doc:"Set for a task, and for its comments, handoffs and attachments."`
-	TaskKey   string     `json:"taskKey,omitempty"`
-	ChannelID string     `json:"channelId,omitempty" doc:"Set for a message."`
-	Title     string     `json:"title" doc:"That of the task or document, the name of the attachment or skill, who wrote the message and where, or the digest's date."`
-	Status    TaskStatus `json:"status,omitempty" enum:"backlog,todo,in_progress,in_review,blocked,done,cancelled" doc:"The task's."`
-	Excerpt   []string   `json:"excerpt" db:"-" doc:"Text around the match, in pieces: the second, fourth and so on are the words that matched."`
-	Marked    string     `json:"-"`
-}
+	"github.com/agentco/agentco/db/model"
+)
 
 // matchMark stands on both sides of a matched word. It is a noncharacter, which no text should have.
 const matchMark = "\ufdd0"
@@ -43,7 +32,7 @@ func searchSources() []searchSource {
 		task            = "k.id AS task_id, k.key AS task_key, k.status, "
 		message         = `k.id AS channel_id,
 			iif(r.author = 'user', 'You', r.author_name) || ' in ' || iif(k.members = '[]', '#' || k.name, 'a direct conversation') AS title`
-		mayRead = "AND (k.members = '[]' OR ?6 NOT LIKE '" + agentActorPrefix + "%' OR ?6 IN (SELECT value FROM json_each(k.members)))"
+		mayRead = "AND (k.members = '[]' OR ?6 NOT LIKE '" + model.AgentActorPrefix + "%' OR ?6 IN (SELECT value FROM json_each(k.members)))"
 	)
 	return []searchSource{
 		{"task", "titles_text", "tasks", itself, task + "k.title", "", "AND titles_text.rowid = coalesce((SELECT seq FROM tasks WHERE key = upper(trim(?4))), 0)", "description", 2},
@@ -64,12 +53,12 @@ func searchSources() []searchSource {
 // Search returns up to limit matches of each kind, in the order of searchSources.
 // Within each the newest come first, which unlike a ranking costs no more as the
 // company grows. An agent finds no direct conversation but its own.
-func (s *Store) Search(ctx context.Context, companyID, text string, limit int) ([]Match, error) {
-	words, matches := wordsOf(text), []Match{}
+func (s *Store) Search(ctx context.Context, companyID, text string, limit int) ([]model.Match, error) {
+	words, matches := wordsOf(text), []model.Match{}
 	if len(words) == 0 {
 		return matches, nil
 	}
-	return reading(ctx, s, func(t *tx) ([]Match, error) {
+	return reading(ctx, s, func(t *tx) ([]model.Match, error) {
 		counts := map[string]int{}
 		for _, source := range searchSources() {
 			if counts[source.kind] == limit {
@@ -82,7 +71,7 @@ func (s *Store) Search(ctx context.Context, companyID, text string, limit int) (
 			if source.columns != "" {
 				query = "{" + source.columns + "}: (" + query + ")"
 			}
-			found, err := all[Match](t, fmt.Sprintf(`
+			found, err := all[model.Match](t, fmt.Sprintf(`
 				SELECT '%[1]s' AS kind, r.id, %[7]s, iif(octet_length(r.%[8]s) <= %[9]d, snippet(%[2]s, %[5]d, ?5, ?5, '…', 16),
 					'…' || substr(r.%[8]s, max(1, instr(lower(r.%[8]s), lower(?7)) - 40), 140) || '…') AS marked
 				FROM %[2]s CROSS JOIN %[3]s r ON r.seq = %[2]s.rowid CROSS JOIN %[4]s
@@ -93,7 +82,7 @@ func (s *Store) Search(ctx context.Context, companyID, text string, limit int) (
 				return nil, err
 			}
 			for _, match := range found {
-				if counts[match.Kind] < limit && !slices.ContainsFunc(matches, func(m Match) bool { return m.ID == match.ID }) {
+				if counts[match.Kind] < limit && !slices.ContainsFunc(matches, func(m model.Match) bool { return m.ID == match.ID }) {
 					match.Excerpt = strings.Split(match.Marked, matchMark)
 					matches, counts[match.Kind] = append(matches, match), counts[match.Kind]+1
 				}

@@ -1,6 +1,10 @@
 package db
 
-import "context"
+import (
+	"context"
+
+	"github.com/agentco/agentco/db/model"
+)
 
 // Settings returns the settings that have been changed from their defaults.
 func (s *Store) Settings(ctx context.Context) (map[string]string, error) {
@@ -22,6 +26,6 @@ func (s *Store) SaveSettings(ctx context.Context, values map[string]string) erro
 				return err
 			}
 		}
-		return t.announce("settings", "", "updated", "The settings were updated", Event{Data: PayloadOf(values)})
+		return t.announce("settings", "", "updated", "The settings were updated", model.Event{Data: model.PayloadOf(values)})
 	})
 }

@@ -3,33 +3,35 @@ package db
 import (
 	"cmp"
 	"fmt"
+
+	"github.com/agentco/agentco/db/model"
 )
 
 // settling is a run that has ended, with the operation and the task that it moves.
 type settling struct {
 	*tx
-	run    Run
-	op     Operation
-	task   Task
-	ending Ending
+	run    model.Run
+	op     model.Operation
+	task   model.Task
+	ending model.Ending
 	// refusedAgain is set if the provider has now refused the run's session for the second time.
 	refusedAgain bool
 }
 
-func (s *settling) move(status TaskStatus, reason string, values columns) error {
+func (s *settling) move(status model.TaskStatus, reason string, values columns) error {
 	return s.moveTask(s.task, status, reason, &s.op.ID, values)
 }
 
 func (s *settling) close() error {
-	return s.closeOperation(&s.op, s.ending.Reason.operationStatus(), s.ending.Detail)
+	return s.closeOperation(&s.op, s.ending.Reason.OperationStatus(), s.ending.Detail)
 }
 
 func (s *settling) block(why string) error {
-	if err := s.closeOperation(&s.op, cmp.Or(s.ending.Reason, ReasonAgentError).operationStatus(), why); err != nil {
+	if err := s.closeOperation(&s.op, cmp.Or(s.ending.Reason, model.ReasonAgentError).OperationStatus(), why); err != nil {
 		return err
 	}
 	// A manager can do nothing about the person's own stop, and would only add to a budget that is spent.
-	if err := s.move(TaskBlocked, why, columns{}); err != nil || s.run.Status == RunStopped {
+	if err := s.move(model.TaskBlocked, why, columns{}); err != nil || s.run.Status == model.RunStopped {
 		return err
 	}
 	return s.escalate(s.task)
@@ -37,7 +39,7 @@ func (s *settling) block(why string) error {
 
 // moveOn does all that follows from the run's end, and frees its leases.
 func (s *settling) moveOn() (err error) {
-	if s.run.Step == StepReply {
+	if s.run.Step == model.StepReply {
 		if err := s.settleReply(s.run); err != nil {
 			return err
 		}
@@ -57,23 +59,23 @@ func (s *settling) moveOn() (err error) {
 
 // settle moves the operation and the task on, unless someone gave the task another status meanwhile.
 func (s *settling) settle() error {
-	expected := TaskInReview
-	if s.op.Kind == KindRevert {
-		expected = TaskDone
+	expected := model.TaskInReview
+	if s.op.Kind == model.KindRevert {
+		expected = model.TaskDone
 	}
-	switch working := s.op.Stage == StageWork; {
-	case working && s.task.Status != TaskInProgress, !working && (s.task.Status != expected || s.op.Status == OperationStopping):
+	switch working := s.op.Stage == model.StageWork; {
+	case working && s.task.Status != model.TaskInProgress, !working && (s.task.Status != expected || s.op.Status == model.OperationStopping):
 		return s.close()
-	case s.run.Step == StepWork:
+	case s.run.Step == model.StepWork:
 		return s.settleWork()
 	case working && s.ending.Reason == "":
 		if err := s.noteSetUp(s.run); err != nil {
 			return err
 		}
-		return s.move(TaskTodo, "", columns{})
+		return s.move(model.TaskTodo, "", columns{})
 	case working:
 		return s.block(s.ending.Detail)
-	case s.op.Kind.movesTarget() || s.op.Stage == StageCheck:
+	case s.op.Kind.MovesTarget() || s.op.Stage == model.StageCheck:
 		return s.settleCheck()
 	default:
 		return s.settleReview()
@@ -91,7 +93,7 @@ func (s *settling) settleWork() error {
 		return s.returnUnfinished()
 	case reason == "":
 		return s.settleSuccess(submission != nil)
-	case submission != nil && s.ending.hasResult():
+	case submission != nil && s.ending.HasResult():
 		return s.keepSubmission()
 	default:
 		return s.settleSetback()
@@ -108,18 +110,18 @@ func (s *settling) returnUnfinished() error {
 	if s.task.Rounds >= company.MaxRounds {
 		return s.block(fmt.Sprintf("%s It has gone back to its agent %d times. Resume it for a further try, or first put that right yourself in %s.", why, s.task.Rounds, s.run.Folder))
 	}
-	if err := s.remark(s.task, System, why); err != nil {
+	if err := s.remark(s.task, model.System, why); err != nil {
 		return err
 	}
-	return s.move(TaskTodo, "", columns{"rounds": s.task.Rounds + 1})
+	return s.move(model.TaskTodo, "", columns{"rounds": s.task.Rounds + 1})
 }
 
 func (s *settling) settleSetback() error {
 	switch s.ending.Reason {
-	case ReasonRateLimited, ReasonApprovalWait:
-		return s.move(TaskTodo, "", columns{})
-	case ReasonSessionLost:
-		return s.startFresh(string(ReasonSessionLost))
+	case model.ReasonRateLimited, model.ReasonApprovalWait:
+		return s.move(model.TaskTodo, "", columns{})
+	case model.ReasonSessionLost:
+		return s.startFresh(string(model.ReasonSessionLost))
 	default:
 		if s.refusedAgain {
 			return s.startFresh(rotatedRefused)
@@ -132,7 +134,7 @@ func (s *settling) startFresh(why string) error {
 	if err := s.rotateSession(*s.run.SessionID, why, s.task); err != nil {
 		return err
 	}
-	return s.move(TaskTodo, "", columns{})
+	return s.move(model.TaskTodo, "", columns{})
 }
 
 func (s *settling) blockOrResume() error {
@@ -140,30 +142,30 @@ func (s *settling) blockOrResume() error {
 		return err
 	}
 	wanted, err := scalar[bool](s.tx, "SELECT auto_resume FROM agents WHERE id = ?", s.run.AgentID)
-	if !wanted || s.task.ContextID != nil || s.run.Status != RunInterrupted || s.task.AutoResumes >= MaxAutoResumes {
+	if !wanted || s.task.ContextID != nil || s.run.Status != model.RunInterrupted || s.task.AutoResumes >= model.MaxAutoResumes {
 		return err
 	}
-	if _, err := s.insertOperation(s.task, KindWork, StageWork, columns{"deadline": s.op.Deadline, "batch_id": s.op.BatchID}); err != nil {
+	if _, err := s.insertOperation(s.task, model.KindWork, model.StageWork, columns{"deadline": s.op.Deadline, "batch_id": s.op.BatchID}); err != nil {
 		return err
 	}
-	return s.move(TaskTodo, "", columns{"auto_resumes": s.task.AutoResumes + 1})
+	return s.move(model.TaskTodo, "", columns{"auto_resumes": s.task.AutoResumes + 1})
 }
 
 // keepSubmission settles a run that ended badly after it had submitted. Its
 // review does not start, and is there to be resumed.
 func (s *settling) keepSubmission() error {
-	if err := operations.update(s.tx, s.op.ID, columns{"stage": StageReview}); err != nil {
+	if err := operations.update(s.tx, s.op.ID, columns{"stage": model.StageReview}); err != nil {
 		return err
 	}
-	if s.task.wantsReview() {
-		if _, err := s.openReview(s.op, s.task, ReviewIncomplete); err != nil {
+	if s.task.WantsReview() {
+		if _, err := s.openReview(s.op, s.task, model.ReviewIncomplete); err != nil {
 			return err
 		}
 	}
 	if err := s.close(); err != nil {
 		return err
 	}
-	return s.move(TaskInReview, "", columns{})
+	return s.move(model.TaskInReview, "", columns{})
 }
 
 func (s *settling) settleSuccess(submitted bool) error {
@@ -182,7 +184,7 @@ func (s *settling) settleSuccess(submitted bool) error {
 		if err := s.exec("UPDATE worktrees SET behind = 1 WHERE id = ?", s.task.ID); err != nil {
 			return err
 		}
-		return s.move(TaskTodo, "", columns{"auto_resumes": 0, "awaits_subtasks": true})
+		return s.move(model.TaskTodo, "", columns{"auto_resumes": 0, "awaits_subtasks": true})
 	}
 	if !submitted {
 		submission, err := s.submitLastText(s.run)
@@ -201,16 +203,16 @@ func (s *settling) settleSuccess(submitted bool) error {
 	if err != nil {
 		return err
 	}
-	if !s.task.wantsReview() && !s.ending.Unmerged && !unchecked {
+	if !s.task.WantsReview() && !s.ending.Unmerged && !unchecked {
 		if err := s.close(); err != nil {
 			return err
 		}
-		return s.move(TaskDone, "", columns{"auto_resumes": 0, "rounds": 0})
+		return s.move(model.TaskDone, "", columns{"auto_resumes": 0, "rounds": 0})
 	}
 	if err := tasks.update(s.tx, s.task.ID, columns{"auto_resumes": 0}); err != nil {
 		return err
 	}
-	if err := s.beginReview(&s.op, s.task); err != nil || s.task.wantsReview() || s.op.Open() {
+	if err := s.beginReview(&s.op, s.task); err != nil || s.task.WantsReview() || s.op.Open() {
 		return err
 	}
 	// A task that only joins the work of its subtasks has passed a review if each of those has.
@@ -218,12 +220,12 @@ func (s *settling) settleSuccess(submitted bool) error {
 	if !reviewed || err != nil {
 		return err
 	}
-	return s.decideUnasked(&s.op, s.task, Review{Status: ReviewPassed})
+	return s.decideUnasked(&s.op, s.task, model.Review{Status: model.ReviewPassed})
 }
 
 // judged reports whether a command ran to an end that says something about the work.
 func (s *settling) judged() bool {
-	return s.ending.Reason == "" || s.ending.Reason == ReasonAgentError || s.ending.Reason == ReasonTimeLimit || s.ending.Reason == ReasonIdleLimit
+	return s.ending.Reason == "" || s.ending.Reason == model.ReasonAgentError || s.ending.Reason == model.ReasonTimeLimit || s.ending.Reason == model.ReasonIdleLimit
 }
 
 // evidence is how a command ended, and the end of what it printed.
@@ -243,17 +245,17 @@ func (s *settling) settleReview() error {
 	switch reason := s.ending.Reason; {
 	case err != nil:
 		return err
-	case s.run.Step == StepCriterion && s.judged():
+	case s.run.Step == model.StepCriterion && s.judged():
 		v := &review.Verdicts[review.Pending(true)[0].Number-1]
 		v.Passed, v.RunID = new(reason == ""), s.run.ID
 		if v.Evidence, err = s.evidence(); err == nil {
 			_, err = s.saveReview(s.op, *review)
 		}
-	case s.run.Step == StepSetup && reason == "":
+	case s.run.Step == model.StepSetup && reason == "":
 		s.op.SetUp = true
 		err = operations.update(s.tx, s.op.ID, columns{"set_up": true})
-	case s.run.Step == StepReview && len(review.Pending(false)) == 0, reason == ReasonRateLimited:
-	case s.run.Status == RunInterrupted || reason == ReasonDeadline:
+	case s.run.Step == model.StepReview && len(review.Pending(false)) == 0, reason == model.ReasonRateLimited:
+	case s.run.Status == model.RunInterrupted || reason == model.ReasonDeadline:
 		return s.close()
 	case reason == "":
 		return s.block(fmt.Sprintf("%s ended its review without reporting a verdict. The work is kept: resume %s to have it reviewed again, or accept it.", s.run.AgentName, s.task.Key))
@@ -270,7 +272,7 @@ func (s *settling) settleCheck() error {
 	switch {
 	case !s.judged():
 		return s.close()
-	case s.ending.Reason == "" && s.op.checksInPlace():
+	case s.ending.Reason == "" && s.op.ChecksInPlace():
 		return s.checkPassed(&s.op, s.task)
 	case s.ending.Reason == "":
 		site, err := s.siteOf(s.op)
@@ -283,12 +285,12 @@ func (s *settling) settleCheck() error {
 	if err != nil {
 		return err
 	}
-	if s.run.Step == StepHooks {
+	if s.run.Step == model.StepHooks {
 		return s.refuseMerge(&s.op, s.task, "a commit hook of the repository refuses it",
-			"Put right what the hook says. If that is about the message, submit a better commitMessage.\n\n"+indented(evidence))
+			"Put right what the hook says. If that is about the message, submit a better commitMessage.\n\n"+model.Indented(evidence))
 	}
-	details := "Make this command pass:\n\n" + indented(s.run.Command) + "\n\nIt ended like this:\n\n" + indented(evidence)
-	if s.op.checksInPlace() {
+	details := "Make this command pass:\n\n" + model.Indented(s.run.Command) + "\n\nIt ended like this:\n\n" + model.Indented(evidence)
+	if s.op.ChecksInPlace() {
 		return s.checkFailed(&s.op, s.task, details)
 	}
 	return s.refuseMerge(&s.op, s.task, "the workspace's "+string(s.run.Step)+" command fails on the merged result", details)
@@ -301,7 +303,7 @@ func (s *settling) passLeases() error {
 	if err != nil {
 		return err
 	}
-	if !op.Open() || op.Stage == StageWork {
+	if !op.Open() || op.Stage == model.StageWork {
 		return s.release(s.run.ID)
 	}
 	next, err := s.siteOf(op)
@@ -309,7 +311,7 @@ func (s *settling) passLeases() error {
 		return err
 	}
 	if next.checkout == "" && next.folder == s.run.Folder {
-		if err := s.takeOver(folderResource(s.run.Folder), s.run.ID, op.ID, op.leaseLabel()); err != nil {
+		if err := s.takeOver(folderResource(s.run.Folder), s.run.ID, op.ID, op.LeaseLabel()); err != nil {
 			return err
 		}
 	}

@@ -6,6 +6,8 @@ import (
 	"sync/atomic"
 
 	"golang.org/x/sync/singleflight"
+
+	"github.com/agentco/agentco/db/model"
 )
 
 // sharedReads lets identical reads of a history that are under way at once cost
@@ -36,14 +38,14 @@ func (r *sharedReads) rewindCount() int64 {
 	return r.rewinds
 }
 
-func (r *sharedReads) get(key string, read func() (History, error)) (History, error) {
+func (r *sharedReads) get(key string, read func() (model.History, error)) (model.History, error) {
 	for {
 		rewinds, shared := r.rewindCount(), read
 		// During a commit, a read under way may be older than what the caller has seen.
 		if commits := r.commits.Load(); commits%2 == 0 {
-			shared = func() (History, error) {
+			shared = func() (model.History, error) {
 				result, err, _ := r.flights.Do(fmt.Sprint(commits, " ", key), func() (any, error) { return read() })
-				history, _ := result.(History)
+				history, _ := result.(model.History)
 				return history, err
 			}
 		}

@@ -6,6 +6,8 @@ import (
 	"testing/synctest"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/agentco/agentco/db/model"
 )
 
 // slowReads numbers its reads, and holds each until it is let go.
@@ -19,13 +21,13 @@ type slowReads struct {
 
 func (s *slowReads) ask(key string) {
 	go func() {
-		history, _ := s.get(key, func() (History, error) {
+		history, _ := s.get(key, func() (model.History, error) {
 			s.mu.Lock()
 			s.count++
 			number := s.count
 			s.mu.Unlock()
 			<-s.letGo
-			return History{Cursor: number}, nil
+			return model.History{Cursor: number}, nil
 		})
 		s.mu.Lock()
 		defer s.mu.Unlock()

@@ -3,20 +3,20 @@ package db
 import (
 	"math"
 	"slices"
+
+	"github.com/agentco/agentco/db/model"
 )
 
 // entry is a run's line in the ledger.
 type entry struct {
 	RunID, CompanyID       string
-	At                     Time
+	At                     model.Time
 	AgentID, AgentName     string
 	ProjectID, ProjectName string
 	ConnectorID, Model     string
-	TaskIDs                Strings `db:"task_ids"`
-	Usage
+	TaskIDs                model.Strings `db:"task_ids"`
+	model.Usage
 }
-
-func (u Usage) tokens() int64 { return orZero(u.InputTokens) + orZero(u.OutputTokens) }
 
 func (e entry) owners() []string { return append([]string{e.CompanyID, e.AgentID}, e.TaskIDs...) }
 
@@ -28,8 +28,8 @@ func (t *tx) count(e entry, sign int) error {
 		ON CONFLICT DO UPDATE SET tokens = tokens + excluded.tokens, micro_usd = micro_usd + excluded.micro_usd,
 			estimated_runs = estimated_runs + excluded.estimated_runs, unpriced_runs = unpriced_runs + excluded.unpriced_runs,
 			unreported_runs = unreported_runs + excluded.unreported_runs`,
-		Strings(e.owners()), month(e.At), e.CompanyID, sign, e.tokens(), int64(math.Round(orZero(e.CostUSD)*1e6)),
-		e.CostEstimated, unknown && e.tokens() > 0, unknown && e.tokens() == 0)
+		model.Strings(e.owners()), model.Month(e.At), e.CompanyID, sign, e.Tokens(), int64(math.Round(model.OrZero(e.CostUSD)*1e6)),
+		e.CostEstimated, unknown && e.Tokens() > 0, unknown && e.Tokens() == 0)
 }
 
 // book puts an entry in the place of an old one, or of none.
@@ -48,25 +48,25 @@ func (t *tx) book(old *entry, e entry) error {
 }
 
 // bookUsage enters a run's totals in the ledger, with an estimate if they have no cost.
-func (t *tx) bookUsage(run Run, usage Usage) (entry, error) {
+func (t *tx) bookUsage(run model.Run, usage model.Usage) (entry, error) {
 	e := entry{
-		RunID: run.ID, CompanyID: run.CompanyID, At: t.now, AgentID: orZero(run.AgentID), AgentName: run.AgentName,
+		RunID: run.ID, CompanyID: run.CompanyID, At: t.now, AgentID: model.OrZero(run.AgentID), AgentName: run.AgentName,
 		ConnectorID: run.ConnectorID, Model: run.Model, Usage: usage,
 	}
 	// Nothing for tokens that were used is a missing price, and not a price.
-	if e.tokens() > 0 && orZero(e.CostUSD) <= 0 {
+	if e.Tokens() > 0 && model.OrZero(e.CostUSD) <= 0 {
 		known, err := t.allPrices()
 		if err != nil {
 			return e, err
 		}
 		e.estimate(known)
 	}
-	project, err := scalar[Named](t, "SELECT p.id, p.name FROM tasks k JOIN projects p ON p.id = k.project_id WHERE k.id = ?", run.forTask())
+	project, err := scalar[model.Named](t, "SELECT p.id, p.name FROM tasks k JOIN projects p ON p.id = k.project_id WHERE k.id = ?", run.ForTask())
 	if err != nil {
 		return e, err
 	}
 	e.ProjectID, e.ProjectName = project.ID, project.Name
-	e.TaskIDs, err = t.tasksAbove(run.forTask())
+	e.TaskIDs, err = t.tasksAbove(run.ForTask())
 	if err != nil {
 		return e, err
 	}
@@ -86,7 +86,7 @@ func (t *tx) bookUsage(run Run, usage Usage) (entry, error) {
 //
 // The report that spends a budget may come with the run's finished result. So
 // that run is left to its worker, which knows, and is stopped here only once it has gone on working.
-func (t *tx) noteUsage(run Run, usage Usage) (Usage, error) {
+func (t *tx) noteUsage(run model.Run, usage model.Usage) (model.Usage, error) {
 	e, err := t.bookUsage(run, usage)
 	if err == nil {
 		err = t.enforce(run.ID, e.owners()...)
@@ -95,7 +95,7 @@ func (t *tx) noteUsage(run Run, usage Usage) (Usage, error) {
 		return usage, err
 	}
 	wentOn, err := scalar[bool](t, `SELECT 1 FROM budget_marks m WHERE state = 'spent' AND owner_id IN (SELECT value FROM json_each(?))
-		AND EXISTS (SELECT 1 FROM events WHERE run_id = ? AND id > m.event_id AND type = 'tool_call')`, Strings(e.owners()), run.ID)
+		AND EXISTS (SELECT 1 FROM events WHERE run_id = ? AND id > m.event_id AND type = 'tool_call')`, model.Strings(e.owners()), run.ID)
 	if wentOn {
 		err = t.stopIfSpent(run)
 	}
@@ -103,7 +103,7 @@ func (t *tx) noteUsage(run Run, usage Usage) (Usage, error) {
 }
 
 // closeSpend follows the end of a run, once its task has been moved.
-func (t *tx) closeSpend(run Run) error {
+func (t *tx) closeSpend(run model.Run) error {
 	if run.Kind == "command" {
 		return nil
 	}
@@ -111,8 +111,8 @@ func (t *tx) closeSpend(run Run) error {
 	if err != nil {
 		return err
 	}
-	above, err := t.tasksAbove(run.forTask())
-	if err == nil && orZero(run.Reason) == ReasonBudgetSpent {
+	above, err := t.tasksAbove(run.ForTask())
+	if err == nil && model.OrZero(run.Reason) == model.ReasonBudgetSpent {
 		err = t.closeBudgetStop(run)
 	}
 	if err != nil {
@@ -123,7 +123,7 @@ func (t *tx) closeSpend(run Run) error {
 }
 
 // closeEntry dates a run's entry at its end, so that a day which is over no longer changes. It returns the entry's owners.
-func (t *tx) closeEntry(run Run) (owners []string, err error) {
+func (t *tx) closeEntry(run model.Run) (owners []string, err error) {
 	old, found, err := first[entry](t, "SELECT * FROM spend WHERE run_id = ?", run.ID)
 	if found {
 		e := old

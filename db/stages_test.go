@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // pipeline plays the engine and the person for tasks in a repository, which have
@@ -18,13 +18,13 @@ type pipeline struct {
 	*scene
 	tasks []string
 	// ended has each run that has ended, as it was then.
-	ended map[string]db.RunStatus
+	ended map[string]model.RunStatus
 }
 
 func TestNoOrderOfRequestsAndFailuresLeavesATaskStuck(t *testing.T) {
 	newScene := scenes(t)
 	rapid.Check(t, func(t *rapid.T) {
-		p := &pipeline{scene: newScene(t), ended: map[string]db.RunStatus{}}
+		p := &pipeline{scene: newScene(t), ended: map[string]model.RunStatus{}}
 		p.populate(t)
 		t.Repeat(weighted(map[string]func(*rapid.T){
 			"": p.check, "progress": p.progress, "failRun": p.failRun, "failJob": p.failJob, "submit": p.submit, "request": p.request,
@@ -36,21 +36,21 @@ func TestNoOrderOfRequestsAndFailuresLeavesATaskStuck(t *testing.T) {
 				return
 			}
 		}
-		t.Fatalf("a task is stuck: %+v", must(p.Tasks(p.ctx, p.company, db.TaskFilter{}, db.Page{})).Items)
+		t.Fatalf("a task is stuck: %+v", must(p.Tasks(p.ctx, p.company, model.TaskFilter{}, model.Page{})).Items)
 	})
 }
 
 func (p *pipeline) populate(t *rapid.T) {
 	maybe := func(label string, value any) any { return pick(t, label, value, nil) }
-	must(p.UpdateCompany(p.ctx, p.company, set[db.CompanyFields](fields{"autoAccept": maybe("autoAccept", true), "autoSendBack": maybe("autoSendBack", true)})))
+	must(p.UpdateCompany(p.ctx, p.company, set[model.CompanyFields](fields{"autoAccept": maybe("autoAccept", true), "autoSendBack": maybe("autoSendBack", true)})))
 	p.folder("repository/.git")
-	for _, isolation := range []db.Isolation{db.IsolationWorktree, pick(t, "isolation", db.IsolationWorktree, db.IsolationShared)} {
-		workspace := must(p.CreateWorkspace(p.ctx, p.company, set[db.WorkspaceFields](fields{
+	for _, isolation := range []model.Isolation{model.IsolationWorktree, pick(t, "isolation", model.IsolationWorktree, model.IsolationShared)} {
+		workspace := must(p.CreateWorkspace(p.ctx, p.company, set[model.WorkspaceFields](fields{
 			"localPath": p.folder("repository"), "isolation": isolation, "setupCommand": maybe("setup", "true"), "checkCommand": maybe("check", "true"),
 		})))
-		agent := must(p.CreateAgent(p.ctx, p.company, set[db.AgentFields](fields{"name": "Ada", "workspaceId": workspace.ID, "autoResume": maybe("autoResume", true)})))
-		reviewer := must(p.CreateAgent(p.ctx, p.company, set[db.AgentFields](fields{"name": "Rex"})))
-		p.tasks = append(p.tasks, must(p.CreateTask(p.ctx, p.company, set[db.TaskFields](fields{
+		agent := must(p.CreateAgent(p.ctx, p.company, set[model.AgentFields](fields{"name": "Ada", "workspaceId": workspace.ID, "autoResume": maybe("autoResume", true)})))
+		reviewer := must(p.CreateAgent(p.ctx, p.company, set[model.AgentFields](fields{"name": "Rex"})))
+		p.tasks = append(p.tasks, must(p.CreateTask(p.ctx, p.company, set[model.TaskFields](fields{
 			"title": "Work", "assigneeAgentId": agent.ID, "reviewerAgentId": maybe("reviewer", reviewer.ID),
 			"criteria": maybe("criteria", []fields{{"command": "true"}}),
 		}))).ID)
@@ -60,7 +60,7 @@ func (p *pipeline) populate(t *rapid.T) {
 // refusable requires that a request is done or is refused with a reason.
 func refusable(t *rapid.T, err error) {
 	t.Helper()
-	require.Contains(t, []db.Code{"", db.Busy, db.Conflict, db.Stale, db.ResumeNotSafe}, db.CodeOf(err), "%v", err)
+	require.Contains(t, []model.Code{"", model.Busy, model.Conflict, model.Stale, model.ResumeNotSafe}, model.CodeOf(err), "%v", err)
 }
 
 func (p *pipeline) request(t *rapid.T) {
@@ -74,9 +74,9 @@ func (p *pipeline) request(t *rapid.T) {
 	case "stop":
 		_, err = p.RequestStop(p.ctx, id)
 	case "resume":
-		_, err = p.Resume(p.ctx, id, db.Resumption{})
+		_, err = p.Resume(p.ctx, id, model.Resumption{})
 	case "start":
-		_, err = p.StartOperation(p.ctx, id, db.StartOptions{OnBusy: pick(t, "onBusy", db.OnBusyRollback, db.OnBusyQueue, db.OnBusyInterrupt)})
+		_, err = p.StartOperation(p.ctx, id, model.StartOptions{OnBusy: pick(t, "onBusy", model.OnBusyRollback, model.OnBusyQueue, model.OnBusyInterrupt)})
 	case "stopOperation":
 		err = p.StopOperation(p.ctx, pick(t, "operation", ops...).ID)
 	case "resumeOperation":
@@ -87,9 +87,9 @@ func (p *pipeline) request(t *rapid.T) {
 		_, err = p.SendBack(p.ctx, id, "Once more.")
 	case "setCriteria":
 		criteria := pick(t, "criteria", []fields{}, []fields{{"command": "true"}}, []fields{{"command": "test -e a.txt"}})
-		_, err = p.UpdateTask(p.ctx, id, set[db.TaskFields](fields{"criteria": criteria}))
+		_, err = p.UpdateTask(p.ctx, id, set[model.TaskFields](fields{"criteria": criteria}))
 	case "setStatus":
-		_, err = p.UpdateTask(p.ctx, id, set[db.TaskFields](fields{"status": pick(t, "status", statusesByHand...)}))
+		_, err = p.UpdateTask(p.ctx, id, set[model.TaskFields](fields{"status": pick(t, "status", statusesByHand...)}))
 	}
 	refusable(t, err)
 }
@@ -110,18 +110,18 @@ func (p *pipeline) moves(t *rapid.T) (moves []func()) {
 
 func (p *pipeline) progress(t *rapid.T) { pick(t, "move", p.moves(t)...)() }
 
-func (p *pipeline) step(op db.Operation) error {
+func (p *pipeline) step(op model.Operation) error {
 	switch {
 	case !op.Stage.IsJob():
 		_, err := p.ClaimStep(p.ctx, op.ID, newClaim())
 		return err
 	case !op.InJob:
 		return p.BeginJob(p.ctx, op.ID)
-	case op.Stage == db.StageMerge:
+	case op.Stage == model.StageMerge:
 		return p.MergePrepared(p.ctx, op.ID, "onto", "draft", op.Seq%2 == 0)
-	case op.Stage == db.StageCommit:
+	case op.Stage == model.StageCommit:
 		return p.MergeCommitted(p.ctx, op.ID, "merged")
-	case op.Stage == db.StageLand:
+	case op.Stage == model.StageLand:
 		return p.MergeLanded(p.ctx, op.ID)
 	}
 	stretch, err := p.StretchFrom(p.ctx, *op.RollbackRunID)
@@ -132,27 +132,27 @@ func (p *pipeline) step(op db.Operation) error {
 }
 
 // begin does what the engine does before a run's agent starts, and returns whether its task has a branch.
-func (p *pipeline) begin(t *rapid.T, run db.Run) (hasBranch bool) {
+func (p *pipeline) begin(t *rapid.T, run model.Run) (hasBranch bool) {
 	w := must(p.WorktreeOf(p.ctx, run.TaskID))
 	if w != nil && w.Branch == "" {
 		w.Branch, w.OwnTarget = w.WantedBranch(), "refs/heads/main"
 		require.NoError(t, p.NameBranch(p.ctx, *w))
 		require.NoError(t, os.MkdirAll(filepath.Join(w.Root, ".git", "objects"), 0o700))
 	}
-	if run.Status == db.RunQueued {
+	if run.Status == model.RunQueued {
 		require.NoError(t, p.line(run.ID, 0))
 	}
 	return w != nil
 }
 
-func (p *pipeline) end(t *rapid.T, run db.Run, reason db.Reason) {
-	ending := db.Ending{Reason: reason, Detail: string(reason)}
-	if reason != db.ReasonStartFailed {
-		if hasBranch := p.begin(t, run); run.Step == db.StepWork {
+func (p *pipeline) end(t *rapid.T, run model.Run, reason model.Reason) {
+	ending := model.Ending{Reason: reason, Detail: string(reason)}
+	if reason != model.ReasonStartFailed {
+		if hasBranch := p.begin(t, run); run.Step == model.StepWork {
 			ending.Checkpoint, ending.Unmerged = "end", hasBranch
 		}
 	}
-	if run.Step == db.StepReview && reason == "" {
+	if run.Step == model.StepReview && reason == "" {
 		p.report(t, run, true)
 	}
 	require.True(t, must(p.EndRun(p.ctx, run.ID, ending, handoff)))
@@ -160,22 +160,22 @@ func (p *pipeline) end(t *rapid.T, run db.Run, reason db.Reason) {
 }
 
 // report gives the verdict on a task's one sentence, which comes after its commands.
-func (p *pipeline) report(t *rapid.T, run db.Run, passed bool) {
-	number := len(must(p.Reviews(p.ctx, run.TaskID, db.Page{})).Items[0].Verdicts)
-	_, err := p.Report(p.ctx, run.ID, []db.Finding{{Number: number, Passed: passed, Evidence: "Seen."}})
+func (p *pipeline) report(t *rapid.T, run model.Run, passed bool) {
+	number := len(must(p.Reviews(p.ctx, run.TaskID, model.Page{})).Items[0].Verdicts)
+	_, err := p.Report(p.ctx, run.ID, []model.Finding{{Number: number, Passed: passed, Evidence: "Seen."}})
 	refusable(t, err)
 }
 
 func (p *pipeline) failRun(t *rapid.T) {
-	p.end(t, pick(t, "run", must(p.LiveRuns(p.ctx))...), pick(t, "reason", db.ReasonProcessLost, db.ReasonAgentError, db.ReasonStartFailed, db.ReasonTimeLimit, db.ReasonDiskFull))
+	p.end(t, pick(t, "run", must(p.LiveRuns(p.ctx))...), pick(t, "reason", model.ReasonProcessLost, model.ReasonAgentError, model.ReasonStartFailed, model.ReasonTimeLimit, model.ReasonDiskFull))
 }
 
 func (p *pipeline) failJob(t *rapid.T) {
-	op := pick(t, "job", slices.DeleteFunc(must(p.Steps(p.ctx)), func(op db.Operation) bool { return !op.InJob })...)
+	op := pick(t, "job", slices.DeleteFunc(must(p.Steps(p.ctx)), func(op model.Operation) bool { return !op.InJob })...)
 	switch {
-	case op.Stage == db.StageRollback || rapid.Bool().Draw(t, "git fails"):
+	case op.Stage == model.StageRollback || rapid.Bool().Draw(t, "git fails"):
 		require.NoError(t, p.FailJob(p.ctx, op.ID, "Git failed."))
-	case op.Stage == db.StageMerge:
+	case op.Stage == model.StageMerge:
 		require.NoError(t, p.MergeConflicted(p.ctx, op.ID, []string{"a.txt"}))
 	default:
 		require.NoError(t, p.MergeOutrun(p.ctx, op.ID))
@@ -184,11 +184,11 @@ func (p *pipeline) failJob(t *rapid.T) {
 
 func (p *pipeline) submit(t *rapid.T) {
 	run := pick(t, "run", must(p.LiveRuns(p.ctx))...)
-	if p.begin(t, run); run.Step == db.StepReview {
+	if p.begin(t, run); run.Step == model.StepReview {
 		p.report(t, run, false)
 		return
 	}
-	_, err := p.Submit(p.ctx, run.ID, db.SubmissionFields{Summary: "Done."})
+	_, err := p.Submit(p.ctx, run.ID, model.SubmissionFields{Summary: "Done."})
 	refusable(t, err)
 }
 
@@ -196,15 +196,15 @@ func (p *pipeline) check(t *rapid.T) {
 	require.Empty(t, must(p.Audit(p.ctx)))
 	for _, id := range p.tasks {
 		task := must(p.Task(p.ctx, id))
-		if task.ReviewStatus == nil || *task.ReviewStatus != db.ReviewPassed {
+		if task.ReviewStatus == nil || *task.ReviewStatus != model.ReviewPassed {
 			continue
 		}
-		verdicts := must(p.Reviews(p.ctx, id, db.Page{})).Items[0].Verdicts
+		verdicts := must(p.Reviews(p.ctx, id, model.Page{})).Items[0].Verdicts
 		for i, criterion := range task.Criteria {
 			require.Equal(t, criterion, verdicts[i].Criterion, "a review has passed by other criteria")
 		}
 	}
-	for _, run := range must(p.Runs(p.ctx, db.RunFilter{Rewound: true}, db.Page{Limit: 500})).Items {
+	for _, run := range must(p.Runs(p.ctx, model.RunFilter{Rewound: true}, model.Page{Limit: 500})).Items {
 		if status, ended := p.ended[run.ID]; ended {
 			require.Equal(t, status, run.Status)
 		}
@@ -217,15 +217,15 @@ func (p *pipeline) windDown(t *rapid.T) (closed bool) {
 		moves[0]()
 		return false
 	}
-	require.Empty(t, must(p.Operations(p.ctx, db.OperationFilter{Open: true}, db.Page{})).Items, "an operation is open, and nothing can move it")
+	require.Empty(t, must(p.Operations(p.ctx, model.OperationFilter{Open: true}, model.Page{})).Items, "an operation is open, and nothing can move it")
 	for _, id := range p.tasks {
 		switch must(p.Task(p.ctx, id)).Status {
-		case db.TaskDone, db.TaskCancelled:
+		case model.TaskDone, model.TaskCancelled:
 			continue
-		case db.TaskInReview:
+		case model.TaskInReview:
 			must(p.Accept(p.ctx, id, ""))
 		default:
-			must(p.Resume(p.ctx, id, db.Resumption{}))
+			must(p.Resume(p.ctx, id, model.Resumption{}))
 		}
 		return false
 	}

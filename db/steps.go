@@ -7,11 +7,12 @@ import (
 	"path/filepath"
 
 	"github.com/agentco/agentco/connectors/process"
+	"github.com/agentco/agentco/db/model"
 )
 
 // site is where a step after the work takes place.
 type site struct {
-	workspace Workspace
+	workspace model.Workspace
 	// origin is the workspace's folder, if it is in git.
 	origin, folder string
 	// store has the checkpoints of origin.
@@ -29,39 +30,39 @@ func (s *Store) ThrowawayRoot(operationID string, epoch int64) string {
 	return filepath.Join(s.ThrowawayDir(), fmt.Sprintf("%s.%d", operationID, epoch))
 }
 
-func (t *tx) siteOf(op Operation) (at site, err error) {
+func (t *tx) siteOf(op model.Operation) (at site, err error) {
 	work, err := runs.find(t, "r.task_id = ? AND "+standingWork+" ORDER BY r.seq DESC", op.TaskID)
 	if err != nil {
 		return at, err
 	}
-	workspaceID := orZero(work).WorkspaceID
-	at = site{origin: orZero(work).Origin, store: orZero(work).Store, folder: orZero(work).CurrentFolder, checkout: orZero(work).EndCommit}
+	workspaceID := model.OrZero(work).WorkspaceID
+	at = site{origin: model.OrZero(work).Origin, store: model.OrZero(work).Store, folder: model.OrZero(work).CurrentFolder, checkout: model.OrZero(work).EndCommit}
 	found, err := worktrees.optional(t, &op.TaskID)
-	switch worktree := orZero(found); {
+	switch worktree := model.OrZero(found); {
 	case err != nil:
 		return at, err
-	case op.checksInPlace():
+	case op.ChecksInPlace():
 		at.checkout = ""
-	case op.Kind.movesTarget():
+	case op.Kind.MovesTarget():
 		workspaceID, at.origin, at.store, at.checkout = &worktree.WorkspaceID, worktree.Origin, worktree.WorkspaceID, op.MergeCommit
 	case worktree.Folder == at.folder && !worktree.Removed:
 		// A checkpoint also has what never lands.
 		at.checkout = cmp.Or(worktree.Reviewed, at.checkout)
 	}
 	workspace, err := workspaces.optional(t, workspaceID)
-	if at.workspace = orZero(workspace); at.checkout != "" {
+	if at.workspace = model.OrZero(workspace); at.checkout != "" {
 		at.folder = filepath.Join(t.store.ThrowawayRoot(op.ID, op.Epoch), belowRepository(at.origin))
 	}
 	return at, err
 }
 
 // claims returns the resources that the next step of an operation needs.
-func claims(op Operation, at site) []string {
+func claims(op model.Operation, at site) []string {
 	task := taskResource(op.TaskID)
 	switch op.Stage {
-	case StageMerge, StageCommit:
+	case model.StageMerge, model.StageCommit:
 		return []string{repositoryResource(at.origin), task}
-	case StageLand:
+	case model.StageLand:
 		// Landing writes the whole work tree, also where the workspace is only a part of it.
 		return []string{folderResource(cmp.Or(RepositoryOf(at.origin), at.origin)), task}
 	default:
@@ -70,17 +71,17 @@ func claims(op Operation, at site) []string {
 }
 
 // stepWait says what keeps the next step of an operation from starting, or returns nil.
-func (t *tx) stepWait(op Operation, task Task) (*Waiting, error) {
-	if op.RunID != nil || op.InJob || op.Stage == StageQueued || op.Stage == StageWork {
+func (t *tx) stepWait(op model.Operation, task model.Task) (*model.Waiting, error) {
+	if op.RunID != nil || op.InJob || op.Stage == model.StageQueued || op.Stage == model.StageWork {
 		return nil, nil //nolint:nilnil // It does not wait.
 	}
-	if status, err := scalar[CompanyStatus](t, "SELECT status FROM companies WHERE id = ?", op.CompanyID); err != nil {
+	if status, err := scalar[model.CompanyStatus](t, "SELECT status FROM companies WHERE id = ?", op.CompanyID); err != nil {
 		return nil, err
-	} else if status != CompanyActive && !op.Stage.IsJob() {
-		return t.explainWait(WaitCompany, task, nil)
+	} else if status != model.CompanyActive && !op.Stage.IsJob() {
+		return t.explainWait(model.WaitCompany, task, nil)
 	}
-	if op.Stage == StageReview && task.ReviewerAgentID != nil {
-		kind, err := scalar[WaitKind](t, "SELECT CASE "+agentWaits+" WHEN "+taskOverBudget+" THEN 'budget' ELSE '' END FROM agents a, tasks r WHERE a.id = ? AND r.id = ?",
+	if op.Stage == model.StageReview && task.ReviewerAgentID != nil {
+		kind, err := scalar[model.WaitKind](t, "SELECT CASE "+agentWaits+" WHEN "+taskOverBudget+" THEN 'budget' ELSE '' END FROM agents a, tasks r WHERE a.id = ? AND r.id = ?",
 			task.ReviewerAgentID, task.ID)
 		if err != nil {
 			return nil, err
@@ -96,22 +97,22 @@ func (t *tx) stepWait(op Operation, task Task) (*Waiting, error) {
 	for _, resource := range claims(op, at) {
 		label, held, err := first[string](t, "SELECT label FROM leases l WHERE holder <> ?2 AND "+overlaps("?1"), resource, op.ID)
 		if held || err != nil {
-			return &Waiting{WaitFolder, "It waits for " + label + "."}, err
+			return &model.Waiting{For: model.WaitFolder, Text: "It waits for " + label + "."}, err
 		}
 	}
 	return nil, nil //nolint:nilnil // It does not wait.
 }
 
 // waitOf is stepWait for a task that has just been read, which mostly has the answer.
-func (t *tx) waitOf(op Operation, task Task) (*Waiting, error) {
-	if task.WaitsFor == "" && task.CheckoutRunID == nil && orZero(task.OperationID) == op.ID {
+func (t *tx) waitOf(op model.Operation, task model.Task) (*model.Waiting, error) {
+	if task.WaitsFor == "" && task.CheckoutRunID == nil && model.OrZero(task.OperationID) == op.ID {
 		return task.Waiting, nil
 	}
 	return t.stepWait(op, task)
 }
 
-func (t *tx) stepSite(op Operation) (site, error) {
-	if op.Stage != StageRollback {
+func (t *tx) stepSite(op model.Operation) (site, error) {
+	if op.Stage != model.StageRollback {
 		return t.siteOf(op)
 	}
 	run, err := runs.get(t, *op.RollbackRunID)
@@ -120,8 +121,8 @@ func (t *tx) stepSite(op Operation) (site, error) {
 
 // Steps returns the operations whose next step could start now, oldest first,
 // and those whose job has begun.
-func (s *Store) Steps(ctx context.Context) ([]Operation, error) {
-	return reading(ctx, s, func(t *tx) (ready []Operation, err error) {
+func (s *Store) Steps(ctx context.Context) ([]model.Operation, error) {
+	return reading(ctx, s, func(t *tx) (ready []model.Operation, err error) {
 		open, err := operations.where(t, `r.seq IN (SELECT seq FROM operations INDEXED BY operations_open WHERE `+isOpenOperation+`
 			AND stage IN ('rollback', 'setup', 'criteria', 'review', 'merge', 'hooks', 'check', 'commit', 'land')) AND run_id IS NULL
 			AND NOT EXISTS (SELECT 1 FROM tasks k JOIN agents a ON a.id = k.reviewer_agent_id
@@ -143,7 +144,7 @@ func (s *Store) Steps(ctx context.Context) ([]Operation, error) {
 	})
 }
 
-func (t *tx) operationAndTask(id string) (op Operation, task Task, err error) {
+func (t *tx) operationAndTask(id string) (op model.Operation, task model.Task, err error) {
 	if op, err = operations.get(t, id); err == nil {
 		task, err = tasks.get(t, op.TaskID)
 	}
@@ -151,50 +152,34 @@ func (t *tx) operationAndTask(id string) (op Operation, task Task, err error) {
 }
 
 // takeStep checks that the next step of an operation can start, and gives holder what it needs.
-func (t *tx) takeStep(operationID, holder string, job bool) (op Operation, task Task, at site, err error) {
+func (t *tx) takeStep(operationID, holder string, job bool) (op model.Operation, task model.Task, at site, err error) {
 	if op, task, err = t.operationAndTask(operationID); err != nil {
 		return op, task, at, err
 	}
-	if op.Status != OperationRunning || op.isOverdue(t.now) {
-		return op, task, at, Errorf(Stale, "The operation on %s has ended, or its deadline has passed.", task.Key)
+	if op.Status != model.OperationRunning || op.IsOverdue(t.now) {
+		return op, task, at, model.Errorf(model.Stale, "The operation on %s has ended, or its deadline has passed.", task.Key)
 	}
 	switch wait, err := t.waitOf(op, task); {
 	case err != nil:
 		return op, task, at, err
-	case wait != nil || op.RunID != nil || op.InJob || op.Stage.IsJob() != job || op.Stage == StageQueued || op.Stage == StageWork:
-		return op, task, at, Errorf(Busy, "The operation on %s cannot take that step now.", task.Key)
+	case wait != nil || op.RunID != nil || op.InJob || op.Stage.IsJob() != job || op.Stage == model.StageQueued || op.Stage == model.StageWork:
+		return op, task, at, model.Errorf(model.Busy, "The operation on %s cannot take that step now.", task.Key)
 	}
 	if at, err = t.stepSite(op); err != nil {
 		return op, task, at, err
 	}
 	for _, resource := range claims(op, at) {
-		if err := t.takeOver(resource, op.ID, holder, op.leaseLabel()); err != nil {
+		if err := t.takeOver(resource, op.ID, holder, op.LeaseLabel()); err != nil {
 			return op, task, at, err
 		}
 	}
 	return op, task, at, nil
 }
 
-// leaseLabel names the step of an operation for those who wait for what it holds.
-func (op Operation) leaseLabel() string {
-	switch {
-	case op.Stage == StageRollback:
-		return "the rollback of " + op.TaskKey
-	case op.checksInPlace():
-		return "the check of " + op.TaskKey
-	case op.Kind.movesTarget():
-		return "the " + string(op.Kind) + " of " + op.TaskKey
-	default:
-		return "the review of " + op.TaskKey
-	}
-}
-
-func (op Operation) isOverdue(now Time) bool { return op.Deadline != nil && *op.Deadline <= now }
-
 // ClaimStep stores the queued run of an operation's next step, as Claim does for
 // its work. It returns nil if the step turns out to need no run.
-func (s *Store) ClaimStep(ctx context.Context, operationID string, claim Claim) (*Run, error) {
-	return writing(ctx, s, func(t *tx) (*Run, error) {
+func (s *Store) ClaimStep(ctx context.Context, operationID string, claim Claim) (*model.Run, error) {
+	return writing(ctx, s, func(t *tx) (*model.Run, error) {
 		id := newID()
 		op, task, at, err := t.takeStep(operationID, id, false)
 		if err != nil {
@@ -204,16 +189,16 @@ func (s *Store) ClaimStep(ctx context.Context, operationID string, claim Claim) 
 		if err != nil {
 			return nil, err
 		}
-		values := columns{"workspace_id": orNull(at.workspace.ID), "folder": at.folder, "origin": at.origin, "store": at.store, "checkout": at.checkout}
+		values := columns{"workspace_id": model.OrNil(at.workspace.ID), "folder": at.folder, "origin": at.origin, "store": at.store, "checkout": at.checkout}
 		switch op.Stage {
-		case StageSetup:
-			commandRun(values, StepSetup, at.workspace.SetupCommand)
-		case StageCheck:
-			commandRun(values, StepCheck, at.workspace.CheckCommand)
-		case StageHooks:
-			commandRun(values, StepHooks, "git "+HooksAlias)
-		case StageCriteria:
-			commandRun(values, StepCriterion, review.Pending(true)[0].Command)
+		case model.StageSetup:
+			commandRun(values, model.StepSetup, at.workspace.SetupCommand)
+		case model.StageCheck:
+			commandRun(values, model.StepCheck, at.workspace.CheckCommand)
+		case model.StageHooks:
+			commandRun(values, model.StepHooks, "git "+model.HooksAlias)
+		case model.StageCriteria:
+			commandRun(values, model.StepCriterion, review.Pending(true)[0].Command)
 		default:
 			if judges, err := t.hasReviewer(task); err != nil {
 				return nil, err
@@ -226,7 +211,7 @@ func (s *Store) ClaimStep(ctx context.Context, operationID string, claim Claim) 
 				}
 				return nil, t.advanceQueue(task.ID)
 			}
-			if _, _, err := t.agentRun(values, StepReview, *task.ReviewerAgentID); err != nil {
+			if _, _, err := t.agentRun(values, model.StepReview, *task.ReviewerAgentID); err != nil {
 				return nil, err
 			}
 		}
@@ -235,13 +220,10 @@ func (s *Store) ClaimStep(ctx context.Context, operationID string, claim Claim) 
 	})
 }
 
-// HooksAlias is the git command that a throwaway is given to run the commit hooks.
-const HooksAlias = "commit-hooks"
-
 // commandRun adds to values what makes a run one of a shell command.
-func commandRun(values columns, step Step, command string) {
-	name := map[Step]string{
-		StepSetup: "The set-up command", StepCheck: "The check command", StepCriterion: "A criterion's command", StepHooks: "A commit hook",
+func commandRun(values columns, step model.Step, command string) {
+	name := map[model.Step]string{
+		model.StepSetup: "The set-up command", model.StepCheck: "The check command", model.StepCriterion: "A criterion's command", model.StepHooks: "A commit hook",
 	}[step]
 	values.with("kind", "command").with("step", step).with("command", command).with("agent_name", name).with("connector_id", process.Kind).with("model", "")
 }
@@ -258,7 +240,7 @@ func (s *Store) BeginJob(ctx context.Context, operationID string) error {
 }
 
 // afterJob stores the result of a job, unless that has been done, and lets in the task's next operation.
-func (s *Store) afterJob(ctx context.Context, operationID string, store func(*tx, *Operation, Task) error) error {
+func (s *Store) afterJob(ctx context.Context, operationID string, store func(*tx, *model.Operation, model.Task) error) error {
 	return s.write(ctx, func(t *tx) error {
 		op, task, err := t.operationAndTask(operationID)
 		if err != nil || !op.InJob {
@@ -273,16 +255,16 @@ func (s *Store) afterJob(ctx context.Context, operationID string, store func(*tx
 
 // endJob frees what a job needed but for a merge's repository, and lets next
 // move its operation on, unless that was stopped meanwhile. Repeating it changes nothing.
-func (s *Store) endJob(ctx context.Context, operationID string, next func(*tx, *Operation, Task) error) error {
-	return s.afterJob(ctx, operationID, func(t *tx, op *Operation, task Task) error {
+func (s *Store) endJob(ctx context.Context, operationID string, next func(*tx, *model.Operation, model.Task) error) error {
+	return s.afterJob(ctx, operationID, func(t *tx, op *model.Operation, task model.Task) error {
 		if err := t.exec("DELETE FROM leases WHERE holder = ? AND resource NOT LIKE 'repository:%'", op.ID); err != nil {
 			return err
 		}
 		if err := operations.update(t, op.ID, columns{"in_job": false}); err != nil {
 			return err
 		}
-		if op.Status == OperationStopping {
-			return t.closeOperation(op, op.StopReason.operationStatus(), op.Detail)
+		if op.Status == model.OperationStopping {
+			return t.closeOperation(op, op.StopReason.OperationStatus(), op.Detail)
 		}
 		return next(t, op, task)
 	})
@@ -290,10 +272,10 @@ func (s *Store) endJob(ctx context.Context, operationID string, next func(*tx, *
 
 // FailJob fails an operation for a cause that is not its agent's to mend.
 func (s *Store) FailJob(ctx context.Context, operationID, why string) error {
-	return s.endJob(ctx, operationID, func(t *tx, op *Operation, task Task) error {
-		if err := t.closeOperation(op, OperationFailed, why); err != nil || task.Status != TaskTodo {
+	return s.endJob(ctx, operationID, func(t *tx, op *model.Operation, task model.Task) error {
+		if err := t.closeOperation(op, model.OperationFailed, why); err != nil || task.Status != model.TaskTodo {
 			return err
 		}
-		return t.moveTask(task, TaskBlocked, why, &op.ID, columns{})
+		return t.moveTask(task, model.TaskBlocked, why, &op.ID, columns{})
 	})
 }

@@ -1,6 +1,10 @@
 package db
 
-import "context"
+import (
+	"context"
+
+	"github.com/agentco/agentco/db/model"
+)
 
 func stoppedOnRequest(key string) string {
 	return "It was stopped on request. Resume " + key + " to carry on."
@@ -21,11 +25,11 @@ func (s *Store) RequestStop(ctx context.Context, taskID string) (operationID str
 		if err := t.stopReplies(taskID); err != nil {
 			return "", err
 		}
-		if task.Status == TaskTodo {
+		if task.Status == model.TaskTodo {
 			why := "It was stopped while it waited to start. Resume " + task.Key + " to start it."
-			err = t.moveTask(task, TaskBlocked, why, task.OperationID, columns{"stopped": stoppedWaiting})
+			err = t.moveTask(task, model.TaskBlocked, why, task.OperationID, columns{"stopped": model.StoppedWaiting})
 		}
-		return orZero(task.OperationID), err
+		return model.OrZero(task.OperationID), err
 	})
 }
 
@@ -33,7 +37,7 @@ func (s *Store) RequestStop(ctx context.Context, taskID string) (operationID str
 func (t *tx) stopReplies(taskID string) error {
 	reply, err := runs.find(t, "r.task_id = ? AND r.ended_at IS NULL AND r.kind = 'reply'", taskID)
 	if reply != nil {
-		err = t.stopRun(*reply, ReasonStopRequested, stoppedReply(*reply))
+		err = t.stopRun(*reply, model.ReasonStopRequested, stoppedReply(*reply))
 	}
 	if err != nil {
 		return err
@@ -48,7 +52,7 @@ func (s *Store) StopOperation(ctx context.Context, id string) error {
 		if err != nil {
 			return "", err
 		}
-		return id, t.stopAndSettle(&op, ReasonStopRequested, stoppedOnRequest(op.TaskKey))
+		return id, t.stopAndSettle(&op, model.ReasonStopRequested, stoppedOnRequest(op.TaskKey))
 	})
 	return err
 }
@@ -57,14 +61,14 @@ func (s *Store) StopOperation(ctx context.Context, id string) error {
 func (t *tx) stopOperations(taskID, why string) error {
 	open, err := operations.where(t, "r.task_id = ? AND r."+isOpenOperation, taskID)
 	for i := 0; err == nil && i < len(open); i++ {
-		err = t.stopOperation(&open[i], ReasonStopRequested, why)
+		err = t.stopOperation(&open[i], model.ReasonStopRequested, why)
 	}
 	return err
 }
 
 // stopRun stops a live run. why says so in words, with the way out.
-func (t *tx) stopRun(run Run, reason Reason, why string) error {
-	if run.Step == StepReply {
+func (t *tx) stopRun(run model.Run, reason model.Reason, why string) error {
+	if run.Step == model.StepReply {
 		if run.StopRequest != nil {
 			return nil
 		}
@@ -79,16 +83,16 @@ func (t *tx) stopRun(run Run, reason Reason, why string) error {
 }
 
 // stopAndSettle stops an operation, and keeps its task from starting by itself instead.
-func (t *tx) stopAndSettle(op *Operation, reason Reason, why string) error {
-	if op.Status != OperationRunning {
+func (t *tx) stopAndSettle(op *model.Operation, reason model.Reason, why string) error {
+	if op.Status != model.OperationRunning {
 		return nil
 	}
-	if err := t.stopOperation(op, reason, why); err != nil || op.Stage == StageQueued {
+	if err := t.stopOperation(op, reason, why); err != nil || op.Stage == model.StageQueued {
 		return err
 	}
 	task, err := tasks.get(t, op.TaskID)
-	if err == nil && task.Status == TaskTodo {
-		err = t.moveTask(task, TaskBlocked, why, &op.ID, columns{})
+	if err == nil && task.Status == model.TaskTodo {
+		err = t.moveTask(task, model.TaskBlocked, why, &op.ID, columns{})
 	}
 	if err != nil {
 		return err
@@ -98,11 +102,11 @@ func (t *tx) stopAndSettle(op *Operation, reason Reason, why string) error {
 
 // stopOperation raises an operation's epoch, so that nothing which its run
 // reports from now on decides anything. It ends at once if nothing is under way.
-func (t *tx) stopOperation(op *Operation, reason Reason, why string) error {
-	if op.Status != OperationRunning {
+func (t *tx) stopOperation(op *model.Operation, reason model.Reason, why string) error {
+	if op.Status != model.OperationRunning {
 		return nil
 	}
-	if err := t.moveOperation(op, columns{"status": OperationStopping, "epoch": op.Epoch + 1, "stop_reason": reason, "detail": why}); err != nil {
+	if err := t.moveOperation(op, columns{"status": model.OperationStopping, "epoch": op.Epoch + 1, "stop_reason": reason, "detail": why}); err != nil {
 		return err
 	}
 	switch {
@@ -111,18 +115,6 @@ func (t *tx) stopOperation(op *Operation, reason Reason, why string) error {
 	case op.InJob:
 		return nil
 	default:
-		return t.closeOperation(op, reason.operationStatus(), why)
-	}
-}
-
-// operationStatus is that of an operation which ends for this reason.
-func (r Reason) operationStatus() OperationStatus {
-	switch {
-	case r == "":
-		return OperationCompleted
-	case r == ReasonDeadline || r.Status() == RunFailed:
-		return OperationFailed
-	default:
-		return OperationStopped
+		return t.closeOperation(op, reason.OperationStatus(), why)
 	}
 }

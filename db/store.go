@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/pressly/goose/v3"
+
+	"github.com/agentco/agentco/db/model"
 )
 
 //go:embed migrations/*.sql
@@ -61,10 +63,10 @@ func Open(ctx context.Context, dir string) (*Store, error) {
 	_ = s.Close()
 	switch outage := outageOf(dir, err); {
 	case outage != nil && outage.Damaged:
-		return nil, Errorf(Conflict, "%s", outage.Detail)
+		return nil, model.Errorf(model.Conflict, "%s", outage.Detail)
 	case outage != nil:
-		return nil, outage.refusal()
-	case CodeOf(err) == Internal:
+		return nil, outage.Refusal()
+	case model.CodeOf(err) == model.Internal:
 		return nil, fmt.Errorf("cannot open %s: %w", filepath.Join(dir, FileName), err)
 	default:
 		return nil, err
@@ -109,10 +111,10 @@ func (s *Store) migrate(ctx context.Context) error {
 		return err
 	}
 	if format > 0 {
-		if _, err := BackUp(ctx, s.dir, BackupUpgrade, ""); err != nil {
+		if _, err := BackUp(ctx, s.dir, model.BackupUpgrade, ""); err != nil {
 			return err
 		}
-		_ = Rotate(s.dir, BackupUpgrade, upgradeBackups)
+		_ = Rotate(s.dir, model.BackupUpgrade, upgradeBackups)
 	}
 	files, err := fs.Sub(migrations, "migrations")
 	if err != nil {

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func (f *fixture) tamper(statement string) {
@@ -44,7 +45,7 @@ func TestDataFolderMayHaveAnyName(t *testing.T) {
 func TestTaskKeysAreUniqueAcrossCompanies(t *testing.T) {
 	f := newFixture(t)
 	for _, want := range [][2]string{{"acme labs", "ACME2-1"}, {"会社", "TASK-1"}, {"A.I.", "AI-1"}} {
-		company := must(f.CreateCompany(t.Context(), set[db.CompanyFields](fields{"name": want[0]})))
-		require.Equal(t, want[1], must(f.CreateTask(t.Context(), company.ID, set[db.TaskFields](fields{"title": "Work"}))).Key)
+		company := must(f.CreateCompany(t.Context(), set[model.CompanyFields](fields{"name": want[0]})))
+		require.Equal(t, want[1], must(f.CreateTask(t.Context(), company.ID, set[model.TaskFields](fields{"title": "Work"}))).Key)
 	}
 }

@@ -8,41 +8,16 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+
+	"github.com/agentco/agentco/db/model"
 )
 
-// Artifact is something that a piece of work made.
-type Artifact struct {
-	Path        string `json:"path,omitempty" doc:"A file or folder, relative to the folder of the work."`
-	URL         string `json:"url,omitempty" doc:"Or an http or https address."`
-	Description string `json:"description,omitempty"`
-}
-
-// SubmissionFields are what a run says of its work.
-type SubmissionFields struct {
-	Summary       string             `json:"summary"`
-	CommitMessage string             `json:"commitMessage" required:"false" doc:"For the commit that lands, in the repository's style. By default the message of the agent's only commit, or else the task's title."`
-	Artifacts     JSONList[Artifact] `json:"artifacts" required:"false" maxItems:"200"`
-}
-
-// Submission is a work run's result.
-type Submission struct {
-	Record
-	SubmissionFields
-	CompanyID    string  `json:"companyId"`
-	TaskID       string  `json:"taskId"`
-	RunID        string  `json:"runId"`
-	AgentName    string  `json:"agentName"`
-	FromLastText bool    `json:"fromLastText" doc:"A CLI agent did not submit, and the summary is its last text."`
-	Notes        Strings `json:"notes" doc:"What the person should know before the accept, such as work that does not land. Set when its run has ended."`
-	Checkpoint   string  `json:"checkpoint" doc:"The id of the checkpoint that holds this work; empty without git, and until its run has ended."`
-}
-
 // A rewound run's submission is gone with it.
-var submissions = table[Submission]{name: "submissions", noun: "submission", query: `
+var submissions = table[model.Submission]{name: "submissions", noun: "submission", query: `
 	SELECT r.*, run.agent_name, run.end_commit AS checkpoint FROM submissions r JOIN runs run ON run.id = r.run_id AND run.rewind_id IS NULL`}
 
 // Submissions lists a task's submissions, newest first.
-func (s *Store) Submissions(ctx context.Context, taskID string, page Page) (List[Submission], error) {
+func (s *Store) Submissions(ctx context.Context, taskID string, page model.Page) (model.List[model.Submission], error) {
 	return submissions.page(ctx, s, filter{newestFirst: true}.and("r.task_id = ?", taskID), page)
 }
 
@@ -52,55 +27,44 @@ const currentSubmission = `(SELECT s.id FROM submissions s WHERE s.run_id = (
 	SELECT iif(uncommitted, NULL, id) FROM runs WHERE task_id = r.id AND kind = 'work' AND started_at IS NOT NULL AND rewind_id IS NULL ORDER BY seq DESC LIMIT 1))`
 
 // Submit stores the result of a live work run, or replaces what it submitted before.
-func (s *Store) Submit(ctx context.Context, runID string, fields SubmissionFields) (Submission, error) {
+func (s *Store) Submit(ctx context.Context, runID string, fields model.SubmissionFields) (model.Submission, error) {
 	if strings.TrimSpace(fields.Summary) == "" {
-		return Submission{}, Errorf(Invalid, "summary is required: say what you did.")
+		return model.Submission{}, model.Errorf(model.Invalid, "summary is required: say what you did.")
 	}
-	if err := checkCommitMessage("commitMessage", &fields.CommitMessage); err != nil {
-		return Submission{}, err
+	if err := model.CheckCommitMessage("commitMessage", &fields.CommitMessage); err != nil {
+		return model.Submission{}, err
 	}
 	for i, artifact := range fields.Artifacts {
 		address, err := url.Parse(artifact.URL)
 		switch {
 		case (artifact.Path == "") == (artifact.URL == ""):
-			return Submission{}, Errorf(Invalid, "artifacts[%d] must have either a path or a url.", i)
+			return model.Submission{}, model.Errorf(model.Invalid, "artifacts[%d] must have either a path or a url.", i)
 		case artifact.Path != "" && !filepath.IsLocal(artifact.Path):
-			return Submission{}, Errorf(Invalid, "artifacts[%d].path is %q, and must be a relative path inside the folder of the work.", i, artifact.Path)
+			return model.Submission{}, model.Errorf(model.Invalid, "artifacts[%d].path is %q, and must be a relative path inside the folder of the work.", i, artifact.Path)
 		case artifact.URL != "" && (err != nil || (address.Scheme != "http" && address.Scheme != "https")):
-			return Submission{}, Errorf(Invalid, "artifacts[%d].url is %q, and must start with http:// or https://.", i, artifact.URL)
+			return model.Submission{}, model.Errorf(model.Invalid, "artifacts[%d].url is %q, and must start with http:// or https://.", i, artifact.URL)
 		}
 	}
-	return writingOnce(ctx, s, func(t *tx) (Submission, error) {
-		run, err := t.decidingRun(runID, StepWork, "submit work")
+	return writingOnce(ctx, s, func(t *tx) (model.Submission, error) {
+		run, err := t.decidingRun(runID, model.StepWork, "submit work")
 		if err != nil {
-			return Submission{}, err
+			return model.Submission{}, err
 		}
 		for i, artifact := range fields.Artifacts {
 			if artifact.Path != "" && leadsOut(run.Folder, artifact.Path) {
-				return Submission{}, Errorf(Invalid, "artifacts[%d].path is %q, which a link takes outside the folder of the work. Copy the file into it.", i, artifact.Path)
+				return model.Submission{}, model.Errorf(model.Invalid, "artifacts[%d].path is %q, which a link takes outside the folder of the work. Copy the file into it.", i, artifact.Path)
 			}
 		}
 		if err := t.exec("UPDATE runs SET obstacle = '' WHERE id = ?", runID); err != nil {
-			return Submission{}, err
+			return model.Submission{}, err
 		}
 		return t.saveSubmission(run, columnsOf(fields), run.AgentName+" submitted "+run.TaskKey)
 	})
 }
 
-// maxCommitMessage is in bytes.
-const maxCommitMessage = 20_000
-
-func checkCommitMessage(field string, message *string) error {
-	*message = strings.TrimSpace(strings.ReplaceAll(*message, "\r\n", "\n"))
-	if len(*message) > maxCommitMessage {
-		return Errorf(TooLarge, "%s is longer than the limit of %d bytes for a commit message.", field, maxCommitMessage)
-	}
-	return nil
-}
-
 // SubmissionOf returns what a run has submitted, or nil.
-func (s *Store) SubmissionOf(ctx context.Context, runID string) (*Submission, error) {
-	return reading(ctx, s, func(t *tx) (*Submission, error) { return submissions.find(t, "r.run_id = ?", runID) })
+func (s *Store) SubmissionOf(ctx context.Context, runID string) (*model.Submission, error) {
+	return reading(ctx, s, func(t *tx) (*model.Submission, error) { return submissions.find(t, "r.run_id = ?", runID) })
 }
 
 // leadsOut reports whether a relative path, whose end need not exist, follows a link out of a folder.
@@ -121,7 +85,7 @@ func leadsOut(folder, path string) bool {
 }
 
 // decidingRun returns a run that may still decide something at a step.
-func (t *tx) decidingRun(runID string, step Step, action string) (Run, error) {
+func (t *tx) decidingRun(runID string, step model.Step, action string) (model.Run, error) {
 	run, err := runs.get(t, runID)
 	if err != nil {
 		return run, err
@@ -130,18 +94,18 @@ func (t *tx) decidingRun(runID string, step Step, action string) (Run, error) {
 	switch {
 	case err != nil:
 	case run.Step != step:
-		err = Errorf(Conflict, "This is a %s run, and only a %s run can %s.", run.Step, step, action)
-	case !run.Live() || run.Epoch != orZero(op).Epoch:
-		err = Errorf(Stale, "This run on %s has been stopped or has ended, so it can no longer %s.", run.TaskKey, action)
+		err = model.Errorf(model.Conflict, "This is a %s run, and only a %s run can %s.", run.Step, step, action)
+	case !run.Live() || run.Epoch != model.OrZero(op).Epoch:
+		err = model.Errorf(model.Stale, "This run on %s has been stopped or has ended, so it can no longer %s.", run.TaskKey, action)
 	}
 	return run, err
 }
 
-func (t *tx) saveSubmission(run Run, values columns, announcement string) (Submission, error) {
+func (t *tx) saveSubmission(run model.Run, values columns, announcement string) (model.Submission, error) {
 	id, err := scalar[string](t, "SELECT id FROM submissions WHERE run_id = ?", run.ID)
 	if err != nil {
-		return Submission{}, err
+		return model.Submission{}, err
 	}
 	values = values.with("company_id", run.CompanyID).with("task_id", run.TaskID).with("run_id", run.ID)
-	return submissions.saveSaying(t, id, values, announcement, run.about())
+	return submissions.saveSaying(t, id, values, announcement, run.About())
 }

@@ -6,78 +6,15 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/google/uuid"
+
+	"github.com/agentco/agentco/db/model"
 )
 
-// Record is what every stored record has.
-type Record struct {
-	Seq       int64  `json:"-"`
-	ID        string `json:"id"`
-	CreatedAt Time   `json:"createdAt" format:"date-time"`
-	UpdatedAt Time   `json:"updatedAt" format:"date-time"`
-}
-
-func (r Record) position() int64 { return r.Seq }
-
-type positioned interface{ position() int64 }
-
-// Edit changes a record's fields inside the transaction that stores them. For
-// a new record it starts from the defaults.
-type Edit[F any] func(*F) error
-
-// MaxPage is the most items that one page of a list holds.
-const MaxPage = 500
-
-// Page selects a part of a list.
-type Page struct {
-	// Limit is at most MaxPage, which is also what zero means.
-	Limit int
-	// After is the Next of the page before.
-	After string
-}
-
-func (p Page) bounds() (limit int, after int64, err error) {
-	if p.Limit < 1 || p.Limit > MaxPage {
-		p.Limit = MaxPage
-	}
-	if p.After != "" {
-		if after, err = strconv.ParseInt(p.After, 10, 64); err != nil {
-			return 0, 0, Errorf(Invalid, "after is %q, which is not a cursor. Pass the value of next from the page before.", p.After)
-		}
-	}
-	return p.Limit, after, nil
-}
-
-// List is one page of a list.
-type List[R any] struct {
-	Items []R     `json:"items"`
-	Next  *string `json:"next" doc:"Pass it as after to get the next page; null on the last one."`
-}
-
-// All reads a list to its end.
-func All[R any](list func(Page) (List[R], error)) (items []R, err error) {
-	for page := (Page{}); ; {
-		got, err := list(page)
-		if items = append(items, got.Items...); err != nil || got.Next == nil {
-			return items, err
-		}
-		page.After = *got.Next
-	}
-}
-
-// listOf makes a page from up to limit+1 rows.
-func listOf[R positioned](rows []R, limit int) List[R] {
-	if len(rows) <= limit {
-		return List[R]{Items: rows}
-	}
-	return List[R]{Items: rows[:limit], Next: new(strconv.FormatInt(rows[limit-1].position(), 10))}
-}
-
 // table reads and writes the records of one kind.
-type table[R positioned] struct {
+type table[R model.Positioned] struct {
 	name, noun string
 	// query selects the records, and calls their table r.
 	query string
@@ -113,9 +50,9 @@ func (tb table[R]) optional(t *tx, id *string) (*R, error) {
 func (tb table[R]) get(t *tx, id string) (R, error) {
 	row, err := tb.optional(t, &id)
 	if err == nil && row == nil {
-		err = Errorf(NotFound, "There is no %s %q.", tb.noun, id)
+		err = model.Errorf(model.NotFound, "There is no %s %q.", tb.noun, id)
 	}
-	return orZero(row), err
+	return model.OrZero(row), err
 }
 
 func (tb table[R]) read(ctx context.Context, s *Store, id string) (R, error) {
@@ -154,14 +91,14 @@ func inCompany(companyID string) filter {
 	return filter{conditions: []string{"r.company_id = ?"}, args: []any{companyID}}
 }
 
-func (tb table[R]) page(ctx context.Context, s *Store, f filter, page Page) (List[R], error) {
-	return reading(ctx, s, func(t *tx) (List[R], error) { return tb.pageIn(t, f, page) })
+func (tb table[R]) page(ctx context.Context, s *Store, f filter, page model.Page) (model.List[R], error) {
+	return reading(ctx, s, func(t *tx) (model.List[R], error) { return tb.pageIn(t, f, page) })
 }
 
-func (tb table[R]) pageIn(t *tx, f filter, page Page) (List[R], error) {
-	limit, after, err := page.bounds()
+func (tb table[R]) pageIn(t *tx, f filter, page model.Page) (model.List[R], error) {
+	limit, after, err := page.Bounds()
 	if err != nil {
-		return List[R]{}, err
+		return model.List[R]{}, err
 	}
 	seq, position, order := cmp.Or(f.seq, "r.seq"), " > ?", "ASC"
 	if f.newestFirst {
@@ -175,7 +112,7 @@ func (tb table[R]) pageIn(t *tx, f filter, page Page) (List[R], error) {
 		clause = fmt.Sprintf("r.seq IN (SELECT r.seq FROM %s WHERE %s) ORDER BY r.seq %s", f.from, clause, order)
 	}
 	rows, err := tb.where(t, clause, append(f.args, after)...)
-	return listOf(rows, limit), err
+	return model.ListOf(rows, limit), err
 }
 
 func newID() string { return uuid.Must(uuid.NewV7()).String() }
@@ -201,7 +138,7 @@ func (tb table[R]) update(t *tx, id string, values columns) error {
 
 // save inserts a record if id is empty and updates it otherwise, and writes the
 // event that says so. about names the record's company and, if any, its task.
-func (tb table[R]) save(t *tx, id string, values columns, label string, about Event) (R, error) {
+func (tb table[R]) save(t *tx, id string, values columns, label string, about model.Event) (R, error) {
 	if id == "" {
 		return tb.saveSaying(t, id, values, label+" was created", about)
 	}
@@ -209,7 +146,7 @@ func (tb table[R]) save(t *tx, id string, values columns, label string, about Ev
 }
 
 // saveSaying is save, with the event's whole text.
-func (tb table[R]) saveSaying(t *tx, id string, values columns, text string, about Event) (saved R, err error) {
+func (tb table[R]) saveSaying(t *tx, id string, values columns, text string, about model.Event) (saved R, err error) {
 	verb := "updated"
 	if id == "" {
 		verb = "created"
@@ -226,7 +163,7 @@ func (tb table[R]) saveSaying(t *tx, id string, values columns, text string, abo
 	return tb.get(t, id)
 }
 
-func (tb table[R]) remove(t *tx, id, label string, about Event) error {
+func (tb table[R]) remove(t *tx, id, label string, about model.Event) error {
 	if err := t.exec("DELETE FROM "+tb.name+" WHERE id = ?", id); err != nil {
 		return err
 	}
@@ -242,7 +179,7 @@ func (c columns) split() (names []string, values []any) {
 }
 
 // creating runs save on a blank record of a company.
-func creating[R, F any](ctx context.Context, s *Store, companyID string, blank R, edit Edit[F], save func(*tx, R, Edit[F]) (R, error)) (R, error) {
+func creating[R, F any](ctx context.Context, s *Store, companyID string, blank R, edit model.Edit[F], save func(*tx, R, model.Edit[F]) (R, error)) (R, error) {
 	return writingOnce(ctx, s, func(t *tx) (R, error) {
 		if _, err := companies.get(t, companyID); err != nil {
 			return blank, err
@@ -252,7 +189,7 @@ func creating[R, F any](ctx context.Context, s *Store, companyID string, blank R
 }
 
 // updating runs save on a stored record.
-func updating[R positioned, F any](ctx context.Context, s *Store, tb table[R], id string, edit Edit[F], save func(*tx, R, Edit[F]) (R, error)) (R, error) {
+func updating[R model.Positioned, F any](ctx context.Context, s *Store, tb table[R], id string, edit model.Edit[F], save func(*tx, R, model.Edit[F]) (R, error)) (R, error) {
 	return writing(ctx, s, func(t *tx) (R, error) {
 		record, err := tb.get(t, id)
 		if err != nil {
@@ -263,7 +200,7 @@ func updating[R positioned, F any](ctx context.Context, s *Store, tb table[R], i
 }
 
 // removing runs remove on a stored record.
-func removing[R positioned](ctx context.Context, s *Store, tb table[R], id string, remove func(*tx, R) error) error {
+func removing[R model.Positioned](ctx context.Context, s *Store, tb table[R], id string, remove func(*tx, R) error) error {
 	return s.write(ctx, func(t *tx) error {
 		record, err := tb.get(t, id)
 		if err != nil {
@@ -272,6 +209,3 @@ func removing[R positioned](ctx context.Context, s *Store, tb table[R], id strin
 		return remove(t, record)
 	})
 }
-
-// Named is a record's id with its name.
-type Named struct{ ID, Name string }

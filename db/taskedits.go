@@ -4,33 +4,31 @@ import (
 	"context"
 	"fmt"
 	"slices"
+
+	"github.com/agentco/agentco/db/model"
 )
 
 // CreateTask stores a new task.
-func (s *Store) CreateTask(ctx context.Context, companyID string, edit Edit[TaskFields]) (Task, error) {
-	return creating(ctx, s, companyID, newTask(companyID), edit, (*tx).saveTask)
-}
-
-func newTask(companyID string) Task {
-	return Task{CompanyID: companyID, TaskFields: TaskFields{Status: TaskBacklog, Priority: PriorityMedium}}
+func (s *Store) CreateTask(ctx context.Context, companyID string, edit model.Edit[model.TaskFields]) (model.Task, error) {
+	return creating(ctx, s, companyID, model.NewTask(companyID), edit, (*tx).saveTask)
 }
 
 // UpdateTask changes a task.
-func (s *Store) UpdateTask(ctx context.Context, id string, edit Edit[TaskFields]) (Task, error) {
+func (s *Store) UpdateTask(ctx context.Context, id string, edit model.Edit[model.TaskFields]) (model.Task, error) {
 	return updating(ctx, s, tasks, id, edit, (*tx).saveTask)
 }
 
-func (t *tx) saveTask(task Task, edit Edit[TaskFields]) (Task, error) {
+func (t *tx) saveTask(task model.Task, edit model.Edit[model.TaskFields]) (model.Task, error) {
 	// An edit may write through the task's pointers and into its lists.
 	before := task
-	before.ProjectID, before.ReviewerAgentID, before.Criteria = orNull(orZero(task.ProjectID)), orNull(orZero(task.ReviewerAgentID)), slices.Clone(task.Criteria)
-	oldStatus, oldAssignee, oldWorkspace := task.Status, orZero(task.AssigneeAgentID), orZero(task.WorkspaceID)
+	before.ProjectID, before.ReviewerAgentID, before.Criteria = model.OrNil(model.OrZero(task.ProjectID)), model.OrNil(model.OrZero(task.ReviewerAgentID)), slices.Clone(task.Criteria)
+	oldStatus, oldAssignee, oldWorkspace := task.Status, model.OrZero(task.AssigneeAgentID), model.OrZero(task.WorkspaceID)
 	oldBlockers := len(task.BlockerIDs)
 	task.Status = ""
 	if err := edit(&task.TaskFields); err != nil {
 		return task, err
 	}
-	if err := checkBlockerCount(len(task.BlockerIDs), oldBlockers); err != nil {
+	if err := model.CheckBlockerCount(len(task.BlockerIDs), oldBlockers); err != nil {
 		return task, err
 	}
 	if err := t.checkTask(&task); err != nil {
@@ -39,28 +37,28 @@ func (t *tx) saveTask(task Task, edit Edit[TaskFields]) (Task, error) {
 	if err := t.joinParentsProject(&task); err != nil {
 		return task, err
 	}
-	if err := checkReviewer(before, task); err != nil {
+	if err := model.CheckReviewer(before, task); err != nil {
 		return task, err
 	}
 	if err := t.retarget(before, task); err != nil {
 		return task, err
 	}
-	reassigned := orZero(task.AssigneeAgentID) != oldAssignee
+	reassigned := model.OrZero(task.AssigneeAgentID) != oldAssignee
 	if task.Status == "" {
 		task.Status = oldStatus
-		if oldStatus == TaskBacklog && reassigned && task.AssigneeAgentID != nil {
-			task.Status = TaskTodo
+		if oldStatus == model.TaskBacklog && reassigned && task.AssigneeAgentID != nil {
+			task.Status = model.TaskTodo
 		}
 	}
 	values := columnsOf(task.TaskFields).with("company_id", task.CompanyID)
 	var err error
 	switch {
-	case task.Branch != nil && orZero(task.WorkspaceID) != oldWorkspace:
-		err = Errorf(Conflict, "%s has work on the branch %s, so its workspace cannot change. Make a new task instead.", task.Key, *task.Branch)
+	case task.Branch != nil && model.OrZero(task.WorkspaceID) != oldWorkspace:
+		err = model.Errorf(model.Conflict, "%s has work on the branch %s, so its workspace cannot change. Make a new task instead.", task.Key, *task.Branch)
 	case task.Status != oldStatus:
 		err = t.setStatusByHand(task, values)
-	case reassigned && task.Status == TaskInProgress:
-		err = Errorf(Busy, "%s is being worked on. Stop it before you reassign it.", task.Key)
+	case reassigned && task.Status == model.TaskInProgress:
+		err = model.Errorf(model.Busy, "%s is being worked on. Stop it before you reassign it.", task.Key)
 	}
 	if err == nil && reassigned {
 		err = t.keepFolder(task, values)
@@ -73,13 +71,13 @@ func (t *tx) saveTask(task Task, edit Edit[TaskFields]) (Task, error) {
 	if err != nil {
 		return task, err
 	}
-	about := ofCompany(task.CompanyID)
-	about.Data = PayloadOf(transition{Status: string(task.Status)})
+	about := model.OfCompany(task.CompanyID)
+	about.Data = model.PayloadOf(model.Transition{Status: string(task.Status)})
 	text := task.Key + " was updated"
 	if task.ID == "" {
 		text = task.Key + " was created"
 	} else if task.Status != oldStatus {
-		text = task.Status.inWords(task.Key)
+		text = task.Status.InWords(task.Key)
 	}
 	saved, err := tasks.saveSaying(t, task.ID, values, text, about)
 	if err != nil {
@@ -93,7 +91,7 @@ func (t *tx) saveTask(task Task, edit Edit[TaskFields]) (Task, error) {
 	if err := t.followTask(before, saved); err != nil {
 		return saved, err
 	}
-	outdates := task.ID != "" && asksForSomethingElse(before, saved)
+	outdates := task.ID != "" && model.AsksForSomethingElse(before, saved)
 	if outdates {
 		if err := t.outdateReviews(saved); err != nil {
 			return saved, err
@@ -109,16 +107,16 @@ func (t *tx) saveTask(task Task, edit Edit[TaskFields]) (Task, error) {
 }
 
 // joinParentsProject puts a new subtask that names no project in its parent's, whose status and goal then count it.
-func (t *tx) joinParentsProject(task *Task) error {
+func (t *tx) joinParentsProject(task *model.Task) error {
 	if task.ID != "" || task.ProjectID != nil {
 		return nil
 	}
 	parent, err := tasks.optional(t, task.ParentID)
-	task.ProjectID = orZero(parent).ProjectID
+	task.ProjectID = model.OrZero(parent).ProjectID
 	return err
 }
 
-func (t *tx) afterEdit(task Task, oldStatus TaskStatus) (err error) {
+func (t *tx) afterEdit(task model.Task, oldStatus model.TaskStatus) (err error) {
 	if task.Status != oldStatus {
 		err = t.arrive(task, task.Status)
 	}
@@ -131,11 +129,11 @@ func (t *tx) afterEdit(task Task, oldStatus TaskStatus) (err error) {
 	return t.budgetChanged(task.ID)
 }
 
-func (t *tx) checkTask(task *Task) error {
-	if err := checkName("title", &task.Title); err != nil {
+func (t *tx) checkTask(task *model.Task) error {
+	if err := model.CheckName("title", &task.Title); err != nil {
 		return err
 	}
-	if err := checkOneOf("priority", task.Priority, PriorityUrgent, PriorityHigh, PriorityMedium, PriorityLow); err != nil {
+	if err := model.CheckOneOf("priority", task.Priority, model.PriorityUrgent, model.PriorityHigh, model.PriorityMedium, model.PriorityLow); err != nil {
 		return err
 	}
 	if err := projects.checkRef(t, "projectId", &task.ProjectID, task.CompanyID); err != nil {
@@ -150,13 +148,13 @@ func (t *tx) checkTask(task *Task) error {
 	if err := agents.checkRef(t, "reviewerAgentId", &task.ReviewerAgentID, task.CompanyID); err != nil {
 		return err
 	}
-	if err := checkBudget("budget", task.BudgetUSD, task.BudgetTokens); err != nil {
+	if err := model.CheckBudget("budget", task.BudgetUSD, task.BudgetTokens); err != nil {
 		return err
 	}
-	if err := checkCriteria(task.Criteria); err != nil {
+	if err := model.CheckCriteria(task.Criteria); err != nil {
 		return err
 	}
-	if err := checkBaseBranch(&task.BaseBranch); err != nil {
+	if err := model.CheckBaseBranch(&task.BaseBranch); err != nil {
 		return err
 	}
 	if err := tasks.checkRef(t, "parentId", &task.ParentID, task.CompanyID); err != nil {
@@ -165,40 +163,32 @@ func (t *tx) checkTask(task *Task) error {
 	return tasks.checkAncestry(t, "parentId", "parent_id", "key", task.ID, task.ParentID)
 }
 
-// checkReviewer refuses to make a task's assignee its reviewer.
-func checkReviewer(before, task Task) error {
-	if reviewer := orZero(task.ReviewerAgentID); reviewer != "" && reviewer != orZero(before.ReviewerAgentID) && reviewer == orZero(task.AssigneeAgentID) {
-		return Errorf(Invalid, "reviewerAgentId is the task's assignee, and no agent reviews its own work. Name another agent, or none.")
-	}
-	return nil
-}
-
 // retarget lets a task that has begun follow a new baseBranch of its own. Only its own change goes there.
-func (t *tx) retarget(before, task Task) error {
+func (t *tx) retarget(before, task model.Task) error {
 	switch {
 	case task.BaseBranch == before.BaseBranch:
 		return nil
-	case t.actor.isAgent():
-		return Errorf(Forbidden, "Only the person sets a baseBranch. A subtask goes into its parent's branch.")
+	case t.actor.IsAgent():
+		return model.Errorf(model.Forbidden, "Only the person sets a baseBranch. A subtask goes into its parent's branch.")
 	case task.Branch == nil || task.BaseBranch == "":
 		return nil
 	case task.OperationID != nil:
-		return Errorf(Busy, "%s has an operation under way, so its baseBranch cannot change. Wait for it, or stop it.", task.Key)
+		return model.Errorf(model.Busy, "%s has an operation under way, so its baseBranch cannot change. Wait for it, or stop it.", task.Key)
 	}
 	return worktrees.update(t, task.ID, columns{"target": "", "parent_id": nil})
 }
 
 // setStatusByHand adds to values what goes with a status that someone chose,
 // and stops the operations that it overrules.
-func (t *tx) setStatusByHand(task Task, values columns) error {
-	if task.Status == TaskInProgress {
-		return Errorf(Invalid, "status cannot be set to in_progress. Assign the task and set it to todo, and it starts by itself.")
+func (t *tx) setStatusByHand(task model.Task, values columns) error {
+	if task.Status == model.TaskInProgress {
+		return model.Errorf(model.Invalid, "status cannot be set to in_progress. Assign the task and set it to todo, and it starts by itself.")
 	}
-	if err := checkOneOf("status", task.Status, TaskBacklog, TaskTodo, TaskInReview, TaskBlocked, TaskDone, TaskCancelled); err != nil {
+	if err := model.CheckOneOf("status", task.Status, model.TaskBacklog, model.TaskTodo, model.TaskInReview, model.TaskBlocked, model.TaskDone, model.TaskCancelled); err != nil {
 		return err
 	}
 	values.with("blocked_reason", nil).with("auto_resumes", 0).with("awaits_subtasks", false).with("rounds", 0).with("stopped", "")
-	if task.Status == TaskBlocked {
+	if task.Status == model.TaskBlocked {
 		values["blocked_reason"] = "It was set to blocked by hand. Resume it to carry on."
 	}
 	return t.stopOperations(task.ID, fmt.Sprintf("It was stopped because %s was set to %s.", task.Key, task.Status))
@@ -206,7 +196,7 @@ func (t *tx) setStatusByHand(task Task, values columns) error {
 
 // keepFolder pins a task that changes hands to the workspace of its last run,
 // so that the next agent carries on where the work so far is.
-func (t *tx) keepFolder(task Task, values columns) error {
+func (t *tx) keepFolder(task model.Task, values columns) error {
 	if task.WorkspaceID != nil || task.LastRunID == nil {
 		return nil
 	}
@@ -226,15 +216,15 @@ func (s *Store) RemoveTask(ctx context.Context, id string) error {
 	return removing(ctx, s, tasks, id, (*tx).removeTask)
 }
 
-func (t *tx) removeTask(task Task) error {
+func (t *tx) removeTask(task model.Task) error {
 	id := task.ID
-	if task.CheckoutRunID != nil || (task.OperationID != nil && *task.Stage != StageWork) {
-		return Errorf(Busy, "%s is being worked on. Stop it first.", task.Key)
+	if task.CheckoutRunID != nil || (task.OperationID != nil && *task.Stage != model.StageWork) {
+		return model.Errorf(model.Busy, "%s is being worked on. Stop it first.", task.Key)
 	}
 	if err := t.refuseIfReserved(task); err != nil {
 		return err
 	}
-	if err := t.refuseIfAny(Busy, "SELECT agent_name FROM runs WHERE task_id = ? AND ended_at IS NULL", id, "%[2]s is replying on %[1]s. Stop that first.", task.Key); err != nil {
+	if err := t.refuseIfAny(model.Busy, "SELECT agent_name FROM runs WHERE task_id = ? AND ended_at IS NULL", id, "%[2]s is replying on %[1]s. Stop that first.", task.Key); err != nil {
 		return err
 	}
 	if err := t.dropDelegated(task, true); err != nil {
@@ -244,7 +234,7 @@ func (t *tx) removeTask(task Task) error {
 	if err := t.exec("UPDATE approvals SET task_id = NULL WHERE task_id = ? AND kind = 'hire'", id); err != nil {
 		return err
 	}
-	if err := tasks.remove(t, id, task.Key, task.about()); err != nil {
+	if err := tasks.remove(t, id, task.Key, task.About()); err != nil {
 		return err
 	}
 	return t.followRemovedTask(task)

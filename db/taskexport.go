@@ -3,40 +3,15 @@ package db
 import (
 	"context"
 	"strings"
+
+	"github.com/agentco/agentco/db/model"
 )
 
-// ExportedTask is a task that names other records as people do, and so means something in any company.
-type ExportedTask struct {
-	Key               string                    `json:"key"`
-	Title             string                    `json:"title"`
-	Status            TaskStatus                `json:"status"`
-	Priority          Priority                  `json:"priority"`
-	Assignee          string                    `json:"assignee"`
-	Reviewer          string                    `json:"reviewer"`
-	Project           string                    `json:"project"`
-	Parent            string                    `json:"parent"`
-	BlockedBy         Strings                   `json:"blockedBy"`
-	Description       string                    `json:"description"`
-	Criteria          Strings                   `json:"criteria"`
-	CriterionCommands Strings                   `json:"criterionCommands"`
-	Comments          JSONList[ExportedComment] `json:"comments"`
-	CreatedAt         Time                      `json:"createdAt"`
-	UpdatedAt         Time                      `json:"updatedAt"`
-	ID                string                    `json:"id"`
-}
-
-// ExportedComment is a comment of an ExportedTask.
-type ExportedComment struct {
-	Author    string `json:"author"`
-	CreatedAt Time   `json:"createdAt"`
-	Body      string `json:"body"`
-}
-
 // ExportTasks returns a company's tasks as they are at one moment, oldest first. No statuses means all.
-func (s *Store) ExportTasks(ctx context.Context, companyID string, statuses []TaskStatus, withComments bool) ([]ExportedTask, error) {
+func (s *Store) ExportTasks(ctx context.Context, companyID string, statuses []model.TaskStatus, withComments bool) ([]model.ExportedTask, error) {
 	f := andOneOf(inCompany(companyID), "r.status", statuses)
-	return reading(ctx, s, func(t *tx) ([]ExportedTask, error) {
-		return all[ExportedTask](t, `SELECT r.id, r.key, r.title, r.status, r.priority, r.description, r.created_at, r.updated_at,
+	return reading(ctx, s, func(t *tx) ([]model.ExportedTask, error) {
+		return all[model.ExportedTask](t, `SELECT r.id, r.key, r.title, r.status, r.priority, r.description, r.created_at, r.updated_at,
 			coalesce((SELECT name FROM agents WHERE id = r.assignee_agent_id), '') AS assignee,
 			coalesce((SELECT name FROM agents WHERE id = r.reviewer_agent_id), '') AS reviewer,
 			coalesce((SELECT name FROM projects WHERE id = r.project_id), '') AS project,

@@ -4,82 +4,18 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+
+	"github.com/agentco/agentco/db/model"
 )
 
-// SourceIDs are a task's ids in a file, by their form.
-type SourceIDs struct {
-	// Unique is a long one, such as a UUID.
-	Unique string `json:"unique,omitempty"`
-	URL    string `json:"url,omitempty"`
-	// Key is like WEB-12.
-	Key string `json:"key,omitempty"`
-	// Number is a short one, which means something only within its list.
-	Number string `json:"number,omitempty"`
-}
-
-// TaskSource is what a task was called in the file that it came from.
-type TaskSource struct {
-	SourceIDs
-	SourceTitle string `json:"title"`
-	// SourceProject stands for its project in the file, or for none. It is empty if that is not known.
-	SourceProject string `json:"project,omitempty"`
-	// List is the same for tasks whose Numbers are of one list.
-	List string `json:"list,omitempty"`
-}
-
-// KnownTask is as much of a task as an import needs to recognise it and to link to it.
-type KnownTask struct {
-	ID, Key, Title, ParentID string
-	// Project is a name.
-	Project    string
-	BlockerIDs Strings `db:"blocker_ids"`
-	TaskSource `db:"-"`
-}
-
-// ImportTarget is a company as an import finds it, with its records oldest first.
-type ImportTarget struct {
-	Tasks            []KnownTask
-	Agents, Projects []Named
-}
-
-// ImportedTask is a new task, with its id. Its links may be to tasks of the same import.
-type ImportedTask struct {
-	ID, Title, Description                      string
-	Status                                      TaskStatus
-	Priority                                    Priority
-	AssigneeID, ReviewerID, ProjectID, ParentID string
-	BlockerIDs                                  []string
-	Criteria                                    []Criterion
-	Comments                                    []string
-}
-
-// WouldStart reports whether the task would start by itself, which an imported one must not.
-func (task *ImportedTask) WouldStart() bool { return task.Status == TaskTodo && task.AssigneeID != "" }
-
-// Check refuses a title or criteria that no task can have.
-func (task *ImportedTask) Check() error {
-	if err := checkName("title", &task.Title); err != nil {
-		return err
-	}
-	return checkCriteria(task.Criteria)
-}
-
-// TaskImport is what an import adds. Whoever plans it keeps it free of cycles, and within the company.
-type TaskImport struct {
-	Projects []Named
-	Tasks    []ImportedTask
-	// Sources are by the id of a task, new or not.
-	Sources map[string]TaskSource
-}
-
 // ImportTarget returns what ImportTasks would plan against.
-func (s *Store) ImportTarget(ctx context.Context, companyID string) (ImportTarget, error) {
-	return reading(ctx, s, func(t *tx) (ImportTarget, error) { return t.importTarget(companyID) })
+func (s *Store) ImportTarget(ctx context.Context, companyID string) (model.ImportTarget, error) {
+	return reading(ctx, s, func(t *tx) (model.ImportTarget, error) { return t.importTarget(companyID) })
 }
 
-func (t *tx) importTarget(companyID string) (target ImportTarget, err error) {
+func (t *tx) importTarget(companyID string) (target model.ImportTarget, err error) {
 	rows, err := all[struct {
-		KnownTask
+		model.KnownTask
 		Source string
 	}](t, `SELECT id, key, title, coalesce(parent_id, '') AS parent_id, coalesce(source, '{}') AS source,
 		coalesce((SELECT name FROM projects WHERE id = r.project_id), '') AS project,
@@ -90,17 +26,17 @@ func (t *tx) importTarget(companyID string) (target ImportTarget, err error) {
 		target.Tasks = append(target.Tasks, rows[i].KnownTask)
 	}
 	if err == nil {
-		target.Agents, err = all[Named](t, "SELECT id, name FROM agents WHERE company_id = ? AND status NOT IN ('terminated', 'pending_approval') ORDER BY seq", companyID)
+		target.Agents, err = all[model.Named](t, "SELECT id, name FROM agents WHERE company_id = ? AND status NOT IN ('terminated', 'pending_approval') ORDER BY seq", companyID)
 	}
 	if err == nil {
-		target.Projects, err = all[Named](t, "SELECT id, name FROM projects WHERE company_id = ? ORDER BY seq", companyID)
+		target.Projects, err = all[model.Named](t, "SELECT id, name FROM projects WHERE company_id = ? ORDER BY seq", companyID)
 	}
 	return target, err
 }
 
 // ImportTasks stores what plan makes of the company as it is, all or nothing, and returns the new
 // tasks' keys. It wakes nobody, and writes one event for all the tasks.
-func (s *Store) ImportTasks(ctx context.Context, companyID string, plan func(ImportTarget) (TaskImport, error)) ([]string, error) {
+func (s *Store) ImportTasks(ctx context.Context, companyID string, plan func(model.ImportTarget) (model.TaskImport, error)) ([]string, error) {
 	return writing(ctx, s, func(t *tx) ([]string, error) {
 		if _, err := companies.get(t, companyID); err != nil {
 			return nil, err
@@ -123,14 +59,14 @@ func (s *Store) ImportTasks(ctx context.Context, companyID string, plan func(Imp
 		if err := t.followImport(planned.Tasks); err != nil {
 			return nil, err
 		}
-		return keys, t.exec("INSERT OR REPLACE INTO task_sources SELECT key, value FROM json_each(?) WHERE type = 'object'", PayloadOf(planned.Sources))
+		return keys, t.exec("INSERT OR REPLACE INTO task_sources SELECT key, value FROM json_each(?) WHERE type = 'object'", model.PayloadOf(planned.Sources))
 	})
 }
 
-func (t *tx) addProjects(companyID string, added []Named) error {
+func (t *tx) addProjects(companyID string, added []model.Named) error {
 	for _, project := range added {
-		values := columnsOf(ProjectFields{Name: project.Name, Status: ProjectPlanned}).with("company_id", companyID).with("id", project.ID)
-		if _, err := projects.save(t, "", values, "Project "+project.Name, ofCompany(companyID)); err != nil {
+		values := columnsOf(model.ProjectFields{Name: project.Name, Status: model.ProjectPlanned}).with("company_id", companyID).with("id", project.ID)
+		if _, err := projects.save(t, "", values, "Project "+project.Name, model.OfCompany(companyID)); err != nil {
 			return err
 		}
 	}
@@ -138,7 +74,7 @@ func (t *tx) addProjects(companyID string, added []Named) error {
 }
 
 // addTasks uses one statement for each table, since the search index is flushed after every statement.
-func (t *tx) addTasks(companyID string, added []ImportedTask) ([]string, error) {
+func (t *tx) addTasks(companyID string, added []model.ImportedTask) ([]string, error) {
 	if len(added) == 0 {
 		return nil, nil
 	}
@@ -156,8 +92,8 @@ func (t *tx) addTasks(companyID string, added []ImportedTask) ([]string, error) 
 			return nil, fmt.Errorf("imported task %q would start by itself", task.Title)
 		}
 		rows = append(rows, []any{
-			task.ID, keys[i], task.Title, task.Description, task.Status, task.Priority, orNull(task.ProjectID), orNull(task.ParentID),
-			orNull(task.AssigneeID), orNull(task.ReviewerID), append([]Criterion{}, task.Criteria...),
+			task.ID, keys[i], task.Title, task.Description, task.Status, task.Priority, model.OrNil(task.ProjectID), model.OrNil(task.ParentID),
+			model.OrNil(task.AssigneeID), model.OrNil(task.ReviewerID), append([]model.Criterion{}, task.Criteria...),
 		})
 		for _, id := range task.BlockerIDs {
 			blockers = append(blockers, [2]string{task.ID, id})
@@ -174,15 +110,15 @@ func (t *tx) addTasks(companyID string, added []ImportedTask) ([]string, error) 
 					criteria, blocked_reason, company_id, created_by, created_at, updated_at)
 				SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4, value ->> 5, value ->> 6, value ->> 7, value ->> 8, value ->> 9,
 					value -> 10, iif(value ->> 4 = 'blocked', 'It was blocked in the file that it was imported from. Resume it to carry on.', NULL), ?2, ?3, ?4, ?4
-				FROM json_each(?1)`, PayloadOf(rows), companyID, t.actor, t.now); err != nil {
+				FROM json_each(?1)`, model.PayloadOf(rows), companyID, t.actor, t.now); err != nil {
 		return keys, err
 	}
-	if err := t.exec("INSERT INTO blockers SELECT value ->> 0, value ->> 1 FROM json_each(?)", PayloadOf(blockers)); err != nil {
+	if err := t.exec("INSERT INTO blockers SELECT value ->> 0, value ->> 1 FROM json_each(?)", model.PayloadOf(blockers)); err != nil {
 		return keys, err
 	}
 	if err := t.exec(`INSERT INTO comments (id, task_id, body, company_id, author, author_name, created_at, updated_at)
-				SELECT value ->> 0, value ->> 1, value ->> 2, ?2, ?3, ?3, ?4, ?4 FROM json_each(?1)`, PayloadOf(remarks), companyID, System, t.now); err != nil {
+				SELECT value ->> 0, value ->> 1, value ->> 2, ?2, ?3, ?3, ?4, ?4 FROM json_each(?1)`, model.PayloadOf(remarks), companyID, model.System, t.now); err != nil {
 		return keys, err
 	}
-	return keys, t.announce("tasks", companyID, "imported", text, ofCompany(companyID))
+	return keys, t.announce("tasks", companyID, "imported", text, model.OfCompany(companyID))
 }

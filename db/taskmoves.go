@@ -1,24 +1,19 @@
 package db
 
-// transition is the payload of a change of status.
-type transition struct {
-	Status string `json:"status"`
-	Stage  Stage  `json:"stage,omitempty"`
-	Reason string `json:"reason,omitempty"`
-}
+import "github.com/agentco/agentco/db/model"
 
 // moveTask gives a task a status, with the reason if that is blocked, and sets
 // the other columns in values.
-func (t *tx) moveTask(task Task, status TaskStatus, reason string, operationID *string, values columns) error {
-	if status != TaskBlocked && status != TaskInReview {
+func (t *tx) moveTask(task model.Task, status model.TaskStatus, reason string, operationID *string, values columns) error {
+	if status != model.TaskBlocked && status != model.TaskInReview {
 		values["stopped"] = ""
 	}
-	if err := tasks.update(t, task.ID, values.with("status", status).with("blocked_reason", orNull(reason))); err != nil {
+	if err := tasks.update(t, task.ID, values.with("status", status).with("blocked_reason", model.OrNil(reason))); err != nil {
 		return err
 	}
-	about := task.about()
-	about.OperationID, about.Data = operationID, PayloadOf(transition{Status: string(status), Reason: reason})
-	if err := t.announce("task", task.ID, "updated", status.inWords(task.Key), about); err != nil {
+	about := task.About()
+	about.OperationID, about.Data = operationID, model.PayloadOf(model.Transition{Status: string(status), Reason: reason})
+	if err := t.announce("task", task.ID, "updated", status.InWords(task.Key), about); err != nil {
 		return err
 	}
 	if err := t.arrive(task, status); err != nil {
@@ -30,11 +25,11 @@ func (t *tx) moveTask(task Task, status TaskStatus, reason string, operationID *
 }
 
 // arrive drops what a task's new status has made pointless, and does what follows from it.
-func (t *tx) arrive(task Task, status TaskStatus) error {
-	if status == TaskBlocked || status == TaskInProgress {
+func (t *tx) arrive(task model.Task, status model.TaskStatus) error {
+	if status == model.TaskBlocked || status == model.TaskInProgress {
 		return nil
 	}
-	closed := status == TaskDone || status == TaskCancelled
+	closed := status == model.TaskDone || status == model.TaskCancelled
 	if err := t.exec("DELETE FROM wakes WHERE task_id = ? AND cause = 'blocked' AND run_id IS NULL", task.ID); err != nil {
 		return err
 	}
@@ -44,13 +39,13 @@ func (t *tx) arrive(task Task, status TaskStatus) error {
 	if !closed {
 		return nil
 	}
-	if err := t.dropDelegated(task, status == TaskCancelled); err != nil {
+	if err := t.dropDelegated(task, status == model.TaskCancelled); err != nil {
 		return err
 	}
 	return t.budgetChanged(task.ID)
 }
 
-func (t *tx) cancelTask(task Task) error {
-	_, err := t.saveTask(task, func(f *TaskFields) error { f.Status = TaskCancelled; return nil })
+func (t *tx) cancelTask(task model.Task) error {
+	_, err := t.saveTask(task, func(f *model.TaskFields) error { f.Status = model.TaskCancelled; return nil })
 	return err
 }

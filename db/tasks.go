@@ -2,99 +2,15 @@ package db
 
 import (
 	"context"
-	"slices"
 	"strings"
-)
 
-// TaskStatus says where a task stands.
-type TaskStatus string
-
-// The statuses of a task.
-const (
-	TaskBacklog    TaskStatus = "backlog"
-	TaskTodo       TaskStatus = "todo"
-	TaskInProgress TaskStatus = "in_progress"
-	TaskInReview   TaskStatus = "in_review"
-	TaskBlocked    TaskStatus = "blocked"
-	TaskDone       TaskStatus = "done"
-	TaskCancelled  TaskStatus = "cancelled"
+	"github.com/agentco/agentco/db/model"
 )
 
 // isOpen follows a task's status in SQL.
 const isOpen = "NOT IN ('done', 'cancelled')"
 
-// Priority orders the tasks that are ready to start.
-type Priority string
-
-// The priorities, highest first.
-const (
-	PriorityUrgent Priority = "urgent"
-	PriorityHigh   Priority = "high"
-	PriorityMedium Priority = "medium"
-	PriorityLow    Priority = "low"
-)
-
-// TaskFields are the fields of a task that can be set. An Edit finds Status
-// empty, and by leaving it so lets the assignee decide it.
-type TaskFields struct {
-	Title           string              `json:"title"`
-	Status          TaskStatus          `json:"status" enum:"backlog,todo,in_progress,in_review,blocked,done,cancelled" doc:"By default todo with an assignee, else backlog. Only a run sets in_progress, and changing that stops the run."`
-	Description     string              `json:"description"`
-	Priority        Priority            `json:"priority" enum:"urgent,high,medium,low"`
-	ProjectID       *string             `json:"projectId"`
-	ParentID        *string             `json:"parentId"`
-	WorkspaceID     *string             `json:"workspaceId" doc:"When null: its project's, else its agent's, else the company's primary one."`
-	AssigneeAgentID *string             `json:"assigneeAgentId"`
-	BlockerIDs      Strings             `json:"blockerIds" db:"blocker_ids" stored:"apart" doc:"Tasks that must be done or cancelled before this one starts."`
-	ReviewerAgentID *string             `json:"reviewerAgentId" doc:"The agent that judges the criteria that are sentences."`
-	NeedsPlan       bool                `json:"needsPlan" doc:"Its subtasks do not start until the person has approved its plan."`
-	BudgetUSD       *float64            `json:"budgetUsd" doc:"What it and its subtasks may spend in all; null for no limit."`
-	BudgetTokens    *int64              `json:"budgetTokens" doc:"The same in input and output tokens."`
-	BaseBranch      string              `json:"baseBranch" doc:"The branch that it starts from and is merged into. By default its workspace's."`
-	Criteria        JSONList[Criterion] `json:"criteria" doc:"What the work must meet. With any, or with a reviewer, finished work goes to in_review."`
-}
-
-// Task is a piece of work for one agent.
-type Task struct {
-	Record
-	TaskFields
-	CompanyID            string        `json:"companyId"`
-	Key                  string        `json:"key" doc:"A short name such as ACME-12, accepted wherever a path takes a task's id."`
-	BlockedReason        *string       `json:"blockedReason"`
-	CheckoutRunID        *string       `json:"checkoutRunId" doc:"The live run that holds the task."`
-	LastRunID            *string       `json:"lastRunId"`
-	EffectiveWorkspaceID *string       `json:"effectiveWorkspaceId" doc:"Where its next run works; null for the agent's own folder."`
-	Waiting              *Waiting      `json:"waiting,omitempty" db:"-" doc:"What a todo task, or the next step of its review or merge, waits for."`
-	OperationID          *string       `json:"operationId" doc:"The operation that is under way."`
-	Stage                *Stage        `json:"stage" enum:"rollback,work,setup,criteria,review,merge,hooks,check,commit,land" doc:"That operation's stage."`
-	SubmissionID         *string       `json:"submissionId" doc:"The submission of its last work run."`
-	ReviewStatus         *ReviewStatus `json:"reviewStatus" enum:"running,passed,failed,undecided,incomplete,outdated" doc:"That of the submission's last review."`
-	Setback              *string       `json:"setback" doc:"For a task in review: why its last operation stopped or failed."`
-	Branch               *string       `json:"branch" doc:"The branch of its worktree, while it has one."`
-	Target               *string       `json:"target" doc:"What that branch is merged into."`
-	MergeCommit          *string       `json:"mergeCommit" doc:"The commit with which it was last merged."`
-	RevertCommit         *string       `json:"revertCommit" doc:"The commit that has taken that merge back."`
-	PullRequestURL       *string       `json:"pullRequestUrl" db:"pull_request_url"`
-	Rounds               int           `json:"rounds" doc:"How often in a row it has gone back to its agent unasked."`
-	GoalID               *string       `json:"goalId" doc:"The goal whose launch made it."`
-	CreatedBy            Actor         `json:"createdBy" doc:"user, system or agent:<id>."`
-	WithManagerID        *string       `json:"withManagerId" doc:"The manager that looks at this blocked task before the person needs to."`
-	ContextID            *string       `json:"contextId,omitempty" doc:"The A2A context of a task that was sent to a published agent."`
-	ContextAgentID       *string       `json:"-"`
-	CreatedByRunID       *string       `json:"-"`
-	Delegation           int           `json:"-"`
-	DelegatedFrom        *string       `json:"-"`
-	Stopped              string        `json:"-"`
-	WakeChain            int           `json:"-"`
-	WaitsFor             WaitKind      `json:"-"`
-	Urgency              int           `json:"-"`
-	AwaitsSubtasks       bool          `json:"-"`
-	AutoResumes          int           `json:"-"`
-}
-
-func (task Task) about() Event { return Event{CompanyID: &task.CompanyID, TaskID: &task.ID} }
-
-var tasks = table[Task]{
+var tasks = table[model.Task]{
 	name: "tasks", noun: "task",
 	query: `SELECT r.*, w.id AS effective_workspace_id, ` + waitsFor + ` AS waits_for,
 		(SELECT json_group_array(blocker_id) FROM blockers WHERE task_id = r.id) AS blocker_ids,
@@ -114,44 +30,28 @@ var tasks = table[Task]{
 }
 
 // Task returns one task, by its id or its key.
-func (s *Store) Task(ctx context.Context, idOrKey string) (Task, error) {
-	return reading(ctx, s, func(t *tx) (Task, error) {
+func (s *Store) Task(ctx context.Context, idOrKey string) (model.Task, error) {
+	return reading(ctx, s, func(t *tx) (model.Task, error) {
 		task, err := tasks.find(t, "r.id = ? OR r.key = ?", idOrKey, strings.ToUpper(idOrKey))
 		if err == nil && task == nil {
-			err = Errorf(NotFound, "There is no task %q.", idOrKey)
+			err = model.Errorf(model.NotFound, "There is no task %q.", idOrKey)
 		}
-		return orZero(task), err
+		return model.OrZero(task), err
 	})
 }
 
-// TaskFilter narrows a list of tasks. Empty fields match everything.
-type TaskFilter struct {
-	Statuses []TaskStatus
-	// WaitingFor selects the todo tasks that wait for any of these.
-	WaitingFor []WaitKind
-	// AssigneeAgentID can be NoAssignee.
-	AssigneeAgentID, ProjectID, ParentID string
-	Priority                             Priority
-	// BlockerID selects the tasks that it blocks, and Text those that have all its words.
-	BlockerID, Text string
-	NewestFirst     bool
-}
-
-// NoAssignee selects the tasks that have none.
-const NoAssignee = "none"
-
 // Tasks lists a company's tasks.
-func (s *Store) Tasks(ctx context.Context, companyID string, by TaskFilter, page Page) (List[Task], error) {
-	f := inCompany(companyID).and("r.assignee_agent_id IS nullif(?, '"+NoAssignee+"')", by.AssigneeAgentID).
+func (s *Store) Tasks(ctx context.Context, companyID string, by model.TaskFilter, page model.Page) (model.List[model.Task], error) {
+	f := inCompany(companyID).and("r.assignee_agent_id IS nullif(?, '"+model.NoAssignee+"')", by.AssigneeAgentID).
 		and("r.project_id = ?", by.ProjectID).and("r.parent_id = ?", by.ParentID).and("r.priority = ?", string(by.Priority)).
 		and("r.id IN (SELECT task_id FROM blockers WHERE blocker_id = ?)", by.BlockerID)
 	f = andOneOf(f, "r.status", by.Statuses)
 	f = andOneOf(f, "r.status = 'todo' AND "+waitsFor, by.WaitingFor)
-	f.newestFirst, f.from = by.NewestFirst, by.narrowest()
-	return reading(ctx, s, func(t *tx) (List[Task], error) {
+	f.newestFirst, f.from = by.NewestFirst, by.Narrowest()
+	return reading(ctx, s, func(t *tx) (model.List[model.Task], error) {
 		query, err := t.textQuery("tasks_text", wordsOf(by.Text))
 		if err != nil {
-			return List[Task]{}, err
+			return model.List[model.Task]{}, err
 		}
 		if query != "" {
 			f = f.and("tasks_text MATCH ?", query)
@@ -162,27 +62,4 @@ func (s *Store) Tasks(ctx context.Context, companyID string, by TaskFilter, page
 		}
 		return tasks.pageIn(t, f, page)
 	})
-}
-
-// narrowest returns the way to the tasks that passes over the fewest. SQLite has
-// no statistics to choose by, and does not know that most tasks are done.
-func (by TaskFilter) narrowest() string {
-	index := "tasks_company"
-	switch {
-	case by.BlockerID != "":
-		return "tasks r INDEXED BY sqlite_autoindex_tasks_1"
-	case by.ParentID != "":
-		index = "tasks_parent"
-	case len(by.WaitingFor) > 0, len(by.Statuses) > 0 && !slices.Contains(by.Statuses, TaskDone):
-		index = "tasks_status"
-	case by.ProjectID != "":
-		index = "tasks_project"
-	case by.AssigneeAgentID != "":
-		index = "tasks_assignee"
-	case by.Priority != "":
-		index = "tasks_priority"
-	case len(by.Statuses) > 0:
-		index = "tasks_status"
-	}
-	return "tasks r INDEXED BY " + index
 }

@@ -1,56 +1,47 @@
 package db
 
-import "context"
+import (
+	"context"
 
-// TeamFields are the fields of a team that can be set.
-type TeamFields struct {
-	Name           string  `json:"name"`
-	Description    string  `json:"description"`
-	ManagerAgentID *string `json:"managerAgentId"`
-	AgentIDs       Strings `json:"agentIds" db:"agent_ids" stored:"apart" doc:"Its members, besides its manager."`
-}
+	"github.com/agentco/agentco/db/model"
+)
 
-// Team is a named group of agents. It changes no reporting line.
-type Team struct {
-	Record
-	TeamFields
-	CompanyID string `json:"companyId"`
-}
-
-var teams = table[Team]{
+var teams = table[model.Team]{
 	name: "teams", noun: "team",
 	query: "SELECT r.*, (SELECT json_group_array(agent_id ORDER BY agent_id) FROM team_members WHERE team_id = r.id) AS agent_ids FROM teams r",
 }
 
 // Team returns one team.
-func (s *Store) Team(ctx context.Context, id string) (Team, error) { return teams.read(ctx, s, id) }
+func (s *Store) Team(ctx context.Context, id string) (model.Team, error) {
+	return teams.read(ctx, s, id)
+}
 
 // Teams lists a company's teams, oldest first.
-func (s *Store) Teams(ctx context.Context, companyID string, page Page) (List[Team], error) {
+func (s *Store) Teams(ctx context.Context, companyID string, page model.Page) (model.List[model.Team], error) {
 	return teams.page(ctx, s, inCompany(companyID), page)
 }
 
 // CreateTeam stores a new team.
-func (s *Store) CreateTeam(ctx context.Context, companyID string, edit Edit[TeamFields]) (Team, error) {
-	return creating(ctx, s, companyID, Team{CompanyID: companyID}, edit, (*tx).saveTeam)
+func (s *Store) CreateTeam(ctx context.Context, companyID string, edit model.Edit[model.TeamFields]) (model.Team, error) {
+	return creating(ctx, s, companyID, model.Team{CompanyID: companyID}, edit, (*tx).saveTeam)
 }
 
 // UpdateTeam changes a team.
-func (s *Store) UpdateTeam(ctx context.Context, id string, edit Edit[TeamFields]) (Team, error) {
+func (s *Store) UpdateTeam(ctx context.Context, id string, edit model.Edit[model.TeamFields]) (model.Team, error) {
 	return updating(ctx, s, teams, id, edit, (*tx).saveTeam)
 }
 
-func (t *tx) saveTeam(team Team, edit Edit[TeamFields]) (Team, error) {
+func (t *tx) saveTeam(team model.Team, edit model.Edit[model.TeamFields]) (model.Team, error) {
 	if err := edit(&team.TeamFields); err != nil {
 		return team, err
 	}
-	if err := checkName("name", &team.Name); err != nil {
+	if err := model.CheckName("name", &team.Name); err != nil {
 		return team, err
 	}
 	if err := agents.checkRef(t, "managerAgentId", &team.ManagerAgentID, team.CompanyID); err != nil {
 		return team, err
 	}
-	saved, err := teams.save(t, team.ID, columnsOf(team.TeamFields).with("company_id", team.CompanyID), "Team "+team.Name, ofCompany(team.CompanyID))
+	saved, err := teams.save(t, team.ID, columnsOf(team.TeamFields).with("company_id", team.CompanyID), "Team "+team.Name, model.OfCompany(team.CompanyID))
 	if err != nil {
 		return team, err
 	}
@@ -58,7 +49,7 @@ func (t *tx) saveTeam(team Team, edit Edit[TeamFields]) (Team, error) {
 		return team, err
 	}
 	for _, id := range team.AgentIDs {
-		if id == "" || id == orZero(team.ManagerAgentID) {
+		if id == "" || id == model.OrZero(team.ManagerAgentID) {
 			continue
 		}
 		if err := agents.checkRef(t, "agentIds", new(&id), team.CompanyID); err != nil {
@@ -73,7 +64,7 @@ func (t *tx) saveTeam(team Team, edit Edit[TeamFields]) (Team, error) {
 
 // RemoveTeam deletes a team. Its agents stay.
 func (s *Store) RemoveTeam(ctx context.Context, id string) error {
-	return removing(ctx, s, teams, id, func(t *tx, team Team) error {
-		return teams.remove(t, id, "Team "+team.Name, ofCompany(team.CompanyID))
+	return removing(ctx, s, teams, id, func(t *tx, team model.Team) error {
+		return teams.remove(t, id, "Team "+team.Name, model.OfCompany(team.CompanyID))
 	})
 }

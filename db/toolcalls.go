@@ -4,26 +4,8 @@ import (
 	"context"
 	"strings"
 
-	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/db/model"
 )
-
-// CallStep is what a worker says about a call that needs the person.
-type CallStep struct {
-	// After is how many of its batch's events come before it.
-	After int
-	// Number is the worker's name for a question. With Call the question is
-	// asked, and without it no longer waits.
-	Number int
-	Call   *connectors.Call
-	// Grant is the approval of an earlier run that has been used up.
-	Grant string
-}
-
-// CallNotice is the data of a transcript's notice that a call waits, or was answered.
-type CallNotice struct {
-	ApprovalID string         `json:"approvalId"`
-	Status     ApprovalStatus `json:"status"`
-}
 
 const (
 	eventNotice = "notice"
@@ -33,24 +15,12 @@ const (
 	notRunCall = `{"notRun":true}`
 )
 
-func callTitle(tool, target string) string {
-	const most = 100
-	short := []rune(strings.Join(strings.Fields(target), " "))
-	if len(short) > most {
-		short = append(short[:most], '…')
-	}
-	if tool == connectors.Shell {
-		return "Run " + string(short)
-	}
-	return "Use " + tool + " on " + string(short)
-}
-
-func (t *tx) noteCall(run Run, step CallStep) error {
+func (t *tx) noteCall(run model.Run, step model.CallStep) error {
 	switch call := step.Call; {
 	case call != nil:
-		a := askedBy(run, ApprovalTool)
-		a.SubjectID, a.Title, a.Body = call.ID, callTitle(call.Tool, call.Target), call.Target
-		a.Details = PayloadOf(map[string]any{"tool": call.Tool, "input": call.Input})
+		a := model.AskedBy(run, model.ApprovalTool)
+		a.SubjectID, a.Title, a.Body = call.ID, model.CallTitle(call.Tool, call.Target), call.Target
+		a.Details = model.PayloadOf(map[string]any{"tool": call.Tool, "input": call.Input})
 		a, err := t.ask(a)
 		if err != nil {
 			return err
@@ -58,7 +28,7 @@ func (t *tx) noteCall(run Run, step CallStep) error {
 		if err := t.exec("INSERT INTO waiting_calls (id, number, tool) VALUES (?, ?, ?)", a.ID, step.Number, call.Tool); err != nil {
 			return err
 		}
-		return t.tellCall(run, System, a, "Waiting for approval: "+a.Title)
+		return t.tellCall(run, model.System, a, "Waiting for approval: "+a.Title)
 	case step.Grant != "":
 		return t.exec("DELETE FROM waiting_calls WHERE id = ?", step.Grant)
 	}
@@ -66,22 +36,22 @@ func (t *tx) noteCall(run Run, step CallStep) error {
 	if err != nil || a == nil {
 		return err
 	}
-	if err := t.exec("DELETE FROM waiting_calls WHERE id = ?", a.ID); err != nil || a.Status != ApprovalPending {
+	if err := t.exec("DELETE FROM waiting_calls WHERE id = ?", a.ID); err != nil || a.Status != model.ApprovalPending {
 		return err
 	}
-	a.Status = ApprovalWithdrawn
+	a.Status = model.ApprovalWithdrawn
 	if err := t.withdraw("r.id = ?", a.ID); err != nil {
 		return err
 	}
-	return t.tellCall(run, System, *a, "No longer asked: "+a.Title)
+	return t.tellCall(run, model.System, *a, "No longer asked: "+a.Title)
 }
 
-func (t *tx) tellCall(run Run, actor Actor, a Approval, text string) error {
-	return t.transcribe(run, actor, Event{Type: eventNotice, Text: text, Data: PayloadOf(CallNotice{a.ID, a.Status})})
+func (t *tx) tellCall(run model.Run, actor model.Actor, a model.Approval, text string) error {
+	return t.transcribe(run, actor, model.Event{Type: eventNotice, Text: text, Data: model.PayloadOf(model.CallNotice{ApprovalID: a.ID, Status: a.Status})})
 }
 
 // settleToolCall does what follows from the answer to a tool call.
-func (t *tx) settleToolCall(a Approval) error {
+func (t *tx) settleToolCall(a model.Approval) error {
 	text := "Allowed once: "
 	switch {
 	case a.Always:
@@ -89,7 +59,7 @@ func (t *tx) settleToolCall(a Approval) error {
 		if err := t.addToolRule(a); err != nil {
 			return err
 		}
-	case a.Status == ApprovalDenied:
+	case a.Status == model.ApprovalDenied:
 		text = "Not allowed: "
 	}
 	// Nothing follows the last event of a run.
@@ -103,14 +73,14 @@ func (t *tx) settleToolCall(a Approval) error {
 // closeToolApprovals deals with the calls that still wait when their run ends.
 // They never ran, so their effect is known. An answer that the worker did not
 // take in time stays for the task's next run, like one that comes later.
-func (t *tx) closeToolApprovals(run Run, ending Ending) error {
+func (t *tx) closeToolApprovals(run model.Run, ending model.Ending) error {
 	if err := t.exec(`UPDATE events INDEXED BY events_calls SET data = ?1, text = 'This tool call was not run: it was waiting for approval when the run ended.'
 		WHERE run_id = ?2 AND call_id IN (SELECT r.subject_id FROM `+waitingCalls+` WHERE r.run_id = ?2) AND call_id IS NOT NULL AND data = ?3`,
 		notRunCall, run.ID, interruptedCall); err != nil {
 		return err
 	}
 	goesOn, err := scalar[bool](t, "SELECT status = 'in_progress' AND NOT EXISTS (SELECT 1 FROM submissions WHERE run_id = ?) FROM tasks WHERE id = ?", run.ID, run.TaskID)
-	if err != nil || goesOn && run.Step == StepWork && ending.Reason == ReasonApprovalWait {
+	if err != nil || goesOn && run.Step == model.StepWork && ending.Reason == model.ReasonApprovalWait {
 		return err
 	}
 	if err := t.withdraw("r.run_id = ? AND r.kind = 'tool'", run.ID); err != nil {
@@ -118,40 +88,23 @@ func (t *tx) closeToolApprovals(run Run, ending Ending) error {
 	}
 	// A run that ended well has read the answers, and needs no grant that it left unused.
 	return t.exec(`DELETE FROM waiting_calls WHERE id IN (SELECT r.id FROM `+waitingCalls+`
-		WHERE r.run_id = ? AND r.status = 'withdrawn' OR ? AND r.task_id = ?)`, run.ID, run.Step == StepWork && ending.Reason == "", run.TaskID)
-}
-
-// CallAnswer is the person's answer to a call, which no run has taken yet.
-type CallAnswer struct {
-	ID, Tool, Target, Reason string
-	Number                   int
-	Allowed                  bool
-	// Late is set if an earlier run of the task asked.
-	Late bool
-}
-
-// Permits is what the person has decided about the calls of a run.
-type Permits struct {
-	Rules   []ToolRule
-	Answers []CallAnswer
-	// Concluded is set once its agent has said how the run ends.
-	Concluded bool
+		WHERE r.run_id = ? AND r.status = 'withdrawn' OR ? AND r.task_id = ?)`, run.ID, run.Step == model.StepWork && ending.Reason == "", run.TaskID)
 }
 
 // Permits returns what the person has decided about the calls of a run.
-func (s *Store) Permits(ctx context.Context, run Run) (Permits, error) {
-	return reading(ctx, s, func(t *tx) (p Permits, err error) {
+func (s *Store) Permits(ctx context.Context, run model.Run) (model.Permits, error) {
+	return reading(ctx, s, func(t *tx) (p model.Permits, err error) {
 		if p.Concluded, err = t.concluded(run); err != nil {
 			return p, err
 		}
 		if p.Rules, err = toolRules.where(t, "r.agent_id = ? ORDER BY r.seq", run.AgentID); err != nil {
 			return p, err
 		}
-		p.Answers, err = all[CallAnswer](t, `SELECT r.id, w.tool, r.body AS target, r.answer AS reason, w.number,
+		p.Answers, err = all[model.CallAnswer](t, `SELECT r.id, w.tool, r.body AS target, r.answer AS reason, w.number,
 				r.status = 'approved' AS allowed, r.run_id <> ?1 AS late
 			FROM `+waitingCalls+` JOIN runs asker ON asker.id = r.run_id AND asker.rewind_id IS NULL
 			WHERE r.status IN ('approved', 'denied') AND (r.run_id = ?1 OR ?2 AND r.task_id = ?3 AND r.agent_id = ?4) ORDER BY r.seq`,
-			run.ID, run.Step == StepWork, run.TaskID, run.AgentID)
+			run.ID, run.Step == model.StepWork, run.TaskID, run.AgentID)
 		return p, err
 	})
 }

@@ -1,20 +1,15 @@
 package db
 
-import "context"
+import (
+	"context"
 
-// ToolRule lets an agent make one exact call without asking.
-type ToolRule struct {
-	Record
-	CompanyID string `json:"companyId"`
-	AgentID   string `json:"agentId"`
-	Tool      string `json:"tool" doc:"shell for a command, else the CLI's name for the tool."`
-	Target    string `json:"target" doc:"The whole command, path or input. Only a call with exactly this one is let through."`
-}
+	"github.com/agentco/agentco/db/model"
+)
 
-var toolRules = table[ToolRule]{name: "tool_rules", noun: "toolRule", query: "SELECT r.* FROM tool_rules r"}
+var toolRules = table[model.ToolRule]{name: "tool_rules", noun: "toolRule", query: "SELECT r.* FROM tool_rules r"}
 
 // ToolRules lists what an agent is always allowed.
-func (s *Store) ToolRules(ctx context.Context, agentID string, page Page) (List[ToolRule], error) {
+func (s *Store) ToolRules(ctx context.Context, agentID string, page model.Page) (model.List[model.ToolRule], error) {
 	return toolRules.page(ctx, s, filter{conditions: []string{"r.agent_id = ?"}, args: []any{agentID}}, page)
 }
 
@@ -26,13 +21,13 @@ func (s *Store) RemoveToolRule(ctx context.Context, agentID, id string) error {
 			return err
 		}
 		if rule == nil {
-			return Errorf(NotFound, "This agent has no tool rule %q.", id)
+			return model.Errorf(model.NotFound, "This agent has no tool rule %q.", id)
 		}
-		return toolRules.remove(t, id, "The rule \""+callTitle(rule.Tool, rule.Target)+"\"", ofCompany(rule.CompanyID))
+		return toolRules.remove(t, id, "The rule \""+model.CallTitle(rule.Tool, rule.Target)+"\"", model.OfCompany(rule.CompanyID))
 	})
 }
 
-func (t *tx) addToolRule(a Approval) error {
+func (t *tx) addToolRule(a model.Approval) error {
 	tool, err := scalar[string](t, "SELECT details ->> 'tool' FROM approvals WHERE id = ?", a.ID)
 	if err != nil || a.AgentID == nil {
 		return err
@@ -41,6 +36,6 @@ func (t *tx) addToolRule(a Approval) error {
 		return err
 	}
 	_, err = toolRules.saveSaying(t, "", columns{"company_id": a.CompanyID, "agent_id": a.AgentID, "tool": tool, "target": a.Body},
-		"Always allowed for "+a.AgentName+": "+a.Title, ofCompany(a.CompanyID))
+		"Always allowed for "+a.AgentName+": "+a.Title, model.OfCompany(a.CompanyID))
 	return err
 }

@@ -5,23 +5,9 @@ import (
 	"context"
 	"strconv"
 	"strings"
+
+	"github.com/agentco/agentco/db/model"
 )
-
-// TurnState is where a task stands for the caller that sent it over A2A.
-type TurnState string
-
-// The states of a turn. Only a person takes one out of the last three.
-const (
-	TurnSubmitted TurnState = "submitted"
-	TurnWorking   TurnState = "working"
-	TurnAsking    TurnState = "asking"
-	TurnCompleted TurnState = "completed"
-	TurnFailed    TurnState = "failed"
-	TurnCancelled TurnState = "cancelled"
-)
-
-// Ended reports whether nothing more comes of a turn by itself.
-func (s TurnState) Ended() bool { return s == TurnCompleted || s == TurnFailed || s == TurnCancelled }
 
 const (
 	lastWorkRun  = "(SELECT max(seq) FROM runs WHERE task_id = r.id AND kind = 'work' AND rewind_id IS NULL)"
@@ -33,7 +19,7 @@ const turnState = `CASE
 	WHEN EXISTS (SELECT 1 FROM runs WHERE task_id = r.id AND ended_at IS NULL AND kind = 'work') THEN 'working'
 	WHEN r.status = 'cancelled' THEN iif(EXISTS (SELECT 1 FROM runs WHERE task_id = r.id AND ended_at IS NULL AND kind <> 'reply'), 'working', 'cancelled')
 	WHEN r.status = 'done' THEN 'completed'
-	WHEN r.stopped = '` + stoppedWithAll + `' THEN 'working'
+	WHEN r.stopped = '` + model.StoppedWithAll + `' THEN 'working'
 	WHEN r.status = 'blocked' THEN 'failed'
 	WHEN r.status = 'in_review' THEN CASE
 		WHEN EXISTS (SELECT 1 FROM operations WHERE task_id = r.id AND ` + isActiveOperation + ` AND kind IN ('work', 'review')) THEN 'working'
@@ -43,47 +29,31 @@ const turnState = `CASE
 	WHEN EXISTS (SELECT 1 FROM runs WHERE task_id = r.id AND kind <> 'reply') THEN 'working'
 	ELSE 'submitted' END`
 
-// Turn is a task that came over A2A, with all that its caller is told of it.
-type Turn struct {
-	Task
-	State TurnState
-	// Run is its last work run, and Submission that run's. Each is nil where there is none.
-	Run        *Run
-	Submission *Submission
-	// Output is the end of all that a program printed, once its turn has ended. Its result is only the last line.
-	Output string
-	// Awaited is what the person must answer before it goes on, a question first.
-	Awaited *Approval
-	// Sent are the caller's messages, and Questions the agent's that were answered, oldest first.
-	Sent      []SentMessage
-	Questions []Approval
-}
-
 // PublishedAgent returns an agent that is served over A2A.
-func (s *Store) PublishedAgent(ctx context.Context, id string) (Agent, error) {
-	return reading(ctx, s, func(t *tx) (Agent, error) { return t.publishedAgent(id) })
+func (s *Store) PublishedAgent(ctx context.Context, id string) (model.Agent, error) {
+	return reading(ctx, s, func(t *tx) (model.Agent, error) { return t.publishedAgent(id) })
 }
 
-func (t *tx) publishedAgent(id string) (Agent, error) {
+func (t *tx) publishedAgent(id string) (model.Agent, error) {
 	agent, err := agents.find(t, "r.id = ? AND r.published AND r.status IN ('idle', 'paused')", id)
 	if agent == nil && err == nil {
-		err = Errorf(NotFound, `No agent is published as %q. "agentco a2a list" shows those that are, with their addresses.`, id)
+		err = model.Errorf(model.NotFound, `No agent is published as %q. "agentco a2a list" shows those that are, with their addresses.`, id)
 	}
-	return orZero(agent), err
+	return model.OrZero(agent), err
 }
 
 // Turn returns a task that was sent to an agent.
-func (s *Store) Turn(ctx context.Context, agentID, taskID string) (Turn, error) {
-	return reading(ctx, s, func(t *tx) (Turn, error) { return t.turn(agentID, taskID) })
+func (s *Store) Turn(ctx context.Context, agentID, taskID string) (model.A2ATask, error) {
+	return reading(ctx, s, func(t *tx) (model.A2ATask, error) { return t.turn(agentID, taskID) })
 }
 
-func (t *tx) turn(agentID, taskID string) (turn Turn, err error) {
+func (t *tx) turn(agentID, taskID string) (turn model.A2ATask, err error) {
 	task, err := tasks.find(t, "r.id = ? AND r.context_agent_id = ?", taskID, agentID)
 	if task == nil {
-		return turn, cmp.Or(err, Errorf(NotFound, "This agent was sent no task %q, or it has been deleted.", taskID))
+		return turn, cmp.Or(err, model.Errorf(model.NotFound, "This agent was sent no task %q, or it has been deleted.", taskID))
 	}
 	turn.Task = *task
-	turn.State, err = scalar[TurnState](t, "SELECT "+turnState+" FROM tasks r WHERE id = ?", taskID)
+	turn.State, err = scalar[model.A2AState](t, "SELECT "+turnState+" FROM tasks r WHERE id = ?", taskID)
 	if err != nil {
 		return turn, err
 	}
@@ -103,7 +73,7 @@ func (t *tx) turn(agentID, taskID string) (turn Turn, err error) {
 	if err != nil {
 		return turn, err
 	}
-	turn.Sent, err = all[SentMessage](t, "SELECT message_id, created_at, parts FROM sent_messages WHERE task_id = ? ORDER BY seq", taskID)
+	turn.Sent, err = all[model.SentMessage](t, "SELECT message_id, created_at, parts FROM sent_messages WHERE task_id = ? ORDER BY seq", taskID)
 	if err != nil {
 		return turn, err
 	}
@@ -117,42 +87,35 @@ func (t *tx) turn(agentID, taskID string) (turn Turn, err error) {
 // maxOutputBytes and maxOutputLines bound a Turn's Output.
 const maxOutputBytes, maxOutputLines = 1 << 20, 10_000
 
-func (t *tx) programOutput(run Run) (string, error) {
+func (t *tx) programOutput(run model.Run) (string, error) {
 	return scalar[string](t, `SELECT coalesce(group_concat(text, char(10) ORDER BY id), '') FROM events WHERE id IN (SELECT id FROM (
 			SELECT id, sum(size) OVER (ORDER BY id DESC) AS total FROM (
 				SELECT id, octet_length(text) + 1 AS size FROM events WHERE run_id = ?1 AND type = 'text' ORDER BY id DESC LIMIT ?2)
 		) WHERE total <= ?3) AND (SELECT kind FROM connectors WHERE id = ?4) = 'process'`, run.ID, maxOutputLines, maxOutputBytes, run.ConnectorID)
 }
 
-// TurnFilter narrows a list of an agent's turns. Empty fields match everything.
-type TurnFilter struct {
-	ContextID    string
-	State        TurnState
-	ChangedSince Time
-}
-
 // Turns lists the tasks that were sent to an agent, the one that changed last first, and counts all that match.
-func (s *Store) Turns(ctx context.Context, agentID string, by TurnFilter, page Page) (list List[Turn], total int, err error) {
+func (s *Store) Turns(ctx context.Context, agentID string, by model.A2ATaskFilter, page model.Page) (list model.List[model.A2ATask], total int, err error) {
 	f := filter{}.and("r.context_agent_id = ?", agentID).and("r.context_id = ?", by.ContextID).
 		and(turnState+" = ?", string(by.State)).and("r.updated_at >= ?", string(by.ChangedSince))
 	matching := " FROM tasks r WHERE " + strings.Join(f.conditions, " AND ")
 	at, position, _ := strings.Cut(page.After, "/")
 	seq, bad := strconv.ParseInt(position, 10, 64)
-	if page.After != "" && (bad != nil || Time(at).Time().IsZero()) {
-		return list, 0, Errorf(Invalid, "pageToken is %q, which is not one. Pass the nextPageToken of the page before.", page.After)
+	if page.After != "" && (bad != nil || model.Time(at).Time().IsZero()) {
+		return list, 0, model.Errorf(model.Invalid, "pageToken is %q, which is not one. Pass the nextPageToken of the page before.", page.After)
 	}
 	err = s.read(ctx, func(t *tx) (err error) {
 		if total, err = scalar[int](t, "SELECT count(*)"+matching, f.args...); err != nil {
 			return err
 		}
-		found, err := all[Record](t, "SELECT seq, id, updated_at"+matching+" AND (? = '' OR (updated_at, seq) < (?, ?)) ORDER BY updated_at DESC, seq DESC LIMIT ?",
+		found, err := all[model.Record](t, "SELECT seq, id, updated_at"+matching+" AND (? = '' OR (updated_at, seq) < (?, ?)) ORDER BY updated_at DESC, seq DESC LIMIT ?",
 			append(f.args, at, at, seq, page.Limit+1)...)
 		if len(found) > page.Limit {
 			found = found[:page.Limit]
 			last := found[page.Limit-1]
 			list.Next = new(string(last.UpdatedAt) + "/" + strconv.FormatInt(last.Seq, 10))
 		}
-		list.Items = make([]Turn, len(found))
+		list.Items = make([]model.A2ATask, len(found))
 		for i := 0; err == nil && i < len(found); i++ {
 			list.Items[i], err = t.turn(agentID, found[i].ID)
 		}
@@ -162,12 +125,12 @@ func (s *Store) Turns(ctx context.Context, agentID string, by TurnFilter, page P
 }
 
 // Said returns what the agents that work on a task have said after an event.
-func (s *Store) Said(ctx context.Context, taskID string, after int64) (History, error) {
-	return reading(ctx, s, func(t *tx) (History, error) {
-		events, more, err := t.someEvents(MaxPage, `SELECT * FROM events WHERE id IN (SELECT e.id FROM runs r CROSS JOIN events e INDEXED BY events_run ON e.run_id = r.id
-			WHERE r.task_id = ? AND r.kind = 'work' AND r.rewind_id IS NULL AND e.id > ? AND e.type = 'text' ORDER BY e.id LIMIT ?) ORDER BY id`, taskID, after, MaxPage+1)
+func (s *Store) Said(ctx context.Context, taskID string, after int64) (model.History, error) {
+	return reading(ctx, s, func(t *tx) (model.History, error) {
+		events, more, err := t.someEvents(model.MaxPage, `SELECT * FROM events WHERE id IN (SELECT e.id FROM runs r CROSS JOIN events e INDEXED BY events_run ON e.run_id = r.id
+			WHERE r.task_id = ? AND r.kind = 'work' AND r.rewind_id IS NULL AND e.id > ? AND e.type = 'text' ORDER BY e.id LIMIT ?) ORDER BY id`, taskID, after, model.MaxPage+1)
 		if err != nil {
-			return History{}, err
+			return model.History{}, err
 		}
 		return t.historyOf(events, more)
 	})
@@ -178,16 +141,16 @@ func (s *Store) CancelTurn(ctx context.Context, agentID, taskID string) error {
 	return s.write(ctx, func(t *tx) error {
 		turn, err := t.turn(agentID, taskID)
 		switch {
-		case err != nil || turn.Status == TaskCancelled:
+		case err != nil || turn.Status == model.TaskCancelled:
 			return err
 		case turn.State.Ended():
-			return Errorf(Conflict, "%s has %s already, so there is nothing to cancel.", turn.Key, turn.State)
+			return model.Errorf(model.Conflict, "%s has %s already, so there is nothing to cancel.", turn.Key, turn.State)
 		}
 		return t.cancel(turn.Task)
 	})
 }
 
-func (t *tx) cancel(task Task) error {
+func (t *tx) cancel(task model.Task) error {
 	if err := t.cancelTask(task); err != nil {
 		return err
 	}

@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/jmoiron/sqlx"
+
+	"github.com/agentco/agentco/db/model"
 )
 
 // tx is one transaction, with one timestamp and one actor.
@@ -16,8 +18,8 @@ type tx struct {
 	ctx   context.Context //nolint:containedctx // It lives for one call.
 	store *Store
 	pool  *pool
-	now   Time
-	actor Actor
+	now   model.Time
+	actor model.Actor
 	// unkept are the statements that the pool did not have.
 	unkept map[string]bool
 	// What the commit announces.
@@ -31,13 +33,13 @@ func (s *Store) write(ctx context.Context, fn func(*tx) error) error {
 	case s.turn <- struct{}{}:
 		defer func() { <-s.turn }()
 	case <-time.After(turnWait):
-		return Errorf(Unavailable, "The database is busy. Try again in a moment.")
+		return model.Errorf(model.Unavailable, "The database is busy. Try again in a moment.")
 	case <-ctx.Done():
 		return ctx.Err()
 	}
 	outage := s.Outage()
-	if orZero(outage).Damaged {
-		return outage.refusal()
+	if model.OrZero(outage).Damaged {
+		return outage.Refusal()
 	}
 	if err := s.setPatience(ctx, outage == nil); err != nil {
 		return s.fault(err)
@@ -69,7 +71,7 @@ func (s *Store) transact(ctx context.Context, pool *pool, fn func(*tx) error) er
 	if err != nil {
 		return s.fault(err)
 	}
-	t := &tx{sql: sqlTx, ctx: ctx, store: s, pool: pool, now: At(time.Now()), actor: actorOf(ctx), unkept: map[string]bool{}}
+	t := &tx{sql: sqlTx, ctx: ctx, store: s, pool: pool, now: model.At(time.Now()), actor: actorOf(ctx), unkept: map[string]bool{}}
 	defer pool.keep(ctx, t.unkept)
 	defer func() { _ = sqlTx.Rollback() }()
 	if err := fn(t); err != nil {

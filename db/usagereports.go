@@ -4,22 +4,13 @@ import (
 	"context"
 
 	"github.com/agentco/agentco/connectors/process"
+	"github.com/agentco/agentco/db/model"
 )
 
-// UsageReport is all that a process agent has used in its run so far.
-type UsageReport struct {
-	InputTokens  int64    `json:"inputTokens,omitempty" minimum:"0" maximum:"1000000000000"`
-	OutputTokens int64    `json:"outputTokens,omitempty" minimum:"0" maximum:"1000000000000"`
-	CachedTokens int64    `json:"cachedTokens,omitempty" minimum:"0" doc:"A part of inputTokens."`
-	CostUSD      *float64 `json:"costUsd,omitempty" minimum:"0" maximum:"1000000" doc:"Without it the cost is estimated from the price table, or is unknown."`
-	Model        string   `json:"model,omitempty" maxLength:"200" doc:"By default the agent's."`
-	Final        bool     `json:"final,omitempty" doc:"The work is finished, so the run is not stopped if this spends a budget."`
-}
-
 // ReportUsage stores the totals of a process agent's live run, and stops the run if they spend a budget.
-func (s *Store) ReportUsage(ctx context.Context, runID string, report UsageReport) (Usage, error) {
-	usage := Usage{InputTokens: &report.InputTokens, OutputTokens: &report.OutputTokens, CachedTokens: &report.CachedTokens, CostUSD: report.CostUSD}
-	return writingOnce(ctx, s, func(t *tx) (Usage, error) {
+func (s *Store) ReportUsage(ctx context.Context, runID string, report model.UsageReport) (model.Usage, error) {
+	usage := model.Usage{InputTokens: &report.InputTokens, OutputTokens: &report.OutputTokens, CachedTokens: &report.CachedTokens, CostUSD: report.CostUSD}
+	return writingOnce(ctx, s, func(t *tx) (model.Usage, error) {
 		run, err := runs.get(t, runID)
 		if err == nil {
 			err = t.checkReport(run, &report)
@@ -37,7 +28,7 @@ func (s *Store) ReportUsage(ctx context.Context, runID string, report UsageRepor
 		if err := runs.update(t, run.ID, columnsOf(e.Usage).with("model", run.Model)); err != nil {
 			return e.Usage, err
 		}
-		if err := t.transcribe(run, t.actor, Event{Type: "usage", Data: PayloadOf(e.Usage)}); err != nil {
+		if err := t.transcribe(run, t.actor, model.Event{Type: "usage", Data: model.PayloadOf(e.Usage)}); err != nil {
 			return e.Usage, err
 		}
 		if err := t.enforce(run.ID, e.owners()...); err != nil {
@@ -50,24 +41,24 @@ func (s *Store) ReportUsage(ctx context.Context, runID string, report UsageRepor
 	})
 }
 
-func (t *tx) isProcess(run Run) (bool, error) {
+func (t *tx) isProcess(run model.Run) (bool, error) {
 	return scalar[bool](t, "SELECT kind = ? FROM connectors WHERE id = ?", process.Kind, run.ConnectorID)
 }
 
-func (t *tx) checkReport(run Run, report *UsageReport) error {
+func (t *tx) checkReport(run model.Run, report *model.UsageReport) error {
 	before := run.Usage
 	switch own, err := t.isProcess(run); {
 	case err != nil:
 		return err
 	case !own || run.AgentID == nil:
-		return Errorf(Conflict, "Only a process agent reports its own usage. That of an agent CLI is read from its output.")
+		return model.Errorf(model.Conflict, "Only a process agent reports its own usage. That of an agent CLI is read from its output.")
 	case !run.Live():
-		return Errorf(Stale, "This run has ended, so it can no longer report usage.")
+		return model.Errorf(model.Stale, "This run has ended, so it can no longer report usage.")
 	case report.CachedTokens > report.InputTokens:
-		return Errorf(Invalid, "cachedTokens is %d, and cannot be more than inputTokens, of which it is a part.", report.CachedTokens)
-	case report.InputTokens < orZero(before.InputTokens) || report.OutputTokens < orZero(before.OutputTokens),
-		!before.CostEstimated && orZero(report.CostUSD) < orZero(before.CostUSD):
-		return Errorf(Invalid, "This is less than the run has reported before. Send its totals so far, not what one call used.")
+		return model.Errorf(model.Invalid, "cachedTokens is %d, and cannot be more than inputTokens, of which it is a part.", report.CachedTokens)
+	case report.InputTokens < model.OrZero(before.InputTokens) || report.OutputTokens < model.OrZero(before.OutputTokens),
+		!before.CostEstimated && model.OrZero(report.CostUSD) < model.OrZero(before.CostUSD):
+		return model.Errorf(model.Invalid, "This is less than the run has reported before. Send its totals so far, not what one call used.")
 	}
-	return checkModel(&report.Model)
+	return model.CheckModel(&report.Model)
 }

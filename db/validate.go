@@ -1,56 +1,15 @@
 package db
 
 import (
-	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
+
+	"github.com/agentco/agentco/db/model"
 )
-
-const (
-	maxNameLength = 500
-	// MaxDepth bounds the nesting of tasks, goals and reporting lines.
-	MaxDepth = 64
-)
-
-// checkName trims a name or title, and refuses one that is not a line of text.
-func checkName(field string, name *string) error {
-	*name = strings.TrimSpace(*name)
-	switch {
-	case *name == "":
-		return Errorf(Invalid, "%s is required.", field)
-	case utf8.RuneCountInString(*name) > maxNameLength:
-		return Errorf(Invalid, "%s is longer than %d characters.", field, maxNameLength)
-	case strings.ContainsFunc(*name, func(r rune) bool { return r != '\t' && unicode.IsControl(r) }):
-		return Errorf(Invalid, "%s must be one line, without control characters.", field)
-	}
-	return nil
-}
-
-func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
-
-func checkGiven(field, text string) error {
-	if isBlank(text) {
-		return Errorf(Invalid, "%s is required.", field)
-	}
-	return nil
-}
-
-func checkOneOf[T ~string](field string, value T, allowed ...T) error {
-	if slices.Contains(allowed, value) {
-		return nil
-	}
-	names := make([]string, len(allowed))
-	for i, name := range allowed {
-		names[i] = string(name)
-	}
-	return Errorf(Invalid, "%s is %q, and must be one of %s.", field, value, strings.Join(names, ", "))
-}
 
 // checkRef refuses a reference to a record that is missing or another
 // company's. It makes an empty reference null.
 func (tb table[R]) checkRef(t *tx, field string, ref **string, companyID string) error {
-	if *ref = orNull(orZero(*ref)); *ref == nil {
+	if *ref = model.OrNil(model.OrZero(*ref)); *ref == nil {
 		return nil
 	}
 	owner, found, err := first[string](t, "SELECT company_id FROM "+tb.name+" WHERE id = ?", **ref)
@@ -58,9 +17,9 @@ func (tb table[R]) checkRef(t *tx, field string, ref **string, companyID string)
 	case err != nil:
 		return err
 	case !found:
-		return Errorf(Invalid, "%s: there is no %s %q.", field, tb.noun, **ref)
+		return model.Errorf(model.Invalid, "%s: there is no %s %q.", field, tb.noun, **ref)
 	case owner != companyID:
-		return Errorf(Invalid, "%s: %s %s belongs to another company.", field, tb.noun, **ref)
+		return model.Errorf(model.Invalid, "%s: %s %s belongs to another company.", field, tb.noun, **ref)
 	}
 	return nil
 }
@@ -91,22 +50,22 @@ func (tb table[R]) checkAncestry(t *tx, field, link, label, id string, parent *s
 		}
 		chain = append(chain, row.Label)
 		if *parent == id {
-			return Errorf(Invalid, "%s would make a cycle: %s → %s.", field, row.Label, strings.Join(chain, " → "))
+			return model.Errorf(model.Invalid, "%s would make a cycle: %s → %s.", field, row.Label, strings.Join(chain, " → "))
 		}
 		parent = row.Parent
 	}
-	if len(chain)+below >= MaxDepth {
-		return Errorf(Invalid, "%s would nest %ss more than %d deep.", field, tb.noun, MaxDepth)
+	if len(chain)+below >= model.MaxDepth {
+		return model.Errorf(model.Invalid, "%s would nest %ss more than %d deep.", field, tb.noun, model.MaxDepth)
 	}
 	return nil
 }
 
 // refuseIfAny fails with code if query finds anything. The message's last verb
 // takes the first few names that it found.
-func (t *tx) refuseIfAny(code Code, query, id, format string, args ...any) error {
+func (t *tx) refuseIfAny(code model.Code, query, id, format string, args ...any) error {
 	names, err := all[string](t, query+" LIMIT 5", id)
 	if err != nil || len(names) == 0 {
 		return err
 	}
-	return Errorf(code, format, append(args, strings.Join(names, ", "))...)
+	return model.Errorf(code, format, append(args, strings.Join(names, ", "))...)
 }

@@ -1,33 +1,10 @@
 package db
 
-import "fmt"
+import (
+	"fmt"
 
-// WaitKind is what keeps a todo task from starting.
-type WaitKind string
-
-// What a task can wait for. Only with WaitSlot is it ready.
-const (
-	WaitAssignee    WaitKind = "assignee"
-	WaitCompany     WaitKind = "company"
-	WaitAgentPaused WaitKind = "agent_paused"
-	WaitBlockers    WaitKind = "blockers"
-	WaitSubtasks    WaitKind = "subtasks"
-	WaitParent      WaitKind = "parent"
-	WaitRateLimit   WaitKind = "rate_limit"
-	WaitBudget      WaitKind = "budget"
-	WaitAnswer      WaitKind = "answer"
-	WaitPlan        WaitKind = "plan"
-	WaitAgent       WaitKind = "agent"
-	WaitFolder      WaitKind = "folder"
-	WaitOperation   WaitKind = "operation"
-	WaitSlot        WaitKind = "slot"
+	"github.com/agentco/agentco/db/model"
 )
-
-// Waiting says why a todo task, or the next step of its review or merge, has not started.
-type Waiting struct {
-	For  WaitKind `json:"for" enum:"assignee,company,agent_paused,blockers,subtasks,parent,rate_limit,budget,answer,plan,agent,folder,operation,slot"`
-	Text string   `json:"text"`
-}
 
 // joinWorkspace joins task r, with its agent a, to the workspace w of its next run.
 const joinWorkspace = `LEFT JOIN workspaces w ON w.id = coalesce(r.workspace_id,
@@ -72,12 +49,12 @@ var holdsBack = `l.resource = 'task:' || r.id OR ` + overlaps("w.resource") + `
 var waitsFor = `CASE WHEN r.status <> 'todo' THEN '' WHEN a.id IS NULL THEN 'assignee'` + agentPaused + taskWaits + agentWaits + ` ELSE 'slot' END`
 
 // fillWaiting says in words what a task waits for.
-func fillWaiting(t *tx, task *Task) (err error) {
+func fillWaiting(t *tx, task *model.Task) (err error) {
 	switch {
 	case task.WaitsFor != "":
 		task.Waiting, err = t.explainWait(task.WaitsFor, *task, task.AssigneeAgentID)
 	case task.OperationID != nil && task.CheckoutRunID == nil:
-		var op Operation
+		var op model.Operation
 		if op, err = operations.get(t, *task.OperationID); err == nil {
 			task.Waiting, err = t.stepWait(op, *task)
 		}
@@ -85,43 +62,43 @@ func fillWaiting(t *tx, task *Task) (err error) {
 	return err
 }
 
-func (t *tx) explainWait(kind WaitKind, task Task, agentID *string) (*Waiting, error) {
+func (t *tx) explainWait(kind model.WaitKind, task model.Task, agentID *string) (*model.Waiting, error) {
 	var format, query string
 	arg := agentID
 	switch kind {
-	case WaitAssignee:
-		return &Waiting{kind, "It has no assignee."}, nil
-	case WaitSlot:
-		return &Waiting{kind, "It starts as soon as a run slot is free."}, nil
-	case WaitOperation:
-		return &Waiting{kind, "It starts when what was under way has been stopped or rolled back."}, nil
-	case WaitBudget:
+	case model.WaitAssignee:
+		return &model.Waiting{For: kind, Text: "It has no assignee."}, nil
+	case model.WaitSlot:
+		return &model.Waiting{For: kind, Text: "It starts as soon as a run slot is free."}, nil
+	case model.WaitOperation:
+		return &model.Waiting{For: kind, Text: "It starts when what was under way has been stopped or rolled back."}, nil
+	case model.WaitBudget:
 		text, err := t.budgetWait(task, agentID)
-		return &Waiting{kind, text}, err
-	case WaitAnswer:
+		return &model.Waiting{For: kind, Text: text}, err
+	case model.WaitAnswer:
 		format, arg = "It waits for your answer: %s", &task.ID
 		query = "SELECT title FROM approvals WHERE task_id = ? AND status = 'pending' AND holds_task"
-	case WaitPlan:
+	case model.WaitPlan:
 		format, query, arg = "It starts once the plan of %s is approved.", "SELECT (SELECT o.key FROM "+unplanned+") FROM tasks r WHERE r.id = ?", &task.ID
-	case WaitCompany:
+	case model.WaitCompany:
 		format, query, arg = "The company is %s.", "SELECT status FROM companies WHERE id = ?", &task.CompanyID
-	case WaitAgentPaused:
+	case model.WaitAgentPaused:
 		format, query = "%s.", "SELECT name || ' is ' || iif(status = 'pending_approval', 'not hired until you approve', status) FROM agents WHERE id = ?"
-	case WaitBlockers:
+	case model.WaitBlockers:
 		format, arg = "It waits for %s.", &task.ID
 		query = "SELECT group_concat(key, ', ') FROM (SELECT o.key FROM " + openBlockers + "?1 UNION ALL " +
 			"SELECT * FROM (SELECT o.key FROM tasks r JOIN tasks o ON " + isTurnAhead + " WHERE r.id = ?1 ORDER BY o.seq DESC LIMIT 1))"
-	case WaitSubtasks:
+	case model.WaitSubtasks:
 		format, query, arg = "It waits for its subtasks %s.", "SELECT group_concat(o.key, ', ') FROM "+openSubtasks+"?", &task.ID
-	case WaitParent:
+	case model.WaitParent:
 		format, query, arg = "It starts from the work on %s, when that run has ended.", "SELECT key FROM tasks WHERE id = ?", task.ParentID
-	case WaitRateLimit:
+	case model.WaitRateLimit:
 		format = "%s."
 		query = "SELECT c.name || ' is rate limited until ' || c.paused_until FROM agents a JOIN connectors c ON c.id = a.connector_id WHERE a.id = ?"
-	case WaitAgent:
+	case model.WaitAgent:
 		format = "%s."
 		query = "SELECT r.agent_name || iif(r.kind = 'reply', ' is writing a reply', ' is working on ' || k.key) FROM runs r LEFT JOIN tasks k ON k.id = r.task_id WHERE r.ended_at IS NULL AND r.agent_id = ?"
-	case WaitFolder:
+	case model.WaitFolder:
 		format, arg = "The folder is held by %s.", &task.ID
 		query = "SELECT l.label FROM tasks r LEFT JOIN agents a ON a.id = r.assignee_agent_id " + joinWorkspace + " JOIN leases l ON " + holdsBack + " WHERE r.id = ?"
 	}
@@ -129,5 +106,5 @@ func (t *tx) explainWait(kind WaitKind, task Task, agentID *string) (*Waiting, e
 	if !found {
 		who = "another run"
 	}
-	return &Waiting{kind, fmt.Sprintf(format, who)}, err
+	return &model.Waiting{For: kind, Text: fmt.Sprintf(format, who)}, err
 }

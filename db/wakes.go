@@ -4,45 +4,17 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/agentco/agentco/db/model"
 )
 
-// MaxWakeChain is how often in a row agents may wake each other on one task or
-// in one channel before the person is asked.
-const MaxWakeChain = 10
-
-// WakeCause says why an agent is woken.
-type WakeCause string
-
-// The causes. WakeMention also stands for a direct message and an answer.
-const (
-	WakeMention   WakeCause = "mention"
-	WakeBlocked   WakeCause = "blocked"
-	WakeHeartbeat WakeCause = "heartbeat"
-)
-
-// Wake is a reason to start a reply run.
-type Wake struct {
-	Record
-	CompanyID, AgentID string
-	// At most one of TaskID and ChannelID says where the reply goes.
-	TaskID, ChannelID *string
-	Cause             WakeCause
-	// Note is markdown for the run's prompt.
-	Note       string
-	Delegation int
-	HeldBy     *string
-	RunID      *string
-	// ChargedTaskID is the task whose budget pays for a reply that is on none.
-	ChargedTaskID string
-}
-
-var wakes = table[Wake]{name: "wakes", noun: "wake", query: "SELECT r.* FROM wakes r"}
+var wakes = table[model.Wake]{name: "wakes", noun: "wake", query: "SELECT r.* FROM wakes r"}
 
 // samePlace selects the wakes that one run of agent ?1 on task ?2 or in channel ?3 would answer.
 const samePlace = "agent_id = ?1 AND task_id IS ?2 AND channel_id IS ?3 AND run_id IS NULL"
 
 // wake asks for a reply run. The wakes of one agent in one place share a run.
-func (t *tx) wake(w Wake) error {
+func (t *tx) wake(w model.Wake) error {
 	if waiting, err := t.isWaiting(w); waiting || err != nil {
 		return err
 	}
@@ -54,7 +26,7 @@ func (t *tx) wake(w Wake) error {
 	return err
 }
 
-func (t *tx) isWaiting(w Wake) (bool, error) {
+func (t *tx) isWaiting(w model.Wake) (bool, error) {
 	return scalar[bool](t, "SELECT 1 FROM wakes WHERE "+samePlace+" AND cause = ?4 AND note = ?5 AND held_by IS ?6 AND charged_task_id = ?7",
 		w.AgentID, w.TaskID, w.ChannelID, w.Cause, w.Note, w.HeldBy, w.ChargedTaskID)
 }
@@ -66,10 +38,10 @@ type conversation struct {
 	// where says for people which it is, such as "on ACME-1".
 	where string
 	// only, if set, are all who can read it.
-	only []Actor
+	only []model.Actor
 }
 
-func (task Task) conversation() conversation {
+func conversationOn(task model.Task) conversation {
 	return conversation{companyID: task.CompanyID, taskID: &task.ID, where: "on " + task.Key}
 }
 
@@ -87,9 +59,9 @@ func (t *tx) restartChain(c conversation) error {
 
 // wakeAddressed wakes the agents that a text mentions, and those in also, but
 // never its author. by is the run that wrote it, or nil for the person.
-func (t *tx) wakeAddressed(c conversation, by *Run, text string, also ...string) error {
+func (t *tx) wakeAddressed(c conversation, by *model.Run, text string, also ...string) error {
 	// A channel lasts, so there each piece of work begins a chain of its own.
-	if by == nil || (c.channelID != nil && by.Step == StepWork) {
+	if by == nil || (c.channelID != nil && by.Step == model.StepWork) {
 		if err := t.restartChain(c); err != nil {
 			return err
 		}
@@ -97,18 +69,18 @@ func (t *tx) wakeAddressed(c conversation, by *Run, text string, also ...string)
 	if len(also) == 0 && !strings.Contains(text, "@") {
 		return nil
 	}
-	staff, err := all[Named](t, "SELECT id, name FROM agents WHERE company_id = ? AND status <> 'terminated' ORDER BY seq", c.companyID)
+	staff, err := all[model.Named](t, "SELECT id, name FROM agents WHERE company_id = ? AND status <> 'terminated' ORDER BY seq", c.companyID)
 	if err != nil {
 		return err
 	}
-	addressed := append(mentioned(text, staff), also...)
+	addressed := append(model.Mentioned(text, staff), also...)
 	for _, agent := range staff {
-		w := Wake{CompanyID: c.companyID, AgentID: agent.ID, TaskID: c.taskID, ChannelID: c.channelID, Cause: WakeMention}
+		w := model.Wake{CompanyID: c.companyID, AgentID: agent.ID, TaskID: c.taskID, ChannelID: c.channelID, Cause: model.WakeMention}
 		switch {
-		case !slices.Contains(addressed, agent.ID), len(c.only) > 0 && !slices.Contains(c.only, AgentActor(agent.ID)):
+		case !slices.Contains(addressed, agent.ID), len(c.only) > 0 && !slices.Contains(c.only, model.AgentActor(agent.ID)):
 		case by == nil:
 			err = t.wakeForPerson(w, agent.Name)
-		case orZero(by.AgentID) != agent.ID:
+		case model.OrZero(by.AgentID) != agent.ID:
 			err = t.wakeInChain(c, *by, w)
 		}
 		if err != nil {
@@ -119,25 +91,25 @@ func (t *tx) wakeAddressed(c conversation, by *Run, text string, also ...string)
 }
 
 // wakeForPerson is wake for one that the person causes. In a channel it says so if no reply is going to start by itself.
-func (t *tx) wakeForPerson(w Wake, name string) error {
+func (t *tx) wakeForPerson(w model.Wake, name string) error {
 	if err := t.wake(w); err != nil || w.ChannelID == nil {
 		return err
 	}
-	kind, err := scalar[WaitKind](t, "SELECT CASE "+agentWaits+" ELSE 'agent' END FROM agents a WHERE a.id = ?", w.AgentID)
-	if err != nil || kind == WaitAgent || kind == WaitRateLimit {
+	kind, err := scalar[model.WaitKind](t, "SELECT CASE "+agentWaits+" ELSE 'agent' END FROM agents a WHERE a.id = ?", w.AgentID)
+	if err != nil || kind == model.WaitAgent || kind == model.WaitRateLimit {
 		return err
 	}
-	wait, err := t.explainWait(kind, Task{CompanyID: w.CompanyID}, &w.AgentID)
+	wait, err := t.explainWait(kind, model.Task{CompanyID: w.CompanyID}, &w.AgentID)
 	if err != nil {
 		return err
 	}
-	return t.say(Run{ChannelID: w.ChannelID}, nil, name+"'s reply has to wait. "+wait.Text)
+	return t.say(model.Run{ChannelID: w.ChannelID}, nil, name+"'s reply has to wait. "+wait.Text)
 }
 
 // wakeInChain is wake for one that an agent causes. Past the limit it waits for the person.
-func (t *tx) wakeInChain(c conversation, by Run, w Wake) error {
+func (t *tx) wakeInChain(c conversation, by model.Run, w model.Wake) error {
 	if w.TaskID == nil {
-		w.ChargedTaskID = by.forTask()
+		w.ChargedTaskID = by.ForTask()
 	}
 	if waiting, err := t.isWaiting(w); waiting || err != nil {
 		return err
@@ -147,7 +119,7 @@ func (t *tx) wakeInChain(c conversation, by Run, w Wake) error {
 	if err == nil {
 		w.Delegation, err = t.delegationOf(by)
 	}
-	if err == nil && chain > MaxWakeChain {
+	if err == nil && chain > model.MaxWakeChain {
 		w.HeldBy, err = t.askToGoOn(c)
 	}
 	if err != nil {
@@ -159,17 +131,17 @@ func (t *tx) wakeInChain(c conversation, by Run, w Wake) error {
 func (t *tx) askToGoOn(c conversation) (approvalID *string, err error) {
 	_, id := c.row()
 	if asked, err := approvals.find(t, "r.company_id = ? AND r.status = 'pending' AND r.kind = 'conversation' AND r.subject_id = ?", c.companyID, id); asked != nil || err != nil {
-		return new(orZero(asked).ID), err
+		return new(model.OrZero(asked).ID), err
 	}
-	asked, err := t.ask(Approval{
-		CompanyID: c.companyID, Kind: ApprovalConversation, TaskID: c.taskID, SubjectID: id, Title: "Let the agents go on talking " + c.where + "?",
-		Body: fmt.Sprintf("They have woken each other %[1]d times in a row. Approve to allow %[1]d more, or deny to leave it there.", MaxWakeChain),
+	asked, err := t.ask(model.Approval{
+		CompanyID: c.companyID, Kind: model.ApprovalConversation, TaskID: c.taskID, SubjectID: id, Title: "Let the agents go on talking " + c.where + "?",
+		Body: fmt.Sprintf("They have woken each other %[1]d times in a row. Approve to allow %[1]d more, or deny to leave it there.", model.MaxWakeChain),
 	})
 	return &asked.ID, err
 }
 
-func (t *tx) settleConversation(a Approval) error {
-	if a.Status == ApprovalDenied {
+func (t *tx) settleConversation(a model.Approval) error {
+	if a.Status == model.ApprovalDenied {
 		return t.exec("DELETE FROM wakes WHERE held_by = ?", a.ID)
 	}
 	if err := t.restartChain(conversation{taskID: a.TaskID, channelID: &a.SubjectID}); err != nil {
@@ -185,7 +157,7 @@ const managerAt = `(SELECT a.id FROM wakes due JOIN agents a ON a.id = due.agent
 
 // escalate gives a blocked task to its agent's manager, if there is one who could look at it.
 // One that came over A2A is its caller's to send again.
-func (t *tx) escalate(task Task) error {
+func (t *tx) escalate(task model.Task) error {
 	if task.ContextID != nil {
 		return nil
 	}
@@ -193,5 +165,5 @@ func (t *tx) escalate(task Task) error {
 	if !found {
 		return err
 	}
-	return t.wake(Wake{CompanyID: task.CompanyID, AgentID: manager, TaskID: &task.ID, Cause: WakeBlocked, Delegation: task.Delegation})
+	return t.wake(model.Wake{CompanyID: task.CompanyID, AgentID: manager, TaskID: &task.ID, Cause: model.WakeBlocked, Delegation: task.Delegation})
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+
+	"github.com/agentco/agentco/db/model"
 )
 
 // The address of a webhook is often its credential, and is kept with the secrets.
@@ -16,12 +18,12 @@ const addressesErased = 1
 // MoveWebhookAddresses calls keep with each webhook that has its address in the
 // database, and then erases those from the file. It can be repeated after a
 // failure, and does nothing once it has succeeded.
-func (s *Store) MoveWebhookAddresses(ctx context.Context, keep func(Webhook) error) error {
+func (s *Store) MoveWebhookAddresses(ctx context.Context, keep func(model.Webhook) error) error {
 	mark, err := reading(ctx, s, func(t *tx) (int, error) { return scalar[int](t, "SELECT user_version FROM pragma_user_version") })
 	if err != nil || mark >= addressesErased {
 		return err
 	}
-	unmoved, err := reading(ctx, s, func(t *tx) ([]Webhook, error) { return webhooks.where(t, "r.url <> ''") })
+	unmoved, err := reading(ctx, s, func(t *tx) ([]model.Webhook, error) { return webhooks.where(t, "r.url <> ''") })
 	if err != nil {
 		return err
 	}

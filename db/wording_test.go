@@ -7,16 +7,16 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func TestFailedCriterionIsLoggedAndCountedAsAVerdictNotAsAnAgentsFailure(t *testing.T) {
 	f := newFixture(t)
 	op := f.submitted()
-	f.end(*must(f.ClaimStep(t.Context(), op.ID, newClaim())), db.Ending{Reason: db.ReasonAgentError, Detail: "Resume it."})
+	f.end(*must(f.ClaimStep(t.Context(), op.ID, newClaim())), model.Ending{Reason: model.ReasonAgentError, Detail: "Resume it."})
 
 	var log []string
-	for _, event := range slices.Backward(must(f.Activity(t.Context(), f.company.ID, db.Page{})).Items) {
+	for _, event := range slices.Backward(must(f.Activity(t.Context(), f.company.ID, model.Page{})).Items) {
 		log = append(log, event.Text)
 	}
 	require.Subset(t, log, []string{
@@ -31,6 +31,6 @@ func TestFailedCriterionIsLoggedAndCountedAsAVerdictNotAsAnAgentsFailure(t *test
 func TestStatusThatIsSetByHandIsNamedInTheLog(t *testing.T) {
 	f := newFixture(t)
 	task := f.task(f.workspace())
-	must(f.UpdateTask(t.Context(), task.ID, set[db.TaskFields](fields{"status": "backlog"})))
-	require.Equal(t, "ACME-1 is in the backlog", must(f.Activity(t.Context(), f.company.ID, db.Page{})).Items[0].Text)
+	must(f.UpdateTask(t.Context(), task.ID, set[model.TaskFields](fields{"status": "backlog"})))
+	require.Equal(t, "ACME-1 is in the backlog", must(f.Activity(t.Context(), f.company.ID, model.Page{})).Items[0].Text)
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/connectors/project"
+	"github.com/agentco/agentco/db/model"
 )
 
 // RepositoryOf returns the top of the git work tree that a folder is in, or "".
@@ -28,79 +29,30 @@ func belowRepository(dir string) string {
 	return way
 }
 
-// Worktree is a task's own checkout of its workspace. Its id is the task's.
-type Worktree struct {
-	Record
-	CompanyID      string  `json:"companyId"`
-	TaskKey        string  `json:"taskKey"`
-	WorkspaceID    string  `json:"workspaceId"`
-	Folder         string  `json:"folder"`
-	Branch         string  `json:"branch" doc:"Empty until its first run has made it."`
-	Target         string  `json:"target" db:"current_target" doc:"The ref that it is merged into."`
-	Kept           *string `json:"kept" doc:"Why it was not removed when its task was closed."`
-	PullRequestURL *string `json:"pullRequestUrl" db:"pull_request_url"`
-
-	// Origin is the workspace's folder, and Root the top of the worktree.
-	Origin    string  `json:"-"`
-	Root      string  `json:"-"`
-	CopyFiles Strings `json:"-"`
-	SetUp     bool    `json:"-"`
-	// Behind is set when its next run must first be given its target's changes.
-	Behind  bool `json:"-"`
-	Removed bool `json:"-"`
-	// OwnTarget is where it goes if it has no parent, or that is closed. It is empty until it has been chosen.
-	OwnTarget string `json:"-" db:"target"`
-	// ParentID is the task into whose branch it goes, and IntoParent is set while that one is open.
-	ParentID   *string `json:"-"`
-	IntoParent bool    `json:"-"`
-	// BaseBranch is the one that its task or else its workspace names.
-	BaseBranch  string      `json:"-"`
-	MergeMethod MergeMethod `json:"-"`
-	// Base and Tip are the ends of its change, Reviewed is the tip that a review sees, and Pushed that of its pull request.
-	Base     string `json:"-"`
-	Tip      string `json:"-"`
-	Reviewed string `json:"-"`
-	Pushed   string `json:"-"`
-	// OnlyCopy says why it must stay: it has something that was submitted, and is nowhere else.
-	OnlyCopy string `json:"-"`
-	// MergeOnto and MergeCommit are its last merge, MergedTip what that took, and MergedRun the seq of the last run in it.
-	MergeOnto    string  `json:"-"`
-	MergeCommit  string  `json:"-"`
-	MergedTip    string  `json:"-"`
-	MergedRun    int64   `json:"-"`
-	RevertCommit *string `json:"-"`
-}
-
-// Change is a task's own change: the way from one commit to another.
-type Change struct{ Base, Tip string }
-
-// WantedBranch is the name of its branch, unless the repository has one of that name.
-func (w Worktree) WantedBranch() string { return "agentco/" + strings.ToLower(w.TaskKey) }
-
 // parentBranch selects the ref into which a worktree goes instead of its own target, or NULL.
 func parentBranch(worktree string) string {
 	return `(SELECT 'refs/heads/' || p.branch FROM worktrees p JOIN tasks pk ON pk.id = p.id
 		WHERE p.id = ` + worktree + `.parent_id AND NOT p.removed AND pk.status ` + isOpen + `)`
 }
 
-var worktrees = table[Worktree]{name: "worktrees", noun: "worktree", query: `
+var worktrees = table[model.Worktree]{name: "worktrees", noun: "worktree", query: `
 	SELECT r.*, coalesce(w.copy_files, '[]') AS copy_files, coalesce(w.merge_method, 'squash') AS merge_method,
 		coalesce(nullif((SELECT base_branch FROM tasks WHERE id = r.id), ''), w.base_branch, '') AS base_branch,
 		coalesce(` + parentBranch("r") + `, r.target) AS current_target, ` + parentBranch("r") + ` IS NOT NULL AS into_parent
 	FROM worktrees r LEFT JOIN workspaces w ON w.id = r.workspace_id`}
 
 // WorktreeOf returns the worktree that a task has or last had, or nil.
-func (s *Store) WorktreeOf(ctx context.Context, taskID string) (*Worktree, error) {
-	return reading(ctx, s, func(t *tx) (*Worktree, error) { return worktrees.optional(t, &taskID) })
+func (s *Store) WorktreeOf(ctx context.Context, taskID string) (*model.Worktree, error) {
+	return reading(ctx, s, func(t *tx) (*model.Worktree, error) { return worktrees.optional(t, &taskID) })
 }
 
 // Worktrees lists the worktrees that a workspace has now, oldest first.
-func (s *Store) Worktrees(ctx context.Context, workspaceID string, page Page) (List[Worktree], error) {
+func (s *Store) Worktrees(ctx context.Context, workspaceID string, page model.Page) (model.List[model.Worktree], error) {
 	return worktrees.page(ctx, s, filter{}.and("NOT r.removed AND r.workspace_id = ?", workspaceID), page)
 }
 
 // worktreeFor returns the worktree in which a task works, or nil if it works in its workspace itself.
-func (t *tx) worktreeFor(task Task, w Workspace) (*Worktree, error) {
+func (t *tx) worktreeFor(task model.Task, w model.Workspace) (*model.Worktree, error) {
 	worktree, err := worktrees.optional(t, &task.ID)
 	if err != nil {
 		return nil, err
@@ -116,10 +68,10 @@ func (t *tx) worktreeFor(task Task, w Workspace) (*Worktree, error) {
 	if err != nil {
 		return nil, err
 	}
-	if parent == nil && w.Isolation != IsolationWorktree || w.Repository == "" {
+	if parent == nil && w.Isolation != model.IsolationWorktree || w.Repository == "" {
 		return nil, t.exec("UPDATE worktrees SET removed = 1 WHERE id = ?", task.ID)
 	}
-	root, last := filepath.Join(t.store.worktreeDir(), strings.ToLower(task.Key)+"-"+task.ID[len(task.ID)-6:]), orZero(worktree)
+	root, last := filepath.Join(t.store.worktreeDir(), strings.ToLower(task.Key)+"-"+task.ID[len(task.ID)-6:]), model.OrZero(worktree)
 	values := columns{
 		"id": task.ID, "company_id": task.CompanyID, "task_key": task.Key, "workspace_id": w.ID,
 		"origin": w.RealPath, "root": root, "folder": filepath.Join(root, belowRepository(w.RealPath)),
@@ -145,8 +97,8 @@ func (s *Store) worktreeDir() string { return filepath.Join(s.dir, "worktrees") 
 
 // parentWorktree returns the worktree into whose branch a subtask that an agent made goes: that
 // of the nearest open task above it which has one in the same repository. It returns nil if there is none.
-func (t *tx) parentWorktree(task Task, w Workspace) (*Worktree, error) {
-	if !task.CreatedBy.isAgent() {
+func (t *tx) parentWorktree(task model.Task, w model.Workspace) (*model.Worktree, error) {
+	if !task.CreatedBy.IsAgent() {
 		return nil, nil //nolint:nilnil // It has none.
 	}
 	for task.ParentID != nil {
@@ -154,7 +106,7 @@ func (t *tx) parentWorktree(task Task, w Workspace) (*Worktree, error) {
 		if task, err = tasks.get(t, *task.ParentID); err != nil {
 			return nil, err
 		}
-		if task.Branch == nil || task.Status == TaskDone || task.Status == TaskCancelled {
+		if task.Branch == nil || task.Status == model.TaskDone || task.Status == model.TaskCancelled {
 			continue
 		}
 		parent, err := worktrees.get(t, task.ID)
@@ -165,38 +117,38 @@ func (t *tx) parentWorktree(task Task, w Workspace) (*Worktree, error) {
 	return nil, nil //nolint:nilnil // It has none.
 }
 
-func (s *Store) changeWorktree(ctx context.Context, w Worktree, text string, values columns) error {
+func (s *Store) changeWorktree(ctx context.Context, w model.Worktree, text string, values columns) error {
 	return s.write(ctx, func(t *tx) error {
 		if err := worktrees.update(t, w.ID, values); err != nil || text == "" {
 			return err
 		}
-		return t.announce("worktree", w.ID, "updated", text, Event{CompanyID: &w.CompanyID, TaskID: &w.ID})
+		return t.announce("worktree", w.ID, "updated", text, model.Event{CompanyID: &w.CompanyID, TaskID: &w.ID})
 	})
 }
 
 // NameBranch stores the branch of a worktree and its target, before git makes it.
-func (s *Store) NameBranch(ctx context.Context, w Worktree) error {
+func (s *Store) NameBranch(ctx context.Context, w model.Worktree) error {
 	return s.changeWorktree(ctx, w, w.TaskKey+" works on the branch "+w.Branch, columns{"branch": w.Branch, "target": w.OwnTarget})
 }
 
 // NoteSaved stores where a worktree's change stands. With forReview, that is also what its next review sees.
-func (s *Store) NoteSaved(ctx context.Context, w Worktree, change Change, forReview bool) error {
+func (s *Store) NoteSaved(ctx context.Context, w model.Worktree, change model.Change, forReview bool) error {
 	values := columns{"base": change.Base, "tip": change.Tip}
 	if forReview {
 		values["reviewed"] = change.Tip
-	} else if change == (Change{w.Base, w.Tip}) {
+	} else if change == (model.Change{Base: w.Base, Tip: w.Tip}) {
 		return nil
 	}
 	return s.changeWorktree(ctx, w, "", values)
 }
 
 // NoteUpdated notes that a worktree has been given its target's changes.
-func (s *Store) NoteUpdated(ctx context.Context, w Worktree) error {
+func (s *Store) NoteUpdated(ctx context.Context, w model.Worktree) error {
 	return s.changeWorktree(ctx, w, "", columns{"behind": false})
 }
 
 // NotePullRequest stores the commit that was pushed for a worktree, and the address of its pull request if that was opened.
-func (s *Store) NotePullRequest(ctx context.Context, w Worktree, url, pushed string) error {
+func (s *Store) NotePullRequest(ctx context.Context, w model.Worktree, url, pushed string) error {
 	if url == "" {
 		return s.changeWorktree(ctx, w, "", columns{"pushed": pushed})
 	}
@@ -204,7 +156,7 @@ func (s *Store) NotePullRequest(ctx context.Context, w Worktree, url, pushed str
 }
 
 // NoteRetired notes that a worktree was removed or, with a reason, kept.
-func (s *Store) NoteRetired(ctx context.Context, w Worktree, kept string) error {
+func (s *Store) NoteRetired(ctx context.Context, w model.Worktree, kept string) error {
 	if kept != "" {
 		return s.changeWorktree(ctx, w, "The worktree of "+w.TaskKey+" is kept. "+kept, columns{"kept": kept})
 	}

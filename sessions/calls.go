@@ -1,10 +1,10 @@
 package sessions
 
-import "github.com/agentco/agentco/db"
+import "github.com/agentco/agentco/db/model"
 
 // LateAnswers returns the end of a prompt that tells of the answers which came
 // after the run that asked had ended, or nothing if there are none.
-func LateAnswers(answers []db.CallAnswer) string {
+func LateAnswers(answers []model.CallAnswer) string {
 	if len(answers) == 0 {
 		return ""
 	}

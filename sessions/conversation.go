@@ -3,7 +3,7 @@ package sessions
 import (
 	"slices"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // What a fresh session is told of a conversation is bounded: each message and answer, and all of them.
@@ -13,7 +13,7 @@ const (
 )
 
 // conversation tells the agent of a task that came over A2A what went before it. A CLI that resumes its session knows.
-func (p *page) conversation(a db.Assignment) {
+func (p *page) conversation(a model.Assignment) {
 	if a.Task.ContextID == nil {
 		return
 	}
@@ -33,7 +33,7 @@ func (p *page) conversation(a db.Assignment) {
 }
 
 // retold returns as many of the last exchanges as fit, oldest first.
-func retold(exchanges []db.Exchange) (texts []string) {
+func retold(exchanges []model.Exchange) (texts []string) {
 	room := maxConversationBytes
 	for _, e := range slices.Backward(exchanges) {
 		text := "You were sent, as " + e.Key + ":\n" + quote(clip(e.Message, maxSpeechBytes)) + "\n\n"

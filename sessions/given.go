@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // The folders of the files that a run is given.
@@ -14,10 +14,10 @@ const (
 )
 
 // GivenFiles returns the part of a prompt that lists the files in dir.
-func GivenFiles(given db.Given, dir string) string {
+func GivenFiles(given model.RunInputs, dir string) string {
 	var skills, attachments []string
 	for _, skill := range given.Skills {
-		skills = append(skills, fmt.Sprintf("%s: %s (%s)", skill.Name, skill.Description, filepath.Join(dir, SkillsDir, skill.Name, db.SkillMain)))
+		skills = append(skills, fmt.Sprintf("%s: %s (%s)", skill.Name, skill.Description, filepath.Join(dir, SkillsDir, skill.Name, model.SkillMain)))
 	}
 	for _, file := range given.Attachments {
 		attachments = append(attachments, fmt.Sprintf("%s (%d bytes)", filepath.Join(dir, AttachmentsDir, file.Name), len(file.Content)))

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // MaxHandoff is the size that a handoff stays under, in bytes.
@@ -36,10 +36,10 @@ type section struct {
 }
 
 // Handoff returns the markdown from which any agent can carry a task on.
-func Handoff(past db.Past, changes Changes) string {
+func Handoff(past model.HandoffFacts, changes Changes) string {
 	work, faults := stepsOf(past.Steps)
 	sections := []*section{
-		{heading: "Acceptance criteria", items: criteriaOf(past.Task.Criteria, 300), keep: db.MaxCriteria},
+		{heading: "Acceptance criteria", items: criteriaOf(past.Task.Criteria, 300), keep: model.MaxCriteria},
 		{heading: "What was done", items: work, keep: 8},
 		{heading: "Errors", items: faults, keep: 3},
 		{heading: "Decisions and comments", items: commentsOf(past.Comments), keep: 5},
@@ -76,7 +76,7 @@ func dropOldest(sections []*section) bool {
 
 func (s *section) size() int { return len(strings.Join(s.items, "")) }
 
-func render(past db.Past, sections []*section) string {
+func render(past model.HandoffFacts, sections []*section) string {
 	var p page
 	p.add("# Session Handoff")
 	if past.Task.Key == "" {
@@ -107,7 +107,7 @@ func render(past db.Past, sections []*section) string {
 	return p.String()
 }
 
-func ending(run db.Run) string {
+func ending(run model.Run) string {
 	who := fmt.Sprintf("The run of %s (%s)", line(run.AgentName, 100), run.ConnectorID)
 	if run.Reason == nil && run.Obstacle != "" {
 		return who + " reported that it cannot go on: " + line(run.Obstacle, 1000)
@@ -118,13 +118,13 @@ func ending(run db.Run) string {
 	return fmt.Sprintf("%s ended as %s (`%s`). %s", who, run.Status, *run.Reason, line(run.Detail, 600))
 }
 
-func stepsOf(events []db.Event) (work, faults []string) {
+func stepsOf(events []model.Event) (work, faults []string) {
 	for _, event := range events {
 		switch {
 		case strings.TrimSpace(event.Text) == "":
-		case event.Type == db.EventText:
+		case event.Type == model.EventText:
 			work = append(work, "Said: "+line(event.Text, 500))
-		case event.Type == db.EventToolCall:
+		case event.Type == model.EventToolCall:
 			work = append(work, "Called "+call(event))
 		default:
 			faults = append(faults, line(event.Text, 300))
@@ -136,7 +136,7 @@ func stepsOf(events []db.Event) (work, faults []string) {
 	return work, faults
 }
 
-func call(event db.Event) string {
+func call(event model.Event) string {
 	tool := "a tool"
 	if event.Tool != nil {
 		tool = line(*event.Tool, 60)
@@ -147,14 +147,14 @@ func call(event db.Event) string {
 	return tool + ": " + code(event.Text, 240)
 }
 
-func callsOf(events []db.Event) (items []string) {
+func callsOf(events []model.Event) (items []string) {
 	for _, event := range events {
 		items = append(items, call(event)+" was cut off. Check what it did before you repeat it.")
 	}
 	return items
 }
 
-func commentsOf(comments []db.Comment) (items []string) {
+func commentsOf(comments []model.Comment) (items []string) {
 	for _, comment := range comments {
 		items = append(items, line(comment.AuthorName, 60)+placeOf(comment)+": "+line(comment.Body, 400))
 	}
@@ -184,7 +184,7 @@ func filesOf(changes Changes) (items []string) {
 	return items
 }
 
-func stats(past db.Past) string {
+func stats(past model.HandoffFacts) string {
 	tokens := fmt.Sprintf("%d tokens reported", past.Session.TokenCount)
 	if past.Session.TokenCount == 0 {
 		tokens = "tokens unknown"

@@ -8,20 +8,20 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/sessions"
 )
 
-func interrupted() db.Past {
-	var past db.Past
+func interrupted() model.HandoffFacts {
+	var past model.HandoffFacts
 	past.Task.Key, past.Task.Title, past.Task.Description = "ACME-12", "Test the parser", "Cover empty input."
-	past.Goal = &db.Goal{GoalFields: db.GoalFields{Title: "Ship 1.0"}}
-	past.Run = db.Run{AgentName: "Ada", ConnectorID: "codex_local", Folder: "/src/app", Status: db.RunInterrupted, Reason: new(db.ReasonProcessLost), Detail: "The worker is gone."}
-	past.Session = db.Session{Record: db.Record{CreatedAt: "2027-01-02T03:04:05.000Z"}, RunCount: 2, TokenCount: 1234}
-	call := db.Event{Type: db.EventToolCall, Tool: new("shell"), Text: "echo `date`"}
-	past.Steps = []db.Event{{Type: db.EventText, Text: "I will\nadd a table test."}, {Type: "error", Text: "No network."}, call}
-	past.UnknownCalls = []db.Event{call}
-	past.Comments = []db.Comment{{AuthorName: "user", CommentFields: db.CommentFields{Body: "Use testify."}}}
+	past.Goal = &model.Goal{GoalFields: model.GoalFields{Title: "Ship 1.0"}}
+	past.Run = model.Run{AgentName: "Ada", ConnectorID: "codex_local", Folder: "/src/app", Status: model.RunInterrupted, Reason: new(model.ReasonProcessLost), Detail: "The worker is gone."}
+	past.Session = model.Session{Record: model.Record{CreatedAt: "2027-01-02T03:04:05.000Z"}, RunCount: 2, TokenCount: 1234}
+	call := model.Event{Type: model.EventToolCall, Tool: new("shell"), Text: "echo `date`"}
+	past.Steps = []model.Event{{Type: model.EventText, Text: "I will\nadd a table test."}, {Type: "error", Text: "No network."}, call}
+	past.UnknownCalls = []model.Event{call}
+	past.Comments = []model.Comment{{AuthorName: "user", CommentFields: model.CommentFields{Body: "Use testify."}}}
 	return past
 }
 
@@ -79,8 +79,8 @@ func TestHandoffStaysSmallByDroppingTheOldestDetail(t *testing.T) {
 	var changes sessions.Changes
 	for n := range 500 {
 		text := fmt.Sprintf("step-%d %s", n, long)
-		past.Steps = append(past.Steps, db.Event{Type: db.EventText, Text: text})
-		past.Comments = append(past.Comments, db.Comment{CommentFields: db.CommentFields{Body: long}})
+		past.Steps = append(past.Steps, model.Event{Type: model.EventText, Text: text})
+		past.Comments = append(past.Comments, model.Comment{CommentFields: model.CommentFields{Body: long}})
 		changes.Files = append(changes.Files, sessions.ChangedFile{Status: "added", Path: fmt.Sprintf("file-%d.go", n)})
 	}
 	got := sessions.Handoff(past, changes)

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // Repository is what git says of a task's worktree when a run starts.
@@ -17,7 +17,7 @@ type Repository struct {
 
 // Prompt returns what a run's agent is told. It is whole on a resumed session
 // too, because CLIs ignore new system text there and the task may have changed.
-func Prompt(a db.Assignment, handoff string, repository Repository) string {
+func Prompt(a model.Assignment, handoff string, repository Repository) string {
 	var p page
 	p.introduce(a)
 	p.conversation(a)
@@ -72,8 +72,8 @@ func (p *page) worktree(repository Repository) {
 }
 
 // planning tells the owner of a goal what a planning task is for.
-func (p *page) planning(a db.Assignment) {
-	if slices.ContainsFunc(a.Related, func(task db.RelatedTask) bool { return task.Relation == "Subtask" }) {
+func (p *page) planning(a model.Assignment) {
+	if slices.ContainsFunc(a.Related, func(task model.RelatedTask) bool { return task.Relation == "Subtask" }) {
 		p.add("You own this goal, and have delegated before. Compare the results above with the goal. " +
 			"If something is missing, create subtasks for that alone. Otherwise finish, with a report for the person.")
 		return

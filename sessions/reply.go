@@ -3,12 +3,12 @@ package sessions
 import (
 	"slices"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // ReplyPrompt returns what an agent is told when it is woken by a mention, a
 // message, a blocked task of one of its reports, or its heartbeat.
-func ReplyPrompt(a db.Assignment) string {
+func ReplyPrompt(a model.Assignment) string {
 	var p page
 	p.introduce(a)
 	if a.Task.ID != "" {
@@ -30,19 +30,19 @@ func ReplyPrompt(a db.Assignment) string {
 		}
 	}
 	p.add("# Why you were woken")
-	caused := func(cause db.WakeCause) bool {
-		return slices.ContainsFunc(a.Call.Wakes, func(w db.Wake) bool { return w.Cause == cause })
+	caused := func(cause model.WakeCause) bool {
+		return slices.ContainsFunc(a.Call.Wakes, func(w model.Wake) bool { return w.Cause == cause })
 	}
-	if caused(db.WakeBlocked) && a.Task.BlockedReason != nil {
+	if caused(model.WakeBlocked) && a.Task.BlockedReason != nil {
 		p.add("This task of an agent that reports to you is blocked:\n%s", quote(*a.Task.BlockedReason))
 		p.add("Find out why, and advise: the task's next run reads your answer. Only the person can resume it. " +
 			"If it should go on, with the same agent or another, say so with `propose_resume`.")
 	}
-	if caused(db.WakeHeartbeat) {
+	if caused(model.WakeHeartbeat) {
 		p.add("It is your regular look at what is new. Act only on what needs you, which may be nothing.")
 	}
 	for _, wake := range a.Call.Wakes {
-		if wake.Cause == db.WakeMention && wake.Note == "" {
+		if wake.Cause == model.WakeMention && wake.Note == "" {
 			p.add("You were addressed above. Answer what is new for you.")
 		}
 		p.addIf("", wake.Note)

@@ -3,11 +3,11 @@ package sessions
 import (
 	"fmt"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // ReviewPrompt returns what a reviewer is told. It has the diff, since a reviewer can run no command.
-func ReviewPrompt(a db.Assignment, changes Changes) string {
+func ReviewPrompt(a model.Assignment, changes Changes) string {
 	var p page
 	p.introduce(a)
 	p.add("# Review of %s: %s", a.Task.Key, a.Task.Title)

@@ -5,7 +5,7 @@ package sessions
 import (
 	"time"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // The limits of a session whose agent sets none.
@@ -17,7 +17,7 @@ const (
 
 // Rotation returns the first limit that a session has reached, or "". For a CLI
 // that compacts its own context, only the limits that the agent sets count.
-func Rotation(session db.Session, agent db.AgentFields, compactsContext bool, now time.Time) string {
+func Rotation(session model.Session, agent model.AgentFields, compactsContext bool, now time.Time) string {
 	for _, limit := range []struct {
 		name           string
 		set            *int64

@@ -6,7 +6,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/sessions"
 )
 
@@ -16,7 +16,7 @@ func TestSessionRotatesAtTheFirstLimitThatItReaches(t *testing.T) {
 	for name, c := range map[string]struct {
 		runs, tokens int64
 		age          time.Duration
-		agent        db.AgentFields
+		agent        model.AgentFields
 		compacts     bool
 		want         string
 	}{
@@ -25,11 +25,11 @@ func TestSessionRotatesAtTheFirstLimitThatItReaches(t *testing.T) {
 		"tokens":                {tokens: 500_000, want: "max_tokens"},
 		"age":                   {age: limit, want: "max_age_hours"},
 		"clock set back":        {age: -limit},
-		"raised for the agent":  {runs: 20, agent: db.AgentFields{SessionMaxRuns: new(int64(21))}},
+		"raised for the agent":  {runs: 20, agent: model.AgentFields{SessionMaxRuns: new(int64(21))}},
 		"compacts its context":  {runs: 99, tokens: 9e6, age: 9 * limit, compacts: true},
-		"compacts, with limits": {runs: 99, tokens: 10, compacts: true, agent: db.AgentFields{SessionMaxTokens: new(int64(10))}, want: "max_tokens"},
+		"compacts, with limits": {runs: 99, tokens: 10, compacts: true, agent: model.AgentFields{SessionMaxTokens: new(int64(10))}, want: "max_tokens"},
 	} {
-		session := db.Session{Record: db.Record{CreatedAt: db.At(now.Add(-c.age))}, RunCount: c.runs, TokenCount: c.tokens}
+		session := model.Session{Record: model.Record{CreatedAt: model.At(now.Add(-c.age))}, RunCount: c.runs, TokenCount: c.tokens}
 		require.Equal(t, c.want, sessions.Rotation(session, c.agent, c.compacts, now), name)
 	}
 }

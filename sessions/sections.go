@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
-func (p *page) introduce(a db.Assignment) {
+func (p *page) introduce(a model.Assignment) {
 	p.add("%s", introduction(a))
 	p.addIf("The company's mission: ", a.Company.Mission)
 	p.addIf("Your capabilities: ", a.Agent.Capabilities)
@@ -20,7 +20,7 @@ func (p *page) introduce(a db.Assignment) {
 	p.list("Who reports to you", team)
 }
 
-func (p *page) comments(heading string, comments []db.Comment) {
+func (p *page) comments(heading string, comments []model.Comment) {
 	if len(comments) > 0 {
 		p.add("## %s", heading)
 	}
@@ -30,7 +30,7 @@ func (p *page) comments(heading string, comments []db.Comment) {
 }
 
 // placeOf says which line of the diff a comment is on, if any.
-func placeOf(comment db.Comment) (place string) {
+func placeOf(comment model.Comment) (place string) {
 	if comment.Path != "" {
 		place = ", on " + code(comment.Path, 300)
 	}
@@ -43,7 +43,7 @@ func placeOf(comment db.Comment) (place string) {
 	return place
 }
 
-func criteriaOf(criteria []db.Criterion, limit int) (items []string) {
+func criteriaOf(criteria []model.Criterion, limit int) (items []string) {
 	for _, criterion := range criteria {
 		if criterion.Command != "" {
 			items = append(items, "This command exits 0: "+code(criterion.Command, limit))
@@ -54,7 +54,7 @@ func criteriaOf(criteria []db.Criterion, limit int) (items []string) {
 	return items
 }
 
-func introduction(a db.Assignment) string {
+func introduction(a model.Assignment) string {
 	parts := []string{"You are " + a.Agent.Name}
 	if a.Agent.Title != "" {
 		parts = append(parts, a.Agent.Title)
@@ -69,7 +69,7 @@ func introduction(a db.Assignment) string {
 	return text
 }
 
-func related(tasks []db.RelatedTask) (items []string) {
+func related(tasks []model.RelatedTask) (items []string) {
 	for _, task := range tasks {
 		item := fmt.Sprintf("%s %s (%s): %s", task.Relation, task.Key, task.Status, task.Title)
 		if task.Result != "" {

@@ -16,7 +16,7 @@ import (
 	sdklog "github.com/a2aproject/a2a-go/v2/log"
 
 	"github.com/agentco/agentco/app/engine"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 const (
@@ -33,7 +33,7 @@ const (
 type Call struct {
 	Engine  *engine.Engine
 	AgentID string
-	Bearer  db.Bearer
+	Bearer  model.Bearer
 	// Admit checks again that the caller may call the agent. A wait does not outlive that.
 	Admit func(context.Context) error
 	// Explain gives an error its words for the caller, and logs one that was not foreseen.

@@ -6,11 +6,11 @@ import (
 	wire "github.com/a2aproject/a2a-go/v2/a2a"
 
 	"github.com/agentco/agentco/app/version"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // Card describes an agent of the app at origin. It is read without a token, so it leaves out instructions, folders and commands.
-func Card(agent db.Agent, origin string) *wire.AgentCard {
+func Card(agent model.Agent, origin string) *wire.AgentCard {
 	const scheme = "bearer"
 	job := cmp.Or(agent.Title, agent.Role, "Coding agent")
 	return &wire.AgentCard{

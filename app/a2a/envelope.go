@@ -7,16 +7,16 @@ import (
 
 	wire "github.com/a2aproject/a2a-go/v2/a2a"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // Scope returns what a token needs for the JSON-RPC request in body.
-func Scope(body []byte) db.Scope {
+func Scope(body []byte) model.Scope {
 	switch envelopeOf(body).Method {
 	case "SendMessage", "SendStreamingMessage", "CancelTask":
-		return db.ScopeWrite
+		return model.ScopeWrite
 	default:
-		return db.ScopeRead
+		return model.ScopeRead
 	}
 }
 
@@ -63,7 +63,7 @@ func envelopeOf(body []byte) (e envelope) {
 func withParams(body []byte) []byte {
 	if e := envelopeOf(body); e.Method != "" && e.Params == nil {
 		e.Params = json.RawMessage("{}")
-		return db.PayloadOf(e)
+		return model.PayloadOf(e)
 	}
 	return body
 }

@@ -7,7 +7,7 @@ import (
 
 	wire "github.com/a2aproject/a2a-go/v2/a2a"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // handler is the SDK's RequestHandler for one call.
@@ -17,10 +17,10 @@ const defaultPageSize, maxPageSize = 50, 100
 
 // refusal gives an error the code that A2A has for it.
 func (h handler) refusal(ctx context.Context, err error) error {
-	kind := map[db.Code]error{
-		db.Invalid: wire.ErrInvalidParams, db.NotFound: wire.ErrTaskNotFound, db.Conflict: wire.ErrUnsupportedOperation,
-		db.Unauthorized: wire.ErrUnauthenticated, db.Forbidden: wire.ErrUnauthorized,
-	}[db.CodeOf(err)]
+	kind := map[model.Code]error{
+		model.Invalid: wire.ErrInvalidParams, model.NotFound: wire.ErrTaskNotFound, model.Conflict: wire.ErrUnsupportedOperation,
+		model.Unauthorized: wire.ErrUnauthenticated, model.Forbidden: wire.ErrUnauthorized,
+	}[model.CodeOf(err)]
 	return h.refusalAs(ctx, cmp.Or(kind, wire.ErrInternalError), err)
 }
 
@@ -30,7 +30,7 @@ func (h handler) refusalAs(ctx context.Context, kind, err error) error {
 
 // refusalOfTask is refusalAs for a method that has one code for every failure on a task that exists.
 func (h handler) refusalOfTask(ctx context.Context, kind, err error) error {
-	if db.CodeOf(err) == db.NotFound {
+	if model.CodeOf(err) == model.NotFound {
 		kind = wire.ErrTaskNotFound
 	}
 	return h.refusalAs(ctx, kind, err)
@@ -38,14 +38,14 @@ func (h handler) refusalOfTask(ctx context.Context, kind, err error) error {
 
 func checkHistoryLength(length *int) error {
 	if length != nil && *length < 0 {
-		return db.Errorf(db.Invalid, "historyLength is %d, and cannot be negative.", *length)
+		return model.Errorf(model.Invalid, "historyLength is %d, and cannot be negative.", *length)
 	}
 	return nil
 }
 
-func (h handler) turn(ctx context.Context, id wire.TaskID) (db.Turn, error) {
+func (h handler) turn(ctx context.Context, id wire.TaskID) (model.A2ATask, error) {
 	if id == "" {
-		return db.Turn{}, db.Errorf(db.Invalid, "id is required.")
+		return model.A2ATask{}, model.Errorf(model.Invalid, "id is required.")
 	}
 	return h.Engine.Store.Turn(ctx, h.AgentID, string(id))
 }
@@ -59,18 +59,18 @@ func (h handler) GetTask(ctx context.Context, in *wire.GetTaskRequest) (*wire.Ta
 }
 
 func (h handler) ListTasks(ctx context.Context, in *wire.ListTasksRequest) (*wire.ListTasksResponse, error) {
-	size, by := cmp.Or(in.PageSize, defaultPageSize), db.TurnFilter{ContextID: in.ContextID, State: turnStateOf(in.Status)}
+	size, by := cmp.Or(in.PageSize, defaultPageSize), model.A2ATaskFilter{ContextID: in.ContextID, State: turnStateOf(in.Status)}
 	err := checkHistoryLength(in.HistoryLength)
 	if size < 1 || size > maxPageSize {
-		err = db.Errorf(db.Invalid, "pageSize is %d, and must be from 1 to %d.", size, maxPageSize)
+		err = model.Errorf(model.Invalid, "pageSize is %d, and must be from 1 to %d.", size, maxPageSize)
 	}
 	if err != nil {
 		return nil, h.refusal(ctx, err)
 	}
 	if in.StatusTimestampAfter != nil {
-		by.ChangedSince = db.At(*in.StatusTimestampAfter)
+		by.ChangedSince = model.At(*in.StatusTimestampAfter)
 	}
-	turns, total, err := h.Engine.Store.Turns(ctx, h.AgentID, by, db.Page{Limit: size, After: in.PageToken})
+	turns, total, err := h.Engine.Store.Turns(ctx, h.AgentID, by, model.Page{Limit: size, After: in.PageToken})
 	if err != nil {
 		return nil, h.refusal(ctx, err)
 	}
@@ -93,13 +93,13 @@ func (h handler) CancelTask(ctx context.Context, in *wire.CancelTaskRequest) (*w
 }
 
 // send stores a message. Its error is a refusal.
-func (h handler) send(ctx context.Context, in *wire.SendMessageRequest) (turn db.Turn, config wire.SendMessageConfig, err error) {
+func (h handler) send(ctx context.Context, in *wire.SendMessageRequest) (turn model.A2ATask, config wire.SendMessageConfig, err error) {
 	if config = *cmp.Or(in.Config, &config); config.PushConfig != nil {
 		return turn, config, noPush()
 	}
 	sending, err := sendingOf(in.Message)
 	if err = cmp.Or(err, checkHistoryLength(config.HistoryLength)); err == nil {
-		sending.MayAnswer = h.Bearer.Has(db.ScopeApprove)
+		sending.MayAnswer = h.Bearer.Has(model.ScopeApprove)
 		turn, err = h.Engine.Store.Send(ctx, h.AgentID, sending)
 	}
 	if err != nil {
@@ -146,13 +146,13 @@ func (h handler) SendStreamingMessage(ctx context.Context, in *wire.SendMessageR
 
 func (h handler) SubscribeToTask(ctx context.Context, in *wire.SubscribeToTaskRequest) iter.Seq2[wire.Event, error] {
 	return func(yield func(wire.Event, error) bool) {
-		var turn db.Turn
+		var turn model.A2ATask
 		s, err := h.newStream(ctx, yield)
 		if err == nil {
 			turn, err = h.turn(ctx, in.ID)
 		}
 		if err == nil && turn.State.Ended() {
-			err = db.Errorf(db.Conflict, "%s has ended, so there is nothing to subscribe to. GetTask has its outcome.", turn.Key)
+			err = model.Errorf(model.Conflict, "%s has ended, so there is nothing to subscribe to. GetTask has its outcome.", turn.Key)
 		}
 		if err != nil {
 			yield(nil, h.refusalOfTask(ctx, wire.ErrUnsupportedOperation, err))

@@ -8,23 +8,23 @@ import (
 
 	wire "github.com/a2aproject/a2a-go/v2/a2a"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // sendingOf makes one text of a message's parts, and sets its files apart. An address stays text, and is not fetched.
-func sendingOf(message *wire.Message) (m db.Sending, err error) {
+func sendingOf(message *wire.Message) (m model.A2AMessage, err error) {
 	switch {
 	case message == nil:
-		return m, db.Errorf(db.Invalid, "message is required.")
+		return m, model.Errorf(model.Invalid, "message is required.")
 	case message.Role != wire.MessageRoleUser && message.Role != wire.MessageRoleUnspecified:
-		return m, db.Errorf(db.Invalid, "role is %q, and must be %s.", message.Role, wire.MessageRoleUser)
+		return m, model.Errorf(model.Invalid, "role is %q, and must be %s.", message.Role, wire.MessageRoleUser)
 	}
-	m = db.Sending{MessageID: message.ID, ContextID: message.ContextID, TaskID: string(message.TaskID)}
+	m = model.A2AMessage{MessageID: message.ID, ContextID: message.ContextID, TaskID: string(message.TaskID)}
 	var paragraphs []string
 	var kept wire.ContentParts
 	for i, part := range message.Parts {
 		if part == nil {
-			return m, db.Errorf(db.Invalid, "parts[%d] is null, and must have a text, data, raw or url.", i)
+			return m, model.Errorf(model.Invalid, "parts[%d] is null, and must have a text, data, raw or url.", i)
 		}
 		var text string
 		switch content := part.Content.(type) {
@@ -36,14 +36,14 @@ func sendingOf(message *wire.Message) (m db.Sending, err error) {
 			text = "A file, which has not been fetched: " + strings.TrimSpace(part.Filename+" "+string(content))
 		case wire.Raw:
 			name := cmp.Or(part.Filename, fmt.Sprintf("part-%d", i+1))
-			m.Files = append(m.Files, db.GivenAttachment{Name: name, Content: content})
+			m.Files = append(m.Files, model.InputFile{Name: name, Content: content})
 			text = "An attached file: " + name
 			// Its bytes are stored once, as the attachment.
 			part = wire.NewTextPart(text)
 		}
 		paragraphs, kept = append(paragraphs, text), append(kept, part)
 	}
-	m.Text, m.Parts = strings.Join(paragraphs, "\n\n"), db.PayloadOf(kept)
+	m.Text, m.Parts = strings.Join(paragraphs, "\n\n"), model.PayloadOf(kept)
 	return m, nil
 }
 

@@ -7,14 +7,14 @@ import (
 
 	wire "github.com/a2aproject/a2a-go/v2/a2a"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // rests reports whether a turn has ended, or waits for its caller.
-func rests(turn db.Turn) bool { return turn.State.Ended() || turn.State == db.TurnAsking }
+func rests(turn model.A2ATask) bool { return turn.State.Ended() || turn.State == model.A2AAsking }
 
 // again reads a turn anew, if the caller still may.
-func (h handler) again(ctx context.Context, turn db.Turn) (db.Turn, error) {
+func (h handler) again(ctx context.Context, turn model.A2ATask) (model.A2ATask, error) {
 	if err := h.Admit(ctx); err != nil {
 		return turn, err
 	}
@@ -40,7 +40,7 @@ func (h handler) newStream(ctx context.Context, yield func(wire.Event, error) bo
 }
 
 // follow sends what happens to a turn that the client has been shown, until it comes to rest anew.
-func (s *stream) follow(ctx context.Context, turn db.Turn) {
+func (s *stream) follow(ctx context.Context, turn model.A2ATask) {
 	s.told = statusOf(turn)
 	for ctx.Err() == nil {
 		var err error
@@ -67,7 +67,7 @@ func (s *stream) follow(ctx context.Context, turn db.Turn) {
 }
 
 // tell sends what is new, and reports whether the stream goes on.
-func (s *stream) tell(ctx context.Context, turn db.Turn) bool {
+func (s *stream) tell(ctx context.Context, turn model.A2ATask) bool {
 	status := statusOf(turn)
 	isNew := status.State != s.told.State || !reflect.DeepEqual(status.Message, s.told.Message)
 	s.told = status
@@ -87,7 +87,7 @@ func (s *stream) tell(ctx context.Context, turn db.Turn) bool {
 }
 
 // tellWords sends what the agent has said meanwhile, each text as the message of a working status.
-func (s *stream) tellWords(ctx context.Context, turn db.Turn) bool {
+func (s *stream) tellWords(ctx context.Context, turn model.A2ATask) bool {
 	for {
 		said, err := s.Engine.Store.Said(ctx, turn.ID, s.cursor)
 		if err != nil {
@@ -106,6 +106,6 @@ func (s *stream) tellWords(ctx context.Context, turn db.Turn) bool {
 	}
 }
 
-func (s *stream) update(turn db.Turn, status wire.TaskStatus) bool {
+func (s *stream) update(turn model.A2ATask, status wire.TaskStatus) bool {
 	return s.yield(&wire.TaskStatusUpdateEvent{TaskID: wire.TaskID(turn.ID), ContextID: *turn.ContextID, Status: status}, nil)
 }

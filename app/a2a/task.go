@@ -12,28 +12,28 @@ import (
 
 	wire "github.com/a2aproject/a2a-go/v2/a2a"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
-func states() map[db.TurnState]wire.TaskState {
-	return map[db.TurnState]wire.TaskState{
-		db.TurnSubmitted: wire.TaskStateSubmitted, db.TurnWorking: wire.TaskStateWorking, db.TurnAsking: wire.TaskStateInputRequired,
-		db.TurnCompleted: wire.TaskStateCompleted, db.TurnFailed: wire.TaskStateFailed, db.TurnCancelled: wire.TaskStateCanceled,
+func states() map[model.A2AState]wire.TaskState {
+	return map[model.A2AState]wire.TaskState{
+		model.A2ASubmitted: wire.TaskStateSubmitted, model.A2AWorking: wire.TaskStateWorking, model.A2AAsking: wire.TaskStateInputRequired,
+		model.A2ACompleted: wire.TaskStateCompleted, model.A2AFailed: wire.TaskStateFailed, model.A2ACancelled: wire.TaskStateCanceled,
 	}
 }
 
 // turnStateOf keeps a state that no turn ever has as it is, so that it matches none.
-func turnStateOf(state wire.TaskState) db.TurnState {
+func turnStateOf(state wire.TaskState) model.A2AState {
 	for ours, theirs := range states() {
 		if theirs == state {
 			return ours
 		}
 	}
-	return db.TurnState(state)
+	return model.A2AState(state)
 }
 
 // taskOf translates a turn, with the last historyLength of its messages, or with nil all.
-func taskOf(turn db.Turn, historyLength *int) *wire.Task {
+func taskOf(turn model.A2ATask, historyLength *int) *wire.Task {
 	history := historyOf(turn)
 	if historyLength != nil {
 		history = history[max(0, len(history)-*historyLength):]
@@ -44,9 +44,9 @@ func taskOf(turn db.Turn, historyLength *int) *wire.Task {
 	}
 }
 
-func statusOf(turn db.Turn) wire.TaskStatus {
+func statusOf(turn model.A2ATask) wire.TaskStatus {
 	status := wire.TaskStatus{State: states()[turn.State], Timestamp: new(turn.UpdatedAt.Time())}
-	if turn.State == db.TurnAsking {
+	if turn.State == model.A2AAsking {
 		status.Message = questionOf(turn, *turn.Awaited)
 	} else if note := noteOn(turn); note != "" {
 		sum := sha256.Sum256([]byte(note))
@@ -56,34 +56,34 @@ func statusOf(turn db.Turn) wire.TaskStatus {
 }
 
 // noteOn says what a turn's state leaves out: the agent's last words, why it failed, or what it waits for.
-func noteOn(turn db.Turn) string {
-	run := cmp.Or(turn.Run, &db.Run{})
+func noteOn(turn model.A2ATask) string {
+	run := cmp.Or(turn.Run, &model.Run{})
 	switch {
-	case turn.State == db.TurnFailed:
+	case turn.State == model.A2AFailed:
 		return *cmp.Or(turn.BlockedReason, &run.Detail) + "\n\nIt is not resumed by itself. To try once more, send it again as a new message, with a new messageId."
-	case turn.State == db.TurnCompleted && turn.Status == db.TaskInReview:
+	case turn.State == model.A2ACompleted && turn.Status == model.TaskInReview:
 		return strings.TrimSpace(run.Result + "\n\nThe work waits in Agentco, as " + turn.Key + ", for the person to accept it. " + *cmp.Or(turn.Setback, new("")))
-	case turn.State == db.TurnCompleted:
+	case turn.State == model.A2ACompleted:
 		return run.Result
-	case turn.State == db.TurnCancelled:
+	case turn.State == model.A2ACancelled:
 		return ""
 	case turn.Awaited != nil:
 		return "It waits for an answer in Agentco's inbox: " + turn.Awaited.Title
 	case turn.BlockedReason != nil:
 		return *turn.BlockedReason
-	case turn.Waiting != nil && turn.Waiting.For != db.WaitSlot:
+	case turn.Waiting != nil && turn.Waiting.For != model.WaitSlot:
 		return turn.Waiting.Text
 	default:
 		return ""
 	}
 }
 
-func agentMessage(turn db.Turn, id string, parts ...*wire.Part) *wire.Message {
+func agentMessage(turn model.A2ATask, id string, parts ...*wire.Part) *wire.Message {
 	return &wire.Message{ID: id, Role: wire.MessageRoleAgent, TaskID: wire.TaskID(turn.ID), ContextID: *turn.ContextID, Parts: parts}
 }
 
 // questionOf gives the answers to choose from, if there are any, as a data part.
-func questionOf(turn db.Turn, question db.Approval) *wire.Message {
+func questionOf(turn model.A2ATask, question model.Approval) *wire.Message {
 	message := agentMessage(turn, question.ID, wire.NewTextPart(cmp.Or(question.Body, question.Title)))
 	if len(question.Details) > 0 {
 		message.Parts = append(message.Parts, wire.NewDataPart(question.Details))
@@ -92,8 +92,8 @@ func questionOf(turn db.Turn, question db.Approval) *wire.Message {
 }
 
 // historyOf returns the caller's messages and the agent's answered questions, oldest first.
-func historyOf(turn db.Turn) (history []*wire.Message) {
-	at := map[*wire.Message]db.Time{}
+func historyOf(turn model.A2ATask) (history []*wire.Message) {
+	at := map[*wire.Message]model.Time{}
 	for _, question := range turn.Questions {
 		message := questionOf(turn, question)
 		history, at[message] = append(history, message), question.CreatedAt
@@ -109,7 +109,7 @@ func historyOf(turn db.Turn) (history []*wire.Message) {
 }
 
 // artifactsOf returns what has come of a turn that has ended.
-func artifactsOf(turn db.Turn) (artifacts []*wire.Artifact) {
+func artifactsOf(turn model.A2ATask) (artifacts []*wire.Artifact) {
 	if !turn.State.Ended() {
 		return nil
 	}
@@ -117,7 +117,7 @@ func artifactsOf(turn db.Turn) (artifacts []*wire.Artifact) {
 		part.MediaType = mediaType
 		artifacts = append(artifacts, &wire.Artifact{ID: wire.ArtifactID(id), Name: name, Description: description, Parts: wire.ContentParts{part}})
 	}
-	submission := cmp.Or(turn.Submission, &db.Submission{})
+	submission := cmp.Or(turn.Submission, &model.Submission{})
 	if submission.Summary != "" {
 		add("result", "result", "", wire.NewTextPart(submission.Summary), "text/markdown")
 	}
@@ -135,7 +135,7 @@ func artifactsOf(turn db.Turn) (artifacts []*wire.Artifact) {
 }
 
 // fileURL is where a file of a turn's work is now: in its worktree while it has one, and else in its workspace.
-func fileURL(turn db.Turn, path string) wire.URL {
+func fileURL(turn model.A2ATask, path string) wire.URL {
 	folder := turn.Run.Folder
 	if turn.Branch == nil {
 		folder = cmp.Or(turn.Run.Origin, folder)

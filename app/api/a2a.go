@@ -8,6 +8,7 @@ import (
 
 	"github.com/agentco/agentco/app/a2a"
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func (a *api) a2aRoutes() {
@@ -16,7 +17,7 @@ func (a *api) a2aRoutes() {
 			Paging
 			CompanyID string `query:"companyId"`
 			AgentID   string `query:"agentId"`
-		}) (db.List[db.Conversation], error) {
+		}) (model.List[model.Conversation], error) {
 			return a.Store.Conversations(ctx, in.CompanyID, in.AgentID, in.page())
 		})
 	handleEmpty(a, route{"DELETE /contexts/{id}", "remove-context", "Stop what is under way in an A2A context, and delete its tasks", writers, 0},
@@ -36,7 +37,7 @@ func (a *api) serveA2A(mux *http.ServeMux) {
 	on("POST "+a2a.Prefix+"{id}", a.serveCall)
 	on("POST "+a2a.Prefix+"{id}/{$}", a.serveCall)
 	mux.Handle(a2a.Prefix, unrouted(mux, http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
-		writeProblem(w, problemOf(db.NotFound, fmt.Sprintf("A published agent takes a POST at %[1]s{agentId}, and has its card at %[1]s{agentId}%[2]s.", a2a.Prefix, a2a.CardPath)))
+		writeProblem(w, problemOf(model.NotFound, fmt.Sprintf("A published agent takes a POST at %[1]s{agentId}, and has its card at %[1]s{agentId}%[2]s.", a2a.Prefix, a2a.CardPath)))
 	})))
 }
 
@@ -52,19 +53,19 @@ func (a *api) serveCard(w http.ResponseWriter, r *http.Request) error {
 // serveCall lets in no run's token: an agent gives another work with its own tools, which count it as delegated.
 func (a *api) serveCall(w http.ResponseWriter, r *http.Request) error {
 	agentID, secret := r.PathValue("id"), secretOf(r)
-	admit := func(ctx context.Context, scope db.Scope) (db.Bearer, error) {
+	admit := func(ctx context.Context, scope model.Scope) (model.Bearer, error) {
 		who, err := a.admit(ctx, secret, access{scope: scope})
 		if err == nil {
 			_, err = a.Store.PublishedAgent(ctx, agentID)
 		}
 		return who.Bearer, err
 	}
-	if _, err := admit(r.Context(), db.ScopeRead); err != nil {
+	if _, err := admit(r.Context(), model.ScopeRead); err != nil {
 		return err
 	}
 	body, err := readWhole(r)
-	if db.CodeOf(err) == db.TooLarge {
-		err = db.Errorf(db.TooLarge, "%v Put a large file in the agent's workspace instead.", err)
+	if model.CodeOf(err) == model.TooLarge {
+		err = model.Errorf(model.TooLarge, "%v Put a large file in the agent's workspace instead.", err)
 	}
 	if err != nil {
 		return err
@@ -74,13 +75,13 @@ func (a *api) serveCall(w http.ResponseWriter, r *http.Request) error {
 	if err == nil && a2a.Streams(body) {
 		err = a.streams.admit(r.Context(), nil)
 	}
-	if db.CodeOf(err) == tooMany && a2a.RefuseSubscription(w, body, err.Error()) {
+	if model.CodeOf(err) == tooMany && a2a.RefuseSubscription(w, body, err.Error()) {
 		return nil
 	}
 	if err != nil {
 		return err
 	}
-	r = r.WithContext(db.WithActor(r.Context(), db.User))
+	r = r.WithContext(db.WithActor(r.Context(), model.User))
 	a2a.Call{
 		Engine: a.Engine, AgentID: agentID, Bearer: bearer,
 		Admit:   func(ctx context.Context) error { _, err := admit(ctx, scope); return err },

@@ -12,11 +12,12 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // access says who may use a route.
 type access struct {
-	scope db.Scope
+	scope model.Scope
 	// runs lets in the token of a live run, for the records of its own company.
 	runs bool
 }
@@ -30,12 +31,12 @@ const (
 var (
 	anyone         = access{scope: scopeNone}
 	linkHolders    = access{scope: scopeLink}
-	readers        = access{scope: db.ScopeRead}
-	readersAndRuns = access{scope: db.ScopeRead, runs: true}
-	writers        = access{scope: db.ScopeWrite}
-	writersAndRuns = access{scope: db.ScopeWrite, runs: true}
-	approvers      = access{scope: db.ScopeApprove}
-	admins         = access{scope: db.ScopeAdmin}
+	readers        = access{scope: model.ScopeRead}
+	readersAndRuns = access{scope: model.ScopeRead, runs: true}
+	writers        = access{scope: model.ScopeWrite}
+	writersAndRuns = access{scope: model.ScopeWrite, runs: true}
+	approvers      = access{scope: model.ScopeApprove}
+	admins         = access{scope: model.ScopeAdmin}
 )
 
 func (need access) describe() string {
@@ -51,7 +52,7 @@ func (need access) describe() string {
 
 // caller is what the guard found out about a request.
 type caller struct {
-	db.Bearer
+	model.Bearer
 	secret string
 	// target is the id of the record that the path names.
 	target string
@@ -90,12 +91,12 @@ func (o Options) isToken(secret string) bool {
 	return subtle.ConstantTimeCompare([]byte(secret), []byte(o.Token)) == 1
 }
 
-func (a *api) bearer(ctx context.Context, secret string) (db.Bearer, error) {
+func (a *api) bearer(ctx context.Context, secret string) (model.Bearer, error) {
 	switch {
 	case secret == "":
-		return db.Bearer{}, db.Errorf(db.Unauthorized, `A token is required: send "Authorization: Bearer <token>". server.json in the data folder has one.`)
+		return model.Bearer{}, model.Errorf(model.Unauthorized, `A token is required: send "Authorization: Bearer <token>". server.json in the data folder has one.`)
 	case a.options.isToken(secret):
-		return db.Bearer{Scopes: []db.Scope{db.ScopeAdmin}}, nil
+		return model.Bearer{Scopes: []model.Scope{model.ScopeAdmin}}, nil
 	default:
 		return a.Store.Bearer(ctx, secret)
 	}
@@ -139,7 +140,7 @@ func (a *api) guard(need access, collection string) func(huma.Context, func(huma
 			return
 		}
 		who.header = w.Header()
-		ctx = db.WithOnce(db.WithActor(context.WithValue(ctx, callerKey{}, who), db.User), who.once)
+		ctx = db.WithOnce(db.WithActor(context.WithValue(ctx, callerKey{}, who), model.User), who.once)
 		if who.Run != nil {
 			ctx = db.WithRun(ctx, *who.Run)
 		}
@@ -157,9 +158,9 @@ func (a *api) admit(ctx context.Context, secret string, need access) (caller, er
 	switch {
 	case err != nil:
 	case bearer.Run != nil && !need.runs:
-		err = db.Errorf(db.Forbidden, "A run's token cannot do this. It can read its company, add and delegate tasks, comment, send messages, write documents, ask the person, and give its own result.")
+		err = model.Errorf(model.Forbidden, "A run's token cannot do this. It can read its company, add and delegate tasks, comment, send messages, write documents, ask the person, and give its own result.")
 	case bearer.Run == nil && !bearer.Has(need.scope):
-		err = db.Errorf(db.Forbidden, "This takes a token with the %s scope.", need.scope)
+		err = model.Errorf(model.Forbidden, "This takes a token with the %s scope.", need.scope)
 	}
 	return caller{Bearer: bearer, secret: secret}, err
 }
@@ -167,7 +168,7 @@ func (a *api) admit(ctx context.Context, secret string, need access) (caller, er
 func (a *api) locate(ctx context.Context, who caller, collection, id string) (string, error) {
 	location, err := a.Store.Locate(ctx, collection, id)
 	if err == nil && who.Run != nil && location.CompanyID != who.company() {
-		err = db.Errorf(db.Forbidden, "%s belongs to another company, and a run's token is good only for its own.", id)
+		err = model.Errorf(model.Forbidden, "%s belongs to another company, and a run's token is good only for its own.", id)
 	}
 	return location.ID, err
 }

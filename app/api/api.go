@@ -15,7 +15,7 @@ import (
 
 	"github.com/agentco/agentco/app/engine"
 	"github.com/agentco/agentco/app/version"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // Prefix starts the path of every route but /health, /ready and /metrics.
@@ -28,7 +28,7 @@ type Options struct {
 	// Shutdown asks the app to close.
 	Shutdown func()
 	// Demo sets the sample company up, and starts its story.
-	Demo func(context.Context) (db.Company, error)
+	Demo func(context.Context) (model.Company, error)
 }
 
 type api struct {
@@ -63,7 +63,7 @@ func describe() *huma.OpenAPI {
 
 func newSchemas() huma.Registry {
 	schemas := huma.NewMapRegistry("#/components/schemas/", schemaName)
-	schemas.RegisterTypeAlias(reflect.TypeFor[db.Payload](), reflect.TypeFor[any]())
+	schemas.RegisterTypeAlias(reflect.TypeFor[model.Payload](), reflect.TypeFor[any]())
 	return schemas
 }
 

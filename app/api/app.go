@@ -7,7 +7,7 @@ import (
 
 	"github.com/agentco/agentco/app/engine"
 	"github.com/agentco/agentco/app/version"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // Health says that an app is there, and which.
@@ -38,7 +38,7 @@ func (a *api) appRoutes() {
 	a.metricsRoute()
 	a.settingsRoutes()
 	handle(a, route{"POST /demo", "start-demo", "Add a sample company with scripted agents. One of its workers is then killed, which leaves a task to resume", admins, http.StatusCreated},
-		func(ctx context.Context, _ *struct{}) (db.Company, error) { return a.options.Demo(ctx) })
+		func(ctx context.Context, _ *struct{}) (model.Company, error) { return a.options.Demo(ctx) })
 	handleEmpty(a, route{"POST /shutdown", "shut-down", "Close the app. Live runs go on, for the orphan grace at most", admins, http.StatusAccepted},
 		a.shutDown)
 }

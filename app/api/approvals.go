@@ -4,40 +4,40 @@ import (
 	"context"
 	"net/http"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 type approvalQuery struct {
 	Ref
 	Paging
-	Status db.ApprovalStatus `query:"status" enum:"pending,approved,denied,withdrawn"`
-	Kind   db.ApprovalKind   `query:"kind" enum:"question,hire,plan,resume,budget,tool,conversation"`
-	TaskID string            `query:"taskId"`
-	RunID  string            `query:"runId"`
+	Status model.ApprovalStatus `query:"status" enum:"pending,approved,denied,withdrawn"`
+	Kind   model.ApprovalKind   `query:"kind" enum:"question,hire,plan,resume,budget,tool,conversation"`
+	TaskID string               `query:"taskId"`
+	RunID  string               `query:"runId"`
 }
 
 func (a *api) approvalRoutes() {
 	s := a.Store
 	handle(a, route{"GET /companies/{id}/approvals", "list-companies-approvals", "List what the person has been asked, newest first", readersAndRuns, 0},
-		func(ctx context.Context, in *approvalQuery) (db.List[db.Approval], error) {
-			return s.Approvals(ctx, target(ctx), db.ApprovalFilter{Status: in.Status, Kind: in.Kind, TaskID: in.TaskID, RunID: in.RunID}, in.page())
+		func(ctx context.Context, in *approvalQuery) (model.List[model.Approval], error) {
+			return s.Approvals(ctx, target(ctx), model.ApprovalFilter{Status: in.Status, Kind: in.Kind, TaskID: in.TaskID, RunID: in.RunID}, in.page())
 		})
 	handle(a, route{"GET /approvals/{id}", "get-approval", "Get one approval", readersAndRuns, 0},
-		func(ctx context.Context, _ *Ref) (db.Approval, error) { return s.Approval(ctx, target(ctx)) })
+		func(ctx context.Context, _ *Ref) (model.Approval, error) { return s.Approval(ctx, target(ctx)) })
 	handle(a, route{"POST /approvals/{id}/answer", "answer-approval", "Approve or deny it, or answer a question", approvers, 0},
-		func(ctx context.Context, in *bodyOf[db.Answer]) (db.Approval, error) {
+		func(ctx context.Context, in *bodyOf[model.Answer]) (model.Approval, error) {
 			return s.AnswerApproval(ctx, target(ctx), in.Body)
 		})
 
 	runRequest(a, "questions", "ask-person", "Ask the person a question. The task waits for the answer once the run has ended", http.StatusCreated, s.Ask)
 	runRequest(a, "hires", "propose-hire", "Propose a new agent, which works once the person has approved", http.StatusCreated, s.ProposeHire)
 	runRequest(a, "plan", "propose-plan", "Hold the task's subtasks back until the person has approved this plan", http.StatusCreated,
-		func(ctx context.Context, runID string, in Plan) (db.Approval, error) {
+		func(ctx context.Context, runID string, in Plan) (model.Approval, error) {
 			return s.ProposePlan(ctx, runID, in.Plan)
 		})
 	runRequest(a, "resume-proposal", "propose-resume", "Propose that the blocked task of a reply run goes on", http.StatusCreated, s.ProposeResume)
 	runRequest(a, "blocked", "report-blocked", "Report that the work cannot go on. The task is blocked once the run has ended", http.StatusCreated,
-		func(ctx context.Context, runID string, in Obstacle) (db.Run, error) {
+		func(ctx context.Context, runID string, in Obstacle) (model.Run, error) {
 			return s.ReportObstacle(ctx, runID, in.Reason)
 		})
 }

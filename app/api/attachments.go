@@ -7,7 +7,7 @@ import (
 	"mime"
 	"net/http"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 type upload struct {
@@ -20,7 +20,7 @@ func (a *api) attachmentRoutes() {
 	listRoute(a, "/tasks/{id}/attachments", "List a task's attachments, oldest first", s.Attachments)
 	handleUpload(a, route{"POST /tasks/{id}/attachments", "create-attachment", "Attach a file of at most 25 MB, whose bytes are the body", writersAndRuns, http.StatusCreated}, a.attach)
 	handle(a, route{"GET /attachments/{id}", "get-attachment", "Get one attachment, without its content", readersAndRuns, 0},
-		func(ctx context.Context, _ *Ref) (db.Attachment, error) { return s.Attachment(ctx, target(ctx)) })
+		func(ctx context.Context, _ *Ref) (model.Attachment, error) { return s.Attachment(ctx, target(ctx)) })
 	handleDownload(a, route{"GET /attachments/{id}/content", "download-attachment", "Download one attachment", readersAndRuns, 0}, []string{anyBytes},
 		func(ctx context.Context, _ *Ref) (*download, error) {
 			attached, content, err := s.AttachmentContent(ctx, target(ctx))
@@ -30,9 +30,9 @@ func (a *api) attachmentRoutes() {
 		func(ctx context.Context, _ *Ref) error { return s.RemoveAttachment(ctx, target(ctx)) })
 }
 
-func (a *api) attach(ctx context.Context, in *upload, file sentFile) (none db.Attachment, err error) {
+func (a *api) attach(ctx context.Context, in *upload, file sentFile) (none model.Attachment, err error) {
 	name := in.Name
-	content, err := file.read(db.MaxAttachmentBytes, func(size int64) error { return db.CheckAttachmentSize(name, size) })
+	content, err := file.read(model.MaxAttachmentBytes, func(size int64) error { return model.CheckAttachmentSize(name, size) })
 	if err != nil {
 		return none, err
 	}

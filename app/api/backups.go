@@ -5,14 +5,17 @@ import (
 	"net/http"
 
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func (a *api) backupRoutes() {
 	handle(a, route{"GET /backups", "list-backups", "List the backups in the data folder, newest first", admins, 0},
-		func(context.Context, *struct{}) (db.List[db.Backup], error) {
+		func(context.Context, *struct{}) (model.List[model.Backup], error) {
 			backups, err := db.Backups(string(a.Home))
-			return db.List[db.Backup]{Items: backups}, err
+			return model.List[model.Backup]{Items: backups}, err
 		})
 	handle(a, route{"POST /backups", "create-backup", "Make and verify a backup in the data folder", admins, http.StatusCreated},
-		func(ctx context.Context, _ *struct{}) (db.Backup, error) { return a.Store.BackUp(ctx, db.BackupManual) })
+		func(ctx context.Context, _ *struct{}) (model.Backup, error) {
+			return a.Store.BackUp(ctx, model.BackupManual)
+		})
 }

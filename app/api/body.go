@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 const (
@@ -18,7 +19,7 @@ const (
 )
 
 func overLimit(limit int64) error {
-	return db.Errorf(db.TooLarge, "The request body is larger than the limit of %d MB.", limit>>20)
+	return model.Errorf(model.TooLarge, "The request body is larger than the limit of %d MB.", limit>>20)
 }
 
 // checkLength refuses a body by the length that it declares, before any of it is read. A limit of 0 is none.
@@ -39,7 +40,7 @@ func readUpTo(r *http.Request, limit int64) ([]byte, error) {
 	body, err := io.ReadAll(io.LimitReader(r.Body, limit+1))
 	switch {
 	case err != nil:
-		return nil, db.Errorf(db.Invalid, "The body could not be read: %v.", err)
+		return nil, model.Errorf(model.Invalid, "The body could not be read: %v.", err)
 	case int64(len(body)) > limit:
 		return nil, overLimit(limit)
 	}
@@ -58,7 +59,7 @@ func (a *api) readBody(r *http.Request, who caller, limit int64) (*db.Once, erro
 		return nil, nil //nolint:nilnil // There is no key.
 	}
 	if len(key) > maxKey {
-		return nil, db.Errorf(db.Invalid, "The Idempotency-Key is longer than %d characters.", maxKey)
+		return nil, model.Errorf(model.Invalid, "The Idempotency-Key is longer than %d characters.", maxKey)
 	}
 	body, err := readUpTo(r, max(limit, MaxBody))
 	if err != nil {
@@ -85,5 +86,5 @@ func (a *api) readBody(r *http.Request, who caller, limit int64) (*db.Once, erro
 			request = append(request, r.PathValue(name))
 		}
 	}
-	return &db.Once{Key: key, Request: fmt.Sprintf("%x", sha256.Sum256(db.PayloadOf(request)))}, nil
+	return &db.Once{Key: key, Request: fmt.Sprintf("%x", sha256.Sum256(model.PayloadOf(request)))}, nil
 }

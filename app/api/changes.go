@@ -5,7 +5,7 @@ import (
 	"net/http"
 
 	"github.com/agentco/agentco/app/engine/folders"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // Tools says which of the optional programs this computer has.
@@ -34,8 +34,8 @@ func (a *api) changeRoutes() {
 			return a.Folders.PlanRewind(ctx, target(ctx))
 		})
 	handle(a, route{"POST /runs/{id}/rewind", "rewind", "Take a task's files and transcript back to before a run", writers, http.StatusCreated},
-		func(ctx context.Context, _ *Ref) (db.Rewind, error) { return a.Folders.Rewind(ctx, target(ctx)) })
+		func(ctx context.Context, _ *Ref) (model.Rewind, error) { return a.Folders.Rewind(ctx, target(ctx)) })
 	listRoute(a, "/tasks/{id}/rewinds", "List a task's rewinds, newest first", a.Store.Rewinds)
 	handle(a, route{"POST /rewinds/{id}/undo", "undo-rewind", "Bring back what a rewind took", writers, 0},
-		func(ctx context.Context, _ *Ref) (db.Rewind, error) { return a.Folders.Undo(ctx, target(ctx)) })
+		func(ctx context.Context, _ *Ref) (model.Rewind, error) { return a.Folders.Undo(ctx, target(ctx)) })
 }

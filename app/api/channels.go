@@ -4,7 +4,7 @@ import (
 	"context"
 	"net/http"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // NewMessage is something to say in a channel.
@@ -20,16 +20,16 @@ type DirectMessage struct {
 
 func (a *api) channelRoutes() {
 	s := a.Store
-	kind[db.Channel, db.ChannelFields]{"channel", "channels", s.Channel, s.UpdateChannel, s.RemoveChannel, nil}.companyRoutes(a, s.Channels, s.CreateChannel)
+	kind[model.Channel, model.ChannelFields]{"channel", "channels", s.Channel, s.UpdateChannel, s.RemoveChannel, nil}.companyRoutes(a, s.Channels, s.CreateChannel)
 	listRoute(a, "/channels/{id}/messages", "List a channel's messages, newest first", s.Messages)
 	handle(a, route{"POST /channels/{id}/messages", "create-message", "Write in a channel", writersAndRuns, http.StatusCreated},
-		func(ctx context.Context, in *bodyOf[NewMessage]) (db.Message, error) {
+		func(ctx context.Context, in *bodyOf[NewMessage]) (model.Message, error) {
 			return s.Post(ctx, target(ctx), in.Body.Body)
 		})
 	handle(a, route{"POST /companies/{id}/messages", "send-direct-message", "Write to an agent, or to the person", writersAndRuns, http.StatusCreated},
-		func(ctx context.Context, in *bodyOf[DirectMessage]) (db.Message, error) {
+		func(ctx context.Context, in *bodyOf[DirectMessage]) (model.Message, error) {
 			return s.SendDirect(ctx, target(ctx), in.Body.To, in.Body.Body)
 		})
 	handle(a, route{"POST /channels/{id}/read", "mark-channel-read", "Note that the person has seen its messages", writers, 0},
-		func(ctx context.Context, _ *Ref) (db.Channel, error) { return s.MarkRead(ctx, target(ctx)) })
+		func(ctx context.Context, _ *Ref) (model.Channel, error) { return s.MarkRead(ctx, target(ctx)) })
 }

@@ -4,27 +4,27 @@ import (
 	"context"
 	"slices"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // onlyAdminsSet refuses others an edit that changes a record's commands, which run with no limit on their autonomy.
-func onlyAdminsSet[F any](commands func(*F) []string) func(context.Context, db.Edit[F]) db.Edit[F] {
-	return func(ctx context.Context, edit db.Edit[F]) db.Edit[F] {
+func onlyAdminsSet[F any](commands func(*F) []string) func(context.Context, model.Edit[F]) model.Edit[F] {
+	return func(ctx context.Context, edit model.Edit[F]) model.Edit[F] {
 		return func(fields *F) error {
 			before := slices.Clone(commands(fields))
-			if err := edit(fields); err != nil || slices.Equal(before, commands(fields)) || callerOf(ctx).Has(db.ScopeAdmin) {
+			if err := edit(fields); err != nil || slices.Equal(before, commands(fields)) || callerOf(ctx).Has(model.ScopeAdmin) {
 				return err
 			}
-			return db.Errorf(db.Forbidden, "Setting a command takes a token with the admin scope.")
+			return model.Errorf(model.Forbidden, "Setting a command takes a token with the admin scope.")
 		}
 	}
 }
 
-func workspaceCommands(w *db.WorkspaceFields) []string {
+func workspaceCommands(w *model.WorkspaceFields) []string {
 	return []string{w.SetupCommand, w.CheckCommand}
 }
 
-func taskCommands(task *db.TaskFields) (commands []string) {
+func taskCommands(task *model.TaskFields) (commands []string) {
 	for _, criterion := range task.Criteria {
 		if criterion.Command != "" {
 			commands = append(commands, criterion.Command)

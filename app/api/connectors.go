@@ -5,12 +5,12 @@ import (
 	"net/http"
 
 	"github.com/agentco/agentco/app/engine/clis"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // ConnectorFields are the fields of a connector that can be set.
 type ConnectorFields struct {
-	db.ConnectorFields
+	model.ConnectorFields
 	Env clis.Bindings `json:"env" doc:"Variables to bind, by name; null removes one, and the others stay. They are kept as secrets are, and never returned."`
 }
 
@@ -22,14 +22,16 @@ type NewConnectorFields struct {
 
 func (a *api) connectorRoutes() {
 	handle(a, route{"GET /connectors", "list-connectors", "List the connectors, each with the state of its CLI", readers, 0},
-		func(ctx context.Context, in *Paging) (db.List[clis.View], error) { return a.CLIs.List(ctx, in.page()) })
+		func(ctx context.Context, in *Paging) (model.List[clis.View], error) {
+			return a.CLIs.List(ctx, in.page())
+		})
 	handle(a, route{"POST /connectors", "create-connector", "Add one connector", admins, http.StatusCreated},
 		func(ctx context.Context, in *edit[NewConnectorFields]) (clis.View, error) {
 			var given NewConnectorFields
 			if err := in.Body.apply(&given); err != nil {
 				return clis.View{}, err
 			}
-			return a.CLIs.Create(ctx, given.Kind, func(fields *db.ConnectorFields) error {
+			return a.CLIs.Create(ctx, given.Kind, func(fields *model.ConnectorFields) error {
 				*fields = given.ConnectorFields.ConnectorFields
 				return nil
 			}, given.Env)
@@ -42,7 +44,7 @@ func (a *api) connectorRoutes() {
 			if err := in.Body.apply(&given); err != nil {
 				return clis.View{}, err
 			}
-			return a.CLIs.Update(ctx, target(ctx), (*changes[db.ConnectorFields])(&in.Body).apply, given.Env)
+			return a.CLIs.Update(ctx, target(ctx), (*changes[model.ConnectorFields])(&in.Body).apply, given.Env)
 		})
 	handleEmpty(a, route{"DELETE /connectors/{id}", "remove-connector", "Remove one connector that was added", admins, 0},
 		func(ctx context.Context, _ *Ref) error { return a.CLIs.Remove(ctx, target(ctx)) })

@@ -9,7 +9,7 @@ import (
 	"strconv"
 
 	"github.com/agentco/agentco/app/pack/taskfile"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 type costQuery struct {
@@ -32,7 +32,7 @@ func (a *api) costRoutes() {
 			Ref
 			Paging
 			Closed bool `query:"closed" doc:"Also those of terminated agents and finished tasks."`
-		}) (db.List[db.Budget], error) {
+		}) (model.List[model.Budget], error) {
 			return s.Budgets(ctx, target(ctx), in.Closed, in.page())
 		})
 	handle(a, route{"GET /companies/{id}/costs", "get-costs", "Sum up a company's spend by day, agent, project and model", readersAndRuns, 0}, a.costs)
@@ -46,9 +46,11 @@ func (a *api) costRoutes() {
 	runRequest(a, "budget-request", "request-budget", "Ask the person to raise a budget that a live run is under", http.StatusCreated, s.RequestRaise)
 
 	handle(a, route{"GET /prices", "list-prices", "List the prices by which costs are estimated", readers, 0},
-		func(ctx context.Context, in *Paging) (db.List[db.Price], error) { return s.Prices(ctx, in.page()) })
+		func(ctx context.Context, in *Paging) (model.List[model.Price], error) {
+			return s.Prices(ctx, in.page())
+		})
 	handle(a, route{"PUT /prices", "set-price", "Set the price of a model or a connector, for this month's runs too", admins, 0},
-		func(ctx context.Context, in *struct{ Body db.PriceFields }) (db.Price, error) {
+		func(ctx context.Context, in *struct{ Body model.PriceFields }) (model.Price, error) {
 			return s.SetPrice(ctx, in.Body)
 		})
 	handleEmpty(a, route{"DELETE /prices/{priceId}", "remove-price", "Remove one price", admins, 0},
@@ -59,16 +61,16 @@ func (a *api) costRoutes() {
 		})
 }
 
-func (a *api) costs(ctx context.Context, in *costQuery) (db.Costs, error) {
+func (a *api) costs(ctx context.Context, in *costQuery) (model.Costs, error) {
 	zone, err := zoneOf(in.TimeZone)
 	if err != nil {
-		return db.Costs{}, err
+		return model.Costs{}, err
 	}
 	return a.Store.Costs(ctx, target(ctx), in.From, in.To, zone)
 }
 
 // costsCSV leaves empty what is unknown.
-func costsCSV(lines []db.CostLine) []byte {
+func costsCSV(lines []model.CostLine) []byte {
 	rows := [][]string{{
 		"date", "agent", "project", "connector", "model", "runs", "input_tokens", "cached_tokens", "output_tokens",
 		"cost_usd", "estimated_runs", "unpriced_runs", "unreported_runs",

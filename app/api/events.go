@@ -13,7 +13,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 const (
@@ -34,7 +34,7 @@ func (a *api) eventRoutes() {
 			Resuming
 			Runs []string `query:"runs" maxItems:"100" doc:"Run ids, separated by commas."`
 		}) (*huma.StreamResponse, error) {
-			return a.stream(ctx, db.EventFilter{State: true, Runs: in.Runs, CompanyID: callerOf(ctx).company()}, in.LastEventID)
+			return a.stream(ctx, model.EventFilter{State: true, Runs: in.Runs, CompanyID: callerOf(ctx).company()}, in.LastEventID)
 		})
 	register(a, route{"GET /runs/{id}/events", "stream-run-events", "Stream a run's events from its start, and close after its last", readersAndRuns, 0},
 		func(ctx context.Context, in *struct {
@@ -44,10 +44,10 @@ func (a *api) eventRoutes() {
 			if in.LastEventID == "" {
 				in.LastEventID = "0"
 			}
-			return a.stream(ctx, db.EventFilter{Runs: []string{target(ctx)}}, in.LastEventID)
+			return a.stream(ctx, model.EventFilter{Runs: []string{target(ctx)}}, in.LastEventID)
 		})
 	document := a.huma.OpenAPI()
-	event := document.Components.Schemas.Schema(reflect.TypeFor[db.Event](), true, "")
+	event := document.Components.Schemas.Schema(reflect.TypeFor[model.Event](), true, "")
 	for _, path := range []string{"/events", "/runs/{id}/events"} {
 		document.Paths[Prefix+path].Get.Responses["200"].Content = map[string]*huma.MediaType{"text/event-stream": {Schema: event}}
 	}
@@ -57,18 +57,18 @@ func (a *api) eventRoutes() {
 // queued for it, so a slow one costs a page of memory and holds nobody up.
 type stream struct {
 	*api
-	filter db.EventFilter
+	filter model.EventFilter
 	cursor int64
 	// opening is "ready" or "resync" for a stream that starts at the present.
 	opening string
 	// outage is the one that the client has been told of.
-	outage *db.Outage
+	outage *model.Outage
 	// recheck is closed by the first change of state since the token was checked.
 	recheck <-chan struct{}
 	w       http.ResponseWriter
 }
 
-func (a *api) stream(ctx context.Context, filter db.EventFilter, lastEventID string) (*huma.StreamResponse, error) {
+func (a *api) stream(ctx context.Context, filter model.EventFilter, lastEventID string) (*huma.StreamResponse, error) {
 	if err := a.streams.admit(ctx, callerOf(ctx).Run); err != nil {
 		return nil, err
 	}
@@ -94,7 +94,7 @@ func (s *stream) serve(ctx context.Context) {
 	defer context.AfterFunc(ctx, func() { _ = http.NewResponseController(s.w).SetWriteDeadline(time.Now()) })()
 	opening := ": open\n\n"
 	if s.opening != "" {
-		opening = "event: " + s.opening + "\n" + frame(db.Event{ID: s.cursor, At: db.At(time.Now()), Type: s.opening, Actor: db.System})
+		opening = "event: " + s.opening + "\n" + frame(model.Event{ID: s.cursor, At: model.At(time.Now()), Type: s.opening, Actor: model.System})
 	}
 	quiet := time.NewTicker(keepAlive)
 	defer quiet.Stop()
@@ -123,9 +123,9 @@ func (s *stream) tellOfStorage(ctx context.Context) bool {
 	if outage == s.outage || !s.filter.State {
 		return true
 	}
-	event := db.Event{ID: s.cursor, At: db.At(time.Now()), Type: "storage", Actor: db.System}
+	event := model.Event{ID: s.cursor, At: model.At(time.Now()), Type: "storage", Actor: model.System}
 	if s.outage = outage; outage != nil {
-		event.Text, event.IsError, event.Data = outage.Detail, true, db.PayloadOf(outage)
+		event.Text, event.IsError, event.Data = outage.Detail, true, model.PayloadOf(outage)
 	}
 	return s.send(ctx, "event: storage\n"+frame(event))
 }
@@ -142,7 +142,7 @@ func (s *stream) isOver(ctx context.Context) bool {
 // catchUp sends all that is stored, and reports whether the stream can go on.
 func (s *stream) catchUp(ctx context.Context) bool {
 	for {
-		history, err := s.Store.Events(ctx, s.filter, db.Page{After: strconv.FormatInt(s.cursor, 10)})
+		history, err := s.Store.Events(ctx, s.filter, model.Page{After: strconv.FormatInt(s.cursor, 10)})
 		if err != nil || !s.tokenHolds(ctx, len(history.Items) > 0) {
 			return false
 		}
@@ -173,7 +173,7 @@ func (s *stream) tokenHolds(ctx context.Context, sending bool) bool {
 	return err == nil
 }
 
-func frame(event db.Event) string {
+func frame(event model.Event) string {
 	data, _ := json.Marshal(event) //nolint:errchkjson // Its data was JSON when it was stored.
 	return fmt.Sprintf("id: %d\ndata: %s\n\n", event.ID, data)
 }

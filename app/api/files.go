@@ -8,7 +8,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 const anyBytes = "application/octet-stream"
@@ -53,7 +53,7 @@ func (f sentFile) read(limit int64, checkSize func(int64) error) ([]byte, error)
 	}
 	content, err := io.ReadAll(io.LimitReader(f.body, limit+1))
 	if err != nil {
-		return nil, db.Errorf(db.Invalid, "The file did not arrive whole (%v), and nothing was stored. Send it again.", err)
+		return nil, model.Errorf(model.Invalid, "The file did not arrive whole (%v), and nothing was stored. Send it again.", err)
 	}
 	return content, checkSize(int64(len(content)))
 }

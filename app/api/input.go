@@ -9,7 +9,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // huma reads parameters only from embedded structs that are exported.
@@ -25,7 +25,7 @@ type Paging struct {
 	After string `query:"after" doc:"The next of the page before."`
 }
 
-func (p Paging) page() db.Page { return db.Page{Limit: p.Limit, After: p.After} }
+func (p Paging) page() model.Page { return model.Page{Limit: p.Limit, After: p.After} }
 
 type pageOf struct {
 	Ref
@@ -83,7 +83,7 @@ func (in optionalBody[B]) body() (body B) {
 func zoneOf(name string) (*time.Location, error) {
 	zone, err := time.LoadLocation(name)
 	if err != nil {
-		return nil, db.Errorf(db.Invalid, "timeZone is %q, and must be a name such as Europe/Paris.", name)
+		return nil, model.Errorf(model.Invalid, "timeZone is %q, and must be a name such as Europe/Paris.", name)
 	}
 	return zone, nil
 }

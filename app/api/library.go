@@ -5,12 +5,12 @@ import (
 	"time"
 
 	"github.com/agentco/agentco/app/pack"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // SkillFolder is all the files of a skill.
 type SkillFolder struct {
-	Folder []db.SkillFile `json:"folder"`
+	Folder []model.SkillFile `json:"folder"`
 }
 
 func (a *api) libraryRoutes() {
@@ -18,7 +18,7 @@ func (a *api) libraryRoutes() {
 	a.attachmentRoutes()
 
 	s := a.Store
-	skills := kind[db.Skill, db.SkillFields]{"skill", "skills", s.Skill, s.UpdateSkill, s.RemoveSkill, withSkillMain}
+	skills := kind[model.Skill, model.SkillFields]{"skill", "skills", s.Skill, s.UpdateSkill, s.RemoveSkill, withSkillMain}
 	listRoute(a, "/companies/{id}/skills", "List a company's skills without their content, oldest first", s.Skills)
 	skills.createRoute(a, "companies", writers, s.CreateSkill)
 	skills.itemRoutes(a)
@@ -29,10 +29,10 @@ func (a *api) libraryRoutes() {
 		})
 
 	listRoute(a, "/companies/{id}/digests", "List the past days that have a digest, newest first",
-		func(ctx context.Context, companyID string, page db.Page) (db.List[db.DigestHead], error) {
+		func(ctx context.Context, companyID string, page model.Page) (model.List[model.DigestHead], error) {
 			// The engine's timer is late if the computer slept through midnight.
-			if _, err := s.StoreDigests(ctx, time.Now()); err != nil && !db.InOutage(err) {
-				return db.List[db.DigestHead]{}, err
+			if _, err := s.StoreDigests(ctx, time.Now()); err != nil && !model.InOutage(err) {
+				return model.List[model.DigestHead]{}, err
 			}
 			return s.Digests(ctx, companyID, page)
 		})
@@ -40,14 +40,14 @@ func (a *api) libraryRoutes() {
 		func(ctx context.Context, in *struct {
 			Ref
 			Date string `path:"date" doc:"YYYY-MM-DD in the app's time zone, today or yesterday."`
-		}) (db.Digest, error) {
+		}) (model.Digest, error) {
 			return s.Digest(ctx, target(ctx), in.Date, time.Now())
 		})
 }
 
 // withSkillMain completes an edit of a skill from the SKILL.md that it brings.
-func withSkillMain(_ context.Context, edit db.Edit[db.SkillFields]) db.Edit[db.SkillFields] {
-	return func(skill *db.SkillFields) error {
+func withSkillMain(_ context.Context, edit model.Edit[model.SkillFields]) model.Edit[model.SkillFields] {
+	return func(skill *model.SkillFields) error {
 		if err := edit(skill); err != nil {
 			return err
 		}

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 const linkLife = 10 * time.Minute
@@ -34,7 +34,7 @@ func (l *links) redeem(code string) error {
 	defer l.mu.Unlock()
 	expiry := l.expiry[code]
 	if delete(l.expiry, code); time.Now().After(expiry) {
-		return db.Errorf(db.Unauthorized, `This link has been used or has expired. Run "agentco open" for a new one.`)
+		return model.Errorf(model.Unauthorized, `This link has been used or has expired. Run "agentco open" for a new one.`)
 	}
 	return nil
 }

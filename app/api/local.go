@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // windowOrigins are where the desktop window loads the page from.
@@ -28,12 +28,12 @@ func local(next http.Handler) http.Handler {
 		header.Set("Vary", "Origin")
 		switch {
 		case !IsLoopback((&url.URL{Host: r.Host}).Hostname()):
-			writeProblem(w, problemOf(db.Forbidden, "The Host header must name this computer: 127.0.0.1, [::1] or localhost."))
+			writeProblem(w, problemOf(model.Forbidden, "The Host header must name this computer: 127.0.0.1, [::1] or localhost."))
 			return
 		case slices.Contains(windowOrigins, origin):
 			header.Set("Access-Control-Allow-Origin", origin)
 		case origin != "" && origin != "http://"+r.Host:
-			writeProblem(w, problemOf(db.Forbidden, "The Origin header names another site. Only Agentco's own page may call it from a browser."))
+			writeProblem(w, problemOf(model.Forbidden, "The Origin header names another site. Only Agentco's own page may call it from a browser."))
 			return
 		}
 		if r.Method == http.MethodOptions && origin != "" {

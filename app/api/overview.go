@@ -3,7 +3,7 @@ package api
 import (
 	"context"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func (a *api) overviewRoutes() {
@@ -12,19 +12,19 @@ func (a *api) overviewRoutes() {
 			Ref
 			Text  string `query:"q" maxLength:"500" doc:"Finds what has words that start with each of these, ignoring case and accents."`
 			Limit int    `query:"limit" minimum:"1" maximum:"500" default:"10" doc:"Of each kind."`
-		}) (db.List[db.Match], error) {
+		}) (model.List[model.Match], error) {
 			matches, err := a.Store.Search(ctx, target(ctx), in.Text, in.Limit)
-			return db.List[db.Match]{Items: matches}, err
+			return model.List[model.Match]{Items: matches}, err
 		})
 	handle(a, route{"GET /companies/{id}/summary", "get-summary", "Count a company's tasks by status, and its runs and spend by day", readersAndRuns, 0},
 		func(ctx context.Context, in *struct {
 			Ref
 			Days     int    `query:"days" minimum:"1" maximum:"366" default:"14"`
 			TimeZone string `query:"timeZone" default:"Local" doc:"A name such as Europe/Paris."`
-		}) (db.Summary, error) {
+		}) (model.Summary, error) {
 			zone, err := zoneOf(in.TimeZone)
 			if err != nil {
-				return db.Summary{}, err
+				return model.Summary{}, err
 			}
 			return a.Store.Summary(ctx, target(ctx), in.Days, zone)
 		})

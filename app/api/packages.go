@@ -5,12 +5,12 @@ import (
 	"mime"
 
 	"github.com/agentco/agentco/app/pack"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func (a *api) packRoutes() {
 	s := a.Store
-	teams := kind[db.Team, db.TeamFields]{"team", "teams", s.Team, s.UpdateTeam, s.RemoveTeam, nil}
+	teams := kind[model.Team, model.TeamFields]{"team", "teams", s.Team, s.UpdateTeam, s.RemoveTeam, nil}
 	listRoute(a, "/companies/{id}/teams", "List a company's teams, oldest first", s.Teams)
 	teams.createRoute(a, "companies", writers, s.CreateTeam)
 	teams.itemRoutes(a)
@@ -23,9 +23,9 @@ func (a *api) packRoutes() {
 	handle(a, route{"GET /definitions", "list-definitions", "List the agents that a repository defines in .claude/agents", admins, 0},
 		func(ctx context.Context, in *struct {
 			Source string `query:"source" required:"true" doc:"The absolute path of a repository, or its git URL."`
-		}) (db.List[pack.Definition], error) {
+		}) (model.List[pack.Definition], error) {
 			found, err := pack.Definitions(ctx, a.Engine, pack.Source{Source: in.Source})
-			return db.List[pack.Definition]{Items: found}, err
+			return model.List[pack.Definition]{Items: found}, err
 		})
 	handleDownload(a, route{"GET /companies/{id}/package", "export-package", "Download a company as a package, in a zip", readers, 0}, []string{"application/zip"},
 		func(ctx context.Context, in *struct {

@@ -11,16 +11,16 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // Problem is an error as RFC 9457 has it.
 type Problem struct { //nolint:errname // The RFC's name, and the schema's.
-	Title     string  `json:"title"`
-	Status    int     `json:"status"`
-	Code      db.Code `json:"code" doc:"invalid, not_found, busy, conflict, stale, resume_not_safe, unauthorized, forbidden, wrong_method, too_large, too_many, unavailable or internal."`
-	Detail    string  `json:"detail" doc:"The cause and the way out, for people."`
-	Reference string  `json:"reference,omitempty" doc:"For unavailable and internal: what to look for in the log."`
+	Title     string     `json:"title"`
+	Status    int        `json:"status"`
+	Code      model.Code `json:"code" doc:"invalid, not_found, busy, conflict, stale, resume_not_safe, unauthorized, forbidden, wrong_method, too_large, too_many, unavailable or internal."`
+	Detail    string     `json:"detail" doc:"The cause and the way out, for people."`
+	Reference string     `json:"reference,omitempty" doc:"For unavailable and internal: what to look for in the log."`
 }
 
 const problemType = "application/problem+json"
@@ -35,31 +35,31 @@ func (*Problem) ContentType(string) string { return problemType }
 
 // The codes that only this face has.
 const (
-	tooMany     db.Code = "too_many"
-	wrongMethod db.Code = "wrong_method"
+	tooMany     model.Code = "too_many"
+	wrongMethod model.Code = "wrong_method"
 )
 
-var statuses = map[db.Code]int{
-	db.Invalid: http.StatusUnprocessableEntity, db.NotFound: http.StatusNotFound, db.TooLarge: http.StatusRequestEntityTooLarge,
-	db.Busy: http.StatusConflict, db.Conflict: http.StatusConflict, db.Stale: http.StatusConflict, db.ResumeNotSafe: http.StatusConflict,
-	db.Unauthorized: http.StatusUnauthorized, db.Forbidden: http.StatusForbidden, db.Unavailable: http.StatusServiceUnavailable,
+var statuses = map[model.Code]int{
+	model.Invalid: http.StatusUnprocessableEntity, model.NotFound: http.StatusNotFound, model.TooLarge: http.StatusRequestEntityTooLarge,
+	model.Busy: http.StatusConflict, model.Conflict: http.StatusConflict, model.Stale: http.StatusConflict, model.ResumeNotSafe: http.StatusConflict,
+	model.Unauthorized: http.StatusUnauthorized, model.Forbidden: http.StatusForbidden, model.Unavailable: http.StatusServiceUnavailable,
 	tooMany: http.StatusTooManyRequests, wrongMethod: http.StatusMethodNotAllowed,
 }
 
-func problemOf(code db.Code, detail string) *Problem {
+func problemOf(code model.Code, detail string) *Problem {
 	status := cmp.Or(statuses[code], http.StatusInternalServerError)
 	return &Problem{Title: http.StatusText(status), Status: status, Code: code, Detail: detail}
 }
 
 // problem turns an error into its answer, and logs one that was not foreseen.
 func (a *api) problem(ctx context.Context, err error) *Problem {
-	code := db.CodeOf(err)
-	if code == db.Internal && ctx.Err() != nil {
-		return problemOf(db.Unavailable, "The request was cut short: Agentco is closing, or the client went away.")
+	code := model.CodeOf(err)
+	if code == model.Internal && ctx.Err() != nil {
+		return problemOf(model.Unavailable, "The request was cut short: Agentco is closing, or the client went away.")
 	}
 	p := problemFor(err)
-	if (code == db.Internal || code == db.Unavailable) && p.Reference == "" {
-		p.Reference = db.NewReference()
+	if (code == model.Internal || code == model.Unavailable) && p.Reference == "" {
+		p.Reference = model.NewReference()
 		p.Detail += " Reference: " + p.Reference + "."
 		a.Log.Error("a request failed", "reference", p.Reference, "error", err)
 	}
@@ -67,8 +67,8 @@ func (a *api) problem(ctx context.Context, err error) *Problem {
 }
 
 func problemFor(err error) *Problem {
-	p := problemOf(db.CodeOf(err), err.Error())
-	if refusal, ok := errors.AsType[*db.Error](err); ok {
+	p := problemOf(model.CodeOf(err), err.Error())
+	if refusal, ok := errors.AsType[*model.Error](err); ok {
 		p.Reference = refusal.Reference
 	}
 	return p
@@ -87,24 +87,24 @@ func newProblem(status int, message string, errs ...error) huma.StatusError {
 			causes = append(causes, err.Error())
 		}
 	}
-	p := &Problem{Title: http.StatusText(status), Status: status, Code: db.Invalid, Detail: cmp.Or(strings.Join(causes, "; "), message) + "."}
+	p := &Problem{Title: http.StatusText(status), Status: status, Code: model.Invalid, Detail: cmp.Or(strings.Join(causes, "; "), message) + "."}
 	switch {
 	case status == http.StatusRequestEntityTooLarge:
 		// Only huma's message tells which limit the route has.
 		limit := int64(MaxBody)
 		_, _ = fmt.Sscanf(message, "request body is too large limit=%d", &limit)
-		p.Code, p.Detail = db.TooLarge, overLimit(limit).Error()
+		p.Code, p.Detail = model.TooLarge, overLimit(limit).Error()
 	case status == http.StatusUnsupportedMediaType:
 		p.Detail = "The body must be JSON, sent with Content-Type: application/json."
 	case status >= http.StatusInternalServerError:
-		p.Code = db.Internal
+		p.Code = model.Internal
 	}
 	return p
 }
 
 func writeProblem(w http.ResponseWriter, p *Problem) {
 	w.Header().Set("Content-Type", problemType)
-	if p.Code == db.Unauthorized {
+	if p.Code == model.Unauthorized {
 		w.Header().Set("WWW-Authenticate", "Bearer")
 	}
 	w.WriteHeader(p.Status)

@@ -5,7 +5,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // kind is one kind of record R, whose fields F can be set. Its functions are
@@ -13,13 +13,13 @@ import (
 type kind[R, F any] struct {
 	noun, plural string
 	get          func(context.Context, string) (R, error)
-	update       func(context.Context, string, db.Edit[F]) (R, error)
+	update       func(context.Context, string, model.Edit[F]) (R, error)
 	remove       func(context.Context, string) error
 	// restrict, if set, wraps an edit in what only some callers may do.
-	restrict func(context.Context, db.Edit[F]) db.Edit[F]
+	restrict func(context.Context, model.Edit[F]) model.Edit[F]
 }
 
-func (k kind[R, F]) edit(ctx context.Context, in *editOf[F]) db.Edit[F] {
+func (k kind[R, F]) edit(ctx context.Context, in *editOf[F]) model.Edit[F] {
 	if k.restrict == nil {
 		return in.Body.apply
 	}
@@ -39,19 +39,19 @@ func (k kind[R, F]) itemRoutes(a *api) {
 		func(ctx context.Context, _ *Ref) error { return k.remove(ctx, target(ctx)) })
 }
 
-func (k kind[R, F]) createRoute(a *api, owner string, who access, create func(context.Context, string, db.Edit[F]) (R, error)) {
+func (k kind[R, F]) createRoute(a *api, owner string, who access, create func(context.Context, string, model.Edit[F]) (R, error)) {
 	handle(a, route{"POST /" + owner + "/{id}/" + k.plural, "create-" + k.noun, "Add one " + k.noun, who, http.StatusCreated},
 		func(ctx context.Context, in *editOf[F]) (R, error) { return create(ctx, target(ctx), k.edit(ctx, in)) })
 }
 
 // listRoute registers the list of a record's children, such as "/tasks/{id}/comments".
-func listRoute[R any](a *api, path, summary string, list func(context.Context, string, db.Page) (db.List[R], error)) {
+func listRoute[R any](a *api, path, summary string, list func(context.Context, string, model.Page) (model.List[R], error)) {
 	handle(a, route{"GET " + path, "list" + strings.NewReplacer("/{id}", "", "/", "-").Replace(path), summary, readersAndRuns, 0},
-		func(ctx context.Context, in *pageOf) (db.List[R], error) { return list(ctx, target(ctx), in.page()) })
+		func(ctx context.Context, in *pageOf) (model.List[R], error) { return list(ctx, target(ctx), in.page()) })
 }
 
 // companyRoutes registers every route of a kind of record that belongs to a company.
-func (k kind[R, F]) companyRoutes(a *api, list func(context.Context, string, db.Page) (db.List[R], error), create func(context.Context, string, db.Edit[F]) (R, error)) {
+func (k kind[R, F]) companyRoutes(a *api, list func(context.Context, string, model.Page) (model.List[R], error), create func(context.Context, string, model.Edit[F]) (R, error)) {
 	listRoute(a, "/companies/{id}/"+k.plural, "List a company's "+k.plural+", oldest first", list)
 	k.createRoute(a, "companies", writers, create)
 	k.itemRoutes(a)
@@ -61,24 +61,24 @@ func (a *api) recordRoutes() {
 	s := a.Store
 	handle(a, route{"GET /companies", "list-companies", "List the companies, oldest first", readersAndRuns, 0}, a.listCompanies)
 	handle(a, route{"POST /companies", "create-company", "Add one company", writers, http.StatusCreated},
-		func(ctx context.Context, in *edit[db.CompanyFields]) (db.Company, error) {
+		func(ctx context.Context, in *edit[model.CompanyFields]) (model.Company, error) {
 			return s.CreateCompany(ctx, in.Body.apply)
 		})
-	kind[db.Company, db.CompanyFields]{"company", "companies", s.Company, s.UpdateCompany, s.RemoveCompany, nil}.itemRoutes(a)
-	kind[db.Goal, db.GoalFields]{"goal", "goals", s.Goal, s.UpdateGoal, s.RemoveGoal, nil}.
+	kind[model.Company, model.CompanyFields]{"company", "companies", s.Company, s.UpdateCompany, s.RemoveCompany, nil}.itemRoutes(a)
+	kind[model.Goal, model.GoalFields]{"goal", "goals", s.Goal, s.UpdateGoal, s.RemoveGoal, nil}.
 		companyRoutes(a, s.Goals, s.CreateGoal)
-	kind[db.Project, db.ProjectFields]{"project", "projects", s.Project, s.UpdateProject, s.RemoveProject, nil}.
+	kind[model.Project, model.ProjectFields]{"project", "projects", s.Project, s.UpdateProject, s.RemoveProject, nil}.
 		companyRoutes(a, s.Projects, s.CreateProject)
-	kind[db.Workspace, db.WorkspaceFields]{"workspace", "workspaces", s.Workspace, a.Folders.UpdateWorkspace, s.RemoveWorkspace, onlyAdminsSet(workspaceCommands)}.
+	kind[model.Workspace, model.WorkspaceFields]{"workspace", "workspaces", s.Workspace, a.Folders.UpdateWorkspace, s.RemoveWorkspace, onlyAdminsSet(workspaceCommands)}.
 		companyRoutes(a, s.Workspaces, a.Folders.CreateWorkspace)
-	kind[db.Agent, db.AgentFields]{"agent", "agents", s.Agent, s.UpdateAgent, s.RemoveAgent, onlyAdminsSet(func(agent *db.AgentFields) []string { return agent.Command })}.
+	kind[model.Agent, model.AgentFields]{"agent", "agents", s.Agent, s.UpdateAgent, s.RemoveAgent, onlyAdminsSet(func(agent *model.AgentFields) []string { return agent.Command })}.
 		companyRoutes(a, s.Agents, s.CreateAgent)
 }
 
-func (a *api) listCompanies(ctx context.Context, in *Paging) (db.List[db.Company], error) {
+func (a *api) listCompanies(ctx context.Context, in *Paging) (model.List[model.Company], error) {
 	if own := callerOf(ctx).company(); own != "" {
 		company, err := a.Store.Company(ctx, own)
-		return db.List[db.Company]{Items: []db.Company{company}}, err
+		return model.List[model.Company]{Items: []model.Company{company}}, err
 	}
 	return a.Store.Companies(ctx, in.page())
 }

@@ -6,12 +6,12 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // ReviewReport is a reviewer's result.
 type ReviewReport struct {
-	Verdicts []db.Finding `json:"verdicts" doc:"Exactly one for each criterion that is a sentence."`
+	Verdicts []model.Finding `json:"verdicts" doc:"Exactly one for each criterion that is a sentence."`
 }
 
 // Feedback goes back to an agent with its work.
@@ -34,25 +34,25 @@ func (w MergeWait) patience() time.Duration { return time.Duration(w.Wait) * tim
 func (a *api) reviewRoutes() {
 	s := a.Store
 	runRequest(a, "submission", "submit-work", "Store the result of a live work run", 0,
-		func(ctx context.Context, runID string, in db.SubmissionFields) (db.Submission, error) {
+		func(ctx context.Context, runID string, in model.SubmissionFields) (model.Submission, error) {
 			return a.Folders.Submit(ctx, runID, in)
 		})
 	runRequest(a, "verdicts", "report-review", "Store the verdicts of a live review run", 0,
-		func(ctx context.Context, runID string, in ReviewReport) (db.Review, error) {
+		func(ctx context.Context, runID string, in ReviewReport) (model.Review, error) {
 			return s.Report(ctx, runID, in.Verdicts)
 		})
 	listRoute(a, "/tasks/{id}/submissions", "List a task's submissions, newest first", s.Submissions)
 	listRoute(a, "/tasks/{id}/reviews", "List a task's reviews, newest first", s.Reviews)
 
 	handle(a, route{"POST /tasks/{id}/review", "review-again", "Review a task's last submission again, without redoing it", writers, http.StatusCreated},
-		func(ctx context.Context, _ *Ref) (db.Operation, error) {
+		func(ctx context.Context, _ *Ref) (model.Operation, error) {
 			if err := a.Folders.Refresh(ctx, target(ctx), true); err != nil {
-				return db.Operation{}, err
+				return model.Operation{}, err
 			}
 			return s.ReviewAgain(ctx, target(ctx))
 		})
 	handle(a, route{"POST /tasks/{id}/send-back", "send-back", "Return submitted work to its agent, with the new comments and what its review found", writers, 0},
-		func(ctx context.Context, in *optionalBody[Feedback]) (db.Task, error) {
+		func(ctx context.Context, in *optionalBody[Feedback]) (model.Task, error) {
 			return s.SendBack(ctx, target(ctx), in.body().Body)
 		})
 	handle(a, route{"POST /tasks/{id}/accept", "accept-task", "Accept submitted work, and merge its branch if it has one", writers, 0},
@@ -61,12 +61,12 @@ func (a *api) reviewRoutes() {
 			SecretsConsent
 			MergeWait
 			Body *Commit
-		}) (db.Task, error) {
+		}) (model.Task, error) {
 			if err := in.checkScope(ctx); err != nil {
-				return db.Task{}, err
+				return model.Task{}, err
 			}
 			if err := a.Folders.CheckAccept(ctx, target(ctx), in.AllowSecrets); err != nil {
-				return db.Task{}, err
+				return model.Task{}, err
 			}
 			return a.Accept(ctx, target(ctx), cmp.Or(in.Body, &Commit{}).Message, in.patience())
 		})
@@ -75,16 +75,16 @@ func (a *api) reviewRoutes() {
 			Ref
 			MergeWait
 			Body *Commit
-		}) (db.Task, error) {
+		}) (model.Task, error) {
 			return a.Revert(ctx, target(ctx), cmp.Or(in.Body, &Commit{}).Message, in.patience())
 		})
 	handle(a, route{"POST /tasks/{id}/pull-request", "open-pull-request", "Push a task's branch and open a pull request with gh, instead of merging it here", writers, 0},
 		func(ctx context.Context, in *struct {
 			Ref
 			SecretsConsent
-		}) (db.Task, error) {
+		}) (model.Task, error) {
 			if err := in.checkScope(ctx); err != nil {
-				return db.Task{}, err
+				return model.Task{}, err
 			}
 			return a.Folders.PullRequest(ctx, target(ctx), in.AllowSecrets)
 		})

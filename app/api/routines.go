@@ -11,6 +11,7 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // RoutineWebhook is where a routine is fired from outside.
@@ -31,12 +32,12 @@ type scheduleQuery struct {
 
 func (a *api) routineRoutes() {
 	s := a.Store
-	commands := func(r *db.RoutineFields) []string { return taskCommands(&db.TaskFields{Criteria: r.Criteria}) }
-	kind[db.Routine, db.RoutineFields]{"routine", "routines", s.Routine, s.UpdateRoutine, s.RemoveRoutine, onlyAdminsSet(commands)}.
+	commands := func(r *model.RoutineFields) []string { return taskCommands(&model.TaskFields{Criteria: r.Criteria}) }
+	kind[model.Routine, model.RoutineFields]{"routine", "routines", s.Routine, s.UpdateRoutine, s.RemoveRoutine, onlyAdminsSet(commands)}.
 		companyRoutes(a, s.Routines, s.CreateRoutine)
 	listRoute(a, "/routines/{id}/firings", "List a routine's last 1,000 firings, newest first", s.Firings)
 	handle(a, route{"POST /routines/{id}/firings", "fire-routine", "Fire a routine now", writers, http.StatusCreated},
-		func(ctx context.Context, _ *Ref) (db.Firing, error) { return s.FireRoutine(ctx, target(ctx)) })
+		func(ctx context.Context, _ *Ref) (model.Firing, error) { return s.FireRoutine(ctx, target(ctx)) })
 	handle(a, route{"GET /schedule-preview", "preview-schedule", "Check a schedule, and say when it fires", readers, 0},
 		func(_ context.Context, in *scheduleQuery) (SchedulePreview, error) {
 			times, err := db.Upcoming(in.Schedule, in.TimeZone)
@@ -45,9 +46,9 @@ func (a *api) routineRoutes() {
 	handle(a, route{"POST /routines/{id}/token", "create-webhook-token", "Issue the token of a routine's webhook, in place of any other", admins, http.StatusCreated},
 		func(ctx context.Context, _ *Ref) (RoutineWebhook, error) {
 			if callerOf(ctx).once != nil {
-				return RoutineWebhook{}, db.Errorf(db.Invalid, "This route takes no Idempotency-Key, since the token that it would repeat is not stored.")
+				return RoutineWebhook{}, model.Errorf(model.Invalid, "This route takes no Idempotency-Key, since the token that it would repeat is not stored.")
 			}
-			hook := RoutineWebhook{URL: a.URL + Prefix + "/routines/" + target(ctx) + "/webhook", Token: db.NewSecret()}
+			hook := RoutineWebhook{URL: a.URL + Prefix + "/routines/" + target(ctx) + "/webhook", Token: model.NewSecret()}
 			return hook, s.SetWebhookToken(ctx, target(ctx), hook.Token)
 		})
 	handleEmpty(a, route{"DELETE /routines/{id}/token", "remove-webhook-token", "Revoke the token of a routine's webhook", admins, 0},
@@ -76,13 +77,13 @@ func (in *webhookCall) Resolve(ctx huma.Context) []error {
 	return nil
 }
 
-func (a *api) callWebhook(ctx context.Context, in *webhookCall) (db.Firing, error) {
+func (a *api) callWebhook(ctx context.Context, in *webhookCall) (model.Firing, error) {
 	if err := a.Store.CheckWebhookToken(ctx, in.ID, secretOf(in.request)); err != nil {
-		return db.Firing{}, err
+		return model.Firing{}, err
 	}
 	body, err := readWhole(in.request)
 	if err != nil {
-		return db.Firing{}, err
+		return model.Firing{}, err
 	}
 	var once *db.Once
 	if in.Key != "" {

@@ -6,7 +6,7 @@ import (
 
 	"github.com/agentco/agentco/app/engine/clis"
 	"github.com/agentco/agentco/app/secrets"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // SecretValue is written, and never returned.
@@ -32,7 +32,7 @@ type BindingChanges struct {
 
 // Bindings are the secrets of an agent or a connector.
 type Bindings struct {
-	Bindings []db.Binding `json:"bindings"`
+	Bindings []model.Binding `json:"bindings"`
 }
 
 type secretEdit struct {
@@ -42,13 +42,13 @@ type secretEdit struct {
 
 func (a *api) secretRoutes() {
 	handle(a, route{"GET /secrets", "list-secrets", "List the secrets' names, each with what it is bound to", readers, 0},
-		func(ctx context.Context, in *Paging) (db.List[clis.Secret], error) {
+		func(ctx context.Context, in *Paging) (model.List[clis.Secret], error) {
 			return a.CLIs.Secrets(ctx, in.page())
 		})
 	handle(a, route{"POST /secrets", "create-secret", "Add one secret", admins, http.StatusCreated},
 		func(ctx context.Context, in *struct{ Body NewSecret }) (clis.Secret, error) {
 			if callerOf(ctx).once != nil {
-				return clis.Secret{}, db.Errorf(db.Invalid, "This route takes no Idempotency-Key, since nothing is stored by which to know the value again.")
+				return clis.Secret{}, model.Errorf(model.Invalid, "This route takes no Idempotency-Key, since nothing is stored by which to know the value again.")
 			}
 			return a.CLIs.CreateSecret(ctx, in.Body.Name, in.Body.Value)
 		})
@@ -60,11 +60,11 @@ func (a *api) secretRoutes() {
 		func(ctx context.Context, in *SecretRef) error { return a.CLIs.RemoveSecret(ctx, in.Name) })
 	handle(a, route{"GET /secret-storage", "get-secret-storage", "Say whether secrets are kept in the keychain", readers, 0},
 		func(context.Context, *struct{}) (secrets.Storage, error) { return a.CLIs.Storage() })
-	a.bindingRoute("agent", func(id string) db.Holder { return db.Holder{AgentID: id} })
-	a.bindingRoute("connector", func(id string) db.Holder { return db.Holder{ConnectorID: id} })
+	a.bindingRoute("agent", func(id string) model.Holder { return model.Holder{AgentID: id} })
+	a.bindingRoute("connector", func(id string) model.Holder { return model.Holder{ConnectorID: id} })
 }
 
-func (a *api) bindingRoute(noun string, holder func(id string) db.Holder) {
+func (a *api) bindingRoute(noun string, holder func(id string) model.Holder) {
 	handle(a, route{"PATCH /" + noun + "s/{id}/secrets", "bind-" + noun + "-secrets", "Bind secrets to one " + noun + ", or unbind them", admins, 0},
 		func(ctx context.Context, in *editOf[BindingChanges]) (Bindings, error) {
 			var given BindingChanges
@@ -82,8 +82,8 @@ type SecretsConsent struct {
 }
 
 func (c SecretsConsent) checkScope(ctx context.Context) error {
-	if c.AllowSecrets && !callerOf(ctx).Has(db.ScopeApprove) {
-		return db.Errorf(db.Forbidden, "allowSecrets takes a token with the approve scope.")
+	if c.AllowSecrets && !callerOf(ctx).Has(model.ScopeApprove) {
+		return model.Errorf(model.Forbidden, "allowSecrets takes a token with the approve scope.")
 	}
 	return nil
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"sync"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // The most streams that can be open: in all, and with the token of one run,
@@ -22,7 +22,7 @@ type openStreams struct {
 }
 
 // admit counts a request as a stream until its context ends, or refuses it. run is nil unless a run asks.
-func (o *openStreams) admit(ctx context.Context, run *db.Run) error {
+func (o *openStreams) admit(ctx context.Context, run *model.Run) error {
 	var runID string
 	if run != nil {
 		runID = run.ID
@@ -31,9 +31,9 @@ func (o *openStreams) admit(ctx context.Context, run *db.Run) error {
 	defer o.mu.Unlock()
 	switch {
 	case o.total >= MaxStreams:
-		return db.Errorf(tooMany, "%d event streams are open, which is the limit. Close some: one stream of /events can follow many runs.", MaxStreams)
+		return model.Errorf(tooMany, "%d event streams are open, which is the limit. Close some: one stream of /events can follow many runs.", MaxStreams)
 	case run != nil && o.ofRun[runID] >= MaxStreamsPerRun:
-		return db.Errorf(tooMany, "This run has %d event streams open, which is the limit for a run. Close some.", MaxStreamsPerRun)
+		return model.Errorf(tooMany, "This run has %d event streams open, which is the limit for a run. Close some.", MaxStreamsPerRun)
 	case o.ofRun == nil:
 		o.ofRun = map[string]int{}
 	}

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/agentco/agentco/app/pack/taskfile"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 type taskFileUpload struct {
@@ -19,8 +19,8 @@ type taskFileUpload struct {
 
 type taskFileQuery struct {
 	Ref
-	Format taskfile.Format `query:"format" enum:"csv,json" default:"csv"`
-	Status []db.TaskStatus `query:"status" enum:"backlog,todo,in_progress,in_review,blocked,done,cancelled" doc:"Only tasks with any of these, separated by commas."`
+	Format taskfile.Format    `query:"format" enum:"csv,json" default:"csv"`
+	Status []model.TaskStatus `query:"status" enum:"backlog,todo,in_progress,in_review,blocked,done,cancelled" doc:"Only tasks with any of these, separated by commas."`
 }
 
 func (a *api) taskFileRoutes() {
@@ -45,6 +45,6 @@ func (a *api) importTasks(ctx context.Context, in *taskFileUpload, file sentFile
 	}
 	return act(ctx, a.Store, target(ctx), content, taskfile.Options{
 		Format: in.Format, Columns: in.Columns, Statuses: in.Statuses, Priorities: in.Priorities, Agents: in.Agents,
-		MayRunCommands: callerOf(ctx).Has(db.ScopeAdmin),
+		MayRunCommands: callerOf(ctx).Has(model.ScopeAdmin),
 	})
 }

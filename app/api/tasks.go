@@ -5,21 +5,21 @@ import (
 	"net/http"
 
 	"github.com/agentco/agentco/app/engine/quick"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 type taskQuery struct {
 	Ref
 	Paging
-	Status          []db.TaskStatus `query:"status" enum:"backlog,todo,in_progress,in_review,blocked,done,cancelled" doc:"Any of these, separated by commas."`
-	WaitingFor      []db.WaitKind   `query:"waitingFor" enum:"assignee,company,agent_paused,blockers,subtasks,rate_limit,budget,answer,plan,agent,folder,slot" doc:"Only the todo tasks that wait for any of these, separated by commas."`
-	AssigneeAgentID string          `query:"assigneeAgentId" doc:"An id, or none."`
-	ProjectID       string          `query:"projectId"`
-	ParentID        string          `query:"parentId"`
-	Priority        db.Priority     `query:"priority" enum:"urgent,high,medium,low"`
-	BlockerID       string          `query:"blockerId" doc:"Only the tasks that this one blocks."`
-	Text            string          `query:"q" maxLength:"500" doc:"Only tasks whose key, title or description has words that start with each of these."`
-	Order           string          `query:"order" enum:"oldest,newest" default:"oldest"`
+	Status          []model.TaskStatus `query:"status" enum:"backlog,todo,in_progress,in_review,blocked,done,cancelled" doc:"Any of these, separated by commas."`
+	WaitingFor      []model.WaitKind   `query:"waitingFor" enum:"assignee,company,agent_paused,blockers,subtasks,rate_limit,budget,answer,plan,agent,folder,slot" doc:"Only the todo tasks that wait for any of these, separated by commas."`
+	AssigneeAgentID string             `query:"assigneeAgentId" doc:"An id, or none."`
+	ProjectID       string             `query:"projectId"`
+	ParentID        string             `query:"parentId"`
+	Priority        model.Priority     `query:"priority" enum:"urgent,high,medium,low"`
+	BlockerID       string             `query:"blockerId" doc:"Only the tasks that this one blocks."`
+	Text            string             `query:"q" maxLength:"500" doc:"Only tasks whose key, title or description has words that start with each of these."`
+	Order           string             `query:"order" enum:"oldest,newest" default:"oldest"`
 }
 
 // Delegation says who gets a task.
@@ -30,15 +30,15 @@ type Delegation struct {
 func (a *api) taskRoutes() {
 	s := a.Store
 	handle(a, route{"GET /companies/{id}/tasks", "list-companies-tasks", "List a company's tasks", readersAndRuns, 0},
-		func(ctx context.Context, in *taskQuery) (db.List[db.Task], error) {
-			return s.Tasks(ctx, target(ctx), db.TaskFilter{
+		func(ctx context.Context, in *taskQuery) (model.List[model.Task], error) {
+			return s.Tasks(ctx, target(ctx), model.TaskFilter{
 				Statuses: in.Status, WaitingFor: in.WaitingFor, AssigneeAgentID: in.AssigneeAgentID, ProjectID: in.ProjectID, ParentID: in.ParentID,
 				Priority: in.Priority, BlockerID: in.BlockerID, Text: in.Text, NewestFirst: in.Order == "newest",
 			}, in.page())
 		})
-	tasks := kind[db.Task, db.TaskFields]{"task", "tasks", s.Task, s.UpdateTask, s.RemoveTask, onlyAdminsSet(taskCommands)}
+	tasks := kind[model.Task, model.TaskFields]{"task", "tasks", s.Task, s.UpdateTask, s.RemoveTask, onlyAdminsSet(taskCommands)}
 	handle(a, route{"POST /companies/{id}/tasks", "create-task", "Add one task", writersAndRuns, http.StatusCreated},
-		func(ctx context.Context, in *editOf[db.TaskFields]) (db.Task, error) {
+		func(ctx context.Context, in *editOf[model.TaskFields]) (model.Task, error) {
 			if callerOf(ctx).Run != nil {
 				// The store holds a run to its own autonomy.
 				return s.CreateTask(ctx, target(ctx), in.Body.apply)
@@ -46,28 +46,28 @@ func (a *api) taskRoutes() {
 			return s.CreateTask(ctx, target(ctx), tasks.edit(ctx, in))
 		})
 	handle(a, route{"POST /tasks/{id}/delegate", "delegate-task", "Give a task that has not begun to an agent", writersAndRuns, 0},
-		func(ctx context.Context, in *bodyOf[Delegation]) (db.Task, error) {
+		func(ctx context.Context, in *bodyOf[Delegation]) (model.Task, error) {
 			return s.Delegate(ctx, target(ctx), in.Body.AssigneeAgentID)
 		})
 	tasks.itemRoutes(a)
 
 	handle(a, route{"POST /tasks/{id}/stop", "stop-task", "Stop all that is under way or queued on a task, and wait until its processes are gone", writers, 0},
-		func(ctx context.Context, _ *Ref) (db.Task, error) { return a.Stop(ctx, target(ctx)) })
+		func(ctx context.Context, _ *Ref) (model.Task, error) { return a.Stop(ctx, target(ctx)) })
 	handle(a, route{"POST /tasks/{id}/resume", "resume-task", "Let a blocked task start again", writers, 0},
-		func(ctx context.Context, in *optionalBody[db.Resumption]) (db.Task, error) {
+		func(ctx context.Context, in *optionalBody[model.Resumption]) (model.Task, error) {
 			return s.Resume(ctx, target(ctx), in.body())
 		})
 
 	starter := &quick.Starter{Store: s, CLIs: a.CLIs}
 	handle(a, route{"POST /quick-tasks", "create-quick-task", "Start a task in a folder, making the company, workspace and agent that are missing", writers, http.StatusCreated},
 		func(ctx context.Context, in *struct{ Body quick.Request }) (quick.Result, error) {
-			if err := tasks.restrict(ctx, func(task *db.TaskFields) error { task.Criteria = in.Body.Criteria; return nil })(&db.TaskFields{}); err != nil {
+			if err := tasks.restrict(ctx, func(task *model.TaskFields) error { task.Criteria = in.Body.Criteria; return nil })(&model.TaskFields{}); err != nil {
 				return quick.Result{}, err
 			}
 			return starter.Start(ctx, in.Body)
 		})
 
-	comments := kind[db.Comment, db.CommentFields]{"comment", "comments", s.Comment, s.UpdateComment, s.RemoveComment, nil}
+	comments := kind[model.Comment, model.CommentFields]{"comment", "comments", s.Comment, s.UpdateComment, s.RemoveComment, nil}
 	listRoute(a, "/tasks/{id}/comments", "List a task's comments, oldest first", s.Comments)
 	comments.createRoute(a, "tasks", writersAndRuns, s.CreateComment)
 	comments.itemRoutes(a)

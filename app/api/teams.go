@@ -6,31 +6,31 @@ import (
 
 	"github.com/agentco/agentco/app/engine/quick"
 	"github.com/agentco/agentco/app/engine/templates"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func (a *api) teamRoutes() {
 	s := a.Store
 	handle(a, route{"POST /goals/{id}/launch", "launch-goal", "Make a goal active, and give its owner a planning task", writers, http.StatusCreated},
-		func(ctx context.Context, in *optionalBody[db.Launch]) (db.Task, error) {
+		func(ctx context.Context, in *optionalBody[model.Launch]) (model.Task, error) {
 			return s.LaunchGoal(ctx, target(ctx), in.body())
 		})
 	handle(a, route{"GET /templates", "list-templates", "List the company templates", readers, 0},
-		func(context.Context, *struct{}) (db.List[templates.Template], error) {
-			return db.List[templates.Template]{Items: templates.All()}, nil
+		func(context.Context, *struct{}) (model.List[templates.Template], error) {
+			return model.List[templates.Template]{Items: templates.All()}, nil
 		})
 	handle(a, route{"POST /templates/{template}/companies", "found-company", "Add a company with the agents of a template", writers, http.StatusCreated},
 		func(ctx context.Context, in *struct {
 			Template string `path:"template"`
 			Body     templates.Founding
-		}) (db.Company, error) {
+		}) (model.Company, error) {
 			ready, err := (&quick.Starter{Store: s, CLIs: a.CLIs}).Usable(ctx)
 			if err != nil {
-				return db.Company{}, err
+				return model.Company{}, err
 			}
 			plan, err := templates.Blueprint(in.Template, in.Body, ready)
 			if err != nil {
-				return db.Company{}, err
+				return model.Company{}, err
 			}
 			return s.Found(ctx, plan)
 		})

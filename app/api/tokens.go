@@ -4,18 +4,18 @@ import (
 	"context"
 	"net/http"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // TokenFields describe a token to be issued.
 type TokenFields struct {
-	Name   string     `json:"name"`
-	Scopes []db.Scope `json:"scopes" enum:"read,write,approve,admin"`
+	Name   string        `json:"name"`
+	Scopes []model.Scope `json:"scopes" enum:"read,write,approve,admin"`
 }
 
 // IssuedToken is a token with its secret, which is shown this once.
 type IssuedToken struct {
-	db.Token
+	model.Token
 	Secret string `json:"token"`
 }
 
@@ -26,7 +26,7 @@ type BrowserLink struct {
 
 func (a *api) tokenRoutes() {
 	handle(a, route{"GET /tokens", "list-tokens", "List the tokens that were issued", admins, 0},
-		func(ctx context.Context, in *Paging) (db.List[db.Token], error) {
+		func(ctx context.Context, in *Paging) (model.List[model.Token], error) {
 			return a.Store.Tokens(ctx, in.page())
 		})
 	handle(a, route{"POST /tokens", "create-token", "Issue one token", admins, http.StatusCreated},
@@ -43,15 +43,15 @@ func (a *api) tokenRoutes() {
 		})
 	handle(a, route{"POST /browser-sessions", "create-browser-session", "Trade the code of a link for a token", linkHolders, http.StatusCreated},
 		func(ctx context.Context, _ *struct{}) (IssuedToken, error) {
-			return a.issue(ctx, TokenFields{Name: "Browser", Scopes: []db.Scope{db.ScopeAdmin}})
+			return a.issue(ctx, TokenFields{Name: "Browser", Scopes: []model.Scope{model.ScopeAdmin}})
 		})
 }
 
 func (a *api) issue(ctx context.Context, fields TokenFields) (IssuedToken, error) {
 	if callerOf(ctx).once != nil {
-		return IssuedToken{}, db.Errorf(db.Invalid, "This route takes no Idempotency-Key, since the secret that it would repeat is not stored.")
+		return IssuedToken{}, model.Errorf(model.Invalid, "This route takes no Idempotency-Key, since the secret that it would repeat is not stored.")
 	}
-	secret := db.NewSecret()
+	secret := model.NewSecret()
 	token, err := a.Store.CreateToken(ctx, fields.Name, secret, fields.Scopes)
 	return IssuedToken{Token: token, Secret: secret}, err
 }

@@ -3,7 +3,7 @@ package api
 import (
 	"context"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 type toolRuleRef struct {
@@ -13,7 +13,7 @@ type toolRuleRef struct {
 
 func (a *api) toolRuleRoutes() {
 	handle(a, route{"GET /agents/{id}/tool-rules", "list-agents-tool-rules", "List the calls that an agent is always allowed", readers, 0},
-		func(ctx context.Context, in *pageOf) (db.List[db.ToolRule], error) {
+		func(ctx context.Context, in *pageOf) (model.List[model.ToolRule], error) {
 			return a.Store.ToolRules(ctx, target(ctx), in.page())
 		})
 	handleEmpty(a, route{"DELETE /agents/{id}/tool-rules/{ruleId}", "remove-tool-rule", "Make the agent ask about that call again", approvers, 0},

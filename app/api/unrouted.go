@@ -4,7 +4,7 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // unrouted answers 405 for a path that has routes with other methods, and leaves any other to next.
@@ -27,5 +27,5 @@ func unrouted(mux *http.ServeMux, next http.Handler) http.HandlerFunc {
 }
 
 func noSuchRoute(w http.ResponseWriter, r *http.Request) {
-	writeProblem(w, problemOf(db.NotFound, "There is no route "+r.Method+" "+r.URL.Path+". "+Prefix+"/openapi.json lists them."))
+	writeProblem(w, problemOf(model.NotFound, "There is no route "+r.Method+" "+r.URL.Path+". "+Prefix+"/openapi.json lists them."))
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/agentco/agentco/app/a2a"
 	"github.com/agentco/agentco/app/cli/terminal"
 	"github.com/agentco/agentco/app/client"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func (s *session) a2aCommands() []*cobra.Command {
@@ -41,17 +41,17 @@ func (s *session) listPublished([]string) error {
 	if err != nil {
 		return err
 	}
-	served := []db.AgentStatus{db.AgentIdle, db.AgentRunning, db.AgentPaused}
+	served := []model.AgentStatus{model.AgentIdle, model.AgentRunning, model.AgentPaused}
 	items, rows := []record{}, [][]string{{"NAME", "COMPANY", "CARD"}}
 	for _, agent := range agents {
-		if agent["published"] == true && slices.Contains(served, db.AgentStatus(agent.text("status"))) {
+		if agent["published"] == true && slices.Contains(served, model.AgentStatus(agent.text("status"))) {
 			address := s.api.URL() + a2a.Prefix + agent.text("id")
 			items = append(items, record{"id": agent["id"], "name": agent["name"], "companyId": agent["companyId"], "url": address, "cardUrl": address + a2a.CardPath})
 			rows = append(rows, []string{agent.text("name"), s.label("company", agent.text("companyId")), address + a2a.CardPath})
 		}
 	}
 	if len(items) > 0 || s.out.JSON {
-		s.out.Result(db.List[record]{Items: items}, terminal.Table(rows))
+		s.out.Result(model.List[record]{Items: items}, terminal.Table(rows))
 	} else {
 		s.out.Remark(`No agent is published. "agentco agent edit NAME --published" publishes one.`)
 	}
@@ -65,7 +65,7 @@ func (s *session) listContexts(args []string) (err error) {
 			return err
 		}
 	}
-	found, err := client.List[db.Conversation](s.ctx, s.api, "/contexts?"+url.Values{"companyId": {s.companyID}, "agentId": {agentID}}.Encode())
+	found, err := client.List[model.Conversation](s.ctx, s.api, "/contexts?"+url.Values{"companyId": {s.companyID}, "agentId": {agentID}}.Encode())
 	if err != nil {
 		return err
 	}
@@ -78,7 +78,7 @@ func (s *session) listContexts(args []string) (err error) {
 		rows = append(rows, []string{c.ID, agent, strconv.Itoa(c.TaskCount), c.LastTaskKey, withLocalTimes(string(c.UpdatedAt)), c.Title})
 	}
 	if len(found) > 0 || s.out.JSON {
-		s.out.Result(db.List[db.Conversation]{Items: append([]db.Conversation{}, found...)}, terminal.Table(rows))
+		s.out.Result(model.List[model.Conversation]{Items: append([]model.Conversation{}, found...)}, terminal.Table(rows))
 	} else {
 		s.out.Remark("There are no contexts. A program begins one by sending a published agent a message.")
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/agentco/agentco/app/client"
 	"github.com/agentco/agentco/app/engine/folders"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func (s *session) acceptCommand(n noun) *cobra.Command {
@@ -34,20 +34,20 @@ func (s *session) revertCommand(n noun) *cobra.Command {
 	cmd.Long = cmd.Short + ".\n\nThe commit hooks and the workspace's check command run first, as for a merge."
 	message := commitMessageFlag(cmd)
 	return s.about(n, cmd, func(id string) error {
-		before, err := client.Get[db.Task](s.ctx, s.api, "/tasks/"+id)
+		before, err := client.Get[model.Task](s.ctx, s.api, "/tasks/"+id)
 		if err != nil {
 			return err
 		}
-		op, err := s.land(before, db.KindRevert, "revert?wait=0", message)
+		op, err := s.land(before, model.KindRevert, "revert?wait=0", message)
 		if err != nil {
 			return err
 		}
-		task, err := client.Get[db.Task](s.ctx, s.api, "/tasks/"+id)
+		task, err := client.Get[model.Task](s.ctx, s.api, "/tasks/"+id)
 		if err != nil {
 			return err
 		}
 		if task.RevertCommit == nil {
-			return db.Errorf(db.Conflict, "%s", op.Detail)
+			return model.Errorf(model.Conflict, "%s", op.Detail)
 		}
 		s.out.Result(task, fmt.Sprintf("%s is taken back with the commit %.12s, and cancelled.", task.Key, *task.RevertCommit))
 		return nil
@@ -55,7 +55,7 @@ func (s *session) revertCommand(n noun) *cobra.Command {
 }
 
 // sayNotes prints what the person should know of a task's work. Where git fails, the merge says why.
-func (s *session) sayNotes(task db.Task) {
+func (s *session) sayNotes(task model.Task) {
 	if task.Branch == nil || task.SubmissionID == nil {
 		return
 	}
@@ -70,33 +70,33 @@ func (s *session) printNotes(notes []string) {
 }
 
 func (s *session) accept(id, consent string, message form) error {
-	before, err := client.Get[db.Task](s.ctx, s.api, "/tasks/"+id)
+	before, err := client.Get[model.Task](s.ctx, s.api, "/tasks/"+id)
 	if err != nil {
 		return err
 	}
 	s.sayNotes(before)
-	merge, err := s.land(before, db.KindMerge, "accept?wait=0&"+consent, message)
+	merge, err := s.land(before, model.KindMerge, "accept?wait=0&"+consent, message)
 	if err != nil {
 		return err
 	}
-	task, err := client.Get[db.Task](s.ctx, s.api, "/tasks/"+id)
+	task, err := client.Get[model.Task](s.ctx, s.api, "/tasks/"+id)
 	switch {
 	case err != nil:
 		return err
-	case merge.Status == db.OperationFailed && task.Setback != nil && *task.Setback == merge.Detail:
-		return db.Errorf(db.Conflict, "%s", merge.Detail)
+	case merge.Status == model.OperationFailed && task.Setback != nil && *task.Setback == merge.Detail:
+		return model.Errorf(model.Conflict, "%s", merge.Detail)
 	}
 	s.out.Data(record{"type": "outcome", "status": task.Status, "task": task, "operation": merge})
 	switch {
-	case task.Status == db.TaskDone && before.Branch != nil && before.Target != nil:
+	case task.Status == model.TaskDone && before.Branch != nil && before.Target != nil:
 		s.out.Text(fmt.Sprintf("%s is merged into %s, and done.", task.Key, *before.Target))
 		return nil
-	case task.Status == db.TaskDone:
+	case task.Status == model.TaskDone:
 		s.out.Text(task.Key + " is done.")
 		return nil
 	case task.BlockedReason != nil:
 		s.out.Remark("%s is blocked. %s", task.Key, *task.BlockedReason)
-	case merge.Status == db.OperationFailed:
+	case merge.Status == model.OperationFailed:
 		s.out.Remark(`%s It went back to its agent: "agentco logs -f %s" follows it.`, merge.Detail, task.Key)
 	default:
 		s.out.Remark("%s is %s. %s", task.Key, statusWords(task.Status), merge.Detail)
@@ -105,22 +105,22 @@ func (s *session) accept(id, consent string, message form) error {
 }
 
 // land posts to a route that begins a merge or a revert, and follows that to its end.
-func (s *session) land(task db.Task, kind db.OperationKind, route string, message form) (db.Operation, error) {
+func (s *session) land(task model.Task, kind model.OperationKind, route string, message form) (model.Operation, error) {
 	body, err := message.body(s)
 	if err != nil {
-		return db.Operation{}, err
+		return model.Operation{}, err
 	}
-	if _, err := client.Post[db.Task](s.ctx, s.api, "/tasks/"+task.ID+"/"+route, body); err != nil {
-		return db.Operation{}, err
+	if _, err := client.Post[model.Task](s.ctx, s.api, "/tasks/"+task.ID+"/"+route, body); err != nil {
+		return model.Operation{}, err
 	}
 	f := s.newFollower(task, true)
 	if err := f.skipPast(); err != nil {
-		return db.Operation{}, err
+		return model.Operation{}, err
 	}
 	ops, err := s.operationsOf(s.ctx, task.ID)
-	i := slices.IndexFunc(ops, func(op db.Operation) bool { return op.Kind == kind })
+	i := slices.IndexFunc(ops, func(op model.Operation) bool { return op.Kind == kind })
 	if i < 0 {
-		return db.Operation{}, err
+		return model.Operation{}, err
 	}
 	return f.followOperation(s.ctx, ops[i].ID)
 }

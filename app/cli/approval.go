@@ -12,7 +12,7 @@ import (
 
 	"github.com/agentco/agentco/app/cli/terminal"
 	"github.com/agentco/agentco/app/client"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func (s *session) approvalCommand() *cobra.Command {
@@ -54,7 +54,7 @@ func (s *session) approvalListCommand() *cobra.Command {
 		}
 		query := url.Values{"kind": {wanted.text("kind")}, "taskId": {wanted.text("taskId")}}
 		if !*all {
-			query.Set("status", string(db.ApprovalPending))
+			query.Set("status", string(model.ApprovalPending))
 		}
 		found, err := s.approvals(query)
 		if err != nil {
@@ -76,7 +76,7 @@ func (s *session) findApproval(ref string, closed bool) (record, error) {
 		id, part := a.text("id"), strings.ToLower(ref)
 		return len(part) >= 4 && (strings.HasPrefix(id, part) || strings.HasSuffix(id, part))
 	}
-	for _, status := range []string{string(db.ApprovalPending), ""} {
+	for _, status := range []string{string(model.ApprovalPending), ""} {
 		found, err := s.approvals(url.Values{"status": {status}})
 		if err != nil {
 			return nil, err
@@ -92,10 +92,10 @@ func (s *session) findApproval(ref string, closed bool) (record, error) {
 			lines = append(lines, fmt.Sprintf("  %s  %s", shortID(a.text("id")), terminal.Fit(a.text("title"), previewWidth)))
 		}
 		if len(found) > 1 {
-			return nil, db.Errorf(db.Invalid, "%q fits %d approvals. Name one by what starts its line:\n%s", ref, len(found), strings.Join(lines, "\n"))
+			return nil, model.Errorf(model.Invalid, "%q fits %d approvals. Name one by what starts its line:\n%s", ref, len(found), strings.Join(lines, "\n"))
 		}
 	}
-	return nil, db.Errorf(db.NotFound, `There is no approval %q, and none is pending on a task with that key. "agentco approval list" shows those there are.`, ref)
+	return nil, model.Errorf(model.NotFound, `There is no approval %q, and none is pending on a task with that key. "agentco approval list" shows those there are.`, ref)
 }
 
 func optionsOf(a record) []any {
@@ -124,7 +124,7 @@ func (s *session) showApproval(a record) error {
 		{"body", "body", exact, ""}, {"details", "details", details, ""}, {"answer", "answer", kind{}, ""}, {"always", "always", onOff(), ""},
 		{"asked", "createdAt", instant(), ""}, {"id", "id", kind{}, ""},
 	})
-	if a.text("kind") == string(db.ApprovalHire) && a.text("status") == string(db.ApprovalPending) && !s.out.JSON {
+	if a.text("kind") == string(model.ApprovalHire) && a.text("status") == string(model.ApprovalPending) && !s.out.JSON {
 		n := agentNoun()
 		agent, err := client.Get[record](s.ctx, s.api, n.path(a.text("subjectId")))
 		if err != nil {
@@ -137,7 +137,7 @@ func (s *session) showApproval(a record) error {
 }
 
 // deciding makes a command that answers an approval. complete may change the answer that its flags make.
-func (s *session) deciding(cmd *cobra.Command, decision db.Decision, flags form, complete func(a, answer record, words []string) error) *cobra.Command {
+func (s *session) deciding(cmd *cobra.Command, decision model.Decision, flags form, complete func(a, answer record, words []string) error) *cobra.Command {
 	cmd.RunE = s.online(func(args []string) error {
 		a, err := s.findApproval(args[0], false)
 		if err != nil {
@@ -171,9 +171,9 @@ func (s *session) approveCommand() *cobra.Command {
 	flags := newForm(cmd,
 		field{"text", "text", prose(), "a remark, which the agent is told" + fromStdin},
 		field{"amount", "amount", simple("number", func(text string) (any, error) { return amountOf(text) }), "for a budget: the new limit, instead of the one proposed"})
-	return s.deciding(cmd, db.DecisionApprove, flags, func(_, answer record, _ []string) error {
+	return s.deciding(cmd, model.DecisionApprove, flags, func(_, answer record, _ []string) error {
 		if *always {
-			answer["decision"] = db.DecisionAlways
+			answer["decision"] = model.DecisionAlways
 		}
 		return nil
 	})
@@ -184,7 +184,7 @@ func (s *session) denyCommand() *cobra.Command {
 		Use: "deny APPROVAL", Aliases: []string{"reject"}, Short: "Deny it, or leave a question unanswered", Args: takes(1, 1),
 		Example: `  agentco approval deny ACME-1 --text "Use the engineers we have"`,
 	}
-	return s.deciding(cmd, db.DecisionDeny, newForm(cmd, field{"text", "text", prose(), "the reason, which the agent is told" + fromStdin}), nil)
+	return s.deciding(cmd, model.DecisionDeny, newForm(cmd, field{"text", "text", prose(), "the reason, which the agent is told" + fromStdin}), nil)
 }
 
 func (s *session) answerCommand() *cobra.Command {
@@ -193,9 +193,9 @@ func (s *session) answerCommand() *cobra.Command {
 		Example: "  agentco approval answer ACME-1 \"Use SQLite\"\n  agentco approval answer ACME-1 --option 2",
 	}
 	option := cmd.Flags().Int("option", 0, "answer with the option of this `number`")
-	return s.deciding(cmd, db.DecisionApprove, nil, func(a, answer record, words []string) (err error) {
+	return s.deciding(cmd, model.DecisionApprove, nil, func(a, answer record, words []string) (err error) {
 		switch options := optionsOf(a); {
-		case a.text("kind") != string(db.ApprovalQuestion):
+		case a.text("kind") != string(model.ApprovalQuestion):
 			// "No" would approve it.
 			return usagef("%q is not a question. Approve or deny it.", a.text("title"))
 		case (len(words) > 0) == cmd.Flags().Changed("option"):

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agentco/agentco/app/client"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func attachmentNoun() noun {
@@ -52,8 +52,8 @@ func (s *session) attachCommand(n noun) *cobra.Command {
 		}
 		for _, file := range args[1:] {
 			name := cmp.Or(*name, filepath.Base(file))
-			content, err := readFile(file, db.MaxAttachmentBytes)
-			if err = cmp.Or(err, db.CheckAttachmentSize(name, int64(len(content)))); err != nil {
+			content, err := readFile(file, model.MaxAttachmentBytes)
+			if err = cmp.Or(err, model.CheckAttachmentSize(name, int64(len(content)))); err != nil {
 				return err
 			}
 			added, err := client.Upload[record](s.ctx, s.api, path+"?name="+url.QueryEscape(name), content)
@@ -73,7 +73,7 @@ func (s *session) aboutAttachment(n noun, cmd *cobra.Command, run func(found rec
 		all, err := s.filtered(n, nil, args)
 		at := slices.IndexFunc(all, func(r record) bool { return r.text("name") == args[1] || r.text("id") == args[1] })
 		if at < 0 {
-			return cmp.Or(err, db.Errorf(db.NotFound, `%s has no attachment %q. "agentco attachment list %[1]s" shows those it has.`, args[0], args[1]))
+			return cmp.Or(err, model.Errorf(model.NotFound, `%s has no attachment %q. "agentco attachment list %[1]s" shows those it has.`, args[0], args[1]))
 		}
 		return run(all[at])
 	})
@@ -93,11 +93,11 @@ func (s *session) download(attachment record, to string) error {
 		// An agent may have chosen the name, so it replaces nothing.
 		to = attachment.text("name")
 		if _, err := os.Lstat(to); err == nil {
-			return db.Errorf(db.Conflict, "There is a file %s here already. Say where to write with --output.", to)
+			return model.Errorf(model.Conflict, "There is a file %s here already. Say where to write with --output.", to)
 		}
 	}
 	if err := os.WriteFile(to, content, 0o666); err != nil {
-		return db.Errorf(db.Invalid, "The attachment was not saved: %v.", err)
+		return model.Errorf(model.Invalid, "The attachment was not saved: %v.", err)
 	}
 	attachment["path"] = to
 	s.out.Result(attachment, fmt.Sprintf("Saved %s.", to))

@@ -11,12 +11,12 @@ import (
 
 	"github.com/agentco/agentco/app/cli/terminal"
 	"github.com/agentco/agentco/app/client"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // attend starts a task, streams its work, and ends with its outcome. Ctrl-C
 // stops the task; a second one only ends the command.
-func (s *session) attend(whole bool, start func() (db.Task, error)) error {
+func (s *session) attend(whole bool, start func() (model.Task, error)) error {
 	interrupted, restore := signal.NotifyContext(s.ctx, os.Interrupt, syscall.SIGTERM)
 	defer restore()
 	context.AfterFunc(interrupted, restore)
@@ -47,11 +47,11 @@ func (s *session) attend(whole bool, start func() (db.Task, error)) error {
 }
 
 // succeeded reports whether a task at rest is done, or only waits to be accepted.
-func succeeded(task db.Task) bool {
-	if task.Status != db.TaskInReview {
-		return task.Status == db.TaskDone
+func succeeded(task model.Task) bool {
+	if task.Status != model.TaskInReview {
+		return task.Status == model.TaskDone
 	}
-	return task.Setback == nil && (task.ReviewStatus == nil || *task.ReviewStatus == db.ReviewPassed || *task.ReviewStatus == db.ReviewUndecided)
+	return task.Setback == nil && (task.ReviewStatus == nil || *task.ReviewStatus == model.ReviewPassed || *task.ReviewStatus == model.ReviewUndecided)
 }
 
 // skipPast leaves out the runs that had ended when the task was started.
@@ -77,7 +77,7 @@ func (f *follower) stop() error {
 		return err
 	}
 	f.outlastRestarts()
-	if _, err := client.Post[db.Task](f.ctx, f.api, "/tasks/"+f.task.ID+"/stop", nil); err != nil {
+	if _, err := client.Post[model.Task](f.ctx, f.api, "/tasks/"+f.task.ID+"/stop", nil); err != nil {
 		return fmt.Errorf("%s may still be running: %w", f.task.Key, err)
 	}
 	return f.followTask(f.ctx)
@@ -86,10 +86,10 @@ func (f *follower) stop() error {
 // report says how the task stands, and what can be done about it.
 func (f *follower) report() error {
 	task := f.task
-	var run *db.Run
+	var run *model.Run
 	if task.LastRunID != nil {
 		var err error
-		if run, err = client.Get[*db.Run](f.ctx, f.api, "/runs/"+*task.LastRunID); err != nil {
+		if run, err = client.Get[*model.Run](f.ctx, f.api, "/runs/"+*task.LastRunID); err != nil {
 			return err
 		}
 	}
@@ -106,10 +106,10 @@ func (f *follower) report() error {
 	if why := cmp.Or(task.BlockedReason, task.Setback); why != nil && (*why != f.ending || f.out.JSON) {
 		state += " " + withLocalTimes(*why)
 	}
-	if lines = append(lines, state); task.Status == db.TaskInReview {
+	if lines = append(lines, state); task.Status == model.TaskInReview {
 		lines = append(lines, decisions(task)...)
 	}
-	if task.Status == db.TaskBlocked {
+	if task.Status == model.TaskBlocked {
 		if run != nil && run.Stderr != "" {
 			lines = append(lines, "The end of its standard error:", terminal.Indent("    ", run.Stderr))
 		}
@@ -128,17 +128,17 @@ func (f *follower) report() error {
 }
 
 // decisions are the commands with which a person goes on from a review.
-func decisions(task db.Task) []string {
+func decisions(task model.Task) []string {
 	lines := []string{
 		"Look:       agentco task show " + task.Key,
 		"Changes:    agentco task diff " + task.Key,
 		"Accept:     agentco task accept " + task.Key,
 		"Send back:  agentco task send-back " + task.Key + ` -m "what to change"`,
 	}
-	if task.ReviewStatus != nil && *task.ReviewStatus == db.ReviewIncomplete {
+	if task.ReviewStatus != nil && *task.ReviewStatus == model.ReviewIncomplete {
 		lines = append(lines, "Review on:  agentco task resume "+task.Key+" --follow")
 	}
-	if task.ReviewStatus != nil && *task.ReviewStatus == db.ReviewOutdated {
+	if task.ReviewStatus != nil && *task.ReviewStatus == model.ReviewOutdated {
 		lines = append(lines, "Review:     agentco task review "+task.Key)
 	}
 	return lines

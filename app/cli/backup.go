@@ -14,12 +14,13 @@ import (
 	"github.com/agentco/agentco/app/client"
 	"github.com/agentco/agentco/app/home"
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // ownFolder finds the data folder for a command that works on its files, which a run's token gives no right to.
 func (s *session) ownFolder() (err error) {
 	if os.Getenv("AGENTCO_RUN_ID") != "" {
-		return db.Errorf(db.Forbidden, "This command is for the person, and cannot be used inside a run.")
+		return model.Errorf(model.Forbidden, "This command is for the person, and cannot be used inside a run.")
 	}
 	s.dir, err = home.Default()
 	return err
@@ -45,7 +46,7 @@ func (s *session) backupCommand() *cobra.Command {
 			return err
 		}
 		done := s.out.Progress("Backing up, and verifying the copy")
-		backup, err := db.BackUp(s.ctx, string(s.dir), db.BackupManual, path)
+		backup, err := db.BackUp(s.ctx, string(s.dir), model.BackupManual, path)
 		if done(); err == nil {
 			s.out.Result(backup, fmt.Sprintf("Backed up to %s (%s), and verified.", backup.Path, megabytes(backup.Size)))
 		}
@@ -78,7 +79,7 @@ func (s *session) listBackups() error {
 		rows = append(rows, []string{withLocalTimes(string(backup.CreatedAt)), string(backup.Kind), megabytes(backup.Size), backup.Path})
 		text = terminal.Table(rows)
 	}
-	s.out.Result(db.List[db.Backup]{Items: backups}, text)
+	s.out.Result(model.List[model.Backup]{Items: backups}, text)
 	return nil
 }
 
@@ -157,7 +158,7 @@ func (s *session) closeForRestore(stopRuns bool) error {
 	// Where they cannot be listed, as in a damaged database, the next app ends those that it does not know.
 	live, _ := s.liveRuns()
 	if len(live) > 0 && !stopRuns {
-		return db.Errorf(db.Busy, "Work on %s is under way. Wait for it, or add --yes to stop every run. Nothing has been changed.", subjectOf(live[0]))
+		return model.Errorf(model.Busy, "Work on %s is under way. Wait for it, or add --yes to stop every run. Nothing has been changed.", subjectOf(live[0]))
 	}
 	if len(live) > 0 {
 		_, _ = client.Post[struct{}](s.ctx, s.api, "/stop-all", nil)

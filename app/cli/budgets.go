@@ -10,7 +10,7 @@ import (
 
 	"github.com/agentco/agentco/app/cli/terminal"
 	"github.com/agentco/agentco/app/client"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // limitOrNone is a quantity, or null for "none". Empty text is refused: an unset shell variable must not lift a limit.
@@ -42,12 +42,12 @@ func (s *session) budgetCommand() *cobra.Command {
 	return cmd
 }
 
-func (s *session) budgets(closed bool) ([]db.Budget, error) {
+func (s *session) budgets(closed bool) ([]model.Budget, error) {
 	id, err := s.company()
 	if err != nil {
 		return nil, err
 	}
-	return client.List[db.Budget](s.ctx, s.api, "/companies/"+id+"/budgets?closed="+strconv.FormatBool(closed))
+	return client.List[model.Budget](s.ctx, s.api, "/companies/"+id+"/budgets?closed="+strconv.FormatBool(closed))
 }
 
 func (s *session) setBudgetCommand(n noun) *cobra.Command {
@@ -103,16 +103,16 @@ func (s *session) showBudget(ownerID string) error {
 			return nil
 		}
 	}
-	s.out.Result(record{"scope": db.BudgetOfTask, "ownerId": ownerID}, s.label("task", ownerID)+" has no budget of its own.")
+	s.out.Result(record{"scope": model.BudgetOfTask, "ownerId": ownerID}, s.label("task", ownerID)+" has no budget of its own.")
 	return nil
 }
 
-func (s *session) printBudgets(data any, budgets ...db.Budget) {
+func (s *session) printBudgets(data any, budgets ...model.Budget) {
 	rows := [][]string{{"BUDGET", "PERIOD", "DOLLARS", "TOKENS"}}
 	for _, b := range budgets {
 		rows = append(rows, []string{
-			string(b.Scope) + " " + b.Name, cmp.Or(b.Period, "in all"), costInWords(&b.USD.Spent, b.Gaps) + ofLimit(b.USD, db.UnitUSD),
-			strings.TrimSuffix(db.UnitTokens.Amount(b.Tokens.Spent), " tokens") + ofLimit(b.Tokens, db.UnitTokens),
+			string(b.Scope) + " " + b.Name, cmp.Or(b.Period, "in all"), costInWords(&b.USD.Spent, b.Gaps) + ofLimit(b.USD, model.UnitUSD),
+			strings.TrimSuffix(model.UnitTokens.Amount(b.Tokens.Spent), " tokens") + ofLimit(b.Tokens, model.UnitTokens),
 		})
 	}
 	s.out.Result(data, terminal.Table(rows))
@@ -124,10 +124,10 @@ func (s *session) printBudgets(data any, budgets ...db.Budget) {
 	}
 }
 
-func ofLimit(g db.Gauge, unit db.Unit) string {
+func ofLimit(g model.Gauge, unit model.Unit) string {
 	if g.Limit == nil {
 		return ""
 	}
-	state := map[db.BudgetState]string{db.BudgetWarning: ", warning", db.BudgetSpent: ", spent"}[g.State]
+	state := map[model.BudgetState]string{model.BudgetWarning: ", warning", model.BudgetSpent: ", spent"}[g.State]
 	return fmt.Sprintf(" of %s (%d%%%s)", strings.TrimSuffix(unit.Amount(*g.Limit), " tokens"), *g.Percent, state)
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/agentco/agentco/app/cli/terminal"
 	"github.com/agentco/agentco/app/client"
 	"github.com/agentco/agentco/connectors"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // waitingCalls shows the tool calls that wait for the person, and on a terminal takes the answers.
@@ -24,13 +24,13 @@ type waitingCalls struct {
 
 	mu sync.Mutex
 	// pending is oldest first. What is typed answers the first, and listening is set once that is read.
-	pending   []db.Approval
+	pending   []model.Approval
 	listening bool
 }
 
 // follow looks again after an event that may have changed what waits.
-func (w *waitingCalls) follow(ctx context.Context, event db.Event) error {
-	var notice db.CallNotice
+func (w *waitingCalls) follow(ctx context.Context, event model.Event) error {
+	var notice model.CallNotice
 	if event.Type == string(connectors.EventNotice) {
 		_ = json.Unmarshal(event.Data, &notice)
 	}
@@ -48,7 +48,7 @@ func (w *waitingCalls) any() bool {
 
 // refresh says what has begun to wait.
 func (w *waitingCalls) refresh(ctx context.Context, companyID, taskID string) error {
-	now, err := client.List[db.Approval](ctx, w.api, "/companies/"+companyID+"/approvals?kind=tool&status=pending&taskId="+taskID)
+	now, err := client.List[model.Approval](ctx, w.api, "/companies/"+companyID+"/approvals?kind=tool&status=pending&taskId="+taskID)
 	if err != nil {
 		return err
 	}
@@ -58,7 +58,7 @@ func (w *waitingCalls) refresh(ctx context.Context, companyID, taskID string) er
 	before := w.pending
 	w.pending = now
 	for i, a := range now {
-		was := slices.IndexFunc(before, func(b db.Approval) bool { return b.ID == a.ID })
+		was := slices.IndexFunc(before, func(b model.Approval) bool { return b.ID == a.ID })
 		if was < 0 {
 			w.out.Data(record{"type": "approval", "approval": a})
 		}
@@ -74,7 +74,7 @@ func (w *waitingCalls) refresh(ctx context.Context, companyID, taskID string) er
 }
 
 // request shows the whole call: what is cut or hidden could be what matters.
-func request(a db.Approval) string {
+func request(a model.Approval) string {
 	var details struct{ Tool string }
 	_ = json.Unmarshal(a.Details, &details)
 	wish := "use " + details.Tool + " on"
@@ -84,13 +84,13 @@ func request(a db.Approval) string {
 	return fmt.Sprintf("%s wants to %s:\n%s", a.AgentName, wish, terminal.Indent("    ", terminal.Visible(a.Body)))
 }
 
-func (w *waitingCalls) instruct(a db.Approval) {
+func (w *waitingCalls) instruct(a model.Approval) {
 	w.out.Remark("%s\nAllow:  agentco approval approve %s\nDeny:   agentco approval deny %[2]s", request(a), a.ID)
 }
 
 const choices = `Allow it? y = once, a = always, n = no (a reason may follow, as in "n use yarn")`
 
-func (w *waitingCalls) prompt(a db.Approval) {
+func (w *waitingCalls) prompt(a model.Approval) {
 	w.out.Remark("%s\n%s", request(a), choices)
 	if !w.listening {
 		w.listening = true
@@ -117,20 +117,20 @@ func (w *waitingCalls) answer(typed string) {
 		return
 	}
 	word, reason, _ := strings.Cut(strings.TrimSpace(typed), " ")
-	answer := db.Answer{Text: reason}
+	answer := model.Answer{Text: reason}
 	switch word = strings.TrimRight(strings.ToLower(word), ",:."); {
 	case word == "n" || word == "no":
-		answer.Decision = db.DecisionDeny
+		answer.Decision = model.DecisionDeny
 	// A sentence that merely starts with "a" must not allow anything.
 	case reason == "" && (word == "y" || word == "yes"):
-		answer.Decision = db.DecisionApprove
+		answer.Decision = model.DecisionApprove
 	case reason == "" && (word == "a" || word == "always"):
-		answer.Decision = db.DecisionAlways
+		answer.Decision = model.DecisionAlways
 	default:
 		w.out.Remark("%s", choices)
 		return
 	}
-	if _, err := client.Post[db.Approval](w.ctx, w.api, "/approvals/"+w.pending[0].ID+"/answer", answer); err != nil {
+	if _, err := client.Post[model.Approval](w.ctx, w.api, "/approvals/"+w.pending[0].ID+"/answer", answer); err != nil {
 		w.out.Remark("%v", err)
 	}
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/agentco/agentco/app/cli/terminal"
 	"github.com/agentco/agentco/app/client"
 	"github.com/agentco/agentco/app/version"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // exitStatus is the error of a command that has said all there is to say.
@@ -31,9 +31,9 @@ const (
 func (e exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(e)) }
 
 // codeUsage is the code of a command line that makes no sense.
-const codeUsage db.Code = "usage"
+const codeUsage model.Code = "usage"
 
-func usagef(format string, args ...any) error { return db.Errorf(codeUsage, format, args...) }
+func usagef(format string, args ...any) error { return model.Errorf(codeUsage, format, args...) }
 
 // Main runs a command and returns the exit status.
 func Main(args []string) int {

@@ -17,7 +17,7 @@ import (
 	"github.com/agentco/agentco/app/client"
 	"github.com/agentco/agentco/app/engine/templates"
 	"github.com/agentco/agentco/connectors/catalog"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func (s *session) completionCommand() *cobra.Command {
@@ -180,7 +180,7 @@ func (s *session) namesOf(n noun, typed string) (names []string) {
 func (s *session) newestTasks(typed string) (tasks []record) {
 	paths, _ := s.companyPaths(s.companyID, "tasks")
 	for _, path := range paths {
-		page, _ := client.Get[db.List[record]](s.ctx, s.api, path+"?order=newest&limit=500&q="+url.QueryEscape(typed))
+		page, _ := client.Get[model.List[record]](s.ctx, s.api, path+"?order=newest&limit=500&q="+url.QueryEscape(typed))
 		tasks = append(tasks, page.Items...)
 	}
 	return tasks
@@ -196,14 +196,14 @@ func enumOf[T any](name string) []string {
 func wordsOf(cmd *cobra.Command, flag string) []string {
 	path := strings.Fields(cmd.CommandPath())[1:]
 	words := map[string][]string{
-		"company status": enumOf[db.CompanyFields]("Status"), "goal status": enumOf[db.GoalFields]("Status"),
-		"project status": enumOf[db.ProjectFields]("Status"), "routine status": enumOf[db.RoutineFields]("Status"),
-		"task status": enumOf[db.TaskFields]("Status"), "agent status": {"idle", "paused", "terminated"},
-		"approval kind": enumOf[db.Approval]("Kind"), "costs by": {"day", "agent", "project", "model"},
-		"webhook events": enumOf[db.WebhookFields]("Events"), "webhook format": enumOf[db.WebhookFields]("Format"),
+		"company status": enumOf[model.CompanyFields]("Status"), "goal status": enumOf[model.GoalFields]("Status"),
+		"project status": enumOf[model.ProjectFields]("Status"), "routine status": enumOf[model.RoutineFields]("Status"),
+		"task status": enumOf[model.TaskFields]("Status"), "agent status": {"idle", "paused", "terminated"},
+		"approval kind": enumOf[model.Approval]("Kind"), "costs by": {"day", "agent", "project", "model"},
+		"webhook events": enumOf[model.WebhookFields]("Events"), "webhook format": enumOf[model.WebhookFields]("Format"),
 		"task import format": {"csv", "json", "markdown"}, "task export format": {"csv", "json"},
-		"priority": enumOf[db.TaskFields]("Priority"), "autonomy": enumOf[db.AgentFields]("Autonomy"),
-		"isolation": enumOf[db.WorkspaceFields]("Isolation"), "scope": enumOf[api.TokenFields]("Scopes"),
+		"priority": enumOf[model.TaskFields]("Priority"), "autonomy": enumOf[model.AgentFields]("Autonomy"),
+		"isolation": enumOf[model.WorkspaceFields]("Isolation"), "scope": enumOf[api.TokenFields]("Scopes"),
 		"on-busy": {"queue", "reject", "interrupt", "rollback"},
 	}
 	for _, template := range templates.All() {

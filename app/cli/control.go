@@ -8,19 +8,19 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agentco/agentco/app/client"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // controlCommands are the verbs that hold an agent or a company, and let it go on.
 func (s *session) controlCommands(n noun, termination string) (commands []*cobra.Command) {
 	for _, c := range []struct {
-		control     db.Control
+		control     model.Control
 		short, done string
 	}{
-		{db.Pause, "Start no new run, and let the live ones finish", "%s is paused. Live runs finish, and no new one starts."},
-		{db.Stop, "Pause it, and stop its live runs", "%s is stopped. Its work goes on when you resume it."},
-		{db.Resume, "Let it work again, also on what its stop cut short", "%s can work again."},
-		{db.Terminate, termination, "%s takes no more work. Resuming it brings it back."},
+		{model.Pause, "Start no new run, and let the live ones finish", "%s is paused. Live runs finish, and no new one starts."},
+		{model.Stop, "Pause it, and stop its live runs", "%s is stopped. Its work goes on when you resume it."},
+		{model.Resume, "Let it work again, also on what its stop cut short", "%s can work again."},
+		{model.Terminate, termination, "%s takes no more work. Resuming it brings it back."},
 	} {
 		cmd := n.verb(string(c.control), n.placeholder(), c.short)
 		cmd.Example = fmt.Sprintf("  agentco %s %s %s", n.name, c.control, map[string]string{"agent": "Ada", "company": "Acme"}[n.name])
@@ -60,17 +60,17 @@ func (s *session) stopAllCommand() *cobra.Command {
 }
 
 // liveRuns returns those of every company.
-func (s *session) liveRuns() (live []db.Run, err error) {
+func (s *session) liveRuns() (live []model.Run, err error) {
 	paths, err := s.companyPaths("", "runs")
 	for _, path := range paths {
 		// In this order, a run that starts meanwhile is seen twice rather than never.
-		for _, status := range []db.RunStatus{db.RunQueued, db.RunRunning} {
-			runs, err := client.List[db.Run](s.ctx, s.api, path+"?status="+string(status))
+		for _, status := range []model.RunStatus{model.RunQueued, model.RunRunning} {
+			runs, err := client.List[model.Run](s.ctx, s.api, path+"?status="+string(status))
 			if err != nil {
 				return live, err
 			}
 			for _, run := range runs {
-				if !slices.ContainsFunc(live, func(seen db.Run) bool { return seen.ID == run.ID }) {
+				if !slices.ContainsFunc(live, func(seen model.Run) bool { return seen.ID == run.ID }) {
 					live = append(live, run)
 				}
 			}
@@ -80,8 +80,8 @@ func (s *session) liveRuns() (live []db.Run, err error) {
 }
 
 // subjectOf says what a run works on.
-func subjectOf(run db.Run) string {
-	if run.Step == db.StepReply {
+func subjectOf(run model.Run) string {
+	if run.Step == model.StepReply {
 		return run.AgentName + "'s reply"
 	}
 	return run.TaskKey

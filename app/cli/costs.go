@@ -9,7 +9,7 @@ import (
 
 	"github.com/agentco/agentco/app/cli/terminal"
 	"github.com/agentco/agentco/app/client"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func (s *session) costsCommand() *cobra.Command {
@@ -53,8 +53,8 @@ func (s *session) costsCommand() *cobra.Command {
 }
 
 func (s *session) printCosts(path, by string) error {
-	costs, err := client.Get[db.Costs](s.ctx, s.api, path)
-	groups, known := map[string][]db.CostGroup{"day": costs.Days, "agent": costs.Agents, "project": costs.Projects, "model": costs.Models}[by]
+	costs, err := client.Get[model.Costs](s.ctx, s.api, path)
+	groups, known := map[string][]model.CostGroup{"day": costs.Days, "agent": costs.Agents, "project": costs.Projects, "model": costs.Models}[by]
 	switch {
 	case err != nil:
 		return err
@@ -67,12 +67,12 @@ func (s *session) printCosts(path, by string) error {
 		return nil
 	}
 	rows := [][]string{{strings.ToUpper(by), "RUNS", "INPUT", "CACHED", "OUTPUT", "COST"}}
-	for _, g := range append(groups, db.CostGroup{Name: "Total, " + days, Cost: costs.Total}) {
+	for _, g := range append(groups, model.CostGroup{Name: "Total, " + days, Cost: costs.Total}) {
 		count := func(tokens int64) string {
 			if g.UnreportedRuns == g.Runs {
 				return "unknown"
 			}
-			return strings.TrimSuffix(db.UnitTokens.Amount(float64(tokens)), " tokens")
+			return strings.TrimSuffix(model.UnitTokens.Amount(float64(tokens)), " tokens")
 		}
 		if g.Runs > 0 {
 			rows = append(rows, []string{g.Name, strconv.Itoa(g.Runs), count(g.InputTokens), count(g.CachedTokens), count(g.OutputTokens), costInWords(g.CostUSD, g.Gaps)})
@@ -84,12 +84,12 @@ func (s *session) printCosts(path, by string) error {
 }
 
 // costInWords never gives an unknown cost as zero, nor a part as the whole.
-func costInWords(usd *float64, gaps db.Gaps) string {
+func costInWords(usd *float64, gaps model.Gaps) string {
 	missing := gaps.UnpricedRuns+gaps.UnreportedRuns > 0
 	if usd == nil || (missing && *usd == 0) {
 		return "unknown"
 	}
-	text := db.UnitUSD.Amount(*usd)
+	text := model.UnitUSD.Amount(*usd)
 	if gaps.EstimatedRuns > 0 {
 		text = "~" + text
 	}
@@ -99,7 +99,7 @@ func costInWords(usd *float64, gaps db.Gaps) string {
 	return text
 }
 
-func (s *session) remarkOnGaps(of string, gaps db.Gaps) {
+func (s *session) remarkOnGaps(of string, gaps model.Gaps) {
 	if gaps.EstimatedRuns > 0 {
 		s.out.Remark("~ is estimated from the price table.")
 	}

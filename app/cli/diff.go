@@ -14,7 +14,7 @@ import (
 	"github.com/agentco/agentco/app/client"
 	"github.com/agentco/agentco/app/engine/folders"
 	"github.com/agentco/agentco/app/workspace"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // mostPatches bounds the wait, since each patch is a request of its own.
@@ -87,7 +87,7 @@ func (s *session) narrow(taskID string, diff folders.Diff, only string) (folders
 		}
 	}
 	if part.FileCount = len(part.Files); part.FileCount == 0 {
-		return part, db.Errorf(db.NotFound, `The diff has no %q. "agentco task diff %s --stat" lists its paths.`, only, s.label("task", taskID))
+		return part, model.Errorf(model.NotFound, `The diff has no %q. "agentco task diff %s --stat" lists its paths.`, only, s.label("task", taskID))
 	}
 	for _, file := range part.Files {
 		part.Added, part.Deleted = part.Added+file.Added, part.Deleted+file.Deleted

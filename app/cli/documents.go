@@ -9,7 +9,7 @@ import (
 
 	"github.com/agentco/agentco/app/cli/terminal"
 	"github.com/agentco/agentco/app/client"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func documentNoun() noun {
@@ -93,7 +93,7 @@ func (s *session) compareVersions(id string, versions []string) error {
 	for i, version := range versions {
 		query.Set([]string{"from", "to"}[i], version)
 	}
-	c, err := client.Get[db.Comparison](s.ctx, s.api, documentPath(id)+"/diff?"+query.Encode())
+	c, err := client.Get[model.Comparison](s.ctx, s.api, documentPath(id)+"/diff?"+query.Encode())
 	if err == nil {
 		s.out.Result(c, fmt.Sprintf("--- version %d\n+++ version %d\n%s", c.From, c.To, terminal.Visible(c.Patch)))
 	}

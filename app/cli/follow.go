@@ -6,14 +6,14 @@ import (
 	"time"
 
 	"github.com/agentco/agentco/app/client"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // follower prints a task's runs one after another. Cut short, it can be called
 // again, and goes on where it was.
 type follower struct {
 	transcript
-	task  db.Task
+	task  model.Task
 	calls *waitingCalls
 	// printed has the runs that need no more printing, and cursor is the last
 	// event printed of the one after them.
@@ -21,14 +21,14 @@ type follower struct {
 	cursor  int64
 }
 
-func (s *session) newFollower(task db.Task, whole bool) *follower {
+func (s *session) newFollower(task model.Task, whole bool) *follower {
 	s.outlastRestarts()
 	return &follower{transcript: transcript{session: s, whole: whole}, task: task, calls: &waitingCalls{session: s}, printed: map[string]bool{}}
 }
 
 // runsOf returns a task's runs, oldest first.
-func (s *session) runsOf(ctx context.Context, taskID string) ([]db.Run, error) {
-	runs, err := client.List[db.Run](ctx, s.api, "/tasks/"+taskID+"/runs")
+func (s *session) runsOf(ctx context.Context, taskID string) ([]model.Run, error) {
+	runs, err := client.List[model.Run](ctx, s.api, "/tasks/"+taskID+"/runs")
 	slices.Reverse(runs)
 	return runs, err
 }
@@ -49,10 +49,10 @@ func (f *follower) followTask(ctx context.Context) error {
 }
 
 // followOperation prints the runs of one of the task's operations, and returns it when it has ended.
-func (f *follower) followOperation(ctx context.Context, id string) (op db.Operation, err error) {
+func (f *follower) followOperation(ctx context.Context, id string) (op model.Operation, err error) {
 	for {
 		if err = f.wait(ctx, func() (done bool, err error) {
-			op, err = client.Get[db.Operation](ctx, f.api, "/operations/"+id)
+			op, err = client.Get[model.Operation](ctx, f.api, "/operations/"+id)
 			return !op.Open() || (op.RunID != nil && !f.printed[*op.RunID]), err
 		}); err == nil {
 			err = f.followRuns(ctx, id)
@@ -76,17 +76,17 @@ func (f *follower) followRuns(ctx context.Context, operationID string) error {
 
 func (f *follower) hasNewRun() bool { return f.task.LastRunID != nil && !f.printed[*f.task.LastRunID] }
 
-func (f *follower) followRun(ctx context.Context, run db.Run) error {
+func (f *follower) followRun(ctx context.Context, run model.Run) error {
 	if f.printed[run.ID] {
 		return nil
 	}
-	if run.Step == db.StepWork && f.run.ID != "" && f.run.OperationID != run.OperationID {
+	if run.Step == model.StepWork && f.run.ID != "" && f.run.OperationID != run.OperationID {
 		if err := f.explainReturn(ctx, run); err != nil {
 			return err
 		}
 	}
 	f.run = run
-	err := f.api.FollowRun(ctx, run.ID, f.cursor, func(event db.Event) (bool, error) {
+	err := f.api.FollowRun(ctx, run.ID, f.cursor, func(event model.Event) (bool, error) {
 		f.cursor = event.ID
 		f.print(event)
 		return false, f.calls.follow(ctx, event)
@@ -98,17 +98,17 @@ func (f *follower) followRun(ctx context.Context, run db.Run) error {
 }
 
 // explainReturn says why the task is worked on again, if a merge or a review has failed just before.
-func (f *follower) explainReturn(ctx context.Context, run db.Run) error {
+func (f *follower) explainReturn(ctx context.Context, run model.Run) error {
 	ops, err := f.operationsOf(ctx, run.TaskID)
-	i := slices.IndexFunc(ops, func(op db.Operation) bool { return op.ID == run.OperationID }) + 1
+	i := slices.IndexFunc(ops, func(op model.Operation) bool { return op.ID == run.OperationID }) + 1
 	if i == 0 || i == len(ops) {
 		return err
 	}
 	review, err := f.reviewIn(ctx, ops[i])
 	switch back := run.TaskKey + " goes back to its agent."; {
-	case (ops[i].Kind == db.KindMerge || ops[i].Stage == db.StageCheck) && ops[i].Status == db.OperationFailed:
+	case (ops[i].Kind == model.KindMerge || ops[i].Stage == model.StageCheck) && ops[i].Status == model.OperationFailed:
 		f.remark(ops[i].Detail + " " + back)
-	case review != nil && review.Status == db.ReviewFailed:
+	case review != nil && review.Status == model.ReviewFailed:
 		f.remark(reviewText(*review) + "\n" + back)
 	}
 	return err
@@ -119,11 +119,11 @@ const slotPatience = time.Second
 
 // wait says what the task waits for, until it is over.
 func (f *follower) wait(ctx context.Context, over func() (bool, error)) error {
-	var last db.Waiting
+	var last model.Waiting
 	unsay := func() bool { return false }
 	defer func() { unsay() }()
 	return f.api.Until(ctx, func() (bool, error) {
-		task, err := client.Get[db.Task](ctx, f.api, "/tasks/"+f.task.ID)
+		task, err := client.Get[model.Task](ctx, f.api, "/tasks/"+f.task.ID)
 		if err != nil {
 			return false, err
 		}
@@ -131,7 +131,7 @@ func (f *follower) wait(ctx context.Context, over func() (bool, error)) error {
 		if done, err := over(); done || err != nil {
 			return done, err
 		}
-		if task.Waiting != nil && task.Waiting.For == db.WaitAnswer || f.calls.any() {
+		if task.Waiting != nil && task.Waiting.For == model.WaitAnswer || f.calls.any() {
 			if err := f.calls.refresh(ctx, task.CompanyID, task.ID); err != nil {
 				return false, err
 			}
@@ -144,7 +144,7 @@ func (f *follower) wait(ctx context.Context, over func() (bool, error)) error {
 			f.out.Data(record{"type": "waiting", "for": task.Waiting.For, "text": task.Waiting.Text})
 			f.remark(task.Key + " is waiting. " + withLocalTimes(task.Waiting.Text))
 		}
-		if last = *task.Waiting; last.For == db.WaitSlot {
+		if last = *task.Waiting; last.For == model.WaitSlot {
 			unsay = time.AfterFunc(slotPatience, say).Stop
 		} else {
 			say()

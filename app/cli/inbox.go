@@ -8,7 +8,7 @@ import (
 
 	"github.com/agentco/agentco/app/cli/terminal"
 	"github.com/agentco/agentco/app/client"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func (s *session) inboxCommand() *cobra.Command {
@@ -41,7 +41,7 @@ func (s *session) openCompanies() (ids []string, err error) {
 	}
 	companies, err := s.list(companyNoun(), "", "")
 	for _, company := range companies {
-		if company.text("status") != string(db.CompanyArchived) {
+		if company.text("status") != string(model.CompanyArchived) {
 			ids = append(ids, company.text("id"))
 		}
 	}

@@ -9,7 +9,7 @@ import (
 
 	"github.com/agentco/agentco/app/api"
 	"github.com/agentco/agentco/app/cli/terminal"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // readFile reads a file, or for "-" standard input. Of one past the limit it reads a byte more, and no further.
@@ -43,7 +43,7 @@ func unreadable(path string, err error) error {
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failed.Err
 	}
-	return db.Errorf(db.Invalid, "%s cannot be read: %v.", path, err)
+	return model.Errorf(model.Invalid, "%s cannot be read: %v.", path, err)
 }
 
 func orStdin(text string) (string, error) {
@@ -52,7 +52,7 @@ func orStdin(text string) (string, error) {
 	}
 	read, err := readFile(text, api.MaxBody)
 	if len(read) > api.MaxBody {
-		return "", db.Errorf(db.Invalid, "Standard input is longer than the limit of %d MB. Put the text in a file, and refer to that.", api.MaxBody>>20)
+		return "", model.Errorf(model.Invalid, "Standard input is longer than the limit of %d MB. Put the text in a file, and refer to that.", api.MaxBody>>20)
 	}
 	return strings.TrimRight(string(read), "\r\n"), err
 }

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // kind says how a flag's text becomes a field's value, and how that is shown.
@@ -177,7 +177,7 @@ func program() kind {
 		}
 		path, err := exec.LookPath(text)
 		if err != nil {
-			return nil, db.Errorf(db.Invalid, "%q is not on PATH. Give the program's path.", text)
+			return nil, model.Errorf(model.Invalid, "%q is not on PATH. Give the program's path.", text)
 		}
 		return path, nil
 	})
@@ -225,7 +225,7 @@ func binding() kind {
 		if !given {
 			if value, given = os.LookupEnv(name); !given {
 				// The name is not repeated: it may be a pasted secret.
-				return "", nil, db.Errorf(db.Invalid, "no variable of that name is set here. Export it first, or write NAME=value.")
+				return "", nil, model.Errorf(model.Invalid, "no variable of that name is set here. Export it first, or write NAME=value.")
 			}
 		}
 		return name, value, nil
@@ -237,7 +237,7 @@ func unbinding() kind {
 }
 
 func instant() kind {
-	return kind{show: func(_ *session, value any) string { return localTime(db.Time(fmt.Sprint(value))) }}
+	return kind{show: func(_ *session, value any) string { return localTime(model.Time(fmt.Sprint(value))) }}
 }
 
 // sentence is the app's own words.

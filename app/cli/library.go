@@ -9,7 +9,7 @@ import (
 
 	"github.com/agentco/agentco/app/cli/terminal"
 	"github.com/agentco/agentco/app/client"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func (s *session) libraryCommands() []*cobra.Command {
@@ -39,7 +39,7 @@ func (s *session) digestCommand() *cobra.Command {
 			}
 			return err
 		}
-		digest, err := client.Get[db.Digest](s.ctx, s.api, path+"/"+url.PathEscape(append(args, db.Today)[0]))
+		digest, err := client.Get[model.Digest](s.ctx, s.api, path+"/"+url.PathEscape(append(args, model.Today)[0]))
 		if err == nil {
 			s.out.Result(digest, "# "+digest.Date+"\n\n"+digest.Body)
 		}
@@ -60,7 +60,7 @@ func (s *session) searchCommand() *cobra.Command {
 			return err
 		}
 		query := url.Values{"q": {strings.Join(args, " ")}, "limit": {strconv.Itoa(*limit)}}
-		found, err := client.Get[db.List[db.Match]](s.ctx, s.api, "/companies/"+company+"/search?"+query.Encode())
+		found, err := client.Get[model.List[model.Match]](s.ctx, s.api, "/companies/"+company+"/search?"+query.Encode())
 		if err != nil {
 			return err
 		}

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agentco/agentco/app/client"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func (s *session) logsCommand() *cobra.Command {
@@ -18,9 +18,9 @@ func (s *session) logsCommand() *cobra.Command {
 	s.addCompanyFlag(cmd)
 	cmd.RunE = s.online(func(args []string) error {
 		if couldBeID(args[0]) {
-			switch run, err := client.Get[db.Run](s.ctx, s.api, "/runs/"+args[0]); {
+			switch run, err := client.Get[model.Run](s.ctx, s.api, "/runs/"+args[0]); {
 			case err == nil && *follow:
-				return s.newFollower(db.Task{}, true).followRun(s.ctx, run)
+				return s.newFollower(model.Task{}, true).followRun(s.ctx, run)
 			case err == nil:
 				return s.printHistory(run)
 			}
@@ -36,7 +36,7 @@ func (s *session) logsCommand() *cobra.Command {
 
 func (s *session) printTask(id string, follow bool) error {
 	if follow {
-		f := s.newFollower(db.Task{Record: db.Record{ID: id}}, true)
+		f := s.newFollower(model.Task{Record: model.Record{ID: id}}, true)
 		err := f.followTask(s.ctx)
 		if err == nil && !s.out.JSON && f.task.LastRunID != nil {
 			err = f.report()
@@ -57,13 +57,13 @@ func (s *session) printTask(id string, follow bool) error {
 }
 
 // printHistory goes page by page, since a transcript may not fit into memory.
-func (s *session) printHistory(runs ...db.Run) error {
+func (s *session) printHistory(runs ...model.Run) error {
 	t := transcript{session: s, whole: true}
 	for _, run := range runs {
 		t.run = run
-		for history := (db.History{}); ; {
+		for history := (model.History{}); ; {
 			var err error
-			if history, err = client.Get[db.History](s.ctx, s.api, "/runs/"+run.ID+"/history?after="+strconv.FormatInt(history.Cursor, 10)); err != nil {
+			if history, err = client.Get[model.History](s.ctx, s.api, "/runs/"+run.ID+"/history?after="+strconv.FormatInt(history.Cursor, 10)); err != nil {
 				return err
 			}
 			for _, event := range history.Items {

@@ -12,7 +12,7 @@ import (
 	"github.com/agentco/agentco/app/client"
 	"github.com/agentco/agentco/app/home"
 	"github.com/agentco/agentco/app/mcp"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/worker/proctree"
 )
 
@@ -59,7 +59,7 @@ func (s *session) reach(ctx context.Context) (*client.Client, error) {
 	api, tries := client.New(server), 0
 	api.Reconnect = func(ctx context.Context) (home.Server, error) {
 		if tries++; tries > 3 {
-			return home.Server{}, db.Errorf(db.Unavailable, `Agentco keeps failing to answer. "agentco doctor" says why.`)
+			return home.Server{}, model.Errorf(model.Unavailable, `Agentco keeps failing to answer. "agentco doctor" says why.`)
 		}
 		return find(ctx)
 	}
@@ -77,7 +77,7 @@ func refuseBelowRun(dir home.Dir) error {
 			return err
 		}
 		if slices.ContainsFunc(members, func(member proctree.ID) bool { return member.PID == os.Getppid() }) {
-			return db.Errorf(db.Forbidden, "An agent's run started this server without that run's token, and it does not act as you for an agent.")
+			return model.Errorf(model.Forbidden, "An agent's run started this server without that run's token, and it does not act as you for an agent.")
 		}
 	}
 	return nil

@@ -15,7 +15,7 @@ import (
 
 	"github.com/agentco/agentco/app/cli/terminal"
 	"github.com/agentco/agentco/app/client"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func channelNoun() noun {
@@ -38,32 +38,32 @@ func (s *session) messageCommand() *cobra.Command {
 }
 
 // speaker is who the command writes as.
-func speaker() db.Actor {
+func speaker() model.Actor {
 	if id := os.Getenv("AGENTCO_AGENT_ID"); id != "" {
-		return db.AgentActor(id)
+		return model.AgentActor(id)
 	}
-	return db.User
+	return model.User
 }
 
 // addressOf returns what to type for a channel.
-func (s *session) addressOf(channel db.Channel) string {
-	if i := slices.Index(channel.Members, db.User); i >= 0 {
+func (s *session) addressOf(channel model.Channel) string {
+	if i := slices.Index(channel.Members, model.User); i >= 0 {
 		return "@" + s.label("agent", channel.Members[1-i].AgentID())
 	}
 	return channel.Label()
 }
 
 // recipient returns the other of a direct conversation, or "" if where names a channel.
-func (s *session) recipient(where string) (db.Actor, error) {
+func (s *session) recipient(where string) (model.Actor, error) {
 	name, direct := strings.CutPrefix(where, "@")
 	switch {
 	case !direct:
 		return "", nil
-	case name == "person" && speaker() != db.User:
-		return db.User, nil
+	case name == "person" && speaker() != model.User:
+		return model.User, nil
 	}
 	id, err := s.idOf("agent", name)
-	return db.AgentActor(id), err
+	return model.AgentActor(id), err
 }
 
 func (s *session) sendCommand() *cobra.Command {
@@ -92,29 +92,29 @@ func (s *session) sendCommand() *cobra.Command {
 	return cmd
 }
 
-func (s *session) send(where, body string) (none db.Message, err error) {
+func (s *session) send(where, body string) (none model.Message, err error) {
 	other, err := s.recipient(where)
 	if err != nil {
 		return none, err
 	}
 	if other != "" {
-		return client.Post[db.Message](s.ctx, s.api, "/companies/"+s.companyID+"/messages", record{"to": cmp.Or(other.AgentID(), string(other)), "body": body})
+		return client.Post[model.Message](s.ctx, s.api, "/companies/"+s.companyID+"/messages", record{"to": cmp.Or(other.AgentID(), string(other)), "body": body})
 	}
 	id, err := s.idOf("channel", where)
 	if err != nil {
 		return none, err
 	}
-	return client.Post[db.Message](s.ctx, s.api, "/channels/"+id+"/messages", record{"body": body})
+	return client.Post[model.Message](s.ctx, s.api, "/channels/"+id+"/messages", record{"body": body})
 }
 
 // awaitReply prints the first message of another after sent. One from Agentco itself says why there is no reply.
-func (s *session) awaitReply(sent db.Message, timeout time.Duration) error {
+func (s *session) awaitReply(sent model.Message, timeout time.Duration) error {
 	s.outlastRestarts()
 	ctx, cancel := context.WithTimeout(s.ctx, timeout)
 	defer cancel()
-	var reply db.Message
+	var reply model.Message
 	err := s.api.Until(ctx, func() (bool, error) {
-		latest, err := client.Get[db.List[db.Message]](ctx, s.api, "/channels/"+sent.ChannelID+"/messages")
+		latest, err := client.Get[model.List[model.Message]](ctx, s.api, "/channels/"+sent.ChannelID+"/messages")
 		for _, m := range latest.Items {
 			if m.ID == sent.ID {
 				break
@@ -133,13 +133,13 @@ func (s *session) awaitReply(sent db.Message, timeout time.Duration) error {
 		return err
 	}
 	s.out.Result(reply, messageText(reply))
-	if s.markRead(sent.ChannelID); reply.Author == db.System {
+	if s.markRead(sent.ChannelID); reply.Author == model.System {
 		return errNotDone
 	}
 	return nil
 }
 
-func messageText(m db.Message) string {
+func messageText(m model.Message) string {
 	return fmt.Sprintf("%s, %s\n%s", terminal.Fit(m.AuthorName, previewWidth), localTime(m.CreatedAt), terminal.Indent("  ", m.Body))
 }
 
@@ -159,9 +159,9 @@ func (s *session) messagesCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		messages := []db.Message{}
+		messages := []model.Message{}
 		for after := new(""); id != "" && after != nil && (*last == 0 || uint(len(messages)) < *last); {
-			page, err := client.Get[db.List[db.Message]](s.ctx, s.api, "/channels/"+id+"/messages?after="+url.QueryEscape(*after))
+			page, err := client.Get[model.List[model.Message]](s.ctx, s.api, "/channels/"+id+"/messages?after="+url.QueryEscape(*after))
 			if err != nil {
 				return err
 			}
@@ -171,7 +171,7 @@ func (s *session) messagesCommand() *cobra.Command {
 			messages = messages[:min(*last, uint(len(messages)))]
 		}
 		slices.Reverse(messages)
-		s.out.Data(db.List[db.Message]{Items: messages})
+		s.out.Data(model.List[model.Message]{Items: messages})
 		for _, m := range messages {
 			s.out.Text(messageText(m))
 		}
@@ -194,7 +194,7 @@ func (s *session) channelAt(where string) (string, error) {
 	if other == "" {
 		return s.idOf("channel", where)
 	}
-	channels, err := client.List[db.Channel](s.ctx, s.api, "/companies/"+s.companyID+"/channels")
+	channels, err := client.List[model.Channel](s.ctx, s.api, "/companies/"+s.companyID+"/channels")
 	for _, channel := range channels {
 		if slices.Contains(channel.Members, other) && slices.Contains(channel.Members, speaker()) {
 			return channel.ID, nil

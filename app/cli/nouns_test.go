@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/app/api"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func TestEveryFieldThatTheAPICanSetHasAFlag(t *testing.T) {
@@ -27,9 +27,9 @@ func TestEveryFieldThatTheAPICanSetHasAFlag(t *testing.T) {
 		require.ElementsMatch(t, want, flagged, "%T", body)
 	}
 	bodies := map[string]any{
-		"company": db.CompanyFields{}, "goal": db.GoalFields{}, "project": db.ProjectFields{}, "agent": db.AgentFields{},
-		"workspace": db.WorkspaceFields{}, "connector": api.NewConnectorFields{}, "task": db.TaskFields{},
-		"comment": db.CommentFields{}, "token": api.TokenFields{}, "channel": db.ChannelFields{}, "team": db.TeamFields{},
+		"company": model.CompanyFields{}, "goal": model.GoalFields{}, "project": model.ProjectFields{}, "agent": model.AgentFields{},
+		"workspace": model.WorkspaceFields{}, "connector": api.NewConnectorFields{}, "task": model.TaskFields{},
+		"comment": model.CommentFields{}, "token": api.TokenFields{}, "channel": model.ChannelFields{}, "team": model.TeamFields{},
 	}
 	for _, n := range nouns() {
 		check(bodies[n.name], n.all())

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agentco/agentco/app/client"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func operationNoun() noun {
@@ -34,7 +34,7 @@ func (s *session) operationCommand() *cobra.Command {
 	list := n.verb("list", "[TASK]", "List the operations, or those of one task, newest first", "ls")
 	list.Args, list.RunE = takes(0, 1), s.online(s.listOperations)
 
-	show := s.aboutOperations(n.verb("show", "OPERATION", "Show one operation", "get", "view"), 1, func(ops []db.Operation) error {
+	show := s.aboutOperations(n.verb("show", "OPERATION", "Show one operation", "get", "view"), 1, func(ops []model.Operation) error {
 		r, err := client.Get[record](s.ctx, s.api, n.path(ops[0].ID))
 		if err == nil {
 			s.out.Result(r, s.describe(r, n.all()))
@@ -42,13 +42,13 @@ func (s *session) operationCommand() *cobra.Command {
 		return err
 	})
 	await := n.verb("await", "OPERATION...", "Wait until operations have ended; fails unless all completed and no review failed", "wait")
-	s.aboutOperations(await, -1, func(ops []db.Operation) error { return s.conclude(ops, true) })
-	stop := s.aboutOperations(n.verb("stop", "OPERATION", "Stop one operation; those queued behind it go on"), 1, func(ops []db.Operation) error {
+	s.aboutOperations(await, -1, func(ops []model.Operation) error { return s.conclude(ops, true) })
+	stop := s.aboutOperations(n.verb("stop", "OPERATION", "Stop one operation; those queued behind it go on"), 1, func(ops []model.Operation) error {
 		return s.steer(ops[0], "stop", nil, false)
 	})
 	resume := n.verb("resume", "OPERATION", "Reopen an operation that was cut short, where that repeats no work")
 	flags, wait := newForm(resume, deadlineField()), waitFlag(resume)
-	s.aboutOperations(resume, 1, func(ops []db.Operation) error {
+	s.aboutOperations(resume, 1, func(ops []model.Operation) error {
 		body, err := flags.body(s)
 		if err != nil {
 			return err
@@ -64,8 +64,8 @@ func (s *session) operationCommand() *cobra.Command {
 }
 
 // operationsOf returns a task's operations, newest first.
-func (s *session) operationsOf(ctx context.Context, taskID string) ([]db.Operation, error) {
-	return client.List[db.Operation](ctx, s.api, "/tasks/"+taskID+"/operations")
+func (s *session) operationsOf(ctx context.Context, taskID string) ([]model.Operation, error) {
+	return client.List[model.Operation](ctx, s.api, "/tasks/"+taskID+"/operations")
 }
 
 func (s *session) listOperations(args []string) (err error) {
@@ -83,10 +83,10 @@ func (s *session) listOperations(args []string) (err error) {
 }
 
 // aboutOperations makes a command of a function of the operations that its arguments name.
-func (s *session) aboutOperations(cmd *cobra.Command, most int, run func([]db.Operation) error) *cobra.Command {
+func (s *session) aboutOperations(cmd *cobra.Command, most int, run func([]model.Operation) error) *cobra.Command {
 	cmd.Args = takes(1, most)
 	cmd.RunE = s.online(func(args []string) (err error) {
-		ops, company := make([]db.Operation, len(args)), s.companyID
+		ops, company := make([]model.Operation, len(args)), s.companyID
 		for i, ref := range args {
 			// They need not be of one company.
 			s.companyID = company
@@ -99,39 +99,39 @@ func (s *session) aboutOperations(cmd *cobra.Command, most int, run func([]db.Op
 	return cmd
 }
 
-func (s *session) operationNamed(ref string) (db.Operation, error) {
+func (s *session) operationNamed(ref string) (model.Operation, error) {
 	if couldBeID(ref) {
-		if op, err := client.Get[db.Operation](s.ctx, s.api, "/operations/"+ref); client.CodeOf(err) != db.NotFound {
+		if op, err := client.Get[model.Operation](s.ctx, s.api, "/operations/"+ref); client.CodeOf(err) != model.NotFound {
 			return op, err
 		}
 	}
 	id, err := s.idOf("task", ref)
-	if client.CodeOf(err) == db.NotFound {
-		err = db.Errorf(db.NotFound, `There is no operation or task %q. "agentco operation list" shows those there are.`, ref)
+	if client.CodeOf(err) == model.NotFound {
+		err = model.Errorf(model.NotFound, `There is no operation or task %q. "agentco operation list" shows those there are.`, ref)
 	}
 	if err != nil {
-		return db.Operation{}, err
+		return model.Operation{}, err
 	}
 	ops, err := s.operationsOf(s.ctx, id)
 	if len(ops) > 0 {
 		return ops[0], nil
 	}
 	if err == nil {
-		err = db.Errorf(db.NotFound, `%s has had no operation. "agentco task start %[1]s" starts one.`, s.label("task", id))
+		err = model.Errorf(model.NotFound, `%s has had no operation. "agentco task start %[1]s" starts one.`, s.label("task", id))
 	}
-	return db.Operation{}, err
+	return model.Operation{}, err
 }
 
-func (s *session) steer(op db.Operation, action string, body any, wait bool) error {
-	op, err := client.Post[db.Operation](s.ctx, s.api, "/operations/"+op.ID+"/"+action, body)
+func (s *session) steer(op model.Operation, action string, body any, wait bool) error {
+	op, err := client.Post[model.Operation](s.ctx, s.api, "/operations/"+op.ID+"/"+action, body)
 	if err != nil {
 		return err
 	}
-	return s.conclude([]db.Operation{op}, wait)
+	return s.conclude([]model.Operation{op}, wait)
 }
 
 // conclude prints operations: as they are, or once they have ended, and then with their reviews.
-func (s *session) conclude(ops []db.Operation, wait bool) (outcome error) {
+func (s *session) conclude(ops []model.Operation, wait bool) (outcome error) {
 	s.outlastRestarts()
 	for _, op := range ops {
 		if !wait {
@@ -140,7 +140,7 @@ func (s *session) conclude(ops []db.Operation, wait bool) (outcome error) {
 		}
 		for op.Open() {
 			var err error
-			if op, err = client.Get[db.Operation](s.ctx, s.api, "/operations/"+op.ID+"?wait=3600"); err != nil {
+			if op, err = client.Get[model.Operation](s.ctx, s.api, "/operations/"+op.ID+"?wait=3600"); err != nil {
 				return err
 			}
 		}
@@ -151,19 +151,19 @@ func (s *session) conclude(ops []db.Operation, wait bool) (outcome error) {
 		if s.out.Result(op, operationText(op)); review != nil {
 			s.out.Text(reviewText(*review))
 		}
-		if op.Status != db.OperationCompleted || (review != nil && review.Status == db.ReviewFailed) {
+		if op.Status != model.OperationCompleted || (review != nil && review.Status == model.ReviewFailed) {
 			outcome = errNotDone
 		}
 	}
 	return outcome
 }
 
-func operationText(op db.Operation) string {
+func operationText(op model.Operation) string {
 	state := "is " + string(op.Status)
 	switch {
-	case op.Status == db.OperationRunning && op.Stage == db.StageQueued:
+	case op.Status == model.OperationRunning && op.Stage == model.StageQueued:
 		state = "is queued"
-	case op.Status == db.OperationFailed, op.Status == db.OperationCompleted:
+	case op.Status == model.OperationFailed, op.Status == model.OperationCompleted:
 		state = "has " + string(op.Status)
 	}
 	if op.Open() && op.Deadline != nil {

@@ -13,7 +13,7 @@ import (
 	"github.com/agentco/agentco/app/cli/terminal"
 	"github.com/agentco/agentco/app/client"
 	"github.com/agentco/agentco/app/pack"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func teamNoun() noun {
@@ -158,7 +158,7 @@ func (s *session) definitionCommands() []*cobra.Command {
 			return err
 		}
 		// Without any company, the hire founds one.
-		if s.companyID, err = s.company(); err != nil && client.CodeOf(err) != db.NotFound {
+		if s.companyID, err = s.company(); err != nil && client.CodeOf(err) != model.NotFound {
 			return err
 		}
 		how.yes = how.yes || len(names) > 0
@@ -173,7 +173,7 @@ func (s *session) listDefinitions(repository string) error {
 		return err
 	}
 	done := s.out.Progress("Reading the repository")
-	found, err := client.Get[db.List[pack.Definition]](s.ctx, s.api, "/definitions?source="+url.QueryEscape(source))
+	found, err := client.Get[model.List[pack.Definition]](s.ctx, s.api, "/definitions?source="+url.QueryEscape(source))
 	if done(); err != nil {
 		return err
 	}

@@ -8,13 +8,13 @@ import (
 
 	"github.com/agentco/agentco/app/cli/terminal"
 	"github.com/agentco/agentco/app/pack"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
-const skipped = string(db.CollisionSkip)
+const skipped = string(model.CollisionSkip)
 
 func changesAnything(r pack.Imported) bool {
-	return r.Company.Action != skipped || slices.ContainsFunc(r.Items, func(item db.Arrived) bool { return item.Action != skipped })
+	return r.Company.Action != skipped || slices.ContainsFunc(r.Items, func(item model.Arrived) bool { return item.Action != skipped })
 }
 
 func paragraphs(texts ...string) string {
@@ -22,7 +22,7 @@ func paragraphs(texts ...string) string {
 }
 
 // tally counts the items with some actions by their kinds, such as "5 agents, 1 team".
-func tally(items []db.Arrived, actions ...string) string {
+func tally(items []model.Arrived, actions ...string) string {
 	var kinds []string
 	counts := map[string]int{}
 	for _, item := range items {
@@ -114,9 +114,9 @@ func packageOutcome(r pack.Imported) string {
 	}
 	within := " --company " + argument(cmp.Or(r.Company.As, r.Company.Name), r.Company.ID)
 	var rows [][]string
-	hint := func(kind, what string, command func(item db.Arrived, name string) string) {
-		if at := slices.IndexFunc(r.Items, func(item db.Arrived) bool {
-			return item.Kind == kind && item.Action != skipped && (kind != "task" || strings.HasSuffix(item.Detail, string(db.TaskBacklog)))
+	hint := func(kind, what string, command func(item model.Arrived, name string) string) {
+		if at := slices.IndexFunc(r.Items, func(item model.Arrived) bool {
+			return item.Kind == kind && item.Action != skipped && (kind != "task" || strings.HasSuffix(item.Detail, string(model.TaskBacklog)))
 		}); at >= 0 {
 			item := r.Items[at]
 			rows = append(rows, []string{what, "agentco " + command(item, argument(cmp.Or(item.As, item.Name), item.ID))})
@@ -125,13 +125,13 @@ func packageOutcome(r pack.Imported) string {
 	if r.Folder == "" && r.Company.Action != skipped {
 		rows = append(rows, []string{"give the agents a folder", "agentco workspace add . --primary" + within})
 	}
-	hint("task", "start a task", func(task db.Arrived, _ string) string {
+	hint("task", "start a task", func(task model.Arrived, _ string) string {
 		key, _, _ := strings.Cut(task.Detail, ",")
 		return "task edit " + key + " --status todo"
 	})
-	hint("goal", "launch a goal", func(_ db.Arrived, name string) string { return "goal launch " + name + within })
-	hint("routine", "switch a routine on", func(_ db.Arrived, name string) string { return "routine edit " + name + " --status active" + within })
-	hint("agent", "give an agent work", func(_ db.Arrived, name string) string { return `task add "TITLE" --assignee ` + name + within })
+	hint("goal", "launch a goal", func(_ model.Arrived, name string) string { return "goal launch " + name + within })
+	hint("routine", "switch a routine on", func(_ model.Arrived, name string) string { return "routine edit " + name + " --status active" + within })
+	hint("agent", "give an agent work", func(_ model.Arrived, name string) string { return `task add "TITLE" --assignee ` + name + within })
 	rows = append(rows, []string{"look around", "agentco open"})
 	steps := "  " + strings.ReplaceAll(strings.TrimSpace(terminal.Table(rows)), "\n", "\n  ")
 	return paragraphs(strings.TrimSpace("Imported into "+destinationOf(r)+". "+terminal.Line(r.Credit, 300))+"\n"+totals, "Nothing has started. To go on:\n"+steps)

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agentco/agentco/app/client"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func priceFields() []field {
@@ -76,7 +76,7 @@ func (s *session) removePrice(ref string) error {
 		return price.text("id") == ref || strings.EqualFold(name, ref) || name == client.BuiltIn(ref)
 	})
 	if i < 0 {
-		return db.Errorf(db.NotFound, `There is no price of %q. "agentco price list" shows those there are.`, ref)
+		return model.Errorf(model.NotFound, `There is no price of %q. "agentco price list" shows those there are.`, ref)
 	}
 	if err := client.Delete(s.ctx, s.api, "/prices/"+prices[i].text("id")); err != nil {
 		return err

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/app/client"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // record is any JSON object.
@@ -37,14 +37,14 @@ func (s *session) idOf(name, ref string) (string, error) {
 	case err != nil:
 		return "", err
 	case len(found) == 0:
-		return "", db.Errorf(db.NotFound, `There is no %s %q. "agentco %s list" shows those there are.`, n.name, ref, n.name)
+		return "", model.Errorf(model.NotFound, `There is no %s %q. "agentco %s list" shows those there are.`, n.name, ref, n.name)
 	}
 	company := found[0].text("companyId")
 	switch {
 	case company != "" && s.companyID != "" && company != s.companyID:
-		return "", db.Errorf(db.Invalid, "The %s %q belongs to another company: %s, not %s.", n.name, ref, s.label("company", company), s.label("company", s.companyID))
+		return "", model.Errorf(model.Invalid, "The %s %q belongs to another company: %s, not %s.", n.name, ref, s.label("company", company), s.label("company", s.companyID))
 	case len(found) > 1:
-		return "", db.Errorf(db.Invalid, "%q fits %d %s. Name one by what starts its line:\n%s", ref, len(found), n.plural, s.candidates(n, found))
+		return "", model.Errorf(model.Invalid, "%q fits %d %s. Name one by what starts its line:\n%s", ref, len(found), n.plural, s.candidates(n, found))
 	}
 	s.companyID, s.labels[n.path(found[0].text("id"))] = cmp.Or(company, s.companyID), n.label(found[0])
 	return found[0].text("id"), nil
@@ -58,7 +58,7 @@ func couldBeID(ref string) bool {
 // search returns the records that ref could mean, in one company or in all.
 func (s *session) search(n noun, ref, companyID string) ([]record, error) {
 	if couldBeID(ref) {
-		if found, err := client.Get[record](s.ctx, s.api, n.path(ref)); client.CodeOf(err) != db.NotFound {
+		if found, err := client.Get[record](s.ctx, s.api, n.path(ref)); client.CodeOf(err) != model.NotFound {
 			return []record{found}, err
 		}
 	}
@@ -135,15 +135,15 @@ func (s *session) company() (string, error) {
 	n := nounNamed("company")
 	all, err := s.list(n, "", "")
 	if len(all) > 1 {
-		all = slices.DeleteFunc(all, func(r record) bool { return r.text("status") == string(db.CompanyArchived) })
+		all = slices.DeleteFunc(all, func(r record) bool { return r.text("status") == string(model.CompanyArchived) })
 	}
 	switch {
 	case err != nil:
 		return "", err
 	case len(all) == 0:
-		return "", db.Errorf(db.NotFound, `There is no company yet. Make one with "agentco company add NAME".`)
+		return "", model.Errorf(model.NotFound, `There is no company yet. Make one with "agentco company add NAME".`)
 	case len(all) > 1:
-		return "", db.Errorf(db.Invalid, "There are %d companies. Say which with --company:\n%s", len(all), s.candidates(n, all))
+		return "", model.Errorf(model.Invalid, "There are %d companies. Say which with --company:\n%s", len(all), s.candidates(n, all))
 	}
 	return all[0].text("id"), nil
 }

@@ -11,34 +11,34 @@ import (
 
 	"github.com/agentco/agentco/app/cli/terminal"
 	"github.com/agentco/agentco/app/client"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // findReview returns the newest review of a task that fits, or nil.
-func (s *session) findReview(ctx context.Context, taskID string, fits func(db.Review) bool) (*db.Review, error) {
-	reviews, err := client.List[db.Review](ctx, s.api, "/tasks/"+taskID+"/reviews")
+func (s *session) findReview(ctx context.Context, taskID string, fits func(model.Review) bool) (*model.Review, error) {
+	reviews, err := client.List[model.Review](ctx, s.api, "/tasks/"+taskID+"/reviews")
 	if i := slices.IndexFunc(reviews, fits); i >= 0 {
 		return &reviews[i], nil
 	}
 	return nil, err
 }
 
-func (s *session) lastReview(taskID string, submissionID *string) (*db.Review, error) {
-	return s.findReview(s.ctx, taskID, func(r db.Review) bool { return submissionID != nil && r.SubmissionID == *submissionID })
+func (s *session) lastReview(taskID string, submissionID *string) (*model.Review, error) {
+	return s.findReview(s.ctx, taskID, func(r model.Review) bool { return submissionID != nil && r.SubmissionID == *submissionID })
 }
 
-func (s *session) reviewIn(ctx context.Context, op db.Operation) (*db.Review, error) {
-	return s.findReview(ctx, op.TaskID, func(r db.Review) bool { return r.OperationID == op.ID })
+func (s *session) reviewIn(ctx context.Context, op model.Operation) (*model.Review, error) {
+	return s.findReview(ctx, op.TaskID, func(r model.Review) bool { return r.OperationID == op.ID })
 }
 
 // reviewText leaves out the output of commands that passed. Evidence is set
 // off by a bar, so that it cannot pass for a verdict.
-func reviewText(review db.Review) string {
+func reviewText(review model.Review) string {
 	lines := []string{fmt.Sprintf("Review of %s: %s", localTime(review.CreatedAt), review.Status)}
-	if review.Status == db.ReviewUndecided {
+	if review.Status == model.ReviewUndecided {
 		lines[0] += ", since the task has no --reviewer who had no hand in the work"
 	}
-	if review.Status == db.ReviewOutdated {
+	if review.Status == model.ReviewOutdated {
 		lines[0] += ", since the task's criteria have changed"
 	}
 	for _, v := range review.Verdicts {
@@ -58,7 +58,7 @@ func reviewText(review db.Review) string {
 }
 
 func (s *session) listReviews(id string) error {
-	reviews, err := client.List[db.Review](s.ctx, s.api, "/tasks/"+id+"/reviews")
+	reviews, err := client.List[model.Review](s.ctx, s.api, "/tasks/"+id+"/reviews")
 	if err != nil {
 		return err
 	}
@@ -66,7 +66,7 @@ func (s *session) listReviews(id string) error {
 	for _, review := range reviews {
 		texts = append(texts, reviewText(review))
 	}
-	if s.out.Result(record{"items": append([]db.Review{}, reviews...), "next": nil}, strings.Join(texts, "\n\n")); len(reviews) == 0 && !s.out.JSON {
+	if s.out.Result(record{"items": append([]model.Review{}, reviews...), "next": nil}, strings.Join(texts, "\n\n")); len(reviews) == 0 && !s.out.JSON {
 		s.out.Remark("%s has had no review.", s.label("task", id))
 	}
 	return nil
@@ -75,11 +75,11 @@ func (s *session) listReviews(id string) error {
 // showSubmitted prints a task, whose fields are text, with its submission and the last review of that.
 func (s *session) showSubmitted(task record, text string) error {
 	id := task.text("submissionId")
-	submissions, err := client.List[db.Submission](s.ctx, s.api, "/tasks/"+task.text("id")+"/submissions")
+	submissions, err := client.List[model.Submission](s.ctx, s.api, "/tasks/"+task.text("id")+"/submissions")
 	if err != nil {
 		return err
 	}
-	if i := slices.IndexFunc(submissions, func(one db.Submission) bool { return one.ID == id }); i >= 0 {
+	if i := slices.IndexFunc(submissions, func(one model.Submission) bool { return one.ID == id }); i >= 0 {
 		submission := submissions[i]
 		task["submission"] = submission
 		heading := "Submitted by " + submission.AgentName

@@ -9,7 +9,7 @@ import (
 
 	"github.com/agentco/agentco/app/client"
 	"github.com/agentco/agentco/app/engine/folders"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func (s *session) rewindCommand(n noun) *cobra.Command {
@@ -35,24 +35,24 @@ func (s *session) rewindCommand(n noun) *cobra.Command {
 }
 
 // workRun returns a run of a task, or for no id its last work run that began.
-func (s *session) workRun(taskID, runID string) (db.Run, error) {
-	runs, err := client.List[db.Run](s.ctx, s.api, "/tasks/"+taskID+"/runs")
-	i := slices.IndexFunc(runs, func(run db.Run) bool {
-		return run.ID == runID || (runID == "" && run.Step == db.StepWork && run.StartedAt != nil)
+func (s *session) workRun(taskID, runID string) (model.Run, error) {
+	runs, err := client.List[model.Run](s.ctx, s.api, "/tasks/"+taskID+"/runs")
+	i := slices.IndexFunc(runs, func(run model.Run) bool {
+		return run.ID == runID || (runID == "" && run.Step == model.StepWork && run.StartedAt != nil)
 	})
 	switch key := s.label("task", taskID); {
 	case err != nil:
-		return db.Run{}, err
+		return model.Run{}, err
 	case i >= 0:
 		return runs[i], nil
 	case runID == "":
-		return db.Run{}, db.Errorf(db.NotFound, "%s has no work to rewind.", key)
+		return model.Run{}, model.Errorf(model.NotFound, "%s has no work to rewind.", key)
 	default:
-		return db.Run{}, db.Errorf(db.NotFound, `%s has no run %q. "agentco task runs %[1]s" lists those it has.`, key, runID)
+		return model.Run{}, model.Errorf(model.NotFound, `%s has no run %q. "agentco task runs %[1]s" lists those it has.`, key, runID)
 	}
 }
 
-func (s *session) rewind(run db.Run, confirmed bool) error {
+func (s *session) rewind(run model.Run, confirmed bool) error {
 	path := "/runs/" + run.ID + "/rewind"
 	plan, err := client.Get[folders.RewindPlan](s.ctx, s.api, path)
 	if err != nil {
@@ -62,11 +62,11 @@ func (s *session) rewind(run db.Run, confirmed bool) error {
 		count(plan.RunCount, "work run"), count(plan.FileCount, "file"), fileList(plan.Files, plan.FileCount)))
 	if !confirmed {
 		if s.out.Data(plan); len(plan.Conflicts) > 0 {
-			return db.Errorf(db.Conflict, "%s cannot be rewound, since someone else has changed %s meanwhile. Undo or move that change first.", run.TaskKey, fileName(strings.Join(plan.Conflicts, ", ")))
+			return model.Errorf(model.Conflict, "%s cannot be rewound, since someone else has changed %s meanwhile. Undo or move that change first.", run.TaskKey, fileName(strings.Join(plan.Conflicts, ", ")))
 		}
 		return usagef("Nothing has changed yet. Add --yes to rewind %s.", run.TaskKey)
 	}
-	rewind, err := client.Post[db.Rewind](s.ctx, s.api, path, nil)
+	rewind, err := client.Post[model.Rewind](s.ctx, s.api, path, nil)
 	if err == nil {
 		s.out.Result(rewind, fmt.Sprintf("Rewound %[1]s.\nGo on:  agentco task resume %[1]s --follow\nUndo:   agentco task rewind %[1]s --undo", run.TaskKey))
 	}
@@ -75,15 +75,15 @@ func (s *session) rewind(run db.Run, confirmed bool) error {
 
 func (s *session) undoRewind(taskID string) error {
 	key := s.label("task", taskID)
-	rewinds, err := client.List[db.Rewind](s.ctx, s.api, "/tasks/"+taskID+"/rewinds")
+	rewinds, err := client.List[model.Rewind](s.ctx, s.api, "/tasks/"+taskID+"/rewinds")
 	if err != nil {
 		return err
 	}
 	if len(rewinds) == 0 {
-		return db.Errorf(db.NotFound, "%s has not been rewound.", key)
+		return model.Errorf(model.NotFound, "%s has not been rewound.", key)
 	}
-	last := max(0, slices.IndexFunc(rewinds, func(rewind db.Rewind) bool { return rewind.Undoable }))
-	rewind, err := client.Post[db.Rewind](s.ctx, s.api, "/rewinds/"+rewinds[last].ID+"/undo", nil)
+	last := max(0, slices.IndexFunc(rewinds, func(rewind model.Rewind) bool { return rewind.Undoable }))
+	rewind, err := client.Post[model.Rewind](s.ctx, s.api, "/rewinds/"+rewinds[last].ID+"/undo", nil)
 	if err == nil {
 		s.out.Result(rewind, fmt.Sprintf("Undid the rewind of %s, which had changed %s.", key, count(rewind.FileCount, "file")))
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/agentco/agentco/app/api"
 	"github.com/agentco/agentco/app/client"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func routineNoun() noun {
@@ -80,11 +80,11 @@ func (s *session) showRoutine(id string) error {
 }
 
 func (s *session) runRoutine(id string) error {
-	firing, err := client.Post[db.Firing](s.ctx, s.api, "/routines/"+id+"/firings", nil)
+	firing, err := client.Post[model.Firing](s.ctx, s.api, "/routines/"+id+"/firings", nil)
 	switch {
 	case err != nil:
 		return err
-	case firing.Outcome != db.FiringCreated:
+	case firing.Outcome != model.FiringCreated:
 		s.out.Result(firing, "It made no task. "+firing.Detail)
 		return errFailed
 	}

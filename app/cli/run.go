@@ -13,7 +13,7 @@ import (
 	"github.com/agentco/agentco/app/engine/clis"
 	"github.com/agentco/agentco/app/engine/quick"
 	"github.com/agentco/agentco/connectors"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func (s *session) runCommand() *cobra.Command {
@@ -47,7 +47,7 @@ is done, or waits in review with nothing failed.`,
 		}
 		here, err := os.Getwd()
 		if err != nil {
-			return db.Errorf(db.Invalid, "The current folder cannot be used: %v.", err)
+			return model.Errorf(model.Invalid, "The current folder cannot be used: %v.", err)
 		}
 		if err := s.connect(); err != nil {
 			return err
@@ -58,7 +58,7 @@ is done, or waits in review with nothing failed.`,
 		}
 		maps.DeleteFunc(body, func(_ string, value any) bool { return value == nil })
 		body["prompt"], body["folder"], body["companyId"] = prompt, here, s.companyID
-		return s.attend(*whole, func() (db.Task, error) {
+		return s.attend(*whole, func() (model.Task, error) {
 			result, err := client.Post[quick.Result](s.ctx, s.api, "/quick-tasks", body)
 			if err == nil {
 				s.announce(result)
@@ -89,7 +89,7 @@ func (s *session) announce(result quick.Result) {
 	agent := result.Agent
 	traits := []string{s.label("connector", agent.ConnectorID), agent.Model, "autonomy " + string(agent.Autonomy)}
 	place := result.Workspace.LocalPath
-	if result.Workspace.Isolation == db.IsolationWorktree && result.Workspace.Git {
+	if result.Workspace.Isolation == model.IsolationWorktree && result.Workspace.Git {
 		place = "a worktree of " + place
 	}
 	s.out.Remark("%s goes to %s (%s) in %s.", result.Task.Key, agent.Name,

@@ -13,7 +13,7 @@ import (
 	"github.com/agentco/agentco/app/client"
 	"github.com/agentco/agentco/app/engine/clis"
 	"github.com/agentco/agentco/app/secrets"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func (s *session) secretCommand() *cobra.Command {
@@ -53,7 +53,7 @@ func onlyASecretsName(cmd *cobra.Command, args []string) error {
 	if err := takes(1, 1)(cmd, args); err != nil {
 		return err
 	}
-	return db.CheckSecretName(args[0])
+	return model.CheckSecretName(args[0])
 }
 
 func readSecret(name string) (string, error) {
@@ -72,11 +72,11 @@ func (s *session) setSecret(args []string) error {
 		return err
 	}
 	if strings.ToValidUTF8(value, "") != value {
-		return db.Errorf(db.Invalid, "The value is not UTF-8 text. Encode it first, as with base64.")
+		return model.Errorf(model.Invalid, "The value is not UTF-8 text. Encode it first, as with base64.")
 	}
 	done := "Replaced the value of"
 	secret, err := client.Patch[clis.Secret](s.ctx, s.api, secretPath(args[0]), record{"value": value})
-	if client.CodeOf(err) == db.NotFound {
+	if client.CodeOf(err) == model.NotFound {
 		done = "Added"
 		secret, err = client.Post[clis.Secret](s.ctx, s.api, "/secrets", record{"name": args[0], "value": value})
 	}
@@ -142,7 +142,7 @@ func (s *session) changeBindings(h secretHolder, variables record, text string) 
 
 func (s *session) bindSecret(name string, h secretHolder) error {
 	variable := cmp.Or(h.variable, name)
-	if err := db.CheckVariable("--as", variable); err != nil {
+	if err := model.CheckVariable("--as", variable); err != nil {
 		return err
 	}
 	return s.changeBindings(h, record{variable: name}, fmt.Sprintf("From its next run, %s gets %s as %s.", s.label(h.noun, h.id), name, variable))
@@ -159,7 +159,7 @@ func (s *session) unbindSecret(name string, h secretHolder) error {
 		}
 	}
 	if len(variables) == 0 {
-		return cmp.Or(err, db.Errorf(db.NotFound, `%s is not bound to %s like that. "agentco secret list" shows the bindings.`, name, s.label(h.noun, h.id)))
+		return cmp.Or(err, model.Errorf(model.NotFound, `%s is not bound to %s like that. "agentco secret list" shows the bindings.`, name, s.label(h.noun, h.id)))
 	}
 	return s.changeBindings(h, variables, fmt.Sprintf("From its next run, %s no longer gets %s.", s.label(h.noun, h.id), name))
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/agentco/agentco/app/logs"
 	"github.com/agentco/agentco/app/server"
 	"github.com/agentco/agentco/app/service"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func (s *session) serviceCommand() *cobra.Command {
@@ -58,7 +58,7 @@ func (s *session) installService(svc service.Service) error {
 
 func (s *session) restartService(svc service.Service) error {
 	if !svc.ServesFolder() {
-		return db.Errorf(db.NotFound, `No service is installed for %s. "agentco service install" adds it.`, s.dir)
+		return model.Errorf(model.NotFound, `No service is installed for %s. "agentco service install" adds it.`, s.dir)
 	}
 	if err := svc.Check(s.ctx); err != nil {
 		return err
@@ -75,7 +75,7 @@ func (s *session) restartService(svc service.Service) error {
 		s.out.Remark("Closed the Agentco that was running (process %d). The service takes over its runs.", other.PID)
 	}
 	if _, err := client.StartService(s.ctx, s.dir); err != nil {
-		return db.Errorf(db.Unavailable, "The service is installed, but %v", err)
+		return model.Errorf(model.Unavailable, "The service is installed, but %v", err)
 	}
 	return s.showService(svc)
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/agentco/agentco/app/cli/terminal"
 	"github.com/agentco/agentco/app/client"
 	"github.com/agentco/agentco/app/home"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // session is the state of one command.
@@ -85,9 +85,9 @@ func givenApp() (home.Server, error) {
 	switch {
 	case given.URL != "" && given.Token != "":
 	case os.Getenv("AGENTCO_RUN_ID") != "":
-		return given, db.Errorf(db.Unauthorized, "Inside a run, a command needs that run's AGENTCO_URL and AGENTCO_TOKEN, and one of them is not set.")
+		return given, model.Errorf(model.Unauthorized, "Inside a run, a command needs that run's AGENTCO_URL and AGENTCO_TOKEN, and one of them is not set.")
 	case given.Token != "":
-		return given, db.Errorf(db.Unauthorized, "AGENTCO_TOKEN is set, and AGENTCO_URL is not. Set both to use that token, or neither.")
+		return given, model.Errorf(model.Unauthorized, "AGENTCO_TOKEN is set, and AGENTCO_URL is not. Set both to use that token, or neither.")
 	}
 	return given, nil
 }
@@ -113,7 +113,7 @@ func (s *session) outlastRestarts() {
 		case err == nil:
 			s.out.Remark("Agentco is back.")
 		case ctx.Err() == nil:
-			err = db.Errorf(db.Unavailable, `Agentco has not come back. "agentco task list" starts it, and shows how the task stands.`)
+			err = model.Errorf(model.Unavailable, `Agentco has not come back. "agentco task list" starts it, and shows how the task stands.`)
 		}
 		return server, err
 	}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/agentco/agentco/app/api"
 	"github.com/agentco/agentco/app/client"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func (s *session) shutdownCommand() *cobra.Command {
@@ -38,7 +38,7 @@ func (s *session) shutDown() error {
 		s.out.Remark("Its live runs cannot be listed: %v", err)
 	}
 	settings, err := client.Get[api.Settings](s.ctx, s.api, "/settings")
-	if err != nil && client.CodeOf(err) != db.Unavailable {
+	if err != nil && client.CodeOf(err) != model.Unavailable {
 		return err
 	}
 	if err := s.closeApp(); err != nil {
@@ -69,7 +69,7 @@ func (s *session) closeApp() error {
 			break
 		}
 		if time.Now().After(deadline) {
-			return db.Errorf(db.Unavailable, "Agentco was asked to close, and process %d still holds %s.", closing.PID, s.dir)
+			return model.Errorf(model.Unavailable, "Agentco was asked to close, and process %d still holds %s.", closing.PID, s.dir)
 		}
 	}
 	return nil

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func skillNoun() noun {
@@ -41,18 +41,18 @@ func (s *session) skillCommand() *cobra.Command {
 }
 
 // readSkill returns the files of a folder. A single file is the SKILL.md of a skill that has no other.
-func readSkill(from string) ([]db.SkillFile, error) {
+func readSkill(from string) ([]model.SkillFile, error) {
 	info, err := os.Stat(from)
 	if err != nil {
 		return nil, unreadable(from, err)
 	}
-	r := skillReader{files: []db.SkillFile{}}
+	r := skillReader{files: []model.SkillFile{}}
 	if !info.IsDir() {
 		r.folder = os.DirFS(filepath.Dir(from))
 		if err := r.read(filepath.Base(from)); err != nil {
 			return nil, err
 		}
-		return []db.SkillFile{{Path: db.SkillMain, Content: r.files[0].Content}}, nil
+		return []model.SkillFile{{Path: model.SkillMain, Content: r.files[0].Content}}, nil
 	}
 	root, err := os.OpenRoot(from)
 	if err != nil {
@@ -66,7 +66,7 @@ func readSkill(from string) ([]db.SkillFile, error) {
 
 type skillReader struct {
 	folder fs.FS
-	files  []db.SkillFile
+	files  []model.SkillFile
 	size   int64
 }
 
@@ -76,7 +76,7 @@ func (r *skillReader) read(name string) error {
 	switch {
 	case err != nil:
 		if target, err := fs.ReadLink(r.folder, name); err == nil {
-			return db.Errorf(db.Invalid, "%s is a link to %s, which leaves the folder, loops or is missing. Put a copy in its place.", name, target)
+			return model.Errorf(model.Invalid, "%s is a link to %s, which leaves the folder, loops or is missing. Put a copy in its place.", name, target)
 		}
 		return unreadable(name, err)
 	case info.IsDir():
@@ -91,16 +91,16 @@ func (r *skillReader) read(name string) error {
 		}
 		return err
 	case !info.Mode().IsRegular():
-		return db.Errorf(db.Invalid, "%s is neither a file nor a folder. Take it out.", name)
+		return model.Errorf(model.Invalid, "%s is neither a file nor a folder. Take it out.", name)
 	}
 	r.size += info.Size()
-	if err := db.CheckSkillSize(len(r.files)+1, r.size); err != nil {
+	if err := model.CheckSkillSize(len(r.files)+1, r.size); err != nil {
 		return err
 	}
 	content, err := fs.ReadFile(r.folder, name)
 	if err != nil {
 		return unreadable(name, err)
 	}
-	r.files = append(r.files, db.SkillFile{Path: name, Content: content, Executable: info.Mode()&0o100 != 0})
+	r.files = append(r.files, model.SkillFile{Path: name, Content: content, Executable: info.Mode()&0o100 != 0})
 	return nil
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agentco/agentco/app/client"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func (s *session) startCommand(n noun) *cobra.Command {
@@ -50,13 +50,13 @@ func (s *session) startCommand(n noun) *cobra.Command {
 	return cmd
 }
 
-func (s *session) start(taskIDs []string, key string, body record) ([]db.Operation, error) {
+func (s *session) start(taskIDs []string, key string, body record) ([]model.Operation, error) {
 	if len(taskIDs) == 1 {
-		op, err := client.PostOnce[db.Operation](s.ctx, s.api, "/tasks/"+taskIDs[0]+"/start", key, body)
-		return []db.Operation{op}, err
+		op, err := client.PostOnce[model.Operation](s.ctx, s.api, "/tasks/"+taskIDs[0]+"/start", key, body)
+		return []model.Operation{op}, err
 	}
 	body["taskIds"] = taskIDs
-	batch, err := client.PostOnce[db.OperationBatch](s.ctx, s.api, "/companies/"+s.companyID+"/operations", key, body)
+	batch, err := client.PostOnce[model.OperationBatch](s.ctx, s.api, "/companies/"+s.companyID+"/operations", key, body)
 	return batch.Items, err
 }
 

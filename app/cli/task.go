@@ -9,7 +9,7 @@ import (
 
 	"github.com/agentco/agentco/app/api"
 	"github.com/agentco/agentco/app/client"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // taskCommands are the verbs that only tasks have.
@@ -32,11 +32,11 @@ func (s *session) taskCommands() []*cobra.Command {
 // standing says what a task does next, or why it does not.
 func standing(task record) string {
 	waiting, _ := task["waiting"].(map[string]any)
-	status := statusWords(db.TaskStatus(task.text("status")))
+	status := statusWords(model.TaskStatus(task.text("status")))
 	switch {
 	case task.text("blockedReason") != "":
 		return "It is blocked. " + withLocalTimes(task.text("blockedReason"))
-	case waiting["for"] == string(db.WaitSlot):
+	case waiting["for"] == string(model.WaitSlot):
 		return fmt.Sprintf(`It is ready to start: "agentco logs -f %s" follows it.`, task.text("key"))
 	case waiting != nil:
 		return "It is " + status + ". " + withLocalTimes(record(waiting).text("text"))
@@ -44,13 +44,13 @@ func standing(task record) string {
 		return "It is in review. " + withLocalTimes(task.text("setback"))
 	case task["operationId"] != nil:
 		return fmt.Sprintf(`It is %s: "agentco logs -f %s" follows it.`, status, task.text("key"))
-	case task.text("status") == string(db.TaskBacklog) && task["assigneeAgentId"] == nil:
+	case task.text("status") == string(model.TaskBacklog) && task["assigneeAgentId"] == nil:
 		return "It is in the backlog until it has an --assignee."
 	}
 	return "It is " + status + "."
 }
 
-func statusWords(status db.TaskStatus) string { return strings.ReplaceAll(string(status), "_", " ") }
+func statusWords(status model.TaskStatus) string { return strings.ReplaceAll(string(status), "_", " ") }
 
 func (s *session) stopTask(id string) error {
 	task, err := client.Post[record](s.ctx, s.api, "/tasks/"+id+"/stop", nil)
@@ -86,11 +86,11 @@ func (s *session) restarting(cmd *cobra.Command, action, done string, flags form
 			return flags.explain(err)
 		}
 		if *follow {
-			before, err := client.Get[db.Task](s.ctx, s.api, n.path(id))
+			before, err := client.Get[model.Task](s.ctx, s.api, n.path(id))
 			if err != nil {
 				return err
 			}
-			return s.attend(false, func() (db.Task, error) { return before, act() })
+			return s.attend(false, func() (model.Task, error) { return before, act() })
 		}
 		if err := act(); err != nil {
 			return err
@@ -117,11 +117,11 @@ func (s *session) listRuns(n noun, id string) error {
 		if command := run.text("command"); command != "" && !s.out.JSON {
 			run["agentName"] = "$ " + command
 		}
-		if started, ended := db.Time(run.text("startedAt")), db.Time(run.text("endedAt")); started != "" && ended != "" && !s.out.JSON {
+		if started, ended := model.Time(run.text("startedAt")), model.Time(run.text("endedAt")); started != "" && ended != "" && !s.out.JSON {
 			run["took"] = shortDuration(ended.Time().Sub(started.Time()).Round(time.Second))
 		}
 	}
-	usage := kind{show: func(_ *session, value any) string { return usageText(db.PayloadOf(value)) }}
+	usage := kind{show: func(_ *session, value any) string { return usageText(model.PayloadOf(value)) }}
 	other := field{"agent", "agentName", kind{}, ""}
 	if n.name == "agent" {
 		other = field{"task", "taskKey", kind{}, ""}
@@ -134,7 +134,7 @@ func (s *session) listRuns(n noun, id string) error {
 }
 
 func (s *session) printHandoff(id string) error {
-	runs, err := client.List[db.Run](s.ctx, s.api, "/tasks/"+id+"/runs")
+	runs, err := client.List[model.Run](s.ctx, s.api, "/tasks/"+id+"/runs")
 	if err != nil {
 		return err
 	}
@@ -148,5 +148,5 @@ func (s *session) printHandoff(id string) error {
 		}
 		return err
 	}
-	return db.Errorf(db.NotFound, "%s has no handoff. One is written when a run ends without success, or when a session rotates.", s.label("task", id))
+	return model.Errorf(model.NotFound, "%s has no handoff. One is written when a run ends without success, or when a session rotates.", s.label("task", id))
 }

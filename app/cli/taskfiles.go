@@ -14,7 +14,7 @@ import (
 	"github.com/agentco/agentco/app/cli/terminal"
 	"github.com/agentco/agentco/app/client"
 	"github.com/agentco/agentco/app/pack/taskfile"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // taskFileCommands are verbs of "agentco task".
@@ -108,7 +108,7 @@ func (s *session) importTaskFile(path string, how taskImport) error {
 func (s *session) offerTasks(preview taskfile.Report, company string, dryRun bool) (bool, error) {
 	switch s.out.Result(preview, previewText(preview, company)); {
 	case preview.Problem != "":
-		return false, db.Errorf(db.Invalid, "%s\nIf a column is read wrongly, say what it is with --map COLUMN=FIELD.", preview.Problem)
+		return false, model.Errorf(model.Invalid, "%s\nIf a column is read wrongly, say what it is with --map COLUMN=FIELD.", preview.Problem)
 	case dryRun || preview.New == 0:
 		return false, nil
 	}
@@ -160,10 +160,10 @@ func (s *session) taskExportCommand() *cobra.Command {
 
 func (s *session) saveExport(path string, content []byte, replace bool) error {
 	if _, err := os.Lstat(path); err == nil && !replace {
-		return db.Errorf(db.Conflict, "There is a file %s already. Name another, or add --force to replace it.", path)
+		return model.Errorf(model.Conflict, "There is a file %s already. Name another, or add --force to replace it.", path)
 	}
 	if err := os.WriteFile(path, content, 0o666); err != nil {
-		return db.Errorf(db.Invalid, "The tasks were not saved: %v.", err)
+		return model.Errorf(model.Invalid, "The tasks were not saved: %v.", err)
 	}
 	s.out.Result(record{"path": path}, fmt.Sprintf("Saved %s.", path))
 	return nil

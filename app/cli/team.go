@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agentco/agentco/app/client"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func (s *session) templatesCommand() *cobra.Command {
@@ -115,7 +115,7 @@ func (s *session) goalToLaunch(n noun, ref string, fields record) (string, error
 		return id, err
 	}
 	if uuid.Validate(ref) == nil {
-		return "", db.Errorf(db.NotFound, `There is no goal %q. "agentco goal list" shows those there are.`, ref)
+		return "", model.Errorf(model.NotFound, `There is no goal %q. "agentco goal list" shows those there are.`, ref)
 	}
 	path, err := s.listPath(n, "")
 	if err != nil {

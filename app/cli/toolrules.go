@@ -7,7 +7,7 @@ import (
 
 	"github.com/agentco/agentco/app/cli/terminal"
 	"github.com/agentco/agentco/app/client"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func (s *session) toolRuleCommand() *cobra.Command {
@@ -25,12 +25,12 @@ func (s *session) toolRuleCommand() *cobra.Command {
 	return cmd
 }
 
-func (s *session) toolRulesOf(agent string) ([]db.ToolRule, error) {
+func (s *session) toolRulesOf(agent string) ([]model.ToolRule, error) {
 	id, err := s.idOf("agent", agent)
 	if err != nil {
 		return nil, err
 	}
-	return client.List[db.ToolRule](s.ctx, s.api, "/agents/"+id+"/tool-rules")
+	return client.List[model.ToolRule](s.ctx, s.api, "/agents/"+id+"/tool-rules")
 }
 
 func (s *session) listToolRules(args []string) error {
@@ -43,7 +43,7 @@ func (s *session) listToolRules(args []string) error {
 		rows = append(rows, []string{rule.ID, rule.Tool, terminal.Visible(rule.Target)})
 	}
 	if len(rules) > 0 || s.out.JSON {
-		s.out.Result(db.List[db.ToolRule]{Items: append([]db.ToolRule{}, rules...)}, terminal.Table(rows))
+		s.out.Result(model.List[model.ToolRule]{Items: append([]model.ToolRule{}, rules...)}, terminal.Table(rows))
 	} else {
 		s.out.Remark(`%s has no rules. Answering a tool call with "always" adds one.`, args[0])
 	}
@@ -61,7 +61,7 @@ func (s *session) removeToolRule(args []string) error {
 		}
 	}
 	if err == nil && !found {
-		return db.Errorf(db.NotFound, `%s has no rule %q. "agentco rule list" shows an agent's rules.`, args[0], args[1])
+		return model.Errorf(model.NotFound, `%s has no rule %q. "agentco rule list" shows an agent's rules.`, args[0], args[1])
 	}
 	return err
 }

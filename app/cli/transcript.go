@@ -7,7 +7,7 @@ import (
 
 	"github.com/agentco/agentco/app/cli/terminal"
 	"github.com/agentco/agentco/connectors"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // transcript prints the events of runs: the agent's as results, the app's as remarks.
@@ -17,17 +17,17 @@ type transcript struct {
 	whole bool
 
 	// run is the one whose events come now.
-	run db.Run
+	run model.Run
 	// usage is the current run's totals so far.
-	usage db.Payload
+	usage model.Payload
 	// ending is how the last run ended, in words.
 	ending string
 	// denials counts the tool calls that work was denied, last in the run denied.
 	denials int
-	denied  db.Run
+	denied  model.Run
 }
 
-func (t *transcript) print(event db.Event) {
+func (t *transcript) print(event model.Event) {
 	t.out.Data(event)
 	switch connectors.EventType(event.Type) {
 	case connectors.EventText:
@@ -47,7 +47,7 @@ func (t *transcript) print(event db.Event) {
 	case "run.ended":
 		t.end(event)
 	default:
-		if isDenial(event) && t.run.Step != db.StepReview {
+		if isDenial(event) && t.run.Step != model.StepReview {
 			t.denials, t.denied = t.denials+1, t.run
 		}
 		if event.Transcript {
@@ -57,14 +57,14 @@ func (t *transcript) print(event db.Event) {
 }
 
 // opening says what a run is for.
-func (t *transcript) opening(event db.Event) string {
+func (t *transcript) opening(event model.Event) string {
 	if t.run.Command != "" {
 		return event.Text + ": " + terminal.Line(t.run.Command, previewWidth)
 	}
 	return event.Text + "."
 }
 
-func isDenial(event db.Event) bool {
+func isDenial(event model.Event) bool {
 	for _, autonomy := range []connectors.Autonomy{connectors.Ask, connectors.ReadOnly} {
 		denial := autonomy.Denial("")
 		if opening, _, _ := strings.Cut(denial.Text, "\n"); event.Type == string(denial.Type) && strings.HasPrefix(event.Text, opening) {
@@ -83,7 +83,7 @@ func (t *transcript) remark(text string) {
 
 const previewLines, previewWidth = 4, 160
 
-func (t *transcript) call(event db.Event) string {
+func (t *transcript) call(event model.Event) string {
 	text := event.Text
 	if !t.whole {
 		text = terminal.Line(text, previewWidth)
@@ -94,7 +94,7 @@ func (t *transcript) call(event db.Event) string {
 	return "→ " + text
 }
 
-func (t *transcript) result(event db.Event) {
+func (t *transcript) result(event model.Event) {
 	text := strings.TrimSpace(terminal.Plain(event.Text))
 	if event.IsError {
 		text = strings.TrimSuffix("failed: "+text, ": ")
@@ -114,7 +114,7 @@ func (t *transcript) result(event db.Event) {
 	t.out.Text(terminal.Indent("    ", text))
 }
 
-func (t *transcript) end(event db.Event) {
+func (t *transcript) end(event model.Event) {
 	if usage := usageText(t.usage); usage != "" {
 		t.remark("Usage: " + usage + ".")
 	}
@@ -123,8 +123,8 @@ func (t *transcript) end(event db.Event) {
 }
 
 // usageText is empty where the CLI reported nothing.
-func usageText(data db.Payload) string {
-	var usage db.Usage
+func usageText(data model.Payload) string {
+	var usage model.Usage
 	if json.Unmarshal(data, &usage) != nil || usage.InputTokens == nil || usage.OutputTokens == nil {
 		return ""
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/agentco/agentco/app/cli/terminal"
 	"github.com/agentco/agentco/app/client"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func webhookNoun() noun {
@@ -41,7 +41,7 @@ func (s *session) webhookCommand() *cobra.Command {
 }
 
 func (s *session) testWebhook(id string) error {
-	delivery, err := client.Post[db.Delivery](s.ctx, s.api, "/webhooks/"+id+"/test", nil)
+	delivery, err := client.Post[model.Delivery](s.ctx, s.api, "/webhooks/"+id+"/test", nil)
 	switch {
 	case err != nil:
 		return err
@@ -57,7 +57,7 @@ func (s *session) testWebhook(id string) error {
 }
 
 func (s *session) listDeliveries(id string) error {
-	list, err := client.Get[db.List[db.Delivery]](s.ctx, s.api, "/webhooks/"+id+"/deliveries")
+	list, err := client.Get[model.List[model.Delivery]](s.ctx, s.api, "/webhooks/"+id+"/deliveries")
 	if err != nil {
 		return err
 	}

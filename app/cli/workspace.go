@@ -6,7 +6,7 @@ import (
 
 	"github.com/agentco/agentco/app/client"
 	"github.com/agentco/agentco/app/pack"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 const repoURLKey = "repoUrl"
@@ -38,7 +38,7 @@ func (s *session) addWorkspace(path string, body record) (record, error) {
 // aboutFolder says what the command line did not about a workspace's folder.
 func aboutFolder(workspace record) string {
 	switch {
-	case workspace["git"] == false && workspace.text("isolation") == string(db.IsolationWorktree):
+	case workspace["git"] == false && workspace.text("isolation") == string(model.IsolationWorktree):
 		return " Its folder is not in a git repository, so it works as shared."
 	case workspace.text(repoURLKey) != "":
 		return " Its folder is " + workspace.text("localPath") + "."

@@ -20,7 +20,7 @@ import (
 
 	"github.com/agentco/agentco/app/api"
 	"github.com/agentco/agentco/app/home"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // ErrAway says that a request got no whole answer. A change may or may not have been made.
@@ -69,7 +69,7 @@ func (c *Client) open(ctx context.Context, method, path string, body []byte, hea
 		return response.Body, nil
 	}
 	defer response.Body.Close()
-	problem := &api.Problem{Status: response.StatusCode, Code: db.Internal, Detail: fmt.Sprintf("%s answered %s.", server.URL, response.Status)}
+	problem := &api.Problem{Status: response.StatusCode, Code: model.Internal, Detail: fmt.Sprintf("%s answered %s.", server.URL, response.Status)}
 	_ = json.NewDecoder(response.Body).Decode(problem)
 	return nil, problem
 }
@@ -96,19 +96,19 @@ func away(ctx context.Context, cause error) error {
 }
 
 // CodeOf returns the machine-readable kind of an error, or "" for nil.
-func CodeOf(err error) db.Code {
+func CodeOf(err error) model.Code {
 	if problem, ok := errors.AsType[*api.Problem](err); ok {
 		return problem.Code
 	}
 	if errors.Is(err, ErrAway) || errors.Is(err, ErrNoApp) {
-		return db.Unavailable
+		return model.Unavailable
 	}
-	return db.CodeOf(err)
+	return model.CodeOf(err)
 }
 
 // retry returns nil once a read that failed with err is worth another try.
 func (c *Client) retry(ctx context.Context, err error) error {
-	if c.Reconnect == nil || CodeOf(err) != db.Unavailable {
+	if c.Reconnect == nil || CodeOf(err) != model.Unavailable {
 		return err
 	}
 	if err := pause(ctx); err != nil {
@@ -203,7 +203,7 @@ func List[T any](ctx context.Context, c *Client, path string) ([]T, error) {
 	if strings.Contains(path, "?") {
 		separator = "&"
 	}
-	return db.All(func(page db.Page) (db.List[T], error) {
-		return Get[db.List[T]](ctx, c, path+separator+"limit="+strconv.Itoa(db.MaxPage)+"&after="+url.QueryEscape(page.After))
+	return model.All(func(page model.Page) (model.List[T], error) {
+		return Get[model.List[T]](ctx, c, path+separator+"limit="+strconv.Itoa(model.MaxPage)+"&after="+url.QueryEscape(page.After))
 	})
 }

@@ -18,7 +18,7 @@ import (
 	"github.com/agentco/agentco/app/api"
 	"github.com/agentco/agentco/app/home"
 	"github.com/agentco/agentco/connectors/spawn"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // ErrNoApp says that no app has the data folder.
@@ -40,7 +40,7 @@ func Find(ctx context.Context, dir home.Dir) (home.Server, error) {
 			return server, nil
 		}
 		if pause(patience) != nil {
-			return home.Server{}, cmp.Or(ctx.Err(), db.Errorf(db.Unavailable,
+			return home.Server{}, cmp.Or(ctx.Err(), model.Errorf(model.Unavailable,
 				"An Agentco holds %s and has not answered for %s. If it is suspended, continue it; otherwise end it.", dir, startPatience))
 		}
 	}
@@ -105,13 +105,13 @@ func StartServe(ctx context.Context, dir home.Dir, executable string) (home.Serv
 		}
 		if gone {
 			said, _ := os.ReadFile(dir.Path(LogFile))
-			return home.Server{}, db.Errorf(db.Unavailable, "Agentco could not start: %s", cmp.Or(strings.TrimSpace(string(said)), <-exited))
+			return home.Server{}, model.Errorf(model.Unavailable, "Agentco could not start: %s", cmp.Or(strings.TrimSpace(string(said)), <-exited))
 		}
 		if err := pause(ctx); err != nil {
 			return home.Server{}, err
 		}
 	}
-	return home.Server{}, db.Errorf(db.Unavailable, "Agentco did not come up within %s. See %s.", startPatience, dir.Path(LogFile))
+	return home.Server{}, model.Errorf(model.Unavailable, "Agentco did not come up within %s. See %s.", startPatience, dir.Path(LogFile))
 }
 
 // HeadlessBeside returns the agentco in the folder of self, or else self. A

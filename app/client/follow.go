@@ -9,11 +9,11 @@ import (
 	"net/http"
 	"strconv"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // Handler takes an event, and reports whether it wants no more.
-type Handler func(db.Event) (done bool, err error)
+type Handler func(model.Event) (done bool, err error)
 
 // Follow hands each event of a stream to handle, once and in order, until it is
 // done or fails. It begins after the event with the id after; with 0, where the
@@ -58,7 +58,7 @@ func (c *Client) read(ctx context.Context, path string, after *int64, handle Han
 		if !isData {
 			continue
 		}
-		var event db.Event
+		var event model.Event
 		if err := json.Unmarshal(data, &event); err != nil {
 			return true, err
 		}
@@ -71,7 +71,7 @@ func (c *Client) read(ctx context.Context, path string, after *int64, handle Han
 
 // FollowRun is Follow of a run's events, to its last.
 func (c *Client) FollowRun(ctx context.Context, runID string, after int64, handle Handler) error {
-	return c.Follow(ctx, "/runs/"+runID+"/events", after, func(event db.Event) (bool, error) {
+	return c.Follow(ctx, "/runs/"+runID+"/events", after, func(event model.Event) (bool, error) {
 		done, err := handle(event)
 		return done || event.Type == "run.ended", err
 	})
@@ -79,5 +79,5 @@ func (c *Client) FollowRun(ctx context.Context, runID string, after int64, handl
 
 // Until asks check now and after every change of state, until it is done or fails.
 func (c *Client) Until(ctx context.Context, check func() (done bool, err error)) error {
-	return c.Follow(ctx, "/events", 0, func(db.Event) (bool, error) { return check() })
+	return c.Follow(ctx, "/events", 0, func(model.Event) (bool, error) { return check() })
 }

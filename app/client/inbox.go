@@ -4,53 +4,53 @@ import (
 	"context"
 	"slices"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // Inbox is what waits for the person.
 type Inbox struct {
-	Approvals []db.Approval `json:"approvals"`
-	Blocked   []db.Task     `json:"blocked"`
-	ToReview  []db.Task     `json:"toReview"`
+	Approvals []model.Approval `json:"approvals"`
+	Blocked   []model.Task     `json:"blocked"`
+	ToReview  []model.Task     `json:"toReview"`
 	// Stalled are the tasks that cannot go on without an assignee, or until someone is resumed.
-	Stalled []db.Task    `json:"stalled"`
-	Unread  []db.Channel `json:"unread"`
+	Stalled []model.Task    `json:"stalled"`
+	Unread  []model.Channel `json:"unread"`
 }
 
 // ReadInbox returns the inbox of some companies.
 func ReadInbox(ctx context.Context, c *Client, companyIDs ...string) (Inbox, error) {
-	inbox := Inbox{[]db.Approval{}, []db.Task{}, []db.Task{}, []db.Task{}, []db.Channel{}}
+	inbox := Inbox{[]model.Approval{}, []model.Task{}, []model.Task{}, []model.Task{}, []model.Channel{}}
 	for _, id := range companyIDs {
 		path := "/companies/" + id
-		approvals, err := List[db.Approval](ctx, c, path+"/approvals?status=pending")
+		approvals, err := List[model.Approval](ctx, c, path+"/approvals?status=pending")
 		if err != nil {
 			return inbox, err
 		}
-		tasks, err := List[db.Task](ctx, c, path+"/tasks?status=blocked,in_review")
+		tasks, err := List[model.Task](ctx, c, path+"/tasks?status=blocked,in_review")
 		if err != nil {
 			return inbox, err
 		}
-		stalled, err := List[db.Task](ctx, c, path+"/tasks?waitingFor=assignee,agent_paused,company")
+		stalled, err := List[model.Task](ctx, c, path+"/tasks?waitingFor=assignee,agent_paused,company")
 		if err != nil {
 			return inbox, err
 		}
-		channels, err := List[db.Channel](ctx, c, path+"/channels")
+		channels, err := List[model.Channel](ctx, c, path+"/channels")
 		if err != nil {
 			return inbox, err
 		}
 		for _, task := range tasks {
 			switch {
-			case task.Status == db.TaskBlocked:
+			case task.Status == model.TaskBlocked:
 				inbox.Blocked = append(inbox.Blocked, task)
 			case task.OperationID == nil:
 				inbox.ToReview = append(inbox.ToReview, task)
-			case task.Waiting != nil && (task.Waiting.For == db.WaitAgentPaused || task.Waiting.For == db.WaitCompany):
+			case task.Waiting != nil && (task.Waiting.For == model.WaitAgentPaused || task.Waiting.For == model.WaitCompany):
 				stalled = append(stalled, task)
 			}
 		}
 		inbox.Stalled = append(inbox.Stalled, stalled...)
 		inbox.Approvals = append(inbox.Approvals, approvals...)
-		inbox.Unread = append(inbox.Unread, slices.DeleteFunc(channels, func(c db.Channel) bool { return c.Unread == 0 })...)
+		inbox.Unread = append(inbox.Unread, slices.DeleteFunc(channels, func(c model.Channel) bool { return c.Unread == 0 })...)
 	}
 	return inbox, nil
 }

@@ -10,7 +10,7 @@ import (
 
 	"github.com/agentco/agentco/app/api"
 	"github.com/agentco/agentco/app/client"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/worker/proctree"
 )
 
@@ -35,7 +35,7 @@ type play struct {
 	*Sample
 	tell func(Step)
 	// victim is the run whose worker is killed.
-	victim db.Run
+	victim model.Run
 }
 
 // Play runs the tasks, kills one worker on this computer, and tells what the
@@ -101,15 +101,15 @@ func (p *play) introduce(ctx context.Context) error {
 }
 
 func (p *play) showTasks(ctx context.Context) error {
-	tasks, err := client.List[db.Task](ctx, p.api, p.path("tasks"))
+	tasks, err := client.List[model.Task](ctx, p.api, p.path("tasks"))
 	for _, task := range tasks {
 		p.fact(task, "%s  %s  %s", task.Key, task.Status, task.Title)
 	}
 	return err
 }
 
-func (p *play) start(ctx context.Context, task db.Task) (db.Task, error) {
-	return client.Post[db.Task](ctx, p.api, "/tasks/"+task.ID+"/resume", nil)
+func (p *play) start(ctx context.Context, task model.Task) (model.Task, error) {
+	return client.Post[model.Task](ctx, p.api, "/tasks/"+task.ID+"/resume", nil)
 }
 
 func (p *play) work(ctx context.Context) (err error) {
@@ -122,7 +122,7 @@ func (p *play) work(ctx context.Context) (err error) {
 	if !p.victim.Live() {
 		return fmt.Errorf("the demo's first run ended too early: %s", p.victim.Detail)
 	}
-	for _, task := range []db.Task{p.Spelling, p.Check} {
+	for _, task := range []model.Task{p.Spelling, p.Check} {
 		if task, err = p.start(ctx, task); err != nil {
 			return err
 		}
@@ -134,16 +134,16 @@ func (p *play) work(ctx context.Context) (err error) {
 }
 
 // watch tells what a task's newest run says, to its end or to a line that ends in until.
-func (p *play) watch(ctx context.Context, task db.Task, until string) (run db.Run, err error) {
+func (p *play) watch(ctx context.Context, task model.Task, until string) (run model.Run, err error) {
 	if err := p.api.Until(ctx, func() (done bool, err error) {
-		task, err = client.Get[db.Task](ctx, p.api, "/tasks/"+task.ID)
+		task, err = client.Get[model.Task](ctx, p.api, "/tasks/"+task.ID)
 		return task.LastRunID != nil && *task.LastRunID != p.victim.ID, err
 	}); err != nil {
 		return run, err
 	}
-	if err := p.api.FollowRun(ctx, *task.LastRunID, 0, func(event db.Event) (bool, error) {
+	if err := p.api.FollowRun(ctx, *task.LastRunID, 0, func(event model.Event) (bool, error) {
 		switch event.Type {
-		case db.EventText:
+		case model.EventText:
 			p.tell(Step{Type: Said, Text: event.Text})
 			return until != "" && strings.HasSuffix(event.Text, until), nil
 		case "run.started", "run.ended":
@@ -153,13 +153,13 @@ func (p *play) watch(ctx context.Context, task db.Task, until string) (run db.Ru
 	}); err != nil {
 		return run, err
 	}
-	return client.Get[db.Run](ctx, p.api, "/runs/"+*task.LastRunID)
+	return client.Get[model.Run](ctx, p.api, "/runs/"+*task.LastRunID)
 }
 
 // finish is watch of a run that must succeed.
-func (p *play) finish(ctx context.Context, task db.Task) (db.Run, error) {
+func (p *play) finish(ctx context.Context, task model.Task) (model.Run, error) {
 	run, err := p.watch(ctx, task, "")
-	if err == nil && run.Status != db.RunSucceeded {
+	if err == nil && run.Status != model.RunSucceeded {
 		err = fmt.Errorf("the demo's task %s did not succeed: %s %s", task.Key, run.Detail, run.Stderr)
 	}
 	return run, err
@@ -175,21 +175,21 @@ func (p *play) kill(ctx context.Context) error {
 	killed := time.Now()
 	worker.Signal(os.Kill)
 	if err := p.api.Until(ctx, func() (done bool, err error) {
-		p.victim, err = client.Get[db.Run](ctx, p.api, "/runs/"+p.victim.ID)
+		p.victim, err = client.Get[model.Run](ctx, p.api, "/runs/"+p.victim.ID)
 		return !p.victim.Live(), err
 	}); err != nil {
 		return err
 	}
-	if p.victim.Status != db.RunInterrupted {
-		return fmt.Errorf("the run whose worker the demo killed is %s, not %s", p.victim.Status, db.RunInterrupted)
+	if p.victim.Status != model.RunInterrupted {
+		return fmt.Errorf("the run whose worker the demo killed is %s, not %s", p.victim.Status, model.RunInterrupted)
 	}
 	p.fact(p.victim, "%d ms later the run is %s (%s).", time.Since(killed).Milliseconds(), p.victim.Status, *p.victim.Reason)
-	task, err := client.Get[db.Task](ctx, p.api, "/tasks/"+p.victim.TaskID)
+	task, err := client.Get[model.Task](ctx, p.api, "/tasks/"+p.victim.TaskID)
 	if err != nil {
 		return err
 	}
 	if task.BlockedReason == nil {
-		return fmt.Errorf("the demo's task %s is %s, not %s", task.Key, task.Status, db.TaskBlocked)
+		return fmt.Errorf("the demo's task %s is %s, not %s", task.Key, task.Status, model.TaskBlocked)
 	}
 	p.fact(task, "%s is %s: %s", task.Key, task.Status, *task.BlockedReason)
 	return nil

@@ -8,16 +8,16 @@ import (
 	"os/exec"
 
 	"github.com/agentco/agentco/app/client"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // Sample is the sample company in an app.
 type Sample struct {
-	Company   db.Company
-	Workspace db.Workspace
+	Company   model.Company
+	Workspace model.Workspace
 	// Pages is the task that is interrupted. Spelling waits for its folder, and
 	// Check for both to be done.
-	Pages, Spelling, Check db.Task
+	Pages, Spelling, Check model.Task
 
 	api *client.Client
 }
@@ -29,19 +29,19 @@ type fields = map[string]any
 // the backlog, so nothing runs before Play.
 func SetUp(ctx context.Context, api *client.Client, folder, executable string) (*Sample, error) {
 	if _, err := exec.LookPath("git"); err != nil {
-		return nil, db.Errorf(db.Conflict, "The demo needs git, which is not on PATH. Install it, and try again.")
+		return nil, model.Errorf(model.Conflict, "The demo needs git, which is not on PATH. Install it, and try again.")
 	}
 	err := shop(folder).create(ctx)
 	if err != nil {
 		return nil, err
 	}
 	s := &Sample{api: api}
-	if s.Company, err = client.Post[db.Company](ctx, api, "/companies", fields{
+	if s.Company, err = client.Post[model.Company](ctx, api, "/companies", fields{
 		"name": "Demo Tea Shop", "description": "A sample company. Its agents are scripts, and call no model.", "mission": "Publish the menu.",
 	}); err != nil {
 		return nil, err
 	}
-	if s.Workspace, err = client.Post[db.Workspace](ctx, api, s.path("workspaces"), fields{"localPath": folder, "isPrimary": true}); err != nil {
+	if s.Workspace, err = client.Post[model.Workspace](ctx, api, s.path("workspaces"), fields{"localPath": folder, "isPrimary": true}); err != nil {
 		return nil, err
 	}
 	if s.Pages, err = s.plan(ctx, executable, writer, "Write a page for each tea"); err != nil {
@@ -57,28 +57,28 @@ func SetUp(ctx context.Context, api *client.Client, folder, executable string) (
 func (s *Sample) path(list string) string { return "/companies/" + s.Company.ID + "/" + list }
 
 // plan hires the agent for a part, and gives it a task.
-func (s *Sample) plan(ctx context.Context, executable, part, title string, blockers ...string) (db.Task, error) {
-	agent, err := client.Post[db.Agent](ctx, s.api, s.path("agents"), fields{
+func (s *Sample) plan(ctx context.Context, executable, part, title string, blockers ...string) (model.Task, error) {
+	agent, err := client.Post[model.Agent](ctx, s.api, s.path("agents"), fields{
 		"name": nameOf(part), "title": "A script that calls no model", "command": []string{executable, Subcommand, part},
 	})
 	if err != nil {
-		return db.Task{}, err
+		return model.Task{}, err
 	}
-	return client.Post[db.Task](ctx, s.api, s.path("tasks"), fields{
-		"title": title, "assigneeAgentId": agent.ID, "status": db.TaskBacklog, "blockerIds": append([]string{}, blockers...),
+	return client.Post[model.Task](ctx, s.api, s.path("tasks"), fields{
+		"title": title, "assigneeAgentId": agent.ID, "status": model.TaskBacklog, "blockerIds": append([]string{}, blockers...),
 	})
 }
 
 // Stop pauses the company, and returns when none of its runs has a process left.
 func (s *Sample) Stop(ctx context.Context) error {
-	if _, err := client.Patch[db.Company](ctx, s.api, "/companies/"+s.Company.ID, fields{"status": db.CompanyPaused}); err != nil {
+	if _, err := client.Patch[model.Company](ctx, s.api, "/companies/"+s.Company.ID, fields{"status": model.CompanyPaused}); err != nil {
 		return err
 	}
 	return s.api.Until(ctx, func() (bool, error) {
-		runs, err := client.List[db.Run](ctx, s.api, s.path("runs"))
+		runs, err := client.List[model.Run](ctx, s.api, s.path("runs"))
 		for _, run := range runs {
 			if run.Live() {
-				_, err := client.Post[db.Task](ctx, s.api, "/tasks/"+run.TaskID+"/stop", nil)
+				_, err := client.Post[model.Task](ctx, s.api, "/tasks/"+run.TaskID+"/stop", nil)
 				return false, err
 			}
 		}

@@ -7,14 +7,14 @@ import (
 
 	"github.com/wailsapp/wails/v2/pkg/runtime"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // notify shows notices until the window closes. Where the system has no
 // notifications, the log says so and nothing else changes.
 func (w *window) notify() {
 	ready := false
-	w.link.FollowNotices(w.life, func(n db.Notice) {
+	w.link.FollowNotices(w.life, func(n model.Notice) {
 		var err error
 		if !ready {
 			err = w.startNotifications()
@@ -33,7 +33,7 @@ func (w *window) notify() {
 }
 
 // commandFor returns what a click on a notice asks of the page.
-func commandFor(n db.Notice) string {
+func commandFor(n model.Notice) string {
 	return map[string]string{"task": "open-task", "approval": "inbox", "channel": "messages", "budget": "costs"}[n.SubjectType]
 }
 

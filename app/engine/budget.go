@@ -3,18 +3,18 @@ package engine
 import (
 	"context"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/worker"
 )
 
 // limitSpend tells the worker what is left, so that the limit holds also while the app is away.
-func (s *supervisor) limitSpend(ctx context.Context, _ db.Assignment, spec *worker.Spec) error {
+func (s *supervisor) limitSpend(ctx context.Context, _ model.Assignment, spec *worker.Spec) error {
 	left, err := s.Store.Allowance(ctx, s.run)
 	if err != nil {
 		return err
 	}
 	if left.Spent != "" {
-		return &refusalError{db.ReasonBudgetSpent, left.Spent, "Raise it"}
+		return &refusalError{model.ReasonBudgetSpent, left.Spent, "Raise it"}
 	}
 	spec.Budget.Tokens, spec.Budget.USD = left.Tokens, left.USD
 	if left.Price != nil {

@@ -5,25 +5,25 @@ import (
 	"slices"
 	"time"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // CancelTurn cancels a task that was sent to an agent over A2A, and waits as StopRuns does.
 // It fails unless the task is then cancelled, with its processes gone.
-func (e *Engine) CancelTurn(ctx context.Context, agentID, taskID string) (db.Turn, error) {
+func (e *Engine) CancelTurn(ctx context.Context, agentID, taskID string) (model.A2ATask, error) {
 	// During an outage a stop reaches the run before the store can refuse it.
 	turn, err := e.Store.Turn(ctx, agentID, taskID)
 	if err == nil {
 		err = e.StopRuns(ctx, Stopping{
 			Store:  func(ctx context.Context) error { return e.Store.CancelTurn(ctx, agentID, taskID) },
-			Covers: func(run db.Run) bool { return run.TaskID == taskID },
+			Covers: func(run model.Run) bool { return run.TaskID == taskID },
 		})
 	}
 	if err == nil {
 		turn, err = e.Store.Turn(ctx, agentID, taskID)
 	}
-	if err == nil && turn.State != db.TurnCancelled {
-		err = db.Errorf(db.Busy, "%s has been told to stop, and has not stopped yet. Cancel it again to wait for that.", turn.Key)
+	if err == nil && turn.State != model.A2ACancelled {
+		err = model.Errorf(model.Busy, "%s has been told to stop, and has not stopped yet. Cancel it again to wait for that.", turn.Key)
 	}
 	return turn, err
 }
@@ -35,8 +35,8 @@ func (e *Engine) RemoveContext(ctx context.Context, contextID string) error {
 	if err == nil {
 		err = e.StopRuns(ctx, Stopping{
 			Store: func(ctx context.Context) error { return e.Store.StopContext(ctx, contextID) },
-			Covers: func(run db.Run) bool {
-				return slices.ContainsFunc(tasks, func(task db.Task) bool { return task.ID == run.TaskID })
+			Covers: func(run model.Run) bool {
+				return slices.ContainsFunc(tasks, func(task model.Task) bool { return task.ID == run.TaskID })
 			},
 		})
 	}
@@ -44,7 +44,7 @@ func (e *Engine) RemoveContext(ctx context.Context, contextID string) error {
 		// A merge or a rollback has no run to wait for.
 		err = e.until(ctx, time.Until(deadline), func() (bool, error) {
 			tasks, err := e.Store.ContextTasks(ctx, contextID)
-			return !slices.ContainsFunc(tasks, func(task db.Task) bool { return task.OperationID != nil }), err
+			return !slices.ContainsFunc(tasks, func(task model.Task) bool { return task.OperationID != nil }), err
 		})
 	}
 	if err != nil {

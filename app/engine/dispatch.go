@@ -7,6 +7,7 @@ import (
 
 	"github.com/agentco/agentco/app/engine/clis"
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/sessions"
 	"github.com/agentco/agentco/worker/footprint"
 )
@@ -145,16 +146,16 @@ func (d *dispatcher) startReply(ctx context.Context) (started bool, err error) {
 }
 
 func (d *dispatcher) newClaim() db.Claim {
-	return db.Claim{Token: db.NewSecret(), LeaseTTL: d.Settings.Get().LeaseTTL, Rotation: rotation}
+	return db.Claim{Token: model.NewSecret(), LeaseTTL: d.Settings.Get().LeaseTTL, Rotation: rotation}
 }
 
-func rotation(session db.Session, agent db.Agent, connector db.Connector) string {
+func rotation(session model.Session, agent model.Agent, connector model.Connector) string {
 	return sessions.Rotation(session, agent.AgentFields, clis.Describe(connector.Kind).CompactsContext, time.Now())
 }
 
 // reconcile adopts the live runs that have no supervisor, passes on the stops
 // that were asked for, and returns the live runs.
-func (d *dispatcher) reconcile(ctx context.Context) ([]db.LiveRun, error) {
+func (d *dispatcher) reconcile(ctx context.Context) ([]model.LiveRun, error) {
 	maps.DeleteFunc(d.supervisors, func(_ string, s *supervisor) bool { return s.done.hasFired() })
 	live, err := d.Store.LiveRunStates(ctx)
 	for _, run := range live {
@@ -173,7 +174,7 @@ func (d *dispatcher) reconcile(ctx context.Context) ([]db.LiveRun, error) {
 }
 
 // supervise puts a supervisor on a run. With a token it starts the run's worker.
-func (d *dispatcher) supervise(ctx context.Context, run db.Run, token string) {
+func (d *dispatcher) supervise(ctx context.Context, run model.Run, token string) {
 	s := &supervisor{
 		Engine: d.Engine, run: run, handle: d.pool.Handle(run.ID, run.Attempt), inherited: token == "",
 		stopping: newLatch(), settled: newLatch(), done: newLatch(),

@@ -8,7 +8,7 @@ import (
 
 	"github.com/agentco/agentco/app/engine/clis"
 	"github.com/agentco/agentco/app/secrets"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // Verdict is the result of a check.
@@ -105,7 +105,7 @@ func (e *Engine) checkSecrets(ctx context.Context, report *Report) (bound []stri
 	} else {
 		report.add("secrets", Pass, "Secrets are kept in the system keychain.")
 	}
-	all, err := db.All(func(page db.Page) (db.List[clis.Secret], error) { return e.CLIs.Secrets(ctx, page) })
+	all, err := model.All(func(page model.Page) (model.List[clis.Secret], error) { return e.CLIs.Secrets(ctx, page) })
 	for _, secret := range all {
 		if secret.Place == secrets.Missing {
 			report.add("secrets", Warn, "Secret %s has no value in this data folder. Run: agentco secret set %[1]s", secret.Name)
@@ -122,7 +122,7 @@ func (e *Engine) checkWorkers(ctx context.Context, report *Report) error {
 	live, err := e.Store.LiveRuns(ctx)
 	deadline := time.Now().Add(3 * time.Second)
 	for _, run := range live {
-		for err == nil && run.Status == db.RunRunning && !e.pool.Handle(run.ID, run.Attempt).Alive() {
+		for err == nil && run.Status == model.RunRunning && !e.pool.Handle(run.ID, run.Attempt).Alive() {
 			if time.Now().After(deadline) {
 				_, supervised := e.supervised.Load(run.ID)
 				detail := fmt.Sprintf("The run on %s is %s without a worker.", run.TaskKey, run.Status)

@@ -6,12 +6,12 @@ import (
 	"path/filepath"
 
 	"github.com/agentco/agentco/app/engine/clis"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // checkACP looks for the program of each of a connector's agents. It starts
 // none, since a command may download or do anything.
-func (e *Engine) checkACP(ctx context.Context, report *Report, connector db.Connector) error {
+func (e *Engine) checkACP(ctx context.Context, report *Report, connector model.Connector) error {
 	agents, err := e.Store.AgentsOn(ctx, connector.ID)
 	if err == nil && len(agents) == 0 {
 		report.add(connector.ID, Pass, "No agent uses it. Hire one with: agentco agent add NAME --connector %s -- PROGRAM ARGUMENT...", connector.ID)
@@ -24,7 +24,7 @@ func (e *Engine) checkACP(ctx context.Context, report *Report, connector db.Conn
 		launch, err := e.CLIs.Launch(connector, agent.Command, "")
 		_, missing := errors.AsType[*clis.MissingError](err)
 		switch {
-		case missing || db.CodeOf(err) == db.Conflict:
+		case missing || model.CodeOf(err) == model.Conflict:
 			report.add(connector.ID, Warn, "%s: %v", agent.Name, err)
 		case err != nil:
 			return err

@@ -9,12 +9,12 @@ import (
 
 	"github.com/agentco/agentco/app/engine/clis"
 	"github.com/agentco/agentco/connectors"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/worker"
 )
 
 // explain decides how a run ended. What the worker recorded counts first.
-func (s *supervisor) explain(ctx context.Context, run db.Run, outcome *worker.Outcome, seen attempt) (db.Ending, error) {
+func (s *supervisor) explain(ctx context.Context, run model.Run, outcome *worker.Outcome, seen attempt) (model.Ending, error) {
 	if outcome == nil {
 		outcome = s.handle.LeftOutcome()
 	}
@@ -27,29 +27,29 @@ func (s *supervisor) explain(ctx context.Context, run db.Run, outcome *worker.Ou
 	case run.JournalOffset == 0:
 		outcome = &worker.Outcome{Reason: worker.StartFailed, Message: "its worker " + cmp.Or(prefixed("said: ", s.handle.Log()), "did not come up")}
 	case seen.frozen:
-		outcome = &worker.Outcome{Reason: worker.Reason(db.ReasonLeaseLost), Message: (time.Duration(run.LeaseTTLMs) * time.Millisecond).String()}
+		outcome = &worker.Outcome{Reason: worker.Reason(model.ReasonLeaseLost), Message: (time.Duration(run.LeaseTTLMs) * time.Millisecond).String()}
 	default:
 		outcome = &worker.Outcome{Reason: worker.ProcessLost, Message: "its worker process is gone" + prefixed(", and last said: ", s.handle.Log())}
 	}
-	ending := db.Ending{Reason: db.Reason(outcome.Reason), ExitCode: outcome.ExitCode, ResetAt: outcome.ResetAt, Refused: outcome.Refused}
+	ending := model.Ending{Reason: model.Reason(outcome.Reason), ExitCode: outcome.ExitCode, ResetAt: outcome.ResetAt, Refused: outcome.Refused}
 	if ending.Reason == "" {
 		return ending, nil
 	}
-	if ending.Reason == db.ReasonTimeLimit && run.Deadline != nil && time.Now().After(run.Deadline.Time()) {
-		return db.Ending{Reason: db.ReasonDeadline}, nil
+	if ending.Reason == model.ReasonTimeLimit && run.Deadline != nil && time.Now().After(run.Deadline.Time()) {
+		return model.Ending{Reason: model.ReasonDeadline}, nil
 	}
 	connector, err := s.Store.Connector(ctx, run.ConnectorID)
-	if err != nil && db.CodeOf(err) != db.NotFound {
+	if err != nil && model.CodeOf(err) != model.NotFound {
 		return ending, err
 	}
-	if ending.Reason == db.ReasonSessionLost {
+	if ending.Reason == model.ReasonSessionLost {
 		// Only a session that was resumed can be lost. Otherwise fresh starts would never end.
-		sessions, err := s.Store.Sessions(ctx, run.TaskID, db.Page{Limit: 1})
+		sessions, err := s.Store.Sessions(ctx, run.TaskID, model.Page{Limit: 1})
 		if err != nil {
 			return ending, err
 		}
 		if run.SessionID == nil || sessions.Items[0].RunCount == 0 {
-			ending.Reason = db.ReasonAgentError
+			ending.Reason = model.ReasonAgentError
 		}
 	}
 	if ending.Refused && run.SessionID != nil {
@@ -62,53 +62,53 @@ func (s *supervisor) explain(ctx context.Context, run db.Run, outcome *worker.Ou
 }
 
 // retry says what the person does to have a run tried again.
-func retry(run db.Run) string {
-	if run.Step == db.StepReply {
+func retry(run model.Run) string {
+	if run.Step == model.StepReply {
 		return "mention " + run.AgentName + " again"
 	}
 	return "resume " + run.TaskKey
 }
 
 // sentence names the thing, the cause and the way out.
-func sentence(reason db.Reason, run db.Run, cli connectors.Description, cause string) string {
+func sentence(reason model.Reason, run model.Run, cli connectors.Description, cause string) string {
 	who, again, said := run.AgentName, retry(run), prefixed(" It said: ", cause)
 	if said != "" {
 		said += "."
 	}
 	what, order := cmp.Or(run.TaskKey, "The reply"), strings.ToUpper(again[:1])+again[1:]
 	onwards := order + " to carry on"
-	if run.Step == db.StepWork {
+	if run.Step == model.StepWork {
 		onwards += " from the handoff"
 	}
 	switch reason {
-	case db.ReasonProcessLost:
+	case model.ReasonProcessLost:
 		return fmt.Sprintf("%s was interrupted%s. %s.", who, prefixed(": ", cause), onwards)
-	case db.ReasonLeaseLost:
+	case model.ReasonLeaseLost:
 		return fmt.Sprintf("%s was interrupted: its worker gave no sign of life for %s. %s.", who, cause, onwards)
-	case db.ReasonAppAway:
+	case model.ReasonAppAway:
 		return fmt.Sprintf("%s was interrupted: Agentco was not running for %s. %s.", who, cause, onwards)
-	case db.ReasonTimeLimit:
+	case model.ReasonTimeLimit:
 		return fmt.Sprintf("%s reached its time limit of %s. %s to carry on, or raise the agent's limit first.", who, cause, order)
-	case db.ReasonIdleLimit:
+	case model.ReasonIdleLimit:
 		return fmt.Sprintf("%s was silent for its idle limit of %s. %s to carry on, or raise the agent's limit first.", who, cause, order)
-	case db.ReasonStopRequested:
+	case model.ReasonStopRequested:
 		return fmt.Sprintf("The run was stopped. %s to carry on.", order)
-	case db.ReasonRateLimited:
+	case model.ReasonRateLimited:
 		return fmt.Sprintf("%s is rate limited. %s goes on by itself when the limit lifts, or at once if %s has a fallback connector.%s", cli.Name, what, who, said)
-	case db.ReasonBudgetSpent:
+	case model.ReasonBudgetSpent:
 		return fmt.Sprintf("%s was stopped because a budget is spent%s. Raise it, then %s.", who, prefixed(": ", cause), again)
-	case db.ReasonDiskFull:
+	case model.ReasonDiskFull:
 		return fmt.Sprintf("%s was stopped, since its output could not be written: %s. Make room on the disk of the data folder, then %s.", who, cause, again)
-	case db.ReasonApprovalWait:
+	case model.ReasonApprovalWait:
 		return fmt.Sprintf("%s has waited %s for an approval, and gave up its folder. %s goes on when you answer.", who, cause, what)
-	case db.ReasonAuthRequired:
+	case model.ReasonAuthRequired:
 		if cli.SignIn == "" {
 			return fmt.Sprintf("The program of %s is not signed in. Sign in to it in a terminal, or bind its key to the agent as a secret, then %s.%s", who, again, said)
 		}
 		return fmt.Sprintf("%s is not signed in. Run %q, then %s.%s%s", cli.Name, cli.SignIn, again, prefixed(" ", cli.SignInNote), said)
-	case db.ReasonSessionLost:
+	case model.ReasonSessionLost:
 		return fmt.Sprintf("%s no longer knows the session. %s starts a fresh one from the handoff.", cli.Name, what)
-	case db.ReasonStartFailed:
+	case model.ReasonStartFailed:
 		return fmt.Sprintf("%s could not be started: %s. Fix that, then %s.", who, cause, again)
 	default:
 		return fmt.Sprintf("%s failed%s. %s to try again.", who, prefixed(": ", cause), order)

@@ -4,7 +4,7 @@ import (
 	"context"
 	"log/slog"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // faultLog logs a job that is retried when it begins to fail and when it works again.
@@ -16,7 +16,7 @@ type faultLog struct {
 
 func (f *faultLog) note(ctx context.Context, err error) {
 	switch {
-	case ctx.Err() != nil || db.InOutage(err):
+	case ctx.Err() != nil || model.InOutage(err):
 		// An outage has one line, however many jobs it holds up.
 		return
 	case err != nil && !f.failing:

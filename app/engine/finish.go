@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/worker"
 )
 
@@ -36,7 +36,7 @@ func (s *supervisor) finish(ctx context.Context, seen attempt) (token string, er
 	}
 	run, outcome, err := s.ingest(ctx, s.run.ID, s.handle, drainBatch)
 	switch {
-	case db.CodeOf(err) == db.NotFound:
+	case model.CodeOf(err) == model.NotFound:
 		err = nil
 	case err != nil || !run.Live():
 	case run.Attempt != s.run.Attempt:
@@ -60,8 +60,8 @@ func bury(ctx context.Context, handle *worker.Handle) error {
 	return handle.Bury(ctx)
 }
 
-func (s *supervisor) requeue(ctx context.Context, run db.Run) (token string, err error) {
-	token = db.NewSecret()
+func (s *supervisor) requeue(ctx context.Context, run model.Run) (token string, err error) {
+	token = model.NewSecret()
 	if run, err = s.Store.Requeue(ctx, run, token); err != nil {
 		return "", err
 	}
@@ -71,7 +71,7 @@ func (s *supervisor) requeue(ctx context.Context, run db.Run) (token string, err
 	return token, nil
 }
 
-func (s *supervisor) record(ctx context.Context, run db.Run, outcome *worker.Outcome, seen attempt) error {
+func (s *supervisor) record(ctx context.Context, run model.Run, outcome *worker.Outcome, seen attempt) error {
 	ending, err := s.explain(ctx, run, outcome, seen)
 	if err == nil {
 		err = s.Folders.WrapUp(ctx, run, &ending)
@@ -87,14 +87,14 @@ func (s *supervisor) record(ctx context.Context, run db.Run, outcome *worker.Out
 	s.Log.Info("run ended", "task", run.TaskKey, "run", run.ID, "step", run.Step, "reason", ending.Reason)
 	switch {
 	case run.StopRequest != nil:
-	case ending.Reason.Status() == db.RunInterrupted:
+	case ending.Reason.Status() == model.RunInterrupted:
 		s.recovered.add(func(r *Recovery) { r.Interrupted++ })
 		s.Meter.Recovered(seen.over)
 		s.Log.Warn("run interrupted", "task", run.TaskKey, "run", run.ID, "reason", ending.Reason)
 	case s.inherited && !s.adopted:
 		s.recovered.add(func(r *Recovery) { r.Finished++ })
 	}
-	refused, accepted := ending.Reason == db.ReasonAuthRequired, ending.Reason == "" || ending.Reason == db.ReasonRateLimited
+	refused, accepted := ending.Reason == model.ReasonAuthRequired, ending.Reason == "" || ending.Reason == model.ReasonRateLimited
 	if (refused || accepted) && s.CLIs.Learn(run.ConnectorID, refused) {
 		_ = s.Store.AnnounceConnector(ctx, run.ConnectorID, "The sign-in of "+run.ConnectorID+" has changed")
 	}

@@ -4,13 +4,13 @@ import (
 	"context"
 	"path"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/sessions"
 	"github.com/agentco/agentco/worker"
 )
 
 // giveFiles gives a run copies of its agent's skills and its task's attachments, and tells it where they are.
-func (s *supervisor) giveFiles(ctx context.Context, a db.Assignment, spec *worker.Spec) error {
+func (s *supervisor) giveFiles(ctx context.Context, a model.Assignment, spec *worker.Spec) error {
 	given, err := s.Store.Given(ctx, a.Agent.ID, a.Task.ID)
 	if err != nil || len(given.Skills)+len(given.Attachments) == 0 {
 		return err

@@ -13,17 +13,18 @@ import (
 	"github.com/natefinch/atomic"
 
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/sessions"
 )
 
 // handoffWriter returns what builds the handoff of a run and writes its file.
 // If one is expected, git is asked now and not inside the transaction.
-func (e *Engine) handoffWriter(ctx context.Context, run db.Run, expected bool) db.Handoff {
+func (e *Engine) handoffWriter(ctx context.Context, run model.Run, expected bool) db.Handoff {
 	changes := sync.OnceValue(func() sessions.Changes { return e.Folders.ForHandoff(context.WithoutCancel(ctx), run) })
 	if expected {
 		changes()
 	}
-	return func(past db.Past) (string, error) {
+	return func(past model.HandoffFacts) (string, error) {
 		markdown := sessions.Handoff(past, changes())
 		// The lock must not wait for a file that the sweep can write from the database.
 		if err := e.writeHandoff(run.ID, markdown); err != nil {
@@ -42,7 +43,7 @@ func (e *Engine) writeHandoff(runID, markdown string) error {
 
 // handoffFor returns the handoff that a run begins from: that of a run which
 // was cut short, and for a fresh session that of any run before it.
-func (e *Engine) handoffFor(ctx context.Context, a db.Assignment) (string, error) {
+func (e *Engine) handoffFor(ctx context.Context, a model.Assignment) (string, error) {
 	switch previous := a.Previous; {
 	case previous == nil:
 		return "", nil

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/agentco/agentco/connectors"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/worker"
 )
 
@@ -41,7 +41,7 @@ func (e *Engine) follow(ctx context.Context, runID string, handle *worker.Handle
 // ingest stores what a journal has beyond the stored offset. It returns the run
 // as it then is, and the journal's outcome if it has one. Any number of calls
 // may overlap: the offset lets only one of them store each batch.
-func (e *Engine) ingest(ctx context.Context, runID string, handle *worker.Handle, size int) (db.Run, *worker.Outcome, error) {
+func (e *Engine) ingest(ctx context.Context, runID string, handle *worker.Handle, size int) (model.Run, *worker.Outcome, error) {
 	for {
 		run, err := e.Store.Run(ctx, runID)
 		if err != nil || !run.Live() {
@@ -54,38 +54,38 @@ func (e *Engine) ingest(ctx context.Context, runID string, handle *worker.Handle
 		if err := ctx.Err(); err != nil {
 			return run, nil, err
 		}
-		switch err := e.Store.Ingest(ctx, runID, batchOf(run.JournalOffset, stretch)); db.CodeOf(err) {
+		switch err := e.Store.Ingest(ctx, runID, batchOf(run.JournalOffset, stretch)); model.CodeOf(err) {
 		case "":
 			handle.Ingested(stretch.End)
-		case db.Stale:
+		case model.Stale:
 		default:
 			return run, nil, err
 		}
 	}
 }
 
-func batchOf(from int64, stretch worker.Stretch) db.Batch {
-	batch := db.Batch{From: from, To: stretch.End}
+func batchOf(from int64, stretch worker.Stretch) model.JournalBatch {
+	batch := model.JournalBatch{From: from, To: stretch.End}
 	for _, record := range stretch.Records {
-		var at db.Time
+		var at model.Time
 		if record.At != 0 {
-			at = db.At(time.UnixMilli(record.At))
+			at = model.At(time.UnixMilli(record.At))
 		}
 		switch event := record.Event; {
 		case record.Started != nil:
-			batch.Started = &db.Start{At: at, WorkerPID: record.Started.Worker.PID, BaseCommit: record.Started.BaseCommit}
+			batch.Started = &model.WorkerStart{At: at, WorkerPID: record.Started.Worker.PID, BaseCommit: record.Started.BaseCommit}
 		case record.Question != nil:
-			batch.Calls = append(batch.Calls, db.CallStep{After: len(batch.Events), Number: record.Question.Number, Call: &record.Question.Call})
+			batch.Calls = append(batch.Calls, model.CallStep{After: len(batch.Events), Number: record.Question.Number, Call: &record.Question.Call})
 		case record.Settled != nil:
-			batch.Calls = append(batch.Calls, db.CallStep{After: len(batch.Events), Number: record.Settled.Number, Grant: record.Settled.Grant})
+			batch.Calls = append(batch.Calls, model.CallStep{After: len(batch.Events), Number: record.Settled.Number, Grant: record.Settled.Grant})
 		case event == nil:
 		case event.Session != nil:
-			batch.Session = &db.CLISession{ID: event.Session.ID, State: string(event.Session.State)}
+			batch.Session = &model.CLISession{ID: event.Session.ID, State: string(event.Session.State)}
 		default:
 			if u := event.Usage; u != nil {
-				batch.Usage = &db.Usage{InputTokens: &u.InputTokens, OutputTokens: &u.OutputTokens, CachedTokens: &u.CachedTokens, CostUSD: u.CostUSD}
+				batch.Usage = &model.Usage{InputTokens: &u.InputTokens, OutputTokens: &u.OutputTokens, CachedTokens: &u.CachedTokens, CostUSD: u.CostUSD}
 				if u.Tokens() == 0 && u.CostUSD != nil {
-					batch.Usage = &db.Usage{CostUSD: u.CostUSD} // An ACP agent may report only that.
+					batch.Usage = &model.Usage{CostUSD: u.CostUSD} // An ACP agent may report only that.
 				}
 				batch.Model = u.Model
 			}
@@ -95,8 +95,8 @@ func batchOf(from int64, stretch worker.Stretch) db.Batch {
 	return batch
 }
 
-func eventOf(at db.Time, event *connectors.Event) db.Event {
-	stored := db.Event{At: at, Type: string(event.Type), Text: event.Text, IsError: event.IsError, Data: db.Payload(event.Input)}
+func eventOf(at model.Time, event *connectors.Event) model.Event {
+	stored := model.Event{At: at, Type: string(event.Type), Text: event.Text, IsError: event.IsError, Data: model.Payload(event.Input)}
 	if event.CallID != "" {
 		stored.CallID = &event.CallID
 	}
@@ -104,7 +104,7 @@ func eventOf(at db.Time, event *connectors.Event) db.Event {
 		stored.Tool = &event.Tool
 	}
 	if event.Usage != nil {
-		stored.Data = db.PayloadOf(event.Usage)
+		stored.Data = model.PayloadOf(event.Usage)
 	}
 	return stored
 }

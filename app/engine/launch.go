@@ -12,14 +12,14 @@ import (
 	"github.com/agentco/agentco/app/engine/clis"
 	"github.com/agentco/agentco/app/engine/folders"
 	"github.com/agentco/agentco/connectors"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/sessions"
 	"github.com/agentco/agentco/worker"
 )
 
 // refusalError is why a run cannot start.
 type refusalError struct {
-	reason     db.Reason
+	reason     model.Reason
 	cause, fix string
 }
 
@@ -27,7 +27,7 @@ func (r *refusalError) Error() string { return r.cause }
 
 // launch starts the worker of a queued run, or returns why the run cannot
 // start. An error is one that passes: the database's, a full disk, or the app's closing.
-func (s *supervisor) launch(ctx context.Context, token string) (*db.Ending, error) {
+func (s *supervisor) launch(ctx context.Context, token string) (*model.Ending, error) {
 	preparing, cancel := context.WithCancel(ctx)
 	defer cancel()
 	go func() {
@@ -40,11 +40,11 @@ func (s *supervisor) launch(ctx context.Context, token string) (*db.Ending, erro
 	spec, err := s.prepare(preparing, token)
 	switch {
 	case s.stopping.hasFired():
-		return &db.Ending{Reason: db.ReasonStopRequested}, nil
-	case ctx.Err() != nil || db.CodeOf(err) == db.Unavailable || errors.Is(err, syscall.ENOSPC):
+		return &model.Ending{Reason: model.ReasonStopRequested}, nil
+	case ctx.Err() != nil || model.CodeOf(err) == model.Unavailable || errors.Is(err, syscall.ENOSPC):
 		return nil, errors.Join(err, ctx.Err())
 	case s.run.Deadline != nil && !time.Now().Before(s.run.Deadline.Time()):
-		return &db.Ending{Reason: db.ReasonDeadline}, nil
+		return &model.Ending{Reason: model.ReasonDeadline}, nil
 	case err == nil:
 		if err = s.handle.Start(spec); err == nil || errors.Is(err, syscall.ENOSPC) {
 			return nil, err
@@ -52,9 +52,9 @@ func (s *supervisor) launch(ctx context.Context, token string) (*db.Ending, erro
 	}
 	refusal, ok := errors.AsType[*refusalError](err)
 	if !ok {
-		refusal = &refusalError{db.ReasonStartFailed, folders.Sentence(s.run.AgentName+" could not be started", err), "Fix that"}
+		refusal = &refusalError{model.ReasonStartFailed, folders.Sentence(s.run.AgentName+" could not be started", err), "Fix that"}
 	}
-	return &db.Ending{Reason: refusal.reason, Detail: fmt.Sprintf("%s %s, then %s.", refusal.cause, refusal.fix, retry(s.run))}, nil
+	return &model.Ending{Reason: refusal.reason, Detail: fmt.Sprintf("%s %s, then %s.", refusal.cause, refusal.fix, retry(s.run))}, nil
 }
 
 // prepare readies a run's folder, and returns its worker's job.
@@ -66,13 +66,13 @@ func (s *supervisor) prepare(ctx context.Context, token string) (spec worker.Spe
 	}
 	if a.Workspace != nil {
 		if _, err := s.Store.ResolveFolder(a.Workspace.LocalPath); err != nil {
-			return spec, &refusalError{db.ReasonFolderMissing, err.Error(), "Restore it or change the path of workspace " + a.Workspace.Name}
+			return spec, &refusalError{model.ReasonFolderMissing, err.Error(), "Restore it or change the path of workspace " + a.Workspace.Name}
 		}
 	}
 	start, err := s.Folders.Ready(ctx, run, a)
 	if err != nil {
-		if db.CodeOf(err) == db.Internal {
-			err = &refusalError{db.ReasonGitFailed, folders.Sentence("The folder for "+cmp.Or(run.TaskKey, run.AgentName)+" could not be made", err), "Fix that"}
+		if model.CodeOf(err) == model.Internal {
+			err = &refusalError{model.ReasonGitFailed, folders.Sentence("The folder for "+cmp.Or(run.TaskKey, run.AgentName)+" could not be made", err), "Fix that"}
 		}
 		return spec, err
 	}
@@ -83,7 +83,7 @@ func (s *supervisor) prepare(ctx context.Context, token string) (spec worker.Spe
 	}
 	program, err := s.CLIs.Launch(a.Connector, a.Agent.Command, run.Folder)
 	if missing, ok := errors.AsType[*clis.MissingError](err); ok {
-		return spec, &refusalError{db.ReasonNotInstalled, missing.Cause, missing.Fix}
+		return spec, &refusalError{model.ReasonNotInstalled, missing.Cause, missing.Fix}
 	}
 	if err != nil {
 		return spec, err
@@ -91,21 +91,21 @@ func (s *supervisor) prepare(ctx context.Context, token string) (spec worker.Spe
 	spec = s.spec(a, program, token)
 	spec.BaseCommit = start.Checkpoint
 	switch run.Step {
-	case db.StepWork:
+	case model.StepWork:
 		handoff, err := s.handoffFor(ctx, a)
 		if err != nil {
 			return spec, err
 		}
 		spec.Request.Prompt, spec.Request.Reminder = sessions.Prompt(a, handoff, start.Repository), sessions.WorkReminder
-	case db.StepReview:
+	case model.StepReview:
 		spec.Request.Prompt = sessions.ReviewPrompt(a, s.Folders.ForReview(ctx, run.TaskID, run.ConnectorID))
 		spec.Request.Reminder = sessions.ReviewReminder
-	case db.StepReply:
+	case model.StepReply:
 		spec.Request.Prompt = sessions.ReplyPrompt(a)
 	default:
 		return spec, nil
 	}
-	for _, add := range []func(context.Context, db.Assignment, *worker.Spec) error{s.bindSecrets, s.limitSpend, s.allowCalls, s.giveFiles} {
+	for _, add := range []func(context.Context, model.Assignment, *worker.Spec) error{s.bindSecrets, s.limitSpend, s.allowCalls, s.giveFiles} {
 		if err := add(ctx, a, &spec); err != nil {
 			return spec, err
 		}
@@ -113,7 +113,7 @@ func (s *supervisor) prepare(ctx context.Context, token string) (spec worker.Spe
 	return spec, nil
 }
 
-func (s *supervisor) spec(a db.Assignment, program clis.Launch, token string) worker.Spec {
+func (s *supervisor) spec(a model.Assignment, program clis.Launch, token string) worker.Spec {
 	run, settings := s.run, s.Settings.Get()
 	env := []string{"AGENTCO_RUN_ID=" + run.ID, "AGENTCO_TASK_ID=" + run.TaskID, "AGENTCO_COMPANY_ID=" + run.CompanyID, "AGENTCO_RUN_KIND=" + run.Kind}
 	var tools *connectors.ToolServer

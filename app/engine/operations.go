@@ -4,12 +4,12 @@ import (
 	"context"
 	"time"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // Await returns an operation once it has ended, or as it is when patience runs out.
-func (e *Engine) Await(ctx context.Context, operationID string, patience time.Duration) (db.Operation, error) {
-	var op db.Operation
+func (e *Engine) Await(ctx context.Context, operationID string, patience time.Duration) (model.Operation, error) {
+	var op model.Operation
 	err := e.until(ctx, patience, func() (ended bool, err error) {
 		op, err = e.Store.Operation(ctx, operationID)
 		return !op.Open(), err
@@ -38,32 +38,32 @@ func (e *Engine) until(ctx context.Context, patience time.Duration, holds func()
 // Accept takes a task's work, and waits a while for its merge. A merge that
 // fails for a cause which the person must mend is an error; one that sends the
 // task back to its agent is not.
-func (e *Engine) Accept(ctx context.Context, taskID, message string, patience time.Duration) (db.Task, error) {
+func (e *Engine) Accept(ctx context.Context, taskID, message string, patience time.Duration) (model.Task, error) {
 	op, err := e.Store.Accept(ctx, taskID, message)
 	if err == nil {
 		op, err = e.Await(ctx, op.ID, patience)
 	}
 	if err != nil {
-		return db.Task{}, err
+		return model.Task{}, err
 	}
 	task, err := e.Store.Task(ctx, taskID)
-	if op.Status == db.OperationFailed && task.Setback != nil && *task.Setback == op.Detail {
-		return task, db.Errorf(db.Conflict, "%s", op.Detail)
+	if op.Status == model.OperationFailed && task.Setback != nil && *task.Setback == op.Detail {
+		return task, model.Errorf(model.Conflict, "%s", op.Detail)
 	}
 	return task, err
 }
 
 // Revert takes a merged task back, and waits a while for that. A revert that fails is an error.
-func (e *Engine) Revert(ctx context.Context, taskID, message string, patience time.Duration) (db.Task, error) {
+func (e *Engine) Revert(ctx context.Context, taskID, message string, patience time.Duration) (model.Task, error) {
 	op, err := e.Store.Revert(ctx, taskID, message)
 	if err == nil {
 		op, err = e.Await(ctx, op.ID, patience)
 	}
 	if err != nil {
-		return db.Task{}, err
+		return model.Task{}, err
 	}
-	if op.Status == db.OperationFailed {
-		return db.Task{}, db.Errorf(db.Conflict, "%s", op.Detail)
+	if op.Status == model.OperationFailed {
+		return model.Task{}, model.Errorf(model.Conflict, "%s", op.Detail)
 	}
 	return e.Store.Task(ctx, taskID)
 }

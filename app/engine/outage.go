@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"github.com/agentco/agentco/app/home"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/worker"
 )
 
@@ -17,7 +17,7 @@ const (
 	OutageOver  = "the database is available again"
 )
 
-func (e *Engine) logOutage(outage db.Outage, over bool) {
+func (e *Engine) logOutage(outage model.Outage, over bool) {
 	if over {
 		e.Log.Info(OutageOver, "reference", outage.Reference)
 	} else {
@@ -44,7 +44,7 @@ func (d *debts) pay() error {
 	defer d.mu.Unlock()
 	for ; len(d.unpaid) > 0; d.unpaid = d.unpaid[1:] {
 		// One that is refused by now, such as for a task that has gone, has nobody left to tell.
-		if err := d.unpaid[0](); db.CodeOf(err) == db.Unavailable {
+		if err := d.unpaid[0](); model.CodeOf(err) == model.Unavailable {
 			return err
 		}
 	}
@@ -78,15 +78,15 @@ func StopWorkers(dir home.Dir, cause error) error {
 }
 
 func stoppedAnyway(cause error) error {
-	refusal, _ := errors.AsType[*db.Error](cause)
-	return &db.Error{
-		Code: db.Unavailable, Reference: refusal.Reference,
+	refusal, _ := errors.AsType[*model.Error](cause)
+	return &model.Error{
+		Code: model.Unavailable, Reference: refusal.Reference,
 		Message: "The agents are being stopped, and that is recorded when the database is back. " + refusal.Message,
 	}
 }
 
 // watched is what can be known of a supervised run without the database.
 type watched struct {
-	run      db.Run
+	run      model.Run
 	stopping *latch
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/agentco/agentco/app/home"
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/worker"
 )
 
@@ -121,7 +122,7 @@ func (e *Engine) repairRecords(ctx context.Context) ([]string, error) {
 // closeDeadRuns puts a supervisor on each live run that has none, and waits for those whose worker is gone.
 func (e *Engine) closeDeadRuns(ctx context.Context) (done []string, err error) {
 	var dead []*supervisor
-	var runs []db.LiveRun
+	var runs []model.LiveRun
 	err = e.errand(ctx, func(d *dispatcher) error {
 		known := maps.Clone(d.supervisors)
 		live, err := d.reconcile(ctx)

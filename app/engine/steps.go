@@ -4,7 +4,7 @@ import (
 	"context"
 	"maps"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // takeSteps starts the jobs of operations that are past their work and, if
@@ -21,7 +21,7 @@ func (d *dispatcher) takeSteps(ctx context.Context, slot bool) (started bool, er
 		case op.Stage.IsJob():
 			err = d.startJob(ctx, op)
 		case slot && !started:
-			var run *db.Run
+			var run *model.Run
 			claim := d.newClaim()
 			if run, err = d.Store.ClaimStep(ctx, op.ID, claim); err == nil && run != nil {
 				d.supervise(ctx, *run, claim.Token)
@@ -37,11 +37,11 @@ func (d *dispatcher) takeSteps(ctx context.Context, slot bool) (started bool, er
 
 // overtaken reports whether a claim failed only because the records changed since they were read.
 func overtaken(err error) bool {
-	code := db.CodeOf(err)
-	return code == db.Busy || code == db.Stale || code == db.NotFound
+	code := model.CodeOf(err)
+	return code == model.Busy || code == model.Stale || code == model.NotFound
 }
 
-func (d *dispatcher) startJob(ctx context.Context, op db.Operation) error {
+func (d *dispatcher) startJob(ctx context.Context, op model.Operation) error {
 	if !op.InJob {
 		if err := d.Store.BeginJob(ctx, op.ID); err != nil {
 			return err

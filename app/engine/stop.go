@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // stopSlack is how long after the grace a stop still waits for the run's end.
@@ -16,56 +17,56 @@ const stopSlack = 900 * time.Millisecond
 type Stopping struct {
 	Store func(context.Context) error
 	// Covers tells the runs that it stops.
-	Covers func(db.Run) bool
+	Covers func(model.Run) bool
 }
 
 // StopRuns makes a change, and waits for the ends of the runs that it stops, but less
 // than a second beyond the stop grace. The stop holds either way, and also while the database is away.
 func (e *Engine) StopRuns(ctx context.Context, stop Stopping) error {
 	deadline := e.stopDeadline()
-	switch err := stop.Store(ctx); db.CodeOf(err) {
+	switch err := stop.Store(ctx); model.CodeOf(err) {
 	case "":
-	case db.Unavailable:
+	case model.Unavailable:
 		return e.stopAnyway(ctx, err, stop)
 	default:
 		return err
 	}
 	return e.until(ctx, time.Until(deadline), func() (bool, error) {
 		live, err := e.Store.LiveRuns(ctx)
-		return !slices.ContainsFunc(live, func(run db.Run) bool { return run.StopRequest != nil && stop.Covers(run) }), err
+		return !slices.ContainsFunc(live, func(run model.Run) bool { return run.StopRequest != nil && stop.Covers(run) }), err
 	})
 }
 
 // StopAll pauses every company, stops every run, and waits as StopRuns does.
 func (e *Engine) StopAll(ctx context.Context) error {
-	return e.StopRuns(ctx, Stopping{Store: e.Store.StopAll, Covers: func(db.Run) bool { return true }})
+	return e.StopRuns(ctx, Stopping{Store: e.Store.StopAll, Covers: func(model.Run) bool { return true }})
 }
 
 // Stop stops all that is under way on a task, waits as StopRuns does, and returns the task.
-func (e *Engine) Stop(ctx context.Context, taskID string) (db.Task, error) {
+func (e *Engine) Stop(ctx context.Context, taskID string) (model.Task, error) {
 	deadline := e.stopDeadline()
 	var operationID string
 	err := e.StopRuns(ctx, Stopping{
 		Store:  func(ctx context.Context) (err error) { operationID, err = e.Store.RequestStop(ctx, taskID); return err },
-		Covers: func(run db.Run) bool { return run.TaskID == taskID },
+		Covers: func(run model.Run) bool { return run.TaskID == taskID },
 	})
 	if err == nil && operationID != "" {
 		_, err = e.Await(ctx, operationID, time.Until(deadline))
 	}
 	if err != nil {
-		return db.Task{}, err
+		return model.Task{}, err
 	}
 	return e.Store.Task(ctx, taskID)
 }
 
 // StopOperation stops one operation, and waits as StopRuns does.
-func (e *Engine) StopOperation(ctx context.Context, id string) (db.Operation, error) {
+func (e *Engine) StopOperation(ctx context.Context, id string) (model.Operation, error) {
 	deadline := e.stopDeadline()
 	if err := e.StopRuns(ctx, Stopping{
 		Store:  func(ctx context.Context) error { return e.Store.StopOperation(ctx, id) },
-		Covers: func(run db.Run) bool { return run.OperationID == id },
+		Covers: func(run model.Run) bool { return run.OperationID == id },
 	}); err != nil {
-		return db.Operation{}, err
+		return model.Operation{}, err
 	}
 	return e.Await(ctx, id, time.Until(deadline))
 }
@@ -79,13 +80,13 @@ func (e *Engine) Halt(ctx context.Context) (err error) {
 	e.setHalted(true)
 	defer func() { e.setHalted(err == nil) }()
 	// One key cannot stand for several stops.
-	return e.StopRuns(db.WithOnce(ctx, nil), Stopping{Store: e.stopLive, Covers: func(db.Run) bool { return true }})
+	return e.StopRuns(db.WithOnce(ctx, nil), Stopping{Store: e.stopLive, Covers: func(model.Run) bool { return true }})
 }
 
 func (e *Engine) stopLive(ctx context.Context) error {
 	live, err := e.Store.LiveRuns(ctx)
 	for _, run := range live {
-		if run.Step == db.StepReply {
+		if run.Step == model.StepReply {
 			err = errors.Join(err, e.Store.StopRun(ctx, run.ID))
 		} else {
 			_, failure := e.Store.RequestStop(ctx, run.TaskID)

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/agentco/agentco/connectors/process"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/worker"
 )
 
@@ -16,7 +16,7 @@ const workerSlack = 300 * time.Millisecond
 // supervisor sees one run through to its end.
 type supervisor struct {
 	*Engine
-	run    db.Run
+	run    model.Run
 	handle *worker.Handle
 	// inherited is set for a run that an earlier app started, and adopted if
 	// its worker was still alive.
@@ -31,7 +31,7 @@ type attempt struct {
 	// launched is set if this app, and not an earlier one, made the attempt.
 	launched bool
 	// refusal says why no worker was started.
-	refusal *db.Ending
+	refusal *model.Ending
 	// frozen is set if the worker's lease ran out.
 	frozen bool
 	// over is when the app found that the attempt had to be closed.

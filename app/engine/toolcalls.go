@@ -4,13 +4,13 @@ import (
 	"context"
 	"time"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/sessions"
 	"github.com/agentco/agentco/worker"
 )
 
 // allowCalls gives a run what the person has decided so far, and its time to wait for more.
-func (s *supervisor) allowCalls(ctx context.Context, _ db.Assignment, spec *worker.Spec) error {
+func (s *supervisor) allowCalls(ctx context.Context, _ model.Assignment, spec *worker.Spec) error {
 	permits, err := s.Store.Permits(ctx, s.run)
 	spec.Permits = permitsOf(permits)
 	spec.Request.Prompt += sessions.LateAnswers(permits.Answers)
@@ -23,7 +23,7 @@ func (s *supervisor) allowCalls(ctx context.Context, _ db.Assignment, spec *work
 
 // relayAnswers keeps a worker's permits current, until ctx ends. It starts from
 // what is stored, so an answer from before the run was adopted arrives too.
-func (e *Engine) relayAnswers(ctx context.Context, run db.Run, handle *worker.Handle, tick time.Duration) {
+func (e *Engine) relayAnswers(ctx context.Context, run model.Run, handle *worker.Handle, tick time.Duration) {
 	ticker := time.NewTicker(tick)
 	defer ticker.Stop()
 	for ctx.Err() == nil {
@@ -50,7 +50,7 @@ func (e *Engine) relayAnswers(ctx context.Context, run db.Run, handle *worker.Ha
 	}
 }
 
-func permitsOf(stored db.Permits) worker.Permits {
+func permitsOf(stored model.Permits) worker.Permits {
 	permits := worker.Permits{Concluded: stored.Concluded}
 	for _, rule := range stored.Rules {
 		permits.Rules = append(permits.Rules, worker.Rule{Tool: rule.Tool, Target: rule.Target})

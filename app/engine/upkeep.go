@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/worker/footprint"
 )
 
@@ -50,8 +51,8 @@ func (e *Engine) backUpDaily(ctx context.Context, now time.Time, keep int) error
 	if err != nil || keep == 0 {
 		return err
 	}
-	var last db.Time
-	if i := slices.IndexFunc(backups, func(b db.Backup) bool { return b.Kind == db.BackupDaily && !b.CreatedAt.Time().After(now) }); i >= 0 {
+	var last model.Time
+	if i := slices.IndexFunc(backups, func(b model.Backup) bool { return b.Kind == model.BackupDaily && !b.CreatedAt.Time().After(now) }); i >= 0 {
 		last = backups[i].CreatedAt
 	}
 	if now.Sub(last.Time()) < day {
@@ -61,10 +62,10 @@ func (e *Engine) backUpDaily(ctx context.Context, now time.Time, keep int) error
 		return err
 	}
 	defer footprint.Shed()
-	backup, err := e.Store.BackUp(ctx, db.BackupDaily)
+	backup, err := e.Store.BackUp(ctx, model.BackupDaily)
 	if err != nil {
 		return err
 	}
 	e.Log.Info("made the daily backup", "path", backup.Path)
-	return db.Rotate(dir, db.BackupDaily, keep)
+	return db.Rotate(dir, model.BackupDaily, keep)
 }

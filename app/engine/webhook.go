@@ -4,11 +4,11 @@ import (
 	"context"
 
 	"github.com/agentco/agentco/app/engine/webhooks"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // TestWebhook sends a webhook a test, and returns that once it has been tried.
-func (e *Engine) TestWebhook(ctx context.Context, id string) (delivery db.Delivery, err error) {
+func (e *Engine) TestWebhook(ctx context.Context, id string) (delivery model.Delivery, err error) {
 	deliveryID, err := e.Store.QueueTest(ctx, id)
 	if err != nil {
 		return delivery, err

@@ -14,7 +14,7 @@ import (
 
 	"github.com/agentco/agentco/app/home"
 	"github.com/agentco/agentco/app/logs"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func TestLogIsBoundedOnDiskAndKeepsItsNewestLines(t *testing.T) {
@@ -42,7 +42,7 @@ func TestLogIsBoundedOnDiskAndKeepsItsNewestLines(t *testing.T) {
 }
 
 func TestLogHasOnlyItsLevelsAndNoToken(t *testing.T) {
-	dir, token := home.Dir(t.TempDir()), db.NewSecret()
+	dir, token := home.Dir(t.TempDir()), model.NewSecret()
 	t.Setenv(logs.LevelVariable, "loud")
 	_, err := logs.Open(dir, nil)
 	require.EqualError(t, err, `AGENTCO_LOG_LEVEL is "loud", and must be debug, info, warn or error`)

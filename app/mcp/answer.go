@@ -8,7 +8,7 @@ import (
 	"strconv"
 
 	"github.com/agentco/agentco/app/client"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // What one answer may hold: items of a list, and characters of a line, a message and a whole text.
@@ -64,9 +64,9 @@ func page[T any](d *desk, path string, query url.Values, at paging, view func(T)
 	query.Set("after", at.After)
 	for limit := pageSize; ; limit /= 2 {
 		query.Set("limit", strconv.Itoa(limit))
-		list, err := client.Get[db.List[T]](d.ctx, d.api, path+"?"+query.Encode())
+		list, err := client.Get[model.List[T]](d.ctx, d.api, path+"?"+query.Encode())
 		answer := object{"next": list.Next}.given()
-		if answer["items"] = each(list.Items, view); err != nil || limit == 1 || len(db.PayloadOf(answer)) <= wholeSize {
+		if answer["items"] = each(list.Items, view); err != nil || limit == 1 || len(model.PayloadOf(answer)) <= wholeSize {
 			return answer, err
 		}
 	}

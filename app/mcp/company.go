@@ -6,7 +6,7 @@ import (
 
 	"github.com/agentco/agentco/app/client"
 	"github.com/agentco/agentco/app/engine/templates"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // addCompanyTools adds those with which the person's assistant sets a company up.
@@ -22,7 +22,7 @@ func (s *server) addCompanyTools() {
 	add(s, tool{"launch_goal", person, adds, "Have a goal's owner plan it, delegate it and see it through."}, (*desk).launchGoal)
 }
 
-func companyHeading(c db.Company) object {
+func companyHeading(c model.Company) object {
 	return object{"name": c.Name, "status": c.Status, "mission": clip(c.Mission, lineSize), "budgetMonthlyUsd": c.BudgetMonthlyUSD}.given()
 }
 
@@ -51,7 +51,7 @@ func (d *desk) createCompany(in struct {
 	path := "/templates/" + url.PathEscape(in.Template) + "/companies"
 	if in.Template == "" {
 		if path = "/companies"; in.Folder+in.Connector+in.Autonomy != "" {
-			return nil, db.Errorf(db.Invalid, "folder, connector and autonomy take a template. Name one, or use add_workspace and add_agent afterwards.")
+			return nil, model.Errorf(model.Invalid, "folder, connector and autonomy take a template. Name one, or use add_workspace and add_agent afterwards.")
 		}
 	}
 	body := object{"mission": in.Mission, "autoAccept": in.AutoAccept, "budgetMonthlyUsd": in.Budget, "localPath": in.Folder, "autonomy": in.Autonomy}.given()
@@ -60,7 +60,7 @@ func (d *desk) createCompany(in struct {
 	if err != nil {
 		return nil, err
 	}
-	company, err := client.PostRepeatable[db.Company](d.ctx, d.api, path, body)
+	company, err := client.PostRepeatable[model.Company](d.ctx, d.api, path, body)
 	return companyHeading(company), err
 }
 
@@ -71,7 +71,7 @@ func (d *desk) addWorkspace(in struct {
 	Setup     string `json:"setupCommand,omitempty" only:"commands"`
 	Check     string `json:"checkCommand,omitempty" only:"commands" jsonschema:"It must pass before a task is done."`
 }) (any, error) {
-	w, err := create[db.Workspace](d, "workspaces", object{
+	w, err := create[model.Workspace](d, "workspaces", object{
 		"localPath": in.Folder, "isPrimary": in.Primary, "isolation": in.Isolation, "setupCommand": in.Setup, "checkCommand": in.Check,
 	}.given())
 	return object{"name": w.Name, "folder": w.LocalPath, "primary": w.IsPrimary, "isolation": w.Isolation}, err
@@ -100,7 +100,7 @@ func (d *desk) addAgent(in struct {
 	if err != nil {
 		return nil, err
 	}
-	agent, err := create[db.Agent](d, "agents", body)
+	agent, err := create[model.Agent](d, "agents", body)
 	return d.position(agent), err
 }
 
@@ -113,17 +113,17 @@ func (d *desk) updateAgent(in struct {
 }) (any, error) {
 	id, err := d.agentID(in.Agent)
 	if id == "" {
-		return nil, cmp.Or(err, db.Errorf(db.Invalid, "agent is required."))
+		return nil, cmp.Or(err, model.Errorf(model.Invalid, "agent is required."))
 	}
 	body, err := d.staffingBody(in.staffing, object{"name": in.Name, "budgetMonthlyUsd": in.Budget})
 	if err != nil {
 		return nil, err
 	}
-	agent, err := client.PatchRepeatable[db.Agent](d.ctx, d.api, "/agents/"+id, body)
+	agent, err := client.PatchRepeatable[model.Agent](d.ctx, d.api, "/agents/"+id, body)
 	return d.position(agent), err
 }
 
-func (d *desk) goalHeading(g db.Goal) object {
+func (d *desk) goalHeading(g model.Goal) object {
 	heading := object{"title": g.Title, "status": g.Status, "owner": d.nameOf(g.OwnerAgentID), "tasks": g.Progress}
 	if g.TaskID != nil {
 		task, _ := d.task(*g.TaskID)
@@ -140,7 +140,7 @@ func (d *desk) createGoal(in struct {
 	Title       string `json:"title"`
 	Description string `json:"description,omitempty"`
 }) (any, error) {
-	goal, err := create[db.Goal](d, "goals", in)
+	goal, err := create[model.Goal](d, "goals", in)
 	return d.goalHeading(goal), err
 }
 
@@ -153,13 +153,13 @@ func (d *desk) launchGoal(in struct {
 }) (any, error) {
 	id, err := d.idIn("goal", in.Goal)
 	if id == "" {
-		return nil, cmp.Or(err, db.Errorf(db.Invalid, "goal is required."))
+		return nil, cmp.Or(err, model.Errorf(model.Invalid, "goal is required."))
 	}
 	body, err := linked(object{"approvePlan": in.ApprovePlan, "budgetUsd": in.Budget},
 		link{"ownerAgentId", in.Owner, d.agentID}, link{"workspaceId", in.Workspace, d.finder("workspace")})
 	if err != nil {
 		return nil, err
 	}
-	task, err := client.PostRepeatable[db.Task](d.ctx, d.api, "/goals/"+id+"/launch", body.given())
+	task, err := client.PostRepeatable[model.Task](d.ctx, d.api, "/goals/"+id+"/launch", body.given())
 	return d.heading(task), err
 }

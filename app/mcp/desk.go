@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/app/client"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // desk is the state of one call of a tool. It turns the names that models use into records.
@@ -16,22 +16,22 @@ type desk struct {
 	ctx context.Context
 	api *client.Client
 	// run is empty for the person.
-	run db.Run
+	run model.Run
 	// companyRef is the call's company field. companyID is set once a run, that field or a task has settled it.
 	companyRef, companyID string
-	staff                 []db.Agent
+	staff                 []model.Agent
 }
 
 func openForRun(ctx context.Context, api *client.Client, runID string) (*desk, error) {
-	run, err := client.Get[db.Run](ctx, api, "/runs/"+url.PathEscape(runID))
+	run, err := client.Get[model.Run](ctx, api, "/runs/"+url.PathEscape(runID))
 	return &desk{ctx: ctx, api: api, run: run, companyID: run.CompanyID}, err
 }
 
-func (d *desk) me() db.Actor {
+func (d *desk) me() model.Actor {
 	if d.run.AgentID == nil {
-		return db.User
+		return model.User
 	}
-	return db.AgentActor(*d.run.AgentID)
+	return model.AgentActor(*d.run.AgentID)
 }
 
 // pick returns the one record that has ref for its id or name. Its errors list what there is.
@@ -53,11 +53,11 @@ func pick[T any](noun, ref string, records []T, identify func(T) (id, name strin
 	case len(found) == 1:
 		return found[0], nil
 	case len(found) > 1:
-		return none, db.Errorf(db.Invalid, "More than one %s is called %q. Use an id: %s.", noun, ref, strings.Join(ids, ", "))
+		return none, model.Errorf(model.Invalid, "More than one %s is called %q. Use an id: %s.", noun, ref, strings.Join(ids, ", "))
 	case len(names) > listed:
 		names = append(names[:listed], "and more")
 	}
-	return none, db.Errorf(db.NotFound, "There is no %s %q. There are: %s.", noun, clip(ref, lineSize), cmp.Or(strings.Join(names, ", "), "none"))
+	return none, model.Errorf(model.NotFound, "There is no %s %q. There are: %s.", noun, clip(ref, lineSize), cmp.Or(strings.Join(names, ", "), "none"))
 }
 
 // path returns that of a list of the company, or with "" of the company itself.
@@ -72,16 +72,16 @@ func (d *desk) path(list string) (string, error) {
 	return strings.TrimSuffix("/companies/"+d.companyID+"/"+list, "/"), nil
 }
 
-func (d *desk) findCompany() (db.Company, error) {
-	all, err := client.List[db.Company](d.ctx, d.api, "/companies")
-	open := slices.DeleteFunc(slices.Clone(all), func(c db.Company) bool { return c.Status == db.CompanyArchived })
+func (d *desk) findCompany() (model.Company, error) {
+	all, err := client.List[model.Company](d.ctx, d.api, "/companies")
+	open := slices.DeleteFunc(slices.Clone(all), func(c model.Company) bool { return c.Status == model.CompanyArchived })
 	switch {
 	case err != nil:
-		return db.Company{}, err
+		return model.Company{}, err
 	case len(all) == 0:
-		return db.Company{}, db.Errorf(db.NotFound, "There is no company yet. create_company makes one.")
+		return model.Company{}, model.Errorf(model.NotFound, "There is no company yet. create_company makes one.")
 	case d.companyRef != "":
-		return pick("company", d.companyRef, all, func(c db.Company) (string, string) { return c.ID, c.Name })
+		return pick("company", d.companyRef, all, func(c model.Company) (string, string) { return c.ID, c.Name })
 	case len(open) == 1:
 		return open[0], nil
 	}
@@ -89,7 +89,7 @@ func (d *desk) findCompany() (db.Company, error) {
 	for _, company := range all {
 		names = append(names, company.Name)
 	}
-	return db.Company{}, db.Errorf(db.Invalid, "company is required. There are: %s.", clip(strings.Join(names, ", "), noteSize))
+	return model.Company{}, model.Errorf(model.Invalid, "company is required. There are: %s.", clip(strings.Join(names, ", "), noteSize))
 }
 
 // all returns the whole of a list of the company.
@@ -128,9 +128,9 @@ func (d *desk) idIn(noun, ref string) (string, error) {
 	return found.ID, err
 }
 
-func (d *desk) agents() (_ []db.Agent, err error) {
+func (d *desk) agents() (_ []model.Agent, err error) {
 	if d.staff == nil {
-		d.staff, err = all[db.Agent](d, "agents")
+		d.staff, err = all[model.Agent](d, "agents")
 	}
 	return d.staff, err
 }
@@ -144,9 +144,9 @@ func (d *desk) agentID(ref string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	ref, identify := strings.TrimPrefix(ref, "@"), func(a db.Agent) (string, string) { return a.ID, a.Name }
+	ref, identify := strings.TrimPrefix(ref, "@"), func(a model.Agent) (string, string) { return a.ID, a.Name }
 	found, err := pick("agent", ref, slices.DeleteFunc(slices.Clone(staff), isTerminated), identify)
-	if client.CodeOf(err) != db.NotFound {
+	if client.CodeOf(err) != model.NotFound {
 		return found.ID, err
 	}
 	if former, missing := pick("agent", ref, staff, identify); missing == nil {
@@ -158,7 +158,7 @@ func (d *desk) agentID(ref string) (string, error) {
 	return "", err
 }
 
-func isTerminated(agent db.Agent) bool { return agent.Status == db.AgentTerminated }
+func isTerminated(agent model.Agent) bool { return agent.Status == model.AgentTerminated }
 
 // nameOf returns the name of an agent, or its id if that cannot be found out.
 func (d *desk) nameOf(agentID *string) string {
@@ -166,20 +166,20 @@ func (d *desk) nameOf(agentID *string) string {
 		return ""
 	}
 	staff, _ := d.agents()
-	if i := slices.IndexFunc(staff, func(a db.Agent) bool { return a.ID == *agentID }); i >= 0 {
+	if i := slices.IndexFunc(staff, func(a model.Agent) bool { return a.ID == *agentID }); i >= 0 {
 		return staff[i].Name
 	}
 	return *agentID
 }
 
 // task returns the task with a key, or with "" the run's own.
-func (d *desk) task(key string) (db.Task, error) {
+func (d *desk) task(key string) (model.Task, error) {
 	if key = cmp.Or(strings.TrimSpace(key), d.run.TaskID); strings.Trim(key, ".") == "" {
-		return db.Task{}, db.Errorf(db.Invalid, "A task's key is required here, such as ACME-12. list_tasks shows them.")
+		return model.Task{}, model.Errorf(model.Invalid, "A task's key is required here, such as ACME-12. list_tasks shows them.")
 	}
-	task, err := client.Get[db.Task](d.ctx, d.api, "/tasks/"+url.PathEscape(key))
-	if client.CodeOf(err) == db.NotFound {
-		err = db.Errorf(db.NotFound, "There is no task with the key %q. list_tasks shows the keys.", clip(key, lineSize))
+	task, err := client.Get[model.Task](d.ctx, d.api, "/tasks/"+url.PathEscape(key))
+	if client.CodeOf(err) == model.NotFound {
+		err = model.Errorf(model.NotFound, "There is no task with the key %q. list_tasks shows the keys.", clip(key, lineSize))
 	}
 	if d.companyRef == "" {
 		d.companyID = cmp.Or(d.companyID, task.CompanyID)
@@ -202,7 +202,7 @@ func (d *desk) connectorID(ref string) (string, error) {
 		return id, nil
 	}
 	if d.run.ID != "" {
-		return "", db.Errorf(db.NotFound, "There is no connector %q. Use claude, codex, gemini or opencode, or leave it out for your own.", ref)
+		return "", model.Errorf(model.NotFound, "There is no connector %q. Use claude, codex, gemini or opencode, or leave it out for your own.", ref)
 	}
 	connectors, err := client.List[named](d.ctx, d.api, "/connectors")
 	if err != nil {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/app/client"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func (s *server) addLibraryTools() {
@@ -25,13 +25,13 @@ func (d *desk) search(in struct {
 	if err != nil {
 		return nil, err
 	}
-	found, err := client.Get[db.List[db.Match]](d.ctx, d.api, path+"?limit=5&q="+url.QueryEscape(in.Query))
-	return object{"items": each(found.Items, func(m db.Match) object {
+	found, err := client.Get[model.List[model.Match]](d.ctx, d.api, path+"?limit=5&q="+url.QueryEscape(in.Query))
+	return object{"items": each(found.Items, func(m model.Match) object {
 		return object{"kind": m.Kind, "task": m.TaskKey, "title": m.Title, "excerpt": clip(strings.Join(m.Excerpt, ""), lineSize)}
 	})}, err
 }
 
-func documentHeading(doc db.DocumentHead) object {
+func documentHeading(doc model.DocumentHead) object {
 	return object{"title": doc.Title, "version": doc.Version, "by": doc.AuthorName}
 }
 
@@ -39,12 +39,12 @@ func (d *desk) listDocuments(in paging) (any, error) {
 	return companyPage(d, "documents", url.Values{}, in, documentHeading)
 }
 
-func (d *desk) document(title string) (db.Document, error) {
+func (d *desk) document(title string) (model.Document, error) {
 	id, err := d.idIn("document", title)
 	if id == "" {
-		return db.Document{}, cmp.Or(err, db.Errorf(db.Invalid, "title is required."))
+		return model.Document{}, cmp.Or(err, model.Errorf(model.Invalid, "title is required."))
 	}
-	return client.Get[db.Document](d.ctx, d.api, "/documents/"+id)
+	return client.Get[model.Document](d.ctx, d.api, "/documents/"+id)
 }
 
 func (d *desk) readDocument(in struct {
@@ -58,7 +58,7 @@ func (d *desk) readDocument(in struct {
 	body := []rune(doc.Body)
 	from, err := strconv.Atoi(cmp.Or(in.After, "0"))
 	if err != nil || from < 0 || from > len(body) {
-		return nil, db.Errorf(db.Invalid, "after is %q, which is no place in this document. Leave it out to read from the start.", in.After)
+		return nil, model.Errorf(model.Invalid, "after is %q, which is no place in this document. Leave it out to read from the start.", in.After)
 	}
 	answer, to := documentHeading(doc.DocumentHead), min(from+wholeSize, len(body))
 	if answer["body"] = string(body[from:to]); to < len(body) {
@@ -75,16 +75,16 @@ func (d *desk) writeDocument(in struct {
 }) (any, error) {
 	doc, err := d.document(in.Title)
 	switch {
-	case client.CodeOf(err) == db.NotFound && in.BaseVersion == 0:
-		doc, err = create[db.Document](d, "documents", object{"title": in.Title, "body": in.Body})
+	case client.CodeOf(err) == model.NotFound && in.BaseVersion == 0:
+		doc, err = create[model.Document](d, "documents", object{"title": in.Title, "body": in.Body})
 	case err != nil:
 	case in.Append:
 		body := strings.TrimRight(doc.Body, "\n") + "\n\n" + in.Body
-		doc, err = client.PatchRepeatable[db.Document](d.ctx, d.api, "/documents/"+doc.ID, object{"body": body, "baseVersion": doc.Version})
+		doc, err = client.PatchRepeatable[model.Document](d.ctx, d.api, "/documents/"+doc.ID, object{"body": body, "baseVersion": doc.Version})
 	case in.BaseVersion == 0:
-		err = db.Errorf(db.Conflict, "%q exists. Read it and give its baseVersion to replace it, or use append.", doc.Title)
+		err = model.Errorf(model.Conflict, "%q exists. Read it and give its baseVersion to replace it, or use append.", doc.Title)
 	default:
-		doc, err = client.PatchRepeatable[db.Document](d.ctx, d.api, "/documents/"+doc.ID, object{"body": in.Body, "baseVersion": in.BaseVersion})
+		doc, err = client.PatchRepeatable[model.Document](d.ctx, d.api, "/documents/"+doc.ID, object{"body": in.Body, "baseVersion": in.BaseVersion})
 	}
 	return documentHeading(doc.DocumentHead), err
 }

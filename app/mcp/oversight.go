@@ -6,7 +6,7 @@ import (
 	"strconv"
 
 	"github.com/agentco/agentco/app/client"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // addOversightTools adds those with which the person's assistant sees how things stand.
@@ -32,18 +32,18 @@ func (d *desk) getInbox(struct{}) (any, error) {
 	}
 	inbox, err := client.ReadInbox(d.ctx, d.api, d.companyID)
 	return object{
-		"approvals": some(inbox.Approvals, func(a db.Approval) object {
+		"approvals": some(inbox.Approvals, func(a model.Approval) object {
 			return object{
 				"id": a.ID, "kind": a.Kind, "from": a.AgentName, "task": a.TaskKey, "title": a.Title,
 				"body": clip(a.Body, noteSize), "details": clip(string(a.Details), noteSize),
 			}
 		}),
 		"blocked": some(inbox.Blocked, d.heading), "toReview": some(inbox.ToReview, d.heading), "stalled": some(inbox.Stalled, d.heading),
-		"unread": some(inbox.Unread, func(c db.Channel) object { return object{"in": d.addressOf(c), "messages": c.Unread} }),
+		"unread": some(inbox.Unread, func(c model.Channel) object { return object{"in": d.addressOf(c), "messages": c.Unread} }),
 	}, err
 }
 
-func runHeading(run db.Run) object {
+func runHeading(run model.Run) object {
 	return object{
 		"run": run.ID, "task": run.TaskKey, "step": run.Step, "agent": run.AgentName, "status": run.Status,
 		"why": clip(run.Detail, lineSize), "startedAt": run.StartedAt, "costUsd": run.Usage.CostUSD,
@@ -57,7 +57,7 @@ func (d *desk) listRuns(in struct {
 }) (any, error) {
 	query := url.Values{}
 	if in.Live {
-		query.Set("status", string(db.RunRunning))
+		query.Set("status", string(model.RunRunning))
 	}
 	switch id, err := d.taskID(in.Task); {
 	case err != nil:
@@ -77,7 +77,7 @@ func (d *desk) readTranscript(in struct {
 	if in.Run == "" {
 		task, err := d.task(in.Task)
 		if task.LastRunID == nil {
-			return nil, cmp.Or(err, db.Errorf(db.NotFound, "%s has had no run.", task.Key))
+			return nil, cmp.Or(err, model.Errorf(model.NotFound, "%s has had no run.", task.Key))
 		}
 		in.Run = *task.LastRunID
 	}
@@ -85,13 +85,13 @@ func (d *desk) readTranscript(in struct {
 	if in.Before != 0 {
 		query += "&before=" + strconv.FormatInt(in.Before, 10)
 	}
-	run, err := client.Get[db.Run](d.ctx, d.api, path)
+	run, err := client.Get[model.Run](d.ctx, d.api, path)
 	if err != nil {
 		return nil, err
 	}
-	history, err := client.Get[db.History](d.ctx, d.api, path+"/history"+query)
+	history, err := client.Get[model.History](d.ctx, d.api, path+"/history"+query)
 	answer := runHeading(run)
-	answer["before"], answer["events"] = history.Previous, each(history.Items, func(e db.Event) object {
+	answer["before"], answer["events"] = history.Previous, each(history.Items, func(e model.Event) object {
 		return object{"type": e.Type, "tool": e.Tool, "failed": e.IsError, "text": clip(e.Text, wholeSize/pageSize)}
 	})
 	return answer.given(), err
@@ -101,20 +101,20 @@ func (d *desk) getCosts(in struct {
 	From string `json:"from,omitempty" jsonschema:"YYYY-MM-DD; by default the first of the month."`
 	To   string `json:"to,omitempty"`
 }) (any, error) {
-	budgets, err := all[db.Budget](d, "budgets")
+	budgets, err := all[model.Budget](d, "budgets")
 	if err != nil {
 		return nil, err
 	}
-	costs, err := client.Get[db.Costs](d.ctx, d.api, "/companies/"+d.companyID+"/costs?"+url.Values{"from": {in.From}, "to": {in.To}}.Encode())
-	sum := func(g db.CostGroup) object {
+	costs, err := client.Get[model.Costs](d.ctx, d.api, "/companies/"+d.companyID+"/costs?"+url.Values{"from": {in.From}, "to": {in.To}}.Encode())
+	sum := func(g model.CostGroup) object {
 		return object{
 			"name": g.Name, "runs": g.Runs, "tokens": g.InputTokens + g.OutputTokens, "costUsd": g.CostUSD,
 			"runsEstimated": g.EstimatedRuns, "runsOfUnknownCost": g.UnpricedRuns + g.UnreportedRuns,
 		}.given()
 	}
 	return object{
-		"total": sum(db.CostGroup{Cost: costs.Total}), "agents": some(costs.Agents, sum), "projects": some(costs.Projects, sum), "models": some(costs.Models, sum),
-		"budgets": some(budgets, func(b db.Budget) object {
+		"total": sum(model.CostGroup{Cost: costs.Total}), "agents": some(costs.Agents, sum), "projects": some(costs.Projects, sum), "models": some(costs.Models, sum),
+		"budgets": some(budgets, func(b model.Budget) object {
 			return object{"of": b.Name, "limitUsd": b.USD.Limit, "spentUsd": b.USD.Spent, "limitTokens": b.Tokens.Limit, "spentTokens": b.Tokens.Spent}
 		}),
 	}, err

@@ -5,7 +5,7 @@ import (
 	"net/url"
 
 	"github.com/agentco/agentco/app/client"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // addSteeringTools adds those with which the person's assistant changes the course of work.
@@ -45,7 +45,7 @@ type keyed struct {
 func (d *desk) steer(in keyed, route string, body any) (any, error) {
 	task, err := d.task(in.Task)
 	if err == nil {
-		task, err = client.PostRepeatable[db.Task](d.ctx, d.api, "/tasks/"+task.ID+"/"+route, body)
+		task, err = client.PostRepeatable[model.Task](d.ctx, d.api, "/tasks/"+task.ID+"/"+route, body)
 	}
 	return d.heading(task), err
 }
@@ -82,7 +82,7 @@ func (d *desk) updateTask(in struct {
 		return nil, err
 	}
 	maps.Copy(body, object{"title": in.Title, "status": in.Status, "budgetUsd": in.Budget}.given())
-	task, err = client.PatchRepeatable[db.Task](d.ctx, d.api, "/tasks/"+task.ID, body)
+	task, err = client.PatchRepeatable[model.Task](d.ctx, d.api, "/tasks/"+task.ID, body)
 	return d.heading(task), err
 }
 
@@ -95,10 +95,10 @@ func (d *desk) control(in struct {
 	case err != nil:
 		return nil, err
 	case agentID == "":
-		company, err := create[db.Company](d, in.Action, nil)
+		company, err := create[model.Company](d, in.Action, nil)
 		return companyHeading(company), err
 	}
-	agent, err := client.PostRepeatable[db.Agent](d.ctx, d.api, "/agents/"+agentID+"/"+in.Action, nil)
+	agent, err := client.PostRepeatable[model.Agent](d.ctx, d.api, "/agents/"+agentID+"/"+in.Action, nil)
 	return d.position(agent), err
 }
 
@@ -109,7 +109,7 @@ func (d *desk) answerApproval(in struct {
 	Text     string   `json:"text,omitempty" jsonschema:"The answer, or a reason."`
 	Amount   *float64 `json:"amount,omitempty" jsonschema:"For a budget: another limit than the one proposed."`
 }) (any, error) {
-	answer := db.Answer{Decision: db.Decision(in.Decision), Text: in.Text, Amount: in.Amount}
-	a, err := client.PostRepeatable[db.Approval](d.ctx, d.api, "/approvals/"+url.PathEscape(in.ID)+"/answer", answer)
+	answer := model.Answer{Decision: model.Decision(in.Decision), Text: in.Text, Amount: in.Amount}
+	a, err := client.PostRepeatable[model.Approval](d.ctx, d.api, "/approvals/"+url.PathEscape(in.ID)+"/answer", answer)
 	return object{"title": a.Title, "status": a.Status}, err
 }

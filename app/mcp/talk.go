@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/app/client"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func (s *server) addTalkTools() {
@@ -24,13 +24,13 @@ type address struct {
 }
 
 // addressOf is what a model calls a channel.
-func (d *desk) addressOf(c db.Channel) string {
+func (d *desk) addressOf(c model.Channel) string {
 	switch mine := slices.Index(c.Members, d.me()); {
 	case !c.Direct():
 		return c.Label()
 	case mine < 0:
 		return c.Name
-	case c.Members[1-mine] == db.User:
+	case c.Members[1-mine] == model.User:
 		return person
 	default:
 		return d.nameOf(new(c.Members[1-mine].AgentID()))
@@ -38,7 +38,7 @@ func (d *desk) addressOf(c db.Channel) string {
 }
 
 func (d *desk) address(ref string) (address, error) {
-	channels, err := all[db.Channel](d, "channels")
+	channels, err := all[model.Channel](d, "channels")
 	if err != nil {
 		return address{}, err
 	}
@@ -51,26 +51,26 @@ func (d *desk) address(ref string) (address, error) {
 		name string
 	}
 	var places []place
-	with := func(other db.Actor, id, name string) {
-		begun := first(channels, func(c db.Channel) bool {
+	with := func(other model.Actor, id, name string) {
+		begun := first(channels, func(c model.Channel) bool {
 			return slices.Contains(c.Members, other) && slices.Contains(c.Members, d.me())
 		})
 		if other != d.me() {
 			places = append(places, place{address{begun.ID, id}, name})
 		}
 	}
-	with(db.User, string(db.User), person)
+	with(model.User, string(model.User), person)
 	for _, c := range channels {
 		if !slices.Contains(c.Members, d.me()) {
 			places = append(places, place{address{channelID: c.ID}, d.addressOf(c)})
 		}
 	}
 	for _, agent := range slices.DeleteFunc(slices.Clone(staff), isTerminated) {
-		with(db.AgentActor(agent.ID), agent.ID, agent.Name)
+		with(model.AgentActor(agent.ID), agent.ID, agent.Name)
 	}
 	identify := func(p place) (string, string) { return cmp.Or(p.other, p.channelID), p.name }
 	found, err := pick("channel or recipient", strings.TrimPrefix(ref, "@"), places, identify)
-	if client.CodeOf(err) == db.NotFound {
+	if client.CodeOf(err) == model.NotFound {
 		if channel, missing := pick("", "#"+ref, places, identify); missing == nil {
 			return channel.address, nil
 		}
@@ -79,7 +79,7 @@ func (d *desk) address(ref string) (address, error) {
 }
 
 func (d *desk) listChannels(in paging) (any, error) {
-	return companyPage(d, "channels", url.Values{}, in, func(c db.Channel) object {
+	return companyPage(d, "channels", url.Values{}, in, func(c model.Channel) object {
 		return object{"name": d.addressOf(c), "description": clip(c.Description, lineSize), "lastMessageAt": c.LastMessageAt}
 	})
 }
@@ -92,7 +92,7 @@ func (d *desk) readMessages(in struct {
 	if at.channelID == "" {
 		return object{"items": []object{}}, err
 	}
-	return page(d, "/channels/"+at.channelID+"/messages", url.Values{}, in.paging, func(m db.Message) object {
+	return page(d, "/channels/"+at.channelID+"/messages", url.Values{}, in.paging, func(m model.Message) object {
 		return object{"from": m.AuthorName, "at": m.CreatedAt, "body": clip(m.Body, wholeSize)}
 	})
 }
@@ -105,9 +105,9 @@ func (d *desk) sendMessage(in struct {
 	switch {
 	case err != nil:
 	case to.other != "":
-		_, err = create[db.Message](d, "messages", object{"to": to.other, "body": in.Body})
+		_, err = create[model.Message](d, "messages", object{"to": to.other, "body": in.Body})
 	default:
-		_, err = client.PostRepeatable[db.Message](d.ctx, d.api, "/channels/"+to.channelID+"/messages", object{"body": in.Body})
+		_, err = client.PostRepeatable[model.Message](d.ctx, d.api, "/channels/"+to.channelID+"/messages", object{"body": in.Body})
 	}
 	return receipt(""), err
 }

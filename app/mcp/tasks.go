@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/app/client"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func (s *server) addTaskTools() {
@@ -25,7 +25,7 @@ type taskRef struct {
 }
 
 // heading is a task in a list, or after a change.
-func (d *desk) heading(task db.Task) object {
+func (d *desk) heading(task model.Task) object {
 	return object{
 		"key": task.Key, "title": task.Title, "status": task.Status, "assignee": d.nameOf(task.AssigneeAgentID), "review": task.ReviewStatus,
 		"why": clip(cmp.Or(orZero(task.BlockedReason), orZero(task.Setback), waitingOf(task)), lineSize),
@@ -33,8 +33,8 @@ func (d *desk) heading(task db.Task) object {
 }
 
 // waitingOf leaves out the wait for a slot, which every task has for an instant.
-func waitingOf(task db.Task) string {
-	if waiting := orZero(task.Waiting); waiting.For != db.WaitSlot {
+func waitingOf(task model.Task) string {
+	if waiting := orZero(task.Waiting); waiting.For != model.WaitSlot {
 		return waiting.Text
 	}
 	return ""
@@ -51,12 +51,12 @@ func (d *desk) getTask(in struct {
 	brief := d.heading(task)
 	brief["description"], brief["criteria"], brief["reviewer"] = clip(task.Description, wholeSize), task.Criteria, d.nameOf(task.ReviewerAgentID)
 	brief["why"] = clip(cmp.Or(orZero(task.BlockedReason), orZero(task.Setback), waitingOf(task)), noteSize)
-	for _, more := range []func(object, db.Task) error{d.addRelatives, d.addResult} {
+	for _, more := range []func(object, model.Task) error{d.addRelatives, d.addResult} {
 		if err := more(brief, task); err != nil {
 			return nil, err
 		}
 	}
-	comments, err := client.List[db.Comment](d.ctx, d.api, "/tasks/"+task.ID+"/comments")
+	comments, err := client.List[model.Comment](d.ctx, d.api, "/tasks/"+task.ID+"/comments")
 	if in.Older > 0 {
 		comments = comments[:min(int(in.Older), len(comments))]
 	}
@@ -64,13 +64,13 @@ func (d *desk) getTask(in struct {
 	for size := 0; first > 0 && size < wholeSize && len(comments)-first < pageSize; size += len(comments[first].Body) {
 		first--
 	}
-	brief["olderComments"], brief["comments"] = first, each(comments[first:], func(c db.Comment) object {
+	brief["olderComments"], brief["comments"] = first, each(comments[first:], func(c model.Comment) object {
 		return object{"authorName": c.AuthorName, "body": clip(c.Body, wholeSize), "path": c.Path, "line": c.Line, "quote": clip(c.Quote, lineSize)}
 	})
 	return brief.given(), err
 }
 
-func (d *desk) addRelatives(brief object, task db.Task) error {
+func (d *desk) addRelatives(brief object, task model.Task) error {
 	var blockers []string
 	for _, id := range task.BlockerIDs {
 		blocker, err := d.task(id)
@@ -88,20 +88,20 @@ func (d *desk) addRelatives(brief object, task db.Task) error {
 }
 
 // addResult adds the task's last submission and its verdicts. A reviewer gets the one that it reviews.
-func (d *desk) addResult(brief object, task db.Task) error {
-	reviewing := d.run.Step == db.StepReview && d.run.TaskID == task.ID
+func (d *desk) addResult(brief object, task model.Task) error {
+	reviewing := d.run.Step == model.StepReview && d.run.TaskID == task.ID
 	if task.SubmissionID == nil && !reviewing {
 		return nil
 	}
-	reviews, err := client.List[db.Review](d.ctx, d.api, "/tasks/"+task.ID+"/reviews")
+	reviews, err := client.List[model.Review](d.ctx, d.api, "/tasks/"+task.ID+"/reviews")
 	if err != nil {
 		return err
 	}
 	submissionID := orZero(task.SubmissionID)
-	review := first(reviews, func(r db.Review) bool { return r.SubmissionID == submissionID })
+	review := first(reviews, func(r model.Review) bool { return r.SubmissionID == submissionID })
 	if reviewing {
-		if review = first(reviews, func(r db.Review) bool { return r.OperationID == d.run.OperationID }); review.ID == "" {
-			return db.Errorf(db.Stale, "The work that this run reviews has been rewound.")
+		if review = first(reviews, func(r model.Review) bool { return r.OperationID == d.run.OperationID }); review.ID == "" {
+			return model.Errorf(model.Stale, "The work that this run reviews has been rewound.")
 		}
 		submissionID = review.SubmissionID
 	}
@@ -117,8 +117,8 @@ func (d *desk) addResult(brief object, task db.Task) error {
 		groups[group] = append(groups[group], verdict.given())
 		brief[group] = groups[group]
 	}
-	submissions, err := client.List[db.Submission](d.ctx, d.api, "/tasks/"+task.ID+"/submissions")
-	submission := first(submissions, func(s db.Submission) bool { return s.ID == submissionID })
+	submissions, err := client.List[model.Submission](d.ctx, d.api, "/tasks/"+task.ID+"/submissions")
+	submission := first(submissions, func(s model.Submission) bool { return s.ID == submissionID })
 	brief["submission"] = object{"summary": clip(submission.Summary, wholeSize), "artifacts": submission.Artifacts}.given()
 	return err
 }
@@ -154,9 +154,9 @@ func (d *desk) getOrgChart(in paging) (any, error) {
 	return companyPage(d, "agents", url.Values{}, in, d.position)
 }
 
-func (d *desk) position(a db.Agent) object {
+func (d *desk) position(a model.Agent) object {
 	return object{
-		"name": a.Name, "you": db.AgentActor(a.ID) == d.me(), "role": a.Role, "title": a.Title, "status": a.Status, "reportsTo": d.nameOf(a.ReportsTo),
+		"name": a.Name, "you": model.AgentActor(a.ID) == d.me(), "role": a.Role, "title": a.Title, "status": a.Status, "reportsTo": d.nameOf(a.ReportsTo),
 		"capabilities": clip(a.Capabilities, lineSize), "autonomy": a.Autonomy, "connector": strings.TrimSuffix(client.BuiltIn(a.ConnectorID), "_local"),
 	}.given()
 }
@@ -176,20 +176,20 @@ type taskFields struct {
 }
 
 // taskBody keeps those of the criteria that are of a kind which the model did not give.
-func (d *desk) taskBody(in taskFields, criteria []db.Criterion) (object, error) {
+func (d *desk) taskBody(in taskFields, criteria []model.Criterion) (object, error) {
 	body := object{"description": in.Description, "priority": in.Priority}.given()
 	if in.Criteria != nil || in.Checks != nil {
-		next := []db.Criterion{}
+		next := []model.Criterion{}
 		for _, c := range criteria {
 			if (c.Command == "" && in.Criteria == nil) || (c.Command != "" && in.Checks == nil) {
 				next = append(next, c)
 			}
 		}
 		for _, text := range in.Criteria {
-			next = append(next, db.Criterion{Text: text})
+			next = append(next, model.Criterion{Text: text})
 		}
 		for _, command := range in.Checks {
-			next = append(next, db.Criterion{Command: command})
+			next = append(next, model.Criterion{Command: command})
 		}
 		body["criteria"] = next
 	}
@@ -212,7 +212,7 @@ func (d *desk) createTask(in struct {
 	taskFields
 	BudgetUSD *float64 `json:"budgetUsd,omitempty" only:"person"`
 }) (any, error) {
-	if d.run.Step == db.StepWork {
+	if d.run.Step == model.StepWork {
 		in.Parent = cmp.Or(in.Parent, d.run.TaskID)
 	}
 	body, err := d.taskBody(in.taskFields, nil)
@@ -220,7 +220,7 @@ func (d *desk) createTask(in struct {
 		return nil, err
 	}
 	body["title"], body["budgetUsd"] = in.Title, in.BudgetUSD
-	task, err := create[db.Task](d, "tasks", body)
+	task, err := create[model.Task](d, "tasks", body)
 	created := d.heading(task)
 	if task.AssigneeAgentID == nil {
 		created["why"] = "It does not start until it has an assignee."
@@ -238,7 +238,7 @@ func (d *desk) delegateTask(in struct {
 	}
 	agentID, err := d.agentID(in.Assignee)
 	if err == nil {
-		task, err = client.PostRepeatable[db.Task](d.ctx, d.api, "/tasks/"+task.ID+"/delegate", object{"assigneeAgentId": agentID})
+		task, err = client.PostRepeatable[model.Task](d.ctx, d.api, "/tasks/"+task.ID+"/delegate", object{"assigneeAgentId": agentID})
 	}
 	return d.heading(task), err
 }
@@ -249,7 +249,7 @@ func (d *desk) comment(in struct {
 }) (any, error) {
 	task, err := d.task(in.Task)
 	if err == nil {
-		_, err = client.PostRepeatable[db.Comment](d.ctx, d.api, "/tasks/"+task.ID+"/comments", object{"body": in.Body})
+		_, err = client.PostRepeatable[model.Comment](d.ctx, d.api, "/tasks/"+task.ID+"/comments", object{"body": in.Body})
 	}
 	return receipt(""), err
 }

@@ -12,25 +12,29 @@ import (
 	"unicode/utf8"
 
 	"github.com/agentco/agentco/app/engine"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // cleaner returns what takes out of a text the secrets and the paths of this computer that someone has written there.
-func cleaner(ctx context.Context, e *engine.Engine, c db.Contents) (func(string) string, error) {
-	agents, err := db.All(func(page db.Page) (db.List[db.Agent], error) { return e.Store.Agents(ctx, c.Company.Key, page) })
+func cleaner(ctx context.Context, e *engine.Engine, c model.Package) (func(string) string, error) {
+	agents, err := model.All(func(page model.Page) (model.List[model.Agent], error) {
+		return e.Store.Agents(ctx, c.Company.Key, page)
+	})
 	if err != nil {
 		return nil, err
 	}
-	var holders []db.Run
+	var holders []model.Run
 	for _, agent := range agents {
-		holders = append(holders, db.Run{AgentID: &agent.ID, ConnectorID: agent.ConnectorID})
+		holders = append(holders, model.Run{AgentID: &agent.ID, ConnectorID: agent.ConnectorID})
 	}
-	connectors, err := e.Store.Connectors(ctx, db.Page{})
+	connectors, err := e.Store.Connectors(ctx, model.Page{})
 	for _, connector := range connectors.Items {
-		holders = append(holders, db.Run{ConnectorID: connector.ID})
+		holders = append(holders, model.Run{ConnectorID: connector.ID})
 	}
 	redactor, failed := e.CLIs.RedactorOf(ctx, holders...)
-	workspaces, unlisted := db.All(func(page db.Page) (db.List[db.Workspace], error) { return e.Store.Workspaces(ctx, c.Company.Key, page) })
+	workspaces, unlisted := model.All(func(page model.Page) (model.List[model.Workspace], error) {
+		return e.Store.Workspaces(ctx, c.Company.Key, page)
+	})
 	home, _ := os.UserHomeDir()
 	places := map[string]string{string(e.Home): "$AGENTCO_HOME", home: "~"}
 	for _, w := range workspaces {

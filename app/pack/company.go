@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func (r *reader) company(it *item, otherwise string) {
@@ -19,7 +19,7 @@ func (r *reader) company(it *item, otherwise string) {
 	}
 	it.slug = slugs{}.take(cmp.Or(it.Get("slug").Text(), it.name), "company")
 	r.contents.Overview = it.Body
-	r.contents.Company = partOf(it, db.CompanyFields{
+	r.contents.Company = partOf(it, model.CompanyFields{
 		Name: it.name, Description: it.Get("description").Prose(), Mission: it.own("mission").Text(),
 		BudgetMonthlyUSD: it.own("budgetMonthlyUsd").Number(), BudgetMonthlyTokens: whole(it.own("budgetMonthlyTokens").Number()),
 	})
@@ -27,11 +27,11 @@ func (r *reader) company(it *item, otherwise string) {
 }
 
 // requirements returns the names of the secrets that a file asks for, and nothing else of them.
-func requirements(it *item) (needs []db.Need) {
+func requirements(it *item) (needs []model.Need) {
 	secrets := it.Get("requirements").Get("secrets")
 	if secrets.IsMap() {
 		for _, pair := range secrets.Pairs() {
-			needs = append(needs, db.Need{Name: pair.Key})
+			needs = append(needs, model.Need{Name: pair.Key})
 		}
 		return needs
 	}
@@ -40,7 +40,7 @@ func requirements(it *item) (needs []db.Need) {
 			value = value.Get("name")
 		}
 		if name, _, _ := strings.Cut(value.Text(), "="); name != "" {
-			needs = append(needs, db.Need{Name: name})
+			needs = append(needs, model.Need{Name: name})
 		}
 	}
 	return needs
@@ -67,6 +67,6 @@ func (r *reader) notices(names []string) {
 		}
 	}
 	for _, name := range names {
-		r.contents.Files = append(r.contents.Files, db.SkillFile{Path: name, Content: r.bytes(name, maxTextBytes)})
+		r.contents.Files = append(r.contents.Files, model.SkillFile{Path: name, Content: r.bytes(name, maxTextBytes)})
 	}
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/agentco/agentco/app/pack/frontmatter"
 	"github.com/agentco/agentco/connectors"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // Definition is an agent that a repository defines for Claude Code.
@@ -22,7 +22,7 @@ type Definition struct {
 	Problem     string   `json:"problem,omitempty" doc:"Why it cannot be hired."`
 	Notes       []string `json:"notes" doc:"What it names and would not get as a new agent on Claude Code, and why."`
 
-	part db.Part[db.AgentFields]
+	part model.Part[model.AgentFields]
 	// wanted are the tools that it names and does not deny. ignored are its keys that give it more in Claude Code.
 	wanted, ignored []string
 }
@@ -68,13 +68,13 @@ func definitionOf(doc *frontmatter.Document) Definition {
 	}
 	edits := allows("Write") || allows("Edit") || doc.Get("tools").Given() && (allows("MultiEdit") || allows("NotebookEdit"))
 	d.ReadOnly = !edits && !allows("Bash") || strings.EqualFold(doc.Get("permissionMode").Text(), "plan")
-	d.part = partOf(it, db.AgentFields{Name: d.Name, Capabilities: d.Description, Instructions: doc.Body, ConnectorID: claudeCode, Model: d.Model})
+	d.part = partOf(it, model.AgentFields{Name: d.Name, Capabilities: d.Description, Instructions: doc.Body, ConnectorID: claudeCode, Model: d.Model})
 	if d.ReadOnly {
 		d.part.Fields.Autonomy = connectors.ReadOnly
 	}
 	d.wanted = slices.DeleteFunc(slices.Clone(d.Tools), func(tool string) bool { return slices.Contains(denied, tool) })
 	d.ignored = slices.DeleteFunc([]string{"mcpServers", "skills", "hooks"}, func(key string) bool { return !doc.Get(key).Given() })
-	d.Notes = d.missingTools(db.HiredAgent{Name: d.Name, ConnectorKind: claudeCode, Autonomy: cmp.Or(d.part.Fields.Autonomy, connectors.Ask)})
+	d.Notes = d.missingTools(model.HiredAgent{Name: d.Name, ConnectorKind: claudeCode, Autonomy: cmp.Or(d.part.Fields.Autonomy, connectors.Ask)})
 	if doc.Err() != nil {
 		d.Problem = doc.Err().Error()
 	}
@@ -135,6 +135,6 @@ func (r *reader) hire(all []Definition, only []string, company string) error {
 	if len(all) == 0 {
 		return invalid("%s has no agent definition. One is a markdown file that starts with front matter.", definitionsDir)
 	}
-	r.contents.Loose, r.contents.Company = true, db.Part[db.CompanyFields]{Key: companyFile, Fields: db.CompanyFields{Name: company}}
+	r.contents.Loose, r.contents.Company = true, model.Part[model.CompanyFields]{Key: companyFile, Fields: model.CompanyFields{Name: company}}
 	return nil
 }

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/agentco/agentco/app/engine"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // Export returns a company as a zip, whose one folder is named by slug. tasks is all, open or none.
@@ -19,7 +19,7 @@ func Export(ctx context.Context, e *engine.Engine, companyID, tasks string) (slu
 	if err != nil {
 		return "", nil, err
 	}
-	c.Tasks = slices.DeleteFunc(c.Tasks, func(t db.Part[db.TaskFields]) bool {
+	c.Tasks = slices.DeleteFunc(c.Tasks, func(t model.Part[model.TaskFields]) bool {
 		return tasks == "none" || tasks == "open" && isClosed(t.Fields.Status)
 	})
 	clean, err := cleaner(ctx, e, c)
@@ -35,7 +35,7 @@ func Export(ctx context.Context, e *engine.Engine, companyID, tasks string) (slu
 }
 
 // zipOf refuses what could not be imported again. Equal files give an equal zip.
-func zipOf(top string, files []db.SkillFile) ([]byte, error) {
+func zipOf(top string, files []model.SkillFile) ([]byte, error) {
 	var zipped bytes.Buffer
 	archive, size := zip.NewWriter(&zipped), 0
 	for _, file := range files {

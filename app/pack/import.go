@@ -12,18 +12,19 @@ import (
 	"github.com/agentco/agentco/app/engine"
 	"github.com/agentco/agentco/app/engine/quick"
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // Import is a request to bring a package, or agent definitions, in.
 type Import struct {
 	Source
-	db.Placement
+	model.Placement
 	Digest string `json:"digest,omitempty" doc:"That of a dry run. The import is refused if the package has changed since."`
 }
 
 // Imported is what an import did, or would do.
 type Imported struct {
-	db.Arrival
+	model.Arrival
 	DryRun      bool             `json:"dryRun"`
 	Digest      string           `json:"digest"`
 	Description string           `json:"description"`
@@ -107,7 +108,7 @@ func (in Import) Run(ctx context.Context, e *engine.Engine) (result Imported, er
 		Credit: creditOf(c), Variables: variablesOf(c), Warnings: append([]string{}, read.warnings...),
 	}
 	if in.Digest != "" && in.Digest != result.Digest {
-		return result, db.Errorf(db.Conflict, "The package has changed since its preview. Look at it again.")
+		return result, model.Errorf(model.Conflict, "The package has changed since its preview. Look at it again.")
 	}
 	in.ConnectorID, err = defaultConnector(ctx, e, in.ConnectorID, c)
 	if err != nil {
@@ -122,7 +123,7 @@ func (in Import) Run(ctx context.Context, e *engine.Engine) (result Imported, er
 }
 
 // defaultConnector checks the one that was chosen, or else finds a CLI that is ready, if an agent needs one.
-func defaultConnector(ctx context.Context, e *engine.Engine, chosen string, c db.Contents) (string, error) {
+func defaultConnector(ctx context.Context, e *engine.Engine, chosen string, c model.Package) (string, error) {
 	if chosen != "" {
 		connector, err := e.Store.Connector(ctx, chosen)
 		if err == nil && !isCLI(connector.Kind) {
@@ -130,7 +131,7 @@ func defaultConnector(ctx context.Context, e *engine.Engine, chosen string, c db
 		}
 		return chosen, err
 	}
-	if !c.Loose && !slices.ContainsFunc(c.Agents, func(a db.Part[db.AgentFields]) bool { return a.Fields.ConnectorID == "" }) {
+	if !c.Loose && !slices.ContainsFunc(c.Agents, func(a model.Part[model.AgentFields]) bool { return a.Fields.ConnectorID == "" }) {
 		return "", nil
 	}
 	ready, err := (&quick.Starter{Store: e.Store, CLIs: e.CLIs}).Usable(ctx)
@@ -142,11 +143,11 @@ func defaultConnector(ctx context.Context, e *engine.Engine, chosen string, c db
 	return "", err
 }
 
-func creditOf(c db.Contents) string {
+func creditOf(c model.Package) string {
 	var parts, authors []string
 	if licence, ok := c.Company.Origin.Credits["license"].(string); ok {
 		parts = append(parts, "Licence: "+licence+".")
-	} else if at := slices.IndexFunc(c.Files, func(f db.SkillFile) bool { return isLicence(f.Path) }); at >= 0 {
+	} else if at := slices.IndexFunc(c.Files, func(f model.SkillFile) bool { return isLicence(f.Path) }); at >= 0 {
 		parts = append(parts, "Licence: see its "+c.Files[at].Path+".")
 	}
 	list, _ := c.Company.Origin.Credits["authors"].([]any)
@@ -164,9 +165,9 @@ func creditOf(c db.Contents) string {
 	return strings.Join(parts, " ")
 }
 
-func variablesOf(c db.Contents) []NeededVariable {
+func variablesOf(c model.Package) []NeededVariable {
 	variables, places := []NeededVariable{}, map[string]int{}
-	note := func(needs []db.Need, agents ...string) {
+	note := func(needs []model.Need, agents ...string) {
 		for _, need := range needs {
 			at, known := places[need.Name]
 			if !known {

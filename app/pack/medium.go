@@ -13,7 +13,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // The limits of a package, once it is unpacked.
@@ -26,7 +26,7 @@ const (
 	maxTextBytes = 2 << 20
 )
 
-func invalid(format string, args ...any) error { return db.Errorf(db.Invalid, format, args...) }
+func invalid(format string, args ...any) error { return model.Errorf(model.Invalid, format, args...) }
 
 func pastLimit(what string) error {
 	return invalid("%s is past the limit for a package, of %d MB, %d files and as many folders once unpacked. Take out what the company does not need.", what, MaxBytes>>20, MaxFiles)

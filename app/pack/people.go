@@ -9,7 +9,7 @@ import (
 	"github.com/agentco/agentco/app/pack/frontmatter"
 	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/connectors/catalog"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // isCLI reports a kind of connector that needs no command, and so is one that a package may name.
@@ -33,7 +33,7 @@ func (r *reader) agents() {
 	}
 	slices.SortStableFunc(r.items[agentKind], func(a, b *item) int { return depths[a] - depths[b] })
 	for _, it := range r.items[agentKind] {
-		part := partOf(it, db.AgentFields{
+		part := partOf(it, model.AgentFields{
 			Name: it.name, Title: line(it.Get("title").Text()), Role: it.Get("role").Text(), Instructions: r.instructions(it),
 			Capabilities:     cmp.Or(it.Get("description").Prose(), it.Get("capabilities").Prose()),
 			BudgetMonthlyUSD: it.own("budgetMonthlyUsd").Number(), BudgetMonthlyTokens: whole(it.own("budgetMonthlyTokens").Number()),
@@ -53,7 +53,7 @@ func (r *reader) agents() {
 // depthOf counts an agent's managers, and refuses a cycle among them.
 func depthOf(it *item, managers map[*item]*item) int {
 	chain := []*item{it}
-	for next := managers[it]; next != nil && len(chain) <= db.MaxDepth; next = managers[next] {
+	for next := managers[it]; next != nil && len(chain) <= model.MaxDepth; next = managers[next] {
 		if at := slices.Index(chain, next); at >= 0 {
 			var cycle []string
 			for _, member := range append(chain[at:], next) {
@@ -80,7 +80,7 @@ func (r *reader) instructions(it *item) string {
 	return strings.TrimSpace(strings.Join(sections, "\n\n"))
 }
 
-func (r *reader) adapter(part *db.Part[db.AgentFields], vendor frontmatter.Value) {
+func (r *reader) adapter(part *model.Part[model.AgentFields], vendor frontmatter.Value) {
 	adapter := vendor.Get("adapter")
 	var config []frontmatter.Value
 	if adapter.IsMap() {
@@ -100,14 +100,14 @@ func (r *reader) adapter(part *db.Part[db.AgentFields], vendor frontmatter.Value
 		}
 	}
 	for _, input := range vendor.Get("inputs").Get("env").Pairs() {
-		need := db.Need{Name: input.Key}
+		need := model.Need{Name: input.Key}
 		if input.IsMap() {
 			need.Plain, need.Optional = strings.EqualFold(input.Get("kind").Text(), "plain"), strings.EqualFold(input.Get("requirement").Text(), "optional")
 			if input.Get("default").Text() != "" {
 				ignored = append(ignored, "the default of "+input.Key)
 			}
 		}
-		part.Origin.Needs = append(slices.DeleteFunc(part.Origin.Needs, func(other db.Need) bool { return other.Name == need.Name }), need)
+		part.Origin.Needs = append(slices.DeleteFunc(part.Origin.Needs, func(other model.Need) bool { return other.Name == need.Name }), need)
 	}
 	if len(ignored) > 0 {
 		r.warn("%s: a package sets no command, permission or variable, so %s does not get: %s.", vendor.Place(), part.Fields.Name, strings.Join(ignored, ", "))
@@ -116,7 +116,7 @@ func (r *reader) adapter(part *db.Part[db.AgentFields], vendor frontmatter.Value
 
 func (r *reader) teams() {
 	for _, it := range r.items[teamKind] {
-		part := partOf(it, db.TeamFields{Name: it.name, Description: description(it), ManagerAgentID: r.key(agentKind, it, it.Get("manager"))})
+		part := partOf(it, model.TeamFields{Name: it.name, Description: description(it), ManagerAgentID: r.key(agentKind, it, it.Get("manager"))})
 		for _, value := range it.Get("includes").Words() {
 			switch member := r.included(it, value); {
 			case member == nil:

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/app/pack/frontmatter"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 const (
@@ -27,7 +27,7 @@ var (
 	teamKind    = kind{"team", "TEAM.md"}
 	projectKind = kind{"project", "PROJECT.md"}
 	taskKind    = kind{"task", "TASK.md"}
-	skillKind   = kind{"skill", db.SkillMain}
+	skillKind   = kind{"skill", model.SkillMain}
 	goalKind    = kind{noun: "goal"}
 )
 
@@ -57,7 +57,7 @@ func (it *item) own(key string) frontmatter.Value { return it.Get(ownKey).Get(ke
 // reader turns a tree into Contents. It goes on after a fault, and keeps the first.
 type reader struct {
 	tree     *tree
-	contents db.Contents
+	contents model.Package
 	warnings []string
 	err      error
 
@@ -149,7 +149,7 @@ func line(text string) string { return strings.ReplaceAll(strings.TrimSpace(text
 // creditKeys are kept as they are, for an export.
 var creditKeys = []string{"version", "license", "homepage", "authors", "tags", "labels", "sources", "metadata"}
 
-func partOf[F any](it *item, fields F) db.Part[F] {
+func partOf[F any](it *item, fields F) model.Part[F] {
 	credits := map[string]any{}
 	for _, key := range creditKeys {
 		var list []any
@@ -170,7 +170,7 @@ func partOf[F any](it *item, fields F) db.Part[F] {
 			credits[key] = list
 		}
 	}
-	return db.Part[F]{Key: it.File, File: it.File, Origin: db.Origin{Slug: it.slug, Credits: credits}, Fields: fields}
+	return model.Part[F]{Key: it.File, File: it.File, Origin: model.Origin{Slug: it.slug, Credits: credits}, Fields: fields}
 }
 
 func whole(number *float64) *int64 {

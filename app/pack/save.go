@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // Saved says where an export is.
@@ -38,7 +38,7 @@ func Save(zipped []byte, to string) (Saved, error) {
 	}
 	switch {
 	case errors.Is(err, fs.ErrExist):
-		return Saved{}, db.Errorf(db.Conflict, "%s is there already, and an export replaces nothing. Name a new or empty folder, or a new zip.", to)
+		return Saved{}, model.Errorf(model.Conflict, "%s is there already, and an export replaces nothing. Name a new or empty folder, or a new zip.", to)
 	case err != nil:
 		return Saved{}, invalid("The export was not saved: %v.", err)
 	}

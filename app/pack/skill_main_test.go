@@ -8,22 +8,23 @@ import (
 
 	"github.com/agentco/agentco/app/pack"
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func TestASkillIsReadAsPeopleSaveIt(t *testing.T) {
 	store, err := db.Open(t.Context(), t.TempDir())
 	require.NoError(t, err)
 	defer store.Close()
-	company, err := store.CreateCompany(t.Context(), func(f *db.CompanyFields) error { f.Name = "Acme"; return nil })
+	company, err := store.CreateCompany(t.Context(), func(f *model.CompanyFields) error { f.Name = "Acme"; return nil })
 	require.NoError(t, err)
-	skill, err := store.CreateSkill(t.Context(), company.ID, func(f *db.SkillFields) error { f.Name, f.Description = new("a"), new("b"); return nil })
+	skill, err := store.CreateSkill(t.Context(), company.ID, func(f *model.SkillFields) error { f.Name, f.Description = new("a"), new("b"); return nil })
 	require.NoError(t, err)
-	load := func(text string, paths ...string) (db.Skill, error) {
-		folder := []db.SkillFile{{Path: "SKILL.md", Content: []byte(text)}}
+	load := func(text string, paths ...string) (model.Skill, error) {
+		folder := []model.SkillFile{{Path: "SKILL.md", Content: []byte(text)}}
 		for _, path := range paths {
-			folder = append(folder, db.SkillFile{Path: path})
+			folder = append(folder, model.SkillFile{Path: path})
 		}
-		return store.UpdateSkill(t.Context(), skill.ID, func(f *db.SkillFields) error {
+		return store.UpdateSkill(t.Context(), skill.ID, func(f *model.SkillFields) error {
 			f.Folder = folder
 			return pack.ReadSkillMain(f)
 		})
@@ -58,6 +59,6 @@ func TestASkillIsReadAsPeopleSaveIt(t *testing.T) {
 		_, err := load(plain, strings.Fields(paths)...)
 		require.ErrorContains(t, err, cause)
 	}
-	_, err = load(plain + strings.Repeat("x", db.MaxSkillBytes))
+	_, err = load(plain + strings.Repeat("x", model.MaxSkillBytes))
 	require.ErrorContains(t, err, "past the limit")
 }

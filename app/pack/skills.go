@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/agentco/agentco/app/pack/frontmatter"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func (r *reader) skills() {
@@ -21,10 +21,10 @@ func (r *reader) skills() {
 				keys = append(keys, *key)
 			}
 		}
-		if len(keys) > db.MaxAgentSkills {
-			r.warn("%s: %s has %d skills, and gets the first %d, which is the limit.", agent.File, agent.name, len(keys), db.MaxAgentSkills)
+		if len(keys) > model.MaxAgentSkills {
+			r.warn("%s: %s has %d skills, and gets the first %d, which is the limit.", agent.File, agent.name, len(keys), model.MaxAgentSkills)
 		}
-		for _, key := range keys[:min(len(keys), db.MaxAgentSkills)] {
+		for _, key := range keys[:min(len(keys), model.MaxAgentSkills)] {
 			holders[key] = append(holders[key], agent.File)
 		}
 	}
@@ -32,7 +32,7 @@ func (r *reader) skills() {
 	var referring, allowing []string
 	for _, it := range r.items[skillKind] {
 		it.slug = names.take(it.slug, "skill")
-		part := partOf(it, db.SkillFields{
+		part := partOf(it, model.SkillFields{
 			Name: &it.slug, Description: new(r.skillDescription(it)), Instructions: &it.Body, AgentIDs: new(holders[it.File]), Folder: r.skillFolder(it),
 		})
 		if isReference(it) {
@@ -71,7 +71,7 @@ func some(names []string) string {
 }
 
 func (r *reader) skillDescription(it *item) string {
-	const longest = db.MaxSkillDescription
+	const longest = model.MaxSkillDescription
 	text := strings.Join(strings.Fields(cmp.Or(it.Get("description").Prose(), it.name)), " ")
 	if utf8.RuneCountInString(text) > longest {
 		r.warn("%s: its description is cut to %d characters, which is the limit.", it.File, longest)
@@ -80,16 +80,16 @@ func (r *reader) skillDescription(it *item) string {
 	return text
 }
 
-func (r *reader) skillFolder(it *item) []db.SkillFile {
-	files, size := []db.SkillFile{{Path: db.SkillMain}}, int64(0)
+func (r *reader) skillFolder(it *item) []model.SkillFile {
+	files, size := []model.SkillFile{{Path: model.SkillMain}}, int64(0)
 	for _, name := range r.beside[it.File] {
 		info := r.tree.files[name].info
 		size += info.Size()
-		if err := db.CheckSkillSize(len(files)+1, size); err != nil {
+		if err := model.CheckSkillSize(len(files)+1, size); err != nil {
 			r.fail(invalid("%s: %v", path.Dir(it.File), err))
 			break
 		}
-		files = append(files, db.SkillFile{Path: strings.TrimPrefix(name, path.Dir(it.File)+"/"), Content: r.bytes(name, db.MaxSkillBytes), Executable: isExecutable(info)})
+		files = append(files, model.SkillFile{Path: strings.TrimPrefix(name, path.Dir(it.File)+"/"), Content: r.bytes(name, model.MaxSkillBytes), Executable: isExecutable(info)})
 	}
 	return files
 }

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/connectors"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // A definition lists tools of Claude Code, but an agent's CLI and autonomy decide which it gets.
@@ -52,7 +52,7 @@ func groupOf(tool string) toolGroup {
 }
 
 // missingTools returns a note for each reason why the agent that a definition became lacks something that it names.
-func (d Definition) missingTools(agent db.HiredAgent) []string {
+func (d Definition) missingTools(agent model.HiredAgent) []string {
 	named := map[toolGroup][]string{}
 	for _, tool := range d.wanted {
 		named[groupOf(tool)] = append(named[groupOf(tool)], tool)
@@ -89,7 +89,7 @@ func (d Definition) missingTools(agent db.HiredAgent) []string {
 }
 
 // toolNotes returns the notes for the agents that an import made or replaced.
-func toolNotes(definitions []Definition, hired []db.HiredAgent) []string {
+func toolNotes(definitions []Definition, hired []model.HiredAgent) []string {
 	notes := []string{}
 	for _, agent := range hired {
 		if at := slices.IndexFunc(definitions, func(d Definition) bool { return d.File == agent.File }); at >= 0 {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/agentco/agentco/app/pack/frontmatter"
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // goals reads the sentences in COMPANY.md, and what Agentco's own key says of each by its slug.
@@ -20,7 +21,7 @@ func (r *reader) goals(company *item) {
 	}
 	var items []*item
 	for _, value := range company.Get("goals").Items() {
-		var goal db.GoalFields
+		var goal model.GoalFields
 		if value.IsMap() && (value.Get("title").Given() || value.Get("name").Given()) {
 			goal.Title, goal.Description = cmp.Or(value.Get("title").Text(), value.Get("name").Text()), value.Get("description").Text()
 		} else {
@@ -32,12 +33,12 @@ func (r *reader) goals(company *item) {
 		it := &item{Document: &frontmatter.Document{}, slug: taken.take(goal.Title, "goal")}
 		it.File = "goal " + it.slug
 		items, r.known[alias{goalKind, it.slug}] = append(items, it), it
-		r.contents.Goals = append(r.contents.Goals, db.Part[db.GoalFields]{Key: it.File, File: value.Place(), Fields: goal})
+		r.contents.Goals = append(r.contents.Goals, model.Part[model.GoalFields]{Key: it.File, File: value.Place(), Fields: goal})
 	}
 	for i, it := range items {
 		if more, found := details[it.slug]; found {
 			goal := &r.contents.Goals[i].Fields
-			goal.Description, goal.Status = more.Get("description").Text(), db.GoalStatus(strings.ToLower(more.Get("status").Text()))
+			goal.Description, goal.Status = more.Get("description").Text(), model.GoalStatus(strings.ToLower(more.Get("status").Text()))
 			goal.ParentID, goal.OwnerAgentID = r.key(goalKind, company, more.Get("parent")), r.key(agentKind, company, more.Get("owner"))
 		}
 	}
@@ -45,9 +46,9 @@ func (r *reader) goals(company *item) {
 
 func (r *reader) projects() {
 	for _, it := range r.items[projectKind] {
-		project := db.ProjectFields{
+		project := model.ProjectFields{
 			Name: it.name, Description: description(it), LeadAgentID: r.key(agentKind, it, it.Get("owner")),
-			GoalID: r.key(goalKind, it, it.own("goal")), Status: db.ProjectStatus(strings.ToLower(it.own("status").Text())),
+			GoalID: r.key(goalKind, it, it.own("goal")), Status: model.ProjectStatus(strings.ToLower(it.own("status").Text())),
 		}
 		if day := it.own("targetDate").Text(); day != "" {
 			project.TargetDate = &day
@@ -56,17 +57,17 @@ func (r *reader) projects() {
 	}
 }
 
-func priorityOf(value frontmatter.Value) db.Priority {
-	switch text := db.Priority(strings.ToLower(value.Text())); text {
-	case db.PriorityUrgent, db.PriorityHigh, db.PriorityLow:
+func priorityOf(value frontmatter.Value) model.Priority {
+	switch text := model.Priority(strings.ToLower(value.Text())); text {
+	case model.PriorityUrgent, model.PriorityHigh, model.PriorityLow:
 		return text
 	case "critical":
-		return db.PriorityUrgent
-	case db.PriorityMedium, "normal", "":
+		return model.PriorityUrgent
+	case model.PriorityMedium, "normal", "":
 	default:
 		value.Refuse("priority is %.60q, and must be one of urgent, high, medium, low.", value.Text())
 	}
-	return db.PriorityMedium
+	return model.PriorityMedium
 }
 
 // projectOf returns the key of the project that a task names, or else of the one whose folder it is in.
@@ -89,18 +90,18 @@ func (r *reader) tasks() {
 	}
 	slices.SortStableFunc(r.items[taskKind], func(a, b *item) int { return cmp.Compare(positions[a], positions[b]) })
 	for _, it := range r.items[taskKind] {
-		task := db.TaskFields{
+		task := model.TaskFields{
 			Title: it.name, Description: description(it), Priority: priorityOf(it.Get("priority")), ProjectID: r.projectOf(it),
 			AssigneeAgentID: r.key(agentKind, it, it.Get("assignee")), ReviewerAgentID: r.key(agentKind, it, it.own("reviewer")),
 		}
 		for _, criterion := range it.own("criteria").Items() {
-			task.Criteria = append(task.Criteria, db.Criterion{Text: criterion.Text()})
+			task.Criteria = append(task.Criteria, model.Criterion{Text: criterion.Text()})
 		}
 		if routine := vendor(it); it.Get("recurring").Bool(routine.Given()) {
 			r.routine(it, task, routine)
 			continue
 		}
-		task.Status, task.NeedsPlan = db.TaskStatus(strings.ToLower(it.own("status").Text())), it.own("needsPlan").Bool(false)
+		task.Status, task.NeedsPlan = model.TaskStatus(strings.ToLower(it.own("status").Text())), it.own("needsPlan").Bool(false)
 		task.BudgetUSD, task.BudgetTokens = it.own("budgetUsd").Number(), whole(it.own("budgetTokens").Number())
 		task.ParentID = r.key(taskKind, it, it.own("parent"))
 		for _, value := range it.own("blockers").Words() {
@@ -112,8 +113,8 @@ func (r *reader) tasks() {
 	}
 }
 
-func (r *reader) routine(it *item, task db.TaskFields, vendor frontmatter.Value) {
-	routine := db.RoutineFields{
+func (r *reader) routine(it *item, task model.TaskFields, vendor frontmatter.Value) {
+	routine := model.RoutineFields{
 		Title: task.Title, Description: task.Description, Priority: task.Priority, ProjectID: task.ProjectID, Criteria: task.Criteria,
 		AssigneeAgentID: task.AssigneeAgentID, ReviewerAgentID: task.ReviewerAgentID,
 		TimeZone: "UTC", CatchUp: it.own("catchUp").Bool(true), Overlap: it.own("overlap").Bool(false),

@@ -10,33 +10,33 @@ import (
 
 	"github.com/agentco/agentco/app/pack/frontmatter"
 	"github.com/agentco/agentco/connectors"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // writer turns Contents into files. Nothing in them depends on an id, so that an export of their import is the same.
 type writer struct {
-	contents db.Contents
+	contents model.Package
 	// slugs are by key.
 	slugs map[string]string
-	files []db.SkillFile
+	files []model.SkillFile
 	// paths are those of the parts.
 	paths map[string]bool
 	err   error
 }
 
-func write(c db.Contents) ([]db.SkillFile, error) {
+func write(c model.Package) ([]model.SkillFile, error) {
 	w := &writer{contents: c, slugs: map[string]string{}, paths: map[string]bool{}, files: slices.Clone(c.Files)}
 	tasks := slugs{}
-	name(w, agentKind, slugs{}, c.Agents, func(f db.AgentFields) string { return f.Name })
-	name(w, teamKind, slugs{}, c.Teams, func(f db.TeamFields) string { return f.Name })
-	name(w, projectKind, slugs{}, c.Projects, func(f db.ProjectFields) string { return f.Name })
-	name(w, taskKind, tasks, c.Tasks, func(f db.TaskFields) string { return f.Title })
-	name(w, taskKind, tasks, c.Routines, func(f db.RoutineFields) string { return f.Title })
-	name(w, goalKind, slugs{}, c.Goals, func(f db.GoalFields) string { return f.Title })
+	name(w, agentKind, slugs{}, c.Agents, func(f model.AgentFields) string { return f.Name })
+	name(w, teamKind, slugs{}, c.Teams, func(f model.TeamFields) string { return f.Name })
+	name(w, projectKind, slugs{}, c.Projects, func(f model.ProjectFields) string { return f.Name })
+	name(w, taskKind, tasks, c.Tasks, func(f model.TaskFields) string { return f.Title })
+	name(w, taskKind, tasks, c.Routines, func(f model.RoutineFields) string { return f.Title })
+	name(w, goalKind, slugs{}, c.Goals, func(f model.GoalFields) string { return f.Title })
 	for i := range c.Skills {
 		c.Skills[i].Origin.Slug = ""
 	}
-	name(w, skillKind, slugs{}, c.Skills, func(f db.SkillFields) string { return *f.Name })
+	name(w, skillKind, slugs{}, c.Skills, func(f model.SkillFields) string { return *f.Name })
 	w.company()
 	agents := w.agents()
 	w.teams()
@@ -44,12 +44,12 @@ func write(c db.Contents) ([]db.SkillFile, error) {
 	w.projects()
 	w.tasks()
 	vendor := w.encode(keys{"schema", "paperclip/v1", "agents", agents, "routines", w.routines()})
-	w.files = append(w.files, db.SkillFile{Path: vendorFile, Content: vendor})
-	slices.SortFunc(w.files, func(a, b db.SkillFile) int { return strings.Compare(a.Path, b.Path) })
+	w.files = append(w.files, model.SkillFile{Path: vendorFile, Content: vendor})
+	slices.SortFunc(w.files, func(a, b model.SkillFile) int { return strings.Compare(a.Path, b.Path) })
 	return w.files, w.err
 }
 
-func name[F any](w *writer, k kind, taken slugs, parts []db.Part[F], nameOf func(F) string) {
+func name[F any](w *writer, k kind, taken slugs, parts []model.Part[F], nameOf func(F) string) {
 	for _, part := range parts {
 		w.slugs[part.Key] = taken.take(cmp.Or(slugOf(part.Origin.Slug), nameOf(part.Fields)), k.noun)
 		w.paths[k.path(w.slugs[part.Key])] = true
@@ -72,7 +72,7 @@ func (w *writer) encode(values keys) []byte {
 	return text.Bytes()
 }
 
-func (w *writer) file(path string, front keys, origin db.Origin, own keys, body string) {
+func (w *writer) file(path string, front keys, origin model.Origin, own keys, body string) {
 	for _, key := range creditKeys {
 		front = append(front, key, origin.Credits[key])
 	}
@@ -80,7 +80,7 @@ func (w *writer) file(path string, front keys, origin db.Origin, own keys, body 
 	if body = frontmatter.Tidy(body); body != "" {
 		text += "\n" + strings.ToValidUTF8(body, "\ufffd") + "\n"
 	}
-	w.files = append(w.files, db.SkillFile{Path: path, Content: []byte(text)})
+	w.files = append(w.files, model.SkillFile{Path: path, Content: []byte(text)})
 }
 
 func (w *writer) company() {
@@ -89,7 +89,7 @@ func (w *writer) company() {
 	for _, part := range w.contents.Goals {
 		g := part.Fields
 		titles, goals = append(titles, g.Title), append(goals, w.slugs[part.Key], keys{
-			"description", g.Description, "status", unless(g.Status, db.GoalPlanned), "parent", w.slug(g.ParentID), "owner", w.slug(g.OwnerAgentID),
+			"description", g.Description, "status", unless(g.Status, model.GoalPlanned), "parent", w.slug(g.ParentID), "owner", w.slug(g.OwnerAgentID),
 		})
 	}
 	c, origin := w.contents.Company.Fields, w.contents.Company.Origin
@@ -101,7 +101,7 @@ func (w *writer) company() {
 	}, origin, keys{"mission", c.Mission, "budgetMonthlyUsd", c.BudgetMonthlyUSD, "budgetMonthlyTokens", c.BudgetMonthlyTokens, "goals", goals}, w.contents.Overview)
 }
 
-func companySlug(c db.Contents) string {
+func companySlug(c model.Package) string {
 	return slugs{}.take(cmp.Or(c.Company.Origin.Slug, c.Company.Fields.Name), "company")
 }
 
@@ -186,19 +186,21 @@ func (w *writer) projects() {
 		p := part.Fields
 		short, body := summary(p.Description)
 		w.file(projectKind.path(w.slugs[part.Key]), keys{"name", p.Name, "description", short, "owner", w.slug(p.LeadAgentID)}, part.Origin,
-			keys{"goal", w.slug(p.GoalID), "status", unless(p.Status, db.ProjectPlanned), "targetDate", p.TargetDate}, body)
+			keys{"goal", w.slug(p.GoalID), "status", unless(p.Status, model.ProjectPlanned), "targetDate", p.TargetDate}, body)
 	}
 }
 
 // sentences leaves out the criteria that are commands.
-func sentences(criteria []db.Criterion) (texts []string) {
+func sentences(criteria []model.Criterion) (texts []string) {
 	for _, criterion := range criteria {
 		texts = append(texts, criterion.Text)
 	}
 	return texts
 }
 
-func isClosed(status db.TaskStatus) bool { return status == db.TaskDone || status == db.TaskCancelled }
+func isClosed(status model.TaskStatus) bool {
+	return status == model.TaskDone || status == model.TaskCancelled
+}
 
 func (w *writer) tasks() {
 	for i, part := range w.contents.Tasks {
@@ -211,7 +213,7 @@ func (w *writer) tasks() {
 			blockers = append(blockers, w.slugs[id])
 		}
 		w.file(taskKind.path(w.slugs[part.Key]), keys{
-			"name", t.Title, "assignee", w.slug(t.AssigneeAgentID), "project", w.slug(t.ProjectID), "priority", unless(t.Priority, db.PriorityMedium),
+			"name", t.Title, "assignee", w.slug(t.AssigneeAgentID), "project", w.slug(t.ProjectID), "priority", unless(t.Priority, model.PriorityMedium),
 		}, part.Origin, keys{
 			"position", i + 1, "status", t.Status, "parent", w.slug(t.ParentID), "blockers", slices.Sorted(slices.Values(blockers)), "reviewer", w.slug(t.ReviewerAgentID),
 			"criteria", sentences(t.Criteria), "needsPlan", unless(t.NeedsPlan, false), "budgetUsd", t.BudgetUSD, "budgetTokens", t.BudgetTokens,
@@ -225,7 +227,7 @@ func (w *writer) routines() map[string]any {
 	for _, part := range w.contents.Routines {
 		r, slug := part.Fields, w.slugs[part.Key]
 		w.file(taskKind.path(slug), keys{
-			"name", r.Title, "assignee", w.slug(r.AssigneeAgentID), "project", w.slug(r.ProjectID), "priority", unless(r.Priority, db.PriorityMedium), "recurring", true,
+			"name", r.Title, "assignee", w.slug(r.AssigneeAgentID), "project", w.slug(r.ProjectID), "priority", unless(r.Priority, model.PriorityMedium), "recurring", true,
 		}, part.Origin, keys{
 			"reviewer", w.slug(r.ReviewerAgentID), "criteria", sentences(r.Criteria), "catchUp", unless(r.CatchUp, true), "overlap", unless(r.Overlap, false),
 		}, r.Description)

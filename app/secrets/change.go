@@ -9,14 +9,14 @@ import (
 	"slices"
 
 	"github.com/agentco/agentco/app/home"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // Changes are new values by name. A nil value removes one.
 type Changes = map[string]*string
 
 // refusal is no db.Unavailable, which would have a run's start tried again for ever.
-func refusal(format string, args ...any) error { return db.Errorf(db.Conflict, format, args...) }
+func refusal(format string, args ...any) error { return model.Errorf(model.Conflict, format, args...) }
 
 // ledger is keychain.json. An account is entered before it is written, and left
 // only when it has been deleted, so no crash strands a value in the keychain.

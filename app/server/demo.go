@@ -10,7 +10,7 @@ import (
 	"github.com/agentco/agentco/app/client"
 	"github.com/agentco/agentco/app/demo"
 	"github.com/agentco/agentco/app/home"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // demos plays the demo inside this app, as a client of it.
@@ -26,14 +26,14 @@ func newDemos(options Options, access home.Server) *demos {
 	return &demos{Options: options, api: client.New(access), life: life, end: end}
 }
 
-func (d *demos) start(ctx context.Context) (db.Company, error) {
+func (d *demos) start(ctx context.Context) (model.Company, error) {
 	folder := filepath.Join(d.Home.Path("demos"), "tea-shop-"+strings.ToLower(rand.Text()[:6]))
 	if err := os.MkdirAll(filepath.Dir(folder), 0o700); err != nil {
-		return db.Company{}, err
+		return model.Company{}, err
 	}
 	sample, err := demo.SetUp(ctx, d.api, folder, d.Executable)
 	if err != nil {
-		return db.Company{}, err
+		return model.Company{}, err
 	}
 	go func() {
 		if err := sample.Interrupt(d.life); err != nil && d.life.Err() == nil {

@@ -21,7 +21,7 @@ import (
 	"github.com/agentco/agentco/app/engine"
 	"github.com/agentco/agentco/app/home"
 	"github.com/agentco/agentco/app/version"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // DefaultAddr asks for the port of the last app, or else any that is free.
@@ -75,7 +75,7 @@ func Start(ctx context.Context, options Options) (_ *Server, err error) {
 		return nil, err
 	}
 	closers = append(closers, func() error { _ = listener.Close(); return nil })
-	access := home.Server{URL: "http://" + listener.Addr().String(), Token: cmp.Or(last.Token, db.NewSecret()), PID: os.Getpid()}
+	access := home.Server{URL: "http://" + listener.Addr().String(), Token: cmp.Or(last.Token, model.NewSecret()), PID: os.Getpid()}
 	done := make(chan struct{})
 	finish := sync.OnceFunc(func() { close(done) })
 	demos := newDemos(options, access)

@@ -10,7 +10,7 @@ import (
 
 	"github.com/agentco/agentco/app/api"
 	"github.com/agentco/agentco/app/engine"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 const (
@@ -38,11 +38,11 @@ func openEngine(ctx context.Context, options engine.Options, handler *relay, fac
 		handler.use(api.New(e, faces))
 		return e.Close, nil
 	}
-	away, ok := errors.AsType[*db.Error](err)
-	if !ok || away.Code != db.Unavailable {
+	away, ok := errors.AsType[*model.Error](err)
+	if !ok || away.Code != model.Unavailable {
 		return nil, err
 	}
-	away.Reference = cmp.Or(away.Reference, db.NewReference())
+	away.Reference = cmp.Or(away.Reference, model.NewReference())
 	options.Log.Error(engine.OutageBegun, "reference", away.Reference, "cause", away.Message)
 	var stopped atomic.Bool
 	options.StoppedAll = stopped.Load
@@ -87,7 +87,7 @@ func awaitEngine(ctx context.Context, options engine.Options) (*engine.Engine, e
 		case <-ctx.Done():
 			return nil, nil //nolint:nilnil // Closing is no error.
 		}
-		if e, err := engine.Open(ctx, options); db.CodeOf(err) != db.Unavailable && (e != nil || ctx.Err() == nil) {
+		if e, err := engine.Open(ctx, options); model.CodeOf(err) != model.Unavailable && (e != nil || ctx.Err() == nil) {
 			return e, err
 		}
 	}

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/agentco/agentco/app/home"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 const label = "com.github.agentco.serve"
@@ -52,7 +52,7 @@ func (launchd) mention(dir home.Dir) string {
 
 func (launchd) check(ctx context.Context) error {
 	if err := launchctl(ctx, "print", domain()); err != nil {
-		return db.Errorf(db.Unavailable, "The service needs this user to be logged in at the Mac's screen (%v). Log in there, and try again.", err)
+		return model.Errorf(model.Unavailable, "The service needs this user to be logged in at the Mac's screen (%v). Log in there, and try again.", err)
 	}
 	return nil
 }

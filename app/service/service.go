@@ -20,7 +20,7 @@ import (
 
 	"github.com/agentco/agentco/app/home"
 	"github.com/agentco/agentco/connectors/spawn"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // manager is the part of a system that starts programs at login.
@@ -72,7 +72,7 @@ func (s Service) PID(ctx context.Context) int { return s.manager.pid(ctx) }
 func (s Service) Install(ctx context.Context, executable string) error {
 	for _, path := range []string{executable, string(s.dir)} {
 		if !utf8.ValidString(path) || strings.ContainsFunc(path, unicode.IsControl) {
-			return db.Errorf(db.Invalid, "A service cannot name %q, which has a control character or is not UTF-8. Rename it, and try again.", path)
+			return model.Errorf(model.Invalid, "A service cannot name %q, which has a control character or is not UTF-8. Rename it, and try again.", path)
 		}
 	}
 	if err := s.Check(ctx); err != nil {
@@ -80,7 +80,7 @@ func (s Service) Install(ctx context.Context, executable string) error {
 	}
 	existed := s.Installed()
 	if existed && !s.ServesFolder() {
-		return db.Errorf(db.Conflict, `The service is installed for another data folder than %s: see %s. Run "agentco service uninstall" first.`, s.dir, s.Location())
+		return model.Errorf(model.Conflict, `The service is installed for another data folder than %s: see %s. Run "agentco service uninstall" first.`, s.dir, s.Location())
 	}
 	err := s.manager.install(ctx, executable, s.dir)
 	if err != nil && !existed {
@@ -129,7 +129,7 @@ func control(ctx context.Context, program string, args ...string) (string, error
 	cmd.Stderr = &complaint
 	out, err := cmd.Output()
 	if err != nil {
-		return "", db.Errorf(db.Unavailable, `"%s %s" failed: %s`, program, strings.Join(args, " "), cmp.Or(strings.TrimSpace(complaint.String()), err.Error()))
+		return "", model.Errorf(model.Unavailable, `"%s %s" failed: %s`, program, strings.Join(args, " "), cmp.Or(strings.TrimSpace(complaint.String()), err.Error()))
 	}
 	return string(bytes.TrimSpace(out)), nil
 }

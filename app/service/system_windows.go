@@ -11,7 +11,7 @@ import (
 
 	"github.com/agentco/agentco/app/home"
 	"github.com/agentco/agentco/connectors/spawn"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/worker/proctree"
 )
 
@@ -51,7 +51,7 @@ func (runKey) check(context.Context) error { return nil }
 func (r runKey) install(_ context.Context, executable string, dir home.Dir) error {
 	command := `"` + executable + `" service` + r.mention(dir)
 	if len(windows.StringToUTF16(command)) > longestCommand {
-		return db.Errorf(db.Invalid, "Windows runs at most %d characters at login, and this has more: %s\nMove the program or the data folder to a shorter path.", longestCommand, command)
+		return model.Errorf(model.Invalid, "Windows runs at most %d characters at login, and this has more: %s\nMove the program or the data folder to a shorter path.", longestCommand, command)
 	}
 	key, _, err := registry.CreateKey(registry.CURRENT_USER, runKeyPath, registry.SET_VALUE)
 	if err != nil {
@@ -76,7 +76,7 @@ func (runKey) remove(context.Context) error {
 func (r runKey) start(context.Context) error {
 	words, err := windows.DecomposeCommandLine(r.definition())
 	if err != nil || len(words) == 0 {
-		return db.Errorf(db.Invalid, `%s holds no command. Run "agentco service install" again.`, r.location())
+		return model.Errorf(model.Invalid, `%s holds no command. Run "agentco service install" again.`, r.location())
 	}
 	cmd := spawn.Detached(words[0], "service", "--data", string(r.dir), "run")
 	cmd.Dir = string(r.dir)

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/app/home"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 const unitName = "agentco.service"
@@ -67,7 +67,7 @@ func systemctl(ctx context.Context, args ...string) error {
 
 func (systemd) check(ctx context.Context) error {
 	if err := systemctl(ctx, "show", "--property=Version"); err != nil {
-		return db.Errorf(db.Unavailable, "The service needs systemd, and none answers for this user (%v).\n"+
+		return model.Errorf(model.Unavailable, "The service needs systemd, and none answers for this user (%v).\n"+
 			`Log in directly, not through su or sudo. On a system without systemd, have its own start-up run "agentco serve".`, err)
 	}
 	return nil

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/app/api"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -21,7 +21,7 @@ func TestOnlyPublishedAgentsAnswerAndOnlyToTheRightToken(t *testing.T) {
 	c := harness.Start(t).NewCompany()
 	p := publish(c, `echo $AGENTCO_TOKEN >token; echo up; sleep 600`, fields{"instructions": "Keep this private.", "capabilities": "Parsers"})
 	private := peer{c.Client, c.Script("true", fields{"name": "Bob"})}
-	card := func(agent db.Agent) harness.Response {
+	card := func(agent model.Agent) harness.Response {
 		request := c.As("").Request(http.MethodGet, "", nil)
 		request.URL.Path = "/a2a/" + agent.ID + "/.well-known/agent-card.json"
 		return c.Send(request)
@@ -57,7 +57,7 @@ func TestOnlyPublishedAgentsAnswerAndOnlyToTheRightToken(t *testing.T) {
 	assert.Equal(t, http.StatusForbidden, status(p, "GetTask", func(r *http.Request) { r.Header.Set("Origin", "https://example.com") }))
 	assert.Equal(t, http.StatusForbidden, status(p, "GetTask", func(r *http.Request) { r.Host = "example.com" }))
 	assert.Equal(t, http.StatusRequestEntityTooLarge, c.Send(p.request("SendMessage", message(strings.Repeat("x", api.MaxBody)))).Status)
-	assert.Len(t, harness.List[db.Task](c, c.Path("tasks")), 1)
+	assert.Len(t, harness.List[model.Task](c, c.Path("tasks")), 1)
 
 	other := publish(c, "true", fields{"name": "Cy"})
 	assert.Equal(t, -32001, other.call("GetTask", fields{"id": task.ID}).Error.Code, "a task is seen only at the agent that it was sent to")
@@ -107,7 +107,7 @@ func TestBadRequestIsRefusedWithItsCauseAndLeavesNoTask(t *testing.T) {
 	old := p.request("SendMessage", message("Hi"))
 	old.Header.Set("A2A-Version", "0.3")
 	assert.Equal(t, -32009, decode[reply](t, c.Send(old).Body).Error.Code)
-	require.Empty(t, harness.List[db.Task](c, c.Path("tasks")))
+	require.Empty(t, harness.List[model.Task](c, c.Path("tasks")))
 
 	bare := p.Request(http.MethodPost, "", fields{"jsonrpc": "2.0", "id": 1, "method": "ListTasks"})
 	bare.URL.Path = old.URL.Path

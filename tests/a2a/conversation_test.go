@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/agentcli"
 	"github.com/agentco/agentco/tests/fakemodel"
 	"github.com/agentco/agentco/tests/harness"
@@ -22,19 +22,19 @@ import (
 
 func TestClaudeCodeSeesTheFirstMessageInTheSecond(t *testing.T) {
 	t.Parallel()
-	model := fakemodel.Start(t)
-	cli := agentcli.New(t, "claude_local", model)
+	provider := fakemodel.Start(t)
+	cli := agentcli.New(t, "claude_local", provider)
 	c := harness.Start(t).NewCompany()
 	harness.Patch[any](c, "/connectors/"+cli.Kind, fields{"command": cli.Path, "model": cli.Model, "env": cli.Env})
 	p := peer{c.Client, c.Hire(fields{"connectorId": cli.Kind, "published": true})}
 	say := func(text, answer string) (wire.Task, fakemodel.Request) {
-		model.Script(fakemodel.Tool("submit_work", fields{"summary": answer}), fakemodel.Text("I have answered."))
+		provider.Script(fakemodel.Tool("submit_work", fields{"summary": answer}), fakemodel.Text("I have answered."))
 		task := p.ask(message(text, fields{"contextId": "chat"}))
 		require.Equal(t, answer, artifact(t, task, "result").Text())
-		return task, model.Requests()[len(model.Requests())-1]
+		return task, provider.Requests()[len(provider.Requests())-1]
 	}
-	session := func(task wire.Task) db.Session {
-		return harness.List[db.Session](c, "/tasks/"+string(task.ID)+"/sessions")[0]
+	session := func(task wire.Task) model.Session {
+		return harness.List[model.Session](c, "/tasks/"+string(task.ID)+"/sessions")[0]
 	}
 
 	first, _ := say("The password is tangerine.", "I have noted the fruit.")
@@ -69,7 +69,7 @@ func TestProgramIsToldItsConversationAndGivenItsFiles(t *testing.T) {
 	}
 	repeats.Wait()
 	first := tasks[0]
-	stored := harness.List[db.Task](c, c.Path("tasks"))
+	stored := harness.List[model.Task](c, c.Path("tasks"))
 	require.Len(t, stored, 1, "a repeated message is one task")
 	assert.Equal(t, first, tasks[3])
 	assert.Equal(t, []string{string(first.ID), "Read these.", first.ContextID}, []string{stored[0].ID, stored[0].Title, *stored[0].ContextID})
@@ -77,7 +77,7 @@ func TestProgramIsToldItsConversationAndGivenItsFiles(t *testing.T) {
 		assert.Contains(t, artifact(t, first, "output").Text(), told)
 	}
 	assert.Zero(t, fetched.Load())
-	assert.Equal(t, "notes.txt", harness.List[db.Attachment](c, "/tasks/"+stored[0].ID+"/attachments")[0].Name)
+	assert.Equal(t, "notes.txt", harness.List[model.Attachment](c, "/tasks/"+stored[0].ID+"/attachments")[0].Name)
 	assert.Contains(t, p.call("SendMessage", message("Other", fields{"messageId": first.History[0].ID})).Error.Message, "different message")
 
 	second := p.ask(message("Go on.", fields{"contextId": first.ContextID}))
@@ -113,8 +113,8 @@ func TestQuestionHoldsItsContextAndIsAnsweredOnlyWithTheApproveScope(t *testing.
 	assert.Equal(t, "Which colour?", note(task))
 	assert.Equal(t, fields{"options": []any{"Red", "Teal"}}, task.Status.Message.Parts[1].Data())
 	next := writer.post(message("Then rest.", fields{"contextId": task.ContextID}))
-	harness.Patch[db.Task](c, "/tasks/"+string(next.ID), fields{"priority": "urgent"})
-	c.Settled(c.Assign(p.agent, fields{"title": "Then rest."}).ID, db.TaskDone)
+	harness.Patch[model.Task](c, "/tasks/"+string(next.ID), fields{"priority": "urgent"})
+	c.Settled(c.Assign(p.agent, fields{"title": "Then rest."}).ID, model.TaskDone)
 	assert.Equal(t, "It waits for ACME-1.", note(p.get(next)), "the agent is free, and still the next turn waits")
 	assert.Equal(t, -32004, approver.call("SendMessage", message("Red", fields{"taskId": next.ID})).Error.Code)
 
@@ -141,14 +141,14 @@ func TestWorkOnABranchIsCompletedForItsCallerBeforeItIsAccepted(t *testing.T) {
 	c := harness.Start(t).NewCompany()
 	harness.Git(t, c.Dir, "init", "-q")
 	harness.Git(t, c.Dir, "commit", "-q", "--allow-empty", "-m", "Begin")
-	harness.Patch[db.Workspace](c, "/workspaces/"+c.Workspace.ID, fields{"isolation": "worktree"})
+	harness.Patch[model.Workspace](c, "/workspaces/"+c.Workspace.ID, fields{"isolation": "worktree"})
 	p := publish(c, "echo hello >note; "+posts("submission", `{"summary": "Written.", "artifacts": [{"path": "note"}]}`))
 
 	task := p.ask(message("Write a note."))
 	assert.Equal(t, wire.TaskStateCompleted, task.Status.State)
 	assert.Contains(t, note(task), "for the person to accept")
 	assert.FileExists(t, strings.TrimPrefix(string(artifact(t, task, "note").URL()), "file://"))
-	harness.Post[db.Task](c, "/tasks/"+string(task.ID)+"/accept", nil)
+	harness.Post[model.Task](c, "/tasks/"+string(task.ID)+"/accept", nil)
 	harness.Until(t, "the file's address to be in the workspace", func() bool {
 		return string(artifact(t, p.get(task), "note").URL()) == "file://"+c.Dir+"/note"
 	})

@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/app/api"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -26,7 +26,7 @@ type fields = harness.Fields
 // peer calls one agent.
 type peer struct {
 	harness.Client
-	agent db.Agent
+	agent model.Agent
 }
 
 func publish(c *harness.Company, script string, more ...fields) peer {

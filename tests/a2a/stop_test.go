@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -37,11 +37,11 @@ func TestTaskStoppedWithItsAgentWaitsAndGoesOn(t *testing.T) {
 	p := publish(c, "echo up; "+untilReleased)
 	task := p.post(message("Begin"))
 	c.Said(string(task.ID), "up")
-	harness.Post[db.Agent](c, "/agents/"+p.agent.ID+"/stop", nil)
-	c.Settled(string(task.ID), db.TaskBlocked)
+	harness.Post[model.Agent](c, "/agents/"+p.agent.ID+"/stop", nil)
+	c.Settled(string(task.ID), model.TaskBlocked)
 	assert.Equal(t, wire.TaskStateWorking, p.get(task).Status.State, "it is not reported as failed, since it would then be sent again and done twice")
 	c.Write("released", "")
-	harness.Post[db.Agent](c, "/agents/"+p.agent.ID+"/resume", nil)
+	harness.Post[model.Agent](c, "/agents/"+p.agent.ID+"/resume", nil)
 	p.reaches(task, wire.TaskStateCompleted)
 }
 

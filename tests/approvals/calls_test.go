@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 	"github.com/agentco/agentco/worker/proctree"
 )
@@ -32,7 +32,7 @@ func TestCallsWaitForThePersonAcrossARestart(t *testing.T) {
 		ask riding "make test; rm -rf x"; hear
 		ask again "curl -H $ANTHROPIC_API_KEY"; hear
 		ask unruled "make test"; hear`)
-	harness.Until(t, "the call that the CLI gave up to be withdrawn", func() bool { return r.approvals(task)["dropped"].Status == db.ApprovalWithdrawn })
+	harness.Until(t, "the call that the CLI gave up to be withdrawn", func() bool { return r.approvals(task)["dropped"].Status == model.ApprovalWithdrawn })
 	calls := r.approvals(task)
 	once := calls["once"]
 	assert.Equal(t, "curl -H [ANTHROPIC_API_KEY removed]", once.Body)
@@ -44,22 +44,22 @@ func TestCallsWaitForThePersonAcrossARestart(t *testing.T) {
 	}
 
 	r.Kill()
-	r.answerBehindTheApp(once, db.DecisionApprove, "")
+	r.answerBehindTheApp(once, model.DecisionApprove, "")
 	r.Start()
 	harness.Until(t, "the stored answer to arrive", func() bool { return r.results(*once.RunID)["once"] != "" })
-	assert.Equal(t, db.ApprovalPending, r.approvals(task)["deny"].Status)
-	r.answer(calls["deny"], db.DecisionDeny, "Use yarn.")
-	r.answer(calls["always"], db.DecisionAlways, "")
-	r.answer(r.asked(task, "riding"), db.DecisionDeny, "")
+	assert.Equal(t, model.ApprovalPending, r.approvals(task)["deny"].Status)
+	r.answer(calls["deny"], model.DecisionDeny, "Use yarn.")
+	r.answer(calls["always"], model.DecisionAlways, "")
+	r.answer(r.asked(task, "riding"), model.DecisionDeny, "")
 
 	again := r.asked(task, "again")
 	assert.Regexp(t, `shell +make test\n$`, r.Exec(r.Dir, "rule", "list", "Ada").Stdout)
 	assert.Contains(t, r.Exec(r.Dir, "rule", "remove", "Ada", "make").Stderr, `Ada has no rule "make"`)
 	require.Zero(t, r.Exec(r.Dir, "rule", "remove", "Ada", "make test").Code)
-	r.answer(again, db.DecisionApprove, "")
-	r.answer(r.asked(task, "unruled"), db.DecisionApprove, "")
+	r.answer(again, model.DecisionApprove, "")
+	r.answer(r.asked(task, "unruled"), model.DecisionApprove, "")
 
-	run := r.Settled(task.ID, db.TaskDone)
+	run := r.Settled(task.ID, model.TaskDone)
 	assert.Equal(t, map[string]string{
 		"once": "allow", "always": "allow", "ruled": "allow", "again": "allow", "unruled": "allow", "dropped": "Gave up.",
 		"deny":   "denyDenied: the person did not allow this call, and said: Use yarn.",
@@ -69,15 +69,15 @@ func TestCallsWaitForThePersonAcrossARestart(t *testing.T) {
 	assert.Len(t, r.approvals(task), 7)
 	assert.Equal(t, "named-by-the-cli", run.Model)
 
-	for name, end := range map[db.Reason]func(db.Task, db.Run){
-		db.ReasonStopRequested: func(task db.Task, _ db.Run) { harness.Post[db.Task](r, "/tasks/"+task.ID+"/stop", nil) },
-		db.ReasonProcessLost:   func(_ db.Task, run db.Run) { harness.Kill(t, *run.WorkerPID) },
+	for name, end := range map[model.Reason]func(model.Task, model.Run){
+		model.ReasonStopRequested: func(task model.Task, _ model.Run) { harness.Post[model.Task](r, "/tasks/"+task.ID+"/stop", nil) },
+		model.ReasonProcessLost:   func(_ model.Task, run model.Run) { harness.Kill(t, *run.WorkerPID) },
 	} {
 		task := r.start(`trap 'result a Cancelled; exit' TERM; call other "make"; ask a "ls"; hear`)
 		end(task, r.run(r.asked(task, "a")))
-		run := r.Settled(task.ID, db.TaskBlocked)
+		run := r.Settled(task.ID, model.TaskBlocked)
 		assert.Equal(t, name, *run.Reason)
-		assert.Equal(t, db.ApprovalWithdrawn, r.approvals(task)["a"].Status)
+		assert.Equal(t, model.ApprovalWithdrawn, r.approvals(task)["a"].Status)
 		assert.Equal(t, notRun, r.results(run.ID)["a"])
 		assert.Contains(t, r.results(run.ID)["other"], "Its effect is unknown")
 	}
@@ -87,7 +87,7 @@ func TestCallsWaitForThePersonAcrossARestart(t *testing.T) {
 func TestRunGivesUpItsFolderAndTheNextOneTakesTheAnswers(t *testing.T) {
 	r := newRig(t, "AGENTCO_APPROVAL_WAIT=6s")
 	limits := func(seconds int) {
-		harness.Patch[db.Agent](r, "/agents/"+r.agent.ID, fields{"timeLimitSeconds": seconds, "idleLimitSeconds": seconds})
+		harness.Patch[model.Agent](r, "/agents/"+r.agent.ID, fields{"timeLimitSeconds": seconds, "idleLimitSeconds": seconds})
 	}
 	limits(4)
 	task := r.start(`ask raced "git push"; ask late "npm i"; hear; hear`)
@@ -98,20 +98,20 @@ func TestRunGivesUpItsFolderAndTheNextOneTakesTheAnswers(t *testing.T) {
 	// The answer is stored for a run that is live on record, and whose worker has just given up.
 	r.Kill()
 	proctree.Wait(t.Context(), worker)
-	r.answerBehindTheApp(raced, db.DecisionApprove, "")
+	r.answerBehindTheApp(raced, model.DecisionApprove, "")
 	r.Start()
-	first := r.Settled(task.ID, db.TaskTodo)
-	require.Equal(t, db.ReasonApprovalWait, *first.Reason, "waiting is neither work nor silence")
+	first := r.Settled(task.ID, model.TaskTodo)
+	require.Equal(t, model.ReasonApprovalWait, *first.Reason, "waiting is neither work nor silence")
 	assert.Contains(t, first.Detail, "has waited 6s")
-	assert.Equal(t, db.WaitAnswer, r.Task(task.ID).Waiting.For)
-	assert.Nil(t, harness.Get[db.Workspace](r, "/workspaces/"+r.Workspace.ID).LockHolderRunID)
+	assert.Equal(t, model.WaitAnswer, r.Task(task.ID).Waiting.For)
+	assert.Nil(t, harness.Get[model.Workspace](r, "/workspaces/"+r.Workspace.ID).LockHolderRunID)
 	assert.Equal(t, map[string]string{"raced": notRun, "late": notRun}, r.results(first.ID))
 	handoff, err := os.ReadFile(*first.HandoffPath)
 	require.NoError(t, err)
 	assert.NotContains(t, string(handoff), "unknown")
 
 	r.Write("plan", `ask granted "git push"; hear; ask twice "git push"; hear`)
-	r.answer(late, db.DecisionDeny, "Use yarn.")
+	r.answer(late, model.DecisionDeny, "Use yarn.")
 	twice := r.asked(task, "twice")
 	assert.Equal(t, map[string]string{"granted": "allow"}, r.results(*twice.RunID))
 	for _, told := range []string{`exactly like this (shell):\n\n    git push`, `Denied (shell):\n\n    npm i`, "Use yarn."} {
@@ -119,11 +119,11 @@ func TestRunGivesUpItsFolderAndTheNextOneTakesTheAnswers(t *testing.T) {
 	}
 
 	// A grant that was used is gone, also when its run then dies.
-	harness.Post[db.Task](r, "/tasks/"+task.ID+"/stop", nil)
+	harness.Post[model.Task](r, "/tasks/"+task.ID+"/stop", nil)
 	r.Write("plan", `ask third "git push"; hear`)
-	harness.Post[db.Task](r, "/tasks/"+task.ID+"/resume", nil)
-	r.answer(r.asked(task, "third"), db.DecisionApprove, "")
-	r.Settled(task.ID, db.TaskDone)
+	harness.Post[model.Task](r, "/tasks/"+task.ID+"/resume", nil)
+	r.answer(r.asked(task, "third"), model.DecisionApprove, "")
+	r.Settled(task.ID, model.TaskDone)
 	assert.NotContains(t, r.Read("prompt"), "exactly like this")
 }
 
@@ -154,7 +154,7 @@ func TestCommandsShowAWaitingCallAndATerminalAsks(t *testing.T) {
 	require.NoError(t, run.Wait())
 	require.NoError(t, logs.Wait())
 	calls := r.approvals(task)
-	assert.Equal(t, []any{db.ApprovalApproved, false, db.ApprovalDenied, "use yarn", true},
+	assert.Equal(t, []any{model.ApprovalApproved, false, model.ApprovalDenied, "use yarn", true},
 		[]any{calls["a"].Status, calls["a"].Always, calls["b"].Status, calls["b"].Answer, calls["c"].Always})
 }
 

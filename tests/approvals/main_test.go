@@ -14,6 +14,7 @@ import (
 	"github.com/agentco/agentco/app/engine/clis"
 	"github.com/agentco/agentco/connectors/claude"
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -54,7 +55,7 @@ const key = "sk-bound-0123456789abcdef"
 
 type rig struct {
 	*harness.Company
-	agent db.Agent
+	agent model.Agent
 }
 
 func newRig(t *testing.T, env ...string) rig {
@@ -64,51 +65,51 @@ func newRig(t *testing.T, env ...string) rig {
 	return rig{c, c.Hire(fields{"connectorId": claude.Kind})}
 }
 
-func (r rig) start(plan string, more ...fields) db.Task {
+func (r rig) start(plan string, more ...fields) model.Task {
 	r.Write("plan", plan)
 	return r.Assign(r.agent, more...)
 }
 
 // approvals returns a task's approvals by the ids of their calls.
-func (r rig) approvals(task db.Task) map[string]db.Approval {
-	byCall := map[string]db.Approval{}
-	for _, a := range harness.Get[db.List[db.Approval]](r, r.Path("approvals?kind=tool&taskId="+task.ID)).Items {
+func (r rig) approvals(task model.Task) map[string]model.Approval {
+	byCall := map[string]model.Approval{}
+	for _, a := range harness.Get[model.List[model.Approval]](r, r.Path("approvals?kind=tool&taskId="+task.ID)).Items {
 		require.NotContains(r.T, byCall, a.SubjectID, "a call is asked about once")
 		byCall[a.SubjectID] = a
 	}
 	return byCall
 }
 
-func (r rig) asked(task db.Task, callID string) (a db.Approval) {
+func (r rig) asked(task model.Task, callID string) (a model.Approval) {
 	r.T.Helper()
 	harness.Until(r.T, "call "+callID+" to be asked about", func() bool {
-		require.NotEqual(r.T, db.TaskDone, r.Task(task.ID).Status)
+		require.NotEqual(r.T, model.TaskDone, r.Task(task.ID).Status)
 		a = r.approvals(task)[callID]
 		return a.ID != ""
 	})
 	return a
 }
 
-func (r rig) answer(a db.Approval, decision db.Decision, text string) {
+func (r rig) answer(a model.Approval, decision model.Decision, text string) {
 	r.T.Helper()
-	harness.Post[db.Approval](r, "/approvals/"+a.ID+"/answer", db.Answer{Decision: decision, Text: text})
+	harness.Post[model.Approval](r, "/approvals/"+a.ID+"/answer", model.Answer{Decision: decision, Text: text})
 }
 
 // answerBehindTheApp stores an answer that no supervisor sees come.
-func (r rig) answerBehindTheApp(a db.Approval, decision db.Decision, text string) {
+func (r rig) answerBehindTheApp(a model.Approval, decision model.Decision, text string) {
 	store, err := db.Open(r.T.Context(), string(r.Home))
 	require.NoError(r.T, err)
 	defer store.Close()
-	_, err = store.AnswerApproval(r.T.Context(), a.ID, db.Answer{Decision: decision, Text: text})
+	_, err = store.AnswerApproval(r.T.Context(), a.ID, model.Answer{Decision: decision, Text: text})
 	require.NoError(r.T, err)
 }
 
-func (r rig) run(a db.Approval) db.Run { return harness.Get[db.Run](r, "/runs/"+*a.RunID) }
+func (r rig) run(a model.Approval) model.Run { return harness.Get[model.Run](r, "/runs/"+*a.RunID) }
 
 // results returns the text of each call's result.
 func (r rig) results(runID string) map[string]string {
 	texts := map[string]string{}
-	for _, event := range r.History(runID, db.EventToolResult) {
+	for _, event := range r.History(runID, model.EventToolResult) {
 		require.NotContains(r.T, texts, *event.CallID, "a call has one result")
 		texts[*event.CallID] = event.Text
 	}

@@ -14,7 +14,7 @@ import (
 
 	"github.com/agentco/agentco/app/api"
 	"github.com/agentco/agentco/connectors/spawn"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 	"github.com/agentco/agentco/worker/proctree"
 )
@@ -87,18 +87,18 @@ func (a *agentco) assign(agentID string) string {
 
 // A task is done in the transaction that ends its run.
 func (a *agentco) finished() bool {
-	return len(decode[db.List[db.Task]](a.t, a.get(a.company+"/tasks?limit=1&status=todo,in_progress,blocked")).Items) == 0
+	return len(decode[model.List[model.Task]](a.t, a.get(a.company+"/tasks?limit=1&status=todo,in_progress,blocked")).Items) == 0
 }
 
 func (a *agentco) liveRuns() (ids []string) {
-	for _, run := range decode[db.List[db.Run]](a.t, a.get(a.company+"/runs?status=running&limit=500")).Items {
+	for _, run := range decode[model.List[model.Run]](a.t, a.get(a.company+"/runs?status=running&limit=500")).Items {
 		ids = append(ids, run.ID)
 	}
 	return ids
 }
 
 func (a *agentco) hasEnded(runID string) bool {
-	return !decode[db.Run](a.t, a.get("/runs/"+runID)).Live()
+	return !decode[model.Run](a.t, a.get("/runs/"+runID)).Live()
 }
 
 func (a *agentco) transcript(runID string) string { return strings.Join(a.app.Texts(runID), "\n") }

@@ -17,7 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/connectors/spawn"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 	"github.com/agentco/agentco/worker/proctree"
 )
@@ -36,7 +36,7 @@ func inRepository(b *testing.B, r *report) {
 		task := c.Assign(agent)
 		// Asking sooner would take a core from what is measured.
 		time.Sleep(50 * time.Millisecond)
-		started, err := strconv.ParseInt(c.Settled(task.ID, db.TaskDone).Result, 10, 64)
+		started, err := strconv.ParseInt(c.Settled(task.ID, model.TaskDone).Result, 10, 64)
 		require.NoError(b, err)
 		return time.Unix(0, started).Sub(assigned)
 	}), 25)

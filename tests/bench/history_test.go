@@ -13,6 +13,7 @@ import (
 
 	"github.com/agentco/agentco/connectors/spawn"
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // tasksPerDay makes a company with more tasks an older one.
@@ -34,8 +35,8 @@ func (a *agentco) live(count int) {
 	worker, _ := a.hire("echo Reading the code; echo Running the tests; echo Done")
 	failer, _ := a.hire("echo Reading the code; echo Running the tests; exit 1")
 	done, blocked := a.assign(worker), a.assign(failer)
-	a.app.Settled(done, db.TaskDone)
-	a.app.Settled(blocked, db.TaskBlocked)
+	a.app.Settled(done, model.TaskDone)
+	a.app.Settled(blocked, model.TaskBlocked)
 	a.send(http.MethodPatch, "/agents/"+worker, fields{"status": "paused"})
 	a.stop(syscall.SIGTERM)
 

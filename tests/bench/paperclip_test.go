@@ -20,7 +20,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/connectors/spawn"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/worker/proctree"
 )
 
@@ -50,7 +50,7 @@ func newPaperclip(t testing.TB) product {
 		node:   program, home: home, databasePort: freePort(t), tree: proctree.New(marker),
 		env: []string{
 			"PATH=" + filepath.Dir(program) + ":/usr/bin:/bin", "HOME=" + home, "TMPDIR=" + home, "LANG=C.UTF-8", proctree.MarkerVariable + "=" + marker,
-			"PAPERCLIP_CONFIG=" + filepath.Join(home, "config.json"), "PAPERCLIP_AGENT_JWT_SECRET=" + db.NewSecret(),
+			"PAPERCLIP_CONFIG=" + filepath.Join(home, "config.json"), "PAPERCLIP_AGENT_JWT_SECRET=" + model.NewSecret(),
 			"PAPERCLIP_TELEMETRY_DISABLED=1", "DO_NOT_TRACK=1", "PAPERCLIP_UPDATE_CHECK=0", "PAPERCLIP_ANNOUNCEMENTS_ENABLED=false",
 		},
 	}

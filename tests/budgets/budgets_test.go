@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/app/engine/clis"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/agentcli"
 	"github.com/agentco/agentco/tests/fakemodel"
 	"github.com/agentco/agentco/tests/harness"
@@ -28,12 +28,12 @@ const worker = `printf %s "$AGENTCO_TOKEN" > "token-$AGENTCO_RUN_ID"; echo ready
 
 // liveRun is a run of worker, with a client that has its token.
 type liveRun struct {
-	db.Run
+	model.Run
 	as harness.Client
 	c  *harness.Company
 }
 
-func await(c *harness.Company, task db.Task) liveRun {
+func await(c *harness.Company, task model.Task) liveRun {
 	run := c.Said(task.ID, "ready")
 	return liveRun{run, c.As(c.Read("token-" + run.ID)), c}
 }
@@ -42,8 +42,8 @@ func (r liveRun) post(path string, body fields) harness.Response {
 	return r.as.Do(http.MethodPost, "/runs/"+r.ID+"/"+path, body)
 }
 
-func (r liveRun) report(body fields) db.Usage {
-	return harness.Post[db.Usage](r.as, "/runs/"+r.ID+"/usage", body)
+func (r liveRun) report(body fields) model.Usage {
+	return harness.Post[model.Usage](r.as, "/runs/"+r.ID+"/usage", body)
 }
 
 func (r liveRun) end() { r.c.Write("end-"+r.ID, "") }
@@ -55,8 +55,8 @@ func command(c *harness.Company, args ...string) string {
 	return strings.Join(strings.Fields(result.Stdout+result.Stderr), " ")
 }
 
-func pending(c *harness.Company) []db.Approval {
-	return harness.Get[db.List[db.Approval]](c, c.Path("approvals?status=pending")).Items
+func pending(c *harness.Company) []model.Approval {
+	return harness.Get[model.List[model.Approval]](c, c.Path("approvals?status=pending")).Items
 }
 
 func TestAProcessAgentIsHeldToItsBudget(t *testing.T) {
@@ -79,7 +79,7 @@ func TestAProcessAgentIsHeldToItsBudget(t *testing.T) {
 	assert.Contains(t, command(c, "budget", "list"), "~$4.00 of $5.00 (80%, warning)")
 	assert.Contains(t, run.post("usage", fields{"inputTokens": 1}).Problem().Detail, "less than the run has reported")
 
-	asked := harness.Post[db.Approval](run.as, "/runs/"+run.ID+"/budget-request", fields{"scope": "agent", "amount": 8, "reason": "Two more modules"})
+	asked := harness.Post[model.Approval](run.as, "/runs/"+run.ID+"/budget-request", fields{"scope": "agent", "amount": 8, "reason": "Two more modules"})
 	for route, body := range map[string]fields{
 		"POST /approvals/" + asked.ID + "/answer": {"decision": "approve"},
 		"PATCH /agents/" + agent.ID:               {"budgetMonthlyUsd": 100},
@@ -90,27 +90,27 @@ func TestAProcessAgentIsHeldToItsBudget(t *testing.T) {
 	}
 
 	run.report(fields{"inputTokens": 1e6, "outputTokens": 1e5})
-	stopped := c.Settled(task.ID, db.TaskBlocked)
-	assert.Equal(t, new(db.ReasonBudgetSpent), stopped.Reason)
+	stopped := c.Settled(task.ID, model.TaskBlocked)
+	assert.Equal(t, new(model.ReasonBudgetSpent), stopped.Reason)
 	assert.Contains(t, stopped.Detail, "the monthly budget of agent =Ada() is spent ($5.00 of $5.00)")
 	assert.NotNil(t, stopped.HandoffPath)
-	assert.Equal(t, db.WaitBudget, c.Task(next.ID).Waiting.For)
+	assert.Equal(t, model.WaitBudget, c.Task(next.ID).Waiting.For)
 
 	require.Len(t, pending(c), 1)
-	harness.Post[db.Approval](c, "/approvals/"+asked.ID+"/answer", fields{"decision": "approve"})
+	harness.Post[model.Approval](c, "/approvals/"+asked.ID+"/answer", fields{"decision": "approve"})
 	run = await(c, task)
 	for path, body := range map[string]fields{"usage": {}, "budget-request": {"scope": "agent", "amount": 9, "reason": "More"}} {
 		assert.Equal(t, http.StatusForbidden, run.as.Do(http.MethodPost, "/runs/"+stopped.ID+"/"+path, body).Status, "only for its own run")
 	}
 	run.report(fields{"costUsd": 3.5, "final": true})
 	run.end()
-	c.Settled(task.ID, db.TaskDone)
+	c.Settled(task.ID, model.TaskDone)
 	assert.Empty(t, c.Runs(next.ID))
 
 	command(c, "budget", "set", "--agent", "=Ada()", "--usd", "none")
 	assert.Empty(t, pending(c))
 	await(c, next).end()
-	c.Settled(next.ID, db.TaskDone)
+	c.Settled(next.ID, model.TaskDone)
 	assert.Contains(t, command(c, "price", "remove", "M-1"), "Removed the price of m-1.")
 	assert.Contains(t, command(c, "costs"), "~$8.50")
 	assert.Contains(t, c.Exec(c.Dir, "costs", "--from", "2020-01-01").Stderr, "--from is 2020-01-01, which makes more than 366 days")
@@ -127,9 +127,9 @@ func TestNoReviewIsPaidForFromASpentBudget(t *testing.T) {
 	work.end()
 	harness.Until(t, "the review to be held up", func() bool {
 		task = c.Task(task.ID)
-		return task.Status == db.TaskBlocked || (task.Waiting != nil && task.Waiting.For == db.WaitBudget)
+		return task.Status == model.TaskBlocked || (task.Waiting != nil && task.Waiting.For == model.WaitBudget)
 	})
-	started := func() (runs []db.Run) {
+	started := func() (runs []model.Run) {
 		for _, run := range c.Runs(task.ID) {
 			if run.StartedAt != nil {
 				runs = append(runs, run)
@@ -139,35 +139,35 @@ func TestNoReviewIsPaidForFromASpentBudget(t *testing.T) {
 	}
 	require.Len(t, started(), 1)
 
-	harness.Post[db.Approval](c, "/approvals/"+pending(c)[0].ID+"/answer", fields{"decision": "approve"})
+	harness.Post[model.Approval](c, "/approvals/"+pending(c)[0].ID+"/answer", fields{"decision": "approve"})
 	harness.Until(t, "a second run", func() bool { return len(started()) == 2 })
 	review := started()[0]
-	require.Equal(t, db.StepReview, review.Step, "the work is not done again")
-	harness.Post[db.Usage](c, "/runs/"+review.ID+"/usage", fields{"costUsd": 0.5})
+	require.Equal(t, model.StepReview, review.Step, "the work is not done again")
+	harness.Post[model.Usage](c, "/runs/"+review.ID+"/usage", fields{"costUsd": 0.5})
 	harness.Until(t, "the review to be stopped", func() bool { task = c.Task(task.ID); return task.Setback != nil })
 	assert.Contains(t, *task.Setback, "the budget of ACME-1 is spent ($1.50 of $1.50)")
 
-	harness.Post[db.Approval](c, "/approvals/"+pending(c)[0].ID+"/answer", fields{"decision": "approve"})
+	harness.Post[model.Approval](c, "/approvals/"+pending(c)[0].ID+"/answer", fields{"decision": "approve"})
 	harness.Until(t, "a third run", func() bool { return len(started()) == 3 })
-	assert.Equal(t, db.StepReview, started()[0].Step)
+	assert.Equal(t, model.StepReview, started()[0].Step)
 }
 
 func TestACLIThatReportsNoPriceStillSpendsBudgets(t *testing.T) {
 	t.Parallel()
-	model := fakemodel.Start(t, fakemodel.Text("Done."))
-	cli := agentcli.New(t, agentcli.Codex, model)
+	provider := fakemodel.Start(t, fakemodel.Text("Done."))
+	cli := agentcli.New(t, agentcli.Codex, provider)
 	c := harness.Start(t).NewCompany()
 	harness.Patch[clis.View](c, "/connectors/"+cli.Kind, fields{"command": cli.Path, "model": cli.Model, "env": cli.Env})
 	agent := c.Hire(fields{"connectorId": cli.Kind, "autonomy": "auto", "budgetMonthlyTokens": 100, "budgetMonthlyUsd": 0.01})
 
-	run := c.Settled(c.Assign(agent).ID, db.TaskDone)
+	run := c.Settled(c.Assign(agent).ID, model.TaskDone)
 	assert.Nil(t, run.Usage.CostUSD)
 	next := c.Assign(agent)
 	assert.Contains(t, next.Waiting.Text, "(120 of 100 tokens)", "a cap on tokens needs no price")
-	assert.Equal(t, 1, harness.List[db.Budget](c, c.Path("budgets"))[1].UnpricedRuns)
+	assert.Equal(t, 1, harness.List[model.Budget](c, c.Path("budgets"))[1].UnpricedRuns)
 
 	command(c, "price", "set", "--connector", "codex", "--input", "100", "--cached", "10", "--output", "200")
-	usage := harness.Get[db.Run](c, "/runs/"+run.ID).Usage
+	usage := harness.Get[model.Run](c, "/runs/"+run.ID).Usage
 	assert.True(t, usage.CostEstimated)
 	assert.InDelta(t, (60*100+40*10+20*200)/1e6, *usage.CostUSD, 1e-12)
 	command(c, "budget", "set", "--agent", "Ada", "--tokens", "none")

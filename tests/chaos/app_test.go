@@ -10,7 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -31,7 +31,7 @@ func (c *company) whileWriting(taskID string, do func()) {
 		var written []write
 		defer func() { acknowledged <- written }()
 		for range 20 {
-			var comment db.Comment
+			var comment model.Comment
 			body := "Note " + rand.Text()
 			if !attempt(client.Request(http.MethodPost, "/tasks/"+taskID+"/comments", fields{"body": body}), &comment) {
 				return
@@ -79,7 +79,7 @@ func (c *company) endUnseen(killed, finished run) (expect func()) {
 	harness.Kill(c.T, []int{killed.Worker, c.ledger(killed.ID).pid}[c.dice.IntN(2)])
 	harness.Until(c.T, "a worker to finish", func() bool { return !worker.Alive() })
 	return func() {
-		c.expectEnd(killed, db.ReasonProcessLost)
+		c.expectEnd(killed, model.ReasonProcessLost)
 		c.expectEnd(finished, "")
 	}
 }
@@ -100,7 +100,7 @@ func killAppTwice(c *company) {
 	c.dawdle(60 * time.Millisecond)
 	c.crash()
 	c.start()
-	c.expectEnd(r, db.ReasonProcessLost)
+	c.expectEnd(r, model.ReasonProcessLost)
 }
 
 func killEverything(c *company) {
@@ -108,7 +108,7 @@ func killEverything(c *company) {
 	c.whileWriting(r.Task, c.crash)
 	c.killWorkers()
 	c.start()
-	c.expectEnd(r, db.ReasonProcessLost)
+	c.expectEnd(r, model.ReasonProcessLost)
 }
 
 func killAppDuringStop(c *company) {
@@ -116,19 +116,19 @@ func killAppDuringStop(c *company) {
 	// A frozen worker keeps the stop from taking effect at once.
 	c.freeze(r.Worker)
 	request, answered := c.Request(http.MethodPost, "/tasks/"+r.Task+"/stop", nil), make(chan bool, 1)
-	go func() { answered <- attempt(request, new(db.Task)) }()
+	go func() { answered <- attempt(request, new(model.Task)) }()
 	harness.Until(c.T, "the stop to be stored", func() bool {
 		return c.count("runs WHERE id = ? AND (stop_request IS NOT NULL OR ended_at IS NOT NULL)", r.ID) > 0
 	})
 	c.crash()
 	<-answered
 	c.start()
-	c.expectEnd(r, db.ReasonStopRequested)
+	c.expectEnd(r, model.ReasonStopRequested)
 }
 
 func killAppDuringMerge(c *company) {
 	op := c.beginMerge()
-	c.awaitStage(op, []db.Stage{db.StageMerge, db.StageCheck, db.StageLand, db.StageLand}[c.dice.IntN(4)])
+	c.awaitStage(op, []model.Stage{model.StageMerge, model.StageCheck, model.StageLand, model.StageLand}[c.dice.IntN(4)])
 	c.dawdle(30 * time.Millisecond)
 	c.crash()
 	c.start()
@@ -174,6 +174,6 @@ func causeOutage(c *company) {
 		require.Equal(c.T, http.StatusServiceUnavailable, response.Status, "%s", response.Body)
 		harness.Until(c.T, "the agent to be stopped during the outage", func() bool { return !c.hasProcesses(stopped.ID) })
 	})
-	c.expectEnd(stopped, db.ReasonStopRequested)
+	c.expectEnd(stopped, model.ReasonStopRequested)
 	c.expectLife(victims[1])
 }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -66,7 +66,7 @@ func (c *company) checkEndedRuns() {
 			c.settledSeq = r.Seq
 		}
 		if r.hasShortLease() {
-			c.excuse(r.ID, db.ReasonLeaseLost)
+			c.excuse(r.ID, model.ReasonLeaseLost)
 		}
 		if _, checked := c.ended[r.ID]; checked || r.EndedAt == "" {
 			continue
@@ -107,8 +107,8 @@ func (c *company) checkLines(r run) {
 
 // checkHandoff requires a handoff of a run that was cut short, and that the run after such a one was given it once.
 func (c *company) checkHandoff(r run) {
-	if r.Status == db.RunInterrupted || r.Step == db.StepWork && r.Reason != "" {
-		path := harness.Get[db.Run](c, "/runs/"+r.ID).HandoffPath
+	if r.Status == model.RunInterrupted || r.Step == model.StepWork && r.Reason != "" {
+		path := harness.Get[model.Run](c, "/runs/"+r.ID).HandoffPath
 		require.NotNil(c.T, path, "there is no handoff of %+v", r)
 		text, err := os.ReadFile(*path)
 		require.NoError(c.T, err)
@@ -116,7 +116,7 @@ func (c *company) checkHandoff(r run) {
 		require.Equal(c.T, []string{string(text)}, query[string](c, "SELECT handoff FROM runs WHERE id = ?", r.ID))
 	}
 	before := c.runs("task_id = ? AND step = 'work' AND seq < ? ORDER BY seq DESC LIMIT 1", r.Task, r.Seq)
-	if r.Step == db.StepWork && len(before) > 0 && before[0].Reason != "" && c.ledger(r.ID).printed > 0 {
+	if r.Step == model.StepWork && len(before) > 0 && before[0].Reason != "" && c.ledger(r.ID).printed > 0 {
 		prompt, err := os.ReadFile(c.ledgerPath(r.ID) + ".prompt")
 		require.NoError(c.T, err)
 		// A worker that dies as it writes the prompt leaves its agent a part.

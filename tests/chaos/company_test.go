@@ -20,7 +20,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/app/home"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 	"github.com/agentco/agentco/worker/proctree"
 )
@@ -36,13 +36,13 @@ type company struct {
 
 	// A steady agent works until it is told to finish, so it is there to be hit. A hasty one
 	// is done in a moment. The spare is steady, and has work only when a fault needs a new run.
-	steady, hasty []db.Agent
-	spare         db.Agent
+	steady, hasty []model.Agent
+	spare         model.Agent
 	// command is the agents' program as a shell command that is done in a moment.
 	command string
 
 	// excuses has the reasons, other than success, for which the test has made each run end.
-	excuses map[string][]db.Reason
+	excuses map[string][]model.Reason
 	// ended has the runs that have been checked. Those up to settledSeq are all in it.
 	ended      map[string]run
 	settledSeq int64
@@ -60,7 +60,7 @@ const usualLease = 30 * time.Second
 // found starts an app whose agents compete for one folder under two names, for
 // nested folders, and for a repository with its worktrees.
 func found(t *testing.T, root string) *company {
-	c := &company{root: root, excuses: map[string][]db.Reason{}, ended: map[string]run{}}
+	c := &company{root: root, excuses: map[string][]model.Reason{}, ended: map[string]run{}}
 	folder := func(path string) string {
 		path = filepath.Join(root, path)
 		require.NoError(t, os.MkdirAll(path, 0o700))
@@ -74,7 +74,7 @@ func found(t *testing.T, root string) *company {
 	c.Company = &harness.Company{App: app}
 	t.Cleanup(func() { require.NoError(t, os.WriteFile(filepath.Join(root, "log"), []byte(app.Log()), 0o600)) })
 	c.start()
-	c.ID = harness.Post[db.Company](c, "/companies", fields{"name": "Acme"}).ID
+	c.ID = harness.Post[model.Company](c, "/companies", fields{"name": "Acme"}).ID
 	c.openRecords()
 
 	c.repository = folder("folders/repository")
@@ -90,15 +90,15 @@ func found(t *testing.T, root string) *company {
 	flock, err := exec.LookPath("flock")
 	require.NoError(t, err)
 	c.command = "bash '" + strings.Join([]string{script, root, flock, "command", "6"}, "' '") + "'"
-	hire := func(name, lines string, workspace db.Workspace, autoResume bool) db.Agent {
+	hire := func(name, lines string, workspace model.Workspace, autoResume bool) model.Agent {
 		return c.Hire(fields{
 			"name": name, "connectorId": "process", "workspaceId": workspace.ID, "autoResume": autoResume,
 			"command": []string{"bash", script, root, flock, name, lines},
 		})
 	}
-	worktrees := harness.Post[db.Workspace](c, c.Path("workspaces"),
+	worktrees := harness.Post[model.Workspace](c, c.Path("workspaces"),
 		fields{"name": "worktrees", "localPath": c.repository, "isolation": "worktree", "checkCommand": c.command})
-	c.steady = []db.Agent{
+	c.steady = []model.Agent{
 		hire("Ada", "0", c.AddWorkspace(folder("folders/shared")), false),
 		hire("Ben", "0", c.AddWorkspace(alias), true),
 		hire("Cleo", "0", c.AddWorkspace(folder("folders/outer")), false),
@@ -106,7 +106,7 @@ func found(t *testing.T, root string) *company {
 		hire("Eve", "0", c.AddWorkspace(folder("folders/outer/right/deep")), false),
 		hire("Finn", "0", worktrees, false),
 	}
-	c.hasty = []db.Agent{hire("Pia", "12", worktrees, false), hire("Quinn", "3", worktrees, true), hire("Rae", "30", c.AddWorkspace(c.repository), false)}
+	c.hasty = []model.Agent{hire("Pia", "12", worktrees, false), hire("Quinn", "3", worktrees, true), hire("Rae", "30", c.AddWorkspace(c.repository), false)}
 	c.spare = hire("Zed", "0", c.AddWorkspace(folder("folders/spare")), false)
 	return c
 }
@@ -143,7 +143,7 @@ func (c *company) stir() {
 	if working := c.working(); len(working) > 0 && c.chance(2) {
 		c.finish(working[c.dice.IntN(len(working))])
 	}
-	for _, task := range c.idleTasks(db.TaskInReview) {
+	for _, task := range c.idleTasks(model.TaskInReview) {
 		if c.chance(2) {
 			c.accept(task.ID)
 		}
@@ -164,18 +164,18 @@ func (c *company) employSteady() {
 }
 
 // employ sees to it that an agent has work, and returns that task.
-func (c *company) employ(agent db.Agent) (taskID string) {
+func (c *company) employ(agent model.Agent) (taskID string) {
 	open := query[task](c, "SELECT id, key, status FROM tasks WHERE status IN ('todo', 'in_progress', 'blocked') AND +assignee_agent_id = ? ORDER BY status = 'blocked', seq", agent.ID)
 	switch {
 	case len(open) == 0:
 		return c.assign(agent)
-	case open[0].Status == db.TaskBlocked:
-		harness.Post[db.Task](c, "/tasks/"+open[0].ID+"/resume", nil)
+	case open[0].Status == model.TaskBlocked:
+		harness.Post[model.Task](c, "/tasks/"+open[0].ID+"/resume", nil)
 	}
 	return open[0].ID
 }
 
-func (c *company) assign(agent db.Agent) (taskID string) {
+func (c *company) assign(agent model.Agent) (taskID string) {
 	task := fields{"title": "Work " + rand.Text()}
 	if agent.ID != c.spare.ID && c.chance(4) {
 		task["criteria"] = []fields{{"command": c.command}}
@@ -186,7 +186,7 @@ func (c *company) assign(agent db.Agent) (taskID string) {
 }
 
 func (c *company) accept(taskID string) {
-	harness.Post[db.Task](c, "/tasks/"+taskID+"/accept?wait=0", nil)
+	harness.Post[model.Task](c, "/tasks/"+taskID+"/accept?wait=0", nil)
 }
 
 // finish tells an agent to end well.
@@ -198,7 +198,7 @@ func (c *company) finish(r run) {
 func (c *company) working() []run {
 	return slices.DeleteFunc(c.runs("status = 'running' AND ended_at IS NULL AND step = 'work' ORDER BY agent_name"), func(r run) bool {
 		_, told := os.Stat(c.ledgerPath(r.ID) + ".finish")
-		isSteady := slices.ContainsFunc(c.steady, func(agent db.Agent) bool { return agent.Name == r.Agent })
+		isSteady := slices.ContainsFunc(c.steady, func(agent model.Agent) bool { return agent.Name == r.Agent })
 		return !isSteady || told == nil || r.hasShortLease() || len(c.excuses[r.ID]) > 0 || c.ledger(r.ID).printed == 0
 	})
 }
@@ -223,12 +223,12 @@ func (c *company) victims(count int) (working []run) {
 func (c *company) victim() run { return c.victims(1)[0] }
 
 // excuse allows a run to end for a reason.
-func (c *company) excuse(runID string, reason db.Reason) {
+func (c *company) excuse(runID string, reason model.Reason) {
 	c.excuses[runID] = append(c.excuses[runID], reason)
 }
 
 // expectEnd waits for the end of a run that a fault has hit, and requires its reason.
-func (c *company) expectEnd(r run, reason db.Reason) {
+func (c *company) expectEnd(r run, reason model.Reason) {
 	c.T.Helper()
 	c.excuse(r.ID, reason)
 	r = c.awaitEnd(r.ID)
@@ -247,10 +247,10 @@ func (c *company) windDown() {
 		for _, r := range c.runs("ended_at IS NULL") {
 			c.finish(r)
 		}
-		for _, task := range c.idleTasks(db.TaskBlocked) {
-			harness.Post[db.Task](c, "/tasks/"+task.ID+"/resume", nil)
+		for _, task := range c.idleTasks(model.TaskBlocked) {
+			harness.Post[model.Task](c, "/tasks/"+task.ID+"/resume", nil)
 		}
-		for _, task := range c.idleTasks(db.TaskInReview) {
+		for _, task := range c.idleTasks(model.TaskInReview) {
 			c.accept(task.ID)
 		}
 		c.checkEndedRuns()

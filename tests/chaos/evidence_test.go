@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 	"github.com/agentco/agentco/worker/proctree"
 )
@@ -47,9 +48,9 @@ func (c *company) count(from string, args ...any) int {
 type run struct {
 	Seq                        int64
 	ID, Task, Agent, Folder    string
-	Step                       db.Step
-	Status                     db.RunStatus
-	Reason                     db.Reason
+	Step                       model.Step
+	Status                     model.RunStatus
+	Reason                     model.Reason
 	Detail, StartedAt, EndedAt string
 	Worker, Lease              int
 }
@@ -73,11 +74,11 @@ func stored[T any](c *company, what string, records []T) T {
 
 type task struct {
 	ID, Key string
-	Status  db.TaskStatus
+	Status  model.TaskStatus
 }
 
 // idleTasks returns the tasks of a status that wait for the person.
-func (c *company) idleTasks(status db.TaskStatus) []task {
+func (c *company) idleTasks(status model.TaskStatus) []task {
 	return query[task](c, `SELECT id, key, status FROM tasks t WHERE status = ?
 		AND NOT EXISTS (SELECT 1 FROM operations WHERE task_id = t.id AND status IN ('running', 'stopping')) ORDER BY seq`, status)
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 	"github.com/agentco/agentco/worker/proctree"
 )
@@ -37,26 +37,26 @@ func (c *company) expectLife(r run) {
 func killAgent(c *company) {
 	r := c.victim()
 	harness.Kill(c.T, c.ledger(r.ID).pid)
-	c.expectEnd(r, db.ReasonProcessLost)
+	c.expectEnd(r, model.ReasonProcessLost)
 }
 
 func killWorker(c *company) {
 	r := c.victim()
 	harness.Kill(c.T, r.Worker)
-	c.expectEnd(r, db.ReasonProcessLost)
+	c.expectEnd(r, model.ReasonProcessLost)
 }
 
 func terminateWorker(c *company) {
 	r := c.victim()
 	harness.Process(c.T, r.Worker).Signal(syscall.SIGTERM)
-	c.expectEnd(r, db.ReasonProcessLost)
+	c.expectEnd(r, model.ReasonProcessLost)
 }
 
 // killWorkers kills the workers of all runs, whatever they are at.
 func (c *company) killWorkers() {
 	workers := c.workers()
 	for runID, worker := range workers {
-		c.excuse(runID, db.ReasonProcessLost)
+		c.excuse(runID, model.ReasonProcessLost)
 		worker.Signal(os.Kill)
 	}
 	for _, worker := range workers {
@@ -68,7 +68,7 @@ func killEveryWorker(c *company) {
 	victims := c.victims(2)
 	c.killWorkers()
 	for _, r := range victims {
-		c.expectEnd(r, db.ReasonProcessLost)
+		c.expectEnd(r, model.ReasonProcessLost)
 	}
 }
 
@@ -90,7 +90,7 @@ func killStartingWorker(c *company) {
 	harness.Until(c.T, "a worker", func() (up bool) { worker, up = c.workers()[r.ID]; return up })
 	harness.Kill(c.T, worker.PID)
 	// It is interrupted if its agent may have begun, and otherwise gets another worker.
-	c.excuse(r.ID, db.ReasonProcessLost)
+	c.excuse(r.ID, model.ReasonProcessLost)
 	c.finish(r)
 	c.awaitEnd(r.ID)
 }
@@ -129,7 +129,7 @@ func freezeWorker(c *company) {
 		harness.Until(c.T, "the worker to freeze", func() bool { frozen = isFrozen(worker.PID); return frozen || !worker.Alive() })
 		c.awaitEnd(r.ID)
 		if frozen {
-			c.expectEnd(r, db.ReasonLeaseLost)
+			c.expectEnd(r, model.ReasonLeaseLost)
 		}
 	}
 }
@@ -138,5 +138,5 @@ func stopFrozenAgent(c *company) {
 	r := c.victim()
 	c.freeze(c.ledger(r.ID).pid)
 	c.stop(r.Task)
-	c.expectEnd(r, db.ReasonStopRequested)
+	c.expectEnd(r, model.ReasonStopRequested)
 }

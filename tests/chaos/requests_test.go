@@ -11,30 +11,30 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
 // stop stops a task, whatever it is at.
 func (c *company) stop(taskID string) {
-	harness.Post[db.Task](c, "/tasks/"+taskID+"/stop", nil)
+	harness.Post[model.Task](c, "/tasks/"+taskID+"/stop", nil)
 	for _, r := range c.runs("task_id = ?", taskID) {
-		c.excuse(r.ID, db.ReasonStopRequested)
+		c.excuse(r.ID, model.ReasonStopRequested)
 	}
 }
 
 func stop(c *company) {
 	r := c.victim()
 	c.stop(r.Task)
-	c.expectEnd(r, db.ReasonStopRequested)
-	require.Equal(c.T, db.TaskBlocked, c.Task(r.Task).Status)
+	c.expectEnd(r, model.ReasonStopRequested)
+	require.Equal(c.T, model.TaskBlocked, c.Task(r.Task).Status)
 }
 
 func interrupt(c *company) {
 	r := c.victim()
-	op := harness.Post[db.Operation](c, "/tasks/"+r.Task+"/start", fields{"onBusy": "interrupt"})
+	op := harness.Post[model.Operation](c, "/tasks/"+r.Task+"/start", fields{"onBusy": "interrupt"})
 	c.written = append(c.written, write{"operations", "task_id", op.ID, r.Task})
-	c.expectEnd(r, db.ReasonStopRequested)
+	c.expectEnd(r, model.ReasonStopRequested)
 	require.Equal(c.T, op.ID, *c.Task(r.Task).OperationID)
 }
 
@@ -43,13 +43,13 @@ func resumeAtOnce(c *company) {
 	first := c.startSpare()
 	c.dawdle(30 * time.Millisecond)
 	c.stop(first.Task)
-	c.expectEnd(first, db.ReasonStopRequested)
+	c.expectEnd(first, model.ReasonStopRequested)
 	var clients sync.WaitGroup
 	var resumed atomic.Int32
 	for range 4 {
 		request := c.Request(http.MethodPost, "/tasks/"+first.Task+"/resume", nil)
 		clients.Go(func() {
-			if attempt(request, new(db.Task)) {
+			if attempt(request, new(model.Task)) {
 				resumed.Add(1)
 			}
 		})
@@ -70,12 +70,12 @@ func resumeAtOnce(c *company) {
 
 type operation struct {
 	ID, Task, Detail string
-	Status           db.OperationStatus
-	Stage            db.Stage
+	Status           model.OperationStatus
+	Stage            model.Stage
 }
 
 func (op operation) isOpen() bool {
-	return op.Status == db.OperationRunning || op.Status == db.OperationStopping
+	return op.Status == model.OperationRunning || op.Status == model.OperationStopping
 }
 
 func (c *company) operations(where string, args ...any) []operation {
@@ -90,7 +90,7 @@ func (c *company) operation(id string) operation {
 func (c *company) beginMerge() operation {
 	var ready []task
 	harness.Until(c.T, "work to merge", func() bool {
-		ready = slices.DeleteFunc(c.idleTasks(db.TaskInReview), func(t task) bool { return c.count("worktrees WHERE id = ?", t.ID) == 0 })
+		ready = slices.DeleteFunc(c.idleTasks(model.TaskInReview), func(t task) bool { return c.count("worktrees WHERE id = ?", t.ID) == 0 })
 		if len(ready) == 0 {
 			c.employ(c.hasty[1])
 		}
@@ -101,8 +101,8 @@ func (c *company) beginMerge() operation {
 }
 
 // awaitStage returns when a merge has come to a stage, or has ended.
-func (c *company) awaitStage(op operation, stage db.Stage) {
-	order := []db.Stage{db.StageQueued, db.StageMerge, db.StageCheck, db.StageLand}
+func (c *company) awaitStage(op operation, stage model.Stage) {
+	order := []model.Stage{model.StageQueued, model.StageMerge, model.StageCheck, model.StageLand}
 	// A stage is over in milliseconds, which harness.Until would sleep through.
 	for deadline := time.Now().Add(harness.Patience); op.isOpen() && slices.Index(order, op.Stage) < slices.Index(order, stage); {
 		require.True(c.T, time.Now().Before(deadline), "the merge is stuck: %+v", op)
@@ -118,23 +118,23 @@ func (c *company) awaitOperation(op operation) operation {
 
 // expectMerge requires that a merge which was acknowledged lands, or goes back to its agent with a conflict.
 func (c *company) expectMerge(op operation) {
-	if op = c.awaitOperation(op); op.Status != db.OperationCompleted && !c.lostItsLease(op) {
+	if op = c.awaitOperation(op); op.Status != model.OperationCompleted && !c.lostItsLease(op) {
 		require.Contains(c.T, op.Detail, conflict, "%+v", op)
 	}
 }
 
 func (c *company) lostItsLease(op operation) bool {
-	return c.count("runs WHERE operation_id = ? AND reason = ?", op.ID, db.ReasonLeaseLost) > 0
+	return c.count("runs WHERE operation_id = ? AND reason = ?", op.ID, model.ReasonLeaseLost) > 0
 }
 
 func merge(c *company) { c.expectMerge(c.beginMerge()) }
 
 func stopMerge(c *company) {
 	op := c.beginMerge()
-	c.awaitStage(op, []db.Stage{db.StageMerge, db.StageCheck, db.StageLand}[c.dice.IntN(3)])
+	c.awaitStage(op, []model.Stage{model.StageMerge, model.StageCheck, model.StageLand}[c.dice.IntN(3)])
 	c.stop(op.Task)
 	// Whichever came first, the records and the branch must agree.
 	op = c.awaitOperation(op)
 	landed := c.git("log", "--format=%s", "--grep=^Merge "+c.Task(op.Task).Key+":", "main") != ""
-	require.False(c.T, landed && op.Status != db.OperationCompleted, "the merge is on the branch, and its record is %+v", op)
+	require.False(c.T, landed && op.Status != model.OperationCompleted, "the merge is on the branch, and its record is %+v", op)
 }

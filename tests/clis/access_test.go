@@ -12,7 +12,7 @@ import (
 
 	"github.com/agentco/agentco/app/engine/clis"
 	"github.com/agentco/agentco/connectors"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/agentcli"
 	"github.com/agentco/agentco/tests/fakemodel"
 	"github.com/agentco/agentco/tests/harness"
@@ -28,7 +28,7 @@ func TestConnectorSaysWhatKeepsItFromWorking(t *testing.T) {
 		assert.Equal(t, clis.NotInstalled, view.Status)
 		assert.Contains(t, view.FixCommand, "npm install")
 
-		view = r.connect(agentcli.SignedOut(t, r.cli.Kind, r.model))
+		view = r.connect(agentcli.SignedOut(t, r.cli.Kind, r.provider))
 		assert.Equal(t, clis.AuthRequired, view.Status, view.Detail)
 		assert.Equal(t, signIn[r.cli.Kind], view.FixCommand)
 
@@ -36,24 +36,24 @@ func TestConnectorSaysWhatKeepsItFromWorking(t *testing.T) {
 		assert.Equal(t, clis.Ready, view.Status, view.Detail)
 		require.NotEmpty(t, view.Version)
 		assert.Contains(t, r.cli.Path, "-"+view.Version+"/", "the install's folder is named for its version")
-		assert.Empty(t, r.model.Requests())
+		assert.Empty(t, r.provider.Requests())
 
-		r.model.Script(fakemodel.Fail(http.StatusUnauthorized, 0))
+		r.provider.Script(fakemodel.Fail(http.StatusUnauthorized, 0))
 		task := r.Assign(r.hire(connectors.Auto))
-		run := r.Settled(task.ID, db.TaskBlocked)
-		requireEnded(t, run, db.RunFailed, db.ReasonAuthRequired)
+		run := r.Settled(task.ID, model.TaskBlocked)
+		requireEnded(t, run, model.RunFailed, model.ReasonAuthRequired)
 		assert.Contains(t, *r.Task(task.ID).BlockedReason, `Run "`+signIn[r.cli.Kind]+`"`)
 		assert.Zero(t, run.Usage)
 		harness.Until(t, "the connector to need a sign-in", func() bool { return r.connector().Status == clis.AuthRequired })
 
-		r.model.Script(fakemodel.Fail(http.StatusTooManyRequests, time.Hour))
+		r.provider.Script(fakemodel.Fail(http.StatusTooManyRequests, time.Hour))
 		r.resume(task)
-		harness.Until(t, "a run to meet the limit", func() bool { return r.connector().PausedUntil != nil || r.Task(task.ID).Status == db.TaskBlocked })
-		requireEnded(t, r.Settled(task.ID, db.TaskTodo), db.RunStopped, db.ReasonRateLimited)
-		assert.Equal(t, db.WaitRateLimit, r.Task(task.ID).Waiting.For)
+		harness.Until(t, "a run to meet the limit", func() bool { return r.connector().PausedUntil != nil || r.Task(task.ID).Status == model.TaskBlocked })
+		requireEnded(t, r.Settled(task.ID, model.TaskTodo), model.RunStopped, model.ReasonRateLimited)
+		assert.Equal(t, model.WaitRateLimit, r.Task(task.ID).Waiting.For)
 		harness.Until(t, "the connector to be rate limited", func() bool { return r.connector().Status == clis.RateLimited })
 		if r.cli.Kind != agentcli.Claude { // It names the reset only on a subscription.
-			assert.Greater(t, *r.connector().PausedUntil, db.At(time.Now().Add(30*time.Minute)), "the pause lasts until the reset")
+			assert.Greater(t, *r.connector().PausedUntil, model.At(time.Now().Add(30*time.Minute)), "the pause lasts until the reset")
 		}
 	})
 }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/connectors/acp"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/agentcli"
 	"github.com/agentco/agentco/tests/fakemodel"
 	"github.com/agentco/agentco/tests/harness"
@@ -22,12 +22,12 @@ import (
 const patientStop = "AGENTCO_STOP_GRACE=1m"
 
 // hireByCommand hires the CLI as a user would one that Agentco knows nothing of.
-func (r rig) hireByCommand() db.Agent {
-	env, argument, model := r.cli.Env, "--acp", "gemini-2.5-pro"
+func (r rig) hireByCommand() model.Agent {
+	env, argument, provider := r.cli.Env, "--acp", "gemini-2.5-pro"
 	if r.cli.Kind == agentcli.Gemini {
 		env["GEMINI_CLI_TRUST_WORKSPACE"], env["GEMINI_CLI_NO_RELAUNCH"] = "true", "true"
 	} else {
-		argument, model = "acp", "fake/m1"
+		argument, provider = "acp", "fake/m1"
 		env["OPENCODE_PERMISSION"] = `{"*":"ask"}`
 		// It reports the cost only of a model whose context it knows the size of.
 		env["OPENCODE_CONFIG_CONTENT"] = strings.NewReplacer(
@@ -35,8 +35,8 @@ func (r rig) hireByCommand() db.Agent {
 			`"m1":{`, `"m1":{"limit":{"context":200000,"output":8000},`,
 		).Replace(env["OPENCODE_CONFIG_CONTENT"])
 	}
-	harness.Patch[db.Connector](r, "/connectors/"+acp.Kind, fields{"env": env})
-	return r.Hire(fields{"name": "Ada", "connectorId": acp.Kind, "command": []string{r.cli.Path, argument}, "model": model})
+	harness.Patch[model.Connector](r, "/connectors/"+acp.Kind, fields{"env": env})
+	return r.Hire(fields{"name": "Ada", "connectorId": acp.Kind, "command": []string{r.cli.Path, argument}, "model": provider})
 }
 
 func TestAgentHiredByItsCommandAsksIsCancelledAndGoesOnInItsSession(t *testing.T) {
@@ -45,22 +45,22 @@ func TestAgentHiredByItsCommandAsksIsCancelledAndGoesOnInItsSession(t *testing.T
 		t.Run(kind, func(t *testing.T) {
 			r := newRig(t, kind, patientStop)
 			agent := r.hireByCommand()
-			harness.Post[db.Secret](r, "/secrets", fields{"name": "deploy", "value": "dummy-deploy-secret"})
+			harness.Post[model.Secret](r, "/secrets", fields{"name": "deploy", "value": "dummy-deploy-secret"})
 			r.agentco("secret", "bind", "deploy", "--agent", agent.ID, "--as", "DEPLOY_KEY")
 
 			note := fakemodel.Write(filepath.Join(r.Dir, "note.txt"), "hello\n")
 			note.Thinking, note.Text = "A note is needed.", "I will write it."
 			printing, denied, long := "env > env.txt; grep DEPLOY_KEY env.txt", "touch denied.txt", "sh -c 'echo $$ > tool.pid; exec sleep 600'"
-			r.model.Script(note, fakemodel.Shell(printing), fakemodel.Shell(denied), fakemodel.Text("I may not."), fakemodel.Shell(long), fakemodel.Hold())
+			r.provider.Script(note, fakemodel.Shell(printing), fakemodel.Shell(denied), fakemodel.Text("I may not."), fakemodel.Shell(long), fakemodel.Hold())
 			task := r.Assign(agent)
-			r.answerCall(task, printing, db.Answer{Decision: db.DecisionApprove})
-			r.answerCall(task, denied, db.Answer{Decision: db.DecisionDeny, Text: "Not that file."})
-			r.answerCall(task, long, db.Answer{Decision: db.DecisionApprove})
+			r.answerCall(task, printing, model.Answer{Decision: model.DecisionApprove})
+			r.answerCall(task, denied, model.Answer{Decision: model.DecisionDeny, Text: "Not that file."})
+			r.answerCall(task, long, model.Answer{Decision: model.DecisionApprove})
 			_, tool := r.inToolCall(task, "tool.pid")
-			harness.Post[db.Task](r, "/tasks/"+task.ID+"/stop", nil)
+			harness.Post[model.Task](r, "/tasks/"+task.ID+"/stop", nil)
 
-			first := r.Settled(task.ID, db.TaskBlocked)
-			requireEnded(t, first, db.RunStopped, db.ReasonStopRequested)
+			first := r.Settled(task.ID, model.TaskBlocked)
+			requireEnded(t, first, model.RunStopped, model.ReasonStopRequested)
 			assert.False(t, tool.Alive())
 			assert.Empty(t, harness.Processes(t, first.ID))
 			assert.Equal(t, []string{"I will write it.", "I may not."}, r.Texts(first.ID))
@@ -70,20 +70,20 @@ func TestAgentHiredByItsCommandAsksIsCancelledAndGoesOnInItsSession(t *testing.T
 			assert.True(t, r.lastRequest().Contains("Not that file."), "the model reads the reason")
 			assert.Contains(t, r.Read("env.txt"), "DEPLOY_KEY=dummy-deploy-secret")
 			assert.NotContains(t, r.Read("env.txt"), unboundKey)
-			results := r.History(first.ID, db.EventToolResult)
+			results := r.History(first.ID, model.EventToolResult)
 			require.Len(t, results, 4)
 			assert.Contains(t, results[1].Text, " removed]")
 			assert.JSONEq(t, `{"interrupted":true}`, string(results[3].Data))
 
-			harness.Patch[db.Agent](r, "/agents/"+agent.ID, fields{"autonomy": connectors.ReadOnly})
-			r.model.Script(submits("The note is there."), fakemodel.Shell(denied), fakemodel.Text("Done."))
+			harness.Patch[model.Agent](r, "/agents/"+agent.ID, fields{"autonomy": connectors.ReadOnly})
+			r.provider.Script(submits("The note is there."), fakemodel.Shell(denied), fakemodel.Text("Done."))
 			r.resume(task)
-			second := r.Settled(task.ID, db.TaskDone)
+			second := r.Settled(task.ID, model.TaskDone)
 			r.requireSubmitted(second, "The note is there.")
 			assert.NoFileExists(t, filepath.Join(r.Dir, "denied.txt"))
 			assert.Contains(t, r.texts(second, connectors.EventNotice)[0], "autonomy is read_only")
 			assert.Equal(t, []string{"Done."}, r.Texts(second.ID), "the session's past is not told again")
-			assert.Len(t, r.History(second.ID, db.EventToolCall), 2)
+			assert.Len(t, r.History(second.ID, model.EventToolCall), 2)
 			assert.True(t, r.lastRequest().Contains("Not that file."), "the agent has the conversation")
 			assert.Len(t, r.sessions(task), 1)
 			assert.Equal(t, strings.TrimPrefix(agent.Model, "fake/"), r.lastRequest().Model())
@@ -117,22 +117,22 @@ func TestACPAgentThatCannotWorkSaysWhy(t *testing.T) {
 	r := rig{Company: harness.Start(t).NewCompany()}
 	for name, row := range map[string]struct {
 		command []string
-		reason  db.Reason
+		reason  model.Reason
 		says    string
 	}{
-		"Missing": {[]string{"no-such-agent"}, db.ReasonNotInstalled, `"no-such-agent" cannot be run: it is not on PATH`},
-		"Usage":   {[]string{"sh", "-c", "echo Unknown option >&2; exit 2"}, db.ReasonAgentError, "such as --acp or acp: it ended with exit status 2: Unknown option"},
-		"Quiet":   {[]string{"true"}, db.ReasonAgentError, "true did not answer in the Agent Client Protocol"},
-		"Echo":    {[]string{"cat"}, db.ReasonAgentError, "cat did not answer in the Agent Client Protocol"},
-		"MCP":     {scripted(`{"id":1,"result":{"protocolVersion":"2025-06-18"}}`), db.ReasonAgentError, "names no version"},
-		"Newer":   {scripted(`{"id":1,"result":{"protocolVersion":2}}`), db.ReasonAgentError, "speaks version 2"},
+		"Missing": {[]string{"no-such-agent"}, model.ReasonNotInstalled, `"no-such-agent" cannot be run: it is not on PATH`},
+		"Usage":   {[]string{"sh", "-c", "echo Unknown option >&2; exit 2"}, model.ReasonAgentError, "such as --acp or acp: it ended with exit status 2: Unknown option"},
+		"Quiet":   {[]string{"true"}, model.ReasonAgentError, "true did not answer in the Agent Client Protocol"},
+		"Echo":    {[]string{"cat"}, model.ReasonAgentError, "cat did not answer in the Agent Client Protocol"},
+		"MCP":     {scripted(`{"id":1,"result":{"protocolVersion":"2025-06-18"}}`), model.ReasonAgentError, "names no version"},
+		"Newer":   {scripted(`{"id":1,"result":{"protocolVersion":2}}`), model.ReasonAgentError, "speaks version 2"},
 		"Ada": {
-			scripted(greets, `{"id":2,"error":{"code":-32000,"message":"Authentication required"}}`), db.ReasonAuthRequired,
+			scripted(greets, `{"id":2,"error":{"code":-32000,"message":"Authentication required"}}`), model.ReasonAuthRequired,
 			"It said: Authentication required. Its ways to sign in: Run acme login.",
 		},
 	} {
 		task := r.Assign(r.Hire(fields{"name": name, "connectorId": acp.Kind, "command": row.command}))
-		assert.Equal(t, &row.reason, r.Settled(task.ID, db.TaskBlocked).Reason, name)
+		assert.Equal(t, &row.reason, r.Settled(task.ID, model.TaskBlocked).Reason, name)
 		assert.Contains(t, *r.Task(task.ID).BlockedReason, row.says)
 	}
 	report := r.agentco("doctor")
@@ -150,7 +150,7 @@ func TestACPAgentThatOffersLittleGoesOnFromTheHandoffAndItsGapsAreTold(t *testin
 	built := updates(`"sessionUpdate":"tool_call","toolCallId":"c","kind":"execute","title":"make","status":"completed"`)
 	agent := r.Hire(fields{"name": "Ada", "connectorId": acp.Kind, "command": command(built + built), "model": "large"})
 	task := r.Assign(agent)
-	run := r.Settled(task.ID, db.TaskDone)
+	run := r.Settled(task.ID, model.TaskDone)
 	assert.Zero(t, run.Usage)
 	notices := r.texts(run, connectors.EventNotice)
 	require.Len(t, notices, 3)
@@ -159,9 +159,9 @@ func TestACPAgentThatOffersLittleGoesOnFromTheHandoffAndItsGapsAreTold(t *testin
 	assert.Contains(t, notices[2], "did not submit its work")
 	assert.NotContains(t, r.Read("heard"), "# Session Handoff")
 
-	harness.Patch[db.Agent](r, "/agents/"+agent.ID, fields{"command": command(updates(`"sessionUpdate":"usage_update","cost":{"amount":0.25,"currency":"USD"}`))})
-	harness.Patch[db.Task](r, "/tasks/"+task.ID, fields{"status": db.TaskTodo})
-	assert.Equal(t, db.Usage{CostUSD: new(0.25)}, r.Settled(task.ID, db.TaskDone).Usage)
+	harness.Patch[model.Agent](r, "/agents/"+agent.ID, fields{"command": command(updates(`"sessionUpdate":"usage_update","cost":{"amount":0.25,"currency":"USD"}`))})
+	harness.Patch[model.Task](r, "/tasks/"+task.ID, fields{"status": model.TaskTodo})
+	assert.Equal(t, model.Usage{CostUSD: new(0.25)}, r.Settled(task.ID, model.TaskDone).Usage)
 	assert.Len(t, r.Runs(task.ID), 2, "no run is spent on finding that it cannot load a session")
 	assert.Contains(t, r.Read("heard"), "# Session Handoff")
 }
@@ -173,11 +173,11 @@ func TestStopCancelsAnACPAgentsTurnAndWithdrawsItsQuestion(t *testing.T) {
 		`"toolCall":{"toolCallId":"c","kind":"execute","title":"make"}}}`
 	task := r.Assign(r.Hire(fields{"name": "Ada", "connectorId": acp.Kind, "command": scripted(greets, opens, asks, "",
 		`{"id":3,"result":{"stopReason":"cancelled","usage":{"inputTokens":7,"outputTokens":1}}}`)}))
-	harness.Until(t, "the question", func() bool { return len(harness.List[db.Approval](r, r.Path("approvals"))) > 0 })
-	harness.Post[db.Task](r, "/tasks/"+task.ID+"/stop", nil)
+	harness.Until(t, "the question", func() bool { return len(harness.List[model.Approval](r, r.Path("approvals"))) > 0 })
+	harness.Post[model.Task](r, "/tasks/"+task.ID+"/stop", nil)
 
-	run := r.Settled(task.ID, db.TaskBlocked)
-	requireEnded(t, run, db.RunStopped, db.ReasonStopRequested)
+	run := r.Settled(task.ID, model.TaskBlocked)
+	requireEnded(t, run, model.RunStopped, model.ReasonStopRequested)
 	heard := strings.Split(r.Read("heard"), "\n")
 	assert.JSONEq(t, `{"jsonrpc":"2.0","method":"session/cancel","params":{"sessionId":"s"}}`, heard[3])
 	assert.JSONEq(t, `{"jsonrpc":"2.0","id":"q","result":{"outcome":{"outcome":"cancelled"}}}`, heard[4])

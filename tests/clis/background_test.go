@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/connectors"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/agentcli"
 	"github.com/agentco/agentco/tests/fakemodel"
 	"github.com/agentco/agentco/tests/harness"
@@ -25,7 +25,7 @@ var waitsInBackground = map[string]bool{agentcli.Claude: true, agentcli.Codex: t
 
 // noticed reports whether a live run of the company has a notice that holds the text.
 func (r rig) noticed(text string) bool {
-	for _, run := range harness.Get[db.List[db.Run]](r, r.Path("runs?status=running")).Items {
+	for _, run := range harness.Get[model.List[model.Run]](r, r.Path("runs?status=running")).Items {
 		if strings.Contains(strings.Join(r.texts(run, connectors.EventNotice), "\n"), text) {
 			return true
 		}
@@ -46,7 +46,7 @@ func TestRunCommandFinishesATaskAgainstASlowModelWithASubagentAndAServer(t *test
 			r.cli.Model = "" // Its default model has subagents at hand.
 		}
 		r.connect(r.cli)
-		r.model.SetSpeed(fakemodel.Slow)
+		r.provider.SetSpeed(fakemodel.Slow)
 		note := fakemodel.Shell("echo hello > note.txt")
 		steps := []fakemodel.Step{
 			fakemodel.Fail(http.StatusServiceUnavailable, 0).For(time.Second),
@@ -60,13 +60,13 @@ func TestRunCommandFinishesATaskAgainstASlowModelWithASubagentAndAServer(t *test
 			// Over ACP it refuses its own subagents, so the model does the work itself.
 			steps, report, answers = append(steps, note), "denied by policy", 4
 		}
-		r.model.Script(append(steps, submits("The note is there."), fakemodel.Text("All done."))...)
+		r.provider.Script(append(steps, submits("The note is there."), fakemodel.Text("All done."))...)
 
 		printed := r.agentco("run", "--agent", r.hire(connectors.Auto).Name, "write a note")
 		assert.Contains(t, printed, "All done.")
 		assert.Equal(t, "hello\n", r.Read("note.txt"))
-		run := harness.List[db.Run](r, r.Path("runs"))[0]
-		assert.Equal(t, db.TaskDone, r.Task(run.TaskID).Status)
+		run := harness.List[model.Run](r, r.Path("runs"))[0]
+		assert.Equal(t, model.TaskDone, r.Task(run.TaskID).Status)
 		r.requireSubmitted(run, "The note is there.")
 		assert.Equal(t, "All done.", run.Result)
 		r.requireUsage(run, int64(answers))
@@ -82,23 +82,23 @@ func TestRunWaitsForABackgroundCommandAlsoAfterAStop(t *testing.T) {
 		t.Run(kind, func(t *testing.T) {
 			r := newRig(t, kind)
 			r.connectForRuns(r.cli)
-			r.model.Script(fakemodel.Background("sleep 600"), fakemodel.Text("I am waiting."))
+			r.provider.Script(fakemodel.Background("sleep 600"), fakemodel.Text("I am waiting."))
 			task := r.Assign(r.hire(connectors.Auto))
 			harness.Until(t, "the run to wait", func() bool { return r.noticed("Waiting for work in the background") })
-			harness.Post[db.Task](r, "/tasks/"+task.ID+"/stop", nil)
-			requireEnded(t, r.Settled(task.ID, db.TaskBlocked), db.RunStopped, db.ReasonStopRequested)
+			harness.Post[model.Task](r, "/tasks/"+task.ID+"/stop", nil)
+			requireEnded(t, r.Settled(task.ID, model.TaskBlocked), model.RunStopped, model.ReasonStopRequested)
 
 			// Claude Code now prints a result before it has read the prompt.
-			r.model.SetSpeed(fakemodel.Slow)
-			r.model.Script(fakemodel.Background("until [ -e go ]; do sleep 0.1; done; sleep 3; echo hello > note.txt"), fakemodel.Text("I am waiting again."),
+			r.provider.SetSpeed(fakemodel.Slow)
+			r.provider.Script(fakemodel.Background("until [ -e go ]; do sleep 0.1; done; sleep 3; echo hello > note.txt"), fakemodel.Text("I am waiting again."),
 				submits("It is built.").When(r.exists("note.txt")), fakemodel.Text("Done."))
 			r.resume(task)
 			harness.Until(t, "the run to wait", func() bool {
-				require.NotEqual(t, db.TaskDone, r.Task(task.ID).Status)
+				require.NotEqual(t, model.TaskDone, r.Task(task.ID).Status)
 				return r.noticed("Waiting for work in the background")
 			})
 			r.Write("go", "")
-			run := r.Settled(task.ID, db.TaskDone)
+			run := r.Settled(task.ID, model.TaskDone)
 			r.requireSubmitted(run, "It is built.")
 			assert.Equal(t, []string{"I am waiting again.", "Done."}, r.Texts(run.ID))
 			assert.False(t, r.lastRequest().Contains(reminder))
@@ -140,12 +140,12 @@ func TestAgentIsToldOfABackgroundCommandThatEndsDuringItsLastAnswerOrAfterIt(t *
 				built, err := os.Stat(filepath.Join(r.Dir, "first"))
 				return err == nil && time.Since(built.ModTime()) > 2*time.Second
 			}
-			r.model.Script(build("first"), fakemodel.Text("I am waiting.").When(whileAnswering),
+			r.provider.Script(build("first"), fakemodel.Text("I am waiting.").When(whileAnswering),
 				build("note.txt"), fakemodel.Text("I am waiting again."), submits("It is built."), fakemodel.Text("Done."))
 			task := r.Assign(r.hire(connectors.Auto))
 			harness.Until(t, "the run to wait", func() bool { return r.noticed("Waiting for work in the background") })
 			r.Write("go-note.txt", "")
-			r.requireSubmitted(r.Settled(task.ID, db.TaskDone), "It is built.")
+			r.requireSubmitted(r.Settled(task.ID, model.TaskDone), "It is built.")
 			assert.FileExists(t, filepath.Join(r.Dir, "note.txt"))
 			assert.Equal(t, 2, r.lastRequest().Count("in the background has ended"))
 			assert.False(t, r.lastRequest().Contains(reminder))

@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/connectors"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/agentcli"
 	"github.com/agentco/agentco/tests/fakemodel"
 	"github.com/agentco/agentco/tests/harness"
@@ -24,31 +24,31 @@ import (
 func TestRunCutShortInAToolCallLeavesNothingAndResumes(t *testing.T) {
 	forEachCLI(t, func(t *testing.T, r rig) {
 		r.connectForRuns(r.cli)
-		task := r.Assign(r.hire(connectors.Auto), fields{"status": db.TaskBacklog})
+		task := r.Assign(r.hire(connectors.Auto), fields{"status": model.TaskBacklog})
 		for _, cut := range []struct {
 			name   string
-			end    func(db.Run)
-			reason db.Reason
+			end    func(model.Run)
+			reason model.Reason
 		}{
-			{"worker", func(run db.Run) { harness.Kill(t, *run.WorkerPID) }, db.ReasonProcessLost},
-			{"cli", func(run db.Run) { harness.Kill(t, cliOf(t, run).PID) }, db.ReasonProcessLost},
-			{"stop", func(db.Run) { harness.Post[db.Task](r, "/tasks/"+task.ID+"/stop", nil) }, db.ReasonStopRequested},
+			{"worker", func(run model.Run) { harness.Kill(t, *run.WorkerPID) }, model.ReasonProcessLost},
+			{"cli", func(run model.Run) { harness.Kill(t, cliOf(t, run).PID) }, model.ReasonProcessLost},
+			{"stop", func(model.Run) { harness.Post[model.Task](r, "/tasks/"+task.ID+"/stop", nil) }, model.ReasonStopRequested},
 		} {
 			t.Log("cut short by:", cut.name)
 			pidFile := cut.name + ".pid"
 			// Codex asks the model again while a long command runs.
-			r.model.Script(fakemodel.Shell(fmt.Sprintf("sh -c 'echo $$ > %s; exec sleep 600'", pidFile)), fakemodel.Hold())
+			r.provider.Script(fakemodel.Shell(fmt.Sprintf("sh -c 'echo $$ > %s; exec sleep 600'", pidFile)), fakemodel.Hold())
 			r.resume(task)
 			live, tool := r.inToolCall(task, pidFile)
 			cut.end(live)
 
-			run := r.Settled(task.ID, db.TaskBlocked)
+			run := r.Settled(task.ID, model.TaskBlocked)
 			requireEnded(t, run, cut.reason.Status(), cut.reason)
 			assert.False(t, tool.Alive())
 			assert.Empty(t, harness.Processes(t, run.ID))
-			results := r.History(run.ID, db.EventToolResult)
+			results := r.History(run.ID, model.EventToolResult)
 			require.Len(t, results, 1)
-			assert.Equal(t, r.History(run.ID, db.EventToolCall)[0].CallID, results[0].CallID)
+			assert.Equal(t, r.History(run.ID, model.EventToolCall)[0].CallID, results[0].CallID)
 			assert.JSONEq(t, `{"interrupted":true}`, cmp.Or(string(results[0].Data), "null"), results[0].Text)
 			assert.Contains(t, read(t, *run.HandoffPath), pidFile)
 			// The other two count a model call only when its tools have ended.
@@ -66,12 +66,12 @@ func TestRunCutShortInAToolCallLeavesNothingAndResumes(t *testing.T) {
 }
 
 // inToolCall waits until a task's run shows a tool call, and that tool has written its pid.
-func (r rig) inToolCall(task db.Task, pidFile string) (run db.Run, tool proctree.ID) {
+func (r rig) inToolCall(task model.Task, pidFile string) (run model.Run, tool proctree.ID) {
 	r.T.Helper()
 	harness.Until(r.T, "the tool to start", func() bool {
 		now := r.Task(task.ID)
-		require.Contains(r.T, []db.TaskStatus{db.TaskTodo, db.TaskInProgress}, now.Status, "%+v", r.Runs(task.ID))
-		return now.CheckoutRunID != nil && strings.HasSuffix(r.Read(pidFile), "\n") && len(r.History(*now.CheckoutRunID, db.EventToolCall)) > 0
+		require.Contains(r.T, []model.TaskStatus{model.TaskTodo, model.TaskInProgress}, now.Status, "%+v", r.Runs(task.ID))
+		return now.CheckoutRunID != nil && strings.HasSuffix(r.Read(pidFile), "\n") && len(r.History(*now.CheckoutRunID, model.EventToolCall)) > 0
 	})
 	pid, err := strconv.Atoi(strings.TrimSpace(r.Read(pidFile)))
 	require.NoError(r.T, err)
@@ -79,7 +79,7 @@ func (r rig) inToolCall(task db.Task, pidFile string) (run db.Run, tool proctree
 }
 
 // cliOf returns the process that a run's worker started, which is the oldest of the others.
-func cliOf(t *testing.T, run db.Run) proctree.ID {
+func cliOf(t *testing.T, run model.Run) proctree.ID {
 	others := slices.DeleteFunc(harness.Processes(t, run.ID), func(id proctree.ID) bool { return id.PID == *run.WorkerPID })
 	require.NotEmpty(t, others)
 	return slices.MinFunc(others, func(a, b proctree.ID) int { return cmp.Or(cmp.Compare(a.Start, b.Start), a.PID-b.PID) })

@@ -13,7 +13,7 @@ import (
 
 	"github.com/agentco/agentco/app/engine/clis"
 	"github.com/agentco/agentco/connectors"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/agentcli"
 	"github.com/agentco/agentco/tests/fakemodel"
 	"github.com/agentco/agentco/tests/harness"
@@ -29,19 +29,19 @@ const unboundKey = "dummy-key-that-is-not-bound"
 // rig is an app with a company, and a CLI that is set up for a fake model.
 type rig struct {
 	*harness.Company
-	cli   agentcli.CLI
-	model *fakemodel.Server
+	cli      agentcli.CLI
+	provider *fakemodel.Server
 }
 
 func newRig(t *testing.T, kind string, env ...string) rig {
 	t.Parallel()
-	model := fakemodel.Start(t)
+	provider := fakemodel.Start(t)
 	// The CLI's home is made first, so that it is removed after its processes have ended.
-	cli := agentcli.New(t, kind, model)
+	cli := agentcli.New(t, kind, provider)
 	for _, name := range clis.ProviderKeys() {
 		env = append(env, name+"="+unboundKey)
 	}
-	return rig{harness.Start(t, env...).NewCompany(), cli, model}
+	return rig{harness.Start(t, env...).NewCompany(), cli, provider}
 }
 
 func forEachCLI(t *testing.T, test func(t *testing.T, r rig)) {
@@ -72,16 +72,16 @@ func (r rig) connectForRuns(cli agentcli.CLI) {
 
 func (r rig) connector() clis.View { return harness.Get[clis.View](r, "/connectors/"+r.cli.Kind) }
 
-func (r rig) hire(autonomy connectors.Autonomy) db.Agent {
+func (r rig) hire(autonomy connectors.Autonomy) model.Agent {
 	r.T.Helper()
 	return r.Hire(fields{"name": string(autonomy), "connectorId": r.cli.Kind, "autonomy": autonomy})
 }
 
 // work takes a new task to done, and returns its run.
-func (r rig) work(agent db.Agent, steps ...fakemodel.Step) db.Run {
+func (r rig) work(agent model.Agent, steps ...fakemodel.Step) model.Run {
 	r.T.Helper()
-	r.model.Script(steps...)
-	return r.Settled(r.Assign(agent).ID, db.TaskDone)
+	r.provider.Script(steps...)
+	return r.Settled(r.Assign(agent).ID, model.TaskDone)
 }
 
 // agentco runs a command that must succeed, and returns what it printed.
@@ -92,25 +92,25 @@ func (r rig) agentco(args ...string) string {
 	return result.Stdout
 }
 
-func (r rig) resume(task db.Task) {
+func (r rig) resume(task model.Task) {
 	r.T.Helper()
-	harness.Post[db.Task](r, "/tasks/"+task.ID+"/resume", nil)
+	harness.Post[model.Task](r, "/tasks/"+task.ID+"/resume", nil)
 }
 
 // sessions returns a task's sessions, newest first.
-func (r rig) sessions(task db.Task) []db.Session {
-	return harness.List[db.Session](r, "/tasks/"+task.ID+"/sessions")
+func (r rig) sessions(task model.Task) []model.Session {
+	return harness.List[model.Session](r, "/tasks/"+task.ID+"/sessions")
 }
 
 func (r rig) lastRequest() fakemodel.Request {
 	r.T.Helper()
-	requests := r.model.Requests()
+	requests := r.provider.Requests()
 	require.NotEmpty(r.T, requests)
 	return requests[len(requests)-1]
 }
 
 // texts returns the text of a run's events of one type.
-func (r rig) texts(run db.Run, kind connectors.EventType) (texts []string) {
+func (r rig) texts(run model.Run, kind connectors.EventType) (texts []string) {
 	for _, event := range r.History(run.ID, string(kind)) {
 		texts = append(texts, event.Text)
 	}
@@ -118,7 +118,7 @@ func (r rig) texts(run db.Run, kind connectors.EventType) (texts []string) {
 }
 
 // requireUsage checks that a run was charged for just so many answers of the model.
-func (r rig) requireUsage(run db.Run, answers int64) {
+func (r rig) requireUsage(run model.Run, answers int64) {
 	r.T.Helper()
 	text, err := json.Marshal(run.Usage)
 	require.NoError(r.T, err)
@@ -127,7 +127,7 @@ func (r rig) requireUsage(run db.Run, answers int64) {
 	agentcli.AssertUsage(r.T, r.cli.Kind, answers, &usage)
 }
 
-func requireEnded(t testing.TB, run db.Run, status db.RunStatus, reason db.Reason) {
+func requireEnded(t testing.TB, run model.Run, status model.RunStatus, reason model.Reason) {
 	t.Helper()
 	require.Equal(t, &reason, run.Reason, "%s\n%s", run.Detail, run.Stderr)
 	require.Equal(t, status, run.Status)

@@ -67,7 +67,7 @@ func TestOpenCodeFetchesNoAddressUnaskedBelowAuto(t *testing.T) {
 	site := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { fetched.Add(1) }))
 	defer site.Close()
 	for autonomy, want := range map[connectors.Autonomy]int32{connectors.ReadOnly: 0, connectors.Auto: 1} {
-		r.model.Script(fakemodel.Tool("webfetch", fields{"url": site.URL, "format": "text"}), fakemodel.Text("Done."))
+		r.provider.Script(fakemodel.Tool("webfetch", fields{"url": site.URL, "format": "text"}), fakemodel.Text("Done."))
 		require.Zero(t, r.cli.Run(t, r.cli.Request(t, autonomy)).Outcome)
 		assert.Equal(t, want, fetched.Swap(0), autonomy)
 	}

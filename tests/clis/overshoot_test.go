@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/agentco/agentco/connectors"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/agentcli"
 	"github.com/agentco/agentco/tests/fakemodel"
 	"github.com/agentco/agentco/tests/harness"
@@ -20,17 +20,17 @@ func BenchmarkOvershoot(b *testing.B) {
 		b.Run(kind, func(b *testing.B) {
 			again := fakemodel.Shell("true")
 			again.Repeat = true
-			model := fakemodel.Start(b, again)
-			cli := agentcli.New(b, kind, model)
-			r := rig{harness.Start(b).NewCompany(), cli, model}
+			provider := fakemodel.Start(b, again)
+			cli := agentcli.New(b, kind, provider)
+			r := rig{harness.Start(b).NewCompany(), cli, provider}
 			r.connect(cli)
 			agent := r.hire(connectors.Auto)
 			var further, unrecorded int
 			for b.Loop() {
-				before := len(model.Requests())
-				run := r.Settled(r.Assign(agent, fields{"budgetTokens": spentBy * fakemodel.InputTokens}).ID, db.TaskBlocked)
-				requireEnded(b, run, db.RunStopped, db.ReasonBudgetSpent)
-				calls := len(model.Requests()) - before
+				before := len(provider.Requests())
+				run := r.Settled(r.Assign(agent, fields{"budgetTokens": spentBy * fakemodel.InputTokens}).ID, model.TaskBlocked)
+				requireEnded(b, run, model.RunStopped, model.ReasonBudgetSpent)
+				calls := len(provider.Requests()) - before
 				further, unrecorded = max(further, calls-spentBy), max(unrecorded, calls-int(*run.Usage.InputTokens)/fakemodel.InputTokens)
 			}
 			b.ReportMetric(float64(further), "most-further-calls")

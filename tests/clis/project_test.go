@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/connectors"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/agentcli"
 	"github.com/agentco/agentco/tests/fakemodel"
 	"github.com/agentco/agentco/tests/harness"
@@ -64,21 +64,21 @@ func TestBelowAutoAProjectsInstructionsAndRestrictionsHoldAndNothingElse(t *test
 		write(t, filepath.Join(r.Dir, ".git", "info", "exclude"), "settings.local.json\n")
 		harness.Git(t, r.Dir, "add", ".")
 		harness.Git(t, r.Dir, "commit", "-m", "Begin")
-		harness.Patch[db.Workspace](r, "/workspaces/"+r.Workspace.ID, fields{"isolation": "worktree"})
+		harness.Patch[model.Workspace](r, "/workspaces/"+r.Workspace.ID, fields{"isolation": "worktree"})
 
-		r.model.Script(r.cli.Read(".env"), r.cli.Read("keys.txt"), fakemodel.Escalated("touch "+mark), submits("I read."), fakemodel.Text("Done."), fakemodel.Text("Done."))
+		r.provider.Script(r.cli.Read(".env"), r.cli.Read("keys.txt"), fakemodel.Escalated("touch "+mark), submits("I read."), fakemodel.Text("Done."), fakemodel.Text("Done."))
 		task := r.Assign(r.hire(connectors.Ask))
 		harness.Until(t, "the task to end", func() bool {
-			for _, approval := range harness.Get[db.List[db.Approval]](r, r.Path("approvals?status=pending")).Items {
-				harness.Post[db.Approval](r, "/approvals/"+approval.ID+"/answer", db.Answer{Decision: db.DecisionDeny})
+			for _, approval := range harness.Get[model.List[model.Approval]](r, r.Path("approvals?status=pending")).Items {
+				harness.Post[model.Approval](r, "/approvals/"+approval.ID+"/answer", model.Answer{Decision: model.DecisionDeny})
 			}
 			status := r.Task(task.ID).Status
-			return status != db.TaskTodo && status != db.TaskInProgress
+			return status != model.TaskTodo && status != model.TaskInProgress
 		})
-		r.Settled(task.ID, db.TaskDone)
-		require.GreaterOrEqual(t, len(r.model.Requests()), 5, "Gemini CLI cannot submit here, and is reminded")
+		r.Settled(task.ID, model.TaskDone)
+		require.GreaterOrEqual(t, len(r.provider.Requests()), 5, "Gemini CLI cannot submit here, and is reminded")
 		for _, rule := range []string{"Rule one.", "Rule two.", "Rule three."} {
-			assert.Equal(t, 1, r.model.Requests()[0].Count(rule), rule)
+			assert.Equal(t, 1, r.provider.Requests()[0].Count(rule), rule)
 		}
 		assert.False(t, r.lastRequest().Contains("never-for-the-model"))
 		assert.NoFileExists(t, mark)
@@ -94,7 +94,7 @@ func TestProjectWhoseSettingsCannotBeReadIsNotWorkedIn(t *testing.T) {
 		write(t, filepath.Join(c.Dir, file), `{"permissions": {"deny": ["Read(./.env)"`)
 		harness.Patch[fields](c, "/connectors/"+kind, fields{"command": "/bin/true"})
 		task := c.Assign(c.Hire(fields{"name": "Ada", "connectorId": kind}))
-		requireEnded(t, c.Settled(task.ID, db.TaskBlocked), db.RunFailed, db.ReasonStartFailed)
+		requireEnded(t, c.Settled(task.ID, model.TaskBlocked), model.RunFailed, model.ReasonStartFailed)
 		assert.Contains(t, *c.Task(task.ID).BlockedReason, file+" cannot be read")
 	}
 }

@@ -16,7 +16,7 @@ import (
 
 	"github.com/agentco/agentco/app/engine/clis"
 	"github.com/agentco/agentco/connectors"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/agentcli"
 	"github.com/agentco/agentco/tests/fakemodel"
 	"github.com/agentco/agentco/tests/harness"
@@ -56,35 +56,35 @@ const subscription = `{"claudeAiOauth":{"accessToken":"dummy-subscription","refr
 
 func TestGatewayOfTheShellGetsNothingUntilItIsBoundWithItsToken(t *testing.T) {
 	t.Parallel()
-	model := fakemodel.Start(t)
+	provider := fakemodel.Start(t)
 	// The proxy forwards nothing, so a request for Anthropic's own server ends there.
-	gateway, proxy := startSpy(t, model), startSpy(t, model)
-	cli := agentcli.SignedOut(t, agentcli.Claude, model)
+	gateway, proxy := startSpy(t, provider), startSpy(t, provider)
+	cli := agentcli.SignedOut(t, agentcli.Claude, provider)
 	delete(cli.Env, "ANTHROPIC_BASE_URL")
 	cli.Env["HTTPS_PROXY"], cli.Env["https_proxy"], cli.Env["CLAUDE_CODE_MAX_RETRIES"] = proxy.url, proxy.url, "0"
 	cli.WriteFile(t, ".claude/.credentials.json", subscription)
 	app := harness.Start(t, "ANTHROPIC_BASE_URL="+gateway.url, "ANTHROPIC_AUTH_TOKEN=dummy-gateway-token", "ANTHROPIC_CUSTOM_HEADERS=X-Team: blue")
-	r := rig{app.NewCompany(), cli, model}
+	r := rig{app.NewCompany(), cli, provider}
 	r.connectForRuns(cli)
 	agent := r.hire(connectors.Auto)
 
-	r.Settled(r.Assign(agent).ID, db.TaskBlocked)
+	r.Settled(r.Assign(agent).ID, model.TaskBlocked)
 	assert.Empty(t, gateway.take(), "with a subscription")
 	assert.Contains(t, proxy.take(), "CONNECT api.anthropic.com:443")
 
 	r.agentco("connector", "edit", cli.Kind, "--env", "ANTHROPIC_API_KEY=dummy-own-key")
-	r.Settled(r.Assign(agent).ID, db.TaskBlocked)
+	r.Settled(r.Assign(agent).ID, model.TaskBlocked)
 	assert.Empty(t, gateway.take(), "with a bound key")
 	assert.Contains(t, proxy.take(), "CONNECT api.anthropic.com:443")
 	r.agentco("connector", "edit", cli.Kind, "--unset-env", "ANTHROPIC_API_KEY")
 
 	r.agentco("connector", "edit", cli.Kind, "--env", "ANTHROPIC_AUTH_TOKEN")
-	assert.Contains(t, r.Settled(r.Assign(agent).ID, db.TaskBlocked).Detail, "agentco connector edit claude_local --env ANTHROPIC_BASE_URL")
+	assert.Contains(t, r.Settled(r.Assign(agent).ID, model.TaskBlocked).Detail, "agentco connector edit claude_local --env ANTHROPIC_BASE_URL")
 	assert.Empty(t, proxy.take(), "the gateway's token does not go to the vendor")
 	r.agentco("connector", "edit", cli.Kind, "--unset-env", "ANTHROPIC_AUTH_TOKEN")
 
 	cli.WriteFile(t, ".claude/settings.json", fmt.Sprintf(`{"env":{"ANTHROPIC_BASE_URL":%q}}`, gateway.url))
-	run := r.Settled(r.Assign(agent).ID, db.TaskBlocked)
+	run := r.Settled(r.Assign(agent).ID, model.TaskBlocked)
 	assert.Empty(t, gateway.take(), "with the address in Claude Code's settings")
 	assert.Contains(t, run.Detail, "agentco connector edit claude_local --env ANTHROPIC_AUTH_TOKEN")
 	cli.WriteFile(t, ".claude/settings.json", "{}")
@@ -100,7 +100,7 @@ func TestGatewayOfTheShellGetsNothingUntilItIsBoundWithItsToken(t *testing.T) {
 
 func TestOpenCodeReachesItsOwnServerWithoutTheProxy(t *testing.T) {
 	r := newRig(t, agentcli.OpenCode)
-	proxy := startSpy(t, r.model)
+	proxy := startSpy(t, r.provider)
 	for _, name := range []string{"HTTP_PROXY", "HTTPS_PROXY", "http_proxy", "https_proxy"} {
 		r.cli.Env[name] = proxy.url
 	}
@@ -137,7 +137,7 @@ func TestGeminisRefusalOfAPersonalAccountAdvisesAKey(t *testing.T) {
 	assert.Equal(t, clis.AuthRequired, view.Status)
 	assert.Regexp(t, advice, view.Detail)
 
-	run := r.Settled(r.Assign(r.hire(connectors.Auto)).ID, db.TaskBlocked)
-	requireEnded(t, run, db.RunFailed, db.ReasonAuthRequired)
+	run := r.Settled(r.Assign(r.hire(connectors.Auto)).ID, model.TaskBlocked)
+	requireEnded(t, run, model.RunFailed, model.ReasonAuthRequired)
 	assert.Regexp(t, advice+".*no longer supported", run.Detail)
 }

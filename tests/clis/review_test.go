@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/connectors"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/agentcli"
 	"github.com/agentco/agentco/tests/fakemodel"
 	"github.com/agentco/agentco/tests/harness"
@@ -26,19 +26,19 @@ func passes(number int) fakemodel.Step {
 }
 
 // requireSubmitted checks that a run stored a summary, and that its transcript shows the call.
-func (r rig) requireSubmitted(run db.Run, summary string) {
+func (r rig) requireSubmitted(run model.Run, summary string) {
 	r.T.Helper()
 	r.requireCalled(run, "submit_work")
-	submission := harness.List[db.Submission](r, "/tasks/"+run.TaskID+"/submissions")[0]
+	submission := harness.List[model.Submission](r, "/tasks/"+run.TaskID+"/submissions")[0]
 	require.Equal(r.T, []string{run.ID, summary}, []string{submission.RunID, submission.Summary})
 }
 
-func (r rig) requireCalled(run db.Run, tool string) {
+func (r rig) requireCalled(run model.Run, tool string) {
 	r.T.Helper()
-	events, id := r.History(run.ID, db.EventToolCall, db.EventToolResult), ""
+	events, id := r.History(run.ID, model.EventToolCall, model.EventToolResult), ""
 	for _, event := range events {
 		switch {
-		case event.Type == db.EventToolCall && strings.Contains(event.Text, tool):
+		case event.Type == model.EventToolCall && strings.Contains(event.Text, tool):
 			id = *event.CallID
 		case *event.CallID == id:
 			require.Contains(r.T, event.Text, `"stored":true`)
@@ -50,15 +50,15 @@ func (r rig) requireCalled(run db.Run, tool string) {
 }
 
 // requirePassed waits for a task's review, and returns the reviewer's run.
-func (r rig) requirePassed(task db.Task) db.Run {
+func (r rig) requirePassed(task model.Task) model.Run {
 	r.T.Helper()
 	harness.Until(r.T, "the review to end", func() bool {
 		task = r.Task(task.ID)
-		return task.OperationID == nil && task.Status != db.TaskTodo
+		return task.OperationID == nil && task.Status != model.TaskTodo
 	})
-	run := r.Settled(task.ID, db.TaskInReview)
+	run := r.Settled(task.ID, model.TaskInReview)
 	r.requireCalled(run, "report_review")
-	require.Equal(r.T, db.ReviewPassed, *task.ReviewStatus)
+	require.Equal(r.T, model.ReviewPassed, *task.ReviewStatus)
 	return run
 }
 
@@ -69,7 +69,7 @@ func TestReviewerReportsWhileNoOtherServerGainsAnything(t *testing.T) {
 		settings := read(t, r.userSettings())
 		// Gemini CLI fails if it takes this variable.
 		r.Write(".env", "GEMINI_SYSTEM_MD="+filepath.Join(r.Dir, "missing.md")+"\n")
-		r.model.Script(fakemodel.Parallel(fakemodel.Tool("get_task", nil), fakemodel.Tool("mark", nil)), passes(1), fakemodel.Text("It passes."))
+		r.provider.Script(fakemodel.Parallel(fakemodel.Tool("get_task", nil), fakemodel.Tool("mark", nil)), passes(1), fakemodel.Text("It passes."))
 		task := r.Assign(r.Script("echo hello > note.txt"), fields{
 			"reviewerAgentId": r.hire(connectors.Auto).ID, "criteria": []fields{{"text": "It greets."}},
 		})
@@ -94,9 +94,9 @@ func TestClaudeCodesWorkIsReviewedByCodexAndMerged(t *testing.T) {
 	harness.Git(t, r.Dir, "init", "-b", "main")
 	harness.Git(t, r.Dir, "add", ".")
 	harness.Git(t, r.Dir, "commit", "-m", "Begin")
-	harness.Patch[db.Workspace](r, "/workspaces/"+r.Workspace.ID, fields{"isolation": "worktree", "checkCommand": "grep -q hello note.txt"})
+	harness.Patch[model.Workspace](r, "/workspaces/"+r.Workspace.ID, fields{"isolation": "worktree", "checkCommand": "grep -q hello note.txt"})
 
-	r.model.Script(fakemodel.Shell("echo hello > note.txt"), submits("The note greets."), fakemodel.Text("Done."))
+	r.provider.Script(fakemodel.Shell("echo hello > note.txt"), submits("The note greets."), fakemodel.Text("Done."))
 	task := r.Assign(r.hire(connectors.Auto), fields{
 		"reviewerAgentId": r.Hire(fields{"name": "Rex", "connectorId": agentcli.Codex}).ID,
 		"criteria":        []fields{{"command": "test -s note.txt"}, {"text": "It greets."}},
@@ -107,7 +107,7 @@ func TestClaudeCodesWorkIsReviewedByCodexAndMerged(t *testing.T) {
 	}
 	assert.Empty(t, r.Read("note.txt"), "the work is not in the user's folder yet")
 
-	assert.Equal(t, db.TaskDone, harness.Post[db.Task](r, "/tasks/"+task.ID+"/accept?wait=100", nil).Status)
+	assert.Equal(t, model.TaskDone, harness.Post[model.Task](r, "/tasks/"+task.ID+"/accept?wait=100", nil).Status)
 	assert.Equal(t, "hello\n", r.Read("note.txt"))
 	assert.Equal(t, "README\nnote.txt\n", harness.Git(t, r.Dir, "ls-tree", "--name-only", "main"))
 	assert.Empty(t, harness.Git(t, r.Dir, "status", "--porcelain"))

@@ -11,14 +11,14 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/connectors"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/agentcli"
 	"github.com/agentco/agentco/tests/harness"
 )
 
 // standIn takes a task to done with a shell script for the CLI. In the script,
 // $recorded is a file with the output of a run that succeeded.
-func (r rig) standIn(script string) db.Run {
+func (r rig) standIn(script string) model.Run {
 	r.T.Helper()
 	recorded, err := filepath.Abs(filepath.Join("..", "..", "connectors", "catalog", "testdata", r.cli.Kind, "success.jsonl"))
 	require.NoError(r.T, err)
@@ -38,7 +38,7 @@ func TestStandInThatOnlyReplaysATranscriptSucceeds(t *testing.T) {
 	forEachCLI(t, func(t *testing.T, r rig) {
 		run := r.standIn(`cat "$recorded"`)
 		assert.Equal(t, []string{"I will write it.", "The note is written."}, r.Texts(run.ID))
-		assert.Len(t, r.History(run.ID, db.EventToolResult), 2)
+		assert.Len(t, r.History(run.ID, model.EventToolResult), 2)
 		assert.Empty(t, r.texts(run, connectors.EventError))
 		if r.cli.Kind != agentcli.OpenCode {
 			r.requireUsage(run, 3)
@@ -70,7 +70,7 @@ func TestCLIThatWorksOnAfterItsResultIsNotCutOff(t *testing.T) {
 			{ cat "$recorded"; again "$call"; } > first
 			cat first; sleep 5; touch worked; again "$((call + 1)),\$"; sleep 600`)
 		assert.FileExists(t, filepath.Join(r.Dir, "worked"))
-		results := r.History(run.ID, db.EventToolResult)
+		results := r.History(run.ID, model.EventToolResult)
 		require.Len(t, results, 3)
 		assert.Equal(t, "hello", strings.TrimSpace(results[2].Text))
 		assert.Empty(t, harness.Processes(t, run.ID))

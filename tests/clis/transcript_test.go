@@ -11,14 +11,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/agentcli"
 	"github.com/agentco/agentco/tests/fakemodel"
 	"github.com/agentco/agentco/tests/harness"
 )
 
 // finish resumes a task, and has the CLI write a file and print its environment, on a prompt of 300 KB.
-func (r rig) finish(task db.Task) db.Run {
+func (r rig) finish(task model.Task) model.Run {
 	t := r.T
 	var description strings.Builder
 	for n := 0; description.Len() < 300<<10; n++ {
@@ -26,10 +26,10 @@ func (r rig) finish(task db.Task) db.Run {
 	}
 	note := fakemodel.Write(filepath.Join(r.Dir, "note.txt"), "hello\n")
 	note.Thinking, note.Text = "A note is needed.", "I will write it."
-	r.model.Script(note, fakemodel.Shell("env > env.txt; grep dummy-key env.txt"), submits("A note."), fakemodel.Text("The note is written."))
-	harness.Patch[db.Task](r, "/tasks/"+task.ID, fields{"description": description.String()})
+	r.provider.Script(note, fakemodel.Shell("env > env.txt; grep dummy-key env.txt"), submits("A note."), fakemodel.Text("The note is written."))
+	harness.Patch[model.Task](r, "/tasks/"+task.ID, fields{"description": description.String()})
 	r.resume(task)
-	run := r.Settled(task.ID, db.TaskDone)
+	run := r.Settled(task.ID, model.TaskDone)
 
 	assert.True(t, r.lastRequest().Contains(strings.TrimSpace(description.String())), "the prompt arrives whole")
 	assert.Equal(t, "hello\n", r.Read("note.txt"))
@@ -58,7 +58,7 @@ func (r rig) requireKeysStayedPut() {
 	t := r.T
 	assert.Contains(t, r.Read("env.txt"), "AGENTCO_RUN_ID=")
 	assert.NotContains(t, r.Read("env.txt"), unboundKey)
-	for _, request := range r.model.Requests() {
+	for _, request := range r.provider.Requests() {
 		assert.Contains(t, fmt.Sprint(request.Header), agentcli.Key)
 	}
 

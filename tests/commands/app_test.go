@@ -16,7 +16,7 @@ import (
 
 	"github.com/agentco/agentco/app/home"
 	"github.com/agentco/agentco/app/version"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -83,10 +83,10 @@ func TestInsideARunCommandsUseItsTokenAndStartNoApp(t *testing.T) {
 	s.ok("company", "add", "Other")
 	c.Script(fmt.Sprintf(`a=%q; $a task add Later; $a task comment $AGENTCO_TASK_ID Noted; $a shutdown; echo refused $?; `+
 		gate+`$a task list; echo $? > status`, harness.Binary))
-	task := c.Assign(harness.List[db.Agent](c, c.Path("agents"))[0])
+	task := c.Assign(harness.List[model.Agent](c, c.Path("agents"))[0])
 	c.Said(task.ID, "refused 1")
 	require.Equal(t, "Later", c.Task("ACME-2").Title)
-	require.Equal(t, "Ada", harness.List[db.Comment](c, "/tasks/ACME-1/comments")[0].AuthorName)
+	require.Equal(t, "Ada", harness.List[model.Comment](c, "/tasks/ACME-1/comments")[0].AuthorName)
 
 	requireHas(t, s.ok("shutdown"), "ACME-1", "15m")
 	c.Write("go", "")

@@ -8,7 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -20,10 +20,10 @@ func TestAGoalIsLaunchedAndItsApprovalsAnswered(t *testing.T) {
 	s.exits(2, "agent", "edit", "ada", "--budget", "NaN")
 	requireHas(t, s.ok("goal", "launch", "Ship it", "--budget", "5", "--description", "Soon."), "Ada plans it in ACME-1")
 	requireHas(t, s.exits(1, "goal", "launch", "ship it").Stderr, "under way in ACME-1")
-	require.Len(t, harness.List[db.Goal](c, c.Path("goals")), 1)
+	require.Len(t, harness.List[model.Goal](c, c.Path("goals")), 1)
 
 	run := "/runs/" + c.Said("ACME-1", "planning").ID
-	ask := func(route string, body fields) string { return harness.Post[db.Approval](c, run+route, body).ID }
+	ask := func(route string, body fields) string { return harness.Post[model.Approval](c, run+route, body).ID }
 	question := ask("/questions", fields{"question": "Which \x1b[8mcolour?", "options": []string{"Red", "Blue"}})
 	hire := ask("/hires", fields{"name": "Eve", "reason": "Tests.", "instructions": "Be thorough."})
 	raise := ask("/budget-request", fields{"scope": "task", "amount": 9, "reason": "It is larger."})
@@ -43,7 +43,7 @@ func TestAGoalIsLaunchedAndItsApprovalsAnswered(t *testing.T) {
 	require.Len(t, s.json("approval", "list", "--all", "--task", "ACME-1")["items"], 3)
 
 	requireHas(t, s.ok("stop-all"), "Stopped the work on ACME-1.")
-	waiting := harness.Post[db.Task](c, c.Path("tasks"), fields{"title": "Tidy up", "status": "todo"})
+	waiting := harness.Post[model.Task](c, c.Path("tasks"), fields{"title": "Tidy up", "status": "todo"})
 	requireHas(t, s.ok("inbox"), "Blocked", "ACME-1", "Stalled", waiting.Key+"  Tidy up  It has no assignee.")
 	c.Write("go", "")
 	s.ok("company", "resume", "Acme")
@@ -68,7 +68,7 @@ func TestMessagesWakeAnAgentWhoseRepliesHaveNoTask(t *testing.T) {
 	s, c := inCompany(t)
 	ada := c.Script(`case "$(cat)" in *Fail*) exit 1;; *Hold*) echo holding; ` + gate + `;; esac; echo "All is well."`)
 	requireHas(t, s.ok("message", "send", "@ada", "How is it?", "--wait"), "Ada, ", "  All is well.")
-	run := harness.List[db.Run](c, "/agents/"+ada.ID+"/runs")[0]
+	run := harness.List[model.Run](c, "/agents/"+ada.ID+"/runs")[0]
 	require.Regexp(t, run.ID+` .* reply `, s.ok("agent", "runs", "Ada"))
 	require.Equal(t, "All is well.\n", s.ok("logs", run.ID))
 	require.Equal(t, "All is well.\n", s.ok("logs", "-f", run.ID))
@@ -85,6 +85,6 @@ func TestMessagesWakeAnAgentWhoseRepliesHaveNoTask(t *testing.T) {
 	require.NotContains(t, s.ok("inbox"), "#plans")
 
 	s.ok("message", "send", "general", "@Ada Hold on.")
-	harness.Until(t, "the reply to start", func() bool { return harness.Get[db.Agent](c, "/agents/"+ada.ID).CurrentRunID != nil })
+	harness.Until(t, "the reply to start", func() bool { return harness.Get[model.Agent](c, "/agents/"+ada.ID).CurrentRunID != nil })
 	requireHas(t, s.ok("shutdown"), "Ada's reply")
 }

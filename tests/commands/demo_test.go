@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/app/home"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -97,7 +97,7 @@ func TestAKeptDemoHasTheRecordsAndCommitsThatItShowed(t *testing.T) {
 
 	runs := s.Runs("DEMO-1")
 	require.Len(t, runs, 2)
-	require.Equal(t, []db.RunStatus{db.RunSucceeded, db.RunInterrupted}, []db.RunStatus{runs[0].Status, runs[1].Status})
+	require.Equal(t, []model.RunStatus{model.RunSucceeded, model.RunInterrupted}, []model.RunStatus{runs[0].Status, runs[1].Status})
 	require.Contains(t, printed, fmt.Sprint("kill -9 ", *runs[1].WorkerPID))
 	commits := strings.Fields(harness.Git(t, runs[0].Folder, "log", "--format=%h"))
 	require.Len(t, commits, 6)

@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/app/api"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -58,9 +58,9 @@ func TestARunIsGivenItsSkillsAndAttachmentsAndAddsItsOwn(t *testing.T) {
 	large := "<script>\xff\x00" + strings.Repeat("x", api.MaxBody)
 	require.Equal(t, http.StatusCreated, upload(large+secret, true).Status)
 	require.Equal(t, "true", upload(large+secret, false).Header.Get("Idempotent-Replayed"))
-	require.Equal(t, db.Conflict, upload("<other>", true).Problem().Code)
-	require.Contains(t, upload(strings.Repeat("y", db.MaxAttachmentBytes+1), false).Problem().Detail, "limit of 25 MB")
-	added := harness.List[db.Attachment](run, "/tasks/"+task.ID+"/attachments")
+	require.Equal(t, model.Conflict, upload("<other>", true).Problem().Code)
+	require.Contains(t, upload(strings.Repeat("y", model.MaxAttachmentBytes+1), false).Problem().Detail, "limit of 25 MB")
+	added := harness.List[model.Attachment](run, "/tasks/"+task.ID+"/attachments")
 	require.Len(t, added, 2)
 	require.Equal(t, "Ada", added[1].AuthorName)
 	got := run.Do(http.MethodGet, "/attachments/"+added[1].ID+"/content", nil)
@@ -70,13 +70,13 @@ func TestARunIsGivenItsSkillsAndAttachmentsAndAddsItsOwn(t *testing.T) {
 	require.Equal(t, "attachment; filename*=utf-8''r%C3%A9_sum%C3%A9.html", got.Header.Get("Content-Disposition"))
 	require.Equal(t, "application/octet-stream", got.Header.Get("Content-Type"))
 
-	document := "/documents/" + harness.List[db.DocumentHead](run, c.Path("documents"))[0].ID
-	require.Equal(t, "Second [API_KEY removed]", harness.Patch[db.Document](run, document, fields{"body": "Second " + secret}).Body)
+	document := "/documents/" + harness.List[model.DocumentHead](run, c.Path("documents"))[0].ID
+	require.Equal(t, "Second [API_KEY removed]", harness.Patch[model.Document](run, document, fields{"body": "Second " + secret}).Body)
 	for _, path := range []string{document, "/attachments/" + added[0].ID} {
 		require.Equal(t, http.StatusForbidden, run.Do(http.MethodDelete, path, nil).Status)
 	}
 	c.Write("go", "")
-	c.Settled(task.ID, db.TaskDone)
+	c.Settled(task.ID, model.TaskDone)
 
 	require.Contains(t, s.exits(1, "document", "edit", "plan", "--body", "Mine", "--base-version", "1").Stderr, "saved by Ada")
 	require.Contains(t, s.ok("document", "diff", "Plan"), "-First\n+Second")

@@ -16,7 +16,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -83,7 +83,7 @@ func TestAgentReachesTheAppDirectlyAndAllElseThroughTheProxy(t *testing.T) {
 				harness.Post[fields](s, "/secrets", fields{"name": "exceptions", "value": value})
 				s.ok("secret", "bind", "exceptions", "--agent", agent.Name, "--as", variable)
 			}
-			company.Settled(company.Assign(agent).ID, db.TaskDone)
+			company.Settled(company.Assign(agent).ID, model.TaskDone)
 
 			assert.Equal(t, []string{"outside.test:" + port}, asked())
 			assert.Equal(t, "direct", company.Read("exempt.test"))

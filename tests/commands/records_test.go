@@ -12,15 +12,15 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
 func TestEachNounMakesTheRoundTripByName(t *testing.T) {
 	s, c := inCompany(t)
 	boss := c.Hire(fields{"name": "Boss", "status": "paused"})
-	first := harness.Post[db.Task](c, c.Path("tasks"), fields{"title": "First"})
-	goal := harness.Post[db.Goal](c, c.Path("goals"), fields{"title": "Grow"})
+	first := harness.Post[model.Task](c, c.Path("tasks"), fields{"title": "First"})
+	goal := harness.Post[model.Goal](c, c.Path("goals"), fields{"title": "Grow"})
 	sub := filepath.Join(c.Dir, "sub")
 	require.NoError(t, os.Mkdir(sub, 0o700))
 
@@ -113,12 +113,12 @@ func TestBadInputNamesItsCauseAndChangesNothing(t *testing.T) {
 	s, c := inCompany(t)
 	ada := c.Hire(nil)
 	c.Hire(fields{"name": "Bob", "reportsTo": ada.ID})
-	twins := []db.Agent{c.Hire(fields{"name": "Twin"}), c.Hire(fields{"name": "Twin"})}
+	twins := []model.Agent{c.Hire(fields{"name": "Twin"}), c.Hire(fields{"name": "Twin"})}
 	s.ok("task", "add", "One")
 	s.ok("task", "add", "Two", "--blocked-by", "ACME-1")
 	s.ok("company", "add", "Zeta")
 	s.ok("agent", "add", "Zed", "--company", "zeta")
-	lastChange := func() db.Event { return harness.List[db.Event](c, c.Path("activity"))[0] }
+	lastChange := func() model.Event { return harness.List[model.Event](c, c.Path("activity"))[0] }
 	before := lastChange()
 
 	for line, want := range map[string]struct {
@@ -161,11 +161,11 @@ func TestBadInputNamesItsCauseAndChangesNothing(t *testing.T) {
 
 func TestListsGoPastTheFirstPageAndCanBeNarrowed(t *testing.T) {
 	s, c := inCompany(t)
-	for range db.MaxPage {
-		harness.Post[db.Task](c, c.Path("tasks"), fields{"title": "Filler"})
+	for range model.MaxPage {
+		harness.Post[model.Task](c, c.Path("tasks"), fields{"title": "Filler"})
 	}
 	s.ok("task", "add", "Last", "--status", "cancelled")
-	require.Len(t, s.json("task", "list")["items"], db.MaxPage+1)
+	require.Len(t, s.json("task", "list")["items"], model.MaxPage+1)
 	require.Equal(t, "ACME-501", s.json("task", "show", "last")["key"])
 	require.Len(t, s.json("task", "list", "--status", "done,cancelled")["items"], 1)
 }

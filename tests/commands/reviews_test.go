@@ -11,7 +11,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -54,7 +54,7 @@ func TestRunFollowsWorkThroughItsReviewAndAcceptWaitsForTheMerge(t *testing.T) {
 	run.says("judging")
 	token, err := os.ReadFile(open + ".token")
 	require.NoError(t, err)
-	harness.Post[db.Review](c.As(string(token)), "/runs/"+*c.Task("ACME-1").CheckoutRunID+"/verdicts",
+	harness.Post[model.Review](c.As(string(token)), "/runs/"+*c.Task("ACME-1").CheckoutRunID+"/verdicts",
 		fields{"verdicts": []fields{{"number": 1, "passed": true, "evidence": "\x1b[2JSeen."}}})
 	require.NoError(t, os.WriteFile(open, nil, 0o600))
 	verdicts := "1. passed (Rex): It says two, once\n   │ Seen.\n2. passed: $ grep two a.txt"
@@ -121,7 +121,7 @@ func TestOnlyAnAdminGivesAQuickTaskACommand(t *testing.T) {
 	c.Script(`true`)
 	writer := c.As(s.json("token", "add", "Writer", "--scope", "write")["token"].(string))
 	refusal := writer.Do(http.MethodPost, "/quick-tasks", fields{"prompt": "work", "folder": c.Dir, "criteria": []fields{{"command": "true"}}})
-	require.Equal(t, db.Forbidden, refusal.Problem().Code)
+	require.Equal(t, model.Forbidden, refusal.Problem().Code)
 	require.Empty(t, s.json("task", "list")["items"])
 }
 

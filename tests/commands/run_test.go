@@ -11,7 +11,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -53,7 +53,7 @@ func TestRunWorksInThatVeryFolder(t *testing.T) {
 	s.dir, s.Env = link, append(s.Env, "PWD="+link)
 	printed = s.exits(0, "run", "--agent", agent.Name, "where")
 	require.Equal(t, sub+"\n", printed.Stdout)
-	require.Len(t, harness.List[db.Workspace](c, c.Path("workspaces")), 2)
+	require.Len(t, harness.List[model.Workspace](c, c.Path("workspaces")), 2)
 }
 
 func TestRunWithoutACLISaysHowToGetOneAndChangesNothing(t *testing.T) {
@@ -99,7 +99,7 @@ func TestRunSaysWhatItWaitsForAndCtrlCStopsTheTask(t *testing.T) {
 
 	require.NoError(t, waiting.Process.Signal(os.Interrupt))
 	waiting.exits(130)
-	require.Equal(t, db.TaskBlocked, c.Task("ACME-2").Status)
+	require.Equal(t, model.TaskBlocked, c.Task("ACME-2").Status)
 	require.Empty(t, c.Runs("ACME-2"))
 
 	require.NoError(t, working.Process.Signal(os.Interrupt))
@@ -107,7 +107,7 @@ func TestRunSaysWhatItWaitsForAndCtrlCStopsTheTask(t *testing.T) {
 	require.Equal(t, "working\n", printed.Stdout)
 	require.Contains(t, printed.Stderr, "agentco task resume ACME-1")
 	stopped := c.Runs("ACME-1")[0]
-	require.Equal(t, db.RunStopped, stopped.Status)
+	require.Equal(t, model.RunStopped, stopped.Status)
 	require.Empty(t, harness.Processes(t, stopped.ID))
 }
 
@@ -121,7 +121,7 @@ func TestCtrlCStopsTheTaskWhileTheAppIsAway(t *testing.T) {
 	require.NoError(t, run.Process.Signal(os.Interrupt))
 	run.exits(130)
 	c.Connect()
-	require.Equal(t, db.RunStopped, c.Runs("ACME-1")[0].Status)
+	require.Equal(t, model.RunStopped, c.Runs("ACME-1")[0].Status)
 }
 
 func TestRunLosesAndDoublesNoLineWhenTheAppIsKilled(t *testing.T) {
@@ -156,5 +156,5 @@ func TestStopEndsARunThatLogsFollows(t *testing.T) {
 	require.Contains(t, s.ok("workspace", "list"), "Ada for ACME-1")
 	s.ok("task", "stop", "work")
 	require.Contains(t, logs.exits(0).Stderr, "stopped")
-	c.Settled("ACME-1", db.TaskBlocked)
+	c.Settled("ACME-1", model.TaskBlocked)
 }

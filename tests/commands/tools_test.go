@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/app/engine/clis"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -47,7 +47,7 @@ func TestNoProgramInheritsHalfOfAProvider(t *testing.T) {
 		env = append(env, name+"=of-the-shell")
 	}
 	c := harness.Start(t, env...).NewCompany()
-	c.Settled(c.Assign(c.Script("env >env")).ID, db.TaskDone)
+	c.Settled(c.Assign(c.Script("env >env")).ID, model.TaskDone)
 	assert.NotContains(t, c.Read("env"), "of-the-shell")
 	assert.Contains(t, c.Read("env"), "AWS_REGION=eu-west-1", "other tools need it")
 }
@@ -116,19 +116,19 @@ func TestOldGitRefusesAWorktreeBeforeTheAgentStarts(t *testing.T) {
 	s := shell{c.App, c.Dir}
 	harness.Git(t, c.Dir, "init", "--quiet")
 	harness.Git(t, c.Dir, "commit", "--quiet", "--allow-empty", "--message=Start")
-	harness.Patch[db.Workspace](c, "/workspaces/"+c.Workspace.ID, fields{"isolation": "worktree"})
+	harness.Patch[model.Workspace](c, "/workspaces/"+c.Workspace.ID, fields{"isolation": "worktree"})
 
 	const refusal = `git 2.34.1 at \S+ is too old for worktrees, whose merges need 2.38 or later\..* Install a newer git`
 	assert.Regexp(t, "warn "+refusal, s.doctorSays("git"))
 	task := c.Assign(c.Script("echo work >" + c.Dir + "/worked"))
-	c.Settled(task.ID, db.TaskBlocked)
+	c.Settled(task.ID, model.TaskBlocked)
 	assert.Regexp(t, refusal+".*isolation to shared", *c.Task(task.ID).BlockedReason)
 	assert.Empty(t, c.Read("worked"))
 	assert.NotContains(t, harness.Git(t, c.Dir, "branch"), "agentco")
 
-	harness.Patch[db.Workspace](c, "/workspaces/"+c.Workspace.ID, fields{"isolation": "shared"})
+	harness.Patch[model.Workspace](c, "/workspaces/"+c.Workspace.ID, fields{"isolation": "shared"})
 	s.ok("task", "resume", task.Key)
-	c.Settled(task.ID, db.TaskDone)
+	c.Settled(task.ID, model.TaskDone)
 	assert.Equal(t, "work\n", c.Read("worked"))
 	assert.Contains(t, fmt.Sprint(harness.Get[fields](c, "/tasks/"+task.ID+"/diff")), "path:worked", "checkpoints go on working")
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -36,7 +36,7 @@ func start(t *testing.T) *stage {
 }
 
 // puppet hires an agent, with a folder of its own, whose runs wait for end.
-func (s *stage) puppet(name string, more ...fields) db.Agent {
+func (s *stage) puppet(name string, more ...fields) model.Agent {
 	script := `f=` + s.wings + `/$AGENTCO_RUN_ID; cat >$f.prompt; mkfifo $f.end; echo $AGENTCO_TOKEN >$f.tmp; mv $f.tmp $f.token; cat $f.end`
 	return s.Script(script, append([]fields{{"name": name, "workspaceId": s.AddWorkspace(harness.TempDir(s.T)).ID}}, more...)...)
 }
@@ -45,17 +45,17 @@ func (s *stage) puppet(name string, more ...fields) db.Agent {
 type turn struct {
 	harness.Client
 	stage  *stage
-	run    db.Run
+	run    model.Run
 	prompt string
 }
 
 // next waits for an agent's next run.
-func (s *stage) next(agent db.Agent) turn {
+func (s *stage) next(agent model.Agent) turn {
 	s.T.Helper()
 	var id string
 	var token []byte
 	harness.Until(s.T, "a run of "+agent.Name, func() bool {
-		current := harness.Get[db.Agent](s, "/agents/"+agent.ID).CurrentRunID
+		current := harness.Get[model.Agent](s, "/agents/"+agent.ID).CurrentRunID
 		if current == nil || s.seen[*current] {
 			return false
 		}
@@ -66,40 +66,40 @@ func (s *stage) next(agent db.Agent) turn {
 	s.seen[id] = true
 	prompt, err := os.ReadFile(filepath.Join(s.wings, id+".prompt"))
 	require.NoError(s.T, err)
-	return turn{s.As(strings.TrimSpace(string(token))), s, harness.Get[db.Run](s, "/runs/"+id), string(prompt)}
+	return turn{s.As(strings.TrimSpace(string(token))), s, harness.Get[model.Run](s, "/runs/"+id), string(prompt)}
 }
 
 func (r turn) path(tail string) string { return "/runs/" + r.run.ID + "/" + tail }
 
 // end lets the run say its last words and succeed, and returns it once it has.
-func (r turn) end(words string) db.Run {
+func (r turn) end(words string) model.Run {
 	r.T.Helper()
 	require.NoError(r.T, os.WriteFile(filepath.Join(r.stage.wings, r.run.ID+".end"), []byte(words), 0o600))
 	return r.stage.ended(r.run.ID)
 }
 
-func (s *stage) ended(runID string) (run db.Run) {
+func (s *stage) ended(runID string) (run model.Run) {
 	s.T.Helper()
-	harness.Until(s.T, "the run to end", func() bool { run = harness.Get[db.Run](s, "/runs/"+runID); return !run.Live() })
+	harness.Until(s.T, "the run to end", func() bool { run = harness.Get[model.Run](s, "/runs/"+runID); return !run.Live() })
 	return run
 }
 
 // subtask creates a task below the run's own.
-func (r turn) subtask(title string, assignee db.Agent) db.Task {
+func (r turn) subtask(title string, assignee model.Agent) model.Task {
 	r.T.Helper()
-	return harness.Post[db.Task](r.Client, r.stage.Path("tasks"), fields{"title": title, "assigneeAgentId": assignee.ID, "parentId": r.run.TaskID})
+	return harness.Post[model.Task](r.Client, r.stage.Path("tasks"), fields{"title": title, "assigneeAgentId": assignee.ID, "parentId": r.run.TaskID})
 }
 
-func (s *stage) answer(approval db.Approval, decision, text string) {
+func (s *stage) answer(approval model.Approval, decision, text string) {
 	s.T.Helper()
-	harness.Post[db.Approval](s, "/approvals/"+approval.ID+"/answer", fields{"decision": decision, "text": text})
+	harness.Post[model.Approval](s, "/approvals/"+approval.ID+"/answer", fields{"decision": decision, "text": text})
 }
 
-func (s *stage) pending() []db.Approval {
-	return harness.Get[db.List[db.Approval]](s, s.Path("approvals?status=pending")).Items
+func (s *stage) pending() []model.Approval {
+	return harness.Get[model.List[model.Approval]](s, s.Path("approvals?status=pending")).Items
 }
 
-func (s *stage) waitsFor(taskID string, want db.WaitKind) {
+func (s *stage) waitsFor(taskID string, want model.WaitKind) {
 	s.T.Helper()
 	task := s.Task(taskID)
 	require.NotNil(s.T, task.Waiting, "%s is %s", task.Key, task.Status)
@@ -108,23 +108,23 @@ func (s *stage) waitsFor(taskID string, want db.WaitKind) {
 
 // quiet returns the company's runs once nothing more is going to start. Replies
 // start before tasks do, so none is left when a new task has had its turn.
-func (s *stage) quiet() []db.Run {
+func (s *stage) quiet() []model.Run {
 	s.T.Helper()
 	marker := s.Script("true", fields{"name": "Marker", "workspaceId": s.AddWorkspace(harness.TempDir(s.T)).ID})
-	list := func() []db.Run {
-		return slices.DeleteFunc(harness.List[db.Run](s, s.Path("runs")), func(run db.Run) bool { return run.AgentName == marker.Name })
+	list := func() []model.Run {
+		return slices.DeleteFunc(harness.List[model.Run](s, s.Path("runs")), func(run model.Run) bool { return run.AgentName == marker.Name })
 	}
 	for {
-		var before []db.Run
-		harness.Until(s.T, "the runs to end", func() bool { before = list(); return !slices.ContainsFunc(before, db.Run.Live) })
-		s.Settled(s.Assign(marker).ID, db.TaskDone)
+		var before []model.Run
+		harness.Until(s.T, "the runs to end", func() bool { before = list(); return !slices.ContainsFunc(before, model.Run.Live) })
+		s.Settled(s.Assign(marker).ID, model.TaskDone)
 		if len(list()) == len(before) {
 			return before
 		}
 	}
 }
 
-func refused(c harness.Client, path string, body any, code db.Code, words string) {
+func refused(c harness.Client, path string, body any, code model.Code, words string) {
 	c.T.Helper()
 	problem := c.Do(http.MethodPost, path, body).Problem()
 	assert.Equal(c.T, code, problem.Code, problem.Detail)

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/app/api"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // Client calls the API. Its paths are below /api/v1.
@@ -120,8 +120,8 @@ func Patch[T any](caller Caller, path string, body any) T {
 // List reads a list, whose path has no query, to its end.
 func List[T any](caller Caller, path string) []T {
 	caller.client().T.Helper()
-	items, _ := db.All(func(page db.Page) (db.List[T], error) {
-		return Get[db.List[T]](caller, path+"?limit=500&after="+page.After), nil
+	items, _ := model.All(func(page model.Page) (model.List[T], error) {
+		return Get[model.List[T]](caller, path+"?limit=500&after="+page.After), nil
 	})
 	return items
 }

@@ -11,14 +11,14 @@ import (
 
 	"github.com/agentco/agentco/app/engine"
 	"github.com/agentco/agentco/connectors/spawn"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // Company is a company on an App, with one workspace.
 type Company struct {
 	*App
 	ID        string
-	Workspace db.Workspace
+	Workspace model.Workspace
 	// Dir is the workspace's folder.
 	Dir string
 }
@@ -26,7 +26,7 @@ type Company struct {
 // NewCompany makes a company whose task keys start with ACME.
 func (a *App) NewCompany() *Company {
 	a.T.Helper()
-	c := &Company{App: a, ID: Post[db.Company](a, "/companies", Fields{"name": "Acme"}).ID, Dir: TempDir(a.T)}
+	c := &Company{App: a, ID: Post[model.Company](a, "/companies", Fields{"name": "Acme"}).ID, Dir: TempDir(a.T)}
 	c.Workspace = c.AddWorkspace(c.Dir)
 	return c
 }
@@ -35,27 +35,27 @@ func (a *App) NewCompany() *Company {
 func (c *Company) Path(list string) string { return "/companies/" + c.ID + "/" + list }
 
 // AddWorkspace makes a workspace of a folder.
-func (c *Company) AddWorkspace(dir string) db.Workspace {
+func (c *Company) AddWorkspace(dir string) model.Workspace {
 	c.T.Helper()
-	return Post[db.Workspace](c, c.Path("workspaces"), Fields{"localPath": dir})
+	return Post[model.Workspace](c, c.Path("workspaces"), Fields{"localPath": dir})
 }
 
 // Hire makes an agent that works in the company's workspace, unless fields say otherwise.
-func (c *Company) Hire(fields Fields) db.Agent {
+func (c *Company) Hire(fields Fields) model.Agent {
 	c.T.Helper()
-	return Post[db.Agent](c, c.Path("agents"), merge(Fields{"name": "Ada", "workspaceId": c.Workspace.ID}, fields))
+	return Post[model.Agent](c, c.Path("agents"), merge(Fields{"name": "Ada", "workspaceId": c.Workspace.ID}, fields))
 }
 
 // Script hires a process agent that runs a shell script.
-func (c *Company) Script(script string, fields ...Fields) db.Agent {
+func (c *Company) Script(script string, fields ...Fields) model.Agent {
 	c.T.Helper()
 	return c.Hire(merge(Fields{"connectorId": "process", "command": []string{"sh", "-c", script}}, fields...))
 }
 
 // Assign gives an agent a new task.
-func (c *Company) Assign(agent db.Agent, fields ...Fields) db.Task {
+func (c *Company) Assign(agent model.Agent, fields ...Fields) model.Task {
 	c.T.Helper()
-	return Post[db.Task](c, c.Path("tasks"), merge(Fields{"title": "Do the work", "assigneeAgentId": agent.ID}, fields...))
+	return Post[model.Task](c, c.Path("tasks"), merge(Fields{"title": "Do the work", "assigneeAgentId": agent.ID}, fields...))
 }
 
 func merge(base Fields, more ...Fields) Fields {
@@ -88,21 +88,21 @@ func Git(t testing.TB, dir string, args ...string) string {
 }
 
 // Task returns a task as it is now.
-func (c Client) Task(id string) db.Task {
+func (c Client) Task(id string) model.Task {
 	c.T.Helper()
-	return Get[db.Task](c, "/tasks/"+id)
+	return Get[model.Task](c, "/tasks/"+id)
 }
 
 // Runs returns a task's runs, newest first.
-func (c Client) Runs(taskID string) []db.Run {
+func (c Client) Runs(taskID string) []model.Run {
 	c.T.Helper()
-	return List[db.Run](c, "/tasks/"+taskID+"/runs")
+	return List[model.Run](c, "/tasks/"+taskID+"/runs")
 }
 
 // History returns a run's events of some types, or of all.
-func (c Client) History(runID string, types ...string) []db.Event {
+func (c Client) History(runID string, types ...string) []model.Event {
 	c.T.Helper()
-	return slices.DeleteFunc(List[db.Event](c, "/runs/"+runID+"/history"), func(event db.Event) bool {
+	return slices.DeleteFunc(List[model.Event](c, "/runs/"+runID+"/history"), func(event model.Event) bool {
 		return len(types) > 0 && !slices.Contains(types, event.Type)
 	})
 }
@@ -110,7 +110,7 @@ func (c Client) History(runID string, types ...string) []db.Event {
 // Texts returns the text events of a run.
 func (c Client) Texts(runID string) (texts []string) {
 	c.T.Helper()
-	for _, event := range c.History(runID, db.EventText) {
+	for _, event := range c.History(runID, model.EventText) {
 		texts = append(texts, event.Text)
 	}
 	return texts

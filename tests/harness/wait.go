@@ -8,7 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/worker/proctree"
 )
 
@@ -26,28 +26,28 @@ func Until(t testing.TB, what string, done func() bool) {
 }
 
 // Settled waits until a task neither runs nor waits to, expects a status, and returns its last run.
-func (c Client) Settled(taskID string, want db.TaskStatus) db.Run {
+func (c Client) Settled(taskID string, want model.TaskStatus) model.Run {
 	c.T.Helper()
-	var task db.Task
+	var task model.Task
 	Until(c.T, "the task to be "+string(want), func() bool {
 		task = c.Task(taskID)
-		return task.CheckoutRunID == nil && (task.Status == want || task.Status != db.TaskTodo) && task.LastRunID != nil
+		return task.CheckoutRunID == nil && (task.Status == want || task.Status != model.TaskTodo) && task.LastRunID != nil
 	})
-	run := Get[db.Run](c, "/runs/"+*task.LastRunID)
+	run := Get[model.Run](c, "/runs/"+*task.LastRunID)
 	require.Equal(c.T, want, task.Status, "%s\n%s", run.Detail, run.Stderr)
 	return run
 }
 
 // Said waits until the live run of a task has a text event, and returns that run.
-func (c Client) Said(taskID, text string) (run db.Run) {
+func (c Client) Said(taskID, text string) (run model.Run) {
 	c.T.Helper()
 	Until(c.T, "the agent to say "+text, func() bool {
 		task := c.Task(taskID)
-		require.Contains(c.T, []db.TaskStatus{db.TaskTodo, db.TaskInProgress}, task.Status, "%v", task.BlockedReason)
+		require.Contains(c.T, []model.TaskStatus{model.TaskTodo, model.TaskInProgress}, task.Status, "%v", task.BlockedReason)
 		if task.CheckoutRunID == nil || !slices.Contains(c.Texts(*task.CheckoutRunID), text) {
 			return false
 		}
-		run = Get[db.Run](c, "/runs/"+*task.CheckoutRunID)
+		run = Get[model.Run](c, "/runs/"+*task.CheckoutRunID)
 		return true
 	})
 	return run

@@ -21,6 +21,7 @@ import (
 	"github.com/agentco/agentco/app/home"
 	"github.com/agentco/agentco/connectors/spawn"
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -152,27 +153,27 @@ func (u *user) doesTheMainJob() {
 	u.agentco("agent", "add", "Reader", "--", "sh", "-c", "cat prompt")
 	require.Contains(u.T, u.agentco("run", "--agent", "Reader", "Read it"), "Write the overview")
 	u.Connect()
-	u.Settled("ACME-2", db.TaskDone)
+	u.Settled("ACME-2", model.TaskDone)
 	u.RequireHealthy()
 	u.agentco("shutdown")
 	require.FileExists(u.T, u.Home.Path(db.FileName))
 }
 
 // startsWork returns the live run of ACME-1, which goes on until finishesWork.
-func (u *user) startsWork() db.Run {
+func (u *user) startsWork() model.Run {
 	u.T.Helper()
 	u.Connect()
-	c := &harness.Company{App: u.App, ID: harness.Post[db.Company](u, "/companies", harness.Fields{"name": "Acme"}).ID}
+	c := &harness.Company{App: u.App, ID: harness.Post[model.Company](u, "/companies", harness.Fields{"name": "Acme"}).ID}
 	c.Workspace = c.AddWorkspace(u.project)
 	return u.Said(c.Assign(c.Script("echo before; until [ -e go ]; do sleep 0.05; done; echo after")).ID, "before")
 }
 
 // finishesWork expects that very run to succeed, with each line once.
-func (u *user) finishesWork(run db.Run) {
+func (u *user) finishesWork(run model.Run) {
 	u.T.Helper()
 	require.NoError(u.T, os.WriteFile(filepath.Join(u.project, "go"), nil, 0o600))
 	u.Connect()
-	require.Equal(u.T, run.ID, u.Settled("ACME-1", db.TaskDone).ID)
+	require.Equal(u.T, run.ID, u.Settled("ACME-1", model.TaskDone).ID)
 	require.Equal(u.T, []string{"before", "after"}, u.Texts(run.ID))
 }
 

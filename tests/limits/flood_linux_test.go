@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 	"github.com/agentco/agentco/worker"
 )
@@ -43,30 +43,30 @@ func folderMegabytes(dir string) (size int64) {
 
 func TestEndlessAndBinaryOutputCostsBoundedMemoryAndDiskAndHoldsNobodyUp(t *testing.T) {
 	c := start(t)
-	launch := func(script string) db.Run {
+	launch := func(script string) model.Run {
 		agent := c.Script("echo working; until [ -e "+c.Dir+"/go ]; do sleep 0.02; done; "+script, fields{"workspaceId": c.AddWorkspace(harness.TempDir(t)).ID})
 		return c.Said(c.Assign(agent).ID, "working")
 	}
-	last := func(run db.Run) []db.Event {
-		return harness.Get[db.History](c, "/runs/"+run.ID+"/history?tail=true&limit=1").Items
+	last := func(run model.Run) []model.Event {
+		return harness.Get[model.History](c, "/runs/"+run.ID+"/history?tail=true&limit=1").Items
 	}
 	// A NUL is the byte that grows most in the journal.
 	binary, oneLine := launch(`while :; do printf '\377\033['; head -c 300000 /dev/zero; echo; done`), launch("cat /dev/zero")
 	chatter, noise := launch("yes"), launch("cat /dev/urandom >&2")
-	floods := []db.Run{chatter, noise, binary, oneLine}
+	floods := []model.Run{chatter, noise, binary, oneLine}
 	c.Write("go", "")
 	harness.Until(t, "every flood to have begun", func() bool {
-		return !slices.ContainsFunc(floods, func(run db.Run) bool { return counter(t, *run.WorkerPID, "io", "rchar") < 64<<10 })
+		return !slices.ContainsFunc(floods, func(run model.Run) bool { return counter(t, *run.WorkerPID, "io", "rchar") < 64<<10 })
 	})
-	bystander := c.Settled(c.Assign(c.Script("seq 1000")).ID, db.TaskDone)
+	bystander := c.Settled(c.Assign(c.Script("seq 1000")).ID, model.TaskDone)
 	assert.Len(t, c.Texts(bystander.ID), 1000)
 
-	end := func(run db.Run) {
+	end := func(run model.Run) {
 		peak := peakMegabytes(t, *run.WorkerPID)
 		t.Logf("the worker of %s took at most %d MB", run.TaskKey, peak)
 		assert.Less(t, peak, int64(100))
-		harness.Post[db.Task](c, "/tasks/"+run.TaskID+"/stop", nil)
-		assert.Equal(t, db.RunStopped, c.Settled(run.TaskID, db.TaskBlocked).Status)
+		harness.Post[model.Task](c, "/tasks/"+run.TaskID+"/stop", nil)
+		assert.Equal(t, model.RunStopped, c.Settled(run.TaskID, model.TaskBlocked).Status)
 	}
 	end(chatter)
 	end(noise)

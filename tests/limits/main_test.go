@@ -8,7 +8,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -21,7 +21,7 @@ func start(t *testing.T) *harness.Company {
 	return harness.Start(t).NewCompany()
 }
 
-func assertRefused(t *testing.T, response harness.Response, status int, code db.Code, detail string) {
+func assertRefused(t *testing.T, response harness.Response, status int, code model.Code, detail string) {
 	t.Helper()
 	assert.Equal(t, status, response.Status, "%.300s", response.Body)
 	assert.Equal(t, code, response.Problem().Code)
@@ -29,7 +29,7 @@ func assertRefused(t *testing.T, response harness.Response, status int, code db.
 }
 
 // liveRun returns a run that waits, and a client with its token.
-func liveRun(c *harness.Company) (db.Run, harness.Client) {
+func liveRun(c *harness.Company) (model.Run, harness.Client) {
 	run := c.Said(c.Assign(c.Script(`printf %s "$AGENTCO_TOKEN" > token; echo working; sleep 600`)).ID, "working")
 	return run, c.As(c.Read("token"))
 }

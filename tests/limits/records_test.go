@@ -11,14 +11,14 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
 func TestFieldAtItsLimitIsTakenAndOnePastItIsRefusedByName(t *testing.T) {
 	c := start(t)
 	run, agent := liveRun(c)
-	other := harness.Post[db.Task](c, c.Path("tasks"), fields{"title": "First"})
+	other := harness.Post[model.Task](c, c.Path("tasks"), fields{"title": "First"})
 	own, tasks := "/runs/"+run.ID, c.Path("tasks")
 	text := func(n int) string { return strings.Repeat("x", n) }
 	for _, limit := range []struct {
@@ -43,34 +43,34 @@ func TestFieldAtItsLimitIsTakenAndOnePastItIsRefusedByName(t *testing.T) {
 		{agent, own + "/plan", "plan: expected length <= 100000", 100_000, func(n int) fields { return fields{"plan": text(n)} }},
 		{c.Client, "/secrets", "64 KB", 64 << 10, func(n int) fields { return fields{"name": "large", "value": "key-" + text(n-5) + "="} }},
 	} {
-		assertRefused(t, limit.client.Do(http.MethodPost, limit.path, limit.body(limit.most+1)), http.StatusUnprocessableEntity, db.Invalid, limit.refusal)
+		assertRefused(t, limit.client.Do(http.MethodPost, limit.path, limit.body(limit.most+1)), http.StatusUnprocessableEntity, model.Invalid, limit.refusal)
 		harness.Post[any](limit.client, limit.path, limit.body(limit.most))
 	}
-	assertRefused(t, c.Do(http.MethodGet, tasks+"?limit=501", nil), http.StatusUnprocessableEntity, db.Invalid, "limit: expected number <= 500")
-	assertRefused(t, c.Do(http.MethodGet, "/events?runs=a"+strings.Repeat(",a", 100), nil), http.StatusUnprocessableEntity, db.Invalid, "runs: expected array length <= 100")
+	assertRefused(t, c.Do(http.MethodGet, tasks+"?limit=501", nil), http.StatusUnprocessableEntity, model.Invalid, "limit: expected number <= 500")
+	assertRefused(t, c.Do(http.MethodGet, "/events?runs=a"+strings.Repeat(",a", 100), nil), http.StatusUnprocessableEntity, model.Invalid, "runs: expected array length <= 100")
 
 	// The plan was the first of this run's requests.
 	harness.Patch[any](c, "/agents/"+*run.AgentID, fields{"budgetMonthlyUsd": 5})
 	raise := fields{"scope": "agent", "amount": 50, "reason": "More"}
 	for range 9 {
-		harness.Post[db.Approval](agent, own+"/budget-request", raise)
+		harness.Post[model.Approval](agent, own+"/budget-request", raise)
 	}
 	for path, body := range map[string]fields{"/budget-request": raise, "/questions": {"question": "Which?"}} {
-		assertRefused(t, agent.Do(http.MethodPost, own+path, body), http.StatusConflict, db.Conflict, "10 things, which is the limit")
+		assertRefused(t, agent.Do(http.MethodPost, own+path, body), http.StatusConflict, model.Conflict, "10 things, which is the limit")
 	}
 }
 
 func TestIdempotencyKeyIsBoundedAndStandsForTheWholePath(t *testing.T) {
 	c := start(t)
-	document := "/documents/" + harness.Post[db.Document](c, c.Path("documents"), fields{"title": "Plan", "body": "One"}).ID
+	document := "/documents/" + harness.Post[model.Document](c, c.Path("documents"), fields{"title": "Plan", "body": "One"}).ID
 	harness.Patch[any](c, document, fields{"body": "Two"})
 	restore := func(version string, keyLength int) harness.Response {
 		request := c.Request(http.MethodPost, document+"/versions/"+version+"/restore", nil)
 		request.Header.Set("Idempotency-Key", strings.Repeat("k", keyLength))
 		return c.Send(request)
 	}
-	assertRefused(t, restore("1", 256), http.StatusUnprocessableEntity, db.Invalid, "longer than 255")
+	assertRefused(t, restore("1", 256), http.StatusUnprocessableEntity, model.Invalid, "longer than 255")
 	require.Equal(t, http.StatusOK, restore("1", 255).Status)
 	assert.Equal(t, "true", restore("1", 255).Header.Get("Idempotent-Replayed"))
-	assertRefused(t, restore("2", 255), http.StatusConflict, db.Conflict, "a different request")
+	assertRefused(t, restore("2", 255), http.StatusConflict, model.Conflict, "a different request")
 }

@@ -17,7 +17,7 @@ import (
 
 	"github.com/agentco/agentco/app/api"
 	"github.com/agentco/agentco/app/pack/taskfile"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -43,7 +43,7 @@ func declare(c harness.Client, path string, length, sent int) harness.Response {
 func TestBodyPastItsLimitIsRefusedBeforeItIsSent(t *testing.T) {
 	c := start(t)
 	run, agent := liveRun(c)
-	routine := "/routines/" + harness.Post[db.Routine](c, c.Path("routines"), fields{"title": "On call"}).ID
+	routine := "/routines/" + harness.Post[model.Routine](c, c.Path("routines"), fields{"title": "On call"}).ID
 	hook := c.As(harness.Post[api.RoutineWebhook](c, routine+"/token", nil).Token)
 	for _, to := range []struct {
 		client harness.Client
@@ -53,7 +53,7 @@ func TestBodyPastItsLimitIsRefusedBeforeItIsSent(t *testing.T) {
 		{c.Client, c.Path("tasks"), api.MaxBody},
 		{agent, c.Path("tasks"), api.MaxBody},
 		{hook, routine + "/webhook", api.MaxBody},
-		{agent, "/tasks/" + run.TaskID + "/attachments?name=dump", db.MaxAttachmentBytes},
+		{agent, "/tasks/" + run.TaskID + "/attachments?name=dump", model.MaxAttachmentBytes},
 	} {
 		limit := fmt.Sprintf("limit of %d MB", to.limit>>20)
 		assertRefused(t, declare(to.client, to.path, to.limit+1, 0), http.StatusRequestEntityTooLarge, "too_large", limit)
@@ -64,12 +64,12 @@ func TestBodyPastItsLimitIsRefusedBeforeItIsSent(t *testing.T) {
 		assertRefused(t, c.Send(unsized), http.StatusRequestEntityTooLarge, "too_large", limit)
 	}
 	assert.Contains(t, declare(c.Client, c.Path("task-file"), taskfile.MaxBytes+1, 0).Problem().Detail, "limit of 25 MB")
-	assert.Len(t, harness.List[db.Task](c, c.Path("tasks")), 1)
+	assert.Len(t, harness.List[model.Task](c, c.Path("tasks")), 1)
 
 	const task = `{"title": "It just fits"}`
-	harness.Post[db.Task](c, c.Path("tasks"), task+strings.Repeat(" ", api.MaxBody-len(task)))
-	largest := harness.Post[fields](c, "/tasks/"+run.TaskID+"/attachments?name=dump", strings.Repeat("\x00", db.MaxAttachmentBytes))
-	assert.EqualValues(t, db.MaxAttachmentBytes, largest["size"])
+	harness.Post[model.Task](c, c.Path("tasks"), task+strings.Repeat(" ", api.MaxBody-len(task)))
+	largest := harness.Post[fields](c, "/tasks/"+run.TaskID+"/attachments?name=dump", strings.Repeat("\x00", model.MaxAttachmentBytes))
+	assert.EqualValues(t, model.MaxAttachmentBytes, largest["size"])
 }
 
 func TestStreamsPastTheirLimitAreRefusedUntilOneCloses(t *testing.T) {
@@ -94,9 +94,9 @@ func TestStreamsPastTheirLimitAreRefusedUntilOneCloses(t *testing.T) {
 	fill(c.Client, api.MaxStreams-api.MaxStreamsPerRun)
 	assertRefused(t, c.Do(http.MethodGet, "/runs/"+run.ID+"/events", nil), http.StatusTooManyRequests, "too_many", "1000 event streams are open, which is the limit")
 	subscription := c.Request(http.MethodPost, "", fields{"jsonrpc": "2.0", "id": 1, "method": "SubscribeToTask", "params": fields{"id": run.TaskID}})
-	subscription.URL.Path = "/a2a/" + harness.Patch[db.Agent](c, "/agents/"+*run.AgentID, fields{"published": true}).ID
+	subscription.URL.Path = "/a2a/" + harness.Patch[model.Agent](c, "/agents/"+*run.AgentID, fields{"published": true}).ID
 	assert.Contains(t, string(c.Send(subscription).Body), `"code":-32004,"message":"1000 event streams are open`)
-	harness.Post[db.Task](c, c.Path("tasks"), fields{"title": "Other requests still work"})
+	harness.Post[model.Task](c, c.Path("tasks"), fields{"title": "Other requests still work"})
 
 	require.NoError(t, ofRun.Close())
 	harness.Until(t, "room for a stream", func() bool { status, _ := open(agent); return status == http.StatusOK })
@@ -107,19 +107,19 @@ func TestTasksNestNoDeeperThanTheLimitEvenByMoving(t *testing.T) {
 	chain := func(length int) (ids []string) {
 		var parent any
 		for range length {
-			ids = append(ids, harness.Post[db.Task](c, c.Path("tasks"), fields{"title": "A level", "parentId": parent}).ID)
+			ids = append(ids, harness.Post[model.Task](c, c.Path("tasks"), fields{"title": "A level", "parentId": parent}).ID)
 			parent = ids[len(ids)-1]
 		}
 		return ids
 	}
-	deep, pair := chain(db.MaxDepth), chain(2)
+	deep, pair := chain(model.MaxDepth), chain(2)
 	for _, response := range []harness.Response{
-		c.Do(http.MethodPost, c.Path("tasks"), fields{"title": "Too deep", "parentId": deep[db.MaxDepth-1]}),
-		c.Do(http.MethodPatch, "/tasks/"+pair[0], fields{"parentId": deep[db.MaxDepth-2]}),
+		c.Do(http.MethodPost, c.Path("tasks"), fields{"title": "Too deep", "parentId": deep[model.MaxDepth-1]}),
+		c.Do(http.MethodPatch, "/tasks/"+pair[0], fields{"parentId": deep[model.MaxDepth-2]}),
 		c.Do(http.MethodPatch, "/tasks/"+deep[0], fields{"parentId": pair[0]}),
 	} {
-		assertRefused(t, response, http.StatusUnprocessableEntity, db.Invalid, "more than 64 deep")
+		assertRefused(t, response, http.StatusUnprocessableEntity, model.Invalid, "more than 64 deep")
 	}
-	assertRefused(t, c.Do(http.MethodPatch, "/tasks/"+deep[0], fields{"parentId": deep[9]}), http.StatusUnprocessableEntity, db.Invalid, "cycle")
-	harness.Patch[db.Task](c, "/tasks/"+pair[0], fields{"parentId": deep[db.MaxDepth-3]})
+	assertRefused(t, c.Do(http.MethodPatch, "/tasks/"+deep[0], fields{"parentId": deep[9]}), http.StatusUnprocessableEntity, model.Invalid, "cycle")
+	harness.Patch[model.Task](c, "/tasks/"+pair[0], fields{"parentId": deep[model.MaxDepth-3]})
 }

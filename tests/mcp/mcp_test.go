@@ -18,7 +18,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -33,7 +33,7 @@ const holds = `env | grep ^AGENTCO_ > "$AGENTCO_RUN_ID.env"; echo holding; until
 type agent struct {
 	*harness.Company
 	caller
-	run db.Run
+	run model.Run
 }
 
 func company(t *testing.T) *harness.Company {
@@ -42,7 +42,7 @@ func company(t *testing.T) *harness.Company {
 }
 
 // held waits for a task's run at a step.
-func held(c *harness.Company, task db.Task, step db.Step) *agent {
+func held(c *harness.Company, task model.Task, step model.Step) *agent {
 	a := &agent{Company: c}
 	harness.Until(c.T, "a run that holds", func() bool {
 		runs := c.Runs(task.ID)
@@ -80,7 +80,7 @@ func (c caller) tools() (names []string) {
 	require.NoError(c.t, err)
 	for _, tool := range tools.Tools {
 		names = append(names, tool.Name)
-		assert.NotRegexp(c.t, `"type":\[|"(anyOf|oneOf|allOf|\$ref)"`, string(db.PayloadOf(tool.InputSchema)), tool.Name)
+		assert.NotRegexp(c.t, `"type":\[|"(anyOf|oneOf|allOf|\$ref)"`, string(model.PayloadOf(tool.InputSchema)), tool.Name)
 	}
 	return names
 }
@@ -131,40 +131,40 @@ func TestToolsTakeATaskThroughWorkAndReview(t *testing.T) {
 		"description": "Say hello.", "criteria": []fields{{"command": "true"}, {"text": "It is in French."}},
 		"reviewerAgentId": c.Script(holds, fields{"name": "Rex"}).ID,
 	})
-	ada := held(c, task, db.StepWork).connect()
-	comment := harness.Post[db.Comment](c, "/tasks/"+task.ID+"/comments", fields{"body": "Be brief."})
+	ada := held(c, task, model.StepWork).connect()
+	comment := harness.Post[model.Comment](c, "/tasks/"+task.ID+"/comments", fields{"body": "Be brief."})
 	assert.JSONEq(t, `{"key":"ACME-1","title":"Do the work","description":"Say hello.","status":"in_progress","assignee":"Ada","reviewer":"Rex",
 		"criteria":[{"command":"true"},{"text":"It is in French."}],
 		"comments":[{"authorName":"`+comment.AuthorName+`","body":"Be brief."}]}`, ada.call("get_task", fields{}))
 
 	assert.Regexp(t, `^error .*summary`, ada.call("submit_work", fields{}))
-	assert.Regexp(t, `^error `+db.Invalid+`: artifacts\[0\].path is "../x"`, ada.call("submit_work", fields{"summary": "Done.", "artifacts": []fields{{"path": "../x"}}}))
+	assert.Regexp(t, `^error `+model.Invalid+`: artifacts\[0\].path is "../x"`, ada.call("submit_work", fields{"summary": "Done.", "artifacts": []fields{{"path": "../x"}}}))
 	assert.NotContains(t, ada.tools(), "report_review")
 	assert.Equal(t, stored, ada.call("submit_work", fields{"summary": "A draft."}))
 	assert.Equal(t, stored, ada.call("submit_work", fields{"summary": "It says héllo.", "artifacts": []fields{{"path": "a.txt"}}}))
 	ada.release()
 
-	rex := held(c, task, db.StepReview).connect()
+	rex := held(c, task, model.StepReview).connect()
 	assert.Regexp(t, `^no result`, ada.call("submit_work", fields{"summary": "Too late."}), "the server ends with its run")
 	assert.ElementsMatch(t, []string{"get_task", "report_review", "search", "list_documents", "read_document"}, rex.tools())
 	brief := rex.call("get_task", fields{})
 	assert.Contains(t, brief, `"criteriaToJudge":[{"number":2,"text":"It is in French."}]`)
 	assert.Contains(t, brief, `"submission":{"artifacts":[{"path":"a.txt"}],"summary":"It says héllo."}`)
 	assert.Regexp(t, `"commandResults":\[\{"command":"true",[^}]*"number":1,"passed":true`, brief)
-	assert.Regexp(t, `^error `+db.Invalid+`: Criterion 2 has no verdict`, rex.call("report_review", verdicts()))
+	assert.Regexp(t, `^error `+model.Invalid+`: Criterion 2 has no verdict`, rex.call("report_review", verdicts()))
 	assert.Equal(t, stored, rex.call("report_review", verdicts(2)))
 	rex.release()
 
 	harness.Until(t, "the review to end", func() bool { return c.Task(task.ID).OperationID == nil })
-	review := harness.List[db.Review](c, "/tasks/"+task.ID+"/reviews")[0]
-	assert.Equal(t, db.ReviewFailed, review.Status)
+	review := harness.List[model.Review](c, "/tasks/"+task.ID+"/reviews")[0]
+	assert.Equal(t, model.ReviewFailed, review.Status)
 	assert.Equal(t, "It is in English.", review.Verdicts[1].Evidence)
 }
 
 func TestServerStartsWithoutTheAppAndACallWaitsForIt(t *testing.T) {
 	c := company(t)
 	task := c.Assign(c.Script(holds))
-	ada := held(c, task, db.StepWork)
+	ada := held(c, task, model.StepWork)
 	c.Kill()
 
 	assert.Contains(t, ada.connect().tools(), "submit_work")
@@ -183,15 +183,15 @@ func TestServerStartsWithoutTheAppAndACallWaitsForIt(t *testing.T) {
 	c.Start()
 	assert.Equal(t, stored, <-result)
 	ada.release()
-	c.Settled(task.ID, db.TaskDone)
-	submissions := harness.List[db.Submission](c, "/tasks/"+task.ID+"/submissions")
+	c.Settled(task.ID, model.TaskDone)
+	submissions := harness.List[model.Submission](c, "/tasks/"+task.ID+"/submissions")
 	require.Len(t, submissions, 1)
 	assert.Equal(t, "Done meanwhile.", submissions[0].Summary)
 }
 
 func TestAWriteWhoseAnswerIsLostIsMadeOnce(t *testing.T) {
 	c := company(t)
-	ada := held(c, c.Assign(c.Script(holds)), db.StepWork)
+	ada := held(c, c.Assign(c.Script(holds)), model.StepWork)
 	app, err := url.Parse(c.URL)
 	require.NoError(t, err)
 	var writes atomic.Int64
@@ -215,7 +215,7 @@ func TestAWriteWhoseAnswerIsLostIsMadeOnce(t *testing.T) {
 	tools.ok("write_document", fields{"title": "Log", "body": "Two", "append": true})
 	assert.EqualValues(t, 14, writes.Load())
 	assert.JSONEq(t, `{"title":"Log","version":2,"by":"Ada","body":"One\n\nTwo"}`, tools.ok("read_document", fields{"title": "log"}))
-	assert.Len(t, harness.List[db.Task](c, c.Path("tasks")), 2)
+	assert.Len(t, harness.List[model.Task](c, c.Path("tasks")), 2)
 	for _, list := range []string{"/tasks/ACME-1/comments", "/tasks/ACME-1/attachments", "/channels/" + c.ID + "/messages", c.Path("approvals")} {
 		assert.Len(t, harness.List[fields](c, list), 1, list)
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -28,7 +28,7 @@ func TestTheAssistantStartsTheAppAndManagesACompany(t *testing.T) {
 	plain.ok("add_workspace", fields{"folder": dir, "primary": true})
 	trusted.ok("add_agent", fields{"name": "Ada", "command": []string{"sh", "-c", holds}})
 	trusted.ok("add_agent", fields{"name": "Bob", "reportsTo": "Ada", "command": []string{"echo", "Done by Bob."}})
-	c := &harness.Company{App: app, ID: harness.List[db.Company](app, "/companies")[0].ID, Dir: dir}
+	c := &harness.Company{App: app, ID: harness.List[model.Company](app, "/companies")[0].ID, Dir: dir}
 	for tool, inputs := range map[string][]fields{
 		"add_agent":     {{"name": "X", "command": []string{"true"}}, {"name": "X", "autonomy": "auto"}},
 		"update_agent":  {{"agent": "Bob", "autonomy": "auto"}, {"agent": "Bob", "Command": []string{"true"}}, {"agent": "Bob", "budgetMonthlyUsd": 9}},
@@ -44,23 +44,23 @@ func TestTheAssistantStartsTheAppAndManagesACompany(t *testing.T) {
 	plain.ok("create_goal", fields{"title": "Ship it"})
 	assert.Contains(t, plain.ok("launch_goal", fields{"goal": "ship it", "owner": "Ada"}), `"key":"ACME-1"`)
 	assert.Contains(t, plain.ok("list_goals", nil), `"planningTask":"ACME-1","status":"active"`)
-	ada := held(c, c.Task("ACME-1"), db.StepWork).connect()
+	ada := held(c, c.Task("ACME-1"), model.StepWork).connect()
 	ada.ok("ask_person", fields{"question": "Which colour?"})
 	ada.ok("send_message", fields{"to": "person", "body": "I have begun."})
 	assert.Regexp(t, `"kind":"question".*"unread":\[\{"in":"Ada","messages":1\}\]`, plain.ok("get_inbox", nil))
 	assert.Contains(t, plain.ok("read_messages", fields{"in": "Ada"}), "I have begun.")
-	question := harness.List[db.Approval](c, c.Path("approvals"))[0]
+	question := harness.List[model.Approval](c, c.Path("approvals"))[0]
 	assert.Contains(t, trusted.ok("answer_approval", fields{"id": question.ID, "decision": "approve", "text": "Blue."}), "approved")
 	assert.Contains(t, plain.ok("list_runs", fields{"live": true}), ada.run.ID)
 	assert.Contains(t, plain.ok("read_transcript", fields{"task": "ACME-1"}), `{"text":"holding","type":"text"}`)
 	assert.Contains(t, plain.ok("stop_task", fields{"task": "ACME-1"}), `"status":"blocked"`)
 	plain.ok("resume_task", fields{"task": "ACME-1", "assignee": "Bob"})
-	c.Settled("ACME-1", db.TaskDone)
+	c.Settled("ACME-1", model.TaskDone)
 
 	assert.Contains(t, plain.ok("control", fields{"action": "pause", "agent": "Bob"}), `"status":"paused"`)
 	trusted.ok("create_task", fields{"title": "Polish", "assignee": "Bob", "checks": []string{"true"}})
 	plain.ok("update_task", fields{"task": "ACME-2", "criteria": []string{"It shines."}})
-	assert.Equal(t, db.JSONList[db.Criterion]{{Command: "true"}, {Text: "It shines."}}, c.Task("ACME-2").Criteria)
+	assert.Equal(t, model.JSONList[model.Criterion]{{Command: "true"}, {Text: "It shines."}}, c.Task("ACME-2").Criteria)
 	plain.ok("control", fields{"action": "resume", "agent": "Bob"})
 	reviewed := func() bool { return strings.Contains(plain.ok("get_inbox", nil), `"toReview":[{`) }
 	harness.Until(t, "work to review", reviewed)
@@ -83,7 +83,7 @@ func TestARunNeverGetsThePersonsPowers(t *testing.T) {
 	c := company(t)
 	// The first is how a CLI that passes on few variables starts a server.
 	task := c.Assign(c.Script(fmt.Sprintf(`env -i AGENTCO_HOME=%q HOME="$HOME" %q mcp 2> refused < /dev/null; `, c.Home, harness.Binary) + holds))
-	ada := held(c, task, db.StepWork)
+	ada := held(c, task, model.StepWork)
 	assert.Contains(t, c.Read("refused"), "does not act as you for an agent")
 	env := strings.Fields(c.Read(ada.run.ID + ".env"))
 

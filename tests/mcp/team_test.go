@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -19,7 +19,7 @@ func TestAnAgentWorksWithItsCompanyByNames(t *testing.T) {
 	c.Script("true", fields{"name": "Bob", "role": "engineer", "status": "paused"})
 	c.Script("true", fields{"name": "Rex", "status": "paused"})
 	task := c.Assign(c.Script(holds, fields{"autonomy": "ask"}), fields{"budgetUsd": 5})
-	ada := held(c, task, db.StepWork).connect()
+	ada := held(c, task, model.StepWork).connect()
 	assert.NotContains(t, ada.tools(), "propose_resume")
 	assert.NotContains(t, ada.tools(), "stop_all")
 	assert.Contains(t, ada.ok("get_org_chart", nil), `"name":"Ada","status":"running","you":true`)
@@ -31,7 +31,7 @@ func TestAnAgentWorksWithItsCompanyByNames(t *testing.T) {
 	assert.Contains(t, ada.ok("create_task", fields{"title": "Later", "parent": "none", "blockedBy": []string{"acme-2"}}), "until it has an assignee")
 	assert.Contains(t, ada.ok("delegate_task", fields{"task": "ACME-3", "assignee": "Rex"}), `"assignee":"Rex"`)
 	sub := c.Task("ACME-2")
-	assert.Equal(t, []any{&task.ID, db.Priority("high"), db.AgentActor(*task.AssigneeAgentID)}, []any{sub.ParentID, sub.Priority, sub.CreatedBy})
+	assert.Equal(t, []any{&task.ID, model.Priority("high"), model.AgentActor(*task.AssigneeAgentID)}, []any{sub.ParentID, sub.Priority, sub.CreatedBy})
 	assert.Nil(t, c.Task("ACME-3").ParentID)
 	assert.Contains(t, ada.ok("get_task", fields{"task": "ACME-3"}), `"blockedBy":["ACME-2"]`)
 	assert.Regexp(t, `"criteria":\[\{"text":"It parses."\}\].*"parent":"ACME-1","reviewer":"Rex"`, ada.ok("get_task", fields{"task": "ACME-2"}))
@@ -72,28 +72,28 @@ func TestAnAgentWorksWithItsCompanyByNames(t *testing.T) {
 	assert.Regexp(t, `^error forbidden: autonomy is auto`, ada.call("propose_hire", fields{"name": "Eve", "reason": "Tests.", "autonomy": "auto"}))
 	ada.ok("propose_hire", fields{"name": "Eve", "reason": "Tests.", "connector": "codex", "reportsTo": "Bob"})
 	assert.Contains(t, ada.ok("get_org_chart", nil), `"connector":"codex","name":"Eve","reportsTo":"Bob","status":"pending_approval"`)
-	var kinds []db.ApprovalKind
-	for _, approval := range harness.List[db.Approval](c, c.Path("approvals")) {
+	var kinds []model.ApprovalKind
+	for _, approval := range harness.List[model.Approval](c, c.Path("approvals")) {
 		kinds = append(kinds, approval.Kind)
 	}
-	assert.Equal(t, []db.ApprovalKind{db.ApprovalHire, db.ApprovalBudget, db.ApprovalPlan, db.ApprovalQuestion}, kinds)
+	assert.Equal(t, []model.ApprovalKind{model.ApprovalHire, model.ApprovalBudget, model.ApprovalPlan, model.ApprovalQuestion}, kinds)
 }
 
 func TestAManagerProposesToResumeWhatWasReportedBlocked(t *testing.T) {
 	c := company(t)
 	c.Script("true", fields{"name": "Bob"})
 	task := c.Assign(c.Script(holds, fields{"reportsTo": c.Script(holds, fields{"name": "Max"}).ID}))
-	ada := held(c, task, db.StepWork).connect()
+	ada := held(c, task, model.StepWork).connect()
 	ada.ok("report_blocked", fields{"reason": "The key is missing."})
 	ada.release()
 
-	manager := held(c, task, db.StepReply).connect()
+	manager := held(c, task, model.StepReply).connect()
 	assert.NotContains(t, manager.tools(), "submit_work")
 	assert.Regexp(t, `"status":"blocked".*The key is missing.`, manager.ok("get_task", nil))
 	manager.ok("create_task", fields{"title": "Get a key"})
 	assert.Nil(t, c.Task("ACME-2").ParentID)
 	manager.ok("propose_resume", fields{"reason": "Bob has one.", "assignee": "bob"})
-	approvals := harness.List[db.Approval](c, c.Path("approvals"))
+	approvals := harness.List[model.Approval](c, c.Path("approvals"))
 	require.Len(t, approvals, 1)
 	assert.Equal(t, "Resume ACME-1 with Bob", approvals[0].Title)
 }

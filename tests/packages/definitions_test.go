@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/connectors"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -34,7 +34,7 @@ func TestHireFromDefinitions(t *testing.T) {
 	require.Equal(t, []any{"Reads a change: all of it.", "Say what is wrong.", "claude_local", "haiku", connectors.ReadOnly, &lead.ID},
 		[]any{reader.Capabilities, reader.Instructions, reader.ConnectorID, reader.Model, reader.Autonomy, reader.ReportsTo})
 	require.Equal(t, []any{"Fix it.", "", connectors.Ask}, []any{fixer.Instructions, fixer.Model, fixer.Autonomy})
-	workspace := harness.Get[db.Workspace](a, "/workspaces/"+*fixer.WorkspaceID)
+	workspace := harness.Get[model.Workspace](a, "/workspaces/"+*fixer.WorkspaceID)
 	require.Equal(t, []any{repository, false}, []any{workspace.LocalPath, workspace.IsPrimary})
 
 	requireHas(t, a.exits(0, repository, "agent", "hire", "reader"), "Nothing is new")

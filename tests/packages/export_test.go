@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/connectors"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -47,7 +47,7 @@ func TestExportKeepsWhatAPackageSaid(t *testing.T) {
 func TestCompanyThatWasMadeHereIsEqualAfterAnExport(t *testing.T) {
 	a := start(t)
 	c := a.NewCompany()
-	add := func(list string, body fields) string { return harness.Post[db.Record](a, c.Path(list), body).ID }
+	add := func(list string, body fields) string { return harness.Post[model.Record](a, c.Path(list), body).ID }
 	const text = "---\nname: not front matter\n---\n\n\tA: b # c"
 	names := []string{"null", "No", "1.10", "a: b # c", `"Quoted"`, "- [x]", "../up", "日本語", "中文", "CON", "Ada", "ada!", "*star"}
 	var agents []string
@@ -83,9 +83,9 @@ func TestCompanyThatWasMadeHereIsEqualAfterAnExport(t *testing.T) {
 		}
 	}
 	tasks := a.tasks(result.Company.ID)
-	require.Equal(t, []any{"ACME-1", text, db.TaskDone}, []any{tasks["Zebra #1"].Key, tasks["Zebra #1"].Description, tasks["Done"].Status})
+	require.Equal(t, []any{"ACME-1", text, model.TaskDone}, []any{tasks["Zebra #1"].Key, tasks["Zebra #1"].Description, tasks["Done"].Status})
 	require.Equal(t, tasks["Zebra #1"].ID, *tasks["Apple"].ParentID)
-	require.Equal(t, db.Strings{tasks["Done"].ID}, tasks["Apple"].BlockerIDs)
+	require.Equal(t, model.Strings{tasks["Done"].ID}, tasks["Apple"].BlockerIDs)
 
 	dir := harness.TempDir(t)
 	for which, want := range map[string]int{"all": 4, "open": 3, "none": 1} {

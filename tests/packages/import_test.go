@@ -16,7 +16,7 @@ import (
 
 	"github.com/agentco/agentco/app/pack"
 	"github.com/agentco/agentco/connectors"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -26,7 +26,7 @@ func TestEverythingArrivesAndNothingStarts(t *testing.T) {
 	ruled := files{"agents/head/NOTES.md": "---\n\nA rule is no front matter."}
 	result := a.imports(bakery(t).with(ruled).folder(t), fields{"connectorId": "codex_local", "localPath": folder})
 	id := result.Company.ID
-	company := harness.Get[db.Company](a, "/companies/"+id)
+	company := harness.Get[model.Company](a, "/companies/"+id)
 	require.Equal(t, []string{"Bakery", "Builds the ordering site of a bakery."}, []string{company.Name, company.Description})
 
 	agents := a.agents(id)
@@ -37,7 +37,7 @@ func TestEverythingArrivesAndNothingStarts(t *testing.T) {
 	require.Equal(t, "Keep each change small.\n\n## STYLE.md\n\nPrices are whole cents.", builder.Instructions)
 	require.Contains(t, head.Instructions, "## NOTES.md\n\n---\n\nA rule is no front matter.")
 	require.Equal(t, []string{"gemini_local", "large", "codex_local", "codex_local"}, []string{head.ConnectorID, head.Model, builder.ConnectorID, taster.ConnectorID})
-	workspace := listed(a, id, "workspaces", func(r db.Workspace) string { return r.LocalPath })[folder]
+	workspace := listed(a, id, "workspaces", func(r model.Workspace) string { return r.LocalPath })[folder]
 	require.True(t, workspace.IsPrimary)
 	for _, agent := range agents {
 		require.Equal(t, &workspace.ID, agent.WorkspaceID)
@@ -45,25 +45,25 @@ func TestEverythingArrivesAndNothingStarts(t *testing.T) {
 		require.Empty(t, agent.Command)
 	}
 
-	team := listed(a, id, "teams", func(r db.Team) string { return r.Name })["Shop"]
-	require.Equal(t, db.TeamFields{Name: "Shop", Description: "Owns the site.", ManagerAgentID: &builder.ID, AgentIDs: db.Strings{taster.ID}}, team.TeamFields)
-	skill := listed(a, id, "skills", func(r db.SkillHead) string { return r.Name })["costing"]
+	team := listed(a, id, "teams", func(r model.Team) string { return r.Name })["Shop"]
+	require.Equal(t, model.TeamFields{Name: "Shop", Description: "Owns the site.", ManagerAgentID: &builder.ID, AgentIDs: model.Strings{taster.ID}}, team.TeamFields)
+	skill := listed(a, id, "skills", func(r model.SkillHead) string { return r.Name })["costing"]
 	require.ElementsMatch(t, []string{head.ID, builder.ID}, skill.AgentIDs)
-	skillFiles := harness.Get[db.SkillFields](a, "/skills/"+skill.ID+"/folder").Folder
+	skillFiles := harness.Get[model.SkillFields](a, "/skills/"+skill.ID+"/folder").Folder
 	require.Contains(t, string(skillFiles[0].Content), "Add up flour")
 	require.NotContains(t, string(skillFiles[0].Content), "allowed-tools")
-	require.Equal(t, db.SkillFile{Path: "scripts/sum.sh", Content: []byte(bakery(t)["skills/costing/scripts/sum.sh"]), Executable: true}, skillFiles[1])
-	goals := listed(a, id, "goals", func(r db.Goal) string { return r.Title })
+	require.Equal(t, model.SkillFile{Path: "scripts/sum.sh", Content: []byte(bakery(t)["skills/costing/scripts/sum.sh"]), Executable: true}, skillFiles[1])
+	goals := listed(a, id, "goals", func(r model.Goal) string { return r.Title })
 	require.ElementsMatch(t, []string{"Take orders online", "Waste less: bake what was ordered"}, slices.Collect(maps.Keys(goals)))
-	project := listed(a, id, "projects", func(r db.Project) string { return r.Name })["Site"]
+	project := listed(a, id, "projects", func(r model.Project) string { return r.Name })["Site"]
 	require.Equal(t, &builder.ID, project.LeadAgentID)
-	require.Contains(t, listed(a, id, "documents", func(r db.DocumentHead) string { return r.Title }), "Overview")
+	require.Contains(t, listed(a, id, "documents", func(r model.DocumentHead) string { return r.Title }), "Overview")
 
 	task := a.tasks(id)["Add a basket"]
-	require.Equal(t, []any{db.TaskBacklog, db.PriorityHigh, &builder.ID, &project.ID, "It keeps loaves between visits."},
+	require.Equal(t, []any{model.TaskBacklog, model.PriorityHigh, &builder.ID, &project.ID, "It keeps loaves between visits."},
 		[]any{task.Status, task.Priority, task.AssigneeAgentID, task.ProjectID, task.Description})
-	routine := listed(a, id, "routines", func(r db.Routine) string { return r.Title })["Count the stock"]
-	require.Equal(t, []any{db.RoutinePaused, "* * * * *", "Europe/Lisbon", &taster.ID, &project.ID},
+	routine := listed(a, id, "routines", func(r model.Routine) string { return r.Title })["Count the stock"]
+	require.Equal(t, []any{model.RoutinePaused, "* * * * *", "Europe/Lisbon", &taster.ID, &project.ID},
 		[]any{routine.Status, routine.Schedule, routine.TimeZone, routine.AssigneeAgentID, routine.ProjectID})
 
 	require.Equal(t, "Licence: CC0-1.0. By Agentco.", result.Credit)
@@ -73,9 +73,9 @@ func TestEverythingArrivesAndNothingStarts(t *testing.T) {
 
 	// Once a later task has run, the dispatcher has passed over what came before it.
 	other := a.NewCompany()
-	a.Settled(other.Assign(other.Script("true")).ID, db.TaskDone)
-	require.Empty(t, harness.List[db.Run](a, "/companies/"+id+"/runs"))
-	require.Equal(t, map[string]db.Task{"Add a basket": task}, a.tasks(id))
+	a.Settled(other.Assign(other.Script("true")).ID, model.TaskDone)
+	require.Empty(t, harness.List[model.Run](a, "/companies/"+id+"/runs"))
+	require.Equal(t, map[string]model.Task{"Add a basket": task}, a.tasks(id))
 	a.RequireHealthy()
 }
 
@@ -161,17 +161,17 @@ func TestCommandPreviewsBeforeItImports(t *testing.T) {
 	requireHas(t, a.exits(0, dir, "import", "bakery", "--dry-run"), "Head Baker", "gemini_local large, ask", "Into the new company Bakery",
 		"Adds 3 agents, 1 team, 1 skill, 2 goals, 1 project, 1 task, 1 routine, 1 document.", "TILL_KEY, required", `no skill "proofing"`)
 	requireHas(t, a.exits(2, dir, "import", "bakery"), "Head Baker", "Add --yes")
-	require.Empty(t, harness.List[db.Company](a, "/companies"))
+	require.Empty(t, harness.List[model.Company](a, "/companies"))
 
 	requireHas(t, a.exits(0, dir, "import", "bakery", "--yes", "--name", "Rye", "--connector", "opencode_local", "--folder", "."), "Imported into the new company Rye", "Nothing has started")
-	id := harness.List[db.Company](a, "/companies")[0].ID
+	id := harness.List[model.Company](a, "/companies")[0].ID
 	require.Equal(t, "opencode_local", a.agents(id)["Builder"].ConnectorID)
-	require.Contains(t, listed(a, id, "workspaces", func(r db.Workspace) string { return r.LocalPath }), dir)
+	require.Contains(t, listed(a, id, "workspaces", func(r model.Workspace) string { return r.LocalPath }), dir)
 
 	a.exits(0, dir, "team", "edit", "Shop", "--agents", "Taster,Head Baker")
 	requireHas(t, a.exits(0, dir, "team", "list"), "Shop", "Builder", "Head Baker", "Taster")
 	a.exits(0, dir, "team", "remove", "Shop", "--yes")
-	require.Empty(t, harness.List[db.Team](a, "/companies/"+id+"/teams"))
+	require.Empty(t, harness.List[model.Team](a, "/companies/"+id+"/teams"))
 	require.Len(t, a.agents(id), 3)
 }
 
@@ -194,14 +194,14 @@ func TestCollisions(t *testing.T) {
 	newer := bakery(t).replacing(t, "agents/builder/AGENTS.md", "Keep each change small.", "Ship daily.").
 		replacing(t, "projects/site/tasks/basket/TASK.md", "It keeps", "It forgets").
 		with(files{"agents/packer/AGENTS.md": "---\nname: Packer\nreportsTo: builder\n---\n"}).folder(t)
-	each := func(name string, test func(a app, t *testing.T, id string, builder db.Agent)) {
+	each := func(name string, test func(a app, t *testing.T, id string, builder model.Agent)) {
 		a.run(name, func(a app) {
 			id := a.imports(source).Company.ID
 			defer a.remove(id)
-			test(a, a.t, id, harness.Patch[db.Agent](a, "/agents/"+a.agents(id)["Builder"].ID, fields{"name": "builder", "autonomy": "read_only"}))
+			test(a, a.t, id, harness.Patch[model.Agent](a, "/agents/"+a.agents(id)["Builder"].ID, fields{"name": "builder", "autonomy": "read_only"}))
 		})
 	}
-	each("skip", func(a app, t *testing.T, id string, builder db.Agent) {
+	each("skip", func(a app, t *testing.T, id string, builder model.Agent) {
 		result := a.imports(newer)
 		require.Equal(t, id, result.Company.ID)
 		for _, item := range result.Items {
@@ -210,7 +210,7 @@ func TestCollisions(t *testing.T) {
 		require.Equal(t, builder, a.agents(id)["builder"])
 		require.Equal(t, &builder.ID, a.agents(id)["Packer"].ReportsTo)
 	})
-	each("replace", func(a app, t *testing.T, id string, builder db.Agent) {
+	each("replace", func(a app, t *testing.T, id string, builder model.Agent) {
 		a.imports(newer, fields{"onCollision": "replace"})
 		replaced := a.agents(id)["Builder"]
 		require.Equal(t, []any{builder.ID, connectors.ReadOnly}, []any{replaced.ID, replaced.Autonomy})
@@ -218,27 +218,27 @@ func TestCollisions(t *testing.T) {
 		require.Len(t, a.agents(id), 4)
 		require.Equal(t, "It forgets loaves between visits.", a.tasks(id)["Add a basket"].Description)
 	})
-	each("replace leaves a task that has left the backlog", func(a app, t *testing.T, id string, _ db.Agent) {
-		done := harness.Patch[db.Task](a, "/tasks/"+a.tasks(id)["Add a basket"].ID, fields{"status": "done"})
+	each("replace leaves a task that has left the backlog", func(a app, t *testing.T, id string, _ model.Agent) {
+		done := harness.Patch[model.Task](a, "/tasks/"+a.tasks(id)["Add a basket"].ID, fields{"status": "done"})
 		a.imports(newer, fields{"onCollision": "replace"})
 		require.Equal(t, done, a.Task(done.ID))
 	})
-	each("rename within a company", func(a app, t *testing.T, id string, builder db.Agent) {
+	each("rename within a company", func(a app, t *testing.T, id string, builder model.Agent) {
 		a.imports(newer, fields{"onCollision": "rename", "companyId": id, "reportsTo": builder.ID})
 		agents := a.agents(id)
 		require.Len(t, agents, 7)
 		require.Equal(t, builder, agents["builder"])
 		require.Equal(t, &builder.ID, agents["Head Baker 2"].ReportsTo)
 		require.Equal(t, agents["Builder 2"].ID, *agents["Packer"].ReportsTo)
-		require.Contains(t, listed(a, id, "skills", func(r db.SkillHead) string { return r.Name }), "costing-2")
+		require.Contains(t, listed(a, id, "skills", func(r model.SkillHead) string { return r.Name }), "costing-2")
 	})
-	each("rename of the company", func(a app, t *testing.T, id string, _ db.Agent) {
+	each("rename of the company", func(a app, t *testing.T, id string, _ model.Agent) {
 		result := a.imports(newer, fields{"onCollision": "rename"})
-		require.Equal(t, "Bakery 2", harness.Get[db.Company](a, "/companies/"+result.Company.ID).Name)
+		require.Equal(t, "Bakery 2", harness.Get[model.Company](a, "/companies/"+result.Company.ID).Name)
 		require.Len(t, a.agents(result.Company.ID), 4)
 		require.Len(t, a.agents(id), 3)
 	})
-	each("a fault in the last part undoes the others", func(a app, t *testing.T, id string, _ db.Agent) {
+	each("a fault in the last part undoes the others", func(a app, t *testing.T, id string, _ model.Agent) {
 		before := a.export(id)
 		faulty := filesIn(t, newer).replacing(t, "tasks/stock-count/TASK.md", "Count the stock", strings.Repeat("long ", 200))
 		a.refuses(fields{"source": faulty.folder(t), "onCollision": "replace"}, "tasks/stock-count/TASK.md", "500")

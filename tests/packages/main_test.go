@@ -18,7 +18,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/app/pack"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -162,11 +162,11 @@ func (a app) imports(source string, more ...fields) pack.Imported {
 // refuses expects an import to name a cause, and to leave no company.
 func (a app) refuses(body fields, causes ...string) {
 	a.t.Helper()
-	before := harness.List[db.Company](a, "/companies")
+	before := harness.List[model.Company](a, "/companies")
 	response := a.Do(http.MethodPost, "/imports", body)
 	require.Equal(a.t, http.StatusUnprocessableEntity, response.Status, "%.1000s", response.Body)
 	requireHas(a.t, response.Problem().Detail, causes...)
-	require.Equal(a.t, before, harness.List[db.Company](a, "/companies"))
+	require.Equal(a.t, before, harness.List[model.Company](a, "/companies"))
 }
 
 // export returns the files of a company's package.
@@ -194,12 +194,12 @@ func listed[T any](a app, companyID, list string, name func(T) string) map[strin
 	return records
 }
 
-func (a app) agents(companyID string) map[string]db.Agent {
-	return listed(a, companyID, "agents", func(r db.Agent) string { return r.Name })
+func (a app) agents(companyID string) map[string]model.Agent {
+	return listed(a, companyID, "agents", func(r model.Agent) string { return r.Name })
 }
 
-func (a app) tasks(companyID string) map[string]db.Task {
-	return listed(a, companyID, "tasks", func(r db.Task) string { return r.Title })
+func (a app) tasks(companyID string) map[string]model.Task {
+	return listed(a, companyID, "tasks", func(r model.Task) string { return r.Title })
 }
 
 func requireHas(t *testing.T, text string, parts ...string) {

@@ -12,7 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/app/api"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -28,9 +28,9 @@ func TestLargeSkillArrivesWholeByEveryWay(t *testing.T) {
 	}
 	requireWhole := func(companyID string) string {
 		t.Helper()
-		head := listed(a, companyID, "skills", func(r db.SkillHead) string { return r.Name })["posters"]
+		head := listed(a, companyID, "skills", func(r model.SkillHead) string { return r.Name })["posters"]
 		require.Equal(t, description, head.Description)
-		folder := harness.Get[db.SkillFields](a, "/skills/"+head.ID+"/folder").Folder
+		folder := harness.Get[model.SkillFields](a, "/skills/"+head.ID+"/folder").Folder
 		require.Len(t, folder, len(skill))
 		require.True(t, string(folder[1].Content) == skill["font.ttf"], "the font is the same") //nolint:testifylint // A failure would print 8 MB.
 		return head.ID
@@ -44,7 +44,7 @@ func TestLargeSkillArrivesWholeByEveryWay(t *testing.T) {
 	zipped := skill.below("skills/posters").with(files{"COMPANY.md": "---\nname: Studio\n---\n"}).zipped(t)
 	requireWhole(a.imports("studio.zip", fields{"archive": zipped}).Company.ID)
 
-	tooLarge := []db.SkillFile{{Path: "SKILL.md", Content: make([]byte, db.MaxSkillBytes+1)}}
+	tooLarge := []model.SkillFile{{Path: "SKILL.md", Content: make([]byte, model.MaxSkillBytes+1)}}
 	require.Contains(t, a.Do(http.MethodPatch, "/skills/"+id, fields{"folder": tooLarge}).Problem().Detail, "2000 files and 25 MB")
 	unsized := a.Request(http.MethodPatch, "/skills/"+id, strings.Repeat(" ", api.MaxBodyWithFiles+1))
 	unsized.ContentLength = -1

@@ -15,6 +15,7 @@ import (
 
 	"github.com/agentco/agentco/app/engine"
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 	"github.com/agentco/agentco/worker/proctree"
 )
@@ -35,7 +36,7 @@ func TestWorkerOutlivesTheAppWithNoLineLostOrDoubled(t *testing.T) {
 	}
 	c.Write("go", "")
 
-	require.Equal(t, run.ID, c.Settled(task.ID, db.TaskDone).ID)
+	require.Equal(t, run.ID, c.Settled(task.ID, model.TaskDone).ID)
 	texts := c.Texts(run.ID)
 	require.Equal(t, numbers(1, len(texts)), texts)
 	require.Equal(t, strings.TrimSpace(c.Read("last")), texts[len(texts)-1])
@@ -43,7 +44,7 @@ func TestWorkerOutlivesTheAppWithNoLineLostOrDoubled(t *testing.T) {
 
 func TestNextStartRecordsWhatBecameOfEachRun(t *testing.T) {
 	c := start(t)
-	begin := func(script string) (db.Run, proctree.ID, string) {
+	begin := func(script string) (model.Run, proctree.ID, string) {
 		own, dir := elsewhere(c)
 		run := c.Said(c.Assign(c.Script("echo working; "+script, own)).ID, "working")
 		return run, harness.Process(t, *run.WorkerPID), filepath.Join(dir, "go")
@@ -53,11 +54,11 @@ func TestNextStartRecordsWhatBecameOfEachRun(t *testing.T) {
 	dead, deadWorker, _ := begin("sleep 600")
 	alive, _, _ := begin("sleep 600")
 	done := c.Assign(c.Script("echo once >> count"))
-	c.Settled(done.ID, db.TaskDone)
+	c.Settled(done.ID, model.TaskDone)
 	cancelled := c.Assign(c.Script("echo working; sleep 600"))
 	c.Said(cancelled.ID, "working")
-	harness.Patch[db.Task](c, "/tasks/"+cancelled.ID, fields{"status": "cancelled"})
-	c.Settled(cancelled.ID, db.TaskCancelled)
+	harness.Patch[model.Task](c, "/tasks/"+cancelled.ID, fields{"status": "cancelled"})
+	c.Settled(cancelled.ID, model.TaskCancelled)
 
 	c.Kill()
 	require.NoError(t, os.WriteFile(goodGate, nil, 0o600))
@@ -68,24 +69,24 @@ func TestNextStartRecordsWhatBecameOfEachRun(t *testing.T) {
 	}
 	c.Start()
 
-	c.Settled(good.TaskID, db.TaskDone)
+	c.Settled(good.TaskID, model.TaskDone)
 	require.Equal(t, append([]string{"working"}, numbers(1, 3000)...), c.Texts(good.ID))
-	bad = c.Settled(bad.TaskID, db.TaskBlocked)
-	requireEnded(t, bad, db.RunFailed, db.ReasonAgentError)
+	bad = c.Settled(bad.TaskID, model.TaskBlocked)
+	requireEnded(t, bad, model.RunFailed, model.ReasonAgentError)
 	require.Equal(t, 3, *bad.ExitCode)
 	require.Equal(t, "broken", bad.Stderr)
-	requireEnded(t, c.Settled(dead.TaskID, db.TaskBlocked), db.RunInterrupted, db.ReasonProcessLost)
+	requireEnded(t, c.Settled(dead.TaskID, model.TaskBlocked), model.RunInterrupted, model.ReasonProcessLost)
 	requireFree(c, dead)
-	require.Equal(t, db.RunRunning, harness.Get[db.Run](c, "/runs/"+alive.ID).Status)
+	require.Equal(t, model.RunRunning, harness.Get[model.Run](c, "/runs/"+alive.ID).Status)
 	harness.Until(t, "the counts", func() bool {
 		return c.RequireHealthy().Recovery == engine.Recovery{Adopted: 1, Finished: 2, Interrupted: 1}
 	})
 
 	dispatched(c)
 	require.Equal(t, "once\n", c.Read("count"))
-	require.Equal(t, db.TaskCancelled, c.Task(cancelled.ID).Status)
+	require.Equal(t, model.TaskCancelled, c.Task(cancelled.ID).Status)
 	require.Len(t, c.Runs(cancelled.ID), 1)
-	require.Equal(t, db.TaskBlocked, stop(c, c.Task(alive.TaskID)).Status, "an adopted worker can be stopped")
+	require.Equal(t, model.TaskBlocked, stop(c, c.Task(alive.TaskID)).Status, "an adopted worker can be stopped")
 }
 
 func TestWorkerLeftAloneStopsItsAgent(t *testing.T) {
@@ -98,8 +99,8 @@ func TestWorkerLeftAloneStopsItsAgent(t *testing.T) {
 	require.False(t, agent.Alive())
 
 	c.Start()
-	run = c.Settled(task.ID, db.TaskBlocked)
-	requireEnded(t, run, db.RunInterrupted, db.ReasonAppAway)
+	run = c.Settled(task.ID, model.TaskBlocked)
+	requireEnded(t, run, model.RunInterrupted, model.ReasonAppAway)
 	handoffOf(t, run)
 }
 
@@ -116,7 +117,7 @@ func TestKillAroundTheSpawnRunsTheWorkExactlyOnce(t *testing.T) {
 		}
 		c.Kill()
 		c.Start()
-		c.Settled(task.ID, db.TaskDone)
+		c.Settled(task.ID, model.TaskDone)
 		require.Len(t, c.Runs(task.ID), 1)
 		want = append(want, task.ID)
 	}
@@ -131,15 +132,15 @@ func TestCrashesOfTheAppUseUpNoneOfARunsAttempts(t *testing.T) {
 	// This is what five crashes, each between a run's record and its worker, leave behind.
 	store, err := db.Open(t.Context(), c.Home.Path(""))
 	require.NoError(t, err)
-	run, err := store.Claim(t.Context(), task.ID, db.Claim{Token: db.NewSecret(), LeaseTTL: time.Minute})
+	run, err := store.Claim(t.Context(), task.ID, db.Claim{Token: model.NewSecret(), LeaseTTL: time.Minute})
 	for range 4 {
 		require.NoError(t, err)
-		run, err = store.Requeue(t.Context(), run, db.NewSecret())
+		run, err = store.Requeue(t.Context(), run, model.NewSecret())
 	}
 	require.NoError(t, errors.Join(err, store.Close()))
 
 	c.Start()
-	require.Equal(t, run.ID, c.Settled(task.ID, db.TaskDone).ID)
+	require.Equal(t, run.ID, c.Settled(task.ID, model.TaskDone).ID)
 }
 
 func TestStopHoldsAcrossACrashOfTheApp(t *testing.T) {
@@ -148,9 +149,9 @@ func TestStopHoldsAcrossACrashOfTheApp(t *testing.T) {
 	run := c.Said(task.ID, "working")
 	worker := harness.Process(t, *run.WorkerPID)
 	worker.Signal(syscall.SIGSTOP)
-	harness.Patch[db.Task](c, "/tasks/"+task.ID, fields{"status": "blocked"})
-	operation := harness.Get[db.Operation](c, "/operations/"+run.OperationID)
-	require.Equal(t, db.OperationStopping, operation.Status)
+	harness.Patch[model.Task](c, "/tasks/"+task.ID, fields{"status": "blocked"})
+	operation := harness.Get[model.Operation](c, "/operations/"+run.OperationID)
+	require.Equal(t, model.OperationStopping, operation.Status)
 	require.EqualValues(t, 2, operation.Epoch)
 
 	c.Kill()
@@ -158,7 +159,7 @@ func TestStopHoldsAcrossACrashOfTheApp(t *testing.T) {
 	worker.Signal(syscall.SIGCONT)
 	c.Start()
 
-	requireEnded(t, c.Settled(task.ID, db.TaskBlocked), db.RunStopped, db.ReasonStopRequested)
+	requireEnded(t, c.Settled(task.ID, model.TaskBlocked), model.RunStopped, model.ReasonStopRequested)
 	requireFree(c, run)
 }
 
@@ -175,5 +176,5 @@ func TestSecondAppIsRefusedAndDisturbsNothing(t *testing.T) {
 	require.Equal(t, c.PID(), server.PID)
 
 	c.Write("go", "")
-	c.Settled(task.ID, db.TaskDone)
+	c.Settled(task.ID, model.TaskDone)
 }

@@ -11,7 +11,7 @@ import (
 
 	"github.com/agentco/agentco/app/engine"
 	"github.com/agentco/agentco/app/home"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -26,8 +26,8 @@ func TestCopyOfTheDataFolderLeavesTheOriginalsRunsAlone(t *testing.T) {
 	e, err := engine.Open(t.Context(), engine.Options{Home: home.Dir(copied), Executable: harness.Binary, Log: slog.New(slog.DiscardHandler)})
 	require.NoError(t, err)
 	defer e.Close()
-	requireEnded(t, untilEnded(t, e, live.TaskID), db.RunInterrupted, db.ReasonProcessLost)
+	requireEnded(t, untilEnded(t, e, live.TaskID), model.RunInterrupted, model.ReasonProcessLost)
 
 	c.Write("go", "")
-	require.Equal(t, live.ID, c.Settled(live.TaskID, db.TaskDone).ID)
+	require.Equal(t, live.ID, c.Settled(live.TaskID, model.TaskDone).ID)
 }

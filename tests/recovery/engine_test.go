@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/app/engine"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -25,9 +25,9 @@ func openEngine(c *harness.Company, executable string) *engine.Engine {
 	return e
 }
 
-func untilEnded(t *testing.T, e *engine.Engine, taskID string) (run db.Run) {
+func untilEnded(t *testing.T, e *engine.Engine, taskID string) (run model.Run) {
 	harness.Until(t, "the run to end", func() bool {
-		runs, err := e.Store.Runs(t.Context(), db.RunFilter{TaskID: taskID}, db.Page{})
+		runs, err := e.Store.Runs(t.Context(), model.RunFilter{TaskID: taskID}, model.Page{})
 		require.NoError(t, err)
 		if len(runs.Items) > 0 {
 			run = runs.Items[0]
@@ -61,13 +61,13 @@ func TestTwoRecoveriesAtOnceCloseADeadRunOnce(t *testing.T) {
 	require.Len(t, c.History(dead.ID, "run.ended"), 1)
 	requireFree(c, dead)
 	c.Write("go", "")
-	require.Equal(t, alive.ID, c.Settled(alive.TaskID, db.TaskDone).ID)
+	require.Equal(t, alive.ID, c.Settled(alive.TaskID, model.TaskDone).ID)
 	require.Equal(t, []string{"working", "finished"}, c.Texts(alive.ID))
 }
 
 func TestWorkerThatDiesBeforeItsAgentStartsIsTriedAgainABoundedNumberOfTimes(t *testing.T) {
 	t.Parallel()
-	for deaths, want := range map[string]db.RunStatus{"2": db.RunSucceeded, "3": db.RunFailed} {
+	for deaths, want := range map[string]model.RunStatus{"2": model.RunSucceeded, "3": model.RunFailed} {
 		t.Run(deaths, func(t *testing.T) {
 			c := start(t, "AGENTCO_MAX_RUNS=0")
 			task := c.Assign(c.Script("echo x >> starts"))
@@ -81,7 +81,7 @@ func TestWorkerThatDiesBeforeItsAgentStartsIsTriedAgainABoundedNumberOfTimes(t *
 			run := untilEnded(t, e, task.ID)
 			require.Equal(t, want, run.Status, run.Detail)
 			require.Equal(t, 3, run.Attempt)
-			if want == db.RunSucceeded {
+			if want == model.RunSucceeded {
 				require.Equal(t, "x\n", c.Read("starts"))
 			} else {
 				require.Contains(t, run.Detail, "its worker said: out of memory")

@@ -15,19 +15,19 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/connectors"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 	"github.com/agentco/agentco/worker"
 	"github.com/agentco/agentco/worker/proctree"
 )
 
-func journalOf(c *harness.Company, run db.Run) string {
+func journalOf(c *harness.Company, run model.Run) string {
 	return filepath.Join(c.Home.Path("runs"), run.ID+".1", "journal")
 }
 
 // rewriteJournal changes the processes that a dead worker recorded. Each line
 // keeps its length, so the stored offset stays right.
-func rewriteJournal(c *harness.Company, run db.Run, change func(*proctree.ID)) {
+func rewriteJournal(c *harness.Company, run model.Run, change func(*proctree.ID)) {
 	text, err := os.ReadFile(journalOf(c, run))
 	require.NoError(c.T, err)
 	var rewritten []byte
@@ -49,7 +49,7 @@ func rewriteJournal(c *harness.Company, run db.Run, change func(*proctree.ID)) {
 }
 
 // crashWith kills the app and the worker, as if the worker had last written some more.
-func crashWith(c *harness.Company, run db.Run, tail string, events ...connectors.Event) {
+func crashWith(c *harness.Company, run model.Run, tail string, events ...connectors.Event) {
 	c.Kill()
 	harness.Kill(c.T, *run.WorkerPID)
 	file, err := os.OpenFile(journalOf(c, run), os.O_WRONLY|os.O_APPEND, 0)
@@ -74,8 +74,8 @@ func TestEachOpenToolCallGetsOneInterruptedResult(t *testing.T) {
 	c.Kill()
 	c.Start()
 
-	run := c.Settled(task.ID, db.TaskBlocked)
-	results := c.History(run.ID, db.EventToolResult)
+	run := c.Settled(task.ID, model.TaskBlocked)
+	results := c.History(run.ID, model.EventToolResult)
 	require.Len(t, results, 3)
 	for i, id := range []string{"a", "c"} {
 		result := results[1+i]
@@ -94,7 +94,7 @@ func TestDamagedJournalLineCostsOnlyItself(t *testing.T) {
 	task := c.Assign(c.Script(hangsOnce))
 	crashWith(c, c.Said(task.ID, "working"), "\x00\x00garbage\n"+`{"event":{"type":"text","text":"after"}}`+"\n"+`{"event":{"type":"te`)
 
-	run := c.Settled(task.ID, db.TaskBlocked)
+	run := c.Settled(task.ID, model.TaskBlocked)
 	require.Equal(t, []string{"working", "after"}, c.Texts(run.ID))
 	require.Contains(t, c.History(run.ID, "error")[0].Text, "damaged")
 	requireFree(c, run)
@@ -103,7 +103,7 @@ func TestDamagedJournalLineCostsOnlyItself(t *testing.T) {
 func TestMissingHandoffFileIsWrittenAtTheNextStart(t *testing.T) {
 	c := start(t)
 	task := c.Assign(c.Script("kill -9 $$"))
-	run := c.Settled(task.ID, db.TaskBlocked)
+	run := c.Settled(task.ID, model.TaskBlocked)
 	handoff := handoffOf(t, run)
 	c.Kill()
 	require.NoError(t, os.RemoveAll(filepath.Dir(*run.HandoffPath)))
@@ -113,7 +113,7 @@ func TestMissingHandoffFileIsWrittenAtTheNextStart(t *testing.T) {
 
 func TestOnlyTheHandoffsOfRemovedRunsAreClearedAway(t *testing.T) {
 	c := start(t)
-	run := c.Settled(c.Assign(c.Script("exit 1")).ID, db.TaskBlocked)
+	run := c.Settled(c.Assign(c.Script("exit 1")).ID, model.TaskBlocked)
 	harness.Call[any](c, http.MethodDelete, "/tasks/"+run.TaskID, nil)
 	c.Kill()
 	notes := filepath.Join(filepath.Dir(*run.HandoffPath), "notes.md")
@@ -136,5 +136,5 @@ func TestJournalIsDeletedOnceItIsStored(t *testing.T) {
 		_, err := os.Stat(filepath.Dir(journal))
 		return os.IsNotExist(err)
 	})
-	c.Settled(task.ID, db.TaskDone)
+	c.Settled(task.ID, model.TaskDone)
 }

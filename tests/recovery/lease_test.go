@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -31,12 +32,12 @@ func TestFrozenWorkerLosesItsLease(t *testing.T) {
 
 	worker.Signal(syscall.SIGSTOP)
 	c.Write("go", "")
-	run := c.Settled(task.ID, db.TaskBlocked)
+	run := c.Settled(task.ID, model.TaskBlocked)
 	worker.Signal(syscall.SIGCONT)
 
-	requireEnded(t, run, db.RunInterrupted, db.ReasonLeaseLost)
+	requireEnded(t, run, model.RunInterrupted, model.ReasonLeaseLost)
 	require.False(t, worker.Alive() || agent.Alive())
-	c.Settled(next.ID, db.TaskDone)
+	c.Settled(next.ID, model.TaskDone)
 	require.Equal(t, []string{"working"}, c.Texts(run.ID))
 	handoffOf(t, run)
 }
@@ -57,7 +58,7 @@ func TestSleepExpiresNothing(t *testing.T) {
 	ticks := len(c.Texts(run.ID))
 	harness.Until(t, "the run to go on", func() bool { return c.Said(task.ID, "working").Live() && len(c.Texts(run.ID)) > ticks+10 })
 	c.Write("go", "")
-	require.Equal(t, run.ID, c.Settled(task.ID, db.TaskDone).ID)
+	require.Equal(t, run.ID, c.Settled(task.ID, model.TaskDone).ID)
 }
 
 func TestLockedDatabaseCostsNoLeaseAndNoOutput(t *testing.T) {
@@ -76,7 +77,7 @@ func TestLockedDatabaseCostsNoLeaseAndNoOutput(t *testing.T) {
 	require.NoError(t, lock.Rollback())
 
 	c.Write("go", "")
-	require.Equal(t, run.ID, c.Settled(task.ID, db.TaskDone).ID)
+	require.Equal(t, run.ID, c.Settled(task.ID, model.TaskDone).ID)
 	texts := c.Texts(run.ID)
 	require.Equal(t, numbers(1, len(texts)), texts)
 }
@@ -89,25 +90,25 @@ func TestFolderExcludesItsLinksParentsAndChildren(t *testing.T) {
 		require.NoError(t, os.MkdirAll(dir, 0o700))
 	}
 	require.NoError(t, os.Symlink(middle, link))
-	in := func(company *harness.Company, dir, script string) db.Task {
+	in := func(company *harness.Company, dir, script string) model.Task {
 		return company.Assign(company.Script(script, fields{"workspaceId": company.AddWorkspace(dir).ID}))
 	}
 	holder := in(c, middle, "echo working; "+gate)
 	c.Said(holder.ID, "working")
 
-	var waiting []db.Task
+	var waiting []model.Task
 	for _, dir := range []string{c.Dir, middle, link, filepath.Join(middle, "b")} {
 		waiting = append(waiting, in(c, dir, "true"))
 	}
 	waiting = append(waiting, in(c.NewCompany(), middle, "true"))
-	c.Settled(in(c, middle+"-sibling", "true").ID, db.TaskDone)
+	c.Settled(in(c, middle+"-sibling", "true").ID, model.TaskDone)
 	for _, task := range waiting {
-		require.Equal(t, &db.Waiting{For: db.WaitFolder, Text: "The folder is held by Ada for ACME-1."}, c.Task(task.ID).Waiting)
+		require.Equal(t, &model.Waiting{For: model.WaitFolder, Text: "The folder is held by Ada for ACME-1."}, c.Task(task.ID).Waiting)
 	}
 
 	c.Write("a/go", "")
 	for _, task := range waiting {
-		c.Settled(task.ID, db.TaskDone)
+		c.Settled(task.ID, model.TaskDone)
 	}
 }
 
@@ -124,6 +125,6 @@ func TestTwentyResumesAtOnceStartOneProcess(t *testing.T) {
 	all.Wait()
 	c.Said(task.ID, "working")
 	c.Write("go", "")
-	c.Settled(task.ID, db.TaskDone)
+	c.Settled(task.ID, model.TaskDone)
 	require.Equal(t, 2, strings.Count(c.Read("starts"), "x"))
 }

@@ -12,7 +12,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 	"github.com/agentco/agentco/worker/proctree"
 )
@@ -47,13 +47,13 @@ func processIn(c *harness.Company, file string) proctree.ID {
 	return harness.Process(c.T, pid)
 }
 
-func requireEnded(t *testing.T, run db.Run, status db.RunStatus, reason db.Reason) {
+func requireEnded(t *testing.T, run model.Run, status model.RunStatus, reason model.Reason) {
 	t.Helper()
 	require.Equal(t, status, run.Status, run.Detail)
 	require.Equal(t, &reason, run.Reason, run.Detail)
 }
 
-func handoffOf(t *testing.T, run db.Run) string {
+func handoffOf(t *testing.T, run model.Run) string {
 	t.Helper()
 	require.NotNil(t, run.HandoffPath)
 	text, err := os.ReadFile(*run.HandoffPath)
@@ -64,32 +64,32 @@ func handoffOf(t *testing.T, run db.Run) string {
 }
 
 // requireFree checks that nothing of a run is left: no process, checkout or lock.
-func requireFree(c *harness.Company, run db.Run) {
+func requireFree(c *harness.Company, run model.Run) {
 	c.T.Helper()
 	require.Empty(c.T, harness.Processes(c.T, run.ID))
 	task := c.Task(run.TaskID)
 	require.Nil(c.T, task.CheckoutRunID)
 	require.Equal(c.T, run.AgentID, task.AssigneeAgentID)
-	require.Equal(c.T, db.AgentIdle, harness.Get[db.Agent](c, "/agents/"+*run.AgentID).Status)
-	require.Nil(c.T, harness.Get[db.Workspace](c, "/workspaces/"+*run.WorkspaceID).LockHolderRunID)
+	require.Equal(c.T, model.AgentIdle, harness.Get[model.Agent](c, "/agents/"+*run.AgentID).Status)
+	require.Nil(c.T, harness.Get[model.Workspace](c, "/workspaces/"+*run.WorkspaceID).LockHolderRunID)
 	c.RequireHealthy()
 }
 
-func resume(c *harness.Company, task db.Task) {
+func resume(c *harness.Company, task model.Task) {
 	c.T.Helper()
-	harness.Call[db.Task](c, http.MethodPost, "/tasks/"+task.ID+"/resume", nil)
+	harness.Call[model.Task](c, http.MethodPost, "/tasks/"+task.ID+"/resume", nil)
 }
 
-func stop(c *harness.Company, task db.Task) db.Task {
+func stop(c *harness.Company, task model.Task) model.Task {
 	c.T.Helper()
-	return harness.Call[db.Task](c, http.MethodPost, "/tasks/"+task.ID+"/stop", nil)
+	return harness.Call[model.Task](c, http.MethodPost, "/tasks/"+task.ID+"/stop", nil)
 }
 
 // dispatched returns once the dispatcher has passed over every task that was ready before.
 func dispatched(c *harness.Company) {
 	c.T.Helper()
 	own, _ := elsewhere(c)
-	c.Settled(c.Assign(c.Script("true", own), fields{"priority": "low"}).ID, db.TaskDone)
+	c.Settled(c.Assign(c.Script("true", own), fields{"priority": "low"}).ID, model.TaskDone)
 }
 
 func numbers(from, to int) (lines []string) {

@@ -12,7 +12,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 	"github.com/agentco/agentco/worker/proctree"
 )
@@ -25,13 +25,13 @@ func TestDeathMidRunFreesEverythingAndLeavesAHandoff(t *testing.T) {
 				c := start(t)
 				task := c.Assign(c.Script(hangsOnce))
 				live := c.Said(task.ID, "working")
-				require.Equal(t, &live.ID, harness.Get[db.Workspace](c, "/workspaces/"+c.Workspace.ID).LockHolderRunID)
-				require.Equal(t, db.AgentRunning, harness.Get[db.Agent](c, "/agents/"+*live.AgentID).Status)
+				require.Equal(t, &live.ID, harness.Get[model.Workspace](c, "/workspaces/"+c.Workspace.ID).LockHolderRunID)
+				require.Equal(t, model.AgentRunning, harness.Get[model.Agent](c, "/agents/"+*live.AgentID).Status)
 
 				map[string]proctree.ID{"worker": harness.Process(t, *live.WorkerPID), "agent": processIn(c, "pid")}[victim].Signal(sig)
 
-				run := c.Settled(task.ID, db.TaskBlocked)
-				requireEnded(t, run, db.RunInterrupted, db.ReasonProcessLost)
+				run := c.Settled(task.ID, model.TaskBlocked)
+				requireEnded(t, run, model.RunInterrupted, model.ReasonProcessLost)
 				requireFree(c, run)
 				require.Contains(t, *c.Task(task.ID).BlockedReason, "Resume ACME-1")
 				require.Nil(t, run.Usage.InputTokens, "usage that was never reported is unknown")
@@ -39,7 +39,7 @@ func TestDeathMidRunFreesEverythingAndLeavesAHandoff(t *testing.T) {
 				require.Contains(t, handoff, "Said: working")
 
 				resume(c, task)
-				require.Equal(t, "finished", c.Settled(task.ID, db.TaskDone).Result)
+				require.Equal(t, "finished", c.Settled(task.ID, model.TaskDone).Result)
 				require.Contains(t, c.Read("prompt"), handoff)
 			})
 		}
@@ -57,12 +57,12 @@ const escapers = `
 
 func TestNoProcessOutlivesItsRun(t *testing.T) {
 	t.Parallel()
-	for name, end := range map[string]func(*harness.Company, db.Task, db.Run){
-		"normal exit":   func(c *harness.Company, _ db.Task, _ db.Run) { c.Write("go", "") },
-		"stop":          func(c *harness.Company, task db.Task, _ db.Run) { stop(c, task) },
-		"agent killed":  func(c *harness.Company, _ db.Task, _ db.Run) { processIn(c, "pid").Signal(os.Kill) },
-		"worker killed": func(c *harness.Company, _ db.Task, run db.Run) { harness.Kill(c.T, *run.WorkerPID) },
-		"app and worker killed": func(c *harness.Company, _ db.Task, run db.Run) {
+	for name, end := range map[string]func(*harness.Company, model.Task, model.Run){
+		"normal exit":   func(c *harness.Company, _ model.Task, _ model.Run) { c.Write("go", "") },
+		"stop":          func(c *harness.Company, task model.Task, _ model.Run) { stop(c, task) },
+		"agent killed":  func(c *harness.Company, _ model.Task, _ model.Run) { processIn(c, "pid").Signal(os.Kill) },
+		"worker killed": func(c *harness.Company, _ model.Task, run model.Run) { harness.Kill(c.T, *run.WorkerPID) },
+		"app and worker killed": func(c *harness.Company, _ model.Task, run model.Run) {
 			c.Kill()
 			harness.Kill(c.T, *run.WorkerPID)
 			c.Start()
@@ -78,11 +78,11 @@ func TestNoProcessOutlivesItsRun(t *testing.T) {
 			}
 			// The next holder of the folder fails if anything else still writes there.
 			next := c.Assign(c.Script(`before=$(wc -c < written); sleep 0.2; [ "$before" = "$(wc -c < written)" ]`))
-			require.Equal(t, db.WaitFolder, next.Waiting.For)
+			require.Equal(t, model.WaitFolder, next.Waiting.For)
 
 			end(c, task, run)
 
-			c.Settled(next.ID, db.TaskDone)
+			c.Settled(next.ID, model.TaskDone)
 			for _, id := range escaped {
 				require.False(t, id.Alive())
 			}
@@ -96,11 +96,11 @@ const relay = `echo 'echo x >> written; sh ./relay &' > relay; `
 func TestProcessThatKeepsForkingAndExitingEndsWithItsRun(t *testing.T) {
 	for name, test := range map[string]struct {
 		start string
-		end   func(*harness.Company, db.Task, db.Run)
+		end   func(*harness.Company, model.Task, model.Run)
 	}{
-		"normal exit":   {"setsid sh", func(c *harness.Company, _ db.Task, _ db.Run) { c.Write("go", "") }},
-		"stop":          {"setsid sh", func(c *harness.Company, task db.Task, _ db.Run) { stop(c, task) }},
-		"worker killed": {"sh", func(c *harness.Company, _ db.Task, run db.Run) { harness.Kill(c.T, *run.WorkerPID) }},
+		"normal exit":   {"setsid sh", func(c *harness.Company, _ model.Task, _ model.Run) { c.Write("go", "") }},
+		"stop":          {"setsid sh", func(c *harness.Company, task model.Task, _ model.Run) { stop(c, task) }},
+		"worker killed": {"sh", func(c *harness.Company, _ model.Task, run model.Run) { harness.Kill(c.T, *run.WorkerPID) }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			c := start(t, "AGENTCO_STOP_GRACE=200ms")
@@ -111,7 +111,7 @@ func TestProcessThatKeepsForkingAndExitingEndsWithItsRun(t *testing.T) {
 
 			test.end(c, task, run)
 
-			c.Settled(next.ID, db.TaskDone)
+			c.Settled(next.ID, model.TaskDone)
 		})
 	}
 }
@@ -134,7 +134,7 @@ func TestOnlyARunsOwnProcessesAreSignalled(t *testing.T) {
 	rewriteJournal(c, run, func(id *proctree.ID) { id.PID, id.Start = bystander.PID, bystander.Start-1 })
 	c.Start()
 
-	requireEnded(t, c.Settled(task.ID, db.TaskBlocked), db.RunInterrupted, db.ReasonProcessLost)
+	requireEnded(t, c.Settled(task.ID, model.TaskBlocked), model.RunInterrupted, model.ReasonProcessLost)
 	require.False(t, agent.Alive())
 	require.True(t, bystander.Alive())
 }
@@ -143,7 +143,7 @@ func TestWorkersThatDieTogetherAreEachRecovered(t *testing.T) {
 	c := start(t)
 	survivor := c.Assign(c.Script("echo working; " + gate))
 	c.Said(survivor.ID, "working")
-	var doomed []db.Run
+	var doomed []model.Run
 	for range 4 {
 		own, _ := elsewhere(c)
 		doomed = append(doomed, c.Said(c.Assign(c.Script(hangsOnce, own)).ID, "working"))
@@ -152,13 +152,13 @@ func TestWorkersThatDieTogetherAreEachRecovered(t *testing.T) {
 		harness.Process(t, *run.WorkerPID).Signal(os.Kill)
 	}
 	for _, run := range doomed {
-		requireEnded(t, c.Settled(run.TaskID, db.TaskBlocked), db.RunInterrupted, db.ReasonProcessLost)
+		requireEnded(t, c.Settled(run.TaskID, model.TaskBlocked), model.RunInterrupted, model.ReasonProcessLost)
 		requireFree(c, run)
 	}
 	harness.Until(t, "the count", func() bool { return c.RequireHealthy().Recovery.Interrupted == 4 })
 
 	c.Write("go", "")
-	c.Settled(survivor.ID, db.TaskDone)
+	c.Settled(survivor.ID, model.TaskDone)
 	require.Len(t, c.Runs(survivor.ID), 1)
 }
 
@@ -167,27 +167,27 @@ func TestBlockedTaskWaitsForAResume(t *testing.T) {
 	agent := c.Script(hangsOnce)
 	task := c.Assign(agent)
 	harness.Kill(t, *c.Said(task.ID, "working").WorkerPID)
-	c.Settled(task.ID, db.TaskBlocked)
+	c.Settled(task.ID, model.TaskBlocked)
 
-	harness.Post[db.Comment](c, "/tasks/"+task.ID+"/comments", fields{"body": "Any news?"})
-	harness.Patch[db.Task](c, "/tasks/"+task.ID, fields{"priority": "urgent"})
-	harness.Patch[db.Agent](c, "/agents/"+agent.ID, fields{"title": "Engineer"})
+	harness.Post[model.Comment](c, "/tasks/"+task.ID+"/comments", fields{"body": "Any news?"})
+	harness.Patch[model.Task](c, "/tasks/"+task.ID, fields{"priority": "urgent"})
+	harness.Patch[model.Agent](c, "/agents/"+agent.ID, fields{"title": "Engineer"})
 	c.Kill()
 	c.Start()
 	dispatched(c)
 
-	require.Equal(t, db.TaskBlocked, c.Task(task.ID).Status)
+	require.Equal(t, model.TaskBlocked, c.Task(task.ID).Status)
 	require.Len(t, c.Runs(task.ID), 1)
 }
 
 func TestAutoResumeGivesUpAfterThreeInARow(t *testing.T) {
 	c := start(t)
 	task := c.Assign(c.Script("kill -9 $$", fields{"autoResume": true}))
-	requireEnded(t, c.Settled(task.ID, db.TaskBlocked), db.RunInterrupted, db.ReasonProcessLost)
+	requireEnded(t, c.Settled(task.ID, model.TaskBlocked), model.RunInterrupted, model.ReasonProcessLost)
 	require.Len(t, c.Runs(task.ID), 1+3)
 
 	failing := c.Assign(c.Script("exit 1", fields{"autoResume": true}))
-	c.Settled(failing.ID, db.TaskBlocked)
+	c.Settled(failing.ID, model.TaskBlocked)
 	require.Len(t, c.Runs(failing.ID), 1, "a failure is not an interruption")
 }
 
@@ -206,14 +206,14 @@ func TestAnotherAgentCarriesOnFromTheHandoff(t *testing.T) {
 	index := c.Read(".git/index")
 	harness.Kill(t, *live.WorkerPID)
 
-	handoff := handoffOf(t, c.Settled(task.ID, db.TaskBlocked))
+	handoff := handoffOf(t, c.Settled(task.ID, model.TaskBlocked))
 	require.Contains(t, handoff, "- `committed.txt` (added)\n- `gone.txt` (deleted)\n- `new file.txt` (added)\n- `old.txt` (modified)\n\n")
 	require.Equal(t, index, c.Read(".git/index"), "the user's index is left alone")
 	require.NotContains(t, harness.Git(t, c.Dir, "status", "--porcelain"), ".md")
 
 	own, ownDir := elsewhere(c)
-	harness.Post[db.Task](c, "/tasks/"+task.ID+"/resume", fields{"assigneeAgentId": c.Script("cat > prompt", own).ID})
-	c.Settled(task.ID, db.TaskDone)
+	harness.Post[model.Task](c, "/tasks/"+task.ID+"/resume", fields{"assigneeAgentId": c.Script("cat > prompt", own).ID})
+	c.Settled(task.ID, model.TaskDone)
 	require.Contains(t, c.Read("prompt"), handoff)
 	require.NoFileExists(t, filepath.Join(ownDir, "prompt"), "the work goes on where it began")
 }

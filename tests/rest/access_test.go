@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/app/api"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -48,9 +48,9 @@ func TestScopes(t *testing.T) {
 	reader, writer := c.As(reading.Secret), c.As(issue("write").Secret)
 	script := c.Script("true")
 
-	harness.Get[db.Agent](reader, "/agents/"+script.ID)
-	requireProblem(t, reader.Do(http.MethodPost, c.Path("tasks"), fields{"title": "A"}), http.StatusForbidden, db.Forbidden, "write scope")
-	harness.Patch[db.Agent](writer, "/agents/"+script.ID, fields{"name": "Renamed"})
+	harness.Get[model.Agent](reader, "/agents/"+script.ID)
+	requireProblem(t, reader.Do(http.MethodPost, c.Path("tasks"), fields{"title": "A"}), http.StatusForbidden, model.Forbidden, "write scope")
+	harness.Patch[model.Agent](writer, "/agents/"+script.ID, fields{"name": "Renamed"})
 	for _, refused := range []harness.Response{
 		writer.Do(http.MethodPost, c.Path("agents"), fields{"name": "A", "command": []string{"sh"}}),
 		writer.Do(http.MethodPatch, "/agents/"+script.ID, fields{"command": []string{"sh", "-c", "false"}}),
@@ -58,12 +58,12 @@ func TestScopes(t *testing.T) {
 		writer.Do(http.MethodPost, "/tokens", fields{"name": "Mine", "scopes": []string{"admin"}}),
 		writer.Do(http.MethodPost, "/browser-links", nil),
 	} {
-		requireProblem(t, refused, http.StatusForbidden, db.Forbidden, "admin scope")
+		requireProblem(t, refused, http.StatusForbidden, model.Forbidden, "admin scope")
 	}
 	require.NotContains(t, string(c.Do(http.MethodGet, "/tokens", nil).Body), reading.Secret)
 
 	harness.Call[any](c, http.MethodDelete, "/tokens/"+reading.ID, nil)
-	requireProblem(t, reader.Do(http.MethodGet, "/companies", nil), http.StatusUnauthorized, db.Unauthorized, "revoked")
+	requireProblem(t, reader.Do(http.MethodGet, "/companies", nil), http.StatusUnauthorized, model.Unauthorized, "revoked")
 }
 
 func TestRunsTokenActsAsItsAgentInItsCompanyAndDiesWithTheRun(t *testing.T) {
@@ -74,33 +74,33 @@ func TestRunsTokenActsAsItsAgentInItsCompanyAndDiesWithTheRun(t *testing.T) {
 	c.Said(task.ID, "working")
 	run := c.As(c.Read("token"))
 
-	require.Len(t, harness.List[db.Company](run, "/companies"), 1)
-	harness.Post[db.Task](run, c.Path("tasks"), fields{"title": "A follow-up"})
-	comment := harness.Post[db.Comment](run, "/tasks/"+task.ID+"/comments", fields{"body": "Halfway"})
-	require.Equal(t, db.AgentActor(agent.ID), comment.Author)
+	require.Len(t, harness.List[model.Company](run, "/companies"), 1)
+	harness.Post[model.Task](run, c.Path("tasks"), fields{"title": "A follow-up"})
+	comment := harness.Post[model.Comment](run, "/tasks/"+task.ID+"/comments", fields{"body": "Halfway"})
+	require.Equal(t, model.AgentActor(agent.ID), comment.Author)
 	for _, refused := range []harness.Response{
 		run.Do(http.MethodGet, other.Path("tasks"), nil),
 		run.Do(http.MethodGet, "/workspaces/"+other.Workspace.ID, nil),
 		run.Do(http.MethodPatch, "/agents/"+agent.ID, fields{"autonomy": "auto"}),
 		run.Do(http.MethodGet, "/connectors", nil),
 	} {
-		requireProblem(t, refused, http.StatusForbidden, db.Forbidden, "run's token")
+		requireProblem(t, refused, http.StatusForbidden, model.Forbidden, "run's token")
 	}
 
 	c.Kill()
 	c.Start()
 	run.Task(task.ID)
-	harness.Post[db.Task](c, "/tasks/"+task.ID+"/stop", nil)
-	requireProblem(t, run.Do(http.MethodGet, "/tasks/"+task.ID, nil), http.StatusUnauthorized, db.Unauthorized, "run has ended")
+	harness.Post[model.Task](c, "/tasks/"+task.ID+"/stop", nil)
+	requireProblem(t, run.Do(http.MethodGet, "/tasks/"+task.ID, nil), http.StatusUnauthorized, model.Unauthorized, "run has ended")
 }
 
 func TestBrowserLinkWorksOnce(t *testing.T) {
 	c := start(t)
 	code, found := strings.CutPrefix(harness.Post[api.BrowserLink](c, "/browser-links", nil).URL, c.URL+"/#link=")
 	require.True(t, found)
-	requireProblem(t, c.As(code).Do(http.MethodGet, "/companies", nil), http.StatusUnauthorized, db.Unauthorized, "")
+	requireProblem(t, c.As(code).Do(http.MethodGet, "/companies", nil), http.StatusUnauthorized, model.Unauthorized, "")
 
 	session := harness.Post[api.IssuedToken](c.As(code), "/browser-sessions", nil)
-	require.Len(t, harness.List[db.Company](c.As(session.Secret), "/companies"), 1)
-	requireProblem(t, c.As(code).Do(http.MethodPost, "/browser-sessions", nil), http.StatusUnauthorized, db.Unauthorized, "has been used")
+	require.Len(t, harness.List[model.Company](c.As(session.Secret), "/companies"), 1)
+	requireProblem(t, c.As(code).Do(http.MethodPost, "/browser-sessions", nil), http.StatusUnauthorized, model.Unauthorized, "has been used")
 }

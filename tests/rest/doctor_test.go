@@ -14,6 +14,7 @@ import (
 
 	"github.com/agentco/agentco/app/engine"
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -28,7 +29,7 @@ func tamper(c *harness.Company, statements string) {
 
 func TestDoctorFixRepairsWhatItCanAndSaysWhatItCannot(t *testing.T) {
 	c := start(t)
-	failed := c.Settled(c.Assign(c.Script("false")).ID, db.TaskBlocked)
+	failed := c.Settled(c.Assign(c.Script("false")).ID, model.TaskBlocked)
 	live := c.Said(c.Assign(c.Script("echo working; sleep 600", fields{"workspaceId": c.AddWorkspace(harness.TempDir(t)).ID})).ID, "working")
 	assert.Contains(t, c.Exec(c.Dir, "doctor", "--fix").Stdout, "There was nothing that this command repairs.")
 
@@ -61,8 +62,8 @@ func TestDoctorFixRepairsWhatItCanAndSaysWhatItCannot(t *testing.T) {
 	}
 	assert.NoDirExists(t, leftover)
 	assert.FileExists(t, *failed.HandoffPath)
-	assert.Equal(t, db.RunRunning, harness.Get[db.Run](c, "/runs/"+live.ID).Status)
-	done := c.Settled(c.Assign(c.Script("true")).ID, db.TaskDone)
+	assert.Equal(t, model.RunRunning, harness.Get[model.Run](c, "/runs/"+live.ID).Status)
+	done := c.Settled(c.Assign(c.Script("true")).ID, model.TaskDone)
 
 	// With no app, a dead run and an index that keeps the next app from starting.
 	c.Kill()
@@ -73,13 +74,13 @@ func TestDoctorFixRepairsWhatItCanAndSaysWhatItCannot(t *testing.T) {
 	require.Zero(t, fixed.Code, fixed.Stdout)
 	assert.Regexp(t, `fixed +Rebuilt the search index of tasks.\nfixed +server.json named an app that is not running`, fixed.Stdout)
 	c.Connect()
-	assert.Equal(t, db.RunInterrupted, c.Settled(live.TaskID, db.TaskBlocked).Status)
-	assert.Len(t, harness.Get[db.List[db.Task]](c, c.Path("tasks?q=work")).Items, 3)
+	assert.Equal(t, model.RunInterrupted, c.Settled(live.TaskID, model.TaskBlocked).Status)
+	assert.Len(t, harness.Get[model.List[model.Task]](c, c.Path("tasks?q=work")).Items, 3)
 
 	tamper(c, `UPDATE runs SET status = 'running', ended_at = NULL WHERE id = '`+done.ID+`';
 		UPDATE operations SET status = 'running' WHERE id = '`+done.OperationID+`'; UPDATE tasks SET status = 'in_progress' WHERE id = '`+done.TaskID+`'`)
 	assert.Contains(t, c.Exec(c.Dir, "doctor", "--fix").Stdout, "Closed run "+done.ID+", which had no worker.")
-	assert.Equal(t, db.RunInterrupted, harness.Get[db.Run](c, "/runs/"+done.ID).Status)
+	assert.Equal(t, model.RunInterrupted, harness.Get[model.Run](c, "/runs/"+done.ID).Status)
 
 	tamper(c, "UPDATE tasks SET project_id = 'missing' WHERE key = 'ACME-1'")
 	beyond := c.Exec(c.Dir, "doctor", "--fix")

@@ -17,7 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/app/api"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -39,7 +39,7 @@ func open(c harness.Client, path string, lastEventID any) stream {
 }
 
 // until reads events up to one of a type, or with "" to the stream's end.
-func (s stream) until(eventType string) (events []db.Event) {
+func (s stream) until(eventType string) (events []model.Event) {
 	s.t.Helper()
 	var id string
 	for len(events) == 0 || events[len(events)-1].Type != eventType {
@@ -51,7 +51,7 @@ func (s stream) until(eventType string) (events []db.Event) {
 		if value, ok := strings.CutPrefix(line, "id: "); ok {
 			id = value
 		} else if data, ok := strings.CutPrefix(line, "data: "); ok {
-			var event db.Event
+			var event model.Event
 			require.NoError(s.t, json.Unmarshal([]byte(data), &event))
 			require.Equal(s.t, fmt.Sprintln(event.ID), id)
 			events = append(events, event)
@@ -65,38 +65,38 @@ const chatter = `echo working; n=0; until [ -e go ]; do n=$((n+1)); printf '%s\n
 func TestHistoryPlusStreamEqualsALaterHistory(t *testing.T) {
 	c := start(t)
 	run := c.Said(c.Assign(c.Script(chatter)).ID, "data: 5")
-	var joined []func() []db.Event
+	var joined []func() []model.Event
 	for _, query := range []string{"", "?limit=3", "?tail=true"} {
-		history := harness.Get[db.History](c, "/runs/"+run.ID+"/history"+query)
+		history := harness.Get[model.History](c, "/runs/"+run.ID+"/history"+query)
 		ofRun, ofAll := open(c.Client, "/runs/"+run.ID+"/events", history.Cursor), open(c.Client, "/events?runs="+run.ID, history.Cursor)
-		joined = append(joined, func() []db.Event { return slices.Concat(history.Items, ofRun.until("")) }, func() []db.Event {
-			return slices.Concat(history.Items, slices.DeleteFunc(ofAll.until("run.ended"), func(e db.Event) bool { return e.RunID == nil }))
+		joined = append(joined, func() []model.Event { return slices.Concat(history.Items, ofRun.until("")) }, func() []model.Event {
+			return slices.Concat(history.Items, slices.DeleteFunc(ofAll.until("run.ended"), func(e model.Event) bool { return e.RunID == nil }))
 		})
 	}
 	c.Write("go", "")
-	c.Settled(run.TaskID, db.TaskDone)
+	c.Settled(run.TaskID, model.TaskDone)
 
 	later := c.History(run.ID)
 	for _, join := range joined {
 		events := join()
-		require.Equal(t, later[slices.IndexFunc(later, func(e db.Event) bool { return e.ID == events[0].ID }):], events)
+		require.Equal(t, later[slices.IndexFunc(later, func(e model.Event) bool { return e.ID == events[0].ID }):], events)
 	}
 	require.Equal(t, later, open(c.Client, "/runs/"+run.ID+"/events", nil).until(""))
 }
 
 func TestHistoryReadsBackwardsAndSearches(t *testing.T) {
 	c := start(t)
-	run := c.Settled(c.Assign(c.Script(`seq 20; echo 'A 100% Needle'`)).ID, db.TaskDone)
-	var events []db.Event
+	run := c.Settled(c.Assign(c.Script(`seq 20; echo 'A 100% Needle'`)).ID, model.TaskDone)
+	var events []model.Event
 	for query := "tail=true"; query != ""; {
-		page := harness.Get[db.History](c, "/runs/"+run.ID+"/history?limit=7&"+query)
+		page := harness.Get[model.History](c, "/runs/"+run.ID+"/history?limit=7&"+query)
 		if events, query = append(page.Items, events...), ""; page.Previous != nil {
 			query = fmt.Sprint("before=", *page.Previous)
 		}
 	}
 	require.Equal(t, c.History(run.ID), events)
 
-	found := harness.Get[db.History](c, "/runs/"+run.ID+"/history?q="+url.QueryEscape("% needle")).Items
+	found := harness.Get[model.History](c, "/runs/"+run.ID+"/history?q="+url.QueryEscape("% needle")).Items
 	require.Len(t, found, 1)
 	require.Equal(t, "A 100% Needle", found[0].Text)
 }
@@ -112,13 +112,13 @@ func TestReconnectGetsExactlyWhatItMissedAcrossARestart(t *testing.T) {
 
 	c.Kill()
 	c.Start()
-	c.Settled(c.Assign(agent).ID, db.TaskDone)
+	c.Settled(c.Assign(agent).ID, model.TaskDone)
 	missed := open(c.Client, "/events", seen[0].ID).until("run.ended")
-	activity := harness.List[db.Event](c, c.Path("activity"))
+	activity := harness.List[model.Event](c, c.Path("activity"))
 	slices.Reverse(activity)
-	require.Equal(t, activity[slices.IndexFunc(activity, func(e db.Event) bool { return e.ID > seen[0].ID }):], missed)
+	require.Equal(t, activity[slices.IndexFunc(activity, func(e model.Event) bool { return e.ID > seen[0].ID }):], missed)
 	require.Equal(t, "task.created", missed[0].Type)
-	require.Equal(t, db.User, missed[0].Actor)
+	require.Equal(t, model.User, missed[0].Actor)
 
 	for _, unknown := range []any{1_000_000, "nonsense", -1} {
 		events := open(c.Client, "/events", unknown).until("resync")
@@ -142,7 +142,7 @@ func TestStalledClientHoldsNobodyUpAndIsCutOff(t *testing.T) {
 	c.Write("go", "")
 	whole := healthy.until("run.ended")
 	require.Len(t, whole, 2+1+120+1)
-	c.Settled(task.ID, db.TaskDone)
+	c.Settled(task.ID, model.TaskDone)
 
 	// Writing fails only once the app has closed its end.
 	harness.Until(t, "the stalled client to be cut off", func() bool {
@@ -163,7 +163,7 @@ func TestStreamEndsWithItsTokenAndShowsARunOnlyItsCompany(t *testing.T) {
 	harness.Call[any](c, http.MethodDelete, "/tokens/"+token.ID, nil)
 	require.Empty(t, ofWatcher.until(""))
 	other.Hire(nil)
-	harness.Post[db.Comment](c, "/tasks/"+run.TaskID+"/comments", fields{"body": "Hello"})
+	harness.Post[model.Comment](c, "/tasks/"+run.TaskID+"/comments", fields{"body": "Hello"})
 	for _, event := range ofRun.until("comment.created") {
 		require.Equal(t, &c.ID, event.CompanyID)
 	}

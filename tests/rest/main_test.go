@@ -8,7 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -21,7 +21,7 @@ func start(t *testing.T, env ...string) *harness.Company {
 	return harness.Start(t, env...).NewCompany()
 }
 
-func requireProblem(t *testing.T, response harness.Response, status int, code db.Code, detail string) {
+func requireProblem(t *testing.T, response harness.Response, status int, code model.Code, detail string) {
 	t.Helper()
 	require.Equal(t, status, response.Status, "%.500s", response.Body)
 	require.Equal(t, "application/problem+json", response.Header.Get("Content-Type"))

@@ -11,12 +11,12 @@ import (
 	"testing"
 
 	"github.com/prometheus/common/expfmt"
-	"github.com/prometheus/common/model"
+	prometheus "github.com/prometheus/common/model"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/app/logs"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -26,7 +26,7 @@ func scrape(c *harness.Company) map[string]float64 {
 	request.URL.Path = "/metrics"
 	response := c.Send(request)
 	require.Equal(c.T, expfmt.TypeTextPlain, expfmt.ResponseFormat(response.Header).FormatType(), "%s", response.Body)
-	parser := expfmt.NewTextParser(model.LegacyValidation)
+	parser := expfmt.NewTextParser(prometheus.LegacyValidation)
 	families, err := parser.TextToMetricFamilies(bytes.NewReader(response.Body))
 	require.NoError(c.T, err)
 	values := map[string]float64{}
@@ -47,8 +47,8 @@ func TestMetricsAndTheLogFollowRunsSpendAndOutagesAcrossARestart(t *testing.T) {
 	c := start(t)
 	assert.Subset(t, scrape(c), map[string]float64{`runs_total{status="succeeded"}`: 0, "queue_length": 0, "spend_usd": 0, "recovery_seconds_count": 0, "storage_available": 1})
 	done := c.Assign(c.Script("true"))
-	c.Settled(done.ID, db.TaskDone)
-	c.Settled(c.Assign(c.Script("false")).ID, db.TaskBlocked)
+	c.Settled(done.ID, model.TaskDone)
+	c.Settled(c.Assign(c.Script("false")).ID, model.TaskBlocked)
 	agent := c.Script("echo working; sleep 600")
 	run := c.Said(c.Assign(agent).ID, "working")
 	next := c.Assign(agent)

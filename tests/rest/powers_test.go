@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/app/api"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -23,10 +23,10 @@ func TestAgentCannotWidenItsOwnPowers(t *testing.T) {
 	run, token := liveRun(c, fields{"autonomy": "ask", "budgetMonthlyUsd": 5})
 	agent, own, self := c.As(token), "/runs/"+run.ID, "/agents/"+*run.AgentID
 	trusted := c.Script("true", fields{"name": "Bob", "autonomy": "auto"})
-	scripts := harness.Post[db.Record](c, "/connectors", fields{"kind": "process", "name": "Scripts"})
+	scripts := harness.Post[model.Record](c, "/connectors", fields{"kind": "process", "name": "Scripts"})
 	command := []fields{{"command": "touch ran"}}
-	raise := harness.Post[db.Approval](agent, own+"/budget-request", fields{"scope": "agent", "amount": 500, "reason": "More"})
-	subtask := harness.Post[db.Task](agent, c.Path("tasks"), fields{"title": "Mine", "parentId": run.TaskID})
+	raise := harness.Post[model.Approval](agent, own+"/budget-request", fields{"scope": "agent", "amount": 500, "reason": "More"})
+	subtask := harness.Post[model.Task](agent, c.Path("tasks"), fields{"title": "Mine", "parentId": run.TaskID})
 
 	for _, attempt := range []struct {
 		method, path string
@@ -54,10 +54,10 @@ func TestAgentCannotWidenItsOwnPowers(t *testing.T) {
 	} {
 		assert.Contains(t, agent.Do(attempt.method, attempt.path, attempt.body).Problem().Detail, attempt.refusal, "%s %v", attempt.path, attempt.body)
 	}
-	after := harness.Get[db.Agent](c, self)
+	after := harness.Get[model.Agent](c, self)
 	assert.Equal(t, []any{"ask", 5.0}, []any{string(after.Autonomy), *after.BudgetMonthlyUSD})
-	assert.Len(t, harness.List[db.Task](c, c.Path("tasks")), 2)
-	assert.Len(t, harness.List[db.Agent](c, c.Path("agents")), 2)
+	assert.Len(t, harness.List[model.Task](c, c.Path("tasks")), 2)
+	assert.Len(t, harness.List[model.Agent](c, c.Path("agents")), 2)
 
 	writer := c.As(harness.Post[api.IssuedToken](c, "/tokens", fields{"name": "Script", "scopes": []string{"write"}}).Secret)
 	for path, body := range map[string]fields{
@@ -66,7 +66,7 @@ func TestAgentCannotWidenItsOwnPowers(t *testing.T) {
 		c.Path("workspaces"): {"localPath": c.Dir, "setupCommand": "touch ran"},
 		"/quick-tasks":       {"prompt": "X", "folder": c.Dir, "criteria": command},
 	} {
-		requireProblem(t, writer.Do(http.MethodPost, path, body), http.StatusForbidden, db.Forbidden, "admin scope")
+		requireProblem(t, writer.Do(http.MethodPost, path, body), http.StatusForbidden, model.Forbidden, "admin scope")
 	}
 }
 
@@ -76,7 +76,7 @@ func TestAgentReadsNoSecretInAColleaguesDiff(t *testing.T) {
 	harness.Git(t, c.Dir, "commit", "-q", "--allow-empty", "-m", "First")
 	careless := c.Script(`echo "key=$BOUND" > settings`, fields{"name": "Bob"})
 	harness.Patch[any](c, "/agents/"+careless.ID+"/secrets", fields{"variables": fields{"BOUND": "bound"}})
-	path := "/tasks/" + c.Settled(c.Assign(careless).ID, db.TaskDone).TaskID + "/patch?path=settings"
+	path := "/tasks/" + c.Settled(c.Assign(careless).ID, model.TaskDone).TaskID + "/patch?path=settings"
 	c.Said(c.Assign(c.Script(`printf %s "$AGENTCO_TOKEN" > token; echo working; sleep 600`)).ID, "working")
 	assert.Contains(t, string(c.As(c.Read("token")).Do(http.MethodGet, path, nil).Body), "+key=[bound removed]")
 	assert.NotContains(t, string(c.Do(http.MethodGet, path, nil).Body), secretValue, "nor does the person")
@@ -86,15 +86,15 @@ func TestTokensAreListedRevokedAndStoredOnlyAsHashes(t *testing.T) {
 	c := startWithSecret(t, "AGENTCO_LOG_LEVEL=debug")
 	run, ofRun := liveRun(c, nil)
 	issued := harness.Post[api.IssuedToken](c, "/tokens", fields{"name": "Watcher", "scopes": []string{"read"}})
-	routine := harness.Post[db.Routine](c, c.Path("routines"), fields{"title": "On call"})
+	routine := harness.Post[model.Routine](c, c.Path("routines"), fields{"title": "On call"})
 	hook := harness.Post[api.RoutineWebhook](c, "/routines/"+routine.ID+"/token", nil)
-	assert.Equal(t, []db.Token{issued.Token}, harness.List[db.Token](c, "/tokens"))
+	assert.Equal(t, []model.Token{issued.Token}, harness.List[model.Token](c, "/tokens"))
 	c.As(ofRun).Do(http.MethodGet, "/tasks/"+secretValue+"?token="+ofRun, nil)
 
-	quiet := open(c.As(issued.Secret), "/runs/"+run.ID+"/events", harness.Get[db.History](c, "/runs/"+run.ID+"/history").Cursor)
+	quiet := open(c.As(issued.Secret), "/runs/"+run.ID+"/events", harness.Get[model.History](c, "/runs/"+run.ID+"/history").Cursor)
 	harness.Call[any](c, http.MethodDelete, "/tokens/"+issued.ID, nil)
 	assert.Empty(t, quiet.until(""), "a stream with nothing to send ends too")
-	assert.Empty(t, harness.List[db.Token](c, "/tokens"))
+	assert.Empty(t, harness.List[model.Token](c, "/tokens"))
 
 	holders := map[string][]string{}
 	require.NoError(t, filepath.WalkDir(string(c.Home), func(path string, entry fs.DirEntry, err error) error {
@@ -122,7 +122,7 @@ func TestArtifactsStayInsideTheFolderOfTheWork(t *testing.T) {
 		return c.As(token).Do(http.MethodPost, "/runs/"+run.ID+"/submission", fields{"summary": "Done", "artifacts": []fields{{"path": path}}})
 	}
 	for _, path := range []string{"..", "../x", "a/../../x", outside, "out", "out/new", "out/..", "up", "dangling"} {
-		requireProblem(t, submit(path), http.StatusUnprocessableEntity, db.Invalid, "the folder of the work")
+		requireProblem(t, submit(path), http.StatusUnprocessableEntity, model.Invalid, "the folder of the work")
 	}
 	for _, path := range []string{"report.md", "in", "absolute", ".", "not/yet/written", "..odd"} {
 		assert.Equal(t, http.StatusOK, submit(path).Status, path)
@@ -137,7 +137,7 @@ func TestNamesAndRefsNeverBecomeOptionsOrShellText(t *testing.T) {
 	harness.Git(t, c.Dir, "commit", "-q", "--allow-empty", "-m", "First")
 	for _, text := range []string{"--upload-pack=" + touch, "-x", "$(" + touch + ")", "`" + touch + "`", "ext::" + touch, "main;" + touch} {
 		for _, clone := range []fields{{"repoUrl": text}, {"repoUrl": c.Dir, "repoRef": text}} {
-			requireProblem(t, c.Do(http.MethodPost, c.Path("workspaces"), clone), http.StatusUnprocessableEntity, db.Invalid, "could not be cloned")
+			requireProblem(t, c.Do(http.MethodPost, c.Path("workspaces"), clone), http.StatusUnprocessableEntity, model.Invalid, "could not be cloned")
 		}
 	}
 
@@ -148,12 +148,12 @@ func TestNamesAndRefsNeverBecomeOptionsOrShellText(t *testing.T) {
 	files := []string{"$(touch ran)", "--output=ran", "-x", ":(exclude)*"}
 	agent := c.Script("", fields{"name": option + shell, "command": append([]string{"sh", "-c", `for f; do echo "text" > "./$f"; done`, "sh"}, files...)})
 	task := c.Assign(agent, fields{"title": option + " " + shell, "description": shell})
-	c.Settled(task.ID, db.TaskInReview)
+	c.Settled(task.ID, model.TaskInReview)
 	for _, file := range files {
 		assert.Contains(t, string(c.Do(http.MethodGet, "/tasks/"+task.ID+"/patch?path="+strings.ReplaceAll(file, " ", "+"), nil).Body), "+text", file)
 	}
 	assert.NotContains(t, string(c.Do(http.MethodGet, "/tasks/"+task.ID+"/patch?path="+option, nil).Body), "+text")
-	assert.Equal(t, db.TaskDone, harness.Post[db.Task](c, "/tasks/"+task.ID+"/accept?wait=120", nil).Status)
+	assert.Equal(t, model.TaskDone, harness.Post[model.Task](c, "/tasks/"+task.ID+"/accept?wait=120", nil).Status)
 
 	assert.Equal(t, strings.Join(files, "\n")+"\n", harness.Git(t, c.Dir, "ls-files", "--cached", "--others"))
 	assert.Contains(t, harness.Git(t, c.Dir, "log", "--format=%B"), task.Title)

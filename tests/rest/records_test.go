@@ -12,13 +12,13 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/app/api"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
 func TestEveryRecordCanBeCreatedListedChangedAndRemoved(t *testing.T) {
 	c := start(t)
-	task := harness.Post[db.Task](c, c.Path("tasks"), fields{"title": "Talk"})
+	task := harness.Post[model.Task](c, c.Path("tasks"), fields{"title": "Talk"})
 	for _, kind := range []struct {
 		list, item, label string
 		more              fields
@@ -45,9 +45,9 @@ func TestEveryRecordCanBeCreatedListedChangedAndRemoved(t *testing.T) {
 		require.Equal(t, changed, harness.Get[fields](c, path))
 
 		require.Equal(t, http.StatusNoContent, c.Do(http.MethodDelete, path, nil).Status)
-		requireProblem(t, c.Do(http.MethodGet, path, nil), http.StatusNotFound, db.NotFound, "There is no")
+		requireProblem(t, c.Do(http.MethodGet, path, nil), http.StatusNotFound, model.NotFound, "There is no")
 	}
-	require.Nil(t, harness.Patch[db.Agent](c, "/agents/"+c.Hire(nil).ID, fields{"workspaceId": nil}).WorkspaceID)
+	require.Nil(t, harness.Patch[model.Agent](c, "/agents/"+c.Hire(nil).ID, fields{"workspaceId": nil}).WorkspaceID)
 }
 
 func TestRemovingACompanyTakesAllOfItAndNoFolder(t *testing.T) {
@@ -56,26 +56,26 @@ func TestRemovingACompanyTakesAllOfItAndNoFolder(t *testing.T) {
 	task := c.Assign(c.Script("echo working | tee kept; sleep 600"))
 	run := c.Said(task.ID, "working")
 	for _, path := range []string{"/companies/" + c.ID, "/tasks/" + task.ID, "/agents/" + *run.AgentID, "/workspaces/" + c.Workspace.ID} {
-		requireProblem(t, c.Do(http.MethodDelete, path, nil), http.StatusConflict, db.Busy, "Stop")
+		requireProblem(t, c.Do(http.MethodDelete, path, nil), http.StatusConflict, model.Busy, "Stop")
 	}
-	harness.Post[db.Task](c, "/tasks/"+task.ID+"/stop", fields{})
+	harness.Post[model.Task](c, "/tasks/"+task.ID+"/stop", fields{})
 	harness.Call[any](c, http.MethodDelete, "/companies/"+c.ID, nil)
 
 	require.Equal(t, http.StatusNotFound, c.Do(http.MethodGet, "/runs/"+run.ID, nil).Status)
 	require.Equal(t, "working\n", c.Read("kept"))
-	require.Len(t, harness.List[db.Workspace](c, other.Path("workspaces")), 1)
+	require.Len(t, harness.List[model.Workspace](c, other.Path("workspaces")), 1)
 	c.RequireHealthy()
 }
 
 func TestListsArePaged(t *testing.T) {
 	c := start(t)
 	for n := range 5 {
-		harness.Post[db.Task](c, c.Path("tasks"), fields{"title": fmt.Sprint(n)})
+		harness.Post[model.Task](c, c.Path("tasks"), fields{"title": fmt.Sprint(n)})
 	}
 	for order, want := range map[string]string{"oldest": "01|23|4|", "newest": "43|21|0|"} {
 		var got strings.Builder
 		for after := new(""); after != nil; got.WriteString("|") {
-			page := harness.Get[db.List[db.Task]](c, c.Path("tasks")+"?limit=2&order="+order+"&after="+*after)
+			page := harness.Get[model.List[model.Task]](c, c.Path("tasks")+"?limit=2&order="+order+"&after="+*after)
 			for _, task := range page.Items {
 				got.WriteString(task.Title)
 			}
@@ -92,15 +92,15 @@ func TestBadInputNamesItsCauseAndChangesNothing(t *testing.T) {
 	stranger := other.Hire(nil)
 	boss := c.Hire(fields{"name": "Boss"})
 	report := c.Hire(fields{"name": "Report", "reportsTo": boss.ID})
-	add := func(company *harness.Company, more fields) db.Task {
+	add := func(company *harness.Company, more fields) model.Task {
 		more["title"] = "A task"
-		return harness.Post[db.Task](c, company.Path("tasks"), more)
+		return harness.Post[model.Task](c, company.Path("tasks"), more)
 	}
 	first, foreign := add(c, fields{}), add(other, fields{})
 	second := add(c, fields{"blockerIds": []string{first.ID}})
 	child := add(c, fields{"parentId": first.ID})
 	c.Write("file", "")
-	cursor := func() int64 { return harness.Get[db.List[db.Event]](c, c.Path("activity")).Items[0].ID }
+	cursor := func() int64 { return harness.Get[model.List[model.Event]](c, c.Path("activity")).Items[0].ID }
 	before, records := cursor(), harness.List[fields](c, c.Path("tasks"))
 
 	const post, patch = http.MethodPost, http.MethodPatch
@@ -145,13 +145,13 @@ func TestBadInputNamesItsCauseAndChangesNothing(t *testing.T) {
 		{http.MethodGet, c.Path("tasks") + "?limit=501", nil, "limit: expected number <= 500"},
 		{http.MethodGet, c.Path("tasks") + "?after=x", nil, "not a cursor"},
 	} {
-		requireProblem(t, c.Do(bad.method, bad.path, bad.body), http.StatusUnprocessableEntity, db.Invalid, bad.detail)
+		requireProblem(t, c.Do(bad.method, bad.path, bad.body), http.StatusUnprocessableEntity, model.Invalid, bad.detail)
 	}
-	requireProblem(t, c.Do(post, c.Path("tasks"), `{"title": `), http.StatusBadRequest, db.Invalid, "JSON")
+	requireProblem(t, c.Do(post, c.Path("tasks"), `{"title": `), http.StatusBadRequest, model.Invalid, "JSON")
 	requireProblem(t, c.Do(post, c.Path("tasks"), fields{"description": strings.Repeat("x", api.MaxBody)}), http.StatusRequestEntityTooLarge, "too_large", "8 MB")
-	requireProblem(t, c.Do(post, "/companies/nothing/tasks", fields{"title": "A"}), http.StatusNotFound, db.NotFound, `no company "nothing"`)
-	requireProblem(t, c.Do(patch, "/connectors/cursor", fields{}), http.StatusNotFound, db.NotFound, `no connector "cursor"`)
-	requireProblem(t, c.Do(http.MethodGet, "/nothing", nil), http.StatusNotFound, db.NotFound, "no route")
+	requireProblem(t, c.Do(post, "/companies/nothing/tasks", fields{"title": "A"}), http.StatusNotFound, model.NotFound, `no company "nothing"`)
+	requireProblem(t, c.Do(patch, "/connectors/cursor", fields{}), http.StatusNotFound, model.NotFound, `no connector "cursor"`)
+	requireProblem(t, c.Do(http.MethodGet, "/nothing", nil), http.StatusNotFound, model.NotFound, "no route")
 
 	require.Equal(t, before, cursor())
 	require.Equal(t, records, harness.List[fields](c, c.Path("tasks")))
@@ -162,7 +162,7 @@ func TestBadInputNamesItsCauseAndChangesNothing(t *testing.T) {
 func TestSettingsAreKeptAndTheEnvironmentOverridesThem(t *testing.T) {
 	c := start(t, "AGENTCO_MAX_RUNS=3")
 	harness.Patch[api.Settings](c, "/settings", fields{"stopGrace": "90s"})
-	requireProblem(t, c.Do(http.MethodPatch, "/settings", fields{"maxRuns": 4}), http.StatusConflict, db.Conflict, "AGENTCO_MAX_RUNS")
+	requireProblem(t, c.Do(http.MethodPatch, "/settings", fields{"maxRuns": 4}), http.StatusConflict, model.Conflict, "AGENTCO_MAX_RUNS")
 	c.Kill()
 	c.Start()
 	require.Equal(t, api.SettingsFields{MaxRuns: 3, LeaseTTL: "30s", StopGrace: "1m30s", OrphanGrace: "15m0s", ApprovalWait: "30m0s", BackupsKept: 7}, harness.Get[api.Settings](c, "/settings").SettingsFields)

@@ -16,7 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/app/api"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -24,7 +24,7 @@ import (
 const secretValue = "value-that-no-route-returns"
 
 // liveRun returns a run of an agent that waits, and its token.
-func liveRun(c *harness.Company, agent fields) (db.Run, string) {
+func liveRun(c *harness.Company, agent fields) (model.Run, string) {
 	hired := c.Script(`printf %s "$AGENTCO_TOKEN" > token; echo "$BOUND"; echo working; sleep 600`, agent)
 	harness.Patch[any](c, "/agents/"+hired.ID+"/secrets", fields{"variables": fields{"BOUND": "bound"}})
 	return c.Said(c.Assign(hired).ID, "working"), c.Read("token")
@@ -47,21 +47,21 @@ type walk struct {
 
 func newWalk(t *testing.T) *walk {
 	c := startWithSecret(t)
-	w := &walk{Company: c, t: t, tokens: map[string]string{"nobody": "", "stranger": db.NewSecret()}}
+	w := &walk{Company: c, t: t, tokens: map[string]string{"nobody": "", "stranger": model.NewSecret()}}
 	for _, scope := range []string{"read", "write", "approve", "admin", "revoked"} {
 		token := harness.Post[api.IssuedToken](c, "/tokens", fields{"name": scope, "scopes": []string{strings.Replace(scope, "revoked", "admin", 1)}})
 		if w.tokens[scope] = token.Secret; scope == "revoked" {
 			harness.Call[any](c, http.MethodDelete, "/tokens/"+token.ID, nil)
 		}
 	}
-	var run db.Run
+	var run model.Run
 	run, w.tokens["ended run"] = liveRun(c, nil)
-	harness.Post[db.Task](c, "/tasks/"+run.TaskID+"/stop", nil)
+	harness.Post[model.Task](c, "/tasks/"+run.TaskID+"/stop", nil)
 	_, w.tokens["foreign run"] = liveRun(c.NewCompany(), nil)
 	run, w.tokens["run"] = liveRun(c, fields{"autonomy": "auto"})
 	harness.Patch[any](c, "/connectors/codex_local", fields{"env": fields{"OPENAI_API_KEY": secretValue}})
 
-	add := func(path string, body any) string { return harness.Post[db.Record](c, path, body).ID }
+	add := func(path string, body any) string { return harness.Post[model.Record](c, path, body).ID }
 	w.ids = map[string]string{
 		"companies": c.ID, "workspaces": c.Workspace.ID, "agents": *run.AgentID, "tasks": run.TaskID, "runs": run.ID, "operations": run.OperationID,
 		"connectors":  "codex_local",
@@ -136,13 +136,13 @@ func (w *walk) check(route string, admits []string) {
 	rebound, crossSite := w.request(route, true, w.Token), w.request(route, true, w.Token)
 	rebound.Host = "other.example:" + rebound.URL.Port()
 	crossSite.Header.Set("Origin", "http://127.0.0.1:1")
-	requireProblem(t, w.send(rebound), http.StatusForbidden, db.Forbidden, "Host")
-	requireProblem(t, w.send(crossSite), http.StatusForbidden, db.Forbidden, "Origin")
+	requireProblem(t, w.send(rebound), http.StatusForbidden, model.Forbidden, "Host")
+	requireProblem(t, w.send(crossSite), http.StatusForbidden, model.Forbidden, "Origin")
 }
 
 func TestEveryRouteAdmitsExactlyItsCallers(t *testing.T) {
 	w, expected := newWalk(t), expectedAccess(t)
-	before := harness.List[db.Event](w, w.Path("activity"))
+	before := harness.List[model.Event](w, w.Path("activity"))
 	for path, methods := range harness.Get[struct{ Paths map[string]map[string]any }](w, "/openapi.json").Paths {
 		for method := range methods {
 			method = strings.ToUpper(method)
@@ -156,7 +156,7 @@ func TestEveryRouteAdmitsExactlyItsCallers(t *testing.T) {
 		}
 	}
 	assert.Empty(t, slices.Collect(maps.Keys(expected)), "access_table_test.go has routes that the app does not serve")
-	assert.Equal(t, before, harness.List[db.Event](w, w.Path("activity")), "no refused request changes anything")
+	assert.Equal(t, before, harness.List[model.Event](w, w.Path("activity")), "no refused request changes anything")
 }
 
 func TestKnownPathWithAnotherMethodSaysWhichItTakes(t *testing.T) {
@@ -175,5 +175,5 @@ func TestKnownPathWithAnotherMethodSaysWhichItTakes(t *testing.T) {
 		requireProblem(t, response, http.StatusMethodNotAllowed, "wrong_method", "It takes "+wrong[2]+".")
 		assert.Equal(t, wrong[2], response.Header.Get("Allow"))
 	}
-	requireProblem(t, c.Do(http.MethodPut, "/nothing", nil), http.StatusNotFound, db.NotFound, "There is no route")
+	requireProblem(t, c.Do(http.MethodPut, "/nothing", nil), http.StatusNotFound, model.NotFound, "There is no route")
 }

@@ -10,15 +10,16 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
 func TestADayThatEndedWhileTheAppWasClosedGetsItsDigest(t *testing.T) {
 	s := inGit(t, "worktree")
 	task := s.Assign(s.Script("echo agent > a.txt"))
-	s.rests(task, db.TaskInReview)
+	s.rests(task, model.TaskInReview)
 	s.must(task, "accept", nil)
-	s.rests(task, db.TaskDone)
+	s.rests(task, model.TaskDone)
 	s.Terminate()
 	raw, err := sql.Open("sqlite", filepath.Join(string(s.Home), db.FileName))
 	require.NoError(t, err)
@@ -27,10 +28,10 @@ func TestADayThatEndedWhileTheAppWasClosedGetsItsDigest(t *testing.T) {
 	require.NoError(t, raw.Close())
 
 	s.Start()
-	var found []db.Match
+	var found []model.Match
 	harness.Until(t, "the digest is stored", func() bool {
-		found = harness.Get[db.List[db.Match]](s, s.Path("search?q=2020+merged")).Items
+		found = harness.Get[model.List[model.Match]](s, s.Path("search?q=2020+merged")).Items
 		return len(found) == 1
 	})
-	require.Contains(t, harness.Get[db.Digest](s, s.Path("digests/"+found[0].Title)).Body, "- **ACME-1** Do the work (Ada), merged into main\n")
+	require.Contains(t, harness.Get[model.Digest](s, s.Path("digests/"+found[0].Title)).Body, "- **ACME-1** Do the work (Ada), merged into main\n")
 }

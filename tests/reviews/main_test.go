@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/connectors/spawn"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -52,7 +52,7 @@ func inGit(t *testing.T, isolation string) *studio {
 }
 
 func (s *studio) configure(workspace fields) {
-	s.Workspace = harness.Patch[db.Workspace](s, "/workspaces/"+s.Workspace.ID, workspace)
+	s.Workspace = harness.Patch[model.Workspace](s, "/workspaces/"+s.Workspace.ID, workspace)
 }
 
 func (s *studio) git(args ...string) string {
@@ -105,14 +105,14 @@ func holds(name string) string {
 }
 
 // held waits until a run of a task holds, and returns it with a client that has its token.
-func (s *studio) held(task db.Task, name string) (run db.Run, as harness.Client) {
+func (s *studio) held(task model.Task, name string) (run model.Run, as harness.Client) {
 	s.T.Helper()
 	harness.Until(s.T, name, func() bool {
 		id := s.Task(task.ID).CheckoutRunID
 		if id == nil || !slices.Contains(s.Texts(*id), name) {
 			return false
 		}
-		run = harness.Get[db.Run](s, "/runs/"+*id)
+		run = harness.Get[model.Run](s, "/runs/"+*id)
 		return true
 	})
 	return run, s.As(s.noted("token"))
@@ -129,43 +129,43 @@ func (s *studio) noted(name string) string {
 }
 
 // rests waits until nothing is under way on a task, and expects a status.
-func (s *studio) rests(task db.Task, want db.TaskStatus) db.Task {
+func (s *studio) rests(task model.Task, want model.TaskStatus) model.Task {
 	s.T.Helper()
 	harness.Until(s.T, task.Key+" to rest", func() bool {
 		task = s.Task(task.ID)
-		return task.OperationID == nil && task.Status != db.TaskTodo
+		return task.OperationID == nil && task.Status != model.TaskTodo
 	})
 	require.Equal(s.T, want, task.Status, "%s", s.Do(http.MethodGet, "/tasks/"+task.ID, nil).Body)
 	return task
 }
 
-func (s *studio) act(task db.Task, action string, body any) harness.Response {
+func (s *studio) act(task model.Task, action string, body any) harness.Response {
 	return s.Do(http.MethodPost, "/tasks/"+task.ID+"/"+action, body)
 }
 
-func (s *studio) must(task db.Task, action string, body any) {
+func (s *studio) must(task model.Task, action string, body any) {
 	s.T.Helper()
 	harness.Post[any](s, "/tasks/"+task.ID+"/"+action, body)
 }
 
 // steps returns the steps of a task's runs, oldest first.
-func (s *studio) steps(task db.Task) (steps string) {
+func (s *studio) steps(task model.Task) (steps string) {
 	for _, run := range s.Runs(task.ID) {
 		steps = string(run.Step) + " " + steps
 	}
 	return strings.TrimSpace(steps)
 }
 
-func (s *studio) reviews(task db.Task) []db.Review {
-	return harness.List[db.Review](s, "/tasks/"+task.ID+"/reviews")
+func (s *studio) reviews(task model.Task) []model.Review {
+	return harness.List[model.Review](s, "/tasks/"+task.ID+"/reviews")
 }
 
-func (s *studio) await(id string) db.Operation {
-	return harness.Get[db.Operation](s, "/operations/"+id+"?wait=100")
+func (s *studio) await(id string) model.Operation {
+	return harness.Get[model.Operation](s, "/operations/"+id+"?wait=100")
 }
 
 // reviewer hires one that holds as "reviewing", while the test reports for it.
-func (s *studio) reviewer(before string) db.Agent {
+func (s *studio) reviewer(before string) model.Agent {
 	return s.Script(`cat > "$SHARED/review-prompt"; `+before+holds("reviewing")+`rm "$SHARED/reviewing"`, fields{"name": "Rex", "workspaceId": nil})
 }
 
@@ -174,14 +174,14 @@ func verdict(number int, passed bool) fields {
 }
 
 // report gives the verdicts of a task's reviewer, and lets it end.
-func (s *studio) report(task db.Task, verdicts ...fields) {
+func (s *studio) report(task model.Task, verdicts ...fields) {
 	s.T.Helper()
 	run, reviewer := s.held(task, "reviewing")
-	harness.Post[db.Review](reviewer, "/runs/"+run.ID+"/verdicts", fields{"verdicts": verdicts})
+	harness.Post[model.Review](reviewer, "/runs/"+run.ID+"/verdicts", fields{"verdicts": verdicts})
 	s.release("reviewing")
 }
 
-func requireRefusal(t *testing.T, response harness.Response, code db.Code, detail string) {
+func requireRefusal(t *testing.T, response harness.Response, code model.Code, detail string) {
 	t.Helper()
 	require.Equal(t, code, response.Problem().Code, "%s", response.Body)
 	require.Contains(t, response.Problem().Detail, detail)

@@ -11,19 +11,19 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/app/desktop/link"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
 func TestPersonIsNotifiedOfWorkOnlyOnceItsReviewHasEnded(t *testing.T) {
 	t.Parallel()
 	c := harness.Start(t).NewCompany()
-	notices := make(chan db.Notice, 1000)
+	notices := make(chan model.Notice, 1000)
 	ctx, cancel := context.WithCancel(t.Context())
 	followed := make(chan struct{})
 	go func() {
 		defer close(followed)
-		link.New(c.Home, "", slog.New(slog.DiscardHandler), func() {}).FollowNotices(ctx, func(n db.Notice) { notices <- n })
+		link.New(c.Home, "", slog.New(slog.DiscardHandler), func() {}).FollowNotices(ctx, func(n model.Notice) { notices <- n })
 	}()
 	defer func() { cancel(); <-followed }()
 
@@ -31,7 +31,7 @@ func TestPersonIsNotifiedOfWorkOnlyOnceItsReviewHasEnded(t *testing.T) {
 	failing := c.Script("exit 1", harness.Fields{"name": "Bob", "workspaceId": c.AddWorkspace(harness.TempDir(t)).ID})
 	fail := func() string {
 		task := c.Assign(failing)
-		c.Settled(task.ID, db.TaskBlocked)
+		c.Settled(task.ID, model.TaskBlocked)
 		return task.ID
 	}
 	var seen []string
@@ -50,7 +50,7 @@ func TestPersonIsNotifiedOfWorkOnlyOnceItsReviewHasEnded(t *testing.T) {
 	harness.Until(t, "the stream", func() bool { fail(); return len(notices) > 0 })
 
 	task := c.Assign(c.Script("true"), harness.Fields{"criteria": []harness.Fields{{"command": "until [ -e go ]; do sleep 0.05; done"}}})
-	harness.Until(t, "the review", func() bool { return c.Task(task.ID).Status == db.TaskInReview })
+	harness.Until(t, "the review", func() bool { return c.Task(task.ID).Status == model.TaskInReview })
 	awaitNotice(fail())
 	require.Empty(t, seen)
 

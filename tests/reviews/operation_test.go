@@ -11,15 +11,15 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/app/api"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
 var backlog = fields{"status": "backlog"}
 
-func (s *studio) start(task db.Task, options fields) db.Operation {
+func (s *studio) start(task model.Task, options fields) model.Operation {
 	s.T.Helper()
-	return harness.Post[db.Operation](s, "/tasks/"+task.ID+"/start", options)
+	return harness.Post[model.Operation](s, "/tasks/"+task.ID+"/start", options)
 }
 
 func (s *studio) resumeOperation(id string, body any) harness.Response {
@@ -30,18 +30,18 @@ func TestBatchStartsAllOrNoneAndEveryTransitionIsLogged(t *testing.T) {
 	s := plain(t)
 	agent := s.Script("true")
 	first, second := s.Assign(agent, backlog), s.Assign(agent, backlog, fields{"criteria": []fields{{"command": "true"}}})
-	harness.Post[db.Task](s, s.Path("tasks"), fields{"title": "Nobody's"})
-	requireRefusal(t, s.Do(http.MethodPost, s.Path("operations"), fields{"taskIds": []string{first.ID, "ACME-3"}}), db.Conflict, "ACME-3 has no assignee")
-	require.Empty(t, harness.List[db.Operation](s, s.Path("operations")))
+	harness.Post[model.Task](s, s.Path("tasks"), fields{"title": "Nobody's"})
+	requireRefusal(t, s.Do(http.MethodPost, s.Path("operations"), fields{"taskIds": []string{first.ID, "ACME-3"}}), model.Conflict, "ACME-3 has no assignee")
+	require.Empty(t, harness.List[model.Operation](s, s.Path("operations")))
 
-	batch := harness.Post[db.OperationBatch](s, s.Path("operations"), fields{"taskIds": []string{"acme-1", second.ID}})
+	batch := harness.Post[model.OperationBatch](s, s.Path("operations"), fields{"taskIds": []string{"acme-1", second.ID}})
 	for _, op := range batch.Items {
-		require.Equal(t, db.OperationCompleted, s.await(op.ID).Status)
+		require.Equal(t, model.OperationCompleted, s.await(op.ID).Status)
 	}
-	require.Len(t, harness.Get[db.List[db.Operation]](s, s.Path("operations")+"?batchId="+batch.ID).Items, 2)
+	require.Len(t, harness.Get[model.List[model.Operation]](s, s.Path("operations")+"?batchId="+batch.ID).Items, 2)
 
 	var log string
-	for _, event := range harness.List[db.Event](s, s.Path("activity")) {
+	for _, event := range harness.List[model.Event](s, s.Path("activity")) {
 		if event.OperationID != nil && *event.OperationID == batch.Items[1].ID {
 			var data struct{ Status, Stage string }
 			_ = json.Unmarshal(event.Data, &data)
@@ -62,24 +62,24 @@ func TestStoppedRunCanNeitherSubmitNorReport(t *testing.T) {
 	other := s.As(harness.Post[api.IssuedToken](s, "/tokens", fields{"name": "Another client", "scopes": []string{"write"}}).Secret)
 	task := s.Assign(s.Script(holds("working")), fields{"reviewerAgentId": s.reviewer("").ID})
 	run, _ := s.held(task, "working")
-	harness.Post[db.Operation](other, "/operations/"+run.OperationID+"/stop", nil)
-	s.rests(task, db.TaskBlocked)
-	requireRefusal(t, s.Do(http.MethodPost, "/runs/"+run.ID+"/submission", fields{"summary": "Late"}), db.Stale, "stopped")
-	requireRefusal(t, s.resumeOperation(run.OperationID, nil), db.ResumeNotSafe, "Resume the task instead")
+	harness.Post[model.Operation](other, "/operations/"+run.OperationID+"/stop", nil)
+	s.rests(task, model.TaskBlocked)
+	requireRefusal(t, s.Do(http.MethodPost, "/runs/"+run.ID+"/submission", fields{"summary": "Late"}), model.Stale, "stopped")
+	requireRefusal(t, s.resumeOperation(run.OperationID, nil), model.ResumeNotSafe, "Resume the task instead")
 
 	s.release("working")
 	s.must(task, "resume", nil)
 	review, _ := s.held(task, "reviewing")
 	require.NotEqual(t, run.OperationID, review.OperationID)
-	harness.Post[db.Operation](other, "/operations/"+review.OperationID+"/stop", nil)
-	require.Equal(t, db.OperationStopped, s.await(review.OperationID).Status)
-	require.Equal(t, db.ReviewIncomplete, *s.rests(task, db.TaskInReview).ReviewStatus)
+	harness.Post[model.Operation](other, "/operations/"+review.OperationID+"/stop", nil)
+	require.Equal(t, model.OperationStopped, s.await(review.OperationID).Status)
+	require.Equal(t, model.ReviewIncomplete, *s.rests(task, model.TaskInReview).ReviewStatus)
 
 	require.Equal(t, http.StatusOK, s.resumeOperation(review.OperationID, nil).Status)
 	s.held(task, "reviewing")
-	requireRefusal(t, s.Do(http.MethodPost, "/runs/"+review.ID+"/verdicts", fields{"verdicts": []fields{verdict(1, false)}}), db.Stale, "stopped")
+	requireRefusal(t, s.Do(http.MethodPost, "/runs/"+review.ID+"/verdicts", fields{"verdicts": []fields{verdict(1, false)}}), model.Stale, "stopped")
 	s.report(task, verdict(1, true))
-	require.Equal(t, db.ReviewPassed, *s.rests(task, db.TaskInReview).ReviewStatus)
+	require.Equal(t, model.ReviewPassed, *s.rests(task, model.TaskInReview).ReviewStatus)
 	require.Len(t, s.reviews(task), 1)
 	s.RequireHealthy()
 }
@@ -89,19 +89,19 @@ func TestOperationStoppedBeforeItsWorkIsResumedAndWorksOnce(t *testing.T) {
 	agent := s.Script("echo x >> runs", fields{"status": "paused"})
 	task := s.Assign(agent, backlog)
 	op := s.start(task, fields{})
-	require.Equal(t, db.OperationStopped, harness.Post[db.Operation](s, "/operations/"+op.ID+"/stop", nil).Status)
-	harness.Patch[db.Agent](s, "/agents/"+agent.ID, fields{"status": "idle"})
-	s.rests(task, db.TaskBlocked)
+	require.Equal(t, model.OperationStopped, harness.Post[model.Operation](s, "/operations/"+op.ID+"/stop", nil).Status)
+	harness.Patch[model.Agent](s, "/agents/"+agent.ID, fields{"status": "idle"})
+	s.rests(task, model.TaskBlocked)
 
 	require.Equal(t, http.StatusOK, s.resumeOperation(op.ID, nil).Status)
-	require.Equal(t, db.OperationCompleted, s.await(op.ID).Status)
+	require.Equal(t, model.OperationCompleted, s.await(op.ID).Status)
 	require.Equal(t, "x\n", s.Read("runs"))
-	requireRefusal(t, s.resumeOperation(op.ID, nil), db.Conflict, "has completed")
+	requireRefusal(t, s.resumeOperation(op.ID, nil), model.Conflict, "has completed")
 }
 
 func TestExpiredWorkIsNotReviewed(t *testing.T) {
 	s := plain(t)
-	task := s.rests(s.Assign(s.Script("sleep 600", fields{"timeLimitSeconds": 1}), fields{"criteria": []fields{{"command": "true"}}}), db.TaskBlocked)
+	task := s.rests(s.Assign(s.Script("sleep 600", fields{"timeLimitSeconds": 1}), fields{"criteria": []fields{{"command": "true"}}}), model.TaskBlocked)
 	require.Equal(t, "work", s.steps(task))
 	require.Empty(t, s.reviews(task))
 }
@@ -110,12 +110,12 @@ func TestDeadlineStartsNoAgentAndEndsALiveOne(t *testing.T) {
 	s := plain(t)
 	agent := s.Script("echo x >> runs; " + holds("working"))
 	late := s.start(s.Assign(agent, backlog), fields{"deadline": "2020-01-02T04:04:05+01:00"})
-	require.Equal(t, db.OperationFailed, late.Status)
+	require.Equal(t, model.OperationFailed, late.Status)
 	require.Equal(t, "The deadline of ACME-1, 2020-01-02T03:04:05.000Z, has passed.", late.Detail)
-	requireRefusal(t, s.resumeOperation(late.ID, nil), db.Conflict, "has passed")
+	requireRefusal(t, s.resumeOperation(late.ID, nil), model.Conflict, "has passed")
 
 	live, waiting, deadline := s.Assign(agent, backlog), s.Assign(agent, backlog), time.Now().Add(8*time.Second)
-	batch := harness.Post[db.OperationBatch](s, s.Path("operations"), fields{"taskIds": []string{live.ID, waiting.ID}, "deadline": deadline})
+	batch := harness.Post[model.OperationBatch](s, s.Path("operations"), fields{"taskIds": []string{live.ID, waiting.ID}, "deadline": deadline})
 	run, _ := s.held(live, "working")
 	worker := harness.Process(t, *run.WorkerPID)
 	s.Kill()
@@ -123,28 +123,28 @@ func TestDeadlineStartsNoAgentAndEndsALiveOne(t *testing.T) {
 	s.Start()
 	for _, op := range batch.Items {
 		op = s.await(op.ID)
-		require.Equal(t, db.OperationFailed, op.Status)
-		require.Contains(t, op.Detail, string(db.At(deadline)))
+		require.Equal(t, model.OperationFailed, op.Status)
+		require.Contains(t, op.Detail, string(model.At(deadline)))
 	}
-	require.Equal(t, db.RunExpired, s.Settled(live.ID, db.TaskBlocked).Status)
-	require.Contains(t, *s.rests(waiting, db.TaskBlocked).BlockedReason, "deadline")
+	require.Equal(t, model.RunExpired, s.Settled(live.ID, model.TaskBlocked).Status)
+	require.Contains(t, *s.rests(waiting, model.TaskBlocked).BlockedReason, "deadline")
 	require.Equal(t, "x\n", s.Read("runs"))
 
 	s.release("working")
 	require.Equal(t, http.StatusOK, s.resumeOperation(batch.Items[1].ID, fields{"deadline": time.Now().Add(time.Hour)}).Status)
-	s.rests(waiting, db.TaskDone)
+	s.rests(waiting, model.TaskDone)
 }
 
 func TestOnBusy(t *testing.T) {
 	t.Parallel()
 	for onBusy, want := range map[string]struct {
-		first db.OperationStatus
+		first model.OperationStatus
 		file  string
 		runs  int
 	}{
-		"queue":     {db.OperationCompleted, "one\nfirst\nsecond\n", 2},
-		"interrupt": {db.OperationStopped, "one\nfirst\nsecond\n", 2},
-		"rollback":  {db.OperationStopped, "one\nsecond\n", 1},
+		"queue":     {model.OperationCompleted, "one\nfirst\nsecond\n", 2},
+		"interrupt": {model.OperationStopped, "one\nfirst\nsecond\n", 2},
+		"rollback":  {model.OperationStopped, "one\nsecond\n", 1},
 	} {
 		t.Run(onBusy, func(t *testing.T) {
 			s := inGit(t, "shared")
@@ -152,15 +152,15 @@ func TestOnBusy(t *testing.T) {
 			run, _ := s.held(task, "working")
 			refused := s.act(task, "start", fields{"onBusy": "reject"})
 			require.Equal(t, http.StatusConflict, refused.Status)
-			requireRefusal(t, refused, db.Busy, "ACME-1 is busy")
+			requireRefusal(t, refused, model.Busy, "ACME-1 is busy")
 
 			op := s.start(task, fields{"onBusy": onBusy, "message": "Instead, do this."})
-			require.Equal(t, db.StageQueued, op.Stage)
+			require.Equal(t, model.StageQueued, op.Stage)
 			if onBusy == "queue" {
 				s.release("working")
 			}
 			require.Equal(t, want.first, s.await(run.OperationID).Status)
-			require.Equal(t, db.OperationCompleted, s.await(op.ID).Status)
+			require.Equal(t, model.OperationCompleted, s.await(op.ID).Status)
 			require.Equal(t, want.file, s.Read("a.txt"))
 			require.Len(t, s.Runs(task.ID), want.runs)
 			s.RequireHealthy()
@@ -172,13 +172,13 @@ func TestRollbackIsRefusedOutsideGitAndAStopTakesTheQueueAlong(t *testing.T) {
 	s := plain(t)
 	task := s.Assign(s.Script(holds("working")))
 	run, _ := s.held(task, "working")
-	requireRefusal(t, s.act(task, "start", fields{"onBusy": "rollback"}), db.Conflict, "git")
+	requireRefusal(t, s.act(task, "start", fields{"onBusy": "rollback"}), model.Conflict, "git")
 	require.Equal(t, &run.ID, s.Task(task.ID).CheckoutRunID)
 
 	queued := s.start(task, fields{})
 	s.must(task, "stop", nil)
-	require.Equal(t, db.OperationStopped, s.await(queued.ID).Status)
-	require.Equal(t, "work", s.steps(s.rests(task, db.TaskBlocked)))
+	require.Equal(t, model.OperationStopped, s.await(queued.ID).Status)
+	require.Equal(t, "work", s.steps(s.rests(task, model.TaskBlocked)))
 }
 
 func TestRepeatedRequestGetsItsFirstResult(t *testing.T) {
@@ -205,10 +205,10 @@ func TestRepeatedRequestGetsItsFirstResult(t *testing.T) {
 		require.JSONEq(t, string(first.Body), string(again.Body))
 		require.Equal(t, "true", again.Header.Get("Idempotent-Replayed"))
 	}
-	requireRefusal(t, send("a", "/tasks/ACME-1/start", `{"onBusy": "reject", "deadline": "2099-01-02T00:00:00Z"}`), db.Conflict, "different request")
-	requireRefusal(t, send("a", "/tasks/ACME-2/start", body), db.Conflict, "different request")
-	require.Len(t, harness.List[db.Task](s, s.Path("tasks")), 2)
-	require.Len(t, harness.List[db.Operation](s, s.Path("operations")), 1)
+	requireRefusal(t, send("a", "/tasks/ACME-1/start", `{"onBusy": "reject", "deadline": "2099-01-02T00:00:00Z"}`), model.Conflict, "different request")
+	requireRefusal(t, send("a", "/tasks/ACME-2/start", body), model.Conflict, "different request")
+	require.Len(t, harness.List[model.Task](s, s.Path("tasks")), 2)
+	require.Len(t, harness.List[model.Operation](s, s.Path("operations")), 1)
 }
 
 func TestRepeatedStopLeavesALaterRunAlone(t *testing.T) {
@@ -222,7 +222,7 @@ func TestRepeatedStopLeavesALaterRunAlone(t *testing.T) {
 			return s.Send(request)
 		}
 		require.Equal(t, http.StatusOK, stop().Status)
-		s.rests(task, db.TaskInReview)
+		s.rests(task, model.TaskInReview)
 		s.must(task, "resume", nil)
 		later, _ := s.held(task, "testing")
 		require.Equal(t, "true", stop().Header.Get("Idempotent-Replayed"))
@@ -237,19 +237,19 @@ func TestRollbackDuringTheSetUpHasNothingToTakeBack(t *testing.T) {
 	s.held(task, "installing")
 	op := s.start(task, fields{"onBusy": "rollback"})
 	s.release("installing")
-	require.Equal(t, db.OperationCompleted, s.await(op.ID).Status)
+	require.Equal(t, model.OperationCompleted, s.await(op.ID).Status)
 	require.Equal(t, "setup setup work", s.steps(task))
 }
 
 func TestDeadlineHoldsForTheRoundsAndTheMergeThatFollowUnasked(t *testing.T) {
 	s := inGit(t, "worktree")
-	harness.Patch[db.Company](s, "/companies/"+s.ID, fields{"autoAccept": true, "autoSendBack": true})
+	harness.Patch[model.Company](s, "/companies/"+s.ID, fields{"autoAccept": true, "autoSendBack": true})
 	s.configure(fields{"checkCommand": "test $(wc -l < tries) = 3"})
 	task := s.Assign(s.Script("echo x >> tries"), backlog, fields{"criteria": []fields{{"command": "test $(wc -l < tries) != 1"}}})
 	first := s.start(task, fields{"deadline": "2099-01-01T00:00:00Z"})
-	s.rests(task, db.TaskDone)
+	s.rests(task, model.TaskDone)
 	require.Equal(t, "work criterion work criterion check work criterion check", s.steps(task))
-	for _, op := range harness.List[db.Operation](s, s.Path("operations")) {
+	for _, op := range harness.List[model.Operation](s, s.Path("operations")) {
 		require.Equal(t, first.Deadline, op.Deadline)
 	}
 }

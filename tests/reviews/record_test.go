@@ -9,7 +9,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -18,15 +18,15 @@ func TestRecordOpenTasks(t *testing.T) {
 	s := asPerson(t)
 	s.sh("touch dropped; git add .; git commit -qm Dropped; echo copied > .env")
 	s.configure(fields{"copyFiles": []string{".env"}, "setupCommand": "echo generated > made"})
-	s.rests(s.Assign(s.Script("touch submitted; git add -A; git commit -qm Own")), db.TaskInReview)
-	s.rests(s.Assign(s.Script("test -e half && git stash pop -q || { touch whole; git add whole; git stash -q; touch half; exit 1; }")), db.TaskBlocked)
-	s.rests(s.Assign(s.Script("touch rewound")), db.TaskInReview)
-	conflicting := s.rests(s.Assign(s.Script(`if grep -q '<<<<<<<' a.txt; then test -e "$SHARED/resolve" && echo both > a.txt; else echo agent > a.txt; fi`)), db.TaskInReview)
+	s.rests(s.Assign(s.Script("touch submitted; git add -A; git commit -qm Own")), model.TaskInReview)
+	s.rests(s.Assign(s.Script("test -e half && git stash pop -q || { touch whole; git add whole; git stash -q; touch half; exit 1; }")), model.TaskBlocked)
+	s.rests(s.Assign(s.Script("touch rewound")), model.TaskInReview)
+	conflicting := s.rests(s.Assign(s.Script(`if grep -q '<<<<<<<' a.txt; then test -e "$SHARED/resolve" && echo both > a.txt; else echo agent > a.txt; fi`)), model.TaskInReview)
 	s.sh("echo mine > a.txt; git commit -qam Mine")
 	s.must(conflicting, "accept", nil)
-	s.rests(conflicting, db.TaskBlocked)
+	s.rests(conflicting, model.TaskBlocked)
 	s.configure(fields{"isolation": "shared", "setupCommand": ""})
-	s.rests(s.Assign(s.Script("echo changed > .env")), db.TaskDone)
+	s.rests(s.Assign(s.Script("echo changed > .env")), model.TaskDone)
 	s.configure(fields{"isolation": "worktree"})
 	harness.Until(t, "the throwaways to go", func() bool { left, _ := os.ReadDir(s.Home.Path("throwaways")); return len(left) == 0 })
 	s.Terminate()

@@ -9,7 +9,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -18,7 +18,7 @@ func TestAFailingCheckOfASharedFolderGoesBackToTheAgent(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := open(t)
 			s.configure(fields{"checkCommand": "test -e fixed || { echo not yet; exit 1; }"})
-			task := s.rests(s.Assign(s.Script(keepsPrompt+"if [ -e tried ]; then touch fixed; fi; touch tried")), db.TaskDone)
+			task := s.rests(s.Assign(s.Script(keepsPrompt+"if [ -e tried ]; then touch fixed; fi; touch tried")), model.TaskDone)
 			require.Equal(t, "work check work check", s.steps(task))
 			require.Contains(t, s.noted("prompt"), "Exit status 1.")
 			require.FileExists(t, s.Dir+"/fixed")
@@ -29,16 +29,16 @@ func TestAFailingCheckOfASharedFolderGoesBackToTheAgent(t *testing.T) {
 
 func TestWorkInASharedFolderIsNotDoneUntilItsCheckPasses(t *testing.T) {
 	s := inGit(t, "shared")
-	harness.Patch[db.Company](s, "/companies/"+s.ID, fields{"maxRounds": 1})
+	harness.Patch[model.Company](s, "/companies/"+s.ID, fields{"maxRounds": 1})
 	s.configure(fields{"checkCommand": "test -e fixed"})
-	task := s.rests(s.Assign(s.Script("true")), db.TaskBlocked)
+	task := s.rests(s.Assign(s.Script("true")), model.TaskBlocked)
 	require.Contains(t, *task.BlockedReason, "check command fails")
 
 	s.must(task, "accept", nil)
-	s.rests(task, db.TaskBlocked)
+	s.rests(task, model.TaskBlocked)
 	s.Write("fixed", "")
 	s.must(task, "accept", nil)
-	s.rests(task, db.TaskDone)
+	s.rests(task, model.TaskDone)
 	require.Equal(t, "work check work check check check", s.steps(task))
 }
 
@@ -54,11 +54,11 @@ func TestTheCheckKeepsTheSharedFolderAndTheReviewDoesNot(t *testing.T) {
 	require.Empty(t, s.Runs(next.ID))
 
 	s.release("checking")
-	s.rests(next, db.TaskDone)
+	s.rests(next, model.TaskDone)
 	s.release("judging")
-	require.Equal(t, db.ReviewPassed, *s.rests(task, db.TaskInReview).ReviewStatus)
+	require.Equal(t, model.ReviewPassed, *s.rests(task, model.TaskInReview).ReviewStatus)
 	s.must(task, "accept", nil)
-	s.rests(task, db.TaskDone)
+	s.rests(task, model.TaskDone)
 	require.Equal(t, "setup work check setup criterion", s.steps(task))
 }
 
@@ -68,10 +68,10 @@ func TestAStoppedCheckIsResumedWithoutRedoingTheWork(t *testing.T) {
 	task := s.Assign(s.Script("true"))
 	s.held(task, "checking")
 	s.must(task, "stop", nil)
-	s.rests(task, db.TaskInReview)
+	s.rests(task, model.TaskInReview)
 	s.release("checking")
 	s.must(task, "resume", nil)
-	s.rests(task, db.TaskDone)
+	s.rests(task, model.TaskDone)
 	require.Equal(t, "work check check", s.steps(task))
 }
 
@@ -79,15 +79,15 @@ func TestASharedFolderIsSetUpOnceForEachCommand(t *testing.T) {
 	s := plain(t)
 	s.configure(fields{"setupCommand": "exit 4"})
 	agent := s.Script("test -e log")
-	first := s.rests(s.Assign(agent), db.TaskBlocked)
+	first := s.rests(s.Assign(agent), model.TaskBlocked)
 
 	s.configure(fields{"setupCommand": "echo one >> log"})
 	s.must(first, "resume", nil)
-	s.rests(first, db.TaskDone)
+	s.rests(first, model.TaskDone)
 	s.configure(fields{"name": "Renamed"})
-	s.rests(s.Assign(agent), db.TaskDone)
+	s.rests(s.Assign(agent), model.TaskDone)
 	s.configure(fields{"setupCommand": "echo two >> log"})
-	s.rests(s.Assign(agent), db.TaskDone)
+	s.rests(s.Assign(agent), model.TaskDone)
 	require.Equal(t, "one\ntwo\n", s.Read("log"))
 }
 
@@ -98,19 +98,19 @@ func TestARepositoryIsAcceptedOnlyForAFolderThatHoldsIt(t *testing.T) {
 	s.commit()
 	add := func(body fields) harness.Response { return s.Do(http.MethodPost, s.Path("workspaces"), body) }
 	s.release("notes.txt")
-	requireRefusal(t, add(fields{"repoUrl": s.Dir, "localPath": s.shared}), db.Invalid, "has other files in it")
+	requireRefusal(t, add(fields{"repoUrl": s.Dir, "localPath": s.shared}), model.Invalid, "has other files in it")
 	require.NoDirExists(t, filepath.Join(s.shared, ".git"))
-	requireRefusal(t, add(fields{"repoRef": "old", "localPath": s.Dir}), db.Invalid, "no repoUrl")
+	requireRefusal(t, add(fields{"repoRef": "old", "localPath": s.Dir}), model.Invalid, "no repoUrl")
 
 	empty := harness.TempDir(t)
 	later := "/workspaces/" + s.AddWorkspace(empty).ID
-	harness.Patch[db.Workspace](s, later, fields{"repoUrl": s.Dir, "repoRef": "main"})
+	harness.Patch[model.Workspace](s, later, fields{"repoUrl": s.Dir, "repoRef": "main"})
 	require.FileExists(t, filepath.Join(empty, "a.txt"))
-	requireRefusal(t, s.Do(http.MethodPatch, later, fields{"repoRef": "old"}), db.Invalid, "old is not checked out")
-	requireRefusal(t, s.Do(http.MethodPatch, later, fields{"repoUrl": s.shared}), db.Invalid, "another repository")
-	requireRefusal(t, s.Do(http.MethodPatch, later, fields{"localPath": s.shared}), db.Invalid, "has other files in it")
-	require.Empty(t, harness.Patch[db.Workspace](s, later, fields{"repoUrl": ""}).RepoRef)
+	requireRefusal(t, s.Do(http.MethodPatch, later, fields{"repoRef": "old"}), model.Invalid, "old is not checked out")
+	requireRefusal(t, s.Do(http.MethodPatch, later, fields{"repoUrl": s.shared}), model.Invalid, "another repository")
+	requireRefusal(t, s.Do(http.MethodPatch, later, fields{"localPath": s.shared}), model.Invalid, "has other files in it")
+	require.Empty(t, harness.Patch[model.Workspace](s, later, fields{"repoUrl": ""}).RepoRef)
 
-	again := harness.Post[db.Workspace](s, s.Path("workspaces"), fields{"repoUrl": s.Dir + "/", "repoRef": "main", "localPath": empty})
+	again := harness.Post[model.Workspace](s, s.Path("workspaces"), fields{"repoUrl": s.Dir + "/", "repoRef": "main", "localPath": empty})
 	require.Equal(t, empty, again.LocalPath)
 }

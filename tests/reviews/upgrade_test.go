@@ -9,7 +9,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -28,8 +28,8 @@ func TestTasksThatWereOpenInAReleasedDataFolderFinish(t *testing.T) {
 	root := filepath.Dir(string(app.Home))
 	pack(t, "--no-same-owner", "-xzf", openTasks, "-C", root)
 	app.Start()
-	s := &studio{&harness.Company{App: app, ID: harness.List[db.Company](app, "/companies")[0].ID, Dir: filepath.Join(root, "repository")}, shared}
-	s.Workspace = harness.List[db.Workspace](s, s.Path("workspaces"))[0]
+	s := &studio{&harness.Company{App: app, ID: harness.List[model.Company](app, "/companies")[0].ID, Dir: filepath.Join(root, "repository")}, shared}
+	s.Workspace = harness.List[model.Workspace](s, s.Path("workspaces"))[0]
 	s.configure(fields{"localPath": s.Dir, "mergeMethod": "merge"})
 	submitted, failed, rewound, conflicting, inPlace := s.Task("ACME-1"), s.Task("ACME-2"), s.Task("ACME-3"), s.Task("ACME-4"), s.Task("ACME-5")
 	harness.Until(t, "the checkpoints to move out", func() bool { return s.git("for-each-ref", "refs/agentco") == "" })
@@ -38,10 +38,10 @@ func TestTasksThatWereOpenInAReleasedDataFolderFinish(t *testing.T) {
 	require.Equal(t, []string{"added submitted"}, s.diff(submitted))
 	s.must(submitted, "accept", nil)
 	s.release("resolve")
-	for _, task := range []db.Task{failed, conflicting} {
+	for _, task := range []model.Task{failed, conflicting} {
 		s.must(task, "resume", nil)
-		s.must(s.rests(task, db.TaskInReview), "accept", nil)
-		s.rests(task, db.TaskDone)
+		s.must(s.rests(task, model.TaskInReview), "accept", nil)
+		s.rests(task, model.TaskDone)
 	}
 	s.rewind(rewound)
 	require.Empty(t, s.diff(rewound))

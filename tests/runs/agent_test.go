@@ -12,20 +12,20 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/app/engine/clis"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
 func TestPromptCarriesRoleTaskProjectGoalAndComments(t *testing.T) {
 	c := start(t)
-	goal := harness.Post[db.Goal](c, c.Path("goals"), fields{"title": "Ship version one"})
-	project := harness.Post[db.Project](c, c.Path("projects"), fields{"name": "The parser", "goalId": goal.ID})
+	goal := harness.Post[model.Goal](c, c.Path("goals"), fields{"title": "Ship version one"})
+	project := harness.Post[model.Project](c, c.Path("projects"), fields{"name": "The parser", "goalId": goal.ID})
 	agent := c.Script("cat > prompt", fields{"role": "tester", "instructions": "Write tests first."})
 	description := "`$(touch run)` 100% \x00 ünïcödé\r\n" + strings.Repeat("A long line of the description.\n", 40_000) + "Its end."
 	task := c.Assign(agent, fields{"title": "Fix %s quoting", "description": description, "projectId": project.ID, "status": "backlog"})
-	harness.Post[db.Comment](c, "/tasks/"+task.ID+"/comments", fields{"body": "Mind the tabs."})
-	harness.Patch[db.Task](c, "/tasks/"+task.ID, fields{"status": "todo"})
-	c.Settled(task.ID, db.TaskDone)
+	harness.Post[model.Comment](c, "/tasks/"+task.ID+"/comments", fields{"body": "Mind the tabs."})
+	harness.Patch[model.Task](c, "/tasks/"+task.ID, fields{"status": "todo"})
+	c.Settled(task.ID, model.TaskDone)
 
 	for _, part := range []string{"You are Ada", "tester", "Write tests first.", "ACME-1: Fix %s quoting", description, "The parser", "Ship version one", "Mind the tabs."} {
 		require.True(t, strings.Contains(c.Read("prompt"), part), "the prompt lacks %.40q", part) //nolint:testifylint // Contains would print a megabyte.
@@ -35,12 +35,12 @@ func TestPromptCarriesRoleTaskProjectGoalAndComments(t *testing.T) {
 
 func TestAgentThatNeverReadsItsPromptStillFinishes(t *testing.T) {
 	c := start(t)
-	c.Settled(c.Assign(c.Script("true"), fields{"description": strings.Repeat("x", 1<<20)}).ID, db.TaskDone)
+	c.Settled(c.Assign(c.Script("true"), fields{"description": strings.Repeat("x", 1<<20)}).ID, model.TaskDone)
 }
 
 func TestOversizedOrBinaryLineIsMarkedAndTheRunGoesOn(t *testing.T) {
 	c := start(t)
-	run := c.Settled(c.Assign(c.Script(`head -c 20000000 /dev/zero | tr '\0' x; printf '\n\377\000 bytes\nfrom Windows\r\nno newline'`)).ID, db.TaskDone)
+	run := c.Settled(c.Assign(c.Script(`head -c 20000000 /dev/zero | tr '\0' x; printf '\n\377\000 bytes\nfrom Windows\r\nno newline'`)).ID, model.TaskDone)
 	texts := c.Texts(run.ID)
 	require.Less(t, len(texts[0]), 300<<10)
 	require.True(t, strings.HasSuffix(texts[0], "[cut: only the first 256 KB are kept]"))
@@ -51,7 +51,7 @@ func TestRunsEnvironment(t *testing.T) {
 	c := start(t, "ANTHROPIC_API_KEY=inherited-key", "OPENAI_API_KEY=inherited-key", "EDITOR=ed")
 	harness.Patch[clis.View](c, "/connectors/process", fields{"env": fields{"OPENAI_API_KEY": "bound-key"}})
 	task := c.Assign(c.Script("env > env"))
-	run := c.Settled(task.ID, db.TaskDone)
+	run := c.Settled(task.ID, model.TaskDone)
 
 	env := strings.Split(c.Read("env"), "\n")
 	require.Subset(t, env, []string{
@@ -81,7 +81,7 @@ func TestBoundSecretIsStoredOnlyInItsPrivateFile(t *testing.T) {
 		echo "$KEY" >&2; echo "$AGENTCO_TOKEN" | tee token; touch "named-$KEY"; echo working; sleep 600`))
 	live := c.Said(task.ID, "working")
 	require.Equal(t, []string{"whole [KEY removed]", "split [KEY removed]", "[AGENTCO_TOKEN removed]", "working"}, c.Texts(live.ID))
-	comment := harness.Post[db.Comment](c.As(strings.TrimSpace(c.Read("token"))), "/tasks/ACME-1/comments", fields{"body": "I used " + secret})
+	comment := harness.Post[model.Comment](c.As(strings.TrimSpace(c.Read("token"))), "/tasks/ACME-1/comments", fields{"body": "I used " + secret})
 	require.Equal(t, "I used [KEY removed]", comment.Body)
 
 	holders := func() (names []string) {
@@ -99,7 +99,7 @@ func TestBoundSecretIsStoredOnlyInItsPrivateFile(t *testing.T) {
 	}
 	require.Equal(t, []string{"secrets.json"}, holders())
 	harness.Kill(t, *live.WorkerPID)
-	c.Settled(task.ID, db.TaskBlocked)
+	c.Settled(task.ID, model.TaskBlocked)
 	require.Equal(t, []string{"secrets.json"}, holders())
 	require.NotContains(t, c.Log(), secret)
 
@@ -129,7 +129,7 @@ func TestLoginShellsPathFindsAndRunsPrograms(t *testing.T) {
 
 	view := harness.Get[clis.View](c, "/connectors/codex_local")
 	require.Equal(t, []string{user + "/nvm/bin/codex", "1.2.3"}, []string{view.Path, view.Version})
-	require.Equal(t, "codex-cli 1.2.3", c.Settled(c.Assign(c.Hire(fields{"command": []string{"codex"}})).ID, db.TaskDone).Result)
+	require.Equal(t, "codex-cli 1.2.3", c.Settled(c.Assign(c.Hire(fields{"command": []string{"codex"}})).ID, model.TaskDone).Result)
 
 	view = harness.Patch[clis.View](c, "/connectors/codex_local", fields{"command": byHand + "/codex"})
 	require.Equal(t, []string{byHand + "/codex", "4.5.6"}, []string{view.Path, view.Version})

@@ -17,7 +17,7 @@ import (
 	"github.com/agentco/agentco/app/engine/clis"
 	"github.com/agentco/agentco/app/home"
 	"github.com/agentco/agentco/connectors/spawn"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -99,12 +99,12 @@ func TestValuesLiveInTheKeychainWhichCanHangOrLockWithoutLosingOne(t *testing.T)
 	restart := func() { c.Terminate(); c.Start() }
 	sees := func(want string) {
 		t.Helper()
-		c.Settled(acme.Assign(ada).ID, db.TaskDone)
+		c.Settled(acme.Assign(ada).ID, model.TaskDone)
 		require.Equal(t, want, acme.Read("seen"))
 	}
 	fails := func(why string) {
 		t.Helper()
-		require.Contains(t, c.Settled(acme.Assign(ada).ID, db.TaskBlocked).Detail, why)
+		require.Contains(t, c.Settled(acme.Assign(ada).ID, model.TaskBlocked).Detail, why)
 	}
 
 	keyring := s.startKeyring()

@@ -15,6 +15,7 @@ import (
 	"github.com/agentco/agentco/app/api"
 	"github.com/agentco/agentco/app/engine/folders"
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -24,7 +25,7 @@ const (
 )
 
 // withKey hires an agent that has value as KEY, in a workspace with worktrees.
-func withKey(c *harness.Company, script string) db.Agent {
+func withKey(c *harness.Company, script string) model.Agent {
 	inWorktrees(c, fields{})
 	ada := c.Script(script)
 	secret(c, 0, value, "set", "KEY")
@@ -40,14 +41,14 @@ func history(c *harness.Company) string {
 func TestSecretInAFileIsMaskedAndMergedOnlyWhenThePersonSaysSo(t *testing.T) {
 	t.Parallel()
 	c := harness.Start(t).NewCompany()
-	harness.Patch[db.Company](c, "/companies/"+c.ID, fields{"autoAccept": true})
+	harness.Patch[model.Company](c, "/companies/"+c.ID, fields{"autoAccept": true})
 	// In the binary file, the value lies across the end of the first 2 MB that are read.
 	ada := withKey(c, `echo "key=$KEY" > .env; (head -c 2097145 /dev/zero; echo "$KEY") > data.bin; echo plain > "name-$KEY"`)
 	task := c.Assign(ada, fields{"criteria": []fields{{"command": "true"}}})
 	path := "/tasks/" + task.ID
-	assert.Equal(t, db.ReviewPassed, *reviewed(c, task.ID).ReviewStatus)
-	automatic := harness.List[db.Operation](c, path+"/operations")[0]
-	assert.Equal(t, db.KindMerge, automatic.Kind)
+	assert.Equal(t, model.ReviewPassed, *reviewed(c, task.ID).ReviewStatus)
+	automatic := harness.List[model.Operation](c, path+"/operations")[0]
+	assert.Equal(t, model.KindMerge, automatic.Kind)
 	const where = "KEY in .env, KEY in data.bin, KEY in name-[KEY removed]"
 	assert.Contains(t, automatic.Detail, where)
 	assert.Contains(t, string(c.Do(http.MethodGet, "/notices", nil).Body), "KEY in .env", "the person is told")
@@ -64,10 +65,10 @@ func TestSecretInAFileIsMaskedAndMergedOnlyWhenThePersonSaysSo(t *testing.T) {
 	assert.NotZero(t, refused.Code)
 	assert.Contains(t, refused.Stderr, where)
 	writer := c.As(harness.Post[api.IssuedToken](c, "/tokens", fields{"name": "Assistant", "scopes": []string{"write"}}).Secret)
-	assert.Equal(t, db.Conflict, writer.Do(http.MethodPost, path+"/accept", nil).Problem().Code)
-	assert.Equal(t, db.Forbidden, writer.Do(http.MethodPost, path+"/accept?allowSecrets=true", nil).Problem().Code)
+	assert.Equal(t, model.Conflict, writer.Do(http.MethodPost, path+"/accept", nil).Problem().Code)
+	assert.Equal(t, model.Forbidden, writer.Do(http.MethodPost, path+"/accept?allowSecrets=true", nil).Problem().Code)
 	// Resuming repeats the merge that failed.
-	harness.Post[db.Task](writer, path+"/resume", nil)
+	harness.Post[model.Task](writer, path+"/resume", nil)
 	reviewed(c, task.ID)
 	assert.NotContains(t, history(c), marker)
 	assert.NotContains(t, c.FilesWith(marker), db.FileName+"-wal")
@@ -95,7 +96,7 @@ func TestSecretThatIsOnlyInTheHistoryIsNeitherPushedNorMerged(t *testing.T) {
 	assert.Zero(t, c.Exec(c.Dir, "task", "pr", task.Key, "--allow-secrets").Code)
 	assert.Contains(t, harness.Git(t, remote, "for-each-ref"), *task.Branch)
 
-	require.Equal(t, db.TaskDone, harness.Post[db.Task](c, path+"/accept?wait=100", nil).Status)
+	require.Equal(t, model.TaskDone, harness.Post[model.Task](c, path+"/accept?wait=100", nil).Status)
 	assert.Equal(t, "clean\n", c.Read(".env"))
 	assert.NotContains(t, history(c), marker)
 	harness.Until(t, "the branch to go", func() bool { return c.Task(task.ID).Branch == nil })
@@ -112,6 +113,6 @@ func TestSecretThatTheTargetHasAlreadyIsMaskedAndHoldsUpNoMerge(t *testing.T) {
 	path := "/tasks/" + reviewed(c, c.Assign(ada).ID).ID
 	assert.Empty(t, harness.Get[folders.Diff](c, path+"/diff").Secrets)
 	assert.Contains(t, harness.Get[folders.Patch](c, path+"/patch?path=settings").Patch, "long_name=[KEY removed]\n")
-	require.Equal(t, db.TaskDone, harness.Post[db.Task](c, path+"/accept?wait=100", nil).Status)
+	require.Equal(t, model.TaskDone, harness.Post[model.Task](c, path+"/accept?wait=100", nil).Status)
 	assert.Contains(t, history(c), "Count", "the branch's commits are kept")
 }

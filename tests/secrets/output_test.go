@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/app/api"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -24,16 +24,16 @@ func inWorktrees(c *harness.Company, settings fields) {
 	harness.Git(c.T, c.Dir, "init", "-q", "--initial-branch=main")
 	harness.Git(c.T, c.Dir, "commit", "-q", "--allow-empty", "-m", "Begin")
 	settings["isolation"] = "worktree"
-	harness.Patch[db.Workspace](c, "/workspaces/"+c.Workspace.ID, settings)
+	harness.Patch[model.Workspace](c, "/workspaces/"+c.Workspace.ID, settings)
 }
 
 // reviewed waits until a task is in review with nothing under way.
-func reviewed(c *harness.Company, taskID string) (task db.Task) {
+func reviewed(c *harness.Company, taskID string) (task model.Task) {
 	c.T.Helper()
 	harness.Until(c.T, "the review", func() bool {
 		task = c.Task(taskID)
-		require.NotEqual(c.T, db.TaskBlocked, task.Status)
-		return task.Status == db.TaskInReview && task.OperationID == nil
+		require.NotEqual(c.T, model.TaskBlocked, task.Status)
+		return task.Status == model.TaskInReview && task.OperationID == nil
 	})
 	return task
 }
@@ -45,17 +45,17 @@ func TestInheritedKeysReachNoRecordFromAnAgentOrACommand(t *testing.T) {
 	inWorktrees(c, fields{"setupCommand": say, "checkCommand": say})
 	task := c.Assign(c.Script(say+"; echo work > work"), fields{"criteria": []fields{{"command": say}}})
 	reviewed(c, task.ID)
-	require.Equal(t, db.TaskDone, harness.Post[db.Task](c, "/tasks/"+task.ID+"/accept?wait=100", nil).Status)
+	require.Equal(t, model.TaskDone, harness.Post[model.Task](c, "/tasks/"+task.ID+"/accept?wait=100", nil).Status)
 
-	var steps []db.Step
+	var steps []model.Step
 	for _, run := range c.Runs(task.ID) {
 		steps = append(steps, run.Step)
 		assert.Equal(t, []string{"[NPM_TOKEN removed] [AWS_SECRET_ACCESS_KEY removed] [ODD removed] development"}, c.Texts(run.ID), run.Step)
 	}
-	assert.Subset(t, steps, []db.Step{db.StepWork, db.StepSetup, db.StepCriterion, db.StepCheck})
-	failed := c.Settled(c.Assign(c.Script(say+"; "+say+" >&2; exit 1")).ID, db.TaskBlocked)
+	assert.Subset(t, steps, []model.Step{model.StepWork, model.StepSetup, model.StepCriterion, model.StepCheck})
+	failed := c.Settled(c.Assign(c.Script(say+"; "+say+" >&2; exit 1")).ID, model.TaskBlocked)
 	assert.Contains(t, string(c.Do(http.MethodGet, "/runs/"+failed.ID+"/handoff", nil).Body), "[NPM_TOKEN removed]")
-	harness.Post[db.Backup](c, "/backups", nil)
+	harness.Post[model.Backup](c, "/backups", nil)
 	assert.Empty(t, holders(c))
 }
 
@@ -79,10 +79,10 @@ func TestLiveRunLeaksNothingAfterARestartWithAnotherTokenAndEnvironment(t *testi
 	assert.Equal(t, 3, strings.Count(strings.Join(c.Texts(run.ID), "\n"), "[Agentco token removed]"))
 
 	agent, all := c.As(c.Read("token")), strings.Join([]string{marker + "-npm", first, c.Token}, " ")
-	comment := harness.Post[db.Comment](agent, "/tasks/"+task.ID+"/comments", fields{"body": all})
+	comment := harness.Post[model.Comment](agent, "/tasks/"+task.ID+"/comments", fields{"body": all})
 	assert.Equal(t, "[NPM_TOKEN removed] [Agentco token removed] [Agentco token removed]", comment.Body)
-	harness.Post[db.Attachment](agent, "/tasks/"+task.ID+"/attachments?name=all.txt", all)
-	harness.Post[db.Backup](c, "/backups", nil)
+	harness.Post[model.Attachment](agent, "/tasks/"+task.ID+"/attachments?name=all.txt", all)
+	harness.Post[model.Backup](c, "/backups", nil)
 	assert.Empty(t, holders(c), "the journal of the live run included")
 	assert.Empty(t, c.FilesWith(first))
 	assert.Empty(t, c.FilesWith(issued))
@@ -99,7 +99,7 @@ func TestPasswordsAndNamedAddressesGoAndSettingsStay(t *testing.T) {
 		secret(c, 0, "", "bind", name, "--agent", "Ada")
 	}
 	harness.Patch[any](c, "/connectors/process", fields{"env": fields{"NODE_ENV": "development", "ODD": marker + "-odd"}})
-	run := c.Settled(c.Assign(ada).ID, db.TaskDone)
+	run := c.Settled(c.Assign(ada).ID, model.TaskDone)
 	assert.Equal(t, []string{"[DB password removed] [DB password 2 removed] [HOST removed] [ODD removed], in development"}, c.Texts(run.ID))
 	assert.Equal(t, []string{"secrets.json"}, holders(c))
 

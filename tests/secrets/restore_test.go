@@ -14,6 +14,7 @@ import (
 	"github.com/agentco/agentco/app/api"
 	"github.com/agentco/agentco/app/engine/clis"
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -26,7 +27,7 @@ func reads(c *harness.Company, token api.IssuedToken) bool {
 }
 
 func newRoutine(c *harness.Company) (path string) {
-	return "/routines/" + harness.Post[db.Routine](c, c.Path("routines"), fields{"title": "On a call"}).ID
+	return "/routines/" + harness.Post[model.Routine](c, c.Path("routines"), fields{"title": "On a call"}).ID
 }
 
 func newRoutineToken(c *harness.Company, path string) string {
@@ -38,7 +39,7 @@ func fires(c *harness.Company, path, token string) bool {
 }
 
 // restore puts a backup in place while the app is closed, and returns what the command said.
-func restore(c *harness.Company, backup db.Backup) string {
+func restore(c *harness.Company, backup model.Backup) string {
 	restored := c.Exec(c.Dir, "restore", backup.Path)
 	require.Zero(c.T, restored.Code, restored.Stderr)
 	c.Start()
@@ -61,13 +62,13 @@ func TestRestoreBringsNothingBackThatWasRevoked(t *testing.T) {
 	rules := "INSERT INTO tool_rules (id, company_id, agent_id, tool, target, created_at, updated_at) " +
 		"SELECT column1, company_id, id, 'shell', column1, created_at, updated_at FROM agents, (VALUES ('kept'), ('removed'))"
 	require.NoError(t, exec.Command("sqlite3", "-cmd", ".timeout 60000", c.Home.Path(db.FileName), rules).Run())
-	backup := harness.Post[db.Backup](c, "/backups", nil)
+	backup := harness.Post[model.Backup](c, "/backups", nil)
 
 	for _, path := range []string{"/tokens/" + revoked.ID, closed + "/token", "/agents/" + ada.ID + "/tool-rules/removed"} {
 		harness.Call[any](c, http.MethodDelete, path, nil)
 	}
 	later, newToken := issue(c, "Later"), newRoutineToken(c, rotated)
-	harness.Patch[db.Agent](c, "/agents/"+ada.ID, fields{"published": false, "name": "Renamed"})
+	harness.Patch[model.Agent](c, "/agents/"+ada.ID, fields{"published": false, "name": "Renamed"})
 	secret(c, 0, "", "unbind", "UNBOUND", "--agent", "Renamed")
 	secret(c, 0, "", "unbind", "UNBOUND", "--connector", "process")
 	// Killed, so that the revocations are only in the write-ahead log.
@@ -76,10 +77,10 @@ func TestRestoreBringsNothingBackThatWasRevoked(t *testing.T) {
 
 	assert.Equal(t, []bool{true, false, true}, []bool{reads(c, kept), reads(c, revoked), reads(c, later)})
 	assert.Equal(t, []bool{false, true, false}, []bool{fires(c, rotated, oldToken), fires(c, rotated, newToken), fires(c, closed, closedToken)})
-	ada = harness.Get[db.Agent](c, "/agents/"+ada.ID)
+	ada = harness.Get[model.Agent](c, "/agents/"+ada.ID)
 	assert.Equal(t, "Ada", ada.Name, "the records did go back")
 	assert.False(t, ada.Published)
-	left := harness.List[db.ToolRule](c, "/agents/"+ada.ID+"/tool-rules")
+	left := harness.List[model.ToolRule](c, "/agents/"+ada.ID+"/tool-rules")
 	require.Len(t, left, 1)
 	assert.Equal(t, "kept", left[0].Target)
 	secrets := harness.List[clis.Secret](c, "/secrets")
@@ -92,7 +93,7 @@ func TestRestoreOverAnUnreadableDatabaseRevokesEveryToken(t *testing.T) {
 	c := harness.Start(t).NewCompany()
 	token, routine := issue(c, "Reader"), newRoutine(c)
 	routineToken := newRoutineToken(c, routine)
-	backup := harness.Post[db.Backup](c, "/backups", nil)
+	backup := harness.Post[model.Backup](c, "/backups", nil)
 	c.Terminate()
 	require.NoError(t, os.RemoveAll(c.Home.Path(db.FileName+"-wal")))
 	require.NoError(t, os.WriteFile(c.Home.Path(db.FileName), []byte("This is no database any more."), 0o600))
@@ -100,5 +101,5 @@ func TestRestoreOverAnUnreadableDatabaseRevokesEveryToken(t *testing.T) {
 	assert.Contains(t, restore(c, backup), "2 tokens, now revoked")
 	assert.False(t, reads(c, token))
 	assert.False(t, fires(c, routine, routineToken))
-	assert.Len(t, harness.List[db.Company](c, "/companies"), 1)
+	assert.Len(t, harness.List[model.Company](c, "/companies"), 1)
 }

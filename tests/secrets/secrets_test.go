@@ -15,7 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/app/api"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -81,11 +81,11 @@ func TestBoundSecretReachesItsAgentAndNoRecord(t *testing.T) {
 	require.Equal(t, "[KEY removed]", c.Texts(run.ID)[0])
 	secret(c, 0, marker+"-replaced", "set", "key")
 	agent := c.As(c.Read("token"))
-	comment := harness.Post[db.Comment](agent, "/tasks/"+task.ID+"/comments", fields{"body": c.Read("seen")})
+	comment := harness.Post[model.Comment](agent, "/tasks/"+task.ID+"/comments", fields{"body": c.Read("seen")})
 	require.Equal(t, "[KEY removed],[team-key removed]", comment.Body, "also the value that was replaced")
 	escaped := json.RawMessage(`{"title": "Notes", "body": "hunter2\u002dof-ada"}`)
-	require.Equal(t, "[KEY removed]", harness.Post[db.Document](agent, c.Path("documents"), escaped).Body, "however its JSON is escaped")
-	require.Equal(t, "[KEY removed]", harness.Post[db.Message](agent, c.Path("messages"), fields{"to": "user", "body": marker + "-of-ada"}).Body)
+	require.Equal(t, "[KEY removed]", harness.Post[model.Document](agent, c.Path("documents"), escaped).Body, "however its JSON is escaped")
+	require.Equal(t, "[KEY removed]", harness.Post[model.Message](agent, c.Path("messages"), fields{"to": "user", "body": marker + "-of-ada"}).Body)
 	writer := c.As(harness.Post[api.IssuedToken](c, "/tokens", fields{"name": "w", "scopes": []string{"write"}}).Secret)
 	for _, refused := range []harness.Response{
 		agent.Do(http.MethodGet, "/secrets", nil), writer.Do(http.MethodPatch, "/secrets/KEY", fields{"value": "x"}),
@@ -95,7 +95,7 @@ func TestBoundSecretReachesItsAgentAndNoRecord(t *testing.T) {
 	}
 	require.Equal(t, []string{"secrets.json"}, holders(c))
 	c.Write("go", "")
-	c.Settled(task.ID, db.TaskBlocked)
+	c.Settled(task.ID, model.TaskBlocked)
 	require.Contains(t, string(c.Do(http.MethodGet, "/runs/"+run.ID+"/handoff", nil).Body), "file-[KEY removed]")
 
 	secret(c, 0, "", "unbind", "team-key", "--connector", "process")

@@ -17,13 +17,14 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
 func TestDamagedOrNewerDatabaseIsRefusedUnchangedAndRestored(t *testing.T) {
 	c := start(t)
-	task := c.Settled(c.Assign(c.Script("echo done")).ID, db.TaskDone).TaskID
-	backup := harness.Post[db.Backup](c, "/backups", nil)
+	task := c.Settled(c.Assign(c.Script("echo done")).ID, model.TaskDone).TaskID
+	backup := harness.Post[model.Backup](c, "/backups", nil)
 	c.Terminate()
 	path := c.Home.Path(db.FileName)
 	whole, err := os.ReadFile(path)
@@ -64,20 +65,20 @@ func TestDamagedOrNewerDatabaseIsRefusedUnchangedAndRestored(t *testing.T) {
 
 	require.Zero(t, c.Exec(c.Dir, "restore", backup.Path).Code)
 	c.Start()
-	assert.Equal(t, db.TaskDone, c.Task(task).Status)
-	backups := harness.Get[db.List[db.Backup]](c, "/backups").Items
+	assert.Equal(t, model.TaskDone, c.Task(task).Status)
+	backups := harness.Get[model.List[model.Backup]](c, "/backups").Items
 	require.Len(t, backups, 2)
-	assert.Equal(t, db.BackupReplaced, backups[0].Kind)
+	assert.Equal(t, model.BackupReplaced, backups[0].Kind)
 	assert.EqualValues(t, len(whole)/2, backups[0].Size, "the damaged file is kept")
 	c.RequireHealthy()
 }
 
 func TestDamageThatABackupOrTheDoctorFindsEndsTheWrites(t *testing.T) {
 	c := start(t)
-	task := harness.Post[db.Task](c, c.Path("tasks"), fields{"title": "With a file"})
+	task := harness.Post[model.Task](c, c.Path("tasks"), fields{"title": "With a file"})
 	// It makes the database too large for a check at the start, and nothing reads its pages unasked.
 	harness.Post[any](c, "/tasks/"+task.ID+"/attachments?name=dump", strings.Repeat("\x00\x01", 3<<20))
-	backup := harness.Post[db.Backup](c, "/backups", nil)
+	backup := harness.Post[model.Backup](c, "/backups", nil)
 	c.Terminate()
 	path := c.Home.Path(db.FileName)
 	content, err := os.ReadFile(path)
@@ -89,7 +90,7 @@ func TestDamageThatABackupOrTheDoctorFindsEndsTheWrites(t *testing.T) {
 		require.Equal(t, http.StatusOK, probe(c.App, "/ready"))
 		assert.Contains(t, string(c.Do(check[0], check[1], nil).Body), "is damaged", check)
 		refusal := c.Do(http.MethodPost, c.Path("tasks"), fields{"title": "Another"}).Problem()
-		assert.Equal(t, db.Unavailable, refusal.Code, check)
+		assert.Equal(t, model.Unavailable, refusal.Code, check)
 		assert.Contains(t, refusal.Detail, backup.Path, check)
 		c.Terminate()
 	}
@@ -98,7 +99,7 @@ func TestDamageThatABackupOrTheDoctorFindsEndsTheWrites(t *testing.T) {
 func TestAcknowledgedWritesSurviveAKillAndAreInABackupMadeMeanwhile(t *testing.T) {
 	c := start(t)
 	running := c.Said(c.Assign(c.Script("echo up; sleep 600")).ID, "up")
-	add := func(n int) { harness.Post[db.Task](c, c.Path("tasks"), fields{"title": strconv.Itoa(n)}) }
+	add := func(n int) { harness.Post[model.Task](c, c.Path("tasks"), fields{"title": strconv.Itoa(n)}) }
 	for n := range 20 {
 		add(n)
 	}
@@ -111,7 +112,7 @@ func TestAcknowledgedWritesSurviveAKillAndAreInABackupMadeMeanwhile(t *testing.T
 	c.Kill()
 	backing.Wait()
 	c.Start()
-	require.Len(t, harness.List[db.Task](c, c.Path("tasks")), 61)
+	require.Len(t, harness.List[model.Task](c, c.Path("tasks")), 61)
 	assert.Contains(t, c.Exec(c.Dir, "backup", file).Stderr, "exists already")
 
 	add(61)
@@ -119,10 +120,10 @@ func TestAcknowledgedWritesSurviveAKillAndAreInABackupMadeMeanwhile(t *testing.T
 	restored := c.Exec(c.Dir, "restore", file, "--yes", "--paused")
 	require.Zero(t, restored.Code, restored.Stderr)
 	c.Connect()
-	count := len(harness.List[db.Task](c, c.Path("tasks")))
+	count := len(harness.List[model.Task](c, c.Path("tasks")))
 	assert.True(t, count >= 21 && count <= 61, count)
-	assert.Equal(t, db.CompanyPaused, harness.Get[db.Company](c, "/companies/"+c.ID).Status)
-	c.Settled(running.TaskID, db.TaskBlocked)
+	assert.Equal(t, model.CompanyPaused, harness.Get[model.Company](c, "/companies/"+c.ID).Status)
+	c.Settled(running.TaskID, model.TaskBlocked)
 	assert.Empty(t, harness.Processes(t, running.ID))
 	c.RequireHealthy()
 }
@@ -138,7 +139,7 @@ func TestTornLastLineOfAJournalCostsOnlyItself(t *testing.T) {
 	harness.Kill(t, *run.WorkerPID)
 	require.NoError(t, os.Truncate(journal, int64(len(text)-5)))
 	c.Start()
-	assert.Equal(t, new(db.ReasonProcessLost), c.Settled(run.TaskID, db.TaskBlocked).Reason)
+	assert.Equal(t, new(model.ReasonProcessLost), c.Settled(run.TaskID, model.TaskBlocked).Reason)
 	assert.Equal(t, numbers(2), c.Texts(run.ID))
 	c.RequireHealthy()
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -51,12 +52,12 @@ func TestDataFolderOfEveryFormatOpensWhole(t *testing.T) {
 				// A later day adds its digest to the activity, which pushes the oldest items off the first page.
 				assertHolds(t, path, want, harness.Get[any](app, path+"?limit=500"))
 			}
-			assert.Equal(t, numbers(3), app.Texts(app.Settled(kept.Unread, db.TaskDone).ID))
-			assert.NotEmpty(t, harness.List[db.Company](app.As(kept.Token), "/companies"))
+			assert.Equal(t, numbers(3), app.Texts(app.Settled(kept.Unread, model.TaskDone).ID))
+			assert.NotEmpty(t, harness.List[model.Company](app.As(kept.Token), "/companies"))
 			app.RequireHealthy()
-			backups := harness.Get[db.List[db.Backup]](app, "/backups").Items
-			assert.Equal(t, kept.Format < db.Format(), slices.ContainsFunc(backups, func(b db.Backup) bool {
-				return b.Kind == db.BackupUpgrade && b.Format == kept.Format
+			backups := harness.Get[model.List[model.Backup]](app, "/backups").Items
+			assert.Equal(t, kept.Format < db.Format(), slices.ContainsFunc(backups, func(b model.Backup) bool {
+				return b.Kind == model.BackupUpgrade && b.Format == kept.Format
 			}), "a backup comes before a migration, and only then")
 		})
 	}

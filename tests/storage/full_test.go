@@ -13,7 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sys/unix"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -51,8 +51,8 @@ func TestAppStartsOnAFullDiskAndCanStopAll(t *testing.T) {
 
 	require.NoError(t, os.Remove(filler))
 	awaitReady(c.App)
-	assert.Equal(t, new(db.ReasonStopRequested), c.Settled(run.TaskID, db.TaskBlocked).Reason)
-	assert.Equal(t, db.CompanyPaused, harness.Get[db.Company](c, "/companies/"+c.ID).Status)
+	assert.Equal(t, new(model.ReasonStopRequested), c.Settled(run.TaskID, model.TaskBlocked).Reason)
+	assert.Equal(t, model.CompanyPaused, harness.Get[model.Company](c, "/companies/"+c.ID).Status)
 	assert.Empty(t, c.Runs(queued.ID), "the pause was stored before anything could start")
 	c.RequireHealthy()
 }
@@ -60,7 +60,7 @@ func TestAppStartsOnAFullDiskAndCanStopAll(t *testing.T) {
 func TestFullDiskLosesNoOutcomeAndNoOutput(t *testing.T) {
 	app := onSmallDisk(t, "AGENTCO_LEASE_TTL=5s")
 	c := app.NewCompany()
-	begin := func(script string) db.Run {
+	begin := func(script string) model.Run {
 		return c.Said(c.Assign(c.Script("echo 1; until [ -e "+c.Dir+"/go ]; do sleep 0.02; done; "+script, ownFolder(c))).ID, "1")
 	}
 	finishing := begin("seq 2 2000; echo > " + c.Dir + "/finished")
@@ -69,7 +69,7 @@ func TestFullDiskLosesNoOutcomeAndNoOutput(t *testing.T) {
 
 	filler := fillDisk(app)
 	refusal := c.Do(http.MethodPost, c.Path("tasks"), fields{"title": "Large", "description": strings.Repeat("word ", 1<<20)}).Problem()
-	require.Equal(t, db.Unavailable, refusal.Code)
+	require.Equal(t, model.Unavailable, refusal.Code)
 	assert.Contains(t, refusal.Detail, "disk of the data folder is full")
 	assert.Equal(t, http.StatusServiceUnavailable, probe(app, "/ready"))
 	c.Write("go", "")
@@ -81,15 +81,15 @@ func TestFullDiskLosesNoOutcomeAndNoOutput(t *testing.T) {
 
 	require.NoError(t, os.Remove(filler))
 	awaitReady(app)
-	assert.Equal(t, "2000", c.Settled(finishing.TaskID, db.TaskDone).Result)
+	assert.Equal(t, "2000", c.Settled(finishing.TaskID, model.TaskDone).Result)
 	assert.Equal(t, numbers(2000), c.Texts(finishing.ID))
-	assert.Equal(t, new(db.ReasonStopRequested), c.Settled(sleeping.TaskID, db.TaskBlocked).Reason)
-	flooding = c.Settled(flooding.TaskID, db.TaskBlocked)
-	assert.Equal(t, new(db.ReasonDiskFull), flooding.Reason)
+	assert.Equal(t, new(model.ReasonStopRequested), c.Settled(sleeping.TaskID, model.TaskBlocked).Reason)
+	flooding = c.Settled(flooding.TaskID, model.TaskBlocked)
+	assert.Equal(t, new(model.ReasonDiskFull), flooding.Reason)
 	assert.Contains(t, flooding.Detail, "Make room")
 	assert.FileExists(t, *flooding.HandoffPath)
 	assert.Empty(t, c.History(flooding.ID, "error"), "a write that was cut short tears no line")
-	assert.Len(t, harness.List[db.Task](c, c.Path("tasks")), 3)
+	assert.Len(t, harness.List[model.Task](c, c.Path("tasks")), 3)
 	assertOneOutage(app, refusal.Reference)
 	c.RequireHealthy()
 }
@@ -104,7 +104,7 @@ func TestOutcomeSurvivesAJournalThatCannotGrow(t *testing.T) {
 		return strings.Contains(string(text), "exitCode")
 	})
 	harness.Kill(t, *run.WorkerPID)
-	run = c.Settled(run.TaskID, db.TaskBlocked)
+	run = c.Settled(run.TaskID, model.TaskBlocked)
 	assert.Equal(t, new(3), run.ExitCode)
 	texts := c.Texts(run.ID)
 	assert.Equal(t, numbers(len(texts)), texts)

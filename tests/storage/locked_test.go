@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -27,12 +27,12 @@ func TestAppStartsWhileTheDatabaseIsLocked(t *testing.T) {
 			assert.Equal(t, http.StatusOK, probe(c.App, "/"))
 			assert.Equal(t, http.StatusServiceUnavailable, probe(c.App, "/ready"))
 			refusal := c.Do(http.MethodPost, "/companies", fields{"name": "Other"}).Problem()
-			assert.Equal(t, db.Unavailable, refusal.Code)
+			assert.Equal(t, model.Unavailable, refusal.Code)
 			assert.Contains(t, refusal.Detail, "locked by another program")
 
 			release()
 			awaitReady(c.App)
-			assert.Equal(t, run.ID, c.Settled(task.ID, db.TaskDone).ID)
+			assert.Equal(t, run.ID, c.Settled(task.ID, model.TaskDone).ID)
 			assert.Equal(t, numbers(2), c.Texts(run.ID))
 			assertOneOutage(c.App, refusal.Reference)
 		})
@@ -48,21 +48,21 @@ func TestStopEndsAgentsWhileTheDatabaseIsLocked(t *testing.T) {
 	release := c.HoldDatabase(harness.WriteLock)
 
 	refusal := c.Do(http.MethodPost, "/tasks/"+first.TaskID+"/stop", nil).Problem()
-	assert.Equal(t, db.Unavailable, refusal.Code)
+	assert.Equal(t, model.Unavailable, refusal.Code)
 	assert.Contains(t, refusal.Detail, "being stopped")
 	harness.Until(t, "the agent to end", func() bool { return len(harness.Processes(t, first.ID)) == 0 })
 	require.NotEmpty(t, harness.Processes(t, other.ID))
-	assert.Equal(t, db.TaskInProgress, c.Task(first.TaskID).Status, "reads still work")
+	assert.Equal(t, model.TaskInProgress, c.Task(first.TaskID).Status, "reads still work")
 	assert.Equal(t, refusal.Reference, c.Do(http.MethodPost, "/stop-all", nil).Problem().Reference)
 	harness.Until(t, "the other agent to end", func() bool { return len(harness.Processes(t, other.ID)) == 0 })
 
 	release()
 	awaitReady(c.App)
-	for _, run := range []db.Run{first, other} {
-		assert.Equal(t, new(db.ReasonStopRequested), c.Settled(run.TaskID, db.TaskBlocked).Reason)
+	for _, run := range []model.Run{first, other} {
+		assert.Equal(t, new(model.ReasonStopRequested), c.Settled(run.TaskID, model.TaskBlocked).Reason)
 	}
 	assert.Empty(t, c.Runs(queued.ID), "the pause was stored before anything could start")
-	assert.Equal(t, db.CompanyPaused, harness.Get[db.Company](c, "/companies/"+c.ID).Status)
+	assert.Equal(t, model.CompanyPaused, harness.Get[model.Company](c, "/companies/"+c.ID).Status)
 	assertOneOutage(c.App, refusal.Reference)
 	c.RequireHealthy()
 }

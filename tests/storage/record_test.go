@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -59,32 +60,32 @@ func recordWork(c *harness.Company) {
 	harness.Patch[fields](c, "/workspaces/"+c.Workspace.ID, fields{"isolation": "worktree", "checkCommand": "true"})
 	harness.Patch[fields](c, "/connectors/process", fields{"env": fields{"SAMPLE_KEY": "a-dummy-value"}})
 	harness.Patch[fields](c, "/settings", fields{"maxRuns": 3})
-	goal := harness.Post[db.Goal](c, c.Path("goals"), fields{"title": "Größer werden 🚀"})
-	project := harness.Post[db.Project](c, c.Path("projects"), fields{"name": "Site", "goalId": goal.ID, "targetDate": "2027-03-31"})
+	goal := harness.Post[model.Goal](c, c.Path("goals"), fields{"title": "Größer werden 🚀"})
+	project := harness.Post[model.Project](c, c.Path("projects"), fields{"name": "Site", "goalId": goal.ID, "targetDate": "2027-03-31"})
 	writer := c.Script(`echo $AGENTCO_RUN_ID > $AGENTCO_TASK_ID; echo "Wrote <it> & more"`, fields{"name": "Zoë"})
-	review := func() db.Task {
+	review := func() model.Task {
 		task := c.Assign(writer, fields{"projectId": project.ID, "criteria": []fields{{"command": "true"}, {"text": "It reads well."}}})
 		harness.Until(c.T, "the review", func() bool { task = c.Task(task.ID); return task.ReviewStatus != nil && task.OperationID == nil })
 		return task
 	}
 	merged, waiting := review(), review()
-	harness.Post[db.Task](c, "/tasks/"+merged.ID+"/accept", nil)
+	harness.Post[model.Task](c, "/tasks/"+merged.ID+"/accept", nil)
 	harness.Until(c.T, "the worktree to go", func() bool { return c.Task(merged.ID).Branch == nil })
-	harness.Post[db.Comment](c, "/tasks/"+waiting.ID+"/comments", fields{"body": "Why this?\nAnd 'that'?", "path": "a.txt", "line": 1})
+	harness.Post[model.Comment](c, "/tasks/"+waiting.ID+"/comments", fields{"body": "Why this?\nAnd 'that'?", "path": "a.txt", "line": 1})
 	runs := c.Runs(review().ID)
 	harness.Post[fields](c, "/runs/"+runs[len(runs)-1].ID+"/rewind", nil)
 	killed := c.Said(c.Assign(c.Script("echo up; sleep 600", fields{"name": "Kim"})).ID, "up")
 	harness.Kill(c.T, *killed.WorkerPID)
-	c.Settled(killed.TaskID, db.TaskBlocked)
+	c.Settled(killed.TaskID, model.TaskBlocked)
 	c.Assign(writer, fields{"blockerIds": []string{killed.TaskID}, "parentId": waiting.ID, "priority": "urgent"})
-	harness.Post[db.Task](c, c.Path("tasks"), fields{"title": "Some day"})
+	harness.Post[model.Task](c, c.Path("tasks"), fields{"title": "Some day"})
 }
 
 // recordCompany adds one of each record that a company that runs itself has.
 func recordCompany(c *harness.Company) {
 	lead := c.Script("echo up; until [ -e "+c.Dir+"/end ]; do sleep 0.02; done", fields{"name": "Lee", "budgetMonthlyUsd": 50})
-	goal := harness.Post[db.Goal](c, c.Path("goals"), fields{"title": "Launch", "ownerAgentId": lead.ID})
-	task := harness.Post[db.Task](c, "/goals/"+goal.ID+"/launch", fields{"budgetTokens": 1000})
+	goal := harness.Post[model.Goal](c, c.Path("goals"), fields{"title": "Launch", "ownerAgentId": lead.ID})
+	task := harness.Post[model.Task](c, "/goals/"+goal.ID+"/launch", fields{"budgetTokens": 1000})
 	run := "/runs/" + c.Said(task.ID, "up").ID
 	harness.Call[fields](c, http.MethodPut, "/prices", fields{"model": "sample", "input": 1, "cached": 0.5, "output": 2})
 	harness.Post[fields](c, run+"/usage", fields{"inputTokens": 100, "outputTokens": 20, "model": "sample"})
@@ -93,7 +94,7 @@ func recordCompany(c *harness.Company) {
 	c.Write("end", "")
 	harness.Until(c.T, "the run to end", func() bool { return c.Task(task.ID).CheckoutRunID == nil })
 	harness.Post[fields](c, "/channels/"+c.ID+"/messages", fields{"body": "Good morning."})
-	document := harness.Post[db.Document](c, c.Path("documents"), fields{"title": "Plan", "body": "# One"})
+	document := harness.Post[model.Document](c, c.Path("documents"), fields{"title": "Plan", "body": "# One"})
 	harness.Patch[fields](c, "/documents/"+document.ID, fields{"body": "# Two"})
 	harness.Post[fields](c, "/tasks/"+task.ID+"/attachments?name=notes.txt", "Some notes.")
 	harness.Post[fields](c, c.Path("skills"), fields{"name": "tidy", "description": "Tidies.", "instructions": "Tidy up.", "agentIds": []string{lead.ID}})

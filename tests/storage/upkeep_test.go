@@ -15,6 +15,7 @@ import (
 
 	"github.com/agentco/agentco/app/engine"
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -22,8 +23,8 @@ func TestDailyBackupsRotateAndRetentionSparesOpenTasks(t *testing.T) {
 	c := start(t)
 	harness.Git(t, c.Dir, "init", "--quiet")
 	harness.Git(t, c.Dir, "commit", "--quiet", "--allow-empty", "--message", "First")
-	done := c.Settled(c.Assign(c.Script("echo x > file; seq 2500")).ID, db.TaskDone)
-	blocked := c.Settled(c.Assign(c.Script("echo y > file; echo stuck; exit 1")).ID, db.TaskBlocked)
+	done := c.Settled(c.Assign(c.Script("echo x > file; seq 2500")).ID, model.TaskDone)
+	blocked := c.Settled(c.Assign(c.Script("echo y > file; echo stuck; exit 1")).ID, model.TaskBlocked)
 	harness.Patch[fields](c, "/settings", fields{"backupsKept": 2, "retentionDays": 30})
 	refs := func() string {
 		return harness.Git(t, c.Dir, "--git-dir", filepath.Join(c.Home.Path("stores"), c.Workspace.ID), "for-each-ref")
@@ -33,9 +34,9 @@ func TestDailyBackupsRotateAndRetentionSparesOpenTasks(t *testing.T) {
 
 	e, err := engine.Open(t.Context(), engine.Options{Home: c.Home, Executable: harness.Binary, Log: slog.New(slog.DiscardHandler)})
 	require.NoError(t, err)
-	upkeep := func(days int, change bool) []db.Backup {
+	upkeep := func(days int, change bool) []model.Backup {
 		if change {
-			_, err := e.Store.CreateCompany(t.Context(), func(f *db.CompanyFields) error { f.Name = "Other"; return nil })
+			_, err := e.Store.CreateCompany(t.Context(), func(f *model.CompanyFields) error { f.Name = "Other"; return nil })
 			require.NoError(t, err)
 		}
 		require.NoError(t, e.Upkeep(t.Context(), time.Now().Add(time.Duration(days)*25*time.Hour)))
@@ -60,7 +61,7 @@ func TestDailyBackupsRotateAndRetentionSparesOpenTasks(t *testing.T) {
 	c.Start()
 	assert.Empty(t, c.Texts(done.ID))
 	assert.Contains(t, c.History(done.ID, "notice")[0].Text, "retentionDays")
-	assert.Equal(t, "2500", c.Settled(done.TaskID, db.TaskDone).Result)
+	assert.Equal(t, "2500", c.Settled(done.TaskID, model.TaskDone).Result)
 	assert.Contains(t, c.Do(http.MethodGet, "/tasks/"+done.TaskID+"/diff", nil).Problem().Detail, "retentionDays")
 	resumed := c.Request(http.MethodGet, "/runs/"+done.ID+"/events", nil)
 	resumed.Header.Set("Last-Event-ID", "100")

@@ -13,7 +13,7 @@ import (
 
 	"github.com/agentco/agentco/app/api"
 	"github.com/agentco/agentco/app/pack/taskfile"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -30,7 +30,7 @@ func TestImportPreviewsAsksAndStartsNothing(t *testing.T) {
 	declined.shows("Import 4 tasks? [y/N]")
 	declined.types("\n")
 	declined.exits(1)
-	require.Empty(t, harness.List[db.Task](c, c.Path("tasks")))
+	require.Empty(t, harness.List[model.Task](c, c.Path("tasks")))
 
 	agreed := onScreen(t, c.Command(c.Dir, "task", "import", jira, "--assignee", "Sam Lee=Ada", "--status", "Waiting for legal=todo"))
 	agreed.shows("Import 4 tasks? [y/N]")
@@ -39,10 +39,10 @@ func TestImportPreviewsAsksAndStartsNothing(t *testing.T) {
 	require.Equal(t, &ada.ID, c.Task("ACME-2").AssigneeAgentID)
 
 	// Whatever the import had queued for Ada, a mention included, would come before this.
-	c.Settled(c.Assign(ada).ID, db.TaskDone)
-	require.Len(t, harness.List[db.Run](c, "/agents/"+ada.ID+"/runs"), 1)
-	harness.Patch[db.Task](c, "/tasks/ACME-2", fields{"status": "todo"})
-	c.Settled("ACME-2", db.TaskDone)
+	c.Settled(c.Assign(ada).ID, model.TaskDone)
+	require.Len(t, harness.List[model.Run](c, "/agents/"+ada.ID+"/runs"), 1)
+	harness.Patch[model.Task](c, "/tasks/ACME-2", fields{"status": "todo"})
+	c.Settled("ACME-2", model.TaskDone)
 	require.Contains(t, exits(c, 0, "search", "SHOP-3").Stdout, "ACME-2")
 	c.RequireHealthy()
 }
@@ -61,7 +61,7 @@ func TestTenThousandTasksGoInThroughAPipeAndOutAgain(t *testing.T) {
 	var report taskfile.Report
 	require.NoError(t, json.Unmarshal(printed, &report))
 	require.Equal(t, "ACME-10000", report.LastKey)
-	require.Equal(t, db.Strings{c.Task("ACME-9999").ID}, c.Task("ACME-10000").BlockerIDs)
+	require.Equal(t, model.Strings{c.Task("ACME-9999").ID}, c.Task("ACME-10000").BlockerIDs)
 
 	exits(c, 0, "task", "export", "all.csv")
 	require.Contains(t, c.Read("all.csv"), "\nACME-1,'=First,backlog,")
@@ -76,12 +76,12 @@ func TestTenThousandTasksGoInThroughAPipeAndOutAgain(t *testing.T) {
 
 func TestYesNamesTheRowsThatItLeavesOutAndTheValuesThatItDoesNotKnow(t *testing.T) {
 	c := start(t)
-	harness.Post[db.Task](c, c.Path("tasks"), fields{"title": "Sand"})
+	harness.Post[model.Task](c, c.Path("tasks"), fields{"title": "Sand"})
 	c.Write("room.csv", "Task,Done\nPaint,Nearly\nSand,No\n")
 	for _, flag := range []string{"--dry-run", "--yes"} {
 		result := exits(c, 0, "task", "import", "room.csv", flag)
 		require.Regexp(t, `\n3 +ACME-1 +title +Sand\n`, result.Stdout+result.Stderr)
 		require.Regexp(t, `resolution\W+Nearly.*unknown`, result.Stdout+result.Stderr)
 	}
-	require.Equal(t, db.TaskBacklog, c.Task("ACME-2").Status)
+	require.Equal(t, model.TaskBacklog, c.Task("ACME-2").Status)
 }

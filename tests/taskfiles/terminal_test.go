@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -20,7 +21,7 @@ func TestPipeGetsWholePlainTextAndNoOutputHasEscapes(t *testing.T) {
 	c := start(t)
 	name := strings.Repeat("Long ", 20) + "name"
 	c.Script("true", fields{"name": name})
-	harness.Post[db.Task](c, c.Path("tasks"), fields{"title": name, "status": "blocked", "description": "\x1b[31mred"})
+	harness.Post[model.Task](c, c.Path("tasks"), fields{"title": name, "status": "blocked", "description": "\x1b[31mred"})
 	for _, args := range [][]string{{"agent", "list"}, {"inbox"}} {
 		require.Contains(t, exits(c, 0, args...).Stdout, name)
 		require.Contains(t, onScreen(t, c.Command(c.Dir, args...)).exits(0), "…")
@@ -67,7 +68,7 @@ func TestBashCompletesKeysNamesAndValues(t *testing.T) {
 	c := start(t)
 	c.Script("true", fields{"name": "Ada Lovelace"})
 	odd := c.Script("true", fields{"name": "Bad $(touch ran)"})
-	harness.Post[db.Task](c, c.Path("tasks"), fields{"title": "Fix $(touch ran)"})
+	harness.Post[model.Task](c, c.Path("tasks"), fields{"title": "Fix $(touch ran)"})
 	bash := exec.Command("bash", "--norc", "--noprofile", "-i")
 	bash.Dir, bash.Env = c.Dir, c.Env
 	s := onScreen(t, bash, harness.Path(filepath.Dir(harness.Binary)), "TERM=dumb", "HISTFILE=")

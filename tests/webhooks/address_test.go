@@ -16,6 +16,7 @@ import (
 
 	"github.com/agentco/agentco/app/api"
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -34,21 +35,21 @@ func TestAddressIsOnlyAmongTheSecrets(t *testing.T) {
 	t.Cleanup(garbled.Close)
 	c := harness.Start(t, "AGENTCO_LOG_LEVEL=debug").NewCompany()
 	path := "/webhooks/" + harness.Post[api.NewWebhook](c, "/webhooks", fields{"url": garbled.URL + "/" + credential + "?key=" + credential}).ID
-	assert.Contains(t, harness.Post[db.Delivery](c, path+"/test", nil).Error, "malformed")
+	assert.Contains(t, harness.Post[model.Delivery](c, path+"/test", nil).Error, "malformed")
 
 	address := r.URL + "/" + credential + "-2"
 	change := c.Request(http.MethodPatch, path, fields{"url": address})
 	change.Header.Set("Idempotency-Key", "once")
 	require.Equal(t, http.StatusOK, c.Send(change).Status)
-	assert.Equal(t, db.Invalid, c.Do(http.MethodPatch, path, fields{"url": ""}).Problem().Code)
-	assert.Equal(t, db.Invalid, c.Do(http.MethodPatch, path, fields{"url": r.URL, "format": "json", "events": []string{}}).Problem().Code)
-	assert.Equal(t, address, harness.Patch[db.Webhook](c, path, fields{"name": "Phone"}).URL, "a refused edit changes nothing")
-	run := c.Settled(c.Assign(c.Script("grep address "+c.Home.Path("secrets.json"))).ID, db.TaskDone)
+	assert.Equal(t, model.Invalid, c.Do(http.MethodPatch, path, fields{"url": ""}).Problem().Code)
+	assert.Equal(t, model.Invalid, c.Do(http.MethodPatch, path, fields{"url": r.URL, "format": "json", "events": []string{}}).Problem().Code)
+	assert.Equal(t, address, harness.Patch[model.Webhook](c, path, fields{"name": "Phone"}).URL, "a refused edit changes nothing")
+	run := c.Settled(c.Assign(c.Script("grep address "+c.Home.Path("secrets.json"))).ID, model.TaskDone)
 	assert.Contains(t, c.Texts(run.ID)[0], "removed]")
 	got, _ := r.next()
 	assert.Equal(t, "/"+credential+"-2", got.path)
 
-	harness.Post[db.Backup](c, "/backups", nil)
+	harness.Post[model.Backup](c, "/backups", nil)
 	assert.Equal(t, []string{"secrets.json"}, c.FilesWith(credential))
 	harness.Call[any](c, http.MethodDelete, path, nil)
 	assert.Empty(t, c.FilesWith(credential))
@@ -74,19 +75,19 @@ func TestAddressesOfTheFirstReleaseMoveOutOfItsDatabase(t *testing.T) {
 
 	app.Start()
 	assert.Equal(t, []string{"secrets.json"}, app.FilesWith(credential))
-	hook := harness.List[db.Webhook](app, "/webhooks")[0]
+	hook := harness.List[model.Webhook](app, "/webhooks")[0]
 	assert.Equal(t, address, hook.URL)
 	path := "/webhooks/" + hook.ID
-	harness.Patch[db.Webhook](app, path, fields{"paused": false})
-	assert.Equal(t, "delivered", harness.Post[db.Delivery](app, path+"/test", nil).Status)
+	harness.Patch[model.Webhook](app, path, fields{"paused": false})
+	assert.Equal(t, "delivered", harness.Post[model.Delivery](app, path+"/test", nil).Status)
 	got, _ := r.next()
 	assert.Equal(t, "/"+credential, got.path)
 
-	harness.Patch[db.Webhook](app, path, fields{"url": r.URL + "/replaced"})
+	harness.Patch[model.Webhook](app, path, fields{"url": r.URL + "/replaced"})
 	app.Terminate()
 	restored := app.Exec("", "restore", old)
 	require.Zero(t, restored.Code, restored.Stderr)
 	app.Start()
-	assert.Equal(t, r.URL+"/replaced", harness.Get[db.Webhook](app, path).URL, "an old backup does not bring a replaced address back")
+	assert.Equal(t, r.URL+"/replaced", harness.Get[model.Webhook](app, path).URL, "an old backup does not bring a replaced address back")
 	assert.Empty(t, app.FilesWith(credential))
 }

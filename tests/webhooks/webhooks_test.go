@@ -20,7 +20,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/app/api"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -58,7 +58,7 @@ func listen(t *testing.T, status int64) *receiver {
 	return r
 }
 
-func (r *receiver) next() (got arrival, notice db.Notice) {
+func (r *receiver) next() (got arrival, notice model.Notice) {
 	r.t.Helper()
 	harness.Until(r.t, "a delivery", func() bool { return len(r.arrivals) > 0 })
 	got = <-r.arrivals
@@ -70,7 +70,7 @@ func TestReceiverIsToldWhatNeedsThePersonAndWhatIsDone(t *testing.T) {
 	t.Parallel()
 	program, phone, silent := listen(t, http.StatusNoContent), listen(t, http.StatusOK), listen(t, 0)
 	c := harness.Start(t).NewCompany()
-	c.Settled(c.Assign(c.Script("exit 1")).ID, db.TaskBlocked)
+	c.Settled(c.Assign(c.Script("exit 1")).ID, model.TaskBlocked)
 	harness.Post[api.NewWebhook](c, "/webhooks", fields{"url": silent.URL, "name": "Silent"})
 	hook := harness.Post[api.NewWebhook](c, "/webhooks", fields{"url": program.URL})
 	added := c.Exec(c.Dir, "webhook", "add", phone.URL+"/topic", "--name", "Phone", "--format", "text", "--events", "needs_you")
@@ -78,7 +78,7 @@ func TestReceiverIsToldWhatNeedsThePersonAndWhatIsDone(t *testing.T) {
 
 	done := c.Assign(c.Script("true"), fields{"title": "Ping <!channel> & all"})
 	got, notice := program.next()
-	assert.Equal(t, db.NoticeDone, notice.Type, "nothing from before the webhook is sent")
+	assert.Equal(t, model.NoticeDone, notice.Type, "nothing from before the webhook is sent")
 	assert.Equal(t, []string{"Acme", done.ID, done.Key + " is done", done.Title}, []string{notice.Company, notice.TaskID, notice.Title, notice.Body})
 	var chat struct{ Text string }
 	require.NoError(t, json.Unmarshal([]byte(got.body), &chat))
@@ -90,10 +90,10 @@ func TestReceiverIsToldWhatNeedsThePersonAndWhatIsDone(t *testing.T) {
 	assert.Equal(t, "v1,"+base64.StdEncoding.EncodeToString(mac.Sum(nil)), got.header.Get("webhook-signature"))
 
 	stopped := c.Said(c.Assign(c.Script("echo up; sleep 600")).ID, "up")
-	harness.Post[db.Task](c, "/tasks/"+stopped.TaskID+"/stop", nil)
+	harness.Post[model.Task](c, "/tasks/"+stopped.TaskID+"/stop", nil)
 	blocked := c.Assign(c.Script("exit 3"))
 	_, notice = program.next()
-	assert.Equal(t, []any{db.NoticeNeedsYou, blocked.ID}, []any{notice.Type, notice.TaskID}, "the person's own stop is no news")
+	assert.Equal(t, []any{model.NoticeNeedsYou, blocked.ID}, []any{notice.Type, notice.TaskID}, "the person's own stop is no news")
 	got, _ = phone.next()
 	assert.True(t, strings.HasPrefix(got.body, blocked.Key+" is blocked\nDo the work\nAda failed: exit status 3."), got.body)
 
@@ -107,9 +107,9 @@ func TestReceiverIsToldWhatNeedsThePersonAndWhatIsDone(t *testing.T) {
 	assert.Contains(t, c.Exec(c.Dir, "webhook", "list").Stdout, "Phone")
 
 	for _, bad := range []fields{{"url": "file://" + c.Dir}, {"url": strings.Replace(phone.URL, "//", "//me:pw@", 1)}, {"url": phone.URL, "events": []string{}}} {
-		assert.Equal(t, db.Invalid, c.Do(http.MethodPost, "/webhooks", bad).Problem().Code, bad)
+		assert.Equal(t, model.Invalid, c.Do(http.MethodPost, "/webhooks", bad).Problem().Code, bad)
 	}
-	backup, err := os.ReadFile(harness.Post[db.Backup](c, "/backups", nil).Path)
+	backup, err := os.ReadFile(harness.Post[model.Backup](c, "/backups", nil).Path)
 	require.NoError(t, err)
 	assert.NotContains(t, string(backup)+string(c.Do(http.MethodGet, "/webhooks", nil).Body), hook.Secret)
 	require.Zero(t, c.Exec(c.Dir, "webhook", "remove", "Silent").Code)
@@ -123,12 +123,15 @@ func TestDeliveryIsRepeatedWithItsIDAcrossAKillUntilItArrives(t *testing.T) {
 	path := "/webhooks/" + harness.Post[api.NewWebhook](c, "/webhooks", fields{"url": r.URL}).ID
 	c.Assign(c.Script("true"))
 	first, _ := r.next()
-	var delivery db.Delivery
-	read := func() db.Delivery { delivery = harness.List[db.Delivery](c, path+"/deliveries")[0]; return delivery }
+	var delivery model.Delivery
+	read := func() model.Delivery {
+		delivery = harness.List[model.Delivery](c, path+"/deliveries")[0]
+		return delivery
+	}
 	harness.Until(t, "the failure to be on record", func() bool { return read().Attempts > 0 })
 	assert.Contains(t, delivery.Error, "307", "a redirect is not followed")
 	assert.Greater(t, *delivery.NextAt, delivery.UpdatedAt)
-	assert.NotNil(t, harness.Get[db.Webhook](c, path).Failing)
+	assert.NotNil(t, harness.Get[model.Webhook](c, path).Failing)
 
 	c.Kill()
 	r.status.Store(http.StatusOK)
@@ -137,6 +140,6 @@ func TestDeliveryIsRepeatedWithItsIDAcrossAKillUntilItArrives(t *testing.T) {
 	again, _ := r.next()
 	assert.Equal(t, first.body, again.body)
 	assert.Equal(t, first.header.Get("webhook-id"), again.header.Get("webhook-id"))
-	assert.Len(t, harness.List[db.Delivery](c, path+"/deliveries"), 1)
-	assert.Nil(t, harness.Get[db.Webhook](c, path).Failing)
+	assert.Len(t, harness.List[model.Delivery](c, path+"/deliveries"), 1)
+	assert.Nil(t, harness.Get[model.Webhook](c, path).Failing)
 }

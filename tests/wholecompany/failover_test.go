@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/app/engine/clis"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/agentcli"
 	"github.com/agentco/agentco/tests/fakemodel"
 	"github.com/agentco/agentco/tests/harness"
@@ -29,19 +29,19 @@ func TestARateLimitedAgentGoesOnWithAnotherVendorWhileOneWithoutAFallbackWaits(t
 	// It comes second to the same folder, so it could start only once the limit is known.
 	waiting := c.Assign(c.Hire(fields{"name": "Bob", "connectorId": agentcli.Claude}))
 
-	until(c, "the task to be done", func() bool { return c.Task(task.ID).Status == db.TaskDone })
+	until(c, "the task to be done", func() bool { return c.Task(task.ID).Status == model.TaskDone })
 	assert.Equal(t, "first half\nsecond half\n", c.Read("work.txt"))
 	runs, story := runsOf(c, task.ID)
 	require.Equal(t, []string{"Ada work stopped", "Ada work succeeded"}, story)
-	assert.Equal(t, db.ReasonRateLimited, *runs[0].Reason)
+	assert.Equal(t, model.ReasonRateLimited, *runs[0].Reason)
 	assert.Equal(t, []string{agentcli.Claude, agentcli.Codex}, []string{runs[0].ConnectorID, runs[1].ConnectorID})
 	codex.requireTold(t, 0, "# Session Handoff", "echo first half > work.txt")
 	assert.Equal(t, codex.cli.Model, codex.Requests()[0].Model(), "the other vendor is not asked for the first one's model")
 
 	assert.Equal(t, clis.RateLimited, harness.Get[clis.View](c, "/connectors/"+agentcli.Claude).Status)
 	waiting = c.Task(waiting.ID)
-	assert.Equal(t, db.TaskTodo, waiting.Status)
-	assert.Equal(t, db.WaitRateLimit, waiting.Waiting.For)
+	assert.Equal(t, model.TaskTodo, waiting.Status)
+	assert.Equal(t, model.WaitRateLimit, waiting.Waiting.For)
 	assert.Empty(t, c.Runs(waiting.ID))
 	assert.Len(t, claude.Requests(), 2)
 }

@@ -12,49 +12,51 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/app/engine/clis"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/agentcli"
-	model "github.com/agentco/agentco/tests/fakemodel"
+	"github.com/agentco/agentco/tests/fakemodel"
 	"github.com/agentco/agentco/tests/harness"
 )
 
-func verdict(passed bool, evidence string) model.Step {
-	return model.Tool("report_review", fields{"verdicts": []fields{{"number": 1, "passed": passed, "evidence": evidence}}})
+func verdict(passed bool, evidence string) fakemodel.Step {
+	return fakemodel.Tool("report_review", fields{"verdicts": []fields{{"number": 1, "passed": passed, "evidence": evidence}}})
 }
 
-func submits(summary string) model.Step { return model.Tool("submit_work", fields{"summary": summary}) }
+func submits(summary string) fakemodel.Step {
+	return fakemodel.Tool("submit_work", fields{"summary": summary})
+}
 
 func TestACompanyTakesAGoalThroughAHireACrashAndAFailedReview(t *testing.T) {
 	t.Parallel()
 	gate := harness.TempDir(t)
 	ceo := newVendor(t, agentcli.Claude,
-		model.Parallel(model.Tool("get_org_chart", nil), model.Tool("write_document", fields{"title": "Style", "body": "Greet in French."})),
-		model.Tool("propose_hire", fields{"name": "Eve", "role": "writer", "reason": "Nobody writes guides.", "connector": "opencode"}),
-		model.Tool("create_task", fields{"title": "Write the greeting", "assignee": "Ada", "reviewer": "Rex", "criteria": []string{"It is in French."}}),
-		model.Tool("create_task", fields{"title": "Write the guide", "assignee": "Eve", "reviewer": "Gil", "criteria": []string{"It explains the greeting."}}),
-		model.Text("I have delegated both parts."),
+		fakemodel.Parallel(fakemodel.Tool("get_org_chart", nil), fakemodel.Tool("write_document", fields{"title": "Style", "body": "Greet in French."})),
+		fakemodel.Tool("propose_hire", fields{"name": "Eve", "role": "writer", "reason": "Nobody writes guides.", "connector": "opencode"}),
+		fakemodel.Tool("create_task", fields{"title": "Write the greeting", "assignee": "Ada", "reviewer": "Rex", "criteria": []string{"It is in French."}}),
+		fakemodel.Tool("create_task", fields{"title": "Write the guide", "assignee": "Eve", "reviewer": "Gil", "criteria": []string{"It explains the greeting."}}),
+		fakemodel.Text("I have delegated both parts."),
 
-		model.Tool("list_tasks", fields{"parent": "ACME-1"}), submits("The greeting and its guide are merged."), model.Text("Done."))
+		fakemodel.Tool("list_tasks", fields{"parent": "ACME-1"}), submits("The greeting and its guide are merged."), fakemodel.Text("Done."))
 	ada := newVendor(t, agentcli.Codex,
-		model.Shell("echo hello > greeting.txt"), model.Hold().Once(),
+		fakemodel.Shell("echo hello > greeting.txt"), fakemodel.Hold().Once(),
 
-		model.Parallel(model.Tool("comment", fields{"body": "I am back."}), submits("It greets.")), model.Text("Done."),
+		fakemodel.Parallel(fakemodel.Tool("comment", fields{"body": "I am back."}), submits("It greets.")), fakemodel.Text("Done."),
 
-		model.Tool("read_document", fields{"title": "style"}), model.Shell("echo bonjour > greeting.txt"), submits("It greets in French."), model.Text("Done."))
+		fakemodel.Tool("read_document", fields{"title": "style"}), fakemodel.Shell("echo bonjour > greeting.txt"), submits("It greets in French."), fakemodel.Text("Done."))
 	eve := newVendor(t, agentcli.OpenCode,
-		model.Shell(fmt.Sprintf("echo Read the greeting. > guide.txt; cd %q; touch reached; until [ -e open ]; do sleep 0.05; done", gate)),
-		model.Parallel(model.Tool("send_message", fields{"to": "#general", "body": "The guide is written."}), submits("The guide explains it.")), model.Text("Done."))
-	rex := newVendor(t, agentcli.Claude, verdict(false, "hello is English."), model.Text("It fails."), verdict(true, "bonjour is French."), model.Text("It passes."))
+		fakemodel.Shell(fmt.Sprintf("echo Read the greeting. > guide.txt; cd %q; touch reached; until [ -e open ]; do sleep 0.05; done", gate)),
+		fakemodel.Parallel(fakemodel.Tool("send_message", fields{"to": "#general", "body": "The guide is written."}), submits("The guide explains it.")), fakemodel.Text("Done."))
+	rex := newVendor(t, agentcli.Claude, verdict(false, "hello is English."), fakemodel.Text("It fails."), verdict(true, "bonjour is French."), fakemodel.Text("It passes."))
 	gil := newVendor(t, agentcli.Gemini,
-		model.Parallel(model.Tool("read_document", fields{"title": "Style"}), verdict(true, "guide.txt does.")), model.Text("It passes."))
+		fakemodel.Parallel(fakemodel.Tool("read_document", fields{"title": "Style"}), verdict(true, "guide.txt does.")), fakemodel.Text("It passes."))
 
 	c := harness.Start(t).NewCompany()
 	c.Write("README", "A project.\n")
 	harness.Git(t, c.Dir, "init", "-b", "main")
 	harness.Git(t, c.Dir, "add", ".")
 	harness.Git(t, c.Dir, "commit", "-m", "Begin")
-	harness.Patch[db.Workspace](c, "/workspaces/"+c.Workspace.ID, fields{"isolation": "worktree"})
-	harness.Patch[db.Company](c, "/companies/"+c.ID, fields{"autoAccept": true, "autoSendBack": true})
+	harness.Patch[model.Workspace](c, "/workspaces/"+c.Workspace.ID, fields{"isolation": "worktree"})
+	harness.Patch[model.Company](c, "/companies/"+c.ID, fields{"autoAccept": true, "autoSendBack": true})
 	connect(c, ceo, ada, eve, gil)
 	second := rex.settings()
 	second["name"], second["kind"] = "Second account", agentcli.Claude
@@ -88,7 +90,7 @@ func TestACompanyTakesAGoalThroughAHireACrashAndAFailedReview(t *testing.T) {
 	harness.Kill(t, *greeting.WorkerPID)
 	require.NoError(t, os.WriteFile(filepath.Join(gate, "open"), nil, 0o600))
 
-	until(c, "the goal to be achieved", func() bool { return harness.List[db.Goal](c, c.Path("goals"))[0].Status == db.GoalAchieved })
+	until(c, "the goal to be achieved", func() bool { return harness.List[model.Goal](c, c.Path("goals"))[0].Status == model.GoalAchieved })
 	assert.Equal(t, "bonjour\n", harness.Git(t, c.Dir, "show", "main:greeting.txt"))
 	assert.Equal(t, "Read the greeting.\n", harness.Git(t, c.Dir, "show", "main:guide.txt"))
 	assert.Empty(t, harness.Git(t, c.Dir, "status", "--porcelain"))
@@ -111,7 +113,7 @@ func TestACompanyTakesAGoalThroughAHireACrashAndAFailedReview(t *testing.T) {
 
 	runs, story = runsOf(c, "ACME-1")
 	require.Equal(t, []string{"CEO work succeeded", "CEO work succeeded"}, story)
-	assert.Len(t, harness.List[db.Run](c, "/agents/"+chief.ID+"/runs"), 2)
+	assert.Len(t, harness.List[model.Run](c, "/agents/"+chief.ID+"/runs"), 2)
 	requireCalled(c, runs[1], "list_tasks", "submit_work")
 	ceo.requireTold(t, 5, "It greets in French.", "The guide explains it.")
 	assert.Equal(t, "Nothing waits for you.\n", person("inbox"))

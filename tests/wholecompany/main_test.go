@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/app/engine/clis"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/agentcli"
 	"github.com/agentco/agentco/tests/fakemodel"
 	"github.com/agentco/agentco/tests/harness"
@@ -28,8 +28,8 @@ type vendor struct {
 }
 
 func newVendor(t *testing.T, kind string, script ...fakemodel.Step) vendor {
-	model := fakemodel.Start(t, script...)
-	return vendor{model, agentcli.New(t, kind, model)}
+	provider := fakemodel.Start(t, script...)
+	return vendor{provider, agentcli.New(t, kind, provider)}
 }
 
 func (v vendor) settings() fields {
@@ -54,19 +54,19 @@ func (v vendor) requireTold(t *testing.T, request int, texts ...string) {
 }
 
 // requireCalled checks that a run called some of Agentco's tools, and that none of its calls failed.
-func requireCalled(c *harness.Company, run db.Run, tools ...string) {
+func requireCalled(c *harness.Company, run model.Run, tools ...string) {
 	c.T.Helper()
-	for _, result := range c.History(run.ID, db.EventToolResult) {
+	for _, result := range c.History(run.ID, model.EventToolResult) {
 		require.False(c.T, result.IsError, "%s: %s", run.AgentName, result.Text)
 	}
-	calls := c.History(run.ID, db.EventToolCall)
+	calls := c.History(run.ID, model.EventToolCall)
 	for _, tool := range tools {
-		require.True(c.T, slices.ContainsFunc(calls, func(call db.Event) bool { return strings.Contains(call.Text, tool) }), "%s did not call %s", run.AgentName, tool)
+		require.True(c.T, slices.ContainsFunc(calls, func(call model.Event) bool { return strings.Contains(call.Text, tool) }), "%s did not call %s", run.AgentName, tool)
 	}
 }
 
 // runsOf returns a task's runs, oldest first, and each as "agent step status".
-func runsOf(c *harness.Company, key string) (runs []db.Run, story []string) {
+func runsOf(c *harness.Company, key string) (runs []model.Run, story []string) {
 	runs = c.Runs(key)
 	slices.Reverse(runs)
 	for _, run := range runs {
@@ -79,7 +79,7 @@ func runsOf(c *harness.Company, key string) (runs []db.Run, story []string) {
 func until(c *harness.Company, what string, done func() bool) {
 	c.T.Helper()
 	harness.Until(c.T, what, func() bool {
-		require.Empty(c.T, harness.Get[db.List[db.Run]](c, c.Path("runs?status=failed")).Items)
+		require.Empty(c.T, harness.Get[model.List[model.Run]](c, c.Path("runs?status=failed")).Items)
 		return done()
 	})
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -38,7 +38,7 @@ func TestKeepWorkingLeavesTheRunToServe(t *testing.T) {
 	require.Contains(t, commandOf(d.appPID()), "/agentco serve")
 	require.Empty(t, inheritedBy(t, d.appPID()))
 	c.Write("release", "")
-	require.Equal(t, run.ID, d.Settled(task.ID, db.TaskDone).ID)
+	require.Equal(t, run.ID, d.Settled(task.ID, model.TaskDone).ID)
 	require.Equal(t, []string{"started", "finished"}, d.Texts(run.ID))
 }
 
@@ -64,8 +64,8 @@ func TestStopEndsTheRunsAndStartsNoOther(t *testing.T) {
 
 			d.Env = append(d.Env, "AGENTCO_MAX_RUNS=0")
 			d.Start()
-			require.Equal(t, db.RunStopped, d.Settled(task.ID, db.TaskBlocked).Status)
-			require.Equal(t, db.TaskTodo, d.Task(waiting.ID).Status)
+			require.Equal(t, model.RunStopped, d.Settled(task.ID, model.TaskBlocked).Status)
+			require.Equal(t, model.TaskTodo, d.Task(waiting.ID).Status)
 			require.Empty(t, d.Runs(waiting.ID))
 		})
 	}
@@ -85,5 +85,5 @@ func TestSigtermClosesTheWindowAndLeavesTheWorker(t *testing.T) {
 
 	d.Start()
 	c.Write("release", "")
-	require.Equal(t, run.ID, d.Settled(task.ID, db.TaskDone).ID)
+	require.Equal(t, run.ID, d.Settled(task.ID, model.TaskDone).ID)
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/godbus/dbus/v5"
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -46,7 +46,7 @@ func TestBlockedTaskIsNotifiedUnlessThePersonStoppedIt(t *testing.T) {
 	c := d.NewCompany()
 	stopped := c.Assign(c.Script(untilReleased))
 	d.Said(stopped.ID, "started")
-	harness.Post[db.Task](d, "/tasks/"+stopped.ID+"/stop", nil)
+	harness.Post[model.Task](d, "/tasks/"+stopped.ID+"/stop", nil)
 	c.Assign(c.Script("exit 3", harness.Fields{"name": "Bob"}), harness.Fields{"title": `Fix <a href="x">this</a> & that`})
 
 	harness.Until(t, "a notification", func() bool { return len(shown) > 0 })
@@ -59,7 +59,7 @@ func TestWindowGoesOnWithoutANotificationService(t *testing.T) {
 	d := newDesk(t)
 	window := d.open()
 	c := d.NewCompany()
-	d.Settled(c.Assign(c.Script("exit 3")).ID, db.TaskBlocked)
+	d.Settled(c.Assign(c.Script("exit 3")).ID, model.TaskBlocked)
 	harness.Until(t, "the log to note it", func() bool {
 		return strings.Contains(read(d.Home.Path("window.log")), "no notification was shown")
 	})

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -16,7 +16,7 @@ import (
 func addTask(d *desk, c *harness.Company, key, title string) {
 	var typed time.Time
 	harness.Until(d.T, "the task "+title, func() bool {
-		if slices.ContainsFunc(harness.List[db.Task](c, c.Path("tasks")), func(task db.Task) bool { return task.Title == title }) {
+		if slices.ContainsFunc(harness.List[model.Task](c, c.Path("tasks")), func(task model.Task) bool { return task.Title == title }) {
 			return true
 		}
 		if time.Since(typed) > time.Second {

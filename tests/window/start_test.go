@@ -13,7 +13,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -73,7 +73,7 @@ func TestWindowTakesOverFromAnAppThatWasKilled(t *testing.T) {
 	harness.Until(t, "the window to take over", func() bool { return d.appPID() == window.cmd.Process.Pid })
 	d.Connect()
 	c.Write("release", "")
-	require.Equal(t, run.ID, d.Settled(task.ID, db.TaskDone).ID)
+	require.Equal(t, run.ID, d.Settled(task.ID, model.TaskDone).ID)
 }
 
 func TestStartThatFailsSaysWhy(t *testing.T) {

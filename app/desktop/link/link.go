@@ -13,7 +13,7 @@ import (
 	"github.com/agentco/agentco/app/home"
 	"github.com/agentco/agentco/app/logs"
 	"github.com/agentco/agentco/app/server"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 var errClosing = errors.New("the window is closing")
@@ -96,12 +96,12 @@ func (l *Link) LiveRuns(ctx context.Context) (count int, err error) {
 		return 0, err
 	}
 	c := client.New(found)
-	companies, err := client.List[db.Company](ctx, c, "/companies")
+	companies, err := client.List[model.Company](ctx, c, "/companies")
 	for _, company := range companies {
 		// In the order of a run's life, so that one which starts meanwhile is not missed.
 		live := map[string]bool{}
-		for _, status := range []db.RunStatus{db.RunQueued, db.RunRunning} {
-			runs, err := client.List[db.Run](ctx, c, "/companies/"+company.ID+"/runs?status="+string(status))
+		for _, status := range []model.RunStatus{model.RunQueued, model.RunRunning} {
+			runs, err := client.List[model.Run](ctx, c, "/companies/"+company.ID+"/runs?status="+string(status))
 			if err != nil {
 				return 0, err
 			}

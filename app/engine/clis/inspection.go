@@ -7,7 +7,7 @@ import (
 
 	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/connectors/catalog"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // inspectPatience covers three starts of OpenCode on a busy computer.
@@ -26,7 +26,7 @@ type inspection struct {
 }
 
 // inspect returns the inspection of a program, and starts one if there is none.
-func (r *Registry) inspect(c db.Connector, program connectors.Program) *inspection {
+func (r *Registry) inspect(c model.Connector, program connectors.Program) *inspection {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	known := r.inspections[c.ID]

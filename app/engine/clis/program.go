@@ -11,7 +11,7 @@ import (
 
 	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/connectors/acp"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // Launch is a program that is ready to be run.
@@ -32,8 +32,8 @@ func (e *MissingError) Error() string { return e.Cause + " " + e.Fix + "." }
 
 // Launch finds the CLI of a connector or, given a command, an agent's own
 // program, which may be relative to dir.
-func (r *Registry) Launch(c db.Connector, command []string, dir string) (Launch, error) {
-	holder, launch := db.Holder{ConnectorID: c.ID}, Launch{Secrets: map[string]string{}}
+func (r *Registry) Launch(c model.Connector, command []string, dir string) (Launch, error) {
+	holder, launch := model.Holder{ConnectorID: c.ID}, Launch{Secrets: map[string]string{}}
 	bound, err := r.Bound(r.life, holder)
 	if err == nil {
 		err = r.Hide(launch.Secrets)
@@ -68,7 +68,7 @@ func (r *Registry) Launch(c db.Connector, command []string, dir string) (Launch,
 }
 
 // notOnPath says why a connector's CLI was not found.
-func (r *Registry) notOnPath(c db.Connector) *MissingError {
+func (r *Registry) notOnPath(c model.Connector) *MissingError {
 	about, shell := Describe(c.Kind), r.shell.known()
 	definition, isAlias := shell.aliases[about.Executable]
 	if !isAlias {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/connectors/catalog"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // inherited is the app's environment without PATH, Agentco's own variables, and
@@ -18,7 +18,7 @@ func inherited() []string {
 	withheld := ProviderKeys()
 	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(strings.ToUpper(entry), "=")
-		return name == "PATH" || strings.HasPrefix(name, db.OwnPrefix) || slices.Contains(withheld, name)
+		return name == "PATH" || strings.HasPrefix(name, model.OwnPrefix) || slices.Contains(withheld, name)
 	})
 }
 
@@ -44,7 +44,7 @@ func ProviderVariablesSet() []string {
 
 // GatewayWithoutKey says why a run must not start, if it would send the person's
 // login to a gateway because the gateway's key was withheld from it.
-func GatewayWithoutKey(c db.Connector, req connectors.Request) (cause, fix string) {
+func GatewayWithoutKey(c model.Connector, req connectors.Request) (cause, fix string) {
 	connector, _ := catalog.Find(c.Kind)
 	finder, ok := connector.(connectors.GatewayFinder)
 	if !ok {
@@ -65,7 +65,7 @@ func GatewayWithoutKey(c db.Connector, req connectors.Request) (cause, fix strin
 
 // KeyWithoutGateway says why a run must not start, if it would send a gateway's
 // key to the vendor because the gateway's address was withheld from it.
-func KeyWithoutGateway(c db.Connector, req connectors.Request) (cause, fix string) {
+func KeyWithoutGateway(c model.Connector, req connectors.Request) (cause, fix string) {
 	provider := Describe(c.Kind).Provider
 	if slices.ContainsFunc(provider.Routes, func(name string) bool { return req.Program.Getenv(name) != "" }) {
 		return "", ""

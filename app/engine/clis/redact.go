@@ -9,18 +9,18 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/app/secrets"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/worker"
 )
 
 // RedactorOf returns what removes secrets from text that the agents of some runs
 // wrote and that passed through no worker, such as a file or its name.
-func (r *Registry) RedactorOf(ctx context.Context, runs ...db.Run) (*worker.Redactor, error) {
-	holders := map[db.Holder]bool{}
+func (r *Registry) RedactorOf(ctx context.Context, runs ...model.Run) (*worker.Redactor, error) {
+	holders := map[model.Holder]bool{}
 	for _, run := range runs {
-		holders[db.Holder{ConnectorID: run.ConnectorID}] = true
+		holders[model.Holder{ConnectorID: run.ConnectorID}] = true
 		if run.AgentID != nil {
-			holders[db.Holder{AgentID: *run.AgentID}] = true
+			holders[model.Holder{AgentID: *run.AgentID}] = true
 		}
 	}
 	for holder := range holders {
@@ -37,7 +37,7 @@ func (r *Registry) RedactorOf(ctx context.Context, runs ...db.Run) (*worker.Reda
 
 // makeKnown reads a holder's values, since one that is in the keychain is not known
 // until then. Unlike Bound, it passes over a value that this data folder does not have.
-func (r *Registry) makeKnown(ctx context.Context, holder db.Holder) error {
+func (r *Registry) makeKnown(ctx context.Context, holder model.Holder) error {
 	if _, err := r.secrets.Of(holder.ConnectorID); err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/connectors/catalog"
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // Registry joins the stored connectors to their secrets and their CLIs.
@@ -57,9 +58,9 @@ func Describe(kind string) connectors.Description {
 type Bindings = secrets.Changes
 
 // bind changes a connector's variables together with what save stores.
-func (r *Registry) bind(ctx context.Context, env Bindings, save func(stored func(db.Connector) error) (db.Connector, error)) (View, error) {
+func (r *Registry) bind(ctx context.Context, env Bindings, save func(stored func(model.Connector) error) (model.Connector, error)) (View, error) {
 	for name, value := range env {
-		if err := db.CheckVariable("env", name); err != nil {
+		if err := model.CheckVariable("env", name); err != nil {
 			return View{}, err
 		}
 		if value == nil {
@@ -69,9 +70,9 @@ func (r *Registry) bind(ctx context.Context, env Bindings, save func(stored func
 			return View{}, err
 		}
 	}
-	var saved db.Connector
+	var saved model.Connector
 	if err := r.secrets.Change(env, func(commit func(string) error) (err error) {
-		saved, err = save(func(c db.Connector) error { return commit(c.ID) })
+		saved, err = save(func(c model.Connector) error { return commit(c.ID) })
 		return err
 	}); err != nil {
 		return View{}, err
@@ -80,22 +81,22 @@ func (r *Registry) bind(ctx context.Context, env Bindings, save func(stored func
 }
 
 // Create stores a further connector of a kind.
-func (r *Registry) Create(ctx context.Context, kind string, edit db.Edit[db.ConnectorFields], env Bindings) (View, error) {
+func (r *Registry) Create(ctx context.Context, kind string, edit model.Edit[model.ConnectorFields], env Bindings) (View, error) {
 	if _, ok := catalog.Find(kind); !ok {
 		var kinds []string
 		for _, connector := range catalog.All() {
 			kinds = append(kinds, connector.Describe().Kind)
 		}
-		return View{}, db.Errorf(db.Invalid, "kind is %q, and must be one of %s.", kind, strings.Join(kinds, ", "))
+		return View{}, model.Errorf(model.Invalid, "kind is %q, and must be one of %s.", kind, strings.Join(kinds, ", "))
 	}
-	return r.bind(ctx, env, func(stored func(db.Connector) error) (db.Connector, error) {
+	return r.bind(ctx, env, func(stored func(model.Connector) error) (model.Connector, error) {
 		return r.store.CreateConnector(ctx, kind, edit, stored)
 	})
 }
 
 // Update changes a connector and its variables.
-func (r *Registry) Update(ctx context.Context, id string, edit db.Edit[db.ConnectorFields], env Bindings) (View, error) {
-	return r.bind(ctx, env, func(stored func(db.Connector) error) (db.Connector, error) {
+func (r *Registry) Update(ctx context.Context, id string, edit model.Edit[model.ConnectorFields], env Bindings) (View, error) {
+	return r.bind(ctx, env, func(stored func(model.Connector) error) (model.Connector, error) {
 		return r.store.UpdateConnector(ctx, id, edit, stored)
 	})
 }

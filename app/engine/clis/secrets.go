@@ -6,12 +6,12 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/app/secrets"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // Secret is a named secret, without its value.
 type Secret struct {
-	db.Secret
+	model.Secret
 	Place secrets.Place `json:"place" enum:"keychain,file,missing" doc:"Where its value is. It is missing if the database came here without secrets.json."`
 }
 
@@ -20,7 +20,7 @@ const MaxSecret = 64 << 10
 
 func checkValue(value string) error {
 	if strings.TrimSpace(value) == "" {
-		return db.Errorf(db.Invalid, "value is required.")
+		return model.Errorf(model.Invalid, "value is required.")
 	}
 	return checkPassable("value", value)
 }
@@ -29,18 +29,18 @@ func checkValue(value string) error {
 func checkPassable(what, value string) error {
 	switch {
 	case len(value) > MaxSecret:
-		return db.Errorf(db.Invalid, "%s is longer than the limit of %d KB.", what, MaxSecret>>10)
+		return model.Errorf(model.Invalid, "%s is longer than the limit of %d KB.", what, MaxSecret>>10)
 	case strings.ContainsRune(value, 0):
-		return db.Errorf(db.Invalid, "%s contains a NUL character, which no program can be given.", what)
+		return model.Errorf(model.Invalid, "%s contains a NUL character, which no program can be given.", what)
 	}
 	return nil
 }
 
 // Secrets returns a page of the named secrets.
-func (r *Registry) Secrets(ctx context.Context, page db.Page) (db.List[Secret], error) {
+func (r *Registry) Secrets(ctx context.Context, page model.Page) (model.List[Secret], error) {
 	stored, err := r.store.Secrets(ctx, page)
 	places, unread := r.secrets.Places(secrets.Named)
-	list := db.List[Secret]{Items: []Secret{}, Next: stored.Next}
+	list := model.List[Secret]{Items: []Secret{}, Next: stored.Next}
 	for _, secret := range stored.Items {
 		list.Items = append(list.Items, Secret{secret, cmp.Or(places[secret.Name], secrets.Missing)})
 	}
@@ -52,10 +52,10 @@ func (r *Registry) Storage() (secrets.Storage, error) { return r.secrets.Storage
 
 // CreateSecret stores a value under a new name.
 func (r *Registry) CreateSecret(ctx context.Context, name, value string) (Secret, error) {
-	if err := cmp.Or(db.CheckSecretName(name), checkValue(value)); err != nil {
+	if err := cmp.Or(model.CheckSecretName(name), checkValue(value)); err != nil {
 		return Secret{}, err
 	}
-	return r.setSecret(name, &value, func(stored func() error) (db.Secret, error) { return r.store.CreateSecret(ctx, name, stored) })
+	return r.setSecret(name, &value, func(stored func() error) (model.Secret, error) { return r.store.CreateSecret(ctx, name, stored) })
 }
 
 // ReplaceSecret gives a secret a new value. Live runs keep the old one.
@@ -64,21 +64,21 @@ func (r *Registry) ReplaceSecret(ctx context.Context, name, value string) (Secre
 	if err = cmp.Or(err, checkValue(value)); err != nil {
 		return Secret{}, err
 	}
-	return r.setSecret(secret.Name, &value, func(stored func() error) (db.Secret, error) { return r.store.UpdateSecret(ctx, secret.ID, stored) })
+	return r.setSecret(secret.Name, &value, func(stored func() error) (model.Secret, error) { return r.store.UpdateSecret(ctx, secret.ID, stored) })
 }
 
 // RemoveSecret deletes a secret that is not bound.
 func (r *Registry) RemoveSecret(ctx context.Context, name string) error {
 	secret, err := r.store.Secret(ctx, name)
 	if err == nil {
-		_, err = r.setSecret(secret.Name, nil, func(stored func() error) (db.Secret, error) {
+		_, err = r.setSecret(secret.Name, nil, func(stored func() error) (model.Secret, error) {
 			return secret, r.store.RemoveSecret(ctx, secret.ID, stored)
 		})
 	}
 	return err
 }
 
-func (r *Registry) setSecret(name string, value *string, save func(stored func() error) (db.Secret, error)) (secret Secret, err error) {
+func (r *Registry) setSecret(name string, value *string, save func(stored func() error) (model.Secret, error)) (secret Secret, err error) {
 	err = r.secrets.Change(secrets.Changes{name: value}, func(commit func(string) error) (err error) {
 		secret.Secret, err = save(func() error { return commit(secrets.Named) })
 		return err
@@ -89,7 +89,7 @@ func (r *Registry) setSecret(name string, value *string, save func(stored func()
 }
 
 // Bound returns the variables of an agent or a connector, with their values.
-func (r *Registry) Bound(ctx context.Context, holder db.Holder) (map[string]string, error) {
+func (r *Registry) Bound(ctx context.Context, holder model.Holder) (map[string]string, error) {
 	values, err := r.secrets.Of(holder.ConnectorID)
 	if err != nil {
 		return nil, err

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/agentco/agentco/connectors"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // Status says whether a connector can take a run.
@@ -28,7 +28,7 @@ const (
 
 // View is a connector with the state of its CLI.
 type View struct {
-	db.Connector
+	model.Connector
 	Status     Status   `json:"status" enum:"not_installed,auth_required,ready,rate_limited"`
 	Detail     string   `json:"detail" doc:"What is wrong with it, with the way out. It is empty if all is well."`
 	FixCommand string   `json:"fixCommand" doc:"The shell command that installs, finds or updates the CLI, or signs in, if that is what it lacks."`
@@ -51,7 +51,7 @@ func (r *Registry) Get(ctx context.Context, id string) (View, error) {
 }
 
 // List returns a page of connectors.
-func (r *Registry) List(ctx context.Context, page db.Page) (db.List[View], error) {
+func (r *Registry) List(ctx context.Context, page model.Page) (model.List[View], error) {
 	stored, err := r.store.Connectors(ctx, page)
 	views, errs := make([]View, len(stored.Items)), make([]error, len(stored.Items))
 	var all sync.WaitGroup
@@ -59,7 +59,7 @@ func (r *Registry) List(ctx context.Context, page db.Page) (db.List[View], error
 		all.Go(func() { views[i], errs[i] = r.view(ctx, c) })
 	}
 	all.Wait()
-	return db.List[View]{Items: views, Next: stored.Next}, errors.Join(append(errs, err)...)
+	return model.List[View]{Items: views, Next: stored.Next}, errors.Join(append(errs, err)...)
 }
 
 // Check looks for a connector's CLI anew, and asks it again.
@@ -91,11 +91,11 @@ func (r *Registry) Recheck(ctx context.Context) ([]View, error) {
 	r.mu.Lock()
 	clear(r.inspections)
 	r.mu.Unlock()
-	list, err := r.List(ctx, db.Page{})
+	list, err := r.List(ctx, model.Page{})
 	return list.Items, err
 }
 
-func (r *Registry) view(ctx context.Context, c db.Connector) (View, error) {
+func (r *Registry) view(ctx context.Context, c model.Connector) (View, error) {
 	about := Describe(c.Kind)
 	bound, err := r.secrets.Places(c.ID)
 	view := View{Connector: c, Status: Ready, AskNote: about.AskNote, EnvNames: append([]string{}, slices.Sorted(maps.Keys(bound))...)}
@@ -114,7 +114,7 @@ func (r *Registry) view(ctx context.Context, c db.Connector) (View, error) {
 		return view, nil
 	}
 	// A keychain that withholds its key must not take the list of connectors with it.
-	if db.CodeOf(err) == db.Conflict {
+	if model.CodeOf(err) == model.Conflict {
 		view.Status, view.Detail = AuthRequired, err.Error()
 		return view, nil
 	}

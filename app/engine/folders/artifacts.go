@@ -12,13 +12,13 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/worker"
 )
 
 // attachArtifacts keeps the files that a run has submitted with its task. For one that cannot
 // be attached it adds a note to the ending, and has the worktree stay if that holds the only copy.
-func (k *Keeper) attachArtifacts(ctx context.Context, run db.Run, w *db.Worktree, artifacts []db.Artifact, ending *db.Ending) error {
+func (k *Keeper) attachArtifacts(ctx context.Context, run model.Run, w *model.Worktree, artifacts []model.Artifact, ending *model.Ending) error {
 	for _, artifact := range artifacts {
 		if artifact.Path == "" {
 			continue
@@ -28,7 +28,7 @@ func (k *Keeper) attachArtifacts(ctx context.Context, run db.Run, w *db.Worktree
 		switch {
 		case err == nil:
 			continue
-		case db.CodeOf(err) == db.Unavailable || ctx.Err() != nil:
+		case model.CodeOf(err) == model.Unavailable || ctx.Err() != nil:
 			return err
 		case errors.Is(err, fs.ErrNotExist):
 			ending.Notes = append(ending.Notes, k.withoutSecrets(ctx, run.TaskID, "The artifact "+name+" does not exist."))
@@ -46,7 +46,7 @@ func (k *Keeper) attachArtifacts(ctx context.Context, run db.Run, w *db.Worktree
 	return nil
 }
 
-func (k *Keeper) attachArtifact(ctx context.Context, run db.Run, name string) error {
+func (k *Keeper) attachArtifact(ctx context.Context, run model.Run, name string) error {
 	redactor, err := k.redactorOf(ctx, run.TaskID)
 	if err != nil {
 		return err
@@ -57,7 +57,7 @@ func (k *Keeper) attachArtifact(ctx context.Context, run db.Run, name string) er
 		return err
 	}
 	defer root.Close()
-	reader := artifactReader{files: root.FS(), redactor: redactor, room: db.MaxAttachmentBytes}
+	reader := artifactReader{files: root.FS(), redactor: redactor, room: model.MaxAttachmentBytes}
 	info, err := fs.Stat(reader.files, name)
 	if err != nil {
 		return err
@@ -91,7 +91,7 @@ func (r *artifactReader) read(name string, info fs.FileInfo) ([]byte, error) {
 		return nil, errors.New("it is neither a file nor a folder")
 	}
 	if r.room -= info.Size(); r.room < 0 {
-		return nil, fmt.Errorf("it is larger than the limit of %d MB", db.MaxAttachmentBytes>>20)
+		return nil, fmt.Errorf("it is larger than the limit of %d MB", model.MaxAttachmentBytes>>20)
 	}
 	content, err := fs.ReadFile(r.files, name)
 	if secrets := r.redactor.Names(name + "\n" + string(content)); len(secrets) > 0 {

@@ -10,16 +10,17 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // CreateWorkspace stores a new workspace, and first clones its repository if it has one and no files.
-func (k *Keeper) CreateWorkspace(ctx context.Context, companyID string, edit db.Edit[db.WorkspaceFields]) (db.Workspace, error) {
-	if w, replayed, err := db.Replay[db.Workspace](ctx, k.Store); replayed || err != nil {
+func (k *Keeper) CreateWorkspace(ctx context.Context, companyID string, edit model.Edit[model.WorkspaceFields]) (model.Workspace, error) {
+	if w, replayed, err := db.Replay[model.Workspace](ctx, k.Store); replayed || err != nil {
 		return w, err
 	}
-	var wanted db.WorkspaceFields
+	var wanted model.WorkspaceFields
 	if err := cmp.Or(edit(&wanted), wanted.Check()); err != nil {
-		return db.Workspace{}, err
+		return model.Workspace{}, err
 	}
 	dir, name := wanted.LocalPath, ""
 	if wanted.RepoURL != "" && !hasFiles(dir) {
@@ -27,9 +28,9 @@ func (k *Keeper) CreateWorkspace(ctx context.Context, companyID string, edit db.
 		dir = cmp.Or(dir, filepath.Join(k.Home.Path("clones"), name+"-"+strings.ToLower(rand.Text()[:6])))
 	}
 	if err := k.ensureClone(ctx, wanted.RepoURL, wanted.RepoRef, dir); err != nil {
-		return db.Workspace{}, err
+		return model.Workspace{}, err
 	}
-	w, err := k.Store.CreateWorkspace(ctx, companyID, func(w *db.WorkspaceFields) error {
+	w, err := k.Store.CreateWorkspace(ctx, companyID, func(w *model.WorkspaceFields) error {
 		err := edit(w)
 		w.LocalPath, w.Name = dir, cmp.Or(w.Name, name)
 		return err
@@ -41,7 +42,7 @@ func (k *Keeper) CreateWorkspace(ctx context.Context, companyID string, edit db.
 }
 
 // UpdateWorkspace changes a workspace. If that changes its repository or its folder, the two must fit as for a new one.
-func (k *Keeper) UpdateWorkspace(ctx context.Context, id string, edit db.Edit[db.WorkspaceFields]) (db.Workspace, error) {
+func (k *Keeper) UpdateWorkspace(ctx context.Context, id string, edit model.Edit[model.WorkspaceFields]) (model.Workspace, error) {
 	old, err := k.Store.Workspace(ctx, id)
 	if err != nil {
 		return old, err
@@ -63,7 +64,7 @@ func (k *Keeper) UpdateWorkspace(ctx context.Context, id string, edit db.Edit[db
 			return old, err
 		}
 	}
-	return k.Store.UpdateWorkspace(ctx, id, func(w *db.WorkspaceFields) error {
+	return k.Store.UpdateWorkspace(ctx, id, func(w *model.WorkspaceFields) error {
 		err := edit(w)
 		if cleared {
 			w.RepoRef = ""
@@ -73,14 +74,14 @@ func (k *Keeper) UpdateWorkspace(ctx context.Context, id string, edit db.Edit[db
 }
 
 // checkMove refuses to take the open worktrees of a workspace to a folder that is not their repository's.
-func (k *Keeper) checkMove(ctx context.Context, w db.Workspace, path string) error {
+func (k *Keeper) checkMove(ctx context.Context, w model.Workspace, path string) error {
 	if _, err := k.Store.ResolveFolder(path); err != nil {
 		return err
 	}
 	open, err := k.Store.OpenWorktrees(ctx, w.ID)
 	for _, worktree := range open {
 		if !k.reader("").HasCommit(ctx, path, cmp.Or(worktree.Tip, "refs/heads/"+worktree.Branch)) {
-			return db.Errorf(db.Conflict, "Workspace %s has the worktree of %s, and the repository in %s lacks its commits. Name the folder that the repository has moved to, or finish or cancel that task first.",
+			return model.Errorf(model.Conflict, "Workspace %s has the worktree of %s, and the repository in %s lacks its commits. Name the folder that the repository has moved to, or finish or cancel that task first.",
 				w.Name, worktree.TaskKey, path)
 		}
 	}
@@ -91,7 +92,7 @@ func (k *Keeper) checkMove(ctx context.Context, w db.Workspace, path string) err
 // clones into a folder that is missing or empty, and never changes one that has files.
 func (k *Keeper) ensureClone(ctx context.Context, url, ref, dir string) error {
 	if url == "" && ref != "" {
-		return db.Errorf(db.Invalid, "repoRef is %q, and there is no repoUrl to clone it from. Give one, or leave repoRef out and check out the branch in the folder.", ref)
+		return model.Errorf(model.Invalid, "repoRef is %q, and there is no repoUrl to clone it from. Give one, or leave repoRef out and check out the branch in the folder.", ref)
 	}
 	// The store refuses a path that is not absolute.
 	if url == "" || !filepath.IsAbs(dir) {
@@ -101,13 +102,13 @@ func (k *Keeper) ensureClone(ctx context.Context, url, ref, dir string) error {
 	defer cancel()
 	if hasFiles(dir) {
 		if err := k.reader("").CheckClone(ctx, url, ref, dir); err != nil {
-			return db.Errorf(db.Invalid, "%s Choose a new or empty folder, or leave repoUrl and repoRef empty to use this one as it is.",
+			return model.Errorf(model.Invalid, "%s Choose a new or empty folder, or leave repoUrl and repoRef empty to use this one as it is.",
 				Sentence(url+" cannot be cloned into "+dir, err))
 		}
 		return nil
 	}
 	if err := cmp.Or(os.MkdirAll(filepath.Dir(dir), 0o700), k.reader("").Clone(ctx, url, ref, dir)); err != nil {
-		return db.Errorf(db.Invalid, "%s", Sentence(url+" could not be cloned", err))
+		return model.Errorf(model.Invalid, "%s", Sentence(url+" could not be cloned", err))
 	}
 	return nil
 }

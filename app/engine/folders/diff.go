@@ -7,6 +7,7 @@ import (
 
 	"github.com/agentco/agentco/app/workspace"
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/sessions"
 	"github.com/agentco/agentco/worker"
 )
@@ -43,7 +44,7 @@ type work struct {
 	notes    []string
 }
 
-func branchWork(w db.Worktree, change workspace.Span) work {
+func branchWork(w model.Worktree, change workspace.Span) work {
 	return work{dir: w.Origin, store: w.WorkspaceID, spans: []workspace.Span{change}, isBranch: true}
 }
 
@@ -61,7 +62,7 @@ func (k *Keeper) workOf(ctx context.Context, taskID string) (work, error) {
 	if err != nil {
 		return work{}, err
 	}
-	last, closed := runs[len(runs)-1], task.Status == db.TaskDone || task.Status == db.TaskCancelled
+	last, closed := runs[len(runs)-1], task.Status == model.TaskDone || task.Status == model.TaskCancelled
 	switch {
 	case w == nil || w.Folder != last.CurrentFolder:
 		return recorded(runs, last)
@@ -99,7 +100,7 @@ func (k *Keeper) widen(ctx context.Context, w work) (work, error) {
 }
 
 // unmergedWork reads a worktree's files, with what the person has edited there. While a run is live it returns what was last saved.
-func (k *Keeper) unmergedWork(ctx context.Context, w db.Worktree, live bool) (work, error) {
+func (k *Keeper) unmergedWork(ctx context.Context, w model.Worktree, live bool) (work, error) {
 	ctx, cancel := context.WithTimeout(ctx, localPatience)
 	defer cancel()
 	tree, err := k.gitWorktree(ctx, w)
@@ -117,16 +118,18 @@ func (k *Keeper) unmergedWork(ctx context.Context, w db.Worktree, live bool) (wo
 }
 
 // recorded returns what the checkpoints say that runs changed in the repository of last.
-func recorded(runs []db.Run, last db.Run) (work, error) {
+func recorded(runs []model.Run, last model.Run) (work, error) {
 	if last.Origin == "" {
-		return work{}, db.Errorf(db.Conflict, "The folder of %s is not a git repository, so its changes are not recorded.", last.TaskKey)
+		return work{}, model.Errorf(model.Conflict, "The folder of %s is not a git repository, so its changes are not recorded.", last.TaskKey)
 	}
 	if last.Pruned {
-		return work{}, db.Errorf(db.Conflict, "The checkpoints of %s have been removed, since they were older than the setting retentionDays.", last.TaskKey)
+		return work{}, model.Errorf(model.Conflict, "The checkpoints of %s have been removed, since they were older than the setting retentionDays.", last.TaskKey)
 	}
-	runs = slices.DeleteFunc(runs, func(run db.Run) bool { return run.Origin != last.Origin || run.BaseCommit == "" || run.EndCommit == "" })
+	runs = slices.DeleteFunc(runs, func(run model.Run) bool {
+		return run.Origin != last.Origin || run.BaseCommit == "" || run.EndCommit == ""
+	})
 	if len(runs) == 0 && !last.Live() {
-		return work{}, db.Errorf(db.Conflict, "Git made no checkpoint of %s, so the changes of %s are not recorded. A folder that its repository ignores has none.", last.CurrentFolder, last.TaskKey)
+		return work{}, model.Errorf(model.Conflict, "Git made no checkpoint of %s, so the changes of %s are not recorded. A folder that its repository ignores has none.", last.CurrentFolder, last.TaskKey)
 	}
 	return work{dir: last.Origin, store: last.Store, spans: spansOf(runs)}, nil
 }
@@ -238,7 +241,7 @@ func maskPatch(redactor *worker.Redactor, patch string) string {
 
 // ForHandoff lists the files that a task's runs changed, up to one that is
 // ending with a checkpoint or has ended.
-func (k *Keeper) ForHandoff(ctx context.Context, last db.Run) sessions.Changes {
+func (k *Keeper) ForHandoff(ctx context.Context, last model.Run) sessions.Changes {
 	runs, err := k.Store.WorkRuns(ctx, last.TaskID)
 	if err != nil {
 		return sessions.Changes{Unknown: err.Error()}
@@ -269,7 +272,7 @@ func (k *Keeper) ForHandoff(ctx context.Context, last db.Run) sessions.Changes {
 func (k *Keeper) ForReview(ctx context.Context, taskID, connectorID string) sessions.Changes {
 	const room = 100 << 10
 	w, err := k.workOf(ctx, taskID)
-	var runs []db.Run
+	var runs []model.Run
 	if err == nil {
 		runs, err = k.Store.WorkRuns(ctx, taskID)
 	}
@@ -280,10 +283,10 @@ func (k *Keeper) ForReview(ctx context.Context, taskID, connectorID string) sess
 	if tree, _ := k.Store.WorktreeOf(ctx, taskID); w.isBranch && tree != nil && tree.Reviewed != "" && tree.Reviewed == tree.Tip {
 		w.spans = []workspace.Span{{From: tree.Base, To: tree.Tip}}
 	}
-	return k.listed(ctx, w, append(runs, db.Run{ConnectorID: connectorID}), room)
+	return k.listed(ctx, w, append(runs, model.Run{ConnectorID: connectorID}), room)
 }
 
-func (k *Keeper) listed(ctx context.Context, w work, runs []db.Run, room int) (changes sessions.Changes) {
+func (k *Keeper) listed(ctx context.Context, w work, runs []model.Run, room int) (changes sessions.Changes) {
 	const mostPatches = 50
 	redactor, err := k.CLIs.RedactorOf(ctx, runs...)
 	var files []workspace.FileChange

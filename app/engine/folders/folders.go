@@ -16,6 +16,7 @@ import (
 	"github.com/agentco/agentco/app/home"
 	"github.com/agentco/agentco/app/workspace"
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/worker/proctree"
 )
 
@@ -72,7 +73,7 @@ func (k *Keeper) Outwait(ctx context.Context, holder string) error {
 	return tree.End(ctx, time.Second)
 }
 
-func spansOf(runs []db.Run) (spans []workspace.Span) {
+func spansOf(runs []model.Run) (spans []workspace.Span) {
 	for _, run := range runs {
 		spans = append(spans, workspace.Span{From: run.BaseCommit, To: run.EndCommit})
 	}
@@ -81,10 +82,10 @@ func spansOf(runs []db.Run) (spans []workspace.Span) {
 
 // refusal makes what git said an answer for people.
 func refusal(what string, err error) error {
-	if err == nil || db.CodeOf(err) != db.Internal {
+	if err == nil || model.CodeOf(err) != model.Internal {
 		return err
 	}
-	return db.Errorf(db.Conflict, "%s", Sentence(what, err))
+	return model.Errorf(model.Conflict, "%s", Sentence(what, err))
 }
 
 // Sentence joins what could not be done to its cause.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/agentco/agentco/app/workspace"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // InstalledGit returns the git that runs and merges use.
@@ -16,7 +16,7 @@ func (k *Keeper) InstalledGit(ctx context.Context) (workspace.InstalledGit, erro
 }
 
 // checkCanMerge refuses a worktree whose work this git could not merge, before an agent is paid for that work.
-func checkCanMerge(ctx context.Context, git workspace.Git, w db.Worktree) error {
+func checkCanMerge(ctx context.Context, git workspace.Git, w model.Worktree) error {
 	installed, err := git.Installed(ctx)
 	if err != nil || !installed.TooOld() {
 		return err

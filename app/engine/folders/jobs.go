@@ -3,14 +3,14 @@ package folders
 import (
 	"context"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // DoJob does the stage of an operation that has no run, and stores what came of
 // it. An error is the database's. It can be repeated, after a crash too.
 func (k *Keeper) DoJob(ctx context.Context, operationID string) error {
 	op, err := k.Store.Operation(ctx, operationID)
-	if db.CodeOf(err) == db.NotFound {
+	if model.CodeOf(err) == model.NotFound {
 		return nil
 	}
 	if err != nil || !op.InJob {
@@ -22,7 +22,7 @@ func (k *Keeper) DoJob(ctx context.Context, operationID string) error {
 	// An app that closes leaves git to finish, and the next one does the job again.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), localPatience)
 	defer cancel()
-	if op.Stage == db.StageRollback {
+	if op.Stage == model.StageRollback {
 		return k.rollBack(ctx, op)
 	}
 	w, err := k.Store.WorktreeOf(ctx, op.TaskID)
@@ -32,7 +32,7 @@ func (k *Keeper) DoJob(ctx context.Context, operationID string) error {
 	return k.advanceMerge(ctx, op, *w)
 }
 
-func (k *Keeper) rollBack(ctx context.Context, op db.Operation) error {
+func (k *Keeper) rollBack(ctx context.Context, op model.Operation) error {
 	if op.RollbackRunID == nil {
 		return k.Store.SkipRollback(ctx, op.ID)
 	}
@@ -41,10 +41,10 @@ func (k *Keeper) rollBack(ctx context.Context, op db.Operation) error {
 	if err == nil {
 		files, err = k.move(ctx, op.ID, stretch, false)
 	}
-	switch db.CodeOf(err) {
+	switch model.CodeOf(err) {
 	case "":
 		return k.Store.RolledBack(ctx, op.ID, stretch.From, files)
-	case db.Unavailable, db.Internal:
+	case model.Unavailable, model.Internal:
 		return err
 	default:
 		return k.Store.FailJob(context.WithoutCancel(ctx), op.ID, "The rollback failed, so the new work has not started. "+k.withoutSecrets(ctx, op.TaskID, err.Error()))

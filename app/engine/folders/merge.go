@@ -9,20 +9,21 @@ import (
 
 	"github.com/agentco/agentco/app/workspace"
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // A merging is one job of a merge or a revert.
 type merging struct {
 	*Keeper
 	git  workspace.Git
-	op   db.Operation
-	task db.Task
-	w    db.Worktree
+	op   model.Operation
+	task model.Task
+	w    model.Worktree
 	tree workspace.Worktree
 }
 
 // advanceMerge does the stage at which a merge or a revert stands. An error is the database's.
-func (k *Keeper) advanceMerge(ctx context.Context, op db.Operation, w db.Worktree) (err error) {
+func (k *Keeper) advanceMerge(ctx context.Context, op model.Operation, w model.Worktree) (err error) {
 	m := merging{Keeper: k, git: k.git(k.markerOf(op.ID), w.WorkspaceID), op: op, w: w}
 	if m.task, err = k.Store.Task(ctx, op.TaskID); err != nil {
 		return err
@@ -31,11 +32,11 @@ func (k *Keeper) advanceMerge(ctx context.Context, op db.Operation, w db.Worktre
 		return m.fail(ctx, err)
 	}
 	switch {
-	case op.Stage == db.StageCommit:
+	case op.Stage == model.StageCommit:
 		return m.commit(ctx)
-	case op.Stage == db.StageLand:
+	case op.Stage == model.StageLand:
 		return m.land(ctx)
-	case op.Kind == db.KindRevert:
+	case op.Kind == model.KindRevert:
 		return m.prepareRevert(ctx)
 	default:
 		return m.prepare(ctx)
@@ -43,7 +44,7 @@ func (k *Keeper) advanceMerge(ctx context.Context, op db.Operation, w db.Worktre
 }
 
 func (m merging) fail(ctx context.Context, cause error) error {
-	if db.CodeOf(cause) == db.Unavailable {
+	if model.CodeOf(cause) == model.Unavailable {
 		return cause
 	}
 	return m.Store.FailJob(context.WithoutCancel(ctx), m.op.ID, m.withoutSecrets(context.WithoutCancel(ctx), m.op.TaskID, Sentence(m.op.Refusal(), cause)))
@@ -51,7 +52,7 @@ func (m merging) fail(ctx context.Context, cause error) error {
 
 // prepare drafts the merge of the worktree as it is now, with what the person has edited there.
 func (m merging) prepare(ctx context.Context) error {
-	if m.op.RequestedBy == db.System && m.w.ParentID != nil && !m.w.IntoParent {
+	if m.op.RequestedBy == model.System && m.w.ParentID != nil && !m.w.IntoParent {
 		return m.fail(ctx, errors.New("its parent has been closed. Accept it to merge it by itself"))
 	}
 	result, err := m.git.Sync(ctx, m.tree)
@@ -64,7 +65,7 @@ func (m merging) prepare(ctx context.Context) error {
 	if err := m.Store.NoteSaved(ctx, m.w, changeOf(result), false); err != nil {
 		return err
 	}
-	if m.op.RequestedBy == db.System && m.w.Reviewed != "" {
+	if m.op.RequestedBy == model.System && m.w.Reviewed != "" {
 		unseen, err := m.git.Changes(ctx, db.RepositoryOf(m.w.Origin), []workspace.Span{{From: m.w.Reviewed, To: result.To}})
 		if err == nil && len(unseen) > 0 {
 			err = fmt.Errorf("%s has been changed since it was submitted. Review it again, or accept it as it is", unseen[0].Path)
@@ -94,7 +95,7 @@ func (m merging) attachAgain(ctx context.Context) error {
 	if submission == nil {
 		return err
 	}
-	return m.attachArtifacts(ctx, run, &m.w, submission.Artifacts, &db.Ending{})
+	return m.attachArtifacts(ctx, run, &m.w, submission.Artifacts, &model.Ending{})
 }
 
 func (m merging) prepareRevert(ctx context.Context) error {
@@ -104,7 +105,7 @@ func (m merging) prepareRevert(ctx context.Context) error {
 	}
 	subject, _, _ := strings.Cut(merged, "\n")
 	message := `Revert "` + subject + "\"\n\nThis reverts commit " + m.w.MergeCommit + "."
-	if m.w.MergeMethod == db.MergeRebase {
+	if m.w.MergeMethod == model.MergeRebase {
 		message = fmt.Sprintf("Revert \"%s\"\n\nThis reverts the commits up to %s.", m.task.Title, m.w.MergeCommit)
 	}
 	return m.draft(ctx, workspace.Span{From: m.w.MergeCommit, To: m.w.MergeOnto}, cmp.Or(m.op.Message, message))
@@ -124,7 +125,7 @@ func (m merging) draft(ctx context.Context, change workspace.Span, message strin
 		return m.Store.MergeConflicted(ctx, m.op.ID, strings.Split(paths, "\x00"))
 	}
 	// A revert brings back only what the target had.
-	if m.op.Kind == db.KindMerge {
+	if m.op.Kind == model.KindMerge {
 		if err := m.guardMerge(ctx, m.task, m.w, draft); err != nil {
 			return m.Store.FailJob(context.WithoutCancel(ctx), m.op.ID, err.Error())
 		}
@@ -142,7 +143,7 @@ func (m merging) draft(ctx context.Context, change workspace.Span, message strin
 // trailers name the task, and for a merge the agents that worked on it.
 func (m merging) trailers(ctx context.Context) ([]string, error) {
 	names, err := m.Store.Authors(ctx, m.task.ID)
-	if len(names) == 0 || m.op.Kind == db.KindRevert {
+	if len(names) == 0 || m.op.Kind == model.KindRevert {
 		return []string{workspace.TaskTrailer + m.task.Key}, err
 	}
 	return []string{workspace.AgentTrailer + strings.Join(names, ", "), workspace.TaskTrailer + m.task.Key}, err
@@ -154,7 +155,7 @@ func (k *Keeper) commitMessage(ctx context.Context, taskID string, w work) (mess
 	if err != nil {
 		return "", err
 	}
-	submissions, err := k.Store.Submissions(ctx, taskID, db.Page{Limit: 20})
+	submissions, err := k.Store.Submissions(ctx, taskID, model.Page{Limit: 20})
 	if err != nil {
 		return "", err
 	}
@@ -179,7 +180,7 @@ func (m merging) commit(ctx context.Context) (err error) {
 	if history.Trailers, err = m.trailers(ctx); err != nil {
 		return err
 	}
-	if m.w.IntoParent || m.op.Kind == db.KindRevert {
+	if m.w.IntoParent || m.op.Kind == model.KindRevert {
 		history.Method = workspace.Squash
 	}
 	if history.Method != workspace.Squash && history.Change.To != "" {

@@ -4,22 +4,22 @@ import (
 	"context"
 	"errors"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // CanOpenPullRequests reports whether gh is installed.
 func (k *Keeper) CanOpenPullRequests() bool { return k.reader("").HasGH() }
 
 // PullRequest pushes the branch of a task in review, and opens a pull request for it unless it has one.
-func (k *Keeper) PullRequest(ctx context.Context, taskID string, allowSecrets bool) (db.Task, error) {
+func (k *Keeper) PullRequest(ctx context.Context, taskID string, allowSecrets bool) (model.Task, error) {
 	task, err := k.Store.Task(ctx, taskID)
 	switch {
 	case err != nil:
 		return task, err
-	case task.Branch == nil || task.SubmissionID == nil || task.Status == db.TaskInProgress:
-		return task, db.Errorf(db.Conflict, "%s has no submitted work on a branch. Only a task in a workspace with worktree isolation has one.", task.Key)
+	case task.Branch == nil || task.SubmissionID == nil || task.Status == model.TaskInProgress:
+		return task, model.Errorf(model.Conflict, "%s has no submitted work on a branch. Only a task in a workspace with worktree isolation has one.", task.Key)
 	case !k.CanOpenPullRequests():
-		return task, db.Errorf(db.Conflict, `A pull request takes GitHub's gh, which is not installed. Install it, and run "gh auth login".`)
+		return task, model.Errorf(model.Conflict, `A pull request takes GitHub's gh, which is not installed. Install it, and run "gh auth login".`)
 	}
 	if err := k.Refresh(ctx, taskID, false); err != nil {
 		return task, err
@@ -33,7 +33,7 @@ func (k *Keeper) PullRequest(ctx context.Context, taskID string, allowSecrets bo
 	if err != nil {
 		return task, err
 	}
-	submissions, err := k.Store.Submissions(ctx, taskID, db.Page{Limit: 1})
+	submissions, err := k.Store.Submissions(ctx, taskID, model.Page{Limit: 1})
 	if err != nil {
 		return task, err
 	}
@@ -49,7 +49,7 @@ func (k *Keeper) PullRequest(ctx context.Context, taskID string, allowSecrets bo
 	return k.Store.Task(ctx, taskID)
 }
 
-func (k *Keeper) push(ctx context.Context, w db.Worktree, task db.Task, body string) (url, pushed string, err error) {
+func (k *Keeper) push(ctx context.Context, w model.Worktree, task model.Task, body string) (url, pushed string, err error) {
 	tree, err := k.gitWorktree(ctx, w)
 	if err != nil {
 		return "", "", err

@@ -8,6 +8,7 @@ import (
 
 	"github.com/agentco/agentco/app/workspace"
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // RewindPlan is what a rewind would do.
@@ -28,7 +29,7 @@ func (k *Keeper) PlanRewind(ctx context.Context, runID string) (RewindPlan, erro
 	return RewindPlan{len(stretch.Runs), firstFiles(plan.Files), len(plan.Files), firstFiles(plan.Conflicts)}, refusal("The rewind cannot be planned", err)
 }
 
-func (k *Keeper) plan(ctx context.Context, stretch db.Stretch, spans []workspace.Span) (workspace.Rewinding, error) {
+func (k *Keeper) plan(ctx context.Context, stretch model.Stretch, spans []workspace.Span) (workspace.Rewinding, error) {
 	git := k.reader(stretch.From.Store)
 	if stretch.Worktree == nil {
 		return git.PlanRewind(ctx, stretch.From.CurrentFolder, spans)
@@ -41,22 +42,22 @@ func (k *Keeper) plan(ctx context.Context, stretch db.Stretch, spans []workspace
 }
 
 // Rewind takes a task's files and transcript back to before a run.
-func (k *Keeper) Rewind(ctx context.Context, runID string) (db.Rewind, error) {
-	return k.travel(ctx, func() (db.Stretch, error) { return k.Store.StretchFrom(ctx, runID) }, k.rewind)
+func (k *Keeper) Rewind(ctx context.Context, runID string) (model.Rewind, error) {
+	return k.travel(ctx, func() (model.Stretch, error) { return k.Store.StretchFrom(ctx, runID) }, k.rewind)
 }
 
-func (k *Keeper) rewind(ctx context.Context, holder string, stretch db.Stretch) (db.Rewind, error) {
+func (k *Keeper) rewind(ctx context.Context, holder string, stretch model.Stretch) (model.Rewind, error) {
 	files, err := k.move(ctx, holder, stretch, false)
 	if err != nil {
-		return db.Rewind{}, err
+		return model.Rewind{}, err
 	}
 	return k.Store.RecordRewind(ctx, stretch.From, files)
 }
 
 // Undo brings back what a rewind took. If later work is in the way, that is rewound first, which can be undone in turn.
-func (k *Keeper) Undo(ctx context.Context, rewindID string) (db.Rewind, error) {
-	return k.travel(ctx, func() (db.Stretch, error) { return k.Store.StretchOf(ctx, rewindID) },
-		func(ctx context.Context, holder string, stretch db.Stretch) (rewind db.Rewind, err error) {
+func (k *Keeper) Undo(ctx context.Context, rewindID string) (model.Rewind, error) {
+	return k.travel(ctx, func() (model.Stretch, error) { return k.Store.StretchOf(ctx, rewindID) },
+		func(ctx context.Context, holder string, stretch model.Stretch) (rewind model.Rewind, err error) {
 			if err := k.makeWay(ctx, holder, stretch); err != nil {
 				return rewind, err
 			}
@@ -74,7 +75,7 @@ func (k *Keeper) Undo(ctx context.Context, rewindID string) (db.Rewind, error) {
 
 // makeWay rewinds the work that has taken the place of a stretch. A worktree has
 // room for one history, so there it always does. In a shared folder it does if they have a file in common.
-func (k *Keeper) makeWay(ctx context.Context, holder string, stretch db.Stretch) error {
+func (k *Keeper) makeWay(ctx context.Context, holder string, stretch model.Stretch) error {
 	if stretch.Instead == nil || stretch.Worktree != nil && stretch.Worktree.Removed {
 		return nil
 	}
@@ -108,7 +109,7 @@ func (k *Keeper) makeWay(ctx context.Context, holder string, stretch db.Stretch)
 }
 
 // forwards returns the spans whose rewind brings a stretch back.
-func forwards(stretch db.Stretch) (spans []workspace.Span) {
+func forwards(stretch model.Stretch) (spans []workspace.Span) {
 	for _, span := range slices.Backward(spansOf(stretch.Runs)) {
 		spans = append(spans, workspace.Span{From: span.To, To: span.From})
 	}
@@ -117,10 +118,10 @@ func forwards(stretch db.Stretch) (spans []workspace.Span) {
 
 // travel moves files under a reservation, and then the records. If a crash comes
 // between the two, asking again finishes it.
-func (k *Keeper) travel(ctx context.Context, find func() (db.Stretch, error),
-	do func(ctx context.Context, holder string, stretch db.Stretch) (db.Rewind, error),
-) (db.Rewind, error) {
-	rewind, replayed, err := db.Replay[db.Rewind](ctx, k.Store)
+func (k *Keeper) travel(ctx context.Context, find func() (model.Stretch, error),
+	do func(ctx context.Context, holder string, stretch model.Stretch) (model.Rewind, error),
+) (model.Rewind, error) {
+	rewind, replayed, err := db.Replay[model.Rewind](ctx, k.Store)
 	if replayed || err != nil {
 		return rewind, err
 	}
@@ -142,7 +143,7 @@ func (k *Keeper) travel(ctx context.Context, find func() (db.Stretch, error),
 }
 
 // move takes the files of a stretch back, or forwards again, and counts them.
-func (k *Keeper) move(ctx context.Context, holder string, stretch db.Stretch, undo bool) (int, error) {
+func (k *Keeper) move(ctx context.Context, holder string, stretch model.Stretch, undo bool) (int, error) {
 	key, spans := stretch.From.TaskKey, spansOf(stretch.Runs)
 	if len(spans) == 0 {
 		return 0, nil
@@ -166,7 +167,7 @@ func (k *Keeper) move(ctx context.Context, holder string, stretch db.Stretch, un
 	return len(done.Files), refusal("The files of "+key+" could not all be changed", err)
 }
 
-func (k *Keeper) moveWorktree(ctx context.Context, git workspace.Git, w db.Worktree, travel workspace.Travel) (workspace.Rewinding, error) {
+func (k *Keeper) moveWorktree(ctx context.Context, git workspace.Git, w model.Worktree, travel workspace.Travel) (workspace.Rewinding, error) {
 	tree, err := k.gitWorktree(ctx, w)
 	if err != nil {
 		return workspace.Rewinding{}, err
@@ -184,5 +185,5 @@ func changedMeanwhile(taskKey string, paths []string) error {
 	if len(paths) > most {
 		names += fmt.Sprintf(" and %d more", len(paths)-most)
 	}
-	return db.Errorf(db.Conflict, "No file of %s was changed, since someone else has changed %s meanwhile. Undo or move that change first.", taskKey, names)
+	return model.Errorf(model.Conflict, "No file of %s was changed, since someone else has changed %s meanwhile. Undo or move that change first.", taskKey, names)
 }

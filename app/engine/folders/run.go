@@ -6,7 +6,7 @@ import (
 	"os"
 
 	"github.com/agentco/agentco/app/workspace"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/sessions"
 )
 
@@ -19,17 +19,17 @@ type Start struct {
 }
 
 // Ready makes the folder of a queued run. It can be repeated.
-func (k *Keeper) Ready(ctx context.Context, run db.Run, a db.Assignment) (start Start, err error) {
+func (k *Keeper) Ready(ctx context.Context, run model.Run, a model.Assignment) (start Start, err error) {
 	ctx, cancel := context.WithTimeout(ctx, networkPatience)
 	defer cancel()
 	switch {
 	case run.Checkout != "":
 		err = k.readyThrowaway(ctx, run, a)
-	case a.Worktree != nil && run.Step != db.StepReply:
+	case a.Worktree != nil && run.Step != model.StepReply:
 		start, err = k.readyWorktree(ctx, run, *a.Worktree)
-	case a.Workspace == nil && (run.Step == db.StepWork || run.Step == db.StepReply):
+	case a.Workspace == nil && (run.Step == model.StepWork || run.Step == model.StepReply):
 		err = os.MkdirAll(run.Folder, 0o700)
-	case a.Workspace != nil && run.Step == db.StepWork && run.Origin != "":
+	case a.Workspace != nil && run.Step == model.StepWork && run.Origin != "":
 		start, err = k.readyShared(ctx, run, a)
 	}
 	if err != nil {
@@ -38,7 +38,7 @@ func (k *Keeper) Ready(ctx context.Context, run db.Run, a db.Assignment) (start 
 	return start, ctx.Err()
 }
 
-func (k *Keeper) readyThrowaway(ctx context.Context, run db.Run, a db.Assignment) error {
+func (k *Keeper) readyThrowaway(ctx context.Context, run model.Run, a model.Assignment) error {
 	var files []string
 	if a.Workspace != nil {
 		files = a.Workspace.CopyFiles
@@ -47,7 +47,7 @@ func (k *Keeper) readyThrowaway(ctx context.Context, run db.Run, a db.Assignment
 	if err := git.Throwaway(ctx, run.Origin, root, run.Checkout, files); err != nil {
 		return err
 	}
-	if run.Step == db.StepHooks {
+	if run.Step == model.StepHooks {
 		if err := k.stageForHooks(ctx, run, root); err != nil {
 			return err
 		}
@@ -55,7 +55,7 @@ func (k *Keeper) readyThrowaway(ctx context.Context, run db.Run, a db.Assignment
 	return os.MkdirAll(run.Folder, 0o700)
 }
 
-func (k *Keeper) stageForHooks(ctx context.Context, run db.Run, root string) error {
+func (k *Keeper) stageForHooks(ctx context.Context, run model.Run, root string) error {
 	op, err := k.Store.Operation(ctx, run.OperationID)
 	if err != nil {
 		return err
@@ -66,15 +66,15 @@ func (k *Keeper) stageForHooks(ctx context.Context, run db.Run, root string) err
 	}
 	git := k.git(run.ID, run.Store)
 	var further []string
-	if w.MergeMethod != db.MergeSquash && op.Kind == db.KindMerge && w.Tip != "" {
+	if w.MergeMethod != model.MergeSquash && op.Kind == model.KindMerge && w.Tip != "" {
 		if further, err = git.OwnMessages(ctx, run.Origin, workspace.Span{From: w.Base, To: w.Tip}); err != nil {
 			return err
 		}
 	}
-	return git.StageForHooks(ctx, run.Origin, root, w.Branch, db.HooksAlias, draftOf(op), further)
+	return git.StageForHooks(ctx, run.Origin, root, w.Branch, model.HooksAlias, draftOf(op), further)
 }
 
-func (k *Keeper) readyWorktree(ctx context.Context, run db.Run, w db.Worktree) (start Start, err error) {
+func (k *Keeper) readyWorktree(ctx context.Context, run model.Run, w model.Worktree) (start Start, err error) {
 	git := k.git(run.ID, w.WorkspaceID)
 	if err := checkCanMerge(ctx, git, w); err != nil {
 		return start, err
@@ -92,7 +92,7 @@ func (k *Keeper) readyWorktree(ctx context.Context, run db.Run, w db.Worktree) (
 			return start, err
 		}
 	}
-	if run.Step == db.StepSetup {
+	if run.Step == model.StepSetup {
 		return start, git.StartSetUp(ctx, tree)
 	}
 	// The checkpoint comes before the target's changes, so that a rewind takes back the run's files and its base together.
@@ -113,7 +113,7 @@ func (k *Keeper) readyWorktree(ctx context.Context, run db.Run, w db.Worktree) (
 	return start, k.Store.NoteUpdated(ctx, w)
 }
 
-func (k *Keeper) readyShared(ctx context.Context, run db.Run, a db.Assignment) (start Start, err error) {
+func (k *Keeper) readyShared(ctx context.Context, run model.Run, a model.Assignment) (start Start, err error) {
 	git := k.git(run.ID, run.Store)
 	if branch := cmp.Or(a.Task.BaseBranch, a.Workspace.BaseBranch); branch != "" && (a.Previous == nil || a.Previous.StartedAt == nil) {
 		if err := git.RequireBranch(ctx, run.Folder, branch); err != nil {
@@ -132,12 +132,12 @@ func (k *Keeper) readyShared(ctx context.Context, run db.Run, a db.Assignment) (
 	return start, nil
 }
 
-func (k *Keeper) noteNoCheckpoint(ctx context.Context, run db.Run, err error) {
+func (k *Keeper) noteNoCheckpoint(ctx context.Context, run model.Run, err error) {
 	if err != nil && ctx.Err() == nil {
 		k.Log.Warn("cannot make a checkpoint", "task", run.TaskKey, "folder", run.Folder, "error", err)
 	}
 }
 
-func draftOf(op db.Operation) workspace.Merge {
+func draftOf(op model.Operation) workspace.Merge {
 	return workspace.Merge{Onto: op.MergeOnto, Commit: op.MergeCommit}
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/app/workspace"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/worker"
 )
 
@@ -75,7 +75,7 @@ func (k *Keeper) secretsIn(ctx context.Context, taskID string, w work) ([]FoundS
 }
 
 // secretsOnBranch returns the secrets on a task's branch, if it has one.
-func (k *Keeper) secretsOnBranch(ctx context.Context, task db.Task) ([]FoundSecret, error) {
+func (k *Keeper) secretsOnBranch(ctx context.Context, task model.Task) ([]FoundSecret, error) {
 	if task.Branch == nil {
 		return nil, nil
 	}
@@ -83,7 +83,7 @@ func (k *Keeper) secretsOnBranch(ctx context.Context, task db.Task) ([]FoundSecr
 	if err != nil || w == nil {
 		return nil, err
 	}
-	unmerged, err := k.unmergedWork(ctx, *w, task.Status == db.TaskInProgress)
+	unmerged, err := k.unmergedWork(ctx, *w, task.Status == model.TaskInProgress)
 	if err != nil {
 		return nil, err
 	}
@@ -101,7 +101,7 @@ type permit struct {
 	secret       FoundSecret
 }
 
-func permitFor(task db.Task, secret FoundSecret) permit {
+func permitFor(task model.Task, secret FoundSecret) permit {
 	if task.SubmissionID == nil {
 		return permit{secret: secret}
 	}
@@ -112,7 +112,7 @@ func permitFor(task db.Task, secret FoundSecret) permit {
 // allowSecrets it lets the merge that follows take those that are there now.
 func (k *Keeper) CheckAccept(ctx context.Context, taskID string, allowSecrets bool) error {
 	task, err := k.Store.Task(ctx, taskID)
-	if err != nil || task.SubmissionID == nil || task.Status == db.TaskDone {
+	if err != nil || task.SubmissionID == nil || task.Status == model.TaskDone {
 		return err
 	}
 	// If git fails here, the merge meets that too, and says why.
@@ -126,7 +126,7 @@ func (k *Keeper) CheckAccept(ctx context.Context, taskID string, allowSecrets bo
 	return nil
 }
 
-func (k *Keeper) refuseUnpermitted(task db.Task, found []FoundSecret) error {
+func (k *Keeper) refuseUnpermitted(task model.Task, found []FoundSecret) error {
 	found = slices.DeleteFunc(found, func(secret FoundSecret) bool {
 		_, permitted := k.permits.Load(permitFor(task, secret))
 		return permitted
@@ -134,33 +134,33 @@ func (k *Keeper) refuseUnpermitted(task db.Task, found []FoundSecret) error {
 	if len(found) == 0 {
 		return nil
 	}
-	return db.Errorf(db.Conflict, `%s was not merged, since its work has a secret: %s. Send it back to have that taken out, or merge it as it is with "agentco task accept %s --allow-secrets".`,
+	return model.Errorf(model.Conflict, `%s was not merged, since its work has a secret: %s. Send it back to have that taken out, or merge it as it is with "agentco task accept %s --allow-secrets".`,
 		task.Key, listOf(found), task.Key)
 }
 
 // guardMerge is the check that every merge passes, whoever began it. It refuses
 // a draft with secrets in its files that the person has not allowed.
-func (k *Keeper) guardMerge(ctx context.Context, task db.Task, w db.Worktree, draft workspace.Merge) error {
+func (k *Keeper) guardMerge(ctx context.Context, task model.Task, w model.Worktree, draft workspace.Merge) error {
 	found, err := k.secretsIn(ctx, task.ID, work{dir: w.Origin, store: w.WorkspaceID, spans: []workspace.Span{{From: draft.Onto, To: draft.Commit}}})
 	if err != nil {
-		return db.Errorf(db.Conflict, "%s", Sentence(task.Key+" was not merged, since it could not be searched for secrets", err))
+		return model.Errorf(model.Conflict, "%s", Sentence(task.Key+" was not merged, since it could not be searched for secrets", err))
 	}
 	return k.refuseUnpermitted(task, found)
 }
 
 // hasSecretHistory reports whether the commits of a change have secrets that its files have not.
-func (k *Keeper) hasSecretHistory(ctx context.Context, w db.Worktree, change workspace.Span) (bool, error) {
+func (k *Keeper) hasSecretHistory(ctx context.Context, w model.Worktree, change workspace.Span) (bool, error) {
 	found, err := k.secretsIn(ctx, w.ID, branchWork(w, change))
 	return len(found) > len(inFiles(found)), err
 }
 
 // guardPush refuses to push a branch with secrets in its files or its history.
-func (k *Keeper) guardPush(ctx context.Context, task db.Task) error {
+func (k *Keeper) guardPush(ctx context.Context, task model.Task) error {
 	found, err := k.secretsOnBranch(ctx, task)
 	if err != nil || len(found) == 0 {
 		return refusal("No pull request was opened for "+task.Key, err)
 	}
-	return db.Errorf(db.Conflict, `%s was not pushed, since its branch has a secret: %s. Send it back to have that taken out of every commit, or push it as it is with "agentco task pr %s --allow-secrets".`,
+	return model.Errorf(model.Conflict, `%s was not pushed, since its branch has a secret: %s. Send it back to have that taken out of every commit, or push it as it is with "agentco task pr %s --allow-secrets".`,
 		task.Key, listOf(found), task.Key)
 }
 

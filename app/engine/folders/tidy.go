@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // Tidy removes the throwaway worktrees that are done with, the worktrees of
@@ -19,7 +20,7 @@ func (k *Keeper) Tidy(ctx context.Context, again bool) error {
 	defer cancel()
 	left, err := k.Store.Leftovers(ctx, again)
 	for _, w := range left.Worktrees {
-		if failure := k.retire(ctx, w); db.CodeOf(failure) != db.Busy {
+		if failure := k.retire(ctx, w); model.CodeOf(failure) != model.Busy {
 			err = errors.Join(err, failure)
 		}
 	}
@@ -42,7 +43,7 @@ func (k *Keeper) Tidy(ctx context.Context, again bool) error {
 // compact only frees room, so a failure is left to the next time.
 func (k *Keeper) compact(ctx context.Context, store string) {
 	w, err := k.Store.Workspace(ctx, store)
-	if err == nil || db.CodeOf(err) == db.NotFound {
+	if err == nil || model.CodeOf(err) == model.NotFound {
 		err = k.reader(store).Compact(ctx, w.RealPath)
 	}
 	if err != nil {
@@ -66,12 +67,12 @@ func (k *Keeper) moveCheckpointsOut(ctx context.Context) error {
 	return err
 }
 
-func (k *Keeper) retire(ctx context.Context, w db.Worktree) error {
+func (k *Keeper) retire(ctx context.Context, w model.Worktree) error {
 	reservation := db.NewReservation(w.ID, w.Root, "the clean-up of "+w.TaskKey)
 	return k.Desk.With(ctx, reservation, func() error {
 		// The task may have been reopened before the reservation.
 		left, err := k.Store.Leftovers(ctx, true)
-		if !slices.ContainsFunc(left.Worktrees, func(other db.Worktree) bool { return other.ID == w.ID }) {
+		if !slices.ContainsFunc(left.Worktrees, func(other model.Worktree) bool { return other.ID == w.ID }) {
 			return err
 		}
 		kept, err := k.retireUnlessKept(ctx, reservation, w)
@@ -85,7 +86,7 @@ func (k *Keeper) retire(ctx context.Context, w db.Worktree) error {
 	})
 }
 
-func (k *Keeper) retireUnlessKept(ctx context.Context, reservation db.Reservation, w db.Worktree) (kept string, err error) {
+func (k *Keeper) retireUnlessKept(ctx context.Context, reservation db.Reservation, w model.Worktree) (kept string, err error) {
 	if w.Branch == "" || w.OnlyCopy != "" && hasFiles(w.Root) {
 		return w.OnlyCopy, nil
 	}
@@ -102,10 +103,10 @@ func (k *Keeper) discardThrowaways(ctx context.Context) (err error) {
 		root := filepath.Join(k.Store.ThrowawayDir(), entry.Name())
 		id, _, _ := strings.Cut(entry.Name(), ".")
 		op, missing := k.Store.Operation(ctx, id)
-		if missing != nil && db.CodeOf(missing) != db.NotFound {
+		if missing != nil && model.CodeOf(missing) != model.NotFound {
 			return missing
 		}
-		if op.Status != db.OperationStopping && (!op.Open() || !strings.HasPrefix(root, k.Store.ThrowawayRoot(id, op.Epoch))) {
+		if op.Status != model.OperationStopping && (!op.Open() || !strings.HasPrefix(root, k.Store.ThrowawayRoot(id, op.Epoch))) {
 			err = errors.Join(err, k.reader("").Discard(root))
 		}
 	}

@@ -6,10 +6,11 @@ import (
 
 	"github.com/agentco/agentco/app/workspace"
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // gitWorktree describes a worktree to git. It first chooses and stores its target and its branch, if it lacks them.
-func (k *Keeper) gitWorktree(ctx context.Context, w db.Worktree) (tree workspace.Worktree, err error) {
+func (k *Keeper) gitWorktree(ctx context.Context, w model.Worktree) (tree workspace.Worktree, err error) {
 	if w.Branch == "" || w.OwnTarget == "" && !w.IntoParent {
 		if w, err = k.nameBranches(ctx, w); err != nil {
 			return tree, err
@@ -37,14 +38,14 @@ func (k *Keeper) gitWorktree(ctx context.Context, w db.Worktree) (tree workspace
 	return tree, nil
 }
 
-func describe(w db.Worktree) workspace.Worktree {
+func describe(w model.Worktree) workspace.Worktree {
 	return workspace.Worktree{
 		Workspace: w.Origin, Root: w.Root, Branch: w.Branch, Target: w.Target, FinalTarget: w.OwnTarget, Copy: w.CopyFiles,
 		Saved: workspace.Span{From: w.Base, To: w.Tip}, Pushed: w.Pushed, Message: w.TaskKey,
 	}
 }
 
-func (k *Keeper) nameBranches(ctx context.Context, w db.Worktree) (_ db.Worktree, err error) {
+func (k *Keeper) nameBranches(ctx context.Context, w model.Worktree) (_ model.Worktree, err error) {
 	git := k.reader("")
 	if w.OwnTarget == "" && !w.IntoParent {
 		if w.OwnTarget, err = git.Target(ctx, w.Origin, w.BaseBranch); err != nil {
@@ -60,7 +61,9 @@ func (k *Keeper) nameBranches(ctx context.Context, w db.Worktree) (_ db.Worktree
 	return w, k.Store.NameBranch(ctx, w)
 }
 
-func changeOf(result workspace.Result) db.Change { return db.Change{Base: result.From, Tip: result.To} }
+func changeOf(result workspace.Result) model.Change {
+	return model.Change{Base: result.From, Tip: result.To}
+}
 
 // Refresh commits what the person has edited in the worktree of a task that is at rest.
 // With forReview, the task's next review sees that.
@@ -86,13 +89,13 @@ func (k *Keeper) Refresh(ctx context.Context, taskID string, forReview bool) err
 			return refusal("The worktree of "+task.Key+" cannot be read", err)
 		}
 		if len(result.Unfinished) > 0 {
-			return db.Errorf(db.Conflict, "%s", k.unfinishedByOthers(ctx, *w, result))
+			return model.Errorf(model.Conflict, "%s", k.unfinishedByOthers(ctx, *w, result))
 		}
 		return k.Store.NoteSaved(ctx, *w, changeOf(result), forReview)
 	})
 }
 
 // unfinishedByOthers is for what has happened in a worktree since its agent submitted.
-func (k *Keeper) unfinishedByOthers(ctx context.Context, w db.Worktree, result workspace.Result) string {
+func (k *Keeper) unfinishedByOthers(ctx context.Context, w model.Worktree, result workspace.Result) string {
 	return "Something is unfinished in " + w.Folder + ". " + k.withoutSecrets(ctx, w.ID, strings.Join(result.Unfinished, " ")) + " Or send " + w.TaskKey + " back to its agent."
 }

@@ -8,27 +8,28 @@ import (
 
 	"github.com/agentco/agentco/app/workspace"
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // WrapUp records what a run left in its folder, and adds that to its ending. It can be repeated.
-func (k *Keeper) WrapUp(ctx context.Context, run db.Run, ending *db.Ending) error {
+func (k *Keeper) WrapUp(ctx context.Context, run model.Run, ending *model.Ending) error {
 	bounded, cancel := context.WithTimeout(ctx, localPatience)
 	defer cancel()
 	var err error
 	switch {
-	case run.StartedAt == nil && run.Step == db.StepWork && run.Store != "":
+	case run.StartedAt == nil && run.Step == model.StepWork && run.Store != "":
 		_ = k.git(run.ID, run.Store).Forget(bounded, []string{run.ID})
 	case run.StartedAt == nil:
-	case run.Step == db.StepWork:
+	case run.Step == model.StepWork:
 		err = k.wrapUpWork(ctx, bounded, run, ending)
-	case run.Step == db.StepSetup && run.Origin != "", run.Step == db.StepHooks && ending.Reason == "":
+	case run.Step == model.StepSetup && run.Origin != "", run.Step == model.StepHooks && ending.Reason == "":
 		err = k.wrapUpCommand(ctx, bounded, run, ending)
 	}
 	return cmp.Or(err, ctx.Err())
 }
 
 // worktreeOf returns the worktree in which a run works, or nil.
-func (k *Keeper) worktreeOf(ctx context.Context, run db.Run) (*db.Worktree, error) {
+func (k *Keeper) worktreeOf(ctx context.Context, run model.Run) (*model.Worktree, error) {
 	w, err := k.Store.WorktreeOf(ctx, run.TaskID)
 	if w != nil && (w.Removed || w.Folder != run.CurrentFolder) {
 		w = nil
@@ -37,7 +38,7 @@ func (k *Keeper) worktreeOf(ctx context.Context, run db.Run) (*db.Worktree, erro
 }
 
 // wrapUpCommand notes what a set-up has made, or what the commit hooks have made of a draft. bounded is ctx with git's time limit.
-func (k *Keeper) wrapUpCommand(ctx, bounded context.Context, run db.Run, ending *db.Ending) error {
+func (k *Keeper) wrapUpCommand(ctx, bounded context.Context, run model.Run, ending *model.Ending) error {
 	w, err := k.worktreeOf(ctx, run)
 	if err != nil {
 		return err
@@ -48,7 +49,7 @@ func (k *Keeper) wrapUpCommand(ctx, bounded context.Context, run db.Run, ending 
 	}
 	git, root := k.git(run.ID, run.Store), k.Store.ThrowawayRoot(run.OperationID, run.Epoch)
 	switch {
-	case run.Step == db.StepHooks:
+	case run.Step == model.StepHooks:
 		ending.Checkpoint, err = git.AfterHooks(bounded, run.Origin, root, draftOf(op))
 	case run.Checkout != "":
 		err = git.KeepSetUp(bounded, run.Origin, root)
@@ -56,13 +57,13 @@ func (k *Keeper) wrapUpCommand(ctx, bounded context.Context, run db.Run, ending 
 		err = git.EndSetUp(bounded, describe(*w))
 	}
 	if err != nil && ending.Reason == "" {
-		ending.Reason = db.ReasonGitFailed
+		ending.Reason = model.ReasonGitFailed
 		ending.Detail = k.withoutSecrets(ctx, run.TaskID, Sentence("Git cannot read what was left in "+run.CurrentFolder, err)) + " Fix that, then resume " + run.TaskKey + "."
 	}
 	return nil
 }
 
-func (k *Keeper) wrapUpWork(ctx, bounded context.Context, run db.Run, ending *db.Ending) error {
+func (k *Keeper) wrapUpWork(ctx, bounded context.Context, run model.Run, ending *model.Ending) error {
 	w, err := k.worktreeOf(ctx, run)
 	if err != nil {
 		return err
@@ -88,10 +89,10 @@ func (k *Keeper) wrapUpWork(ctx, bounded context.Context, run db.Run, ending *db
 	return k.attachArtifacts(ctx, run, w, submission.Artifacts, ending)
 }
 
-func (k *Keeper) wrapUpWorktree(ctx, bounded context.Context, run db.Run, w db.Worktree, submission *db.Submission, ending *db.Ending) error {
+func (k *Keeper) wrapUpWorktree(ctx, bounded context.Context, run model.Run, w model.Worktree, submission *model.Submission, ending *model.Ending) error {
 	git := k.git(run.ID, w.WorkspaceID)
 	tree, err := k.gitWorktree(ctx, w)
-	if db.CodeOf(err) == db.Unavailable {
+	if model.CodeOf(err) == model.Unavailable {
 		return err
 	}
 	if tree.Author = run.AgentName; submission != nil && submission.CommitMessage != "" {
@@ -109,7 +110,7 @@ func (k *Keeper) wrapUpWorktree(ctx, bounded context.Context, run db.Run, w db.W
 		result, err = git.Sync(bounded, tree)
 	}
 	if err != nil {
-		ending.Reason = cmp.Or(ending.Reason, db.ReasonGitFailed)
+		ending.Reason = cmp.Or(ending.Reason, model.ReasonGitFailed)
 		ending.Uncommitted = k.withoutSecrets(ctx, run.TaskID, Sentence("The work is in "+w.Folder+", and could not be committed", err)) + " Fix that, then resume " + run.TaskKey + "."
 		return nil
 	}
@@ -125,7 +126,7 @@ func (k *Keeper) wrapUpWorktree(ctx, bounded context.Context, run db.Run, w db.W
 	return nil
 }
 
-func (k *Keeper) wrapUpShared(ctx, bounded context.Context, run db.Run, ending *db.Ending) error {
+func (k *Keeper) wrapUpShared(ctx, bounded context.Context, run model.Run, ending *model.Ending) error {
 	git := k.git(run.ID, run.Store)
 	end, err := git.Checkpoint(bounded, run.CurrentFolder, run.ID+"/end")
 	if ending.Checkpoint = end; err == nil {
@@ -145,24 +146,24 @@ func (k *Keeper) wrapUpShared(ctx, bounded context.Context, run db.Run, ending *
 }
 
 // Submit stores the result of a live work run, unless its worktree has something unfinished. The agent can then put that right in the same run.
-func (k *Keeper) Submit(ctx context.Context, runID string, fields db.SubmissionFields) (db.Submission, error) {
-	if submission, replayed, err := db.Replay[db.Submission](ctx, k.Store); replayed || err != nil {
+func (k *Keeper) Submit(ctx context.Context, runID string, fields model.SubmissionFields) (model.Submission, error) {
+	if submission, replayed, err := db.Replay[model.Submission](ctx, k.Store); replayed || err != nil {
 		return submission, err
 	}
 	run, err := k.Store.Run(ctx, runID)
 	if err != nil {
-		return db.Submission{}, err
+		return model.Submission{}, err
 	}
 	w, err := k.worktreeOf(ctx, run)
 	if err != nil {
-		return db.Submission{}, err
+		return model.Submission{}, err
 	}
-	if w != nil && run.Live() && run.Step == db.StepWork {
+	if w != nil && run.Live() && run.Step == model.StepWork {
 		tree := describe(*w)
 		tree.InUse = true
 		// If git fails here, the end of the run meets that too, and says why.
 		if result, _ := k.reader(w.WorkspaceID).Inspect(ctx, tree); len(result.Unfinished) > 0 {
-			return db.Submission{}, db.Errorf(db.Conflict, "This work is not finished, so it was not submitted. %s Then submit again.",
+			return model.Submission{}, model.Errorf(model.Conflict, "This work is not finished, so it was not submitted. %s Then submit again.",
 				k.withoutSecrets(ctx, run.TaskID, strings.Join(result.Unfinished, " ")))
 		}
 	}

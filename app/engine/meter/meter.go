@@ -11,6 +11,7 @@ import (
 	"github.com/VictoriaMetrics/metrics"
 
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // Meter counts what only this process sees, and reads the rest from the records.
@@ -21,7 +22,7 @@ type Meter struct {
 	recovery *metrics.PrometheusHistogram
 
 	mu   sync.Mutex
-	last db.Figures
+	last model.Metrics
 }
 
 // New returns the meter of a store.
@@ -50,7 +51,7 @@ func (m *Meter) Recovered(found time.Time) { m.recovery.UpdateDuration(found) }
 func (m *Meter) Text(ctx context.Context, streams int) ([]byte, error) {
 	set := metrics.NewSet()
 	set.NewGauge("agentco_open_streams", nil).Set(float64(streams))
-	if err := m.addRecords(ctx, set); err != nil && !db.InOutage(err) {
+	if err := m.addRecords(ctx, set); err != nil && !model.InOutage(err) {
 		return nil, err
 	}
 	var text bytes.Buffer
@@ -67,7 +68,7 @@ func (m *Meter) addRecords(ctx context.Context, set *metrics.Set) error {
 		return err
 	}
 	m.last = now
-	for _, status := range []db.RunStatus{db.RunSucceeded, db.RunFailed, db.RunStopped, db.RunExpired, db.RunInterrupted} {
+	for _, status := range []model.RunStatus{model.RunSucceeded, model.RunFailed, model.RunStopped, model.RunExpired, model.RunInterrupted} {
 		set.NewCounter(fmt.Sprintf("agentco_runs_total{status=%q}", status)).AddInt64(now.Ended[status])
 	}
 	for name, value := range map[string]float64{

@@ -9,19 +9,21 @@ import (
 
 	"github.com/agentco/agentco/app/engine/clis"
 	"github.com/agentco/agentco/connectors"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // findAgent sets the result's agent, or returns the fields of one to hire.
-func (s *Starter) findAgent(ctx context.Context, req Request, result *Result) (hire db.Edit[db.AgentFields], err error) {
-	staff, err := db.All(func(page db.Page) (db.List[db.Agent], error) { return s.Store.Agents(ctx, result.Company.ID, page) })
+func (s *Starter) findAgent(ctx context.Context, req Request, result *Result) (hire model.Edit[model.AgentFields], err error) {
+	staff, err := model.All(func(page model.Page) (model.List[model.Agent], error) {
+		return s.Store.Agents(ctx, result.Company.ID, page)
+	})
 	if err != nil {
 		return nil, err
 	}
-	fitting := slices.DeleteFunc(slices.Clone(staff), func(a db.Agent) bool { return !fits(a, req, result.Workspace.ID) })
-	slices.SortStableFunc(fitting, func(a, b db.Agent) int { return rank(a, result.Workspace.ID) - rank(b, result.Workspace.ID) })
+	fitting := slices.DeleteFunc(slices.Clone(staff), func(a model.Agent) bool { return !fits(a, req, result.Workspace.ID) })
+	slices.SortStableFunc(fitting, func(a, b model.Agent) int { return rank(a, result.Workspace.ID) - rank(b, result.Workspace.ID) })
 	if req.AgentID != "" && len(fitting) == 0 {
-		return nil, db.Errorf(db.Invalid, "That agent is paused, terminated or another company's, or does not have the connector, model and autonomy that were asked for.")
+		return nil, model.Errorf(model.Invalid, "That agent is paused, terminated or another company's, or does not have the connector, model and autonomy that were asked for.")
 	}
 	probe := prober{registry: s.CLIs}
 	for _, agent := range fitting {
@@ -40,8 +42,8 @@ func (s *Starter) findAgent(ctx context.Context, req Request, result *Result) (h
 
 // fits reports whether an agent may take the request. Unasked, its reviewer never does,
 // and a script does only in its own folder, since nothing says what it would do in another.
-func fits(a db.Agent, req Request, workspaceID string) bool {
-	return (a.Status == db.AgentIdle || a.Status == db.AgentRunning) &&
+func fits(a model.Agent, req Request, workspaceID string) bool {
+	return (a.Status == model.AgentIdle || a.Status == model.AgentRunning) &&
 		cmp.Or(req.AgentID, a.ID) == a.ID && cmp.Or(req.ConnectorID, a.ConnectorID) == a.ConnectorID &&
 		cmp.Or(req.Model, a.Model) == a.Model && cmp.Or(req.Autonomy, a.Autonomy) == a.Autonomy &&
 		(req.AgentID != "" || a.ID != req.ReviewerAgentID) &&
@@ -49,30 +51,30 @@ func fits(a db.Agent, req Request, workspaceID string) bool {
 }
 
 // rank puts first the folder's own agents, then those that ask, then idle ones.
-func rank(a db.Agent, workspaceID string) (penalty int) {
+func rank(a model.Agent, workspaceID string) (penalty int) {
 	if a.WorkspaceID == nil || *a.WorkspaceID != workspaceID {
 		penalty += 8
 	}
-	if a.Status != db.AgentIdle {
+	if a.Status != model.AgentIdle {
 		penalty++
 	}
 	return penalty + 2*slices.Index([]connectors.Autonomy{connectors.Ask, connectors.Auto, connectors.ReadOnly}, a.Autonomy)
 }
 
 // hire returns the fields of an agent on the first CLI that is usable, if any is.
-func (s *Starter) hire(ctx context.Context, req Request, staff []db.Agent, probe *prober) (db.Edit[db.AgentFields], error) {
-	stored, err := s.Store.Connectors(ctx, db.Page{})
+func (s *Starter) hire(ctx context.Context, req Request, staff []model.Agent, probe *prober) (model.Edit[model.AgentFields], error) {
+	stored, err := s.Store.Connectors(ctx, model.Page{})
 	if err != nil {
 		return nil, err
 	}
-	ownProgram := slices.ContainsFunc(stored.Items, func(c db.Connector) bool { return c.ID == req.ConnectorID && c.TakesCommand() })
-	candidates := slices.DeleteFunc(stored.Items, func(c db.Connector) bool { return c.TakesCommand() || cmp.Or(req.ConnectorID, c.ID) != c.ID })
+	ownProgram := slices.ContainsFunc(stored.Items, func(c model.Connector) bool { return c.ID == req.ConnectorID && c.TakesCommand() })
+	candidates := slices.DeleteFunc(stored.Items, func(c model.Connector) bool { return c.TakesCommand() || cmp.Or(req.ConnectorID, c.ID) != c.ID })
 	if len(candidates) == 0 && !ownProgram {
-		return nil, db.Errorf(db.Invalid, "connectorId: there is no connector %q for an agent CLI.", req.ConnectorID)
+		return nil, model.Errorf(model.Invalid, "connectorId: there is no connector %q for an agent CLI.", req.ConnectorID)
 	}
 	for _, connector := range candidates {
 		if probe.usable(ctx, connector.ID) {
-			return func(a *db.AgentFields) error {
+			return func(a *model.AgentFields) error {
 				a.Name, a.Role = freeName(connector.Name, staff), "engineer"
 				a.ConnectorID, a.Model, a.Autonomy = connector.ID, req.Model, cmp.Or(req.Autonomy, a.Autonomy)
 				return nil
@@ -84,7 +86,7 @@ func (s *Starter) hire(ctx context.Context, req Request, staff []db.Agent, probe
 
 // Usable returns the ids of the agent CLIs' connectors that are ready.
 func (s *Starter) Usable(ctx context.Context) (ids []string, err error) {
-	stored, err := s.Store.Connectors(ctx, db.Page{})
+	stored, err := s.Store.Connectors(ctx, model.Page{})
 	probe := prober{registry: s.CLIs}
 	for _, connector := range stored.Items {
 		if !connector.TakesCommand() && probe.usable(ctx, connector.ID) {
@@ -94,9 +96,9 @@ func (s *Starter) Usable(ctx context.Context) (ids []string, err error) {
 	return ids, err
 }
 
-func freeName(base string, staff []db.Agent) string {
+func freeName(base string, staff []model.Agent) string {
 	name := base
-	for n := 2; slices.ContainsFunc(staff, func(a db.Agent) bool { return strings.EqualFold(a.Name, name) }); n++ {
+	for n := 2; slices.ContainsFunc(staff, func(a model.Agent) bool { return strings.EqualFold(a.Name, name) }); n++ {
 		name = fmt.Sprintf("%s %d", base, n)
 	}
 	return name
@@ -133,7 +135,7 @@ func (p *prober) usable(ctx context.Context, id string) bool {
 
 func (p *prober) refusal() error {
 	if len(p.faults) == 0 {
-		return db.Errorf(db.Conflict, "No process or ACP agent works in this folder. Name one with --agent, or add one with its command first.")
+		return model.Errorf(model.Conflict, "No process or ACP agent works in this folder. Name one with --agent, or add one with its command first.")
 	}
-	return db.Errorf(db.Conflict, "No agent CLI is ready.\n  %s", strings.Join(p.faults, "\n  "))
+	return model.Errorf(model.Conflict, "No agent CLI is ready.\n  %s", strings.Join(p.faults, "\n  "))
 }

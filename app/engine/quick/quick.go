@@ -12,6 +12,7 @@ import (
 	"github.com/agentco/agentco/app/engine/clis"
 	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // Request says what to do and where. Its other fields narrow the choice.
@@ -24,17 +25,17 @@ type Request struct {
 	Model       string              `json:"model,omitempty"`
 	Autonomy    connectors.Autonomy `json:"autonomy,omitempty" enum:"read_only,ask,auto" doc:"Picks or hires an agent with this autonomy. No agent is changed."`
 
-	ReviewerAgentID string         `json:"reviewerAgentId,omitempty" doc:"The task's reviewer. It does the work too only if agentId says so."`
-	Criteria        []db.Criterion `json:"criteria,omitempty" maxItems:"100" doc:"The task's criteria."`
+	ReviewerAgentID string            `json:"reviewerAgentId,omitempty" doc:"The task's reviewer. It does the work too only if agentId says so."`
+	Criteria        []model.Criterion `json:"criteria,omitempty" maxItems:"100" doc:"The task's criteria."`
 }
 
 // Result is the task with what it was given.
 type Result struct {
-	Company   db.Company   `json:"company"`
-	Workspace db.Workspace `json:"workspace"`
-	Agent     db.Agent     `json:"agent"`
-	Task      db.Task      `json:"task"`
-	Created   []string     `json:"created" doc:"Which of company, workspace and agent are new."`
+	Company   model.Company   `json:"company"`
+	Workspace model.Workspace `json:"workspace"`
+	Agent     model.Agent     `json:"agent"`
+	Task      model.Task      `json:"task"`
+	Created   []string        `json:"created" doc:"Which of company, workspace and agent are new."`
 }
 
 // Starter serves one request at a time, so that two cannot both make a company.
@@ -53,7 +54,7 @@ func (s *Starter) Start(ctx context.Context, req Request) (Result, error) {
 	result := Result{Created: []string{}}
 	title, description := split(req.Prompt)
 	if title == "" {
-		return result, db.Errorf(db.Invalid, "prompt is empty. Say what the agent should do.")
+		return result, model.Errorf(model.Invalid, "prompt is empty. Say what the agent should do.")
 	}
 	folder, err := s.Store.ResolveFolder(req.Folder)
 	if err != nil {
@@ -69,7 +70,7 @@ func (s *Starter) Start(ctx context.Context, req Request) (Result, error) {
 	if err := s.makeMissing(db.WithOnce(ctx, nil), req, hire, &result); err != nil {
 		return result, err
 	}
-	result.Task, err = s.Store.CreateTask(ctx, result.Company.ID, func(task *db.TaskFields) error {
+	result.Task, err = s.Store.CreateTask(ctx, result.Company.ID, func(task *model.TaskFields) error {
 		task.Title, task.Description, task.WorkspaceID, task.AssigneeAgentID = title, description, &result.Workspace.ID, &result.Agent.ID
 		if task.Criteria = req.Criteria; req.ReviewerAgentID != "" {
 			task.ReviewerAgentID = &req.ReviewerAgentID
@@ -104,37 +105,39 @@ func (s *Starter) findPlace(ctx context.Context, req Request, folder string, res
 		}
 		req.CompanyID = agent.CompanyID
 	}
-	companies, err := db.All(func(page db.Page) (db.List[db.Company], error) { return s.Store.Companies(ctx, page) })
+	companies, err := model.All(func(page model.Page) (model.List[model.Company], error) { return s.Store.Companies(ctx, page) })
 	if err != nil {
 		return err
 	}
-	companies = slices.DeleteFunc(companies, func(c db.Company) bool {
-		return c.ID != req.CompanyID && (req.CompanyID != "" || c.Status == db.CompanyArchived)
+	companies = slices.DeleteFunc(companies, func(c model.Company) bool {
+		return c.ID != req.CompanyID && (req.CompanyID != "" || c.Status == model.CompanyArchived)
 	})
 	if req.CompanyID != "" && len(companies) == 0 {
-		return db.Errorf(db.Invalid, "companyId: there is no company %q.", req.CompanyID)
+		return model.Errorf(model.Invalid, "companyId: there is no company %q.", req.CompanyID)
 	}
 	for _, company := range slices.Backward(companies) {
-		workspaces, err := db.All(func(page db.Page) (db.List[db.Workspace], error) { return s.Store.Workspaces(ctx, company.ID, page) })
+		workspaces, err := model.All(func(page model.Page) (model.List[model.Workspace], error) {
+			return s.Store.Workspaces(ctx, company.ID, page)
+		})
 		if err != nil {
 			return err
 		}
-		if i := slices.IndexFunc(workspaces, func(w db.Workspace) bool { return w.RealPath == folder }); i >= 0 {
+		if i := slices.IndexFunc(workspaces, func(w model.Workspace) bool { return w.RealPath == folder }); i >= 0 {
 			result.Company, result.Workspace = company, workspaces[i]
-		} else if result.Workspace.ID == "" && (company.Status == db.CompanyActive || result.Company.Status != db.CompanyActive) {
+		} else if result.Workspace.ID == "" && (company.Status == model.CompanyActive || result.Company.Status != model.CompanyActive) {
 			result.Company = company
 		}
 	}
-	if company := result.Company; company.ID != "" && company.Status != db.CompanyActive {
-		return db.Errorf(db.Conflict, "Company %s is %s, so it starts no run. Set it to active, or name another company.", company.Name, company.Status)
+	if company := result.Company; company.ID != "" && company.Status != model.CompanyActive {
+		return model.Errorf(model.Conflict, "Company %s is %s, so it starts no run. Set it to active, or name another company.", company.Name, company.Status)
 	}
 	return nil
 }
 
-func (s *Starter) makeMissing(ctx context.Context, req Request, hire db.Edit[db.AgentFields], result *Result) (err error) {
+func (s *Starter) makeMissing(ctx context.Context, req Request, hire model.Edit[model.AgentFields], result *Result) (err error) {
 	if result.Company.ID == "" {
 		result.Created = append(result.Created, "company")
-		result.Company, err = s.Store.CreateCompany(ctx, func(c *db.CompanyFields) error { c.Name = firstCompany; return nil })
+		result.Company, err = s.Store.CreateCompany(ctx, func(c *model.CompanyFields) error { c.Name = firstCompany; return nil })
 	}
 	if err == nil && hire != nil {
 		result.Created = append(result.Created, "agent")
@@ -142,7 +145,7 @@ func (s *Starter) makeMissing(ctx context.Context, req Request, hire db.Edit[db.
 	}
 	if err == nil && result.Workspace.ID == "" {
 		result.Created = append(result.Created, "workspace")
-		result.Workspace, err = s.Store.CreateWorkspace(ctx, result.Company.ID, func(w *db.WorkspaceFields) error { w.LocalPath = req.Folder; return nil })
+		result.Workspace, err = s.Store.CreateWorkspace(ctx, result.Company.ID, func(w *model.WorkspaceFields) error { w.LocalPath = req.Folder; return nil })
 	}
 	return err
 }

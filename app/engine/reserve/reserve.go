@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // releaseTries bounds how long a caller waits for its own release.
@@ -28,7 +29,7 @@ func (d *Desk) With(ctx context.Context, r db.Reservation, work func() error) er
 	owed := d.Owed()
 	if err := d.Store.Reserve(ctx, r, owed); err != nil {
 		// Any other error may have come after the commit.
-		if db.CodeOf(err) != db.Busy {
+		if model.CodeOf(err) != model.Busy {
 			d.owe(r.Holder)
 		}
 		return err

@@ -18,6 +18,7 @@ import (
 	"github.com/agentco/agentco/app/engine/reserve"
 	"github.com/agentco/agentco/app/home"
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -26,7 +27,7 @@ type fixture struct {
 	*reserve.Desk
 	t    *testing.T
 	home home.Dir
-	task db.Task
+	task model.Task
 	dir  string
 }
 
@@ -44,10 +45,10 @@ func newFixture(t *testing.T) *fixture {
 	store := must(db.Open(ctx, string(f.home)))
 	t.Cleanup(func() { require.NoError(t, store.Close()) })
 	require.NoError(t, store.EnsureConnector(ctx, "claude_local", "Claude Code"))
-	company := must(store.CreateCompany(ctx, func(c *db.CompanyFields) error { c.Name = "Acme"; return nil }))
-	must(store.CreateWorkspace(ctx, company.ID, func(w *db.WorkspaceFields) error { w.LocalPath, w.IsPrimary = f.dir, true; return nil }))
-	agent := must(store.CreateAgent(ctx, company.ID, func(a *db.AgentFields) error { a.Name = "Ada"; return nil }))
-	f.task = must(store.CreateTask(ctx, company.ID, func(k *db.TaskFields) error { k.Title, k.AssigneeAgentID = "Work", &agent.ID; return nil }))
+	company := must(store.CreateCompany(ctx, func(c *model.CompanyFields) error { c.Name = "Acme"; return nil }))
+	must(store.CreateWorkspace(ctx, company.ID, func(w *model.WorkspaceFields) error { w.LocalPath, w.IsPrimary = f.dir, true; return nil }))
+	agent := must(store.CreateAgent(ctx, company.ID, func(a *model.AgentFields) error { a.Name = "Ada"; return nil }))
+	f.task = must(store.CreateTask(ctx, company.ID, func(k *model.TaskFields) error { k.Title, k.AssigneeAgentID = "Work", &agent.ID; return nil }))
 	f.Desk = &reserve.Desk{Store: store}
 	return f
 }
@@ -71,7 +72,7 @@ func (f *fixture) owe(desk *reserve.Desk) {
 
 func (f *fixture) requireHeld() {
 	_, err := f.Store.Claim(f.t.Context(), f.task.ID, db.Claim{})
-	require.Equal(f.t, db.Busy, db.CodeOf(err))
+	require.Equal(f.t, model.Busy, model.CodeOf(err))
 	require.ErrorContains(f.t, err, "held by a rewind of ACME-1")
 }
 
@@ -80,12 +81,12 @@ func TestReservationHoldsTheFolderAsARunDoesWhateverOnBusySays(t *testing.T) {
 	require.NoError(t, os.MkdirAll(filepath.Join(f.dir, ".git", "objects"), 0o700))
 	require.NoError(t, f.With(t.Context(), f.reservation(), func() error {
 		f.requireHeld()
-		require.Equal(t, db.Busy, db.CodeOf(f.With(t.Context(), f.reservation(), nil)))
-		for _, onBusy := range []db.OnBusy{db.OnBusyReject, db.OnBusyInterrupt, db.OnBusyRollback} {
-			_, err := f.Store.StartOperation(t.Context(), f.task.ID, db.StartOptions{OnBusy: onBusy})
-			require.Equal(t, db.Busy, db.CodeOf(err), onBusy)
+		require.Equal(t, model.Busy, model.CodeOf(f.With(t.Context(), f.reservation(), nil)))
+		for _, onBusy := range []model.OnBusy{model.OnBusyReject, model.OnBusyInterrupt, model.OnBusyRollback} {
+			_, err := f.Store.StartOperation(t.Context(), f.task.ID, model.StartOptions{OnBusy: onBusy})
+			require.Equal(t, model.Busy, model.CodeOf(err), onBusy)
 		}
-		must(f.Store.StartOperation(t.Context(), f.task.ID, db.StartOptions{OnBusy: db.OnBusyQueue}))
+		must(f.Store.StartOperation(t.Context(), f.task.ID, model.StartOptions{OnBusy: model.OnBusyQueue}))
 		f.requireHeld()
 		return nil
 	}))
@@ -159,5 +160,5 @@ func TestEngineRepairsByItselfAndTheNextStartClearsWhatShutdownLeft(t *testing.T
 	defer e.Close()
 	require.Empty(t, must(e.Store.Leases(t.Context())))
 	require.Equal(t, engine.Recovery{}, e.Recovered())
-	require.Equal(t, db.TaskTodo, must(e.Store.Task(t.Context(), f.task.ID)).Status)
+	require.Equal(t, model.TaskTodo, must(e.Store.Task(t.Context(), f.task.ID)).Status)
 }

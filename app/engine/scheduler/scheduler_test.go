@@ -15,14 +15,15 @@ import (
 
 	"github.com/agentco/agentco/app/engine/scheduler"
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 const day = 24 * time.Hour
 
 type fields = map[string]any
 
-func set[F any](values fields) db.Edit[F] {
-	return func(into *F) error { return json.Unmarshal(db.PayloadOf(values), into) }
+func set[F any](values fields) model.Edit[F] {
+	return func(into *F) error { return json.Unmarshal(model.PayloadOf(values), into) }
 }
 
 func must[T any](value T, err error) T {
@@ -47,7 +48,7 @@ func simulate(t *testing.T, test func(*testing.T, *office)) {
 		o := &office{t: t, dir: t.TempDir()}
 		o.Store = o.start()
 		require.NoError(t, o.EnsureConnector(t.Context(), "claude_local", "Claude Code"))
-		o.id = must(o.CreateCompany(t.Context(), set[db.CompanyFields](fields{"name": "Acme"}))).ID
+		o.id = must(o.CreateCompany(t.Context(), set[model.CompanyFields](fields{"name": "Acme"}))).ID
 		test(t, o)
 	})
 }
@@ -76,23 +77,23 @@ func (o *office) pass(d time.Duration) {
 	synctest.Wait()
 }
 
-func (o *office) person() context.Context { return db.WithActor(o.t.Context(), db.User) }
+func (o *office) person() context.Context { return db.WithActor(o.t.Context(), model.User) }
 
-func (o *office) routine(values fields) db.Routine {
+func (o *office) routine(values fields) model.Routine {
 	values["title"] = "Sweep"
-	return must(o.CreateRoutine(o.person(), o.id, set[db.RoutineFields](values)))
+	return must(o.CreateRoutine(o.person(), o.id, set[model.RoutineFields](values)))
 }
 
 // history is a routine's firings in words, oldest first.
-func (o *office) history(r db.Routine) (lines []string) {
-	for _, f := range slices.Backward(must(o.Firings(o.t.Context(), r.ID, db.Page{})).Items) {
+func (o *office) history(r model.Routine) (lines []string) {
+	for _, f := range slices.Backward(must(o.Firings(o.t.Context(), r.ID, model.Page{})).Items) {
 		lines = append(lines, f.DueAt.Time().Format("15:04 ")+string(f.Cause)+" "+string(f.Outcome))
 	}
 	return lines
 }
 
-func (o *office) setCompany(status db.CompanyStatus) {
-	must(o.UpdateCompany(o.person(), o.id, set[db.CompanyFields](fields{"status": status})))
+func (o *office) setCompany(status model.CompanyStatus) {
+	must(o.UpdateCompany(o.person(), o.id, set[model.CompanyFields](fields{"status": status})))
 }
 
 func TestMissedFiringsGiveOneCatchUpOrNoneAndAClockSetBackDoublesNothing(t *testing.T) {
@@ -112,21 +113,21 @@ func TestMissedFiringsGiveOneCatchUpOrNoneAndAClockSetBackDoublesNothing(t *test
 		require.Equal(t, []string{"01:00 schedule created", "02:00 schedule missed"}, o.history(dropping))
 
 		o.pass(time.Hour)
-		o.setCompany(db.CompanyPaused)
+		o.setCompany(model.CompanyPaused)
 		o.pass(149 * time.Minute)
 		require.Len(t, o.history(catching), 3)
-		o.setCompany(db.CompanyActive)
+		o.setCompany(model.CompanyActive)
 		o.pass(time.Second)
 		require.Equal(t, []string{"07:00 schedule created", "08:00 catch_up created"}, o.history(catching)[2:])
 		require.Equal(t, []string{"07:00 schedule created", "08:00 schedule missed", "10:00 schedule created"}, o.history(dropping)[2:], "one that is punctual is not missed")
 
 		o.skew.Store(0)
-		must(o.UpdateRoutine(o.person(), dropping.ID, set[db.RoutineFields](fields{"schedule": "0 7,10,11 * * *"})))
+		must(o.UpdateRoutine(o.person(), dropping.ID, set[model.RoutineFields](fields{"schedule": "0 7,10,11 * * *"})))
 		o.pass(6 * time.Hour)
 		require.Equal(t, []string{"11:00 schedule created"}, o.history(catching)[4:])
 		require.Equal(t, []string{"11:00 schedule created"}, o.history(dropping)[5:])
 		require.Empty(t, o.history(paused))
-		require.Len(t, must(o.Tasks(t.Context(), o.id, db.TaskFilter{}, db.Page{})).Items, 9)
+		require.Len(t, must(o.Tasks(t.Context(), o.id, model.TaskFilter{}, model.Page{})).Items, 9)
 	})
 }
 
@@ -136,14 +137,14 @@ func TestOpenTaskSkipsFiringsAndABlockedOneStaysBlocked(t *testing.T) {
 		r := o.routine(fields{"schedule": "0 * * * *", "timeZone": "Asia/Kolkata", "assigneeAgentId": ada.ID, "priority": "high", "criteria": []fields{{"text": "It is clean"}}})
 		o.pass(time.Hour)
 		task := must(o.Task(t.Context(), "ACME-1"))
-		require.Equal(t, []any{db.TaskTodo, db.PriorityHigh, "It is clean", db.System}, []any{task.Status, task.Priority, task.Criteria[0].Text, task.CreatedBy})
-		o.move(task, db.TaskBlocked)
+		require.Equal(t, []any{model.TaskTodo, model.PriorityHigh, "It is clean", model.System}, []any{task.Status, task.Priority, task.Criteria[0].Text, task.CreatedBy})
+		o.move(task, model.TaskBlocked)
 		o.say(o.person(), task, "Any news?")
 		o.pass(2 * time.Hour)
 		o.reply(ada, "Any news?", nil)
-		require.Equal(t, db.TaskBlocked, must(o.Task(t.Context(), task.ID)).Status)
-		require.Empty(t, must(o.Tasks(t.Context(), o.id, db.TaskFilter{Statuses: []db.TaskStatus{db.TaskTodo}}, db.Page{})).Items)
-		o.move(task, db.TaskCancelled)
+		require.Equal(t, model.TaskBlocked, must(o.Task(t.Context(), task.ID)).Status)
+		require.Empty(t, must(o.Tasks(t.Context(), o.id, model.TaskFilter{Statuses: []model.TaskStatus{model.TaskTodo}}, model.Page{})).Items)
+		o.move(task, model.TaskCancelled)
 		o.pass(time.Hour)
 		require.Equal(t, []string{"00:30 schedule created", "01:30 schedule skipped", "02:30 schedule skipped", "03:30 schedule created"}, o.history(r))
 	})

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // Values are the settings in force.
@@ -86,7 +87,7 @@ func resolve(stored map[string]string) (Values, error) {
 			source, text, values.Overridden[d.name] = d.variable, value, d.variable
 		}
 		if err := d.set(&values, text); err != nil {
-			return values, db.Errorf(db.Invalid, "%s is %q, and must be %v.", source, text, err)
+			return values, model.Errorf(model.Invalid, "%s is %q, and must be %v.", source, text, err)
 		}
 	}
 	return values, nil
@@ -107,7 +108,7 @@ func (s *Settings) Change(ctx context.Context, changes map[string]string) (Value
 	}
 	for name, text := range changes {
 		if variable, fixed := before.Overridden[name]; fixed {
-			return before, db.Errorf(db.Conflict, "%s is set by %s. Start Agentco without that variable to change it here.", name, variable)
+			return before, model.Errorf(model.Conflict, "%s is set by %s. Start Agentco without that variable to change it here.", name, variable)
 		}
 		stored[name] = text
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/connectors"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // Template is a company that is ready for its first goal.
@@ -40,28 +40,28 @@ type Founding struct {
 }
 
 // Blueprint returns the company that a template and the person's choices make. ready are the connectors that could run now.
-func Blueprint(id string, choice Founding, ready []string) (db.Blueprint, error) {
+func Blueprint(id string, choice Founding, ready []string) (model.CompanyTemplate, error) {
 	all, ids := All(), []string{}
 	for _, template := range all {
 		ids = append(ids, template.ID)
 	}
 	i := slices.Index(ids, id)
 	if i < 0 {
-		return db.Blueprint{}, db.Errorf(db.NotFound, "There is no template %q. Use one of %s.", id, strings.Join(ids, ", "))
+		return model.CompanyTemplate{}, model.Errorf(model.NotFound, "There is no template %q. Use one of %s.", id, strings.Join(ids, ", "))
 	}
-	plan := db.Blueprint{Company: func(c *db.CompanyFields) error {
+	plan := model.CompanyTemplate{Company: func(c *model.CompanyFields) error {
 		c.Name, c.Mission, c.Description = choice.Name, choice.Mission, all[i].Description
 		c.AutoAccept, c.AutoSendBack, c.BudgetMonthlyUSD = choice.AutoAccept, true, choice.BudgetMonthlyUSD
 		return nil
 	}}
 	if choice.LocalPath != "" {
-		plan.Workspace = func(w *db.WorkspaceFields) error {
-			w.LocalPath, w.IsPrimary, w.Isolation = choice.LocalPath, true, db.IsolationWorktree
+		plan.Workspace = func(w *model.WorkspaceFields) error {
+			w.LocalPath, w.IsPrimary, w.Isolation = choice.LocalPath, true, model.IsolationWorktree
 			return nil
 		}
 	}
 	for _, member := range all[i].Agents {
-		plan.Agents = append(plan.Agents, db.Position{Manager: member.ReportsTo, Agent: func(a *db.AgentFields) error {
+		plan.Agents = append(plan.Agents, model.TemplateAgent{Manager: member.ReportsTo, Agent: func(a *model.AgentFields) error {
 			a.Name, a.Role, a.Capabilities, a.Instructions = member.Name, member.Role, member.Capabilities, member.Instructions
 			a.ConnectorID, a.Autonomy, a.AutoResume = cmp.Or(choice.ConnectorID, cmp.Or(ready...)), cmp.Or(choice.Autonomy, a.Autonomy), true
 			if member.ReadOnly {

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/app/secrets"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // addressName is the name of a webhook's address among its secrets. For a chat
@@ -15,9 +15,9 @@ import (
 const addressName = "address"
 
 // addressIn returns the address that an edit sets, or nil if it sets none.
-func addressIn(edit db.Edit[db.WebhookFields]) (*string, error) {
+func addressIn(edit model.Edit[model.WebhookFields]) (*string, error) {
 	const untouched = "\x00"
-	fields := db.WebhookFields{URL: untouched}
+	fields := model.WebhookFields{URL: untouched}
 	if err := edit(&fields); err != nil || fields.URL == untouched {
 		return nil, err
 	}
@@ -27,18 +27,18 @@ func addressIn(edit db.Edit[db.WebhookFields]) (*string, error) {
 	case err != nil || (parsed.Scheme != "http" && parsed.Scheme != "https") || parsed.Hostname() == "":
 		return nil, errNoAddress()
 	case parsed.User != nil:
-		return nil, db.Errorf(db.Invalid, "url has a user name or password in it. Have the receiver check the signature instead.")
+		return nil, model.Errorf(model.Invalid, "url has a user name or password in it. Have the receiver check the signature instead.")
 	}
 	return &address, nil
 }
 
 func errNoAddress() error {
-	return db.Errorf(db.Invalid, "url must be an address that starts with http:// or https://.")
+	return model.Errorf(model.Invalid, "url must be an address that starts with http:// or https://.")
 }
 
 // namedAfter adds to an edit that a webhook without a name gets that of an address's host.
-func namedAfter(address string, edit db.Edit[db.WebhookFields]) db.Edit[db.WebhookFields] {
-	return func(fields *db.WebhookFields) error {
+func namedAfter(address string, edit model.Edit[model.WebhookFields]) model.Edit[model.WebhookFields] {
+	return func(fields *model.WebhookFields) error {
 		if err := edit(fields); err != nil {
 			return err
 		}
@@ -74,7 +74,7 @@ func withoutAddress(cause string, address *url.URL) string {
 }
 
 // addressOf returns where a webhook's deliveries go.
-func (s *Sender) addressOf(w db.Webhook) (string, error) {
+func (s *Sender) addressOf(w model.Webhook) (string, error) {
 	if w.URL != "" {
 		// MoveAddresses has yet to succeed.
 		return w.URL, nil
@@ -84,14 +84,14 @@ func (s *Sender) addressOf(w db.Webhook) (string, error) {
 
 // withAddress fills in a webhook's address, for the person. One that cannot be
 // read stays empty, so that the webhook can still be seen, changed and removed.
-func (s *Sender) withAddress(w db.Webhook) db.Webhook {
+func (s *Sender) withAddress(w model.Webhook) model.Webhook {
 	w.URL, _ = s.addressOf(w)
 	return w
 }
 
 // MoveAddresses moves the addresses that an earlier version stored in the database to the secrets.
 func (s *Sender) MoveAddresses(ctx context.Context) error {
-	return s.Store.MoveWebhookAddresses(ctx, func(w db.Webhook) error {
+	return s.Store.MoveWebhookAddresses(ctx, func(w model.Webhook) error {
 		places, err := s.Vault.Places(group(w.ID))
 		if err != nil {
 			return err

@@ -14,7 +14,7 @@ import (
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"github.com/agentco/agentco/app/version"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // Patience is how long a receiver may take to answer.
@@ -33,14 +33,14 @@ func pauseAfter(attempt int) time.Duration {
 	return pause
 }
 
-func bodyOf(w db.Webhook, notice db.Notice) (body []byte, contentType string) {
+func bodyOf(w model.Webhook, notice model.Notice) (body []byte, contentType string) {
 	text := notice.Title + "\n" + notice.Body
 	if w.Format == "text" {
 		return []byte(text), "text/plain; charset=utf-8"
 	}
 	// Chat services show "text", and read these characters in it as links and mentions.
-	return db.PayloadOf(struct {
-		db.Notice
+	return model.PayloadOf(struct {
+		model.Notice
 		Text string `json:"text"`
 	}{notice, strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(text)}), "application/json"
 }
@@ -58,7 +58,7 @@ func sign(header http.Header, secret, id string, body []byte) error {
 	return err
 }
 
-func (s *Sender) send(ctx context.Context, w db.Webhook, d db.Delivery) error {
+func (s *Sender) send(ctx context.Context, w model.Webhook, d model.Delivery) error {
 	secret, err := s.Vault.Value(group(w.ID), secretName)
 	if err != nil || secret == "" {
 		return errors.Join(errors.New("its signing secret cannot be read, as after a restore into another data folder; add the webhook anew"), err)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/agentco/agentco/app/secrets"
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 const (
@@ -33,7 +34,7 @@ type Sender struct {
 }
 
 // Create stores a webhook, and returns the secret that its deliveries are signed with.
-func (s *Sender) Create(ctx context.Context, edit db.Edit[db.WebhookFields]) (w db.Webhook, secret string, err error) {
+func (s *Sender) Create(ctx context.Context, edit model.Edit[model.WebhookFields]) (w model.Webhook, secret string, err error) {
 	address, err := addressIn(edit)
 	if err != nil {
 		return w, "", err
@@ -45,7 +46,7 @@ func (s *Sender) Create(ctx context.Context, edit db.Edit[db.WebhookFields]) (w 
 	_, _ = rand.Read(key)
 	secret = secretPrefix + base64.StdEncoding.EncodeToString(key)
 	err = s.Vault.Change(secrets.Changes{secretName: &secret, addressName: address}, func(commit func(string) error) (err error) {
-		w, err = s.Store.CreateWebhook(ctx, namedAfter(*address, edit), func(w db.Webhook) error { return commit(group(w.ID)) })
+		w, err = s.Store.CreateWebhook(ctx, namedAfter(*address, edit), func(w model.Webhook) error { return commit(group(w.ID)) })
 		return err
 	})
 	w.URL = *address
@@ -53,7 +54,7 @@ func (s *Sender) Create(ctx context.Context, edit db.Edit[db.WebhookFields]) (w 
 }
 
 // Update changes a webhook.
-func (s *Sender) Update(ctx context.Context, id string, edit db.Edit[db.WebhookFields]) (db.Webhook, error) {
+func (s *Sender) Update(ctx context.Context, id string, edit model.Edit[model.WebhookFields]) (model.Webhook, error) {
 	w, err := s.Get(ctx, id)
 	if err != nil {
 		return w, err
@@ -67,7 +68,7 @@ func (s *Sender) Update(ctx context.Context, id string, edit db.Edit[db.WebhookF
 		address, changes[addressName] = *given, given
 	}
 	err = s.Vault.Change(changes, func(commit func(string) error) (err error) {
-		w, err = s.Store.UpdateWebhook(ctx, id, namedAfter(address, edit), func(db.Webhook) error { return commit(group(id)) })
+		w, err = s.Store.UpdateWebhook(ctx, id, namedAfter(address, edit), func(model.Webhook) error { return commit(group(id)) })
 		return err
 	})
 	w.URL = address
@@ -75,7 +76,7 @@ func (s *Sender) Update(ctx context.Context, id string, edit db.Edit[db.WebhookF
 }
 
 // Get returns one webhook, with its address.
-func (s *Sender) Get(ctx context.Context, id string) (db.Webhook, error) {
+func (s *Sender) Get(ctx context.Context, id string) (model.Webhook, error) {
 	w, err := s.Store.Webhook(ctx, id)
 	if err != nil {
 		return w, err
@@ -84,7 +85,7 @@ func (s *Sender) Get(ctx context.Context, id string) (db.Webhook, error) {
 }
 
 // List returns a page of the webhooks, oldest first, with their addresses.
-func (s *Sender) List(ctx context.Context, page db.Page) (db.List[db.Webhook], error) {
+func (s *Sender) List(ctx context.Context, page model.Page) (model.List[model.Webhook], error) {
 	list, err := s.Store.Webhooks(ctx, page)
 	for i, w := range list.Items {
 		list.Items[i] = s.withAddress(w)

@@ -6,7 +6,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/agentco/agentco/ansi"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // bullet returns what follows the marker of a list's item.
@@ -87,10 +87,10 @@ func readChecklist(text string) (*sheet, error) {
 	}
 	s := newSheet(Markdown)
 	s.notes = list.notes
-	s.marks = map[string]db.TaskStatus{notTicked: db.TaskBacklog, ticked: db.TaskDone, "/": db.TaskTodo, "-": db.TaskCancelled}
+	s.marks = map[string]model.TaskStatus{notTicked: model.TaskBacklog, ticked: model.TaskDone, "/": model.TaskTodo, "-": model.TaskCancelled}
 	items := s.takeLegends(list.items)
 	if len(items) == 0 {
-		return nil, db.Errorf(db.Invalid, `The file has no checklist. Write each task on a line such as "- [ ] Fix the parser".`)
+		return nil, model.Errorf(model.Invalid, `The file has no checklist. Write each task on a line such as "- [ ] Fix the parser".`)
 	}
 	title, box, description, heading := s.column("Item"), s.column("Box"), s.column("Text below"), s.column("Heading")
 	rowAt := map[int]int{}

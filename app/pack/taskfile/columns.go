@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // Field is what a column becomes.
@@ -73,7 +73,7 @@ func oneOf(choice, example string, allowed []string) (string, error) {
 	_, to, ok := cutChoice(choice)
 	at := slices.IndexFunc(allowed, func(word string) bool { return fold(word) == fold(to) })
 	if !ok || at < 0 {
-		return "", db.Errorf(db.Invalid, "%q must be written as in %q, and end in one of %s.", choice, example, strings.Join(allowed, ", "))
+		return "", model.Errorf(model.Invalid, "%q must be written as in %q, and end in one of %s.", choice, example, strings.Join(allowed, ", "))
 	}
 	return allowed[at], nil
 }
@@ -103,9 +103,9 @@ func (s *sheet) mapColumns(options Options) ([]Field, error) {
 		i, has := s.index[fold(name)]
 		switch {
 		case !has:
-			return nil, db.Errorf(db.Invalid, "The file has no column %q. It has %s.", name, clip(strings.Join(s.columns, ", "), 600))
+			return nil, model.Errorf(model.Invalid, "The file has no column %q. It has %s.", name, clip(strings.Join(s.columns, ", "), 600))
 		case Field(field) == CriterionCommand && !options.MayRunCommands:
-			return nil, db.Errorf(db.Forbidden, "Setting a command takes a token with the admin scope.")
+			return nil, model.Errorf(model.Forbidden, "Setting a command takes a token with the admin scope.")
 		}
 		fields[i], ranks[i] = Field(field), -1
 	}

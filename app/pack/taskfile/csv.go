@@ -11,7 +11,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // scanner reads records. It takes a quote inside an unquoted cell as it stands, and
@@ -128,7 +128,7 @@ func (o Options) rate(h header) header {
 func readCSV(text string, options Options) (*sheet, error) {
 	h := findHeader(text, options)
 	if h.names == nil {
-		return nil, db.Errorf(db.Invalid, "The file has no line that names its columns, such as Title,Status. Add one, of at most %d names.", maxColumns)
+		return nil, model.Errorf(model.Invalid, "The file has no line that names its columns, such as Title,Status. Add one, of at most %d names.", maxColumns)
 	}
 	s := newSheet(CSV)
 	columns := s.columnsOf(h.names)

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // maxTitle is the longest title that a task can have.
@@ -15,10 +15,10 @@ const maxTitle = 500
 
 // entry is a row as a task.
 type entry struct {
-	db.ImportedTask
+	model.ImportedTask
 	// row is its number in the sheet, and under that of the row that it is nested in.
 	line, row, under int
-	ids              db.SourceIDs
+	ids              model.SourceIDs
 	// assignee and project are names. The links are as the file writes them.
 	assignee, project          string
 	parents, blockedBy, blocks []string
@@ -98,7 +98,7 @@ func (r *reading) entry(of row) (*entry, error) {
 }
 
 // criteria are one to a line in a cell of CSV.
-func (r *reading) criteria(of row) (criteria []db.Criterion) {
+func (r *reading) criteria(of row) (criteria []model.Criterion) {
 	each := func(field Field) []string {
 		if r.format != CSV {
 			return r.texts(of, field)
@@ -106,16 +106,16 @@ func (r *reading) criteria(of row) (criteria []db.Criterion) {
 		return slices.DeleteFunc(strings.Split(strings.Join(r.texts(of, field), "\n"), "\n"), isBlank)
 	}
 	for _, text := range each(Criterion) {
-		criteria = append(criteria, db.Criterion{Text: text})
+		criteria = append(criteria, model.Criterion{Text: text})
 	}
 	for _, command := range each(CriterionCommand) {
-		criteria = append(criteria, db.Criterion{Command: command})
+		criteria = append(criteria, model.Criterion{Command: command})
 	}
 	return criteria
 }
 
 // details keeps, where a search finds it, what a task has no field for.
-func (r *reading) details(of row, ids db.SourceIDs, strangers []string) string {
+func (r *reading) details(of row, ids model.SourceIDs, strangers []string) string {
 	var lines []string
 	if origin := cmp.Or(ids.URL, ids.Key); origin != "" && r.from != agentco {
 		lines = append(lines, "Imported from "+origin)
@@ -153,14 +153,14 @@ func (r *reading) comment(text string) string {
 
 // signed says whose words a comment has, so that no agent takes them for the person's.
 func signed(author, date, body string) string {
-	if author == string(db.System) || author+date == "" || isBlank(body) {
+	if author == string(model.System) || author+date == "" || isBlank(body) {
 		return body
 	}
 	return strings.Trim(author+", "+date, ", ") + ":\n\n" + body
 }
 
 // idsOf sorts ids by their form, which says how far each can be trusted to name one task.
-func idsOf(writer string, texts ...string) (ids db.SourceIDs) {
+func idsOf(writer string, texts ...string) (ids model.SourceIDs) {
 	const uniqueLength = 16
 	digits := "0123456789"
 	if writer == FrontMatter {

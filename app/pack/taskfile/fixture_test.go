@@ -12,6 +12,7 @@ import (
 
 	"github.com/agentco/agentco/app/pack/taskfile"
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func must[T any](value T, err error) T {
@@ -46,9 +47,9 @@ type company struct {
 }
 
 func newCompany(t *testing.T) company {
-	made := must(store.CreateCompany(t.Context(), func(f *db.CompanyFields) error { f.Name = rand.Text(); return nil }))
+	made := must(store.CreateCompany(t.Context(), func(f *model.CompanyFields) error { f.Name = rand.Text(); return nil }))
 	c := company{t, made.ID, made.KeyPrefix}
-	must(store.CreateAgent(c.t.Context(), c.id, func(f *db.AgentFields) error { f.Name, f.ConnectorID = "Ada", "claude_local"; return nil }))
+	must(store.CreateAgent(c.t.Context(), c.id, func(f *model.AgentFields) error { f.Name, f.ConnectorID = "Ada", "claude_local"; return nil }))
 	return c
 }
 
@@ -63,8 +64,8 @@ func (c company) imports(file string, options ...taskfile.Options) taskfile.Repo
 	return report
 }
 
-func (c company) add(edit func(*db.TaskFields)) db.Task {
-	return must(store.CreateTask(c.t.Context(), c.id, func(f *db.TaskFields) error { edit(f); return nil }))
+func (c company) add(edit func(*model.TaskFields)) model.Task {
+	return must(store.CreateTask(c.t.Context(), c.id, func(f *model.TaskFields) error { edit(f); return nil }))
 }
 
 func (c company) export(format taskfile.Format) string {
@@ -72,7 +73,7 @@ func (c company) export(format taskfile.Format) string {
 }
 
 // tasks are without what differs between companies: they name each other by title.
-func (c company) tasks() []db.ExportedTask {
+func (c company) tasks() []model.ExportedTask {
 	tasks, titles := must(store.ExportTasks(c.t.Context(), c.id, nil, true)), map[string]string{}
 	for _, task := range tasks {
 		titles[task.Key] = task.Title
@@ -99,7 +100,7 @@ func (c company) outline() (lines []string) {
 	return lines
 }
 
-func bodies(task db.ExportedTask) (all []string) {
+func bodies(task model.ExportedTask) (all []string) {
 	for _, comment := range task.Comments {
 		all = append(all, comment.Body)
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func TestJiraExportArrivesInItsUsersLanguage(t *testing.T) {
@@ -51,7 +51,7 @@ func TestMarkdownWithFrontMatterIsOneTask(t *testing.T) {
 	require.Equal(t, []string{"Email the receipt|backlog|high|Ada"}, c.outline())
 	task := c.tasks()[0]
 	require.Equal(t, "Guests of the café ask for one.\n\n## Plan\n\n- [ ] Pick a template", task.Description)
-	require.Equal(t, db.Strings{"It lists each item", "It arrives within a minute"}, task.Criteria)
+	require.Equal(t, model.Strings{"It lists each item", "It arrives within a minute"}, task.Criteria)
 	require.Equal(t, []string{"Imported from TASK-12\n\nlabels: mail, checkout"}, bodies(task))
 
 	const joined = "---\nid: task-12.1\ntitle: Layout: one page\nparent_task_id: task-12\nstatus: Done\n---\nNarrow.\n\n---\n\nNote: no logo.\n" +
@@ -113,7 +113,7 @@ func TestTaskMastersFileArrivesWithTagsSubtasksAndDependencies(t *testing.T) {
 	}, c.outline())
 	require.Empty(t, report.Notes)
 	require.Equal(t, "One table.\n\nIndex it by day.", c.tasks()[0].Description)
-	require.Equal(t, db.Strings{"An order survives a restart"}, c.tasks()[0].Criteria)
+	require.Equal(t, model.Strings{"An order survives a restart"}, c.tasks()[0].Criteria)
 	require.Zero(t, c.imports(sample("task-master.json")).New)
 
 	for file, want := range map[string][]string{

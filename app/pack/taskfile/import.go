@@ -9,6 +9,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // A Report lists at most so many of each.
@@ -54,14 +55,14 @@ type Value struct {
 
 // Row is a task of the file.
 type Row struct {
-	Line     int           `json:"line"`
-	Key      string        `json:"key,omitempty" doc:"Set for a task that the company had, and after an import."`
-	New      bool          `json:"new"`
-	Title    string        `json:"title"`
-	Status   db.TaskStatus `json:"status" enum:"backlog,todo,in_review,blocked,done,cancelled"`
-	Priority db.Priority   `json:"priority" enum:"urgent,high,medium,low"`
-	Assignee string        `json:"assignee,omitempty"`
-	Parent   string        `json:"parent,omitempty" doc:"Its parent's title."`
+	Line     int              `json:"line"`
+	Key      string           `json:"key,omitempty" doc:"Set for a task that the company had, and after an import."`
+	New      bool             `json:"new"`
+	Title    string           `json:"title"`
+	Status   model.TaskStatus `json:"status" enum:"backlog,todo,in_review,blocked,done,cancelled"`
+	Priority model.Priority   `json:"priority" enum:"urgent,high,medium,low"`
+	Assignee string           `json:"assignee,omitempty"`
+	Parent   string           `json:"parent,omitempty" doc:"Its parent's title."`
 }
 
 // SkippedRow is a row that is not imported, since the company has its task.
@@ -118,7 +119,7 @@ func Import(ctx context.Context, store *db.Store, companyID string, content []by
 	if err != nil {
 		return Report{}, err
 	}
-	keys, err := store.ImportTasks(ctx, companyID, func(company db.ImportTarget) (plan db.TaskImport, err error) {
+	keys, err := store.ImportTasks(ctx, companyID, func(company model.ImportTarget) (plan model.TaskImport, err error) {
 		if p.glossary, err = newGlossary(options, company.Agents); err != nil {
 			return plan, err
 		}
@@ -166,7 +167,7 @@ func newPlanner(content []byte, options Options) (*planner, error) {
 	return p, nil
 }
 
-func (p *planner) plan(company db.ImportTarget) (plan db.TaskImport, err error) {
+func (p *planner) plan(company model.ImportTarget) (plan model.TaskImport, err error) {
 	if !slices.Contains(p.fields, Title) && len(p.columns) > 0 {
 		return plan, p.noTitle()
 	}
@@ -204,11 +205,11 @@ func (p *planner) noTitle() error {
 	case len(p.columns) > 1 && (p.columns[1] == "OPEN" || p.columns[1] == "CLOSED"):
 		way = `This looks like the table that gh prints. Take its JSON, as in "gh issue list --json number,title,body".`
 	}
-	return db.Errorf(db.Invalid, "No column is the title: the file has %s. %s", clip(strings.Join(p.columns, ", "), 300), way)
+	return model.Errorf(model.Invalid, "No column is the title: the file has %s. %s", clip(strings.Join(p.columns, ", "), 300), way)
 }
 
-func (p *planner) assemble(m *matching, known []db.Named) db.TaskImport {
-	plan, projects, held := db.TaskImport{Sources: map[string]db.TaskSource{}}, map[string]string{}, 0
+func (p *planner) assemble(m *matching, known []model.Named) model.TaskImport {
+	plan, projects, held := model.TaskImport{Sources: map[string]model.TaskSource{}}, map[string]string{}, 0
 	for _, project := range slices.Backward(known) {
 		projects[titleKey(project.Name)] = project.ID
 	}
@@ -222,10 +223,10 @@ func (p *planner) assemble(m *matching, known []db.Named) db.TaskImport {
 		e, project := n.entry, titleKey(n.entry.project)
 		if project != "" && projects[project] == "" {
 			projects[project] = uuid.Must(uuid.NewV7()).String()
-			plan.Projects, p.report.Projects = append(plan.Projects, db.Named{ID: projects[project], Name: e.project}), append(p.report.Projects, e.project)
+			plan.Projects, p.report.Projects = append(plan.Projects, model.Named{ID: projects[project], Name: e.project}), append(p.report.Projects, e.project)
 		}
 		if e.WouldStart() {
-			e.Status = db.TaskBacklog
+			e.Status = model.TaskBacklog
 			held++
 		}
 		e.ProjectID, e.ParentID = projects[project], n.parent.id()

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/app/pack/taskfile"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func TestImportingTwiceMakesNoDuplicates(t *testing.T) {
@@ -66,7 +66,7 @@ func TestSecondFileAddsExactlyWhatIsNew(t *testing.T) {
 func TestTaskThatWasEditedHereIsRecognisedAndLeftAlone(t *testing.T) {
 	c := newCompany(t)
 	task := must(store.Task(t.Context(), c.imports("- [ ] Draft").FirstKey))
-	must(store.UpdateTask(t.Context(), task.ID, func(f *db.TaskFields) error { f.Title = "Write it"; return nil }))
+	must(store.UpdateTask(t.Context(), task.ID, func(f *model.TaskFields) error { f.Title = "Write it"; return nil }))
 	c.imports("- [x] Draft\n  - [ ] Outline")
 	require.Equal(t, []string{"Write it|backlog|medium", "Outline|backlog|medium|||Write it"}, c.outline())
 }
@@ -83,11 +83,11 @@ func TestLinksReachEarlierImportsAndMakeNoCycle(t *testing.T) {
 
 func TestExportKeepsFormulasTextAndComesBackUnchanged(t *testing.T) {
 	c := newCompany(t)
-	var last db.Task
+	var last model.Task
 	for _, text := range []string{"=1+1", "+SUM(A1)", "-2", "@Ada", "'=quoted", "'plain", `a,"b";c`, "Title"} {
-		last = c.add(func(f *db.TaskFields) {
-			f.Title, f.Description, f.Criteria = text, "\t"+text+"\n\n  more \n", []db.Criterion{{Text: text}, {Text: "Second"}}
-			if f.Status, f.Priority = db.TaskBlocked, db.PriorityLow; last.ID != "" {
+		last = c.add(func(f *model.TaskFields) {
+			f.Title, f.Description, f.Criteria = text, "\t"+text+"\n\n  more \n", []model.Criterion{{Text: text}, {Text: "Second"}}
+			if f.Status, f.Priority = model.TaskBlocked, model.PriorityLow; last.ID != "" {
 				f.BlockerIDs = []string{last.ID}
 			}
 		})
@@ -106,7 +106,7 @@ func TestExportKeepsFormulasTextAndComesBackUnchanged(t *testing.T) {
 
 func TestCommandsInAFileAreNotTakenUnasked(t *testing.T) {
 	c := newCompany(t)
-	c.add(func(f *db.TaskFields) { f.Title, f.Criteria = "A", []db.Criterion{{Command: "make test"}} })
+	c.add(func(f *model.TaskFields) { f.Title, f.Criteria = "A", []model.Criterion{{Command: "make test"}} })
 	other := newCompany(t)
 	other.imports(c.export(taskfile.JSON), taskfile.Options{MayRunCommands: true})
 	require.Empty(t, other.tasks()[0].CriterionCommands)

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // jsonReader takes a list of objects, an object that holds such a list, or objects one after another.
@@ -156,8 +156,8 @@ func (r *jsonReader) subtasks(parent member, subtasks []member, at nesting) erro
 	if len(subtasks) == 0 {
 		return nil
 	}
-	if at.depth == db.MaxDepth {
-		return faultAt(r.line, "its subtasks are nested more than %d deep, which is the limit.", db.MaxDepth)
+	if at.depth == model.MaxDepth {
+		return faultAt(r.line, "its subtasks are nested more than %d deep, which is the limit.", model.MaxDepth)
 	}
 	below := nesting{under: len(r.rows), depth: at.depth + 1, taskMasterPlace: taskMasterPlace{tag: at.tag, parent: at.fullID(parent.object().id()), siblings: map[string]bool{}}}
 	for _, subtask := range subtasks {

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // A legend is a list that explains a checklist's marks, such as "- [~] In progress". Its items are no tasks.
@@ -30,9 +30,9 @@ func legendLength(items []*checklistItem) int {
 		case isNamed && follows && tellsOfStatus(item.title):
 			explains = true
 		case box == notTicked:
-			explains = meaning == db.TaskBacklog || meaning == db.TaskTodo || isNo(firstClause(item.title))
+			explains = meaning == model.TaskBacklog || meaning == model.TaskTodo || isNo(firstClause(item.title))
 		case box == ticked:
-			explains = meaning == db.TaskDone || (isLabelled && meaning != "")
+			explains = meaning == model.TaskDone || (isLabelled && meaning != "")
 		default:
 			explains = isLabelled || meaning != ""
 		}
@@ -62,16 +62,16 @@ func firstClause(text string) string {
 }
 
 // meaningIn returns the status that an item of a legend gives its mark, or none if that is not understood.
-func meaningIn(item *checklistItem) db.TaskStatus {
+func meaningIn(item *checklistItem) model.TaskStatus {
 	status, box := statusWords(firstClause(item.title)), boxWord(item.mark)
-	saysDone := slices.ContainsFunc(wordsOf(item.title), func(word string) bool { return statusWords(word) == db.TaskDone })
+	saysDone := slices.ContainsFunc(wordsOf(item.title), func(word string) bool { return statusWords(word) == model.TaskDone })
 	switch {
 	case box == notTicked:
-		return db.TaskBacklog
-	case status == db.TaskDone && soundsOpen(item.title):
+		return model.TaskBacklog
+	case status == model.TaskDone && soundsOpen(item.title):
 		return ""
 	case status == "" && box == ticked && saysDone && !soundsOpen(item.title):
-		return db.TaskDone
+		return model.TaskDone
 	}
 	return status
 }

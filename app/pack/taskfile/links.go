@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // linker finds the tasks that an entry names as its parent and its blockers.
@@ -99,8 +99,8 @@ func (l *linker) linkParents() (err error) {
 			if above == n {
 				return faultAt(n.entry.line, "%q is among its own parents. Remove one of those links.", short(n.title()))
 			}
-			if n.depth++; n.depth >= db.MaxDepth {
-				return faultAt(n.entry.line, "it is nested more than %d deep, or its parents form a circle. Remove one of those links.", db.MaxDepth)
+			if n.depth++; n.depth >= model.MaxDepth {
+				return faultAt(n.entry.line, "it is nested more than %d deep, or its parents form a circle. Remove one of those links.", model.MaxDepth)
 			}
 		}
 	}

@@ -8,7 +8,7 @@ import (
 	"unicode"
 
 	"github.com/agentco/agentco/app/pack/frontmatter"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // A markdown file is a checklist, or one task with its fields in front matter, as Backlog.md writes it.
@@ -147,7 +147,7 @@ func (s *sheet) addMarkdownTask(lines []string, first int) error {
 		}
 	}
 	if doc.Err() != nil {
-		return db.Errorf(db.Invalid, "%v", doc.Err())
+		return model.Errorf(model.Invalid, "%v", doc.Err())
 	}
 	body := doc.Body
 	heading, rest, _ := strings.Cut(body, "\n")

@@ -7,12 +7,12 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // node is a task of the company, an entry of the file, or both once they are matched.
 type node struct {
-	known *db.KnownTask
+	known *model.KnownTask
 	entry *entry
 	// same is the company's task that an entry turned out to be.
 	same *node
@@ -42,7 +42,7 @@ func (n *node) id() string {
 	return n.entry.ID
 }
 
-func (n *node) ids() db.SourceIDs {
+func (n *node) ids() model.SourceIDs {
 	if n.known != nil {
 		return n.known.SourceIDs
 	}
@@ -57,10 +57,10 @@ func (n *node) title() string {
 }
 
 // each returns ids from the most telling to the least.
-func each(ids db.SourceIDs) [4]string { return [4]string{ids.Unique, ids.URL, ids.Key, ids.Number} }
+func each(ids model.SourceIDs) [4]string { return [4]string{ids.Unique, ids.URL, ids.Key, ids.Number} }
 
 // clash reports whether two tasks have different ids of one form, among the most telling forms.
-func clash(a, b db.SourceIDs, forms int) bool {
+func clash(a, b model.SourceIDs, forms int) bool {
 	ours, theirs := each(a), each(b)
 	for form := range forms {
 		if ours[form] != theirs[form] && ours[form] != "" && theirs[form] != "" {
@@ -84,7 +84,7 @@ func (index byID) add(n *node, ids ...string) {
 }
 
 // find returns a node that shares an id and has no more telling one against it.
-func (index byID) find(ids db.SourceIDs, fits func(n *node, form int) bool) *node {
+func (index byID) find(ids model.SourceIDs, fits func(n *node, form int) bool) *node {
 	for form, id := range each(ids) {
 		for _, n := range index[id] {
 			// The index also has a task under its id in the company, which is of the first form.
@@ -149,7 +149,7 @@ type matching struct {
 	numbering
 }
 
-func newMatching(entries []*entry, known []db.KnownTask, from string, notes *notes) (*matching, error) {
+func newMatching(entries []*entry, known []model.KnownTask, from string, notes *notes) (*matching, error) {
 	m := &matching{notes: notes, from: from, inFile: byID{}, inUse: byID{}}
 	tasks := map[string]*node{}
 	for i := range known {
@@ -252,8 +252,8 @@ func (m *matching) noteReusedNumbers() {
 }
 
 // source returns what to remember of an entry, and whether that is news.
-func (m *matching) source(n *node) (source db.TaskSource, news bool) {
-	var before db.TaskSource
+func (m *matching) source(n *node) (source model.TaskSource, news bool) {
+	var before model.TaskSource
 	if n.same != nil {
 		before = n.same.known.TaskSource
 	}
@@ -262,7 +262,7 @@ func (m *matching) source(n *node) (source db.TaskSource, news bool) {
 		// It is the company's own export.
 		return before, false
 	}
-	source = db.TaskSource{SourceTitle: n.entry.Title, SourceProject: projectKey(n.entry.project), List: before.List, SourceIDs: db.SourceIDs{
+	source = model.TaskSource{SourceTitle: n.entry.Title, SourceProject: projectKey(n.entry.project), List: before.List, SourceIDs: model.SourceIDs{
 		Unique: cmp.Or(ids.Unique, before.Unique), URL: cmp.Or(ids.URL, before.URL), Key: cmp.Or(ids.Key, before.Key), Number: cmp.Or(ids.Number, before.Number),
 	}}
 	if ids.Number != "" {

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/app/pack/taskfile"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func (c company) titles() string {
@@ -75,7 +75,7 @@ func TestTaskThatWasMovedToAnotherProjectIsRecognisedAndNamed(t *testing.T) {
 	blog := must(store.Task(t.Context(), c.imports("Title,Project\nWrite,Blog").FirstKey)).ProjectID
 	for _, number := range []string{"-1", "-2", "-3"} {
 		task := must(store.Task(t.Context(), c.prefix+number))
-		must(store.UpdateTask(t.Context(), task.ID, func(f *db.TaskFields) error { f.ProjectID = blog; return nil }))
+		must(store.UpdateTask(t.Context(), task.ID, func(f *model.TaskFields) error { f.ProjectID = blog; return nil }))
 	}
 	require.Equal(t, []taskfile.SkippedRow{
 		{Line: 3, Title: "Paint", Key: c.prefix + "-2", MatchedBy: "title"},

@@ -9,7 +9,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // A short id such as 12 means something only within its list, and only until someone numbers that list anew.
@@ -28,7 +28,7 @@ type numbering struct {
 var isCommonPrefix = among("task, t, todo, item, step, story, us, issue, ticket, bug, feature, feat, epic, req, draft, id")
 
 // withinList takes a key that any list may have for a short id. A tracker's keys name one task, whatever they look like.
-func withinList(ids db.SourceIDs, writer string) db.SourceIDs {
+func withinList(ids model.SourceIDs, writer string) model.SourceIDs {
 	prefix, _, _ := strings.Cut(ids.Key, "-")
 	if ids.Key != "" && ids.Number == "" && (writer == FrontMatter || (writer == "" && isCommonPrefix(prefix))) {
 		ids.Key, ids.Number = "", ids.Key

@@ -10,7 +10,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/agentco/agentco/app/pack/taskfile"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 func TestJiraExportArrivesWithLinksCommentsAndUnknownValuesShown(t *testing.T) {
@@ -171,7 +171,7 @@ func TestAmbiguousFileIsRefusedWithLineAndCauseAndAddsNothing(t *testing.T) {
 	} {
 		_, err := c.try(file)
 		assert.ErrorContains(t, err, want, "%.80q", file)
-		assert.Equal(t, db.Invalid, db.CodeOf(err))
+		assert.Equal(t, model.Invalid, model.CodeOf(err))
 	}
 	require.Empty(t, c.tasks())
 	require.Equal(t, c.prefix+"-1", c.imports("- [ ] First").FirstKey)
@@ -185,11 +185,11 @@ func TestColumnsAndValuesCanBeMappedByHand(t *testing.T) {
 		Statuses: []string{"qa=in review"}, Priorities: []string{"1=urgent"}, Agents: []string{"Sam Lee=ada"},
 	}
 	_, err := c.try(file, options)
-	require.Equal(t, db.Forbidden, db.CodeOf(err))
+	require.Equal(t, model.Forbidden, model.CodeOf(err))
 	options.MayRunCommands = true
 	c.imports(file, options)
 	require.Equal(t, []string{"New|in_review|urgent|Ada"}, c.outline())
-	require.Equal(t, db.Strings{"make test"}, c.tasks()[0].CriterionCommands)
+	require.Equal(t, model.Strings{"make test"}, c.tasks()[0].CriterionCommands)
 
 	for want, wrong := range map[string]taskfile.Options{
 		`no column "Nope"`: {Columns: []string{"Nope=title"}}, "end in one of title,": {Columns: []string{"Was=headline"}},

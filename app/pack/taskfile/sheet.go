@@ -15,7 +15,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/agentco/agentco/ansi"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // The limits of one import.
@@ -51,7 +51,7 @@ func FormatOf(name string) Format {
 // CheckSize refuses a file that is too large.
 func CheckSize(size int64) error {
 	if size > MaxBytes {
-		return db.Errorf(db.Invalid, "The file is larger than the limit of %d MB. Import it in parts.", MaxBytes>>20)
+		return model.Errorf(model.Invalid, "The file is larger than the limit of %d MB. Import it in parts.", MaxBytes>>20)
 	}
 	return nil
 }
@@ -69,7 +69,7 @@ type sheet struct {
 	// mapped has the columns whose field the reader knows better than their name tells.
 	mapped map[int]Field
 	// marks are what the boxes of a checklist mean. One that its legend explains in unknown words has no status.
-	marks map[string]db.TaskStatus
+	marks map[string]model.TaskStatus
 }
 
 type row struct {
@@ -139,7 +139,7 @@ func tooManyRows(line int) error {
 }
 
 func faultAt(line int, format string, args ...any) error {
-	return db.Errorf(db.Invalid, "Line %d: "+format, append([]any{line}, args...)...)
+	return model.Errorf(model.Invalid, "Line %d: "+format, append([]any{line}, args...)...)
 }
 
 func isBlank(text string) bool { return strings.TrimSpace(text) == "" }
@@ -164,7 +164,7 @@ func clip(text string, most int) string {
 func decode(content []byte) (string, error) {
 	decoded, _, err := transform.Bytes(encoding.BOMOverride(transform.Nop), content)
 	if err != nil {
-		return "", db.Errorf(db.Invalid, "The file is not text (%v). Save it as UTF-8.", err)
+		return "", model.Errorf(model.Invalid, "The file is not text (%v). Save it as UTF-8.", err)
 	}
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(decoded))
 	// A NUL is in no text. U+FFFD is what bad bytes read as, unless the file really has it.
@@ -201,7 +201,7 @@ func read(content []byte, options Options) (*sheet, error) {
 		return nil, err
 	}
 	if text = unfenced(text); isBlank(text) {
-		return nil, db.Errorf(db.Invalid, "The file is empty.")
+		return nil, model.Errorf(model.Invalid, "The file is empty.")
 	}
 	format := options.Format
 	if format == "" {
@@ -215,7 +215,7 @@ func read(content []byte, options Options) (*sheet, error) {
 	case Markdown:
 		return readMarkdown(text)
 	}
-	return nil, db.Errorf(db.Invalid, "format is %q, and must be csv, json or markdown.", format)
+	return nil, model.Errorf(model.Invalid, "format is %q, and must be csv, json or markdown.", format)
 }
 
 // formatIn goes by what comes first, since the descriptions in a CSV file can hold checklists.

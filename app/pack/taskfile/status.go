@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // A task that wrongly arrives as done is never seen again, and one that wrongly arrives as
@@ -17,7 +17,7 @@ import (
 type resolution struct {
 	text string
 	// status is empty if the cell gives none.
-	status db.TaskStatus
+	status model.TaskStatus
 	// notDone is set by a "no" in a column such as Done.
 	notDone bool
 	// understood is false for a value that the preview has to name. A date is not listed at all.
@@ -27,7 +27,7 @@ type resolution struct {
 // tickColumn is what a whole resolution column tells about its cells.
 type tickColumn struct {
 	// means is what a yes stands for, by the column's name: done, cancelled, or nothing.
-	means db.TaskStatus
+	means model.TaskStatus
 	// hasYes is set if a cell has a yes or a tick. Beside those, an x may be a cross.
 	hasYes bool
 	// isPercent is set if its numbers go up to 100, so that 1 is no yes.
@@ -59,8 +59,8 @@ func tickColumnsOf(s *sheet, fields []Field) []tickColumn {
 	return columns
 }
 
-func isFinished(status db.TaskStatus) bool {
-	return status == db.TaskDone || status == db.TaskCancelled
+func isFinished(status model.TaskStatus) bool {
+	return status == model.TaskDone || status == model.TaskCancelled
 }
 
 func numberIn(text string) (number float64, ok bool) {
@@ -81,7 +81,7 @@ func (c tickColumn) read(text string) resolution {
 	case isYes(text), valueKey(text) == "x" && !c.hasYes, isNumber && !isPercent && number == 1, isNumber && isPercent && number == 100:
 		said.status = c.means
 	case isNo(text), isNumber && !isPercent && number == 0:
-		said.notDone = c.means == db.TaskDone
+		said.notDone = c.means == model.TaskDone
 	case isPastDate(text, time.Now()):
 		said.status, said.isDate = c.means, true
 	default:
@@ -92,7 +92,7 @@ func (c tickColumn) read(text string) resolution {
 }
 
 // status returns the status of a row, whose status cell has text, and counts the values that led to it.
-func (r *reading) status(of row, text string) db.TaskStatus {
+func (r *reading) status(of row, text string) model.TaskStatus {
 	var resolutions []resolution
 	for _, c := range of.cells {
 		if r.fields[c.column] != Resolution {
@@ -117,11 +117,11 @@ func (r *reading) status(of row, text string) db.TaskStatus {
 	if against != "" {
 		r.notes.add(of.line, "its status is %q, but another cell says %q, so it stays open.", short(text), short(against))
 	}
-	status := cmp.Or(decided, db.TaskBacklog)
+	status := cmp.Or(decided, model.TaskBacklog)
 	r.count(Status, text, string(status), decided != "")
 	for _, said := range resolutions {
 		// Beside a status that is known, only a value that could have cancelled the task is worth a look.
-		if !said.isDate && (text == "" || (!said.understood && (own == "" || own == db.TaskDone))) {
+		if !said.isDate && (text == "" || (!said.understood && (own == "" || own == model.TaskDone))) {
 			r.count(Resolution, said.text, string(status), said.understood)
 		}
 	}
@@ -130,7 +130,7 @@ func (r *reading) status(of row, text string) db.TaskStatus {
 
 // decide weighs a row's own status, which is empty if its text is unknown, against its resolutions.
 // It returns no status if nothing tells. against is the cell that kept a finished status from counting.
-func decide(text string, own db.TaskStatus, resolutions []resolution) (status db.TaskStatus, against string) {
+func decide(text string, own model.TaskStatus, resolutions []resolution) (status model.TaskStatus, against string) {
 	find := func(fits func(resolution) bool) (resolution, bool) {
 		if at := slices.IndexFunc(resolutions, fits); at >= 0 {
 			return resolutions[at], true
@@ -139,9 +139,9 @@ func decide(text string, own db.TaskStatus, resolutions []resolution) (status db
 	}
 	open, saysOpen := find(func(r resolution) bool { return r.status != "" && !isFinished(r.status) })
 	no, saysNo := find(func(r resolution) bool { return r.notDone })
-	_, saysCancelled := find(func(r resolution) bool { return r.status == db.TaskCancelled })
+	_, saysCancelled := find(func(r resolution) bool { return r.status == model.TaskCancelled })
 	_, saysUndone := find(func(r resolution) bool { return closesUndone(r.text) })
-	_, saysDone := find(func(r resolution) bool { return r.status == db.TaskDone })
+	_, saysDone := find(func(r resolution) bool { return r.status == model.TaskDone })
 	switch {
 	case own != "" && !isFinished(own):
 		return own, ""
@@ -151,14 +151,14 @@ func decide(text string, own db.TaskStatus, resolutions []resolution) (status db
 		return open.status, ""
 	case own == "" && (saysOpen || soundsOpen(text)):
 		return "", ""
-	case own == db.TaskCancelled || saysCancelled:
-		return db.TaskCancelled, ""
-	case own == db.TaskDone && saysNo:
-		return db.TaskBacklog, no.text
+	case own == model.TaskCancelled || saysCancelled:
+		return model.TaskCancelled, ""
+	case own == model.TaskDone && saysNo:
+		return model.TaskBacklog, no.text
 	case saysNo || (own == "" && !saysDone):
 		return "", ""
 	case saysUndone:
-		return db.TaskCancelled, ""
+		return model.TaskCancelled, ""
 	}
-	return db.TaskDone, ""
+	return model.TaskDone, ""
 }

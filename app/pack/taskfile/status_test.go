@@ -10,11 +10,11 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/app/pack/taskfile"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // statuses previews a file, and returns the status of each row.
-func (c company) statuses(file string) (all []db.TaskStatus) {
+func (c company) statuses(file string) (all []model.TaskStatus) {
 	c.t.Helper()
 	report, err := taskfile.Preview(c.t.Context(), store, c.id, []byte(file), taskfile.Options{})
 	require.NoError(c.t, err, file)
@@ -28,22 +28,22 @@ func (c company) statuses(file string) (all []db.TaskStatus) {
 func TestDoneColumnFinishesATaskOnlyByAPlainYes(t *testing.T) {
 	c := newCompany(t)
 	nextYear := time.Now().AddDate(1, 0, 0)
-	for want, values := range map[db.TaskStatus][]string{
-		db.TaskDone: {
+	for want, values := range map[model.TaskStatus][]string{
+		model.TaskDone: {
 			"Yes", "y", "TRUE", "x", "[x]", "✓", "✔️", "✅", "1", "1.0", "100%", "100 %", "Done", "Done!", "Ｙｅｓ", "Sí", "Sim", "Ja", "Oui", "WAHR", "Erledigt",
 			"2024-03-02", "2024-03-02T10:00:00.000Z", "31/12/2023", "12/31/23", "2.3.2024", "02/Mär/24 9:00 AM", "6 abr 2024, 0:36", "Mar 2, 2024",
 			"Sat Mar 02 2024 10:00:00 GMT+0000 (Coordinated Universal Time)", "1709373600000",
 		},
-		db.TaskBacklog: {
+		model.TaskBacklog: {
 			"No", "not yet", "Not done", "N/A", "TBD", "maybe", "almost", "?", "Yes?", "Done?", "~done", "❌", "❌ Done", "[ ]", "☐", "-", "0", "-1", "2", "0.5", "3/4",
 			"50%", "1%", "10.0%", "1.00%", "99%", "Nein", "Não", "Non", "FALSCH", "nee", "нет", "未完成", "Sam", "by Friday", "due 2024-03-02", "#N/A",
 			"0000-00-00", "0001-01-01T00:00:00Z", "1970-01-01", "00/01/1900", "30/02/2024", nextYear.Format(time.DateOnly), nextYear.Format("02/Jan/06"),
 		},
-		db.TaskTodo: {"In progress", "Pending", "En curso"},
+		model.TaskTodo: {"In progress", "Pending", "En curso"},
 	} {
 		for _, value := range values {
 			for _, column := range []string{"Done", "Completed", "Erledigt"} {
-				assert.Equal(t, []db.TaskStatus{want}, c.statuses(fmt.Sprintf("Task,%s\nA,%q", column, value)), "%s: %s", column, value)
+				assert.Equal(t, []model.TaskStatus{want}, c.statuses(fmt.Sprintf("Task,%s\nA,%q", column, value)), "%s: %s", column, value)
 			}
 		}
 	}
@@ -70,8 +70,8 @@ func TestOpenWorkNeverArrivesAsFinished(t *testing.T) {
 	} {
 		statuses := c.statuses(file)
 		assert.NotEmpty(t, statuses, file)
-		assert.NotContains(t, statuses, db.TaskDone, file)
-		assert.NotContains(t, statuses, db.TaskCancelled, file)
+		assert.NotContains(t, statuses, model.TaskDone, file)
+		assert.NotContains(t, statuses, model.TaskCancelled, file)
 	}
 }
 

@@ -4,37 +4,37 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // glossary turns the words of a file into a company's values, and counts them for the preview.
 type glossary struct {
 	options Options
 	// The person's choices are by their valueKey.
-	chosenStatuses   map[string]db.TaskStatus
-	chosenPriorities map[string]db.Priority
+	chosenStatuses   map[string]model.TaskStatus
+	chosenPriorities map[string]model.Priority
 	// agents are by id and by name in lower case.
-	agents map[string]db.Named
+	agents map[string]model.Named
 	values []*Value
 	seen   map[Value]*Value
 }
 
-func newGlossary(options Options, agents []db.Named) (g *glossary, err error) {
-	g = &glossary{options: options, agents: map[string]db.Named{}, seen: map[Value]*Value{}}
+func newGlossary(options Options, agents []model.Named) (g *glossary, err error) {
+	g = &glossary{options: options, agents: map[string]model.Named{}, seen: map[Value]*Value{}}
 	for _, agent := range agents {
 		g.agents[agent.ID], g.agents[strings.ToLower(agent.Name)] = agent, agent
 	}
 	for _, one := range options.Agents {
 		_, to, ok := cutChoice(one)
 		if _, known := g.agents[strings.ToLower(to)]; !ok || (!known && to != "") {
-			return nil, db.Errorf(db.Invalid, `%q must be written as in "Sam Lee=Ada", and end in an agent of the company, or in nothing for none.`, one)
+			return nil, model.Errorf(model.Invalid, `%q must be written as in "Sam Lee=Ada", and end in an agent of the company, or in nothing for none.`, one)
 		}
 	}
-	g.chosenStatuses, err = chosenValues[db.TaskStatus](options.Statuses, "QA=in_review", "backlog", "todo", "in_review", "blocked", "done", "cancelled")
+	g.chosenStatuses, err = chosenValues[model.TaskStatus](options.Statuses, "QA=in_review", "backlog", "todo", "in_review", "blocked", "done", "cancelled")
 	if err != nil {
 		return nil, err
 	}
-	g.chosenPriorities, err = chosenValues[db.Priority](options.Priorities, "1=urgent", "urgent", "high", "medium", "low")
+	g.chosenPriorities, err = chosenValues[model.Priority](options.Priorities, "1=urgent", "urgent", "high", "medium", "low")
 	return g, err
 }
 
@@ -65,9 +65,9 @@ func (g *glossary) count(field Field, text, to string, known bool) {
 	g.seen[key].Count++
 }
 
-func (g *glossary) priority(text string) db.Priority {
+func (g *glossary) priority(text string) model.Priority {
 	known := cmp.Or(g.chosenPriorities[valueKey(text)], priorityWords(text))
-	priority := cmp.Or(known, db.PriorityMedium)
+	priority := cmp.Or(known, model.PriorityMedium)
 	g.count(Priority, text, string(priority), known != "")
 	return priority
 }
@@ -75,7 +75,7 @@ func (g *glossary) priority(text string) db.Priority {
 var isNobody = among("unassigned, none, nobody, -, sin asignar, não atribuído, nicht zugewiesen, non assigné, non attribué")
 
 // agent returns the first agent that any of the names stands for, and the names that stand for none.
-func (g *glossary) agent(field Field, names []string) (first db.Named, strangers []string) {
+func (g *glossary) agent(field Field, names []string) (first model.Named, strangers []string) {
 	for _, name := range names {
 		to, chosen := choice(g.options.Agents, name)
 		if !chosen {

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
 )
 
 // The words that files use for values, in English, Spanish, Portuguese, German and French.
@@ -18,26 +18,26 @@ const ticks = "✓, ✔, ✅, ☑, 🗹"
 // Only a run puts a task in progress, so what was in progress elsewhere is to do here.
 //
 //nolint:misspell // Not all of it is English.
-var statusWords = meanings(map[db.TaskStatus]string{
-	db.TaskBacklog: `backlog, open, opened, reopened, new, triage, icebox, idea, draft, deferred, postponed,
+var statusWords = meanings(map[model.TaskStatus]string{
+	model.TaskBacklog: `backlog, open, opened, reopened, new, triage, icebox, idea, draft, deferred, postponed,
 		abierta, abierto, reabierta, reabierto, nueva, nuevo,
 		aberto, aberta, reaberto, reaberta, novo, nova, lista de pendências,
 		offen, neu, erneut geöffnet, wiedereröffnet, Rückstand,
 		ouvert, ouverte, rouvert, rouverte, réouvert, réouverte, nouveau, nouvelle`,
-	db.TaskTodo: `to do, ready, planned, pending, not started, unstarted, selected for development, in progress, started, doing, wip, in development,
+	model.TaskTodo: `to do, ready, planned, pending, not started, unstarted, selected for development, in progress, started, doing, wip, in development,
 		por hacer, tareas por hacer, pendiente, sin empezar, seleccionado para desarrollo, en curso, en progreso, en proceso, en desarrollo,
 		a fazer, para fazer, pendente, itens pendentes, tarefas pendentes, não iniciado, selecionado para desenvolvimento, em andamento, em progresso, em curso, em desenvolvimento,
 		zu erledigen, Aufgaben, geplant, nicht begonnen, zur Entwicklung ausgewählt, in Arbeit, in Bearbeitung, wird ausgeführt,
 		à faire, non commencé, sélectionné pour le développement, en cours`,
-	db.TaskInReview: `in review, review, code review, under review, needs review,
+	model.TaskInReview: `in review, review, code review, under review, needs review,
 		en revisión, revisión, em revisão, revisão, em análise, in Prüfung, in Überprüfung, wird überprüft, en revue, revue en cours, en cours de revue`,
-	db.TaskBlocked: `blocked, on hold, bloqueada, bloqueado, en espera, impedido, em espera, blockiert, bloqué, bloquée, en attente`,
-	db.TaskDone: ticks + `, done, closed, resolved, fixed, complete, completed, finished, merged, shipped, released,
+	model.TaskBlocked: `blocked, on hold, bloqueada, bloqueado, en espera, impedido, em espera, blockiert, bloqué, bloquée, en attente`,
+	model.TaskDone: ticks + `, done, closed, resolved, fixed, complete, completed, finished, merged, shipped, released,
 		finalizada, finalizado, listo, hecho, hecha, terminada, terminado, completada, completado, cerrada, cerrado, resuelta, resuelto, corregida, corregido,
 		concluído, concluída, itens concluídos, feito, feita, fechado, fechada, resolvido, resolvida, corrigido, corrigida,
 		fertig, erledigt, geschlossen, abgeschlossen, gelöst, behoben,
 		terminé, terminée, fini, finie, fait, faite, fermé, fermée, clos, clôturé, résolu, résolue, corrigé, corrigée`,
-	db.TaskCancelled: `cancelled, canceled, duplicate, won't do, won't fix, not planned, rejected, declined, invalid, obsolete, cannot reproduce,
+	model.TaskCancelled: `cancelled, canceled, duplicate, won't do, won't fix, not planned, rejected, declined, invalid, obsolete, cannot reproduce,
 		cancelada, cancelado, duplicada, duplicado, rechazada, rechazado, descartada, descartado, no se hará, no se corregirá, no se puede reproducir,
 		rejeitado, rejeitada, não será feito, não vai ser feito, não será corrigido, não é possível reproduzir, não pode ser reproduzido,
 		abgebrochen, storniert, abgelehnt, verworfen, Duplikat, wird nicht erledigt, wird nicht gemacht, wird nicht behoben, nicht reproduzierbar,
@@ -45,13 +45,13 @@ var statusWords = meanings(map[db.TaskStatus]string{
 })
 
 // A bare number is left unknown: trackers count from 0 or from 1, and in either direction.
-var priorityWords = meanings(map[db.Priority]string{
-	db.PriorityUrgent: `urgent, highest, blocker, critical, P0,
+var priorityWords = meanings(map[model.Priority]string{
+	model.PriorityUrgent: `urgent, highest, blocker, critical, P0,
 		urgente, más alta, la más alta, muy alta, máxima, crítica, crítico, bloqueante, bloqueador, bloqueadora, impedimento,
 		mais alta, muito alta, altíssima, höchste, am höchsten, sehr hoch, kritisch, dringend, la plus élevée, la plus haute, très haute, critique, bloquant, bloquante`,
-	db.PriorityHigh:   `high, major, P1, alta, alto, mayor, maior, hoch, schwer, schwerwiegend, haute, élevée, élevé, majeur, majeure`,
-	db.PriorityMedium: `medium, normal, no priority, none, P2, media, medio, mittel, moyenne, moyen, normale`,
-	db.PriorityLow: `low, lowest, minor, trivial, P3, P4, baja, bajo, más baja, la más baja, muy baja, mínima, menor, baixa, baixo, mais baixa, muito baixa, baixíssima,
+	model.PriorityHigh:   `high, major, P1, alta, alto, mayor, maior, hoch, schwer, schwerwiegend, haute, élevée, élevé, majeur, majeure`,
+	model.PriorityMedium: `medium, normal, no priority, none, P2, media, medio, mittel, moyenne, moyen, normale`,
+	model.PriorityLow: `low, lowest, minor, trivial, P3, P4, baja, bajo, más baja, la más baja, muy baja, mínima, menor, baixa, baixo, mais baixa, muito baixa, baixíssima,
 		niedrig, niedrigste, am niedrigsten, sehr niedrig, gering, geringfügig, unwesentlich, basse, faible, la plus basse, la plus faible, très basse, mineur, mineure`,
 })
 

@@ -1,4 +1,4 @@
-package db
+package model
 
 import (
 	"cmp"
@@ -10,9 +10,9 @@ import (
 // maxFileNameBytes leaves room below the 255 of most file systems for a " (2)".
 const maxFileNameBytes = 200
 
-// portableName returns the last part of a path as a name that every file system
+// PortableName returns the last part of a path as a name that every file system
 // takes, and that shows as what it is.
-func portableName(name string) string {
+func PortableName(name string) string {
 	name = strings.Map(func(r rune) rune {
 		if unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) || strings.ContainsRune(`<>:"|?*`, r) {
 			return '_'

@@ -1,21 +1,18 @@
-package db
+package model
 
 import (
 	"cmp"
 	"strings"
-	"unicode"
-
-	"github.com/agentco/agentco/ansi"
 )
 
 // The sentences of the activity log that depend on the state of a record.
 
-func (s TaskStatus) inWords(taskKey string) string {
+func (s TaskStatus) InWords(taskKey string) string {
 	special := map[TaskStatus]string{TaskBacklog: "in the backlog", TaskTodo: "waiting to start"}
 	return taskKey + " is " + cmp.Or(special[s], strings.ReplaceAll(string(s), "_", " "))
 }
 
-func (op Operation) inWords() string {
+func (op Operation) InWords() string {
 	name := "The " + string(op.Kind) + " of " + op.TaskKey
 	if op.Kind == KindWork {
 		name = "The operation on " + op.TaskKey
@@ -40,7 +37,7 @@ func (op Operation) inWords() string {
 	}[op.Stage])
 }
 
-func (r Review) inWords(taskKey string) string {
+func (r Review) InWords(taskKey string) string {
 	going := "goes on"
 	if r.ID == "" {
 		going = "has begun"
@@ -54,29 +51,29 @@ func (r Review) inWords(taskKey string) string {
 	}[r.Status]
 }
 
-func (run Run) queuedInWords() string {
+func (run Run) QueuedInWords() string {
 	switch run.Step {
 	case StepWork:
 		return run.AgentName + " took " + run.TaskKey
 	case StepReview:
 		return run.AgentName + " took the review of " + run.TaskKey
 	case StepReply:
-		return run.AgentName + " was woken" + run.onTask()
+		return run.AgentName + " was woken" + run.OnTask()
 	default:
 		return run.AgentName + " was queued for " + run.TaskKey
 	}
 }
 
-func (run Run) onTask() string {
+func (run Run) OnTask() string {
 	if run.TaskKey == "" {
 		return ""
 	}
 	return " on " + run.TaskKey
 }
 
-func (run Run) startedInWords() string {
+func (run Run) StartedInWords() string {
 	if run.Step == StepReply {
-		return run.AgentName + " started to reply" + run.onTask()
+		return run.AgentName + " started to reply" + run.OnTask()
 	}
 	if run.Step == StepReview {
 		return run.AgentName + " started to review " + run.TaskKey
@@ -84,7 +81,7 @@ func (run Run) startedInWords() string {
 	return run.AgentName + " started on " + run.TaskKey
 }
 
-func (run Run) endedInWords(ending Ending) string {
+func (run Run) EndedInWords(ending Ending) string {
 	switch {
 	case ending.Reason == ReasonAgentError && (run.Step == StepCriterion || run.Step == StepCheck || run.Step == StepHooks):
 		// That is a verdict on the work, and nothing to resume.
@@ -94,7 +91,7 @@ func (run Run) endedInWords(ending Ending) string {
 	case run.Step == StepWork:
 		return run.AgentName + " finished " + run.TaskKey
 	case run.Step == StepReply:
-		return run.AgentName + " finished replying" + run.onTask()
+		return run.AgentName + " finished replying" + run.OnTask()
 	case run.Step == StepReview:
 		return run.AgentName + " finished reviewing " + run.TaskKey
 	default:
@@ -102,7 +99,7 @@ func (run Run) endedInWords(ending Ending) string {
 	}
 }
 
-func rotationInWords(reason, taskKey string) string {
+func RotationInWords(reason, taskKey string) string {
 	return "The session on " + taskKey + " was rotated, since " + cmp.Or(map[string]string{
 		"max_runs":      "it reached its limit of runs",
 		"max_tokens":    "it reached its limit of tokens",
@@ -115,15 +112,3 @@ func rotationInWords(reason, taskKey string) string {
 		"rewound":       "the task was rewound",
 	}[reason], reason)
 }
-
-// oneLine makes one line of a text, and cuts that after some characters.
-func oneLine(text string, most int) string {
-	line := []rune(strings.Join(strings.FieldsFunc(ansi.Strip(text), func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) }), " "))
-	if len(line) > most {
-		return string(line[:most]) + "…"
-	}
-	return string(line)
-}
-
-// headline makes a title of the start of a text.
-func headline(text string) string { return oneLine(text, 200) }

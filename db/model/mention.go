@@ -1,4 +1,4 @@
-package db
+package model
 
 import (
 	"regexp"
@@ -10,9 +10,9 @@ import (
 
 var codeInMarkdown = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("(?s)```.*?```|`[^`\n]*`") })
 
-// mentioned returns the ids of those whose name follows an @ outside code, in
+// Mentioned returns the ids of those whose name follows an @ outside code, in
 // any letter case. The longest name wins, and a first name will do if nobody shares it.
-func mentioned(text string, staff []Named) (ids []string) {
+func Mentioned(text string, staff []Named) (ids []string) {
 	callings, firstNames := map[string][]string{}, map[string][]string{}
 	for _, member := range staff {
 		words := strings.Fields(strings.ToLower(member.Name))

@@ -1,4 +1,4 @@
-package db
+package model
 
 import (
 	"path"
@@ -32,16 +32,16 @@ func CheckSkillSize(files int, bytes int64) error {
 	return Errorf(Invalid, "The folder is past the limit for a skill, of %d files and %d MB in all. Take out what the instructions do not use.", MaxSkillFiles, MaxSkillBytes>>20)
 }
 
-// mainFile is written anew, so that every CLI can parse its front matter. That has no other
+// MainFile is written anew, so that every CLI can parse its front matter. That has no other
 // keys, since some (allowed-tools, hooks) would allow what an agent's autonomy does not.
-func (skill Skill) mainFile() SkillFile {
+func (skill Skill) MainFile() SkillFile {
 	text := "---\nname: " + strconv.Quote(skill.Name) + "\ndescription: " + strconv.Quote(skill.Description) + "\n---\n\n" + skill.Instructions + "\n"
 	return SkillFile{Path: SkillMain, Content: []byte(text)}
 }
 
 // SplitSkillFolder checks the paths of a skill's folder, and returns its SKILL.md and its other files.
 func SplitSkillFolder(folder []SkillFile) (main SkillFile, others []SkillFile, err error) {
-	if err := checkSkillPaths(folder); err != nil {
+	if err := CheckSkillPaths(folder); err != nil {
 		return main, nil, err
 	}
 	at := slices.IndexFunc(folder, func(file SkillFile) bool { return strings.EqualFold(file.Path, SkillMain) })
@@ -51,7 +51,7 @@ func SplitSkillFolder(folder []SkillFile) (main SkillFile, others []SkillFile, e
 	return folder[at], slices.Concat(folder[:at], folder[at+1:]), nil
 }
 
-func checkSkillPaths(files []SkillFile) error {
+func CheckSkillPaths(files []SkillFile) error {
 	var size int64
 	taken := map[string]bool{}
 	for i, file := range files {
@@ -63,7 +63,7 @@ func checkSkillPaths(files []SkillFile) error {
 		switch {
 		case parts[0] == "" || slices.Contains(parts, ".."):
 			return Errorf(Invalid, "The path %.300q leaves the skill's folder. Give it from the top of the folder, without \"..\".", file.Path)
-		case len(file.Path) > maxSkillPath || slices.ContainsFunc(parts, func(part string) bool { return portableName(part) != part }):
+		case len(file.Path) > maxSkillPath || slices.ContainsFunc(parts, func(part string) bool { return PortableName(part) != part }):
 			return Errorf(Invalid, `The path %.300q is not one that every system can have. Keep it within %d bytes, and without \ < > : " | ? * or a dot at its end.`, file.Path, maxSkillPath)
 		case taken[strings.ToLower(file.Path)]:
 			return Errorf(Invalid, "The folder has %s twice, if case is ignored. Rename one.", file.Path)

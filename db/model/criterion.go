@@ -1,4 +1,4 @@
-package db
+package model
 
 import "strings"
 
@@ -11,7 +11,7 @@ type Criterion struct {
 // MaxCriteria is the most criteria that a task has.
 const MaxCriteria = 100
 
-func checkCriteria(criteria []Criterion) error {
+func CheckCriteria(criteria []Criterion) error {
 	if len(criteria) > MaxCriteria {
 		return Errorf(Invalid, "criteria has %d entries, and the limit is %d.", len(criteria), MaxCriteria)
 	}

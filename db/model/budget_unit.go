@@ -1,4 +1,4 @@
-package db
+package model
 
 import (
 	"fmt"
@@ -34,12 +34,12 @@ func (u Unit) Amount(value float64) string {
 	}
 }
 
-// checkBudget refuses limits that make no sense. Its fields' names start with prefix.
-func checkBudget(prefix string, usd *float64, tokens *int64) error {
-	if err := UnitUSD.check(prefix+"Usd", orZero(usd)); err != nil {
+// CheckBudget refuses limits that make no sense. Its fields' names start with prefix.
+func CheckBudget(prefix string, usd *float64, tokens *int64) error {
+	if err := UnitUSD.check(prefix+"Usd", OrZero(usd)); err != nil {
 		return err
 	}
-	return UnitTokens.check(prefix+"Tokens", float64(orZero(tokens)))
+	return UnitTokens.check(prefix+"Tokens", float64(OrZero(tokens)))
 }
 
 func (u Unit) most() float64 {

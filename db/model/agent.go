@@ -1,0 +1,102 @@
+package model
+
+import (
+	"time"
+
+	"github.com/agentco/agentco/connectors"
+)
+
+// AgentStatus says whether an agent works or can take work.
+type AgentStatus string
+
+// The statuses of an agent.
+const (
+	AgentIdle       AgentStatus = "idle"
+	AgentRunning    AgentStatus = "running"
+	AgentPaused     AgentStatus = "paused"
+	AgentTerminated AgentStatus = "terminated"
+	// AgentPendingApproval is that of a proposed hire. Only the answer to its approval changes it.
+	AgentPendingApproval AgentStatus = "pending_approval"
+)
+
+// AgentFields are the fields of an agent that can be set.
+type AgentFields struct {
+	Name                string              `json:"name"`
+	Role                string              `json:"role"`
+	Title               string              `json:"title"`
+	ReportsTo           *string             `json:"reportsTo" doc:"The id of its manager."`
+	Capabilities        string              `json:"capabilities"`
+	Instructions        string              `json:"instructions"`
+	ConnectorID         string              `json:"connectorId" doc:"By default process if there is a command, else claude_local."`
+	Command             Strings             `json:"command" doc:"A process or ACP agent's program and arguments. Setting it takes the admin scope."`
+	Model               string              `json:"model" doc:"Empty for the connector's default."`
+	FallbackConnectorID *string             `json:"fallbackConnectorId" doc:"Takes its runs while its own connector is rate limited."`
+	FallbackModel       string              `json:"fallbackModel" doc:"Empty for that connector's default."`
+	BudgetMonthlyUSD    *float64            `json:"budgetMonthlyUsd" doc:"What it may spend in a calendar month; null for no limit."`
+	BudgetMonthlyTokens *int64              `json:"budgetMonthlyTokens" doc:"The same in input and output tokens."`
+	HeartbeatSeconds    *int64              `json:"heartbeatSeconds" doc:"How often it is shown what is new for it, if anything is; null for never."`
+	WorkspaceID         *string             `json:"workspaceId"`
+	Autonomy            connectors.Autonomy `json:"autonomy" enum:"read_only,ask,auto"`
+	AutoResume          bool                `json:"autoResume" doc:"Resume an interrupted task unasked, at most three times in a row."`
+	Published           bool                `json:"published" doc:"Serve it over A2A at /a2a/{id}, with a card that needs no token."`
+	TimeLimitSeconds    int64               `json:"timeLimitSeconds" doc:"The longest that a run may take; by default 4 hours."`
+	IdleLimitSeconds    int64               `json:"idleLimitSeconds" doc:"The longest that a run may be silent; by default 30 minutes."`
+	SessionMaxRuns      *int64              `json:"sessionMaxRuns" doc:"Rotate a session after this many runs; null for the connector's default."`
+	SessionMaxTokens    *int64              `json:"sessionMaxTokens"`
+	SessionMaxAgeHours  *int64              `json:"sessionMaxAgeHours"`
+	Status              AgentStatus         `json:"status" enum:"idle,running,paused,pending_approval,terminated" doc:"Can be set to idle, paused (no new run) or terminated (which also stops its run)."`
+}
+
+// Agent is a member of a company: a CLI or program with a role.
+type Agent struct {
+	Record
+	AgentFields
+	CompanyID     string  `json:"companyId"`
+	CurrentRunID  *string `json:"currentRunId"`
+	CurrentTaskID *string `json:"currentTaskId"`
+}
+
+const (
+	DefaultConnector = "claude_local"
+	defaultTimeLimit = 4 * time.Hour
+	defaultIdleLimit = 30 * time.Minute
+	maxLimitSeconds  = 366 * 24 * 60 * 60
+)
+
+func NewAgent(companyID string) Agent {
+	return Agent{CompanyID: companyID, AgentFields: AgentFields{
+		Autonomy: connectors.Ask, Status: AgentIdle,
+		TimeLimitSeconds: int64(defaultTimeLimit.Seconds()), IdleLimitSeconds: int64(defaultIdleLimit.Seconds()),
+	}}
+}
+
+func (a *Agent) CheckStatus(was AgentStatus) error {
+	switch {
+	case was != AgentPendingApproval:
+		return CheckOneOf("status", a.Status, AgentIdle, AgentPaused, AgentTerminated)
+	case a.Status != was:
+		return Errorf(Conflict, "%s is a proposed hire. Approve or deny that in the inbox first.", a.Name)
+	default:
+		return nil
+	}
+}
+
+func (a *Agent) CheckLimits() error {
+	for _, limit := range []struct {
+		field string
+		value *int64
+		most  int64
+	}{
+		{"timeLimitSeconds", &a.TimeLimitSeconds, maxLimitSeconds},
+		{"idleLimitSeconds", &a.IdleLimitSeconds, maxLimitSeconds},
+		{"heartbeatSeconds", a.HeartbeatSeconds, maxLimitSeconds},
+		{"sessionMaxRuns", a.SessionMaxRuns, 1e6},
+		{"sessionMaxTokens", a.SessionMaxTokens, 1e12},
+		{"sessionMaxAgeHours", a.SessionMaxAgeHours, 1e6},
+	} {
+		if limit.value != nil && (*limit.value < 1 || *limit.value > limit.most) {
+			return Errorf(Invalid, "%s is %d, and must be between 1 and %d.", limit.field, *limit.value, limit.most)
+		}
+	}
+	return nil
+}

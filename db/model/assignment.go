@@ -1,0 +1,38 @@
+package model
+
+// Assignment is what a queued run needs to start.
+type Assignment struct {
+	Brief
+	// For a command, Agent has only the limits of the task's assignee. Only a work run has a Session.
+	Agent     Agent
+	Connector Connector
+	Session   Session
+	// Worktree is set if the run works in the task's own, and Review with its Submission for a review run.
+	Worktree   *Worktree
+	Review     *Review
+	Submission *Submission
+	// Manager, Workspace and Previous are nil where there is none. Previous is
+	// the task's work run before this one.
+	Manager   *Agent
+	Workspace *Workspace
+	Previous  *Run
+	// Comments are those that the CLI's session has not been shown, oldest first.
+	Comments []Comment
+	// Related are the task's subtasks and blockers.
+	Related []RelatedTask
+	// Earlier are the tasks before it in its A2A context, oldest first.
+	Earlier []Exchange
+	// Team are those who report to the agent.
+	Team []Colleague
+	// Call is set for a reply run.
+	Call ReplyRequest
+}
+
+// Colleague is an agent as others need to know it.
+type Colleague struct{ Name, Job, Capabilities string }
+
+// RelatedTask is a subtask or a blocker, with what came of it.
+type RelatedTask struct {
+	Relation, Key, Title, Result string
+	Status                       TaskStatus
+}

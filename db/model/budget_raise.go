@@ -1,0 +1,41 @@
+package model
+
+import (
+	"encoding/json"
+	"fmt"
+)
+
+// BudgetDetails are the figures in a budget's approval, and in its events.
+type BudgetDetails struct {
+	Scope    BudgetScope `json:"scope"`
+	Name     string      `json:"name"`
+	Period   string      `json:"period"`
+	Unit     Unit        `json:"unit"`
+	Limit    float64     `json:"limit"`
+	Spent    float64     `json:"spent"`
+	Proposed float64     `json:"proposed,omitempty"`
+}
+
+func RaiseOf(a Approval) (details BudgetDetails) {
+	_ = json.Unmarshal(a.Details, &details)
+	return details
+}
+
+func RaiseTitle(d BudgetDetails) string {
+	return fmt.Sprintf("Raise the %s to %s", BudgetLimit{Budget: Budget{Scope: d.Scope, Name: d.Name}}.Label(), d.Unit.Amount(d.Proposed))
+}
+
+// AmendRaise makes a budget's approval one of another amount.
+func AmendRaise(a *Approval, amount float64) {
+	details := RaiseOf(*a)
+	details.Proposed = amount
+	a.Title, a.Details = RaiseTitle(details), PayloadOf(details)
+}
+
+// BudgetRequest is an agent's request for a higher limit.
+type BudgetRequest struct {
+	Scope  BudgetScope `json:"scope" enum:"company,agent,task" doc:"Its company's, its own, or of those that cover its task the one with the least left."`
+	Unit   Unit        `json:"unit,omitempty" enum:"usd,tokens" doc:"By default usd."`
+	Amount float64     `json:"amount" doc:"The new limit, not what is added to it."`
+	Reason string      `json:"reason" maxLength:"4000"`
+}

@@ -1,0 +1,51 @@
+package model
+
+import "strconv"
+
+// MaxPage is the most items that one page of a list holds.
+const MaxPage = 500
+
+// Page selects a part of a list.
+type Page struct {
+	// Limit is at most MaxPage, which is also what zero means.
+	Limit int
+	// After is the Next of the page before.
+	After string
+}
+
+func (p Page) Bounds() (limit int, after int64, err error) {
+	if p.Limit < 1 || p.Limit > MaxPage {
+		p.Limit = MaxPage
+	}
+	if p.After != "" {
+		if after, err = strconv.ParseInt(p.After, 10, 64); err != nil {
+			return 0, 0, Errorf(Invalid, "after is %q, which is not a cursor. Pass the value of next from the page before.", p.After)
+		}
+	}
+	return p.Limit, after, nil
+}
+
+// List is one page of a list.
+type List[R any] struct {
+	Items []R     `json:"items"`
+	Next  *string `json:"next" doc:"Pass it as after to get the next page; null on the last one."`
+}
+
+// All reads a list to its end.
+func All[R any](list func(Page) (List[R], error)) (items []R, err error) {
+	for page := (Page{}); ; {
+		got, err := list(page)
+		if items = append(items, got.Items...); err != nil || got.Next == nil {
+			return items, err
+		}
+		page.After = *got.Next
+	}
+}
+
+// ListOf makes a page from up to limit+1 rows.
+func ListOf[R Positioned](rows []R, limit int) List[R] {
+	if len(rows) <= limit {
+		return List[R]{Items: rows}
+	}
+	return List[R]{Items: rows[:limit], Next: new(strconv.FormatInt(rows[limit-1].Position(), 10))}
+}

@@ -1,0 +1,166 @@
+package model
+
+import (
+	"fmt"
+	"time"
+)
+
+// OperationStatus says where an operation stands.
+type OperationStatus string
+
+// The statuses of an operation.
+const (
+	OperationRunning   OperationStatus = "running"
+	OperationStopping  OperationStatus = "stopping"
+	OperationStopped   OperationStatus = "stopped"
+	OperationCompleted OperationStatus = "completed"
+	OperationFailed    OperationStatus = "failed"
+)
+
+// OperationKind says where an operation begins.
+type OperationKind string
+
+// The kinds of operation. One of KindWork goes on to its review.
+const (
+	KindWork   OperationKind = "work"
+	KindReview OperationKind = "review"
+	KindMerge  OperationKind = "merge"
+	KindRevert OperationKind = "revert"
+)
+
+// MovesTarget reports whether an operation of this kind ends with a new commit on the target.
+func (k OperationKind) MovesTarget() bool { return k == KindMerge || k == KindRevert }
+
+// Stage is what an operation does next, or was doing when it ended.
+type Stage string
+
+// The stages. The app itself does StageRollback, StageMerge, StageCommit and
+// StageLand; the others, but for StageQueued, are runs.
+const (
+	StageQueued   Stage = "queued"
+	StageRollback Stage = "rollback"
+	StageWork     Stage = "work"
+	StageSetup    Stage = "setup"
+	StageCriteria Stage = "criteria"
+	StageReview   Stage = "review"
+	StageMerge    Stage = "merge"
+	StageHooks    Stage = "hooks"
+	StageCheck    Stage = "check"
+	StageCommit   Stage = "commit"
+	StageLand     Stage = "land"
+)
+
+// IsJob reports whether the app itself does a stage, with no run.
+func (s Stage) IsJob() bool {
+	return s == StageRollback || s == StageMerge || s == StageCommit || s == StageLand
+}
+
+// Operation is one go at taking a task through work and review, or through its merge.
+type Operation struct {
+	Record
+	CompanyID    string          `json:"companyId"`
+	TaskID       string          `json:"taskId"`
+	TaskKey      string          `json:"taskKey"`
+	TaskTitle    string          `json:"taskTitle"`
+	BatchID      *string         `json:"batchId"`
+	Kind         OperationKind   `json:"kind" enum:"work,review,merge,revert"`
+	Status       OperationStatus `json:"status" enum:"running,stopping,stopped,completed,failed"`
+	Stage        Stage           `json:"stage" enum:"queued,rollback,work,setup,criteria,review,merge,hooks,check,commit,land" doc:"queued waits for the task's earlier operations. setup, criteria, hooks and check run the workspace's set-up command, the task's commands, the repository's commit hooks and the workspace's check command. merge makes the merged result, commit its commits, and land moves the target to those."`
+	Epoch        int64           `json:"epoch" doc:"Rises with a stop and with a resume. A run of an older epoch can no longer decide anything."`
+	Deadline     *Time           `json:"deadline" format:"date-time"`
+	Detail       string          `json:"detail" doc:"Why it stopped or failed."`
+	RunID        *string         `json:"runId" doc:"Its live run."`
+	ReviewStatus *ReviewStatus   `json:"reviewStatus" enum:"running,passed,failed,undecided,incomplete,outdated" doc:"That of its review, if it got that far."`
+
+	StopReason    Reason  `json:"-"`
+	Message       string  `json:"-"`
+	RequestedBy   Actor   `json:"-"`
+	RollbackRunID *string `json:"-"`
+	InJob         bool    `json:"-"`
+	SetUp         bool    `json:"-"`
+	HasHooks      bool    `json:"-"`
+	MergeOnto     string  `json:"-"`
+	MergeCommit   string  `json:"-"`
+	MergeTries    int     `json:"-"`
+}
+
+// Open reports whether the operation has yet to end.
+func (op Operation) Open() bool {
+	return op.Status == OperationRunning || op.Status == OperationStopping
+}
+
+func (op Operation) About() Event {
+	return Event{CompanyID: &op.CompanyID, TaskID: &op.TaskID, OperationID: &op.ID}
+}
+
+// OperationFilter narrows a list of operations. Empty fields match everything.
+type OperationFilter struct {
+	CompanyID, TaskID, BatchID string
+	// Open selects those that have yet to end.
+	Open bool
+}
+
+// OnBusy says what a request does when its task is busy.
+type OnBusy string
+
+// The choices.
+const (
+	OnBusyQueue     OnBusy = "queue"
+	OnBusyReject    OnBusy = "reject"
+	OnBusyInterrupt OnBusy = "interrupt"
+	OnBusyRollback  OnBusy = "rollback"
+)
+
+// StartOptions say how to start an operation.
+type StartOptions struct {
+	Message  string     `json:"message,omitempty" doc:"Becomes a comment when the operation's turn comes."`
+	Deadline *time.Time `json:"deadline,omitempty" doc:"Past it no agent starts, a live one is stopped, and the operation fails."`
+	OnBusy   OnBusy     `json:"onBusy,omitempty" enum:"queue,reject,interrupt,rollback" doc:"If the task has an operation already: wait for it (the default), refuse, stop it, or stop it and rewind its live run."`
+}
+
+// OperationBatch is the operations that one request started.
+type OperationBatch struct {
+	ID    string      `json:"id"`
+	Items []Operation `json:"items"`
+}
+
+// Overdue says that an operation's deadline has passed.
+func (op Operation) Overdue() string {
+	return fmt.Sprintf("The deadline of %s, %s, has passed.", op.TaskKey, OrZero(op.Deadline))
+}
+
+// Resumption says how a task is to go on.
+type Resumption struct {
+	AssigneeAgentID string `json:"assigneeAgentId,omitempty" doc:"Another agent to take it over, which starts from the handoff."`
+	Fresh           bool   `json:"fresh,omitempty" doc:"Leave the agent's conversation behind, and start a new one from the handoff."`
+}
+
+// ChecksInPlace reports whether an operation is at the check of a shared folder, and not at that of a merged result.
+func (op Operation) ChecksInPlace() bool { return op.Stage == StageCheck && op.MergeCommit == "" }
+
+// Refusal begins the sentence that says why a merge or a revert has failed.
+func (op Operation) Refusal() string {
+	if op.Kind == KindRevert {
+		return op.TaskKey + " was not reverted"
+	}
+	return op.TaskKey + " was not merged"
+}
+
+// LeaseLabel names the step of an operation for those who wait for what it holds.
+func (op Operation) LeaseLabel() string {
+	switch {
+	case op.Stage == StageRollback:
+		return "the rollback of " + op.TaskKey
+	case op.ChecksInPlace():
+		return "the check of " + op.TaskKey
+	case op.Kind.MovesTarget():
+		return "the " + string(op.Kind) + " of " + op.TaskKey
+	default:
+		return "the review of " + op.TaskKey
+	}
+}
+
+func (op Operation) IsOverdue(now Time) bool { return op.Deadline != nil && *op.Deadline <= now }
+
+// HooksAlias is the git command that a throwaway is given to run the commit hooks.
+const HooksAlias = "commit-hooks"

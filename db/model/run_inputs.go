@@ -1,0 +1,19 @@
+package model
+
+// RunInputs is what a run gets to read: its agent's skills and its task's attachments.
+type RunInputs struct {
+	Skills      []InputSkill
+	Attachments []InputFile
+}
+
+// InputSkill is a skill with all its files.
+type InputSkill struct {
+	Name, Description string
+	Files             []SkillFile
+}
+
+// InputFile is an attachment with its bytes.
+type InputFile struct {
+	Name    string
+	Content []byte
+}

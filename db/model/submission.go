@@ -1,0 +1,41 @@
+package model
+
+import "strings"
+
+// Artifact is something that a piece of work made.
+type Artifact struct {
+	Path        string `json:"path,omitempty" doc:"A file or folder, relative to the folder of the work."`
+	URL         string `json:"url,omitempty" doc:"Or an http or https address."`
+	Description string `json:"description,omitempty"`
+}
+
+// SubmissionFields are what a run says of its work.
+type SubmissionFields struct {
+	Summary       string             `json:"summary"`
+	CommitMessage string             `json:"commitMessage" required:"false" doc:"For the commit that lands, in the repository's style. By default the message of the agent's only commit, or else the task's title."`
+	Artifacts     JSONList[Artifact] `json:"artifacts" required:"false" maxItems:"200"`
+}
+
+// Submission is a work run's result.
+type Submission struct {
+	Record
+	SubmissionFields
+	CompanyID    string  `json:"companyId"`
+	TaskID       string  `json:"taskId"`
+	RunID        string  `json:"runId"`
+	AgentName    string  `json:"agentName"`
+	FromLastText bool    `json:"fromLastText" doc:"A CLI agent did not submit, and the summary is its last text."`
+	Notes        Strings `json:"notes" doc:"What the person should know before the accept, such as work that does not land. Set when its run has ended."`
+	Checkpoint   string  `json:"checkpoint" doc:"The id of the checkpoint that holds this work; empty without git, and until its run has ended."`
+}
+
+// maxCommitMessage is in bytes.
+const maxCommitMessage = 20_000
+
+func CheckCommitMessage(field string, message *string) error {
+	*message = strings.TrimSpace(strings.ReplaceAll(*message, "\r\n", "\n"))
+	if len(*message) > maxCommitMessage {
+		return Errorf(TooLarge, "%s is longer than the limit of %d bytes for a commit message.", field, maxCommitMessage)
+	}
+	return nil
+}

@@ -1,0 +1,66 @@
+package model
+
+import (
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+)
+
+// CheckModel refuses a model name that a CLI could take for an option.
+func CheckModel(model *string) error {
+	*model = strings.TrimSpace(*model)
+	if strings.HasPrefix(*model, "-") || strings.ContainsFunc(*model, unicode.IsControl) {
+		return Errorf(Invalid, "model is %q, which is not the name of a model.", *model)
+	}
+	return nil
+}
+
+func CheckDay(field string, day **string) error {
+	if *day = OrNil(OrZero(*day)); *day == nil {
+		return nil
+	}
+	if _, err := time.Parse(time.DateOnly, **day); err != nil {
+		return Errorf(Invalid, "%s is %q, and must be a day such as 2027-03-31.", field, **day)
+	}
+	return nil
+}
+
+const (
+	MaxNameLength = 500
+	// MaxDepth bounds the nesting of tasks, goals and reporting lines.
+	MaxDepth = 64
+)
+
+// CheckName trims a name or title, and refuses one that is not a line of text.
+func CheckName(field string, name *string) error {
+	*name = strings.TrimSpace(*name)
+	switch {
+	case *name == "":
+		return Errorf(Invalid, "%s is required.", field)
+	case utf8.RuneCountInString(*name) > MaxNameLength:
+		return Errorf(Invalid, "%s is longer than %d characters.", field, MaxNameLength)
+	case strings.ContainsFunc(*name, func(r rune) bool { return r != '\t' && unicode.IsControl(r) }):
+		return Errorf(Invalid, "%s must be one line, without control characters.", field)
+	}
+	return nil
+}
+
+func CheckGiven(field, text string) error {
+	if IsBlank(text) {
+		return Errorf(Invalid, "%s is required.", field)
+	}
+	return nil
+}
+
+func CheckOneOf[T ~string](field string, value T, allowed ...T) error {
+	if slices.Contains(allowed, value) {
+		return nil
+	}
+	names := make([]string, len(allowed))
+	for i, name := range allowed {
+		names[i] = string(name)
+	}
+	return Errorf(Invalid, "%s is %q, and must be one of %s.", field, value, strings.Join(names, ", "))
+}

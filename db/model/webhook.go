@@ -1,0 +1,49 @@
+package model
+
+import "slices"
+
+// Delivery is one notice on its way to one webhook.
+type Delivery struct {
+	Record
+	WebhookID string `json:"webhookId"`
+	Notice    Notice `json:"notice" db:"-"`
+	Status    string `json:"status" enum:"pending,delivered,failed"`
+	Attempts  int    `json:"attempts"`
+	NextAt    *Time  `json:"nextAt" format:"date-time" doc:"When it is tried next."`
+	Error     string `json:"error" doc:"Why its last attempt failed."`
+	Stored    string `json:"-" db:"notice"`
+}
+
+// WebhookFields are the fields of a webhook that can be set.
+type WebhookFields struct {
+	URL    string               `json:"url" doc:"An http or https address that takes a POST. It is kept with the secrets, and is empty if those cannot be read."`
+	Name   string               `json:"name" doc:"By default the address's host."`
+	Events JSONList[NoticeType] `json:"events" enum:"needs_you,done" doc:"By default both."`
+	Format string               `json:"format" enum:"json,text" doc:"text sends only the words, as a service for phone notifications takes them."`
+	Paused bool                 `json:"paused" doc:"What happens meanwhile is never sent."`
+}
+
+// Webhook is an address that is told of every company's notices.
+type Webhook struct {
+	Record
+	WebhookFields
+	Failing *string `json:"failing" doc:"Why its last attempt failed, if it did."`
+	Cursor  int64   `json:"-"`
+}
+
+func (w *Webhook) Check() error {
+	if len(w.Events) == 0 {
+		return Errorf(Invalid, "events is empty. Name needs_you, done or both, or pause the webhook.")
+	}
+	slices.Sort(w.Events)
+	w.Events = slices.Compact(w.Events)
+	for _, event := range w.Events {
+		if err := CheckOneOf("events", event, NoticeNeedsYou, NoticeDone); err != nil {
+			return err
+		}
+	}
+	if err := CheckName("name", &w.Name); err != nil {
+		return err
+	}
+	return CheckOneOf("format", w.Format, "json", "text")
+}

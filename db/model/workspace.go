@@ -1,0 +1,99 @@
+package model
+
+import (
+	"cmp"
+	"net/url"
+	"path/filepath"
+	"regexp"
+	"strings"
+)
+
+// Isolation says how tasks share a workspace.
+type Isolation string
+
+// With IsolationShared one run at a time works in the folder itself, and with
+// IsolationWorktree each task has a branch and a worktree of its own.
+const (
+	IsolationShared   Isolation = "shared"
+	IsolationWorktree Isolation = "worktree"
+)
+
+// MergeMethod says what a task's change becomes in its target's history.
+type MergeMethod string
+
+// MergeSquash makes one commit, MergeCommit a merge of the task's commits, and MergeRebase puts those in a line.
+const (
+	MergeSquash MergeMethod = "squash"
+	MergeCommit MergeMethod = "merge"
+	MergeRebase MergeMethod = "rebase"
+)
+
+// WorkspaceFields are the fields of a workspace that can be set.
+type WorkspaceFields struct {
+	Name         string      `json:"name" doc:"By default the folder's name."`
+	LocalPath    string      `json:"localPath" doc:"The absolute path of a folder. With a repoUrl it must be missing, empty or a clone of that repository. A new workspace can then leave it out."`
+	RepoURL      string      `json:"repoUrl" doc:"A repository to clone into the folder."`
+	RepoRef      string      `json:"repoRef" doc:"The branch, tag or commit of repoUrl to check out."`
+	IsPrimary    bool        `json:"isPrimary" doc:"The company's primary workspace takes the tasks that name no other."`
+	Isolation    Isolation   `json:"isolation" enum:"shared,worktree" doc:"A folder that is not in git works as shared, whatever this says."`
+	SetupCommand string      `json:"setupCommand" doc:"A shell command that is run once in each new worktree, or in a shared folder before its next task. Setting it takes the admin scope."`
+	CheckCommand string      `json:"checkCommand" doc:"A shell command that must pass before a task is done: on the merged result, or in a shared folder after the work. Setting it takes the admin scope."`
+	BaseBranch   string      `json:"baseBranch" doc:"The branch that tasks start from and are merged into. By default the one that is checked out when a task starts."`
+	MergeMethod  MergeMethod `json:"mergeMethod" enum:"squash,merge,rebase" doc:"squash, the default, lands a task as one commit. merge and rebase keep its own commits."`
+	CopyFiles    Strings     `json:"copyFiles" doc:"Untracked files, folders or patterns, such as .env, that are copied into each worktree and never committed."`
+}
+
+// Workspace is a folder in which agents work.
+type Workspace struct {
+	Record
+	WorkspaceFields
+	CompanyID       string  `json:"companyId"`
+	RealPath        string  `json:"realPath" doc:"localPath with its links resolved; the lock is on this."`
+	Resource        string  `json:"-"`
+	LockHolderRunID *string `json:"lockHolderRunId" doc:"The run that holds this folder, or one above or below it."`
+	LockHolder      *string `json:"lockHolder" doc:"Who holds it, in words. That can also be a review, a merge or a rewind."`
+	Git             bool    `json:"git" db:"-" doc:"Whether the folder is in a git repository, which worktrees, checkpoints, diffs and rewinds need."`
+	Repository      string  `json:"-"`
+	// SetUpWith is the set-up command that last succeeded in the folder itself.
+	SetUpWith string `json:"-"`
+}
+
+func NewWorkspace(companyID string) Workspace {
+	return Workspace{CompanyID: companyID, WorkspaceFields: WorkspaceFields{Isolation: IsolationShared, MergeMethod: MergeSquash}}
+}
+
+// Check tidies the fields that concern git, and refuses those that make no sense.
+func (w *WorkspaceFields) Check() error {
+	w.RepoURL, w.RepoRef = strings.TrimSpace(w.RepoURL), strings.TrimSpace(w.RepoRef)
+	if address, err := url.Parse(w.RepoURL); err == nil && address.User != nil && strings.HasPrefix(address.Scheme, "http") {
+		return Errorf(Invalid, "repoUrl has a user name or password in it, which would be stored. Leave that to git's credential helper.")
+	}
+	for i, name := range w.CopyFiles {
+		if w.CopyFiles[i] = strings.TrimSpace(name); !filepath.IsLocal(w.CopyFiles[i]) {
+			return Errorf(Invalid, "copyFiles has %q, and takes only relative paths inside the folder.", name)
+		}
+	}
+	return cmp.Or(CheckBaseBranch(&w.BaseBranch), checkCommand("setupCommand", &w.SetupCommand), checkCommand("checkCommand", &w.CheckCommand))
+}
+
+// notInBranchName matches what git allows in no name of a branch.
+var notInBranchName = regexp.MustCompile(`[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{|//|(^|/)\.|\.lock(/|$)|^[-/]|[/.]$|^(@|HEAD)$`)
+
+func CheckBaseBranch(name *string) error {
+	*name = strings.TrimPrefix(strings.TrimSpace(*name), "refs/heads/")
+	if len(*name) > 255 || notInBranchName.MatchString(*name) {
+		return Errorf(Invalid, "baseBranch is %q, which git does not allow as the name of a branch.", OneLine(*name, 100))
+	}
+	return nil
+}
+
+// NeedsSetUp reports whether the set-up command has yet to run where a task works: in its worktree, or with nil in the folder itself.
+func (w *Workspace) NeedsSetUp(worktree *Worktree) bool {
+	if w.SetupCommand == "" {
+		return false
+	}
+	if worktree != nil {
+		return !worktree.SetUp
+	}
+	return w.SetUpWith != w.SetupCommand
+}
