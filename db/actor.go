@@ -24,7 +24,7 @@ func WithRun(ctx context.Context, run model.Run) context.Context {
 
 // actingRun returns the run that makes this change, or nil if none does.
 func (t *tx) actingRun() (*model.Run, error) {
-	id, ok := t.ctx.Value(runKey{}).(string)
+	id, ok := t.Context().Value(runKey{}).(string)
 	if !ok {
 		return nil, nil //nolint:nilnil // The person or the System acts.
 	}

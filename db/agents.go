@@ -12,17 +12,13 @@ import (
 	"github.com/agentco/agentco/db/model"
 )
 
-var agents = table[model.Agent]{
-	name: "agents", noun: "agent",
-	query: `SELECT r.*, live.id AS current_run_id, live.task_id AS current_task_id
-		FROM agents r LEFT JOIN runs live ON live.agent_id = r.id AND live.ended_at IS NULL`,
-	fill: func(_ *tx, a *model.Agent) error {
-		if a.Status == model.AgentIdle && a.CurrentRunID != nil {
-			a.Status = model.AgentRunning
-		}
-		return nil
-	},
-}
+var agents = newTable[model.Agent]("agents", "agent", `SELECT r.*, live.id AS current_run_id, live.task_id AS current_task_id
+		FROM agents r LEFT JOIN runs live ON live.agent_id = r.id AND live.ended_at IS NULL`).withFill(func(_ *tx, a *model.Agent) error {
+	if a.Status == model.AgentIdle && a.CurrentRunID != nil {
+		a.Status = model.AgentRunning
+	}
+	return nil
+})
 
 // Agent returns one agent.
 func (s *Store) Agent(ctx context.Context, id string) (model.Agent, error) {

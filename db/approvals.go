@@ -8,9 +8,7 @@ import (
 	"github.com/agentco/agentco/db/model"
 )
 
-var approvals = table[model.Approval]{
-	name: "approvals", noun: "approval", query: "SELECT r.*, (SELECT key FROM tasks WHERE id = r.task_id) AS task_key FROM approvals r",
-}
+var approvals = newTable[model.Approval]("approvals", "approval", "SELECT r.*, (SELECT key FROM tasks WHERE id = r.task_id) AS task_key FROM approvals r")
 
 // Approval returns one approval.
 func (s *Store) Approval(ctx context.Context, id string) (model.Approval, error) {

@@ -13,10 +13,7 @@ import (
 // maxIndexedBytes is how far into a text file search looks.
 const maxIndexedBytes = 256 << 10
 
-var attachments = table[model.Attachment]{
-	name: "attachments", noun: "attachment",
-	query: "SELECT seq, id, created_at, updated_at, author, author_name, company_id, task_id, name, size FROM attachments r",
-}
+var attachments = newTable[model.Attachment]("attachments", "attachment", "SELECT seq, id, created_at, updated_at, author, author_name, company_id, task_id, name, size FROM attachments r")
 
 // Attachment returns one attachment, without its content.
 func (s *Store) Attachment(ctx context.Context, id string) (model.Attachment, error) {

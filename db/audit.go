@@ -3,7 +3,6 @@ package db
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/agentco/agentco/db/model"
@@ -21,43 +20,38 @@ func (s *Store) Audit(ctx context.Context) ([]string, error) {
 
 // Faults checks the records, their file and the search indexes. A file with a damaged page then takes no more writes.
 func (s *Store) Faults(ctx context.Context) (faults []model.Fault, err error) {
-	// A connection that has searched remembers the index as it then was, and its check would call any later change damage.
-	own, err := connect(filepath.Join(s.dir, FileName), 1, readOnly)
-	if err != nil {
-		return nil, err
-	}
-	defer own.Close()
-	err = s.transact(ctx, own, func(t *tx) error {
-		if faults, err = t.fileFaults(); err != nil {
+	err = s.ViewAfresh(ctx, func(t *sqlTx) error {
+		inFile, err := fileFaults(t, s.database)
+		if err != nil {
 			return err
 		}
-		more, err := t.stateFaults()
-		faults = append(faults, more...)
+		inRecords, err := stateFaults(t)
+		faults = append(inFile, inRecords...)
 		return err
 	})
 	return faults, err
 }
 
-func (t *tx) fileFaults() ([]model.Fault, error) {
+func fileFaults(t *sqlTx, file *database) ([]model.Fault, error) {
 	damage, err := all[string](t, "SELECT quick_check FROM pragma_quick_check WHERE quick_check <> 'ok'")
 	if err != nil {
 		return nil, err
 	}
-	faults, damage, err := t.indexFaults(damage)
+	faults, damage, err := indexFaults(t, damage)
 	if err != nil {
 		return nil, err
 	}
 	if len(damage) > 0 {
-		t.store.noteDamage(damaged(t.store.dir, strings.Join(strings.Fields(damage[0]), " ")).Error())
+		file.noteDamage(damaged(file.Dir(), strings.Join(strings.Fields(damage[0]), " ")).Error())
 	}
 	dangling, err := all[string](t, `SELECT 'a row of ' || "table" || ' names a missing row of ' || parent FROM pragma_foreign_key_check`)
 	for _, cause := range append(damage, dangling...) {
-		faults = append(faults, model.Fault{Kind: model.FaultOfFile, Text: fmt.Sprintf("The database is damaged: %s. %s", cause, backupAdvice(t.store.dir))})
+		faults = append(faults, model.Fault{Kind: model.FaultOfFile, Text: fmt.Sprintf("The database is damaged: %s. %s", cause, backupAdvice(file.Dir()))})
 	}
 	return faults, err
 }
 
-func (t *tx) stateFaults() ([]model.Fault, error) {
+func stateFaults(t *sqlTx) ([]model.Fault, error) {
 	return all[model.Fault](t, `
 		SELECT 'lease' AS kind, holder AS subject, 'The lease on ' || resource || ' names run ' || holder || ', which has ended or does not exist.' AS text
 		FROM leases WHERE holder NOT IN (SELECT id FROM runs WHERE ended_at IS NULL) AND holder NOT LIKE '`+reservationPrefix+`%'

@@ -86,11 +86,11 @@ func BackUp(ctx context.Context, dir string, kind model.BackupKind, path string)
 }
 
 // BackUp makes a backup among those of the data folder. If that finds the database damaged, it takes no more writes.
-func (s *Store) BackUp(ctx context.Context, kind model.BackupKind) (model.Backup, error) {
-	backup, err := BackUp(ctx, s.dir, kind, "")
+func (d *database) BackUp(ctx context.Context, kind model.BackupKind) (model.Backup, error) {
+	backup, err := BackUp(ctx, d.dir, kind, "")
 	// Without a path of its own, the one conflict is damage.
 	if model.CodeOf(err) == model.Conflict {
-		s.noteDamage(err.Error())
+		d.noteDamage(err.Error())
 	}
 	return backup, err
 }

@@ -40,7 +40,7 @@ func (t *tx) budgetsWhere(company, agent, task, rest string, args ...any) ([]mod
 				budget_monthly_usd AS usd, budget_monthly_tokens AS tokens FROM companies r WHERE `+company+`
 			UNION ALL SELECT 'agent', id, company_id, name, '', ?1, (1 << 40) + seq, budget_monthly_usd, budget_monthly_tokens FROM agents r WHERE `+agent+`
 			UNION ALL SELECT 'task', id, company_id, key, title, '', (2 << 40) + seq, budget_usd, budget_tokens FROM tasks r WHERE `+task+`) b
-		LEFT JOIN spend_totals s USING (owner_id, period) `+rest, append([]any{model.Month(t.now)}, args...)...)
+		LEFT JOIN spend_totals s USING (owner_id, period) `+rest, append([]any{model.Month(t.Now)}, args...)...)
 	for i := range found {
 		found[i].USD.Measure()
 		found[i].Tokens.Measure()

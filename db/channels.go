@@ -12,22 +12,18 @@ func conversationIn(c model.Channel) conversation {
 	return conversation{companyID: c.CompanyID, channelID: &c.ID, where: "in " + c.Label(), only: c.Members}
 }
 
-var channels = table[model.Channel]{
-	name: "channels", noun: "channel",
-	query: `SELECT r.*, (SELECT created_at FROM messages WHERE channel_id = r.id ORDER BY seq DESC LIMIT 1) AS last_message_at,
+var channels = newTable[model.Channel]("channels", "channel", `SELECT r.*, (SELECT created_at FROM messages WHERE channel_id = r.id ORDER BY seq DESC LIMIT 1) AS last_message_at,
 		iif(r.members = '[]' OR instr(r.members, '"user"'),
-			(SELECT count(*) FROM (SELECT 1 FROM messages WHERE channel_id = r.id AND seq > r.read_up_to LIMIT 100)), 0) AS unread FROM channels r`,
-	fill: func(t *tx, c *model.Channel) error {
-		if !c.Direct() {
-			return nil
-		}
-		name, err := t.namesOf(c.Members)
-		if name != "" {
-			c.Name = name
-		}
-		return err
-	},
-}
+			(SELECT count(*) FROM (SELECT 1 FROM messages WHERE channel_id = r.id AND seq > r.read_up_to LIMIT 100)), 0) AS unread FROM channels r`).withFill(func(t *tx, c *model.Channel) error {
+	if !c.Direct() {
+		return nil
+	}
+	name, err := t.namesOf(c.Members)
+	if name != "" {
+		c.Name = name
+	}
+	return err
+})
 
 // namesOf names the members of a direct conversation, or returns "" if one has been removed.
 func (t *tx) namesOf(members []model.Actor) (string, error) {

@@ -75,7 +75,7 @@ func (t *tx) workOperation(task model.Task) (model.Operation, error) {
 		return model.Operation{}, err
 	case op == nil:
 		return t.insertOperation(task, model.KindWork, model.StageWork, columns{})
-	case op.IsOverdue(t.now):
+	case op.IsOverdue(t.Now):
 		return *op, model.Errorf(model.Busy, "%s", op.Overdue())
 	default:
 		return *op, nil
@@ -84,7 +84,7 @@ func (t *tx) workOperation(task model.Task) (model.Operation, error) {
 
 // planWork grants a run its leases, and adds to values where and what it is.
 func (t *tx) planWork(runID string, task model.Task, rotation Rotation, values columns) error {
-	folder := filepath.Join(t.store.dir, "agents", *task.AssigneeAgentID)
+	folder := filepath.Join(t.store.Dir(), "agents", *task.AssigneeAgentID)
 	w, err := workspaces.optional(t, task.EffectiveWorkspaceID)
 	var worktree *model.Worktree
 	if w != nil {

@@ -1,7 +1,9 @@
 package db
 
 import (
+	"database/sql/driver"
 	"reflect"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -38,4 +40,36 @@ func columnsOf(fields any) columns {
 func (c columns) with(name string, value any) columns {
 	c[name] = value
 	return c
+}
+
+// jsonColumn is a value that is stored as JSON text.
+type jsonColumn interface {
+	// JSONText returns "" for NULL.
+	JSONText() (string, error)
+}
+
+// jsonValue hands a jsonColumn to the driver, of which the records know nothing.
+type jsonValue struct{ column jsonColumn }
+
+// Value implements driver.Valuer.
+func (v jsonValue) Value() (driver.Value, error) {
+	text, err := v.column.JSONText()
+	if err != nil {
+		return nil, err
+	}
+	if text == "" {
+		return nil, nil //nolint:nilnil // This is SQL's NULL.
+	}
+	return text, nil
+}
+
+// bind returns the arguments of a statement as the driver takes them.
+func bind(args []any) []any {
+	bound := slices.Clone(args)
+	for i, arg := range bound {
+		if column, ok := arg.(jsonColumn); ok {
+			bound[i] = jsonValue{column}
+		}
+	}
+	return bound
 }

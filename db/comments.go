@@ -6,7 +6,7 @@ import (
 	"github.com/agentco/agentco/db/model"
 )
 
-var comments = table[model.Comment]{name: "comments", noun: "comment", query: "SELECT r.* FROM comments r"}
+var comments = newTable[model.Comment]("comments", "comment", "SELECT r.* FROM comments r")
 
 // Comment returns one comment.
 func (s *Store) Comment(ctx context.Context, id string) (model.Comment, error) {

@@ -8,7 +8,7 @@ import (
 	"github.com/agentco/agentco/db/model"
 )
 
-var companies = table[model.Company]{name: "companies", noun: "company", query: "SELECT r.* FROM companies r"}
+var companies = newTable[model.Company]("companies", "company", "SELECT r.* FROM companies r")
 
 // Company returns one company.
 func (s *Store) Company(ctx context.Context, id string) (model.Company, error) {

@@ -8,15 +8,12 @@ import (
 	"github.com/agentco/agentco/db/model"
 )
 
-var connectorTable = table[model.Connector]{
-	name: "connectors", noun: "connector", query: "SELECT r.* FROM connectors r",
-	fill: func(t *tx, c *model.Connector) error {
-		if model.OrZero(c.PausedUntil) <= t.now {
-			c.PausedUntil = nil
-		}
-		return nil
-	},
-}
+var connectorTable = newTable[model.Connector]("connectors", "connector", "SELECT r.* FROM connectors r").withFill(func(t *tx, c *model.Connector) error {
+	if model.OrZero(c.PausedUntil) <= t.Now {
+		c.PausedUntil = nil
+	}
+	return nil
+})
 
 // Connector returns one connector.
 func (s *Store) Connector(ctx context.Context, id string) (model.Connector, error) {
@@ -107,11 +104,11 @@ func (t *tx) pauseConnector(id string, resetAt time.Time) error {
 	if c == nil {
 		return err
 	}
-	if !resetAt.After(t.now.Time()) {
+	if !resetAt.After(t.Now.Time()) {
 		if c.PausedUntil != nil {
 			return nil
 		}
-		resetAt = t.now.Time().Add(min(shortestPause<<min(c.RateLimits, 10), longestPause))
+		resetAt = t.Now.Time().Add(min(shortestPause<<min(c.RateLimits, 10), longestPause))
 	}
 	until := max(model.At(resetAt), model.OrZero(c.PausedUntil))
 	if err := connectorTable.update(t, id, columns{"paused_until": until, "rate_limits": c.RateLimits + 1}); err != nil {

@@ -8,12 +8,12 @@ import (
 	"github.com/agentco/agentco/db/model"
 )
 
-var conversations = table[model.Conversation]{name: "tasks", noun: "context", query: `
+var conversations = newTable[model.Conversation]("tasks", "context", `
 	SELECT r.seq, r.id, r.company_id, r.agent_id, r.task_count, r.updated_at, opening.title, opening.created_at, latest.key AS last_task_key
 	FROM (SELECT context_id AS id, context_agent_id AS agent_id, company_id, min(seq) AS first_seq, max(seq) AS seq,
 			max(updated_at) AS updated_at, count(*) AS task_count
 		FROM tasks WHERE context_id IS NOT NULL GROUP BY context_id, context_agent_id, company_id) r
-	JOIN tasks opening ON opening.seq = r.first_seq JOIN tasks latest ON latest.seq = r.seq`}
+	JOIN tasks opening ON opening.seq = r.first_seq JOIN tasks latest ON latest.seq = r.seq`)
 
 // Conversations lists the contexts, of one company or agent or of all, the one with the newest task first.
 func (s *Store) Conversations(ctx context.Context, companyID, agentID string, page model.Page) (model.List[model.Conversation], error) {

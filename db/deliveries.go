@@ -12,10 +12,7 @@ import (
 // keptDeliveries is how many a webhook has on record. Past that the oldest go, sent or not.
 const keptDeliveries = 1000
 
-var deliveries = table[model.Delivery]{
-	name: "deliveries", noun: "delivery", query: "SELECT r.* FROM deliveries r",
-	fill: func(_ *tx, d *model.Delivery) error { return json.Unmarshal([]byte(d.Stored), &d.Notice) },
-}
+var deliveries = newTable[model.Delivery]("deliveries", "delivery", "SELECT r.* FROM deliveries r").withFill(func(_ *tx, d *model.Delivery) error { return json.Unmarshal([]byte(d.Stored), &d.Notice) })
 
 // Deliveries lists a webhook's deliveries, newest first.
 func (s *Store) Deliveries(ctx context.Context, webhookID string, page model.Page) (model.List[model.Delivery], error) {
@@ -55,7 +52,7 @@ func (t *tx) queueFor(w model.Webhook, found model.Notices) error {
 }
 
 func (t *tx) queue(webhookID string, notice model.Notice) (id string, err error) {
-	if id, err = deliveries.insert(t, columns{"webhook_id": webhookID, "notice": model.PayloadOf(notice), "status": "pending", "next_at": t.now}); err != nil {
+	if id, err = deliveries.insert(t, columns{"webhook_id": webhookID, "notice": model.PayloadOf(notice), "status": "pending", "next_at": t.Now}); err != nil {
 		return "", err
 	}
 	return id, t.exec(`DELETE FROM deliveries WHERE webhook_id = ?1 AND seq <=
@@ -72,8 +69,8 @@ func (s *Store) QueueTest(ctx context.Context, webhookID string) (deliveryID str
 		if err != nil {
 			return "", err
 		}
-		t.wroteState = true
-		return t.queue(w.ID, model.Notice{Type: model.NoticeTest, At: t.now, SubjectType: "webhook", SubjectID: w.ID, Title: "Agentco can reach you", Body: "This is a test of the webhook " + w.Name + "."})
+		t.MarkStateChanged()
+		return t.queue(w.ID, model.Notice{Type: model.NoticeTest, At: t.Now, SubjectType: "webhook", SubjectID: w.ID, Title: "Agentco can reach you", Body: "This is a test of the webhook " + w.Name + "."})
 	})
 }
 
@@ -98,7 +95,7 @@ func (s *Store) NoteAttempt(ctx context.Context, d model.Delivery, failure strin
 			values["status"], text = "failed", "Webhook "+w.Name+" could not be told: "+failure
 		}
 		if failure != "" && pause > 0 {
-			values.with("status", "pending").with("next_at", model.At(t.now.Time().Add(pause)))
+			values.with("status", "pending").with("next_at", model.At(t.Now.Time().Add(pause)))
 		}
 		if err := deliveries.update(t, d.ID, values); err != nil {
 			return err

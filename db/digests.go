@@ -9,8 +9,8 @@ import (
 )
 
 var (
-	digestHeads = table[model.DigestHead]{query: "SELECT seq, date, headline FROM digests r"}
-	digests     = table[model.Digest]{query: "SELECT seq, date, headline, body FROM digests r"}
+	digestHeads = newView[model.DigestHead]("SELECT seq, date, headline FROM digests r")
+	digests     = newView[model.Digest]("SELECT seq, date, headline, body FROM digests r")
 )
 
 // isActivity selects the events of the index events_by_time.
@@ -101,7 +101,7 @@ func (s *Store) storeDigest(ctx context.Context, companyID string, day daySpan) 
 		id := newID()
 		_, stored, err := first[string](t, `INSERT INTO digests (id, company_id, date, ends_at, headline, body, searchable, created_at, updated_at)
 			SELECT ?1, id, ?3, ?4, ?5, ?6, ?7, ?8, ?8 FROM companies WHERE id = ?2 ON CONFLICT DO NOTHING RETURNING id`,
-			id, companyID, day.date, day.end, report.headline(), report.markdown(), report.plain(), t.now)
+			id, companyID, day.date, day.end, report.headline(), report.markdown(), report.plain(), t.Now)
 		if !stored {
 			return err
 		}

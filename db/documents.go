@@ -16,9 +16,9 @@ const (
 )
 
 var (
-	documentHeads = table[model.DocumentHead]{query: documentColumns + " FROM documents r"}
-	documents     = table[model.Document]{name: "documents", noun: "document", query: documentColumns + ", body FROM documents r"}
-	versionHeads  = table[model.VersionHead]{query: versionColumns + " FROM document_versions r"}
+	documentHeads = newView[model.DocumentHead](documentColumns + " FROM documents r")
+	documents     = newTable[model.Document]("documents", "document", documentColumns+", body FROM documents r")
+	versionHeads  = newView[model.VersionHead](versionColumns + " FROM document_versions r")
 )
 
 // Document returns one document.

@@ -126,7 +126,7 @@ const stderrLines = 20
 func (t *tx) recordEnding(run model.Run, ending model.Ending) (err error) {
 	values := columns{
 		"status": run.Status, "reason": run.Reason, "detail": ending.Detail, "exit_code": ending.ExitCode,
-		"ended_at": t.now, "token_hash": nil, "stop_request": nil, "end_commit": ending.Checkpoint, "uncommitted": !ending.HasResult(),
+		"ended_at": t.Now, "token_hash": nil, "stop_request": nil, "end_commit": ending.Checkpoint, "uncommitted": !ending.HasResult(),
 	}
 	// Only the end of the transcript is searched, so a long one ends as fast as a short one.
 	const lastOfType = `SELECT id, text FROM (SELECT id, type, text FROM events WHERE run_id = ? ORDER BY id DESC LIMIT 1000)
@@ -155,7 +155,7 @@ func (t *tx) recordChange(run model.Run, ending model.Ending) error {
 func (t *tx) countInSession(run model.Run) error {
 	return t.exec(`UPDATE sessions SET run_count = run_count + 1, token_count = token_count + ?1, updated_at = ?2,
 		comments_seen = iif(EXISTS (SELECT 1 FROM events WHERE run_id = ?3 AND type IN ('text', 'tool_call')), ?4, comments_seen)
-		WHERE id = ?5`, model.OrZero(run.Usage.InputTokens)+model.OrZero(run.Usage.OutputTokens), t.now, run.ID, run.LastComment, run.SessionID)
+		WHERE id = ?5`, model.OrZero(run.Usage.InputTokens)+model.OrZero(run.Usage.OutputTokens), t.Now, run.ID, run.LastComment, run.SessionID)
 }
 
 func (t *tx) noteRateLimit(run model.Run, ending model.Ending) error {

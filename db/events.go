@@ -11,7 +11,7 @@ import (
 // announce writes the event of a change of state.
 func (t *tx) announce(noun, id, verb, text string, about model.Event) error {
 	about.Type, about.SubjectType, about.SubjectID = noun+"."+verb, noun, id
-	about.At, about.Actor, about.Text = t.now, t.actor, text
+	about.At, about.Actor, about.Text = t.Now, t.actor, text
 	switch noun {
 	case "company":
 		about.CompanyID = &id
@@ -44,7 +44,7 @@ func (t *tx) append(about model.Event, events ...model.Event) error {
 		args := append(make([]any, 0, 8+7*count),
 			about.Transcript, about.Actor, about.SubjectType, about.SubjectID, about.CompanyID, about.TaskID, about.OperationID, about.RunID)
 		for _, e := range events[:count] {
-			args = append(args, string(cmp.Or(e.At, t.now)), e.Type, e.CallID, e.Tool, e.IsError, e.Text, e.Data)
+			args = append(args, string(cmp.Or(e.At, t.Now)), e.Type, e.CallID, e.Tool, e.IsError, e.Text, e.Data)
 		}
 		if err := t.exec(query, args...); err != nil {
 			return err

@@ -17,10 +17,7 @@ const (
 	keptFirings = 1000
 )
 
-var firings = table[model.Firing]{
-	name: "firings", noun: "firing",
-	query: "SELECT r.*, k.key AS task_key, k.status AS task_status FROM firings r LEFT JOIN tasks k ON k.id = r.task_id",
-}
+var firings = newTable[model.Firing]("firings", "firing", "SELECT r.*, k.key AS task_key, k.status AS task_status FROM firings r LEFT JOIN tasks k ON k.id = r.task_id")
 
 // Firings lists a routine's last firings, newest first.
 func (s *Store) Firings(ctx context.Context, routineID string, page model.Page) (model.List[model.Firing], error) {

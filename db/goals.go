@@ -6,9 +6,9 @@ import (
 	"github.com/agentco/agentco/db/model"
 )
 
-var goals = table[model.Goal]{name: "goals", noun: "goal", query: "SELECT r.*, (SELECT id FROM tasks WHERE goal_id = r.id ORDER BY seq DESC) AS task_id, " + progressOf(`IN (
+var goals = newTable[model.Goal]("goals", "goal", "SELECT r.*, (SELECT id FROM tasks WHERE goal_id = r.id ORDER BY seq DESC) AS task_id, "+progressOf(`IN (
 	WITH RECURSIVE below (id) AS (SELECT r.id UNION SELECT g.id FROM goals g JOIN below ON g.parent_id = below.id)
-	SELECT id FROM projects WHERE goal_id IN below)`) + " FROM goals r"}
+	SELECT id FROM projects WHERE goal_id IN below)`)+" FROM goals r")
 
 // Goal returns one goal.
 func (s *Store) Goal(ctx context.Context, id string) (model.Goal, error) {

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/jmoiron/sqlx"
-
 	"github.com/agentco/agentco/db/model"
 )
 
@@ -83,24 +81,16 @@ const maxPageBytes = 2 << 20
 // someEvents reads one page from a query, and reports whether more follow.
 func (t *tx) someEvents(limit int, query string, args ...any) (events []model.Event, more bool, err error) {
 	events = []model.Event{}
-	err = t.use(query, func(statement *sqlx.Stmt) error {
-		rows, err := statement.QueryxContext(t.ctx, args...)
-		if err != nil {
-			return err
+	size := 0
+	err = Each(t, func(event model.Event) bool {
+		if len(events) == limit || size > maxPageBytes {
+			more = true
+			return false
 		}
-		defer func() { _ = rows.Close() }()
-		for size := 0; rows.Next(); {
-			if more = len(events) == limit || size > maxPageBytes; more {
-				return nil
-			}
-			var event model.Event
-			if err := rows.StructScan(&event); err != nil {
-				return err
-			}
-			events, size = append(events, event), size+len(event.Text)+len(event.Data)
-		}
-		return rows.Err()
-	})
+		events = append(events, event)
+		size += len(event.Text) + len(event.Data)
+		return true
+	}, query, args...)
 	return events, more, err
 }
 

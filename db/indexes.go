@@ -29,7 +29,7 @@ func (index searchIndex) rows() string {
 
 // indexFaults finds the indexes that lack rows, have too many, or are named in
 // what SQLite found damaged. It returns the rest of that damage.
-func (t *tx) indexFaults(damage []string) (faults []model.Fault, rest []string, err error) {
+func indexFaults(t *sqlTx, damage []string) (faults []model.Fault, rest []string, err error) {
 	indexes, err := all[searchIndex](t, "SELECT name, sql AS definition FROM sqlite_schema WHERE sql LIKE 'CREATE VIRTUAL TABLE % fts5 %content = %'")
 	if err != nil {
 		return nil, nil, err
@@ -54,14 +54,13 @@ func isOfIndex(damage string) bool { return strings.Contains(strings.ToLower(dam
 
 func indexed(index string) string { return strings.TrimSuffix(index, "_text") }
 
-func (t *tx) rebuildIndex(name string) (done string, err error) {
+func rebuildIndex(t *sqlTx, name string) error {
 	query := fmt.Sprintf("INSERT INTO %[1]s (%[1]s) VALUES ('rebuild')", name)
 	if name == handoffIndex {
 		query = `INSERT INTO handoffs_text (handoffs_text) VALUES ('delete-all');
 			INSERT INTO handoffs_text (rowid, handoff) SELECT seq, handoff FROM runs WHERE handoff IS NOT NULL`
 	}
-	_, err = t.sql.ExecContext(t.ctx, query)
-	return "Rebuilt the search index of " + indexed(name) + ".", err
+	return t.ExecScript(query)
 }
 
 // RebuildIndexes is for a database that no app has open, and that Open refuses.
@@ -72,32 +71,42 @@ func RebuildIndexes(ctx context.Context, dir string) (done []string, err error) 
 	if info, err := os.Stat(path); err != nil || info.Size() == 0 {
 		return nil, err
 	}
-	s, err := newStore(dir)
+	file, err := newDatabase(dir, func() {})
 	if err != nil {
 		return nil, err
 	}
-	defer s.Close()
-	if format, err := formatOf(ctx, s.readers.DB); err != nil || format > Format() {
+	defer file.Close()
+	format, err := file.StoredFormat(ctx)
+	if err != nil {
 		return nil, err
 	}
-	faults, err := reading(ctx, s, (*tx).fileFaults)
-	if err != nil || slices.ContainsFunc(faults, func(f model.Fault) bool { return !f.Repairable() }) {
+	if format > Format() {
+		return nil, nil
+	}
+	var faults []model.Fault
+	err = file.View(ctx, func(t *sqlTx) error {
+		faults, err = fileFaults(t, file)
+		return err
+	})
+	if err != nil {
 		return nil, err
 	}
-	return s.rebuildIndexes(ctx, faults)
+	if slices.ContainsFunc(faults, func(f model.Fault) bool { return !f.Repairable() }) {
+		return nil, nil
+	}
+	return rebuildIndexes(ctx, file, faults)
 }
 
 // rebuildIndexes takes a transaction for each, so that other writes get a turn between them.
-func (s *Store) rebuildIndexes(ctx context.Context, faults []model.Fault) (done []string, err error) {
+func rebuildIndexes(ctx context.Context, file *database, faults []model.Fault) (done []string, err error) {
 	for _, fault := range faults {
 		if fault.Kind != model.FaultOfIndex {
 			continue
 		}
-		text, err := writing(ctx, s, func(t *tx) (string, error) { return t.rebuildIndex(fault.Subject) })
-		if err != nil {
+		if err := file.Update(ctx, func(t *sqlTx) error { return rebuildIndex(t, fault.Subject) }); err != nil {
 			return done, err
 		}
-		done = append(done, text)
+		done = append(done, "Rebuilt the search index of "+indexed(fault.Subject)+".")
 	}
 	return done, nil
 }

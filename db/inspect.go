@@ -25,6 +25,11 @@ func Format() (version int64) {
 	return version
 }
 
+// StoredFormat returns the version of the data in the file.
+func (d *database) StoredFormat(ctx context.Context) (int64, error) {
+	return formatOf(ctx, d.readers.DB)
+}
+
 // formatOf returns the version of a database's data, which is 0 before its first migration.
 func formatOf(ctx context.Context, db *sqlx.DB) (version int64, err error) {
 	var tables []string
@@ -45,42 +50,42 @@ func firstDamage(ctx context.Context, db *sqlx.DB) (string, error) {
 
 // inspect returns the format of the database, and refuses one that is damaged
 // or too new. It only reads: a connection that can write would checkpoint into the file.
-func (s *Store) inspect(ctx context.Context) (format int64, err error) {
-	path := filepath.Join(s.dir, FileName)
+func (d *database) inspect(ctx context.Context) (format int64, err error) {
+	path := filepath.Join(d.dir, FileName)
 	info, err := os.Stat(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return 0, nil
 	case err != nil:
 		return 0, err
-	case info.Size() == 0 && s.wasUsed():
+	case info.Size() == 0 && d.wasUsed():
 		// SQLite would take it for a new one.
-		return 0, damaged(s.dir, "it is empty")
+		return 0, damaged(d.dir, "it is empty")
 	}
-	if format, err = formatOf(ctx, s.readers.DB); err != nil {
+	if format, err = formatOf(ctx, d.readers.DB); err != nil {
 		return 0, err
 	}
 	if format > Format() {
 		return 0, model.Errorf(model.Conflict, "%s is from a newer Agentco: it has format %d, and this version reads up to %d. It has not been changed. Upgrade Agentco. %s",
-			path, format, Format(), backupAdvice(s.dir))
+			path, format, Format(), backupAdvice(d.dir))
 	}
 	if info.Size() > checkedAtStart {
 		return format, nil
 	}
-	damage, err := firstDamage(ctx, s.readers.DB)
+	damage, err := firstDamage(ctx, d.readers.DB)
 	if isOfIndex(damage) {
 		return format, model.Errorf(model.Conflict, "A search index in %s is damaged: %s. To rebuild it, run: agentco doctor --fix", path, damage)
 	}
 	if damage != "" {
-		err = damaged(s.dir, damage)
+		err = damaged(d.dir, damage)
 	}
 	return format, err
 }
 
 // wasUsed reports whether the folder has something that only comes after its database has been made.
-func (s *Store) wasUsed() bool {
-	wal, err := os.Stat(filepath.Join(s.dir, FileName+"-wal"))
-	_, missing := os.Stat(filepath.Join(s.dir, "runs"))
+func (d *database) wasUsed() bool {
+	wal, err := os.Stat(filepath.Join(d.dir, FileName+"-wal"))
+	_, missing := os.Stat(filepath.Join(d.dir, "runs"))
 	return missing == nil || (err == nil && wal.Size() > 0)
 }
 

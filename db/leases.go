@@ -39,7 +39,7 @@ func (t *tx) grant(resource, holder, label, what string) error {
 	if taken {
 		return model.Errorf(model.Busy, "%s is held by %s.", what, other)
 	}
-	return t.exec("INSERT INTO leases (resource, holder, label, granted_at) VALUES (?, ?, ?, ?)", resource, holder, label, t.now)
+	return t.exec("INSERT INTO leases (resource, holder, label, granted_at) VALUES (?, ?, ?, ?)", resource, holder, label, t.Now)
 }
 
 // takeOver is grant for a resource that from may hold, with no moment between the two.

@@ -7,7 +7,7 @@ import (
 	"github.com/agentco/agentco/db/model"
 )
 
-var messages = table[model.Message]{name: "messages", noun: "message", query: "SELECT r.* FROM messages r"}
+var messages = newTable[model.Message]("messages", "message", "SELECT r.* FROM messages r")
 
 // Messages lists a channel's messages, newest first.
 func (s *Store) Messages(ctx context.Context, channelID string, page model.Page) (model.List[model.Message], error) {

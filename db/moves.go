@@ -72,7 +72,7 @@ func (s *Store) followDataFolder(ctx context.Context) error {
 	stored, err := reading(ctx, s, func(t *tx) (string, error) {
 		return scalar[string](t, "SELECT value FROM settings WHERE name = ?", dataFolder)
 	})
-	if err != nil || stored == s.dir {
+	if err != nil || stored == s.Dir() {
 		return err
 	}
 	return s.write(ctx, func(t *tx) error {
@@ -85,19 +85,19 @@ func (s *Store) followDataFolder(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if clone != "" && isGone(filepath.Join(s.dir, "clones", filepath.Base(clone))) {
+		if clone != "" && isGone(filepath.Join(s.Dir(), "clones", filepath.Base(clone))) {
 			clone = ""
 		}
 		old := stored
 		if known := cmp.Or(root, clone); known != "" {
 			old = filepath.Dir(filepath.Dir(known))
 		}
-		if old != "" && old != s.dir {
+		if old != "" && old != s.Dir() {
 			if err := t.leaveDataFolder(old); err != nil {
 				return err
 			}
 		}
-		return t.exec("INSERT INTO settings VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2", dataFolder, s.dir)
+		return t.exec("INSERT INTO settings VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2", dataFolder, s.Dir())
 	})
 }
 
@@ -111,7 +111,7 @@ func (t *tx) leaveDataFolder(old string) error {
 		fmt.Sprintf(move, "runs", "moved_to", "coalesce(moved_to, folder)"),
 	} {
 		for _, folder := range []string{"worktrees", "agents"} {
-			if err := t.exec(statement, filepath.Join(t.store.dir, folder)+separator, filepath.Join(old, folder)+separator); err != nil {
+			if err := t.exec(statement, filepath.Join(t.store.Dir(), folder)+separator, filepath.Join(old, folder)+separator); err != nil {
 				return err
 			}
 		}
@@ -123,7 +123,7 @@ func (t *tx) leaveDataFolder(old string) error {
 		return err
 	}
 	original, originalErr := os.Stat(filepath.Join(old, FileName))
-	own, ownErr := os.Stat(filepath.Join(t.store.dir, FileName))
+	own, ownErr := os.Stat(filepath.Join(t.store.Dir(), FileName))
 	if originalErr != nil || ownErr != nil || os.SameFile(original, own) {
 		return nil
 	}
@@ -143,7 +143,7 @@ func (t *tx) followClones(old string) error {
 		return err
 	}
 	for _, w := range all {
-		from, to := w.RealPath, filepath.Join(t.store.dir, "clones", filepath.Base(w.RealPath))
+		from, to := w.RealPath, filepath.Join(t.store.Dir(), "clones", filepath.Base(w.RealPath))
 		if filepath.Dir(from) != filepath.Join(old, "clones") || isGone(to) {
 			continue
 		}

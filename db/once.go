@@ -35,7 +35,7 @@ func Replay[R any](ctx context.Context, s *Store) (result R, replayed bool, err 
 }
 
 func (t *tx) replay(into any) (bool, error) {
-	once, _ := t.ctx.Value(onceKey{}).(*Once)
+	once, _ := t.Context().Value(onceKey{}).(*Once)
 	if once == nil {
 		return false, nil
 	}
@@ -61,9 +61,9 @@ func writingOnce[R any](ctx context.Context, s *Store, fn func(*tx) (R, error)) 
 		if result, err = fn(t); once == nil || err != nil {
 			return result, err
 		}
-		if err := t.exec("DELETE FROM idempotency_keys WHERE created_at < ?", model.At(t.now.Time().Add(-KeyLife))); err != nil {
+		if err := t.exec("DELETE FROM idempotency_keys WHERE created_at < ?", model.At(t.Now.Time().Add(-KeyLife))); err != nil {
 			return result, err
 		}
-		return result, t.exec("INSERT INTO idempotency_keys VALUES (?, ?, ?, ?, ?)", t.actor, once.Key, once.Request, model.PayloadOf(result), t.now)
+		return result, t.exec("INSERT INTO idempotency_keys VALUES (?, ?, ?, ?, ?)", t.actor, once.Key, once.Request, model.PayloadOf(result), t.Now)
 	})
 }

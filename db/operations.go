@@ -12,11 +12,11 @@ const (
 	isActiveOperation = isOpenOperation + " AND stage <> 'queued'"
 )
 
-var operations = table[model.Operation]{name: "operations", noun: "operation", query: `
+var operations = newTable[model.Operation]("operations", "operation", `
 	SELECT r.*, (SELECT key FROM tasks WHERE id = r.task_id) AS task_key, (SELECT title FROM tasks WHERE id = r.task_id) AS task_title,
-		(SELECT ` + shownReviewStatus + ` FROM reviews WHERE operation_id = r.id) AS review_status,
+		(SELECT `+shownReviewStatus+` FROM reviews WHERE operation_id = r.id) AS review_status,
 		(SELECT id FROM runs WHERE operation_id = r.id AND ended_at IS NULL) AS run_id
-	FROM operations r`}
+	FROM operations r`)
 
 // Operation returns one operation.
 func (s *Store) Operation(ctx context.Context, id string) (model.Operation, error) {
@@ -77,7 +77,7 @@ func (t *tx) closeOperation(op *model.Operation, status model.OperationStatus, d
 	if err := t.release(op.ID); err != nil {
 		return err
 	}
-	if err := t.exec("UPDATE reviews SET status = 'incomplete', updated_at = ? WHERE operation_id = ? AND status = 'running'", t.now, op.ID); err != nil {
+	if err := t.exec("UPDATE reviews SET status = 'incomplete', updated_at = ? WHERE operation_id = ? AND status = 'running'", t.Now, op.ID); err != nil {
 		return err
 	}
 	return t.moveOperation(op, columns{"status": status, "detail": detail, "in_job": false})

@@ -22,29 +22,30 @@ const (
 	calm = 1500 * time.Millisecond
 )
 
-// health is what a Store knows of its outages.
+// health is what a database knows of its outages.
 type health struct {
 	mu        sync.Mutex
 	current   *model.Outage
 	lastFault time.Time
 	tell      func(outage model.Outage, over bool)
+	changed   func()
 	closed    chan struct{}
 }
 
-// Outage returns the outage that is under way, or nil. Changed and StateChanged also tell of its start and its end.
-func (s *Store) Outage() *model.Outage {
-	s.health.mu.Lock()
-	defer s.health.mu.Unlock()
-	return s.health.current
+// Outage returns the outage that is under way, or nil.
+func (d *database) Outage() *model.Outage {
+	d.health.mu.Lock()
+	defer d.health.mu.Unlock()
+	return d.health.current
 }
 
 // OnOutage has tell called once at the start of each outage, before any caller
-// learns of it, and once at its end. tell must not use the Store.
-func (s *Store) OnOutage(tell func(outage model.Outage, over bool)) {
-	s.health.mu.Lock()
-	defer s.health.mu.Unlock()
-	if s.health.tell = tell; s.health.current != nil {
-		tell(*s.health.current, false)
+// learns of it, and once at its end. tell must not use the database.
+func (d *database) OnOutage(tell func(outage model.Outage, over bool)) {
+	d.health.mu.Lock()
+	defer d.health.mu.Unlock()
+	if d.health.tell = tell; d.health.current != nil {
+		tell(*d.health.current, false)
 	}
 }
 
@@ -71,86 +72,85 @@ func outageOf(dir string, err error) *model.Outage {
 }
 
 // fault notes an error that begins or continues an outage, and makes it Unavailable. Any other is returned as it is.
-func (s *Store) fault(err error) error {
-	if seen := outageOf(s.dir, err); seen != nil {
-		return s.note(seen)
+func (d *database) fault(err error) error {
+	if seen := outageOf(d.dir, err); seen != nil {
+		return d.note(seen)
 	}
 	return err
 }
 
 // noteDamage ends the writes to a database in which a check has found damage.
-func (s *Store) noteDamage(detail string) {
-	_ = s.note(&model.Outage{Reference: model.NewReference(), Since: model.At(time.Now()), Detail: detail, Damaged: true})
+func (d *database) noteDamage(detail string) {
+	_ = d.note(&model.Outage{Reference: model.NewReference(), Since: model.At(time.Now()), Detail: detail, Damaged: true})
 }
 
 // note begins an outage unless one is under way, and returns its refusal.
-func (s *Store) note(seen *model.Outage) error {
-	h := &s.health
+func (d *database) note(seen *model.Outage) error {
+	h := &d.health
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.lastFault = time.Now(); h.current == nil || (seen.Damaged && !h.current.Damaged) {
 		if h.current == nil && !seen.Damaged {
-			go s.probe()
+			go d.probe()
 		}
-		s.setOutage(seen)
+		d.setOutage(seen)
 	}
 	return h.current.Refusal()
 }
 
-func (s *Store) setOutage(next *model.Outage) {
-	h := &s.health
+func (d *database) setOutage(next *model.Outage) {
+	h := &d.health
 	if h.tell != nil && next != nil {
 		h.tell(*next, false)
 	} else if h.tell != nil {
 		h.tell(*h.current, true)
 	}
 	h.current = next
-	s.stateChanged.fire()
-	s.changed.fire()
+	h.changed()
 }
 
 // probe tries to write until the outage is over.
-func (s *Store) probe() {
+func (d *database) probe() {
 	ticker := time.NewTicker(probeEvery)
 	defer ticker.Stop()
 	for {
 		select {
 		case <-ticker.C:
-		case <-s.health.closed:
+		case <-d.health.closed:
 			return
 		}
-		if s.endOutage(s.takesWrites()) {
+		if d.endOutage(d.takesWrites()) {
 			return
 		}
 	}
 }
 
 // takesWrites commits a large row, and removes it again.
-func (s *Store) takesWrites() bool {
+func (d *database) takesWrites() bool {
 	exec := func(query string, args ...any) error {
-		return s.write(context.Background(), func(t *tx) error { return t.exec(query, args...) })
+		return d.Update(context.Background(), func(t *sqlTx) error { return t.exec(query, args...) })
 	}
 	return exec("INSERT INTO probe VALUES (zeroblob(?))", probeSize) == nil && exec("DELETE FROM probe") == nil
 }
 
 // endOutage reports whether there is nothing more to probe for.
-func (s *Store) endOutage(wrote bool) bool {
-	h := &s.health
+func (d *database) endOutage(wrote bool) bool {
+	h := &d.health
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.current.Damaged {
 		return true
 	}
 	if wrote && time.Since(h.lastFault) >= calm {
-		s.setOutage(nil)
+		d.setOutage(nil)
 	}
 	return h.current == nil
 }
 
 // Ping fails unless the database takes writes.
-func (s *Store) Ping(ctx context.Context) error {
-	if outage := s.Outage(); outage != nil {
+func (d *database) Ping(ctx context.Context) error {
+	if outage := d.Outage(); outage != nil {
 		return outage.Refusal()
 	}
-	return s.write(ctx, func(*tx) error { return nil })
+	return d.Update(ctx, func(*sqlTx) error { return nil })
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/agentco/agentco/db/model"
 )
 
-var prices = table[model.Price]{name: "prices", noun: "price", query: "SELECT r.* FROM prices r"}
+var prices = newTable[model.Price]("prices", "price", "SELECT r.* FROM prices r")
 
 // Prices lists the price table, oldest first.
 func (s *Store) Prices(ctx context.Context, page model.Page) (model.List[model.Price], error) {
@@ -65,7 +65,7 @@ func (t *tx) reprice(price model.Price) error {
 		return err
 	}
 	entries, err := all[entry](t, `SELECT * FROM spend WHERE company_id IN (SELECT id FROM companies) AND at >= ?
-		AND (cost_usd IS NULL OR cost_estimated) AND input_tokens + output_tokens > 0`, model.Month(t.now))
+		AND (cost_usd IS NULL OR cost_estimated) AND input_tokens + output_tokens > 0`, model.Month(t.Now))
 	if err != nil {
 		return err
 	}

@@ -12,7 +12,7 @@ func progressOf(condition string) string {
 	return count + `= 'done') AS "progress.done", ` + count + `<> 'cancelled') AS "progress.total"`
 }
 
-var projects = table[model.Project]{name: "projects", noun: "project", query: "SELECT r.*, " + progressOf("= r.id") + " FROM projects r"}
+var projects = newTable[model.Project]("projects", "project", "SELECT r.*, "+progressOf("= r.id")+" FROM projects r")
 
 // Project returns one project.
 func (s *Store) Project(ctx context.Context, id string) (model.Project, error) {

@@ -52,7 +52,7 @@ func (t *tx) startOperation(task model.Task, options model.StartOptions, values 
 		values["deadline"] = model.At(*options.Deadline)
 	}
 	// A request that is too late disturbs nothing.
-	late := options.Deadline != nil && model.At(*options.Deadline) <= t.now
+	late := options.Deadline != nil && model.At(*options.Deadline) <= t.Now
 	if !late {
 		if err := t.makeWay(task, cmp.Or(options.OnBusy, model.OnBusyQueue), values); err != nil {
 			return op, err
@@ -162,7 +162,7 @@ func (s *Store) ExpireOperations(ctx context.Context) (time.Time, error) {
 		}
 		if err := s.write(ctx, func(t *tx) error {
 			// Those that wait go first, so that none is let in only to fail.
-			op, err := operations.find(t, pending+" AND r.deadline <= ? ORDER BY r.stage <> 'queued'", t.now)
+			op, err := operations.find(t, pending+" AND r.deadline <= ? ORDER BY r.stage <> 'queued'", t.Now)
 			if op == nil {
 				return err
 			}

@@ -15,13 +15,13 @@ func (s *Store) Repair(ctx context.Context) (done []string, err error) {
 	if err != nil || len(faults) == 0 || slices.ContainsFunc(faults, func(f model.Fault) bool { return f.Kind == model.FaultOfFile }) {
 		return nil, err
 	}
-	if done, err = s.rebuildIndexes(ctx, faults); err != nil {
+	if done, err = rebuildIndexes(ctx, s.database, faults); err != nil {
 		return done, err
 	}
 	// Each is found again in the transaction that mends it, since one repair can bring about or settle another.
 	for tried := map[model.Fault]bool{}; ; {
 		text, err := writing(ctx, s, func(t *tx) (string, error) {
-			faults, err := t.stateFaults()
+			faults, err := stateFaults(t.sqlTx)
 			i := slices.IndexFunc(faults, func(f model.Fault) bool { return f.Repairable() && !tried[f] })
 			if i < 0 {
 				return "", err

@@ -63,7 +63,7 @@ func (t *tx) placeReply(runID string, w model.Wake, agent model.Agent, writes bo
 	if err != nil {
 		return err
 	}
-	folder := filepath.Join(t.store.dir, "agents", agent.ID)
+	folder := filepath.Join(t.store.Dir(), "agents", agent.ID)
 	if workspace != nil && (!writes || workspace.Isolation == model.IsolationShared || workspace.Repository == "") {
 		values["workspace_id"], folder = workspace.ID, workspace.RealPath
 	}

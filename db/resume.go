@@ -152,7 +152,7 @@ func (t *tx) refuseResume(op model.Operation, task model.Task, deadline *model.T
 		return model.Errorf(model.Busy, "%s has another operation under way.", task.Key)
 	case facts.Overtaken || task.Status == model.TaskDone || task.Status == model.TaskCancelled:
 		return model.Errorf(model.Conflict, "%s has moved on since this operation. Start a new one.", task.Key)
-	case deadline != nil && *deadline <= t.now:
+	case deadline != nil && *deadline <= t.Now:
 		return model.Errorf(model.Conflict, "The deadline, %s, has passed. Resume it with a later one.", *deadline)
 	}
 	return t.refuseIfReserved(task)

@@ -42,7 +42,7 @@ func (s *Store) Prune(ctx context.Context, before time.Time) (count int, err err
 func (t *tx) prune(run model.Run) (done bool, err error) {
 	removed, err := all[int64](t, "DELETE FROM events WHERE id IN (SELECT id FROM events WHERE run_id = ? AND transcript ORDER BY id LIMIT ?) RETURNING id", run.ID, pruneBatch)
 	if err == nil && len(removed) > 0 {
-		t.wroteEvents, t.rewound = true, true
+		t.wroteEvents, t.hidEvents = true, true
 		err = t.exec(`INSERT INTO settings VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2 WHERE CAST(value AS INTEGER) < CAST(?2 AS INTEGER)`,
 			prunedUpTo, strconv.FormatInt(slices.Max(removed), 10))
 	}
@@ -55,7 +55,7 @@ func (t *tx) prune(run model.Run) (done bool, err error) {
 	if err := t.exec("UPDATE runs SET pruned = 1, base_commit = '', end_commit = '' WHERE id = ?", run.ID); err != nil {
 		return true, err
 	}
-	t.wroteState = true
+	t.MarkStateChanged()
 	return true, t.transcribe(run, model.System, model.Event{Type: "notice", Text: "This run's transcript and checkpoints were removed, since it is older than the setting retentionDays."})
 }
 

@@ -11,7 +11,7 @@ const shownReviewStatus = "iif(outdated AND status NOT IN ('running', 'incomplet
 func (t *tx) outdateReviews(task model.Task) error {
 	// A rewind can make an earlier submission the current one again, so no pass is left standing.
 	if err := t.exec("UPDATE reviews SET outdated = 1, updated_at = ? WHERE task_id = ? AND NOT outdated AND (submission_id = ? OR status <> 'failed')",
-		t.now, task.ID, task.SubmissionID); err != nil {
+		t.Now, task.ID, task.SubmissionID); err != nil {
 		return err
 	}
 	op, err := t.activeOperation(task.ID)

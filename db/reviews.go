@@ -6,10 +6,10 @@ import (
 	"github.com/agentco/agentco/db/model"
 )
 
-var reviews = table[model.Review]{name: "reviews", noun: "review", query: `
+var reviews = newTable[model.Review]("reviews", "review", `
 	SELECT r.seq, r.id, r.company_id, r.task_id, r.submission_id, r.operation_id, r.verdicts, r.outdated, r.created_at, r.updated_at,
-		(SELECT ` + shownReviewStatus + ` FROM reviews WHERE seq = r.seq) AS status
-	FROM reviews r JOIN submissions s ON s.id = r.submission_id JOIN runs run ON run.id = s.run_id AND run.rewind_id IS NULL`}
+		(SELECT `+shownReviewStatus+` FROM reviews WHERE seq = r.seq) AS status
+	FROM reviews r JOIN submissions s ON s.id = r.submission_id JOIN runs run ON run.id = s.run_id AND run.rewind_id IS NULL`)
 
 // Reviews lists a task's reviews, newest first.
 func (s *Store) Reviews(ctx context.Context, taskID string, page model.Page) (model.List[model.Review], error) {

@@ -7,11 +7,11 @@ import (
 	"github.com/agentco/agentco/db/model"
 )
 
-var rewinds = table[model.Rewind]{name: "rewinds", noun: "rewind", query: `
+var rewinds = newTable[model.Rewind]("rewinds", "rewind", `
 	SELECT r.*, r.undone_at IS NULL AND NOT EXISTS (SELECT 1 FROM runs WHERE task_id = r.task_id AND rewind_id = r.id AND pruned)
 		AND NOT EXISTS (SELECT 1 FROM rewinds later JOIN runs first ON first.id = later.run_id WHERE later.task_id = r.task_id AND later.seq > r.seq
 			AND later.undone_at IS NULL AND first.seq < (SELECT seq FROM runs WHERE id = r.run_id)) AS undoable
-	FROM rewinds r`}
+	FROM rewinds r`)
 
 // Rewinds lists a task's rewinds, newest first.
 func (s *Store) Rewinds(ctx context.Context, taskID string, page model.Page) (model.List[model.Rewind], error) {
@@ -164,7 +164,7 @@ func (s *Store) SkipRollback(ctx context.Context, operationID string) error {
 }
 
 func (t *tx) rewind(task model.Task, from model.Run, fileCount int) (model.Rewind, error) {
-	t.rewound = true
+	t.hidEvents = true
 	last, err := scalar[int64](t, "SELECT max(seq) FROM runs WHERE task_id = ?", task.ID)
 	if err != nil {
 		return model.Rewind{}, err
@@ -214,6 +214,6 @@ func (s *Store) RecordUndo(ctx context.Context, rewindID string) (model.Rewind, 
 				return rewind, err
 			}
 		}
-		return rewinds.saveSaying(t, rewindID, columns{"undone_at": t.now}, "The rewind of "+task.Key+" was undone", task.About())
+		return rewinds.saveSaying(t, rewindID, columns{"undone_at": t.Now}, "The rewind of "+task.Key+" was undone", task.About())
 	})
 }

@@ -9,11 +9,8 @@ import (
 	"github.com/agentco/agentco/db/routine/schedule"
 )
 
-var routines = table[model.Routine]{
-	name: "routines", noun: "routine",
-	query: `SELECT r.*, r.token_hash IS NOT NULL AS has_webhook, k.key AS last_task_key, k.status AS last_task_status
-		FROM routines r LEFT JOIN tasks k ON k.id = r.last_task_id`,
-}
+var routines = newTable[model.Routine]("routines", "routine", `SELECT r.*, r.token_hash IS NOT NULL AS has_webhook, k.key AS last_task_key, k.status AS last_task_status
+		FROM routines r LEFT JOIN tasks k ON k.id = r.last_task_id`)
 
 // Routine returns one routine.
 func (s *Store) Routine(ctx context.Context, id string) (model.Routine, error) {
@@ -73,7 +70,7 @@ func (t *tx) saveRoutine(r model.Routine, edit model.Edit[model.RoutineFields]) 
 	case plan == nil || r.Status == model.RoutinePaused:
 		r.NextAt = nil
 	case r.NextAt == nil || r.Schedule != before.Schedule || r.TimeZone != before.TimeZone:
-		r.NextAt = new(model.At(plan.Next(t.now.Time())))
+		r.NextAt = new(model.At(plan.Next(t.Now.Time())))
 	}
 	values := columnsOf(r.RoutineFields).with("company_id", r.CompanyID).with("next_at", r.NextAt)
 	return routines.save(t, r.ID, values, r.Label(), model.OfCompany(r.CompanyID))

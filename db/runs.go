@@ -10,9 +10,7 @@ import (
 // liveTaskKeys selects what the live runs r are on that meet a condition, which follows.
 const liveTaskKeys = "SELECT coalesce(k.key, 'a reply') FROM runs r LEFT JOIN tasks k ON k.id = r.task_id WHERE r.ended_at IS NULL AND "
 
-var runs = table[model.Run]{
-	name: "runs", noun: "run",
-	query: `SELECT r.seq, r.id, r.created_at, r.updated_at, r.company_id, r.kind, coalesce(r.task_id, '') AS task_id, coalesce(k.key, '') AS task_key,
+var runs = newTable[model.Run]("runs", "run", `SELECT r.seq, r.id, r.created_at, r.updated_at, r.company_id, r.kind, coalesce(r.task_id, '') AS task_id, coalesce(k.key, '') AS task_key,
 		coalesce(r.operation_id, '') AS operation_id, r.channel_id, r.autonomy, r.obstacle, r.session_id, r.agent_id, r.agent_name, r.workspace_id, r.folder, r.connector_id, r.model,
 		r.status, r.reason, r.detail, r.exit_code, r.stderr, r.result, r.worker_pid, r.started_at, r.ended_at,
 		r.input_tokens AS "usage.input_tokens", r.output_tokens AS "usage.output_tokens",
@@ -20,17 +18,15 @@ var runs = table[model.Run]{
 		iif(r.handoff IS NULL OR r.rewind_id IS NOT NULL, NULL, '') AS handoff_path, r.step, r.command, r.rewind_id,
 		r.end_commit, r.origin, r.store, coalesce(r.moved_to, r.folder) AS current_folder, r.found_underway, r.from_elsewhere, r.checkout, (SELECT deadline FROM operations WHERE id = r.operation_id) AS deadline,
 		r.epoch, r.charged_task_id, r.stop_request, r.attempt, r.lease_ttl_ms, r.last_comment, r.journal_offset, r.base_commit
-		FROM runs r LEFT JOIN tasks k ON k.id = r.task_id`,
-	fill: func(t *tx, run *model.Run) error {
-		if run.HandoffPath != nil {
-			run.HandoffPath = new(t.store.HandoffPath(run.ID))
-		}
-		return nil
-	},
-}
+		FROM runs r LEFT JOIN tasks k ON k.id = r.task_id`).withFill(func(t *tx, run *model.Run) error {
+	if run.HandoffPath != nil {
+		run.HandoffPath = new(t.store.HandoffPath(run.ID))
+	}
+	return nil
+})
 
 // HandoffDir is the folder of the handoff files.
-func (s *Store) HandoffDir() string { return filepath.Join(s.dir, "handoffs") }
+func (s *Store) HandoffDir() string { return filepath.Join(s.Dir(), "handoffs") }
 
 // HandoffPath is where the handoff of a run is kept. It is derived, not stored,
 // so that a data folder can be moved.

@@ -12,13 +12,10 @@ const bindingsWhere = `SELECT s.name AS secret, b.variable, b.agent_id, b.connec
 	FROM secret_bindings b JOIN secrets s ON s.id = b.secret_id
 	LEFT JOIN agents a ON a.id = b.agent_id LEFT JOIN connectors c ON c.id = b.connector_id WHERE `
 
-var secrets = table[model.Secret]{
-	name: "secrets", noun: "secret", query: "SELECT r.* FROM secrets r",
-	fill: func(t *tx, s *model.Secret) (err error) {
-		s.Bindings, err = all[model.Binding](t, bindingsWhere+"s.id = ? ORDER BY holder_name, variable", s.ID)
-		return err
-	},
-}
+var secrets = newTable[model.Secret]("secrets", "secret", "SELECT r.* FROM secrets r").withFill(func(t *tx, s *model.Secret) (err error) {
+	s.Bindings, err = all[model.Binding](t, bindingsWhere+"s.id = ? ORDER BY holder_name, variable", s.ID)
+	return err
+})
 
 // Secrets lists the secrets, oldest first.
 func (s *Store) Secrets(ctx context.Context, page model.Page) (model.List[model.Secret], error) {

@@ -35,7 +35,7 @@ func (s *Store) Send(ctx context.Context, agentID string, m model.A2AMessage) (m
 		}
 		if err == nil {
 			err = t.exec("INSERT INTO sent_messages (task_id, agent_id, message_id, digest, created_at, parts) VALUES (?, ?, ?, ?, ?, ?)",
-				task.ID, agentID, m.MessageID, digest, t.now, m.Parts)
+				task.ID, agentID, m.MessageID, digest, t.Now, m.Parts)
 		}
 		if err != nil {
 			return model.A2ATask{}, err

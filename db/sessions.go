@@ -12,7 +12,7 @@ const (
 	rotatedFresh   = "fresh"
 )
 
-var sessions = table[model.Session]{name: "sessions", noun: "session", query: "SELECT r.* FROM sessions r"}
+var sessions = newTable[model.Session]("sessions", "session", "SELECT r.* FROM sessions r")
 
 // Sessions lists a task's sessions, newest first.
 func (s *Store) Sessions(ctx context.Context, taskID string, page model.Page) (model.List[model.Session], error) {

@@ -27,6 +27,7 @@ func (s *signal) fire() {
 }
 
 // Changed returns a channel that is closed by the next commit of any event.
+// It is also closed when an outage begins or ends.
 // Take it before reading, so that no commit falls between the read and the wait.
 func (s *Store) Changed() <-chan struct{} { return s.changed.wait() }
 

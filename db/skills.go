@@ -12,9 +12,9 @@ const skillColumns = `SELECT seq, id, created_at, updated_at, company_id, name, 
 		(SELECT json_group_array(agent_id) FROM agent_skills WHERE skill_id = r.id) AS agent_ids`
 
 var (
-	skillHeads = table[model.SkillHead]{query: skillColumns + " FROM skills r"}
-	skills     = table[model.Skill]{name: "skills", noun: "skill", query: skillColumns + `, instructions,
-		(SELECT json_group_array(path ORDER BY path) FROM skill_files WHERE skill_id = r.id) AS files FROM skills r`}
+	skillHeads = newView[model.SkillHead](skillColumns + " FROM skills r")
+	skills     = newTable[model.Skill]("skills", "skill", skillColumns+`, instructions,
+		(SELECT json_group_array(path ORDER BY path) FROM skill_files WHERE skill_id = r.id) AS files FROM skills r`)
 )
 
 // Skill returns one skill.

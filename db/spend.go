@@ -50,7 +50,7 @@ func (t *tx) book(old *entry, e entry) error {
 // bookUsage enters a run's totals in the ledger, with an estimate if they have no cost.
 func (t *tx) bookUsage(run model.Run, usage model.Usage) (entry, error) {
 	e := entry{
-		RunID: run.ID, CompanyID: run.CompanyID, At: t.now, AgentID: model.OrZero(run.AgentID), AgentName: run.AgentName,
+		RunID: run.ID, CompanyID: run.CompanyID, At: t.Now, AgentID: model.OrZero(run.AgentID), AgentName: run.AgentName,
 		ConnectorID: run.ConnectorID, Model: run.Model, Usage: usage,
 	}
 	// Nothing for tokens that were used is a missing price, and not a price.
@@ -127,7 +127,7 @@ func (t *tx) closeEntry(run model.Run) (owners []string, err error) {
 	old, found, err := first[entry](t, "SELECT * FROM spend WHERE run_id = ?", run.ID)
 	if found {
 		e := old
-		e.At = t.now
+		e.At = t.Now
 		return e.owners(), t.book(&old, e)
 	}
 	if err != nil {

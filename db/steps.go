@@ -23,7 +23,7 @@ type site struct {
 }
 
 // ThrowawayDir is the folder of the worktrees in which work is reviewed and checked.
-func (s *Store) ThrowawayDir() string { return filepath.Join(s.dir, "throwaways") }
+func (s *Store) ThrowawayDir() string { return filepath.Join(s.Dir(), "throwaways") }
 
 // ThrowawayRoot is the throwaway worktree of one epoch of an operation.
 func (s *Store) ThrowawayRoot(operationID string, epoch int64) string {
@@ -156,7 +156,7 @@ func (t *tx) takeStep(operationID, holder string, job bool) (op model.Operation,
 	if op, task, err = t.operationAndTask(operationID); err != nil {
 		return op, task, at, err
 	}
-	if op.Status != model.OperationRunning || op.IsOverdue(t.now) {
+	if op.Status != model.OperationRunning || op.IsOverdue(t.Now) {
 		return op, task, at, model.Errorf(model.Stale, "The operation on %s has ended, or its deadline has passed.", task.Key)
 	}
 	switch wait, err := t.waitOf(op, task); {

@@ -72,7 +72,7 @@ func (t *tx) stopRun(run model.Run, reason model.Reason, why string) error {
 		if run.StopRequest != nil {
 			return nil
 		}
-		t.wroteState = true
+		t.MarkStateChanged()
 		return runs.update(t, run.ID, columns{"stop_request": why, "stop_reason": reason})
 	}
 	op, err := operations.get(t, run.OperationID)

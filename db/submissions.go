@@ -13,8 +13,8 @@ import (
 )
 
 // A rewound run's submission is gone with it.
-var submissions = table[model.Submission]{name: "submissions", noun: "submission", query: `
-	SELECT r.*, run.agent_name, run.end_commit AS checkpoint FROM submissions r JOIN runs run ON run.id = r.run_id AND run.rewind_id IS NULL`}
+var submissions = newTable[model.Submission]("submissions", "submission", `
+	SELECT r.*, run.agent_name, run.end_commit AS checkpoint FROM submissions r JOIN runs run ON run.id = r.run_id AND run.rewind_id IS NULL`)
 
 // Submissions lists a task's submissions, newest first.
 func (s *Store) Submissions(ctx context.Context, taskID string, page model.Page) (model.List[model.Submission], error) {

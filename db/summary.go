@@ -16,7 +16,7 @@ func (s *Store) Summary(ctx context.Context, companyID string, days int, zone *t
 		}
 		summary.Tasks, err = scalar[model.TaskCounts](t, "SELECT "+count("backlog")+", "+count("todo")+", "+count("in_progress")+", "+
 			count("in_review")+", "+count("blocked")+", "+count("done")+", "+count("cancelled"), companyID)
-		year, month, today := t.now.Time().In(zone).Date()
+		year, month, today := t.Now.Time().In(zone).Date()
 		for n := today - days + 1; n <= today && err == nil; n++ {
 			var day model.Day
 			span := spanOf(year, month, n, zone)

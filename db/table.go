@@ -13,25 +13,52 @@ import (
 	"github.com/agentco/agentco/db/model"
 )
 
-// table reads and writes the records of one kind.
-type table[R model.Positioned] struct {
+// rowTable reads and writes the rows of one table as values of R, in transactions of type T.
+type rowTable[T Querier, R model.Positioned] struct {
 	name, noun string
-	// query selects the records, and calls their table r.
+	// query selects the rows, and calls their table r.
 	query string
-	// fill, if set, adds to a record what the query cannot.
-	fill func(*tx, *R) error
+	// fill, if set, adds to a row what the query cannot.
+	fill func(T, *R) error
 }
 
-func (tb table[R]) where(t *tx, clause string, args ...any) ([]R, error) {
+// table reads and writes the records of one kind, and writes the event of each change.
+type table[R model.Positioned] struct{ rowTable[*tx, R] }
+
+// newTable returns the table with a name. noun is what messages and events call one of its
+// records. query selects them, and calls their table r.
+func newTable[R model.Positioned](name, noun, query string) table[R] {
+	return table[R]{rowTable[*tx, R]{name: name, noun: noun, query: query}}
+}
+
+// newView returns a table that is only read.
+func newView[R model.Positioned](query string) table[R] { return newTable[R]("", "", query) }
+
+// withFill returns the table with a function that adds to each record what its query cannot.
+func (tb table[R]) withFill(fill func(*tx, *R) error) table[R] {
+	tb.fill = fill
+	return tb
+}
+
+// where returns the rows that meet a clause, which may end in an order and a limit.
+func (tb rowTable[T, R]) where(t T, clause string, args ...any) ([]R, error) {
 	rows, err := all[R](t, tb.query+" WHERE "+clause, args...)
-	for i := 0; err == nil && tb.fill != nil && i < len(rows); i++ {
-		err = tb.fill(t, &rows[i])
+	if err != nil {
+		return nil, err
 	}
-	return rows, err
+	if tb.fill == nil {
+		return rows, nil
+	}
+	for i := range rows {
+		if err := tb.fill(t, &rows[i]); err != nil {
+			return nil, err
+		}
+	}
+	return rows, nil
 }
 
 // find returns the first record that matches, or nil.
-func (tb table[R]) find(t *tx, clause string, args ...any) (*R, error) {
+func (tb rowTable[T, R]) find(t T, clause string, args ...any) (*R, error) {
 	rows, err := tb.where(t, clause+" LIMIT 1", args...)
 	if err != nil || len(rows) == 0 {
 		return nil, err
@@ -40,14 +67,14 @@ func (tb table[R]) find(t *tx, clause string, args ...any) (*R, error) {
 }
 
 // optional returns the record that a nullable column names, or nil.
-func (tb table[R]) optional(t *tx, id *string) (*R, error) {
+func (tb rowTable[T, R]) optional(t T, id *string) (*R, error) {
 	if id == nil {
 		return nil, nil //nolint:nilnil // No record is named.
 	}
 	return tb.find(t, "r.id = ?", *id)
 }
 
-func (tb table[R]) get(t *tx, id string) (R, error) {
+func (tb rowTable[T, R]) get(t T, id string) (R, error) {
 	row, err := tb.optional(t, &id)
 	if err == nil && row == nil {
 		err = model.Errorf(model.NotFound, "There is no %s %q.", tb.noun, id)
@@ -95,7 +122,7 @@ func (tb table[R]) page(ctx context.Context, s *Store, f filter, page model.Page
 	return reading(ctx, s, func(t *tx) (model.List[R], error) { return tb.pageIn(t, f, page) })
 }
 
-func (tb table[R]) pageIn(t *tx, f filter, page model.Page) (model.List[R], error) {
+func (tb rowTable[T, R]) pageIn(t T, f filter, page model.Page) (model.List[R], error) {
 	limit, after, err := page.Bounds()
 	if err != nil {
 		return model.List[R]{}, err
@@ -118,22 +145,22 @@ func (tb table[R]) pageIn(t *tx, f filter, page model.Page) (model.List[R], erro
 func newID() string { return uuid.Must(uuid.NewV7()).String() }
 
 // insert stores a new record and returns its id. It makes that and created_at, unless values has them.
-func (tb table[R]) insert(t *tx, values columns) (string, error) {
+func (tb rowTable[T, R]) insert(t T, values columns) (string, error) {
 	id, given := values["id"].(string)
 	if !given {
 		id = newID()
 	}
 	if values["created_at"] == nil {
-		values["created_at"] = t.now
+		values["created_at"] = t.transaction().Now
 	}
-	names, args := values.with("id", id).with("updated_at", t.now).split()
-	return id, t.exec(fmt.Sprintf("INSERT INTO %s (%s) VALUES (?%s)",
+	names, args := values.with("id", id).with("updated_at", t.transaction().Now).split()
+	return id, t.transaction().exec(fmt.Sprintf("INSERT INTO %s (%s) VALUES (?%s)",
 		tb.name, strings.Join(names, ", "), strings.Repeat(", ?", len(names)-1)), args...)
 }
 
-func (tb table[R]) update(t *tx, id string, values columns) error {
-	names, args := values.with("updated_at", t.now).split()
-	return t.exec(fmt.Sprintf("UPDATE %s SET %s = ? WHERE id = ?", tb.name, strings.Join(names, " = ?, ")), append(args, id)...)
+func (tb rowTable[T, R]) update(t T, id string, values columns) error {
+	names, args := values.with("updated_at", t.transaction().Now).split()
+	return t.transaction().exec(fmt.Sprintf("UPDATE %s SET %s = ? WHERE id = ?", tb.name, strings.Join(names, " = ?, ")), append(args, id)...)
 }
 
 // save inserts a record if id is empty and updates it otherwise, and writes the

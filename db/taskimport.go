@@ -110,14 +110,14 @@ func (t *tx) addTasks(companyID string, added []model.ImportedTask) ([]string, e
 					criteria, blocked_reason, company_id, created_by, created_at, updated_at)
 				SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4, value ->> 5, value ->> 6, value ->> 7, value ->> 8, value ->> 9,
 					value -> 10, iif(value ->> 4 = 'blocked', 'It was blocked in the file that it was imported from. Resume it to carry on.', NULL), ?2, ?3, ?4, ?4
-				FROM json_each(?1)`, model.PayloadOf(rows), companyID, t.actor, t.now); err != nil {
+				FROM json_each(?1)`, model.PayloadOf(rows), companyID, t.actor, t.Now); err != nil {
 		return keys, err
 	}
 	if err := t.exec("INSERT INTO blockers SELECT value ->> 0, value ->> 1 FROM json_each(?)", model.PayloadOf(blockers)); err != nil {
 		return keys, err
 	}
 	if err := t.exec(`INSERT INTO comments (id, task_id, body, company_id, author, author_name, created_at, updated_at)
-				SELECT value ->> 0, value ->> 1, value ->> 2, ?2, ?3, ?3, ?4, ?4 FROM json_each(?1)`, model.PayloadOf(remarks), companyID, model.System, t.now); err != nil {
+				SELECT value ->> 0, value ->> 1, value ->> 2, ?2, ?3, ?3, ?4, ?4 FROM json_each(?1)`, model.PayloadOf(remarks), companyID, model.System, t.Now); err != nil {
 		return keys, err
 	}
 	return keys, t.announce("tasks", companyID, "imported", text, model.OfCompany(companyID))

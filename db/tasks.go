@@ -10,24 +10,20 @@ import (
 // isOpen follows a task's status in SQL.
 const isOpen = "NOT IN ('done', 'cancelled')"
 
-var tasks = table[model.Task]{
-	name: "tasks", noun: "task",
-	query: `SELECT r.*, w.id AS effective_workspace_id, ` + waitsFor + ` AS waits_for,
+var tasks = newTable[model.Task]("tasks", "task", `SELECT r.*, w.id AS effective_workspace_id, `+waitsFor+` AS waits_for,
 		(SELECT json_group_array(blocker_id) FROM blockers WHERE task_id = r.id) AS blocker_ids,
 		(SELECT id FROM runs WHERE task_id = r.id AND ended_at IS NULL AND kind <> 'reply') AS checkout_run_id,
-		iif(r.status = 'blocked', ` + managerAt + `, NULL) AS with_manager_id,
+		iif(r.status = 'blocked', `+managerAt+`, NULL) AS with_manager_id,
 		(SELECT id FROM runs WHERE task_id = r.id AND rewind_id IS NULL AND kind <> 'reply' ORDER BY seq DESC LIMIT 1) AS last_run_id,
-		op.id AS operation_id, op.stage, ` + currentSubmission + ` AS submission_id,
-		(SELECT ` + shownReviewStatus + ` FROM reviews WHERE submission_id = ` + currentSubmission + ` ORDER BY seq DESC LIMIT 1) AS review_status,
+		op.id AS operation_id, op.stage, `+currentSubmission+` AS submission_id,
+		(SELECT `+shownReviewStatus+` FROM reviews WHERE submission_id = `+currentSubmission+` ORDER BY seq DESC LIMIT 1) AS review_status,
 		iif(r.status = 'in_review' AND op.id IS NULL,
 			(SELECT nullif(detail, '') FROM operations WHERE task_id = r.id AND stage <> 'queued' ORDER BY seq DESC LIMIT 1), NULL) AS setback,
 		iif(tree.removed, NULL, nullif(tree.branch, '')) AS branch, tree.pull_request_url, tree.revert_commit,
-		nullif(replace(coalesce(` + parentBranch("tree") + `, tree.target), 'refs/heads/', ''), '') AS target,
+		nullif(replace(coalesce(`+parentBranch("tree")+`, tree.target), 'refs/heads/', ''), '') AS target,
 		nullif(tree.merge_commit, tree.merge_onto) AS merge_commit
-		FROM tasks r LEFT JOIN agents a ON a.id = r.assignee_agent_id ` + joinWorkspace + `
-		LEFT JOIN operations op ON op.task_id = r.id AND op.` + isActiveOperation + ` LEFT JOIN worktrees tree ON tree.id = r.id`,
-	fill: fillWaiting,
-}
+		FROM tasks r LEFT JOIN agents a ON a.id = r.assignee_agent_id `+joinWorkspace+`
+		LEFT JOIN operations op ON op.task_id = r.id AND op.`+isActiveOperation+` LEFT JOIN worktrees tree ON tree.id = r.id`).withFill(fillWaiting)
 
 // Task returns one task, by its id or its key.
 func (s *Store) Task(ctx context.Context, idOrKey string) (model.Task, error) {

@@ -6,10 +6,7 @@ import (
 	"github.com/agentco/agentco/db/model"
 )
 
-var teams = table[model.Team]{
-	name: "teams", noun: "team",
-	query: "SELECT r.*, (SELECT json_group_array(agent_id ORDER BY agent_id) FROM team_members WHERE team_id = r.id) AS agent_ids FROM teams r",
-}
+var teams = newTable[model.Team]("teams", "team", "SELECT r.*, (SELECT json_group_array(agent_id ORDER BY agent_id) FROM team_members WHERE team_id = r.id) AS agent_ids FROM teams r")
 
 // Team returns one team.
 func (s *Store) Team(ctx context.Context, id string) (model.Team, error) {

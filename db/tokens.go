@@ -6,7 +6,7 @@ import (
 	"github.com/agentco/agentco/db/model"
 )
 
-var tokens = table[model.Token]{name: "tokens", noun: "token", query: "SELECT r.seq, r.id, r.name, r.scopes, r.created_at, r.updated_at FROM tokens r"}
+var tokens = newTable[model.Token]("tokens", "token", "SELECT r.seq, r.id, r.name, r.scopes, r.created_at, r.updated_at FROM tokens r")
 
 // CreateToken stores the hash of a secret.
 func (s *Store) CreateToken(ctx context.Context, name, secret string, scopes []model.Scope) (model.Token, error) {

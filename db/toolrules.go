@@ -6,7 +6,7 @@ import (
 	"github.com/agentco/agentco/db/model"
 )
 
-var toolRules = table[model.ToolRule]{name: "tool_rules", noun: "toolRule", query: "SELECT r.* FROM tool_rules r"}
+var toolRules = newTable[model.ToolRule]("tool_rules", "toolRule", "SELECT r.* FROM tool_rules r")
 
 // ToolRules lists what an agent is always allowed.
 func (s *Store) ToolRules(ctx context.Context, agentID string, page model.Page) (model.List[model.ToolRule], error) {

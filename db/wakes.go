@@ -8,7 +8,7 @@ import (
 	"github.com/agentco/agentco/db/model"
 )
 
-var wakes = table[model.Wake]{name: "wakes", noun: "wake", query: "SELECT r.* FROM wakes r"}
+var wakes = newTable[model.Wake]("wakes", "wake", "SELECT r.* FROM wakes r")
 
 // samePlace selects the wakes that one run of agent ?1 on task ?2 or in channel ?3 would answer.
 const samePlace = "agent_id = ?1 AND task_id IS ?2 AND channel_id IS ?3 AND run_id IS NULL"
@@ -18,7 +18,7 @@ func (t *tx) wake(w model.Wake) error {
 	if waiting, err := t.isWaiting(w); waiting || err != nil {
 		return err
 	}
-	t.wroteState = true
+	t.MarkStateChanged()
 	_, err := wakes.insert(t, columns{
 		"company_id": w.CompanyID, "agent_id": w.AgentID, "task_id": w.TaskID, "channel_id": w.ChannelID,
 		"cause": w.Cause, "note": w.Note, "delegation": w.Delegation, "held_by": w.HeldBy, "charged_task_id": w.ChargedTaskID,

@@ -19,9 +19,12 @@ const addressesErased = 1
 // database, and then erases those from the file. It can be repeated after a
 // failure, and does nothing once it has succeeded.
 func (s *Store) MoveWebhookAddresses(ctx context.Context, keep func(model.Webhook) error) error {
-	mark, err := reading(ctx, s, func(t *tx) (int, error) { return scalar[int](t, "SELECT user_version FROM pragma_user_version") })
-	if err != nil || mark >= addressesErased {
+	erased, err := s.AddressesErased(ctx)
+	if err != nil {
 		return err
+	}
+	if erased {
+		return nil
 	}
 	unmoved, err := reading(ctx, s, func(t *tx) ([]model.Webhook, error) { return webhooks.where(t, "r.url <> ''") })
 	if err != nil {
@@ -32,19 +35,32 @@ func (s *Store) MoveWebhookAddresses(ctx context.Context, keep func(model.Webhoo
 			return err
 		}
 	}
-	s.turn <- struct{}{}
-	defer func() { <-s.turn }()
+	return s.EraseAddresses(ctx)
+}
+
+// AddressesErased reports whether EraseAddresses has succeeded on this file.
+func (d *database) AddressesErased(ctx context.Context) (bool, error) {
+	var mark int
+	err := d.readers.GetContext(ctx, &mark, "SELECT user_version FROM pragma_user_version")
+	return mark >= addressesErased, err
+}
+
+// EraseAddresses leaves no byte of a webhook's address in the file.
+func (d *database) EraseAddresses(ctx context.Context) error {
+	d.writeLock <- struct{}{}
+	defer func() { <-d.writeLock }()
 	// A webhook that was removed or edited has left its address in a free page.
 	var everHadOne bool
-	if err := s.writer.GetContext(ctx, &everHadOne, "SELECT EXISTS (SELECT 1 FROM events WHERE transcript = 0 AND subject_type = 'webhook')"); err != nil {
+	if err := d.writer.GetContext(ctx, &everHadOne, `SELECT EXISTS (SELECT 1 FROM events WHERE transcript = 0 AND subject_type = 'webhook')
+		OR EXISTS (SELECT 1 FROM webhooks WHERE url <> '')`); err != nil {
 		return err
 	}
-	if everHadOne || len(unmoved) > 0 {
-		if err := eraseAddresses(ctx, s.writer); err != nil {
+	if everHadOne {
+		if err := eraseAddresses(ctx, d.writer); err != nil {
 			return err
 		}
 	}
-	_, err = s.writer.ExecContext(ctx, fmt.Sprintf("PRAGMA user_version = %d", addressesErased))
+	_, err := d.writer.ExecContext(ctx, fmt.Sprintf("PRAGMA user_version = %d", addressesErased))
 	return err
 }
 

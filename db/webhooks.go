@@ -6,8 +6,8 @@ import (
 	"github.com/agentco/agentco/db/model"
 )
 
-var webhooks = table[model.Webhook]{name: "webhooks", noun: "webhook", query: `SELECT r.*,
-	(SELECT nullif(error, '') FROM deliveries WHERE webhook_id = r.id AND attempts > 0 ORDER BY updated_at DESC, seq DESC LIMIT 1) AS failing FROM webhooks r`}
+var webhooks = newTable[model.Webhook]("webhooks", "webhook", `SELECT r.*,
+	(SELECT nullif(error, '') FROM deliveries WHERE webhook_id = r.id AND attempts > 0 ORDER BY updated_at DESC, seq DESC LIMIT 1) AS failing FROM webhooks r`)
 
 // Webhook returns one webhook.
 func (s *Store) Webhook(ctx context.Context, id string) (model.Webhook, error) {

@@ -30,7 +30,7 @@ func wordsOf(text string) []string {
 //
 // For a start that it has not indexed, FTS5 gathers every match before it returns the
 // first. It reads those of whole words as it goes, so the query names these where it can.
-func (t *tx) textQuery(index string, words []string) (string, error) {
+func (t *sqlTx) textQuery(index string, words []string) (string, error) {
 	phrases := make([]string, len(words))
 	for i, word := range words {
 		phrases[i] = `"` + word + `"*`
@@ -56,7 +56,7 @@ func (t *tx) textQuery(index string, words []string) (string, error) {
 }
 
 // completions returns the words of an index that have a start, up to one more than mostCompletions.
-func (t *tx) completions(index, start string) ([]string, error) {
+func (t *sqlTx) completions(index, start string) ([]string, error) {
 	// The view seeks only for >= and <=. It would find a > by reading every instance of the last word.
 	return all[string](t, fmt.Sprintf(`WITH RECURSIVE found (word) AS (
 			SELECT (SELECT term FROM %[1]s_words WHERE term >= ?1 AND term <= ?2)

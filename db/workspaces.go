@@ -11,15 +11,11 @@ import (
 	"github.com/agentco/agentco/db/model"
 )
 
-var workspaces = table[model.Workspace]{
-	name: "workspaces", noun: "workspace",
-	query: `SELECT r.*, (SELECT l.holder FROM leases l JOIN runs ON runs.id = l.holder WHERE ` + overlaps("r.resource") + `) AS lock_holder_run_id,
-		(SELECT l.label FROM leases l WHERE ` + overlaps("r.resource") + `) AS lock_holder FROM workspaces r`,
-	fill: func(_ *tx, w *model.Workspace) error {
-		w.Git = RepositoryOf(w.RealPath) != ""
-		return nil
-	},
-}
+var workspaces = newTable[model.Workspace]("workspaces", "workspace", `SELECT r.*, (SELECT l.holder FROM leases l JOIN runs ON runs.id = l.holder WHERE `+overlaps("r.resource")+`) AS lock_holder_run_id,
+		(SELECT l.label FROM leases l WHERE `+overlaps("r.resource")+`) AS lock_holder FROM workspaces r`).withFill(func(_ *tx, w *model.Workspace) error {
+	w.Git = RepositoryOf(w.RealPath) != ""
+	return nil
+})
 
 // Workspace returns one workspace.
 func (s *Store) Workspace(ctx context.Context, id string) (model.Workspace, error) {
@@ -127,11 +123,11 @@ func (s *Store) ResolveFolder(path string) (string, error) {
 	if err != nil {
 		return "", model.Errorf(model.Invalid, "The folder %s cannot be opened: %v.", path, err)
 	}
-	if strings.HasPrefix(folderResource(s.dir), folderResource(resolved)) {
-		return "", model.Errorf(model.Invalid, "The folder %s contains Agentco's data folder, %s. Choose a folder beside or below it.", path, s.dir)
+	if strings.HasPrefix(folderResource(s.Dir()), folderResource(resolved)) {
+		return "", model.Errorf(model.Invalid, "The folder %s contains Agentco's data folder, %s. Choose a folder beside or below it.", path, s.Dir())
 	}
 	for _, own := range []string{"runs", "handoffs", "worktrees", "throwaways", "indexes", "stores", "repositories"} {
-		if strings.HasPrefix(folderResource(resolved), folderResource(filepath.Join(s.dir, own))) {
+		if strings.HasPrefix(folderResource(resolved), folderResource(filepath.Join(s.Dir(), own))) {
 			return "", model.Errorf(model.Invalid, "The folder %s is one that Agentco fills and empties itself. Choose another.", path)
 		}
 	}

@@ -35,11 +35,11 @@ func parentBranch(worktree string) string {
 		WHERE p.id = ` + worktree + `.parent_id AND NOT p.removed AND pk.status ` + isOpen + `)`
 }
 
-var worktrees = table[model.Worktree]{name: "worktrees", noun: "worktree", query: `
+var worktrees = newTable[model.Worktree]("worktrees", "worktree", `
 	SELECT r.*, coalesce(w.copy_files, '[]') AS copy_files, coalesce(w.merge_method, 'squash') AS merge_method,
 		coalesce(nullif((SELECT base_branch FROM tasks WHERE id = r.id), ''), w.base_branch, '') AS base_branch,
-		coalesce(` + parentBranch("r") + `, r.target) AS current_target, ` + parentBranch("r") + ` IS NOT NULL AS into_parent
-	FROM worktrees r LEFT JOIN workspaces w ON w.id = r.workspace_id`}
+		coalesce(`+parentBranch("r")+`, r.target) AS current_target, `+parentBranch("r")+` IS NOT NULL AS into_parent
+	FROM worktrees r LEFT JOIN workspaces w ON w.id = r.workspace_id`)
 
 // WorktreeOf returns the worktree that a task has or last had, or nil.
 func (s *Store) WorktreeOf(ctx context.Context, taskID string) (*model.Worktree, error) {
@@ -93,7 +93,7 @@ func (t *tx) worktreeFor(task model.Task, w model.Workspace) (*model.Worktree, e
 	return worktrees.optional(t, &task.ID)
 }
 
-func (s *Store) worktreeDir() string { return filepath.Join(s.dir, "worktrees") }
+func (s *Store) worktreeDir() string { return filepath.Join(s.Dir(), "worktrees") }
 
 // parentWorktree returns the worktree into whose branch a subtask that an agent made goes: that
 // of the nearest open task above it which has one in the same repository. It returns nil if there is none.

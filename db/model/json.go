@@ -1,7 +1,6 @@
 package model
 
 import (
-	"database/sql/driver"
 	"encoding/json"
 	"fmt"
 )
@@ -12,8 +11,8 @@ type JSONList[T any] []T
 // Strings is the commonest JSONList.
 type Strings = JSONList[string]
 
-// Value implements driver.Valuer.
-func (l JSONList[T]) Value() (driver.Value, error) {
+// JSONText returns the list as it is stored. A nil list is an empty array.
+func (l JSONList[T]) JSONText() (string, error) {
 	text, err := json.Marshal(append([]T{}, l...))
 	return string(text), err
 }
@@ -36,13 +35,8 @@ func PayloadOf(v any) Payload {
 	return text
 }
 
-// Value implements driver.Valuer.
-func (p Payload) Value() (driver.Value, error) {
-	if len(p) == 0 {
-		return nil, nil //nolint:nilnil // This is SQL's NULL.
-	}
-	return string(p), nil
-}
+// JSONText returns the object as it is stored, or "" for none.
+func (p Payload) JSONText() (string, error) { return string(p), nil }
 
 // Scan implements sql.Scanner.
 func (p *Payload) Scan(src any) error {

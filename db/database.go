@@ -1,0 +1,121 @@
+package db
+
+import (
+	"context"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"github.com/pressly/goose/v3"
+
+	"github.com/agentco/agentco/db/model"
+)
+
+//go:embed migrations/*.sql
+var migrations embed.FS
+
+// FileName is the database's name in the data folder.
+const FileName = "agentco.db"
+
+const (
+	// lockWait is how long a write waits for another process's lock, and
+	// turnWait for the writes ahead of it in this one.
+	lockWait       = 2 * time.Second
+	turnWait       = 5 * time.Second
+	upgradeBackups = 5
+	readOnly       = "mode=ro"
+	maxReaders     = 4
+)
+
+// database is one writing connection beside a pool of readers.
+type database struct {
+	dir     string
+	writer  *pool
+	readers *pool
+	// writeLock queues writers first come, first served, which database/sql does
+	// not: a stop must not starve behind a flood of output.
+	writeLock chan struct{}
+	// impatient is set while the writer does not wait for another process's lock. Guarded by writeLock.
+	impatient bool
+	health    health
+	closing   sync.Once
+}
+
+// Dir returns the data folder.
+func (d *database) Dir() string { return d.dir }
+
+// openError turns a failure to open the database of a data folder into what the person is told.
+// It is Unavailable for a cause that passes.
+func openError(dir string, err error) error {
+	outage := outageOf(dir, err)
+	switch {
+	case outage != nil && outage.Damaged:
+		return model.Errorf(model.Conflict, "%s", outage.Detail)
+	case outage != nil:
+		return outage.Refusal()
+	case model.CodeOf(err) == model.Internal:
+		return fmt.Errorf("cannot open %s: %w", filepath.Join(dir, FileName), err)
+	default:
+		return err
+	}
+}
+
+// newDatabase returns the database of a data folder, and does not touch its file yet.
+// outageChanged is called when an outage begins or ends.
+func newDatabase(dir string, outageChanged func()) (*database, error) {
+	path := filepath.Join(dir, FileName)
+	writer, err := connect(path, 1, "_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=foreign_keys(ON)&_txlock=immediate")
+	if err != nil {
+		return nil, err
+	}
+	readers, err := connect(path, maxReaders, readOnly)
+	if err != nil {
+		return nil, errors.Join(err, writer.Close())
+	}
+	return &database{
+		dir: dir, writer: writer, readers: readers, writeLock: make(chan struct{}, 1),
+		health: health{changed: outageChanged, closed: make(chan struct{})},
+	}, nil
+}
+
+// migrate creates the database, or brings it to this version's format after a backup. It changes no file that it refuses.
+func (d *database) migrate(ctx context.Context) error {
+	format, err := d.inspect(ctx)
+	if err != nil || format == Format() {
+		return err
+	}
+	// A database that is locked gets no backup at each attempt.
+	lock, err := d.writer.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	if err := lock.Rollback(); err != nil {
+		return err
+	}
+	if format > 0 {
+		if _, err := BackUp(ctx, d.dir, model.BackupUpgrade, ""); err != nil {
+			return err
+		}
+		_ = Rotate(d.dir, model.BackupUpgrade, upgradeBackups)
+	}
+	files, err := fs.Sub(migrations, "migrations")
+	if err != nil {
+		return err
+	}
+	provider, err := goose.NewProvider(goose.DialectSQLite3, d.writer.DB.DB, files, goose.WithDisableGlobalRegistry(true))
+	if err != nil {
+		return err
+	}
+	_, err = provider.Up(ctx)
+	return err
+}
+
+// Close closes every connection. It can be called again.
+func (d *database) Close() error {
+	d.closing.Do(func() { close(d.health.closed) })
+	return errors.Join(d.readers.Close(), d.writer.Close())
+}

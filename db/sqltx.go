@@ -1,0 +1,200 @@
+package db
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"time"
+
+	"github.com/jmoiron/sqlx"
+
+	"github.com/agentco/agentco/db/model"
+)
+
+// sqlTx is one transaction, with one timestamp.
+type sqlTx struct {
+	// Now is when it began.
+	Now model.Time
+	// AroundCommit, if set, is called in place of the commit, and must call that.
+	AroundCommit func(commit func() error) error
+
+	sql  *sqlx.Tx
+	ctx  context.Context //nolint:containedctx // It lives for one call.
+	pool *pool
+	// uncached are the statements that the pool did not have.
+	uncached map[string]bool
+}
+
+// Querier is a transaction, or something that embeds one.
+type Querier interface{ transaction() *sqlTx }
+
+func (t *sqlTx) transaction() *sqlTx { return t }
+
+// Context returns the values of the caller's context. It is never cancelled.
+func (t *sqlTx) Context() context.Context { return t.ctx }
+
+// Update runs fn in a transaction that holds the write lock. Once it has begun,
+// a caller that goes away no longer cancels it.
+func (d *database) Update(ctx context.Context, fn func(*sqlTx) error) error {
+	select {
+	case d.writeLock <- struct{}{}:
+		defer func() { <-d.writeLock }()
+	case <-time.After(turnWait):
+		return model.Errorf(model.Unavailable, "The database is busy. Try again in a moment.")
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	outage := d.Outage()
+	if outage != nil && outage.Damaged {
+		return outage.Refusal()
+	}
+	if err := d.setPatience(ctx, outage == nil); err != nil {
+		return d.fault(err)
+	}
+	return d.transact(ctx, d.writer, fn)
+}
+
+// setPatience says whether a write waits for another process's lock. Once one has waited in vain, the others fail at once.
+func (d *database) setPatience(ctx context.Context, patient bool) error {
+	if patient != d.impatient {
+		return nil
+	}
+	d.impatient = !patient
+	wait := time.Duration(0)
+	if patient {
+		wait = lockWait
+	}
+	_, err := d.writer.ExecContext(context.WithoutCancel(ctx), fmt.Sprintf("PRAGMA busy_timeout = %d", wait.Milliseconds()))
+	return err
+}
+
+// View runs fn on one snapshot.
+func (d *database) View(ctx context.Context, fn func(*sqlTx) error) error {
+	return d.transact(ctx, d.readers, fn)
+}
+
+// ViewAfresh is View on a new connection, for a check of the file. A connection that has
+// searched remembers the index as it then was, and its check would call any later change damage.
+func (d *database) ViewAfresh(ctx context.Context, fn func(*sqlTx) error) error {
+	own, err := connect(filepath.Join(d.dir, FileName), 1, readOnly)
+	if err != nil {
+		return err
+	}
+	defer own.Close()
+	return d.transact(ctx, own, fn)
+}
+
+func (d *database) transact(ctx context.Context, pool *pool, fn func(*sqlTx) error) error {
+	ctx = context.WithoutCancel(ctx)
+	begun, err := pool.BeginTxx(ctx, nil)
+	if err != nil {
+		return d.fault(err)
+	}
+	t := &sqlTx{sql: begun, ctx: ctx, pool: pool, Now: model.At(time.Now()), uncached: map[string]bool{}}
+	defer pool.keep(ctx, t.uncached)
+	defer func() { _ = begun.Rollback() }()
+	if err := fn(t); err != nil {
+		return d.fault(err)
+	}
+	if t.AroundCommit != nil {
+		return d.fault(t.AroundCommit(begun.Commit))
+	}
+	return d.fault(begun.Commit())
+}
+
+// prepare returns a compiled statement, which the caller closes.
+func (t *sqlTx) prepare(query string) (*sqlx.Stmt, error) {
+	cached, room := t.pool.find(query)
+	if cached != nil {
+		return t.sql.StmtxContext(t.ctx, cached), nil
+	}
+	statement, err := t.sql.PreparexContext(t.ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	if room {
+		t.uncached[query] = true
+	}
+	return statement, nil
+}
+
+// exec runs one statement.
+func (t *sqlTx) exec(query string, args ...any) error {
+	statement, err := t.prepare(query)
+	if err != nil {
+		return err
+	}
+	defer statement.Close()
+	_, err = statement.ExecContext(t.ctx, bind(args)...)
+	return err
+}
+
+// ExecScript runs several statements that have no parameters.
+func (t *sqlTx) ExecScript(statements string) error {
+	_, err := t.sql.ExecContext(t.ctx, statements)
+	return err
+}
+
+// first returns the first row, and whether there was one.
+func first[R any](q Querier, query string, args ...any) (row R, found bool, err error) {
+	t := q.transaction()
+	statement, err := t.prepare(query)
+	if err != nil {
+		return row, false, err
+	}
+	defer statement.Close()
+	err = statement.GetContext(t.ctx, &row, bind(args)...)
+	if errors.Is(err, sql.ErrNoRows) {
+		return row, false, nil
+	}
+	if err != nil {
+		return row, false, err
+	}
+	return row, true, nil
+}
+
+// scalar returns the first row, or the zero value if there is none.
+func scalar[R any](q Querier, query string, args ...any) (R, error) {
+	row, _, err := first[R](q, query, args...)
+	return row, err
+}
+
+// all returns every row. Without any, that is an empty list and not nil.
+func all[R any](q Querier, query string, args ...any) ([]R, error) {
+	t := q.transaction()
+	statement, err := t.prepare(query)
+	if err != nil {
+		return nil, err
+	}
+	defer statement.Close()
+	rows := []R{}
+	err = statement.SelectContext(t.ctx, &rows, bind(args)...)
+	return rows, err
+}
+
+// Each calls visit with one row after the other, until that returns false. R is a struct.
+func Each[R any](q Querier, visit func(R) bool, query string, args ...any) error {
+	t := q.transaction()
+	statement, err := t.prepare(query)
+	if err != nil {
+		return err
+	}
+	defer statement.Close()
+	rows, err := statement.QueryxContext(t.ctx, bind(args)...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var row R
+		if err := rows.StructScan(&row); err != nil {
+			return err
+		}
+		if !visit(row) {
+			return nil
+		}
+	}
+	return rows.Err()
+}
