@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // nameOf returns what an actor is called, or "" for an agent that has been removed.
@@ -12,7 +13,7 @@ func (t *tx) nameOf(actor model.Actor) (string, error) {
 	if !strings.HasPrefix(string(actor), model.AgentActorPrefix) {
 		return string(actor), nil
 	}
-	return scalar[string](t, "SELECT name FROM agents WHERE id = ?", actor.AgentID())
+	return sqlite.Scalar[string](t, "SELECT name FROM agents WHERE id = ?", actor.AgentID())
 }
 
 type runKey struct{}
@@ -37,7 +38,7 @@ func (t *tx) actingRun() (*model.Run, error) {
 
 // speakingRun returns a run that has been neither stopped nor ended, and so may still set things going.
 func (t *tx) speakingRun(id string) (model.Run, error) {
-	run, err := runs.get(t, id)
+	run, err := runs.Get(t, id)
 	if err == nil && (!run.Live() || run.StopRequest != nil) {
 		err = model.Errorf(model.Stale, "This run has been stopped or has ended, so it can no longer do that.")
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/agentco/agentco/connectors/acp"
 	"github.com/agentco/agentco/connectors/process"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 var agents = newTable[model.Agent]("agents", "agent", `SELECT r.*, live.id AS current_run_id, live.task_id AS current_task_id
@@ -33,7 +34,7 @@ func (s *Store) Agents(ctx context.Context, companyID string, page model.Page) (
 // AgentsOn returns the agents of every company that work on a connector.
 func (s *Store) AgentsOn(ctx context.Context, connectorID string) ([]model.Agent, error) {
 	return reading(ctx, s, func(t *tx) ([]model.Agent, error) {
-		return agents.where(t, "r.connector_id = ? AND r.status <> 'terminated' ORDER BY r.seq", connectorID)
+		return agents.Where(t, "r.connector_id = ? AND r.status <> 'terminated' ORDER BY r.seq", connectorID)
 	})
 }
 
@@ -97,7 +98,7 @@ func (t *tx) saveAgent(a model.Agent, edit model.Edit[model.AgentFields]) (model
 			return a, err
 		}
 	}
-	a, err := agents.save(t, a.ID, columnsOf(a.AgentFields).with("company_id", a.CompanyID), "Agent "+a.Name, model.OfCompany(a.CompanyID))
+	a, err := agents.save(t, a.ID, sqlite.ColumnsOf(a.AgentFields).With("company_id", a.CompanyID), "Agent "+a.Name, model.OfCompany(a.CompanyID))
 	if err == nil && was == model.AgentPaused && a.Status == model.AgentIdle {
 		err = t.resumeStopped(tasksOfAgent, a.ID)
 	}
@@ -110,7 +111,7 @@ func (t *tx) saveAgent(a model.Agent, edit model.Edit[model.AgentFields]) (model
 // dismiss stops what a terminated agent is doing, and drops the replies that it owes.
 func (t *tx) dismiss(a model.Agent) error {
 	why := "It was stopped because " + a.Name + " was terminated."
-	run, err := runs.optional(t, a.CurrentRunID)
+	run, err := runs.Optional(t, a.CurrentRunID)
 	switch {
 	case run == nil:
 	case run.Step == model.StepReply:
@@ -121,13 +122,13 @@ func (t *tx) dismiss(a model.Agent) error {
 	if err != nil {
 		return err
 	}
-	return t.exec("DELETE FROM wakes WHERE agent_id = ? AND run_id IS NULL", a.ID)
+	return t.Exec("DELETE FROM wakes WHERE agent_id = ? AND run_id IS NULL", a.ID)
 }
 
 // checkFallback refuses a fallback connector that could not take over.
 func (t *tx) checkFallback(a *model.AgentFields) error {
 	a.FallbackConnectorID = model.OrNil(model.OrZero(a.FallbackConnectorID))
-	fallback, err := connectorTable.optional(t, a.FallbackConnectorID)
+	fallback, err := connectorTable.Optional(t, a.FallbackConnectorID)
 	switch {
 	case err != nil || a.FallbackConnectorID == nil:
 		return err
@@ -138,7 +139,7 @@ func (t *tx) checkFallback(a *model.AgentFields) error {
 	case fallback.Kind == acp.Kind:
 		return model.Errorf(model.Invalid, "fallbackConnectorId is %s, which needs a command of its own. Name the connector of an agent CLI.", fallback.ID)
 	}
-	own, err := connectorTable.optional(t, &a.ConnectorID)
+	own, err := connectorTable.Optional(t, &a.ConnectorID)
 	switch {
 	case err != nil:
 		return err
@@ -150,12 +151,12 @@ func (t *tx) checkFallback(a *model.AgentFields) error {
 
 // checkProgram refuses an unknown connector, and a command that does not fit the connector.
 func (t *tx) checkProgram(a model.AgentFields) error {
-	connector, err := connectorTable.optional(t, &a.ConnectorID)
+	connector, err := connectorTable.Optional(t, &a.ConnectorID)
 	if err != nil {
 		return err
 	}
 	if connector == nil {
-		known, err := all[string](t, "SELECT id FROM connectors ORDER BY seq")
+		known, err := sqlite.All[string](t, "SELECT id FROM connectors ORDER BY seq")
 		if err != nil {
 			return err
 		}
@@ -188,11 +189,11 @@ func (t *tx) removeAgent(a model.Agent) error {
 	if err := t.refuseIfAny(model.Busy, liveTaskKeys+"r.agent_id = ?", id, "%s is working on %s. Stop that first.", a.Name); err != nil {
 		return err
 	}
-	if err := t.exec("UPDATE agents SET reports_to = ? WHERE reports_to = ?", a.ReportsTo, id); err != nil {
+	if err := t.Exec("UPDATE agents SET reports_to = ? WHERE reports_to = ?", a.ReportsTo, id); err != nil {
 		return err
 	}
 	// An open task keeps the folder that it had through its agent.
-	if err := t.exec(`UPDATE tasks SET workspace_id = ? WHERE assignee_agent_id = ? AND workspace_id IS NULL AND status `+isOpen+`
+	if err := t.Exec(`UPDATE tasks SET workspace_id = ? WHERE assignee_agent_id = ? AND workspace_id IS NULL AND status `+isOpen+`
 					AND NOT EXISTS (SELECT 1 FROM projects WHERE id = tasks.project_id AND workspace_id IS NOT NULL)`, a.WorkspaceID, id); err != nil {
 		return err
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 var approvals = newTable[model.Approval]("approvals", "approval", "SELECT r.*, (SELECT key FROM tasks WHERE id = r.task_id) AS task_key FROM approvals r")
@@ -17,16 +18,16 @@ func (s *Store) Approval(ctx context.Context, id string) (model.Approval, error)
 
 // Approvals lists a company's approvals, newest first.
 func (s *Store) Approvals(ctx context.Context, companyID string, by model.ApprovalFilter, page model.Page) (model.List[model.Approval], error) {
-	f := inCompany(companyID).and("r.status = ?", string(by.Status)).and("r.kind = ?", string(by.Kind)).
-		and("r.task_id = ?", by.TaskID).and("r.run_id = ?", by.RunID)
-	f.newestFirst = true
+	f := inCompany(companyID).And("r.status = ?", string(by.Status)).And("r.kind = ?", string(by.Kind)).
+		And("r.task_id = ?", by.TaskID).And("r.run_id = ?", by.RunID)
+	f.NewestFirst = true
 	return approvals.page(ctx, s, f, page)
 }
 
 // ask puts an approval into the person's inbox.
 func (t *tx) ask(a model.Approval) (model.Approval, error) {
 	a.Status = model.ApprovalPending
-	return approvals.saveSaying(t, "", columns{
+	return approvals.saveSaying(t, "", sqlite.Columns{
 		"company_id": a.CompanyID, "kind": a.Kind, "status": a.Status, "task_id": a.TaskID, "run_id": a.RunID,
 		"agent_id": a.AgentID, "agent_name": a.AgentName, "subject_id": a.SubjectID, "holds_task": a.HoldsTask,
 		"title": a.Title, "body": a.Body, "details": a.Details,
@@ -35,11 +36,11 @@ func (t *tx) ask(a model.Approval) (model.Approval, error) {
 
 // withdraw takes back the pending approvals that meet a condition.
 func (t *tx) withdraw(condition string, args ...any) error {
-	pending, err := approvals.where(t, "r.status = 'pending' AND "+condition, args...)
+	pending, err := approvals.Where(t, "r.status = 'pending' AND "+condition, args...)
 	for i := 0; err == nil && i < len(pending); i++ {
 		a := pending[i]
 		a.Status = model.ApprovalWithdrawn
-		_, err = approvals.saveSaying(t, a.ID, columns{"status": a.Status}, "No longer asked: "+a.Title, a.About())
+		_, err = approvals.saveSaying(t, a.ID, sqlite.Columns{"status": a.Status}, "No longer asked: "+a.Title, a.About())
 	}
 	return err
 }
@@ -51,7 +52,7 @@ func (s *Store) AnswerApproval(ctx context.Context, id string, answer model.Answ
 }
 
 func (t *tx) answerApproval(id string, answer model.Answer) (model.Approval, error) {
-	a, err := approvals.get(t, id)
+	a, err := approvals.Get(t, id)
 	if err == nil {
 		err = answer.Check(a)
 	}
@@ -64,7 +65,7 @@ func (t *tx) answerApproval(id string, answer model.Answer) (model.Approval, err
 	} else if answer.Amount != nil {
 		model.AmendRaise(&a, *answer.Amount)
 	}
-	values := columns{"status": a.Status, "title": a.Title, "details": a.Details, "answer": answer.Text, "always": answer.Decision == model.DecisionAlways}
+	values := sqlite.Columns{"status": a.Status, "title": a.Title, "details": a.Details, "answer": answer.Text, "always": answer.Decision == model.DecisionAlways}
 	if a, err = approvals.saveSaying(t, id, values, a.Verdict()+": "+a.Title, a.About()); err != nil {
 		return a, err
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // actionAdd is the action of a part without a collision.
@@ -115,7 +116,7 @@ type intake[F any] struct {
 }
 
 func (how intake[F]) admit(in *admission, parts ...model.Part[F]) error {
-	present, err := all[namesake](in.tx, how.present+" ORDER BY seq", in.CompanyID)
+	present, err := sqlite.All[namesake](in.tx, how.present+" ORDER BY seq", in.CompanyID)
 	if err != nil {
 		return err
 	}
@@ -150,7 +151,7 @@ func (how intake[F]) admit(in *admission, parts ...model.Part[F]) error {
 
 func (how intake[F]) put(in *admission, part model.Part[F], item *model.Arrived) (err error) {
 	if item.Action == string(model.CollisionReplace) && how.kept != "" {
-		if _, keep, err := first[string](in.tx, how.kept, item.ID); err != nil {
+		if _, keep, err := sqlite.First[string](in.tx, how.kept, item.ID); err != nil {
 			return err
 		} else if keep {
 			item.Action, item.Detail = string(model.CollisionSkip), "it has left the backlog"
@@ -200,13 +201,13 @@ func (in *admission) keepOrigin(id string, origin model.Origin) error {
 	}
 	maps.Copy(credits, origin.Credits)
 	origin.Credits = credits
-	return in.exec("INSERT OR REPLACE INTO origins VALUES (?, ?, ?)", id, cmp.Or(in.CompanyID, id), model.PayloadOf(origin))
+	return in.Exec("INSERT OR REPLACE INTO origins VALUES (?, ?, ?)", id, cmp.Or(in.CompanyID, id), model.PayloadOf(origin))
 }
 
 func (in *admission) company() error {
 	part := in.contents.Company
 	if in.CompanyID != "" {
-		company, err := companies.get(in.tx, in.CompanyID)
+		company, err := companies.Get(in.tx, in.CompanyID)
 		in.guest = !strings.EqualFold(company.Name, part.Fields.Name)
 		in.arrival.Company = model.Arrived{Kind: "company", Name: company.Name, Action: string(model.CollisionSkip), ID: company.ID}
 		return err
@@ -240,7 +241,7 @@ func blankOr[R model.Positioned](in *admission, tb table[R], id string, blank R)
 	if id == "" {
 		return blank, nil
 	}
-	return tb.get(in.tx, id)
+	return tb.Get(in.tx, id)
 }
 
 func (in *admission) workspace() error {
@@ -251,7 +252,7 @@ func (in *admission) workspace() error {
 	if err != nil {
 		return err
 	}
-	present, err := workspaces.where(in.tx, "r.company_id = ? ORDER BY r.seq", in.CompanyID)
+	present, err := workspaces.Where(in.tx, "r.company_id = ? ORDER BY r.seq", in.CompanyID)
 	if err != nil {
 		return err
 	}
@@ -307,7 +308,7 @@ func (in *admission) files() error {
 		if in.guest && !strings.Contains(file.Path, "/") {
 			file.Path = path.Join("licenses", in.contents.Company.Origin.Slug, file.Path)
 		}
-		if err := in.exec("INSERT OR "+verb+" INTO package_files VALUES (?, ?, ?)", in.CompanyID, file.Path, blob(file.Content)); err != nil {
+		if err := in.Exec("INSERT OR "+verb+" INTO package_files VALUES (?, ?, ?)", in.CompanyID, file.Path, sqlite.Blob(file.Content)); err != nil {
 			return err
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 const (
@@ -46,15 +47,15 @@ func (t *tx) addTask(a *model.Assignment, run model.Run) error {
 	if err != nil {
 		return err
 	}
-	a.Submission, err = submissions.optional(t, a.Task.SubmissionID)
+	a.Submission, err = submissions.Optional(t, a.Task.SubmissionID)
 	if err != nil {
 		return err
 	}
-	a.Previous, err = runs.find(t, "r.task_id = ? AND r.seq < ? AND r.kind = 'work' AND r.rewind_id IS NULL ORDER BY r.seq DESC", run.TaskID, run.Seq)
+	a.Previous, err = runs.Find(t, "r.task_id = ? AND r.seq < ? AND r.kind = 'work' AND r.rewind_id IS NULL ORDER BY r.seq DESC", run.TaskID, run.Seq)
 	if err != nil {
 		return err
 	}
-	a.Related, err = all[model.RelatedTask](t, `
+	a.Related, err = sqlite.All[model.RelatedTask](t, `
 		SELECT iif(k.parent_id IS ?1, 'Subtask', 'Blocker') AS relation, k.key, k.title, k.status,
 			coalesce((SELECT summary FROM submissions WHERE task_id = k.id ORDER BY seq DESC LIMIT 1),
 				(SELECT result FROM runs WHERE task_id = k.id AND kind = 'work' ORDER BY seq DESC LIMIT 1), '') AS result
@@ -66,11 +67,11 @@ func (t *tx) addTask(a *model.Assignment, run model.Run) error {
 // addAgent adds who does a run, with its manager and its team.
 func (t *tx) addAgent(a *model.Assignment, run model.Run) error {
 	var err error
-	a.Connector, err = connectorTable.get(t, run.ConnectorID)
+	a.Connector, err = connectorTable.Get(t, run.ConnectorID)
 	if err != nil {
 		return err
 	}
-	agent, err := agents.optional(t, cmp.Or(run.AgentID, a.Task.AssigneeAgentID))
+	agent, err := agents.Optional(t, cmp.Or(run.AgentID, a.Task.AssigneeAgentID))
 	if err != nil {
 		return err
 	}
@@ -82,11 +83,11 @@ func (t *tx) addAgent(a *model.Assignment, run model.Run) error {
 		a.Agent.AgentFields = model.AgentFields{TimeLimitSeconds: a.Agent.TimeLimitSeconds, IdleLimitSeconds: a.Agent.IdleLimitSeconds}
 		return nil
 	}
-	a.Manager, err = agents.optional(t, a.Agent.ReportsTo)
+	a.Manager, err = agents.Optional(t, a.Agent.ReportsTo)
 	if err != nil {
 		return err
 	}
-	a.Team, err = all[model.Colleague](t, `SELECT name, coalesce(nullif(title, ''), role) AS job, capabilities FROM agents
+	a.Team, err = sqlite.All[model.Colleague](t, `SELECT name, coalesce(nullif(title, ''), role) AS job, capabilities FROM agents
 		WHERE reports_to = ? AND status <> 'terminated' ORDER BY seq LIMIT ?`, run.AgentID, assignedRelated)
 	return err
 }
@@ -94,17 +95,17 @@ func (t *tx) addAgent(a *model.Assignment, run model.Run) error {
 // addFolder adds where a run works.
 func (t *tx) addFolder(a *model.Assignment, run model.Run) error {
 	var err error
-	a.Workspace, err = workspaces.optional(t, run.WorkspaceID)
+	a.Workspace, err = workspaces.Optional(t, run.WorkspaceID)
 	if err != nil {
 		return err
 	}
-	a.Worktree, err = worktrees.find(t, "r.id = ? AND r.folder = ? AND NOT r.removed", run.TaskID, run.Folder)
+	a.Worktree, err = worktrees.Find(t, "r.id = ? AND r.folder = ? AND NOT r.removed", run.TaskID, run.Folder)
 	return err
 }
 
 // addConversation adds a run's session, and what was said that it has not seen.
 func (t *tx) addConversation(a *model.Assignment, run model.Run) error {
-	session, err := sessions.optional(t, run.SessionID)
+	session, err := sessions.Optional(t, run.SessionID)
 	if err != nil {
 		return err
 	}
@@ -117,7 +118,7 @@ func (t *tx) addConversation(a *model.Assignment, run model.Run) error {
 	if a.Session.CLISessionID == "" {
 		seen = 0
 	}
-	a.Comments, err = comments.where(t, "r.task_id = ? AND r.seq > ? ORDER BY r.seq DESC LIMIT ?", run.TaskID, seen, assignedComments)
+	a.Comments, err = comments.Where(t, "r.task_id = ? AND r.seq > ? ORDER BY r.seq DESC LIMIT ?", run.TaskID, seen, assignedComments)
 	slices.Reverse(a.Comments)
 	return err
 }

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // The limits of attachments. Every run on a task gets a copy of all that it has.
@@ -22,14 +23,14 @@ func (s *Store) Attachment(ctx context.Context, id string) (model.Attachment, er
 
 // Attachments lists a task's attachments, oldest first.
 func (s *Store) Attachments(ctx context.Context, taskID string, page model.Page) (model.List[model.Attachment], error) {
-	return attachments.page(ctx, s, filter{}.and("r.task_id = ?", taskID), page)
+	return attachments.page(ctx, s, sqlite.Filter{}.And("r.task_id = ?", taskID), page)
 }
 
 // AttachmentContent returns an attachment with its bytes.
 func (s *Store) AttachmentContent(ctx context.Context, id string) (a model.Attachment, content []byte, err error) {
 	err = s.read(ctx, func(t *tx) (err error) {
-		if a, err = attachments.get(t, id); err == nil {
-			content, err = scalar[[]byte](t, "SELECT content FROM attachments WHERE id = ?", id)
+		if a, err = attachments.Get(t, id); err == nil {
+			content, err = sqlite.Scalar[[]byte](t, "SELECT content FROM attachments WHERE id = ?", id)
 		}
 		return err
 	})
@@ -52,18 +53,18 @@ func (s *Store) AttachArtifact(ctx context.Context, run model.Run, path, name st
 		ctx = WithActor(ctx, model.AgentActor(*run.AgentID))
 	}
 	return s.write(ctx, func(t *tx) error {
-		same, err := scalar[bool](t, "SELECT 1 FROM attachments WHERE task_id = ? AND artifact = ? AND content = ?", run.TaskID, path, blob(content))
+		same, err := sqlite.Scalar[bool](t, "SELECT 1 FROM attachments WHERE task_id = ? AND artifact = ? AND content = ?", run.TaskID, path, sqlite.Blob(content))
 		if same || err != nil {
 			return err
 		}
-		if err := t.exec("DELETE FROM attachments WHERE task_id = ? AND artifact = ?", run.TaskID, path); err != nil {
+		if err := t.Exec("DELETE FROM attachments WHERE task_id = ? AND artifact = ?", run.TaskID, path); err != nil {
 			return err
 		}
 		a, err := t.attach(run.TaskID, name, content, text)
 		if err != nil {
 			return err
 		}
-		return attachments.update(t, a.ID, columns{"artifact": path})
+		return attachments.Update(t, a.ID, sqlite.Columns{"artifact": path})
 	})
 }
 
@@ -74,11 +75,11 @@ func (t *tx) attach(taskID, name string, content []byte, text string) (a model.A
 		others []model.Attachment
 		by     model.Authorship
 	)
-	task, err = tasks.get(t, taskID)
+	task, err = tasks.Get(t, taskID)
 	if err != nil {
 		return a, err
 	}
-	others, err = attachments.where(t, "r.task_id = ?", taskID)
+	others, err = attachments.Where(t, "r.task_id = ?", taskID)
 	if err != nil {
 		return a, err
 	}
@@ -90,17 +91,9 @@ func (t *tx) attach(taskID, name string, content []byte, text string) (a model.A
 		return a, err
 	}
 	name = model.FreeName(model.PortableName(name), others)
-	values := columnsOf(by).with("company_id", task.CompanyID).with("task_id", taskID).with("name", name).
-		with("size", len(content)).with("content", blob(content)).with("searchable", text)
+	values := sqlite.ColumnsOf(by).With("company_id", task.CompanyID).With("task_id", taskID).With("name", name).
+		With("size", len(content)).With("content", sqlite.Blob(content)).With("searchable", text)
 	return attachments.saveSaying(t, "", values, name+" was attached to "+task.Key, task.About())
-}
-
-// blob keeps an empty file from being stored as NULL.
-func blob(content []byte) []byte {
-	if content == nil {
-		return []byte{}
-	}
-	return content
 }
 
 // searchableText returns the start of a UTF-8 text, and nothing of any other file.

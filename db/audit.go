@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // Audit returns a sentence for each of Faults.
@@ -20,8 +21,8 @@ func (s *Store) Audit(ctx context.Context) ([]string, error) {
 
 // Faults checks the records, their file and the search indexes. A file with a damaged page then takes no more writes.
 func (s *Store) Faults(ctx context.Context) (faults []model.Fault, err error) {
-	err = s.ViewAfresh(ctx, func(t *sqlTx) error {
-		inFile, err := fileFaults(t, s.database)
+	err = s.ViewAfresh(ctx, func(t *sqlite.Tx) error {
+		inFile, err := fileFaults(t, s.DB)
 		if err != nil {
 			return err
 		}
@@ -32,8 +33,8 @@ func (s *Store) Faults(ctx context.Context) (faults []model.Fault, err error) {
 	return faults, err
 }
 
-func fileFaults(t *sqlTx, file *database) ([]model.Fault, error) {
-	damage, err := all[string](t, "SELECT quick_check FROM pragma_quick_check WHERE quick_check <> 'ok'")
+func fileFaults(t *sqlite.Tx, file *sqlite.DB) ([]model.Fault, error) {
+	damage, err := sqlite.All[string](t, "SELECT quick_check FROM pragma_quick_check WHERE quick_check <> 'ok'")
 	if err != nil {
 		return nil, err
 	}
@@ -42,17 +43,17 @@ func fileFaults(t *sqlTx, file *database) ([]model.Fault, error) {
 		return nil, err
 	}
 	if len(damage) > 0 {
-		file.noteDamage(damaged(file.Dir(), strings.Join(strings.Fields(damage[0]), " ")).Error())
+		file.NoteDamage(sqlite.Damaged(file.Dir(), strings.Join(strings.Fields(damage[0]), " ")).Error())
 	}
-	dangling, err := all[string](t, `SELECT 'a row of ' || "table" || ' names a missing row of ' || parent FROM pragma_foreign_key_check`)
+	dangling, err := sqlite.All[string](t, `SELECT 'a row of ' || "table" || ' names a missing row of ' || parent FROM pragma_foreign_key_check`)
 	for _, cause := range append(damage, dangling...) {
-		faults = append(faults, model.Fault{Kind: model.FaultOfFile, Text: fmt.Sprintf("The database is damaged: %s. %s", cause, backupAdvice(file.Dir()))})
+		faults = append(faults, model.Fault{Kind: model.FaultOfFile, Text: fmt.Sprintf("The database is damaged: %s. %s", cause, sqlite.BackupAdvice(file.Dir()))})
 	}
 	return faults, err
 }
 
-func stateFaults(t *sqlTx) ([]model.Fault, error) {
-	return all[model.Fault](t, `
+func stateFaults(t *sqlite.Tx) ([]model.Fault, error) {
+	return sqlite.All[model.Fault](t, `
 		SELECT 'lease' AS kind, holder AS subject, 'The lease on ' || resource || ' names run ' || holder || ', which has ended or does not exist.' AS text
 		FROM leases WHERE holder NOT IN (SELECT id FROM runs WHERE ended_at IS NULL) AND holder NOT LIKE '`+reservationPrefix+`%'
 			AND holder NOT IN (SELECT id FROM operations WHERE `+isOpenOperation+`)

@@ -10,6 +10,7 @@ import (
 
 	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 func TestAuditFindsNothingWrongAfterASearch(t *testing.T) {
@@ -54,7 +55,7 @@ func TestNothingIsRepairedInADamagedFile(t *testing.T) {
 	assert.Empty(t, must(f.Repair(t.Context())))
 
 	require.NoError(t, f.Close())
-	path := filepath.Join(f.dir, db.FileName)
+	path := filepath.Join(f.dir, sqlite.FileName)
 	before := must(os.ReadFile(path))
 	assert.Empty(t, must(db.RebuildIndexes(t.Context(), f.dir)))
 	assert.Equal(t, before, must(os.ReadFile(path)))

@@ -5,12 +5,13 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // setBlockers replaces the blockers of a stored task, and refuses a cycle that
 // they or its parent would close.
 func (t *tx) setBlockers(task model.Task, blockerIDs []string) error {
-	if err := t.exec("DELETE FROM blockers WHERE task_id = ?", task.ID); err != nil {
+	if err := t.Exec("DELETE FROM blockers WHERE task_id = ?", task.ID); err != nil {
 		return err
 	}
 	cameFrom := map[string]string{}
@@ -24,11 +25,11 @@ func (t *tx) setBlockers(task model.Task, blockerIDs []string) error {
 		if err := t.refuseWaitCycle("blockerIds", task, id, cameFrom); err != nil {
 			return err
 		}
-		if err := t.exec("INSERT OR IGNORE INTO blockers VALUES (?, ?)", task.ID, id); err != nil {
+		if err := t.Exec("INSERT OR IGNORE INTO blockers VALUES (?, ?)", task.ID, id); err != nil {
 			return err
 		}
 	}
-	parent, err := tasks.optional(t, task.ParentID)
+	parent, err := tasks.Optional(t, task.ParentID)
 	if parent == nil {
 		return err
 	}
@@ -47,7 +48,7 @@ func (t *tx) refuseWaitCycle(field string, task model.Task, otherID string, came
 		if queue[0] == task.ID {
 			return t.cycleError(field, task, cameFrom)
 		}
-		awaited, err := all[string](t, "SELECT blocker_id FROM blockers WHERE task_id = ?1 UNION SELECT id FROM tasks WHERE parent_id = ?1", queue[0])
+		awaited, err := sqlite.All[string](t, "SELECT blocker_id FROM blockers WHERE task_id = ?1 UNION SELECT id FROM tasks WHERE parent_id = ?1", queue[0])
 		if err != nil {
 			return err
 		}
@@ -64,7 +65,7 @@ func (t *tx) refuseWaitCycle(field string, task model.Task, otherID string, came
 func (t *tx) cycleError(field string, task model.Task, cameFrom map[string]string) error {
 	var keys []string
 	for id := task.ID; id != ""; id = cameFrom[id] {
-		key, err := scalar[string](t, "SELECT key FROM tasks WHERE id = ?", id)
+		key, err := sqlite.Scalar[string](t, "SELECT key FROM tasks WHERE id = ?", id)
 		if err != nil {
 			return err
 		}

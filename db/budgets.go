@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 const (
@@ -32,7 +33,7 @@ const (
 
 // budgetsWhere returns the budgets of the companies, agents and tasks r that meet a condition each. Parameters start at ?2.
 func (t *tx) budgetsWhere(company, agent, task, rest string, args ...any) ([]model.Budget, error) {
-	found, err := all[model.Budget](t, `
+	found, err := sqlite.All[model.Budget](t, `
 		SELECT b.scope, b.owner_id, b.company_id, b.name, b.title, b.period, b.position,
 			b.usd AS "usd.limit", coalesce(s.micro_usd, 0) / 1e6 AS "usd.spent", b.tokens AS "tokens.limit", coalesce(s.tokens, 0) AS "tokens.spent",
 			coalesce(s.estimated_runs, 0) AS estimated_runs, coalesce(s.unpriced_runs, 0) AS unpriced_runs, coalesce(s.unreported_runs, 0) AS unreported_runs
@@ -75,7 +76,7 @@ func (t *tx) limitsOf(ownerIDs ...string) (limits []model.BudgetLimit, err error
 
 // tasksAbove returns the id of a task, if there is one, and of those whose budgets cover it.
 func (t *tx) tasksAbove(taskID string) ([]string, error) {
-	return scalar[model.Strings](t, "SELECT ("+upwards+"SELECT json_group_array(id) FROM up CROSS JOIN tasks USING (id)) FROM tasks r WHERE r.id = ?", taskID)
+	return sqlite.Scalar[model.Strings](t, "SELECT ("+upwards+"SELECT json_group_array(id) FROM up CROSS JOIN tasks USING (id)) FROM tasks r WHERE r.id = ?", taskID)
 }
 
 // limitsOver returns the limits that are set on a company, an agent and a task, or above that.

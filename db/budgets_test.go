@@ -14,6 +14,7 @@ import (
 
 	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // report stores a run's totals as its journal would bring them, after some events. A negative cost is none.
@@ -62,7 +63,7 @@ func (f *fixture) changeTask(task model.Task, values fields) model.Task {
 }
 
 func (f *fixture) rawDatabase(dir string) *sql.DB {
-	raw := must(sql.Open("sqlite", filepath.Join(dir, db.FileName)))
+	raw := must(sql.Open("sqlite", filepath.Join(dir, sqlite.FileName)))
 	f.t.Cleanup(func() { require.NoError(f.t, raw.Close()) })
 	return raw
 }
@@ -226,8 +227,8 @@ func TestAnUpgradeCountsWhatWasSpentBefore(t *testing.T) {
 	old := t.TempDir()
 	raw := f.rawDatabase(old)
 	raw.SetMaxOpenConns(1)
-	must(must(goose.NewProvider(goose.DialectSQLite3, raw, os.DirFS("migrations"))).UpTo(ctx, 4))
-	must(raw.ExecContext(ctx, "ATTACH ? AS new", filepath.Join(f.dir, db.FileName)))
+	must(must(goose.NewProvider(goose.DialectSQLite3, raw, os.DirFS("sqlite/migrations"))).UpTo(ctx, 4))
+	must(raw.ExecContext(ctx, "ATTACH ? AS new", filepath.Join(f.dir, sqlite.FileName)))
 	for _, table := range []string{"companies", "connectors", "workspaces", "agents", "tasks", "operations", "sessions", "runs"} {
 		var names string
 		require.NoError(t, raw.QueryRowContext(ctx, "SELECT group_concat(name) FROM pragma_table_info(?, 'main')", table).Scan(&names))

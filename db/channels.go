@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 func conversationIn(c model.Channel) conversation {
@@ -42,7 +43,7 @@ func (t *tx) namesOf(members []model.Actor) (string, error) {
 
 // openChannel returns a channel, unless the actor is an agent that is left out of it.
 func (t *tx) openChannel(id string) (model.Channel, error) {
-	c, err := channels.get(t, id)
+	c, err := channels.Get(t, id)
 	if err == nil && t.actor.AgentID() != "" && c.Direct() && !slices.Contains(c.Members, t.actor) {
 		return model.Channel{}, model.Errorf(model.Forbidden, "That is a direct conversation between others.")
 	}
@@ -56,7 +57,7 @@ func (s *Store) Channel(ctx context.Context, id string) (model.Channel, error) {
 
 // Channels lists a company's channels, oldest first. An agent sees only its own direct conversations.
 func (s *Store) Channels(ctx context.Context, companyID string, page model.Page) (model.List[model.Channel], error) {
-	return channels.page(ctx, s, inCompany(companyID).and("(r.members = '[]' OR instr(r.members, ?))", actorOf(ctx).AgentID()), page)
+	return channels.page(ctx, s, inCompany(companyID).And("(r.members = '[]' OR instr(r.members, ?))", actorOf(ctx).AgentID()), page)
 }
 
 // CreateChannel stores a new channel.
@@ -80,33 +81,33 @@ func (t *tx) saveChannel(c model.Channel, edit model.Edit[model.ChannelFields]) 
 	if err := model.CheckName("name", &c.Name); err != nil {
 		return c, err
 	}
-	others, err := all[string](t, "SELECT name FROM channels WHERE company_id = ? AND id <> ? AND members = '[]'", c.CompanyID, c.ID)
+	others, err := sqlite.All[string](t, "SELECT name FROM channels WHERE company_id = ? AND id <> ? AND members = '[]'", c.CompanyID, c.ID)
 	if err != nil {
 		return c, err
 	}
 	if slices.ContainsFunc(others, func(name string) bool { return strings.EqualFold(name, c.Name) }) {
 		return c, model.Errorf(model.Conflict, "There is a channel %s already. Choose another name.", c.Label())
 	}
-	return channels.save(t, c.ID, columnsOf(c.ChannelFields).with("company_id", c.CompanyID).with("members", c.Members), "Channel "+c.Label(), model.OfCompany(c.CompanyID))
+	return channels.save(t, c.ID, sqlite.ColumnsOf(c.ChannelFields).With("company_id", c.CompanyID).With("members", c.Members), "Channel "+c.Label(), model.OfCompany(c.CompanyID))
 }
 
 // addGeneralChannel gives a new company its first channel, which has the company's id.
 func (t *tx) addGeneralChannel(companyID string) error {
-	_, err := channels.insert(t, columns{"id": companyID, "company_id": companyID, "name": "general", "description": "", "members": "[]"})
+	_, err := channels.Insert(t, sqlite.Columns{"id": companyID, "company_id": companyID, "name": "general", "description": "", "members": "[]"})
 	return err
 }
 
 // directChannel returns the conversation of two, and stores it if it is their first.
 func (t *tx) directChannel(companyID string, one, other model.Actor) (model.Channel, error) {
 	members := model.JSONList[model.Actor]{min(one, other), max(one, other)}
-	if found, err := channels.find(t, "r.company_id = ? AND r.members = ? AND r.members <> '[]'", companyID, members); found != nil || err != nil {
+	if found, err := channels.Find(t, "r.company_id = ? AND r.members = ? AND r.members <> '[]'", companyID, members); found != nil || err != nil {
 		return model.OrZero(found), err
 	}
 	name, err := t.namesOf(members)
 	if err != nil {
 		return model.Channel{}, err
 	}
-	return channels.saveSaying(t, "", columns{"company_id": companyID, "name": name, "description": "", "members": members}, name+" began a conversation", model.OfCompany(companyID))
+	return channels.saveSaying(t, "", sqlite.Columns{"company_id": companyID, "name": name, "description": "", "members": members}, name+" began a conversation", model.OfCompany(companyID))
 }
 
 // RemoveChannel deletes a channel with its messages.
@@ -125,10 +126,10 @@ func (s *Store) MarkRead(ctx context.Context, id string) (model.Channel, error) 
 		if err := t.markRead(id); err != nil {
 			return model.Channel{}, err
 		}
-		return channels.get(t, id)
+		return channels.Get(t, id)
 	})
 }
 
 func (t *tx) markRead(channelID string) error {
-	return t.exec("UPDATE channels SET read_up_to = (SELECT coalesce(max(seq), 0) FROM messages WHERE channel_id = ?1) WHERE id = ?1", channelID)
+	return t.Exec("UPDATE channels SET read_up_to = (SELECT coalesce(max(seq), 0) FROM messages WHERE channel_id = ?1) WHERE id = ?1", channelID)
 }

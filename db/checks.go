@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // Work in a shared folder has no merge at which the workspace's check command could
@@ -13,7 +14,7 @@ import (
 // needsCheck reports whether a task's last work was done in a workspace's own
 // folder, and has yet to pass that workspace's check command.
 func (t *tx) needsCheck(taskID string) (bool, error) {
-	return scalar[bool](t, `SELECT w.check_command <> ''
+	return sqlite.Scalar[bool](t, `SELECT w.check_command <> ''
 			AND NOT EXISTS (SELECT 1 FROM worktrees WHERE id = ?1 AND folder = work.folder)
 			AND NOT EXISTS (SELECT 1 FROM runs WHERE task_id = ?1 AND seq > work.seq AND rewind_id IS NULL
 				AND step = 'check' AND status = 'succeeded' AND command = w.check_command)
@@ -28,7 +29,7 @@ func (t *tx) checkPassed(op *model.Operation, task model.Task) error {
 	}
 	// The stage decides the folder, and the review has another than the check.
 	op.Stage = model.StageReview
-	if err := operations.update(t, op.ID, columns{"stage": op.Stage}); err != nil {
+	if err := operations.Update(t, op.ID, sqlite.Columns{"stage": op.Stage}); err != nil {
 		return err
 	}
 	return t.beginReview(op, task)
@@ -46,7 +47,7 @@ func (t *tx) checkFailed(op *model.Operation, task model.Task, details string) e
 // returnOrBlock gives a task back to its agent with a comment, or blocks it if its rounds are
 // used up. op has failed, and says why. place is what the person could fix themselves.
 func (t *tx) returnOrBlock(op *model.Operation, task model.Task, comment, place string) error {
-	company, err := companies.get(t, task.CompanyID)
+	company, err := companies.Get(t, task.CompanyID)
 	if err != nil {
 		return err
 	}
@@ -57,7 +58,7 @@ func (t *tx) returnOrBlock(op *model.Operation, task model.Task, comment, place 
 		return err
 	}
 	why := fmt.Sprintf("%s It has gone back to its agent %d times. Resume it for a further try, or fix the %s yourself and accept it.", op.Detail, task.Rounds, place)
-	if err := t.moveTask(task, model.TaskBlocked, why, &op.ID, columns{}); err != nil {
+	if err := t.moveTask(task, model.TaskBlocked, why, &op.ID, sqlite.Columns{}); err != nil {
 		return err
 	}
 	return t.escalate(task)

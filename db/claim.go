@@ -8,6 +8,7 @@ import (
 
 	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // NextReady returns the id of the task that should start next, or "". It
@@ -16,7 +17,7 @@ func (s *Store) NextReady(ctx context.Context, skip []string) (string, error) {
 	// Each free agent offers the head of its own queue, so the cost follows the
 	// number of agents and not that of waiting tasks.
 	return reading(ctx, s, func(t *tx) (string, error) {
-		return scalar[string](t, `
+		return sqlite.Scalar[string](t, `
 			SELECT head.id FROM agents free CROSS JOIN tasks head ON head.seq = (
 				SELECT r.seq FROM tasks r INDEXED BY tasks_queue JOIN agents a ON a.id = free.id `+joinWorkspace+`
 				WHERE r.assignee_agent_id = free.id AND r.status = 'todo' AND CASE `+taskWaits+` END IS NULL
@@ -43,7 +44,7 @@ type Claim struct {
 // first. It fails with Busy, and changes nothing, if the task is no longer ready.
 func (s *Store) Claim(ctx context.Context, taskID string, claim Claim) (model.Run, error) {
 	return writing(ctx, s, func(t *tx) (run model.Run, err error) {
-		task, err := tasks.get(t, taskID)
+		task, err := tasks.Get(t, taskID)
 		switch {
 		case err != nil:
 			return run, err
@@ -56,11 +57,11 @@ func (s *Store) Claim(ctx context.Context, taskID string, claim Claim) (model.Ru
 		if err != nil {
 			return run, err
 		}
-		id, values := newID(), columns{"workspace_id": task.EffectiveWorkspaceID}
+		id, values := sqlite.NewID(), sqlite.Columns{"workspace_id": task.EffectiveWorkspaceID}
 		if err := t.planWork(id, task, claim.Rotation, values); err != nil {
 			return run, err
 		}
-		if err := t.moveTask(task, model.TaskInProgress, "", &op.ID, columns{"awaits_subtasks": false}); err != nil {
+		if err := t.moveTask(task, model.TaskInProgress, "", &op.ID, sqlite.Columns{"awaits_subtasks": false}); err != nil {
 			return run, err
 		}
 		return t.insertRun(id, op, claim, values)
@@ -69,12 +70,12 @@ func (s *Store) Claim(ctx context.Context, taskID string, claim Claim) (model.Ru
 
 // workOperation returns the operation that asked for a task's work, or else a new one.
 func (t *tx) workOperation(task model.Task) (model.Operation, error) {
-	op, err := operations.optional(t, task.OperationID)
+	op, err := operations.Optional(t, task.OperationID)
 	switch {
 	case err != nil:
 		return model.Operation{}, err
 	case op == nil:
-		return t.insertOperation(task, model.KindWork, model.StageWork, columns{})
+		return t.insertOperation(task, model.KindWork, model.StageWork, sqlite.Columns{})
 	case op.IsOverdue(t.Now):
 		return *op, model.Errorf(model.Busy, "%s", op.Overdue())
 	default:
@@ -83,9 +84,9 @@ func (t *tx) workOperation(task model.Task) (model.Operation, error) {
 }
 
 // planWork grants a run its leases, and adds to values where and what it is.
-func (t *tx) planWork(runID string, task model.Task, rotation Rotation, values columns) error {
+func (t *tx) planWork(runID string, task model.Task, rotation Rotation, values sqlite.Columns) error {
 	folder := filepath.Join(t.store.Dir(), "agents", *task.AssigneeAgentID)
-	w, err := workspaces.optional(t, task.EffectiveWorkspaceID)
+	w, err := workspaces.Optional(t, task.EffectiveWorkspaceID)
 	var worktree *model.Worktree
 	if w != nil {
 		if err := t.refreshWorkspace(w); err != nil {
@@ -124,37 +125,37 @@ func (t *tx) grantWork(runID string, task model.Task, folder, label string) erro
 }
 
 // agentRun adds to values what makes a run an agent's. While its connector is rate limited, its fallback takes the run.
-func (t *tx) agentRun(values columns, step model.Step, agentID string) (agent model.Agent, connector model.Connector, err error) {
-	if agent, err = agents.get(t, agentID); err == nil {
-		connector, err = connectorTable.get(t, agent.ConnectorID)
+func (t *tx) agentRun(values sqlite.Columns, step model.Step, agentID string) (agent model.Agent, connector model.Connector, err error) {
+	if agent, err = agents.Get(t, agentID); err == nil {
+		connector, err = connectorTable.Get(t, agent.ConnectorID)
 	}
 	modelName, autonomy := agent.Model, agent.Autonomy
 	if connector.PausedUntil != nil && agent.FallbackConnectorID != nil {
 		modelName = agent.FallbackModel
-		connector, err = connectorTable.get(t, *agent.FallbackConnectorID)
+		connector, err = connectorTable.Get(t, *agent.FallbackConnectorID)
 	}
 	if step != model.StepWork {
 		autonomy = connectors.ReadOnly
 	}
-	values.with("kind", step).with("step", step).with("agent_id", agent.ID).with("agent_name", agent.Name).
-		with("connector_id", connector.ID).with("model", cmp.Or(modelName, connector.Model)).with("autonomy", autonomy)
+	values.With("kind", step).With("step", step).With("agent_id", agent.ID).With("agent_name", agent.Name).
+		With("connector_id", connector.ID).With("model", cmp.Or(modelName, connector.Model)).With("autonomy", autonomy)
 	return agent, connector, err
 }
 
-func (t *tx) insertRun(id string, op model.Operation, claim Claim, values columns) (run model.Run, err error) {
-	values.with("id", id).with("company_id", op.CompanyID).with("task_id", model.OrNil(op.TaskID)).with("operation_id", model.OrNil(op.ID)).with("epoch", op.Epoch).
-		with("status", model.RunQueued).with("lease_ttl_ms", claim.LeaseTTL.Milliseconds())
+func (t *tx) insertRun(id string, op model.Operation, claim Claim, values sqlite.Columns) (run model.Run, err error) {
+	values.With("id", id).With("company_id", op.CompanyID).With("task_id", model.OrNil(op.TaskID)).With("operation_id", model.OrNil(op.ID)).With("epoch", op.Epoch).
+		With("status", model.RunQueued).With("lease_ttl_ms", claim.LeaseTTL.Milliseconds())
 	if values["agent_id"] != nil {
 		values["token_hash"] = model.HashToken(claim.Token)
 	}
-	values["last_comment"], err = scalar[int64](t, "SELECT coalesce(max(seq), 0) FROM comments WHERE task_id = ?", op.TaskID)
+	values["last_comment"], err = sqlite.Scalar[int64](t, "SELECT coalesce(max(seq), 0) FROM comments WHERE task_id = ?", op.TaskID)
 	if err != nil {
 		return run, err
 	}
-	if _, err := runs.insert(t, values); err != nil {
+	if _, err := runs.Insert(t, values); err != nil {
 		return run, err
 	}
-	run, err = runs.get(t, id)
+	run, err = runs.Get(t, id)
 	if err != nil {
 		return run, err
 	}
@@ -165,7 +166,7 @@ func (t *tx) insertRun(id string, op model.Operation, claim Claim, values column
 // with a new token. The run keeps its leases.
 func (s *Store) Requeue(ctx context.Context, run model.Run, token string) (model.Run, error) {
 	return writing(ctx, s, func(t *tx) (model.Run, error) {
-		current, err := runs.get(t, run.ID)
+		current, err := runs.Get(t, run.ID)
 		if err != nil {
 			return run, err
 		}
@@ -173,7 +174,7 @@ func (s *Store) Requeue(ctx context.Context, run model.Run, token string) (model
 			return run, model.Errorf(model.Stale, "Run %s is no longer at attempt %d.", run.ID, run.Attempt)
 		}
 		current.Attempt++
-		if err := t.exec("UPDATE runs SET attempt = ?, token_hash = iif(token_hash IS NULL, NULL, ?) WHERE id = ?", current.Attempt, model.HashToken(token), run.ID); err != nil {
+		if err := t.Exec("UPDATE runs SET attempt = ?, token_hash = iif(token_hash IS NULL, NULL, ?) WHERE id = ?", current.Attempt, model.HashToken(token), run.ID); err != nil {
 			return run, err
 		}
 		return current, t.announceRun(current, "queued", "The run of "+run.AgentName+run.OnTask()+" had not started, and was queued again")

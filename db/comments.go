@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 var comments = newTable[model.Comment]("comments", "comment", "SELECT r.* FROM comments r")
@@ -15,13 +16,13 @@ func (s *Store) Comment(ctx context.Context, id string) (model.Comment, error) {
 
 // Comments lists a task's comments, oldest first.
 func (s *Store) Comments(ctx context.Context, taskID string, page model.Page) (model.List[model.Comment], error) {
-	return comments.page(ctx, s, filter{}.and("r.task_id = ?", taskID), page)
+	return comments.page(ctx, s, sqlite.Filter{}.And("r.task_id = ?", taskID), page)
 }
 
 // CreateComment stores a comment by the context's actor, and wakes the agents that it mentions.
 func (s *Store) CreateComment(ctx context.Context, taskID string, edit model.Edit[model.CommentFields]) (model.Comment, error) {
 	return writingOnce(ctx, s, func(t *tx) (model.Comment, error) {
-		task, err := tasks.get(t, taskID)
+		task, err := tasks.Get(t, taskID)
 		if err != nil {
 			return model.Comment{}, err
 		}
@@ -70,12 +71,12 @@ func (t *tx) saveComment(c model.Comment, edit model.Edit[model.CommentFields]) 
 	if err != nil {
 		return c, err
 	}
-	values := columnsOf(c.CommentFields).with("company_id", c.CompanyID).with("task_id", c.TaskID).with("author", c.Author).with("author_name", c.AuthorName)
+	values := sqlite.ColumnsOf(c.CommentFields).With("company_id", c.CompanyID).With("task_id", c.TaskID).With("author", c.Author).With("author_name", c.AuthorName)
 	return comments.save(t, c.ID, values, label, c.About())
 }
 
 func (t *tx) commentLabel(c model.Comment) (string, error) {
-	return scalar[string](t, "SELECT 'A comment on ' || key FROM tasks WHERE id = ?", c.TaskID)
+	return sqlite.Scalar[string](t, "SELECT 'A comment on ' || key FROM tasks WHERE id = ?", c.TaskID)
 }
 
 // RemoveComment deletes a comment.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 var companies = newTable[model.Company]("companies", "company", "SELECT r.* FROM companies r")
@@ -17,7 +18,7 @@ func (s *Store) Company(ctx context.Context, id string) (model.Company, error) {
 
 // Companies lists the companies, oldest first.
 func (s *Store) Companies(ctx context.Context, page model.Page) (model.List[model.Company], error) {
-	return companies.page(ctx, s, filter{}, page)
+	return companies.page(ctx, s, sqlite.Filter{}, page)
 }
 
 // CreateCompany stores a new company.
@@ -57,7 +58,7 @@ func (t *tx) saveCompany(c model.Company, edit model.Edit[model.CompanyFields]) 
 		c.KeyPrefix = prefix
 	}
 	founded := c.ID == ""
-	c, err := companies.save(t, c.ID, columnsOf(c.CompanyFields).with("key_prefix", c.KeyPrefix), "Company "+c.Name, model.Event{})
+	c, err := companies.save(t, c.ID, sqlite.ColumnsOf(c.CompanyFields).With("key_prefix", c.KeyPrefix), "Company "+c.Name, model.Event{})
 	if err != nil {
 		return c, err
 	}
@@ -86,7 +87,7 @@ func (t *tx) freeKeyPrefix(name string) (string, error) {
 	}
 	base := letters[:min(4, len(letters))]
 	for prefix, n := base, 2; ; prefix, n = base+strconv.Itoa(n), n+1 {
-		_, taken, err := first[string](t, "SELECT id FROM companies WHERE key_prefix = ?", prefix)
+		_, taken, err := sqlite.First[string](t, "SELECT id FROM companies WHERE key_prefix = ?", prefix)
 		if !taken {
 			return prefix, err
 		}

@@ -3,6 +3,7 @@ package db
 import (
 	"github.com/agentco/agentco/connectors/process"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // concluded reports whether the agent of a live run has said how the run ends.
@@ -10,7 +11,7 @@ import (
 func (t *tx) concluded(run model.Run) (bool, error) {
 	switch run.Step {
 	case model.StepWork:
-		said, err := scalar[bool](t, "SELECT obstacle <> '' OR EXISTS (SELECT 1 FROM submissions WHERE run_id = ?1) FROM runs WHERE id = ?1", run.ID)
+		said, err := sqlite.Scalar[bool](t, "SELECT obstacle <> '' OR EXISTS (SELECT 1 FROM submissions WHERE run_id = ?1) FROM runs WHERE id = ?1", run.ID)
 		if said || err != nil {
 			return said, err
 		}
@@ -25,7 +26,7 @@ func (t *tx) concluded(run model.Run) (bool, error) {
 
 // submitLastText makes a submission of the last text of a run that ended well without one.
 func (t *tx) submitLastText(run model.Run) (model.Submission, error) {
-	values := columnsOf(model.SubmissionFields{Summary: run.Result})
+	values := sqlite.ColumnsOf(model.SubmissionFields{Summary: run.Result})
 	if run.ConnectorID == process.Kind {
 		// That is how a process agent submits.
 		return t.saveSubmission(run, values, run.AgentName+" submitted "+run.TaskKey)
@@ -34,5 +35,5 @@ func (t *tx) submitLastText(run model.Run) (model.Submission, error) {
 	if err := t.transcribe(run, model.System, notice); err != nil {
 		return model.Submission{}, err
 	}
-	return t.saveSubmission(run, values.with("from_last_text", true), run.AgentName+" ended "+run.TaskKey+" without submitting")
+	return t.saveSubmission(run, values.With("from_last_text", true), run.AgentName+" ended "+run.TaskKey+" without submitting")
 }

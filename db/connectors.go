@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 var connectorTable = newTable[model.Connector]("connectors", "connector", "SELECT r.* FROM connectors r").withFill(func(t *tx, c *model.Connector) error {
@@ -22,7 +23,7 @@ func (s *Store) Connector(ctx context.Context, id string) (model.Connector, erro
 
 // Connectors lists the connectors, the built-in ones first.
 func (s *Store) Connectors(ctx context.Context, page model.Page) (model.List[model.Connector], error) {
-	return connectorTable.page(ctx, s, filter{}, page)
+	return connectorTable.page(ctx, s, sqlite.Filter{}, page)
 }
 
 // EnsureConnector stores the built-in connector of a kind if it is missing.
@@ -31,7 +32,7 @@ func (s *Store) EnsureConnector(ctx context.Context, kind, name string) error {
 		return err
 	}
 	return s.write(ctx, func(t *tx) error {
-		_, err := connectorTable.insert(t, columns{"id": kind, "kind": kind, "name": name})
+		_, err := connectorTable.Insert(t, sqlite.Columns{"id": kind, "kind": kind, "name": name})
 		return err
 	})
 }
@@ -65,7 +66,7 @@ func (t *tx) saveConnector(c model.Connector, edit model.Edit[model.ConnectorFie
 	if c.Command != "" && !filepath.IsAbs(c.Command) {
 		return c, model.Errorf(model.Invalid, "command is %q, and must be the absolute path of the CLI, or empty to look it up on PATH.", c.Command)
 	}
-	values := columnsOf(c.ConnectorFields).with("kind", c.Kind).with("paused_until", nil)
+	values := sqlite.ColumnsOf(c.ConnectorFields).With("kind", c.Kind).With("paused_until", nil)
 	c, err := connectorTable.save(t, c.ID, values, "Connector "+c.Name, model.Event{})
 	if err != nil {
 		return c, err
@@ -100,7 +101,7 @@ const (
 // pauseConnector holds back every agent of a rate-limited connector until the
 // reset. Where the CLI named none, the pause doubles with each limit in a row.
 func (t *tx) pauseConnector(id string, resetAt time.Time) error {
-	c, err := connectorTable.optional(t, &id)
+	c, err := connectorTable.Optional(t, &id)
 	if c == nil {
 		return err
 	}
@@ -111,7 +112,7 @@ func (t *tx) pauseConnector(id string, resetAt time.Time) error {
 		resetAt = t.Now.Time().Add(min(shortestPause<<min(c.RateLimits, 10), longestPause))
 	}
 	until := max(model.At(resetAt), model.OrZero(c.PausedUntil))
-	if err := connectorTable.update(t, id, columns{"paused_until": until, "rate_limits": c.RateLimits + 1}); err != nil {
+	if err := connectorTable.Update(t, id, sqlite.Columns{"paused_until": until, "rate_limits": c.RateLimits + 1}); err != nil {
 		return err
 	}
 	return t.announce("connector", id, "updated", c.Name+" is rate limited until "+string(until), model.Event{})
@@ -120,7 +121,7 @@ func (t *tx) pauseConnector(id string, resetAt time.Time) error {
 // NextUnpause returns when the first paused connector is free again, or the zero time.
 func (s *Store) NextUnpause(ctx context.Context, after time.Time) (time.Time, error) {
 	return reading(ctx, s, func(t *tx) (time.Time, error) {
-		next, err := scalar[model.Time](t, "SELECT paused_until FROM connectors WHERE paused_until > ? ORDER BY 1", model.At(after))
+		next, err := sqlite.Scalar[model.Time](t, "SELECT paused_until FROM connectors WHERE paused_until > ? ORDER BY 1", model.At(after))
 		return next.Time(), err
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // overviewTitle is that of the document that holds Contents.Overview.
@@ -16,7 +17,7 @@ const overviewTitle = "Overview"
 // and proposed agents are left out, and their reports move up.
 func (s *Store) Contents(ctx context.Context, companyID string) (model.Package, error) {
 	return reading(ctx, s, func(t *tx) (c model.Package, err error) {
-		company, err := companies.get(t, companyID)
+		company, err := companies.Get(t, companyID)
 		if err != nil {
 			return c, err
 		}
@@ -33,10 +34,10 @@ func (s *Store) Contents(ctx context.Context, companyID string) (model.Package, 
 			g.note(err)
 			return r.ID, model.SkillFields{Name: &r.Name, Description: &r.Description, Instructions: &r.Instructions, AgentIDs: new([]string(r.AgentIDs)), Folder: folder}
 		})
-		overview, err := documents.find(t, "r.company_id = ? AND r.folded_title = ?", companyID, strings.ToLower(overviewTitle))
+		overview, err := documents.Find(t, "r.company_id = ? AND r.folded_title = ?", companyID, strings.ToLower(overviewTitle))
 		g.note(err)
 		c.Overview = model.OrZero(overview).Body
-		c.Files, err = all[model.SkillFile](t, "SELECT path, content FROM package_files WHERE company_id = ? ORDER BY path", companyID)
+		c.Files, err = sqlite.All[model.SkillFile](t, "SELECT path, content FROM package_files WHERE company_id = ? ORDER BY path", companyID)
 		g.note(err)
 		return c, g.err
 	})
@@ -57,7 +58,7 @@ func (g *gathering) note(err error) {
 
 func partOf[F any](g *gathering, id string, fields F) model.Part[F] {
 	part := model.Part[F]{Key: id, Fields: fields}
-	text, found, err := first[string](g.tx, "SELECT origin FROM origins WHERE record_id = ?", id)
+	text, found, err := sqlite.First[string](g.tx, "SELECT origin FROM origins WHERE record_id = ?", id)
 	if found {
 		err = json.Unmarshal([]byte(text), &part.Origin)
 	}
@@ -66,7 +67,7 @@ func partOf[F any](g *gathering, id string, fields F) model.Part[F] {
 }
 
 func gather[R model.Positioned, F any](g *gathering, tb table[R], split func(R) (id string, fields F)) (parts []model.Part[F]) {
-	records, err := tb.where(g.tx, "r.company_id = ? ORDER BY r.seq", g.companyID)
+	records, err := tb.Where(g.tx, "r.company_id = ? ORDER BY r.seq", g.companyID)
 	g.note(err)
 	for _, record := range records {
 		id, fields := split(record)
@@ -92,7 +93,7 @@ func (g *gathering) agents() []model.Part[model.AgentFields] {
 		if a.ConnectorID != origin.StandIn {
 			origin.Adapter = ""
 		}
-		connector, err := connectorTable.get(g.tx, a.ConnectorID)
+		connector, err := connectorTable.Get(g.tx, a.ConnectorID)
 		g.note(err)
 		a.ConnectorID = connector.Kind
 		bindings, err := g.bindings(model.Holder{AgentID: parts[i].Key})

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 var conversations = newTable[model.Conversation]("tasks", "context", `
@@ -17,7 +18,7 @@ var conversations = newTable[model.Conversation]("tasks", "context", `
 
 // Conversations lists the contexts, of one company or agent or of all, the one with the newest task first.
 func (s *Store) Conversations(ctx context.Context, companyID, agentID string, page model.Page) (model.List[model.Conversation], error) {
-	return conversations.page(ctx, s, filter{newestFirst: true}.and("r.company_id = ?", companyID).and("r.agent_id = ?", agentID), page)
+	return conversations.page(ctx, s, sqlite.Filter{NewestFirst: true}.And("r.company_id = ?", companyID).And("r.agent_id = ?", agentID), page)
 }
 
 // ContextTasks returns the tasks of a context, oldest first.
@@ -26,7 +27,7 @@ func (s *Store) ContextTasks(ctx context.Context, contextID string) ([]model.Tas
 }
 
 func (t *tx) contextTasks(contextID string) ([]model.Task, error) {
-	return tasks.where(t, "r.context_id = ? ORDER BY r.seq", contextID)
+	return tasks.Where(t, "r.context_id = ? ORDER BY r.seq", contextID)
 }
 
 // StopContext cancels all that is under way or waits in a context.
@@ -63,11 +64,11 @@ const (
 )
 
 // inheritSession adds to the values of a task's first session those of its conversation's last, if the CLI can go on with that.
-func (t *tx) inheritSession(task model.Task, agent model.Agent, connector model.Connector, folder string, rotation Rotation, values columns) error {
+func (t *tx) inheritSession(task model.Task, agent model.Agent, connector model.Connector, folder string, rotation Rotation, values sqlite.Columns) error {
 	if task.ContextID == nil {
 		return nil
 	}
-	last, err := sessions.find(t, "r.task_id IN (SELECT id FROM tasks WHERE context_id = ? AND context_agent_id = ?) ORDER BY r.task_id = ? DESC, r.seq DESC",
+	last, err := sessions.Find(t, "r.task_id IN (SELECT id FROM tasks WHERE context_id = ? AND context_agent_id = ?) ORDER BY r.task_id = ? DESC, r.seq DESC",
 		task.ContextID, task.ContextAgentID, task.ID)
 	if last == nil || last.Status != model.SessionActive || last.CLISessionID == "" ||
 		model.OrZero(last.AgentID) != agent.ID || last.ConnectorID != connector.ID || last.Folder != folder {
@@ -76,10 +77,10 @@ func (t *tx) inheritSession(task model.Task, agent model.Agent, connector model.
 	reason := rotation(*last, agent, connector)
 	if reason == "" {
 		reason = "continued"
-		values.with("cli_session_id", last.CLISessionID).with("cli_state", last.CLIState).
-			with("run_count", last.RunCount).with("token_count", last.TokenCount).with("created_at", last.CreatedAt)
+		values.With("cli_session_id", last.CLISessionID).With("cli_state", last.CLIState).
+			With("run_count", last.RunCount).With("token_count", last.TokenCount).With("created_at", last.CreatedAt)
 	}
-	before, err := tasks.get(t, last.TaskID)
+	before, err := tasks.Get(t, last.TaskID)
 	if err != nil {
 		return err
 	}
@@ -93,7 +94,7 @@ func (t *tx) exchangesBefore(task model.Task) ([]model.Exchange, error) {
 	if task.ContextID == nil {
 		return nil, nil
 	}
-	exchanges, err := all[model.Exchange](t, `SELECT o.key, o.status, substr(o.description, 1, 100000) AS message,
+	exchanges, err := sqlite.All[model.Exchange](t, `SELECT o.key, o.status, substr(o.description, 1, 100000) AS message,
 			substr(coalesce((SELECT summary FROM submissions WHERE run_id = run.id), run.result, ''), 1, 100000) AS result,
 			coalesce(iif(run.status = 'succeeded', NULL, run.handoff), '') AS handoff
 		FROM tasks r JOIN tasks o ON `+isEarlierTurn+`
@@ -105,7 +106,7 @@ func (t *tx) exchangesBefore(task model.Task) ([]model.Exchange, error) {
 
 // withEarlierAttachments adds to a task's attachments the newest of its conversation, as far as one task could hold them.
 func (t *tx) withEarlierAttachments(taskID string, given []model.InputFile) ([]model.InputFile, error) {
-	earlier, err := attachments.where(t, "r.task_id IN (SELECT o.id FROM tasks r JOIN tasks o ON "+isEarlierTurn+" WHERE r.id = ?) ORDER BY r.seq DESC LIMIT ?", taskID, model.MaxTaskAttachments)
+	earlier, err := attachments.Where(t, "r.task_id IN (SELECT o.id FROM tasks r JOIN tasks o ON "+isEarlierTurn+" WHERE r.id = ?) ORDER BY r.seq DESC LIMIT ?", taskID, model.MaxTaskAttachments)
 	if err != nil {
 		return nil, err
 	}
@@ -118,7 +119,7 @@ func (t *tx) withEarlierAttachments(taskID string, given []model.InputFile) ([]m
 			slices.ContainsFunc(given, func(file model.InputFile) bool { return strings.EqualFold(file.Name, a.Name) }) {
 			continue
 		}
-		content, err := scalar[[]byte](t, "SELECT content FROM attachments WHERE id = ?", a.ID)
+		content, err := sqlite.Scalar[[]byte](t, "SELECT content FROM attachments WHERE id = ?", a.ID)
 		if err != nil {
 			return nil, err
 		}

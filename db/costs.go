@@ -7,11 +7,12 @@ import (
 	"time"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // costLines returns the lines of a day. What has been removed keeps its last name.
 func (t *tx) costLines(companyID string, day daySpan) ([]model.CostLine, error) {
-	return all[model.CostLine](t, `
+	return sqlite.All[model.CostLine](t, `
 		SELECT agent_id, coalesce((SELECT name FROM agents WHERE id = agent_id), max(agent_name)) AS agent,
 			project_id, coalesce((SELECT name FROM projects WHERE id = project_id), max(project_name)) AS project,
 			connector_id, coalesce((SELECT name FROM connectors WHERE id = connector_id), 'A removed connector') AS connector, model,

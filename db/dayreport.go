@@ -3,6 +3,7 @@ package db
 import (
 	"github.com/agentco/agentco/connectors/process"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // dayReport is what a digest says.
@@ -77,7 +78,7 @@ func (t *tx) dayReport(companyID string, day daySpan, open bool) (report dayRepo
 			FROM documents d JOIN document_versions v ON v.document_id = d.id
 			WHERE d.id IN (` + eventsOfDay + ` AND subject_type = 'document') AND v.created_at >= ?2 AND v.created_at < ?3 GROUP BY d.seq`, ""},
 	} {
-		lines, err := all[reportLine](t, source.query, companyID, day.start, day.end, source.status)
+		lines, err := sqlite.All[reportLine](t, source.query, companyID, day.start, day.end, source.status)
 		if err != nil {
 			return report, err
 		}
@@ -86,7 +87,7 @@ func (t *tx) dayReport(companyID string, day daySpan, open bool) (report dayRepo
 		}
 	}
 	// The ledger outlasts a run's task. It lacks only the runs that have reported nothing and owe no report yet.
-	report.spend, err = all[agentSpend](t, `
+	report.spend, err = sqlite.All[agentSpend](t, `
 		SELECT agent_name AS name, count(*) AS runs, coalesce(sum(tokens), 0) AS tokens, sum(cost_usd) AS cost_usd, max(cost_estimated) AS estimated, sum(unpriced) AS unpriced
 		FROM (SELECT agent_id, agent_name, input_tokens + output_tokens AS tokens, cost_usd, cost_estimated, cost_usd IS NULL AS unpriced
 			FROM spend WHERE company_id = ?1 AND at >= ?2 AND at < ?3 AND (?5 OR NOT EXISTS (SELECT 1 FROM runs WHERE id = run_id AND ended_at IS NULL))

@@ -5,6 +5,7 @@ import (
 	"context"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // These select tasks r: the open ones that the plan of task ?1 covers, and of any those that were never worked on.
@@ -15,13 +16,13 @@ const (
 
 // delegationOf returns how many agents' runs lie between a run and something that the person asked for.
 func (t *tx) delegationOf(run model.Run) (int, error) {
-	return scalar[int](t, `SELECT max(coalesce((SELECT delegation FROM tasks WHERE id = ?), 0),
+	return sqlite.Scalar[int](t, `SELECT max(coalesce((SELECT delegation FROM tasks WHERE id = ?), 0),
 		coalesce((SELECT max(delegation) FROM wakes WHERE run_id = ?), 0))`, run.TaskID, run.ID)
 }
 
 // noteOrigin adds to values who makes a new task. If that is an agent it
 // enforces the limits, and lets a subtask take after its parent.
-func (t *tx) noteOrigin(task model.Task, values columns) error {
+func (t *tx) noteOrigin(task model.Task, values sqlite.Columns) error {
 	values["created_by"] = t.actor
 	by, err := t.actingRun()
 	if by == nil {
@@ -40,11 +41,11 @@ func (t *tx) noteOrigin(task model.Task, values columns) error {
 	if err != nil {
 		return err
 	}
-	made, err = scalar[int](t, "SELECT count(*) FROM tasks WHERE delegated_from = ?", from)
+	made, err = sqlite.Scalar[int](t, "SELECT count(*) FROM tasks WHERE delegated_from = ?", from)
 	if err != nil {
 		return err
 	}
-	parent, err = tasks.optional(t, task.ParentID)
+	parent, err = tasks.Optional(t, task.ParentID)
 	if err != nil {
 		return err
 	}
@@ -56,8 +57,8 @@ func (t *tx) noteOrigin(task model.Task, values columns) error {
 	case made >= model.MaxFanOut:
 		return model.Errorf(model.Conflict, "%d tasks have been made from %s, which is the limit. Finish with those, or ask the person.", model.MaxFanOut, cmp.Or(by.TaskKey, "the work that this run is for"))
 	}
-	values.with("created_by_run_id", by.ID).with("delegated_from", from).with("delegation", depth+1).
-		with("workspace_id", cmp.Or(task.WorkspaceID, model.OrZero(parent).WorkspaceID))
+	values.With("created_by_run_id", by.ID).With("delegated_from", from).With("delegation", depth+1).
+		With("workspace_id", cmp.Or(task.WorkspaceID, model.OrZero(parent).WorkspaceID))
 	return nil
 }
 
@@ -86,7 +87,7 @@ func (t *tx) checkAvailable(field, agentID, companyID string) error {
 // one that has no assignee, that its agent made, or that it or one of its reports has.
 func (s *Store) Delegate(ctx context.Context, taskID, agentID string) (model.Task, error) {
 	return writingOnce(ctx, s, func(t *tx) (model.Task, error) {
-		task, err := tasks.get(t, taskID)
+		task, err := tasks.Get(t, taskID)
 		if err == nil {
 			err = t.checkDelegable(task)
 		}
@@ -108,7 +109,7 @@ func (t *tx) checkDelegable(task model.Task) error {
 	if by == nil || task.AssigneeAgentID == nil || task.CreatedBy == t.actor {
 		return err
 	}
-	own, err := scalar[bool](t, "SELECT 1 FROM agents WHERE id = ?1 AND ?2 IN (id, reports_to)", task.AssigneeAgentID, by.AgentID)
+	own, err := sqlite.Scalar[bool](t, "SELECT 1 FROM agents WHERE id = ?1 AND ?2 IN (id, reports_to)", task.AssigneeAgentID, by.AgentID)
 	if err == nil && !own {
 		err = model.Errorf(model.Forbidden, "%s belongs to an agent that does not report to you. Ask its manager, or the person.", task.Key)
 	}
@@ -119,7 +120,7 @@ func (t *tx) checkDelegable(task model.Task) error {
 // again: by its subtasks' results, or by the person's answer. Either may have come
 // already, unseen by the run. Only a question that it submitted its work after is settled.
 func (t *tx) awaits(run model.Run) (bool, error) {
-	return scalar[bool](t, `SELECT EXISTS (SELECT 1 FROM tasks WHERE parent_id = ?1 AND (status `+isOpen+` OR created_by_run_id = ?2))
+	return sqlite.Scalar[bool](t, `SELECT EXISTS (SELECT 1 FROM tasks WHERE parent_id = ?1 AND (status `+isOpen+` OR created_by_run_id = ?2))
 		OR (SELECT needs_plan FROM tasks WHERE id = ?1) AND EXISTS (SELECT 1 FROM tasks r WHERE `+inPlan+`)
 		OR EXISTS (SELECT 1 FROM approvals a WHERE run_id = ?2 AND holds_task AND (status = 'pending' OR status <> 'withdrawn' AND kind IN ('question', 'hire', 'plan')
 			AND NOT (kind = 'question' AND EXISTS (SELECT 1 FROM submissions WHERE run_id = ?2 AND updated_at >= a.updated_at))))`, run.TaskID, run.ID)
@@ -128,9 +129,9 @@ func (t *tx) awaits(run model.Run) (bool, error) {
 // callForAssignees lets the subtasks that agents left to nobody wait for an
 // assignee, which the inbox shows. In the backlog they would hold their parent up unseen.
 func (t *tx) callForAssignees(parentID string) error {
-	found, err := tasks.where(t, "r.parent_id = ? AND r.status = 'backlog' AND r.assignee_agent_id IS NULL AND r.created_by <> 'user'", parentID)
+	found, err := tasks.Where(t, "r.parent_id = ? AND r.status = 'backlog' AND r.assignee_agent_id IS NULL AND r.created_by <> 'user'", parentID)
 	for i := 0; err == nil && i < len(found); i++ {
-		err = t.moveTask(found[i], model.TaskTodo, "", nil, columns{})
+		err = t.moveTask(found[i], model.TaskTodo, "", nil, sqlite.Columns{})
 	}
 	return err
 }
@@ -151,7 +152,7 @@ func (t *tx) dropDelegated(task model.Task, givenUp bool) (err error) {
 func (t *tx) cancelDelegated(condition, id string) error {
 	for {
 		// One by one, since each takes its own subtasks with it.
-		task, err := tasks.find(t, "r.status "+isOpen+" AND r.created_by <> 'user' AND "+condition+" ORDER BY r.seq", id)
+		task, err := tasks.Find(t, "r.status "+isOpen+" AND r.created_by <> 'user' AND "+condition+" ORDER BY r.seq", id)
 		if task == nil {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // keptDeliveries is how many a webhook has on record. Past that the oldest go, sent or not.
@@ -16,7 +17,7 @@ var deliveries = newTable[model.Delivery]("deliveries", "delivery", "SELECT r.* 
 
 // Deliveries lists a webhook's deliveries, newest first.
 func (s *Store) Deliveries(ctx context.Context, webhookID string, page model.Page) (model.List[model.Delivery], error) {
-	return deliveries.page(ctx, s, filter{newestFirst: true}.and("r.webhook_id = ?", webhookID), page)
+	return deliveries.page(ctx, s, sqlite.Filter{NewestFirst: true}.And("r.webhook_id = ?", webhookID), page)
 }
 
 // Delivery returns one delivery.
@@ -27,7 +28,7 @@ func (s *Store) Delivery(ctx context.Context, id string) (model.Delivery, error)
 // QueueDeliveries gives each webhook the notices since it was last looked at. They are
 // stored with its cursor, so a crash neither skips nor doubles one.
 func (s *Store) QueueDeliveries(ctx context.Context) error {
-	listening, err := reading(ctx, s, func(t *tx) ([]model.Webhook, error) { return webhooks.where(t, "NOT r.paused") })
+	listening, err := reading(ctx, s, func(t *tx) ([]model.Webhook, error) { return webhooks.Where(t, "NOT r.paused") })
 	for _, w := range listening {
 		for more := true; more && err == nil; {
 			var found model.Notices
@@ -42,7 +43,7 @@ func (s *Store) QueueDeliveries(ctx context.Context) error {
 }
 
 func (t *tx) queueFor(w model.Webhook, found model.Notices) error {
-	unchanged, err := scalar[bool](t, "UPDATE webhooks SET cursor = ? WHERE id = ? AND cursor = ? AND NOT paused RETURNING 1", found.Cursor, w.ID, w.Cursor)
+	unchanged, err := sqlite.Scalar[bool](t, "UPDATE webhooks SET cursor = ? WHERE id = ? AND cursor = ? AND NOT paused RETURNING 1", found.Cursor, w.ID, w.Cursor)
 	for _, notice := range found.Items {
 		if err == nil && unchanged && slices.Contains(w.Events, notice.Type) {
 			_, err = t.queue(w.ID, notice)
@@ -52,17 +53,17 @@ func (t *tx) queueFor(w model.Webhook, found model.Notices) error {
 }
 
 func (t *tx) queue(webhookID string, notice model.Notice) (id string, err error) {
-	if id, err = deliveries.insert(t, columns{"webhook_id": webhookID, "notice": model.PayloadOf(notice), "status": "pending", "next_at": t.Now}); err != nil {
+	if id, err = deliveries.Insert(t, sqlite.Columns{"webhook_id": webhookID, "notice": model.PayloadOf(notice), "status": "pending", "next_at": t.Now}); err != nil {
 		return "", err
 	}
-	return id, t.exec(`DELETE FROM deliveries WHERE webhook_id = ?1 AND seq <=
+	return id, t.Exec(`DELETE FROM deliveries WHERE webhook_id = ?1 AND seq <=
 		(SELECT seq FROM deliveries WHERE webhook_id = ?1 ORDER BY seq DESC LIMIT 1 OFFSET ?2)`, webhookID, keptDeliveries)
 }
 
 // QueueTest gives a webhook a notice that says only that it works.
 func (s *Store) QueueTest(ctx context.Context, webhookID string) (deliveryID string, err error) {
 	return writing(ctx, s, func(t *tx) (string, error) {
-		w, err := webhooks.get(t, webhookID)
+		w, err := webhooks.Get(t, webhookID)
 		if err == nil && w.Paused {
 			err = model.Errorf(model.Conflict, "Webhook %s is paused, and sends nothing.", w.Name)
 		}
@@ -77,7 +78,7 @@ func (s *Store) QueueTest(ctx context.Context, webhookID string) (deliveryID str
 // NextDeliveries returns, for each webhook that is not paused, the delivery that is due first.
 func (s *Store) NextDeliveries(ctx context.Context) ([]model.Delivery, error) {
 	return reading(ctx, s, func(t *tx) ([]model.Delivery, error) {
-		return deliveries.where(t, `r.seq IN (SELECT (SELECT seq FROM deliveries WHERE next_at IS NOT NULL AND webhook_id = w.id ORDER BY next_at, seq LIMIT 1)
+		return deliveries.Where(t, `r.seq IN (SELECT (SELECT seq FROM deliveries WHERE next_at IS NOT NULL AND webhook_id = w.id ORDER BY next_at, seq LIMIT 1)
 			FROM webhooks w WHERE NOT paused)`)
 	})
 }
@@ -85,19 +86,19 @@ func (s *Store) NextDeliveries(ctx context.Context) ([]model.Delivery, error) {
 // NoteAttempt records how an attempt went. One that failed is repeated after a pause, or with none is given up.
 func (s *Store) NoteAttempt(ctx context.Context, d model.Delivery, failure string, pause time.Duration) error {
 	return s.write(ctx, func(t *tx) error {
-		w, err := webhooks.optional(t, &d.WebhookID)
+		w, err := webhooks.Optional(t, &d.WebhookID)
 		if w == nil {
 			return err
 		}
-		values := columns{"attempts": d.Attempts + 1, "error": failure, "status": "delivered", "next_at": nil}
+		values := sqlite.Columns{"attempts": d.Attempts + 1, "error": failure, "status": "delivered", "next_at": nil}
 		text := "Webhook " + w.Name + " was told"
 		if failure != "" {
 			values["status"], text = "failed", "Webhook "+w.Name+" could not be told: "+failure
 		}
 		if failure != "" && pause > 0 {
-			values.with("status", "pending").with("next_at", model.At(t.Now.Time().Add(pause)))
+			values.With("status", "pending").With("next_at", model.At(t.Now.Time().Add(pause)))
 		}
-		if err := deliveries.update(t, d.ID, values); err != nil {
+		if err := deliveries.Update(t, d.ID, values); err != nil {
 			return err
 		}
 		return t.announce("webhook", w.ID, "tried", text, model.Event{})

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 var (
@@ -19,7 +20,7 @@ const isActivity = "transcript = 0 AND subject_type <> 'digest'"
 // Digests lists the stored digests of a company, newest first.
 func (s *Store) Digests(ctx context.Context, companyID string, page model.Page) (model.List[model.DigestHead], error) {
 	f := inCompany(companyID)
-	f.newestFirst = true
+	f.NewestFirst = true
 	return digestHeads.page(ctx, s, f, page)
 }
 
@@ -38,7 +39,7 @@ func (s *Store) Digest(ctx context.Context, companyID, date string, now time.Tim
 		return model.Digest{}, model.Errorf(model.Invalid, "%s has not begun. Today is %s.", date, now.Format(time.DateOnly))
 	}
 	return reading(ctx, s, func(t *tx) (model.Digest, error) {
-		if stored, err := digests.find(t, "r.company_id = ? AND r.date = ?", companyID, date); stored != nil || err != nil {
+		if stored, err := digests.Find(t, "r.company_id = ? AND r.date = ?", companyID, date); stored != nil || err != nil {
 			return model.OrZero(stored), err
 		}
 		report, err := t.dayReport(companyID, day, day.end > model.At(now))
@@ -49,7 +50,7 @@ func (s *Store) Digest(ctx context.Context, companyID, date string, now time.Tim
 // StoreDigests stores a digest for each day before now on which a company had a
 // change of state. It returns when the next is due, or the zero time if none is.
 func (s *Store) StoreDigests(ctx context.Context, now time.Time) (due time.Time, err error) {
-	ids, err := reading(ctx, s, func(t *tx) ([]string, error) { return all[string](t, "SELECT id FROM companies") })
+	ids, err := reading(ctx, s, func(t *tx) ([]string, error) { return sqlite.All[string](t, "SELECT id FROM companies") })
 	for len(ids) > 0 && err == nil {
 		var day daySpan
 		day, err = reading(ctx, s, func(t *tx) (daySpan, error) { return t.undigestedDay(ids[0], now.Location()) })
@@ -67,14 +68,14 @@ func (s *Store) StoreDigests(ctx context.Context, now time.Time) (due time.Time,
 
 // undigestedDay returns the first day with a change that no digest covers, if there is one.
 func (t *tx) undigestedDay(companyID string, zone *time.Location) (daySpan, error) {
-	last, err := scalar[struct {
+	last, err := sqlite.Scalar[struct {
 		Date   string
 		EndsAt model.Time
 	}](t, "SELECT date, ends_at FROM digests WHERE company_id = ? ORDER BY date DESC LIMIT 1", companyID)
 	if err != nil {
 		return daySpan{}, err
 	}
-	at, found, err := first[model.Time](t, `SELECT at FROM events WHERE company_id = ?1 AND at >= ?2 AND `+isActivity+`
+	at, found, err := sqlite.First[model.Time](t, `SELECT at FROM events WHERE company_id = ?1 AND at >= ?2 AND `+isActivity+`
 		AND EXISTS (SELECT 1 FROM companies WHERE id = ?1) ORDER BY at LIMIT 1`, companyID, last.EndsAt)
 	if !found {
 		return daySpan{}, err
@@ -98,8 +99,8 @@ func (s *Store) storeDigest(ctx context.Context, companyID string, day daySpan) 
 		return err
 	}
 	return s.write(WithActor(ctx, model.System), func(t *tx) error {
-		id := newID()
-		_, stored, err := first[string](t, `INSERT INTO digests (id, company_id, date, ends_at, headline, body, searchable, created_at, updated_at)
+		id := sqlite.NewID()
+		_, stored, err := sqlite.First[string](t, `INSERT INTO digests (id, company_id, date, ends_at, headline, body, searchable, created_at, updated_at)
 			SELECT ?1, id, ?3, ?4, ?5, ?6, ?7, ?8, ?8 FROM companies WHERE id = ?2 ON CONFLICT DO NOTHING RETURNING id`,
 			id, companyID, day.date, day.end, report.headline(), report.markdown(), report.plain(), t.Now)
 		if !stored {

@@ -8,6 +8,7 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 const (
@@ -59,7 +60,7 @@ func (t *tx) saveDocument(d model.Document, edit model.Edit[model.DocumentFields
 			d.Title, d.Version, d.AuthorName, next.BaseVersion)
 	}
 	folded := strings.ToLower(next.Title)
-	other, err := documentHeads.find(t, "r.company_id = ? AND r.folded_title = ? AND r.id <> ?", d.CompanyID, folded, d.ID)
+	other, err := documentHeads.Find(t, "r.company_id = ? AND r.folded_title = ? AND r.id <> ?", d.CompanyID, folded, d.ID)
 	if err != nil {
 		return d, err
 	}
@@ -70,12 +71,12 @@ func (t *tx) saveDocument(d model.Document, edit model.Edit[model.DocumentFields
 	if err != nil {
 		return d, err
 	}
-	d, err = documents.save(t, d.ID, columnsOf(by).with("company_id", d.CompanyID).with("title", next.Title).with("folded_title", folded).
-		with("body", next.Body).with("version", d.Version+1), "Document "+next.Title, model.OfCompany(d.CompanyID))
+	d, err = documents.save(t, d.ID, sqlite.ColumnsOf(by).With("company_id", d.CompanyID).With("title", next.Title).With("folded_title", folded).
+		With("body", next.Body).With("version", d.Version+1), "Document "+next.Title, model.OfCompany(d.CompanyID))
 	if err != nil {
 		return d, err
 	}
-	return d, t.exec(`INSERT INTO document_versions (document_id, version, title, author, author_name, created_at, body)
+	return d, t.Exec(`INSERT INTO document_versions (document_id, version, title, author, author_name, created_at, body)
 		SELECT id, version, title, author, author_name, updated_at, body FROM documents WHERE id = ?`, d.ID)
 }
 
@@ -88,7 +89,7 @@ func (s *Store) RemoveDocument(ctx context.Context, id string) error {
 
 // DocumentVersions lists the saves of a document, newest first.
 func (s *Store) DocumentVersions(ctx context.Context, id string, page model.Page) (model.List[model.VersionHead], error) {
-	return versionHeads.page(ctx, s, filter{newestFirst: true}.and("r.document_id = ?", id), page)
+	return versionHeads.page(ctx, s, sqlite.Filter{NewestFirst: true}.And("r.document_id = ?", id), page)
 }
 
 // DocumentVersion returns a document as one save left it.
@@ -97,11 +98,11 @@ func (s *Store) DocumentVersion(ctx context.Context, id string, version int) (mo
 }
 
 func (t *tx) documentVersion(id string, version int) (model.DocumentVersion, error) {
-	v, found, err := first[model.DocumentVersion](t, versionColumns+", body FROM document_versions WHERE document_id = ? AND version = ?", id, version)
+	v, found, err := sqlite.First[model.DocumentVersion](t, versionColumns+", body FROM document_versions WHERE document_id = ? AND version = ?", id, version)
 	if found || err != nil {
 		return v, err
 	}
-	d, err := documents.get(t, id)
+	d, err := documents.Get(t, id)
 	if err == nil {
 		err = model.Errorf(model.NotFound, "%q has no version %d. Its versions are 1 to %d.", d.Title, version, d.Version)
 	}
@@ -111,7 +112,7 @@ func (t *tx) documentVersion(id string, version int) (model.DocumentVersion, err
 // RestoreDocument saves the title and body of an earlier version as the next one.
 func (s *Store) RestoreDocument(ctx context.Context, id string, version int) (model.Document, error) {
 	return writingOnce(ctx, s, func(t *tx) (model.Document, error) {
-		d, err := documents.get(t, id)
+		d, err := documents.Get(t, id)
 		if err != nil {
 			return d, err
 		}
@@ -127,7 +128,7 @@ func (s *Store) RestoreDocument(ctx context.Context, id string, version int) (mo
 // from the one before to, which for the first is an empty page.
 func (s *Store) CompareDocument(ctx context.Context, id string, from, to int) (model.Comparison, error) {
 	return reading(ctx, s, func(t *tx) (model.Comparison, error) {
-		d, err := documents.get(t, id)
+		d, err := documents.Get(t, id)
 		c := model.Comparison{To: cmp.Or(to, d.Version)}
 		c.From = cmp.Or(from, c.To-1)
 		var bodies [2]string

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // Handoff makes the handoff of a task's latest run from the task's past.
@@ -21,7 +22,7 @@ type Handoff func(model.HandoffFacts) (markdown string, err error)
 // sees the run ended also finds its handoff.
 func (s *Store) EndRun(ctx context.Context, runID string, ending model.Ending, handoff Handoff) (ended bool, err error) {
 	return writing(ctx, s, func(t *tx) (bool, error) {
-		run, err := runs.get(t, runID)
+		run, err := runs.Get(t, runID)
 		if err != nil {
 			return false, err
 		}
@@ -36,7 +37,7 @@ func (s *Store) EndRun(ctx context.Context, runID string, ending model.Ending, h
 }
 
 func (t *tx) endRun(run model.Run, ending model.Ending, handoff Handoff) error {
-	found, err := operations.optional(t, model.OrNil(run.OperationID))
+	found, err := operations.Optional(t, model.OrNil(run.OperationID))
 	if err != nil {
 		return err
 	}
@@ -63,7 +64,7 @@ func (t *tx) endRun(run model.Run, ending model.Ending, handoff Handoff) error {
 		return err
 	}
 	if len(ending.Notes) > 0 {
-		if err := t.exec("UPDATE submissions SET notes = ? WHERE run_id = ?", ending.Notes, run.ID); err != nil {
+		if err := t.Exec("UPDATE submissions SET notes = ? WHERE run_id = ?", ending.Notes, run.ID); err != nil {
 			return err
 		}
 	}
@@ -99,7 +100,7 @@ func (t *tx) closeRun(run model.Run, ending model.Ending) (model.Run, error) {
 	if err := t.recordChange(run, ending); err != nil {
 		return run, err
 	}
-	return runs.get(t, run.ID)
+	return runs.Get(t, run.ID)
 }
 
 // interruptedCall is the payload of the result that closeToolCalls gives a call.
@@ -107,7 +108,7 @@ const interruptedCall = `{"interrupted":true}`
 
 // closeToolCalls gives each call that has no result one that says so.
 func (t *tx) closeToolCalls(run model.Run) error {
-	results, err := all[model.Event](t, `
+	results, err := sqlite.All[model.Event](t, `
 		SELECT call_id, max(tool) AS tool FROM events INDEXED BY events_calls WHERE run_id = ? AND call_id IS NOT NULL
 		GROUP BY call_id HAVING NOT max(type = 'tool_result') ORDER BY min(id)`, run.ID)
 	if err != nil {
@@ -124,7 +125,7 @@ func (t *tx) closeToolCalls(run model.Run) error {
 const stderrLines = 20
 
 func (t *tx) recordEnding(run model.Run, ending model.Ending) (err error) {
-	values := columns{
+	values := sqlite.Columns{
 		"status": run.Status, "reason": run.Reason, "detail": ending.Detail, "exit_code": ending.ExitCode,
 		"ended_at": t.Now, "token_hash": nil, "stop_request": nil, "end_commit": ending.Checkpoint, "uncommitted": !ending.HasResult(),
 	}
@@ -132,28 +133,28 @@ func (t *tx) recordEnding(run model.Run, ending model.Ending) (err error) {
 	const lastOfType = `SELECT id, text FROM (SELECT id, type, text FROM events WHERE run_id = ? ORDER BY id DESC LIMIT 1000)
 		WHERE type = ? ORDER BY id DESC LIMIT ?`
 	if run.Status == model.RunSucceeded {
-		values["result"], err = scalar[string](t, "SELECT text FROM ("+lastOfType+")", run.ID, model.EventText, 1)
+		values["result"], err = sqlite.Scalar[string](t, "SELECT text FROM ("+lastOfType+")", run.ID, model.EventText, 1)
 	} else {
-		values["stderr"], err = scalar[string](t, "SELECT coalesce(substr(group_concat(text, char(10) ORDER BY id), -4000), '') FROM ("+lastOfType+")",
+		values["stderr"], err = sqlite.Scalar[string](t, "SELECT coalesce(substr(group_concat(text, char(10) ORDER BY id), -4000), '') FROM ("+lastOfType+")",
 			run.ID, "stderr", stderrLines)
 	}
 	if err != nil {
 		return err
 	}
-	return runs.update(t, run.ID, values)
+	return runs.Update(t, run.ID, values)
 }
 
 func (t *tx) recordChange(run model.Run, ending model.Ending) error {
 	if ending.Change.Tip == "" || !ending.HasResult() {
 		return nil
 	}
-	return worktrees.update(t, run.TaskID, columns{"base": ending.Change.Base, "tip": ending.Change.Tip, "reviewed": ending.Change.Tip, "only_copy": ending.OnlyCopy})
+	return worktrees.Update(t, run.TaskID, sqlite.Columns{"base": ending.Change.Base, "tip": ending.Change.Tip, "reviewed": ending.Change.Tip, "only_copy": ending.OnlyCopy})
 }
 
 // countInSession adds a run to its session. The comments in its prompt count
 // as seen only if the agent got as far as to say or do something.
 func (t *tx) countInSession(run model.Run) error {
-	return t.exec(`UPDATE sessions SET run_count = run_count + 1, token_count = token_count + ?1, updated_at = ?2,
+	return t.Exec(`UPDATE sessions SET run_count = run_count + 1, token_count = token_count + ?1, updated_at = ?2,
 		comments_seen = iif(EXISTS (SELECT 1 FROM events WHERE run_id = ?3 AND type IN ('text', 'tool_call')), ?4, comments_seen)
 		WHERE id = ?5`, model.OrZero(run.Usage.InputTokens)+model.OrZero(run.Usage.OutputTokens), t.Now, run.ID, run.LastComment, run.SessionID)
 }
@@ -162,5 +163,5 @@ func (t *tx) noteRateLimit(run model.Run, ending model.Ending) error {
 	if ending.Reason == model.ReasonRateLimited {
 		return t.pauseConnector(run.ConnectorID, ending.ResetAt)
 	}
-	return t.exec("UPDATE connectors SET rate_limits = 0 WHERE id = ? AND rate_limits > 0 AND ?", run.ConnectorID, ending.Reason == "")
+	return t.Exec("UPDATE connectors SET rate_limits = 0 WHERE id = ? AND rate_limits > 0 AND ?", run.ConnectorID, ending.Reason == "")
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // budgetChanged follows every save of a company, an agent or a task.
@@ -19,7 +20,7 @@ func (t *tx) enforce(sparedRunID string, ownerIDs ...string) error {
 	if err != nil || len(limits) == 0 {
 		return err
 	}
-	asked, err := approvals.where(t, "r.company_id = ? AND r.status = 'pending' AND r.kind = 'budget'", limits[0].CompanyID)
+	asked, err := approvals.Where(t, "r.company_id = ? AND r.status = 'pending' AND r.kind = 'budget'", limits[0].CompanyID)
 	if err != nil {
 		return err
 	}
@@ -46,11 +47,11 @@ func (t *tx) enforce(sparedRunID string, ownerIDs ...string) error {
 // mark announces a limit's warning or that it is spent, unless that has been
 // done. A limit that was lifted can be spent anew, but warns only once.
 func (t *tx) mark(l model.BudgetLimit) (justSpent bool, err error) {
-	if err := t.exec("DELETE FROM budget_marks WHERE owner_id = ? AND unit = ? AND state = 'spent' AND NOT (? AND period = ? AND amount = ?)",
+	if err := t.Exec("DELETE FROM budget_marks WHERE owner_id = ? AND unit = ? AND state = 'spent' AND NOT (? AND period = ? AND amount = ?)",
 		l.OwnerID, l.Unit, l.State == model.BudgetSpent, l.Period, model.OrZero(l.Limit)); err != nil || l.State == model.BudgetNone || l.State == model.BudgetOK {
 		return false, err
 	}
-	fresh, err := scalar[bool](t, `INSERT INTO budget_marks VALUES (?, ?, ?, ?, ?, ?, (SELECT seq FROM sqlite_sequence WHERE name = 'events'))
+	fresh, err := sqlite.Scalar[bool](t, `INSERT INTO budget_marks VALUES (?, ?, ?, ?, ?, ?, (SELECT seq FROM sqlite_sequence WHERE name = 'events'))
 		ON CONFLICT DO NOTHING RETURNING 1`, l.OwnerID, l.Unit, l.Period, l.Limit, l.State, l.CompanyID)
 	if !fresh {
 		return false, err
@@ -72,7 +73,7 @@ func (t *tx) covers(l model.BudgetLimit, run model.Run) (bool, error) {
 
 // runsUnder returns the agents' runs r that count against a limit and meet a condition.
 func (t *tx) runsUnder(l model.BudgetLimit, condition string) (under []model.Run, err error) {
-	found, err := runs.where(t, "r.kind <> 'command' AND "+condition, l.CompanyID)
+	found, err := runs.Where(t, "r.kind <> 'command' AND "+condition, l.CompanyID)
 	for i := 0; err == nil && i < len(found); i++ {
 		var covered bool
 		if covered, err = t.covers(l, found[i]); covered {
@@ -113,29 +114,29 @@ func (t *tx) closeBudgetStop(run model.Run) error {
 	case run.Step == model.StepReply:
 		return nil
 	}
-	task, err := tasks.get(t, run.TaskID)
+	task, err := tasks.Get(t, run.TaskID)
 	if err != nil || task.AutoResumes >= model.MaxAutoResumes {
 		return err
 	}
 	if err := t.resumeAfterRaise(run); err != nil {
 		return err
 	}
-	return tasks.update(t, task.ID, columns{"auto_resumes": task.AutoResumes + 1})
+	return tasks.Update(t, task.ID, sqlite.Columns{"auto_resumes": task.AutoResumes + 1})
 }
 
 func (t *tx) explainBudgetStop(run model.Run, l model.BudgetLimit) error {
 	// The detail then also says what could not be committed, which must stay.
-	if uncommitted, err := scalar[bool](t, "SELECT uncommitted FROM runs WHERE id = ?", run.ID); err != nil || uncommitted {
+	if uncommitted, err := sqlite.Scalar[bool](t, "SELECT uncommitted FROM runs WHERE id = ?", run.ID); err != nil || uncommitted {
 		return err
 	}
 	why := l.WhyStopped(run)
-	if err := runs.update(t, run.ID, columns{"detail": why}); err != nil {
+	if err := runs.Update(t, run.ID, sqlite.Columns{"detail": why}); err != nil {
 		return err
 	}
-	if err := t.exec("UPDATE tasks SET blocked_reason = ? WHERE id = ? AND blocked_reason = ?", why, run.TaskID, run.Detail); err != nil {
+	if err := t.Exec("UPDATE tasks SET blocked_reason = ? WHERE id = ? AND blocked_reason = ?", why, run.TaskID, run.Detail); err != nil {
 		return err
 	}
-	return t.exec("UPDATE operations SET detail = ? WHERE id = ? AND detail = ?", why, run.OperationID, run.Detail)
+	return t.Exec("UPDATE operations SET detail = ? WHERE id = ? AND detail = ?", why, run.OperationID, run.Detail)
 }
 
 // resumeAfterRaise resumes the task of a run that a budget stopped, if it still stands as that left it.

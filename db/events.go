@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // announce writes the event of a change of state.
@@ -46,7 +47,7 @@ func (t *tx) append(about model.Event, events ...model.Event) error {
 		for _, e := range events[:count] {
 			args = append(args, string(cmp.Or(e.At, t.Now)), e.Type, e.CallID, e.Tool, e.IsError, e.Text, e.Data)
 		}
-		if err := t.exec(query, args...); err != nil {
+		if err := t.Exec(query, args...); err != nil {
 			return err
 		}
 		t.wroteEvents, events = true, events[count:]
@@ -64,7 +65,7 @@ func (s *Store) Activity(ctx context.Context, companyID string, page model.Page)
 		if page.After == "" {
 			before = 1<<63 - 1
 		}
-		events, err := all[model.Event](t, `SELECT * FROM events WHERE transcript = 0 AND company_id = ? AND id < ?
+		events, err := sqlite.All[model.Event](t, `SELECT * FROM events WHERE transcript = 0 AND company_id = ? AND id < ?
 			ORDER BY id DESC LIMIT ?`, companyID, before, limit+1)
 		return model.ListOf(events, limit), err
 	})
@@ -76,5 +77,5 @@ func (s *Store) LastEventID(ctx context.Context) (int64, error) {
 }
 
 func (t *tx) lastEventID() (int64, error) {
-	return scalar[int64](t, "SELECT seq FROM sqlite_sequence WHERE name = 'events'")
+	return sqlite.Scalar[int64](t, "SELECT seq FROM sqlite_sequence WHERE name = 'events'")
 }

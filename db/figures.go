@@ -5,12 +5,13 @@ import (
 	"maps"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // Figures returns the present figures. It reads only the events that came after earlier, which may be empty.
 func (s *Store) Figures(ctx context.Context, earlier model.Metrics) (model.Metrics, error) {
 	return reading(ctx, s, func(t *tx) (model.Metrics, error) {
-		now, err := scalar[model.Metrics](t, `SELECT
+		now, err := sqlite.Scalar[model.Metrics](t, `SELECT
 			(SELECT coalesce(max(id), 0) FROM events WHERE transcript = 0) AS last_event,
 			(SELECT count(*) FROM runs WHERE ended_at IS NULL) AS live_runs,
 			(SELECT count(*) FROM tasks WHERE status = 'todo' AND assignee_agent_id IS NOT NULL) AS queued,
@@ -21,7 +22,7 @@ func (s *Store) Figures(ctx context.Context, earlier model.Metrics) (model.Metri
 		if err != nil {
 			return now, err
 		}
-		ended, err := all[struct {
+		ended, err := sqlite.All[struct {
 			Status model.RunStatus
 			Runs   int64
 		}](t, `SELECT data ->> 'status' AS status, count(*) AS runs FROM events INDEXED BY events_state

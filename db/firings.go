@@ -9,6 +9,7 @@ import (
 
 	"github.com/agentco/agentco/ansi"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 const (
@@ -21,13 +22,13 @@ var firings = newTable[model.Firing]("firings", "firing", "SELECT r.*, k.key AS 
 
 // Firings lists a routine's last firings, newest first.
 func (s *Store) Firings(ctx context.Context, routineID string, page model.Page) (model.List[model.Firing], error) {
-	return firings.page(ctx, s, filter{newestFirst: true}.and("r.routine_id = ?", routineID), page)
+	return firings.page(ctx, s, sqlite.Filter{NewestFirst: true}.And("r.routine_id = ?", routineID), page)
 }
 
 // FireRoutine fires a routine by hand, also a paused one.
 func (s *Store) FireRoutine(ctx context.Context, id string) (model.Firing, error) {
 	return writingOnce(ctx, s, func(t *tx) (model.Firing, error) {
-		r, err := routines.get(t, id)
+		r, err := routines.Get(t, id)
 		if err != nil {
 			return model.Firing{}, err
 		}
@@ -38,7 +39,7 @@ func (s *Store) FireRoutine(ctx context.Context, id string) (model.Firing, error
 // CheckWebhookToken fails with Unauthorized unless secret is the token of a routine's webhook.
 func (s *Store) CheckWebhookToken(ctx context.Context, id, secret string) error {
 	return s.read(ctx, func(t *tx) error {
-		r, err := routines.find(t, "r.id = ? AND r.token_hash = ?", id, model.HashToken(secret))
+		r, err := routines.Find(t, "r.id = ? AND r.token_hash = ?", id, model.HashToken(secret))
 		if r == nil && err == nil {
 			return model.Errorf(model.Unauthorized, `This is not the token of that routine's webhook. Send "Authorization: Bearer <token>" with the one that "agentco routine token" issued last.`)
 		}
@@ -49,11 +50,11 @@ func (s *Store) CheckWebhookToken(ctx context.Context, id, secret string) error 
 // FireWebhook fires a routine with the body of a call. In a paused company the task waits like any other.
 func (s *Store) FireWebhook(ctx context.Context, id, body string) (model.Firing, error) {
 	return writingOnce(ctx, s, func(t *tx) (model.Firing, error) {
-		r, err := routines.get(t, id)
+		r, err := routines.Get(t, id)
 		if err != nil {
 			return model.Firing{}, err
 		}
-		company, err := companies.get(t, r.CompanyID)
+		company, err := companies.Get(t, r.CompanyID)
 		switch {
 		case err != nil:
 			return model.Firing{}, err
@@ -95,7 +96,7 @@ const scheduled = "r.next_at IS NOT NULL AND (SELECT status FROM companies WHERE
 // NextFiring returns when the first routine is due, or the zero time.
 func (s *Store) NextFiring(ctx context.Context) (time.Time, error) {
 	return reading(ctx, s, func(t *tx) (time.Time, error) {
-		next, err := scalar[model.Time](t, "SELECT next_at FROM routines r WHERE "+scheduled+" ORDER BY 1 LIMIT 1")
+		next, err := sqlite.Scalar[model.Time](t, "SELECT next_at FROM routines r WHERE "+scheduled+" ORDER BY 1 LIMIT 1")
 		return next.Time(), err
 	})
 }
@@ -104,7 +105,7 @@ func (s *Store) NextFiring(ctx context.Context) (time.Time, error) {
 // The firing, its task and the routine's next time are one transaction.
 func (s *Store) FireDue(ctx context.Context, now time.Time) error {
 	return s.write(ctx, func(t *tx) error {
-		r, err := routines.find(t, scheduled+" AND r.next_at <= ? ORDER BY r.next_at", model.At(now))
+		r, err := routines.Find(t, scheduled+" AND r.next_at <= ? ORDER BY r.next_at", model.At(now))
 		if r == nil {
 			return err
 		}
@@ -114,7 +115,7 @@ func (s *Store) FireDue(ctx context.Context, now time.Time) error {
 			if _, err := t.recordFiring(*r, model.Firing{Cause: model.FiredBySchedule, Outcome: model.FiringFailed, Detail: "It was paused. " + err.Error()}); err != nil {
 				return err
 			}
-			return routines.update(t, r.ID, columns{"status": model.RoutinePaused, "next_at": nil})
+			return routines.Update(t, r.ID, sqlite.Columns{"status": model.RoutinePaused, "next_at": nil})
 		}
 		f, next := model.Firing{Cause: model.FiredBySchedule, DueAt: r.NextAt}, plan.Next(now)
 		switch late := now.Sub(r.NextAt.Time()) > lateness; {
@@ -124,11 +125,11 @@ func (s *Store) FireDue(ctx context.Context, now time.Time) error {
 			f.Outcome, f.Detail = model.FiringMissed, "Agentco was closed, the computer asleep or the company paused, and this routine does not catch up."
 			next = plan.Next(now.Add(-lateness))
 		}
-		if err := routines.update(t, r.ID, columns{"next_at": model.At(next)}); err != nil {
+		if err := routines.Update(t, r.ID, sqlite.Columns{"next_at": model.At(next)}); err != nil {
 			return err
 		}
 		// A routine that is changed after the clock was set back comes to its old times again.
-		if known, err := firings.find(t, "r.routine_id = ? AND r.due_at = ?", r.ID, f.DueAt); known != nil || err != nil {
+		if known, err := firings.Find(t, "r.routine_id = ? AND r.due_at = ?", r.ID, f.DueAt); known != nil || err != nil {
 			return err
 		}
 		if f.Outcome == model.FiringMissed {
@@ -146,7 +147,7 @@ func (t *tx) fire(r model.Routine, f model.Firing) (model.Firing, error) {
 		f.Outcome, f.Detail = model.FiringSkipped, "Its last task is still open: "+last.InWords(*r.LastTaskKey)+"."
 		return t.recordFiring(r, f)
 	}
-	if err := t.exec("SAVEPOINT firing"); err != nil {
+	if err := t.Exec("SAVEPOINT firing"); err != nil {
 		return f, err
 	}
 	task, err := t.saveTask(model.NewTask(r.CompanyID), func(task *model.TaskFields) error {
@@ -157,11 +158,11 @@ func (t *tx) fire(r model.Routine, f model.Firing) (model.Firing, error) {
 	switch model.CodeOf(err) {
 	case "":
 		f.Outcome, f.TaskID, f.TaskKey = model.FiringCreated, &task.ID, &task.Key
-		err = routines.update(t, r.ID, columns{"last_task_id": task.ID})
+		err = routines.Update(t, r.ID, sqlite.Columns{"last_task_id": task.ID})
 	case model.Internal, model.Unavailable:
 	default:
 		f.Outcome, f.Detail = model.FiringFailed, err.Error()
-		err = t.exec("ROLLBACK TO firing")
+		err = t.Exec("ROLLBACK TO firing")
 	}
 	if err != nil {
 		return f, err
@@ -170,11 +171,11 @@ func (t *tx) fire(r model.Routine, f model.Firing) (model.Firing, error) {
 }
 
 func (t *tx) recordFiring(r model.Routine, f model.Firing) (model.Firing, error) {
-	id, err := firings.insert(t, columns{"routine_id": r.ID, "cause": f.Cause, "outcome": f.Outcome, "due_at": f.DueAt, "task_id": f.TaskID, "detail": f.Detail})
+	id, err := firings.Insert(t, sqlite.Columns{"routine_id": r.ID, "cause": f.Cause, "outcome": f.Outcome, "due_at": f.DueAt, "task_id": f.TaskID, "detail": f.Detail})
 	if err != nil {
 		return f, err
 	}
-	if err := t.exec(`DELETE FROM firings WHERE routine_id = ?1
+	if err := t.Exec(`DELETE FROM firings WHERE routine_id = ?1
 		AND seq <= (SELECT seq FROM firings WHERE routine_id = ?1 ORDER BY seq DESC LIMIT 1 OFFSET ?2)`, r.ID, keptFirings); err != nil {
 		return f, err
 	}
@@ -185,5 +186,5 @@ func (t *tx) recordFiring(r model.Routine, f model.Firing) (model.Firing, error)
 	if err := t.announce("routine", r.ID, verb, text, model.Event{CompanyID: &r.CompanyID, TaskID: f.TaskID}); err != nil {
 		return f, err
 	}
-	return firings.get(t, id)
+	return firings.Get(t, id)
 }

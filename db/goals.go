@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 var goals = newTable[model.Goal]("goals", "goal", "SELECT r.*, (SELECT id FROM tasks WHERE goal_id = r.id ORDER BY seq DESC) AS task_id, "+progressOf(`IN (
@@ -50,7 +51,7 @@ func (t *tx) saveGoal(g model.Goal, edit model.Edit[model.GoalFields]) (model.Go
 	if err := goals.checkAncestry(t, "parentId", "parent_id", "title", g.ID, g.ParentID); err != nil {
 		return g, err
 	}
-	values := columnsOf(g.GoalFields).with("company_id", g.CompanyID)
+	values := sqlite.ColumnsOf(g.GoalFields).With("company_id", g.CompanyID)
 	if g.Status != oldStatus {
 		values["status_by_hand"] = true
 	}
@@ -71,7 +72,7 @@ func (t *tx) saveGoal(g model.Goal, edit model.Edit[model.GoalFields]) (model.Go
 			return saved, err
 		}
 	}
-	return goals.get(t, saved.ID)
+	return goals.Get(t, saved.ID)
 }
 
 // RemoveGoal deletes a goal. Its projects and the goals below it stay.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 const (
@@ -23,20 +24,20 @@ const beating = `SELECT h.*, a.name AS agent_name, a.company_id, a.heartbeat_sec
 
 // Heartbeats returns those of the agents that can take a run.
 func (s *Store) Heartbeats(ctx context.Context) ([]model.Heartbeat, error) {
-	return reading(ctx, s, func(t *tx) ([]model.Heartbeat, error) { return all[model.Heartbeat](t, beating) })
+	return reading(ctx, s, func(t *tx) ([]model.Heartbeat, error) { return sqlite.All[model.Heartbeat](t, beating) })
 }
 
 // Beat wakes an agent if something is new for it. Otherwise it writes no event.
 func (s *Store) Beat(ctx context.Context, agentID string, now time.Time) error {
 	return s.write(ctx, func(t *tx) error {
-		h, found, err := first[model.Heartbeat](t, beating+" AND a.id = ?", agentID)
+		h, found, err := sqlite.First[model.Heartbeat](t, beating+" AND a.id = ?", agentID)
 		if !found {
 			return err
 		}
-		if err := t.exec("UPDATE heartbeats SET looked_at = ? WHERE agent_id = ?", model.At(now), agentID); err != nil {
+		if err := t.Exec("UPDATE heartbeats SET looked_at = ? WHERE agent_id = ?", model.At(now), agentID); err != nil {
 			return err
 		}
-		state, err := scalar[struct{ Woken, Prompted bool }](t, `SELECT
+		state, err := sqlite.Scalar[struct{ Woken, Prompted bool }](t, `SELECT
 			EXISTS (SELECT 1 FROM wakes WHERE agent_id = ? AND cause = 'heartbeat') AS woken,
 			EXISTS (SELECT 1 FROM events WHERE transcript = 0 AND company_id = ? AND id > ? AND (actor = 'user' OR type = 'routine.fired')) AS prompted`,
 			agentID, h.CompanyID, h.LastEvent)
@@ -52,7 +53,7 @@ func (s *Store) Beat(ctx context.Context, agentID string, now time.Time) error {
 }
 
 func (t *tx) tellNews(h model.Heartbeat) error {
-	items, err := all[news](t, newsQuery(), h.AgentID, h.CompanyID, h.LastMessage, h.LastComment, h.LastEvent, maxNews)
+	items, err := sqlite.All[news](t, newsQuery(), h.AgentID, h.CompanyID, h.LastMessage, h.LastComment, h.LastEvent, maxNews)
 	if err != nil {
 		return err
 	}
@@ -69,7 +70,7 @@ func (t *tx) tellNews(h model.Heartbeat) error {
 			return err
 		}
 	}
-	return t.exec("UPDATE heartbeats SET (last_event, last_comment, last_message) = (SELECT * FROM newest), streak = ? WHERE agent_id = ?", h.Streak, h.AgentID)
+	return t.Exec("UPDATE heartbeats SET (last_event, last_comment, last_message) = (SELECT * FROM newest), streak = ? WHERE agent_id = ?", h.Streak, h.AgentID)
 }
 
 // news is one thing that happened, and how many did in all.

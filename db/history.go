@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // Events returns the events that follow page.After.
@@ -82,7 +83,7 @@ const maxPageBytes = 2 << 20
 func (t *tx) someEvents(limit int, query string, args ...any) (events []model.Event, more bool, err error) {
 	events = []model.Event{}
 	size := 0
-	err = Each(t, func(event model.Event) bool {
+	err = sqlite.Each(t, func(event model.Event) bool {
 		if len(events) == limit || size > maxPageBytes {
 			more = true
 			return false

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // searchIndex is a full-text index, whose text is all in another table.
@@ -29,15 +30,15 @@ func (index searchIndex) rows() string {
 
 // indexFaults finds the indexes that lack rows, have too many, or are named in
 // what SQLite found damaged. It returns the rest of that damage.
-func indexFaults(t *sqlTx, damage []string) (faults []model.Fault, rest []string, err error) {
-	indexes, err := all[searchIndex](t, "SELECT name, sql AS definition FROM sqlite_schema WHERE sql LIKE 'CREATE VIRTUAL TABLE % fts5 %content = %'")
+func indexFaults(t *sqlite.Tx, damage []string) (faults []model.Fault, rest []string, err error) {
+	indexes, err := sqlite.All[searchIndex](t, "SELECT name, sql AS definition FROM sqlite_schema WHERE sql LIKE 'CREATE VIRTUAL TABLE % fts5 %content = %'")
 	if err != nil {
 		return nil, nil, err
 	}
 	for _, index := range indexes {
 		before := len(damage)
-		damage = slices.DeleteFunc(damage, func(cause string) bool { return isOfIndex(cause) && strings.Contains(cause, index.Name) })
-		differs, err := scalar[bool](t, fmt.Sprintf(`SELECT EXISTS (SELECT seq FROM %[1]s EXCEPT SELECT id FROM %[2]s_docsize)
+		damage = slices.DeleteFunc(damage, func(cause string) bool { return sqlite.IsOfIndex(cause) && strings.Contains(cause, index.Name) })
+		differs, err := sqlite.Scalar[bool](t, fmt.Sprintf(`SELECT EXISTS (SELECT seq FROM %[1]s EXCEPT SELECT id FROM %[2]s_docsize)
 			OR EXISTS (SELECT id FROM %[2]s_docsize EXCEPT SELECT seq FROM %[1]s)`, index.rows(), index.Name))
 		if err != nil {
 			return nil, nil, err
@@ -49,12 +50,9 @@ func indexFaults(t *sqlTx, damage []string) (faults []model.Fault, rest []string
 	return faults, damage, nil
 }
 
-// isOfIndex reports whether what SQLite's check said is about a search index.
-func isOfIndex(damage string) bool { return strings.Contains(strings.ToLower(damage), "fts5") }
-
 func indexed(index string) string { return strings.TrimSuffix(index, "_text") }
 
-func rebuildIndex(t *sqlTx, name string) error {
+func rebuildIndex(t *sqlite.Tx, name string) error {
 	query := fmt.Sprintf("INSERT INTO %[1]s (%[1]s) VALUES ('rebuild')", name)
 	if name == handoffIndex {
 		query = `INSERT INTO handoffs_text (handoffs_text) VALUES ('delete-all');
@@ -67,11 +65,11 @@ func rebuildIndex(t *sqlTx, name string) error {
 // If nothing is damaged but search indexes it rebuilds those, and says which.
 // Otherwise it writes nothing.
 func RebuildIndexes(ctx context.Context, dir string) (done []string, err error) {
-	path := filepath.Join(dir, FileName)
+	path := filepath.Join(dir, sqlite.FileName)
 	if info, err := os.Stat(path); err != nil || info.Size() == 0 {
 		return nil, err
 	}
-	file, err := newDatabase(dir, func() {})
+	file, err := sqlite.New(dir, func() {})
 	if err != nil {
 		return nil, err
 	}
@@ -80,11 +78,11 @@ func RebuildIndexes(ctx context.Context, dir string) (done []string, err error) 
 	if err != nil {
 		return nil, err
 	}
-	if format > Format() {
+	if format > sqlite.Format() {
 		return nil, nil
 	}
 	var faults []model.Fault
-	err = file.View(ctx, func(t *sqlTx) error {
+	err = file.View(ctx, func(t *sqlite.Tx) error {
 		faults, err = fileFaults(t, file)
 		return err
 	})
@@ -98,12 +96,12 @@ func RebuildIndexes(ctx context.Context, dir string) (done []string, err error) 
 }
 
 // rebuildIndexes takes a transaction for each, so that other writes get a turn between them.
-func rebuildIndexes(ctx context.Context, file *database, faults []model.Fault) (done []string, err error) {
+func rebuildIndexes(ctx context.Context, file *sqlite.DB, faults []model.Fault) (done []string, err error) {
 	for _, fault := range faults {
 		if fault.Kind != model.FaultOfIndex {
 			continue
 		}
-		if err := file.Update(ctx, func(t *sqlTx) error { return rebuildIndex(t, fault.Subject) }); err != nil {
+		if err := file.Update(ctx, func(t *sqlite.Tx) error { return rebuildIndex(t, fault.Subject) }); err != nil {
 			return done, err
 		}
 		done = append(done, "Rebuilt the search index of "+indexed(fault.Subject)+".")

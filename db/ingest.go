@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // Ingest stores a batch together with the offset that follows it, which makes
@@ -11,17 +12,17 @@ import (
 // stored offset, or if the run no longer holds its leases.
 func (s *Store) Ingest(ctx context.Context, runID string, batch model.JournalBatch) error {
 	return s.write(ctx, func(t *tx) error {
-		run, err := runs.get(t, runID)
+		run, err := runs.Get(t, runID)
 		if err != nil {
 			return err
 		}
 		if !run.Live() || run.JournalOffset != batch.From {
 			return model.Errorf(model.Stale, "Run %s has ended, or is not at offset %d of its journal.", runID, batch.From)
 		}
-		values := columns{}
+		values := sqlite.Columns{}
 		if run.Model == "" && batch.Model != "" {
 			run.Model = batch.Model
-			if err := runs.update(t, runID, columns{"model": run.Model}); err != nil {
+			if err := runs.Update(t, runID, sqlite.Columns{"model": run.Model}); err != nil {
 				return err
 			}
 		}
@@ -30,25 +31,25 @@ func (s *Store) Ingest(ctx context.Context, runID string, batch model.JournalBat
 			if err != nil {
 				return err
 			}
-			values = columnsOf(usage)
+			values = sqlite.ColumnsOf(usage)
 		}
 		if start := batch.Started; start != nil {
 			run.Status = model.RunRunning
-			values.with("status", run.Status).with("started_at", start.At).
-				with("worker_pid", start.WorkerPID).with("base_commit", start.BaseCommit)
+			values.With("status", run.Status).With("started_at", start.At).
+				With("worker_pid", start.WorkerPID).With("base_commit", start.BaseCommit)
 			if err := t.announceRun(run, "started", run.StartedInWords()); err != nil {
 				return err
 			}
 		}
 		if session := batch.Session; session != nil && run.SessionID != nil {
-			if err := sessions.update(t, *run.SessionID, columns{"cli_session_id": session.ID, "cli_state": session.State}); err != nil {
+			if err := sessions.Update(t, *run.SessionID, sqlite.Columns{"cli_session_id": session.ID, "cli_state": session.State}); err != nil {
 				return err
 			}
 		}
 		if err := t.transcribeBatch(run, batch); err != nil {
 			return err
 		}
-		return runs.update(t, runID, values.with("journal_offset", batch.To))
+		return runs.Update(t, runID, values.With("journal_offset", batch.To))
 	})
 }
 

@@ -13,7 +13,7 @@ func (in *admission) agents() error {
 	if err := agents.checkRef(in.tx, "reportsTo", new(&in.ReportsTo), in.CompanyID); err != nil {
 		return err
 	}
-	fallback, err := connectorTable.get(in.tx, cmp.Or(in.ConnectorID, model.DefaultConnector))
+	fallback, err := connectorTable.Get(in.tx, cmp.Or(in.ConnectorID, model.DefaultConnector))
 	if err != nil {
 		return err
 	}
@@ -35,7 +35,7 @@ func (in *admission) agents() error {
 			if err != nil {
 				return "", "", err
 			}
-			connector, err := connectorTable.get(in.tx, a.ConnectorID)
+			connector, err := connectorTable.Get(in.tx, a.ConnectorID)
 			if err != nil {
 				return "", "", err
 			}
@@ -60,7 +60,7 @@ func (in *admission) editAgent(a *model.AgentFields, part *model.Part[model.Agen
 	if from.Autonomy == connectors.ReadOnly {
 		a.Autonomy = connectors.ReadOnly
 	}
-	connector, err := connectorTable.get(in.tx, a.ConnectorID)
+	connector, err := connectorTable.Get(in.tx, a.ConnectorID)
 	if from.Model != "" && cmp.Or(from.ConnectorID, connector.Kind) == connector.Kind {
 		a.Model = from.Model
 	}
@@ -100,7 +100,7 @@ func (in *admission) skills() error {
 			continue
 		}
 		var skill model.Skill
-		if skill, err = skills.get(in.tx, in.ids[part.Key]); err == nil {
+		if skill, err = skills.Get(in.tx, in.ids[part.Key]); err == nil {
 			err = in.giveSkill(skill, new(append(in.idsOf(keys), skill.AgentIDs...)))
 		}
 	}

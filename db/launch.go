@@ -5,12 +5,13 @@ import (
 	"context"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // LaunchGoal makes a goal active, and gives its owner a task to plan it and see it through.
 func (s *Store) LaunchGoal(ctx context.Context, goalID string, launch model.Launch) (model.Task, error) {
 	return writingOnce(ctx, s, func(t *tx) (task model.Task, err error) {
-		goal, err := goals.get(t, goalID)
+		goal, err := goals.Get(t, goalID)
 		if err != nil {
 			return task, err
 		}
@@ -44,7 +45,7 @@ func (t *tx) ownerFor(goal model.Goal, chosen string) (string, error) {
 	if owner := cmp.Or(chosen, model.OrZero(goal.OwnerAgentID)); owner != "" {
 		return owner, t.checkAvailable("ownerAgentId", owner, goal.CompanyID)
 	}
-	owner, found, err := first[string](t, `SELECT id FROM agents a WHERE company_id = ? AND status IN ('idle', 'paused')
+	owner, found, err := sqlite.First[string](t, `SELECT id FROM agents a WHERE company_id = ? AND status IN ('idle', 'paused')
 		ORDER BY 'ceo' IN (lower(role), lower(title), lower(name)) DESC, reports_to IS NULL DESC, EXISTS (SELECT 1 FROM agents WHERE reports_to = a.id) DESC, seq`, goal.CompanyID)
 	if err == nil && !found {
 		err = model.Errorf(model.Conflict, "The company has no agent to own this goal. Hire one first, such as a CEO.")
@@ -55,14 +56,14 @@ func (t *tx) ownerFor(goal model.Goal, chosen string) (string, error) {
 // projectFor returns the project that gathers a launch's tasks: the goal's only
 // open one, else that of its last launch unless the person has closed it, else a new one.
 func (t *tx) projectFor(goal model.Goal, owner string) (model.Project, error) {
-	open, err := projects.where(t, "r.goal_id = ? AND r.status IN ('planned', 'active')", goal.ID)
+	open, err := projects.Where(t, "r.goal_id = ? AND r.status IN ('planned', 'active')", goal.ID)
 	if err != nil {
 		return model.Project{}, err
 	}
 	if len(open) == 1 {
 		return open[0], nil
 	}
-	last, err := projects.find(t, "r.goal_id = ? AND NOT r.status_by_hand AND r.id = (SELECT project_id FROM tasks WHERE id = ?)", goal.ID, goal.TaskID)
+	last, err := projects.Find(t, "r.goal_id = ? AND NOT r.status_by_hand AND r.id = (SELECT project_id FROM tasks WHERE id = ?)", goal.ID, goal.TaskID)
 	if err != nil || last != nil {
 		return model.OrZero(last), err
 	}
@@ -75,7 +76,7 @@ func (t *tx) projectFor(goal model.Goal, owner string) (model.Project, error) {
 func (t *tx) whyUndelivered(task model.Task) (string, error) {
 	const wayOut = " Say what should happen in a comment and resume it, cancel it, or accept it as it is."
 	if task.NeedsPlan {
-		answer, err := scalar[model.ApprovalStatus](t, "SELECT status FROM approvals WHERE task_id = ? AND kind = 'plan' AND status <> 'withdrawn' ORDER BY seq DESC", task.ID)
+		answer, err := sqlite.Scalar[model.ApprovalStatus](t, "SELECT status FROM approvals WHERE task_id = ? AND kind = 'plan' AND status <> 'withdrawn' ORDER BY seq DESC", task.ID)
 		if err != nil {
 			return "", err
 		}
@@ -86,7 +87,7 @@ func (t *tx) whyUndelivered(task model.Task) (string, error) {
 	if task.GoalID == nil {
 		return "", nil
 	}
-	allCancelled, err := scalar[bool](t, "SELECT coalesce(min(status = 'cancelled'), 0) FROM tasks WHERE parent_id = ?1 OR delegated_from = ?1", task.ID)
+	allCancelled, err := sqlite.Scalar[bool](t, "SELECT coalesce(min(status = 'cancelled'), 0) FROM tasks WHERE parent_id = ?1 OR delegated_from = ?1", task.ID)
 	if err != nil || !allCancelled {
 		return "", err
 	}
@@ -95,7 +96,7 @@ func (t *tx) whyUndelivered(task model.Task) (string, error) {
 
 // endLaunch cancels a goal's planning task if that is open, and so the work that was delegated from it.
 func (t *tx) endLaunch(goalID string) error {
-	task, err := tasks.find(t, "r.goal_id = ? AND r.status "+isOpen, goalID)
+	task, err := tasks.Find(t, "r.goal_id = ? AND r.status "+isOpen, goalID)
 	if task == nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 func taskResource(taskID string) string { return "task:" + taskID }
@@ -32,19 +33,19 @@ func overlaps(resource string) string {
 // grant gives holder a resource, or fails with Busy. label names the holder
 // for people, and what the resource.
 func (t *tx) grant(resource, holder, label, what string) error {
-	other, taken, err := first[string](t, "SELECT l.label FROM leases l WHERE "+overlaps("?1"), resource)
+	other, taken, err := sqlite.First[string](t, "SELECT l.label FROM leases l WHERE "+overlaps("?1"), resource)
 	if err != nil {
 		return err
 	}
 	if taken {
 		return model.Errorf(model.Busy, "%s is held by %s.", what, other)
 	}
-	return t.exec("INSERT INTO leases (resource, holder, label, granted_at) VALUES (?, ?, ?, ?)", resource, holder, label, t.Now)
+	return t.Exec("INSERT INTO leases (resource, holder, label, granted_at) VALUES (?, ?, ?, ?)", resource, holder, label, t.Now)
 }
 
 // takeOver is grant for a resource that from may hold, with no moment between the two.
 func (t *tx) takeOver(resource, from, holder, label string) error {
-	if err := t.exec("DELETE FROM leases WHERE resource = ? AND holder = ?", resource, from); err != nil {
+	if err := t.Exec("DELETE FROM leases WHERE resource = ? AND holder = ?", resource, from); err != nil {
 		return err
 	}
 	return t.grant(resource, holder, label, "The folder")
@@ -53,10 +54,12 @@ func (t *tx) takeOver(resource, from, holder, label string) error {
 // release frees the grants of one holder. Holders are never reused, so a late
 // or repeated release cannot touch a successor's.
 func (t *tx) release(holder string) error {
-	return t.exec("DELETE FROM leases WHERE holder = ?", holder)
+	return t.Exec("DELETE FROM leases WHERE holder = ?", holder)
 }
 
 // Leases lists the leases that are held, oldest first.
 func (s *Store) Leases(ctx context.Context) ([]model.Lease, error) {
-	return reading(ctx, s, func(t *tx) ([]model.Lease, error) { return all[model.Lease](t, "SELECT * FROM leases ORDER BY token") })
+	return reading(ctx, s, func(t *tx) ([]model.Lease, error) {
+		return sqlite.All[model.Lease](t, "SELECT * FROM leases ORDER BY token")
+	})
 }

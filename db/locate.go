@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 var locations = map[string]struct{ noun, query string }{
@@ -23,7 +24,7 @@ func (s *Store) Locate(ctx context.Context, collection, id string) (model.Locati
 		how.noun, how.query = strings.TrimSuffix(collection, "s"), "SELECT id, company_id FROM "+collection+" WHERE id = ?"
 	}
 	return reading(ctx, s, func(t *tx) (model.Location, error) {
-		location, found, err := first[model.Location](t, how.query, id)
+		location, found, err := sqlite.First[model.Location](t, how.query, id)
 		if err == nil && !found {
 			err = model.Errorf(model.NotFound, "There is no %s %q.", how.noun, id)
 		}

@@ -16,6 +16,7 @@ import (
 
 	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // The command line overrides these: -rapid.seed=0 -rapid.checks=1000 searches for new cases.
@@ -38,10 +39,10 @@ type scene struct {
 func scenes(t *testing.T) func(*rapid.T) *scene {
 	f := newFixture(t)
 	require.NoError(t, f.EnsureConnector(t.Context(), "process", "Process"))
-	blank := must(db.BackUp(t.Context(), f.dir, model.BackupUpgrade, ""))
+	blank := must(sqlite.BackUp(t.Context(), f.dir, model.BackupUpgrade, ""))
 	return func(rt *rapid.T) *scene {
 		s := &scene{ctx: t.Context(), dir: must(filepath.EvalSymlinks(t.TempDir())), company: f.company.ID}
-		require.NoError(rt, os.WriteFile(filepath.Join(s.folder("data"), db.FileName), must(os.ReadFile(blank.Path)), 0o600))
+		require.NoError(rt, os.WriteFile(filepath.Join(s.folder("data"), sqlite.FileName), must(os.ReadFile(blank.Path)), 0o600))
 		s.open()
 		rt.Cleanup(func() { require.NoError(rt, s.Close()) })
 		return s

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // Accept takes a task's work: it merges the task's branch if there is one, and the task is then
@@ -15,7 +16,7 @@ func (s *Store) Accept(ctx context.Context, taskID, message string) (model.Opera
 		return model.Operation{}, err
 	}
 	return writingOnce(ctx, s, func(t *tx) (model.Operation, error) {
-		same, err := operations.find(t, `r.task_id = ?1 AND r.kind = 'merge' AND (r.status = 'running'
+		same, err := operations.Find(t, `r.task_id = ?1 AND r.kind = 'merge' AND (r.status = 'running'
 			OR r.status = 'completed' AND (SELECT status FROM tasks WHERE id = ?1) = 'done') ORDER BY r.seq DESC`, taskID)
 		if same != nil || err != nil {
 			return model.OrZero(same), err
@@ -27,10 +28,10 @@ func (s *Store) Accept(ctx context.Context, taskID, message string) (model.Opera
 		if err := t.stopOperations(task.ID, task.Key+" was accepted."); err != nil {
 			return model.Operation{}, err
 		}
-		if err := t.exec("UPDATE submissions SET commit_message = ?1 WHERE id = ?2 AND ?1 <> ''", message, task.SubmissionID); err != nil {
+		if err := t.Exec("UPDATE submissions SET commit_message = ?1 WHERE id = ?2 AND ?1 <> ''", message, task.SubmissionID); err != nil {
 			return model.Operation{}, err
 		}
-		op, err := t.insertOperation(task, model.KindMerge, model.StageQueued, columns{"message": message})
+		op, err := t.insertOperation(task, model.KindMerge, model.StageQueued, sqlite.Columns{"message": message})
 		if err != nil {
 			return op, err
 		}
@@ -44,19 +45,19 @@ func (t *tx) acceptUnasked(task model.Task, deadline *model.Time) error {
 	if err != nil || why != "" {
 		return err
 	}
-	op, err := t.insertOperation(task, model.KindMerge, model.StageQueued, columns{"deadline": deadline})
+	op, err := t.insertOperation(task, model.KindMerge, model.StageQueued, sqlite.Columns{"deadline": deadline})
 	if err != nil {
 		return err
 	}
 	// The review may have concluded within a request of the person's, which is no acceptance.
-	return operations.update(t, op.ID, columns{"requested_by": model.System})
+	return operations.Update(t, op.ID, sqlite.Columns{"requested_by": model.System})
 }
 
 func (t *tx) beginMerge(op *model.Operation, task model.Task) error {
 	if task.Status != model.TaskInReview && task.Status != model.TaskBlocked {
 		return t.closeOperation(op, model.OperationStopped, task.Key+" is no longer in review.")
 	}
-	if err := t.moveOperation(op, columns{"stage": model.StageMerge}); err != nil {
+	if err := t.moveOperation(op, sqlite.Columns{"stage": model.StageMerge}); err != nil {
 		return err
 	}
 	// A merge that only a review allowed can be resumed after that review's criteria have changed.
@@ -71,12 +72,12 @@ func (t *tx) beginMerge(op *model.Operation, task model.Task) error {
 		if !unchecked {
 			return t.finishMerge(op, task)
 		}
-		if err := t.moveOperation(op, columns{"stage": model.StageCheck}); err != nil {
+		if err := t.moveOperation(op, sqlite.Columns{"stage": model.StageCheck}); err != nil {
 			return err
 		}
 	}
 	if task.Status == model.TaskBlocked {
-		return t.moveTask(task, model.TaskInReview, "", &op.ID, columns{})
+		return t.moveTask(task, model.TaskInReview, "", &op.ID, sqlite.Columns{})
 	}
 	return nil
 }
@@ -85,7 +86,7 @@ func (t *tx) finishMerge(op *model.Operation, task model.Task) error {
 	if err := t.closeOperation(op, model.OperationCompleted, ""); err != nil {
 		return err
 	}
-	return t.moveTask(task, model.TaskDone, "", &op.ID, columns{"rounds": 0})
+	return t.moveTask(task, model.TaskDone, "", &op.ID, sqlite.Columns{"rounds": 0})
 }
 
 // MergePrepared ends StageMerge with a draft of the merged result. hasHooks says that commit hooks must pass on it.
@@ -102,7 +103,7 @@ func (s *Store) MergePrepared(ctx context.Context, operationID, onto, draft stri
 		if onto != draft {
 			stage = stageAfter(model.StageMerge, site.workspace, hasHooks)
 		}
-		return t.moveOperation(op, columns{"stage": stage, "merge_onto": onto, "merge_commit": draft, "has_hooks": hasHooks})
+		return t.moveOperation(op, sqlite.Columns{"stage": stage, "merge_onto": onto, "merge_commit": draft, "has_hooks": hasHooks})
 	})
 }
 
@@ -124,7 +125,7 @@ func stageAfter(done model.Stage, w model.Workspace, hasHooks bool) model.Stage 
 // MergeCommitted ends StageCommit with the commit that the target is to move to.
 func (s *Store) MergeCommitted(ctx context.Context, operationID, commit string) error {
 	return s.endJob(ctx, operationID, func(t *tx, op *model.Operation, _ model.Task) error {
-		return t.moveOperation(op, columns{"stage": model.StageLand, "merge_commit": commit})
+		return t.moveOperation(op, sqlite.Columns{"stage": model.StageLand, "merge_commit": commit})
 	})
 }
 
@@ -162,7 +163,7 @@ func (t *tx) refuseMerge(op *model.Operation, task model.Task, cause, details st
 	if err := t.closeOperation(op, model.OperationFailed, why); err != nil {
 		return err
 	}
-	if err := worktrees.update(t, task.ID, columns{"behind": true}); err != nil {
+	if err := worktrees.Update(t, task.ID, sqlite.Columns{"behind": true}); err != nil {
 		return err
 	}
 	comment := why + " The latest changes of " + model.OrZero(task.Target) + " have been brought into your folder, and Agentco commits what you leave there. " + details
@@ -178,20 +179,20 @@ func (s *Store) MergeOutrun(ctx context.Context, operationID string) error {
 		if op.MergeTries+1 >= maxMergeTries {
 			return t.closeOperation(op, model.OperationFailed, fmt.Sprintf("%s: %s moved %d times meanwhile. Try again.", op.Refusal(), model.OrZero(task.Target), maxMergeTries))
 		}
-		return t.moveOperation(op, columns{"stage": model.StageMerge, "merge_tries": op.MergeTries + 1, "set_up": false})
+		return t.moveOperation(op, sqlite.Columns{"stage": model.StageMerge, "merge_tries": op.MergeTries + 1, "set_up": false})
 	})
 }
 
 // MergeLanded ends StageLand. The task is done even if a stop came too late to prevent that.
 func (s *Store) MergeLanded(ctx context.Context, operationID string) error {
 	return s.afterJob(ctx, operationID, func(t *tx, op *model.Operation, task model.Task) error {
-		if err := t.exec(`UPDATE worktrees SET tip = ?1 WHERE tip = ?2 AND id = (SELECT parent_id FROM worktrees WHERE id = ?3)`, op.MergeCommit, op.MergeOnto, task.ID); err != nil {
+		if err := t.Exec(`UPDATE worktrees SET tip = ?1 WHERE tip = ?2 AND id = (SELECT parent_id FROM worktrees WHERE id = ?3)`, op.MergeCommit, op.MergeOnto, task.ID); err != nil {
 			return err
 		}
 		if op.Kind == model.KindRevert {
 			return t.finishRevert(op, task)
 		}
-		if err := t.exec(`UPDATE worktrees SET merge_onto = ?, merge_commit = ?, merged_tip = tip, revert_commit = NULL, kept = NULL,
+		if err := t.Exec(`UPDATE worktrees SET merge_onto = ?, merge_commit = ?, merged_tip = tip, revert_commit = NULL, kept = NULL,
 			merged_run = (SELECT coalesce(max(seq), 0) FROM runs WHERE task_id = worktrees.id) WHERE id = ?`, op.MergeOnto, op.MergeCommit, task.ID); err != nil {
 			return err
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 var messages = newTable[model.Message]("messages", "message", "SELECT r.* FROM messages r")
@@ -14,7 +15,7 @@ func (s *Store) Messages(ctx context.Context, channelID string, page model.Page)
 	if _, err := s.Channel(ctx, channelID); err != nil {
 		return model.List[model.Message]{}, err
 	}
-	return messages.page(ctx, s, filter{newestFirst: true}.and("r.channel_id = ?", channelID), page)
+	return messages.page(ctx, s, sqlite.Filter{NewestFirst: true}.And("r.channel_id = ?", channelID), page)
 }
 
 // Post stores a message by the context's actor.
@@ -66,7 +67,7 @@ func (t *tx) post(c model.Channel, author model.Actor, by *model.Run, body strin
 	if author == model.User {
 		text = "You wrote in " + c.Label()
 	}
-	m, err := messages.saveSaying(t, "", columns{"company_id": c.CompanyID, "channel_id": c.ID, "author": author, "author_name": name, "body": body}, text, model.OfCompany(c.CompanyID))
+	m, err := messages.saveSaying(t, "", sqlite.Columns{"company_id": c.CompanyID, "channel_id": c.ID, "author": author, "author_name": name, "body": body}, text, model.OfCompany(c.CompanyID))
 	if err == nil && author == model.User {
 		err = t.markRead(c.ID)
 	}

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // This file keeps the stored paths right when a workspace's folder or the data folder has moved.
@@ -25,7 +26,7 @@ func (s *Store) OpenWorktrees(ctx context.Context, workspaceID string) ([]model.
 }
 
 func (t *tx) openWorktrees(workspaceID string) ([]model.Worktree, error) {
-	return worktrees.where(t, "r.workspace_id = ? AND NOT r.removed AND r.branch <> '' AND r.id IN (SELECT id FROM tasks WHERE status "+isOpen+")", workspaceID)
+	return worktrees.Where(t, "r.workspace_id = ? AND NOT r.removed AND r.branch <> '' AND r.id IN (SELECT id FROM tasks WHERE status "+isOpen+")", workspaceID)
 }
 
 // followWorkspace takes a workspace's open worktrees from an old path to its present one. If the old folder is gone, all that was there goes along.
@@ -38,10 +39,10 @@ func (t *tx) followWorkspace(w model.Workspace, old string) error {
 		if RepositoryOf(w.RealPath) == "" || filepath.Join(worktree.Root, belowRepository(w.RealPath)) != worktree.Folder {
 			return model.Errorf(model.Conflict, "Workspace %s has the worktree of %s, and %s is not the same folder of its repository. Finish or cancel that task first.", w.Name, worktree.TaskKey, w.RealPath)
 		}
-		if err := worktrees.update(t, worktree.ID, columns{"origin": w.RealPath}); err != nil {
+		if err := worktrees.Update(t, worktree.ID, sqlite.Columns{"origin": w.RealPath}); err != nil {
 			return err
 		}
-		if err := t.exec("UPDATE runs SET origin = ? WHERE task_id = ? AND origin = ?", w.RealPath, worktree.ID, old); err != nil {
+		if err := t.Exec("UPDATE runs SET origin = ? WHERE task_id = ? AND origin = ?", w.RealPath, worktree.ID, old); err != nil {
 			return err
 		}
 	}
@@ -57,7 +58,7 @@ func (t *tx) moveOrigin(workspaceID, from, to string) error {
 		"UPDATE worktrees SET origin = ?1 WHERE origin = ?2 AND workspace_id = ?3",
 		"UPDATE checkpoints_to_move SET origin = ?1 WHERE origin = ?2 AND store = ?3",
 	} {
-		if err := t.exec(statement, to, from, workspaceID); err != nil {
+		if err := t.Exec(statement, to, from, workspaceID); err != nil {
 			return err
 		}
 	}
@@ -70,18 +71,18 @@ const dataFolder = "dataFolder"
 // followDataFolder notices that the database has come from another data folder: by a move, a copy or a restore.
 func (s *Store) followDataFolder(ctx context.Context) error {
 	stored, err := reading(ctx, s, func(t *tx) (string, error) {
-		return scalar[string](t, "SELECT value FROM settings WHERE name = ?", dataFolder)
+		return sqlite.Scalar[string](t, "SELECT value FROM settings WHERE name = ?", dataFolder)
 	})
 	if err != nil || stored == s.Dir() {
 		return err
 	}
 	return s.write(ctx, func(t *tx) error {
 		// Before format 19, only these paths tell.
-		root, err := scalar[string](t, "SELECT root FROM worktrees ORDER BY seq DESC LIMIT 1")
+		root, err := sqlite.Scalar[string](t, "SELECT root FROM worktrees ORDER BY seq DESC LIMIT 1")
 		if err != nil {
 			return err
 		}
-		clone, err := scalar[string](t, "SELECT real_path FROM workspaces WHERE repo_url <> '' AND real_path GLOB '*[/\\]clones[/\\]*' AND ? = ''", stored)
+		clone, err := sqlite.Scalar[string](t, "SELECT real_path FROM workspaces WHERE repo_url <> '' AND real_path GLOB '*[/\\]clones[/\\]*' AND ? = ''", stored)
 		if err != nil {
 			return err
 		}
@@ -97,7 +98,7 @@ func (s *Store) followDataFolder(ctx context.Context) error {
 				return err
 			}
 		}
-		return t.exec("INSERT INTO settings VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2", dataFolder, s.Dir())
+		return t.Exec("INSERT INTO settings VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2", dataFolder, s.Dir())
 	})
 }
 
@@ -111,34 +112,34 @@ func (t *tx) leaveDataFolder(old string) error {
 		fmt.Sprintf(move, "runs", "moved_to", "coalesce(moved_to, folder)"),
 	} {
 		for _, folder := range []string{"worktrees", "agents"} {
-			if err := t.exec(statement, filepath.Join(t.store.Dir(), folder)+separator, filepath.Join(old, folder)+separator); err != nil {
+			if err := t.Exec(statement, filepath.Join(t.store.Dir(), folder)+separator, filepath.Join(old, folder)+separator); err != nil {
 				return err
 			}
 		}
 	}
-	if err := t.exec("UPDATE runs SET from_elsewhere = 1 WHERE ended_at IS NULL"); err != nil {
+	if err := t.Exec("UPDATE runs SET from_elsewhere = 1 WHERE ended_at IS NULL"); err != nil {
 		return err
 	}
 	if err := t.followClones(old); err != nil {
 		return err
 	}
-	original, originalErr := os.Stat(filepath.Join(old, FileName))
-	own, ownErr := os.Stat(filepath.Join(t.store.Dir(), FileName))
+	original, originalErr := os.Stat(filepath.Join(old, sqlite.FileName))
+	own, ownErr := os.Stat(filepath.Join(t.store.Dir(), sqlite.FileName))
 	if originalErr != nil || ownErr != nil || os.SameFile(original, own) {
 		return nil
 	}
 	// The original goes on with the tasks' branches, and with what else it has in the person's repositories.
-	id := newID()
-	if err := t.exec(`UPDATE worktrees SET tip = iif(tip = '', 'refs/heads/' || branch, tip), branch = branch || '-copy-' || ?, pushed = ''
+	id := sqlite.NewID()
+	if err := t.Exec(`UPDATE worktrees SET tip = iif(tip = '', 'refs/heads/' || branch, tip), branch = branch || '-copy-' || ?, pushed = ''
 		WHERE NOT removed AND branch <> ''`, id[len(id)-6:]); err != nil {
 		return err
 	}
-	return t.exec("UPDATE checkpoints_to_move SET leave = 1")
+	return t.Exec("UPDATE checkpoints_to_move SET leave = 1")
 }
 
 // followClones points the workspaces that were cloned into the old data folder at their clones in this one, where those have come along.
 func (t *tx) followClones(old string) error {
-	all, err := workspaces.where(t, "r.repo_url <> ''")
+	all, err := workspaces.Where(t, "r.repo_url <> ''")
 	if err != nil {
 		return err
 	}
@@ -147,7 +148,7 @@ func (t *tx) followClones(old string) error {
 		if filepath.Dir(from) != filepath.Join(old, "clones") || isGone(to) {
 			continue
 		}
-		if err := workspaces.update(t, w.ID, columns{"local_path": to, "real_path": to, "resource": folderResource(to), "repository": RepositoryOf(to)}); err != nil {
+		if err := workspaces.Update(t, w.ID, sqlite.Columns{"local_path": to, "real_path": to, "resource": folderResource(to), "repository": RepositoryOf(to)}); err != nil {
 			return err
 		}
 		if err := t.moveOrigin(w.ID, from, to); err != nil {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // Notices returns the notices of the events after an id. What has been dealt with since is left out.
@@ -15,14 +16,14 @@ func (s *Store) Notices(ctx context.Context, after int64) (model.Notices, error)
 }
 
 func (t *tx) notices(after int64) (model.Notices, error) {
-	events, err := all[model.Event](t, "SELECT * FROM events INDEXED BY events_state WHERE transcript = 0 AND id > ? ORDER BY id LIMIT ?", after, model.MaxPage)
+	events, err := sqlite.All[model.Event](t, "SELECT * FROM events INDEXED BY events_state WHERE transcript = 0 AND id > ? ORDER BY id LIMIT ?", after, model.MaxPage)
 	found := model.Notices{Items: []model.Notice{}, Cursor: after, More: len(events) == model.MaxPage}
 	for _, event := range events {
 		found.Cursor = event.ID
 		n, err := t.noticeOf(event)
 		if n != nil && err == nil {
 			n.Type, n.At, n.CompanyID = cmp.Or(n.Type, model.NoticeNeedsYou), event.At, *event.CompanyID
-			n.Company, err = scalar[string](t, "SELECT name FROM companies WHERE id = ?", n.CompanyID)
+			n.Company, err = sqlite.Scalar[string](t, "SELECT name FROM companies WHERE id = ?", n.CompanyID)
 			found.Items = append(slices.DeleteFunc(found.Items, func(old model.Notice) bool { return old.SubjectID == n.SubjectID && old.Body == n.Body }), *n)
 		}
 		if err != nil {
@@ -53,7 +54,7 @@ func (t *tx) noticeOf(event model.Event) (n *model.Notice, err error) {
 }
 
 func (t *tx) noticeOfApproval(id string) (*model.Notice, error) {
-	a, err := approvals.find(t, "r.id = ? AND r.status = 'pending'", id)
+	a, err := approvals.Find(t, "r.id = ? AND r.status = 'pending'", id)
 	if a == nil {
 		return nil, err
 	}
@@ -68,7 +69,7 @@ func (t *tx) noticeOfApproval(id string) (*model.Notice, error) {
 }
 
 func (t *tx) noticeOfMessage(id string) (*model.Notice, error) {
-	m, err := messages.find(t, `r.id = ? AND EXISTS (SELECT 1 FROM channels WHERE id = r.channel_id AND instr(members, '"user"') AND read_up_to < r.seq)`, id)
+	m, err := messages.Find(t, `r.id = ? AND EXISTS (SELECT 1 FROM channels WHERE id = r.channel_id AND instr(members, '"user"') AND read_up_to < r.seq)`, id)
 	if m == nil {
 		return nil, err
 	}
@@ -103,7 +104,7 @@ func (t *tx) noticeOfTask(event model.Event, status string) (*model.Notice, erro
 	if !counts {
 		return nil, err
 	}
-	task, err := tasks.optional(t, event.TaskID)
+	task, err := tasks.Optional(t, event.TaskID)
 	if task == nil || task.Status != want || task.OperationID != nil {
 		return nil, err
 	}
@@ -121,7 +122,7 @@ func (t *tx) noticeOfTask(event model.Event, status string) (*model.Notice, erro
 // manager has it, and otherwise at the end of the manager's reply, which replyID then names.
 // It is none if they stopped it themselves, or if a budget's or a manager's approval tells of it.
 func (t *tx) isThePersonsTurn(taskID, replyID string) (bool, error) {
-	return scalar[bool](t, `WITH last AS (SELECT seq, reason FROM runs WHERE task_id = ?1 AND kind <> 'reply' ORDER BY seq DESC LIMIT 1)
+	return sqlite.Scalar[bool](t, `WITH last AS (SELECT seq, reason FROM runs WHERE task_id = ?1 AND kind <> 'reply' ORDER BY seq DESC LIMIT 1)
 		SELECT coalesce((SELECT reason FROM last), '') NOT IN ('stop_requested', 'budget_spent')
 			AND (SELECT `+managerAt+` FROM tasks r WHERE r.id = ?1) IS NULL
 			AND NOT EXISTS (SELECT 1 FROM approvals WHERE task_id = ?1 AND status = 'pending' AND kind = 'resume')

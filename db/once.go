@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // Once makes a request idempotent: repeated with its key, it gets its first result.
@@ -39,7 +40,7 @@ func (t *tx) replay(into any) (bool, error) {
 	if once == nil {
 		return false, nil
 	}
-	row, found, err := first[struct{ Request, Result string }](t, "SELECT request, result FROM idempotency_keys WHERE actor = ? AND key = ?", t.actor, once.Key)
+	row, found, err := sqlite.First[struct{ Request, Result string }](t, "SELECT request, result FROM idempotency_keys WHERE actor = ? AND key = ?", t.actor, once.Key)
 	if !found {
 		return false, err
 	}
@@ -61,9 +62,9 @@ func writingOnce[R any](ctx context.Context, s *Store, fn func(*tx) (R, error)) 
 		if result, err = fn(t); once == nil || err != nil {
 			return result, err
 		}
-		if err := t.exec("DELETE FROM idempotency_keys WHERE created_at < ?", model.At(t.Now.Time().Add(-KeyLife))); err != nil {
+		if err := t.Exec("DELETE FROM idempotency_keys WHERE created_at < ?", model.At(t.Now.Time().Add(-KeyLife))); err != nil {
 			return result, err
 		}
-		return result, t.exec("INSERT INTO idempotency_keys VALUES (?, ?, ?, ?, ?)", t.actor, once.Key, once.Request, model.PayloadOf(result), t.Now)
+		return result, t.Exec("INSERT INTO idempotency_keys VALUES (?, ?, ?, ?, ?)", t.actor, once.Key, once.Request, model.PayloadOf(result), t.Now)
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // These follow an operation's alias in SQL.
@@ -25,29 +26,29 @@ func (s *Store) Operation(ctx context.Context, id string) (model.Operation, erro
 
 // Operations lists operations, newest first.
 func (s *Store) Operations(ctx context.Context, by model.OperationFilter, page model.Page) (model.List[model.Operation], error) {
-	f := filter{newestFirst: true}
+	f := sqlite.Filter{NewestFirst: true}
 	if by.Open {
-		f.conditions = []string{"r." + isOpenOperation}
+		f.Conditions = []string{"r." + isOpenOperation}
 	}
-	return operations.page(ctx, s, f.and("r.company_id = ?", by.CompanyID).
-		and("r.task_id = ?", by.TaskID).and("r.batch_id = ?", by.BatchID), page)
+	return operations.page(ctx, s, f.And("r.company_id = ?", by.CompanyID).
+		And("r.task_id = ?", by.TaskID).And("r.batch_id = ?", by.BatchID), page)
 }
 
 func (t *tx) activeOperation(taskID string) (*model.Operation, error) {
-	return operations.find(t, "r.task_id = ? AND r."+isActiveOperation, taskID)
+	return operations.Find(t, "r.task_id = ? AND r."+isActiveOperation, taskID)
 }
 
 func (t *tx) hasOpenOperation(taskID string) (bool, error) {
-	return scalar[bool](t, "SELECT 1 FROM operations WHERE task_id = ? AND "+isOpenOperation, taskID)
+	return sqlite.Scalar[bool](t, "SELECT 1 FROM operations WHERE task_id = ? AND "+isOpenOperation, taskID)
 }
 
-func (t *tx) insertOperation(task model.Task, kind model.OperationKind, stage model.Stage, values columns) (model.Operation, error) {
-	id, err := operations.insert(t, values.with("company_id", task.CompanyID).with("task_id", task.ID).
-		with("kind", kind).with("stage", stage).with("status", model.OperationRunning).with("requested_by", t.actor))
+func (t *tx) insertOperation(task model.Task, kind model.OperationKind, stage model.Stage, values sqlite.Columns) (model.Operation, error) {
+	id, err := operations.Insert(t, values.With("company_id", task.CompanyID).With("task_id", task.ID).
+		With("kind", kind).With("stage", stage).With("status", model.OperationRunning).With("requested_by", t.actor))
 	if err != nil {
 		return model.Operation{}, err
 	}
-	op, err := operations.get(t, id)
+	op, err := operations.Get(t, id)
 	if err != nil {
 		return op, err
 	}
@@ -55,11 +56,11 @@ func (t *tx) insertOperation(task model.Task, kind model.OperationKind, stage mo
 }
 
 // moveOperation changes an operation, and updates op to match.
-func (t *tx) moveOperation(op *model.Operation, values columns) (err error) {
-	if err := operations.update(t, op.ID, values); err != nil {
+func (t *tx) moveOperation(op *model.Operation, values sqlite.Columns) (err error) {
+	if err := operations.Update(t, op.ID, values); err != nil {
 		return err
 	}
-	if *op, err = operations.get(t, op.ID); err != nil {
+	if *op, err = operations.Get(t, op.ID); err != nil {
 		return err
 	}
 	return t.announceOperation(*op, "updated")
@@ -77,8 +78,8 @@ func (t *tx) closeOperation(op *model.Operation, status model.OperationStatus, d
 	if err := t.release(op.ID); err != nil {
 		return err
 	}
-	if err := t.exec("UPDATE reviews SET status = 'incomplete', updated_at = ? WHERE operation_id = ? AND status = 'running'", t.Now, op.ID); err != nil {
+	if err := t.Exec("UPDATE reviews SET status = 'incomplete', updated_at = ? WHERE operation_id = ? AND status = 'running'", t.Now, op.ID); err != nil {
 		return err
 	}
-	return t.moveOperation(op, columns{"status": status, "detail": detail, "in_job": false})
+	return t.moveOperation(op, sqlite.Columns{"status": status, "detail": detail, "in_job": false})
 }

@@ -5,27 +5,28 @@ import (
 	"slices"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 func (t *tx) brief(run model.Run) (model.Brief, error) {
-	task, err := tasks.optional(t, model.OrNil(run.TaskID))
+	task, err := tasks.Optional(t, model.OrNil(run.TaskID))
 	if err != nil {
 		return model.Brief{}, err
 	}
 	b := model.Brief{Task: model.OrZero(task)}
-	b.Company, err = companies.get(t, run.CompanyID)
+	b.Company, err = companies.Get(t, run.CompanyID)
 	if err != nil {
 		return b, err
 	}
-	b.Parent, err = tasks.optional(t, b.Task.ParentID)
+	b.Parent, err = tasks.Optional(t, b.Task.ParentID)
 	if err != nil {
 		return b, err
 	}
-	b.Project, err = projects.optional(t, b.Task.ProjectID)
+	b.Project, err = projects.Optional(t, b.Task.ProjectID)
 	if err != nil {
 		return b, err
 	}
-	b.Goal, err = goals.optional(t, model.OrZero(b.Project).GoalID)
+	b.Goal, err = goals.Optional(t, model.OrZero(b.Project).GoalID)
 	return b, err
 }
 
@@ -38,7 +39,7 @@ const (
 func (t *tx) past(runID string) (model.HandoffFacts, error) {
 	var p model.HandoffFacts
 	var err error
-	p.Run, err = runs.get(t, runID)
+	p.Run, err = runs.Get(t, runID)
 	if err != nil {
 		return p, err
 	}
@@ -46,22 +47,22 @@ func (t *tx) past(runID string) (model.HandoffFacts, error) {
 	if err != nil {
 		return p, err
 	}
-	session, err := sessions.find(t, "r.id = (SELECT session_id FROM runs WHERE task_id = ? AND seq <= ? AND kind = 'work' ORDER BY seq DESC)", p.Run.TaskID, p.Run.Seq)
+	session, err := sessions.Find(t, "r.id = (SELECT session_id FROM runs WHERE task_id = ? AND seq <= ? AND kind = 'work' ORDER BY seq DESC)", p.Run.TaskID, p.Run.Seq)
 	if err != nil {
 		return p, err
 	}
 	p.Session = model.OrZero(session)
-	p.Comments, err = comments.where(t, "r.task_id = ? ORDER BY r.seq DESC LIMIT ?", p.Task.ID, pastComments)
+	p.Comments, err = comments.Where(t, "r.task_id = ? ORDER BY r.seq DESC LIMIT ?", p.Task.ID, pastComments)
 	if err != nil {
 		return p, err
 	}
-	recent, err := runs.where(t, "r.task_id = ? AND r.seq <= ? AND r.kind = 'work' AND r.rewind_id IS NULL ORDER BY r.seq DESC LIMIT ?", p.Task.ID, p.Run.Seq, pastRuns)
+	recent, err := runs.Where(t, "r.task_id = ? AND r.seq <= ? AND r.kind = 'work' AND r.rewind_id IS NULL ORDER BY r.seq DESC LIMIT ?", p.Task.ID, p.Run.Seq, pastRuns)
 	if err != nil {
 		return p, err
 	}
 	settled := false
 	for _, run := range recent {
-		events, err := all[model.Event](t, `SELECT id, type, tool, is_error, substr(text, 1, 2000) AS text FROM events WHERE run_id = ?
+		events, err := sqlite.All[model.Event](t, `SELECT id, type, tool, is_error, substr(text, 1, 2000) AS text FROM events WHERE run_id = ?
 			AND (type IN ('text', 'tool_call', 'error') OR (type = 'tool_result' AND is_error AND data IS NOT ?))
 			ORDER BY id DESC LIMIT ?`, run.ID, interruptedCall, pastSteps-len(p.Steps))
 		if err != nil {
@@ -71,7 +72,7 @@ func (t *tx) past(runID string) (model.HandoffFacts, error) {
 		if settled = settled || run.Status == model.RunSucceeded; settled {
 			continue
 		}
-		calls, err := all[model.Event](t, `SELECT c.* FROM events r INDEXED BY events_calls
+		calls, err := sqlite.All[model.Event](t, `SELECT c.* FROM events r INDEXED BY events_calls
 			JOIN events c ON c.run_id = r.run_id AND c.call_id = r.call_id AND c.type = 'tool_call'
 			WHERE r.run_id = ? AND r.call_id IS NOT NULL AND r.type = 'tool_result' AND r.data = ? ORDER BY c.id DESC`, run.ID, interruptedCall)
 		if err != nil {
@@ -94,7 +95,7 @@ func (t *tx) saveHandoff(runID string, handoff Handoff) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return markdown, runs.update(t, runID, columns{"handoff": markdown})
+	return markdown, runs.Update(t, runID, sqlite.Columns{"handoff": markdown})
 }
 
 // SaveHandoff gives a run that ended without a handoff one, and returns it.
@@ -105,7 +106,7 @@ func (s *Store) SaveHandoff(ctx context.Context, runID string, handoff Handoff) 
 // HandoffOf returns the handoff of a run.
 func (s *Store) HandoffOf(ctx context.Context, runID string) (string, error) {
 	return reading(ctx, s, func(t *tx) (string, error) {
-		markdown, found, err := first[string](t, "SELECT handoff FROM runs WHERE id = ? AND handoff IS NOT NULL AND rewind_id IS NULL", runID)
+		markdown, found, err := sqlite.First[string](t, "SELECT handoff FROM runs WHERE id = ? AND handoff IS NOT NULL AND rewind_id IS NULL", runID)
 		if err == nil && !found {
 			err = model.Errorf(model.NotFound, "Run %s has no handoff. A run gets one when it ends without success, or when its session rotates.", runID)
 		}
@@ -116,6 +117,6 @@ func (s *Store) HandoffOf(ctx context.Context, runID string) (string, error) {
 // RunsWithHandoff returns the ids of all runs that have a handoff.
 func (s *Store) RunsWithHandoff(ctx context.Context) ([]string, error) {
 	return reading(ctx, s, func(t *tx) ([]string, error) {
-		return all[string](t, "SELECT id FROM runs WHERE handoff IS NOT NULL")
+		return sqlite.All[string](t, "SELECT id FROM runs WHERE handoff IS NOT NULL")
 	})
 }

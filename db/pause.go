@@ -11,7 +11,7 @@ const tasksOfAgent = "? IN (r.assignee_agent_id, r.reviewer_agent_id)"
 // ControlAgent pauses, stops, resumes or terminates an agent.
 func (s *Store) ControlAgent(ctx context.Context, id string, control model.Control) error {
 	return s.write(ctx, func(t *tx) error {
-		a, err := agents.get(t, id)
+		a, err := agents.Get(t, id)
 		if err != nil {
 			return err
 		}
@@ -29,7 +29,7 @@ func (s *Store) ControlAgent(ctx context.Context, id string, control model.Contr
 // ControlCompany does the same to a company, which Terminate archives.
 func (s *Store) ControlCompany(ctx context.Context, id string, control model.Control) error {
 	return s.write(ctx, func(t *tx) error {
-		c, err := companies.get(t, id)
+		c, err := companies.Get(t, id)
 		if err != nil {
 			return err
 		}
@@ -53,7 +53,7 @@ func (t *tx) controlCompany(c model.Company, control model.Control) error {
 // StopAll pauses every company and stops every run, in one transaction.
 func (s *Store) StopAll(ctx context.Context) error {
 	return s.write(ctx, func(t *tx) error {
-		found, err := companies.where(t, "true")
+		found, err := companies.Where(t, "true")
 		for i := 0; err == nil && i < len(found); i++ {
 			err = t.controlCompany(found[i], model.Stop)
 		}
@@ -69,7 +69,7 @@ func (t *tx) controlRuns(control model.Control, name, itsRuns, itsTasks, id stri
 	if control != model.Stop {
 		return nil
 	}
-	live, err := runs.where(t, "r.ended_at IS NULL AND r.stop_request IS NULL AND "+itsRuns, id)
+	live, err := runs.Where(t, "r.ended_at IS NULL AND r.stop_request IS NULL AND "+itsRuns, id)
 	if err != nil {
 		return err
 	}
@@ -78,7 +78,7 @@ func (t *tx) controlRuns(control model.Control, name, itsRuns, itsTasks, id stri
 		if run.Step == model.StepReply {
 			err = t.wakeAgain(run)
 		} else {
-			err = t.exec("UPDATE tasks SET stopped = ? WHERE id = ?", model.StoppedWithAll, run.TaskID)
+			err = t.Exec("UPDATE tasks SET stopped = ? WHERE id = ?", model.StoppedWithAll, run.TaskID)
 		}
 		if err != nil {
 			return err
@@ -91,12 +91,12 @@ func (t *tx) controlRuns(control model.Control, name, itsRuns, itsTasks, id stri
 }
 
 func (t *tx) resumeStopped(condition, id string) error {
-	stopped, err := tasks.where(t, "r.stopped = '"+model.StoppedWithAll+"' AND "+condition, id)
+	stopped, err := tasks.Where(t, "r.stopped = '"+model.StoppedWithAll+"' AND "+condition, id)
 	if err != nil {
 		return err
 	}
 	for _, task := range stopped {
-		err := t.exec("UPDATE tasks SET stopped = '' WHERE id = ?", task.ID)
+		err := t.Exec("UPDATE tasks SET stopped = '' WHERE id = ?", task.ID)
 		if err == nil {
 			err = t.carryOn(task)
 		}
@@ -109,7 +109,7 @@ func (t *tx) resumeStopped(condition, id string) error {
 
 // carryOn resumes a task that was cut short, if it still is and can be. Submitted work is not done again.
 func (t *tx) carryOn(task model.Task) error {
-	last, err := operations.find(t, "r.task_id = ? AND r.stage <> 'queued' ORDER BY r.seq DESC", task.ID)
+	last, err := operations.Find(t, "r.task_id = ? AND r.stage <> 'queued' ORDER BY r.seq DESC", task.ID)
 	if last == nil {
 		return err
 	}
@@ -126,7 +126,7 @@ func (t *tx) carryOn(task model.Task) error {
 // StopRun stops one run: a reply by itself, and any other with its operation.
 func (s *Store) StopRun(ctx context.Context, id string) error {
 	return s.write(ctx, func(t *tx) error {
-		run, err := runs.get(t, id)
+		run, err := runs.Get(t, id)
 		if err != nil || !run.Live() {
 			return err
 		}

@@ -8,16 +8,17 @@ import (
 
 	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 var prices = newTable[model.Price]("prices", "price", "SELECT r.* FROM prices r")
 
 // Prices lists the price table, oldest first.
 func (s *Store) Prices(ctx context.Context, page model.Page) (model.List[model.Price], error) {
-	return prices.page(ctx, s, filter{}, page)
+	return prices.page(ctx, s, sqlite.Filter{}, page)
 }
 
-func (t *tx) allPrices() ([]model.Price, error) { return prices.where(t, "1 ORDER BY r.seq") }
+func (t *tx) allPrices() ([]model.Price, error) { return prices.Where(t, "1 ORDER BY r.seq") }
 
 // estimate sets an entry's cost by its price, or to unknown.
 func (e *entry) estimate(known []model.Price) {
@@ -40,16 +41,16 @@ func (s *Store) SetPrice(ctx context.Context, fields model.PriceFields) (model.P
 		return model.Price{}, model.Errorf(model.Invalid, "A price is for either a model or a connectorId. Give one of them.")
 	}
 	return writing(ctx, s, func(t *tx) (price model.Price, err error) {
-		connector, err := connectorTable.optional(t, fields.ConnectorID)
+		connector, err := connectorTable.Optional(t, fields.ConnectorID)
 		if err == nil && connector == nil && fields.ConnectorID != nil {
 			err = model.Errorf(model.Invalid, "connectorId: there is no connector %q.", *fields.ConnectorID)
 		}
 		if err != nil {
 			return price, err
 		}
-		id, err := scalar[string](t, "SELECT id FROM prices WHERE model = ? OR connector_id = ?", fields.Model, fields.ConnectorID)
+		id, err := sqlite.Scalar[string](t, "SELECT id FROM prices WHERE model = ? OR connector_id = ?", fields.Model, fields.ConnectorID)
 		if err == nil {
-			price, err = prices.saveSaying(t, id, columnsOf(fields), fields.Label()+" was set", model.Event{})
+			price, err = prices.saveSaying(t, id, sqlite.ColumnsOf(fields), fields.Label()+" was set", model.Event{})
 		}
 		if err != nil {
 			return price, err
@@ -64,7 +65,7 @@ func (t *tx) reprice(price model.Price) error {
 	if err != nil {
 		return err
 	}
-	entries, err := all[entry](t, `SELECT * FROM spend WHERE company_id IN (SELECT id FROM companies) AND at >= ?
+	entries, err := sqlite.All[entry](t, `SELECT * FROM spend WHERE company_id IN (SELECT id FROM companies) AND at >= ?
 		AND (cost_usd IS NULL OR cost_estimated) AND input_tokens + output_tokens > 0`, model.Month(t.Now))
 	if err != nil {
 		return err
@@ -80,7 +81,7 @@ func (t *tx) reprice(price model.Price) error {
 		if err := t.book(&old, e); err != nil {
 			return err
 		}
-		if err := runs.update(t, e.RunID, columnsOf(e.Usage)); err != nil {
+		if err := runs.Update(t, e.RunID, sqlite.ColumnsOf(e.Usage)); err != nil {
 			return err
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // followTask updates the projects and goals of a task that has changed. before is the zero Task for a new one.
@@ -70,12 +71,12 @@ func (t *tx) updateProjectStatus(id *string, change model.PartChange) (model.Pro
 		return model.Project{}, nil
 	}
 	// It is read without its progress, which takes a count of all its tasks.
-	project, err := scalar[model.Project](t, "SELECT * FROM projects WHERE id = ?", id)
+	project, err := sqlite.Scalar[model.Project](t, "SELECT * FROM projects WHERE id = ?", id)
 	if err != nil {
 		return project, err
 	}
 	const has = "EXISTS (SELECT 1 FROM tasks INDEXED BY tasks_progress WHERE project_id = ?1 AND project_id IS NOT NULL AND status "
-	found, err := scalar[model.Parts](t, `SELECT `+has+`= 'backlog') AS planned, `+has+`IN ('todo', 'in_progress', 'in_review', 'blocked')) AS active,
+	found, err := sqlite.Scalar[model.Parts](t, `SELECT `+has+`= 'backlog') AS planned, `+has+`IN ('todo', 'in_progress', 'in_review', 'blocked')) AS active,
 		`+has+`= 'done') AS finished, `+has+`= 'cancelled') AS cancelled,
 		?2 OR (SELECT status FROM tasks INDEXED BY tasks_goal WHERE goal_id = ?3 AND project_id = ?1 ORDER BY seq DESC) IS 'cancelled' AS given_up`,
 		id, change.GivenUp, project.GoalID)
@@ -97,11 +98,11 @@ func (t *tx) updateProjectStatus(id *string, change model.PartChange) (model.Pro
 func storeStatus[R model.Positioned](t *tx, tb table[R], id, companyID, status, text string, change model.PartChange) error {
 	if change.Upgrade {
 		// An event would tell the person's phone of goals that were achieved long ago.
-		return t.exec("UPDATE "+tb.name+" SET status = ?, status_by_hand = 0 WHERE id = ?", status, id)
+		return t.Exec("UPDATE "+tb.Name+" SET status = ?, status_by_hand = 0 WHERE id = ?", status, id)
 	}
 	about := model.OfCompany(companyID)
 	about.Data = model.PayloadOf(model.Transition{Status: status})
-	_, err := tb.saveSaying(t, id, columns{"status": status, "status_by_hand": false}, text, about)
+	_, err := tb.saveSaying(t, id, sqlite.Columns{"status": status, "status_by_hand": false}, text, about)
 	return err
 }
 
@@ -110,7 +111,7 @@ func (t *tx) followGoal(id *string, change model.PartChange) error {
 	if id == nil {
 		return nil
 	}
-	goal, err := scalar[model.Goal](t, "SELECT * FROM goals WHERE id = ?", id)
+	goal, err := sqlite.Scalar[model.Goal](t, "SELECT * FROM goals WHERE id = ?", id)
 	if err != nil {
 		return err
 	}
@@ -133,13 +134,13 @@ func (t *tx) followGoal(id *string, change model.PartChange) error {
 }
 
 func (t *tx) partsOfGoal(id string) (model.Parts, error) {
-	found, err := scalar[model.Parts](t, `WITH part (status) AS (SELECT status FROM projects WHERE goal_id = ?1 UNION SELECT status FROM goals WHERE parent_id = ?1)
+	found, err := sqlite.Scalar[model.Parts](t, `WITH part (status) AS (SELECT status FROM projects WHERE goal_id = ?1 UNION SELECT status FROM goals WHERE parent_id = ?1)
 		SELECT 'planned' IN part AS planned, 'active' IN part AS active, 'completed' IN part OR 'achieved' IN part AS finished, 'cancelled' IN part AS cancelled`, id)
 	if err != nil {
 		return found, err
 	}
 	// Reopening an earlier planning task is also work on the goal.
-	planning, err := scalar[model.TaskStatus](t, "SELECT status FROM tasks WHERE goal_id = ? ORDER BY status "+isOpen+" DESC, seq DESC", id)
+	planning, err := sqlite.Scalar[model.TaskStatus](t, "SELECT status FROM tasks WHERE goal_id = ? ORDER BY status "+isOpen+" DESC, seq DESC", id)
 	if err != nil || planning == "" {
 		return found, err
 	}
@@ -150,7 +151,7 @@ func (t *tx) partsOfGoal(id string) (model.Parts, error) {
 		found.Cancelled, found.GivenUp = true, true
 		return found, nil
 	}
-	goal, err := goals.get(t, id)
+	goal, err := goals.Get(t, id)
 	if err != nil {
 		return found, err
 	}
@@ -165,7 +166,7 @@ func (t *tx) partsOfGoal(id string) (model.Parts, error) {
 // followStoredTasks works out the statuses that an older format did not keep up to date.
 // The list of them goes in the same transaction, so a crash after the migration loses none.
 func (s *Store) followStoredTasks(ctx context.Context) error {
-	ids, err := reading(ctx, s, func(t *tx) ([]string, error) { return all[string](t, "SELECT id FROM unchecked_projects") })
+	ids, err := reading(ctx, s, func(t *tx) ([]string, error) { return sqlite.All[string](t, "SELECT id FROM unchecked_projects") })
 	if err != nil || len(ids) == 0 {
 		return err
 	}
@@ -176,7 +177,7 @@ func (s *Store) followStoredTasks(ctx context.Context) error {
 				return err
 			}
 		}
-		goalIDs, err := all[string](t, "SELECT id FROM goals ORDER BY seq DESC")
+		goalIDs, err := sqlite.All[string](t, "SELECT id FROM goals ORDER BY seq DESC")
 		if err != nil {
 			return err
 		}
@@ -185,6 +186,6 @@ func (s *Store) followStoredTasks(ctx context.Context) error {
 				return err
 			}
 		}
-		return t.exec("DELETE FROM unchecked_projects")
+		return t.Exec("DELETE FROM unchecked_projects")
 	})
 }

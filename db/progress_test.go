@@ -11,8 +11,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 func (f *fixture) addGoal(values fields) model.Goal {
@@ -189,8 +189,8 @@ func TestAPlanThatCameToNothingAchievesNoGoal(t *testing.T) {
 func TestTheUpgradeCorrectsStatusesThatFormat16LeftBehind(t *testing.T) {
 	t.Parallel()
 	f := &fixture{t: t, dir: t.TempDir()}
-	raw := must(sql.Open("sqlite", filepath.Join(f.dir, db.FileName)))
-	must(must(goose.NewProvider(goose.DialectSQLite3, raw, os.DirFS("migrations"))).UpTo(t.Context(), 16))
+	raw := must(sql.Open("sqlite", filepath.Join(f.dir, sqlite.FileName)))
+	must(must(goose.NewProvider(goose.DialectSQLite3, raw, os.DirFS("sqlite/migrations"))).UpTo(t.Context(), 16))
 	const then = "'2026-01-01T00:00:00.000Z', '2026-01-01T00:00:00.000Z'"
 	must(raw.Exec(`INSERT INTO companies (id, name, description, mission, status, key_prefix, created_at, updated_at) VALUES ('c', 'Acme', '', '', 'active', 'ACME', ` + then + `)`))
 	cases := []struct{ id, goal, project, task, want string }{

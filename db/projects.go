@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // progressOf selects the Progress of the tasks whose project's id meets a condition.
@@ -58,7 +59,7 @@ func (t *tx) saveProject(p model.Project, edit model.Edit[model.ProjectFields]) 
 	if err := workspaces.checkRef(t, "workspaceId", &p.WorkspaceID, p.CompanyID); err != nil {
 		return p, err
 	}
-	values := columnsOf(p.ProjectFields).with("company_id", p.CompanyID)
+	values := sqlite.ColumnsOf(p.ProjectFields).With("company_id", p.CompanyID)
 	if p.Status != oldStatus {
 		values["status_by_hand"] = true
 	}
@@ -75,7 +76,7 @@ func (t *tx) saveProject(p model.Project, edit model.Edit[model.ProjectFields]) 
 // RemoveProject deletes a project. Its tasks stay, in the folder that they had.
 func (s *Store) RemoveProject(ctx context.Context, id string) error {
 	return removing(ctx, s, projects, id, func(t *tx, p model.Project) error {
-		if err := t.exec("UPDATE tasks SET workspace_id = ? WHERE project_id = ? AND workspace_id IS NULL", p.WorkspaceID, id); err != nil {
+		if err := t.Exec("UPDATE tasks SET workspace_id = ? WHERE project_id = ? AND workspace_id IS NULL", p.WorkspaceID, id); err != nil {
 			return err
 		}
 		if err := projects.remove(t, id, "Project "+p.Name, model.OfCompany(p.CompanyID)); err != nil {

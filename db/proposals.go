@@ -11,6 +11,7 @@ import (
 	"github.com/agentco/agentco/connectors/acp"
 	"github.com/agentco/agentco/connectors/process"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // maxRequests is how many things one run can ask of the person.
@@ -40,7 +41,7 @@ func (s *Store) propose(ctx context.Context, runID string, kind model.ApprovalKi
 
 // checkRequestsOf refuses a run that has asked the person all that it may.
 func (t *tx) checkRequestsOf(run model.Run) error {
-	asked, err := scalar[int](t, "SELECT count(*) FROM approvals WHERE run_id = ? AND kind <> 'tool'", run.ID)
+	asked, err := sqlite.Scalar[int](t, "SELECT count(*) FROM approvals WHERE run_id = ? AND kind <> 'tool'", run.ID)
 	if asked >= maxRequests {
 		return model.Errorf(model.Conflict, "This run has asked the person %d things, which is the limit. End it, and wait for the answers.", maxRequests)
 	}
@@ -64,7 +65,7 @@ func (s *Store) Ask(ctx context.Context, runID string, q model.Question) (model.
 // ProposeHire stores an agent that does not work until the person approves.
 func (s *Store) ProposeHire(ctx context.Context, runID string, hire model.Hire) (model.Approval, error) {
 	return s.propose(ctx, runID, model.ApprovalHire, func(t *tx, run model.Run, a *model.Approval) error {
-		by, err := agents.get(t, *run.AgentID)
+		by, err := agents.Get(t, *run.AgentID)
 		if err == nil {
 			err = cmp.Or(model.CheckGiven("reason", hire.Reason), t.checkHire(by, &hire))
 		}
@@ -93,7 +94,7 @@ func (t *tx) checkHire(by model.Agent, hire *model.Hire) error {
 		hire.ConnectorID, hire.Model = by.ConnectorID, cmp.Or(hire.Model, by.Model)
 	}
 	levels := []connectors.Autonomy{connectors.ReadOnly, connectors.Ask, connectors.Auto}
-	team, err := all[connectors.Autonomy](t, "SELECT autonomy FROM agents WHERE reports_to = ? AND status IN ('idle', 'paused')", by.ID)
+	team, err := sqlite.All[connectors.Autonomy](t, "SELECT autonomy FROM agents WHERE reports_to = ? AND status IN ('idle', 'paused')", by.ID)
 	most := slices.MaxFunc(append(team, by.Autonomy), func(a, b connectors.Autonomy) int { return slices.Index(levels, a) - slices.Index(levels, b) })
 	hire.ReportsTo, hire.Autonomy = cmp.Or(hire.ReportsTo, by.ID), cmp.Or(hire.Autonomy, most)
 	switch {
@@ -104,7 +105,7 @@ func (t *tx) checkHire(by model.Agent, hire *model.Hire) error {
 	case slices.Index(levels, hire.Autonomy) > slices.Index(levels, most):
 		return model.Errorf(model.Forbidden, "autonomy is %s, which is more than your own team has: %s.", hire.Autonomy, most)
 	}
-	staff, err := all[string](t, "SELECT name FROM agents WHERE company_id = ? AND status <> 'terminated'", by.CompanyID)
+	staff, err := sqlite.All[string](t, "SELECT name FROM agents WHERE company_id = ? AND status <> 'terminated'", by.CompanyID)
 	if err == nil && slices.ContainsFunc(staff, func(name string) bool { return strings.EqualFold(name, strings.TrimSpace(hire.Name)) }) {
 		return model.Errorf(model.Conflict, "The company has an agent called %s already. Give it the work, or choose another name.", hire.Name)
 	}
@@ -124,13 +125,13 @@ func (s *Store) ProposePlan(ctx context.Context, runID, plan string) (model.Appr
 		if err := t.withdraw("r.task_id = ? AND r.kind = 'plan'", run.TaskID); err != nil {
 			return err
 		}
-		return tasks.update(t, run.TaskID, columns{"needs_plan": true})
+		return tasks.Update(t, run.TaskID, sqlite.Columns{"needs_plan": true})
 	})
 }
 
 // askForPlan proposes a run's result as the plan, if its subtasks need one and it has proposed none.
 func (t *tx) askForPlan(run model.Run) error {
-	plan, missing, err := first[string](t, `SELECT coalesce((SELECT summary FROM submissions WHERE run_id = ?2), ?3) FROM tasks WHERE id = ?1 AND needs_plan
+	plan, missing, err := sqlite.First[string](t, `SELECT coalesce((SELECT summary FROM submissions WHERE run_id = ?2), ?3) FROM tasks WHERE id = ?1 AND needs_plan
 		AND EXISTS (SELECT 1 FROM tasks r WHERE `+inPlan+`) AND NOT EXISTS (SELECT 1 FROM approvals WHERE task_id = ?1 AND status = 'pending' AND kind = 'plan')`,
 		run.TaskID, run.ID, run.Result)
 	if missing {
@@ -142,7 +143,7 @@ func (t *tx) askForPlan(run model.Run) error {
 // ProposeResume asks the person to let the blocked task of a reply run go on. Only they can.
 func (s *Store) ProposeResume(ctx context.Context, runID string, proposal model.ResumeProposal) (model.Approval, error) {
 	return s.propose(ctx, runID, model.ApprovalResume, func(t *tx, run model.Run, a *model.Approval) error {
-		task, err := tasks.optional(t, model.OrNil(run.TaskID))
+		task, err := tasks.Optional(t, model.OrNil(run.TaskID))
 		if model.OrZero(task).Status != model.TaskBlocked {
 			return cmp.Or(err, model.Errorf(model.Conflict, "This run is not about a blocked task, so there is nothing to resume."))
 		}
@@ -163,10 +164,10 @@ func (s *Store) ReportObstacle(ctx context.Context, runID, reason string) (model
 		if err = cmp.Or(err, model.CheckGiven("reason", reason)); err != nil {
 			return run, err
 		}
-		if err := t.exec("DELETE FROM submissions WHERE run_id = ?", runID); err != nil {
+		if err := t.Exec("DELETE FROM submissions WHERE run_id = ?", runID); err != nil {
 			return run, err
 		}
-		return runs.saveSaying(t, runID, columns{"obstacle": strings.TrimSpace(reason)}, run.AgentName+" cannot go on with "+run.TaskKey, run.About())
+		return runs.saveSaying(t, runID, sqlite.Columns{"obstacle": strings.TrimSpace(reason)}, run.AgentName+" cannot go on with "+run.TaskKey, run.About())
 	})
 }
 
@@ -180,7 +181,7 @@ func (t *tx) settleProposal(a model.Approval) error {
 	case a.Kind == model.ApprovalHire:
 		err = t.settleHire(a.SubjectID, approved)
 	case a.Kind == model.ApprovalPlan && approved:
-		err = tasks.update(t, *a.TaskID, columns{"needs_plan": false})
+		err = tasks.Update(t, *a.TaskID, sqlite.Columns{"needs_plan": false})
 	case a.Kind == model.ApprovalPlan:
 		err = t.cancelDelegated(inPlan+unbegun, *a.TaskID)
 	}
@@ -191,12 +192,12 @@ func (t *tx) settleProposal(a model.Approval) error {
 }
 
 func (t *tx) settleHire(agentID string, approved bool) error {
-	a, err := agents.get(t, agentID)
+	a, err := agents.Get(t, agentID)
 	if err != nil {
 		return err
 	}
 	if approved {
-		_, err = agents.saveSaying(t, a.ID, columns{"status": model.AgentIdle}, a.Name+" was hired", model.OfCompany(a.CompanyID))
+		_, err = agents.saveSaying(t, a.ID, sqlite.Columns{"status": model.AgentIdle}, a.Name+" was hired", model.OfCompany(a.CompanyID))
 		return err
 	}
 	// What was meant for it would keep its parents waiting for ever.
@@ -207,7 +208,7 @@ func (t *tx) settleHire(agentID string, approved bool) error {
 }
 
 func (t *tx) settleResume(a model.Approval) error {
-	task, err := tasks.get(t, *a.TaskID)
+	task, err := tasks.Get(t, *a.TaskID)
 	if err != nil {
 		return err
 	}
@@ -233,14 +234,14 @@ func (t *tx) tellAsker(a model.Approval) error {
 		asked = cmp.Or(a.Body, a.Title)
 	}
 	text := strings.TrimSpace(fmt.Sprintf("%s:\n\n> %s\n\n%s", a.Verdict(), strings.ReplaceAll(asked, "\n", "\n> "), a.Answer))
-	task, err := tasks.optional(t, a.TaskID)
+	task, err := tasks.Optional(t, a.TaskID)
 	if task != nil {
 		err = t.remark(*task, model.User, text)
 	}
 	if err != nil || a.HoldsTask || a.AgentID == nil {
 		return err
 	}
-	asker, err := runs.optional(t, a.RunID)
+	asker, err := runs.Optional(t, a.RunID)
 	if err != nil {
 		return err
 	}

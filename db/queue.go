@@ -7,25 +7,26 @@ import (
 	"time"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // StartOperation asks for a task to be worked on and reviewed.
 func (s *Store) StartOperation(ctx context.Context, taskID string, options model.StartOptions) (model.Operation, error) {
 	return writingOnce(ctx, s, func(t *tx) (model.Operation, error) {
-		task, err := tasks.get(t, taskID)
+		task, err := tasks.Get(t, taskID)
 		if err != nil {
 			return model.Operation{}, err
 		}
-		return t.startOperation(task, options, columns{})
+		return t.startOperation(task, options, sqlite.Columns{})
 	})
 }
 
 // StartBatch is StartOperation for several tasks, named by id or key: for all of them, or none.
 func (s *Store) StartBatch(ctx context.Context, companyID string, taskIDs []string, options model.StartOptions) (model.OperationBatch, error) {
 	return writingOnce(ctx, s, func(t *tx) (model.OperationBatch, error) {
-		batch := model.OperationBatch{ID: newID()}
+		batch := model.OperationBatch{ID: sqlite.NewID()}
 		for _, id := range taskIDs {
-			task, err := tasks.find(t, "(r.id = ?1 OR r.key = upper(?1)) AND r.company_id = ?2", id, companyID)
+			task, err := tasks.Find(t, "(r.id = ?1 OR r.key = upper(?1)) AND r.company_id = ?2", id, companyID)
 			switch {
 			case err != nil:
 				return batch, err
@@ -34,7 +35,7 @@ func (s *Store) StartBatch(ctx context.Context, companyID string, taskIDs []stri
 			case slices.ContainsFunc(batch.Items, func(op model.Operation) bool { return op.TaskID == task.ID }):
 				return batch, model.Errorf(model.Invalid, "taskIds names %s twice.", task.Key)
 			}
-			op, err := t.startOperation(*task, options, columns{"batch_id": batch.ID})
+			op, err := t.startOperation(*task, options, sqlite.Columns{"batch_id": batch.ID})
 			if err != nil {
 				return batch, err
 			}
@@ -44,7 +45,7 @@ func (s *Store) StartBatch(ctx context.Context, companyID string, taskIDs []stri
 	})
 }
 
-func (t *tx) startOperation(task model.Task, options model.StartOptions, values columns) (op model.Operation, err error) {
+func (t *tx) startOperation(task model.Task, options model.StartOptions, values sqlite.Columns) (op model.Operation, err error) {
 	if task.AssigneeAgentID == nil {
 		return op, model.Errorf(model.Conflict, "%s has no assignee. Assign it first.", task.Key)
 	}
@@ -58,7 +59,7 @@ func (t *tx) startOperation(task model.Task, options model.StartOptions, values 
 			return op, err
 		}
 	}
-	if op, err = t.insertOperation(task, model.KindWork, model.StageQueued, values.with("message", options.Message)); err != nil {
+	if op, err = t.insertOperation(task, model.KindWork, model.StageQueued, values.With("message", options.Message)); err != nil {
 		return op, err
 	}
 	if late {
@@ -69,12 +70,12 @@ func (t *tx) startOperation(task model.Task, options model.StartOptions, values 
 }
 
 // makeWay does to a task's operations what onBusy says.
-func (t *tx) makeWay(task model.Task, onBusy model.OnBusy, values columns) error {
+func (t *tx) makeWay(task model.Task, onBusy model.OnBusy, values sqlite.Columns) error {
 	if onBusy == model.OnBusyQueue {
 		return nil
 	}
 	if onBusy == model.OnBusyRollback {
-		if w, err := workspaces.optional(t, task.EffectiveWorkspaceID); err != nil || !model.OrZero(w).Git {
+		if w, err := workspaces.Optional(t, task.EffectiveWorkspaceID); err != nil || !model.OrZero(w).Git {
 			return cmp.Or(err, model.Errorf(model.Conflict, "%s does not work in a git repository, so there is no checkpoint to roll back to. Use interrupt.", task.Key))
 		}
 	}
@@ -89,7 +90,7 @@ func (t *tx) makeWay(task model.Task, onBusy model.OnBusy, values columns) error
 		return busyWith(*active)
 	case onBusy == model.OnBusyRollback && active.Stage == model.StageWork:
 		// The live run may be the set-up, which has no checkpoints.
-		if values["rollback_run_id"], err = scalar[*string](t, "SELECT id FROM runs WHERE id = ? AND kind = 'work'", active.RunID); err != nil {
+		if values["rollback_run_id"], err = sqlite.Scalar[*string](t, "SELECT id FROM runs WHERE id = ? AND kind = 'work'", active.RunID); err != nil {
 			return err
 		}
 	}
@@ -105,17 +106,17 @@ func (t *tx) admit(op model.Operation) (model.Operation, error) {
 	if err := t.advanceQueue(op.TaskID); err != nil {
 		return op, err
 	}
-	return operations.get(t, op.ID)
+	return operations.Get(t, op.ID)
 }
 
 // advanceQueue gives a task that has no active operation the oldest that is queued.
 func (t *tx) advanceQueue(taskID string) error {
 	for {
-		op, err := operations.find(t, "r.task_id = ? AND r."+isOpenOperation+" ORDER BY r.stage = 'queued', r.seq", taskID)
+		op, err := operations.Find(t, "r.task_id = ? AND r."+isOpenOperation+" ORDER BY r.stage = 'queued', r.seq", taskID)
 		if op == nil || op.Stage != model.StageQueued {
 			return err
 		}
-		task, err := tasks.get(t, taskID)
+		task, err := tasks.Get(t, taskID)
 		if err != nil {
 			return err
 		}
@@ -143,10 +144,10 @@ func (t *tx) beginWork(op *model.Operation, task model.Task) error {
 	if err := t.remark(task, op.RequestedBy, op.Message); err != nil {
 		return err
 	}
-	if err := t.moveOperation(op, columns{"stage": stage, "message": ""}); err != nil {
+	if err := t.moveOperation(op, sqlite.Columns{"stage": stage, "message": ""}); err != nil {
 		return err
 	}
-	return t.moveTask(task, model.TaskTodo, "", &op.ID, columns{"auto_resumes": 0, "rounds": 0})
+	return t.moveTask(task, model.TaskTodo, "", &op.ID, sqlite.Columns{"auto_resumes": 0, "rounds": 0})
 }
 
 // ExpireOperations fails the operations whose deadline has passed, and returns
@@ -155,14 +156,14 @@ func (s *Store) ExpireOperations(ctx context.Context) (time.Time, error) {
 	const pending = "r.status = 'running' AND r.deadline IS NOT NULL"
 	for {
 		next, err := reading(ctx, s, func(t *tx) (model.Time, error) {
-			return scalar[model.Time](t, "SELECT deadline FROM operations r WHERE "+pending+" ORDER BY deadline LIMIT 1")
+			return sqlite.Scalar[model.Time](t, "SELECT deadline FROM operations r WHERE "+pending+" ORDER BY deadline LIMIT 1")
 		})
 		if next == "" || next > model.At(time.Now()) {
 			return next.Time(), err
 		}
 		if err := s.write(ctx, func(t *tx) error {
 			// Those that wait go first, so that none is let in only to fail.
-			op, err := operations.find(t, pending+" AND r.deadline <= ? ORDER BY r.stage <> 'queued'", t.Now)
+			op, err := operations.Find(t, pending+" AND r.deadline <= ? ORDER BY r.stage <> 'queued'", t.Now)
 			if op == nil {
 				return err
 			}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 func (t *tx) askRaise(l model.BudgetLimit, a model.Approval, proposed float64) (model.Approval, error) {
@@ -52,7 +53,7 @@ func (t *tx) keepAsking(l model.BudgetLimit, pending []model.Approval, justSpent
 
 // hasOpenWork reports whether a task, or one that its budget covers, is open.
 func (t *tx) hasOpenWork(taskID string) (bool, error) {
-	return scalar[bool](t, `WITH RECURSIVE down (id) AS (SELECT ?
+	return sqlite.Scalar[bool](t, `WITH RECURSIVE down (id) AS (SELECT ?
 			UNION SELECT k.id FROM down JOIN tasks k ON k.parent_id = down.id UNION SELECT k.id FROM down JOIN tasks k ON k.delegated_from = down.id)
 		SELECT 1 FROM down CROSS JOIN tasks USING (id) WHERE status `+isOpen+` LIMIT 1`, taskID)
 }
@@ -66,7 +67,7 @@ func (s *Store) RequestRaise(ctx context.Context, runID string, request model.Bu
 		return model.Approval{}, model.Errorf(model.Invalid, "reason is required: say what the raise is for.")
 	}
 	return writingOnce(ctx, s, func(t *tx) (a model.Approval, err error) {
-		run, err := runs.get(t, runID)
+		run, err := runs.Get(t, runID)
 		if err == nil && (!run.Live() || run.AgentID == nil) {
 			err = model.Errorf(model.Stale, "Only an agent's live run can ask for a raise.")
 		}
@@ -133,11 +134,11 @@ func (t *tx) setLimit(l model.BudgetLimit, amount float64) (err error) {
 	text, about := fmt.Sprintf("The %s was raised to %s", l.Label(), l.Unit.Amount(amount)), model.OfCompany(l.CompanyID)
 	switch l.Scope {
 	case model.BudgetOfCompany:
-		_, err = companies.saveSaying(t, l.OwnerID, columns{"budget_monthly_" + string(l.Unit): amount}, text, about)
+		_, err = companies.saveSaying(t, l.OwnerID, sqlite.Columns{"budget_monthly_" + string(l.Unit): amount}, text, about)
 	case model.BudgetOfAgent:
-		_, err = agents.saveSaying(t, l.OwnerID, columns{"budget_monthly_" + string(l.Unit): amount}, text, about)
+		_, err = agents.saveSaying(t, l.OwnerID, sqlite.Columns{"budget_monthly_" + string(l.Unit): amount}, text, about)
 	case model.BudgetOfTask:
-		_, err = tasks.saveSaying(t, l.OwnerID, columns{"budget_" + string(l.Unit): amount}, text, about)
+		_, err = tasks.saveSaying(t, l.OwnerID, sqlite.Columns{"budget_" + string(l.Unit): amount}, text, about)
 	}
 	return err
 }

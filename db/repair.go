@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // Repair mends the faults that are repairable, and returns a sentence for each.
@@ -15,13 +16,13 @@ func (s *Store) Repair(ctx context.Context) (done []string, err error) {
 	if err != nil || len(faults) == 0 || slices.ContainsFunc(faults, func(f model.Fault) bool { return f.Kind == model.FaultOfFile }) {
 		return nil, err
 	}
-	if done, err = rebuildIndexes(ctx, s.database, faults); err != nil {
+	if done, err = rebuildIndexes(ctx, s.DB, faults); err != nil {
 		return done, err
 	}
 	// Each is found again in the transaction that mends it, since one repair can bring about or settle another.
 	for tried := map[model.Fault]bool{}; ; {
 		text, err := writing(ctx, s, func(t *tx) (string, error) {
-			faults, err := stateFaults(t.sqlTx)
+			faults, err := stateFaults(t.Tx)
 			i := slices.IndexFunc(faults, func(f model.Fault) bool { return f.Repairable() && !tried[f] })
 			if i < 0 {
 				return "", err
@@ -48,7 +49,7 @@ func (t *tx) mend(fault model.Fault) (done string, err error) {
 }
 
 func (t *tx) freeLeftover(holder string) (done string, err error) {
-	label, err := scalar[string](t, "SELECT label FROM leases WHERE holder = ?", holder)
+	label, err := sqlite.Scalar[string](t, "SELECT label FROM leases WHERE holder = ?", holder)
 	if err != nil {
 		return "", err
 	}
@@ -56,16 +57,16 @@ func (t *tx) freeLeftover(holder string) (done string, err error) {
 }
 
 func (t *tx) blockAbandoned(taskID string) (done string, err error) {
-	task, err := tasks.get(t, taskID)
+	task, err := tasks.Get(t, taskID)
 	if err != nil {
 		return "", err
 	}
 	reason := "It was in progress without a run. Resume " + task.Key + " to carry on."
-	return "Blocked " + task.Key + ", which was in progress without a run. Resume it to carry on.", t.moveTask(task, model.TaskBlocked, reason, task.OperationID, columns{})
+	return "Blocked " + task.Key + ", which was in progress without a run. Resume it to carry on.", t.moveTask(task, model.TaskBlocked, reason, task.OperationID, sqlite.Columns{})
 }
 
 func (t *tx) moveStuck(operationID string) (done string, err error) {
-	op, err := operations.get(t, operationID)
+	op, err := operations.Get(t, operationID)
 	if err != nil {
 		return "", err
 	}

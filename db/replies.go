@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // wakeIsReady is the SQL for "nothing but a folder keeps wake r from its run".
@@ -18,18 +19,18 @@ var wakeIsReady = `r.run_id IS NULL AND r.held_by IS NULL
 // ReadyWakes returns the ids of the wakes whose reply may start, oldest first.
 func (s *Store) ReadyWakes(ctx context.Context) ([]string, error) {
 	return reading(ctx, s, func(t *tx) ([]string, error) {
-		return all[string](t, "SELECT r.id FROM wakes r WHERE "+wakeIsReady+" ORDER BY r.seq")
+		return sqlite.All[string](t, "SELECT r.id FROM wakes r WHERE "+wakeIsReady+" ORDER BY r.seq")
 	})
 }
 
 // ClaimReply stores the queued reply run of a wake, as Claim does for a task's work.
 func (s *Store) ClaimReply(ctx context.Context, wakeID string, claim Claim) (model.Run, error) {
 	return writing(ctx, s, func(t *tx) (run model.Run, err error) {
-		w, err := wakes.find(t, "r.id = ? AND "+wakeIsReady, wakeID)
+		w, err := wakes.Find(t, "r.id = ? AND "+wakeIsReady, wakeID)
 		if w == nil {
 			return run, cmp.Or(err, model.Errorf(model.Busy, "That reply cannot start now."))
 		}
-		id, values := newID(), columns{"channel_id": w.ChannelID, "charged_task_id": w.ChargedTaskID}
+		id, values := sqlite.NewID(), sqlite.Columns{"channel_id": w.ChannelID, "charged_task_id": w.ChargedTaskID}
 		agent, connector, err := t.agentRun(values, model.StepReply, w.AgentID)
 		if err == nil {
 			err = t.placeReply(id, *w, agent, connector.TakesCommand(), values)
@@ -40,23 +41,23 @@ func (s *Store) ClaimReply(ctx context.Context, wakeID string, claim Claim) (mod
 		if err != nil {
 			return run, err
 		}
-		return run, t.exec("UPDATE wakes SET run_id = ?4 WHERE "+samePlace+" AND held_by IS NULL", w.AgentID, w.TaskID, w.ChannelID, id)
+		return run, t.Exec("UPDATE wakes SET run_id = ?4 WHERE "+samePlace+" AND held_by IS NULL", w.AgentID, w.TaskID, w.ChannelID, id)
 	})
 }
 
 // placeReply grants a reply its leases, and adds its folder to values. A CLI
 // replies read-only, and so needs no lock on that. A program that could write
 // gets one, and is kept out of a workspace whose tasks have worktrees.
-func (t *tx) placeReply(runID string, w model.Wake, agent model.Agent, writes bool, values columns) error {
+func (t *tx) placeReply(runID string, w model.Wake, agent model.Agent, writes bool, values sqlite.Columns) error {
 	label, workspaceID := agent.Name+" for a reply", agent.WorkspaceID
-	task, err := tasks.optional(t, w.TaskID)
+	task, err := tasks.Optional(t, w.TaskID)
 	if task != nil {
 		workspaceID, err = cmp.Or(task.EffectiveWorkspaceID, workspaceID), t.grant(taskResource(task.ID), runID, label, task.Key)
 	}
 	if err != nil {
 		return err
 	}
-	workspace, err := workspaces.find(t, "r.company_id = ?1 AND (r.id = ?2 OR ?2 IS NULL AND r.is_primary)", w.CompanyID, workspaceID)
+	workspace, err := workspaces.Find(t, "r.company_id = ?1 AND (r.id = ?2 OR ?2 IS NULL AND r.is_primary)", w.CompanyID, workspaceID)
 	if workspace != nil {
 		err = t.refreshWorkspace(workspace)
 	}
@@ -70,7 +71,7 @@ func (t *tx) placeReply(runID string, w model.Wake, agent model.Agent, writes bo
 	if values["folder"] = folder; writes {
 		return t.grant(folderResource(folder), runID, label, "The folder "+folder)
 	}
-	worktree, err := worktrees.find(t, "r.id = ? AND NOT r.removed AND r.branch <> ''", w.TaskID)
+	worktree, err := worktrees.Find(t, "r.id = ? AND NOT r.removed AND r.branch <> ''", w.TaskID)
 	if worktree != nil {
 		values["folder"] = worktree.Folder
 	}
@@ -80,15 +81,15 @@ func (t *tx) placeReply(runID string, w model.Wake, agent model.Agent, writes bo
 const shownMessages = 30
 
 func (t *tx) callOf(run model.Run) (call model.ReplyRequest, err error) {
-	call.Wakes, err = wakes.where(t, "r.run_id = ? ORDER BY r.seq", run.ID)
+	call.Wakes, err = wakes.Where(t, "r.run_id = ? ORDER BY r.seq", run.ID)
 	if err != nil {
 		return call, err
 	}
-	call.Channel, err = channels.optional(t, run.ChannelID)
+	call.Channel, err = channels.Optional(t, run.ChannelID)
 	if err != nil {
 		return call, err
 	}
-	call.Messages, err = messages.where(t, "r.channel_id = ? ORDER BY r.seq DESC LIMIT ?", run.ChannelID, shownMessages)
+	call.Messages, err = messages.Where(t, "r.channel_id = ? ORDER BY r.seq DESC LIMIT ?", run.ChannelID, shownMessages)
 	slices.Reverse(call.Messages)
 	return call, err
 }
@@ -115,17 +116,17 @@ func (t *tx) settleReply(run model.Run) error {
 	case spent != nil:
 		return t.wakeAgain(run)
 	}
-	return t.exec("DELETE FROM wakes WHERE run_id = ?", run.ID)
+	return t.Exec("DELETE FROM wakes WHERE run_id = ?", run.ID)
 }
 
 // wakeAgain leaves what a reply was to answer to a later one.
 func (t *tx) wakeAgain(run model.Run) error {
-	return t.exec("UPDATE wakes SET run_id = NULL WHERE run_id = ?", run.ID)
+	return t.Exec("UPDATE wakes SET run_id = NULL WHERE run_id = ?", run.ID)
 }
 
 // postReply posts a run's last text, unless it has spoken there by itself.
 func (t *tx) postReply(run model.Run) error {
-	spoke, err := scalar[bool](t, `SELECT EXISTS (SELECT 1 FROM comments WHERE task_id = ?1 AND author = ?3 AND seq > ?4)
+	spoke, err := sqlite.Scalar[bool](t, `SELECT EXISTS (SELECT 1 FROM comments WHERE task_id = ?1 AND author = ?3 AND seq > ?4)
 		OR EXISTS (SELECT 1 FROM messages WHERE channel_id = ?2 AND author = ?3 AND created_at >= ?5)`,
 		run.TaskID, run.ChannelID, run.Actor(), run.LastComment, run.StartedAt)
 	if spoke || err != nil {
@@ -143,13 +144,13 @@ func (t *tx) say(in model.Run, by *model.Run, text string) error {
 	if by != nil {
 		author = by.Actor()
 	}
-	if channel, err := channels.optional(t, in.ChannelID); channel != nil || err != nil {
+	if channel, err := channels.Optional(t, in.ChannelID); channel != nil || err != nil {
 		if err == nil {
 			_, err = t.post(*channel, author, by, text)
 		}
 		return err
 	}
-	task, err := tasks.optional(t, model.OrNil(in.TaskID))
+	task, err := tasks.Optional(t, model.OrNil(in.TaskID))
 	if task == nil {
 		return err
 	}

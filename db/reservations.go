@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // reservationPrefix starts the holder of a lease that neither a run nor an operation has.
@@ -19,7 +20,7 @@ type Reservation struct {
 
 // NewReservation returns a reservation that has not been granted.
 func NewReservation(taskID, folder, label string) Reservation {
-	return Reservation{Holder: reservationPrefix + newID(), TaskID: taskID, Folder: folder, Label: label}
+	return Reservation{Holder: reservationPrefix + sqlite.NewID(), TaskID: taskID, Folder: folder, Label: label}
 }
 
 // Reserve grants a reservation or fails with Busy. In the same transaction it
@@ -53,7 +54,7 @@ func (s *Store) Release(ctx context.Context, holders ...string) error {
 
 func (t *tx) releaseReservations(holders []string) error {
 	for _, holder := range holders {
-		label, held, err := first[string](t, "SELECT label FROM leases WHERE holder = ?", holder)
+		label, held, err := sqlite.First[string](t, "SELECT label FROM leases WHERE holder = ?", holder)
 		if err != nil {
 			return err
 		}
@@ -73,7 +74,7 @@ func (t *tx) releaseReservations(holders []string) error {
 // Reservations returns the holders of all reservations.
 func (s *Store) Reservations(ctx context.Context) ([]string, error) {
 	return reading(ctx, s, func(t *tx) ([]string, error) {
-		return all[string](t, "SELECT DISTINCT holder FROM leases WHERE holder LIKE ?", reservationPrefix+"%")
+		return sqlite.All[string](t, "SELECT DISTINCT holder FROM leases WHERE holder LIKE ?", reservationPrefix+"%")
 	})
 }
 

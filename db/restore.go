@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // Restoration is a backup that has been verified and copied into a data folder, and can take its database's place.
@@ -19,14 +20,14 @@ func PrepareRestore(ctx context.Context, dir, backup string) (*Restoration, erro
 	if info, err := os.Stat(backup); err != nil || !info.Mode().IsRegular() {
 		return nil, model.Errorf(model.NotFound, "There is no file %s.", backup)
 	}
-	draft, format, err := copyVerified(ctx, backup, backupDir(dir))
+	draft, format, err := sqlite.CopyVerified(ctx, backup, sqlite.BackupDir(dir))
 	if err != nil {
 		return nil, model.Errorf(model.Invalid, "%s cannot be restored: %v. Nothing has been changed.", backup, err)
 	}
 	r := &Restoration{dir, draft}
-	if format > Format() {
+	if format > sqlite.Format() {
 		r.Discard()
-		return nil, model.Errorf(model.Invalid, "%s is from a newer Agentco: it has format %d, and this version reads up to %d. Nothing has been changed.", backup, format, Format())
+		return nil, model.Errorf(model.Invalid, "%s is from a newer Agentco: it has format %d, and this version reads up to %d. Nothing has been changed.", backup, format, sqlite.Format())
 	}
 	// A backup of an older format does not name its data folder, and lies in it unless it was moved.
 	source, err := filepath.EvalSymlinks(backup)
@@ -52,7 +53,7 @@ func (r *Restoration) PauseCompanies(ctx context.Context) error {
 }
 
 func (r *Restoration) change(ctx context.Context, statement string, args ...any) error {
-	p, err := connect(r.draft, 1, "_pragma=synchronous(FULL)")
+	p, err := sqlite.Connect(r.draft, 1, "_pragma=synchronous(FULL)")
 	if err != nil {
 		return err
 	}
@@ -63,8 +64,8 @@ func (r *Restoration) change(ctx context.Context, statement string, args ...any)
 // Apply puts the backup in place, and returns where the database that was there
 // has gone, if there was one. The caller holds the data folder.
 func (r *Restoration) Apply() (replaced string, err error) {
-	path := filepath.Join(r.dir, FileName)
-	replaced = backupPath(r.dir, model.Backup{Kind: model.BackupReplaced, CreatedAt: model.At(time.Now())})
+	path := filepath.Join(r.dir, sqlite.FileName)
+	replaced = sqlite.BackupPath(r.dir, model.Backup{Kind: model.BackupReplaced, CreatedAt: model.At(time.Now())})
 	// A second name, so that there is no moment without a database, in which a crash would leave the next app to make a new one.
 	switch err := os.Link(path, replaced); {
 	case errors.Is(err, fs.ErrNotExist):
@@ -75,7 +76,7 @@ func (r *Restoration) Apply() (replaced string, err error) {
 	// The old log goes first, since SQLite would apply it to the new file.
 	for _, suffix := range []string{"-wal", "-shm"} {
 		if replaced != "" {
-			err = rename(path+suffix, replaced+suffix)
+			err = sqlite.RenameDurably(path+suffix, replaced+suffix)
 		} else {
 			err = os.Remove(path + suffix)
 		}
@@ -83,5 +84,5 @@ func (r *Restoration) Apply() (replaced string, err error) {
 			return "", err
 		}
 	}
-	return replaced, rename(r.draft, path)
+	return replaced, sqlite.RenameDurably(r.draft, path)
 }

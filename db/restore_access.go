@@ -5,6 +5,8 @@ import (
 	"errors"
 	"net/url"
 	"path/filepath"
+
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // A restore takes the records back in time, and not who has access: what was
@@ -63,12 +65,12 @@ var accessRules = []accessRule{
 // missing or unreadable, nothing says what was revoked, so every token is; then
 // it returns how many those were. The caller holds the data folder.
 func (r *Restoration) KeepRevocations(ctx context.Context) (revoked int64, err error) {
-	p, err := connect(r.draft, 1, "_pragma=synchronous(FULL)")
+	p, err := sqlite.Connect(r.draft, 1, "_pragma=synchronous(FULL)")
 	if err != nil {
 		return 0, err
 	}
 	defer func() { err = errors.Join(err, p.Close()) }()
-	present := "file:" + (&url.URL{Path: filepath.ToSlash(filepath.Join(r.dir, FileName))}).EscapedPath() + "?" + readOnly
+	present := "file:" + (&url.URL{Path: filepath.ToSlash(filepath.Join(r.dir, sqlite.FileName))}).EscapedPath() + "?" + sqlite.ReadOnly
 	// If this fails, so does each rule's carry.
 	_, _ = p.ExecContext(ctx, "ATTACH DATABASE ? AS present", present)
 	for _, rule := range accessRules {
@@ -82,7 +84,7 @@ func (r *Restoration) KeepRevocations(ctx context.Context) (revoked int64, err e
 }
 
 // apply returns how many tokens it had to revoke without knowing.
-func (rule accessRule) apply(ctx context.Context, p *pool) (revoked int64, err error) {
+func (rule accessRule) apply(ctx context.Context, p *sqlite.Pool) (revoked int64, err error) {
 	// A backup of an early format lacks some tables.
 	var exists bool
 	if err := p.GetContext(ctx, &exists, "SELECT EXISTS (SELECT 1 FROM main.sqlite_schema WHERE name = ?)", rule.table); err != nil || !exists {
@@ -98,7 +100,7 @@ func (rule accessRule) apply(ctx context.Context, p *pool) (revoked int64, err e
 	return result.RowsAffected()
 }
 
-func (rule accessRule) tryCarry(ctx context.Context, p *pool) error {
+func (rule accessRule) tryCarry(ctx context.Context, p *sqlite.Pool) error {
 	tx, err := p.BeginTx(ctx, nil)
 	if err != nil {
 		return err

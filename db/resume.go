@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // Resume lets a task go on. Work that was submitted is not done again: a review
@@ -12,7 +13,7 @@ import (
 // way changes nothing, except that a rate limit for which it waits is tried again.
 func (s *Store) Resume(ctx context.Context, taskID string, how model.Resumption) (model.Task, error) {
 	return writingOnce(ctx, s, func(t *tx) (model.Task, error) {
-		task, err := tasks.get(t, taskID)
+		task, err := tasks.Get(t, taskID)
 		if err != nil {
 			return task, err
 		}
@@ -31,17 +32,17 @@ func (s *Store) Resume(ctx context.Context, taskID string, how model.Resumption)
 		if err := t.resumeTask(task, assignee); err != nil {
 			return task, err
 		}
-		return tasks.get(t, task.ID)
+		return tasks.Get(t, task.ID)
 	})
 }
 
 func (t *tx) resumeTask(task model.Task, assignee *string) error {
 	reassigned := model.OrZero(assignee) != model.OrZero(task.AssigneeAgentID)
-	terminated, err := scalar[string](t, "SELECT name FROM agents WHERE id = ? AND status = 'terminated'", assignee)
+	terminated, err := sqlite.Scalar[string](t, "SELECT name FROM agents WHERE id = ? AND status = 'terminated'", assignee)
 	if err != nil {
 		return err
 	}
-	last, err := operations.find(t, "r.task_id = ? AND r.stage <> 'queued' ORDER BY r."+isOpenOperation+" DESC, r.seq DESC", task.ID)
+	last, err := operations.Find(t, "r.task_id = ? AND r.stage <> 'queued' ORDER BY r."+isOpenOperation+" DESC, r.seq DESC", task.ID)
 	if err != nil {
 		return err
 	}
@@ -87,7 +88,7 @@ func (t *tx) leftUnfinished(last model.Operation, task model.Task) (bool, error)
 }
 
 func (t *tx) requeueTask(task model.Task, agentID string) error {
-	values := columns{"assignee_agent_id": agentID, "auto_resumes": 0, "rounds": 0}
+	values := sqlite.Columns{"assignee_agent_id": agentID, "auto_resumes": 0, "rounds": 0}
 	if agentID != model.OrZero(task.AssigneeAgentID) {
 		if err := t.keepFolder(task, values); err != nil {
 			return err
@@ -97,7 +98,7 @@ func (t *tx) requeueTask(task model.Task, agentID string) error {
 }
 
 func (t *tx) unpauseConnectorOf(agentID string) error {
-	id, err := scalar[string](t, `UPDATE connectors SET paused_until = NULL
+	id, err := sqlite.Scalar[string](t, `UPDATE connectors SET paused_until = NULL
 		WHERE id = (SELECT connector_id FROM agents WHERE id = ?) RETURNING id`, agentID)
 	if err != nil {
 		return err
@@ -109,11 +110,11 @@ func (t *tx) unpauseConnectorOf(agentID string) error {
 // where that repeats no work. deadline, if set, replaces its own.
 func (s *Store) ResumeOperation(ctx context.Context, id string, deadline *time.Time) (model.Operation, error) {
 	return writingOnce(ctx, s, func(t *tx) (model.Operation, error) {
-		op, err := operations.get(t, id)
+		op, err := operations.Get(t, id)
 		if err != nil || op.Status == model.OperationRunning {
 			return op, err
 		}
-		task, err := tasks.get(t, op.TaskID)
+		task, err := tasks.Get(t, op.TaskID)
 		if err != nil {
 			return op, err
 		}
@@ -127,12 +128,12 @@ func (s *Store) ResumeOperation(ctx context.Context, id string, deadline *time.T
 		if err := t.reopen(&op, task, until); err != nil {
 			return op, err
 		}
-		return operations.get(t, id)
+		return operations.Get(t, id)
 	})
 }
 
 func (t *tx) refuseResume(op model.Operation, task model.Task, deadline *model.Time) error {
-	facts, err := scalar[struct{ Started, Submitted, Overtaken bool }](t, `SELECT
+	facts, err := sqlite.Scalar[struct{ Started, Submitted, Overtaken bool }](t, `SELECT
 		EXISTS (SELECT 1 FROM runs WHERE operation_id = ?1 AND kind = 'work' AND started_at IS NOT NULL) AS started,
 		EXISTS (SELECT 1 FROM runs r JOIN submissions s ON s.run_id = r.id WHERE r.operation_id = ?1) AS submitted,
 		EXISTS (SELECT 1 FROM operations WHERE task_id = ?2 AND seq > ?3 AND stage <> 'queued')
@@ -164,14 +165,14 @@ func (t *tx) reopen(op *model.Operation, task model.Task, deadline *model.Time) 
 	if err := t.refuseIfReserved(task); err != nil {
 		return err
 	}
-	if err := t.exec("UPDATE tasks SET stopped = '' WHERE id = ?", task.ID); err != nil {
+	if err := t.Exec("UPDATE tasks SET stopped = '' WHERE id = ?", task.ID); err != nil {
 		return err
 	}
-	_, reviewing, err := first[string](t, "SELECT id FROM reviews WHERE operation_id = ?", op.ID)
+	_, reviewing, err := sqlite.First[string](t, "SELECT id FROM reviews WHERE operation_id = ?", op.ID)
 	if err != nil {
 		return err
 	}
-	values := columns{"status": model.OperationRunning, "epoch": op.Epoch + 1, "deadline": deadline, "detail": "", "stop_reason": "", "set_up": false, "merge_tries": 0}
+	values := sqlite.Columns{"status": model.OperationRunning, "epoch": op.Epoch + 1, "deadline": deadline, "detail": "", "stop_reason": "", "set_up": false, "merge_tries": 0}
 	if reviewing || (op.Kind == model.KindWork && (op.Stage == model.StageReview || op.Stage == model.StageCheck)) {
 		if err := t.moveOperation(op, values); err != nil {
 			return err
@@ -181,7 +182,7 @@ func (t *tx) reopen(op *model.Operation, task model.Task, deadline *model.Time) 
 		}
 		return t.advanceQueue(task.ID)
 	}
-	if err := t.moveOperation(op, values.with("stage", model.StageQueued)); err != nil {
+	if err := t.moveOperation(op, values.With("stage", model.StageQueued)); err != nil {
 		return err
 	}
 	return t.advanceQueue(task.ID)

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // pruneBatch bounds the events that one transaction removes, so that no other write waits long.
@@ -20,7 +21,7 @@ const prunedUpTo = "prunedUpTo"
 func (s *Store) Prune(ctx context.Context, before time.Time) (count int, err error) {
 	for ctx.Err() == nil {
 		old, err := reading(ctx, s, func(t *tx) ([]model.Run, error) {
-			return runs.where(t, `NOT r.pruned AND r.ended_at < ? AND coalesce(k.status, 'done') IN ('done', 'cancelled')
+			return runs.Where(t, `NOT r.pruned AND r.ended_at < ? AND coalesce(k.status, 'done') IN ('done', 'cancelled')
 				AND NOT EXISTS (SELECT 1 FROM worktrees WHERE id = r.task_id AND NOT removed) ORDER BY r.ended_at LIMIT 100`, model.At(before))
 		})
 		if len(old) == 0 {
@@ -40,19 +41,19 @@ func (s *Store) Prune(ctx context.Context, before time.Time) (count int, err err
 
 // prune removes a part of a run's transcript, and with the last its checkpoints.
 func (t *tx) prune(run model.Run) (done bool, err error) {
-	removed, err := all[int64](t, "DELETE FROM events WHERE id IN (SELECT id FROM events WHERE run_id = ? AND transcript ORDER BY id LIMIT ?) RETURNING id", run.ID, pruneBatch)
+	removed, err := sqlite.All[int64](t, "DELETE FROM events WHERE id IN (SELECT id FROM events WHERE run_id = ? AND transcript ORDER BY id LIMIT ?) RETURNING id", run.ID, pruneBatch)
 	if err == nil && len(removed) > 0 {
 		t.wroteEvents, t.hidEvents = true, true
-		err = t.exec(`INSERT INTO settings VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2 WHERE CAST(value AS INTEGER) < CAST(?2 AS INTEGER)`,
+		err = t.Exec(`INSERT INTO settings VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2 WHERE CAST(value AS INTEGER) < CAST(?2 AS INTEGER)`,
 			prunedUpTo, strconv.FormatInt(slices.Max(removed), 10))
 	}
 	if err != nil || len(removed) == pruneBatch {
 		return false, err
 	}
-	if err := t.exec("INSERT OR IGNORE INTO unwanted_checkpoints SELECT id, store FROM runs WHERE id = ? AND store <> '' AND kind = 'work'", run.ID); err != nil {
+	if err := t.Exec("INSERT OR IGNORE INTO unwanted_checkpoints SELECT id, store FROM runs WHERE id = ? AND store <> '' AND kind = 'work'", run.ID); err != nil {
 		return true, err
 	}
-	if err := t.exec("UPDATE runs SET pruned = 1, base_commit = '', end_commit = '' WHERE id = ?", run.ID); err != nil {
+	if err := t.Exec("UPDATE runs SET pruned = 1, base_commit = '', end_commit = '' WHERE id = ?", run.ID); err != nil {
 		return true, err
 	}
 	t.MarkStateChanged()
@@ -62,7 +63,7 @@ func (t *tx) prune(run model.Run) (done bool, err error) {
 // LostSince reports whether retention has removed events of some runs that came after an id.
 func (s *Store) LostSince(ctx context.Context, id int64, runIDs []string) (bool, error) {
 	return reading(ctx, s, func(t *tx) (bool, error) {
-		return scalar[bool](t, `SELECT 1 FROM settings WHERE name = ? AND CAST(value AS INTEGER) > ?
+		return sqlite.Scalar[bool](t, `SELECT 1 FROM settings WHERE name = ? AND CAST(value AS INTEGER) > ?
 			AND EXISTS (SELECT 1 FROM runs WHERE pruned AND id IN (SELECT value FROM json_each(?)))`, prunedUpTo, id, model.Strings(runIDs))
 	})
 }
@@ -70,6 +71,6 @@ func (s *Store) LostSince(ctx context.Context, id int64, runIDs []string) (bool,
 // ChangedSince reports whether anything has happened after a time.
 func (s *Store) ChangedSince(ctx context.Context, at model.Time) (bool, error) {
 	return reading(ctx, s, func(t *tx) (bool, error) {
-		return scalar[bool](t, "SELECT at > ? FROM events ORDER BY id DESC LIMIT 1", at)
+		return sqlite.Scalar[bool](t, "SELECT at > ? FROM events ORDER BY id DESC LIMIT 1", at)
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // Revert takes a merged task back with a new commit, which goes through the stages of a merge. The
@@ -14,11 +15,11 @@ func (s *Store) Revert(ctx context.Context, taskID, message string) (model.Opera
 		return model.Operation{}, err
 	}
 	return writingOnce(ctx, s, func(t *tx) (model.Operation, error) {
-		task, err := tasks.get(t, taskID)
+		task, err := tasks.Get(t, taskID)
 		if err != nil {
 			return model.Operation{}, err
 		}
-		same, err := operations.find(t, "r.task_id = ? AND r.kind = 'revert' AND (r.status = 'running' OR r.status = 'completed' AND ?) ORDER BY r.seq DESC",
+		same, err := operations.Find(t, "r.task_id = ? AND r.kind = 'revert' AND (r.status = 'running' OR r.status = 'completed' AND ?) ORDER BY r.seq DESC",
 			taskID, task.RevertCommit != nil)
 		switch {
 		case same != nil || err != nil:
@@ -28,7 +29,7 @@ func (s *Store) Revert(ctx context.Context, taskID, message string) (model.Opera
 		case task.Status != model.TaskDone:
 			return model.Operation{}, model.Errorf(model.Conflict, "%s is %s, and only a task that is done can be reverted.", task.Key, task.Status)
 		}
-		op, err := t.insertOperation(task, model.KindRevert, model.StageQueued, columns{"message": message})
+		op, err := t.insertOperation(task, model.KindRevert, model.StageQueued, sqlite.Columns{"message": message})
 		if err != nil {
 			return op, err
 		}
@@ -40,11 +41,11 @@ func (t *tx) beginRevert(op *model.Operation, task model.Task) error {
 	if task.Status != model.TaskDone {
 		return t.closeOperation(op, model.OperationStopped, task.Key+" is no longer done.")
 	}
-	return t.moveOperation(op, columns{"stage": model.StageMerge})
+	return t.moveOperation(op, sqlite.Columns{"stage": model.StageMerge})
 }
 
 func (t *tx) finishRevert(op *model.Operation, task model.Task) error {
-	if err := worktrees.update(t, task.ID, columns{"revert_commit": op.MergeCommit}); err != nil {
+	if err := worktrees.Update(t, task.ID, sqlite.Columns{"revert_commit": op.MergeCommit}); err != nil {
 		return err
 	}
 	if err := t.closeOperation(op, model.OperationCompleted, ""); err != nil {
@@ -57,5 +58,5 @@ func (t *tx) finishRevert(op *model.Operation, task model.Task) error {
 	if task.Status != model.TaskDone {
 		return nil
 	}
-	return t.moveTask(task, model.TaskCancelled, "", &op.ID, columns{})
+	return t.moveTask(task, model.TaskCancelled, "", &op.ID, sqlite.Columns{})
 }

@@ -10,7 +10,7 @@ const shownReviewStatus = "iif(outdated AND status NOT IN ('running', 'incomplet
 // A review that is under way starts over: now, or else when its live run has ended.
 func (t *tx) outdateReviews(task model.Task) error {
 	// A rewind can make an earlier submission the current one again, so no pass is left standing.
-	if err := t.exec("UPDATE reviews SET outdated = 1, updated_at = ? WHERE task_id = ? AND NOT outdated AND (submission_id = ? OR status <> 'failed')",
+	if err := t.Exec("UPDATE reviews SET outdated = 1, updated_at = ? WHERE task_id = ? AND NOT outdated AND (submission_id = ? OR status <> 'failed')",
 		t.Now, task.ID, task.SubmissionID); err != nil {
 		return err
 	}

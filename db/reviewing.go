@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // hasReviewer reports whether a task has a reviewer that has had no hand in its work, or in that of the subtasks on its branch.
@@ -12,7 +13,7 @@ func (t *tx) hasReviewer(task model.Task) (bool, error) {
 	if task.ReviewerAgentID == nil {
 		return false, nil
 	}
-	worked, err := scalar[bool](t, withParts+"SELECT 1 "+workOnParts+" AND r.agent_id = ?2", task.ID, task.ReviewerAgentID)
+	worked, err := sqlite.Scalar[bool](t, withParts+"SELECT 1 "+workOnParts+" AND r.agent_id = ?2", task.ID, task.ReviewerAgentID)
 	return !worked, err
 }
 
@@ -26,7 +27,7 @@ const (
 // Authors returns the names of the agents whose work is on a task's branch, in the order in which they began.
 func (s *Store) Authors(ctx context.Context, taskID string) ([]string, error) {
 	return reading(ctx, s, func(t *tx) ([]string, error) {
-		return all[string](t, withParts+"SELECT r.agent_name "+workOnParts+" GROUP BY r.agent_name ORDER BY min(r.seq)", taskID)
+		return sqlite.All[string](t, withParts+"SELECT r.agent_name "+workOnParts+" GROUP BY r.agent_name ORDER BY min(r.seq)", taskID)
 	})
 }
 
@@ -34,7 +35,7 @@ func (s *Store) Authors(ctx context.Context, taskID string) ([]string, error) {
 // and the reviewer that the task has now.
 func (s *Store) ReviewAgain(ctx context.Context, taskID string) (model.Operation, error) {
 	return writingOnce(ctx, s, func(t *tx) (op model.Operation, err error) {
-		task, err := tasks.get(t, taskID)
+		task, err := tasks.Get(t, taskID)
 		switch {
 		case err != nil:
 			return op, err
@@ -48,7 +49,7 @@ func (s *Store) ReviewAgain(ctx context.Context, taskID string) (model.Operation
 		if err := t.refuseIfReserved(task); err != nil {
 			return op, err
 		}
-		if op, err = t.insertOperation(task, model.KindReview, model.StageQueued, columns{}); err != nil {
+		if op, err = t.insertOperation(task, model.KindReview, model.StageQueued, sqlite.Columns{}); err != nil {
 			return op, err
 		}
 		return t.admit(op)
@@ -75,7 +76,7 @@ func (t *tx) beginReview(op *model.Operation, task model.Task) error {
 		return t.closeOperation(op, model.OperationFailed, "The last work on "+task.Key+" was not submitted, so there is nothing to review.")
 	}
 	if task.Status != model.TaskInReview {
-		if err := t.moveTask(task, model.TaskInReview, "", &op.ID, columns{}); err != nil {
+		if err := t.moveTask(task, model.TaskInReview, "", &op.ID, sqlite.Columns{}); err != nil {
 			return err
 		}
 	}
@@ -84,7 +85,7 @@ func (t *tx) beginReview(op *model.Operation, task model.Task) error {
 		return err
 	}
 	if unchecked {
-		return t.moveOperation(op, columns{"stage": model.StageCheck})
+		return t.moveOperation(op, sqlite.Columns{"stage": model.StageCheck})
 	}
 	if op.Stage == model.StageCheck {
 		// The command was removed while the operation was stopped.
@@ -128,7 +129,7 @@ func (t *tx) advanceReview(op *model.Operation, task model.Task, review model.Re
 			stage = model.StageSetup
 		}
 	}
-	return t.moveOperation(op, columns{"stage": stage})
+	return t.moveOperation(op, sqlite.Columns{"stage": stage})
 }
 
 func (t *tx) concludeReview(op *model.Operation, task model.Task, review model.Review) error {
@@ -147,7 +148,7 @@ func (t *tx) concludeReview(op *model.Operation, task model.Task, review model.R
 		return err
 	}
 	if op.Stage == model.StageQueued || op.Stage == model.StageWork {
-		if err := operations.update(t, op.ID, columns{"stage": model.StageReview}); err != nil {
+		if err := operations.Update(t, op.ID, sqlite.Columns{"stage": model.StageReview}); err != nil {
 			return err
 		}
 	}
@@ -162,7 +163,7 @@ func (t *tx) allPassedReview(commits model.Strings, parent model.Task) (bool, er
 	if len(commits) == 0 {
 		return false, nil
 	}
-	parts, err := tasks.where(t, "r.parent_id = ? AND tree.merge_commit IN (SELECT value FROM json_each(?))", parent.ID, commits)
+	parts, err := tasks.Where(t, "r.parent_id = ? AND tree.merge_commit IN (SELECT value FROM json_each(?))", parent.ID, commits)
 	parts = slices.DeleteFunc(parts, func(part model.Task) bool {
 		return part.MergeCommit == nil || model.OrZero(part.ReviewStatus) != model.ReviewPassed
 	})
@@ -176,11 +177,11 @@ func (t *tx) decideUnasked(op *model.Operation, task model.Task, review model.Re
 	if queued, err := t.hasOpenOperation(task.ID); queued || err != nil {
 		return err
 	}
-	company, err := companies.get(t, task.CompanyID)
+	company, err := companies.Get(t, task.CompanyID)
 	if err != nil {
 		return err
 	}
-	worktree, err := worktrees.optional(t, &task.ID)
+	worktree, err := worktrees.Optional(t, &task.ID)
 	isPart := task.Branch != nil && model.OrZero(worktree).IntoParent
 	switch {
 	case err != nil:
@@ -203,12 +204,12 @@ func (t *tx) returnToAgent(task model.Task, op *model.Operation, why string) err
 	}
 	queued, err := t.hasOpenOperation(task.ID)
 	if err == nil && !queued && op.Deadline != nil {
-		_, err = t.insertOperation(task, model.KindWork, model.StageWork, columns{"deadline": op.Deadline})
+		_, err = t.insertOperation(task, model.KindWork, model.StageWork, sqlite.Columns{"deadline": op.Deadline})
 	}
 	if err != nil {
 		return err
 	}
-	return t.moveTask(task, model.TaskTodo, "", &op.ID, columns{"rounds": task.Rounds + 1})
+	return t.moveTask(task, model.TaskTodo, "", &op.ID, sqlite.Columns{"rounds": task.Rounds + 1})
 }
 
 // SendBack returns submitted work to its agent, with a comment and with what its review found.
@@ -221,7 +222,7 @@ func (s *Store) SendBack(ctx context.Context, taskID, body string) (model.Task, 
 		if task.AssigneeAgentID == nil {
 			return task, model.Errorf(model.Conflict, "%s has no assignee to go back to. Assign it first.", task.Key)
 		}
-		review, err := reviews.find(t, "r.submission_id = ? ORDER BY r.seq DESC", task.SubmissionID)
+		review, err := reviews.Find(t, "r.submission_id = ? ORDER BY r.seq DESC", task.SubmissionID)
 		if err != nil {
 			return task, err
 		}
@@ -237,13 +238,13 @@ func (s *Store) SendBack(ctx context.Context, taskID, body string) (model.Task, 
 		if err := t.requeueTask(task, *task.AssigneeAgentID); err != nil {
 			return task, err
 		}
-		return tasks.get(t, task.ID)
+		return tasks.Get(t, task.ID)
 	})
 }
 
 // decidable returns a task on whose work a person can decide.
 func (t *tx) decidable(taskID, verb string) (model.Task, error) {
-	task, err := tasks.get(t, taskID)
+	task, err := tasks.Get(t, taskID)
 	if err == nil && task.Status != model.TaskInReview && (task.Status != model.TaskBlocked || task.SubmissionID == nil) {
 		return task, model.Errorf(model.Conflict, "%s is %s, and only submitted work can be %s.", task.Key, task.Status, verb)
 	}

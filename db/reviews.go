@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 var reviews = newTable[model.Review]("reviews", "review", `
@@ -13,15 +14,15 @@ var reviews = newTable[model.Review]("reviews", "review", `
 
 // Reviews lists a task's reviews, newest first.
 func (s *Store) Reviews(ctx context.Context, taskID string, page model.Page) (model.List[model.Review], error) {
-	return reviews.page(ctx, s, filter{newestFirst: true}.and("r.task_id = ?", taskID), page)
+	return reviews.page(ctx, s, sqlite.Filter{NewestFirst: true}.And("r.task_id = ?", taskID), page)
 }
 
 func (t *tx) reviewOf(operationID string) (*model.Review, error) {
-	return reviews.find(t, "r.operation_id = ?", operationID)
+	return reviews.Find(t, "r.operation_id = ?", operationID)
 }
 
 func (t *tx) saveReview(op model.Operation, review model.Review) (model.Review, error) {
-	return reviews.saveSaying(t, review.ID, columns{
+	return reviews.saveSaying(t, review.ID, sqlite.Columns{
 		"company_id": op.CompanyID, "task_id": op.TaskID, "submission_id": review.SubmissionID, "operation_id": op.ID,
 		"status": review.Status, "verdicts": review.Verdicts, "outdated": review.Outdated,
 	}, review.InWords(op.TaskKey), op.About())
@@ -34,7 +35,7 @@ func (s *Store) Report(ctx context.Context, runID string, findings []model.Findi
 		if err != nil {
 			return model.Review{}, err
 		}
-		op, err := operations.get(t, run.OperationID)
+		op, err := operations.Get(t, run.OperationID)
 		if err != nil {
 			return model.Review{}, err
 		}

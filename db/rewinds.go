@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 var rewinds = newTable[model.Rewind]("rewinds", "rewind", `
@@ -15,13 +16,13 @@ var rewinds = newTable[model.Rewind]("rewinds", "rewind", `
 
 // Rewinds lists a task's rewinds, newest first.
 func (s *Store) Rewinds(ctx context.Context, taskID string, page model.Page) (model.List[model.Rewind], error) {
-	return rewinds.page(ctx, s, filter{newestFirst: true}.and("r.task_id = ?", taskID), page)
+	return rewinds.page(ctx, s, sqlite.Filter{NewestFirst: true}.And("r.task_id = ?", taskID), page)
 }
 
 // WorkRuns returns the work runs of a task that began and were not rewound, oldest first.
 func (s *Store) WorkRuns(ctx context.Context, taskID string) ([]model.Run, error) {
 	return reading(ctx, s, func(t *tx) ([]model.Run, error) {
-		return runs.where(t, "r.task_id = ? AND "+standingWork+" ORDER BY r.seq", taskID)
+		return runs.Where(t, "r.task_id = ? AND "+standingWork+" ORDER BY r.seq", taskID)
 	})
 }
 
@@ -30,7 +31,7 @@ const standingWork = "r.kind = 'work' AND r.started_at IS NOT NULL AND r.rewind_
 // StretchFrom returns what rewinding to before a run takes back, or why that cannot be done.
 func (s *Store) StretchFrom(ctx context.Context, runID string) (model.Stretch, error) {
 	return reading(ctx, s, func(t *tx) (stretch model.Stretch, err error) {
-		if stretch.From, err = runs.get(t, runID); err != nil {
+		if stretch.From, err = runs.Get(t, runID); err != nil {
 			return stretch, err
 		}
 		if stretch.From.RewindID != nil {
@@ -55,9 +56,9 @@ func (s *Store) StretchFrom(ctx context.Context, runID string) (model.Stretch, e
 // StretchOf returns what undoing a rewind brings back, or why that cannot be done.
 func (s *Store) StretchOf(ctx context.Context, rewindID string) (model.Stretch, error) {
 	return reading(ctx, s, func(t *tx) (stretch model.Stretch, err error) {
-		rewind, err := rewinds.get(t, rewindID)
+		rewind, err := rewinds.Get(t, rewindID)
 		if err == nil {
-			stretch.From, err = runs.get(t, rewind.RunID)
+			stretch.From, err = runs.Get(t, rewind.RunID)
 		}
 		if err != nil {
 			return stretch, err
@@ -75,7 +76,7 @@ func (s *Store) StretchOf(ctx context.Context, rewindID string) (model.Stretch, 
 
 // workSince returns the first work run past a seq that stands, and did not when a rewind was made: a later one, or one that an undo has brought back.
 func (t *tx) workSince(rewind model.Rewind, after int64) (*model.Run, error) {
-	return runs.find(t, "r.task_id = ?1 AND "+standingWork+` AND r.seq > ?2 AND (r.seq > ?3 OR EXISTS (
+	return runs.Find(t, "r.task_id = ?1 AND "+standingWork+` AND r.seq > ?2 AND (r.seq > ?3 OR EXISTS (
 		SELECT 1 FROM rewinds earlier WHERE task_id = ?1 AND earlier.seq < ?4 AND undone_at >= ?5 AND r.seq BETWEEN (SELECT seq FROM runs WHERE id = earlier.run_id) AND last_run))
 		ORDER BY r.seq`, rewind.TaskID, after, rewind.LastRun, rewind.Seq, rewind.CreatedAt)
 }
@@ -83,11 +84,11 @@ func (t *tx) workSince(rewind model.Rewind, after int64) (*model.Run, error) {
 // ReopenWorktree gives a task its worktree again, for work that an undo brings back.
 func (s *Store) ReopenWorktree(ctx context.Context, w model.Worktree) (*model.Worktree, error) {
 	return writing(ctx, s, func(t *tx) (*model.Worktree, error) {
-		task, err := tasks.get(t, w.ID)
+		task, err := tasks.Get(t, w.ID)
 		if err != nil {
 			return nil, err
 		}
-		workspace, err := workspaces.get(t, w.WorkspaceID)
+		workspace, err := workspaces.Get(t, w.WorkspaceID)
 		if err != nil {
 			return nil, err
 		}
@@ -98,10 +99,10 @@ func (s *Store) ReopenWorktree(ctx context.Context, w model.Worktree) (*model.Wo
 
 func (t *tx) stretch(from model.Run, clause string, args ...any) (stretch model.Stretch, err error) {
 	stretch.From = from
-	if stretch.Runs, err = runs.where(t, clause+" ORDER BY r.seq", args...); err != nil {
+	if stretch.Runs, err = runs.Where(t, clause+" ORDER BY r.seq", args...); err != nil {
 		return stretch, err
 	}
-	worktree, err := worktrees.optional(t, &from.TaskID)
+	worktree, err := worktrees.Optional(t, &from.TaskID)
 	switch w := model.OrZero(worktree); {
 	case err != nil:
 		return stretch, err
@@ -127,7 +128,7 @@ func (t *tx) stretch(from model.Run, clause string, args ...any) (stretch model.
 // session. The task is blocked, so that nothing starts before its owner says so.
 func (s *Store) RecordRewind(ctx context.Context, from model.Run, fileCount int) (model.Rewind, error) {
 	return writingOnce(ctx, s, func(t *tx) (model.Rewind, error) {
-		task, err := tasks.get(t, from.TaskID)
+		task, err := tasks.Get(t, from.TaskID)
 		if err != nil {
 			return model.Rewind{}, err
 		}
@@ -135,7 +136,7 @@ func (s *Store) RecordRewind(ctx context.Context, from model.Run, fileCount int)
 		if err != nil || task.OperationID != nil {
 			return rewind, err
 		}
-		return rewind, t.moveTask(task, model.TaskBlocked, fmt.Sprintf("It was rewound. Resume %s to go on in a fresh session, or undo the rewind.", task.Key), nil, columns{})
+		return rewind, t.moveTask(task, model.TaskBlocked, fmt.Sprintf("It was rewound. Resume %s to go on in a fresh session, or undo the rewind.", task.Key), nil, sqlite.Columns{})
 	})
 }
 
@@ -149,7 +150,7 @@ func (s *Store) RolledBack(ctx context.Context, operationID string, from model.R
 		if _, err := t.rewind(task, from, fileCount); err != nil {
 			return err
 		}
-		return operations.update(t, op.ID, columns{"rollback_run_id": nil})
+		return operations.Update(t, op.ID, sqlite.Columns{"rollback_run_id": nil})
 	}); err != nil {
 		return err
 	}
@@ -159,27 +160,27 @@ func (s *Store) RolledBack(ctx context.Context, operationID string, from model.R
 // SkipRollback ends StageRollback where nothing is left to take back.
 func (s *Store) SkipRollback(ctx context.Context, operationID string) error {
 	return s.endJob(ctx, operationID, func(t *tx, op *model.Operation, _ model.Task) error {
-		return t.moveOperation(op, columns{"stage": model.StageWork, "rollback_run_id": nil})
+		return t.moveOperation(op, sqlite.Columns{"stage": model.StageWork, "rollback_run_id": nil})
 	})
 }
 
 func (t *tx) rewind(task model.Task, from model.Run, fileCount int) (model.Rewind, error) {
 	t.hidEvents = true
-	last, err := scalar[int64](t, "SELECT max(seq) FROM runs WHERE task_id = ?", task.ID)
+	last, err := sqlite.Scalar[int64](t, "SELECT max(seq) FROM runs WHERE task_id = ?", task.ID)
 	if err != nil {
 		return model.Rewind{}, err
 	}
-	rewind, err := rewinds.saveSaying(t, "", columns{
+	rewind, err := rewinds.saveSaying(t, "", sqlite.Columns{
 		"company_id": task.CompanyID, "task_id": task.ID, "run_id": from.ID, "last_run": last, "file_count": fileCount,
 		"prior_status": task.Status, "prior_reason": task.BlockedReason,
 	}, task.Key+" was rewound", task.About())
 	if err != nil {
 		return rewind, err
 	}
-	if err := t.exec("UPDATE runs SET rewind_id = ? WHERE task_id = ? AND seq >= ? AND rewind_id IS NULL AND kind <> 'reply'", rewind.ID, task.ID, from.Seq); err != nil {
+	if err := t.Exec("UPDATE runs SET rewind_id = ? WHERE task_id = ? AND seq >= ? AND rewind_id IS NULL AND kind <> 'reply'", rewind.ID, task.ID, from.Seq); err != nil {
 		return rewind, err
 	}
-	session, err := sessions.find(t, "r.task_id = ? AND r.status = 'active'", task.ID)
+	session, err := sessions.Find(t, "r.task_id = ? AND r.status = 'active'", task.ID)
 	if session == nil {
 		return rewind, err
 	}
@@ -189,11 +190,11 @@ func (t *tx) rewind(task model.Task, from model.Run, fileCount int) (model.Rewin
 // RecordUndo shows the runs of a rewind again, whose files have been brought back.
 func (s *Store) RecordUndo(ctx context.Context, rewindID string) (model.Rewind, error) {
 	return writingOnce(ctx, s, func(t *tx) (model.Rewind, error) {
-		rewind, err := rewinds.get(t, rewindID)
+		rewind, err := rewinds.Get(t, rewindID)
 		if err != nil {
 			return rewind, err
 		}
-		task, err := tasks.get(t, rewind.TaskID)
+		task, err := tasks.Get(t, rewind.TaskID)
 		if err != nil {
 			return rewind, err
 		}
@@ -201,7 +202,7 @@ func (s *Store) RecordUndo(ctx context.Context, rewindID string) (model.Rewind, 
 		if err != nil {
 			return rewind, err
 		}
-		if err := t.exec("UPDATE runs SET rewind_id = NULL WHERE task_id = ? AND rewind_id = ?", task.ID, rewindID); err != nil {
+		if err := t.Exec("UPDATE runs SET rewind_id = NULL WHERE task_id = ? AND rewind_id = ?", task.ID, rewindID); err != nil {
 			return rewind, err
 		}
 		status, reason := rewind.PriorStatus, model.OrZero(rewind.PriorReason)
@@ -210,10 +211,10 @@ func (s *Store) RecordUndo(ctx context.Context, rewindID string) (model.Rewind, 
 		}
 		// What comes back into a worktree has not been merged.
 		if later == nil && task.Status == model.TaskBlocked || later != nil && task.Branch != nil {
-			if err := t.moveTask(task, status, reason, nil, columns{}); err != nil {
+			if err := t.moveTask(task, status, reason, nil, sqlite.Columns{}); err != nil {
 				return rewind, err
 			}
 		}
-		return rewinds.saveSaying(t, rewindID, columns{"undone_at": t.Now}, "The rewind of "+task.Key+" was undone", task.About())
+		return rewinds.saveSaying(t, rewindID, sqlite.Columns{"undone_at": t.Now}, "The rewind of "+task.Key+" was undone", task.About())
 	})
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/db/routine/schedule"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 var routines = newTable[model.Routine]("routines", "routine", `SELECT r.*, r.token_hash IS NOT NULL AS has_webhook, k.key AS last_task_key, k.status AS last_task_status
@@ -72,7 +73,7 @@ func (t *tx) saveRoutine(r model.Routine, edit model.Edit[model.RoutineFields]) 
 	case r.NextAt == nil || r.Schedule != before.Schedule || r.TimeZone != before.TimeZone:
 		r.NextAt = new(model.At(plan.Next(t.Now.Time())))
 	}
-	values := columnsOf(r.RoutineFields).with("company_id", r.CompanyID).with("next_at", r.NextAt)
+	values := sqlite.ColumnsOf(r.RoutineFields).With("company_id", r.CompanyID).With("next_at", r.NextAt)
 	return routines.save(t, r.ID, values, r.Label(), model.OfCompany(r.CompanyID))
 }
 
@@ -104,7 +105,7 @@ func Upcoming(expression, zoneName string) ([]time.Time, error) {
 // SetWebhookToken stores the hash of a routine's token in place of any other. An empty secret revokes it.
 func (s *Store) SetWebhookToken(ctx context.Context, id, secret string) error {
 	return s.write(ctx, func(t *tx) error {
-		r, err := routines.get(t, id)
+		r, err := routines.Get(t, id)
 		if err != nil {
 			return err
 		}
@@ -112,7 +113,7 @@ func (s *Store) SetWebhookToken(ctx context.Context, id, secret string) error {
 		if secret == "" {
 			hash, text = nil, " lost its webhook token"
 		}
-		_, err = routines.saveSaying(t, id, columns{"token_hash": hash}, r.Label()+text, model.OfCompany(r.CompanyID))
+		_, err = routines.saveSaying(t, id, sqlite.Columns{"token_hash": hash}, r.Label()+text, model.OfCompany(r.CompanyID))
 		return err
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // liveTaskKeys selects what the live runs r are on that meet a condition, which follows.
@@ -37,37 +38,37 @@ func (s *Store) Run(ctx context.Context, id string) (model.Run, error) { return 
 
 // Runs lists runs, newest first.
 func (s *Store) Runs(ctx context.Context, by model.RunFilter, page model.Page) (model.List[model.Run], error) {
-	f := filter{newestFirst: true}
+	f := sqlite.Filter{NewestFirst: true}
 	if !by.Rewound {
-		f.conditions = []string{"r.rewind_id IS NULL"}
+		f.Conditions = []string{"r.rewind_id IS NULL"}
 	}
 	switch {
 	case by.TaskID != "":
-		f.from = "runs r INDEXED BY runs_task"
+		f.From = "runs r INDEXED BY runs_task"
 	case by.Status != "" && by.Status != model.RunSucceeded:
-		f.from = "runs r INDEXED BY runs_status"
+		f.From = "runs r INDEXED BY runs_status"
 	case by.AgentID != "":
-		f.from = "runs r INDEXED BY runs_agent"
+		f.From = "runs r INDEXED BY runs_agent"
 	}
-	return runs.page(ctx, s, f.and("r.company_id = ?", by.CompanyID).
-		and("r.task_id = ?", by.TaskID).and("r.agent_id = ?", by.AgentID).and("r.status = ?", string(by.Status)), page)
+	return runs.page(ctx, s, f.And("r.company_id = ?", by.CompanyID).
+		And("r.task_id = ?", by.TaskID).And("r.agent_id = ?", by.AgentID).And("r.status = ?", string(by.Status)), page)
 }
 
 // LiveRuns returns every run that has not ended.
 func (s *Store) LiveRuns(ctx context.Context) ([]model.Run, error) {
-	return reading(ctx, s, func(t *tx) ([]model.Run, error) { return runs.where(t, "r.ended_at IS NULL") })
+	return reading(ctx, s, func(t *tx) ([]model.Run, error) { return runs.Where(t, "r.ended_at IS NULL") })
 }
 
 // LiveRunStates is LiveRuns in brief.
 func (s *Store) LiveRunStates(ctx context.Context) ([]model.LiveRun, error) {
 	return reading(ctx, s, func(t *tx) ([]model.LiveRun, error) {
-		return all[model.LiveRun](t, "SELECT id, stop_request IS NOT NULL AS stopping FROM runs WHERE ended_at IS NULL")
+		return sqlite.All[model.LiveRun](t, "SELECT id, stop_request IS NOT NULL AS stopping FROM runs WHERE ended_at IS NULL")
 	})
 }
 
 // NoteFoundUnderway sets a run's FoundUnderway.
 func (s *Store) NoteFoundUnderway(ctx context.Context, runID string) error {
-	return s.write(ctx, func(t *tx) error { return runs.update(t, runID, columns{"found_underway": true}) })
+	return s.write(ctx, func(t *tx) error { return runs.Update(t, runID, sqlite.Columns{"found_underway": true}) })
 }
 
 // announceRun writes the event of a run's new status.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // matchMark stands on both sides of a matched word. It is a noncharacter, which no text should have.
@@ -54,7 +55,7 @@ func searchSources() []searchSource {
 // Within each the newest come first, which unlike a ranking costs no more as the
 // company grows. An agent finds no direct conversation but its own.
 func (s *Store) Search(ctx context.Context, companyID, text string, limit int) ([]model.Match, error) {
-	words, matches := wordsOf(text), []model.Match{}
+	words, matches := sqlite.SearchWords(text), []model.Match{}
 	if len(words) == 0 {
 		return matches, nil
 	}
@@ -64,14 +65,14 @@ func (s *Store) Search(ctx context.Context, companyID, text string, limit int) (
 			if counts[source.kind] == limit {
 				continue
 			}
-			query, err := t.textQuery(source.index, words)
+			query, err := t.TextQuery(source.index, words)
 			if err != nil {
 				return nil, err
 			}
 			if source.columns != "" {
 				query = "{" + source.columns + "}: (" + query + ")"
 			}
-			found, err := all[model.Match](t, fmt.Sprintf(`
+			found, err := sqlite.All[model.Match](t, fmt.Sprintf(`
 				SELECT '%[1]s' AS kind, r.id, %[7]s, iif(octet_length(r.%[8]s) <= %[9]d, snippet(%[2]s, %[5]d, ?5, ?5, '…', 16),
 					'…' || substr(r.%[8]s, max(1, instr(lower(r.%[8]s), lower(?7)) - 40), 140) || '…') AS marked
 				FROM %[2]s CROSS JOIN %[3]s r ON r.seq = %[2]s.rowid CROSS JOIN %[4]s

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 const bindingsWhere = `SELECT s.name AS secret, b.variable, b.agent_id, b.connector_id, coalesce(a.name, c.name) AS holder_name
@@ -13,13 +14,13 @@ const bindingsWhere = `SELECT s.name AS secret, b.variable, b.agent_id, b.connec
 	LEFT JOIN agents a ON a.id = b.agent_id LEFT JOIN connectors c ON c.id = b.connector_id WHERE `
 
 var secrets = newTable[model.Secret]("secrets", "secret", "SELECT r.* FROM secrets r").withFill(func(t *tx, s *model.Secret) (err error) {
-	s.Bindings, err = all[model.Binding](t, bindingsWhere+"s.id = ? ORDER BY holder_name, variable", s.ID)
+	s.Bindings, err = sqlite.All[model.Binding](t, bindingsWhere+"s.id = ? ORDER BY holder_name, variable", s.ID)
 	return err
 })
 
 // Secrets lists the secrets, oldest first.
 func (s *Store) Secrets(ctx context.Context, page model.Page) (model.List[model.Secret], error) {
-	return secrets.page(ctx, s, filter{}, page)
+	return secrets.page(ctx, s, sqlite.Filter{}, page)
 }
 
 // Secret returns one secret, by its name in any case.
@@ -28,7 +29,7 @@ func (s *Store) Secret(ctx context.Context, name string) (model.Secret, error) {
 }
 
 func (t *tx) secret(name string) (model.Secret, error) {
-	secret, err := secrets.find(t, "r.name = ?", name)
+	secret, err := secrets.Find(t, "r.name = ?", name)
 	if secret == nil && err == nil {
 		err = model.Errorf(model.NotFound, `There is no secret %q. "agentco secret list" shows those there are.`, name)
 	}
@@ -42,7 +43,7 @@ func (s *Store) CreateSecret(ctx context.Context, name string, stored func() err
 			"There is a secret %s already. Replace its value, or choose another name."); err != nil {
 			return model.Secret{}, err
 		}
-		secret, err := secrets.save(t, "", columns{"name": name}, "Secret "+name, model.Event{})
+		secret, err := secrets.save(t, "", sqlite.Columns{"name": name}, "Secret "+name, model.Event{})
 		if err != nil {
 			return secret, err
 		}
@@ -53,9 +54,9 @@ func (s *Store) CreateSecret(ctx context.Context, name string, stored func() err
 // UpdateSecret records that a secret has a new value, with stored as in CreateSecret.
 func (s *Store) UpdateSecret(ctx context.Context, id string, stored func() error) (model.Secret, error) {
 	return writing(ctx, s, func(t *tx) (model.Secret, error) {
-		secret, err := secrets.get(t, id)
+		secret, err := secrets.Get(t, id)
 		if err == nil {
-			secret, err = secrets.saveSaying(t, id, columns{}, "Secret "+secret.Name+" has a new value", model.Event{})
+			secret, err = secrets.saveSaying(t, id, sqlite.Columns{}, "Secret "+secret.Name+" has a new value", model.Event{})
 		}
 		for _, b := range secret.Bindings {
 			if err == nil && b.ConnectorID != nil {
@@ -88,7 +89,7 @@ func (s *Store) Bindings(ctx context.Context, h model.Holder) ([]model.Binding, 
 }
 
 func (t *tx) bindings(h model.Holder) ([]model.Binding, error) {
-	return all[model.Binding](t, bindingsWhere+"b.agent_id = ? OR b.connector_id = ? ORDER BY variable", h.AgentID, h.ConnectorID)
+	return sqlite.All[model.Binding](t, bindingsWhere+"b.agent_id = ? OR b.connector_id = ? ORDER BY variable", h.AgentID, h.ConnectorID)
 }
 
 // BindSecrets gives variables of a holder the secrets with some names, and unbinds those whose name is nil.
@@ -110,7 +111,7 @@ func (t *tx) bindSecret(h model.Holder, variable string, name *string) error {
 	if err := model.CheckVariable("variables", variable); err != nil {
 		return err
 	}
-	err := t.exec("DELETE FROM secret_bindings WHERE (agent_id = ? OR connector_id = ?) AND variable = ?", h.AgentID, h.ConnectorID, variable)
+	err := t.Exec("DELETE FROM secret_bindings WHERE (agent_id = ? OR connector_id = ?) AND variable = ?", h.AgentID, h.ConnectorID, variable)
 	if err != nil || name == nil {
 		return err
 	}
@@ -122,22 +123,22 @@ func (t *tx) bindSecret(h model.Holder, variable string, name *string) error {
 	if err != nil {
 		return err
 	}
-	return t.exec("INSERT INTO secret_bindings VALUES (?, ?, ?, ?)", secret.ID, model.OrNil(h.AgentID), model.OrNil(h.ConnectorID), variable)
+	return t.Exec("INSERT INTO secret_bindings VALUES (?, ?, ?, ?)", secret.ID, model.OrNil(h.AgentID), model.OrNil(h.ConnectorID), variable)
 }
 
 // secretsChanged announces a change of a holder's secrets. For a connector it
 // lifts the pause, since the new key may be of an account that is not limited.
 func (t *tx) secretsChanged(h model.Holder) error {
 	if h.AgentID != "" {
-		a, err := agents.get(t, h.AgentID)
+		a, err := agents.Get(t, h.AgentID)
 		if err != nil {
 			return err
 		}
 		return t.announce("agent", a.ID, "updated", "The secrets of "+a.Name+" were changed", model.OfCompany(a.CompanyID))
 	}
-	c, err := connectorTable.get(t, h.ConnectorID)
+	c, err := connectorTable.Get(t, h.ConnectorID)
 	if err == nil {
-		_, err = connectorTable.saveSaying(t, c.ID, columns{"paused_until": nil}, "The secrets of "+c.Name+" were changed", model.Event{})
+		_, err = connectorTable.saveSaying(t, c.ID, sqlite.Columns{"paused_until": nil}, "The secrets of "+c.Name+" were changed", model.Event{})
 	}
 	return err
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // Send makes a task of a message to a published agent, or answers the question of the
@@ -16,7 +17,7 @@ func (s *Store) Send(ctx context.Context, agentID string, m model.A2AMessage) (m
 	}
 	digest := m.Digest()
 	return writing(ctx, s, func(t *tx) (model.A2ATask, error) {
-		before, repeated, err := first[struct{ TaskID, Key, ContextID, Digest string }](t, `SELECT m.task_id, k.key, k.context_id, m.digest
+		before, repeated, err := sqlite.First[struct{ TaskID, Key, ContextID, Digest string }](t, `SELECT m.task_id, k.key, k.context_id, m.digest
 			FROM sent_messages m JOIN tasks k ON k.id = m.task_id WHERE m.agent_id = ? AND m.message_id = ?`, agentID, m.MessageID)
 		var task model.Task
 		switch {
@@ -34,7 +35,7 @@ func (s *Store) Send(ctx context.Context, agentID string, m model.A2AMessage) (m
 			_, err = t.attach(task.ID, m.Files[i].Name, m.Files[i].Content, searchableText(m.Files[i].Content))
 		}
 		if err == nil {
-			err = t.exec("INSERT INTO sent_messages (task_id, agent_id, message_id, digest, created_at, parts) VALUES (?, ?, ?, ?, ?, ?)",
+			err = t.Exec("INSERT INTO sent_messages (task_id, agent_id, message_id, digest, created_at, parts) VALUES (?, ?, ?, ?, ?, ?)",
 				task.ID, agentID, m.MessageID, digest, t.Now, m.Parts)
 		}
 		if err != nil {
@@ -56,7 +57,7 @@ func (t *tx) beginTurn(agentID string, m model.A2AMessage) (model.Task, error) {
 	if err != nil {
 		return task, err
 	}
-	return task, tasks.update(t, task.ID, columns{"context_id": cmp.Or(m.ContextID, newID()), "context_agent_id": agent.ID})
+	return task, tasks.Update(t, task.ID, sqlite.Columns{"context_id": cmp.Or(m.ContextID, sqlite.NewID()), "context_agent_id": agent.ID})
 }
 
 // titleOfMessage is the first line of a text, unless that only opens a block of code.

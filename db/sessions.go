@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // Two of the reasons for which a session is rotated.
@@ -16,11 +17,11 @@ var sessions = newTable[model.Session]("sessions", "session", "SELECT r.* FROM s
 
 // Sessions lists a task's sessions, newest first.
 func (s *Store) Sessions(ctx context.Context, taskID string, page model.Page) (model.List[model.Session], error) {
-	return sessions.page(ctx, s, filter{newestFirst: true}.and("r.task_id = ?", taskID), page)
+	return sessions.page(ctx, s, sqlite.Filter{NewestFirst: true}.And("r.task_id = ?", taskID), page)
 }
 
 func (t *tx) rotateSession(id, reason string, task model.Task) error {
-	if err := sessions.update(t, id, columns{"status": model.SessionRotated, "rotation_reason": reason}); err != nil {
+	if err := sessions.Update(t, id, sqlite.Columns{"status": model.SessionRotated, "rotation_reason": reason}); err != nil {
 		return err
 	}
 	about := task.About()
@@ -35,12 +36,12 @@ func (t *tx) countRefusal(run model.Run, ending *model.Ending) (again bool, err 
 		return false, nil
 	}
 	if ending.Reason == "" {
-		return false, t.exec("UPDATE sessions SET refusals = 0 WHERE id = ? AND refusals > 0", run.SessionID)
+		return false, t.Exec("UPDATE sessions SET refusals = 0 WHERE id = ? AND refusals > 0", run.SessionID)
 	}
 	if !ending.Refused || ending.Reason != model.ReasonAgentError {
 		return false, nil
 	}
-	again, err = scalar[bool](t, "UPDATE sessions SET refusals = refusals + 1 WHERE id = ? RETURNING refusals > 1", run.SessionID)
+	again, err = sqlite.Scalar[bool](t, "UPDATE sessions SET refusals = refusals + 1 WHERE id = ? RETURNING refusals > 1", run.SessionID)
 	if again {
 		ending.Detail += " That is the second time, so " + run.TaskKey + " starts a fresh conversation from the handoff."
 	} else {
@@ -54,7 +55,7 @@ func (t *tx) dropSession(task model.Task) error {
 	if task.Status == model.TaskInProgress {
 		return model.Errorf(model.Busy, "%s is being worked on. Stop it before you resume it fresh.", task.Key)
 	}
-	active, err := sessions.find(t, "r.task_id = ? AND r.status = 'active'", task.ID)
+	active, err := sessions.Find(t, "r.task_id = ? AND r.status = 'active'", task.ID)
 	if err != nil || active == nil {
 		return err
 	}
@@ -64,7 +65,7 @@ func (t *tx) dropSession(task model.Task) error {
 // sessionFor returns the id of the session in which agent goes on with task:
 // the active one unless it must rotate, else a new one.
 func (t *tx) sessionFor(task model.Task, agent model.Agent, connector model.Connector, folder string, rotation Rotation) (string, error) {
-	active, err := sessions.find(t, "r.task_id = ? AND r.status = 'active'", task.ID)
+	active, err := sessions.Find(t, "r.task_id = ? AND r.status = 'active'", task.ID)
 	if err != nil {
 		return "", err
 	}
@@ -80,12 +81,12 @@ func (t *tx) sessionFor(task model.Task, agent model.Agent, connector model.Conn
 			return "", err
 		}
 	}
-	values := columns{
+	values := sqlite.Columns{
 		"company_id": task.CompanyID, "task_id": task.ID, "agent_id": agent.ID,
 		"connector_id": connector.ID, "folder": folder, "status": model.SessionActive,
 	}
 	if err := t.inheritSession(task, agent, connector, folder, rotation, values); err != nil {
 		return "", err
 	}
-	return sessions.insert(t, values)
+	return sessions.Insert(t, values)
 }

@@ -4,12 +4,13 @@ import (
 	"context"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // Settings returns the settings that have been changed from their defaults.
 func (s *Store) Settings(ctx context.Context) (map[string]string, error) {
 	return reading(ctx, s, func(t *tx) (map[string]string, error) {
-		rows, err := all[struct{ Name, Value string }](t, "SELECT name, value FROM settings")
+		rows, err := sqlite.All[struct{ Name, Value string }](t, "SELECT name, value FROM settings")
 		values := map[string]string{}
 		for _, row := range rows {
 			values[row.Name] = row.Value
@@ -22,7 +23,7 @@ func (s *Store) Settings(ctx context.Context) (map[string]string, error) {
 func (s *Store) SaveSettings(ctx context.Context, values map[string]string) error {
 	return s.write(ctx, func(t *tx) error {
 		for name, value := range values {
-			if err := t.exec("INSERT OR REPLACE INTO settings VALUES (?, ?)", name, value); err != nil {
+			if err := t.Exec("INSERT OR REPLACE INTO settings VALUES (?, ?)", name, value); err != nil {
 				return err
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // settling is a run that has ended, with the operation and the task that it moves.
@@ -18,7 +19,7 @@ type settling struct {
 	refusedAgain bool
 }
 
-func (s *settling) move(status model.TaskStatus, reason string, values columns) error {
+func (s *settling) move(status model.TaskStatus, reason string, values sqlite.Columns) error {
 	return s.moveTask(s.task, status, reason, &s.op.ID, values)
 }
 
@@ -31,7 +32,7 @@ func (s *settling) block(why string) error {
 		return err
 	}
 	// A manager can do nothing about the person's own stop, and would only add to a budget that is spent.
-	if err := s.move(model.TaskBlocked, why, columns{}); err != nil || s.run.Status == model.RunStopped {
+	if err := s.move(model.TaskBlocked, why, sqlite.Columns{}); err != nil || s.run.Status == model.RunStopped {
 		return err
 	}
 	return s.escalate(s.task)
@@ -45,7 +46,7 @@ func (s *settling) moveOn() (err error) {
 		}
 		return s.release(s.run.ID)
 	}
-	if s.task, err = tasks.get(s.tx, s.run.TaskID); err != nil {
+	if s.task, err = tasks.Get(s.tx, s.run.TaskID); err != nil {
 		return err
 	}
 	if err := s.settle(); err != nil {
@@ -72,7 +73,7 @@ func (s *settling) settle() error {
 		if err := s.noteSetUp(s.run); err != nil {
 			return err
 		}
-		return s.move(model.TaskTodo, "", columns{})
+		return s.move(model.TaskTodo, "", sqlite.Columns{})
 	case working:
 		return s.block(s.ending.Detail)
 	case s.op.Kind.MovesTarget() || s.op.Stage == model.StageCheck:
@@ -83,7 +84,7 @@ func (s *settling) settle() error {
 }
 
 func (s *settling) settleWork() error {
-	submission, err := submissions.find(s.tx, "r.run_id = ?", s.run.ID)
+	submission, err := submissions.Find(s.tx, "r.run_id = ?", s.run.ID)
 	switch reason := s.ending.Reason; {
 	case err != nil:
 		return err
@@ -102,7 +103,7 @@ func (s *settling) settleWork() error {
 
 // returnUnfinished gives a task back to the agent that left git in the middle of something, which counts as a round.
 func (s *settling) returnUnfinished() error {
-	company, err := companies.get(s.tx, s.task.CompanyID)
+	company, err := companies.Get(s.tx, s.task.CompanyID)
 	if err != nil {
 		return err
 	}
@@ -113,13 +114,13 @@ func (s *settling) returnUnfinished() error {
 	if err := s.remark(s.task, model.System, why); err != nil {
 		return err
 	}
-	return s.move(model.TaskTodo, "", columns{"rounds": s.task.Rounds + 1})
+	return s.move(model.TaskTodo, "", sqlite.Columns{"rounds": s.task.Rounds + 1})
 }
 
 func (s *settling) settleSetback() error {
 	switch s.ending.Reason {
 	case model.ReasonRateLimited, model.ReasonApprovalWait:
-		return s.move(model.TaskTodo, "", columns{})
+		return s.move(model.TaskTodo, "", sqlite.Columns{})
 	case model.ReasonSessionLost:
 		return s.startFresh(string(model.ReasonSessionLost))
 	default:
@@ -134,27 +135,27 @@ func (s *settling) startFresh(why string) error {
 	if err := s.rotateSession(*s.run.SessionID, why, s.task); err != nil {
 		return err
 	}
-	return s.move(model.TaskTodo, "", columns{})
+	return s.move(model.TaskTodo, "", sqlite.Columns{})
 }
 
 func (s *settling) blockOrResume() error {
 	if err := s.block(s.ending.Detail); err != nil {
 		return err
 	}
-	wanted, err := scalar[bool](s.tx, "SELECT auto_resume FROM agents WHERE id = ?", s.run.AgentID)
+	wanted, err := sqlite.Scalar[bool](s.tx, "SELECT auto_resume FROM agents WHERE id = ?", s.run.AgentID)
 	if !wanted || s.task.ContextID != nil || s.run.Status != model.RunInterrupted || s.task.AutoResumes >= model.MaxAutoResumes {
 		return err
 	}
-	if _, err := s.insertOperation(s.task, model.KindWork, model.StageWork, columns{"deadline": s.op.Deadline, "batch_id": s.op.BatchID}); err != nil {
+	if _, err := s.insertOperation(s.task, model.KindWork, model.StageWork, sqlite.Columns{"deadline": s.op.Deadline, "batch_id": s.op.BatchID}); err != nil {
 		return err
 	}
-	return s.move(model.TaskTodo, "", columns{"auto_resumes": s.task.AutoResumes + 1})
+	return s.move(model.TaskTodo, "", sqlite.Columns{"auto_resumes": s.task.AutoResumes + 1})
 }
 
 // keepSubmission settles a run that ended badly after it had submitted. Its
 // review does not start, and is there to be resumed.
 func (s *settling) keepSubmission() error {
-	if err := operations.update(s.tx, s.op.ID, columns{"stage": model.StageReview}); err != nil {
+	if err := operations.Update(s.tx, s.op.ID, sqlite.Columns{"stage": model.StageReview}); err != nil {
 		return err
 	}
 	if s.task.WantsReview() {
@@ -165,7 +166,7 @@ func (s *settling) keepSubmission() error {
 	if err := s.close(); err != nil {
 		return err
 	}
-	return s.move(model.TaskInReview, "", columns{})
+	return s.move(model.TaskInReview, "", sqlite.Columns{})
 }
 
 func (s *settling) settleSuccess(submitted bool) error {
@@ -181,10 +182,10 @@ func (s *settling) settleSuccess(submitted bool) error {
 		if err := s.callForAssignees(s.task.ID); err != nil {
 			return err
 		}
-		if err := s.exec("UPDATE worktrees SET behind = 1 WHERE id = ?", s.task.ID); err != nil {
+		if err := s.Exec("UPDATE worktrees SET behind = 1 WHERE id = ?", s.task.ID); err != nil {
 			return err
 		}
-		return s.move(model.TaskTodo, "", columns{"auto_resumes": 0, "awaits_subtasks": true})
+		return s.move(model.TaskTodo, "", sqlite.Columns{"auto_resumes": 0, "awaits_subtasks": true})
 	}
 	if !submitted {
 		submission, err := s.submitLastText(s.run)
@@ -207,9 +208,9 @@ func (s *settling) settleSuccess(submitted bool) error {
 		if err := s.close(); err != nil {
 			return err
 		}
-		return s.move(model.TaskDone, "", columns{"auto_resumes": 0, "rounds": 0})
+		return s.move(model.TaskDone, "", sqlite.Columns{"auto_resumes": 0, "rounds": 0})
 	}
-	if err := tasks.update(s.tx, s.task.ID, columns{"auto_resumes": 0}); err != nil {
+	if err := tasks.Update(s.tx, s.task.ID, sqlite.Columns{"auto_resumes": 0}); err != nil {
 		return err
 	}
 	if err := s.beginReview(&s.op, s.task); err != nil || s.task.WantsReview() || s.op.Open() {
@@ -231,7 +232,7 @@ func (s *settling) judged() bool {
 // evidence is how a command ended, and the end of what it printed.
 func (s *settling) evidence() (string, error) {
 	const lines, characters = 40, 4000
-	output, err := scalar[string](s.tx, `SELECT coalesce(substr(group_concat(substr(text, 1, ?3), char(10) ORDER BY id), -?3), '')
+	output, err := sqlite.Scalar[string](s.tx, `SELECT coalesce(substr(group_concat(substr(text, 1, ?3), char(10) ORDER BY id), -?3), '')
 		FROM (SELECT id, text FROM events WHERE run_id = ?1 AND type IN ('text', 'stderr') ORDER BY id DESC LIMIT ?2)`, s.run.ID, lines, characters)
 	end := s.ending.Detail
 	if s.ending.ExitCode != nil {
@@ -253,7 +254,7 @@ func (s *settling) settleReview() error {
 		}
 	case s.run.Step == model.StepSetup && reason == "":
 		s.op.SetUp = true
-		err = operations.update(s.tx, s.op.ID, columns{"set_up": true})
+		err = operations.Update(s.tx, s.op.ID, sqlite.Columns{"set_up": true})
 	case s.run.Step == model.StepReview && len(review.Pending(false)) == 0, reason == model.ReasonRateLimited:
 	case s.run.Status == model.RunInterrupted || reason == model.ReasonDeadline:
 		return s.close()
@@ -279,7 +280,7 @@ func (s *settling) settleCheck() error {
 		if err != nil {
 			return err
 		}
-		return s.moveOperation(&s.op, columns{"stage": stageAfter(s.op.Stage, site.workspace, s.op.HasHooks), "merge_commit": cmp.Or(s.ending.Checkpoint, s.op.MergeCommit)})
+		return s.moveOperation(&s.op, sqlite.Columns{"stage": stageAfter(s.op.Stage, site.workspace, s.op.HasHooks), "merge_commit": cmp.Or(s.ending.Checkpoint, s.op.MergeCommit)})
 	}
 	evidence, err := s.evidence()
 	if err != nil {
@@ -299,7 +300,7 @@ func (s *settling) settleCheck() error {
 // passLeases frees the leases of a run. A shared folder passes to its operation
 // instead, for as long as that goes on to check or review the work there.
 func (s *settling) passLeases() error {
-	op, err := operations.get(s.tx, s.op.ID)
+	op, err := operations.Get(s.tx, s.op.ID)
 	if err != nil {
 		return err
 	}

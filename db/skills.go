@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 const skillColumns = `SELECT seq, id, created_at, updated_at, company_id, name, description,
@@ -30,7 +31,7 @@ func (s *Store) Skills(ctx context.Context, companyID string, page model.Page) (
 // SkillFolder returns a skill's files as a run gets them, with SKILL.md first.
 func (s *Store) SkillFolder(ctx context.Context, id string) ([]model.SkillFile, error) {
 	return reading(ctx, s, func(t *tx) ([]model.SkillFile, error) {
-		skill, err := skills.get(t, id)
+		skill, err := skills.Get(t, id)
 		if err != nil {
 			return nil, err
 		}
@@ -39,9 +40,9 @@ func (s *Store) SkillFolder(ctx context.Context, id string) ([]model.SkillFile, 
 }
 
 func (t *tx) skillFolder(skill model.Skill) ([]model.SkillFile, error) {
-	files, err := all[model.SkillFile](t, "SELECT path, executable, content FROM skill_files WHERE skill_id = ? ORDER BY path", skill.ID)
+	files, err := sqlite.All[model.SkillFile](t, "SELECT path, executable, content FROM skill_files WHERE skill_id = ? ORDER BY path", skill.ID)
 	for i := range files {
-		files[i].Content = blob(files[i].Content)
+		files[i].Content = sqlite.Blob(files[i].Content)
 	}
 	return append([]model.SkillFile{skill.MainFile()}, files...), err
 }
@@ -64,14 +65,14 @@ func (t *tx) saveSkill(skill model.Skill, edit model.Edit[model.SkillFields]) (m
 	if err := skill.Apply(next); err != nil {
 		return skill, err
 	}
-	other, err := skillHeads.find(t, "r.company_id = ? AND r.name = ? AND r.id <> ?", skill.CompanyID, skill.Name, skill.ID)
+	other, err := skillHeads.Find(t, "r.company_id = ? AND r.name = ? AND r.id <> ?", skill.CompanyID, skill.Name, skill.ID)
 	if err != nil {
 		return skill, err
 	}
 	if other != nil {
 		return skill, model.Errorf(model.Conflict, "There is a skill called %s already. Edit that one, or choose another name.", skill.Name)
 	}
-	values := columns{"company_id": skill.CompanyID, "name": skill.Name, "description": skill.Description, "instructions": skill.Instructions}
+	values := sqlite.Columns{"company_id": skill.CompanyID, "name": skill.Name, "description": skill.Description, "instructions": skill.Instructions}
 	skill, err = skills.save(t, skill.ID, values, "Skill "+skill.Name, model.OfCompany(skill.CompanyID))
 	if err != nil {
 		return skill, err
@@ -84,7 +85,7 @@ func (t *tx) saveSkill(skill model.Skill, edit model.Edit[model.SkillFields]) (m
 	if err := t.giveSkill(skill, next.AgentIDs); err != nil {
 		return skill, err
 	}
-	return skills.get(t, skill.ID)
+	return skills.Get(t, skill.ID)
 }
 
 // replaceSkillFiles stores all of a folder but its SKILL.md, which is written anew from the skill's fields.
@@ -93,11 +94,11 @@ func (t *tx) replaceSkillFiles(id string, folder []model.SkillFile) error {
 	if err != nil {
 		return err
 	}
-	if err := t.exec("DELETE FROM skill_files WHERE skill_id = ?", id); err != nil {
+	if err := t.Exec("DELETE FROM skill_files WHERE skill_id = ?", id); err != nil {
 		return err
 	}
 	for _, file := range files {
-		if err := t.exec("INSERT INTO skill_files VALUES (?, ?, ?, ?)", id, file.Path, file.Executable, blob(file.Content)); err != nil {
+		if err := t.Exec("INSERT INTO skill_files VALUES (?, ?, ?, ?)", id, file.Path, file.Executable, sqlite.Blob(file.Content)); err != nil {
 			return err
 		}
 	}
@@ -109,7 +110,7 @@ func (t *tx) giveSkill(skill model.Skill, agentIDs *[]string) error {
 	if agentIDs == nil {
 		return nil
 	}
-	if err := t.exec("DELETE FROM agent_skills WHERE skill_id = ?", skill.ID); err != nil {
+	if err := t.Exec("DELETE FROM agent_skills WHERE skill_id = ?", skill.ID); err != nil {
 		return err
 	}
 	for _, id := range slices.Compact(slices.Sorted(slices.Values(*agentIDs))) {
@@ -123,7 +124,7 @@ func (t *tx) giveSkill(skill model.Skill, agentIDs *[]string) error {
 			id, "An agent has at most %d skills. Take one from %s first.", model.MaxSkillsOfAgent); err != nil {
 			return err
 		}
-		if err := t.exec("INSERT INTO agent_skills VALUES (?, ?)", id, skill.ID); err != nil {
+		if err := t.Exec("INSERT INTO agent_skills VALUES (?, ?)", id, skill.ID); err != nil {
 			return err
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // entry is a run's line in the ledger.
@@ -23,7 +24,7 @@ func (e entry) owners() []string { return append([]string{e.CompanyID, e.AgentID
 // count adds an entry to the totals of its owners, or with a sign of -1 takes it out.
 func (t *tx) count(e entry, sign int) error {
 	unknown := e.CostUSD == nil
-	return t.exec(`INSERT INTO spend_totals
+	return t.Exec(`INSERT INTO spend_totals
 		SELECT value, iif(key < 2, ?2, ''), ?3, ?4 * ?5, ?4 * ?6, ?4 * ?7, ?4 * ?8, ?4 * ?9 FROM json_each(?1) WHERE value <> ''
 		ON CONFLICT DO UPDATE SET tokens = tokens + excluded.tokens, micro_usd = micro_usd + excluded.micro_usd,
 			estimated_runs = estimated_runs + excluded.estimated_runs, unpriced_runs = unpriced_runs + excluded.unpriced_runs,
@@ -42,7 +43,7 @@ func (t *tx) book(old *entry, e entry) error {
 	if err := t.count(e, 1); err != nil {
 		return err
 	}
-	return t.exec("INSERT OR REPLACE INTO spend VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+	return t.Exec("INSERT OR REPLACE INTO spend VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
 		e.RunID, e.CompanyID, e.At, e.AgentID, e.AgentName, e.ProjectID, e.ProjectName, e.ConnectorID, e.Model, e.TaskIDs,
 		e.InputTokens, e.OutputTokens, e.CachedTokens, e.CostUSD, e.CostEstimated)
 }
@@ -61,7 +62,7 @@ func (t *tx) bookUsage(run model.Run, usage model.Usage) (entry, error) {
 		}
 		e.estimate(known)
 	}
-	project, err := scalar[model.Named](t, "SELECT p.id, p.name FROM tasks k JOIN projects p ON p.id = k.project_id WHERE k.id = ?", run.ForTask())
+	project, err := sqlite.Scalar[model.Named](t, "SELECT p.id, p.name FROM tasks k JOIN projects p ON p.id = k.project_id WHERE k.id = ?", run.ForTask())
 	if err != nil {
 		return e, err
 	}
@@ -70,7 +71,7 @@ func (t *tx) bookUsage(run model.Run, usage model.Usage) (entry, error) {
 	if err != nil {
 		return e, err
 	}
-	old, found, err := first[entry](t, "SELECT * FROM spend WHERE run_id = ?", run.ID)
+	old, found, err := sqlite.First[entry](t, "SELECT * FROM spend WHERE run_id = ?", run.ID)
 	if err != nil {
 		return e, err
 	}
@@ -94,7 +95,7 @@ func (t *tx) noteUsage(run model.Run, usage model.Usage) (model.Usage, error) {
 	if err != nil {
 		return usage, err
 	}
-	wentOn, err := scalar[bool](t, `SELECT 1 FROM budget_marks m WHERE state = 'spent' AND owner_id IN (SELECT value FROM json_each(?))
+	wentOn, err := sqlite.Scalar[bool](t, `SELECT 1 FROM budget_marks m WHERE state = 'spent' AND owner_id IN (SELECT value FROM json_each(?))
 		AND EXISTS (SELECT 1 FROM events WHERE run_id = ? AND id > m.event_id AND type = 'tool_call')`, model.Strings(e.owners()), run.ID)
 	if wentOn {
 		err = t.stopIfSpent(run)
@@ -124,7 +125,7 @@ func (t *tx) closeSpend(run model.Run) error {
 
 // closeEntry dates a run's entry at its end, so that a day which is over no longer changes. It returns the entry's owners.
 func (t *tx) closeEntry(run model.Run) (owners []string, err error) {
-	old, found, err := first[entry](t, "SELECT * FROM spend WHERE run_id = ?", run.ID)
+	old, found, err := sqlite.First[entry](t, "SELECT * FROM spend WHERE run_id = ?", run.ID)
 	if found {
 		e := old
 		e.At = t.Now

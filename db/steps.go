@@ -8,6 +8,7 @@ import (
 
 	"github.com/agentco/agentco/connectors/process"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // site is where a step after the work takes place.
@@ -31,13 +32,13 @@ func (s *Store) ThrowawayRoot(operationID string, epoch int64) string {
 }
 
 func (t *tx) siteOf(op model.Operation) (at site, err error) {
-	work, err := runs.find(t, "r.task_id = ? AND "+standingWork+" ORDER BY r.seq DESC", op.TaskID)
+	work, err := runs.Find(t, "r.task_id = ? AND "+standingWork+" ORDER BY r.seq DESC", op.TaskID)
 	if err != nil {
 		return at, err
 	}
 	workspaceID := model.OrZero(work).WorkspaceID
 	at = site{origin: model.OrZero(work).Origin, store: model.OrZero(work).Store, folder: model.OrZero(work).CurrentFolder, checkout: model.OrZero(work).EndCommit}
-	found, err := worktrees.optional(t, &op.TaskID)
+	found, err := worktrees.Optional(t, &op.TaskID)
 	switch worktree := model.OrZero(found); {
 	case err != nil:
 		return at, err
@@ -49,7 +50,7 @@ func (t *tx) siteOf(op model.Operation) (at site, err error) {
 		// A checkpoint also has what never lands.
 		at.checkout = cmp.Or(worktree.Reviewed, at.checkout)
 	}
-	workspace, err := workspaces.optional(t, workspaceID)
+	workspace, err := workspaces.Optional(t, workspaceID)
 	if at.workspace = model.OrZero(workspace); at.checkout != "" {
 		at.folder = filepath.Join(t.store.ThrowawayRoot(op.ID, op.Epoch), belowRepository(at.origin))
 	}
@@ -75,13 +76,13 @@ func (t *tx) stepWait(op model.Operation, task model.Task) (*model.Waiting, erro
 	if op.RunID != nil || op.InJob || op.Stage == model.StageQueued || op.Stage == model.StageWork {
 		return nil, nil //nolint:nilnil // It does not wait.
 	}
-	if status, err := scalar[model.CompanyStatus](t, "SELECT status FROM companies WHERE id = ?", op.CompanyID); err != nil {
+	if status, err := sqlite.Scalar[model.CompanyStatus](t, "SELECT status FROM companies WHERE id = ?", op.CompanyID); err != nil {
 		return nil, err
 	} else if status != model.CompanyActive && !op.Stage.IsJob() {
 		return t.explainWait(model.WaitCompany, task, nil)
 	}
 	if op.Stage == model.StageReview && task.ReviewerAgentID != nil {
-		kind, err := scalar[model.WaitKind](t, "SELECT CASE "+agentWaits+" WHEN "+taskOverBudget+" THEN 'budget' ELSE '' END FROM agents a, tasks r WHERE a.id = ? AND r.id = ?",
+		kind, err := sqlite.Scalar[model.WaitKind](t, "SELECT CASE "+agentWaits+" WHEN "+taskOverBudget+" THEN 'budget' ELSE '' END FROM agents a, tasks r WHERE a.id = ? AND r.id = ?",
 			task.ReviewerAgentID, task.ID)
 		if err != nil {
 			return nil, err
@@ -95,7 +96,7 @@ func (t *tx) stepWait(op model.Operation, task model.Task) (*model.Waiting, erro
 		return nil, err
 	}
 	for _, resource := range claims(op, at) {
-		label, held, err := first[string](t, "SELECT label FROM leases l WHERE holder <> ?2 AND "+overlaps("?1"), resource, op.ID)
+		label, held, err := sqlite.First[string](t, "SELECT label FROM leases l WHERE holder <> ?2 AND "+overlaps("?1"), resource, op.ID)
 		if held || err != nil {
 			return &model.Waiting{For: model.WaitFolder, Text: "It waits for " + label + "."}, err
 		}
@@ -115,7 +116,7 @@ func (t *tx) stepSite(op model.Operation) (site, error) {
 	if op.Stage != model.StageRollback {
 		return t.siteOf(op)
 	}
-	run, err := runs.get(t, *op.RollbackRunID)
+	run, err := runs.Get(t, *op.RollbackRunID)
 	return site{folder: run.CurrentFolder}, err
 }
 
@@ -123,12 +124,12 @@ func (t *tx) stepSite(op model.Operation) (site, error) {
 // and those whose job has begun.
 func (s *Store) Steps(ctx context.Context) ([]model.Operation, error) {
 	return reading(ctx, s, func(t *tx) (ready []model.Operation, err error) {
-		open, err := operations.where(t, `r.seq IN (SELECT seq FROM operations INDEXED BY operations_open WHERE `+isOpenOperation+`
+		open, err := operations.Where(t, `r.seq IN (SELECT seq FROM operations INDEXED BY operations_open WHERE `+isOpenOperation+`
 			AND stage IN ('rollback', 'setup', 'criteria', 'review', 'merge', 'hooks', 'check', 'commit', 'land')) AND run_id IS NULL
 			AND NOT EXISTS (SELECT 1 FROM tasks k JOIN agents a ON a.id = k.reviewer_agent_id
 				WHERE r.stage = 'review' AND k.id = r.task_id AND CASE `+agentWaits+` END IS NOT NULL) ORDER BY r.seq`)
 		for _, op := range open {
-			task, err := tasks.get(t, op.TaskID)
+			task, err := tasks.Get(t, op.TaskID)
 			if err != nil {
 				return nil, err
 			}
@@ -145,8 +146,8 @@ func (s *Store) Steps(ctx context.Context) ([]model.Operation, error) {
 }
 
 func (t *tx) operationAndTask(id string) (op model.Operation, task model.Task, err error) {
-	if op, err = operations.get(t, id); err == nil {
-		task, err = tasks.get(t, op.TaskID)
+	if op, err = operations.Get(t, id); err == nil {
+		task, err = tasks.Get(t, op.TaskID)
 	}
 	return op, task, err
 }
@@ -180,7 +181,7 @@ func (t *tx) takeStep(operationID, holder string, job bool) (op model.Operation,
 // its work. It returns nil if the step turns out to need no run.
 func (s *Store) ClaimStep(ctx context.Context, operationID string, claim Claim) (*model.Run, error) {
 	return writing(ctx, s, func(t *tx) (*model.Run, error) {
-		id := newID()
+		id := sqlite.NewID()
 		op, task, at, err := t.takeStep(operationID, id, false)
 		if err != nil {
 			return nil, err
@@ -189,7 +190,7 @@ func (s *Store) ClaimStep(ctx context.Context, operationID string, claim Claim) 
 		if err != nil {
 			return nil, err
 		}
-		values := columns{"workspace_id": model.OrNil(at.workspace.ID), "folder": at.folder, "origin": at.origin, "store": at.store, "checkout": at.checkout}
+		values := sqlite.Columns{"workspace_id": model.OrNil(at.workspace.ID), "folder": at.folder, "origin": at.origin, "store": at.store, "checkout": at.checkout}
 		switch op.Stage {
 		case model.StageSetup:
 			commandRun(values, model.StepSetup, at.workspace.SetupCommand)
@@ -221,11 +222,11 @@ func (s *Store) ClaimStep(ctx context.Context, operationID string, claim Claim) 
 }
 
 // commandRun adds to values what makes a run one of a shell command.
-func commandRun(values columns, step model.Step, command string) {
+func commandRun(values sqlite.Columns, step model.Step, command string) {
 	name := map[model.Step]string{
 		model.StepSetup: "The set-up command", model.StepCheck: "The check command", model.StepCriterion: "A criterion's command", model.StepHooks: "A commit hook",
 	}[step]
-	values.with("kind", "command").with("step", step).with("command", command).with("agent_name", name).with("connector_id", process.Kind).with("model", "")
+	values.With("kind", "command").With("step", step).With("command", command).With("agent_name", name).With("connector_id", process.Kind).With("model", "")
 }
 
 // BeginJob gives an operation what it needs for a stage that the app does itself.
@@ -235,7 +236,7 @@ func (s *Store) BeginJob(ctx context.Context, operationID string) error {
 		if err != nil {
 			return err
 		}
-		return t.moveOperation(&op, columns{"in_job": true})
+		return t.moveOperation(&op, sqlite.Columns{"in_job": true})
 	})
 }
 
@@ -257,10 +258,10 @@ func (s *Store) afterJob(ctx context.Context, operationID string, store func(*tx
 // move its operation on, unless that was stopped meanwhile. Repeating it changes nothing.
 func (s *Store) endJob(ctx context.Context, operationID string, next func(*tx, *model.Operation, model.Task) error) error {
 	return s.afterJob(ctx, operationID, func(t *tx, op *model.Operation, task model.Task) error {
-		if err := t.exec("DELETE FROM leases WHERE holder = ? AND resource NOT LIKE 'repository:%'", op.ID); err != nil {
+		if err := t.Exec("DELETE FROM leases WHERE holder = ? AND resource NOT LIKE 'repository:%'", op.ID); err != nil {
 			return err
 		}
-		if err := operations.update(t, op.ID, columns{"in_job": false}); err != nil {
+		if err := operations.Update(t, op.ID, sqlite.Columns{"in_job": false}); err != nil {
 			return err
 		}
 		if op.Status == model.OperationStopping {
@@ -276,6 +277,6 @@ func (s *Store) FailJob(ctx context.Context, operationID, why string) error {
 		if err := t.closeOperation(op, model.OperationFailed, why); err != nil || task.Status != model.TaskTodo {
 			return err
 		}
-		return t.moveTask(task, model.TaskBlocked, why, &op.ID, columns{})
+		return t.moveTask(task, model.TaskBlocked, why, &op.ID, sqlite.Columns{})
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 func stoppedOnRequest(key string) string {
@@ -15,7 +16,7 @@ func stoppedOnRequest(key string) string {
 // A task that only waits to start is blocked.
 func (s *Store) RequestStop(ctx context.Context, taskID string) (operationID string, err error) {
 	return writingOnce(ctx, s, func(t *tx) (string, error) {
-		task, err := tasks.get(t, taskID)
+		task, err := tasks.Get(t, taskID)
 		if err != nil {
 			return "", err
 		}
@@ -27,7 +28,7 @@ func (s *Store) RequestStop(ctx context.Context, taskID string) (operationID str
 		}
 		if task.Status == model.TaskTodo {
 			why := "It was stopped while it waited to start. Resume " + task.Key + " to start it."
-			err = t.moveTask(task, model.TaskBlocked, why, task.OperationID, columns{"stopped": model.StoppedWaiting})
+			err = t.moveTask(task, model.TaskBlocked, why, task.OperationID, sqlite.Columns{"stopped": model.StoppedWaiting})
 		}
 		return model.OrZero(task.OperationID), err
 	})
@@ -35,20 +36,20 @@ func (s *Store) RequestStop(ctx context.Context, taskID string) (operationID str
 
 // stopReplies stops the reply that is under way on a task, and drops those that wait.
 func (t *tx) stopReplies(taskID string) error {
-	reply, err := runs.find(t, "r.task_id = ? AND r.ended_at IS NULL AND r.kind = 'reply'", taskID)
+	reply, err := runs.Find(t, "r.task_id = ? AND r.ended_at IS NULL AND r.kind = 'reply'", taskID)
 	if reply != nil {
 		err = t.stopRun(*reply, model.ReasonStopRequested, stoppedReply(*reply))
 	}
 	if err != nil {
 		return err
 	}
-	return t.exec("DELETE FROM wakes WHERE task_id = ? AND run_id IS NULL", taskID)
+	return t.Exec("DELETE FROM wakes WHERE task_id = ? AND run_id IS NULL", taskID)
 }
 
 // StopOperation stops one operation. Those queued behind it go on.
 func (s *Store) StopOperation(ctx context.Context, id string) error {
 	_, err := writingOnce(ctx, s, func(t *tx) (string, error) {
-		op, err := operations.get(t, id)
+		op, err := operations.Get(t, id)
 		if err != nil {
 			return "", err
 		}
@@ -59,7 +60,7 @@ func (s *Store) StopOperation(ctx context.Context, id string) error {
 
 // stopOperations stops every open operation of a task, and leaves the task's status to the caller.
 func (t *tx) stopOperations(taskID, why string) error {
-	open, err := operations.where(t, "r.task_id = ? AND r."+isOpenOperation, taskID)
+	open, err := operations.Where(t, "r.task_id = ? AND r."+isOpenOperation, taskID)
 	for i := 0; err == nil && i < len(open); i++ {
 		err = t.stopOperation(&open[i], model.ReasonStopRequested, why)
 	}
@@ -73,9 +74,9 @@ func (t *tx) stopRun(run model.Run, reason model.Reason, why string) error {
 			return nil
 		}
 		t.MarkStateChanged()
-		return runs.update(t, run.ID, columns{"stop_request": why, "stop_reason": reason})
+		return runs.Update(t, run.ID, sqlite.Columns{"stop_request": why, "stop_reason": reason})
 	}
-	op, err := operations.get(t, run.OperationID)
+	op, err := operations.Get(t, run.OperationID)
 	if err != nil {
 		return err
 	}
@@ -90,9 +91,9 @@ func (t *tx) stopAndSettle(op *model.Operation, reason model.Reason, why string)
 	if err := t.stopOperation(op, reason, why); err != nil || op.Stage == model.StageQueued {
 		return err
 	}
-	task, err := tasks.get(t, op.TaskID)
+	task, err := tasks.Get(t, op.TaskID)
 	if err == nil && task.Status == model.TaskTodo {
-		err = t.moveTask(task, model.TaskBlocked, why, &op.ID, columns{})
+		err = t.moveTask(task, model.TaskBlocked, why, &op.ID, sqlite.Columns{})
 	}
 	if err != nil {
 		return err
@@ -106,12 +107,12 @@ func (t *tx) stopOperation(op *model.Operation, reason model.Reason, why string)
 	if op.Status != model.OperationRunning {
 		return nil
 	}
-	if err := t.moveOperation(op, columns{"status": model.OperationStopping, "epoch": op.Epoch + 1, "stop_reason": reason, "detail": why}); err != nil {
+	if err := t.moveOperation(op, sqlite.Columns{"status": model.OperationStopping, "epoch": op.Epoch + 1, "stop_reason": reason, "detail": why}); err != nil {
 		return err
 	}
 	switch {
 	case op.RunID != nil:
-		return runs.update(t, *op.RunID, columns{"stop_request": why})
+		return runs.Update(t, *op.RunID, sqlite.Columns{"stop_request": why})
 	case op.InJob:
 		return nil
 	default:

@@ -2,11 +2,13 @@ package db
 
 import (
 	"context"
+
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // Store keeps the records of one data folder.
 type Store struct {
-	*database
+	*sqlite.DB
 	changed      signal
 	stateChanged signal
 	histories    sharedReads
@@ -16,20 +18,20 @@ type Store struct {
 // fails with Unavailable for a cause that passes, and changes no file that it refuses.
 func Open(ctx context.Context, dir string) (*Store, error) {
 	s := &Store{}
-	file, err := newDatabase(dir, s.outageChanged)
+	file, err := sqlite.New(dir, s.outageChanged)
 	if err != nil {
 		return nil, err
 	}
-	s.database = file
+	s.DB = file
 	if err := s.bringUpToDate(ctx); err != nil {
 		_ = s.Close()
-		return nil, openError(dir, err)
+		return nil, sqlite.OpenError(dir, err)
 	}
 	return s, nil
 }
 
 func (s *Store) bringUpToDate(ctx context.Context) error {
-	if err := s.migrate(ctx); err != nil {
+	if err := s.Migrate(ctx); err != nil {
 		return err
 	}
 	if err := s.followDataFolder(ctx); err != nil {

@@ -10,10 +10,11 @@ import (
 
 	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 func (f *fixture) tamper(statement string) {
-	raw := must(sql.Open("sqlite", filepath.Join(f.dir, db.FileName)))
+	raw := must(sql.Open("sqlite", filepath.Join(f.dir, sqlite.FileName)))
 	defer raw.Close()
 	must(raw.Exec(statement))
 }
@@ -39,7 +40,7 @@ func TestDataFolderMayHaveAnyName(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "Zoë's 100% #1")
 	require.NoError(t, os.Mkdir(dir, 0o700))
 	require.NoError(t, must(db.Open(t.Context(), dir)).Close())
-	require.FileExists(t, filepath.Join(dir, db.FileName))
+	require.FileExists(t, filepath.Join(dir, sqlite.FileName))
 }
 
 func TestTaskKeysAreUniqueAcrossCompanies(t *testing.T) {

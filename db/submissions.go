@@ -10,6 +10,7 @@ import (
 	"syscall"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // A rewound run's submission is gone with it.
@@ -18,7 +19,7 @@ var submissions = newTable[model.Submission]("submissions", "submission", `
 
 // Submissions lists a task's submissions, newest first.
 func (s *Store) Submissions(ctx context.Context, taskID string, page model.Page) (model.List[model.Submission], error) {
-	return submissions.page(ctx, s, filter{newestFirst: true}.and("r.task_id = ?", taskID), page)
+	return submissions.page(ctx, s, sqlite.Filter{NewestFirst: true}.And("r.task_id = ?", taskID), page)
 }
 
 // currentSubmission selects the id of the submission of task r's last work run that started.
@@ -55,16 +56,16 @@ func (s *Store) Submit(ctx context.Context, runID string, fields model.Submissio
 				return model.Submission{}, model.Errorf(model.Invalid, "artifacts[%d].path is %q, which a link takes outside the folder of the work. Copy the file into it.", i, artifact.Path)
 			}
 		}
-		if err := t.exec("UPDATE runs SET obstacle = '' WHERE id = ?", runID); err != nil {
+		if err := t.Exec("UPDATE runs SET obstacle = '' WHERE id = ?", runID); err != nil {
 			return model.Submission{}, err
 		}
-		return t.saveSubmission(run, columnsOf(fields), run.AgentName+" submitted "+run.TaskKey)
+		return t.saveSubmission(run, sqlite.ColumnsOf(fields), run.AgentName+" submitted "+run.TaskKey)
 	})
 }
 
 // SubmissionOf returns what a run has submitted, or nil.
 func (s *Store) SubmissionOf(ctx context.Context, runID string) (*model.Submission, error) {
-	return reading(ctx, s, func(t *tx) (*model.Submission, error) { return submissions.find(t, "r.run_id = ?", runID) })
+	return reading(ctx, s, func(t *tx) (*model.Submission, error) { return submissions.Find(t, "r.run_id = ?", runID) })
 }
 
 // leadsOut reports whether a relative path, whose end need not exist, follows a link out of a folder.
@@ -86,11 +87,11 @@ func leadsOut(folder, path string) bool {
 
 // decidingRun returns a run that may still decide something at a step.
 func (t *tx) decidingRun(runID string, step model.Step, action string) (model.Run, error) {
-	run, err := runs.get(t, runID)
+	run, err := runs.Get(t, runID)
 	if err != nil {
 		return run, err
 	}
-	op, err := operations.optional(t, &run.OperationID)
+	op, err := operations.Optional(t, &run.OperationID)
 	switch {
 	case err != nil:
 	case run.Step != step:
@@ -101,11 +102,11 @@ func (t *tx) decidingRun(runID string, step model.Step, action string) (model.Ru
 	return run, err
 }
 
-func (t *tx) saveSubmission(run model.Run, values columns, announcement string) (model.Submission, error) {
-	id, err := scalar[string](t, "SELECT id FROM submissions WHERE run_id = ?", run.ID)
+func (t *tx) saveSubmission(run model.Run, values sqlite.Columns, announcement string) (model.Submission, error) {
+	id, err := sqlite.Scalar[string](t, "SELECT id FROM submissions WHERE run_id = ?", run.ID)
 	if err != nil {
 		return model.Submission{}, err
 	}
-	values = values.with("company_id", run.CompanyID).with("task_id", run.TaskID).with("run_id", run.ID)
+	values = values.With("company_id", run.CompanyID).With("task_id", run.TaskID).With("run_id", run.ID)
 	return submissions.saveSaying(t, id, values, announcement, run.About())
 }

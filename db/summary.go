@@ -6,6 +6,7 @@ import (
 
 	"github.com/agentco/agentco/connectors/process"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // Summary returns a company's numbers, with its runs on the last days of a time zone.
@@ -14,13 +15,13 @@ func (s *Store) Summary(ctx context.Context, companyID string, days int, zone *t
 		count := func(status string) string {
 			return "coalesce((SELECT tasks FROM task_counts WHERE company_id = ?1 AND status = '" + status + "'), 0) AS " + status
 		}
-		summary.Tasks, err = scalar[model.TaskCounts](t, "SELECT "+count("backlog")+", "+count("todo")+", "+count("in_progress")+", "+
+		summary.Tasks, err = sqlite.Scalar[model.TaskCounts](t, "SELECT "+count("backlog")+", "+count("todo")+", "+count("in_progress")+", "+
 			count("in_review")+", "+count("blocked")+", "+count("done")+", "+count("cancelled"), companyID)
 		year, month, today := t.Now.Time().In(zone).Date()
 		for n := today - days + 1; n <= today && err == nil; n++ {
 			var day model.Day
 			span := spanOf(year, month, n, zone)
-			day, err = scalar[model.Day](t, `
+			day, err = sqlite.Scalar[model.Day](t, `
 				SELECT count(*) FILTER (WHERE status IN ('queued', 'running')) AS live,
 					count(*) FILTER (WHERE status = 'succeeded') AS succeeded, count(*) FILTER (WHERE status = 'failed') AS failed,
 					count(*) FILTER (WHERE status = 'stopped') AS stopped, count(*) FILTER (WHERE status = 'expired') AS expired,

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // CreateTask stores a new task.
@@ -50,7 +51,7 @@ func (t *tx) saveTask(task model.Task, edit model.Edit[model.TaskFields]) (model
 			task.Status = model.TaskTodo
 		}
 	}
-	values := columnsOf(task.TaskFields).with("company_id", task.CompanyID)
+	values := sqlite.ColumnsOf(task.TaskFields).With("company_id", task.CompanyID)
 	var err error
 	switch {
 	case task.Branch != nil && model.OrZero(task.WorkspaceID) != oldWorkspace:
@@ -65,7 +66,7 @@ func (t *tx) saveTask(task model.Task, edit model.Edit[model.TaskFields]) (model
 	}
 	if err == nil && task.ID == "" {
 		if task.Key, err = t.nextTaskKey(task.CompanyID); err == nil {
-			err = t.noteOrigin(task, values.with("key", task.Key).with("goal_id", task.GoalID))
+			err = t.noteOrigin(task, values.With("key", task.Key).With("goal_id", task.GoalID))
 		}
 	}
 	if err != nil {
@@ -103,7 +104,7 @@ func (t *tx) saveTask(task model.Task, edit model.Edit[model.TaskFields]) (model
 	if err := t.setBlockers(saved, task.BlockerIDs); err != nil {
 		return saved, err
 	}
-	return tasks.get(t, saved.ID)
+	return tasks.Get(t, saved.ID)
 }
 
 // joinParentsProject puts a new subtask that names no project in its parent's, whose status and goal then count it.
@@ -111,7 +112,7 @@ func (t *tx) joinParentsProject(task *model.Task) error {
 	if task.ID != "" || task.ProjectID != nil {
 		return nil
 	}
-	parent, err := tasks.optional(t, task.ParentID)
+	parent, err := tasks.Optional(t, task.ParentID)
 	task.ProjectID = model.OrZero(parent).ProjectID
 	return err
 }
@@ -175,19 +176,19 @@ func (t *tx) retarget(before, task model.Task) error {
 	case task.OperationID != nil:
 		return model.Errorf(model.Busy, "%s has an operation under way, so its baseBranch cannot change. Wait for it, or stop it.", task.Key)
 	}
-	return worktrees.update(t, task.ID, columns{"target": "", "parent_id": nil})
+	return worktrees.Update(t, task.ID, sqlite.Columns{"target": "", "parent_id": nil})
 }
 
 // setStatusByHand adds to values what goes with a status that someone chose,
 // and stops the operations that it overrules.
-func (t *tx) setStatusByHand(task model.Task, values columns) error {
+func (t *tx) setStatusByHand(task model.Task, values sqlite.Columns) error {
 	if task.Status == model.TaskInProgress {
 		return model.Errorf(model.Invalid, "status cannot be set to in_progress. Assign the task and set it to todo, and it starts by itself.")
 	}
 	if err := model.CheckOneOf("status", task.Status, model.TaskBacklog, model.TaskTodo, model.TaskInReview, model.TaskBlocked, model.TaskDone, model.TaskCancelled); err != nil {
 		return err
 	}
-	values.with("blocked_reason", nil).with("auto_resumes", 0).with("awaits_subtasks", false).with("rounds", 0).with("stopped", "")
+	values.With("blocked_reason", nil).With("auto_resumes", 0).With("awaits_subtasks", false).With("rounds", 0).With("stopped", "")
 	if task.Status == model.TaskBlocked {
 		values["blocked_reason"] = "It was set to blocked by hand. Resume it to carry on."
 	}
@@ -196,17 +197,17 @@ func (t *tx) setStatusByHand(task model.Task, values columns) error {
 
 // keepFolder pins a task that changes hands to the workspace of its last run,
 // so that the next agent carries on where the work so far is.
-func (t *tx) keepFolder(task model.Task, values columns) error {
+func (t *tx) keepFolder(task model.Task, values sqlite.Columns) error {
 	if task.WorkspaceID != nil || task.LastRunID == nil {
 		return nil
 	}
 	var err error
-	values["workspace_id"], err = scalar[*string](t, "SELECT workspace_id FROM runs WHERE id = ?", task.LastRunID)
+	values["workspace_id"], err = sqlite.Scalar[*string](t, "SELECT workspace_id FROM runs WHERE id = ?", task.LastRunID)
 	return err
 }
 
 func (t *tx) nextTaskKey(companyID string) (string, error) {
-	return scalar[string](t, `UPDATE companies SET last_task_number = last_task_number + 1 WHERE id = ?
+	return sqlite.Scalar[string](t, `UPDATE companies SET last_task_number = last_task_number + 1 WHERE id = ?
 		RETURNING key_prefix || '-' || last_task_number`, companyID)
 }
 
@@ -231,7 +232,7 @@ func (t *tx) removeTask(task model.Task) error {
 		return err
 	}
 	// A proposed agent still needs its answer.
-	if err := t.exec("UPDATE approvals SET task_id = NULL WHERE task_id = ? AND kind = 'hire'", id); err != nil {
+	if err := t.Exec("UPDATE approvals SET task_id = NULL WHERE task_id = ? AND kind = 'hire'", id); err != nil {
 		return err
 	}
 	if err := tasks.remove(t, id, task.Key, task.About()); err != nil {

@@ -5,13 +5,14 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // ExportTasks returns a company's tasks as they are at one moment, oldest first. No statuses means all.
 func (s *Store) ExportTasks(ctx context.Context, companyID string, statuses []model.TaskStatus, withComments bool) ([]model.ExportedTask, error) {
-	f := andOneOf(inCompany(companyID), "r.status", statuses)
+	f := sqlite.AndOneOf(inCompany(companyID), "r.status", statuses)
 	return reading(ctx, s, func(t *tx) ([]model.ExportedTask, error) {
-		return all[model.ExportedTask](t, `SELECT r.id, r.key, r.title, r.status, r.priority, r.description, r.created_at, r.updated_at,
+		return sqlite.All[model.ExportedTask](t, `SELECT r.id, r.key, r.title, r.status, r.priority, r.description, r.created_at, r.updated_at,
 			coalesce((SELECT name FROM agents WHERE id = r.assignee_agent_id), '') AS assignee,
 			coalesce((SELECT name FROM agents WHERE id = r.reviewer_agent_id), '') AS reviewer,
 			coalesce((SELECT name FROM projects WHERE id = r.project_id), '') AS project,
@@ -21,6 +22,6 @@ func (s *Store) ExportTasks(ctx context.Context, companyID string, statuses []mo
 			(SELECT json_group_array(value ->> 'command') FROM json_each(r.criteria) WHERE value ->> 'command' <> '') AS criterion_commands,
 			(SELECT json_group_array(json_object('author', author_name, 'createdAt', created_at, 'body', body) ORDER BY seq)
 				FROM comments WHERE ? AND task_id = r.id) AS comments
-			FROM tasks r WHERE `+strings.Join(f.conditions, " AND ")+" ORDER BY r.seq", append([]any{withComments}, f.args...)...)
+			FROM tasks r WHERE `+strings.Join(f.Conditions, " AND ")+" ORDER BY r.seq", append([]any{withComments}, f.Args...)...)
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // ImportTarget returns what ImportTasks would plan against.
@@ -14,7 +15,7 @@ func (s *Store) ImportTarget(ctx context.Context, companyID string) (model.Impor
 }
 
 func (t *tx) importTarget(companyID string) (target model.ImportTarget, err error) {
-	rows, err := all[struct {
+	rows, err := sqlite.All[struct {
 		model.KnownTask
 		Source string
 	}](t, `SELECT id, key, title, coalesce(parent_id, '') AS parent_id, coalesce(source, '{}') AS source,
@@ -26,10 +27,10 @@ func (t *tx) importTarget(companyID string) (target model.ImportTarget, err erro
 		target.Tasks = append(target.Tasks, rows[i].KnownTask)
 	}
 	if err == nil {
-		target.Agents, err = all[model.Named](t, "SELECT id, name FROM agents WHERE company_id = ? AND status NOT IN ('terminated', 'pending_approval') ORDER BY seq", companyID)
+		target.Agents, err = sqlite.All[model.Named](t, "SELECT id, name FROM agents WHERE company_id = ? AND status NOT IN ('terminated', 'pending_approval') ORDER BY seq", companyID)
 	}
 	if err == nil {
-		target.Projects, err = all[model.Named](t, "SELECT id, name FROM projects WHERE company_id = ? ORDER BY seq", companyID)
+		target.Projects, err = sqlite.All[model.Named](t, "SELECT id, name FROM projects WHERE company_id = ? ORDER BY seq", companyID)
 	}
 	return target, err
 }
@@ -38,7 +39,7 @@ func (t *tx) importTarget(companyID string) (target model.ImportTarget, err erro
 // tasks' keys. It wakes nobody, and writes one event for all the tasks.
 func (s *Store) ImportTasks(ctx context.Context, companyID string, plan func(model.ImportTarget) (model.TaskImport, error)) ([]string, error) {
 	return writing(ctx, s, func(t *tx) ([]string, error) {
-		if _, err := companies.get(t, companyID); err != nil {
+		if _, err := companies.Get(t, companyID); err != nil {
 			return nil, err
 		}
 		target, err := t.importTarget(companyID)
@@ -59,13 +60,13 @@ func (s *Store) ImportTasks(ctx context.Context, companyID string, plan func(mod
 		if err := t.followImport(planned.Tasks); err != nil {
 			return nil, err
 		}
-		return keys, t.exec("INSERT OR REPLACE INTO task_sources SELECT key, value FROM json_each(?) WHERE type = 'object'", model.PayloadOf(planned.Sources))
+		return keys, t.Exec("INSERT OR REPLACE INTO task_sources SELECT key, value FROM json_each(?) WHERE type = 'object'", model.PayloadOf(planned.Sources))
 	})
 }
 
 func (t *tx) addProjects(companyID string, added []model.Named) error {
 	for _, project := range added {
-		values := columnsOf(model.ProjectFields{Name: project.Name, Status: model.ProjectPlanned}).with("company_id", companyID).with("id", project.ID)
+		values := sqlite.ColumnsOf(model.ProjectFields{Name: project.Name, Status: model.ProjectPlanned}).With("company_id", companyID).With("id", project.ID)
 		if _, err := projects.save(t, "", values, "Project "+project.Name, model.OfCompany(companyID)); err != nil {
 			return err
 		}
@@ -78,7 +79,7 @@ func (t *tx) addTasks(companyID string, added []model.ImportedTask) ([]string, e
 	if len(added) == 0 {
 		return nil, nil
 	}
-	last, err := scalar[struct {
+	last, err := sqlite.Scalar[struct {
 		Prefix string
 		Number int
 	}](t, "UPDATE companies SET last_task_number = last_task_number + ? WHERE id = ? RETURNING key_prefix AS prefix, last_task_number AS number", len(added), companyID)
@@ -99,24 +100,24 @@ func (t *tx) addTasks(companyID string, added []model.ImportedTask) ([]string, e
 			blockers = append(blockers, [2]string{task.ID, id})
 		}
 		for _, body := range task.Comments {
-			remarks = append(remarks, [3]string{newID(), task.ID, body})
+			remarks = append(remarks, [3]string{sqlite.NewID(), task.ID, body})
 		}
 	}
 	text := keys[0] + " was imported"
 	if len(keys) > 1 {
 		text = fmt.Sprintf("%d tasks were imported: %s to %s", len(keys), keys[0], keys[len(keys)-1])
 	}
-	if err := t.exec(`INSERT INTO tasks (id, key, title, description, status, priority, project_id, parent_id, assignee_agent_id, reviewer_agent_id,
+	if err := t.Exec(`INSERT INTO tasks (id, key, title, description, status, priority, project_id, parent_id, assignee_agent_id, reviewer_agent_id,
 					criteria, blocked_reason, company_id, created_by, created_at, updated_at)
 				SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4, value ->> 5, value ->> 6, value ->> 7, value ->> 8, value ->> 9,
 					value -> 10, iif(value ->> 4 = 'blocked', 'It was blocked in the file that it was imported from. Resume it to carry on.', NULL), ?2, ?3, ?4, ?4
 				FROM json_each(?1)`, model.PayloadOf(rows), companyID, t.actor, t.Now); err != nil {
 		return keys, err
 	}
-	if err := t.exec("INSERT INTO blockers SELECT value ->> 0, value ->> 1 FROM json_each(?)", model.PayloadOf(blockers)); err != nil {
+	if err := t.Exec("INSERT INTO blockers SELECT value ->> 0, value ->> 1 FROM json_each(?)", model.PayloadOf(blockers)); err != nil {
 		return keys, err
 	}
-	if err := t.exec(`INSERT INTO comments (id, task_id, body, company_id, author, author_name, created_at, updated_at)
+	if err := t.Exec(`INSERT INTO comments (id, task_id, body, company_id, author, author_name, created_at, updated_at)
 				SELECT value ->> 0, value ->> 1, value ->> 2, ?2, ?3, ?3, ?4, ?4 FROM json_each(?1)`, model.PayloadOf(remarks), companyID, model.System, t.Now); err != nil {
 		return keys, err
 	}

@@ -1,14 +1,17 @@
 package db
 
-import "github.com/agentco/agentco/db/model"
+import (
+	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
+)
 
 // moveTask gives a task a status, with the reason if that is blocked, and sets
 // the other columns in values.
-func (t *tx) moveTask(task model.Task, status model.TaskStatus, reason string, operationID *string, values columns) error {
+func (t *tx) moveTask(task model.Task, status model.TaskStatus, reason string, operationID *string, values sqlite.Columns) error {
 	if status != model.TaskBlocked && status != model.TaskInReview {
 		values["stopped"] = ""
 	}
-	if err := tasks.update(t, task.ID, values.with("status", status).with("blocked_reason", model.OrNil(reason))); err != nil {
+	if err := tasks.Update(t, task.ID, values.With("status", status).With("blocked_reason", model.OrNil(reason))); err != nil {
 		return err
 	}
 	about := task.About()
@@ -30,7 +33,7 @@ func (t *tx) arrive(task model.Task, status model.TaskStatus) error {
 		return nil
 	}
 	closed := status == model.TaskDone || status == model.TaskCancelled
-	if err := t.exec("DELETE FROM wakes WHERE task_id = ? AND cause = 'blocked' AND run_id IS NULL", task.ID); err != nil {
+	if err := t.Exec("DELETE FROM wakes WHERE task_id = ? AND cause = 'blocked' AND run_id IS NULL", task.ID); err != nil {
 		return err
 	}
 	if err := t.withdraw("r.task_id = ? AND (r.kind = 'resume' OR ? AND r.holds_task AND r.kind <> 'hire')", task.ID, closed); err != nil {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // isOpen follows a task's status in SQL.
@@ -28,7 +29,7 @@ var tasks = newTable[model.Task]("tasks", "task", `SELECT r.*, w.id AS effective
 // Task returns one task, by its id or its key.
 func (s *Store) Task(ctx context.Context, idOrKey string) (model.Task, error) {
 	return reading(ctx, s, func(t *tx) (model.Task, error) {
-		task, err := tasks.find(t, "r.id = ? OR r.key = ?", idOrKey, strings.ToUpper(idOrKey))
+		task, err := tasks.Find(t, "r.id = ? OR r.key = ?", idOrKey, strings.ToUpper(idOrKey))
 		if err == nil && task == nil {
 			err = model.Errorf(model.NotFound, "There is no task %q.", idOrKey)
 		}
@@ -38,24 +39,24 @@ func (s *Store) Task(ctx context.Context, idOrKey string) (model.Task, error) {
 
 // Tasks lists a company's tasks.
 func (s *Store) Tasks(ctx context.Context, companyID string, by model.TaskFilter, page model.Page) (model.List[model.Task], error) {
-	f := inCompany(companyID).and("r.assignee_agent_id IS nullif(?, '"+model.NoAssignee+"')", by.AssigneeAgentID).
-		and("r.project_id = ?", by.ProjectID).and("r.parent_id = ?", by.ParentID).and("r.priority = ?", string(by.Priority)).
-		and("r.id IN (SELECT task_id FROM blockers WHERE blocker_id = ?)", by.BlockerID)
-	f = andOneOf(f, "r.status", by.Statuses)
-	f = andOneOf(f, "r.status = 'todo' AND "+waitsFor, by.WaitingFor)
-	f.newestFirst, f.from = by.NewestFirst, by.Narrowest()
+	f := inCompany(companyID).And("r.assignee_agent_id IS nullif(?, '"+model.NoAssignee+"')", by.AssigneeAgentID).
+		And("r.project_id = ?", by.ProjectID).And("r.parent_id = ?", by.ParentID).And("r.priority = ?", string(by.Priority)).
+		And("r.id IN (SELECT task_id FROM blockers WHERE blocker_id = ?)", by.BlockerID)
+	f = sqlite.AndOneOf(f, "r.status", by.Statuses)
+	f = sqlite.AndOneOf(f, "r.status = 'todo' AND "+waitsFor, by.WaitingFor)
+	f.NewestFirst, f.From = by.NewestFirst, by.Narrowest()
 	return reading(ctx, s, func(t *tx) (model.List[model.Task], error) {
-		query, err := t.textQuery("tasks_text", wordsOf(by.Text))
+		query, err := t.TextQuery("tasks_text", sqlite.SearchWords(by.Text))
 		if err != nil {
 			return model.List[model.Task]{}, err
 		}
 		if query != "" {
-			f = f.and("tasks_text MATCH ?", query)
-			f.from, f.seq = "tasks_text CROSS JOIN tasks r ON r.seq = tasks_text.rowid", "tasks_text.rowid"
+			f = f.And("tasks_text MATCH ?", query)
+			f.From, f.Seq = "tasks_text CROSS JOIN tasks r ON r.seq = tasks_text.rowid", "tasks_text.rowid"
 		}
 		if len(by.WaitingFor) > 0 {
-			f.from += " LEFT JOIN agents a ON a.id = r.assignee_agent_id " + joinWorkspace
+			f.From += " LEFT JOIN agents a ON a.id = r.assignee_agent_id " + joinWorkspace
 		}
-		return tasks.pageIn(t, f, page)
+		return tasks.PageIn(t, f, page)
 	})
 }

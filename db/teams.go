@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 var teams = newTable[model.Team]("teams", "team", "SELECT r.*, (SELECT json_group_array(agent_id ORDER BY agent_id) FROM team_members WHERE team_id = r.id) AS agent_ids FROM teams r")
@@ -38,11 +39,11 @@ func (t *tx) saveTeam(team model.Team, edit model.Edit[model.TeamFields]) (model
 	if err := agents.checkRef(t, "managerAgentId", &team.ManagerAgentID, team.CompanyID); err != nil {
 		return team, err
 	}
-	saved, err := teams.save(t, team.ID, columnsOf(team.TeamFields).with("company_id", team.CompanyID), "Team "+team.Name, model.OfCompany(team.CompanyID))
+	saved, err := teams.save(t, team.ID, sqlite.ColumnsOf(team.TeamFields).With("company_id", team.CompanyID), "Team "+team.Name, model.OfCompany(team.CompanyID))
 	if err != nil {
 		return team, err
 	}
-	if err := t.exec("DELETE FROM team_members WHERE team_id = ?", saved.ID); err != nil {
+	if err := t.Exec("DELETE FROM team_members WHERE team_id = ?", saved.ID); err != nil {
 		return team, err
 	}
 	for _, id := range team.AgentIDs {
@@ -52,11 +53,11 @@ func (t *tx) saveTeam(team model.Team, edit model.Edit[model.TeamFields]) (model
 		if err := agents.checkRef(t, "agentIds", new(&id), team.CompanyID); err != nil {
 			return team, err
 		}
-		if err := t.exec("INSERT OR IGNORE INTO team_members VALUES (?, ?)", saved.ID, id); err != nil {
+		if err := t.Exec("INSERT OR IGNORE INTO team_members VALUES (?, ?)", saved.ID, id); err != nil {
 			return team, err
 		}
 	}
-	return teams.get(t, saved.ID)
+	return teams.Get(t, saved.ID)
 }
 
 // RemoveTeam deletes a team. Its agents stay.

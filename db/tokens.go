@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 var tokens = newTable[model.Token]("tokens", "token", "SELECT r.seq, r.id, r.name, r.scopes, r.created_at, r.updated_at FROM tokens r")
@@ -22,13 +23,13 @@ func (s *Store) CreateToken(ctx context.Context, name, secret string, scopes []m
 		}
 	}
 	return writing(ctx, s, func(t *tx) (model.Token, error) {
-		return tokens.save(t, "", columns{"name": name, "hash": model.HashToken(secret), "scopes": model.Strings(scopes)}, "Token "+name, model.Event{})
+		return tokens.save(t, "", sqlite.Columns{"name": name, "hash": model.HashToken(secret), "scopes": model.Strings(scopes)}, "Token "+name, model.Event{})
 	})
 }
 
 // Tokens lists the issued tokens, oldest first.
 func (s *Store) Tokens(ctx context.Context, page model.Page) (model.List[model.Token], error) {
-	return tokens.page(ctx, s, filter{}, page)
+	return tokens.page(ctx, s, sqlite.Filter{}, page)
 }
 
 // RemoveToken revokes a token.
@@ -39,11 +40,11 @@ func (s *Store) RemoveToken(ctx context.Context, id string) error {
 // Bearer returns who holds a secret, or fails with Unauthorized.
 func (s *Store) Bearer(ctx context.Context, secret string) (model.Bearer, error) {
 	return reading(ctx, s, func(t *tx) (model.Bearer, error) {
-		token, err := tokens.find(t, "r.hash = ?", model.HashToken(secret))
+		token, err := tokens.Find(t, "r.hash = ?", model.HashToken(secret))
 		if token != nil || err != nil {
 			return model.Bearer{Scopes: model.OrZero(token).Scopes}, err
 		}
-		run, err := runs.find(t, "r.token_hash = ?", model.HashToken(secret))
+		run, err := runs.Find(t, "r.token_hash = ?", model.HashToken(secret))
 		if run == nil && err == nil {
 			err = model.Errorf(model.Unauthorized, "The token is unknown or revoked, or its run has ended.")
 		}

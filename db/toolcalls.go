@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 const (
@@ -25,18 +26,18 @@ func (t *tx) noteCall(run model.Run, step model.CallStep) error {
 		if err != nil {
 			return err
 		}
-		if err := t.exec("INSERT INTO waiting_calls (id, number, tool) VALUES (?, ?, ?)", a.ID, step.Number, call.Tool); err != nil {
+		if err := t.Exec("INSERT INTO waiting_calls (id, number, tool) VALUES (?, ?, ?)", a.ID, step.Number, call.Tool); err != nil {
 			return err
 		}
 		return t.tellCall(run, model.System, a, "Waiting for approval: "+a.Title)
 	case step.Grant != "":
-		return t.exec("DELETE FROM waiting_calls WHERE id = ?", step.Grant)
+		return t.Exec("DELETE FROM waiting_calls WHERE id = ?", step.Grant)
 	}
-	a, err := approvals.find(t, "r.run_id = ? AND r.id IN (SELECT id FROM waiting_calls WHERE number = ?)", run.ID, step.Number)
+	a, err := approvals.Find(t, "r.run_id = ? AND r.id IN (SELECT id FROM waiting_calls WHERE number = ?)", run.ID, step.Number)
 	if err != nil || a == nil {
 		return err
 	}
-	if err := t.exec("DELETE FROM waiting_calls WHERE id = ?", a.ID); err != nil || a.Status != model.ApprovalPending {
+	if err := t.Exec("DELETE FROM waiting_calls WHERE id = ?", a.ID); err != nil || a.Status != model.ApprovalPending {
 		return err
 	}
 	a.Status = model.ApprovalWithdrawn
@@ -63,7 +64,7 @@ func (t *tx) settleToolCall(a model.Approval) error {
 		text = "Not allowed: "
 	}
 	// Nothing follows the last event of a run.
-	run, err := runs.find(t, "r.id = ? AND r.ended_at IS NULL", a.RunID)
+	run, err := runs.Find(t, "r.id = ? AND r.ended_at IS NULL", a.RunID)
 	if err != nil || run == nil {
 		return err
 	}
@@ -74,12 +75,12 @@ func (t *tx) settleToolCall(a model.Approval) error {
 // They never ran, so their effect is known. An answer that the worker did not
 // take in time stays for the task's next run, like one that comes later.
 func (t *tx) closeToolApprovals(run model.Run, ending model.Ending) error {
-	if err := t.exec(`UPDATE events INDEXED BY events_calls SET data = ?1, text = 'This tool call was not run: it was waiting for approval when the run ended.'
+	if err := t.Exec(`UPDATE events INDEXED BY events_calls SET data = ?1, text = 'This tool call was not run: it was waiting for approval when the run ended.'
 		WHERE run_id = ?2 AND call_id IN (SELECT r.subject_id FROM `+waitingCalls+` WHERE r.run_id = ?2) AND call_id IS NOT NULL AND data = ?3`,
 		notRunCall, run.ID, interruptedCall); err != nil {
 		return err
 	}
-	goesOn, err := scalar[bool](t, "SELECT status = 'in_progress' AND NOT EXISTS (SELECT 1 FROM submissions WHERE run_id = ?) FROM tasks WHERE id = ?", run.ID, run.TaskID)
+	goesOn, err := sqlite.Scalar[bool](t, "SELECT status = 'in_progress' AND NOT EXISTS (SELECT 1 FROM submissions WHERE run_id = ?) FROM tasks WHERE id = ?", run.ID, run.TaskID)
 	if err != nil || goesOn && run.Step == model.StepWork && ending.Reason == model.ReasonApprovalWait {
 		return err
 	}
@@ -87,7 +88,7 @@ func (t *tx) closeToolApprovals(run model.Run, ending model.Ending) error {
 		return err
 	}
 	// A run that ended well has read the answers, and needs no grant that it left unused.
-	return t.exec(`DELETE FROM waiting_calls WHERE id IN (SELECT r.id FROM `+waitingCalls+`
+	return t.Exec(`DELETE FROM waiting_calls WHERE id IN (SELECT r.id FROM `+waitingCalls+`
 		WHERE r.run_id = ? AND r.status = 'withdrawn' OR ? AND r.task_id = ?)`, run.ID, run.Step == model.StepWork && ending.Reason == "", run.TaskID)
 }
 
@@ -97,10 +98,10 @@ func (s *Store) Permits(ctx context.Context, run model.Run) (model.Permits, erro
 		if p.Concluded, err = t.concluded(run); err != nil {
 			return p, err
 		}
-		if p.Rules, err = toolRules.where(t, "r.agent_id = ? ORDER BY r.seq", run.AgentID); err != nil {
+		if p.Rules, err = toolRules.Where(t, "r.agent_id = ? ORDER BY r.seq", run.AgentID); err != nil {
 			return p, err
 		}
-		p.Answers, err = all[model.CallAnswer](t, `SELECT r.id, w.tool, r.body AS target, r.answer AS reason, w.number,
+		p.Answers, err = sqlite.All[model.CallAnswer](t, `SELECT r.id, w.tool, r.body AS target, r.answer AS reason, w.number,
 				r.status = 'approved' AS allowed, r.run_id <> ?1 AS late
 			FROM `+waitingCalls+` JOIN runs asker ON asker.id = r.run_id AND asker.rewind_id IS NULL
 			WHERE r.status IN ('approved', 'denied') AND (r.run_id = ?1 OR ?2 AND r.task_id = ?3 AND r.agent_id = ?4) ORDER BY r.seq`,

@@ -4,19 +4,20 @@ import (
 	"context"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 var toolRules = newTable[model.ToolRule]("tool_rules", "toolRule", "SELECT r.* FROM tool_rules r")
 
 // ToolRules lists what an agent is always allowed.
 func (s *Store) ToolRules(ctx context.Context, agentID string, page model.Page) (model.List[model.ToolRule], error) {
-	return toolRules.page(ctx, s, filter{conditions: []string{"r.agent_id = ?"}, args: []any{agentID}}, page)
+	return toolRules.page(ctx, s, sqlite.Filter{Conditions: []string{"r.agent_id = ?"}, Args: []any{agentID}}, page)
 }
 
 // RemoveToolRule makes an agent ask again, in a live run too.
 func (s *Store) RemoveToolRule(ctx context.Context, agentID, id string) error {
 	return s.write(ctx, func(t *tx) error {
-		rule, err := toolRules.find(t, "r.id = ? AND r.agent_id = ?", id, agentID)
+		rule, err := toolRules.Find(t, "r.id = ? AND r.agent_id = ?", id, agentID)
 		if err != nil {
 			return err
 		}
@@ -28,14 +29,14 @@ func (s *Store) RemoveToolRule(ctx context.Context, agentID, id string) error {
 }
 
 func (t *tx) addToolRule(a model.Approval) error {
-	tool, err := scalar[string](t, "SELECT details ->> 'tool' FROM approvals WHERE id = ?", a.ID)
+	tool, err := sqlite.Scalar[string](t, "SELECT details ->> 'tool' FROM approvals WHERE id = ?", a.ID)
 	if err != nil || a.AgentID == nil {
 		return err
 	}
-	if same, err := toolRules.find(t, "r.agent_id = ? AND r.tool = ? AND r.target = ?", a.AgentID, tool, a.Body); err != nil || same != nil {
+	if same, err := toolRules.Find(t, "r.agent_id = ? AND r.tool = ? AND r.target = ?", a.AgentID, tool, a.Body); err != nil || same != nil {
 		return err
 	}
-	_, err = toolRules.saveSaying(t, "", columns{"company_id": a.CompanyID, "agent_id": a.AgentID, "tool": tool, "target": a.Body},
+	_, err = toolRules.saveSaying(t, "", sqlite.Columns{"company_id": a.CompanyID, "agent_id": a.AgentID, "tool": tool, "target": a.Body},
 		"Always allowed for "+a.AgentName+": "+a.Title, model.OfCompany(a.CompanyID))
 	return err
 }

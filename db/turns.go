@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 const (
@@ -35,7 +36,7 @@ func (s *Store) PublishedAgent(ctx context.Context, id string) (model.Agent, err
 }
 
 func (t *tx) publishedAgent(id string) (model.Agent, error) {
-	agent, err := agents.find(t, "r.id = ? AND r.published AND r.status IN ('idle', 'paused')", id)
+	agent, err := agents.Find(t, "r.id = ? AND r.published AND r.status IN ('idle', 'paused')", id)
 	if agent == nil && err == nil {
 		err = model.Errorf(model.NotFound, `No agent is published as %q. "agentco a2a list" shows those that are, with their addresses.`, id)
 	}
@@ -48,32 +49,32 @@ func (s *Store) Turn(ctx context.Context, agentID, taskID string) (model.A2ATask
 }
 
 func (t *tx) turn(agentID, taskID string) (turn model.A2ATask, err error) {
-	task, err := tasks.find(t, "r.id = ? AND r.context_agent_id = ?", taskID, agentID)
+	task, err := tasks.Find(t, "r.id = ? AND r.context_agent_id = ?", taskID, agentID)
 	if task == nil {
 		return turn, cmp.Or(err, model.Errorf(model.NotFound, "This agent was sent no task %q, or it has been deleted.", taskID))
 	}
 	turn.Task = *task
-	turn.State, err = scalar[model.A2AState](t, "SELECT "+turnState+" FROM tasks r WHERE id = ?", taskID)
+	turn.State, err = sqlite.Scalar[model.A2AState](t, "SELECT "+turnState+" FROM tasks r WHERE id = ?", taskID)
 	if err != nil {
 		return turn, err
 	}
-	turn.Run, err = runs.find(t, "r.seq = (SELECT "+lastWorkRun+" FROM tasks r WHERE id = ?)", taskID)
+	turn.Run, err = runs.Find(t, "r.seq = (SELECT "+lastWorkRun+" FROM tasks r WHERE id = ?)", taskID)
 	if err != nil {
 		return turn, err
 	}
-	turn.Submission, err = submissions.optional(t, task.SubmissionID)
+	turn.Submission, err = submissions.Optional(t, task.SubmissionID)
 	if err != nil {
 		return turn, err
 	}
-	turn.Awaited, err = approvals.find(t, "r.task_id = ? AND r.status = 'pending' AND r.holds_task ORDER BY r.kind <> 'question', r.seq", taskID)
+	turn.Awaited, err = approvals.Find(t, "r.task_id = ? AND r.status = 'pending' AND r.holds_task ORDER BY r.kind <> 'question', r.seq", taskID)
 	if err != nil {
 		return turn, err
 	}
-	turn.Questions, err = approvals.where(t, "r.task_id = ? AND r.status = 'approved' AND r.kind = 'question' AND r.holds_task ORDER BY r.seq", taskID)
+	turn.Questions, err = approvals.Where(t, "r.task_id = ? AND r.status = 'approved' AND r.kind = 'question' AND r.holds_task ORDER BY r.seq", taskID)
 	if err != nil {
 		return turn, err
 	}
-	turn.Sent, err = all[model.SentMessage](t, "SELECT message_id, created_at, parts FROM sent_messages WHERE task_id = ? ORDER BY seq", taskID)
+	turn.Sent, err = sqlite.All[model.SentMessage](t, "SELECT message_id, created_at, parts FROM sent_messages WHERE task_id = ? ORDER BY seq", taskID)
 	if err != nil {
 		return turn, err
 	}
@@ -88,7 +89,7 @@ func (t *tx) turn(agentID, taskID string) (turn model.A2ATask, err error) {
 const maxOutputBytes, maxOutputLines = 1 << 20, 10_000
 
 func (t *tx) programOutput(run model.Run) (string, error) {
-	return scalar[string](t, `SELECT coalesce(group_concat(text, char(10) ORDER BY id), '') FROM events WHERE id IN (SELECT id FROM (
+	return sqlite.Scalar[string](t, `SELECT coalesce(group_concat(text, char(10) ORDER BY id), '') FROM events WHERE id IN (SELECT id FROM (
 			SELECT id, sum(size) OVER (ORDER BY id DESC) AS total FROM (
 				SELECT id, octet_length(text) + 1 AS size FROM events WHERE run_id = ?1 AND type = 'text' ORDER BY id DESC LIMIT ?2)
 		) WHERE total <= ?3) AND (SELECT kind FROM connectors WHERE id = ?4) = 'process'`, run.ID, maxOutputLines, maxOutputBytes, run.ConnectorID)
@@ -96,20 +97,20 @@ func (t *tx) programOutput(run model.Run) (string, error) {
 
 // Turns lists the tasks that were sent to an agent, the one that changed last first, and counts all that match.
 func (s *Store) Turns(ctx context.Context, agentID string, by model.A2ATaskFilter, page model.Page) (list model.List[model.A2ATask], total int, err error) {
-	f := filter{}.and("r.context_agent_id = ?", agentID).and("r.context_id = ?", by.ContextID).
-		and(turnState+" = ?", string(by.State)).and("r.updated_at >= ?", string(by.ChangedSince))
-	matching := " FROM tasks r WHERE " + strings.Join(f.conditions, " AND ")
+	f := sqlite.Filter{}.And("r.context_agent_id = ?", agentID).And("r.context_id = ?", by.ContextID).
+		And(turnState+" = ?", string(by.State)).And("r.updated_at >= ?", string(by.ChangedSince))
+	matching := " FROM tasks r WHERE " + strings.Join(f.Conditions, " AND ")
 	at, position, _ := strings.Cut(page.After, "/")
 	seq, bad := strconv.ParseInt(position, 10, 64)
 	if page.After != "" && (bad != nil || model.Time(at).Time().IsZero()) {
 		return list, 0, model.Errorf(model.Invalid, "pageToken is %q, which is not one. Pass the nextPageToken of the page before.", page.After)
 	}
 	err = s.read(ctx, func(t *tx) (err error) {
-		if total, err = scalar[int](t, "SELECT count(*)"+matching, f.args...); err != nil {
+		if total, err = sqlite.Scalar[int](t, "SELECT count(*)"+matching, f.Args...); err != nil {
 			return err
 		}
-		found, err := all[model.Record](t, "SELECT seq, id, updated_at"+matching+" AND (? = '' OR (updated_at, seq) < (?, ?)) ORDER BY updated_at DESC, seq DESC LIMIT ?",
-			append(f.args, at, at, seq, page.Limit+1)...)
+		found, err := sqlite.All[model.Record](t, "SELECT seq, id, updated_at"+matching+" AND (? = '' OR (updated_at, seq) < (?, ?)) ORDER BY updated_at DESC, seq DESC LIMIT ?",
+			append(f.Args, at, at, seq, page.Limit+1)...)
 		if len(found) > page.Limit {
 			found = found[:page.Limit]
 			last := found[page.Limit-1]

@@ -4,12 +4,13 @@ import (
 	"context"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // tx is one transaction of the store, with one timestamp and one actor.
 // Only this package and its leaves use it.
 type tx struct {
-	*sqlTx
+	*sqlite.Tx
 	store *Store
 	actor model.Actor
 
@@ -21,16 +22,16 @@ type tx struct {
 
 // write runs fn in a transaction that holds the write lock.
 func (s *Store) write(ctx context.Context, fn func(*tx) error) error {
-	return s.Update(ctx, func(begun *sqlTx) error { return fn(s.newTx(begun)) })
+	return s.Update(ctx, func(begun *sqlite.Tx) error { return fn(s.newTx(begun)) })
 }
 
 // read runs fn on one snapshot.
 func (s *Store) read(ctx context.Context, fn func(*tx) error) error {
-	return s.View(ctx, func(begun *sqlTx) error { return fn(s.newTx(begun)) })
+	return s.View(ctx, func(begun *sqlite.Tx) error { return fn(s.newTx(begun)) })
 }
 
-func (s *Store) newTx(begun *sqlTx) *tx {
-	t := &tx{sqlTx: begun, store: s, actor: actorOf(begun.Context())}
+func (s *Store) newTx(begun *sqlite.Tx) *tx {
+	t := &tx{Tx: begun, store: s, actor: actorOf(begun.Context())}
 	begun.AroundCommit = t.commitAndWake
 	return t
 }

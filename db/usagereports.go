@@ -5,13 +5,14 @@ import (
 
 	"github.com/agentco/agentco/connectors/process"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // ReportUsage stores the totals of a process agent's live run, and stops the run if they spend a budget.
 func (s *Store) ReportUsage(ctx context.Context, runID string, report model.UsageReport) (model.Usage, error) {
 	usage := model.Usage{InputTokens: &report.InputTokens, OutputTokens: &report.OutputTokens, CachedTokens: &report.CachedTokens, CostUSD: report.CostUSD}
 	return writingOnce(ctx, s, func(t *tx) (model.Usage, error) {
-		run, err := runs.get(t, runID)
+		run, err := runs.Get(t, runID)
 		if err == nil {
 			err = t.checkReport(run, &report)
 		}
@@ -25,7 +26,7 @@ func (s *Store) ReportUsage(ctx context.Context, runID string, report model.Usag
 		if err != nil {
 			return usage, err
 		}
-		if err := runs.update(t, run.ID, columnsOf(e.Usage).with("model", run.Model)); err != nil {
+		if err := runs.Update(t, run.ID, sqlite.ColumnsOf(e.Usage).With("model", run.Model)); err != nil {
 			return e.Usage, err
 		}
 		if err := t.transcribe(run, t.actor, model.Event{Type: "usage", Data: model.PayloadOf(e.Usage)}); err != nil {
@@ -42,7 +43,7 @@ func (s *Store) ReportUsage(ctx context.Context, runID string, report model.Usag
 }
 
 func (t *tx) isProcess(run model.Run) (bool, error) {
-	return scalar[bool](t, "SELECT kind = ? FROM connectors WHERE id = ?", process.Kind, run.ConnectorID)
+	return sqlite.Scalar[bool](t, "SELECT kind = ? FROM connectors WHERE id = ?", process.Kind, run.ConnectorID)
 }
 
 func (t *tx) checkReport(run model.Run, report *model.UsageReport) error {

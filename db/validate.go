@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // checkRef refuses a reference to a record that is missing or another
@@ -12,14 +13,14 @@ func (tb table[R]) checkRef(t *tx, field string, ref **string, companyID string)
 	if *ref = model.OrNil(model.OrZero(*ref)); *ref == nil {
 		return nil
 	}
-	owner, found, err := first[string](t, "SELECT company_id FROM "+tb.name+" WHERE id = ?", **ref)
+	owner, found, err := sqlite.First[string](t, "SELECT company_id FROM "+tb.Name+" WHERE id = ?", **ref)
 	switch {
 	case err != nil:
 		return err
 	case !found:
-		return model.Errorf(model.Invalid, "%s: there is no %s %q.", field, tb.noun, **ref)
+		return model.Errorf(model.Invalid, "%s: there is no %s %q.", field, tb.Noun, **ref)
 	case owner != companyID:
-		return model.Errorf(model.Invalid, "%s: %s %s belongs to another company.", field, tb.noun, **ref)
+		return model.Errorf(model.Invalid, "%s: %s %s belongs to another company.", field, tb.Noun, **ref)
 	}
 	return nil
 }
@@ -32,19 +33,19 @@ func (tb table[R]) checkAncestry(t *tx, field, link, label, id string, parent *s
 		return nil
 	}
 	// A record that moves takes along what is below it.
-	below, err := scalar[int](t, `WITH RECURSIVE below (id, depth) AS (
-		SELECT id, 0 FROM `+tb.name+` WHERE id = ? AND `+link+` IS NOT ?
-		UNION ALL SELECT r.id, depth + 1 FROM `+tb.name+` r JOIN below ON r.`+link+` = below.id)
+	below, err := sqlite.Scalar[int](t, `WITH RECURSIVE below (id, depth) AS (
+		SELECT id, 0 FROM `+tb.Name+` WHERE id = ? AND `+link+` IS NOT ?
+		UNION ALL SELECT r.id, depth + 1 FROM `+tb.Name+` r JOIN below ON r.`+link+` = below.id)
 		SELECT coalesce(max(depth), 0) FROM below`, id, parent)
 	if err != nil {
 		return err
 	}
 	var chain []string
 	for parent != nil {
-		row, err := scalar[struct {
+		row, err := sqlite.Scalar[struct {
 			Label  string
 			Parent *string
-		}](t, "SELECT "+label+" AS label, "+link+" AS parent FROM "+tb.name+" WHERE id = ?", *parent)
+		}](t, "SELECT "+label+" AS label, "+link+" AS parent FROM "+tb.Name+" WHERE id = ?", *parent)
 		if err != nil {
 			return err
 		}
@@ -55,7 +56,7 @@ func (tb table[R]) checkAncestry(t *tx, field, link, label, id string, parent *s
 		parent = row.Parent
 	}
 	if len(chain)+below >= model.MaxDepth {
-		return model.Errorf(model.Invalid, "%s would nest %ss more than %d deep.", field, tb.noun, model.MaxDepth)
+		return model.Errorf(model.Invalid, "%s would nest %ss more than %d deep.", field, tb.Noun, model.MaxDepth)
 	}
 	return nil
 }
@@ -63,7 +64,7 @@ func (tb table[R]) checkAncestry(t *tx, field, link, label, id string, parent *s
 // refuseIfAny fails with code if query finds anything. The message's last verb
 // takes the first few names that it found.
 func (t *tx) refuseIfAny(code model.Code, query, id, format string, args ...any) error {
-	names, err := all[string](t, query+" LIMIT 5", id)
+	names, err := sqlite.All[string](t, query+" LIMIT 5", id)
 	if err != nil || len(names) == 0 {
 		return err
 	}

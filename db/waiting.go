@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // joinWorkspace joins task r, with its agent a, to the workspace w of its next run.
@@ -55,7 +56,7 @@ func fillWaiting(t *tx, task *model.Task) (err error) {
 		task.Waiting, err = t.explainWait(task.WaitsFor, *task, task.AssigneeAgentID)
 	case task.OperationID != nil && task.CheckoutRunID == nil:
 		var op model.Operation
-		if op, err = operations.get(t, *task.OperationID); err == nil {
+		if op, err = operations.Get(t, *task.OperationID); err == nil {
 			task.Waiting, err = t.stepWait(op, *task)
 		}
 	}
@@ -102,7 +103,7 @@ func (t *tx) explainWait(kind model.WaitKind, task model.Task, agentID *string) 
 		format, arg = "The folder is held by %s.", &task.ID
 		query = "SELECT l.label FROM tasks r LEFT JOIN agents a ON a.id = r.assignee_agent_id " + joinWorkspace + " JOIN leases l ON " + holdsBack + " WHERE r.id = ?"
 	}
-	who, found, err := first[string](t, query, arg)
+	who, found, err := sqlite.First[string](t, query, arg)
 	if !found {
 		who = "another run"
 	}

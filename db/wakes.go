@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 var wakes = newTable[model.Wake]("wakes", "wake", "SELECT r.* FROM wakes r")
@@ -19,7 +20,7 @@ func (t *tx) wake(w model.Wake) error {
 		return err
 	}
 	t.MarkStateChanged()
-	_, err := wakes.insert(t, columns{
+	_, err := wakes.Insert(t, sqlite.Columns{
 		"company_id": w.CompanyID, "agent_id": w.AgentID, "task_id": w.TaskID, "channel_id": w.ChannelID,
 		"cause": w.Cause, "note": w.Note, "delegation": w.Delegation, "held_by": w.HeldBy, "charged_task_id": w.ChargedTaskID,
 	})
@@ -27,7 +28,7 @@ func (t *tx) wake(w model.Wake) error {
 }
 
 func (t *tx) isWaiting(w model.Wake) (bool, error) {
-	return scalar[bool](t, "SELECT 1 FROM wakes WHERE "+samePlace+" AND cause = ?4 AND note = ?5 AND held_by IS ?6 AND charged_task_id = ?7",
+	return sqlite.Scalar[bool](t, "SELECT 1 FROM wakes WHERE "+samePlace+" AND cause = ?4 AND note = ?5 AND held_by IS ?6 AND charged_task_id = ?7",
 		w.AgentID, w.TaskID, w.ChannelID, w.Cause, w.Note, w.HeldBy, w.ChargedTaskID)
 }
 
@@ -54,7 +55,7 @@ func (c conversation) row() (table, id string) {
 
 func (t *tx) restartChain(c conversation) error {
 	table, id := c.row()
-	return t.exec("UPDATE "+table+" SET wake_chain = 0 WHERE id = ? AND wake_chain > 0", id)
+	return t.Exec("UPDATE "+table+" SET wake_chain = 0 WHERE id = ? AND wake_chain > 0", id)
 }
 
 // wakeAddressed wakes the agents that a text mentions, and those in also, but
@@ -69,7 +70,7 @@ func (t *tx) wakeAddressed(c conversation, by *model.Run, text string, also ...s
 	if len(also) == 0 && !strings.Contains(text, "@") {
 		return nil
 	}
-	staff, err := all[model.Named](t, "SELECT id, name FROM agents WHERE company_id = ? AND status <> 'terminated' ORDER BY seq", c.companyID)
+	staff, err := sqlite.All[model.Named](t, "SELECT id, name FROM agents WHERE company_id = ? AND status <> 'terminated' ORDER BY seq", c.companyID)
 	if err != nil {
 		return err
 	}
@@ -95,7 +96,7 @@ func (t *tx) wakeForPerson(w model.Wake, name string) error {
 	if err := t.wake(w); err != nil || w.ChannelID == nil {
 		return err
 	}
-	kind, err := scalar[model.WaitKind](t, "SELECT CASE "+agentWaits+" ELSE 'agent' END FROM agents a WHERE a.id = ?", w.AgentID)
+	kind, err := sqlite.Scalar[model.WaitKind](t, "SELECT CASE "+agentWaits+" ELSE 'agent' END FROM agents a WHERE a.id = ?", w.AgentID)
 	if err != nil || kind == model.WaitAgent || kind == model.WaitRateLimit {
 		return err
 	}
@@ -115,7 +116,7 @@ func (t *tx) wakeInChain(c conversation, by model.Run, w model.Wake) error {
 		return err
 	}
 	table, id := c.row()
-	chain, err := scalar[int](t, "UPDATE "+table+" SET wake_chain = wake_chain + 1 WHERE id = ? RETURNING wake_chain", id)
+	chain, err := sqlite.Scalar[int](t, "UPDATE "+table+" SET wake_chain = wake_chain + 1 WHERE id = ? RETURNING wake_chain", id)
 	if err == nil {
 		w.Delegation, err = t.delegationOf(by)
 	}
@@ -130,7 +131,7 @@ func (t *tx) wakeInChain(c conversation, by model.Run, w model.Wake) error {
 
 func (t *tx) askToGoOn(c conversation) (approvalID *string, err error) {
 	_, id := c.row()
-	if asked, err := approvals.find(t, "r.company_id = ? AND r.status = 'pending' AND r.kind = 'conversation' AND r.subject_id = ?", c.companyID, id); asked != nil || err != nil {
+	if asked, err := approvals.Find(t, "r.company_id = ? AND r.status = 'pending' AND r.kind = 'conversation' AND r.subject_id = ?", c.companyID, id); asked != nil || err != nil {
 		return new(model.OrZero(asked).ID), err
 	}
 	asked, err := t.ask(model.Approval{
@@ -142,12 +143,12 @@ func (t *tx) askToGoOn(c conversation) (approvalID *string, err error) {
 
 func (t *tx) settleConversation(a model.Approval) error {
 	if a.Status == model.ApprovalDenied {
-		return t.exec("DELETE FROM wakes WHERE held_by = ?", a.ID)
+		return t.Exec("DELETE FROM wakes WHERE held_by = ?", a.ID)
 	}
 	if err := t.restartChain(conversation{taskID: a.TaskID, channelID: &a.SubjectID}); err != nil {
 		return err
 	}
-	return t.exec("UPDATE wakes SET held_by = NULL WHERE held_by = ?", a.ID)
+	return t.Exec("UPDATE wakes SET held_by = NULL WHERE held_by = ?", a.ID)
 }
 
 // managerAt is the SQL for the id of the manager that looks at blocked task r, or will
@@ -161,7 +162,7 @@ func (t *tx) escalate(task model.Task) error {
 	if task.ContextID != nil {
 		return nil
 	}
-	manager, found, err := first[string](t, "SELECT m.id FROM agents a JOIN agents m ON m.id = a.reports_to WHERE a.id = ? AND m.status = 'idle'", task.AssigneeAgentID)
+	manager, found, err := sqlite.First[string](t, "SELECT m.id FROM agents a JOIN agents m ON m.id = a.reports_to WHERE a.id = ? AND m.status = 'idle'", task.AssigneeAgentID)
 	if !found {
 		return err
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 var webhooks = newTable[model.Webhook]("webhooks", "webhook", `SELECT r.*,
@@ -16,7 +17,7 @@ func (s *Store) Webhook(ctx context.Context, id string) (model.Webhook, error) {
 
 // Webhooks lists the webhooks, oldest first.
 func (s *Store) Webhooks(ctx context.Context, page model.Page) (model.List[model.Webhook], error) {
-	return webhooks.page(ctx, s, filter{}, page)
+	return webhooks.page(ctx, s, sqlite.Filter{}, page)
 }
 
 // CreateWebhook stores a new webhook. stored is called with it before the commit, and can still fail the whole change.
@@ -58,7 +59,7 @@ func (t *tx) saveWebhook(w model.Webhook, edit model.Edit[model.WebhookFields]) 
 			return w, err
 		}
 	}
-	return webhooks.save(t, w.ID, columnsOf(w.WebhookFields).with("cursor", w.Cursor), "Webhook "+w.Name, model.Event{})
+	return webhooks.save(t, w.ID, sqlite.ColumnsOf(w.WebhookFields).With("cursor", w.Cursor), "Webhook "+w.Name, model.Event{})
 }
 
 // RemoveWebhook deletes a webhook with its deliveries.

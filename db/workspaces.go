@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 var workspaces = newTable[model.Workspace]("workspaces", "workspace", `SELECT r.*, (SELECT l.holder FROM leases l JOIN runs ON runs.id = l.holder WHERE `+overlaps("r.resource")+`) AS lock_holder_run_id,
@@ -71,20 +72,20 @@ func (t *tx) saveWorkspace(w model.Workspace, edit model.Edit[model.WorkspaceFie
 	if err := w.Check(); err != nil {
 		return w, err
 	}
-	if err := t.exec("UPDATE workspaces SET is_primary = 0 WHERE company_id = ? AND ?", w.CompanyID, w.IsPrimary); err != nil {
+	if err := t.Exec("UPDATE workspaces SET is_primary = 0 WHERE company_id = ? AND ?", w.CompanyID, w.IsPrimary); err != nil {
 		return w, err
 	}
-	values := columnsOf(w.WorkspaceFields).with("company_id", w.CompanyID).with("set_up_with", w.SetUpWith).
-		with("real_path", w.RealPath).with("resource", folderResource(w.RealPath)).with("repository", RepositoryOf(w.RealPath))
+	values := sqlite.ColumnsOf(w.WorkspaceFields).With("company_id", w.CompanyID).With("set_up_with", w.SetUpWith).
+		With("real_path", w.RealPath).With("resource", folderResource(w.RealPath)).With("repository", RepositoryOf(w.RealPath))
 	return workspaces.save(t, w.ID, values, "Workspace "+w.Name, model.OfCompany(w.CompanyID))
 }
 
 // noteSetUp records that a run of the set-up command has succeeded, in a task's worktree or in the workspace's own folder.
 func (t *tx) noteSetUp(run model.Run) error {
-	if err := worktrees.update(t, run.TaskID, columns{"set_up": true}); err != nil {
+	if err := worktrees.Update(t, run.TaskID, sqlite.Columns{"set_up": true}); err != nil {
 		return err
 	}
-	return t.exec("UPDATE workspaces SET set_up_with = ? WHERE id = ? AND real_path = ?", run.Command, run.WorkspaceID, run.Folder)
+	return t.Exec("UPDATE workspaces SET set_up_with = ? WHERE id = ? AND real_path = ?", run.Command, run.WorkspaceID, run.Folder)
 }
 
 // refreshWorkspace follows a workspace's links anew and looks for git, since
@@ -102,7 +103,7 @@ func (t *tx) refreshWorkspace(w *model.Workspace) error {
 			return err
 		}
 	}
-	return workspaces.update(t, w.ID, columns{"real_path": resolved, "resource": folderResource(resolved), "repository": w.Repository})
+	return workspaces.Update(t, w.ID, sqlite.Columns{"real_path": resolved, "resource": folderResource(resolved), "repository": w.Repository})
 }
 
 // ResolveFolder returns the real path of a folder that may be a workspace.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/agentco/agentco/connectors/project"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // RepositoryOf returns the top of the git work tree that a folder is in, or "".
@@ -43,17 +44,17 @@ var worktrees = newTable[model.Worktree]("worktrees", "worktree", `
 
 // WorktreeOf returns the worktree that a task has or last had, or nil.
 func (s *Store) WorktreeOf(ctx context.Context, taskID string) (*model.Worktree, error) {
-	return reading(ctx, s, func(t *tx) (*model.Worktree, error) { return worktrees.optional(t, &taskID) })
+	return reading(ctx, s, func(t *tx) (*model.Worktree, error) { return worktrees.Optional(t, &taskID) })
 }
 
 // Worktrees lists the worktrees that a workspace has now, oldest first.
 func (s *Store) Worktrees(ctx context.Context, workspaceID string, page model.Page) (model.List[model.Worktree], error) {
-	return worktrees.page(ctx, s, filter{}.and("NOT r.removed AND r.workspace_id = ?", workspaceID), page)
+	return worktrees.page(ctx, s, sqlite.Filter{}.And("NOT r.removed AND r.workspace_id = ?", workspaceID), page)
 }
 
 // worktreeFor returns the worktree in which a task works, or nil if it works in its workspace itself.
 func (t *tx) worktreeFor(task model.Task, w model.Workspace) (*model.Worktree, error) {
-	worktree, err := worktrees.optional(t, &task.ID)
+	worktree, err := worktrees.Optional(t, &task.ID)
 	if err != nil {
 		return nil, err
 	}
@@ -62,35 +63,35 @@ func (t *tx) worktreeFor(task model.Task, w model.Workspace) (*model.Worktree, e
 		// A folder that someone has deleted is checked out, and so set up, anew.
 		files, _ := os.ReadDir(worktree.Root)
 		worktree.SetUp = worktree.SetUp && len(files) > 0
-		return worktree, worktrees.update(t, task.ID, columns{"kept": nil, "set_up": worktree.SetUp})
+		return worktree, worktrees.Update(t, task.ID, sqlite.Columns{"kept": nil, "set_up": worktree.SetUp})
 	}
 	parent, err := t.parentWorktree(task, w)
 	if err != nil {
 		return nil, err
 	}
 	if parent == nil && w.Isolation != model.IsolationWorktree || w.Repository == "" {
-		return nil, t.exec("UPDATE worktrees SET removed = 1 WHERE id = ?", task.ID)
+		return nil, t.Exec("UPDATE worktrees SET removed = 1 WHERE id = ?", task.ID)
 	}
 	root, last := filepath.Join(t.store.worktreeDir(), strings.ToLower(task.Key)+"-"+task.ID[len(task.ID)-6:]), model.OrZero(worktree)
-	values := columns{
+	values := sqlite.Columns{
 		"id": task.ID, "company_id": task.CompanyID, "task_key": task.Key, "workspace_id": w.ID,
 		"origin": w.RealPath, "root": root, "folder": filepath.Join(root, belowRepository(w.RealPath)),
 		"merged_run": last.MergedRun, "merge_onto": last.MergeOnto, "merge_commit": last.MergeCommit, "revert_commit": last.RevertCommit,
 	}
 	if parent != nil {
-		values.with("parent_id", parent.ID).with("target", parent.OwnTarget)
+		values.With("parent_id", parent.ID).With("target", parent.OwnTarget)
 	}
-	if err := t.exec("DELETE FROM worktrees WHERE id = ?", task.ID); err != nil {
+	if err := t.Exec("DELETE FROM worktrees WHERE id = ?", task.ID); err != nil {
 		return nil, err
 	}
-	if _, err := worktrees.insert(t, values); err != nil {
+	if _, err := worktrees.Insert(t, values); err != nil {
 		return nil, err
 	}
 	// Its project or its agent must not take it elsewhere from now on.
-	if err := tasks.update(t, task.ID, columns{"workspace_id": w.ID}); err != nil {
+	if err := tasks.Update(t, task.ID, sqlite.Columns{"workspace_id": w.ID}); err != nil {
 		return nil, err
 	}
-	return worktrees.optional(t, &task.ID)
+	return worktrees.Optional(t, &task.ID)
 }
 
 func (s *Store) worktreeDir() string { return filepath.Join(s.Dir(), "worktrees") }
@@ -103,13 +104,13 @@ func (t *tx) parentWorktree(task model.Task, w model.Workspace) (*model.Worktree
 	}
 	for task.ParentID != nil {
 		var err error
-		if task, err = tasks.get(t, *task.ParentID); err != nil {
+		if task, err = tasks.Get(t, *task.ParentID); err != nil {
 			return nil, err
 		}
 		if task.Branch == nil || task.Status == model.TaskDone || task.Status == model.TaskCancelled {
 			continue
 		}
-		parent, err := worktrees.get(t, task.ID)
+		parent, err := worktrees.Get(t, task.ID)
 		if err != nil || RepositoryOf(parent.Origin) == w.Repository {
 			return &parent, err
 		}
@@ -117,9 +118,9 @@ func (t *tx) parentWorktree(task model.Task, w model.Workspace) (*model.Worktree
 	return nil, nil //nolint:nilnil // It has none.
 }
 
-func (s *Store) changeWorktree(ctx context.Context, w model.Worktree, text string, values columns) error {
+func (s *Store) changeWorktree(ctx context.Context, w model.Worktree, text string, values sqlite.Columns) error {
 	return s.write(ctx, func(t *tx) error {
-		if err := worktrees.update(t, w.ID, values); err != nil || text == "" {
+		if err := worktrees.Update(t, w.ID, values); err != nil || text == "" {
 			return err
 		}
 		return t.announce("worktree", w.ID, "updated", text, model.Event{CompanyID: &w.CompanyID, TaskID: &w.ID})
@@ -128,12 +129,12 @@ func (s *Store) changeWorktree(ctx context.Context, w model.Worktree, text strin
 
 // NameBranch stores the branch of a worktree and its target, before git makes it.
 func (s *Store) NameBranch(ctx context.Context, w model.Worktree) error {
-	return s.changeWorktree(ctx, w, w.TaskKey+" works on the branch "+w.Branch, columns{"branch": w.Branch, "target": w.OwnTarget})
+	return s.changeWorktree(ctx, w, w.TaskKey+" works on the branch "+w.Branch, sqlite.Columns{"branch": w.Branch, "target": w.OwnTarget})
 }
 
 // NoteSaved stores where a worktree's change stands. With forReview, that is also what its next review sees.
 func (s *Store) NoteSaved(ctx context.Context, w model.Worktree, change model.Change, forReview bool) error {
-	values := columns{"base": change.Base, "tip": change.Tip}
+	values := sqlite.Columns{"base": change.Base, "tip": change.Tip}
 	if forReview {
 		values["reviewed"] = change.Tip
 	} else if change == (model.Change{Base: w.Base, Tip: w.Tip}) {
@@ -144,21 +145,21 @@ func (s *Store) NoteSaved(ctx context.Context, w model.Worktree, change model.Ch
 
 // NoteUpdated notes that a worktree has been given its target's changes.
 func (s *Store) NoteUpdated(ctx context.Context, w model.Worktree) error {
-	return s.changeWorktree(ctx, w, "", columns{"behind": false})
+	return s.changeWorktree(ctx, w, "", sqlite.Columns{"behind": false})
 }
 
 // NotePullRequest stores the commit that was pushed for a worktree, and the address of its pull request if that was opened.
 func (s *Store) NotePullRequest(ctx context.Context, w model.Worktree, url, pushed string) error {
 	if url == "" {
-		return s.changeWorktree(ctx, w, "", columns{"pushed": pushed})
+		return s.changeWorktree(ctx, w, "", sqlite.Columns{"pushed": pushed})
 	}
-	return s.changeWorktree(ctx, w, w.TaskKey+" has a pull request", columns{"pull_request_url": url, "pushed": pushed})
+	return s.changeWorktree(ctx, w, w.TaskKey+" has a pull request", sqlite.Columns{"pull_request_url": url, "pushed": pushed})
 }
 
 // NoteRetired notes that a worktree was removed or, with a reason, kept.
 func (s *Store) NoteRetired(ctx context.Context, w model.Worktree, kept string) error {
 	if kept != "" {
-		return s.changeWorktree(ctx, w, "The worktree of "+w.TaskKey+" is kept. "+kept, columns{"kept": kept})
+		return s.changeWorktree(ctx, w, "The worktree of "+w.TaskKey+" is kept. "+kept, sqlite.Columns{"kept": kept})
 	}
-	return s.changeWorktree(ctx, w, "The worktree of "+w.TaskKey+" was removed", columns{"kept": nil, "removed": true})
+	return s.changeWorktree(ctx, w, "The worktree of "+w.TaskKey+" was removed", sqlite.Columns{"kept": nil, "removed": true})
 }

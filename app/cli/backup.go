@@ -15,6 +15,7 @@ import (
 	"github.com/agentco/agentco/app/home"
 	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // ownFolder finds the data folder for a command that works on its files, which a run's token gives no right to.
@@ -46,7 +47,7 @@ func (s *session) backupCommand() *cobra.Command {
 			return err
 		}
 		done := s.out.Progress("Backing up, and verifying the copy")
-		backup, err := db.BackUp(s.ctx, string(s.dir), model.BackupManual, path)
+		backup, err := sqlite.BackUp(s.ctx, string(s.dir), model.BackupManual, path)
 		if done(); err == nil {
 			s.out.Result(backup, fmt.Sprintf("Backed up to %s (%s), and verified.", backup.Path, megabytes(backup.Size)))
 		}
@@ -70,7 +71,7 @@ func destination(args []string) (string, error) {
 func megabytes(size int64) string { return fmt.Sprintf("%.1f MB", float64(size)/(1<<20)) }
 
 func (s *session) listBackups() error {
-	backups, err := db.Backups(string(s.dir))
+	backups, err := sqlite.Backups(string(s.dir))
 	if err != nil {
 		return err
 	}

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 	"github.com/agentco/agentco/worker/footprint"
 )
 
@@ -47,7 +47,7 @@ func (e *Engine) Upkeep(ctx context.Context, now time.Time) error {
 // backUpDaily skips a day on which nothing happened, which would only push an older backup out.
 func (e *Engine) backUpDaily(ctx context.Context, now time.Time, keep int) error {
 	dir := string(e.Home)
-	backups, err := db.Backups(dir)
+	backups, err := sqlite.Backups(dir)
 	if err != nil || keep == 0 {
 		return err
 	}
@@ -67,5 +67,5 @@ func (e *Engine) backUpDaily(ctx context.Context, now time.Time, keep int) error
 		return err
 	}
 	e.Log.Info("made the daily backup", "path", backup.Path)
-	return db.Rotate(dir, model.BackupDaily, keep)
+	return sqlite.RotateBackups(dir, model.BackupDaily, keep)
 }

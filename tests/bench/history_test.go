@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/connectors/spawn"
-	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // tasksPerDay makes a company with more tasks an older one.
@@ -21,7 +21,7 @@ const tasksPerDay = 100
 
 // sql has the sqlite3 program run statements on the app's database.
 func (a *agentco) sql(statements string) string {
-	cmd := spawn.Command(a.t.Context(), "sqlite3", "-bail", "-init", "/dev/null", a.app.Home.Path(db.FileName))
+	cmd := spawn.Command(a.t.Context(), "sqlite3", "-bail", "-init", "/dev/null", a.app.Home.Path(sqlite.FileName))
 	cmd.Stdin = strings.NewReader(statements)
 	out, err := cmd.CombinedOutput()
 	require.NoError(a.t, err, "%s", out)

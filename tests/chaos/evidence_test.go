@@ -14,15 +14,15 @@ import (
 	"github.com/jmoiron/sqlx"
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 	"github.com/agentco/agentco/tests/harness"
 	"github.com/agentco/agentco/worker/proctree"
 )
 
 // openRecords opens the database read-only, with none of the product's code.
 func (c *company) openRecords() {
-	records, err := sqlx.Open("sqlite", fmt.Sprintf("file:%s?mode=ro&_pragma=busy_timeout(%d)", c.Home.Path(db.FileName), harness.Patience.Milliseconds()))
+	records, err := sqlx.Open("sqlite", fmt.Sprintf("file:%s?mode=ro&_pragma=busy_timeout(%d)", c.Home.Path(sqlite.FileName), harness.Patience.Milliseconds()))
 	require.NoError(c.T, err)
 	c.records = records
 	c.T.Cleanup(func() { require.NoError(c.T, records.Close()) })

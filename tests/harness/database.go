@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/connectors/spawn"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 // The statements with which another process can hold the database. The second keeps readers out too.
@@ -20,7 +20,7 @@ const (
 // HoldDatabase has the sqlite3 program take a lock, and keep it until release is called or the test ends.
 func (a *App) HoldDatabase(lock string) (release func()) {
 	a.T.Helper()
-	cmd := spawn.Command(a.T.Context(), "sqlite3", "-bail", "-init", "/dev/null", a.Home.Path(db.FileName))
+	cmd := spawn.Command(a.T.Context(), "sqlite3", "-bail", "-init", "/dev/null", a.Home.Path(sqlite.FileName))
 	stdin, err := cmd.StdinPipe()
 	require.NoError(a.T, err)
 	stdout, err := cmd.StdoutPipe()

@@ -14,7 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/app/home"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/sqlite"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -168,10 +168,10 @@ func TestAServiceThatCannotStartSaysWhy(t *testing.T) {
 	u := newServiceUser(t)
 	u.logsIn()
 	u.agentco("service", "status")
-	u.run("sh", "-c", `echo "This is a letter, and no database at all." >"$0"`, u.Home.Path(db.FileName))
-	require.Regexp(t, `(?s)The service is installed, but .*`+db.FileName, u.refused("service", "install"))
+	u.run("sh", "-c", `echo "This is a letter, and no database at all." >"$0"`, u.Home.Path(sqlite.FileName))
+	require.Regexp(t, `(?s)The service is installed, but .*`+sqlite.FileName, u.refused("service", "install"))
 
-	require.NoError(t, os.Remove(u.Home.Path(db.FileName)))
+	require.NoError(t, os.Remove(u.Home.Path(sqlite.FileName)))
 	u.agentco("service", "restart")
 	u.servicePID()
 }

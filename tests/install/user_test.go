@@ -20,8 +20,8 @@ import (
 
 	"github.com/agentco/agentco/app/home"
 	"github.com/agentco/agentco/connectors/spawn"
-	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -156,7 +156,7 @@ func (u *user) doesTheMainJob() {
 	u.Settled("ACME-2", model.TaskDone)
 	u.RequireHealthy()
 	u.agentco("shutdown")
-	require.FileExists(u.T, u.Home.Path(db.FileName))
+	require.FileExists(u.T, u.Home.Path(sqlite.FileName))
 }
 
 // startsWork returns the live run of ACME-1, which goes on until finishesWork.

@@ -16,8 +16,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -66,7 +66,7 @@ func TestLockedDatabaseCostsNoLeaseAndNoOutput(t *testing.T) {
 	task := c.Assign(c.Script(`n=0; until [ -e go ]; do n=$((n+1)); echo $n; sleep 0.05; done`))
 	run := c.Said(task.ID, "1")
 
-	other, err := sql.Open("sqlite", "file:"+c.Home.Path(db.FileName)+"?_txlock=immediate&_pragma=busy_timeout(60000)")
+	other, err := sql.Open("sqlite", "file:"+c.Home.Path(sqlite.FileName)+"?_txlock=immediate&_pragma=busy_timeout(60000)")
 	require.NoError(t, err)
 	defer other.Close()
 	lock, err := other.Begin()

@@ -13,14 +13,14 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/app/engine"
-	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 	"github.com/agentco/agentco/tests/harness"
 )
 
 // tamper changes the database behind the app's back.
 func tamper(c *harness.Company, statements string) {
-	raw, err := sql.Open("sqlite", c.Home.Path(db.FileName)+"?_pragma=busy_timeout(60000)")
+	raw, err := sql.Open("sqlite", c.Home.Path(sqlite.FileName)+"?_pragma=busy_timeout(60000)")
 	require.NoError(c.T, err)
 	defer raw.Close()
 	_, err = raw.ExecContext(c.T.Context(), statements)

@@ -9,8 +9,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -21,7 +21,7 @@ func TestADayThatEndedWhileTheAppWasClosedGetsItsDigest(t *testing.T) {
 	s.must(task, "accept", nil)
 	s.rests(task, model.TaskDone)
 	s.Terminate()
-	raw, err := sql.Open("sqlite", filepath.Join(string(s.Home), db.FileName))
+	raw, err := sql.Open("sqlite", filepath.Join(string(s.Home), sqlite.FileName))
 	require.NoError(t, err)
 	_, err = raw.Exec("UPDATE events SET at = '2020-03-01T12:00:00.000Z'; DELETE FROM digests")
 	require.NoError(t, err)

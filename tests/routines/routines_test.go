@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/app/api"
-	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -71,7 +71,7 @@ func TestRoutineIsFiredByHandByItsWebhookAndAfterTheAppWasAway(t *testing.T) {
 	routine(0, "edit", "Triage", "--status", "active")
 
 	c.Kill()
-	file, err := sql.Open("sqlite", c.Home.Path(db.FileName))
+	file, err := sql.Open("sqlite", c.Home.Path(sqlite.FileName))
 	require.NoError(t, err)
 	_, err = file.Exec("UPDATE routines SET next_at = '2004-02-29T00:00:00.000Z' WHERE id = ?", id)
 	require.NoError(t, err)

@@ -14,8 +14,8 @@ import (
 
 	"github.com/agentco/agentco/app/api"
 	"github.com/agentco/agentco/app/engine/folders"
-	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -71,7 +71,7 @@ func TestSecretInAFileIsMaskedAndMergedOnlyWhenThePersonSaysSo(t *testing.T) {
 	harness.Post[model.Task](writer, path+"/resume", nil)
 	reviewed(c, task.ID)
 	assert.NotContains(t, history(c), marker)
-	assert.NotContains(t, c.FilesWith(marker), db.FileName+"-wal")
+	assert.NotContains(t, c.FilesWith(marker), sqlite.FileName+"-wal")
 
 	allowed := c.Exec(c.Dir, "task", "accept", task.Key, "--allow-secrets")
 	require.Zero(t, allowed.Code, allowed.Stderr)

@@ -13,8 +13,8 @@ import (
 
 	"github.com/agentco/agentco/app/api"
 	"github.com/agentco/agentco/app/engine/clis"
-	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -61,7 +61,7 @@ func TestRestoreBringsNothingBackThatWasRevoked(t *testing.T) {
 	}
 	rules := "INSERT INTO tool_rules (id, company_id, agent_id, tool, target, created_at, updated_at) " +
 		"SELECT column1, company_id, id, 'shell', column1, created_at, updated_at FROM agents, (VALUES ('kept'), ('removed'))"
-	require.NoError(t, exec.Command("sqlite3", "-cmd", ".timeout 60000", c.Home.Path(db.FileName), rules).Run())
+	require.NoError(t, exec.Command("sqlite3", "-cmd", ".timeout 60000", c.Home.Path(sqlite.FileName), rules).Run())
 	backup := harness.Post[model.Backup](c, "/backups", nil)
 
 	for _, path := range []string{"/tokens/" + revoked.ID, closed + "/token", "/agents/" + ada.ID + "/tool-rules/removed"} {
@@ -95,8 +95,8 @@ func TestRestoreOverAnUnreadableDatabaseRevokesEveryToken(t *testing.T) {
 	routineToken := newRoutineToken(c, routine)
 	backup := harness.Post[model.Backup](c, "/backups", nil)
 	c.Terminate()
-	require.NoError(t, os.RemoveAll(c.Home.Path(db.FileName+"-wal")))
-	require.NoError(t, os.WriteFile(c.Home.Path(db.FileName), []byte("This is no database any more."), 0o600))
+	require.NoError(t, os.RemoveAll(c.Home.Path(sqlite.FileName+"-wal")))
+	require.NoError(t, os.WriteFile(c.Home.Path(sqlite.FileName), []byte("This is no database any more."), 0o600))
 
 	assert.Contains(t, restore(c, backup), "2 tokens, now revoked")
 	assert.False(t, reads(c, token))

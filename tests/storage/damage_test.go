@@ -16,8 +16,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -26,7 +26,7 @@ func TestDamagedOrNewerDatabaseIsRefusedUnchangedAndRestored(t *testing.T) {
 	task := c.Settled(c.Assign(c.Script("echo done")).ID, model.TaskDone).TaskID
 	backup := harness.Post[model.Backup](c, "/backups", nil)
 	c.Terminate()
-	path := c.Home.Path(db.FileName)
+	path := c.Home.Path(sqlite.FileName)
 	whole, err := os.ReadFile(path)
 	require.NoError(t, err)
 	newer := filepath.Join(t.TempDir(), "newer.db")
@@ -80,7 +80,7 @@ func TestDamageThatABackupOrTheDoctorFindsEndsTheWrites(t *testing.T) {
 	harness.Post[any](c, "/tasks/"+task.ID+"/attachments?name=dump", strings.Repeat("\x00\x01", 3<<20))
 	backup := harness.Post[model.Backup](c, "/backups", nil)
 	c.Terminate()
-	path := c.Home.Path(db.FileName)
+	path := c.Home.Path(sqlite.FileName)
 	content, err := os.ReadFile(path)
 	require.NoError(t, err)
 	copy(content[len(content)/2&^4095:], bytes.Repeat([]byte{0xAB}, 4096))

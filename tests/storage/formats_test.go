@@ -14,8 +14,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -31,7 +31,7 @@ type keepsake struct {
 
 func TestDataFolderOfEveryFormatOpensWhole(t *testing.T) {
 	archives, _ := filepath.Glob("testdata/format-*.tar.gz")
-	require.Contains(t, archives, archiveOf(db.Format()), "record this format: go test -tags record ./tests/storage -run TestRecord")
+	require.Contains(t, archives, archiveOf(sqlite.Format()), "record this format: go test -tags record ./tests/storage -run TestRecord")
 	for _, archive := range archives {
 		t.Run(filepath.Base(archive), func(t *testing.T) {
 			t.Parallel()
@@ -56,7 +56,7 @@ func TestDataFolderOfEveryFormatOpensWhole(t *testing.T) {
 			assert.NotEmpty(t, harness.List[model.Company](app.As(kept.Token), "/companies"))
 			app.RequireHealthy()
 			backups := harness.Get[model.List[model.Backup]](app, "/backups").Items
-			assert.Equal(t, kept.Format < db.Format(), slices.ContainsFunc(backups, func(b model.Backup) bool {
+			assert.Equal(t, kept.Format < sqlite.Format(), slices.ContainsFunc(backups, func(b model.Backup) bool {
 				return b.Kind == model.BackupUpgrade && b.Format == kept.Format
 			}), "a backup comes before a migration, and only then")
 		})

@@ -15,15 +15,15 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 	"github.com/agentco/agentco/tests/harness"
 )
 
 // TestRecordDataFolder writes the archive of the binary's format. That of a released format is never written again.
 func TestRecordDataFolder(t *testing.T) {
 	c := harness.Start(t).NewCompany()
-	out, err := exec.Command("sqlite3", c.Home.Path(db.FileName), "SELECT max(version_id) FROM goose_db_version").Output()
+	out, err := exec.Command("sqlite3", c.Home.Path(sqlite.FileName), "SELECT max(version_id) FROM goose_db_version").Output()
 	require.NoError(t, err)
 	kept := keepsake{Answers: map[string]any{}}
 	kept.Format, _ = strconv.ParseInt(strings.TrimSpace(string(out)), 10, 64)

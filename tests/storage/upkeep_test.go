@@ -14,8 +14,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/app/engine"
-	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -40,7 +40,7 @@ func TestDailyBackupsRotateAndRetentionSparesOpenTasks(t *testing.T) {
 			require.NoError(t, err)
 		}
 		require.NoError(t, e.Upkeep(t.Context(), time.Now().Add(time.Duration(days)*25*time.Hour)))
-		backups, err := db.Backups(string(c.Home))
+		backups, err := sqlite.Backups(string(c.Home))
 		require.NoError(t, err)
 		return backups
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -103,5 +103,5 @@ func TestCompletionNeverStartsAnApp(t *testing.T) {
 		require.Contains(t, app.Exec(dir, "completion", shell).Stdout, "__complete")
 	}
 	require.Equal(t, 2, app.Exec(dir, "completion", "csh").Code)
-	require.NoFileExists(t, filepath.Join(string(app.Home), db.FileName))
+	require.NoFileExists(t, filepath.Join(string(app.Home), sqlite.FileName))
 }

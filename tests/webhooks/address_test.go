@@ -15,8 +15,8 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/app/api"
-	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -67,11 +67,11 @@ func TestAddressesOfTheFirstReleaseMoveOutOfItsDatabase(t *testing.T) {
 	edit := fmt.Sprintf(`PRAGMA secure_delete = OFF;
 		INSERT INTO webhooks SELECT 1, 'phone', 'Phone', replace(hex(zeroblob(2000)), '00', '%s'), '["done"]', 'json', 1, 0, at, at FROM events LIMIT 1;
 		UPDATE webhooks SET url = '%s'`, credential, address)
-	require.NoError(t, exec.Command("sqlite3", app.Home.Path(db.FileName), edit).Run())
+	require.NoError(t, exec.Command("sqlite3", app.Home.Path(sqlite.FileName), edit).Run())
 	old := filepath.Join(harness.TempDir(t), "old.db")
-	require.NoError(t, exec.Command("cp", app.Home.Path(db.FileName), old).Run())
+	require.NoError(t, exec.Command("cp", app.Home.Path(sqlite.FileName), old).Run())
 	require.Zero(t, app.Exec("", "backup").Code)
-	require.Equal(t, []string{db.FileName}, app.FilesWith(credential), "no new backup has it, even before the move")
+	require.Equal(t, []string{sqlite.FileName}, app.FilesWith(credential), "no new backup has it, even before the move")
 
 	app.Start()
 	assert.Equal(t, []string{"secrets.json"}, app.FilesWith(credential))

@@ -19,6 +19,7 @@ import (
 	"github.com/agentco/agentco/app/home"
 	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -59,7 +60,7 @@ func (f *fixture) reservation() db.Reservation {
 
 // lock takes the database's write lock from a second handle, until unlock is called.
 func (f *fixture) lock() (unlock func()) {
-	other := must(sql.Open("sqlite", "file:"+f.home.Path(db.FileName)+"?_txlock=immediate&_pragma=busy_timeout(60000)"))
+	other := must(sql.Open("sqlite", "file:"+f.home.Path(sqlite.FileName)+"?_txlock=immediate&_pragma=busy_timeout(60000)"))
 	tx := must(other.Begin())
 	return func() { require.NoError(f.t, errors.Join(tx.Rollback(), other.Close())) }
 }

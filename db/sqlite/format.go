@@ -1,4 +1,4 @@
-package db
+package sqlite
 
 import (
 	"context"
@@ -26,7 +26,7 @@ func Format() (version int64) {
 }
 
 // StoredFormat returns the version of the data in the file.
-func (d *database) StoredFormat(ctx context.Context) (int64, error) {
+func (d *DB) StoredFormat(ctx context.Context) (int64, error) {
 	return formatOf(ctx, d.readers.DB)
 }
 
@@ -50,7 +50,7 @@ func firstDamage(ctx context.Context, db *sqlx.DB) (string, error) {
 
 // inspect returns the format of the database, and refuses one that is damaged
 // or too new. It only reads: a connection that can write would checkpoint into the file.
-func (d *database) inspect(ctx context.Context) (format int64, err error) {
+func (d *DB) inspect(ctx context.Context) (format int64, err error) {
 	path := filepath.Join(d.dir, FileName)
 	info, err := os.Stat(path)
 	switch {
@@ -60,46 +60,49 @@ func (d *database) inspect(ctx context.Context) (format int64, err error) {
 		return 0, err
 	case info.Size() == 0 && d.wasUsed():
 		// SQLite would take it for a new one.
-		return 0, damaged(d.dir, "it is empty")
+		return 0, Damaged(d.dir, "it is empty")
 	}
 	if format, err = formatOf(ctx, d.readers.DB); err != nil {
 		return 0, err
 	}
 	if format > Format() {
 		return 0, model.Errorf(model.Conflict, "%s is from a newer Agentco: it has format %d, and this version reads up to %d. It has not been changed. Upgrade Agentco. %s",
-			path, format, Format(), backupAdvice(d.dir))
+			path, format, Format(), BackupAdvice(d.dir))
 	}
 	if info.Size() > checkedAtStart {
 		return format, nil
 	}
 	damage, err := firstDamage(ctx, d.readers.DB)
-	if isOfIndex(damage) {
+	if IsOfIndex(damage) {
 		return format, model.Errorf(model.Conflict, "A search index in %s is damaged: %s. To rebuild it, run: agentco doctor --fix", path, damage)
 	}
 	if damage != "" {
-		err = damaged(d.dir, damage)
+		err = Damaged(d.dir, damage)
 	}
 	return format, err
 }
 
 // wasUsed reports whether the folder has something that only comes after its database has been made.
-func (d *database) wasUsed() bool {
+func (d *DB) wasUsed() bool {
 	wal, err := os.Stat(filepath.Join(d.dir, FileName+"-wal"))
 	_, missing := os.Stat(filepath.Join(d.dir, "runs"))
 	return missing == nil || (err == nil && wal.Size() > 0)
 }
 
-func damaged(dir, cause string) error {
-	return model.Errorf(model.Conflict, "%s is damaged: %s. Agentco does not write to it. %s", filepath.Join(dir, FileName), cause, backupAdvice(dir))
+func Damaged(dir, cause string) error {
+	return model.Errorf(model.Conflict, "%s is damaged: %s. Agentco does not write to it. %s", filepath.Join(dir, FileName), cause, BackupAdvice(dir))
 }
 
-// backupAdvice names the latest backup that this version could restore.
-func backupAdvice(dir string) string {
+// BackupAdvice names the latest backup that this version could restore.
+func BackupAdvice(dir string) string {
 	backups, _ := Backups(dir)
 	for _, backup := range backups {
 		if backup.Format <= Format() && backup.Kind != model.BackupReplaced {
 			return fmt.Sprintf("The latest backup is %s, from %s. To go back to it, run: agentco restore %q", filepath.Base(backup.Path), backup.CreatedAt, backup.Path)
 		}
 	}
-	return fmt.Sprintf("There is no backup in %s. To go back to one from elsewhere, run: agentco restore FILE", backupDir(dir))
+	return fmt.Sprintf("There is no backup in %s. To go back to one from elsewhere, run: agentco restore FILE", BackupDir(dir))
 }
+
+// IsOfIndex reports whether what SQLite's check said is about a search index.
+func IsOfIndex(damage string) bool { return strings.Contains(strings.ToLower(damage), "fts5") }

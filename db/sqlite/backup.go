@@ -1,4 +1,4 @@
-package db
+package sqlite
 
 import (
 	"cmp"
@@ -21,16 +21,16 @@ const (
 	partial     = ".partial"
 )
 
-func backupDir(dir string) string { return filepath.Join(dir, "backups") }
+func BackupDir(dir string) string { return filepath.Join(dir, "backups") }
 
-// backupPath names a backup by all that a list shows, so that none has to be opened for that.
-func backupPath(dir string, b model.Backup) string {
-	return filepath.Join(backupDir(dir), fmt.Sprintf("%s-%s-v%d.db", b.CreatedAt.Time().Format(backupStamp), b.Kind, b.Format))
+// BackupPath names a backup by all that a list shows, so that none has to be opened for that.
+func BackupPath(dir string, b model.Backup) string {
+	return filepath.Join(BackupDir(dir), fmt.Sprintf("%s-%s-v%d.db", b.CreatedAt.Time().Format(backupStamp), b.Kind, b.Format))
 }
 
 // Backups lists the backups in a data folder, newest first.
 func Backups(dir string) ([]model.Backup, error) {
-	entries, err := os.ReadDir(backupDir(dir))
+	entries, err := os.ReadDir(BackupDir(dir))
 	backups := []model.Backup{}
 	for _, entry := range slices.Backward(entries) {
 		name, isDatabase := strings.CutSuffix(entry.Name(), ".db")
@@ -41,7 +41,7 @@ func Backups(dir string) ([]model.Backup, error) {
 		at, badTime := time.Parse(backupStamp, parts[0])
 		format, badFormat := strconv.ParseInt(strings.TrimPrefix(parts[2], "v"), 10, 64)
 		if info, gone := entry.Info(); cmp.Or(badTime, badFormat, gone) == nil {
-			backups = append(backups, model.Backup{Path: filepath.Join(backupDir(dir), entry.Name()), Kind: model.BackupKind(parts[1]), Format: format, Size: info.Size(), CreatedAt: model.At(at)})
+			backups = append(backups, model.Backup{Path: filepath.Join(BackupDir(dir), entry.Name()), Kind: model.BackupKind(parts[1]), Format: format, Size: info.Size(), CreatedAt: model.At(at)})
 		}
 	}
 	if errors.Is(err, fs.ErrNotExist) {
@@ -63,9 +63,9 @@ func BackUp(ctx context.Context, dir string, kind model.BackupKind, path string)
 	}
 	folder := filepath.Dir(path)
 	if path == "" {
-		folder = backupDir(dir)
+		folder = BackupDir(dir)
 	}
-	draft, format, err := copyVerified(ctx, source, folder)
+	draft, format, err := CopyVerified(ctx, source, folder)
 	if outage := outageOf(dir, err); outage != nil && outage.Damaged {
 		return backup, model.Errorf(model.Conflict, "%s", outage.Detail)
 	} else if err != nil {
@@ -76,27 +76,27 @@ func BackUp(ctx context.Context, dir string, kind model.BackupKind, path string)
 		return backup, model.Errorf(model.Unavailable, "No backup was made in %s: %v.", folder, err)
 	}
 	backup = model.Backup{Kind: kind, Format: format, CreatedAt: model.At(time.Now())}
-	backup.Path = cmp.Or(path, backupPath(dir, backup))
+	backup.Path = cmp.Or(path, BackupPath(dir, backup))
 	info, err := os.Stat(draft)
 	if err != nil {
 		return backup, err
 	}
 	backup.Size = info.Size()
-	return backup, rename(draft, backup.Path)
+	return backup, RenameDurably(draft, backup.Path)
 }
 
 // BackUp makes a backup among those of the data folder. If that finds the database damaged, it takes no more writes.
-func (d *database) BackUp(ctx context.Context, kind model.BackupKind) (model.Backup, error) {
+func (d *DB) BackUp(ctx context.Context, kind model.BackupKind) (model.Backup, error) {
 	backup, err := BackUp(ctx, d.dir, kind, "")
 	// Without a path of its own, the one conflict is damage.
 	if model.CodeOf(err) == model.Conflict {
-		d.noteDamage(err.Error())
+		d.NoteDamage(err.Error())
 	}
 	return backup, err
 }
 
-// copyVerified writes a database, with what its write-ahead log holds, into a new private file in folder.
-func copyVerified(ctx context.Context, source, folder string) (draft string, format int64, err error) {
+// CopyVerified writes a database, with what its write-ahead log holds, into a new private file in folder.
+func CopyVerified(ctx context.Context, source, folder string) (draft string, format int64, err error) {
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return "", 0, err
 	}
@@ -113,7 +113,7 @@ func copyVerified(ctx context.Context, source, folder string) (draft string, for
 }
 
 func copyInto(ctx context.Context, source string, file *os.File) (format int64, err error) {
-	p, err := connect(source, 1, readOnly)
+	p, err := Connect(source, 1, ReadOnly)
 	if err != nil {
 		return 0, err
 	}
@@ -129,7 +129,7 @@ func copyInto(ctx context.Context, source string, file *os.File) (format int64, 
 
 // verify returns the format of a database whose pages and references are all sound.
 func verify(ctx context.Context, path string) (format int64, err error) {
-	p, err := connect(path, 1, readOnly)
+	p, err := Connect(path, 1, ReadOnly)
 	if err != nil {
 		return 0, err
 	}
@@ -158,8 +158,8 @@ func verify(ctx context.Context, path string) (format int64, err error) {
 	return format, nil
 }
 
-// rename gives a file its name, and makes that outlast a power cut where a folder can be synced.
-func rename(from, to string) error {
+// RenameDurably gives a file its name, and makes that outlast a power cut where a folder can be synced.
+func RenameDurably(from, to string) error {
 	if err := os.Rename(from, to); err != nil {
 		return err
 	}
@@ -169,17 +169,17 @@ func rename(from, to string) error {
 	return nil
 }
 
-// Rotate removes all but the newest backups of a kind, and what a crash left of any that was being made.
-func Rotate(dir string, kind model.BackupKind, keep int) error {
+// RotateBackups removes all but the newest backups of a kind, and what a crash left of any that was being made.
+func RotateBackups(dir string, kind model.BackupKind, keep int) error {
 	backups, err := Backups(dir)
 	backups = slices.DeleteFunc(backups, func(b model.Backup) bool { return b.Kind != kind })
 	for _, old := range backups[min(keep, len(backups)):] {
 		err = errors.Join(err, os.Remove(old.Path))
 	}
-	entries, _ := os.ReadDir(backupDir(dir))
+	entries, _ := os.ReadDir(BackupDir(dir))
 	for _, entry := range entries {
 		if info, gone := entry.Info(); gone == nil && strings.Contains(entry.Name(), partial) && time.Since(info.ModTime()) > time.Hour {
-			err = errors.Join(err, os.Remove(filepath.Join(backupDir(dir), entry.Name())))
+			err = errors.Join(err, os.Remove(filepath.Join(BackupDir(dir), entry.Name())))
 		}
 	}
 	return err

@@ -1,4 +1,4 @@
-package db
+package sqlite
 
 import (
 	"context"
@@ -33,7 +33,7 @@ type health struct {
 }
 
 // Outage returns the outage that is under way, or nil.
-func (d *database) Outage() *model.Outage {
+func (d *DB) Outage() *model.Outage {
 	d.health.mu.Lock()
 	defer d.health.mu.Unlock()
 	return d.health.current
@@ -41,7 +41,7 @@ func (d *database) Outage() *model.Outage {
 
 // OnOutage has tell called once at the start of each outage, before any caller
 // learns of it, and once at its end. tell must not use the database.
-func (d *database) OnOutage(tell func(outage model.Outage, over bool)) {
+func (d *DB) OnOutage(tell func(outage model.Outage, over bool)) {
 	d.health.mu.Lock()
 	defer d.health.mu.Unlock()
 	if d.health.tell = tell; d.health.current != nil {
@@ -64,7 +64,7 @@ func outageOf(dir string, err error) *model.Outage {
 	case sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY:
 		o.Detail = fmt.Sprintf("The database cannot be written: %v. Its disk may be full, read-only or failing.", cause)
 	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
-		o.Detail, o.Damaged = damaged(dir, cause.Error()).Error(), true
+		o.Detail, o.Damaged = Damaged(dir, cause.Error()).Error(), true
 	default:
 		return nil
 	}
@@ -72,20 +72,20 @@ func outageOf(dir string, err error) *model.Outage {
 }
 
 // fault notes an error that begins or continues an outage, and makes it Unavailable. Any other is returned as it is.
-func (d *database) fault(err error) error {
+func (d *DB) fault(err error) error {
 	if seen := outageOf(d.dir, err); seen != nil {
 		return d.note(seen)
 	}
 	return err
 }
 
-// noteDamage ends the writes to a database in which a check has found damage.
-func (d *database) noteDamage(detail string) {
+// NoteDamage ends the writes to a database in which a check has found damage.
+func (d *DB) NoteDamage(detail string) {
 	_ = d.note(&model.Outage{Reference: model.NewReference(), Since: model.At(time.Now()), Detail: detail, Damaged: true})
 }
 
 // note begins an outage unless one is under way, and returns its refusal.
-func (d *database) note(seen *model.Outage) error {
+func (d *DB) note(seen *model.Outage) error {
 	h := &d.health
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -98,7 +98,7 @@ func (d *database) note(seen *model.Outage) error {
 	return h.current.Refusal()
 }
 
-func (d *database) setOutage(next *model.Outage) {
+func (d *DB) setOutage(next *model.Outage) {
 	h := &d.health
 	if h.tell != nil && next != nil {
 		h.tell(*next, false)
@@ -110,7 +110,7 @@ func (d *database) setOutage(next *model.Outage) {
 }
 
 // probe tries to write until the outage is over.
-func (d *database) probe() {
+func (d *DB) probe() {
 	ticker := time.NewTicker(probeEvery)
 	defer ticker.Stop()
 	for {
@@ -126,15 +126,15 @@ func (d *database) probe() {
 }
 
 // takesWrites commits a large row, and removes it again.
-func (d *database) takesWrites() bool {
+func (d *DB) takesWrites() bool {
 	exec := func(query string, args ...any) error {
-		return d.Update(context.Background(), func(t *sqlTx) error { return t.exec(query, args...) })
+		return d.Update(context.Background(), func(t *Tx) error { return t.Exec(query, args...) })
 	}
 	return exec("INSERT INTO probe VALUES (zeroblob(?))", probeSize) == nil && exec("DELETE FROM probe") == nil
 }
 
 // endOutage reports whether there is nothing more to probe for.
-func (d *database) endOutage(wrote bool) bool {
+func (d *DB) endOutage(wrote bool) bool {
 	h := &d.health
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -148,9 +148,9 @@ func (d *database) endOutage(wrote bool) bool {
 }
 
 // Ping fails unless the database takes writes.
-func (d *database) Ping(ctx context.Context) error {
+func (d *DB) Ping(ctx context.Context) error {
 	if outage := d.Outage(); outage != nil {
 		return outage.Refusal()
 	}
-	return d.Update(ctx, func(*sqlTx) error { return nil })
+	return d.Update(ctx, func(*Tx) error { return nil })
 }

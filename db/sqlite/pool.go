@@ -1,4 +1,4 @@
-package db
+package sqlite
 
 import (
 	"context"
@@ -15,15 +15,15 @@ import (
 // but for the combinations of a list's filters.
 const maxCompiled = 300
 
-// pool is a set of connections. It keeps its statements compiled, since
+// Pool is a set of connections. It keeps its statements compiled, since
 // compiling most of them takes longer than running them.
-type pool struct {
+type Pool struct {
 	*sqlx.DB
 	mu       sync.Mutex
 	compiled map[string]*sqlx.Stmt
 }
 
-func connect(path string, connections int, options string) (*pool, error) {
+func Connect(path string, connections int, options string) (*Pool, error) {
 	// busy_timeout comes first, so that the pragmas after it wait for a lock too.
 	dsn := fmt.Sprintf("file:%s?_pragma=busy_timeout(%d)&%s",
 		(&url.URL{Path: filepath.ToSlash(path)}).EscapedPath(), lockWait.Milliseconds(), options)
@@ -34,18 +34,18 @@ func connect(path string, connections int, options string) (*pool, error) {
 	db.MapperFunc(columnName)
 	db.SetMaxOpenConns(connections)
 	db.SetMaxIdleConns(connections)
-	return &pool{DB: db, compiled: map[string]*sqlx.Stmt{}}, nil
+	return &Pool{DB: db, compiled: map[string]*sqlx.Stmt{}}, nil
 }
 
 // find returns a kept statement, or nil and whether there is room to keep it.
-func (p *pool) find(query string) (statement *sqlx.Stmt, room bool) {
+func (p *Pool) find(query string) (statement *sqlx.Stmt, room bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	return p.compiled[query], len(p.compiled) < maxCompiled
 }
 
 // keep compiles statements for later transactions. It takes a connection, so the caller must hold none.
-func (p *pool) keep(ctx context.Context, queries map[string]bool) {
+func (p *Pool) keep(ctx context.Context, queries map[string]bool) {
 	for query := range queries {
 		statement, err := p.PreparexContext(ctx, query) //nolint:sqlclosecheck // It closes with the pool.
 		if err != nil {

@@ -1,4 +1,4 @@
-package db
+package sqlite
 
 import (
 	"context"
@@ -13,8 +13,8 @@ import (
 	"github.com/agentco/agentco/db/model"
 )
 
-// sqlTx is one transaction, with one timestamp.
-type sqlTx struct {
+// Tx is one transaction, with one timestamp.
+type Tx struct {
 	// Now is when it began.
 	Now model.Time
 	// AroundCommit, if set, is called in place of the commit, and must call that.
@@ -22,26 +22,26 @@ type sqlTx struct {
 
 	sql  *sqlx.Tx
 	ctx  context.Context //nolint:containedctx // It lives for one call.
-	pool *pool
+	pool *Pool
 	// uncached are the statements that the pool did not have.
 	uncached map[string]bool
 }
 
 // Querier is a transaction, or something that embeds one.
-type Querier interface{ transaction() *sqlTx }
+type Querier interface{ transaction() *Tx }
 
-func (t *sqlTx) transaction() *sqlTx { return t }
+func (t *Tx) transaction() *Tx { return t }
 
 // Context returns the values of the caller's context. It is never cancelled.
-func (t *sqlTx) Context() context.Context { return t.ctx }
+func (t *Tx) Context() context.Context { return t.ctx }
 
 // Update runs fn in a transaction that holds the write lock. Once it has begun,
 // a caller that goes away no longer cancels it.
-func (d *database) Update(ctx context.Context, fn func(*sqlTx) error) error {
+func (d *DB) Update(ctx context.Context, fn func(*Tx) error) error {
 	select {
 	case d.writeLock <- struct{}{}:
 		defer func() { <-d.writeLock }()
-	case <-time.After(turnWait):
+	case <-time.After(queueWait):
 		return model.Errorf(model.Unavailable, "The database is busy. Try again in a moment.")
 	case <-ctx.Done():
 		return ctx.Err()
@@ -57,7 +57,7 @@ func (d *database) Update(ctx context.Context, fn func(*sqlTx) error) error {
 }
 
 // setPatience says whether a write waits for another process's lock. Once one has waited in vain, the others fail at once.
-func (d *database) setPatience(ctx context.Context, patient bool) error {
+func (d *DB) setPatience(ctx context.Context, patient bool) error {
 	if patient != d.impatient {
 		return nil
 	}
@@ -71,14 +71,14 @@ func (d *database) setPatience(ctx context.Context, patient bool) error {
 }
 
 // View runs fn on one snapshot.
-func (d *database) View(ctx context.Context, fn func(*sqlTx) error) error {
+func (d *DB) View(ctx context.Context, fn func(*Tx) error) error {
 	return d.transact(ctx, d.readers, fn)
 }
 
 // ViewAfresh is View on a new connection, for a check of the file. A connection that has
 // searched remembers the index as it then was, and its check would call any later change damage.
-func (d *database) ViewAfresh(ctx context.Context, fn func(*sqlTx) error) error {
-	own, err := connect(filepath.Join(d.dir, FileName), 1, readOnly)
+func (d *DB) ViewAfresh(ctx context.Context, fn func(*Tx) error) error {
+	own, err := Connect(filepath.Join(d.dir, FileName), 1, ReadOnly)
 	if err != nil {
 		return err
 	}
@@ -86,13 +86,13 @@ func (d *database) ViewAfresh(ctx context.Context, fn func(*sqlTx) error) error 
 	return d.transact(ctx, own, fn)
 }
 
-func (d *database) transact(ctx context.Context, pool *pool, fn func(*sqlTx) error) error {
+func (d *DB) transact(ctx context.Context, pool *Pool, fn func(*Tx) error) error {
 	ctx = context.WithoutCancel(ctx)
 	begun, err := pool.BeginTxx(ctx, nil)
 	if err != nil {
 		return d.fault(err)
 	}
-	t := &sqlTx{sql: begun, ctx: ctx, pool: pool, Now: model.At(time.Now()), uncached: map[string]bool{}}
+	t := &Tx{sql: begun, ctx: ctx, pool: pool, Now: model.At(time.Now()), uncached: map[string]bool{}}
 	defer pool.keep(ctx, t.uncached)
 	defer func() { _ = begun.Rollback() }()
 	if err := fn(t); err != nil {
@@ -105,7 +105,7 @@ func (d *database) transact(ctx context.Context, pool *pool, fn func(*sqlTx) err
 }
 
 // prepare returns a compiled statement, which the caller closes.
-func (t *sqlTx) prepare(query string) (*sqlx.Stmt, error) {
+func (t *Tx) prepare(query string) (*sqlx.Stmt, error) {
 	cached, room := t.pool.find(query)
 	if cached != nil {
 		return t.sql.StmtxContext(t.ctx, cached), nil
@@ -120,8 +120,8 @@ func (t *sqlTx) prepare(query string) (*sqlx.Stmt, error) {
 	return statement, nil
 }
 
-// exec runs one statement.
-func (t *sqlTx) exec(query string, args ...any) error {
+// Exec runs one statement.
+func (t *Tx) Exec(query string, args ...any) error {
 	statement, err := t.prepare(query)
 	if err != nil {
 		return err
@@ -132,13 +132,13 @@ func (t *sqlTx) exec(query string, args ...any) error {
 }
 
 // ExecScript runs several statements that have no parameters.
-func (t *sqlTx) ExecScript(statements string) error {
+func (t *Tx) ExecScript(statements string) error {
 	_, err := t.sql.ExecContext(t.ctx, statements)
 	return err
 }
 
-// first returns the first row, and whether there was one.
-func first[R any](q Querier, query string, args ...any) (row R, found bool, err error) {
+// First returns the first row, and whether there was one.
+func First[R any](q Querier, query string, args ...any) (row R, found bool, err error) {
 	t := q.transaction()
 	statement, err := t.prepare(query)
 	if err != nil {
@@ -155,14 +155,14 @@ func first[R any](q Querier, query string, args ...any) (row R, found bool, err 
 	return row, true, nil
 }
 
-// scalar returns the first row, or the zero value if there is none.
-func scalar[R any](q Querier, query string, args ...any) (R, error) {
-	row, _, err := first[R](q, query, args...)
+// Scalar returns the first row, or the zero value if there is none.
+func Scalar[R any](q Querier, query string, args ...any) (R, error) {
+	row, _, err := First[R](q, query, args...)
 	return row, err
 }
 
-// all returns every row. Without any, that is an empty list and not nil.
-func all[R any](q Querier, query string, args ...any) ([]R, error) {
+// All returns every row. Without any, that is an empty list and not nil.
+func All[R any](q Querier, query string, args ...any) ([]R, error) {
 	t := q.transaction()
 	statement, err := t.prepare(query)
 	if err != nil {

@@ -1,7 +1,8 @@
-package db
+package sqlite
 
 import (
 	"database/sql/driver"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -22,13 +23,13 @@ func columnName(field string) string {
 	return name.String()
 }
 
-// columns maps column names to values.
-type columns map[string]any
+// Columns maps column names to values.
+type Columns map[string]any
 
-// columnsOf returns the fields of a struct as columns, but for those that are
+// ColumnsOf returns the fields of a struct as columns, but for those that are
 // tagged `stored:"apart"`.
-func columnsOf(fields any) columns {
-	values := columns{}
+func ColumnsOf(fields any) Columns {
+	values := Columns{}
 	for field, value := range reflect.ValueOf(fields).Fields() {
 		if field.Tag.Get("stored") != "apart" {
 			values[columnName(field.Name)] = value.Interface()
@@ -37,7 +38,7 @@ func columnsOf(fields any) columns {
 	return values
 }
 
-func (c columns) with(name string, value any) columns {
+func (c Columns) With(name string, value any) Columns {
 	c[name] = value
 	return c
 }
@@ -72,4 +73,20 @@ func bind(args []any) []any {
 		}
 	}
 	return bound
+}
+
+// Blob keeps an empty file from being stored as NULL.
+func Blob(content []byte) []byte {
+	if content == nil {
+		return []byte{}
+	}
+	return content
+}
+
+func (c Columns) split() (names []string, values []any) {
+	names = slices.Sorted(maps.Keys(c))
+	for _, name := range names {
+		values = append(values, c[name])
+	}
+	return names, values
 }

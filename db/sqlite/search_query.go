@@ -1,4 +1,4 @@
-package db
+package sqlite
 
 import (
 	"fmt"
@@ -18,19 +18,19 @@ const (
 // growingIndexes are the search indexes that grow with a company's work. Each has a view of its words.
 var growingIndexes = []string{"titles_text", "tasks_text", "comments_text", "handoffs_text", "messages_text"}
 
-// wordsOf returns the words of what someone typed. None has a quote, so nothing that they type is an operator.
-func wordsOf(text string) []string {
+// SearchWords returns the words of what someone typed. None has a quote, so nothing that they type is an operator.
+func SearchWords(text string) []string {
 	words := strings.FieldsFunc(text, func(r rune) bool { return r == '"' || unicode.IsSpace(r) || unicode.IsControl(r) })
 	return slices.DeleteFunc(words, func(word string) bool {
 		return !strings.ContainsFunc(word, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) })
 	})
 }
 
-// textQuery returns an FTS5 query of an index for all of some words, each as the start of one.
+// TextQuery returns an FTS5 query of an index for all of some words, each as the start of one.
 //
 // For a start that it has not indexed, FTS5 gathers every match before it returns the
 // first. It reads those of whole words as it goes, so the query names these where it can.
-func (t *sqlTx) textQuery(index string, words []string) (string, error) {
+func (t *Tx) TextQuery(index string, words []string) (string, error) {
 	phrases := make([]string, len(words))
 	for i, word := range words {
 		phrases[i] = `"` + word + `"*`
@@ -56,9 +56,9 @@ func (t *sqlTx) textQuery(index string, words []string) (string, error) {
 }
 
 // completions returns the words of an index that have a start, up to one more than mostCompletions.
-func (t *sqlTx) completions(index, start string) ([]string, error) {
+func (t *Tx) completions(index, start string) ([]string, error) {
 	// The view seeks only for >= and <=. It would find a > by reading every instance of the last word.
-	return all[string](t, fmt.Sprintf(`WITH RECURSIVE found (word) AS (
+	return All[string](t, fmt.Sprintf(`WITH RECURSIVE found (word) AS (
 			SELECT (SELECT term FROM %[1]s_words WHERE term >= ?1 AND term <= ?2)
 			UNION ALL SELECT (SELECT term FROM %[1]s_words WHERE term >= word || char(1) AND term <= ?2) FROM found WHERE word IS NOT NULL LIMIT %[2]d)
 		SELECT word FROM found WHERE word IS NOT NULL`, index, mostCompletions+1), start, start+string(unicode.MaxRune))

@@ -1,4 +1,4 @@
-package db
+package sqlite
 
 import (
 	"context"
@@ -25,17 +25,17 @@ const (
 	// lockWait is how long a write waits for another process's lock, and
 	// turnWait for the writes ahead of it in this one.
 	lockWait       = 2 * time.Second
-	turnWait       = 5 * time.Second
+	queueWait      = 5 * time.Second
 	upgradeBackups = 5
-	readOnly       = "mode=ro"
+	ReadOnly       = "mode=ro"
 	maxReaders     = 4
 )
 
-// database is one writing connection beside a pool of readers.
-type database struct {
+// DB is one writing connection beside a pool of readers.
+type DB struct {
 	dir     string
-	writer  *pool
-	readers *pool
+	writer  *Pool
+	readers *Pool
 	// writeLock queues writers first come, first served, which database/sql does
 	// not: a stop must not starve behind a flood of output.
 	writeLock chan struct{}
@@ -46,11 +46,11 @@ type database struct {
 }
 
 // Dir returns the data folder.
-func (d *database) Dir() string { return d.dir }
+func (d *DB) Dir() string { return d.dir }
 
-// openError turns a failure to open the database of a data folder into what the person is told.
+// OpenError turns a failure to open the database of a data folder into what the person is told.
 // It is Unavailable for a cause that passes.
-func openError(dir string, err error) error {
+func OpenError(dir string, err error) error {
 	outage := outageOf(dir, err)
 	switch {
 	case outage != nil && outage.Damaged:
@@ -64,26 +64,26 @@ func openError(dir string, err error) error {
 	}
 }
 
-// newDatabase returns the database of a data folder, and does not touch its file yet.
+// New returns the database of a data folder, and does not touch its file yet.
 // outageChanged is called when an outage begins or ends.
-func newDatabase(dir string, outageChanged func()) (*database, error) {
+func New(dir string, outageChanged func()) (*DB, error) {
 	path := filepath.Join(dir, FileName)
-	writer, err := connect(path, 1, "_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=foreign_keys(ON)&_txlock=immediate")
+	writer, err := Connect(path, 1, "_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=foreign_keys(ON)&_txlock=immediate")
 	if err != nil {
 		return nil, err
 	}
-	readers, err := connect(path, maxReaders, readOnly)
+	readers, err := Connect(path, maxReaders, ReadOnly)
 	if err != nil {
 		return nil, errors.Join(err, writer.Close())
 	}
-	return &database{
+	return &DB{
 		dir: dir, writer: writer, readers: readers, writeLock: make(chan struct{}, 1),
 		health: health{changed: outageChanged, closed: make(chan struct{})},
 	}, nil
 }
 
-// migrate creates the database, or brings it to this version's format after a backup. It changes no file that it refuses.
-func (d *database) migrate(ctx context.Context) error {
+// Migrate creates the database, or brings it to this version's format after a backup. It changes no file that it refuses.
+func (d *DB) Migrate(ctx context.Context) error {
 	format, err := d.inspect(ctx)
 	if err != nil || format == Format() {
 		return err
@@ -100,7 +100,7 @@ func (d *database) migrate(ctx context.Context) error {
 		if _, err := BackUp(ctx, d.dir, model.BackupUpgrade, ""); err != nil {
 			return err
 		}
-		_ = Rotate(d.dir, model.BackupUpgrade, upgradeBackups)
+		_ = RotateBackups(d.dir, model.BackupUpgrade, upgradeBackups)
 	}
 	files, err := fs.Sub(migrations, "migrations")
 	if err != nil {
@@ -115,7 +115,7 @@ func (d *database) migrate(ctx context.Context) error {
 }
 
 // Close closes every connection. It can be called again.
-func (d *database) Close() error {
+func (d *DB) Close() error {
 	d.closing.Do(func() { close(d.health.closed) })
 	return errors.Join(d.readers.Close(), d.writer.Close())
 }

@@ -1,0 +1,103 @@
+package sqlite
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/google/uuid"
+
+	"github.com/agentco/agentco/db/model"
+)
+
+// Table reads and writes the rows of one table as values of R, in transactions of type T.
+type Table[T Querier, R model.Positioned] struct {
+	Name, Noun string
+	// Query selects the rows, and calls their table r.
+	Query string
+	// Fill, if set, adds to a row what the query cannot.
+	Fill func(T, *R) error
+}
+
+// Where returns the rows that meet a clause, which may end in an order and a limit.
+func (tb Table[T, R]) Where(t T, clause string, args ...any) ([]R, error) {
+	rows, err := All[R](t, tb.Query+" WHERE "+clause, args...)
+	if err != nil {
+		return nil, err
+	}
+	if tb.Fill == nil {
+		return rows, nil
+	}
+	for i := range rows {
+		if err := tb.Fill(t, &rows[i]); err != nil {
+			return nil, err
+		}
+	}
+	return rows, nil
+}
+
+// Find returns the first record that matches, or nil.
+func (tb Table[T, R]) Find(t T, clause string, args ...any) (*R, error) {
+	rows, err := tb.Where(t, clause+" LIMIT 1", args...)
+	if err != nil || len(rows) == 0 {
+		return nil, err
+	}
+	return &rows[0], nil
+}
+
+// Optional returns the record that a nullable column names, or nil.
+func (tb Table[T, R]) Optional(t T, id *string) (*R, error) {
+	if id == nil {
+		return nil, nil //nolint:nilnil // No record is named.
+	}
+	return tb.Find(t, "r.id = ?", *id)
+}
+
+func (tb Table[T, R]) Get(t T, id string) (R, error) {
+	row, err := tb.Optional(t, &id)
+	if err == nil && row == nil {
+		err = model.Errorf(model.NotFound, "There is no %s %q.", tb.Noun, id)
+	}
+	return model.OrZero(row), err
+}
+
+func (tb Table[T, R]) PageIn(t T, f Filter, page model.Page) (model.List[R], error) {
+	limit, after, err := page.Bounds()
+	if err != nil {
+		return model.List[R]{}, err
+	}
+	seq, position, order := cmp.Or(f.Seq, "r.seq"), " > ?", "ASC"
+	if f.NewestFirst {
+		order = "DESC"
+		if page.After != "" {
+			position = " < ?"
+		}
+	}
+	clause := fmt.Sprintf("%s ORDER BY %s %s LIMIT %d", strings.Join(append(f.Conditions, seq+position), " AND "), seq, order, limit+1)
+	if f.From != "" {
+		clause = fmt.Sprintf("r.seq IN (SELECT r.seq FROM %s WHERE %s) ORDER BY r.seq %s", f.From, clause, order)
+	}
+	rows, err := tb.Where(t, clause, append(f.Args, after)...)
+	return model.ListOf(rows, limit), err
+}
+
+func NewID() string { return uuid.Must(uuid.NewV7()).String() }
+
+// Insert stores a new record and returns its id. It makes that and created_at, unless values has them.
+func (tb Table[T, R]) Insert(t T, values Columns) (string, error) {
+	id, given := values["id"].(string)
+	if !given {
+		id = NewID()
+	}
+	if values["created_at"] == nil {
+		values["created_at"] = t.transaction().Now
+	}
+	names, args := values.With("id", id).With("updated_at", t.transaction().Now).split()
+	return id, t.transaction().Exec(fmt.Sprintf("INSERT INTO %s (%s) VALUES (?%s)",
+		tb.Name, strings.Join(names, ", "), strings.Repeat(", ?", len(names)-1)), args...)
+}
+
+func (tb Table[T, R]) Update(t T, id string, values Columns) error {
+	names, args := values.With("updated_at", t.transaction().Now).split()
+	return t.transaction().Exec(fmt.Sprintf("UPDATE %s SET %s = ? WHERE id = ?", tb.Name, strings.Join(names, " = ?, ")), append(args, id)...)
+}
