@@ -4,9 +4,9 @@ import { Router } from "wouter";
 import { enter } from "@/api/access";
 import { App } from "@/app/App";
 import { useAddress } from "@/app/address";
-import { followTheme } from "@/app/theme";
 import { ignoreUnseenClicks } from "@/app/unseenClicks";
 import { queryClient } from "@/live/connection";
+import { followTheme } from "@/ui/theme";
 import "./styles.css";
 
 followTheme();

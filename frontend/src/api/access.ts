@@ -1,5 +1,5 @@
 import { bridge } from "@/desktop/bridge";
-import { Value } from "@/live/value";
+import { Value } from "@/state/value";
 
 /** Where the app listens, and the token that it accepts. */
 export interface Access {

@@ -6,12 +6,12 @@ import type { Company } from "@/api/records";
 import { bridge } from "@/desktop/bridge";
 import { queryClient, stream } from "@/live/connection";
 import { keepQueriesFresh } from "@/live/refresh";
-import { useValue } from "@/live/value";
+import { CurrentCompany, chosenCompanyId, companiesBeforeSetUp } from "@/records/company/current";
+import { useValue } from "@/state/value";
 import { Loaded } from "@/ui/Loaded";
 import { Loading, Stale } from "@/ui/States";
 import { Toasts } from "@/ui/Toasts";
 import { Boundary } from "./Boundary";
-import { CurrentCompany, chosenCompanyId, companiesBeforeSetUp } from "./company";
 import { LockedOut } from "./LockedOut";
 import { Shell } from "./Shell";
 

@@ -2,14 +2,14 @@ import { useEffect } from "react";
 import { useLocation } from "wouter";
 import type { Company } from "@/api/records";
 import { onCommand } from "@/desktop/commands";
-import { useValue } from "@/live/value";
+import { overlay } from "@/palette/overlay";
 import { Palette } from "@/palette/Palette";
 import { Shortcuts } from "@/palette/Shortcuts";
-import { openNewTask } from "@/records/NewTask";
-import { chosenCompanyId } from "./company";
-import { overlay } from "./overlay";
+import { chosenCompanyId } from "@/records/company/current";
+import { openNewTask } from "@/records/task/NewTask";
+import { useValue } from "@/state/value";
+import { useKeyAfter, useModifiedShortcut, useShortcut } from "@/ui/shortcut";
 import { navigation } from "./screens";
-import { useKeyAfter, useModifiedShortcut, useShortcut } from "./shortcut";
 
 /** The commands that open a screen. */
 const screens: Record<string, string> = {

@@ -3,20 +3,20 @@ import { ChevronRight, ChevronsUpDown, Plus, Search, SquarePen, SunMoon } from "
 import { useState } from "react";
 import { Link, useLocation } from "wouter";
 import type { Company } from "@/api/records";
-import { useValue } from "@/live/value";
+import { overlay } from "@/palette/overlay";
+import { chosenCompanyId, useCompany } from "@/records/company/current";
+import { StopEverything } from "@/records/company/StopAndResume";
 import { useTeam } from "@/records/lookups";
-import { openNewTask } from "@/records/NewTask";
-import { TaskKey } from "@/records/names";
+import { openNewTask } from "@/records/task/NewTask";
+import { useValue } from "@/state/value";
 import { Button } from "@/ui/Button";
 import { Key } from "@/ui/Key";
 import { Menu, MenuChoice, MenuItem, MenuSeparator } from "@/ui/Menu";
+import { TaskKey } from "@/ui/RecordName";
 import { Status, statusLabel } from "@/ui/Status";
-import { chosenCompanyId, useCompany } from "./company";
-import { StopEverything } from "./controls";
-import { overlay } from "./overlay";
+import { modifierKey } from "@/ui/shortcut";
+import { theme, themes } from "@/ui/theme";
 import { everyday, groups, type navigation } from "./screens";
-import { modifierKey } from "./shortcut";
-import { theme, themes } from "./theme";
 
 const row = "flex h-6.5 w-full shrink-0 items-center gap-2 rounded-md px-2 text-left hover:bg-hover";
 const heading = "mt-1.5 flex h-6 shrink-0 items-center gap-1 px-2 font-medium text-muted text-sm";

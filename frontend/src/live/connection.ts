@@ -1,8 +1,8 @@
 import { send } from "@/api/send";
-import { useLate } from "./late";
+import { useLate } from "@/state/useLate";
+import { useValue } from "@/state/value";
 import { createQueryClient } from "./refresh";
 import { EventStream } from "./stream";
-import { useValue } from "./value";
 
 /** The page's one stream. */
 export const stream = new EventStream((runIds, after, signal) =>

@@ -1,7 +1,7 @@
 import { createParser } from "eventsource-parser";
 import type { Event } from "@/api/records";
+import { Value } from "@/state/value";
 import { Backoff } from "./backoff";
-import { Value } from "./value";
 
 /** Three missed keep-alives. */
 const silenceLimitMs = 45_000;

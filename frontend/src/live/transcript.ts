@@ -1,9 +1,9 @@
 import { isTransient } from "@/api/problem";
 import type { Event } from "@/api/records";
+import { Value } from "@/state/value";
 import { Backoff } from "./backoff";
 import { Excerpt, type HistoryPage, type Lines } from "./excerpt";
 import type { EventStream } from "./stream";
-import { Value } from "./value";
 
 interface Range {
   before?: number;

@@ -3,7 +3,7 @@ import { BookOpen, FileText, type LucideIcon, MessageSquare, Newspaper, Papercli
 import { useLocation } from "wouter";
 import { answer, api, at } from "@/api/client";
 import type { Schemas } from "@/api/records";
-import { useCompany } from "@/app/company";
+import { useCompany } from "@/records/company/current";
 import { plain } from "@/text/plain";
 import { Status } from "@/ui/Status";
 import { Group, Remark, Row } from "./rows";

@@ -1,6 +1,6 @@
 import { navigation } from "@/app/screens";
-import { modifierKey } from "@/app/shortcut";
 import { Dialog } from "@/ui/Dialog";
+import { modifierKey } from "@/ui/shortcut";
 import { Keys } from "./rows";
 
 const general = [

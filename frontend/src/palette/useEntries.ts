@@ -11,12 +11,12 @@ import {
 } from "lucide-react";
 import { useLocation } from "wouter";
 import type { Company } from "@/api/records";
-import { chosenCompanyId, useCompany } from "@/app/company";
-import { overlay } from "@/app/overlay";
 import { navigation } from "@/app/screens";
-import { theme, themes } from "@/app/theme";
+import { chosenCompanyId, useCompany } from "@/records/company/current";
 import { useProjects, useTeam } from "@/records/lookups";
-import { openNewTask } from "@/records/NewTask";
+import { openNewTask } from "@/records/task/NewTask";
+import { theme, themes } from "@/ui/theme";
+import { overlay } from "./overlay";
 
 interface Entry {
   id: string;

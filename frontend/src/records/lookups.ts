@@ -1,7 +1,7 @@
 // The current company's short lists. Each is read once, however many rows and pickers use it.
 import { useQuery } from "@tanstack/react-query";
 import { agentsQuery, connectorsQuery, goalsQuery, projectsQuery, teamsQuery, workspacesQuery } from "@/api/queries";
-import { useCompany } from "@/app/company";
+import { useCompany } from "@/records/company/current";
 
 export const useAgents = () => useQuery(agentsQuery(useCompany().id));
 export const useWorkspaces = () => useQuery(workspacesQuery(useCompany().id));

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { stream } from "@/live/connection";
-import { useLate } from "@/live/late";
-import { useValue } from "@/live/value";
+import { useLate } from "@/state/useLate";
+import { useValue } from "@/state/value";
 import { Failure, Loading, Stale } from "./States";
 
 interface Props<T> {

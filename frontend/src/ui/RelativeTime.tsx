@@ -1,4 +1,4 @@
-import { useValue, Value } from "@/live/value";
+import { useValue, Value } from "@/state/value";
 import { formatAgo } from "@/text/format";
 
 // Date's own toLocaleString builds such a format anew for each row.

@@ -1,8 +1,8 @@
 import clsx from "clsx";
 import { Search } from "lucide-react";
 import { type ComponentProps, useRef } from "react";
-import { useShortcut } from "@/app/shortcut";
 import { Input } from "./Field";
+import { useShortcut } from "./shortcut";
 
 /** A screen's own search, which takes the / key from the palette. className sets its width. */
 export function SearchBox({ className, ...props }: Omit<ComponentProps<"input">, "ref">) {

@@ -1,6 +1,6 @@
 import { CircleAlert, LoaderCircle, type LucideIcon, RefreshCw } from "lucide-react";
 import type { ReactNode } from "react";
-import { useLate } from "@/live/late";
+import { useLate } from "@/state/useLate";
 
 interface EmptyProps {
   icon: LucideIcon;

@@ -1,5 +1,5 @@
 import { useSyncExternalStore } from "react";
-import { Value } from "@/live/value";
+import { Value } from "@/state/value";
 
 const drafts = new Value<Record<string, string>>({});
 

@@ -1,18 +1,18 @@
 import { join } from "shlex";
 import type { Agent } from "@/api/records";
-import { AgentLink } from "@/records/AgentLink";
-import { autonomies, meaningOf, runsOwnProgram } from "@/records/connectorTraits";
+import { AgentLink } from "@/records/agent/AgentLink";
+import { autonomies, meaningOf, runsOwnProgram } from "@/records/connector/autonomy";
 import { byId, useAgents, useConnectors, useTeams } from "@/records/lookups";
-import { ConnectorName, WorkspaceName } from "@/records/names";
-import BoundSecrets from "@/screens/secrets/BoundSecrets";
-import { AgentSkills } from "@/screens/skills/AgentSkills";
+import BoundSecrets from "@/records/secret/BoundSecrets";
 import { Markdown } from "@/text/Markdown";
 import { plain } from "@/text/plain";
 import { Fact, Facts, Section } from "@/ui/Details";
 import { EditButton } from "@/ui/DialogButton";
+import { ConnectorName, WorkspaceName } from "@/ui/RecordName";
 import { Status } from "@/ui/Status";
 import { AgentDialog } from "./AgentDialog";
 import { AgentLimits } from "./AgentLimits";
+import { AgentSkills } from "./AgentSkills";
 import { Publishing } from "./Publishing";
 import { ToolRules } from "./ToolRules";
 

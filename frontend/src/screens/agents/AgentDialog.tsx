@@ -1,13 +1,13 @@
 import { useState } from "react";
+import { changesTo } from "@/api/changedFields";
 import { api, at } from "@/api/client";
 import type { Agent, Schemas } from "@/api/records";
-import { useCompany } from "@/app/company";
-import { ConnectorFields, readConnectorFields } from "@/records/ConnectorFields";
-import { changesTo } from "@/records/changes";
-import { AgentPicker, CliPicker, WorkspacePicker } from "@/records/pickers";
+import { useCompany } from "@/records/company/current";
+import { ConnectorFields, readConnectorFields } from "@/records/connector/ConnectorFields";
 import { Dialog } from "@/ui/Dialog";
 import { Field, Input, TextArea } from "@/ui/Field";
 import { Form } from "@/ui/Form";
+import { AgentPicker, CliPicker, WorkspacePicker } from "@/ui/RecordPicker";
 
 /** Edits an agent, or without one adds one. */
 export function AgentDialog({ agent: current, onClose }: { agent?: Agent; onClose(): void }) {

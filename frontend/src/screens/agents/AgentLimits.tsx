@@ -1,9 +1,9 @@
 import { useState } from "react";
+import { changesTo } from "@/api/changedFields";
 import { api, at } from "@/api/client";
 import type { Agent, Schemas } from "@/api/records";
-import { BudgetFields, BudgetLimits, readBudgetFields } from "@/records/BudgetFields";
-import { changesTo } from "@/records/changes";
-import { Spent } from "@/screens/costs/Spent";
+import { BudgetFields, BudgetLimits, readBudgetFields } from "@/records/budget/BudgetFields";
+import { Spent } from "@/records/budget/Spent";
 import { formatDuration } from "@/text/format";
 import { CheckField } from "@/ui/CheckField";
 import { Fact, Facts, Section } from "@/ui/Details";

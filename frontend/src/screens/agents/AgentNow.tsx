@@ -3,9 +3,9 @@ import { Link } from "wouter";
 import { runQuery } from "@/api/queries";
 import type { Agent } from "@/api/records";
 import { byId, useConnectors } from "@/records/lookups";
-import { StopRunButton } from "@/records/TaskActions";
-import { TaskLink } from "@/records/TaskLink";
-import { RunTranscript } from "@/transcript/RunTranscript";
+import { StopRunButton } from "@/records/task/TaskActions";
+import { TaskLink } from "@/records/task/TaskLink";
+import { RunTranscript } from "@/records/transcript/RunTranscript";
 import { Loaded } from "@/ui/Loaded";
 import { Status } from "@/ui/Status";
 

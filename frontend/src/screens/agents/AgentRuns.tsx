@@ -2,7 +2,7 @@ import { Link } from "wouter";
 import { api, at } from "@/api/client";
 import { pagedList, usePaged } from "@/api/lists";
 import type { Run } from "@/api/records";
-import { isHeartbeat } from "@/records/runName";
+import { isHeartbeat } from "@/records/run/runName";
 import { formatCost, formatCount } from "@/text/format";
 import { plain } from "@/text/plain";
 import { Elapsed } from "@/ui/Elapsed";

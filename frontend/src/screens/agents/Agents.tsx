@@ -3,19 +3,19 @@ import { useState } from "react";
 import { Link } from "wouter";
 import type { Agent } from "@/api/records";
 import { useStale } from "@/live/connection";
-import { autonomies, runsOwnProgram } from "@/records/connectorTraits";
+import { autonomies, runsOwnProgram } from "@/records/connector/autonomy";
 import { byId, useAgents, useConnectors } from "@/records/lookups";
-import { TaskKey, WorkspaceName } from "@/records/names";
-import { HireDialog } from "@/screens/packages/HireDialog";
 import { Button } from "@/ui/Button";
 import { DialogButton } from "@/ui/DialogButton";
 import { Loaded } from "@/ui/Loaded";
+import { TaskKey, WorkspaceName } from "@/ui/RecordName";
 import { RecordTable } from "@/ui/RecordTable";
 import { Screen } from "@/ui/Screen";
 import { Empty } from "@/ui/States";
 import { Status } from "@/ui/Status";
 import { PauseButton } from "./AgentActions";
 import { AgentDialog } from "./AgentDialog";
+import { HireDialog } from "./HireDialog";
 
 const columns = {
   Name: "",

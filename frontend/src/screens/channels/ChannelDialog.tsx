@@ -1,7 +1,7 @@
 import { useLocation } from "wouter";
 import { answer, api, at } from "@/api/client";
 import type { Channel } from "@/api/records";
-import { useCompany } from "@/app/company";
+import { useCompany } from "@/records/company/current";
 import { Dialog } from "@/ui/Dialog";
 import { Field, Input } from "@/ui/Field";
 import { Form } from "@/ui/Form";

@@ -2,11 +2,11 @@ import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import type { Channel } from "@/api/records";
-import { MessageDialog } from "@/records/MessageDialog";
+import { MessageDialog } from "@/records/message/MessageDialog";
 import { DialogButton } from "@/ui/DialogButton";
 import { ChannelDialog } from "./ChannelDialog";
-import { isDirect, isMine, titleOf } from "./names";
-import { Unread } from "./unread";
+import { isDirect, isMine, titleOf } from "./channelTitle";
+import { Unread } from "./Unread";
 
 export function ChannelList({ channels, currentId }: { channels: Channel[]; currentId?: string }) {
   const between = channels.filter((channel) => isDirect(channel) && !isMine(channel));

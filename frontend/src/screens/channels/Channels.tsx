@@ -4,8 +4,8 @@ import { Redirect, useLocation, useParams } from "wouter";
 import { answer, api, at } from "@/api/client";
 import { channelsQuery } from "@/api/queries";
 import type { Channel } from "@/api/records";
-import { useCompany, useCompanyOf } from "@/app/company";
 import { queryClient, useStale } from "@/live/connection";
+import { useCompany, useCompanyOf } from "@/records/company/current";
 import { RemoveButton } from "@/ui/ConfirmButton";
 import { EditButton } from "@/ui/DialogButton";
 import { Loaded } from "@/ui/Loaded";
@@ -14,7 +14,7 @@ import { Empty, Loading } from "@/ui/States";
 import { ChannelDialog } from "./ChannelDialog";
 import { ChannelList } from "./ChannelList";
 import { Conversation } from "./Conversation";
-import { isDirect, titleOf } from "./names";
+import { isDirect, titleOf } from "./channelTitle";
 
 export default function Channels() {
   const { id } = useParams<{ id?: string }>();

@@ -2,12 +2,12 @@ import { SendHorizontal } from "lucide-react";
 import { api, at } from "@/api/client";
 import type { Channel } from "@/api/records";
 import { useStale } from "@/live/connection";
-import { MentionBox } from "@/records/MentionBox";
+import { MentionBox } from "@/records/message/MentionBox";
 import { useAction } from "@/ui/Action";
 import { Button } from "@/ui/Button";
 import { submitOnShortcut } from "@/ui/Form";
 import { dropSent, useDraft } from "@/ui/useDraft";
-import { isMine, titleOf } from "./names";
+import { isMine, titleOf } from "./channelTitle";
 
 export function Composer({ channel }: { channel: Channel }) {
   const key = `message ${channel.id}`;

@@ -5,20 +5,20 @@ import { api, at } from "@/api/client";
 import { pagedList, usePaged } from "@/api/lists";
 import { channelsQuery } from "@/api/queries";
 import type { Channel, Schemas } from "@/api/records";
-import { useCompany } from "@/app/company";
-import { Requests } from "@/approvals/Request";
 import { queryClient } from "@/live/connection";
+import { Requests } from "@/records/approval/Request";
+import { useCompany } from "@/records/company/current";
 import { useAgents } from "@/records/lookups";
-import { authorOf } from "@/records/names";
-import { Replying } from "@/records/Replying";
+import { Replying } from "@/records/message/Replying";
 import { Markdown } from "@/text/Markdown";
 import { Loaded } from "@/ui/Loaded";
+import { authorOf } from "@/ui/RecordName";
 import { RelativeTime } from "@/ui/RelativeTime";
 import { Empty } from "@/ui/States";
 import { statusLabel } from "@/ui/Status";
 import { VirtualList } from "@/ui/VirtualList";
 import { Composer } from "./Composer";
-import { isMine } from "./names";
+import { isMine } from "./channelTitle";
 
 type Message = Schemas["Message"];
 

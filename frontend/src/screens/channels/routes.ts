@@ -1,7 +1,7 @@
 import { MessagesSquare } from "lucide-react";
 import { lazy } from "react";
 import type { ScreenRoute } from "@/app/screens";
-import { UnreadCount } from "./unread";
+import { UnreadCount } from "./Unread";
 
 const component = lazy(() => import("./Channels"));
 

@@ -1,8 +1,8 @@
 import { useState } from "react";
+import { changesTo } from "@/api/changedFields";
 import { api, at } from "@/api/client";
 import type { Connector, Schemas } from "@/api/records";
-import { changesTo } from "@/records/changes";
-import { runsOwnProgram, takesCommand } from "@/records/connectorTraits";
+import { runsOwnProgram, takesCommand } from "@/records/connector/autonomy";
 import { byId, useConnectors } from "@/records/lookups";
 import { Dialog } from "@/ui/Dialog";
 import { Field, Input, Select, TextArea } from "@/ui/Field";

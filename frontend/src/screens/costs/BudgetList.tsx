@@ -3,12 +3,12 @@ import { Pencil, Plus, TriangleAlert } from "lucide-react";
 import { useRef, useState } from "react";
 import { Link } from "wouter";
 import { useStale } from "@/live/connection";
+import { type Budget, useBudgets } from "@/records/budget/budgets";
 import { counted } from "@/text/format";
 import { Button } from "@/ui/Button";
 import { DialogButton } from "@/ui/DialogButton";
 import { Loaded } from "@/ui/Loaded";
 import { Panel } from "@/ui/Panel";
-import { type Budget, useBudgets } from "./budgets";
 import { Limits, TaskBudget } from "./Limits";
 import { Meter } from "./Meter";
 

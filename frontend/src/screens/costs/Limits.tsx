@@ -1,12 +1,12 @@
 import { useState } from "react";
 import { api, at } from "@/api/client";
 import type { Task } from "@/api/records";
-import { limitInput, numberOrNull } from "@/records/BudgetFields";
-import { TaskSearch } from "@/records/TaskSearch";
+import { limitInput, numberOrNull } from "@/records/budget/BudgetFields";
+import type { Budget } from "@/records/budget/budgets";
+import { TaskSearch } from "@/records/task/TaskSearch";
 import { Dialog } from "@/ui/Dialog";
 import { Field, Input } from "@/ui/Field";
 import { Form } from "@/ui/Form";
-import type { Budget } from "./budgets";
 
 interface LimitsProps {
   scope: Budget["scope"];

@@ -1,4 +1,4 @@
-import { type Budget, formatAmount, spentOf, type Unit } from "./budgets";
+import { type Budget, formatAmount, spentOf, type Unit } from "@/records/budget/budgets";
 
 const looks = {
   none: ["", "", ""],

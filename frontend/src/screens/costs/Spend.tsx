@@ -3,8 +3,9 @@ import { Download } from "lucide-react";
 import { useState } from "react";
 import { answer, api, at } from "@/api/client";
 import type { Schemas } from "@/api/records";
-import { useCompany } from "@/app/company";
 import { saveFile } from "@/desktop/save";
+import { costInWords, spendKinds, useLiveInterval } from "@/records/budget/budgets";
+import { useCompany } from "@/records/company/current";
 import { counted, formatCount } from "@/text/format";
 import { ActionButton } from "@/ui/Action";
 import { DialogButton } from "@/ui/DialogButton";
@@ -12,7 +13,6 @@ import { Input, Select } from "@/ui/Field";
 import { Loaded } from "@/ui/Loaded";
 import { Panel, Remark } from "@/ui/Panel";
 import { RecordTable } from "@/ui/RecordTable";
-import { costInWords, spendKinds, useLiveInterval } from "./budgets";
 import { PriceDialog } from "./Prices";
 
 type Costs = Schemas["Costs"];

@@ -1,5 +1,5 @@
 import { Link } from "wouter";
-import { type Budget, formatAmount, spentOf, useBudgets } from "@/screens/costs/budgets";
+import { type Budget, formatAmount, spentOf, useBudgets } from "@/records/budget/budgets";
 import { counted } from "@/text/format";
 import { Notice } from "@/ui/Notice";
 

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { answer, api, at } from "@/api/client";
-import { useCompany } from "@/app/company";
+import { useCompany } from "@/records/company/current";
 import { counted, formatCount, formatUsd } from "@/text/format";
 import { Loaded } from "@/ui/Loaded";
 import { Panel } from "@/ui/Panel";

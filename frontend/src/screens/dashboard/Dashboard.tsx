@@ -1,7 +1,7 @@
 import { X } from "lucide-react";
 import { Link } from "wouter";
-import { demoCompanyId, useCompany } from "@/app/company";
-import { useValue } from "@/live/value";
+import { demoCompanyId, useCompany } from "@/records/company/current";
+import { useValue } from "@/state/value";
 import { Button } from "@/ui/Button";
 import { Notice } from "@/ui/Notice";
 import { Screen } from "@/ui/Screen";

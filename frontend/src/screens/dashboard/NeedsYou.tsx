@@ -1,9 +1,9 @@
 import { Hand } from "lucide-react";
 import { Link } from "wouter";
 import type { Approval } from "@/api/records";
-import { kinds } from "@/approvals/kinds";
-import { noteOf } from "@/records/taskNote";
-import { type InboxItem, useInbox } from "@/screens/inbox/useInbox";
+import { kinds } from "@/records/approval/kinds";
+import { type InboxItem, useInbox } from "@/records/inbox/useInbox";
+import { noteOf } from "@/records/task/taskNote";
 import { plain } from "@/text/plain";
 import { Loaded } from "@/ui/Loaded";
 import { Panel, Remark } from "@/ui/Panel";

@@ -1,8 +1,8 @@
 import { useQuery } from "@tanstack/react-query";
 import { answer, api, at } from "@/api/client";
 import type { Event } from "@/api/records";
-import { useCompany } from "@/app/company";
-import { EventRow } from "@/records/EventRow";
+import { useCompany } from "@/records/company/current";
+import { EventRow } from "@/records/event/EventRow";
 import { Loaded } from "@/ui/Loaded";
 import { Panel } from "@/ui/Panel";
 

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
 import { runningQuery, runQuery, taskQuery } from "@/api/queries";
 import type { Agent, Run } from "@/api/records";
-import { useCompany } from "@/app/company";
+import { useCompany } from "@/records/company/current";
 import { useAgents } from "@/records/lookups";
 import { plain } from "@/text/plain";
 import { Elapsed } from "@/ui/Elapsed";

@@ -1,6 +1,6 @@
 import { useLocation } from "wouter";
 import { answer, api, at } from "@/api/client";
-import { useCompany } from "@/app/company";
+import { useCompany } from "@/records/company/current";
 import { Crumb } from "@/ui/Crumb";
 import { Screen } from "@/ui/Screen";
 import { useDocumentDraft } from "./draft";

@@ -5,13 +5,13 @@ import { Link, useLocation } from "wouter";
 import { answer, api, at } from "@/api/client";
 import { pagedList, usePaged } from "@/api/lists";
 import type { Schemas } from "@/api/records";
-import { authorOf } from "@/records/names";
-import { Prose } from "@/text/Prose";
+import { Prose } from "@/records/document/Prose";
 import { ActionButton } from "@/ui/Action";
 import { Button } from "@/ui/Button";
 import { Section } from "@/ui/Details";
 import { Select } from "@/ui/Field";
 import { Loaded } from "@/ui/Loaded";
+import { authorOf } from "@/ui/RecordName";
 import { RelativeTime } from "@/ui/RelativeTime";
 import { Comparison } from "./Comparison";
 

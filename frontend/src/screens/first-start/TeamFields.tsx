@@ -1,7 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { answer, api } from "@/api/client";
 import type { Schemas } from "@/api/records";
-import { limitInput } from "@/records/BudgetFields";
+import { limitInput } from "@/records/budget/BudgetFields";
 import { CheckField } from "@/ui/CheckField";
 import { Field, Input, Select } from "@/ui/Field";
 

@@ -1,9 +1,9 @@
 import { answer, api, at } from "@/api/client";
 import { companiesQuery, connectorsQuery } from "@/api/queries";
-import { chosenCompanyId, companiesBeforeSetUp, demoCompanyId } from "@/app/company";
 import { queryClient } from "@/live/connection";
-import { numberOrNull } from "@/records/BudgetFields";
-import { readConnectorFields } from "@/records/ConnectorFields";
+import { numberOrNull } from "@/records/budget/BudgetFields";
+import { chosenCompanyId, companiesBeforeSetUp, demoCompanyId } from "@/records/company/current";
+import { readConnectorFields } from "@/records/connector/ConnectorFields";
 
 /** Makes a company with its workspace, agent and first task, or nothing. Returns the address to go to. */
 export async function setUp(field: (name: string) => string) {

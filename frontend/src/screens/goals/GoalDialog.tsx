@@ -1,13 +1,13 @@
 import { useState } from "react";
+import { changesTo } from "@/api/changedFields";
 import { api, at } from "@/api/client";
 import type { Goal, Schemas } from "@/api/records";
-import { useCompany } from "@/app/company";
-import { changesTo } from "@/records/changes";
-import { AgentPicker, GoalPicker } from "@/records/pickers";
-import { StatusField } from "@/records/StatusField";
+import { useCompany } from "@/records/company/current";
 import { Dialog } from "@/ui/Dialog";
 import { Field, Input, TextArea } from "@/ui/Field";
 import { Form } from "@/ui/Form";
+import { AgentPicker, GoalPicker } from "@/ui/RecordPicker";
+import { StatusField } from "@/ui/StatusField";
 
 interface Props {
   goal?: Goal;

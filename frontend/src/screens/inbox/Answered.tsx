@@ -2,7 +2,7 @@ import { CheckCheck } from "lucide-react";
 import { api, at } from "@/api/client";
 import { pagedList, usePaged } from "@/api/lists";
 import type { Approval } from "@/api/records";
-import { useCompany } from "@/app/company";
+import { useCompany } from "@/records/company/current";
 import { Loaded } from "@/ui/Loaded";
 import { Empty } from "@/ui/States";
 import { VirtualList } from "@/ui/VirtualList";

@@ -1,8 +1,8 @@
 import type { ReactNode } from "react";
-import { blockingRun, Cause } from "@/records/Cause";
-import { Escalation } from "@/records/Escalation";
-import { Handoff } from "@/records/Handoff";
-import { TaskActions } from "@/records/TaskActions";
+import { blockingRun, Cause } from "@/records/run/Cause";
+import { Handoff } from "@/records/run/Handoff";
+import { Escalation } from "@/records/task/Escalation";
+import { TaskActions } from "@/records/task/TaskActions";
 import { Reading, TaskCard, type TaskItemProps } from "./Card";
 import { useLastRun } from "./useLastRun";
 

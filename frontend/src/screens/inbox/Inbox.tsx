@@ -1,6 +1,7 @@
 import { CheckCheck, Inbox as InboxIcon } from "lucide-react";
 import { useSearchParams } from "wouter";
 import type { Approval } from "@/api/records";
+import { type InboxItem, useInbox } from "@/records/inbox/useInbox";
 import { Button } from "@/ui/Button";
 import { Loaded } from "@/ui/Loaded";
 import { Screen } from "@/ui/Screen";
@@ -12,7 +13,6 @@ import { BlockedTask } from "./BlockedTask";
 import { PausedCompany } from "./PausedCompany";
 import { TaskInReview } from "./TaskInReview";
 import { UnusableConnector } from "./UnusableConnector";
-import { type InboxItem, useInbox } from "./useInbox";
 import { WaitingTask } from "./WaitingTask";
 
 type Row = InboxItem | { id: string; kind: "approval"; approval: Approval };

@@ -1,4 +1,4 @@
+import { useInbox } from "@/records/inbox/useInbox";
 import { Count } from "@/ui/Count";
-import { useInbox } from "./useInbox";
 
 export const InboxCount = () => <Count>{useInbox().count}</Count>;

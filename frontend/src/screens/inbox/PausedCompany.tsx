@@ -1,5 +1,5 @@
-import { useCompany } from "@/app/company";
-import { ResumeCompany } from "@/app/controls";
+import { useCompany } from "@/records/company/current";
+import { ResumeCompany } from "@/records/company/StopAndResume";
 import { Status } from "@/ui/Status";
 import { Card, Remedy } from "./Card";
 

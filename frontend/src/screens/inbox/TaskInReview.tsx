@@ -2,9 +2,9 @@ import { Link } from "wouter";
 import { Notes } from "@/records/review/Notes";
 import { NotSubmitted } from "@/records/review/NotSubmitted";
 import { useReviews, useSubmissions } from "@/records/review/queries";
-import { ReviewBar } from "@/records/review/ReviewBar";
 import { Verdicts } from "@/records/review/Verdicts";
-import { TaskActions } from "@/records/TaskActions";
+import { ReviewBar } from "@/records/task/ReviewBar";
+import { TaskActions } from "@/records/task/TaskActions";
 import { Markdown } from "@/text/Markdown";
 import { Reading, TaskCard, type TaskItemProps } from "./Card";
 

@@ -2,10 +2,10 @@ import { Play } from "lucide-react";
 import { useState } from "react";
 import { api, at } from "@/api/client";
 import { byId, useAgents } from "@/records/lookups";
-import { AgentPicker } from "@/records/pickers";
-import { TaskActions } from "@/records/TaskActions";
-import { waitingText } from "@/records/taskNote";
+import { TaskActions } from "@/records/task/TaskActions";
+import { waitingText } from "@/records/task/taskNote";
 import { ActionButton } from "@/ui/Action";
+import { AgentPicker } from "@/ui/RecordPicker";
 import { Status } from "@/ui/Status";
 import { Remedy, TaskCard, type TaskItemProps } from "./Card";
 

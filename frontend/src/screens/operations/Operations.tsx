@@ -3,15 +3,15 @@ import { useSearchParams } from "wouter";
 import { api, at } from "@/api/client";
 import { pagedList, usePaged } from "@/api/lists";
 import type { Operation } from "@/api/records";
-import { useCompany } from "@/app/company";
 import { useStale } from "@/live/connection";
+import { useCompany } from "@/records/company/current";
+import { OperationRow, operationKinds } from "@/records/operation/OperationRow";
+import { useResume } from "@/records/operation/useResume";
 import { Button } from "@/ui/Button";
 import { Loaded } from "@/ui/Loaded";
 import { Screen } from "@/ui/Screen";
 import { Empty } from "@/ui/States";
 import { VirtualList } from "@/ui/VirtualList";
-import { OperationRow, operationKinds } from "./OperationRow";
-import { useResume } from "./useResume";
 
 const keyOf = ({ id }: Operation) => id;
 

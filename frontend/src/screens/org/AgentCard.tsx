@@ -4,7 +4,7 @@ import { CornerLeftUp } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
 import { Link } from "wouter";
 import type { Agent } from "@/api/records";
-import { TaskLink } from "@/records/TaskLink";
+import { TaskLink } from "@/records/task/TaskLink";
 import { Button } from "@/ui/Button";
 import { Status } from "@/ui/Status";
 

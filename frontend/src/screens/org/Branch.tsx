@@ -1,8 +1,8 @@
 import clsx from "clsx";
 import { ChevronRight } from "lucide-react";
 import type { Agent } from "@/api/records";
-import type { Tree } from "@/records/forest";
 import { Button } from "@/ui/Button";
+import type { Tree } from "@/ui/tree";
 import { AgentCard } from "./AgentCard";
 
 /** From this many on, the reports that have none of their own are packed into one box. */

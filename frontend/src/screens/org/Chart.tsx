@@ -16,9 +16,9 @@ import clsx from "clsx";
 import { User, X } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Agent } from "@/api/records";
-import { forestOf } from "@/records/forest";
 import { Button } from "@/ui/Button";
 import { Notice } from "@/ui/Notice";
+import { forestOf } from "@/ui/tree";
 import { Branch } from "./Branch";
 import { ManagerDialog, setManager } from "./ManagerDialog";
 

@@ -1,10 +1,9 @@
 import { useState } from "react";
 import { answer, api, at } from "@/api/client";
 import type { Schemas } from "@/api/records";
-import { useCompany } from "@/app/company";
-import { AgentLink } from "@/records/AgentLink";
+import { AgentLink } from "@/records/agent/AgentLink";
+import { useCompany } from "@/records/company/current";
 import { useTeam } from "@/records/lookups";
-import { AgentPicker } from "@/records/pickers";
 import { plain } from "@/text/plain";
 import { CheckField } from "@/ui/CheckField";
 import { RemoveButton } from "@/ui/ConfirmButton";
@@ -12,6 +11,7 @@ import { Dialog } from "@/ui/Dialog";
 import { EditButton } from "@/ui/DialogButton";
 import { Field, Input, TextArea } from "@/ui/Field";
 import { Form } from "@/ui/Form";
+import { AgentPicker } from "@/ui/RecordPicker";
 
 type Team = Schemas["Team"];
 

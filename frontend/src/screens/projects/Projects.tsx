@@ -1,12 +1,12 @@
 import { FolderKanban, Plus } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
-import { AgentLink } from "@/records/AgentLink";
+import { AgentLink } from "@/records/agent/AgentLink";
 import { useProjects } from "@/records/lookups";
-import { WorkspaceName } from "@/records/names";
-import { Progress } from "@/records/Progress";
+import { Progress } from "@/records/task/Progress";
 import { Button } from "@/ui/Button";
 import { Loaded } from "@/ui/Loaded";
+import { WorkspaceName } from "@/ui/RecordName";
 import { RecordTable } from "@/ui/RecordTable";
 import { Screen } from "@/ui/Screen";
 import { Empty } from "@/ui/States";

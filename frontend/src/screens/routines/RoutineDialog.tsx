@@ -1,15 +1,15 @@
 import { useId, useState } from "react";
+import { changesTo } from "@/api/changedFields";
 import { api, at } from "@/api/client";
 import type { Schemas } from "@/api/records";
-import { useCompany } from "@/app/company";
-import { CriteriaFields, readCriteriaFields } from "@/records/CriteriaFields";
-import { changesTo } from "@/records/changes";
-import { PriorityPicker } from "@/records/Priority";
-import { AgentPicker, ProjectPicker, WorkspacePicker } from "@/records/pickers";
+import { useCompany } from "@/records/company/current";
+import { CriteriaFields, readCriteriaFields } from "@/records/task/CriteriaFields";
+import { PriorityPicker } from "@/records/task/Priority";
 import { CheckField } from "@/ui/CheckField";
 import { Dialog } from "@/ui/Dialog";
 import { Field, Input, Select, TextArea } from "@/ui/Field";
 import { Form } from "@/ui/Form";
+import { AgentPicker, ProjectPicker, WorkspacePicker } from "@/ui/RecordPicker";
 import { presets } from "./Schedule";
 import { Upcoming } from "./Upcoming";
 

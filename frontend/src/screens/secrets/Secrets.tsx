@@ -4,6 +4,7 @@ import { useState } from "react";
 import { answer, api } from "@/api/client";
 import type { Schemas } from "@/api/records";
 import { useStale } from "@/live/connection";
+import { UnbindButton, useSecrets } from "@/records/secret/bindings";
 import { Button } from "@/ui/Button";
 import { AddChip, Chip, Chips } from "@/ui/Chips";
 import { RemoveButton } from "@/ui/ConfirmButton";
@@ -14,8 +15,7 @@ import { Panel, Panels } from "@/ui/Panel";
 import { RelativeTime } from "@/ui/RelativeTime";
 import { Screen } from "@/ui/Screen";
 import { Empty } from "@/ui/States";
-import { UnbindButton, useSecrets } from "./bindings";
-import { HolderDialog, ValueDialog } from "./dialogs";
+import { HolderDialog, ValueDialog } from "./SecretDialogs";
 
 const places = { keychain: "In the keychain", file: "In a file", missing: "No value" };
 

@@ -1,4 +1,4 @@
-import { limitInput } from "@/records/BudgetFields";
+import { limitInput } from "@/records/budget/BudgetFields";
 import { Field, Input } from "@/ui/Field";
 import { Form } from "@/ui/Form";
 import { useCompanyEdits } from "./useEdits";

@@ -1,6 +1,6 @@
 import { Archive, CircleStop, Pause } from "lucide-react";
 import { api, at } from "@/api/client";
-import { useCompany } from "@/app/company";
+import { useCompany } from "@/records/company/current";
 import { ActionButton } from "@/ui/Action";
 import { ConfirmButton } from "@/ui/ConfirmButton";
 import { Status } from "@/ui/Status";

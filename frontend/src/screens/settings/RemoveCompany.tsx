@@ -1,7 +1,7 @@
 import { Trash2 } from "lucide-react";
 import { useLocation } from "wouter";
 import { api, at } from "@/api/client";
-import { useCompany } from "@/app/company";
+import { useCompany } from "@/records/company/current";
 import { Dialog } from "@/ui/Dialog";
 import { DialogButton } from "@/ui/DialogButton";
 import { Field, Input } from "@/ui/Field";

@@ -1,7 +1,7 @@
 import { useState } from "react";
+import { changesTo } from "@/api/changedFields";
 import { answer, api, at } from "@/api/client";
 import type { Schemas } from "@/api/records";
-import { changesTo } from "@/records/changes";
 import { CheckField } from "@/ui/CheckField";
 import { Dialog } from "@/ui/Dialog";
 import { Field, Input, Select } from "@/ui/Field";

@@ -3,9 +3,9 @@ import { useState } from "react";
 import { toast } from "sonner";
 import { api, at } from "@/api/client";
 import { companiesQuery } from "@/api/queries";
-import { useCompany } from "@/app/company";
 import { queryClient } from "@/live/connection";
-import { numberOrNull } from "@/records/BudgetFields";
+import { numberOrNull } from "@/records/budget/BudgetFields";
+import { useCompany } from "@/records/company/current";
 
 /** The only fields that can be null are limits. */
 const isNumber = (value: unknown) => typeof value === "number" || value === null;

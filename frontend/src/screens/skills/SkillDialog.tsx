@@ -1,9 +1,9 @@
 import { useState } from "react";
 import { useLocation } from "wouter";
+import { changesTo } from "@/api/changedFields";
 import { answer, api, at } from "@/api/client";
 import type { Schemas } from "@/api/records";
-import { useCompany } from "@/app/company";
-import { changesTo } from "@/records/changes";
+import { useCompany } from "@/records/company/current";
 import { Dialog } from "@/ui/Dialog";
 import { Field, Input, TextArea } from "@/ui/Field";
 import { Form } from "@/ui/Form";

@@ -3,9 +3,10 @@ import { Pencil } from "lucide-react";
 import { useLocation, useParams } from "wouter";
 import { answer, api, at } from "@/api/client";
 import type { Schemas } from "@/api/records";
-import { useCompanyOf } from "@/app/company";
+import { useCompanyOf } from "@/records/company/current";
+import { Prose } from "@/records/document/Prose";
 import { useTeam } from "@/records/lookups";
-import { Prose } from "@/text/Prose";
+import { HasSkill } from "@/records/skill/HasSkill";
 import { plain } from "@/text/plain";
 import { RemoveButton } from "@/ui/ConfirmButton";
 import { Crumb } from "@/ui/Crumb";
@@ -14,7 +15,6 @@ import { DialogButton } from "@/ui/DialogButton";
 import { Loaded } from "@/ui/Loaded";
 import { Screen } from "@/ui/Screen";
 import { FolderButton } from "./FolderButton";
-import { HasSkill } from "./HasSkill";
 import { SkillDialog } from "./SkillDialog";
 
 export default function SkillPage() {

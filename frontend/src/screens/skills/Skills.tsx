@@ -2,8 +2,9 @@ import { BookOpen, Plus } from "lucide-react";
 import { Link, useLocation } from "wouter";
 import { answer, api, at } from "@/api/client";
 import type { Schemas } from "@/api/records";
-import { useCompany } from "@/app/company";
+import { useCompany } from "@/records/company/current";
 import { byId, useAgents } from "@/records/lookups";
+import { useSkills } from "@/records/skill/queries";
 import { plain } from "@/text/plain";
 import { DialogButton } from "@/ui/DialogButton";
 import { Loaded } from "@/ui/Loaded";
@@ -11,7 +12,6 @@ import { RecordTable } from "@/ui/RecordTable";
 import { Screen } from "@/ui/Screen";
 import { Empty } from "@/ui/States";
 import { FolderButton } from "./FolderButton";
-import { useSkills } from "./queries";
 import { SkillDialog } from "./SkillDialog";
 
 const columns = { Name: "w-44", Description: "", Agents: "w-40 xl:w-56" };

@@ -1,7 +1,7 @@
 import { toast } from "sonner";
 import { useLocation } from "wouter";
 import type { Task } from "@/api/records";
-import { removeTask } from "@/records/taskWrites";
+import { removeTask } from "@/api/writes";
 import { RemoveButton } from "@/ui/ConfirmButton";
 
 export function RemoveTask({ task, stale }: { task: Task; stale: boolean }) {

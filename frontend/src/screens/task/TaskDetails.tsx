@@ -1,13 +1,13 @@
 import type { Schemas, Task } from "@/api/records";
-import { ChosenTask } from "@/records/ChosenTask";
-import { AgentName, ProjectName, WorkspaceName } from "@/records/names";
-import { Priority } from "@/records/Priority";
-import { TaskSearch } from "@/records/TaskSearch";
-import { ChoiceMenu, useTaskChoices } from "@/records/taskChoices";
-import { editTask } from "@/records/taskWrites";
-import { useTaskMove } from "@/records/useTaskMove";
+import { editTask } from "@/api/writes";
+import { ChosenTask } from "@/records/task/ChosenTask";
+import { Priority } from "@/records/task/Priority";
+import { TaskSearch } from "@/records/task/TaskSearch";
+import { ChoiceMenu, useTaskChoices } from "@/records/task/taskChoices";
+import { useTaskMove } from "@/records/task/useTaskMove";
 import { useAction } from "@/ui/Action";
 import { Fact, Facts, Section } from "@/ui/Details";
+import { AgentName, ProjectName, WorkspaceName } from "@/ui/RecordName";
 import { RelativeTime } from "@/ui/RelativeTime";
 import { Status } from "@/ui/Status";
 

@@ -1,10 +1,10 @@
 import { useState } from "react";
+import { changesTo } from "@/api/changedFields";
 import type { Task } from "@/api/records";
-import { BudgetLimits } from "@/records/BudgetFields";
-import { changesTo } from "@/records/changes";
-import { LimitFields, readLimitFields } from "@/records/TaskFields";
-import { editTask } from "@/records/taskWrites";
-import { Spent } from "@/screens/costs/Spent";
+import { editTask } from "@/api/writes";
+import { BudgetLimits } from "@/records/budget/BudgetFields";
+import { Spent } from "@/records/budget/Spent";
+import { LimitFields, readLimitFields } from "@/records/task/TaskFields";
 import { Fact, Facts, Section } from "@/ui/Details";
 import { Dialog } from "@/ui/Dialog";
 import { EditButton } from "@/ui/DialogButton";

@@ -2,13 +2,13 @@ import { useQuery } from "@tanstack/react-query";
 import { useParams } from "wouter";
 import { taskQuery } from "@/api/queries";
 import type { Task } from "@/api/records";
-import { useCompanyOf } from "@/app/company";
 import { useStale } from "@/live/connection";
-import { blockingRun, Cause } from "@/records/Cause";
-import { Escalation } from "@/records/Escalation";
-import { Handoff } from "@/records/Handoff";
-import { Returned, ReviewBar } from "@/records/review/ReviewBar";
-import { TaskActions } from "@/records/TaskActions";
+import { useCompanyOf } from "@/records/company/current";
+import { blockingRun, Cause } from "@/records/run/Cause";
+import { Handoff } from "@/records/run/Handoff";
+import { Escalation } from "@/records/task/Escalation";
+import { Returned, ReviewBar } from "@/records/task/ReviewBar";
+import { TaskActions } from "@/records/task/TaskActions";
 import { Crumb } from "@/ui/Crumb";
 import { Section, WithDetails } from "@/ui/Details";
 import { Loaded } from "@/ui/Loaded";
@@ -20,7 +20,7 @@ import { TaskDetails } from "./TaskDetails";
 import { TaskLimits } from "./TaskLimits";
 import { TaskTabs } from "./TaskTabs";
 import { Title } from "./Title";
-import { useShownRun } from "./useShownRun";
+import { useShownRun } from "./tabs/useShownRun";
 import { Waiting } from "./Waiting";
 
 export default function TaskPage() {

@@ -4,7 +4,7 @@ import { type ComponentType, useState } from "react";
 import { useSearchParams } from "wouter";
 import { commentsQuery } from "@/api/queries";
 import type { Approval, Task } from "@/api/records";
-import { Requests } from "@/approvals/Request";
+import { Requests } from "@/records/approval/Request";
 import { Changes } from "./changes/Changes";
 import { Comments } from "./tabs/Comments";
 import { Operations } from "./tabs/Operations";
@@ -13,7 +13,7 @@ import { Review } from "./tabs/Review";
 import { Runs } from "./tabs/Runs";
 import { Sessions } from "./tabs/Sessions";
 import { Transcript } from "./tabs/Transcript";
-import type { TaskRuns } from "./useShownRun";
+import type { TaskRuns } from "./tabs/useShownRun";
 
 export interface TabProps {
   task: Task;

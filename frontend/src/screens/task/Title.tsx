@@ -1,6 +1,6 @@
 import { useState } from "react";
 import type { Task } from "@/api/records";
-import { editTask } from "@/records/taskWrites";
+import { editTask } from "@/api/writes";
 import { useAction } from "@/ui/Action";
 import { Input } from "@/ui/Field";
 

@@ -1,7 +1,7 @@
 import { Clock } from "lucide-react";
 import { Link } from "wouter";
 import type { Schemas, Task } from "@/api/records";
-import { waitingText } from "@/records/taskNote";
+import { waitingText } from "@/records/task/taskNote";
 
 const remedies: Partial<Record<Schemas["Waiting"]["for"], { href: string; label: string }>> = {
   budget: { href: "/costs", label: "See the budgets" },

@@ -1,8 +1,8 @@
 import { Download, Upload } from "lucide-react";
 import { lazy, Suspense } from "react";
 import { send } from "@/api/send";
-import { useCompany } from "@/app/company";
 import { saveFile } from "@/desktop/save";
+import { useCompany } from "@/records/company/current";
 import { useAction } from "@/ui/Action";
 import { Button } from "@/ui/Button";
 import { DialogButton } from "@/ui/DialogButton";

@@ -1,6 +1,6 @@
 import { Columns3, List, ListTodo, Plus, SearchX } from "lucide-react";
-import { useCompany } from "@/app/company";
-import { openNewTask } from "@/records/NewTask";
+import { useCompany } from "@/records/company/current";
+import { openNewTask } from "@/records/task/NewTask";
 import { Button } from "@/ui/Button";
 import { Screen } from "@/ui/Screen";
 import { Empty } from "@/ui/States";

@@ -1,8 +1,8 @@
 import { useDeferredValue, useMemo } from "react";
 import { useSearch, useSearchParams } from "wouter";
 import type { TaskFilter } from "@/api/queries";
-import { priorityChoices } from "@/records/Priority";
-import { taskStatuses } from "@/records/taskChoices";
+import { priorityChoices } from "@/records/task/Priority";
+import { taskStatuses } from "@/records/task/taskChoices";
 
 const filterNames = ["status", "assignee", "project", "priority", "q"] as const;
 

@@ -3,7 +3,7 @@ import { Lock, LockOpen } from "lucide-react";
 import { Link } from "wouter";
 import { runQuery } from "@/api/queries";
 import type { Workspace } from "@/api/records";
-import { TaskLink } from "@/records/TaskLink";
+import { TaskLink } from "@/records/task/TaskLink";
 import { plain } from "@/text/plain";
 import { Elapsed } from "@/ui/Elapsed";
 

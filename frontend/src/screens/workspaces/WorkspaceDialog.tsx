@@ -1,8 +1,8 @@
 import { useState } from "react";
+import { changesTo } from "@/api/changedFields";
 import { api, at } from "@/api/client";
 import type { Schemas, Workspace } from "@/api/records";
-import { useCompany } from "@/app/company";
-import { changesTo } from "@/records/changes";
+import { useCompany } from "@/records/company/current";
 import { useWorkspaces } from "@/records/lookups";
 import { CheckField } from "@/ui/CheckField";
 import { Dialog } from "@/ui/Dialog";

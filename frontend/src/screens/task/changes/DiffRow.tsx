@@ -1,7 +1,7 @@
 import clsx from "clsx";
 import { ChevronRight, MessageSquarePlus } from "lucide-react";
 import { memo } from "react";
-import { FileLabel } from "@/records/FileLabel";
+import { FileLabel } from "@/records/workspace/FileLabel";
 import { visible } from "@/text/exact";
 import { counted } from "@/text/format";
 import { type Line, placeOf } from "./patch";

@@ -1,10 +1,10 @@
 import { useEffect, useRef } from "react";
 import { api, at } from "@/api/client";
-import { useValue, Value } from "@/live/value";
+import { useValue, Value } from "@/state/value";
 import { TextArea } from "@/ui/Field";
 import { Form } from "@/ui/Form";
 import { useDraft } from "@/ui/useDraft";
-import { Comment, PlaceLabel } from "../Comment";
+import { Comment, PlaceLabel } from "../tabs/Comment";
 import type { Place } from "./patch";
 import type { Remark } from "./rows";
 

@@ -1,13 +1,13 @@
 import { useQuery } from "@tanstack/react-query";
 import { api, at } from "@/api/client";
 import { commentsQuery } from "@/api/queries";
-import { MentionBox } from "@/records/MentionBox";
-import { Replying } from "@/records/Replying";
+import { MentionBox } from "@/records/message/MentionBox";
+import { Replying } from "@/records/message/Replying";
 import { Form } from "@/ui/Form";
 import { Loaded } from "@/ui/Loaded";
 import { dropSent, useDraft } from "@/ui/useDraft";
-import { Comment } from "../Comment";
 import type { TabProps } from "../TaskTabs";
+import { Comment } from "./Comment";
 
 export function Comments({ task, stale }: TabProps) {
   const key = `comment ${task.id}`;

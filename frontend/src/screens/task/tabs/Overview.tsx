@@ -4,19 +4,19 @@ import { Link } from "wouter";
 import { usePaged } from "@/api/lists";
 import { type TaskFilter, tasksQuery } from "@/api/queries";
 import type { Task } from "@/api/records";
-import { ChosenTask } from "@/records/ChosenTask";
-import { openNewTask } from "@/records/NewTask";
-import { AgentName } from "@/records/names";
-import { TaskLabel, TaskSearch } from "@/records/TaskSearch";
-import { editTask, readTask } from "@/records/taskWrites";
+import { editTask, readTask } from "@/api/writes";
+import { ChosenTask } from "@/records/task/ChosenTask";
+import { openNewTask } from "@/records/task/NewTask";
+import { TaskLabel, TaskSearch } from "@/records/task/TaskSearch";
 import { Markdown } from "@/text/Markdown";
 import { useAction } from "@/ui/Action";
 import { Button } from "@/ui/Button";
 import { Section } from "@/ui/Details";
 import { Loaded } from "@/ui/Loaded";
-import { Criteria } from "../Criteria";
+import { AgentName } from "@/ui/RecordName";
 import type { TabProps } from "../TaskTabs";
-import { TextEditor } from "../TextEditor";
+import { Criteria } from "./Criteria";
+import { TextEditor } from "./TextEditor";
 
 export function Overview(props: TabProps) {
   const { task, stale } = props;

@@ -1,8 +1,8 @@
 import { History } from "lucide-react";
 import { Link } from "wouter";
 import type { Run } from "@/api/records";
-import { RewindButton } from "@/records/Rewind";
-import { runName } from "@/records/runName";
+import { RewindButton } from "@/records/run/Rewind";
+import { runName } from "@/records/run/runName";
 import { formatCost } from "@/text/format";
 import { plain } from "@/text/plain";
 import { Elapsed } from "@/ui/Elapsed";

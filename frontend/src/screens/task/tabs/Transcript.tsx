@@ -1,8 +1,8 @@
 import { Maximize2, ScrollText } from "lucide-react";
 import { Link } from "wouter";
 import type { Run } from "@/api/records";
-import { runName } from "@/records/runName";
-import { RunTranscript } from "@/transcript/RunTranscript";
+import { runName } from "@/records/run/runName";
+import { RunTranscript } from "@/records/transcript/RunTranscript";
 import { Select } from "@/ui/Field";
 import { Loaded } from "@/ui/Loaded";
 import { Empty } from "@/ui/States";

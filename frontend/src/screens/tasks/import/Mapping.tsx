@@ -1,7 +1,7 @@
 import { TriangleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { useTeam } from "@/records/lookups";
-import { priorityChoices } from "@/records/Priority";
+import { priorityChoices } from "@/records/task/Priority";
 import { counted } from "@/text/format";
 import { Select } from "@/ui/Field";
 import { statusLabel } from "@/ui/Status";

@@ -1,11 +1,11 @@
 import { Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Schemas, Task } from "@/api/records";
-import { finishTask, MergeQuestion } from "@/records/MergeQuestion";
-import { StartDialog } from "@/records/StartDialog";
-import { ChoiceMenu, useTaskChoices } from "@/records/taskChoices";
-import { editTask, removeTask, resumeTask, stopTask } from "@/records/taskWrites";
-import { isUnderWay } from "@/records/useTaskMove";
+import { editTask, removeTask, resumeTask, stopTask } from "@/api/writes";
+import { StartDialog } from "@/records/operation/StartDialog";
+import { finishTask, MergeQuestion } from "@/records/task/MergeQuestion";
+import { ChoiceMenu, useTaskChoices } from "@/records/task/taskChoices";
+import { isUnderWay } from "@/records/task/useTaskMove";
 import { Button } from "@/ui/Button";
 import { DialogButton } from "@/ui/DialogButton";
 import { statusLabel } from "@/ui/Status";

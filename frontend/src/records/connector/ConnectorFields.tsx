@@ -1,0 +1,167 @@
+import { RefreshCw } from "lucide-react";
+import { type ReactNode, useState } from "react";
+import { join, split } from "shlex";
+import { api, at } from "@/api/client";
+import type { Agent, Connector } from "@/api/records";
+import { useConnectors } from "@/records/lookups";
+import { ActionButton } from "@/ui/Action";
+import { Command } from "@/ui/Command";
+import { Field, Select, TextArea } from "@/ui/Field";
+import { Loaded } from "@/ui/Loaded";
+import { Status } from "@/ui/Status";
+import { autonomies, meaningOf, runsOwnProgram, takesCommand } from "./autonomy";
+
+/** The connector to offer first: a CLI that is ready, else one that only needs signing in to, else any. */
+function likeliest(connectors: Connector[]) {
+  const clis = connectors.filter((connector) => !takesCommand(connector));
+  return (
+    clis.find(({ status }) => status === "ready") ?? clis.find(({ status }) => status !== "not_installed") ?? clis[0]
+  );
+}
+
+const commands: Record<string, { what: string; hint: string; example: string } | undefined> = {
+  acp: {
+    what: "Any Agent Client Protocol program",
+    hint: "Include the argument that makes it speak ACP. It uses the sign-in that it has in your terminal.",
+    example: "gemini --acp",
+  },
+  process: {
+    what: "Your own program",
+    hint: "It runs in the workspace, with the task on standard input.",
+    example: "./agent.sh --verbose",
+  },
+};
+
+interface Props {
+  agent?: Agent;
+  /** The choice is for a template's agents, which need a CLI, and some of which must write. */
+  team?: boolean;
+  /** Fields that only an agent CLI has. */
+  children?: ReactNode;
+}
+
+/** What an agent runs on and how, as part of a Form. */
+export function ConnectorFields({ agent, team, children }: Props) {
+  const [chosenId, setChosenId] = useState(agent?.connectorId);
+  return (
+    <Loaded what="the agent CLIs" query={useConnectors()}>
+      {(all) => {
+        const connectors = team ? all.filter((connector) => !takesCommand(connector)) : all;
+        const connector = connectors.find(({ id }) => id === chosenId) ?? likeliest(connectors);
+        return (
+          <>
+            <ConnectorChoice connectors={connectors} value={connector?.id} onChange={setChosenId} />
+            <CommandField connector={connector} agent={agent} />
+            {!runsOwnProgram(connector) && (
+              <AutonomyField key={String(team)} connector={connector} agent={agent} team={team} />
+            )}
+            {!runsOwnProgram(connector) && children}
+          </>
+        );
+      }}
+    </Loaded>
+  );
+}
+
+export function readConnectorFields(field: (name: string) => string) {
+  if (!field("connectorId"))
+    throw new Error("Agentco is still looking for agent CLIs. Choose one once they are listed.");
+  return {
+    connectorId: field("connectorId"),
+    command: parseCommand(field("command")),
+    ...(field("autonomy") && { autonomy: field("autonomy") as Agent["autonomy"] }),
+  };
+}
+
+function parseCommand(line: string) {
+  try {
+    return split(line);
+  } catch {
+    throw new Error("The command ends inside a quote or after a backslash. Close the quote, or remove the backslash.");
+  }
+}
+
+interface ChoiceProps {
+  connectors: Connector[];
+  value: string | undefined;
+  onChange(id: string): void;
+}
+
+/** Every connector with its status, and the command that fixes one that is not ready. */
+function ConnectorChoice({ connectors, value, onChange }: ChoiceProps) {
+  const checkAll = () => Promise.all(connectors.map(({ id }) => api.POST("/connectors/{id}/check", at(id))));
+  return (
+    <fieldset className="relative min-w-0">
+      <legend className="mb-1 font-medium text-sm">Runs on</legend>
+      <div className="divide-y rounded-md border border-edge">
+        {connectors.map((connector) => (
+          <div key={connector.id} className="flex flex-wrap items-center gap-x-3 px-2.5">
+            <label className="flex h-9 flex-1 items-center gap-2 whitespace-nowrap">
+              <input
+                type="radio"
+                name="connectorId"
+                value={connector.id}
+                checked={connector.id === value}
+                onChange={() => onChange(connector.id)}
+                className="accent-action"
+              />
+              {connector.name}
+              <span className="text-muted text-sm">{commands[connector.kind]?.what ?? connector.version}</span>
+            </label>
+            {!takesCommand(connector) && <Status status={connector.status} className="text-sm" />}
+            {connector.detail && (connector.fixCommand || connector.id === value) && (
+              <div className="wrap-anywhere w-full pb-2 pl-5 text-muted text-sm">
+                {connector.advice && <p className="pb-1">{connector.advice}</p>}
+                {connector.fixCommand ? <Command>{connector.fixCommand}</Command> : connector.detail}
+              </div>
+            )}
+          </div>
+        ))}
+      </div>
+      <ActionButton variant="quiet" icon={RefreshCw} className="absolute -top-7 right-0 text-sm" act={checkAll}>
+        Check again
+      </ActionButton>
+    </fieldset>
+  );
+}
+
+function CommandField({ connector, agent }: Props & { connector?: Connector }) {
+  const command = connector && commands[connector.kind];
+  if (!command) return null;
+  return (
+    <Field label="Command" hint={`Quote arguments as in a shell. ${command.hint}`}>
+      <TextArea
+        name="command"
+        required
+        rows={2}
+        spellCheck={false}
+        className="font-mono text-sm"
+        placeholder={command.example}
+        defaultValue={join(agent?.command ?? [])}
+      />
+    </Field>
+  );
+}
+
+function AutonomyField({ connector, agent, team }: Props & { connector?: Connector }) {
+  const [autonomy, setAutonomy] = useState(agent?.autonomy ?? "ask");
+  const meaning = meaningOf(autonomy, connector);
+  const overnight = "While you are away, a task that has to ask stands still until you answer.";
+  return (
+    <Field label="Autonomy" hint={team && autonomy === "ask" ? `${meaning} ${overnight}` : meaning}>
+      <Select
+        name="autonomy"
+        value={autonomy}
+        onChange={({ target }) => setAutonomy(target.value as Agent["autonomy"])}
+      >
+        {Object.entries(autonomies)
+          .filter(([value]) => !team || value !== "read_only")
+          .map(([value, { label }]) => (
+            <option key={value} value={value}>
+              {label}
+            </option>
+          ))}
+      </Select>
+    </Field>
+  );
+}

@@ -1,0 +1,76 @@
+import { Link } from "wouter";
+import type { Event } from "@/api/records";
+import { byId, useAgents } from "@/records/lookups";
+import { withLocalTimes } from "@/text/format";
+import { plain } from "@/text/plain";
+import { RelativeTime } from "@/ui/RelativeTime";
+
+const screens: Record<string, string> = {
+  goal: "/goals",
+  tasks: "/tasks",
+  workspace: "/workspaces",
+  worktree: "/workspaces",
+  company: "/settings",
+  budget: "/costs",
+  approval: "/inbox",
+  message: "/channels",
+  toolRule: "/agents",
+  secret: "/secrets",
+  price: "/costs",
+  digest: "/digest",
+};
+
+/** What has a page of its own. */
+const paged = ["run", "agent", "project", "channel", "routine", "document", "skill"];
+
+const tabs: Record<string, string> = {
+  comment: "comments",
+  session: "sessions",
+  operation: "operations",
+  review: "review",
+  submission: "review",
+};
+
+/** Where an event's subject is shown. What belongs to a task is shown with it. */
+function addressOf({ type, subjectType, subjectId, taskId }: Event) {
+  if (type === `${subjectType}.removed` && subjectType !== "comment") return undefined;
+  if (paged.includes(subjectType)) return `/${subjectType}s/${subjectId}`;
+  if (!taskId || subjectType === "worktree") return screens[subjectType];
+  return `/tasks/${taskId}${tabs[subjectType] ? `?tab=${tabs[subjectType]}` : ""}`;
+}
+
+/** One change of state: who made it, what it was, and when. */
+export function EventRow({ event }: { event: Event }) {
+  const href = addressOf(event);
+  const text = withLocalTimes(plain(event.text));
+  return (
+    <div className="flex h-9 items-center gap-3 px-4">
+      <span className="w-28 shrink-0 truncate text-muted">
+        <Actor actor={event.actor} />
+      </span>
+      <span title={text} className="min-w-0 flex-1 truncate">
+        {href ? (
+          <Link href={href} className="hover:underline">
+            {text}
+          </Link>
+        ) : (
+          text
+        )}
+      </span>
+      <RelativeTime at={event.at} className="shrink-0 text-muted text-sm" />
+    </div>
+  );
+}
+
+function Actor({ actor }: { actor: string }) {
+  const agents = useAgents();
+  if (actor === "user") return "You";
+  if (actor === "system") return "Agentco";
+  const agent = byId(agents, actor.replace("agent:", ""));
+  if (!agent) return agents.data && "A removed agent";
+  return (
+    <Link href={`/agents/${agent.id}`} className="hover:underline">
+      {agent.name}
+    </Link>
+  );
+}

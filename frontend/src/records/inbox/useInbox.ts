@@ -1,0 +1,82 @@
+import { useQuery } from "@tanstack/react-query";
+import { usePaged } from "@/api/lists";
+import { pendingApprovalsQuery, tasksQuery } from "@/api/queries";
+import type { Agent, Approval, Connector, Task } from "@/api/records";
+import { useStale } from "@/live/connection";
+import { useCompany } from "@/records/company/current";
+import { useAgents, useConnectors } from "@/records/lookups";
+
+/** One thing that waits for the person. */
+export type InboxItem = { id: string } & (
+  | { kind: "company" }
+  | { kind: "connector"; connector: Connector; agents: Agent[] }
+  | { kind: "blocked" | "review" | "waiting"; task: Task }
+);
+
+function connectorItems(connectors: Connector[], everyone: Agent[]) {
+  return connectors.flatMap((connector): InboxItem[] => {
+    const agents = everyone.filter(
+      ({ connectorId, status }) =>
+        connectorId === connector.id && status !== "terminated" && status !== "pending_approval",
+    );
+    const unusable = connector.status === "not_installed" || connector.status === "auth_required";
+    return unusable && agents.length > 0 ? [{ id: connector.id, kind: "connector", connector, agents }] : [];
+  });
+}
+
+/** A review or a merge that is under way needs nobody, unless its agent takes no work. */
+const needsPerson = ({ status, operationId, waiting }: Task) =>
+  status === "blocked" || operationId === null || waiting?.for === "agent_paused";
+
+const isWithManager = (item: InboxItem) => item.kind === "blocked" && item.task.withManagerId !== null;
+
+/** Whether an approval stands for a task: a proposal to resume it, or the hire that it waits for. */
+const standsFor = ({ kind, taskId, subjectId }: Approval, task: Task) =>
+  (kind === "resume" && taskId === task.id) ||
+  (kind === "hire" && task.status === "todo" && subjectId === task.assigneeAgentId);
+
+function taskItems(halted: Task[], waiting: Task[], approvals: Approval[]) {
+  // The lists are read apart, so a task that is changing its status can be in both for a moment.
+  const haltedIds = new Set(halted.map(({ id }) => id));
+  const item = (kind: "blocked" | "review" | "waiting", task: Task): InboxItem[] =>
+    approvals.some((approval) => standsFor(approval, task)) ? [] : [{ id: task.id, kind, task }];
+  return [
+    ...halted.filter(needsPerson).flatMap((task) => item(task.status === "blocked" ? "blocked" : "review", task)),
+    ...waiting.flatMap((task) => (haltedIds.has(task.id) ? [] : item("waiting", task))),
+  ];
+}
+
+/** What waits for the person in this company, with what holds up most work first. It suits Loaded as a query, whose data is all but the approvals. */
+export function useInbox() {
+  const company = useCompany();
+  const halted = usePaged(tasksQuery(company.id, { status: ["blocked", "in_review"] }));
+  const waiting = usePaged(tasksQuery(company.id, { waitingFor: ["assignee", "agent_paused"] }));
+  const agents = useAgents();
+  const connectors = useConnectors();
+  const pending = useQuery(pendingApprovalsQuery(company.id));
+  const approvals = pending.data ?? [];
+  const queries = [pending, halted.query, waiting.query, agents, connectors];
+
+  const paused: InboxItem[] = company.status === "paused" ? [{ id: company.id, kind: "company" }] : [];
+  // Finding the CLIs can take seconds after a start. Tasks do not wait for that, but "nothing" is not said before it.
+  const known = halted.query.data &&
+    waiting.query.data && [
+      ...paused,
+      ...connectorItems(connectors.data ?? [], agents.data ?? []),
+      ...taskItems(halted.query.data, waiting.query.data, approvals),
+    ];
+  const allRead = queries.every(({ data }) => data);
+  const items = known?.length || approvals.length || allRead ? known : undefined;
+  const partial = !allRead || halted.query.hasNextPage || waiting.query.hasNextPage;
+  const count = approvals.length + (items?.filter((item) => !isWithManager(item)).length ?? 0);
+  return {
+    data: items,
+    approvals,
+    error: queries.find(({ error }) => error)?.error ?? null,
+    failureReason: queries.find(({ failureReason }) => failureReason)?.failureReason ?? null,
+    stale: useStale(...queries),
+    /** Such as "3", or "50+" while there is more to read. It is empty when there is nothing to count. What a manager has is not counted yet. */
+    count: count ? `${count}${partial ? "+" : ""}` : "",
+    loadMore: halted.loadMore ?? waiting.loadMore,
+  };
+}

@@ -1,0 +1,30 @@
+import { useLocation } from "wouter";
+import { answer, api, at } from "@/api/client";
+import { useCompany } from "@/records/company/current";
+import { Dialog } from "@/ui/Dialog";
+import { Field, TextArea } from "@/ui/Field";
+import { Form } from "@/ui/Form";
+import { AgentPicker } from "@/ui/RecordPicker";
+
+/** Writes to an agent, and opens that conversation. */
+export function MessageDialog({ agentId, onClose }: { agentId?: string; onClose(): void }) {
+  const company = useCompany();
+  const [, navigate] = useLocation();
+  const submit = async (field: (name: string) => string) => {
+    const body = { to: field("to"), body: field("body") };
+    const { channelId } = await answer(api.POST("/companies/{id}/messages", { ...at(company.id), body }));
+    navigate(`/channels/${channelId}`);
+  };
+  return (
+    <Dialog title="Message an agent" onClose={onClose}>
+      <Form submitLabel="Send" submit={submit} onDone={onClose} onCancel={onClose}>
+        <Field label="To">
+          <AgentPicker name="to" required none="Choose an agent" defaultValue={agentId} />
+        </Field>
+        <Field label="Message" hint="It replies as soon as it is free. To have files changed, assign it a task.">
+          <TextArea name="body" required autoFocus={Boolean(agentId)} />
+        </Field>
+      </Form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,84 @@
+import { Plus, X } from "lucide-react";
+import { useRef, useState } from "react";
+import type { Schemas } from "@/api/records";
+import { Button } from "@/ui/Button";
+import { Field, TextArea } from "@/ui/Field";
+import { AgentPicker } from "@/ui/RecordPicker";
+
+type Standard = Pick<Schemas["TaskFields"], "criteria" | "reviewerAgentId">;
+
+interface Row {
+  id: number;
+  kind: "text" | "command";
+  value: string;
+  added?: boolean;
+}
+
+const kinds = {
+  text: { name: "Sentence", example: "An empty file gives a clear error" },
+  command: { name: "Command", example: "npm test" },
+};
+
+export function readCriteriaFields(field: (name: string) => string): Standard {
+  return { criteria: JSON.parse(field("criteria")), reviewerAgentId: field("reviewerAgentId") || null };
+}
+
+/** What a task's work must meet, and who judges it. A row that is left empty is dropped. */
+export function CriteriaFields({ task }: { task: Standard }) {
+  const [rows, setRows] = useState(() =>
+    (task.criteria ?? []).map(
+      ({ text, command }, id): Row => ({ id, kind: command ? "command" : "text", value: command ?? text ?? "" }),
+    ),
+  );
+  const addButton = useRef<HTMLButtonElement>(null);
+  const add = (kind: Row["kind"]) =>
+    setRows([...rows, { id: (rows.at(-1)?.id ?? 0) + 1, kind, value: "", added: true }]);
+  const remove = (row: Row) => {
+    setRows(rows.filter((other) => other !== row));
+    addButton.current?.focus();
+  };
+  const criteria = rows.filter(({ value }) => value.trim()).map(({ kind, value }) => ({ [kind]: value.trim() }));
+  return (
+    <>
+      <fieldset className="flex min-w-0 flex-col gap-1.5">
+        <legend className="mb-1 font-medium text-sm">Criteria</legend>
+        <input type="hidden" name="criteria" value={JSON.stringify(criteria)} />
+        {rows.map((row, index) => (
+          <div key={row.id} className="flex items-start gap-2">
+            <span className="w-16 shrink-0 py-2 text-muted text-sm">{kinds[row.kind].name}</span>
+            <TextArea
+              aria-label={`${kinds[row.kind].name} ${index + 1}`}
+              autoFocus={row.added}
+              rows={Math.min(6, Math.max(row.value.split("\n").length, Math.ceil(row.value.length / 56)))}
+              spellCheck={row.kind === "text"}
+              placeholder={kinds[row.kind].example}
+              className={row.kind === "command" ? "resize-none font-mono" : "resize-none"}
+              value={row.value}
+              onChange={({ target: { value } }) =>
+                setRows(rows.map((other) => (other === row ? { ...row, value } : other)))
+              }
+            />
+            <Button
+              variant="quiet"
+              icon={X}
+              className="mt-0.5"
+              aria-label={`Remove criterion ${index + 1}`}
+              onClick={() => remove(row)}
+            />
+          </div>
+        ))}
+        <div className="flex gap-2">
+          <Button ref={addButton} icon={Plus} onClick={() => add("text")}>
+            Add a sentence
+          </Button>
+          <Button icon={Plus} onClick={() => add("command")}>
+            Add a command
+          </Button>
+        </div>
+      </fieldset>
+      <Field label="Reviewer" hint="It judges the sentences, or else the whole task. A command must exit 0.">
+        <AgentPicker name="reviewerAgentId" none="No reviewer" defaultValue={task.reviewerAgentId} />
+      </Field>
+    </>
+  );
+}

@@ -1,0 +1,51 @@
+import { answer, api, at } from "@/api/client";
+import type { Task } from "@/api/records";
+import { editTask } from "@/api/writes";
+import { plain } from "@/text/plain";
+import { CheckField } from "@/ui/CheckField";
+
+/** Whether the app would take an accept of this task, and has a branch to merge for it. */
+const canMerge = ({ branch, status, submissionId }: Task) =>
+  branch !== null && (status === "in_review" || (status === "blocked" && submissionId !== null));
+
+/** Sets a task to done, by way of its merge if that is wanted and there is one. */
+export async function finishTask(task: Task, merge: boolean) {
+  if (!merge || !canMerge(task)) return editTask(task.id, { status: "done" });
+  // A longer merge goes on by itself, and the task says how far it is.
+  const { key, status, blockedReason } = await answer(api.POST("/tasks/{id}/accept", at(task.id, { wait: 5 })));
+  if (status === "done" || status === "in_review") return;
+  throw new Error(blockedReason ?? `${key} was not merged, and has gone back to its agent. Its comments say why.`);
+}
+
+/** Asks, inside a Form, what becomes of the branches of tasks that are moved to done. Its field is "merge". */
+export function MergeQuestion({ tasks }: { tasks: Task[] }) {
+  const branches = (some: Task[]) => some.map(({ branch }) => plain(branch ?? "")).join(", ");
+  const ready = tasks.filter(canMerge);
+  const unready = tasks.filter((task) => task.branch && !canMerge(task));
+  const targets = [...new Set(ready.map(({ target }) => plain(target ?? "")))].join(", ");
+  const rejected = ready.filter(({ reviewStatus }) => reviewStatus && reviewStatus !== "passed");
+  return (
+    <>
+      {ready.length > 0 && (
+        <>
+          <p className="wrap-anywhere">
+            The work on {branches(ready)} has not been merged into {targets}.
+            {rejected.length > 0 && ` No review has passed ${rejected.map(({ key }) => key).join(", ")}.`}
+          </p>
+          <CheckField
+            name="merge"
+            label="Accept and merge it"
+            hint="A task is then done once its merge has succeeded. Without this it is done at once, and its branch is kept unmerged."
+            // A pull request is the other way to merge.
+            defaultChecked={ready.every(({ pullRequestUrl }) => !pullRequestUrl)}
+          />
+        </>
+      )}
+      {unready.length > 0 && (
+        <p className="wrap-anywhere">
+          Only work in review can be merged, so whatever is on {branches(unready)} is kept unmerged.
+        </p>
+      )}
+    </>
+  );
+}
