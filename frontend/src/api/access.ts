@@ -1,11 +1,5 @@
-import { bridge } from "@/desktop/bridge";
+import { type Access, bridge } from "@/desktop/bridge";
 import { Value } from "@/state/value";
-
-/** Where the app listens, and the token that it accepts. */
-export interface Access {
-  url: string;
-  token: string;
-}
 
 const tokenKey = "agentco.token";
 

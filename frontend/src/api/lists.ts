@@ -44,3 +44,8 @@ export function usePaged<T>(options: ReturnType<typeof pagedList<T>>) {
   const query = useInfiniteQuery(options);
   return { query, loadMore: query.hasNextPage && !query.isFetching ? query.fetchNextPage : undefined };
 }
+
+/** The record with this id in the result of a list's query. It is undefined until the list has been read. */
+export function byId<T extends { id: string }>({ data }: { data?: T[] }, id: string | null | undefined) {
+  return data?.find((record) => record.id === id);
+}

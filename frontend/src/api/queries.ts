@@ -28,6 +28,8 @@ export const teamsQuery = (companyId: string) =>
 
 export type TaskFilter = NonNullable<operations["list-companies-tasks"]["parameters"]["query"]>;
 
+export const isFiltered = (filter: TaskFilter) => Object.values(filter).some(Boolean);
+
 export const tasksQuery = (companyId: string, filter: TaskFilter) =>
   pagedList(["task", "of", companyId, filter], (paging) =>
     api.GET("/companies/{id}/tasks", at(companyId, { order: "newest", ...filter, ...paging })),

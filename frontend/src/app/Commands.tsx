@@ -46,6 +46,6 @@ export function Commands({ companies }: { companies: Company[] }) {
       }),
     [navigate],
   );
-  if (shown === "palette") return <Palette companies={companies} onClose={close} />;
-  return shown === "shortcuts" && <Shortcuts onClose={close} />;
+  if (shown === "palette") return <Palette navigation={navigation} companies={companies} onClose={close} />;
+  return shown === "shortcuts" && <Shortcuts navigation={navigation} onClose={close} />;
 }

@@ -4,19 +4,20 @@ import { useState } from "react";
 import { Link, useLocation } from "wouter";
 import type { Company } from "@/api/records";
 import { overlay } from "@/palette/overlay";
+import { useTeam } from "@/records/agent/queries";
 import { chosenCompanyId, useCompany } from "@/records/company/current";
 import { StopEverything } from "@/records/company/StopAndResume";
-import { useTeam } from "@/records/lookups";
 import { openNewTask } from "@/records/task/NewTask";
+import { TaskKey } from "@/records/task/TaskKey";
+import type { NavEntry } from "@/screens/route";
 import { useValue } from "@/state/value";
 import { Button } from "@/ui/Button";
 import { Key } from "@/ui/Key";
 import { Menu, MenuChoice, MenuItem, MenuSeparator } from "@/ui/Menu";
-import { TaskKey } from "@/ui/RecordName";
 import { Status, statusLabel } from "@/ui/Status";
 import { modifierKey } from "@/ui/shortcut";
 import { theme, themes } from "@/ui/theme";
-import { everyday, groups, type navigation } from "./screens";
+import { everyday, groups } from "./screens";
 
 const row = "flex h-6.5 w-full shrink-0 items-center gap-2 rounded-md px-2 text-left hover:bg-hover";
 const heading = "mt-1.5 flex h-6 shrink-0 items-center gap-1 px-2 font-medium text-muted text-sm";
@@ -57,7 +58,7 @@ export function Sidebar({ companies }: { companies: Company[] }) {
 
 const isAt = (location: string, path: string) => location === path || location.startsWith(`${path}/`);
 
-function Entries({ entries }: { entries: typeof navigation }) {
+function Entries({ entries }: { entries: NavEntry[] }) {
   const [location] = useLocation();
   return entries.map(({ path, label, icon: Icon, Badge }) => (
     <Link

@@ -1,24 +1,10 @@
-import type { LucideIcon } from "lucide-react";
-import type { ComponentType } from "react";
-
-/** What a folder in screens/ exports from its routes.ts, as a list named routes. Nothing else registers a screen. */
-export interface ScreenRoute {
-  /** A wouter pattern. The screen reads its parts with useParams. */
-  path: string;
-  /** Made with lazy(), so that its code loads when it is first opened. */
-  component: ComponentType;
-  /**
-   * Its entry in the sidebar. The one with the lowest order is the home screen, and the order also decides its group.
-   * G and then its key, by default the label's first letter, goes there.
-   */
-  nav?: { label: string; icon: LucideIcon; order: number; Badge?: ComponentType; key?: string };
-}
+import type { NavEntry, ScreenRoute } from "@/screens/route";
 
 export const routes = Object.values(
   import.meta.glob<ScreenRoute[]>("../screens/*/routes.ts", { eager: true, import: "routes" }),
 ).flat();
 
-export const navigation = routes
+export const navigation: NavEntry[] = routes
   .flatMap(({ path, nav }) => (nav ? { path, key: nav.label.charAt(0).toLowerCase(), ...nav } : []))
   .sort((a, b) => a.order - b.order);
 

@@ -1,4 +1,8 @@
-import type { Access } from "@/api/access";
+/** Where the app listens, and the token that it accepts. */
+export interface Access {
+  url: string;
+  token: string;
+}
 
 /** The methods of Bridge in app/desktop. */
 interface Bridge {

@@ -3,6 +3,7 @@ import { Search } from "lucide-react";
 import { Dialog } from "radix-ui";
 import { useState } from "react";
 import type { Company } from "@/api/records";
+import type { NavEntry } from "@/screens/route";
 import { Matches } from "./Matches";
 import { Group, Row } from "./rows";
 import { useEntries } from "./useEntries";
@@ -10,12 +11,18 @@ import { useEntries } from "./useEntries";
 /** The longest text that the API searches for. */
 const longestSearch = 500;
 
+interface Props {
+  navigation: NavEntry[];
+  companies: Company[];
+  onClose(): void;
+}
+
 /** Goes to anything, and searches everything. It is open while it is rendered. */
-export function Palette({ companies, onClose }: { companies: Company[]; onClose(): void }) {
+export function Palette({ navigation, companies, onClose }: Props) {
   const [opener] = useState(document.activeElement);
   const [text, setText] = useState("");
   const search = text.trim();
-  const groups = useEntries(companies, search);
+  const groups = useEntries(navigation, companies, search);
   return (
     <Dialog.Root open onOpenChange={onClose}>
       <Dialog.Portal>

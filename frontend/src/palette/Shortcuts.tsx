@@ -1,4 +1,4 @@
-import { navigation } from "@/app/screens";
+import type { NavEntry } from "@/screens/route";
 import { Dialog } from "@/ui/Dialog";
 import { modifierKey } from "@/ui/shortcut";
 import { Keys } from "./rows";
@@ -12,7 +12,7 @@ const general = [
   { label: "This list", keys: ["?"] },
 ];
 
-export function Shortcuts({ onClose }: { onClose(): void }) {
+export function Shortcuts({ navigation, onClose }: { navigation: NavEntry[]; onClose(): void }) {
   return (
     <Dialog title="Keyboard shortcuts" onClose={onClose}>
       <div className="grid grid-cols-2 gap-10">

@@ -11,10 +11,11 @@ import {
 } from "lucide-react";
 import { useLocation } from "wouter";
 import type { Company } from "@/api/records";
-import { navigation } from "@/app/screens";
+import { useTeam } from "@/records/agent/queries";
 import { chosenCompanyId, useCompany } from "@/records/company/current";
-import { useProjects, useTeam } from "@/records/lookups";
+import { useProjects } from "@/records/project/queries";
 import { openNewTask } from "@/records/task/NewTask";
+import type { NavEntry } from "@/screens/route";
 import { theme, themes } from "@/ui/theme";
 import { overlay } from "./overlay";
 
@@ -27,7 +28,7 @@ interface Entry {
 }
 
 /** The places and actions whose label has every word of the search, by heading. */
-export function useEntries(companies: Company[], search: string) {
+export function useEntries(navigation: NavEntry[], companies: Company[], search: string) {
   const [, navigate] = useLocation();
   const current = useCompany();
   const agents = useTeam() ?? [];

@@ -1,10 +1,7 @@
-// Selects of the current company's records. Their value is an id, or "" for none.
 import { type ComponentProps, useState } from "react";
-import { useAgents, useConnectors, useGoals, useProjects, useWorkspaces } from "@/records/lookups";
 import { Select } from "./Field";
-import { statusLabel } from "./Status";
 
-interface Props extends Omit<ComponentProps<"select">, "value" | "defaultValue" | "onChange"> {
+export interface PickerProps extends Omit<ComponentProps<"select">, "value" | "defaultValue" | "onChange"> {
   /** The label of choosing nothing. */
   none: string;
   /** An id that is not offered. */
@@ -17,11 +14,20 @@ interface Props extends Omit<ComponentProps<"select">, "value" | "defaultValue" 
 interface Choice {
   id: string;
   name: string;
-  /** Listed only while it is the value. */
+  /** A retired record is listed only while it is the chosen one. */
   retired?: boolean;
 }
 
-function Picker({ choices, none, except, defaultValue, value, onChange, ...props }: Props & { choices?: Choice[] }) {
+/** A select of records. Its value is the id of the chosen one, or "" for none. */
+export function RecordPicker({
+  choices,
+  none,
+  except,
+  defaultValue,
+  value,
+  onChange,
+  ...props
+}: PickerProps & { choices?: Choice[] }) {
   const [picked, setPicked] = useState(defaultValue);
   const id = (value === undefined ? picked : value) ?? "";
   return (
@@ -45,27 +51,4 @@ function Picker({ choices, none, except, defaultValue, value, onChange, ...props
         ))}
     </Select>
   );
-}
-
-export function AgentPicker(props: Props) {
-  const choices = useAgents().data?.map(({ id, name, status }) => ({
-    id,
-    name: status === "idle" || status === "running" ? name : `${name} (${statusLabel(status)})`,
-    retired: status === "terminated",
-  }));
-  return <Picker {...props} choices={choices} />;
-}
-
-export const WorkspacePicker = (props: Props) => <Picker {...props} choices={useWorkspaces().data} />;
-export const ProjectPicker = (props: Props) => <Picker {...props} choices={useProjects().data} />;
-
-/** The agent CLIs, and not the connectors of the person's own programs. */
-export function CliPicker(props: Props) {
-  return (
-    <Picker {...props} choices={useConnectors().data?.filter(({ kind }) => kind !== "process" && kind !== "acp")} />
-  );
-}
-
-export function GoalPicker(props: Props) {
-  return <Picker {...props} choices={useGoals().data?.map(({ id, title }) => ({ id, name: title }))} />;
 }

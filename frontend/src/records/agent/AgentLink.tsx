@@ -1,5 +1,6 @@
 import { Link } from "wouter";
-import { byId, useAgents } from "@/records/lookups";
+import { byId } from "@/api/lists";
+import { useAgents } from "./queries";
 
 export function AgentLink({ id, none }: { id: string | null; none?: string }) {
   const agent = byId(useAgents(), id);

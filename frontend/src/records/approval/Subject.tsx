@@ -1,10 +1,12 @@
 import { Link } from "wouter";
-import { usePaged } from "@/api/lists";
+import { byId, usePaged } from "@/api/lists";
 import { tasksQuery } from "@/api/queries";
 import type { Approval } from "@/api/records";
 import { AgentLink } from "@/records/agent/AgentLink";
+import { AgentName } from "@/records/agent/AgentName";
+import { useAgents } from "@/records/agent/queries";
 import { autonomies, meaningOf } from "@/records/connector/autonomy";
-import { byId, useAgents, useConnectors } from "@/records/lookups";
+import { useConnectors } from "@/records/connector/queries";
 import { TaskLabel } from "@/records/task/TaskSearch";
 import { argumentLines, exact } from "@/text/exact";
 import { Markdown } from "@/text/Markdown";
@@ -12,7 +14,6 @@ import { plain } from "@/text/plain";
 import { Button } from "@/ui/Button";
 import { Fact, Facts } from "@/ui/Details";
 import { Loaded } from "@/ui/Loaded";
-import { AgentName } from "@/ui/RecordName";
 import { Status } from "@/ui/Status";
 import { detailsOf } from "./kinds";
 

@@ -2,8 +2,8 @@ import { useQuery } from "@tanstack/react-query";
 import { api, at } from "@/api/client";
 import { wholeList } from "@/api/lists";
 import type { Schemas } from "@/api/records";
+import { useAgents } from "@/records/agent/queries";
 import { useCompany } from "@/records/company/current";
-import { useAgents } from "@/records/lookups";
 import { formatCount, formatUsd } from "@/text/format";
 
 export type Budget = Schemas["Budget"];

@@ -3,13 +3,13 @@ import { type ReactNode, useState } from "react";
 import { join, split } from "shlex";
 import { api, at } from "@/api/client";
 import type { Agent, Connector } from "@/api/records";
-import { useConnectors } from "@/records/lookups";
 import { ActionButton } from "@/ui/Action";
 import { Command } from "@/ui/Command";
 import { Field, Select, TextArea } from "@/ui/Field";
 import { Loaded } from "@/ui/Loaded";
 import { Status } from "@/ui/Status";
 import { autonomies, meaningOf, runsOwnProgram, takesCommand } from "./autonomy";
+import { useConnectors } from "./queries";
 
 /** The connector to offer first: a CLI that is ready, else one that only needs signing in to, else any. */
 function likeliest(connectors: Connector[]) {

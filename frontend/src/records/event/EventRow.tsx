@@ -1,6 +1,7 @@
 import { Link } from "wouter";
+import { byId } from "@/api/lists";
 import type { Event } from "@/api/records";
-import { byId, useAgents } from "@/records/lookups";
+import { useAgents } from "@/records/agent/queries";
 import { withLocalTimes } from "@/text/format";
 import { plain } from "@/text/plain";
 import { RelativeTime } from "@/ui/RelativeTime";

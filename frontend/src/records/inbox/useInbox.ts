@@ -3,8 +3,9 @@ import { usePaged } from "@/api/lists";
 import { pendingApprovalsQuery, tasksQuery } from "@/api/queries";
 import type { Agent, Approval, Connector, Task } from "@/api/records";
 import { useStale } from "@/live/connection";
+import { useAgents } from "@/records/agent/queries";
 import { useCompany } from "@/records/company/current";
-import { useAgents, useConnectors } from "@/records/lookups";
+import { useConnectors } from "@/records/connector/queries";
 
 /** One thing that waits for the person. */
 export type InboxItem = { id: string } & (

@@ -1,7 +1,7 @@
 import { type ComponentProps, type KeyboardEvent, useId, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import type { Agent } from "@/api/records";
-import { useTeam } from "@/records/lookups";
+import { useTeam } from "@/records/agent/queries";
 import { TextArea } from "@/ui/Field";
 
 interface Props extends Omit<ComponentProps<"textarea">, "value" | "onChange"> {

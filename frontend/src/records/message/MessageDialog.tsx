@@ -1,10 +1,10 @@
 import { useLocation } from "wouter";
 import { answer, api, at } from "@/api/client";
+import { AgentPicker } from "@/records/agent/AgentPicker";
 import { useCompany } from "@/records/company/current";
 import { Dialog } from "@/ui/Dialog";
 import { Field, TextArea } from "@/ui/Field";
 import { Form } from "@/ui/Form";
-import { AgentPicker } from "@/ui/RecordPicker";
 
 /** Writes to an agent, and opens that conversation. */
 export function MessageDialog({ agentId, onClose }: { agentId?: string; onClose(): void }) {

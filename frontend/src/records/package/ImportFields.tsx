@@ -1,5 +1,5 @@
+import { CliPicker } from "@/records/connector/CliPicker";
 import { Field, Select } from "@/ui/Field";
-import { CliPicker } from "@/ui/RecordPicker";
 import type { Import } from "./importPackage";
 
 type Collision = NonNullable<Import["onCollision"]>;

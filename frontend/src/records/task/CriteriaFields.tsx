@@ -1,9 +1,9 @@
 import { Plus, X } from "lucide-react";
 import { useRef, useState } from "react";
 import type { Schemas } from "@/api/records";
+import { AgentPicker } from "@/records/agent/AgentPicker";
 import { Button } from "@/ui/Button";
 import { Field, TextArea } from "@/ui/Field";
-import { AgentPicker } from "@/ui/RecordPicker";
 
 type Standard = Pick<Schemas["TaskFields"], "criteria" | "reviewerAgentId">;
 

@@ -1,9 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { Eye } from "lucide-react";
+import { byId } from "@/api/lists";
 import { commentsQuery } from "@/api/queries";
 import type { Run, Task } from "@/api/records";
 import { AgentLink } from "@/records/agent/AgentLink";
-import { byId, useAgents } from "@/records/lookups";
+import { useAgents } from "@/records/agent/queries";
 import { Markdown } from "@/text/Markdown";
 
 /** What the manager makes of a blocked task: that it is looking, and then what it has said since the task's last run. */

@@ -1,8 +1,8 @@
 import { toast } from "sonner";
 import { useLocation } from "wouter";
 import { answer, api, at } from "@/api/client";
+import { useTeam } from "@/records/agent/queries";
 import { useCompany } from "@/records/company/current";
-import { useTeam } from "@/records/lookups";
 import { useValue, Value } from "@/state/value";
 import { Dialog } from "@/ui/Dialog";
 import { Form } from "@/ui/Form";

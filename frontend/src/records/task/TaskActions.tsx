@@ -1,7 +1,8 @@
 import { CircleStop, Play, RotateCcw } from "lucide-react";
 import type { Task } from "@/api/records";
-import { editTask, resumeTask, stopRun, stopTask } from "@/api/writes";
+import { editTask, resumeTask, stopTask } from "@/api/writes";
 import { useStale } from "@/live/connection";
+import { AgentPicker } from "@/records/agent/AgentPicker";
 import { StartButton } from "@/records/operation/StartDialog";
 import { RevertButton } from "@/records/review/RevertButton";
 import { Decision } from "@/records/review/ReviewActions";
@@ -11,7 +12,6 @@ import { Dialog } from "@/ui/Dialog";
 import { DialogButton } from "@/ui/DialogButton";
 import { Field } from "@/ui/Field";
 import { Form } from "@/ui/Form";
-import { AgentPicker } from "@/ui/RecordPicker";
 
 interface Props {
   task: Task;
@@ -24,14 +24,6 @@ const setStatus = (task: Task, status: Task["status"]) => editTask(task.id, { st
 export function StopButton({ taskId, stale }: { taskId: string; stale?: boolean }) {
   return (
     <ActionButton icon={CircleStop} disabled={stale} act={() => stopTask(taskId)}>
-      Stop
-    </ActionButton>
-  );
-}
-
-export function StopRunButton({ runId, stale }: { runId: string; stale?: boolean }) {
-  return (
-    <ActionButton icon={CircleStop} disabled={stale} act={() => stopRun(runId)}>
       Stop
     </ActionButton>
   );

@@ -1,9 +1,11 @@
 import { useState } from "react";
 import type { Schemas, Task } from "@/api/records";
+import { AgentPicker } from "@/records/agent/AgentPicker";
 import { BudgetFields, readBudgetFields } from "@/records/budget/BudgetFields";
+import { ProjectPicker } from "@/records/project/ProjectPicker";
+import { WorkspacePicker } from "@/records/workspace/WorkspacePicker";
 import { CheckField } from "@/ui/CheckField";
 import { Field, Input, TextArea } from "@/ui/Field";
-import { AgentPicker, ProjectPicker, WorkspacePicker } from "@/ui/RecordPicker";
 import { ChosenTask } from "./ChosenTask";
 import { CriteriaFields, readCriteriaFields } from "./CriteriaFields";
 import { PriorityPicker } from "./Priority";

@@ -1,7 +1,9 @@
 import { ChevronDown } from "lucide-react";
 import type { ReactNode } from "react";
 import type { Task } from "@/api/records";
-import { useProjects, useTeam, useWorkspaces } from "@/records/lookups";
+import { useTeam } from "@/records/agent/queries";
+import { useProjects } from "@/records/project/queries";
+import { useWorkspaces } from "@/records/workspace/queries";
 import { Button } from "@/ui/Button";
 import { Menu, MenuChoice } from "@/ui/Menu";
 import { statusLabel } from "@/ui/Status";

@@ -2,12 +2,14 @@ import { useState } from "react";
 import { changesTo } from "@/api/changedFields";
 import { api, at } from "@/api/client";
 import type { Agent, Schemas } from "@/api/records";
+import { AgentPicker } from "@/records/agent/AgentPicker";
 import { useCompany } from "@/records/company/current";
+import { CliPicker } from "@/records/connector/CliPicker";
 import { ConnectorFields, readConnectorFields } from "@/records/connector/ConnectorFields";
+import { WorkspacePicker } from "@/records/workspace/WorkspacePicker";
 import { Dialog } from "@/ui/Dialog";
 import { Field, Input, TextArea } from "@/ui/Field";
 import { Form } from "@/ui/Form";
-import { AgentPicker, CliPicker, WorkspacePicker } from "@/ui/RecordPicker";
 
 /** Edits an agent, or without one adds one. */
 export function AgentDialog({ agent: current, onClose }: { agent?: Agent; onClose(): void }) {

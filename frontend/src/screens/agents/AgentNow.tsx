@@ -1,9 +1,10 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
+import { byId } from "@/api/lists";
 import { runQuery } from "@/api/queries";
 import type { Agent } from "@/api/records";
-import { byId, useConnectors } from "@/records/lookups";
-import { StopRunButton } from "@/records/task/TaskActions";
+import { useConnectors } from "@/records/connector/queries";
+import { StopRunButton } from "@/records/run/StopRunButton";
 import { TaskLink } from "@/records/task/TaskLink";
 import { RunTranscript } from "@/records/transcript/RunTranscript";
 import { Loaded } from "@/ui/Loaded";

@@ -2,10 +2,12 @@ import { useState } from "react";
 import { toast } from "sonner";
 import { answer, api } from "@/api/client";
 import type { Schemas } from "@/api/records";
+import { AgentPicker } from "@/records/agent/AgentPicker";
+import { useTeam } from "@/records/agent/queries";
 import { useCompany } from "@/records/company/current";
-import { useTeam, useWorkspaces } from "@/records/lookups";
 import { CollisionField, ConnectorField } from "@/records/package/ImportFields";
 import { type Import, importPackage, outcomeOf } from "@/records/package/importPackage";
+import { useWorkspaces } from "@/records/workspace/queries";
 import { counted } from "@/text/format";
 import { plain } from "@/text/plain";
 import { CheckField } from "@/ui/CheckField";
@@ -14,7 +16,6 @@ import { Field } from "@/ui/Field";
 import { FolderField } from "@/ui/FolderField";
 import { Form } from "@/ui/Form";
 import { Loaded } from "@/ui/Loaded";
-import { AgentPicker } from "@/ui/RecordPicker";
 
 interface Found {
   source: string;

@@ -1,6 +1,6 @@
 import { Bot } from "lucide-react";
 import { lazy } from "react";
-import type { ScreenRoute } from "@/app/screens";
+import type { ScreenRoute } from "@/screens/route";
 
 export const routes: ScreenRoute[] = [
   { path: "/agents", component: lazy(() => import("./Agents")), nav: { label: "Agents", icon: Bot, order: 50 } },

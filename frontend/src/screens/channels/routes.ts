@@ -1,6 +1,6 @@
 import { MessagesSquare } from "lucide-react";
 import { lazy } from "react";
-import type { ScreenRoute } from "@/app/screens";
+import type { ScreenRoute } from "@/screens/route";
 import { UnreadCount } from "./Unread";
 
 const component = lazy(() => import("./Channels"));

@@ -1,9 +1,10 @@
 import { useState } from "react";
 import { changesTo } from "@/api/changedFields";
 import { api, at } from "@/api/client";
+import { byId } from "@/api/lists";
 import type { Connector, Schemas } from "@/api/records";
 import { runsOwnProgram, takesCommand } from "@/records/connector/autonomy";
-import { byId, useConnectors } from "@/records/lookups";
+import { useConnectors } from "@/records/connector/queries";
 import { Dialog } from "@/ui/Dialog";
 import { Field, Input, Select, TextArea } from "@/ui/Field";
 import { Form } from "@/ui/Form";

@@ -1,6 +1,6 @@
 import { Plus } from "lucide-react";
 import { useStale } from "@/live/connection";
-import { useConnectors } from "@/records/lookups";
+import { useConnectors } from "@/records/connector/queries";
 import { DialogButton } from "@/ui/DialogButton";
 import { Loaded } from "@/ui/Loaded";
 import { Panels } from "@/ui/Panel";

@@ -6,12 +6,12 @@ import { answer, api, at } from "@/api/client";
 import { pagedList, usePaged } from "@/api/lists";
 import type { Schemas } from "@/api/records";
 import { Prose } from "@/records/document/Prose";
+import { authorOf } from "@/records/message/author";
 import { ActionButton } from "@/ui/Action";
 import { Button } from "@/ui/Button";
 import { Section } from "@/ui/Details";
 import { Select } from "@/ui/Field";
 import { Loaded } from "@/ui/Loaded";
-import { authorOf } from "@/ui/RecordName";
 import { RelativeTime } from "@/ui/RelativeTime";
 import { Comparison } from "./Comparison";
 

@@ -2,6 +2,7 @@ import { PackageOpen, Play } from "lucide-react";
 import { useState } from "react";
 import { useLocation } from "wouter";
 import type { Schemas } from "@/api/records";
+import { withCompaniesHeld } from "@/records/company/withCompaniesHeld";
 import { ConnectorFields } from "@/records/connector/ConnectorFields";
 import { ImportDialog } from "@/records/package/ImportDialog";
 import { ActionButton } from "@/ui/Action";
@@ -9,7 +10,7 @@ import { DialogButton } from "@/ui/DialogButton";
 import { Field, Input } from "@/ui/Field";
 import { FolderField } from "@/ui/FolderField";
 import { Form } from "@/ui/Form";
-import { setUp, setUpDemo, setUpTeam, withCompaniesHeld } from "./setUp";
+import { setUp, setUpDemo, setUpTeam } from "./setUp";
 import { TeamChoice, TeamLimits } from "./TeamFields";
 
 export default function FirstStart() {

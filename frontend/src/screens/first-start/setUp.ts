@@ -1,8 +1,8 @@
 import { answer, api, at } from "@/api/client";
-import { companiesQuery, connectorsQuery } from "@/api/queries";
+import { connectorsQuery } from "@/api/queries";
 import { queryClient } from "@/live/connection";
 import { numberOrNull } from "@/records/budget/BudgetFields";
-import { chosenCompanyId, companiesBeforeSetUp, demoCompanyId } from "@/records/company/current";
+import { chosenCompanyId, demoCompanyId } from "@/records/company/current";
 import { readConnectorFields } from "@/records/connector/ConnectorFields";
 
 /** Makes a company with its workspace, agent and first task, or nothing. Returns the address to go to. */
@@ -53,15 +53,4 @@ export async function setUpDemo() {
   demoCompanyId.set(id);
   chosenCompanyId.set(id);
   return "/dashboard";
-}
-
-/** Keeps a half-made company from replacing the form, and with it what was typed. */
-export async function withCompaniesHeld(work: () => Promise<void>) {
-  companiesBeforeSetUp.set(queryClient.getQueryData(companiesQuery.queryKey));
-  try {
-    await work();
-  } finally {
-    await queryClient.refetchQueries({ queryKey: companiesQuery.queryKey });
-    companiesBeforeSetUp.set(undefined);
-  }
 }

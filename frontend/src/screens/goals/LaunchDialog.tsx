@@ -1,13 +1,14 @@
 import { useLocation } from "wouter";
 import { answer, api, at } from "@/api/client";
 import type { Goal, Schemas } from "@/api/records";
+import { AgentPicker } from "@/records/agent/AgentPicker";
 import { useCompany } from "@/records/company/current";
 import { LimitFields, readLimitFields } from "@/records/task/TaskFields";
+import { WorkspacePicker } from "@/records/workspace/WorkspacePicker";
 import { Dialog } from "@/ui/Dialog";
 import { Field, Input, TextArea } from "@/ui/Field";
 import { Form } from "@/ui/Form";
 import { Notice } from "@/ui/Notice";
-import { AgentPicker, WorkspacePicker } from "@/ui/RecordPicker";
 
 const launch = (id: string, body: Schemas["Launch"]) => answer(api.POST("/goals/{id}/launch", { ...at(id), body }));
 

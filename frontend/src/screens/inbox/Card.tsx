@@ -2,7 +2,7 @@ import clsx from "clsx";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import type { Task } from "@/api/records";
-import { AgentName } from "@/ui/RecordName";
+import { AgentName } from "@/records/agent/AgentName";
 import { RelativeTime } from "@/ui/RelativeTime";
 
 interface Props {

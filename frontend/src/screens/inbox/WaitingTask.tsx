@@ -1,11 +1,12 @@
 import { Play } from "lucide-react";
 import { useState } from "react";
 import { api, at } from "@/api/client";
-import { byId, useAgents } from "@/records/lookups";
+import { byId } from "@/api/lists";
+import { AgentPicker } from "@/records/agent/AgentPicker";
+import { useAgents } from "@/records/agent/queries";
 import { TaskActions } from "@/records/task/TaskActions";
 import { waitingText } from "@/records/task/taskNote";
 import { ActionButton } from "@/ui/Action";
-import { AgentPicker } from "@/ui/RecordPicker";
 import { Status } from "@/ui/Status";
 import { Remedy, TaskCard, type TaskItemProps } from "./Card";
 

@@ -1,6 +1,6 @@
 import { Inbox } from "lucide-react";
 import { lazy } from "react";
-import type { ScreenRoute } from "@/app/screens";
+import type { ScreenRoute } from "@/screens/route";
 import { InboxCount } from "./InboxCount";
 
 export const routes: ScreenRoute[] = [

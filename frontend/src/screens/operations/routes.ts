@@ -1,6 +1,6 @@
 import { Workflow } from "lucide-react";
 import { lazy } from "react";
-import type { ScreenRoute } from "@/app/screens";
+import type { ScreenRoute } from "@/screens/route";
 
 export const routes: ScreenRoute[] = [
   {

@@ -1,9 +1,9 @@
 import { api, at } from "@/api/client";
 import type { Agent } from "@/api/records";
+import { AgentPicker } from "@/records/agent/AgentPicker";
 import { Dialog } from "@/ui/Dialog";
 import { Field } from "@/ui/Field";
 import { Form } from "@/ui/Form";
-import { AgentPicker } from "@/ui/RecordPicker";
 
 export function setManager({ agent, reportsTo }: { agent: Agent; reportsTo: string | null }) {
   return api.PATCH("/agents/{id}", { ...at(agent.id), body: { reportsTo } });

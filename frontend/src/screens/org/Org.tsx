@@ -1,9 +1,11 @@
 import { Network, Plus } from "lucide-react";
 import { useState } from "react";
 import { Link } from "wouter";
+import { byId } from "@/api/lists";
 import type { Agent, Schemas } from "@/api/records";
 import { useStale } from "@/live/connection";
-import { byId, useAgents, useTeams } from "@/records/lookups";
+import { useAgents } from "@/records/agent/queries";
+import { useTeams } from "@/records/team/queries";
 import { DialogButton } from "@/ui/DialogButton";
 import { Select } from "@/ui/Field";
 import { Loaded } from "@/ui/Loaded";

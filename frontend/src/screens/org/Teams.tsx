@@ -2,8 +2,9 @@ import { useState } from "react";
 import { answer, api, at } from "@/api/client";
 import type { Schemas } from "@/api/records";
 import { AgentLink } from "@/records/agent/AgentLink";
+import { AgentPicker } from "@/records/agent/AgentPicker";
+import { useTeam } from "@/records/agent/queries";
 import { useCompany } from "@/records/company/current";
-import { useTeam } from "@/records/lookups";
 import { plain } from "@/text/plain";
 import { CheckField } from "@/ui/CheckField";
 import { RemoveButton } from "@/ui/ConfirmButton";
@@ -11,7 +12,6 @@ import { Dialog } from "@/ui/Dialog";
 import { EditButton } from "@/ui/DialogButton";
 import { Field, Input, TextArea } from "@/ui/Field";
 import { Form } from "@/ui/Form";
-import { AgentPicker } from "@/ui/RecordPicker";
 
 type Team = Schemas["Team"];
 

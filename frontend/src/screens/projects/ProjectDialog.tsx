@@ -2,11 +2,13 @@ import { useState } from "react";
 import { changesTo } from "@/api/changedFields";
 import { api, at } from "@/api/client";
 import type { Project, Schemas } from "@/api/records";
+import { AgentPicker } from "@/records/agent/AgentPicker";
 import { useCompany } from "@/records/company/current";
+import { GoalPicker } from "@/records/goal/GoalPicker";
+import { WorkspacePicker } from "@/records/workspace/WorkspacePicker";
 import { Dialog } from "@/ui/Dialog";
 import { Field, Input, TextArea } from "@/ui/Field";
 import { Form } from "@/ui/Form";
-import { AgentPicker, GoalPicker, WorkspacePicker } from "@/ui/RecordPicker";
 import { StatusField } from "@/ui/StatusField";
 
 /** Edits a project, or without one adds one. */

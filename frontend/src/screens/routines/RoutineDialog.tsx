@@ -2,14 +2,16 @@ import { useId, useState } from "react";
 import { changesTo } from "@/api/changedFields";
 import { api, at } from "@/api/client";
 import type { Schemas } from "@/api/records";
+import { AgentPicker } from "@/records/agent/AgentPicker";
 import { useCompany } from "@/records/company/current";
+import { ProjectPicker } from "@/records/project/ProjectPicker";
 import { CriteriaFields, readCriteriaFields } from "@/records/task/CriteriaFields";
 import { PriorityPicker } from "@/records/task/Priority";
+import { WorkspacePicker } from "@/records/workspace/WorkspacePicker";
 import { CheckField } from "@/ui/CheckField";
 import { Dialog } from "@/ui/Dialog";
 import { Field, Input, Select, TextArea } from "@/ui/Field";
 import { Form } from "@/ui/Form";
-import { AgentPicker, ProjectPicker, WorkspacePicker } from "@/ui/RecordPicker";
 import { presets } from "./Schedule";
 import { Upcoming } from "./Upcoming";
 

@@ -1,11 +1,11 @@
 import type { Run } from "@/api/records";
+import { ConnectorName } from "@/records/connector/ConnectorName";
 import { Handoff } from "@/records/run/Handoff";
 import { isHeartbeat } from "@/records/run/runName";
 import { formatCost, formatCount } from "@/text/format";
 import { plain } from "@/text/plain";
 import { Fact, Facts, Section } from "@/ui/Details";
 import { Elapsed } from "@/ui/Elapsed";
-import { ConnectorName } from "@/ui/RecordName";
 import { RelativeTime } from "@/ui/RelativeTime";
 import { Status } from "@/ui/Status";
 

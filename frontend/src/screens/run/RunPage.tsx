@@ -8,7 +8,7 @@ import { useCompanyOf } from "@/records/company/current";
 import { Cause } from "@/records/run/Cause";
 import { RewindButton, UndoRewind } from "@/records/run/Rewind";
 import { runName } from "@/records/run/runName";
-import { StopRunButton } from "@/records/task/TaskActions";
+import { StopRunButton } from "@/records/run/StopRunButton";
 import { RunTranscript } from "@/records/transcript/RunTranscript";
 import { Crumb } from "@/ui/Crumb";
 import { WithDetails } from "@/ui/Details";

@@ -1,4 +1,4 @@
 import { lazy } from "react";
-import type { ScreenRoute } from "@/app/screens";
+import type { ScreenRoute } from "@/screens/route";
 
 export const routes: ScreenRoute[] = [{ path: "/runs/:id", component: lazy(() => import("./RunPage")) }];

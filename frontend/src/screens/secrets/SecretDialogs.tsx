@@ -1,6 +1,7 @@
 import { useState } from "react";
 import { api } from "@/api/client";
-import { useAgents, useConnectors } from "@/records/lookups";
+import { useAgents } from "@/records/agent/queries";
+import { useConnectors } from "@/records/connector/queries";
 import { bind, VariableField } from "@/records/secret/bindings";
 import { Dialog } from "@/ui/Dialog";
 import { Field, Input, Select, TextArea } from "@/ui/Field";

@@ -1,9 +1,10 @@
 import { BookOpen, Plus } from "lucide-react";
 import { Link, useLocation } from "wouter";
 import { answer, api, at } from "@/api/client";
+import { byId } from "@/api/lists";
 import type { Schemas } from "@/api/records";
+import { useAgents } from "@/records/agent/queries";
 import { useCompany } from "@/records/company/current";
-import { byId, useAgents } from "@/records/lookups";
 import { useSkills } from "@/records/skill/queries";
 import { plain } from "@/text/plain";
 import { DialogButton } from "@/ui/DialogButton";

@@ -7,13 +7,13 @@ import type { Schemas } from "@/api/records";
 import { send } from "@/api/send";
 import { saveFile } from "@/desktop/save";
 import { useStale } from "@/live/connection";
+import { authorOf } from "@/records/message/author";
 import { formatSize } from "@/text/format";
 import { ActionButton, useAction } from "@/ui/Action";
 import { Button } from "@/ui/Button";
 import { RemoveButton } from "@/ui/ConfirmButton";
 import { Section } from "@/ui/Details";
 import { Loaded } from "@/ui/Loaded";
-import { authorOf } from "@/ui/RecordName";
 import { uploadAll, useIncomingFiles } from "./attach";
 
 /** A section of a task's details. */

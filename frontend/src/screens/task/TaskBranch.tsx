@@ -1,7 +1,7 @@
 import type { Task } from "@/api/records";
 import { editTask } from "@/api/writes";
-import { useWorkspaces } from "@/records/lookups";
 import { BaseBranchField } from "@/records/task/TaskFields";
+import { useWorkspaces } from "@/records/workspace/queries";
 import { Fact, Facts, Section } from "@/ui/Details";
 import { Dialog } from "@/ui/Dialog";
 import { EditButton } from "@/ui/DialogButton";

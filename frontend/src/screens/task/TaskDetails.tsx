@@ -1,13 +1,15 @@
 import type { Schemas, Task } from "@/api/records";
 import { editTask } from "@/api/writes";
+import { AgentName } from "@/records/agent/AgentName";
+import { ProjectName } from "@/records/project/ProjectName";
 import { ChosenTask } from "@/records/task/ChosenTask";
 import { Priority } from "@/records/task/Priority";
 import { TaskSearch } from "@/records/task/TaskSearch";
 import { ChoiceMenu, useTaskChoices } from "@/records/task/taskChoices";
 import { useTaskMove } from "@/records/task/useTaskMove";
+import { WorkspaceName } from "@/records/workspace/WorkspaceName";
 import { useAction } from "@/ui/Action";
 import { Fact, Facts, Section } from "@/ui/Details";
-import { AgentName, ProjectName, WorkspaceName } from "@/ui/RecordName";
 import { RelativeTime } from "@/ui/RelativeTime";
 import { Status } from "@/ui/Status";
 

@@ -3,7 +3,7 @@ import { Tabs } from "radix-ui";
 import { type ComponentType, useState } from "react";
 import { useSearchParams } from "wouter";
 import { commentsQuery } from "@/api/queries";
-import type { Approval, Task } from "@/api/records";
+import type { Approval } from "@/api/records";
 import { Requests } from "@/records/approval/Request";
 import { Changes } from "./changes/Changes";
 import { Comments } from "./tabs/Comments";
@@ -12,14 +12,8 @@ import { Overview } from "./tabs/Overview";
 import { Review } from "./tabs/Review";
 import { Runs } from "./tabs/Runs";
 import { Sessions } from "./tabs/Sessions";
+import type { TabProps } from "./tabs/TabProps";
 import { Transcript } from "./tabs/Transcript";
-import type { TaskRuns } from "./tabs/useShownRun";
-
-export interface TabProps {
-  task: Task;
-  stale: boolean;
-  runs: TaskRuns;
-}
 
 interface Tab {
   /** As in /tasks/ACME-1?tab=comments. */

@@ -1,12 +1,14 @@
 import { X } from "lucide-react";
 import { useEffect, useEffectEvent, useState } from "react";
 import type { TaskFilter } from "@/api/queries";
-import { useAgents, useProjects } from "@/records/lookups";
+import { isFiltered } from "@/api/queries";
+import { useAgents } from "@/records/agent/queries";
+import { useProjects } from "@/records/project/queries";
 import { priorityChoices } from "@/records/task/Priority";
 import { type Choice, ChoiceMenu, namedChoices, statusChoices } from "@/records/task/taskChoices";
 import { Button } from "@/ui/Button";
 import { SearchBox } from "@/ui/SearchBox";
-import { type ChangeAddress, isFiltered, noFilters } from "./filters";
+import { type ChangeAddress, noFilters } from "./filters";
 
 const typingPauseMs = 150;
 

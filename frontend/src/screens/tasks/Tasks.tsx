@@ -1,4 +1,5 @@
 import { Columns3, List, ListTodo, Plus, SearchX } from "lucide-react";
+import { isFiltered } from "@/api/queries";
 import { useCompany } from "@/records/company/current";
 import { openNewTask } from "@/records/task/NewTask";
 import { Button } from "@/ui/Button";
@@ -7,7 +8,7 @@ import { Empty } from "@/ui/States";
 import { Board } from "./board/Board";
 import { ExportMenu, ImportButton } from "./FileActions";
 import { FilterBar } from "./FilterBar";
-import { isFiltered, noFilters, useTasksAddress } from "./filters";
+import { noFilters, useTasksAddress } from "./filters";
 import { TaskList } from "./list/TaskList";
 
 const views = [

@@ -11,8 +11,6 @@ export type ChangeAddress = (changes: Partial<Record<Name, string>>) => void;
 
 export const noFilters = Object.fromEntries(filterNames.map((name) => [name, ""]));
 
-export const isFiltered = (filter: TaskFilter) => Object.values(filter).some(Boolean);
-
 const viewKey = "agentco.tasks.view";
 
 function filterOf(params: URLSearchParams): TaskFilter {

@@ -3,7 +3,7 @@ import { changesTo } from "@/api/changedFields";
 import { api, at } from "@/api/client";
 import type { Schemas, Workspace } from "@/api/records";
 import { useCompany } from "@/records/company/current";
-import { useWorkspaces } from "@/records/lookups";
+import { useWorkspaces } from "@/records/workspace/queries";
 import { CheckField } from "@/ui/CheckField";
 import { Dialog } from "@/ui/Dialog";
 import { Field, Input } from "@/ui/Field";

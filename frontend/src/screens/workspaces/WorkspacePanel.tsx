@@ -1,6 +1,7 @@
 import { api, at } from "@/api/client";
 import type { Workspace } from "@/api/records";
-import { useAgents, useProjects } from "@/records/lookups";
+import { useAgents } from "@/records/agent/queries";
+import { useProjects } from "@/records/project/queries";
 import { plain } from "@/text/plain";
 import { ActionButton } from "@/ui/Action";
 import { RemoveButton } from "@/ui/ConfirmButton";

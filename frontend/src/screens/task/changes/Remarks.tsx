@@ -5,7 +5,7 @@ import { TextArea } from "@/ui/Field";
 import { Form } from "@/ui/Form";
 import { useDraft } from "@/ui/useDraft";
 import { Comment, PlaceLabel } from "../tabs/Comment";
-import type { Place } from "./patch";
+import type { Place } from "../tabs/place";
 import type { Remark } from "./rows";
 
 /** By task, the places at which a comment is being written. They stay while another tab or screen shows. */

@@ -1,4 +1,4 @@
-import type { Schemas } from "@/api/records";
+import type { Place } from "../tabs/place";
 
 export interface Line {
   sign: "+" | "-" | " ";
@@ -32,9 +32,6 @@ export function parsePatch(patch: string) {
   }
   return lines;
 }
-
-/** The line that a comment is about. */
-export type Place = Pick<Schemas["Comment"], "path" | "line" | "quote">;
 
 const longestQuote = 500;
 

@@ -1,5 +1,6 @@
 import type { Schemas } from "@/api/records";
-import { findLine, type Line, type Place } from "./patch";
+import type { Place } from "../tabs/place";
+import { findLine, type Line } from "./patch";
 
 export type File = Schemas["FileChange"];
 

@@ -4,13 +4,13 @@ import { Link, useParams } from "wouter";
 import { api, at } from "@/api/client";
 import type { Schemas } from "@/api/records";
 import { useCompany } from "@/records/company/current";
+import { authorOf } from "@/records/message/author";
 import { visible } from "@/text/exact";
 import { Markdown } from "@/text/Markdown";
 import { Button } from "@/ui/Button";
 import { RemoveButton } from "@/ui/ConfirmButton";
-import { authorOf } from "@/ui/RecordName";
 import { RelativeTime } from "@/ui/RelativeTime";
-import type { Place } from "../changes/patch";
+import type { Place } from "./place";
 import { TextEditor } from "./TextEditor";
 
 export function PlaceLabel({ path, line, quote }: Place) {

@@ -6,8 +6,8 @@ import { Replying } from "@/records/message/Replying";
 import { Form } from "@/ui/Form";
 import { Loaded } from "@/ui/Loaded";
 import { dropSent, useDraft } from "@/ui/useDraft";
-import type { TabProps } from "../TaskTabs";
 import { Comment } from "./Comment";
+import type { TabProps } from "./TabProps";
 
 export function Comments({ task, stale }: TabProps) {
   const key = `comment ${task.id}`;

@@ -2,6 +2,7 @@ import { useState } from "react";
 import { changesTo } from "@/api/changedFields";
 import type { Task } from "@/api/records";
 import { editTask } from "@/api/writes";
+import { AgentName } from "@/records/agent/AgentName";
 import { CriterionText } from "@/records/review/Verdicts";
 import { CriteriaFields, readCriteriaFields } from "@/records/task/CriteriaFields";
 import { Section } from "@/ui/Details";
@@ -9,7 +10,6 @@ import { Dialog } from "@/ui/Dialog";
 import { EditButton } from "@/ui/DialogButton";
 import { Form } from "@/ui/Form";
 import { Notice } from "@/ui/Notice";
-import { AgentName } from "@/ui/RecordName";
 
 /** What the task's next review goes by. */
 export function Criteria({ task, stale }: { task: Task; stale: boolean }) {

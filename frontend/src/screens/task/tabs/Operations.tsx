@@ -7,7 +7,7 @@ import { OperationRow, operationKinds } from "@/records/operation/OperationRow";
 import { useResume } from "@/records/operation/useResume";
 import { Loaded } from "@/ui/Loaded";
 import { Empty } from "@/ui/States";
-import type { TabProps } from "../TaskTabs";
+import type { TabProps } from "./TabProps";
 
 export function Operations({ task }: TabProps) {
   const query = useQuery({

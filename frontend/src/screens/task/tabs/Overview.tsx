@@ -5,6 +5,7 @@ import { usePaged } from "@/api/lists";
 import { type TaskFilter, tasksQuery } from "@/api/queries";
 import type { Task } from "@/api/records";
 import { editTask, readTask } from "@/api/writes";
+import { AgentName } from "@/records/agent/AgentName";
 import { ChosenTask } from "@/records/task/ChosenTask";
 import { openNewTask } from "@/records/task/NewTask";
 import { TaskLabel, TaskSearch } from "@/records/task/TaskSearch";
@@ -13,9 +14,8 @@ import { useAction } from "@/ui/Action";
 import { Button } from "@/ui/Button";
 import { Section } from "@/ui/Details";
 import { Loaded } from "@/ui/Loaded";
-import { AgentName } from "@/ui/RecordName";
-import type { TabProps } from "../TaskTabs";
 import { Criteria } from "./Criteria";
+import type { TabProps } from "./TabProps";
 import { TextEditor } from "./TextEditor";
 
 export function Overview(props: TabProps) {

@@ -10,8 +10,8 @@ import { plain } from "@/text/plain";
 import { Loaded } from "@/ui/Loaded";
 import { RelativeTime } from "@/ui/RelativeTime";
 import { Status } from "@/ui/Status";
-import type { TabProps } from "../TaskTabs";
 import { Criteria } from "./Criteria";
+import type { TabProps } from "./TabProps";
 
 const remarks: Partial<Record<Schemas["Review"]["status"], string>> = {
   undecided: "The sentences had no reviewer that had no hand in the work.",

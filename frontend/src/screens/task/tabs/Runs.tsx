@@ -10,7 +10,7 @@ import { Loaded } from "@/ui/Loaded";
 import { RelativeTime } from "@/ui/RelativeTime";
 import { Empty } from "@/ui/States";
 import { Status } from "@/ui/Status";
-import type { TabProps } from "../TaskTabs";
+import type { TabProps } from "./TabProps";
 
 export function Runs({ runs: { query }, stale }: TabProps) {
   return (

@@ -7,7 +7,7 @@ import { Select } from "@/ui/Field";
 import { Loaded } from "@/ui/Loaded";
 import { Empty } from "@/ui/States";
 import { statusLabel } from "@/ui/Status";
-import type { TabProps } from "../TaskTabs";
+import type { TabProps } from "./TabProps";
 
 export function Transcript({ task, runs: { query, shown, show } }: TabProps) {
   return (

@@ -3,9 +3,9 @@ import clsx from "clsx";
 import { memo, useEffect, useEffectEvent } from "react";
 import { Link } from "wouter";
 import type { Task } from "@/api/records";
+import { AgentName } from "@/records/agent/AgentName";
 import { Priority } from "@/records/task/Priority";
 import { noteOf } from "@/records/task/taskNote";
-import { AgentName } from "@/ui/RecordName";
 import type { CarryHandlers } from "./useCarry";
 
 interface Props {

@@ -1,6 +1,6 @@
 import { TriangleAlert } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { useTeam } from "@/records/lookups";
+import { useTeam } from "@/records/agent/queries";
 import { priorityChoices } from "@/records/task/Priority";
 import { counted } from "@/text/format";
 import { Select } from "@/ui/Field";

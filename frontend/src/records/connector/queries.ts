@@ -1,0 +1,10 @@
+import { useQuery } from "@tanstack/react-query";
+import { connectorsQuery } from "@/api/queries";
+
+/** Every connector. They belong to the app, and not to a company. */
+export const useConnectors = () =>
+  useQuery({
+    ...connectorsQuery,
+    // The app sends no event when a rate limit lifts, so the list is polled while a connector is paused.
+    refetchInterval: ({ state }) => (state.data?.some(({ pausedUntil }) => pausedUntil) ? 5000 : false),
+  });
