@@ -1,15 +1,16 @@
+// The writes that several screens share.
 import { answer, api, at } from "./client";
 import type { Schemas } from "./records";
 
 export const editTask = (id: string, body: Schemas["TaskFields"]) =>
   answer(api.PATCH("/tasks/{id}", { ...at(id), body }));
 
-/** The task as it is this instant, for a write that depends on more than the person saw. */
+/** Reads the task past the cache, for a write that must not rely on what the screen last showed. */
 export const readTask = (id: string) => answer(api.GET("/tasks/{id}", at(id)));
 
 export const stopTask = (id: string) => api.POST("/tasks/{id}/stop", at(id));
 
-/** Stops a reply by itself, and any other run with its operation. */
+/** Stops a run. Unless the run is a reply, this also stops its operation. */
 export const stopRun = (id: string) => api.POST("/runs/{id}/stop", at(id));
 
 export const resumeTask = (id: string, body: Schemas["Resumption"] = {}) =>

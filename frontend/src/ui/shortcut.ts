@@ -5,7 +5,7 @@ export const modifierKey = navigator.userAgent.includes("Mac") ? "⌘" : "Ctrl";
 /** How long the first key of a pair waits for the second. */
 const pairMs = 2000;
 
-/** A key press passes the window (capturing), the document, and the window again. */
+/** Listeners get a key in this order: the window with `capture`, the document, and the window without it. */
 function useKeyDown(on: EventTarget, handle: (event: KeyboardEvent) => void, capture = false) {
   const onKeyDown = useEffectEvent(handle);
   useEffect(() => {
@@ -21,7 +21,7 @@ function isBare({ ctrlKey, metaKey, altKey, target }: KeyboardEvent) {
   return !(target instanceof Element && target.closest("input, textarea, select, [role=dialog], [role=menu]"));
 }
 
-/** Runs the action on a bare key. One that listens on the window gives way to a screen's own for the same key. */
+/** Runs the action on a key that is pressed alone. A shortcut on the document wins over one on the window. */
 export function useShortcut(key: string, action: () => void, on: EventTarget = document) {
   useKeyDown(on, (event) => {
     if (event.key !== key || event.defaultPrevented || !isBare(event)) return;
@@ -39,7 +39,7 @@ export function useModifiedShortcut(key: string, action: () => void) {
   });
 }
 
-/** Passes on the bare key that follows the first one, and keeps it from every other shortcut. */
+/** For pairs such as G then I: calls the action with the key after `first`. No other shortcut gets that key. */
 export function useKeyAfter(first: string, action: (key: string) => void) {
   const waitsUntil = useRef(0);
   useKeyDown(

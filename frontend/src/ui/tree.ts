@@ -3,8 +3,8 @@ export interface Tree<T> {
   below: Tree<T>[];
 }
 
-/** Arranges records under their parents, in their order. One whose parent is not listed stands at the top. */
-export function forestOf<T extends { id: string }>(records: T[], parentOf: (record: T) => string | null) {
+/** Nests records under their parents, keeping their order. A record whose parent is not in the list becomes a root. */
+export function treesOf<T extends { id: string }>(records: T[], parentOf: (record: T) => string | null) {
   const trees = new Map(records.map((record): [string, Tree<T>] => [record.id, { record, below: [] }]));
   const top: Tree<T>[] = [];
   for (const tree of trees.values()) (trees.get(parentOf(tree.record) ?? "")?.below ?? top).push(tree);

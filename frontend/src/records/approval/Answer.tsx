@@ -23,7 +23,7 @@ export function Answer({ approval, stale }: { approval: Approval; stale: boolean
   return (
     <form
       className="flex flex-col gap-2"
-      // Elsewhere the text is most often the reason for a no, which a shortcut must not turn into a yes.
+      // Outside a question, the text is usually the reason for denying, so the shortcut must not approve.
       onKeyDown={asks ? submitOnShortcut : undefined}
       onSubmit={(event) => {
         event.preventDefault();

@@ -9,7 +9,7 @@ import { plain } from "@/text/plain";
 import { Answer } from "./Answer";
 import { Subject } from "./Subject";
 
-/** A pending approval with its buttons. brief leaves out its subject, where the screen shows that already. */
+/** A pending approval with its buttons. `brief` leaves out its subject, for a screen that already shows it. */
 export function Request({ approval, brief, className }: { approval: Approval; brief?: boolean; className?: string }) {
   const stale = useStale(useQuery(pendingApprovalsQuery(approval.companyId)));
   return (

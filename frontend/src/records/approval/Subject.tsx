@@ -5,7 +5,7 @@ import type { Approval } from "@/api/records";
 import { AgentLink } from "@/records/agent/AgentLink";
 import { AgentName } from "@/records/agent/AgentName";
 import { useAgents } from "@/records/agent/queries";
-import { autonomies, meaningOf } from "@/records/connector/autonomy";
+import { autonomies, autonomyHint } from "@/records/connector/autonomy";
 import { useConnectors } from "@/records/connector/queries";
 import { TaskLabel } from "@/records/task/TaskSearch";
 import { argumentLines, exact } from "@/text/exact";
@@ -43,7 +43,7 @@ export function Subject({ approval }: { approval: Approval }) {
   );
 }
 
-/** It is never cut or scrolled, since its end could be what matters. */
+/** Shown whole, never cut or scrolled, because the person must also see the end of what they approve. */
 function ToolCall({ approval }: { approval: Approval }) {
   const { tool = "", input } = detailsOf(approval);
   const rest = Object.entries(input && typeof input === "object" ? input : {}).filter(([, v]) => v !== approval.body);
@@ -80,7 +80,7 @@ function Candidate({ id }: { id: string }) {
         <Fact label="Autonomy">
           <span>
             {autonomies[agent.autonomy].label}{" "}
-            <span className="ml-1 text-muted text-sm">{meaningOf(agent.autonomy, connector)}</span>
+            <span className="ml-1 text-muted text-sm">{autonomyHint(agent.autonomy, connector)}</span>
           </span>
         </Fact>
         {agent.capabilities && <Fact label="Capabilities">{plain(agent.capabilities)}</Fact>}

@@ -4,7 +4,7 @@ interface Words {
   label: string;
   approve: string;
   deny: string;
-  /** Names the text that can go with the answer, where someone will read it. */
+  /** The label of the text box that goes with the answer. Unset where nobody would read the text. */
   note?: string;
 }
 

@@ -1,7 +1,7 @@
 import { Fact } from "@/ui/Details";
 import { costInWords, formatAmount, useBudgets } from "./budgets";
 
-/** A Fact: what an agent has spent this month, or a task with a budget in all. */
+/** A row of Details: what an agent has spent this month, or what a task with a budget has spent in total. */
 export function Spent({ ownerId }: { ownerId: string }) {
   const budget = useBudgets().data?.find((one) => one.ownerId === ownerId);
   if (!budget) return null;

@@ -10,10 +10,10 @@ export type Budget = Schemas["Budget"];
 export type Unit = "usd" | "tokens";
 type Gaps = Pick<Budget, "estimatedRuns" | "unpricedRuns" | "unreportedRuns">;
 
-/** The kinds of record whose changes change what has been spent. */
+/** A change to a record of these kinds can change what has been spent. */
 export const spendKinds = ["budget", "price", "run", "company", "agent", "project"];
 
-/** No event reaches the page for the usage of a live run that it does not follow. */
+/** How often to poll spend while an agent works. The page gets usage events only for the runs that it follows. */
 export function useLiveInterval() {
   return useAgents().data?.some(({ currentRunId }) => currentRunId) ? 10_000 : false;
 }
@@ -30,7 +30,7 @@ export function useBudgets() {
 
 export const formatAmount = (unit: Unit, amount: number) => (unit === "usd" ? formatUsd(amount) : formatCount(amount));
 
-/** Never gives an unknown cost as zero, nor a part as the whole. */
+/** A cost as text. It says "Unknown" or "At least" when some runs have no cost, and "~" when some are estimated. */
 export function costInWords(usd: number | null, { estimatedRuns, unpricedRuns, unreportedRuns }: Gaps) {
   const missing = unpricedRuns + unreportedRuns > 0;
   if (usd === null || (missing && usd === 0)) return "Unknown";

@@ -7,7 +7,7 @@ const storageKey = "agentco.company";
 export const chosenCompanyId = new Value(localStorage.getItem(storageKey) ?? "");
 chosenCompanyId.subscribe(() => localStorage.setItem(storageKey, chosenCompanyId.get()));
 
-/** Shown in place of the real list while a company is being set up, since a refusal takes that company back. */
+/** Shown in place of the real list while a company is being set up. See withCompaniesHeld. */
 export const companiesBeforeSetUp = new Value<Company[] | undefined>(undefined);
 
 /** The demo that was started from this page, until its notice is dismissed. */

@@ -8,7 +8,7 @@ import { Command } from "@/ui/Command";
 import { Field, Select, TextArea } from "@/ui/Field";
 import { Loaded } from "@/ui/Loaded";
 import { Status } from "@/ui/Status";
-import { autonomies, meaningOf, runsOwnProgram, takesCommand } from "./autonomy";
+import { autonomies, autonomyHint, runsOwnProgram, takesCommand } from "./autonomy";
 import { useConnectors } from "./queries";
 
 /** The connector to offer first: a CLI that is ready, else one that only needs signing in to, else any. */
@@ -34,7 +34,7 @@ const commands: Record<string, { what: string; hint: string; example: string } |
 
 interface Props {
   agent?: Agent;
-  /** The choice is for a template's agents, which need a CLI, and some of which must write. */
+  /** Set when choosing for a template's whole team. It needs a CLI, and cannot be read-only. */
   team?: boolean;
   /** Fields that only an agent CLI has. */
   children?: ReactNode;
@@ -145,7 +145,7 @@ function CommandField({ connector, agent }: Props & { connector?: Connector }) {
 
 function AutonomyField({ connector, agent, team }: Props & { connector?: Connector }) {
   const [autonomy, setAutonomy] = useState(agent?.autonomy ?? "ask");
-  const meaning = meaningOf(autonomy, connector);
+  const meaning = autonomyHint(autonomy, connector);
   const overnight = "While you are away, a task that has to ask stands still until you answer.";
   return (
     <Field label="Autonomy" hint={team && autonomy === "ask" ? `${meaning} ${overnight}` : meaning}>

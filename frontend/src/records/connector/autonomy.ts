@@ -6,12 +6,12 @@ export const autonomies = {
   auto: { label: "Automatic", hint: "It edits files and runs commands unasked." },
 };
 
-/** What asking first comes to depends on the CLI. */
-export const meaningOf = (autonomy: Agent["autonomy"], connector?: Connector) =>
+/** Explains an autonomy. CLIs differ in what they ask about, so the connector's own note is used where it applies. */
+export const autonomyHint = (autonomy: Agent["autonomy"], connector?: Connector) =>
   ((autonomy === "ask" || (autonomy === "read_only" && takesCommand(connector))) && connector?.askNote) ||
   autonomies[autonomy].hint;
 
 export const runsOwnProgram = (connector?: Connector) => connector?.kind === "process";
 
-/** Each of its agents brings a command, so there is no CLI to find or to sign in to. */
+/** Whether each agent of this connector names its own command. There is then no CLI to find or to sign in to. */
 export const takesCommand = (connector?: Connector) => runsOwnProgram(connector) || connector?.kind === "acp";

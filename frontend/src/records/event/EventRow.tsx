@@ -21,7 +21,7 @@ const screens: Record<string, string> = {
   digest: "/digest",
 };
 
-/** What has a page of its own. */
+/** The kinds of record that have a page of their own. */
 const paged = ["run", "agent", "project", "channel", "routine", "document", "skill"];
 
 const tabs: Record<string, string> = {
@@ -32,7 +32,7 @@ const tabs: Record<string, string> = {
   submission: "review",
 };
 
-/** Where an event's subject is shown. What belongs to a task is shown with it. */
+/** The address of the record that an event is about. A record that belongs to a task leads to that task. */
 function addressOf({ type, subjectType, subjectId, taskId }: Event) {
   if (type === `${subjectType}.removed` && subjectType !== "comment") return undefined;
   if (paged.includes(subjectType)) return `/${subjectType}s/${subjectId}`;

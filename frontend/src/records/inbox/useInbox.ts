@@ -25,19 +25,19 @@ function connectorItems(connectors: Connector[], everyone: Agent[]) {
   });
 }
 
-/** A review or a merge that is under way needs nobody, unless its agent takes no work. */
+/** A running review or merge does not need the person, unless it waits for a paused agent. */
 const needsPerson = ({ status, operationId, waiting }: Task) =>
   status === "blocked" || operationId === null || waiting?.for === "agent_paused";
 
 const isWithManager = (item: InboxItem) => item.kind === "blocked" && item.task.withManagerId !== null;
 
-/** Whether an approval stands for a task: a proposal to resume it, or the hire that it waits for. */
+/** Whether an approval replaces a task in the inbox: a proposal to resume it, or the hire that it waits for. */
 const standsFor = ({ kind, taskId, subjectId }: Approval, task: Task) =>
   (kind === "resume" && taskId === task.id) ||
   (kind === "hire" && task.status === "todo" && subjectId === task.assigneeAgentId);
 
 function taskItems(halted: Task[], waiting: Task[], approvals: Approval[]) {
-  // The lists are read apart, so a task that is changing its status can be in both for a moment.
+  // The lists are read separately, so a task that is changing its status can be in both for a moment.
   const haltedIds = new Set(halted.map(({ id }) => id));
   const item = (kind: "blocked" | "review" | "waiting", task: Task): InboxItem[] =>
     approvals.some((approval) => standsFor(approval, task)) ? [] : [{ id: task.id, kind, task }];
@@ -47,7 +47,10 @@ function taskItems(halted: Task[], waiting: Task[], approvals: Approval[]) {
   ];
 }
 
-/** What waits for the person in this company, with what holds up most work first. It suits Loaded as a query, whose data is all but the approvals. */
+/**
+ * What waits for the person in this company. What holds up most work comes first.
+ * The result can be passed to Loaded as a query. Its `data` has everything but the approvals.
+ */
 export function useInbox() {
   const company = useCompany();
   const halted = usePaged(tasksQuery(company.id, { status: ["blocked", "in_review"] }));
@@ -59,7 +62,8 @@ export function useInbox() {
   const queries = [pending, halted.query, waiting.query, agents, connectors];
 
   const paused: InboxItem[] = company.status === "paused" ? [{ id: company.id, kind: "company" }] : [];
-  // Finding the CLIs can take seconds after a start. Tasks do not wait for that, but "nothing" is not said before it.
+  // Finding the CLIs can take seconds after a start. Tasks are shown meanwhile,
+  // but the inbox is not called empty until every list has been read.
   const known = halted.query.data &&
     waiting.query.data && [
       ...paused,
@@ -76,7 +80,10 @@ export function useInbox() {
     error: queries.find(({ error }) => error)?.error ?? null,
     failureReason: queries.find(({ failureReason }) => failureReason)?.failureReason ?? null,
     stale: useStale(...queries),
-    /** Such as "3", or "50+" while there is more to read. It is empty when there is nothing to count. What a manager has is not counted yet. */
+    /**
+     * Such as "3", or "50+" while there is more to read, or "" for none.
+     * A blocked task is not counted while a manager is looking at it.
+     */
     count: count ? `${count}${partial ? "+" : ""}` : "",
     loadMore: halted.loadMore ?? waiting.loadMore,
   };

@@ -8,7 +8,7 @@ import { stopRun } from "@/api/writes";
 import { useCompany } from "@/records/company/current";
 import { ActionButton } from "@/ui/Action";
 
-/** The agents that are writing a reply in one place. children shows while none is. */
+/** The agents that are writing a reply in the place that `here` selects. `children` is shown while none is. */
 export function Replying({ here, children }: { here(run: Run): boolean; children?: ReactNode }) {
   const runs = useQuery(runningQuery(useCompany().id)).data?.filter((run) => run.kind === "reply" && here(run));
   return (

@@ -12,7 +12,7 @@ import { Button } from "@/ui/Button";
 import { RelativeTime } from "@/ui/RelativeTime";
 import { Status } from "@/ui/Status";
 
-/** The kinds of record that a row shows. */
+/** A row shows data of these kinds of record, so a list of rows is read again when one of them changes. */
 export const operationKinds = ["operation", "run", "review", "task"];
 
 const kinds = { work: "Work", review: "New review", merge: "Merge", revert: "Revert" };

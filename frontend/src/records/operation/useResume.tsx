@@ -8,7 +8,10 @@ import { Form } from "@/ui/Form";
 import { Notice } from "@/ui/Notice";
 import { DeadlineField, readDeadline } from "./DeadlineField";
 
-/** The question stands outside the list, since a row that new ones push out of view is no longer drawn. */
+/**
+ * `resume` asks whether to resume an operation, in the dialog `question`. Render that outside the list: a row that
+ * is pushed out of view is unmounted, and would take the dialog with it.
+ */
 export function useResume() {
   const [asked, resume] = useState<Operation>();
   return { resume, question: asked && <Question operation={asked} onClose={() => resume(undefined)} /> };

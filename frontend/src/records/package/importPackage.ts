@@ -7,7 +7,7 @@ type Arrived = Schemas["Arrived"];
 
 export const importPackage = (body: Import) => answer(api.POST("/imports", { body }));
 
-/** Keeps the order in which the kinds arrive. */
+/** Groups items by kind, with the kinds in the order of their first item. */
 export function byKind(items: Arrived[]) {
   const kinds = [...new Set(items.map(({ kind }) => kind))];
   return kinds.map((kind) => ({ kind, items: items.filter((item) => item.kind === kind) }));

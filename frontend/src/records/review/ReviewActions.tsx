@@ -20,7 +20,7 @@ interface Props {
   stale?: boolean;
 }
 
-/** The two answers to submitted work. */
+/** The buttons that accept submitted work or send it back. */
 export function Decision({ task, stale }: Props) {
   const away = useStale();
   const outdated = task.reviewStatus === "outdated";
@@ -69,7 +69,7 @@ function SendBack({ task, onClose }: { task: Task; onClose(): void }) {
   );
 }
 
-/** The other ways on, for a task in review with nothing under way. */
+/** The actions besides Decision, for a task in review while no review or merge is running. */
 export function Alternatives({ task, stale }: Props) {
   const { id, key, submissionId, criteria, reviewerAgentId, branch, pullRequestUrl } = task;
   const gh = useQuery({ ...toolsQuery, enabled: branch !== null }).data?.gh;

@@ -6,7 +6,7 @@ import { Notice } from "@/ui/Notice";
 
 export type FoundSecret = Schemas["FoundSecret"];
 
-/** No event says that someone has committed to the branch by hand, so each use reads again. */
+/** Read again at each use, because the app sends no event when someone commits to the branch by hand. */
 export const diffQuery = (taskId: string) =>
   queryOptions({
     queryKey: ["diff", taskId],

@@ -16,7 +16,7 @@ export function CriterionText({ text, command }: Schemas["Criterion"]) {
 
 const outcome = (passed: boolean) => (passed ? "passed" : "failed");
 
-/** Each criterion with what came of it. In brief, only one that failed shows its evidence. */
+/** Each criterion with its verdict. With `brief`, only a failed one shows its evidence. */
 export function Verdicts({ review, brief }: { review: Schemas["Review"]; brief?: boolean }) {
   const unjudged = review.status === "running" ? "pending" : "unjudged";
   return (

@@ -17,8 +17,8 @@ export async function revertTask(task: Task, message: string) {
 }
 
 /**
- * Says how a task's merge or revert ends wherever the person then is, since the task's card
- * leaves the inbox either way. No request waits for that: a webview allows only six at once.
+ * Shows a toast when a task's merge or revert ends, because by then its card has left the inbox.
+ * It watches a query instead of holding a request open, since a webview allows only six requests at once.
  */
 async function tellOutcome({ id }: Task, wanted: "merge" | "revert", success: string | null) {
   const merge = (await readLastOperations(id)).find(({ kind }) => kind === wanted);

@@ -34,7 +34,7 @@ export function useMergeFailure({ id, target, status }: Task) {
   return enabled && merge?.status === "failed" ? merge.detail : undefined;
 }
 
-/** No event says that a program was installed. */
+/** The app sends no event when a program is installed, so the answer expires after a minute. */
 export const toolsQuery = queryOptions({
   queryKey: ["tools"],
   queryFn: () => answer(api.GET("/tools")),

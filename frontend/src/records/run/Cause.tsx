@@ -8,7 +8,7 @@ import { Status } from "@/ui/Status";
 interface Props {
   status: Run["status"] | "blocked";
   reason: string | null;
-  /** The run that ended so, for its exit code and the end of its standard error. */
+  /** The run that ended badly. Its exit code and the end of its standard error are shown. */
   run?: Run;
   actions?: ReactNode;
 }

@@ -30,7 +30,7 @@ export function RewindButton({ run, ...button }: { run: Run } & ComponentProps<t
 }
 
 function RewindDialog({ run, onClose }: { run: Run; onClose(): void }) {
-  // No event says that someone has edited a file, so a plan is never kept.
+  // The plan is never cached, because the app sends no event when someone edits a file.
   const query = useQuery({
     queryKey: ["diff", "rewind", run.id],
     queryFn: () => answer(api.GET("/runs/{id}/rewind", at(run.id))),
@@ -96,7 +96,7 @@ function Plan({ runCount, files, fileCount }: Schemas["RewindPlan"]) {
   );
 }
 
-/** Shown for as long as the task's last rewind can be undone. With only, that rewind must be the one. */
+/** Shown for as long as the task's last rewind can be undone. `only` limits that to one rewind. */
 export function UndoRewind({ taskId, only, stale }: { taskId: string; only?: string; stale?: boolean }) {
   const rewinds = useQuery({
     ...wholeList(["rewind", "of", taskId], (paging) => api.GET("/tasks/{id}/rewinds", at(taskId, paging))),

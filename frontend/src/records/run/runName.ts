@@ -11,10 +11,10 @@ const steps = {
   hooks: "Commit hooks",
 };
 
-/** A reply that answers nobody. */
+/** A heartbeat is a run of the kind reply that belongs to no task and no channel. */
 export const isHeartbeat = ({ kind, taskId, channelId }: Run) => kind === "reply" && !taskId && !channelId;
 
-/** What a run was for, and who or what did it. Among its task's runs, newest first, a work run has its number. */
+/** Such as "Run 2 · Ada". A work run is numbered if `ofTask` has the runs of its task, newest first. */
 export function runName(run: Run, ofTask?: Run[]) {
   const number = run.step === "work" && ofTask?.slice(ofTask.indexOf(run)).filter(({ step }) => step === "work").length;
   const doer = run.command ? plain(run.command.slice(0, 80)).replaceAll("\n", " ") : run.agentName;

@@ -12,7 +12,7 @@ export interface Holder {
   connectorId?: string | null;
 }
 
-// A change of bindings is announced as one of their holder.
+// The app reports a changed binding as a change of its agent or connector, so those refresh this list too.
 const secretsQuery = wholeList([["secret", "agent", "connector"], "secrets"], (query) =>
   api.GET("/secrets", { params: { query } }),
 );
@@ -27,7 +27,7 @@ export function bind({ agentId, connectorId }: Holder, variable: string, secret:
     : api.PATCH("/connectors/{id}/secrets", { ...at(connectorId ?? ""), body });
 }
 
-/** Its control is named variable, and starts as the nearest name to the secret's. */
+/** A Form's field named variable. It starts as the secret's name in capitals, such as API_KEY for api-key. */
 export function VariableField({ secret }: { secret: string }) {
   return (
     <Field label="Variable" hint="Runs get the secret in this environment variable, in place of any other value.">

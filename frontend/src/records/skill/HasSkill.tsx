@@ -14,7 +14,7 @@ interface Props {
 /** Gives a skill to an agent, or takes it away. */
 export function HasSkill({ skill: { id, agentIds }, agentId, label }: Props) {
   const change = useMutation({
-    // Changes to one skill take turns and each reads its agents anew, so that quick ticks do not undo each other.
+    // Changes to one skill run one at a time and each reads its agents again, so quick clicks do not undo each other.
     scope: { id },
     mutationFn: async (has: boolean) => {
       const others = (await answer(api.GET("/skills/{id}", at(id)))).agentIds.filter((one) => one !== agentId);

@@ -7,7 +7,7 @@ import { AgentLink } from "@/records/agent/AgentLink";
 import { useAgents } from "@/records/agent/queries";
 import { Markdown } from "@/text/Markdown";
 
-/** What the manager makes of a blocked task: that it is looking, and then what it has said since the task's last run. */
+/** Says that the agent's manager is looking at a blocked task. Afterwards it shows the manager's latest comment. */
 export function Escalation({ task, lastRun }: { task: Task; lastRun?: Run }) {
   const managerId = byId(useAgents(), task.assigneeAgentId)?.reportsTo;
   const comments = useQuery({ ...commentsQuery(task.id), enabled: Boolean(managerId) }).data;

@@ -4,14 +4,14 @@ import { editTask } from "@/api/writes";
 import { plain } from "@/text/plain";
 import { CheckField } from "@/ui/CheckField";
 
-/** Whether the app would take an accept of this task, and has a branch to merge for it. */
+/** Whether the task can be accepted, and has a branch to merge. */
 const canMerge = ({ branch, status, submissionId }: Task) =>
   branch !== null && (status === "in_review" || (status === "blocked" && submissionId !== null));
 
-/** Sets a task to done, by way of its merge if that is wanted and there is one. */
+/** Sets a task to done. With `merge`, a task that can be merged is accepted instead, and is done once merged. */
 export async function finishTask(task: Task, merge: boolean) {
   if (!merge || !canMerge(task)) return editTask(task.id, { status: "done" });
-  // A longer merge goes on by itself, and the task says how far it is.
+  // A merge that takes longer than this wait goes on in the background, and the task shows its progress.
   const { key, status, blockedReason } = await answer(api.POST("/tasks/{id}/accept", at(task.id, { wait: 5 })));
   if (status === "done" || status === "in_review") return;
   throw new Error(blockedReason ?? `${key} was not merged, and has gone back to its agent. Its comments say why.`);
@@ -36,7 +36,7 @@ export function MergeQuestion({ tasks }: { tasks: Task[] }) {
             name="merge"
             label="Accept and merge it"
             hint="A task is then done once its merge has succeeded. Without this it is done at once, and its branch is kept unmerged."
-            // A pull request is the other way to merge.
+            // Work with a pull request is expected to be merged there.
             defaultChecked={ready.every(({ pullRequestUrl }) => !pullRequestUrl)}
           />
         </>

@@ -14,7 +14,7 @@ import { noteOf } from "./taskNote";
 
 const link = "text-accent underline underline-offset-2";
 
-/** Where a task in review stands, and what can be done with it. more follows its own actions. */
+/** Where a task in review stands, and what can be done with it. `more` adds buttons after its own. */
 export function ReviewBar({ task, stale, more }: { task: Task; stale: boolean; more?: ReactNode }) {
   const underWay = task.operationId !== null;
   const merging = underWay && task.reviewStatus !== "running";

@@ -88,7 +88,7 @@ export function readLimitFields(field: (name: string) => string) {
   return { ...readBudgetFields(field), needsPlan: field("needsPlan") === "on" };
 }
 
-/** How far a task goes without the person. */
+/** The limits on what a task does without the person: its budget, and whether its plan needs approval. */
 export function LimitFields({ task }: { task: TaskDraft }) {
   return (
     <>

@@ -23,7 +23,7 @@ export function TaskSearch({ except, onPick, ...input }: Props) {
   const [activeId, setActiveId] = useState<string>();
   const q = typed.trim();
   const open = focused && q !== "";
-  // Of the keys that start with ACME-1, that one is the oldest.
+  // A search for ACME-1 also finds ACME-10 and ACME-11. Oldest first puts the exact key on top.
   const order = /(^|-)\d+$/.test(q) ? "oldest" : "newest";
   const limit = Math.min(shown + except.length, 500);
   const { data, failureReason, isPlaceholderData } = useQuery({

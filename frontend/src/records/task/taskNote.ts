@@ -25,7 +25,7 @@ const verdicts: Partial<Record<NonNullable<Task["reviewStatus"]>, string>> = {
 /** Why a task does not start yet. */
 export const waitingText = ({ waiting }: Pick<Task, "waiting">) => withLocalTimes(plain(waiting?.text ?? ""));
 
-/** What a task's status alone does not say, in one line. */
+/** One line to go with a task's status: why it is blocked, what it waits for, or how far its review is. */
 export function noteOf({ status, blockedReason, waiting, stage, setback, reviewStatus, branch }: Task) {
   const step = stage === "check" && !branch ? "The check command is running." : stage && stages[stage];
   const underWay = blockedReason ?? waiting?.text ?? step;

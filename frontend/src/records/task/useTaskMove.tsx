@@ -16,14 +16,14 @@ interface Move {
 }
 
 /** Only a run sets in_progress, so a move there is a move to todo. */
-export const landingOf = (to: Task["status"]) => (to === "in_progress" ? "todo" : to);
+export const statusAfterMove = (to: Task["status"]) => (to === "in_progress" ? "todo" : to);
 
 /** Whether its work, its review or its merge is going on, which a change of status stops. */
 export const isUnderWay = ({ status, operationId }: Task) =>
   status === "in_progress" || (status === "in_review" && operationId !== null);
 
 async function apply({ task, to }: Move, assigneeAgentId?: string) {
-  const { key, waiting } = await editTask(task.id, { status: landingOf(to), assigneeAgentId });
+  const { key, waiting } = await editTask(task.id, { status: statusAfterMove(to), assigneeAgentId });
   if (to === "in_progress" && waiting && waiting.for !== "slot")
     toast(`${key} cannot start yet. ${waitingText({ waiting })}`);
 }
@@ -82,7 +82,7 @@ function Question({ move, onClose }: { move: Move; onClose(): void }) {
           <p>
             {task.status === "in_progress" ? "An agent is working on" : "A review or merge is under way for"} “
             {task.title}”. Moving it to {statusLabel(to)} stops that
-            {landingOf(to) === "todo" && ", and a new run starts"}. The files stay as they are.
+            {statusAfterMove(to) === "todo" && ", and a new run starts"}. The files stay as they are.
           </p>
         )}
         {unmerged && <MergeQuestion tasks={[task]} />}

@@ -19,7 +19,7 @@ export function outcomeOf({ isError, data, text }: Event): OutcomeName {
   const { interrupted, notRun } = (data ?? {}) as { interrupted?: boolean; notRun?: boolean };
   if (interrupted) return "unknown";
   if (notRun) return "notRun";
-  // The CLI hands back the words of Agentco's refusal as the call's result.
+  // When Agentco denies a call, the CLI reports the text of the denial as the call's result.
   return text.startsWith("Denied: ") ? "denied" : "failed";
 }
 

@@ -29,7 +29,7 @@ function stepOf(steps: readonly Step[], id: number) {
   return steps.find(({ result }) => result?.id === id) ?? steps.findLast(({ event }) => event.id <= id);
 }
 
-/** The step that gets an approval's buttons: its call, or if the CLI has reported none, the notice that it waits. */
+/** The step that shows an approval's buttons: the tool call, or the waiting notice if the CLI reported no call. */
 function waitingStep(steps: readonly Step[], { id, subjectId }: Approval) {
   return (
     steps.findLast(({ event }) => event.type === "tool_call" && event.callId === subjectId) ??

@@ -7,12 +7,13 @@ import { Rows } from "./Rows";
 
 const typingPauseMs = 200;
 
-/** A run's live transcript under its toolbar, which starts with lead. It fills a flex column. */
+/** A run's live transcript under a toolbar. `lead` is shown first in the toolbar. It fills a flex column. */
 export function RunTranscript({ run, lead }: { run: Run; lead?: ReactNode }) {
   const [raw, setRaw] = useState(false);
   const [typed, setTyped] = useState("");
   const [search, setSearch] = useState("");
-  // A jump leaves the matches, and keeps what was typed so that there is a way back. Each one starts the rows anew.
+  // Jumping to an event leaves the list of matches, but keeps the search text so that the person can go back.
+  // Each jump mounts the rows again.
   const [lastJump, setJump] = useState<{ runId: string; place?: number; left: boolean; count: number }>();
   const jump = lastJump?.runId === run.id ? lastJump : undefined;
   const jumpTo = useCallback(

@@ -11,7 +11,7 @@ import { Outcome, type OutcomeName, outcomeOf } from "./Outcome";
 interface Props {
   event: Event;
   result?: Event;
-  /** What a call without a result means. Nothing is said while its result may be in a part that is not read yet. */
+  /** What to show for a call without a result. Unset while the result may be in a page that is not loaded yet. */
   withoutResult?: OutcomeName;
   /** The text is a command's output, and not Markdown. */
   verbatim?: boolean;

@@ -11,7 +11,7 @@ const readHistory: ReadHistory = ({ runId, ...query }, signal) => {
   return answer(api.GET("/runs/{id}/history", { ...at(runId, { ...first, ...query }), signal }));
 };
 
-/** Follows a run's events, or those that match a search, while the component is mounted. Its query suits Loaded. */
+/** Follows a run's events, or those that match a search, while the component is mounted. Pass its query to Loaded. */
 export function useTranscript(runId: string, search = "", around?: number) {
   const transcript = useMemo(() => new Transcript(runId, stream, readHistory, search, around), [runId, search, around]);
   useEffect(() => transcript.follow(), [transcript]);

@@ -3,7 +3,7 @@ import { byId } from "@/api/lists";
 import type { Agent } from "@/api/records";
 import { AgentLink } from "@/records/agent/AgentLink";
 import { useAgents } from "@/records/agent/queries";
-import { autonomies, meaningOf, runsOwnProgram } from "@/records/connector/autonomy";
+import { autonomies, autonomyHint, runsOwnProgram } from "@/records/connector/autonomy";
 import { ConnectorName } from "@/records/connector/ConnectorName";
 import { useConnectors } from "@/records/connector/queries";
 import BoundSecrets from "@/records/secret/BoundSecrets";
@@ -95,7 +95,7 @@ function Program({ agent }: { agent: Agent }) {
           <Fact label="Autonomy">
             <div>
               {label}
-              <p className="text-muted text-sm">{meaningOf(agent.autonomy, connector)}</p>
+              <p className="text-muted text-sm">{autonomyHint(agent.autonomy, connector)}</p>
             </div>
           </Fact>
         </>

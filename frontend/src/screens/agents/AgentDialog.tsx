@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { changesTo } from "@/api/changedFields";
+import { changedFields } from "@/api/changedFields";
 import { api, at } from "@/api/client";
 import type { Agent, Schemas } from "@/api/records";
 import { AgentPicker } from "@/records/agent/AgentPicker";
@@ -31,7 +31,7 @@ export function AgentDialog({ agent: current, onClose }: { agent?: Agent; onClos
       ...readConnectorFields(field),
     };
     return agent
-      ? api.PATCH("/agents/{id}", { ...at(agent.id), body: changesTo<typeof body>(agent, body) })
+      ? api.PATCH("/agents/{id}", { ...at(agent.id), body: changedFields<typeof body>(agent, body) })
       : api.POST("/companies/{id}/agents", { ...at(company.id), body });
   };
   return (

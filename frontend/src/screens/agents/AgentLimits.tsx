@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { changesTo } from "@/api/changedFields";
+import { changedFields } from "@/api/changedFields";
 import { api, at } from "@/api/client";
 import type { Agent, Schemas } from "@/api/records";
 import { BudgetFields, BudgetLimits, readBudgetFields } from "@/records/budget/BudgetFields";
@@ -71,7 +71,7 @@ function LimitsDialog({ agent: current, onClose }: { agent: Agent; onClose(): vo
       autoResume: field("autoResume") === "on",
     };
     for (const { name } of sessionLimits) body[name] = field(name) ? Number(field(name)) : null;
-    return api.PATCH("/agents/{id}", { ...at(agent.id), body: changesTo<typeof body>(agent, body) });
+    return api.PATCH("/agents/{id}", { ...at(agent.id), body: changedFields<typeof body>(agent, body) });
   };
   return (
     <Dialog title={`Limits of ${agent.name}`} onClose={onClose}>

@@ -73,7 +73,7 @@ function Candidates({ source, definitions, onClose }: Found & { onClose(): void 
     if (only.length === 0) throw new Error("Tick the agents to hire.");
     const placement = { companyId: company.id, connectorId: field("connectorId"), reportsTo: field("reportsTo") };
     const result = await importPackage({ source, definitions: true, only, onCollision, ...placement });
-    // The list had the notes for a new agent on Claude Code. Another CLI, or a replaced agent, has others.
+    // The list showed the warnings for a new agent on Claude Code. Another CLI or a replaced agent can add more.
     const shown = definitions.flatMap(({ notes }) => notes);
     const news = result.warnings.filter((warning) => !shown.includes(warning));
     toast(outcomeOf(result), news.length > 0 ? { description: plain(news.join(" ")), duration: 30_000 } : undefined);

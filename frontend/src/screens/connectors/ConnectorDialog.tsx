@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { changesTo } from "@/api/changedFields";
+import { changedFields } from "@/api/changedFields";
 import { api, at } from "@/api/client";
 import { byId } from "@/api/lists";
 import type { Connector, Schemas } from "@/api/records";
@@ -27,7 +27,7 @@ export function ConnectorDialog({ connector: current, onClose }: { connector?: C
       ...(hasModel && { model: field("model") }),
     };
     return connector
-      ? api.PATCH("/connectors/{id}", { ...at(connector.id), body: changesTo<typeof body>(connector, body) })
+      ? api.PATCH("/connectors/{id}", { ...at(connector.id), body: changedFields<typeof body>(connector, body) })
       : api.POST("/connectors", { body: { ...body, kind } });
   };
   return (

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { changesTo } from "@/api/changedFields";
+import { changedFields } from "@/api/changedFields";
 import { api, at } from "@/api/client";
 import type { Goal, Schemas } from "@/api/records";
 import { AgentPicker } from "@/records/agent/AgentPicker";
@@ -30,7 +30,7 @@ export function GoalDialog({ goal: current, parentId, onClose }: Props) {
       status: field("status") as Goal["status"],
     };
     return goal
-      ? api.PATCH("/goals/{id}", { ...at(goal.id), body: changesTo<typeof body>(goal, body) })
+      ? api.PATCH("/goals/{id}", { ...at(goal.id), body: changedFields<typeof body>(goal, body) })
       : api.POST("/companies/{id}/goals", { ...at(company.id), body });
   };
   return (

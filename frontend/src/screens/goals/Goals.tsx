@@ -17,7 +17,7 @@ import { RecordTable } from "@/ui/RecordTable";
 import { Screen } from "@/ui/Screen";
 import { Empty } from "@/ui/States";
 import { Status } from "@/ui/Status";
-import { forestOf, type Tree } from "@/ui/tree";
+import { type Tree, treesOf } from "@/ui/tree";
 import { GoalDialog } from "./GoalDialog";
 import { LaunchDialog } from "./LaunchDialog";
 
@@ -54,7 +54,7 @@ export default function Goals() {
             </Empty>
           ) : (
             <RecordTable columns={columns}>
-              {forestOf(goals, ({ parentId }) => parentId).map((tree) => (
+              {treesOf(goals, ({ parentId }) => parentId).map((tree) => (
                 <GoalRows key={tree.record.id} tree={tree} depth={0} stale={stale} onEdit={setEditing} />
               ))}
             </RecordTable>

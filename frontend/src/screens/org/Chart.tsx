@@ -18,7 +18,7 @@ import { type ReactNode, useState } from "react";
 import type { Agent } from "@/api/records";
 import { Button } from "@/ui/Button";
 import { Notice } from "@/ui/Notice";
-import { forestOf } from "@/ui/tree";
+import { treesOf } from "@/ui/tree";
 import { Branch } from "./Branch";
 import { ManagerDialog, setManager } from "./ManagerDialog";
 
@@ -69,7 +69,7 @@ export function Chart({ agents, matches, stale }: { agents: Agent[]; matches?: S
     const reportsTo = over.id === top ? null : String(over.id);
     if (reportsTo !== agent.reportsTo) move.mutate({ agent, reportsTo });
   };
-  const forest = forestOf(matches ? withManagers(agents, matches) : agents, ({ reportsTo }) => reportsTo);
+  const trees = treesOf(matches ? withManagers(agents, matches) : agents, ({ reportsTo }) => reportsTo);
   const foldAll = (folded: boolean) =>
     setFolds(Object.fromEntries(agents.map(({ id, reportsTo }) => [id, folded && reportsTo !== null])));
   const shared = {
@@ -96,7 +96,7 @@ export function Chart({ agents, matches, stale }: { agents: Agent[]; matches?: S
       onDragEnd={drop}
     >
       <Top count={matches ? `${matches.size} of ${agents.length}` : String(agents.length)}>
-        {!matches && forest.some(({ below }) => below.some((report) => report.below.length > 0)) && (
+        {!matches && trees.some(({ below }) => below.some((report) => report.below.length > 0)) && (
           <>
             <Button variant="quiet" onClick={() => foldAll(false)}>
               Open all
@@ -109,9 +109,9 @@ export function Chart({ agents, matches, stale }: { agents: Agent[]; matches?: S
       </Top>
       <div className="relative flex min-h-0 flex-1 flex-col">
         <section aria-label="Org chart" className="relative min-h-0 flex-1 select-none overflow-auto bg-panel">
-          {forest.length === 0 && <p className="p-4 text-muted">No agent matches.</p>}
+          {trees.length === 0 && <p className="p-4 text-muted">No agent matches.</p>}
           <ul className="flex flex-wrap items-start gap-x-8 gap-y-3 p-4">
-            {forest.map((tree) => (
+            {trees.map((tree) => (
               <Branch
                 key={tree.record.id}
                 tree={tree}

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { changesTo } from "@/api/changedFields";
+import { changedFields } from "@/api/changedFields";
 import { api, at } from "@/api/client";
 import type { Project, Schemas } from "@/api/records";
 import { AgentPicker } from "@/records/agent/AgentPicker";
@@ -26,7 +26,7 @@ export function ProjectDialog({ project: current, onClose }: { project?: Project
       status: field("status") as Project["status"],
     };
     return project
-      ? api.PATCH("/projects/{id}", { ...at(project.id), body: changesTo<typeof body>(project, body) })
+      ? api.PATCH("/projects/{id}", { ...at(project.id), body: changedFields<typeof body>(project, body) })
       : api.POST("/companies/{id}/projects", { ...at(company.id), body });
   };
   return (

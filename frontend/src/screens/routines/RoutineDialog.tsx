@@ -1,5 +1,5 @@
 import { useId, useState } from "react";
-import { changesTo } from "@/api/changedFields";
+import { changedFields } from "@/api/changedFields";
 import { api, at } from "@/api/client";
 import type { Schemas } from "@/api/records";
 import { AgentPicker } from "@/records/agent/AgentPicker";
@@ -36,7 +36,7 @@ export function RoutineDialog({ routine: current, onClose }: { routine?: Routine
       ...readCriteriaFields(field),
     };
     return routine
-      ? api.PATCH("/routines/{id}", { ...at(routine.id), body: changesTo<typeof body>(routine, body) })
+      ? api.PATCH("/routines/{id}", { ...at(routine.id), body: changedFields<typeof body>(routine, body) })
       : api.POST("/companies/{id}/routines", { ...at(company.id), body });
   };
   return (

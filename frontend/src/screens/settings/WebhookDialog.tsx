@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { changesTo } from "@/api/changedFields";
+import { changedFields } from "@/api/changedFields";
 import { answer, api, at } from "@/api/client";
 import type { Schemas } from "@/api/records";
 import { CheckField } from "@/ui/CheckField";
@@ -25,7 +25,7 @@ export function WebhookDialog({ webhook: current, onClose }: { webhook?: Schemas
       events: events.map(({ event }) => event).filter((event) => field(event)),
     };
     if (!webhook) return setSecret((await answer(api.POST("/webhooks", { body }))).secret);
-    await api.PATCH("/webhooks/{id}", { ...at(webhook.id), body: changesTo<typeof body>(webhook, body) });
+    await api.PATCH("/webhooks/{id}", { ...at(webhook.id), body: changedFields<typeof body>(webhook, body) });
     onClose();
   };
   return (

@@ -1,6 +1,6 @@
 import { useState } from "react";
 import { useLocation } from "wouter";
-import { changesTo } from "@/api/changedFields";
+import { changedFields } from "@/api/changedFields";
 import { answer, api, at } from "@/api/client";
 import type { Schemas } from "@/api/records";
 import { useCompany } from "@/records/company/current";
@@ -15,7 +15,7 @@ export function SkillDialog({ skill: current, onClose }: { skill?: Schemas["Skil
   const [skill] = useState(current);
   const submit = async (field: (name: string) => string) => {
     const body = { name: field("name"), description: field("description"), instructions: field("instructions") };
-    if (skill) await api.PATCH("/skills/{id}", { ...at(skill.id), body: changesTo<typeof body>(skill, body) });
+    if (skill) await api.PATCH("/skills/{id}", { ...at(skill.id), body: changedFields<typeof body>(skill, body) });
     else navigate(`/skills/${(await answer(api.POST("/companies/{id}/skills", { ...at(company.id), body }))).id}`);
   };
   return (

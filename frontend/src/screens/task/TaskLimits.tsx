@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { changesTo } from "@/api/changedFields";
+import { changedFields } from "@/api/changedFields";
 import type { Task } from "@/api/records";
 import { editTask } from "@/api/writes";
 import { BudgetLimits } from "@/records/budget/BudgetFields";
@@ -31,7 +31,7 @@ function LimitsDialog({ task: current, onClose }: { task: Task; onClose(): void 
   const [task] = useState(current);
   const submit = (field: (name: string) => string) => {
     const limits = readLimitFields(field);
-    return editTask(task.id, changesTo<typeof limits>(task, limits));
+    return editTask(task.id, changedFields<typeof limits>(task, limits));
   };
   return (
     <Dialog title={`Limits of ${task.key}`} onClose={onClose}>

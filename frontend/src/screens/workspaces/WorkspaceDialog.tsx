@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { changesTo } from "@/api/changedFields";
+import { changedFields } from "@/api/changedFields";
 import { api, at } from "@/api/client";
 import type { Schemas, Workspace } from "@/api/records";
 import { useCompany } from "@/records/company/current";
@@ -27,7 +27,7 @@ export function WorkspaceDialog({ workspace: current, onClose }: { workspace?: W
       ...readIsolationFields(field),
     };
     return workspace
-      ? api.PATCH("/workspaces/{id}", { ...at(workspace.id), body: changesTo<typeof body>(workspace, body) })
+      ? api.PATCH("/workspaces/{id}", { ...at(workspace.id), body: changedFields<typeof body>(workspace, body) })
       : api.POST("/companies/{id}/workspaces", { ...at(company.id), body });
   };
   return (

@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { changesTo } from "@/api/changedFields";
+import { changedFields } from "@/api/changedFields";
 import type { Task } from "@/api/records";
 import { editTask } from "@/api/writes";
 import { AgentName } from "@/records/agent/AgentName";
@@ -50,12 +50,12 @@ function Editor({ task, onClose }: { task: Task; onClose(): void }) {
     <Dialog title={`Criteria of ${task.key}`} onClose={onClose}>
       <Form
         submitLabel="Save"
-        submit={(field) => editTask(task.id, changesTo(original, readCriteriaFields(field)))}
+        submit={(field) => editTask(task.id, changedFields(original, readCriteriaFields(field)))}
         onDone={onClose}
         onCancel={onClose}
       >
         <CriteriaFields task={original} />
-        {changesTo({ criteria: original.criteria }, { criteria: task.criteria }).criteria && (
+        {changedFields({ criteria: original.criteria }, { criteria: task.criteria }).criteria && (
           <Notice tone="warn">The criteria were changed elsewhere while you were editing. Yours replace them.</Notice>
         )}
         {task.reviewStatus && (

@@ -8,7 +8,7 @@ import type { Task } from "@/api/records";
 import { queryClient } from "@/live/connection";
 import { useCompany } from "@/records/company/current";
 import { taskStatuses } from "@/records/task/taskChoices";
-import { landingOf, useTaskMove } from "@/records/task/useTaskMove";
+import { statusAfterMove, useTaskMove } from "@/records/task/useTaskMove";
 import { statusLabel } from "@/ui/Status";
 import { CardFace } from "./Card";
 import { Column } from "./Column";
@@ -41,7 +41,7 @@ export function Board({ filter }: { filter: TaskFilter }) {
 
   const drop = async (task: Task, to: Task["status"]) => {
     if (to === task.status) return;
-    const moved = { ...task, status: landingOf(to), blockedReason: null, waiting: undefined };
+    const moved = { ...task, status: statusAfterMove(to), blockedReason: null, waiting: undefined };
     setMoving((tasks) => [...tasks.filter(({ id }) => id !== task.id), moved]);
     await move(task, to);
     // The card stays where it was dropped until every column knows, so that it does not jump back and forth.
