@@ -31,7 +31,7 @@ export default defineConfig({
   test: {
     projects: [
       // Their clocks are faked, so the time limit is only there to end a hang.
-      { extends: true, test: { name: "unit", include: ["src/**/*.test.{ts,tsx}"], testTimeout: 120_000 } },
+      { extends: true, test: { name: "unit", include: ["{src,lint}/**/*.test.{ts,tsx}"], testTimeout: 120_000 } },
       {
         extends: true,
         test: {
