@@ -2,9 +2,39 @@ import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import tailwindcss from "@tailwindcss/vite";
 import react from "@vitejs/plugin-react";
+import type { ProxyOptions, ServerOptions } from "vite";
 import { defineConfig } from "vitest/config";
 
-export default defineConfig({
+/**
+ * The server of "npm run dev". It forwards the API to the running app that AGENTCO_DEV_APP names.
+ * It holds no token: the page gets its own from a single-use link, as it does from the app.
+ */
+function devServer(): ServerOptions {
+  const app = process.env.AGENTCO_DEV_APP ?? "";
+  if (!/^http:\/\/(127\.0\.0\.1|localhost|\[::1\]):\d+\/?$/.test(app)) {
+    throw new Error(
+      'AGENTCO_DEV_APP must name an app on this computer, like http://127.0.0.1:7777. Or run "make dev".',
+    );
+  }
+  const toApp: ProxyOptions = {
+    target: app,
+    // Host and Origin are passed on as the browser sent them, so the app still refuses other sites.
+    changeOrigin: false,
+    // When the app dies, the proxy would leave the page's event stream open, and the page would not reconnect.
+    configure: (proxy) =>
+      proxy.on("proxyRes", (answer, _request, toPage) => answer.on("error", () => toPage.destroy())),
+  };
+  return {
+    host: "127.0.0.1",
+    // Vite would otherwise let the pages on other ports of this computer read its answers.
+    cors: false,
+    headers: { "Content-Security-Policy": "frame-ancestors 'none'" },
+    proxy: { "/api/": toApp, "/a2a/": toApp },
+  };
+}
+
+export default defineConfig(({ mode }) => ({
+  server: mode === "development" ? devServer() : undefined,
   plugins: [react(), tailwindcss()],
   resolve: { alias: { "@": fileURLToPath(new URL("src", import.meta.url)) } },
   build: {
@@ -49,4 +79,4 @@ export default defineConfig({
       { extends: true, test: { name: "bench", include: ["bench/*.bench.ts"], testTimeout: 600_000 } },
     ],
   },
-});
+}));
