@@ -1,5 +1,6 @@
 import { Fact } from "@/ui/Details";
-import { costInWords, formatAmount, useBudgets } from "./budgets";
+import { costInWords, formatAmount } from "./amounts";
+import { useBudgets } from "./budgets";
 
 /** A row of Details: what an agent has spent this month, or what a task with a budget has spent in total. */
 export function Spent({ ownerId }: { ownerId: string }) {

@@ -1,32 +1,12 @@
 import { useMemo } from "react";
 import { useCompany } from "@/records/company/current";
 import { Markdown } from "@/text/Markdown";
-
-/** Half of the longest text that Markdown parses. */
-const partLength = 10_000;
-
-/** Cuts a long text where a block begins, and never inside fenced code. */
-function partsOf(text: string) {
-  const parts: string[] = [];
-  let [part, fence, previous] = ["", "", ""];
-  for (const line of text.split("\n")) {
-    const begins = (previous.trim() === "" && /^\S/.test(line)) || line.startsWith("- ");
-    if (!fence && begins && part.length > partLength) {
-      parts.push(part);
-      part = "";
-    }
-    const mark = /^\s*(`{3,}(?!.*`)|~{3,})/.exec(line)?.[1];
-    if (mark?.startsWith(fence)) fence = fence ? "" : mark;
-    part += `${line}\n`;
-    previous = line;
-  }
-  return [...parts, part];
-}
+import { markdownParts } from "@/text/markdownParts";
 
 /** A whole page of markdown, in a scrolling column that is comfortable to read. */
 export function Prose({ label, text }: { label: string; text: string }) {
   const { keyPrefix } = useCompany();
-  const parts = useMemo(() => partsOf(text), [text]);
+  const parts = useMemo(() => markdownParts(text), [text]);
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
     <section aria-label={label} tabIndex={0} className="relative min-h-0 flex-1 overflow-y-auto px-6 py-5">

@@ -1,8 +1,8 @@
 import { useState } from "react";
 import { api, at } from "@/api/client";
 import type { Task } from "@/api/records";
+import type { Budget } from "@/records/budget/amounts";
 import { limitInput, numberOrNull } from "@/records/budget/BudgetFields";
-import type { Budget } from "@/records/budget/budgets";
 import { TaskSearch } from "@/records/task/TaskSearch";
 import { Dialog } from "@/ui/Dialog";
 import { Field, Input } from "@/ui/Field";

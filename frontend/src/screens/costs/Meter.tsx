@@ -1,4 +1,4 @@
-import { type Budget, formatAmount, spentOf, type Unit } from "@/records/budget/budgets";
+import { type Budget, formatAmount, spentOf, type Unit } from "@/records/budget/amounts";
 
 const looks = {
   none: ["", "", ""],

@@ -1,5 +1,6 @@
 import { Link } from "wouter";
-import { type Budget, formatAmount, spentOf, useBudgets } from "@/records/budget/budgets";
+import { type Budget, formatAmount, spentOf } from "@/records/budget/amounts";
+import { useBudgets } from "@/records/budget/budgets";
 import { counted } from "@/text/format";
 import { Notice } from "@/ui/Notice";
 
