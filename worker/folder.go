@@ -7,6 +7,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 	"time"
 )
 
@@ -42,6 +43,8 @@ const (
 )
 
 func (f folder) path(name string) string { return filepath.Join(string(f), name) }
+
+func (f folder) create() error { return os.MkdirAll(string(f), 0o700) }
 
 func (f folder) has(name string) bool {
 	_, err := os.Stat(f.path(name))
@@ -80,6 +83,19 @@ func (f folder) leaveOutcome(outcome Outcome) {
 	if text, err := json.Marshal(outcome); err == nil {
 		_ = f.overwrite(outcomeFile, text)
 	}
+}
+
+// leftOutcome returns the outcome of a worker that could not write the end of its journal, or nil.
+func (f folder) leftOutcome() (outcome *Outcome) {
+	text, _ := os.ReadFile(f.path(outcomeFile))
+	_ = json.Unmarshal(text, &outcome)
+	return outcome
+}
+
+func (f folder) firstLogLine() string {
+	text, _ := os.ReadFile(f.path(logFile))
+	line, _, _ := strings.Cut(strings.TrimSpace(string(text)), "\n")
+	return line
 }
 
 // get returns a number, or 0 if none was set.

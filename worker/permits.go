@@ -40,22 +40,12 @@ type Answer struct {
 	Reason  string `json:"reason,omitempty"`
 }
 
-// Permit sends the worker what the person has decided.
-func (h *Handle) Permit(permits Permits) error {
-	err := h.writePermits(permits)
-	// A worker that has asked nothing may still be too young to take a signal.
-	if len(permits.Answers) > 0 {
-		h.nudge()
-	}
-	return err
-}
-
-func (h *Handle) writePermits(permits Permits) error {
+func (f folder) writePermits(permits Permits) error {
 	text, err := json.Marshal(permits)
 	if err != nil {
 		return err
 	}
-	path := h.folder.path(permitsFile)
+	path := f.path(permitsFile)
 	if old, _ := os.ReadFile(path); bytes.Equal(old, text) || old == nil && string(text) == "{}" {
 		return nil
 	}

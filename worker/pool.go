@@ -1,6 +1,8 @@
 package worker
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -45,12 +47,35 @@ func (p *Pool) route() {
 			}
 			value, _ := p.watched.Load(event.Name)
 			if h, ok := value.(*Handle); ok {
-				h.wake()
+				select {
+				case h.wrote <- struct{}{}:
+				default:
+				}
 			}
 		case <-p.watcher.Errors:
 			// Events were dropped. Each handle's next tick makes up for them.
 		}
 	}
+}
+
+// notifyOfWrites tells a handle of the writes to its journal, until ctx ends.
+func (p *Pool) notifyOfWrites(ctx context.Context, h *Handle) {
+	path := h.folder.path(journalFile)
+	p.watched.Store(path, h)
+	_ = p.watcher.Add(path)
+	context.AfterFunc(ctx, func() {
+		p.watched.Delete(path)
+		_ = p.watcher.Remove(path)
+	})
+}
+
+// StopAll asks every worker to end its agent, and does not wait for that.
+func (p *Pool) StopAll() error {
+	handles, err := p.Strays(nil)
+	for _, h := range handles {
+		err = errors.Join(err, h.requestStop())
+	}
+	return err
 }
 
 // Close stops watching. The workers go on.

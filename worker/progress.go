@@ -13,10 +13,6 @@ const (
 	pollPause    = 20 * time.Millisecond
 )
 
-// Polled returns the worker's latest poll. The app reads it before the run's
-// state, and sends it back in the Permits, which the worker then knows to be current.
-func (h *Handle) Polled() int64 { return h.folder.get(pollFile) }
-
 // progress tells a connector how far the run is. An agent concludes through
 // the app's API, which the worker may not yet have heard of when the turn ends.
 func (r *run) progress() connectors.Progress {

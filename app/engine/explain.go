@@ -14,10 +14,8 @@ import (
 )
 
 // explain decides how a run ended. What the worker recorded counts first.
-func (s *supervisor) explain(ctx context.Context, run model.Run, outcome *worker.Outcome, seen attempt) (model.Ending, error) {
-	if outcome == nil {
-		outcome = s.handle.LeftOutcome()
-	}
+func (s *supervisor) explain(ctx context.Context, run model.Run, end worker.End, seen attempt) (model.Ending, error) {
+	outcome := end.Outcome
 	switch {
 	case seen.refusal != nil:
 		return *seen.refusal, nil
@@ -25,11 +23,11 @@ func (s *supervisor) explain(ctx context.Context, run model.Run, outcome *worker
 	case run.FromElsewhere:
 		outcome = &worker.Outcome{Reason: worker.ProcessLost, Message: "it was at work in another data folder"}
 	case run.JournalOffset == 0:
-		outcome = &worker.Outcome{Reason: worker.StartFailed, Message: "its worker " + cmp.Or(prefixed("said: ", s.handle.Log()), "did not come up")}
+		outcome = &worker.Outcome{Reason: worker.StartFailed, Message: "its worker " + cmp.Or(prefixed("said: ", end.Log), "did not come up")}
 	case seen.frozen:
 		outcome = &worker.Outcome{Reason: worker.Reason(model.ReasonLeaseLost), Message: (time.Duration(run.LeaseTTLMs) * time.Millisecond).String()}
 	default:
-		outcome = &worker.Outcome{Reason: worker.ProcessLost, Message: "its worker process is gone" + prefixed(", and last said: ", s.handle.Log())}
+		outcome = &worker.Outcome{Reason: worker.ProcessLost, Message: "its worker process is gone" + prefixed(", and last said: ", end.Log)}
 	}
 	ending := model.Ending{Reason: model.Reason(outcome.Reason), ExitCode: outcome.ExitCode, ResetAt: outcome.ResetAt, Refused: outcome.Refused}
 	if ending.Reason == "" {

@@ -2,18 +2,14 @@ package engine
 
 import (
 	"context"
-	"time"
 
 	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/worker"
 )
 
-const (
-	// maxAttempts bounds the workers that a run gets if none of them starts its agent.
-	// A crash of the app is not the worker's fault, and always earns another.
-	maxAttempts  = 3
-	buryPatience = 10 * time.Second
-)
+// maxAttempts bounds the workers that a run gets if none of them starts its agent.
+// A crash of the app is not the worker's fault, and always earns another.
+const maxAttempts = 3
 
 // finish is how every run ends, whatever became of its worker: it ends the
 // processes that are left, stores the rest of the journal, and then in one
@@ -23,18 +19,14 @@ const (
 // A run whose agent never started is queued again instead, and finish returns
 // the token of that attempt.
 func (s *supervisor) finish(ctx context.Context, seen attempt) (token string, err error) {
-	if s.run.FromElsewhere {
-		if err := s.handle.MarkForeign(); err != nil {
-			return "", err
-		}
-	}
-	if err := bury(ctx, s.handle); err != nil {
+	end, err := s.handle.Finish(ctx, storedJournal{s.Store, s.run.ID}, s.run.FromElsewhere)
+	if err != nil && model.CodeOf(err) != model.NotFound {
 		return "", err
 	}
 	if err := s.debts.pay(); err != nil {
 		return "", err
 	}
-	run, outcome, err := s.ingest(ctx, s.run.ID, s.handle, drainBatch)
+	run, err := s.Store.Run(ctx, s.run.ID)
 	switch {
 	case model.CodeOf(err) == model.NotFound:
 		err = nil
@@ -45,19 +37,13 @@ func (s *supervisor) finish(ctx context.Context, seen attempt) (token string, er
 	case run.JournalOffset == 0 && !run.FromElsewhere && seen.refusal == nil && run.StopRequest == nil && (!seen.launched || run.Attempt < maxAttempts):
 		return s.requeue(ctx, run)
 	default:
-		err = s.record(ctx, run, outcome, seen)
+		err = s.record(ctx, run, end, seen)
 	}
 	if err == nil {
 		// The sweep removes a folder that cannot be removed now.
-		_ = s.handle.Remove()
+		_ = s.handle.Discard(ctx)
 	}
 	return "", err
-}
-
-func bury(ctx context.Context, handle *worker.Handle) error {
-	ctx, cancel := context.WithTimeout(ctx, buryPatience)
-	defer cancel()
-	return handle.Bury(ctx)
 }
 
 func (s *supervisor) requeue(ctx context.Context, run model.Run) (token string, err error) {
@@ -65,14 +51,14 @@ func (s *supervisor) requeue(ctx context.Context, run model.Run) (token string, 
 	if run, err = s.Store.Requeue(ctx, run, token); err != nil {
 		return "", err
 	}
-	_ = s.handle.Remove()
+	_ = s.handle.Discard(ctx)
 	s.run, s.handle = run, s.pool.Handle(run.ID, run.Attempt)
 	s.recovered.add(func(r *Recovery) { r.Requeued++ })
 	return token, nil
 }
 
-func (s *supervisor) record(ctx context.Context, run model.Run, outcome *worker.Outcome, seen attempt) error {
-	ending, err := s.explain(ctx, run, outcome, seen)
+func (s *supervisor) record(ctx context.Context, run model.Run, end worker.End, seen attempt) error {
+	ending, err := s.explain(ctx, run, end, seen)
 	if err == nil {
 		err = s.Folders.WrapUp(ctx, run, &ending)
 	}

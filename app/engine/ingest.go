@@ -5,63 +5,31 @@ import (
 	"time"
 
 	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/worker"
 )
 
-// A live run's batches are small, so that no other write waits long behind a
-// flood of output. An ended run's are large, since its lock waits for them.
-const (
-	liveBatch  = 500
-	drainBatch = 10_000
-)
-
-// follow stores a journal as it is written, until ctx ends.
-func (e *Engine) follow(ctx context.Context, runID string, handle *worker.Handle, tick time.Duration) {
-	wrote := handle.Watch(ctx)
-	ticker := time.NewTicker(tick)
-	defer ticker.Stop()
-	faults := faultLog{log: e.Log, what: "storing the output of run " + runID}
-	for {
-		_, _, err := e.ingest(ctx, runID, handle, liveBatch)
-		faults.note(ctx, err)
-		woken := wrote
-		if err != nil {
-			woken = nil
-		}
-		select {
-		case <-woken:
-		case <-ticker.C:
-		case <-ctx.Done():
-			return
-		}
-	}
+// storedJournal is the worker.JournalStore of one run.
+type storedJournal struct {
+	store *db.Store
+	runID string
 }
 
-// ingest stores what a journal has beyond the stored offset. It returns the run
-// as it then is, and the journal's outcome if it has one. Any number of calls
-// may overlap: the offset lets only one of them store each batch.
-func (e *Engine) ingest(ctx context.Context, runID string, handle *worker.Handle, size int) (model.Run, *worker.Outcome, error) {
-	for {
-		run, err := e.Store.Run(ctx, runID)
-		if err != nil || !run.Live() {
-			return run, nil, err
-		}
-		stretch, err := handle.Read(run.JournalOffset, size)
-		if err != nil || len(stretch.Records) == 0 {
-			return run, stretch.Outcome, err
-		}
-		if err := ctx.Err(); err != nil {
-			return run, nil, err
-		}
-		switch err := e.Store.Ingest(ctx, runID, batchOf(run.JournalOffset, stretch)); model.CodeOf(err) {
-		case "":
-			handle.Ingested(stretch.End)
-		case model.Stale:
-		default:
-			return run, nil, err
-		}
+func (j storedJournal) Offset(ctx context.Context) (offset int64, live bool, err error) {
+	run, err := j.store.Run(ctx, j.runID)
+	if err != nil {
+		return 0, false, err
 	}
+	return run.JournalOffset, run.Live(), nil
+}
+
+func (j storedJournal) Append(ctx context.Context, from int64, stretch worker.Stretch) (stored bool, err error) {
+	err = j.store.Ingest(ctx, j.runID, batchOf(from, stretch))
+	if model.CodeOf(err) == model.Stale {
+		return false, nil
+	}
+	return err == nil, err
 }
 
 func batchOf(from int64, stretch worker.Stretch) model.JournalBatch {

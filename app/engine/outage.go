@@ -70,11 +70,7 @@ func StopWorkers(dir home.Dir, cause error) error {
 	if err != nil {
 		return err
 	}
-	workers, err := pool.Strays(nil)
-	for _, handle := range workers {
-		err = errors.Join(err, handle.Stop())
-	}
-	return cmp.Or(errors.Join(err, pool.Close()), stoppedAnyway(cause))
+	return cmp.Or(errors.Join(pool.StopAll(), pool.Close()), stoppedAnyway(cause))
 }
 
 func stoppedAnyway(cause error) error {

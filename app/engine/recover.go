@@ -101,15 +101,7 @@ func (d *dispatcher) strays(ctx context.Context) ([]*worker.Handle, error) {
 func (d *dispatcher) clearStrays(ctx context.Context) error {
 	strays, err := d.strays(ctx)
 	for _, stray := range strays {
-		err = errors.Join(err, clearAway(ctx, stray))
+		err = errors.Join(err, stray.Discard(ctx))
 	}
 	return err
-}
-
-func clearAway(ctx context.Context, stray *worker.Handle) error {
-	defer stray.Release()
-	if err := bury(ctx, stray); err != nil {
-		return err
-	}
-	return stray.Remove()
 }

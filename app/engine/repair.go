@@ -133,7 +133,7 @@ func (e *Engine) closeDeadRuns(ctx context.Context) (done []string, err error) {
 		}
 		return err
 	})
-	patience, cancel := context.WithTimeout(ctx, 2*buryPatience)
+	patience, cancel := context.WithTimeout(ctx, 2*worker.EndPatience)
 	defer cancel()
 	for i, s := range dead {
 		select {

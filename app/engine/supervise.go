@@ -9,10 +9,6 @@ import (
 	"github.com/agentco/agentco/worker"
 )
 
-// workerSlack is how long after its grace a worker has to finish a stop,
-// before the app ends the processes itself.
-const workerSlack = 300 * time.Millisecond
-
 // supervisor sees one run through to its end.
 type supervisor struct {
 	*Engine
@@ -40,7 +36,7 @@ type attempt struct {
 
 func (s *supervisor) supervise(ctx context.Context, token string) {
 	defer s.done.fire()
-	defer func() { s.handle.Release() }()
+	defer func() { s.handle.Close() }()
 	for watching := s.adopted; ; {
 		seen := attempt{launched: token != ""}
 		if seen.launched {
@@ -76,44 +72,22 @@ func (e *Engine) persist(ctx context.Context, what string, job func() error) boo
 	return false
 }
 
-// watch returns when the worker has exited, has overrun a stop, or has been
-// silent for its whole lease. It never waits for the database, so an outage
-// costs a run neither its lease nor its worker's patience.
+// watch stores a worker's output and sends it the person's answers, until it has exited, has overrun
+// a stop, or has been silent for its whole lease. It returns without waiting for the database.
 func (s *supervisor) watch(ctx context.Context) (frozen bool) {
 	lease := time.Duration(s.run.LeaseTTLMs) * time.Millisecond
 	tick := worker.Tick(lease, s.Settings.Get().OrphanGrace)
 	ctx, cancel := context.WithCancel(ctx)
-	handle, run, exited := s.handle, s.run, make(chan struct{})
-	s.running.Go(func() { s.follow(ctx, run.ID, handle, tick) })
+	defer cancel()
+	handle, run := s.handle, s.run
+	storing := faultLog{log: s.Log, what: "storing the output of run " + run.ID}
+	s.running.Go(func() { handle.Follow(ctx, tick, storedJournal{s.Store, run.ID}, storing.note) })
 	if run.AgentID != nil && run.ConnectorID != process.Kind {
-		s.running.Go(func() { s.relayAnswers(ctx, run, handle, tick) })
+		answering := faultLog{log: s.Log, what: "answering the calls of run " + run.ID}
+		s.running.Go(func() { handle.Answer(ctx, tick, s.permitSource(run), answering.note) })
 	}
-	go func() {
-		defer close(exited)
-		handle.Wait(ctx)
-	}()
-	defer func() { cancel(); <-exited }()
-
-	ticker := time.NewTicker(tick)
-	defer ticker.Stop()
-	var silence worker.Silence
-	var overrun <-chan time.Time
-	stopping := s.stopping.fired
-	handle.Beat()
-	for {
-		select {
-		case <-exited:
-			return false
-		case <-stopping:
-			// A worker that cannot be told is ended at the overrun.
-			_ = handle.Stop()
-			stopping, overrun = nil, time.After(s.Settings.Get().StopGrace+workerSlack)
-		case <-overrun:
-			return false
-		case <-ticker.C:
-			if silence.Observe(handle.Beat(), tick) >= lease {
-				return true
-			}
-		}
-	}
+	return handle.Watch(ctx, worker.WatchOptions{
+		Tick: tick, Lease: lease, Stop: s.stopping.fired,
+		StopGrace: func() time.Duration { return s.Settings.Get().StopGrace },
+	})
 }

@@ -21,32 +21,12 @@ func (s *supervisor) allowCalls(ctx context.Context, _ model.Assignment, spec *w
 	return err
 }
 
-// relayAnswers keeps a worker's permits current, until ctx ends. It starts from
-// what is stored, so an answer from before the run was adopted arrives too.
-func (e *Engine) relayAnswers(ctx context.Context, run model.Run, handle *worker.Handle, tick time.Duration) {
-	ticker := time.NewTicker(tick)
-	defer ticker.Stop()
-	for ctx.Err() == nil {
-		changed, polled := e.Store.StateChanged(), handle.Polled()
-		e.persist(ctx, "answering the calls of run "+run.ID, func() error {
-			stored, err := e.Store.Permits(ctx, run)
-			if err != nil || ctx.Err() != nil {
-				return err
-			}
-			permits := permitsOf(stored)
-			permits.Polled = polled
-			return handle.Permit(permits)
-		})
-		for due := false; !due; {
-			select {
-			case <-changed:
-				due = true
-			case <-ticker.C:
-				due = handle.Polled() != polled
-			case <-ctx.Done():
-				return
-			}
-		}
+// permitSource reads what the person has decided for a run.
+func (e *Engine) permitSource(run model.Run) worker.PermitSource {
+	return func(ctx context.Context) (worker.Permits, <-chan struct{}, error) {
+		changed := e.Store.StateChanged()
+		stored, err := e.Store.Permits(ctx, run)
+		return permitsOf(stored), changed, err
 	}
 }
 

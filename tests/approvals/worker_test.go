@@ -3,6 +3,7 @@
 package approvals_test
 
 import (
+	"context"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -21,6 +22,16 @@ import (
 	"github.com/agentco/agentco/tests/harness"
 	"github.com/agentco/agentco/worker"
 )
+
+// offsetOnly is a worker.JournalStore that keeps no records.
+type offsetOnly struct{ offset int64 }
+
+func (s *offsetOnly) Offset(context.Context) (int64, bool, error) { return s.offset, true, nil }
+
+func (s *offsetOnly) Append(_ context.Context, _ int64, batch worker.Stretch) (bool, error) {
+	s.offset = batch.End
+	return true, nil
+}
 
 // alone runs a worker with no app, and returns its outcome and all that its folder holds.
 func alone(t *testing.T, kind, plan string, shape func(*worker.Spec)) (outcome worker.Outcome, written string) {
@@ -41,19 +52,18 @@ func alone(t *testing.T, kind, plan string, shape func(*worker.Spec)) (outcome w
 	require.NoError(t, err)
 	defer pool.Close()
 	handle := pool.Handle(spec.RunID, 1)
-	defer handle.Release()
+	defer handle.Close()
 	require.NoError(t, handle.Start(spec))
-	handle.Wait(t.Context())
-	require.NoError(t, handle.Bury(t.Context()))
-	journal, err := handle.Read(0, 10_000)
+	handle.Watch(t.Context(), worker.WatchOptions{Tick: time.Hour, Lease: time.Hour})
+	end, err := handle.Finish(t.Context(), &offsetOnly{}, false)
 	require.NoError(t, err)
-	require.NotNil(t, journal.Outcome, handle.Log())
+	require.NotNil(t, end.Outcome, end.Log)
 	require.NoError(t, filepath.WalkDir(runs, func(path string, _ fs.DirEntry, err error) error {
 		text, _ := os.ReadFile(path)
 		written += string(text)
 		return err
 	}))
-	return *journal.Outcome, written
+	return *end.Outcome, written
 }
 
 func TestWorkerKeepsItsLimitsWithoutTheApp(t *testing.T) {
