@@ -7,7 +7,7 @@ import (
 	"time"
 	"unicode"
 
-	"github.com/agentco/agentco/ansi"
+	"github.com/agentco/agentco/connectors/ansi"
 	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/db/sqlite"
 )

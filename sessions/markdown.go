@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/agentco/agentco/ansi"
+	"github.com/agentco/agentco/connectors/ansi"
 )
 
 // page collects paragraphs of markdown.

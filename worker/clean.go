@@ -6,8 +6,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/agentco/agentco/ansi"
 	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/connectors/ansi"
 )
 
 // MaxText is the most that is kept of one event's text or input.

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/agentco/agentco/ansi"
+	"github.com/agentco/agentco/connectors/ansi"
 )
 
 // Indented makes text a code block, whatever it contains.

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/agentco/agentco/ansi"
+	"github.com/agentco/agentco/connectors/ansi"
 )
 
 // steers reports whether a terminal would act on a character instead of showing it.

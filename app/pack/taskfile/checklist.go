@@ -5,7 +5,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/agentco/agentco/ansi"
+	"github.com/agentco/agentco/connectors/ansi"
 	"github.com/agentco/agentco/db/model"
 )
 

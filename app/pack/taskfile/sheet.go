@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/agentco/agentco/ansi"
+	"github.com/agentco/agentco/connectors/ansi"
 	"github.com/agentco/agentco/db/model"
 )
 
