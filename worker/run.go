@@ -11,7 +11,6 @@ import (
 
 	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/connectors/catalog"
-	"github.com/agentco/agentco/worker/footprint"
 	"github.com/agentco/agentco/worker/proctree"
 )
 
@@ -74,7 +73,7 @@ func (r *run) execute() Outcome {
 	}
 	defer time.AfterFunc(settleTime, func() {
 		debug.SetGCPercent(settledGC)
-		footprint.Shed()
+		debug.FreeOSMemory()
 	}).Stop()
 	cutShort, exited := r.watch(a, tick)
 

@@ -3,13 +3,13 @@ package engine
 import (
 	"context"
 	"maps"
+	"runtime/debug"
 	"time"
 
 	"github.com/agentco/agentco/app/engine/clis"
 	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/sessions"
-	"github.com/agentco/agentco/worker/footprint"
 )
 
 const (
@@ -44,7 +44,7 @@ func (d *dispatcher) wake() {
 func (d *dispatcher) loop(ctx context.Context) {
 	sweep := time.NewTicker(sweepEvery)
 	defer sweep.Stop()
-	rest := time.AfterFunc(restAfter, footprint.Shed)
+	rest := time.AfterFunc(restAfter, debug.FreeOSMemory)
 	defer rest.Stop()
 	faults := faultLog{log: d.Log, what: "dispatch"}
 	for {

@@ -3,12 +3,12 @@ package engine
 import (
 	"context"
 	"errors"
+	"runtime/debug"
 	"slices"
 	"time"
 
 	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/db/sqlite"
-	"github.com/agentco/agentco/worker/footprint"
 )
 
 const (
@@ -61,7 +61,7 @@ func (e *Engine) backUpDaily(ctx context.Context, now time.Time, keep int) error
 	if changed, err := e.Store.ChangedSince(ctx, last); !changed {
 		return err
 	}
-	defer footprint.Shed()
+	defer debug.FreeOSMemory()
 	backup, err := e.Store.BackUp(ctx, model.BackupDaily)
 	if err != nil {
 		return err

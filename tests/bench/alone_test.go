@@ -57,7 +57,9 @@ func inRepository(b *testing.B, r *report) {
 	}), 100)
 
 	time.Sleep(settling)
-	r.atMost("memory of the app after those runs", inMB(memory(harness.Process(b, c.PID()))), 30)
+	app := harness.Process(b, c.PID())
+	r.atMost("memory of the app after those runs, PSS", inMB(memory(app)), 30)
+	r.atMost("memory of the app after those runs, private", inMB(privateMemory(app)), 30)
 }
 
 func inMB(f figure) figure { return figure{value: f.value * (1 << 20) / 1e6, unit: "MB"} }
@@ -66,19 +68,20 @@ func inMB(f figure) figure { return figure{value: f.value * (1 << 20) / 1e6, uni
 func workerMemory(b *testing.B, r *report) {
 	a := runningAgentco(b)
 	var workers []proctree.ID
-	each := func(count int) figure {
+	measure := func(what string, count int) {
 		for len(workers) < count {
 			agent, _ := a.hire("seq 1000; echo working; sleep 600")
 			workers = append(workers, harness.Process(b, *a.app.Said(a.assign(agent), "working").WorkerPID))
 		}
 		time.Sleep(settling)
-		size := inMB(memory(workers...))
-		size.value /= float64(count)
-		return size
+		pss, private := inMB(memory(workers...)), inMB(privateMemory(workers...))
+		pss.value /= float64(count)
+		private.value /= float64(count)
+		r.atMost(what+", PSS", pss, 5)
+		r.atMost(what+", private", private, 5)
 	}
-	r.atMost("memory of a lone worker", each(1), 5)
-	r.note("of that its own, and not pages of the binary", inMB(rollUp("Pss_Anon", workers)))
-	r.atMost("memory of a worker, one of eight", each(8), 5)
+	measure("memory of a lone worker", 1)
+	measure("memory of a worker, one of eight", 8)
 }
 
 // ingest has eight agents print as fast as they can, and meanwhile stops the runs of others.
@@ -133,7 +136,8 @@ func crowd(b *testing.B, r *report) {
 	before := processorTime(a.processes())
 	time.Sleep(span)
 	r.note("256 live runs: CPU of the whole tree, of one core", figure{value: 100 * (processorTime(a.processes()) - before).Seconds() / span.Seconds(), unit: "%"})
-	r.note("256 live runs: memory of the whole tree", memory(a.processes()...))
+	r.note("256 live runs: memory of the whole tree, PSS", memory(a.processes()...))
+	r.note("256 live runs: memory of the whole tree, private", privateMemory(a.processes()...))
 	r.note("256 live runs: a page of 50 tasks", median(51, func() time.Duration { return timed(func() { a.listTasks(50) }) }))
 	r.note("256 live runs: stopping them all", milliseconds(timed(func() {
 		a.send(http.MethodPost, "/stop-all", nil)

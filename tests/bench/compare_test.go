@@ -56,10 +56,10 @@ var contests = []struct {
 	goals []goal
 }{
 	{"start", warmStart, []goal{{"warm start to healthy", 100}}},
-	{"idle", idle, []goal{{"idle memory", 25}, {"idle CPU, of one core", 50}}},
+	{"idle", idle, []goal{{"idle memory, PSS", 25}, {"idle memory, private", 25}, {"idle CPU, of one core", 50}}},
 	{"assign", assignToStart, []goal{{"assigning a task to its process starting", 25}}},
 	{"batch", batch, []goal{{"100 trivial tasks on 8 agents", 25}}},
-	{"sleepers", sleepers, []goal{{"memory with 32 sleeping runs", 5}}},
+	{"sleepers", sleepers, []goal{{"memory with 32 sleeping runs, PSS", 5}, {"memory with 32 sleeping runs, private", 5}}},
 	{"kill", killToClose, []goal{{"an agent killed to its run closed", 3}}},
 	{"list", listPage, []goal{{"a page of 50 out of 10,000 tasks", 25}}},
 	{"crash", crash, []goal{{"a killed app's next start to true run states", 100}, {"lines of output lost in that, of 8", 0}}},
@@ -129,7 +129,7 @@ func idle(_ testing.TB, p product) []figure {
 	before := processorTime(p.processes())
 	time.Sleep(span)
 	used := processorTime(p.processes()) - before
-	return []figure{memory(p.processes()...), {value: 100 * used.Seconds() / span.Seconds(), unit: "%"}}
+	return []figure{memory(p.processes()...), privateMemory(p.processes()...), {value: 100 * used.Seconds() / span.Seconds(), unit: "%"}}
 }
 
 // takeNumber waits until an agent has written a line with a number to a file, and removes that.
@@ -199,7 +199,7 @@ func sleepers(t testing.TB, p product) []figure {
 		asleep = append(asleep, harness.Process(t, takeNumber(t, folder, "sleeping")))
 	}
 	time.Sleep(settling)
-	size := memory(p.processes()...)
+	sizes := []figure{memory(p.processes()...), privateMemory(p.processes()...)}
 	// A few at a time, since Paperclip can stop answering when all end at once.
 	left := len(asleep)
 	for some := range slices.Chunk(asleep, 4) {
@@ -209,7 +209,7 @@ func sleepers(t testing.TB, p product) []figure {
 		left -= len(some)
 		await(t, "runs to end", func() bool { return len(p.liveRuns()) <= left })
 	}
-	return []figure{size}
+	return sizes
 }
 
 func killToClose(t testing.TB, p product) []figure {

@@ -67,8 +67,18 @@ func read(path string) string {
 	return string(text)
 }
 
-// memory is the proportional set size of some processes.
+// memory is the proportional set size (PSS) of some processes: each page that
+// they have in RAM, divided by the number of processes that share it.
 func memory(processes ...proctree.ID) figure { return rollUp("Pss", processes) }
+
+// privateMemory is the part of the PSS that no file backs: heaps, stacks and shared memory.
+// The rest is pages of programs and libraries, which the kernel drops when it needs room.
+// Private_Clean and Private_Dirty would count those too, whenever only one process maps them.
+func privateMemory(processes ...proctree.ID) figure {
+	total := rollUp("Pss_Anon", processes)
+	total.value += rollUp("Pss_Shmem", processes).value
+	return total
+}
 
 // rollUp sums a field of the kernel's account of some processes' memory.
 func rollUp(field string, processes []proctree.ID) figure {

@@ -70,7 +70,7 @@ func window(b *testing.B, r *report) {
 	// A scroll bar that fades out would count as painting.
 	a.app.Env = append(a.app.Env, "GTK_OVERLAY_SCROLLING=0")
 
-	var size figure
+	var pss, private figure
 	usable := median(3, func() time.Duration {
 		cmd := spawn.Detached(harness.Binary + "-desktop")
 		cmd.Env = a.app.Env
@@ -86,9 +86,11 @@ func window(b *testing.B, r *report) {
 			return strings.Contains(read(a.app.Home.Path("window.log")), fmt.Sprintf("msg=shown pid=%d\n", cmd.Process.Pid))
 		})
 		painted := lastChange(b, screen)
-		size = memory(family(b, cmd.Process.Pid)...)
+		processes := family(b, cmd.Process.Pid)
+		pss, private = memory(processes...), privateMemory(processes...)
 		return painted.Sub(began)
 	})
 	r.note("the window: from its launch to the finished dashboard", usable)
-	r.note("the window: memory, with the app and WebKit's processes", size)
+	r.note("the window: memory, with the app and WebKit's processes, PSS", pss)
+	r.note("the window: memory, with the app and WebKit's processes, private", private)
 }

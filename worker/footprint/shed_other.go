@@ -1,7 +1,0 @@
-//go:build !linux
-
-package footprint
-
-import "runtime/debug"
-
-func shed() { debug.FreeOSMemory() }
