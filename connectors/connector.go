@@ -47,10 +47,10 @@ type Request struct {
 	Prompt     string   `json:"prompt"`
 	Model      string   `json:"model,omitempty"`
 	Autonomy   Autonomy `json:"autonomy"`
-	// GivenDir, if set, is a folder outside Dir that the agent may read at any
+	// InputsDir, if set, is a folder outside Dir that the agent may read at any
 	// autonomy. Skills names the folders in its "skills", each with a SKILL.md.
-	GivenDir string   `json:"givenDir,omitempty"`
-	Skills   []string `json:"skills,omitempty"`
+	InputsDir string   `json:"givenDir,omitempty"`
+	Skills    []string `json:"skills,omitempty"`
 	// Tools is nil for a run that is given none.
 	Tools *ToolServer `json:"tools,omitempty"`
 	// Session is the conversation to resume. Its zero value starts a new one.

@@ -8,9 +8,9 @@ import (
 	"unicode"
 )
 
-// Fail sorts a model's error by its HTTP status or, where the CLI gives none
+// ClassifyError sorts a model's error by its HTTP status or, where the CLI gives none
 // (0), by its words.
-func Fail(status int, message string) Outcome {
+func ClassifyError(status int, message string) Outcome {
 	words := " " + strings.Join(strings.FieldsFunc(strings.ToLower(message), func(r rune) bool {
 		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
 	}), " ") + " "

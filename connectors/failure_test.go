@@ -21,7 +21,7 @@ func TestFailureIsSortedByStatusThenByWholeWords(t *testing.T) {
 		{0, "connection to 127.0.0.1:401 refused, request 429", FailureOther},
 		{500, "could not generate limit order", FailureOther},
 	} {
-		assert.Equal(t, Outcome{Failure: row.want, Message: row.message}, Fail(row.status, row.message))
+		assert.Equal(t, Outcome{Failure: row.want, Message: row.message}, ClassifyError(row.status, row.message))
 	}
 }
 
@@ -38,7 +38,7 @@ func TestOnlyRetriesThatCannotHelpAreGivenUp(t *testing.T) {
 		{429, 1, time.Minute + time.Second, true},
 		{500, 10, time.Minute, false},
 	} {
-		outcome, hopeless := Retry{Cause: Fail(row.status, ""), Attempt: row.attempt, Wait: row.wait}.Hopeless()
+		outcome, hopeless := Retry{Cause: ClassifyError(row.status, ""), Attempt: row.attempt, Wait: row.wait}.Hopeless()
 		assert.Equal(t, row.hopeless, hopeless, "%+v", row)
 		assert.Equal(t, row.wait <= time.Minute, outcome.ResetAt.IsZero(), "%+v", row)
 	}

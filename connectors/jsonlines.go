@@ -22,7 +22,7 @@ func Decode(cli string, line []byte, cut bool, into any, emit func(Event)) bool 
 	if len(bytes.TrimSpace(line)) == 0 {
 		return false
 	}
-	line = Text(line)
+	line = ValidUTF8(line)
 	err := json.Unmarshal(line, into)
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); err == nil || ok && mismatch.Field != "" {
 		return true
@@ -31,9 +31,9 @@ func Decode(cli string, line []byte, cut bool, into any, emit func(Event)) bool 
 	return false
 }
 
-// Text replaces the bytes of a line that are not UTF-8. Decoding does that for
+// ValidUTF8 replaces the bytes of a line that are not UTF-8. Decoding does that for
 // strings, and would let them through in raw JSON, such as a tool's input.
-func Text(line []byte) []byte {
+func ValidUTF8(line []byte) []byte {
 	if utf8.Valid(line) {
 		return line
 	}

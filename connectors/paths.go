@@ -5,30 +5,30 @@ import (
 	"slices"
 )
 
-// On returns what a Read or an Edit of some paths amounts to.
-func (r Request) On(action Action, paths ...string) Action {
+// ActionOn returns what a Read or an Edit of some paths amounts to.
+func (r Request) ActionOn(action Action, paths ...string) Action {
 	foreign := func(path string) bool {
 		// In .git, a hook or a setting would be a command.
 		target := r.resolve(path)
-		return !r.Gave(path) && (!below(r.Dir, target) || below(filepath.Join(r.Dir, ".git"), target))
+		return !r.IsInput(path) && (!below(r.Dir, target) || below(filepath.Join(r.Dir, ".git"), target))
 	}
 	switch {
-	case action == Edit && slices.ContainsFunc(paths, r.Gave):
-		return Tamper
+	case action == Edit && slices.ContainsFunc(paths, r.IsInput):
+		return EditInputs
 	case action == Edit && len(paths) == 0, slices.ContainsFunc(paths, foreign):
-		return Act
+		return Execute
 	}
 	return action
 }
 
-// Gave reports whether a path leads into GivenDir.
-func (r Request) Gave(path string) bool {
-	return r.GivenDir != "" && below(r.resolve(r.GivenDir), r.resolve(path))
+// IsInput reports whether a path leads into InputsDir.
+func (r Request) IsInput(path string) bool {
+	return r.InputsDir != "" && below(r.resolve(r.InputsDir), r.resolve(path))
 }
 
-// GivenName is the last two names of GivenDir, by which a pattern can tell it from any other folder.
-func (r Request) GivenName() string {
-	return filepath.Base(filepath.Dir(r.GivenDir)) + "/" + filepath.Base(r.GivenDir)
+// InputsDirSuffix is the last two names of InputsDir, by which a pattern can tell it from any other folder.
+func (r Request) InputsDirSuffix() string {
+	return filepath.Base(filepath.Dir(r.InputsDir)) + "/" + filepath.Base(r.InputsDir)
 }
 
 // resolve returns where a path leads, which need not exist yet.

@@ -47,15 +47,15 @@ func (p Program) WithDefault(name, value string) Program {
 	return p.With(name + "=" + value)
 }
 
-// Answer is what a short command printed, and how it ended.
-type Answer struct {
+// Output is what a short command printed, and how it ended.
+type Output struct {
 	Stdout string
 	Exit   Exit
 }
 
-// Ask runs the program with arguments. An exit status is not an error. It runs
+// Run runs the program with arguments. An exit status is not an error. It runs
 // at the root of the file system, away from any project's configuration.
-func (p Program) Ask(ctx context.Context, args ...string) (Answer, error) {
+func (p Program) Run(ctx context.Context, args ...string) (Output, error) {
 	var stdout, stderr strings.Builder
 	cmd := spawn.Command(ctx, p.Path, args...)
 	cmd.Dir = string(os.PathSeparator)
@@ -66,21 +66,21 @@ func (p Program) Ask(ctx context.Context, args ...string) (Answer, error) {
 		err = ctx.Err()
 	}
 	if _, exited := errors.AsType[*exec.ExitError](err); err != nil && !exited && !errors.Is(err, exec.ErrWaitDelay) {
-		return Answer{}, fmt.Errorf("%s %s: %w", p.Path, strings.Join(args, " "), err)
+		return Output{}, fmt.Errorf("%s %s: %w", p.Path, strings.Join(args, " "), err)
 	}
-	return Answer{stdout.String(), Exit{cmd.ProcessState.ExitCode(), stderr.String()}}, nil
+	return Output{stdout.String(), Exit{cmd.ProcessState.ExitCode(), stderr.String()}}, nil
 }
 
 // Version returns the number that the program prints for --version.
 func (p Program) Version(ctx context.Context) (string, error) {
-	answer, err := p.Ask(ctx, "--version")
+	output, err := p.Run(ctx, "--version")
 	if err != nil {
 		return "", err
 	}
-	for word := range strings.FieldsSeq(answer.Stdout) {
-		if answer.Exit.Code == 0 && unicode.IsDigit(rune(word[0])) && strings.Contains(word, ".") {
+	for word := range strings.FieldsSeq(output.Stdout) {
+		if output.Exit.Code == 0 && unicode.IsDigit(rune(word[0])) && strings.Contains(word, ".") {
 			return word, nil
 		}
 	}
-	return "", fmt.Errorf("%s --version printed no version (%s)", p.Path, answer.Exit.Describe())
+	return "", fmt.Errorf("%s --version printed no version (%s)", p.Path, output.Exit.Describe())
 }

@@ -21,8 +21,8 @@ func (r Request) Check() error {
 	return nil
 }
 
-// Scratch writes a file for the CLI to read, and returns its path.
-func (r Request) Scratch(name, content string) (string, error) {
+// WriteScratch writes a file for the CLI to read, and returns its path.
+func (r Request) WriteScratch(name, content string) (string, error) {
 	path := filepath.Join(r.ScratchDir, name)
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return "", err

@@ -27,8 +27,8 @@ type Background struct {
 	Subagents, Commands []string
 }
 
-// Ended is the prompt that wakes a model whose CLI does not do so when work in the background ends.
-func Ended(work []string) string {
+// BackgroundEndedPrompt is the prompt that wakes a model whose CLI does not do so when work in the background ends.
+func BackgroundEndedPrompt(work []string) string {
 	return "This work of yours in the background has ended: " + strings.Join(work, "; ") + "\nLook at what came of it, and carry on."
 }
 

@@ -34,24 +34,24 @@ type agent struct {
 
 	// exited is closed once status is set, and talked when the connector has
 	// nothing more to say.
-	exited, talked chan struct{}
-	status         syscall.WaitStatus
+	exited, talkEnded chan struct{}
+	status            syscall.WaitStatus
 	// output counts the bytes read from both pipes.
 	output atomic.Int64
-	// unkept is set once the output is past its limit.
-	unkept *atomic.Bool
-	// heard is set when all of stdout has become events.
-	heard    atomic.Bool
-	draining atomic.Bool
-	readers  sync.WaitGroup
-	tail     []byte
+	// overLimit is set once the output is past its limit.
+	overLimit *atomic.Bool
+	// stdoutParsed is set when all of stdout has become events.
+	stdoutParsed atomic.Bool
+	draining     atomic.Bool
+	readers      sync.WaitGroup
+	tail         []byte
 }
 
 func startAgent(command connectors.Command, dir string) (*agent, error) {
 	// In a session of its own, an agent that signals its group cannot hit the worker.
 	cmd := spawn.Detached(command.Path, command.Args...)
 	cmd.Dir, cmd.Env = dir, slices.Concat(command.Env, []string{"PWD=" + dir})
-	proctree.Tie(cmd)
+	proctree.KillWithParent(cmd)
 	inRead, inWrite, inErr := os.Pipe()
 	outRead, outWrite, outErr := os.Pipe()
 	errRead, errWrite, errErr := os.Pipe()
@@ -64,7 +64,7 @@ func startAgent(command connectors.Command, dir string) (*agent, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &agent{stdin: inWrite, stdout: outRead, stderr: errRead, exited: make(chan struct{}), talked: make(chan struct{})}
+	a := &agent{stdin: inWrite, stdout: outRead, stderr: errRead, exited: make(chan struct{}), talkEnded: make(chan struct{})}
 	a.id, _ = proctree.Identify(cmd.Process.Pid)
 	go func() {
 		defer close(a.exited)
@@ -75,20 +75,20 @@ func startAgent(command connectors.Command, dir string) (*agent, error) {
 
 // listen reads both pipes in the background. complain takes a line of standard
 // error, and returns it without secrets, which the cut of the tail could halve.
-func (a *agent) listen(conversation connectors.Conversation, emit func(connectors.Event), complain func(string) string) {
+func (a *agent) listen(conversation connectors.Conversation, emit func(connectors.Event), onStderr func(string) string) {
 	a.readers.Go(func() {
 		stdout := &pipe{agent: a, file: a.stdout}
 		conversation.Talk(a.stdin, stdout, emit)
-		a.heard.Store(true)
+		a.stdoutParsed.Store(true)
 		// A program that merely closed its stdout may well be working still.
 		if !stdout.ended.Load() {
-			close(a.talked)
+			close(a.talkEnded)
 			_, _ = io.Copy(io.Discard, stdout)
 		}
 	})
 	a.readers.Go(func() {
 		connectors.ReadLines(&pipe{agent: a, file: a.stderr}, func(line []byte, _ bool) {
-			a.tail = append(append(a.tail, complain(string(line))...), '\n')
+			a.tail = append(append(a.tail, onStderr(string(line))...), '\n')
 			a.tail = a.tail[max(0, len(a.tail)-stderrTail):]
 		})
 	})
@@ -113,7 +113,7 @@ type pipe struct {
 func (p *pipe) Read(buffer []byte) (int, error) {
 	if p.agent.draining.Load() {
 		_ = p.file.SetReadDeadline(time.Now().Add(drainPatience))
-	} else if (p.agent.unkept.Load() || p.agent.output.Load() > MaxOutput) && time.Since(p.rested) > floodBurst {
+	} else if (p.agent.overLimit.Load() || p.agent.output.Load() > MaxOutput) && time.Since(p.rested) > floodBurst {
 		time.Sleep(floodRest)
 		p.rested = time.Now()
 	}

@@ -32,7 +32,7 @@ const (
 	// outcomeFile is blank, unless the journal had no room for the outcome.
 	outcomeFile = "outcome"
 	scratchDir  = "scratch"
-	givenDir    = "given"
+	inputsDir   = "given"
 
 	// These hold one number each.
 	workerBeatFile = "worker-beat"
@@ -68,25 +68,25 @@ func (f folder) overwrite(name string, content []byte) error {
 	return errors.Join(err, file.Close())
 }
 
-// outcomeRoom holds an outcome whose message has been cut to an eighth of it, however JSON escapes that.
-const outcomeRoom = 4 << 10
+// outcomeSpace holds an outcome whose message has been cut to an eighth of it, however JSON escapes that.
+const outcomeSpace = 4 << 10
 
-// keepRoom makes the files that must still take writes when the disk is full.
-func (f folder) keepRoom() error {
+// reserveSpace makes the files that must still take writes when the disk is full.
+func (f folder) reserveSpace() error {
 	f.beat(workerBeatFile)
 	f.set(ingestedFile, 0)
-	return f.overwrite(outcomeFile, bytes.Repeat([]byte{' '}, outcomeRoom))
+	return f.overwrite(outcomeFile, bytes.Repeat([]byte{' '}, outcomeSpace))
 }
 
-func (f folder) leaveOutcome(outcome Outcome) {
-	outcome.Message = outcome.Message[:min(len(outcome.Message), outcomeRoom/8)]
+func (f folder) writeFallbackOutcome(outcome Outcome) {
+	outcome.Message = outcome.Message[:min(len(outcome.Message), outcomeSpace/8)]
 	if text, err := json.Marshal(outcome); err == nil {
 		_ = f.overwrite(outcomeFile, text)
 	}
 }
 
-// leftOutcome returns the outcome of a worker that could not write the end of its journal, or nil.
-func (f folder) leftOutcome() (outcome *Outcome) {
+// fallbackOutcome returns the outcome of a worker that could not write the end of its journal, or nil.
+func (f folder) fallbackOutcome() (outcome *Outcome) {
 	text, _ := os.ReadFile(f.path(outcomeFile))
 	_ = json.Unmarshal(text, &outcome)
 	return outcome

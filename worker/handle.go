@@ -73,7 +73,7 @@ func (h *Handle) prepareFolder(spec Spec) error {
 	if err := h.folder.touch(journalFile); err != nil {
 		return err
 	}
-	if err := h.give(spec.Given); err != nil {
+	if err := h.writeInputs(spec.Inputs); err != nil {
 		return err
 	}
 	return h.folder.writePermits(spec.Permits)

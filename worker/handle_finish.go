@@ -42,7 +42,7 @@ func (h *Handle) Finish(ctx context.Context, store JournalStore, fromElsewhere b
 		return End{}, err
 	}
 	if outcome == nil {
-		outcome = h.folder.leftOutcome()
+		outcome = h.folder.fallbackOutcome()
 	}
 	if outcome == nil {
 		return End{Log: h.folder.firstLogLine()}, nil

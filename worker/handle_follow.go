@@ -21,7 +21,7 @@ type JournalStore interface {
 	// Append stores a batch and moves the offset to the batch's End, both or
 	// neither. If the offset is no longer at from, it stores nothing and
 	// returns false. That is what stores each record exactly once.
-	Append(ctx context.Context, from int64, batch Stretch) (stored bool, err error)
+	Append(ctx context.Context, from int64, batch Batch) (stored bool, err error)
 }
 
 // Follow stores the journal as it is written, until ctx ends. It gives the result

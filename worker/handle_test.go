@@ -50,7 +50,7 @@ func (s *memoryStore) Offset(context.Context) (int64, bool, error) {
 	return s.offset, true, nil
 }
 
-func (s *memoryStore) Append(_ context.Context, from int64, batch Stretch) (bool, error) {
+func (s *memoryStore) Append(_ context.Context, from int64, batch Batch) (bool, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if from != s.offset {
@@ -103,7 +103,7 @@ func startScript(t *testing.T, pool *Pool, script string) *Handle {
 // startSleeper returns once the agent runs, with the ids of the worker and the agent.
 func startSleeper(t *testing.T, pool *Pool) (handle *Handle, worker, agent proctree.ID) {
 	handle = startScript(t, pool, "echo working; exec sleep 600")
-	var head Stretch
+	var head Batch
 	waitUntil(t, func() bool {
 		head, _ = readJournal(handle.folder.path(journalFile), 0, 3)
 		return len(head.Records) == 3
@@ -222,13 +222,13 @@ func TestFinishTellsWhatAWorkerLeftOutsideItsJournal(t *testing.T) {
 	defer handle.Close()
 	require.NoError(t, handle.folder.create())
 	require.NoError(t, handle.folder.overwrite(logFile, []byte("panic: no room\n\ngoroutine 1\n")))
-	require.NoError(t, handle.folder.keepRoom())
+	require.NoError(t, handle.folder.reserveSpace())
 
 	end, err := handle.Finish(t.Context(), &memoryStore{}, false)
 	require.NoError(t, err)
 	assert.Equal(t, End{Log: "panic: no room"}, end)
 
-	handle.folder.leaveOutcome(Outcome{Reason: DiskFull})
+	handle.folder.writeFallbackOutcome(Outcome{Reason: DiskFull})
 	end, err = handle.Finish(t.Context(), &memoryStore{}, false)
 	require.NoError(t, err)
 	assert.Equal(t, End{Outcome: &Outcome{Reason: DiskFull}}, end)

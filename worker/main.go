@@ -54,7 +54,7 @@ func work(f folder) error {
 	if err := proctree.Contain(spec.RunID); err != nil {
 		return fmt.Errorf("cannot keep track of the run's processes: %w", err)
 	}
-	if err := f.keepRoom(); err != nil {
+	if err := f.reserveSpace(); err != nil {
 		return err
 	}
 	clean := newCleaner(spec.Secrets)
@@ -70,7 +70,7 @@ func work(f folder) error {
 
 	r := &run{
 		spec: spec, folder: f, journal: journal, clean: clean, signals: signals, tree: proctree.New(spec.RunID, self),
-		desk: &desk{folder: f, journal: journal, clean: clean, passed: map[string]Rule{}}, overspent: make(chan struct{}, 1),
+		approvals: &approvalGate{folder: f, journal: journal, clean: clean, allowed: map[string]Rule{}}, overspent: make(chan struct{}, 1),
 	}
 	outcome := r.execute()
 	outcome.Message = r.clean.text(outcome.Message)

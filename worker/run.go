@@ -19,10 +19,10 @@ const (
 	lingerGrace = 2 * time.Second
 	// leftoverGrace is the stop grace of what an agent leaves behind.
 	leftoverGrace = 500 * time.Millisecond
-	// settleTime is when a worker has done with starting, and only copies lines.
-	settleTime = 250 * time.Millisecond
-	// settledGC is the percentage by which its heap may grow from then on.
-	settledGC = 25
+	// startupTime is when a worker has done with starting, and only copies lines.
+	startupTime = 250 * time.Millisecond
+	// steadyGCPercent is the percentage by which its heap may grow from then on.
+	steadyGCPercent = 25
 	// killPatience is how long a worker tries to kill, before it leaves that to the app.
 	killPatience = 5 * time.Second
 	// catchUp is how long the output of a killed agent may take to be read.
@@ -31,14 +31,14 @@ const (
 
 // run is the worker's side of a run.
 type run struct {
-	spec    Spec
-	folder  folder
-	journal *journal
-	clean   *cleaner
-	desk    *desk
-	quota   quota
-	signals <-chan os.Signal
-	tree    *proctree.Tree
+	spec        Spec
+	folder      folder
+	journal     *journal
+	clean       *cleaner
+	approvals   *approvalGate
+	outputLimit outputLimit
+	signals     <-chan os.Signal
+	tree        *proctree.Tree
 	// finished is set from the CLI's result until it does further work.
 	finished atomic.Bool
 	// reminded is set from its reminder until it does.
@@ -71,15 +71,15 @@ func (r *run) execute() Outcome {
 	if err != nil {
 		return Outcome{Reason: StartFailed, Message: err.Error()}
 	}
-	defer time.AfterFunc(settleTime, func() {
-		debug.SetGCPercent(settledGC)
+	defer time.AfterFunc(startupTime, func() {
+		debug.SetGCPercent(steadyGCPercent)
 		debug.FreeOSMemory()
 	}).Stop()
 	cutShort, exited := r.watch(a, tick)
 
 	r.ending.Store(true)
-	r.journal.hurry.Store(true)
-	r.desk.close()
+	r.journal.runAhead.Store(true)
+	r.approvals.close()
 	if cutShort != nil || exited && a.status.Signaled() {
 		r.abandonCalls(a, exited)
 	}
@@ -104,23 +104,23 @@ func (r *run) execute() Outcome {
 		}
 	}
 	a.drain()
-	for _, event := range r.quota.rest() {
+	for _, event := range r.outputLimit.lastMessages() {
 		_ = r.journal.append(Record{Event: event}, false)
 	}
 	switch {
-	case cutShort != nil && cutShort.Reason == BudgetSpent && r.finished.Load() && !r.abandoned.Load() && judge(conversation, a, 0).Reason == "":
+	case cutShort != nil && cutShort.Reason == BudgetSpent && r.finished.Load() && !r.abandoned.Load() && outcomeOf(conversation, a, 0).Reason == "":
 		// Its result overtook the stop.
-		return judge(conversation, a, 0)
+		return outcomeOf(conversation, a, 0)
 	case cutShort != nil:
 		return *cutShort
 	case !exited:
-		return judge(conversation, a, 0)
+		return outcomeOf(conversation, a, 0)
 	case !a.status.Signaled() && a.status.ExitStatus() == 0 && r.reminded.Load():
 		return Outcome{ExitCode: new(0)}
 	case !a.status.Signaled():
-		return judge(conversation, a, a.status.ExitStatus())
+		return outcomeOf(conversation, a, a.status.ExitStatus())
 	case r.finished.Load():
-		return judge(conversation, a, 0)
+		return outcomeOf(conversation, a, 0)
 	default:
 		return Outcome{Reason: ProcessLost, Message: fmt.Sprintf("its process was ended by signal %d (%v)", int(a.status.Signal()), a.status.Signal())}
 	}
@@ -130,10 +130,10 @@ func (r *run) execute() Outcome {
 // one when its tool is ended, and so hide that the call's effect is unknown.
 func (r *run) abandonCalls(a *agent, exited bool) {
 	deadline := time.Now().Add(catchUp)
-	for exited && r.openCalls.Load() > 0 && !a.heard.Load() && time.Now().Before(deadline) {
+	for exited && r.openCalls.Load() > 0 && !a.stdoutParsed.Load() && time.Now().Before(deadline) {
 		time.Sleep(time.Millisecond)
 	}
-	r.abandoned.Store(r.openCalls.Load() > 0 && !a.heard.Load())
+	r.abandoned.Store(r.openCalls.Load() > 0 && !a.stdoutParsed.Load())
 }
 
 func (r *run) start() (connectors.Conversation, *agent, error) {
@@ -145,7 +145,7 @@ func (r *run) start() (connectors.Conversation, *agent, error) {
 	request.ScratchDir, request.Progress = r.folder.path(scratchDir), r.progress
 	// An older app may start a newer binary, and would never show a question.
 	if r.spec.Limits.Approval > 0 {
-		request.Asker = r.desk.ask
+		request.Asker = r.approvals.ask
 	}
 	if budget := r.spec.Budget; budget.USD != nil && budget.Price == nil {
 		request.MaxUSD = *budget.USD
@@ -162,14 +162,14 @@ func (r *run) start() (connectors.Conversation, *agent, error) {
 		return nil, nil, err
 	}
 	_ = r.journal.append(Record{Agent: &a.id}, false)
-	a.unkept = &r.quota.full
+	a.overLimit = &r.outputLimit.full
 	a.listen(conversation, r.emit, func(line string) string {
 		return r.write(connectors.Event{Type: connectors.EventStderr, Text: line}).Text
 	})
 	return conversation, a, nil
 }
 
-func judge(conversation connectors.Conversation, a *agent, code int) Outcome {
+func outcomeOf(conversation connectors.Conversation, a *agent, code int) Outcome {
 	verdict := conversation.Outcome(connectors.Exit{Code: code, Stderr: string(a.tail)})
 	return Outcome{Reason: Reason(verdict.Failure), Message: verdict.Message, ResetAt: verdict.ResetAt, Refused: verdict.Refused, ExitCode: &code}
 }

@@ -40,8 +40,8 @@ type Redactor struct {
 // form is one way in which the value of a secret shows in text.
 type form struct{ text, name string }
 
-// markOf returns what takes the place of a secret.
-func markOf(name string) string { return "[" + name + " removed]" }
+// placeholderFor returns what takes the place of a secret.
+func placeholderFor(name string) string { return "[" + name + " removed]" }
 
 // NewRedactor returns a Redactor for some values, by name, and for Agentco's own tokens.
 func NewRedactor(values map[string]string) *Redactor {
@@ -57,7 +57,7 @@ func NewRedactor(values map[string]string) *Redactor {
 	r.long, r.short = longestFirst(r.long), longestFirst(r.short)
 	var pairs []string
 	for _, f := range r.long {
-		pairs = append(pairs, f.text, markOf(f.name))
+		pairs = append(pairs, f.text, placeholderFor(f.name))
 	}
 	r.replaceLong = strings.NewReplacer(pairs...)
 	return r
@@ -94,7 +94,7 @@ func longestFirst(forms []form) []form {
 func (r *Redactor) Replace(text string) string {
 	text = r.fingerprints.replace(r.replaceLong.Replace(text))
 	if strings.Contains(text, tokenPrefix) {
-		text = tokenPattern().ReplaceAllLiteralString(text, markOf(tokenName))
+		text = tokenPattern().ReplaceAllLiteralString(text, placeholderFor(tokenName))
 	}
 	for _, f := range r.short {
 		text = replaceWord(text, f)
@@ -141,7 +141,7 @@ func replaceWord(text string, f form) string {
 			from = start + 1
 			continue
 		}
-		replaced.WriteString(text[copied:start] + markOf(f.name))
+		replaced.WriteString(text[copied:start] + placeholderFor(f.name))
 		from, copied = end, end
 	}
 }

@@ -58,8 +58,8 @@ func (f folder) writeFingerprints(r *Redactor) error {
 	return os.WriteFile(f.path(fingerprintsFile), text, 0o600)
 }
 
-// Recognise makes a Redactor also remove the secrets that the worker was started with.
-func (h *Handle) Recognise(r *Redactor) error {
+// RecogniseSecrets makes a Redactor also remove the secrets that the worker was started with.
+func (h *Handle) RecogniseSecrets(r *Redactor) error {
 	text, err := os.ReadFile(h.folder.path(fingerprintsFile))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -79,7 +79,7 @@ func (f fingerprints) replace(text string) string {
 	for at := 0; at+minSecret <= len(text); at++ {
 		for _, p := range f.ByHint[hintOf(text[at:])] {
 			if end := at + p.Length; end <= len(text) && f.hashOf(text[at:end]) == p.Hash {
-				replaced.WriteString(text[copied:at] + markOf(p.Name))
+				replaced.WriteString(text[copied:at] + placeholderFor(p.Name))
 				at, copied = end-1, end
 				break
 			}

@@ -28,6 +28,6 @@ func TestFingerprintsRecogniseValuesWithoutHoldingThem(t *testing.T) {
 	assert.NotContains(t, string(stored), "dummy")
 
 	r := NewRedactor(nil)
-	require.NoError(t, handle.Recognise(r))
+	require.NoError(t, handle.RecogniseSecrets(r))
 	assert.Equal(t, "[LONGER removed], dummy-valve, [KEY removed][KEY removed]", r.Replace("dummy-value-too, dummy-valve, dummy-valuedummy-value"))
 }

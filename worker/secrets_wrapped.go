@@ -5,15 +5,15 @@ import (
 	"unicode"
 )
 
-// begun is a secret that a line may have ended in, with how much of it has been seen.
-type begun struct {
+// partialSecret is a secret that a line may have ended in, with how much of it has been seen.
+type partialSecret struct {
 	form
 	seen int
 }
 
-// isTelling reports whether enough has been seen to tell the secret from
+// isRecognisable reports whether enough has been seen to tell the secret from
 // ordinary text. The scheme of an address does not count: "postgres" is a word.
-func (b begun) isTelling() bool {
+func (b partialSecret) isRecognisable() bool {
 	scheme, _, isAddress := strings.Cut(b.text, "://")
 	if isAddress && !strings.ContainsFunc(scheme, func(r rune) bool { return !isInWord(r) && r != '+' }) {
 		return b.seen >= len(scheme+"://")+minSecret
@@ -30,7 +30,7 @@ func (r *Redactor) ReplaceCut(line string) string {
 // remove returns a text without secrets, also those that are wrapped over lines,
 // and the secrets that it may have ended in. Output is never held back, so of a
 // value that is split, a start that could be an ordinary word stays.
-func (r *Redactor) remove(text string, before []begun) (string, []begun) {
+func (r *Redactor) remove(text string, before []partialSecret) (string, []partialSecret) {
 	var cleaned strings.Builder
 	for line := range strings.Lines(r.Replace(text)) {
 		if words := strings.TrimSpace(line); words != "" {
@@ -46,7 +46,7 @@ func (r *Redactor) remove(text string, before []begun) (string, []begun) {
 }
 
 // removeEdges removes the rest of a secret from the start of a line, and the start of one from its end.
-func (r *Redactor) removeEdges(line string, before []begun) (_ string, after []begun) {
+func (r *Redactor) removeEdges(line string, before []partialSecret) (_ string, after []partialSecret) {
 	var head, tail form
 	for _, b := range before {
 		rest := strings.TrimLeftFunc(b.text[b.seen:], unicode.IsSpace)
@@ -57,7 +57,7 @@ func (r *Redactor) removeEdges(line string, before []begun) (_ string, after []b
 			}
 		case strings.HasPrefix(rest, line):
 			b.seen = len(b.text) - len(rest) + len(line)
-			if after = append(after, b); b.isTelling() {
+			if after = append(after, b); b.isRecognisable() {
 				head = form{line, b.name}
 			}
 		}
@@ -66,18 +66,18 @@ func (r *Redactor) removeEdges(line string, before []begun) (_ string, after []b
 	for _, f := range r.long {
 		for seen := min(len(line), len(f.text)-1); seen > 0; seen-- {
 			if end := line[len(line)-seen:]; end[0] == f.text[0] && end == f.text[:seen] {
-				b := begun{f, seen}
-				if after = append(after, b); b.isTelling() && seen > len(tail.text) {
+				b := partialSecret{f, seen}
+				if after = append(after, b); b.isRecognisable() && seen > len(tail.text) {
 					tail = form{end, f.name}
 				}
 			}
 		}
 	}
 	if tail.text != "" {
-		line = strings.TrimSuffix(line, tail.text) + markOf(tail.name)
+		line = strings.TrimSuffix(line, tail.text) + placeholderFor(tail.name)
 	}
 	if head.text != "" {
-		line = markOf(head.name) + line
+		line = placeholderFor(head.name) + line
 	}
 	return line, after
 }

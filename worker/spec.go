@@ -22,8 +22,8 @@ type Spec struct {
 	// Secrets maps names to the values that must not reach the journal.
 	Secrets map[string]string `json:"secrets"`
 	Budget  Budget            `json:"budget"`
-	// Given and Permits are written to the run's folder by the app.
-	Given   []File  `json:"-"`
+	// Inputs and Permits are written to the run's folder by the app.
+	Inputs  []File  `json:"-"`
 	Permits Permits `json:"-"`
 	// BaseCommit is copied to the journal's first record.
 	BaseCommit string `json:"baseCommit"`

@@ -19,14 +19,14 @@ func (s *supervisor) giveFiles(ctx context.Context, a model.Assignment, spec *wo
 	for _, skill := range given.Skills {
 		request.Skills = append(request.Skills, skill.Name)
 		for _, file := range skill.Files {
-			spec.Given = append(spec.Given, worker.File{Path: path.Join(sessions.SkillsDir, skill.Name, file.Path), Content: file.Content, Executable: file.Executable})
+			spec.Inputs = append(spec.Inputs, worker.File{Path: path.Join(sessions.SkillsDir, skill.Name, file.Path), Content: file.Content, Executable: file.Executable})
 		}
 	}
 	for _, file := range given.Attachments {
-		spec.Given = append(spec.Given, worker.File{Path: path.Join(sessions.AttachmentsDir, file.Name), Content: file.Content})
+		spec.Inputs = append(spec.Inputs, worker.File{Path: path.Join(sessions.AttachmentsDir, file.Name), Content: file.Content})
 	}
-	request.GivenDir = s.handle.GivenDir()
-	request.Program = request.Program.With("AGENTCO_FILES=" + request.GivenDir)
-	request.Prompt += "\n" + sessions.GivenFiles(given, request.GivenDir)
+	request.InputsDir = s.handle.InputsDir()
+	request.Program = request.Program.With("AGENTCO_FILES=" + request.InputsDir)
+	request.Prompt += "\n" + sessions.GivenFiles(given, request.InputsDir)
 	return nil
 }

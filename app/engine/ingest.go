@@ -24,17 +24,17 @@ func (j storedJournal) Offset(ctx context.Context) (offset int64, live bool, err
 	return run.JournalOffset, run.Live(), nil
 }
 
-func (j storedJournal) Append(ctx context.Context, from int64, stretch worker.Stretch) (stored bool, err error) {
-	err = j.store.Ingest(ctx, j.runID, batchOf(from, stretch))
+func (j storedJournal) Append(ctx context.Context, from int64, journal worker.Batch) (stored bool, err error) {
+	err = j.store.Ingest(ctx, j.runID, batchOf(from, journal))
 	if model.CodeOf(err) == model.Stale {
 		return false, nil
 	}
 	return err == nil, err
 }
 
-func batchOf(from int64, stretch worker.Stretch) model.JournalBatch {
-	batch := model.JournalBatch{From: from, To: stretch.End}
-	for _, record := range stretch.Records {
+func batchOf(from int64, journal worker.Batch) model.JournalBatch {
+	batch := model.JournalBatch{From: from, To: journal.End}
+	for _, record := range journal.Records {
 		var at model.Time
 		if record.At != 0 {
 			at = model.At(time.UnixMilli(record.At))

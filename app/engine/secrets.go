@@ -35,5 +35,5 @@ func (e *Engine) RedactorOfRun(ctx context.Context, run model.Run) (*worker.Reda
 	if err != nil {
 		return nil, err
 	}
-	return redactor, e.pool.Handle(run.ID, run.Attempt).Recognise(redactor)
+	return redactor, e.pool.Handle(run.ID, run.Attempt).RecogniseSecrets(redactor)
 }

@@ -36,17 +36,17 @@ type Client struct {
 	// Guarded, if set, reports whether reading a file needs the person although it is in the workspace.
 	Guarded func(path string) bool
 
-	name       string
-	req        connectors.Request
-	emit       func(connectors.Event)
-	stdin      *connectors.Outbox
-	inbox      <-chan jsonrpc.Message
-	lastID     int
-	agent      *agent
-	session    string
-	prompted   bool
-	transcript transcript
-	untold     notes
+	name          string
+	req           connectors.Request
+	emit          func(connectors.Event)
+	stdin         *connectors.Outbox
+	inbox         <-chan jsonrpc.Message
+	lastID        int
+	agent         *agent
+	session       string
+	prompted      bool
+	transcript    transcript
+	denialReasons pendingTexts
 
 	// cancel, once closed, has the agent end its turn, and questions withdraws what it has asked until then.
 	cancel    <-chan struct{}
@@ -54,19 +54,19 @@ type Client struct {
 	questions []func()
 }
 
-// notes collects what the model has yet to be told.
-type notes struct {
+// pendingTexts collects what the model has yet to be told.
+type pendingTexts struct {
 	mu    sync.Mutex
 	texts []string
 }
 
-func (n *notes) add(text string) {
+func (n *pendingTexts) add(text string) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	n.texts = append(n.texts, text)
 }
 
-func (n *notes) take() string {
+func (n *pendingTexts) take() string {
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	text := strings.Join(n.texts, "\n\n")
@@ -95,7 +95,7 @@ func (c *Client) Prompt(ctx context.Context, prompt string) (total Usage, err er
 		if err != nil || c.cancelled {
 			return total, err
 		}
-		if reasons := c.untold.take(); reasons != "" {
+		if reasons := c.denialReasons.take(); reasons != "" {
 			prompt = reasons + "\n\nCarry on with the task in that light, and end with a short summary of all that you did."
 			continue
 		}
@@ -114,7 +114,7 @@ func (c *Client) nextPrompt(ctx context.Context, turns *connectors.Turns) (strin
 			open, ended = c.Background()
 		}
 		if len(ended) > 0 && !c.req.NeedsNoTurn() {
-			return connectors.Ended(ended), nil
+			return connectors.BackgroundEndedPrompt(ended), nil
 		}
 		if next := turns.After(connectors.Background{Commands: open}); !next.Wait {
 			return next.Prompt, nil
@@ -209,7 +209,7 @@ func outcomeOf(err error) *connectors.Outcome {
 	outcome := connectors.Outcome{Failure: connectors.FailureOther, Message: err.Error()}
 	if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok {
 		// Some agents pass the model's HTTP status on as the code.
-		outcome = connectors.Fail(refusal.Code, err.Error())
+		outcome = connectors.ClassifyError(refusal.Code, err.Error())
 		if refusal.Code == codeAuthRequired {
 			outcome.Failure = connectors.FailureSignIn
 		}

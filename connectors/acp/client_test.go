@@ -151,7 +151,7 @@ func TestCachedTokensAreCountedOnceHoweverTheAgentSplitsThem(t *testing.T) {
 
 func TestUsageThatCannotBeTrueIsBounded(t *testing.T) {
 	var last *connectors.Usage
-	m := newMeter(connectors.Session{}, "", func(e connectors.Event) { last = e.Usage })
+	m := newUsageCounter(connectors.Session{}, "", func(e connectors.Event) { last = e.Usage })
 	costly := Update{Type: "usage_update"}
 	costly.Cost.Amount, costly.Cost.Currency = 1e300, "USD"
 	m.watch(costly)

@@ -59,13 +59,13 @@ func (c *conversation) run(ctx context.Context, emit func(connectors.Event)) err
 	if err != nil {
 		return err
 	}
-	m := newMeter(c.req.Session, model, emit)
+	counter := newUsageCounter(c.req.Session, model, emit)
 	if c.client.agent.resumes() {
-		m.session = session.ID
+		counter.session = session.ID
 	}
-	c.client.OnUpdate = m.watch
+	c.client.OnUpdate = counter.watch
 	turn, err := c.client.Prompt(ctx, c.req.Prompt)
-	m.close(turn)
+	counter.close(turn)
 	return err
 }
 
@@ -94,7 +94,7 @@ func (c *conversation) Outcome(exit connectors.Exit) connectors.Outcome {
 	switch {
 	case outcome.Failure == connectors.FailureKilled:
 	case c.client.agent == nil:
-		outcome.Message = c.client.stranger(errors.New("it ended with " + exit.Describe())).Error()
+		outcome.Message = c.client.notACPError(errors.New("it ended with " + exit.Describe())).Error()
 	case c.client.session == "" && c.req.Session.ID != "":
 		outcome.Failure = connectors.FailureSessionLost
 	}

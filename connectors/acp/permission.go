@@ -59,7 +59,7 @@ func (c *Client) decide(m jsonrpc.Message) {
 	c.questions = append(c.questions, withdraw)
 	action := merged.action(c.req)
 	if action == connectors.Read && c.Guarded != nil && slices.ContainsFunc(merged.touched(), c.Guarded) {
-		action = connectors.Act
+		action = connectors.Execute
 	}
 	c.req.Decide(action, call, c.emit, func(verdict connectors.Verdict) {
 		switch {
@@ -72,7 +72,7 @@ func (c *Client) decide(m jsonrpc.Message) {
 			}()
 		default:
 			if verdict.Reasoned {
-				c.untold.add("About this call of yours:\n\n" + call.Target + "\n\n" + verdict.Refusal)
+				c.denialReasons.add("About this call of yours:\n\n" + call.Target + "\n\n" + verdict.Refusal)
 			}
 			choose("reject_once")
 		}
@@ -126,11 +126,11 @@ func (c *toolCall) touched() []string {
 func (c *toolCall) action(req connectors.Request) connectors.Action {
 	switch c.Kind {
 	case "read", "search", "think":
-		return req.On(connectors.Read, c.touched()...)
+		return req.ActionOn(connectors.Read, c.touched()...)
 	case "edit", "delete", "move":
-		return req.On(connectors.Edit, c.touched()...)
+		return req.ActionOn(connectors.Edit, c.touched()...)
 	}
-	return connectors.Act
+	return connectors.Execute
 }
 
 // describe goes by the call as it was announced: a request may be about only a part of it, such as its folder.

@@ -57,13 +57,13 @@ func (c *Client) Open(ctx context.Context) (Session, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, setupLimit,
 		fmt.Errorf("%s opened no session in %s. Run it in a terminal to see what it waits for", c.name, setupLimit))
 	defer cancel()
-	if err := c.greet(ctx); err != nil {
+	if err := c.initialize(ctx); err != nil {
 		return Session{}, err
 	}
 	session, can := Session{ID: c.req.Session.ID}, c.agent.AgentCapabilities
 	method, params := "session/new", object{"cwd": c.req.Dir, "mcpServers": c.mcpServers()}
-	if c.req.GivenDir != "" && can.SessionCapabilities.AdditionalDirectories != nil {
-		params["additionalDirectories"] = []string{c.req.GivenDir}
+	if c.req.InputsDir != "" && can.SessionCapabilities.AdditionalDirectories != nil {
+		params["additionalDirectories"] = []string{c.req.InputsDir}
 	}
 	fresh := maps.Clone(params)
 	if session.ID != "" {
@@ -97,19 +97,19 @@ func (c *Client) Open(ctx context.Context) (Session, error) {
 	return session, nil
 }
 
-func (c *Client) greet(ctx context.Context) error {
+func (c *Client) initialize(ctx context.Context) error {
 	var a agent
 	err := c.call(ctx, "initialize", object{"protocolVersion": protocolVersion, "clientCapabilities": object{}}, &a)
 	refusal, refused := errors.AsType[*jsonrpc.Error](err)
 	switch {
 	case refused && refusal.Code != codeAuthRequired:
-		return c.stranger(fmt.Errorf("it answered %q", refusal.Error()))
+		return c.notACPError(fmt.Errorf("it answered %q", refusal.Error()))
 	case err != nil && ctx.Err() != nil:
-		return c.stranger(fmt.Errorf("it gave no answer in %s", setupLimit))
+		return c.notACPError(fmt.Errorf("it gave no answer in %s", setupLimit))
 	case err != nil:
 		return err
 	case a.ProtocolVersion == 0:
-		return c.stranger(errors.New("its answer names no version of it"))
+		return c.notACPError(errors.New("its answer names no version of it"))
 	case a.ProtocolVersion != protocolVersion:
 		return fmt.Errorf("%s speaks version %d of the Agent Client Protocol, and Agentco version %d. Use a release of it that speaks that too",
 			c.name, a.ProtocolVersion, protocolVersion)
@@ -118,8 +118,8 @@ func (c *Client) greet(ctx context.Context) error {
 	return nil
 }
 
-// stranger is the error for a program that did not greet as an agent does. Its cause comes last, since it may be long.
-func (c *Client) stranger(cause error) error {
+// notACPError is the error for a program that did not greet as an agent does. Its cause comes last, since it may be long.
+func (c *Client) notACPError(cause error) error {
 	return fmt.Errorf("%s did not answer in the Agent Client Protocol, for which most programs need an argument such as --acp or acp: %w", c.name, cause)
 }
 

@@ -33,47 +33,47 @@ func (u Usage) allInput() int64 {
 	return u.InputTokens
 }
 
-// meter turns what an agent reports into the usage of one run. Cost is reported for the whole session.
-type meter struct {
+// usageCounter turns what an agent reports into the usage of one run. Cost is reported for the whole session.
+type usageCounter struct {
 	emit func(connectors.Event)
 	// session is empty if no later run can take it up.
 	session string
-	before  spent
+	before  sessionState
 	usage   connectors.Usage
 }
 
-// spent is a session's State.
-type spent struct {
+// sessionState is a session's State.
+type sessionState struct {
 	USD float64 `json:"usd"`
 }
 
-func newMeter(session connectors.Session, model string, emit func(connectors.Event)) *meter {
-	m := &meter{emit: emit, usage: connectors.Usage{Model: model}}
-	_ = json.Unmarshal(session.State, &m.before)
-	return m
+func newUsageCounter(session connectors.Session, model string, emit func(connectors.Event)) *usageCounter {
+	c := &usageCounter{emit: emit, usage: connectors.Usage{Model: model}}
+	_ = json.Unmarshal(session.State, &c.before)
+	return c
 }
 
-func (m *meter) watch(u Update) {
+func (c *usageCounter) watch(u Update) {
 	// An agent says 0 of a model whose price it does not know.
-	if u.Type != "usage_update" || u.Cost.Currency != "USD" || u.Cost.Amount <= 0 || u.Cost.Amount == m.before.USD {
+	if u.Type != "usage_update" || u.Cost.Currency != "USD" || u.Cost.Amount <= 0 || u.Cost.Amount == c.before.USD {
 		return
 	}
-	if u.Cost.Amount < m.before.USD {
-		m.before.USD = 0 // It counts anew in each process.
+	if u.Cost.Amount < c.before.USD {
+		c.before.USD = 0 // It counts anew in each process.
 	}
-	m.usage.CostUSD = new(u.Cost.Amount - m.before.USD)
-	m.emit(m.usage.Event(false))
-	if m.session != "" {
-		state, _ := json.Marshal(spent{u.Cost.Amount})
-		m.emit(connectors.Event{Type: connectors.EventSession, Session: &connectors.Session{ID: m.session, State: state}})
+	c.usage.CostUSD = new(u.Cost.Amount - c.before.USD)
+	c.emit(c.usage.Event(false))
+	if c.session != "" {
+		state, _ := json.Marshal(sessionState{u.Cost.Amount})
+		c.emit(connectors.Event{Type: connectors.EventSession, Session: &connectors.Session{ID: c.session, State: state}})
 	}
 }
 
-func (m *meter) close(turn Usage) {
+func (c *usageCounter) close(turn Usage) {
 	// The total cannot tell whether the output has the thinking already: Gemini CLI leaves it out of both.
-	m.usage.InputTokens, m.usage.OutputTokens = turn.allInput(), turn.OutputTokens+turn.ThoughtTokens
-	m.usage.CachedTokens = turn.CachedReadTokens
-	if event := m.usage.Event(true); event.Usage.Tokens() > 0 {
-		m.emit(event)
+	c.usage.InputTokens, c.usage.OutputTokens = turn.allInput(), turn.OutputTokens+turn.ThoughtTokens
+	c.usage.CachedTokens = turn.CachedReadTokens
+	if event := c.usage.Event(true); event.Usage.Tokens() > 0 {
+		c.emit(event)
 	}
 }

@@ -47,14 +47,14 @@ func (Connector) Prepare(req connectors.Request) (connectors.Conversation, error
 		}
 		args = append(args, "--project-config-root="+root, "--strict-mcp-config")
 	}
-	settings, err := req.Scratch("claude-settings.json", permissions(req))
+	settings, err := req.WriteScratch("claude-settings.json", permissions(req))
 	if err != nil {
 		return nil, err
 	}
 	args = append(args, "--settings="+settings)
 	// A skill can run commands as it loads.
 	if len(req.Skills) > 0 && req.Autonomy != connectors.ReadOnly {
-		args = append(args, "--plugin-dir="+req.GivenDir)
+		args = append(args, "--plugin-dir="+req.InputsDir)
 	}
 	if req.MaxUSD > 0 {
 		args = append(args, "--max-budget-usd="+strconv.FormatFloat(req.MaxUSD, 'f', -1, 64))

@@ -22,7 +22,7 @@ type conversation struct {
 	stdin   *connectors.Outbox
 	emit    func(connectors.Event)
 	session string
-	meter   meter
+	counter usageCounter
 	// errorClass and resetAt explain the next result, if that is an error.
 	errorClass string
 	resetAt    time.Time
@@ -42,11 +42,11 @@ func (c *conversation) Talk(stdin io.WriteCloser, stdout io.Reader, emit func(co
 	c.prompt(c.req.Prompt)
 	for lines := readLines(stdout); ; {
 		select {
-		case <-c.turn.lookAgain:
-			c.rest()
+		case <-c.turn.decideAt:
+			c.decideNext()
 		case l, more := <-lines:
 			if !more {
-				c.meter.report(emit, true)
+				c.counter.report(emit, true)
 				return
 			}
 			c.handle(l)
@@ -67,8 +67,8 @@ func (c *conversation) handle(l line) {
 	case "assistant", "user":
 		c.message(l)
 	case "stream_event":
-		if c.meter.stream(l) {
-			c.meter.report(c.emit, false)
+		if c.counter.stream(l) {
+			c.counter.report(c.emit, false)
 		}
 	case "control_request":
 		c.answer(l)
@@ -80,8 +80,8 @@ func (c *conversation) handle(l line) {
 	case "command_lifecycle":
 		c.turn.noteCommand(l)
 	case "result":
-		c.meter.settle(l)
-		c.meter.report(c.emit, true)
+		c.counter.addResult(l)
+		c.counter.report(c.emit, true)
 		if !c.gaveUp {
 			c.takeResult(l)
 		}
@@ -96,7 +96,7 @@ func (c *conversation) system(l line) {
 		c.turn.noteTasks(l.Tasks)
 	case "init":
 		c.turn.begin()
-		c.meter.settled.Model = l.Model
+		c.counter.fromResults.Model = l.Model
 		if l.SessionID != c.session {
 			c.session = l.SessionID
 			c.emit(connectors.Event{Type: connectors.EventSession, Session: &connectors.Session{ID: l.SessionID}})
@@ -107,7 +107,7 @@ func (c *conversation) system(l line) {
 			cause = fmt.Sprintf("the model's server answered %d: %s", l.ErrorStatus, l.Error)
 		}
 		retry := connectors.Retry{
-			Cause: connectors.Fail(l.ErrorStatus, cause), Attempt: l.Attempt, Wait: time.Duration(l.RetryDelayMS) * time.Millisecond,
+			Cause: connectors.ClassifyError(l.ErrorStatus, cause), Attempt: l.Attempt, Wait: time.Duration(l.RetryDelayMS) * time.Millisecond,
 		}
 		outcome, hopeless := retry.Hopeless()
 		if !hopeless {
@@ -122,7 +122,7 @@ func (c *conversation) system(l line) {
 }
 
 func (c *conversation) message(l line) {
-	c.meter.note(l.Message)
+	c.counter.note(l.Message)
 	for _, b := range l.Message.Content {
 		switch {
 		case l.IsAPIError:
@@ -131,8 +131,8 @@ func (c *conversation) message(l line) {
 		case b.Type == "tool_use":
 			c.emit(connectors.Event{Type: connectors.EventToolCall, CallID: b.ID, Tool: b.Name, Input: b.Input, Text: summary(b.Name, b.Input)})
 			// A subagent has no stream events.
-			if c.meter.streaming[l.Parent] == "" {
-				c.meter.report(c.emit, false)
+			if c.counter.streaming[l.Parent] == "" {
+				c.counter.report(c.emit, false)
 			}
 		case b.Type == "tool_result":
 			c.emit(connectors.Event{Type: connectors.EventToolResult, CallID: b.ToolUseID, Text: b.output(), IsError: b.IsError})
@@ -146,13 +146,13 @@ func (c *conversation) message(l line) {
 	}
 }
 
-func (c *conversation) verdict(l line) connectors.Outcome {
+func (c *conversation) outcomeOf(l line) connectors.Outcome {
 	// Claude Code also reports a spent budget when the answer that spent it was the last.
 	overBudget := l.Subtype == "error_max_budget_usd"
 	if !l.IsError || overBudget && l.StopReason == "end_turn" {
 		return connectors.Outcome{}
 	}
-	outcome := connectors.Fail(l.APIErrorStatus, cmp.Or(strings.Join(l.Errors, "\n"), l.Result, l.Subtype))
+	outcome := connectors.ClassifyError(l.APIErrorStatus, cmp.Or(strings.Join(l.Errors, "\n"), l.Result, l.Subtype))
 	switch {
 	case overBudget:
 		outcome.Failure = connectors.FailureBudget
@@ -170,7 +170,7 @@ func (c *conversation) finish(outcome connectors.Outcome) {
 	if outcome.Failure == connectors.FailureRateLimit && !c.resetAt.IsZero() {
 		outcome.ResetAt = c.resetAt
 	}
-	c.outcome, c.turn.lookAgain = &outcome, nil
+	c.outcome, c.turn.decideAt = &outcome, nil
 	c.stdin.Close()
 	c.emit(connectors.Event{Type: connectors.EventFinished})
 }

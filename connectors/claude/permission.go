@@ -16,9 +16,9 @@ func permissions(req connectors.Request) string {
 	if req.Autonomy == connectors.Ask {
 		ask = append(ask, "Bash", "PowerShell", "Monitor")
 	}
-	if req.GivenDir != "" {
+	if req.InputsDir != "" {
 		// The whole path may hold characters that a pattern misreads.
-		ask = append(ask, "Edit(//**/"+req.GivenName()+"/**)")
+		ask = append(ask, "Edit(//**/"+req.InputsDirSuffix()+"/**)")
 	}
 	settings, _ := json.Marshal(object{"permissions": object{"ask": ask}})
 	return string(settings)
@@ -54,22 +54,22 @@ func classify(req connectors.Request, tool string, input json.RawMessage) (conne
 		NotebookPath              string `json:"notebook_path"`
 	}
 	_ = json.Unmarshal(input, &in)
-	action, call := connectors.Act, connectors.Call{Tool: tool, Input: input}
+	action, call := connectors.Execute, connectors.Call{Tool: tool, Input: input}
 	switch tool {
 	case "Bash", "PowerShell":
 		call.Tool, call.Target = connectors.Shell, in.Command
 	case "Read", "Glob", "Grep":
-		if call.Target = cmp.Or(in.FilePath, in.Path); req.Gave(call.Target) {
+		if call.Target = cmp.Or(in.FilePath, in.Path); req.IsInput(call.Target) {
 			action = connectors.Read
 		}
 	case "Write", "Edit", "NotebookEdit":
-		if call.Target = cmp.Or(in.FilePath, in.NotebookPath); req.Gave(call.Target) {
-			action = connectors.Tamper
+		if call.Target = cmp.Or(in.FilePath, in.NotebookPath); req.IsInput(call.Target) {
+			action = connectors.EditInputs
 		}
 	case "WebFetch":
 		call.Target = in.URL
 	case "Skill":
-		if len(req.Skills) > 0 && strings.HasPrefix(in.Skill, filepath.Base(req.GivenDir)+":") {
+		if len(req.Skills) > 0 && strings.HasPrefix(in.Skill, filepath.Base(req.InputsDir)+":") {
 			action = connectors.Read
 		}
 	}

@@ -41,7 +41,7 @@ func restrictedProject(req connectors.Request) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	_, err = req.Scratch("project/.claude/settings.json", string(text))
+	_, err = req.WriteScratch("project/.claude/settings.json", string(text))
 	return filepath.Join(req.ScratchDir, "project"), err
 }
 

@@ -21,7 +21,7 @@ func toolConfig(req connectors.Request) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return req.Scratch("claude-mcp.json", string(config))
+	return req.WriteScratch("claude-mcp.json", string(config))
 }
 
 // isOwnTool holds below Auto, where no other server is there to take the prefix.

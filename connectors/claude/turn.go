@@ -10,9 +10,9 @@ import (
 	"github.com/agentco/agentco/connectors"
 )
 
-// settleTime is how long after a result, or the end of some background work,
+// nextTurnWait is how long after a result, or the end of some background work,
 // Claude Code has to begin a turn of its own if it does not say that it is idle.
-const settleTime = 5 * time.Second
+const nextTurnWait = 5 * time.Second
 
 // turn follows Claude Code from one turn to the next. A result does not end a
 // run: one also comes while subagents still work, and on a resume before the
@@ -30,8 +30,8 @@ type turn struct {
 	// reportsState is set for a Claude Code that says when it is idle.
 	reportsState bool
 	background   connectors.Background
-	// lookAgain is when to decide what follows, if nothing happens before.
-	lookAgain <-chan time.Time
+	// decideAt is when to decide what follows, if nothing happens before.
+	decideAt <-chan time.Time
 }
 
 func (c *conversation) prompt(text string) {
@@ -39,7 +39,7 @@ func (c *conversation) prompt(text string) {
 	c.stdin.Send(object{"type": "user", "uuid": c.turn.unanswered, "message": object{"role": "user", "content": text}})
 }
 
-func (t *turn) begin() { t.working, t.lookAgain = true, nil }
+func (t *turn) begin() { t.working, t.decideAt = true, nil }
 
 func (t *turn) noteCommand(l line) {
 	if l.CommandUUID == t.unanswered && l.State != "queued" && l.State != "started" {
@@ -59,14 +59,14 @@ func (t *turn) noteTasks(tasks []backgroundTask) {
 		}
 	}
 	if !t.working {
-		t.lookAgain = time.After(settleTime)
+		t.decideAt = time.After(nextTurnWait)
 	}
 }
 
 func (c *conversation) noteState(state string) {
 	c.turn.reportsState = true
 	if state == "idle" {
-		c.rest()
+		c.decideNext()
 	}
 }
 
@@ -78,7 +78,7 @@ func (c *conversation) takeResult(l line) {
 		c.finish(*c.outcome)
 		return
 	}
-	if outcome := c.verdict(l); outcome.Failure != "" {
+	if outcome := c.outcomeOf(l); outcome.Failure != "" {
 		c.finish(outcome)
 		return
 	}
@@ -88,16 +88,16 @@ func (c *conversation) takeResult(l line) {
 		t.unanswered = ""
 	}
 	if t.reportsState && len(t.background.Subagents) == 0 {
-		t.lookAgain = time.After(settleTime)
+		t.decideAt = time.After(nextTurnWait)
 		return
 	}
-	c.rest()
+	c.decideNext()
 }
 
-// rest decides what follows, now that no turn is under way or about to begin.
-func (c *conversation) rest() {
+// decideNext decides what follows, now that no turn is under way or about to begin.
+func (c *conversation) decideNext() {
 	t := &c.turn
-	t.lookAgain = nil
+	t.decideAt = nil
 	if c.outcome != nil || t.working {
 		return
 	}
@@ -112,7 +112,7 @@ func (c *conversation) rest() {
 	case next.Prompt != "":
 		c.prompt(next.Prompt)
 	case next.Wait:
-		t.lookAgain = t.turns.CheckIn()
+		t.decideAt = t.turns.CheckIn()
 	default:
 		c.finish(connectors.Outcome{})
 	}

@@ -31,12 +31,12 @@ func (c *conversation) answer(m jsonrpc.Message) {
 	respond := func(result object) { c.stdin.Send(object{"id": m.ID, "result": result}) }
 	switch {
 	case readable && m.Method == "item/commandExecution/requestApproval":
-		c.decide(r, connectors.Act, r.commandCall(), func(decision string) { respond(object{"decision": decision}) })
+		c.decide(r, connectors.Execute, r.commandCall(), func(decision string) { respond(object{"decision": decision}) })
 	case readable && m.Method == "item/fileChange/requestApproval":
 		action, call := c.changeCall(r)
 		c.decide(r, action, call, func(decision string) { respond(object{"decision": decision}) })
 	case readable && m.Method == "mcpServer/elicitation/request" && r.Meta.Kind == "mcp_tool_call":
-		c.decide(r, connectors.Act, c.serverCall(r, string(m.ID)), func(decision string) { respond(object{"action": decision, "content": object{}}) })
+		c.decide(r, connectors.Execute, c.serverCall(r, string(m.ID)), func(decision string) { respond(object{"action": decision, "content": object{}}) })
 	case m.Method == "mcpServer/elicitation/request":
 		respond(object{"action": "decline"})
 	default:
@@ -77,10 +77,10 @@ func (c *conversation) changeCall(r request) (connectors.Action, connectors.Call
 	change := c.work.calls[r.ItemID]
 	event, _ := change.call()
 	call := connectors.Call{ID: r.ItemID, Tool: "apply_patch", Target: cmp.Or(strings.Join(change.paths(), "\n"), r.GrantRoot, r.ItemID), Input: event.Input}
-	if c.req.On(connectors.Edit, change.paths()...) == connectors.Tamper {
-		return connectors.Tamper, call
+	if c.req.ActionOn(connectors.Edit, change.paths()...) == connectors.EditInputs {
+		return connectors.EditInputs, call
 	}
-	return connectors.Act, call
+	return connectors.Execute, call
 }
 
 // serverCall describes a call of one of the person's own MCP servers. The request does not name its item.

@@ -33,11 +33,11 @@ func (Connector) Prepare(req connectors.Request) (connectors.Conversation, error
 	if err := req.Check(); err != nil {
 		return nil, err
 	}
-	setup, err := configure(req)
+	threadConfig, err := configure(req)
 	if err != nil {
 		return nil, err
 	}
-	args := []string{"app-server", setup.trustFlag()}
+	args := []string{"app-server", threadConfig.trustFlag()}
 	if req.Program.Getenv(keyVariable) != "" {
 		// The key is given as a sign-in, which must not replace the stored one.
 		args = append(args, "--config=cli_auth_credentials_store='ephemeral'")
@@ -45,5 +45,5 @@ func (Connector) Prepare(req connectors.Request) (connectors.Conversation, error
 	if req.Tools != nil {
 		args = append(args, toolFlag(*req.Tools))
 	}
-	return &conversation{req: req, args: args, setup: setup}, nil
+	return &conversation{req: req, args: args, threadConfig: threadConfig}, nil
 }

@@ -19,9 +19,9 @@ import (
 var errEnded = errors.New("the output of Codex ended")
 
 type conversation struct {
-	req   connectors.Request
-	args  []string
-	setup setup
+	req          connectors.Request
+	args         []string
+	threadConfig threadConfig
 
 	emit   func(connectors.Event)
 	stdin  *connectors.Outbox
@@ -31,7 +31,7 @@ type conversation struct {
 	// thread is the agent's own. Every other one is a subagent's.
 	thread  string
 	work    work
-	meter   meter
+	counter usageCounter
 	outcome *connectors.Outcome
 }
 
@@ -41,7 +41,7 @@ func (c *conversation) Command() connectors.Command {
 
 func (c *conversation) Talk(stdin io.WriteCloser, stdout io.Reader, emit func(connectors.Event)) {
 	c.emit, c.stdin, c.inbox = emit, connectors.NewOutbox(stdin), jsonrpc.Read(name, stdout)
-	c.work, c.meter = newWork(), newMeter()
+	c.work, c.counter = newWork(), newUsageCounter()
 	if err := c.run(); !errors.Is(err, errEnded) {
 		c.outcome = new(outcomeOf(err))
 		emit(connectors.Event{Type: connectors.EventFinished})
@@ -49,7 +49,7 @@ func (c *conversation) Talk(stdin io.WriteCloser, stdout io.Reader, emit func(co
 	c.stdin.Close()
 	for m := range c.inbox {
 		// Whatever Codex still does, its work is over again when that is.
-		if c.handle(m); (m.Method == "item/completed" || m.Method == "turn/completed") && !c.work.turning {
+		if c.handle(m); (m.Method == "item/completed" || m.Method == "turn/completed") && !c.work.inTurn {
 			emit(connectors.Event{Type: connectors.EventFinished})
 		}
 	}
@@ -101,7 +101,7 @@ func (c *conversation) trySandbox() error {
 }
 
 func (c *conversation) openThread() error {
-	method, params := "thread/start", c.setup.threadParams()
+	method, params := "thread/start", c.threadConfig.threadParams()
 	if c.req.Model != "" {
 		params["model"] = c.req.Model
 	}
@@ -118,7 +118,7 @@ func (c *conversation) openThread() error {
 		}
 		return err
 	}
-	c.thread, c.meter.usage.Model = opened.Thread.ID, opened.Model
+	c.thread, c.counter.usage.Model = opened.Thread.ID, opened.Model
 	c.emit(connectors.Event{Type: connectors.EventSession, Session: &connectors.Session{ID: c.thread}})
 	return nil
 }
@@ -185,10 +185,10 @@ func (c *conversation) handle(m jsonrpc.Message) {
 		c.itemCompleted(n)
 	case "thread/tokenUsage/updated":
 		if n.ThreadID == c.thread {
-			c.work.modelGoesOn()
+			c.work.moveCallsToBackground()
 		}
-		if c.meter.count(n) {
-			c.emit(c.meter.usage.Event(n.ThreadID == c.thread && c.work.answered))
+		if c.counter.count(n) {
+			c.emit(c.counter.usage.Event(n.ThreadID == c.thread && c.work.answered))
 		}
 	case "error":
 		kind := connectors.EventError

@@ -30,7 +30,7 @@ func outcomeOf(err error) connectors.Outcome {
 	if known, ok := errors.AsType[outcomeError](err); ok {
 		return known.outcome
 	}
-	return connectors.Fail(0, err.Error())
+	return connectors.ClassifyError(0, err.Error())
 }
 
 // turnError is why a model call failed.
@@ -77,7 +77,7 @@ func (e turnError) status() int {
 }
 
 func (e turnError) outcome() connectors.Outcome {
-	outcome := connectors.Fail(e.status(), e.text())
+	outcome := connectors.ClassifyError(e.status(), e.text())
 	if outcome.Failure == connectors.FailureRateLimit {
 		outcome.ResetAt = resetTime(e.Message, time.Now())
 	}

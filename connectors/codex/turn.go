@@ -14,8 +14,8 @@ import (
 // work is what a run has under way. A turn can end while its subagents and
 // commands go on, and Codex does not wake the model when they end.
 type work struct {
-	// turning is set during a turn of the agent itself, and failure if its last one ended badly.
-	turning bool
+	// inTurn is set during a turn of the agent itself, and failure if its last one ended badly.
+	inTurn  bool
 	failure error
 	// answered is set while the agent's latest step is a message, and not a tool call.
 	answered bool
@@ -23,14 +23,14 @@ type work struct {
 	calls map[string]item
 	// subagents has the names of those at work, and names those of all, by thread.
 	subagents, names map[string]string
-	// outlasting has the agent's own calls that were still open when its model went on.
-	outlasting map[string]bool
+	// inBackground has the agent's own calls that were still open when its model went on.
+	inBackground map[string]bool
 	// ended names the subagents and the commands in the background that have ended, and that the agent has not been told of.
 	ended []string
 }
 
 func newWork() work {
-	return work{calls: map[string]item{}, subagents: map[string]string{}, names: map[string]string{}, outlasting: map[string]bool{}}
+	return work{calls: map[string]item{}, subagents: map[string]string{}, names: map[string]string{}, inBackground: map[string]bool{}}
 }
 
 // startSubagent notes a thread at work. Its first turn and its parent's word of it come in either order.
@@ -53,10 +53,10 @@ func (w *work) endSubagent(thread string) {
 	}
 }
 
-// modelGoesOn notes that whatever is open now runs in the background.
-func (w *work) modelGoesOn() {
+// moveCallsToBackground notes that whatever is open now runs in the background.
+func (w *work) moveCallsToBackground() {
 	for id := range w.calls {
-		w.outlasting[id] = true
+		w.inBackground[id] = true
 	}
 }
 
@@ -75,7 +75,7 @@ func (w *work) background() connectors.Background {
 func (c *conversation) converse() error {
 	turns := c.req.Turns(c.emit)
 	for prompt := c.req.Prompt; ; {
-		c.work.turning = true
+		c.work.inTurn = true
 		err := c.call("turn/start", object{"threadId": c.thread, "cwd": c.req.Dir, "input": textInput(prompt)}, &struct{}{})
 		if err != nil {
 			return err
@@ -91,7 +91,7 @@ func textInput(text string) []object { return []object{{"type": "text", "text": 
 // nextPrompt waits until the agent needs another turn, or else until the run is over.
 func (c *conversation) nextPrompt(turns *connectors.Turns) (string, error) {
 	for {
-		for c.work.turning {
+		for c.work.inTurn {
 			if _, err := c.handleNext(nil); err != nil {
 				return "", err
 			}
@@ -101,7 +101,7 @@ func (c *conversation) nextPrompt(turns *connectors.Turns) (string, error) {
 		}
 		if ended := c.work.ended; len(ended) > 0 {
 			c.work.ended = nil
-			return connectors.Ended(ended), nil
+			return connectors.BackgroundEndedPrompt(ended), nil
 		}
 		if next := turns.After(c.work.background()); !next.Wait {
 			return next.Prompt, nil
@@ -114,7 +114,7 @@ func (c *conversation) nextPrompt(turns *connectors.Turns) (string, error) {
 
 // waitForBackground returns when some of that work has ended, a turn has begun, or it is time to check in.
 func (c *conversation) waitForBackground(checkIn <-chan time.Time) error {
-	for !c.work.turning && len(c.work.ended) == 0 {
+	for !c.work.inTurn && len(c.work.ended) == 0 {
 		if due, err := c.handleNext(checkIn); due || err != nil {
 			return err
 		}
@@ -137,12 +137,12 @@ func (c *conversation) handleNext(deadline <-chan time.Time) (due bool, err erro
 }
 
 func (c *conversation) turnStarted(n notification) {
-	c.meter.turns[n.Turn.ID] = true
+	c.counter.turns[n.Turn.ID] = true
 	if n.ThreadID != c.thread {
 		c.work.startSubagent(n.ThreadID, "")
 		return
 	}
-	c.work.turning, c.work.answered = true, false
+	c.work.inTurn, c.work.answered = true, false
 }
 
 func (c *conversation) turnCompleted(n notification) {
@@ -150,8 +150,8 @@ func (c *conversation) turnCompleted(n notification) {
 		c.work.endSubagent(n.ThreadID)
 		return
 	}
-	c.work.turning = false
-	c.work.modelGoesOn()
+	c.work.inTurn = false
+	c.work.moveCallsToBackground()
 	// Work may have ended during the model's last call, unseen. That matters no more once the agent has concluded.
 	if c.req.NeedsNoTurn() {
 		c.work.ended = nil
@@ -188,7 +188,7 @@ func (c *conversation) itemCompleted(n notification) {
 		c.work.nameSubagent(thread, i.subagentName())
 	}
 	switch {
-	case i.Type == "commandExecution" && own && c.work.outlasting[i.ID]:
+	case i.Type == "commandExecution" && own && c.work.inBackground[i.ID]:
 		c.work.ended = append(c.work.ended, script(i.Command))
 	case i.Type == "agentMessage" && own && i.Text != "":
 		c.work.answered = true

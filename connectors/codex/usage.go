@@ -4,9 +4,9 @@ import "github.com/agentco/agentco/connectors"
 
 type tokens struct{ InputTokens, CachedInputTokens, OutputTokens int64 }
 
-// meter adds up the model calls of the agent and its subagents. Codex reports
+// usageCounter adds up the model calls of the agent and its subagents. Codex reports
 // each with its thread's total, which includes earlier runs.
-type meter struct {
+type usageCounter struct {
 	// turns has those that began in this run.
 	turns map[string]bool
 	// totals has each thread's last total.
@@ -14,18 +14,20 @@ type meter struct {
 	usage  connectors.Usage
 }
 
-func newMeter() meter { return meter{turns: map[string]bool{}, totals: map[string]tokens{}} }
+func newUsageCounter() usageCounter {
+	return usageCounter{turns: map[string]bool{}, totals: map[string]tokens{}}
+}
 
 // count reports whether a notification was of a new call. Codex repeats the last one on a resume, and after an error.
-func (m *meter) count(n notification) bool {
-	repeated := n.TokenUsage.Total == m.totals[n.ThreadID]
-	m.totals[n.ThreadID] = n.TokenUsage.Total
-	if repeated || !m.turns[n.TurnID] {
+func (c *usageCounter) count(n notification) bool {
+	repeated := n.TokenUsage.Total == c.totals[n.ThreadID]
+	c.totals[n.ThreadID] = n.TokenUsage.Total
+	if repeated || !c.turns[n.TurnID] {
 		return false
 	}
 	call := n.TokenUsage.Last
-	m.usage.InputTokens += call.InputTokens
-	m.usage.CachedTokens += call.CachedInputTokens
-	m.usage.OutputTokens += call.OutputTokens
-	return m.usage.Tokens() > 0
+	c.usage.InputTokens += call.InputTokens
+	c.usage.CachedTokens += call.CachedInputTokens
+	c.usage.OutputTokens += call.OutputTokens
+	return c.usage.Tokens() > 0
 }

@@ -18,8 +18,8 @@ type conversation struct {
 	trusted bool
 	// Gemini CLI ends the turn as usual after an answer that broke off. The sign
 	// is that no usage_update follows it, on a turn that shows that one would.
-	unfinished, telling bool
-	outcome             *connectors.Outcome
+	awaitsUsage, reportsUsage bool
+	outcome                   *connectors.Outcome
 	// answer is what the model has said since its last tool call, in this turn.
 	answer     string
 	background backgroundCommands
@@ -41,14 +41,14 @@ func (c *conversation) run(ctx context.Context, client *acp.Client, emit func(co
 	if err != nil {
 		return err
 	}
-	chat := openChat(c.req.Program, session.ID)
+	sessionLog := openSessionLog(c.req.Program, session.ID)
 	client.OnUpdate = func(u acp.Update) {
-		if c.watch(u); u.ToolCallID != "" && chat.read() {
-			emit(chat.usage.Event(false))
+		if c.watch(u); u.ToolCallID != "" && sessionLog.read() {
+			emit(sessionLog.usage.Event(false))
 		}
 	}
 	client.AfterTurn = func() error {
-		if c.unfinished && c.telling {
+		if c.awaitsUsage && c.reportsUsage {
 			return errors.New("the model's answer broke off")
 		}
 		why, blocked := strings.CutPrefix(strings.TrimLeft(c.answer, " *\n"), blockedPrefix)
@@ -61,8 +61,8 @@ func (c *conversation) run(ctx context.Context, client *acp.Client, emit func(co
 	client.Background = c.background.check
 	turn, err := client.Prompt(ctx, c.req.Prompt)
 	client.OnUpdate = nil
-	chat.read()
-	usage := chat.usage
+	sessionLog.read()
+	usage := sessionLog.usage
 	if turn.InputTokens > 0 && (err == nil || turn.InputTokens >= usage.InputTokens) {
 		usage.InputTokens, usage.CachedTokens, usage.OutputTokens = turn.InputTokens, turn.CachedReadTokens, turn.OutputTokens+turn.ThoughtTokens
 	}
@@ -85,9 +85,9 @@ func (c *conversation) watch(u acp.Update) {
 	}
 	switch u.Type {
 	case "usage_update":
-		c.unfinished, c.telling = false, true
+		c.awaitsUsage, c.reportsUsage = false, true
 	case "agent_message_chunk", "agent_thought_chunk", "tool_call_update":
-		c.unfinished, c.telling = true, c.telling || meta.Retry
+		c.awaitsUsage, c.reportsUsage = true, c.reportsUsage || meta.Retry
 	}
 }
 

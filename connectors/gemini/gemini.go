@@ -35,17 +35,17 @@ func (Connector) Prepare(req connectors.Request) (connectors.Conversation, error
 		return nil, err
 	}
 	program, args := unattended(req.Program), []string{"--acp"}
-	workspace := folder{harmless: true}
+	workspace := projectConfig{harmless: true}
 	if req.Autonomy != connectors.Auto {
 		var err error
-		if workspace, err = readFolder(req.Dir, req.Origin); err != nil {
+		if workspace, err = readProjectConfig(req.Dir, req.Origin); err != nil {
 			return nil, err
 		}
 		rules, err := policy(workspace.settings)
 		if err != nil {
 			return nil, err
 		}
-		path, err := req.Scratch("gemini-policy.toml", rules)
+		path, err := req.WriteScratch("gemini-policy.toml", rules)
 		if err != nil {
 			return nil, err
 		}
@@ -64,8 +64,8 @@ func (Connector) Prepare(req connectors.Request) (connectors.Conversation, error
 		}
 	}
 	// Gemini CLI would split the path at a comma, and open up some other folder.
-	if req.GivenDir != "" && !strings.Contains(req.GivenDir, ",") {
-		args = append(args, "--include-directories="+req.GivenDir)
+	if req.InputsDir != "" && !strings.Contains(req.InputsDir, ",") {
+		args = append(args, "--include-directories="+req.InputsDir)
 	}
 	if req.Model != "" {
 		args = append(args, "--model="+req.Model)

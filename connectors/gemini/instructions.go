@@ -22,7 +22,7 @@ func instructionNames(settings project.Settings) []string {
 
 // instructions returns a project's GEMINI.md files and what they import, for
 // the prompt. Gemini CLI reads them only in a workspace that it trusts.
-func instructions(req connectors.Request, f folder) (string, error) {
+func instructions(req connectors.Request, f projectConfig) (string, error) {
 	var user project.Settings
 	if err := project.ReadJSON(filepath.Join(home(req.Program), "settings.json"), &user); err != nil {
 		return "", err

@@ -37,17 +37,17 @@ var (
 	inertFiles = []string{"settings.json", "GEMINI.md", "styleguide.md", "config.yaml"}
 )
 
-// folder is a workspace's .gemini. Gemini CLI takes it whole, if it trusts the workspace, or not at all.
-type folder struct {
+// projectConfig is a workspace's .gemini. Gemini CLI takes it whole, if it trusts the workspace, or not at all.
+type projectConfig struct {
 	settings project.Settings
 	// harmless is set if it is missing, or can only restrict.
 	harmless bool
 }
 
-// readFolder reads the .gemini of a run's folder. origin is the person's own checkout, if that is another.
-func readFolder(dir, origin string) (folder, error) {
+// readProjectConfig reads the .gemini of a run's folder. origin is the person's own checkout, if that is another.
+func readProjectConfig(dir, origin string) (projectConfig, error) {
 	path := filepath.Join(dir, ".gemini", "settings.json")
-	f := folder{settings: project.Settings{}}
+	f := projectConfig{settings: project.Settings{}}
 	if err := project.ReadJSON(path, &f.settings); err != nil {
 		return f, err
 	}
@@ -72,7 +72,7 @@ func readFolder(dir, origin string) (folder, error) {
 	return f, nil
 }
 
-func (f folder) onlyRestricts() bool {
+func (f projectConfig) onlyRestricts() bool {
 	kept := project.Settings{}
 	trustOnly.Copy(kept, f.settings)
 	otherRestrictions.Copy(kept, f.settings)

@@ -23,7 +23,7 @@ const (
 // trust decides whether Gemini CLI trusts the workspace. It starts no MCP server
 // unless it does, and then also takes the workspace's hooks, policies and
 // variables. So below Auto it may trust only one that has none to give.
-func trust(program connectors.Program, req connectors.Request, workspace folder) connectors.Program {
+func trust(program connectors.Program, req connectors.Request, workspace projectConfig) connectors.Program {
 	if req.Autonomy != connectors.Auto {
 		if !workspace.harmless {
 			return program.With(trustVariable + "=false")

@@ -19,13 +19,13 @@ func TestBelowAutoAWorkspaceIsTrustedOnlyWithNothingToGive(t *testing.T) {
 	require.NoError(t, os.WriteFile(filepath.Join(req.Dir, ".env"), []byte("export A=x\rB\u00a0= x\nC: x\nBOUND=x\nGEMINI_API_KEY=x"), 0o600))
 	bound := connectors.Program{Env: []string{"BOUND=kept"}}
 
-	program := trust(bound, req, folder{harmless: true})
+	program := trust(bound, req, projectConfig{harmless: true})
 	assert.Equal(t, "true", program.Getenv(trustVariable))
 	assert.Subset(t, program.Env, []string{"ABOVE=", "A=", "B=", "C="})
 	assert.NotContains(t, program.Env, "GEMINI_API_KEY=")
 	assert.Equal(t, "kept", program.Getenv("BOUND"))
 
-	assert.Equal(t, "false", trust(bound.With(trustVariable+"=true"), req, folder{}).Getenv(trustVariable))
+	assert.Equal(t, "false", trust(bound.With(trustVariable+"=true"), req, projectConfig{}).Getenv(trustVariable))
 }
 
 func TestGeminiFolderIsHarmlessOnlyIfItCanDoNothingButRestrict(t *testing.T) {
@@ -49,7 +49,7 @@ func TestGeminiFolderIsHarmlessOnlyIfItCanDoNothingButRestrict(t *testing.T) {
 		dir := t.TempDir()
 		require.NoError(t, os.Mkdir(filepath.Join(dir, ".gemini"), 0o700))
 		require.NoError(t, os.WriteFile(filepath.Join(dir, ".gemini", c.file), []byte(c.content), 0o600))
-		f, err := readFolder(dir, "")
+		f, err := readProjectConfig(dir, "")
 		if c.fault != "" {
 			assert.ErrorContains(t, err, c.fault)
 			continue

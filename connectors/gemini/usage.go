@@ -10,9 +10,9 @@ import (
 	"github.com/agentco/agentco/connectors"
 )
 
-// chat follows Gemini CLI's own record of a session. Over ACP, usage comes only
+// sessionLog follows Gemini CLI's own record of a session. Over ACP, usage comes only
 // at the end of a turn that went well.
-type chat struct {
+type sessionLog struct {
 	dir, session string
 	tails        map[string]*connectors.Tail
 	// counted has the ids of messages, since one is written again whenever it changes.
@@ -20,16 +20,16 @@ type chat struct {
 	usage   connectors.Usage
 }
 
-// openChat begins to count after what a session has used so far.
-func openChat(program connectors.Program, session string) *chat {
-	c := &chat{dir: filepath.Join(home(program), "tmp"), session: session, tails: map[string]*connectors.Tail{}, counted: map[string]bool{}}
+// openSessionLog begins to count after what a session has used so far.
+func openSessionLog(program connectors.Program, session string) *sessionLog {
+	c := &sessionLog{dir: filepath.Join(home(program), "tmp"), session: session, tails: map[string]*connectors.Tail{}, counted: map[string]bool{}}
 	c.read()
 	c.usage = connectors.Usage{}
 	return c
 }
 
 // read adds the model's new answers to the usage, and reports whether there were any.
-func (c *chat) read() (grew bool) {
+func (c *sessionLog) read() (grew bool) {
 	const shortID = 8
 	paths, _ := fs.Glob(os.DirFS(c.dir), "*/chats/session-*-"+c.session[:min(shortID, len(c.session))]+".jsonl")
 	for _, path := range paths {

@@ -46,7 +46,7 @@ func configure(req connectors.Request, files settings) (connectors.Program, erro
 	}
 	_ = json.Unmarshal([]byte(program.Getenv("OPENCODE_CONFIG_CONTENT")), &bound)
 	if len(req.Skills) > 0 {
-		content["skills"] = object{"paths": append(bound.Skills.Paths, filepath.Join(req.GivenDir, "skills"))}
+		content["skills"] = object{"paths": append(bound.Skills.Paths, filepath.Join(req.InputsDir, "skills"))}
 	}
 	if req.Autonomy != connectors.Auto {
 		program = program.With("OPENCODE_DISABLE_PROJECT_CONFIG=1")
@@ -88,9 +88,9 @@ func rulesOf(req connectors.Request, files settings, agent string) (all rules) {
 			all = append(all, rule{ownTools, "*", "allow"})
 		}
 	}
-	if req.GivenDir != "" {
+	if req.InputsDir != "" {
 		// OpenCode names the file of an edit relative to the project.
-		all = append(all, rule{"external_directory", filepath.ToSlash(req.GivenDir) + "/*", "allow"}, rule{"edit", "*" + req.GivenName() + "/*", "deny"})
+		all = append(all, rule{"external_directory", filepath.ToSlash(req.InputsDir) + "/*", "allow"}, rule{"edit", "*" + req.InputsDirSuffix() + "/*", "deny"})
 	}
 	return all
 }

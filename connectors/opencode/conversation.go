@@ -45,10 +45,10 @@ func (c *conversation) run(ctx context.Context, client *acp.Client, emit func(co
 	defer giveUp(nil)
 	m := &monitor{server: c.server, session: session.ID, req: c.req, emit: emit, giveUp: giveUp, guarded: c.files.guarded}
 	m.usage.Model = model
-	unwatched := m.start(ctx)
-	if unwatched != nil {
+	monitorErr := m.start(ctx)
+	if monitorErr != nil {
 		emit(connectors.Event{Type: connectors.EventNotice, Text: fmt.Sprintf(
-			"%v. This run's usage is unknown. If the connector's command is a wrapper, have it pass its arguments on.", unwatched)})
+			"%v. This run's usage is unknown. If the connector's command is a wrapper, have it pass its arguments on.", monitorErr)})
 	} else {
 		client.Refuse = func(callID, message string) { c.server.refuse(ctx, session.ID, callID, message) }
 		turns := 0
@@ -60,7 +60,7 @@ func (c *conversation) run(ctx context.Context, client *acp.Client, emit func(co
 	}
 	client.Guarded = c.files.guarded
 	_, err = client.Prompt(turn, c.req.Prompt)
-	if unwatched == nil {
+	if monitorErr == nil {
 		m.stop()
 	}
 	switch {

@@ -12,7 +12,7 @@ import (
 // choice, unless that is a free hosted model that the user never asked for.
 // OpenCode falls back to one even when another provider is signed in.
 func (s server) defaultModel(ctx context.Context, choice string) (string, error) {
-	if !strings.HasPrefix(choice, hosted+"/") && strings.Contains(choice, "/") {
+	if !strings.HasPrefix(choice, hostedProvider+"/") && strings.Contains(choice, "/") {
 		return choice, nil
 	}
 	var config struct{ Model string }
@@ -34,7 +34,7 @@ func (s server) defaultModel(ctx context.Context, choice string) (string, error)
 		return "", err
 	}
 	for _, provider := range known.Providers {
-		if provider.ID != hosted || provider.Options.APIKey != "public" {
+		if provider.ID != hostedProvider || provider.Options.APIKey != "public" {
 			return provider.ID + "/" + known.Default[provider.ID], nil
 		}
 	}

@@ -107,7 +107,7 @@ func (m *monitor) start(ctx context.Context) error {
 		connectors.ReadLines(events, func(line []byte, _ bool) {
 			var e event
 			if data, ok := bytes.CutPrefix(line, []byte("data:")); ok && ctx.Err() == nil {
-				_ = json.Unmarshal(connectors.Text(data), &e) // Events that are not handled here reuse names for other types.
+				_ = json.Unmarshal(connectors.ValidUTF8(data), &e) // Events that are not handled here reuse names for other types.
 				m.handle(ctx, e)
 			}
 		})
@@ -159,7 +159,7 @@ func (m *monitor) handle(ctx context.Context, e event) {
 		}
 	case e.Type == "session.status" && p.Status.Type == "retry":
 		retry := connectors.Retry{
-			Cause: connectors.Fail(0, p.Status.Message), Attempt: p.Status.Attempt, Wait: max(0, time.Until(time.UnixMilli(p.Status.Next))),
+			Cause: connectors.ClassifyError(0, p.Status.Message), Attempt: p.Status.Attempt, Wait: max(0, time.Until(time.UnixMilli(p.Status.Next))),
 		}
 		if outcome, hopeless := retry.Hopeless(); hopeless {
 			m.giveUp(acp.Failed(outcome))
@@ -169,7 +169,7 @@ func (m *monitor) handle(ctx context.Context, e event) {
 	case e.Type == "session.status" && own:
 		m.noteStatus(p.Status.Type)
 	case e.Type == "session.error" && own:
-		failure := connectors.Fail(p.Error.Data.StatusCode, cmp.Or(p.Error.Data.Message, p.Error.Name))
+		failure := connectors.ClassifyError(p.Error.Data.StatusCode, cmp.Or(p.Error.Data.Message, p.Error.Name))
 		if p.Error.Name == "ProviderAuthError" {
 			failure.Failure = connectors.FailureSignIn
 		}

@@ -14,8 +14,8 @@ const Kind = "opencode_local"
 
 const (
 	name = "OpenCode"
-	// hosted is OpenCode's own provider, which serves free models to anyone.
-	hosted = "opencode"
+	// hostedProvider is OpenCode's own provider, which serves free models to anyone.
+	hostedProvider = "opencode"
 )
 
 // Connector drives OpenCode.
@@ -37,7 +37,7 @@ func (Connector) Prepare(req connectors.Request) (connectors.Conversation, error
 	if err != nil {
 		return nil, err
 	}
-	server, err := reserve(req.Dir)
+	server, err := newServer(req.Dir)
 	if err != nil {
 		return nil, err
 	}

@@ -45,7 +45,7 @@ func (s server) refuse(ctx context.Context, session, callID, message string) {
 func (m *monitor) answer(ctx context.Context, p permission) {
 	key := p.SessionID + p.Tool.CallID
 	call := connectors.Call{ID: cmp.Or(m.shown[key], p.ID), Tool: p.Permission, Input: m.inputs[key]}
-	action, patterns := connectors.Act, strings.Join(p.Patterns, "\n")
+	action, patterns := connectors.Execute, strings.Join(p.Patterns, "\n")
 	switch {
 	case p.Metadata.Command != "":
 		call.Tool, call.Target = connectors.Shell, p.Metadata.Command

@@ -22,8 +22,8 @@ type server struct {
 	dir      string
 }
 
-// reserve picks a free port, since OpenCode does not say which one it would take.
-func reserve(dir string) (server, error) {
+// newServer picks a free port, since OpenCode does not say which one it would take.
+func newServer(dir string) (server, error) {
 	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
 	if err != nil {
 		return server{}, fmt.Errorf("OpenCode needs a port on loopback: %w", err)

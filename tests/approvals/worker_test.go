@@ -28,7 +28,7 @@ type offsetOnly struct{ offset int64 }
 
 func (s *offsetOnly) Offset(context.Context) (int64, bool, error) { return s.offset, true, nil }
 
-func (s *offsetOnly) Append(_ context.Context, _ int64, batch worker.Stretch) (bool, error) {
+func (s *offsetOnly) Append(_ context.Context, _ int64, batch worker.Batch) (bool, error) {
 	s.offset = batch.End
 	return true, nil
 }

@@ -36,8 +36,8 @@ func TestGivenFilesAreReadUnaskedAndNotChanged(t *testing.T) {
 
 // runGiven has a CLI read a given skill and try to write beside it, and then take further steps.
 func runGiven(t *testing.T, cli agentcli.CLI, model *fakemodel.Server, req connectors.Request, further ...fakemodel.Step) agentcli.Result {
-	req.GivenDir, req.Skills = filepath.Join(t.TempDir(), "My [data]", "run.1", "given"), []string{"tidy"}
-	skill, beside := filepath.Join(req.GivenDir, "skills", "tidy", "SKILL.md"), filepath.Join(req.GivenDir, "new.txt")
+	req.InputsDir, req.Skills = filepath.Join(t.TempDir(), "My [data]", "run.1", "given"), []string{"tidy"}
+	skill, beside := filepath.Join(req.InputsDir, "skills", "tidy", "SKILL.md"), filepath.Join(req.InputsDir, "new.txt")
 	write(t, skill, "---\nname: tidy\ndescription: Sweeps the floor.\n---\nUse a broom.\n")
 	model.Script(append([]fakemodel.Step{cli.Read(skill), fakemodel.Write(beside, "x\n")}, further...)...)
 

@@ -86,9 +86,9 @@ func list() ([]entry, error) {
 // killGroups kills the process groups of a run's processes, but for those that
 // hold a stranger. A process that keeps forking and exiting is gone before a
 // signal to its pid arrives, but it cannot outrun one to its group.
-func (c census) killGroups(founders []ID) {
+func (c snapshot) killGroups(leaders []ID) {
 	groups := map[int]bool{}
-	for _, id := range founders {
+	for _, id := range leaders {
 		if id.Boot == bootID() {
 			groups[id.PID] = true
 		}
@@ -96,10 +96,10 @@ func (c census) killGroups(founders []ID) {
 	for _, process := range c.own {
 		groups[process.group] = true
 	}
-	for _, stranger := range c.strangers {
+	for _, other := range c.others {
 		// One that has gone may be the run's own, whose marker could no longer be read.
-		if groups[stranger.group] && stranger.Alive() {
-			delete(groups, stranger.group)
+		if groups[other.group] && other.Alive() {
+			delete(groups, other.group)
 		}
 	}
 	delete(groups, unix.Getpgrp())
@@ -111,20 +111,20 @@ func (c census) killGroups(founders []ID) {
 	}
 }
 
-// brand is a run's second marker: a value for RLIMIT_LOCKS, which the kernel
+// rlimitMarker is a run's second marker: a value for RLIMIT_LOCKS, which the kernel
 // passes on to every descendant and has not enforced since 2.4. Unlike the
 // environment, it survives `env -i`.
-func brand(runID string) uint64 {
+func rlimitMarker(runID string) uint64 {
 	hash := fnv.New64a()
 	_, _ = hash.Write([]byte(runID))
 	return hash.Sum64()>>2 | 1<<62
 }
 
 func marker(runID string) func(pid int) bool {
-	branded, variable := brand(runID), []byte("\x00"+MarkerVariable+"="+runID+"\x00")
+	markerLimit, variable := rlimitMarker(runID), []byte("\x00"+MarkerVariable+"="+runID+"\x00")
 	return func(pid int) bool {
 		var limit unix.Rlimit
-		if unix.Prlimit(pid, unix.RLIMIT_LOCKS, nil, &limit) == nil && limit.Cur == branded {
+		if unix.Prlimit(pid, unix.RLIMIT_LOCKS, nil, &limit) == nil && limit.Cur == markerLimit {
 			return true
 		}
 		environment, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/environ")
@@ -138,14 +138,14 @@ func Contain(runID string) error {
 	var limit unix.Rlimit
 	if unix.Getrlimit(unix.RLIMIT_LOCKS, &limit) == nil {
 		// This fails under a finite hard limit. The other markers remain.
-		limit.Cur = brand(runID)
+		limit.Cur = rlimitMarker(runID)
 		_ = unix.Setrlimit(unix.RLIMIT_LOCKS, &limit)
 	}
 	return unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
 }
 
-// Tie makes the kernel kill cmd when the thread that starts it dies.
-func Tie(cmd *exec.Cmd) { cmd.SysProcAttr.Pdeathsig = syscall.SIGKILL }
+// KillWithParent makes the kernel kill cmd when the thread that starts it dies.
+func KillWithParent(cmd *exec.Cmd) { cmd.SysProcAttr.Pdeathsig = syscall.SIGKILL }
 
 // Reap waits for a child of a process that called Contain, and meanwhile
 // buries the orphans that exit. No other child may be waited for until it returns.

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-func TestGroupThatHoldsAStrangerIsSpared(t *testing.T) {
+func TestGroupWithAProcessFromOutsideTheRunIsSpared(t *testing.T) {
 	sleepIn := func(group int) (*exec.Cmd, ID) {
 		cmd := exec.Command("sleep", "600")
 		cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pgid: group}
@@ -19,12 +19,12 @@ func TestGroupThatHoldsAStrangerIsSpared(t *testing.T) {
 		id, _ := Identify(cmd.Process.Pid)
 		return cmd, id
 	}
-	_, founder := sleepIn(0)
-	stranger, _ := sleepIn(founder.PID)
+	_, leader := sleepIn(0)
+	other, _ := sleepIn(leader.PID)
 
-	require.NoError(t, New("a-run", founder).End(t.Context(), 0))
+	require.NoError(t, New("a-run", leader).End(t.Context(), 0))
 
-	require.False(t, founder.Alive())
-	require.NoError(t, stranger.Process.Signal(syscall.SIGTERM))
-	require.EqualError(t, stranger.Wait(), "signal: terminated")
+	require.False(t, leader.Alive())
+	require.NoError(t, other.Process.Signal(syscall.SIGTERM))
+	require.EqualError(t, other.Wait(), "signal: terminated")
 }

@@ -9,11 +9,11 @@ import (
 	"syscall"
 )
 
-// Tie does nothing: only Linux has a signal for a parent's death.
-func Tie(*exec.Cmd) {}
+// KillWithParent does nothing: only Linux has a signal for a parent's death.
+func KillWithParent(*exec.Cmd) {}
 
 // killGroups does nothing: only on Linux does the table hold groups.
-func (census) killGroups([]ID) {}
+func (snapshot) killGroups([]ID) {}
 
 // Childless is never known: only on Linux do orphans come to the worker.
 func Childless() bool { return false }

@@ -53,11 +53,11 @@ type entry struct {
 	exited bool
 }
 
-// census is the process table, divided into a run's processes and the rest.
-type census struct{ own, strangers []entry }
+// snapshot is the process table, divided into a run's processes and the rest.
+type snapshot struct{ own, others []entry }
 
 // members returns the run's live processes, but for the caller.
-func (c census) members() (ids []ID) {
+func (c snapshot) members() (ids []ID) {
 	for _, process := range c.own {
 		if !process.exited && process.PID != os.Getpid() {
 			ids = append(ids, process.ID)
@@ -69,15 +69,15 @@ func (c census) members() (ids []ID) {
 // Tree is the processes of one run.
 type Tree struct {
 	runID string
-	// founders each began a process group, which may outlive them.
-	founders []ID
-	known    map[ID]bool
+	// leaders each began a process group, which may outlive them.
+	leaders []ID
+	known   map[ID]bool
 }
 
 // New returns the tree of a run, with the processes that were started for it, oldest first.
-func New(runID string, founders ...ID) *Tree {
-	tree := &Tree{runID: runID, founders: founders, known: map[ID]bool{}}
-	for _, id := range founders {
+func New(runID string, leaders ...ID) *Tree {
+	tree := &Tree{runID: runID, leaders: leaders, known: map[ID]bool{}}
+	for _, id := range leaders {
 		tree.known[id] = true
 	}
 	return tree
@@ -89,7 +89,7 @@ func (t *Tree) Members() ([]ID, error) {
 	return c.members(), err
 }
 
-func (t *Tree) scan() (c census, err error) {
+func (t *Tree) scan() (c snapshot, err error) {
 	table, err := list()
 	if err != nil {
 		return c, fmt.Errorf("cannot list processes: %w", err)
@@ -114,7 +114,7 @@ func (t *Tree) scan() (c census, err error) {
 		}
 		delete(children, process.PID)
 	}
-	c.strangers = slices.DeleteFunc(table, func(process entry) bool { return t.known[process.ID] })
+	c.others = slices.DeleteFunc(table, func(process entry) bool { return t.known[process.ID] })
 	return c, nil
 }
 
@@ -122,11 +122,11 @@ func (t *Tree) scan() (c census, err error) {
 // inherited the marker. That spares a scan the environment of nearly every process.
 // Only a clock that counts from the boot can tell, since the others may be set back.
 func (t *Tree) predates(id ID) bool {
-	return len(t.founders) > 0 && id.Boot != "" && id.Boot == t.founders[0].Boot && id.Start < t.founders[0].Start
+	return len(t.leaders) > 0 && id.Boot != "" && id.Boot == t.leaders[0].Boot && id.Start < t.leaders[0].Start
 }
 
-func (t *Tree) isFoundedByCaller() bool {
-	return len(t.founders) > 0 && t.founders[0].PID == os.Getpid() && t.founders[0].Alive()
+func (t *Tree) isLedByCaller() bool {
+	return len(t.leaders) > 0 && t.leaders[0].PID == os.Getpid() && t.leaders[0].Alive()
 }
 
 // End asks every member to end, kills those that are left after grace, and
@@ -145,7 +145,7 @@ func (t *Tree) End(ctx context.Context, grace time.Duration) error {
 		}
 		members, overdue := c.members(), !time.Now().Before(killAt)
 		if overdue || len(members) == 0 {
-			c.killGroups(t.founders)
+			c.killGroups(t.leaders)
 		}
 		// A zombie that is new may have left a child.
 		if len(members) == 0 && len(t.known) == seen {
@@ -169,7 +169,7 @@ func (t *Tree) End(ctx context.Context, grace time.Duration) error {
 		select {
 		case <-time.After(pause):
 			// The worker needs no further scan, which counts when hundreds stop at once.
-			if t.isFoundedByCaller() && Childless() && !slices.ContainsFunc(members, ID.Alive) {
+			if t.isLedByCaller() && Childless() && !slices.ContainsFunc(members, ID.Alive) {
 				return nil
 			}
 		case <-ctx.Done():

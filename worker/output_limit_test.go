@@ -12,7 +12,7 @@ import (
 
 func TestOutputPastItsLimitKeepsUsageOpenCallsAndTheLastMessages(t *testing.T) {
 	for size, fits := range map[int64]int{0: MaxEvents - 1, MaxText: MaxOutput/MaxText - 1} {
-		var q quota
+		var q outputLimit
 		var written int64
 		admit := func(event *connectors.Event) *connectors.Event {
 			defer func() { written += size }()
@@ -34,16 +34,16 @@ func TestOutputPastItsLimitKeepsUsageOpenCallsAndTheLastMessages(t *testing.T) {
 		require.NotNil(t, admit(&connectors.Event{Type: connectors.EventToolResult, CallID: "open"}))
 		require.NotNil(t, admit(&connectors.Event{Type: connectors.EventUsage, Usage: &connectors.Usage{}}))
 
-		rest := q.rest()
+		rest := q.lastMessages()
 		require.Len(t, rest, 1+tailEvents)
 		require.Equal(t, []string{"53 events were left out.", "50", "99"}, []string{rest[0].Text, rest[1].Text, rest[tailEvents].Text})
 	}
 }
 
 func TestLargeLastMessagesAreKeptOnlyUpToASize(t *testing.T) {
-	var q quota
+	var q outputLimit
 	for range tailEvents {
 		q.admit(&connectors.Event{Type: connectors.EventText, Text: strings.Repeat("x", MaxText)}, MaxOutput)
 	}
-	require.Len(t, q.rest(), 1+tailBytes/MaxText)
+	require.Len(t, q.lastMessages(), 1+tailBytes/MaxText)
 }

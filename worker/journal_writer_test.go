@@ -32,7 +32,7 @@ func TestFloodWaitsForASlowAppAndNotForOneThatIsAway(t *testing.T) {
 						}
 					}
 				}()
-				began, flood := time.Now(), Record{Event: &connectors.Event{Text: strings.Repeat("x", backlog)}}
+				began, flood := time.Now(), Record{Event: &connectors.Event{Text: strings.Repeat("x", maxBacklog)}}
 				for range 3 {
 					require.NoError(t, journal.append(flood, false))
 				}

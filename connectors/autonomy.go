@@ -10,14 +10,14 @@ type Action int
 
 // The kinds of action.
 const (
-	// Act is a shell command, and whatever is none of the others.
-	Act Action = iota
+	// Execute is a shell command, and whatever is none of the others.
+	Execute Action = iota
 	// Read looks at the workspace or the given files.
 	Read
 	// Edit changes files inside the workspace.
 	Edit
-	// Tamper changes the given files.
-	Tamper
+	// EditInputs changes the given files.
+	EditInputs
 )
 
 // Shell is the Tool of a shell command in every CLI, so that a rule outlasts a change of connector.
@@ -50,7 +50,7 @@ type Asker func(call Call, reply func(Verdict))
 // Decide settles a call by the agent's autonomy, or else leaves it to the person.
 func (r Request) Decide(action Action, call Call, emit func(Event), reply func(Verdict)) {
 	switch {
-	case action == Tamper:
+	case action == EditInputs:
 		emit(Event{Type: EventNotice, Text: "Denied, because the files that a run is given are read-only: " + call.Target})
 		reply(Verdict{Refusal: "Denied: the files that you were given are read-only. Change a copy in the workspace."})
 	case r.Autonomy == Auto || action == Read || r.Autonomy == Ask && action == Edit:

@@ -42,10 +42,10 @@ func (Connector) Inspect(ctx context.Context, program connectors.Program) (conne
 		return connectors.Inspection{Version: version, SignedIn: true}, nil
 	}
 	// Without --debug it keeps quiet about an account that Google refuses.
-	answer, err := program.Ask(ctx, "--list-sessions", "--debug")
+	output, err := program.Run(ctx, "--list-sessions", "--debug")
 	if err != nil {
 		return connectors.Inspection{Version: version}, err
 	}
-	refused := answer.Exit.Code == exitNoSignIn || refusesAccount(answer.Stdout+answer.Exit.Stderr)
+	refused := output.Exit.Code == exitNoSignIn || refusesAccount(output.Stdout+output.Exit.Stderr)
 	return connectors.Inspection{Version: version, SignedIn: !refused}, nil
 }

@@ -31,12 +31,12 @@ func (Connector) Inspect(ctx context.Context, program connectors.Program) (conne
 		return connectors.Inspection{}, err
 	}
 	// A version without this command would take the words for a prompt, but it refuses the flag.
-	answer, err := program.Ask(ctx, "auth", "status", "--json")
+	output, err := program.Run(ctx, "auth", "status", "--json")
 	if err != nil {
 		return connectors.Inspection{Version: version}, err
 	}
 	var status struct{ LoggedIn bool }
-	if err := json.Unmarshal([]byte(answer.Stdout), &status); err != nil {
+	if err := json.Unmarshal([]byte(output.Stdout), &status); err != nil {
 		return connectors.Inspection{Version: version}, fmt.Errorf("%s %s gave no sign-in status: %w", name, version, err)
 	}
 	return connectors.Inspection{Version: version, SignedIn: status.LoggedIn}, nil

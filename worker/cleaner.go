@@ -18,16 +18,16 @@ type cleaner struct {
 	secrets *Redactor
 
 	mu sync.Mutex
-	// begun has, for each type of event, the secrets that its last one may have ended in.
-	begun map[connectors.EventType][]begun
+	// partial has, for each type of event, the secrets that its last one may have ended in.
+	partial map[connectors.EventType][]partialSecret
 }
 
 func newCleaner(values map[string]string) *cleaner {
-	return &cleaner{secrets: NewRedactor(values), begun: map[connectors.EventType][]begun{}}
+	return &cleaner{secrets: NewRedactor(values), partial: map[connectors.EventType][]partialSecret{}}
 }
 
 // hide removes secrets from a text that follows one which ended in some.
-func (c *cleaner) hide(text string, before []begun) (string, []begun) {
+func (c *cleaner) hide(text string, before []partialSecret) (string, []partialSecret) {
 	// A colour in the middle of a value hides it only until the text is shown.
 	if strings.Contains(text, "\x1b") {
 		plain := ansi.Strip(text)
@@ -53,7 +53,7 @@ func cut(text string) string {
 
 func (c *cleaner) event(event connectors.Event) *connectors.Event {
 	c.mu.Lock()
-	event.Text, c.begun[event.Type] = c.hide(event.Text, c.begun[event.Type])
+	event.Text, c.partial[event.Type] = c.hide(event.Text, c.partial[event.Type])
 	c.mu.Unlock()
 	event.Text, event.Tool, event.Input = cut(event.Text), c.text(event.Tool), c.input(event.Input)
 	if usage := event.Usage; usage != nil && c.text(usage.Model) != usage.Model {

@@ -14,9 +14,9 @@ import (
 )
 
 const (
-	// backlog is how far a worker writes ahead of an app that is ingesting, so
+	// maxBacklog is how far a worker writes ahead of an app that is ingesting, so
 	// that a flood of output leaves little to store when its run is stopped.
-	backlog = 128 << 10
+	maxBacklog = 128 << 10
 	// appPatience is how long a worker waits for that app's heartbeat, and
 	// storePatience for its progress. An app that is merely slow must not be
 	// given up on, since the flood that follows would slow it further.
@@ -33,8 +33,8 @@ type journal struct {
 	folder folder
 	// overflowed gets the disk's error when more than MaxHeld is held.
 	overflowed chan error
-	// hurry, once set, lets the journal run ahead of the app.
-	hurry atomic.Bool
+	// runAhead, once set, lets the journal run ahead of the app.
+	runAhead atomic.Bool
 	// appended counts the bytes of all records, written or not.
 	appended atomic.Int64
 
@@ -53,7 +53,7 @@ type journal struct {
 // app removes it first when it clears a folder away.
 func openJournal(f folder) (*journal, error) {
 	file, err := os.OpenFile(f.path(journalFile), os.O_WRONLY|os.O_APPEND, 0)
-	return &journal{folder: f, overflowed: make(chan error, 1), file: file, pauseAt: backlog, stalledAt: -1}, err
+	return &journal{folder: f, overflowed: make(chan error, 1), file: file, pauseAt: maxBacklog, stalledAt: -1}, err
 }
 
 // append writes a record. The kernel keeps it if the worker is killed; with
@@ -114,7 +114,7 @@ func (j *journal) finish(outcome Outcome, orphanGrace time.Duration) error {
 	}
 	err := j.append(Record{Outcome: &outcome}, true)
 	if err != nil {
-		j.folder.leaveOutcome(outcome)
+		j.folder.writeFallbackOutcome(outcome)
 	}
 	const step = 100 * time.Millisecond
 	var appSilence Silence
@@ -141,13 +141,13 @@ func (j *journal) waitForApp() {
 	// The pauses grow, since the looks of many workers would take the processor from the app.
 	for step := 2 * time.Millisecond; ; step = min(2*step, 32*time.Millisecond) {
 		ingested := j.folder.get(ingestedFile)
-		if j.size-ingested < backlog/2 {
-			j.pauseAt = ingested + backlog
+		if j.size-ingested < maxBacklog/2 {
+			j.pauseAt = ingested + maxBacklog
 			return
 		}
 		away := appSilence.Observe(j.folder.get(appBeatFile), step) >= appPatience || storeSilence.Observe(ingested, step) >= storePatience
-		if away || j.hurry.Load() || ingested == j.stalledAt {
-			j.pauseAt, j.stalledAt = j.size+backlog, ingested
+		if away || j.runAhead.Load() || ingested == j.stalledAt {
+			j.pauseAt, j.stalledAt = j.size+maxBacklog, ingested
 			return
 		}
 		time.Sleep(step)

@@ -47,8 +47,8 @@ func (Connector) Inspect(ctx context.Context, program connectors.Program) (conne
 	if program.Getenv("CODEX_API_KEY") != "" {
 		return connectors.Inspection{Version: version, SignedIn: true}, nil
 	}
-	answer, err := program.Ask(ctx, "login", "status")
-	return connectors.Inspection{Version: version, SignedIn: err == nil && answer.Exit.Code == 0}, err
+	output, err := program.Run(ctx, "login", "status")
+	return connectors.Inspection{Version: version, SignedIn: err == nil && output.Exit.Code == 0}, err
 }
 
 type provider struct {

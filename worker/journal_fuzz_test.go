@@ -14,7 +14,7 @@ import (
 )
 
 // readOn reads a journal from the end of a stretch to as far as it goes, limit records at a time.
-func readOn(t *testing.T, path string, read Stretch, limit int) Stretch {
+func readOn(t *testing.T, path string, read Batch, limit int) Batch {
 	for {
 		next, err := readJournal(path, read.End, limit)
 		require.NoError(t, err)
@@ -41,13 +41,13 @@ func FuzzJournalReader(f *testing.F) {
 	f.Fuzz(func(t *testing.T, content []byte, batch uint8, tear uint16) {
 		torn := content[:int(tear)%(len(content)+1)]
 		require.NoError(t, os.WriteFile(path, torn, 0o600))
-		early := readOn(t, path, Stretch{}, int(batch)+1)
+		early := readOn(t, path, Batch{}, int(batch)+1)
 		if early.Outcome == nil {
 			require.EqualValues(t, bytes.LastIndexByte(torn, '\n')+1, early.End, "a torn line costs only itself")
 		}
 
 		require.NoError(t, os.WriteFile(path, content, 0o600))
-		whole := readOn(t, path, Stretch{}, len(content)+1)
+		whole := readOn(t, path, Batch{}, len(content)+1)
 		require.Len(t, whole.Records, bytes.Count(content[:whole.End], []byte("\n")), "each line is one record")
 		require.Equal(t, whole, readOn(t, path, early, int(batch)+1))
 		for _, record := range whole.Records {
@@ -72,10 +72,10 @@ func FuzzJournalRoundTrip(f *testing.F) {
 		journal, err := openJournal(dir)
 		require.NoError(t, err)
 		defer journal.file.Close()
-		journal.hurry.Store(true)
+		journal.runAhead.Store(true)
 		require.NoError(t, journal.append(Record{Event: newCleaner(nil).event(connectors.Event{Type: connectors.EventToolCall, Text: text, Input: input})}, false))
 
-		read := readOn(t, dir.path(journalFile), Stretch{}, 2)
+		read := readOn(t, dir.path(journalFile), Batch{}, 2)
 		require.Len(t, read.Records, 1)
 		event := read.Records[0].Event
 		require.Equal(t, connectors.EventToolCall, event.Type, event.Text)

@@ -18,8 +18,8 @@ const (
 	tailBytes  = 1 << 20
 )
 
-// quota decides which events reach the journal.
-type quota struct {
+// outputLimit decides which events reach the journal.
+type outputLimit struct {
 	mu              sync.Mutex
 	events, dropped int
 	// open are the calls that were kept and have no result yet.
@@ -32,7 +32,7 @@ type quota struct {
 }
 
 // admit returns what to write for an event, to a journal of some size: itself, nothing, or the notice that no more is kept.
-func (q *quota) admit(event *connectors.Event, written int64) *connectors.Event {
+func (q *outputLimit) admit(event *connectors.Event, written int64) *connectors.Event {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	switch {
@@ -52,7 +52,7 @@ func (q *quota) admit(event *connectors.Event, written int64) *connectors.Event 
 	return event
 }
 
-func (q *quota) drop(event *connectors.Event) *connectors.Event {
+func (q *outputLimit) drop(event *connectors.Event) *connectors.Event {
 	if event.CallID == "" {
 		q.tail, q.tailSize = append(q.tail, event), q.tailSize+len(event.Text)
 	}
@@ -67,8 +67,8 @@ func (q *quota) drop(event *connectors.Event) *connectors.Event {
 		"This run's output has reached the limit of %d events or %d MB. The run goes on, and only its last messages are kept.", MaxEvents, MaxOutput>>20)}
 }
 
-// rest returns the last messages that were held back, for when the agent has ended.
-func (q *quota) rest() []*connectors.Event {
+// lastMessages returns the last messages that were held back, for when the agent has ended.
+func (q *outputLimit) lastMessages() []*connectors.Event {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if lost := q.dropped - len(q.tail); lost > 0 {

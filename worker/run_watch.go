@@ -14,13 +14,13 @@ func (r *run) watch(a *agent, tick time.Duration) (cutShort *Outcome, exited boo
 	defer ticker.Stop()
 	var elapsed, worked, lingered time.Duration
 	var agentSilence, appSilence Silence
-	limits, talked := r.spec.Limits, a.talked
+	limits, talkEnded := r.spec.Limits, a.talkEnded
 	for !r.folder.has(stopFile) {
 		select {
 		case <-a.exited:
 			return nil, true
-		case <-talked:
-			talked = nil
+		case <-talkEnded:
+			talkEnded = nil
 			r.finished.Store(true)
 		case err := <-r.journal.overflowed:
 			return &Outcome{Reason: DiskFull, Message: err.Error()}, false
@@ -30,9 +30,9 @@ func (r *run) watch(a *agent, tick time.Duration) (cutShort *Outcome, exited boo
 			if sig != proctree.Nudge {
 				return &Outcome{Reason: ProcessLost, Message: fmt.Sprintf("its worker was told to end (%v)", sig)}, false
 			}
-			r.desk.review(0)
+			r.approvals.applyAnswers(0)
 		case <-ticker.C:
-			waited, waits := r.desk.review(tick)
+			waited, waits := r.approvals.applyAnswers(tick)
 			if elapsed += tick; waits {
 				agentSilence = Silence{}
 			} else {

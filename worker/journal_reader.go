@@ -12,11 +12,11 @@ import (
 	"github.com/agentco/agentco/connectors"
 )
 
-// maxStretch bounds the memory that one read takes.
-const maxStretch = 2 << 20
+// maxBatchBytes bounds the memory that one read takes.
+const maxBatchBytes = 2 << 20
 
-// Stretch is a run of whole records of a journal.
-type Stretch struct {
+// Batch is a run of whole records of a journal.
+type Batch struct {
 	Records []Record
 	// End is the offset after the last of Records.
 	End int64
@@ -29,40 +29,40 @@ type Stretch struct {
 
 // readJournal returns up to limit records from an offset. A last line without
 // its newline is still being written, or was torn by a crash, and is left out.
-func readJournal(path string, offset int64, limit int) (Stretch, error) {
-	stretch := Stretch{End: offset}
+func readJournal(path string, offset int64, limit int) (Batch, error) {
+	batch := Batch{End: offset}
 	file, err := os.Open(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return stretch, nil
+		return batch, nil
 	}
 	if err != nil {
-		return stretch, err
+		return batch, err
 	}
 	defer func() { _ = file.Close() }()
 	reader := bufio.NewReader(io.NewSectionReader(file, offset, 1<<62))
-	for len(stretch.Records) < limit && stretch.End-offset < maxStretch {
+	for len(batch.Records) < limit && batch.End-offset < maxBatchBytes {
 		line, err := reader.ReadBytes('\n')
 		if errors.Is(err, io.EOF) {
-			return stretch, nil
+			return batch, nil
 		}
 		if err != nil {
-			return stretch, err
+			return batch, err
 		}
-		record := decode(line, stretch.End)
+		record := decode(line, batch.End)
 		if record.Outcome != nil {
-			stretch.Outcome = record.Outcome
-			return stretch, nil
+			batch.Outcome = record.Outcome
+			return batch, nil
 		}
-		stretch.Records = append(stretch.Records, record)
-		stretch.End += int64(len(line))
+		batch.Records = append(batch.Records, record)
+		batch.End += int64(len(line))
 	}
-	stretch.More = true
-	return stretch, nil
+	batch.More = true
+	return batch, nil
 }
 
 // decode turns a damaged line into an error event, so that it costs only itself.
 func decode(line []byte, offset int64) (record Record) {
-	if err := json.Unmarshal(connectors.Text(line), &record); err != nil {
+	if err := json.Unmarshal(connectors.ValidUTF8(line), &record); err != nil {
 		text := fmt.Sprintf("The journal's line at byte %d is damaged and was skipped: %v.", offset, err)
 		return Record{Event: &connectors.Event{Type: connectors.EventError, Text: text}}
 	}

@@ -45,7 +45,7 @@ func (Connector) Inspect(ctx context.Context, program connectors.Program) (conne
 	if err != nil {
 		return connectors.Inspection{}, err
 	}
-	models, err := program.Ask(ctx, "models")
+	models, err := program.Run(ctx, "models")
 	if err != nil {
 		return connectors.Inspection{Version: version}, err
 	}
@@ -53,10 +53,10 @@ func (Connector) Inspect(ctx context.Context, program connectors.Program) (conne
 		return connectors.Inspection{Version: version}, errors.New(models.Exit.Unfinished("opencode models").Message)
 	}
 	for model := range strings.Lines(models.Stdout) {
-		if provider, _, ok := strings.Cut(model, "/"); ok && provider != hosted {
+		if provider, _, ok := strings.Cut(model, "/"); ok && provider != hostedProvider {
 			return connectors.Inspection{Version: version, SignedIn: true}, nil
 		}
 	}
-	logins, err := program.Ask(ctx, "auth", "list")
+	logins, err := program.Run(ctx, "auth", "list")
 	return connectors.Inspection{Version: version, SignedIn: strings.Contains(logins.Stdout, "OpenCode Zen")}, err
 }

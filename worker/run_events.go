@@ -16,9 +16,9 @@ func (r *run) emit(event connectors.Event) {
 		r.reminded.Store(true)
 		return
 	case connectors.EventText, connectors.EventThinking:
-		r.worksOn()
+		r.noteWork()
 	case connectors.EventToolCall:
-		r.worksOn()
+		r.noteWork()
 		r.openCalls.Add(1)
 		r.stopIfSpent()
 	case connectors.EventUsage:
@@ -29,9 +29,9 @@ func (r *run) emit(event connectors.Event) {
 			r.stopIfSpent()
 		}
 	case connectors.EventToolResult:
-		r.worksOn()
+		r.noteWork()
 		r.openCalls.Add(-1)
-		if r.desk.ended(event.CallID) {
+		if r.approvals.callEnded(event.CallID) {
 			return
 		}
 		if r.abandoned.Load() {
@@ -42,7 +42,7 @@ func (r *run) emit(event connectors.Event) {
 	r.write(event)
 }
 
-func (r *run) worksOn() {
+func (r *run) noteWork() {
 	r.finished.Store(false)
 	r.reminded.Store(false)
 }
@@ -50,7 +50,7 @@ func (r *run) worksOn() {
 // write journals an event, and returns it without secrets.
 func (r *run) write(event connectors.Event) *connectors.Event {
 	cleaned := r.clean.event(event)
-	if kept := r.quota.admit(cleaned, r.journal.appended.Load()); kept != nil {
+	if kept := r.outputLimit.admit(cleaned, r.journal.appended.Load()); kept != nil {
 		// The journal holds what it cannot write.
 		_ = r.journal.append(Record{Event: kept}, false)
 	}

@@ -30,13 +30,13 @@ var restrictions = project.Restrictions{
 	},
 }
 
-// setup is how a run's thread is configured.
+// threadConfig is how a run's thread is configured.
 //
 // Codex takes a project's .codex whole or not at all, and without it skips
 // AGENTS.md too. It looks for .codex where a thread is opened, and for AGENTS.md
 // where a turn works. So below Auto the thread is opened in a folder that stands
 // in for the project, and has only what restricts.
-type setup struct {
+type threadConfig struct {
 	autonomy connectors.Autonomy
 	// folder is where the thread is opened.
 	folder string
@@ -48,12 +48,12 @@ type setup struct {
 	readOnly bool
 }
 
-func configure(req connectors.Request) (setup, error) {
+func configure(req connectors.Request) (threadConfig, error) {
 	user, err := readConfig(filepath.Join(home(req.Program), "config.toml"))
 	if err != nil {
-		return setup{}, err
+		return threadConfig{}, err
 	}
-	s := setup{autonomy: req.Autonomy, folder: req.Dir, trust: map[string]bool{}, denied: project.Settings{}}
+	s := threadConfig{autonomy: req.Autonomy, folder: req.Dir, trust: map[string]bool{}, denied: project.Settings{}}
 	folders := project.Folders(req.Dir)
 	if req.Autonomy == connectors.Auto {
 		// Codex would trust a new folder by itself, and write that into the person's settings.
@@ -97,14 +97,14 @@ func writeProject(req connectors.Request, config project.Settings, rules string)
 	if err != nil {
 		return err
 	}
-	if _, err := req.Scratch("project/.codex/config.toml", string(text)); err != nil {
+	if _, err := req.WriteScratch("project/.codex/config.toml", string(text)); err != nil {
 		return err
 	}
-	if _, err := req.Scratch("project/.codex/rules/project.rules", rules); err != nil {
+	if _, err := req.WriteScratch("project/.codex/rules/project.rules", rules); err != nil {
 		return err
 	}
 	// This keeps Codex from taking a repository round the data folder for the project.
-	_, err = req.Scratch("project/.git/HEAD", "ref: refs/heads/main\n")
+	_, err = req.WriteScratch("project/.git/HEAD", "ref: refs/heads/main\n")
 	return err
 }
 
@@ -173,7 +173,7 @@ func copyDenied(denied, entries project.Settings) {
 	}
 }
 
-func (s setup) trustFlag() string {
+func (s threadConfig) trustFlag() string {
 	var entries []string
 	for _, folder := range slices.Sorted(maps.Keys(s.trust)) {
 		level := "untrusted"
@@ -185,7 +185,7 @@ func (s setup) trustFlag() string {
 	return "--config=projects={" + strings.Join(entries, ",") + "}"
 }
 
-func (s setup) threadParams() object {
+func (s threadConfig) threadParams() object {
 	// Left to its settings, Codex might have a model of its own decide the approvals.
 	params := object{"cwd": s.folder, "approvalPolicy": "never", "approvalsReviewer": "user"}
 	sandbox, base := "read-only", ":read-only"

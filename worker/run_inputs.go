@@ -7,23 +7,23 @@ import (
 
 // File is something that a run is given to read, such as an attachment or a part of a skill.
 type File struct {
-	// Path has forward slashes, and is relative to the handle's GivenDir.
+	// Path has forward slashes, and is relative to the handle's InputsDir.
 	Path       string
 	Content    []byte
 	Executable bool
 }
 
-// GivenDir is where a run finds the files of its Spec. It goes when the run has ended.
-func (h *Handle) GivenDir() string { return h.folder.path(givenDir) }
+// InputsDir is where a run finds the files of its Spec. It goes when the run has ended.
+func (h *Handle) InputsDir() string { return h.folder.path(inputsDir) }
 
-func (h *Handle) give(files []File) error {
+func (h *Handle) writeInputs(files []File) error {
 	if len(files) == 0 {
 		return nil
 	}
-	if err := os.MkdirAll(h.GivenDir(), 0o700); err != nil {
+	if err := os.MkdirAll(h.InputsDir(), 0o700); err != nil {
 		return err
 	}
-	root, err := os.OpenRoot(h.GivenDir())
+	root, err := os.OpenRoot(h.InputsDir())
 	if err != nil {
 		return err
 	}
