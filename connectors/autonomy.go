@@ -10,13 +10,13 @@ type Action int
 
 // The kinds of action.
 const (
-	// Execute is a shell command, and whatever is none of the others.
+	// Execute runs a shell command, or does anything else that is none of the actions below.
 	Execute Action = iota
-	// Read looks at the workspace or the given files.
+	// Read looks at the workspace or the run's inputs.
 	Read
 	// Edit changes files inside the workspace.
 	Edit
-	// EditInputs changes the given files.
+	// EditInputs changes the run's inputs, which no autonomy allows.
 	EditInputs
 )
 
@@ -47,13 +47,14 @@ type Verdict struct {
 // once, on any goroutine. reply must not block.
 type Asker func(call Call, reply func(Verdict))
 
-// Decide settles a call by the agent's autonomy, or else leaves it to the person.
+// Decide allows or denies a call by the agent's autonomy, or else asks the person. It calls reply with
+// the verdict, possibly after it has returned.
 func (r Request) Decide(action Action, call Call, emit func(Event), reply func(Verdict)) {
 	switch {
 	case action == EditInputs:
 		emit(Event{Type: EventNotice, Text: "Denied, because the files that a run is given are read-only: " + call.Target})
 		reply(Verdict{Refusal: "Denied: the files that you were given are read-only. Change a copy in the workspace."})
-	case r.Autonomy == Auto || action == Read || r.Autonomy == Ask && action == Edit:
+	case r.Autonomy == Auto || action == Read || (r.Autonomy == Ask && action == Edit):
 		reply(Verdict{Allowed: true})
 	case r.Autonomy == Ask && r.Asker != nil:
 		r.Asker(call, reply)

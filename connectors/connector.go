@@ -1,6 +1,17 @@
-// Package connectors is the contract between a worker and an agent CLI: a
-// request becomes a command line, and the CLI's output becomes events. Each CLI
-// has a package below this one, and package catalog lists them.
+// Package connectors is the contract between a worker and an agent CLI: a request becomes a command
+// line, and the CLI's output becomes events. Each CLI has a package below this one, and package
+// catalog lists them.
+//
+// The worker gives a Request to a Connector, whose Prepare returns a Conversation. The worker starts
+// that conversation's Command, and lets Talk turn the output into Events. When the process is gone,
+// Outcome says how the run ended.
+//
+// The rest of this package is what all connectors do in the same way:
+//
+//   - Request.Decide allows a tool call, denies it or asks the person, by the agent's Autonomy.
+//   - Turns decides whether the run is over when the model has ended a turn.
+//   - ClassifyError and Retry sort the errors of a model's provider.
+//   - ReadLines, Decode and Outbox read and write lines of JSON.
 package connectors
 
 import (
@@ -55,7 +66,8 @@ type Request struct {
 	Tools *ToolServer `json:"tools,omitempty"`
 	// Session is the conversation to resume. Its zero value starts a new one.
 	Session Session `json:"session"`
-	// Reminder, if set, is told once to a model that ends its turn before it has concluded the run.
+	// Reminder, if set, is sent once as a prompt, if the model ends its turn without having concluded the
+	// run (see Progress).
 	Reminder string `json:"reminder,omitempty"`
 	// Origin, if set, is the folder in the person's own checkout that Dir is a worktree of.
 	// It has the settings that git ignores.
@@ -65,7 +77,8 @@ type Request struct {
 	Asker Asker `json:"-"`
 	// Progress may take a moment, since it asks the app.
 	Progress func() Progress `json:"-"`
-	// MaxUSD, if not 0, is a spending limit that the worker has no price to keep.
+	// MaxUSD, if not 0, is a spending limit for the CLI to enforce. It is set when the worker knows no
+	// price for the model.
 	MaxUSD float64 `json:"-"`
 }
 

@@ -34,8 +34,8 @@ type ProviderVariables struct {
 	Keys []string
 	// Routes hold addresses, switches between providers, and extra headers.
 	Routes []string
-	// Settings, such as a cloud's region, are inherited, since other tools need
-	// them too. The doctor binds them with the rest, as a service would lack them.
+	// Settings, such as a cloud's region, are inherited, since other tools need them too. The doctor
+	// offers to bind them with the rest, because an app that starts as a service does not have them.
 	Settings []string
 }
 

@@ -32,8 +32,8 @@ const (
 	// EventFinished says that the CLI has given its result. If it then neither
 	// exits nor does further work, the worker ends it after a short grace.
 	EventFinished EventType = "finished"
-	// EventReminded says that a turn has ended well, and that the next is only
-	// a reminder. A CLI that exits cleanly instead of taking it has still succeeded.
+	// EventReminded says that a turn has ended well, and that the next prompt is only a reminder. A CLI
+	// that exits cleanly instead of answering it has still succeeded.
 	EventReminded EventType = "reminded"
 )
 
@@ -50,7 +50,8 @@ type Event struct {
 	IsError bool            `json:"isError,omitempty"`
 	Usage   *Usage          `json:"usage,omitempty"`
 	Session *Session        `json:"session,omitempty"`
-	// Closing marks usage that comes with the CLI's result, when a stop would save nothing.
+	// Closing marks usage that comes with the CLI's result. The worker does not stop the run over it,
+	// since nothing more would be spent anyway.
 	Closing bool `json:"-"`
 }
 
@@ -76,8 +77,8 @@ const (
 	maxCostUSD = 1_000_000
 )
 
-// Event returns the usage as an event. A figure that cannot be true is brought
-// within bounds, or if it is the cost left unknown, so that it never gives a budget anything back.
+// Event returns the usage as an event. A token count that cannot be true is brought within bounds, and
+// such a cost becomes unknown. So a negative figure can never add to what is left of a budget.
 func (u Usage) Event(closing bool) Event {
 	u.InputTokens, u.OutputTokens = min(max(0, u.InputTokens), maxTokens), min(max(0, u.OutputTokens), maxTokens)
 	u.CachedTokens = min(max(0, u.CachedTokens), u.InputTokens)

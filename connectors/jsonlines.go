@@ -24,7 +24,10 @@ func Decode(cli string, line []byte, cut bool, into any, emit func(Event)) bool 
 	}
 	line = ValidUTF8(line)
 	err := json.Unmarshal(line, into)
-	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); err == nil || ok && mismatch.Field != "" {
+	if err == nil {
+		return true
+	}
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && mismatch.Field != "" {
 		return true
 	}
 	emit(Event{Type: EventError, Text: fmt.Sprintf("%s printed a line that is not a JSON object (%v). It was skipped: %s", cli, err, line)})

@@ -24,7 +24,8 @@ func ReadLines(r io.Reader, each func(line []byte, cut bool)) {
 		for errors.Is(err, bufio.ErrBufferFull) {
 			var more []byte
 			more, err = reader.ReadSlice('\n')
-			if cut = cut || len(line)+len(more) > MaxLine; !cut {
+			cut = cut || len(line)+len(more) > MaxLine
+			if !cut {
 				line = append(line, more...)
 			}
 		}

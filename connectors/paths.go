@@ -5,10 +5,12 @@ import (
 	"slices"
 )
 
-// ActionOn returns what a Read or an Edit of some paths amounts to.
+// ActionOn returns what a Read or an Edit of some paths counts as. It stays what it is inside the
+// workspace. Outside of that, or in its .git, it counts as Execute, and so does an Edit that names no
+// path. An Edit of the run's inputs is EditInputs.
 func (r Request) ActionOn(action Action, paths ...string) Action {
 	foreign := func(path string) bool {
-		// In .git, a hook or a setting would be a command.
+		// Whoever can write a hook or a setting in .git can run commands.
 		target := r.resolve(path)
 		return !r.IsInput(path) && (!below(r.Dir, target) || below(filepath.Join(r.Dir, ".git"), target))
 	}
@@ -26,7 +28,8 @@ func (r Request) IsInput(path string) bool {
 	return r.InputsDir != "" && below(r.resolve(r.InputsDir), r.resolve(path))
 }
 
-// InputsDirSuffix is the last two names of InputsDir, by which a pattern can tell it from any other folder.
+// InputsDirSuffix returns the last two elements of InputsDir. They are enough for a pattern to tell it
+// from any other folder.
 func (r Request) InputsDirSuffix() string {
 	return filepath.Base(filepath.Dir(r.InputsDir)) + "/" + filepath.Base(r.InputsDir)
 }
@@ -36,10 +39,13 @@ func (r Request) resolve(path string) string {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(r.Dir, path)
 	}
-	for missing := ""; filepath.Dir(path) != path; path, missing = filepath.Dir(path), filepath.Join(filepath.Base(path), missing) {
+	missing := ""
+	for filepath.Dir(path) != path {
 		if resolved, err := filepath.EvalSymlinks(path); err == nil {
 			return filepath.Join(resolved, missing)
 		}
+		missing = filepath.Join(filepath.Base(path), missing)
+		path = filepath.Dir(path)
 	}
 	return ""
 }

@@ -8,7 +8,8 @@ import (
 	"unicode"
 )
 
-// Check refuses a request that an agent CLI's command line could misread.
+// Check refuses a request whose autonomy is unknown, or whose model a command line could misread as an
+// option or a command.
 func (r Request) Check() error {
 	if r.Autonomy != ReadOnly && r.Autonomy != Ask && r.Autonomy != Auto {
 		return fmt.Errorf("%q is not an autonomy: use read_only, ask or auto", r.Autonomy)

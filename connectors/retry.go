@@ -18,8 +18,9 @@ func (r Retry) Notice() Event {
 	return Event{Type: EventNotice, Text: fmt.Sprintf("Retry %d in %s: %s", r.Attempt, r.Wait.Round(time.Second), r.Cause.Message)}
 }
 
-// Hopeless returns the run's outcome if waiting would only hold the agent and
-// its folder. A refused key gets one retry, in which the CLI may refresh a token.
+// Hopeless reports whether to give up instead of waiting for the retry, which would keep the agent and
+// its folder busy for nothing. It then also returns the run's outcome. A refused key gets one retry,
+// in which the CLI may refresh a token.
 func (r Retry) Hopeless() (Outcome, bool) {
 	switch {
 	case r.Cause.Failure == FailureSignIn:

@@ -14,11 +14,12 @@ type Progress struct {
 	// Concluded is set once the agent has said how the run ends: it has
 	// submitted, reported that it is blocked, or waits for subtasks or the person.
 	Concluded bool
-	// BudgetSpent forbids a model call that the agent did not set off itself.
+	// BudgetSpent is set once the budget is spent. The model then gets no reminder, which would cost more.
 	BudgetSpent bool
 }
 
-// NeedsNoTurn reports whether the agent has concluded, or has no budget to be told anything more.
+// NeedsNoTurn reports whether the agent should get no further prompt, because it has concluded the run
+// or spent its budget.
 func (r Request) NeedsNoTurn() bool { return r.Progress != nil && r.Progress() != Progress{} }
 
 // Background names the work that a CLI has open between two turns.
@@ -54,7 +55,7 @@ type Turns struct {
 	checkedIn     bool
 }
 
-// Turns returns the decider of one run.
+// Turns returns the Turns of one run.
 func (r Request) Turns(emit func(Event)) *Turns { return &Turns{req: r, emit: emit} }
 
 // After says what follows a turn that ended well. While the answer is to wait,
@@ -81,7 +82,8 @@ func (t *Turns) After(open Background) Next {
 	return t.tell(t.req.Reminder)
 }
 
-// CheckIn returns when After is due again, although nothing has changed. It is nil for never.
+// CheckIn returns a channel that fires when After should be called again although nothing has changed.
+// It is nil if there is no such time.
 func (t *Turns) CheckIn() <-chan time.Time {
 	if t.checkedIn || t.commandsSince.IsZero() {
 		return nil
@@ -89,7 +91,9 @@ func (t *Turns) CheckIn() <-chan time.Time {
 	return time.After(time.Until(t.commandsSince.Add(CheckInAfter)))
 }
 
-// waitForCommands keeps an agent that left a server running, and forgot to submit, from waiting until its idle limit.
+// waitForCommands waits for background commands, and after CheckInAfter asks the agent once whether it
+// means to. Otherwise an agent that left a server running, and forgot to submit, would wait until its
+// idle limit.
 func (t *Turns) waitForCommands(commands []string, progress Progress) Next {
 	if t.commandsSince.IsZero() {
 		t.commandsSince = time.Now()

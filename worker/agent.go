@@ -32,8 +32,8 @@ type agent struct {
 	stdin          io.WriteCloser
 	stdout, stderr *os.File
 
-	// exited is closed once status is set, and talked when the connector has
-	// nothing more to say.
+	// exited is closed once status is set. talkEnded is closed if the connector stops reading before
+	// stdout has ended.
 	exited, talkEnded chan struct{}
 	status            syscall.WaitStatus
 	// output counts the bytes read from both pipes.
@@ -44,7 +44,8 @@ type agent struct {
 	stdoutParsed atomic.Bool
 	draining     atomic.Bool
 	readers      sync.WaitGroup
-	tail         []byte
+	// tail is the end of standard error.
+	tail []byte
 }
 
 func startAgent(command connectors.Command, dir string) (*agent, error) {
@@ -52,14 +53,20 @@ func startAgent(command connectors.Command, dir string) (*agent, error) {
 	cmd := spawn.Detached(command.Path, command.Args...)
 	cmd.Dir, cmd.Env = dir, slices.Concat(command.Env, []string{"PWD=" + dir})
 	proctree.KillWithParent(cmd)
-	inRead, inWrite, inErr := os.Pipe()
-	outRead, outWrite, outErr := os.Pipe()
-	errRead, errWrite, errErr := os.Pipe()
-	if err := errors.Join(inErr, outErr, errErr); err != nil {
+	inRead, inWrite, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	outRead, outWrite, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	errRead, errWrite, err := os.Pipe()
+	if err != nil {
 		return nil, err
 	}
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = inRead, outWrite, errWrite
-	err := cmd.Start()
+	err = cmd.Start()
 	_ = errors.Join(inRead.Close(), outWrite.Close(), errWrite.Close())
 	if err != nil {
 		return nil, err
@@ -73,14 +80,15 @@ func startAgent(command connectors.Command, dir string) (*agent, error) {
 	return a, nil
 }
 
-// listen reads both pipes in the background. complain takes a line of standard
-// error, and returns it without secrets, which the cut of the tail could halve.
+// listen reads both pipes in the background. onStderr takes a line of standard error, and returns it
+// without secrets. The tail keeps that cleaned line, since cutting a raw one could leave half of a
+// secret.
 func (a *agent) listen(conversation connectors.Conversation, emit func(connectors.Event), onStderr func(string) string) {
 	a.readers.Go(func() {
 		stdout := &pipe{agent: a, file: a.stdout}
 		conversation.Talk(a.stdin, stdout, emit)
 		a.stdoutParsed.Store(true)
-		// A program that merely closed its stdout may well be working still.
+		// If stdout has ended, the program may just have closed it, and may still be working.
 		if !stdout.ended.Load() {
 			close(a.talkEnded)
 			_, _ = io.Copy(io.Discard, stdout)

@@ -9,7 +9,8 @@ import (
 	"github.com/agentco/agentco/connectors"
 )
 
-// approvalGate holds the calls that wait for the person.
+// approvalGate holds back the tool calls that need the person's approval. It journals each as a
+// Question, and lets it go ahead or denies it when the app sends the answer in the Permits.
 type approvalGate struct {
 	folder  folder
 	journal *journal
@@ -33,7 +34,7 @@ type waitingCall struct {
 
 func (w *waitingCall) rule() Rule { return Rule{w.Tool, w.Target} }
 
-// ask is a connectors.Asker.
+// ask is a connectors.Asker. It answers at once if a rule or a grant covers the call.
 func (g *approvalGate) ask(call connectors.Call, reply func(connectors.Verdict)) {
 	w := &waitingCall{Question: Question{Call: g.clean.call(call)}, reply: reply}
 	if len(w.Target) > MaxText {
@@ -48,8 +49,9 @@ func (g *approvalGate) ask(call connectors.Call, reply func(connectors.Verdict))
 	}
 	permits := g.folder.permits()
 	grant := slices.IndexFunc(permits.Grants, func(grant Grant) bool { return grant.Rule == w.rule() && !slices.Contains(g.usedGrants, grant.ID) })
-	switch passed, again := g.allowed[w.ID]; {
-	case again && passed == w.rule():
+	allowed, askedBefore := g.allowed[w.ID]
+	switch {
+	case askedBefore && allowed == w.rule():
 		reply(connectors.Verdict{Allowed: true})
 	case grant >= 0:
 		g.usedGrants = append(g.usedGrants, permits.Grants[grant].ID)
@@ -58,14 +60,17 @@ func (g *approvalGate) ask(call connectors.Call, reply func(connectors.Verdict))
 		reply(connectors.Verdict{Allowed: true})
 	default:
 		g.asked++
-		w.Number, g.waiting = g.asked, append(g.waiting, w)
-		// A failed write shows in journal.failed.
+		w.Number = g.asked
+		g.waiting = append(g.waiting, w)
+		// After a failed write the journal keeps the record in memory, and tries again.
 		_ = g.journal.append(Record{Question: &w.Question}, false)
 	}
 }
 
+// applyVerdict journals that a call no longer waits, and then replies to it. An allowed
+// call goes ahead only once that record is on disk.
 func (g *approvalGate) applyVerdict(w *waitingCall, settled Settled, verdict connectors.Verdict) {
-	if g.journal.append(Record{Settled: &settled}, verdict.Allowed) != nil {
+	if err := g.journal.append(Record{Settled: &settled}, verdict.Allowed); err != nil {
 		return
 	}
 	if verdict.Allowed {
@@ -74,9 +79,9 @@ func (g *approvalGate) applyVerdict(w *waitingCall, settled Settled, verdict con
 	w.reply(verdict)
 }
 
-// applyAnswers hands out the answers that have come, lets time pass for the calls
-// that still wait, and returns the longest wait and whether there is any.
-func (g *approvalGate) applyAnswers(passed time.Duration) (longest time.Duration, waits bool) {
+// applyAnswers replies to the calls that have been answered, and adds elapsed to the wait of the
+// others. It returns the longest such wait, and whether any call still waits.
+func (g *approvalGate) applyAnswers(elapsed time.Duration) (longest time.Duration, waits bool) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	if len(g.waiting) == 0 {
@@ -88,7 +93,7 @@ func (g *approvalGate) applyAnswers(passed time.Duration) (longest time.Duration
 		if decided {
 			g.applyVerdict(w, Settled{Number: w.Number}, verdict)
 		} else {
-			w.waited += passed
+			w.waited += elapsed
 			longest = max(longest, w.waited)
 		}
 		return decided
@@ -109,8 +114,9 @@ func (p Permits) verdict(w *waitingCall) (verdict connectors.Verdict, decided bo
 	return connectors.Verdict{Refusal: "Denied: the person did not allow this call, and said: " + p.Answers[i].Reason, Reasoned: true}, true
 }
 
-// callEnded takes back the questions of a call that has a result. It reports true
-// if they stay, because the result comes only from the ending of the run.
+// callEnded withdraws the questions of a call that has got its result. Once the gate is closed, a
+// result only means that the run is being ended. The questions then stay open for the person, and
+// callEnded reports whether there are any.
 func (g *approvalGate) callEnded(callID string) (stillAsked bool) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
@@ -127,7 +133,7 @@ func (g *approvalGate) callEnded(callID string) (stillAsked bool) {
 	return false
 }
 
-// close lets no call through any more. An answer that comes later is the next run's.
+// close lets no more calls through. An answer that comes later goes to the next run, as a Grant.
 func (g *approvalGate) close() {
 	g.mu.Lock()
 	defer g.mu.Unlock()

@@ -26,9 +26,11 @@ func newCleaner(values map[string]string) *cleaner {
 	return &cleaner{secrets: NewRedactor(values), partial: map[connectors.EventType][]partialSecret{}}
 }
 
-// hide removes secrets from a text that follows one which ended in some.
+// hide removes secrets from a text. It takes the secrets that the previous text may have ended in, and
+// returns those that this one may end in.
 func (c *cleaner) hide(text string, before []partialSecret) (string, []partialSecret) {
-	// A colour in the middle of a value hides it only until the text is shown.
+	// A colour code in the middle of a secret would keep it from being found, and the secret would still
+	// be readable on the screen.
 	if strings.Contains(text, "\x1b") {
 		plain := ansi.Strip(text)
 		if hidden, after := c.secrets.remove(plain, before); hidden != plain {
@@ -62,7 +64,8 @@ func (c *cleaner) event(event connectors.Event) *connectors.Event {
 	return &event
 }
 
-// call leaves the target whole but for its secrets, since the person decides by it.
+// call removes secrets from a call. It does not cut the target, since the person has to see all of
+// that to decide.
 func (c *cleaner) call(call connectors.Call) connectors.Call {
 	call.Target, _ = c.secrets.remove(call.Target, nil)
 	call.Tool, call.Input = c.text(call.Tool), c.input(call.Input)
@@ -79,7 +82,8 @@ func (c *cleaner) input(input json.RawMessage) json.RawMessage {
 		return hidden
 	})
 	text := c.text(string(cleaned))
-	if input = json.RawMessage(text); !json.Valid(input) {
+	input = json.RawMessage(text)
+	if !json.Valid(input) {
 		input, _ = json.Marshal(map[string]string{"text": text})
 	}
 	return input

@@ -31,13 +31,16 @@ const (
 	permitsFile = "permits"
 	// outcomeFile is blank, unless the journal had no room for the outcome.
 	outcomeFile = "outcome"
-	scratchDir  = "scratch"
-	inputsDir   = "given"
+	// scratchDir is for the files that a connector writes for its CLI.
+	scratchDir = "scratch"
+	// inputsDir holds the run's skills and attachments.
+	inputsDir = "given"
 
-	// These hold one number each.
+	// The remaining files hold one number each. These two are the heartbeats.
 	workerBeatFile = "worker-beat"
 	appBeatFile    = "app-beat"
-	ingestedFile   = "ingested"
+	// ingestedFile holds the offset up to which the app has stored the journal.
+	ingestedFile = "ingested"
 	// pollFile counts how often the worker has asked for current permits.
 	pollFile = "poll"
 )
@@ -53,8 +56,8 @@ func (f folder) has(name string) bool {
 
 func (f folder) touch(name string) error { return os.WriteFile(f.path(name), nil, 0o600) }
 
-// set overwrites a number in place, which needs no new block of a full disk.
-// A write that fails shows on the other side as silence.
+// set overwrites a number in place, which works even on a full disk. If it fails, the other side sees
+// a number that does not change.
 func (f folder) set(name string, value int64) {
 	_ = f.overwrite(name, binary.LittleEndian.AppendUint64(nil, uint64(value)))
 }
@@ -68,21 +71,25 @@ func (f folder) overwrite(name string, content []byte) error {
 	return errors.Join(err, file.Close())
 }
 
-// outcomeSpace holds an outcome whose message has been cut to an eighth of it, however JSON escapes that.
+// outcomeSpace is the size of outcomeFile. A message is cut to an eighth of it, so that it fits even
+// if JSON escapes every byte.
 const outcomeSpace = 4 << 10
 
-// reserveSpace makes the files that must still take writes when the disk is full.
+// reserveSpace creates the files that must still take writes when the disk is full.
 func (f folder) reserveSpace() error {
 	f.beat(workerBeatFile)
 	f.set(ingestedFile, 0)
 	return f.overwrite(outcomeFile, bytes.Repeat([]byte{' '}, outcomeSpace))
 }
 
+// writeFallbackOutcome keeps an outcome that the journal has no room for.
 func (f folder) writeFallbackOutcome(outcome Outcome) {
 	outcome.Message = outcome.Message[:min(len(outcome.Message), outcomeSpace/8)]
-	if text, err := json.Marshal(outcome); err == nil {
-		_ = f.overwrite(outcomeFile, text)
+	text, err := json.Marshal(outcome)
+	if err != nil {
+		return
 	}
+	_ = f.overwrite(outcomeFile, text)
 }
 
 // fallbackOutcome returns the outcome of a worker that could not write the end of its journal, or nil.
@@ -112,8 +119,10 @@ func (f folder) beat(name string) { f.set(name, time.Now().UnixNano()) }
 // systems that can sync a folder.
 func (f folder) sync() {
 	for _, path := range []string{string(f), filepath.Dir(string(f))} {
-		if dir, err := os.Open(path); err == nil {
-			_ = errors.Join(dir.Sync(), dir.Close())
+		dir, err := os.Open(path)
+		if err != nil {
+			continue
 		}
+		_ = errors.Join(dir.Sync(), dir.Close())
 	}
 }

@@ -50,7 +50,8 @@ func (h *Handle) Start(spec Spec) error {
 	defer func() { _ = log.Close() }()
 	cmd := spawn.Detached(h.pool.executable, Subcommand, string(h.folder))
 	cmd.Dir, cmd.Stderr = h.pool.dir, log
-	// One processor is enough for copying lines. Under this GOGC a worker starts without a collection.
+	// One processor is enough for copying lines. With GOGC at its default, a worker starts without a
+	// garbage collection.
 	cmd.Env = append(os.Environ(), proctree.MarkerVariable+"="+h.runID, "GOMAXPROCS=1", "GOGC=100")
 	stdin, err := cmd.StdinPipe()
 	if err != nil {

@@ -15,7 +15,7 @@ import (
 // maxBatchBytes bounds the memory that one read takes.
 const maxBatchBytes = 2 << 20
 
-// Batch is a run of whole records of a journal.
+// Batch is some consecutive whole records of a journal.
 type Batch struct {
 	Records []Record
 	// End is the offset after the last of Records.
@@ -60,7 +60,8 @@ func readJournal(path string, offset int64, limit int) (Batch, error) {
 	return batch, nil
 }
 
-// decode turns a damaged line into an error event, so that it costs only itself.
+// decode reads one line. A damaged line becomes an error event, so that the rest of the journal can
+// still be read.
 func decode(line []byte, offset int64) (record Record) {
 	if err := json.Unmarshal(connectors.ValidUTF8(line), &record); err != nil {
 		text := fmt.Sprintf("The journal's line at byte %d is damaged and was skipped: %v.", offset, err)

@@ -14,26 +14,28 @@ import (
 )
 
 const (
-	// maxBacklog is how far a worker writes ahead of an app that is ingesting, so
-	// that a flood of output leaves little to store when its run is stopped.
+	// maxBacklog is how many bytes a worker may write beyond what the app has stored. So a flood of output
+	// leaves little to store when its run is stopped.
 	maxBacklog = 128 << 10
-	// appPatience is how long a worker waits for that app's heartbeat, and
-	// storePatience for its progress. An app that is merely slow must not be
-	// given up on, since the flood that follows would slow it further.
+	// A worker that has reached maxBacklog stops waiting for the app after appPatience without a
+	// heartbeat, or after storePatience without progress. The second is long, because more output would
+	// only slow a slow app further.
 	appPatience   = 1500 * time.Millisecond
 	storePatience = 10 * time.Second
 	// MaxHeld is how much output a worker keeps in memory while it cannot write, before it stops its agent.
 	MaxHeld = 4 << 20
-	// writePatience is how long it then tries a write that fails for another cause than a full disk.
+	// writePatience is how long a worker retries its last write, if the cause of the failure is not a full
+	// disk.
 	writePatience = 10 * time.Second
 )
 
-// journal appends records, each with one write. What the disk refuses is held, and written in order once there is room.
+// journal is the worker's end of the journal file. It appends each record with one write. Records that
+// the disk refuses are held in memory, and written in order once there is room.
 type journal struct {
 	folder folder
 	// overflowed gets the disk's error when more than MaxHeld is held.
 	overflowed chan error
-	// runAhead, once set, lets the journal run ahead of the app.
+	// runAhead, once set, turns off the waiting for the app.
 	runAhead atomic.Bool
 	// appended counts the bytes of all records, written or not.
 	appended atomic.Int64
@@ -41,11 +43,11 @@ type journal struct {
 	mu   sync.Mutex
 	file *os.File
 	held []byte
-	// dropped counts the records that came too long after an overflow to be held.
+	// dropped counts the records that were thrown away because twice MaxHeld was held already.
 	dropped int
 	size    int64
-	// pauseAt is the size at which to look at the app's progress again, and
-	// stalledAt the offset at which the app was last given up on.
+	// pauseAt is the size at which to check the app's progress again. stalledAt is the app's offset when
+	// the worker last stopped waiting for it. The worker does not wait again until that has moved.
 	pauseAt, stalledAt int64
 }
 
@@ -53,7 +55,10 @@ type journal struct {
 // app removes it first when it clears a folder away.
 func openJournal(f folder) (*journal, error) {
 	file, err := os.OpenFile(f.path(journalFile), os.O_WRONLY|os.O_APPEND, 0)
-	return &journal{folder: f, overflowed: make(chan error, 1), file: file, pauseAt: maxBacklog, stalledAt: -1}, err
+	if err != nil {
+		return nil, err
+	}
+	return &journal{folder: f, overflowed: make(chan error, 1), file: file, pauseAt: maxBacklog, stalledAt: -1}, nil
 }
 
 // append writes a record. The kernel keeps it if the worker is killed; with
@@ -81,18 +86,22 @@ func (j *journal) append(record Record, durable bool) error {
 	return nil
 }
 
+// flush writes what is held. The caller holds mu.
 func (j *journal) flush(durable bool) error {
 	n, err := j.file.Write(j.held)
-	if j.size += int64(n); err == nil {
-		if j.held = nil; durable {
-			return j.file.Sync()
+	j.size += int64(n)
+	if err != nil {
+		j.held = j.held[n:]
+		if len(j.held) > MaxHeld && len(j.overflowed) == 0 {
+			j.overflowed <- errors.Unwrap(err)
 		}
-		return nil
+		return err
 	}
-	if j.held = j.held[n:]; len(j.held) > MaxHeld && len(j.overflowed) == 0 {
-		j.overflowed <- errors.Unwrap(err)
+	j.held = nil
+	if durable {
+		return j.file.Sync()
 	}
-	return err
+	return nil
 }
 
 // retry writes what is held, unless a write is under way.
@@ -105,21 +114,25 @@ func (j *journal) retry() {
 	}
 }
 
-// finish writes the outcome. If the disk refuses it, the outcome goes into the room
-// that was kept for it, and the worker waits with what it holds for as long as the app does.
+// finish writes the outcome. If the disk refuses it, the outcome goes into the space that was reserved
+// for it. The worker then keeps trying to write what it holds, for as long as the app is running.
 func (j *journal) finish(outcome Outcome, orphanGrace time.Duration) error {
 	if j.dropped > 0 {
 		notice := &connectors.Event{Type: connectors.EventNotice, Text: fmt.Sprintf("%d events were left out, since they could not be written.", j.dropped)}
 		_ = j.append(Record{Event: notice}, true)
 	}
 	err := j.append(Record{Outcome: &outcome}, true)
-	if err != nil {
-		j.folder.writeFallbackOutcome(outcome)
+	if err == nil {
+		return nil
 	}
+	j.folder.writeFallbackOutcome(outcome)
 	const step = 100 * time.Millisecond
 	var appSilence Silence
 	for waited := step; err != nil; waited += step {
-		if appSilence.Observe(j.folder.get(appBeatFile), step) >= orphanGrace || (waited >= writePatience && !isDiskFull(err)) {
+		if appSilence.Observe(j.folder.get(appBeatFile), step) >= orphanGrace {
+			return err
+		}
+		if waited >= writePatience && !isDiskFull(err) {
 			return err
 		}
 		time.Sleep(step)
@@ -138,7 +151,7 @@ func isDiskFull(err error) bool {
 // the app or its database is away.
 func (j *journal) waitForApp() {
 	var appSilence, storeSilence Silence
-	// The pauses grow, since the looks of many workers would take the processor from the app.
+	// The pauses grow, since many workers that poll quickly would take the processor from the app.
 	for step := 2 * time.Millisecond; ; step = min(2*step, 32*time.Millisecond) {
 		ingested := j.folder.get(ingestedFile)
 		if j.size-ingested < maxBacklog/2 {

@@ -28,8 +28,9 @@ func Main(args []string) int {
 	return 0
 }
 
+// work claims the folder, journals that it has started, runs the agent, and journals the outcome.
 func work(f folder) error {
-	// The agent is tied to the thread that starts it, so that must be this one.
+	// Linux kills the agent when the thread that started it exits, so that has to be the main thread.
 	runtime.LockOSThread()
 	proctree.CloseInherited()
 	signals := make(chan os.Signal, 4)

@@ -24,43 +24,46 @@ type outputLimit struct {
 	events, dropped int
 	// open are the calls that were kept and have no result yet.
 	open map[string]bool
+	// tail holds the last messages that were dropped.
 	tail []*connectors.Event
-	// tailSize is the text in tail.
+	// tailSize is the length of the texts in tail.
 	tailSize int
 	// full is set once events are dropped.
 	full atomic.Bool
 }
 
-// admit returns what to write for an event, to a journal of some size: itself, nothing, or the notice that no more is kept.
-func (q *outputLimit) admit(event *connectors.Event, written int64) *connectors.Event {
-	q.mu.Lock()
-	defer q.mu.Unlock()
+// admit returns what to journal for an event, given the bytes written so far: the event itself, the
+// notice that the limit is reached, or nil. Sessions, usage and the results of open calls always pass.
+func (l *outputLimit) admit(event *connectors.Event, written int64) *connectors.Event {
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	switch {
 	case event.Session != nil || event.Usage != nil:
 		return event
-	case event.Type == connectors.EventToolResult && q.open[event.CallID]:
-		delete(q.open, event.CallID)
-	case q.events >= MaxEvents || written >= MaxOutput:
-		return q.drop(event)
+	case event.Type == connectors.EventToolResult && l.open[event.CallID]:
+		delete(l.open, event.CallID)
+	case l.events >= MaxEvents || written >= MaxOutput:
+		return l.drop(event)
 	case event.Type == connectors.EventToolCall:
-		if q.open == nil {
-			q.open = map[string]bool{}
+		if l.open == nil {
+			l.open = map[string]bool{}
 		}
-		q.open[event.CallID] = true
+		l.open[event.CallID] = true
 	}
-	q.events++
+	l.events++
 	return event
 }
 
-func (q *outputLimit) drop(event *connectors.Event) *connectors.Event {
+func (l *outputLimit) drop(event *connectors.Event) *connectors.Event {
 	if event.CallID == "" {
-		q.tail, q.tailSize = append(q.tail, event), q.tailSize+len(event.Text)
+		l.tail, l.tailSize = append(l.tail, event), l.tailSize+len(event.Text)
 	}
-	for len(q.tail) > tailEvents || q.tailSize > tailBytes {
-		q.tail, q.tailSize = q.tail[1:], q.tailSize-len(q.tail[0].Text)
+	for len(l.tail) > tailEvents || l.tailSize > tailBytes {
+		l.tail, l.tailSize = l.tail[1:], l.tailSize-len(l.tail[0].Text)
 	}
-	q.full.Store(true)
-	if q.dropped++; q.dropped > 1 {
+	l.full.Store(true)
+	l.dropped++
+	if l.dropped > 1 {
 		return nil
 	}
 	return &connectors.Event{Type: connectors.EventNotice, Text: fmt.Sprintf(
@@ -68,11 +71,11 @@ func (q *outputLimit) drop(event *connectors.Event) *connectors.Event {
 }
 
 // lastMessages returns the last messages that were held back, for when the agent has ended.
-func (q *outputLimit) lastMessages() []*connectors.Event {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	if lost := q.dropped - len(q.tail); lost > 0 {
-		return append([]*connectors.Event{{Type: connectors.EventNotice, Text: fmt.Sprintf("%d events were left out.", lost)}}, q.tail...)
+func (l *outputLimit) lastMessages() []*connectors.Event {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if lost := l.dropped - len(l.tail); lost > 0 {
+		return append([]*connectors.Event{{Type: connectors.EventNotice, Text: fmt.Sprintf("%d events were left out.", lost)}}, l.tail...)
 	}
-	return q.tail
+	return l.tail
 }

@@ -8,15 +8,17 @@ import (
 	"github.com/natefinch/atomic"
 )
 
-// Permits is all that the person has decided for a run, and how far the run is. The app sends it whole
-// whenever it changes, so a send that was lost or repeated does no harm.
+// Permits is what the app tells a worker during its run: what the person has decided about tool calls,
+// and whether the agent has concluded. The app sends all of it whenever any of it changes, so a send
+// that was lost or repeated does no harm.
 type Permits struct {
 	// Rules let their calls through every time, and Grants once.
 	Rules   []Rule   `json:"rules,omitempty"`
 	Grants  []Grant  `json:"grants,omitempty"`
 	Answers []Answer `json:"answers,omitempty"`
-	// Concluded is set once the agent has said how the run ends. Polled is the
-	// worker's latest poll that the app had seen when it read that.
+	// Concluded is set once the agent has said how the run ends, such as by submitting its work. Polled is
+	// the number of the latest poll that the app had seen before it read these permits. The handle sets
+	// it.
 	Concluded bool  `json:"concluded,omitempty"`
 	Polled    int64 `json:"polled,omitempty"`
 }
@@ -46,13 +48,15 @@ func (f folder) writePermits(permits Permits) error {
 		return err
 	}
 	path := f.path(permitsFile)
-	if old, _ := os.ReadFile(path); bytes.Equal(old, text) || old == nil && string(text) == "{}" {
+	old, _ := os.ReadFile(path)
+	// A missing file means the same as empty permits.
+	if bytes.Equal(old, text) || (old == nil && string(text) == "{}") {
 		return nil
 	}
 	return atomic.WriteFile(path, bytes.NewReader(text))
 }
 
-// permits returns nothing if the file cannot be read, and so permits nothing.
+// permits reads what the app last sent. If the file cannot be read, nothing is permitted.
 func (f folder) permits() (permits Permits) {
 	text, _ := os.ReadFile(f.path(permitsFile))
 	_ = json.Unmarshal(text, &permits)

@@ -14,8 +14,8 @@ import (
 	"github.com/google/uuid"
 )
 
-// Pool is the app's side of all workers: the folder of their folders, and the
-// one watcher that tells of writes to their journals.
+// Pool makes the handles of one data folder's workers. They share one file watcher, which tells each
+// of them about writes to its journal.
 type Pool struct {
 	dir, executable string
 	watcher         *fsnotify.Watcher

@@ -20,7 +20,7 @@ type Record struct {
 	Started *Started          `json:"started,omitempty"`
 	Agent   *proctree.ID      `json:"agent,omitempty"`
 	Event   *connectors.Event `json:"event,omitempty"`
-	// Question and Settled came with version 2.
+	// Journals of version 1 have no Question and no Settled.
 	Question *Question `json:"question,omitempty"`
 	Settled  *Settled  `json:"settled,omitempty"`
 	Outcome  *Outcome  `json:"outcome,omitempty"`
@@ -42,8 +42,8 @@ type Question struct {
 	connectors.Call
 }
 
-// Settled is on disk before a call goes ahead, so one without it has had no effect.
-// It names a question that no longer waits, or the Grant that was used up.
+// Settled says that the question with some Number no longer waits, or that a Grant was used up. It is
+// on disk before the call goes ahead, so a question without it has had no effect.
 type Settled struct {
 	Number int    `json:"number,omitempty"`
 	Grant  string `json:"grant,omitempty"`

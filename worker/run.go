@@ -17,11 +17,13 @@ import (
 const (
 	// lingerGrace is how long a CLI may stay quiet, and alive, after its result.
 	lingerGrace = 2 * time.Second
-	// leftoverGrace is the stop grace of what an agent leaves behind.
+	// leftoverGrace is how long the processes that an agent leaves behind have to exit, before they are
+	// killed.
 	leftoverGrace = 500 * time.Millisecond
-	// startupTime is when a worker has done with starting, and only copies lines.
+	// startupTime is how long after the agent's start the worker shrinks its heap. By then it only copies
+	// lines.
 	startupTime = 250 * time.Millisecond
-	// steadyGCPercent is the percentage by which its heap may grow from then on.
+	// steadyGCPercent is the GOGC from then on.
 	steadyGCPercent = 25
 	// killPatience is how long a worker tries to kill, before it leaves that to the app.
 	killPatience = 5 * time.Second
@@ -41,15 +43,16 @@ type run struct {
 	tree        *proctree.Tree
 	// finished is set from the CLI's result until it does further work.
 	finished atomic.Bool
-	// reminded is set from its reminder until it does.
+	// reminded is set from a reminder to conclude the run until the CLI does further work.
 	reminded atomic.Bool
 	// ending is set once the worker has stopped watching the agent.
 	ending atomic.Bool
-	// openCalls counts the tool calls without a result, and abandoned is set
-	// when the worker starts to end their processes.
+	// openCalls counts the tool calls without a result. abandoned is set if there were any when the worker
+	// began to end the agent.
 	openCalls atomic.Int64
 	abandoned atomic.Bool
-	// spent says how the budget was reached, and overspent that the agent goes on all the same.
+	// spent, once set, says how the budget was reached. overspent tells watch that the agent has gone on
+	// working after that, and must be stopped.
 	spent     atomic.Pointer[string]
 	overspent chan struct{}
 }
@@ -71,63 +74,87 @@ func (r *run) execute() Outcome {
 	if err != nil {
 		return Outcome{Reason: StartFailed, Message: err.Error()}
 	}
-	defer time.AfterFunc(startupTime, func() {
-		debug.SetGCPercent(steadyGCPercent)
-		debug.FreeOSMemory()
-	}).Stop()
+	shrinking := time.AfterFunc(startupTime, shrinkHeap)
+	defer shrinking.Stop()
 	cutShort, exited := r.watch(a, tick)
-
-	r.ending.Store(true)
-	r.journal.runAhead.Store(true)
-	r.approvals.close()
-	if cutShort != nil || exited && a.status.Signaled() {
-		r.abandonCalls(a, exited)
-	}
-	grace := limits.StopGrace
-	// Some CLIs go on calling the model while they shut down.
-	if exited || cutShort != nil && cutShort.Reason == BudgetSpent {
-		grace = min(grace, leftoverGrace)
-	}
-	if asked, ok := conversation.(connectors.Canceller); ok && cutShort != nil {
-		grace /= 2
-		select {
-		case <-asked.Cancel():
-		case <-time.After(grace):
-		}
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), grace+killPatience)
-	defer cancel()
-	// What has the run's marker without descending from it is ended by the app.
-	if !exited || !proctree.Childless() {
-		if err := r.tree.End(ctx, grace); err != nil {
-			return Outcome{Reason: ProcessLost, Message: err.Error()}
-		}
+	if err := r.endAgent(conversation, a, cutShort, exited); err != nil {
+		return Outcome{Reason: ProcessLost, Message: err.Error()}
 	}
 	a.drain()
 	for _, event := range r.outputLimit.lastMessages() {
 		_ = r.journal.append(Record{Event: event}, false)
 	}
-	switch {
-	case cutShort != nil && cutShort.Reason == BudgetSpent && r.finished.Load() && !r.abandoned.Load() && outcomeOf(conversation, a, 0).Reason == "":
-		// Its result overtook the stop.
-		return outcomeOf(conversation, a, 0)
-	case cutShort != nil:
+	return r.outcome(conversation, a, cutShort, exited)
+}
+
+// shrinkHeap gives back the memory that starting took, and keeps the heap small from then on.
+func shrinkHeap() {
+	debug.SetGCPercent(steadyGCPercent)
+	debug.FreeOSMemory()
+}
+
+// endAgent ends the agent, if it has not exited, and all that it started. cutShort and exited are what watch returned.
+func (r *run) endAgent(conversation connectors.Conversation, a *agent, cutShort *Outcome, exited bool) error {
+	r.ending.Store(true)
+	r.journal.runAhead.Store(true)
+	r.approvals.close()
+	if cutShort != nil || (exited && a.status.Signaled()) {
+		r.abandonCalls(a, exited)
+	}
+	grace := r.spec.Limits.StopGrace
+	// A spent budget gets the short grace too, since some CLIs go on calling the model while they shut down.
+	if exited || (cutShort != nil && cutShort.Reason == BudgetSpent) {
+		grace = min(grace, leftoverGrace)
+	}
+	// A CLI that can be asked to stop gets half of the grace for that, and the other half after the signal.
+	if canceller, ok := conversation.(connectors.Canceller); ok && cutShort != nil {
+		grace /= 2
+		select {
+		case <-canceller.Cancel():
+		case <-time.After(grace):
+		}
+	}
+	// With no descendant left, the worker skips the scan of the process table. The
+	// app makes one anyway, and ends any other process that has the run's marker.
+	if exited && proctree.Childless() {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), grace+killPatience)
+	defer cancel()
+	return r.tree.End(ctx, grace)
+}
+
+// outcome decides how the run ended, once all of the agent's output has been read.
+func (r *run) outcome(conversation connectors.Conversation, a *agent, cutShort *Outcome, exited bool) Outcome {
+	if cutShort != nil {
+		// An agent that finished its work before the budget's stop reached it has succeeded.
+		if cutShort.Reason == BudgetSpent && r.finished.Load() && !r.abandoned.Load() {
+			if outcome := outcomeOf(conversation, a, 0); outcome.Reason == "" {
+				return outcome
+			}
+		}
 		return *cutShort
+	}
+	switch {
 	case !exited:
+		// It gave its result, and then had to be ended.
 		return outcomeOf(conversation, a, 0)
 	case !a.status.Signaled() && a.status.ExitStatus() == 0 && r.reminded.Load():
+		// It exited cleanly instead of answering a reminder.
 		return Outcome{ExitCode: new(0)}
 	case !a.status.Signaled():
 		return outcomeOf(conversation, a, a.status.ExitStatus())
 	case r.finished.Load():
+		// The signal came after its result.
 		return outcomeOf(conversation, a, 0)
 	default:
 		return Outcome{Reason: ProcessLost, Message: fmt.Sprintf("its process was ended by signal %d (%v)", int(a.status.Signal()), a.status.Signal())}
 	}
 }
 
-// abandonCalls leaves the open tool calls without a result. A CLI would give
-// one when its tool is ended, and so hide that the call's effect is unknown.
+// abandonCalls makes sure that the open tool calls get no result. A CLI reports one when its tool is
+// killed, which would hide that the call's effect is unknown. If the agent is already dead, the
+// results that it did print are read first.
 func (r *run) abandonCalls(a *agent, exited bool) {
 	deadline := time.Now().Add(catchUp)
 	for exited && r.openCalls.Load() > 0 && !a.stdoutParsed.Load() && time.Now().Before(deadline) {
@@ -143,10 +170,12 @@ func (r *run) start() (connectors.Conversation, *agent, error) {
 	}
 	request := r.spec.Request
 	request.ScratchDir, request.Progress = r.folder.path(scratchDir), r.progress
-	// An older app may start a newer binary, and would never show a question.
+	// An app from before approvals sets no such limit. It may start a newer binary, and could not show its
+	// questions.
 	if r.spec.Limits.Approval > 0 {
 		request.Asker = r.approvals.ask
 	}
+	// Without a price the worker may be unable to count dollars, so the CLI is given the limit.
 	if budget := r.spec.Budget; budget.USD != nil && budget.Price == nil {
 		request.MaxUSD = *budget.USD
 	}
@@ -169,6 +198,7 @@ func (r *run) start() (connectors.Conversation, *agent, error) {
 	return conversation, a, nil
 }
 
+// outcomeOf asks the connector what an exit with some code means.
 func outcomeOf(conversation connectors.Conversation, a *agent, code int) Outcome {
 	verdict := conversation.Outcome(connectors.Exit{Code: code, Stderr: string(a.tail)})
 	return Outcome{Reason: Reason(verdict.Failure), Message: verdict.Message, ResetAt: verdict.ResetAt, Refused: verdict.Refused, ExitCode: &code}

@@ -6,6 +6,7 @@ import (
 	"github.com/agentco/agentco/connectors"
 )
 
+// emit takes an event from the connector. It notes what the event says about the run, and journals it if it is part of the transcript.
 func (r *run) emit(event connectors.Event) {
 	switch event.Type {
 	case connectors.EventFinished:
@@ -42,6 +43,7 @@ func (r *run) emit(event connectors.Event) {
 	r.write(event)
 }
 
+// noteWork notes that the agent is working, even if it has given a result before.
 func (r *run) noteWork() {
 	r.finished.Store(false)
 	r.reminded.Store(false)
@@ -51,7 +53,7 @@ func (r *run) noteWork() {
 func (r *run) write(event connectors.Event) *connectors.Event {
 	cleaned := r.clean.event(event)
 	if kept := r.outputLimit.admit(cleaned, r.journal.appended.Load()); kept != nil {
-		// The journal holds what it cannot write.
+		// After a failed write the journal keeps the record in memory, and tries again.
 		_ = r.journal.append(Record{Event: kept}, false)
 	}
 	return cleaned

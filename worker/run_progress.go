@@ -13,8 +13,11 @@ const (
 	pollPause    = 20 * time.Millisecond
 )
 
-// progress tells a connector how far the run is. An agent concludes through
-// the app's API, which the worker may not yet have heard of when the turn ends.
+// progress tells a connector whether the agent has concluded the run, and whether its budget is spent.
+//
+// An agent concludes through the app's API, so the permits may not say so yet when its turn ends. The
+// worker therefore polls: it raises the number in pollFile, and waits for permits that carry that
+// number.
 func (r *run) progress() connectors.Progress {
 	permits := r.folder.permits()
 	if !permits.Concluded && r.spec.Request.Reminder != "" {

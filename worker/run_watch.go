@@ -7,8 +7,11 @@ import (
 	"github.com/agentco/agentco/worker/proctree"
 )
 
-// watch returns when the agent has exited, when it lingers after its result,
-// or with the outcome for which it must be cut short.
+// watch enforces the run's limits while the agent works. It returns one of:
+//
+//   - exited, if the agent has exited;
+//   - cutShort, the outcome for which the agent must be stopped;
+//   - neither, if the agent has given its result and does not exit.
 func (r *run) watch(a *agent, tick time.Duration) (cutShort *Outcome, exited bool) {
 	ticker := time.NewTicker(tick)
 	defer ticker.Stop()
@@ -33,12 +36,14 @@ func (r *run) watch(a *agent, tick time.Duration) (cutShort *Outcome, exited boo
 			r.approvals.applyAnswers(0)
 		case <-ticker.C:
 			waited, waits := r.approvals.applyAnswers(tick)
-			if elapsed += tick; waits {
+			elapsed += tick
+			if waits {
 				agentSilence = Silence{}
 			} else {
 				worked += tick
 			}
-			if lingered += tick; !r.finished.Load() {
+			lingered += tick
+			if !r.finished.Load() {
 				lingered = 0
 			}
 			switch {

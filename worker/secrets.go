@@ -75,7 +75,8 @@ func longFormsOf(value string) (forms []string) {
 		texts = append(texts, quoted.String()[1:quoted.Len()-len("\"\n")])
 	}
 	for _, text := range texts {
-		if text = strings.TrimSpace(text); len(text) >= minSecret && !slices.Contains(forms, text) {
+		text = strings.TrimSpace(text)
+		if len(text) >= minSecret && !slices.Contains(forms, text) {
 			forms = append(forms, text)
 		}
 	}
@@ -106,7 +107,7 @@ func (r *Redactor) Replace(text string) string {
 func (r *Redactor) Names(text string) (names []string) {
 	for _, f := range r.long {
 		if strings.Contains(text, f.text) {
-			// What is found once does not count again for a secret that is a part of it.
+			// The match is taken out, so that a shorter secret inside it is not named too.
 			names, text = append(names, f.name), strings.ReplaceAll(text, f.text, "\n")
 		}
 	}

@@ -15,12 +15,13 @@ import (
 // fingerprintsFile is in a run's folder, and goes with it.
 const fingerprintsFile = "fingerprints"
 
-// fingerprints recognise the secrets of a live run without holding them. An app
-// that restarts under the run may no longer know a value: its environment may be
-// another, or the secret may have been replaced. The agent can still send it.
+// fingerprints are salted hashes by which the app recognises the secrets of a live run. After a
+// restart the app may no longer know a value, because its environment has changed or the secret was
+// replaced. The agent still has the value, and may send it to the app.
 type fingerprints struct {
 	Salt string `json:"salt"`
-	// ByHint lists the longest first. A hint spares the hash at nearly every place in a text.
+	// ByHint groups the fingerprints by hintOf, longest first. A text is hashed only where its hint
+	// matches, which is almost nowhere.
 	ByHint map[uint16][]fingerprint `json:"byHint"`
 }
 

@@ -5,7 +5,8 @@ import (
 	"unicode"
 )
 
-// partialSecret is a secret that a line may have ended in, with how much of it has been seen.
+// partialSecret is a secret whose first bytes were at the end of a line, so that the next line may go
+// on with the rest. seen counts those bytes.
 type partialSecret struct {
 	form
 	seen int
@@ -27,15 +28,18 @@ func (r *Redactor) ReplaceCut(line string) string {
 	return line
 }
 
-// remove returns a text without secrets, also those that are wrapped over lines,
-// and the secrets that it may have ended in. Output is never held back, so of a
-// value that is split, a start that could be an ordinary word stays.
+// remove returns a text without secrets, including those that are wrapped over lines. It also returns
+// the secrets that the text may end in.
+//
+// Output is never held back to see what follows. So if a secret is split within its first few bytes,
+// those bytes stay.
 func (r *Redactor) remove(text string, before []partialSecret) (string, []partialSecret) {
 	var cleaned strings.Builder
 	for line := range strings.Lines(r.Replace(text)) {
 		if words := strings.TrimSpace(line); words != "" {
 			var hidden string
-			if hidden, before = r.removeEdges(words, before); hidden != words {
+			hidden, before = r.removeEdges(words, before)
+			if hidden != words {
 				indent := len(line) - len(strings.TrimLeftFunc(line, unicode.IsSpace))
 				line = line[:indent] + hidden + line[indent+len(words):]
 			}
@@ -57,7 +61,8 @@ func (r *Redactor) removeEdges(line string, before []partialSecret) (_ string, a
 			}
 		case strings.HasPrefix(rest, line):
 			b.seen = len(b.text) - len(rest) + len(line)
-			if after = append(after, b); b.isRecognisable() {
+			after = append(after, b)
+			if b.isRecognisable() {
 				head = form{line, b.name}
 			}
 		}
@@ -67,7 +72,8 @@ func (r *Redactor) removeEdges(line string, before []partialSecret) (_ string, a
 		for seen := min(len(line), len(f.text)-1); seen > 0; seen-- {
 			if end := line[len(line)-seen:]; end[0] == f.text[0] && end == f.text[:seen] {
 				b := partialSecret{f, seen}
-				if after = append(after, b); b.isRecognisable() && seen > len(tail.text) {
+				after = append(after, b)
+				if b.isRecognisable() && seen > len(tail.text) {
 					tail = form{end, f.name}
 				}
 			}

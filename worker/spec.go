@@ -1,6 +1,3 @@
-// Package worker is the detached process that owns one run, its journal, and
-// the handle by which the app watches it. A worker never opens the database, so
-// it goes on while the app or the database is away.
 package worker
 
 import (
@@ -38,7 +35,7 @@ type Budget struct {
 	Price *connectors.Price `json:"price,omitempty"`
 }
 
-// spentBy says in words how usage has reached the budget, or nothing if it has not.
+// spentBy returns a sentence that says how usage has reached the budget, or "" if it has not.
 func (b Budget) spentBy(usage connectors.Usage) string {
 	cost := usage.CostUSD
 	if cost == nil && b.Price != nil {
@@ -53,13 +50,14 @@ func (b Budget) spentBy(usage connectors.Usage) string {
 	return ""
 }
 
-// Limits bound a run. Each side counts them in ticks of its own, which do not
-// pass while the computer sleeps and which the wall clock does not move.
+// Limits bound a run. The app and the worker measure them by counting ticks, so time in which the
+// computer sleeps does not count, and setting the clock changes nothing.
 type Limits struct {
+	// Time is how long the agent may work, and Idle how long it may print nothing.
 	Time time.Duration `json:"time"`
 	Idle time.Duration `json:"idle"`
-	// Approval is how long a call may wait for the person. That counts against
-	// neither Time nor Idle, but against Deadline, if that is not 0.
+	// Approval is how long a tool call may wait for the person. That wait counts against neither Time nor
+	// Idle. It does count against Deadline, which is the time left until the task must end, or 0 for none.
 	Approval time.Duration `json:"approval"`
 	Deadline time.Duration `json:"deadline"`
 	// Lease is how long the app waits for the worker's heartbeat, and Orphan
@@ -67,28 +65,4 @@ type Limits struct {
 	Lease     time.Duration `json:"lease"`
 	Orphan    time.Duration `json:"orphan"`
 	StopGrace time.Duration `json:"stopGrace"`
-}
-
-// Tick returns how often to beat and count, so that the shortest of some
-// limits spans several ticks.
-func Tick(limits ...time.Duration) time.Duration {
-	tick := time.Second
-	for _, limit := range limits {
-		tick = min(tick, limit/10)
-	}
-	return max(tick, 10*time.Millisecond)
-}
-
-// Silence measures, in ticks, how long a value has not changed.
-type Silence struct {
-	last   int64
-	length time.Duration
-}
-
-// Observe notes the value after a tick, and returns how long it has been the same.
-func (s *Silence) Observe(value int64, tick time.Duration) time.Duration {
-	if s.length += tick; value != s.last {
-		s.last, s.length = value, 0
-	}
-	return s.length
 }

@@ -1,7 +1,12 @@
-// Package acp is a client of the Agent Client Protocol, version 1, for one
-// prompt in one session, and the connector for any agent that speaks it.
+// Package acp is a client of the Agent Client Protocol, version 1, and the connector for any agent
+// that speaks it. The connectors of Gemini CLI and OpenCode use the client too.
 //
-// It does not use the protocol's Go SDK, which ends the connection at a long line or a burst of updates.
+// A Client serves one run: Connect, Open (session.go), Prompt, Finish. While it waits for an answer
+// (rpc.go), it turns the agent's updates into events (transcript.go) and answers its permission
+// requests (permission.go). The exported fields of Client let a connector add what the protocol lacks.
+//
+// It does not use the protocol's Go SDK, which ends the connection at a long line or a burst of
+// updates.
 package acp
 
 import (
@@ -23,15 +28,15 @@ import (
 type Client struct {
 	// OnUpdate, if set, sees each update of the prompt's turn.
 	OnUpdate func(Update)
-	// Tools, if set, is given to the session. ACP has no word for its timeout.
+	// Tools, if set, is given to the session, without its timeout, for which ACP has no field.
 	Tools *connectors.ToolServer
-	// Refuse, if set, denies a call with a message for the model, on a goroutine of
-	// its own. ACP has no word for that, so otherwise the person's reason gets a turn of its own.
+	// Refuse, if set, denies a call with a message for the model. It is called on a goroutine of its own.
+	// ACP cannot carry such a message, so without Refuse the person's reason is sent as a further prompt.
 	Refuse func(toolCallID, message string)
 	// AfterTurn, if set, is called when a turn has ended. Its error fails a turn that the agent says went well.
 	AfterTurn func() error
-	// Background, if set, names the commands that run in the background, and those that
-	// have ended since it was last called. ACP has no word for either.
+	// Background, if set, names the commands that run in the background, and those that have ended since
+	// it was last called. ACP reports neither.
 	Background func() (open, ended []string)
 	// Guarded, if set, reports whether reading a file needs the person although it is in the workspace.
 	Guarded func(path string) bool
@@ -48,7 +53,8 @@ type Client struct {
 	transcript    transcript
 	denialReasons pendingTexts
 
-	// cancel, once closed, has the agent end its turn, and questions withdraws what it has asked until then.
+	// cancel, once closed, has the agent end its turn. questions has a function for each permission
+	// request so far, which withdraws it.
 	cancel    <-chan struct{}
 	cancelled bool
 	questions []func()
@@ -99,7 +105,8 @@ func (c *Client) Prompt(ctx context.Context, prompt string) (total Usage, err er
 			prompt = reasons + "\n\nCarry on with the task in that light, and end with a short summary of all that you did."
 			continue
 		}
-		if prompt, err = c.nextPrompt(ctx, turns); prompt == "" {
+		prompt, err = c.nextPrompt(ctx, turns)
+		if err != nil || prompt == "" {
 			return total, err
 		}
 	}
@@ -180,8 +187,8 @@ func (c *Client) Finish(err error) *connectors.Outcome {
 	return outcome
 }
 
-// handleLate takes what an agent says after a turn that ended well. No second
-// result will come, so its work is over again when its last tool call is.
+// handleLate takes what an agent says after a turn that ended well. No second result will come, so the
+// worker is told that the agent has finished whenever no tool call is open.
 func (c *Client) handleLate(m jsonrpc.Message) {
 	c.handle(m)
 	if m.Method == "session/update" && len(c.transcript.calls) == 0 {

@@ -69,7 +69,8 @@ func (c *conversation) run(ctx context.Context, emit func(connectors.Event)) err
 	return err
 }
 
-// warnOnce tells the person of the first call that the agent made unasked, and that its autonomy would have held.
+// warnOnce returns a function that takes the calls that the agent made without asking. It emits a
+// notice for the first that the agent's autonomy would not have allowed.
 func (c *conversation) warnOnce(emit func(connectors.Event)) func(*toolCall) {
 	warned := c.req.Autonomy == connectors.Auto
 	return func(call *toolCall) {

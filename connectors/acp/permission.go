@@ -89,7 +89,8 @@ func (c *toolCall) isOurs(meta json.RawMessage) bool {
 			}
 		} `json:"gemini-cli"`
 	}
-	if _ = json.Unmarshal(meta, &fields); fields.Gemini.MCP.Server != "" {
+	_ = json.Unmarshal(meta, &fields)
+	if fields.Gemini.MCP.Server != "" {
 		return fields.Gemini.MCP.Server == connectors.ToolServerName
 	}
 	title := regexp.MustCompile(`^(mcp[_.]+)?` + connectors.ToolServerName + `[_./]+\w+$`)
@@ -108,14 +109,16 @@ func (u Update) paths() (paths []string) {
 	return paths
 }
 
-// touched adds to a call's locations, which are optional, the paths of its diffs and its input.
+// touched returns every path that a call names: in its locations, which are optional, in its diffs and
+// in its input.
 func (c *toolCall) touched() []string {
 	var diffs []struct{ Path string }
 	var in struct {
 		Path, FilePath string
 		SnakePath      string `json:"file_path"`
 	}
-	_, _ = json.Unmarshal(c.Content, &diffs), json.Unmarshal(c.RawInput, &in)
+	_ = json.Unmarshal(c.Content, &diffs)
+	_ = json.Unmarshal(c.RawInput, &in)
 	paths := append(c.paths(), in.Path, in.FilePath, in.SnakePath)
 	for _, diff := range diffs {
 		paths = append(paths, diff.Path)
@@ -133,7 +136,8 @@ func (c *toolCall) action(req connectors.Request) connectors.Action {
 	return connectors.Execute
 }
 
-// describe goes by the call as it was announced: a request may be about only a part of it, such as its folder.
+// describe returns the call as the transcript showed it. The permission request itself may be about
+// only a part of the call, such as its folder.
 func (c *toolCall) describe() connectors.Call {
 	u := c.announced
 	call := connectors.Call{ID: c.id, Tool: cmp.Or(u.Kind, "other"), Input: u.RawInput}

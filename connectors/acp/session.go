@@ -52,7 +52,7 @@ func (s Session) Option(id string) string {
 	return ""
 }
 
-// Open greets the agent, and starts a session or takes up the request's.
+// Open initializes the agent, and starts a session or resumes the request's.
 func (c *Client) Open(ctx context.Context) (Session, error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, setupLimit,
 		fmt.Errorf("%s opened no session in %s. Run it in a terminal to see what it waits for", c.name, setupLimit))
@@ -65,7 +65,7 @@ func (c *Client) Open(ctx context.Context) (Session, error) {
 	if c.req.InputsDir != "" && can.SessionCapabilities.AdditionalDirectories != nil {
 		params["additionalDirectories"] = []string{c.req.InputsDir}
 	}
-	fresh := maps.Clone(params)
+	newSessionParams := maps.Clone(params)
 	if session.ID != "" {
 		params["sessionId"] = session.ID
 		switch {
@@ -77,24 +77,32 @@ func (c *Client) Open(ctx context.Context) (Session, error) {
 			return Session{}, Failed(connectors.Outcome{Failure: connectors.FailureSessionLost, Message: c.name + " cannot resume a session"})
 		}
 	}
-	err := c.call(ctx, method, params, &session)
-	// Agents have no common code for an unknown session, and a fresh start is the cure for the rest too.
-	// Some want a sign-in to load a session, and none to start one.
-	if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok && c.req.Session.ID != "" &&
-		(refusal.Code != codeAuthRequired || c.call(ctx, "session/new", fresh, &Session{}) == nil) {
-		err = Failed(connectors.Outcome{
-			Failure: connectors.FailureSessionLost, Message: fmt.Sprintf("%s could not load session %s: %v", c.name, session.ID, refusal),
-		})
-	}
-	if err != nil {
-		return Session{}, err
+	if err := c.call(ctx, method, params, &session); err != nil {
+		return Session{}, c.openError(ctx, err, newSessionParams)
 	}
 	c.session = session.ID
-	// A session that is never named is never resumed: the task's next run begins from the handoff.
+	// If the agent cannot resume, the app is not told the session's id. The task's next run then begins
+	// from the handoff.
 	if c.agent.resumes() {
 		c.emit(connectors.Event{Type: connectors.EventSession, Session: &connectors.Session{ID: session.ID}})
 	}
 	return session, nil
+}
+
+// openError returns the error for a session that could not be opened. Agents have no common code
+// for an unknown session, so nearly any refusal to resume counts as a lost session, which a new one cures.
+func (c *Client) openError(ctx context.Context, err error, newSessionParams object) error {
+	refusal, refused := errors.AsType[*jsonrpc.Error](err)
+	if !refused || c.req.Session.ID == "" {
+		return err
+	}
+	// Some agents want a sign-in to load a session, and none to start one. Only trying tells.
+	if refusal.Code == codeAuthRequired && c.call(ctx, "session/new", newSessionParams, &Session{}) != nil {
+		return err
+	}
+	return Failed(connectors.Outcome{
+		Failure: connectors.FailureSessionLost, Message: fmt.Sprintf("%s could not load session %s: %v", c.name, c.req.Session.ID, refusal),
+	})
 }
 
 func (c *Client) initialize(ctx context.Context) error {
@@ -118,7 +126,8 @@ func (c *Client) initialize(ctx context.Context) error {
 	return nil
 }
 
-// notACPError is the error for a program that did not greet as an agent does. Its cause comes last, since it may be long.
+// notACPError is the error for a program that did not answer "initialize" as an ACP agent does. The
+// cause comes last, since it may be long.
 func (c *Client) notACPError(cause error) error {
 	return fmt.Errorf("%s did not answer in the Agent Client Protocol, for which most programs need an argument such as --acp or acp: %w", c.name, cause)
 }

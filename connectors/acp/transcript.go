@@ -34,7 +34,7 @@ type Update struct {
 // toolCall is what the updates so far have said about one call.
 type toolCall struct {
 	Update
-	// firstKind is the tool's own. A permission request may give another.
+	// firstKind is the kind in the call's first update. A permission request may give another.
 	firstKind string
 	id        string
 	// announced is the call as its event showed it, or nil before that.
@@ -67,7 +67,8 @@ func (t *transcript) add(u Update) {
 		t.chunk(connectors.EventThinking, u)
 	case "tool_call", "tool_call_update":
 		call := t.merge(u)
-		if delete(t.failed, u.ToolCallID); u.Status == "failed" {
+		delete(t.failed, u.ToolCallID)
+		if u.Status == "failed" {
 			t.failed[u.ToolCallID] = true
 		}
 		// The input of a pending call may still be on its way from the model.
@@ -118,7 +119,7 @@ func (t *transcript) merge(u Update) *toolCall {
 	return call
 }
 
-// newer returns a field of an update, unless that leaves it as it was, which null does too.
+// newer returns a field of an update, or its old value if the update leaves it out or sets it to null.
 func newer(field, was json.RawMessage) json.RawMessage {
 	if field == nil || string(field) == "null" {
 		return was

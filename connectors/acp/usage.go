@@ -23,8 +23,9 @@ func (u Usage) plus(v Usage) Usage {
 	}
 }
 
-// allInput includes the cached tokens. The protocol leaves open whether InputTokens does, and the
-// total tells, by what it has beyond the input and the output, unless that is just the thinking.
+// allInput returns the input tokens including the cached ones. The protocol leaves open whether
+// InputTokens includes them. It does not if it is smaller than they are. Nor does it if the total
+// exceeds input plus output by that much, unless the excess is just the thinking.
 func (u Usage) allInput() int64 {
 	cached, beyond := u.CachedReadTokens+u.CachedWriteTokens, u.TotalTokens-u.InputTokens-u.OutputTokens
 	if cached > u.InputTokens || beyond >= cached && beyond != u.ThoughtTokens {
@@ -36,13 +37,13 @@ func (u Usage) allInput() int64 {
 // usageCounter turns what an agent reports into the usage of one run. Cost is reported for the whole session.
 type usageCounter struct {
 	emit func(connectors.Event)
-	// session is empty if no later run can take it up.
+	// session is empty if no later run can resume it.
 	session string
 	before  sessionState
 	usage   connectors.Usage
 }
 
-// sessionState is a session's State.
+// sessionState is the State of a connectors.Session: what the session has cost so far.
 type sessionState struct {
 	USD float64 `json:"usd"`
 }

@@ -1,4 +1,5 @@
-// Package catalog lists the connectors that this build has.
+// Package catalog lists the connectors that this build has. It is apart from package connectors, which
+// each of them imports. A new connector needs a place in All.
 package catalog
 
 import (

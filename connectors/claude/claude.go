@@ -1,4 +1,10 @@
 // Package claude drives Claude Code through its stream-json protocol.
+//
+// Prepare builds the command line, with the settings that enforce the agent's autonomy (permission.go
+// and project.go) and Agentco's tools (tools.go). The conversation then reads each line of output
+// (wire.go) and turns it into events. It answers permission requests in permission.go, counts tokens
+// in usage.go, and decides in turn.go when the run is over. inspect.go and provider.go tell the app
+// about the installation.
 package claude
 
 import (
@@ -23,11 +29,11 @@ func (Connector) Prepare(req connectors.Request) (connectors.Conversation, error
 	args := []string{
 		"--print", "--verbose", "--output-format=stream-json", "--input-format=stream-json",
 		"--permission-prompt-tool=stdio",
-		// Only these say how many tokens a model call put out.
+		// Only partial messages say how many tokens each model call put out.
 		"--include-partial-messages",
-		// These wait for someone at a terminal.
+		// These tools wait for someone at a terminal.
 		"--disallowedTools=AskUserQuestion,EnterPlanMode,ExitPlanMode",
-		// These promise the model a later turn, for which no run waits.
+		// These tools promise the model a later turn, by which time the run is over.
 		"--disallowedTools=ScheduleWakeup,CronCreate",
 	}
 	switch req.Autonomy {
@@ -37,7 +43,8 @@ func (Connector) Prepare(req connectors.Request) (connectors.Conversation, error
 		// Claude Code searches with the shell unless Glob and Grep are named.
 		args = append(args, "--permission-mode=acceptEdits", "--allowedTools=Glob,Grep", "--disallowedTools=EnterWorktree")
 	case connectors.Auto:
-		// bypassPermissions is refused as root, so what Claude Code still asks about is granted.
+		// Claude Code refuses the mode bypassPermissions as root. So it may still ask, and Request.Decide then
+		// allows the call.
 		args = append(args, "--permission-mode=acceptEdits", "--allowedTools=Bash,PowerShell")
 	}
 	if req.Autonomy != connectors.Auto {

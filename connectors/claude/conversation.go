@@ -10,7 +10,7 @@ import (
 	"github.com/agentco/agentco/connectors"
 )
 
-// longestLimit is how far off a reset can be, and still be believed.
+// longestLimit is the longest that a rate limit is believed to last. A later reset time is ignored.
 const longestLimit = 366 * 24 * time.Hour
 
 type object = map[string]any
@@ -27,8 +27,9 @@ type conversation struct {
 	errorClass string
 	resetAt    time.Time
 	outcome    *connectors.Outcome
-	gaveUp     bool
-	turn       turn
+	// gaveUp is set once the run was ended in place of a hopeless retry.
+	gaveUp bool
+	turn   turn
 }
 
 func (c *conversation) Command() connectors.Command {
@@ -130,7 +131,7 @@ func (c *conversation) message(l line) {
 			c.emit(connectors.Event{Type: connectors.EventError, Text: b.Text})
 		case b.Type == "tool_use":
 			c.emit(connectors.Event{Type: connectors.EventToolCall, CallID: b.ID, Tool: b.Name, Input: b.Input, Text: summary(b.Name, b.Input)})
-			// A subagent has no stream events.
+			// A subagent has no stream events, so its usage is reported with each tool call.
 			if c.counter.streaming[l.Parent] == "" {
 				c.counter.report(c.emit, false)
 			}
@@ -149,7 +150,7 @@ func (c *conversation) message(l line) {
 func (c *conversation) outcomeOf(l line) connectors.Outcome {
 	// Claude Code also reports a spent budget when the answer that spent it was the last.
 	overBudget := l.Subtype == "error_max_budget_usd"
-	if !l.IsError || overBudget && l.StopReason == "end_turn" {
+	if !l.IsError || (overBudget && l.StopReason == "end_turn") {
 		return connectors.Outcome{}
 	}
 	outcome := connectors.ClassifyError(l.APIErrorStatus, cmp.Or(strings.Join(l.Errors, "\n"), l.Result, l.Subtype))

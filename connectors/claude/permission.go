@@ -9,8 +9,8 @@ import (
 	"github.com/agentco/agentco/connectors"
 )
 
-// permissions returns a run's settings. An ask rule outranks the user's allow
-// rules, and the commands such as rm that acceptEdits would let through.
+// permissions returns a run's settings as JSON. Its "ask" rules outrank the user's "allow" rules. They
+// also catch commands such as rm, which the mode acceptEdits would let through.
 func permissions(req connectors.Request) string {
 	ask := []string{}
 	if req.Autonomy == connectors.Ask {
@@ -45,8 +45,8 @@ func (c *conversation) answer(l line) {
 	})
 }
 
-// classify says what a call would do. Claude Code does not ask about the reads
-// and edits that its mode allows, so one in the workspace is an Act all the same.
+// classify says what a call would do. Claude Code does not ask about the reads and edits that its mode
+// allows. So if it asks about one, that counts as Execute even inside the workspace.
 func classify(req connectors.Request, tool string, input json.RawMessage) (connectors.Action, connectors.Call) {
 	var in struct {
 		Command, Path, URL, Skill string
@@ -59,11 +59,13 @@ func classify(req connectors.Request, tool string, input json.RawMessage) (conne
 	case "Bash", "PowerShell":
 		call.Tool, call.Target = connectors.Shell, in.Command
 	case "Read", "Glob", "Grep":
-		if call.Target = cmp.Or(in.FilePath, in.Path); req.IsInput(call.Target) {
+		call.Target = cmp.Or(in.FilePath, in.Path)
+		if req.IsInput(call.Target) {
 			action = connectors.Read
 		}
 	case "Write", "Edit", "NotebookEdit":
-		if call.Target = cmp.Or(in.FilePath, in.NotebookPath); req.IsInput(call.Target) {
+		call.Target = cmp.Or(in.FilePath, in.NotebookPath)
+		if req.IsInput(call.Target) {
 			action = connectors.EditInputs
 		}
 	case "WebFetch":

@@ -42,7 +42,7 @@ func providerVariables() connectors.ProviderVariables {
 // GatewayWithoutKey implements connectors.GatewayFinder. Claude Code takes
 // variables from the "env" of its settings files too.
 func (Connector) GatewayWithoutKey(req connectors.Request) (file string, keys []string) {
-	// Whoever binds the address has chosen what is sent there.
+	// A person who binds the address to the connector has chosen what is sent there.
 	if req.Program.Getenv(addressVariable) != "" {
 		return "", nil
 	}

@@ -24,7 +24,8 @@ func toolConfig(req connectors.Request) (string, error) {
 	return req.WriteScratch("claude-mcp.json", string(config))
 }
 
-// isOwnTool holds below Auto, where no other server is there to take the prefix.
+// isOwnTool reports whether a tool is one of Agentco's. The prefix can be trusted below Auto, where no
+// other MCP server is loaded.
 func isOwnTool(tool string) bool {
 	return strings.HasPrefix(tool, "mcp__"+connectors.ToolServerName+"__")
 }

@@ -21,11 +21,11 @@ type turn struct {
 	turns *connectors.Turns
 	// working is set from the start of a turn until its result.
 	working bool
-	// unanswered is the id of the last prompt until the model has answered it.
-	// handled is set once Claude Code has done with that prompt, answered or not.
+	// unanswered is the id of the last prompt, until the model has answered it. handled is set once Claude
+	// Code says that it is done with that prompt, answered or not.
 	unanswered string
 	handled    bool
-	// emptyResult is the text of the last result for which the model was not asked.
+	// emptyResult is the text of the last result that came without any call to the model.
 	emptyResult string
 	// reportsState is set for a Claude Code that says when it is idle.
 	reportsState bool
@@ -94,7 +94,8 @@ func (c *conversation) takeResult(l line) {
 	c.decideNext()
 }
 
-// decideNext decides what follows, now that no turn is under way or about to begin.
+// decideNext ends the run, sends another prompt, or goes on waiting. It is called when no turn is
+// under way or about to begin.
 func (c *conversation) decideNext() {
 	t := &c.turn
 	t.decideAt = nil

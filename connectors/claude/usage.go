@@ -16,7 +16,8 @@ type usageCounter struct {
 	changed   bool
 }
 
-// note takes what a line says about its model call. Each block of a message repeats that.
+// note records the tokens of a model call. Each block of a message repeats them, so the highest
+// figures count.
 func (c *usageCounter) note(call message) {
 	old, u := c.calls[call.ID], call.Usage
 	now := tokens{max(old.Input, u.Input), max(old.Output, u.Output), max(old.CacheReads, u.CacheReads), max(old.CacheWrites, u.CacheWrites)}
@@ -29,7 +30,8 @@ func (c *usageCounter) note(call message) {
 	c.calls[call.ID], c.changed = now, true
 }
 
-// stream takes a stream event, and reports whether a model call has ended after which more will come.
+// stream records a stream event. It reports whether a model call has just ended and another will
+// follow, which is when the worker should check the budget.
 func (c *usageCounter) stream(l line) bool {
 	switch l.Event.Type {
 	case "message_start":

@@ -50,7 +50,7 @@ func (c *conversation) decide(r request, action connectors.Action, call connecto
 			respond("accept")
 			return
 		}
-		// A decision has no room for a reason, so that joins the turn as a message.
+		// A decision cannot carry a reason, so the reason is sent as a message in the same turn.
 		if verdict.Reasoned {
 			text := "About this call of yours:\n\n" + call.Target + "\n\n" + verdict.Refusal
 			c.send("turn/steer", object{"threadId": r.ThreadID, "expectedTurnId": r.TurnID, "input": textInput(text)})
@@ -59,7 +59,8 @@ func (c *conversation) decide(r request, action connectors.Action, call connecto
 	})
 }
 
-// commandCall gives only a plain command the tool's usual name, so that a rule for one allows nothing else.
+// commandCall describes a command. A request for more, such as the network, gets another tool name, so
+// that a rule for a shell command does not allow it too.
 func (r request) commandCall() connectors.Call {
 	call := connectors.Call{ID: r.ItemID, Tool: connectors.Shell, Target: script(r.Command)}
 	switch {
@@ -72,7 +73,8 @@ func (r request) commandCall() connectors.Call {
 	return call
 }
 
-// changeCall describes an edit that Codex's sandbox does not allow. So it is for the person, wherever it is.
+// changeCall describes an edit. Codex asks only about those that its sandbox does not allow, so it
+// counts as Execute even inside the workspace.
 func (c *conversation) changeCall(r request) (connectors.Action, connectors.Call) {
 	change := c.work.calls[r.ItemID]
 	event, _ := change.call()

@@ -1,4 +1,9 @@
 // Package codex drives Codex through `codex app-server`, which speaks JSON-RPC on stdin and stdout.
+//
+// Codex calls a session a thread, and a message or tool call an item. Prepare works out the thread's
+// sandbox and settings from the agent's autonomy (thread_config.go and rules.go). The conversation
+// opens the thread, and turn.go runs turns until the work has ended. Items become events in items.go,
+// approval.go answers Codex's requests, and failure.go sorts its errors.
 package codex
 
 import (
@@ -13,7 +18,8 @@ const Kind = "codex_local"
 
 const (
 	name = "Codex"
-	// keyVariable is read by `codex exec`, and not by its server.
+	// keyVariable holds an API key. Only `codex exec` reads it, so the conversation signs the server in
+	// with it.
 	keyVariable = "CODEX_API_KEY"
 	askNote     = "Codex runs commands unasked in its sandbox, which has no network and writes only to the workspace (not its .git) " +
 		"and the temporary folder. A command that needs more waits for your approval."

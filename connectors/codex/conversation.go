@@ -48,8 +48,9 @@ func (c *conversation) Talk(stdin io.WriteCloser, stdout io.Reader, emit func(co
 	}
 	c.stdin.Close()
 	for m := range c.inbox {
-		// Whatever Codex still does, its work is over again when that is.
-		if c.handle(m); (m.Method == "item/completed" || m.Method == "turn/completed") && !c.work.inTurn {
+		c.handle(m)
+		// Codex may go on after its result. The worker is told each time that it has stopped again.
+		if (m.Method == "item/completed" || m.Method == "turn/completed") && !c.work.inTurn {
 			emit(connectors.Event{Type: connectors.EventFinished})
 		}
 	}
@@ -89,13 +90,19 @@ func (c *conversation) trySandbox() error {
 		Stderr   string
 	}
 	err := c.call("command/exec", object{"command": command, "cwd": c.req.Dir, "sandboxPolicy": object{"type": "readOnly"}, "timeoutMs": 60_000}, &result)
-	if errors.Is(err, errEnded) || err == nil && result.ExitCode == 0 {
+	if errors.Is(err, errEnded) {
 		return err
 	}
-	cause := cmp.Or(strings.TrimSpace(result.Stderr), "exit status "+strconv.Itoa(result.ExitCode))
 	if err != nil {
-		cause = err.Error()
+		return sandboxError(err.Error())
 	}
+	if result.ExitCode != 0 {
+		return sandboxError(cmp.Or(strings.TrimSpace(result.Stderr), "exit status "+strconv.Itoa(result.ExitCode)))
+	}
+	return nil
+}
+
+func sandboxError(cause string) error {
 	return outcomeError{connectors.Outcome{Failure: connectors.FailureStart, Message: fmt.Sprintf(
 		"Codex's sandbox does not start (%s). On Linux it needs bubblewrap and user namespaces; the autonomy auto runs without it", cause)}}
 }
@@ -106,7 +113,8 @@ func (c *conversation) openThread() error {
 		params["model"] = c.req.Model
 	}
 	if c.req.Session.ID != "" {
-		method, params["threadId"], params["excludeTurns"] = "thread/resume", c.req.Session.ID, true
+		method = "thread/resume"
+		params["threadId"], params["excludeTurns"] = c.req.Session.ID, true
 	}
 	var opened struct {
 		Thread struct{ ID string }

@@ -41,7 +41,8 @@ type turnError struct {
 	Info json.RawMessage `json:"codexErrorInfo"`
 }
 
-// providerMessage is set for HTTP 400 alone, of which Codex passes the body on as it is.
+// providerMessage returns the message in the provider's response. Codex passes that on only for HTTP
+// 400, so otherwise it is "".
 func (e turnError) providerMessage() string {
 	var body struct {
 		Detail string
@@ -61,7 +62,8 @@ func (e turnError) text() string {
 func (e turnError) status() int {
 	var kind string
 	var withStatus map[string]struct{ HTTPStatusCode int }
-	_, _ = json.Unmarshal(e.Info, &kind), json.Unmarshal(e.Info, &withStatus)
+	_ = json.Unmarshal(e.Info, &kind)
+	_ = json.Unmarshal(e.Info, &withStatus)
 	for _, info := range withStatus {
 		return info.HTTPStatusCode
 	}

@@ -118,8 +118,8 @@ func (i item) subagentName() string {
 	return "the subagent " + i.AgentPath
 }
 
-// script returns a command as the model wrote it, without the system's shell that Codex puts round it.
-// Any other shell stays in view, since the model can name a program of its own as one.
+// script returns a command as the model wrote it, without the system shell that Codex wraps it in. Any
+// other shell is left in, since the model could name a program of its own as the shell.
 func script(command string) string {
 	words, err := shellquote.Split(command)
 	if err != nil || len(words) != 3 || words[1] != "-lc" && words[1] != "-c" {

@@ -86,7 +86,8 @@ func configure(req connectors.Request) (threadConfig, error) {
 	}
 	s.denied = deniedPaths(configs, req.Dir)
 	if req.Autonomy == connectors.ReadOnly && len(ruleFiles(filepath.Join(home(req.Program), "rules"))) > 0 {
-		// The person's rules can let a command out of the sandbox, but not out of one that denies some path.
+		// The person's rules can let a command out of the sandbox, unless the sandbox denies some path. So a
+		// harmless one is denied.
 		s.denied[filepath.Join(s.folder, ".codex", "rules")] = "deny"
 	}
 	return s, writeProject(req, kept, rules.String())
@@ -103,7 +104,7 @@ func writeProject(req connectors.Request, config project.Settings, rules string)
 	if _, err := req.WriteScratch("project/.codex/rules/project.rules", rules); err != nil {
 		return err
 	}
-	// This keeps Codex from taking a repository round the data folder for the project.
+	// Without a .git here, Codex would take a repository that contains the data folder for the project.
 	_, err = req.WriteScratch("project/.git/HEAD", "ref: refs/heads/main\n")
 	return err
 }
@@ -167,7 +168,8 @@ func copyDenied(denied, entries project.Settings) {
 		}
 		below := project.Settings{}
 		maps.Copy(below, table(denied[path]))
-		if copyDenied(below, table(access)); len(below) > 0 && denied[path] != "deny" {
+		copyDenied(below, table(access))
+		if len(below) > 0 && denied[path] != "deny" {
 			denied[path] = map[string]any(below)
 		}
 	}
@@ -186,7 +188,7 @@ func (s threadConfig) trustFlag() string {
 }
 
 func (s threadConfig) threadParams() object {
-	// Left to its settings, Codex might have a model of its own decide the approvals.
+	// The person's settings might otherwise have a model decide the approvals.
 	params := object{"cwd": s.folder, "approvalPolicy": "never", "approvalsReviewer": "user"}
 	sandbox, base := "read-only", ":read-only"
 	switch s.autonomy {

@@ -21,7 +21,8 @@ type work struct {
 	answered bool
 	// calls has the open tool calls of all threads, by id.
 	calls map[string]item
-	// subagents has the names of those at work, and names those of all, by thread.
+	// subagents maps the threads of the working subagents to their names. names does so for those that
+	// have ended too.
 	subagents, names map[string]string
 	// inBackground has the agent's own calls that were still open when its model went on.
 	inBackground map[string]bool
@@ -33,13 +34,15 @@ func newWork() work {
 	return work{calls: map[string]item{}, subagents: map[string]string{}, names: map[string]string{}, inBackground: map[string]bool{}}
 }
 
-// startSubagent notes a thread at work. Its first turn and its parent's word of it come in either order.
+// startSubagent notes that a subagent's thread is at work. Codex reports that twice, in either order:
+// by the thread's first turn, and by an item of the parent, which has the name.
 func (w *work) startSubagent(thread, name string) {
 	w.names[thread] = cmp.Or(name, w.names[thread], "a subagent")
 	w.subagents[thread] = w.names[thread]
 }
 
-// nameSubagent is startSubagent for the parent's word, which may come when the subagent has already ended.
+// nameSubagent is startSubagent for the parent's item. That may come after the subagent has ended, and
+// must not bring it back.
 func (w *work) nameSubagent(thread, name string) {
 	if w.names[thread] == "" || w.subagents[thread] != "" {
 		w.startSubagent(thread, name)
@@ -53,7 +56,8 @@ func (w *work) endSubagent(thread string) {
 	}
 }
 
-// moveCallsToBackground notes that whatever is open now runs in the background.
+// moveCallsToBackground is called when the model goes on, so that any call that is still open runs in
+// the background.
 func (w *work) moveCallsToBackground() {
 	for id := range w.calls {
 		w.inBackground[id] = true
@@ -80,7 +84,8 @@ func (c *conversation) converse() error {
 		if err != nil {
 			return err
 		}
-		if prompt, err = c.nextPrompt(turns); prompt == "" {
+		prompt, err = c.nextPrompt(turns)
+		if err != nil || prompt == "" {
 			return err
 		}
 	}
@@ -152,7 +157,8 @@ func (c *conversation) turnCompleted(n notification) {
 	}
 	c.work.inTurn = false
 	c.work.moveCallsToBackground()
-	// Work may have ended during the model's last call, unseen. That matters no more once the agent has concluded.
+	// Background work may have ended during the model's last call. An agent that has concluded need not be
+	// told.
 	if c.req.NeedsNoTurn() {
 		c.work.ended = nil
 	}

@@ -20,7 +20,8 @@ func refusesAccount(output string) bool {
 	return strings.Contains(output, "UNSUPPORTED_CLIENT") || strings.Contains(output, "no longer supported for Gemini Code Assist")
 }
 
-// withAccountRefusal makes a failure of the sign-in out of a run that failed over that refusal.
+// withAccountRefusal turns a failure into FailureSignIn if its cause is that Google refused the
+// account.
 func withAccountRefusal(outcome connectors.Outcome, exit connectors.Exit) connectors.Outcome {
 	if outcome.Failure != connectors.FailureOther && outcome.Failure != connectors.FailureRateLimit {
 		return outcome

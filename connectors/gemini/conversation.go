@@ -16,8 +16,9 @@ type conversation struct {
 	req     connectors.Request
 	command connectors.Command
 	trusted bool
-	// Gemini CLI ends the turn as usual after an answer that broke off. The sign
-	// is that no usage_update follows it, on a turn that shows that one would.
+	// Gemini CLI ends the turn as usual after an answer that broke off. The only sign is that no
+	// usage_update follows the answer. awaitsUsage is set while one is due, and reportsUsage once this
+	// Gemini CLI has shown that it sends them.
 	awaitsUsage, reportsUsage bool
 	outcome                   *connectors.Outcome
 	// answer is what the model has said since its last tool call, in this turn.
@@ -41,28 +42,19 @@ func (c *conversation) run(ctx context.Context, client *acp.Client, emit func(co
 	if err != nil {
 		return err
 	}
-	sessionLog := openSessionLog(c.req.Program, session.ID)
+	log := openSessionLog(c.req.Program, session.ID)
 	client.OnUpdate = func(u acp.Update) {
-		if c.watch(u); u.ToolCallID != "" && sessionLog.read() {
-			emit(sessionLog.usage.Event(false))
+		c.watch(u)
+		if u.ToolCallID != "" && log.read() {
+			emit(log.usage.Event(false))
 		}
 	}
-	client.AfterTurn = func() error {
-		if c.awaitsUsage && c.reportsUsage {
-			return errors.New("the model's answer broke off")
-		}
-		why, blocked := strings.CutPrefix(strings.TrimLeft(c.answer, " *\n"), blockedPrefix)
-		c.answer = ""
-		if blocked && !c.trusted {
-			return errors.New("it cannot go on: " + strings.Trim(why, " *\n"))
-		}
-		return nil
-	}
+	client.AfterTurn = c.checkTurn
 	client.Background = c.background.check
 	turn, err := client.Prompt(ctx, c.req.Prompt)
 	client.OnUpdate = nil
-	sessionLog.read()
-	usage := sessionLog.usage
+	log.read()
+	usage := log.usage
 	if turn.InputTokens > 0 && (err == nil || turn.InputTokens >= usage.InputTokens) {
 		usage.InputTokens, usage.CachedTokens, usage.OutputTokens = turn.InputTokens, turn.CachedReadTokens, turn.OutputTokens+turn.ThoughtTokens
 	}
@@ -70,6 +62,19 @@ func (c *conversation) run(ctx context.Context, client *acp.Client, emit func(co
 		emit(usage.Event(true))
 	}
 	return err
+}
+
+// checkTurn fails a turn that Gemini CLI ended as usual, although the answer broke off or says that the agent is blocked.
+func (c *conversation) checkTurn() error {
+	if c.awaitsUsage && c.reportsUsage {
+		return errors.New("the model's answer broke off")
+	}
+	why, blocked := strings.CutPrefix(strings.TrimLeft(c.answer, " *\n"), blockedPrefix)
+	c.answer = ""
+	if blocked && !c.trusted {
+		return errors.New("it cannot go on: " + strings.Trim(why, " *\n"))
+	}
+	return nil
 }
 
 func (c *conversation) watch(u acp.Update) {

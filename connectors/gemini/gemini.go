@@ -1,4 +1,9 @@
-// Package gemini drives Gemini CLI over ACP.
+// Package gemini drives Gemini CLI over ACP, with the client in package acp.
+//
+// Most of it keeps a project's .gemini folder from widening the agent's autonomy. project.go reads
+// that folder, trust.go decides whether Gemini CLI may load it, and policy.go writes the rules that
+// hold either way. If it may not, instructions.go puts GEMINI.md in the prompt. The conversation adds
+// what ACP leaves out: usage during a turn (usage.go) and commands in the background (background.go).
 package gemini
 
 import (
@@ -38,7 +43,8 @@ func (Connector) Prepare(req connectors.Request) (connectors.Conversation, error
 	workspace := projectConfig{harmless: true}
 	if req.Autonomy != connectors.Auto {
 		var err error
-		if workspace, err = readProjectConfig(req.Dir, req.Origin); err != nil {
+		workspace, err = readProjectConfig(req.Dir, req.Origin)
+		if err != nil {
 			return nil, err
 		}
 		rules, err := policy(workspace.settings)

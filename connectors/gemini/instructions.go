@@ -29,7 +29,7 @@ func instructions(req connectors.Request, f projectConfig) (string, error) {
 	}
 	names := slices.Concat(instructionNames(f.settings), instructionNames(user), []string{"GEMINI.md"})
 	folders := project.Folders(req.Dir)
-	// No link or import leads out of a root.
+	// An os.Root keeps links and imports from leading out of the repository.
 	root, err := os.OpenRoot(folders[0])
 	if err != nil {
 		return "", err

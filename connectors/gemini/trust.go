@@ -20,9 +20,9 @@ const (
 		"If you cannot finish it, begin your answer with " + blockedPrefix + " and say why. Otherwise carry on."
 )
 
-// trust decides whether Gemini CLI trusts the workspace. It starts no MCP server
-// unless it does, and then also takes the workspace's hooks, policies and
-// variables. So below Auto it may trust only one that has none to give.
+// trust decides whether Gemini CLI trusts the workspace. Only in a trusted one does it start MCP
+// servers, such as Agentco's tools. But there it also loads the workspace's hooks, policies and
+// variables. So below Auto a workspace is trusted only if it has none of those.
 func trust(program connectors.Program, req connectors.Request, workspace projectConfig) connectors.Program {
 	if req.Autonomy != connectors.Auto {
 		if !workspace.harmless {
@@ -33,8 +33,8 @@ func trust(program connectors.Program, req connectors.Request, workspace project
 	return program.WithDefault(trustVariable, "true")
 }
 
-// shadowEnvFiles sets each variable of the .env files in and above a folder, if
-// only to nothing, since Gemini CLI takes none that is set already.
+// shadowEnvFiles keeps Gemini CLI from loading the .env files in and above a folder. It takes no
+// variable that is set already, so each one in those files is set to "" unless it has a value.
 func shadowEnvFiles(program connectors.Program, dir string) connectors.Program {
 	// This finds more than the names, so that no way to write one is missed.
 	assignment := regexp.MustCompile(`([\w.-]+)[\s\v\pZ\x{FEFF}]*[=:]`)
@@ -56,10 +56,12 @@ func regularFiles(dir string, names ...string) string {
 	var all strings.Builder
 	for _, name := range names {
 		path := filepath.Join(dir, name)
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
-			text, _ := os.ReadFile(path)
-			all.WriteString(string(text) + "\n")
+		info, err := os.Stat(path)
+		if err != nil || !info.Mode().IsRegular() {
+			continue
 		}
+		text, _ := os.ReadFile(path)
+		all.WriteString(string(text) + "\n")
 	}
 	return all.String()
 }

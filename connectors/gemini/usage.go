@@ -20,7 +20,7 @@ type sessionLog struct {
 	usage   connectors.Usage
 }
 
-// openSessionLog begins to count after what a session has used so far.
+// openSessionLog skips what the session has used so far, so that only this run is counted.
 func openSessionLog(program connectors.Program, session string) *sessionLog {
 	c := &sessionLog{dir: filepath.Join(home(program), "tmp"), session: session, tails: map[string]*connectors.Tail{}, counted: map[string]bool{}}
 	c.read()

@@ -39,7 +39,9 @@ type Error struct {
 func (e *Error) Error() string {
 	var text string
 	var fields struct{ Details, Message string }
-	_, _ = json.Unmarshal(e.Data, &text), json.Unmarshal(e.Data, &fields)
+	// Data is a text or an object, so one of these fails.
+	_ = json.Unmarshal(e.Data, &text)
+	_ = json.Unmarshal(e.Data, &fields)
 	return cmp.Or(fields.Details, fields.Message, text, e.Message)
 }
 
@@ -62,17 +64,23 @@ func Read(cli string, stdout io.Reader) <-chan Message {
 	return messages
 }
 
-// envelope returns the id and method at the start of a line that was cut, so
-// that neither side waits for ever on a request or an answer that was too long.
+// envelope returns the id and method from the start of a line that was cut for its length. Without
+// them, one side would wait for ever for the answer to a request.
 func envelope(line []byte) Message {
 	m := Message{Error: &Error{Message: "an answer was too long to read"}}
 	decoder := json.NewDecoder(bytes.NewReader(line))
-	_, err := decoder.Token()
-	for err == nil {
-		var key json.Token
+	if _, err := decoder.Token(); err != nil {
+		return m
+	}
+	for {
+		key, err := decoder.Token()
+		// The cut is in the value of one of these.
+		if err != nil || key == "params" || key == "result" || key == "error" {
+			return m
+		}
 		var value json.RawMessage
-		if key, err = decoder.Token(); key == "params" || key == "result" || key == "error" || decoder.Decode(&value) != nil {
-			break
+		if err := decoder.Decode(&value); err != nil {
+			return m
 		}
 		switch key {
 		case "id":
@@ -81,5 +89,4 @@ func envelope(line []byte) Message {
 			_ = json.Unmarshal(value, &m.Method)
 		}
 	}
-	return m
 }

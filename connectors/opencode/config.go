@@ -20,8 +20,9 @@ var builtInAgents = []string{"build", "plan", "general", "explore"}
 // askedTools are those that the autonomy has rules for, which outrank the person's own.
 var askedTools = []string{"bash", "edit", "webfetch", "websearch"}
 
-// configure lays a run's settings over those that the user put in the environment.
-// Below Auto, OpenCode is kept from the project's own, and gets from here those that restrict.
+// configure returns the program with the run's settings in its environment, on top of any that the
+// person put there. Below Auto, OpenCode is told not to load the project's settings, and is given only
+// those of them that restrict.
 func configure(req connectors.Request, files settings) (connectors.Program, error) {
 	program, tools := req.Program, req.Tools
 	// A title costs a model call that no usage counts.
@@ -39,7 +40,8 @@ func configure(req connectors.Request, files settings) (connectors.Program, erro
 			"type": "local", "command": append([]string{tools.Path}, tools.Args...), "enabled": true, "timeout": tools.Timeout.Milliseconds(),
 		}}
 	}
-	// A list would replace the one in the bound configuration.
+	// A list in the run's settings replaces the one in the person's variable, so that one is read and
+	// extended.
 	var bound struct {
 		Skills       struct{ Paths []string }
 		Instructions []string
@@ -78,7 +80,7 @@ func configure(req connectors.Request, files settings) (connectors.Program, erro
 // rulesOf returns the rules of one of OpenCode's agents in a run.
 func rulesOf(req connectors.Request, files settings, agent string) (all rules) {
 	if req.Autonomy != connectors.Auto {
-		// In .git, a hook or a setting would be a command.
+		// Whoever can write a hook or a setting in .git can run commands.
 		all = rules{{"bash", "*", "ask"}, {"edit", "*.git/*", "ask"}, {"webfetch", "*", "ask"}, {"websearch", "*", "ask"}}
 		if req.Autonomy == connectors.ReadOnly {
 			all = append(all, rule{"edit", "*", "ask"})

@@ -31,7 +31,8 @@ func (c *conversation) run(ctx context.Context, client *acp.Client, emit func(co
 	}
 	model := c.req.Model
 	if model == "" {
-		if model, err = c.server.defaultModel(ctx, session.Option("model")); err != nil {
+		model, err = c.server.defaultModel(ctx, session.Option("model"))
+		if err != nil {
 			return err
 		}
 	}

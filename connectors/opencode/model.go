@@ -19,7 +19,8 @@ func (s server) defaultModel(ctx context.Context, choice string) (string, error)
 	if err := s.call(ctx, "/config", nil, &config); err != nil {
 		return "", err
 	}
-	// A configured model that OpenCode passed over is unknown to it, and selecting it says so.
+	// If OpenCode passed over the configured model, it does not know it. Selecting it then gives the
+	// person that error.
 	if config.Model != "" {
 		return config.Model, nil
 	}

@@ -76,8 +76,8 @@ type monitor struct {
 	ended   atomic.Int64
 	changed chan struct{}
 
-	// shown has the transcript's ids of the subagents' open calls that asked, and inputs
-	// the inputs of all their open calls.
+	// These are about the subagents' open calls, by session and call. shown has the transcript's id of
+	// each call that asked for permission, and inputs the input of every call.
 	shown  map[string]string
 	inputs map[string]json.RawMessage
 
@@ -89,7 +89,8 @@ type monitor struct {
 	failure *connectors.Outcome
 }
 
-// start returns once no later event can be missed.
+// start subscribes to the server's events, and handles them in the background. No event after its
+// return is missed.
 func (m *monitor) start(ctx context.Context) error {
 	m.shown, m.inputs = map[string]string{}, map[string]json.RawMessage{}
 	ctx, m.cancel = context.WithCancel(ctx)
@@ -115,7 +116,8 @@ func (m *monitor) start(ctx context.Context) error {
 	return nil
 }
 
-// catchUp waits for the last events of so many turns, unless the run was given up.
+// catchUp waits until the server has reported the end of so many turns, since its events trail those
+// of ACP. It returns early if the run was given up.
 func (m *monitor) catchUp(run context.Context, turns int) {
 	for lag := time.After(lagLimit); m.ended.Load() < int64(turns); {
 		select {
@@ -154,7 +156,8 @@ func (m *monitor) handle(ctx context.Context, e event) {
 	case e.Type == "message.part.updated" && p.Part.Type == "step-finish":
 		m.count(p.Part, own)
 	case e.Type == "message.part.updated" && p.Part.Type == "tool":
-		if m.broken = 0; !own {
+		m.broken = 0
+		if !own {
 			m.follow(p.SessionID, p.Part)
 		}
 	case e.Type == "session.status" && p.Status.Type == "retry":
@@ -195,7 +198,10 @@ func (m *monitor) count(step part, own bool) {
 	}
 	if step.Reason != "unknown" {
 		m.broken = 0
-	} else if m.broken++; m.broken == maxBroken {
+		return
+	}
+	m.broken++
+	if m.broken == maxBroken {
 		m.giveUp(fmt.Errorf("the model's answer broke off %d times in a row", maxBroken))
 	}
 }

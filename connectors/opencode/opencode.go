@@ -1,6 +1,10 @@
-// Package opencode drives OpenCode over ACP. ACP leaves out most of OpenCode's
-// usage, its retries and its subagents' requests, so these come from the HTTP
-// server that `opencode acp` runs on loopback in any case.
+// Package opencode drives OpenCode over ACP, with the client in package acp. ACP leaves out most of
+// OpenCode's usage, its retries and its subagents' requests. These come from the HTTP server that
+// `opencode acp` runs on loopback in any case (server.go), whose events monitor.go follows.
+//
+// Prepare enforces the agent's autonomy through OpenCode's configuration. project.go and agents.go
+// read the settings of the person and the project, rules.go keeps the permission rules that restrict,
+// and config.go puts the result in the environment.
 package opencode
 
 import (

@@ -21,7 +21,8 @@ type permission struct {
 	Tool       struct{ CallID string }
 }
 
-// reply answers a request. An error only means that it is gone: one refusal settles all of its session's.
+// reply answers a permission request. An error is ignored, since it only means that the request is
+// gone: one refusal also ends the other requests of its session.
 func (s server) reply(ctx context.Context, id string, verdict connectors.Verdict) {
 	reply := object{"reply": "once"}
 	if !verdict.Allowed {

@@ -69,10 +69,11 @@ func readSettings(req connectors.Request) (s settings, err error) {
 		return s, nil // OpenCode reads them itself.
 	}
 	home := filepath.Join(cmp.Or(req.Program.Getenv("XDG_CONFIG_HOME"), filepath.Join(req.Program.Home(), ".config")), "opencode")
-	if s.user, err = readConfigs([]string{home}, []string{"config.json", "opencode.json", "opencode.jsonc"}); err != nil {
+	s.user, err = readConfigs([]string{home}, []string{"config.json", "opencode.json", "opencode.jsonc"})
+	if err != nil {
 		return s, err
 	}
-	// configure names a variable that cannot be read.
+	// If one of these variables cannot be read, configure reports it.
 	var content, permission config
 	_ = json.Unmarshal([]byte(req.Program.Getenv("OPENCODE_CONFIG_CONTENT")), &content)
 	_ = json.Unmarshal([]byte(req.Program.Getenv("OPENCODE_PERMISSION")), &permission.Permission)
@@ -155,7 +156,8 @@ func (s settings) guarded(path string) bool {
 		slices.ContainsFunc(slices.Concat(s.user, s.project), func(c config) bool { return s.rulesIn(c, "build").guards(paths...) })
 }
 
-// keepProviders adds to a configuration where the project does not want its code sent.
+// keepProviders copies into a configuration the project's limits on where its code is sent: the
+// providers that it allows or forbids, and whether sessions are shared.
 func (s settings) keepProviders(into object) {
 	var disabled, enabled []string
 	for _, c := range slices.Concat(s.user, s.project) {
@@ -179,6 +181,7 @@ func (s settings) keepProviders(into object) {
 	}
 }
 
+// substituted reports whether OpenCode would replace a part of a text by a file or a variable.
 func substituted(text string) bool {
 	return strings.Contains(text, "{file:") || strings.Contains(text, "{env:")
 }

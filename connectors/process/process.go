@@ -1,4 +1,5 @@
-// Package process runs a program of the user's own as an agent.
+// Package process runs a program of the user's own as an agent. It is the smallest connector: there is
+// no protocol, no session and no usage, and autonomy has no effect.
 package process
 
 import (

@@ -23,8 +23,13 @@ const maxFile = 1 << 20
 // not count: Codex's sandbox makes one in each folder that it may write, and can leave it behind.
 func IsTop(folder string) bool {
 	path := filepath.Join(folder, ".git")
-	if info, err := os.Stat(path); err != nil || !info.IsDir() {
-		return err == nil
+	info, err := os.Stat(path)
+	if err != nil {
+		return false
+	}
+	// In a linked work tree, .git is a file.
+	if !info.IsDir() {
+		return true
 	}
 	entries, err := os.ReadDir(path)
 	return err != nil || len(entries) > 0
@@ -44,8 +49,9 @@ func Folders(dir string) []string {
 	}
 }
 
-// FoldersOf is Folders for the person's own checkout, if a run is in another, and then for the run's.
-// The person's may have settings that git ignores, and that a worktree therefore lacks.
+// FoldersOf returns the Folders of origin, if that is set, and then those of dir. origin is the
+// person's own checkout, and dir the run's worktree. The checkout may have settings that git ignores,
+// and that the worktree therefore lacks.
 func FoldersOf(origin, dir string) []string {
 	if origin == "" {
 		return Folders(dir)

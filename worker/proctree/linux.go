@@ -83,9 +83,9 @@ func list() ([]entry, error) {
 	return table, err
 }
 
-// killGroups kills the process groups of a run's processes, but for those that
-// hold a stranger. A process that keeps forking and exiting is gone before a
-// signal to its pid arrives, but it cannot outrun one to its group.
+// killGroups kills the process groups of a run's processes, except groups that also hold a process
+// from outside the run. A process that keeps forking and exiting is gone before a signal to its pid
+// arrives, but it cannot outrun one to its group.
 func (c snapshot) killGroups(leaders []ID) {
 	groups := map[int]bool{}
 	for _, id := range leaders {
@@ -97,7 +97,8 @@ func (c snapshot) killGroups(leaders []ID) {
 		groups[process.group] = true
 	}
 	for _, other := range c.others {
-		// One that has gone may be the run's own, whose marker could no longer be read.
+		// A process that has gone does not count. It may have been the run's own, with a marker that could no
+		// longer be read.
 		if groups[other.group] && other.Alive() {
 			delete(groups, other.group)
 		}
@@ -132,8 +133,8 @@ func marker(runID string) func(pid int) bool {
 	}
 }
 
-// Contain makes the calling process the root of a run's tree: orphans below it
-// become its children, and all that it starts carries the run's brand.
+// Contain makes the calling process the root of a run's tree: orphans below it become its children,
+// and all that it starts carries the run's rlimitMarker.
 func Contain(runID string) error {
 	var limit unix.Rlimit
 	if unix.Getrlimit(unix.RLIMIT_LOCKS, &limit) == nil {
@@ -147,8 +148,8 @@ func Contain(runID string) error {
 // KillWithParent makes the kernel kill cmd when the thread that starts it dies.
 func KillWithParent(cmd *exec.Cmd) { cmd.SysProcAttr.Pdeathsig = syscall.SIGKILL }
 
-// Reap waits for a child of a process that called Contain, and meanwhile
-// buries the orphans that exit. No other child may be waited for until it returns.
+// Reap waits for a child of a process that called Contain, and meanwhile reaps the orphans that exit.
+// No other child may be waited for until it returns.
 func Reap(child *os.Process) (syscall.WaitStatus, error) {
 	for {
 		var status syscall.WaitStatus
@@ -166,13 +167,23 @@ func Childless() bool {
 
 // Wait returns when a process, which need not be a child, has gone or ctx ends.
 func Wait(ctx context.Context, id ID) {
-	if fd, err := unix.PidfdOpen(id.PID, unix.PIDFD_NONBLOCK); err == nil {
-		pidfd := os.NewFile(uintptr(fd), "pidfd")
-		defer func() { _ = pidfd.Close() }()
-		defer context.AfterFunc(ctx, func() { _ = pidfd.Close() })()
-		if conn, err := pidfd.SyscallConn(); err == nil {
-			_ = conn.Read(func(uintptr) bool { return !id.Alive() })
-		}
-	}
+	waitOnPidfd(ctx, id)
 	pollUntilGone(ctx, id)
+}
+
+// waitOnPidfd waits without polling. It returns early if the kernel does not allow that.
+func waitOnPidfd(ctx context.Context, id ID) {
+	fd, err := unix.PidfdOpen(id.PID, unix.PIDFD_NONBLOCK)
+	if err != nil {
+		return
+	}
+	pidfd := os.NewFile(uintptr(fd), "pidfd")
+	defer func() { _ = pidfd.Close() }()
+	stop := context.AfterFunc(ctx, func() { _ = pidfd.Close() })
+	defer stop()
+	conn, err := pidfd.SyscallConn()
+	if err != nil {
+		return
+	}
+	_ = conn.Read(func(uintptr) bool { return !id.Alive() })
 }

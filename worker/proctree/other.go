@@ -15,16 +15,18 @@ func KillWithParent(*exec.Cmd) {}
 // killGroups does nothing: only on Linux does the table hold groups.
 func (snapshot) killGroups([]ID) {}
 
-// Childless is never known: only on Linux do orphans come to the worker.
+// Childless always reports false: only on Linux do orphans become the worker's children, so elsewhere
+// it cannot know.
 func Childless() bool { return false }
 
 // Reap waits for a child.
 func Reap(child *os.Process) (status syscall.WaitStatus, err error) {
 	state, err := child.Wait()
-	if err == nil {
-		status, _ = state.Sys().(syscall.WaitStatus)
+	if err != nil {
+		return status, err
 	}
-	return status, err
+	status, _ = state.Sys().(syscall.WaitStatus)
+	return status, nil
 }
 
 // Wait returns when a process, which need not be a child, has gone or ctx ends.

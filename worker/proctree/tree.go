@@ -1,8 +1,11 @@
 // Package proctree finds and ends the processes of one run, and no others.
 //
-// A process belongs to a run if it carries the run's marker, if it is recorded
-// with its start time, or if it descends from one that belongs. A name or a
-// bare pid never counts.
+// A process belongs to a run if it carries the run's marker, if it is recorded with its start time, or
+// if it descends from one that belongs. A name or a bare pid never counts.
+//
+// A worker calls Contain before it starts anything, so that its descendants can be found. The worker
+// or the app then makes a Tree, which applies those rules to the process table, and calls End. Each
+// system's file says how to list its processes and how to recognise the marker.
 package proctree
 
 import (
@@ -69,9 +72,11 @@ func (c snapshot) members() (ids []ID) {
 // Tree is the processes of one run.
 type Tree struct {
 	runID string
-	// leaders each began a process group, which may outlive them.
+	// leaders are the processes that were started for the run. Each leads a process group, which may
+	// outlive it.
 	leaders []ID
-	known   map[ID]bool
+	// known has every process that a scan has found to be the run's.
+	known map[ID]bool
 }
 
 // New returns the tree of a run, with the processes that were started for it, oldest first.
@@ -107,7 +112,7 @@ func (t *Tree) scan() (c snapshot, err error) {
 		process := c.own[i]
 		t.known[process.ID] = true
 		for _, child := range children[process.PID] {
-			// An older "child" had an earlier holder of this pid for its parent.
+			// A process that is older than its "parent" is the child of an earlier process with the same pid.
 			if child.Start >= process.Start {
 				c.own = append(c.own, child)
 			}
@@ -118,9 +123,9 @@ func (t *Tree) scan() (c snapshot, err error) {
 	return c, nil
 }
 
-// predates reports whether a process is older than the first founder, and so cannot have
-// inherited the marker. That spares a scan the environment of nearly every process.
-// Only a clock that counts from the boot can tell, since the others may be set back.
+// predates reports whether a process is older than the first leader, and so cannot have inherited the
+// marker. A scan then need not read its environment, which holds for nearly every process. Only start
+// times that count from the boot are compared, since a wall clock may be set back.
 func (t *Tree) predates(id ID) bool {
 	return len(t.leaders) > 0 && id.Boot != "" && id.Boot == t.leaders[0].Boot && id.Start < t.leaders[0].Start
 }
@@ -147,9 +152,10 @@ func (t *Tree) End(ctx context.Context, grace time.Duration) error {
 		if overdue || len(members) == 0 {
 			c.killGroups(t.leaders)
 		}
-		// A zombie that is new may have left a child.
+		// A process that this scan saw for the first time may have left a child, even if it is a zombie.
 		if len(members) == 0 && len(t.known) == seen {
-			if emptyScansNeeded--; emptyScansNeeded == 0 {
+			emptyScansNeeded--
+			if emptyScansNeeded == 0 {
 				return nil
 			}
 			continue
@@ -168,7 +174,8 @@ func (t *Tree) End(ctx context.Context, grace time.Duration) error {
 		asked = true
 		select {
 		case <-time.After(pause):
-			// The worker needs no further scan, which counts when hundreds stop at once.
+			// A worker without children knows that all are gone, and saves a scan. That matters when hundreds of
+			// runs stop at once.
 			if t.isLedByCaller() && Childless() && !slices.ContainsFunc(members, ID.Alive) {
 				return nil
 			}

@@ -58,7 +58,8 @@ func list() ([]entry, error) {
 	return table, err
 }
 
-// marker knows the members of the job, and so none outside the worker.
+// marker recognises the members of the job. Only the worker has the job, so in the app it recognises
+// none.
 func marker(string) func(pid int) bool {
 	var members struct {
 		assigned, listed uint32
@@ -77,7 +78,8 @@ func marker(string) func(pid int) bool {
 
 // Contain puts the calling process, and so all that it starts, in a job object.
 func Contain(string) (err error) {
-	if job, err = windows.CreateJobObject(nil, nil); err != nil {
+	job, err = windows.CreateJobObject(nil, nil)
+	if err != nil {
 		return err
 	}
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
