@@ -9,7 +9,7 @@ import (
 )
 
 // nameOf returns what an actor is called, or "" for an agent that has been removed.
-func (t *tx) nameOf(actor model.Actor) (string, error) {
+func (t *Tx) nameOf(actor model.Actor) (string, error) {
 	if !strings.HasPrefix(string(actor), model.AgentActorPrefix) {
 		return string(actor), nil
 	}
@@ -24,7 +24,7 @@ func WithRun(ctx context.Context, run model.Run) context.Context {
 }
 
 // actingRun returns the run that makes this change, or nil if none does.
-func (t *tx) actingRun() (*model.Run, error) {
+func (t *Tx) actingRun() (*model.Run, error) {
 	id, ok := t.Context().Value(runKey{}).(string)
 	if !ok {
 		return nil, nil //nolint:nilnil // The person or the System acts.
@@ -37,8 +37,8 @@ func (t *tx) actingRun() (*model.Run, error) {
 }
 
 // speakingRun returns a run that has been neither stopped nor ended, and so may still set things going.
-func (t *tx) speakingRun(id string) (model.Run, error) {
-	run, err := runs.Get(t, id)
+func (t *Tx) speakingRun(id string) (model.Run, error) {
+	run, err := Runs.Get(t, id)
 	if err == nil && (!run.Live() || run.StopRequest != nil) {
 		err = model.Errorf(model.Stale, "This run has been stopped or has ended, so it can no longer do that.")
 	}
@@ -60,8 +60,8 @@ func actorOf(ctx context.Context) model.Actor {
 	return model.System
 }
 
-// authorship returns that of the transaction's actor.
-func (t *tx) authorship() (model.Authorship, error) {
-	name, err := t.nameOf(t.actor)
-	return model.Authorship{Author: t.actor, AuthorName: name}, err
+// Authorship returns that of the transaction's actor.
+func (t *Tx) Authorship() (model.Authorship, error) {
+	name, err := t.nameOf(t.Actor)
+	return model.Authorship{Author: t.Actor, AuthorName: name}, err
 }

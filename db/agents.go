@@ -13,8 +13,8 @@ import (
 	"github.com/agentco/agentco/db/sqlite"
 )
 
-var agents = newTable[model.Agent]("agents", "agent", `SELECT r.*, live.id AS current_run_id, live.task_id AS current_task_id
-		FROM agents r LEFT JOIN runs live ON live.agent_id = r.id AND live.ended_at IS NULL`).withFill(func(_ *tx, a *model.Agent) error {
+var Agents = NewTable[model.Agent]("agents", "agent", `SELECT r.*, live.id AS current_run_id, live.task_id AS current_task_id
+		FROM agents r LEFT JOIN runs live ON live.agent_id = r.id AND live.ended_at IS NULL`).WithFill(func(_ *Tx, a *model.Agent) error {
 	if a.Status == model.AgentIdle && a.CurrentRunID != nil {
 		a.Status = model.AgentRunning
 	}
@@ -23,32 +23,32 @@ var agents = newTable[model.Agent]("agents", "agent", `SELECT r.*, live.id AS cu
 
 // Agent returns one agent.
 func (s *Store) Agent(ctx context.Context, id string) (model.Agent, error) {
-	return agents.read(ctx, s, id)
+	return Agents.Read(ctx, s, id)
 }
 
 // Agents lists a company's agents, oldest first.
 func (s *Store) Agents(ctx context.Context, companyID string, page model.Page) (model.List[model.Agent], error) {
-	return agents.page(ctx, s, inCompany(companyID), page)
+	return Agents.Page(ctx, s, InCompany(companyID), page)
 }
 
 // AgentsOn returns the agents of every company that work on a connector.
 func (s *Store) AgentsOn(ctx context.Context, connectorID string) ([]model.Agent, error) {
-	return reading(ctx, s, func(t *tx) ([]model.Agent, error) {
-		return agents.Where(t, "r.connector_id = ? AND r.status <> 'terminated' ORDER BY r.seq", connectorID)
+	return Reading(ctx, s, func(t *Tx) ([]model.Agent, error) {
+		return Agents.Where(t, "r.connector_id = ? AND r.status <> 'terminated' ORDER BY r.seq", connectorID)
 	})
 }
 
 // CreateAgent stores a new agent.
 func (s *Store) CreateAgent(ctx context.Context, companyID string, edit model.Edit[model.AgentFields]) (model.Agent, error) {
-	return creating(ctx, s, companyID, model.NewAgent(companyID), edit, (*tx).saveAgent)
+	return Creating(ctx, s, companyID, model.NewAgent(companyID), edit, (*Tx).SaveAgent)
 }
 
 // UpdateAgent changes an agent. A live run goes on as it was started.
 func (s *Store) UpdateAgent(ctx context.Context, id string, edit model.Edit[model.AgentFields]) (model.Agent, error) {
-	return updating(ctx, s, agents, id, edit, (*tx).saveAgent)
+	return Updating(ctx, s, Agents, id, edit, (*Tx).SaveAgent)
 }
 
-func (t *tx) saveAgent(a model.Agent, edit model.Edit[model.AgentFields]) (model.Agent, error) {
+func (t *Tx) SaveAgent(a model.Agent, edit model.Edit[model.AgentFields]) (model.Agent, error) {
 	was := a.Status
 	if err := edit(&a.AgentFields); err != nil {
 		return a, err
@@ -84,13 +84,13 @@ func (t *tx) saveAgent(a model.Agent, edit model.Edit[model.AgentFields]) (model
 	if err := model.CheckBudget("budgetMonthly", a.BudgetMonthlyUSD, a.BudgetMonthlyTokens); err != nil {
 		return a, err
 	}
-	if err := workspaces.checkRef(t, "workspaceId", &a.WorkspaceID, a.CompanyID); err != nil {
+	if err := Workspaces.CheckRef(t, "workspaceId", &a.WorkspaceID, a.CompanyID); err != nil {
 		return a, err
 	}
-	if err := agents.checkRef(t, "reportsTo", &a.ReportsTo, a.CompanyID); err != nil {
+	if err := Agents.CheckRef(t, "reportsTo", &a.ReportsTo, a.CompanyID); err != nil {
 		return a, err
 	}
-	if err := agents.checkAncestry(t, "reportsTo", "reports_to", "name", a.ID, a.ReportsTo); err != nil {
+	if err := Agents.checkAncestry(t, "reportsTo", "reports_to", "name", a.ID, a.ReportsTo); err != nil {
 		return a, err
 	}
 	if a.Status == model.AgentTerminated {
@@ -98,7 +98,7 @@ func (t *tx) saveAgent(a model.Agent, edit model.Edit[model.AgentFields]) (model
 			return a, err
 		}
 	}
-	a, err := agents.save(t, a.ID, sqlite.ColumnsOf(a.AgentFields).With("company_id", a.CompanyID), "Agent "+a.Name, model.OfCompany(a.CompanyID))
+	a, err := Agents.Save(t, a.ID, sqlite.ColumnsOf(a.AgentFields).With("company_id", a.CompanyID), "Agent "+a.Name, model.OfCompany(a.CompanyID))
 	if err == nil && was == model.AgentPaused && a.Status == model.AgentIdle {
 		err = t.resumeStopped(tasksOfAgent, a.ID)
 	}
@@ -109,9 +109,9 @@ func (t *tx) saveAgent(a model.Agent, edit model.Edit[model.AgentFields]) (model
 }
 
 // dismiss stops what a terminated agent is doing, and drops the replies that it owes.
-func (t *tx) dismiss(a model.Agent) error {
+func (t *Tx) dismiss(a model.Agent) error {
 	why := "It was stopped because " + a.Name + " was terminated."
-	run, err := runs.Optional(t, a.CurrentRunID)
+	run, err := Runs.Optional(t, a.CurrentRunID)
 	switch {
 	case run == nil:
 	case run.Step == model.StepReply:
@@ -126,9 +126,9 @@ func (t *tx) dismiss(a model.Agent) error {
 }
 
 // checkFallback refuses a fallback connector that could not take over.
-func (t *tx) checkFallback(a *model.AgentFields) error {
+func (t *Tx) checkFallback(a *model.AgentFields) error {
 	a.FallbackConnectorID = model.OrNil(model.OrZero(a.FallbackConnectorID))
-	fallback, err := connectorTable.Optional(t, a.FallbackConnectorID)
+	fallback, err := Connectors.Optional(t, a.FallbackConnectorID)
 	switch {
 	case err != nil || a.FallbackConnectorID == nil:
 		return err
@@ -139,7 +139,7 @@ func (t *tx) checkFallback(a *model.AgentFields) error {
 	case fallback.Kind == acp.Kind:
 		return model.Errorf(model.Invalid, "fallbackConnectorId is %s, which needs a command of its own. Name the connector of an agent CLI.", fallback.ID)
 	}
-	own, err := connectorTable.Optional(t, &a.ConnectorID)
+	own, err := Connectors.Optional(t, &a.ConnectorID)
 	switch {
 	case err != nil:
 		return err
@@ -150,8 +150,8 @@ func (t *tx) checkFallback(a *model.AgentFields) error {
 }
 
 // checkProgram refuses an unknown connector, and a command that does not fit the connector.
-func (t *tx) checkProgram(a model.AgentFields) error {
-	connector, err := connectorTable.Optional(t, &a.ConnectorID)
+func (t *Tx) checkProgram(a model.AgentFields) error {
+	connector, err := Connectors.Optional(t, &a.ConnectorID)
 	if err != nil {
 		return err
 	}
@@ -178,24 +178,24 @@ func (t *tx) checkProgram(a model.AgentFields) error {
 // RemoveAgent deletes an agent that is not working. Its reports move up to its
 // manager, its tasks lose their assignee, and its runs stay on record.
 func (s *Store) RemoveAgent(ctx context.Context, id string) error {
-	return removing(ctx, s, agents, id, (*tx).removeAgent)
+	return Removing(ctx, s, Agents, id, (*Tx).removeAgent)
 }
 
-func (t *tx) removeAgent(a model.Agent) error {
+func (t *Tx) removeAgent(a model.Agent) error {
 	id := a.ID
 	if err := t.withdraw("r.company_id = ? AND r.subject_id = ?", a.CompanyID, id); err != nil {
 		return err
 	}
-	if err := t.refuseIfAny(model.Busy, liveTaskKeys+"r.agent_id = ?", id, "%s is working on %s. Stop that first.", a.Name); err != nil {
+	if err := t.RefuseIfAny(model.Busy, liveTaskKeys+"r.agent_id = ?", id, "%s is working on %s. Stop that first.", a.Name); err != nil {
 		return err
 	}
 	if err := t.Exec("UPDATE agents SET reports_to = ? WHERE reports_to = ?", a.ReportsTo, id); err != nil {
 		return err
 	}
 	// An open task keeps the folder that it had through its agent.
-	if err := t.Exec(`UPDATE tasks SET workspace_id = ? WHERE assignee_agent_id = ? AND workspace_id IS NULL AND status `+isOpen+`
+	if err := t.Exec(`UPDATE tasks SET workspace_id = ? WHERE assignee_agent_id = ? AND workspace_id IS NULL AND status `+IsOpen+`
 					AND NOT EXISTS (SELECT 1 FROM projects WHERE id = tasks.project_id AND workspace_id IS NOT NULL)`, a.WorkspaceID, id); err != nil {
 		return err
 	}
-	return agents.remove(t, id, "Agent "+a.Name, model.OfCompany(a.CompanyID))
+	return Agents.Remove(t, id, "Agent "+a.Name, model.OfCompany(a.CompanyID))
 }

@@ -9,25 +9,25 @@ import (
 	"github.com/agentco/agentco/db/sqlite"
 )
 
-var approvals = newTable[model.Approval]("approvals", "approval", "SELECT r.*, (SELECT key FROM tasks WHERE id = r.task_id) AS task_key FROM approvals r")
+var Approvals = NewTable[model.Approval]("approvals", "approval", "SELECT r.*, (SELECT key FROM tasks WHERE id = r.task_id) AS task_key FROM approvals r")
 
 // Approval returns one approval.
 func (s *Store) Approval(ctx context.Context, id string) (model.Approval, error) {
-	return approvals.read(ctx, s, id)
+	return Approvals.Read(ctx, s, id)
 }
 
 // Approvals lists a company's approvals, newest first.
 func (s *Store) Approvals(ctx context.Context, companyID string, by model.ApprovalFilter, page model.Page) (model.List[model.Approval], error) {
-	f := inCompany(companyID).And("r.status = ?", string(by.Status)).And("r.kind = ?", string(by.Kind)).
+	f := InCompany(companyID).And("r.status = ?", string(by.Status)).And("r.kind = ?", string(by.Kind)).
 		And("r.task_id = ?", by.TaskID).And("r.run_id = ?", by.RunID)
 	f.NewestFirst = true
-	return approvals.page(ctx, s, f, page)
+	return Approvals.Page(ctx, s, f, page)
 }
 
 // ask puts an approval into the person's inbox.
-func (t *tx) ask(a model.Approval) (model.Approval, error) {
+func (t *Tx) ask(a model.Approval) (model.Approval, error) {
 	a.Status = model.ApprovalPending
-	return approvals.saveSaying(t, "", sqlite.Columns{
+	return Approvals.SaveSaying(t, "", sqlite.Columns{
 		"company_id": a.CompanyID, "kind": a.Kind, "status": a.Status, "task_id": a.TaskID, "run_id": a.RunID,
 		"agent_id": a.AgentID, "agent_name": a.AgentName, "subject_id": a.SubjectID, "holds_task": a.HoldsTask,
 		"title": a.Title, "body": a.Body, "details": a.Details,
@@ -35,12 +35,12 @@ func (t *tx) ask(a model.Approval) (model.Approval, error) {
 }
 
 // withdraw takes back the pending approvals that meet a condition.
-func (t *tx) withdraw(condition string, args ...any) error {
-	pending, err := approvals.Where(t, "r.status = 'pending' AND "+condition, args...)
+func (t *Tx) withdraw(condition string, args ...any) error {
+	pending, err := Approvals.Where(t, "r.status = 'pending' AND "+condition, args...)
 	for i := 0; err == nil && i < len(pending); i++ {
 		a := pending[i]
 		a.Status = model.ApprovalWithdrawn
-		_, err = approvals.saveSaying(t, a.ID, sqlite.Columns{"status": a.Status}, "No longer asked: "+a.Title, a.About())
+		_, err = Approvals.SaveSaying(t, a.ID, sqlite.Columns{"status": a.Status}, "No longer asked: "+a.Title, a.About())
 	}
 	return err
 }
@@ -48,11 +48,11 @@ func (t *tx) withdraw(condition string, args ...any) error {
 // AnswerApproval stores the person's answer, and does what follows from it.
 func (s *Store) AnswerApproval(ctx context.Context, id string, answer model.Answer) (model.Approval, error) {
 	answer.Text = strings.TrimSpace(answer.Text)
-	return writingOnce(ctx, s, func(t *tx) (model.Approval, error) { return t.answerApproval(id, answer) })
+	return WritingOnce(ctx, s, func(t *Tx) (model.Approval, error) { return t.AnswerApproval(id, answer) })
 }
 
-func (t *tx) answerApproval(id string, answer model.Answer) (model.Approval, error) {
-	a, err := approvals.Get(t, id)
+func (t *Tx) AnswerApproval(id string, answer model.Answer) (model.Approval, error) {
+	a, err := Approvals.Get(t, id)
 	if err == nil {
 		err = answer.Check(a)
 	}
@@ -66,13 +66,13 @@ func (t *tx) answerApproval(id string, answer model.Answer) (model.Approval, err
 		model.AmendRaise(&a, *answer.Amount)
 	}
 	values := sqlite.Columns{"status": a.Status, "title": a.Title, "details": a.Details, "answer": answer.Text, "always": answer.Decision == model.DecisionAlways}
-	if a, err = approvals.saveSaying(t, id, values, a.Verdict()+": "+a.Title, a.About()); err != nil {
+	if a, err = Approvals.SaveSaying(t, id, values, a.Verdict()+": "+a.Title, a.About()); err != nil {
 		return a, err
 	}
 	return a, t.carryOut(a)
 }
 
-func (t *tx) carryOut(a model.Approval) error {
+func (t *Tx) carryOut(a model.Approval) error {
 	switch a.Kind {
 	case model.ApprovalTool:
 		return t.settleToolCall(a)

@@ -16,7 +16,7 @@ const (
 
 // Assignment returns what a queued run is to do.
 func (s *Store) Assignment(ctx context.Context, run model.Run) (model.Assignment, error) {
-	return reading(ctx, s, func(t *tx) (model.Assignment, error) {
+	return Reading(ctx, s, func(t *Tx) (model.Assignment, error) {
 		var a model.Assignment
 		if err := t.addTask(&a, run); err != nil {
 			return a, err
@@ -33,7 +33,7 @@ func (s *Store) Assignment(ctx context.Context, run model.Run) (model.Assignment
 }
 
 // addTask adds a run's task, and what has come of it and of the tasks around it.
-func (t *tx) addTask(a *model.Assignment, run model.Run) error {
+func (t *Tx) addTask(a *model.Assignment, run model.Run) error {
 	var err error
 	a.Brief, err = t.brief(run)
 	if err != nil {
@@ -47,11 +47,11 @@ func (t *tx) addTask(a *model.Assignment, run model.Run) error {
 	if err != nil {
 		return err
 	}
-	a.Submission, err = submissions.Optional(t, a.Task.SubmissionID)
+	a.Submission, err = Submissions.Optional(t, a.Task.SubmissionID)
 	if err != nil {
 		return err
 	}
-	a.Previous, err = runs.Find(t, "r.task_id = ? AND r.seq < ? AND r.kind = 'work' AND r.rewind_id IS NULL ORDER BY r.seq DESC", run.TaskID, run.Seq)
+	a.Previous, err = Runs.Find(t, "r.task_id = ? AND r.seq < ? AND r.kind = 'work' AND r.rewind_id IS NULL ORDER BY r.seq DESC", run.TaskID, run.Seq)
 	if err != nil {
 		return err
 	}
@@ -65,13 +65,13 @@ func (t *tx) addTask(a *model.Assignment, run model.Run) error {
 }
 
 // addAgent adds who does a run, with its manager and its team.
-func (t *tx) addAgent(a *model.Assignment, run model.Run) error {
+func (t *Tx) addAgent(a *model.Assignment, run model.Run) error {
 	var err error
-	a.Connector, err = connectorTable.Get(t, run.ConnectorID)
+	a.Connector, err = Connectors.Get(t, run.ConnectorID)
 	if err != nil {
 		return err
 	}
-	agent, err := agents.Optional(t, cmp.Or(run.AgentID, a.Task.AssigneeAgentID))
+	agent, err := Agents.Optional(t, cmp.Or(run.AgentID, a.Task.AssigneeAgentID))
 	if err != nil {
 		return err
 	}
@@ -83,7 +83,7 @@ func (t *tx) addAgent(a *model.Assignment, run model.Run) error {
 		a.Agent.AgentFields = model.AgentFields{TimeLimitSeconds: a.Agent.TimeLimitSeconds, IdleLimitSeconds: a.Agent.IdleLimitSeconds}
 		return nil
 	}
-	a.Manager, err = agents.Optional(t, a.Agent.ReportsTo)
+	a.Manager, err = Agents.Optional(t, a.Agent.ReportsTo)
 	if err != nil {
 		return err
 	}
@@ -93,9 +93,9 @@ func (t *tx) addAgent(a *model.Assignment, run model.Run) error {
 }
 
 // addFolder adds where a run works.
-func (t *tx) addFolder(a *model.Assignment, run model.Run) error {
+func (t *Tx) addFolder(a *model.Assignment, run model.Run) error {
 	var err error
-	a.Workspace, err = workspaces.Optional(t, run.WorkspaceID)
+	a.Workspace, err = Workspaces.Optional(t, run.WorkspaceID)
 	if err != nil {
 		return err
 	}
@@ -104,7 +104,7 @@ func (t *tx) addFolder(a *model.Assignment, run model.Run) error {
 }
 
 // addConversation adds a run's session, and what was said that it has not seen.
-func (t *tx) addConversation(a *model.Assignment, run model.Run) error {
+func (t *Tx) addConversation(a *model.Assignment, run model.Run) error {
 	session, err := sessions.Optional(t, run.SessionID)
 	if err != nil {
 		return err

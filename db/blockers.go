@@ -10,7 +10,7 @@ import (
 
 // setBlockers replaces the blockers of a stored task, and refuses a cycle that
 // they or its parent would close.
-func (t *tx) setBlockers(task model.Task, blockerIDs []string) error {
+func (t *Tx) setBlockers(task model.Task, blockerIDs []string) error {
 	if err := t.Exec("DELETE FROM blockers WHERE task_id = ?", task.ID); err != nil {
 		return err
 	}
@@ -19,7 +19,7 @@ func (t *tx) setBlockers(task model.Task, blockerIDs []string) error {
 		if id == "" {
 			return model.Errorf(model.Invalid, "blockerIds contains an empty id.")
 		}
-		if err := tasks.checkRef(t, "blockerIds", new(&id), task.CompanyID); err != nil {
+		if err := Tasks.CheckRef(t, "blockerIds", new(&id), task.CompanyID); err != nil {
 			return err
 		}
 		if err := t.refuseWaitCycle("blockerIds", task, id, cameFrom); err != nil {
@@ -29,7 +29,7 @@ func (t *tx) setBlockers(task model.Task, blockerIDs []string) error {
 			return err
 		}
 	}
-	parent, err := tasks.Optional(t, task.ParentID)
+	parent, err := Tasks.Optional(t, task.ParentID)
 	if parent == nil {
 		return err
 	}
@@ -39,7 +39,7 @@ func (t *tx) setBlockers(task model.Task, blockerIDs []string) error {
 // refuseWaitCycle refuses to let task wait for another that already waits for
 // it. A task waits for its blockers, and for its subtasks before it is done.
 // Calls for one task can share cameFrom, so that no task is looked at twice.
-func (t *tx) refuseWaitCycle(field string, task model.Task, otherID string, cameFrom map[string]string) error {
+func (t *Tx) refuseWaitCycle(field string, task model.Task, otherID string, cameFrom map[string]string) error {
 	if _, seen := cameFrom[otherID]; seen {
 		return nil
 	}
@@ -62,7 +62,7 @@ func (t *tx) refuseWaitCycle(field string, task model.Task, otherID string, came
 	return nil
 }
 
-func (t *tx) cycleError(field string, task model.Task, cameFrom map[string]string) error {
+func (t *Tx) cycleError(field string, task model.Task, cameFrom map[string]string) error {
 	var keys []string
 	for id := task.ID; id != ""; id = cameFrom[id] {
 		key, err := sqlite.Scalar[string](t, "SELECT key FROM tasks WHERE id = ?", id)

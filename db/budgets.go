@@ -32,7 +32,7 @@ const (
 )
 
 // budgetsWhere returns the budgets of the companies, agents and tasks r that meet a condition each. Parameters start at ?2.
-func (t *tx) budgetsWhere(company, agent, task, rest string, args ...any) ([]model.Budget, error) {
+func (t *Tx) budgetsWhere(company, agent, task, rest string, args ...any) ([]model.Budget, error) {
 	found, err := sqlite.All[model.Budget](t, `
 		SELECT b.scope, b.owner_id, b.company_id, b.name, b.title, b.period, b.position,
 			b.usd AS "usd.limit", coalesce(s.micro_usd, 0) / 1e6 AS "usd.spent", b.tokens AS "tokens.limit", coalesce(s.tokens, 0) AS "tokens.spent",
@@ -56,16 +56,16 @@ func (s *Store) Budgets(ctx context.Context, companyID string, closed bool, page
 	if err != nil {
 		return model.List[model.Budget]{}, err
 	}
-	return reading(ctx, s, func(t *tx) (model.List[model.Budget], error) {
+	return Reading(ctx, s, func(t *Tx) (model.List[model.Budget], error) {
 		found, err := t.budgetsWhere("id = ?2", "company_id = ?2 AND (?3 OR status <> 'terminated')",
-			"seq IN (SELECT seq FROM tasks INDEXED BY tasks_budgeted WHERE company_id = ?2 AND "+hasLimit+") AND (?3 OR status "+isOpen+")",
+			"seq IN (SELECT seq FROM tasks INDEXED BY tasks_budgeted WHERE company_id = ?2 AND "+hasLimit+") AND (?3 OR status "+IsOpen+")",
 			"WHERE b.position > ?4 ORDER BY b.position LIMIT ?5", companyID, closed, after, size+1)
 		return model.ListOf(found, size), err
 	})
 }
 
 // limitsOf returns both units of the budgets of some companies, agents and tasks, set or not, widest first.
-func (t *tx) limitsOf(ownerIDs ...string) (limits []model.BudgetLimit, err error) {
+func (t *Tx) limitsOf(ownerIDs ...string) (limits []model.BudgetLimit, err error) {
 	const named = "id IN (SELECT value FROM json_each(?2))"
 	found, err := t.budgetsWhere(named, named, named, "ORDER BY b.position", model.Strings(ownerIDs))
 	for _, b := range found {
@@ -75,12 +75,12 @@ func (t *tx) limitsOf(ownerIDs ...string) (limits []model.BudgetLimit, err error
 }
 
 // tasksAbove returns the id of a task, if there is one, and of those whose budgets cover it.
-func (t *tx) tasksAbove(taskID string) ([]string, error) {
+func (t *Tx) tasksAbove(taskID string) ([]string, error) {
 	return sqlite.Scalar[model.Strings](t, "SELECT ("+upwards+"SELECT json_group_array(id) FROM up CROSS JOIN tasks USING (id)) FROM tasks r WHERE r.id = ?", taskID)
 }
 
 // limitsOver returns the limits that are set on a company, an agent and a task, or above that.
-func (t *tx) limitsOver(companyID string, agentID *string, taskID string) ([]model.BudgetLimit, error) {
+func (t *Tx) limitsOver(companyID string, agentID *string, taskID string) ([]model.BudgetLimit, error) {
 	above, err := t.tasksAbove(taskID)
 	if err != nil {
 		return nil, err
@@ -90,7 +90,7 @@ func (t *tx) limitsOver(companyID string, agentID *string, taskID string) ([]mod
 }
 
 // spentOver returns the widest of limitsOver that is spent, or nil.
-func (t *tx) spentOver(companyID string, agentID *string, taskID string) (spent *model.BudgetLimit, err error) {
+func (t *Tx) spentOver(companyID string, agentID *string, taskID string) (spent *model.BudgetLimit, err error) {
 	limits, err := t.limitsOver(companyID, agentID, taskID)
 	if i := slices.IndexFunc(limits, func(l model.BudgetLimit) bool { return l.State == model.BudgetSpent }); i >= 0 {
 		spent = &limits[i]
@@ -99,7 +99,7 @@ func (t *tx) spentOver(companyID string, agentID *string, taskID string) (spent 
 }
 
 // budgetWait says in a sentence which budget keeps an agent from a task.
-func (t *tx) budgetWait(task model.Task, agentID *string) (string, error) {
+func (t *Tx) budgetWait(task model.Task, agentID *string) (string, error) {
 	l, err := t.spentOver(task.CompanyID, agentID, task.ID)
 	switch {
 	case l == nil:

@@ -93,7 +93,7 @@ func TestASpentBudgetStopsWhatIsUnderItUntilItIsRaised(t *testing.T) {
 	require.NoError(t, f.RemoveTask(ctx, finishing.TaskID))
 	require.NoError(t, f.RemoveAgent(ctx, *finishing.AgentID))
 	assert.InDelta(t, 10.1, f.budgetOf(f.company.ID).USD.Spent, 1e-9, "a removal resets nothing")
-	days := must(f.Summary(ctx, f.company.ID, 2, time.UTC)).Days
+	days := must(f.reports.Summary(ctx, f.company.ID, 2, time.UTC)).Days
 	assert.EqualValues(t, 111, days[0].Tokens+days[1].Tokens)
 
 	require.Len(t, f.raises(), 1)
@@ -212,7 +212,7 @@ func TestACostIsReportedOrEstimatedOrUnknownButNeverZero(t *testing.T) {
 
 	// This is the day on which summer time begins there, with 23 hours.
 	must(f.rawDatabase(f.dir).ExecContext(ctx, "UPDATE spend SET at = iif(run_id = ?, '2026-03-29T22:00:00.000Z', '2026-03-29T21:59:59.999Z')", reported.ID))
-	costs := must(f.Costs(ctx, f.company.ID, "2026-03-28", "2026-03-30", must(time.LoadLocation("Europe/Paris"))))
+	costs := must(f.reports.Costs(ctx, f.company.ID, "2026-03-28", "2026-03-30", must(time.LoadLocation("Europe/Paris"))))
 	assert.Equal(t, []*float64{nil, new(15.0), new(0.5)}, []*float64{costs.Days[0].CostUSD, costs.Days[1].CostUSD, costs.Days[2].CostUSD})
 	assert.Equal(t, model.Cost{Runs: 11, InputTokens: 10e6, CostUSD: new(15.5), Gaps: budget.Gaps}, costs.Total)
 	assert.Equal(t, "late-1", costs.Models[0].Name)
@@ -266,7 +266,7 @@ func TestAManagerThatCannotRunDoesNotKeepABlockedTaskFromThePerson(t *testing.T)
 	before := must(f.LastEventID(ctx))
 	task := f.end(run, lost)
 	assert.Nil(t, task.WithManagerID)
-	notices := must(f.Notices(ctx, before)).Items
+	notices := must(f.reports.Notices(ctx, before)).Items
 	require.Len(t, notices, 1)
 	assert.Equal(t, task.Key, notices[0].TaskKey)
 

@@ -13,9 +13,9 @@ func conversationIn(c model.Channel) conversation {
 	return conversation{companyID: c.CompanyID, channelID: &c.ID, where: "in " + c.Label(), only: c.Members}
 }
 
-var channels = newTable[model.Channel]("channels", "channel", `SELECT r.*, (SELECT created_at FROM messages WHERE channel_id = r.id ORDER BY seq DESC LIMIT 1) AS last_message_at,
+var channels = NewTable[model.Channel]("channels", "channel", `SELECT r.*, (SELECT created_at FROM messages WHERE channel_id = r.id ORDER BY seq DESC LIMIT 1) AS last_message_at,
 		iif(r.members = '[]' OR instr(r.members, '"user"'),
-			(SELECT count(*) FROM (SELECT 1 FROM messages WHERE channel_id = r.id AND seq > r.read_up_to LIMIT 100)), 0) AS unread FROM channels r`).withFill(func(t *tx, c *model.Channel) error {
+			(SELECT count(*) FROM (SELECT 1 FROM messages WHERE channel_id = r.id AND seq > r.read_up_to LIMIT 100)), 0) AS unread FROM channels r`).WithFill(func(t *Tx, c *model.Channel) error {
 	if !c.Direct() {
 		return nil
 	}
@@ -27,7 +27,7 @@ var channels = newTable[model.Channel]("channels", "channel", `SELECT r.*, (SELE
 })
 
 // namesOf names the members of a direct conversation, or returns "" if one has been removed.
-func (t *tx) namesOf(members []model.Actor) (string, error) {
+func (t *Tx) namesOf(members []model.Actor) (string, error) {
 	names := make([]string, len(members))
 	for i, member := range members {
 		name, err := t.nameOf(member)
@@ -42,9 +42,9 @@ func (t *tx) namesOf(members []model.Actor) (string, error) {
 }
 
 // openChannel returns a channel, unless the actor is an agent that is left out of it.
-func (t *tx) openChannel(id string) (model.Channel, error) {
+func (t *Tx) openChannel(id string) (model.Channel, error) {
 	c, err := channels.Get(t, id)
-	if err == nil && t.actor.AgentID() != "" && c.Direct() && !slices.Contains(c.Members, t.actor) {
+	if err == nil && t.Actor.AgentID() != "" && c.Direct() && !slices.Contains(c.Members, t.Actor) {
 		return model.Channel{}, model.Errorf(model.Forbidden, "That is a direct conversation between others.")
 	}
 	return c, err
@@ -52,25 +52,25 @@ func (t *tx) openChannel(id string) (model.Channel, error) {
 
 // Channel returns one channel.
 func (s *Store) Channel(ctx context.Context, id string) (model.Channel, error) {
-	return reading(ctx, s, func(t *tx) (model.Channel, error) { return t.openChannel(id) })
+	return Reading(ctx, s, func(t *Tx) (model.Channel, error) { return t.openChannel(id) })
 }
 
 // Channels lists a company's channels, oldest first. An agent sees only its own direct conversations.
 func (s *Store) Channels(ctx context.Context, companyID string, page model.Page) (model.List[model.Channel], error) {
-	return channels.page(ctx, s, inCompany(companyID).And("(r.members = '[]' OR instr(r.members, ?))", actorOf(ctx).AgentID()), page)
+	return channels.Page(ctx, s, InCompany(companyID).And("(r.members = '[]' OR instr(r.members, ?))", actorOf(ctx).AgentID()), page)
 }
 
 // CreateChannel stores a new channel.
 func (s *Store) CreateChannel(ctx context.Context, companyID string, edit model.Edit[model.ChannelFields]) (model.Channel, error) {
-	return creating(ctx, s, companyID, model.Channel{CompanyID: companyID}, edit, (*tx).saveChannel)
+	return Creating(ctx, s, companyID, model.Channel{CompanyID: companyID}, edit, (*Tx).saveChannel)
 }
 
 // UpdateChannel changes a channel.
 func (s *Store) UpdateChannel(ctx context.Context, id string, edit model.Edit[model.ChannelFields]) (model.Channel, error) {
-	return updating(ctx, s, channels, id, edit, (*tx).saveChannel)
+	return Updating(ctx, s, channels, id, edit, (*Tx).saveChannel)
 }
 
-func (t *tx) saveChannel(c model.Channel, edit model.Edit[model.ChannelFields]) (model.Channel, error) {
+func (t *Tx) saveChannel(c model.Channel, edit model.Edit[model.ChannelFields]) (model.Channel, error) {
 	if c.Direct() {
 		return c, model.Errorf(model.Conflict, "A direct conversation has no name or description to change.")
 	}
@@ -88,17 +88,17 @@ func (t *tx) saveChannel(c model.Channel, edit model.Edit[model.ChannelFields]) 
 	if slices.ContainsFunc(others, func(name string) bool { return strings.EqualFold(name, c.Name) }) {
 		return c, model.Errorf(model.Conflict, "There is a channel %s already. Choose another name.", c.Label())
 	}
-	return channels.save(t, c.ID, sqlite.ColumnsOf(c.ChannelFields).With("company_id", c.CompanyID).With("members", c.Members), "Channel "+c.Label(), model.OfCompany(c.CompanyID))
+	return channels.Save(t, c.ID, sqlite.ColumnsOf(c.ChannelFields).With("company_id", c.CompanyID).With("members", c.Members), "Channel "+c.Label(), model.OfCompany(c.CompanyID))
 }
 
 // addGeneralChannel gives a new company its first channel, which has the company's id.
-func (t *tx) addGeneralChannel(companyID string) error {
+func (t *Tx) addGeneralChannel(companyID string) error {
 	_, err := channels.Insert(t, sqlite.Columns{"id": companyID, "company_id": companyID, "name": "general", "description": "", "members": "[]"})
 	return err
 }
 
 // directChannel returns the conversation of two, and stores it if it is their first.
-func (t *tx) directChannel(companyID string, one, other model.Actor) (model.Channel, error) {
+func (t *Tx) directChannel(companyID string, one, other model.Actor) (model.Channel, error) {
 	members := model.JSONList[model.Actor]{min(one, other), max(one, other)}
 	if found, err := channels.Find(t, "r.company_id = ? AND r.members = ? AND r.members <> '[]'", companyID, members); found != nil || err != nil {
 		return model.OrZero(found), err
@@ -107,22 +107,22 @@ func (t *tx) directChannel(companyID string, one, other model.Actor) (model.Chan
 	if err != nil {
 		return model.Channel{}, err
 	}
-	return channels.saveSaying(t, "", sqlite.Columns{"company_id": companyID, "name": name, "description": "", "members": members}, name+" began a conversation", model.OfCompany(companyID))
+	return channels.SaveSaying(t, "", sqlite.Columns{"company_id": companyID, "name": name, "description": "", "members": members}, name+" began a conversation", model.OfCompany(companyID))
 }
 
 // RemoveChannel deletes a channel with its messages.
 func (s *Store) RemoveChannel(ctx context.Context, id string) error {
-	return removing(ctx, s, channels, id, func(t *tx, c model.Channel) error {
+	return Removing(ctx, s, channels, id, func(t *Tx, c model.Channel) error {
 		if err := t.withdraw("r.company_id = ? AND r.subject_id = ?", c.CompanyID, id); err != nil {
 			return err
 		}
-		return channels.remove(t, id, "Channel "+c.Label(), model.OfCompany(c.CompanyID))
+		return channels.Remove(t, id, "Channel "+c.Label(), model.OfCompany(c.CompanyID))
 	})
 }
 
 // MarkRead notes that the person has seen a channel's messages. It is no event, since nothing follows from it.
 func (s *Store) MarkRead(ctx context.Context, id string) (model.Channel, error) {
-	return writing(ctx, s, func(t *tx) (model.Channel, error) {
+	return Writing(ctx, s, func(t *Tx) (model.Channel, error) {
 		if err := t.markRead(id); err != nil {
 			return model.Channel{}, err
 		}
@@ -130,6 +130,6 @@ func (s *Store) MarkRead(ctx context.Context, id string) (model.Channel, error) 
 	})
 }
 
-func (t *tx) markRead(channelID string) error {
+func (t *Tx) markRead(channelID string) error {
 	return t.Exec("UPDATE channels SET read_up_to = (SELECT coalesce(max(seq), 0) FROM messages WHERE channel_id = ?1) WHERE id = ?1", channelID)
 }

@@ -13,7 +13,7 @@ import (
 
 // needsCheck reports whether a task's last work was done in a workspace's own
 // folder, and has yet to pass that workspace's check command.
-func (t *tx) needsCheck(taskID string) (bool, error) {
+func (t *Tx) needsCheck(taskID string) (bool, error) {
 	return sqlite.Scalar[bool](t, `SELECT w.check_command <> ''
 			AND NOT EXISTS (SELECT 1 FROM worktrees WHERE id = ?1 AND folder = work.folder)
 			AND NOT EXISTS (SELECT 1 FROM runs WHERE task_id = ?1 AND seq > work.seq AND rewind_id IS NULL
@@ -23,22 +23,22 @@ func (t *tx) needsCheck(taskID string) (bool, error) {
 }
 
 // checkPassed takes work in a shared folder on to its review, or finishes it if it needs none or was accepted.
-func (t *tx) checkPassed(op *model.Operation, task model.Task) error {
+func (t *Tx) checkPassed(op *model.Operation, task model.Task) error {
 	if op.Kind == model.KindMerge || !task.WantsReview() {
 		return t.finishMerge(op, task)
 	}
 	// The stage decides the folder, and the review has another than the check.
 	op.Stage = model.StageReview
-	if err := operations.Update(t, op.ID, sqlite.Columns{"stage": op.Stage}); err != nil {
+	if err := Operations.Update(t, op.ID, sqlite.Columns{"stage": op.Stage}); err != nil {
 		return err
 	}
 	return t.beginReview(op, task)
 }
 
 // checkFailed returns work in a shared folder to its agent, with details of the failure.
-func (t *tx) checkFailed(op *model.Operation, task model.Task, details string) error {
+func (t *Tx) checkFailed(op *model.Operation, task model.Task, details string) error {
 	why := task.Key + " is not done: the workspace's check command fails."
-	if err := t.closeOperation(op, model.OperationFailed, why); err != nil {
+	if err := t.CloseOperation(op, model.OperationFailed, why); err != nil {
 		return err
 	}
 	return t.returnOrBlock(op, task, why+" "+details, "folder")
@@ -46,8 +46,8 @@ func (t *tx) checkFailed(op *model.Operation, task model.Task, details string) e
 
 // returnOrBlock gives a task back to its agent with a comment, or blocks it if its rounds are
 // used up. op has failed, and says why. place is what the person could fix themselves.
-func (t *tx) returnOrBlock(op *model.Operation, task model.Task, comment, place string) error {
-	company, err := companies.Get(t, task.CompanyID)
+func (t *Tx) returnOrBlock(op *model.Operation, task model.Task, comment, place string) error {
+	company, err := Companies.Get(t, task.CompanyID)
 	if err != nil {
 		return err
 	}
@@ -58,7 +58,7 @@ func (t *tx) returnOrBlock(op *model.Operation, task model.Task, comment, place 
 		return err
 	}
 	why := fmt.Sprintf("%s It has gone back to its agent %d times. Resume it for a further try, or fix the %s yourself and accept it.", op.Detail, task.Rounds, place)
-	if err := t.moveTask(task, model.TaskBlocked, why, &op.ID, sqlite.Columns{}); err != nil {
+	if err := t.MoveTask(task, model.TaskBlocked, why, &op.ID, sqlite.Columns{}); err != nil {
 		return err
 	}
 	return t.escalate(task)

@@ -16,7 +16,7 @@ import (
 func (s *Store) NextReady(ctx context.Context, skip []string) (string, error) {
 	// Each free agent offers the head of its own queue, so the cost follows the
 	// number of agents and not that of waiting tasks.
-	return reading(ctx, s, func(t *tx) (string, error) {
+	return Reading(ctx, s, func(t *Tx) (string, error) {
 		return sqlite.Scalar[string](t, `
 			SELECT head.id FROM agents free CROSS JOIN tasks head ON head.seq = (
 				SELECT r.seq FROM tasks r INDEXED BY tasks_queue JOIN agents a ON a.id = free.id `+joinWorkspace+`
@@ -43,8 +43,8 @@ type Claim struct {
 // and the folder. That is the work run, unless a new worktree must be set up
 // first. It fails with Busy, and changes nothing, if the task is no longer ready.
 func (s *Store) Claim(ctx context.Context, taskID string, claim Claim) (model.Run, error) {
-	return writing(ctx, s, func(t *tx) (run model.Run, err error) {
-		task, err := tasks.Get(t, taskID)
+	return Writing(ctx, s, func(t *Tx) (run model.Run, err error) {
+		task, err := Tasks.Get(t, taskID)
 		switch {
 		case err != nil:
 			return run, err
@@ -61,7 +61,7 @@ func (s *Store) Claim(ctx context.Context, taskID string, claim Claim) (model.Ru
 		if err := t.planWork(id, task, claim.Rotation, values); err != nil {
 			return run, err
 		}
-		if err := t.moveTask(task, model.TaskInProgress, "", &op.ID, sqlite.Columns{"awaits_subtasks": false}); err != nil {
+		if err := t.MoveTask(task, model.TaskInProgress, "", &op.ID, sqlite.Columns{"awaits_subtasks": false}); err != nil {
 			return run, err
 		}
 		return t.insertRun(id, op, claim, values)
@@ -69,8 +69,8 @@ func (s *Store) Claim(ctx context.Context, taskID string, claim Claim) (model.Ru
 }
 
 // workOperation returns the operation that asked for a task's work, or else a new one.
-func (t *tx) workOperation(task model.Task) (model.Operation, error) {
-	op, err := operations.Optional(t, task.OperationID)
+func (t *Tx) workOperation(task model.Task) (model.Operation, error) {
+	op, err := Operations.Optional(t, task.OperationID)
 	switch {
 	case err != nil:
 		return model.Operation{}, err
@@ -84,9 +84,9 @@ func (t *tx) workOperation(task model.Task) (model.Operation, error) {
 }
 
 // planWork grants a run its leases, and adds to values where and what it is.
-func (t *tx) planWork(runID string, task model.Task, rotation Rotation, values sqlite.Columns) error {
-	folder := filepath.Join(t.store.Dir(), "agents", *task.AssigneeAgentID)
-	w, err := workspaces.Optional(t, task.EffectiveWorkspaceID)
+func (t *Tx) planWork(runID string, task model.Task, rotation Rotation, values sqlite.Columns) error {
+	folder := filepath.Join(t.Store.Dir(), "agents", *task.AssigneeAgentID)
+	w, err := Workspaces.Optional(t, task.EffectiveWorkspaceID)
 	var worktree *model.Worktree
 	if w != nil {
 		if err := t.refreshWorkspace(w); err != nil {
@@ -117,7 +117,7 @@ func (t *tx) planWork(runID string, task model.Task, rotation Rotation, values s
 	return err
 }
 
-func (t *tx) grantWork(runID string, task model.Task, folder, label string) error {
+func (t *Tx) grantWork(runID string, task model.Task, folder, label string) error {
 	if err := t.grant(taskResource(task.ID), runID, label, task.Key); err != nil {
 		return err
 	}
@@ -125,14 +125,14 @@ func (t *tx) grantWork(runID string, task model.Task, folder, label string) erro
 }
 
 // agentRun adds to values what makes a run an agent's. While its connector is rate limited, its fallback takes the run.
-func (t *tx) agentRun(values sqlite.Columns, step model.Step, agentID string) (agent model.Agent, connector model.Connector, err error) {
-	if agent, err = agents.Get(t, agentID); err == nil {
-		connector, err = connectorTable.Get(t, agent.ConnectorID)
+func (t *Tx) agentRun(values sqlite.Columns, step model.Step, agentID string) (agent model.Agent, connector model.Connector, err error) {
+	if agent, err = Agents.Get(t, agentID); err == nil {
+		connector, err = Connectors.Get(t, agent.ConnectorID)
 	}
 	modelName, autonomy := agent.Model, agent.Autonomy
 	if connector.PausedUntil != nil && agent.FallbackConnectorID != nil {
 		modelName = agent.FallbackModel
-		connector, err = connectorTable.Get(t, *agent.FallbackConnectorID)
+		connector, err = Connectors.Get(t, *agent.FallbackConnectorID)
 	}
 	if step != model.StepWork {
 		autonomy = connectors.ReadOnly
@@ -142,7 +142,7 @@ func (t *tx) agentRun(values sqlite.Columns, step model.Step, agentID string) (a
 	return agent, connector, err
 }
 
-func (t *tx) insertRun(id string, op model.Operation, claim Claim, values sqlite.Columns) (run model.Run, err error) {
+func (t *Tx) insertRun(id string, op model.Operation, claim Claim, values sqlite.Columns) (run model.Run, err error) {
 	values.With("id", id).With("company_id", op.CompanyID).With("task_id", model.OrNil(op.TaskID)).With("operation_id", model.OrNil(op.ID)).With("epoch", op.Epoch).
 		With("status", model.RunQueued).With("lease_ttl_ms", claim.LeaseTTL.Milliseconds())
 	if values["agent_id"] != nil {
@@ -152,10 +152,10 @@ func (t *tx) insertRun(id string, op model.Operation, claim Claim, values sqlite
 	if err != nil {
 		return run, err
 	}
-	if _, err := runs.Insert(t, values); err != nil {
+	if _, err := Runs.Insert(t, values); err != nil {
 		return run, err
 	}
-	run, err = runs.Get(t, id)
+	run, err = Runs.Get(t, id)
 	if err != nil {
 		return run, err
 	}
@@ -165,8 +165,8 @@ func (t *tx) insertRun(id string, op model.Operation, claim Claim, values sqlite
 // Requeue gives a run whose worker never started its agent a further attempt,
 // with a new token. The run keeps its leases.
 func (s *Store) Requeue(ctx context.Context, run model.Run, token string) (model.Run, error) {
-	return writing(ctx, s, func(t *tx) (model.Run, error) {
-		current, err := runs.Get(t, run.ID)
+	return Writing(ctx, s, func(t *Tx) (model.Run, error) {
+		current, err := Runs.Get(t, run.ID)
 		if err != nil {
 			return run, err
 		}

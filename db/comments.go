@@ -7,22 +7,22 @@ import (
 	"github.com/agentco/agentco/db/sqlite"
 )
 
-var comments = newTable[model.Comment]("comments", "comment", "SELECT r.* FROM comments r")
+var comments = NewTable[model.Comment]("comments", "comment", "SELECT r.* FROM comments r")
 
 // Comment returns one comment.
 func (s *Store) Comment(ctx context.Context, id string) (model.Comment, error) {
-	return comments.read(ctx, s, id)
+	return comments.Read(ctx, s, id)
 }
 
 // Comments lists a task's comments, oldest first.
 func (s *Store) Comments(ctx context.Context, taskID string, page model.Page) (model.List[model.Comment], error) {
-	return comments.page(ctx, s, sqlite.Filter{}.And("r.task_id = ?", taskID), page)
+	return comments.Page(ctx, s, sqlite.Filter{}.And("r.task_id = ?", taskID), page)
 }
 
 // CreateComment stores a comment by the context's actor, and wakes the agents that it mentions.
 func (s *Store) CreateComment(ctx context.Context, taskID string, edit model.Edit[model.CommentFields]) (model.Comment, error) {
-	return writingOnce(ctx, s, func(t *tx) (model.Comment, error) {
-		task, err := tasks.Get(t, taskID)
+	return WritingOnce(ctx, s, func(t *Tx) (model.Comment, error) {
+		task, err := Tasks.Get(t, taskID)
 		if err != nil {
 			return model.Comment{}, err
 		}
@@ -30,7 +30,7 @@ func (s *Store) CreateComment(ctx context.Context, taskID string, edit model.Edi
 		if err != nil {
 			return model.Comment{}, err
 		}
-		c, err := t.comment(task, t.actor, edit)
+		c, err := t.comment(task, t.Actor, edit)
 		if err != nil {
 			return c, err
 		}
@@ -38,7 +38,7 @@ func (s *Store) CreateComment(ctx context.Context, taskID string, edit model.Edi
 	})
 }
 
-func (t *tx) comment(task model.Task, author model.Actor, edit model.Edit[model.CommentFields]) (c model.Comment, err error) {
+func (t *Tx) comment(task model.Task, author model.Actor, edit model.Edit[model.CommentFields]) (c model.Comment, err error) {
 	c = model.Comment{CompanyID: task.CompanyID, TaskID: task.ID, Author: author}
 	if c.AuthorName, err = t.nameOf(author); err != nil {
 		return c, err
@@ -47,7 +47,7 @@ func (t *tx) comment(task model.Task, author model.Actor, edit model.Edit[model.
 }
 
 // remark adds a comment, unless body is blank.
-func (t *tx) remark(task model.Task, author model.Actor, body string) error {
+func (t *Tx) remark(task model.Task, author model.Actor, body string) error {
 	if model.IsBlank(body) {
 		return nil
 	}
@@ -57,10 +57,10 @@ func (t *tx) remark(task model.Task, author model.Actor, body string) error {
 
 // UpdateComment changes a comment.
 func (s *Store) UpdateComment(ctx context.Context, id string, edit model.Edit[model.CommentFields]) (model.Comment, error) {
-	return updating(ctx, s, comments, id, edit, (*tx).saveComment)
+	return Updating(ctx, s, comments, id, edit, (*Tx).saveComment)
 }
 
-func (t *tx) saveComment(c model.Comment, edit model.Edit[model.CommentFields]) (model.Comment, error) {
+func (t *Tx) saveComment(c model.Comment, edit model.Edit[model.CommentFields]) (model.Comment, error) {
 	if err := edit(&c.CommentFields); err != nil {
 		return c, err
 	}
@@ -72,20 +72,20 @@ func (t *tx) saveComment(c model.Comment, edit model.Edit[model.CommentFields]) 
 		return c, err
 	}
 	values := sqlite.ColumnsOf(c.CommentFields).With("company_id", c.CompanyID).With("task_id", c.TaskID).With("author", c.Author).With("author_name", c.AuthorName)
-	return comments.save(t, c.ID, values, label, c.About())
+	return comments.Save(t, c.ID, values, label, c.About())
 }
 
-func (t *tx) commentLabel(c model.Comment) (string, error) {
+func (t *Tx) commentLabel(c model.Comment) (string, error) {
 	return sqlite.Scalar[string](t, "SELECT 'A comment on ' || key FROM tasks WHERE id = ?", c.TaskID)
 }
 
 // RemoveComment deletes a comment.
 func (s *Store) RemoveComment(ctx context.Context, id string) error {
-	return removing(ctx, s, comments, id, func(t *tx, c model.Comment) error {
+	return Removing(ctx, s, comments, id, func(t *Tx, c model.Comment) error {
 		label, err := t.commentLabel(c)
 		if err != nil {
 			return err
 		}
-		return comments.remove(t, id, label, c.About())
+		return comments.Remove(t, id, label, c.About())
 	})
 }

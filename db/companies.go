@@ -9,31 +9,31 @@ import (
 	"github.com/agentco/agentco/db/sqlite"
 )
 
-var companies = newTable[model.Company]("companies", "company", "SELECT r.* FROM companies r")
+var Companies = NewTable[model.Company]("companies", "company", "SELECT r.* FROM companies r")
 
 // Company returns one company.
 func (s *Store) Company(ctx context.Context, id string) (model.Company, error) {
-	return companies.read(ctx, s, id)
+	return Companies.Read(ctx, s, id)
 }
 
 // Companies lists the companies, oldest first.
 func (s *Store) Companies(ctx context.Context, page model.Page) (model.List[model.Company], error) {
-	return companies.page(ctx, s, sqlite.Filter{}, page)
+	return Companies.Page(ctx, s, sqlite.Filter{}, page)
 }
 
 // CreateCompany stores a new company.
 func (s *Store) CreateCompany(ctx context.Context, edit model.Edit[model.CompanyFields]) (model.Company, error) {
-	return writingOnce(ctx, s, func(t *tx) (model.Company, error) {
-		return t.saveCompany(model.NewCompany(), edit)
+	return WritingOnce(ctx, s, func(t *Tx) (model.Company, error) {
+		return t.SaveCompany(model.NewCompany(), edit)
 	})
 }
 
 // UpdateCompany changes a company. Its task keys stay as they are.
 func (s *Store) UpdateCompany(ctx context.Context, id string, edit model.Edit[model.CompanyFields]) (model.Company, error) {
-	return updating(ctx, s, companies, id, edit, (*tx).saveCompany)
+	return Updating(ctx, s, Companies, id, edit, (*Tx).SaveCompany)
 }
 
-func (t *tx) saveCompany(c model.Company, edit model.Edit[model.CompanyFields]) (model.Company, error) {
+func (t *Tx) SaveCompany(c model.Company, edit model.Edit[model.CompanyFields]) (model.Company, error) {
 	was := c.Status
 	if err := edit(&c.CompanyFields); err != nil {
 		return c, err
@@ -58,7 +58,7 @@ func (t *tx) saveCompany(c model.Company, edit model.Edit[model.CompanyFields]) 
 		c.KeyPrefix = prefix
 	}
 	founded := c.ID == ""
-	c, err := companies.save(t, c.ID, sqlite.ColumnsOf(c.CompanyFields).With("key_prefix", c.KeyPrefix), "Company "+c.Name, model.Event{})
+	c, err := Companies.Save(t, c.ID, sqlite.ColumnsOf(c.CompanyFields).With("key_prefix", c.KeyPrefix), "Company "+c.Name, model.Event{})
 	if err != nil {
 		return c, err
 	}
@@ -75,7 +75,7 @@ func (t *tx) saveCompany(c model.Company, edit model.Edit[model.CompanyFields]) 
 
 // freeKeyPrefix takes up to four letters from a name. No two companies share a
 // prefix, so a task's key needs no company beside it.
-func (t *tx) freeKeyPrefix(name string) (string, error) {
+func (t *Tx) freeKeyPrefix(name string) (string, error) {
 	letters := strings.Map(func(r rune) rune {
 		if r < 'A' || r > 'Z' {
 			return -1
@@ -96,15 +96,15 @@ func (t *tx) freeKeyPrefix(name string) (string, error) {
 
 // RemoveCompany deletes a company and all that it owns, unless a run is live.
 func (s *Store) RemoveCompany(ctx context.Context, id string) error {
-	return removing(ctx, s, companies, id, func(t *tx, c model.Company) error {
-		if err := t.refuseIfAny(model.Busy, "SELECT k.key FROM operations o JOIN tasks k ON k.id = o.task_id WHERE o."+isOpenOperation+
+	return Removing(ctx, s, Companies, id, func(t *Tx, c model.Company) error {
+		if err := t.RefuseIfAny(model.Busy, "SELECT k.key FROM operations o JOIN tasks k ON k.id = o.task_id WHERE o."+IsOpenOperation+
 			" AND o.id IN (SELECT holder FROM leases) AND o.company_id = ?", id,
 			"Company %s is working on %s. Stop that first.", c.Name); err != nil {
 			return err
 		}
-		if err := t.refuseIfAny(model.Busy, liveTaskKeys+"r.company_id = ?", id, "Company %s is working on %s. Stop that first.", c.Name); err != nil {
+		if err := t.RefuseIfAny(model.Busy, liveTaskKeys+"r.company_id = ?", id, "Company %s is working on %s. Stop that first.", c.Name); err != nil {
 			return err
 		}
-		return companies.remove(t, id, "Company "+c.Name, model.Event{})
+		return Companies.Remove(t, id, "Company "+c.Name, model.Event{})
 	})
 }

@@ -8,7 +8,7 @@ import (
 
 // concluded reports whether the agent of a live run has said how the run ends.
 // Until it has, the end of its turn earns it a reminder.
-func (t *tx) concluded(run model.Run) (bool, error) {
+func (t *Tx) concluded(run model.Run) (bool, error) {
 	switch run.Step {
 	case model.StepWork:
 		said, err := sqlite.Scalar[bool](t, "SELECT obstacle <> '' OR EXISTS (SELECT 1 FROM submissions WHERE run_id = ?1) FROM runs WHERE id = ?1", run.ID)
@@ -25,7 +25,7 @@ func (t *tx) concluded(run model.Run) (bool, error) {
 }
 
 // submitLastText makes a submission of the last text of a run that ended well without one.
-func (t *tx) submitLastText(run model.Run) (model.Submission, error) {
+func (t *Tx) submitLastText(run model.Run) (model.Submission, error) {
 	values := sqlite.ColumnsOf(model.SubmissionFields{Summary: run.Result})
 	if run.ConnectorID == process.Kind {
 		// That is how a process agent submits.

@@ -9,7 +9,7 @@ import (
 	"github.com/agentco/agentco/db/sqlite"
 )
 
-var connectorTable = newTable[model.Connector]("connectors", "connector", "SELECT r.* FROM connectors r").withFill(func(t *tx, c *model.Connector) error {
+var Connectors = NewTable[model.Connector]("connectors", "connector", "SELECT r.* FROM connectors r").WithFill(func(t *Tx, c *model.Connector) error {
 	if model.OrZero(c.PausedUntil) <= t.Now {
 		c.PausedUntil = nil
 	}
@@ -18,12 +18,12 @@ var connectorTable = newTable[model.Connector]("connectors", "connector", "SELEC
 
 // Connector returns one connector.
 func (s *Store) Connector(ctx context.Context, id string) (model.Connector, error) {
-	return connectorTable.read(ctx, s, id)
+	return Connectors.Read(ctx, s, id)
 }
 
 // Connectors lists the connectors, the built-in ones first.
 func (s *Store) Connectors(ctx context.Context, page model.Page) (model.List[model.Connector], error) {
-	return connectorTable.page(ctx, s, sqlite.Filter{}, page)
+	return Connectors.Page(ctx, s, sqlite.Filter{}, page)
 }
 
 // EnsureConnector stores the built-in connector of a kind if it is missing.
@@ -31,8 +31,8 @@ func (s *Store) EnsureConnector(ctx context.Context, kind, name string) error {
 	if _, err := s.Connector(ctx, kind); model.CodeOf(err) != model.NotFound {
 		return err
 	}
-	return s.write(ctx, func(t *tx) error {
-		_, err := connectorTable.Insert(t, sqlite.Columns{"id": kind, "kind": kind, "name": name})
+	return s.Write(ctx, func(t *Tx) error {
+		_, err := Connectors.Insert(t, sqlite.Columns{"id": kind, "kind": kind, "name": name})
 		return err
 	})
 }
@@ -40,7 +40,7 @@ func (s *Store) EnsureConnector(ctx context.Context, kind, name string) error {
 // CreateConnector stores a further connector of a kind. stored is called with
 // it before the commit, and can still fail the whole change.
 func (s *Store) CreateConnector(ctx context.Context, kind string, edit model.Edit[model.ConnectorFields], stored func(model.Connector) error) (model.Connector, error) {
-	return writingOnce(ctx, s, func(t *tx) (model.Connector, error) {
+	return WritingOnce(ctx, s, func(t *Tx) (model.Connector, error) {
 		return t.saveConnector(model.Connector{Kind: kind}, edit, stored)
 	})
 }
@@ -48,12 +48,12 @@ func (s *Store) CreateConnector(ctx context.Context, kind string, edit model.Edi
 // UpdateConnector changes a connector, with stored as in CreateConnector. That
 // lifts its pause, since the change may be to an account that is not limited.
 func (s *Store) UpdateConnector(ctx context.Context, id string, edit model.Edit[model.ConnectorFields], stored func(model.Connector) error) (model.Connector, error) {
-	return updating(ctx, s, connectorTable, id, edit, func(t *tx, c model.Connector, edit model.Edit[model.ConnectorFields]) (model.Connector, error) {
+	return Updating(ctx, s, Connectors, id, edit, func(t *Tx, c model.Connector, edit model.Edit[model.ConnectorFields]) (model.Connector, error) {
 		return t.saveConnector(c, edit, stored)
 	})
 }
 
-func (t *tx) saveConnector(c model.Connector, edit model.Edit[model.ConnectorFields], stored func(model.Connector) error) (model.Connector, error) {
+func (t *Tx) saveConnector(c model.Connector, edit model.Edit[model.ConnectorFields], stored func(model.Connector) error) (model.Connector, error) {
 	if err := edit(&c.ConnectorFields); err != nil {
 		return c, err
 	}
@@ -67,7 +67,7 @@ func (t *tx) saveConnector(c model.Connector, edit model.Edit[model.ConnectorFie
 		return c, model.Errorf(model.Invalid, "command is %q, and must be the absolute path of the CLI, or empty to look it up on PATH.", c.Command)
 	}
 	values := sqlite.ColumnsOf(c.ConnectorFields).With("kind", c.Kind).With("paused_until", nil)
-	c, err := connectorTable.save(t, c.ID, values, "Connector "+c.Name, model.Event{})
+	c, err := Connectors.Save(t, c.ID, values, "Connector "+c.Name, model.Event{})
 	if err != nil {
 		return c, err
 	}
@@ -76,21 +76,21 @@ func (t *tx) saveConnector(c model.Connector, edit model.Edit[model.ConnectorFie
 
 // RemoveConnector deletes a connector that was added and that no agent uses.
 func (s *Store) RemoveConnector(ctx context.Context, id string) error {
-	return removing(ctx, s, connectorTable, id, func(t *tx, c model.Connector) error {
+	return Removing(ctx, s, Connectors, id, func(t *Tx, c model.Connector) error {
 		if c.ID == c.Kind {
 			return model.Errorf(model.Conflict, "Connector %s is built in and cannot be removed. Clear its command, model and env instead.", id)
 		}
-		if err := t.refuseIfAny(model.Conflict, "SELECT name FROM agents WHERE ? IN (connector_id, fallback_connector_id)", id,
+		if err := t.RefuseIfAny(model.Conflict, "SELECT name FROM agents WHERE ? IN (connector_id, fallback_connector_id)", id,
 			"Connector %s is still used by %s. Give them another connector first.", c.Name); err != nil {
 			return err
 		}
-		return connectorTable.remove(t, id, "Connector "+c.Name, model.Event{})
+		return Connectors.Remove(t, id, "Connector "+c.Name, model.Event{})
 	})
 }
 
 // AnnounceConnector tells the streams that what is known of a connector's CLI has changed.
 func (s *Store) AnnounceConnector(ctx context.Context, id, text string) error {
-	return s.write(ctx, func(t *tx) error { return t.announce("connector", id, "updated", text, model.Event{}) })
+	return s.Write(ctx, func(t *Tx) error { return t.Announce("connector", id, "updated", text, model.Event{}) })
 }
 
 const (
@@ -100,8 +100,8 @@ const (
 
 // pauseConnector holds back every agent of a rate-limited connector until the
 // reset. Where the CLI named none, the pause doubles with each limit in a row.
-func (t *tx) pauseConnector(id string, resetAt time.Time) error {
-	c, err := connectorTable.Optional(t, &id)
+func (t *Tx) pauseConnector(id string, resetAt time.Time) error {
+	c, err := Connectors.Optional(t, &id)
 	if c == nil {
 		return err
 	}
@@ -112,15 +112,15 @@ func (t *tx) pauseConnector(id string, resetAt time.Time) error {
 		resetAt = t.Now.Time().Add(min(shortestPause<<min(c.RateLimits, 10), longestPause))
 	}
 	until := max(model.At(resetAt), model.OrZero(c.PausedUntil))
-	if err := connectorTable.Update(t, id, sqlite.Columns{"paused_until": until, "rate_limits": c.RateLimits + 1}); err != nil {
+	if err := Connectors.Update(t, id, sqlite.Columns{"paused_until": until, "rate_limits": c.RateLimits + 1}); err != nil {
 		return err
 	}
-	return t.announce("connector", id, "updated", c.Name+" is rate limited until "+string(until), model.Event{})
+	return t.Announce("connector", id, "updated", c.Name+" is rate limited until "+string(until), model.Event{})
 }
 
 // NextUnpause returns when the first paused connector is free again, or the zero time.
 func (s *Store) NextUnpause(ctx context.Context, after time.Time) (time.Time, error) {
-	return reading(ctx, s, func(t *tx) (time.Time, error) {
+	return Reading(ctx, s, func(t *Tx) (time.Time, error) {
 		next, err := sqlite.Scalar[model.Time](t, "SELECT paused_until FROM connectors WHERE paused_until > ? ORDER BY 1", model.At(after))
 		return next.Time(), err
 	})

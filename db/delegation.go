@@ -10,20 +10,20 @@ import (
 
 // These select tasks r: the open ones that the plan of task ?1 covers, and of any those that were never worked on.
 const (
-	inPlan  = "(r.parent_id = ?1 OR r.delegated_from = ?1) AND r.status " + isOpen
+	inPlan  = "(r.parent_id = ?1 OR r.delegated_from = ?1) AND r.status " + IsOpen
 	unbegun = " AND r.status IN ('backlog', 'todo') AND last_run_id IS NULL"
 )
 
 // delegationOf returns how many agents' runs lie between a run and something that the person asked for.
-func (t *tx) delegationOf(run model.Run) (int, error) {
+func (t *Tx) delegationOf(run model.Run) (int, error) {
 	return sqlite.Scalar[int](t, `SELECT max(coalesce((SELECT delegation FROM tasks WHERE id = ?), 0),
 		coalesce((SELECT max(delegation) FROM wakes WHERE run_id = ?), 0))`, run.TaskID, run.ID)
 }
 
 // noteOrigin adds to values who makes a new task. If that is an agent it
 // enforces the limits, and lets a subtask take after its parent.
-func (t *tx) noteOrigin(task model.Task, values sqlite.Columns) error {
-	values["created_by"] = t.actor
+func (t *Tx) noteOrigin(task model.Task, values sqlite.Columns) error {
+	values["created_by"] = t.Actor
 	by, err := t.actingRun()
 	if by == nil {
 		return err
@@ -45,7 +45,7 @@ func (t *tx) noteOrigin(task model.Task, values sqlite.Columns) error {
 	if err != nil {
 		return err
 	}
-	parent, err = tasks.Optional(t, task.ParentID)
+	parent, err = Tasks.Optional(t, task.ParentID)
 	if err != nil {
 		return err
 	}
@@ -62,7 +62,7 @@ func (t *tx) noteOrigin(task model.Task, values sqlite.Columns) error {
 	return nil
 }
 
-func (t *tx) checkStaffing(task model.Task) (err error) {
+func (t *Tx) checkStaffing(task model.Task) (err error) {
 	if task.AssigneeAgentID != nil {
 		err = t.checkAvailable("assigneeAgentId", *task.AssigneeAgentID, task.CompanyID)
 	}
@@ -73,21 +73,21 @@ func (t *tx) checkStaffing(task model.Task) (err error) {
 }
 
 // checkAvailable refuses an id that is not that of an agent who could still work for a company.
-func (t *tx) checkAvailable(field, agentID, companyID string) error {
+func (t *Tx) checkAvailable(field, agentID, companyID string) error {
 	if agentID == "" {
 		return model.Errorf(model.Invalid, "%s is required.", field)
 	}
-	if err := agents.checkRef(t, field, new(&agentID), companyID); err != nil {
+	if err := Agents.CheckRef(t, field, new(&agentID), companyID); err != nil {
 		return err
 	}
-	return t.refuseIfAny(model.Conflict, "SELECT name FROM agents WHERE id = ? AND status = 'terminated'", agentID, field+": %s is terminated. Name another agent.")
+	return t.RefuseIfAny(model.Conflict, "SELECT name FROM agents WHERE id = ? AND status = 'terminated'", agentID, field+": %s is terminated. Name another agent.")
 }
 
 // Delegate gives a task that has not begun to an agent. A run can pass on only
 // one that has no assignee, that its agent made, or that it or one of its reports has.
 func (s *Store) Delegate(ctx context.Context, taskID, agentID string) (model.Task, error) {
-	return writingOnce(ctx, s, func(t *tx) (model.Task, error) {
-		task, err := tasks.Get(t, taskID)
+	return WritingOnce(ctx, s, func(t *Tx) (model.Task, error) {
+		task, err := Tasks.Get(t, taskID)
 		if err == nil {
 			err = t.checkDelegable(task)
 		}
@@ -97,16 +97,16 @@ func (s *Store) Delegate(ctx context.Context, taskID, agentID string) (model.Tas
 		if err != nil {
 			return task, err
 		}
-		return t.saveTask(task, func(f *model.TaskFields) error { f.AssigneeAgentID, f.Status = &agentID, model.TaskTodo; return nil })
+		return t.SaveTask(task, func(f *model.TaskFields) error { f.AssigneeAgentID, f.Status = &agentID, model.TaskTodo; return nil })
 	})
 }
 
-func (t *tx) checkDelegable(task model.Task) error {
+func (t *Tx) checkDelegable(task model.Task) error {
 	if (task.Status != model.TaskBacklog && task.Status != model.TaskTodo) || task.LastRunID != nil {
 		return model.Errorf(model.Conflict, "%s is %s or has been worked on, and only a task that has not begun can be delegated.", task.Key, task.Status)
 	}
 	by, err := t.actingRun()
-	if by == nil || task.AssigneeAgentID == nil || task.CreatedBy == t.actor {
+	if by == nil || task.AssigneeAgentID == nil || task.CreatedBy == t.Actor {
 		return err
 	}
 	own, err := sqlite.Scalar[bool](t, "SELECT 1 FROM agents WHERE id = ?1 AND ?2 IN (id, reports_to)", task.AssigneeAgentID, by.AgentID)
@@ -119,8 +119,8 @@ func (t *tx) checkDelegable(task model.Task) error {
 // awaits reports whether a work run that ended well leaves its task to be woken
 // again: by its subtasks' results, or by the person's answer. Either may have come
 // already, unseen by the run. Only a question that it submitted its work after is settled.
-func (t *tx) awaits(run model.Run) (bool, error) {
-	return sqlite.Scalar[bool](t, `SELECT EXISTS (SELECT 1 FROM tasks WHERE parent_id = ?1 AND (status `+isOpen+` OR created_by_run_id = ?2))
+func (t *Tx) awaits(run model.Run) (bool, error) {
+	return sqlite.Scalar[bool](t, `SELECT EXISTS (SELECT 1 FROM tasks WHERE parent_id = ?1 AND (status `+IsOpen+` OR created_by_run_id = ?2))
 		OR (SELECT needs_plan FROM tasks WHERE id = ?1) AND EXISTS (SELECT 1 FROM tasks r WHERE `+inPlan+`)
 		OR EXISTS (SELECT 1 FROM approvals a WHERE run_id = ?2 AND holds_task AND (status = 'pending' OR status <> 'withdrawn' AND kind IN ('question', 'hire', 'plan')
 			AND NOT (kind = 'question' AND EXISTS (SELECT 1 FROM submissions WHERE run_id = ?2 AND updated_at >= a.updated_at))))`, run.TaskID, run.ID)
@@ -128,17 +128,17 @@ func (t *tx) awaits(run model.Run) (bool, error) {
 
 // callForAssignees lets the subtasks that agents left to nobody wait for an
 // assignee, which the inbox shows. In the backlog they would hold their parent up unseen.
-func (t *tx) callForAssignees(parentID string) error {
-	found, err := tasks.Where(t, "r.parent_id = ? AND r.status = 'backlog' AND r.assignee_agent_id IS NULL AND r.created_by <> 'user'", parentID)
+func (t *Tx) callForAssignees(parentID string) error {
+	found, err := Tasks.Where(t, "r.parent_id = ? AND r.status = 'backlog' AND r.assignee_agent_id IS NULL AND r.created_by <> 'user'", parentID)
 	for i := 0; err == nil && i < len(found); i++ {
-		err = t.moveTask(found[i], model.TaskTodo, "", nil, sqlite.Columns{})
+		err = t.MoveTask(found[i], model.TaskTodo, "", nil, sqlite.Columns{})
 	}
 	return err
 }
 
 // dropDelegated cancels what agents made for a task that is closed or removed: all
 // of it if the task was given up, and what its plan holds back if that was never approved.
-func (t *tx) dropDelegated(task model.Task, givenUp bool) (err error) {
+func (t *Tx) dropDelegated(task model.Task, givenUp bool) (err error) {
 	if task.NeedsPlan {
 		err = t.cancelDelegated(inPlan+unbegun, task.ID)
 	}
@@ -149,14 +149,14 @@ func (t *tx) dropDelegated(task model.Task, givenUp bool) (err error) {
 }
 
 // cancelDelegated cancels the open tasks r that agents made and that meet a condition, which takes id.
-func (t *tx) cancelDelegated(condition, id string) error {
+func (t *Tx) cancelDelegated(condition, id string) error {
 	for {
 		// One by one, since each takes its own subtasks with it.
-		task, err := tasks.Find(t, "r.status "+isOpen+" AND r.created_by <> 'user' AND "+condition+" ORDER BY r.seq", id)
+		task, err := Tasks.Find(t, "r.status "+IsOpen+" AND r.created_by <> 'user' AND "+condition+" ORDER BY r.seq", id)
 		if task == nil {
 			return err
 		}
-		if err := t.cancelTask(*task); err != nil {
+		if err := t.CancelTask(*task); err != nil {
 			return err
 		}
 	}

@@ -29,21 +29,21 @@ func TestEachActiveDayIsDigestedOnceAsItEnded(t *testing.T) {
 	done := work("Fix <b>*all*</b> [x](y)", new(0.25), model.Ending{})
 	blocked := work("Port the lexer", nil, lost)
 	f.add(fields{"title": "Look at this", "status": "in_review"})
-	must(f.CreateDocument(ctx, f.company.ID, set[model.DocumentFields](fields{"title": "Plan"})))
+	must(f.library.CreateDocument(ctx, f.company.ID, set[model.DocumentFields](fields{"title": "Plan"})))
 	f.backdate("2020-03-01T23:30:00.000Z")
 	must(f.UpdateTask(ctx, blocked.ID, set[model.TaskFields](fields{"status": "done"})))
 	must(f.UpdateTask(ctx, done.ID, set[model.TaskFields](fields{"priority": "low"})))
 	f.backdate("2020-03-09T10:00:00.000Z")
 
 	east := time.FixedZone("", 3600)
-	due := must(f.StoreDigests(ctx, time.Date(2020, 3, 9, 12, 0, 0, 0, east)))
+	due := must(f.reports.StoreDigests(ctx, time.Date(2020, 3, 9, 12, 0, 0, 0, east)))
 	require.Equal(t, model.Time("2020-03-09T23:00:00.000Z"), model.At(due))
-	require.Zero(t, must(f.StoreDigests(ctx, due.In(east))))
+	require.Zero(t, must(f.reports.StoreDigests(ctx, due.In(east))))
 	last := must(f.LastEventID(ctx))
-	require.Zero(t, must(f.StoreDigests(ctx, time.Now().AddDate(0, 0, 7))))
+	require.Zero(t, must(f.reports.StoreDigests(ctx, time.Now().AddDate(0, 0, 7))))
 	require.Equal(t, last, must(f.LastEventID(ctx)), "idle days write nothing")
 
-	days := must(f.Digests(ctx, f.company.ID, model.Page{})).Items
+	days := must(f.reports.Digests(ctx, f.company.ID, model.Page{})).Items
 	require.Len(t, days, 2)
 	require.Equal(t, model.DigestHead{Seq: 2, Date: "2020-03-09", Headline: "1 finished · 1 in review"}, days[0])
 	require.Equal(t, `1 finished · 1 in review · 1 blocked · 1 cut short · 2 hired · 1 document written or changed · 2 runs, 240 tokens, $0.25, cost unknown for 1 run
@@ -77,17 +77,17 @@ func TestEachActiveDayIsDigestedOnceAsItEnded(t *testing.T) {
 
 - **Ada** 1 run, 120 tokens, $0.25
 - **Ada** 1 run, 120 tokens, cost unknown for 1 run
-`, must(f.Digest(ctx, f.company.ID, "2020-03-02", time.Now())).Body)
+`, must(f.reports.Digest(ctx, f.company.ID, "2020-03-02", time.Now())).Body)
 	require.Equal(t, []string{"task ACME-2", "digest ", "digest "}, f.found("lexer"))
 
 	// A move to the west brings back a date that has its digest.
 	f.add(fields{"title": "Late", "status": "done"})
 	f.backdate("2020-03-10T01:00:00.000Z")
-	require.Zero(t, must(f.StoreDigests(ctx, time.Date(2020, 3, 12, 0, 0, 0, 0, time.FixedZone("", -8*3600)))))
-	require.Contains(t, must(f.Digest(ctx, f.company.ID, "2020-03-10", time.Now())).Body, "**ACME-4** Late")
+	require.Zero(t, must(f.reports.StoreDigests(ctx, time.Date(2020, 3, 12, 0, 0, 0, 0, time.FixedZone("", -8*3600)))))
+	require.Contains(t, must(f.reports.Digest(ctx, f.company.ID, "2020-03-10", time.Now())).Body, "**ACME-4** Late")
 
 	for _, date := range []string{"2020-02-30", "03/02/2020", "2999-01-01"} {
-		_, err := f.Digest(ctx, f.company.ID, date, time.Now())
+		_, err := f.reports.Digest(ctx, f.company.ID, date, time.Now())
 		require.Equal(t, model.Invalid, model.CodeOf(err), date)
 	}
 }
@@ -97,7 +97,7 @@ func TestTodaysDigestHasWhatWaitsAndWhatIsLive(t *testing.T) {
 	run := f.claim(f.task(f.workspace()))
 	require.NoError(t, f.Ingest(t.Context(), run.ID, model.JournalBatch{To: 1, Started: &model.WorkerStart{At: run.CreatedAt}}))
 	must(f.Ask(db.WithActor(t.Context(), model.AgentActor(*run.AgentID)), run.ID, model.Question{Question: "Which port?"}))
-	body := must(f.Digest(t.Context(), f.company.ID, model.Today, time.Now())).Body
+	body := must(f.reports.Digest(t.Context(), f.company.ID, model.Today, time.Now())).Body
 	require.Regexp(t, `## Waiting for you\n\n- \*\*Question\*\* .*Which port\? \(ACME-1\)`, body)
 	require.Contains(t, body, "- **Ada** 1 run, cost unknown for 1 run")
 }
@@ -106,13 +106,13 @@ func TestTheDigestAndTheCostsAgreeOnADaysSpend(t *testing.T) {
 	f, ctx := newFixture(t), t.Context()
 	overnight := f.report(f.claim(f.task(f.workspace())), 1000, 2)
 	f.backdate("2020-03-01T23:30:00.000Z")
-	require.NotContains(t, must(f.Digest(ctx, f.company.ID, "2020-03-01", time.Now().UTC())).Headline, "$")
+	require.NotContains(t, must(f.reports.Digest(ctx, f.company.ID, "2020-03-01", time.Now().UTC())).Headline, "$")
 	f.end(overnight, model.Ending{})
 	removed := f.end(f.report(f.claim(f.task(f.workspace())), 50, 1), model.Ending{})
 	require.NoError(t, f.RemoveTask(ctx, removed.ID))
 	f.backdate("2020-03-02T00:30:00.000Z")
 
-	require.Contains(t, must(f.Digest(ctx, f.company.ID, "2020-03-02", time.Now().UTC())).Headline, "2 runs, 1,050 tokens, $3.00")
-	days := must(f.Costs(ctx, f.company.ID, "2020-03-01", "2020-03-02", time.UTC)).Days
+	require.Contains(t, must(f.reports.Digest(ctx, f.company.ID, "2020-03-02", time.Now().UTC())).Headline, "2 runs, 1,050 tokens, $3.00")
+	days := must(f.reports.Costs(ctx, f.company.ID, "2020-03-01", "2020-03-02", time.UTC)).Days
 	require.Equal(t, []*float64{nil, new(3.0)}, []*float64{days[0].CostUSD, days[1].CostUSD})
 }

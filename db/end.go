@@ -21,8 +21,8 @@ type Handoff func(model.HandoffFacts) (markdown string, err error)
 // If the run gets a handoff, handoff is called before the commit, so whoever
 // sees the run ended also finds its handoff.
 func (s *Store) EndRun(ctx context.Context, runID string, ending model.Ending, handoff Handoff) (ended bool, err error) {
-	return writing(ctx, s, func(t *tx) (bool, error) {
-		run, err := runs.Get(t, runID)
+	return Writing(ctx, s, func(t *Tx) (bool, error) {
+		run, err := Runs.Get(t, runID)
 		if err != nil {
 			return false, err
 		}
@@ -36,8 +36,8 @@ func (s *Store) EndRun(ctx context.Context, runID string, ending model.Ending, h
 	})
 }
 
-func (t *tx) endRun(run model.Run, ending model.Ending, handoff Handoff) error {
-	found, err := operations.Optional(t, model.OrNil(run.OperationID))
+func (t *Tx) endRun(run model.Run, ending model.Ending, handoff Handoff) error {
+	found, err := Operations.Optional(t, model.OrNil(run.OperationID))
 	if err != nil {
 		return err
 	}
@@ -59,7 +59,7 @@ func (t *tx) endRun(run model.Run, ending model.Ending, handoff Handoff) error {
 	if err != nil {
 		return err
 	}
-	s := &settling{tx: t, run: run, op: op, ending: ending, refusedAgain: refusedAgain}
+	s := &settling{Tx: t, run: run, op: op, ending: ending, refusedAgain: refusedAgain}
 	if err := s.moveOn(); err != nil {
 		return err
 	}
@@ -83,7 +83,7 @@ func (t *tx) endRun(run model.Run, ending model.Ending, handoff Handoff) error {
 }
 
 // closeRun stores a run's ending in the run itself, its transcript, its session and its worktree. It returns the run as it then is.
-func (t *tx) closeRun(run model.Run, ending model.Ending) (model.Run, error) {
+func (t *Tx) closeRun(run model.Run, ending model.Ending) (model.Run, error) {
 	run.Status, run.Reason = ending.Reason.Status(), model.OrNil(ending.Reason)
 	if err := t.closeToolCalls(run); err != nil {
 		return run, err
@@ -100,14 +100,14 @@ func (t *tx) closeRun(run model.Run, ending model.Ending) (model.Run, error) {
 	if err := t.recordChange(run, ending); err != nil {
 		return run, err
 	}
-	return runs.Get(t, run.ID)
+	return Runs.Get(t, run.ID)
 }
 
 // interruptedCall is the payload of the result that closeToolCalls gives a call.
 const interruptedCall = `{"interrupted":true}`
 
 // closeToolCalls gives each call that has no result one that says so.
-func (t *tx) closeToolCalls(run model.Run) error {
+func (t *Tx) closeToolCalls(run model.Run) error {
 	results, err := sqlite.All[model.Event](t, `
 		SELECT call_id, max(tool) AS tool FROM events INDEXED BY events_calls WHERE run_id = ? AND call_id IS NOT NULL
 		GROUP BY call_id HAVING NOT max(type = 'tool_result') ORDER BY min(id)`, run.ID)
@@ -124,7 +124,7 @@ func (t *tx) closeToolCalls(run model.Run) error {
 
 const stderrLines = 20
 
-func (t *tx) recordEnding(run model.Run, ending model.Ending) (err error) {
+func (t *Tx) recordEnding(run model.Run, ending model.Ending) (err error) {
 	values := sqlite.Columns{
 		"status": run.Status, "reason": run.Reason, "detail": ending.Detail, "exit_code": ending.ExitCode,
 		"ended_at": t.Now, "token_hash": nil, "stop_request": nil, "end_commit": ending.Checkpoint, "uncommitted": !ending.HasResult(),
@@ -141,10 +141,10 @@ func (t *tx) recordEnding(run model.Run, ending model.Ending) (err error) {
 	if err != nil {
 		return err
 	}
-	return runs.Update(t, run.ID, values)
+	return Runs.Update(t, run.ID, values)
 }
 
-func (t *tx) recordChange(run model.Run, ending model.Ending) error {
+func (t *Tx) recordChange(run model.Run, ending model.Ending) error {
 	if ending.Change.Tip == "" || !ending.HasResult() {
 		return nil
 	}
@@ -153,13 +153,13 @@ func (t *tx) recordChange(run model.Run, ending model.Ending) error {
 
 // countInSession adds a run to its session. The comments in its prompt count
 // as seen only if the agent got as far as to say or do something.
-func (t *tx) countInSession(run model.Run) error {
+func (t *Tx) countInSession(run model.Run) error {
 	return t.Exec(`UPDATE sessions SET run_count = run_count + 1, token_count = token_count + ?1, updated_at = ?2,
 		comments_seen = iif(EXISTS (SELECT 1 FROM events WHERE run_id = ?3 AND type IN ('text', 'tool_call')), ?4, comments_seen)
 		WHERE id = ?5`, model.OrZero(run.Usage.InputTokens)+model.OrZero(run.Usage.OutputTokens), t.Now, run.ID, run.LastComment, run.SessionID)
 }
 
-func (t *tx) noteRateLimit(run model.Run, ending model.Ending) error {
+func (t *Tx) noteRateLimit(run model.Run, ending model.Ending) error {
 	if ending.Reason == model.ReasonRateLimited {
 		return t.pauseConnector(run.ConnectorID, ending.ResetAt)
 	}

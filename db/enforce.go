@@ -11,22 +11,22 @@ import (
 )
 
 // budgetChanged follows every save of a company, an agent or a task.
-func (t *tx) budgetChanged(ownerID string) error { return t.enforce("", ownerID) }
+func (t *Tx) budgetChanged(ownerID string) error { return t.enforce("", ownerID) }
 
 // enforce does what follows from how some owners' budgets now stand. It stops
 // the runs under one that has just been spent, but for the one that is spared.
-func (t *tx) enforce(sparedRunID string, ownerIDs ...string) error {
+func (t *Tx) enforce(sparedRunID string, ownerIDs ...string) error {
 	limits, err := t.limitsOf(ownerIDs...)
 	if err != nil || len(limits) == 0 {
 		return err
 	}
-	asked, err := approvals.Where(t, "r.company_id = ? AND r.status = 'pending' AND r.kind = 'budget'", limits[0].CompanyID)
+	asked, err := Approvals.Where(t, "r.company_id = ? AND r.status = 'pending' AND r.kind = 'budget'", limits[0].CompanyID)
 	if err != nil {
 		return err
 	}
 	// It is not the doing of whoever reported or saved.
-	defer func(actor model.Actor) { t.actor = actor }(t.actor)
-	t.actor = model.System
+	defer func(actor model.Actor) { t.Actor = actor }(t.Actor)
+	t.Actor = model.System
 	for _, l := range limits {
 		justSpent, err := t.mark(l)
 		if err != nil {
@@ -46,7 +46,7 @@ func (t *tx) enforce(sparedRunID string, ownerIDs ...string) error {
 
 // mark announces a limit's warning or that it is spent, unless that has been
 // done. A limit that was lifted can be spent anew, but warns only once.
-func (t *tx) mark(l model.BudgetLimit) (justSpent bool, err error) {
+func (t *Tx) mark(l model.BudgetLimit) (justSpent bool, err error) {
 	if err := t.Exec("DELETE FROM budget_marks WHERE owner_id = ? AND unit = ? AND state = 'spent' AND NOT (? AND period = ? AND amount = ?)",
 		l.OwnerID, l.Unit, l.State == model.BudgetSpent, l.Period, model.OrZero(l.Limit)); err != nil || l.State == model.BudgetNone || l.State == model.BudgetOK {
 		return false, err
@@ -58,12 +58,12 @@ func (t *tx) mark(l model.BudgetLimit) (justSpent bool, err error) {
 	}
 	about := model.Event{CompanyID: &l.CompanyID, TaskID: l.TaskID(), Data: model.PayloadOf(l.Details(0))}
 	if l.State == model.BudgetWarning {
-		return false, t.announce("budget", l.OwnerID, "warned", fmt.Sprintf("The %s is %d%% used (%s)", l.Label(), *l.Percent, l.FiguresInWords()), about)
+		return false, t.Announce("budget", l.OwnerID, "warned", fmt.Sprintf("The %s is %d%% used (%s)", l.Label(), *l.Percent, l.FiguresInWords()), about)
 	}
-	return true, t.announce("budget", l.OwnerID, "spent", "The "+l.SpentInWords(), about)
+	return true, t.Announce("budget", l.OwnerID, "spent", "The "+l.SpentInWords(), about)
 }
 
-func (t *tx) covers(l model.BudgetLimit, run model.Run) (bool, error) {
+func (t *Tx) covers(l model.BudgetLimit, run model.Run) (bool, error) {
 	if l.Scope != model.BudgetOfTask {
 		return l.OwnerID == run.CompanyID || l.OwnerID == model.OrZero(run.AgentID), nil
 	}
@@ -72,8 +72,8 @@ func (t *tx) covers(l model.BudgetLimit, run model.Run) (bool, error) {
 }
 
 // runsUnder returns the agents' runs r that count against a limit and meet a condition.
-func (t *tx) runsUnder(l model.BudgetLimit, condition string) (under []model.Run, err error) {
-	found, err := runs.Where(t, "r.kind <> 'command' AND "+condition, l.CompanyID)
+func (t *Tx) runsUnder(l model.BudgetLimit, condition string) (under []model.Run, err error) {
+	found, err := Runs.Where(t, "r.kind <> 'command' AND "+condition, l.CompanyID)
 	for i := 0; err == nil && i < len(found); i++ {
 		var covered bool
 		if covered, err = t.covers(l, found[i]); covered {
@@ -83,7 +83,7 @@ func (t *tx) runsUnder(l model.BudgetLimit, condition string) (under []model.Run
 	return under, err
 }
 
-func (t *tx) stopRunsUnder(l model.BudgetLimit, sparedRunID string) error {
+func (t *Tx) stopRunsUnder(l model.BudgetLimit, sparedRunID string) error {
 	// The + keeps SQLite on the index of live runs.
 	live, err := t.runsUnder(l, "r.ended_at IS NULL AND +r.company_id = ?")
 	for i := 0; err == nil && i < len(live); i++ {
@@ -94,7 +94,7 @@ func (t *tx) stopRunsUnder(l model.BudgetLimit, sparedRunID string) error {
 	return err
 }
 
-func (t *tx) stopIfSpent(run model.Run) error {
+func (t *Tx) stopIfSpent(run model.Run) error {
 	l, err := t.spentOver(run.CompanyID, run.AgentID, run.ForTask())
 	if l == nil {
 		return err
@@ -104,7 +104,7 @@ func (t *tx) stopIfSpent(run model.Run) error {
 
 // closeBudgetStop names the budget, which a worker does not know, and its last figures. If none
 // is spent, the limit was raised or the month turned while the run was live, and its task goes on.
-func (t *tx) closeBudgetStop(run model.Run) error {
+func (t *Tx) closeBudgetStop(run model.Run) error {
 	l, err := t.spentOver(run.CompanyID, run.AgentID, run.ForTask())
 	switch {
 	case err != nil:
@@ -114,23 +114,23 @@ func (t *tx) closeBudgetStop(run model.Run) error {
 	case run.Step == model.StepReply:
 		return nil
 	}
-	task, err := tasks.Get(t, run.TaskID)
+	task, err := Tasks.Get(t, run.TaskID)
 	if err != nil || task.AutoResumes >= model.MaxAutoResumes {
 		return err
 	}
 	if err := t.resumeAfterRaise(run); err != nil {
 		return err
 	}
-	return tasks.Update(t, task.ID, sqlite.Columns{"auto_resumes": task.AutoResumes + 1})
+	return Tasks.Update(t, task.ID, sqlite.Columns{"auto_resumes": task.AutoResumes + 1})
 }
 
-func (t *tx) explainBudgetStop(run model.Run, l model.BudgetLimit) error {
+func (t *Tx) explainBudgetStop(run model.Run, l model.BudgetLimit) error {
 	// The detail then also says what could not be committed, which must stay.
 	if uncommitted, err := sqlite.Scalar[bool](t, "SELECT uncommitted FROM runs WHERE id = ?", run.ID); err != nil || uncommitted {
 		return err
 	}
 	why := l.WhyStopped(run)
-	if err := runs.Update(t, run.ID, sqlite.Columns{"detail": why}); err != nil {
+	if err := Runs.Update(t, run.ID, sqlite.Columns{"detail": why}); err != nil {
 		return err
 	}
 	if err := t.Exec("UPDATE tasks SET blocked_reason = ? WHERE id = ? AND blocked_reason = ?", why, run.TaskID, run.Detail); err != nil {
@@ -141,7 +141,7 @@ func (t *tx) explainBudgetStop(run model.Run, l model.BudgetLimit) error {
 
 // resumeAfterRaise resumes the task of a run that a budget stopped, if it still stands as that left it.
 // The caller of one that came over A2A has been told to send it again.
-func (t *tx) resumeAfterRaise(run model.Run) error {
+func (t *Tx) resumeAfterRaise(run model.Run) error {
 	op, task, err := t.operationAndTask(run.OperationID)
 	if err != nil || task.ContextID != nil {
 		return err
@@ -161,7 +161,7 @@ func (t *tx) resumeAfterRaise(run model.Run) error {
 
 // Allowance returns what is left for a run that is about to start.
 func (s *Store) Allowance(ctx context.Context, run model.Run) (model.Allowance, error) {
-	return reading(ctx, s, func(t *tx) (a model.Allowance, err error) {
+	return Reading(ctx, s, func(t *Tx) (a model.Allowance, err error) {
 		limits, err := t.limitsOver(run.CompanyID, run.AgentID, run.ForTask())
 		if err != nil {
 			return a, err

@@ -9,10 +9,10 @@ import (
 	"github.com/agentco/agentco/db/sqlite"
 )
 
-// announce writes the event of a change of state.
-func (t *tx) announce(noun, id, verb, text string, about model.Event) error {
+// Announce writes the event of a change of state.
+func (t *Tx) Announce(noun, id, verb, text string, about model.Event) error {
 	about.Type, about.SubjectType, about.SubjectID = noun+"."+verb, noun, id
-	about.At, about.Actor, about.Text = t.Now, t.actor, text
+	about.At, about.Actor, about.Text = t.Now, t.Actor, text
 	switch noun {
 	case "company":
 		about.CompanyID = &id
@@ -36,7 +36,7 @@ func eventInsertion(count int) string {
 }
 
 // append writes events, which take from about who caused them and what they belong to.
-func (t *tx) append(about model.Event, events ...model.Event) error {
+func (t *Tx) append(about model.Event, events ...model.Event) error {
 	for len(events) > 0 {
 		query, count := insertEvent, 1
 		if len(events) >= eventsAtOnce {
@@ -61,7 +61,7 @@ func (s *Store) Activity(ctx context.Context, companyID string, page model.Page)
 	if err != nil {
 		return model.List[model.Event]{}, err
 	}
-	return reading(ctx, s, func(t *tx) (model.List[model.Event], error) {
+	return Reading(ctx, s, func(t *Tx) (model.List[model.Event], error) {
 		if page.After == "" {
 			before = 1<<63 - 1
 		}
@@ -73,9 +73,9 @@ func (s *Store) Activity(ctx context.Context, companyID string, page model.Page)
 
 // LastEventID returns the highest id that an event has had.
 func (s *Store) LastEventID(ctx context.Context) (int64, error) {
-	return reading(ctx, s, (*tx).lastEventID)
+	return Reading(ctx, s, (*Tx).LastEventID)
 }
 
-func (t *tx) lastEventID() (int64, error) {
+func (t *Tx) LastEventID() (int64, error) {
 	return sqlite.Scalar[int64](t, "SELECT seq FROM sqlite_sequence WHERE name = 'events'")
 }

@@ -10,7 +10,12 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/access"
+	"github.com/agentco/agentco/db/doctor"
+	"github.com/agentco/agentco/db/importer"
+	"github.com/agentco/agentco/db/library"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/report"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -18,9 +23,14 @@ func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 // fixture is a company on a real database in a temporary folder.
 type fixture struct {
 	*db.Store
-	t       *testing.T
-	dir     string
-	company model.Company
+	doctor   *doctor.Store
+	library  *library.Store
+	reports  *report.Store
+	importer *importer.Store
+	access   *access.Store
+	t        *testing.T
+	dir      string
+	company  model.Company
 }
 
 type fields = map[string]any
@@ -46,6 +56,8 @@ func newFixture(t *testing.T) *fixture {
 	t.Parallel()
 	f := &fixture{t: t, dir: must(filepath.EvalSymlinks(t.TempDir()))}
 	f.Store = f.open()
+	f.doctor, f.library, f.reports = doctor.New(f.Store), library.New(f.Store), report.New(f.Store)
+	f.importer, f.access = importer.New(f.Store), access.New(f.Store)
 	require.NoError(t, f.EnsureConnector(t.Context(), "claude_local", "Claude Code"))
 	f.company = must(f.CreateCompany(t.Context(), set[model.CompanyFields](fields{"name": "Acme"})))
 	return f
@@ -80,7 +92,7 @@ func handoff(model.HandoffFacts) (string, error) { return "# Session Handoff", n
 
 func (f *fixture) end(run model.Run, ending model.Ending) model.Task {
 	require.True(f.t, must(f.EndRun(f.t.Context(), run.ID, ending, handoff)))
-	require.Empty(f.t, must(f.Audit(f.t.Context())))
+	require.Empty(f.t, must(f.doctor.Audit(f.t.Context())))
 	return must(f.Task(f.t.Context(), run.TaskID))
 }
 

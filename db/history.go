@@ -28,12 +28,12 @@ func (s *Store) Events(ctx context.Context, f model.EventFilter, page model.Page
 		args = append(args, run)
 		ids += fmt.Sprintf(" UNION ALL SELECT * FROM (SELECT id FROM events WHERE run_id = (SELECT id FROM runs WHERE id = ?%d AND rewind_id IS NULL) AND %s)", len(args), ofCompany)
 	}
-	return reading(ctx, s, func(t *tx) (model.History, error) {
-		events, more, err := t.someEvents(limit, "SELECT * FROM events WHERE id IN ("+ids+") ORDER BY id LIMIT ?3", args...)
+	return Reading(ctx, s, func(t *Tx) (model.History, error) {
+		events, more, err := t.SomeEvents(limit, "SELECT * FROM events WHERE id IN ("+ids+") ORDER BY id LIMIT ?3", args...)
 		if err != nil {
 			return model.History{}, err
 		}
-		return t.historyOf(events, more)
+		return t.HistoryOf(events, more)
 	})
 }
 
@@ -51,20 +51,20 @@ func (s *Store) readHistory(ctx context.Context, runID string, page model.Histor
 	}
 	const query = "SELECT * FROM events INDEXED BY events_run WHERE run_id = (SELECT id FROM runs WHERE id = ?1 AND rewind_id IS NULL)" +
 		" AND id > ?2 AND id < ?3 AND (?4 = '' OR instr(lower(text), lower(?4))) ORDER BY id"
-	return reading(ctx, s, func(t *tx) (model.History, error) {
+	return Reading(ctx, s, func(t *Tx) (model.History, error) {
 		if page.Before == 0 {
-			events, more, err := t.someEvents(limit, query, runID, after, int64(math.MaxInt64), page.Text)
+			events, more, err := t.SomeEvents(limit, query, runID, after, int64(math.MaxInt64), page.Text)
 			if err != nil {
 				return model.History{}, err
 			}
-			return t.historyOf(events, more)
+			return t.HistoryOf(events, more)
 		}
-		events, earlier, err := t.someEvents(limit, query+" DESC", runID, after, page.Before, page.Text)
+		events, earlier, err := t.SomeEvents(limit, query+" DESC", runID, after, page.Before, page.Text)
 		if err != nil {
 			return model.History{}, err
 		}
 		slices.Reverse(events)
-		history, err := t.historyOf(events, false)
+		history, err := t.HistoryOf(events, false)
 		if page.Before <= history.Cursor {
 			history.Cursor = page.Before - 1
 			history.Next = new(strconv.FormatInt(history.Cursor, 10))
@@ -79,8 +79,8 @@ func (s *Store) readHistory(ctx context.Context, runID string, page model.Histor
 // maxPageBytes cuts a page of large events short, which bounds the memory of each reader.
 const maxPageBytes = 2 << 20
 
-// someEvents reads one page from a query, and reports whether more follow.
-func (t *tx) someEvents(limit int, query string, args ...any) (events []model.Event, more bool, err error) {
+// SomeEvents reads one page from a query, and reports whether more follow.
+func (t *Tx) SomeEvents(limit int, query string, args ...any) (events []model.Event, more bool, err error) {
 	events = []model.Event{}
 	size := 0
 	err = sqlite.Each(t, func(event model.Event) bool {
@@ -95,13 +95,13 @@ func (t *tx) someEvents(limit int, query string, args ...any) (events []model.Ev
 	return events, more, err
 }
 
-func (t *tx) historyOf(events []model.Event, more bool) (history model.History, err error) {
+func (t *Tx) HistoryOf(events []model.Event, more bool) (history model.History, err error) {
 	history.Items = events
 	if more {
 		history.Cursor = events[len(events)-1].ID
 		history.Next = new(strconv.FormatInt(history.Cursor, 10))
 		return history, nil
 	}
-	history.Cursor, err = t.lastEventID()
+	history.Cursor, err = t.LastEventID()
 	return history, err
 }

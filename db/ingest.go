@@ -11,8 +11,8 @@ import (
 // output exactly-once. It fails with Stale if the batch does not continue the
 // stored offset, or if the run no longer holds its leases.
 func (s *Store) Ingest(ctx context.Context, runID string, batch model.JournalBatch) error {
-	return s.write(ctx, func(t *tx) error {
-		run, err := runs.Get(t, runID)
+	return s.Write(ctx, func(t *Tx) error {
+		run, err := Runs.Get(t, runID)
 		if err != nil {
 			return err
 		}
@@ -22,7 +22,7 @@ func (s *Store) Ingest(ctx context.Context, runID string, batch model.JournalBat
 		values := sqlite.Columns{}
 		if run.Model == "" && batch.Model != "" {
 			run.Model = batch.Model
-			if err := runs.Update(t, runID, sqlite.Columns{"model": run.Model}); err != nil {
+			if err := Runs.Update(t, runID, sqlite.Columns{"model": run.Model}); err != nil {
 				return err
 			}
 		}
@@ -49,12 +49,12 @@ func (s *Store) Ingest(ctx context.Context, runID string, batch model.JournalBat
 		if err := t.transcribeBatch(run, batch); err != nil {
 			return err
 		}
-		return runs.Update(t, runID, values.With("journal_offset", batch.To))
+		return Runs.Update(t, runID, values.With("journal_offset", batch.To))
 	})
 }
 
 // transcribeBatch stores a batch's events, with its waiting calls in their places.
-func (t *tx) transcribeBatch(run model.Run, batch model.JournalBatch) error {
+func (t *Tx) transcribeBatch(run model.Run, batch model.JournalBatch) error {
 	actor, done := model.System, 0
 	if run.AgentID != nil {
 		actor = model.AgentActor(*run.AgentID)

@@ -10,14 +10,14 @@ import (
 
 // LaunchGoal makes a goal active, and gives its owner a task to plan it and see it through.
 func (s *Store) LaunchGoal(ctx context.Context, goalID string, launch model.Launch) (model.Task, error) {
-	return writingOnce(ctx, s, func(t *tx) (task model.Task, err error) {
-		goal, err := goals.Get(t, goalID)
+	return WritingOnce(ctx, s, func(t *Tx) (task model.Task, err error) {
+		goal, err := Goals.Get(t, goalID)
 		if err != nil {
 			return task, err
 		}
 		var owner string
 		var project model.Project
-		if err := t.refuseIfAny(model.Conflict, "SELECT key FROM tasks WHERE goal_id = ? AND status "+isOpen, goalID, "This goal is under way in %s. Finish or cancel that first."); err != nil {
+		if err := t.RefuseIfAny(model.Conflict, "SELECT key FROM tasks WHERE goal_id = ? AND status "+IsOpen, goalID, "This goal is under way in %s. Finish or cancel that first."); err != nil {
 			return task, err
 		}
 		owner, err = t.ownerFor(goal, launch.OwnerAgentID)
@@ -28,12 +28,12 @@ func (s *Store) LaunchGoal(ctx context.Context, goalID string, launch model.Laun
 		if err != nil {
 			return task, err
 		}
-		if _, err := t.saveGoal(goal, func(g *model.GoalFields) error { g.OwnerAgentID = &owner; return nil }); err != nil {
+		if _, err := t.SaveGoal(goal, func(g *model.GoalFields) error { g.OwnerAgentID = &owner; return nil }); err != nil {
 			return task, err
 		}
 		blank := model.NewTask(goal.CompanyID)
 		blank.GoalID = &goal.ID
-		return t.saveTask(blank, func(f *model.TaskFields) error {
+		return t.SaveTask(blank, func(f *model.TaskFields) error {
 			f.Title, f.ProjectID, f.AssigneeAgentID, f.WorkspaceID = model.Headline("Plan and deliver: "+goal.Title), &project.ID, &owner, &launch.WorkspaceID
 			f.NeedsPlan, f.BudgetUSD, f.BudgetTokens = launch.ApprovePlan, launch.BudgetUSD, launch.BudgetTokens
 			return nil
@@ -41,7 +41,7 @@ func (s *Store) LaunchGoal(ctx context.Context, goalID string, launch model.Laun
 	})
 }
 
-func (t *tx) ownerFor(goal model.Goal, chosen string) (string, error) {
+func (t *Tx) ownerFor(goal model.Goal, chosen string) (string, error) {
 	if owner := cmp.Or(chosen, model.OrZero(goal.OwnerAgentID)); owner != "" {
 		return owner, t.checkAvailable("ownerAgentId", owner, goal.CompanyID)
 	}
@@ -55,25 +55,25 @@ func (t *tx) ownerFor(goal model.Goal, chosen string) (string, error) {
 
 // projectFor returns the project that gathers a launch's tasks: the goal's only
 // open one, else that of its last launch unless the person has closed it, else a new one.
-func (t *tx) projectFor(goal model.Goal, owner string) (model.Project, error) {
-	open, err := projects.Where(t, "r.goal_id = ? AND r.status IN ('planned', 'active')", goal.ID)
+func (t *Tx) projectFor(goal model.Goal, owner string) (model.Project, error) {
+	open, err := Projects.Where(t, "r.goal_id = ? AND r.status IN ('planned', 'active')", goal.ID)
 	if err != nil {
 		return model.Project{}, err
 	}
 	if len(open) == 1 {
 		return open[0], nil
 	}
-	last, err := projects.Find(t, "r.goal_id = ? AND NOT r.status_by_hand AND r.id = (SELECT project_id FROM tasks WHERE id = ?)", goal.ID, goal.TaskID)
+	last, err := Projects.Find(t, "r.goal_id = ? AND NOT r.status_by_hand AND r.id = (SELECT project_id FROM tasks WHERE id = ?)", goal.ID, goal.TaskID)
 	if err != nil || last != nil {
 		return model.OrZero(last), err
 	}
 	blank := model.Project{CompanyID: goal.CompanyID, ProjectFields: model.ProjectFields{Name: goal.Title, GoalID: &goal.ID, LeadAgentID: &owner, Status: model.ProjectActive}}
-	return t.saveProject(blank, func(*model.ProjectFields) error { return nil })
+	return t.SaveProject(blank, func(*model.ProjectFields) error { return nil })
 }
 
 // whyUndelivered says why the end of its agent's run is not enough to finish a task, or returns "".
 // An agent whose plan came to nothing may just give up, and that run ends as well as any other.
-func (t *tx) whyUndelivered(task model.Task) (string, error) {
+func (t *Tx) whyUndelivered(task model.Task) (string, error) {
 	const wayOut = " Say what should happen in a comment and resume it, cancel it, or accept it as it is."
 	if task.NeedsPlan {
 		answer, err := sqlite.Scalar[model.ApprovalStatus](t, "SELECT status FROM approvals WHERE task_id = ? AND kind = 'plan' AND status <> 'withdrawn' ORDER BY seq DESC", task.ID)
@@ -95,10 +95,10 @@ func (t *tx) whyUndelivered(task model.Task) (string, error) {
 }
 
 // endLaunch cancels a goal's planning task if that is open, and so the work that was delegated from it.
-func (t *tx) endLaunch(goalID string) error {
-	task, err := tasks.Find(t, "r.goal_id = ? AND r.status "+isOpen, goalID)
+func (t *Tx) endLaunch(goalID string) error {
+	task, err := Tasks.Find(t, "r.goal_id = ? AND r.status "+IsOpen, goalID)
 	if task == nil {
 		return err
 	}
-	return t.cancelTask(*task)
+	return t.CancelTask(*task)
 }

@@ -32,7 +32,7 @@ func overlaps(resource string) string {
 
 // grant gives holder a resource, or fails with Busy. label names the holder
 // for people, and what the resource.
-func (t *tx) grant(resource, holder, label, what string) error {
+func (t *Tx) grant(resource, holder, label, what string) error {
 	other, taken, err := sqlite.First[string](t, "SELECT l.label FROM leases l WHERE "+overlaps("?1"), resource)
 	if err != nil {
 		return err
@@ -44,7 +44,7 @@ func (t *tx) grant(resource, holder, label, what string) error {
 }
 
 // takeOver is grant for a resource that from may hold, with no moment between the two.
-func (t *tx) takeOver(resource, from, holder, label string) error {
+func (t *Tx) takeOver(resource, from, holder, label string) error {
 	if err := t.Exec("DELETE FROM leases WHERE resource = ? AND holder = ?", resource, from); err != nil {
 		return err
 	}
@@ -53,13 +53,13 @@ func (t *tx) takeOver(resource, from, holder, label string) error {
 
 // release frees the grants of one holder. Holders are never reused, so a late
 // or repeated release cannot touch a successor's.
-func (t *tx) release(holder string) error {
+func (t *Tx) release(holder string) error {
 	return t.Exec("DELETE FROM leases WHERE holder = ?", holder)
 }
 
 // Leases lists the leases that are held, oldest first.
 func (s *Store) Leases(ctx context.Context) ([]model.Lease, error) {
-	return reading(ctx, s, func(t *tx) ([]model.Lease, error) {
+	return Reading(ctx, s, func(t *Tx) ([]model.Lease, error) {
 		return sqlite.All[model.Lease](t, "SELECT * FROM leases ORDER BY token")
 	})
 }

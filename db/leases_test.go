@@ -49,7 +49,7 @@ func TestOneOfEightRacersWins(t *testing.T) {
 		}))
 	}
 	require.Len(t, must(f.LiveRuns(t.Context())), 2)
-	require.Empty(t, must(f.Audit(t.Context())))
+	require.Empty(t, must(f.doctor.Audit(t.Context())))
 }
 
 func TestFencingTokensRiseAcrossRestarts(t *testing.T) {

@@ -9,9 +9,9 @@ import (
 
 // Leftovers returns what can be cleared away. With again, that includes the worktrees that were kept.
 func (s *Store) Leftovers(ctx context.Context, again bool) (model.Leftovers, error) {
-	return reading(ctx, s, func(t *tx) (left model.Leftovers, err error) {
+	return Reading(ctx, s, func(t *Tx) (left model.Leftovers, err error) {
 		left.Worktrees, err = worktrees.Where(t, `NOT r.removed AND (r.kept IS NULL OR ?)
-			AND NOT EXISTS (SELECT 1 FROM tasks WHERE id = r.id AND status `+isOpen+`)`, again)
+			AND NOT EXISTS (SELECT 1 FROM tasks WHERE id = r.id AND status `+IsOpen+`)`, again)
 		if err != nil {
 			return left, err
 		}
@@ -26,14 +26,14 @@ func (s *Store) Leftovers(ctx context.Context, again bool) (model.Leftovers, err
 
 // NoteForgotten notes that the checkpoints of removed runs are gone.
 func (s *Store) NoteForgotten(ctx context.Context, runIDs []string) error {
-	return s.write(ctx, func(t *tx) error {
+	return s.Write(ctx, func(t *Tx) error {
 		return t.Exec("DELETE FROM unwanted_checkpoints WHERE run_id IN (SELECT value FROM json_each(?))", model.Strings(runIDs))
 	})
 }
 
 // CheckpointsToMove returns those that have yet to go into a store.
 func (s *Store) CheckpointsToMove(ctx context.Context) ([]model.CheckpointsToMove, error) {
-	return reading(ctx, s, func(t *tx) ([]model.CheckpointsToMove, error) {
+	return Reading(ctx, s, func(t *Tx) ([]model.CheckpointsToMove, error) {
 		return sqlite.All[model.CheckpointsToMove](t, `SELECT m.origin, m.store, max(m.leave) AS leave,
 				json_group_array(m.run_id) FILTER (WHERE r.id IS NOT NULL) AS wanted, json_group_array(m.run_id) FILTER (WHERE r.id IS NULL) AS forgotten
 			FROM checkpoints_to_move m LEFT JOIN runs r ON r.id = m.run_id AND NOT r.pruned GROUP BY m.origin, m.store`)
@@ -42,14 +42,14 @@ func (s *Store) CheckpointsToMove(ctx context.Context) ([]model.CheckpointsToMov
 
 // NoteCheckpointsMoved notes that some checkpoints are in their store.
 func (s *Store) NoteCheckpointsMoved(ctx context.Context, moved model.CheckpointsToMove) error {
-	return s.write(ctx, func(t *tx) error {
+	return s.Write(ctx, func(t *Tx) error {
 		return t.Exec("DELETE FROM checkpoints_to_move WHERE origin = ? AND store = ?", moved.Origin, moved.Store)
 	})
 }
 
 // FirstCheckpointAfterSetUp returns the checkpoint that a task's very first work run began from, if a set-up came before it.
 func (s *Store) FirstCheckpointAfterSetUp(ctx context.Context, taskID string) (string, error) {
-	return reading(ctx, s, func(t *tx) (string, error) {
+	return Reading(ctx, s, func(t *Tx) (string, error) {
 		return sqlite.Scalar[string](t, `SELECT iif(EXISTS (SELECT 1 FROM runs WHERE task_id = ?1 AND step = 'setup' AND seq < r.seq), base_commit, '')
 			FROM runs r WHERE task_id = ?1 AND kind = 'work' AND started_at IS NOT NULL ORDER BY seq LIMIT 1`, taskID)
 	})

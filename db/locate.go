@@ -23,7 +23,7 @@ func (s *Store) Locate(ctx context.Context, collection, id string) (model.Locati
 	if !special {
 		how.noun, how.query = strings.TrimSuffix(collection, "s"), "SELECT id, company_id FROM "+collection+" WHERE id = ?"
 	}
-	return reading(ctx, s, func(t *tx) (model.Location, error) {
+	return Reading(ctx, s, func(t *Tx) (model.Location, error) {
 		location, found, err := sqlite.First[model.Location](t, how.query, id)
 		if err == nil && !found {
 			err = model.Errorf(model.NotFound, "There is no %s %q.", how.noun, id)

@@ -15,6 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/doctor"
 	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/db/sqlite"
 )
@@ -273,7 +274,7 @@ func (m *machine) restart(t *rapid.T) {
 }
 
 func (m *machine) compare(t *rapid.T) {
-	require.Empty(t, must(m.Audit(m.ctx)))
+	require.Empty(t, must(doctor.New(m.Store).Audit(m.ctx)))
 	anyReady := false
 	for _, task := range m.want.tasks {
 		stored := must(m.Task(m.ctx, task.id))

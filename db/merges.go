@@ -15,8 +15,8 @@ func (s *Store) Accept(ctx context.Context, taskID, message string) (model.Opera
 	if err := model.CheckCommitMessage("message", &message); err != nil {
 		return model.Operation{}, err
 	}
-	return writingOnce(ctx, s, func(t *tx) (model.Operation, error) {
-		same, err := operations.Find(t, `r.task_id = ?1 AND r.kind = 'merge' AND (r.status = 'running'
+	return WritingOnce(ctx, s, func(t *Tx) (model.Operation, error) {
+		same, err := Operations.Find(t, `r.task_id = ?1 AND r.kind = 'merge' AND (r.status = 'running'
 			OR r.status = 'completed' AND (SELECT status FROM tasks WHERE id = ?1) = 'done') ORDER BY r.seq DESC`, taskID)
 		if same != nil || err != nil {
 			return model.OrZero(same), err
@@ -40,7 +40,7 @@ func (s *Store) Accept(ctx context.Context, taskID, message string) (model.Opera
 }
 
 // acceptUnasked queues a merge that no person has asked for.
-func (t *tx) acceptUnasked(task model.Task, deadline *model.Time) error {
+func (t *Tx) acceptUnasked(task model.Task, deadline *model.Time) error {
 	why, err := t.whyUndelivered(task)
 	if err != nil || why != "" {
 		return err
@@ -50,19 +50,19 @@ func (t *tx) acceptUnasked(task model.Task, deadline *model.Time) error {
 		return err
 	}
 	// The review may have concluded within a request of the person's, which is no acceptance.
-	return operations.Update(t, op.ID, sqlite.Columns{"requested_by": model.System})
+	return Operations.Update(t, op.ID, sqlite.Columns{"requested_by": model.System})
 }
 
-func (t *tx) beginMerge(op *model.Operation, task model.Task) error {
+func (t *Tx) beginMerge(op *model.Operation, task model.Task) error {
 	if task.Status != model.TaskInReview && task.Status != model.TaskBlocked {
-		return t.closeOperation(op, model.OperationStopped, task.Key+" is no longer in review.")
+		return t.CloseOperation(op, model.OperationStopped, task.Key+" is no longer in review.")
 	}
 	if err := t.moveOperation(op, sqlite.Columns{"stage": model.StageMerge}); err != nil {
 		return err
 	}
 	// A merge that only a review allowed can be resumed after that review's criteria have changed.
 	if op.RequestedBy == model.System && model.OrZero(task.ReviewStatus) == model.ReviewOutdated {
-		return t.closeOperation(op, model.OperationStopped, criteriaChanged(task))
+		return t.CloseOperation(op, model.OperationStopped, criteriaChanged(task))
 	}
 	if task.Branch == nil {
 		unchecked, err := t.needsCheck(task.ID)
@@ -77,27 +77,27 @@ func (t *tx) beginMerge(op *model.Operation, task model.Task) error {
 		}
 	}
 	if task.Status == model.TaskBlocked {
-		return t.moveTask(task, model.TaskInReview, "", &op.ID, sqlite.Columns{})
+		return t.MoveTask(task, model.TaskInReview, "", &op.ID, sqlite.Columns{})
 	}
 	return nil
 }
 
-func (t *tx) finishMerge(op *model.Operation, task model.Task) error {
-	if err := t.closeOperation(op, model.OperationCompleted, ""); err != nil {
+func (t *Tx) finishMerge(op *model.Operation, task model.Task) error {
+	if err := t.CloseOperation(op, model.OperationCompleted, ""); err != nil {
 		return err
 	}
-	return t.moveTask(task, model.TaskDone, "", &op.ID, sqlite.Columns{"rounds": 0})
+	return t.MoveTask(task, model.TaskDone, "", &op.ID, sqlite.Columns{"rounds": 0})
 }
 
 // MergePrepared ends StageMerge with a draft of the merged result. hasHooks says that commit hooks must pass on it.
 func (s *Store) MergePrepared(ctx context.Context, operationID, onto, draft string, hasHooks bool) error {
-	return s.endJob(ctx, operationID, func(t *tx, op *model.Operation, task model.Task) error {
+	return s.endJob(ctx, operationID, func(t *Tx, op *model.Operation, task model.Task) error {
 		site, err := t.siteOf(*op)
 		if err != nil {
 			return err
 		}
 		if onto == draft && op.Kind == model.KindRevert {
-			return t.closeOperation(op, model.OperationFailed, fmt.Sprintf("%s was not reverted: %s no longer has its changes.", task.Key, model.OrZero(task.Target)))
+			return t.CloseOperation(op, model.OperationFailed, fmt.Sprintf("%s was not reverted: %s no longer has its changes.", task.Key, model.OrZero(task.Target)))
 		}
 		stage := model.StageLand
 		if onto != draft {
@@ -124,7 +124,7 @@ func stageAfter(done model.Stage, w model.Workspace, hasHooks bool) model.Stage 
 
 // MergeCommitted ends StageCommit with the commit that the target is to move to.
 func (s *Store) MergeCommitted(ctx context.Context, operationID, commit string) error {
-	return s.endJob(ctx, operationID, func(t *tx, op *model.Operation, _ model.Task) error {
+	return s.endJob(ctx, operationID, func(t *Tx, op *model.Operation, _ model.Task) error {
 		return t.moveOperation(op, sqlite.Columns{"stage": model.StageLand, "merge_commit": commit})
 	})
 }
@@ -136,7 +136,7 @@ func (s *Store) MergeConflicted(ctx context.Context, operationID string, paths [
 	if len(paths) > most {
 		list += fmt.Sprintf("\nand %d more", len(paths)-most)
 	}
-	return s.endJob(ctx, operationID, func(t *tx, op *model.Operation, task model.Task) error {
+	return s.endJob(ctx, operationID, func(t *Tx, op *model.Operation, task model.Task) error {
 		cause := "its branch conflicts with "
 		if op.Kind == model.KindRevert {
 			cause = "that conflicts with later changes of "
@@ -155,12 +155,12 @@ func more(count int) string {
 
 // refuseMerge fails a merge for a fault of the work. Its agent gets it back,
 // with the target's changes in its worktree, unless its rounds are used up.
-func (t *tx) refuseMerge(op *model.Operation, task model.Task, cause, details string) error {
+func (t *Tx) refuseMerge(op *model.Operation, task model.Task, cause, details string) error {
 	why := op.Refusal() + ": " + cause + "."
 	if op.Kind == model.KindRevert {
-		return t.closeOperation(op, model.OperationFailed, why+" Revert it in git, or give that to an agent as a new task.")
+		return t.CloseOperation(op, model.OperationFailed, why+" Revert it in git, or give that to an agent as a new task.")
 	}
-	if err := t.closeOperation(op, model.OperationFailed, why); err != nil {
+	if err := t.CloseOperation(op, model.OperationFailed, why); err != nil {
 		return err
 	}
 	if err := worktrees.Update(t, task.ID, sqlite.Columns{"behind": true}); err != nil {
@@ -175,9 +175,9 @@ const maxMergeTries = 5
 
 // MergeOutrun ends StageLand by starting over, since the target has moved.
 func (s *Store) MergeOutrun(ctx context.Context, operationID string) error {
-	return s.endJob(ctx, operationID, func(t *tx, op *model.Operation, task model.Task) error {
+	return s.endJob(ctx, operationID, func(t *Tx, op *model.Operation, task model.Task) error {
 		if op.MergeTries+1 >= maxMergeTries {
-			return t.closeOperation(op, model.OperationFailed, fmt.Sprintf("%s: %s moved %d times meanwhile. Try again.", op.Refusal(), model.OrZero(task.Target), maxMergeTries))
+			return t.CloseOperation(op, model.OperationFailed, fmt.Sprintf("%s: %s moved %d times meanwhile. Try again.", op.Refusal(), model.OrZero(task.Target), maxMergeTries))
 		}
 		return t.moveOperation(op, sqlite.Columns{"stage": model.StageMerge, "merge_tries": op.MergeTries + 1, "set_up": false})
 	})
@@ -185,7 +185,7 @@ func (s *Store) MergeOutrun(ctx context.Context, operationID string) error {
 
 // MergeLanded ends StageLand. The task is done even if a stop came too late to prevent that.
 func (s *Store) MergeLanded(ctx context.Context, operationID string) error {
-	return s.afterJob(ctx, operationID, func(t *tx, op *model.Operation, task model.Task) error {
+	return s.afterJob(ctx, operationID, func(t *Tx, op *model.Operation, task model.Task) error {
 		if err := t.Exec(`UPDATE worktrees SET tip = ?1 WHERE tip = ?2 AND id = (SELECT parent_id FROM worktrees WHERE id = ?3)`, op.MergeCommit, op.MergeOnto, task.ID); err != nil {
 			return err
 		}

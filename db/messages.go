@@ -8,24 +8,24 @@ import (
 	"github.com/agentco/agentco/db/sqlite"
 )
 
-var messages = newTable[model.Message]("messages", "message", "SELECT r.* FROM messages r")
+var Messages = NewTable[model.Message]("messages", "message", "SELECT r.* FROM messages r")
 
 // Messages lists a channel's messages, newest first.
 func (s *Store) Messages(ctx context.Context, channelID string, page model.Page) (model.List[model.Message], error) {
 	if _, err := s.Channel(ctx, channelID); err != nil {
 		return model.List[model.Message]{}, err
 	}
-	return messages.page(ctx, s, sqlite.Filter{NewestFirst: true}.And("r.channel_id = ?", channelID), page)
+	return Messages.Page(ctx, s, sqlite.Filter{NewestFirst: true}.And("r.channel_id = ?", channelID), page)
 }
 
 // Post stores a message by the context's actor.
 func (s *Store) Post(ctx context.Context, channelID, body string) (model.Message, error) {
-	return s.send(ctx, body, func(t *tx) (model.Channel, error) { return t.openChannel(channelID) })
+	return s.send(ctx, body, func(t *Tx) (model.Channel, error) { return t.openChannel(channelID) })
 }
 
 // SendDirect is Post in the actor's conversation with another: User, or an agent by its id.
 func (s *Store) SendDirect(ctx context.Context, companyID, to, body string) (model.Message, error) {
-	return s.send(ctx, body, func(t *tx) (model.Channel, error) {
+	return s.send(ctx, body, func(t *Tx) (model.Channel, error) {
 		other := model.User
 		if to != string(model.User) {
 			other = model.AgentActor(to)
@@ -33,18 +33,18 @@ func (s *Store) SendDirect(ctx context.Context, companyID, to, body string) (mod
 				return model.Channel{}, err
 			}
 		}
-		if other == t.actor {
+		if other == t.Actor {
 			return model.Channel{}, model.Errorf(model.Invalid, "to names the sender. Name someone else.")
 		}
-		return t.directChannel(companyID, t.actor, other)
+		return t.directChannel(companyID, t.Actor, other)
 	})
 }
 
-func (s *Store) send(ctx context.Context, body string, find func(*tx) (model.Channel, error)) (model.Message, error) {
+func (s *Store) send(ctx context.Context, body string, find func(*Tx) (model.Channel, error)) (model.Message, error) {
 	if err := model.CheckGiven("body", body); err != nil {
 		return model.Message{}, err
 	}
-	return writingOnce(ctx, s, func(t *tx) (model.Message, error) {
+	return WritingOnce(ctx, s, func(t *Tx) (model.Message, error) {
 		by, err := t.actingRun()
 		if err != nil {
 			return model.Message{}, err
@@ -53,12 +53,12 @@ func (s *Store) send(ctx context.Context, body string, find func(*tx) (model.Cha
 		if err != nil {
 			return model.Message{}, err
 		}
-		return t.post(channel, t.actor, by, body)
+		return t.post(channel, t.Actor, by, body)
 	})
 }
 
 // post stores a message, and wakes those whom it addresses. by is the run that wrote it, if one did.
-func (t *tx) post(c model.Channel, author model.Actor, by *model.Run, body string) (model.Message, error) {
+func (t *Tx) post(c model.Channel, author model.Actor, by *model.Run, body string) (model.Message, error) {
 	name, err := t.nameOf(author)
 	if err != nil {
 		return model.Message{}, err
@@ -67,7 +67,7 @@ func (t *tx) post(c model.Channel, author model.Actor, by *model.Run, body strin
 	if author == model.User {
 		text = "You wrote in " + c.Label()
 	}
-	m, err := messages.saveSaying(t, "", sqlite.Columns{"company_id": c.CompanyID, "channel_id": c.ID, "author": author, "author_name": name, "body": body}, text, model.OfCompany(c.CompanyID))
+	m, err := Messages.SaveSaying(t, "", sqlite.Columns{"company_id": c.CompanyID, "channel_id": c.ID, "author": author, "author_name": name, "body": body}, text, model.OfCompany(c.CompanyID))
 	if err == nil && author == model.User {
 		err = t.markRead(c.ID)
 	}

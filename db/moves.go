@@ -22,15 +22,15 @@ func isGone(path string) bool {
 
 // OpenWorktrees returns those of a workspace whose tasks are open.
 func (s *Store) OpenWorktrees(ctx context.Context, workspaceID string) ([]model.Worktree, error) {
-	return reading(ctx, s, func(t *tx) ([]model.Worktree, error) { return t.openWorktrees(workspaceID) })
+	return Reading(ctx, s, func(t *Tx) ([]model.Worktree, error) { return t.openWorktrees(workspaceID) })
 }
 
-func (t *tx) openWorktrees(workspaceID string) ([]model.Worktree, error) {
-	return worktrees.Where(t, "r.workspace_id = ? AND NOT r.removed AND r.branch <> '' AND r.id IN (SELECT id FROM tasks WHERE status "+isOpen+")", workspaceID)
+func (t *Tx) openWorktrees(workspaceID string) ([]model.Worktree, error) {
+	return worktrees.Where(t, "r.workspace_id = ? AND NOT r.removed AND r.branch <> '' AND r.id IN (SELECT id FROM tasks WHERE status "+IsOpen+")", workspaceID)
 }
 
 // followWorkspace takes a workspace's open worktrees from an old path to its present one. If the old folder is gone, all that was there goes along.
-func (t *tx) followWorkspace(w model.Workspace, old string) error {
+func (t *Tx) followWorkspace(w model.Workspace, old string) error {
 	open, err := t.openWorktrees(w.ID)
 	if err != nil || old == w.RealPath {
 		return err
@@ -52,7 +52,7 @@ func (t *tx) followWorkspace(w model.Workspace, old string) error {
 	return t.moveOrigin(w.ID, old, w.RealPath)
 }
 
-func (t *tx) moveOrigin(workspaceID, from, to string) error {
+func (t *Tx) moveOrigin(workspaceID, from, to string) error {
 	for _, statement := range []string{
 		"UPDATE runs SET origin = iif(origin = ?2, ?1, origin), moved_to = iif(coalesce(moved_to, folder) = ?2, ?1, moved_to) WHERE workspace_id = ?3",
 		"UPDATE worktrees SET origin = ?1 WHERE origin = ?2 AND workspace_id = ?3",
@@ -65,18 +65,18 @@ func (t *tx) moveOrigin(workspaceID, from, to string) error {
 	return nil
 }
 
-// dataFolder names the stored path of the data folder that the database was last opened in.
-const dataFolder = "dataFolder"
+// DataFolder names the stored path of the data folder that the database was last opened in.
+const DataFolder = "dataFolder"
 
 // followDataFolder notices that the database has come from another data folder: by a move, a copy or a restore.
 func (s *Store) followDataFolder(ctx context.Context) error {
-	stored, err := reading(ctx, s, func(t *tx) (string, error) {
-		return sqlite.Scalar[string](t, "SELECT value FROM settings WHERE name = ?", dataFolder)
+	stored, err := Reading(ctx, s, func(t *Tx) (string, error) {
+		return sqlite.Scalar[string](t, "SELECT value FROM settings WHERE name = ?", DataFolder)
 	})
 	if err != nil || stored == s.Dir() {
 		return err
 	}
-	return s.write(ctx, func(t *tx) error {
+	return s.Write(ctx, func(t *Tx) error {
 		// Before format 19, only these paths tell.
 		root, err := sqlite.Scalar[string](t, "SELECT root FROM worktrees ORDER BY seq DESC LIMIT 1")
 		if err != nil {
@@ -98,12 +98,12 @@ func (s *Store) followDataFolder(ctx context.Context) error {
 				return err
 			}
 		}
-		return t.Exec("INSERT INTO settings VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2", dataFolder, s.Dir())
+		return t.Exec("INSERT INTO settings VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2", DataFolder, s.Dir())
 	})
 }
 
 // leaveDataFolder makes the records speak of this data folder, and never of the old one.
-func (t *tx) leaveDataFolder(old string) error {
+func (t *Tx) leaveDataFolder(old string) error {
 	const separator = string(filepath.Separator)
 	const move = "UPDATE %s SET %s = ?1 || substr(%s, length(?2) + 1) WHERE substr(%[3]s, 1, length(?2)) = ?2"
 	for _, statement := range []string{
@@ -112,7 +112,7 @@ func (t *tx) leaveDataFolder(old string) error {
 		fmt.Sprintf(move, "runs", "moved_to", "coalesce(moved_to, folder)"),
 	} {
 		for _, folder := range []string{"worktrees", "agents"} {
-			if err := t.Exec(statement, filepath.Join(t.store.Dir(), folder)+separator, filepath.Join(old, folder)+separator); err != nil {
+			if err := t.Exec(statement, filepath.Join(t.Store.Dir(), folder)+separator, filepath.Join(old, folder)+separator); err != nil {
 				return err
 			}
 		}
@@ -124,7 +124,7 @@ func (t *tx) leaveDataFolder(old string) error {
 		return err
 	}
 	original, originalErr := os.Stat(filepath.Join(old, sqlite.FileName))
-	own, ownErr := os.Stat(filepath.Join(t.store.Dir(), sqlite.FileName))
+	own, ownErr := os.Stat(filepath.Join(t.Store.Dir(), sqlite.FileName))
 	if originalErr != nil || ownErr != nil || os.SameFile(original, own) {
 		return nil
 	}
@@ -138,17 +138,17 @@ func (t *tx) leaveDataFolder(old string) error {
 }
 
 // followClones points the workspaces that were cloned into the old data folder at their clones in this one, where those have come along.
-func (t *tx) followClones(old string) error {
-	all, err := workspaces.Where(t, "r.repo_url <> ''")
+func (t *Tx) followClones(old string) error {
+	all, err := Workspaces.Where(t, "r.repo_url <> ''")
 	if err != nil {
 		return err
 	}
 	for _, w := range all {
-		from, to := w.RealPath, filepath.Join(t.store.Dir(), "clones", filepath.Base(w.RealPath))
+		from, to := w.RealPath, filepath.Join(t.Store.Dir(), "clones", filepath.Base(w.RealPath))
 		if filepath.Dir(from) != filepath.Join(old, "clones") || isGone(to) {
 			continue
 		}
-		if err := workspaces.Update(t, w.ID, sqlite.Columns{"local_path": to, "real_path": to, "resource": folderResource(to), "repository": RepositoryOf(to)}); err != nil {
+		if err := Workspaces.Update(t, w.ID, sqlite.Columns{"local_path": to, "real_path": to, "resource": folderResource(to), "repository": RepositoryOf(to)}); err != nil {
 			return err
 		}
 		if err := t.moveOrigin(w.ID, from, to); err != nil {

@@ -31,16 +31,16 @@ func WithOnce(ctx context.Context, once *Once) context.Context {
 // Replay returns the first result of a repeated request. It is for a caller
 // that has work to do before its transaction.
 func Replay[R any](ctx context.Context, s *Store) (result R, replayed bool, err error) {
-	err = s.read(ctx, func(t *tx) (err error) { replayed, err = t.replay(&result); return err })
+	err = s.Read(ctx, func(t *Tx) (err error) { replayed, err = t.replay(&result); return err })
 	return result, replayed, err
 }
 
-func (t *tx) replay(into any) (bool, error) {
+func (t *Tx) replay(into any) (bool, error) {
 	once, _ := t.Context().Value(onceKey{}).(*Once)
 	if once == nil {
 		return false, nil
 	}
-	row, found, err := sqlite.First[struct{ Request, Result string }](t, "SELECT request, result FROM idempotency_keys WHERE actor = ? AND key = ?", t.actor, once.Key)
+	row, found, err := sqlite.First[struct{ Request, Result string }](t, "SELECT request, result FROM idempotency_keys WHERE actor = ? AND key = ?", t.Actor, once.Key)
 	if !found {
 		return false, err
 	}
@@ -51,10 +51,10 @@ func (t *tx) replay(into any) (bool, error) {
 	return true, json.Unmarshal([]byte(row.Result), into)
 }
 
-// writingOnce is writing for a change that must not be repeated. The key and
+// WritingOnce is writing for a change that must not be repeated. The key and
 // the change are one transaction, so a crash keeps both or neither.
-func writingOnce[R any](ctx context.Context, s *Store, fn func(*tx) (R, error)) (R, error) {
-	return writing(ctx, s, func(t *tx) (result R, err error) {
+func WritingOnce[R any](ctx context.Context, s *Store, fn func(*Tx) (R, error)) (R, error) {
+	return Writing(ctx, s, func(t *Tx) (result R, err error) {
 		if replayed, err := t.replay(&result); replayed || err != nil {
 			return result, err
 		}
@@ -65,6 +65,6 @@ func writingOnce[R any](ctx context.Context, s *Store, fn func(*tx) (R, error)) 
 		if err := t.Exec("DELETE FROM idempotency_keys WHERE created_at < ?", model.At(t.Now.Time().Add(-KeyLife))); err != nil {
 			return result, err
 		}
-		return result, t.Exec("INSERT INTO idempotency_keys VALUES (?, ?, ?, ?, ?)", t.actor, once.Key, once.Request, model.PayloadOf(result), t.Now)
+		return result, t.Exec("INSERT INTO idempotency_keys VALUES (?, ?, ?, ?, ?)", t.Actor, once.Key, once.Request, model.PayloadOf(result), t.Now)
 	})
 }

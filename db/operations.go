@@ -9,11 +9,11 @@ import (
 
 // These follow an operation's alias in SQL.
 const (
-	isOpenOperation   = "status IN ('running', 'stopping')"
-	isActiveOperation = isOpenOperation + " AND stage <> 'queued'"
+	IsOpenOperation   = "status IN ('running', 'stopping')"
+	IsActiveOperation = IsOpenOperation + " AND stage <> 'queued'"
 )
 
-var operations = newTable[model.Operation]("operations", "operation", `
+var Operations = NewTable[model.Operation]("operations", "operation", `
 	SELECT r.*, (SELECT key FROM tasks WHERE id = r.task_id) AS task_key, (SELECT title FROM tasks WHERE id = r.task_id) AS task_title,
 		(SELECT `+shownReviewStatus+` FROM reviews WHERE operation_id = r.id) AS review_status,
 		(SELECT id FROM runs WHERE operation_id = r.id AND ended_at IS NULL) AS run_id
@@ -21,34 +21,34 @@ var operations = newTable[model.Operation]("operations", "operation", `
 
 // Operation returns one operation.
 func (s *Store) Operation(ctx context.Context, id string) (model.Operation, error) {
-	return operations.read(ctx, s, id)
+	return Operations.Read(ctx, s, id)
 }
 
 // Operations lists operations, newest first.
 func (s *Store) Operations(ctx context.Context, by model.OperationFilter, page model.Page) (model.List[model.Operation], error) {
 	f := sqlite.Filter{NewestFirst: true}
 	if by.Open {
-		f.Conditions = []string{"r." + isOpenOperation}
+		f.Conditions = []string{"r." + IsOpenOperation}
 	}
-	return operations.page(ctx, s, f.And("r.company_id = ?", by.CompanyID).
+	return Operations.Page(ctx, s, f.And("r.company_id = ?", by.CompanyID).
 		And("r.task_id = ?", by.TaskID).And("r.batch_id = ?", by.BatchID), page)
 }
 
-func (t *tx) activeOperation(taskID string) (*model.Operation, error) {
-	return operations.Find(t, "r.task_id = ? AND r."+isActiveOperation, taskID)
+func (t *Tx) activeOperation(taskID string) (*model.Operation, error) {
+	return Operations.Find(t, "r.task_id = ? AND r."+IsActiveOperation, taskID)
 }
 
-func (t *tx) hasOpenOperation(taskID string) (bool, error) {
-	return sqlite.Scalar[bool](t, "SELECT 1 FROM operations WHERE task_id = ? AND "+isOpenOperation, taskID)
+func (t *Tx) hasOpenOperation(taskID string) (bool, error) {
+	return sqlite.Scalar[bool](t, "SELECT 1 FROM operations WHERE task_id = ? AND "+IsOpenOperation, taskID)
 }
 
-func (t *tx) insertOperation(task model.Task, kind model.OperationKind, stage model.Stage, values sqlite.Columns) (model.Operation, error) {
-	id, err := operations.Insert(t, values.With("company_id", task.CompanyID).With("task_id", task.ID).
-		With("kind", kind).With("stage", stage).With("status", model.OperationRunning).With("requested_by", t.actor))
+func (t *Tx) insertOperation(task model.Task, kind model.OperationKind, stage model.Stage, values sqlite.Columns) (model.Operation, error) {
+	id, err := Operations.Insert(t, values.With("company_id", task.CompanyID).With("task_id", task.ID).
+		With("kind", kind).With("stage", stage).With("status", model.OperationRunning).With("requested_by", t.Actor))
 	if err != nil {
 		return model.Operation{}, err
 	}
-	op, err := operations.Get(t, id)
+	op, err := Operations.Get(t, id)
 	if err != nil {
 		return op, err
 	}
@@ -56,25 +56,25 @@ func (t *tx) insertOperation(task model.Task, kind model.OperationKind, stage mo
 }
 
 // moveOperation changes an operation, and updates op to match.
-func (t *tx) moveOperation(op *model.Operation, values sqlite.Columns) (err error) {
-	if err := operations.Update(t, op.ID, values); err != nil {
+func (t *Tx) moveOperation(op *model.Operation, values sqlite.Columns) (err error) {
+	if err := Operations.Update(t, op.ID, values); err != nil {
 		return err
 	}
-	if *op, err = operations.Get(t, op.ID); err != nil {
+	if *op, err = Operations.Get(t, op.ID); err != nil {
 		return err
 	}
 	return t.announceOperation(*op, "updated")
 }
 
-func (t *tx) announceOperation(op model.Operation, verb string) error {
+func (t *Tx) announceOperation(op model.Operation, verb string) error {
 	about := op.About()
 	about.Data = model.PayloadOf(model.Transition{Status: string(op.Status), Stage: op.Stage, Reason: op.Detail})
-	return t.announce("operation", op.ID, verb, op.InWords(), about)
+	return t.Announce("operation", op.ID, verb, op.InWords(), about)
 }
 
-// closeOperation ends an operation and frees what it holds. The caller moves
+// CloseOperation ends an operation and frees what it holds. The caller moves
 // the task, and then calls advanceQueue.
-func (t *tx) closeOperation(op *model.Operation, status model.OperationStatus, detail string) error {
+func (t *Tx) CloseOperation(op *model.Operation, status model.OperationStatus, detail string) error {
 	if err := t.release(op.ID); err != nil {
 		return err
 	}

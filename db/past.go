@@ -8,25 +8,25 @@ import (
 	"github.com/agentco/agentco/db/sqlite"
 )
 
-func (t *tx) brief(run model.Run) (model.Brief, error) {
-	task, err := tasks.Optional(t, model.OrNil(run.TaskID))
+func (t *Tx) brief(run model.Run) (model.Brief, error) {
+	task, err := Tasks.Optional(t, model.OrNil(run.TaskID))
 	if err != nil {
 		return model.Brief{}, err
 	}
 	b := model.Brief{Task: model.OrZero(task)}
-	b.Company, err = companies.Get(t, run.CompanyID)
+	b.Company, err = Companies.Get(t, run.CompanyID)
 	if err != nil {
 		return b, err
 	}
-	b.Parent, err = tasks.Optional(t, b.Task.ParentID)
+	b.Parent, err = Tasks.Optional(t, b.Task.ParentID)
 	if err != nil {
 		return b, err
 	}
-	b.Project, err = projects.Optional(t, b.Task.ProjectID)
+	b.Project, err = Projects.Optional(t, b.Task.ProjectID)
 	if err != nil {
 		return b, err
 	}
-	b.Goal, err = goals.Optional(t, model.OrZero(b.Project).GoalID)
+	b.Goal, err = Goals.Optional(t, model.OrZero(b.Project).GoalID)
 	return b, err
 }
 
@@ -36,10 +36,10 @@ const (
 	pastComments = 20
 )
 
-func (t *tx) past(runID string) (model.HandoffFacts, error) {
+func (t *Tx) past(runID string) (model.HandoffFacts, error) {
 	var p model.HandoffFacts
 	var err error
-	p.Run, err = runs.Get(t, runID)
+	p.Run, err = Runs.Get(t, runID)
 	if err != nil {
 		return p, err
 	}
@@ -56,7 +56,7 @@ func (t *tx) past(runID string) (model.HandoffFacts, error) {
 	if err != nil {
 		return p, err
 	}
-	recent, err := runs.Where(t, "r.task_id = ? AND r.seq <= ? AND r.kind = 'work' AND r.rewind_id IS NULL ORDER BY r.seq DESC LIMIT ?", p.Task.ID, p.Run.Seq, pastRuns)
+	recent, err := Runs.Where(t, "r.task_id = ? AND r.seq <= ? AND r.kind = 'work' AND r.rewind_id IS NULL ORDER BY r.seq DESC LIMIT ?", p.Task.ID, p.Run.Seq, pastRuns)
 	if err != nil {
 		return p, err
 	}
@@ -86,7 +86,7 @@ func (t *tx) past(runID string) (model.HandoffFacts, error) {
 	return p, nil
 }
 
-func (t *tx) saveHandoff(runID string, handoff Handoff) (string, error) {
+func (t *Tx) saveHandoff(runID string, handoff Handoff) (string, error) {
 	past, err := t.past(runID)
 	if err != nil {
 		return "", err
@@ -95,17 +95,17 @@ func (t *tx) saveHandoff(runID string, handoff Handoff) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return markdown, runs.Update(t, runID, sqlite.Columns{"handoff": markdown})
+	return markdown, Runs.Update(t, runID, sqlite.Columns{"handoff": markdown})
 }
 
 // SaveHandoff gives a run that ended without a handoff one, and returns it.
 func (s *Store) SaveHandoff(ctx context.Context, runID string, handoff Handoff) (string, error) {
-	return writing(ctx, s, func(t *tx) (string, error) { return t.saveHandoff(runID, handoff) })
+	return Writing(ctx, s, func(t *Tx) (string, error) { return t.saveHandoff(runID, handoff) })
 }
 
 // HandoffOf returns the handoff of a run.
 func (s *Store) HandoffOf(ctx context.Context, runID string) (string, error) {
-	return reading(ctx, s, func(t *tx) (string, error) {
+	return Reading(ctx, s, func(t *Tx) (string, error) {
 		markdown, found, err := sqlite.First[string](t, "SELECT handoff FROM runs WHERE id = ? AND handoff IS NOT NULL AND rewind_id IS NULL", runID)
 		if err == nil && !found {
 			err = model.Errorf(model.NotFound, "Run %s has no handoff. A run gets one when it ends without success, or when its session rotates.", runID)
@@ -116,7 +116,7 @@ func (s *Store) HandoffOf(ctx context.Context, runID string) (string, error) {
 
 // RunsWithHandoff returns the ids of all runs that have a handoff.
 func (s *Store) RunsWithHandoff(ctx context.Context) ([]string, error) {
-	return reading(ctx, s, func(t *tx) ([]string, error) {
+	return Reading(ctx, s, func(t *Tx) ([]string, error) {
 		return sqlite.All[string](t, "SELECT id FROM runs WHERE handoff IS NOT NULL")
 	})
 }

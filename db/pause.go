@@ -10,8 +10,8 @@ const tasksOfAgent = "? IN (r.assignee_agent_id, r.reviewer_agent_id)"
 
 // ControlAgent pauses, stops, resumes or terminates an agent.
 func (s *Store) ControlAgent(ctx context.Context, id string, control model.Control) error {
-	return s.write(ctx, func(t *tx) error {
-		a, err := agents.Get(t, id)
+	return s.Write(ctx, func(t *Tx) error {
+		a, err := Agents.Get(t, id)
 		if err != nil {
 			return err
 		}
@@ -19,7 +19,7 @@ func (s *Store) ControlAgent(ctx context.Context, id string, control model.Contr
 			return model.Errorf(model.Conflict, "%s is terminated, and takes no work. Resume it to bring it back.", a.Name)
 		}
 		status := map[model.Control]model.AgentStatus{model.Pause: model.AgentPaused, model.Stop: model.AgentPaused, model.Resume: model.AgentIdle, model.Terminate: model.AgentTerminated}[control]
-		if _, err := t.saveAgent(a, func(f *model.AgentFields) error { f.Status = status; return nil }); err != nil {
+		if _, err := t.SaveAgent(a, func(f *model.AgentFields) error { f.Status = status; return nil }); err != nil {
 			return err
 		}
 		return t.controlRuns(control, a.Name, "r.agent_id = ?", tasksOfAgent, id)
@@ -28,8 +28,8 @@ func (s *Store) ControlAgent(ctx context.Context, id string, control model.Contr
 
 // ControlCompany does the same to a company, which Terminate archives.
 func (s *Store) ControlCompany(ctx context.Context, id string, control model.Control) error {
-	return s.write(ctx, func(t *tx) error {
-		c, err := companies.Get(t, id)
+	return s.Write(ctx, func(t *Tx) error {
+		c, err := Companies.Get(t, id)
 		if err != nil {
 			return err
 		}
@@ -37,10 +37,10 @@ func (s *Store) ControlCompany(ctx context.Context, id string, control model.Con
 	})
 }
 
-func (t *tx) controlCompany(c model.Company, control model.Control) error {
+func (t *Tx) controlCompany(c model.Company, control model.Control) error {
 	status := map[model.Control]model.CompanyStatus{model.Pause: model.CompanyPaused, model.Stop: model.CompanyPaused, model.Resume: model.CompanyActive, model.Terminate: model.CompanyArchived}[control]
 	if c.Status != status && (c.Status != model.CompanyArchived || control == model.Resume) {
-		if _, err := t.saveCompany(c, func(f *model.CompanyFields) error { f.Status = status; return nil }); err != nil {
+		if _, err := t.SaveCompany(c, func(f *model.CompanyFields) error { f.Status = status; return nil }); err != nil {
 			return err
 		}
 	}
@@ -52,8 +52,8 @@ func (t *tx) controlCompany(c model.Company, control model.Control) error {
 
 // StopAll pauses every company and stops every run, in one transaction.
 func (s *Store) StopAll(ctx context.Context) error {
-	return s.write(ctx, func(t *tx) error {
-		found, err := companies.Where(t, "true")
+	return s.Write(ctx, func(t *Tx) error {
+		found, err := Companies.Where(t, "true")
 		for i := 0; err == nil && i < len(found); i++ {
 			err = t.controlCompany(found[i], model.Stop)
 		}
@@ -62,14 +62,14 @@ func (s *Store) StopAll(ctx context.Context) error {
 }
 
 // controlRuns stops the runs of an agent or a company, or resumes its tasks. Each condition takes its id.
-func (t *tx) controlRuns(control model.Control, name, itsRuns, itsTasks, id string) error {
+func (t *Tx) controlRuns(control model.Control, name, itsRuns, itsTasks, id string) error {
 	if control == model.Resume {
 		return t.resumeStopped(itsTasks, id)
 	}
 	if control != model.Stop {
 		return nil
 	}
-	live, err := runs.Where(t, "r.ended_at IS NULL AND r.stop_request IS NULL AND "+itsRuns, id)
+	live, err := Runs.Where(t, "r.ended_at IS NULL AND r.stop_request IS NULL AND "+itsRuns, id)
 	if err != nil {
 		return err
 	}
@@ -90,8 +90,8 @@ func (t *tx) controlRuns(control model.Control, name, itsRuns, itsTasks, id stri
 	return nil
 }
 
-func (t *tx) resumeStopped(condition, id string) error {
-	stopped, err := tasks.Where(t, "r.stopped = '"+model.StoppedWithAll+"' AND "+condition, id)
+func (t *Tx) resumeStopped(condition, id string) error {
+	stopped, err := Tasks.Where(t, "r.stopped = '"+model.StoppedWithAll+"' AND "+condition, id)
 	if err != nil {
 		return err
 	}
@@ -108,8 +108,8 @@ func (t *tx) resumeStopped(condition, id string) error {
 }
 
 // carryOn resumes a task that was cut short, if it still is and can be. Submitted work is not done again.
-func (t *tx) carryOn(task model.Task) error {
-	last, err := operations.Find(t, "r.task_id = ? AND r.stage <> 'queued' ORDER BY r.seq DESC", task.ID)
+func (t *Tx) carryOn(task model.Task) error {
+	last, err := Operations.Find(t, "r.task_id = ? AND r.stage <> 'queued' ORDER BY r.seq DESC", task.ID)
 	if last == nil {
 		return err
 	}
@@ -125,8 +125,8 @@ func (t *tx) carryOn(task model.Task) error {
 
 // StopRun stops one run: a reply by itself, and any other with its operation.
 func (s *Store) StopRun(ctx context.Context, id string) error {
-	return s.write(ctx, func(t *tx) error {
-		run, err := runs.Get(t, id)
+	return s.Write(ctx, func(t *Tx) error {
+		run, err := Runs.Get(t, id)
 		if err != nil || !run.Live() {
 			return err
 		}

@@ -11,14 +11,14 @@ import (
 	"github.com/agentco/agentco/db/sqlite"
 )
 
-var prices = newTable[model.Price]("prices", "price", "SELECT r.* FROM prices r")
+var prices = NewTable[model.Price]("prices", "price", "SELECT r.* FROM prices r")
 
 // Prices lists the price table, oldest first.
 func (s *Store) Prices(ctx context.Context, page model.Page) (model.List[model.Price], error) {
-	return prices.page(ctx, s, sqlite.Filter{}, page)
+	return prices.Page(ctx, s, sqlite.Filter{}, page)
 }
 
-func (t *tx) allPrices() ([]model.Price, error) { return prices.Where(t, "1 ORDER BY r.seq") }
+func (t *Tx) allPrices() ([]model.Price, error) { return prices.Where(t, "1 ORDER BY r.seq") }
 
 // estimate sets an entry's cost by its price, or to unknown.
 func (e *entry) estimate(known []model.Price) {
@@ -40,8 +40,8 @@ func (s *Store) SetPrice(ctx context.Context, fields model.PriceFields) (model.P
 	if (fields.Model == nil) == (fields.ConnectorID == nil) {
 		return model.Price{}, model.Errorf(model.Invalid, "A price is for either a model or a connectorId. Give one of them.")
 	}
-	return writing(ctx, s, func(t *tx) (price model.Price, err error) {
-		connector, err := connectorTable.Optional(t, fields.ConnectorID)
+	return Writing(ctx, s, func(t *Tx) (price model.Price, err error) {
+		connector, err := Connectors.Optional(t, fields.ConnectorID)
 		if err == nil && connector == nil && fields.ConnectorID != nil {
 			err = model.Errorf(model.Invalid, "connectorId: there is no connector %q.", *fields.ConnectorID)
 		}
@@ -50,7 +50,7 @@ func (s *Store) SetPrice(ctx context.Context, fields model.PriceFields) (model.P
 		}
 		id, err := sqlite.Scalar[string](t, "SELECT id FROM prices WHERE model = ? OR connector_id = ?", fields.Model, fields.ConnectorID)
 		if err == nil {
-			price, err = prices.saveSaying(t, id, sqlite.ColumnsOf(fields), fields.Label()+" was set", model.Event{})
+			price, err = prices.SaveSaying(t, id, sqlite.ColumnsOf(fields), fields.Label()+" was set", model.Event{})
 		}
 		if err != nil {
 			return price, err
@@ -60,7 +60,7 @@ func (s *Store) SetPrice(ctx context.Context, fields model.PriceFields) (model.P
 }
 
 // reprice estimates anew this month's runs that a price is for.
-func (t *tx) reprice(price model.Price) error {
+func (t *Tx) reprice(price model.Price) error {
 	known, err := t.allPrices()
 	if err != nil {
 		return err
@@ -81,7 +81,7 @@ func (t *tx) reprice(price model.Price) error {
 		if err := t.book(&old, e); err != nil {
 			return err
 		}
-		if err := runs.Update(t, e.RunID, sqlite.ColumnsOf(e.Usage)); err != nil {
+		if err := Runs.Update(t, e.RunID, sqlite.ColumnsOf(e.Usage)); err != nil {
 			return err
 		}
 	}
@@ -95,5 +95,5 @@ func (t *tx) reprice(price model.Price) error {
 
 // RemovePrice deletes a price. What was estimated with it stays, so that no budget is reset.
 func (s *Store) RemovePrice(ctx context.Context, id string) error {
-	return removing(ctx, s, prices, id, func(t *tx, p model.Price) error { return prices.remove(t, id, p.Label(), model.Event{}) })
+	return Removing(ctx, s, prices, id, func(t *Tx, p model.Price) error { return prices.Remove(t, id, p.Label(), model.Event{}) })
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // followTask updates the projects and goals of a task that has changed. before is the zero Task for a new one.
-func (t *tx) followTask(before, after model.Task) error {
+func (t *Tx) followTask(before, after model.Task) error {
 	moved := model.OrZero(before.ProjectID) != model.OrZero(after.ProjectID)
 	if !moved && before.Status == after.Status {
 		return nil
@@ -28,7 +28,7 @@ func (t *tx) followTask(before, after model.Task) error {
 }
 
 // followRemovedTask updates the project and the goals that a task was in.
-func (t *tx) followRemovedTask(task model.Task) error {
+func (t *Tx) followRemovedTask(task model.Task) error {
 	change := model.PartChange{GivenUp: task.GoalID != nil && task.Status != model.TaskDone}
 	if err := t.followProject(task.ProjectID, change); err != nil {
 		return err
@@ -36,8 +36,8 @@ func (t *tx) followRemovedTask(task model.Task) error {
 	return t.followGoal(task.GoalID, change)
 }
 
-// followImport updates the projects and goals that imported tasks were added to.
-func (t *tx) followImport(added []model.ImportedTask) error {
+// FollowImport updates the projects and goals that imported tasks were added to.
+func (t *Tx) FollowImport(added []model.ImportedTask) error {
 	opened := map[string]bool{}
 	for _, task := range added {
 		opened[task.ProjectID] = opened[task.ProjectID] || task.Status.IsOpen()
@@ -57,7 +57,7 @@ func (t *tx) followImport(added []model.ImportedTask) error {
 }
 
 // followProject gives a project, if there is one, the status of its tasks, and then updates its goal.
-func (t *tx) followProject(id *string, change model.PartChange) error {
+func (t *Tx) followProject(id *string, change model.PartChange) error {
 	project, err := t.updateProjectStatus(id, change)
 	if err != nil {
 		return err
@@ -66,7 +66,7 @@ func (t *tx) followProject(id *string, change model.PartChange) error {
 	return t.followGoal(project.GoalID, model.PartChange{Opened: change.Opened, GivenUp: change.GivenUp})
 }
 
-func (t *tx) updateProjectStatus(id *string, change model.PartChange) (model.Project, error) {
+func (t *Tx) updateProjectStatus(id *string, change model.PartChange) (model.Project, error) {
 	if id == nil {
 		return model.Project{}, nil
 	}
@@ -91,23 +91,23 @@ func (t *tx) updateProjectStatus(id *string, change model.PartChange) (model.Pro
 	if next == model.PhaseFinished {
 		status = model.ProjectCompleted
 	}
-	return project, storeStatus(t, projects, project.ID, project.CompanyID, string(status), "Project "+project.Name+" is "+string(status), change)
+	return project, storeStatus(t, Projects, project.ID, project.CompanyID, string(status), "Project "+project.Name+" is "+string(status), change)
 }
 
 // storeStatus gives a goal or a project the status of its parts, and announces that with text.
-func storeStatus[R model.Positioned](t *tx, tb table[R], id, companyID, status, text string, change model.PartChange) error {
+func storeStatus[R model.Positioned](t *Tx, tb Table[R], id, companyID, status, text string, change model.PartChange) error {
 	if change.Upgrade {
 		// An event would tell the person's phone of goals that were achieved long ago.
 		return t.Exec("UPDATE "+tb.Name+" SET status = ?, status_by_hand = 0 WHERE id = ?", status, id)
 	}
 	about := model.OfCompany(companyID)
 	about.Data = model.PayloadOf(model.Transition{Status: status})
-	_, err := tb.saveSaying(t, id, sqlite.Columns{"status": status, "status_by_hand": false}, text, about)
+	_, err := tb.SaveSaying(t, id, sqlite.Columns{"status": status, "status_by_hand": false}, text, about)
 	return err
 }
 
 // followGoal gives a goal, if there is one, the status of its parts, and then updates the goals above it.
-func (t *tx) followGoal(id *string, change model.PartChange) error {
+func (t *Tx) followGoal(id *string, change model.PartChange) error {
 	if id == nil {
 		return nil
 	}
@@ -126,21 +126,21 @@ func (t *tx) followGoal(id *string, change model.PartChange) error {
 		if next == model.PhaseFinished {
 			status, text = model.GoalAchieved, "Goal "+goal.Title+" was achieved"
 		}
-		if err := storeStatus(t, goals, goal.ID, goal.CompanyID, string(status), text, change); err != nil {
+		if err := storeStatus(t, Goals, goal.ID, goal.CompanyID, string(status), text, change); err != nil {
 			return err
 		}
 	}
 	return t.followGoal(goal.ParentID, model.PartChange{Opened: change.Opened, Upgrade: change.Upgrade})
 }
 
-func (t *tx) partsOfGoal(id string) (model.Parts, error) {
+func (t *Tx) partsOfGoal(id string) (model.Parts, error) {
 	found, err := sqlite.Scalar[model.Parts](t, `WITH part (status) AS (SELECT status FROM projects WHERE goal_id = ?1 UNION SELECT status FROM goals WHERE parent_id = ?1)
 		SELECT 'planned' IN part AS planned, 'active' IN part AS active, 'completed' IN part OR 'achieved' IN part AS finished, 'cancelled' IN part AS cancelled`, id)
 	if err != nil {
 		return found, err
 	}
 	// Reopening an earlier planning task is also work on the goal.
-	planning, err := sqlite.Scalar[model.TaskStatus](t, "SELECT status FROM tasks WHERE goal_id = ? ORDER BY status "+isOpen+" DESC, seq DESC", id)
+	planning, err := sqlite.Scalar[model.TaskStatus](t, "SELECT status FROM tasks WHERE goal_id = ? ORDER BY status "+IsOpen+" DESC, seq DESC", id)
 	if err != nil || planning == "" {
 		return found, err
 	}
@@ -151,7 +151,7 @@ func (t *tx) partsOfGoal(id string) (model.Parts, error) {
 		found.Cancelled, found.GivenUp = true, true
 		return found, nil
 	}
-	goal, err := goals.Get(t, id)
+	goal, err := Goals.Get(t, id)
 	if err != nil {
 		return found, err
 	}
@@ -166,11 +166,11 @@ func (t *tx) partsOfGoal(id string) (model.Parts, error) {
 // followStoredTasks works out the statuses that an older format did not keep up to date.
 // The list of them goes in the same transaction, so a crash after the migration loses none.
 func (s *Store) followStoredTasks(ctx context.Context) error {
-	ids, err := reading(ctx, s, func(t *tx) ([]string, error) { return sqlite.All[string](t, "SELECT id FROM unchecked_projects") })
+	ids, err := Reading(ctx, s, func(t *Tx) ([]string, error) { return sqlite.All[string](t, "SELECT id FROM unchecked_projects") })
 	if err != nil || len(ids) == 0 {
 		return err
 	}
-	return s.write(ctx, func(t *tx) error {
+	return s.Write(ctx, func(t *Tx) error {
 		// All projects come first, so that each goal is judged by statuses that are right.
 		for _, id := range ids {
 			if _, err := t.updateProjectStatus(&id, model.PartChange{Upgrade: true}); err != nil {

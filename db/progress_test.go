@@ -73,7 +73,7 @@ func TestAGoalThatIsGivenUpHalfWayIsNotAchieved(t *testing.T) {
 			giveUp(f, task)
 			assert.Equal(t, "cancelled cancelled", f.statuses(goal.ID, *task.ProjectID))
 			assert.Equal(t, "cancelled", f.statuses(above.ID))
-			for _, notice := range must(f.Notices(t.Context(), 0)).Items {
+			for _, notice := range must(f.reports.Notices(t.Context(), 0)).Items {
 				assert.NotEqual(t, "goal", notice.SubjectType, notice.Body)
 			}
 		})
@@ -109,7 +109,7 @@ func TestGoalsAndProjectsFollowEveryChangeOfTheirTasks(t *testing.T) {
 	f.changeTask(second, fields{"status": "cancelled"})
 	expect("achieved completed cancelled", "a cancellation")
 
-	must(f.ImportTasks(ctx, f.company.ID, func(model.ImportTarget) (model.TaskImport, error) {
+	must(f.importer.ImportTasks(ctx, f.company.ID, func(model.ImportTarget) (model.TaskImport, error) {
 		return model.TaskImport{Tasks: []model.ImportedTask{{ID: "new", Title: "New", Status: model.TaskTodo, Priority: model.PriorityLow, ProjectID: other.ID}}}, nil
 	}))
 	expect("active completed active", "an import")
@@ -220,7 +220,7 @@ func TestTheUpgradeCorrectsStatusesThatFormat16LeftBehind(t *testing.T) {
 	for _, c := range cases {
 		assert.Equal(t, c.want, f.statuses(c.id, c.id), c.id)
 	}
-	assert.Empty(t, must(f.Notices(t.Context(), 0)).Items)
+	assert.Empty(t, must(f.reports.Notices(t.Context(), 0)).Items)
 	assert.Equal(t, model.ReviewPassed, *must(f.Operation(t.Context(), "finished")).ReviewStatus)
 	assert.Equal(t, model.ReviewOutdated, *must(f.Operation(t.Context(), "reopened")).ReviewStatus)
 }

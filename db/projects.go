@@ -13,30 +13,30 @@ func progressOf(condition string) string {
 	return count + `= 'done') AS "progress.done", ` + count + `<> 'cancelled') AS "progress.total"`
 }
 
-var projects = newTable[model.Project]("projects", "project", "SELECT r.*, "+progressOf("= r.id")+" FROM projects r")
+var Projects = NewTable[model.Project]("projects", "project", "SELECT r.*, "+progressOf("= r.id")+" FROM projects r")
 
 // Project returns one project.
 func (s *Store) Project(ctx context.Context, id string) (model.Project, error) {
-	return projects.read(ctx, s, id)
+	return Projects.Read(ctx, s, id)
 }
 
 // Projects lists a company's projects, oldest first.
 func (s *Store) Projects(ctx context.Context, companyID string, page model.Page) (model.List[model.Project], error) {
-	return projects.page(ctx, s, inCompany(companyID), page)
+	return Projects.Page(ctx, s, InCompany(companyID), page)
 }
 
 // CreateProject stores a new project.
 func (s *Store) CreateProject(ctx context.Context, companyID string, edit model.Edit[model.ProjectFields]) (model.Project, error) {
 	blank := model.Project{CompanyID: companyID, ProjectFields: model.ProjectFields{Status: model.ProjectPlanned}}
-	return creating(ctx, s, companyID, blank, edit, (*tx).saveProject)
+	return Creating(ctx, s, companyID, blank, edit, (*Tx).SaveProject)
 }
 
 // UpdateProject changes a project.
 func (s *Store) UpdateProject(ctx context.Context, id string, edit model.Edit[model.ProjectFields]) (model.Project, error) {
-	return updating(ctx, s, projects, id, edit, (*tx).saveProject)
+	return Updating(ctx, s, Projects, id, edit, (*Tx).SaveProject)
 }
 
-func (t *tx) saveProject(p model.Project, edit model.Edit[model.ProjectFields]) (model.Project, error) {
+func (t *Tx) SaveProject(p model.Project, edit model.Edit[model.ProjectFields]) (model.Project, error) {
 	oldStatus, oldGoalID := p.Status, model.OrZero(p.GoalID)
 	if err := edit(&p.ProjectFields); err != nil {
 		return p, err
@@ -50,20 +50,20 @@ func (t *tx) saveProject(p model.Project, edit model.Edit[model.ProjectFields]) 
 	if err := model.CheckDay("targetDate", &p.TargetDate); err != nil {
 		return p, err
 	}
-	if err := goals.checkRef(t, "goalId", &p.GoalID, p.CompanyID); err != nil {
+	if err := Goals.CheckRef(t, "goalId", &p.GoalID, p.CompanyID); err != nil {
 		return p, err
 	}
-	if err := agents.checkRef(t, "leadAgentId", &p.LeadAgentID, p.CompanyID); err != nil {
+	if err := Agents.CheckRef(t, "leadAgentId", &p.LeadAgentID, p.CompanyID); err != nil {
 		return p, err
 	}
-	if err := workspaces.checkRef(t, "workspaceId", &p.WorkspaceID, p.CompanyID); err != nil {
+	if err := Workspaces.CheckRef(t, "workspaceId", &p.WorkspaceID, p.CompanyID); err != nil {
 		return p, err
 	}
 	values := sqlite.ColumnsOf(p.ProjectFields).With("company_id", p.CompanyID)
 	if p.Status != oldStatus {
 		values["status_by_hand"] = true
 	}
-	saved, err := projects.save(t, p.ID, values, "Project "+p.Name, model.OfCompany(p.CompanyID))
+	saved, err := Projects.Save(t, p.ID, values, "Project "+p.Name, model.OfCompany(p.CompanyID))
 	if err != nil || (p.Status == oldStatus && model.OrZero(p.GoalID) == oldGoalID) {
 		return saved, err
 	}
@@ -75,11 +75,11 @@ func (t *tx) saveProject(p model.Project, edit model.Edit[model.ProjectFields]) 
 
 // RemoveProject deletes a project. Its tasks stay, in the folder that they had.
 func (s *Store) RemoveProject(ctx context.Context, id string) error {
-	return removing(ctx, s, projects, id, func(t *tx, p model.Project) error {
+	return Removing(ctx, s, Projects, id, func(t *Tx, p model.Project) error {
 		if err := t.Exec("UPDATE tasks SET workspace_id = ? WHERE project_id = ? AND workspace_id IS NULL", p.WorkspaceID, id); err != nil {
 			return err
 		}
-		if err := projects.remove(t, id, "Project "+p.Name, model.OfCompany(p.CompanyID)); err != nil {
+		if err := Projects.Remove(t, id, "Project "+p.Name, model.OfCompany(p.CompanyID)); err != nil {
 			return err
 		}
 		return t.followGoal(p.GoalID, model.PartChange{})

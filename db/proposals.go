@@ -18,8 +18,8 @@ import (
 const maxRequests = 10
 
 // propose stores what a live run asks of the person. fill completes the approval.
-func (s *Store) propose(ctx context.Context, runID string, kind model.ApprovalKind, fill func(*tx, model.Run, *model.Approval) error) (model.Approval, error) {
-	return writingOnce(ctx, s, func(t *tx) (model.Approval, error) {
+func (s *Store) propose(ctx context.Context, runID string, kind model.ApprovalKind, fill func(*Tx, model.Run, *model.Approval) error) (model.Approval, error) {
+	return WritingOnce(ctx, s, func(t *Tx) (model.Approval, error) {
 		run, err := t.speakingRun(runID)
 		if err != nil {
 			return model.Approval{}, err
@@ -40,7 +40,7 @@ func (s *Store) propose(ctx context.Context, runID string, kind model.ApprovalKi
 }
 
 // checkRequestsOf refuses a run that has asked the person all that it may.
-func (t *tx) checkRequestsOf(run model.Run) error {
+func (t *Tx) checkRequestsOf(run model.Run) error {
 	asked, err := sqlite.Scalar[int](t, "SELECT count(*) FROM approvals WHERE run_id = ? AND kind <> 'tool'", run.ID)
 	if asked >= maxRequests {
 		return model.Errorf(model.Conflict, "This run has asked the person %d things, which is the limit. End it, and wait for the answers.", maxRequests)
@@ -50,7 +50,7 @@ func (t *tx) checkRequestsOf(run model.Run) error {
 
 // Ask puts a run's question to the person. Its task waits for the answer once the run has ended.
 func (s *Store) Ask(ctx context.Context, runID string, q model.Question) (model.Approval, error) {
-	return s.propose(ctx, runID, model.ApprovalQuestion, func(_ *tx, _ model.Run, a *model.Approval) error {
+	return s.propose(ctx, runID, model.ApprovalQuestion, func(_ *Tx, _ model.Run, a *model.Approval) error {
 		text := strings.TrimSpace(q.Question)
 		if a.Title = model.Headline(text); a.Title != text {
 			a.Body = text
@@ -64,8 +64,8 @@ func (s *Store) Ask(ctx context.Context, runID string, q model.Question) (model.
 
 // ProposeHire stores an agent that does not work until the person approves.
 func (s *Store) ProposeHire(ctx context.Context, runID string, hire model.Hire) (model.Approval, error) {
-	return s.propose(ctx, runID, model.ApprovalHire, func(t *tx, run model.Run, a *model.Approval) error {
-		by, err := agents.Get(t, *run.AgentID)
+	return s.propose(ctx, runID, model.ApprovalHire, func(t *Tx, run model.Run, a *model.Approval) error {
+		by, err := Agents.Get(t, *run.AgentID)
 		if err == nil {
 			err = cmp.Or(model.CheckGiven("reason", hire.Reason), t.checkHire(by, &hire))
 		}
@@ -74,7 +74,7 @@ func (s *Store) ProposeHire(ctx context.Context, runID string, hire model.Hire) 
 		}
 		blank := model.NewAgent(run.CompanyID)
 		blank.Status = model.AgentPendingApproval
-		hired, err := t.saveAgent(blank, func(f *model.AgentFields) error {
+		hired, err := t.SaveAgent(blank, func(f *model.AgentFields) error {
 			f.Name, f.Role, f.Title, f.Capabilities, f.Instructions = hire.Name, hire.Role, hire.Title, hire.Capabilities, hire.Instructions
 			f.AutoResume = by.AutoResume
 			f.ReportsTo, f.WorkspaceID, f.ConnectorID, f.Model, f.Autonomy = &hire.ReportsTo, by.WorkspaceID, hire.ConnectorID, hire.Model, hire.Autonomy
@@ -89,7 +89,7 @@ func (s *Store) ProposeHire(ctx context.Context, runID string, hire model.Hire) 
 }
 
 // checkHire gives a hire its defaults, and refuses one that could do more than the team of the agent that proposes it.
-func (t *tx) checkHire(by model.Agent, hire *model.Hire) error {
+func (t *Tx) checkHire(by model.Agent, hire *model.Hire) error {
 	if hire.ConnectorID == "" && len(by.Command) == 0 {
 		hire.ConnectorID, hire.Model = by.ConnectorID, cmp.Or(hire.Model, by.Model)
 	}
@@ -114,7 +114,7 @@ func (t *tx) checkHire(by model.Agent, hire *model.Hire) error {
 
 // ProposePlan holds back the subtasks of a run's task until the person has approved its plan.
 func (s *Store) ProposePlan(ctx context.Context, runID, plan string) (model.Approval, error) {
-	return s.propose(ctx, runID, model.ApprovalPlan, func(t *tx, run model.Run, a *model.Approval) error {
+	return s.propose(ctx, runID, model.ApprovalPlan, func(t *Tx, run model.Run, a *model.Approval) error {
 		if run.Step != model.StepWork {
 			return model.Errorf(model.Conflict, "Only the run that works on a task can propose its plan.")
 		}
@@ -125,12 +125,12 @@ func (s *Store) ProposePlan(ctx context.Context, runID, plan string) (model.Appr
 		if err := t.withdraw("r.task_id = ? AND r.kind = 'plan'", run.TaskID); err != nil {
 			return err
 		}
-		return tasks.Update(t, run.TaskID, sqlite.Columns{"needs_plan": true})
+		return Tasks.Update(t, run.TaskID, sqlite.Columns{"needs_plan": true})
 	})
 }
 
 // askForPlan proposes a run's result as the plan, if its subtasks need one and it has proposed none.
-func (t *tx) askForPlan(run model.Run) error {
+func (t *Tx) askForPlan(run model.Run) error {
 	plan, missing, err := sqlite.First[string](t, `SELECT coalesce((SELECT summary FROM submissions WHERE run_id = ?2), ?3) FROM tasks WHERE id = ?1 AND needs_plan
 		AND EXISTS (SELECT 1 FROM tasks r WHERE `+inPlan+`) AND NOT EXISTS (SELECT 1 FROM approvals WHERE task_id = ?1 AND status = 'pending' AND kind = 'plan')`,
 		run.TaskID, run.ID, run.Result)
@@ -142,8 +142,8 @@ func (t *tx) askForPlan(run model.Run) error {
 
 // ProposeResume asks the person to let the blocked task of a reply run go on. Only they can.
 func (s *Store) ProposeResume(ctx context.Context, runID string, proposal model.ResumeProposal) (model.Approval, error) {
-	return s.propose(ctx, runID, model.ApprovalResume, func(t *tx, run model.Run, a *model.Approval) error {
-		task, err := tasks.Optional(t, model.OrNil(run.TaskID))
+	return s.propose(ctx, runID, model.ApprovalResume, func(t *Tx, run model.Run, a *model.Approval) error {
+		task, err := Tasks.Optional(t, model.OrNil(run.TaskID))
 		if model.OrZero(task).Status != model.TaskBlocked {
 			return cmp.Or(err, model.Errorf(model.Conflict, "This run is not about a blocked task, so there is nothing to resume."))
 		}
@@ -159,7 +159,7 @@ func (s *Store) ProposeResume(ctx context.Context, runID string, proposal model.
 
 // ReportObstacle notes that a work run cannot finish. If the run then ends well, its task is blocked.
 func (s *Store) ReportObstacle(ctx context.Context, runID, reason string) (model.Run, error) {
-	return writingOnce(ctx, s, func(t *tx) (model.Run, error) {
+	return WritingOnce(ctx, s, func(t *Tx) (model.Run, error) {
 		run, err := t.decidingRun(runID, model.StepWork, "report that it is blocked")
 		if err = cmp.Or(err, model.CheckGiven("reason", reason)); err != nil {
 			return run, err
@@ -167,12 +167,12 @@ func (s *Store) ReportObstacle(ctx context.Context, runID, reason string) (model
 		if err := t.Exec("DELETE FROM submissions WHERE run_id = ?", runID); err != nil {
 			return run, err
 		}
-		return runs.saveSaying(t, runID, sqlite.Columns{"obstacle": strings.TrimSpace(reason)}, run.AgentName+" cannot go on with "+run.TaskKey, run.About())
+		return Runs.SaveSaying(t, runID, sqlite.Columns{"obstacle": strings.TrimSpace(reason)}, run.AgentName+" cannot go on with "+run.TaskKey, run.About())
 	})
 }
 
 // settleProposal does what follows from the answer to a question, a hire, a plan or a resume.
-func (t *tx) settleProposal(a model.Approval) error {
+func (t *Tx) settleProposal(a model.Approval) error {
 	approved := a.Status == model.ApprovalApproved
 	var err error
 	switch {
@@ -181,7 +181,7 @@ func (t *tx) settleProposal(a model.Approval) error {
 	case a.Kind == model.ApprovalHire:
 		err = t.settleHire(a.SubjectID, approved)
 	case a.Kind == model.ApprovalPlan && approved:
-		err = tasks.Update(t, *a.TaskID, sqlite.Columns{"needs_plan": false})
+		err = Tasks.Update(t, *a.TaskID, sqlite.Columns{"needs_plan": false})
 	case a.Kind == model.ApprovalPlan:
 		err = t.cancelDelegated(inPlan+unbegun, *a.TaskID)
 	}
@@ -191,13 +191,13 @@ func (t *tx) settleProposal(a model.Approval) error {
 	return t.tellAsker(a)
 }
 
-func (t *tx) settleHire(agentID string, approved bool) error {
-	a, err := agents.Get(t, agentID)
+func (t *Tx) settleHire(agentID string, approved bool) error {
+	a, err := Agents.Get(t, agentID)
 	if err != nil {
 		return err
 	}
 	if approved {
-		_, err = agents.saveSaying(t, a.ID, sqlite.Columns{"status": model.AgentIdle}, a.Name+" was hired", model.OfCompany(a.CompanyID))
+		_, err = Agents.SaveSaying(t, a.ID, sqlite.Columns{"status": model.AgentIdle}, a.Name+" was hired", model.OfCompany(a.CompanyID))
 		return err
 	}
 	// What was meant for it would keep its parents waiting for ever.
@@ -207,8 +207,8 @@ func (t *tx) settleHire(agentID string, approved bool) error {
 	return t.removeAgent(a)
 }
 
-func (t *tx) settleResume(a model.Approval) error {
-	task, err := tasks.Get(t, *a.TaskID)
+func (t *Tx) settleResume(a model.Approval) error {
+	task, err := Tasks.Get(t, *a.TaskID)
 	if err != nil {
 		return err
 	}
@@ -228,24 +228,24 @@ func (t *tx) settleResume(a model.Approval) error {
 }
 
 // tellAsker puts an answer where the agent that asked will read it, and wakes that agent if no task will.
-func (t *tx) tellAsker(a model.Approval) error {
+func (t *Tx) tellAsker(a model.Approval) error {
 	asked := a.Title
 	if a.Kind == model.ApprovalQuestion {
 		asked = cmp.Or(a.Body, a.Title)
 	}
 	text := strings.TrimSpace(fmt.Sprintf("%s:\n\n> %s\n\n%s", a.Verdict(), strings.ReplaceAll(asked, "\n", "\n> "), a.Answer))
-	task, err := tasks.Optional(t, a.TaskID)
+	task, err := Tasks.Optional(t, a.TaskID)
 	if task != nil {
 		err = t.remark(*task, model.User, text)
 	}
 	if err != nil || a.HoldsTask || a.AgentID == nil {
 		return err
 	}
-	asker, err := runs.Optional(t, a.RunID)
+	asker, err := Runs.Optional(t, a.RunID)
 	if err != nil {
 		return err
 	}
-	return t.wake(model.Wake{
+	return t.Wake(model.Wake{
 		CompanyID: a.CompanyID, AgentID: *a.AgentID, TaskID: a.TaskID, ChannelID: model.OrZero(asker).ChannelID, ChargedTaskID: model.OrZero(asker).ChargedTaskID,
 		Cause: model.WakeMention, Note: "The person has replied to you. " + text,
 	})

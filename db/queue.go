@@ -12,8 +12,8 @@ import (
 
 // StartOperation asks for a task to be worked on and reviewed.
 func (s *Store) StartOperation(ctx context.Context, taskID string, options model.StartOptions) (model.Operation, error) {
-	return writingOnce(ctx, s, func(t *tx) (model.Operation, error) {
-		task, err := tasks.Get(t, taskID)
+	return WritingOnce(ctx, s, func(t *Tx) (model.Operation, error) {
+		task, err := Tasks.Get(t, taskID)
 		if err != nil {
 			return model.Operation{}, err
 		}
@@ -23,10 +23,10 @@ func (s *Store) StartOperation(ctx context.Context, taskID string, options model
 
 // StartBatch is StartOperation for several tasks, named by id or key: for all of them, or none.
 func (s *Store) StartBatch(ctx context.Context, companyID string, taskIDs []string, options model.StartOptions) (model.OperationBatch, error) {
-	return writingOnce(ctx, s, func(t *tx) (model.OperationBatch, error) {
+	return WritingOnce(ctx, s, func(t *Tx) (model.OperationBatch, error) {
 		batch := model.OperationBatch{ID: sqlite.NewID()}
 		for _, id := range taskIDs {
-			task, err := tasks.Find(t, "(r.id = ?1 OR r.key = upper(?1)) AND r.company_id = ?2", id, companyID)
+			task, err := Tasks.Find(t, "(r.id = ?1 OR r.key = upper(?1)) AND r.company_id = ?2", id, companyID)
 			switch {
 			case err != nil:
 				return batch, err
@@ -45,7 +45,7 @@ func (s *Store) StartBatch(ctx context.Context, companyID string, taskIDs []stri
 	})
 }
 
-func (t *tx) startOperation(task model.Task, options model.StartOptions, values sqlite.Columns) (op model.Operation, err error) {
+func (t *Tx) startOperation(task model.Task, options model.StartOptions, values sqlite.Columns) (op model.Operation, err error) {
 	if task.AssigneeAgentID == nil {
 		return op, model.Errorf(model.Conflict, "%s has no assignee. Assign it first.", task.Key)
 	}
@@ -63,19 +63,19 @@ func (t *tx) startOperation(task model.Task, options model.StartOptions, values 
 		return op, err
 	}
 	if late {
-		err = t.closeOperation(&op, model.OperationFailed, op.Overdue())
+		err = t.CloseOperation(&op, model.OperationFailed, op.Overdue())
 		return op, err
 	}
 	return t.admit(op)
 }
 
 // makeWay does to a task's operations what onBusy says.
-func (t *tx) makeWay(task model.Task, onBusy model.OnBusy, values sqlite.Columns) error {
+func (t *Tx) makeWay(task model.Task, onBusy model.OnBusy, values sqlite.Columns) error {
 	if onBusy == model.OnBusyQueue {
 		return nil
 	}
 	if onBusy == model.OnBusyRollback {
-		if w, err := workspaces.Optional(t, task.EffectiveWorkspaceID); err != nil || !model.OrZero(w).Git {
+		if w, err := Workspaces.Optional(t, task.EffectiveWorkspaceID); err != nil || !model.OrZero(w).Git {
 			return cmp.Or(err, model.Errorf(model.Conflict, "%s does not work in a git repository, so there is no checkpoint to roll back to. Use interrupt.", task.Key))
 		}
 	}
@@ -102,21 +102,21 @@ func busyWith(op model.Operation) error {
 }
 
 // admit lets a new operation take its turn if that has come, and returns it as it then is.
-func (t *tx) admit(op model.Operation) (model.Operation, error) {
-	if err := t.advanceQueue(op.TaskID); err != nil {
+func (t *Tx) admit(op model.Operation) (model.Operation, error) {
+	if err := t.AdvanceQueue(op.TaskID); err != nil {
 		return op, err
 	}
-	return operations.Get(t, op.ID)
+	return Operations.Get(t, op.ID)
 }
 
-// advanceQueue gives a task that has no active operation the oldest that is queued.
-func (t *tx) advanceQueue(taskID string) error {
+// AdvanceQueue gives a task that has no active operation the oldest that is queued.
+func (t *Tx) AdvanceQueue(taskID string) error {
 	for {
-		op, err := operations.Find(t, "r.task_id = ? AND r."+isOpenOperation+" ORDER BY r.stage = 'queued', r.seq", taskID)
+		op, err := Operations.Find(t, "r.task_id = ? AND r."+IsOpenOperation+" ORDER BY r.stage = 'queued', r.seq", taskID)
 		if op == nil || op.Stage != model.StageQueued {
 			return err
 		}
-		task, err := tasks.Get(t, taskID)
+		task, err := Tasks.Get(t, taskID)
 		if err != nil {
 			return err
 		}
@@ -136,7 +136,7 @@ func (t *tx) advanceQueue(taskID string) error {
 	}
 }
 
-func (t *tx) beginWork(op *model.Operation, task model.Task) error {
+func (t *Tx) beginWork(op *model.Operation, task model.Task) error {
 	stage := model.StageWork
 	if op.RollbackRunID != nil {
 		stage = model.StageRollback
@@ -147,7 +147,7 @@ func (t *tx) beginWork(op *model.Operation, task model.Task) error {
 	if err := t.moveOperation(op, sqlite.Columns{"stage": stage, "message": ""}); err != nil {
 		return err
 	}
-	return t.moveTask(task, model.TaskTodo, "", &op.ID, sqlite.Columns{"auto_resumes": 0, "rounds": 0})
+	return t.MoveTask(task, model.TaskTodo, "", &op.ID, sqlite.Columns{"auto_resumes": 0, "rounds": 0})
 }
 
 // ExpireOperations fails the operations whose deadline has passed, and returns
@@ -155,15 +155,15 @@ func (t *tx) beginWork(op *model.Operation, task model.Task) error {
 func (s *Store) ExpireOperations(ctx context.Context) (time.Time, error) {
 	const pending = "r.status = 'running' AND r.deadline IS NOT NULL"
 	for {
-		next, err := reading(ctx, s, func(t *tx) (model.Time, error) {
+		next, err := Reading(ctx, s, func(t *Tx) (model.Time, error) {
 			return sqlite.Scalar[model.Time](t, "SELECT deadline FROM operations r WHERE "+pending+" ORDER BY deadline LIMIT 1")
 		})
 		if next == "" || next > model.At(time.Now()) {
 			return next.Time(), err
 		}
-		if err := s.write(ctx, func(t *tx) error {
+		if err := s.Write(ctx, func(t *Tx) error {
 			// Those that wait go first, so that none is let in only to fail.
-			op, err := operations.Find(t, pending+" AND r.deadline <= ? ORDER BY r.stage <> 'queued'", t.Now)
+			op, err := Operations.Find(t, pending+" AND r.deadline <= ? ORDER BY r.stage <> 'queued'", t.Now)
 			if op == nil {
 				return err
 			}

@@ -11,7 +11,7 @@ import (
 	"github.com/agentco/agentco/db/sqlite"
 )
 
-func (t *tx) askRaise(l model.BudgetLimit, a model.Approval, proposed float64) (model.Approval, error) {
+func (t *Tx) askRaise(l model.BudgetLimit, a model.Approval, proposed float64) (model.Approval, error) {
 	a.SubjectID, a.HoldsTask, a.Details = l.OwnerID, false, model.PayloadOf(l.Details(proposed))
 	a.Title = model.RaiseTitle(model.RaiseOf(a))
 	return t.ask(a)
@@ -19,7 +19,7 @@ func (t *tx) askRaise(l model.BudgetLimit, a model.Approval, proposed float64) (
 
 // keepAsking keeps one approval open for a spent limit until that is answered,
 // and withdraws one that the figures have overtaken.
-func (t *tx) keepAsking(l model.BudgetLimit, pending []model.Approval, justSpent bool) (err error) {
+func (t *Tx) keepAsking(l model.BudgetLimit, pending []model.Approval, justSpent bool) (err error) {
 	i := slices.IndexFunc(pending, func(a model.Approval) bool { return a.SubjectID == l.OwnerID && model.RaiseOf(a).Unit == l.Unit })
 	if i < 0 && !justSpent {
 		return nil
@@ -52,10 +52,10 @@ func (t *tx) keepAsking(l model.BudgetLimit, pending []model.Approval, justSpent
 }
 
 // hasOpenWork reports whether a task, or one that its budget covers, is open.
-func (t *tx) hasOpenWork(taskID string) (bool, error) {
+func (t *Tx) hasOpenWork(taskID string) (bool, error) {
 	return sqlite.Scalar[bool](t, `WITH RECURSIVE down (id) AS (SELECT ?
 			UNION SELECT k.id FROM down JOIN tasks k ON k.parent_id = down.id UNION SELECT k.id FROM down JOIN tasks k ON k.delegated_from = down.id)
-		SELECT 1 FROM down CROSS JOIN tasks USING (id) WHERE status `+isOpen+` LIMIT 1`, taskID)
+		SELECT 1 FROM down CROSS JOIN tasks USING (id) WHERE status `+IsOpen+` LIMIT 1`, taskID)
 }
 
 // RequestRaise asks the person, for a live run, to raise a limit that it is under. It replaces an open approval of that limit.
@@ -66,8 +66,8 @@ func (s *Store) RequestRaise(ctx context.Context, runID string, request model.Bu
 	if strings.TrimSpace(request.Reason) == "" {
 		return model.Approval{}, model.Errorf(model.Invalid, "reason is required: say what the raise is for.")
 	}
-	return writingOnce(ctx, s, func(t *tx) (a model.Approval, err error) {
-		run, err := runs.Get(t, runID)
+	return WritingOnce(ctx, s, func(t *Tx) (a model.Approval, err error) {
+		run, err := Runs.Get(t, runID)
 		if err == nil && (!run.Live() || run.AgentID == nil) {
 			err = model.Errorf(model.Stale, "Only an agent's live run can ask for a raise.")
 		}
@@ -99,7 +99,7 @@ func (s *Store) RequestRaise(ctx context.Context, runID string, request model.Bu
 }
 
 // settleRaise does what follows from the answer to a budget's approval.
-func (t *tx) settleRaise(a model.Approval) error {
+func (t *Tx) settleRaise(a model.Approval) error {
 	if a.Status != model.ApprovalApproved {
 		return nil
 	}
@@ -130,15 +130,15 @@ func (t *tx) settleRaise(a model.Approval) error {
 	return err
 }
 
-func (t *tx) setLimit(l model.BudgetLimit, amount float64) (err error) {
+func (t *Tx) setLimit(l model.BudgetLimit, amount float64) (err error) {
 	text, about := fmt.Sprintf("The %s was raised to %s", l.Label(), l.Unit.Amount(amount)), model.OfCompany(l.CompanyID)
 	switch l.Scope {
 	case model.BudgetOfCompany:
-		_, err = companies.saveSaying(t, l.OwnerID, sqlite.Columns{"budget_monthly_" + string(l.Unit): amount}, text, about)
+		_, err = Companies.SaveSaying(t, l.OwnerID, sqlite.Columns{"budget_monthly_" + string(l.Unit): amount}, text, about)
 	case model.BudgetOfAgent:
-		_, err = agents.saveSaying(t, l.OwnerID, sqlite.Columns{"budget_monthly_" + string(l.Unit): amount}, text, about)
+		_, err = Agents.SaveSaying(t, l.OwnerID, sqlite.Columns{"budget_monthly_" + string(l.Unit): amount}, text, about)
 	case model.BudgetOfTask:
-		_, err = tasks.saveSaying(t, l.OwnerID, sqlite.Columns{"budget_" + string(l.Unit): amount}, text, about)
+		_, err = Tasks.SaveSaying(t, l.OwnerID, sqlite.Columns{"budget_" + string(l.Unit): amount}, text, about)
 	}
 	return err
 }

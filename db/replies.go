@@ -18,14 +18,14 @@ var wakeIsReady = `r.run_id IS NULL AND r.held_by IS NULL
 
 // ReadyWakes returns the ids of the wakes whose reply may start, oldest first.
 func (s *Store) ReadyWakes(ctx context.Context) ([]string, error) {
-	return reading(ctx, s, func(t *tx) ([]string, error) {
+	return Reading(ctx, s, func(t *Tx) ([]string, error) {
 		return sqlite.All[string](t, "SELECT r.id FROM wakes r WHERE "+wakeIsReady+" ORDER BY r.seq")
 	})
 }
 
 // ClaimReply stores the queued reply run of a wake, as Claim does for a task's work.
 func (s *Store) ClaimReply(ctx context.Context, wakeID string, claim Claim) (model.Run, error) {
-	return writing(ctx, s, func(t *tx) (run model.Run, err error) {
+	return Writing(ctx, s, func(t *Tx) (run model.Run, err error) {
 		w, err := wakes.Find(t, "r.id = ? AND "+wakeIsReady, wakeID)
 		if w == nil {
 			return run, cmp.Or(err, model.Errorf(model.Busy, "That reply cannot start now."))
@@ -48,23 +48,23 @@ func (s *Store) ClaimReply(ctx context.Context, wakeID string, claim Claim) (mod
 // placeReply grants a reply its leases, and adds its folder to values. A CLI
 // replies read-only, and so needs no lock on that. A program that could write
 // gets one, and is kept out of a workspace whose tasks have worktrees.
-func (t *tx) placeReply(runID string, w model.Wake, agent model.Agent, writes bool, values sqlite.Columns) error {
+func (t *Tx) placeReply(runID string, w model.Wake, agent model.Agent, writes bool, values sqlite.Columns) error {
 	label, workspaceID := agent.Name+" for a reply", agent.WorkspaceID
-	task, err := tasks.Optional(t, w.TaskID)
+	task, err := Tasks.Optional(t, w.TaskID)
 	if task != nil {
 		workspaceID, err = cmp.Or(task.EffectiveWorkspaceID, workspaceID), t.grant(taskResource(task.ID), runID, label, task.Key)
 	}
 	if err != nil {
 		return err
 	}
-	workspace, err := workspaces.Find(t, "r.company_id = ?1 AND (r.id = ?2 OR ?2 IS NULL AND r.is_primary)", w.CompanyID, workspaceID)
+	workspace, err := Workspaces.Find(t, "r.company_id = ?1 AND (r.id = ?2 OR ?2 IS NULL AND r.is_primary)", w.CompanyID, workspaceID)
 	if workspace != nil {
 		err = t.refreshWorkspace(workspace)
 	}
 	if err != nil {
 		return err
 	}
-	folder := filepath.Join(t.store.Dir(), "agents", agent.ID)
+	folder := filepath.Join(t.Store.Dir(), "agents", agent.ID)
 	if workspace != nil && (!writes || workspace.Isolation == model.IsolationShared || workspace.Repository == "") {
 		values["workspace_id"], folder = workspace.ID, workspace.RealPath
 	}
@@ -80,7 +80,7 @@ func (t *tx) placeReply(runID string, w model.Wake, agent model.Agent, writes bo
 
 const shownMessages = 30
 
-func (t *tx) callOf(run model.Run) (call model.ReplyRequest, err error) {
+func (t *Tx) callOf(run model.Run) (call model.ReplyRequest, err error) {
 	call.Wakes, err = wakes.Where(t, "r.run_id = ? ORDER BY r.seq", run.ID)
 	if err != nil {
 		return call, err
@@ -89,13 +89,13 @@ func (t *tx) callOf(run model.Run) (call model.ReplyRequest, err error) {
 	if err != nil {
 		return call, err
 	}
-	call.Messages, err = messages.Where(t, "r.channel_id = ? ORDER BY r.seq DESC LIMIT ?", run.ChannelID, shownMessages)
+	call.Messages, err = Messages.Where(t, "r.channel_id = ? ORDER BY r.seq DESC LIMIT ?", run.ChannelID, shownMessages)
 	slices.Reverse(call.Messages)
 	return call, err
 }
 
 // settleReply puts what came of a reply where it was asked for. It leaves the task's status alone.
-func (t *tx) settleReply(run model.Run) error {
+func (t *Tx) settleReply(run model.Run) error {
 	if model.OrZero(run.Reason) == model.ReasonRateLimited {
 		return t.wakeAgain(run)
 	}
@@ -120,12 +120,12 @@ func (t *tx) settleReply(run model.Run) error {
 }
 
 // wakeAgain leaves what a reply was to answer to a later one.
-func (t *tx) wakeAgain(run model.Run) error {
+func (t *Tx) wakeAgain(run model.Run) error {
 	return t.Exec("UPDATE wakes SET run_id = NULL WHERE run_id = ?", run.ID)
 }
 
 // postReply posts a run's last text, unless it has spoken there by itself.
-func (t *tx) postReply(run model.Run) error {
+func (t *Tx) postReply(run model.Run) error {
 	spoke, err := sqlite.Scalar[bool](t, `SELECT EXISTS (SELECT 1 FROM comments WHERE task_id = ?1 AND author = ?3 AND seq > ?4)
 		OR EXISTS (SELECT 1 FROM messages WHERE channel_id = ?2 AND author = ?3 AND created_at >= ?5)`,
 		run.TaskID, run.ChannelID, run.Actor(), run.LastComment, run.StartedAt)
@@ -136,7 +136,7 @@ func (t *tx) postReply(run model.Run) error {
 }
 
 // say adds text to the conversation of a reply run, as the words of by, or else the System's.
-func (t *tx) say(in model.Run, by *model.Run, text string) error {
+func (t *Tx) say(in model.Run, by *model.Run, text string) error {
 	if model.IsBlank(text) {
 		return nil
 	}
@@ -150,7 +150,7 @@ func (t *tx) say(in model.Run, by *model.Run, text string) error {
 		}
 		return err
 	}
-	task, err := tasks.Optional(t, model.OrNil(in.TaskID))
+	task, err := Tasks.Optional(t, model.OrNil(in.TaskID))
 	if task == nil {
 		return err
 	}

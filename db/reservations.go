@@ -7,8 +7,8 @@ import (
 	"github.com/agentco/agentco/db/sqlite"
 )
 
-// reservationPrefix starts the holder of a lease that neither a run nor an operation has.
-const reservationPrefix = "reservation-"
+// ReservationPrefix starts the holder of a lease that neither a run nor an operation has.
+const ReservationPrefix = "reservation-"
 
 // Reservation holds a task and a folder as a run does, for something that the app does outside any run.
 type Reservation struct {
@@ -20,13 +20,13 @@ type Reservation struct {
 
 // NewReservation returns a reservation that has not been granted.
 func NewReservation(taskID, folder, label string) Reservation {
-	return Reservation{Holder: reservationPrefix + sqlite.NewID(), TaskID: taskID, Folder: folder, Label: label}
+	return Reservation{Holder: ReservationPrefix + sqlite.NewID(), TaskID: taskID, Folder: folder, Label: label}
 }
 
 // Reserve grants a reservation or fails with Busy. In the same transaction it
 // first frees the leases of owed, which are holders whose own release failed.
 func (s *Store) Reserve(ctx context.Context, r Reservation, owed []string) error {
-	return s.write(ctx, func(t *tx) error {
+	return s.Write(ctx, func(t *Tx) error {
 		active, err := t.activeOperation(r.TaskID)
 		if err != nil {
 			return err
@@ -34,7 +34,7 @@ func (s *Store) Reserve(ctx context.Context, r Reservation, owed []string) error
 		if active != nil {
 			return busyWith(*active)
 		}
-		if err := t.releaseReservations(owed); err != nil {
+		if err := t.ReleaseReservations(owed); err != nil {
 			return err
 		}
 		if err := t.grant(taskResource(r.TaskID), r.Holder, r.Label, "The task"); err != nil {
@@ -43,16 +43,16 @@ func (s *Store) Reserve(ctx context.Context, r Reservation, owed []string) error
 		if err := t.grant(folderResource(r.Folder), r.Holder, r.Label, "The folder "+r.Folder); err != nil {
 			return err
 		}
-		return t.announce("lease", r.Holder, "granted", "The folder is held by "+r.Label, model.Event{})
+		return t.Announce("lease", r.Holder, "granted", "The folder is held by "+r.Label, model.Event{})
 	})
 }
 
 // Release frees the leases of some reservations, and no others.
 func (s *Store) Release(ctx context.Context, holders ...string) error {
-	return s.write(ctx, func(t *tx) error { return t.releaseReservations(holders) })
+	return s.Write(ctx, func(t *Tx) error { return t.ReleaseReservations(holders) })
 }
 
-func (t *tx) releaseReservations(holders []string) error {
+func (t *Tx) ReleaseReservations(holders []string) error {
 	for _, holder := range holders {
 		label, held, err := sqlite.First[string](t, "SELECT label FROM leases WHERE holder = ?", holder)
 		if err != nil {
@@ -64,7 +64,7 @@ func (t *tx) releaseReservations(holders []string) error {
 		if err := t.release(holder); err != nil {
 			return err
 		}
-		if err := t.announce("lease", holder, "released", "The folder is no longer held by "+label, model.Event{}); err != nil {
+		if err := t.Announce("lease", holder, "released", "The folder is no longer held by "+label, model.Event{}); err != nil {
 			return err
 		}
 	}
@@ -73,12 +73,12 @@ func (t *tx) releaseReservations(holders []string) error {
 
 // Reservations returns the holders of all reservations.
 func (s *Store) Reservations(ctx context.Context) ([]string, error) {
-	return reading(ctx, s, func(t *tx) ([]string, error) {
-		return sqlite.All[string](t, "SELECT DISTINCT holder FROM leases WHERE holder LIKE ?", reservationPrefix+"%")
+	return Reading(ctx, s, func(t *Tx) ([]string, error) {
+		return sqlite.All[string](t, "SELECT DISTINCT holder FROM leases WHERE holder LIKE ?", ReservationPrefix+"%")
 	})
 }
 
-func (t *tx) refuseIfReserved(task model.Task) error {
-	return t.refuseIfAny(model.Busy, "SELECT label FROM leases WHERE holder LIKE '"+reservationPrefix+"%' AND resource = ?", taskResource(task.ID),
+func (t *Tx) refuseIfReserved(task model.Task) error {
+	return t.RefuseIfAny(model.Busy, "SELECT label FROM leases WHERE holder LIKE '"+ReservationPrefix+"%' AND resource = ?", taskResource(task.ID),
 		"%s is held by %s. Try again in a moment.", task.Key)
 }

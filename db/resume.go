@@ -12,8 +12,8 @@ import (
 // or merge that was cut short goes on. Resuming a task that is already on its
 // way changes nothing, except that a rate limit for which it waits is tried again.
 func (s *Store) Resume(ctx context.Context, taskID string, how model.Resumption) (model.Task, error) {
-	return writingOnce(ctx, s, func(t *tx) (model.Task, error) {
-		task, err := tasks.Get(t, taskID)
+	return WritingOnce(ctx, s, func(t *Tx) (model.Task, error) {
+		task, err := Tasks.Get(t, taskID)
 		if err != nil {
 			return task, err
 		}
@@ -21,7 +21,7 @@ func (s *Store) Resume(ctx context.Context, taskID string, how model.Resumption)
 		if how.AssigneeAgentID != "" {
 			assignee = &how.AssigneeAgentID
 		}
-		if err := agents.checkRef(t, "assigneeAgentId", &assignee, task.CompanyID); err != nil {
+		if err := Agents.CheckRef(t, "assigneeAgentId", &assignee, task.CompanyID); err != nil {
 			return task, err
 		}
 		if how.Fresh {
@@ -32,17 +32,17 @@ func (s *Store) Resume(ctx context.Context, taskID string, how model.Resumption)
 		if err := t.resumeTask(task, assignee); err != nil {
 			return task, err
 		}
-		return tasks.Get(t, task.ID)
+		return Tasks.Get(t, task.ID)
 	})
 }
 
-func (t *tx) resumeTask(task model.Task, assignee *string) error {
+func (t *Tx) resumeTask(task model.Task, assignee *string) error {
 	reassigned := model.OrZero(assignee) != model.OrZero(task.AssigneeAgentID)
 	terminated, err := sqlite.Scalar[string](t, "SELECT name FROM agents WHERE id = ? AND status = 'terminated'", assignee)
 	if err != nil {
 		return err
 	}
-	last, err := operations.Find(t, "r.task_id = ? AND r.stage <> 'queued' ORDER BY r."+isOpenOperation+" DESC, r.seq DESC", task.ID)
+	last, err := Operations.Find(t, "r.task_id = ? AND r.stage <> 'queued' ORDER BY r."+IsOpenOperation+" DESC, r.seq DESC", task.ID)
 	if err != nil {
 		return err
 	}
@@ -76,7 +76,7 @@ func (t *tx) resumeTask(task model.Task, assignee *string) error {
 
 // leftUnfinished reports whether a task's last operation was cut short in the
 // review or merge of work that has not been sent back or rewound since.
-func (t *tx) leftUnfinished(last model.Operation, task model.Task) (bool, error) {
+func (t *Tx) leftUnfinished(last model.Operation, task model.Task) (bool, error) {
 	switch {
 	case task.Status == model.TaskTodo || task.Stopped == model.StoppedWaiting:
 		return false, nil
@@ -87,34 +87,34 @@ func (t *tx) leftUnfinished(last model.Operation, task model.Task) (bool, error)
 	return model.OrZero(review).Status == model.ReviewIncomplete, err
 }
 
-func (t *tx) requeueTask(task model.Task, agentID string) error {
+func (t *Tx) requeueTask(task model.Task, agentID string) error {
 	values := sqlite.Columns{"assignee_agent_id": agentID, "auto_resumes": 0, "rounds": 0}
 	if agentID != model.OrZero(task.AssigneeAgentID) {
 		if err := t.keepFolder(task, values); err != nil {
 			return err
 		}
 	}
-	return t.moveTask(task, model.TaskTodo, "", nil, values)
+	return t.MoveTask(task, model.TaskTodo, "", nil, values)
 }
 
-func (t *tx) unpauseConnectorOf(agentID string) error {
+func (t *Tx) unpauseConnectorOf(agentID string) error {
 	id, err := sqlite.Scalar[string](t, `UPDATE connectors SET paused_until = NULL
 		WHERE id = (SELECT connector_id FROM agents WHERE id = ?) RETURNING id`, agentID)
 	if err != nil {
 		return err
 	}
-	return t.announce("connector", id, "updated", "The rate limit of "+id+" is tried again", model.Event{})
+	return t.Announce("connector", id, "updated", "The rate limit of "+id+" is tried again", model.Event{})
 }
 
 // ResumeOperation reopens an operation that was cut short, at a new epoch,
 // where that repeats no work. deadline, if set, replaces its own.
 func (s *Store) ResumeOperation(ctx context.Context, id string, deadline *time.Time) (model.Operation, error) {
-	return writingOnce(ctx, s, func(t *tx) (model.Operation, error) {
-		op, err := operations.Get(t, id)
+	return WritingOnce(ctx, s, func(t *Tx) (model.Operation, error) {
+		op, err := Operations.Get(t, id)
 		if err != nil || op.Status == model.OperationRunning {
 			return op, err
 		}
-		task, err := tasks.Get(t, op.TaskID)
+		task, err := Tasks.Get(t, op.TaskID)
 		if err != nil {
 			return op, err
 		}
@@ -128,11 +128,11 @@ func (s *Store) ResumeOperation(ctx context.Context, id string, deadline *time.T
 		if err := t.reopen(&op, task, until); err != nil {
 			return op, err
 		}
-		return operations.Get(t, id)
+		return Operations.Get(t, id)
 	})
 }
 
-func (t *tx) refuseResume(op model.Operation, task model.Task, deadline *model.Time) error {
+func (t *Tx) refuseResume(op model.Operation, task model.Task, deadline *model.Time) error {
 	facts, err := sqlite.Scalar[struct{ Started, Submitted, Overtaken bool }](t, `SELECT
 		EXISTS (SELECT 1 FROM runs WHERE operation_id = ?1 AND kind = 'work' AND started_at IS NOT NULL) AS started,
 		EXISTS (SELECT 1 FROM runs r JOIN submissions s ON s.run_id = r.id WHERE r.operation_id = ?1) AS submitted,
@@ -161,7 +161,7 @@ func (t *tx) refuseResume(op model.Operation, task model.Task, deadline *model.T
 
 // reopen puts an operation back in its task's queue. One that got as far as its
 // review comes back to that review, with the verdicts that it has.
-func (t *tx) reopen(op *model.Operation, task model.Task, deadline *model.Time) error {
+func (t *Tx) reopen(op *model.Operation, task model.Task, deadline *model.Time) error {
 	if err := t.refuseIfReserved(task); err != nil {
 		return err
 	}
@@ -180,10 +180,10 @@ func (t *tx) reopen(op *model.Operation, task model.Task, deadline *model.Time) 
 		if err := t.beginReview(op, task); err != nil {
 			return err
 		}
-		return t.advanceQueue(task.ID)
+		return t.AdvanceQueue(task.ID)
 	}
 	if err := t.moveOperation(op, values.With("stage", model.StageQueued)); err != nil {
 		return err
 	}
-	return t.advanceQueue(task.ID)
+	return t.AdvanceQueue(task.ID)
 }

@@ -20,8 +20,8 @@ const prunedUpTo = "prunedUpTo"
 // but for those of tasks that are still open. Their results, usage and handoffs stay.
 func (s *Store) Prune(ctx context.Context, before time.Time) (count int, err error) {
 	for ctx.Err() == nil {
-		old, err := reading(ctx, s, func(t *tx) ([]model.Run, error) {
-			return runs.Where(t, `NOT r.pruned AND r.ended_at < ? AND coalesce(k.status, 'done') IN ('done', 'cancelled')
+		old, err := Reading(ctx, s, func(t *Tx) ([]model.Run, error) {
+			return Runs.Where(t, `NOT r.pruned AND r.ended_at < ? AND coalesce(k.status, 'done') IN ('done', 'cancelled')
 				AND NOT EXISTS (SELECT 1 FROM worktrees WHERE id = r.task_id AND NOT removed) ORDER BY r.ended_at LIMIT 100`, model.At(before))
 		})
 		if len(old) == 0 {
@@ -29,7 +29,7 @@ func (s *Store) Prune(ctx context.Context, before time.Time) (count int, err err
 		}
 		for _, run := range old {
 			for done := false; !done; {
-				if done, err = writing(ctx, s, func(t *tx) (bool, error) { return t.prune(run) }); err != nil {
+				if done, err = Writing(ctx, s, func(t *Tx) (bool, error) { return t.prune(run) }); err != nil {
 					return count, err
 				}
 			}
@@ -40,7 +40,7 @@ func (s *Store) Prune(ctx context.Context, before time.Time) (count int, err err
 }
 
 // prune removes a part of a run's transcript, and with the last its checkpoints.
-func (t *tx) prune(run model.Run) (done bool, err error) {
+func (t *Tx) prune(run model.Run) (done bool, err error) {
 	removed, err := sqlite.All[int64](t, "DELETE FROM events WHERE id IN (SELECT id FROM events WHERE run_id = ? AND transcript ORDER BY id LIMIT ?) RETURNING id", run.ID, pruneBatch)
 	if err == nil && len(removed) > 0 {
 		t.wroteEvents, t.hidEvents = true, true
@@ -62,7 +62,7 @@ func (t *tx) prune(run model.Run) (done bool, err error) {
 
 // LostSince reports whether retention has removed events of some runs that came after an id.
 func (s *Store) LostSince(ctx context.Context, id int64, runIDs []string) (bool, error) {
-	return reading(ctx, s, func(t *tx) (bool, error) {
+	return Reading(ctx, s, func(t *Tx) (bool, error) {
 		return sqlite.Scalar[bool](t, `SELECT 1 FROM settings WHERE name = ? AND CAST(value AS INTEGER) > ?
 			AND EXISTS (SELECT 1 FROM runs WHERE pruned AND id IN (SELECT value FROM json_each(?)))`, prunedUpTo, id, model.Strings(runIDs))
 	})
@@ -70,7 +70,7 @@ func (s *Store) LostSince(ctx context.Context, id int64, runIDs []string) (bool,
 
 // ChangedSince reports whether anything has happened after a time.
 func (s *Store) ChangedSince(ctx context.Context, at model.Time) (bool, error) {
-	return reading(ctx, s, func(t *tx) (bool, error) {
+	return Reading(ctx, s, func(t *Tx) (bool, error) {
 		return sqlite.Scalar[bool](t, "SELECT at > ? FROM events ORDER BY id DESC LIMIT 1", at)
 	})
 }

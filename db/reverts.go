@@ -14,12 +14,12 @@ func (s *Store) Revert(ctx context.Context, taskID, message string) (model.Opera
 	if err := model.CheckCommitMessage("message", &message); err != nil {
 		return model.Operation{}, err
 	}
-	return writingOnce(ctx, s, func(t *tx) (model.Operation, error) {
-		task, err := tasks.Get(t, taskID)
+	return WritingOnce(ctx, s, func(t *Tx) (model.Operation, error) {
+		task, err := Tasks.Get(t, taskID)
 		if err != nil {
 			return model.Operation{}, err
 		}
-		same, err := operations.Find(t, "r.task_id = ? AND r.kind = 'revert' AND (r.status = 'running' OR r.status = 'completed' AND ?) ORDER BY r.seq DESC",
+		same, err := Operations.Find(t, "r.task_id = ? AND r.kind = 'revert' AND (r.status = 'running' OR r.status = 'completed' AND ?) ORDER BY r.seq DESC",
 			taskID, task.RevertCommit != nil)
 		switch {
 		case same != nil || err != nil:
@@ -37,18 +37,18 @@ func (s *Store) Revert(ctx context.Context, taskID, message string) (model.Opera
 	})
 }
 
-func (t *tx) beginRevert(op *model.Operation, task model.Task) error {
+func (t *Tx) beginRevert(op *model.Operation, task model.Task) error {
 	if task.Status != model.TaskDone {
-		return t.closeOperation(op, model.OperationStopped, task.Key+" is no longer done.")
+		return t.CloseOperation(op, model.OperationStopped, task.Key+" is no longer done.")
 	}
 	return t.moveOperation(op, sqlite.Columns{"stage": model.StageMerge})
 }
 
-func (t *tx) finishRevert(op *model.Operation, task model.Task) error {
+func (t *Tx) finishRevert(op *model.Operation, task model.Task) error {
 	if err := worktrees.Update(t, task.ID, sqlite.Columns{"revert_commit": op.MergeCommit}); err != nil {
 		return err
 	}
-	if err := t.closeOperation(op, model.OperationCompleted, ""); err != nil {
+	if err := t.CloseOperation(op, model.OperationCompleted, ""); err != nil {
 		return err
 	}
 	if err := t.remark(task, model.System, fmt.Sprintf("The work on %s was taken back from %s, with the commit %.12s.", task.Key, model.OrZero(task.Target), op.MergeCommit)); err != nil {
@@ -58,5 +58,5 @@ func (t *tx) finishRevert(op *model.Operation, task model.Task) error {
 	if task.Status != model.TaskDone {
 		return nil
 	}
-	return t.moveTask(task, model.TaskCancelled, "", &op.ID, sqlite.Columns{})
+	return t.MoveTask(task, model.TaskCancelled, "", &op.ID, sqlite.Columns{})
 }

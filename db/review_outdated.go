@@ -8,7 +8,7 @@ const shownReviewStatus = "iif(outdated AND status NOT IN ('running', 'incomplet
 
 // outdateReviews marks the reviews of a task whose criteria have changed, and stops its merge.
 // A review that is under way starts over: now, or else when its live run has ended.
-func (t *tx) outdateReviews(task model.Task) error {
+func (t *Tx) outdateReviews(task model.Task) error {
 	// A rewind can make an earlier submission the current one again, so no pass is left standing.
 	if err := t.Exec("UPDATE reviews SET outdated = 1, updated_at = ? WHERE task_id = ? AND NOT outdated AND (submission_id = ? OR status <> 'failed')",
 		t.Now, task.ID, task.SubmissionID); err != nil {
@@ -28,7 +28,7 @@ func (t *tx) outdateReviews(task model.Task) error {
 	if err := t.advanceReview(op, task, *review); err != nil {
 		return err
 	}
-	return t.advanceQueue(task.ID)
+	return t.AdvanceQueue(task.ID)
 }
 
 func criteriaChanged(task model.Task) string {
@@ -36,14 +36,14 @@ func criteriaChanged(task model.Task) string {
 }
 
 // restartReview drops the verdicts of an outdated review that has not concluded, and begins again with the task's criteria.
-func (t *tx) restartReview(op *model.Operation, task model.Task, review model.Review) error {
+func (t *Tx) restartReview(op *model.Operation, task model.Task, review model.Review) error {
 	if !task.WantsReview() {
 		// With nothing left to judge it must not pass, which could merge the work unasked.
 		review.Status = model.ReviewUndecided
 		if _, err := t.saveReview(*op, review); err != nil {
 			return err
 		}
-		return t.closeOperation(op, model.OperationCompleted, "")
+		return t.CloseOperation(op, model.OperationCompleted, "")
 	}
 	review.Outdated, review.Verdicts = false, model.Unjudged(task.CriteriaToJudge())
 	review, err := t.saveReview(*op, review)

@@ -9,7 +9,7 @@ import (
 )
 
 // hasReviewer reports whether a task has a reviewer that has had no hand in its work, or in that of the subtasks on its branch.
-func (t *tx) hasReviewer(task model.Task) (bool, error) {
+func (t *Tx) hasReviewer(task model.Task) (bool, error) {
 	if task.ReviewerAgentID == nil {
 		return false, nil
 	}
@@ -26,7 +26,7 @@ const (
 
 // Authors returns the names of the agents whose work is on a task's branch, in the order in which they began.
 func (s *Store) Authors(ctx context.Context, taskID string) ([]string, error) {
-	return reading(ctx, s, func(t *tx) ([]string, error) {
+	return Reading(ctx, s, func(t *Tx) ([]string, error) {
 		return sqlite.All[string](t, withParts+"SELECT r.agent_name "+workOnParts+" GROUP BY r.agent_name ORDER BY min(r.seq)", taskID)
 	})
 }
@@ -34,8 +34,8 @@ func (s *Store) Authors(ctx context.Context, taskID string) ([]string, error) {
 // ReviewAgain starts a new review of a task's last submission, by the criteria
 // and the reviewer that the task has now.
 func (s *Store) ReviewAgain(ctx context.Context, taskID string) (model.Operation, error) {
-	return writingOnce(ctx, s, func(t *tx) (op model.Operation, err error) {
-		task, err := tasks.Get(t, taskID)
+	return WritingOnce(ctx, s, func(t *Tx) (op model.Operation, err error) {
+		task, err := Tasks.Get(t, taskID)
 		switch {
 		case err != nil:
 			return op, err
@@ -57,7 +57,7 @@ func (s *Store) ReviewAgain(ctx context.Context, taskID string) (model.Operation
 }
 
 // openReview returns the review of an operation, and stores one if it has none.
-func (t *tx) openReview(op model.Operation, task model.Task, status model.ReviewStatus) (model.Review, error) {
+func (t *Tx) openReview(op model.Operation, task model.Task, status model.ReviewStatus) (model.Review, error) {
 	review, err := t.reviewOf(op.ID)
 	if err != nil {
 		return model.Review{}, err
@@ -71,12 +71,12 @@ func (t *tx) openReview(op model.Operation, task model.Task, status model.Review
 
 // beginReview takes an operation whose task has a submission into its review,
 // or first to the check of its shared folder.
-func (t *tx) beginReview(op *model.Operation, task model.Task) error {
+func (t *Tx) beginReview(op *model.Operation, task model.Task) error {
 	if task.SubmissionID == nil {
-		return t.closeOperation(op, model.OperationFailed, "The last work on "+task.Key+" was not submitted, so there is nothing to review.")
+		return t.CloseOperation(op, model.OperationFailed, "The last work on "+task.Key+" was not submitted, so there is nothing to review.")
 	}
 	if task.Status != model.TaskInReview {
-		if err := t.moveTask(task, model.TaskInReview, "", &op.ID, sqlite.Columns{}); err != nil {
+		if err := t.MoveTask(task, model.TaskInReview, "", &op.ID, sqlite.Columns{}); err != nil {
 			return err
 		}
 	}
@@ -92,7 +92,7 @@ func (t *tx) beginReview(op *model.Operation, task model.Task) error {
 		return t.checkPassed(op, task)
 	}
 	if !task.WantsReview() {
-		if err := t.closeOperation(op, model.OperationCompleted, ""); err != nil {
+		if err := t.CloseOperation(op, model.OperationCompleted, ""); err != nil {
 			return err
 		}
 		return t.decideUnasked(op, task, model.Review{Status: model.ReviewUndecided})
@@ -105,7 +105,7 @@ func (t *tx) beginReview(op *model.Operation, task model.Task) error {
 }
 
 // advanceReview moves an operation to the next step that its review needs, or concludes it.
-func (t *tx) advanceReview(op *model.Operation, task model.Task, review model.Review) error {
+func (t *Tx) advanceReview(op *model.Operation, task model.Task, review model.Review) error {
 	if review.Outdated {
 		return t.restartReview(op, task, review)
 	}
@@ -132,7 +132,7 @@ func (t *tx) advanceReview(op *model.Operation, task model.Task, review model.Re
 	return t.moveOperation(op, sqlite.Columns{"stage": stage})
 }
 
-func (t *tx) concludeReview(op *model.Operation, task model.Task, review model.Review) error {
+func (t *Tx) concludeReview(op *model.Operation, task model.Task, review model.Review) error {
 	switch review.Status = model.ReviewPassed; {
 	case review.Failures(task) != "":
 		review.Status = model.ReviewFailed
@@ -148,22 +148,22 @@ func (t *tx) concludeReview(op *model.Operation, task model.Task, review model.R
 		return err
 	}
 	if op.Stage == model.StageQueued || op.Stage == model.StageWork {
-		if err := operations.Update(t, op.ID, sqlite.Columns{"stage": model.StageReview}); err != nil {
+		if err := Operations.Update(t, op.ID, sqlite.Columns{"stage": model.StageReview}); err != nil {
 			return err
 		}
 	}
-	if err := t.closeOperation(op, model.OperationCompleted, ""); err != nil {
+	if err := t.CloseOperation(op, model.OperationCompleted, ""); err != nil {
 		return err
 	}
 	return t.decideUnasked(op, task, review)
 }
 
 // allPassedReview reports whether there are commits, and each is the merge of a subtask that passed its review.
-func (t *tx) allPassedReview(commits model.Strings, parent model.Task) (bool, error) {
+func (t *Tx) allPassedReview(commits model.Strings, parent model.Task) (bool, error) {
 	if len(commits) == 0 {
 		return false, nil
 	}
-	parts, err := tasks.Where(t, "r.parent_id = ? AND tree.merge_commit IN (SELECT value FROM json_each(?))", parent.ID, commits)
+	parts, err := Tasks.Where(t, "r.parent_id = ? AND tree.merge_commit IN (SELECT value FROM json_each(?))", parent.ID, commits)
 	parts = slices.DeleteFunc(parts, func(part model.Task) bool {
 		return part.MergeCommit == nil || model.OrZero(part.ReviewStatus) != model.ReviewPassed
 	})
@@ -172,12 +172,12 @@ func (t *tx) allPassedReview(commits model.Strings, parent model.Task) (bool, er
 
 // decideUnasked accepts reviewed work or sends it back, where that needs no person: in a
 // company that says so, and for a subtask that only goes into its parent's branch. op has ended.
-func (t *tx) decideUnasked(op *model.Operation, task model.Task, review model.Review) error {
+func (t *Tx) decideUnasked(op *model.Operation, task model.Task, review model.Review) error {
 	// If more work is to come, this verdict says nothing of that.
 	if queued, err := t.hasOpenOperation(task.ID); queued || err != nil {
 		return err
 	}
-	company, err := companies.Get(t, task.CompanyID)
+	company, err := Companies.Get(t, task.CompanyID)
 	if err != nil {
 		return err
 	}
@@ -198,7 +198,7 @@ func (t *tx) decideUnasked(op *model.Operation, task model.Task, review model.Re
 
 // returnToAgent sends a task back with no person deciding so, which counts as a
 // round. The deadline of op, which has ended, holds for that round too.
-func (t *tx) returnToAgent(task model.Task, op *model.Operation, why string) error {
+func (t *Tx) returnToAgent(task model.Task, op *model.Operation, why string) error {
 	if err := t.remark(task, model.System, why); err != nil {
 		return err
 	}
@@ -209,12 +209,12 @@ func (t *tx) returnToAgent(task model.Task, op *model.Operation, why string) err
 	if err != nil {
 		return err
 	}
-	return t.moveTask(task, model.TaskTodo, "", &op.ID, sqlite.Columns{"rounds": task.Rounds + 1})
+	return t.MoveTask(task, model.TaskTodo, "", &op.ID, sqlite.Columns{"rounds": task.Rounds + 1})
 }
 
 // SendBack returns submitted work to its agent, with a comment and with what its review found.
 func (s *Store) SendBack(ctx context.Context, taskID, body string) (model.Task, error) {
-	return writingOnce(ctx, s, func(t *tx) (model.Task, error) {
+	return WritingOnce(ctx, s, func(t *Tx) (model.Task, error) {
 		task, err := t.decidable(taskID, "sent back")
 		if err != nil {
 			return task, err
@@ -232,19 +232,19 @@ func (s *Store) SendBack(ctx context.Context, taskID, body string) (model.Task, 
 		if err := t.remark(task, model.System, model.OrZero(review).Failures(task)); err != nil {
 			return task, err
 		}
-		if err := t.remark(task, t.actor, body); err != nil {
+		if err := t.remark(task, t.Actor, body); err != nil {
 			return task, err
 		}
 		if err := t.requeueTask(task, *task.AssigneeAgentID); err != nil {
 			return task, err
 		}
-		return tasks.Get(t, task.ID)
+		return Tasks.Get(t, task.ID)
 	})
 }
 
 // decidable returns a task on whose work a person can decide.
-func (t *tx) decidable(taskID, verb string) (model.Task, error) {
-	task, err := tasks.Get(t, taskID)
+func (t *Tx) decidable(taskID, verb string) (model.Task, error) {
+	task, err := Tasks.Get(t, taskID)
 	if err == nil && task.Status != model.TaskInReview && (task.Status != model.TaskBlocked || task.SubmissionID == nil) {
 		return task, model.Errorf(model.Conflict, "%s is %s, and only submitted work can be %s.", task.Key, task.Status, verb)
 	}

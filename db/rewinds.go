@@ -8,7 +8,7 @@ import (
 	"github.com/agentco/agentco/db/sqlite"
 )
 
-var rewinds = newTable[model.Rewind]("rewinds", "rewind", `
+var rewinds = NewTable[model.Rewind]("rewinds", "rewind", `
 	SELECT r.*, r.undone_at IS NULL AND NOT EXISTS (SELECT 1 FROM runs WHERE task_id = r.task_id AND rewind_id = r.id AND pruned)
 		AND NOT EXISTS (SELECT 1 FROM rewinds later JOIN runs first ON first.id = later.run_id WHERE later.task_id = r.task_id AND later.seq > r.seq
 			AND later.undone_at IS NULL AND first.seq < (SELECT seq FROM runs WHERE id = r.run_id)) AS undoable
@@ -16,13 +16,13 @@ var rewinds = newTable[model.Rewind]("rewinds", "rewind", `
 
 // Rewinds lists a task's rewinds, newest first.
 func (s *Store) Rewinds(ctx context.Context, taskID string, page model.Page) (model.List[model.Rewind], error) {
-	return rewinds.page(ctx, s, sqlite.Filter{NewestFirst: true}.And("r.task_id = ?", taskID), page)
+	return rewinds.Page(ctx, s, sqlite.Filter{NewestFirst: true}.And("r.task_id = ?", taskID), page)
 }
 
 // WorkRuns returns the work runs of a task that began and were not rewound, oldest first.
 func (s *Store) WorkRuns(ctx context.Context, taskID string) ([]model.Run, error) {
-	return reading(ctx, s, func(t *tx) ([]model.Run, error) {
-		return runs.Where(t, "r.task_id = ? AND "+standingWork+" ORDER BY r.seq", taskID)
+	return Reading(ctx, s, func(t *Tx) ([]model.Run, error) {
+		return Runs.Where(t, "r.task_id = ? AND "+standingWork+" ORDER BY r.seq", taskID)
 	})
 }
 
@@ -30,8 +30,8 @@ const standingWork = "r.kind = 'work' AND r.started_at IS NOT NULL AND r.rewind_
 
 // StretchFrom returns what rewinding to before a run takes back, or why that cannot be done.
 func (s *Store) StretchFrom(ctx context.Context, runID string) (model.Stretch, error) {
-	return reading(ctx, s, func(t *tx) (stretch model.Stretch, err error) {
-		if stretch.From, err = runs.Get(t, runID); err != nil {
+	return Reading(ctx, s, func(t *Tx) (stretch model.Stretch, err error) {
+		if stretch.From, err = Runs.Get(t, runID); err != nil {
 			return stretch, err
 		}
 		if stretch.From.RewindID != nil {
@@ -55,10 +55,10 @@ func (s *Store) StretchFrom(ctx context.Context, runID string) (model.Stretch, e
 
 // StretchOf returns what undoing a rewind brings back, or why that cannot be done.
 func (s *Store) StretchOf(ctx context.Context, rewindID string) (model.Stretch, error) {
-	return reading(ctx, s, func(t *tx) (stretch model.Stretch, err error) {
+	return Reading(ctx, s, func(t *Tx) (stretch model.Stretch, err error) {
 		rewind, err := rewinds.Get(t, rewindID)
 		if err == nil {
-			stretch.From, err = runs.Get(t, rewind.RunID)
+			stretch.From, err = Runs.Get(t, rewind.RunID)
 		}
 		if err != nil {
 			return stretch, err
@@ -75,20 +75,20 @@ func (s *Store) StretchOf(ctx context.Context, rewindID string) (model.Stretch, 
 }
 
 // workSince returns the first work run past a seq that stands, and did not when a rewind was made: a later one, or one that an undo has brought back.
-func (t *tx) workSince(rewind model.Rewind, after int64) (*model.Run, error) {
-	return runs.Find(t, "r.task_id = ?1 AND "+standingWork+` AND r.seq > ?2 AND (r.seq > ?3 OR EXISTS (
+func (t *Tx) workSince(rewind model.Rewind, after int64) (*model.Run, error) {
+	return Runs.Find(t, "r.task_id = ?1 AND "+standingWork+` AND r.seq > ?2 AND (r.seq > ?3 OR EXISTS (
 		SELECT 1 FROM rewinds earlier WHERE task_id = ?1 AND earlier.seq < ?4 AND undone_at >= ?5 AND r.seq BETWEEN (SELECT seq FROM runs WHERE id = earlier.run_id) AND last_run))
 		ORDER BY r.seq`, rewind.TaskID, after, rewind.LastRun, rewind.Seq, rewind.CreatedAt)
 }
 
 // ReopenWorktree gives a task its worktree again, for work that an undo brings back.
 func (s *Store) ReopenWorktree(ctx context.Context, w model.Worktree) (*model.Worktree, error) {
-	return writing(ctx, s, func(t *tx) (*model.Worktree, error) {
-		task, err := tasks.Get(t, w.ID)
+	return Writing(ctx, s, func(t *Tx) (*model.Worktree, error) {
+		task, err := Tasks.Get(t, w.ID)
 		if err != nil {
 			return nil, err
 		}
-		workspace, err := workspaces.Get(t, w.WorkspaceID)
+		workspace, err := Workspaces.Get(t, w.WorkspaceID)
 		if err != nil {
 			return nil, err
 		}
@@ -97,9 +97,9 @@ func (s *Store) ReopenWorktree(ctx context.Context, w model.Worktree) (*model.Wo
 	})
 }
 
-func (t *tx) stretch(from model.Run, clause string, args ...any) (stretch model.Stretch, err error) {
+func (t *Tx) stretch(from model.Run, clause string, args ...any) (stretch model.Stretch, err error) {
 	stretch.From = from
-	if stretch.Runs, err = runs.Where(t, clause+" ORDER BY r.seq", args...); err != nil {
+	if stretch.Runs, err = Runs.Where(t, clause+" ORDER BY r.seq", args...); err != nil {
 		return stretch, err
 	}
 	worktree, err := worktrees.Optional(t, &from.TaskID)
@@ -127,8 +127,8 @@ func (t *tx) stretch(from model.Run, clause string, args ...any) (stretch model.
 // RecordRewind hides the runs whose files have been taken back, and rotates the
 // session. The task is blocked, so that nothing starts before its owner says so.
 func (s *Store) RecordRewind(ctx context.Context, from model.Run, fileCount int) (model.Rewind, error) {
-	return writingOnce(ctx, s, func(t *tx) (model.Rewind, error) {
-		task, err := tasks.Get(t, from.TaskID)
+	return WritingOnce(ctx, s, func(t *Tx) (model.Rewind, error) {
+		task, err := Tasks.Get(t, from.TaskID)
 		if err != nil {
 			return model.Rewind{}, err
 		}
@@ -136,13 +136,13 @@ func (s *Store) RecordRewind(ctx context.Context, from model.Run, fileCount int)
 		if err != nil || task.OperationID != nil {
 			return rewind, err
 		}
-		return rewind, t.moveTask(task, model.TaskBlocked, fmt.Sprintf("It was rewound. Resume %s to go on in a fresh session, or undo the rewind.", task.Key), nil, sqlite.Columns{})
+		return rewind, t.MoveTask(task, model.TaskBlocked, fmt.Sprintf("It was rewound. Resume %s to go on in a fresh session, or undo the rewind.", task.Key), nil, sqlite.Columns{})
 	})
 }
 
 // RolledBack ends StageRollback, whose files have been taken back.
 func (s *Store) RolledBack(ctx context.Context, operationID string, from model.Run, fileCount int) error {
-	if err := s.write(ctx, func(t *tx) error {
+	if err := s.Write(ctx, func(t *Tx) error {
 		op, task, err := t.operationAndTask(operationID)
 		if err != nil || op.RollbackRunID == nil {
 			return err
@@ -150,7 +150,7 @@ func (s *Store) RolledBack(ctx context.Context, operationID string, from model.R
 		if _, err := t.rewind(task, from, fileCount); err != nil {
 			return err
 		}
-		return operations.Update(t, op.ID, sqlite.Columns{"rollback_run_id": nil})
+		return Operations.Update(t, op.ID, sqlite.Columns{"rollback_run_id": nil})
 	}); err != nil {
 		return err
 	}
@@ -159,18 +159,18 @@ func (s *Store) RolledBack(ctx context.Context, operationID string, from model.R
 
 // SkipRollback ends StageRollback where nothing is left to take back.
 func (s *Store) SkipRollback(ctx context.Context, operationID string) error {
-	return s.endJob(ctx, operationID, func(t *tx, op *model.Operation, _ model.Task) error {
+	return s.endJob(ctx, operationID, func(t *Tx, op *model.Operation, _ model.Task) error {
 		return t.moveOperation(op, sqlite.Columns{"stage": model.StageWork, "rollback_run_id": nil})
 	})
 }
 
-func (t *tx) rewind(task model.Task, from model.Run, fileCount int) (model.Rewind, error) {
+func (t *Tx) rewind(task model.Task, from model.Run, fileCount int) (model.Rewind, error) {
 	t.hidEvents = true
 	last, err := sqlite.Scalar[int64](t, "SELECT max(seq) FROM runs WHERE task_id = ?", task.ID)
 	if err != nil {
 		return model.Rewind{}, err
 	}
-	rewind, err := rewinds.saveSaying(t, "", sqlite.Columns{
+	rewind, err := rewinds.SaveSaying(t, "", sqlite.Columns{
 		"company_id": task.CompanyID, "task_id": task.ID, "run_id": from.ID, "last_run": last, "file_count": fileCount,
 		"prior_status": task.Status, "prior_reason": task.BlockedReason,
 	}, task.Key+" was rewound", task.About())
@@ -189,12 +189,12 @@ func (t *tx) rewind(task model.Task, from model.Run, fileCount int) (model.Rewin
 
 // RecordUndo shows the runs of a rewind again, whose files have been brought back.
 func (s *Store) RecordUndo(ctx context.Context, rewindID string) (model.Rewind, error) {
-	return writingOnce(ctx, s, func(t *tx) (model.Rewind, error) {
+	return WritingOnce(ctx, s, func(t *Tx) (model.Rewind, error) {
 		rewind, err := rewinds.Get(t, rewindID)
 		if err != nil {
 			return rewind, err
 		}
-		task, err := tasks.Get(t, rewind.TaskID)
+		task, err := Tasks.Get(t, rewind.TaskID)
 		if err != nil {
 			return rewind, err
 		}
@@ -211,10 +211,10 @@ func (s *Store) RecordUndo(ctx context.Context, rewindID string) (model.Rewind, 
 		}
 		// What comes back into a worktree has not been merged.
 		if later == nil && task.Status == model.TaskBlocked || later != nil && task.Branch != nil {
-			if err := t.moveTask(task, status, reason, nil, sqlite.Columns{}); err != nil {
+			if err := t.MoveTask(task, status, reason, nil, sqlite.Columns{}); err != nil {
 				return rewind, err
 			}
 		}
-		return rewinds.saveSaying(t, rewindID, sqlite.Columns{"undone_at": t.Now}, "The rewind of "+task.Key+" was undone", task.About())
+		return rewinds.SaveSaying(t, rewindID, sqlite.Columns{"undone_at": t.Now}, "The rewind of "+task.Key+" was undone", task.About())
 	})
 }

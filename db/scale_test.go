@@ -71,7 +71,7 @@ func TestFiltersOfTasksCombineAndPage(t *testing.T) {
 
 func TestCountsFollowTasks(t *testing.T) {
 	f := newFixture(t)
-	counts := func() model.TaskCounts { return must(f.Summary(t.Context(), f.company.ID, 1, time.UTC)).Tasks }
+	counts := func() model.TaskCounts { return must(f.reports.Summary(t.Context(), f.company.ID, 1, time.UTC)).Tasks }
 	first, second := f.add(fields{"title": "One"}), f.add(fields{"title": "Two"})
 	run := f.claim(f.task(f.workspace()))
 	require.Equal(t, model.TaskCounts{Backlog: 2, InProgress: 1}, counts())

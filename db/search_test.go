@@ -14,7 +14,7 @@ func (f *fixture) add(values fields) model.Task {
 }
 
 func (f *fixture) found(text string) (found []string) {
-	for _, match := range must(f.Search(f.t.Context(), f.company.ID, text, 10)) {
+	for _, match := range must(f.reports.Search(f.t.Context(), f.company.ID, text, 10)) {
 		found = append(found, match.Kind+" "+match.TaskKey)
 	}
 	return found
@@ -32,7 +32,7 @@ func TestSearchFollowsTasksCommentsAndHandoffs(t *testing.T) {
 
 	require.Equal(t, []string{"task ACME-1", "task ACME-2", "comment ACME-2", "handoff ACME-3"}, f.found("pars"))
 	require.Equal(t, []string{"task ACME-1"}, f.found("parser CAFE"))
-	require.Equal(t, []string{"The ", "PARSER", " drops <b>quotes</b>."}, must(f.Search(t.Context(), f.company.ID, "parser", 10))[1].Excerpt)
+	require.Equal(t, []string{"The ", "PARSER", " drops <b>quotes</b>."}, must(f.reports.Search(t.Context(), f.company.ID, "parser", 10))[1].Excerpt)
 	require.Len(t, must(f.Tasks(t.Context(), f.company.ID, model.TaskFilter{Text: "pars", AssigneeAgentID: model.NoAssignee}, model.Page{})).Items, 2)
 
 	must(f.UpdateTask(t.Context(), titled.ID, set[model.TaskFields](fields{"title": "Fix the lexer"})))
@@ -41,7 +41,7 @@ func TestSearchFollowsTasksCommentsAndHandoffs(t *testing.T) {
 	require.NoError(t, f.RemoveTask(t.Context(), described.ID))
 	require.NoError(t, f.RemoveTask(t.Context(), run.TaskID))
 	require.Empty(t, f.found("pars"))
-	require.Empty(t, must(f.Audit(t.Context())))
+	require.Empty(t, must(f.doctor.Audit(t.Context())))
 }
 
 func TestSearchTakesAnyTextAndPutsAKeyFirst(t *testing.T) {
@@ -70,7 +70,7 @@ func TestSummaryKeepsUnknownCostApartAndFollowsTheTimeZone(t *testing.T) {
 	f.tamper("UPDATE runs SET created_at = '" + string(model.At(late)) + "'")
 
 	for hours, date := range map[int]time.Time{0: late, 2: late.AddDate(0, 0, 1)} {
-		summary := must(f.Summary(t.Context(), f.company.ID, 7, time.FixedZone("", hours*3600)))
+		summary := must(f.reports.Summary(t.Context(), f.company.ID, 7, time.FixedZone("", hours*3600)))
 		require.Equal(t, model.TaskCounts{Done: 2}, summary.Tasks)
 		require.Len(t, summary.Days, 7)
 		require.Contains(t, summary.Days, model.Day{Date: date.Format(time.DateOnly), Succeeded: 2, Tokens: 240, CostUSD: new(0.25), Unpriced: 1})

@@ -13,25 +13,25 @@ const (
 	rotatedFresh   = "fresh"
 )
 
-var sessions = newTable[model.Session]("sessions", "session", "SELECT r.* FROM sessions r")
+var sessions = NewTable[model.Session]("sessions", "session", "SELECT r.* FROM sessions r")
 
 // Sessions lists a task's sessions, newest first.
 func (s *Store) Sessions(ctx context.Context, taskID string, page model.Page) (model.List[model.Session], error) {
-	return sessions.page(ctx, s, sqlite.Filter{NewestFirst: true}.And("r.task_id = ?", taskID), page)
+	return sessions.Page(ctx, s, sqlite.Filter{NewestFirst: true}.And("r.task_id = ?", taskID), page)
 }
 
-func (t *tx) rotateSession(id, reason string, task model.Task) error {
+func (t *Tx) rotateSession(id, reason string, task model.Task) error {
 	if err := sessions.Update(t, id, sqlite.Columns{"status": model.SessionRotated, "rotation_reason": reason}); err != nil {
 		return err
 	}
 	about := task.About()
 	about.Data = model.PayloadOf(model.Transition{Status: string(model.SessionRotated), Reason: reason})
-	return t.announce("session", id, "rotated", model.RotationInWords(reason, task.Key), about)
+	return t.Announce("session", id, "rotated", model.RotationInWords(reason, task.Key), about)
 }
 
 // countRefusal counts how often the provider has refused a session since it last ended well, and
 // tells in the ending what follows. One refusal may pass. After two, the cause is taken to be in the conversation.
-func (t *tx) countRefusal(run model.Run, ending *model.Ending) (again bool, err error) {
+func (t *Tx) countRefusal(run model.Run, ending *model.Ending) (again bool, err error) {
 	if run.SessionID == nil {
 		return false, nil
 	}
@@ -51,7 +51,7 @@ func (t *tx) countRefusal(run model.Run, ending *model.Ending) (again bool, err 
 }
 
 // dropSession has a task's next run start a fresh conversation, from the handoff.
-func (t *tx) dropSession(task model.Task) error {
+func (t *Tx) dropSession(task model.Task) error {
 	if task.Status == model.TaskInProgress {
 		return model.Errorf(model.Busy, "%s is being worked on. Stop it before you resume it fresh.", task.Key)
 	}
@@ -64,7 +64,7 @@ func (t *tx) dropSession(task model.Task) error {
 
 // sessionFor returns the id of the session in which agent goes on with task:
 // the active one unless it must rotate, else a new one.
-func (t *tx) sessionFor(task model.Task, agent model.Agent, connector model.Connector, folder string, rotation Rotation) (string, error) {
+func (t *Tx) sessionFor(task model.Task, agent model.Agent, connector model.Connector, folder string, rotation Rotation) (string, error) {
 	active, err := sessions.Find(t, "r.task_id = ? AND r.status = 'active'", task.ID)
 	if err != nil {
 		return "", err

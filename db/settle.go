@@ -10,7 +10,7 @@ import (
 
 // settling is a run that has ended, with the operation and the task that it moves.
 type settling struct {
-	*tx
+	*Tx
 	run    model.Run
 	op     model.Operation
 	task   model.Task
@@ -20,15 +20,15 @@ type settling struct {
 }
 
 func (s *settling) move(status model.TaskStatus, reason string, values sqlite.Columns) error {
-	return s.moveTask(s.task, status, reason, &s.op.ID, values)
+	return s.MoveTask(s.task, status, reason, &s.op.ID, values)
 }
 
 func (s *settling) close() error {
-	return s.closeOperation(&s.op, s.ending.Reason.OperationStatus(), s.ending.Detail)
+	return s.CloseOperation(&s.op, s.ending.Reason.OperationStatus(), s.ending.Detail)
 }
 
 func (s *settling) block(why string) error {
-	if err := s.closeOperation(&s.op, cmp.Or(s.ending.Reason, model.ReasonAgentError).OperationStatus(), why); err != nil {
+	if err := s.CloseOperation(&s.op, cmp.Or(s.ending.Reason, model.ReasonAgentError).OperationStatus(), why); err != nil {
 		return err
 	}
 	// A manager can do nothing about the person's own stop, and would only add to a budget that is spent.
@@ -46,7 +46,7 @@ func (s *settling) moveOn() (err error) {
 		}
 		return s.release(s.run.ID)
 	}
-	if s.task, err = tasks.Get(s.tx, s.run.TaskID); err != nil {
+	if s.task, err = Tasks.Get(s.Tx, s.run.TaskID); err != nil {
 		return err
 	}
 	if err := s.settle(); err != nil {
@@ -55,7 +55,7 @@ func (s *settling) moveOn() (err error) {
 	if err := s.passLeases(); err != nil {
 		return err
 	}
-	return s.advanceQueue(s.task.ID)
+	return s.AdvanceQueue(s.task.ID)
 }
 
 // settle moves the operation and the task on, unless someone gave the task another status meanwhile.
@@ -84,7 +84,7 @@ func (s *settling) settle() error {
 }
 
 func (s *settling) settleWork() error {
-	submission, err := submissions.Find(s.tx, "r.run_id = ?", s.run.ID)
+	submission, err := Submissions.Find(s.Tx, "r.run_id = ?", s.run.ID)
 	switch reason := s.ending.Reason; {
 	case err != nil:
 		return err
@@ -103,7 +103,7 @@ func (s *settling) settleWork() error {
 
 // returnUnfinished gives a task back to the agent that left git in the middle of something, which counts as a round.
 func (s *settling) returnUnfinished() error {
-	company, err := companies.Get(s.tx, s.task.CompanyID)
+	company, err := Companies.Get(s.Tx, s.task.CompanyID)
 	if err != nil {
 		return err
 	}
@@ -142,7 +142,7 @@ func (s *settling) blockOrResume() error {
 	if err := s.block(s.ending.Detail); err != nil {
 		return err
 	}
-	wanted, err := sqlite.Scalar[bool](s.tx, "SELECT auto_resume FROM agents WHERE id = ?", s.run.AgentID)
+	wanted, err := sqlite.Scalar[bool](s.Tx, "SELECT auto_resume FROM agents WHERE id = ?", s.run.AgentID)
 	if !wanted || s.task.ContextID != nil || s.run.Status != model.RunInterrupted || s.task.AutoResumes >= model.MaxAutoResumes {
 		return err
 	}
@@ -155,7 +155,7 @@ func (s *settling) blockOrResume() error {
 // keepSubmission settles a run that ended badly after it had submitted. Its
 // review does not start, and is there to be resumed.
 func (s *settling) keepSubmission() error {
-	if err := operations.Update(s.tx, s.op.ID, sqlite.Columns{"stage": model.StageReview}); err != nil {
+	if err := Operations.Update(s.Tx, s.op.ID, sqlite.Columns{"stage": model.StageReview}); err != nil {
 		return err
 	}
 	if s.task.WantsReview() {
@@ -210,7 +210,7 @@ func (s *settling) settleSuccess(submitted bool) error {
 		}
 		return s.move(model.TaskDone, "", sqlite.Columns{"auto_resumes": 0, "rounds": 0})
 	}
-	if err := tasks.Update(s.tx, s.task.ID, sqlite.Columns{"auto_resumes": 0}); err != nil {
+	if err := Tasks.Update(s.Tx, s.task.ID, sqlite.Columns{"auto_resumes": 0}); err != nil {
 		return err
 	}
 	if err := s.beginReview(&s.op, s.task); err != nil || s.task.WantsReview() || s.op.Open() {
@@ -232,7 +232,7 @@ func (s *settling) judged() bool {
 // evidence is how a command ended, and the end of what it printed.
 func (s *settling) evidence() (string, error) {
 	const lines, characters = 40, 4000
-	output, err := sqlite.Scalar[string](s.tx, `SELECT coalesce(substr(group_concat(substr(text, 1, ?3), char(10) ORDER BY id), -?3), '')
+	output, err := sqlite.Scalar[string](s.Tx, `SELECT coalesce(substr(group_concat(substr(text, 1, ?3), char(10) ORDER BY id), -?3), '')
 		FROM (SELECT id, text FROM events WHERE run_id = ?1 AND type IN ('text', 'stderr') ORDER BY id DESC LIMIT ?2)`, s.run.ID, lines, characters)
 	end := s.ending.Detail
 	if s.ending.ExitCode != nil {
@@ -254,7 +254,7 @@ func (s *settling) settleReview() error {
 		}
 	case s.run.Step == model.StepSetup && reason == "":
 		s.op.SetUp = true
-		err = operations.Update(s.tx, s.op.ID, sqlite.Columns{"set_up": true})
+		err = Operations.Update(s.Tx, s.op.ID, sqlite.Columns{"set_up": true})
 	case s.run.Step == model.StepReview && len(review.Pending(false)) == 0, reason == model.ReasonRateLimited:
 	case s.run.Status == model.RunInterrupted || reason == model.ReasonDeadline:
 		return s.close()
@@ -300,7 +300,7 @@ func (s *settling) settleCheck() error {
 // passLeases frees the leases of a run. A shared folder passes to its operation
 // instead, for as long as that goes on to check or review the work there.
 func (s *settling) passLeases() error {
-	op, err := operations.Get(s.tx, s.op.ID)
+	op, err := Operations.Get(s.Tx, s.op.ID)
 	if err != nil {
 		return err
 	}

@@ -22,7 +22,7 @@ type entry struct {
 func (e entry) owners() []string { return append([]string{e.CompanyID, e.AgentID}, e.TaskIDs...) }
 
 // count adds an entry to the totals of its owners, or with a sign of -1 takes it out.
-func (t *tx) count(e entry, sign int) error {
+func (t *Tx) count(e entry, sign int) error {
 	unknown := e.CostUSD == nil
 	return t.Exec(`INSERT INTO spend_totals
 		SELECT value, iif(key < 2, ?2, ''), ?3, ?4 * ?5, ?4 * ?6, ?4 * ?7, ?4 * ?8, ?4 * ?9 FROM json_each(?1) WHERE value <> ''
@@ -34,7 +34,7 @@ func (t *tx) count(e entry, sign int) error {
 }
 
 // book puts an entry in the place of an old one, or of none.
-func (t *tx) book(old *entry, e entry) error {
+func (t *Tx) book(old *entry, e entry) error {
 	if old != nil {
 		if err := t.count(*old, -1); err != nil {
 			return err
@@ -49,7 +49,7 @@ func (t *tx) book(old *entry, e entry) error {
 }
 
 // bookUsage enters a run's totals in the ledger, with an estimate if they have no cost.
-func (t *tx) bookUsage(run model.Run, usage model.Usage) (entry, error) {
+func (t *Tx) bookUsage(run model.Run, usage model.Usage) (entry, error) {
 	e := entry{
 		RunID: run.ID, CompanyID: run.CompanyID, At: t.Now, AgentID: model.OrZero(run.AgentID), AgentName: run.AgentName,
 		ConnectorID: run.ConnectorID, Model: run.Model, Usage: usage,
@@ -87,7 +87,7 @@ func (t *tx) bookUsage(run model.Run, usage model.Usage) (entry, error) {
 //
 // The report that spends a budget may come with the run's finished result. So
 // that run is left to its worker, which knows, and is stopped here only once it has gone on working.
-func (t *tx) noteUsage(run model.Run, usage model.Usage) (model.Usage, error) {
+func (t *Tx) noteUsage(run model.Run, usage model.Usage) (model.Usage, error) {
 	e, err := t.bookUsage(run, usage)
 	if err == nil {
 		err = t.enforce(run.ID, e.owners()...)
@@ -104,7 +104,7 @@ func (t *tx) noteUsage(run model.Run, usage model.Usage) (model.Usage, error) {
 }
 
 // closeSpend follows the end of a run, once its task has been moved.
-func (t *tx) closeSpend(run model.Run) error {
+func (t *Tx) closeSpend(run model.Run) error {
 	if run.Kind == "command" {
 		return nil
 	}
@@ -124,7 +124,7 @@ func (t *tx) closeSpend(run model.Run) error {
 }
 
 // closeEntry dates a run's entry at its end, so that a day which is over no longer changes. It returns the entry's owners.
-func (t *tx) closeEntry(run model.Run) (owners []string, err error) {
+func (t *Tx) closeEntry(run model.Run) (owners []string, err error) {
 	old, found, err := sqlite.First[entry](t, "SELECT * FROM spend WHERE run_id = ?", run.ID)
 	if found {
 		e := old

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/agentco/agentco/db/doctor"
 	"github.com/agentco/agentco/db/model"
 )
 
@@ -193,7 +194,7 @@ func (p *pipeline) submit(t *rapid.T) {
 }
 
 func (p *pipeline) check(t *rapid.T) {
-	require.Empty(t, must(p.Audit(p.ctx)))
+	require.Empty(t, must(doctor.New(p.Store).Audit(p.ctx)))
 	for _, id := range p.tasks {
 		task := must(p.Task(p.ctx, id))
 		if task.ReviewStatus == nil || *task.ReviewStatus != model.ReviewPassed {

@@ -31,8 +31,8 @@ func (s *Store) ThrowawayRoot(operationID string, epoch int64) string {
 	return filepath.Join(s.ThrowawayDir(), fmt.Sprintf("%s.%d", operationID, epoch))
 }
 
-func (t *tx) siteOf(op model.Operation) (at site, err error) {
-	work, err := runs.Find(t, "r.task_id = ? AND "+standingWork+" ORDER BY r.seq DESC", op.TaskID)
+func (t *Tx) siteOf(op model.Operation) (at site, err error) {
+	work, err := Runs.Find(t, "r.task_id = ? AND "+standingWork+" ORDER BY r.seq DESC", op.TaskID)
 	if err != nil {
 		return at, err
 	}
@@ -50,9 +50,9 @@ func (t *tx) siteOf(op model.Operation) (at site, err error) {
 		// A checkpoint also has what never lands.
 		at.checkout = cmp.Or(worktree.Reviewed, at.checkout)
 	}
-	workspace, err := workspaces.Optional(t, workspaceID)
+	workspace, err := Workspaces.Optional(t, workspaceID)
 	if at.workspace = model.OrZero(workspace); at.checkout != "" {
-		at.folder = filepath.Join(t.store.ThrowawayRoot(op.ID, op.Epoch), belowRepository(at.origin))
+		at.folder = filepath.Join(t.Store.ThrowawayRoot(op.ID, op.Epoch), belowRepository(at.origin))
 	}
 	return at, err
 }
@@ -72,7 +72,7 @@ func claims(op model.Operation, at site) []string {
 }
 
 // stepWait says what keeps the next step of an operation from starting, or returns nil.
-func (t *tx) stepWait(op model.Operation, task model.Task) (*model.Waiting, error) {
+func (t *Tx) stepWait(op model.Operation, task model.Task) (*model.Waiting, error) {
 	if op.RunID != nil || op.InJob || op.Stage == model.StageQueued || op.Stage == model.StageWork {
 		return nil, nil //nolint:nilnil // It does not wait.
 	}
@@ -105,31 +105,31 @@ func (t *tx) stepWait(op model.Operation, task model.Task) (*model.Waiting, erro
 }
 
 // waitOf is stepWait for a task that has just been read, which mostly has the answer.
-func (t *tx) waitOf(op model.Operation, task model.Task) (*model.Waiting, error) {
+func (t *Tx) waitOf(op model.Operation, task model.Task) (*model.Waiting, error) {
 	if task.WaitsFor == "" && task.CheckoutRunID == nil && model.OrZero(task.OperationID) == op.ID {
 		return task.Waiting, nil
 	}
 	return t.stepWait(op, task)
 }
 
-func (t *tx) stepSite(op model.Operation) (site, error) {
+func (t *Tx) stepSite(op model.Operation) (site, error) {
 	if op.Stage != model.StageRollback {
 		return t.siteOf(op)
 	}
-	run, err := runs.Get(t, *op.RollbackRunID)
+	run, err := Runs.Get(t, *op.RollbackRunID)
 	return site{folder: run.CurrentFolder}, err
 }
 
 // Steps returns the operations whose next step could start now, oldest first,
 // and those whose job has begun.
 func (s *Store) Steps(ctx context.Context) ([]model.Operation, error) {
-	return reading(ctx, s, func(t *tx) (ready []model.Operation, err error) {
-		open, err := operations.Where(t, `r.seq IN (SELECT seq FROM operations INDEXED BY operations_open WHERE `+isOpenOperation+`
+	return Reading(ctx, s, func(t *Tx) (ready []model.Operation, err error) {
+		open, err := Operations.Where(t, `r.seq IN (SELECT seq FROM operations INDEXED BY operations_open WHERE `+IsOpenOperation+`
 			AND stage IN ('rollback', 'setup', 'criteria', 'review', 'merge', 'hooks', 'check', 'commit', 'land')) AND run_id IS NULL
 			AND NOT EXISTS (SELECT 1 FROM tasks k JOIN agents a ON a.id = k.reviewer_agent_id
 				WHERE r.stage = 'review' AND k.id = r.task_id AND CASE `+agentWaits+` END IS NOT NULL) ORDER BY r.seq`)
 		for _, op := range open {
-			task, err := tasks.Get(t, op.TaskID)
+			task, err := Tasks.Get(t, op.TaskID)
 			if err != nil {
 				return nil, err
 			}
@@ -145,15 +145,15 @@ func (s *Store) Steps(ctx context.Context) ([]model.Operation, error) {
 	})
 }
 
-func (t *tx) operationAndTask(id string) (op model.Operation, task model.Task, err error) {
-	if op, err = operations.Get(t, id); err == nil {
-		task, err = tasks.Get(t, op.TaskID)
+func (t *Tx) operationAndTask(id string) (op model.Operation, task model.Task, err error) {
+	if op, err = Operations.Get(t, id); err == nil {
+		task, err = Tasks.Get(t, op.TaskID)
 	}
 	return op, task, err
 }
 
 // takeStep checks that the next step of an operation can start, and gives holder what it needs.
-func (t *tx) takeStep(operationID, holder string, job bool) (op model.Operation, task model.Task, at site, err error) {
+func (t *Tx) takeStep(operationID, holder string, job bool) (op model.Operation, task model.Task, at site, err error) {
 	if op, task, err = t.operationAndTask(operationID); err != nil {
 		return op, task, at, err
 	}
@@ -180,7 +180,7 @@ func (t *tx) takeStep(operationID, holder string, job bool) (op model.Operation,
 // ClaimStep stores the queued run of an operation's next step, as Claim does for
 // its work. It returns nil if the step turns out to need no run.
 func (s *Store) ClaimStep(ctx context.Context, operationID string, claim Claim) (*model.Run, error) {
-	return writing(ctx, s, func(t *tx) (*model.Run, error) {
+	return Writing(ctx, s, func(t *Tx) (*model.Run, error) {
 		id := sqlite.NewID()
 		op, task, at, err := t.takeStep(operationID, id, false)
 		if err != nil {
@@ -210,7 +210,7 @@ func (s *Store) ClaimStep(ctx context.Context, operationID string, claim Claim) 
 				if err := t.concludeReview(&op, task, *review); err != nil {
 					return nil, err
 				}
-				return nil, t.advanceQueue(task.ID)
+				return nil, t.AdvanceQueue(task.ID)
 			}
 			if _, _, err := t.agentRun(values, model.StepReview, *task.ReviewerAgentID); err != nil {
 				return nil, err
@@ -231,7 +231,7 @@ func commandRun(values sqlite.Columns, step model.Step, command string) {
 
 // BeginJob gives an operation what it needs for a stage that the app does itself.
 func (s *Store) BeginJob(ctx context.Context, operationID string) error {
-	return s.write(ctx, func(t *tx) error {
+	return s.Write(ctx, func(t *Tx) error {
 		op, _, _, err := t.takeStep(operationID, operationID, true)
 		if err != nil {
 			return err
@@ -241,8 +241,8 @@ func (s *Store) BeginJob(ctx context.Context, operationID string) error {
 }
 
 // afterJob stores the result of a job, unless that has been done, and lets in the task's next operation.
-func (s *Store) afterJob(ctx context.Context, operationID string, store func(*tx, *model.Operation, model.Task) error) error {
-	return s.write(ctx, func(t *tx) error {
+func (s *Store) afterJob(ctx context.Context, operationID string, store func(*Tx, *model.Operation, model.Task) error) error {
+	return s.Write(ctx, func(t *Tx) error {
 		op, task, err := t.operationAndTask(operationID)
 		if err != nil || !op.InJob {
 			return err
@@ -250,22 +250,22 @@ func (s *Store) afterJob(ctx context.Context, operationID string, store func(*tx
 		if err := store(t, &op, task); err != nil {
 			return err
 		}
-		return t.advanceQueue(task.ID)
+		return t.AdvanceQueue(task.ID)
 	})
 }
 
 // endJob frees what a job needed but for a merge's repository, and lets next
 // move its operation on, unless that was stopped meanwhile. Repeating it changes nothing.
-func (s *Store) endJob(ctx context.Context, operationID string, next func(*tx, *model.Operation, model.Task) error) error {
-	return s.afterJob(ctx, operationID, func(t *tx, op *model.Operation, task model.Task) error {
+func (s *Store) endJob(ctx context.Context, operationID string, next func(*Tx, *model.Operation, model.Task) error) error {
+	return s.afterJob(ctx, operationID, func(t *Tx, op *model.Operation, task model.Task) error {
 		if err := t.Exec("DELETE FROM leases WHERE holder = ? AND resource NOT LIKE 'repository:%'", op.ID); err != nil {
 			return err
 		}
-		if err := operations.Update(t, op.ID, sqlite.Columns{"in_job": false}); err != nil {
+		if err := Operations.Update(t, op.ID, sqlite.Columns{"in_job": false}); err != nil {
 			return err
 		}
 		if op.Status == model.OperationStopping {
-			return t.closeOperation(op, op.StopReason.OperationStatus(), op.Detail)
+			return t.CloseOperation(op, op.StopReason.OperationStatus(), op.Detail)
 		}
 		return next(t, op, task)
 	})
@@ -273,10 +273,10 @@ func (s *Store) endJob(ctx context.Context, operationID string, next func(*tx, *
 
 // FailJob fails an operation for a cause that is not its agent's to mend.
 func (s *Store) FailJob(ctx context.Context, operationID, why string) error {
-	return s.endJob(ctx, operationID, func(t *tx, op *model.Operation, task model.Task) error {
-		if err := t.closeOperation(op, model.OperationFailed, why); err != nil || task.Status != model.TaskTodo {
+	return s.endJob(ctx, operationID, func(t *Tx, op *model.Operation, task model.Task) error {
+		if err := t.CloseOperation(op, model.OperationFailed, why); err != nil || task.Status != model.TaskTodo {
 			return err
 		}
-		return t.moveTask(task, model.TaskBlocked, why, &op.ID, sqlite.Columns{})
+		return t.MoveTask(task, model.TaskBlocked, why, &op.ID, sqlite.Columns{})
 	})
 }

@@ -15,28 +15,28 @@ func stoppedOnRequest(key string) string {
 // takes a while to end, if any. The engine does the rest, after a restart too.
 // A task that only waits to start is blocked.
 func (s *Store) RequestStop(ctx context.Context, taskID string) (operationID string, err error) {
-	return writingOnce(ctx, s, func(t *tx) (string, error) {
-		task, err := tasks.Get(t, taskID)
+	return WritingOnce(ctx, s, func(t *Tx) (string, error) {
+		task, err := Tasks.Get(t, taskID)
 		if err != nil {
 			return "", err
 		}
 		if err := t.stopOperations(taskID, stoppedOnRequest(task.Key)); err != nil {
 			return "", err
 		}
-		if err := t.stopReplies(taskID); err != nil {
+		if err := t.StopReplies(taskID); err != nil {
 			return "", err
 		}
 		if task.Status == model.TaskTodo {
 			why := "It was stopped while it waited to start. Resume " + task.Key + " to start it."
-			err = t.moveTask(task, model.TaskBlocked, why, task.OperationID, sqlite.Columns{"stopped": model.StoppedWaiting})
+			err = t.MoveTask(task, model.TaskBlocked, why, task.OperationID, sqlite.Columns{"stopped": model.StoppedWaiting})
 		}
 		return model.OrZero(task.OperationID), err
 	})
 }
 
-// stopReplies stops the reply that is under way on a task, and drops those that wait.
-func (t *tx) stopReplies(taskID string) error {
-	reply, err := runs.Find(t, "r.task_id = ? AND r.ended_at IS NULL AND r.kind = 'reply'", taskID)
+// StopReplies stops the reply that is under way on a task, and drops those that wait.
+func (t *Tx) StopReplies(taskID string) error {
+	reply, err := Runs.Find(t, "r.task_id = ? AND r.ended_at IS NULL AND r.kind = 'reply'", taskID)
 	if reply != nil {
 		err = t.stopRun(*reply, model.ReasonStopRequested, stoppedReply(*reply))
 	}
@@ -48,8 +48,8 @@ func (t *tx) stopReplies(taskID string) error {
 
 // StopOperation stops one operation. Those queued behind it go on.
 func (s *Store) StopOperation(ctx context.Context, id string) error {
-	_, err := writingOnce(ctx, s, func(t *tx) (string, error) {
-		op, err := operations.Get(t, id)
+	_, err := WritingOnce(ctx, s, func(t *Tx) (string, error) {
+		op, err := Operations.Get(t, id)
 		if err != nil {
 			return "", err
 		}
@@ -59,8 +59,8 @@ func (s *Store) StopOperation(ctx context.Context, id string) error {
 }
 
 // stopOperations stops every open operation of a task, and leaves the task's status to the caller.
-func (t *tx) stopOperations(taskID, why string) error {
-	open, err := operations.Where(t, "r.task_id = ? AND r."+isOpenOperation, taskID)
+func (t *Tx) stopOperations(taskID, why string) error {
+	open, err := Operations.Where(t, "r.task_id = ? AND r."+IsOpenOperation, taskID)
 	for i := 0; err == nil && i < len(open); i++ {
 		err = t.stopOperation(&open[i], model.ReasonStopRequested, why)
 	}
@@ -68,15 +68,15 @@ func (t *tx) stopOperations(taskID, why string) error {
 }
 
 // stopRun stops a live run. why says so in words, with the way out.
-func (t *tx) stopRun(run model.Run, reason model.Reason, why string) error {
+func (t *Tx) stopRun(run model.Run, reason model.Reason, why string) error {
 	if run.Step == model.StepReply {
 		if run.StopRequest != nil {
 			return nil
 		}
 		t.MarkStateChanged()
-		return runs.Update(t, run.ID, sqlite.Columns{"stop_request": why, "stop_reason": reason})
+		return Runs.Update(t, run.ID, sqlite.Columns{"stop_request": why, "stop_reason": reason})
 	}
-	op, err := operations.Get(t, run.OperationID)
+	op, err := Operations.Get(t, run.OperationID)
 	if err != nil {
 		return err
 	}
@@ -84,26 +84,26 @@ func (t *tx) stopRun(run model.Run, reason model.Reason, why string) error {
 }
 
 // stopAndSettle stops an operation, and keeps its task from starting by itself instead.
-func (t *tx) stopAndSettle(op *model.Operation, reason model.Reason, why string) error {
+func (t *Tx) stopAndSettle(op *model.Operation, reason model.Reason, why string) error {
 	if op.Status != model.OperationRunning {
 		return nil
 	}
 	if err := t.stopOperation(op, reason, why); err != nil || op.Stage == model.StageQueued {
 		return err
 	}
-	task, err := tasks.Get(t, op.TaskID)
+	task, err := Tasks.Get(t, op.TaskID)
 	if err == nil && task.Status == model.TaskTodo {
-		err = t.moveTask(task, model.TaskBlocked, why, &op.ID, sqlite.Columns{})
+		err = t.MoveTask(task, model.TaskBlocked, why, &op.ID, sqlite.Columns{})
 	}
 	if err != nil {
 		return err
 	}
-	return t.advanceQueue(op.TaskID)
+	return t.AdvanceQueue(op.TaskID)
 }
 
 // stopOperation raises an operation's epoch, so that nothing which its run
 // reports from now on decides anything. It ends at once if nothing is under way.
-func (t *tx) stopOperation(op *model.Operation, reason model.Reason, why string) error {
+func (t *Tx) stopOperation(op *model.Operation, reason model.Reason, why string) error {
 	if op.Status != model.OperationRunning {
 		return nil
 	}
@@ -112,10 +112,10 @@ func (t *tx) stopOperation(op *model.Operation, reason model.Reason, why string)
 	}
 	switch {
 	case op.RunID != nil:
-		return runs.Update(t, *op.RunID, sqlite.Columns{"stop_request": why})
+		return Runs.Update(t, *op.RunID, sqlite.Columns{"stop_request": why})
 	case op.InJob:
 		return nil
 	default:
-		return t.closeOperation(op, reason.OperationStatus(), why)
+		return t.CloseOperation(op, reason.OperationStatus(), why)
 	}
 }

@@ -23,7 +23,7 @@ func TestAuditFindsBrokenInvariants(t *testing.T) {
 	f := newFixture(t)
 	f.claim(f.task(f.workspace()))
 	f.tamper("UPDATE runs SET status = 'failed', ended_at = created_at")
-	faults := must(f.Audit(t.Context()))
+	faults := must(f.doctor.Audit(t.Context()))
 	require.Len(t, faults, 4)
 	require.Contains(t, faults, "ACME-1 is in progress without a live run.")
 	require.Contains(t, faults[0], "which has ended or does not exist")

@@ -14,12 +14,12 @@ import (
 )
 
 // A rewound run's submission is gone with it.
-var submissions = newTable[model.Submission]("submissions", "submission", `
+var Submissions = NewTable[model.Submission]("submissions", "submission", `
 	SELECT r.*, run.agent_name, run.end_commit AS checkpoint FROM submissions r JOIN runs run ON run.id = r.run_id AND run.rewind_id IS NULL`)
 
 // Submissions lists a task's submissions, newest first.
 func (s *Store) Submissions(ctx context.Context, taskID string, page model.Page) (model.List[model.Submission], error) {
-	return submissions.page(ctx, s, sqlite.Filter{NewestFirst: true}.And("r.task_id = ?", taskID), page)
+	return Submissions.Page(ctx, s, sqlite.Filter{NewestFirst: true}.And("r.task_id = ?", taskID), page)
 }
 
 // currentSubmission selects the id of the submission of task r's last work run that started.
@@ -46,7 +46,7 @@ func (s *Store) Submit(ctx context.Context, runID string, fields model.Submissio
 			return model.Submission{}, model.Errorf(model.Invalid, "artifacts[%d].url is %q, and must start with http:// or https://.", i, artifact.URL)
 		}
 	}
-	return writingOnce(ctx, s, func(t *tx) (model.Submission, error) {
+	return WritingOnce(ctx, s, func(t *Tx) (model.Submission, error) {
 		run, err := t.decidingRun(runID, model.StepWork, "submit work")
 		if err != nil {
 			return model.Submission{}, err
@@ -65,7 +65,7 @@ func (s *Store) Submit(ctx context.Context, runID string, fields model.Submissio
 
 // SubmissionOf returns what a run has submitted, or nil.
 func (s *Store) SubmissionOf(ctx context.Context, runID string) (*model.Submission, error) {
-	return reading(ctx, s, func(t *tx) (*model.Submission, error) { return submissions.Find(t, "r.run_id = ?", runID) })
+	return Reading(ctx, s, func(t *Tx) (*model.Submission, error) { return Submissions.Find(t, "r.run_id = ?", runID) })
 }
 
 // leadsOut reports whether a relative path, whose end need not exist, follows a link out of a folder.
@@ -86,12 +86,12 @@ func leadsOut(folder, path string) bool {
 }
 
 // decidingRun returns a run that may still decide something at a step.
-func (t *tx) decidingRun(runID string, step model.Step, action string) (model.Run, error) {
-	run, err := runs.Get(t, runID)
+func (t *Tx) decidingRun(runID string, step model.Step, action string) (model.Run, error) {
+	run, err := Runs.Get(t, runID)
 	if err != nil {
 		return run, err
 	}
-	op, err := operations.Optional(t, &run.OperationID)
+	op, err := Operations.Optional(t, &run.OperationID)
 	switch {
 	case err != nil:
 	case run.Step != step:
@@ -102,11 +102,11 @@ func (t *tx) decidingRun(runID string, step model.Step, action string) (model.Ru
 	return run, err
 }
 
-func (t *tx) saveSubmission(run model.Run, values sqlite.Columns, announcement string) (model.Submission, error) {
+func (t *Tx) saveSubmission(run model.Run, values sqlite.Columns, announcement string) (model.Submission, error) {
 	id, err := sqlite.Scalar[string](t, "SELECT id FROM submissions WHERE run_id = ?", run.ID)
 	if err != nil {
 		return model.Submission{}, err
 	}
 	values = values.With("company_id", run.CompanyID).With("task_id", run.TaskID).With("run_id", run.ID)
-	return submissions.saveSaying(t, id, values, announcement, run.About())
+	return Submissions.SaveSaying(t, id, values, announcement, run.About())
 }

@@ -11,15 +11,15 @@ import (
 
 // CreateTask stores a new task.
 func (s *Store) CreateTask(ctx context.Context, companyID string, edit model.Edit[model.TaskFields]) (model.Task, error) {
-	return creating(ctx, s, companyID, model.NewTask(companyID), edit, (*tx).saveTask)
+	return Creating(ctx, s, companyID, model.NewTask(companyID), edit, (*Tx).SaveTask)
 }
 
 // UpdateTask changes a task.
 func (s *Store) UpdateTask(ctx context.Context, id string, edit model.Edit[model.TaskFields]) (model.Task, error) {
-	return updating(ctx, s, tasks, id, edit, (*tx).saveTask)
+	return Updating(ctx, s, Tasks, id, edit, (*Tx).SaveTask)
 }
 
-func (t *tx) saveTask(task model.Task, edit model.Edit[model.TaskFields]) (model.Task, error) {
+func (t *Tx) SaveTask(task model.Task, edit model.Edit[model.TaskFields]) (model.Task, error) {
 	// An edit may write through the task's pointers and into its lists.
 	before := task
 	before.ProjectID, before.ReviewerAgentID, before.Criteria = model.OrNil(model.OrZero(task.ProjectID)), model.OrNil(model.OrZero(task.ReviewerAgentID)), slices.Clone(task.Criteria)
@@ -80,7 +80,7 @@ func (t *tx) saveTask(task model.Task, edit model.Edit[model.TaskFields]) (model
 	} else if task.Status != oldStatus {
 		text = task.Status.InWords(task.Key)
 	}
-	saved, err := tasks.saveSaying(t, task.ID, values, text, about)
+	saved, err := Tasks.SaveSaying(t, task.ID, values, text, about)
 	if err != nil {
 		return saved, err
 	}
@@ -104,20 +104,20 @@ func (t *tx) saveTask(task model.Task, edit model.Edit[model.TaskFields]) (model
 	if err := t.setBlockers(saved, task.BlockerIDs); err != nil {
 		return saved, err
 	}
-	return tasks.Get(t, saved.ID)
+	return Tasks.Get(t, saved.ID)
 }
 
 // joinParentsProject puts a new subtask that names no project in its parent's, whose status and goal then count it.
-func (t *tx) joinParentsProject(task *model.Task) error {
+func (t *Tx) joinParentsProject(task *model.Task) error {
 	if task.ID != "" || task.ProjectID != nil {
 		return nil
 	}
-	parent, err := tasks.Optional(t, task.ParentID)
+	parent, err := Tasks.Optional(t, task.ParentID)
 	task.ProjectID = model.OrZero(parent).ProjectID
 	return err
 }
 
-func (t *tx) afterEdit(task model.Task, oldStatus model.TaskStatus) (err error) {
+func (t *Tx) afterEdit(task model.Task, oldStatus model.TaskStatus) (err error) {
 	if task.Status != oldStatus {
 		err = t.arrive(task, task.Status)
 	}
@@ -130,23 +130,23 @@ func (t *tx) afterEdit(task model.Task, oldStatus model.TaskStatus) (err error) 
 	return t.budgetChanged(task.ID)
 }
 
-func (t *tx) checkTask(task *model.Task) error {
+func (t *Tx) checkTask(task *model.Task) error {
 	if err := model.CheckName("title", &task.Title); err != nil {
 		return err
 	}
 	if err := model.CheckOneOf("priority", task.Priority, model.PriorityUrgent, model.PriorityHigh, model.PriorityMedium, model.PriorityLow); err != nil {
 		return err
 	}
-	if err := projects.checkRef(t, "projectId", &task.ProjectID, task.CompanyID); err != nil {
+	if err := Projects.CheckRef(t, "projectId", &task.ProjectID, task.CompanyID); err != nil {
 		return err
 	}
-	if err := workspaces.checkRef(t, "workspaceId", &task.WorkspaceID, task.CompanyID); err != nil {
+	if err := Workspaces.CheckRef(t, "workspaceId", &task.WorkspaceID, task.CompanyID); err != nil {
 		return err
 	}
-	if err := agents.checkRef(t, "assigneeAgentId", &task.AssigneeAgentID, task.CompanyID); err != nil {
+	if err := Agents.CheckRef(t, "assigneeAgentId", &task.AssigneeAgentID, task.CompanyID); err != nil {
 		return err
 	}
-	if err := agents.checkRef(t, "reviewerAgentId", &task.ReviewerAgentID, task.CompanyID); err != nil {
+	if err := Agents.CheckRef(t, "reviewerAgentId", &task.ReviewerAgentID, task.CompanyID); err != nil {
 		return err
 	}
 	if err := model.CheckBudget("budget", task.BudgetUSD, task.BudgetTokens); err != nil {
@@ -158,18 +158,18 @@ func (t *tx) checkTask(task *model.Task) error {
 	if err := model.CheckBaseBranch(&task.BaseBranch); err != nil {
 		return err
 	}
-	if err := tasks.checkRef(t, "parentId", &task.ParentID, task.CompanyID); err != nil {
+	if err := Tasks.CheckRef(t, "parentId", &task.ParentID, task.CompanyID); err != nil {
 		return err
 	}
-	return tasks.checkAncestry(t, "parentId", "parent_id", "key", task.ID, task.ParentID)
+	return Tasks.checkAncestry(t, "parentId", "parent_id", "key", task.ID, task.ParentID)
 }
 
 // retarget lets a task that has begun follow a new baseBranch of its own. Only its own change goes there.
-func (t *tx) retarget(before, task model.Task) error {
+func (t *Tx) retarget(before, task model.Task) error {
 	switch {
 	case task.BaseBranch == before.BaseBranch:
 		return nil
-	case t.actor.IsAgent():
+	case t.Actor.IsAgent():
 		return model.Errorf(model.Forbidden, "Only the person sets a baseBranch. A subtask goes into its parent's branch.")
 	case task.Branch == nil || task.BaseBranch == "":
 		return nil
@@ -181,7 +181,7 @@ func (t *tx) retarget(before, task model.Task) error {
 
 // setStatusByHand adds to values what goes with a status that someone chose,
 // and stops the operations that it overrules.
-func (t *tx) setStatusByHand(task model.Task, values sqlite.Columns) error {
+func (t *Tx) setStatusByHand(task model.Task, values sqlite.Columns) error {
 	if task.Status == model.TaskInProgress {
 		return model.Errorf(model.Invalid, "status cannot be set to in_progress. Assign the task and set it to todo, and it starts by itself.")
 	}
@@ -197,7 +197,7 @@ func (t *tx) setStatusByHand(task model.Task, values sqlite.Columns) error {
 
 // keepFolder pins a task that changes hands to the workspace of its last run,
 // so that the next agent carries on where the work so far is.
-func (t *tx) keepFolder(task model.Task, values sqlite.Columns) error {
+func (t *Tx) keepFolder(task model.Task, values sqlite.Columns) error {
 	if task.WorkspaceID != nil || task.LastRunID == nil {
 		return nil
 	}
@@ -206,7 +206,7 @@ func (t *tx) keepFolder(task model.Task, values sqlite.Columns) error {
 	return err
 }
 
-func (t *tx) nextTaskKey(companyID string) (string, error) {
+func (t *Tx) nextTaskKey(companyID string) (string, error) {
 	return sqlite.Scalar[string](t, `UPDATE companies SET last_task_number = last_task_number + 1 WHERE id = ?
 		RETURNING key_prefix || '-' || last_task_number`, companyID)
 }
@@ -214,10 +214,10 @@ func (t *tx) nextTaskKey(companyID string) (string, error) {
 // RemoveTask deletes a task with its comments and runs, unless a run is live.
 // Its subtasks stay, without a parent, and the open ones that agents made are cancelled.
 func (s *Store) RemoveTask(ctx context.Context, id string) error {
-	return removing(ctx, s, tasks, id, (*tx).removeTask)
+	return Removing(ctx, s, Tasks, id, (*Tx).RemoveTask)
 }
 
-func (t *tx) removeTask(task model.Task) error {
+func (t *Tx) RemoveTask(task model.Task) error {
 	id := task.ID
 	if task.CheckoutRunID != nil || (task.OperationID != nil && *task.Stage != model.StageWork) {
 		return model.Errorf(model.Busy, "%s is being worked on. Stop it first.", task.Key)
@@ -225,7 +225,7 @@ func (t *tx) removeTask(task model.Task) error {
 	if err := t.refuseIfReserved(task); err != nil {
 		return err
 	}
-	if err := t.refuseIfAny(model.Busy, "SELECT agent_name FROM runs WHERE task_id = ? AND ended_at IS NULL", id, "%[2]s is replying on %[1]s. Stop that first.", task.Key); err != nil {
+	if err := t.RefuseIfAny(model.Busy, "SELECT agent_name FROM runs WHERE task_id = ? AND ended_at IS NULL", id, "%[2]s is replying on %[1]s. Stop that first.", task.Key); err != nil {
 		return err
 	}
 	if err := t.dropDelegated(task, true); err != nil {
@@ -235,7 +235,7 @@ func (t *tx) removeTask(task model.Task) error {
 	if err := t.Exec("UPDATE approvals SET task_id = NULL WHERE task_id = ? AND kind = 'hire'", id); err != nil {
 		return err
 	}
-	if err := tasks.remove(t, id, task.Key, task.About()); err != nil {
+	if err := Tasks.Remove(t, id, task.Key, task.About()); err != nil {
 		return err
 	}
 	return t.followRemovedTask(task)

@@ -5,18 +5,18 @@ import (
 	"github.com/agentco/agentco/db/sqlite"
 )
 
-// moveTask gives a task a status, with the reason if that is blocked, and sets
+// MoveTask gives a task a status, with the reason if that is blocked, and sets
 // the other columns in values.
-func (t *tx) moveTask(task model.Task, status model.TaskStatus, reason string, operationID *string, values sqlite.Columns) error {
+func (t *Tx) MoveTask(task model.Task, status model.TaskStatus, reason string, operationID *string, values sqlite.Columns) error {
 	if status != model.TaskBlocked && status != model.TaskInReview {
 		values["stopped"] = ""
 	}
-	if err := tasks.Update(t, task.ID, values.With("status", status).With("blocked_reason", model.OrNil(reason))); err != nil {
+	if err := Tasks.Update(t, task.ID, values.With("status", status).With("blocked_reason", model.OrNil(reason))); err != nil {
 		return err
 	}
 	about := task.About()
 	about.OperationID, about.Data = operationID, model.PayloadOf(model.Transition{Status: string(status), Reason: reason})
-	if err := t.announce("task", task.ID, "updated", status.InWords(task.Key), about); err != nil {
+	if err := t.Announce("task", task.ID, "updated", status.InWords(task.Key), about); err != nil {
 		return err
 	}
 	if err := t.arrive(task, status); err != nil {
@@ -28,7 +28,7 @@ func (t *tx) moveTask(task model.Task, status model.TaskStatus, reason string, o
 }
 
 // arrive drops what a task's new status has made pointless, and does what follows from it.
-func (t *tx) arrive(task model.Task, status model.TaskStatus) error {
+func (t *Tx) arrive(task model.Task, status model.TaskStatus) error {
 	if status == model.TaskBlocked || status == model.TaskInProgress {
 		return nil
 	}
@@ -48,7 +48,7 @@ func (t *tx) arrive(task model.Task, status model.TaskStatus) error {
 	return t.budgetChanged(task.ID)
 }
 
-func (t *tx) cancelTask(task model.Task) error {
-	_, err := t.saveTask(task, func(f *model.TaskFields) error { f.Status = model.TaskCancelled; return nil })
+func (t *Tx) CancelTask(task model.Task) error {
+	_, err := t.SaveTask(task, func(f *model.TaskFields) error { f.Status = model.TaskCancelled; return nil })
 	return err
 }

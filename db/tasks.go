@@ -8,13 +8,13 @@ import (
 	"github.com/agentco/agentco/db/sqlite"
 )
 
-// isOpen follows a task's status in SQL.
-const isOpen = "NOT IN ('done', 'cancelled')"
+// IsOpen follows a task's status in SQL.
+const IsOpen = "NOT IN ('done', 'cancelled')"
 
-var tasks = newTable[model.Task]("tasks", "task", `SELECT r.*, w.id AS effective_workspace_id, `+waitsFor+` AS waits_for,
+var Tasks = NewTable[model.Task]("tasks", "task", `SELECT r.*, w.id AS effective_workspace_id, `+waitsFor+` AS waits_for,
 		(SELECT json_group_array(blocker_id) FROM blockers WHERE task_id = r.id) AS blocker_ids,
 		(SELECT id FROM runs WHERE task_id = r.id AND ended_at IS NULL AND kind <> 'reply') AS checkout_run_id,
-		iif(r.status = 'blocked', `+managerAt+`, NULL) AS with_manager_id,
+		iif(r.status = 'blocked', `+ManagerAt+`, NULL) AS with_manager_id,
 		(SELECT id FROM runs WHERE task_id = r.id AND rewind_id IS NULL AND kind <> 'reply' ORDER BY seq DESC LIMIT 1) AS last_run_id,
 		op.id AS operation_id, op.stage, `+currentSubmission+` AS submission_id,
 		(SELECT `+shownReviewStatus+` FROM reviews WHERE submission_id = `+currentSubmission+` ORDER BY seq DESC LIMIT 1) AS review_status,
@@ -24,12 +24,12 @@ var tasks = newTable[model.Task]("tasks", "task", `SELECT r.*, w.id AS effective
 		nullif(replace(coalesce(`+parentBranch("tree")+`, tree.target), 'refs/heads/', ''), '') AS target,
 		nullif(tree.merge_commit, tree.merge_onto) AS merge_commit
 		FROM tasks r LEFT JOIN agents a ON a.id = r.assignee_agent_id `+joinWorkspace+`
-		LEFT JOIN operations op ON op.task_id = r.id AND op.`+isActiveOperation+` LEFT JOIN worktrees tree ON tree.id = r.id`).withFill(fillWaiting)
+		LEFT JOIN operations op ON op.task_id = r.id AND op.`+IsActiveOperation+` LEFT JOIN worktrees tree ON tree.id = r.id`).WithFill(fillWaiting)
 
 // Task returns one task, by its id or its key.
 func (s *Store) Task(ctx context.Context, idOrKey string) (model.Task, error) {
-	return reading(ctx, s, func(t *tx) (model.Task, error) {
-		task, err := tasks.Find(t, "r.id = ? OR r.key = ?", idOrKey, strings.ToUpper(idOrKey))
+	return Reading(ctx, s, func(t *Tx) (model.Task, error) {
+		task, err := Tasks.Find(t, "r.id = ? OR r.key = ?", idOrKey, strings.ToUpper(idOrKey))
 		if err == nil && task == nil {
 			err = model.Errorf(model.NotFound, "There is no task %q.", idOrKey)
 		}
@@ -39,13 +39,13 @@ func (s *Store) Task(ctx context.Context, idOrKey string) (model.Task, error) {
 
 // Tasks lists a company's tasks.
 func (s *Store) Tasks(ctx context.Context, companyID string, by model.TaskFilter, page model.Page) (model.List[model.Task], error) {
-	f := inCompany(companyID).And("r.assignee_agent_id IS nullif(?, '"+model.NoAssignee+"')", by.AssigneeAgentID).
+	f := InCompany(companyID).And("r.assignee_agent_id IS nullif(?, '"+model.NoAssignee+"')", by.AssigneeAgentID).
 		And("r.project_id = ?", by.ProjectID).And("r.parent_id = ?", by.ParentID).And("r.priority = ?", string(by.Priority)).
 		And("r.id IN (SELECT task_id FROM blockers WHERE blocker_id = ?)", by.BlockerID)
 	f = sqlite.AndOneOf(f, "r.status", by.Statuses)
 	f = sqlite.AndOneOf(f, "r.status = 'todo' AND "+waitsFor, by.WaitingFor)
 	f.NewestFirst, f.From = by.NewestFirst, by.Narrowest()
-	return reading(ctx, s, func(t *tx) (model.List[model.Task], error) {
+	return Reading(ctx, s, func(t *Tx) (model.List[model.Task], error) {
 		query, err := t.TextQuery("tasks_text", sqlite.SearchWords(by.Text))
 		if err != nil {
 			return model.List[model.Task]{}, err
@@ -57,6 +57,6 @@ func (s *Store) Tasks(ctx context.Context, companyID string, by model.TaskFilter
 		if len(by.WaitingFor) > 0 {
 			f.From += " LEFT JOIN agents a ON a.id = r.assignee_agent_id " + joinWorkspace
 		}
-		return tasks.PageIn(t, f, page)
+		return Tasks.PageIn(t, f, page)
 	})
 }

@@ -16,7 +16,7 @@ const (
 	notRunCall = `{"notRun":true}`
 )
 
-func (t *tx) noteCall(run model.Run, step model.CallStep) error {
+func (t *Tx) noteCall(run model.Run, step model.CallStep) error {
 	switch call := step.Call; {
 	case call != nil:
 		a := model.AskedBy(run, model.ApprovalTool)
@@ -33,7 +33,7 @@ func (t *tx) noteCall(run model.Run, step model.CallStep) error {
 	case step.Grant != "":
 		return t.Exec("DELETE FROM waiting_calls WHERE id = ?", step.Grant)
 	}
-	a, err := approvals.Find(t, "r.run_id = ? AND r.id IN (SELECT id FROM waiting_calls WHERE number = ?)", run.ID, step.Number)
+	a, err := Approvals.Find(t, "r.run_id = ? AND r.id IN (SELECT id FROM waiting_calls WHERE number = ?)", run.ID, step.Number)
 	if err != nil || a == nil {
 		return err
 	}
@@ -47,12 +47,12 @@ func (t *tx) noteCall(run model.Run, step model.CallStep) error {
 	return t.tellCall(run, model.System, *a, "No longer asked: "+a.Title)
 }
 
-func (t *tx) tellCall(run model.Run, actor model.Actor, a model.Approval, text string) error {
+func (t *Tx) tellCall(run model.Run, actor model.Actor, a model.Approval, text string) error {
 	return t.transcribe(run, actor, model.Event{Type: eventNotice, Text: text, Data: model.PayloadOf(model.CallNotice{ApprovalID: a.ID, Status: a.Status})})
 }
 
 // settleToolCall does what follows from the answer to a tool call.
-func (t *tx) settleToolCall(a model.Approval) error {
+func (t *Tx) settleToolCall(a model.Approval) error {
 	text := "Allowed once: "
 	switch {
 	case a.Always:
@@ -64,17 +64,17 @@ func (t *tx) settleToolCall(a model.Approval) error {
 		text = "Not allowed: "
 	}
 	// Nothing follows the last event of a run.
-	run, err := runs.Find(t, "r.id = ? AND r.ended_at IS NULL", a.RunID)
+	run, err := Runs.Find(t, "r.id = ? AND r.ended_at IS NULL", a.RunID)
 	if err != nil || run == nil {
 		return err
 	}
-	return t.tellCall(*run, t.actor, a, strings.TrimSpace(text+a.Title+"\n"+a.Answer))
+	return t.tellCall(*run, t.Actor, a, strings.TrimSpace(text+a.Title+"\n"+a.Answer))
 }
 
 // closeToolApprovals deals with the calls that still wait when their run ends.
 // They never ran, so their effect is known. An answer that the worker did not
 // take in time stays for the task's next run, like one that comes later.
-func (t *tx) closeToolApprovals(run model.Run, ending model.Ending) error {
+func (t *Tx) closeToolApprovals(run model.Run, ending model.Ending) error {
 	if err := t.Exec(`UPDATE events INDEXED BY events_calls SET data = ?1, text = 'This tool call was not run: it was waiting for approval when the run ended.'
 		WHERE run_id = ?2 AND call_id IN (SELECT r.subject_id FROM `+waitingCalls+` WHERE r.run_id = ?2) AND call_id IS NOT NULL AND data = ?3`,
 		notRunCall, run.ID, interruptedCall); err != nil {
@@ -94,7 +94,7 @@ func (t *tx) closeToolApprovals(run model.Run, ending model.Ending) error {
 
 // Permits returns what the person has decided about the calls of a run.
 func (s *Store) Permits(ctx context.Context, run model.Run) (model.Permits, error) {
-	return reading(ctx, s, func(t *tx) (p model.Permits, err error) {
+	return Reading(ctx, s, func(t *Tx) (p model.Permits, err error) {
 		if p.Concluded, err = t.concluded(run); err != nil {
 			return p, err
 		}

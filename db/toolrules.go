@@ -7,16 +7,16 @@ import (
 	"github.com/agentco/agentco/db/sqlite"
 )
 
-var toolRules = newTable[model.ToolRule]("tool_rules", "toolRule", "SELECT r.* FROM tool_rules r")
+var toolRules = NewTable[model.ToolRule]("tool_rules", "toolRule", "SELECT r.* FROM tool_rules r")
 
 // ToolRules lists what an agent is always allowed.
 func (s *Store) ToolRules(ctx context.Context, agentID string, page model.Page) (model.List[model.ToolRule], error) {
-	return toolRules.page(ctx, s, sqlite.Filter{Conditions: []string{"r.agent_id = ?"}, Args: []any{agentID}}, page)
+	return toolRules.Page(ctx, s, sqlite.Filter{Conditions: []string{"r.agent_id = ?"}, Args: []any{agentID}}, page)
 }
 
 // RemoveToolRule makes an agent ask again, in a live run too.
 func (s *Store) RemoveToolRule(ctx context.Context, agentID, id string) error {
-	return s.write(ctx, func(t *tx) error {
+	return s.Write(ctx, func(t *Tx) error {
 		rule, err := toolRules.Find(t, "r.id = ? AND r.agent_id = ?", id, agentID)
 		if err != nil {
 			return err
@@ -24,11 +24,11 @@ func (s *Store) RemoveToolRule(ctx context.Context, agentID, id string) error {
 		if rule == nil {
 			return model.Errorf(model.NotFound, "This agent has no tool rule %q.", id)
 		}
-		return toolRules.remove(t, id, "The rule \""+model.CallTitle(rule.Tool, rule.Target)+"\"", model.OfCompany(rule.CompanyID))
+		return toolRules.Remove(t, id, "The rule \""+model.CallTitle(rule.Tool, rule.Target)+"\"", model.OfCompany(rule.CompanyID))
 	})
 }
 
-func (t *tx) addToolRule(a model.Approval) error {
+func (t *Tx) addToolRule(a model.Approval) error {
 	tool, err := sqlite.Scalar[string](t, "SELECT details ->> 'tool' FROM approvals WHERE id = ?", a.ID)
 	if err != nil || a.AgentID == nil {
 		return err
@@ -36,7 +36,7 @@ func (t *tx) addToolRule(a model.Approval) error {
 	if same, err := toolRules.Find(t, "r.agent_id = ? AND r.tool = ? AND r.target = ?", a.AgentID, tool, a.Body); err != nil || same != nil {
 		return err
 	}
-	_, err = toolRules.saveSaying(t, "", sqlite.Columns{"company_id": a.CompanyID, "agent_id": a.AgentID, "tool": tool, "target": a.Body},
+	_, err = toolRules.SaveSaying(t, "", sqlite.Columns{"company_id": a.CompanyID, "agent_id": a.AgentID, "tool": tool, "target": a.Body},
 		"Always allowed for "+a.AgentName+": "+a.Title, model.OfCompany(a.CompanyID))
 	return err
 }

@@ -7,12 +7,12 @@ import (
 	"github.com/agentco/agentco/db/sqlite"
 )
 
-// tx is one transaction of the store, with one timestamp and one actor.
+// Tx is one transaction of the store, with one timestamp and one actor.
 // Only this package and its leaves use it.
-type tx struct {
+type Tx struct {
 	*sqlite.Tx
-	store *Store
-	actor model.Actor
+	Store *Store
+	Actor model.Actor
 
 	// These say who has to be woken after the commit.
 	wroteEvents, wroteState bool
@@ -20,27 +20,27 @@ type tx struct {
 	hidEvents bool
 }
 
-// write runs fn in a transaction that holds the write lock.
-func (s *Store) write(ctx context.Context, fn func(*tx) error) error {
+// Write runs fn in a transaction that holds the write lock.
+func (s *Store) Write(ctx context.Context, fn func(*Tx) error) error {
 	return s.Update(ctx, func(begun *sqlite.Tx) error { return fn(s.newTx(begun)) })
 }
 
-// read runs fn on one snapshot.
-func (s *Store) read(ctx context.Context, fn func(*tx) error) error {
+// Read runs fn on one snapshot.
+func (s *Store) Read(ctx context.Context, fn func(*Tx) error) error {
 	return s.View(ctx, func(begun *sqlite.Tx) error { return fn(s.newTx(begun)) })
 }
 
-func (s *Store) newTx(begun *sqlite.Tx) *tx {
-	t := &tx{Tx: begun, store: s, actor: actorOf(begun.Context())}
+func (s *Store) newTx(begun *sqlite.Tx) *Tx {
+	t := &Tx{Tx: begun, Store: s, Actor: actorOf(begun.Context())}
 	begun.AroundCommit = t.commitAndWake
 	return t
 }
 
 // commitAndWake commits, and only then wakes those who wait for a change.
-func (t *tx) commitAndWake(commit func() error) error {
+func (t *Tx) commitAndWake(commit func() error) error {
 	var err error
 	if t.wroteEvents {
-		err = t.store.histories.commit(t.hidEvents, commit)
+		err = t.Store.histories.commit(t.hidEvents, commit)
 	} else {
 		err = commit()
 	}
@@ -48,29 +48,29 @@ func (t *tx) commitAndWake(commit func() error) error {
 		return err
 	}
 	if t.wroteState {
-		t.store.stateChanged.fire()
+		t.Store.stateChanged.fire()
 	}
 	if t.wroteEvents {
-		t.store.changed.fire()
+		t.Store.changed.fire()
 	}
 	return nil
 }
 
 // MarkStateChanged has the commit count as a change of state, for one that writes no event.
-func (t *tx) MarkStateChanged() { t.wroteState = true }
+func (t *Tx) MarkStateChanged() { t.wroteState = true }
 
-// writing is write for a function with a result.
-func writing[R any](ctx context.Context, s *Store, fn func(*tx) (R, error)) (result R, err error) {
-	err = s.write(ctx, func(t *tx) error {
+// Writing is write for a function with a result.
+func Writing[R any](ctx context.Context, s *Store, fn func(*Tx) (R, error)) (result R, err error) {
+	err = s.Write(ctx, func(t *Tx) error {
 		result, err = fn(t)
 		return err
 	})
 	return result, err
 }
 
-// reading is read for a function with a result.
-func reading[R any](ctx context.Context, s *Store, fn func(*tx) (R, error)) (result R, err error) {
-	err = s.read(ctx, func(t *tx) error {
+// Reading is read for a function with a result.
+func Reading[R any](ctx context.Context, s *Store, fn func(*Tx) (R, error)) (result R, err error) {
+	err = s.Read(ctx, func(t *Tx) error {
 		result, err = fn(t)
 		return err
 	})

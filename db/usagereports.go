@@ -11,8 +11,8 @@ import (
 // ReportUsage stores the totals of a process agent's live run, and stops the run if they spend a budget.
 func (s *Store) ReportUsage(ctx context.Context, runID string, report model.UsageReport) (model.Usage, error) {
 	usage := model.Usage{InputTokens: &report.InputTokens, OutputTokens: &report.OutputTokens, CachedTokens: &report.CachedTokens, CostUSD: report.CostUSD}
-	return writingOnce(ctx, s, func(t *tx) (model.Usage, error) {
-		run, err := runs.Get(t, runID)
+	return WritingOnce(ctx, s, func(t *Tx) (model.Usage, error) {
+		run, err := Runs.Get(t, runID)
 		if err == nil {
 			err = t.checkReport(run, &report)
 		}
@@ -26,10 +26,10 @@ func (s *Store) ReportUsage(ctx context.Context, runID string, report model.Usag
 		if err != nil {
 			return usage, err
 		}
-		if err := runs.Update(t, run.ID, sqlite.ColumnsOf(e.Usage).With("model", run.Model)); err != nil {
+		if err := Runs.Update(t, run.ID, sqlite.ColumnsOf(e.Usage).With("model", run.Model)); err != nil {
 			return e.Usage, err
 		}
-		if err := t.transcribe(run, t.actor, model.Event{Type: "usage", Data: model.PayloadOf(e.Usage)}); err != nil {
+		if err := t.transcribe(run, t.Actor, model.Event{Type: "usage", Data: model.PayloadOf(e.Usage)}); err != nil {
 			return e.Usage, err
 		}
 		if err := t.enforce(run.ID, e.owners()...); err != nil {
@@ -42,11 +42,11 @@ func (s *Store) ReportUsage(ctx context.Context, runID string, report model.Usag
 	})
 }
 
-func (t *tx) isProcess(run model.Run) (bool, error) {
+func (t *Tx) isProcess(run model.Run) (bool, error) {
 	return sqlite.Scalar[bool](t, "SELECT kind = ? FROM connectors WHERE id = ?", process.Kind, run.ConnectorID)
 }
 
-func (t *tx) checkReport(run model.Run, report *model.UsageReport) error {
+func (t *Tx) checkReport(run model.Run, report *model.UsageReport) error {
 	before := run.Usage
 	switch own, err := t.isProcess(run); {
 	case err != nil:

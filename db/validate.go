@@ -7,9 +7,9 @@ import (
 	"github.com/agentco/agentco/db/sqlite"
 )
 
-// checkRef refuses a reference to a record that is missing or another
+// CheckRef refuses a reference to a record that is missing or another
 // company's. It makes an empty reference null.
-func (tb table[R]) checkRef(t *tx, field string, ref **string, companyID string) error {
+func (tb Table[R]) CheckRef(t *Tx, field string, ref **string, companyID string) error {
 	if *ref = model.OrNil(model.OrZero(*ref)); *ref == nil {
 		return nil
 	}
@@ -28,7 +28,7 @@ func (tb table[R]) checkRef(t *tx, field string, ref **string, companyID string)
 // checkAncestry refuses to put record id below parent if that closes a cycle
 // or nests too deeply. link is the column that names a record's parent, and
 // label the one that people know it by.
-func (tb table[R]) checkAncestry(t *tx, field, link, label, id string, parent *string) error {
+func (tb Table[R]) checkAncestry(t *Tx, field, link, label, id string, parent *string) error {
 	if parent == nil {
 		return nil
 	}
@@ -61,9 +61,9 @@ func (tb table[R]) checkAncestry(t *tx, field, link, label, id string, parent *s
 	return nil
 }
 
-// refuseIfAny fails with code if query finds anything. The message's last verb
+// RefuseIfAny fails with code if query finds anything. The message's last verb
 // takes the first few names that it found.
-func (t *tx) refuseIfAny(code model.Code, query, id, format string, args ...any) error {
+func (t *Tx) RefuseIfAny(code model.Code, query, id, format string, args ...any) error {
 	names, err := sqlite.All[string](t, query+" LIMIT 5", id)
 	if err != nil || len(names) == 0 {
 		return err

@@ -14,10 +14,10 @@ const joinWorkspace = `LEFT JOIN workspaces w ON w.id = coalesce(r.workspace_id,
 
 const (
 	sqlNow       = "strftime('%Y-%m-%dT%H:%M:%fZ')"
-	openBlockers = "blockers JOIN tasks o ON o.id = blocker_id WHERE o.status " + isOpen + " AND task_id = "
-	openSubtasks = "tasks o WHERE o.status " + isOpen + " AND o.parent_id = "
+	openBlockers = "blockers JOIN tasks o ON o.id = blocker_id WHERE o.status " + IsOpen + " AND task_id = "
+	openSubtasks = "tasks o WHERE o.status " + IsOpen + " AND o.parent_id = "
 	// unplanned is the task o that task r is a part of or was made from, if that still needs its plan approved.
-	unplanned   = "tasks o WHERE o.id IN (r.parent_id, r.delegated_from) AND o.needs_plan AND o.status " + isOpen
+	unplanned   = "tasks o WHERE o.id IN (r.parent_id, r.delegated_from) AND o.needs_plan AND o.status " + IsOpen
 	agentPaused = " WHEN a.status <> 'idle' THEN 'agent_paused'"
 )
 
@@ -34,11 +34,11 @@ var taskWaits = `
 	WHEN EXISTS (SELECT 1 FROM ` + unplanned + `) THEN 'plan'
 	WHEN ` + taskOverBudget + ` THEN 'budget'
 	WHEN EXISTS (SELECT 1 FROM ` + openBlockers + `r.id) THEN 'blockers'
-	WHEN r.context_id IS NOT NULL AND EXISTS (SELECT 1 FROM tasks o WHERE ` + isTurnAhead + `) THEN 'blockers'
+	WHEN r.context_id IS NOT NULL AND EXISTS (SELECT 1 FROM tasks o WHERE ` + isAheadInContext + `) THEN 'blockers'
 	WHEN r.awaits_subtasks AND EXISTS (SELECT 1 FROM ` + openSubtasks + `r.id) THEN 'subtasks'
 	WHEN EXISTS (SELECT 1 FROM runs p JOIN worktrees tree ON tree.id = p.task_id AND tree.folder = p.folder
 		WHERE p.id = r.created_by_run_id AND p.task_id = r.parent_id AND p.ended_at IS NULL AND p.kind = 'work') THEN 'parent'
-	WHEN EXISTS (SELECT 1 FROM operations WHERE task_id = r.id AND ` + isActiveOperation + ` AND (stage <> 'work' OR status = 'stopping')) THEN 'operation'
+	WHEN EXISTS (SELECT 1 FROM operations WHERE task_id = r.id AND ` + IsActiveOperation + ` AND (stage <> 'work' OR status = 'stopping')) THEN 'operation'
 	WHEN EXISTS (SELECT 1 FROM leases l WHERE ` + holdsBack + `) THEN 'folder'`
 
 // holdsBack is the SQL for "lease l keeps task r from starting in workspace w".
@@ -50,20 +50,20 @@ var holdsBack = `l.resource = 'task:' || r.id OR ` + overlaps("w.resource") + `
 var waitsFor = `CASE WHEN r.status <> 'todo' THEN '' WHEN a.id IS NULL THEN 'assignee'` + agentPaused + taskWaits + agentWaits + ` ELSE 'slot' END`
 
 // fillWaiting says in words what a task waits for.
-func fillWaiting(t *tx, task *model.Task) (err error) {
+func fillWaiting(t *Tx, task *model.Task) (err error) {
 	switch {
 	case task.WaitsFor != "":
 		task.Waiting, err = t.explainWait(task.WaitsFor, *task, task.AssigneeAgentID)
 	case task.OperationID != nil && task.CheckoutRunID == nil:
 		var op model.Operation
-		if op, err = operations.Get(t, *task.OperationID); err == nil {
+		if op, err = Operations.Get(t, *task.OperationID); err == nil {
 			task.Waiting, err = t.stepWait(op, *task)
 		}
 	}
 	return err
 }
 
-func (t *tx) explainWait(kind model.WaitKind, task model.Task, agentID *string) (*model.Waiting, error) {
+func (t *Tx) explainWait(kind model.WaitKind, task model.Task, agentID *string) (*model.Waiting, error) {
 	var format, query string
 	arg := agentID
 	switch kind {
@@ -88,7 +88,7 @@ func (t *tx) explainWait(kind model.WaitKind, task model.Task, agentID *string) 
 	case model.WaitBlockers:
 		format, arg = "It waits for %s.", &task.ID
 		query = "SELECT group_concat(key, ', ') FROM (SELECT o.key FROM " + openBlockers + "?1 UNION ALL " +
-			"SELECT * FROM (SELECT o.key FROM tasks r JOIN tasks o ON " + isTurnAhead + " WHERE r.id = ?1 ORDER BY o.seq DESC LIMIT 1))"
+			"SELECT * FROM (SELECT o.key FROM tasks r JOIN tasks o ON " + isAheadInContext + " WHERE r.id = ?1 ORDER BY o.seq DESC LIMIT 1))"
 	case model.WaitSubtasks:
 		format, query, arg = "It waits for its subtasks %s.", "SELECT group_concat(o.key, ', ') FROM "+openSubtasks+"?", &task.ID
 	case model.WaitParent:

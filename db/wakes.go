@@ -9,13 +9,13 @@ import (
 	"github.com/agentco/agentco/db/sqlite"
 )
 
-var wakes = newTable[model.Wake]("wakes", "wake", "SELECT r.* FROM wakes r")
+var wakes = NewTable[model.Wake]("wakes", "wake", "SELECT r.* FROM wakes r")
 
 // samePlace selects the wakes that one run of agent ?1 on task ?2 or in channel ?3 would answer.
 const samePlace = "agent_id = ?1 AND task_id IS ?2 AND channel_id IS ?3 AND run_id IS NULL"
 
-// wake asks for a reply run. The wakes of one agent in one place share a run.
-func (t *tx) wake(w model.Wake) error {
+// Wake asks for a reply run. The wakes of one agent in one place share a run.
+func (t *Tx) Wake(w model.Wake) error {
 	if waiting, err := t.isWaiting(w); waiting || err != nil {
 		return err
 	}
@@ -27,7 +27,7 @@ func (t *tx) wake(w model.Wake) error {
 	return err
 }
 
-func (t *tx) isWaiting(w model.Wake) (bool, error) {
+func (t *Tx) isWaiting(w model.Wake) (bool, error) {
 	return sqlite.Scalar[bool](t, "SELECT 1 FROM wakes WHERE "+samePlace+" AND cause = ?4 AND note = ?5 AND held_by IS ?6 AND charged_task_id = ?7",
 		w.AgentID, w.TaskID, w.ChannelID, w.Cause, w.Note, w.HeldBy, w.ChargedTaskID)
 }
@@ -53,14 +53,14 @@ func (c conversation) row() (table, id string) {
 	return "channels", *c.channelID
 }
 
-func (t *tx) restartChain(c conversation) error {
+func (t *Tx) restartChain(c conversation) error {
 	table, id := c.row()
 	return t.Exec("UPDATE "+table+" SET wake_chain = 0 WHERE id = ? AND wake_chain > 0", id)
 }
 
 // wakeAddressed wakes the agents that a text mentions, and those in also, but
 // never its author. by is the run that wrote it, or nil for the person.
-func (t *tx) wakeAddressed(c conversation, by *model.Run, text string, also ...string) error {
+func (t *Tx) wakeAddressed(c conversation, by *model.Run, text string, also ...string) error {
 	// A channel lasts, so there each piece of work begins a chain of its own.
 	if by == nil || (c.channelID != nil && by.Step == model.StepWork) {
 		if err := t.restartChain(c); err != nil {
@@ -92,8 +92,8 @@ func (t *tx) wakeAddressed(c conversation, by *model.Run, text string, also ...s
 }
 
 // wakeForPerson is wake for one that the person causes. In a channel it says so if no reply is going to start by itself.
-func (t *tx) wakeForPerson(w model.Wake, name string) error {
-	if err := t.wake(w); err != nil || w.ChannelID == nil {
+func (t *Tx) wakeForPerson(w model.Wake, name string) error {
+	if err := t.Wake(w); err != nil || w.ChannelID == nil {
 		return err
 	}
 	kind, err := sqlite.Scalar[model.WaitKind](t, "SELECT CASE "+agentWaits+" ELSE 'agent' END FROM agents a WHERE a.id = ?", w.AgentID)
@@ -108,7 +108,7 @@ func (t *tx) wakeForPerson(w model.Wake, name string) error {
 }
 
 // wakeInChain is wake for one that an agent causes. Past the limit it waits for the person.
-func (t *tx) wakeInChain(c conversation, by model.Run, w model.Wake) error {
+func (t *Tx) wakeInChain(c conversation, by model.Run, w model.Wake) error {
 	if w.TaskID == nil {
 		w.ChargedTaskID = by.ForTask()
 	}
@@ -126,12 +126,12 @@ func (t *tx) wakeInChain(c conversation, by model.Run, w model.Wake) error {
 	if err != nil {
 		return err
 	}
-	return t.wake(w)
+	return t.Wake(w)
 }
 
-func (t *tx) askToGoOn(c conversation) (approvalID *string, err error) {
+func (t *Tx) askToGoOn(c conversation) (approvalID *string, err error) {
 	_, id := c.row()
-	if asked, err := approvals.Find(t, "r.company_id = ? AND r.status = 'pending' AND r.kind = 'conversation' AND r.subject_id = ?", c.companyID, id); asked != nil || err != nil {
+	if asked, err := Approvals.Find(t, "r.company_id = ? AND r.status = 'pending' AND r.kind = 'conversation' AND r.subject_id = ?", c.companyID, id); asked != nil || err != nil {
 		return new(model.OrZero(asked).ID), err
 	}
 	asked, err := t.ask(model.Approval{
@@ -141,7 +141,7 @@ func (t *tx) askToGoOn(c conversation) (approvalID *string, err error) {
 	return &asked.ID, err
 }
 
-func (t *tx) settleConversation(a model.Approval) error {
+func (t *Tx) settleConversation(a model.Approval) error {
 	if a.Status == model.ApprovalDenied {
 		return t.Exec("DELETE FROM wakes WHERE held_by = ?", a.ID)
 	}
@@ -151,14 +151,14 @@ func (t *tx) settleConversation(a model.Approval) error {
 	return t.Exec("UPDATE wakes SET held_by = NULL WHERE held_by = ?", a.ID)
 }
 
-// managerAt is the SQL for the id of the manager that looks at blocked task r, or will
+// ManagerAt is the SQL for the id of the manager that looks at blocked task r, or will
 // once it is free. One that a pause, a budget or a rate limit holds back does not keep it from the person.
-const managerAt = `(SELECT a.id FROM wakes due JOIN agents a ON a.id = due.agent_id WHERE due.task_id = r.id AND due.cause = 'blocked'
+const ManagerAt = `(SELECT a.id FROM wakes due JOIN agents a ON a.id = due.agent_id WHERE due.task_id = r.id AND due.cause = 'blocked'
 	AND (due.run_id IS NOT NULL OR CASE ` + agentWaits + ` ELSE 'agent' END = 'agent' AND NOT ` + taskOverBudget + `))`
 
 // escalate gives a blocked task to its agent's manager, if there is one who could look at it.
 // One that came over A2A is its caller's to send again.
-func (t *tx) escalate(task model.Task) error {
+func (t *Tx) escalate(task model.Task) error {
 	if task.ContextID != nil {
 		return nil
 	}
@@ -166,5 +166,5 @@ func (t *tx) escalate(task model.Task) error {
 	if !found {
 		return err
 	}
-	return t.wake(model.Wake{CompanyID: task.CompanyID, AgentID: manager, TaskID: &task.ID, Cause: model.WakeBlocked, Delegation: task.Delegation})
+	return t.Wake(model.Wake{CompanyID: task.CompanyID, AgentID: manager, TaskID: &task.ID, Cause: model.WakeBlocked, Delegation: task.Delegation})
 }

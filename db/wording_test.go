@@ -23,7 +23,7 @@ func TestFailedCriterionIsLoggedAndCountedAsAVerdictNotAsAnAgentsFailure(t *test
 		"The review of ACME-1 has begun", "The operation on ACME-1 goes on to a criterion's command",
 		"A criterion's command failed on ACME-1", "The review of ACME-1 has failed", "The operation on ACME-1 has completed",
 	})
-	days := must(f.Summary(t.Context(), f.company.ID, 2, time.UTC)).Days
+	days := must(f.reports.Summary(t.Context(), f.company.ID, 2, time.UTC)).Days
 	require.Equal(t, 1, days[0].Succeeded+days[1].Succeeded)
 	require.Zero(t, days[0].Failed+days[1].Failed)
 }

@@ -12,41 +12,41 @@ import (
 	"github.com/agentco/agentco/db/sqlite"
 )
 
-var workspaces = newTable[model.Workspace]("workspaces", "workspace", `SELECT r.*, (SELECT l.holder FROM leases l JOIN runs ON runs.id = l.holder WHERE `+overlaps("r.resource")+`) AS lock_holder_run_id,
-		(SELECT l.label FROM leases l WHERE `+overlaps("r.resource")+`) AS lock_holder FROM workspaces r`).withFill(func(_ *tx, w *model.Workspace) error {
+var Workspaces = NewTable[model.Workspace]("workspaces", "workspace", `SELECT r.*, (SELECT l.holder FROM leases l JOIN runs ON runs.id = l.holder WHERE `+overlaps("r.resource")+`) AS lock_holder_run_id,
+		(SELECT l.label FROM leases l WHERE `+overlaps("r.resource")+`) AS lock_holder FROM workspaces r`).WithFill(func(_ *Tx, w *model.Workspace) error {
 	w.Git = RepositoryOf(w.RealPath) != ""
 	return nil
 })
 
 // Workspace returns one workspace.
 func (s *Store) Workspace(ctx context.Context, id string) (model.Workspace, error) {
-	return workspaces.read(ctx, s, id)
+	return Workspaces.Read(ctx, s, id)
 }
 
 // Workspaces lists a company's workspaces, oldest first.
 func (s *Store) Workspaces(ctx context.Context, companyID string, page model.Page) (model.List[model.Workspace], error) {
-	return workspaces.page(ctx, s, inCompany(companyID), page)
+	return Workspaces.Page(ctx, s, InCompany(companyID), page)
 }
 
 // CreateWorkspace stores a new workspace.
 func (s *Store) CreateWorkspace(ctx context.Context, companyID string, edit model.Edit[model.WorkspaceFields]) (model.Workspace, error) {
-	return creating(ctx, s, companyID, model.NewWorkspace(companyID), edit, (*tx).saveWorkspace)
+	return Creating(ctx, s, companyID, model.NewWorkspace(companyID), edit, (*Tx).SaveWorkspace)
 }
 
 // UpdateWorkspace changes a workspace. Its path cannot change under a live run.
 // The caller makes sure that a new path has the commits of its open worktrees.
 func (s *Store) UpdateWorkspace(ctx context.Context, id string, edit model.Edit[model.WorkspaceFields]) (model.Workspace, error) {
-	return updating(ctx, s, workspaces, id, edit, (*tx).saveWorkspace)
+	return Updating(ctx, s, Workspaces, id, edit, (*Tx).SaveWorkspace)
 }
 
-func (t *tx) saveWorkspace(w model.Workspace, edit model.Edit[model.WorkspaceFields]) (model.Workspace, error) {
+func (t *Tx) SaveWorkspace(w model.Workspace, edit model.Edit[model.WorkspaceFields]) (model.Workspace, error) {
 	oldPath, oldRealPath := w.LocalPath, w.RealPath
 	if err := edit(&w.WorkspaceFields); err != nil {
 		return w, err
 	}
 	if w.ID == "" || w.LocalPath != oldPath {
 		var err error
-		if w.RealPath, err = t.store.ResolveFolder(w.LocalPath); err != nil {
+		if w.RealPath, err = t.Store.ResolveFolder(w.LocalPath); err != nil {
 			return w, err
 		}
 		if err := t.refuseWhileWorkedIn(w); err != nil {
@@ -77,11 +77,11 @@ func (t *tx) saveWorkspace(w model.Workspace, edit model.Edit[model.WorkspaceFie
 	}
 	values := sqlite.ColumnsOf(w.WorkspaceFields).With("company_id", w.CompanyID).With("set_up_with", w.SetUpWith).
 		With("real_path", w.RealPath).With("resource", folderResource(w.RealPath)).With("repository", RepositoryOf(w.RealPath))
-	return workspaces.save(t, w.ID, values, "Workspace "+w.Name, model.OfCompany(w.CompanyID))
+	return Workspaces.Save(t, w.ID, values, "Workspace "+w.Name, model.OfCompany(w.CompanyID))
 }
 
 // noteSetUp records that a run of the set-up command has succeeded, in a task's worktree or in the workspace's own folder.
-func (t *tx) noteSetUp(run model.Run) error {
+func (t *Tx) noteSetUp(run model.Run) error {
 	if err := worktrees.Update(t, run.TaskID, sqlite.Columns{"set_up": true}); err != nil {
 		return err
 	}
@@ -91,8 +91,8 @@ func (t *tx) noteSetUp(run model.Run) error {
 // refreshWorkspace follows a workspace's links anew and looks for git, since
 // both may have changed. If the folder has gone, the last known path is locked,
 // and the run fails with the cause when it starts.
-func (t *tx) refreshWorkspace(w *model.Workspace) error {
-	resolved, err := t.store.ResolveFolder(w.LocalPath)
+func (t *Tx) refreshWorkspace(w *model.Workspace) error {
+	resolved, err := t.Store.ResolveFolder(w.LocalPath)
 	if err != nil || (resolved == w.RealPath && RepositoryOf(resolved) == w.Repository) {
 		return nil //nolint:nilerr // See above.
 	}
@@ -103,7 +103,7 @@ func (t *tx) refreshWorkspace(w *model.Workspace) error {
 			return err
 		}
 	}
-	return workspaces.Update(t, w.ID, sqlite.Columns{"real_path": resolved, "resource": folderResource(resolved), "repository": w.Repository})
+	return Workspaces.Update(t, w.ID, sqlite.Columns{"real_path": resolved, "resource": folderResource(resolved), "repository": w.Repository})
 }
 
 // ResolveFolder returns the real path of a folder that may be a workspace.
@@ -135,28 +135,28 @@ func (s *Store) ResolveFolder(path string) (string, error) {
 	return resolved, nil
 }
 
-func (t *tx) refuseWhileWorkedIn(w model.Workspace) error {
-	return t.refuseIfAny(model.Busy, liveTaskKeys+"r.workspace_id = ?", w.ID, "Workspace %s is in use by %s. Stop that first.", w.Name)
+func (t *Tx) refuseWhileWorkedIn(w model.Workspace) error {
+	return t.RefuseIfAny(model.Busy, liveTaskKeys+"r.workspace_id = ?", w.ID, "Workspace %s is in use by %s. Stop that first.", w.Name)
 }
 
 // RemoveWorkspace forgets a workspace and leaves its folder alone. It refuses
 // while anything would send work there, since that work would go elsewhere.
 func (s *Store) RemoveWorkspace(ctx context.Context, id string) error {
-	return removing(ctx, s, workspaces, id, func(t *tx, w model.Workspace) error {
+	return Removing(ctx, s, Workspaces, id, func(t *Tx, w model.Workspace) error {
 		if err := t.refuseWhileWorkedIn(w); err != nil {
 			return err
 		}
-		if err := t.refuseIfAny(model.Conflict, "SELECT k.key FROM worktrees w JOIN tasks k ON k.id = w.id WHERE NOT w.removed AND k.status "+isOpen+" AND w.workspace_id = ?",
+		if err := t.RefuseIfAny(model.Conflict, "SELECT k.key FROM worktrees w JOIN tasks k ON k.id = w.id WHERE NOT w.removed AND k.status "+IsOpen+" AND w.workspace_id = ?",
 			w.ID, "Workspace %s has the worktrees of %s. Finish or cancel those tasks first.", w.Name); err != nil {
 			return err
 		}
-		if err := t.refuseIfAny(model.Conflict, `
+		if err := t.RefuseIfAny(model.Conflict, `
 					SELECT 'agent ' || name FROM agents WHERE workspace_id = ?1 AND status <> 'terminated'
 					UNION ALL SELECT 'project ' || name FROM projects WHERE workspace_id = ?1 AND status IN ('planned', 'active')
-					UNION ALL SELECT key FROM tasks WHERE workspace_id = ?1 AND status `+isOpen,
+					UNION ALL SELECT key FROM tasks WHERE workspace_id = ?1 AND status `+IsOpen,
 			id, "Workspace %s is still used by %s. Give them another workspace first.", w.Name); err != nil {
 			return err
 		}
-		return workspaces.remove(t, id, "Workspace "+w.Name, model.OfCompany(w.CompanyID))
+		return Workspaces.Remove(t, id, "Workspace "+w.Name, model.OfCompany(w.CompanyID))
 	})
 }

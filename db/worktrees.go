@@ -33,10 +33,10 @@ func belowRepository(dir string) string {
 // parentBranch selects the ref into which a worktree goes instead of its own target, or NULL.
 func parentBranch(worktree string) string {
 	return `(SELECT 'refs/heads/' || p.branch FROM worktrees p JOIN tasks pk ON pk.id = p.id
-		WHERE p.id = ` + worktree + `.parent_id AND NOT p.removed AND pk.status ` + isOpen + `)`
+		WHERE p.id = ` + worktree + `.parent_id AND NOT p.removed AND pk.status ` + IsOpen + `)`
 }
 
-var worktrees = newTable[model.Worktree]("worktrees", "worktree", `
+var worktrees = NewTable[model.Worktree]("worktrees", "worktree", `
 	SELECT r.*, coalesce(w.copy_files, '[]') AS copy_files, coalesce(w.merge_method, 'squash') AS merge_method,
 		coalesce(nullif((SELECT base_branch FROM tasks WHERE id = r.id), ''), w.base_branch, '') AS base_branch,
 		coalesce(`+parentBranch("r")+`, r.target) AS current_target, `+parentBranch("r")+` IS NOT NULL AS into_parent
@@ -44,16 +44,16 @@ var worktrees = newTable[model.Worktree]("worktrees", "worktree", `
 
 // WorktreeOf returns the worktree that a task has or last had, or nil.
 func (s *Store) WorktreeOf(ctx context.Context, taskID string) (*model.Worktree, error) {
-	return reading(ctx, s, func(t *tx) (*model.Worktree, error) { return worktrees.Optional(t, &taskID) })
+	return Reading(ctx, s, func(t *Tx) (*model.Worktree, error) { return worktrees.Optional(t, &taskID) })
 }
 
 // Worktrees lists the worktrees that a workspace has now, oldest first.
 func (s *Store) Worktrees(ctx context.Context, workspaceID string, page model.Page) (model.List[model.Worktree], error) {
-	return worktrees.page(ctx, s, sqlite.Filter{}.And("NOT r.removed AND r.workspace_id = ?", workspaceID), page)
+	return worktrees.Page(ctx, s, sqlite.Filter{}.And("NOT r.removed AND r.workspace_id = ?", workspaceID), page)
 }
 
 // worktreeFor returns the worktree in which a task works, or nil if it works in its workspace itself.
-func (t *tx) worktreeFor(task model.Task, w model.Workspace) (*model.Worktree, error) {
+func (t *Tx) worktreeFor(task model.Task, w model.Workspace) (*model.Worktree, error) {
 	worktree, err := worktrees.Optional(t, &task.ID)
 	if err != nil {
 		return nil, err
@@ -72,7 +72,7 @@ func (t *tx) worktreeFor(task model.Task, w model.Workspace) (*model.Worktree, e
 	if parent == nil && w.Isolation != model.IsolationWorktree || w.Repository == "" {
 		return nil, t.Exec("UPDATE worktrees SET removed = 1 WHERE id = ?", task.ID)
 	}
-	root, last := filepath.Join(t.store.worktreeDir(), strings.ToLower(task.Key)+"-"+task.ID[len(task.ID)-6:]), model.OrZero(worktree)
+	root, last := filepath.Join(t.Store.worktreeDir(), strings.ToLower(task.Key)+"-"+task.ID[len(task.ID)-6:]), model.OrZero(worktree)
 	values := sqlite.Columns{
 		"id": task.ID, "company_id": task.CompanyID, "task_key": task.Key, "workspace_id": w.ID,
 		"origin": w.RealPath, "root": root, "folder": filepath.Join(root, belowRepository(w.RealPath)),
@@ -88,7 +88,7 @@ func (t *tx) worktreeFor(task model.Task, w model.Workspace) (*model.Worktree, e
 		return nil, err
 	}
 	// Its project or its agent must not take it elsewhere from now on.
-	if err := tasks.Update(t, task.ID, sqlite.Columns{"workspace_id": w.ID}); err != nil {
+	if err := Tasks.Update(t, task.ID, sqlite.Columns{"workspace_id": w.ID}); err != nil {
 		return nil, err
 	}
 	return worktrees.Optional(t, &task.ID)
@@ -98,13 +98,13 @@ func (s *Store) worktreeDir() string { return filepath.Join(s.Dir(), "worktrees"
 
 // parentWorktree returns the worktree into whose branch a subtask that an agent made goes: that
 // of the nearest open task above it which has one in the same repository. It returns nil if there is none.
-func (t *tx) parentWorktree(task model.Task, w model.Workspace) (*model.Worktree, error) {
+func (t *Tx) parentWorktree(task model.Task, w model.Workspace) (*model.Worktree, error) {
 	if !task.CreatedBy.IsAgent() {
 		return nil, nil //nolint:nilnil // It has none.
 	}
 	for task.ParentID != nil {
 		var err error
-		if task, err = tasks.Get(t, *task.ParentID); err != nil {
+		if task, err = Tasks.Get(t, *task.ParentID); err != nil {
 			return nil, err
 		}
 		if task.Branch == nil || task.Status == model.TaskDone || task.Status == model.TaskCancelled {
@@ -119,11 +119,11 @@ func (t *tx) parentWorktree(task model.Task, w model.Workspace) (*model.Worktree
 }
 
 func (s *Store) changeWorktree(ctx context.Context, w model.Worktree, text string, values sqlite.Columns) error {
-	return s.write(ctx, func(t *tx) error {
+	return s.Write(ctx, func(t *Tx) error {
 		if err := worktrees.Update(t, w.ID, values); err != nil || text == "" {
 			return err
 		}
-		return t.announce("worktree", w.ID, "updated", text, model.Event{CompanyID: &w.CompanyID, TaskID: &w.ID})
+		return t.Announce("worktree", w.ID, "updated", text, model.Event{CompanyID: &w.CompanyID, TaskID: &w.ID})
 	})
 }
 

@@ -47,7 +47,7 @@ func (h handler) turn(ctx context.Context, id wire.TaskID) (model.A2ATask, error
 	if id == "" {
 		return model.A2ATask{}, model.Errorf(model.Invalid, "id is required.")
 	}
-	return h.Engine.Store.Turn(ctx, h.AgentID, string(id))
+	return h.Engine.A2ATasks.Task(ctx, h.AgentID, string(id))
 }
 
 func (h handler) GetTask(ctx context.Context, in *wire.GetTaskRequest) (*wire.Task, error) {
@@ -70,7 +70,7 @@ func (h handler) ListTasks(ctx context.Context, in *wire.ListTasksRequest) (*wir
 	if in.StatusTimestampAfter != nil {
 		by.ChangedSince = model.At(*in.StatusTimestampAfter)
 	}
-	turns, total, err := h.Engine.Store.Turns(ctx, h.AgentID, by, model.Page{Limit: size, After: in.PageToken})
+	turns, total, err := h.Engine.A2ATasks.Tasks(ctx, h.AgentID, by, model.Page{Limit: size, After: in.PageToken})
 	if err != nil {
 		return nil, h.refusal(ctx, err)
 	}
@@ -85,7 +85,7 @@ func (h handler) ListTasks(ctx context.Context, in *wire.ListTasksRequest) (*wir
 }
 
 func (h handler) CancelTask(ctx context.Context, in *wire.CancelTaskRequest) (*wire.Task, error) {
-	turn, err := h.Engine.CancelTurn(ctx, h.AgentID, string(in.ID))
+	turn, err := h.Engine.CancelA2ATask(ctx, h.AgentID, string(in.ID))
 	if err != nil {
 		return nil, h.refusalOfTask(ctx, wire.ErrTaskNotCancelable, err)
 	}
@@ -100,7 +100,7 @@ func (h handler) send(ctx context.Context, in *wire.SendMessageRequest) (turn mo
 	sending, err := sendingOf(in.Message)
 	if err = cmp.Or(err, checkHistoryLength(config.HistoryLength)); err == nil {
 		sending.MayAnswer = h.Bearer.Has(model.ScopeApprove)
-		turn, err = h.Engine.Store.Send(ctx, h.AgentID, sending)
+		turn, err = h.Engine.A2ATasks.Send(ctx, h.AgentID, sending)
 	}
 	if err != nil {
 		err = h.refusal(ctx, err)

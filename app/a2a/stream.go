@@ -18,7 +18,7 @@ func (h handler) again(ctx context.Context, turn model.A2ATask) (model.A2ATask, 
 	if err := h.Admit(ctx); err != nil {
 		return turn, err
 	}
-	return h.Engine.Store.Turn(ctx, h.AgentID, turn.ID)
+	return h.Engine.A2ATasks.Task(ctx, h.AgentID, turn.ID)
 }
 
 // stream sends a client what the store has of a task. Nothing is queued for it, so a slow one holds nobody up.
@@ -89,7 +89,7 @@ func (s *stream) tell(ctx context.Context, turn model.A2ATask) bool {
 // tellWords sends what the agent has said meanwhile, each text as the message of a working status.
 func (s *stream) tellWords(ctx context.Context, turn model.A2ATask) bool {
 	for {
-		said, err := s.Engine.Store.Said(ctx, turn.ID, s.cursor)
+		said, err := s.Engine.A2ATasks.TextAfter(ctx, turn.ID, s.cursor)
 		if err != nil {
 			s.yield(nil, s.refusal(ctx, err))
 			return false

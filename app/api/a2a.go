@@ -18,7 +18,7 @@ func (a *api) a2aRoutes() {
 			CompanyID string `query:"companyId"`
 			AgentID   string `query:"agentId"`
 		}) (model.List[model.Conversation], error) {
-			return a.Store.Conversations(ctx, in.CompanyID, in.AgentID, in.page())
+			return a.A2ATasks.Conversations(ctx, in.CompanyID, in.AgentID, in.page())
 		})
 	handleEmpty(a, route{"DELETE /contexts/{id}", "remove-context", "Stop what is under way in an A2A context, and delete its tasks", writers, 0},
 		func(ctx context.Context, _ *Ref) error { return a.RemoveContext(ctx, target(ctx)) })
@@ -42,7 +42,7 @@ func (a *api) serveA2A(mux *http.ServeMux) {
 }
 
 func (a *api) serveCard(w http.ResponseWriter, r *http.Request) error {
-	agent, err := a.Store.PublishedAgent(r.Context(), r.PathValue("id"))
+	agent, err := a.A2ATasks.PublishedAgent(r.Context(), r.PathValue("id"))
 	if err == nil {
 		w.Header().Set("Content-Type", "application/json")
 		_ = json.NewEncoder(w).Encode(a2a.Card(agent, "http://"+r.Host))
@@ -56,7 +56,7 @@ func (a *api) serveCall(w http.ResponseWriter, r *http.Request) error {
 	admit := func(ctx context.Context, scope model.Scope) (model.Bearer, error) {
 		who, err := a.admit(ctx, secret, access{scope: scope})
 		if err == nil {
-			_, err = a.Store.PublishedAgent(ctx, agentID)
+			_, err = a.A2ATasks.PublishedAgent(ctx, agentID)
 		}
 		return who.Bearer, err
 	}

@@ -98,7 +98,7 @@ func (a *api) bearer(ctx context.Context, secret string) (model.Bearer, error) {
 	case a.options.isToken(secret):
 		return model.Bearer{Scopes: []model.Scope{model.ScopeAdmin}}, nil
 	default:
-		return a.Store.Bearer(ctx, secret)
+		return a.Access.Bearer(ctx, secret)
 	}
 }
 

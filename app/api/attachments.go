@@ -16,7 +16,7 @@ type upload struct {
 }
 
 func (a *api) attachmentRoutes() {
-	s := a.Store
+	s := a.Library
 	listRoute(a, "/tasks/{id}/attachments", "List a task's attachments, oldest first", s.Attachments)
 	handleUpload(a, route{"POST /tasks/{id}/attachments", "create-attachment", "Attach a file of at most 25 MB, whose bytes are the body", writersAndRuns, http.StatusCreated}, a.attach)
 	handle(a, route{"GET /attachments/{id}", "get-attachment", "Get one attachment, without its content", readersAndRuns, 0},
@@ -47,5 +47,5 @@ func (a *api) attach(ctx context.Context, in *upload, file sentFile) (none model
 	if who.once != nil {
 		who.once.Request += fmt.Sprintf(" %x %x", sha256.Sum256([]byte(name)), sha256.Sum256(content))
 	}
-	return a.Store.Attach(ctx, who.target, name, content)
+	return a.Library.Attach(ctx, who.target, name, content)
 }

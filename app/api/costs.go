@@ -66,7 +66,7 @@ func (a *api) costs(ctx context.Context, in *costQuery) (model.Costs, error) {
 	if err != nil {
 		return model.Costs{}, err
 	}
-	return a.Store.Costs(ctx, target(ctx), in.From, in.To, zone)
+	return a.Reports.Costs(ctx, target(ctx), in.From, in.To, zone)
 }
 
 // costsCSV leaves empty what is unknown.

@@ -14,7 +14,7 @@ type VersionRef struct {
 }
 
 func (a *api) documentRoutes() {
-	s := a.Store
+	s := a.Library
 	listRoute(a, "/companies/{id}/documents", "List a company's documents without their bodies, oldest first", s.Documents)
 	handle(a, route{"POST /companies/{id}/documents", "create-document", "Add one document", writersAndRuns, http.StatusCreated},
 		func(ctx context.Context, in *editOf[model.DocumentFields]) (model.Document, error) {

@@ -17,7 +17,7 @@ func (a *api) libraryRoutes() {
 	a.documentRoutes()
 	a.attachmentRoutes()
 
-	s := a.Store
+	s := a.Library
 	skills := kind[model.Skill, model.SkillFields]{"skill", "skills", s.Skill, s.UpdateSkill, s.RemoveSkill, withSkillMain}
 	listRoute(a, "/companies/{id}/skills", "List a company's skills without their content, oldest first", s.Skills)
 	skills.createRoute(a, "companies", writers, s.CreateSkill)
@@ -31,17 +31,17 @@ func (a *api) libraryRoutes() {
 	listRoute(a, "/companies/{id}/digests", "List the past days that have a digest, newest first",
 		func(ctx context.Context, companyID string, page model.Page) (model.List[model.DigestHead], error) {
 			// The engine's timer is late if the computer slept through midnight.
-			if _, err := s.StoreDigests(ctx, time.Now()); err != nil && !model.InOutage(err) {
+			if _, err := a.Reports.StoreDigests(ctx, time.Now()); err != nil && !model.InOutage(err) {
 				return model.List[model.DigestHead]{}, err
 			}
-			return s.Digests(ctx, companyID, page)
+			return a.Reports.Digests(ctx, companyID, page)
 		})
 	handle(a, route{"GET /companies/{id}/digests/{date}", "get-digest", "Get the digest of one day", readersAndRuns, 0},
 		func(ctx context.Context, in *struct {
 			Ref
 			Date string `path:"date" doc:"YYYY-MM-DD in the app's time zone, today or yesterday."`
 		}) (model.Digest, error) {
-			return s.Digest(ctx, target(ctx), in.Date, time.Now())
+			return a.Reports.Digest(ctx, target(ctx), in.Date, time.Now())
 		})
 }
 

@@ -13,7 +13,7 @@ func (a *api) overviewRoutes() {
 			Text  string `query:"q" maxLength:"500" doc:"Finds what has words that start with each of these, ignoring case and accents."`
 			Limit int    `query:"limit" minimum:"1" maximum:"500" default:"10" doc:"Of each kind."`
 		}) (model.List[model.Match], error) {
-			matches, err := a.Store.Search(ctx, target(ctx), in.Text, in.Limit)
+			matches, err := a.Reports.Search(ctx, target(ctx), in.Text, in.Limit)
 			return model.List[model.Match]{Items: matches}, err
 		})
 	handle(a, route{"GET /companies/{id}/summary", "get-summary", "Count a company's tasks by status, and its runs and spend by day", readersAndRuns, 0},
@@ -26,6 +26,6 @@ func (a *api) overviewRoutes() {
 			if err != nil {
 				return model.Summary{}, err
 			}
-			return a.Store.Summary(ctx, target(ctx), in.Days, zone)
+			return a.Reports.Summary(ctx, target(ctx), in.Days, zone)
 		})
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/routine"
 )
 
 // RoutineWebhook is where a routine is fired from outside.
@@ -31,7 +32,7 @@ type scheduleQuery struct {
 }
 
 func (a *api) routineRoutes() {
-	s := a.Store
+	s := a.Routines
 	commands := func(r *model.RoutineFields) []string { return taskCommands(&model.TaskFields{Criteria: r.Criteria}) }
 	kind[model.Routine, model.RoutineFields]{"routine", "routines", s.Routine, s.UpdateRoutine, s.RemoveRoutine, onlyAdminsSet(commands)}.
 		companyRoutes(a, s.Routines, s.CreateRoutine)
@@ -40,7 +41,7 @@ func (a *api) routineRoutes() {
 		func(ctx context.Context, _ *Ref) (model.Firing, error) { return s.FireRoutine(ctx, target(ctx)) })
 	handle(a, route{"GET /schedule-preview", "preview-schedule", "Check a schedule, and say when it fires", readers, 0},
 		func(_ context.Context, in *scheduleQuery) (SchedulePreview, error) {
-			times, err := db.Upcoming(in.Schedule, in.TimeZone)
+			times, err := routine.Upcoming(in.Schedule, in.TimeZone)
 			return SchedulePreview{times}, err
 		})
 	handle(a, route{"POST /routines/{id}/token", "create-webhook-token", "Issue the token of a routine's webhook, in place of any other", admins, http.StatusCreated},
@@ -78,7 +79,7 @@ func (in *webhookCall) Resolve(ctx huma.Context) []error {
 }
 
 func (a *api) callWebhook(ctx context.Context, in *webhookCall) (model.Firing, error) {
-	if err := a.Store.CheckWebhookToken(ctx, in.ID, secretOf(in.request)); err != nil {
+	if err := a.Routines.CheckWebhookToken(ctx, in.ID, secretOf(in.request)); err != nil {
 		return model.Firing{}, err
 	}
 	body, err := readWhole(in.request)
@@ -90,7 +91,7 @@ func (a *api) callWebhook(ctx context.Context, in *webhookCall) (model.Firing, e
 		// Each routine's caller has keys of its own.
 		once = &db.Once{Key: in.ID + "/" + in.Key, Request: fmt.Sprintf("%x", sha256.Sum256(body))}
 	}
-	firing, err := a.Store.FireWebhook(db.WithOnce(ctx, once), in.ID, string(body))
+	firing, err := a.Routines.FireWebhook(db.WithOnce(ctx, once), in.ID, string(body))
 	if once != nil && once.Replayed {
 		in.response.Header().Set(replayedHeader, "true")
 	}

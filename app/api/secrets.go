@@ -71,7 +71,7 @@ func (a *api) bindingRoute(noun string, holder func(id string) model.Holder) {
 			if err := in.Body.apply(&given); err != nil {
 				return Bindings{}, err
 			}
-			bindings, err := a.Store.BindSecrets(ctx, holder(target(ctx)), given.Variables)
+			bindings, err := a.Access.BindSecrets(ctx, holder(target(ctx)), given.Variables)
 			return Bindings{bindings}, err
 		})
 }

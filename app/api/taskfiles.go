@@ -28,7 +28,7 @@ func (a *api) taskFileRoutes() {
 	handleUpload(a, route{"POST " + path, "import-tasks", "Add the tasks of a CSV, JSON or markdown file of at most 25 MB, whose bytes are the body", writers, 0}, a.importTasks)
 	handleDownload(a, route{"GET " + path, "export-tasks", "Download a company's tasks as CSV or JSON", readers, 0}, []string{"text/csv", "application/json"},
 		func(ctx context.Context, in *taskFileQuery) (*download, error) {
-			content, err := taskfile.Export(ctx, a.Store, target(ctx), in.Format, in.Status)
+			content, err := taskfile.Export(ctx, a.Importer, target(ctx), in.Format, in.Status)
 			media := map[taskfile.Format]string{taskfile.CSV: "text/csv; charset=utf-8", taskfile.JSON: "application/json"}[in.Format]
 			return &download{media, `attachment; filename="tasks.` + string(in.Format) + `"`, "sandbox", len(content), content}, err
 		})
@@ -43,7 +43,7 @@ func (a *api) importTasks(ctx context.Context, in *taskFileUpload, file sentFile
 	if in.DryRun {
 		act = taskfile.Preview
 	}
-	return act(ctx, a.Store, target(ctx), content, taskfile.Options{
+	return act(ctx, a.Importer, target(ctx), content, taskfile.Options{
 		Format: in.Format, Columns: in.Columns, Statuses: in.Statuses, Priorities: in.Priorities, Agents: in.Agents,
 		MayRunCommands: callerOf(ctx).Has(model.ScopeAdmin),
 	})

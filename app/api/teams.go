@@ -32,6 +32,6 @@ func (a *api) teamRoutes() {
 			if err != nil {
 				return model.Company{}, err
 			}
-			return s.Found(ctx, plan)
+			return a.Importer.CreateCompanyFromTemplate(ctx, plan)
 		})
 }

@@ -27,14 +27,14 @@ type BrowserLink struct {
 func (a *api) tokenRoutes() {
 	handle(a, route{"GET /tokens", "list-tokens", "List the tokens that were issued", admins, 0},
 		func(ctx context.Context, in *Paging) (model.List[model.Token], error) {
-			return a.Store.Tokens(ctx, in.page())
+			return a.Access.Tokens(ctx, in.page())
 		})
 	handle(a, route{"POST /tokens", "create-token", "Issue one token", admins, http.StatusCreated},
 		func(ctx context.Context, in *struct{ Body TokenFields }) (IssuedToken, error) {
 			return a.issue(ctx, in.Body)
 		})
 	handleEmpty(a, route{"DELETE /tokens/{id}", "remove-token", "Revoke one token", admins, 0},
-		func(ctx context.Context, _ *Ref) error { return a.Store.RemoveToken(ctx, target(ctx)) })
+		func(ctx context.Context, _ *Ref) error { return a.Access.RemoveToken(ctx, target(ctx)) })
 
 	handle(a, route{"POST /browser-links", "create-browser-link", "Make a single-use link to the page", admins, http.StatusCreated},
 		func(context.Context, *struct{}) (BrowserLink, error) {
@@ -52,6 +52,6 @@ func (a *api) issue(ctx context.Context, fields TokenFields) (IssuedToken, error
 		return IssuedToken{}, model.Errorf(model.Invalid, "This route takes no Idempotency-Key, since the secret that it would repeat is not stored.")
 	}
 	secret := model.NewSecret()
-	token, err := a.Store.CreateToken(ctx, fields.Name, secret, fields.Scopes)
+	token, err := a.Access.CreateToken(ctx, fields.Name, secret, fields.Scopes)
 	return IssuedToken{Token: token, Secret: secret}, err
 }

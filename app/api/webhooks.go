@@ -14,12 +14,11 @@ type NewWebhook struct {
 }
 
 func (a *api) webhookRoutes() {
-	s := a.Store
 	handle(a, route{"GET /notices", "list-notices", "List what needs the person and what is done, from an event on", readers, 0},
 		func(ctx context.Context, in *struct {
 			After int64 `query:"after" minimum:"0" doc:"The id of an event, or the cursor of an earlier answer."`
 		}) (model.Notices, error) {
-			return s.Notices(ctx, in.After)
+			return a.Reports.Notices(ctx, in.After)
 		})
 
 	handle(a, route{"GET /webhooks", "list-webhooks", "List the webhooks, oldest first", admins, 0},
@@ -44,7 +43,7 @@ func (a *api) webhookRoutes() {
 		func(ctx context.Context, _ *Ref) error { return a.Webhooks.Remove(ctx, target(ctx)) })
 	handle(a, route{"GET /webhooks/{id}/deliveries", "list-webhooks-deliveries", "List a webhook's deliveries, newest first", admins, 0},
 		func(ctx context.Context, in *pageOf) (model.List[model.Delivery], error) {
-			return s.Deliveries(ctx, target(ctx), in.page())
+			return a.Webhooks.Records.Deliveries(ctx, target(ctx), in.page())
 		})
 	handle(a, route{"POST /webhooks/{id}/test", "test-webhook", "Send a test, and wait for its first attempt", admins, 0},
 		func(ctx context.Context, _ *Ref) (model.Delivery, error) { return a.TestWebhook(ctx, target(ctx)) })

@@ -13,8 +13,8 @@ import (
 	"github.com/agentco/agentco/app/cli/terminal"
 	"github.com/agentco/agentco/app/client"
 	"github.com/agentco/agentco/app/home"
-	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/restore"
 	"github.com/agentco/agentco/db/sqlite"
 )
 
@@ -101,7 +101,7 @@ func (s *session) restoreCommand() *cobra.Command {
 			return err
 		}
 		done := s.out.Progress("Verifying the backup")
-		restoration, err := db.PrepareRestore(s.ctx, string(s.dir), path)
+		restoration, err := restore.Prepare(s.ctx, string(s.dir), path)
 		if done(); err != nil {
 			return err
 		}
@@ -116,7 +116,7 @@ func (s *session) restoreCommand() *cobra.Command {
 	return cmd
 }
 
-func (s *session) restore(restoration *db.Restoration, path string, stopRuns bool) error {
+func (s *session) restore(restoration *restore.Restoration, path string, stopRuns bool) error {
 	done := s.out.Progress("Restoring")
 	defer done()
 	server, err := client.Find(s.ctx, s.dir)

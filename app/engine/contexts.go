@@ -8,19 +8,19 @@ import (
 	"github.com/agentco/agentco/db/model"
 )
 
-// CancelTurn cancels a task that was sent to an agent over A2A, and waits as StopRuns does.
+// CancelA2ATask cancels a task that was sent to an agent over A2A, and waits as StopRuns does.
 // It fails unless the task is then cancelled, with its processes gone.
-func (e *Engine) CancelTurn(ctx context.Context, agentID, taskID string) (model.A2ATask, error) {
+func (e *Engine) CancelA2ATask(ctx context.Context, agentID, taskID string) (model.A2ATask, error) {
 	// During an outage a stop reaches the run before the store can refuse it.
-	turn, err := e.Store.Turn(ctx, agentID, taskID)
+	turn, err := e.A2ATasks.Task(ctx, agentID, taskID)
 	if err == nil {
 		err = e.StopRuns(ctx, Stopping{
-			Store:  func(ctx context.Context) error { return e.Store.CancelTurn(ctx, agentID, taskID) },
+			Store:  func(ctx context.Context) error { return e.A2ATasks.CancelTask(ctx, agentID, taskID) },
 			Covers: func(run model.Run) bool { return run.TaskID == taskID },
 		})
 	}
 	if err == nil {
-		turn, err = e.Store.Turn(ctx, agentID, taskID)
+		turn, err = e.A2ATasks.Task(ctx, agentID, taskID)
 	}
 	if err == nil && turn.State != model.A2ACancelled {
 		err = model.Errorf(model.Busy, "%s has been told to stop, and has not stopped yet. Cancel it again to wait for that.", turn.Key)
@@ -31,10 +31,10 @@ func (e *Engine) CancelTurn(ctx context.Context, agentID, taskID string) (model.
 // RemoveContext stops all that is under way in an A2A context, and deletes its tasks.
 func (e *Engine) RemoveContext(ctx context.Context, contextID string) error {
 	deadline := e.stopDeadline()
-	tasks, err := e.Store.ContextTasks(ctx, contextID)
+	tasks, err := e.A2ATasks.ContextTasks(ctx, contextID)
 	if err == nil {
 		err = e.StopRuns(ctx, Stopping{
-			Store: func(ctx context.Context) error { return e.Store.StopContext(ctx, contextID) },
+			Store: func(ctx context.Context) error { return e.A2ATasks.StopContext(ctx, contextID) },
 			Covers: func(run model.Run) bool {
 				return slices.ContainsFunc(tasks, func(task model.Task) bool { return task.ID == run.TaskID })
 			},
@@ -43,12 +43,12 @@ func (e *Engine) RemoveContext(ctx context.Context, contextID string) error {
 	if err == nil {
 		// A merge or a rollback has no run to wait for.
 		err = e.until(ctx, time.Until(deadline), func() (bool, error) {
-			tasks, err := e.Store.ContextTasks(ctx, contextID)
+			tasks, err := e.A2ATasks.ContextTasks(ctx, contextID)
 			return !slices.ContainsFunc(tasks, func(task model.Task) bool { return task.OperationID != nil }), err
 		})
 	}
 	if err != nil {
 		return err
 	}
-	return e.Store.RemoveContext(ctx, contextID)
+	return e.A2ATasks.RemoveContext(ctx, contextID)
 }

@@ -15,7 +15,7 @@ func (e *Engine) keepDigests(ctx context.Context) {
 		// The wall clock decides, since a timer stands still while the computer sleeps.
 		if now := time.Now(); !now.Before(due) {
 			var err error
-			due, err = e.Store.StoreDigests(ctx, now)
+			due, err = e.Reports.StoreDigests(ctx, now)
 			if faults.note(ctx, err); err != nil {
 				due = now.Add(sweepEvery)
 			}

@@ -74,7 +74,7 @@ func (e *Engine) Doctor(ctx context.Context, callerKeys []string) (Report, error
 }
 
 func (e *Engine) checkState(ctx context.Context, report *Report) error {
-	faults, err := e.Store.Faults(ctx)
+	faults, err := e.Health.Faults(ctx)
 	if err != nil {
 		return err
 	}

@@ -19,6 +19,14 @@ import (
 	"github.com/agentco/agentco/app/home"
 	"github.com/agentco/agentco/app/secrets"
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/a2atask"
+	"github.com/agentco/agentco/db/access"
+	"github.com/agentco/agentco/db/doctor"
+	"github.com/agentco/agentco/db/importer"
+	"github.com/agentco/agentco/db/library"
+	"github.com/agentco/agentco/db/report"
+	"github.com/agentco/agentco/db/routine"
+	"github.com/agentco/agentco/db/webhook"
 	"github.com/agentco/agentco/worker"
 )
 
@@ -38,7 +46,16 @@ type Options struct {
 // engine sees each commit, and acts on it.
 type Engine struct {
 	Options
-	Store    *db.Store
+	Store *db.Store
+	// These are the leaves of db, on the same database as Store.
+	A2ATasks *a2atask.Store
+	Access   *access.Store
+	Health   *doctor.Store
+	Importer *importer.Store
+	Library  *library.Store
+	Reports  *report.Store
+	Routines *routine.Store
+
 	CLIs     *clis.Registry
 	Settings *settings.Settings
 	Folders  *folders.Keeper
@@ -66,7 +83,20 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 		return nil, err
 	}
 	life, end := context.WithCancel(context.WithoutCancel(ctx))
-	e := &Engine{Options: options, Store: store, Meter: meter.New(store), errands: make(chan func(*dispatcher)), end: end}
+	e := &Engine{
+		Options:  options,
+		Store:    store,
+		A2ATasks: a2atask.New(store),
+		Access:   access.New(store),
+		Health:   doctor.New(store),
+		Importer: importer.New(store),
+		Library:  library.New(store),
+		Reports:  report.New(store),
+		Routines: routine.New(store),
+		Meter:    meter.New(store),
+		errands:  make(chan func(*dispatcher)),
+		end:      end,
+	}
 	if err := e.start(life); err != nil {
 		return nil, errors.Join(err, e.Close())
 	}
@@ -81,7 +111,7 @@ func (e *Engine) start(ctx context.Context) (err error) {
 	if e.CLIs, err = clis.Open(ctx, e.Store, vault); err != nil {
 		return err
 	}
-	e.Webhooks = &webhooks.Sender{Store: e.Store, Vault: vault}
+	e.Webhooks = &webhooks.Sender{Store: e.Store, Records: webhook.New(e.Store), Vault: vault}
 	if err := e.Webhooks.MoveAddresses(ctx); err != nil {
 		e.Log.Warn("cannot move the webhooks' addresses out of the database until the next start", "error", err)
 	}
@@ -89,7 +119,7 @@ func (e *Engine) start(ctx context.Context) (err error) {
 		return err
 	}
 	d := &dispatcher{Engine: e, supervisors: map[string]*supervisor{}, jobs: map[string]*latch{}, woken: make(chan struct{}, 1)}
-	e.Folders = &folders.Keeper{Store: e.Store, CLIs: e.CLIs, Desk: &reserve.Desk{Store: e.Store, Owing: d.wake}, Home: e.Home, Log: e.Log}
+	e.Folders = &folders.Keeper{Store: e.Store, Library: e.Library, CLIs: e.CLIs, Desk: &reserve.Desk{Store: e.Store, Owing: d.wake}, Home: e.Home, Log: e.Log}
 	if e.StoppedAll != nil && e.StoppedAll() {
 		e.debts.add(func() error { return e.Store.StopAll(ctx) })
 	}
@@ -103,7 +133,9 @@ func (e *Engine) start(ctx context.Context) (err error) {
 	e.running.Go(func() { e.Webhooks.Run(ctx, (&faultLog{log: e.Log, what: "queueing webhooks"}).note) })
 	e.running.Go(func() { e.tidy(ctx) })
 	faults := faultLog{log: e.Log, what: "firing routines and heartbeats"}
-	e.running.Go(func() { scheduler.Scheduler{Store: e.Store, Now: time.Now, Report: faults.note}.Run(ctx) })
+	e.running.Go(func() {
+		scheduler.Scheduler{Store: e.Store, Routines: e.Routines, Now: time.Now, Report: faults.note}.Run(ctx)
+	})
 	e.running.Go(func() {
 		if err := vault.Settle(); err != nil {
 			e.Log.Warn("cannot bring the keychain up to date", "error", err)

@@ -11,7 +11,7 @@ import (
 
 // giveFiles gives a run copies of its agent's skills and its task's attachments, and tells it where they are.
 func (s *supervisor) giveFiles(ctx context.Context, a model.Assignment, spec *worker.Spec) error {
-	given, err := s.Store.Given(ctx, a.Agent.ID, a.Task.ID)
+	given, err := s.Library.RunInputs(ctx, a.Agent.ID, a.Task.ID)
 	if err != nil || len(given.Skills)+len(given.Attachments) == 0 {
 		return err
 	}

@@ -11,7 +11,7 @@ import (
 	"slices"
 
 	"github.com/agentco/agentco/app/home"
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/doctor"
 	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/worker"
 )
@@ -116,7 +116,7 @@ func (e *Engine) repairRecords(ctx context.Context) ([]string, error) {
 	if err := e.errand(ctx, func(d *dispatcher) error { return d.clearStrays(ctx) }); err != nil {
 		return nil, err
 	}
-	return e.Store.Repair(ctx)
+	return e.Health.Repair(ctx)
 }
 
 // closeDeadRuns puts a supervisor on each live run that has none, and waits for those whose worker is gone.
@@ -151,6 +151,6 @@ func FixClosed(ctx context.Context, dir home.Dir) (done []string, err error) {
 	if err != nil {
 		return nil, err
 	}
-	done, err = db.RebuildIndexes(ctx, string(dir))
+	done, err = doctor.RebuildIndexes(ctx, string(dir))
 	return done, errors.Join(err, release())
 }

@@ -9,12 +9,12 @@ import (
 
 // TestWebhook sends a webhook a test, and returns that once it has been tried.
 func (e *Engine) TestWebhook(ctx context.Context, id string) (delivery model.Delivery, err error) {
-	deliveryID, err := e.Store.QueueTest(ctx, id)
+	deliveryID, err := e.Webhooks.Records.QueueTest(ctx, id)
 	if err != nil {
 		return delivery, err
 	}
 	err = e.until(ctx, 2*webhooks.Patience, func() (tried bool, err error) {
-		delivery, err = e.Store.Delivery(ctx, deliveryID)
+		delivery, err = e.Webhooks.Records.Delivery(ctx, deliveryID)
 		return delivery.Attempts > 0, err
 	})
 	return delivery, err

@@ -15,7 +15,7 @@ import (
 
 // Export returns a company as a zip, whose one folder is named by slug. tasks is all, open or none.
 func Export(ctx context.Context, e *engine.Engine, companyID, tasks string) (slug string, zipped []byte, err error) {
-	c, err := e.Store.Contents(ctx, companyID)
+	c, err := e.Importer.ExportPackage(ctx, companyID)
 	if err != nil {
 		return "", nil, err
 	}

@@ -114,7 +114,7 @@ func (in Import) Run(ctx context.Context, e *engine.Engine) (result Imported, er
 	if err != nil {
 		return result, err
 	}
-	result.Arrival, err = e.Store.Admit(ctx, c, in.Placement)
+	result.Arrival, err = e.Importer.ImportPackage(ctx, c, in.Placement)
 	if err != nil {
 		return result, err
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/agentco/agentco/app/pack"
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/library"
 	"github.com/agentco/agentco/db/model"
 )
 
@@ -17,14 +18,15 @@ func TestASkillIsReadAsPeopleSaveIt(t *testing.T) {
 	defer store.Close()
 	company, err := store.CreateCompany(t.Context(), func(f *model.CompanyFields) error { f.Name = "Acme"; return nil })
 	require.NoError(t, err)
-	skill, err := store.CreateSkill(t.Context(), company.ID, func(f *model.SkillFields) error { f.Name, f.Description = new("a"), new("b"); return nil })
+	skills := library.New(store)
+	skill, err := skills.CreateSkill(t.Context(), company.ID, func(f *model.SkillFields) error { f.Name, f.Description = new("a"), new("b"); return nil })
 	require.NoError(t, err)
 	load := func(text string, paths ...string) (model.Skill, error) {
 		folder := []model.SkillFile{{Path: "SKILL.md", Content: []byte(text)}}
 		for _, path := range paths {
 			folder = append(folder, model.SkillFile{Path: path})
 		}
-		return store.UpdateSkill(t.Context(), skill.ID, func(f *model.SkillFields) error {
+		return skills.UpdateSkill(t.Context(), skill.ID, func(f *model.SkillFields) error {
 			f.Folder = folder
 			return pack.ReadSkillMain(f)
 		})
@@ -42,7 +44,7 @@ func TestASkillIsReadAsPeopleSaveIt(t *testing.T) {
 	} {
 		_, err := load(text)
 		require.NoError(t, err, text)
-		folder, err := store.SkillFolder(t.Context(), skill.ID)
+		folder, err := skills.SkillFolder(t.Context(), skill.ID)
 		require.NoError(t, err)
 		require.Equal(t, written, string(folder[0].Content), text)
 	}

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/app/pack/frontmatter"
-	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/routine"
 )
 
 // goals reads the sentences in COMPANY.md, and what Agentco's own key says of each by its slug.
@@ -114,21 +114,21 @@ func (r *reader) tasks() {
 }
 
 func (r *reader) routine(it *item, task model.TaskFields, vendor frontmatter.Value) {
-	routine := model.RoutineFields{
+	fields := model.RoutineFields{
 		Title: task.Title, Description: task.Description, Priority: task.Priority, ProjectID: task.ProjectID, Criteria: task.Criteria,
 		AssigneeAgentID: task.AssigneeAgentID, ReviewerAgentID: task.ReviewerAgentID,
 		TimeZone: "UTC", CatchUp: it.own("catchUp").Bool(true), Overlap: it.own("overlap").Bool(false),
 	}
 	for _, trigger := range vendor.Get("triggers").Items() {
 		cron := trigger.Get("cronExpression")
-		if cron.Text() == "" || routine.Schedule != "" {
+		if cron.Text() == "" || fields.Schedule != "" {
 			r.warn("%s: this trigger of %s is left out. A routine has one schedule, and a webhook only if you issue its token.", trigger.Place(), it.name)
 			continue
 		}
-		routine.Schedule, routine.TimeZone = cron.Text(), cmp.Or(trigger.Get("timezone").Text(), "UTC")
-		if _, err := db.Upcoming(routine.Schedule, routine.TimeZone); err != nil {
+		fields.Schedule, fields.TimeZone = cron.Text(), cmp.Or(trigger.Get("timezone").Text(), "UTC")
+		if _, err := routine.Upcoming(fields.Schedule, fields.TimeZone); err != nil {
 			cron.Refuse("%v", err)
 		}
 	}
-	r.contents.Routines = append(r.contents.Routines, partOf(it, routine))
+	r.contents.Routines = append(r.contents.Routines, partOf(it, fields))
 }

@@ -41,7 +41,7 @@ func (r *Registry) makeKnown(ctx context.Context, holder model.Holder) error {
 	if _, err := r.secrets.Of(holder.ConnectorID); err != nil {
 		return err
 	}
-	bindings, err := r.store.Bindings(ctx, holder)
+	bindings, err := r.access.Bindings(ctx, holder)
 	if err != nil {
 		return err
 	}

@@ -11,12 +11,14 @@ import (
 	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/connectors/catalog"
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/access"
 	"github.com/agentco/agentco/db/model"
 )
 
 // Registry joins the stored connectors to their secrets and their CLIs.
 type Registry struct {
 	store   *db.Store
+	access  *access.Store
 	secrets *secrets.Vault
 	// life ends the inspections, which outlive the request that starts them.
 	life  context.Context //nolint:containedctx // See above.
@@ -35,7 +37,7 @@ func Open(life context.Context, store *db.Store, secrets *secrets.Vault) (*Regis
 			return nil, err
 		}
 	}
-	return &Registry{store: store, secrets: secrets, life: life, shell: newLoginShell(life), inspections: map[string]*inspection{}}, nil
+	return &Registry{store: store, access: access.New(store), secrets: secrets, life: life, shell: newLoginShell(life), inspections: map[string]*inspection{}}, nil
 }
 
 // readPath asks the login shell again. Meanwhile, runs go by its last answer.

@@ -38,7 +38,7 @@ func checkPassable(what, value string) error {
 
 // Secrets returns a page of the named secrets.
 func (r *Registry) Secrets(ctx context.Context, page model.Page) (model.List[Secret], error) {
-	stored, err := r.store.Secrets(ctx, page)
+	stored, err := r.access.Secrets(ctx, page)
 	places, unread := r.secrets.Places(secrets.Named)
 	list := model.List[Secret]{Items: []Secret{}, Next: stored.Next}
 	for _, secret := range stored.Items {
@@ -55,24 +55,24 @@ func (r *Registry) CreateSecret(ctx context.Context, name, value string) (Secret
 	if err := cmp.Or(model.CheckSecretName(name), checkValue(value)); err != nil {
 		return Secret{}, err
 	}
-	return r.setSecret(name, &value, func(stored func() error) (model.Secret, error) { return r.store.CreateSecret(ctx, name, stored) })
+	return r.setSecret(name, &value, func(stored func() error) (model.Secret, error) { return r.access.CreateSecret(ctx, name, stored) })
 }
 
 // ReplaceSecret gives a secret a new value. Live runs keep the old one.
 func (r *Registry) ReplaceSecret(ctx context.Context, name, value string) (Secret, error) {
-	secret, err := r.store.Secret(ctx, name)
+	secret, err := r.access.Secret(ctx, name)
 	if err = cmp.Or(err, checkValue(value)); err != nil {
 		return Secret{}, err
 	}
-	return r.setSecret(secret.Name, &value, func(stored func() error) (model.Secret, error) { return r.store.UpdateSecret(ctx, secret.ID, stored) })
+	return r.setSecret(secret.Name, &value, func(stored func() error) (model.Secret, error) { return r.access.UpdateSecret(ctx, secret.ID, stored) })
 }
 
 // RemoveSecret deletes a secret that is not bound.
 func (r *Registry) RemoveSecret(ctx context.Context, name string) error {
-	secret, err := r.store.Secret(ctx, name)
+	secret, err := r.access.Secret(ctx, name)
 	if err == nil {
 		_, err = r.setSecret(secret.Name, nil, func(stored func() error) (model.Secret, error) {
-			return secret, r.store.RemoveSecret(ctx, secret.ID, stored)
+			return secret, r.access.RemoveSecret(ctx, secret.ID, stored)
 		})
 	}
 	return err
@@ -94,7 +94,7 @@ func (r *Registry) Bound(ctx context.Context, holder model.Holder) (map[string]s
 	if err != nil {
 		return nil, err
 	}
-	bindings, err := r.store.Bindings(ctx, holder)
+	bindings, err := r.access.Bindings(ctx, holder)
 	for _, b := range bindings {
 		if values[b.Variable], err = r.secrets.Value(secrets.Named, b.Secret); err != nil {
 			break

@@ -76,7 +76,7 @@ func (k *Keeper) attachArtifact(ctx context.Context, run model.Run, name string)
 	if err != nil {
 		return err
 	}
-	return k.Store.AttachArtifact(ctx, run, name, attachment, content)
+	return k.Library.AttachArtifact(ctx, run, name, attachment, content)
 }
 
 // An artifactReader reads as much as one attachment can hold, and no secret.

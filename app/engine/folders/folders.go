@@ -16,17 +16,19 @@ import (
 	"github.com/agentco/agentco/app/home"
 	"github.com/agentco/agentco/app/workspace"
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/library"
 	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/worker/proctree"
 )
 
 // Keeper joins the records to the repositories.
 type Keeper struct {
-	Store *db.Store
-	CLIs  *clis.Registry
-	Desk  *reserve.Desk
-	Home  home.Dir
-	Log   *slog.Logger
+	Store   *db.Store
+	Library *library.Store
+	CLIs    *clis.Registry
+	Desk    *reserve.Desk
+	Home    home.Dir
+	Log     *slog.Logger
 	// permits is a set of permit.
 	permits sync.Map
 	// crowded is the set of stores that the next Tidy compacts.

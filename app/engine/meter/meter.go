@@ -12,11 +12,12 @@ import (
 
 	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/report"
 )
 
 // Meter counts what only this process sees, and reads the rest from the records.
 type Meter struct {
-	store    *db.Store
+	reports  *report.Store
 	own      *metrics.Set
 	outages  *metrics.Counter
 	recovery *metrics.PrometheusHistogram
@@ -36,7 +37,7 @@ func New(store *db.Store) *Meter {
 		return 1
 	})
 	return &Meter{
-		store: store, own: own, outages: own.NewCounter("agentco_storage_outages_total"),
+		reports: report.New(store), own: own, outages: own.NewCounter("agentco_storage_outages_total"),
 		recovery: own.NewPrometheusHistogramExt("agentco_recovery_seconds", []float64{0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30, 120}),
 	}
 }
@@ -63,7 +64,7 @@ func (m *Meter) Text(ctx context.Context, streams int) ([]byte, error) {
 func (m *Meter) addRecords(ctx context.Context, set *metrics.Set) error {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	now, err := m.store.Figures(ctx, m.last)
+	now, err := m.reports.Metrics(ctx, m.last)
 	if err != nil {
 		return err
 	}

@@ -57,7 +57,7 @@ func TestIdleWeekWakesNobodyAndWritesNoEvent(t *testing.T) {
 		o.hire("Ada", fields{"heartbeatSeconds": 3600, "reportsTo": boss.ID})
 		before := must(o.LastEventID(t.Context()))
 		o.pass(7 * day)
-		require.Equal(t, model.At(time.Now()), must(o.Heartbeats(t.Context()))[0].LookedAt, "it did beat")
+		require.Equal(t, model.At(time.Now()), must(o.routines.Heartbeats(t.Context()))[0].LookedAt, "it did beat")
 		require.Empty(t, o.wakes())
 		require.Equal(t, before, must(o.LastEventID(t.Context())))
 	})

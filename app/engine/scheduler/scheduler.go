@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/routine"
 )
 
 const (
@@ -18,7 +19,8 @@ const (
 
 // Scheduler acts on a store when something in it is due.
 type Scheduler struct {
-	Store *db.Store
+	Store    *db.Store
+	Routines *routine.Store
 	// Now reads the wall clock.
 	Now func() time.Time
 	// Report is given the result of each look.
@@ -51,19 +53,19 @@ func (s Scheduler) Run(ctx context.Context) {
 
 // look does some of what is due, and returns when to look again: the zero time for never.
 func (s Scheduler) look(ctx context.Context) (time.Time, error) {
-	next, err := s.Store.NextFiring(ctx)
+	next, err := s.Routines.NextFiring(ctx)
 	if err == nil && !next.IsZero() && !next.After(s.Now()) {
-		err = s.Store.FireDue(ctx, s.Now())
+		err = s.Routines.FireDue(ctx, s.Now())
 	}
 	if err != nil {
 		return next, err
 	}
-	heartbeats, err := s.Store.Heartbeats(ctx)
+	heartbeats, err := s.Routines.Heartbeats(ctx)
 	for _, h := range heartbeats {
 		now := s.Now()
 		due := h.Due(now)
 		if !due.After(now) {
-			if err := s.Store.Beat(ctx, h.AgentID, now); err != nil {
+			if err := s.Routines.Beat(ctx, h.AgentID, now); err != nil {
 				return next, err
 			}
 		}

@@ -16,6 +16,7 @@ import (
 	"github.com/agentco/agentco/app/engine/scheduler"
 	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/routine"
 )
 
 const day = 24 * time.Hour
@@ -36,8 +37,9 @@ func must[T any](value T, err error) T {
 // office is a company with a running scheduler, in simulated time that starts at 2000-01-01 00:00 UTC.
 type office struct {
 	*db.Store
-	t       *testing.T
-	dir, id string
+	routines *routine.Store
+	t        *testing.T
+	dir, id  string
 	// skew moves the wall clock without the timers, as a sleep or a person does.
 	skew, looks atomic.Int64
 }
@@ -47,6 +49,7 @@ func simulate(t *testing.T, test func(*testing.T, *office)) {
 	synctest.Test(t, func(t *testing.T) {
 		o := &office{t: t, dir: t.TempDir()}
 		o.Store = o.start()
+		o.routines = routine.New(o.Store)
 		require.NoError(t, o.EnsureConnector(t.Context(), "claude_local", "Claude Code"))
 		o.id = must(o.CreateCompany(t.Context(), set[model.CompanyFields](fields{"name": "Acme"}))).ID
 		test(t, o)
@@ -59,8 +62,9 @@ func (o *office) start() *db.Store {
 	var running sync.WaitGroup
 	running.Go(func() {
 		scheduler.Scheduler{
-			Store: store,
-			Now:   func() time.Time { return time.Now().Add(time.Duration(o.skew.Load())) },
+			Store:    store,
+			Routines: routine.New(store),
+			Now:      func() time.Time { return time.Now().Add(time.Duration(o.skew.Load())) },
 			Report: func(ctx context.Context, err error) {
 				if o.looks.Add(1); ctx.Err() == nil {
 					assert.NoError(o.t, err)
@@ -81,12 +85,12 @@ func (o *office) person() context.Context { return db.WithActor(o.t.Context(), m
 
 func (o *office) routine(values fields) model.Routine {
 	values["title"] = "Sweep"
-	return must(o.CreateRoutine(o.person(), o.id, set[model.RoutineFields](values)))
+	return must(o.routines.CreateRoutine(o.person(), o.id, set[model.RoutineFields](values)))
 }
 
 // history is a routine's firings in words, oldest first.
 func (o *office) history(r model.Routine) (lines []string) {
-	for _, f := range slices.Backward(must(o.Firings(o.t.Context(), r.ID, model.Page{})).Items) {
+	for _, f := range slices.Backward(must(o.routines.Firings(o.t.Context(), r.ID, model.Page{})).Items) {
 		lines = append(lines, f.DueAt.Time().Format("15:04 ")+string(f.Cause)+" "+string(f.Outcome))
 	}
 	return lines
@@ -122,7 +126,7 @@ func TestMissedFiringsGiveOneCatchUpOrNoneAndAClockSetBackDoublesNothing(t *test
 		require.Equal(t, []string{"07:00 schedule created", "08:00 schedule missed", "10:00 schedule created"}, o.history(dropping)[2:], "one that is punctual is not missed")
 
 		o.skew.Store(0)
-		must(o.UpdateRoutine(o.person(), dropping.ID, set[model.RoutineFields](fields{"schedule": "0 7,10,11 * * *"})))
+		must(o.routines.UpdateRoutine(o.person(), dropping.ID, set[model.RoutineFields](fields{"schedule": "0 7,10,11 * * *"})))
 		o.pass(6 * time.Hour)
 		require.Equal(t, []string{"11:00 schedule created"}, o.history(catching)[4:])
 		require.Equal(t, []string{"11:00 schedule created"}, o.history(dropping)[5:])

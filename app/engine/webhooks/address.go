@@ -91,7 +91,7 @@ func (s *Sender) withAddress(w model.Webhook) model.Webhook {
 
 // MoveAddresses moves the addresses that an earlier version stored in the database to the secrets.
 func (s *Sender) MoveAddresses(ctx context.Context) error {
-	return s.Store.MoveWebhookAddresses(ctx, func(w model.Webhook) error {
+	return s.Records.MoveWebhookAddresses(ctx, func(w model.Webhook) error {
 		places, err := s.Vault.Places(group(w.ID))
 		if err != nil {
 			return err

@@ -12,6 +12,7 @@ import (
 	"github.com/agentco/agentco/app/secrets"
 	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/webhook"
 )
 
 const (
@@ -27,8 +28,9 @@ func group(webhookID string) string { return secrets.WebhookPrefix + webhookID }
 
 // Sender keeps the webhooks' addresses and signing secrets, and delivers to them.
 type Sender struct {
-	Store *db.Store
-	Vault *secrets.Vault
+	Store   *db.Store
+	Records *webhook.Store
+	Vault   *secrets.Vault
 	// sending has the id of each webhook with an attempt under way, so that a slow one holds up only itself.
 	sending sync.Map
 }
@@ -46,7 +48,7 @@ func (s *Sender) Create(ctx context.Context, edit model.Edit[model.WebhookFields
 	_, _ = rand.Read(key)
 	secret = secretPrefix + base64.StdEncoding.EncodeToString(key)
 	err = s.Vault.Change(secrets.Changes{secretName: &secret, addressName: address}, func(commit func(string) error) (err error) {
-		w, err = s.Store.CreateWebhook(ctx, namedAfter(*address, edit), func(w model.Webhook) error { return commit(group(w.ID)) })
+		w, err = s.Records.CreateWebhook(ctx, namedAfter(*address, edit), func(w model.Webhook) error { return commit(group(w.ID)) })
 		return err
 	})
 	w.URL = *address
@@ -68,7 +70,7 @@ func (s *Sender) Update(ctx context.Context, id string, edit model.Edit[model.We
 		address, changes[addressName] = *given, given
 	}
 	err = s.Vault.Change(changes, func(commit func(string) error) (err error) {
-		w, err = s.Store.UpdateWebhook(ctx, id, namedAfter(address, edit), func(model.Webhook) error { return commit(group(id)) })
+		w, err = s.Records.UpdateWebhook(ctx, id, namedAfter(address, edit), func(model.Webhook) error { return commit(group(id)) })
 		return err
 	})
 	w.URL = address
@@ -77,7 +79,7 @@ func (s *Sender) Update(ctx context.Context, id string, edit model.Edit[model.We
 
 // Get returns one webhook, with its address.
 func (s *Sender) Get(ctx context.Context, id string) (model.Webhook, error) {
-	w, err := s.Store.Webhook(ctx, id)
+	w, err := s.Records.Webhook(ctx, id)
 	if err != nil {
 		return w, err
 	}
@@ -86,7 +88,7 @@ func (s *Sender) Get(ctx context.Context, id string) (model.Webhook, error) {
 
 // List returns a page of the webhooks, oldest first, with their addresses.
 func (s *Sender) List(ctx context.Context, page model.Page) (model.List[model.Webhook], error) {
-	list, err := s.Store.Webhooks(ctx, page)
+	list, err := s.Records.Webhooks(ctx, page)
 	for i, w := range list.Items {
 		list.Items[i] = s.withAddress(w)
 	}
@@ -95,7 +97,7 @@ func (s *Sender) List(ctx context.Context, page model.Page) (model.List[model.We
 
 // Remove deletes a webhook with its secret and its address.
 func (s *Sender) Remove(ctx context.Context, id string) error {
-	if err := s.Store.RemoveWebhook(ctx, id); err != nil {
+	if err := s.Records.RemoveWebhook(ctx, id); err != nil {
 		return err
 	}
 	return s.Vault.Forget(group(id))
@@ -108,8 +110,8 @@ func (s *Sender) Run(ctx context.Context, report func(context.Context, error)) {
 	ended := make(chan struct{}, 1)
 	for {
 		changed := s.Store.StateChanged()
-		err := s.Store.QueueDeliveries(ctx)
-		next, failure := s.Store.NextDeliveries(ctx)
+		err := s.Records.QueueDeliveries(ctx)
+		next, failure := s.Records.NextDeliveries(ctx)
 		wait, waits := lookAgain, errors.Join(err, failure) != nil
 		report(ctx, errors.Join(err, failure))
 		for _, d := range next {
@@ -143,8 +145,8 @@ func (s *Sender) attempt(ctx context.Context, id, webhookID string, ended chan<-
 		}
 	}()
 	// The attempt before this one may have ended since the delivery was read.
-	d, err := s.Store.Delivery(ctx, id)
-	w, failure := s.Store.Webhook(ctx, webhookID)
+	d, err := s.Records.Delivery(ctx, id)
+	w, failure := s.Records.Webhook(ctx, webhookID)
 	if errors.Join(err, failure) != nil || d.NextAt == nil || d.NextAt.Time().After(time.Now()) {
 		sleep(ctx, gather)
 		return
@@ -154,7 +156,7 @@ func (s *Sender) attempt(ctx context.Context, id, webhookID string, ended chan<-
 		cause = err.Error()
 	}
 	// While the database is away the result waits, rather than the notice being sent again and again.
-	for ctx.Err() == nil && s.Store.NoteAttempt(ctx, d, cause, pauseAfter(d.Attempts+1)) != nil {
+	for ctx.Err() == nil && s.Records.NoteAttempt(ctx, d, cause, pauseAfter(d.Attempts+1)) != nil {
 		sleep(ctx, time.Second)
 	}
 }

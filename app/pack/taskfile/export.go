@@ -7,12 +7,12 @@ import (
 	"encoding/json"
 	"strings"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/importer"
 	"github.com/agentco/agentco/db/model"
 )
 
 // Export returns a company's tasks, or those with some statuses, as a file that Import reads. Only JSON has their comments.
-func Export(ctx context.Context, store *db.Store, companyID string, format Format, statuses []model.TaskStatus) ([]byte, error) {
+func Export(ctx context.Context, store *importer.Store, companyID string, format Format, statuses []model.TaskStatus) ([]byte, error) {
 	tasks, err := store.ExportTasks(ctx, companyID, statuses, format == JSON)
 	if err != nil {
 		return nil, err

@@ -12,6 +12,7 @@ import (
 
 	"github.com/agentco/agentco/app/pack/taskfile"
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/importer"
 	"github.com/agentco/agentco/db/model"
 )
 
@@ -54,7 +55,7 @@ func newCompany(t *testing.T) company {
 }
 
 func (c company) try(file string, options ...taskfile.Options) (taskfile.Report, error) {
-	return taskfile.Import(c.t.Context(), store, c.id, []byte(file), append(options, taskfile.Options{})[0])
+	return taskfile.Import(c.t.Context(), importer.New(store), c.id, []byte(file), append(options, taskfile.Options{})[0])
 }
 
 func (c company) imports(file string, options ...taskfile.Options) taskfile.Report {
@@ -69,12 +70,12 @@ func (c company) add(edit func(*model.TaskFields)) model.Task {
 }
 
 func (c company) export(format taskfile.Format) string {
-	return string(must(taskfile.Export(c.t.Context(), store, c.id, format, nil)))
+	return string(must(taskfile.Export(c.t.Context(), importer.New(store), c.id, format, nil)))
 }
 
 // tasks are without what differs between companies: they name each other by title.
 func (c company) tasks() []model.ExportedTask {
-	tasks, titles := must(store.ExportTasks(c.t.Context(), c.id, nil, true)), map[string]string{}
+	tasks, titles := must(importer.New(store).ExportTasks(c.t.Context(), c.id, nil, true)), map[string]string{}
 	for _, task := range tasks {
 		titles[task.Key] = task.Title
 	}

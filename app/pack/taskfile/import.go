@@ -8,7 +8,7 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/importer"
 	"github.com/agentco/agentco/db/model"
 )
 
@@ -95,7 +95,7 @@ func (n *notes) all() []string {
 
 // Preview says what Import would do, and changes nothing. A fault that another
 // mapping could mend is the report's Problem, and no error.
-func Preview(ctx context.Context, store *db.Store, companyID string, content []byte, options Options) (Report, error) {
+func Preview(ctx context.Context, store *importer.Store, companyID string, content []byte, options Options) (Report, error) {
 	p, err := newPlanner(content, options)
 	if err != nil {
 		return Report{}, err
@@ -114,7 +114,7 @@ func Preview(ctx context.Context, store *db.Store, companyID string, content []b
 }
 
 // Import adds those of a file's tasks that a company does not have: all, or none. It starts nothing.
-func Import(ctx context.Context, store *db.Store, companyID string, content []byte, options Options) (Report, error) {
+func Import(ctx context.Context, store *importer.Store, companyID string, content []byte, options Options) (Report, error) {
 	p, err := newPlanner(content, options)
 	if err != nil {
 		return Report{}, err

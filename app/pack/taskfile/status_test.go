@@ -10,13 +10,14 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/app/pack/taskfile"
+	"github.com/agentco/agentco/db/importer"
 	"github.com/agentco/agentco/db/model"
 )
 
 // statuses previews a file, and returns the status of each row.
 func (c company) statuses(file string) (all []model.TaskStatus) {
 	c.t.Helper()
-	report, err := taskfile.Preview(c.t.Context(), store, c.id, []byte(file), taskfile.Options{})
+	report, err := taskfile.Preview(c.t.Context(), importer.New(store), c.id, []byte(file), taskfile.Options{})
 	require.NoError(c.t, err, file)
 	require.Empty(c.t, report.Problem, file)
 	for _, row := range report.Rows {

@@ -1,0 +1,91 @@
+package a2atask
+
+import (
+	"cmp"
+	"context"
+	"strings"
+
+	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/library"
+	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
+)
+
+// Send makes a task of a message to a published agent, or answers the question of the
+// task that it names. A message that is sent again changes nothing, and gets its task as that now is.
+func (s *Store) Send(ctx context.Context, agentID string, m model.A2AMessage) (model.A2ATask, error) {
+	if err := m.Check(); err != nil {
+		return model.A2ATask{}, err
+	}
+	digest := m.Digest()
+	return db.Writing(ctx, s.core, func(t *db.Tx) (model.A2ATask, error) {
+		before, repeated, err := sqlite.First[struct{ TaskID, Key, ContextID, Digest string }](t, `SELECT m.task_id, k.key, k.context_id, m.digest
+			FROM sent_messages m JOIN tasks k ON k.id = m.task_id WHERE m.agent_id = ? AND m.message_id = ?`, agentID, m.MessageID)
+		var task model.Task
+		switch {
+		case err != nil:
+		case repeated && (before.Digest != digest || cmp.Or(m.ContextID, before.ContextID) != before.ContextID):
+			err = model.Errorf(model.Invalid, "The messageId %q was used for a different message, on %s. Use a new one.", m.MessageID, before.Key)
+		case repeated:
+			return readTask(t, agentID, before.TaskID)
+		case m.TaskID == "":
+			task, err = createTask(t, agentID, m)
+		default:
+			task, err = answerQuestion(t, agentID, m)
+		}
+		for i := 0; err == nil && i < len(m.Files); i++ {
+			_, err = library.Attach(t, task.ID, m.Files[i].Name, m.Files[i].Content, library.SearchableText(m.Files[i].Content))
+		}
+		if err == nil {
+			err = t.Exec("INSERT INTO sent_messages (task_id, agent_id, message_id, digest, created_at, parts) VALUES (?, ?, ?, ?, ?, ?)",
+				task.ID, agentID, m.MessageID, digest, t.Now, m.Parts)
+		}
+		if err != nil {
+			return model.A2ATask{}, err
+		}
+		return readTask(t, agentID, task.ID)
+	})
+}
+
+func createTask(t *db.Tx, agentID string, m model.A2AMessage) (model.Task, error) {
+	agent, err := publishedAgent(t, agentID)
+	if err != nil {
+		return model.Task{}, err
+	}
+	task, err := t.SaveTask(model.NewTask(agent.CompanyID), func(f *model.TaskFields) error {
+		f.Title, f.Description, f.AssigneeAgentID = titleOfMessage(m.Text), m.Text, &agent.ID
+		return nil
+	})
+	if err != nil {
+		return task, err
+	}
+	return task, db.Tasks.Update(t, task.ID, sqlite.Columns{"context_id": cmp.Or(m.ContextID, sqlite.NewID()), "context_agent_id": agent.ID})
+}
+
+// titleOfMessage is the first line of a text, unless that only opens a block of code.
+func titleOfMessage(text string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	if strings.HasPrefix(line, "```") {
+		line = ""
+	}
+	return cmp.Or(model.Headline(line), "A message over A2A")
+}
+
+func answerQuestion(t *db.Tx, agentID string, m model.A2AMessage) (model.Task, error) {
+	turn, err := readTask(t, agentID, m.TaskID)
+	const instead = "Leave taskId out, and the message becomes the next task of its context."
+	switch {
+	case err != nil:
+	case m.ContextID != "" && m.ContextID != *turn.ContextID:
+		err = model.Errorf(model.Invalid, "%s belongs to the context %q, not to %q.", turn.Key, *turn.ContextID, m.ContextID)
+	case turn.State.Ended():
+		err = model.Errorf(model.Conflict, "%s has ended. %s", turn.Key, instead)
+	case model.OrZero(turn.Awaited).Kind != model.ApprovalQuestion:
+		err = model.Errorf(model.Conflict, "%s has asked no question. %s", turn.Key, instead)
+	case !m.MayAnswer:
+		err = model.Errorf(model.Forbidden, "Answering the question of %s takes a token with the approve scope. It also waits in Agentco's inbox.", turn.Key)
+	default:
+		_, err = t.AnswerApproval(turn.Awaited.ID, model.Answer{Decision: model.DecisionApprove, Text: strings.TrimSpace(m.Text)})
+	}
+	return turn.Task, err
+}

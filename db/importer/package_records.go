@@ -1,0 +1,225 @@
+package importer
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/library"
+	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/routine"
+)
+
+func (in *packageImport) agents() error {
+	if err := db.Agents.CheckRef(in.Tx, "reportsTo", new(&in.ReportsTo), in.CompanyID); err != nil {
+		return err
+	}
+	fallback, err := db.Connectors.Get(in.Tx, cmp.Or(in.ConnectorID, model.DefaultConnector))
+	if err != nil {
+		return err
+	}
+	return recordKind[model.AgentFields]{
+		kind: "agent", present: "SELECT id, name FROM agents WHERE company_id = ? AND status IN ('idle', 'paused')", name: func(f model.AgentFields) string { return f.Name },
+		save: func(part *model.Part[model.AgentFields], id, name string) (string, string, error) {
+			blank := model.NewAgent(in.CompanyID)
+			blank.ConnectorID, blank.WorkspaceID = fallback.ID, in.workspaceID
+			blank.BudgetMonthlyUSD, blank.BudgetMonthlyTokens = part.Fields.BudgetMonthlyUSD, part.Fields.BudgetMonthlyTokens
+			// A definition's connector only says whose model it names.
+			if kind := part.Fields.ConnectorID; kind != "" && kind != fallback.Kind && !in.contents.Loose {
+				blank.ConnectorID = kind
+			}
+			a, err := blankOr(in, db.Agents, id, blank)
+			if err != nil {
+				return "", "", err
+			}
+			a, err = in.SaveAgent(a, func(a *model.AgentFields) error { return in.editAgent(a, part, name) })
+			if err != nil {
+				return "", "", err
+			}
+			connector, err := db.Connectors.Get(in.Tx, a.ConnectorID)
+			if err != nil {
+				return "", "", err
+			}
+			in.arrival.Hired = append(in.arrival.Hired, model.HiredAgent{File: part.Key, Name: a.Name, ConnectorKind: connector.Kind, Autonomy: a.Autonomy})
+			if part.Origin.Adapter != "" {
+				part.Origin.StandIn = a.ConnectorID
+			}
+			return a.ID, strings.TrimSpace(a.ConnectorID+" "+a.Model) + ", " + string(a.Autonomy), nil
+		},
+	}.importAll(in, in.contents.Agents...)
+}
+
+func (in *packageImport) editAgent(a *model.AgentFields, part *model.Part[model.AgentFields], name string) error {
+	from := part.Fields
+	a.Name, a.Capabilities, a.Instructions = name, from.Capabilities, from.Instructions
+	if manager := cmp.Or(in.id(from.ReportsTo), model.OrNil(in.ReportsTo)); manager != nil || !in.contents.Loose {
+		a.ReportsTo = manager
+	}
+	if !in.contents.Loose {
+		a.Title, a.Role = from.Title, cmp.Or(from.Role, a.Role)
+	}
+	if from.Autonomy == connectors.ReadOnly {
+		a.Autonomy = connectors.ReadOnly
+	}
+	connector, err := db.Connectors.Get(in.Tx, a.ConnectorID)
+	if from.Model != "" && cmp.Or(from.ConnectorID, connector.Kind) == connector.Kind {
+		a.Model = from.Model
+	}
+	return err
+}
+
+func (in *packageImport) teams() error {
+	return recordKind[model.TeamFields]{
+		kind: "team", present: "SELECT id, name FROM teams WHERE company_id = ?", name: func(f model.TeamFields) string { return f.Name },
+		save: func(part *model.Part[model.TeamFields], id, name string) (string, string, error) {
+			from := part.Fields
+			team, err := in.SaveTeam(model.Team{Record: model.Record{ID: id}, CompanyID: in.CompanyID}, func(f *model.TeamFields) error {
+				*f = model.TeamFields{Name: name, Description: from.Description, ManagerAgentID: in.id(from.ManagerAgentID), AgentIDs: in.idsOf(from.AgentIDs)}
+				return nil
+			})
+			return team.ID, "", err
+		},
+	}.importAll(in, in.contents.Teams...)
+}
+
+func (in *packageImport) skills() error {
+	err := recordKind[model.SkillFields]{
+		kind: "skill", present: "SELECT id, name FROM skills WHERE company_id = ?", name: func(f model.SkillFields) string { return *f.Name },
+		save: func(part *model.Part[model.SkillFields], id, name string) (string, string, error) {
+			skill, err := library.SaveSkill(in.Tx, model.Skill{SkillHead: model.SkillHead{Record: model.Record{ID: id}, CompanyID: in.CompanyID}}, func(f *model.SkillFields) error {
+				*f = part.Fields
+				f.Name, f.AgentIDs = &name, nil
+				return nil
+			})
+			return skill.ID, "", err
+		},
+	}.importAll(in, in.contents.Skills...)
+	// An agent that was skipped stays as it is. One that was stored also gets the skills that were there.
+	for _, part := range in.contents.Skills {
+		keys := slices.DeleteFunc(slices.Clone(model.OrZero(part.Fields.AgentIDs)), func(key string) bool { return !in.written[key] })
+		if err != nil || len(keys) == 0 {
+			continue
+		}
+		var skill model.Skill
+		if skill, err = library.Skills.Get(in.Tx, in.ids[part.Key]); err == nil {
+			err = library.GiveSkill(in.Tx, skill, new(append(in.idsOf(keys), skill.AgentIDs...)))
+		}
+	}
+	return err
+}
+
+func (in *packageImport) goals() error {
+	save := func(id string, edit model.Edit[model.GoalFields]) (string, error) {
+		goal, err := blankOr(in, db.Goals, id, model.Goal{CompanyID: in.CompanyID})
+		if err == nil {
+			goal, err = in.SaveGoal(goal, edit)
+		}
+		return goal.ID, err
+	}
+	err := recordKind[model.GoalFields]{
+		kind: "goal", present: "SELECT id, title AS name FROM goals WHERE company_id = ?", name: func(f model.GoalFields) string { return f.Title },
+		save: func(part *model.Part[model.GoalFields], id, name string) (string, string, error) {
+			from := part.Fields
+			id, err := save(id, func(f *model.GoalFields) error {
+				f.Title, f.Description = name, cmp.Or(from.Description, f.Description)
+				f.OwnerAgentID, f.Status = cmp.Or(in.id(from.OwnerAgentID), f.OwnerAgentID), cmp.Or(f.Status, from.Status, model.GoalPlanned)
+				return nil
+			})
+			return id, "", err
+		},
+	}.importAll(in, in.contents.Goals...)
+	for _, part := range in.contents.Goals {
+		if parent := in.id(part.Fields.ParentID); err == nil && parent != nil && in.written[part.Key] {
+			_, err = save(in.ids[part.Key], func(f *model.GoalFields) error { f.ParentID = parent; return nil })
+			err = inFile(part.File, err)
+		}
+	}
+	return err
+}
+
+func (in *packageImport) projects() error {
+	return recordKind[model.ProjectFields]{
+		kind: "project", present: "SELECT id, name FROM projects WHERE company_id = ?", name: func(f model.ProjectFields) string { return f.Name },
+		save: func(part *model.Part[model.ProjectFields], id, name string) (string, string, error) {
+			from := part.Fields
+			project, err := blankOr(in, db.Projects, id, model.Project{CompanyID: in.CompanyID})
+			if err == nil {
+				project, err = in.SaveProject(project, func(f *model.ProjectFields) error {
+					f.Name, f.Description, f.LeadAgentID = name, from.Description, in.id(from.LeadAgentID)
+					f.GoalID, f.TargetDate = cmp.Or(in.id(from.GoalID), f.GoalID), cmp.Or(from.TargetDate, f.TargetDate)
+					f.Status = cmp.Or(f.Status, from.Status, model.ProjectPlanned)
+					return nil
+				})
+			}
+			return project.ID, "", err
+		},
+	}.importAll(in, in.contents.Projects...)
+}
+
+// mergedCriteria takes the sentences of a part, and keeps the commands of the record.
+func mergedCriteria(from, present []model.Criterion) []model.Criterion {
+	isCommand := func(c model.Criterion) bool { return c.Command != "" }
+	return slices.Concat(slices.DeleteFunc(slices.Clone(from), isCommand), slices.DeleteFunc(present, func(c model.Criterion) bool { return !isCommand(c) }))
+}
+
+func (in *packageImport) tasks() error {
+	save := func(id string, edit model.Edit[model.TaskFields]) (model.Task, error) {
+		task, err := blankOr(in, db.Tasks, id, model.NewTask(in.CompanyID))
+		if err != nil {
+			return task, err
+		}
+		return in.SaveTask(task, edit)
+	}
+	err := recordKind[model.TaskFields]{
+		kind: "task", present: "SELECT id, title AS name, coalesce(project_id, '') AS scope FROM tasks WHERE company_id = ?",
+		name: func(f model.TaskFields) string { return f.Title }, scope: func(f model.TaskFields) string { return model.OrZero(in.id(f.ProjectID)) },
+		kept: "SELECT id FROM tasks WHERE id = ? AND status <> 'backlog'",
+		save: func(part *model.Part[model.TaskFields], id, name string) (string, string, error) {
+			from := part.Fields
+			task, err := save(id, func(f *model.TaskFields) error {
+				f.Title, f.Description, f.Priority, f.Status = name, from.Description, from.Priority, model.TaskBacklog
+				f.ProjectID, f.AssigneeAgentID = in.id(from.ProjectID), in.id(from.AssigneeAgentID)
+				f.ReviewerAgentID, f.Criteria = cmp.Or(in.id(from.ReviewerAgentID), f.ReviewerAgentID), mergedCriteria(from.Criteria, f.Criteria)
+				f.NeedsPlan, f.BudgetUSD, f.BudgetTokens = f.NeedsPlan || from.NeedsPlan, cmp.Or(f.BudgetUSD, from.BudgetUSD), cmp.Or(f.BudgetTokens, from.BudgetTokens)
+				// Closing a task that was there could start those that wait for it.
+				if id == "" && (from.Status == model.TaskDone || from.Status == model.TaskCancelled) {
+					f.Status = from.Status
+				}
+				return nil
+			})
+			return task.ID, task.Key + ", " + string(task.Status), err
+		},
+	}.importAll(in, in.contents.Tasks...)
+	for _, part := range in.contents.Tasks {
+		if from := part.Fields; err == nil && in.written[part.Key] && (from.ParentID != nil || len(from.BlockerIDs) > 0) {
+			_, err = save(in.ids[part.Key], func(f *model.TaskFields) error {
+				f.ParentID, f.BlockerIDs = in.id(from.ParentID), in.idsOf(from.BlockerIDs)
+				return nil
+			})
+			err = inFile(part.File, err)
+		}
+	}
+	return err
+}
+
+func (in *packageImport) routines() error {
+	return recordKind[model.RoutineFields]{
+		kind: "routine", present: "SELECT id, title AS name FROM routines WHERE company_id = ?", name: func(f model.RoutineFields) string { return f.Title },
+		save: func(part *model.Part[model.RoutineFields], id, name string) (string, string, error) {
+			from := part.Fields
+			r, err := blankOr(in, routine.Routines, id, model.Routine{CompanyID: in.CompanyID})
+			if err == nil {
+				r, err = routine.SaveRoutine(in.Tx, r, func(f *model.RoutineFields) error {
+					f.Title, f.Description, f.Priority, f.Status = name, from.Description, from.Priority, model.RoutinePaused
+					f.Schedule, f.TimeZone, f.CatchUp, f.Overlap = from.Schedule, from.TimeZone, from.CatchUp, from.Overlap
+					f.ProjectID, f.AssigneeAgentID = in.id(from.ProjectID), in.id(from.AssigneeAgentID)
+					f.ReviewerAgentID, f.Criteria = cmp.Or(in.id(from.ReviewerAgentID), f.ReviewerAgentID), mergedCriteria(from.Criteria, f.Criteria)
+					return nil
+				})
+			}
+			return r.ID, cmp.Or(r.Schedule, "no schedule") + ", paused", err
+		},
+	}.importAll(in, in.contents.Routines...)
+}

@@ -1,0 +1,108 @@
+package webhook
+
+import (
+	"context"
+	"encoding/json"
+	"slices"
+	"time"
+
+	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/report"
+	"github.com/agentco/agentco/db/sqlite"
+)
+
+// keptDeliveries is how many a webhook has on record. Past that the oldest go, sent or not.
+const keptDeliveries = 1000
+
+var deliveries = db.NewTable[model.Delivery]("deliveries", "delivery", "SELECT r.* FROM deliveries r").WithFill(func(_ *db.Tx, d *model.Delivery) error { return json.Unmarshal([]byte(d.Stored), &d.Notice) })
+
+// Deliveries lists a webhook's deliveries, newest first.
+func (s *Store) Deliveries(ctx context.Context, webhookID string, page model.Page) (model.List[model.Delivery], error) {
+	return deliveries.Page(ctx, s.core, sqlite.Filter{NewestFirst: true}.And("r.webhook_id = ?", webhookID), page)
+}
+
+// Delivery returns one delivery.
+func (s *Store) Delivery(ctx context.Context, id string) (model.Delivery, error) {
+	return deliveries.Read(ctx, s.core, id)
+}
+
+// QueueDeliveries gives each webhook the notices since it was last looked at. They are
+// stored with its cursor, so a crash neither skips nor doubles one.
+func (s *Store) QueueDeliveries(ctx context.Context) error {
+	listening, err := db.Reading(ctx, s.core, func(t *db.Tx) ([]model.Webhook, error) { return webhooks.Where(t, "NOT r.paused") })
+	for _, w := range listening {
+		for more := true; more && err == nil; {
+			var found model.Notices
+			// Most changes are no news, and cost no write.
+			if found, err = report.New(s.core).Notices(ctx, w.Cursor); len(found.Items) > 0 || found.More {
+				err = s.core.Write(ctx, func(t *db.Tx) error { return queueFor(t, w, found) })
+			}
+			w.Cursor, more = found.Cursor, found.More
+		}
+	}
+	return err
+}
+
+func queueFor(t *db.Tx, w model.Webhook, found model.Notices) error {
+	unchanged, err := sqlite.Scalar[bool](t, "UPDATE webhooks SET cursor = ? WHERE id = ? AND cursor = ? AND NOT paused RETURNING 1", found.Cursor, w.ID, w.Cursor)
+	for _, notice := range found.Items {
+		if err == nil && unchanged && slices.Contains(w.Events, notice.Type) {
+			_, err = queueDelivery(t, w.ID, notice)
+		}
+	}
+	return err
+}
+
+func queueDelivery(t *db.Tx, webhookID string, notice model.Notice) (id string, err error) {
+	if id, err = deliveries.Insert(t, sqlite.Columns{"webhook_id": webhookID, "notice": model.PayloadOf(notice), "status": "pending", "next_at": t.Now}); err != nil {
+		return "", err
+	}
+	return id, t.Exec(`DELETE FROM deliveries WHERE webhook_id = ?1 AND seq <=
+		(SELECT seq FROM deliveries WHERE webhook_id = ?1 ORDER BY seq DESC LIMIT 1 OFFSET ?2)`, webhookID, keptDeliveries)
+}
+
+// QueueTest gives a webhook a notice that says only that it works.
+func (s *Store) QueueTest(ctx context.Context, webhookID string) (deliveryID string, err error) {
+	return db.Writing(ctx, s.core, func(t *db.Tx) (string, error) {
+		w, err := webhooks.Get(t, webhookID)
+		if err == nil && w.Paused {
+			err = model.Errorf(model.Conflict, "Webhook %s is paused, and sends nothing.", w.Name)
+		}
+		if err != nil {
+			return "", err
+		}
+		t.MarkStateChanged()
+		return queueDelivery(t, w.ID, model.Notice{Type: model.NoticeTest, At: t.Now, SubjectType: "webhook", SubjectID: w.ID, Title: "Agentco can reach you", Body: "This is a test of the webhook " + w.Name + "."})
+	})
+}
+
+// NextDeliveries returns, for each webhook that is not paused, the delivery that is due first.
+func (s *Store) NextDeliveries(ctx context.Context) ([]model.Delivery, error) {
+	return db.Reading(ctx, s.core, func(t *db.Tx) ([]model.Delivery, error) {
+		return deliveries.Where(t, `r.seq IN (SELECT (SELECT seq FROM deliveries WHERE next_at IS NOT NULL AND webhook_id = w.id ORDER BY next_at, seq LIMIT 1)
+			FROM webhooks w WHERE NOT paused)`)
+	})
+}
+
+// NoteAttempt records how an attempt went. One that failed is repeated after a pause, or with none is given up.
+func (s *Store) NoteAttempt(ctx context.Context, d model.Delivery, failure string, pause time.Duration) error {
+	return s.core.Write(ctx, func(t *db.Tx) error {
+		w, err := webhooks.Optional(t, &d.WebhookID)
+		if w == nil {
+			return err
+		}
+		values := sqlite.Columns{"attempts": d.Attempts + 1, "error": failure, "status": "delivered", "next_at": nil}
+		text := "Webhook " + w.Name + " was told"
+		if failure != "" {
+			values["status"], text = "failed", "Webhook "+w.Name+" could not be told: "+failure
+		}
+		if failure != "" && pause > 0 {
+			values.With("status", "pending").With("next_at", model.At(t.Now.Time().Add(pause)))
+		}
+		if err := deliveries.Update(t, d.ID, values); err != nil {
+			return err
+		}
+		return t.Announce("webhook", w.ID, "tried", text, model.Event{})
+	})
+}
