@@ -29,15 +29,15 @@ func (t *Tx) actingRun() (*model.Run, error) {
 	if !ok {
 		return nil, nil //nolint:nilnil // The person or the System acts.
 	}
-	run, err := t.speakingRun(id)
+	run, err := t.activeRun(id)
 	if err != nil {
 		return nil, err
 	}
 	return &run, nil
 }
 
-// speakingRun returns a run that has been neither stopped nor ended, and so may still set things going.
-func (t *Tx) speakingRun(id string) (model.Run, error) {
+// activeRun returns a run that has been neither stopped nor ended, and so may still set things going.
+func (t *Tx) activeRun(id string) (model.Run, error) {
 	run, err := Runs.Get(t, id)
 	if err == nil && (!run.Live() || run.StopRequest != nil) {
 		err = model.Errorf(model.Stale, "This run has been stopped or has ended, so it can no longer do that.")

@@ -169,7 +169,7 @@ func (m *machine) claim(t *rapid.T) {
 
 func (m *machine) claimStep(t *rapid.T) {
 	op, id := m.operation(t)
-	run, err := m.ClaimStep(m.ctx, id, newClaim())
+	run, err := m.ClaimStage(m.ctx, id, newClaim())
 	if run == nil {
 		run = &model.Run{}
 	}

@@ -34,14 +34,14 @@ func TestEndedOperationReservesNoRunUntilItIsResumed(t *testing.T) {
 	f := newFixture(t)
 	op := f.submitted()
 	require.NoError(t, f.StopOperation(t.Context(), op.ID))
-	require.Empty(t, must(f.Steps(t.Context())))
+	require.Empty(t, must(f.ReadyStages(t.Context())))
 	require.Empty(t, must(f.Leases(t.Context())))
-	_, err := f.ClaimStep(t.Context(), op.ID, newClaim())
+	_, err := f.ClaimStage(t.Context(), op.ID, newClaim())
 	require.Equal(t, model.Stale, model.CodeOf(err))
 
 	must(f.ResumeOperation(t.Context(), op.ID, nil))
 	require.Equal(t, map[model.Code]int{"": 1, model.Busy: 7}, f.race(func(_ int, store *db.Store) error {
-		_, err := store.ClaimStep(t.Context(), op.ID, newClaim())
+		_, err := store.ClaimStage(t.Context(), op.ID, newClaim())
 		return err
 	}))
 	require.Len(t, must(f.Reviews(t.Context(), op.TaskID, model.Page{})).Items, 1)
@@ -66,7 +66,7 @@ func TestPausedCompanyStartsNoCommand(t *testing.T) {
 	f := newFixture(t)
 	op := f.submitted()
 	must(f.UpdateCompany(t.Context(), f.company.ID, set[model.CompanyFields](fields{"status": "paused"})))
-	require.Empty(t, must(f.Steps(t.Context())))
+	require.Empty(t, must(f.ReadyStages(t.Context())))
 	require.Equal(t, "The company is paused.", must(f.Task(t.Context(), op.TaskID)).Waiting.Text)
 }
 
@@ -75,14 +75,14 @@ func TestPassedReviewAcceptsNoWorkThatIsQueuedBehindIt(t *testing.T) {
 	must(f.UpdateCompany(t.Context(), f.company.ID, set[model.CompanyFields](fields{"autoAccept": true})))
 	op := f.submitted()
 	must(f.StartOperation(t.Context(), op.TaskID, model.StartOptions{}))
-	require.Equal(t, model.TaskTodo, f.end(*must(f.ClaimStep(t.Context(), op.ID, newClaim())), model.Ending{}).Status)
+	require.Equal(t, model.TaskTodo, f.end(*must(f.ClaimStage(t.Context(), op.ID, newClaim())), model.Ending{}).Status)
 	require.Len(t, must(f.Operations(t.Context(), model.OperationFilter{TaskID: op.TaskID}, model.Page{})).Items, 2)
 }
 
 func TestOperationsCanBeNarrowedToTheOpenOnesAndCarryTheirVerdict(t *testing.T) {
 	f := newFixture(t)
 	ended, open := f.submitted(), f.submitted()
-	f.end(*must(f.ClaimStep(t.Context(), ended.ID, newClaim())), model.Ending{Reason: model.ReasonAgentError})
+	f.end(*must(f.ClaimStage(t.Context(), ended.ID, newClaim())), model.Ending{Reason: model.ReasonAgentError})
 	require.Equal(t, []model.Operation{open}, must(f.Operations(t.Context(), model.OperationFilter{CompanyID: f.company.ID, Open: true}, model.Page{})).Items)
 	require.Equal(t, model.ReviewFailed, *must(f.Operation(t.Context(), ended.ID)).ReviewStatus)
 }

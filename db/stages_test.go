@@ -100,7 +100,7 @@ func (p *pipeline) moves(t *rapid.T) (moves []func()) {
 	for _, run := range must(p.LiveRuns(p.ctx)) {
 		moves = append(moves, func() { p.end(t, run, "") })
 	}
-	for _, op := range must(p.Steps(p.ctx)) {
+	for _, op := range must(p.ReadyStages(p.ctx)) {
 		moves = append(moves, func() { require.NoError(t, p.step(op), "%+v", op) })
 	}
 	if id := must(p.NextReady(p.ctx, nil)); id != "" {
@@ -114,7 +114,7 @@ func (p *pipeline) progress(t *rapid.T) { pick(t, "move", p.moves(t)...)() }
 func (p *pipeline) step(op model.Operation) error {
 	switch {
 	case !op.Stage.IsJob():
-		_, err := p.ClaimStep(p.ctx, op.ID, newClaim())
+		_, err := p.ClaimStage(p.ctx, op.ID, newClaim())
 		return err
 	case !op.InJob:
 		return p.BeginJob(p.ctx, op.ID)
@@ -172,14 +172,14 @@ func (p *pipeline) failRun(t *rapid.T) {
 }
 
 func (p *pipeline) failJob(t *rapid.T) {
-	op := pick(t, "job", slices.DeleteFunc(must(p.Steps(p.ctx)), func(op model.Operation) bool { return !op.InJob })...)
+	op := pick(t, "job", slices.DeleteFunc(must(p.ReadyStages(p.ctx)), func(op model.Operation) bool { return !op.InJob })...)
 	switch {
 	case op.Stage == model.StageRollback || rapid.Bool().Draw(t, "git fails"):
 		require.NoError(t, p.FailJob(p.ctx, op.ID, "Git failed."))
 	case op.Stage == model.StageMerge:
 		require.NoError(t, p.MergeConflicted(p.ctx, op.ID, []string{"a.txt"}))
 	default:
-		require.NoError(t, p.MergeOutrun(p.ctx, op.ID))
+		require.NoError(t, p.TargetMoved(p.ctx, op.ID))
 	}
 }
 

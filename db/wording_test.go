@@ -13,7 +13,7 @@ import (
 func TestFailedCriterionIsLoggedAndCountedAsAVerdictNotAsAnAgentsFailure(t *testing.T) {
 	f := newFixture(t)
 	op := f.submitted()
-	f.end(*must(f.ClaimStep(t.Context(), op.ID, newClaim())), model.Ending{Reason: model.ReasonAgentError, Detail: "Resume it."})
+	f.end(*must(f.ClaimStage(t.Context(), op.ID, newClaim())), model.Ending{Reason: model.ReasonAgentError, Detail: "Resume it."})
 
 	var log []string
 	for _, event := range slices.Backward(must(f.Activity(t.Context(), f.company.ID, model.Page{})).Items) {

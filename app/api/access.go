@@ -56,7 +56,7 @@ type caller struct {
 	secret string
 	// target is the id of the record that the path names.
 	target string
-	once   *db.Once
+	once   *db.Idempotency
 	// header is that of the response.
 	header http.Header
 }
@@ -140,7 +140,7 @@ func (a *api) guard(need access, collection string) func(huma.Context, func(huma
 			return
 		}
 		who.header = w.Header()
-		ctx = db.WithOnce(db.WithActor(context.WithValue(ctx, callerKey{}, who), model.User), who.once)
+		ctx = db.WithIdempotency(db.WithActor(context.WithValue(ctx, callerKey{}, who), model.User), who.once)
 		if who.Run != nil {
 			ctx = db.WithRun(ctx, *who.Run)
 		}

@@ -50,7 +50,7 @@ func readUpTo(r *http.Request, limit int64) ([]byte, error) {
 // readBody looks at the bodies that matter before they are parsed. From a run's
 // it removes the secrets that the agent was given. For a POST with an
 // Idempotency-Key it returns what makes that request the same as its repeats.
-func (a *api) readBody(r *http.Request, who caller, limit int64) (*db.Once, error) {
+func (a *api) readBody(r *http.Request, who caller, limit int64) (*db.Idempotency, error) {
 	var key string
 	if r.Method == http.MethodPost {
 		key = r.Header.Get("Idempotency-Key")
@@ -86,5 +86,5 @@ func (a *api) readBody(r *http.Request, who caller, limit int64) (*db.Once, erro
 			request = append(request, r.PathValue(name))
 		}
 	}
-	return &db.Once{Key: key, Request: fmt.Sprintf("%x", sha256.Sum256(model.PayloadOf(request)))}, nil
+	return &db.Idempotency{Key: key, Request: fmt.Sprintf("%x", sha256.Sum256(model.PayloadOf(request)))}, nil
 }

@@ -86,12 +86,12 @@ func (a *api) callWebhook(ctx context.Context, in *webhookCall) (model.Firing, e
 	if err != nil {
 		return model.Firing{}, err
 	}
-	var once *db.Once
+	var once *db.Idempotency
 	if in.Key != "" {
 		// Each routine's caller has keys of its own.
-		once = &db.Once{Key: in.ID + "/" + in.Key, Request: fmt.Sprintf("%x", sha256.Sum256(body))}
+		once = &db.Idempotency{Key: in.ID + "/" + in.Key, Request: fmt.Sprintf("%x", sha256.Sum256(body))}
 	}
-	firing, err := a.Routines.FireWebhook(db.WithOnce(ctx, once), in.ID, string(body))
+	firing, err := a.Routines.FireWebhook(db.WithIdempotency(ctx, once), in.ID, string(body))
 	if once != nil && once.Replayed {
 		in.response.Header().Set(replayedHeader, "true")
 	}

@@ -11,7 +11,7 @@ import (
 // there is a slot, at most one of their runs. It reports whether it started a run.
 func (d *dispatcher) takeSteps(ctx context.Context, slot bool) (started bool, err error) {
 	maps.DeleteFunc(d.jobs, func(_ string, done *latch) bool { return done.hasFired() })
-	ready, err := d.Store.Steps(ctx)
+	ready, err := d.Store.ReadyStages(ctx)
 	if err != nil {
 		return false, err
 	}
@@ -23,7 +23,7 @@ func (d *dispatcher) takeSteps(ctx context.Context, slot bool) (started bool, er
 		case slot && !started:
 			var run *model.Run
 			claim := d.newClaim()
-			if run, err = d.Store.ClaimStep(ctx, op.ID, claim); err == nil && run != nil {
+			if run, err = d.Store.ClaimStage(ctx, op.ID, claim); err == nil && run != nil {
 				d.supervise(ctx, *run, claim.Token)
 				started = true
 			}

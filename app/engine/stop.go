@@ -80,7 +80,7 @@ func (e *Engine) Halt(ctx context.Context) (err error) {
 	e.setHalted(true)
 	defer func() { e.setHalted(err == nil) }()
 	// One key cannot stand for several stops.
-	return e.StopRuns(db.WithOnce(ctx, nil), Stopping{Store: e.stopLive, Covers: func(model.Run) bool { return true }})
+	return e.StopRuns(db.WithIdempotency(ctx, nil), Stopping{Store: e.stopLive, Covers: func(model.Run) bool { return true }})
 }
 
 func (e *Engine) stopLive(ctx context.Context) error {

@@ -205,7 +205,7 @@ func (m merging) land(ctx context.Context) error {
 	case err == nil:
 		return m.Store.MergeLanded(ctx, m.op.ID)
 	case errors.Is(err, workspace.ErrMoved):
-		return m.Store.MergeOutrun(ctx, m.op.ID)
+		return m.Store.TargetMoved(ctx, m.op.ID)
 	default:
 		return m.fail(ctx, err)
 	}

@@ -84,7 +84,7 @@ func (k *Keeper) makeWay(ctx context.Context, holder string, stretch model.Stret
 		return err
 	}
 	// The request's key is the undo's.
-	rewindLater := func() error { _, err := k.rewind(db.WithOnce(ctx, nil), holder, later); return err }
+	rewindLater := func() error { _, err := k.rewind(db.WithIdempotency(ctx, nil), holder, later); return err }
 	if stretch.Merged() {
 		return rewindLater()
 	}

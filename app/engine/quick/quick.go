@@ -67,7 +67,7 @@ func (s *Starter) Start(ctx context.Context, req Request) (Result, error) {
 	if err != nil {
 		return result, err
 	}
-	if err := s.makeMissing(db.WithOnce(ctx, nil), req, hire, &result); err != nil {
+	if err := s.makeMissing(db.WithIdempotency(ctx, nil), req, hire, &result); err != nil {
 		return result, err
 	}
 	result.Task, err = s.Store.CreateTask(ctx, result.Company.ID, func(task *model.TaskFields) error {

@@ -1,0 +1,184 @@
+package db
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
+)
+
+// budgetChanged follows every save of a company, an agent or a task.
+func (t *Tx) budgetChanged(ownerID string) error { return t.enforceBudgets("", ownerID) }
+
+// enforceBudgets does what follows from how some owners' budgets now stand. It stops
+// the runs under one that has just been spent, but for the one that is spared.
+func (t *Tx) enforceBudgets(sparedRunID string, ownerIDs ...string) error {
+	limits, err := t.limitsOf(ownerIDs...)
+	if err != nil || len(limits) == 0 {
+		return err
+	}
+	asked, err := Approvals.Where(t, "r.company_id = ? AND r.status = 'pending' AND r.kind = 'budget'", limits[0].CompanyID)
+	if err != nil {
+		return err
+	}
+	// It is not the doing of whoever reported or saved.
+	defer func(actor model.Actor) { t.Actor = actor }(t.Actor)
+	t.Actor = model.System
+	for _, l := range limits {
+		justSpent, err := t.mark(l)
+		if err != nil {
+			return err
+		}
+		if err := t.keepAsking(l, asked, justSpent); err != nil {
+			return err
+		}
+		if justSpent {
+			if err := t.stopRunsUnder(l, sparedRunID); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// mark announces a limit's warning or that it is spent, unless that has been
+// done. A limit that was lifted can be spent anew, but warns only once.
+func (t *Tx) mark(l model.BudgetLimit) (justSpent bool, err error) {
+	if err := t.Exec("DELETE FROM budget_marks WHERE owner_id = ? AND unit = ? AND state = 'spent' AND NOT (? AND period = ? AND amount = ?)",
+		l.OwnerID, l.Unit, l.State == model.BudgetSpent, l.Period, model.OrZero(l.Limit)); err != nil || l.State == model.BudgetNone || l.State == model.BudgetOK {
+		return false, err
+	}
+	fresh, err := sqlite.Scalar[bool](t, `INSERT INTO budget_marks VALUES (?, ?, ?, ?, ?, ?, (SELECT seq FROM sqlite_sequence WHERE name = 'events'))
+		ON CONFLICT DO NOTHING RETURNING 1`, l.OwnerID, l.Unit, l.Period, l.Limit, l.State, l.CompanyID)
+	if !fresh {
+		return false, err
+	}
+	about := model.Event{CompanyID: &l.CompanyID, TaskID: l.TaskID(), Data: model.PayloadOf(l.Details(0))}
+	if l.State == model.BudgetWarning {
+		return false, t.Announce("budget", l.OwnerID, "warned", fmt.Sprintf("The %s is %d%% used (%s)", l.Label(), *l.Percent, l.FiguresInWords()), about)
+	}
+	return true, t.Announce("budget", l.OwnerID, "spent", "The "+l.SpentInWords(), about)
+}
+
+func (t *Tx) covers(l model.BudgetLimit, run model.Run) (bool, error) {
+	if l.Scope != model.BudgetOfTask {
+		return l.OwnerID == run.CompanyID || l.OwnerID == model.OrZero(run.AgentID), nil
+	}
+	above, err := t.tasksAbove(run.ForTask())
+	return slices.Contains(above, l.OwnerID), err
+}
+
+// runsUnder returns the agents' runs r that count against a limit and meet a condition.
+func (t *Tx) runsUnder(l model.BudgetLimit, condition string) (under []model.Run, err error) {
+	found, err := Runs.Where(t, "r.kind <> 'command' AND "+condition, l.CompanyID)
+	for i := 0; err == nil && i < len(found); i++ {
+		var covered bool
+		if covered, err = t.covers(l, found[i]); covered {
+			under = append(under, found[i])
+		}
+	}
+	return under, err
+}
+
+func (t *Tx) stopRunsUnder(l model.BudgetLimit, sparedRunID string) error {
+	// The + keeps SQLite on the index of live runs.
+	live, err := t.runsUnder(l, "r.ended_at IS NULL AND +r.company_id = ?")
+	for i := 0; err == nil && i < len(live); i++ {
+		if live[i].ID != sparedRunID {
+			err = t.stopRun(live[i], model.ReasonBudgetSpent, l.WhyStopped(live[i]))
+		}
+	}
+	return err
+}
+
+func (t *Tx) stopIfSpent(run model.Run) error {
+	l, err := t.spentOver(run.CompanyID, run.AgentID, run.ForTask())
+	if l == nil {
+		return err
+	}
+	return t.stopRun(run, model.ReasonBudgetSpent, l.WhyStopped(run))
+}
+
+// closeBudgetStop names the budget, which a worker does not know, and its last figures. If none
+// is spent, the limit was raised or the month turned while the run was live, and its task goes on.
+func (t *Tx) closeBudgetStop(run model.Run) error {
+	l, err := t.spentOver(run.CompanyID, run.AgentID, run.ForTask())
+	switch {
+	case err != nil:
+		return err
+	case l != nil:
+		return t.explainBudgetStop(run, *l)
+	case run.Step == model.StepReply:
+		return nil
+	}
+	task, err := Tasks.Get(t, run.TaskID)
+	if err != nil || task.AutoResumes >= model.MaxAutoResumes {
+		return err
+	}
+	if err := t.resumeAfterRaise(run); err != nil {
+		return err
+	}
+	return Tasks.Update(t, task.ID, sqlite.Columns{"auto_resumes": task.AutoResumes + 1})
+}
+
+func (t *Tx) explainBudgetStop(run model.Run, l model.BudgetLimit) error {
+	// The detail then also says what could not be committed, which must stay.
+	if uncommitted, err := sqlite.Scalar[bool](t, "SELECT uncommitted FROM runs WHERE id = ?", run.ID); err != nil || uncommitted {
+		return err
+	}
+	why := l.WhyStopped(run)
+	if err := Runs.Update(t, run.ID, sqlite.Columns{"detail": why}); err != nil {
+		return err
+	}
+	if err := t.Exec("UPDATE tasks SET blocked_reason = ? WHERE id = ? AND blocked_reason = ?", why, run.TaskID, run.Detail); err != nil {
+		return err
+	}
+	return t.Exec("UPDATE operations SET detail = ? WHERE id = ? AND detail = ?", why, run.OperationID, run.Detail)
+}
+
+// resumeAfterRaise resumes the task of a run that a budget stopped, if it still stands as that left it.
+// The caller of one that came over A2A has been told to send it again.
+func (t *Tx) resumeAfterRaise(run model.Run) error {
+	op, task, err := t.operationAndTask(run.OperationID)
+	if err != nil || task.ContextID != nil {
+		return err
+	}
+	unfinished, err := t.leftUnfinished(op, task)
+	if stopped := model.OrZero(task.BlockedReason) == run.Detail && task.Status == model.TaskBlocked; err != nil || task.OperationID != nil ||
+		(!stopped && (!unfinished || task.Status != model.TaskInReview)) {
+		return err
+	}
+	// One that cannot be resumed, as for a terminated agent, stays for the person to see.
+	err = t.resumeTask(task, task.AssigneeAgentID)
+	if code := model.CodeOf(err); code == model.Conflict || code == model.Busy {
+		return nil
+	}
+	return err
+}
+
+// Allowance returns what is left for a run that is about to start.
+func (s *Store) Allowance(ctx context.Context, run model.Run) (model.Allowance, error) {
+	return Reading(ctx, s, func(t *Tx) (a model.Allowance, err error) {
+		limits, err := t.limitsOver(run.CompanyID, run.AgentID, run.ForTask())
+		if err != nil {
+			return a, err
+		}
+		for _, l := range limits {
+			switch left := math.Round((*l.Limit-l.Spent)*1e6) / 1e6; {
+			case l.State == model.BudgetSpent:
+				a.Spent = fmt.Sprintf("The %s.", l.SpentInWords())
+				return a, nil
+			case l.Unit == model.UnitUSD && (a.USD == nil || left < *a.USD):
+				a.USD = &left
+			case l.Unit == model.UnitTokens && (a.Tokens == nil || int64(left) < *a.Tokens):
+				a.Tokens = new(int64(left))
+			}
+		}
+		known, err := t.allPrices()
+		a.Price = model.PriceFor(known, run.ConnectorID, run.Model)
+		return a, err
+	})
+}

@@ -1,0 +1,144 @@
+package db
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
+)
+
+func (t *Tx) askRaise(l model.BudgetLimit, a model.Approval, proposed float64) (model.Approval, error) {
+	a.SubjectID, a.HoldsTask, a.Details = l.OwnerID, false, model.PayloadOf(l.Details(proposed))
+	a.Title = model.RaiseTitle(model.RaiseOf(a))
+	return t.requestApproval(a)
+}
+
+// keepAsking keeps one approval open for a spent limit until that is answered,
+// and withdraws one that the figures have overtaken.
+func (t *Tx) keepAsking(l model.BudgetLimit, pending []model.Approval, justSpent bool) (err error) {
+	i := slices.IndexFunc(pending, func(a model.Approval) bool { return a.SubjectID == l.OwnerID && model.RaiseOf(a).Unit == l.Unit })
+	if i < 0 && !justSpent {
+		return nil
+	}
+	needed := l.Limit != nil
+	if needed && l.Scope == model.BudgetOfTask {
+		if needed, err = t.hasOpenWork(l.OwnerID); err != nil {
+			return err
+		}
+	}
+	if i >= 0 {
+		a, asked := pending[i], model.RaiseOf(pending[i])
+		// An agent's request stands below the limit too. Agentco's own is about one limit that is spent.
+		stands := a.RunID != nil || (l.State == model.BudgetSpent && asked.Limit == *l.Limit)
+		if needed && stands && asked.Period == l.Period && asked.Proposed > max(*l.Limit, l.Spent) {
+			return nil
+		}
+		if err := t.withdrawApprovals("r.id = ?", a.ID); err != nil {
+			return err
+		}
+	}
+	if !needed || l.State != model.BudgetSpent {
+		return nil
+	}
+	_, err = t.askRaise(l, model.Approval{
+		CompanyID: l.CompanyID, Kind: model.ApprovalBudget, TaskID: l.TaskID(),
+		Body: "It is spent: " + l.FiguresInWords() + ". No run starts under it. Approving resumes the tasks that it stopped.",
+	}, l.ProposedLimit())
+	return err
+}
+
+// hasOpenWork reports whether a task, or one that its budget covers, is open.
+func (t *Tx) hasOpenWork(taskID string) (bool, error) {
+	return sqlite.Scalar[bool](t, `WITH RECURSIVE down (id) AS (SELECT ?
+			UNION SELECT k.id FROM down JOIN tasks k ON k.parent_id = down.id UNION SELECT k.id FROM down JOIN tasks k ON k.delegated_from = down.id)
+		SELECT 1 FROM down CROSS JOIN tasks USING (id) WHERE status `+IsOpen+` LIMIT 1`, taskID)
+}
+
+// RequestRaise asks the person, for a live run, to raise a limit that it is under. It replaces an open approval of that limit.
+func (s *Store) RequestRaise(ctx context.Context, runID string, request model.BudgetRequest) (model.Approval, error) {
+	if request.Unit == "" {
+		request.Unit = model.UnitUSD
+	}
+	if strings.TrimSpace(request.Reason) == "" {
+		return model.Approval{}, model.Errorf(model.Invalid, "reason is required: say what the raise is for.")
+	}
+	return WritingOnce(ctx, s, func(t *Tx) (a model.Approval, err error) {
+		run, err := Runs.Get(t, runID)
+		if err == nil && (!run.Live() || run.AgentID == nil) {
+			err = model.Errorf(model.Stale, "Only an agent's live run can ask for a raise.")
+		}
+		if err != nil {
+			return a, err
+		}
+		limits, err := t.limitsOver(run.CompanyID, run.AgentID, run.ForTask())
+		limits = slices.DeleteFunc(limits, func(l model.BudgetLimit) bool { return l.Scope != request.Scope || l.Unit != request.Unit })
+		if err == nil && len(limits) == 0 {
+			err = model.Errorf(model.Conflict, "This run is under no %s budget in %s, so there is nothing to raise.", request.Scope, request.Unit)
+		}
+		if err != nil {
+			return a, err
+		}
+		l := slices.MinFunc(limits, func(a, b model.BudgetLimit) int { return cmp.Compare(*a.Limit-a.Spent, *b.Limit-b.Spent) })
+		a = model.AskedBy(run, model.ApprovalBudget)
+		a.Body = strings.TrimSpace(request.Reason) + "\n\nSpent so far: " + l.FiguresInWords() + "."
+		if err := t.checkRequestsOf(run); err != nil {
+			return a, err
+		}
+		if err := l.CheckRaise(request.Amount); err != nil {
+			return a, err
+		}
+		if err := t.withdrawApprovals("r.company_id = ? AND r.kind = 'budget' AND r.subject_id = ? AND r.details ->> 'unit' = ?", l.CompanyID, l.OwnerID, l.Unit); err != nil {
+			return a, err
+		}
+		return t.askRaise(l, a, request.Amount)
+	})
+}
+
+// applyRaiseAnswer does what follows from the answer to a budget's approval.
+func (t *Tx) applyRaiseAnswer(a model.Approval) error {
+	if a.Status != model.ApprovalApproved {
+		return nil
+	}
+	asked := model.RaiseOf(a)
+	limits, err := t.limitsOf(a.SubjectID)
+	i := slices.IndexFunc(limits, func(l model.BudgetLimit) bool { return l.Unit == asked.Unit && l.Limit != nil })
+	if err == nil && i < 0 {
+		err = model.Errorf(model.Conflict, "%s has been removed, so there is no budget to raise. Deny this.", asked.Name)
+	}
+	if err != nil {
+		return err
+	}
+	l := limits[i]
+	if err := l.CheckRaise(asked.Proposed); err != nil {
+		return err
+	}
+	if err := t.setLimit(l, asked.Proposed); err != nil {
+		return err
+	}
+	if err := t.budgetChanged(l.OwnerID); err != nil {
+		return err
+	}
+	stopped, err := t.runsUnder(l, `r.reason = 'budget_spent' AND r.seq IN (SELECT (SELECT max(seq) FROM runs WHERE task_id = o.id AND kind <> 'reply')
+		FROM tasks o WHERE o.status IN ('blocked', 'in_review') AND o.company_id = ?)`)
+	for i := 0; err == nil && i < len(stopped); i++ {
+		err = t.resumeAfterRaise(stopped[i])
+	}
+	return err
+}
+
+func (t *Tx) setLimit(l model.BudgetLimit, amount float64) (err error) {
+	text, about := fmt.Sprintf("The %s was raised to %s", l.Label(), l.Unit.Amount(amount)), model.OfCompany(l.CompanyID)
+	switch l.Scope {
+	case model.BudgetOfCompany:
+		_, err = Companies.SaveSaying(t, l.OwnerID, sqlite.Columns{"budget_monthly_" + string(l.Unit): amount}, text, about)
+	case model.BudgetOfAgent:
+		_, err = Agents.SaveSaying(t, l.OwnerID, sqlite.Columns{"budget_monthly_" + string(l.Unit): amount}, text, about)
+	case model.BudgetOfTask:
+		_, err = Tasks.SaveSaying(t, l.OwnerID, sqlite.Columns{"budget_" + string(l.Unit): amount}, text, about)
+	}
+	return err
+}

@@ -1,0 +1,161 @@
+package db
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+
+	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
+)
+
+// wakeIsReady is the SQL for "nothing but a folder keeps wake r from its run".
+var wakeIsReady = `r.run_id IS NULL AND r.held_by IS NULL
+	AND (SELECT CASE ` + agentWaits + ` END FROM agents a WHERE a.id = r.agent_id) IS NULL
+	AND NOT EXISTS (SELECT 1 FROM leases WHERE resource = 'task:' || r.task_id)
+	AND NOT EXISTS (SELECT 1 FROM (SELECT coalesce(r.task_id, r.charged_task_id) AS id) wanted JOIN tasks r ON r.id = wanted.id WHERE ` + taskOverBudget + `)`
+
+// ReadyWakes returns the ids of the wakes whose reply may start, oldest first.
+func (s *Store) ReadyWakes(ctx context.Context) ([]string, error) {
+	return Reading(ctx, s, func(t *Tx) ([]string, error) {
+		return sqlite.All[string](t, "SELECT r.id FROM wakes r WHERE "+wakeIsReady+" ORDER BY r.seq")
+	})
+}
+
+// ClaimReply stores the queued reply run of a wake, as Claim does for a task's work.
+func (s *Store) ClaimReply(ctx context.Context, wakeID string, claim Claim) (model.Run, error) {
+	return Writing(ctx, s, func(t *Tx) (run model.Run, err error) {
+		w, err := wakes.Find(t, "r.id = ? AND "+wakeIsReady, wakeID)
+		if w == nil {
+			return run, cmp.Or(err, model.Errorf(model.Busy, "That reply cannot start now."))
+		}
+		id, values := sqlite.NewID(), sqlite.Columns{"channel_id": w.ChannelID, "charged_task_id": w.ChargedTaskID}
+		agent, connector, err := t.agentRun(values, model.StepReply, w.AgentID)
+		if err == nil {
+			err = t.placeReply(id, *w, agent, connector.TakesCommand(), values)
+		}
+		if err == nil {
+			run, err = t.insertRun(id, model.Operation{CompanyID: w.CompanyID, TaskID: model.OrZero(w.TaskID)}, claim, values)
+		}
+		if err != nil {
+			return run, err
+		}
+		return run, t.Exec("UPDATE wakes SET run_id = ?4 WHERE "+samePlace+" AND held_by IS NULL", w.AgentID, w.TaskID, w.ChannelID, id)
+	})
+}
+
+// placeReply grants a reply its leases, and adds its folder to values. A CLI
+// replies read-only, and so needs no lock on that. A program that could write
+// gets one, and is kept out of a workspace whose tasks have worktrees.
+func (t *Tx) placeReply(runID string, w model.Wake, agent model.Agent, writes bool, values sqlite.Columns) error {
+	label, workspaceID := agent.Name+" for a reply", agent.WorkspaceID
+	task, err := Tasks.Optional(t, w.TaskID)
+	if task != nil {
+		workspaceID, err = cmp.Or(task.EffectiveWorkspaceID, workspaceID), t.grant(taskResource(task.ID), runID, label, task.Key)
+	}
+	if err != nil {
+		return err
+	}
+	workspace, err := Workspaces.Find(t, "r.company_id = ?1 AND (r.id = ?2 OR ?2 IS NULL AND r.is_primary)", w.CompanyID, workspaceID)
+	if workspace != nil {
+		err = t.refreshWorkspace(workspace)
+	}
+	if err != nil {
+		return err
+	}
+	folder := filepath.Join(t.Store.Dir(), "agents", agent.ID)
+	if workspace != nil && (!writes || workspace.Isolation == model.IsolationShared || workspace.Repository == "") {
+		values["workspace_id"], folder = workspace.ID, workspace.RealPath
+	}
+	if values["folder"] = folder; writes {
+		return t.grant(folderResource(folder), runID, label, "The folder "+folder)
+	}
+	worktree, err := worktrees.Find(t, "r.id = ? AND NOT r.removed AND r.branch <> ''", w.TaskID)
+	if worktree != nil {
+		values["folder"] = worktree.Folder
+	}
+	return err
+}
+
+const shownMessages = 30
+
+func (t *Tx) replyRequestOf(run model.Run) (call model.ReplyRequest, err error) {
+	call.Wakes, err = wakes.Where(t, "r.run_id = ? ORDER BY r.seq", run.ID)
+	if err != nil {
+		return call, err
+	}
+	call.Channel, err = channels.Optional(t, run.ChannelID)
+	if err != nil {
+		return call, err
+	}
+	call.Messages, err = Messages.Where(t, "r.channel_id = ? ORDER BY r.seq DESC LIMIT ?", run.ChannelID, shownMessages)
+	slices.Reverse(call.Messages)
+	return call, err
+}
+
+// applyReplyEnd puts what came of a reply where it was asked for. It leaves the task's status alone.
+func (t *Tx) applyReplyEnd(run model.Run) error {
+	if model.OrZero(run.Reason) == model.ReasonRateLimited {
+		return t.wakeAgain(run)
+	}
+	var err error
+	switch {
+	case run.Status == model.RunSucceeded:
+		err = t.postReply(run)
+	case model.OrZero(run.Reason) != model.ReasonStopRequested:
+		err = t.postInConversation(run, nil, run.Detail)
+	}
+	var spent *model.BudgetLimit
+	if err == nil && model.OrZero(run.Reason) == model.ReasonBudgetSpent {
+		spent, err = t.spentOver(run.CompanyID, run.AgentID, run.ForTask())
+	}
+	switch {
+	case err != nil:
+		return err
+	case spent != nil:
+		return t.wakeAgain(run)
+	}
+	return t.Exec("DELETE FROM wakes WHERE run_id = ?", run.ID)
+}
+
+// wakeAgain leaves what a reply was to answer to a later one.
+func (t *Tx) wakeAgain(run model.Run) error {
+	return t.Exec("UPDATE wakes SET run_id = NULL WHERE run_id = ?", run.ID)
+}
+
+// postReply posts a run's last text, unless it has spoken there by itself.
+func (t *Tx) postReply(run model.Run) error {
+	spoke, err := sqlite.Scalar[bool](t, `SELECT EXISTS (SELECT 1 FROM comments WHERE task_id = ?1 AND author = ?3 AND seq > ?4)
+		OR EXISTS (SELECT 1 FROM messages WHERE channel_id = ?2 AND author = ?3 AND created_at >= ?5)`,
+		run.TaskID, run.ChannelID, run.Actor(), run.LastComment, run.StartedAt)
+	if spoke || err != nil {
+		return err
+	}
+	return t.postInConversation(run, &run, run.Result)
+}
+
+// postInConversation adds text to the conversation of a reply run, as the words of by, or else the System's.
+func (t *Tx) postInConversation(in model.Run, by *model.Run, text string) error {
+	if model.IsBlank(text) {
+		return nil
+	}
+	author := model.System
+	if by != nil {
+		author = by.Actor()
+	}
+	if channel, err := channels.Optional(t, in.ChannelID); channel != nil || err != nil {
+		if err == nil {
+			_, err = t.post(*channel, author, by, text)
+		}
+		return err
+	}
+	task, err := Tasks.Optional(t, model.OrNil(in.TaskID))
+	if task == nil {
+		return err
+	}
+	if err := t.addComment(*task, author, text); err != nil || by == nil {
+		return err
+	}
+	return t.wakeAddressed(conversationOn(*task), by, text)
+}

@@ -1,0 +1,170 @@
+package db
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
+)
+
+// returnOrBlock gives a task back to its agent with a comment, or blocks it if its rounds are
+// used up. op has failed, and says why. place is what the person could fix themselves.
+func (t *Tx) returnOrBlock(op *model.Operation, task model.Task, comment, place string) error {
+	company, err := Companies.Get(t, task.CompanyID)
+	if err != nil {
+		return err
+	}
+	if task.Rounds < company.MaxRounds && task.AssigneeAgentID != nil {
+		return t.returnToAgent(task, op, comment)
+	}
+	if err := t.addComment(task, model.System, comment); err != nil {
+		return err
+	}
+	why := fmt.Sprintf("%s It has gone back to its agent %d times. Resume it for a further try, or fix the %s yourself and accept it.", op.Detail, task.Rounds, place)
+	if err := t.MoveTask(task, model.TaskBlocked, why, &op.ID, sqlite.Columns{}); err != nil {
+		return err
+	}
+	return t.escalate(task)
+}
+
+// Accept takes a task's work: it merges the task's branch if there is one, and the task is then
+// done. A message replaces that of the submission. Accepting again returns the same operation.
+func (s *Store) Accept(ctx context.Context, taskID, message string) (model.Operation, error) {
+	if err := model.CheckCommitMessage("message", &message); err != nil {
+		return model.Operation{}, err
+	}
+	return WritingOnce(ctx, s, func(t *Tx) (model.Operation, error) {
+		same, err := Operations.Find(t, `r.task_id = ?1 AND r.kind = 'merge' AND (r.status = 'running'
+			OR r.status = 'completed' AND (SELECT status FROM tasks WHERE id = ?1) = 'done') ORDER BY r.seq DESC`, taskID)
+		if same != nil || err != nil {
+			return model.OrZero(same), err
+		}
+		task, err := t.decidable(taskID, "accepted")
+		if err != nil {
+			return model.Operation{}, err
+		}
+		if err := t.stopOperations(task.ID, task.Key+" was accepted."); err != nil {
+			return model.Operation{}, err
+		}
+		if err := t.Exec("UPDATE submissions SET commit_message = ?1 WHERE id = ?2 AND ?1 <> ''", message, task.SubmissionID); err != nil {
+			return model.Operation{}, err
+		}
+		op, err := t.insertOperation(task, model.KindMerge, model.StageQueued, sqlite.Columns{"message": message})
+		if err != nil {
+			return op, err
+		}
+		return t.takeTurn(op)
+	})
+}
+
+// acceptUnasked queues a merge that no person has asked for.
+func (t *Tx) acceptUnasked(task model.Task, deadline *model.Time) error {
+	why, err := t.whyUndelivered(task)
+	if err != nil || why != "" {
+		return err
+	}
+	op, err := t.insertOperation(task, model.KindMerge, model.StageQueued, sqlite.Columns{"deadline": deadline})
+	if err != nil {
+		return err
+	}
+	// The review may have concluded within a request of the person's, which is no acceptance.
+	return Operations.Update(t, op.ID, sqlite.Columns{"requested_by": model.System})
+}
+
+// allPassedReview reports whether there are commits, and each is the merge of a subtask that passed its review.
+func (t *Tx) allPassedReview(commits model.Strings, parent model.Task) (bool, error) {
+	if len(commits) == 0 {
+		return false, nil
+	}
+	parts, err := Tasks.Where(t, "r.parent_id = ? AND tree.merge_commit IN (SELECT value FROM json_each(?))", parent.ID, commits)
+	parts = slices.DeleteFunc(parts, func(part model.Task) bool {
+		return part.MergeCommit == nil || model.OrZero(part.ReviewStatus) != model.ReviewPassed
+	})
+	return len(parts) == len(commits), err
+}
+
+// decideUnasked accepts reviewed work or sends it back, where that needs no person: in a
+// company that says so, and for a subtask that only goes into its parent's branch. op has ended.
+func (t *Tx) decideUnasked(op *model.Operation, task model.Task, review model.Review) error {
+	// If more work is to come, this verdict says nothing of that.
+	if queued, err := t.hasOpenOperation(task.ID); queued || err != nil {
+		return err
+	}
+	company, err := Companies.Get(t, task.CompanyID)
+	if err != nil {
+		return err
+	}
+	worktree, err := worktrees.Optional(t, &task.ID)
+	isPart := task.Branch != nil && model.OrZero(worktree).IntoParent
+	switch {
+	case err != nil:
+		return err
+	case task.Branch != nil && worktree.ParentID != nil && !isPart && review.Status != model.ReviewFailed:
+		// Its parent has been closed, so no review of the whole would follow. That is for the person.
+	case review.Status == model.ReviewFailed && (company.AutoSendBack || isPart) && task.Rounds < company.MaxRounds:
+		return t.returnToAgent(task, op, review.Failures(task))
+	case review.Status == model.ReviewPassed && company.AutoAccept, review.Status != model.ReviewFailed && isPart:
+		return t.acceptUnasked(task, op.Deadline)
+	}
+	return nil
+}
+
+// returnToAgent sends a task back with no person deciding so, which counts as a
+// round. The deadline of op, which has ended, holds for that round too.
+func (t *Tx) returnToAgent(task model.Task, op *model.Operation, why string) error {
+	if err := t.addComment(task, model.System, why); err != nil {
+		return err
+	}
+	queued, err := t.hasOpenOperation(task.ID)
+	if err == nil && !queued && op.Deadline != nil {
+		_, err = t.insertOperation(task, model.KindWork, model.StageWork, sqlite.Columns{"deadline": op.Deadline})
+	}
+	if err != nil {
+		return err
+	}
+	return t.MoveTask(task, model.TaskTodo, "", &op.ID, sqlite.Columns{"rounds": task.Rounds + 1})
+}
+
+// SendBack returns submitted work to its agent, with a comment and with what its review found.
+func (s *Store) SendBack(ctx context.Context, taskID, body string) (model.Task, error) {
+	return WritingOnce(ctx, s, func(t *Tx) (model.Task, error) {
+		task, err := t.decidable(taskID, "sent back")
+		if err != nil {
+			return task, err
+		}
+		if task.AssigneeAgentID == nil {
+			return task, model.Errorf(model.Conflict, "%s has no assignee to go back to. Assign it first.", task.Key)
+		}
+		review, err := reviews.Find(t, "r.submission_id = ? ORDER BY r.seq DESC", task.SubmissionID)
+		if err != nil {
+			return task, err
+		}
+		if err := t.stopOperations(task.ID, task.Key+" was sent back."); err != nil {
+			return task, err
+		}
+		if err := t.addComment(task, model.System, model.OrZero(review).Failures(task)); err != nil {
+			return task, err
+		}
+		if err := t.addComment(task, t.Actor, body); err != nil {
+			return task, err
+		}
+		if err := t.requeueTask(task, *task.AssigneeAgentID); err != nil {
+			return task, err
+		}
+		return Tasks.Get(t, task.ID)
+	})
+}
+
+// decidable returns a task on whose work a person can decide.
+func (t *Tx) decidable(taskID, verb string) (model.Task, error) {
+	task, err := Tasks.Get(t, taskID)
+	if err == nil && task.Status != model.TaskInReview && (task.Status != model.TaskBlocked || task.SubmissionID == nil) {
+		return task, model.Errorf(model.Conflict, "%s is %s, and only submitted work can be %s.", task.Key, task.Status, verb)
+	}
+	if err == nil {
+		err = t.refuseIfReserved(task)
+	}
+	return task, err
+}

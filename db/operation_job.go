@@ -1,0 +1,60 @@
+package db
+
+import (
+	"context"
+
+	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
+)
+
+// BeginJob gives an operation what it needs for a stage that the app does itself.
+func (s *Store) BeginJob(ctx context.Context, operationID string) error {
+	return s.Write(ctx, func(t *Tx) error {
+		op, _, _, err := t.takeStage(operationID, operationID, true)
+		if err != nil {
+			return err
+		}
+		return t.moveOperation(&op, sqlite.Columns{"in_job": true})
+	})
+}
+
+// afterJob stores the result of a job, unless that has been done, and lets in the task's next operation.
+func (s *Store) afterJob(ctx context.Context, operationID string, store func(*Tx, *model.Operation, model.Task) error) error {
+	return s.Write(ctx, func(t *Tx) error {
+		op, task, err := t.operationAndTask(operationID)
+		if err != nil || !op.InJob {
+			return err
+		}
+		if err := store(t, &op, task); err != nil {
+			return err
+		}
+		return t.AdvanceQueue(task.ID)
+	})
+}
+
+// endJob frees what a job needed but for a merge's repository, and lets next
+// move its operation on, unless that was stopped meanwhile. Repeating it changes nothing.
+func (s *Store) endJob(ctx context.Context, operationID string, next func(*Tx, *model.Operation, model.Task) error) error {
+	return s.afterJob(ctx, operationID, func(t *Tx, op *model.Operation, task model.Task) error {
+		if err := t.Exec("DELETE FROM leases WHERE holder = ? AND resource NOT LIKE 'repository:%'", op.ID); err != nil {
+			return err
+		}
+		if err := Operations.Update(t, op.ID, sqlite.Columns{"in_job": false}); err != nil {
+			return err
+		}
+		if op.Status == model.OperationStopping {
+			return t.CloseOperation(op, op.StopReason.OperationStatus(), op.Detail)
+		}
+		return next(t, op, task)
+	})
+}
+
+// FailJob fails an operation for a cause that is not its agent's to mend.
+func (s *Store) FailJob(ctx context.Context, operationID, why string) error {
+	return s.endJob(ctx, operationID, func(t *Tx, op *model.Operation, task model.Task) error {
+		if err := t.CloseOperation(op, model.OperationFailed, why); err != nil || task.Status != model.TaskTodo {
+			return err
+		}
+		return t.MoveTask(task, model.TaskBlocked, why, &op.ID, sqlite.Columns{})
+	})
+}

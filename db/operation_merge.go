@@ -1,0 +1,157 @@
+package db
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
+)
+
+func (t *Tx) beginMerge(op *model.Operation, task model.Task) error {
+	if task.Status != model.TaskInReview && task.Status != model.TaskBlocked {
+		return t.CloseOperation(op, model.OperationStopped, task.Key+" is no longer in review.")
+	}
+	if err := t.moveOperation(op, sqlite.Columns{"stage": model.StageMerge}); err != nil {
+		return err
+	}
+	// A merge that only a review allowed can be resumed after that review's criteria have changed.
+	if op.RequestedBy == model.System && model.OrZero(task.ReviewStatus) == model.ReviewOutdated {
+		return t.CloseOperation(op, model.OperationStopped, criteriaChanged(task))
+	}
+	if task.Branch == nil {
+		unchecked, err := t.needsCheck(task.ID)
+		if err != nil {
+			return err
+		}
+		if !unchecked {
+			return t.finishMerge(op, task)
+		}
+		if err := t.moveOperation(op, sqlite.Columns{"stage": model.StageCheck}); err != nil {
+			return err
+		}
+	}
+	if task.Status == model.TaskBlocked {
+		return t.MoveTask(task, model.TaskInReview, "", &op.ID, sqlite.Columns{})
+	}
+	return nil
+}
+
+func (t *Tx) finishMerge(op *model.Operation, task model.Task) error {
+	if err := t.CloseOperation(op, model.OperationCompleted, ""); err != nil {
+		return err
+	}
+	return t.MoveTask(task, model.TaskDone, "", &op.ID, sqlite.Columns{"rounds": 0})
+}
+
+// MergePrepared ends StageMerge with a draft of the merged result. hasHooks says that commit hooks must pass on it.
+func (s *Store) MergePrepared(ctx context.Context, operationID, onto, draft string, hasHooks bool) error {
+	return s.endJob(ctx, operationID, func(t *Tx, op *model.Operation, task model.Task) error {
+		site, err := t.siteOf(*op)
+		if err != nil {
+			return err
+		}
+		if onto == draft && op.Kind == model.KindRevert {
+			return t.CloseOperation(op, model.OperationFailed, fmt.Sprintf("%s was not reverted: %s no longer has its changes.", task.Key, model.OrZero(task.Target)))
+		}
+		stage := model.StageLand
+		if onto != draft {
+			stage = stageAfter(model.StageMerge, site.workspace, hasHooks)
+		}
+		return t.moveOperation(op, sqlite.Columns{"stage": stage, "merge_onto": onto, "merge_commit": draft, "has_hooks": hasHooks})
+	})
+}
+
+// stageAfter returns the stage of a merge that follows one which has ended well.
+func stageAfter(done model.Stage, w model.Workspace, hasHooks bool) model.Stage {
+	hasCheck := w.CheckCommand != ""
+	switch {
+	case done == model.StageMerge && w.SetupCommand != "" && (hasHooks || hasCheck):
+		return model.StageSetup
+	case (done == model.StageMerge || done == model.StageSetup) && hasHooks:
+		return model.StageHooks
+	case done != model.StageCheck && hasCheck:
+		return model.StageCheck
+	default:
+		return model.StageCommit
+	}
+}
+
+// MergeCommitted ends StageCommit with the commit that the target is to move to.
+func (s *Store) MergeCommitted(ctx context.Context, operationID, commit string) error {
+	return s.endJob(ctx, operationID, func(t *Tx, op *model.Operation, _ model.Task) error {
+		return t.moveOperation(op, sqlite.Columns{"stage": model.StageLand, "merge_commit": commit})
+	})
+}
+
+// MergeConflicted ends StageMerge by returning the task to its agent.
+func (s *Store) MergeConflicted(ctx context.Context, operationID string, paths []string) error {
+	const most = 50
+	list := strings.Join(paths[:min(len(paths), most)], "\n")
+	if len(paths) > most {
+		list += fmt.Sprintf("\nand %d more", len(paths)-most)
+	}
+	return s.endJob(ctx, operationID, func(t *Tx, op *model.Operation, task model.Task) error {
+		cause := "its branch conflicts with "
+		if op.Kind == model.KindRevert {
+			cause = "that conflicts with later changes of "
+		}
+		return t.refuseMerge(op, task, cause+model.OrZero(task.Target)+" in "+paths[0]+more(len(paths)-1),
+			"Resolve the conflicts that are marked in these files:\n\n"+model.Indented(list))
+	})
+}
+
+func more(count int) string {
+	if count == 0 {
+		return ""
+	}
+	return fmt.Sprintf(" and %d more", count)
+}
+
+// refuseMerge fails a merge for a fault of the work. Its agent gets it back,
+// with the target's changes in its worktree, unless its rounds are used up.
+func (t *Tx) refuseMerge(op *model.Operation, task model.Task, cause, details string) error {
+	why := op.Refusal() + ": " + cause + "."
+	if op.Kind == model.KindRevert {
+		return t.CloseOperation(op, model.OperationFailed, why+" Revert it in git, or give that to an agent as a new task.")
+	}
+	if err := t.CloseOperation(op, model.OperationFailed, why); err != nil {
+		return err
+	}
+	if err := worktrees.Update(t, task.ID, sqlite.Columns{"behind": true}); err != nil {
+		return err
+	}
+	comment := why + " The latest changes of " + model.OrZero(task.Target) + " have been brought into your folder, and Agentco commits what you leave there. " + details
+	return t.returnOrBlock(op, task, comment, "branch")
+}
+
+// maxMergeTries bounds how often a merge starts over because its target moved.
+const maxMergeTries = 5
+
+// TargetMoved ends StageLand by starting over, since the target has moved.
+func (s *Store) TargetMoved(ctx context.Context, operationID string) error {
+	return s.endJob(ctx, operationID, func(t *Tx, op *model.Operation, task model.Task) error {
+		if op.MergeTries+1 >= maxMergeTries {
+			return t.CloseOperation(op, model.OperationFailed, fmt.Sprintf("%s: %s moved %d times meanwhile. Try again.", op.Refusal(), model.OrZero(task.Target), maxMergeTries))
+		}
+		return t.moveOperation(op, sqlite.Columns{"stage": model.StageMerge, "merge_tries": op.MergeTries + 1, "set_up": false})
+	})
+}
+
+// MergeLanded ends StageLand. The task is done even if a stop came too late to prevent that.
+func (s *Store) MergeLanded(ctx context.Context, operationID string) error {
+	return s.afterJob(ctx, operationID, func(t *Tx, op *model.Operation, task model.Task) error {
+		if err := t.Exec(`UPDATE worktrees SET tip = ?1 WHERE tip = ?2 AND id = (SELECT parent_id FROM worktrees WHERE id = ?3)`, op.MergeCommit, op.MergeOnto, task.ID); err != nil {
+			return err
+		}
+		if op.Kind == model.KindRevert {
+			return t.finishRevert(op, task)
+		}
+		if err := t.Exec(`UPDATE worktrees SET merge_onto = ?, merge_commit = ?, merged_tip = tip, revert_commit = NULL, kept = NULL,
+			merged_run = (SELECT coalesce(max(seq), 0) FROM runs WHERE task_id = worktrees.id) WHERE id = ?`, op.MergeOnto, op.MergeCommit, task.ID); err != nil {
+			return err
+		}
+		return t.finishMerge(op, task)
+	})
+}

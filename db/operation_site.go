@@ -1,0 +1,77 @@
+package db
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+
+	"github.com/agentco/agentco/db/model"
+)
+
+// site is where a step after the work takes place.
+type site struct {
+	workspace model.Workspace
+	// origin is the workspace's folder, if it is in git.
+	origin, folder string
+	// store has the checkpoints of origin.
+	store string
+	// checkout is the commit of the throwaway worktree that folder is in. Without
+	// git, and for the check of a shared folder, it is empty, and folder is where the work was done.
+	checkout string
+}
+
+// ThrowawayDir is the folder of the worktrees in which work is reviewed and checked.
+func (s *Store) ThrowawayDir() string { return filepath.Join(s.Dir(), "throwaways") }
+
+// ThrowawayRoot is the throwaway worktree of one epoch of an operation.
+func (s *Store) ThrowawayRoot(operationID string, epoch int64) string {
+	return filepath.Join(s.ThrowawayDir(), fmt.Sprintf("%s.%d", operationID, epoch))
+}
+
+func (t *Tx) siteOf(op model.Operation) (at site, err error) {
+	work, err := Runs.Find(t, "r.task_id = ? AND "+standingWork+" ORDER BY r.seq DESC", op.TaskID)
+	if err != nil {
+		return at, err
+	}
+	workspaceID := model.OrZero(work).WorkspaceID
+	at = site{origin: model.OrZero(work).Origin, store: model.OrZero(work).Store, folder: model.OrZero(work).CurrentFolder, checkout: model.OrZero(work).EndCommit}
+	found, err := worktrees.Optional(t, &op.TaskID)
+	switch worktree := model.OrZero(found); {
+	case err != nil:
+		return at, err
+	case op.ChecksInPlace():
+		at.checkout = ""
+	case op.Kind.MovesTarget():
+		workspaceID, at.origin, at.store, at.checkout = &worktree.WorkspaceID, worktree.Origin, worktree.WorkspaceID, op.MergeCommit
+	case worktree.Folder == at.folder && !worktree.Removed:
+		// A checkpoint also has what never lands.
+		at.checkout = cmp.Or(worktree.Reviewed, at.checkout)
+	}
+	workspace, err := Workspaces.Optional(t, workspaceID)
+	if at.workspace = model.OrZero(workspace); at.checkout != "" {
+		at.folder = filepath.Join(t.Store.ThrowawayRoot(op.ID, op.Epoch), belowRepository(at.origin))
+	}
+	return at, err
+}
+
+// locksOf returns the resources that the next step of an operation needs.
+func locksOf(op model.Operation, at site) []string {
+	task := taskResource(op.TaskID)
+	switch op.Stage {
+	case model.StageMerge, model.StageCommit:
+		return []string{repositoryResource(at.origin), task}
+	case model.StageLand:
+		// Landing writes the whole work tree, also where the workspace is only a part of it.
+		return []string{folderResource(cmp.Or(RepositoryOf(at.origin), at.origin)), task}
+	default:
+		return []string{folderResource(at.folder), task}
+	}
+}
+
+func (t *Tx) stageSite(op model.Operation) (site, error) {
+	if op.Stage != model.StageRollback {
+		return t.siteOf(op)
+	}
+	run, err := Runs.Get(t, *op.RollbackRunID)
+	return site{folder: run.CurrentFolder}, err
+}

@@ -1,0 +1,124 @@
+package db
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
+)
+
+const (
+	assignedComments = 200
+	assignedRelated  = 100
+)
+
+// Assignment returns what a queued run is to do.
+func (s *Store) Assignment(ctx context.Context, run model.Run) (model.Assignment, error) {
+	return Reading(ctx, s, func(t *Tx) (model.Assignment, error) {
+		var a model.Assignment
+		if err := t.addTask(&a, run); err != nil {
+			return a, err
+		}
+		if err := t.addAgent(&a, run); err != nil {
+			return a, err
+		}
+		if err := t.addFolder(&a, run); err != nil {
+			return a, err
+		}
+		err := t.addConversation(&a, run)
+		return a, err
+	})
+}
+
+// addTask adds a run's task, and what has come of it and of the tasks around it.
+func (t *Tx) addTask(a *model.Assignment, run model.Run) error {
+	var err error
+	a.Brief, err = t.brief(run)
+	if err != nil {
+		return err
+	}
+	a.Earlier, err = t.exchangesBefore(a.Task)
+	if err != nil {
+		return err
+	}
+	a.Review, err = t.reviewOf(run.OperationID)
+	if err != nil {
+		return err
+	}
+	a.Submission, err = Submissions.Optional(t, a.Task.SubmissionID)
+	if err != nil {
+		return err
+	}
+	a.Previous, err = Runs.Find(t, "r.task_id = ? AND r.seq < ? AND r.kind = 'work' AND r.rewind_id IS NULL ORDER BY r.seq DESC", run.TaskID, run.Seq)
+	if err != nil {
+		return err
+	}
+	a.Related, err = sqlite.All[model.RelatedTask](t, `
+		SELECT iif(k.parent_id IS ?1, 'Subtask', 'Blocker') AS relation, k.key, k.title, k.status,
+			coalesce((SELECT summary FROM submissions WHERE task_id = k.id ORDER BY seq DESC LIMIT 1),
+				(SELECT result FROM runs WHERE task_id = k.id AND kind = 'work' ORDER BY seq DESC LIMIT 1), '') AS result
+		FROM tasks k WHERE k.parent_id = ?1 OR k.id IN (SELECT blocker_id FROM blockers WHERE task_id = ?1)
+		ORDER BY k.seq LIMIT ?2`, run.TaskID, assignedRelated)
+	return err
+}
+
+// addAgent adds who does a run, with its manager and its team.
+func (t *Tx) addAgent(a *model.Assignment, run model.Run) error {
+	var err error
+	a.Connector, err = Connectors.Get(t, run.ConnectorID)
+	if err != nil {
+		return err
+	}
+	agent, err := Agents.Optional(t, cmp.Or(run.AgentID, a.Task.AssigneeAgentID))
+	if err != nil {
+		return err
+	}
+	a.Agent = model.NewAgent(run.CompanyID)
+	if agent != nil {
+		a.Agent = *agent
+	}
+	if run.AgentID == nil {
+		a.Agent.AgentFields = model.AgentFields{TimeLimitSeconds: a.Agent.TimeLimitSeconds, IdleLimitSeconds: a.Agent.IdleLimitSeconds}
+		return nil
+	}
+	a.Manager, err = Agents.Optional(t, a.Agent.ReportsTo)
+	if err != nil {
+		return err
+	}
+	a.Team, err = sqlite.All[model.Colleague](t, `SELECT name, coalesce(nullif(title, ''), role) AS job, capabilities FROM agents
+		WHERE reports_to = ? AND status <> 'terminated' ORDER BY seq LIMIT ?`, run.AgentID, assignedRelated)
+	return err
+}
+
+// addFolder adds where a run works.
+func (t *Tx) addFolder(a *model.Assignment, run model.Run) error {
+	var err error
+	a.Workspace, err = Workspaces.Optional(t, run.WorkspaceID)
+	if err != nil {
+		return err
+	}
+	a.Worktree, err = worktrees.Find(t, "r.id = ? AND r.folder = ? AND NOT r.removed", run.TaskID, run.Folder)
+	return err
+}
+
+// addConversation adds a run's session, and what was said that it has not seen.
+func (t *Tx) addConversation(a *model.Assignment, run model.Run) error {
+	session, err := sessions.Optional(t, run.SessionID)
+	if err != nil {
+		return err
+	}
+	a.Session = model.OrZero(session)
+	a.Call, err = t.replyRequestOf(run)
+	if err != nil {
+		return err
+	}
+	seen := a.Session.CommentsSeen
+	if a.Session.CLISessionID == "" {
+		seen = 0
+	}
+	a.Comments, err = comments.Where(t, "r.task_id = ? AND r.seq > ? ORDER BY r.seq DESC LIMIT ?", run.TaskID, seen, assignedComments)
+	slices.Reverse(a.Comments)
+	return err
+}

@@ -1,0 +1,91 @@
+package db
+
+import (
+	"context"
+
+	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
+)
+
+var comments = NewTable[model.Comment]("comments", "comment", "SELECT r.* FROM comments r")
+
+// Comment returns one comment.
+func (s *Store) Comment(ctx context.Context, id string) (model.Comment, error) {
+	return comments.Read(ctx, s, id)
+}
+
+// Comments lists a task's comments, oldest first.
+func (s *Store) Comments(ctx context.Context, taskID string, page model.Page) (model.List[model.Comment], error) {
+	return comments.Page(ctx, s, sqlite.Filter{}.And("r.task_id = ?", taskID), page)
+}
+
+// CreateComment stores a comment by the context's actor, and wakes the agents that it mentions.
+func (s *Store) CreateComment(ctx context.Context, taskID string, edit model.Edit[model.CommentFields]) (model.Comment, error) {
+	return WritingOnce(ctx, s, func(t *Tx) (model.Comment, error) {
+		task, err := Tasks.Get(t, taskID)
+		if err != nil {
+			return model.Comment{}, err
+		}
+		by, err := t.actingRun()
+		if err != nil {
+			return model.Comment{}, err
+		}
+		c, err := t.comment(task, t.Actor, edit)
+		if err != nil {
+			return c, err
+		}
+		return c, t.wakeAddressed(conversationOn(task), by, c.Body)
+	})
+}
+
+func (t *Tx) comment(task model.Task, author model.Actor, edit model.Edit[model.CommentFields]) (c model.Comment, err error) {
+	c = model.Comment{CompanyID: task.CompanyID, TaskID: task.ID, Author: author}
+	if c.AuthorName, err = t.nameOf(author); err != nil {
+		return c, err
+	}
+	return t.saveComment(c, edit)
+}
+
+// addComment adds a comment, unless body is blank.
+func (t *Tx) addComment(task model.Task, author model.Actor, body string) error {
+	if model.IsBlank(body) {
+		return nil
+	}
+	_, err := t.comment(task, author, func(c *model.CommentFields) error { c.Body = body; return nil })
+	return err
+}
+
+// UpdateComment changes a comment.
+func (s *Store) UpdateComment(ctx context.Context, id string, edit model.Edit[model.CommentFields]) (model.Comment, error) {
+	return Updating(ctx, s, comments, id, edit, (*Tx).saveComment)
+}
+
+func (t *Tx) saveComment(c model.Comment, edit model.Edit[model.CommentFields]) (model.Comment, error) {
+	if err := edit(&c.CommentFields); err != nil {
+		return c, err
+	}
+	if err := model.CheckGiven("body", c.Body); err != nil {
+		return c, err
+	}
+	label, err := t.commentLabel(c)
+	if err != nil {
+		return c, err
+	}
+	values := sqlite.ColumnsOf(c.CommentFields).With("company_id", c.CompanyID).With("task_id", c.TaskID).With("author", c.Author).With("author_name", c.AuthorName)
+	return comments.Save(t, c.ID, values, label, c.About())
+}
+
+func (t *Tx) commentLabel(c model.Comment) (string, error) {
+	return sqlite.Scalar[string](t, "SELECT 'A comment on ' || key FROM tasks WHERE id = ?", c.TaskID)
+}
+
+// RemoveComment deletes a comment.
+func (s *Store) RemoveComment(ctx context.Context, id string) error {
+	return Removing(ctx, s, comments, id, func(t *Tx, c model.Comment) error {
+		label, err := t.commentLabel(c)
+		if err != nil {
+			return err
+		}
+		return comments.Remove(t, id, label, c.About())
+	})
+}

@@ -1,0 +1,242 @@
+package db
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
+)
+
+// CreateTask stores a new task.
+func (s *Store) CreateTask(ctx context.Context, companyID string, edit model.Edit[model.TaskFields]) (model.Task, error) {
+	return Creating(ctx, s, companyID, model.NewTask(companyID), edit, (*Tx).SaveTask)
+}
+
+// UpdateTask changes a task.
+func (s *Store) UpdateTask(ctx context.Context, id string, edit model.Edit[model.TaskFields]) (model.Task, error) {
+	return Updating(ctx, s, Tasks, id, edit, (*Tx).SaveTask)
+}
+
+func (t *Tx) SaveTask(task model.Task, edit model.Edit[model.TaskFields]) (model.Task, error) {
+	// An edit may write through the task's pointers and into its lists.
+	before := task
+	before.ProjectID, before.ReviewerAgentID, before.Criteria = model.OrNil(model.OrZero(task.ProjectID)), model.OrNil(model.OrZero(task.ReviewerAgentID)), slices.Clone(task.Criteria)
+	oldStatus, oldAssignee, oldWorkspace := task.Status, model.OrZero(task.AssigneeAgentID), model.OrZero(task.WorkspaceID)
+	oldBlockers := len(task.BlockerIDs)
+	task.Status = ""
+	if err := edit(&task.TaskFields); err != nil {
+		return task, err
+	}
+	if err := model.CheckBlockerCount(len(task.BlockerIDs), oldBlockers); err != nil {
+		return task, err
+	}
+	if err := t.checkTask(&task); err != nil {
+		return task, err
+	}
+	if err := t.joinParentsProject(&task); err != nil {
+		return task, err
+	}
+	if err := model.CheckReviewer(before, task); err != nil {
+		return task, err
+	}
+	if err := t.retarget(before, task); err != nil {
+		return task, err
+	}
+	reassigned := model.OrZero(task.AssigneeAgentID) != oldAssignee
+	if task.Status == "" {
+		task.Status = oldStatus
+		if oldStatus == model.TaskBacklog && reassigned && task.AssigneeAgentID != nil {
+			task.Status = model.TaskTodo
+		}
+	}
+	values := sqlite.ColumnsOf(task.TaskFields).With("company_id", task.CompanyID)
+	var err error
+	switch {
+	case task.Branch != nil && model.OrZero(task.WorkspaceID) != oldWorkspace:
+		err = model.Errorf(model.Conflict, "%s has work on the branch %s, so its workspace cannot change. Make a new task instead.", task.Key, *task.Branch)
+	case task.Status != oldStatus:
+		err = t.setStatusByHand(task, values)
+	case reassigned && task.Status == model.TaskInProgress:
+		err = model.Errorf(model.Busy, "%s is being worked on. Stop it before you reassign it.", task.Key)
+	}
+	if err == nil && reassigned {
+		err = t.keepFolder(task, values)
+	}
+	if err == nil && task.ID == "" {
+		if task.Key, err = t.nextTaskKey(task.CompanyID); err == nil {
+			err = t.noteOrigin(task, values.With("key", task.Key).With("goal_id", task.GoalID))
+		}
+	}
+	if err != nil {
+		return task, err
+	}
+	about := model.OfCompany(task.CompanyID)
+	about.Data = model.PayloadOf(model.Transition{Status: string(task.Status)})
+	text := task.Key + " was updated"
+	if task.ID == "" {
+		text = task.Key + " was created"
+	} else if task.Status != oldStatus {
+		text = task.Status.InWords(task.Key)
+	}
+	saved, err := Tasks.SaveSaying(t, task.ID, values, text, about)
+	if err != nil {
+		return saved, err
+	}
+	if task.ID != "" {
+		if err := t.afterEdit(saved, oldStatus); err != nil {
+			return saved, err
+		}
+	}
+	if err := t.followTask(before, saved); err != nil {
+		return saved, err
+	}
+	outdates := task.ID != "" && model.AsksForSomethingElse(before, saved)
+	if outdates {
+		if err := t.outdateReviews(saved); err != nil {
+			return saved, err
+		}
+	}
+	if !outdates && saved.ParentID == nil && len(saved.BlockerIDs)+len(task.BlockerIDs) == 0 {
+		return saved, nil
+	}
+	if err := t.setBlockers(saved, task.BlockerIDs); err != nil {
+		return saved, err
+	}
+	return Tasks.Get(t, saved.ID)
+}
+
+// joinParentsProject puts a new subtask that names no project in its parent's, whose status and goal then count it.
+func (t *Tx) joinParentsProject(task *model.Task) error {
+	if task.ID != "" || task.ProjectID != nil {
+		return nil
+	}
+	parent, err := Tasks.Optional(t, task.ParentID)
+	task.ProjectID = model.OrZero(parent).ProjectID
+	return err
+}
+
+func (t *Tx) afterEdit(task model.Task, oldStatus model.TaskStatus) (err error) {
+	if task.Status != oldStatus {
+		err = t.afterStatusChange(task, task.Status)
+	}
+	if err == nil && !task.NeedsPlan {
+		err = t.withdrawApprovals("r.task_id = ? AND r.kind = 'plan'", task.ID)
+	}
+	if err != nil {
+		return err
+	}
+	return t.budgetChanged(task.ID)
+}
+
+func (t *Tx) checkTask(task *model.Task) error {
+	if err := model.CheckName("title", &task.Title); err != nil {
+		return err
+	}
+	if err := model.CheckOneOf("priority", task.Priority, model.PriorityUrgent, model.PriorityHigh, model.PriorityMedium, model.PriorityLow); err != nil {
+		return err
+	}
+	if err := Projects.CheckRef(t, "projectId", &task.ProjectID, task.CompanyID); err != nil {
+		return err
+	}
+	if err := Workspaces.CheckRef(t, "workspaceId", &task.WorkspaceID, task.CompanyID); err != nil {
+		return err
+	}
+	if err := Agents.CheckRef(t, "assigneeAgentId", &task.AssigneeAgentID, task.CompanyID); err != nil {
+		return err
+	}
+	if err := Agents.CheckRef(t, "reviewerAgentId", &task.ReviewerAgentID, task.CompanyID); err != nil {
+		return err
+	}
+	if err := model.CheckBudget("budget", task.BudgetUSD, task.BudgetTokens); err != nil {
+		return err
+	}
+	if err := model.CheckCriteria(task.Criteria); err != nil {
+		return err
+	}
+	if err := model.CheckBaseBranch(&task.BaseBranch); err != nil {
+		return err
+	}
+	if err := Tasks.CheckRef(t, "parentId", &task.ParentID, task.CompanyID); err != nil {
+		return err
+	}
+	return Tasks.checkAncestry(t, "parentId", "parent_id", "key", task.ID, task.ParentID)
+}
+
+// retarget lets a task that has begun follow a new baseBranch of its own. Only its own change goes there.
+func (t *Tx) retarget(before, task model.Task) error {
+	switch {
+	case task.BaseBranch == before.BaseBranch:
+		return nil
+	case t.Actor.IsAgent():
+		return model.Errorf(model.Forbidden, "Only the person sets a baseBranch. A subtask goes into its parent's branch.")
+	case task.Branch == nil || task.BaseBranch == "":
+		return nil
+	case task.OperationID != nil:
+		return model.Errorf(model.Busy, "%s has an operation under way, so its baseBranch cannot change. Wait for it, or stop it.", task.Key)
+	}
+	return worktrees.Update(t, task.ID, sqlite.Columns{"target": "", "parent_id": nil})
+}
+
+// setStatusByHand adds to values what goes with a status that someone chose,
+// and stops the operations that it overrules.
+func (t *Tx) setStatusByHand(task model.Task, values sqlite.Columns) error {
+	if task.Status == model.TaskInProgress {
+		return model.Errorf(model.Invalid, "status cannot be set to in_progress. Assign the task and set it to todo, and it starts by itself.")
+	}
+	if err := model.CheckOneOf("status", task.Status, model.TaskBacklog, model.TaskTodo, model.TaskInReview, model.TaskBlocked, model.TaskDone, model.TaskCancelled); err != nil {
+		return err
+	}
+	values.With("blocked_reason", nil).With("auto_resumes", 0).With("awaits_subtasks", false).With("rounds", 0).With("stopped", "")
+	if task.Status == model.TaskBlocked {
+		values["blocked_reason"] = "It was set to blocked by hand. Resume it to carry on."
+	}
+	return t.stopOperations(task.ID, fmt.Sprintf("It was stopped because %s was set to %s.", task.Key, task.Status))
+}
+
+// keepFolder pins a task that changes hands to the workspace of its last run,
+// so that the next agent carries on where the work so far is.
+func (t *Tx) keepFolder(task model.Task, values sqlite.Columns) error {
+	if task.WorkspaceID != nil || task.LastRunID == nil {
+		return nil
+	}
+	var err error
+	values["workspace_id"], err = sqlite.Scalar[*string](t, "SELECT workspace_id FROM runs WHERE id = ?", task.LastRunID)
+	return err
+}
+
+func (t *Tx) nextTaskKey(companyID string) (string, error) {
+	return sqlite.Scalar[string](t, `UPDATE companies SET last_task_number = last_task_number + 1 WHERE id = ?
+		RETURNING key_prefix || '-' || last_task_number`, companyID)
+}
+
+// RemoveTask deletes a task with its comments and runs, unless a run is live.
+// Its subtasks stay, without a parent, and the open ones that agents made are cancelled.
+func (s *Store) RemoveTask(ctx context.Context, id string) error {
+	return Removing(ctx, s, Tasks, id, (*Tx).RemoveTask)
+}
+
+func (t *Tx) RemoveTask(task model.Task) error {
+	id := task.ID
+	if task.CheckoutRunID != nil || (task.OperationID != nil && *task.Stage != model.StageWork) {
+		return model.Errorf(model.Busy, "%s is being worked on. Stop it first.", task.Key)
+	}
+	if err := t.refuseIfReserved(task); err != nil {
+		return err
+	}
+	if err := t.RefuseIfAny(model.Busy, "SELECT agent_name FROM runs WHERE task_id = ? AND ended_at IS NULL", id, "%[2]s is replying on %[1]s. Stop that first.", task.Key); err != nil {
+		return err
+	}
+	if err := t.dropDelegated(task, true); err != nil {
+		return err
+	}
+	// A proposed agent still needs its answer.
+	if err := t.Exec("UPDATE approvals SET task_id = NULL WHERE task_id = ? AND kind = 'hire'", id); err != nil {
+		return err
+	}
+	if err := Tasks.Remove(t, id, task.Key, task.About()); err != nil {
+		return err
+	}
+	return t.followRemovedTask(task)
+}

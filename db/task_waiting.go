@@ -1,0 +1,111 @@
+package db
+
+import (
+	"fmt"
+
+	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
+)
+
+// joinWorkspace joins task r, with its agent a, to the workspace w of its next run.
+const joinWorkspace = `LEFT JOIN workspaces w ON w.id = coalesce(r.workspace_id,
+	(SELECT workspace_id FROM projects WHERE id = r.project_id), a.workspace_id,
+	(SELECT id FROM workspaces WHERE company_id = r.company_id AND is_primary))`
+
+const (
+	sqlNow       = "strftime('%Y-%m-%dT%H:%M:%fZ')"
+	openBlockers = "blockers JOIN tasks o ON o.id = blocker_id WHERE o.status " + IsOpen + " AND task_id = "
+	openSubtasks = "tasks o WHERE o.status " + IsOpen + " AND o.parent_id = "
+	// unplanned is the task o that task r is a part of or was made from, if that still needs its plan approved.
+	unplanned   = "tasks o WHERE o.id IN (r.parent_id, r.delegated_from) AND o.needs_plan AND o.status " + IsOpen
+	agentPaused = " WHEN a.status <> 'idle' THEN 'agent_paused'"
+)
+
+// agentWaits and taskWaits are the one rule for when a task may start, as the
+// arms of a CASE: the dispatcher, the claim and the explanation all use them.
+const agentWaits = agentPaused + `
+	WHEN (SELECT status FROM companies WHERE id = a.company_id) <> 'active' THEN 'company'
+	WHEN ` + agentOverBudget + ` THEN 'budget'
+	WHEN NOT EXISTS (SELECT 1 FROM connectors WHERE id IN (a.connector_id, a.fallback_connector_id) AND coalesce(paused_until, '') <= ` + sqlNow + `) THEN 'rate_limit'
+	WHEN EXISTS (SELECT 1 FROM runs WHERE agent_id = a.id AND ended_at IS NULL) THEN 'agent'`
+
+var taskWaits = `
+	WHEN EXISTS (SELECT 1 FROM approvals WHERE task_id = r.id AND status = 'pending' AND holds_task) THEN 'answer'
+	WHEN EXISTS (SELECT 1 FROM ` + unplanned + `) THEN 'plan'
+	WHEN ` + taskOverBudget + ` THEN 'budget'
+	WHEN EXISTS (SELECT 1 FROM ` + openBlockers + `r.id) THEN 'blockers'
+	WHEN r.context_id IS NOT NULL AND EXISTS (SELECT 1 FROM tasks o WHERE ` + isAheadInContext + `) THEN 'blockers'
+	WHEN r.awaits_subtasks AND EXISTS (SELECT 1 FROM ` + openSubtasks + `r.id) THEN 'subtasks'
+	WHEN EXISTS (SELECT 1 FROM runs p JOIN worktrees tree ON tree.id = p.task_id AND tree.folder = p.folder
+		WHERE p.id = r.created_by_run_id AND p.task_id = r.parent_id AND p.ended_at IS NULL AND p.kind = 'work') THEN 'parent'
+	WHEN EXISTS (SELECT 1 FROM operations WHERE task_id = r.id AND ` + IsActiveOperation + ` AND (stage <> 'work' OR status = 'stopping')) THEN 'operation'
+	WHEN EXISTS (SELECT 1 FROM leases l WHERE ` + holdsBack + `) THEN 'folder'`
+
+// holdsBack is the SQL for "lease l keeps task r from starting in workspace w".
+// A task that has or will get a worktree does not need the workspace's folder.
+var holdsBack = `l.resource = 'task:' || r.id OR ` + overlaps("w.resource") + `
+	AND NOT (w.isolation = 'worktree' AND w.repository <> '') AND NOT EXISTS (SELECT 1 FROM worktrees WHERE id = r.id AND NOT removed AND branch <> '')`
+
+// waitsFor names first what only a person can mend, so that a wait that ends by itself does not hide it.
+var waitsFor = `CASE WHEN r.status <> 'todo' THEN '' WHEN a.id IS NULL THEN 'assignee'` + agentPaused + taskWaits + agentWaits + ` ELSE 'slot' END`
+
+// fillWaiting says in words what a task waits for.
+func fillWaiting(t *Tx, task *model.Task) (err error) {
+	switch {
+	case task.WaitsFor != "":
+		task.Waiting, err = t.explainWait(task.WaitsFor, *task, task.AssigneeAgentID)
+	case task.OperationID != nil && task.CheckoutRunID == nil:
+		var op model.Operation
+		if op, err = Operations.Get(t, *task.OperationID); err == nil {
+			task.Waiting, err = t.stageWait(op, *task)
+		}
+	}
+	return err
+}
+
+func (t *Tx) explainWait(kind model.WaitKind, task model.Task, agentID *string) (*model.Waiting, error) {
+	var format, query string
+	arg := agentID
+	switch kind {
+	case model.WaitAssignee:
+		return &model.Waiting{For: kind, Text: "It has no assignee."}, nil
+	case model.WaitSlot:
+		return &model.Waiting{For: kind, Text: "It starts as soon as a run slot is free."}, nil
+	case model.WaitOperation:
+		return &model.Waiting{For: kind, Text: "It starts when what was under way has been stopped or rolled back."}, nil
+	case model.WaitBudget:
+		text, err := t.budgetWait(task, agentID)
+		return &model.Waiting{For: kind, Text: text}, err
+	case model.WaitAnswer:
+		format, arg = "It waits for your answer: %s", &task.ID
+		query = "SELECT title FROM approvals WHERE task_id = ? AND status = 'pending' AND holds_task"
+	case model.WaitPlan:
+		format, query, arg = "It starts once the plan of %s is approved.", "SELECT (SELECT o.key FROM "+unplanned+") FROM tasks r WHERE r.id = ?", &task.ID
+	case model.WaitCompany:
+		format, query, arg = "The company is %s.", "SELECT status FROM companies WHERE id = ?", &task.CompanyID
+	case model.WaitAgentPaused:
+		format, query = "%s.", "SELECT name || ' is ' || iif(status = 'pending_approval', 'not hired until you approve', status) FROM agents WHERE id = ?"
+	case model.WaitBlockers:
+		format, arg = "It waits for %s.", &task.ID
+		query = "SELECT group_concat(key, ', ') FROM (SELECT o.key FROM " + openBlockers + "?1 UNION ALL " +
+			"SELECT * FROM (SELECT o.key FROM tasks r JOIN tasks o ON " + isAheadInContext + " WHERE r.id = ?1 ORDER BY o.seq DESC LIMIT 1))"
+	case model.WaitSubtasks:
+		format, query, arg = "It waits for its subtasks %s.", "SELECT group_concat(o.key, ', ') FROM "+openSubtasks+"?", &task.ID
+	case model.WaitParent:
+		format, query, arg = "It starts from the work on %s, when that run has ended.", "SELECT key FROM tasks WHERE id = ?", task.ParentID
+	case model.WaitRateLimit:
+		format = "%s."
+		query = "SELECT c.name || ' is rate limited until ' || c.paused_until FROM agents a JOIN connectors c ON c.id = a.connector_id WHERE a.id = ?"
+	case model.WaitAgent:
+		format = "%s."
+		query = "SELECT r.agent_name || iif(r.kind = 'reply', ' is writing a reply', ' is working on ' || k.key) FROM runs r LEFT JOIN tasks k ON k.id = r.task_id WHERE r.ended_at IS NULL AND r.agent_id = ?"
+	case model.WaitFolder:
+		format, arg = "The folder is held by %s.", &task.ID
+		query = "SELECT l.label FROM tasks r LEFT JOIN agents a ON a.id = r.assignee_agent_id " + joinWorkspace + " JOIN leases l ON " + holdsBack + " WHERE r.id = ?"
+	}
+	who, found, err := sqlite.First[string](t, query, arg)
+	if !found {
+		who = "another run"
+	}
+	return &model.Waiting{For: kind, Text: fmt.Sprintf(format, who)}, err
+}

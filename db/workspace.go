@@ -1,0 +1,129 @@
+package db
+
+import (
+	"context"
+	"path/filepath"
+
+	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
+)
+
+var Workspaces = NewTable[model.Workspace]("workspaces", "workspace", `SELECT r.*, (SELECT l.holder FROM leases l JOIN runs ON runs.id = l.holder WHERE `+overlaps("r.resource")+`) AS lock_holder_run_id,
+		(SELECT l.label FROM leases l WHERE `+overlaps("r.resource")+`) AS lock_holder FROM workspaces r`).WithFill(func(_ *Tx, w *model.Workspace) error {
+	w.Git = RepositoryOf(w.RealPath) != ""
+	return nil
+})
+
+// Workspace returns one workspace.
+func (s *Store) Workspace(ctx context.Context, id string) (model.Workspace, error) {
+	return Workspaces.Read(ctx, s, id)
+}
+
+// Workspaces lists a company's workspaces, oldest first.
+func (s *Store) Workspaces(ctx context.Context, companyID string, page model.Page) (model.List[model.Workspace], error) {
+	return Workspaces.Page(ctx, s, InCompany(companyID), page)
+}
+
+// CreateWorkspace stores a new workspace.
+func (s *Store) CreateWorkspace(ctx context.Context, companyID string, edit model.Edit[model.WorkspaceFields]) (model.Workspace, error) {
+	return Creating(ctx, s, companyID, model.NewWorkspace(companyID), edit, (*Tx).SaveWorkspace)
+}
+
+// UpdateWorkspace changes a workspace. Its path cannot change under a live run.
+// The caller makes sure that a new path has the commits of its open worktrees.
+func (s *Store) UpdateWorkspace(ctx context.Context, id string, edit model.Edit[model.WorkspaceFields]) (model.Workspace, error) {
+	return Updating(ctx, s, Workspaces, id, edit, (*Tx).SaveWorkspace)
+}
+
+func (t *Tx) SaveWorkspace(w model.Workspace, edit model.Edit[model.WorkspaceFields]) (model.Workspace, error) {
+	oldPath, oldRealPath := w.LocalPath, w.RealPath
+	if err := edit(&w.WorkspaceFields); err != nil {
+		return w, err
+	}
+	if w.ID == "" || w.LocalPath != oldPath {
+		var err error
+		if w.RealPath, err = t.Store.ResolveFolder(w.LocalPath); err != nil {
+			return w, err
+		}
+		if err := t.refuseWhileWorkedIn(w); err != nil {
+			return w, err
+		}
+		if err := t.followWorkspace(w, oldRealPath); err != nil {
+			return w, err
+		}
+		w.LocalPath, w.SetUpWith = filepath.Clean(w.LocalPath), ""
+	}
+	if w.ID == "" && w.Name == "" {
+		w.Name = filepath.Base(w.LocalPath)
+	}
+	if err := model.CheckName("name", &w.Name); err != nil {
+		return w, err
+	}
+	if err := model.CheckOneOf("isolation", w.Isolation, model.IsolationShared, model.IsolationWorktree); err != nil {
+		return w, err
+	}
+	if err := model.CheckOneOf("mergeMethod", w.MergeMethod, model.MergeSquash, model.MergeCommit, model.MergeRebase); err != nil {
+		return w, err
+	}
+	if err := w.Check(); err != nil {
+		return w, err
+	}
+	if err := t.Exec("UPDATE workspaces SET is_primary = 0 WHERE company_id = ? AND ?", w.CompanyID, w.IsPrimary); err != nil {
+		return w, err
+	}
+	values := sqlite.ColumnsOf(w.WorkspaceFields).With("company_id", w.CompanyID).With("set_up_with", w.SetUpWith).
+		With("real_path", w.RealPath).With("resource", folderResource(w.RealPath)).With("repository", RepositoryOf(w.RealPath))
+	return Workspaces.Save(t, w.ID, values, "Workspace "+w.Name, model.OfCompany(w.CompanyID))
+}
+
+// noteSetUp records that a run of the set-up command has succeeded, in a task's worktree or in the workspace's own folder.
+func (t *Tx) noteSetUp(run model.Run) error {
+	if err := worktrees.Update(t, run.TaskID, sqlite.Columns{"set_up": true}); err != nil {
+		return err
+	}
+	return t.Exec("UPDATE workspaces SET set_up_with = ? WHERE id = ? AND real_path = ?", run.Command, run.WorkspaceID, run.Folder)
+}
+
+// refreshWorkspace follows a workspace's links anew and looks for git, since
+// both may have changed. If the folder has gone, the last known path is locked,
+// and the run fails with the cause when it starts.
+func (t *Tx) refreshWorkspace(w *model.Workspace) error {
+	resolved, err := t.Store.ResolveFolder(w.LocalPath)
+	if err != nil || (resolved == w.RealPath && RepositoryOf(resolved) == w.Repository) {
+		return nil //nolint:nilerr // See above.
+	}
+	old := w.RealPath
+	w.RealPath, w.Repository = resolved, RepositoryOf(resolved)
+	if isGone(old) {
+		if err := t.followWorkspace(*w, old); err != nil {
+			return err
+		}
+	}
+	return Workspaces.Update(t, w.ID, sqlite.Columns{"real_path": resolved, "resource": folderResource(resolved), "repository": w.Repository})
+}
+
+func (t *Tx) refuseWhileWorkedIn(w model.Workspace) error {
+	return t.RefuseIfAny(model.Busy, liveTaskKeys+"r.workspace_id = ?", w.ID, "Workspace %s is in use by %s. Stop that first.", w.Name)
+}
+
+// RemoveWorkspace forgets a workspace and leaves its folder alone. It refuses
+// while anything would send work there, since that work would go elsewhere.
+func (s *Store) RemoveWorkspace(ctx context.Context, id string) error {
+	return Removing(ctx, s, Workspaces, id, func(t *Tx, w model.Workspace) error {
+		if err := t.refuseWhileWorkedIn(w); err != nil {
+			return err
+		}
+		if err := t.RefuseIfAny(model.Conflict, "SELECT k.key FROM worktrees w JOIN tasks k ON k.id = w.id WHERE NOT w.removed AND k.status "+IsOpen+" AND w.workspace_id = ?",
+			w.ID, "Workspace %s has the worktrees of %s. Finish or cancel those tasks first.", w.Name); err != nil {
+			return err
+		}
+		if err := t.RefuseIfAny(model.Conflict, `
+					SELECT 'agent ' || name FROM agents WHERE workspace_id = ?1 AND status <> 'terminated'
+					UNION ALL SELECT 'project ' || name FROM projects WHERE workspace_id = ?1 AND status IN ('planned', 'active')
+					UNION ALL SELECT key FROM tasks WHERE workspace_id = ?1 AND status `+IsOpen,
+			id, "Workspace %s is still used by %s. Give them another workspace first.", w.Name); err != nil {
+			return err
+		}
+		return Workspaces.Remove(t, id, "Workspace "+w.Name, model.OfCompany(w.CompanyID))
+	})
+}

@@ -1,0 +1,145 @@
+package db
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
+)
+
+// parentBranch selects the ref into which a worktree goes instead of its own target, or NULL.
+func parentBranch(worktree string) string {
+	return `(SELECT 'refs/heads/' || p.branch FROM worktrees p JOIN tasks pk ON pk.id = p.id
+		WHERE p.id = ` + worktree + `.parent_id AND NOT p.removed AND pk.status ` + IsOpen + `)`
+}
+
+var worktrees = NewTable[model.Worktree]("worktrees", "worktree", `
+	SELECT r.*, coalesce(w.copy_files, '[]') AS copy_files, coalesce(w.merge_method, 'squash') AS merge_method,
+		coalesce(nullif((SELECT base_branch FROM tasks WHERE id = r.id), ''), w.base_branch, '') AS base_branch,
+		coalesce(`+parentBranch("r")+`, r.target) AS current_target, `+parentBranch("r")+` IS NOT NULL AS into_parent
+	FROM worktrees r LEFT JOIN workspaces w ON w.id = r.workspace_id`)
+
+// WorktreeOf returns the worktree that a task has or last had, or nil.
+func (s *Store) WorktreeOf(ctx context.Context, taskID string) (*model.Worktree, error) {
+	return Reading(ctx, s, func(t *Tx) (*model.Worktree, error) { return worktrees.Optional(t, &taskID) })
+}
+
+// Worktrees lists the worktrees that a workspace has now, oldest first.
+func (s *Store) Worktrees(ctx context.Context, workspaceID string, page model.Page) (model.List[model.Worktree], error) {
+	return worktrees.Page(ctx, s, sqlite.Filter{}.And("NOT r.removed AND r.workspace_id = ?", workspaceID), page)
+}
+
+// worktreeFor returns the worktree in which a task works, or nil if it works in its workspace itself.
+func (t *Tx) worktreeFor(task model.Task, w model.Workspace) (*model.Worktree, error) {
+	worktree, err := worktrees.Optional(t, &task.ID)
+	if err != nil {
+		return nil, err
+	}
+	// One without a branch was never made, and the workspace may have been mended since.
+	if worktree != nil && !worktree.Removed && worktree.Branch != "" {
+		// A folder that someone has deleted is checked out, and so set up, anew.
+		files, _ := os.ReadDir(worktree.Root)
+		worktree.SetUp = worktree.SetUp && len(files) > 0
+		return worktree, worktrees.Update(t, task.ID, sqlite.Columns{"kept": nil, "set_up": worktree.SetUp})
+	}
+	parent, err := t.parentWorktree(task, w)
+	if err != nil {
+		return nil, err
+	}
+	if parent == nil && w.Isolation != model.IsolationWorktree || w.Repository == "" {
+		return nil, t.Exec("UPDATE worktrees SET removed = 1 WHERE id = ?", task.ID)
+	}
+	root, last := filepath.Join(t.Store.worktreeDir(), strings.ToLower(task.Key)+"-"+task.ID[len(task.ID)-6:]), model.OrZero(worktree)
+	values := sqlite.Columns{
+		"id": task.ID, "company_id": task.CompanyID, "task_key": task.Key, "workspace_id": w.ID,
+		"origin": w.RealPath, "root": root, "folder": filepath.Join(root, belowRepository(w.RealPath)),
+		"merged_run": last.MergedRun, "merge_onto": last.MergeOnto, "merge_commit": last.MergeCommit, "revert_commit": last.RevertCommit,
+	}
+	if parent != nil {
+		values.With("parent_id", parent.ID).With("target", parent.OwnTarget)
+	}
+	if err := t.Exec("DELETE FROM worktrees WHERE id = ?", task.ID); err != nil {
+		return nil, err
+	}
+	if _, err := worktrees.Insert(t, values); err != nil {
+		return nil, err
+	}
+	// Its project or its agent must not take it elsewhere from now on.
+	if err := Tasks.Update(t, task.ID, sqlite.Columns{"workspace_id": w.ID}); err != nil {
+		return nil, err
+	}
+	return worktrees.Optional(t, &task.ID)
+}
+
+func (s *Store) worktreeDir() string { return filepath.Join(s.Dir(), "worktrees") }
+
+// parentWorktree returns the worktree into whose branch a subtask that an agent made goes: that
+// of the nearest open task above it which has one in the same repository. It returns nil if there is none.
+func (t *Tx) parentWorktree(task model.Task, w model.Workspace) (*model.Worktree, error) {
+	if !task.CreatedBy.IsAgent() {
+		return nil, nil //nolint:nilnil // It has none.
+	}
+	for task.ParentID != nil {
+		var err error
+		if task, err = Tasks.Get(t, *task.ParentID); err != nil {
+			return nil, err
+		}
+		if task.Branch == nil || task.Status == model.TaskDone || task.Status == model.TaskCancelled {
+			continue
+		}
+		parent, err := worktrees.Get(t, task.ID)
+		if err != nil || RepositoryOf(parent.Origin) == w.Repository {
+			return &parent, err
+		}
+	}
+	return nil, nil //nolint:nilnil // It has none.
+}
+
+func (s *Store) changeWorktree(ctx context.Context, w model.Worktree, text string, values sqlite.Columns) error {
+	return s.Write(ctx, func(t *Tx) error {
+		if err := worktrees.Update(t, w.ID, values); err != nil || text == "" {
+			return err
+		}
+		return t.Announce("worktree", w.ID, "updated", text, model.Event{CompanyID: &w.CompanyID, TaskID: &w.ID})
+	})
+}
+
+// NameBranch stores the branch of a worktree and its target, before git makes it.
+func (s *Store) NameBranch(ctx context.Context, w model.Worktree) error {
+	return s.changeWorktree(ctx, w, w.TaskKey+" works on the branch "+w.Branch, sqlite.Columns{"branch": w.Branch, "target": w.OwnTarget})
+}
+
+// NoteSaved stores where a worktree's change stands. With forReview, that is also what its next review sees.
+func (s *Store) NoteSaved(ctx context.Context, w model.Worktree, change model.Change, forReview bool) error {
+	values := sqlite.Columns{"base": change.Base, "tip": change.Tip}
+	if forReview {
+		values["reviewed"] = change.Tip
+	} else if change == (model.Change{Base: w.Base, Tip: w.Tip}) {
+		return nil
+	}
+	return s.changeWorktree(ctx, w, "", values)
+}
+
+// NoteUpdated notes that a worktree has been given its target's changes.
+func (s *Store) NoteUpdated(ctx context.Context, w model.Worktree) error {
+	return s.changeWorktree(ctx, w, "", sqlite.Columns{"behind": false})
+}
+
+// NotePullRequest stores the commit that was pushed for a worktree, and the address of its pull request if that was opened.
+func (s *Store) NotePullRequest(ctx context.Context, w model.Worktree, url, pushed string) error {
+	if url == "" {
+		return s.changeWorktree(ctx, w, "", sqlite.Columns{"pushed": pushed})
+	}
+	return s.changeWorktree(ctx, w, w.TaskKey+" has a pull request", sqlite.Columns{"pull_request_url": url, "pushed": pushed})
+}
+
+// NoteRetired notes that a worktree was removed or, with a reason, kept.
+func (s *Store) NoteRetired(ctx context.Context, w model.Worktree, kept string) error {
+	if kept != "" {
+		return s.changeWorktree(ctx, w, "The worktree of "+w.TaskKey+" is kept. "+kept, sqlite.Columns{"kept": kept})
+	}
+	return s.changeWorktree(ctx, w, "The worktree of "+w.TaskKey+" was removed", sqlite.Columns{"kept": nil, "removed": true})
+}
