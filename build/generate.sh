@@ -18,7 +18,16 @@ place() {
 	fi
 }
 
-CGO_ENABLED=0 go run -trimpath ./app/api/openapi >"$fresh/openapi.json"
+export CGO_ENABLED=0
+for package in $(grep -rlx --include='*.go' '//agentco:enum' app connectors db | xargs -n1 dirname | sort -u); do
+	go run -trimpath ./build/enums "$package" >"$fresh/enums.gen.go"
+	place "$fresh/enums.gen.go" "$package/enums.gen.go"
+done
+
+go run -trimpath ./build/schema >"$fresh/schema.sql"
+place "$fresh/schema.sql" db/schema.sql
+
+go run -trimpath ./app/api/openapi >"$fresh/openapi.json"
 place "$fresh/openapi.json" docs/openapi.json
 
 cd frontend

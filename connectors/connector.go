@@ -21,6 +21,8 @@ import (
 )
 
 // Autonomy is how much an agent may do without asking.
+//
+//agentco:enum
 type Autonomy string
 
 // The levels of autonomy, narrowest first.

@@ -105,7 +105,7 @@ func (t *Tx) noteUsage(run model.Run, usage model.Usage) (model.Usage, error) {
 
 // closeSpend follows the end of a run, once its task has been moved.
 func (t *Tx) closeSpend(run model.Run) error {
-	if run.Kind == "command" {
+	if run.Kind == model.RunOfCommand {
 		return nil
 	}
 	owners, err := t.closeEntry(run)

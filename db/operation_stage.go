@@ -155,5 +155,5 @@ func commandRun(values sqlite.Columns, step model.Step, command string) {
 	name := map[model.Step]string{
 		model.StepSetup: "The set-up command", model.StepCheck: "The check command", model.StepCriterion: "A criterion's command", model.StepHooks: "A commit hook",
 	}[step]
-	values.With("kind", "command").With("step", step).With("command", command).With("agent_name", name).With("connector_id", process.Kind).With("model", "")
+	values.With("kind", model.RunOfCommand).With("step", step).With("command", command).With("agent_name", name).With("connector_id", process.Kind).With("model", "")
 }

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/connectors/acp"
 	"github.com/agentco/agentco/connectors/process"
 	"github.com/agentco/agentco/db/model"
@@ -69,7 +68,7 @@ func (t *Tx) SaveAgent(a model.Agent, edit model.Edit[model.AgentFields]) (model
 	if err := t.checkFallback(&a.AgentFields); err != nil {
 		return a, err
 	}
-	if err := model.CheckOneOf("autonomy", a.Autonomy, connectors.ReadOnly, connectors.Ask, connectors.Auto); err != nil {
+	if err := model.CheckEnum("autonomy", a.Autonomy); err != nil {
 		return a, err
 	}
 	if err := model.CheckModel(&a.Model); err != nil {

@@ -41,7 +41,7 @@ func (t *Tx) SaveCompany(c model.Company, edit model.Edit[model.CompanyFields]) 
 	if err := model.CheckName("name", &c.Name); err != nil {
 		return c, err
 	}
-	if err := model.CheckOneOf("status", c.Status, model.CompanyActive, model.CompanyPaused, model.CompanyArchived); err != nil {
+	if err := model.CheckEnum("status", c.Status); err != nil {
 		return c, err
 	}
 	if err := model.CheckBudget("budgetMonthly", c.BudgetMonthlyUSD, c.BudgetMonthlyTokens); err != nil {

@@ -39,7 +39,7 @@ func (t *Tx) SaveGoal(g model.Goal, edit model.Edit[model.GoalFields]) (model.Go
 	if err := model.CheckName("title", &g.Title); err != nil {
 		return g, err
 	}
-	if err := model.CheckOneOf("status", g.Status, model.GoalPlanned, model.GoalActive, model.GoalAchieved, model.GoalCancelled); err != nil {
+	if err := model.CheckEnum("status", g.Status); err != nil {
 		return g, err
 	}
 	if err := Agents.CheckRef(t, "ownerAgentId", &g.OwnerAgentID, g.CompanyID); err != nil {

@@ -44,7 +44,7 @@ func (t *Tx) SaveProject(p model.Project, edit model.Edit[model.ProjectFields]) 
 	if err := model.CheckName("name", &p.Name); err != nil {
 		return p, err
 	}
-	if err := model.CheckOneOf("status", p.Status, model.ProjectPlanned, model.ProjectActive, model.ProjectCompleted, model.ProjectCancelled); err != nil {
+	if err := model.CheckEnum("status", p.Status); err != nil {
 		return p, err
 	}
 	if err := model.CheckDay("targetDate", &p.TargetDate); err != nil {

@@ -134,7 +134,7 @@ func (t *Tx) checkTask(task *model.Task) error {
 	if err := model.CheckName("title", &task.Title); err != nil {
 		return err
 	}
-	if err := model.CheckOneOf("priority", task.Priority, model.PriorityUrgent, model.PriorityHigh, model.PriorityMedium, model.PriorityLow); err != nil {
+	if err := model.CheckEnum("priority", task.Priority); err != nil {
 		return err
 	}
 	if err := Projects.CheckRef(t, "projectId", &task.ProjectID, task.CompanyID); err != nil {
@@ -185,7 +185,7 @@ func (t *Tx) setStatusByHand(task model.Task, values sqlite.Columns) error {
 	if task.Status == model.TaskInProgress {
 		return model.Errorf(model.Invalid, "status cannot be set to in_progress. Assign the task and set it to todo, and it starts by itself.")
 	}
-	if err := model.CheckOneOf("status", task.Status, model.TaskBacklog, model.TaskTodo, model.TaskInReview, model.TaskBlocked, model.TaskDone, model.TaskCancelled); err != nil {
+	if err := model.CheckEnum("status", task.Status, model.TaskInProgress); err != nil {
 		return err
 	}
 	values.With("blocked_reason", nil).With("auto_resumes", 0).With("awaits_subtasks", false).With("rounds", 0).With("stopped", "")

@@ -59,10 +59,10 @@ func (t *Tx) SaveWorkspace(w model.Workspace, edit model.Edit[model.WorkspaceFie
 	if err := model.CheckName("name", &w.Name); err != nil {
 		return w, err
 	}
-	if err := model.CheckOneOf("isolation", w.Isolation, model.IsolationShared, model.IsolationWorktree); err != nil {
+	if err := model.CheckEnum("isolation", w.Isolation); err != nil {
 		return w, err
 	}
-	if err := model.CheckOneOf("mergeMethod", w.MergeMethod, model.MergeSquash, model.MergeCommit, model.MergeRebase); err != nil {
+	if err := model.CheckEnum("mergeMethod", w.MergeMethod); err != nil {
 		return w, err
 	}
 	if err := w.Check(); err != nil {

@@ -44,9 +44,9 @@ func (need access) describe() string {
 	case need == linkHolders:
 		return "Takes the code of an unused browser link as its bearer token."
 	case need.runs:
-		return "Takes the " + need.scope + " scope, or a run's token within its own company."
+		return "Takes the " + string(need.scope) + " scope, or a run's token within its own company."
 	default:
-		return "Takes the " + need.scope + " scope."
+		return "Takes the " + string(need.scope) + " scope."
 	}
 }
 

@@ -61,10 +61,12 @@ func describe() *huma.OpenAPI {
 	return build(http.NewServeMux(), &engine.Engine{}, Options{}, newSchemas()).huma.OpenAPI()
 }
 
+const schemaPrefix = "#/components/schemas/"
+
 func newSchemas() huma.Registry {
-	schemas := huma.NewMapRegistry("#/components/schemas/", schemaName)
+	schemas := huma.NewMapRegistry(schemaPrefix, schemaName)
 	schemas.RegisterTypeAlias(reflect.TypeFor[model.Payload](), reflect.TypeFor[any]())
-	return schemas
+	return withEnums{schemas}
 }
 
 // requestsOnly leaves out the schemas of answers. Only the document needs them, and they would take a quarter of a start.
@@ -116,6 +118,7 @@ func build(mux *http.ServeMux, e *engine.Engine, options Options, schemas huma.R
 	a.taskFileRoutes()
 	a.webhookRoutes()
 	a.appRoutes()
+	addEnumsToBodies(schemas)
 	return a
 }
 

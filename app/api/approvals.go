@@ -10,8 +10,8 @@ import (
 type approvalQuery struct {
 	Ref
 	Paging
-	Status model.ApprovalStatus `query:"status" enum:"pending,approved,denied,withdrawn"`
-	Kind   model.ApprovalKind   `query:"kind" enum:"question,hire,plan,resume,budget,tool,conversation"`
+	Status model.ApprovalStatus `query:"status"`
+	Kind   model.ApprovalKind   `query:"kind"`
 	TaskID string               `query:"taskId"`
 	RunID  string               `query:"runId"`
 }

@@ -10,7 +10,7 @@ import (
 type runQuery struct {
 	Ref
 	Paging
-	Status  model.RunStatus `query:"status" enum:"queued,running,succeeded,failed,stopped,expired,interrupted"`
+	Status  model.RunStatus `query:"status"`
 	Rewound bool            `query:"rewound" doc:"Also the runs that a rewind took back."`
 }
 

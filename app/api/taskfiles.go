@@ -10,7 +10,7 @@ import (
 type taskFileUpload struct {
 	Ref
 	DryRun     bool            `query:"dryRun" doc:"Only say what would happen."`
-	Format     taskfile.Format `query:"format" enum:"csv,json,markdown" doc:"By default it is found from the content."`
+	Format     taskfile.Format `query:"format" doc:"By default it is found from the content."`
 	Columns    []string        `query:"column,explode" maxItems:"500" doc:"COLUMN=FIELD, such as Headline=title."`
 	Statuses   []string        `query:"status,explode" maxItems:"500" doc:"VALUE=STATUS, such as QA=in_review."`
 	Priorities []string        `query:"priority,explode" maxItems:"500" doc:"VALUE=PRIORITY, such as 1=urgent."`
@@ -20,7 +20,7 @@ type taskFileUpload struct {
 type taskFileQuery struct {
 	Ref
 	Format taskfile.Format    `query:"format" enum:"csv,json" default:"csv"`
-	Status []model.TaskStatus `query:"status" enum:"backlog,todo,in_progress,in_review,blocked,done,cancelled" doc:"Only tasks with any of these, separated by commas."`
+	Status []model.TaskStatus `query:"status" doc:"Only tasks with any of these, separated by commas."`
 }
 
 func (a *api) taskFileRoutes() {

@@ -11,12 +11,12 @@ import (
 type taskQuery struct {
 	Ref
 	Paging
-	Status          []model.TaskStatus `query:"status" enum:"backlog,todo,in_progress,in_review,blocked,done,cancelled" doc:"Any of these, separated by commas."`
-	WaitingFor      []model.WaitKind   `query:"waitingFor" enum:"assignee,company,agent_paused,blockers,subtasks,rate_limit,budget,answer,plan,agent,folder,slot" doc:"Only the todo tasks that wait for any of these, separated by commas."`
+	Status          []model.TaskStatus `query:"status" doc:"Any of these, separated by commas."`
+	WaitingFor      []model.WaitKind   `query:"waitingFor" doc:"Only the todo tasks that wait for any of these, separated by commas."`
 	AssigneeAgentID string             `query:"assigneeAgentId" doc:"An id, or none."`
 	ProjectID       string             `query:"projectId"`
 	ParentID        string             `query:"parentId"`
-	Priority        model.Priority     `query:"priority" enum:"urgent,high,medium,low"`
+	Priority        model.Priority     `query:"priority"`
 	BlockerID       string             `query:"blockerId" doc:"Only the tasks that this one blocks."`
 	Text            string             `query:"q" maxLength:"500" doc:"Only tasks whose key, title or description has words that start with each of these."`
 	Order           string             `query:"order" enum:"oldest,newest" default:"oldest"`

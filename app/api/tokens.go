@@ -10,7 +10,7 @@ import (
 // TokenFields describe a token to be issued.
 type TokenFields struct {
 	Name   string        `json:"name"`
-	Scopes []model.Scope `json:"scopes" enum:"read,write,approve,admin"`
+	Scopes []model.Scope `json:"scopes"`
 }
 
 // IssuedToken is a token with its secret, which is shown this once.

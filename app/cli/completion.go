@@ -16,6 +16,7 @@ import (
 	"github.com/agentco/agentco/app/cli/terminal"
 	"github.com/agentco/agentco/app/client"
 	"github.com/agentco/agentco/app/engine/templates"
+	"github.com/agentco/agentco/app/pack/taskfile"
 	"github.com/agentco/agentco/connectors/catalog"
 	"github.com/agentco/agentco/db/model"
 )
@@ -189,7 +190,7 @@ func (s *session) newestTasks(typed string) (tasks []record) {
 // enumOf returns the values that the API allows for a field.
 func enumOf[T any](name string) []string {
 	field, _ := reflect.TypeFor[T]().FieldByName(name)
-	return strings.Split(field.Tag.Get("enum"), ",")
+	return model.ValuesOfField(field)
 }
 
 // wordsOf returns the values of a flag that has only a few, or nil.
@@ -201,10 +202,10 @@ func wordsOf(cmd *cobra.Command, flag string) []string {
 		"task status": enumOf[model.TaskFields]("Status"), "agent status": {"idle", "paused", "terminated"},
 		"approval kind": enumOf[model.Approval]("Kind"), "costs by": {"day", "agent", "project", "model"},
 		"webhook events": enumOf[model.WebhookFields]("Events"), "webhook format": enumOf[model.WebhookFields]("Format"),
-		"task import format": {"csv", "json", "markdown"}, "task export format": {"csv", "json"},
+		"task import format": enumOf[taskfile.Report]("Format"), "task export format": {"csv", "json"},
 		"priority": enumOf[model.TaskFields]("Priority"), "autonomy": enumOf[model.AgentFields]("Autonomy"),
 		"isolation": enumOf[model.WorkspaceFields]("Isolation"), "scope": enumOf[api.TokenFields]("Scopes"),
-		"on-busy": {"queue", "reject", "interrupt", "rollback"},
+		"on-busy": enumOf[model.StartOptions]("OnBusy"),
 	}
 	for _, template := range templates.All() {
 		words["template"] = append(words["template"], template.ID)

@@ -45,7 +45,7 @@ func (s *session) testWebhook(id string) error {
 	switch {
 	case err != nil:
 		return err
-	case delivery.Status == "delivered":
+	case delivery.Status == model.DeliveryDelivered:
 		s.out.Result(delivery, "It arrived.")
 		return nil
 	case delivery.Error == "":
@@ -63,7 +63,7 @@ func (s *session) listDeliveries(id string) error {
 	}
 	rows := [][]string{{"WHEN", "STATUS", "ATTEMPTS", "NOTICE", "LAST ERROR"}}
 	for _, d := range list.Items {
-		rows = append(rows, []string{withLocalTimes(string(d.CreatedAt)), d.Status, strconv.Itoa(d.Attempts), d.Notice.Title, d.Error})
+		rows = append(rows, []string{withLocalTimes(string(d.CreatedAt)), string(d.Status), strconv.Itoa(d.Attempts), d.Notice.Title, d.Error})
 	}
 	s.out.Result(list, terminal.Table(rows))
 	return nil

@@ -12,6 +12,8 @@ import (
 )
 
 // Verdict is the result of a check.
+//
+//agentco:enum
 type Verdict string
 
 // The verdicts. Only Fail means that something is broken.
@@ -24,7 +26,7 @@ const (
 // Check is one line of a Report.
 type Check struct {
 	Name       string  `json:"name"`
-	Status     Verdict `json:"status" enum:"ok,warn,fail"`
+	Status     Verdict `json:"status"`
 	Detail     string  `json:"detail"`
 	Repairable bool    `json:"repairable,omitempty" doc:"POST /doctor, which is doctor --fix, repairs it."`
 }

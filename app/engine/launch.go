@@ -115,7 +115,7 @@ func (s *supervisor) prepare(ctx context.Context, token string) (spec worker.Spe
 
 func (s *supervisor) spec(a model.Assignment, program clis.Launch, token string) worker.Spec {
 	run, settings := s.run, s.Settings.Get()
-	env := []string{"AGENTCO_RUN_ID=" + run.ID, "AGENTCO_TASK_ID=" + run.TaskID, "AGENTCO_COMPANY_ID=" + run.CompanyID, "AGENTCO_RUN_KIND=" + run.Kind}
+	env := []string{"AGENTCO_RUN_ID=" + run.ID, "AGENTCO_TASK_ID=" + run.TaskID, "AGENTCO_COMPANY_ID=" + run.CompanyID, "AGENTCO_RUN_KIND=" + string(run.Kind)}
 	var tools *connectors.ToolServer
 	if run.AgentID != nil {
 		env = append(env, "AGENTCO_AGENT_ID="+*run.AgentID, "AGENTCO_URL="+s.URL, "AGENTCO_TOKEN="+token)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/agentco/agentco/app/client"
 	"github.com/agentco/agentco/app/engine/templates"
+	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/db/model"
 )
 
@@ -39,18 +40,18 @@ func (d *desk) listTemplates(noCompany) (any, error) {
 
 func (d *desk) createCompany(in struct {
 	noCompany
-	Name       string   `json:"name"`
-	Mission    string   `json:"mission,omitempty"`
-	AutoAccept bool     `json:"autoAccept,omitempty" jsonschema:"Merge work whose review passed, unasked."`
-	Budget     *float64 `json:"budgetMonthlyUsd,omitempty"`
-	Template   string   `json:"template,omitempty"`
-	Folder     string   `json:"folder,omitempty" jsonschema:"With a template: the absolute path to work in."`
-	Connector  string   `json:"connector,omitempty" jsonschema:"With a template: claude, codex, gemini or opencode."`
-	Autonomy   string   `json:"autonomy,omitempty" only:"commands" enum:"ask auto" jsonschema:"With a template. auto runs commands unasked."`
+	Name       string              `json:"name"`
+	Mission    string              `json:"mission,omitempty"`
+	AutoAccept bool                `json:"autoAccept,omitempty" jsonschema:"Merge work whose review passed, unasked."`
+	Budget     *float64            `json:"budgetMonthlyUsd,omitempty"`
+	Template   string              `json:"template,omitempty"`
+	Folder     string              `json:"folder,omitempty" jsonschema:"With a template: the absolute path to work in."`
+	Connector  string              `json:"connector,omitempty" jsonschema:"With a template: claude, codex, gemini or opencode."`
+	Autonomy   connectors.Autonomy `json:"autonomy,omitempty" only:"commands" except:"read_only" jsonschema:"With a template. auto runs commands unasked."`
 }) (any, error) {
 	path := "/templates/" + url.PathEscape(in.Template) + "/companies"
 	if in.Template == "" {
-		if path = "/companies"; in.Folder+in.Connector+in.Autonomy != "" {
+		if path = "/companies"; in.Folder+in.Connector+string(in.Autonomy) != "" {
 			return nil, model.Errorf(model.Invalid, "folder, connector and autonomy take a template. Name one, or use add_workspace and add_agent afterwards.")
 		}
 	}
@@ -65,11 +66,11 @@ func (d *desk) createCompany(in struct {
 }
 
 func (d *desk) addWorkspace(in struct {
-	Folder    string `json:"folder" jsonschema:"An absolute path."`
-	Primary   bool   `json:"primary,omitempty" jsonschema:"It takes the tasks that name no other."`
-	Isolation string `json:"isolation,omitempty" enum:"shared worktree"`
-	Setup     string `json:"setupCommand,omitempty" only:"commands"`
-	Check     string `json:"checkCommand,omitempty" only:"commands" jsonschema:"It must pass before a task is done."`
+	Folder    string          `json:"folder" jsonschema:"An absolute path."`
+	Primary   bool            `json:"primary,omitempty" jsonschema:"It takes the tasks that name no other."`
+	Isolation model.Isolation `json:"isolation,omitempty"`
+	Setup     string          `json:"setupCommand,omitempty" only:"commands"`
+	Check     string          `json:"checkCommand,omitempty" only:"commands" jsonschema:"It must pass before a task is done."`
 }) (any, error) {
 	w, err := create[model.Workspace](d, "workspaces", object{
 		"localPath": in.Folder, "isPrimary": in.Primary, "isolation": in.Isolation, "setupCommand": in.Setup, "checkCommand": in.Check,
@@ -80,10 +81,10 @@ func (d *desk) addWorkspace(in struct {
 // staffing is what the person can also say of an agent. An agent at auto runs any command, so autonomy goes with commands.
 type staffing struct {
 	agentFields
-	Workspace string   `json:"workspace,omitempty"`
-	Fallback  string   `json:"fallbackConnector,omitempty" jsonschema:"Takes over while its connector is rate limited."`
-	Autonomy  string   `json:"autonomy,omitempty" only:"commands" enum:"read_only ask auto"`
-	Command   []string `json:"command,omitempty" only:"commands" jsonschema:"A program and its arguments, instead of an agent CLI."`
+	Workspace string              `json:"workspace,omitempty"`
+	Fallback  string              `json:"fallbackConnector,omitempty" jsonschema:"Takes over while its connector is rate limited."`
+	Autonomy  connectors.Autonomy `json:"autonomy,omitempty" only:"commands"`
+	Command   []string            `json:"command,omitempty" only:"commands" jsonschema:"A program and its arguments, instead of an agent CLI."`
 }
 
 func (d *desk) staffingBody(in staffing, more object) (object, error) {

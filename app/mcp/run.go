@@ -2,6 +2,8 @@ package mcp
 
 import (
 	"github.com/agentco/agentco/app/client"
+	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/db/model"
 )
 
 // addRunTools adds those with which a run gives its result, or turns to the person.
@@ -65,10 +67,10 @@ type plan struct {
 }
 
 type raise struct {
-	Scope  string  `json:"scope" enum:"task agent company"`
-	Unit   string  `json:"unit,omitempty" enum:"usd tokens"`
-	Amount float64 `json:"amount" jsonschema:"The new limit."`
-	Reason string  `json:"reason"`
+	Scope  model.BudgetScope `json:"scope"`
+	Unit   model.Unit        `json:"unit,omitempty"`
+	Amount float64           `json:"amount" jsonschema:"The new limit."`
+	Reason string            `json:"reason"`
 }
 
 // agentFields are those that the tools which make or change an agent share.
@@ -91,7 +93,7 @@ func (d *desk) proposeHire(in struct {
 	Name   string `json:"name"`
 	Reason string `json:"reason"`
 	agentFields
-	Autonomy string `json:"autonomy,omitempty" enum:"read_only ask auto" jsonschema:"Like connector and model, by default yours."`
+	Autonomy connectors.Autonomy `json:"autonomy,omitempty" jsonschema:"Like connector and model, by default yours."`
 }) (any, error) {
 	body, err := d.agentBody(in.agentFields, object{"autonomy": in.Autonomy})
 	if err != nil {

@@ -68,8 +68,8 @@ func (d *desk) resumeTask(in struct {
 
 func (d *desk) updateTask(in struct {
 	keyed
-	Title  string `json:"title,omitempty"`
-	Status string `json:"status,omitempty" enum:"backlog todo done cancelled"`
+	Title  string           `json:"title,omitempty"`
+	Status model.TaskStatus `json:"status,omitempty" except:"in_progress,in_review,blocked"`
 	taskFields
 	Budget *float64 `json:"budgetUsd,omitempty" only:"approvals"`
 }) (any, error) {
@@ -87,29 +87,29 @@ func (d *desk) updateTask(in struct {
 }
 
 func (d *desk) control(in struct {
-	Action string `json:"action" enum:"pause stop resume terminate"`
-	Agent  string `json:"agent,omitempty"`
+	Action model.Control `json:"action"`
+	Agent  string        `json:"agent,omitempty"`
 }) (any, error) {
 	agentID, err := d.agentID(in.Agent)
 	switch {
 	case err != nil:
 		return nil, err
 	case agentID == "":
-		company, err := create[model.Company](d, in.Action, nil)
+		company, err := create[model.Company](d, string(in.Action), nil)
 		return companyHeading(company), err
 	}
-	agent, err := client.PostRepeatable[model.Agent](d.ctx, d.api, "/agents/"+agentID+"/"+in.Action, nil)
+	agent, err := client.PostRepeatable[model.Agent](d.ctx, d.api, "/agents/"+agentID+"/"+string(in.Action), nil)
 	return d.position(agent), err
 }
 
 func (d *desk) answerApproval(in struct {
 	noCompany
-	ID       string   `json:"id"`
-	Decision string   `json:"decision" enum:"approve always deny" jsonschema:"approve also answers a question. always is for a tool call."`
-	Text     string   `json:"text,omitempty" jsonschema:"The answer, or a reason."`
-	Amount   *float64 `json:"amount,omitempty" jsonschema:"For a budget: another limit than the one proposed."`
+	ID       string         `json:"id"`
+	Decision model.Decision `json:"decision" jsonschema:"approve also answers a question. always is for a tool call."`
+	Text     string         `json:"text,omitempty" jsonschema:"The answer, or a reason."`
+	Amount   *float64       `json:"amount,omitempty" jsonschema:"For a budget: another limit than the one proposed."`
 }) (any, error) {
-	answer := model.Answer{Decision: model.Decision(in.Decision), Text: in.Text, Amount: in.Amount}
+	answer := model.Answer{Decision: in.Decision, Text: in.Text, Amount: in.Amount}
 	a, err := client.PostRepeatable[model.Approval](d.ctx, d.api, "/approvals/"+url.PathEscape(in.ID)+"/answer", answer)
 	return object{"title": a.Title, "status": a.Status}, err
 }

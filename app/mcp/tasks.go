@@ -163,16 +163,16 @@ func (d *desk) position(a model.Agent) object {
 
 // taskFields are those that create_task and update_task share.
 type taskFields struct {
-	Description string   `json:"description,omitempty" jsonschema:"It must stand alone."`
-	Assignee    string   `json:"assignee,omitempty" jsonschema:"An agent's name."`
-	Reviewer    string   `json:"reviewer,omitempty" jsonschema:"The agent that judges the criteria."`
-	Criteria    []string `json:"criteria,omitempty" jsonschema:"Sentences that must be true of the work."`
-	Checks      []string `json:"checks,omitempty" only:"work commands" jsonschema:"Shell commands that must exit 0. A run needs autonomy auto."`
-	BlockedBy   []string `json:"blockedBy,omitempty" jsonschema:"Keys of tasks that must end first."`
-	Priority    string   `json:"priority,omitempty" enum:"urgent high medium low"`
-	Parent      string   `json:"parent,omitempty" jsonschema:"A key, or none. A work run's default is its own task, which then waits for this one."`
-	Project     string   `json:"project,omitempty" only:"person"`
-	Workspace   string   `json:"workspace,omitempty" only:"person"`
+	Description string         `json:"description,omitempty" jsonschema:"It must stand alone."`
+	Assignee    string         `json:"assignee,omitempty" jsonschema:"An agent's name."`
+	Reviewer    string         `json:"reviewer,omitempty" jsonschema:"The agent that judges the criteria."`
+	Criteria    []string       `json:"criteria,omitempty" jsonschema:"Sentences that must be true of the work."`
+	Checks      []string       `json:"checks,omitempty" only:"work commands" jsonschema:"Shell commands that must exit 0. A run needs autonomy auto."`
+	BlockedBy   []string       `json:"blockedBy,omitempty" jsonschema:"Keys of tasks that must end first."`
+	Priority    model.Priority `json:"priority,omitempty"`
+	Parent      string         `json:"parent,omitempty" jsonschema:"A key, or none. A work run's default is its own task, which then waits for this one."`
+	Project     string         `json:"project,omitempty" only:"person"`
+	Workspace   string         `json:"workspace,omitempty" only:"person"`
 }
 
 // taskBody keeps those of the criteria that are of a kind which the model did not give.

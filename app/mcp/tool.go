@@ -12,6 +12,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/agentco/agentco/app/client"
+	"github.com/agentco/agentco/db/model"
 )
 
 type server struct {
@@ -74,8 +75,8 @@ func add[In any](s *server, t tool, call func(*desk, In) (any, error)) {
 	})
 }
 
-// schemaOf reads two more tags of a field: enum, and only, which has the roles
-// that are offered it. The SDK refuses a call with a field that the schema lacks.
+// schemaOf gives each field the values of its enumeration. A field with the tag "only" is
+// offered to the roles that this names. The SDK refuses a call with a field that the schema lacks.
 func schemaOf[In any](s *server) *jsonschema.Schema {
 	schema, err := jsonschema.For[In](nil)
 	if err != nil {
@@ -86,7 +87,7 @@ func schemaOf[In any](s *server) *jsonschema.Schema {
 	}
 	for _, field := range reflect.VisibleFields(reflect.TypeFor[In]()) {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		for value := range strings.FieldsSeq(field.Tag.Get("enum")) {
+		for _, value := range model.ValuesOfField(field) {
 			schema.Properties[name].Enum = append(schema.Properties[name].Enum, value)
 		}
 		if roles, limited := field.Tag.Lookup("only"); limited && !s.serves(roles) {

@@ -87,6 +87,8 @@ func (v *Vault) index() (index, error) {
 }
 
 // Place says where a value is.
+//
+//agentco:enum
 type Place string
 
 // The places. A value is Missing if the database came here without secrets.json.
@@ -176,7 +178,7 @@ func (v *Vault) AdminToken() string {
 
 // Storage says where values are kept.
 type Storage struct {
-	Place   Place  `json:"place" enum:"keychain,file" doc:"Where a new value goes."`
+	Place   Place  `json:"place" except:"missing" doc:"Where a new value goes."`
 	Warning string `json:"warning" doc:"Set if values are or would be in a file, or the keychain does not answer."`
 }
 

@@ -19,12 +19,12 @@ func (s *Store) CreateToken(ctx context.Context, name, secret string, scopes []m
 		return model.Token{}, model.Errorf(model.Invalid, "scopes is required: any of read, write, approve and admin.")
 	}
 	for _, scope := range scopes {
-		if err := model.CheckOneOf("scopes", scope, model.ScopeRead, model.ScopeWrite, model.ScopeApprove, model.ScopeAdmin); err != nil {
+		if err := model.CheckEnum("scopes", scope); err != nil {
 			return model.Token{}, err
 		}
 	}
 	return db.Writing(ctx, s.core, func(t *db.Tx) (model.Token, error) {
-		return tokens.Save(t, "", sqlite.Columns{"name": name, "hash": model.HashToken(secret), "scopes": model.Strings(scopes)}, "Token "+name, model.Event{})
+		return tokens.Save(t, "", sqlite.Columns{"name": name, "hash": model.HashToken(secret), "scopes": model.JSONList[model.Scope](scopes)}, "Token "+name, model.Event{})
 	})
 }
 

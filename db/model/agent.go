@@ -7,16 +7,18 @@ import (
 )
 
 // AgentStatus says whether an agent works or can take work.
+//
+//agentco:enum
 type AgentStatus string
 
 // The statuses of an agent.
 const (
-	AgentIdle       AgentStatus = "idle"
-	AgentRunning    AgentStatus = "running"
-	AgentPaused     AgentStatus = "paused"
-	AgentTerminated AgentStatus = "terminated"
+	AgentIdle    AgentStatus = "idle"
+	AgentRunning AgentStatus = "running"
+	AgentPaused  AgentStatus = "paused"
 	// AgentPendingApproval is that of a proposed hire. Only the answer to its approval changes it.
 	AgentPendingApproval AgentStatus = "pending_approval"
+	AgentTerminated      AgentStatus = "terminated"
 )
 
 // AgentFields are the fields of an agent that can be set.
@@ -36,7 +38,7 @@ type AgentFields struct {
 	BudgetMonthlyTokens *int64              `json:"budgetMonthlyTokens" doc:"The same in input and output tokens."`
 	HeartbeatSeconds    *int64              `json:"heartbeatSeconds" doc:"How often it is shown what is new for it, if anything is; null for never."`
 	WorkspaceID         *string             `json:"workspaceId"`
-	Autonomy            connectors.Autonomy `json:"autonomy" enum:"read_only,ask,auto"`
+	Autonomy            connectors.Autonomy `json:"autonomy"`
 	AutoResume          bool                `json:"autoResume" doc:"Resume an interrupted task unasked, at most three times in a row."`
 	Published           bool                `json:"published" doc:"Serve it over A2A at /a2a/{id}, with a card that needs no token."`
 	TimeLimitSeconds    int64               `json:"timeLimitSeconds" doc:"The longest that a run may take; by default 4 hours."`
@@ -44,7 +46,7 @@ type AgentFields struct {
 	SessionMaxRuns      *int64              `json:"sessionMaxRuns" doc:"Rotate a session after this many runs; null for the connector's default."`
 	SessionMaxTokens    *int64              `json:"sessionMaxTokens"`
 	SessionMaxAgeHours  *int64              `json:"sessionMaxAgeHours"`
-	Status              AgentStatus         `json:"status" enum:"idle,running,paused,pending_approval,terminated" doc:"Can be set to idle, paused (no new run) or terminated (which also stops its run)."`
+	Status              AgentStatus         `json:"status" doc:"Can be set to idle, paused (no new run) or terminated (which also stops its run)."`
 }
 
 // Agent is a member of a company: a CLI or program with a role.
@@ -73,7 +75,7 @@ func NewAgent(companyID string) Agent {
 func (a *Agent) CheckStatus(was AgentStatus) error {
 	switch {
 	case was != AgentPendingApproval:
-		return CheckOneOf("status", a.Status, AgentIdle, AgentPaused, AgentTerminated)
+		return CheckEnum("status", a.Status, AgentRunning, AgentPendingApproval)
 	case a.Status != was:
 		return Errorf(Conflict, "%s is a proposed hire. Approve or deny that in the inbox first.", a.Name)
 	default:

@@ -1,6 +1,8 @@
 package model
 
 // ApprovalKind says what the person is asked.
+//
+//agentco:enum
 type ApprovalKind string
 
 // The kinds of approval.
@@ -15,6 +17,8 @@ const (
 )
 
 // ApprovalStatus says whether the person has answered, and how.
+//
+//agentco:enum
 type ApprovalStatus string
 
 // The statuses of an approval. One is withdrawn when its answer could no longer change anything.
@@ -29,8 +33,8 @@ const (
 type Approval struct {
 	Record
 	CompanyID string         `json:"companyId"`
-	Kind      ApprovalKind   `json:"kind" enum:"question,hire,plan,resume,budget,tool,conversation"`
-	Status    ApprovalStatus `json:"status" enum:"pending,approved,denied,withdrawn"`
+	Kind      ApprovalKind   `json:"kind"`
+	Status    ApprovalStatus `json:"status"`
 	TaskID    *string        `json:"taskId"`
 	TaskKey   *string        `json:"taskKey"`
 	RunID     *string        `json:"runId" doc:"The run that asked."`
@@ -65,6 +69,8 @@ func AskedBy(run Run, kind ApprovalKind) Approval {
 }
 
 // Decision is the person's choice.
+//
+//agentco:enum
 type Decision string
 
 // The decisions.
@@ -76,7 +82,7 @@ const (
 
 // Answer is the person's reply to an approval.
 type Answer struct {
-	Decision Decision `json:"decision" enum:"approve,always,deny" doc:"approve also answers a question, and allows a tool call once. always allows it for this agent from now on."`
+	Decision Decision `json:"decision" doc:"approve also answers a question, and allows a tool call once. always allows it for this agent from now on."`
 	Text     string   `json:"text,omitempty" doc:"The answer to a question, or a reason. The agent is told."`
 	Amount   *float64 `json:"amount,omitempty" doc:"For a budget: the new limit, instead of the one proposed."`
 }
@@ -92,7 +98,7 @@ func (answer Answer) Check(a Approval) error {
 	case answer.Decision == DecisionApprove && a.Kind == ApprovalQuestion && answer.Text == "":
 		return Errorf(Invalid, "text is required: it is the answer to the question. To leave it unanswered, deny it.")
 	}
-	return CheckOneOf("decision", answer.Decision, DecisionApprove, DecisionAlways, DecisionDeny)
+	return CheckEnum("decision", answer.Decision)
 }
 
 // Verdict is one word for how an approval was answered.

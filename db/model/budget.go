@@ -3,6 +3,8 @@ package model
 import "math"
 
 // BudgetScope says whose budget it is.
+//
+//agentco:enum
 type BudgetScope string
 
 // The scopes. A company's and an agent's budget is for a calendar month in UTC, and a task's for good.
@@ -13,6 +15,8 @@ const (
 )
 
 // BudgetState says how much of a limit is used.
+//
+//agentco:enum
 type BudgetState string
 
 // The states.
@@ -30,7 +34,7 @@ type Gauge struct {
 	Limit   *float64    `json:"limit" doc:"Null for no limit."`
 	Spent   float64     `json:"spent" doc:"What is known. See unpricedRuns and unreportedRuns for what it leaves out."`
 	Percent *int        `json:"percent" doc:"Rounded down."`
-	State   BudgetState `json:"state" enum:"none,ok,warning,spent"`
+	State   BudgetState `json:"state"`
 }
 
 // Gaps count the runs that keep a sum of dollars from being exact.
@@ -42,7 +46,7 @@ type Gaps struct {
 
 // Budget is what a company, an agent or a task may spend, and has.
 type Budget struct {
-	Scope   BudgetScope `json:"scope" enum:"company,agent,task"`
+	Scope   BudgetScope `json:"scope"`
 	OwnerID string      `json:"ownerId"`
 	Name    string      `json:"name" doc:"For a task, its key."`
 	Title   string      `json:"title" doc:"A task's title."`

@@ -34,8 +34,8 @@ func AmendRaise(a *Approval, amount float64) {
 
 // BudgetRequest is an agent's request for a higher limit.
 type BudgetRequest struct {
-	Scope  BudgetScope `json:"scope" enum:"company,agent,task" doc:"Its company's, its own, or of those that cover its task the one with the least left."`
-	Unit   Unit        `json:"unit,omitempty" enum:"usd,tokens" doc:"By default usd."`
+	Scope  BudgetScope `json:"scope" doc:"Its company's, its own, or of those that cover its task the one with the least left."`
+	Unit   Unit        `json:"unit,omitempty" doc:"By default usd."`
 	Amount float64     `json:"amount" doc:"The new limit, not what is added to it."`
 	Reason string      `json:"reason" maxLength:"4000"`
 }

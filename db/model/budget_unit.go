@@ -9,6 +9,8 @@ import (
 )
 
 // Unit is what a limit counts.
+//
+//agentco:enum
 type Unit string
 
 // The units.

@@ -1,6 +1,8 @@
 package model
 
 // CompanyStatus says whether a company's agents take work.
+//
+//agentco:enum
 type CompanyStatus string
 
 // The statuses of a company.
@@ -15,7 +17,7 @@ type CompanyFields struct {
 	Name                string        `json:"name"`
 	Description         string        `json:"description"`
 	Mission             string        `json:"mission"`
-	Status              CompanyStatus `json:"status" enum:"active,paused,archived" doc:"Only an active company starts runs."`
+	Status              CompanyStatus `json:"status" doc:"Only an active company starts runs."`
 	BudgetMonthlyUSD    *float64      `json:"budgetMonthlyUsd" doc:"What all its agents may spend in a calendar month; null for no limit."`
 	BudgetMonthlyTokens *int64        `json:"budgetMonthlyTokens" doc:"The same in input and output tokens."`
 	AutoAccept          bool          `json:"autoAccept" doc:"Accept work whose review passed, unasked."`

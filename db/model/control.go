@@ -1,6 +1,8 @@
 package model
 
 // Control is what the person does to an agent or a company.
+//
+//agentco:enum
 type Control string
 
 // The controls. Pause lets live runs finish, and Stop is Pause that stops them.

@@ -1,6 +1,8 @@
 package model
 
 // GoalStatus says how far a goal has come.
+//
+//agentco:enum
 type GoalStatus string
 
 // The statuses of a goal.
@@ -17,7 +19,7 @@ type GoalFields struct {
 	Description  string     `json:"description"`
 	ParentID     *string    `json:"parentId"`
 	OwnerAgentID *string    `json:"ownerAgentId"`
-	Status       GoalStatus `json:"status" enum:"planned,active,achieved,cancelled" doc:"It follows the goal's planning task, its projects and the goals below it. You can also set it."`
+	Status       GoalStatus `json:"status" doc:"It follows the goal's planning task, its projects and the goals below it. You can also set it."`
 }
 
 // Goal is what projects work towards.

@@ -1,6 +1,8 @@
 package model
 
 // NoticeType says whether a notice asks something of the person.
+//
+//agentco:enum
 type NoticeType string
 
 // The types. NoticeTest is only ever sent to a webhook, on request.
@@ -12,7 +14,7 @@ const (
 
 // Notice is something that the person would want to be told at once, on the desktop or by a webhook.
 type Notice struct {
-	Type        NoticeType `json:"type" enum:"needs_you,done,test"`
+	Type        NoticeType `json:"type"`
 	At          Time       `json:"at" format:"date-time"`
 	SubjectType string     `json:"subjectType" enum:"task,approval,channel,budget,goal,webhook"`
 	SubjectID   string     `json:"subjectId"`

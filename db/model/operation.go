@@ -6,6 +6,8 @@ import (
 )
 
 // OperationStatus says where an operation stands.
+//
+//agentco:enum
 type OperationStatus string
 
 // The statuses of an operation.
@@ -18,6 +20,8 @@ const (
 )
 
 // OperationKind says where an operation begins.
+//
+//agentco:enum
 type OperationKind string
 
 // The kinds of operation. One of KindWork goes on to its review.
@@ -32,6 +36,8 @@ const (
 func (k OperationKind) MovesTarget() bool { return k == KindMerge || k == KindRevert }
 
 // Stage is what an operation does next, or was doing when it ended.
+//
+//agentco:enum
 type Stage string
 
 // The stages. The app itself does StageRollback, StageMerge, StageCommit and
@@ -63,14 +69,14 @@ type Operation struct {
 	TaskKey      string          `json:"taskKey"`
 	TaskTitle    string          `json:"taskTitle"`
 	BatchID      *string         `json:"batchId"`
-	Kind         OperationKind   `json:"kind" enum:"work,review,merge,revert"`
-	Status       OperationStatus `json:"status" enum:"running,stopping,stopped,completed,failed"`
-	Stage        Stage           `json:"stage" enum:"queued,rollback,work,setup,criteria,review,merge,hooks,check,commit,land" doc:"queued waits for the task's earlier operations. setup, criteria, hooks and check run the workspace's set-up command, the task's commands, the repository's commit hooks and the workspace's check command. merge makes the merged result, commit its commits, and land moves the target to those."`
+	Kind         OperationKind   `json:"kind"`
+	Status       OperationStatus `json:"status"`
+	Stage        Stage           `json:"stage" doc:"queued waits for the task's earlier operations. setup, criteria, hooks and check run the workspace's set-up command, the task's commands, the repository's commit hooks and the workspace's check command. merge makes the merged result, commit its commits, and land moves the target to those."`
 	Epoch        int64           `json:"epoch" doc:"Rises with a stop and with a resume. A run of an older epoch can no longer decide anything."`
 	Deadline     *Time           `json:"deadline" format:"date-time"`
 	Detail       string          `json:"detail" doc:"Why it stopped or failed."`
 	RunID        *string         `json:"runId" doc:"Its live run."`
-	ReviewStatus *ReviewStatus   `json:"reviewStatus" enum:"running,passed,failed,undecided,incomplete,outdated" doc:"That of its review, if it got that far."`
+	ReviewStatus *ReviewStatus   `json:"reviewStatus" doc:"That of its review, if it got that far."`
 
 	StopReason    Reason  `json:"-"`
 	Message       string  `json:"-"`
@@ -101,6 +107,8 @@ type OperationFilter struct {
 }
 
 // OnBusy says what a request does when its task is busy.
+//
+//agentco:enum
 type OnBusy string
 
 // The choices.
@@ -115,7 +123,7 @@ const (
 type StartOptions struct {
 	Message  string     `json:"message,omitempty" doc:"Becomes a comment when the operation's turn comes."`
 	Deadline *time.Time `json:"deadline,omitempty" doc:"Past it no agent starts, a live one is stopped, and the operation fails."`
-	OnBusy   OnBusy     `json:"onBusy,omitempty" enum:"queue,reject,interrupt,rollback" doc:"If the task has an operation already: wait for it (the default), refuse, stop it, or stop it and rewind its live run."`
+	OnBusy   OnBusy     `json:"onBusy,omitempty" doc:"If the task has an operation already: wait for it (the default), refuse, stop it, or stop it and rewind its live run."`
 }
 
 // OperationBatch is the operations that one request started.

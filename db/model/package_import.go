@@ -3,6 +3,8 @@ package model
 import "github.com/agentco/agentco/connectors"
 
 // Collision says what becomes of a part whose name a record has already.
+//
+//agentco:enum
 type Collision string
 
 // The choices on a collision.
@@ -16,7 +18,7 @@ const (
 type Placement struct {
 	CompanyID   string    `json:"companyId,omitempty" doc:"The company to add to. By default a new one, unless one has its name: that is a collision."`
 	Name        string    `json:"name,omitempty" doc:"For the new company, in place of the package's name."`
-	OnCollision Collision `json:"onCollision,omitempty" enum:"skip,rename,replace" doc:"For what has the name of a record that is there; by default skip."`
+	OnCollision Collision `json:"onCollision,omitempty" doc:"For what has the name of a record that is there; by default skip."`
 	ConnectorID string    `json:"connectorId,omitempty" doc:"For the agents that name no CLI. By default the first that is ready, else claude_local."`
 	LocalPath   string    `json:"localPath,omitempty" doc:"The folder in which the new agents work."`
 	ReportsTo   string    `json:"reportsTo,omitempty" doc:"The id of a manager for the agents that have none."`

@@ -1,6 +1,8 @@
 package model
 
 // ProjectStatus says how far a project has come.
+//
+//agentco:enum
 type ProjectStatus string
 
 // The statuses of a project.
@@ -19,7 +21,7 @@ type ProjectFields struct {
 	LeadAgentID *string       `json:"leadAgentId"`
 	WorkspaceID *string       `json:"workspaceId"`
 	TargetDate  *string       `json:"targetDate" doc:"A day, as YYYY-MM-DD."`
-	Status      ProjectStatus `json:"status" enum:"planned,active,completed,cancelled" doc:"It follows the project's tasks. You can also set it."`
+	Status      ProjectStatus `json:"status" doc:"It follows the project's tasks. You can also set it."`
 }
 
 // Project groups tasks, and gives them a goal and a workspace.

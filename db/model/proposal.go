@@ -19,7 +19,7 @@ type Hire struct {
 	ReportsTo    string              `json:"reportsTo,omitempty" doc:"By default the agent that proposes it."`
 	ConnectorID  string              `json:"connectorId,omitempty" doc:"By default that agent's. It cannot be process."`
 	Model        string              `json:"model,omitempty"`
-	Autonomy     connectors.Autonomy `json:"autonomy,omitempty" enum:"read_only,ask,auto" doc:"By default, and at most, the widest that this agent or one of its reports has."`
+	Autonomy     connectors.Autonomy `json:"autonomy,omitempty" doc:"By default, and at most, the widest that this agent or one of its reports has."`
 }
 
 // ResumeProposal is a manager's advice to let a blocked task go on.

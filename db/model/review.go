@@ -7,6 +7,8 @@ import (
 )
 
 // ReviewStatus is a review's result.
+//
+//agentco:enum
 type ReviewStatus string
 
 // The statuses of a review.
@@ -37,7 +39,7 @@ type Review struct {
 	TaskID       string            `json:"taskId"`
 	SubmissionID string            `json:"submissionId"`
 	OperationID  string            `json:"operationId"`
-	Status       ReviewStatus      `json:"status" enum:"running,passed,failed,undecided,incomplete,outdated" doc:"undecided: nothing failed, but there was no reviewer for the sentences. incomplete: it was cut short. outdated: the task's criteria have changed since."`
+	Status       ReviewStatus      `json:"status" doc:"undecided: nothing failed, but there was no reviewer for the sentences. incomplete: it was cut short. outdated: the task's criteria have changed since."`
 	Verdicts     JSONList[Verdict] `json:"verdicts"`
 	Outdated     bool              `json:"-"`
 }

@@ -1,6 +1,8 @@
 package model
 
 // FiringCause says why a routine fired.
+//
+//agentco:enum
 type FiringCause string
 
 // The causes.
@@ -12,6 +14,8 @@ const (
 )
 
 // FiringOutcome says what came of a firing.
+//
+//agentco:enum
 type FiringOutcome string
 
 // The outcomes. Only FiringCreated makes a task.
@@ -26,12 +30,12 @@ const (
 type Firing struct {
 	Record
 	RoutineID  string        `json:"routineId"`
-	Cause      FiringCause   `json:"cause" enum:"schedule,catch_up,webhook,manual"`
-	Outcome    FiringOutcome `json:"outcome" enum:"created,skipped,missed,failed"`
+	Cause      FiringCause   `json:"cause"`
+	Outcome    FiringOutcome `json:"outcome"`
 	DueAt      *Time         `json:"dueAt" format:"date-time" doc:"Its time in the schedule; for missed ones, that of the first."`
 	TaskID     *string       `json:"taskId" doc:"The task that it made."`
 	TaskKey    *string       `json:"taskKey"`
-	TaskStatus *TaskStatus   `json:"taskStatus" enum:"backlog,todo,in_progress,in_review,blocked,done,cancelled"`
+	TaskStatus *TaskStatus   `json:"taskStatus"`
 	Detail     string        `json:"detail" doc:"Why it made no task."`
 }
 
@@ -39,6 +43,8 @@ type Firing struct {
 const MaxWebhookText = 64 << 10
 
 // RoutineStatus says whether a routine fires by itself.
+//
+//agentco:enum
 type RoutineStatus string
 
 // The statuses of a routine.
@@ -51,12 +57,12 @@ const (
 type RoutineFields struct {
 	Title           string              `json:"title" doc:"Its own, and that of its tasks."`
 	Description     string              `json:"description"`
-	Status          RoutineStatus       `json:"status" enum:"active,paused" doc:"A paused routine fires only by hand."`
+	Status          RoutineStatus       `json:"status" doc:"A paused routine fires only by hand."`
 	Schedule        string              `json:"schedule" doc:"A cron expression of five fields, or a word such as @daily; empty for none."`
 	TimeZone        string              `json:"timeZone" doc:"The IANA zone of the schedule; by default UTC."`
 	CatchUp         bool                `json:"catchUp" doc:"Fire once for any number of missed firings, as by default, or not at all."`
 	Overlap         bool                `json:"overlap" doc:"Make a task even while the last one is open."`
-	Priority        Priority            `json:"priority" enum:"urgent,high,medium,low"`
+	Priority        Priority            `json:"priority"`
 	AssigneeAgentID *string             `json:"assigneeAgentId" doc:"Without one, its tasks go to the backlog."`
 	ReviewerAgentID *string             `json:"reviewerAgentId"`
 	ProjectID       *string             `json:"projectId"`
@@ -73,7 +79,7 @@ type Routine struct {
 	NextAt         *Time       `json:"nextAt" format:"date-time" doc:"Null while it is paused or has no schedule."`
 	LastTaskID     *string     `json:"lastTaskId"`
 	LastTaskKey    *string     `json:"lastTaskKey"`
-	LastTaskStatus *TaskStatus `json:"lastTaskStatus" enum:"backlog,todo,in_progress,in_review,blocked,done,cancelled"`
+	LastTaskStatus *TaskStatus `json:"lastTaskStatus"`
 	TokenHash      *string     `json:"-"`
 }
 

@@ -7,6 +7,8 @@ import (
 )
 
 // RunStatus says whether a run is live, or how it ended.
+//
+//agentco:enum
 type RunStatus string
 
 // The statuses of a run.
@@ -21,6 +23,8 @@ const (
 )
 
 // Reason says why a run did not succeed.
+//
+//agentco:enum
 type Reason string
 
 // The reasons, grouped by the status that they give a run.
@@ -64,7 +68,22 @@ func (r Reason) Status() RunStatus {
 	}
 }
 
+// RunKind says who does a run: an agent, for one of three purposes, or a shell.
+//
+//agentco:enum
+type RunKind string
+
+// The kinds of run.
+const (
+	RunOfWork    RunKind = "work"
+	RunOfReview  RunKind = "review"
+	RunOfReply   RunKind = "reply"
+	RunOfCommand RunKind = "command"
+)
+
 // Step says what a run is for.
+//
+//agentco:enum
 type Step string
 
 // The steps. Those after StepReply are shell commands.
@@ -91,14 +110,14 @@ type Usage struct {
 type Run struct {
 	Record
 	CompanyID   string              `json:"companyId"`
-	Kind        string              `json:"kind" enum:"work,review,reply,command"`
-	Step        Step                `json:"step" enum:"work,review,reply,setup,criterion,check,hooks"`
+	Kind        RunKind             `json:"kind"`
+	Step        Step                `json:"step"`
 	Command     string              `json:"command" doc:"The shell command of a run of kind command."`
 	TaskID      string              `json:"taskId" doc:"Empty for a reply that is not on a task."`
 	TaskKey     string              `json:"taskKey"`
 	OperationID string              `json:"operationId" doc:"Empty for a reply."`
 	ChannelID   *string             `json:"channelId" doc:"Where a reply that is not on a task goes. A heartbeat has neither."`
-	Autonomy    connectors.Autonomy `json:"autonomy" doc:"A review and a reply are read_only. It is empty for a command."`
+	Autonomy    connectors.Autonomy `json:"autonomy" enum:"" doc:"A review and a reply are read_only. It is empty for a command."`
 	SessionID   *string             `json:"sessionId" doc:"Only a work run has one."`
 	AgentID     *string             `json:"agentId" doc:"Null for a command, and once the agent has been removed."`
 	AgentName   string              `json:"agentName"`
@@ -106,8 +125,8 @@ type Run struct {
 	Folder      string              `json:"folder"`
 	ConnectorID string              `json:"connectorId"`
 	Model       string              `json:"model"`
-	Status      RunStatus           `json:"status" enum:"queued,running,succeeded,failed,stopped,expired,interrupted"`
-	Reason      *Reason             `json:"reason" doc:"Why it did not succeed: process_lost, lease_lost, app_away, time_limit, idle_limit, deadline, stop_requested, rate_limited, disk_full, budget_spent, approval_wait, agent_error, auth_required, session_lost, not_installed, folder_missing, start_failed or git_failed."`
+	Status      RunStatus           `json:"status"`
+	Reason      *Reason             `json:"reason" doc:"Why it did not succeed."`
 	Detail      string              `json:"detail" doc:"The reason in words, with the way out."`
 	ExitCode    *int                `json:"exitCode"`
 	Stderr      string              `json:"stderr" doc:"The end of the agent's standard error, if it did not succeed."`

@@ -8,7 +8,7 @@ type Match struct {
 	TaskKey   string     `json:"taskKey,omitempty"`
 	ChannelID string     `json:"channelId,omitempty" doc:"Set for a message."`
 	Title     string     `json:"title" doc:"That of the task or document, the name of the attachment or skill, who wrote the message and where, or the digest's date."`
-	Status    TaskStatus `json:"status,omitempty" enum:"backlog,todo,in_progress,in_review,blocked,done,cancelled" doc:"The task's."`
+	Status    TaskStatus `json:"status,omitempty" doc:"The task's."`
 	Excerpt   []string   `json:"excerpt" db:"-" doc:"Text around the match, in pieces: the second, fourth and so on are the words that matched."`
 	Marked    string     `json:"-"`
 }

@@ -1,6 +1,8 @@
 package model
 
 // SessionStatus says whether a session can be resumed.
+//
+//agentco:enum
 type SessionStatus string
 
 // The statuses of a session.
@@ -17,7 +19,7 @@ type Session struct {
 	AgentID        *string       `json:"agentId"`
 	ConnectorID    string        `json:"connectorId"`
 	Folder         string        `json:"folder"`
-	Status         SessionStatus `json:"status" enum:"active,rotated"`
+	Status         SessionStatus `json:"status"`
 	RotationReason *string       `json:"rotationReason" doc:"max_runs, max_tokens, max_age_hours, moved (to another agent, connector or folder), session_lost, refused (twice by the provider), fresh (asked for), rewound or continued (by the next task of its A2A context)."`
 	CLISessionID   string        `json:"cliSessionId" db:"cli_session_id" doc:"The CLI's own id for it; empty until the CLI has named one."`
 	CLIState       string        `json:"-" db:"cli_state"`

@@ -14,6 +14,8 @@ func CheckBlockerCount(count, had int) error {
 }
 
 // TaskStatus says where a task stands.
+//
+//agentco:enum
 type TaskStatus string
 
 // The statuses of a task.
@@ -28,6 +30,8 @@ const (
 )
 
 // Priority orders the tasks that are ready to start.
+//
+//agentco:enum
 type Priority string
 
 // The priorities, highest first.
@@ -42,9 +46,9 @@ const (
 // empty, and by leaving it so lets the assignee decide it.
 type TaskFields struct {
 	Title           string              `json:"title"`
-	Status          TaskStatus          `json:"status" enum:"backlog,todo,in_progress,in_review,blocked,done,cancelled" doc:"By default todo with an assignee, else backlog. Only a run sets in_progress, and changing that stops the run."`
+	Status          TaskStatus          `json:"status" doc:"By default todo with an assignee, else backlog. Only a run sets in_progress, and changing that stops the run."`
 	Description     string              `json:"description"`
-	Priority        Priority            `json:"priority" enum:"urgent,high,medium,low"`
+	Priority        Priority            `json:"priority"`
 	ProjectID       *string             `json:"projectId"`
 	ParentID        *string             `json:"parentId"`
 	WorkspaceID     *string             `json:"workspaceId" doc:"When null: its project's, else its agent's, else the company's primary one."`
@@ -70,9 +74,9 @@ type Task struct {
 	EffectiveWorkspaceID *string       `json:"effectiveWorkspaceId" doc:"Where its next run works; null for the agent's own folder."`
 	Waiting              *Waiting      `json:"waiting,omitempty" db:"-" doc:"What a todo task, or the next step of its review or merge, waits for."`
 	OperationID          *string       `json:"operationId" doc:"The operation that is under way."`
-	Stage                *Stage        `json:"stage" enum:"rollback,work,setup,criteria,review,merge,hooks,check,commit,land" doc:"That operation's stage."`
+	Stage                *Stage        `json:"stage" except:"queued" doc:"That operation's stage."`
 	SubmissionID         *string       `json:"submissionId" doc:"The submission of its last work run."`
-	ReviewStatus         *ReviewStatus `json:"reviewStatus" enum:"running,passed,failed,undecided,incomplete,outdated" doc:"That of the submission's last review."`
+	ReviewStatus         *ReviewStatus `json:"reviewStatus" doc:"That of the submission's last review."`
 	Setback              *string       `json:"setback" doc:"For a task in review: why its last operation stopped or failed."`
 	Branch               *string       `json:"branch" doc:"The branch of its worktree, while it has one."`
 	Target               *string       `json:"target" doc:"What that branch is merged into."`

@@ -8,7 +8,9 @@ import (
 )
 
 // Scope is a right that a token gives.
-type Scope = string
+//
+//agentco:enum
+type Scope string
 
 // The scopes. ScopeAdmin includes the others, and each includes ScopeRead.
 const (
@@ -21,8 +23,8 @@ const (
 // Token is a bearer token that was issued. Its secret is not stored.
 type Token struct {
 	Record
-	Name   string  `json:"name"`
-	Scopes Strings `json:"scopes"`
+	Name   string          `json:"name"`
+	Scopes JSONList[Scope] `json:"scopes"`
 }
 
 // NewSecret returns the secret of a new token.

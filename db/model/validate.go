@@ -1,7 +1,6 @@
 package model
 
 import (
-	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -52,15 +51,4 @@ func CheckGiven(field, text string) error {
 		return Errorf(Invalid, "%s is required.", field)
 	}
 	return nil
-}
-
-func CheckOneOf[T ~string](field string, value T, allowed ...T) error {
-	if slices.Contains(allowed, value) {
-		return nil
-	}
-	names := make([]string, len(allowed))
-	for i, name := range allowed {
-		names[i] = string(name)
-	}
-	return Errorf(Invalid, "%s is %q, and must be one of %s.", field, value, strings.Join(names, ", "))
 }

@@ -1,6 +1,8 @@
 package model
 
 // WaitKind is what keeps a todo task from starting.
+//
+//agentco:enum
 type WaitKind string
 
 // What a task can wait for. Only with WaitSlot is it ready.
@@ -23,6 +25,6 @@ const (
 
 // Waiting says why a todo task, or the next step of its review or merge, has not started.
 type Waiting struct {
-	For  WaitKind `json:"for" enum:"assignee,company,agent_paused,blockers,subtasks,parent,rate_limit,budget,answer,plan,agent,folder,operation,slot"`
+	For  WaitKind `json:"for"`
 	Text string   `json:"text"`
 }

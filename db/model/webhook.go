@@ -5,21 +5,44 @@ import "slices"
 // Delivery is one notice on its way to one webhook.
 type Delivery struct {
 	Record
-	WebhookID string `json:"webhookId"`
-	Notice    Notice `json:"notice" db:"-"`
-	Status    string `json:"status" enum:"pending,delivered,failed"`
-	Attempts  int    `json:"attempts"`
-	NextAt    *Time  `json:"nextAt" format:"date-time" doc:"When it is tried next."`
-	Error     string `json:"error" doc:"Why its last attempt failed."`
-	Stored    string `json:"-" db:"notice"`
+	WebhookID string         `json:"webhookId"`
+	Notice    Notice         `json:"notice" db:"-"`
+	Status    DeliveryStatus `json:"status"`
+	Attempts  int            `json:"attempts"`
+	NextAt    *Time          `json:"nextAt" format:"date-time" doc:"When it is tried next."`
+	Error     string         `json:"error" doc:"Why its last attempt failed."`
+	Stored    string         `json:"-" db:"notice"`
 }
+
+// WebhookFormat says what the body of a webhook's request is.
+//
+//agentco:enum
+type WebhookFormat string
+
+// The formats.
+const (
+	WebhookJSON WebhookFormat = "json"
+	WebhookText WebhookFormat = "text"
+)
+
+// DeliveryStatus says whether a notice has reached its webhook.
+//
+//agentco:enum
+type DeliveryStatus string
+
+// The statuses of a delivery.
+const (
+	DeliveryPending   DeliveryStatus = "pending"
+	DeliveryDelivered DeliveryStatus = "delivered"
+	DeliveryFailed    DeliveryStatus = "failed"
+)
 
 // WebhookFields are the fields of a webhook that can be set.
 type WebhookFields struct {
 	URL    string               `json:"url" doc:"An http or https address that takes a POST. It is kept with the secrets, and is empty if those cannot be read."`
 	Name   string               `json:"name" doc:"By default the address's host."`
-	Events JSONList[NoticeType] `json:"events" enum:"needs_you,done" doc:"By default both."`
-	Format string               `json:"format" enum:"json,text" doc:"text sends only the words, as a service for phone notifications takes them."`
+	Events JSONList[NoticeType] `json:"events" except:"test" doc:"By default both."`
+	Format WebhookFormat        `json:"format" doc:"text sends only the words, as a service for phone notifications takes them."`
 	Paused bool                 `json:"paused" doc:"What happens meanwhile is never sent."`
 }
 
@@ -38,12 +61,12 @@ func (w *Webhook) Check() error {
 	slices.Sort(w.Events)
 	w.Events = slices.Compact(w.Events)
 	for _, event := range w.Events {
-		if err := CheckOneOf("events", event, NoticeNeedsYou, NoticeDone); err != nil {
+		if err := CheckEnum("events", event, NoticeTest); err != nil {
 			return err
 		}
 	}
 	if err := CheckName("name", &w.Name); err != nil {
 		return err
 	}
-	return CheckOneOf("format", w.Format, "json", "text")
+	return CheckEnum("format", w.Format)
 }

@@ -9,6 +9,8 @@ import (
 )
 
 // Isolation says how tasks share a workspace.
+//
+//agentco:enum
 type Isolation string
 
 // With IsolationShared one run at a time works in the folder itself, and with
@@ -19,6 +21,8 @@ const (
 )
 
 // MergeMethod says what a task's change becomes in its target's history.
+//
+//agentco:enum
 type MergeMethod string
 
 // MergeSquash makes one commit, MergeCommit a merge of the task's commits, and MergeRebase puts those in a line.
@@ -35,11 +39,11 @@ type WorkspaceFields struct {
 	RepoURL      string      `json:"repoUrl" doc:"A repository to clone into the folder."`
 	RepoRef      string      `json:"repoRef" doc:"The branch, tag or commit of repoUrl to check out."`
 	IsPrimary    bool        `json:"isPrimary" doc:"The company's primary workspace takes the tasks that name no other."`
-	Isolation    Isolation   `json:"isolation" enum:"shared,worktree" doc:"A folder that is not in git works as shared, whatever this says."`
+	Isolation    Isolation   `json:"isolation" doc:"A folder that is not in git works as shared, whatever this says."`
 	SetupCommand string      `json:"setupCommand" doc:"A shell command that is run once in each new worktree, or in a shared folder before its next task. Setting it takes the admin scope."`
 	CheckCommand string      `json:"checkCommand" doc:"A shell command that must pass before a task is done: on the merged result, or in a shared folder after the work. Setting it takes the admin scope."`
 	BaseBranch   string      `json:"baseBranch" doc:"The branch that tasks start from and are merged into. By default the one that is checked out when a task starts."`
-	MergeMethod  MergeMethod `json:"mergeMethod" enum:"squash,merge,rebase" doc:"squash, the default, lands a task as one commit. merge and rebase keep its own commits."`
+	MergeMethod  MergeMethod `json:"mergeMethod" doc:"squash, the default, lands a task as one commit. merge and rebase keep its own commits."`
 	CopyFiles    Strings     `json:"copyFiles" doc:"Untracked files, folders or patterns, such as .env, that are copied into each worktree and never committed."`
 }
 

@@ -43,10 +43,10 @@ func SaveRoutine(t *db.Tx, r model.Routine, edit model.Edit[model.RoutineFields]
 	if err := model.CheckName("title", &r.Title); err != nil {
 		return r, err
 	}
-	if err := model.CheckOneOf("status", r.Status, model.RoutineActive, model.RoutinePaused); err != nil {
+	if err := model.CheckEnum("status", r.Status); err != nil {
 		return r, err
 	}
-	if err := model.CheckOneOf("priority", r.Priority, model.PriorityUrgent, model.PriorityHigh, model.PriorityMedium, model.PriorityLow); err != nil {
+	if err := model.CheckEnum("priority", r.Priority); err != nil {
 		return r, err
 	}
 	if err := db.Agents.CheckRef(t, "assigneeAgentId", &r.AssigneeAgentID, r.CompanyID); err != nil {

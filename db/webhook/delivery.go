@@ -55,7 +55,7 @@ func queueFor(t *db.Tx, w model.Webhook, found model.Notices) error {
 }
 
 func queueDelivery(t *db.Tx, webhookID string, notice model.Notice) (id string, err error) {
-	if id, err = deliveries.Insert(t, sqlite.Columns{"webhook_id": webhookID, "notice": model.PayloadOf(notice), "status": "pending", "next_at": t.Now}); err != nil {
+	if id, err = deliveries.Insert(t, sqlite.Columns{"webhook_id": webhookID, "notice": model.PayloadOf(notice), "status": model.DeliveryPending, "next_at": t.Now}); err != nil {
 		return "", err
 	}
 	return id, t.Exec(`DELETE FROM deliveries WHERE webhook_id = ?1 AND seq <=
@@ -92,13 +92,13 @@ func (s *Store) NoteAttempt(ctx context.Context, d model.Delivery, failure strin
 		if w == nil {
 			return err
 		}
-		values := sqlite.Columns{"attempts": d.Attempts + 1, "error": failure, "status": "delivered", "next_at": nil}
+		values := sqlite.Columns{"attempts": d.Attempts + 1, "error": failure, "status": model.DeliveryDelivered, "next_at": nil}
 		text := "Webhook " + w.Name + " was told"
 		if failure != "" {
-			values["status"], text = "failed", "Webhook "+w.Name+" could not be told: "+failure
+			values["status"], text = model.DeliveryFailed, "Webhook "+w.Name+" could not be told: "+failure
 		}
 		if failure != "" && pause > 0 {
-			values.With("status", "pending").With("next_at", model.At(t.Now.Time().Add(pause)))
+			values.With("status", model.DeliveryPending).With("next_at", model.At(t.Now.Time().Add(pause)))
 		}
 		if err := deliveries.Update(t, d.ID, values); err != nil {
 			return err

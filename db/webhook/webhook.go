@@ -24,7 +24,7 @@ func (s *Store) Webhooks(ctx context.Context, page model.Page) (model.List[model
 // CreateWebhook stores a new webhook. stored is called with it before the commit, and can still fail the whole change.
 func (s *Store) CreateWebhook(ctx context.Context, edit model.Edit[model.WebhookFields], stored func(model.Webhook) error) (model.Webhook, error) {
 	return db.Writing(ctx, s.core, func(t *db.Tx) (model.Webhook, error) {
-		w, err := saveWebhook(t, model.Webhook{WebhookFields: model.WebhookFields{Events: model.JSONList[model.NoticeType]{model.NoticeNeedsYou, model.NoticeDone}, Format: "json"}}, edit)
+		w, err := saveWebhook(t, model.Webhook{WebhookFields: model.WebhookFields{Events: model.JSONList[model.NoticeType]{model.NoticeNeedsYou, model.NoticeDone}, Format: model.WebhookJSON}}, edit)
 		if err != nil {
 			return w, err
 		}

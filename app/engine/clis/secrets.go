@@ -12,7 +12,7 @@ import (
 // Secret is a named secret, without its value.
 type Secret struct {
 	model.Secret
-	Place secrets.Place `json:"place" enum:"keychain,file,missing" doc:"Where its value is. It is missing if the database came here without secrets.json."`
+	Place secrets.Place `json:"place" doc:"Where its value is. It is missing if the database came here without secrets.json."`
 }
 
 // MaxSecret is the length of the longest value, in bytes.

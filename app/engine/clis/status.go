@@ -16,6 +16,8 @@ import (
 )
 
 // Status says whether a connector can take a run.
+//
+//agentco:enum
 type Status string
 
 // The statuses of a connector.
@@ -29,7 +31,7 @@ const (
 // View is a connector with the state of its CLI.
 type View struct {
 	model.Connector
-	Status     Status   `json:"status" enum:"not_installed,auth_required,ready,rate_limited"`
+	Status     Status   `json:"status"`
 	Detail     string   `json:"detail" doc:"What is wrong with it, with the way out. It is empty if all is well."`
 	FixCommand string   `json:"fixCommand" doc:"The shell command that installs, finds or updates the CLI, or signs in, if that is what it lacks."`
 	Advice     string   `json:"advice" doc:"What to know besides fixCommand, such as that the CLI is too old. A connector that is ready may have some too."`

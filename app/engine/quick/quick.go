@@ -23,7 +23,7 @@ type Request struct {
 	AgentID     string              `json:"agentId,omitempty"`
 	ConnectorID string              `json:"connectorId,omitempty"`
 	Model       string              `json:"model,omitempty"`
-	Autonomy    connectors.Autonomy `json:"autonomy,omitempty" enum:"read_only,ask,auto" doc:"Picks or hires an agent with this autonomy. No agent is changed."`
+	Autonomy    connectors.Autonomy `json:"autonomy,omitempty" doc:"Picks or hires an agent with this autonomy. No agent is changed."`
 
 	ReviewerAgentID string            `json:"reviewerAgentId,omitempty" doc:"The task's reviewer. It does the work too only if agentId says so."`
 	Criteria        []model.Criterion `json:"criteria,omitempty" maxItems:"100" doc:"The task's criteria."`

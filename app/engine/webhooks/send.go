@@ -35,7 +35,7 @@ func pauseAfter(attempt int) time.Duration {
 
 func bodyOf(w model.Webhook, notice model.Notice) (body []byte, contentType string) {
 	text := notice.Title + "\n" + notice.Body
-	if w.Format == "text" {
+	if w.Format == model.WebhookText {
 		return []byte(text), "text/plain; charset=utf-8"
 	}
 	// Chat services show "text", and read these characters in it as links and mentions.

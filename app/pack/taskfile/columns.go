@@ -9,6 +9,8 @@ import (
 )
 
 // Field is what a column becomes.
+//
+//agentco:enum
 type Field string
 
 // The fields.

@@ -21,7 +21,7 @@ const (
 
 // Report says what an import would do, or did.
 type Report struct {
-	Format   Format       `json:"format" enum:"csv,json,markdown"`
+	Format   Format       `json:"format"`
 	Source   string       `json:"source" doc:"Jira, Linear, GitHub, Task Master, Agentco, front matter, or empty."`
 	Columns  []Column     `json:"columns"`
 	Values   []Value      `json:"values" doc:"At most 50 of each field, the unknown ones first."`
@@ -40,7 +40,7 @@ type Report struct {
 // Column is a column of the file, and what it becomes.
 type Column struct {
 	Name   string `json:"name"`
-	Field  Field  `json:"field" enum:"title,description,status,resolution,priority,assignee,reviewer,project,id,parent,blocked-by,blocks,comment,criterion,criterion-command,detail,ignore"`
+	Field  Field  `json:"field"`
 	Sample string `json:"sample" doc:"Its first value; empty if it has none."`
 }
 
@@ -59,8 +59,8 @@ type Row struct {
 	Key      string           `json:"key,omitempty" doc:"Set for a task that the company had, and after an import."`
 	New      bool             `json:"new"`
 	Title    string           `json:"title"`
-	Status   model.TaskStatus `json:"status" enum:"backlog,todo,in_review,blocked,done,cancelled"`
-	Priority model.Priority   `json:"priority" enum:"urgent,high,medium,low"`
+	Status   model.TaskStatus `json:"status" except:"in_progress"`
+	Priority model.Priority   `json:"priority"`
 	Assignee string           `json:"assignee,omitempty"`
 	Parent   string           `json:"parent,omitempty" doc:"Its parent's title."`
 }

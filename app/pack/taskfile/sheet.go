@@ -26,6 +26,8 @@ const (
 )
 
 // Format is a kind of file.
+//
+//agentco:enum
 type Format string
 
 // The formats. Markdown is only read.

@@ -4053,7 +4053,7 @@ export interface components {
             createdAt: string;
             id: string;
             name: string;
-            scopes: string[];
+            scopes: ("read" | "write" | "approve" | "admin")[];
             token: string;
             /** Format: date-time */
             updatedAt: string;
@@ -4758,8 +4758,11 @@ export interface components {
             operationId: string;
             /** @description Retention has removed its transcript and its checkpoints. */
             pruned: boolean;
-            /** @description Why it did not succeed: process_lost, lease_lost, app_away, time_limit, idle_limit, deadline, stop_requested, rate_limited, disk_full, budget_spent, approval_wait, agent_error, auth_required, session_lost, not_installed, folder_missing, start_failed or git_failed. */
-            reason: string | null;
+            /**
+             * @description Why it did not succeed.
+             * @enum {string|null}
+             */
+            reason: "process_lost" | "lease_lost" | "app_away" | "time_limit" | "idle_limit" | "deadline" | "stop_requested" | "rate_limited" | "disk_full" | "budget_spent" | "approval_wait" | "agent_error" | "auth_required" | "session_lost" | "not_installed" | "folder_missing" | "start_failed" | "git_failed" | null;
             /** @description The last text of a run that succeeded. */
             result: string;
             /** @description The rewind that took it back. Its transcript and handoff are hidden until that is undone. */
@@ -5244,7 +5247,7 @@ export interface components {
             createdAt: string;
             id: string;
             name: string;
-            scopes: string[];
+            scopes: ("read" | "write" | "approve" | "admin")[];
             /** Format: date-time */
             updatedAt: string;
         };
@@ -7750,7 +7753,7 @@ export interface operations {
                 /** @description Any of these, separated by commas. */
                 status?: ("backlog" | "todo" | "in_progress" | "in_review" | "blocked" | "done" | "cancelled")[];
                 /** @description Only the todo tasks that wait for any of these, separated by commas. */
-                waitingFor?: ("assignee" | "company" | "agent_paused" | "blockers" | "subtasks" | "rate_limit" | "budget" | "answer" | "plan" | "agent" | "folder" | "slot")[];
+                waitingFor?: ("assignee" | "company" | "agent_paused" | "blockers" | "subtasks" | "parent" | "rate_limit" | "budget" | "answer" | "plan" | "agent" | "folder" | "operation" | "slot")[];
                 /** @description An id, or none. */
                 assigneeAgentId?: string;
                 projectId?: string;
