@@ -3,7 +3,6 @@ package db
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/agentco/agentco/db/model"
@@ -28,39 +27,85 @@ func (t *Tx) enforceBudgets(sparedRunID string, ownerIDs ...string) error {
 	defer func(actor model.Actor) { t.Actor = actor }(t.Actor)
 	t.Actor = model.System
 	for _, l := range limits {
-		justSpent, err := t.mark(l)
+		facts, err := t.budgetFacts(l, asked)
 		if err != nil {
 			return err
 		}
-		if err := t.keepAsking(l, asked, justSpent); err != nil {
+		if err := t.applyBudget(facts, sparedRunID); err != nil {
 			return err
-		}
-		if justSpent {
-			if err := t.stopRunsUnder(l, sparedRunID); err != nil {
-				return err
-			}
 		}
 	}
 	return nil
 }
 
-// mark announces a limit's warning or that it is spent, unless that has been
-// done. A limit that was lifted can be spent anew, but warns only once.
-func (t *Tx) mark(l model.BudgetLimit) (justSpent bool, err error) {
-	if err := t.Exec("DELETE FROM budget_marks WHERE owner_id = ? AND unit = ? AND state = 'spent' AND NOT (? AND period = ? AND amount = ?)",
-		l.OwnerID, l.Unit, l.State == model.BudgetSpent, l.Period, model.OrZero(l.Limit)); err != nil || l.State == model.BudgetNone || l.State == model.BudgetOK {
-		return false, err
+// budgetFacts reads how a limit stands. pending are its company's open approvals of raises.
+func (t *Tx) budgetFacts(l model.BudgetLimit, pending []model.Approval) (model.BudgetFacts, error) {
+	facts := model.BudgetFacts{Limit: l}
+	for _, a := range pending {
+		if a.SubjectID == l.OwnerID && model.RaiseOf(a).Unit == l.Unit {
+			facts.Asked = &a
+			break
+		}
 	}
-	fresh, err := sqlite.Scalar[bool](t, `INSERT INTO budget_marks VALUES (?, ?, ?, ?, ?, ?, (SELECT seq FROM sqlite_sequence WHERE name = 'events'))
-		ON CONFLICT DO NOTHING RETURNING 1`, l.OwnerID, l.Unit, l.Period, l.Limit, l.State, l.CompanyID)
-	if !fresh {
-		return false, err
+	var err error
+	if l.State == model.BudgetWarning || l.State == model.BudgetSpent {
+		facts.Announced, err = sqlite.Scalar[bool](t, "SELECT 1 FROM budget_marks WHERE (owner_id, unit, period, amount, state) = (?, ?, ?, ?, ?)",
+			l.OwnerID, l.Unit, l.Period, l.Limit, l.State)
+		if err != nil {
+			return facts, err
+		}
+	}
+	// Only a request for a raise depends on it, and a large tree of tasks takes a while.
+	if l.Scope == model.BudgetOfTask && (facts.Asked != nil || l.State == model.BudgetSpent && !facts.Announced) {
+		open, err := t.hasOpenWork(l.OwnerID)
+		facts.WorkClosed = !open
+		return facts, err
+	}
+	return facts, nil
+}
+
+// applyBudget does what model.DecideBudget says.
+func (t *Tx) applyBudget(facts model.BudgetFacts, sparedRunID string) error {
+	l, outcome := facts.Limit, model.DecideBudget(facts)
+	// A limit that was lifted can be spent anew, so its mark goes. That of a warning stays.
+	if err := t.Exec("DELETE FROM budget_marks WHERE owner_id = ? AND unit = ? AND state = 'spent' AND NOT (? AND period = ? AND amount = ?)",
+		l.OwnerID, l.Unit, l.State == model.BudgetSpent, l.Period, model.OrZero(l.Limit)); err != nil {
+		return err
+	}
+	if outcome.Announce != "" {
+		if err := t.announceBudget(l); err != nil {
+			return err
+		}
+	}
+	if outcome.Withdraw {
+		if err := t.withdrawApprovals("r.id = ?", facts.Asked.ID); err != nil {
+			return err
+		}
+	}
+	if outcome.AskRaise {
+		body := "It is spent: " + l.FiguresInWords() + ". No run starts under it. Approving resumes the tasks that it stopped."
+		request := model.Approval{CompanyID: l.CompanyID, Kind: model.ApprovalBudget, TaskID: l.TaskID(), Body: body}
+		if _, err := t.askRaise(l, request, l.ProposedLimit()); err != nil {
+			return err
+		}
+	}
+	if outcome.StopRuns {
+		return t.stopRunsUnder(l, sparedRunID)
+	}
+	return nil
+}
+
+// announceBudget writes the event of a limit's warning or that it is spent, and the mark that keeps it from being written again.
+func (t *Tx) announceBudget(l model.BudgetLimit) error {
+	if err := t.Exec("INSERT INTO budget_marks VALUES (?, ?, ?, ?, ?, ?, (SELECT seq FROM sqlite_sequence WHERE name = 'events'))",
+		l.OwnerID, l.Unit, l.Period, l.Limit, l.State, l.CompanyID); err != nil {
+		return err
 	}
 	about := model.Event{CompanyID: &l.CompanyID, TaskID: l.TaskID(), Data: model.PayloadOf(l.Details(0))}
 	if l.State == model.BudgetWarning {
-		return false, t.Announce("budget", l.OwnerID, "warned", fmt.Sprintf("The %s is %d%% used (%s)", l.Label(), *l.Percent, l.FiguresInWords()), about)
+		return t.Announce("budget", l.OwnerID, "warned", fmt.Sprintf("The %s is %d%% used (%s)", l.Label(), *l.Percent, l.FiguresInWords()), about)
 	}
-	return true, t.Announce("budget", l.OwnerID, "spent", "The "+l.SpentInWords(), about)
+	return t.Announce("budget", l.OwnerID, "spent", "The "+l.SpentInWords(), about)
 }
 
 func (t *Tx) covers(l model.BudgetLimit, run model.Run) (bool, error) {
@@ -166,16 +211,9 @@ func (s *Store) Allowance(ctx context.Context, run model.Run) (model.Allowance, 
 		if err != nil {
 			return a, err
 		}
-		for _, l := range limits {
-			switch left := math.Round((*l.Limit-l.Spent)*1e6) / 1e6; {
-			case l.State == model.BudgetSpent:
-				a.Spent = fmt.Sprintf("The %s.", l.SpentInWords())
-				return a, nil
-			case l.Unit == model.UnitUSD && (a.USD == nil || left < *a.USD):
-				a.USD = &left
-			case l.Unit == model.UnitTokens && (a.Tokens == nil || int64(left) < *a.Tokens):
-				a.Tokens = new(int64(left))
-			}
+		a = model.AllowanceUnder(limits)
+		if a.Spent != "" {
+			return a, nil
 		}
 		known, err := t.allPrices()
 		a.Price = model.PriceFor(known, run.ConnectorID, run.Model)

@@ -17,40 +17,6 @@ func (t *Tx) askRaise(l model.BudgetLimit, a model.Approval, proposed float64) (
 	return t.requestApproval(a)
 }
 
-// keepAsking keeps one approval open for a spent limit until that is answered,
-// and withdraws one that the figures have overtaken.
-func (t *Tx) keepAsking(l model.BudgetLimit, pending []model.Approval, justSpent bool) (err error) {
-	i := slices.IndexFunc(pending, func(a model.Approval) bool { return a.SubjectID == l.OwnerID && model.RaiseOf(a).Unit == l.Unit })
-	if i < 0 && !justSpent {
-		return nil
-	}
-	needed := l.Limit != nil
-	if needed && l.Scope == model.BudgetOfTask {
-		if needed, err = t.hasOpenWork(l.OwnerID); err != nil {
-			return err
-		}
-	}
-	if i >= 0 {
-		a, asked := pending[i], model.RaiseOf(pending[i])
-		// An agent's request stands below the limit too. Agentco's own is about one limit that is spent.
-		stands := a.RunID != nil || (l.State == model.BudgetSpent && asked.Limit == *l.Limit)
-		if needed && stands && asked.Period == l.Period && asked.Proposed > max(*l.Limit, l.Spent) {
-			return nil
-		}
-		if err := t.withdrawApprovals("r.id = ?", a.ID); err != nil {
-			return err
-		}
-	}
-	if !needed || l.State != model.BudgetSpent {
-		return nil
-	}
-	_, err = t.askRaise(l, model.Approval{
-		CompanyID: l.CompanyID, Kind: model.ApprovalBudget, TaskID: l.TaskID(),
-		Body: "It is spent: " + l.FiguresInWords() + ". No run starts under it. Approving resumes the tasks that it stopped.",
-	}, l.ProposedLimit())
-	return err
-}
-
 // hasOpenWork reports whether a task, or one that its budget covers, is open.
 func (t *Tx) hasOpenWork(taskID string) (bool, error) {
 	return sqlite.Scalar[bool](t, `WITH RECURSIVE down (id) AS (SELECT ?

@@ -12,7 +12,7 @@ import (
 
 // wakeIsReady is the SQL for "nothing but a folder keeps wake r from its run".
 var wakeIsReady = `r.run_id IS NULL AND r.held_by IS NULL
-	AND (SELECT CASE ` + agentWaits + ` END FROM agents a WHERE a.id = r.agent_id) IS NULL
+	AND (SELECT ` + agentWait + ` FROM agents a WHERE a.id = r.agent_id) IS NULL
 	AND NOT EXISTS (SELECT 1 FROM leases WHERE resource = 'task:' || r.task_id)
 	AND NOT EXISTS (SELECT 1 FROM (SELECT coalesce(r.task_id, r.charged_task_id) AS id) wanted JOIN tasks r ON r.id = wanted.id WHERE ` + taskOverBudget + `)`
 

@@ -96,7 +96,7 @@ func (t *Tx) wakeForPerson(w model.Wake, name string) error {
 	if err := t.Wake(w); err != nil || w.ChannelID == nil {
 		return err
 	}
-	kind, err := sqlite.Scalar[model.WaitKind](t, "SELECT CASE "+agentWaits+" ELSE 'agent' END FROM agents a WHERE a.id = ?", w.AgentID)
+	kind, err := sqlite.Scalar[model.WaitKind](t, "SELECT coalesce("+agentWait+", 'agent') FROM agents a WHERE a.id = ?", w.AgentID)
 	if err != nil || kind == model.WaitAgent || kind == model.WaitRateLimit {
 		return err
 	}
@@ -153,8 +153,8 @@ func (t *Tx) applyConversationAnswer(a model.Approval) error {
 
 // ManagerAt is the SQL for the id of the manager that looks at blocked task r, or will
 // once it is free. One that a pause, a budget or a rate limit holds back does not keep it from the person.
-const ManagerAt = `(SELECT a.id FROM wakes due JOIN agents a ON a.id = due.agent_id WHERE due.task_id = r.id AND due.cause = 'blocked'
-	AND (due.run_id IS NOT NULL OR CASE ` + agentWaits + ` ELSE 'agent' END = 'agent' AND NOT ` + taskOverBudget + `))`
+var ManagerAt = `(SELECT a.id FROM wakes due JOIN agents a ON a.id = due.agent_id WHERE due.task_id = r.id AND due.cause = 'blocked'
+	AND (due.run_id IS NOT NULL OR coalesce(` + agentWait + `, 'agent') = 'agent' AND NOT ` + taskOverBudget + `))`
 
 // escalate gives a blocked task to its agent's manager, if there is one who could look at it.
 // One that came over A2A is its caller's to send again.

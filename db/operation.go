@@ -83,3 +83,12 @@ func (t *Tx) CloseOperation(op *model.Operation, status model.OperationStatus, d
 	}
 	return t.moveOperation(op, sqlite.Columns{"status": status, "detail": detail, "in_job": false})
 }
+
+func (t *Tx) operationAndTask(id string) (model.Operation, model.Task, error) {
+	op, err := Operations.Get(t, id)
+	if err != nil {
+		return op, model.Task{}, err
+	}
+	task, err := Tasks.Get(t, op.TaskID)
+	return op, task, err
+}

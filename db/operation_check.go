@@ -34,8 +34,8 @@ func (t *Tx) checkPassed(op *model.Operation, task model.Task) error {
 }
 
 // checkFailed returns work in a shared folder to its agent, with details of the failure.
-func (t *Tx) checkFailed(op *model.Operation, task model.Task, details string) error {
-	why := task.Key + " is not done: the workspace's check command fails."
+func (t *Tx) checkFailed(op *model.Operation, task model.Task, cause, details string) error {
+	why := task.Key + " is not done: " + cause + "."
 	if err := t.CloseOperation(op, model.OperationFailed, why); err != nil {
 		return err
 	}

@@ -85,30 +85,32 @@ func (t *Tx) allPassedReview(commits model.Strings, parent model.Task) (bool, er
 	return len(parts) == len(commits), err
 }
 
-// decideUnasked accepts reviewed work or sends it back, where that needs no person: in a
-// company that says so, and for a subtask that only goes into its parent's branch. op has ended.
+// decideUnasked applies model.DecideAfterReview. op has ended.
 func (t *Tx) decideUnasked(op *model.Operation, task model.Task, review model.Review) error {
-	// If more work is to come, this verdict says nothing of that.
-	if queued, err := t.hasOpenOperation(task.ID); queued || err != nil {
+	queued, err := t.hasOpenOperation(task.ID)
+	if err != nil {
 		return err
 	}
 	company, err := Companies.Get(t, task.CompanyID)
 	if err != nil {
 		return err
 	}
-	worktree, err := worktrees.Optional(t, &task.ID)
-	isPart := task.Branch != nil && model.OrZero(worktree).IntoParent
-	switch {
-	case err != nil:
-		return err
-	case task.Branch != nil && worktree.ParentID != nil && !isPart && review.Status != model.ReviewFailed:
-		// Its parent has been closed, so no review of the whole would follow. That is for the person.
-	case review.Status == model.ReviewFailed && (company.AutoSendBack || isPart) && task.Rounds < company.MaxRounds:
-		return t.returnToAgent(task, op, review.Failures(task))
-	case review.Status == model.ReviewPassed && company.AutoAccept, review.Status != model.ReviewFailed && isPart:
-		return t.acceptUnasked(task, op.Deadline)
+	facts := model.ReviewFacts{Company: company, Result: review.Status, Rounds: task.Rounds, MoreQueued: queued}
+	if task.Branch != nil {
+		worktree, err := worktrees.Get(t, task.ID)
+		if err != nil {
+			return err
+		}
+		facts.HasParentBranch, facts.ParentOpen = worktree.ParentID != nil, worktree.IntoParent
 	}
-	return nil
+	switch model.DecideAfterReview(facts) {
+	case model.SendWorkBack:
+		return t.returnToAgent(task, op, review.Failures(task))
+	case model.AcceptWork:
+		return t.acceptUnasked(task, op.Deadline)
+	default:
+		return nil
+	}
 }
 
 // returnToAgent sends a task back with no person deciding so, which counts as a

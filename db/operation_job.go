@@ -1,6 +1,7 @@
 package db
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/agentco/agentco/db/model"
@@ -10,8 +11,11 @@ import (
 // BeginJob gives an operation what it needs for a stage that the app does itself.
 func (s *Store) BeginJob(ctx context.Context, operationID string) error {
 	return s.Write(ctx, func(t *Tx) error {
-		op, _, _, err := t.takeStage(operationID, operationID, true)
+		op, task, err := t.operationAndTask(operationID)
 		if err != nil {
+			return err
+		}
+		if _, err := t.takeStage(op, task, op.ID); err != nil {
 			return err
 		}
 		return t.moveOperation(&op, sqlite.Columns{"in_job": true})
@@ -46,6 +50,14 @@ func (s *Store) endJob(ctx context.Context, operationID string, next func(*Tx, *
 			return t.CloseOperation(op, op.StopReason.OperationStatus(), op.Detail)
 		}
 		return next(t, op, task)
+	})
+}
+
+// FinishJob ends a job that went well, and moves its operation to the next stage.
+// mergeCommit, if set, becomes the commit that the target is to move to.
+func (s *Store) FinishJob(ctx context.Context, operationID, mergeCommit string) error {
+	return s.endJob(ctx, operationID, func(t *Tx, op *model.Operation, task model.Task) error {
+		return t.nextStage(op, task, sqlite.Columns{"merge_commit": cmp.Or(mergeCommit, op.MergeCommit), "rollback_run_id": nil})
 	})
 }
 

@@ -48,40 +48,11 @@ func (t *Tx) finishMerge(op *model.Operation, task model.Task) error {
 // MergePrepared ends StageMerge with a draft of the merged result. hasHooks says that commit hooks must pass on it.
 func (s *Store) MergePrepared(ctx context.Context, operationID, onto, draft string, hasHooks bool) error {
 	return s.endJob(ctx, operationID, func(t *Tx, op *model.Operation, task model.Task) error {
-		site, err := t.siteOf(*op)
-		if err != nil {
-			return err
-		}
 		if onto == draft && op.Kind == model.KindRevert {
 			return t.CloseOperation(op, model.OperationFailed, fmt.Sprintf("%s was not reverted: %s no longer has its changes.", task.Key, model.OrZero(task.Target)))
 		}
-		stage := model.StageLand
-		if onto != draft {
-			stage = stageAfter(model.StageMerge, site.workspace, hasHooks)
-		}
-		return t.moveOperation(op, sqlite.Columns{"stage": stage, "merge_onto": onto, "merge_commit": draft, "has_hooks": hasHooks})
-	})
-}
-
-// stageAfter returns the stage of a merge that follows one which has ended well.
-func stageAfter(done model.Stage, w model.Workspace, hasHooks bool) model.Stage {
-	hasCheck := w.CheckCommand != ""
-	switch {
-	case done == model.StageMerge && w.SetupCommand != "" && (hasHooks || hasCheck):
-		return model.StageSetup
-	case (done == model.StageMerge || done == model.StageSetup) && hasHooks:
-		return model.StageHooks
-	case done != model.StageCheck && hasCheck:
-		return model.StageCheck
-	default:
-		return model.StageCommit
-	}
-}
-
-// MergeCommitted ends StageCommit with the commit that the target is to move to.
-func (s *Store) MergeCommitted(ctx context.Context, operationID, commit string) error {
-	return s.endJob(ctx, operationID, func(t *Tx, op *model.Operation, _ model.Task) error {
-		return t.moveOperation(op, sqlite.Columns{"stage": model.StageLand, "merge_commit": commit})
+		op.MergeOnto, op.MergeCommit, op.HasHooks = onto, draft, hasHooks
+		return t.nextStage(op, task, sqlite.Columns{"merge_onto": onto, "merge_commit": draft, "has_hooks": hasHooks})
 	})
 }
 

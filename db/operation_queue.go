@@ -137,10 +137,7 @@ func (t *Tx) AdvanceQueue(taskID string) error {
 }
 
 func (t *Tx) beginWork(op *model.Operation, task model.Task) error {
-	stage := model.StageWork
-	if op.RollbackRunID != nil {
-		stage = model.StageRollback
-	}
+	stage := model.StageAfter(model.RouteWork, model.StageQueued, model.StageFacts{ReplacesRun: op.RollbackRunID != nil})
 	if err := t.addComment(task, op.RequestedBy, op.Message); err != nil {
 		return err
 	}

@@ -83,7 +83,7 @@ func (t *Tx) beginReview(op *model.Operation, task model.Task) error {
 	if err != nil {
 		return err
 	}
-	if unchecked {
+	if model.StageAfter(model.RouteReview, "", model.StageFacts{Unchecked: unchecked}) == model.StageCheck {
 		return t.moveOperation(op, sqlite.Columns{"stage": model.StageCheck})
 	}
 	if op.Stage == model.StageCheck {
@@ -100,44 +100,28 @@ func (t *Tx) beginReview(op *model.Operation, task model.Task) error {
 	if err != nil {
 		return err
 	}
-	return t.advanceReview(op, task, review)
+	return t.advanceReview(op, task, review, "")
 }
 
-// advanceReview moves an operation to the next step that its review needs, or concludes it.
-func (t *Tx) advanceReview(op *model.Operation, task model.Task, review model.Review) error {
+// advanceReview moves an operation to the stage of its stored review that follows done, or
+// concludes the review. With an empty done it looks for the first stage that is needed.
+func (t *Tx) advanceReview(op *model.Operation, task model.Task, review model.Review, done model.Stage) error {
 	if review.Outdated {
 		return t.restartReview(op, task, review)
 	}
-	stage := model.StageCriteria
-	if len(review.Pending(true)) == 0 {
-		judges, err := t.hasReviewer(task)
-		if err != nil {
-			return err
-		}
-		if stage = model.StageReview; len(review.Pending(false)) == 0 || !judges {
-			return t.concludeReview(op, task, review)
-		}
+	facts, err := t.stageFacts(*op, task)
+	if err != nil {
+		return err
 	}
-	// A reviewer only reads, so only commands need the set-up.
-	if stage == model.StageCriteria && !op.SetUp {
-		site, err := t.siteOf(*op)
-		if err != nil {
-			return err
-		}
-		if site.checkout != "" && site.workspace.SetupCommand != "" {
-			stage = model.StageSetup
-		}
+	next := model.StageAfter(model.RouteReview, done, facts)
+	if next == "" {
+		return t.concludeReview(op, task, review)
 	}
-	return t.moveOperation(op, sqlite.Columns{"stage": stage})
+	return t.moveOperation(op, sqlite.Columns{"stage": next})
 }
 
 func (t *Tx) concludeReview(op *model.Operation, task model.Task, review model.Review) error {
-	switch review.Status = model.ReviewPassed; {
-	case review.Failures(task) != "":
-		review.Status = model.ReviewFailed
-	case len(review.Pending(false)) > 0:
-		review.Status = model.ReviewUndecided
-	}
+	review.Status = review.Result(task)
 	if review.Status == model.ReviewUndecided && task.ReviewerAgentID != nil {
 		if err := t.addComment(task, model.System, "The reviewer of "+task.Key+" has worked on it, and no agent reviews its own work. So its sentences were not judged."); err != nil {
 			return err

@@ -25,7 +25,7 @@ func (t *Tx) outdateReviews(task model.Task) error {
 	if err != nil || review == nil || review.Status != model.ReviewRunning || op.RunID != nil {
 		return err
 	}
-	if err := t.advanceReview(op, task, *review); err != nil {
+	if err := t.advanceReview(op, task, *review, ""); err != nil {
 		return err
 	}
 	return t.AdvanceQueue(task.ID)
@@ -50,5 +50,5 @@ func (t *Tx) restartReview(op *model.Operation, task model.Task, review model.Re
 	if err != nil {
 		return err
 	}
-	return t.advanceReview(op, task, review)
+	return t.advanceReview(op, task, review, "")
 }

@@ -54,14 +54,13 @@ func (t *Tx) siteOf(op model.Operation) (at site, err error) {
 	return at, err
 }
 
-// locksOf returns the resources that the next step of an operation needs.
+// locksOf returns the resources that the stage of an operation needs.
 func locksOf(op model.Operation, at site) []string {
 	task := taskResource(op.TaskID)
-	switch op.Stage {
-	case model.StageMerge, model.StageCommit:
+	switch op.Rule().Lock {
+	case model.LockRepository:
 		return []string{repositoryResource(at.origin), task}
-	case model.StageLand:
-		// Landing writes the whole work tree, also where the workspace is only a part of it.
+	case model.LockWorkTree:
 		return []string{folderResource(cmp.Or(RepositoryOf(at.origin), at.origin)), task}
 	default:
 		return []string{folderResource(at.folder), task}

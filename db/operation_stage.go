@@ -8,18 +8,55 @@ import (
 	"github.com/agentco/agentco/db/sqlite"
 )
 
-// stageWait says what keeps the next step of an operation from starting, or returns nil.
+// This file starts the stages of model.Stages that come after the work, and moves an operation from one to the next.
+
+// stageFacts reads what decides the next stage of an operation.
+func (t *Tx) stageFacts(op model.Operation, task model.Task) (model.StageFacts, error) {
+	facts := model.StageFacts{ReplacesRun: op.RollbackRunID != nil, ChangesTarget: op.MergeOnto != op.MergeCommit, HasHooks: op.HasHooks}
+	at, err := t.siteOf(op)
+	if err != nil {
+		return facts, err
+	}
+	facts.Workspace, facts.FreshFolder = at.workspace, at.checkout != "" && !op.SetUp
+	review, err := t.reviewOf(op.ID)
+	if err != nil {
+		return facts, err
+	}
+	if review == nil {
+		return facts, nil
+	}
+	if commands := review.Pending(true); len(commands) > 0 {
+		facts.NextCriterion = commands[0].Command
+	}
+	facts.SentencesPending = len(review.Pending(false)) > 0
+	facts.HasReviewer, err = t.hasReviewer(task)
+	return facts, err
+}
+
+// nextStage moves an operation on from a stage that has ended well, and sets the other columns in values.
+func (t *Tx) nextStage(op *model.Operation, task model.Task, values sqlite.Columns) error {
+	facts, err := t.stageFacts(*op, task)
+	if err != nil {
+		return err
+	}
+	return t.moveOperation(op, values.With("stage", model.StageAfter(op.Rule().Route, op.Stage, facts)))
+}
+
+// stageWait says what keeps the stage of an operation from starting. It returns nil if nothing does.
 func (t *Tx) stageWait(op model.Operation, task model.Task) (*model.Waiting, error) {
-	if op.RunID != nil || op.InJob || op.Stage == model.StageQueued || op.Stage == model.StageWork {
+	rule := op.Rule()
+	if op.RunID != nil || op.InJob || !rule.StartsByItself() {
 		return nil, nil //nolint:nilnil // It does not wait.
 	}
-	if status, err := sqlite.Scalar[model.CompanyStatus](t, "SELECT status FROM companies WHERE id = ?", op.CompanyID); err != nil {
+	status, err := sqlite.Scalar[model.CompanyStatus](t, "SELECT status FROM companies WHERE id = ?", op.CompanyID)
+	if err != nil {
 		return nil, err
-	} else if status != model.CompanyActive && !op.Stage.IsJob() {
+	}
+	if status != model.CompanyActive && rule.Doer != model.ByApp {
 		return t.explainWait(model.WaitCompany, task, nil)
 	}
-	if op.Stage == model.StageReview && task.ReviewerAgentID != nil {
-		kind, err := sqlite.Scalar[model.WaitKind](t, "SELECT CASE "+agentWaits+" WHEN "+taskOverBudget+" THEN 'budget' ELSE '' END FROM agents a, tasks r WHERE a.id = ? AND r.id = ?",
+	if rule.Doer == model.ByReviewer && task.ReviewerAgentID != nil {
+		kind, err := sqlite.Scalar[model.WaitKind](t, "SELECT coalesce("+agentWait+", iif("+taskOverBudget+", 'budget', '')) FROM agents a, tasks r WHERE a.id = ? AND r.id = ?",
 			task.ReviewerAgentID, task.ID)
 		if err != nil {
 			return nil, err
@@ -28,20 +65,28 @@ func (t *Tx) stageWait(op model.Operation, task model.Task) (*model.Waiting, err
 			return t.explainWait(kind, task, task.ReviewerAgentID)
 		}
 	}
+	return t.lockWait(op)
+}
+
+// lockWait names who holds a lock that the stage of an operation needs. It returns nil if nobody does.
+func (t *Tx) lockWait(op model.Operation) (*model.Waiting, error) {
 	at, err := t.stageSite(op)
 	if err != nil {
 		return nil, err
 	}
 	for _, resource := range locksOf(op, at) {
 		label, held, err := sqlite.First[string](t, "SELECT label FROM leases l WHERE holder <> ?2 AND "+overlaps("?1"), resource, op.ID)
-		if held || err != nil {
-			return &model.Waiting{For: model.WaitFolder, Text: "It waits for " + label + "."}, err
+		if err != nil {
+			return nil, err
+		}
+		if held {
+			return &model.Waiting{For: model.WaitFolder, Text: "It waits for " + label + "."}, nil
 		}
 	}
 	return nil, nil //nolint:nilnil // It does not wait.
 }
 
-// waitOf is stepWait for a task that has just been read, which mostly has the answer.
+// waitOf is stageWait for a task that has just been read. That has asked the same of its active operation.
 func (t *Tx) waitOf(op model.Operation, task model.Task) (*model.Waiting, error) {
 	if task.WaitsFor == "" && task.CheckoutRunID == nil && model.OrZero(task.OperationID) == op.ID {
 		return task.Waiting, nil
@@ -49,14 +94,24 @@ func (t *Tx) waitOf(op model.Operation, task model.Task) (*model.Waiting, error)
 	return t.stageWait(op, task)
 }
 
-// ReadyStages returns the operations whose next step could start now, oldest first,
+// ReadyStages returns the operations whose stage could start now, oldest first,
 // and those whose job has begun.
 func (s *Store) ReadyStages(ctx context.Context) ([]model.Operation, error) {
+	var stages model.JSONList[model.Stage]
+	for _, rule := range model.Stages {
+		if rule.StartsByItself() {
+			stages = append(stages, rule.Stage)
+		}
+	}
 	return Reading(ctx, s, func(t *Tx) (ready []model.Operation, err error) {
+		// The reviews that wait for a busy reviewer can be many, so the query leaves them out.
 		open, err := Operations.Where(t, `r.seq IN (SELECT seq FROM operations INDEXED BY operations_open WHERE `+IsOpenOperation+`
-			AND stage IN ('rollback', 'setup', 'criteria', 'review', 'merge', 'hooks', 'check', 'commit', 'land')) AND run_id IS NULL
+			AND stage IN (SELECT value FROM json_each(?))) AND run_id IS NULL
 			AND NOT EXISTS (SELECT 1 FROM tasks k JOIN agents a ON a.id = k.reviewer_agent_id
-				WHERE r.stage = 'review' AND k.id = r.task_id AND CASE `+agentWaits+` END IS NOT NULL) ORDER BY r.seq`)
+				WHERE r.stage = 'review' AND k.id = r.task_id AND `+agentWait+` IS NOT NULL) ORDER BY r.seq`, stages)
+		if err != nil {
+			return nil, err
+		}
 		for _, op := range open {
 			task, err := Tasks.Get(t, op.TaskID)
 			if err != nil {
@@ -70,90 +125,87 @@ func (s *Store) ReadyStages(ctx context.Context) ([]model.Operation, error) {
 				ready = append(ready, op)
 			}
 		}
-		return ready, err
+		return ready, nil
 	})
 }
 
-func (t *Tx) operationAndTask(id string) (op model.Operation, task model.Task, err error) {
-	if op, err = Operations.Get(t, id); err == nil {
-		task, err = Tasks.Get(t, op.TaskID)
-	}
-	return op, task, err
-}
-
-// takeStage checks that the next step of an operation can start, and gives holder what it needs.
-func (t *Tx) takeStage(operationID, holder string, job bool) (op model.Operation, task model.Task, at site, err error) {
-	if op, task, err = t.operationAndTask(operationID); err != nil {
-		return op, task, at, err
-	}
+// takeStage checks that the stage of an operation can start, and gives holder its locks.
+func (t *Tx) takeStage(op model.Operation, task model.Task, holder string) (site, error) {
 	if op.Status != model.OperationRunning || op.IsOverdue(t.Now) {
-		return op, task, at, model.Errorf(model.Stale, "The operation on %s has ended, or its deadline has passed.", task.Key)
+		return site{}, model.Errorf(model.Stale, "The operation on %s has ended, or its deadline has passed.", task.Key)
 	}
-	switch wait, err := t.waitOf(op, task); {
-	case err != nil:
-		return op, task, at, err
-	case wait != nil || op.RunID != nil || op.InJob || op.Stage.IsJob() != job || op.Stage == model.StageQueued || op.Stage == model.StageWork:
-		return op, task, at, model.Errorf(model.Busy, "The operation on %s cannot take that step now.", task.Key)
+	wait, err := t.waitOf(op, task)
+	if err != nil {
+		return site{}, err
 	}
-	if at, err = t.stageSite(op); err != nil {
-		return op, task, at, err
+	// An operation holds the locks of a job itself, and a run holds its own.
+	isJob, rule := holder == op.ID, op.Rule()
+	if wait != nil || op.RunID != nil || op.InJob || !rule.StartsByItself() || isJob != (rule.Doer == model.ByApp) {
+		return site{}, model.Errorf(model.Busy, "The operation on %s cannot take that step now.", task.Key)
+	}
+	at, err := t.stageSite(op)
+	if err != nil {
+		return site{}, err
 	}
 	for _, resource := range locksOf(op, at) {
 		if err := t.takeOver(resource, op.ID, holder, op.LeaseLabel()); err != nil {
-			return op, task, at, err
+			return site{}, err
 		}
 	}
-	return op, task, at, nil
+	return at, nil
 }
 
-// ClaimStage stores the queued run of an operation's next step, as Claim does for
-// its work. It returns nil if the step turns out to need no run.
+// ClaimStage stores the queued run of an operation's stage, as Claim does for
+// its work. It returns nil if the stage turns out to need no run.
 func (s *Store) ClaimStage(ctx context.Context, operationID string, claim Claim) (*model.Run, error) {
 	return Writing(ctx, s, func(t *Tx) (*model.Run, error) {
-		id := sqlite.NewID()
-		op, task, at, err := t.takeStage(operationID, id, false)
+		op, task, err := t.operationAndTask(operationID)
 		if err != nil {
 			return nil, err
 		}
-		review, err := t.reviewOf(op.ID)
+		runID := sqlite.NewID()
+		at, err := t.takeStage(op, task, runID)
+		if err != nil {
+			return nil, err
+		}
+		facts, err := t.stageFacts(op, task)
 		if err != nil {
 			return nil, err
 		}
 		values := sqlite.Columns{"workspace_id": model.OrNil(at.workspace.ID), "folder": at.folder, "origin": at.origin, "store": at.store, "checkout": at.checkout}
-		switch op.Stage {
-		case model.StageSetup:
-			commandRun(values, model.StepSetup, at.workspace.SetupCommand)
-		case model.StageCheck:
-			commandRun(values, model.StepCheck, at.workspace.CheckCommand)
-		case model.StageHooks:
-			commandRun(values, model.StepHooks, "git "+model.HooksAlias)
-		case model.StageCriteria:
-			commandRun(values, model.StepCriterion, review.Pending(true)[0].Command)
+		rule := op.Rule()
+		switch {
+		case rule.Doer == model.ByCommand:
+			commandRun(values, rule.Step, rule.Command(facts))
+		case facts.HasReviewer:
+			if _, _, err := t.agentRun(values, rule.Step, *task.ReviewerAgentID); err != nil {
+				return nil, err
+			}
 		default:
-			if judges, err := t.hasReviewer(task); err != nil {
-				return nil, err
-			} else if !judges {
-				if err := t.release(id); err != nil {
-					return nil, err
-				}
-				if err := t.concludeReview(&op, task, *review); err != nil {
-					return nil, err
-				}
-				return nil, t.AdvanceQueue(task.ID)
-			}
-			if _, _, err := t.agentRun(values, model.StepReview, *task.ReviewerAgentID); err != nil {
-				return nil, err
-			}
+			return nil, t.concludeWithoutReviewer(&op, task, runID)
 		}
-		run, err := t.insertRun(id, op, claim, values)
+		run, err := t.insertRun(runID, op, claim, values)
 		return &run, err
 	})
 }
 
+// concludeWithoutReviewer ends a review whose task has lost its reviewer while it waited, and frees the locks of holder.
+func (t *Tx) concludeWithoutReviewer(op *model.Operation, task model.Task, holder string) error {
+	if err := t.release(holder); err != nil {
+		return err
+	}
+	review, err := t.reviewOf(op.ID)
+	if err != nil {
+		return err
+	}
+	if err := t.concludeReview(op, task, *review); err != nil {
+		return err
+	}
+	return t.AdvanceQueue(task.ID)
+}
+
 // commandRun adds to values what makes a run one of a shell command.
 func commandRun(values sqlite.Columns, step model.Step, command string) {
-	name := map[model.Step]string{
-		model.StepSetup: "The set-up command", model.StepCheck: "The check command", model.StepCriterion: "A criterion's command", model.StepHooks: "A commit hook",
-	}[step]
-	values.With("kind", model.RunOfCommand).With("step", step).With("command", command).With("agent_name", name).With("connector_id", process.Kind).With("model", "")
+	values.With("kind", model.RunOfCommand).With("step", step).With("command", command).
+		With("agent_name", step.RunName()).With("connector_id", process.Kind).With("model", "")
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/report"
 	"github.com/agentco/agentco/db/sqlite"
 )
 
@@ -220,7 +221,7 @@ func TestTheUpgradeCorrectsStatusesThatFormat16LeftBehind(t *testing.T) {
 	for _, c := range cases {
 		assert.Equal(t, c.want, f.statuses(c.id, c.id), c.id)
 	}
-	assert.Empty(t, must(f.reports.Notices(t.Context(), 0)).Items)
+	assert.Empty(t, must(report.New(f.Store).Notices(t.Context(), 0)).Items)
 	assert.Equal(t, model.ReviewPassed, *must(f.Operation(t.Context(), "finished")).ReviewStatus)
 	assert.Equal(t, model.ReviewOutdated, *must(f.Operation(t.Context(), "reopened")).ReviewStatus)
 }

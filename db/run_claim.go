@@ -20,10 +20,10 @@ func (s *Store) NextReady(ctx context.Context, skip []string) (string, error) {
 		return sqlite.Scalar[string](t, `
 			SELECT head.id FROM agents free CROSS JOIN tasks head ON head.seq = (
 				SELECT r.seq FROM tasks r INDEXED BY tasks_queue JOIN agents a ON a.id = free.id `+joinWorkspace+`
-				WHERE r.assignee_agent_id = free.id AND r.status = 'todo' AND CASE `+taskWaits+` END IS NULL
+				WHERE r.assignee_agent_id = free.id AND r.status = 'todo' AND `+taskWait+` IS NULL
 					AND r.id NOT IN (SELECT value FROM json_each(?))
 				ORDER BY r.urgency, r.seq LIMIT 1)
-			WHERE free.id IN (SELECT a.id FROM agents a WHERE CASE `+agentWaits+` END IS NULL)
+			WHERE free.id IN (SELECT a.id FROM agents a WHERE `+agentWait+` IS NULL)
 			ORDER BY head.urgency, head.seq LIMIT 1`, model.Strings(skip))
 	})
 }

@@ -59,8 +59,7 @@ func (t *Tx) endRun(run model.Run, ending model.Ending, handoff Handoff) error {
 	if err != nil {
 		return err
 	}
-	s := &settling{Tx: t, run: run, op: op, ending: ending, refusedAgain: refusedAgain}
-	if err := s.moveOn(); err != nil {
+	if err := t.applyRunEnd(model.RunEndFacts{Run: run, Ending: ending, Operation: op, RefusedAgain: refusedAgain}); err != nil {
 		return err
 	}
 	if len(ending.Notes) > 0 {

@@ -8,313 +8,264 @@ import (
 	"github.com/agentco/agentco/db/sqlite"
 )
 
-// settling is a run that has ended, with the operation and the task that it moves.
-type settling struct {
+// applyRunEnd does all that follows from the end of a run for its task, and frees its leases.
+// What that is, model.DecideOutcome says.
+func (t *Tx) applyRunEnd(facts model.RunEndFacts) error {
+	if facts.Run.Step == model.StepReply {
+		if err := t.applyReplyEnd(facts.Run); err != nil {
+			return err
+		}
+		return t.release(facts.Run.ID)
+	}
+	if err := t.completeFacts(&facts); err != nil {
+		return err
+	}
+	end := runEnd{Tx: t, run: facts.Run, ending: facts.Ending, op: &facts.Operation, task: facts.Task}
+	if err := end.apply(model.DecideOutcome(facts)); err != nil {
+		return err
+	}
+	if err := t.passLeases(facts.Run); err != nil {
+		return err
+	}
+	return t.AdvanceQueue(facts.Task.ID)
+}
+
+// completeFacts adds the task, and those facts that matter for a run of this kind.
+func (t *Tx) completeFacts(f *model.RunEndFacts) error {
+	var err error
+	f.Task, err = Tasks.Get(t, f.Run.TaskID)
+	if err != nil {
+		return err
+	}
+	switch f.Run.Kind {
+	case model.RunOfWork:
+		return t.addWorkFacts(f)
+	case model.RunOfReview:
+		review, err := t.reviewOf(f.Operation.ID)
+		f.SentencesPending = len(model.OrZero(review).Pending(false)) > 0
+		return err
+	default:
+		const lines, characters = 40, 4000
+		f.Output, err = sqlite.Scalar[string](t, `SELECT coalesce(substr(group_concat(substr(text, 1, ?3), char(10) ORDER BY id), -?3), '')
+			FROM (SELECT id, text FROM events WHERE run_id = ?1 AND type IN ('text', 'stderr') ORDER BY id DESC LIMIT ?2)`, f.Run.ID, lines, characters)
+		return err
+	}
+}
+
+func (t *Tx) addWorkFacts(f *model.RunEndFacts) error {
+	stored, err := sqlite.Scalar[struct {
+		MaxRounds             int
+		AutoResume, Submitted bool
+	}](t, `SELECT max_rounds, EXISTS (SELECT 1 FROM agents WHERE id = ? AND auto_resume) AS auto_resume,
+		EXISTS (SELECT 1 FROM submissions WHERE run_id = ?) AS submitted FROM companies WHERE id = ?`, f.Run.AgentID, f.Run.ID, f.Run.CompanyID)
+	if err != nil {
+		return err
+	}
+	f.MaxRounds, f.AutoResume, f.Submitted = stored.MaxRounds, stored.AutoResume, stored.Submitted
+	if f.Ending.Reason != "" {
+		return nil
+	}
+	f.AwaitsOthers, err = t.awaitsOthers(f.Run)
+	if err != nil {
+		return err
+	}
+	f.Undelivered, err = t.whyUndelivered(f.Task)
+	if err != nil {
+		return err
+	}
+	f.Unchecked, err = t.needsCheck(f.Task.ID)
+	return err
+}
+
+// runEnd is a run that has ended, with the operation and the task that it moves.
+type runEnd struct {
 	*Tx
 	run    model.Run
-	op     model.Operation
-	task   model.Task
 	ending model.Ending
-	// refusedAgain is set if the provider has now refused the run's session for the second time.
-	refusedAgain bool
+	op     *model.Operation
+	task   model.Task
 }
 
-func (s *settling) move(status model.TaskStatus, reason string, values sqlite.Columns) error {
-	return s.MoveTask(s.task, status, reason, &s.op.ID, values)
-}
-
-func (s *settling) close() error {
-	return s.CloseOperation(&s.op, s.ending.Reason.OperationStatus(), s.ending.Detail)
-}
-
-func (s *settling) block(why string) error {
-	if err := s.CloseOperation(&s.op, cmp.Or(s.ending.Reason, model.ReasonAgentError).OperationStatus(), why); err != nil {
-		return err
-	}
-	// A manager can do nothing about the person's own stop, and would only add to a budget that is spent.
-	if err := s.move(model.TaskBlocked, why, sqlite.Columns{}); err != nil || s.run.Status == model.RunStopped {
-		return err
-	}
-	return s.escalate(s.task)
-}
-
-// moveOn does all that follows from the run's end, and frees its leases.
-func (s *settling) moveOn() (err error) {
-	if s.run.Step == model.StepReply {
-		if err := s.applyReplyEnd(s.run); err != nil {
-			return err
-		}
-		return s.release(s.run.ID)
-	}
-	if s.task, err = Tasks.Get(s.Tx, s.run.TaskID); err != nil {
-		return err
-	}
-	if err := s.settle(); err != nil {
-		return err
-	}
-	if err := s.passLeases(); err != nil {
-		return err
-	}
-	return s.AdvanceQueue(s.task.ID)
-}
-
-// settle moves the operation and the task on, unless someone gave the task another status meanwhile.
-func (s *settling) settle() error {
-	expected := model.TaskInReview
-	if s.op.Kind == model.KindRevert {
-		expected = model.TaskDone
-	}
-	switch working := s.op.Stage == model.StageWork; {
-	case working && s.task.Status != model.TaskInProgress, !working && (s.task.Status != expected || s.op.Status == model.OperationStopping):
-		return s.close()
-	case s.run.Step == model.StepWork:
-		return s.settleWork()
-	case working && s.ending.Reason == "":
-		if err := s.noteSetUp(s.run); err != nil {
-			return err
-		}
-		return s.move(model.TaskTodo, "", sqlite.Columns{})
-	case working:
-		return s.block(s.ending.Detail)
-	case s.op.Kind.MovesTarget() || s.op.Stage == model.StageCheck:
-		return s.settleCheck()
-	default:
-		return s.settleReview()
-	}
-}
-
-func (s *settling) settleWork() error {
-	submission, err := Submissions.Find(s.Tx, "r.run_id = ?", s.run.ID)
-	switch reason := s.ending.Reason; {
-	case err != nil:
-		return err
-	case reason == "" && s.run.Obstacle != "":
-		return s.block(s.ending.Detail)
-	case reason == "" && s.ending.Unfinished != "":
-		return s.returnUnfinished()
-	case reason == "":
-		return s.settleSuccess(submission != nil)
-	case submission != nil && s.ending.HasResult():
-		return s.keepSubmission()
-	default:
-		return s.settleSetback()
-	}
-}
-
-// returnUnfinished gives a task back to the agent that left git in the middle of something, which counts as a round.
-func (s *settling) returnUnfinished() error {
-	company, err := Companies.Get(s.Tx, s.task.CompanyID)
-	if err != nil {
-		return err
-	}
-	why := "The work on " + s.task.Key + " is not finished. " + s.ending.Unfinished
-	if s.task.Rounds >= company.MaxRounds {
-		return s.block(fmt.Sprintf("%s It has gone back to its agent %d times. Resume it for a further try, or first put that right yourself in %s.", why, s.task.Rounds, s.run.Folder))
-	}
-	if err := s.addComment(s.task, model.System, why); err != nil {
-		return err
-	}
-	return s.move(model.TaskTodo, "", sqlite.Columns{"rounds": s.task.Rounds + 1})
-}
-
-func (s *settling) settleSetback() error {
-	switch s.ending.Reason {
-	case model.ReasonRateLimited, model.ReasonApprovalWait:
-		return s.move(model.TaskTodo, "", sqlite.Columns{})
-	case model.ReasonSessionLost:
-		return s.startFresh(string(model.ReasonSessionLost))
-	default:
-		if s.refusedAgain {
-			return s.startFresh(rotatedRefused)
-		}
-		return s.blockOrResume()
-	}
-}
-
-func (s *settling) startFresh(why string) error {
-	if err := s.rotateSession(*s.run.SessionID, why, s.task); err != nil {
-		return err
-	}
-	return s.move(model.TaskTodo, "", sqlite.Columns{})
-}
-
-func (s *settling) blockOrResume() error {
-	if err := s.block(s.ending.Detail); err != nil {
-		return err
-	}
-	wanted, err := sqlite.Scalar[bool](s.Tx, "SELECT auto_resume FROM agents WHERE id = ?", s.run.AgentID)
-	if !wanted || s.task.ContextID != nil || s.run.Status != model.RunInterrupted || s.task.AutoResumes >= model.MaxAutoResumes {
-		return err
-	}
-	if _, err := s.insertOperation(s.task, model.KindWork, model.StageWork, sqlite.Columns{"deadline": s.op.Deadline, "batch_id": s.op.BatchID}); err != nil {
-		return err
-	}
-	return s.move(model.TaskTodo, "", sqlite.Columns{"auto_resumes": s.task.AutoResumes + 1})
-}
-
-// keepSubmission settles a run that ended badly after it had submitted. Its
-// review does not start, and is there to be resumed.
-func (s *settling) keepSubmission() error {
-	if err := Operations.Update(s.Tx, s.op.ID, sqlite.Columns{"stage": model.StageReview}); err != nil {
-		return err
-	}
-	if s.task.WantsReview() {
-		if _, err := s.openReview(s.op, s.task, model.ReviewIncomplete); err != nil {
-			return err
-		}
-	}
-	if err := s.close(); err != nil {
-		return err
-	}
-	return s.move(model.TaskInReview, "", sqlite.Columns{})
-}
-
-func (s *settling) settleSuccess(submitted bool) error {
-	waits, err := s.awaitsOthers(s.run)
-	if err != nil {
-		return err
-	}
-	if waits {
-		// Its next run builds on what the subtasks will have merged.
-		if err := s.askForPlan(s.run); err != nil {
-			return err
-		}
-		if err := s.openUnassignedSubtasks(s.task.ID); err != nil {
-			return err
-		}
-		if err := s.Exec("UPDATE worktrees SET behind = 1 WHERE id = ?", s.task.ID); err != nil {
-			return err
-		}
-		return s.move(model.TaskTodo, "", sqlite.Columns{"auto_resumes": 0, "awaits_subtasks": true})
-	}
-	if !submitted {
-		submission, err := s.submitLastText(s.run)
-		if s.task.SubmissionID = &submission.ID; err != nil {
-			return err
-		}
-	}
-	why, err := s.whyUndelivered(s.task)
-	if err != nil {
-		return err
-	}
-	if why != "" {
-		return s.block(why)
-	}
-	unchecked, err := s.needsCheck(s.task.ID)
-	if err != nil {
-		return err
-	}
-	if !s.task.WantsReview() && !s.ending.Unmerged && !unchecked {
-		if err := s.close(); err != nil {
-			return err
-		}
-		return s.move(model.TaskDone, "", sqlite.Columns{"auto_resumes": 0, "rounds": 0})
-	}
-	if err := Tasks.Update(s.Tx, s.task.ID, sqlite.Columns{"auto_resumes": 0}); err != nil {
-		return err
-	}
-	if err := s.beginReview(&s.op, s.task); err != nil || s.task.WantsReview() || s.op.Open() {
-		return err
-	}
-	// A task that only joins the work of its subtasks has passed a review if each of those has.
-	reviewed, err := s.allPassedReview(s.ending.Sources, s.task)
-	if !reviewed || err != nil {
-		return err
-	}
-	return s.decideUnasked(&s.op, s.task, model.Review{Status: model.ReviewPassed})
-}
-
-// judged reports whether a command ran to an end that says something about the work.
-func (s *settling) judged() bool {
-	return s.ending.Reason == "" || s.ending.Reason == model.ReasonAgentError || s.ending.Reason == model.ReasonTimeLimit || s.ending.Reason == model.ReasonIdleLimit
-}
-
-// evidence is how a command ended, and the end of what it printed.
-func (s *settling) evidence() (string, error) {
-	const lines, characters = 40, 4000
-	output, err := sqlite.Scalar[string](s.Tx, `SELECT coalesce(substr(group_concat(substr(text, 1, ?3), char(10) ORDER BY id), -?3), '')
-		FROM (SELECT id, text FROM events WHERE run_id = ?1 AND type IN ('text', 'stderr') ORDER BY id DESC LIMIT ?2)`, s.run.ID, lines, characters)
-	end := s.ending.Detail
-	if s.ending.ExitCode != nil {
-		end = fmt.Sprintf("Exit status %d.", *s.ending.ExitCode)
-	}
-	return end + "\n" + output, err
-}
-
-func (s *settling) settleReview() error {
-	review, err := s.reviewOf(s.op.ID)
-	switch reason := s.ending.Reason; {
-	case err != nil:
-		return err
-	case s.run.Step == model.StepCriterion && s.judged():
-		v := &review.Verdicts[review.Pending(true)[0].Number-1]
-		v.Passed, v.RunID = new(reason == ""), s.run.ID
-		if v.Evidence, err = s.evidence(); err == nil {
-			_, err = s.saveReview(s.op, *review)
-		}
-	case s.run.Step == model.StepSetup && reason == "":
-		s.op.SetUp = true
-		err = Operations.Update(s.Tx, s.op.ID, sqlite.Columns{"set_up": true})
-	case s.run.Step == model.StepReview && len(review.Pending(false)) == 0, reason == model.ReasonRateLimited:
-	case s.run.Status == model.RunInterrupted || reason == model.ReasonDeadline:
-		return s.close()
-	case reason == "":
-		return s.block(fmt.Sprintf("%s ended its review without reporting a verdict. The work is kept: resume %s to have it reviewed again, or accept it.", s.run.AgentName, s.task.Key))
-	default:
-		return s.block(s.ending.Detail)
-	}
-	if err != nil {
-		return err
-	}
-	return s.advanceReview(&s.op, s.task, *review)
-}
-
-func (s *settling) settleCheck() error {
-	switch {
-	case !s.judged():
-		return s.close()
-	case s.ending.Reason == "" && s.op.ChecksInPlace():
-		return s.checkPassed(&s.op, s.task)
-	case s.ending.Reason == "":
-		site, err := s.siteOf(s.op)
+func (e *runEnd) apply(outcome model.Outcome) error {
+	if outcome.SubmitLastText {
+		submission, err := e.submitLastText(e.run)
 		if err != nil {
 			return err
 		}
-		return s.moveOperation(&s.op, sqlite.Columns{"stage": stageAfter(s.op.Stage, site.workspace, s.op.HasHooks), "merge_commit": cmp.Or(s.ending.Checkpoint, s.op.MergeCommit)})
+		e.task.SubmissionID = &submission.ID
 	}
-	evidence, err := s.evidence()
+	switch outcome.Action {
+	case model.EndOperation:
+		return e.endOperation()
+	case model.BlockTask:
+		return e.block(outcome)
+	case model.RunAgain:
+		return e.toTodo(sqlite.Columns{})
+	case model.RunAgainFresh:
+		if err := e.rotateSession(*e.run.SessionID, outcome.Why, e.task); err != nil {
+			return err
+		}
+		return e.toTodo(sqlite.Columns{})
+	case model.RunAgainToFinish:
+		if err := e.addComment(e.task, model.System, outcome.Why); err != nil {
+			return err
+		}
+		return e.toTodo(sqlite.Columns{"rounds": e.task.Rounds + 1})
+	case model.StartWork:
+		if err := e.noteSetUp(e.run); err != nil {
+			return err
+		}
+		return e.toTodo(sqlite.Columns{})
+	case model.AwaitOthers:
+		return e.awaitOthers()
+	case model.KeepSubmission:
+		return e.keepSubmission()
+	case model.FinishTask:
+		return e.finishTask()
+	case model.BeginReview:
+		return e.toReview()
+	case model.RecordVerdict, model.ContinueReview:
+		return e.continueReview(outcome)
+	case model.ContinueMerge:
+		// The commit hooks may have changed the merged result.
+		return e.nextStage(e.op, e.task, sqlite.Columns{"merge_commit": cmp.Or(e.ending.Checkpoint, e.op.MergeCommit)})
+	case model.PassCheck:
+		return e.checkPassed(e.op, e.task)
+	case model.FailCheck:
+		return e.checkFailed(e.op, e.task, outcome.Why, outcome.Details)
+	case model.RefuseMerge:
+		return e.refuseMerge(e.op, e.task, outcome.Why, outcome.Details)
+	}
+	return fmt.Errorf("the end of a run cannot %q", outcome.Action)
+}
+
+func (e *runEnd) toTodo(values sqlite.Columns) error {
+	return e.MoveTask(e.task, model.TaskTodo, "", &e.op.ID, values)
+}
+
+func (e *runEnd) endOperation() error {
+	return e.CloseOperation(e.op, e.ending.Reason.OperationStatus(), e.ending.Detail)
+}
+
+func (e *runEnd) finishTask() error {
+	if err := e.endOperation(); err != nil {
+		return err
+	}
+	return e.MoveTask(e.task, model.TaskDone, "", &e.op.ID, sqlite.Columns{"auto_resumes": 0, "rounds": 0})
+}
+
+func (e *runEnd) block(outcome model.Outcome) error {
+	// The operation has failed, also if the run itself ended well.
+	status := cmp.Or(e.ending.Reason, model.ReasonAgentError).OperationStatus()
+	if err := e.CloseOperation(e.op, status, outcome.Why); err != nil {
+		return err
+	}
+	if err := e.MoveTask(e.task, model.TaskBlocked, outcome.Why, &e.op.ID, sqlite.Columns{}); err != nil {
+		return err
+	}
+	if outcome.TellManager {
+		if err := e.escalate(e.task); err != nil {
+			return err
+		}
+	}
+	if !outcome.AutoResume {
+		return nil
+	}
+	if _, err := e.insertOperation(e.task, model.KindWork, model.StageWork, sqlite.Columns{"deadline": e.op.Deadline, "batch_id": e.op.BatchID}); err != nil {
+		return err
+	}
+	return e.toTodo(sqlite.Columns{"auto_resumes": e.task.AutoResumes + 1})
+}
+
+func (e *runEnd) awaitOthers() error {
+	if err := e.askForPlan(e.run); err != nil {
+		return err
+	}
+	if err := e.openUnassignedSubtasks(e.task.ID); err != nil {
+		return err
+	}
+	// Its next run builds on what the subtasks will have merged.
+	if err := e.Exec("UPDATE worktrees SET behind = 1 WHERE id = ?", e.task.ID); err != nil {
+		return err
+	}
+	return e.toTodo(sqlite.Columns{"auto_resumes": 0, "awaits_subtasks": true})
+}
+
+func (e *runEnd) keepSubmission() error {
+	if err := Operations.Update(e.Tx, e.op.ID, sqlite.Columns{"stage": model.StageReview}); err != nil {
+		return err
+	}
+	if e.task.WantsReview() {
+		if _, err := e.openReview(*e.op, e.task, model.ReviewIncomplete); err != nil {
+			return err
+		}
+	}
+	if err := e.endOperation(); err != nil {
+		return err
+	}
+	return e.MoveTask(e.task, model.TaskInReview, "", &e.op.ID, sqlite.Columns{})
+}
+
+func (e *runEnd) toReview() error {
+	if err := Tasks.Update(e.Tx, e.task.ID, sqlite.Columns{"auto_resumes": 0}); err != nil {
+		return err
+	}
+	if err := e.beginReview(e.op, e.task); err != nil {
+		return err
+	}
+	if e.task.WantsReview() || e.op.Open() {
+		return nil
+	}
+	// A task that only joins the work of its subtasks has passed a review if each of those has.
+	reviewed, err := e.allPassedReview(e.ending.Sources, e.task)
 	if err != nil {
 		return err
 	}
-	if s.run.Step == model.StepHooks {
-		return s.refuseMerge(&s.op, s.task, "a commit hook of the repository refuses it",
-			"Put right what the hook says. If that is about the message, submit a better commitMessage.\n\n"+model.Indented(evidence))
+	if !reviewed {
+		return nil
 	}
-	details := "Make this command pass:\n\n" + model.Indented(s.run.Command) + "\n\nIt ended like this:\n\n" + model.Indented(evidence)
-	if s.op.ChecksInPlace() {
-		return s.checkFailed(&s.op, s.task, details)
+	return e.decideUnasked(e.op, e.task, model.Review{Status: model.ReviewPassed})
+}
+
+func (e *runEnd) continueReview(outcome model.Outcome) error {
+	review, err := e.reviewOf(e.op.ID)
+	if err != nil {
+		return err
 	}
-	return s.refuseMerge(&s.op, s.task, "the workspace's "+string(s.run.Step)+" command fails on the merged result", details)
+	if outcome.Action == model.RecordVerdict {
+		verdict := &review.Verdicts[review.Pending(true)[0].Number-1]
+		verdict.Passed, verdict.Evidence, verdict.RunID = new(e.ending.Reason == ""), outcome.Details, e.run.ID
+		if _, err := e.saveReview(*e.op, *review); err != nil {
+			return err
+		}
+	}
+	if e.run.Step == model.StepSetup {
+		e.op.SetUp = true
+		if err := Operations.Update(e.Tx, e.op.ID, sqlite.Columns{"set_up": true}); err != nil {
+			return err
+		}
+	}
+	return e.advanceReview(e.op, e.task, *review, e.op.Stage)
 }
 
 // passLeases frees the leases of a run. A shared folder passes to its operation
 // instead, for as long as that goes on to check or review the work there.
-func (s *settling) passLeases() error {
-	op, err := Operations.Get(s.Tx, s.op.ID)
+func (t *Tx) passLeases(run model.Run) error {
+	op, err := Operations.Get(t, run.OperationID)
 	if err != nil {
 		return err
 	}
 	if !op.Open() || op.Stage == model.StageWork {
-		return s.release(s.run.ID)
+		return t.release(run.ID)
 	}
-	next, err := s.siteOf(op)
+	next, err := t.siteOf(op)
 	if err != nil {
 		return err
 	}
-	if next.checkout == "" && next.folder == s.run.Folder {
-		if err := s.takeOver(folderResource(s.run.Folder), s.run.ID, op.ID, op.LeaseLabel()); err != nil {
+	if next.checkout == "" && next.folder == run.Folder {
+		if err := t.takeOver(folderResource(run.Folder), run.ID, op.ID, op.LeaseLabel()); err != nil {
 			return err
 		}
 	}
-	return s.release(s.run.ID)
+	return t.release(run.ID)
 }

@@ -154,14 +154,7 @@ func (s *Store) RolledBack(ctx context.Context, operationID string, from model.R
 	}); err != nil {
 		return err
 	}
-	return s.SkipRollback(ctx, operationID)
-}
-
-// SkipRollback ends StageRollback where nothing is left to take back.
-func (s *Store) SkipRollback(ctx context.Context, operationID string) error {
-	return s.endJob(ctx, operationID, func(t *Tx, op *model.Operation, _ model.Task) error {
-		return t.moveOperation(op, sqlite.Columns{"stage": model.StageWork, "rollback_run_id": nil})
-	})
+	return s.FinishJob(ctx, operationID, "")
 }
 
 func (t *Tx) rewind(task model.Task, from model.Run, fileCount int) (model.Rewind, error) {

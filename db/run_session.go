@@ -7,12 +7,6 @@ import (
 	"github.com/agentco/agentco/db/sqlite"
 )
 
-// Two of the reasons for which a session is rotated.
-const (
-	rotatedRefused = "refused"
-	rotatedFresh   = "fresh"
-)
-
 var sessions = NewTable[model.Session]("sessions", "session", "SELECT r.* FROM sessions r")
 
 // Sessions lists a task's sessions, newest first.
@@ -59,7 +53,7 @@ func (t *Tx) dropSession(task model.Task) error {
 	if err != nil || active == nil {
 		return err
 	}
-	return t.rotateSession(active.ID, rotatedFresh, task)
+	return t.rotateSession(active.ID, model.RotatedFresh, task)
 }
 
 // sessionFor returns the id of the session in which agent goes on with task:

@@ -113,7 +113,7 @@ func (p *pipeline) progress(t *rapid.T) { pick(t, "move", p.moves(t)...)() }
 
 func (p *pipeline) step(op model.Operation) error {
 	switch {
-	case !op.Stage.IsJob():
+	case op.Rule().Doer != model.ByApp:
 		_, err := p.ClaimStage(p.ctx, op.ID, newClaim())
 		return err
 	case !op.InJob:
@@ -121,7 +121,7 @@ func (p *pipeline) step(op model.Operation) error {
 	case op.Stage == model.StageMerge:
 		return p.MergePrepared(p.ctx, op.ID, "onto", "draft", op.Seq%2 == 0)
 	case op.Stage == model.StageCommit:
-		return p.MergeCommitted(p.ctx, op.ID, "merged")
+		return p.FinishJob(p.ctx, op.ID, "merged")
 	case op.Stage == model.StageLand:
 		return p.MergeLanded(p.ctx, op.ID)
 	}

@@ -11,7 +11,7 @@ import (
 // IsOpen follows a task's status in SQL.
 const IsOpen = "NOT IN ('done', 'cancelled')"
 
-var Tasks = NewTable[model.Task]("tasks", "task", `SELECT r.*, w.id AS effective_workspace_id, `+waitsFor+` AS waits_for,
+var Tasks = NewTable[model.Task]("tasks", "task", `SELECT r.*, w.id AS effective_workspace_id, `+obstaclesSQL()+` AS obstacles,
 		(SELECT json_group_array(blocker_id) FROM blockers WHERE task_id = r.id) AS blocker_ids,
 		(SELECT id FROM runs WHERE task_id = r.id AND ended_at IS NULL AND kind <> 'reply') AS checkout_run_id,
 		iif(r.status = 'blocked', `+ManagerAt+`, NULL) AS with_manager_id,
@@ -43,7 +43,7 @@ func (s *Store) Tasks(ctx context.Context, companyID string, by model.TaskFilter
 		And("r.project_id = ?", by.ProjectID).And("r.parent_id = ?", by.ParentID).And("r.priority = ?", string(by.Priority)).
 		And("r.id IN (SELECT task_id FROM blockers WHERE blocker_id = ?)", by.BlockerID)
 	f = sqlite.AndOneOf(f, "r.status", by.Statuses)
-	f = sqlite.AndOneOf(f, "r.status = 'todo' AND "+waitsFor, by.WaitingFor)
+	f = sqlite.AndOneOf(f, "r.status = 'todo' AND "+todoWait, by.WaitingFor)
 	f.NewestFirst, f.From = by.NewestFirst, by.Narrowest()
 	return Reading(ctx, s, func(t *Tx) (model.List[model.Task], error) {
 		query, err := t.TextQuery("tasks_text", sqlite.SearchWords(by.Text))

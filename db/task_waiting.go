@@ -2,6 +2,7 @@ package db
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/db/sqlite"
@@ -17,49 +18,78 @@ const (
 	openBlockers = "blockers JOIN tasks o ON o.id = blocker_id WHERE o.status " + IsOpen + " AND task_id = "
 	openSubtasks = "tasks o WHERE o.status " + IsOpen + " AND o.parent_id = "
 	// unplanned is the task o that task r is a part of or was made from, if that still needs its plan approved.
-	unplanned   = "tasks o WHERE o.id IN (r.parent_id, r.delegated_from) AND o.needs_plan AND o.status " + IsOpen
-	agentPaused = " WHEN a.status <> 'idle' THEN 'agent_paused'"
+	unplanned = "tasks o WHERE o.id IN (r.parent_id, r.delegated_from) AND o.needs_plan AND o.status " + IsOpen
 )
 
-// agentWaits and taskWaits are the one rule for when a task may start, as the
-// arms of a CASE: the dispatcher, the claim and the explanation all use them.
-const agentWaits = agentPaused + `
-	WHEN (SELECT status FROM companies WHERE id = a.company_id) <> 'active' THEN 'company'
-	WHEN ` + agentOverBudget + ` THEN 'budget'
-	WHEN NOT EXISTS (SELECT 1 FROM connectors WHERE id IN (a.connector_id, a.fallback_connector_id) AND coalesce(paused_until, '') <= ` + sqlNow + `) THEN 'rate_limit'
-	WHEN EXISTS (SELECT 1 FROM runs WHERE agent_id = a.id AND ended_at IS NULL) THEN 'agent'`
+// obstacleSQL has the condition for each obstacle of task r, whose agent is a and whose workspace is w.
+var obstacleSQL = map[model.Obstacle]string{
+	model.NoAgent:        "a.id IS NULL",
+	model.OpenQuestion:   "EXISTS (SELECT 1 FROM approvals WHERE task_id = r.id AND status = 'pending' AND holds_task)",
+	model.UnapprovedPlan: "EXISTS (SELECT 1 FROM " + unplanned + ")",
+	model.TaskOverBudget: taskOverBudget,
+	model.OpenBlocker:    "EXISTS (SELECT 1 FROM " + openBlockers + "r.id)",
+	model.EarlierA2ATask: "r.context_id IS NOT NULL AND EXISTS (SELECT 1 FROM tasks o WHERE " + isAheadInContext + ")",
+	model.OpenSubtask:    "r.awaits_subtasks AND EXISTS (SELECT 1 FROM " + openSubtasks + "r.id)",
+	model.ParentAtWork: `EXISTS (SELECT 1 FROM runs p JOIN worktrees tree ON tree.id = p.task_id AND tree.folder = p.folder
+		WHERE p.id = r.created_by_run_id AND p.task_id = r.parent_id AND p.ended_at IS NULL AND p.kind = 'work')`,
+	model.OtherStage: "EXISTS (SELECT 1 FROM operations WHERE task_id = r.id AND " + IsActiveOperation + " AND (stage <> 'work' OR status = 'stopping'))",
+	model.FolderHeld: "EXISTS (SELECT 1 FROM leases l WHERE " + holdsBack + ")",
 
-var taskWaits = `
-	WHEN EXISTS (SELECT 1 FROM approvals WHERE task_id = r.id AND status = 'pending' AND holds_task) THEN 'answer'
-	WHEN EXISTS (SELECT 1 FROM ` + unplanned + `) THEN 'plan'
-	WHEN ` + taskOverBudget + ` THEN 'budget'
-	WHEN EXISTS (SELECT 1 FROM ` + openBlockers + `r.id) THEN 'blockers'
-	WHEN r.context_id IS NOT NULL AND EXISTS (SELECT 1 FROM tasks o WHERE ` + isAheadInContext + `) THEN 'blockers'
-	WHEN r.awaits_subtasks AND EXISTS (SELECT 1 FROM ` + openSubtasks + `r.id) THEN 'subtasks'
-	WHEN EXISTS (SELECT 1 FROM runs p JOIN worktrees tree ON tree.id = p.task_id AND tree.folder = p.folder
-		WHERE p.id = r.created_by_run_id AND p.task_id = r.parent_id AND p.ended_at IS NULL AND p.kind = 'work') THEN 'parent'
-	WHEN EXISTS (SELECT 1 FROM operations WHERE task_id = r.id AND ` + IsActiveOperation + ` AND (stage <> 'work' OR status = 'stopping')) THEN 'operation'
-	WHEN EXISTS (SELECT 1 FROM leases l WHERE ` + holdsBack + `) THEN 'folder'`
+	model.AgentNotIdle:    "a.status <> 'idle'",
+	model.CompanyInactive: "(SELECT status FROM companies WHERE id = a.company_id) <> 'active'",
+	model.AgentOverBudget: agentOverBudget,
+	model.AllRateLimited:  "NOT EXISTS (SELECT 1 FROM connectors WHERE id IN (a.connector_id, a.fallback_connector_id) AND coalesce(paused_until, '') <= " + sqlNow + ")",
+	model.AgentBusy:       "EXISTS (SELECT 1 FROM runs WHERE agent_id = a.id AND ended_at IS NULL)",
+}
+
+// A query that looks through many tasks cannot ask model.DecideWait about each, so these are model.WaitRules in SQL.
+var (
+	// agentWait is what agent a waits for, and taskWait what task r waits for besides that. Each is NULL for nothing.
+	agentWait = firstWaitSQL(func(rule model.WaitRule) bool { return rule.OfAgent })
+	taskWait  = firstWaitSQL(func(rule model.WaitRule) bool { return !rule.OfAgent })
+	// todoWait is what a task that is todo waits for.
+	todoWait = "coalesce(" + firstWaitSQL(func(model.WaitRule) bool { return true }) + ", 'slot')"
+)
+
+func firstWaitSQL(applies func(model.WaitRule) bool) string {
+	var arms strings.Builder
+	for _, rule := range model.WaitRules {
+		if applies(rule) {
+			fmt.Fprintf(&arms, " WHEN %s THEN '%s'", obstacleSQL[rule.Obstacle], rule.Wait)
+		}
+	}
+	return "CASE" + arms.String() + " END"
+}
+
+// obstaclesSQL returns the SQL for all the obstacles of task r, if that is todo.
+func obstaclesSQL() string {
+	var found []string
+	for _, rule := range model.WaitRules {
+		found = append(found, fmt.Sprintf("iif(%s, '%s', NULL)", obstacleSQL[rule.Obstacle], rule.Obstacle))
+	}
+	return "iif(r.status = 'todo', concat_ws(' ', " + strings.Join(found, ", ") + "), '')"
+}
 
 // holdsBack is the SQL for "lease l keeps task r from starting in workspace w".
 // A task that has or will get a worktree does not need the workspace's folder.
 var holdsBack = `l.resource = 'task:' || r.id OR ` + overlaps("w.resource") + `
 	AND NOT (w.isolation = 'worktree' AND w.repository <> '') AND NOT EXISTS (SELECT 1 FROM worktrees WHERE id = r.id AND NOT removed AND branch <> '')`
 
-// waitsFor names first what only a person can mend, so that a wait that ends by itself does not hide it.
-var waitsFor = `CASE WHEN r.status <> 'todo' THEN '' WHEN a.id IS NULL THEN 'assignee'` + agentPaused + taskWaits + agentWaits + ` ELSE 'slot' END`
-
-// fillWaiting says in words what a task waits for.
+// fillWaiting says what a task, or the stage of its operation, waits for.
 func fillWaiting(t *Tx, task *model.Task) (err error) {
-	switch {
-	case task.WaitsFor != "":
+	task.WaitsFor = model.DecideWait(task.Status, task.Obstacles)
+	if task.WaitsFor != "" {
 		task.Waiting, err = t.explainWait(task.WaitsFor, *task, task.AssigneeAgentID)
-	case task.OperationID != nil && task.CheckoutRunID == nil:
-		var op model.Operation
-		if op, err = Operations.Get(t, *task.OperationID); err == nil {
-			task.Waiting, err = t.stageWait(op, *task)
-		}
+		return err
 	}
+	if task.OperationID == nil || task.CheckoutRunID != nil {
+		return nil
+	}
+	op, err := Operations.Get(t, *task.OperationID)
+	if err != nil {
+		return err
+	}
+	task.Waiting, err = t.stageWait(op, *task)
 	return err
 }
 

@@ -18,7 +18,7 @@ func (d *dispatcher) takeSteps(ctx context.Context, slot bool) (started bool, er
 	for _, op := range ready {
 		switch {
 		case d.jobs[op.ID] != nil:
-		case op.Stage.IsJob():
+		case op.Rule().Doer == model.ByApp:
 			err = d.startJob(ctx, op)
 		case slot && !started:
 			var run *model.Run

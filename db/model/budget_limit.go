@@ -49,7 +49,7 @@ func (l BudgetLimit) Details(proposed float64) BudgetDetails {
 	return BudgetDetails{Scope: l.Scope, Name: l.Name, Period: l.Period, Unit: l.Unit, Limit: *l.Limit, Spent: l.Spent, Proposed: proposed}
 }
 
-// ProposedLimit is half as much again as was spent, to two digits.
+// ProposedLimit is 1.5 times the spend, rounded to two significant digits.
 func (l BudgetLimit) ProposedLimit() float64 {
 	if l.Spent == 0 {
 		return map[Unit]float64{UnitUSD: 10, UnitTokens: 1e6}[l.Unit]

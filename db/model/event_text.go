@@ -12,29 +12,24 @@ func (s TaskStatus) InWords(taskKey string) string {
 	return taskKey + " is " + cmp.Or(special[s], strings.ReplaceAll(string(s), "_", " "))
 }
 
+// InWords is the activity log's sentence for where an operation stands.
 func (op Operation) InWords() string {
 	name := "The " + string(op.Kind) + " of " + op.TaskKey
 	if op.Kind == KindWork {
 		name = "The operation on " + op.TaskKey
 	}
-	return name + " " + cmp.Or(map[OperationStatus]string{
-		OperationStopping:  "is stopping",
-		OperationStopped:   "was stopped",
-		OperationCompleted: "has completed",
-		OperationFailed:    "has failed",
-	}[op.Status], map[Stage]string{
-		StageQueued:   "is queued",
-		StageRollback: "is rewinding the run that it replaces",
-		StageWork:     "is ready for its agent",
-		StageSetup:    "goes on to the set-up command",
-		StageCriteria: "goes on to a criterion's command",
-		StageReview:   "goes on to its reviewer",
-		StageMerge:    "is preparing the merged result",
-		StageCheck:    "goes on to the check command",
-		StageHooks:    "goes on to the commit hooks",
-		StageCommit:   "is making its commit",
-		StageLand:     "is moving the target branch",
-	}[op.Stage])
+	switch op.Status {
+	case OperationStopping:
+		return name + " is stopping"
+	case OperationStopped:
+		return name + " was stopped"
+	case OperationCompleted:
+		return name + " has completed"
+	case OperationFailed:
+		return name + " has failed"
+	default:
+		return name + " " + op.Rule().Logged
+	}
 }
 
 func (r Review) InWords(taskKey string) string {
@@ -83,7 +78,7 @@ func (run Run) StartedInWords() string {
 
 func (run Run) EndedInWords(ending Ending) string {
 	switch {
-	case ending.Reason == ReasonAgentError && (run.Step == StepCriterion || run.Step == StepCheck || run.Step == StepHooks):
+	case ending.Reason == ReasonAgentError && run.Kind == RunOfCommand && run.Step != StepSetup:
 		// That is a verdict on the work, and nothing to resume.
 		return run.AgentName + " failed on " + run.TaskKey
 	case ending.Detail != "":

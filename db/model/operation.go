@@ -35,32 +35,6 @@ const (
 // MovesTarget reports whether an operation of this kind ends with a new commit on the target.
 func (k OperationKind) MovesTarget() bool { return k == KindMerge || k == KindRevert }
 
-// Stage is what an operation does next, or was doing when it ended.
-//
-//agentco:enum
-type Stage string
-
-// The stages. The app itself does StageRollback, StageMerge, StageCommit and
-// StageLand; the others, but for StageQueued, are runs.
-const (
-	StageQueued   Stage = "queued"
-	StageRollback Stage = "rollback"
-	StageWork     Stage = "work"
-	StageSetup    Stage = "setup"
-	StageCriteria Stage = "criteria"
-	StageReview   Stage = "review"
-	StageMerge    Stage = "merge"
-	StageHooks    Stage = "hooks"
-	StageCheck    Stage = "check"
-	StageCommit   Stage = "commit"
-	StageLand     Stage = "land"
-)
-
-// IsJob reports whether the app itself does a stage, with no run.
-func (s Stage) IsJob() bool {
-	return s == StageRollback || s == StageMerge || s == StageCommit || s == StageLand
-}
-
 // Operation is one go at taking a task through work and review, or through its merge.
 type Operation struct {
 	Record
@@ -169,6 +143,3 @@ func (op Operation) LeaseLabel() string {
 }
 
 func (op Operation) IsOverdue(now Time) bool { return op.Deadline != nil && *op.Deadline <= now }
-
-// HooksAlias is the git command that a throwaway is given to run the commit hooks.
-const HooksAlias = "commit-hooks"

@@ -94,3 +94,15 @@ func (r *Review) Apply(findings []Finding, run Run) error {
 	}
 	return nil
 }
+
+// Result returns the status of a review that has nothing left to run.
+func (r Review) Result(task Task) ReviewStatus {
+	switch {
+	case r.Failures(task) != "":
+		return ReviewFailed
+	case len(r.Pending(false)) > 0:
+		return ReviewUndecided
+	default:
+		return ReviewPassed
+	}
+}

@@ -81,22 +81,6 @@ const (
 	RunOfCommand RunKind = "command"
 )
 
-// Step says what a run is for.
-//
-//agentco:enum
-type Step string
-
-// The steps. Those after StepReply are shell commands.
-const (
-	StepWork      Step = "work"
-	StepReview    Step = "review"
-	StepReply     Step = "reply"
-	StepSetup     Step = "setup"
-	StepCriterion Step = "criterion"
-	StepCheck     Step = "check"
-	StepHooks     Step = "hooks"
-)
-
 // Usage is what one run consumed. What the CLI never reported is nil.
 type Usage struct {
 	InputTokens   *int64   `json:"inputTokens"`

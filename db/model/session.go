@@ -28,3 +28,9 @@ type Session struct {
 	CommentsSeen   int64         `json:"-"`
 	Refusals       int64         `json:"-"`
 }
+
+// Two of the reasons for which a session is rotated.
+const (
+	RotatedRefused = "refused"
+	RotatedFresh   = "fresh"
+)

@@ -94,7 +94,8 @@ type Task struct {
 	DelegatedFrom        *string       `json:"-"`
 	Stopped              string        `json:"-"`
 	WakeChain            int           `json:"-"`
-	WaitsFor             WaitKind      `json:"-"`
+	Obstacles            Obstacles     `json:"-"`
+	WaitsFor             WaitKind      `json:"-" db:"-"`
 	Urgency              int           `json:"-"`
 	AwaitsSubtasks       bool          `json:"-"`
 	AutoResumes          int           `json:"-"`

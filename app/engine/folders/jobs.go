@@ -2,6 +2,7 @@ package folders
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/agentco/agentco/db/model"
 )
@@ -25,16 +26,41 @@ func (k *Keeper) DoJob(ctx context.Context, operationID string) error {
 	if op.Stage == model.StageRollback {
 		return k.rollBack(ctx, op)
 	}
+	return k.doMergeJob(ctx, op)
+}
+
+// mergeJobs has the function of each stage of a merge or a revert that the app does itself. Each
+// ends its job through the store: with FinishJob if all went well, which moves on to the next stage.
+var mergeJobs = map[model.Stage]func(merging, context.Context) error{
+	model.StageMerge:  merging.prepare,
+	model.StageCommit: merging.commit,
+	model.StageLand:   merging.land,
+}
+
+func (k *Keeper) doMergeJob(ctx context.Context, op model.Operation) error {
 	w, err := k.Store.WorktreeOf(ctx, op.TaskID)
 	if err != nil {
 		return err
 	}
-	return k.advanceMerge(ctx, op, *w)
+	task, err := k.Store.Task(ctx, op.TaskID)
+	if err != nil {
+		return err
+	}
+	m := merging{Keeper: k, git: k.git(k.markerOf(op.ID), w.WorkspaceID), op: op, task: task, w: *w}
+	m.tree, err = k.gitWorktree(ctx, *w)
+	if err != nil {
+		return m.fail(ctx, err)
+	}
+	job, found := mergeJobs[op.Stage]
+	if !found {
+		return m.fail(ctx, fmt.Errorf("the stage %s has no job", op.Stage))
+	}
+	return job(m, ctx)
 }
 
 func (k *Keeper) rollBack(ctx context.Context, op model.Operation) error {
 	if op.RollbackRunID == nil {
-		return k.Store.SkipRollback(ctx, op.ID)
+		return k.Store.FinishJob(ctx, op.ID, "")
 	}
 	stretch, err := k.Store.StretchFrom(ctx, *op.RollbackRunID)
 	files := 0

@@ -22,27 +22,6 @@ type merging struct {
 	tree workspace.Worktree
 }
 
-// advanceMerge does the stage at which a merge or a revert stands. An error is the database's.
-func (k *Keeper) advanceMerge(ctx context.Context, op model.Operation, w model.Worktree) (err error) {
-	m := merging{Keeper: k, git: k.git(k.markerOf(op.ID), w.WorkspaceID), op: op, w: w}
-	if m.task, err = k.Store.Task(ctx, op.TaskID); err != nil {
-		return err
-	}
-	if m.tree, err = k.gitWorktree(ctx, w); err != nil {
-		return m.fail(ctx, err)
-	}
-	switch {
-	case op.Stage == model.StageCommit:
-		return m.commit(ctx)
-	case op.Stage == model.StageLand:
-		return m.land(ctx)
-	case op.Kind == model.KindRevert:
-		return m.prepareRevert(ctx)
-	default:
-		return m.prepare(ctx)
-	}
-}
-
 func (m merging) fail(ctx context.Context, cause error) error {
 	if model.CodeOf(cause) == model.Unavailable {
 		return cause
@@ -52,6 +31,9 @@ func (m merging) fail(ctx context.Context, cause error) error {
 
 // prepare drafts the merge of the worktree as it is now, with what the person has edited there.
 func (m merging) prepare(ctx context.Context) error {
+	if m.op.Kind == model.KindRevert {
+		return m.prepareRevert(ctx)
+	}
 	if m.op.RequestedBy == model.System && m.w.ParentID != nil && !m.w.IntoParent {
 		return m.fail(ctx, errors.New("its parent has been closed. Accept it to merge it by itself"))
 	}
@@ -197,7 +179,7 @@ func (m merging) commit(ctx context.Context) (err error) {
 	if err != nil {
 		return m.fail(ctx, err)
 	}
-	return m.Store.MergeCommitted(ctx, m.op.ID, merge.Commit)
+	return m.Store.FinishJob(ctx, m.op.ID, merge.Commit)
 }
 
 func (m merging) land(ctx context.Context) error {

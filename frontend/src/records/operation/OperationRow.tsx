@@ -7,6 +7,7 @@ import { taskQuery } from "@/api/queries";
 import type { Operation } from "@/api/records";
 import { formatInstant, withLocalTimes } from "@/text/format";
 import { plain } from "@/text/plain";
+import { stageWords } from "@/text/stages";
 import { ActionButton } from "@/ui/Action";
 import { Button } from "@/ui/Button";
 import { RelativeTime } from "@/ui/RelativeTime";
@@ -16,20 +17,6 @@ import { Status } from "@/ui/Status";
 export const operationKinds = ["operation", "run", "review", "task"];
 
 const kinds = { work: "Work", review: "New review", merge: "Merge", revert: "Revert" };
-
-const stages: Record<Operation["stage"], string> = {
-  queued: "in the queue",
-  rollback: "rewinding the last run",
-  work: "the agent's work",
-  setup: "the set-up command",
-  criteria: "the criteria's commands",
-  review: "the review",
-  merge: "making the merged result",
-  check: "the check command",
-  hooks: "the commit hooks",
-  commit: "making the commit",
-  land: "moving the target branch",
-};
 
 const verdicts: Partial<Record<NonNullable<Operation["reviewStatus"]>, string>> = {
   passed: "Its review passed",
@@ -69,7 +56,7 @@ export function OperationRow({ operation, stale, namesTask, onResume }: Props) {
         <p className="flex flex-wrap gap-x-3 text-muted text-sm">
           {namesTask && <span className="font-medium">{kinds[kind]}</span>}
           <RelativeTime at={operation.createdAt} />
-          {status !== "completed" && <span>Stage: {stages[stage]}</span>}
+          {status !== "completed" && <span>Stage: {stageWords[stage].name}</span>}
           {verdict && <span className={reviewStatus === "failed" ? "text-bad" : undefined}>{verdict}</span>}
           {deadline && <time dateTime={deadline}>Deadline: {formatInstant(deadline)}</time>}
           {runId && (

@@ -1,15 +1,6 @@
 import type { Run } from "@/api/records";
 import { plain } from "@/text/plain";
-
-const steps = {
-  work: "Run",
-  review: "Review",
-  reply: "Reply",
-  setup: "Set-up",
-  criterion: "Criterion",
-  check: "Merge check",
-  hooks: "Commit hooks",
-};
+import { stepWords } from "@/text/stages";
 
 /** A heartbeat is a run of the kind reply that belongs to no task and no channel. */
 export const isHeartbeat = ({ kind, taskId, channelId }: Run) => kind === "reply" && !taskId && !channelId;
@@ -18,5 +9,5 @@ export const isHeartbeat = ({ kind, taskId, channelId }: Run) => kind === "reply
 export function runName(run: Run, ofTask?: Run[]) {
   const number = run.step === "work" && ofTask?.slice(ofTask.indexOf(run)).filter(({ step }) => step === "work").length;
   const doer = run.command ? plain(run.command.slice(0, 80)).replaceAll("\n", " ") : run.agentName;
-  return `${isHeartbeat(run) ? "Heartbeat" : steps[run.step]}${number ? ` ${number}` : ""} · ${doer}`;
+  return `${isHeartbeat(run) ? "Heartbeat" : stepWords[run.step].name}${number ? ` ${number}` : ""} · ${doer}`;
 }

@@ -1,18 +1,7 @@
 import type { Task } from "@/api/records";
 import { withLocalTimes } from "@/text/format";
 import { plain } from "@/text/plain";
-
-const stages: Partial<Record<NonNullable<Task["stage"]>, string>> = {
-  rollback: "Its last run is being rewound.",
-  setup: "The set-up command is running.",
-  criteria: "Its commands are running.",
-  review: "Its reviewer is at work.",
-  merge: "It is being merged.",
-  check: "The merged result is being checked.",
-  hooks: "The commit hooks are running.",
-  commit: "Its commit is being made. If that takes a while, your signing key may be waiting for you.",
-  land: "It is being merged.",
-};
+import { stageWords } from "@/text/stages";
 
 const verdicts: Partial<Record<NonNullable<Task["reviewStatus"]>, string>> = {
   passed: "Its review passed.",
@@ -27,7 +16,7 @@ export const waitingText = ({ waiting }: Pick<Task, "waiting">) => withLocalTime
 
 /** One line to go with a task's status: why it is blocked, what it waits for, or how far its review is. */
 export function noteOf({ status, blockedReason, waiting, stage, setback, reviewStatus, branch }: Task) {
-  const step = stage === "check" && !branch ? "The check command is running." : stage && stages[stage];
+  const step = stage === "check" && !branch ? "The check command is running." : stage && stageWords[stage].note;
   const underWay = blockedReason ?? waiting?.text ?? step;
   const inReview = setback ?? (reviewStatus && verdicts[reviewStatus]) ?? (branch && "It is ready to merge.");
   return withLocalTimes(plain(underWay ?? ((status === "in_review" && inReview) || "")));

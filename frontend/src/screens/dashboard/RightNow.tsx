@@ -1,22 +1,16 @@
 import { useQuery } from "@tanstack/react-query";
 import { Link } from "wouter";
 import { runningQuery, runQuery, taskQuery } from "@/api/queries";
-import type { Agent, Run } from "@/api/records";
+import type { Agent } from "@/api/records";
 import { useAgents } from "@/records/agent/queries";
 import { useCompany } from "@/records/company/current";
 import { plain } from "@/text/plain";
+import { stepWords } from "@/text/stages";
 import { Elapsed } from "@/ui/Elapsed";
 import { Loaded } from "@/ui/Loaded";
 import { Panel, Remark } from "@/ui/Panel";
 import { Status } from "@/ui/Status";
 import { useLatestStep } from "./useLatestStep";
-
-const commandNames: Partial<Record<Run["step"], string>> = {
-  setup: "Set-up",
-  criterion: "Criterion",
-  check: "Merge check",
-  hooks: "Commit hooks",
-};
 
 export function RightNow() {
   const query = useAgents();
@@ -36,7 +30,7 @@ export function RightNow() {
                 currentRunId && <Working key={currentRunId} name={name} runId={currentRunId} taskId={currentTaskId} />,
             )}
             {commands.map(({ id, step, taskId }) => (
-              <Working key={id} name={commandNames[step] ?? "Command"} runId={id} taskId={taskId} />
+              <Working key={id} name={stepWords[step].name} runId={id} taskId={taskId} />
             ))}
             {resting.length > 0 && <Resting agents={resting} />}
           </div>

@@ -4,20 +4,11 @@ import { Handoff } from "@/records/run/Handoff";
 import { isHeartbeat } from "@/records/run/runName";
 import { formatCost, formatCount } from "@/text/format";
 import { plain } from "@/text/plain";
+import { stepWords } from "@/text/stages";
 import { Fact, Facts, Section } from "@/ui/Details";
 import { Elapsed } from "@/ui/Elapsed";
 import { RelativeTime } from "@/ui/RelativeTime";
 import { Status } from "@/ui/Status";
-
-const purposes = {
-  work: "Works on the task",
-  review: "Judges the submitted work",
-  reply: "Replies to what it was told",
-  setup: "Sets up a new worktree",
-  criterion: "Tests the submitted work",
-  check: "Checks the result",
-  hooks: "Runs the repository's commit hooks",
-};
 
 export function RunDetails({ run }: { run: Run }) {
   return (
@@ -27,7 +18,7 @@ export function RunDetails({ run }: { run: Run }) {
           <Fact label="Status">
             <Status status={run.status} />
           </Fact>
-          <Fact label="Purpose">{isHeartbeat(run) ? "Looks at what is new" : purposes[run.step]}</Fact>
+          <Fact label="Purpose">{isHeartbeat(run) ? "Looks at what is new" : stepWords[run.step].purpose}</Fact>
           {run.command ? (
             <Fact label="Command">
               <code className="whitespace-pre-wrap text-sm">{plain(run.command)}</code>
