@@ -17,7 +17,7 @@ ifeq ($(shell uname -s),Darwin)
 DESKTOP_ENV := CGO_LDFLAGS='-framework UniformTypeIdentifiers'
 endif
 
-.PHONY: build headless desktop run generate format test check tools lint lint-go lint-page \
+.PHONY: build headless desktop run dev generate format test test-quick cover check tools lint lint-go lint-page \
 	fresh test-go test-raced test-shipped chaos test-page test-browser cross package test-install bench clean
 
 build: headless desktop
@@ -31,6 +31,9 @@ desktop:
 
 run: headless
 	@MAKE='$(MAKE)' build/run.sh
+
+dev: headless $(NODE_MODULES)
+	build/dev.sh
 
 generate: $(NODE_MODULES)
 	build/generate.sh
@@ -72,6 +75,10 @@ fresh: $(NODE_MODULES)
 # The linter has done go vet's job.
 GO_TEST := go test -vet=off -count=1 -timeout 15m -parallel 3
 RACED := tests/recovery tests/runs tests/company tests/approvals tests/chaos
+
+# The unit tests alone, without the race detector. Go repeats only those whose package has changed.
+test-quick: test-page
+	CGO_ENABLED=0 go test -trimpath -vet=off $$(go list ./... | grep -v /tests/)
 
 test-go: test-raced test-shipped
 
