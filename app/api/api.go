@@ -125,7 +125,7 @@ func build(mux *http.ServeMux, e *engine.Engine, options Options, schemas huma.R
 // schemaName gives the schemas whose Go names lean on their packages names that stand alone.
 func schemaName(t reflect.Type, hint string) string {
 	name := huma.DefaultSchemaNamer(t, hint)
-	if strings.HasSuffix(t.PkgPath(), "/quick") {
+	if strings.HasSuffix(t.PkgPath(), "/quickstart") {
 		return "QuickTask" + name
 	}
 	if strings.HasSuffix(t.PkgPath(), "/taskfile") {

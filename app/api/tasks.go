@@ -4,7 +4,7 @@ import (
 	"context"
 	"net/http"
 
-	"github.com/agentco/agentco/app/engine/quick"
+	"github.com/agentco/agentco/app/engine/quickstart"
 	"github.com/agentco/agentco/db/model"
 )
 
@@ -58,11 +58,11 @@ func (a *api) taskRoutes() {
 			return s.Resume(ctx, target(ctx), in.body())
 		})
 
-	starter := &quick.Starter{Store: s, CLIs: a.CLIs}
+	starter := &quickstart.Starter{Store: s, CLIs: a.CLIs}
 	handle(a, route{"POST /quick-tasks", "create-quick-task", "Start a task in a folder, making the company, workspace and agent that are missing", writers, http.StatusCreated},
-		func(ctx context.Context, in *struct{ Body quick.Request }) (quick.Result, error) {
+		func(ctx context.Context, in *struct{ Body quickstart.Request }) (quickstart.Result, error) {
 			if err := tasks.restrict(ctx, func(task *model.TaskFields) error { task.Criteria = in.Body.Criteria; return nil })(&model.TaskFields{}); err != nil {
-				return quick.Result{}, err
+				return quickstart.Result{}, err
 			}
 			return starter.Start(ctx, in.Body)
 		})

@@ -4,7 +4,7 @@ import (
 	"context"
 	"net/http"
 
-	"github.com/agentco/agentco/app/engine/quick"
+	"github.com/agentco/agentco/app/engine/quickstart"
 	"github.com/agentco/agentco/app/engine/templates"
 	"github.com/agentco/agentco/db/model"
 )
@@ -24,11 +24,11 @@ func (a *api) teamRoutes() {
 			Template string `path:"template"`
 			Body     templates.Founding
 		}) (model.Company, error) {
-			ready, err := (&quick.Starter{Store: s, CLIs: a.CLIs}).Usable(ctx)
+			ready, err := (&quickstart.Starter{Store: s, CLIs: a.CLIs}).Usable(ctx)
 			if err != nil {
 				return model.Company{}, err
 			}
-			plan, err := templates.Blueprint(in.Template, in.Body, ready)
+			plan, err := templates.Company(in.Template, in.Body, ready)
 			if err != nil {
 				return model.Company{}, err
 			}

@@ -11,7 +11,7 @@ import (
 
 	"github.com/agentco/agentco/app/client"
 	"github.com/agentco/agentco/app/engine/clis"
-	"github.com/agentco/agentco/app/engine/quick"
+	"github.com/agentco/agentco/app/engine/quickstart"
 	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/db/model"
 )
@@ -59,7 +59,7 @@ is done, or waits in review with nothing failed.`,
 		maps.DeleteFunc(body, func(_ string, value any) bool { return value == nil })
 		body["prompt"], body["folder"], body["companyId"] = prompt, here, s.companyID
 		return s.attend(*whole, func() (model.Task, error) {
-			result, err := client.Post[quick.Result](s.ctx, s.api, "/quick-tasks", body)
+			result, err := client.Post[quickstart.Result](s.ctx, s.api, "/quick-tasks", body)
 			if err == nil {
 				s.announce(result)
 			}
@@ -69,11 +69,11 @@ is done, or waits in review with nothing failed.`,
 	return cmd
 }
 
-func (s *session) announce(result quick.Result) {
+func (s *session) announce(result quickstart.Result) {
 	if s.out.JSON {
 		s.out.Data(struct {
 			Type string `json:"type"`
-			quick.Result
+			quickstart.Result
 		}{"start", result})
 		return
 	}

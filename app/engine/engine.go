@@ -11,7 +11,7 @@ import (
 
 	"github.com/agentco/agentco/app/engine/clis"
 	"github.com/agentco/agentco/app/engine/folders"
-	"github.com/agentco/agentco/app/engine/meter"
+	"github.com/agentco/agentco/app/engine/metrics"
 	"github.com/agentco/agentco/app/engine/reserve"
 	"github.com/agentco/agentco/app/engine/scheduler"
 	"github.com/agentco/agentco/app/engine/settings"
@@ -60,7 +60,7 @@ type Engine struct {
 	Settings *settings.Settings
 	Folders  *folders.Keeper
 	Webhooks *webhooks.Sender
-	Meter    *meter.Meter
+	Metrics  *metrics.Collector
 
 	pool      *worker.Pool
 	recovered tally
@@ -93,7 +93,7 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 		Library:  library.New(store),
 		Reports:  report.New(store),
 		Routines: routine.New(store),
-		Meter:    meter.New(store),
+		Metrics:  metrics.New(store),
 		errands:  make(chan func(*dispatcher)),
 		end:      end,
 	}
@@ -137,7 +137,7 @@ func (e *Engine) start(ctx context.Context) (err error) {
 		scheduler.Scheduler{Store: e.Store, Routines: e.Routines, Now: time.Now, Report: faults.note}.Run(ctx)
 	})
 	e.running.Go(func() {
-		if err := vault.Settle(); err != nil {
+		if err := vault.SyncKeychain(); err != nil {
 			e.Log.Warn("cannot bring the keychain up to date", "error", err)
 		}
 	})

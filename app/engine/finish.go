@@ -75,7 +75,7 @@ func (s *supervisor) record(ctx context.Context, run model.Run, end worker.End, 
 	case run.StopRequest != nil:
 	case ending.Reason.Status() == model.RunInterrupted:
 		s.recovered.add(func(r *Recovery) { r.Interrupted++ })
-		s.Meter.Recovered(seen.over)
+		s.Metrics.Recovered(seen.over)
 		s.Log.Warn("run interrupted", "task", run.TaskKey, "run", run.ID, "reason", ending.Reason)
 	case s.inherited && !s.adopted:
 		s.recovered.add(func(r *Recovery) { r.Finished++ })

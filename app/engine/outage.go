@@ -21,7 +21,7 @@ func (e *Engine) logOutage(outage model.Outage, over bool) {
 	if over {
 		e.Log.Info(OutageOver, "reference", outage.Reference)
 	} else {
-		e.Meter.Outage()
+		e.Metrics.Outage()
 		e.Log.Error(OutageBegun, "reference", outage.Reference, "cause", outage.Detail)
 	}
 }

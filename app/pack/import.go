@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/app/engine"
-	"github.com/agentco/agentco/app/engine/quick"
+	"github.com/agentco/agentco/app/engine/quickstart"
 	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/model"
 )
@@ -134,7 +134,7 @@ func defaultConnector(ctx context.Context, e *engine.Engine, chosen string, c mo
 	if !c.Loose && !slices.ContainsFunc(c.Agents, func(a model.Part[model.AgentFields]) bool { return a.Fields.ConnectorID == "" }) {
 		return "", nil
 	}
-	ready, err := (&quick.Starter{Store: e.Store, CLIs: e.CLIs}).Usable(ctx)
+	ready, err := (&quickstart.Starter{Store: e.Store, CLIs: e.CLIs}).Usable(ctx)
 	for _, id := range ready {
 		if connector, err := e.Store.Connector(ctx, id); err != nil || isCLI(connector.Kind) {
 			return id, err

@@ -141,9 +141,9 @@ func (v *Vault) Forget(group string) error {
 	return cmp.Or(err, v.Change(changes, func(commit func(string) error) error { return commit(group) }))
 }
 
-// Settle moves the values that are in the file to the keychain, if there is
+// SyncKeychain moves the values that are in the file to the keychain, if there is
 // one, and deletes what an earlier change had to leave there.
-func (v *Vault) Settle() error {
+func (v *Vault) SyncKeychain() error {
 	v.writing.Lock()
 	defer v.writing.Unlock()
 	all, err := v.index()

@@ -55,7 +55,7 @@ func openEngine(ctx context.Context, options engine.Options, handler *relay, fac
 	go func() {
 		e, err := awaitEngine(ctx, options)
 		if e != nil {
-			e.Meter.Outage()
+			e.Metrics.Outage()
 			options.Log.Info(engine.OutageOver, "reference", away.Reference)
 			handler.use(api.New(e, faces))
 			if stopped.Load() {

@@ -8,7 +8,7 @@ type CompanyTemplate struct {
 	Agents    []TemplateAgent
 }
 
-// TemplateAgent is an agent of a Blueprint.
+// TemplateAgent is an agent of a CompanyTemplate.
 type TemplateAgent struct {
 	// Manager is the name of an earlier one, or empty.
 	Manager string

@@ -13,8 +13,8 @@ const (
 	AttachmentsDir = "attachments"
 )
 
-// GivenFiles returns the part of a prompt that lists the files in dir.
-func GivenFiles(given model.RunInputs, dir string) string {
+// RunInputs returns the part of a prompt that lists the files in dir.
+func RunInputs(given model.RunInputs, dir string) string {
 	var skills, attachments []string
 	for _, skill := range given.Skills {
 		skills = append(skills, fmt.Sprintf("%s: %s (%s)", skill.Name, skill.Description, filepath.Join(dir, SkillsDir, skill.Name, model.SkillMain)))

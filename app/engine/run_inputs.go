@@ -27,6 +27,6 @@ func (s *supervisor) giveFiles(ctx context.Context, a model.Assignment, spec *wo
 	}
 	request.InputsDir = s.handle.InputsDir()
 	request.Program = request.Program.With("AGENTCO_FILES=" + request.InputsDir)
-	request.Prompt += "\n" + sessions.GivenFiles(given, request.InputsDir)
+	request.Prompt += "\n" + sessions.RunInputs(given, request.InputsDir)
 	return nil
 }

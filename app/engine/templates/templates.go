@@ -39,8 +39,8 @@ type Founding struct {
 	BudgetMonthlyUSD *float64            `json:"budgetMonthlyUsd,omitempty"`
 }
 
-// Blueprint returns the company that a template and the person's choices make. ready are the connectors that could run now.
-func Blueprint(id string, choice Founding, ready []string) (model.CompanyTemplate, error) {
+// Company returns the company that a template and the person's choices make. ready are the connectors that could run now.
+func Company(id string, choice Founding, ready []string) (model.CompanyTemplate, error) {
 	all, ids := All(), []string{}
 	for _, template := range all {
 		ids = append(ids, template.ID)

@@ -1,4 +1,4 @@
-package quick
+package quickstart
 
 import (
 	"cmp"

@@ -1,6 +1,6 @@
-// Package quick turns a sentence and a folder into a task that starts: it uses
+// Package quickstart turns a sentence and a folder into a task that starts: it uses
 // the company, workspace and agent that fit, and makes those that are missing.
-package quick
+package quickstart
 
 import (
 	"cmp"
