@@ -208,9 +208,13 @@ func (t *worktree) withContentsTaken(base, files string, positions []string) (st
 		}
 		// If the task's saved work has it all already, it is the target that took it from the task.
 		lacked, err := t.wouldChange(t.Tip, Span{from, position})
-		if err == nil && lacked && !lacks {
-			base, err = t.joinBases([]string{base, position})
+		if err != nil {
+			return "", err
 		}
+		if lacks || !lacked {
+			continue
+		}
+		base, err = t.joinBases([]string{base, position})
 		if err != nil {
 			return "", err
 		}

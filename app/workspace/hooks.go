@@ -32,11 +32,14 @@ func (g Git) HasCommitHooks(ctx context.Context, dir string) (bool, error) {
 		return false, err
 	}
 	hooks, err := r.hooksDir()
+	if err != nil {
+		return false, err
+	}
 	return slices.ContainsFunc(hookArguments, func(hook [2]string) bool {
 		path := filepath.Join(hooks, hook[0])
 		_, err := exec.LookPath(path)
 		return err == nil || runtime.GOOS == "windows" && exists(path)
-	}), err
+	}), nil
 }
 
 // StageForHooks makes a throwaway of a draft look as a commit of it on branch is about to be made.

@@ -28,10 +28,14 @@ func (g Git) Sync(ctx context.Context, w Worktree) (Result, error) {
 	if err != nil {
 		return result, err
 	}
-	if result.Span, err = r.savedSpan(w); err == nil && result.To == "" {
+	result.Span, err = r.savedSpan(w)
+	if err != nil {
+		return result, err
+	}
+	if result.To == "" {
 		return result, fmt.Errorf("the task's worktree and its branch %s are gone: run the task again to make them anew", w.Branch)
 	}
-	return result, err
+	return result, nil
 }
 
 func (t *worktree) isNews(theirs string) bool {

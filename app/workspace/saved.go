@@ -17,11 +17,17 @@ func (g Git) SavedSpan(ctx context.Context, w Worktree) (Span, error) {
 
 func (r repository) savedSpan(w Worktree) (Span, error) {
 	tip, err := r.person.resolve(w.ref())
-	if tip == "" && err == nil && w.Saved.To != "" {
-		tip, err = r.person.resolve(w.Saved.To)
-	}
-	if tip == "" || err != nil {
+	if err != nil {
 		return Span{}, err
+	}
+	if tip == "" && w.Saved.To != "" {
+		tip, err = r.person.resolve(w.Saved.To)
+		if err != nil {
+			return Span{}, err
+		}
+	}
+	if tip == "" {
+		return Span{}, nil
 	}
 	if tip == w.Saved.To && w.Saved.From != "" {
 		return w.Saved, nil

@@ -58,10 +58,13 @@ func (t *worktree) leaveStrayBranch(found *inspection, branch, tree string) (str
 		}
 	}
 	merged, conflicts, err := t.mergeTrees(from, found.head, tree)
-	if err == nil && len(conflicts) > 0 {
+	if err != nil {
+		return "", err
+	}
+	if len(conflicts) > 0 {
 		return giveUp()
 	}
-	return merged, err
+	return merged, nil
 }
 
 // checkSideBranches names the agent's further branches whose commits are not in the result. current is the one that is checked out.

@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -41,24 +40,30 @@ func (r runner) fillSubmodules(source string) error {
 		return err
 	}
 	for path, commit := range commits {
-		sub, theirs := r.in(r.ctx, filepath.Join(r.dir, path)), filepath.Join(source, path)
-		if !sub.isTop() && r.in(r.ctx, theirs).isTop() {
-			err = sub.cloneCopy(theirs)
-		} else if !sub.isTop() {
-			// One that the person lacks too, and that is out of reach, stays empty as it is for them.
-			active := r.in(r.ctx, r.dir).configured("submodule.active=.").with("GIT_LITERAL_PATHSPECS=0")
-			if active.do("submodule", "update", "--checkout", "--", ":(literal)"+path) != nil || !sub.isTop() {
-				continue
-			}
-		}
-		if err == nil {
-			err = sub.moveTo(commit, theirs)
-		}
-		if err != nil {
+		if err := r.fillSubmodule(path, commit, filepath.Join(source, path)); err != nil {
 			return fmt.Errorf("the submodule %s could not be checked out: %w", path, err)
 		}
 	}
 	return r.ctx.Err()
+}
+
+// fillSubmodule checks out a commit at path. theirs is the same submodule in the person's checkout.
+func (r runner) fillSubmodule(path, commit, theirs string) error {
+	sub := r.in(r.ctx, filepath.Join(r.dir, path))
+	switch {
+	case sub.isTop():
+	case r.in(r.ctx, theirs).isTop():
+		if err := sub.cloneCopy(theirs); err != nil {
+			return err
+		}
+	default:
+		// One that the person lacks too, and that is out of reach, stays empty as it is for them.
+		active := r.in(r.ctx, r.dir).configured("submodule.active=.").with("GIT_LITERAL_PATHSPECS=0")
+		if active.do("submodule", "update", "--checkout", "--", ":(literal)"+path) != nil || !sub.isTop() {
+			return nil
+		}
+	}
+	return sub.moveTo(commit, theirs)
 }
 
 func (r runner) isTop() bool { return exists(filepath.Join(r.dir, ".git")) }
@@ -100,14 +105,22 @@ func (r runner) eachSubmodule(visit func(sub runner) error) error {
 		return nil
 	}
 	commits, err := r.submodules()
+	if err != nil {
+		return err
+	}
 	for path := range commits {
-		if sub := r.in(r.ctx, filepath.Join(r.dir, path)); err == nil && sub.isTop() {
-			if err = visit(sub); err == nil {
-				err = sub.eachSubmodule(visit)
-			}
+		sub := r.in(r.ctx, filepath.Join(r.dir, path))
+		if !sub.isTop() {
+			continue
+		}
+		if err := visit(sub); err != nil {
+			return err
+		}
+		if err := sub.eachSubmodule(visit); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 // unpushed reports whether some revisions of a submodule have commits that exist nowhere else.
@@ -138,17 +151,26 @@ func (r runner) unmovedSubmodules() (records []string, err error) {
 
 // dropSubmodules removes those that a tree no longer has, unless they hold work.
 // Git would leave their files, and the next commit would bring them back.
-func (r repository) dropSubmodules(edits []edit) (err error) {
+func (r repository) dropSubmodules(edits []edit) error {
 	for _, e := range edits {
 		sub := r.in(r.ctx, r.file(e.path))
 		if !e.from.submodule() || e.to.submodule() || !sub.isTop() {
 			continue
 		}
-		dirty, statusErr := sub.ask("status", "--porcelain", "--untracked-files=normal")
-		unpushed, listErr := sub.unpushed("HEAD", "--branches")
-		if err = cmp.Or(err, statusErr, listErr); err == nil && dirty == "" && !unpushed {
-			err = removeAll(sub.dir)
+		dirty, err := sub.ask("status", "--porcelain", "--untracked-files=normal")
+		if err != nil {
+			return err
+		}
+		unpushed, err := sub.unpushed("HEAD", "--branches")
+		if err != nil {
+			return err
+		}
+		if dirty != "" || unpushed {
+			continue
+		}
+		if err := removeAll(sub.dir); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }

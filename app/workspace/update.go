@@ -99,11 +99,13 @@ func (g Git) Update(ctx context.Context, w Worktree) (updated bool, err error) {
 			return false, err
 		}
 		conflicts, err := t.bringInTarget()
-		if err == nil && len(conflicts) == 0 {
-			_, err = t.save()
-		}
 		if err != nil {
 			return false, err
+		}
+		if len(conflicts) == 0 {
+			if _, err := t.save(); err != nil {
+				return false, err
+			}
 		}
 		return true, t.prepareForRun()
 	})

@@ -140,10 +140,14 @@ func readJSON(path string, into any) error {
 
 func (c checkout) writeState(state any) error {
 	text, err := json.Marshal(state)
-	if path := filepath.Join(c.home, stateFile); err == nil && readFile(path) != string(text) {
-		return atomic.WriteFile(path, strings.NewReader(string(text)))
+	if err != nil {
+		return err
 	}
-	return err
+	path := filepath.Join(c.home, stateFile)
+	if readFile(path) == string(text) {
+		return nil
+	}
+	return atomic.WriteFile(path, strings.NewReader(string(text)))
 }
 
 func (t *worktree) remember() error { return t.writeState(t.state) }
