@@ -74,18 +74,28 @@ fresh: $(NODE_MODULES)
 # could take its copy of sync.Map for all, and the detector then reports false races.
 # The linter has done go vet's job.
 GO_TEST := go test -vet=off -count=1 -timeout 15m -parallel 3
+UNIT = $$(go list ./... | grep -v /tests/)
 RACED := tests/recovery tests/runs tests/company tests/approvals tests/chaos
 
 # The unit tests alone, without the race detector. Go repeats only those whose package has changed.
 test-quick: test-page
-	CGO_ENABLED=0 go test -trimpath -vet=off $$(go list ./... | grep -v /tests/)
+	CGO_ENABLED=0 go test -trimpath -vet=off $(UNIT)
+
+# The black-box tests count through a binary that is built for it.
+COVER := $(CURDIR)/build/bin/cover
+cover: tools desktop $(NODE_MODULES)
+	rm -rf '$(COVER)' && mkdir -p '$(COVER)/counts'
+	CGO_ENABLED=0 go build -trimpath -cover -o '$(COVER)/agentco' .
+	CGO_ENABLED=0 $(GO_TEST) -trimpath -cover $(UNIT) -args -test.gocoverdir='$(COVER)/counts'
+	AGENTCO_TEST_BINARY='$(COVER)/agentco' GOCOVERDIR='$(COVER)/counts' CGO_ENABLED=0 $(GO_TEST) -trimpath ./tests/...
+	build/cover-report.sh '$(COVER)'
 
 test-go: test-raced test-shipped
 
 test-raced: export GOFLAGS += -race $(foreach package,sqlite/lib libc memory,-gcflags=modernc.org/$(package)=-race=false)
 test-raced:
 	go build -ldflags '-s -w' -o build/bin/agentco-raced .
-	AGENTCO_TEST_BINARY='$(CURDIR)/build/bin/agentco-raced' $(GO_TEST) $(addprefix ./,$(RACED)) $$(go list ./... | grep -v /tests/)
+	AGENTCO_TEST_BINARY='$(CURDIR)/build/bin/agentco-raced' $(GO_TEST) $(addprefix ./,$(RACED)) $(UNIT)
 
 # These flags are those of "make headless", whose compiled packages they reuse.
 test-shipped: build $(NODE_MODULES)

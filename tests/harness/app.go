@@ -39,6 +39,9 @@ func New(t testing.TB, env ...string) *App {
 		Path(), "HOME=" + filepath.Join(root, "home"), home.Variable + "=" + string(a.Home),
 		"AGENTCO_KEYCHAIN=off", "GORACE=atexit_sleep_ms=0 log_path=" + filepath.Join(root, "race"),
 	}, env...)
+	if coverDir != "" {
+		a.Env = append(a.Env, "GOCOVERDIR="+coverDir)
+	}
 	t.Cleanup(a.cleanUp)
 	return a
 }
@@ -137,6 +140,9 @@ func (a *App) Exec(dir string, args ...string) Result {
 }
 
 func (a *App) cleanUp() {
+	if a.serve != nil && coverDir != "" {
+		_ = a.end(syscall.SIGTERM)
+	}
 	if a.serve != nil {
 		a.Kill()
 	}

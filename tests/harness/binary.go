@@ -17,6 +17,9 @@ import (
 // Binary is the path of the binary, and toolbox a PATH without any agent CLI.
 var Binary, toolbox string
 
+// coverDir is where a binary that "make cover" built writes its counts, when it exits by itself.
+var coverDir = os.Getenv("GOCOVERDIR")
+
 // tools are all that a test's app and agents find on their PATH.
 var tools = []string{
 	"sh", "bash", "env", "git", "node", "cat", "echo", "printf", "sleep", "mkfifo", "seq", "yes", "head", "tail", "tee", "tr", "wc", "grep", "sed", "awk",
@@ -28,18 +31,23 @@ var tools = []string{
 // detector the binary has it too, and a race in it fails the test.
 // AGENTCO_TEST_BINARY names one that is built already.
 func Main(m *testing.M) {
-	dir, err := os.MkdirTemp("", "agentco-test-")
-	if err == nil {
-		err = prepare(dir)
-	}
-	code := 1
-	if err == nil {
-		code = m.Run()
-	} else {
+	code, err := run(m)
+	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
 	}
-	_ = os.RemoveAll(dir)
 	os.Exit(code)
+}
+
+func run(m *testing.M) (code int, err error) {
+	dir, err := os.MkdirTemp("", "agentco-test-")
+	if err != nil {
+		return 1, err
+	}
+	defer os.RemoveAll(dir)
+	if err := prepare(dir); err != nil {
+		return 1, err
+	}
+	return m.Run(), nil
 }
 
 func prepare(dir string) error {
@@ -49,11 +57,11 @@ func prepare(dir string) error {
 	}
 	for _, tool := range tools {
 		path, err := exec.LookPath(tool)
-		if err == nil {
-			err = os.Symlink(path, filepath.Join(toolbox, tool))
-		}
 		if err != nil {
 			return fmt.Errorf("the tests need %s: %w", tool, err)
+		}
+		if err := os.Symlink(path, filepath.Join(toolbox, tool)); err != nil {
+			return err
 		}
 	}
 	if built := os.Getenv("AGENTCO_TEST_BINARY"); built != "" {
