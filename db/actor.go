@@ -39,10 +39,13 @@ func (t *Tx) actingRun() (*model.Run, error) {
 // activeRun returns a run that has been neither stopped nor ended, and so may still set things going.
 func (t *Tx) activeRun(id string) (model.Run, error) {
 	run, err := Runs.Get(t, id)
-	if err == nil && (!run.Live() || run.StopRequest != nil) {
-		err = model.Errorf(model.Stale, "This run has been stopped or has ended, so it can no longer do that.")
+	if err != nil {
+		return run, err
 	}
-	return run, err
+	if !run.Live() || run.StopRequest != nil {
+		return run, model.Errorf(model.Stale, "This run has been stopped or has ended, so it can no longer do that.")
+	}
+	return run, nil
 }
 
 type actorKey struct{}

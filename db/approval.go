@@ -37,12 +37,16 @@ func (t *Tx) requestApproval(a model.Approval) (model.Approval, error) {
 // withdrawApprovals takes back the pending approvals that meet a condition.
 func (t *Tx) withdrawApprovals(condition string, args ...any) error {
 	pending, err := Approvals.Where(t, "r.status = 'pending' AND "+condition, args...)
-	for i := 0; err == nil && i < len(pending); i++ {
-		a := pending[i]
-		a.Status = model.ApprovalWithdrawn
-		_, err = Approvals.SaveSaying(t, a.ID, sqlite.Columns{"status": a.Status}, "No longer asked: "+a.Title, a.About())
+	if err != nil {
+		return err
 	}
-	return err
+	for _, a := range pending {
+		a.Status = model.ApprovalWithdrawn
+		if _, err := Approvals.SaveSaying(t, a.ID, sqlite.Columns{"status": a.Status}, "No longer asked: "+a.Title, a.About()); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // AnswerApproval stores the person's answer, and does what follows from it.
@@ -53,10 +57,10 @@ func (s *Store) AnswerApproval(ctx context.Context, id string, answer model.Answ
 
 func (t *Tx) AnswerApproval(id string, answer model.Answer) (model.Approval, error) {
 	a, err := Approvals.Get(t, id)
-	if err == nil {
-		err = answer.Check(a)
-	}
 	if err != nil {
+		return a, err
+	}
+	if err := answer.Check(a); err != nil {
 		return a, err
 	}
 	a.Status = model.ApprovalApproved
@@ -66,7 +70,8 @@ func (t *Tx) AnswerApproval(id string, answer model.Answer) (model.Approval, err
 		model.AmendRaise(&a, *answer.Amount)
 	}
 	values := sqlite.Columns{"status": a.Status, "title": a.Title, "details": a.Details, "answer": answer.Text, "always": answer.Decision == model.DecisionAlways}
-	if a, err = Approvals.SaveSaying(t, id, values, a.Verdict()+": "+a.Title, a.About()); err != nil {
+	a, err = Approvals.SaveSaying(t, id, values, a.Verdict()+": "+a.Title, a.About())
+	if err != nil {
 		return a, err
 	}
 	return a, t.applyApproval(a)

@@ -25,14 +25,13 @@ func (s *Store) propose(ctx context.Context, runID string, kind model.ApprovalKi
 			return model.Approval{}, err
 		}
 		a := model.AskedBy(run, kind)
-		switch err = t.checkRequestsOf(run); {
-		case err != nil:
-		case run.Step != model.StepWork && run.Step != model.StepReply:
-			err = model.Errorf(model.Conflict, "A %s run cannot ask the person. Say what is unclear in your result.", run.Step)
-		default:
-			err = fill(t, run, &a)
+		if err := t.checkRequestsOf(run); err != nil {
+			return a, err
 		}
-		if err != nil {
+		if run.Step != model.StepWork && run.Step != model.StepReply {
+			return a, model.Errorf(model.Conflict, "A %s run cannot ask the person. Say what is unclear in your result.", run.Step)
+		}
+		if err := fill(t, run, &a); err != nil {
 			return a, err
 		}
 		return t.requestApproval(a)
@@ -42,17 +41,21 @@ func (s *Store) propose(ctx context.Context, runID string, kind model.ApprovalKi
 // checkRequestsOf refuses a run that has asked the person all that it may.
 func (t *Tx) checkRequestsOf(run model.Run) error {
 	asked, err := sqlite.Scalar[int](t, "SELECT count(*) FROM approvals WHERE run_id = ? AND kind <> 'tool'", run.ID)
+	if err != nil {
+		return err
+	}
 	if asked >= maxRequests {
 		return model.Errorf(model.Conflict, "This run has asked the person %d things, which is the limit. End it, and wait for the answers.", maxRequests)
 	}
-	return err
+	return nil
 }
 
 // Ask puts a run's question to the person. Its task waits for the answer once the run has ended.
 func (s *Store) Ask(ctx context.Context, runID string, q model.Question) (model.Approval, error) {
 	return s.propose(ctx, runID, model.ApprovalQuestion, func(_ *Tx, _ model.Run, a *model.Approval) error {
 		text := strings.TrimSpace(q.Question)
-		if a.Title = model.Headline(text); a.Title != text {
+		a.Title = model.Headline(text)
+		if a.Title != text {
 			a.Body = text
 		}
 		if options := slices.DeleteFunc(q.Options, model.IsBlank); len(options) > 0 {
@@ -66,10 +69,13 @@ func (s *Store) Ask(ctx context.Context, runID string, q model.Question) (model.
 func (s *Store) ProposeHire(ctx context.Context, runID string, hire model.Hire) (model.Approval, error) {
 	return s.propose(ctx, runID, model.ApprovalHire, func(t *Tx, run model.Run, a *model.Approval) error {
 		by, err := Agents.Get(t, *run.AgentID)
-		if err == nil {
-			err = cmp.Or(model.CheckGiven("reason", hire.Reason), t.checkHire(by, &hire))
-		}
 		if err != nil {
+			return err
+		}
+		if err := model.CheckGiven("reason", hire.Reason); err != nil {
+			return err
+		}
+		if err := t.checkHire(by, &hire); err != nil {
 			return err
 		}
 		blank := model.NewAgent(run.CompanyID)
@@ -80,11 +86,14 @@ func (s *Store) ProposeHire(ctx context.Context, runID string, hire model.Hire) 
 			f.ReportsTo, f.WorkspaceID, f.ConnectorID, f.Model, f.Autonomy = &hire.ReportsTo, by.WorkspaceID, hire.ConnectorID, hire.Model, hire.Autonomy
 			return nil
 		})
+		if err != nil {
+			return err
+		}
 		a.SubjectID, a.Title, a.Body = hired.ID, "Hire "+hired.Name, hire.Reason
 		if job := cmp.Or(hired.Title, hired.Role); job != "" {
 			a.Title = model.Headline(a.Title + " as " + job)
 		}
-		return err
+		return nil
 	})
 }
 
@@ -95,21 +104,25 @@ func (t *Tx) checkHire(by model.Agent, hire *model.Hire) error {
 	}
 	levels := []connectors.Autonomy{connectors.ReadOnly, connectors.Ask, connectors.Auto}
 	team, err := sqlite.All[connectors.Autonomy](t, "SELECT autonomy FROM agents WHERE reports_to = ? AND status IN ('idle', 'paused')", by.ID)
+	if err != nil {
+		return err
+	}
 	most := slices.MaxFunc(append(team, by.Autonomy), func(a, b connectors.Autonomy) int { return slices.Index(levels, a) - slices.Index(levels, b) })
 	hire.ReportsTo, hire.Autonomy = cmp.Or(hire.ReportsTo, by.ID), cmp.Or(hire.Autonomy, most)
 	switch {
-	case err != nil:
-		return err
 	case hire.ConnectorID == process.Kind || hire.ConnectorID == acp.Kind:
 		return model.Errorf(model.Forbidden, "connectorId is %s, and only the person can set the command of such an agent.", hire.ConnectorID)
 	case slices.Index(levels, hire.Autonomy) > slices.Index(levels, most):
 		return model.Errorf(model.Forbidden, "autonomy is %s, which is more than your own team has: %s.", hire.Autonomy, most)
 	}
 	staff, err := sqlite.All[string](t, "SELECT name FROM agents WHERE company_id = ? AND status <> 'terminated'", by.CompanyID)
-	if err == nil && slices.ContainsFunc(staff, func(name string) bool { return strings.EqualFold(name, strings.TrimSpace(hire.Name)) }) {
+	if err != nil {
+		return err
+	}
+	if slices.ContainsFunc(staff, func(name string) bool { return strings.EqualFold(name, strings.TrimSpace(hire.Name)) }) {
 		return model.Errorf(model.Conflict, "The company has an agent called %s already. Give it the work, or choose another name.", hire.Name)
 	}
-	return err
+	return nil
 }
 
 // ProposePlan holds back the subtasks of a run's task until the person has approved its plan.
@@ -134,9 +147,10 @@ func (t *Tx) askForPlan(run model.Run) error {
 	plan, missing, err := sqlite.First[string](t, `SELECT coalesce((SELECT summary FROM submissions WHERE run_id = ?2), ?3) FROM tasks WHERE id = ?1 AND needs_plan
 		AND EXISTS (SELECT 1 FROM tasks r WHERE `+inPlan+`) AND NOT EXISTS (SELECT 1 FROM approvals WHERE task_id = ?1 AND status = 'pending' AND kind = 'plan')`,
 		run.TaskID, run.ID, run.Result)
-	if missing {
-		_, err = t.requestApproval(model.PlanOf(run, plan))
+	if err != nil || !missing {
+		return err
 	}
+	_, err = t.requestApproval(model.PlanOf(run, plan))
 	return err
 }
 
@@ -144,16 +158,25 @@ func (t *Tx) askForPlan(run model.Run) error {
 func (s *Store) ProposeResume(ctx context.Context, runID string, proposal model.ResumeProposal) (model.Approval, error) {
 	return s.propose(ctx, runID, model.ApprovalResume, func(t *Tx, run model.Run, a *model.Approval) error {
 		task, err := Tasks.Optional(t, model.OrNil(run.TaskID))
-		if model.OrZero(task).Status != model.TaskBlocked {
-			return cmp.Or(err, model.Errorf(model.Conflict, "This run is not about a blocked task, so there is nothing to resume."))
+		if err != nil {
+			return err
+		}
+		if task == nil || task.Status != model.TaskBlocked {
+			return model.Errorf(model.Conflict, "This run is not about a blocked task, so there is nothing to resume.")
 		}
 		a.SubjectID, a.Body = cmp.Or(proposal.AssigneeAgentID, model.OrZero(task.AssigneeAgentID)), proposal.Reason
-		if err := cmp.Or(model.CheckGiven("reason", proposal.Reason), t.checkAvailable("assigneeAgentId", a.SubjectID, task.CompanyID)); err != nil {
+		if err := model.CheckGiven("reason", proposal.Reason); err != nil {
+			return err
+		}
+		if err := t.checkAvailable("assigneeAgentId", a.SubjectID, task.CompanyID); err != nil {
 			return err
 		}
 		name, err := t.nameOf(model.AgentActor(a.SubjectID))
+		if err != nil {
+			return err
+		}
 		a.Title = "Resume " + task.Key + " with " + name
-		return cmp.Or(err, t.withdrawApprovals("r.task_id = ? AND r.kind = 'resume'", task.ID))
+		return t.withdrawApprovals("r.task_id = ? AND r.kind = 'resume'", task.ID)
 	})
 }
 
@@ -161,7 +184,10 @@ func (s *Store) ProposeResume(ctx context.Context, runID string, proposal model.
 func (s *Store) ReportObstacle(ctx context.Context, runID, reason string) (model.Run, error) {
 	return WritingOnce(ctx, s, func(t *Tx) (model.Run, error) {
 		run, err := t.decidingRun(runID, model.StepWork, "report that it is blocked")
-		if err = cmp.Or(err, model.CheckGiven("reason", reason)); err != nil {
+		if err != nil {
+			return run, err
+		}
+		if err := model.CheckGiven("reason", reason); err != nil {
 			return run, err
 		}
 		if err := t.Exec("DELETE FROM submissions WHERE run_id = ?", runID); err != nil {
@@ -235,11 +261,16 @@ func (t *Tx) tellAsker(a model.Approval) error {
 	}
 	text := strings.TrimSpace(fmt.Sprintf("%s:\n\n> %s\n\n%s", a.Verdict(), strings.ReplaceAll(asked, "\n", "\n> "), a.Answer))
 	task, err := Tasks.Optional(t, a.TaskID)
-	if task != nil {
-		err = t.addComment(*task, model.User, text)
-	}
-	if err != nil || a.HoldsTask || a.AgentID == nil {
+	if err != nil {
 		return err
+	}
+	if task != nil {
+		if err := t.addComment(*task, model.User, text); err != nil {
+			return err
+		}
+	}
+	if a.HoldsTask || a.AgentID == nil {
+		return nil
 	}
 	asker, err := Runs.Optional(t, a.RunID)
 	if err != nil {

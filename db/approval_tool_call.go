@@ -37,8 +37,11 @@ func (t *Tx) noteCall(run model.Run, step model.CallStep) error {
 	if err != nil || a == nil {
 		return err
 	}
-	if err := t.Exec("DELETE FROM waiting_calls WHERE id = ?", a.ID); err != nil || a.Status != model.ApprovalPending {
+	if err := t.Exec("DELETE FROM waiting_calls WHERE id = ?", a.ID); err != nil {
 		return err
+	}
+	if a.Status != model.ApprovalPending {
+		return nil
 	}
 	a.Status = model.ApprovalWithdrawn
 	if err := t.withdrawApprovals("r.id = ?", a.ID); err != nil {
@@ -81,8 +84,11 @@ func (t *Tx) closeToolApprovals(run model.Run, ending model.Ending) error {
 		return err
 	}
 	goesOn, err := sqlite.Scalar[bool](t, "SELECT status = 'in_progress' AND NOT EXISTS (SELECT 1 FROM submissions WHERE run_id = ?) FROM tasks WHERE id = ?", run.ID, run.TaskID)
-	if err != nil || goesOn && run.Step == model.StepWork && ending.Reason == model.ReasonApprovalWait {
+	if err != nil {
 		return err
+	}
+	if goesOn && run.Step == model.StepWork && ending.Reason == model.ReasonApprovalWait {
+		return nil
 	}
 	if err := t.withdrawApprovals("r.run_id = ? AND r.kind = 'tool'", run.ID); err != nil {
 		return err
@@ -95,10 +101,12 @@ func (t *Tx) closeToolApprovals(run model.Run, ending model.Ending) error {
 // Permits returns what the person has decided about the calls of a run.
 func (s *Store) Permits(ctx context.Context, run model.Run) (model.Permits, error) {
 	return Reading(ctx, s, func(t *Tx) (p model.Permits, err error) {
-		if p.Concluded, err = t.concluded(run); err != nil {
+		p.Concluded, err = t.concluded(run)
+		if err != nil {
 			return p, err
 		}
-		if p.Rules, err = toolRules.Where(t, "r.agent_id = ? ORDER BY r.seq", run.AgentID); err != nil {
+		p.Rules, err = toolRules.Where(t, "r.agent_id = ? ORDER BY r.seq", run.AgentID)
+		if err != nil {
 			return p, err
 		}
 		p.Answers, err = sqlite.All[model.CallAnswer](t, `SELECT r.id, w.tool, r.body AS target, r.answer AS reason, w.number,

@@ -90,20 +90,26 @@ func (t *Tx) limitsOver(companyID string, agentID *string, taskID string) ([]mod
 }
 
 // spentOver returns the widest of limitsOver that is spent, or nil.
-func (t *Tx) spentOver(companyID string, agentID *string, taskID string) (spent *model.BudgetLimit, err error) {
+func (t *Tx) spentOver(companyID string, agentID *string, taskID string) (*model.BudgetLimit, error) {
 	limits, err := t.limitsOver(companyID, agentID, taskID)
-	if i := slices.IndexFunc(limits, func(l model.BudgetLimit) bool { return l.State == model.BudgetSpent }); i >= 0 {
-		spent = &limits[i]
+	if err != nil {
+		return nil, err
 	}
-	return spent, err
+	if i := slices.IndexFunc(limits, func(l model.BudgetLimit) bool { return l.State == model.BudgetSpent }); i >= 0 {
+		return &limits[i], nil
+	}
+	return nil, nil //nolint:nilnil // None is spent.
 }
 
 // budgetWait says in a sentence which budget keeps an agent from a task.
 func (t *Tx) budgetWait(task model.Task, agentID *string) (string, error) {
 	l, err := t.spentOver(task.CompanyID, agentID, task.ID)
+	if err != nil {
+		return "", err
+	}
 	switch {
 	case l == nil:
-		return "A budget is spent.", err
+		return "A budget is spent.", nil
 	case l.Scope == model.BudgetOfTask:
 		return "The " + l.SpentInWords() + ". It starts once that is raised.", nil
 	default:

@@ -117,31 +117,44 @@ func (t *Tx) covers(l model.BudgetLimit, run model.Run) (bool, error) {
 }
 
 // runsUnder returns the agents' runs r that count against a limit and meet a condition.
-func (t *Tx) runsUnder(l model.BudgetLimit, condition string) (under []model.Run, err error) {
+func (t *Tx) runsUnder(l model.BudgetLimit, condition string) ([]model.Run, error) {
 	found, err := Runs.Where(t, "r.kind <> 'command' AND "+condition, l.CompanyID)
-	for i := 0; err == nil && i < len(found); i++ {
-		var covered bool
-		if covered, err = t.covers(l, found[i]); covered {
-			under = append(under, found[i])
+	if err != nil {
+		return nil, err
+	}
+	var under []model.Run
+	for _, run := range found {
+		covered, err := t.covers(l, run)
+		if err != nil {
+			return nil, err
+		}
+		if covered {
+			under = append(under, run)
 		}
 	}
-	return under, err
+	return under, nil
 }
 
 func (t *Tx) stopRunsUnder(l model.BudgetLimit, sparedRunID string) error {
 	// The + keeps SQLite on the index of live runs.
 	live, err := t.runsUnder(l, "r.ended_at IS NULL AND +r.company_id = ?")
-	for i := 0; err == nil && i < len(live); i++ {
-		if live[i].ID != sparedRunID {
-			err = t.stopRun(live[i], model.ReasonBudgetSpent, l.WhyStopped(live[i]))
+	if err != nil {
+		return err
+	}
+	for _, run := range live {
+		if run.ID == sparedRunID {
+			continue
+		}
+		if err := t.stopRun(run, model.ReasonBudgetSpent, l.WhyStopped(run)); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 func (t *Tx) stopIfSpent(run model.Run) error {
 	l, err := t.spentOver(run.CompanyID, run.AgentID, run.ForTask())
-	if l == nil {
+	if err != nil || l == nil {
 		return err
 	}
 	return t.stopRun(run, model.ReasonBudgetSpent, l.WhyStopped(run))
@@ -192,9 +205,13 @@ func (t *Tx) resumeAfterRaise(run model.Run) error {
 		return err
 	}
 	unfinished, err := t.leftUnfinished(op, task)
-	if stopped := model.OrZero(task.BlockedReason) == run.Detail && task.Status == model.TaskBlocked; err != nil || task.OperationID != nil ||
-		(!stopped && (!unfinished || task.Status != model.TaskInReview)) {
+	if err != nil {
 		return err
+	}
+	blockedByStop := task.Status == model.TaskBlocked && model.OrZero(task.BlockedReason) == run.Detail
+	reviewCutShort := task.Status == model.TaskInReview && unfinished
+	if task.OperationID != nil || (!blockedByStop && !reviewCutShort) {
+		return nil
 	}
 	// One that cannot be resumed, as for a terminated agent, stays for the person to see.
 	err = t.resumeTask(task, task.AssigneeAgentID)

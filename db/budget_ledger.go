@@ -89,18 +89,18 @@ func (t *Tx) bookUsage(run model.Run, usage model.Usage) (ledgerEntry, error) {
 // that run is left to its worker, which knows, and is stopped here only once it has gone on working.
 func (t *Tx) noteUsage(run model.Run, usage model.Usage) (model.Usage, error) {
 	e, err := t.bookUsage(run, usage)
-	if err == nil {
-		err = t.enforceBudgets(run.ID, e.owners()...)
-	}
 	if err != nil {
+		return usage, err
+	}
+	if err := t.enforceBudgets(run.ID, e.owners()...); err != nil {
 		return usage, err
 	}
 	wentOn, err := sqlite.Scalar[bool](t, `SELECT 1 FROM budget_marks m WHERE state = 'spent' AND owner_id IN (SELECT value FROM json_each(?))
 		AND EXISTS (SELECT 1 FROM events WHERE run_id = ? AND id > m.event_id AND type = 'tool_call')`, model.Strings(e.owners()), run.ID)
-	if wentOn {
-		err = t.stopIfSpent(run)
+	if err != nil || !wentOn {
+		return e.Usage, err
 	}
-	return e.Usage, err
+	return e.Usage, t.stopIfSpent(run)
 }
 
 // closeSpend follows the end of a run, once its task has been moved.
@@ -113,11 +113,13 @@ func (t *Tx) closeSpend(run model.Run) error {
 		return err
 	}
 	above, err := t.tasksAbove(run.ForTask())
-	if err == nil && model.OrZero(run.Reason) == model.ReasonBudgetSpent {
-		err = t.closeBudgetStop(run)
-	}
 	if err != nil {
 		return err
+	}
+	if model.OrZero(run.Reason) == model.ReasonBudgetSpent {
+		if err := t.closeBudgetStop(run); err != nil {
+			return err
+		}
 	}
 	// A task that is done needs no raise.
 	return t.enforceBudgets("", append(owners, above...)...)
@@ -126,17 +128,22 @@ func (t *Tx) closeSpend(run model.Run) error {
 // closeEntry dates a run's entry at its end, so that a day which is over no longer changes. It returns the entry's owners.
 func (t *Tx) closeEntry(run model.Run) (owners []string, err error) {
 	old, found, err := sqlite.First[ledgerEntry](t, "SELECT * FROM spend WHERE run_id = ?", run.ID)
+	if err != nil {
+		return nil, err
+	}
 	if found {
 		e := old
 		e.At = t.Now
 		return e.owners(), t.replaceEntry(&old, e)
 	}
+	reportsItself, err := t.isProcess(run)
 	if err != nil {
 		return nil, err
 	}
-	own, err := t.isProcess(run)
-	if err == nil && !own && run.StartedAt != nil {
-		_, err = t.bookUsage(run, run.Usage)
+	if reportsItself || run.StartedAt == nil {
+		return nil, nil
 	}
+	// An agent CLI that reported nothing still gets an entry, which counts as unreported.
+	_, err = t.bookUsage(run, run.Usage)
 	return nil, err
 }

@@ -42,16 +42,17 @@ func (s *Store) SetPrice(ctx context.Context, fields model.PriceFields) (model.P
 	}
 	return Writing(ctx, s, func(t *Tx) (price model.Price, err error) {
 		connector, err := Connectors.Optional(t, fields.ConnectorID)
-		if err == nil && connector == nil && fields.ConnectorID != nil {
-			err = model.Errorf(model.Invalid, "connectorId: there is no connector %q.", *fields.ConnectorID)
-		}
 		if err != nil {
 			return price, err
 		}
-		id, err := sqlite.Scalar[string](t, "SELECT id FROM prices WHERE model = ? OR connector_id = ?", fields.Model, fields.ConnectorID)
-		if err == nil {
-			price, err = prices.SaveSaying(t, id, sqlite.ColumnsOf(fields), fields.Label()+" was set", model.Event{})
+		if connector == nil && fields.ConnectorID != nil {
+			return price, model.Errorf(model.Invalid, "connectorId: there is no connector %q.", *fields.ConnectorID)
 		}
+		id, err := sqlite.Scalar[string](t, "SELECT id FROM prices WHERE model = ? OR connector_id = ?", fields.Model, fields.ConnectorID)
+		if err != nil {
+			return price, err
+		}
+		price, err = prices.SaveSaying(t, id, sqlite.ColumnsOf(fields), fields.Label()+" was set", model.Event{})
 		if err != nil {
 			return price, err
 		}

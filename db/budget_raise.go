@@ -34,19 +34,19 @@ func (s *Store) RequestRaise(ctx context.Context, runID string, request model.Bu
 	}
 	return WritingOnce(ctx, s, func(t *Tx) (a model.Approval, err error) {
 		run, err := Runs.Get(t, runID)
-		if err == nil && (!run.Live() || run.AgentID == nil) {
-			err = model.Errorf(model.Stale, "Only an agent's live run can ask for a raise.")
-		}
 		if err != nil {
 			return a, err
+		}
+		if !run.Live() || run.AgentID == nil {
+			return a, model.Errorf(model.Stale, "Only an agent's live run can ask for a raise.")
 		}
 		limits, err := t.limitsOver(run.CompanyID, run.AgentID, run.ForTask())
-		limits = slices.DeleteFunc(limits, func(l model.BudgetLimit) bool { return l.Scope != request.Scope || l.Unit != request.Unit })
-		if err == nil && len(limits) == 0 {
-			err = model.Errorf(model.Conflict, "This run is under no %s budget in %s, so there is nothing to raise.", request.Scope, request.Unit)
-		}
 		if err != nil {
 			return a, err
+		}
+		limits = slices.DeleteFunc(limits, func(l model.BudgetLimit) bool { return l.Scope != request.Scope || l.Unit != request.Unit })
+		if len(limits) == 0 {
+			return a, model.Errorf(model.Conflict, "This run is under no %s budget in %s, so there is nothing to raise.", request.Scope, request.Unit)
 		}
 		l := slices.MinFunc(limits, func(a, b model.BudgetLimit) int { return cmp.Compare(*a.Limit-a.Spent, *b.Limit-b.Spent) })
 		a = model.AskedBy(run, model.ApprovalBudget)
@@ -71,12 +71,12 @@ func (t *Tx) applyRaiseAnswer(a model.Approval) error {
 	}
 	asked := model.RaiseOf(a)
 	limits, err := t.limitsOf(a.SubjectID)
-	i := slices.IndexFunc(limits, func(l model.BudgetLimit) bool { return l.Unit == asked.Unit && l.Limit != nil })
-	if err == nil && i < 0 {
-		err = model.Errorf(model.Conflict, "%s has been removed, so there is no budget to raise. Deny this.", asked.Name)
-	}
 	if err != nil {
 		return err
+	}
+	i := slices.IndexFunc(limits, func(l model.BudgetLimit) bool { return l.Unit == asked.Unit && l.Limit != nil })
+	if i < 0 {
+		return model.Errorf(model.Conflict, "%s has been removed, so there is no budget to raise. Deny this.", asked.Name)
 	}
 	l := limits[i]
 	if err := l.CheckRaise(asked.Proposed); err != nil {
@@ -90,10 +90,15 @@ func (t *Tx) applyRaiseAnswer(a model.Approval) error {
 	}
 	stopped, err := t.runsUnder(l, `r.reason = 'budget_spent' AND r.seq IN (SELECT (SELECT max(seq) FROM runs WHERE task_id = o.id AND kind <> 'reply')
 		FROM tasks o WHERE o.status IN ('blocked', 'in_review') AND o.company_id = ?)`)
-	for i := 0; err == nil && i < len(stopped); i++ {
-		err = t.resumeAfterRaise(stopped[i])
+	if err != nil {
+		return err
 	}
-	return err
+	for _, run := range stopped {
+		if err := t.resumeAfterRaise(run); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (t *Tx) setLimit(l model.BudgetLimit, amount float64) (err error) {

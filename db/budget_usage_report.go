@@ -13,10 +13,10 @@ func (s *Store) ReportUsage(ctx context.Context, runID string, report model.Usag
 	usage := model.Usage{InputTokens: &report.InputTokens, OutputTokens: &report.OutputTokens, CachedTokens: &report.CachedTokens, CostUSD: report.CostUSD}
 	return WritingOnce(ctx, s, func(t *Tx) (model.Usage, error) {
 		run, err := Runs.Get(t, runID)
-		if err == nil {
-			err = t.checkReport(run, &report)
-		}
 		if err != nil {
+			return usage, err
+		}
+		if err := t.checkReport(run, &report); err != nil {
 			return usage, err
 		}
 		if report.Model != "" {
@@ -47,11 +47,13 @@ func (t *Tx) isProcess(run model.Run) (bool, error) {
 }
 
 func (t *Tx) checkReport(run model.Run, report *model.UsageReport) error {
-	before := run.Usage
-	switch own, err := t.isProcess(run); {
-	case err != nil:
+	reportsItself, err := t.isProcess(run)
+	if err != nil {
 		return err
-	case !own || run.AgentID == nil:
+	}
+	before := run.Usage
+	switch {
+	case !reportsItself || run.AgentID == nil:
 		return model.Errorf(model.Conflict, "Only a process agent reports its own usage. That of an agent CLI is read from its output.")
 	case !run.Live():
 		return model.Errorf(model.Stale, "This run has ended, so it can no longer report usage.")

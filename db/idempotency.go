@@ -31,7 +31,10 @@ func WithIdempotency(ctx context.Context, once *Idempotency) context.Context {
 // Replay returns the first result of a repeated request. It is for a caller
 // that has work to do before its transaction.
 func Replay[R any](ctx context.Context, s *Store) (result R, replayed bool, err error) {
-	err = s.Read(ctx, func(t *Tx) (err error) { replayed, err = t.replay(&result); return err })
+	err = s.Read(ctx, func(t *Tx) (err error) {
+		replayed, err = t.replay(&result)
+		return err
+	})
 	return result, replayed, err
 }
 
@@ -41,7 +44,7 @@ func (t *Tx) replay(into any) (bool, error) {
 		return false, nil
 	}
 	row, found, err := sqlite.First[struct{ Request, Result string }](t, "SELECT request, result FROM idempotency_keys WHERE actor = ? AND key = ?", t.Actor, once.Key)
-	if !found {
+	if err != nil || !found {
 		return false, err
 	}
 	if row.Request != once.Request {
@@ -58,9 +61,13 @@ func WritingOnce[R any](ctx context.Context, s *Store, fn func(*Tx) (R, error)) 
 		if replayed, err := t.replay(&result); replayed || err != nil {
 			return result, err
 		}
-		once, _ := ctx.Value(idempotencyKey{}).(*Idempotency)
-		if result, err = fn(t); once == nil || err != nil {
+		result, err = fn(t)
+		if err != nil {
 			return result, err
+		}
+		once, _ := ctx.Value(idempotencyKey{}).(*Idempotency)
+		if once == nil {
+			return result, nil
 		}
 		if err := t.Exec("DELETE FROM idempotency_keys WHERE created_at < ?", model.At(t.Now.Time().Add(-KeyLife))); err != nil {
 			return result, err

@@ -25,9 +25,12 @@ func (s *Store) Locate(ctx context.Context, collection, id string) (model.Locati
 	}
 	return Reading(ctx, s, func(t *Tx) (model.Location, error) {
 		location, found, err := sqlite.First[model.Location](t, how.query, id)
-		if err == nil && !found {
-			err = model.Errorf(model.NotFound, "There is no %s %q.", how.noun, id)
+		if err != nil {
+			return location, err
 		}
-		return location, err
+		if !found {
+			return location, model.Errorf(model.NotFound, "There is no %s %q.", how.noun, id)
+		}
+		return location, nil
 	})
 }

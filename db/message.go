@@ -68,11 +68,16 @@ func (t *Tx) post(c model.Channel, author model.Actor, by *model.Run, body strin
 		text = "You wrote in " + c.Label()
 	}
 	m, err := Messages.SaveSaying(t, "", sqlite.Columns{"company_id": c.CompanyID, "channel_id": c.ID, "author": author, "author_name": name, "body": body}, text, model.OfCompany(c.CompanyID))
-	if err == nil && author == model.User {
-		err = t.markRead(c.ID)
-	}
-	if err != nil || author == model.System {
+	if err != nil {
 		return m, err
+	}
+	if author == model.System {
+		return m, nil
+	}
+	if author == model.User {
+		if err := t.markRead(c.ID); err != nil {
+			return m, err
+		}
 	}
 	// A direct message wakes its reader, and the answer to one only if it says
 	// so. Otherwise two agents could not end a conversation.

@@ -31,10 +31,11 @@ func (t *Tx) namesOf(members []model.Actor) (string, error) {
 	names := make([]string, len(members))
 	for i, member := range members {
 		name, err := t.nameOf(member)
-		if name == "" {
+		if err != nil || name == "" {
 			return "", err
 		}
-		if names[i] = name; member == model.User {
+		names[i] = name
+		if member == model.User {
 			names[i] = "you"
 		}
 	}
@@ -44,10 +45,13 @@ func (t *Tx) namesOf(members []model.Actor) (string, error) {
 // openChannel returns a channel, unless the actor is an agent that is left out of it.
 func (t *Tx) openChannel(id string) (model.Channel, error) {
 	c, err := channels.Get(t, id)
-	if err == nil && t.Actor.AgentID() != "" && c.Direct() && !slices.Contains(c.Members, t.Actor) {
+	if err != nil {
+		return c, err
+	}
+	if t.Actor.AgentID() != "" && c.Direct() && !slices.Contains(c.Members, t.Actor) {
 		return model.Channel{}, model.Errorf(model.Forbidden, "That is a direct conversation between others.")
 	}
-	return c, err
+	return c, nil
 }
 
 // Channel returns one channel.

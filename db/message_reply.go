@@ -27,17 +27,21 @@ func (s *Store) ReadyWakes(ctx context.Context) ([]string, error) {
 func (s *Store) ClaimReply(ctx context.Context, wakeID string, claim Claim) (model.Run, error) {
 	return Writing(ctx, s, func(t *Tx) (run model.Run, err error) {
 		w, err := wakes.Find(t, "r.id = ? AND "+wakeIsReady, wakeID)
+		if err != nil {
+			return run, err
+		}
 		if w == nil {
-			return run, cmp.Or(err, model.Errorf(model.Busy, "That reply cannot start now."))
+			return run, model.Errorf(model.Busy, "That reply cannot start now.")
 		}
 		id, values := sqlite.NewID(), sqlite.Columns{"channel_id": w.ChannelID, "charged_task_id": w.ChargedTaskID}
 		agent, connector, err := t.agentRun(values, model.StepReply, w.AgentID)
-		if err == nil {
-			err = t.placeReply(id, *w, agent, connector.TakesCommand(), values)
+		if err != nil {
+			return run, err
 		}
-		if err == nil {
-			run, err = t.insertRun(id, model.Operation{CompanyID: w.CompanyID, TaskID: model.OrZero(w.TaskID)}, claim, values)
+		if err := t.placeReply(id, *w, agent, connector.TakesCommand(), values); err != nil {
+			return run, err
 		}
+		run, err = t.insertRun(id, model.Operation{CompanyID: w.CompanyID, TaskID: model.OrZero(w.TaskID)}, claim, values)
 		if err != nil {
 			return run, err
 		}
@@ -51,31 +55,40 @@ func (s *Store) ClaimReply(ctx context.Context, wakeID string, claim Claim) (mod
 func (t *Tx) placeReply(runID string, w model.Wake, agent model.Agent, writes bool, values sqlite.Columns) error {
 	label, workspaceID := agent.Name+" for a reply", agent.WorkspaceID
 	task, err := Tasks.Optional(t, w.TaskID)
-	if task != nil {
-		workspaceID, err = cmp.Or(task.EffectiveWorkspaceID, workspaceID), t.grant(taskResource(task.ID), runID, label, task.Key)
-	}
 	if err != nil {
 		return err
+	}
+	if task != nil {
+		workspaceID = cmp.Or(task.EffectiveWorkspaceID, workspaceID)
+		if err := t.grant(taskResource(task.ID), runID, label, task.Key); err != nil {
+			return err
+		}
 	}
 	workspace, err := Workspaces.Find(t, "r.company_id = ?1 AND (r.id = ?2 OR ?2 IS NULL AND r.is_primary)", w.CompanyID, workspaceID)
-	if workspace != nil {
-		err = t.refreshWorkspace(workspace)
-	}
 	if err != nil {
 		return err
+	}
+	if workspace != nil {
+		if err := t.refreshWorkspace(workspace); err != nil {
+			return err
+		}
 	}
 	folder := filepath.Join(t.Store.Dir(), "agents", agent.ID)
 	if workspace != nil && (!writes || workspace.Isolation == model.IsolationShared || workspace.Repository == "") {
 		values["workspace_id"], folder = workspace.ID, workspace.RealPath
 	}
-	if values["folder"] = folder; writes {
+	values["folder"] = folder
+	if writes {
 		return t.grant(folderResource(folder), runID, label, "The folder "+folder)
 	}
 	worktree, err := worktrees.Find(t, "r.id = ? AND NOT r.removed AND r.branch <> ''", w.TaskID)
+	if err != nil {
+		return err
+	}
 	if worktree != nil {
 		values["folder"] = worktree.Folder
 	}
-	return err
+	return nil
 }
 
 const shownMessages = 30
@@ -99,22 +112,24 @@ func (t *Tx) applyReplyEnd(run model.Run) error {
 	if model.OrZero(run.Reason) == model.ReasonRateLimited {
 		return t.wakeAgain(run)
 	}
-	var err error
 	switch {
 	case run.Status == model.RunSucceeded:
-		err = t.postReply(run)
+		if err := t.postReply(run); err != nil {
+			return err
+		}
 	case model.OrZero(run.Reason) != model.ReasonStopRequested:
-		err = t.postInConversation(run, nil, run.Detail)
+		if err := t.postInConversation(run, nil, run.Detail); err != nil {
+			return err
+		}
 	}
-	var spent *model.BudgetLimit
-	if err == nil && model.OrZero(run.Reason) == model.ReasonBudgetSpent {
-		spent, err = t.spentOver(run.CompanyID, run.AgentID, run.ForTask())
-	}
-	switch {
-	case err != nil:
-		return err
-	case spent != nil:
-		return t.wakeAgain(run)
+	if model.OrZero(run.Reason) == model.ReasonBudgetSpent {
+		spent, err := t.spentOver(run.CompanyID, run.AgentID, run.ForTask())
+		if err != nil {
+			return err
+		}
+		if spent != nil {
+			return t.wakeAgain(run)
+		}
 	}
 	return t.Exec("DELETE FROM wakes WHERE run_id = ?", run.ID)
 }
@@ -144,14 +159,16 @@ func (t *Tx) postInConversation(in model.Run, by *model.Run, text string) error 
 	if by != nil {
 		author = by.Actor()
 	}
-	if channel, err := channels.Optional(t, in.ChannelID); channel != nil || err != nil {
-		if err == nil {
-			_, err = t.post(*channel, author, by, text)
-		}
+	channel, err := channels.Optional(t, in.ChannelID)
+	if err != nil {
+		return err
+	}
+	if channel != nil {
+		_, err := t.post(*channel, author, by, text)
 		return err
 	}
 	task, err := Tasks.Optional(t, model.OrNil(in.TaskID))
-	if task == nil {
+	if err != nil || task == nil {
 		return err
 	}
 	if err := t.addComment(*task, author, text); err != nil || by == nil {

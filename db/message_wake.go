@@ -117,22 +117,30 @@ func (t *Tx) wakeInChain(c conversation, by model.Run, w model.Wake) error {
 	}
 	table, id := c.row()
 	chain, err := sqlite.Scalar[int](t, "UPDATE "+table+" SET wake_chain = wake_chain + 1 WHERE id = ? RETURNING wake_chain", id)
-	if err == nil {
-		w.Delegation, err = t.delegationOf(by)
-	}
-	if err == nil && chain > model.MaxWakeChain {
-		w.HeldBy, err = t.askToGoOn(c)
-	}
 	if err != nil {
 		return err
+	}
+	w.Delegation, err = t.delegationOf(by)
+	if err != nil {
+		return err
+	}
+	if chain > model.MaxWakeChain {
+		w.HeldBy, err = t.askToGoOn(c)
+		if err != nil {
+			return err
+		}
 	}
 	return t.Wake(w)
 }
 
 func (t *Tx) askToGoOn(c conversation) (approvalID *string, err error) {
 	_, id := c.row()
-	if asked, err := Approvals.Find(t, "r.company_id = ? AND r.status = 'pending' AND r.kind = 'conversation' AND r.subject_id = ?", c.companyID, id); asked != nil || err != nil {
-		return new(model.OrZero(asked).ID), err
+	pending, err := Approvals.Find(t, "r.company_id = ? AND r.status = 'pending' AND r.kind = 'conversation' AND r.subject_id = ?", c.companyID, id)
+	if err != nil {
+		return nil, err
+	}
+	if pending != nil {
+		return &pending.ID, nil
 	}
 	asked, err := t.requestApproval(model.Approval{
 		CompanyID: c.companyID, Kind: model.ApprovalConversation, TaskID: c.taskID, SubjectID: id, Title: "Let the agents go on talking " + c.where + "?",
@@ -163,7 +171,7 @@ func (t *Tx) escalate(task model.Task) error {
 		return nil
 	}
 	manager, found, err := sqlite.First[string](t, "SELECT m.id FROM agents a JOIN agents m ON m.id = a.reports_to WHERE a.id = ? AND m.status = 'idle'", task.AssigneeAgentID)
-	if !found {
+	if err != nil || !found {
 		return err
 	}
 	return t.Wake(model.Wake{CompanyID: task.CompanyID, AgentID: manager, TaskID: &task.ID, Cause: model.WakeBlocked, Delegation: task.Delegation})

@@ -60,7 +60,8 @@ func (t *Tx) moveOperation(op *model.Operation, values sqlite.Columns) (err erro
 	if err := Operations.Update(t, op.ID, values); err != nil {
 		return err
 	}
-	if *op, err = Operations.Get(t, op.ID); err != nil {
+	*op, err = Operations.Get(t, op.ID)
+	if err != nil {
 		return err
 	}
 	return t.announceOperation(*op, "updated")

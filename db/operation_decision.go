@@ -120,11 +120,13 @@ func (t *Tx) returnToAgent(task model.Task, op *model.Operation, why string) err
 		return err
 	}
 	queued, err := t.hasOpenOperation(task.ID)
-	if err == nil && !queued && op.Deadline != nil {
-		_, err = t.insertOperation(task, model.KindWork, model.StageWork, sqlite.Columns{"deadline": op.Deadline})
-	}
 	if err != nil {
 		return err
+	}
+	if !queued && op.Deadline != nil {
+		if _, err := t.insertOperation(task, model.KindWork, model.StageWork, sqlite.Columns{"deadline": op.Deadline}); err != nil {
+			return err
+		}
 	}
 	return t.MoveTask(task, model.TaskTodo, "", &op.ID, sqlite.Columns{"rounds": task.Rounds + 1})
 }
@@ -162,11 +164,11 @@ func (s *Store) SendBack(ctx context.Context, taskID, body string) (model.Task, 
 // decidable returns a task on whose work a person can decide.
 func (t *Tx) decidable(taskID, verb string) (model.Task, error) {
 	task, err := Tasks.Get(t, taskID)
-	if err == nil && task.Status != model.TaskInReview && (task.Status != model.TaskBlocked || task.SubmissionID == nil) {
+	if err != nil {
+		return task, err
+	}
+	if task.Status != model.TaskInReview && (task.Status != model.TaskBlocked || task.SubmissionID == nil) {
 		return task, model.Errorf(model.Conflict, "%s is %s, and only submitted work can be %s.", task.Key, task.Status, verb)
 	}
-	if err == nil {
-		err = t.refuseIfReserved(task)
-	}
-	return task, err
+	return task, t.refuseIfReserved(task)
 }

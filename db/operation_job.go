@@ -64,8 +64,11 @@ func (s *Store) FinishJob(ctx context.Context, operationID, mergeCommit string) 
 // FailJob fails an operation for a cause that is not its agent's to mend.
 func (s *Store) FailJob(ctx context.Context, operationID, why string) error {
 	return s.endJob(ctx, operationID, func(t *Tx, op *model.Operation, task model.Task) error {
-		if err := t.CloseOperation(op, model.OperationFailed, why); err != nil || task.Status != model.TaskTodo {
+		if err := t.CloseOperation(op, model.OperationFailed, why); err != nil {
 			return err
+		}
+		if task.Status != model.TaskTodo {
+			return nil
 		}
 		return t.MoveTask(task, model.TaskBlocked, why, &op.ID, sqlite.Columns{})
 	})

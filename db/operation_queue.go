@@ -59,7 +59,8 @@ func (t *Tx) startOperation(task model.Task, options model.StartOptions, values 
 			return op, err
 		}
 	}
-	if op, err = t.insertOperation(task, model.KindWork, model.StageQueued, values.With("message", options.Message)); err != nil {
+	op, err = t.insertOperation(task, model.KindWork, model.StageQueued, values.With("message", options.Message))
+	if err != nil {
 		return op, err
 	}
 	if late {
@@ -75,22 +76,28 @@ func (t *Tx) applyOnBusy(task model.Task, onBusy model.OnBusy, values sqlite.Col
 		return nil
 	}
 	if onBusy == model.OnBusyRollback {
-		if w, err := Workspaces.Optional(t, task.EffectiveWorkspaceID); err != nil || !model.OrZero(w).Git {
-			return cmp.Or(err, model.Errorf(model.Conflict, "%s does not work in a git repository, so there is no checkpoint to roll back to. Use interrupt.", task.Key))
+		w, err := Workspaces.Optional(t, task.EffectiveWorkspaceID)
+		if err != nil {
+			return err
+		}
+		if w == nil || !w.Git {
+			return model.Errorf(model.Conflict, "%s does not work in a git repository, so there is no checkpoint to roll back to. Use interrupt.", task.Key)
 		}
 	}
 	if err := t.refuseIfReserved(task); err != nil {
 		return err
 	}
 	active, err := t.activeOperation(task.ID)
-	switch {
-	case active == nil:
+	if err != nil || active == nil {
 		return err
+	}
+	switch {
 	case onBusy == model.OnBusyReject || active.Kind.MovesTarget() || active.Stage == model.StageRollback:
 		return busyWith(*active)
 	case onBusy == model.OnBusyRollback && active.Stage == model.StageWork:
 		// The live run may be the set-up, which has no checkpoints.
-		if values["rollback_run_id"], err = sqlite.Scalar[*string](t, "SELECT id FROM runs WHERE id = ? AND kind = 'work'", active.RunID); err != nil {
+		values["rollback_run_id"], err = sqlite.Scalar[*string](t, "SELECT id FROM runs WHERE id = ? AND kind = 'work'", active.RunID)
+		if err != nil {
 			return err
 		}
 	}
@@ -113,7 +120,7 @@ func (t *Tx) takeTurn(op model.Operation) (model.Operation, error) {
 func (t *Tx) AdvanceQueue(taskID string) error {
 	for {
 		op, err := Operations.Find(t, "r.task_id = ? AND r."+IsOpenOperation+" ORDER BY r.stage = 'queued', r.seq", taskID)
-		if op == nil || op.Stage != model.StageQueued {
+		if err != nil || op == nil || op.Stage != model.StageQueued {
 			return err
 		}
 		task, err := Tasks.Get(t, taskID)
@@ -161,7 +168,7 @@ func (s *Store) ExpireOperations(ctx context.Context) (time.Time, error) {
 		if err := s.Write(ctx, func(t *Tx) error {
 			// Those that wait go first, so that none is let in only to fail.
 			op, err := Operations.Find(t, pending+" AND r.deadline <= ? ORDER BY r.stage <> 'queued'", t.Now)
-			if op == nil {
+			if err != nil || op == nil {
 				return err
 			}
 			return t.stopAndBlock(op, model.ReasonDeadline, op.Overdue())

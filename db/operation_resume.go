@@ -47,9 +47,11 @@ func (t *Tx) resumeTask(task model.Task, assignee *string) error {
 		return err
 	}
 	op := model.OrZero(last)
-	switch unfinished, err := t.leftUnfinished(op, task); {
-	case err != nil:
+	unfinished, err := t.leftUnfinished(op, task)
+	if err != nil {
 		return err
+	}
+	switch {
 	case task.Status == model.TaskDone || task.Status == model.TaskCancelled:
 		return model.Errorf(model.Conflict, "%s is %s. To reopen it, set its status to todo.", task.Key, task.Status)
 	case assignee == nil:

@@ -48,7 +48,8 @@ func (s *Store) ReviewAgain(ctx context.Context, taskID string) (model.Operation
 		if err := t.refuseIfReserved(task); err != nil {
 			return op, err
 		}
-		if op, err = t.insertOperation(task, model.KindReview, model.StageQueued, sqlite.Columns{}); err != nil {
+		op, err = t.insertOperation(task, model.KindReview, model.StageQueued, sqlite.Columns{})
+		if err != nil {
 			return op, err
 		}
 		return t.takeTurn(op)

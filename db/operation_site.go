@@ -36,9 +36,10 @@ func (t *Tx) siteOf(op model.Operation) (at site, err error) {
 	workspaceID := model.OrZero(work).WorkspaceID
 	at = site{origin: model.OrZero(work).Origin, store: model.OrZero(work).Store, folder: model.OrZero(work).CurrentFolder, checkout: model.OrZero(work).EndCommit}
 	found, err := worktrees.Optional(t, &op.TaskID)
-	switch worktree := model.OrZero(found); {
-	case err != nil:
+	if err != nil {
 		return at, err
+	}
+	switch worktree := model.OrZero(found); {
 	case op.ChecksInPlace():
 		at.checkout = ""
 	case op.Kind.MovesTarget():
@@ -48,10 +49,14 @@ func (t *Tx) siteOf(op model.Operation) (at site, err error) {
 		at.checkout = cmp.Or(worktree.Reviewed, at.checkout)
 	}
 	workspace, err := Workspaces.Optional(t, workspaceID)
-	if at.workspace = model.OrZero(workspace); at.checkout != "" {
+	if err != nil {
+		return at, err
+	}
+	at.workspace = model.OrZero(workspace)
+	if at.checkout != "" {
 		at.folder = filepath.Join(t.Store.ThrowawayRoot(op.ID, op.Epoch), belowRepository(at.origin))
 	}
-	return at, err
+	return at, nil
 }
 
 // locksOf returns the resources that the stage of an operation needs.

@@ -37,11 +37,13 @@ func (s *Store) RequestStop(ctx context.Context, taskID string) (operationID str
 // StopReplies stops the reply that is under way on a task, and drops those that wait.
 func (t *Tx) StopReplies(taskID string) error {
 	reply, err := Runs.Find(t, "r.task_id = ? AND r.ended_at IS NULL AND r.kind = 'reply'", taskID)
-	if reply != nil {
-		err = t.stopRun(*reply, model.ReasonStopRequested, stoppedReply(*reply))
-	}
 	if err != nil {
 		return err
+	}
+	if reply != nil {
+		if err := t.stopRun(*reply, model.ReasonStopRequested, stoppedReply(*reply)); err != nil {
+			return err
+		}
 	}
 	return t.Exec("DELETE FROM wakes WHERE task_id = ? AND run_id IS NULL", taskID)
 }
@@ -61,10 +63,15 @@ func (s *Store) StopOperation(ctx context.Context, id string) error {
 // stopOperations stops every open operation of a task, and leaves the task's status to the caller.
 func (t *Tx) stopOperations(taskID, why string) error {
 	open, err := Operations.Where(t, "r.task_id = ? AND r."+IsOpenOperation, taskID)
-	for i := 0; err == nil && i < len(open); i++ {
-		err = t.stopOperation(&open[i], model.ReasonStopRequested, why)
+	if err != nil {
+		return err
 	}
-	return err
+	for _, op := range open {
+		if err := t.stopOperation(&op, model.ReasonStopRequested, why); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // stopRun stops a live run. why says so in words, with the way out.
@@ -88,15 +95,20 @@ func (t *Tx) stopAndBlock(op *model.Operation, reason model.Reason, why string) 
 	if op.Status != model.OperationRunning {
 		return nil
 	}
-	if err := t.stopOperation(op, reason, why); err != nil || op.Stage == model.StageQueued {
+	if err := t.stopOperation(op, reason, why); err != nil {
 		return err
+	}
+	if op.Stage == model.StageQueued {
+		return nil
 	}
 	task, err := Tasks.Get(t, op.TaskID)
-	if err == nil && task.Status == model.TaskTodo {
-		err = t.MoveTask(task, model.TaskBlocked, why, &op.ID, sqlite.Columns{})
-	}
 	if err != nil {
 		return err
+	}
+	if task.Status == model.TaskTodo {
+		if err := t.MoveTask(task, model.TaskBlocked, why, &op.ID, sqlite.Columns{}); err != nil {
+			return err
+		}
 	}
 	return t.AdvanceQueue(op.TaskID)
 }

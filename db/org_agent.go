@@ -98,11 +98,13 @@ func (t *Tx) SaveAgent(a model.Agent, edit model.Edit[model.AgentFields]) (model
 		}
 	}
 	a, err := Agents.Save(t, a.ID, sqlite.ColumnsOf(a.AgentFields).With("company_id", a.CompanyID), "Agent "+a.Name, model.OfCompany(a.CompanyID))
-	if err == nil && was == model.AgentPaused && a.Status == model.AgentIdle {
-		err = t.resumeStopped(tasksOfAgent, a.ID)
-	}
 	if err != nil {
 		return a, err
+	}
+	if was == model.AgentPaused && a.Status == model.AgentIdle {
+		if err := t.resumeStopped(tasksOfAgent, a.ID); err != nil {
+			return a, err
+		}
 	}
 	return a, t.budgetChanged(a.ID)
 }
@@ -111,6 +113,9 @@ func (t *Tx) SaveAgent(a model.Agent, edit model.Edit[model.AgentFields]) (model
 func (t *Tx) stopTerminated(a model.Agent) error {
 	why := "It was stopped because " + a.Name + " was terminated."
 	run, err := Runs.Optional(t, a.CurrentRunID)
+	if err != nil {
+		return err
+	}
 	switch {
 	case run == nil:
 	case run.Step == model.StepReply:

@@ -88,7 +88,7 @@ func (t *Tx) freeKeyPrefix(name string) (string, error) {
 	base := letters[:min(4, len(letters))]
 	for prefix, n := base, 2; ; prefix, n = base+strconv.Itoa(n), n+1 {
 		_, taken, err := sqlite.First[string](t, "SELECT id FROM companies WHERE key_prefix = ?", prefix)
-		if !taken {
+		if err != nil || !taken {
 			return prefix, err
 		}
 	}

@@ -102,7 +102,7 @@ const (
 // reset. Where the CLI named none, the pause doubles with each limit in a row.
 func (t *Tx) pauseConnector(id string, resetAt time.Time) error {
 	c, err := Connectors.Optional(t, &id)
-	if c == nil {
+	if err != nil || c == nil {
 		return err
 	}
 	if !resetAt.After(t.Now.Time()) {

@@ -15,16 +15,14 @@ func (s *Store) LaunchGoal(ctx context.Context, goalID string, launch model.Laun
 		if err != nil {
 			return task, err
 		}
-		var owner string
-		var project model.Project
 		if err := t.RefuseIfAny(model.Conflict, "SELECT key FROM tasks WHERE goal_id = ? AND status "+IsOpen, goalID, "This goal is under way in %s. Finish or cancel that first."); err != nil {
 			return task, err
 		}
-		owner, err = t.ownerFor(goal, launch.OwnerAgentID)
+		owner, err := t.ownerFor(goal, launch.OwnerAgentID)
 		if err != nil {
 			return task, err
 		}
-		project, err = t.projectFor(goal, owner)
+		project, err := t.projectFor(goal, owner)
 		if err != nil {
 			return task, err
 		}
@@ -47,10 +45,13 @@ func (t *Tx) ownerFor(goal model.Goal, chosen string) (string, error) {
 	}
 	owner, found, err := sqlite.First[string](t, `SELECT id FROM agents a WHERE company_id = ? AND status IN ('idle', 'paused')
 		ORDER BY 'ceo' IN (lower(role), lower(title), lower(name)) DESC, reports_to IS NULL DESC, EXISTS (SELECT 1 FROM agents WHERE reports_to = a.id) DESC, seq`, goal.CompanyID)
-	if err == nil && !found {
-		err = model.Errorf(model.Conflict, "The company has no agent to own this goal. Hire one first, such as a CEO.")
+	if err != nil {
+		return "", err
 	}
-	return owner, err
+	if !found {
+		return "", model.Errorf(model.Conflict, "The company has no agent to own this goal. Hire one first, such as a CEO.")
+	}
+	return owner, nil
 }
 
 // projectFor returns the project that gathers a launch's tasks: the goal's only
@@ -97,7 +98,7 @@ func (t *Tx) whyUndelivered(task model.Task) (string, error) {
 // endLaunch cancels a goal's planning task if that is open, and so the work that was delegated from it.
 func (t *Tx) endLaunch(goalID string) error {
 	task, err := Tasks.Find(t, "r.goal_id = ? AND r.status "+IsOpen, goalID)
-	if task == nil {
+	if err != nil || task == nil {
 		return err
 	}
 	return t.CancelTask(*task)

@@ -54,10 +54,15 @@ func (t *Tx) controlCompany(c model.Company, control model.Control) error {
 func (s *Store) StopAll(ctx context.Context) error {
 	return s.Write(ctx, func(t *Tx) error {
 		found, err := Companies.Where(t, "true")
-		for i := 0; err == nil && i < len(found); i++ {
-			err = t.controlCompany(found[i], model.Stop)
+		if err != nil {
+			return err
 		}
-		return err
+		for _, company := range found {
+			if err := t.controlCompany(company, model.Stop); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 }
 
@@ -96,11 +101,10 @@ func (t *Tx) resumeStopped(condition, id string) error {
 		return err
 	}
 	for _, task := range stopped {
-		err := t.Exec("UPDATE tasks SET stopped = '' WHERE id = ?", task.ID)
-		if err == nil {
-			err = t.resumeIfCutShort(task)
+		if err := t.Exec("UPDATE tasks SET stopped = '' WHERE id = ?", task.ID); err != nil {
+			return err
 		}
-		if err != nil {
+		if err := t.resumeIfCutShort(task); err != nil {
 			return err
 		}
 	}
@@ -110,13 +114,18 @@ func (t *Tx) resumeStopped(condition, id string) error {
 // resumeIfCutShort resumes a task that was cut short, if it still is and can be. Submitted work is not done again.
 func (t *Tx) resumeIfCutShort(task model.Task) error {
 	last, err := Operations.Find(t, "r.task_id = ? AND r.stage <> 'queued' ORDER BY r.seq DESC", task.ID)
-	if last == nil {
+	if err != nil || last == nil {
 		return err
 	}
 	unfinished, err := t.leftUnfinished(*last, task)
-	if err == nil && (unfinished || task.Status == model.TaskBlocked || last.Status == model.OperationStopping) {
-		err = t.resumeTask(task, task.AssigneeAgentID)
+	if err != nil {
+		return err
 	}
+	cutShort := unfinished || task.Status == model.TaskBlocked || last.Status == model.OperationStopping
+	if !cutShort {
+		return nil
+	}
+	err = t.resumeTask(task, task.AssigneeAgentID)
 	if model.CodeOf(err) == model.Conflict {
 		return nil
 	}

@@ -10,7 +10,8 @@ import (
 // CheckRef refuses a reference to a record that is missing or another
 // company's. It makes an empty reference null.
 func (tb Table[R]) CheckRef(t *Tx, field string, ref **string, companyID string) error {
-	if *ref = model.OrNil(model.OrZero(*ref)); *ref == nil {
+	*ref = model.OrNil(model.OrZero(*ref))
+	if *ref == nil {
 		return nil
 	}
 	owner, found, err := sqlite.First[string](t, "SELECT company_id FROM "+tb.Name+" WHERE id = ?", **ref)

@@ -87,21 +87,27 @@ func (t *Tx) workOperation(task model.Task) (model.Operation, error) {
 func (t *Tx) planWork(runID string, task model.Task, rotation Rotation, values sqlite.Columns) error {
 	folder := filepath.Join(t.Store.Dir(), "agents", *task.AssigneeAgentID)
 	w, err := Workspaces.Optional(t, task.EffectiveWorkspaceID)
+	if err != nil {
+		return err
+	}
 	var worktree *model.Worktree
 	if w != nil {
 		if err := t.refreshWorkspace(w); err != nil {
 			return err
 		}
-		if folder = w.RealPath; w.Repository != "" {
+		folder = w.RealPath
+		if w.Repository != "" {
 			values["origin"], values["store"] = w.RealPath, w.ID
 		}
-		if worktree, err = t.worktreeFor(task, *w); worktree != nil {
+		worktree, err = t.worktreeFor(task, *w)
+		if err != nil {
+			return err
+		}
+		if worktree != nil {
 			folder = worktree.Folder
 		}
 	}
-	if values["folder"] = folder; err != nil {
-		return err
-	}
+	values["folder"] = folder
 	if w != nil && w.NeedsSetUp(worktree) {
 		commandRun(values, model.StepSetup, w.SetupCommand)
 		return t.grantWork(runID, task, folder, "the set-up of "+task.Key)
@@ -126,20 +132,28 @@ func (t *Tx) grantWork(runID string, task model.Task, folder, label string) erro
 
 // agentRun adds to values what makes a run an agent's. While its connector is rate limited, its fallback takes the run.
 func (t *Tx) agentRun(values sqlite.Columns, step model.Step, agentID string) (agent model.Agent, connector model.Connector, err error) {
-	if agent, err = Agents.Get(t, agentID); err == nil {
-		connector, err = Connectors.Get(t, agent.ConnectorID)
+	agent, err = Agents.Get(t, agentID)
+	if err != nil {
+		return agent, connector, err
+	}
+	connector, err = Connectors.Get(t, agent.ConnectorID)
+	if err != nil {
+		return agent, connector, err
 	}
 	modelName, autonomy := agent.Model, agent.Autonomy
 	if connector.PausedUntil != nil && agent.FallbackConnectorID != nil {
 		modelName = agent.FallbackModel
 		connector, err = Connectors.Get(t, *agent.FallbackConnectorID)
+		if err != nil {
+			return agent, connector, err
+		}
 	}
 	if step != model.StepWork {
 		autonomy = connectors.ReadOnly
 	}
 	values.With("kind", step).With("step", step).With("agent_id", agent.ID).With("agent_name", agent.Name).
 		With("connector_id", connector.ID).With("model", cmp.Or(modelName, connector.Model)).With("autonomy", autonomy)
-	return agent, connector, err
+	return agent, connector, nil
 }
 
 func (t *Tx) insertRun(id string, op model.Operation, claim Claim, values sqlite.Columns) (run model.Run, err error) {

@@ -60,7 +60,7 @@ func (t *Tx) handoffFacts(runID string) (model.HandoffFacts, error) {
 	if err != nil {
 		return p, err
 	}
-	settled := false
+	sawSuccess := false
 	for _, run := range recent {
 		events, err := sqlite.All[model.Event](t, `SELECT id, type, tool, is_error, substr(text, 1, 2000) AS text FROM events WHERE run_id = ?
 			AND (type IN ('text', 'tool_call', 'error') OR (type = 'tool_result' AND is_error AND data IS NOT ?))
@@ -69,7 +69,9 @@ func (t *Tx) handoffFacts(runID string) (model.HandoffFacts, error) {
 			return p, err
 		}
 		p.Steps = append(p.Steps, events...)
-		if settled = settled || run.Status == model.RunSucceeded; settled {
+		// The runs are newest first, and only the calls since the last success are of unknown effect.
+		sawSuccess = sawSuccess || run.Status == model.RunSucceeded
+		if sawSuccess {
 			continue
 		}
 		calls, err := sqlite.All[model.Event](t, `SELECT c.* FROM events r INDEXED BY events_calls
@@ -107,10 +109,13 @@ func (s *Store) SaveHandoff(ctx context.Context, runID string, handoff Handoff) 
 func (s *Store) HandoffOf(ctx context.Context, runID string) (string, error) {
 	return Reading(ctx, s, func(t *Tx) (string, error) {
 		markdown, found, err := sqlite.First[string](t, "SELECT handoff FROM runs WHERE id = ? AND handoff IS NOT NULL AND rewind_id IS NULL", runID)
-		if err == nil && !found {
-			err = model.Errorf(model.NotFound, "Run %s has no handoff. A run gets one when it ends without success, or when its session rotates.", runID)
+		if err != nil {
+			return "", err
 		}
-		return markdown, err
+		if !found {
+			return "", model.Errorf(model.NotFound, "Run %s has no handoff. A run gets one when it ends without success, or when its session rotates.", runID)
+		}
+		return markdown, nil
 	})
 }
 

@@ -65,6 +65,9 @@ func (s *Store) readHistory(ctx context.Context, runID string, page model.Histor
 		}
 		slices.Reverse(events)
 		history, err := t.HistoryOf(events, false)
+		if err != nil {
+			return history, err
+		}
 		if page.Before <= history.Cursor {
 			history.Cursor = page.Before - 1
 			history.Next = new(strconv.FormatInt(history.Cursor, 10))
@@ -72,7 +75,7 @@ func (s *Store) readHistory(ctx context.Context, runID string, page model.Histor
 		if earlier {
 			history.Previous = &events[0].ID
 		}
-		return history, err
+		return history, nil
 	})
 }
 

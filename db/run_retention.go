@@ -24,12 +24,13 @@ func (s *Store) Prune(ctx context.Context, before time.Time) (count int, err err
 			return Runs.Where(t, `NOT r.pruned AND r.ended_at < ? AND coalesce(k.status, 'done') IN ('done', 'cancelled')
 				AND NOT EXISTS (SELECT 1 FROM worktrees WHERE id = r.task_id AND NOT removed) ORDER BY r.ended_at LIMIT 100`, model.At(before))
 		})
-		if len(old) == 0 {
+		if err != nil || len(old) == 0 {
 			return count, err
 		}
 		for _, run := range old {
 			for done := false; !done; {
-				if done, err = Writing(ctx, s, func(t *Tx) (bool, error) { return t.prune(run) }); err != nil {
+				done, err = Writing(ctx, s, func(t *Tx) (bool, error) { return t.prune(run) })
+				if err != nil {
 					return count, err
 				}
 			}
@@ -42,13 +43,18 @@ func (s *Store) Prune(ctx context.Context, before time.Time) (count int, err err
 // prune removes a part of a run's transcript, and with the last its checkpoints.
 func (t *Tx) prune(run model.Run) (done bool, err error) {
 	removed, err := sqlite.All[int64](t, "DELETE FROM events WHERE id IN (SELECT id FROM events WHERE run_id = ? AND transcript ORDER BY id LIMIT ?) RETURNING id", run.ID, pruneBatch)
-	if err == nil && len(removed) > 0 {
-		t.wroteEvents, t.hidEvents = true, true
-		err = t.Exec(`INSERT INTO settings VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2 WHERE CAST(value AS INTEGER) < CAST(?2 AS INTEGER)`,
-			prunedUpTo, strconv.FormatInt(slices.Max(removed), 10))
-	}
-	if err != nil || len(removed) == pruneBatch {
+	if err != nil {
 		return false, err
+	}
+	if len(removed) > 0 {
+		t.wroteEvents, t.hidEvents = true, true
+		if err := t.Exec(`INSERT INTO settings VALUES (?1, ?2) ON CONFLICT DO UPDATE SET value = ?2 WHERE CAST(value AS INTEGER) < CAST(?2 AS INTEGER)`,
+			prunedUpTo, strconv.FormatInt(slices.Max(removed), 10)); err != nil {
+			return false, err
+		}
+	}
+	if len(removed) == pruneBatch {
+		return false, nil
 	}
 	if err := t.Exec("INSERT OR IGNORE INTO unwanted_checkpoints SELECT id, store FROM runs WHERE id = ? AND store <> '' AND kind = 'work'", run.ID); err != nil {
 		return true, err

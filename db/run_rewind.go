@@ -31,7 +31,8 @@ const standingWork = "r.kind = 'work' AND r.started_at IS NOT NULL AND r.rewind_
 // StretchFrom returns what rewinding to before a run takes back, or why that cannot be done.
 func (s *Store) StretchFrom(ctx context.Context, runID string) (model.Stretch, error) {
 	return Reading(ctx, s, func(t *Tx) (stretch model.Stretch, err error) {
-		if stretch.From, err = Runs.Get(t, runID); err != nil {
+		stretch.From, err = Runs.Get(t, runID)
+		if err != nil {
 			return stretch, err
 		}
 		if stretch.From.RewindID != nil {
@@ -40,7 +41,8 @@ func (s *Store) StretchFrom(ctx context.Context, runID string) (model.Stretch, e
 		if stretch.From.Step != model.StepWork {
 			return stretch, model.Errorf(model.Invalid, "That is a %s run of %s. Choose one of its work runs.", stretch.From.Step, stretch.From.TaskKey)
 		}
-		if stretch, err = t.stretch(stretch.From, "r.task_id = ? AND r.seq >= ? AND "+standingWork, stretch.From.TaskID, stretch.From.Seq); err != nil {
+		stretch, err = t.stretch(stretch.From, "r.task_id = ? AND r.seq >= ? AND "+standingWork, stretch.From.TaskID, stretch.From.Seq)
+		if err != nil {
 			return stretch, err
 		}
 		switch w := model.OrZero(stretch.Worktree); {
@@ -57,16 +59,18 @@ func (s *Store) StretchFrom(ctx context.Context, runID string) (model.Stretch, e
 func (s *Store) StretchOf(ctx context.Context, rewindID string) (model.Stretch, error) {
 	return Reading(ctx, s, func(t *Tx) (stretch model.Stretch, err error) {
 		rewind, err := rewinds.Get(t, rewindID)
-		if err == nil {
-			stretch.From, err = Runs.Get(t, rewind.RunID)
+		if err != nil {
+			return stretch, err
 		}
+		stretch.From, err = Runs.Get(t, rewind.RunID)
 		if err != nil {
 			return stretch, err
 		}
 		if !rewind.Undoable {
 			return stretch, model.Errorf(model.Conflict, "That rewind of %s was undone already, its checkpoints have been removed, or a later one that went further back must be undone first.", stretch.From.TaskKey)
 		}
-		if stretch, err = t.stretch(stretch.From, "r.task_id = ? AND r.rewind_id = ? AND r.kind = 'work' AND r.started_at IS NOT NULL", rewind.TaskID, rewindID); err != nil {
+		stretch, err = t.stretch(stretch.From, "r.task_id = ? AND r.rewind_id = ? AND r.kind = 'work' AND r.started_at IS NOT NULL", rewind.TaskID, rewindID)
+		if err != nil {
 			return stretch, err
 		}
 		stretch.Instead, err = t.workSince(rewind, model.OrZero(stretch.Worktree).MergedRun)
@@ -99,13 +103,15 @@ func (s *Store) ReopenWorktree(ctx context.Context, w model.Worktree) (*model.Wo
 
 func (t *Tx) stretch(from model.Run, clause string, args ...any) (stretch model.Stretch, err error) {
 	stretch.From = from
-	if stretch.Runs, err = Runs.Where(t, clause+" ORDER BY r.seq", args...); err != nil {
+	stretch.Runs, err = Runs.Where(t, clause+" ORDER BY r.seq", args...)
+	if err != nil {
 		return stretch, err
 	}
 	worktree, err := worktrees.Optional(t, &from.TaskID)
-	switch w := model.OrZero(worktree); {
-	case err != nil:
+	if err != nil {
 		return stretch, err
+	}
+	switch w := model.OrZero(worktree); {
 	case from.Origin == "":
 		return stretch, model.Errorf(model.Conflict, "%s did not work in a git repository, so there is no checkpoint to go back to.", from.TaskKey)
 	case w.Folder == from.CurrentFolder:
@@ -174,7 +180,7 @@ func (t *Tx) rewind(task model.Task, from model.Run, fileCount int) (model.Rewin
 		return rewind, err
 	}
 	session, err := sessions.Find(t, "r.task_id = ? AND r.status = 'active'", task.ID)
-	if session == nil {
+	if err != nil || session == nil {
 		return rewind, err
 	}
 	return rewind, t.rotateSession(session.ID, "rewound", task)

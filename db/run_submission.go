@@ -107,12 +107,13 @@ func (t *Tx) decidingRun(runID string, step model.Step, action string) (model.Ru
 	op, err := Operations.Optional(t, &run.OperationID)
 	switch {
 	case err != nil:
+		return run, err
 	case run.Step != step:
-		err = model.Errorf(model.Conflict, "This is a %s run, and only a %s run can %s.", run.Step, step, action)
+		return run, model.Errorf(model.Conflict, "This is a %s run, and only a %s run can %s.", run.Step, step, action)
 	case !run.Live() || run.Epoch != model.OrZero(op).Epoch:
-		err = model.Errorf(model.Stale, "This run on %s has been stopped or has ended, so it can no longer %s.", run.TaskKey, action)
+		return run, model.Errorf(model.Stale, "This run on %s has been stopped or has ended, so it can no longer %s.", run.TaskKey, action)
 	}
-	return run, err
+	return run, nil
 }
 
 func (t *Tx) saveSubmission(run model.Run, values sqlite.Columns, announcement string) (model.Submission, error) {

@@ -30,10 +30,13 @@ var Tasks = NewTable[model.Task]("tasks", "task", `SELECT r.*, w.id AS effective
 func (s *Store) Task(ctx context.Context, idOrKey string) (model.Task, error) {
 	return Reading(ctx, s, func(t *Tx) (model.Task, error) {
 		task, err := Tasks.Find(t, "r.id = ? OR r.key = ?", idOrKey, strings.ToUpper(idOrKey))
-		if err == nil && task == nil {
-			err = model.Errorf(model.NotFound, "There is no task %q.", idOrKey)
+		if err != nil {
+			return model.Task{}, err
 		}
-		return model.OrZero(task), err
+		if task == nil {
+			return model.Task{}, model.Errorf(model.NotFound, "There is no task %q.", idOrKey)
+		}
+		return *task, nil
 	})
 }
 

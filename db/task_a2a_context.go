@@ -21,7 +21,7 @@ func (t *Tx) inheritSession(task model.Task, agent model.Agent, connector model.
 	}
 	last, err := sessions.Find(t, "r.task_id IN (SELECT id FROM tasks WHERE context_id = ? AND context_agent_id = ?) ORDER BY r.task_id = ? DESC, r.seq DESC",
 		task.ContextID, task.ContextAgentID, task.ID)
-	if last == nil || last.Status != model.SessionActive || last.CLISessionID == "" ||
+	if err != nil || last == nil || last.Status != model.SessionActive || last.CLISessionID == "" ||
 		model.OrZero(last.AgentID) != agent.ID || last.ConnectorID != connector.ID || last.Folder != folder {
 		return err
 	}

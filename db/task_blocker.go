@@ -30,7 +30,7 @@ func (t *Tx) setBlockers(task model.Task, blockerIDs []string) error {
 		}
 	}
 	parent, err := Tasks.Optional(t, task.ParentID)
-	if parent == nil {
+	if err != nil || parent == nil {
 		return err
 	}
 	return t.refuseWaitCycle("parentId", *parent, task.ID, map[string]string{})

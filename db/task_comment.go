@@ -40,7 +40,8 @@ func (s *Store) CreateComment(ctx context.Context, taskID string, edit model.Edi
 
 func (t *Tx) comment(task model.Task, author model.Actor, edit model.Edit[model.CommentFields]) (c model.Comment, err error) {
 	c = model.Comment{CompanyID: task.CompanyID, TaskID: task.ID, Author: author}
-	if c.AuthorName, err = t.nameOf(author); err != nil {
+	c.AuthorName, err = t.nameOf(author)
+	if err != nil {
 		return c, err
 	}
 	return t.saveComment(c, edit)

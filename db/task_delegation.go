@@ -25,27 +25,25 @@ func (t *Tx) delegationOf(run model.Run) (int, error) {
 func (t *Tx) noteOrigin(task model.Task, values sqlite.Columns) error {
 	values["created_by"] = t.Actor
 	by, err := t.actingRun()
-	if by == nil {
+	if err != nil || by == nil {
 		return err
 	}
 	from := cmp.Or(by.ForTask(), by.ID)
-	var depth, made int
-	var parent *model.Task
 	if err := model.CheckCommandsBy(*by, task.Criteria); err != nil {
 		return err
 	}
 	if err := t.checkStaffing(task); err != nil {
 		return err
 	}
-	depth, err = t.delegationOf(*by)
+	depth, err := t.delegationOf(*by)
 	if err != nil {
 		return err
 	}
-	made, err = sqlite.Scalar[int](t, "SELECT count(*) FROM tasks WHERE delegated_from = ?", from)
+	made, err := sqlite.Scalar[int](t, "SELECT count(*) FROM tasks WHERE delegated_from = ?", from)
 	if err != nil {
 		return err
 	}
-	parent, err = Tasks.Optional(t, task.ParentID)
+	parent, err := Tasks.Optional(t, task.ParentID)
 	if err != nil {
 		return err
 	}
@@ -62,14 +60,16 @@ func (t *Tx) noteOrigin(task model.Task, values sqlite.Columns) error {
 	return nil
 }
 
-func (t *Tx) checkStaffing(task model.Task) (err error) {
+func (t *Tx) checkStaffing(task model.Task) error {
 	if task.AssigneeAgentID != nil {
-		err = t.checkAvailable("assigneeAgentId", *task.AssigneeAgentID, task.CompanyID)
+		if err := t.checkAvailable("assigneeAgentId", *task.AssigneeAgentID, task.CompanyID); err != nil {
+			return err
+		}
 	}
-	if err == nil && task.ReviewerAgentID != nil {
-		err = t.checkAvailable("reviewerAgentId", *task.ReviewerAgentID, task.CompanyID)
+	if task.ReviewerAgentID == nil {
+		return nil
 	}
-	return err
+	return t.checkAvailable("reviewerAgentId", *task.ReviewerAgentID, task.CompanyID)
 }
 
 // checkAvailable refuses an id that is not that of an agent who could still work for a company.
@@ -88,13 +88,13 @@ func (t *Tx) checkAvailable(field, agentID, companyID string) error {
 func (s *Store) Delegate(ctx context.Context, taskID, agentID string) (model.Task, error) {
 	return WritingOnce(ctx, s, func(t *Tx) (model.Task, error) {
 		task, err := Tasks.Get(t, taskID)
-		if err == nil {
-			err = t.checkDelegable(task)
-		}
-		if err == nil {
-			err = t.checkAvailable("assigneeAgentId", agentID, task.CompanyID)
-		}
 		if err != nil {
+			return task, err
+		}
+		if err := t.checkDelegable(task); err != nil {
+			return task, err
+		}
+		if err := t.checkAvailable("assigneeAgentId", agentID, task.CompanyID); err != nil {
 			return task, err
 		}
 		return t.SaveTask(task, func(f *model.TaskFields) error { f.AssigneeAgentID, f.Status = &agentID, model.TaskTodo; return nil })
@@ -106,14 +106,17 @@ func (t *Tx) checkDelegable(task model.Task) error {
 		return model.Errorf(model.Conflict, "%s is %s or has been worked on, and only a task that has not begun can be delegated.", task.Key, task.Status)
 	}
 	by, err := t.actingRun()
-	if by == nil || task.AssigneeAgentID == nil || task.CreatedBy == t.Actor {
+	if err != nil || by == nil || task.AssigneeAgentID == nil || task.CreatedBy == t.Actor {
 		return err
 	}
 	own, err := sqlite.Scalar[bool](t, "SELECT 1 FROM agents WHERE id = ?1 AND ?2 IN (id, reports_to)", task.AssigneeAgentID, by.AgentID)
-	if err == nil && !own {
-		err = model.Errorf(model.Forbidden, "%s belongs to an agent that does not report to you. Ask its manager, or the person.", task.Key)
+	if err != nil {
+		return err
 	}
-	return err
+	if !own {
+		return model.Errorf(model.Forbidden, "%s belongs to an agent that does not report to you. Ask its manager, or the person.", task.Key)
+	}
+	return nil
 }
 
 // awaitsOthers reports whether a work run that ended well leaves its task to be woken
@@ -130,20 +133,27 @@ func (t *Tx) awaitsOthers(run model.Run) (bool, error) {
 // assignee, which the inbox shows. In the backlog they would hold their parent up unseen.
 func (t *Tx) openUnassignedSubtasks(parentID string) error {
 	found, err := Tasks.Where(t, "r.parent_id = ? AND r.status = 'backlog' AND r.assignee_agent_id IS NULL AND r.created_by <> 'user'", parentID)
-	for i := 0; err == nil && i < len(found); i++ {
-		err = t.MoveTask(found[i], model.TaskTodo, "", nil, sqlite.Columns{})
+	if err != nil {
+		return err
 	}
-	return err
+	for _, subtask := range found {
+		if err := t.MoveTask(subtask, model.TaskTodo, "", nil, sqlite.Columns{}); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // dropDelegated cancels what agents made for a task that is closed or removed: all
 // of it if the task was given up, and what its plan holds back if that was never approved.
-func (t *Tx) dropDelegated(task model.Task, givenUp bool) (err error) {
+func (t *Tx) dropDelegated(task model.Task, givenUp bool) error {
 	if task.NeedsPlan {
-		err = t.cancelDelegated(inPlan+unbegun, task.ID)
+		if err := t.cancelDelegated(inPlan+unbegun, task.ID); err != nil {
+			return err
+		}
 	}
-	if err != nil || !givenUp {
-		return err
+	if !givenUp {
+		return nil
 	}
 	return t.cancelDelegated("r.parent_id = ?", task.ID)
 }
@@ -153,7 +163,7 @@ func (t *Tx) cancelDelegated(condition, id string) error {
 	for {
 		// One by one, since each takes its own subtasks with it.
 		task, err := Tasks.Find(t, "r.status "+IsOpen+" AND r.created_by <> 'user' AND "+condition+" ORDER BY r.seq", id)
-		if task == nil {
+		if err != nil || task == nil {
 			return err
 		}
 		if err := t.CancelTask(*task); err != nil {

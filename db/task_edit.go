@@ -52,25 +52,30 @@ func (t *Tx) SaveTask(task model.Task, edit model.Edit[model.TaskFields]) (model
 		}
 	}
 	values := sqlite.ColumnsOf(task.TaskFields).With("company_id", task.CompanyID)
-	var err error
 	switch {
 	case task.Branch != nil && model.OrZero(task.WorkspaceID) != oldWorkspace:
-		err = model.Errorf(model.Conflict, "%s has work on the branch %s, so its workspace cannot change. Make a new task instead.", task.Key, *task.Branch)
+		return task, model.Errorf(model.Conflict, "%s has work on the branch %s, so its workspace cannot change. Make a new task instead.", task.Key, *task.Branch)
 	case task.Status != oldStatus:
-		err = t.setStatusByHand(task, values)
+		if err := t.setStatusByHand(task, values); err != nil {
+			return task, err
+		}
 	case reassigned && task.Status == model.TaskInProgress:
-		err = model.Errorf(model.Busy, "%s is being worked on. Stop it before you reassign it.", task.Key)
+		return task, model.Errorf(model.Busy, "%s is being worked on. Stop it before you reassign it.", task.Key)
 	}
-	if err == nil && reassigned {
-		err = t.keepFolder(task, values)
-	}
-	if err == nil && task.ID == "" {
-		if task.Key, err = t.nextTaskKey(task.CompanyID); err == nil {
-			err = t.noteOrigin(task, values.With("key", task.Key).With("goal_id", task.GoalID))
+	if reassigned {
+		if err := t.keepFolder(task, values); err != nil {
+			return task, err
 		}
 	}
-	if err != nil {
-		return task, err
+	if task.ID == "" {
+		key, err := t.nextTaskKey(task.CompanyID)
+		if err != nil {
+			return task, err
+		}
+		task.Key = key
+		if err := t.noteOrigin(task, values.With("key", key).With("goal_id", task.GoalID)); err != nil {
+			return task, err
+		}
 	}
 	about := model.OfCompany(task.CompanyID)
 	about.Data = model.PayloadOf(model.Transition{Status: string(task.Status)})
@@ -117,15 +122,16 @@ func (t *Tx) joinParentsProject(task *model.Task) error {
 	return err
 }
 
-func (t *Tx) afterEdit(task model.Task, oldStatus model.TaskStatus) (err error) {
+func (t *Tx) afterEdit(task model.Task, oldStatus model.TaskStatus) error {
 	if task.Status != oldStatus {
-		err = t.afterStatusChange(task, task.Status)
+		if err := t.afterStatusChange(task, task.Status); err != nil {
+			return err
+		}
 	}
-	if err == nil && !task.NeedsPlan {
-		err = t.withdrawApprovals("r.task_id = ? AND r.kind = 'plan'", task.ID)
-	}
-	if err != nil {
-		return err
+	if !task.NeedsPlan {
+		if err := t.withdrawApprovals("r.task_id = ? AND r.kind = 'plan'", task.ID); err != nil {
+			return err
+		}
 	}
 	return t.budgetChanged(task.ID)
 }

@@ -42,7 +42,8 @@ func (t *Tx) SaveWorkspace(w model.Workspace, edit model.Edit[model.WorkspaceFie
 	}
 	if w.ID == "" || w.LocalPath != oldPath {
 		var err error
-		if w.RealPath, err = t.Store.ResolveFolder(w.LocalPath); err != nil {
+		w.RealPath, err = t.Store.ResolveFolder(w.LocalPath)
+		if err != nil {
 			return w, err
 		}
 		if err := t.refuseWhileWorkedIn(w); err != nil {

@@ -84,7 +84,8 @@ func (t *Tx) parentWorktree(task model.Task, w model.Workspace) (*model.Worktree
 	}
 	for task.ParentID != nil {
 		var err error
-		if task, err = Tasks.Get(t, *task.ParentID); err != nil {
+		task, err = Tasks.Get(t, *task.ParentID)
+		if err != nil {
 			return nil, err
 		}
 		if task.Branch == nil || task.Status == model.TaskDone || task.Status == model.TaskCancelled {

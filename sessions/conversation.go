@@ -42,7 +42,8 @@ func retold(exchanges []model.Exchange) (texts []string) {
 		} else {
 			text += "You answered:\n" + quote(clip(e.Result, maxSpeechBytes))
 		}
-		if room -= len(text); room < 0 {
+		room -= len(text)
+		if room < 0 {
 			texts = append(texts, "Earlier messages are left out.")
 			break
 		}

@@ -20,7 +20,8 @@ func (p *page) add(format string, args ...any) {
 
 // addIf adds a paragraph that ends in value, unless that is blank.
 func (p *page) addIf(prefix, value string) {
-	if value = strings.TrimSpace(value); value != "" {
+	value = strings.TrimSpace(value)
+	if value != "" {
 		p.add("%s%s", prefix, value)
 	}
 }
@@ -65,7 +66,8 @@ func block(text string) string { return "    " + strings.ReplaceAll(text, "\n", 
 
 // quote sets text off as a block quote.
 func quote(text string) string {
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return ""
 	}
 	return "> " + strings.NewReplacer("\r\n", "\n> ", "\r", "\n> ", "\n", "\n> ").Replace(text)

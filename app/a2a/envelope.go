@@ -35,10 +35,11 @@ const (
 
 // RefuseSubscription answers a request that cannot be served, if it is a subscription, for which A2A has a code.
 func RefuseSubscription(w http.ResponseWriter, body []byte, cause string) (answered bool) {
-	if answered = envelopeOf(body).Method == "SubscribeToTask"; answered {
-		refuse(w, body, codeUnsupported, cause)
+	if envelopeOf(body).Method != "SubscribeToTask" {
+		return false
 	}
-	return answered
+	refuse(w, body, codeUnsupported, cause)
+	return true
 }
 
 func refuse(w http.ResponseWriter, body []byte, code int, message string) {

@@ -51,8 +51,11 @@ func (h handler) turn(ctx context.Context, id wire.TaskID) (model.A2ATask, error
 }
 
 func (h handler) GetTask(ctx context.Context, in *wire.GetTaskRequest) (*wire.Task, error) {
+	if err := checkHistoryLength(in.HistoryLength); err != nil {
+		return nil, h.refusal(ctx, err)
+	}
 	turn, err := h.turn(ctx, in.ID)
-	if err = cmp.Or(checkHistoryLength(in.HistoryLength), err); err != nil {
+	if err != nil {
 		return nil, h.refusal(ctx, err)
 	}
 	return taskOf(turn, in.HistoryLength), nil
@@ -60,11 +63,10 @@ func (h handler) GetTask(ctx context.Context, in *wire.GetTaskRequest) (*wire.Ta
 
 func (h handler) ListTasks(ctx context.Context, in *wire.ListTasksRequest) (*wire.ListTasksResponse, error) {
 	size, by := cmp.Or(in.PageSize, defaultPageSize), model.A2ATaskFilter{ContextID: in.ContextID, State: turnStateOf(in.Status)}
-	err := checkHistoryLength(in.HistoryLength)
 	if size < 1 || size > maxPageSize {
-		err = model.Errorf(model.Invalid, "pageSize is %d, and must be from 1 to %d.", size, maxPageSize)
+		return nil, h.refusal(ctx, model.Errorf(model.Invalid, "pageSize is %d, and must be from 1 to %d.", size, maxPageSize))
 	}
-	if err != nil {
+	if err := checkHistoryLength(in.HistoryLength); err != nil {
 		return nil, h.refusal(ctx, err)
 	}
 	if in.StatusTimestampAfter != nil {
@@ -77,7 +79,8 @@ func (h handler) ListTasks(ctx context.Context, in *wire.ListTasksRequest) (*wir
 	out := &wire.ListTasksResponse{Tasks: []*wire.Task{}, TotalSize: total, PageSize: size, NextPageToken: *cmp.Or(turns.Next, new(""))}
 	for _, turn := range turns.Items {
 		task := taskOf(turn, in.HistoryLength)
-		if out.Tasks = append(out.Tasks, task); !in.IncludeArtifacts {
+		out.Tasks = append(out.Tasks, task)
+		if !in.IncludeArtifacts {
 			task.Artifacts = nil
 		}
 	}
@@ -94,18 +97,23 @@ func (h handler) CancelTask(ctx context.Context, in *wire.CancelTaskRequest) (*w
 
 // send stores a message. Its error is a refusal.
 func (h handler) send(ctx context.Context, in *wire.SendMessageRequest) (turn model.A2ATask, config wire.SendMessageConfig, err error) {
-	if config = *cmp.Or(in.Config, &config); config.PushConfig != nil {
+	config = *cmp.Or(in.Config, &config)
+	if config.PushConfig != nil {
 		return turn, config, noPush()
 	}
 	sending, err := sendingOf(in.Message)
-	if err = cmp.Or(err, checkHistoryLength(config.HistoryLength)); err == nil {
-		sending.MayAnswer = h.Bearer.Has(model.ScopeApprove)
-		turn, err = h.Engine.A2ATasks.Send(ctx, h.AgentID, sending)
-	}
 	if err != nil {
-		err = h.refusal(ctx, err)
+		return turn, config, h.refusal(ctx, err)
 	}
-	return turn, config, err
+	if err := checkHistoryLength(config.HistoryLength); err != nil {
+		return turn, config, h.refusal(ctx, err)
+	}
+	sending.MayAnswer = h.Bearer.Has(model.ScopeApprove)
+	turn, err = h.Engine.A2ATasks.Send(ctx, h.AgentID, sending)
+	if err != nil {
+		return turn, config, h.refusal(ctx, err)
+	}
+	return turn, config, nil
 }
 
 func (h handler) SendMessage(ctx context.Context, in *wire.SendMessageRequest) (wire.SendMessageResult, error) {
@@ -121,7 +129,8 @@ func (h handler) SendMessage(ctx context.Context, in *wire.SendMessageRequest) (
 			return nil, wire.NewError(wire.ErrInternalError, "Agentco is closing, and "+turn.Key+" goes on. Repeat this request to wait for it again.")
 		}
 		changed = h.Engine.Store.StateChanged()
-		if turn, err = h.again(ctx, turn); err != nil {
+		turn, err = h.again(ctx, turn)
+		if err != nil {
 			return nil, h.refusal(ctx, err)
 		}
 	}
@@ -138,7 +147,9 @@ func (h handler) SendStreamingMessage(ctx context.Context, in *wire.SendMessageR
 		turn, config, err := h.send(ctx, in)
 		if err != nil {
 			yield(nil, err)
-		} else if yield(taskOf(turn, config.HistoryLength), nil) && !rests(turn) {
+			return
+		}
+		if yield(taskOf(turn, config.HistoryLength), nil) && !rests(turn) {
 			s.follow(ctx, turn)
 		}
 	}
@@ -146,17 +157,22 @@ func (h handler) SendStreamingMessage(ctx context.Context, in *wire.SendMessageR
 
 func (h handler) SubscribeToTask(ctx context.Context, in *wire.SubscribeToTaskRequest) iter.Seq2[wire.Event, error] {
 	return func(yield func(wire.Event, error) bool) {
-		var turn model.A2ATask
+		fail := func(err error) { yield(nil, h.refusalOfTask(ctx, wire.ErrUnsupportedOperation, err)) }
 		s, err := h.newStream(ctx, yield)
-		if err == nil {
-			turn, err = h.turn(ctx, in.ID)
-		}
-		if err == nil && turn.State.Ended() {
-			err = model.Errorf(model.Conflict, "%s has ended, so there is nothing to subscribe to. GetTask has its outcome.", turn.Key)
-		}
 		if err != nil {
-			yield(nil, h.refusalOfTask(ctx, wire.ErrUnsupportedOperation, err))
-		} else if yield(taskOf(turn, nil), nil) {
+			fail(err)
+			return
+		}
+		turn, err := h.turn(ctx, in.ID)
+		if err != nil {
+			fail(err)
+			return
+		}
+		if turn.State.Ended() {
+			fail(model.Errorf(model.Conflict, "%s has ended, so there is nothing to subscribe to. GetTask has its outcome.", turn.Key))
+			return
+		}
+		if yield(taskOf(turn, nil), nil) {
 			s.follow(ctx, turn)
 		}
 	}

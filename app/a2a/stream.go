@@ -100,7 +100,8 @@ func (s *stream) tellWords(ctx context.Context, turn model.A2ATask) bool {
 				return false
 			}
 		}
-		if s.cursor = said.Cursor; said.Next == nil {
+		s.cursor = said.Cursor
+		if said.Next == nil {
 			return true
 		}
 	}

@@ -43,11 +43,12 @@ func (a *api) serveA2A(mux *http.ServeMux) {
 
 func (a *api) serveCard(w http.ResponseWriter, r *http.Request) error {
 	agent, err := a.A2ATasks.PublishedAgent(r.Context(), r.PathValue("id"))
-	if err == nil {
-		w.Header().Set("Content-Type", "application/json")
-		_ = json.NewEncoder(w).Encode(a2a.Card(agent, "http://"+r.Host))
+	if err != nil {
+		return err
 	}
-	return err
+	w.Header().Set("Content-Type", "application/json")
+	_ = json.NewEncoder(w).Encode(a2a.Card(agent, "http://"+r.Host))
+	return nil
 }
 
 // serveCall lets in no run's token: an agent gives another work with its own tools, which count it as delegated.
@@ -55,9 +56,10 @@ func (a *api) serveCall(w http.ResponseWriter, r *http.Request) error {
 	agentID, secret := r.PathValue("id"), secretOf(r)
 	admit := func(ctx context.Context, scope model.Scope) (model.Bearer, error) {
 		who, err := a.admit(ctx, secret, access{scope: scope})
-		if err == nil {
-			_, err = a.A2ATasks.PublishedAgent(ctx, agentID)
+		if err != nil {
+			return model.Bearer{}, err
 		}
+		_, err = a.A2ATasks.PublishedAgent(ctx, agentID)
 		return who.Bearer, err
 	}
 	if _, err := admit(r.Context(), model.ScopeRead); err != nil {
@@ -65,21 +67,24 @@ func (a *api) serveCall(w http.ResponseWriter, r *http.Request) error {
 	}
 	body, err := readWhole(r)
 	if model.CodeOf(err) == model.TooLarge {
-		err = model.Errorf(model.TooLarge, "%v Put a large file in the agent's workspace instead.", err)
+		return model.Errorf(model.TooLarge, "%v Put a large file in the agent's workspace instead.", err)
 	}
 	if err != nil {
 		return err
 	}
 	scope := a2a.Scope(body)
 	bearer, err := admit(r.Context(), scope)
-	if err == nil && a2a.Streams(body) {
-		err = a.streams.admit(r.Context(), nil)
-	}
-	if model.CodeOf(err) == tooMany && a2a.RefuseSubscription(w, body, err.Error()) {
-		return nil
-	}
 	if err != nil {
 		return err
+	}
+	if a2a.Streams(body) {
+		err := a.streams.admit(r.Context(), nil)
+		if model.CodeOf(err) == tooMany && a2a.RefuseSubscription(w, body, err.Error()) {
+			return nil
+		}
+		if err != nil {
+			return err
+		}
 	}
 	r = r.WithContext(db.WithActor(r.Context(), model.User))
 	a2a.Call{

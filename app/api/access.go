@@ -123,16 +123,7 @@ func (a *api) guard(need access, collection string) func(huma.Context, func(huma
 		answered := func(status int) {
 			a.Log.Debug("request", "route", r.Pattern, "status", cmp.Or(status, http.StatusOK), "ms", time.Since(began).Milliseconds())
 		}
-		who, err := a.admit(ctx, secretOf(r), need)
-		if err == nil && collection != "" {
-			who.target, err = a.locate(ctx, who, collection, hctx.Param("id"))
-		}
-		if err == nil {
-			err = checkLength(r, hctx.Operation().MaxBodyBytes)
-		}
-		if err == nil {
-			who.once, err = a.readBody(r, who, hctx.Operation().MaxBodyBytes)
-		}
+		who, err := a.checkRequest(hctx, need, collection)
 		if err != nil {
 			p := a.problem(ctx, err)
 			writeProblem(w, p)
@@ -150,25 +141,52 @@ func (a *api) guard(need access, collection string) func(huma.Context, func(huma
 	}
 }
 
+// checkRequest makes the guard's checks in order: the token, the record in the path, and then the body.
+func (a *api) checkRequest(hctx huma.Context, need access, collection string) (caller, error) {
+	r, _ := humago.Unwrap(hctx)
+	ctx, limit := hctx.Context(), hctx.Operation().MaxBodyBytes
+	who, err := a.admit(ctx, secretOf(r), need)
+	if err != nil {
+		return caller{}, err
+	}
+	if collection != "" {
+		who.target, err = a.locate(ctx, who, collection, hctx.Param("id"))
+		if err != nil {
+			return caller{}, err
+		}
+	}
+	if err := checkLength(r, limit); err != nil {
+		return caller{}, err
+	}
+	who.once, err = a.readBody(r, who, limit)
+	return who, err
+}
+
+// admit returns the caller that a secret belongs to, if it has the access that is needed.
 func (a *api) admit(ctx context.Context, secret string, need access) (caller, error) {
 	if need == linkHolders {
 		return caller{}, a.links.redeem(secret)
 	}
 	bearer, err := a.bearer(ctx, secret)
-	switch {
-	case err != nil:
-	case bearer.Run != nil && !need.runs:
-		err = model.Errorf(model.Forbidden, "A run's token cannot do this. It can read its company, add and delegate tasks, comment, send messages, write documents, ask the person, and give its own result.")
-	case bearer.Run == nil && !bearer.Has(need.scope):
-		err = model.Errorf(model.Forbidden, "This takes a token with the %s scope.", need.scope)
+	if err != nil {
+		return caller{}, err
 	}
-	return caller{Bearer: bearer, secret: secret}, err
+	switch {
+	case bearer.Run != nil && !need.runs:
+		return caller{}, model.Errorf(model.Forbidden, "A run's token cannot do this. It can read its company, add and delegate tasks, comment, send messages, write documents, ask the person, and give its own result.")
+	case bearer.Run == nil && !bearer.Has(need.scope):
+		return caller{}, model.Errorf(model.Forbidden, "This takes a token with the %s scope.", need.scope)
+	}
+	return caller{Bearer: bearer, secret: secret}, nil
 }
 
 func (a *api) locate(ctx context.Context, who caller, collection, id string) (string, error) {
 	location, err := a.Store.Locate(ctx, collection, id)
-	if err == nil && who.Run != nil && location.CompanyID != who.company() {
-		err = model.Errorf(model.Forbidden, "%s belongs to another company, and a run's token is good only for its own.", id)
+	if err != nil {
+		return "", err
 	}
-	return location.ID, err
+	if who.Run != nil && location.CompanyID != who.company() {
+		return "", model.Errorf(model.Forbidden, "%s belongs to another company, and a run's token is good only for its own.", id)
+	}
+	return location.ID, nil
 }

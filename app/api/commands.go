@@ -12,8 +12,11 @@ func onlyAdminsSet[F any](commands func(*F) []string) func(context.Context, mode
 	return func(ctx context.Context, edit model.Edit[F]) model.Edit[F] {
 		return func(fields *F) error {
 			before := slices.Clone(commands(fields))
-			if err := edit(fields); err != nil || slices.Equal(before, commands(fields)) || callerOf(ctx).Has(model.ScopeAdmin) {
+			if err := edit(fields); err != nil {
 				return err
+			}
+			if slices.Equal(before, commands(fields)) || callerOf(ctx).Has(model.ScopeAdmin) {
+				return nil
 			}
 			return model.Errorf(model.Forbidden, "Setting a command takes a token with the admin scope.")
 		}

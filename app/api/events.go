@@ -124,7 +124,8 @@ func (s *stream) tellOfStorage(ctx context.Context) bool {
 		return true
 	}
 	event := model.Event{ID: s.cursor, At: model.At(time.Now()), Type: "storage", Actor: model.System}
-	if s.outage = outage; outage != nil {
+	s.outage = outage
+	if outage != nil {
 		event.Text, event.IsError, event.Data = outage.Detail, true, model.PayloadOf(outage)
 	}
 	return s.send(ctx, "event: storage\n"+frame(event))
@@ -150,7 +151,8 @@ func (s *stream) catchUp(ctx context.Context) bool {
 		for _, event := range history.Items {
 			frames = append(frames, frame(event)...)
 		}
-		if s.cursor = history.Cursor; len(frames) > 0 && !s.send(ctx, string(frames)) {
+		s.cursor = history.Cursor
+		if len(frames) > 0 && !s.send(ctx, string(frames)) {
 			return false
 		}
 		if history.Next == nil {
@@ -183,7 +185,12 @@ func (s *stream) send(ctx context.Context, text string) bool {
 	if control.SetWriteDeadline(time.Now().Add(stallLimit)) != nil || ctx.Err() != nil {
 		return false
 	}
-	_, err := fmt.Fprint(s.w, text)
+	if _, err := fmt.Fprint(s.w, text); err != nil {
+		return false
+	}
+	if err := control.Flush(); err != nil {
+		return false
+	}
 	// The deadline is lifted, since it would also cut the next request on this connection.
-	return err == nil && control.Flush() == nil && control.SetWriteDeadline(time.Time{}) == nil
+	return control.SetWriteDeadline(time.Time{}) == nil
 }

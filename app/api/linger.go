@@ -28,9 +28,16 @@ func lingering(next http.Handler) http.Handler {
 		w.Header().Set("Content-Length", strconv.Itoa(held.body.Len()))
 		w.Header().Set("Connection", "close")
 		w.WriteHeader(cmp.Or(held.status, http.StatusOK))
-		if _, err := held.body.WriteTo(w); err == nil && control.Flush() == nil && control.SetReadDeadline(time.Now().Add(lingerTime)) == nil {
-			_, _ = io.Copy(io.Discard, body)
+		if _, err := held.body.WriteTo(w); err != nil {
+			return
 		}
+		if err := control.Flush(); err != nil {
+			return
+		}
+		if err := control.SetReadDeadline(time.Now().Add(lingerTime)); err != nil {
+			return
+		}
+		_, _ = io.Copy(io.Discard, body)
 	})
 }
 

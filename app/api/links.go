@@ -33,7 +33,8 @@ func (l *links) redeem(code string) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	expiry := l.expiry[code]
-	if delete(l.expiry, code); time.Now().After(expiry) {
+	delete(l.expiry, code)
+	if time.Now().After(expiry) {
 		return model.Errorf(model.Unauthorized, `This link has been used or has expired. Run "agentco open" for a new one.`)
 	}
 	return nil

@@ -43,7 +43,8 @@ func (o *openStreams) admit(ctx context.Context, run *model.Run) error {
 		o.mu.Lock()
 		defer o.mu.Unlock()
 		o.total--
-		if o.ofRun[runID]--; o.ofRun[runID] == 0 {
+		o.ofRun[runID]--
+		if o.ofRun[runID] == 0 {
 			delete(o.ofRun, runID)
 		}
 	})

@@ -61,7 +61,8 @@ func (s *session) listPublished([]string) error {
 func (s *session) listContexts(args []string) (err error) {
 	var agentID string
 	if len(args) > 0 {
-		if agentID, err = s.idOf("agent", args[0]); err != nil {
+		agentID, err = s.idOf("agent", args[0])
+		if err != nil {
 			return err
 		}
 	}
@@ -90,8 +91,9 @@ func (s *session) removeContext(id string, confirmed bool) error {
 		return usagef("Removing context %s deletes its tasks and their runs for good. Add --yes to do that.", id)
 	}
 	err := client.Delete(s.ctx, s.api, "/contexts/"+url.PathEscape(id))
-	if err == nil {
-		s.out.Result(record{"id": id, "removed": true}, fmt.Sprintf("Removed context %s.", id))
+	if err != nil {
+		return err
 	}
-	return err
+	s.out.Result(record{"id": id, "removed": true}, fmt.Sprintf("Removed context %s.", id))
+	return nil
 }

@@ -118,9 +118,12 @@ func (s *session) land(task model.Task, kind model.OperationKind, route string, 
 		return model.Operation{}, err
 	}
 	ops, err := s.operationsOf(s.ctx, task.ID)
+	if err != nil {
+		return model.Operation{}, err
+	}
 	i := slices.IndexFunc(ops, func(op model.Operation) bool { return op.Kind == kind })
 	if i < 0 {
-		return model.Operation{}, err
+		return model.Operation{}, nil
 	}
 	return f.followOperation(s.ctx, ops[i].ID)
 }

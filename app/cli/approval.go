@@ -147,12 +147,14 @@ func (s *session) deciding(cmd *cobra.Command, decision model.Decision, flags fo
 		if err != nil {
 			return err
 		}
-		if answer["decision"] = decision; complete != nil {
+		answer["decision"] = decision
+		if complete != nil {
 			if err := complete(a, answer, args[1:]); err != nil {
 				return err
 			}
 		}
-		if a, err = client.Post[record](s.ctx, s.api, "/approvals/"+a.text("id")+"/answer", answer); err != nil {
+		a, err = client.Post[record](s.ctx, s.api, "/approvals/"+a.text("id")+"/answer", answer)
+		if err != nil {
 			return flags.explain(err)
 		}
 		done := map[string]string{"approve": "Approved", "deny": "Denied", "answer": "Answered"}[cmd.Name()]

@@ -53,7 +53,10 @@ func (s *session) attachCommand(n noun) *cobra.Command {
 		for _, file := range args[1:] {
 			name := cmp.Or(*name, filepath.Base(file))
 			content, err := readFile(file, model.MaxAttachmentBytes)
-			if err = cmp.Or(err, model.CheckAttachmentSize(name, int64(len(content)))); err != nil {
+			if err != nil {
+				return err
+			}
+			if err := model.CheckAttachmentSize(name, int64(len(content))); err != nil {
 				return err
 			}
 			added, err := client.Upload[record](s.ctx, s.api, path+"?name="+url.QueryEscape(name), content)
@@ -71,9 +74,12 @@ func (s *session) aboutAttachment(n noun, cmd *cobra.Command, run func(found rec
 	cmd.Args = takes(2, 2)
 	cmd.RunE = s.online(func(args []string) error {
 		all, err := s.filtered(n, nil, args)
+		if err != nil {
+			return err
+		}
 		at := slices.IndexFunc(all, func(r record) bool { return r.text("name") == args[1] || r.text("id") == args[1] })
 		if at < 0 {
-			return cmp.Or(err, model.Errorf(model.NotFound, `%s has no attachment %q. "agentco attachment list %[1]s" shows those it has.`, args[0], args[1]))
+			return model.Errorf(model.NotFound, `%s has no attachment %q. "agentco attachment list %[1]s" shows those it has.`, args[0], args[1])
 		}
 		return run(all[at])
 	})

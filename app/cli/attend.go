@@ -27,23 +27,33 @@ func (s *session) attend(whole bool, start func() (model.Task, error)) error {
 	}
 	f := s.newFollower(task, whole)
 	f.calls.asks = terminal.CanAsk()
-	if err = f.skipPast(); err == nil {
-		err = f.followTask(interrupted)
-	}
+	err = f.followNewRuns(interrupted)
 	stopped := interrupted.Err() != nil
 	if stopped {
+		// Ctrl-C has cut the following short, so only the stop's own error counts.
 		err = f.stop()
 	}
-	if err == nil {
-		err = f.report()
+	if err != nil {
+		return err
+	}
+	if err := f.report(); err != nil {
+		return err
 	}
 	switch {
-	case err != nil || succeeded(f.task):
-		return err
+	case succeeded(f.task):
+		return nil
 	case stopped:
 		return errInterrupted
 	}
 	return errNotDone
+}
+
+// followNewRuns is followTask without the runs that had ended before the task was started.
+func (f *follower) followNewRuns(ctx context.Context) error {
+	if err := f.skipPast(); err != nil {
+		return err
+	}
+	return f.followTask(ctx)
 }
 
 // succeeded reports whether a task at rest is done, or only waits to be accepted.
@@ -89,7 +99,8 @@ func (f *follower) report() error {
 	var run *model.Run
 	if task.LastRunID != nil {
 		var err error
-		if run, err = client.Get[*model.Run](f.ctx, f.api, "/runs/"+*task.LastRunID); err != nil {
+		run, err = client.Get[*model.Run](f.ctx, f.api, "/runs/"+*task.LastRunID)
+		if err != nil {
 			return err
 		}
 	}
@@ -106,7 +117,8 @@ func (f *follower) report() error {
 	if why := cmp.Or(task.BlockedReason, task.Setback); why != nil && (*why != f.ending || f.out.JSON) {
 		state += " " + withLocalTimes(*why)
 	}
-	if lines = append(lines, state); task.Status == model.TaskInReview {
+	lines = append(lines, state)
+	if task.Status == model.TaskInReview {
 		lines = append(lines, decisions(task)...)
 	}
 	if task.Status == model.TaskBlocked {

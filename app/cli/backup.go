@@ -48,10 +48,12 @@ func (s *session) backupCommand() *cobra.Command {
 		}
 		done := s.out.Progress("Backing up, and verifying the copy")
 		backup, err := sqlite.BackUp(s.ctx, string(s.dir), model.BackupManual, path)
-		if done(); err == nil {
-			s.out.Result(backup, fmt.Sprintf("Backed up to %s (%s), and verified.", backup.Path, megabytes(backup.Size)))
+		done()
+		if err != nil {
+			return err
 		}
-		return err
+		s.out.Result(backup, fmt.Sprintf("Backed up to %s (%s), and verified.", backup.Path, megabytes(backup.Size)))
+		return nil
 	}
 	return cmd
 }
@@ -62,10 +64,15 @@ func destination(args []string) (string, error) {
 		return "", nil
 	}
 	path, err := filepath.Abs(args[0])
-	if info, missing := os.Stat(path); (missing == nil && info.IsDir()) || strings.HasSuffix(filepath.ToSlash(args[0]), "/") {
+	if err != nil {
+		return "", err
+	}
+	info, err := os.Stat(path)
+	isFolder := err == nil && info.IsDir()
+	if isFolder || strings.HasSuffix(filepath.ToSlash(args[0]), "/") {
 		path = filepath.Join(path, time.Now().Format("agentco-20060102-150405.db"))
 	}
-	return path, err
+	return path, nil
 }
 
 func megabytes(size int64) string { return fmt.Sprintf("%.1f MB", float64(size)/(1<<20)) }
@@ -97,12 +104,13 @@ func (s *session) restoreCommand() *cobra.Command {
 	yes := cmd.Flags().BoolP("yes", "y", false, "stop the runs that are live")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		path, err := filepath.Abs(args[0])
-		if err = errors.Join(err, s.ownFolder()); err != nil {
+		if err := errors.Join(err, s.ownFolder()); err != nil {
 			return err
 		}
 		done := s.out.Progress("Verifying the backup")
 		restoration, err := restore.Prepare(s.ctx, string(s.dir), path)
-		if done(); err != nil {
+		done()
+		if err != nil {
 			return err
 		}
 		defer restoration.Discard()
@@ -121,7 +129,8 @@ func (s *session) restore(restoration *restore.Restoration, path string, stopRun
 	defer done()
 	server, err := client.Find(s.ctx, s.dir)
 	wasRunning := err == nil
-	if s.api = client.New(server); wasRunning {
+	s.api = client.New(server)
+	if wasRunning {
 		err = s.closeForRestore(stopRuns)
 	}
 	if err != nil && !errors.Is(err, client.ErrNoApp) {
@@ -137,12 +146,15 @@ func (s *session) restore(restoration *restore.Restoration, path string, stopRun
 		return errors.Join(fmt.Errorf("the backup's tokens cannot be brought up to date, so it was not restored: %w", err), release())
 	}
 	replaced, err := restoration.Apply()
-	if err = errors.Join(err, release()); err == nil && wasRunning {
-		_, err = startApp(s.ctx, s.dir)
-	}
-	if done(); err != nil {
+	if err := errors.Join(err, release()); err != nil {
 		return err
 	}
+	if wasRunning {
+		if _, err := startApp(s.ctx, s.dir); err != nil {
+			return err
+		}
+	}
+	done()
 	text := "Restored " + path + "."
 	if replaced != "" {
 		text += "\nThe database that it replaced is " + replaced + "."

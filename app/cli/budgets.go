@@ -32,10 +32,11 @@ func (s *session) budgetCommand() *cobra.Command {
 	closed := list.Flags().Bool("closed", false, "also those of terminated agents and finished tasks")
 	list.Args, list.RunE = takes(0, 0), s.online(func([]string) error {
 		budgets, err := s.budgets(*closed)
-		if err == nil {
-			s.printBudgets(record{"items": budgets, "next": nil}, budgets...)
+		if err != nil {
+			return err
 		}
-		return err
+		s.printBudgets(record{"items": budgets, "next": nil}, budgets...)
+		return nil
 	})
 	cmd := group(n.name, "What a company, an agent or a task may spend", list, s.setBudgetCommand(n))
 	s.addCompanyFlag(cmd)
@@ -59,30 +60,33 @@ func (s *session) setBudgetCommand(n noun) *cobra.Command {
 		field{"tokens", "Tokens", limitOrNone("tokens"), "the limit in input and output tokens, or none"})
 	cmd.Args, cmd.RunE = takes(0, 0), s.online(func([]string) error {
 		given, err := flags.body(s)
+		if err != nil {
+			return err
+		}
 		owner, prefix, id := "companies", "budgetMonthly", cmp.Or(given.text("agent"), given.text("task"))
 		switch {
-		case err != nil:
 		case given["agent"] != nil && given["task"] != nil:
-			err = usagef("Give either --agent or --task.")
+			return usagef("Give either --agent or --task.")
 		case given["agent"] != nil:
 			owner = "agents"
 		case given["task"] != nil:
 			owner, prefix = "tasks", "budget"
 		default:
 			id, err = s.company()
+			if err != nil {
+				return err
+			}
 		}
 		body := record{}
 		for _, flag := range flags[2:] {
 			value, set := given[flag.key]
-			if flag.key = prefix + flag.key; set {
+			flag.key = prefix + flag.key
+			if set {
 				body[flag.key] = value
 			}
 		}
-		if err == nil && len(body) == 0 {
-			err = usagef("Give a limit with --usd or --tokens.")
-		}
-		if err != nil {
-			return err
+		if len(body) == 0 {
+			return usagef("Give a limit with --usd or --tokens.")
 		}
 		if _, err := client.Patch[record](s.ctx, s.api, "/"+owner+"/"+id, body); err != nil {
 			return flags.explain(err)

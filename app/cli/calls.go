@@ -118,7 +118,8 @@ func (w *waitingCalls) answer(typed string) {
 	}
 	word, reason, _ := strings.Cut(strings.TrimSpace(typed), " ")
 	answer := model.Answer{Text: reason}
-	switch word = strings.TrimRight(strings.ToLower(word), ",:."); {
+	word = strings.TrimRight(strings.ToLower(word), ",:.")
+	switch {
 	case word == "n" || word == "no":
 		answer.Decision = model.DecisionDeny
 	// A sentence that merely starts with "a" must not allow anything.

@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -45,10 +46,12 @@ func Main(args []string) int {
 		s.addCompletions(root)
 	}
 	cmd, err := root.ExecuteC()
+	// A command that has succeeded still fails if its result could not be printed.
+	err = cmp.Or(err, s.out.Failure())
 	if err == nil {
-		err = s.out.Failure()
+		return 0
 	}
-	if status, said := errors.AsType[exitStatus](err); said || err == nil {
+	if status, said := errors.AsType[exitStatus](err); said {
 		return int(status)
 	}
 	code, status := client.CodeOf(err), errFailed

@@ -46,10 +46,11 @@ func (s *session) completionCommand() *cobra.Command {
 			default:
 				err = usagef("The shell is %q, and must be one of %s.", args[0], strings.Join(shells, ", "))
 			}
-			if err == nil {
-				s.out.Result(record{"shell": args[0], "script": script.String()}, script.String())
+			if err != nil {
+				return err
 			}
-			return err
+			s.out.Result(record{"shell": args[0], "script": script.String()}, script.String())
+			return nil
 		},
 	}
 }
@@ -148,12 +149,13 @@ func (s *session) namesOf(n noun, typed string) (names []string) {
 	ctx, cancel := context.WithTimeout(outer, completionPatience)
 	defer func() { cancel(); s.ctx = outer }()
 	s.ctx = ctx
-	err := s.attach()
-	if err == nil && s.companyFlag != "" && n.owner == "company" {
-		s.companyID, err = s.idOf("company", s.companyFlag)
-	}
-	if err != nil {
+	if err := s.attach(); err != nil {
 		return nil
+	}
+	if n.owner == "company" {
+		if err := s.resolveCompanyFlag(); err != nil {
+			return nil
+		}
 	}
 	var records []record
 	if n.name == "task" {

@@ -26,10 +26,11 @@ func (s *session) controlCommands(n noun, termination string) (commands []*cobra
 		cmd.Example = fmt.Sprintf("  agentco %s %s %s", n.name, c.control, map[string]string{"agent": "Ada", "company": "Acme"}[n.name])
 		commands = append(commands, s.about(n, cmd, func(id string) error {
 			r, err := client.Post[record](s.ctx, s.api, n.path(id)+"/"+string(c.control), nil)
-			if err == nil {
-				s.out.Result(r, fmt.Sprintf(c.done, n.label(r)))
+			if err != nil {
+				return err
 			}
-			return err
+			s.out.Result(r, fmt.Sprintf(c.done, n.label(r)))
+			return nil
 		}))
 	}
 	return commands

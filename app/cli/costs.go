@@ -36,9 +36,11 @@ func (s *session) costsCommand() *cobra.Command {
 			query.Set(key, given.text(key))
 		}
 		id, err := s.company()
-		switch path := "/companies/" + id + "/costs"; {
-		case err != nil:
+		if err != nil {
 			return err
+		}
+		path := "/companies/" + id + "/costs"
+		switch {
 		case *asCSV && s.out.JSON:
 			return usagef("Give either --csv or --json.")
 		case *asCSV:
@@ -54,11 +56,11 @@ func (s *session) costsCommand() *cobra.Command {
 
 func (s *session) printCosts(path, by string) error {
 	costs, err := client.Get[model.Costs](s.ctx, s.api, path)
-	groups, known := map[string][]model.CostGroup{"day": costs.Days, "agent": costs.Agents, "project": costs.Projects, "model": costs.Models}[by]
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case !known:
+	}
+	groups, known := map[string][]model.CostGroup{"day": costs.Days, "agent": costs.Agents, "project": costs.Projects, "model": costs.Models}[by]
+	if !known {
 		return usagef("--by is %q, and must be day, agent, project or model.", by)
 	}
 	days := costs.Days[0].Name + " to " + costs.Days[len(costs.Days)-1].Name

@@ -43,7 +43,7 @@ only git. It has a temporary data folder of its own, which it removes, and leave
 	return cmd
 }
 
-func (s *session) demo(keep bool) (err error) {
+func (s *session) demo(keep bool) error {
 	ctx, stop := signal.NotifyContext(s.ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	ctx, interrupt := context.WithCancel(ctx)
@@ -61,22 +61,33 @@ func (s *session) demo(keep bool) (err error) {
 		return fmt.Errorf("the demo cannot make its temporary folder: %w", err)
 	}
 	dir, err := home.At(filepath.Join(root, "data"))
-	if err == nil {
-		err = s.playDemo(ctx, dir, interrupt)
+	if err != nil {
+		return removeDemo(ctx, root, err)
 	}
-	if err == nil && keep {
+	if err := s.playDemo(ctx, dir, interrupt); err != nil {
+		return removeDemo(ctx, root, err)
+	}
+	if keep {
 		return s.keepDemo(dir)
 	}
-	if ctx.Err() != nil {
-		err = errInterrupted
+	if err := removeDemo(ctx, root, nil); err != nil {
+		return err
 	}
+	s.out.Result(record{"type": "end"}, "\nThe demo has removed its folder. Next, in a folder of yours: agentco run \"add a test for the parser\"")
+	return nil
+}
+
+// removeDemo deletes the demo's folder, and returns the command's error: a failure
+// to delete comes first, then an interruption, and then the demo's own failure.
+func removeDemo(ctx context.Context, root string, failure error) error {
+	interrupted := ctx.Err() != nil
 	if err := os.RemoveAll(root); err != nil {
 		return err
 	}
-	if err == nil {
-		s.out.Result(record{"type": "end"}, "\nThe demo has removed its folder. Next, in a folder of yours: agentco run \"add a test for the parser\"")
+	if interrupted {
+		return errInterrupted
 	}
-	return err
+	return failure
 }
 
 // playDemo leaves no process behind. It calls interrupt once nobody reads what it prints.

@@ -32,11 +32,14 @@ func (s *session) diffCommand(n noun) *cobra.Command {
 	stat := cmd.Flags().Bool("stat", false, "print only the list of files")
 	return s.aboutAnd(n, cmd, 0, 1, func(id string, more []string) error {
 		diff, err := client.Get[folders.Diff](s.ctx, s.api, n.path(id)+"/diff")
-		if only := path.Clean(filepath.ToSlash(strings.Join(more, ""))); err == nil && only != "." {
-			diff, err = s.narrow(id, diff, only)
-		}
 		if err != nil {
 			return err
+		}
+		if only := path.Clean(filepath.ToSlash(strings.Join(more, ""))); only != "." {
+			diff, err = s.narrow(id, diff, only)
+			if err != nil {
+				return err
+			}
 		}
 		if diff.FileCount == 0 {
 			s.out.Remark("%s changes no file.", s.label("task", id))
@@ -45,14 +48,16 @@ func (s *session) diffCommand(n noun) *cobra.Command {
 		}
 		files := make([]changedFile, len(diff.Files))
 		for i, file := range diff.Files {
-			if files[i].FileChange = file; *stat || i >= mostPatches {
+			files[i].FileChange = file
+			if *stat || i >= mostPatches {
 				continue
 			}
 			patch, err := s.patchOf(id, file.Path)
 			if err != nil {
 				return err
 			}
-			if s.out.Text(patchText(file, patch)); s.out.JSON {
+			s.out.Text(patchText(file, patch))
+			if s.out.JSON {
 				files[i].Patch = &patch
 			}
 		}
@@ -86,7 +91,8 @@ func (s *session) narrow(taskID string, diff folders.Diff, only string) (folders
 			s.out.Remark("Only the first %d files of the diff are searched for a folder or a binary file.", folders.MaxDiffFiles)
 		}
 	}
-	if part.FileCount = len(part.Files); part.FileCount == 0 {
+	part.FileCount = len(part.Files)
+	if part.FileCount == 0 {
 		return part, model.Errorf(model.NotFound, `The diff has no %q. "agentco task diff %s --stat" lists its paths.`, only, s.label("task", taskID))
 	}
 	for _, file := range part.Files {

@@ -38,7 +38,8 @@ func (s *session) doctorCommand() *cobra.Command {
 		for _, check := range report.Checks {
 			rows = append(rows, []string{string(check.Status), check.Name, withLocalTimes(check.Detail)})
 		}
-		if s.out.Result(report, terminal.Table(rows)+doctorsAdvice(report, *fix)); !report.OK {
+		s.out.Result(report, terminal.Table(rows)+doctorsAdvice(report, *fix))
+		if !report.OK {
 			return errFailed
 		}
 		return nil
@@ -82,7 +83,8 @@ func (s *session) repair() (engine.Report, error) {
 	err := s.connect()
 	if err != nil && s.dir != "" && !s.dir.Held() {
 		// If this fails too, the app's own refusal says more.
-		if done, _ = engine.FixClosed(s.ctx, s.dir); len(done) > 0 {
+		done, _ = engine.FixClosed(s.ctx, s.dir)
+		if len(done) > 0 {
 			err = s.connect()
 		}
 	}

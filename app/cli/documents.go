@@ -53,15 +53,17 @@ func (s *session) editDocument(n noun) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return flags.explain(s.saidSaved(s.patch(n.path(id), body)))
+		document, err := s.patch(n.path(id), body)
+		if err != nil {
+			return flags.explain(err)
+		}
+		s.printVersion(document)
+		return nil
 	})
 }
 
-func (s *session) saidSaved(document record, err error) error {
-	if err == nil {
-		s.out.Result(document, fmt.Sprintf("%s is at version %v.", document.text("title"), document["version"]))
-	}
-	return err
+func (s *session) printVersion(document record) {
+	s.out.Result(document, fmt.Sprintf("%s is at version %v.", document.text("title"), document["version"]))
 }
 
 func documentPath(id string, version ...string) string {
@@ -74,18 +76,20 @@ func documentPath(id string, version ...string) string {
 
 func (s *session) showDocument(id string, version []string) error {
 	document, err := client.Get[record](s.ctx, s.api, documentPath(id, version...))
-	if err == nil {
-		s.out.Result(document, document.text("body"))
+	if err != nil {
+		return err
 	}
-	return err
+	s.out.Result(document, document.text("body"))
+	return nil
 }
 
 func (s *session) listVersions(id string) error {
 	versions, err := client.List[record](s.ctx, s.api, documentPath(id)+"/versions")
-	if err == nil {
-		s.tabulate(versions, documentNoun().pick("version", "created", "author", "title"), "")
+	if err != nil {
+		return err
 	}
-	return err
+	s.tabulate(versions, documentNoun().pick("version", "created", "author", "title"), "")
+	return nil
 }
 
 func (s *session) compareVersions(id string, versions []string) error {
@@ -94,12 +98,18 @@ func (s *session) compareVersions(id string, versions []string) error {
 		query.Set([]string{"from", "to"}[i], version)
 	}
 	c, err := client.Get[model.Comparison](s.ctx, s.api, documentPath(id)+"/diff?"+query.Encode())
-	if err == nil {
-		s.out.Result(c, fmt.Sprintf("--- version %d\n+++ version %d\n%s", c.From, c.To, terminal.Visible(c.Patch)))
+	if err != nil {
+		return err
 	}
-	return err
+	s.out.Result(c, fmt.Sprintf("--- version %d\n+++ version %d\n%s", c.From, c.To, terminal.Visible(c.Patch)))
+	return nil
 }
 
 func (s *session) restoreVersion(id string, version []string) error {
-	return s.saidSaved(client.Post[record](s.ctx, s.api, documentPath(id, version...)+"/restore", nil))
+	document, err := client.Post[record](s.ctx, s.api, documentPath(id, version...)+"/restore", nil)
+	if err != nil {
+		return err
+	}
+	s.printVersion(document)
+	return nil
 }

@@ -65,7 +65,8 @@ func (f form) body(s *session) (body record, err error) {
 	body = record{}
 	for _, flag := range f {
 		for _, text := range flag.given {
-			if body[flag.key], err = flag.kind.parse(s, text, body[flag.key]); err != nil {
+			body[flag.key], err = flag.kind.parse(s, text, body[flag.key])
+			if err != nil {
 				return nil, fmt.Errorf("--%s: %w", flag.name, err)
 			}
 		}
@@ -102,7 +103,8 @@ func (s *session) describe(r record, fields []field) string {
 
 // tabulate prints records as a table of some fields, or as the API's list.
 func (s *session) tabulate(records []record, columns []field, none string) {
-	if s.out.Data(record{"items": append([]record{}, records...), "next": nil}); s.out.JSON {
+	s.out.Data(record{"items": append([]record{}, records...), "next": nil})
+	if s.out.JSON {
 		return
 	}
 	if len(records) == 0 {

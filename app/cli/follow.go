@@ -51,14 +51,18 @@ func (f *follower) followTask(ctx context.Context) error {
 // followOperation prints the runs of one of the task's operations, and returns it when it has ended.
 func (f *follower) followOperation(ctx context.Context, id string) (op model.Operation, err error) {
 	for {
-		if err = f.wait(ctx, func() (done bool, err error) {
+		err = f.wait(ctx, func() (done bool, err error) {
 			op, err = client.Get[model.Operation](ctx, f.api, "/operations/"+id)
 			return !op.Open() || (op.RunID != nil && !f.printed[*op.RunID]), err
-		}); err == nil {
-			err = f.followRuns(ctx, id)
-		}
-		if err != nil || !op.Open() {
+		})
+		if err != nil {
 			return op, err
+		}
+		if err := f.followRuns(ctx, id); err != nil {
+			return op, err
+		}
+		if !op.Open() {
+			return op, nil
 		}
 	}
 }
@@ -66,12 +70,18 @@ func (f *follower) followOperation(ctx context.Context, id string) (op model.Ope
 // followRuns prints the runs that the task has now: those of one operation, or all.
 func (f *follower) followRuns(ctx context.Context, operationID string) error {
 	runs, err := f.runsOf(ctx, f.task.ID)
-	for i := 0; err == nil && i < len(runs); i++ {
-		if operationID == "" || runs[i].OperationID == operationID {
-			err = f.followRun(ctx, runs[i])
+	if err != nil {
+		return err
+	}
+	for _, run := range runs {
+		if operationID != "" && run.OperationID != operationID {
+			continue
+		}
+		if err := f.followRun(ctx, run); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 func (f *follower) hasNewRun() bool { return f.task.LastRunID != nil && !f.printed[*f.task.LastRunID] }
@@ -91,10 +101,11 @@ func (f *follower) followRun(ctx context.Context, run model.Run) error {
 		f.print(event)
 		return false, f.calls.follow(ctx, event)
 	})
-	if err == nil {
-		f.printed[run.ID], f.cursor = true, 0
+	if err != nil {
+		return err
 	}
-	return err
+	f.printed[run.ID], f.cursor = true, 0
+	return nil
 }
 
 // explainReturn says why the task is worked on again, if a merge or a review has failed just before.
@@ -144,7 +155,8 @@ func (f *follower) wait(ctx context.Context, over func() (bool, error)) error {
 			f.out.Data(record{"type": "waiting", "for": task.Waiting.For, "text": task.Waiting.Text})
 			f.remark(task.Key + " is waiting. " + withLocalTimes(task.Waiting.Text))
 		}
-		if last = *task.Waiting; last.For == model.WaitSlot {
+		last = *task.Waiting
+		if last.For == model.WaitSlot {
 			unsay = time.AfterFunc(slotPatience, say).Stop
 		} else {
 			say()

@@ -26,7 +26,8 @@ func (s *session) inboxCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if s.out.Data(inbox); !s.out.JSON {
+		s.out.Data(inbox)
+		if !s.out.JSON {
 			s.out.Text(cmp.Or(s.inboxText(inbox, len(companies) > 1), "Nothing waits for you."))
 		}
 		return nil

@@ -16,12 +16,14 @@ import (
 func readFile(path string, limit int64) (content []byte, err error) {
 	file := os.Stdin
 	if path != "-" {
-		if file, err = os.Open(path); err != nil {
+		file, err = os.Open(path)
+		if err != nil {
 			return nil, unreadable(path, err)
 		}
 		defer file.Close()
 	}
-	if content, err = io.ReadAll(io.LimitReader(file, limit+1)); err != nil {
+	content, err = io.ReadAll(io.LimitReader(file, limit+1))
+	if err != nil {
 		return nil, unreadable(path, err)
 	}
 	return content, nil

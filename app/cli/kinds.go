@@ -223,7 +223,8 @@ func binding() kind {
 	return variables("NAME[=value]", func(text string) (string, any, error) {
 		name, value, given := strings.Cut(text, "=")
 		if !given {
-			if value, given = os.LookupEnv(name); !given {
+			value, given = os.LookupEnv(name)
+			if !given {
 				// The name is not repeated: it may be a pasted secret.
 				return "", nil, model.Errorf(model.Invalid, "no variable of that name is set here. Export it first, or write NAME=value.")
 			}

@@ -34,16 +34,18 @@ func (s *session) digestCommand() *cobra.Command {
 		path := "/companies/" + company + "/digests"
 		if *list {
 			days, err := client.List[record](s.ctx, s.api, path)
-			if err == nil {
-				s.tabulate(days, []field{{name: "date", key: "date"}, {name: "headline", key: "headline"}}, "No past day has a digest yet.")
+			if err != nil {
+				return err
 			}
-			return err
+			s.tabulate(days, []field{{name: "date", key: "date"}, {name: "headline", key: "headline"}}, "No past day has a digest yet.")
+			return nil
 		}
 		digest, err := client.Get[model.Digest](s.ctx, s.api, path+"/"+url.PathEscape(append(args, model.Today)[0]))
-		if err == nil {
-			s.out.Result(digest, "# "+digest.Date+"\n\n"+digest.Body)
+		if err != nil {
+			return err
 		}
-		return err
+		s.out.Result(digest, "# "+digest.Date+"\n\n"+digest.Body)
+		return nil
 	})
 	return cmd
 }

@@ -18,11 +18,9 @@ func (s *session) logsCommand() *cobra.Command {
 	s.addCompanyFlag(cmd)
 	cmd.RunE = s.online(func(args []string) error {
 		if couldBeID(args[0]) {
-			switch run, err := client.Get[model.Run](s.ctx, s.api, "/runs/"+args[0]); {
-			case err == nil && *follow:
-				return s.newFollower(model.Task{}, true).followRun(s.ctx, run)
-			case err == nil:
-				return s.printHistory(run)
+			// What is not the id of a run may still name a task.
+			if run, err := client.Get[model.Run](s.ctx, s.api, "/runs/"+args[0]); err == nil {
+				return s.printRun(run, *follow)
 			}
 		}
 		id, err := s.idOf("task", args[0])
@@ -34,26 +32,36 @@ func (s *session) logsCommand() *cobra.Command {
 	return cmd
 }
 
+func (s *session) printRun(run model.Run, follow bool) error {
+	if follow {
+		return s.newFollower(model.Task{}, true).followRun(s.ctx, run)
+	}
+	return s.printHistory(run)
+}
+
 func (s *session) printTask(id string, follow bool) error {
 	if follow {
 		f := s.newFollower(model.Task{Record: model.Record{ID: id}}, true)
-		err := f.followTask(s.ctx)
-		if err == nil && !s.out.JSON && f.task.LastRunID != nil {
-			err = f.report()
-		}
-		if err != nil {
+		if err := f.followTask(s.ctx); err != nil {
 			return err
+		}
+		if !s.out.JSON && f.task.LastRunID != nil {
+			if err := f.report(); err != nil {
+				return err
+			}
 		}
 	}
 	runs, err := s.runsOf(s.ctx, id)
+	if err != nil {
+		return err
+	}
 	switch {
-	case err != nil:
 	case len(runs) == 0:
 		s.out.Remark("%s has had no run.", s.label("task", id))
 	case !follow:
-		err = s.printHistory(runs...)
+		return s.printHistory(runs...)
 	}
-	return err
+	return nil
 }
 
 // printHistory goes page by page, since a transcript may not fit into memory.
@@ -63,7 +71,8 @@ func (s *session) printHistory(runs ...model.Run) error {
 		t.run = run
 		for history := (model.History{}); ; {
 			var err error
-			if history, err = client.Get[model.History](s.ctx, s.api, "/runs/"+run.ID+"/history?after="+strconv.FormatInt(history.Cursor, 10)); err != nil {
+			history, err = client.Get[model.History](s.ctx, s.api, "/runs/"+run.ID+"/history?after="+strconv.FormatInt(history.Cursor, 10))
+			if err != nil {
 				return err
 			}
 			for _, event := range history.Items {

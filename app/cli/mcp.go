@@ -36,7 +36,8 @@ func (s *session) mcpCommand() *cobra.Command {
 		case given.Token != "":
 			return mcp.ServePerson(s.ctx, func(context.Context) (*client.Client, error) { return client.New(given), nil }, allowed)
 		}
-		if s.dir, err = home.Default(); err != nil {
+		s.dir, err = home.Default()
+		if err != nil {
 			return err
 		}
 		if err := refuseBelowRun(s.dir); err != nil {
@@ -58,7 +59,8 @@ func (s *session) reach(ctx context.Context) (*client.Client, error) {
 	server, err := find(ctx)
 	api, tries := client.New(server), 0
 	api.Reconnect = func(ctx context.Context) (home.Server, error) {
-		if tries++; tries > 3 {
+		tries++
+		if tries > 3 {
 			return home.Server{}, model.Errorf(model.Unavailable, `Agentco keeps failing to answer. "agentco doctor" says why.`)
 		}
 		return find(ctx)

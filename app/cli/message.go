@@ -133,7 +133,8 @@ func (s *session) awaitReply(sent model.Message, timeout time.Duration) error {
 		return err
 	}
 	s.out.Result(reply, messageText(reply))
-	if s.markRead(sent.ChannelID); reply.Author == model.System {
+	s.markRead(sent.ChannelID)
+	if reply.Author == model.System {
 		return errNotDone
 	}
 	return nil

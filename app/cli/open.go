@@ -26,12 +26,14 @@ func (s *session) openCommand() *cobra.Command {
 			return nil
 		}
 		// The browser gets a link of its own, so that the printed one stays good.
-		if link, err = s.newLink(); err == nil {
-			if err := browse(link.URL); err != nil {
-				s.out.Remark("No browser could be opened (%v). Paste the link into one.", err)
-			}
+		link, err = s.newLink()
+		if err != nil {
+			return err
 		}
-		return err
+		if err := browse(link.URL); err != nil {
+			s.out.Remark("No browser could be opened (%v). Paste the link into one.", err)
+		}
+		return nil
 	})
 	return cmd
 }

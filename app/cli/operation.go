@@ -36,10 +36,11 @@ func (s *session) operationCommand() *cobra.Command {
 
 	show := s.aboutOperations(n.verb("show", "OPERATION", "Show one operation", "get", "view"), 1, func(ops []model.Operation) error {
 		r, err := client.Get[record](s.ctx, s.api, n.path(ops[0].ID))
-		if err == nil {
-			s.out.Result(r, s.describe(r, n.all()))
+		if err != nil {
+			return err
 		}
-		return err
+		s.out.Result(r, s.describe(r, n.all()))
+		return nil
 	})
 	await := n.verb("await", "OPERATION...", "Wait until operations have ended; fails unless all completed and no review failed", "wait")
 	s.aboutOperations(await, -1, func(ops []model.Operation) error { return s.conclude(ops, true) })
@@ -68,18 +69,26 @@ func (s *session) operationsOf(ctx context.Context, taskID string) ([]model.Oper
 	return client.List[model.Operation](ctx, s.api, "/tasks/"+taskID+"/operations")
 }
 
-func (s *session) listOperations(args []string) (err error) {
+func (s *session) listOperations(args []string) error {
+	ops, err := s.operationRecords(args)
+	if err != nil {
+		return err
+	}
 	n := operationNoun()
-	var ops []record
+	s.tabulate(ops, n.pick(n.columns...), `There are no operations to list. "agentco task start" starts one.`)
+	return nil
+}
+
+// operationRecords returns the operations of the task that args name, or all if they name none.
+func (s *session) operationRecords(args []string) ([]record, error) {
 	if len(args) == 0 {
-		ops, err = s.list(n, s.companyID, "")
-	} else if args[0], err = s.idOf("task", args[0]); err == nil {
-		ops, err = client.List[record](s.ctx, s.api, "/tasks/"+args[0]+"/operations")
+		return s.list(operationNoun(), s.companyID, "")
 	}
-	if err == nil {
-		s.tabulate(ops, n.pick(n.columns...), `There are no operations to list. "agentco task start" starts one.`)
+	id, err := s.idOf("task", args[0])
+	if err != nil {
+		return nil, err
 	}
-	return err
+	return client.List[record](s.ctx, s.api, "/tasks/"+id+"/operations")
 }
 
 // aboutOperations makes a command of a function of the operations that its arguments name.
@@ -90,7 +99,8 @@ func (s *session) aboutOperations(cmd *cobra.Command, most int, run func([]model
 		for i, ref := range args {
 			// They need not be of one company.
 			s.companyID = company
-			if ops[i], err = s.operationNamed(ref); err != nil {
+			ops[i], err = s.operationNamed(ref)
+			if err != nil {
 				return err
 			}
 		}
@@ -107,7 +117,7 @@ func (s *session) operationNamed(ref string) (model.Operation, error) {
 	}
 	id, err := s.idOf("task", ref)
 	if client.CodeOf(err) == model.NotFound {
-		err = model.Errorf(model.NotFound, `There is no operation or task %q. "agentco operation list" shows those there are.`, ref)
+		return model.Operation{}, model.Errorf(model.NotFound, `There is no operation or task %q. "agentco operation list" shows those there are.`, ref)
 	}
 	if err != nil {
 		return model.Operation{}, err
@@ -116,10 +126,10 @@ func (s *session) operationNamed(ref string) (model.Operation, error) {
 	if len(ops) > 0 {
 		return ops[0], nil
 	}
-	if err == nil {
-		err = model.Errorf(model.NotFound, `%s has had no operation. "agentco task start %[1]s" starts one.`, s.label("task", id))
+	if err != nil {
+		return model.Operation{}, err
 	}
-	return model.Operation{}, err
+	return model.Operation{}, model.Errorf(model.NotFound, `%s has had no operation. "agentco task start %[1]s" starts one.`, s.label("task", id))
 }
 
 func (s *session) steer(op model.Operation, action string, body any, wait bool) error {
@@ -140,7 +150,8 @@ func (s *session) conclude(ops []model.Operation, wait bool) (outcome error) {
 		}
 		for op.Open() {
 			var err error
-			if op, err = client.Get[model.Operation](s.ctx, s.api, "/operations/"+op.ID+"?wait=3600"); err != nil {
+			op, err = client.Get[model.Operation](s.ctx, s.api, "/operations/"+op.ID+"?wait=3600")
+			if err != nil {
 				return err
 			}
 		}
@@ -148,7 +159,8 @@ func (s *session) conclude(ops []model.Operation, wait bool) (outcome error) {
 		if err != nil {
 			return err
 		}
-		if s.out.Result(op, operationText(op)); review != nil {
+		s.out.Result(op, operationText(op))
+		if review != nil {
 			s.out.Text(reviewText(*review))
 		}
 		if op.Status != model.OperationCompleted || (review != nil && review.Status == model.ReviewFailed) {

@@ -118,7 +118,8 @@ func (s *session) importPackage(how *importing, request record) error {
 		if err != nil {
 			return err
 		}
-		if s.out.Result(preview, packagePreview(preview)); how.dryRun || !changesAnything(preview) {
+		s.out.Result(preview, packagePreview(preview))
+		if how.dryRun || !changesAnything(preview) {
 			return nil
 		}
 		if err := s.confirmImport("Import this?"); err != nil {
@@ -158,7 +159,8 @@ func (s *session) definitionCommands() []*cobra.Command {
 			return err
 		}
 		// Without any company, the hire founds one.
-		if s.companyID, err = s.company(); err != nil && client.CodeOf(err) != model.NotFound {
+		s.companyID, err = s.company()
+		if err != nil && client.CodeOf(err) != model.NotFound {
 			return err
 		}
 		how.yes = how.yes || len(names) > 0
@@ -174,7 +176,8 @@ func (s *session) listDefinitions(repository string) error {
 	}
 	done := s.out.Progress("Reading the repository")
 	found, err := client.Get[model.List[pack.Definition]](s.ctx, s.api, "/definitions?source="+url.QueryEscape(source))
-	if done(); err != nil {
+	done()
+	if err != nil {
 		return err
 	}
 	rows := [][]string{{"NAME", "MODEL", "AUTONOMY", "DESCRIPTION"}}
@@ -198,6 +201,15 @@ func (s *session) listDefinitions(repository string) error {
 	return nil
 }
 
+// savePackage downloads a company's package, and writes it to path.
+func (s *session) savePackage(companyID, tasks, path string) (pack.Saved, error) {
+	zipped, err := client.Download(s.ctx, s.api, "/companies/"+companyID+"/package?tasks="+url.QueryEscape(tasks))
+	if err != nil {
+		return pack.Saved{}, err
+	}
+	return pack.Save(zipped, path)
+}
+
 func (s *session) exportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "export [PATH]", Short: "Write a company as a package, to a new folder or a zip", Args: takes(0, 1),
@@ -218,15 +230,13 @@ func (s *session) exportCommand() *cobra.Command {
 			return err
 		}
 		done := s.out.Progress("Exporting")
-		zipped, err := client.Download(s.ctx, s.api, "/companies/"+company+"/package?tasks="+url.QueryEscape(cmp.Or(chosen.text("tasks"), "all")))
-		var saved pack.Saved
-		if err == nil {
-			saved, err = pack.Save(zipped, strings.Join(args, ""))
+		saved, err := s.savePackage(company, cmp.Or(chosen.text("tasks"), "all"), strings.Join(args, ""))
+		done()
+		if err != nil {
+			return flags.explain(err)
 		}
-		if done(); err == nil {
-			s.out.Result(saved, fmt.Sprintf("Exported %s to %s (%s).", s.label("company", company), saved.Path, count(saved.Files, "file")))
-		}
-		return flags.explain(err)
+		s.out.Result(saved, fmt.Sprintf("Exported %s to %s (%s).", s.label("company", company), saved.Path, count(saved.Files, "file")))
+		return nil
 	})
 	return cmd
 }

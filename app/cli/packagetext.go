@@ -27,7 +27,8 @@ func tally(items []model.Arrived, actions ...string) string {
 	counts := map[string]int{}
 	for _, item := range items {
 		if slices.Contains(actions, item.Action) {
-			if counts[item.Kind]++; counts[item.Kind] == 1 {
+			counts[item.Kind]++
+			if counts[item.Kind] == 1 {
 				kinds = append(kinds, item.Kind)
 			}
 		}

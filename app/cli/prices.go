@@ -30,10 +30,11 @@ func (s *session) priceCommand() *cobra.Command {
 	list := n.verb("list", "", "List the prices, in dollars for a million tokens", "ls")
 	list.Args, list.RunE = takes(0, 0), s.online(func([]string) error {
 		prices, err := client.List[record](s.ctx, s.api, "/prices")
-		if err == nil {
-			s.tabulate(prices, priceFields(), `There are no prices. "agentco price set" adds one.`)
+		if err != nil {
+			return err
 		}
-		return err
+		s.tabulate(prices, priceFields(), `There are no prices. "agentco price set" adds one.`)
+		return nil
 	})
 	set := n.verb("set", "[MODEL]", "Set a price, which also prices this month's runs", "add", "edit")
 	flags := newForm(set, priceFields()...)
@@ -56,10 +57,11 @@ func (s *session) setPrice(flags form, args []string) error {
 		body["model"] = args[0]
 	}
 	price, err := client.Put[record](s.ctx, s.api, "/prices", body)
-	if err == nil {
-		s.out.Result(price, "Set the price of "+s.pricedName(price)+".")
+	if err != nil {
+		return err
 	}
-	return err
+	s.out.Result(price, "Set the price of "+s.pricedName(price)+".")
+	return nil
 }
 
 func (s *session) pricedName(price record) string {

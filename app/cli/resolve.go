@@ -30,13 +30,17 @@ func (s *session) idOf(name, ref string) (string, error) {
 		ref = strings.TrimPrefix(ref, "#")
 	}
 	found, err := s.search(n, ref, s.companyID)
-	if err == nil && len(found) == 0 && n.owner == "company" && s.companyID != "" {
-		found, err = s.search(n, ref, "")
-	}
-	switch {
-	case err != nil:
+	if err != nil {
 		return "", err
-	case len(found) == 0:
+	}
+	if len(found) == 0 && n.owner == "company" && s.companyID != "" {
+		// The other companies are searched so that the error can say whose the record is.
+		found, err = s.search(n, ref, "")
+		if err != nil {
+			return "", err
+		}
+	}
+	if len(found) == 0 {
 		return "", model.Errorf(model.NotFound, `There is no %s %q. "agentco %s list" shows those there are.`, n.name, ref, n.name)
 	}
 	company := found[0].text("companyId")
@@ -86,7 +90,8 @@ func (s *session) list(n noun, companyID, query string) ([]record, error) {
 	paths := []string{"/" + n.plural}
 	if n.owner == "company" {
 		var err error
-		if paths, err = s.companyPaths(companyID, n.plural); err != nil {
+		paths, err = s.companyPaths(companyID, n.plural)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -134,12 +139,13 @@ func (s *session) company() (string, error) {
 	}
 	n := nounNamed("company")
 	all, err := s.list(n, "", "")
+	if err != nil {
+		return "", err
+	}
 	if len(all) > 1 {
 		all = slices.DeleteFunc(all, func(r record) bool { return r.text("status") == string(model.CompanyArchived) })
 	}
 	switch {
-	case err != nil:
-		return "", err
 	case len(all) == 0:
 		return "", model.Errorf(model.NotFound, `There is no company yet. Make one with "agentco company add NAME".`)
 	case len(all) > 1:

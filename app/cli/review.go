@@ -66,7 +66,8 @@ func (s *session) listReviews(id string) error {
 	for _, review := range reviews {
 		texts = append(texts, reviewText(review))
 	}
-	if s.out.Result(record{"items": append([]model.Review{}, reviews...), "next": nil}, strings.Join(texts, "\n\n")); len(reviews) == 0 && !s.out.JSON {
+	s.out.Result(record{"items": append([]model.Review{}, reviews...), "next": nil}, strings.Join(texts, "\n\n"))
+	if len(reviews) == 0 && !s.out.JSON {
 		s.out.Remark("%s has had no review.", s.label("task", id))
 	}
 	return nil

@@ -61,16 +61,18 @@ func (s *session) rewind(run model.Run, confirmed bool) error {
 	s.out.Text(fmt.Sprintf("Going back to before %s's run of %s takes back %s, and changes %s.\n%s", run.AgentName, localTime(run.CreatedAt),
 		count(plan.RunCount, "work run"), count(plan.FileCount, "file"), fileList(plan.Files, plan.FileCount)))
 	if !confirmed {
-		if s.out.Data(plan); len(plan.Conflicts) > 0 {
+		s.out.Data(plan)
+		if len(plan.Conflicts) > 0 {
 			return model.Errorf(model.Conflict, "%s cannot be rewound, since someone else has changed %s meanwhile. Undo or move that change first.", run.TaskKey, fileName(strings.Join(plan.Conflicts, ", ")))
 		}
 		return usagef("Nothing has changed yet. Add --yes to rewind %s.", run.TaskKey)
 	}
 	rewind, err := client.Post[model.Rewind](s.ctx, s.api, path, nil)
-	if err == nil {
-		s.out.Result(rewind, fmt.Sprintf("Rewound %[1]s.\nGo on:  agentco task resume %[1]s --follow\nUndo:   agentco task rewind %[1]s --undo", run.TaskKey))
+	if err != nil {
+		return err
 	}
-	return err
+	s.out.Result(rewind, fmt.Sprintf("Rewound %[1]s.\nGo on:  agentco task resume %[1]s --follow\nUndo:   agentco task rewind %[1]s --undo", run.TaskKey))
+	return nil
 }
 
 func (s *session) undoRewind(taskID string) error {
@@ -84,8 +86,9 @@ func (s *session) undoRewind(taskID string) error {
 	}
 	last := max(0, slices.IndexFunc(rewinds, func(rewind model.Rewind) bool { return rewind.Undoable }))
 	rewind, err := client.Post[model.Rewind](s.ctx, s.api, "/rewinds/"+rewinds[last].ID+"/undo", nil)
-	if err == nil {
-		s.out.Result(rewind, fmt.Sprintf("Undid the rewind of %s, which had changed %s.", key, count(rewind.FileCount, "file")))
+	if err != nil {
+		return err
 	}
-	return err
+	s.out.Result(rewind, fmt.Sprintf("Undid the rewind of %s, which had changed %s.", key, count(rewind.FileCount, "file")))
+	return nil
 }

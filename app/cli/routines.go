@@ -94,27 +94,30 @@ func (s *session) runRoutine(id string) error {
 
 func (s *session) listFirings(id string) error {
 	all, err := client.List[record](s.ctx, s.api, "/routines/"+id+"/firings")
-	if err == nil {
-		s.tabulate(all, []field{
-			{"when", "createdAt", instant(), ""}, {"cause", "cause", kind{}, ""}, {"outcome", "outcome", kind{}, ""},
-			{"task", "taskKey", kind{}, ""}, {"status", "taskStatus", kind{}, ""}, {"detail", "detail", kind{}, ""},
-		}, "It has not fired yet.")
+	if err != nil {
+		return err
 	}
-	return err
+	s.tabulate(all, []field{
+		{"when", "createdAt", instant(), ""}, {"cause", "cause", kind{}, ""}, {"outcome", "outcome", kind{}, ""},
+		{"task", "taskKey", kind{}, ""}, {"status", "taskStatus", kind{}, ""}, {"detail", "detail", kind{}, ""},
+	}, "It has not fired yet.")
+	return nil
 }
 
 func (s *session) webhookToken(path string, revoke bool) error {
 	if revoke {
 		err := client.Delete(s.ctx, s.api, path+"/token")
-		if err == nil {
-			s.out.Result(record{"revoked": true}, "Revoked the token.")
+		if err != nil {
+			return err
 		}
-		return err
+		s.out.Result(record{"revoked": true}, "Revoked the token.")
+		return nil
 	}
 	hook, err := client.Post[api.RoutineWebhook](s.ctx, s.api, path+"/token", nil)
-	if err == nil {
-		s.out.Remark(`POST to %s with "Authorization: Bearer" and this token, which is shown only this once.`, hook.URL)
-		s.out.Result(hook, hook.Token)
+	if err != nil {
+		return err
 	}
-	return err
+	s.out.Remark(`POST to %s with "Authorization: Bearer" and this token, which is shown only this once.`, hook.URL)
+	s.out.Result(hook, hook.Token)
+	return nil
 }

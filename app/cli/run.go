@@ -60,10 +60,11 @@ is done, or waits in review with nothing failed.`,
 		body["prompt"], body["folder"], body["companyId"] = prompt, here, s.companyID
 		return s.attend(*whole, func() (model.Task, error) {
 			result, err := client.Post[quickstart.Result](s.ctx, s.api, "/quick-tasks", body)
-			if err == nil {
-				s.announce(result)
+			if err != nil {
+				return model.Task{}, flags.explain(err)
 			}
-			return result.Task, flags.explain(err)
+			s.announce(result)
+			return result.Task, nil
 		})
 	}
 	return cmd

@@ -31,10 +31,11 @@ func (s *session) secretCommand() *cobra.Command {
 	remove := n.verb("remove", "NAME", "Delete a secret that is not bound", "rm", "delete")
 	remove.Args, remove.RunE = onlyASecretsName, s.online(func(args []string) error {
 		err := client.Delete(s.ctx, s.api, secretPath(args[0]))
-		if err == nil {
-			s.out.Result(record{"name": args[0], "removed": true}, "Removed secret "+args[0]+".")
+		if err != nil {
+			return err
 		}
-		return err
+		s.out.Result(record{"name": args[0], "removed": true}, "Removed secret "+args[0]+".")
+		return nil
 	})
 	cmd := group("secret", "Secrets, which reach runs as variables and are never shown", set, list, remove,
 		s.bindingCommand(n.verb("bind", "NAME", "Give a secret to an agent's or a connector's runs"), s.bindSecret),
@@ -124,7 +125,8 @@ func (s *session) bindingCommand(cmd *cobra.Command, run func(name string, h sec
 		if *connector != "" {
 			h.noun = "connector"
 		}
-		if h.id, err = s.idOf(h.noun, *agent+*connector); err != nil {
+		h.id, err = s.idOf(h.noun, *agent+*connector)
+		if err != nil {
 			return err
 		}
 		return run(args[0], h)
@@ -134,10 +136,11 @@ func (s *session) bindingCommand(cmd *cobra.Command, run func(name string, h sec
 
 func (s *session) changeBindings(h secretHolder, variables record, text string) error {
 	bindings, err := s.patch(nounNamed(h.noun).path(h.id)+"/secrets", record{"variables": variables})
-	if err == nil {
-		s.out.Result(bindings, text)
+	if err != nil {
+		return err
 	}
-	return err
+	s.out.Result(bindings, text)
+	return nil
 }
 
 func (s *session) bindSecret(name string, h secretHolder) error {
@@ -150,6 +153,9 @@ func (s *session) bindSecret(name string, h secretHolder) error {
 
 func (s *session) unbindSecret(name string, h secretHolder) error {
 	all, err := client.List[clis.Secret](s.ctx, s.api, "/secrets")
+	if err != nil {
+		return err
+	}
 	variables := record{}
 	for _, secret := range all {
 		for _, b := range secret.Bindings {
@@ -159,7 +165,7 @@ func (s *session) unbindSecret(name string, h secretHolder) error {
 		}
 	}
 	if len(variables) == 0 {
-		return cmp.Or(err, model.Errorf(model.NotFound, `%s is not bound to %s like that. "agentco secret list" shows the bindings.`, name, s.label(h.noun, h.id)))
+		return model.Errorf(model.NotFound, `%s is not bound to %s like that. "agentco secret list" shows the bindings.`, name, s.label(h.noun, h.id))
 	}
 	return s.changeBindings(h, variables, fmt.Sprintf("From its next run, %s no longer gets %s.", s.label(h.noun, h.id), name))
 }

@@ -144,8 +144,9 @@ func (s *session) serveLogged() error {
 	}
 	defer log.Close()
 	_ = debug.SetCrashOutput(log, debug.CrashOptions{})
-	if err = s.serve(server.DefaultAddr, true); err != nil {
+	if err := s.serve(server.DefaultAddr, true); err != nil {
 		fmt.Fprintln(log, err)
+		return err
 	}
-	return err
+	return nil
 }

@@ -42,15 +42,30 @@ func (s *session) online(run func(args []string) error) func(*cobra.Command, []s
 func (s *session) connect() error {
 	err := s.attach()
 	if errors.Is(err, client.ErrNoApp) {
-		var server home.Server
-		if server, err = startApp(s.ctx, s.dir); err == nil {
-			s.api = client.New(server)
-			s.out.Remark(`Started Agentco in the background. "agentco shutdown" closes it.`)
-		}
+		err = s.startInBackground()
 	}
-	if err == nil && s.companyFlag != "" {
-		s.companyID, err = s.idOf("company", s.companyFlag)
+	if err != nil {
+		return err
 	}
+	return s.resolveCompanyFlag()
+}
+
+func (s *session) startInBackground() error {
+	server, err := startApp(s.ctx, s.dir)
+	if err != nil {
+		return err
+	}
+	s.api = client.New(server)
+	s.out.Remark(`Started Agentco in the background. "agentco shutdown" closes it.`)
+	return nil
+}
+
+// resolveCompanyFlag sets companyID from --company, if that was given.
+func (s *session) resolveCompanyFlag() (err error) {
+	if s.companyFlag == "" {
+		return nil
+	}
+	s.companyID, err = s.idOf("company", s.companyFlag)
 	return err
 }
 
@@ -70,7 +85,8 @@ func (s *session) attach() error {
 		s.api, s.companyID = client.New(given), os.Getenv("AGENTCO_COMPANY_ID")
 		return err
 	}
-	if s.dir, err = home.Default(); err != nil {
+	s.dir, err = home.Default()
+	if err != nil {
 		return err
 	}
 	server, err := client.Find(s.ctx, s.dir)
@@ -109,13 +125,14 @@ func (s *session) outlastRestarts() {
 		patience, cancel := context.WithTimeout(ctx, absencePatience)
 		defer cancel()
 		server, err := client.Await(patience, s.dir)
-		switch {
-		case err == nil:
-			s.out.Remark("Agentco is back.")
-		case ctx.Err() == nil:
-			err = model.Errorf(model.Unavailable, `Agentco has not come back. "agentco task list" starts it, and shows how the task stands.`)
+		if err != nil {
+			if ctx.Err() != nil {
+				return server, err
+			}
+			return server, model.Errorf(model.Unavailable, `Agentco has not come back. "agentco task list" starts it, and shows how the task stands.`)
 		}
-		return server, err
+		s.out.Remark("Agentco is back.")
+		return server, nil
 	}
 }
 

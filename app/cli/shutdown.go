@@ -46,7 +46,8 @@ func (s *session) shutDown() error {
 	}
 	keys, ids, subjects, text := []string{}, []string{}, []string{}, "Agentco has closed."
 	for _, run := range live {
-		if ids, subjects = append(ids, run.ID), append(subjects, subjectOf(run)); run.TaskKey != "" {
+		ids, subjects = append(ids, run.ID), append(subjects, subjectOf(run))
+		if run.TaskKey != "" {
 			keys = append(keys, run.TaskKey)
 		}
 	}

@@ -85,11 +85,14 @@ func (r *skillReader) read(name string) error {
 			return unreadable(name, err)
 		}
 		for _, entry := range entries {
-			if err == nil && !slices.Contains([]string{".git", ".DS_Store", "__pycache__"}, entry.Name()) {
-				err = r.read(path.Join(name, entry.Name()))
+			if slices.Contains([]string{".git", ".DS_Store", "__pycache__"}, entry.Name()) {
+				continue
+			}
+			if err := r.read(path.Join(name, entry.Name())); err != nil {
+				return err
 			}
 		}
-		return err
+		return nil
 	case !info.Mode().IsRegular():
 		return model.Errorf(model.Invalid, "%s is neither a file nor a folder. Take it out.", name)
 	}

@@ -37,7 +37,8 @@ func (s *session) startCommand(n noun) *cobra.Command {
 		}
 		ids := make([]string, len(args))
 		for i, ref := range args {
-			if ids[i], err = s.idOf("task", ref); err != nil {
+			ids[i], err = s.idOf("task", ref)
+			if err != nil {
 				return err
 			}
 		}

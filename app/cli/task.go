@@ -54,14 +54,15 @@ func statusWords(status model.TaskStatus) string { return strings.ReplaceAll(str
 
 func (s *session) stopTask(id string) error {
 	task, err := client.Post[record](s.ctx, s.api, "/tasks/"+id+"/stop", nil)
-	switch key := task.text("key"); {
-	case err != nil:
-	case task["checkoutRunId"] != nil:
-		s.out.Result(task, key+" is stopping.")
-	default:
-		s.out.Result(task, key+" is not running. "+standing(task))
+	if err != nil {
+		return err
 	}
-	return err
+	if task["checkoutRunId"] != nil {
+		s.out.Result(task, task.text("key")+" is stopping.")
+		return nil
+	}
+	s.out.Result(task, task.text("key")+" is not running. "+standing(task))
+	return nil
 }
 
 func (s *session) resumeCommand(n noun) *cobra.Command {
@@ -96,10 +97,11 @@ func (s *session) restarting(cmd *cobra.Command, action, done string, flags form
 			return err
 		}
 		task, err := client.Get[record](s.ctx, s.api, n.path(id))
-		if err == nil {
-			s.confirm(done, n, task)
+		if err != nil {
+			return err
 		}
-		return err
+		s.confirm(done, n, task)
+		return nil
 	})
 }
 
@@ -143,10 +145,11 @@ func (s *session) printHandoff(id string) error {
 			continue
 		}
 		handoff, err := client.Get[api.Handoff](s.ctx, s.api, "/runs/"+run.ID+"/handoff")
-		if err == nil {
-			s.out.Result(record{"runId": run.ID, "path": run.HandoffPath, "markdown": handoff.Markdown}, handoff.Markdown)
+		if err != nil {
+			return err
 		}
-		return err
+		s.out.Result(record{"runId": run.ID, "path": run.HandoffPath, "markdown": handoff.Markdown}, handoff.Markdown)
+		return nil
 	}
 	return model.Errorf(model.NotFound, "%s has no handoff. One is written when a run ends without success, or when a session rotates.", s.label("task", id))
 }

@@ -63,11 +63,16 @@ func isTaskFile(path string) bool {
 // same, for a path that isTaskFile. It connects if the session has not, and heeds --company.
 func (s *session) importTaskFile(path string, how taskImport) error {
 	content, err := readFile(path, taskfile.MaxBytes)
-	if err = cmp.Or(err, taskfile.CheckSize(int64(len(content)))); err == nil && s.api == nil {
-		err = s.connect()
-	}
 	if err != nil {
 		return err
+	}
+	if err := taskfile.CheckSize(int64(len(content))); err != nil {
+		return err
+	}
+	if s.api == nil {
+		if err := s.connect(); err != nil {
+			return err
+		}
 	}
 	company, err := s.company()
 	if err != nil {
@@ -106,14 +111,17 @@ func (s *session) importTaskFile(path string, how taskImport) error {
 
 // offerTasks shows a preview, and reports whether the person wants it imported.
 func (s *session) offerTasks(preview taskfile.Report, company string, dryRun bool) (bool, error) {
-	switch s.out.Result(preview, previewText(preview, company)); {
+	s.out.Result(preview, previewText(preview, company))
+	switch {
 	case preview.Problem != "":
 		return false, model.Errorf(model.Invalid, "%s\nIf a column is read wrongly, say what it is with --map COLUMN=FIELD.", preview.Problem)
 	case dryRun || preview.New == 0:
 		return false, nil
 	}
-	err := s.confirmImport("Import " + count(preview.New, "task") + "?")
-	return err == nil, err
+	if err := s.confirmImport("Import " + count(preview.New, "task") + "?"); err != nil {
+		return false, err
+	}
+	return true, nil
 }
 
 func (s *session) taskExportCommand() *cobra.Command {
@@ -130,11 +138,13 @@ func (s *session) taskExportCommand() *cobra.Command {
 		path := strings.Join(args, "")
 		chosen, toFile := cmp.Or(taskfile.Format(strings.ToLower(*format)), taskfile.FormatOf(path)), path != "" && path != "-"
 		if s.out.JSON && !toFile {
-			if chosen = cmp.Or(chosen, taskfile.JSON); chosen != taskfile.JSON {
+			chosen = cmp.Or(chosen, taskfile.JSON)
+			if chosen != taskfile.JSON {
 				return usagef("Give either --format %s or --json, or name a file.", chosen)
 			}
 		}
-		if chosen = cmp.Or(chosen, taskfile.CSV); chosen != taskfile.CSV && chosen != taskfile.JSON {
+		chosen = cmp.Or(chosen, taskfile.CSV)
+		if chosen != taskfile.CSV && chosen != taskfile.JSON {
 			return usagef("Tasks are exported as csv or json, not as %s.", chosen)
 		}
 		company, err := s.company()
@@ -144,15 +154,18 @@ func (s *session) taskExportCommand() *cobra.Command {
 		done := s.out.Progress("Exporting the tasks")
 		query := url.Values{"format": {string(chosen)}, "status": {strings.Join(*statuses, ",")}}
 		content, err := client.Download(s.ctx, s.api, "/companies/"+company+"/task-file?"+query.Encode())
-		switch done(); {
-		case err != nil:
-		case toFile:
-			err = s.saveExport(path, content, *force)
-		case s.out.JSON || terminal.IsTerminal(os.Stdout):
-			s.out.Result(json.RawMessage(content), string(content))
-		default:
-			_, err = s.out.Out.Write(content)
+		done()
+		if err != nil {
+			return err
 		}
+		if toFile {
+			return s.saveExport(path, content, *force)
+		}
+		if s.out.JSON || terminal.IsTerminal(os.Stdout) {
+			s.out.Result(json.RawMessage(content), string(content))
+			return nil
+		}
+		_, err = s.out.Out.Write(content)
 		return err
 	})
 	return cmd

@@ -50,7 +50,8 @@ func (s *session) orFromTemplate(cmd *cobra.Command, post poster) poster {
 		}
 		rest := maps.Clone(body)
 		for _, key := range []string{"name", "mission", "autoAccept", "budgetMonthlyUsd"} {
-			if delete(rest, key); body[key] != nil {
+			delete(rest, key)
+			if body[key] != nil {
 				founding[key] = body[key]
 			}
 		}
@@ -92,11 +93,12 @@ func (s *session) launchCommand(n noun) *cobra.Command {
 			return about.explain(err)
 		}
 		task, err := client.Post[record](s.ctx, s.api, n.path(goal)+"/launch", launch)
-		if err == nil {
-			s.out.Result(task, fmt.Sprintf("Launched %s: %s plans it in %s. %s",
-				s.label(n.name, goal), s.label("agent", task.text("assigneeAgentId")), task.text("key"), standing(task)))
+		if err != nil {
+			return flags.explain(err)
 		}
-		return flags.explain(err)
+		s.out.Result(task, fmt.Sprintf("Launched %s: %s plans it in %s. %s",
+			s.label(n.name, goal), s.label("agent", task.text("assigneeAgentId")), task.text("key"), standing(task)))
+		return nil
 	})
 	return cmd
 }
@@ -109,10 +111,15 @@ func (s *session) goalToLaunch(n noun, ref string, fields record) (string, error
 	}
 	if len(found) > 0 {
 		id, err := s.idOf(n.name, ref)
-		if err == nil && len(fields) > 0 {
-			_, err = s.patch(n.path(id), fields)
+		if err != nil {
+			return "", err
 		}
-		return id, err
+		if len(fields) > 0 {
+			if _, err := s.patch(n.path(id), fields); err != nil {
+				return "", err
+			}
+		}
+		return id, nil
 	}
 	if uuid.Validate(ref) == nil {
 		return "", model.Errorf(model.NotFound, `There is no goal %q. "agentco goal list" shows those there are.`, ref)
@@ -123,8 +130,9 @@ func (s *session) goalToLaunch(n noun, ref string, fields record) (string, error
 	}
 	fields["title"] = ref
 	goal, err := client.Post[record](s.ctx, s.api, path, fields)
-	if err == nil {
-		s.out.Remark("Added goal %s.", n.label(goal))
+	if err != nil {
+		return "", err
 	}
-	return goal.text("id"), err
+	s.out.Remark("Added goal %s.", n.label(goal))
+	return goal.text("id"), nil
 }

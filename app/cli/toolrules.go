@@ -52,16 +52,22 @@ func (s *session) listToolRules(args []string) error {
 
 func (s *session) removeToolRule(args []string) error {
 	rules, err := s.toolRulesOf(args[0])
-	found := false
-	for i := 0; err == nil && i < len(rules); i++ {
-		if rule := rules[i]; rule.ID == args[1] || rule.Target == args[1] {
-			if found, err = true, client.Delete(s.ctx, s.api, "/agents/"+rule.AgentID+"/tool-rules/"+rule.ID); err == nil {
-				s.out.Result(record{"id": rule.ID, "removed": true}, fmt.Sprintf("%s asks again before: %s", s.label("agent", rule.AgentID), terminal.Visible(rule.Target)))
-			}
-		}
+	if err != nil {
+		return err
 	}
-	if err == nil && !found {
+	found := false
+	for _, rule := range rules {
+		if rule.ID != args[1] && rule.Target != args[1] {
+			continue
+		}
+		if err := client.Delete(s.ctx, s.api, "/agents/"+rule.AgentID+"/tool-rules/"+rule.ID); err != nil {
+			return err
+		}
+		found = true
+		s.out.Result(record{"id": rule.ID, "removed": true}, fmt.Sprintf("%s asks again before: %s", s.label("agent", rule.AgentID), terminal.Visible(rule.Target)))
+	}
+	if !found {
 		return model.Errorf(model.NotFound, `%s has no rule %q. "agentco rule list" shows an agent's rules.`, args[0], args[1])
 	}
-	return err
+	return nil
 }

@@ -65,7 +65,8 @@ type changes struct {
 
 func (n noun) newChanges(cmd *cobra.Command, least, most int, fields []field) *changes {
 	c := &changes{form: newForm(cmd, fields...)}
-	if cmd.Args = takes(least, most); n.name != "agent" {
+	cmd.Args = takes(least, most)
+	if n.name != "agent" {
 		return c
 	}
 	cmd.Use += " [flags] [-- PROGRAM [ARGUMENT...]]"
@@ -91,10 +92,13 @@ func (c *changes) read(s *session, n noun, words []string) (record, error) {
 		return nil, err
 	}
 	body, err := c.body(s)
-	if err == nil && c.command != nil {
+	if err != nil {
+		return nil, err
+	}
+	if c.command != nil {
 		body[commandKey] = c.command
 	}
-	return body, err
+	return body, nil
 }
 
 // listPath returns where a noun's records are added. ref names the task of comments.
@@ -142,10 +146,11 @@ func (s *session) addCommand(n noun) *cobra.Command {
 			return err
 		}
 		added, err := post(path, body)
-		if err == nil {
-			s.confirm("Added", n, added)
+		if err != nil {
+			return c.explain(err)
 		}
-		return c.explain(err)
+		s.confirm("Added", n, added)
+		return nil
 	})
 	return cmd
 }
@@ -160,17 +165,18 @@ func (s *session) editCommand(n noun) *cobra.Command {
 			return err
 		}
 		body, err := c.read(s, n, args[1:])
-		if err == nil {
-			err = c.keepOtherCriteria(s, n.path(id), body)
-		}
 		if err != nil {
 			return err
 		}
-		changed, err := s.patch(n.path(id), body)
-		if err == nil {
-			s.confirm("Changed", n, changed)
+		if err := c.keepOtherCriteria(s, n.path(id), body); err != nil {
+			return err
 		}
-		return c.explain(err)
+		changed, err := s.patch(n.path(id), body)
+		if err != nil {
+			return c.explain(err)
+		}
+		s.confirm("Changed", n, changed)
+		return nil
 	})
 	return cmd
 }
@@ -209,7 +215,8 @@ func (s *session) listCommand(n noun) *cobra.Command {
 	cmd.Args = takes(n.ownerArguments(), n.ownerArguments())
 	fields := n.pick(n.filters...)
 	for i, f := range fields {
-		if fields[i].help = "only those with this " + f.name; f.key == "status" {
+		fields[i].help = "only those with this " + f.name
+		if f.key == "status" {
 			fields[i].help += ", or any of several with commas between"
 		}
 	}
@@ -296,10 +303,11 @@ func (s *session) removeCommand(n noun) *cobra.Command {
 
 func (s *session) remove(n noun, id, label string) error {
 	err := client.Delete(s.ctx, s.api, n.path(id))
-	if err == nil {
-		s.out.Result(record{"id": id, "removed": true}, fmt.Sprintf("Removed %s %s.", n.name, label))
+	if err != nil {
+		return err
 	}
-	return err
+	s.out.Result(record{"id": id, "removed": true}, fmt.Sprintf("Removed %s %s.", n.name, label))
+	return nil
 }
 
 func (s *session) checkCommand(n noun) *cobra.Command {
@@ -308,7 +316,8 @@ func (s *session) checkCommand(n noun) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if s.confirm("Checked", n, r); r.text("status") != string(clis.Ready) {
+		s.confirm("Checked", n, r)
+		if r.text("status") != string(clis.Ready) {
 			return errFailed
 		}
 		return nil

@@ -115,10 +115,11 @@ func (c *Client) retry(ctx context.Context, err error) error {
 		return err
 	}
 	server, err := c.Reconnect(ctx)
-	if err == nil {
-		c.server.Store(&server)
+	if err != nil {
+		return err
 	}
-	return err
+	c.server.Store(&server)
+	return nil
 }
 
 func pause(ctx context.Context) error {
@@ -133,13 +134,19 @@ func pause(ctx context.Context) error {
 func call[T any](ctx context.Context, c *Client, method, path string, body any, header http.Header) (result T, err error) {
 	text, raw := body.([]byte)
 	if body != nil && !raw {
-		if text, err = json.Marshal(body); err != nil {
+		text, err = json.Marshal(body)
+		if err != nil {
 			return result, err
 		}
 	}
-	if text, err = c.whole(ctx, method, path, text, header); len(text) > 0 {
-		err = json.Unmarshal(text, &result)
+	answer, err := c.whole(ctx, method, path, text, header)
+	if err != nil {
+		return result, err
 	}
+	if len(answer) == 0 {
+		return result, nil
+	}
+	err = json.Unmarshal(answer, &result)
 	return result, err
 }
 

@@ -9,9 +9,10 @@ import (
 // Upload posts bytes as they are, and returns the record that they became.
 func Upload[T any](ctx context.Context, c *Client, path string, content []byte) (result T, err error) {
 	answer, err := c.whole(ctx, http.MethodPost, path, content, http.Header{"Content-Type": {"application/octet-stream"}})
-	if err == nil {
-		err = json.Unmarshal(answer, &result)
+	if err != nil {
+		return result, err
 	}
+	err = json.Unmarshal(answer, &result)
 	return result, err
 }
 

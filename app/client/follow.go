@@ -21,19 +21,18 @@ type Handler func(model.Event) (done bool, err error)
 func (c *Client) Follow(ctx context.Context, path string, after int64, handle Handler) error {
 	for {
 		opened, err := c.read(ctx, path, &after, handle)
-		switch {
-		case err == nil:
-		case opened && c.Reconnect == nil && errors.Is(err, ErrAway):
-			// The app also cuts off a reader that is slow.
-			if err = pause(ctx); err == nil {
-				continue
-			}
-		default:
-			if err = c.retry(ctx, err); err == nil {
-				continue
-			}
+		if err == nil {
+			return nil
 		}
-		return err
+		if opened && c.Reconnect == nil && errors.Is(err, ErrAway) {
+			// The app also cuts off a reader that is slow, so the same address is worth another try.
+			err = pause(ctx)
+		} else {
+			err = c.retry(ctx, err)
+		}
+		if err != nil {
+			return err
+		}
 	}
 }
 

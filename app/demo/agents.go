@@ -98,10 +98,11 @@ func (a actor) writePages(ctx context.Context, handoff string) error {
 
 func (a actor) publish(ctx context.Context, message, file string) error {
 	hash, err := a.commit(ctx, a.name, message, file)
-	if err == nil {
-		a.say("Committed %s as %s.", file, hash)
+	if err != nil {
+		return err
 	}
-	return err
+	a.say("Committed %s as %s.", file, hash)
+	return nil
 }
 
 func (a actor) correctSpelling(ctx context.Context) error {

@@ -116,14 +116,16 @@ func (p *play) work(ctx context.Context) (err error) {
 	if _, err := p.start(ctx, p.Pages); err != nil {
 		return err
 	}
-	if p.victim, err = p.watch(ctx, p.Pages, stalling); err != nil {
+	p.victim, err = p.watch(ctx, p.Pages, stalling)
+	if err != nil {
 		return err
 	}
 	if !p.victim.Live() {
 		return fmt.Errorf("the demo's first run ended too early: %s", p.victim.Detail)
 	}
 	for _, task := range []model.Task{p.Spelling, p.Check} {
-		if task, err = p.start(ctx, task); err != nil {
+		task, err = p.start(ctx, task)
+		if err != nil {
 			return err
 		}
 		if task.Waiting != nil {
@@ -159,10 +161,13 @@ func (p *play) watch(ctx context.Context, task model.Task, until string) (run mo
 // finish is watch of a run that must succeed.
 func (p *play) finish(ctx context.Context, task model.Task) (model.Run, error) {
 	run, err := p.watch(ctx, task, "")
-	if err == nil && run.Status != model.RunSucceeded {
-		err = fmt.Errorf("the demo's task %s did not succeed: %s %s", task.Key, run.Detail, run.Stderr)
+	if err != nil {
+		return run, err
 	}
-	return run, err
+	if run.Status != model.RunSucceeded {
+		return run, fmt.Errorf("the demo's task %s did not succeed: %s %s", task.Key, run.Detail, run.Stderr)
+	}
+	return run, nil
 }
 
 func (p *play) kill(ctx context.Context) error {
@@ -206,10 +211,11 @@ func (p *play) passLock(ctx context.Context) error {
 
 func (p *play) showHandoff(ctx context.Context) error {
 	handoff, err := client.Get[api.Handoff](ctx, p.api, "/runs/"+p.victim.ID+"/handoff")
-	if err == nil {
-		p.tell(Step{Type: Document, Text: handoff.Markdown})
+	if err != nil {
+		return err
 	}
-	return err
+	p.tell(Step{Type: Document, Text: handoff.Markdown})
+	return nil
 }
 
 func (p *play) resume(ctx context.Context) error {

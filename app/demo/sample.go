@@ -36,18 +36,22 @@ func SetUp(ctx context.Context, api *client.Client, folder, executable string) (
 		return nil, err
 	}
 	s := &Sample{api: api}
-	if s.Company, err = client.Post[model.Company](ctx, api, "/companies", fields{
+	s.Company, err = client.Post[model.Company](ctx, api, "/companies", fields{
 		"name": "Demo Tea Shop", "description": "A sample company. Its agents are scripts, and call no model.", "mission": "Publish the menu.",
-	}); err != nil {
+	})
+	if err != nil {
 		return nil, err
 	}
-	if s.Workspace, err = client.Post[model.Workspace](ctx, api, s.path("workspaces"), fields{"localPath": folder, "isPrimary": true}); err != nil {
+	s.Workspace, err = client.Post[model.Workspace](ctx, api, s.path("workspaces"), fields{"localPath": folder, "isPrimary": true})
+	if err != nil {
 		return nil, err
 	}
-	if s.Pages, err = s.plan(ctx, executable, writer, "Write a page for each tea"); err != nil {
+	s.Pages, err = s.plan(ctx, executable, writer, "Write a page for each tea")
+	if err != nil {
 		return nil, err
 	}
-	if s.Spelling, err = s.plan(ctx, executable, editor, "Correct the spelling of the front page"); err != nil {
+	s.Spelling, err = s.plan(ctx, executable, editor, "Correct the spelling of the front page")
+	if err != nil {
 		return nil, err
 	}
 	s.Check, err = s.plan(ctx, executable, checker, "Check the menu", s.Pages.ID, s.Spelling.ID)

@@ -14,19 +14,20 @@ import (
 // notifications, the log says so and nothing else changes.
 func (w *window) notify() {
 	ready := false
-	w.link.FollowNotices(w.life, func(n model.Notice) {
-		var err error
+	show := func(n model.Notice) error {
 		if !ready {
-			err = w.startNotifications()
-			ready = err == nil
+			if err := w.startNotifications(); err != nil {
+				return err
+			}
+			ready = true
 		}
-		if ready {
-			err = runtime.SendNotification(w.native(), runtime.NotificationOptions{
-				ID: n.SubjectID, Title: n.Title, Body: literal(goruntime.GOOS, n.Body),
-				Data: map[string]any{"command": commandFor(n), "companyId": n.CompanyID, "taskId": n.TaskID},
-			})
-		}
-		if err != nil {
+		return runtime.SendNotification(w.native(), runtime.NotificationOptions{
+			ID: n.SubjectID, Title: n.Title, Body: literal(goruntime.GOOS, n.Body),
+			Data: map[string]any{"command": commandFor(n), "companyId": n.CompanyID, "taskId": n.TaskID},
+		})
+	}
+	w.link.FollowNotices(w.life, func(n model.Notice) {
+		if err := show(n); err != nil {
 			w.log.Info("no notification was shown", "title", n.Title, "cause", err)
 		}
 	})

@@ -59,7 +59,8 @@ func (p placement) updated(native context.Context) placement {
 	if runtime.WindowIsMinimised(native) || runtime.WindowIsFullscreen(native) {
 		return p
 	}
-	if p.Maximised = runtime.WindowIsMaximised(native); !p.Maximised {
+	p.Maximised = runtime.WindowIsMaximised(native)
+	if !p.Maximised {
 		p.Width, p.Height = runtime.WindowGetSize(native)
 		p.X, p.Y = runtime.WindowGetPosition(native)
 		p.Screens = screens(native)

@@ -79,7 +79,8 @@ func open(ctx context.Context) (*window, error) {
 	w.log = slog.New(slog.NewTextHandler(log, nil))
 	w.link = link.New(dir, self, w.log, w.end)
 	folder := dir.Path("window")
-	if w.seat, err = seat.Take(ctx, folder); err != nil {
+	w.seat, err = seat.Take(ctx, folder)
+	if err != nil {
 		return nil, err
 	}
 	w.placementPath = filepath.Join(folder, "placement.json")

@@ -16,7 +16,8 @@ func (e *Engine) tidy(ctx context.Context) {
 		changed := e.Store.StateChanged()
 		err := e.Folders.Tidy(ctx, first)
 		var again <-chan time.Time
-		if faults.note(ctx, err); err != nil {
+		faults.note(ctx, err)
+		if err != nil {
 			changed, again = nil, time.After(sweepEvery)
 		}
 		select {

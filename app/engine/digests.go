@@ -16,7 +16,8 @@ func (e *Engine) keepDigests(ctx context.Context) {
 		if now := time.Now(); !now.Before(due) {
 			var err error
 			due, err = e.Reports.StoreDigests(ctx, now)
-			if faults.note(ctx, err); err != nil {
+			faults.note(ctx, err)
+			if err != nil {
 				due = now.Add(sweepEvery)
 			}
 		}

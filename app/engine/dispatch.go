@@ -51,13 +51,15 @@ func (d *dispatcher) loop(ctx context.Context) {
 		changed := d.Store.StateChanged()
 		var again <-chan time.Time
 		at, err := d.step(ctx)
-		if faults.note(ctx, err); err != nil {
+		faults.note(ctx, err)
+		if err != nil {
 			at = time.Now().Add(retryEvery)
 		}
 		if !at.IsZero() {
 			again = time.After(time.Until(at))
 		}
-		if rest.Stop(); !d.busy {
+		rest.Stop()
+		if !d.busy {
 			rest.Reset(restAfter)
 		}
 		select {
@@ -79,29 +81,26 @@ func (d *dispatcher) loop(ctx context.Context) {
 func (d *dispatcher) step(ctx context.Context) (again time.Time, err error) {
 	now := time.Now()
 	live, err := d.reconcile(ctx)
-	if d.busy = len(live) > 0; err == nil {
-		err = d.debts.pay()
+	d.busy = len(live) > 0
+	if err != nil {
+		return again, err
 	}
-	if err == nil {
-		err = d.Folders.Desk.Repair(ctx)
+	if err := d.debts.pay(); err != nil {
+		return again, err
 	}
-	if err == nil {
-		again, err = d.Store.ExpireOperations(ctx)
+	if err := d.Folders.Desk.Repair(ctx); err != nil {
+		return again, err
+	}
+	again, err = d.Store.ExpireOperations(ctx)
+	if err != nil {
+		return again, err
 	}
 	d.starting.Lock()
 	defer d.starting.Unlock()
-	if err != nil || d.halted {
-		return again, err
+	if d.halted {
+		return again, nil
 	}
-	// Work that is under way is finished before new work is begun.
-	slot := len(live) < d.Settings.Get().MaxRuns
-	started, err := d.takeSteps(ctx, slot)
-	if err == nil && slot && !started {
-		started, err = d.startReply(ctx)
-	}
-	if err == nil && slot && !started {
-		started, err = d.startTask(ctx)
-	}
+	started, err := d.startNext(ctx, len(live) < d.Settings.Get().MaxRuns)
 	if err != nil || started {
 		return again, err
 	}
@@ -112,37 +111,59 @@ func (d *dispatcher) step(ctx context.Context) (again time.Time, err error) {
 	return again, err
 }
 
+// startNext starts the jobs that are ready and, if there is a free slot, one run.
+// Work that is under way comes first, then replies, then new tasks.
+func (d *dispatcher) startNext(ctx context.Context, slot bool) (started bool, err error) {
+	started, err = d.takeSteps(ctx, slot)
+	if err != nil || started || !slot {
+		return started, err
+	}
+	started, err = d.startReply(ctx)
+	if err != nil || started {
+		return started, err
+	}
+	return d.startTask(ctx)
+}
+
 func (d *dispatcher) startTask(ctx context.Context) (started bool, err error) {
-	for skip := []string{}; ; {
+	skip := []string{}
+	for {
 		taskID, err := d.Store.NextReady(ctx, skip)
-		if taskID == "" {
+		if err != nil || taskID == "" {
 			return false, err
 		}
 		claim := d.newClaim()
 		run, err := d.Store.Claim(ctx, taskID, claim)
-		if err == nil {
-			d.supervise(ctx, run, claim.Token)
+		if overtaken(err) {
+			skip = append(skip, taskID)
+			continue
 		}
-		if !overtaken(err) {
-			return err == nil, err
+		if err != nil {
+			return false, err
 		}
-		skip = append(skip, taskID)
+		d.supervise(ctx, run, claim.Token)
+		return true, nil
 	}
 }
 
 func (d *dispatcher) startReply(ctx context.Context) (started bool, err error) {
 	ready, err := d.Store.ReadyWakes(ctx)
+	if err != nil {
+		return false, err
+	}
 	for _, id := range ready {
 		claim := d.newClaim()
 		run, err := d.Store.ClaimReply(ctx, id, claim)
-		if err == nil {
-			d.supervise(ctx, run, claim.Token)
+		if overtaken(err) {
+			continue
 		}
-		if !overtaken(err) {
-			return err == nil, err
+		if err != nil {
+			return false, err
 		}
+		d.supervise(ctx, run, claim.Token)
+		return true, nil
 	}
-	return false, err
+	return false, nil
 }
 
 func (d *dispatcher) newClaim() db.Claim {
@@ -158,6 +179,9 @@ func rotation(session model.Session, agent model.Agent, connector model.Connecto
 func (d *dispatcher) reconcile(ctx context.Context) ([]model.LiveRun, error) {
 	maps.DeleteFunc(d.supervisors, func(_ string, s *supervisor) bool { return s.done.hasFired() })
 	live, err := d.Store.LiveRunStates(ctx)
+	if err != nil {
+		return nil, err
+	}
 	for _, run := range live {
 		if d.supervisors[run.ID] == nil {
 			whole, err := d.Store.Run(ctx, run.ID)
@@ -170,7 +194,7 @@ func (d *dispatcher) reconcile(ctx context.Context) ([]model.LiveRun, error) {
 			d.supervisors[run.ID].stopping.fire()
 		}
 	}
-	return live, err
+	return live, nil
 }
 
 // supervise puts a supervisor on a run. With a token it starts the run's worker.

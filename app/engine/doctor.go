@@ -122,9 +122,12 @@ func (e *Engine) checkSecrets(ctx context.Context, report *Report) (bound []stri
 // checkWorkers gives a run that is just ending the time to do so.
 func (e *Engine) checkWorkers(ctx context.Context, report *Report) error {
 	live, err := e.Store.LiveRuns(ctx)
+	if err != nil {
+		return err
+	}
 	deadline := time.Now().Add(3 * time.Second)
 	for _, run := range live {
-		for err == nil && run.Status == model.RunRunning && !e.pool.Handle(run.ID, run.Attempt).Alive() {
+		for run.Status == model.RunRunning && !e.pool.Handle(run.ID, run.Attempt).Alive() {
 			if time.Now().After(deadline) {
 				_, supervised := e.supervised.Load(run.ID)
 				detail := fmt.Sprintf("The run on %s is %s without a worker.", run.TaskKey, run.Status)
@@ -136,7 +139,10 @@ func (e *Engine) checkWorkers(ctx context.Context, report *Report) error {
 			}
 			time.Sleep(20 * time.Millisecond)
 			run, err = e.Store.Run(ctx, run.ID)
+			if err != nil {
+				return err
+			}
 		}
 	}
-	return err
+	return nil
 }

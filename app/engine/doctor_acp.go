@@ -13,7 +13,10 @@ import (
 // none, since a command may download or do anything.
 func (e *Engine) checkACP(ctx context.Context, report *Report, connector model.Connector) error {
 	agents, err := e.Store.AgentsOn(ctx, connector.ID)
-	if err == nil && len(agents) == 0 {
+	if err != nil {
+		return err
+	}
+	if len(agents) == 0 {
 		report.add(connector.ID, Pass, "No agent uses it. Hire one with: agentco agent add NAME --connector %s -- PROGRAM ARGUMENT...", connector.ID)
 	}
 	for _, agent := range agents {
@@ -32,5 +35,5 @@ func (e *Engine) checkACP(ctx context.Context, report *Report, connector model.C
 			report.add(connector.ID, Pass, "%s runs %s. Only a run shows that it speaks ACP and is signed in.", agent.Name, launch.Path)
 		}
 	}
-	return err
+	return nil
 }

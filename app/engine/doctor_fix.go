@@ -36,7 +36,11 @@ func (e *Engine) errand(ctx context.Context, do func(*dispatcher) error) error {
 // flaws lists what is wrong in the data folder, outside the database.
 func (e *Engine) flaws(ctx context.Context) ([]flaw, error) {
 	var strays []*worker.Handle
-	if err := e.errand(ctx, func(d *dispatcher) (err error) { strays, err = d.strays(ctx); return err }); err != nil {
+	err := e.errand(ctx, func(d *dispatcher) (err error) {
+		strays, err = d.strays(ctx)
+		return err
+	})
+	if err != nil {
 		return nil, err
 	}
 	flaws := e.openFiles()
@@ -61,18 +65,22 @@ func (e *Engine) flaws(ctx context.Context) ([]flaw, error) {
 
 // openFiles finds what has a token or a secret in it, and is open to other users.
 func (e *Engine) openFiles() (flaws []flaw) {
+	if runtime.GOOS == "windows" {
+		return nil // Windows has no such modes.
+	}
 	const others fs.FileMode = 0o077
 	for _, name := range []string{"", "server.json", "secrets.json", "keychain.json"} {
 		path := e.Home.Path(name)
-		// Windows has no such modes.
-		if info, err := os.Stat(path); err == nil && info.Mode()&others != 0 && runtime.GOOS != "windows" {
-			private := info.Mode().Perm() &^ others
-			flaws = append(flaws, flaw{
-				fmt.Sprintf("%s has mode %04o, which lets other users at it.", path, info.Mode().Perm()),
-				fmt.Sprintf("Set the mode of %s to %04o.", path, private),
-				func() error { return os.Chmod(path, private) },
-			})
+		info, err := os.Stat(path)
+		if err != nil || info.Mode()&others == 0 {
+			continue
 		}
+		private := info.Mode().Perm() &^ others
+		flaws = append(flaws, flaw{
+			fmt.Sprintf("%s has mode %04o, which lets other users at it.", path, info.Mode().Perm()),
+			fmt.Sprintf("Set the mode of %s to %04o.", path, private),
+			func() error { return os.Chmod(path, private) },
+		})
 	}
 	return flaws
 }
@@ -97,7 +105,8 @@ func (e *Engine) Fix(ctx context.Context, callerKeys []string) (Report, error) {
 		}
 	}
 	mended, err := e.repairRecords(ctx)
-	if done = append(done, mended...); err != nil {
+	done = append(done, mended...)
+	if err != nil {
 		failures = append(failures, "The records could not be repaired: "+err.Error())
 	}
 	for _, repair := range done {

@@ -104,18 +104,21 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 }
 
 func (e *Engine) start(ctx context.Context) (err error) {
-	if e.Settings, err = settings.Load(ctx, e.Store); err != nil {
+	e.Settings, err = settings.Load(ctx, e.Store)
+	if err != nil {
 		return err
 	}
 	vault := secrets.In(e.Home)
-	if e.CLIs, err = clis.Open(ctx, e.Store, vault); err != nil {
+	e.CLIs, err = clis.Open(ctx, e.Store, vault)
+	if err != nil {
 		return err
 	}
 	e.Webhooks = &webhooks.Sender{Store: e.Store, Records: webhook.New(e.Store), Vault: vault}
 	if err := e.Webhooks.MoveAddresses(ctx); err != nil {
 		e.Log.Warn("cannot move the webhooks' addresses out of the database until the next start", "error", err)
 	}
-	if e.pool, err = worker.NewPool(e.Home.Path("runs"), e.Executable); err != nil {
+	e.pool, err = worker.NewPool(e.Home.Path("runs"), e.Executable)
+	if err != nil {
 		return err
 	}
 	d := &dispatcher{Engine: e, supervisors: map[string]*supervisor{}, jobs: map[string]*latch{}, woken: make(chan struct{}, 1)}

@@ -27,28 +27,42 @@ func (s *supervisor) finish(ctx context.Context, seen attempt) (token string, er
 		return "", err
 	}
 	run, err := s.Store.Run(ctx, s.run.ID)
+	removed := model.CodeOf(err) == model.NotFound
+	if err != nil && !removed {
+		return "", err
+	}
 	switch {
-	case model.CodeOf(err) == model.NotFound:
-		err = nil
-	case err != nil || !run.Live():
+	case removed || !run.Live():
 	case run.Attempt != s.run.Attempt:
-		// The last call's commit went through although it reported an error.
-	// Another attempt would share its id, by which processes are found, with the run in the other data folder.
-	case run.JournalOffset == 0 && !run.FromElsewhere && seen.refusal == nil && run.StopRequest == nil && (!seen.launched || run.Attempt < maxAttempts):
+		// An earlier call queued the run again: its commit went through although it reported an error.
+	case mayRequeue(run, seen):
 		return s.requeue(ctx, run)
 	default:
-		err = s.record(ctx, run, end, seen)
+		if err := s.record(ctx, run, end, seen); err != nil {
+			return "", err
+		}
 	}
-	if err == nil {
-		// The sweep removes a folder that cannot be removed now.
-		_ = s.handle.Discard(ctx)
+	// The sweep removes a folder that cannot be removed now.
+	_ = s.handle.Discard(ctx)
+	return "", nil
+}
+
+// mayRequeue reports whether a run gets another attempt, which it can only if its agent never started.
+func mayRequeue(run model.Run, seen attempt) bool {
+	// Processes are found by their run's id. Another attempt at a run from another data folder would share it with the original.
+	if run.FromElsewhere {
+		return false
 	}
-	return "", err
+	if run.JournalOffset != 0 || seen.refusal != nil || run.StopRequest != nil {
+		return false
+	}
+	return !seen.launched || run.Attempt < maxAttempts
 }
 
 func (s *supervisor) requeue(ctx context.Context, run model.Run) (token string, err error) {
 	token = model.NewSecret()
-	if run, err = s.Store.Requeue(ctx, run, token); err != nil {
+	run, err = s.Store.Requeue(ctx, run, token)
+	if err != nil {
 		return "", err
 	}
 	_ = s.handle.Discard(ctx)
@@ -59,10 +73,10 @@ func (s *supervisor) requeue(ctx context.Context, run model.Run) (token string, 
 
 func (s *supervisor) record(ctx context.Context, run model.Run, end worker.End, seen attempt) error {
 	ending, err := s.explain(ctx, run, end, seen)
-	if err == nil {
-		err = s.Folders.WrapUp(ctx, run, &ending)
-	}
 	if err != nil {
+		return err
+	}
+	if err := s.Folders.WrapUp(ctx, run, &ending); err != nil {
 		return err
 	}
 	run.EndCommit = ending.Checkpoint

@@ -73,15 +73,21 @@ func (e *Engine) repairHandoffs(ctx context.Context) error {
 	for _, id := range runIDs {
 		if path := e.Store.HandoffPath(id); surplus[path] != nil {
 			delete(surplus, path)
-		} else if markdown, missing := e.Store.HandoffOf(ctx, id); missing == nil {
-			err = errors.Join(err, e.writeHandoff(id, markdown))
+			continue
 		}
+		markdown, unreadable := e.Store.HandoffOf(ctx, id)
+		if unreadable != nil {
+			continue
+		}
+		err = errors.Join(err, e.writeHandoff(id, markdown))
 	}
 	for path, entry := range surplus {
-		// A young file may be ahead of its commit.
-		if info, gone := entry.Info(); gone == nil && time.Since(info.ModTime()) > sweepEvery {
-			err = errors.Join(err, os.Remove(path))
+		info, gone := entry.Info()
+		// A file is written before its run's commit, so a recent one may not be surplus.
+		if gone != nil || time.Since(info.ModTime()) <= sweepEvery {
+			continue
 		}
+		err = errors.Join(err, os.Remove(path))
 	}
 	return err
 }

@@ -29,7 +29,10 @@ func (j storedJournal) Append(ctx context.Context, from int64, journal worker.Ba
 	if model.CodeOf(err) == model.Stale {
 		return false, nil
 	}
-	return err == nil, err
+	if err != nil {
+		return false, err
+	}
+	return true, nil
 }
 
 func batchOf(from int64, journal worker.Batch) model.JournalBatch {

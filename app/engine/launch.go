@@ -45,16 +45,23 @@ func (s *supervisor) launch(ctx context.Context, token string) (*model.Ending, e
 		return nil, errors.Join(err, ctx.Err())
 	case s.run.Deadline != nil && !time.Now().Before(s.run.Deadline.Time()):
 		return &model.Ending{Reason: model.ReasonDeadline}, nil
-	case err == nil:
-		if err = s.handle.Start(spec); err == nil || errors.Is(err, syscall.ENOSPC) {
-			return nil, err
-		}
+	case err != nil:
+		return s.failedStart(err), nil
 	}
+	err = s.handle.Start(spec)
+	if err != nil && !errors.Is(err, syscall.ENOSPC) {
+		return s.failedStart(err), nil
+	}
+	return nil, err
+}
+
+// failedStart returns the ending of a run that err keeps from starting.
+func (s *supervisor) failedStart(err error) *model.Ending {
 	refusal, ok := errors.AsType[*refusalError](err)
 	if !ok {
 		refusal = &refusalError{model.ReasonStartFailed, folders.Sentence(s.run.AgentName+" could not be started", err), "Fix that"}
 	}
-	return &model.Ending{Reason: refusal.reason, Detail: fmt.Sprintf("%s %s, then %s.", refusal.cause, refusal.fix, retry(s.run))}, nil
+	return &model.Ending{Reason: refusal.reason, Detail: fmt.Sprintf("%s %s, then %s.", refusal.cause, refusal.fix, retry(s.run))}
 }
 
 // prepare readies a run's folder, and returns its worker's job.

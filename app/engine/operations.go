@@ -40,9 +40,10 @@ func (e *Engine) until(ctx context.Context, patience time.Duration, holds func()
 // task back to its agent is not.
 func (e *Engine) Accept(ctx context.Context, taskID, message string, patience time.Duration) (model.Task, error) {
 	op, err := e.Store.Accept(ctx, taskID, message)
-	if err == nil {
-		op, err = e.Await(ctx, op.ID, patience)
+	if err != nil {
+		return model.Task{}, err
 	}
+	op, err = e.Await(ctx, op.ID, patience)
 	if err != nil {
 		return model.Task{}, err
 	}
@@ -56,9 +57,10 @@ func (e *Engine) Accept(ctx context.Context, taskID, message string, patience ti
 // Revert takes a merged task back, and waits a while for that. A revert that fails is an error.
 func (e *Engine) Revert(ctx context.Context, taskID, message string, patience time.Duration) (model.Task, error) {
 	op, err := e.Store.Revert(ctx, taskID, message)
-	if err == nil {
-		op, err = e.Await(ctx, op.ID, patience)
+	if err != nil {
+		return model.Task{}, err
 	}
+	op, err = e.Await(ctx, op.ID, patience)
 	if err != nil {
 		return model.Task{}, err
 	}

@@ -70,6 +70,9 @@ func (d *dispatcher) recover(ctx context.Context) error {
 // clearReservations frees what the last app held outside any run.
 func (d *dispatcher) clearReservations(ctx context.Context) error {
 	holders, err := d.Store.Reservations(ctx)
+	if err != nil {
+		return err
+	}
 	for _, holder := range holders {
 		err = errors.Join(err, d.Folders.Outwait(ctx, holder), d.Store.Release(ctx, holder))
 	}

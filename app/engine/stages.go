@@ -21,12 +21,7 @@ func (d *dispatcher) takeSteps(ctx context.Context, slot bool) (started bool, er
 		case op.Rule().Doer == model.ByApp:
 			err = d.startJob(ctx, op)
 		case slot && !started:
-			var run *model.Run
-			claim := d.newClaim()
-			if run, err = d.Store.ClaimStage(ctx, op.ID, claim); err == nil && run != nil {
-				d.supervise(ctx, *run, claim.Token)
-				started = true
-			}
+			started, err = d.startStageRun(ctx, op)
 		}
 		if err != nil && !overtaken(err) {
 			return started, err
@@ -39,6 +34,16 @@ func (d *dispatcher) takeSteps(ctx context.Context, slot bool) (started bool, er
 func overtaken(err error) bool {
 	code := model.CodeOf(err)
 	return code == model.Busy || code == model.Stale || code == model.NotFound
+}
+
+func (d *dispatcher) startStageRun(ctx context.Context, op model.Operation) (started bool, err error) {
+	claim := d.newClaim()
+	run, err := d.Store.ClaimStage(ctx, op.ID, claim)
+	if err != nil || run == nil {
+		return false, err
+	}
+	d.supervise(ctx, *run, claim.Token)
+	return true, nil
 }
 
 func (d *dispatcher) startJob(ctx context.Context, op model.Operation) error {

@@ -47,14 +47,19 @@ func (e *Engine) Stop(ctx context.Context, taskID string) (model.Task, error) {
 	deadline := e.stopDeadline()
 	var operationID string
 	err := e.StopRuns(ctx, Stopping{
-		Store:  func(ctx context.Context) (err error) { operationID, err = e.Store.RequestStop(ctx, taskID); return err },
+		Store: func(ctx context.Context) (err error) {
+			operationID, err = e.Store.RequestStop(ctx, taskID)
+			return err
+		},
 		Covers: func(run model.Run) bool { return run.TaskID == taskID },
 	})
-	if err == nil && operationID != "" {
-		_, err = e.Await(ctx, operationID, time.Until(deadline))
-	}
 	if err != nil {
 		return model.Task{}, err
+	}
+	if operationID != "" {
+		if _, err := e.Await(ctx, operationID, time.Until(deadline)); err != nil {
+			return model.Task{}, err
+		}
 	}
 	return e.Store.Task(ctx, taskID)
 }
@@ -85,6 +90,9 @@ func (e *Engine) Halt(ctx context.Context) (err error) {
 
 func (e *Engine) stopLive(ctx context.Context) error {
 	live, err := e.Store.LiveRuns(ctx)
+	if err != nil {
+		return err
+	}
 	for _, run := range live {
 		if run.Step == model.StepReply {
 			err = errors.Join(err, e.Store.StopRun(ctx, run.ID))

@@ -40,7 +40,11 @@ func (s *supervisor) supervise(ctx context.Context, token string) {
 	for watching := s.adopted; ; {
 		seen := attempt{launched: token != ""}
 		if seen.launched {
-			if !s.persist(ctx, "starting run "+s.run.ID, func() (err error) { seen.refusal, err = s.launch(ctx, token); return err }) {
+			launched := s.persist(ctx, "starting run "+s.run.ID, func() (err error) {
+				seen.refusal, err = s.launch(ctx, token)
+				return err
+			})
+			if !launched {
 				return
 			}
 			watching = seen.refusal == nil
@@ -49,8 +53,12 @@ func (s *supervisor) supervise(ctx context.Context, token string) {
 			seen.frozen = s.watch(ctx)
 		}
 		seen.over = time.Now()
-		finished := s.persist(ctx, "ending run "+s.run.ID, func() (err error) { token, err = s.finish(ctx, seen); return err })
-		if s.settled.fire(); !finished || token == "" {
+		finished := s.persist(ctx, "ending run "+s.run.ID, func() (err error) {
+			token, err = s.finish(ctx, seen)
+			return err
+		})
+		s.settled.fire()
+		if !finished || token == "" {
 			return
 		}
 	}
@@ -61,7 +69,8 @@ func (e *Engine) persist(ctx context.Context, what string, job func() error) boo
 	faults := faultLog{log: e.Log, what: what}
 	for pause := 50 * time.Millisecond; ctx.Err() == nil; pause = min(2*pause, retryEvery) {
 		err := job()
-		if faults.note(ctx, err); err == nil {
+		faults.note(ctx, err)
+		if err == nil {
 			return true
 		}
 		select {

@@ -32,20 +32,26 @@ func Default() (Dir, error) {
 
 // At makes path a data folder that only its owner can enter.
 func At(path string) (Dir, error) {
-	resolved, err := filepath.Abs(path)
-	if err == nil {
-		err = os.MkdirAll(resolved, 0o700)
-	}
-	if err == nil {
-		err = os.Chmod(resolved, 0o700)
-	}
-	if err == nil {
-		resolved, err = filepath.EvalSymlinks(resolved)
-	}
+	resolved, err := makePrivateFolder(path)
 	if err != nil {
 		return "", fmt.Errorf("cannot use %s as the data folder (set %s to choose another): %w", path, Variable, err)
 	}
 	return Dir(resolved), nil
+}
+
+// makePrivateFolder makes a folder with mode 0700, or gives one that mode, and returns its real path.
+func makePrivateFolder(path string) (string, error) {
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	if err := os.MkdirAll(absolute, 0o700); err != nil {
+		return "", err
+	}
+	if err := os.Chmod(absolute, 0o700); err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(absolute)
 }
 
 // Path returns the path of a file in the folder.
@@ -117,10 +123,10 @@ func overwrite(path string, value any) error {
 		return err
 	}
 	written, err := file.Write(append(text, '\n'))
-	if err == nil {
-		err = file.Truncate(int64(written))
+	if err != nil {
+		return errors.Join(err, file.Close())
 	}
-	return errors.Join(err, file.Close())
+	return errors.Join(file.Truncate(int64(written)), file.Close())
 }
 
 // WritePrivate replaces a JSON file in one step, with mode 0600.

@@ -65,9 +65,13 @@ func page[T any](d *desk, path string, query url.Values, at paging, view func(T)
 	for limit := pageSize; ; limit /= 2 {
 		query.Set("limit", strconv.Itoa(limit))
 		list, err := client.Get[model.List[T]](d.ctx, d.api, path+"?"+query.Encode())
+		if err != nil {
+			return nil, err
+		}
 		answer := object{"next": list.Next}.given()
-		if answer["items"] = each(list.Items, view); err != nil || limit == 1 || len(model.PayloadOf(answer)) <= wholeSize {
-			return answer, err
+		answer["items"] = each(list.Items, view)
+		if limit == 1 || len(model.PayloadOf(answer)) <= wholeSize {
+			return answer, nil
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package mcp
 
 import (
-	"cmp"
 	"net/url"
 
 	"github.com/agentco/agentco/app/client"
@@ -51,7 +50,8 @@ func (d *desk) createCompany(in struct {
 }) (any, error) {
 	path := "/templates/" + url.PathEscape(in.Template) + "/companies"
 	if in.Template == "" {
-		if path = "/companies"; in.Folder+in.Connector+string(in.Autonomy) != "" {
+		path = "/companies"
+		if in.Folder+in.Connector+string(in.Autonomy) != "" {
 			return nil, model.Errorf(model.Invalid, "folder, connector and autonomy take a template. Name one, or use add_workspace and add_agent afterwards.")
 		}
 	}
@@ -113,8 +113,11 @@ func (d *desk) updateAgent(in struct {
 	Budget *float64 `json:"budgetMonthlyUsd,omitempty" only:"approvals"`
 }) (any, error) {
 	id, err := d.agentID(in.Agent)
+	if err != nil {
+		return nil, err
+	}
 	if id == "" {
-		return nil, cmp.Or(err, model.Errorf(model.Invalid, "agent is required."))
+		return nil, model.Errorf(model.Invalid, "agent is required.")
 	}
 	body, err := d.staffingBody(in.staffing, object{"name": in.Name, "budgetMonthlyUsd": in.Budget})
 	if err != nil {
@@ -153,8 +156,11 @@ func (d *desk) launchGoal(in struct {
 	Budget      *float64 `json:"budgetUsd,omitempty"`
 }) (any, error) {
 	id, err := d.idIn("goal", in.Goal)
+	if err != nil {
+		return nil, err
+	}
 	if id == "" {
-		return nil, cmp.Or(err, model.Errorf(model.Invalid, "goal is required."))
+		return nil, model.Errorf(model.Invalid, "goal is required.")
 	}
 	body, err := linked(object{"approvePlan": in.ApprovePlan, "budgetUsd": in.Budget},
 		link{"ownerAgentId", in.Owner, d.agentID}, link{"workspaceId", in.Workspace, d.finder("workspace")})

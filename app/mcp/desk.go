@@ -45,7 +45,8 @@ func pick[T any](noun, ref string, records []T, identify func(T) (id, name strin
 		if id == ref {
 			return record, nil
 		}
-		if names = append(names, name); strings.EqualFold(name, ref) {
+		names = append(names, name)
+		if strings.EqualFold(name, ref) {
 			found, ids = append(found, record), append(ids, id)
 		}
 	}
@@ -174,7 +175,8 @@ func (d *desk) nameOf(agentID *string) string {
 
 // task returns the task with a key, or with "" the run's own.
 func (d *desk) task(key string) (model.Task, error) {
-	if key = cmp.Or(strings.TrimSpace(key), d.run.TaskID); strings.Trim(key, ".") == "" {
+	key = cmp.Or(strings.TrimSpace(key), d.run.TaskID)
+	if strings.Trim(key, ".") == "" {
 		return model.Task{}, model.Errorf(model.Invalid, "A task's key is required here, such as ACME-12. list_tasks shows them.")
 	}
 	task, err := client.Get[model.Task](d.ctx, d.api, "/tasks/"+url.PathEscape(key))
@@ -229,7 +231,8 @@ func linked(body object, links ...link) (_ object, err error) {
 		case none:
 			body[l.field] = nil
 		default:
-			if body[l.field], err = l.find(l.ref); err != nil {
+			body[l.field], err = l.find(l.ref)
+			if err != nil {
 				return nil, err
 			}
 		}

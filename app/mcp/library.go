@@ -41,8 +41,11 @@ func (d *desk) listDocuments(in paging) (any, error) {
 
 func (d *desk) document(title string) (model.Document, error) {
 	id, err := d.idIn("document", title)
+	if err != nil {
+		return model.Document{}, err
+	}
 	if id == "" {
-		return model.Document{}, cmp.Or(err, model.Errorf(model.Invalid, "title is required."))
+		return model.Document{}, model.Errorf(model.Invalid, "title is required.")
 	}
 	return client.Get[model.Document](d.ctx, d.api, "/documents/"+id)
 }
@@ -61,7 +64,8 @@ func (d *desk) readDocument(in struct {
 		return nil, model.Errorf(model.Invalid, "after is %q, which is no place in this document. Leave it out to read from the start.", in.After)
 	}
 	answer, to := documentHeading(doc.DocumentHead), min(from+wholeSize, len(body))
-	if answer["body"] = string(body[from:to]); to < len(body) {
+	answer["body"] = string(body[from:to])
+	if to < len(body) {
 		answer["next"] = strconv.Itoa(to)
 	}
 	return answer, nil
@@ -78,11 +82,12 @@ func (d *desk) writeDocument(in struct {
 	case client.CodeOf(err) == model.NotFound && in.BaseVersion == 0:
 		doc, err = create[model.Document](d, "documents", object{"title": in.Title, "body": in.Body})
 	case err != nil:
+		return nil, err
 	case in.Append:
 		body := strings.TrimRight(doc.Body, "\n") + "\n\n" + in.Body
 		doc, err = client.PatchRepeatable[model.Document](d.ctx, d.api, "/documents/"+doc.ID, object{"body": body, "baseVersion": doc.Version})
 	case in.BaseVersion == 0:
-		err = model.Errorf(model.Conflict, "%q exists. Read it and give its baseVersion to replace it, or use append.", doc.Title)
+		return nil, model.Errorf(model.Conflict, "%q exists. Read it and give its baseVersion to replace it, or use append.", doc.Title)
 	default:
 		doc, err = client.PatchRepeatable[model.Document](d.ctx, d.api, "/documents/"+doc.ID, object{"body": in.Body, "baseVersion": in.BaseVersion})
 	}

@@ -1,7 +1,6 @@
 package mcp
 
 import (
-	"cmp"
 	"net/url"
 	"strconv"
 
@@ -76,8 +75,11 @@ func (d *desk) readTranscript(in struct {
 }) (any, error) {
 	if in.Run == "" {
 		task, err := d.task(in.Task)
+		if err != nil {
+			return nil, err
+		}
 		if task.LastRunID == nil {
-			return nil, cmp.Or(err, model.Errorf(model.NotFound, "%s has had no run.", task.Key))
+			return nil, model.Errorf(model.NotFound, "%s has had no run.", task.Key)
 		}
 		in.Run = *task.LastRunID
 	}

@@ -44,9 +44,10 @@ type keyed struct {
 // steer posts to a route of a task, and answers with how the task stands then.
 func (d *desk) steer(in keyed, route string, body any) (any, error) {
 	task, err := d.task(in.Task)
-	if err == nil {
-		task, err = client.PostRepeatable[model.Task](d.ctx, d.api, "/tasks/"+task.ID+"/"+route, body)
+	if err != nil {
+		return nil, err
 	}
+	task, err = client.PostRepeatable[model.Task](d.ctx, d.api, "/tasks/"+task.ID+"/"+route, body)
 	return d.heading(task), err
 }
 

@@ -89,8 +89,11 @@ func (d *desk) readMessages(in struct {
 	paging
 }) (any, error) {
 	at, err := d.address(in.In)
+	if err != nil {
+		return nil, err
+	}
 	if at.channelID == "" {
-		return object{"items": []object{}}, err
+		return object{"items": []object{}}, nil
 	}
 	return page(d, "/channels/"+at.channelID+"/messages", url.Values{}, in.paging, func(m model.Message) object {
 		return object{"from": m.AuthorName, "at": m.CreatedAt, "body": clip(m.Body, wholeSize)}
@@ -102,11 +105,12 @@ func (d *desk) sendMessage(in struct {
 	Body string `json:"body"`
 }) (any, error) {
 	to, err := d.address(in.To)
-	switch {
-	case err != nil:
-	case to.other != "":
+	if err != nil {
+		return nil, err
+	}
+	if to.other != "" {
 		_, err = create[model.Message](d, "messages", object{"to": to.other, "body": in.Body})
-	default:
+	} else {
 		_, err = client.PostRepeatable[model.Message](d.ctx, d.api, "/channels/"+to.channelID+"/messages", object{"body": in.Body})
 	}
 	return receipt(""), err

@@ -79,7 +79,8 @@ func (d *desk) addRelatives(brief object, task model.Task) error {
 		}
 		blockers = append(blockers, blocker.Key)
 	}
-	if brief["blockedBy"] = blockers; task.ParentID == nil {
+	brief["blockedBy"] = blockers
+	if task.ParentID == nil {
 		return nil
 	}
 	parent, err := d.task(*task.ParentID)
@@ -100,7 +101,8 @@ func (d *desk) addResult(brief object, task model.Task) error {
 	submissionID := orZero(task.SubmissionID)
 	review := first(reviews, func(r model.Review) bool { return r.SubmissionID == submissionID })
 	if reviewing {
-		if review = first(reviews, func(r model.Review) bool { return r.OperationID == d.run.OperationID }); review.ID == "" {
+		review = first(reviews, func(r model.Review) bool { return r.OperationID == d.run.OperationID })
+		if review.ID == "" {
 			return model.Errorf(model.Stale, "The work that this run reviews has been rewound.")
 		}
 		submissionID = review.SubmissionID
@@ -197,7 +199,8 @@ func (d *desk) taskBody(in taskFields, criteria []model.Criterion) (object, erro
 		ids := make([]string, len(in.BlockedBy))
 		for i, key := range in.BlockedBy {
 			var err error
-			if ids[i], err = d.taskID(key); err != nil {
+			ids[i], err = d.taskID(key)
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -237,9 +240,10 @@ func (d *desk) delegateTask(in struct {
 		return nil, err
 	}
 	agentID, err := d.agentID(in.Assignee)
-	if err == nil {
-		task, err = client.PostRepeatable[model.Task](d.ctx, d.api, "/tasks/"+task.ID+"/delegate", object{"assigneeAgentId": agentID})
+	if err != nil {
+		return nil, err
 	}
+	task, err = client.PostRepeatable[model.Task](d.ctx, d.api, "/tasks/"+task.ID+"/delegate", object{"assigneeAgentId": agentID})
 	return d.heading(task), err
 }
 
@@ -248,8 +252,9 @@ func (d *desk) comment(in struct {
 	Body string `json:"body"`
 }) (any, error) {
 	task, err := d.task(in.Task)
-	if err == nil {
-		_, err = client.PostRepeatable[model.Comment](d.ctx, d.api, "/tasks/"+task.ID+"/comments", object{"body": in.Body})
+	if err != nil {
+		return nil, err
 	}
+	_, err = client.PostRepeatable[model.Comment](d.ctx, d.api, "/tasks/"+task.ID+"/comments", object{"body": in.Body})
 	return receipt(""), err
 }

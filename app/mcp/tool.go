@@ -55,14 +55,7 @@ func add[In any](s *server, t tool, call func(*desk, In) (any, error)) {
 	hints := &sdk.ToolAnnotations{ReadOnlyHint: t.effect == reads, DestructiveHint: new(t.effect == changes), OpenWorldHint: new(false)}
 	described := &sdk.Tool{Name: t.name, Description: t.description, Annotations: hints, InputSchema: schemaOf[In](s)}
 	sdk.AddTool(s.Server, described, func(ctx context.Context, request *sdk.CallToolRequest, in In) (*sdk.CallToolResult, any, error) {
-		var out any
-		d, err := s.open(ctx)
-		if err == nil {
-			var named struct{ Company string }
-			_ = json.Unmarshal(request.Params.Arguments, &named)
-			d.companyRef = named.Company
-			out, err = call(d, in)
-		}
+		out, err := invoke(ctx, s, request, in, call)
 		if err != nil {
 			return nil, nil, fmt.Errorf("%s: %w", client.CodeOf(err), err)
 		}
@@ -73,6 +66,19 @@ func add[In any](s *server, t tool, call func(*desk, In) (any, error)) {
 		err = encoder.Encode(out)
 		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: strings.TrimSpace(text.String())}}}, out, err
 	})
+}
+
+// invoke runs a tool with a context of its own. The company field is read from
+// the raw arguments, since schemaOf adds it and no input type has it.
+func invoke[In any](ctx context.Context, s *server, request *sdk.CallToolRequest, in In, call func(*desk, In) (any, error)) (any, error) {
+	d, err := s.open(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var named struct{ Company string }
+	_ = json.Unmarshal(request.Params.Arguments, &named)
+	d.companyRef = named.Company
+	return call(d, in)
 }
 
 // schemaOf gives each field the values of its enumeration. A field with the tag "only" is

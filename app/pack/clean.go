@@ -1,7 +1,6 @@
 package pack
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"os"
@@ -28,13 +27,22 @@ func cleaner(ctx context.Context, e *engine.Engine, c model.Package) (func(strin
 		holders = append(holders, model.Run{AgentID: &agent.ID, ConnectorID: agent.ConnectorID})
 	}
 	connectors, err := e.Store.Connectors(ctx, model.Page{})
+	if err != nil {
+		return nil, err
+	}
 	for _, connector := range connectors.Items {
 		holders = append(holders, model.Run{ConnectorID: connector.ID})
 	}
-	redactor, failed := e.CLIs.RedactorOf(ctx, holders...)
-	workspaces, unlisted := model.All(func(page model.Page) (model.List[model.Workspace], error) {
+	redactor, err := e.CLIs.RedactorOf(ctx, holders...)
+	if err != nil {
+		return nil, err
+	}
+	workspaces, err := model.All(func(page model.Page) (model.List[model.Workspace], error) {
 		return e.Store.Workspaces(ctx, c.Company.Key, page)
 	})
+	if err != nil {
+		return nil, err
+	}
 	home, _ := os.UserHomeDir()
 	places := map[string]string{string(e.Home): "$AGENTCO_HOME", home: "~"}
 	for _, w := range workspaces {
@@ -48,7 +56,8 @@ func cleaner(ctx context.Context, e *engine.Engine, c model.Package) (func(strin
 	}
 	paths := regexp.MustCompile(`(^|[^\w.-])(` + strings.Join(patterns, "|") + `)([\w-]*)`)
 	return func(text string) string {
-		if text = redactor.Replace(text); !utf8.ValidString(text) || !strings.ContainsAny(text, `/\`) {
+		text = redactor.Replace(text)
+		if !utf8.ValidString(text) || !strings.ContainsAny(text, `/\`) {
 			return text
 		}
 		return paths.ReplaceAllStringFunc(text, func(match string) string {
@@ -57,7 +66,7 @@ func cleaner(ctx context.Context, e *engine.Engine, c model.Package) (func(strin
 			}
 			return match
 		})
-	}, cmp.Or(err, failed, unlisted)
+	}, nil
 }
 
 // cleanAll applies clean to every text within a value, so that a field which is added later is not missed.

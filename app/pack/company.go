@@ -13,7 +13,8 @@ func (r *reader) company(it *item, otherwise string) {
 	if given := it.Get("schema"); given.Given() && !strings.EqualFold(given.Text(), schema) {
 		given.Refuse("schema is %.60q, and this Agentco reads %s.", given.Text(), schema)
 	}
-	if it.name = line(it.Get("name").Text()); it.name == "" {
+	it.name = line(it.Get("name").Text())
+	if it.name == "" {
 		it.name = cmp.Or(it.Get("slug").Text(), otherwise)
 		r.warn("%s has no name in its front matter, so the company is called %s.", it.File, it.name)
 	}

@@ -115,7 +115,8 @@ func (r *reader) hire(all []Definition, only []string, company string) error {
 	var names []string
 	files := map[string]string{}
 	for _, d := range all {
-		if names = append(names, d.Name); len(only) > 0 && !slices.ContainsFunc(only, func(name string) bool { return named(d, name) }) {
+		names = append(names, d.Name)
+		if len(only) > 0 && !slices.ContainsFunc(only, func(name string) bool { return named(d, name) }) {
 			continue
 		}
 		if d.Problem != "" {

@@ -14,7 +14,8 @@ func (r *reader) discover(names []string, company *item) {
 	included := map[string]bool{}
 	for _, value := range company.Get("includes").Words() {
 		if target := r.target(company, value); target != "" {
-			if included[target] = true; !slices.ContainsFunc(names, func(name string) bool { return name == target || strings.HasPrefix(name, target+"/") }) {
+			included[target] = true
+			if !slices.ContainsFunc(names, func(name string) bool { return name == target || strings.HasPrefix(name, target+"/") }) {
 				r.warn("%s: %s is included and is not in the package.", value.Place(), value.Text())
 			}
 		}
@@ -60,7 +61,8 @@ func ownerAbove(owners map[string]*item, dir string) *item {
 func (r *reader) add(k kind, name string) *item {
 	it := &item{Document: r.parse(name, frontmatter.Parse), kind: k}
 	it.slug = cmp.Or(it.Get("slug").Text(), path.Base(path.Dir(name)))
-	if it.name = line(it.Get("name").Text()); it.name == "" && k != agentKind {
+	it.name = line(it.Get("name").Text())
+	if it.name == "" && k != agentKind {
 		it.name = line(it.Get("title").Text())
 	}
 	if it.name == "" {
@@ -105,7 +107,8 @@ func (r *reader) target(from *item, value frontmatter.Value) string {
 // find returns the item of a kind that a value names, by a slug, a name or a path. external says that there is no more to tell of a miss.
 func (r *reader) find(k kind, from *item, value frontmatter.Value) (found *item, external bool) {
 	text := strings.ToLower(value.Text())
-	if found = r.known[alias{k, text}]; found != nil || !strings.ContainsAny(text, `/\`) {
+	found = r.known[alias{k, text}]
+	if found != nil || !strings.ContainsAny(text, `/\`) {
 		return found, text == "" || text == "null" || text == "none"
 	}
 	target := strings.ToLower(r.target(from, value))

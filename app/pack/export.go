@@ -28,9 +28,10 @@ func Export(ctx context.Context, e *engine.Engine, companyID, tasks string) (slu
 	}
 	cleanAll(reflect.ValueOf(&c).Elem(), clean)
 	files, err := write(c)
-	if err == nil {
-		zipped, err = zipOf(companySlug(c), files)
+	if err != nil {
+		return "", nil, err
 	}
+	zipped, err = zipOf(companySlug(c), files)
 	return companySlug(c), zipped, err
 }
 
@@ -40,16 +41,17 @@ func zipOf(top string, files []model.SkillFile) ([]byte, error) {
 	archive, size := zip.NewWriter(&zipped), 0
 	for _, file := range files {
 		// Each part has a folder, and a few more hold those.
-		if size += len(file.Content); size > MaxBytes || len(files) > MaxFiles-10 {
+		size += len(file.Content)
+		if size > MaxBytes || len(files) > MaxFiles-10 {
 			return nil, invalid("The company is past the limit for a package, of %d MB and %d files. Export it with only its open tasks, or with none.", MaxBytes>>20, MaxFiles)
 		}
 		header := &zip.FileHeader{Name: path.Join(top, file.Path), Method: zip.Deflate, Modified: time.Date(2000, 1, 1, 0, 0, 0, 0, time.UTC)}
 		header.SetMode(modeOf(file.Executable) & 0o755)
 		out, err := archive.CreateHeader(header)
-		if err == nil {
-			_, err = out.Write(file.Content)
-		}
 		if err != nil {
+			return nil, err
+		}
+		if _, err := out.Write(file.Content); err != nil {
 			return nil, err
 		}
 	}

@@ -71,11 +71,14 @@ func (s Source) read(ctx context.Context, fetch Fetch) (read reading, err error)
 		read.repository = filepath.Join(o.dir, top)
 	}
 	dir, _, err := read.tree.follow(definitionsDir)
-	if err == nil {
-		err = read.tree.walk(dir, definitionsDir)
+	if err != nil {
+		return read, err
+	}
+	if err := read.tree.walk(dir, definitionsDir); err != nil {
+		return read, err
 	}
 	read.definitions = read.reader.definitions(cmp.Or(o.single, definitionsDir))
-	return read, cmp.Or(err, read.err)
+	return read, read.err
 }
 
 // Definitions lists the agents that a repository defines.
@@ -88,19 +91,20 @@ func Definitions(ctx context.Context, e *engine.Engine, source Source) ([]Defini
 // Run reads the source, and stores all of it or nothing.
 func (in Import) Run(ctx context.Context, e *engine.Engine) (result Imported, err error) {
 	read, err := in.read(ctx, e.Folders.Snapshot)
+	if err != nil {
+		return result, err
+	}
 	switch {
-	case err != nil:
 	case read.definitions != nil:
-		err = read.hire(read.definitions, in.Only, read.name)
+		if err := read.hire(read.definitions, in.Only, read.name); err != nil {
+			return result, err
+		}
 		// A home folder has definitions too, and is no place to work in.
 		if _, unfit := e.Store.ResolveFolder(read.repository); unfit == nil && db.RepositoryOf(read.repository) != "" {
 			in.LocalPath = cmp.Or(in.LocalPath, read.repository)
 		}
 	case len(in.Only) > 0:
-		err = invalid("Agents are picked by name only from definitions. A package is imported whole.")
-	}
-	if err != nil {
-		return result, err
+		return result, invalid("Agents are picked by name only from definitions. A package is imported whole.")
 	}
 	c := read.contents
 	result = Imported{
@@ -126,10 +130,13 @@ func (in Import) Run(ctx context.Context, e *engine.Engine) (result Imported, er
 func defaultConnector(ctx context.Context, e *engine.Engine, chosen string, c model.Package) (string, error) {
 	if chosen != "" {
 		connector, err := e.Store.Connector(ctx, chosen)
-		if err == nil && !isCLI(connector.Kind) {
-			err = invalid("connectorId: %s needs a command for each agent, which a package cannot set. Choose an agent CLI, and change an agent afterwards.", connector.Name)
+		if err != nil {
+			return "", err
 		}
-		return chosen, err
+		if !isCLI(connector.Kind) {
+			return "", invalid("connectorId: %s needs a command for each agent, which a package cannot set. Choose an agent CLI, and change an agent afterwards.", connector.Name)
+		}
+		return chosen, nil
 	}
 	if !c.Loose && !slices.ContainsFunc(c.Agents, func(a model.Part[model.AgentFields]) bool { return a.Fields.ConnectorID == "" }) {
 		return "", nil

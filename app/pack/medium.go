@@ -107,7 +107,8 @@ func openArchive(name string, content io.ReaderAt, size int64) (*archive, error)
 	a := &archive{files: map[string]*zip.File{}, folders: map[string][]fs.FileInfo{".": nil}}
 	var bytes uint64
 	for _, file := range reader.File {
-		if bytes += min(file.UncompressedSize64, MaxBytes+1); bytes > MaxBytes || len(reader.File) > 2*MaxFiles {
+		bytes += min(file.UncompressedSize64, MaxBytes+1)
+		if bytes > MaxBytes || len(reader.File) > 2*MaxFiles {
 			return nil, pastLimit(name)
 		}
 		if err := a.add(file); err != nil {
@@ -145,7 +146,8 @@ func (a *archive) add(file *zip.File) error {
 	a.files[name] = file
 	for info := file.FileInfo(); ; name, info = path.Dir(name), (&zip.FileHeader{Name: "/"}).FileInfo() {
 		siblings, known := a.folders[path.Dir(name)]
-		if a.folders[path.Dir(name)] = append(siblings, entry{info, path.Base(name)}); known {
+		a.folders[path.Dir(name)] = append(siblings, entry{info, path.Base(name)})
+		if known {
 			return nil
 		}
 	}

@@ -23,7 +23,8 @@ func (r *reader) agents() {
 	for _, it := range r.items[agentKind] {
 		value := it.Get("reportsTo")
 		manager, external := r.find(agentKind, it, value)
-		if managers[it] = manager; manager == nil && !external {
+		managers[it] = manager
+		if manager == nil && !external {
 			value.Refuse("%s reports to %q, and the package has no such agent. Give the slug of one, or null.", it.name, value.Text())
 		}
 	}

@@ -88,12 +88,15 @@ func (r *reader) fail(err error) { r.err = cmp.Or(r.err, err) }
 
 // fault returns the first thing that is wrong.
 func (r *reader) fault() error {
+	if r.err != nil {
+		return r.err
+	}
 	for _, doc := range r.documents {
-		if r.err == nil && doc.Err() != nil {
+		if doc.Err() != nil {
 			return invalid("%v", doc.Err())
 		}
 	}
-	return r.err
+	return nil
 }
 
 func (r *reader) bytes(name string, limit int64) []byte {

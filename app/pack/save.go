@@ -31,11 +31,7 @@ func Save(zipped []byte, to string) (Saved, error) {
 	if to, err = filepath.Abs(cmp.Or(to, slug)); err != nil {
 		return Saved{}, err
 	}
-	if err = os.MkdirAll(filepath.Dir(to), 0o777); err == nil && strings.EqualFold(filepath.Ext(to), ".zip") {
-		err = create(to, zipped, 0o666)
-	} else if err == nil {
-		err = unpack(reader, slug, to)
-	}
+	err = writeExport(reader, zipped, slug, to)
 	switch {
 	case errors.Is(err, fs.ErrExist):
 		return Saved{}, model.Errorf(model.Conflict, "%s is there already, and an export replaces nothing. Name a new or empty folder, or a new zip.", to)
@@ -45,43 +41,75 @@ func Save(zipped []byte, to string) (Saved, error) {
 	return Saved{to, len(reader.File)}, nil
 }
 
+func writeExport(reader *zip.Reader, zipped []byte, slug, to string) error {
+	if err := os.MkdirAll(filepath.Dir(to), 0o777); err != nil {
+		return err
+	}
+	if strings.EqualFold(filepath.Ext(to), ".zip") {
+		return create(to, zipped, 0o666)
+	}
+	return unpack(reader, slug, to)
+}
+
+// create writes a file that must be new, and removes it again if that fails.
 func create(name string, content []byte, mode fs.FileMode) error {
 	file, err := os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	if err != nil {
 		return err
 	}
-	_, err = file.Write(content)
-	if err = cmp.Or(err, file.Close()); err != nil {
+	_, writeErr := file.Write(content)
+	if err := cmp.Or(writeErr, file.Close()); err != nil {
 		_ = os.Remove(name)
+		return err
 	}
-	return err
+	return nil
 }
 
-func unpack(reader *zip.Reader, slug, to string) (err error) {
-	made := os.Mkdir(to, 0o777)
-	if made != nil {
-		// A new repository is as good as empty.
-		if entries, err := os.ReadDir(to); err != nil || len(entries) > 1 || len(entries) == 1 && entries[0].Name() != ".git" {
-			return made
-		}
+// unpack writes the zip's folder slug as the folder to. If that fails, it removes what it has made.
+func unpack(reader *zip.Reader, slug, to string) error {
+	mkdirErr := os.Mkdir(to, 0o777)
+	if mkdirErr != nil && !isEmptyFolder(to) {
+		return mkdirErr
 	}
-	tops := map[string]bool{}
-	for i := 0; err == nil && i < len(reader.File); i++ {
-		file := reader.File[i]
-		name := strings.TrimPrefix(file.Name, slug+"/")
-		content, unread := fs.ReadFile(reader, file.Name)
-		if err = cmp.Or(unread, os.MkdirAll(filepath.Join(to, path.Dir(name)), 0o777)); err == nil {
-			top, _, _ := strings.Cut(name, "/")
-			tops[top], err = true, create(filepath.Join(to, name), content, modeOf(isExecutable(file.FileInfo())))
-		}
-	}
+	written, err := unpackFiles(reader, slug, to)
 	if err != nil {
-		for top := range tops {
+		for top := range written {
 			_ = os.RemoveAll(filepath.Join(to, top))
 		}
-		if made == nil {
+		if mkdirErr == nil {
 			_ = os.Remove(to)
 		}
+		return err
 	}
-	return err
+	return nil
+}
+
+// isEmptyFolder counts a new git repository as empty.
+func isEmptyFolder(dir string) bool {
+	entries, err := os.ReadDir(dir)
+	if err != nil {
+		return false
+	}
+	return len(entries) == 0 || len(entries) == 1 && entries[0].Name() == ".git"
+}
+
+// unpackFiles returns the names at the top of the folder that it has written to, also when it fails.
+func unpackFiles(reader *zip.Reader, slug, to string) (written map[string]bool, err error) {
+	written = map[string]bool{}
+	for _, file := range reader.File {
+		name := strings.TrimPrefix(file.Name, slug+"/")
+		content, err := fs.ReadFile(reader, file.Name)
+		if err != nil {
+			return written, err
+		}
+		if err := os.MkdirAll(filepath.Join(to, path.Dir(name)), 0o777); err != nil {
+			return written, err
+		}
+		top, _, _ := strings.Cut(name, "/")
+		written[top] = true
+		if err := create(filepath.Join(to, name), content, modeOf(isExecutable(file.FileInfo()))); err != nil {
+			return written, err
+		}
+	}
+	return written, nil
 }

@@ -81,20 +81,26 @@ func (o *opened) openPath(name string) error {
 	} else if !info.IsDir() && IsEntry(name) || info.Name() == path.Dir(definitionsDir) {
 		name = filepath.Dir(name)
 	} else if !info.IsDir() {
-		file, err := os.Open(name)
-		if err != nil {
-			return unreadable(name, err)
-		}
-		if o.medium, err = openArchive(o.name, file, info.Size()); err != nil {
-			_ = file.Close()
-		}
-		o.close = file.Close
-		return err
+		return o.openZip(name, info.Size())
 	}
 	root, err := os.OpenRoot(name)
 	if err != nil {
 		return unreadable(name, err)
 	}
 	o.medium, o.close, o.dir, o.name = folder{root}, root.Close, name, filepath.Base(name)
+	return nil
+}
+
+func (o *opened) openZip(name string, size int64) error {
+	file, err := os.Open(name)
+	if err != nil {
+		return unreadable(name, err)
+	}
+	zipped, err := openArchive(o.name, file, size)
+	if err != nil {
+		_ = file.Close()
+		return err
+	}
+	o.medium, o.close = zipped, file.Close
 	return nil
 }

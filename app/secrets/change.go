@@ -3,7 +3,6 @@ package secrets
 import (
 	"cmp"
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -66,7 +65,8 @@ func (v *Vault) change(changes Changes, record func(commit func(group string) er
 			entries[name] = e
 			v.see(group, name, *changes[name])
 		}
-		if all[group] = entries; len(entries) == 0 {
+		all[group] = entries
+		if len(entries) == 0 {
 			delete(all, group)
 		}
 		return home.WritePrivate(v.dir.Path(indexFile), all)
@@ -77,11 +77,15 @@ func (v *Vault) change(changes Changes, record func(commit func(group string) er
 const partSize = 2400
 
 func (v *Vault) stage(name, value string) (e entry, err error) {
-	if err = v.keychain.find(); errors.Is(err, errAbsent) || errors.Is(err, errOff) {
+	err = v.keychain.find()
+	if noKeychain(err) {
 		return entry{value: value}, nil
 	}
+	if err != nil {
+		return e, err
+	}
 	var l ledger
-	if err = cmp.Or(err, v.load(ledgerFile, &l)); err != nil {
+	if err := v.load(ledgerFile, &l); err != nil {
 		return e, err
 	}
 	l.ID = cmp.Or(l.ID, rand.Text()[:12])
@@ -104,9 +108,12 @@ func (v *Vault) stage(name, value string) (e entry, err error) {
 
 // sweep deletes the accounts that no entry names.
 func (v *Vault) sweep() error {
-	var l ledger
 	all, err := v.index()
-	if err = cmp.Or(err, v.load(ledgerFile, &l)); err != nil {
+	if err != nil {
+		return err
+	}
+	var l ledger
+	if err := v.load(ledgerFile, &l); err != nil {
 		return err
 	}
 	used := map[string]bool{}
@@ -134,11 +141,14 @@ func (v *Vault) sweep() error {
 // Forget removes every value of a group.
 func (v *Vault) Forget(group string) error {
 	places, err := v.Places(group)
+	if err != nil {
+		return err
+	}
 	changes := Changes{}
 	for name := range places {
 		changes[name] = nil
 	}
-	return cmp.Or(err, v.Change(changes, func(commit func(string) error) error { return commit(group) }))
+	return v.Change(changes, func(commit func(string) error) error { return commit(group) })
 }
 
 // SyncKeychain moves the values that are in the file to the keychain, if there is
@@ -146,23 +156,25 @@ func (v *Vault) Forget(group string) error {
 func (v *Vault) SyncKeychain() error {
 	v.writing.Lock()
 	defer v.writing.Unlock()
+	if err := v.moveToKeychain(); !noKeychain(err) {
+		return err
+	}
+	return nil
+}
+
+// moveToKeychain must be called with the writing lock held.
+func (v *Vault) moveToKeychain() error {
 	all, err := v.index()
 	if err != nil {
 		return err
 	}
 	for group, values := range all.inFile() {
-		if err = v.keychain.find(); err == nil {
-			err = v.change(values, func(commit func(string) error) error { return commit(group) })
+		if err := v.keychain.find(); err != nil {
+			return err
 		}
-		if err != nil {
-			break
+		if err := v.change(values, func(commit func(string) error) error { return commit(group) }); err != nil {
+			return err
 		}
 	}
-	if err == nil {
-		err = v.sweep()
-	}
-	if errors.Is(err, errAbsent) || errors.Is(err, errOff) {
-		return nil
-	}
-	return err
+	return v.sweep()
 }

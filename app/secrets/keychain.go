@@ -57,11 +57,7 @@ func (k *keychain) call(do func() error) (err error) {
 	}
 	done, result := make(chan struct{}), make(chan error, 1)
 	go func() {
-		err := present()
-		if err == nil {
-			err = do()
-		}
-		result <- err
+		result <- ifPresent(do)
 		close(done)
 		<-k.turn
 	}()
@@ -81,6 +77,17 @@ func (k *keychain) call(do func() error) (err error) {
 	}
 }
 
+// ifPresent calls do only if this session has a keychain.
+func ifPresent(do func() error) error {
+	if err := present(); err != nil {
+		return err
+	}
+	return do()
+}
+
+// noKeychain reports whether err says that there is no keychain to use, so that values go in the file.
+func noKeychain(err error) bool { return errors.Is(err, errAbsent) || errors.Is(err, errOff) }
+
 // find fails unless there is a keychain that answers.
 func (k *keychain) find() error { return k.call(func() error { return nil }) }
 
@@ -90,10 +97,11 @@ func (k *keychain) read(accounts []string) (string, error) {
 		if _, cached := k.parts.Load(account); !cached {
 			if err := k.call(func() error {
 				part, err := keyring.Get(service, account)
-				if err == nil {
-					k.parts.Store(account, part)
+				if err != nil {
+					return err
 				}
-				return err
+				k.parts.Store(account, part)
+				return nil
 			}); err != nil {
 				return "", err
 			}
@@ -110,10 +118,13 @@ func (k *keychain) write(account, part string) error {
 		return err
 	}
 	stored, err := k.read([]string{account})
-	if err == nil && stored != part {
+	if err != nil {
+		return err
+	}
+	if stored != part {
 		return errors.New("the system keychain returned something else than it was given")
 	}
-	return err
+	return nil
 }
 
 func (k *keychain) remove(account string) error {

@@ -68,10 +68,13 @@ const indexFile = "secrets.json"
 // load leaves into as it is if there is no such file.
 func (v *Vault) load(file string, into any) error {
 	text, err := os.ReadFile(v.dir.Path(file))
-	if err == nil {
-		err = json.Unmarshal(text, into)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
 	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err != nil {
+		return fmt.Errorf("cannot read the secrets from %s: %w", v.dir.Path(file), err)
+	}
+	if err := json.Unmarshal(text, into); err != nil {
 		return fmt.Errorf("cannot read the secrets from %s: %w", v.dir.Path(file), err)
 	}
 	return nil
@@ -103,7 +106,8 @@ func (v *Vault) Places(group string) (map[string]Place, error) {
 	all, err := v.index()
 	places := map[string]Place{}
 	for name, e := range all[group] {
-		if places[name] = InFile; e.accounts != nil {
+		places[name] = InFile
+		if e.accounts != nil {
 			places[name] = InKeychain
 		}
 	}
@@ -120,7 +124,8 @@ func (v *Vault) Value(group, name string) (string, error) {
 	case !found:
 		return "", refusal("The value of %s is missing from this data folder. Set it again.", name)
 	case e.accounts != nil:
-		if e.value, err = v.keychain.read(e.accounts); err != nil {
+		e.value, err = v.keychain.read(e.accounts)
+		if err != nil {
 			return "", refusal("The value of %s cannot be read: %v.", name, err)
 		}
 	}
@@ -133,7 +138,8 @@ func (v *Vault) Of(group string) (map[string]string, error) {
 	places, err := v.Places(group)
 	values := map[string]string{}
 	for _, name := range slices.Sorted(maps.Keys(places)) {
-		if values[name], err = v.Value(group, name); err != nil {
+		values[name], err = v.Value(group, name)
+		if err != nil {
 			break
 		}
 	}
@@ -186,7 +192,7 @@ type Storage struct {
 func (v *Vault) Storage() (Storage, error) {
 	path := v.dir.Path(indexFile)
 	switch err := v.keychain.find(); {
-	case errors.Is(err, errAbsent) || errors.Is(err, errOff):
+	case noKeychain(err):
 		return Storage{InFile, fmt.Sprintf("Secrets are kept unencrypted in %s, which only you can read, since %v.", path, err)}, nil
 	case err != nil:
 		return Storage{InKeychain, fmt.Sprintf("Secrets cannot be stored or read: %v.", err)}, nil

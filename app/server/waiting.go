@@ -34,14 +34,18 @@ func (r *relay) ServeHTTP(w http.ResponseWriter, request *http.Request) {
 // out to be refused, the app shuts down, and closeEngine says why.
 func openEngine(ctx context.Context, options engine.Options, handler *relay, faces api.Options) (closeEngine func() error, err error) {
 	e, err := engine.Open(ctx, options)
-	if err == nil {
-		handler.use(api.New(e, faces))
-		return e.Close, nil
+	if away, ok := errors.AsType[*model.Error](err); ok && away.Code == model.Unavailable {
+		return serveWithoutEngine(ctx, options, handler, faces, away), nil
 	}
-	away, ok := errors.AsType[*model.Error](err)
-	if !ok || away.Code != model.Unavailable {
+	if err != nil {
 		return nil, err
 	}
+	handler.use(api.New(e, faces))
+	return e.Close, nil
+}
+
+// serveWithoutEngine answers requests with the outage, and opens the engine in the background once it can.
+func serveWithoutEngine(ctx context.Context, options engine.Options, handler *relay, faces api.Options, away *model.Error) (closeEngine func() error) {
 	away.Reference = cmp.Or(away.Reference, model.NewReference())
 	options.Log.Error(engine.OutageBegun, "reference", away.Reference, "cause", away.Message)
 	var stopped atomic.Bool
@@ -76,7 +80,7 @@ func openEngine(ctx context.Context, options engine.Options, handler *relay, fac
 		case <-time.After(closePatience):
 			return nil
 		}
-	}, nil
+	}
 }
 
 // awaitEngine returns nil if ctx ends first.

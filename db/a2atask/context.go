@@ -33,24 +33,38 @@ func contextTasks(t *db.Tx, contextID string) ([]model.Task, error) {
 func (s *Store) StopContext(ctx context.Context, contextID string) error {
 	return s.core.Write(ctx, func(t *db.Tx) error {
 		found, err := contextTasks(t, contextID)
-		for i := 0; err == nil && i < len(found); i++ {
-			if task := found[i]; task.Status == model.TaskTodo || task.OperationID != nil {
-				err = cancel(t, task)
-			} else {
-				err = t.StopReplies(task.ID)
+		if err != nil {
+			return err
+		}
+		for _, task := range found {
+			if err := stopTask(t, task); err != nil {
+				return err
 			}
 		}
-		return err
+		return nil
 	})
+}
+
+// stopTask cancels a task that waits or is being worked on. Of any other it stops only the reply runs.
+func stopTask(t *db.Tx, task model.Task) error {
+	if task.Status == model.TaskTodo || task.OperationID != nil {
+		return cancel(t, task)
+	}
+	return t.StopReplies(task.ID)
 }
 
 // RemoveContext deletes all tasks of a context, or none if one is being worked on.
 func (s *Store) RemoveContext(ctx context.Context, contextID string) error {
 	return s.core.Write(ctx, func(t *db.Tx) error {
 		found, err := contextTasks(t, contextID)
-		for i := 0; err == nil && i < len(found); i++ {
-			err = t.RemoveTask(found[i])
+		if err != nil {
+			return err
 		}
-		return err
+		for _, task := range found {
+			if err := t.RemoveTask(task); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 }

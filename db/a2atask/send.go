@@ -21,30 +21,41 @@ func (s *Store) Send(ctx context.Context, agentID string, m model.A2AMessage) (m
 	return db.Writing(ctx, s.core, func(t *db.Tx) (model.A2ATask, error) {
 		before, repeated, err := sqlite.First[struct{ TaskID, Key, ContextID, Digest string }](t, `SELECT m.task_id, k.key, k.context_id, m.digest
 			FROM sent_messages m JOIN tasks k ON k.id = m.task_id WHERE m.agent_id = ? AND m.message_id = ?`, agentID, m.MessageID)
-		var task model.Task
-		switch {
-		case err != nil:
-		case repeated && (before.Digest != digest || cmp.Or(m.ContextID, before.ContextID) != before.ContextID):
-			err = model.Errorf(model.Invalid, "The messageId %q was used for a different message, on %s. Use a new one.", m.MessageID, before.Key)
-		case repeated:
-			return readTask(t, agentID, before.TaskID)
-		case m.TaskID == "":
-			task, err = createTask(t, agentID, m)
-		default:
-			task, err = answerQuestion(t, agentID, m)
-		}
-		for i := 0; err == nil && i < len(m.Files); i++ {
-			_, err = library.Attach(t, task.ID, m.Files[i].Name, m.Files[i].Content, library.SearchableText(m.Files[i].Content))
-		}
-		if err == nil {
-			err = t.Exec("INSERT INTO sent_messages (task_id, agent_id, message_id, digest, created_at, parts) VALUES (?, ?, ?, ?, ?, ?)",
-				task.ID, agentID, m.MessageID, digest, t.Now, m.Parts)
-		}
 		if err != nil {
 			return model.A2ATask{}, err
 		}
-		return readTask(t, agentID, task.ID)
+		if repeated {
+			if before.Digest != digest || cmp.Or(m.ContextID, before.ContextID) != before.ContextID {
+				return model.A2ATask{}, model.Errorf(model.Invalid, "The messageId %q was used for a different message, on %s. Use a new one.", m.MessageID, before.Key)
+			}
+			return readTask(t, agentID, before.TaskID)
+		}
+		taskID, err := storeMessage(t, agentID, m, digest)
+		if err != nil {
+			return model.A2ATask{}, err
+		}
+		return readTask(t, agentID, taskID)
 	})
+}
+
+// storeMessage applies a new message, attaches its files, and records it so that a repeat is recognised.
+func storeMessage(t *db.Tx, agentID string, m model.A2AMessage, digest string) (taskID string, err error) {
+	var task model.Task
+	if m.TaskID == "" {
+		task, err = createTask(t, agentID, m)
+	} else {
+		task, err = answerQuestion(t, agentID, m)
+	}
+	if err != nil {
+		return "", err
+	}
+	for _, file := range m.Files {
+		if _, err := library.Attach(t, task.ID, file.Name, file.Content, library.SearchableText(file.Content)); err != nil {
+			return "", err
+		}
+	}
+	return task.ID, t.Exec("INSERT INTO sent_messages (task_id, agent_id, message_id, digest, created_at, parts) VALUES (?, ?, ?, ?, ?, ?)",
+		task.ID, agentID, m.MessageID, digest, t.Now, m.Parts)
 }
 
 func createTask(t *db.Tx, agentID string, m model.A2AMessage) (model.Task, error) {
@@ -73,19 +84,20 @@ func titleOfMessage(text string) string {
 
 func answerQuestion(t *db.Tx, agentID string, m model.A2AMessage) (model.Task, error) {
 	turn, err := readTask(t, agentID, m.TaskID)
+	if err != nil {
+		return model.Task{}, err
+	}
 	const instead = "Leave taskId out, and the message becomes the next task of its context."
 	switch {
-	case err != nil:
 	case m.ContextID != "" && m.ContextID != *turn.ContextID:
-		err = model.Errorf(model.Invalid, "%s belongs to the context %q, not to %q.", turn.Key, *turn.ContextID, m.ContextID)
+		return model.Task{}, model.Errorf(model.Invalid, "%s belongs to the context %q, not to %q.", turn.Key, *turn.ContextID, m.ContextID)
 	case turn.State.Ended():
-		err = model.Errorf(model.Conflict, "%s has ended. %s", turn.Key, instead)
+		return model.Task{}, model.Errorf(model.Conflict, "%s has ended. %s", turn.Key, instead)
 	case model.OrZero(turn.Awaited).Kind != model.ApprovalQuestion:
-		err = model.Errorf(model.Conflict, "%s has asked no question. %s", turn.Key, instead)
+		return model.Task{}, model.Errorf(model.Conflict, "%s has asked no question. %s", turn.Key, instead)
 	case !m.MayAnswer:
-		err = model.Errorf(model.Forbidden, "Answering the question of %s takes a token with the approve scope. It also waits in Agentco's inbox.", turn.Key)
-	default:
-		_, err = t.AnswerApproval(turn.Awaited.ID, model.Answer{Decision: model.DecisionApprove, Text: strings.TrimSpace(m.Text)})
+		return model.Task{}, model.Errorf(model.Forbidden, "Answering the question of %s takes a token with the approve scope. It also waits in Agentco's inbox.", turn.Key)
 	}
+	_, err = t.AnswerApproval(turn.Awaited.ID, model.Answer{Decision: model.DecisionApprove, Text: strings.TrimSpace(m.Text)})
 	return turn.Task, err
 }

@@ -1,7 +1,6 @@
 package a2atask
 
 import (
-	"cmp"
 	"context"
 	"strconv"
 	"strings"
@@ -38,10 +37,13 @@ func (s *Store) PublishedAgent(ctx context.Context, id string) (model.Agent, err
 
 func publishedAgent(t *db.Tx, id string) (model.Agent, error) {
 	agent, err := db.Agents.Find(t, "r.id = ? AND r.published AND r.status IN ('idle', 'paused')", id)
-	if agent == nil && err == nil {
-		err = model.Errorf(model.NotFound, `No agent is published as %q. "agentco a2a list" shows those that are, with their addresses.`, id)
+	if err != nil {
+		return model.Agent{}, err
 	}
-	return model.OrZero(agent), err
+	if agent == nil {
+		return model.Agent{}, model.Errorf(model.NotFound, `No agent is published as %q. "agentco a2a list" shows those that are, with their addresses.`, id)
+	}
+	return *agent, nil
 }
 
 // Task returns a task that was sent to an agent.
@@ -50,11 +52,14 @@ func (s *Store) Task(ctx context.Context, agentID, taskID string) (model.A2ATask
 }
 
 func readTask(t *db.Tx, agentID, taskID string) (turn model.A2ATask, err error) {
-	task, err := db.Tasks.Find(t, "r.id = ? AND r.context_agent_id = ?", taskID, agentID)
-	if task == nil {
-		return turn, cmp.Or(err, model.Errorf(model.NotFound, "This agent was sent no task %q, or it has been deleted.", taskID))
+	stored, err := db.Tasks.Find(t, "r.id = ? AND r.context_agent_id = ?", taskID, agentID)
+	if err != nil {
+		return turn, err
 	}
-	turn.Task = *task
+	if stored == nil {
+		return turn, model.Errorf(model.NotFound, "This agent was sent no task %q, or it has been deleted.", taskID)
+	}
+	turn.Task = *stored
 	turn.State, err = sqlite.Scalar[model.A2AState](t, "SELECT "+taskState+" FROM tasks r WHERE id = ?", taskID)
 	if err != nil {
 		return turn, err
@@ -63,7 +68,7 @@ func readTask(t *db.Tx, agentID, taskID string) (turn model.A2ATask, err error) 
 	if err != nil {
 		return turn, err
 	}
-	turn.Submission, err = db.Submissions.Optional(t, task.SubmissionID)
+	turn.Submission, err = db.Submissions.Optional(t, stored.SubmissionID)
 	if err != nil {
 		return turn, err
 	}
@@ -107,21 +112,28 @@ func (s *Store) Tasks(ctx context.Context, agentID string, by model.A2ATaskFilte
 		return list, 0, model.Errorf(model.Invalid, "pageToken is %q, which is not one. Pass the nextPageToken of the page before.", page.After)
 	}
 	err = s.core.Read(ctx, func(t *db.Tx) (err error) {
-		if total, err = sqlite.Scalar[int](t, "SELECT count(*)"+matching, f.Args...); err != nil {
+		total, err = sqlite.Scalar[int](t, "SELECT count(*)"+matching, f.Args...)
+		if err != nil {
 			return err
 		}
 		found, err := sqlite.All[model.Record](t, "SELECT seq, id, updated_at"+matching+" AND (? = '' OR (updated_at, seq) < (?, ?)) ORDER BY updated_at DESC, seq DESC LIMIT ?",
 			append(f.Args, at, at, seq, page.Limit+1)...)
+		if err != nil {
+			return err
+		}
 		if len(found) > page.Limit {
 			found = found[:page.Limit]
 			last := found[page.Limit-1]
 			list.Next = new(string(last.UpdatedAt) + "/" + strconv.FormatInt(last.Seq, 10))
 		}
 		list.Items = make([]model.A2ATask, len(found))
-		for i := 0; err == nil && i < len(found); i++ {
-			list.Items[i], err = readTask(t, agentID, found[i].ID)
+		for i, record := range found {
+			list.Items[i], err = readTask(t, agentID, record.ID)
+			if err != nil {
+				return err
+			}
 		}
-		return err
+		return nil
 	})
 	return list, total, err
 }
@@ -142,9 +154,12 @@ func (s *Store) TextAfter(ctx context.Context, taskID string, after int64) (mode
 func (s *Store) CancelTask(ctx context.Context, agentID, taskID string) error {
 	return s.core.Write(ctx, func(t *db.Tx) error {
 		turn, err := readTask(t, agentID, taskID)
-		switch {
-		case err != nil || turn.Status == model.TaskCancelled:
+		if err != nil {
 			return err
+		}
+		switch {
+		case turn.Status == model.TaskCancelled:
+			return nil
 		case turn.State.Ended():
 			return model.Errorf(model.Conflict, "%s has %s already, so there is nothing to cancel.", turn.Key, turn.State)
 		}

@@ -31,10 +31,13 @@ func (s *Store) Secret(ctx context.Context, name string) (model.Secret, error) {
 
 func secretNamed(t *db.Tx, name string) (model.Secret, error) {
 	secret, err := secrets.Find(t, "r.name = ?", name)
-	if secret == nil && err == nil {
-		err = model.Errorf(model.NotFound, `There is no secret %q. "agentco secret list" shows those there are.`, name)
+	if err != nil {
+		return model.Secret{}, err
 	}
-	return model.OrZero(secret), err
+	if secret == nil {
+		return model.Secret{}, model.Errorf(model.NotFound, `There is no secret %q. "agentco secret list" shows those there are.`, name)
+	}
+	return *secret, nil
 }
 
 // CreateSecret stores a new name. stored is called before the commit, and can still fail the change.
@@ -56,16 +59,20 @@ func (s *Store) CreateSecret(ctx context.Context, name string, stored func() err
 func (s *Store) UpdateSecret(ctx context.Context, id string, stored func() error) (model.Secret, error) {
 	return db.Writing(ctx, s.core, func(t *db.Tx) (model.Secret, error) {
 		secret, err := secrets.Get(t, id)
-		if err == nil {
-			secret, err = secrets.SaveSaying(t, id, sqlite.Columns{}, "Secret "+secret.Name+" has a new value", model.Event{})
-		}
-		for _, b := range secret.Bindings {
-			if err == nil && b.ConnectorID != nil {
-				err = secretsChanged(t, model.Holder{ConnectorID: *b.ConnectorID})
-			}
-		}
 		if err != nil {
 			return secret, err
+		}
+		secret, err = secrets.SaveSaying(t, id, sqlite.Columns{}, "Secret "+secret.Name+" has a new value", model.Event{})
+		if err != nil {
+			return secret, err
+		}
+		for _, b := range secret.Bindings {
+			if b.ConnectorID == nil {
+				continue
+			}
+			if err := secretsChanged(t, model.Holder{ConnectorID: *b.ConnectorID}); err != nil {
+				return secret, err
+			}
 		}
 		return secret, stored()
 	})
@@ -113,8 +120,11 @@ func bindSecret(t *db.Tx, h model.Holder, variable string, name *string) error {
 		return err
 	}
 	err := t.Exec("DELETE FROM secret_bindings WHERE (agent_id = ? OR connector_id = ?) AND variable = ?", h.AgentID, h.ConnectorID, variable)
-	if err != nil || name == nil {
+	if err != nil {
 		return err
+	}
+	if name == nil {
+		return nil
 	}
 	secret, err := secretNamed(t, *name)
 	if model.CodeOf(err) == model.NotFound {
@@ -138,8 +148,9 @@ func secretsChanged(t *db.Tx, h model.Holder) error {
 		return t.Announce("agent", a.ID, "updated", "The secrets of "+a.Name+" were changed", model.OfCompany(a.CompanyID))
 	}
 	c, err := db.Connectors.Get(t, h.ConnectorID)
-	if err == nil {
-		_, err = db.Connectors.SaveSaying(t, c.ID, sqlite.Columns{"paused_until": nil}, "The secrets of "+c.Name+" were changed", model.Event{})
+	if err != nil {
+		return err
 	}
+	_, err = db.Connectors.SaveSaying(t, c.ID, sqlite.Columns{"paused_until": nil}, "The secrets of "+c.Name+" were changed", model.Event{})
 	return err
 }

@@ -44,13 +44,19 @@ func (s *Store) RemoveToken(ctx context.Context, id string) error {
 func (s *Store) Bearer(ctx context.Context, secret string) (model.Bearer, error) {
 	return db.Reading(ctx, s.core, func(t *db.Tx) (model.Bearer, error) {
 		token, err := tokens.Find(t, "r.hash = ?", model.HashToken(secret))
-		if token != nil || err != nil {
-			return model.Bearer{Scopes: model.OrZero(token).Scopes}, err
+		if err != nil {
+			return model.Bearer{}, err
+		}
+		if token != nil {
+			return model.Bearer{Scopes: token.Scopes}, nil
 		}
 		run, err := db.Runs.Find(t, "r.token_hash = ?", model.HashToken(secret))
-		if run == nil && err == nil {
-			err = model.Errorf(model.Unauthorized, "The token is unknown or revoked, or its run has ended.")
+		if err != nil {
+			return model.Bearer{}, err
 		}
-		return model.Bearer{Run: run}, err
+		if run == nil {
+			return model.Bearer{}, model.Errorf(model.Unauthorized, "The token is unknown or revoked, or its run has ended.")
+		}
+		return model.Bearer{Run: run}, nil
 	})
 }

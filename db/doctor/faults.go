@@ -13,11 +13,14 @@ import (
 // Audit returns a sentence for each of Faults.
 func (s *Store) Audit(ctx context.Context) ([]string, error) {
 	faults, err := s.Faults(ctx)
+	if err != nil {
+		return nil, err
+	}
 	texts := make([]string, len(faults))
 	for i, fault := range faults {
 		texts[i] = fault.Text
 	}
-	return texts, err
+	return texts, nil
 }
 
 // Faults checks the records, their file and the search indexes. A file with a damaged page then takes no more writes.
@@ -28,8 +31,11 @@ func (s *Store) Faults(ctx context.Context) (faults []model.Fault, err error) {
 			return err
 		}
 		inRecords, err := stateFaults(t)
+		if err != nil {
+			return err
+		}
 		faults = append(inFile, inRecords...)
-		return err
+		return nil
 	})
 	return faults, err
 }
@@ -47,10 +53,13 @@ func fileFaults(t *sqlite.Tx, file *sqlite.DB) ([]model.Fault, error) {
 		file.NoteDamage(sqlite.Damaged(file.Dir(), strings.Join(strings.Fields(damage[0]), " ")).Error())
 	}
 	dangling, err := sqlite.All[string](t, `SELECT 'a row of ' || "table" || ' names a missing row of ' || parent FROM pragma_foreign_key_check`)
+	if err != nil {
+		return nil, err
+	}
 	for _, cause := range append(damage, dangling...) {
 		faults = append(faults, model.Fault{Kind: model.FaultOfFile, Text: fmt.Sprintf("The database is damaged: %s. %s", cause, sqlite.BackupAdvice(file.Dir()))})
 	}
-	return faults, err
+	return faults, nil
 }
 
 func stateFaults(t *sqlite.Tx) ([]model.Fault, error) {

@@ -14,28 +14,42 @@ import (
 // processes of runs that are not live, since their locks are freed.
 func (s *Store) Repair(ctx context.Context) (done []string, err error) {
 	faults, err := s.Faults(ctx)
-	if err != nil || len(faults) == 0 || slices.ContainsFunc(faults, func(f model.Fault) bool { return f.Kind == model.FaultOfFile }) {
+	if err != nil {
 		return nil, err
 	}
-	if done, err = rebuildIndexes(ctx, s.core.DB, faults); err != nil {
+	if len(faults) == 0 || slices.ContainsFunc(faults, func(f model.Fault) bool { return f.Kind == model.FaultOfFile }) {
+		return nil, nil
+	}
+	done, err = rebuildIndexes(ctx, s.core.DB, faults)
+	if err != nil {
 		return done, err
 	}
-	// Each is found again in the transaction that mends it, since one repair can bring about or settle another.
-	for tried := map[model.Fault]bool{}; ; {
-		text, err := db.Writing(ctx, s.core, func(t *db.Tx) (string, error) {
-			faults, err := stateFaults(t.Tx)
-			i := slices.IndexFunc(faults, func(f model.Fault) bool { return f.Repairable() && !tried[f] })
-			if i < 0 {
-				return "", err
-			}
-			tried[faults[i]] = true
-			return mend(t, faults[i])
-		})
-		if err != nil || text == "" {
+	tried := map[model.Fault]bool{}
+	for {
+		text, err := db.Writing(ctx, s.core, func(t *db.Tx) (string, error) { return repairNext(t, tried) })
+		if err != nil {
 			return done, err
+		}
+		if text == "" {
+			return done, nil
 		}
 		done = append(done, text)
 	}
+}
+
+// repairNext repairs the first fault that has not been tried, and returns "" if there is none.
+// It looks for the faults again each time, since one repair can cause or remove another.
+func repairNext(t *db.Tx, tried map[model.Fault]bool) (done string, err error) {
+	faults, err := stateFaults(t.Tx)
+	if err != nil {
+		return "", err
+	}
+	i := slices.IndexFunc(faults, func(f model.Fault) bool { return f.Repairable() && !tried[f] })
+	if i < 0 {
+		return "", nil
+	}
+	tried[faults[i]] = true
+	return mend(t, faults[i])
 }
 
 func mend(t *db.Tx, fault model.Fault) (done string, err error) {
@@ -75,7 +89,7 @@ func moveStuck(t *db.Tx, operationID string) (done string, err error) {
 		return "Let in an operation on " + op.TaskKey + " that was queued behind nothing.", t.AdvanceQueue(op.TaskID)
 	}
 	if err := t.CloseOperation(&op, model.OperationStopped, "It had nothing to wait for."); err != nil {
-		return "Ended an operation on " + op.TaskKey + " that had nothing to wait for.", err
+		return "", err
 	}
 	return "Ended an operation on " + op.TaskKey + " that had nothing to wait for.", t.AdvanceQueue(op.TaskID)
 }

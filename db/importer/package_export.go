@@ -18,76 +18,124 @@ import (
 const overviewTitle = "Overview"
 
 // ExportPackage returns one snapshot of a company, in which each Key is an id. Terminated
-// and proposed agents are left out, and their reports move up.
+// and proposed agents are left out, and those who report to them move up to the next manager.
 func (s *Store) ExportPackage(ctx context.Context, companyID string) (model.Package, error) {
-	return db.Reading(ctx, s.core, func(t *db.Tx) (c model.Package, err error) {
-		company, err := db.Companies.Get(t, companyID)
-		if err != nil {
-			return c, err
-		}
-		g := &packageExport{Tx: t, companyID: companyID}
-		c.Company = partOf(g, companyID, company.CompanyFields)
-		c.Agents = g.agents()
-		c.Teams = gather(g, db.Teams, func(r model.Team) (string, model.TeamFields) { return r.ID, r.TeamFields })
-		c.Goals = gather(g, db.Goals, func(r model.Goal) (string, model.GoalFields) { return r.ID, r.GoalFields })
-		c.Projects = gather(g, db.Projects, func(r model.Project) (string, model.ProjectFields) { return r.ID, r.ProjectFields })
-		c.Tasks = gather(g, db.Tasks, func(r model.Task) (string, model.TaskFields) { return r.ID, r.TaskFields })
-		c.Routines = gather(g, routine.Routines, func(r model.Routine) (string, model.RoutineFields) { return r.ID, r.RoutineFields })
-		c.Skills = gather(g, library.Skills, func(r model.Skill) (string, model.SkillFields) {
-			folder, err := library.FolderOf(t, r)
-			g.note(err)
-			return r.ID, model.SkillFields{Name: &r.Name, Description: &r.Description, Instructions: &r.Instructions, AgentIDs: new([]string(r.AgentIDs)), Folder: folder}
-		})
-		overview, err := library.Documents.Find(t, "r.company_id = ? AND r.folded_title = ?", companyID, strings.ToLower(overviewTitle))
-		g.note(err)
-		c.Overview = model.OrZero(overview).Body
-		c.Files, err = sqlite.All[model.SkillFile](t, "SELECT path, content FROM package_files WHERE company_id = ? ORDER BY path", companyID)
-		g.note(err)
-		return c, g.err
-	})
+	return db.Reading(ctx, s.core, func(t *db.Tx) (model.Package, error) { return exportPackage(t, companyID) })
 }
 
-// packageExport keeps the first failure of many reads.
-type packageExport struct {
-	*db.Tx
-	companyID string
-	err       error
-}
-
-func (g *packageExport) note(err error) {
-	if g.err == nil {
-		g.err = err
+func exportPackage(t *db.Tx, companyID string) (c model.Package, err error) {
+	company, err := db.Companies.Get(t, companyID)
+	if err != nil {
+		return c, err
 	}
+	c.Company, err = partOf(t, companyID, company.CompanyFields)
+	if err != nil {
+		return c, err
+	}
+	c.Agents, err = exportAgents(t, companyID)
+	if err != nil {
+		return c, err
+	}
+	c.Teams, err = exportAll(t, db.Teams, companyID, func(r model.Team) (string, model.TeamFields) { return r.ID, r.TeamFields })
+	if err != nil {
+		return c, err
+	}
+	c.Goals, err = exportAll(t, db.Goals, companyID, func(r model.Goal) (string, model.GoalFields) { return r.ID, r.GoalFields })
+	if err != nil {
+		return c, err
+	}
+	c.Projects, err = exportAll(t, db.Projects, companyID, func(r model.Project) (string, model.ProjectFields) { return r.ID, r.ProjectFields })
+	if err != nil {
+		return c, err
+	}
+	c.Tasks, err = exportAll(t, db.Tasks, companyID, func(r model.Task) (string, model.TaskFields) { return r.ID, r.TaskFields })
+	if err != nil {
+		return c, err
+	}
+	c.Routines, err = exportAll(t, routine.Routines, companyID, func(r model.Routine) (string, model.RoutineFields) { return r.ID, r.RoutineFields })
+	if err != nil {
+		return c, err
+	}
+	c.Skills, err = exportSkills(t, companyID)
+	if err != nil {
+		return c, err
+	}
+	overview, err := library.Documents.Find(t, "r.company_id = ? AND r.folded_title = ?", companyID, strings.ToLower(overviewTitle))
+	if err != nil {
+		return c, err
+	}
+	c.Overview = model.OrZero(overview).Body
+	c.Files, err = sqlite.All[model.SkillFile](t, "SELECT path, content FROM package_files WHERE company_id = ? ORDER BY path", companyID)
+	return c, err
 }
 
-func partOf[F any](g *packageExport, id string, fields F) model.Part[F] {
+// partOf returns a record as a part, with its origin if it was imported.
+func partOf[F any](t *db.Tx, id string, fields F) (model.Part[F], error) {
 	part := model.Part[F]{Key: id, Fields: fields}
-	text, found, err := sqlite.First[string](g.Tx, "SELECT origin FROM origins WHERE record_id = ?", id)
-	if found {
-		err = json.Unmarshal([]byte(text), &part.Origin)
+	text, found, err := sqlite.First[string](t, "SELECT origin FROM origins WHERE record_id = ?", id)
+	if err != nil {
+		return part, err
 	}
-	g.note(err)
-	return part
+	if !found {
+		return part, nil
+	}
+	err = json.Unmarshal([]byte(text), &part.Origin)
+	return part, err
 }
 
-func gather[R model.Positioned, F any](g *packageExport, tb db.Table[R], split func(R) (id string, fields F)) (parts []model.Part[F]) {
-	records, err := tb.Where(g.Tx, "r.company_id = ? ORDER BY r.seq", g.companyID)
-	g.note(err)
+// exportAll returns a company's records in one table as parts, oldest first.
+func exportAll[R model.Positioned, F any](t *db.Tx, tb db.Table[R], companyID string, split func(R) (id string, fields F)) ([]model.Part[F], error) {
+	records, err := tb.Where(t, "r.company_id = ? ORDER BY r.seq", companyID)
+	if err != nil {
+		return nil, err
+	}
+	var parts []model.Part[F]
 	for _, record := range records {
 		id, fields := split(record)
-		parts = append(parts, partOf(g, id, fields))
+		part, err := partOf(t, id, fields)
+		if err != nil {
+			return nil, err
+		}
+		parts = append(parts, part)
 	}
-	return parts
+	return parts, nil
 }
 
-func (g *packageExport) agents() []model.Part[model.AgentFields] {
+func exportSkills(t *db.Tx, companyID string) ([]model.Part[model.SkillFields], error) {
+	skills, err := library.Skills.Where(t, "r.company_id = ? ORDER BY r.seq", companyID)
+	if err != nil {
+		return nil, err
+	}
+	var parts []model.Part[model.SkillFields]
+	for _, skill := range skills {
+		folder, err := library.FolderOf(t, skill)
+		if err != nil {
+			return nil, err
+		}
+		part, err := partOf(t, skill.ID, model.SkillFields{
+			Name: &skill.Name, Description: &skill.Description, Instructions: &skill.Instructions, AgentIDs: new([]string(skill.AgentIDs)), Folder: folder,
+		})
+		if err != nil {
+			return nil, err
+		}
+		parts = append(parts, part)
+	}
+	return parts, nil
+}
+
+// exportAgents gives each agent its connector's kind in place of the id, and lists the variables of its secrets as needs.
+func exportAgents(t *db.Tx, companyID string) ([]model.Part[model.AgentFields], error) {
+	// gone has the manager of each agent that is left out.
 	gone := map[string]*string{}
-	parts := gather(g, db.Agents, func(a model.Agent) (string, model.AgentFields) {
+	parts, err := exportAll(t, db.Agents, companyID, func(a model.Agent) (string, model.AgentFields) {
 		if a.Status == model.AgentTerminated || a.Status == model.AgentPendingApproval {
 			gone[a.ID] = a.ReportsTo
 		}
 		return a.ID, a.AgentFields
 	})
+	if err != nil {
+		return nil, err
+	}
 	isGone := func(id string) bool { _, found := gone[id]; return found }
 	for i := range parts {
 		a, origin := &parts[i].Fields, &parts[i].Origin
@@ -97,16 +145,20 @@ func (g *packageExport) agents() []model.Part[model.AgentFields] {
 		if a.ConnectorID != origin.StandIn {
 			origin.Adapter = ""
 		}
-		connector, err := db.Connectors.Get(g.Tx, a.ConnectorID)
-		g.note(err)
+		connector, err := db.Connectors.Get(t, a.ConnectorID)
+		if err != nil {
+			return nil, err
+		}
 		a.ConnectorID = connector.Kind
-		bindings, err := access.BindingsOf(g.Tx, model.Holder{AgentID: parts[i].Key})
-		g.note(err)
+		bindings, err := access.BindingsOf(t, model.Holder{AgentID: parts[i].Key})
+		if err != nil {
+			return nil, err
+		}
 		for _, binding := range bindings {
 			if !slices.ContainsFunc(origin.Needs, func(need model.Need) bool { return need.Name == binding.Variable }) {
 				origin.Needs = append(origin.Needs, model.Need{Name: binding.Variable})
 			}
 		}
 	}
-	return slices.DeleteFunc(parts, func(part model.Part[model.AgentFields]) bool { return isGone(part.Key) })
+	return slices.DeleteFunc(parts, func(part model.Part[model.AgentFields]) bool { return isGone(part.Key) }), nil
 }

@@ -153,19 +153,23 @@ func (how recordKind[F]) importAll(in *packageImport, parts ...model.Part[F]) er
 
 func (how recordKind[F]) put(in *packageImport, part model.Part[F], item *model.Arrived) (err error) {
 	if item.Action == string(model.CollisionReplace) && how.kept != "" {
-		if _, keep, err := sqlite.First[string](in.Tx, how.kept, item.ID); err != nil {
+		_, keep, err := sqlite.First[string](in.Tx, how.kept, item.ID)
+		if err != nil {
 			return err
-		} else if keep {
+		}
+		if keep {
 			item.Action, item.Detail = string(model.CollisionSkip), "it has left the backlog"
 		}
 	}
-	if in.ids[part.Key] = item.ID; item.Action == string(model.CollisionSkip) {
+	in.ids[part.Key] = item.ID
+	if item.Action == string(model.CollisionSkip) {
 		return nil
 	}
 	if in.ids[part.Key], item.Detail, err = how.save(&part, item.ID, cmp.Or(item.As, item.Name)); err != nil {
 		return err
 	}
-	if in.written[part.Key] = true; !in.DryRun {
+	in.written[part.Key] = true
+	if !in.DryRun {
 		item.ID = in.ids[part.Key]
 	}
 	return in.keepOrigin(in.ids[part.Key], part.Origin)
@@ -210,17 +214,24 @@ func (in *packageImport) company() error {
 	part := in.contents.Company
 	if in.CompanyID != "" {
 		company, err := db.Companies.Get(in.Tx, in.CompanyID)
+		if err != nil {
+			return err
+		}
 		in.guest = !strings.EqualFold(company.Name, part.Fields.Name)
 		in.arrival.Company = model.Arrived{Kind: "company", Name: company.Name, Action: string(model.CollisionSkip), ID: company.ID}
-		return err
+		return nil
 	}
 	part.Fields.Name = cmp.Or(strings.TrimSpace(in.Name), part.Fields.Name)
 	err := recordKind[model.CompanyFields]{
 		kind: "company", present: "SELECT id, name FROM companies WHERE status <> 'archived' AND id <> ?", name: func(f model.CompanyFields) string { return f.Name },
 		save: func(part *model.Part[model.CompanyFields], id, name string) (string, string, error) {
 			company, err := blankOr(in, db.Companies, id, model.NewCompany())
-			if err != nil || id != "" && in.contents.Loose {
-				return id, "", err
+			if err != nil {
+				return "", "", err
+			}
+			// Agent definitions say nothing of a company, so they replace none.
+			if id != "" && in.contents.Loose {
+				return id, "", nil
 			}
 			company, err = in.SaveCompany(company, func(c *model.CompanyFields) error {
 				c.Name, c.Description, c.Mission = name, part.Fields.Description, cmp.Or(part.Fields.Mission, c.Mission)
@@ -232,10 +243,13 @@ func (in *packageImport) company() error {
 			return company.ID, "", err
 		},
 	}.importAll(in, part)
-	if err == nil {
-		in.CompanyID, in.arrival.Company, in.arrival.Items = in.ids[part.Key], in.arrival.Items[0], in.arrival.Items[:0]
+	if err != nil {
+		return err
 	}
-	return err
+	in.CompanyID = in.ids[part.Key]
+	// The company is reported apart from its records.
+	in.arrival.Company, in.arrival.Items = in.arrival.Items[0], in.arrival.Items[:0]
+	return nil
 }
 
 // blankOr returns the record with an id, or blank if that is empty.
@@ -270,8 +284,11 @@ func (in *packageImport) workspace() error {
 		w.LocalPath, w.IsPrimary, w.Isolation = in.LocalPath, founded, model.IsolationWorktree
 		return nil
 	})
+	if err != nil {
+		return err
+	}
 	in.workspaceID = &w.ID
-	return err
+	return nil
 }
 
 func (in *packageImport) overview() error {
@@ -286,12 +303,13 @@ func (in *packageImport) overview() error {
 		kind: "document", present: "SELECT id, title AS name FROM documents WHERE company_id = ?", name: func(title string) string { return title },
 		save: func(_ *model.Part[string], id, name string) (string, string, error) {
 			d, err := blankOr(in, library.Documents, id, model.Document{DocumentHead: model.DocumentHead{CompanyID: in.CompanyID}})
-			if err == nil {
-				d, err = library.SaveDocument(in.Tx, d, func(f *model.DocumentFields) error {
-					*f = model.DocumentFields{Title: name, Body: in.contents.Overview, BaseVersion: d.Version}
-					return nil
-				})
+			if err != nil {
+				return "", "", err
 			}
+			d, err = library.SaveDocument(in.Tx, d, func(f *model.DocumentFields) error {
+				*f = model.DocumentFields{Title: name, Body: in.contents.Overview, BaseVersion: d.Version}
+				return nil
+			})
 			return d.ID, "", err
 		},
 	}.importAll(in, model.Part[string]{Key: "overview", File: in.contents.Company.File, Fields: title})

@@ -64,10 +64,13 @@ func (in *packageImport) editAgent(a *model.AgentFields, part *model.Part[model.
 		a.Autonomy = connectors.ReadOnly
 	}
 	connector, err := db.Connectors.Get(in.Tx, a.ConnectorID)
+	if err != nil {
+		return err
+	}
 	if from.Model != "" && cmp.Or(from.ConnectorID, connector.Kind) == connector.Kind {
 		a.Model = from.Model
 	}
-	return err
+	return nil
 }
 
 func (in *packageImport) teams() error {
@@ -96,26 +99,33 @@ func (in *packageImport) skills() error {
 			return skill.ID, "", err
 		},
 	}.importAll(in, in.contents.Skills...)
+	if err != nil {
+		return err
+	}
 	// An agent that was skipped stays as it is. One that was stored also gets the skills that were there.
 	for _, part := range in.contents.Skills {
 		keys := slices.DeleteFunc(slices.Clone(model.OrZero(part.Fields.AgentIDs)), func(key string) bool { return !in.written[key] })
-		if err != nil || len(keys) == 0 {
+		if len(keys) == 0 {
 			continue
 		}
-		var skill model.Skill
-		if skill, err = library.Skills.Get(in.Tx, in.ids[part.Key]); err == nil {
-			err = library.GiveSkill(in.Tx, skill, new(append(in.idsOf(keys), skill.AgentIDs...)))
+		skill, err := library.Skills.Get(in.Tx, in.ids[part.Key])
+		if err != nil {
+			return err
+		}
+		if err := library.GiveSkill(in.Tx, skill, new(append(in.idsOf(keys), skill.AgentIDs...))); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 func (in *packageImport) goals() error {
 	save := func(id string, edit model.Edit[model.GoalFields]) (string, error) {
 		goal, err := blankOr(in, db.Goals, id, model.Goal{CompanyID: in.CompanyID})
-		if err == nil {
-			goal, err = in.SaveGoal(goal, edit)
+		if err != nil {
+			return "", err
 		}
+		goal, err = in.SaveGoal(goal, edit)
 		return goal.ID, err
 	}
 	err := recordKind[model.GoalFields]{
@@ -130,13 +140,20 @@ func (in *packageImport) goals() error {
 			return id, "", err
 		},
 	}.importAll(in, in.contents.Goals...)
+	if err != nil {
+		return err
+	}
+	// Parents are set in a second pass, since a goal may come before its parent.
 	for _, part := range in.contents.Goals {
-		if parent := in.id(part.Fields.ParentID); err == nil && parent != nil && in.written[part.Key] {
-			_, err = save(in.ids[part.Key], func(f *model.GoalFields) error { f.ParentID = parent; return nil })
-			err = inFile(part.File, err)
+		parent := in.id(part.Fields.ParentID)
+		if parent == nil || !in.written[part.Key] {
+			continue
+		}
+		if _, err := save(in.ids[part.Key], func(f *model.GoalFields) error { f.ParentID = parent; return nil }); err != nil {
+			return inFile(part.File, err)
 		}
 	}
-	return err
+	return nil
 }
 
 func (in *packageImport) projects() error {
@@ -145,14 +162,15 @@ func (in *packageImport) projects() error {
 		save: func(part *model.Part[model.ProjectFields], id, name string) (string, string, error) {
 			from := part.Fields
 			project, err := blankOr(in, db.Projects, id, model.Project{CompanyID: in.CompanyID})
-			if err == nil {
-				project, err = in.SaveProject(project, func(f *model.ProjectFields) error {
-					f.Name, f.Description, f.LeadAgentID = name, from.Description, in.id(from.LeadAgentID)
-					f.GoalID, f.TargetDate = cmp.Or(in.id(from.GoalID), f.GoalID), cmp.Or(from.TargetDate, f.TargetDate)
-					f.Status = cmp.Or(f.Status, from.Status, model.ProjectPlanned)
-					return nil
-				})
+			if err != nil {
+				return "", "", err
 			}
+			project, err = in.SaveProject(project, func(f *model.ProjectFields) error {
+				f.Name, f.Description, f.LeadAgentID = name, from.Description, in.id(from.LeadAgentID)
+				f.GoalID, f.TargetDate = cmp.Or(in.id(from.GoalID), f.GoalID), cmp.Or(from.TargetDate, f.TargetDate)
+				f.Status = cmp.Or(f.Status, from.Status, model.ProjectPlanned)
+				return nil
+			})
 			return project.ID, "", err
 		},
 	}.importAll(in, in.contents.Projects...)
@@ -192,16 +210,24 @@ func (in *packageImport) tasks() error {
 			return task.ID, task.Key + ", " + string(task.Status), err
 		},
 	}.importAll(in, in.contents.Tasks...)
+	if err != nil {
+		return err
+	}
+	// Parents and blockers are set in a second pass, since a task may come before them.
 	for _, part := range in.contents.Tasks {
-		if from := part.Fields; err == nil && in.written[part.Key] && (from.ParentID != nil || len(from.BlockerIDs) > 0) {
-			_, err = save(in.ids[part.Key], func(f *model.TaskFields) error {
-				f.ParentID, f.BlockerIDs = in.id(from.ParentID), in.idsOf(from.BlockerIDs)
-				return nil
-			})
-			err = inFile(part.File, err)
+		from := part.Fields
+		if !in.written[part.Key] || from.ParentID == nil && len(from.BlockerIDs) == 0 {
+			continue
+		}
+		_, err := save(in.ids[part.Key], func(f *model.TaskFields) error {
+			f.ParentID, f.BlockerIDs = in.id(from.ParentID), in.idsOf(from.BlockerIDs)
+			return nil
+		})
+		if err != nil {
+			return inFile(part.File, err)
 		}
 	}
-	return err
+	return nil
 }
 
 func (in *packageImport) routines() error {
@@ -210,15 +236,16 @@ func (in *packageImport) routines() error {
 		save: func(part *model.Part[model.RoutineFields], id, name string) (string, string, error) {
 			from := part.Fields
 			r, err := blankOr(in, routine.Routines, id, model.Routine{CompanyID: in.CompanyID})
-			if err == nil {
-				r, err = routine.SaveRoutine(in.Tx, r, func(f *model.RoutineFields) error {
-					f.Title, f.Description, f.Priority, f.Status = name, from.Description, from.Priority, model.RoutinePaused
-					f.Schedule, f.TimeZone, f.CatchUp, f.Overlap = from.Schedule, from.TimeZone, from.CatchUp, from.Overlap
-					f.ProjectID, f.AssigneeAgentID = in.id(from.ProjectID), in.id(from.AssigneeAgentID)
-					f.ReviewerAgentID, f.Criteria = cmp.Or(in.id(from.ReviewerAgentID), f.ReviewerAgentID), mergedCriteria(from.Criteria, f.Criteria)
-					return nil
-				})
+			if err != nil {
+				return "", "", err
 			}
+			r, err = routine.SaveRoutine(in.Tx, r, func(f *model.RoutineFields) error {
+				f.Title, f.Description, f.Priority, f.Status = name, from.Description, from.Priority, model.RoutinePaused
+				f.Schedule, f.TimeZone, f.CatchUp, f.Overlap = from.Schedule, from.TimeZone, from.CatchUp, from.Overlap
+				f.ProjectID, f.AssigneeAgentID = in.id(from.ProjectID), in.id(from.AssigneeAgentID)
+				f.ReviewerAgentID, f.Criteria = cmp.Or(in.id(from.ReviewerAgentID), f.ReviewerAgentID), mergedCriteria(from.Criteria, f.Criteria)
+				return nil
+			})
 			return r.ID, cmp.Or(r.Schedule, "no schedule") + ", paused", err
 		},
 	}.importAll(in, in.contents.Routines...)

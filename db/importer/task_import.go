@@ -23,16 +23,20 @@ func readImportTarget(t *db.Tx, companyID string) (target model.ImportTarget, er
 		coalesce((SELECT name FROM projects WHERE id = r.project_id), '') AS project,
 		(SELECT json_group_array(blocker_id) FROM blockers WHERE task_id = r.id) AS blocker_ids
 		FROM tasks r LEFT JOIN task_sources ON task_id = r.id WHERE company_id = ? ORDER BY seq`, companyID)
-	for i := 0; err == nil && i < len(rows); i++ {
-		err = json.Unmarshal([]byte(rows[i].Source), &rows[i].TaskSource)
-		target.Tasks = append(target.Tasks, rows[i].KnownTask)
+	if err != nil {
+		return target, err
 	}
-	if err == nil {
-		target.Agents, err = sqlite.All[model.Named](t, "SELECT id, name FROM agents WHERE company_id = ? AND status NOT IN ('terminated', 'pending_approval') ORDER BY seq", companyID)
+	for _, row := range rows {
+		if err := json.Unmarshal([]byte(row.Source), &row.TaskSource); err != nil {
+			return target, err
+		}
+		target.Tasks = append(target.Tasks, row.KnownTask)
 	}
-	if err == nil {
-		target.Projects, err = sqlite.All[model.Named](t, "SELECT id, name FROM projects WHERE company_id = ? ORDER BY seq", companyID)
+	target.Agents, err = sqlite.All[model.Named](t, "SELECT id, name FROM agents WHERE company_id = ? AND status NOT IN ('terminated', 'pending_approval') ORDER BY seq", companyID)
+	if err != nil {
+		return target, err
 	}
+	target.Projects, err = sqlite.All[model.Named](t, "SELECT id, name FROM projects WHERE company_id = ? ORDER BY seq", companyID)
 	return target, err
 }
 

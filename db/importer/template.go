@@ -11,16 +11,24 @@ import (
 func (s *Store) CreateCompanyFromTemplate(ctx context.Context, plan model.CompanyTemplate) (model.Company, error) {
 	return db.WritingOnce(ctx, s.core, func(t *db.Tx) (model.Company, error) {
 		company, err := t.SaveCompany(model.NewCompany(), plan.Company)
-		if err == nil && plan.Workspace != nil {
-			_, err = t.SaveWorkspace(model.NewWorkspace(company.ID), plan.Workspace)
+		if err != nil {
+			return company, err
+		}
+		if plan.Workspace != nil {
+			if _, err := t.SaveWorkspace(model.NewWorkspace(company.ID), plan.Workspace); err != nil {
+				return company, err
+			}
 		}
 		ids := map[string]string{}
-		for i := 0; err == nil && i < len(plan.Agents); i++ {
-			agent := model.NewAgent(company.ID)
-			agent.ReportsTo = model.OrNil(ids[plan.Agents[i].Manager])
-			agent, err = t.SaveAgent(agent, plan.Agents[i].Agent)
+		for _, planned := range plan.Agents {
+			blank := model.NewAgent(company.ID)
+			blank.ReportsTo = model.OrNil(ids[planned.Manager])
+			agent, err := t.SaveAgent(blank, planned.Agent)
+			if err != nil {
+				return company, err
+			}
 			ids[agent.Name] = agent.ID
 		}
-		return company, err
+		return company, nil
 	})
 }

@@ -30,9 +30,11 @@ func (s *Store) Attachments(ctx context.Context, taskID string, page model.Page)
 // AttachmentContent returns an attachment with its bytes.
 func (s *Store) AttachmentContent(ctx context.Context, id string) (a model.Attachment, content []byte, err error) {
 	err = s.core.Read(ctx, func(t *db.Tx) (err error) {
-		if a, err = attachments.Get(t, id); err == nil {
-			content, err = sqlite.Scalar[[]byte](t, "SELECT content FROM attachments WHERE id = ?", id)
+		a, err = attachments.Get(t, id)
+		if err != nil {
+			return err
 		}
+		content, err = sqlite.Scalar[[]byte](t, "SELECT content FROM attachments WHERE id = ?", id)
 		return err
 	})
 	return a, content, err
@@ -55,8 +57,11 @@ func (s *Store) AttachArtifact(ctx context.Context, run model.Run, path, name st
 	}
 	return s.core.Write(ctx, func(t *db.Tx) error {
 		same, err := sqlite.Scalar[bool](t, "SELECT 1 FROM attachments WHERE task_id = ? AND artifact = ? AND content = ?", run.TaskID, path, sqlite.Blob(content))
-		if same || err != nil {
+		if err != nil {
 			return err
+		}
+		if same {
+			return nil
 		}
 		if err := t.Exec("DELETE FROM attachments WHERE task_id = ? AND artifact = ?", run.TaskID, path); err != nil {
 			return err
@@ -71,23 +76,18 @@ func (s *Store) AttachArtifact(ctx context.Context, run model.Run, path, name st
 
 // Attach takes the searchableText of the content as text.
 func Attach(t *db.Tx, taskID, name string, content []byte, text string) (a model.Attachment, err error) {
-	var (
-		task   model.Task
-		others []model.Attachment
-		by     model.Authorship
-	)
-	task, err = db.Tasks.Get(t, taskID)
+	task, err := db.Tasks.Get(t, taskID)
 	if err != nil {
 		return a, err
 	}
-	others, err = attachments.Where(t, "r.task_id = ?", taskID)
+	others, err := attachments.Where(t, "r.task_id = ?", taskID)
 	if err != nil {
 		return a, err
 	}
 	if err := model.CheckRoom(task, others, len(content)); err != nil {
 		return a, err
 	}
-	by, err = t.Authorship()
+	by, err := t.Authorship()
 	if err != nil {
 		return a, err
 	}

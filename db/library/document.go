@@ -100,14 +100,17 @@ func (s *Store) DocumentVersion(ctx context.Context, id string, version int) (mo
 
 func readVersion(t *db.Tx, id string, version int) (model.DocumentVersion, error) {
 	v, found, err := sqlite.First[model.DocumentVersion](t, versionColumns+", body FROM document_versions WHERE document_id = ? AND version = ?", id, version)
-	if found || err != nil {
+	if err != nil {
 		return v, err
 	}
-	d, err := Documents.Get(t, id)
-	if err == nil {
-		err = model.Errorf(model.NotFound, "%q has no version %d. Its versions are 1 to %d.", d.Title, version, d.Version)
+	if found {
+		return v, nil
 	}
-	return v, err
+	d, err := Documents.Get(t, id)
+	if err != nil {
+		return v, err
+	}
+	return v, model.Errorf(model.NotFound, "%q has no version %d. Its versions are 1 to %d.", d.Title, version, d.Version)
 }
 
 // RestoreDocument saves the title and body of an earlier version as the next one.
@@ -119,8 +122,11 @@ func (s *Store) RestoreDocument(ctx context.Context, id string, version int) (mo
 		}
 		return SaveDocument(t, d, func(next *model.DocumentFields) error {
 			old, err := readVersion(t, id, version)
+			if err != nil {
+				return err
+			}
 			next.Title, next.Body = old.Title, old.Body
-			return err
+			return nil
 		})
 	})
 }
@@ -130,18 +136,35 @@ func (s *Store) RestoreDocument(ctx context.Context, id string, version int) (mo
 func (s *Store) CompareDocument(ctx context.Context, id string, from, to int) (model.Comparison, error) {
 	return db.Reading(ctx, s.core, func(t *db.Tx) (model.Comparison, error) {
 		d, err := Documents.Get(t, id)
+		if err != nil {
+			return model.Comparison{}, err
+		}
 		c := model.Comparison{To: cmp.Or(to, d.Version)}
 		c.From = cmp.Or(from, c.To-1)
-		var bodies [2]string
-		for i, version := range []int{c.From, c.To} {
-			if err == nil && version > 0 {
-				var v model.DocumentVersion
-				if v, err = readVersion(t, id, version); v.Body != "" {
-					bodies[i] = strings.TrimSuffix(v.Body, "\n") + "\n"
-				}
-			}
+		before, err := bodyToCompare(t, id, c.From)
+		if err != nil {
+			return c, err
 		}
-		c.Patch = strings.TrimPrefix(udiff.Unified("a", "b", bodies[0], bodies[1]), "--- a\n+++ b\n")
-		return c, err
+		after, err := bodyToCompare(t, id, c.To)
+		if err != nil {
+			return c, err
+		}
+		c.Patch = strings.TrimPrefix(udiff.Unified("a", "b", before, after), "--- a\n+++ b\n")
+		return c, nil
 	})
+}
+
+// bodyToCompare returns the body of a version, ended by a line break. Before version 1 it is empty.
+func bodyToCompare(t *db.Tx, id string, version int) (string, error) {
+	if version <= 0 {
+		return "", nil
+	}
+	v, err := readVersion(t, id, version)
+	if err != nil {
+		return "", err
+	}
+	if v.Body == "" {
+		return "", nil
+	}
+	return strings.TrimSuffix(v.Body, "\n") + "\n", nil
 }

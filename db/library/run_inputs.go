@@ -15,8 +15,11 @@ func (s *Store) RunInputs(ctx context.Context, agentID, taskID string) (model.Ru
 	return db.Reading(ctx, s.core, func(t *db.Tx) (given model.RunInputs, err error) {
 		some, err := sqlite.Scalar[bool](t, `SELECT EXISTS (SELECT 1 FROM agent_skills WHERE agent_id = ?1)
 			OR EXISTS (SELECT 1 FROM attachments WHERE task_id = ?2) OR EXISTS (SELECT 1 FROM tasks WHERE id = ?2 AND context_id IS NOT NULL)`, agentID, taskID)
-		if !some {
+		if err != nil {
 			return given, err
+		}
+		if !some {
+			return given, nil
 		}
 		owned, err := Skills.Where(t, "r.id IN (SELECT skill_id FROM agent_skills WHERE agent_id = ?) ORDER BY r.name", agentID)
 		if err != nil {
@@ -31,9 +34,10 @@ func (s *Store) RunInputs(ctx context.Context, agentID, taskID string) (model.Ru
 		}
 		given.Attachments, err = sqlite.All[model.InputFile](t, `SELECT name, content FROM attachments
 			WHERE seq IN (SELECT seq FROM attachments WHERE task_id = ?) ORDER BY seq`, taskID)
-		if err == nil {
-			given.Attachments, err = withEarlierAttachments(t, taskID, given.Attachments)
+		if err != nil {
+			return given, err
 		}
+		given.Attachments, err = withEarlierAttachments(t, taskID, given.Attachments)
 		return given, err
 	})
 }

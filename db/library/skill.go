@@ -42,10 +42,13 @@ func (s *Store) SkillFolder(ctx context.Context, id string) ([]model.SkillFile, 
 
 func FolderOf(t *db.Tx, skill model.Skill) ([]model.SkillFile, error) {
 	files, err := sqlite.All[model.SkillFile](t, "SELECT path, executable, content FROM skill_files WHERE skill_id = ? ORDER BY path", skill.ID)
+	if err != nil {
+		return nil, err
+	}
 	for i := range files {
 		files[i].Content = sqlite.Blob(files[i].Content)
 	}
-	return append([]model.SkillFile{skill.MainFile()}, files...), err
+	return append([]model.SkillFile{skill.MainFile()}, files...), nil
 }
 
 // CreateSkill stores a new skill.

@@ -62,11 +62,13 @@ func (b Budget) Position() int64 { return b.Order }
 
 // Measure counts in millionths, as the SQL does.
 func (g *Gauge) Measure() {
-	if g.State = BudgetNone; g.Limit == nil {
+	if g.Limit == nil {
+		g.State = BudgetNone
 		return
 	}
 	spent, limit := math.Round(g.Spent*1e6), math.Round(*g.Limit*1e6)
-	if g.Percent = new(100); limit > 0 {
+	g.Percent = new(100)
+	if limit > 0 {
 		g.Percent = new(int(min(spent*100/limit, math.MaxInt32)))
 	}
 	switch {

@@ -35,7 +35,8 @@ func PortableName(name string) string {
 
 func splitExtension(name string) (stem, extension string) {
 	const longest = 16
-	if extension = path.Ext(name); len(extension) > longest || extension == name {
+	extension = path.Ext(name)
+	if len(extension) > longest || extension == name {
 		return name, ""
 	}
 	return strings.TrimSuffix(name, extension), extension

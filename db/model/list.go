@@ -17,10 +17,12 @@ func (p Page) Bounds() (limit int, after int64, err error) {
 	if p.Limit < 1 || p.Limit > MaxPage {
 		p.Limit = MaxPage
 	}
-	if p.After != "" {
-		if after, err = strconv.ParseInt(p.After, 10, 64); err != nil {
-			return 0, 0, Errorf(Invalid, "after is %q, which is not a cursor. Pass the value of next from the page before.", p.After)
-		}
+	if p.After == "" {
+		return p.Limit, 0, nil
+	}
+	after, err = strconv.ParseInt(p.After, 10, 64)
+	if err != nil {
+		return 0, 0, Errorf(Invalid, "after is %q, which is not a cursor. Pass the value of next from the page before.", p.After)
 	}
 	return p.Limit, after, nil
 }
@@ -35,7 +37,8 @@ type List[R any] struct {
 func All[R any](list func(Page) (List[R], error)) (items []R, err error) {
 	for page := (Page{}); ; {
 		got, err := list(page)
-		if items = append(items, got.Items...); err != nil || got.Next == nil {
+		items = append(items, got.Items...)
+		if err != nil || got.Next == nil {
 			return items, err
 		}
 		page.After = *got.Next

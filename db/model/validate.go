@@ -17,7 +17,8 @@ func CheckModel(model *string) error {
 }
 
 func CheckDay(field string, day **string) error {
-	if *day = OrNil(OrZero(*day)); *day == nil {
+	*day = OrNil(OrZero(*day))
+	if *day == nil {
 		return nil
 	}
 	if _, err := time.Parse(time.DateOnly, **day); err != nil {

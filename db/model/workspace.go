@@ -73,7 +73,8 @@ func (w *WorkspaceFields) Check() error {
 		return Errorf(Invalid, "repoUrl has a user name or password in it, which would be stored. Leave that to git's credential helper.")
 	}
 	for i, name := range w.CopyFiles {
-		if w.CopyFiles[i] = strings.TrimSpace(name); !filepath.IsLocal(w.CopyFiles[i]) {
+		w.CopyFiles[i] = strings.TrimSpace(name)
+		if !filepath.IsLocal(w.CopyFiles[i]) {
 			return Errorf(Invalid, "copyFiles has %q, and takes only relative paths inside the folder.", name)
 		}
 	}

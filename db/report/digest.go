@@ -40,11 +40,18 @@ func (s *Store) Digest(ctx context.Context, companyID, date string, now time.Tim
 		return model.Digest{}, model.Errorf(model.Invalid, "%s has not begun. Today is %s.", date, now.Format(time.DateOnly))
 	}
 	return db.Reading(ctx, s.core, func(t *db.Tx) (model.Digest, error) {
-		if stored, err := digests.Find(t, "r.company_id = ? AND r.date = ?", companyID, date); stored != nil || err != nil {
-			return model.OrZero(stored), err
+		stored, err := digests.Find(t, "r.company_id = ? AND r.date = ?", companyID, date)
+		if err != nil {
+			return model.Digest{}, err
+		}
+		if stored != nil {
+			return *stored, nil
 		}
 		report, err := readDayReport(t, companyID, day, day.end > model.At(now))
-		return model.Digest{DigestHead: model.DigestHead{Date: date, Headline: report.headline()}, Body: report.markdown()}, err
+		if err != nil {
+			return model.Digest{}, err
+		}
+		return model.Digest{DigestHead: model.DigestHead{Date: date, Headline: report.headline()}, Body: report.markdown()}, nil
 	})
 }
 
@@ -52,19 +59,36 @@ func (s *Store) Digest(ctx context.Context, companyID, date string, now time.Tim
 // change of state. It returns when the next is due, or the zero time if none is.
 func (s *Store) StoreDigests(ctx context.Context, now time.Time) (due time.Time, err error) {
 	ids, err := db.Reading(ctx, s.core, func(t *db.Tx) ([]string, error) { return sqlite.All[string](t, "SELECT id FROM companies") })
-	for len(ids) > 0 && err == nil {
-		var day daySpan
-		day, err = db.Reading(ctx, s.core, func(t *db.Tx) (daySpan, error) { return undigestedDay(t, ids[0], now.Location()) })
-		if day.date != "" && day.end <= model.At(now) && err == nil {
-			err = cmp.Or(ctx.Err(), s.storeDigest(ctx, ids[0], day))
-			continue
-		}
-		if day.date != "" && (due.IsZero() || day.end < model.At(due)) {
-			due = day.end.Time()
-		}
-		ids = ids[1:]
+	if err != nil {
+		return due, err
 	}
-	return due, err
+	for _, id := range ids {
+		pending, err := s.storeDigestsOf(ctx, id, now)
+		if err != nil {
+			return due, err
+		}
+		if pending.date != "" && (due.IsZero() || pending.end < model.At(due)) {
+			due = pending.end.Time()
+		}
+	}
+	return due, nil
+}
+
+// storeDigestsOf stores a company's digests of the days that are over. It returns
+// the day that needs one next and is not over yet, or the zero daySpan.
+func (s *Store) storeDigestsOf(ctx context.Context, companyID string, now time.Time) (pending daySpan, err error) {
+	for {
+		day, err := db.Reading(ctx, s.core, func(t *db.Tx) (daySpan, error) { return undigestedDay(t, companyID, now.Location()) })
+		if err != nil {
+			return daySpan{}, err
+		}
+		if day.date == "" || day.end > model.At(now) {
+			return day, nil
+		}
+		if err := cmp.Or(ctx.Err(), s.storeDigest(ctx, companyID, day)); err != nil {
+			return daySpan{}, err
+		}
+	}
 }
 
 // undigestedDay returns the first day with a change that no digest covers, if there is one.
@@ -78,16 +102,22 @@ func undigestedDay(t *db.Tx, companyID string, zone *time.Location) (daySpan, er
 	}
 	at, found, err := sqlite.First[model.Time](t, `SELECT at FROM events WHERE company_id = ?1 AND at >= ?2 AND `+isActivity+`
 		AND EXISTS (SELECT 1 FROM companies WHERE id = ?1) ORDER BY at LIMIT 1`, companyID, last.EndsAt)
-	if !found {
+	if err != nil {
 		return daySpan{}, err
+	}
+	if !found {
+		return daySpan{}, nil
 	}
 	day := dayOf(at.Time().In(zone))
 	if day.date <= last.Date {
 		// The computer has moved west, to where that date is not over.
 		noon, err := noonOf(last.Date, zone)
+		if err != nil {
+			return daySpan{}, err
+		}
 		day = dayOf(noon.AddDate(0, 0, 1))
 		day.start = last.EndsAt
-		return day, err
+		return day, nil
 	}
 	day.start = max(day.start, last.EndsAt)
 	return day, nil
@@ -104,8 +134,11 @@ func (s *Store) storeDigest(ctx context.Context, companyID string, day daySpan) 
 		_, stored, err := sqlite.First[string](t, `INSERT INTO digests (id, company_id, date, ends_at, headline, body, searchable, created_at, updated_at)
 			SELECT ?1, id, ?3, ?4, ?5, ?6, ?7, ?8, ?8 FROM companies WHERE id = ?2 ON CONFLICT DO NOTHING RETURNING id`,
 			id, companyID, day.date, day.end, report.headline(), report.markdown(), report.plain(), t.Now)
-		if !stored {
+		if err != nil {
 			return err
+		}
+		if !stored {
+			return nil
 		}
 		return t.Announce("digest", id, "created", "The digest of "+day.date+" was stored", model.OfCompany(companyID))
 	})

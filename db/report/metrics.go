@@ -28,11 +28,14 @@ func (s *Store) Metrics(ctx context.Context, earlier model.Metrics) (model.Metri
 			Runs   int64
 		}](t, `SELECT data ->> 'status' AS status, count(*) AS runs FROM events INDEXED BY events_state
 			WHERE transcript = 0 AND id > ? AND type = 'run.ended' GROUP BY 1`, earlier.LastEvent)
+		if err != nil {
+			return now, err
+		}
 		now.Ended = map[model.RunStatus]int64{}
 		maps.Copy(now.Ended, earlier.Ended)
 		for _, row := range ended {
 			now.Ended[row.Status] += row.Runs
 		}
-		return now, err
+		return now, nil
 	})
 }

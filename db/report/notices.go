@@ -18,20 +18,29 @@ func (s *Store) Notices(ctx context.Context, after int64) (model.Notices, error)
 
 func noticesAfter(t *db.Tx, after int64) (model.Notices, error) {
 	events, err := sqlite.All[model.Event](t, "SELECT * FROM events INDEXED BY events_state WHERE transcript = 0 AND id > ? ORDER BY id LIMIT ?", after, model.MaxPage)
+	if err != nil {
+		return model.Notices{Cursor: after}, err
+	}
 	found := model.Notices{Items: []model.Notice{}, Cursor: after, More: len(events) == model.MaxPage}
 	for _, event := range events {
 		found.Cursor = event.ID
 		n, err := noticeOf(t, event)
-		if n != nil && err == nil {
-			n.Type, n.At, n.CompanyID = cmp.Or(n.Type, model.NoticeNeedsYou), event.At, *event.CompanyID
-			n.Company, err = sqlite.Scalar[string](t, "SELECT name FROM companies WHERE id = ?", n.CompanyID)
-			found.Items = append(slices.DeleteFunc(found.Items, func(old model.Notice) bool { return old.SubjectID == n.SubjectID && old.Body == n.Body }), *n)
-		}
 		if err != nil {
 			return found, err
 		}
+		if n == nil {
+			continue
+		}
+		n.Type, n.At, n.CompanyID = cmp.Or(n.Type, model.NoticeNeedsYou), event.At, *event.CompanyID
+		n.Company, err = sqlite.Scalar[string](t, "SELECT name FROM companies WHERE id = ?", n.CompanyID)
+		if err != nil {
+			return found, err
+		}
+		// A notice replaces an earlier one that says the same.
+		found.Items = slices.DeleteFunc(found.Items, func(old model.Notice) bool { return old.SubjectID == n.SubjectID && old.Body == n.Body })
+		found.Items = append(found.Items, *n)
 	}
-	return found, err
+	return found, nil
 }
 
 // noticeOf returns nil for an event that is no news, or the person's own doing. An approval needs an answer whoever caused it.
@@ -98,7 +107,8 @@ func noticeOfTask(t *db.Tx, event model.Event, status string) (*model.Notice, er
 		counts, err = isThePersonsTurn(t, *event.TaskID, "")
 	default:
 		want, state = model.TaskBlocked, "is blocked"
-		if counts = event.Type == "run.ended" && event.OperationID == nil; counts {
+		counts = event.Type == "run.ended" && event.OperationID == nil
+		if counts {
 			counts, err = isThePersonsTurn(t, *event.TaskID, event.SubjectID)
 		}
 	}

@@ -18,11 +18,13 @@ func (s *Store) Summary(ctx context.Context, companyID string, days int, zone *t
 		}
 		summary.Tasks, err = sqlite.Scalar[model.TaskCounts](t, "SELECT "+count("backlog")+", "+count("todo")+", "+count("in_progress")+", "+
 			count("in_review")+", "+count("blocked")+", "+count("done")+", "+count("cancelled"), companyID)
+		if err != nil {
+			return summary, err
+		}
 		year, month, today := t.Now.Time().In(zone).Date()
-		for n := today - days + 1; n <= today && err == nil; n++ {
-			var day model.Day
+		for n := today - days + 1; n <= today; n++ {
 			span := spanOf(year, month, n, zone)
-			day, err = sqlite.Scalar[model.Day](t, `
+			day, err := sqlite.Scalar[model.Day](t, `
 				SELECT count(*) FILTER (WHERE status IN ('queued', 'running')) AS live,
 					count(*) FILTER (WHERE status = 'succeeded') AS succeeded, count(*) FILTER (WHERE status = 'failed') AS failed,
 					count(*) FILTER (WHERE status = 'stopped') AS stopped, count(*) FILTER (WHERE status = 'expired') AS expired,
@@ -35,9 +37,12 @@ func (s *Store) Summary(ctx context.Context, companyID string, days int, zone *t
 					UNION ALL SELECT '', input_tokens + output_tokens, cost_usd, cost_estimated, 1
 					FROM spend WHERE company_id = ?1 AND at >= ?2 AND at < ?3 AND run_id NOT IN (SELECT id FROM runs))`,
 				companyID, span.start, span.end, process.Kind)
+			if err != nil {
+				return summary, err
+			}
 			day.Date = span.date
 			summary.Days = append(summary.Days, day)
 		}
-		return summary, err
+		return summary, nil
 	})
 }

@@ -33,19 +33,25 @@ func Prepare(ctx context.Context, dir, backup string) (*Restoration, error) {
 		r.Discard()
 		return nil, model.Errorf(model.Invalid, "%s is from a newer Agentco: it has format %d, and this version reads up to %d. Nothing has been changed.", backup, format, sqlite.Format())
 	}
-	// A backup of an older format does not name its data folder, and lies in it unless it was moved.
-	source, err := filepath.EvalSymlinks(backup)
-	if err == nil {
-		source, err = filepath.Abs(source)
-	}
-	if err == nil {
-		err = r.change(ctx, "INSERT OR IGNORE INTO settings VALUES (?, ?)", db.DataFolder, filepath.Dir(filepath.Dir(source)))
-	}
-	if err != nil {
+	if err := r.recordDataFolder(ctx, backup); err != nil {
 		r.Discard()
 		return nil, err
 	}
 	return r, nil
+}
+
+// recordDataFolder tells the copy which data folder it came from, unless it knows. A backup
+// of an older format does not, and lies in that folder's backups unless it was moved.
+func (r *Restoration) recordDataFolder(ctx context.Context, backup string) error {
+	resolved, err := filepath.EvalSymlinks(backup)
+	if err != nil {
+		return err
+	}
+	absolute, err := filepath.Abs(resolved)
+	if err != nil {
+		return err
+	}
+	return r.change(ctx, "INSERT OR IGNORE INTO settings VALUES (?, ?)", db.DataFolder, filepath.Dir(filepath.Dir(absolute)))
 }
 
 // Discard removes the copy, unless it has been applied.

@@ -41,10 +41,13 @@ func (s *Store) FireRoutine(ctx context.Context, id string) (model.Firing, error
 func (s *Store) CheckWebhookToken(ctx context.Context, id, secret string) error {
 	return s.core.Read(ctx, func(t *db.Tx) error {
 		r, err := Routines.Find(t, "r.id = ? AND r.token_hash = ?", id, model.HashToken(secret))
-		if r == nil && err == nil {
+		if err != nil {
+			return err
+		}
+		if r == nil {
 			return model.Errorf(model.Unauthorized, `This is not the token of that routine's webhook. Send "Authorization: Bearer <token>" with the one that "agentco routine token" issued last.`)
 		}
-		return err
+		return nil
 	})
 }
 
@@ -107,8 +110,11 @@ func (s *Store) NextFiring(ctx context.Context) (time.Time, error) {
 func (s *Store) FireDue(ctx context.Context, now time.Time) error {
 	return s.core.Write(ctx, func(t *db.Tx) error {
 		r, err := Routines.Find(t, scheduled+" AND r.next_at <= ? ORDER BY r.next_at", model.At(now))
-		if r == nil {
+		if err != nil {
 			return err
+		}
+		if r == nil {
+			return nil
 		}
 		plan, err := parseSchedule(r.Schedule, r.TimeZone)
 		if err != nil {
@@ -130,8 +136,12 @@ func (s *Store) FireDue(ctx context.Context, now time.Time) error {
 			return err
 		}
 		// A routine that is changed after the clock was set back comes to its old times again.
-		if known, err := firings.Find(t, "r.routine_id = ? AND r.due_at = ?", r.ID, f.DueAt); known != nil || err != nil {
+		known, err := firings.Find(t, "r.routine_id = ? AND r.due_at = ?", r.ID, f.DueAt)
+		if err != nil {
 			return err
+		}
+		if known != nil {
+			return nil
 		}
 		if f.Outcome == model.FiringMissed {
 			_, err = recordFiring(t, *r, f)
@@ -161,7 +171,9 @@ func fire(t *db.Tx, r model.Routine, f model.Firing) (model.Firing, error) {
 		f.Outcome, f.TaskID, f.TaskKey = model.FiringCreated, &task.ID, &task.Key
 		err = Routines.Update(t, r.ID, sqlite.Columns{"last_task_id": task.ID})
 	case model.Internal, model.Unavailable:
+		return f, err
 	default:
+		// The task was refused. That is recorded as a failed firing, without what was written of the task.
 		f.Outcome, f.Detail = model.FiringFailed, err.Error()
 		err = t.Exec("ROLLBACK TO firing")
 	}

@@ -32,8 +32,11 @@ func (s *Store) Heartbeats(ctx context.Context) ([]model.Heartbeat, error) {
 func (s *Store) Beat(ctx context.Context, agentID string, now time.Time) error {
 	return s.core.Write(ctx, func(t *db.Tx) error {
 		h, found, err := sqlite.First[model.Heartbeat](t, beating+" AND a.id = ?", agentID)
-		if !found {
+		if err != nil {
 			return err
+		}
+		if !found {
+			return nil
 		}
 		if err := t.Exec("UPDATE heartbeats SET looked_at = ? WHERE agent_id = ?", model.At(now), agentID); err != nil {
 			return err
@@ -42,12 +45,15 @@ func (s *Store) Beat(ctx context.Context, agentID string, now time.Time) error {
 			EXISTS (SELECT 1 FROM wakes WHERE agent_id = ? AND cause = 'heartbeat') AS woken,
 			EXISTS (SELECT 1 FROM events WHERE transcript = 0 AND company_id = ? AND id > ? AND (actor = 'user' OR type = 'routine.fired')) AS prompted`,
 			agentID, h.CompanyID, h.LastEvent)
+		if err != nil {
+			return err
+		}
 		if state.Prompted {
 			h.Streak = 0
 		}
 		// The news keeps until a later beat.
-		if err != nil || state.Woken || h.Streak >= maxStreak {
-			return err
+		if state.Woken || h.Streak >= maxStreak {
+			return nil
 		}
 		return tellNews(t, h)
 	})

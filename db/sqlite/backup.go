@@ -30,24 +30,43 @@ func BackupPath(dir string, b model.Backup) string {
 
 // Backups lists the backups in a data folder, newest first.
 func Backups(dir string) ([]model.Backup, error) {
-	entries, err := os.ReadDir(BackupDir(dir))
 	backups := []model.Backup{}
-	for _, entry := range slices.Backward(entries) {
-		name, isDatabase := strings.CutSuffix(entry.Name(), ".db")
-		parts := strings.Split(name, "-")
-		if !isDatabase || len(parts) != 3 {
-			continue
-		}
-		at, badTime := time.Parse(backupStamp, parts[0])
-		format, badFormat := strconv.ParseInt(strings.TrimPrefix(parts[2], "v"), 10, 64)
-		if info, gone := entry.Info(); cmp.Or(badTime, badFormat, gone) == nil {
-			backups = append(backups, model.Backup{Path: filepath.Join(BackupDir(dir), entry.Name()), Kind: model.BackupKind(parts[1]), Format: format, Size: info.Size(), CreatedAt: model.At(at)})
-		}
-	}
+	entries, err := os.ReadDir(BackupDir(dir))
 	if errors.Is(err, fs.ErrNotExist) {
-		err = nil
+		return backups, nil
 	}
-	return backups, err
+	if err != nil {
+		return backups, err
+	}
+	for _, entry := range slices.Backward(entries) {
+		if backup, ok := parseBackup(dir, entry); ok {
+			backups = append(backups, backup)
+		}
+	}
+	return backups, nil
+}
+
+// parseBackup is the inverse of BackupPath. It reports false for any other file, and for one that is gone.
+func parseBackup(dir string, entry fs.DirEntry) (model.Backup, bool) {
+	name, isDatabase := strings.CutSuffix(entry.Name(), ".db")
+	parts := strings.Split(name, "-")
+	if !isDatabase || len(parts) != 3 {
+		return model.Backup{}, false
+	}
+	at, err := time.Parse(backupStamp, parts[0])
+	if err != nil {
+		return model.Backup{}, false
+	}
+	format, err := strconv.ParseInt(strings.TrimPrefix(parts[2], "v"), 10, 64)
+	if err != nil {
+		return model.Backup{}, false
+	}
+	info, err := entry.Info()
+	if err != nil {
+		return model.Backup{}, false
+	}
+	path := filepath.Join(BackupDir(dir), entry.Name())
+	return model.Backup{Path: path, Kind: model.BackupKind(parts[1]), Format: format, Size: info.Size(), CreatedAt: model.At(at)}, true
 }
 
 // BackUp copies a data folder's database as it is at one moment, and verifies the
@@ -68,7 +87,8 @@ func BackUp(ctx context.Context, dir string, kind model.BackupKind, path string)
 	draft, format, err := CopyVerified(ctx, source, folder)
 	if outage := outageOf(dir, err); outage != nil && outage.Damaged {
 		return backup, model.Errorf(model.Conflict, "%s", outage.Detail)
-	} else if err != nil {
+	}
+	if err != nil {
 		return backup, model.Errorf(model.Unavailable, "No backup was made in %s: %v.", folder, err)
 	}
 	if err := eraseAddressesInCopy(ctx, draft); err != nil {

@@ -33,10 +33,14 @@ func (d *DB) StoredFormat(ctx context.Context) (int64, error) {
 // formatOf returns the version of a database's data, which is 0 before its first migration.
 func formatOf(ctx context.Context, db *sqlx.DB) (version int64, err error) {
 	var tables []string
-	if err := db.SelectContext(ctx, &tables, "SELECT name FROM sqlite_schema WHERE type = 'table' AND name = 'goose_db_version'"); len(tables) == 0 {
+	if err := db.SelectContext(ctx, &tables, "SELECT name FROM sqlite_schema WHERE type = 'table' AND name = 'goose_db_version'"); err != nil {
 		return 0, err
 	}
-	return version, db.GetContext(ctx, &version, "SELECT coalesce(max(version_id), 0) FROM goose_db_version")
+	if len(tables) == 0 {
+		return 0, nil
+	}
+	err = db.GetContext(ctx, &version, "SELECT coalesce(max(version_id), 0) FROM goose_db_version")
+	return version, err
 }
 
 // firstDamage returns the first thing that SQLite finds wrong in a file, or "".
@@ -62,7 +66,8 @@ func (d *DB) inspect(ctx context.Context) (format int64, err error) {
 		// SQLite would take it for a new one.
 		return 0, Damaged(d.dir, "it is empty")
 	}
-	if format, err = formatOf(ctx, d.readers.DB); err != nil {
+	format, err = formatOf(ctx, d.readers.DB)
+	if err != nil {
 		return 0, err
 	}
 	if format > Format() {
@@ -73,20 +78,25 @@ func (d *DB) inspect(ctx context.Context) (format int64, err error) {
 		return format, nil
 	}
 	damage, err := firstDamage(ctx, d.readers.DB)
+	if err != nil {
+		return format, err
+	}
 	if IsOfIndex(damage) {
 		return format, model.Errorf(model.Conflict, "A search index in %s is damaged: %s. To rebuild it, run: agentco doctor --fix", path, damage)
 	}
 	if damage != "" {
-		err = Damaged(d.dir, damage)
+		return format, Damaged(d.dir, damage)
 	}
-	return format, err
+	return format, nil
 }
 
 // wasUsed reports whether the folder has something that only comes after its database has been made.
 func (d *DB) wasUsed() bool {
+	if _, err := os.Stat(filepath.Join(d.dir, "runs")); err == nil {
+		return true
+	}
 	wal, err := os.Stat(filepath.Join(d.dir, FileName+"-wal"))
-	_, missing := os.Stat(filepath.Join(d.dir, "runs"))
-	return missing == nil || (err == nil && wal.Size() > 0)
+	return err == nil && wal.Size() > 0
 }
 
 func Damaged(dir, cause string) error {

@@ -44,7 +44,8 @@ func (d *DB) Outage() *model.Outage {
 func (d *DB) OnOutage(tell func(outage model.Outage, over bool)) {
 	d.health.mu.Lock()
 	defer d.health.mu.Unlock()
-	if d.health.tell = tell; d.health.current != nil {
+	d.health.tell = tell
+	if d.health.current != nil {
 		tell(*d.health.current, false)
 	}
 }
@@ -89,7 +90,8 @@ func (d *DB) note(seen *model.Outage) error {
 	h := &d.health
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.lastFault = time.Now(); h.current == nil || (seen.Damaged && !h.current.Damaged) {
+	h.lastFault = time.Now()
+	if h.current == nil || (seen.Damaged && !h.current.Damaged) {
 		if h.current == nil && !seen.Damaged {
 			go d.probe()
 		}

@@ -54,11 +54,15 @@ func (tb Table[T, R]) Optional(t T, id *string) (*R, error) {
 }
 
 func (tb Table[T, R]) Get(t T, id string) (R, error) {
+	var none R
 	row, err := tb.Optional(t, &id)
-	if err == nil && row == nil {
-		err = model.Errorf(model.NotFound, "There is no %s %q.", tb.Noun, id)
+	if err != nil {
+		return none, err
 	}
-	return model.OrZero(row), err
+	if row == nil {
+		return none, model.Errorf(model.NotFound, "There is no %s %q.", tb.Noun, id)
+	}
+	return *row, nil
 }
 
 func (tb Table[T, R]) PageIn(t T, f Filter, page model.Page) (model.List[R], error) {

@@ -31,27 +31,57 @@ func (s *Store) Delivery(ctx context.Context, id string) (model.Delivery, error)
 // stored with its cursor, so a crash neither skips nor doubles one.
 func (s *Store) QueueDeliveries(ctx context.Context) error {
 	listening, err := db.Reading(ctx, s.core, func(t *db.Tx) ([]model.Webhook, error) { return webhooks.Where(t, "NOT r.paused") })
+	if err != nil {
+		return err
+	}
 	for _, w := range listening {
-		for more := true; more && err == nil; {
-			var found model.Notices
-			// Most changes are no news, and cost no write.
-			if found, err = report.New(s.core).Notices(ctx, w.Cursor); len(found.Items) > 0 || found.More {
-				err = s.core.Write(ctx, func(t *db.Tx) error { return queueFor(t, w, found) })
-			}
-			w.Cursor, more = found.Cursor, found.More
+		if err := s.queueNewNotices(ctx, w); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
+// queueNewNotices queues the notices after a webhook's cursor, a page at a time.
+func (s *Store) queueNewNotices(ctx context.Context, w model.Webhook) error {
+	for {
+		found, err := report.New(s.core).Notices(ctx, w.Cursor)
+		if err != nil {
+			return err
+		}
+		// Most events make no notice, and then nothing is written.
+		if len(found.Items) == 0 && !found.More {
+			return nil
+		}
+		if err := s.core.Write(ctx, func(t *db.Tx) error { return queueFor(t, w, found) }); err != nil {
+			return err
+		}
+		if !found.More {
+			return nil
+		}
+		w.Cursor = found.Cursor
+	}
+}
+
+// queueFor moves a webhook's cursor and queues its notices. It does nothing if the
+// webhook was paused, or its cursor moved, since the notices were read.
 func queueFor(t *db.Tx, w model.Webhook, found model.Notices) error {
 	unchanged, err := sqlite.Scalar[bool](t, "UPDATE webhooks SET cursor = ? WHERE id = ? AND cursor = ? AND NOT paused RETURNING 1", found.Cursor, w.ID, w.Cursor)
+	if err != nil {
+		return err
+	}
+	if !unchanged {
+		return nil
+	}
 	for _, notice := range found.Items {
-		if err == nil && unchanged && slices.Contains(w.Events, notice.Type) {
-			_, err = queueDelivery(t, w.ID, notice)
+		if !slices.Contains(w.Events, notice.Type) {
+			continue
+		}
+		if _, err := queueDelivery(t, w.ID, notice); err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 func queueDelivery(t *db.Tx, webhookID string, notice model.Notice) (id string, err error) {
@@ -66,11 +96,11 @@ func queueDelivery(t *db.Tx, webhookID string, notice model.Notice) (id string, 
 func (s *Store) QueueTest(ctx context.Context, webhookID string) (deliveryID string, err error) {
 	return db.Writing(ctx, s.core, func(t *db.Tx) (string, error) {
 		w, err := webhooks.Get(t, webhookID)
-		if err == nil && w.Paused {
-			err = model.Errorf(model.Conflict, "Webhook %s is paused, and sends nothing.", w.Name)
-		}
 		if err != nil {
 			return "", err
+		}
+		if w.Paused {
+			return "", model.Errorf(model.Conflict, "Webhook %s is paused, and sends nothing.", w.Name)
 		}
 		t.MarkStateChanged()
 		return queueDelivery(t, w.ID, model.Notice{Type: model.NoticeTest, At: t.Now, SubjectType: "webhook", SubjectID: w.ID, Title: "Agentco can reach you", Body: "This is a test of the webhook " + w.Name + "."})
@@ -89,8 +119,11 @@ func (s *Store) NextDeliveries(ctx context.Context) ([]model.Delivery, error) {
 func (s *Store) NoteAttempt(ctx context.Context, d model.Delivery, failure string, pause time.Duration) error {
 	return s.core.Write(ctx, func(t *db.Tx) error {
 		w, err := webhooks.Optional(t, &d.WebhookID)
-		if w == nil {
+		if err != nil {
 			return err
+		}
+		if w == nil {
+			return nil
 		}
 		values := sqlite.Columns{"attempts": d.Attempts + 1, "error": failure, "status": model.DeliveryDelivered, "next_at": nil}
 		text := "Webhook " + w.Name + " was told"

@@ -57,7 +57,8 @@ func (p *Printer) draw(screen *os.File, status string) {
 	if width < 4 {
 		width = 80
 	}
-	if width--; len(status) != utf8.RuneCountInString(status) {
+	width--
+	if len(status) != utf8.RuneCountInString(status) {
 		width /= 2
 	}
 	status = Line(status, width)
@@ -65,7 +66,8 @@ func (p *Printer) draw(screen *os.File, status string) {
 	defer p.screen.Unlock()
 	covered := utf8.RuneCountInString(status)
 	fmt.Fprint(screen, "\r", status, strings.Repeat(" ", max(0, p.drawn-covered)))
-	if p.drawn = covered; len(status) != covered {
+	p.drawn = covered
+	if len(status) != covered {
 		p.drawn *= 2
 	}
 }

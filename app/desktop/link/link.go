@@ -128,13 +128,11 @@ func (l *Link) Close() error {
 
 // HandOver leaves the live runs to an app in the background. If it fails, the link can connect again.
 func (l *Link) HandOver(ctx context.Context) error {
-	err := l.Close()
-	if err == nil {
-		_, err = client.StartServe(ctx, l.home, l.executable)
+	if err := l.Close(); err != nil {
+		return l.stayOpen("the runs cannot go on in the background", err)
 	}
-	if err != nil {
-		l.setClosing(false)
-		return fmt.Errorf("the runs cannot go on in the background: %w", err)
+	if _, err := client.StartServe(ctx, l.home, l.executable); err != nil {
+		return l.stayOpen("the runs cannot go on in the background", err)
 	}
 	return nil
 }
@@ -142,13 +140,18 @@ func (l *Link) HandOver(ctx context.Context) error {
 // StopAll stops every run, and then the app, whoever started it. If it fails, the link can connect again.
 func (l *Link) StopAll(ctx context.Context) error {
 	found, err := l.Connect(ctx)
-	if err == nil {
-		l.setClosing(true)
-		_, err = client.Post[struct{}](ctx, client.New(found), "/shutdown?stopRuns=true", nil)
-	}
 	if err != nil {
-		l.setClosing(false)
-		return fmt.Errorf("the runs cannot be stopped: %w", err)
+		return l.stayOpen("the runs cannot be stopped", err)
+	}
+	l.setClosing(true)
+	if _, err := client.Post[struct{}](ctx, client.New(found), "/shutdown?stopRuns=true", nil); err != nil {
+		return l.stayOpen("the runs cannot be stopped", err)
 	}
 	return nil
+}
+
+// stayOpen lets the link connect again after a close has failed, and returns that failure.
+func (l *Link) stayOpen(what string, cause error) error {
+	l.setClosing(false)
+	return fmt.Errorf("%s: %w", what, cause)
 }

@@ -39,7 +39,8 @@ func Take(ctx context.Context, folder string) (*Seat, error) {
 	}
 	_ = os.Remove(s.knock)
 	var err error
-	if s.watcher, err = fsnotify.NewWatcher(); err != nil {
+	s.watcher, err = fsnotify.NewWatcher()
+	if err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot watch %s: %w", folder, err), s.lock.Close())
 	}
 	if err := s.watcher.Add(folder); err != nil {

@@ -35,10 +35,10 @@ func (e *MissingError) Error() string { return e.Cause + " " + e.Fix + "." }
 func (r *Registry) Launch(c model.Connector, command []string, dir string) (Launch, error) {
 	holder, launch := model.Holder{ConnectorID: c.ID}, Launch{Secrets: map[string]string{}}
 	bound, err := r.Bound(r.life, holder)
-	if err == nil {
-		err = r.Hide(launch.Secrets)
-	}
 	if err != nil {
+		return Launch{}, err
+	}
+	if err := r.Hide(launch.Secrets); err != nil {
 		return Launch{}, err
 	}
 	launch.Env = r.Environment()
@@ -48,19 +48,22 @@ func (r *Registry) Launch(c model.Connector, command []string, dir string) (Laun
 	path, about := launch.Getenv("PATH"), Describe(c.Kind)
 	switch {
 	case len(command) > 0:
-		if launch.Path, err = find(command[0], path, dir); err != nil {
+		launch.Path, err = find(command[0], path, dir)
+		if err != nil {
 			err = &MissingError{Cause: fmt.Sprintf("The program %q cannot be run: %v.", command[0], cause(err)), Fix: "Correct the agent's command"}
 		}
 		if c.Kind == acp.Kind && filepath.IsAbs(command[0]) {
 			launch.Program = withNeighbours(launch.Program, command[0])
 		}
 	case c.Command != "":
-		if launch.Path, err = find(c.Command, path, dir); err != nil {
+		launch.Path, err = find(c.Command, path, dir)
+		if err != nil {
 			err = &MissingError{Cause: fmt.Sprintf("%s cannot be run from %s: %v.", c.Name, c.Command, cause(err)), Fix: "Correct or clear the command of connector " + c.ID}
 		}
 		launch.Program = withNeighbours(launch.Program, c.Command)
 	default:
-		if launch.Path, err = find(about.Executable, path, dir); err != nil {
+		launch.Path, err = find(about.Executable, path, dir)
+		if err != nil {
 			err = r.notOnPath(c)
 		}
 	}

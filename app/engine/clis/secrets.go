@@ -61,7 +61,10 @@ func (r *Registry) CreateSecret(ctx context.Context, name, value string) (Secret
 // ReplaceSecret gives a secret a new value. Live runs keep the old one.
 func (r *Registry) ReplaceSecret(ctx context.Context, name, value string) (Secret, error) {
 	secret, err := r.access.Secret(ctx, name)
-	if err = cmp.Or(err, checkValue(value)); err != nil {
+	if err != nil {
+		return Secret{}, err
+	}
+	if err := checkValue(value); err != nil {
 		return Secret{}, err
 	}
 	return r.setSecret(secret.Name, &value, func(stored func() error) (model.Secret, error) { return r.access.UpdateSecret(ctx, secret.ID, stored) })
@@ -70,11 +73,12 @@ func (r *Registry) ReplaceSecret(ctx context.Context, name, value string) (Secre
 // RemoveSecret deletes a secret that is not bound.
 func (r *Registry) RemoveSecret(ctx context.Context, name string) error {
 	secret, err := r.access.Secret(ctx, name)
-	if err == nil {
-		_, err = r.setSecret(secret.Name, nil, func(stored func() error) (model.Secret, error) {
-			return secret, r.access.RemoveSecret(ctx, secret.ID, stored)
-		})
+	if err != nil {
+		return err
 	}
+	_, err = r.setSecret(secret.Name, nil, func(stored func() error) (model.Secret, error) {
+		return secret, r.access.RemoveSecret(ctx, secret.ID, stored)
+	})
 	return err
 }
 
@@ -95,10 +99,14 @@ func (r *Registry) Bound(ctx context.Context, holder model.Holder) (map[string]s
 		return nil, err
 	}
 	bindings, err := r.access.Bindings(ctx, holder)
+	if err != nil {
+		return values, err
+	}
 	for _, b := range bindings {
-		if values[b.Variable], err = r.secrets.Value(secrets.Named, b.Secret); err != nil {
-			break
+		values[b.Variable], err = r.secrets.Value(secrets.Named, b.Secret)
+		if err != nil {
+			return values, err
 		}
 	}
-	return values, err
+	return values, nil
 }

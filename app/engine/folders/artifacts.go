@@ -67,7 +67,8 @@ func (k *Keeper) attachArtifact(ctx context.Context, run model.Run, name string)
 	if info.IsDir() {
 		attachment = strings.TrimLeft(attachment, ".")
 		content, err = reader.zip(name)
-		if attachment += ".zip"; attachment == ".zip" {
+		attachment += ".zip"
+		if attachment == ".zip" {
 			attachment = run.TaskKey + ".zip"
 		}
 	} else {
@@ -90,7 +91,8 @@ func (r *artifactReader) read(name string, info fs.FileInfo) ([]byte, error) {
 	if !info.Mode().IsRegular() {
 		return nil, errors.New("it is neither a file nor a folder")
 	}
-	if r.room -= info.Size(); r.room < 0 {
+	r.room -= info.Size()
+	if r.room < 0 {
 		return nil, fmt.Errorf("it is larger than the limit of %d MB", model.MaxAttachmentBytes>>20)
 	}
 	content, err := fs.ReadFile(r.files, name)
@@ -105,12 +107,15 @@ func (r *artifactReader) zip(folder string) ([]byte, error) {
 	var packed bytes.Buffer
 	archive := zip.NewWriter(&packed)
 	err := fs.WalkDir(r.files, folder, func(name string, entry fs.DirEntry, err error) error {
-		private := err == nil && name != folder && (entry.Name() == ".git" || strings.HasPrefix(entry.Name(), ".env"))
+		if err != nil {
+			return err
+		}
+		private := name != folder && (entry.Name() == ".git" || strings.HasPrefix(entry.Name(), ".env"))
 		switch {
 		case private && entry.IsDir():
 			return fs.SkipDir
-		case err != nil || private || !entry.Type().IsRegular():
-			return err
+		case private || !entry.Type().IsRegular():
+			return nil
 		}
 		info, err := entry.Info()
 		if err != nil {

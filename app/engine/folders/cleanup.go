@@ -42,13 +42,18 @@ func (k *Keeper) Tidy(ctx context.Context, again bool) error {
 
 // compact only frees room, so a failure is left to the next time.
 func (k *Keeper) compact(ctx context.Context, store string) {
-	w, err := k.Store.Workspace(ctx, store)
-	if err == nil || model.CodeOf(err) == model.NotFound {
-		err = k.reader(store).Compact(ctx, w.RealPath)
-	}
-	if err != nil {
+	if err := k.compactStore(ctx, store); err != nil {
 		k.Log.Info("cannot compact the checkpoints now", "workspace", store, "error", err)
 	}
+}
+
+func (k *Keeper) compactStore(ctx context.Context, store string) error {
+	// A store outlives its workspace.
+	w, err := k.Store.Workspace(ctx, store)
+	if err != nil && model.CodeOf(err) != model.NotFound {
+		return err
+	}
+	return k.reader(store).Compact(ctx, w.RealPath)
 }
 
 // moveCheckpointsOut finishes an upgrade. A repository that is not there is looked for again the next time.
@@ -59,10 +64,11 @@ func (k *Keeper) moveCheckpointsOut(ctx context.Context) error {
 			continue
 		}
 		failure := k.reader(c.Store).MoveCheckpointsOut(ctx, c.Origin, c.Wanted, c.Forgotten, c.Leave)
-		if failure == nil {
-			failure = k.Store.NoteCheckpointsMoved(ctx, c)
+		if failure != nil {
+			err = errors.Join(err, failure)
+			continue
 		}
-		err = errors.Join(err, failure)
+		err = errors.Join(err, k.Store.NoteCheckpointsMoved(ctx, c))
 	}
 	return err
 }

@@ -85,7 +85,8 @@ func (k *Keeper) workOf(ctx context.Context, taskID string) (work, error) {
 // widen shows a worktree's change from the top of the repository if it reaches beyond the workspace's folder, since all of it lands.
 func (k *Keeper) widen(ctx context.Context, w work) (work, error) {
 	whole := w
-	if whole.dir = db.RepositoryOf(w.dir); whole.dir == w.dir || whole.dir == "" {
+	whole.dir = db.RepositoryOf(w.dir)
+	if whole.dir == w.dir || whole.dir == "" {
 		return w, nil
 	}
 	inside, err := k.changes(ctx, w)
@@ -172,7 +173,8 @@ func (k *Keeper) diff(ctx context.Context, taskID string) (Diff, error) {
 		diff.Notes = append(diff.Notes, redactor.Replace(note))
 	}
 	if w.isBranch {
-		if diff.CommitMessage, err = k.commitMessage(ctx, taskID, w); err != nil {
+		diff.CommitMessage, err = k.commitMessage(ctx, taskID, w)
+		if err != nil {
 			return Diff{}, err
 		}
 	}
@@ -252,7 +254,8 @@ func (k *Keeper) ForHandoff(ctx context.Context, last model.Run) sessions.Change
 	if runs[len(runs)-1].ID == last.ID {
 		runs[len(runs)-1] = last
 	}
-	switch last = runs[len(runs)-1]; {
+	last = runs[len(runs)-1]
+	switch {
 	case last.Origin == "":
 		return sessions.Changes{Unknown: "the folder is not a git repository"}
 	case last.BaseCommit == "" || last.EndCommit == "":
@@ -261,7 +264,8 @@ func (k *Keeper) ForHandoff(ctx context.Context, last model.Run) sessions.Change
 	w, _ := recorded(slices.Clone(runs), last)
 	// A worktree's checkpoints also span what came in from its target.
 	if tree, err := k.Store.WorktreeOf(ctx, last.TaskID); err == nil && tree != nil && tree.Folder == last.CurrentFolder && !tree.Removed {
-		if w, err = k.unmergedWork(ctx, *tree, false); err != nil {
+		w, err = k.unmergedWork(ctx, *tree, false)
+		if err != nil {
 			return sessions.Changes{Unknown: err.Error()}
 		}
 	}
@@ -272,10 +276,10 @@ func (k *Keeper) ForHandoff(ctx context.Context, last model.Run) sessions.Change
 func (k *Keeper) ForReview(ctx context.Context, taskID, connectorID string) sessions.Changes {
 	const room = 100 << 10
 	w, err := k.workOf(ctx, taskID)
-	var runs []model.Run
-	if err == nil {
-		runs, err = k.Store.WorkRuns(ctx, taskID)
+	if err != nil {
+		return sessions.Changes{Unknown: err.Error()}
 	}
+	runs, err := k.Store.WorkRuns(ctx, taskID)
 	if err != nil {
 		return sessions.Changes{Unknown: err.Error()}
 	}
@@ -289,10 +293,10 @@ func (k *Keeper) ForReview(ctx context.Context, taskID, connectorID string) sess
 func (k *Keeper) listed(ctx context.Context, w work, runs []model.Run, room int) (changes sessions.Changes) {
 	const mostPatches = 50
 	redactor, err := k.CLIs.RedactorOf(ctx, runs...)
-	var files []workspace.FileChange
-	if err == nil {
-		files, err = k.changes(ctx, w)
+	if err != nil {
+		return sessions.Changes{Unknown: err.Error()}
 	}
+	files, err := k.changes(ctx, w)
 	if err != nil {
 		return sessions.Changes{Unknown: err.Error()}
 	}

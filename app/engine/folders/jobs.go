@@ -63,16 +63,20 @@ func (k *Keeper) rollBack(ctx context.Context, op model.Operation) error {
 		return k.Store.FinishJob(ctx, op.ID, "")
 	}
 	stretch, err := k.Store.StretchFrom(ctx, *op.RollbackRunID)
-	files := 0
-	if err == nil {
-		files, err = k.move(ctx, op.ID, stretch, false)
+	if err != nil {
+		return k.failRollback(ctx, op, err)
 	}
-	switch model.CodeOf(err) {
-	case "":
-		return k.Store.RolledBack(ctx, op.ID, stretch.From, files)
-	case model.Unavailable, model.Internal:
-		return err
-	default:
-		return k.Store.FailJob(context.WithoutCancel(ctx), op.ID, "The rollback failed, so the new work has not started. "+k.withoutSecrets(ctx, op.TaskID, err.Error()))
+	files, err := k.move(ctx, op.ID, stretch, false)
+	if err != nil {
+		return k.failRollback(ctx, op, err)
 	}
+	return k.Store.RolledBack(ctx, op.ID, stretch.From, files)
+}
+
+// failRollback fails the operation, unless the cause is one for which the job is tried again.
+func (k *Keeper) failRollback(ctx context.Context, op model.Operation, cause error) error {
+	if code := model.CodeOf(cause); code == model.Unavailable || code == model.Internal {
+		return cause
+	}
+	return k.Store.FailJob(context.WithoutCancel(ctx), op.ID, "The rollback failed, so the new work has not started. "+k.withoutSecrets(ctx, op.TaskID, cause.Error()))
 }

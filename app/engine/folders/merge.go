@@ -49,11 +49,11 @@ func (m merging) prepare(ctx context.Context) error {
 	}
 	if m.op.RequestedBy == model.System && m.w.Reviewed != "" {
 		unseen, err := m.git.Changes(ctx, db.RepositoryOf(m.w.Origin), []workspace.Span{{From: m.w.Reviewed, To: result.To}})
-		if err == nil && len(unseen) > 0 {
-			err = fmt.Errorf("%s has been changed since it was submitted. Review it again, or accept it as it is", unseen[0].Path)
-		}
 		if err != nil {
 			return m.fail(ctx, err)
+		}
+		if len(unseen) > 0 {
+			return m.fail(ctx, fmt.Errorf("%s has been changed since it was submitted. Review it again, or accept it as it is", unseen[0].Path))
 		}
 	}
 	if err := m.attachAgain(ctx); err != nil {
@@ -115,7 +115,8 @@ func (m merging) draft(ctx context.Context, change workspace.Span, message strin
 	// A subtask's change meets the hooks, and the signer, as a part of its parent's.
 	hasHooks := false
 	if !m.w.IntoParent {
-		if hasHooks, err = m.git.HasCommitHooks(ctx, m.w.Origin); err != nil {
+		hasHooks, err = m.git.HasCommitHooks(ctx, m.w.Origin)
+		if err != nil {
 			return m.fail(ctx, err)
 		}
 	}
@@ -146,7 +147,8 @@ func (k *Keeper) commitMessage(ctx context.Context, taskID string, w work) (mess
 		message = cmp.Or(message, submission.CommitMessage)
 	}
 	if message == "" && w.spans[0].To != "" {
-		if message, err = k.reader(w.store).OwnMessage(ctx, w.dir, w.spans[0]); err != nil {
+		message, err = k.reader(w.store).OwnMessage(ctx, w.dir, w.spans[0])
+		if err != nil {
 			return "", err
 		}
 	}
@@ -159,16 +161,19 @@ func (k *Keeper) commitMessage(ctx context.Context, taskID string, w work) (mess
 
 func (m merging) commit(ctx context.Context) (err error) {
 	history := workspace.History{Method: workspace.Method(m.w.MergeMethod), Change: m.tree.Saved, Chosen: m.op.Message != "", Unsigned: m.w.IntoParent}
-	if history.Trailers, err = m.trailers(ctx); err != nil {
+	history.Trailers, err = m.trailers(ctx)
+	if err != nil {
 		return err
 	}
 	if m.w.IntoParent || m.op.Kind == model.KindRevert {
 		history.Method = workspace.Squash
 	}
 	if history.Method != workspace.Squash && history.Change.To != "" {
-		if secret, err := m.hasSecretHistory(ctx, m.w, history.Change); err != nil {
+		secret, err := m.hasSecretHistory(ctx, m.w, history.Change)
+		if err != nil {
 			return m.fail(ctx, err)
-		} else if secret {
+		}
+		if secret {
 			history.Method = workspace.Squash
 		}
 	}
@@ -183,12 +188,12 @@ func (m merging) commit(ctx context.Context) (err error) {
 }
 
 func (m merging) land(ctx context.Context) error {
-	switch err := m.git.Land(ctx, m.tree, draftOf(m.op)); {
-	case err == nil:
-		return m.Store.MergeLanded(ctx, m.op.ID)
-	case errors.Is(err, workspace.ErrMoved):
+	err := m.git.Land(ctx, m.tree, draftOf(m.op))
+	if errors.Is(err, workspace.ErrMoved) {
 		return m.Store.TargetMoved(ctx, m.op.ID)
-	default:
+	}
+	if err != nil {
 		return m.fail(ctx, err)
 	}
+	return m.Store.MergeLanded(ctx, m.op.ID)
 }

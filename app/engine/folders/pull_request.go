@@ -59,7 +59,8 @@ func (k *Keeper) push(ctx context.Context, w model.Worktree, task model.Task, bo
 		return "", "", err
 	}
 	git := k.reader(w.WorkspaceID)
-	if pushed, err = git.Push(ctx, tree, tree.Saved, message); err != nil {
+	pushed, err = git.Push(ctx, tree, tree.Saved, message)
+	if err != nil {
 		return "", "", err
 	}
 	url, err = git.PullRequest(ctx, tree, task.Key+": "+task.Title, body)

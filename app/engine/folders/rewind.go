@@ -21,12 +21,19 @@ type RewindPlan struct {
 
 // PlanRewind says what taking a task back to before a run would do.
 func (k *Keeper) PlanRewind(ctx context.Context, runID string) (RewindPlan, error) {
+	const failed = "The rewind cannot be planned"
 	stretch, err := k.Store.StretchFrom(ctx, runID)
-	var plan workspace.Rewinding
-	if err == nil && len(stretch.Runs) > 0 {
-		plan, err = k.plan(ctx, stretch, spansOf(stretch.Runs))
+	if err != nil {
+		return RewindPlan{}, refusal(failed, err)
 	}
-	return RewindPlan{len(stretch.Runs), firstFiles(plan.Files), len(plan.Files), firstFiles(plan.Conflicts)}, refusal("The rewind cannot be planned", err)
+	var plan workspace.Rewinding
+	if len(stretch.Runs) > 0 {
+		plan, err = k.plan(ctx, stretch, spansOf(stretch.Runs))
+		if err != nil {
+			return RewindPlan{}, refusal(failed, err)
+		}
+	}
+	return RewindPlan{RunCount: len(stretch.Runs), Files: firstFiles(plan.Files), FileCount: len(plan.Files), Conflicts: firstFiles(plan.Conflicts)}, nil
 }
 
 func (k *Keeper) plan(ctx context.Context, stretch model.Stretch, spans []workspace.Span) (workspace.Rewinding, error) {
@@ -62,7 +69,8 @@ func (k *Keeper) Undo(ctx context.Context, rewindID string) (model.Rewind, error
 				return rewind, err
 			}
 			if stretch.Worktree != nil && stretch.Worktree.Removed {
-				if stretch.Worktree, err = k.Store.ReopenWorktree(ctx, *stretch.Worktree); err != nil {
+				stretch.Worktree, err = k.Store.ReopenWorktree(ctx, *stretch.Worktree)
+				if err != nil {
 					return rewind, err
 				}
 			}
@@ -132,7 +140,8 @@ func (k *Keeper) travel(ctx context.Context, find func() (model.Stretch, error),
 	reservation := db.NewReservation(stretch.From.TaskID, stretch.From.CurrentFolder, "a rewind of "+stretch.From.TaskKey)
 	err = k.Desk.With(ctx, reservation, func() error {
 		// Only now can no further run have come in.
-		if stretch, err = find(); err != nil {
+		stretch, err = find()
+		if err != nil {
 			return err
 		}
 		// A client that goes away must not leave half of it.

@@ -90,29 +90,38 @@ func (k *Keeper) wrapUpWork(ctx, bounded context.Context, run model.Run, ending 
 }
 
 func (k *Keeper) wrapUpWorktree(ctx, bounded context.Context, run model.Run, w model.Worktree, submission *model.Submission, ending *model.Ending) error {
+	uncommitted := func(cause error) {
+		ending.Reason = cmp.Or(ending.Reason, model.ReasonGitFailed)
+		ending.Uncommitted = k.withoutSecrets(ctx, run.TaskID, Sentence("The work is in "+w.Folder+", and could not be committed", cause)) + " Fix that, then resume " + run.TaskKey + "."
+	}
 	git := k.git(run.ID, w.WorkspaceID)
 	tree, err := k.gitWorktree(ctx, w)
 	if model.CodeOf(err) == model.Unavailable {
 		return err
 	}
-	if tree.Author = run.AgentName; submission != nil && submission.CommitMessage != "" {
+	if err != nil {
+		uncommitted(err)
+		return nil
+	}
+	tree.Author = run.AgentName
+	if submission != nil && submission.CommitMessage != "" {
 		tree.Message = k.withoutSecrets(ctx, run.TaskID, submission.CommitMessage)
 	}
-	var result workspace.Result
-	if err == nil {
-		result, err = git.Save(bounded, tree)
-		var failure error
-		ending.Checkpoint, failure = git.EndRun(bounded, tree, run.ID, run.BaseCommit)
-		k.noteNoCheckpoint(ctx, run, failure)
+	result, saveErr := git.Save(bounded, tree)
+	// The checkpoint is made even if the work could not be committed.
+	ending.Checkpoint, err = git.EndRun(bounded, tree, run.ID, run.BaseCommit)
+	k.noteNoCheckpoint(ctx, run, err)
+	if saveErr != nil {
+		uncommitted(saveErr)
+		return nil
 	}
 	// What others have put on the branch comes after the checkpoint, since it is not this run's to rewind.
-	if err == nil && len(result.Unfinished) == 0 && result.BranchMoved {
+	if len(result.Unfinished) == 0 && result.BranchMoved {
 		result, err = git.Sync(bounded, tree)
-	}
-	if err != nil {
-		ending.Reason = cmp.Or(ending.Reason, model.ReasonGitFailed)
-		ending.Uncommitted = k.withoutSecrets(ctx, run.TaskID, Sentence("The work is in "+w.Folder+", and could not be committed", err)) + " Fix that, then resume " + run.TaskKey + "."
-		return nil
+		if err != nil {
+			uncommitted(err)
+			return nil
+		}
 	}
 	ending.Change, ending.Unmerged = changeOf(result), result.Unmerged
 	// Without these the task only waits for the person.
@@ -128,10 +137,8 @@ func (k *Keeper) wrapUpWorktree(ctx, bounded context.Context, run model.Run, w m
 
 func (k *Keeper) wrapUpShared(ctx, bounded context.Context, run model.Run, ending *model.Ending) error {
 	git := k.git(run.ID, run.Store)
-	end, err := git.Checkpoint(bounded, run.CurrentFolder, run.ID+"/end")
-	if ending.Checkpoint = end; err == nil {
-		err = git.Keep(bounded, run.CurrentFolder, run.BaseCommit, end)
-	}
+	var err error
+	ending.Checkpoint, err = endCheckpoint(bounded, git, run)
 	k.noteNoCheckpoint(ctx, run, err)
 	underway := git.Underway(ctx, run.CurrentFolder)
 	if underway == "" {
@@ -143,6 +150,15 @@ func (k *Keeper) wrapUpShared(ctx, bounded context.Context, run model.Run, endin
 		ending.Unfinished = underway + " If you did not begin it, leave it alone and report that you are blocked."
 	}
 	return err
+}
+
+// endCheckpoint makes the checkpoint of a shared folder after a run. If only keeping it fails, it is still returned.
+func endCheckpoint(ctx context.Context, git workspace.Git, run model.Run) (string, error) {
+	end, err := git.Checkpoint(ctx, run.CurrentFolder, run.ID+"/end")
+	if err != nil {
+		return end, err
+	}
+	return end, git.Keep(ctx, run.CurrentFolder, run.BaseCommit, end)
 }
 
 // Submit stores the result of a live work run, unless its worktree has something unfinished. The agent can then put that right in the same run.

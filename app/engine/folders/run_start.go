@@ -67,7 +67,8 @@ func (k *Keeper) stageForHooks(ctx context.Context, run model.Run, root string) 
 	git := k.git(run.ID, run.Store)
 	var further []string
 	if w.MergeMethod != model.MergeSquash && op.Kind == model.KindMerge && w.Tip != "" {
-		if further, err = git.OwnMessages(ctx, run.Origin, workspace.Span{From: w.Base, To: w.Tip}); err != nil {
+		further, err = git.OwnMessages(ctx, run.Origin, workspace.Span{From: w.Base, To: w.Tip})
+		if err != nil {
 			return err
 		}
 	}
@@ -106,7 +107,8 @@ func (k *Keeper) readyWorktree(ctx context.Context, run model.Run, w model.Workt
 	if updated, err := git.Update(ctx, tree); !updated || err != nil {
 		return start, err
 	}
-	if result, err = git.Inspect(ctx, tree); err != nil {
+	result, err = git.Inspect(ctx, tree)
+	if err != nil {
 		return start, err
 	}
 	start.Repository.Unfinished = result.Unfinished

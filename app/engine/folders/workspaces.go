@@ -79,13 +79,16 @@ func (k *Keeper) checkMove(ctx context.Context, w model.Workspace, path string) 
 		return err
 	}
 	open, err := k.Store.OpenWorktrees(ctx, w.ID)
+	if err != nil {
+		return err
+	}
 	for _, worktree := range open {
 		if !k.reader("").HasCommit(ctx, path, cmp.Or(worktree.Tip, "refs/heads/"+worktree.Branch)) {
 			return model.Errorf(model.Conflict, "Workspace %s has the worktree of %s, and the repository in %s lacks its commits. Name the folder that the repository has moved to, or finish or cancel that task first.",
 				w.Name, worktree.TaskKey, path)
 		}
 	}
-	return err
+	return nil
 }
 
 // ensureClone makes sure that dir holds the repository at url, if there is one. It

@@ -12,7 +12,8 @@ import (
 // gitWorktree describes a worktree to git. It first chooses and stores its target and its branch, if it lacks them.
 func (k *Keeper) gitWorktree(ctx context.Context, w model.Worktree) (tree workspace.Worktree, err error) {
 	if w.Branch == "" || w.OwnTarget == "" && !w.IntoParent {
-		if w, err = k.nameBranches(ctx, w); err != nil {
+		w, err = k.nameBranches(ctx, w)
+		if err != nil {
 			return tree, err
 		}
 	}
@@ -27,7 +28,8 @@ func (k *Keeper) gitWorktree(ctx context.Context, w model.Worktree) (tree worksp
 	}
 	tree = describe(w)
 	if w.Base == "" && w.SetUp && w.MergedRun == 0 {
-		if tree.FirstCheckpoint, err = k.Store.FirstCheckpointAfterSetUp(ctx, w.ID); err != nil {
+		tree.FirstCheckpoint, err = k.Store.FirstCheckpointAfterSetUp(ctx, w.ID)
+		if err != nil {
 			return tree, err
 		}
 	}
@@ -48,13 +50,15 @@ func describe(w model.Worktree) workspace.Worktree {
 func (k *Keeper) nameBranches(ctx context.Context, w model.Worktree) (_ model.Worktree, err error) {
 	git := k.reader("")
 	if w.OwnTarget == "" && !w.IntoParent {
-		if w.OwnTarget, err = git.Target(ctx, w.Origin, w.BaseBranch); err != nil {
+		w.OwnTarget, err = git.Target(ctx, w.Origin, w.BaseBranch)
+		if err != nil {
 			return w, err
 		}
 		w.Target = w.OwnTarget
 	}
 	if w.Branch == "" {
-		if w.Branch, err = git.FreeBranch(ctx, w.Origin, w.WantedBranch()); err != nil {
+		w.Branch, err = git.FreeBranch(ctx, w.Origin, w.WantedBranch())
+		if err != nil {
 			return w, err
 		}
 	}

@@ -33,7 +33,8 @@ func (s *Starter) findAgent(ctx context.Context, req Request, result *Result) (h
 		}
 	}
 	if req.AgentID == "" {
-		if hire, err = s.hire(ctx, req, staff, &probe); hire != nil || err != nil {
+		hire, err = s.hire(ctx, req, staff, &probe)
+		if hire != nil || err != nil {
 			return hire, err
 		}
 	}
@@ -87,13 +88,16 @@ func (s *Starter) hire(ctx context.Context, req Request, staff []model.Agent, pr
 // Usable returns the ids of the agent CLIs' connectors that are ready.
 func (s *Starter) Usable(ctx context.Context) (ids []string, err error) {
 	stored, err := s.Store.Connectors(ctx, model.Page{})
+	if err != nil {
+		return nil, err
+	}
 	probe := prober{registry: s.CLIs}
 	for _, connector := range stored.Items {
 		if !connector.TakesCommand() && probe.usable(ctx, connector.ID) {
 			ids = append(ids, connector.ID)
 		}
 	}
-	return ids, err
+	return ids, nil
 }
 
 func freeName(base string, staff []model.Agent) string {

@@ -72,7 +72,8 @@ func (s *Starter) Start(ctx context.Context, req Request) (Result, error) {
 	}
 	result.Task, err = s.Store.CreateTask(ctx, result.Company.ID, func(task *model.TaskFields) error {
 		task.Title, task.Description, task.WorkspaceID, task.AssigneeAgentID = title, description, &result.Workspace.ID, &result.Agent.ID
-		if task.Criteria = req.Criteria; req.ReviewerAgentID != "" {
+		task.Criteria = req.Criteria
+		if req.ReviewerAgentID != "" {
 			task.ReviewerAgentID = &req.ReviewerAgentID
 		}
 		return nil
@@ -138,14 +139,23 @@ func (s *Starter) makeMissing(ctx context.Context, req Request, hire model.Edit[
 	if result.Company.ID == "" {
 		result.Created = append(result.Created, "company")
 		result.Company, err = s.Store.CreateCompany(ctx, func(c *model.CompanyFields) error { c.Name = firstCompany; return nil })
+		if err != nil {
+			return err
+		}
 	}
-	if err == nil && hire != nil {
+	if hire != nil {
 		result.Created = append(result.Created, "agent")
 		result.Agent, err = s.Store.CreateAgent(ctx, result.Company.ID, hire)
+		if err != nil {
+			return err
+		}
 	}
-	if err == nil && result.Workspace.ID == "" {
+	if result.Workspace.ID == "" {
 		result.Created = append(result.Created, "workspace")
 		result.Workspace, err = s.Store.CreateWorkspace(ctx, result.Company.ID, func(w *model.WorkspaceFields) error { w.LocalPath = req.Folder; return nil })
+		if err != nil {
+			return err
+		}
 	}
-	return err
+	return nil
 }

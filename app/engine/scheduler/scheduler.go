@@ -33,7 +33,8 @@ func (s Scheduler) Run(ctx context.Context) {
 		changed := s.Store.StateChanged()
 		next, err := s.look(ctx)
 		var due <-chan time.Time
-		if s.Report(ctx, err); err != nil {
+		s.Report(ctx, err)
+		if err != nil {
 			changed, due = nil, time.After(retryAfter)
 		} else if !next.IsZero() {
 			due = time.After(min(next.Sub(s.Now()), longestWait))
@@ -54,13 +55,18 @@ func (s Scheduler) Run(ctx context.Context) {
 // look does some of what is due, and returns when to look again: the zero time for never.
 func (s Scheduler) look(ctx context.Context) (time.Time, error) {
 	next, err := s.Routines.NextFiring(ctx)
-	if err == nil && !next.IsZero() && !next.After(s.Now()) {
-		err = s.Routines.FireDue(ctx, s.Now())
-	}
 	if err != nil {
 		return next, err
 	}
+	if !next.IsZero() && !next.After(s.Now()) {
+		if err := s.Routines.FireDue(ctx, s.Now()); err != nil {
+			return next, err
+		}
+	}
 	heartbeats, err := s.Routines.Heartbeats(ctx)
+	if err != nil {
+		return next, err
+	}
 	for _, h := range heartbeats {
 		now := s.Now()
 		due := h.Due(now)
@@ -73,5 +79,5 @@ func (s Scheduler) look(ctx context.Context) (time.Time, error) {
 			next = due
 		}
 	}
-	return next, err
+	return next, nil
 }

@@ -41,14 +41,16 @@ var definitions = []struct {
 }
 
 func count(into *int, text string, most int) (err error) {
-	if *into, err = strconv.Atoi(text); err != nil || *into < 0 || *into > most {
+	*into, err = strconv.Atoi(text)
+	if err != nil || *into < 0 || *into > most {
 		return fmt.Errorf("a whole number from 0 to %d", most)
 	}
 	return nil
 }
 
 func duration(into *time.Duration, text string, least time.Duration) (err error) {
-	if *into, err = time.ParseDuration(text); err != nil || *into < least {
+	*into, err = time.ParseDuration(text)
+	if err != nil || *into < least {
 		return fmt.Errorf("a duration of at least %s, with its unit, such as 30s or 15m", least)
 	}
 	return nil

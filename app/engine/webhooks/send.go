@@ -83,9 +83,10 @@ func (s *Sender) send(ctx context.Context, w model.Webhook, d model.Delivery) er
 	// A notice goes to the address that the person gave, and to no other.
 	client := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	response, err := client.Do(request)
-	if failure, ok := errors.AsType[*url.Error](err); ok && failure.Timeout() {
-		return fmt.Errorf("it gave no answer within %s", Patience)
-	} else if ok {
+	if failure, ok := errors.AsType[*url.Error](err); ok {
+		if failure.Timeout() {
+			return fmt.Errorf("it gave no answer within %s", Patience)
+		}
 		return errors.New(withoutAddress(failure.Err.Error(), request.URL))
 	}
 	defer response.Body.Close()

@@ -27,7 +27,8 @@ type Value struct {
 // parsed returns the value with the node that its own lines make.
 func (v Value) parsed() Value {
 	var pair *yaml.Node
-	if pair, v.faultLine, v.fault = parseYAML("v: "+strings.Join(v.raw, "\n"), v.Line); pair != nil && len(pair.Content) > 1 {
+	pair, v.faultLine, v.fault = parseYAML("v: "+strings.Join(v.raw, "\n"), v.Line)
+	if pair != nil && len(pair.Content) > 1 {
 		v.node = pair.Content[1]
 	}
 	return v
@@ -160,7 +161,8 @@ func (v Value) Items() (items []Value) {
 	case !v.Given():
 	case v.is(yaml.SequenceNode):
 		for i, node := range v.node.Content {
-			if items = append(items, v.child(v.Key, node.Line, node)); len(written) == len(v.node.Content) {
+			items = append(items, v.child(v.Key, node.Line, node))
+			if len(written) == len(v.node.Content) {
 				items[i].raw = written[i].raw
 			}
 		}
@@ -197,7 +199,8 @@ func (v Value) Words() (words []Value) {
 		return v.Items()
 	}
 	for word := range strings.FieldsFuncSeq(v.Text(), func(r rune) bool { return r == ',' || r == ';' }) {
-		if word = strings.TrimSpace(word); word != "" {
+		word = strings.TrimSpace(word)
+		if word != "" {
 			words = append(words, v.child(v.Key, v.Line, &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: word}))
 		}
 	}

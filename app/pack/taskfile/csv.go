@@ -42,7 +42,7 @@ func (s *scanner) skip(bytes int) {
 
 // next returns the next record that is not empty, with its first line, or io.EOF.
 func (s *scanner) next() (cells []string, line int, err error) {
-	for !slices.ContainsFunc(cells, func(text string) bool { return !isBlank(text) }) && err == nil {
+	for {
 		empty := len(s.rest) - len(strings.TrimLeft(s.rest, " \n"+string(s.comma)))
 		s.skip(strings.LastIndexByte(s.rest[:empty], '\n') + 1)
 		var used int
@@ -51,8 +51,13 @@ func (s *scanner) next() (cells []string, line int, err error) {
 		}
 		line = s.line
 		s.skip(used)
+		if err != nil {
+			return cells, line, err
+		}
+		if slices.ContainsFunc(cells, func(text string) bool { return !isBlank(text) }) {
+			return cells, line, nil
+		}
 	}
-	return cells, line, err
 }
 
 // header is a record that may name the columns.

@@ -101,9 +101,10 @@ func Preview(ctx context.Context, store *importer.Store, companyID string, conte
 		return Report{}, err
 	}
 	company, err := store.ImportTarget(ctx, companyID)
-	if err == nil {
-		p.glossary, err = newGlossary(options, company.Agents)
+	if err != nil {
+		return Report{}, err
 	}
+	p.glossary, err = newGlossary(options, company.Agents)
 	if err != nil {
 		return Report{}, err
 	}
