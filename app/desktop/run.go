@@ -24,7 +24,7 @@ import (
 
 	"github.com/agentco/agentco/app/desktop/dialog"
 	"github.com/agentco/agentco/app/desktop/link"
-	"github.com/agentco/agentco/app/desktop/seat"
+	"github.com/agentco/agentco/app/desktop/singleinstance"
 	"github.com/agentco/agentco/app/home"
 	"github.com/agentco/agentco/app/version"
 	"github.com/agentco/agentco/frontend"
@@ -45,7 +45,7 @@ func Run(ctx context.Context) error {
 	defer end()
 	w, err := open(ctx)
 	switch {
-	case errors.Is(err, seat.ErrRaised), errors.Is(err, context.Canceled):
+	case errors.Is(err, singleinstance.ErrRaised), errors.Is(err, context.Canceled):
 		return nil
 	case err != nil:
 		// Without a display, the caller's report is the only one.
@@ -79,7 +79,7 @@ func open(ctx context.Context) (*window, error) {
 	w.log = slog.New(slog.NewTextHandler(log, nil))
 	w.link = link.New(dir, self, w.log, w.end)
 	folder := dir.Path("window")
-	w.seat, err = seat.Take(ctx, folder)
+	w.seat, err = singleinstance.Take(ctx, folder)
 	if err != nil {
 		return nil, err
 	}

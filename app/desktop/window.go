@@ -16,7 +16,7 @@ import (
 
 	"github.com/agentco/agentco/app/desktop/dialog"
 	"github.com/agentco/agentco/app/desktop/link"
-	"github.com/agentco/agentco/app/desktop/seat"
+	"github.com/agentco/agentco/app/desktop/singleinstance"
 	"github.com/agentco/agentco/app/home"
 )
 
@@ -25,7 +25,7 @@ const pagePatience = 3 * time.Second
 
 type window struct {
 	link *link.Link
-	seat *seat.Seat
+	seat *singleinstance.Seat
 	log  *slog.Logger
 	// life ends at a signal, or when the window's own app is shut down.
 	life context.Context

@@ -1,5 +1,5 @@
-// Package seat keeps a data folder to one window, with nothing but files.
-package seat
+// Package singleinstance keeps a data folder to one window, with nothing but files.
+package singleinstance
 
 import (
 	"context"
