@@ -28,53 +28,53 @@ func (s *Store) WorkRuns(ctx context.Context, taskID string) ([]model.Run, error
 
 const standingWork = "r.kind = 'work' AND r.started_at IS NOT NULL AND r.rewind_id IS NULL"
 
-// StretchFrom returns what rewinding to before a run takes back, or why that cannot be done.
-func (s *Store) StretchFrom(ctx context.Context, runID string) (model.Stretch, error) {
-	return Reading(ctx, s, func(t *Tx) (stretch model.Stretch, err error) {
-		stretch.From, err = Runs.Get(t, runID)
+// WorkFrom returns what rewinding to before a run takes back, or why that cannot be done.
+func (s *Store) WorkFrom(ctx context.Context, runID string) (model.RewoundWork, error) {
+	return Reading(ctx, s, func(t *Tx) (rewound model.RewoundWork, err error) {
+		rewound.From, err = Runs.Get(t, runID)
 		if err != nil {
-			return stretch, err
+			return rewound, err
 		}
-		if stretch.From.RewindID != nil {
-			return stretch, model.Errorf(model.Conflict, "That run of %s has been rewound already.", stretch.From.TaskKey)
+		if rewound.From.RewindID != nil {
+			return rewound, model.Errorf(model.Conflict, "That run of %s has been rewound already.", rewound.From.TaskKey)
 		}
-		if stretch.From.Step != model.StepWork {
-			return stretch, model.Errorf(model.Invalid, "That is a %s run of %s. Choose one of its work runs.", stretch.From.Step, stretch.From.TaskKey)
+		if rewound.From.Step != model.StepWork {
+			return rewound, model.Errorf(model.Invalid, "That is a %s run of %s. Choose one of its work runs.", rewound.From.Step, rewound.From.TaskKey)
 		}
-		stretch, err = t.stretch(stretch.From, "r.task_id = ? AND r.seq >= ? AND "+standingWork, stretch.From.TaskID, stretch.From.Seq)
+		rewound, err = t.rewound(rewound.From, "r.task_id = ? AND r.seq >= ? AND "+standingWork, rewound.From.TaskID, rewound.From.Seq)
 		if err != nil {
-			return stretch, err
+			return rewound, err
 		}
-		switch w := model.OrZero(stretch.Worktree); {
-		case stretch.Merged():
-			return stretch, model.Errorf(model.Conflict, `That work on %s has been merged. Take it back with "agentco task revert %[1]s".`, stretch.From.TaskKey)
+		switch w := model.OrZero(rewound.Worktree); {
+		case rewound.Merged():
+			return rewound, model.Errorf(model.Conflict, `That work on %s has been merged. Take it back with "agentco task revert %[1]s".`, rewound.From.TaskKey)
 		case w.Removed:
-			return stretch, model.Errorf(model.Conflict, "The worktree of %s has been removed, since it held nothing to merge.", stretch.From.TaskKey)
+			return rewound, model.Errorf(model.Conflict, "The worktree of %s has been removed, since it held nothing to merge.", rewound.From.TaskKey)
 		}
-		return stretch, nil
+		return rewound, nil
 	})
 }
 
-// StretchOf returns what undoing a rewind brings back, or why that cannot be done.
-func (s *Store) StretchOf(ctx context.Context, rewindID string) (model.Stretch, error) {
-	return Reading(ctx, s, func(t *Tx) (stretch model.Stretch, err error) {
+// WorkOfRewind returns what undoing a rewind brings back, or why that cannot be done.
+func (s *Store) WorkOfRewind(ctx context.Context, rewindID string) (model.RewoundWork, error) {
+	return Reading(ctx, s, func(t *Tx) (rewound model.RewoundWork, err error) {
 		rewind, err := rewinds.Get(t, rewindID)
 		if err != nil {
-			return stretch, err
+			return rewound, err
 		}
-		stretch.From, err = Runs.Get(t, rewind.RunID)
+		rewound.From, err = Runs.Get(t, rewind.RunID)
 		if err != nil {
-			return stretch, err
+			return rewound, err
 		}
 		if !rewind.Undoable {
-			return stretch, model.Errorf(model.Conflict, "That rewind of %s was undone already, its checkpoints have been removed, or a later one that went further back must be undone first.", stretch.From.TaskKey)
+			return rewound, model.Errorf(model.Conflict, "That rewind of %s was undone already, its checkpoints have been removed, or a later one that went further back must be undone first.", rewound.From.TaskKey)
 		}
-		stretch, err = t.stretch(stretch.From, "r.task_id = ? AND r.rewind_id = ? AND r.kind = 'work' AND r.started_at IS NOT NULL", rewind.TaskID, rewindID)
+		rewound, err = t.rewound(rewound.From, "r.task_id = ? AND r.rewind_id = ? AND r.kind = 'work' AND r.started_at IS NOT NULL", rewind.TaskID, rewindID)
 		if err != nil {
-			return stretch, err
+			return rewound, err
 		}
-		stretch.Instead, err = t.workSince(rewind, model.OrZero(stretch.Worktree).MergedRun)
-		return stretch, err
+		rewound.Instead, err = t.workSince(rewind, model.OrZero(rewound.Worktree).MergedRun)
+		return rewound, err
 	})
 }
 
@@ -101,33 +101,33 @@ func (s *Store) ReopenWorktree(ctx context.Context, w model.Worktree) (*model.Wo
 	})
 }
 
-func (t *Tx) stretch(from model.Run, clause string, args ...any) (stretch model.Stretch, err error) {
-	stretch.From = from
-	stretch.Runs, err = Runs.Where(t, clause+" ORDER BY r.seq", args...)
+func (t *Tx) rewound(from model.Run, clause string, args ...any) (rewound model.RewoundWork, err error) {
+	rewound.From = from
+	rewound.Runs, err = Runs.Where(t, clause+" ORDER BY r.seq", args...)
 	if err != nil {
-		return stretch, err
+		return rewound, err
 	}
 	worktree, err := worktrees.Optional(t, &from.TaskID)
 	if err != nil {
-		return stretch, err
+		return rewound, err
 	}
 	switch w := model.OrZero(worktree); {
 	case from.Origin == "":
-		return stretch, model.Errorf(model.Conflict, "%s did not work in a git repository, so there is no checkpoint to go back to.", from.TaskKey)
+		return rewound, model.Errorf(model.Conflict, "%s did not work in a git repository, so there is no checkpoint to go back to.", from.TaskKey)
 	case w.Folder == from.CurrentFolder:
-		stretch.Worktree = worktree
+		rewound.Worktree = worktree
 	}
-	for _, run := range stretch.Runs {
+	for _, run := range rewound.Runs {
 		switch {
 		case run.Live():
-			return stretch, model.Errorf(model.Busy, "%s is being worked on. Stop it first.", from.TaskKey)
+			return rewound, model.Errorf(model.Busy, "%s is being worked on. Stop it first.", from.TaskKey)
 		case run.CurrentFolder != from.CurrentFolder:
-			return stretch, model.Errorf(model.Conflict, "%s moved to another folder after that run. Choose a later one.", from.TaskKey)
+			return rewound, model.Errorf(model.Conflict, "%s moved to another folder after that run. Choose a later one.", from.TaskKey)
 		case run.BaseCommit == "" || run.EndCommit == "":
-			return stretch, model.Errorf(model.Conflict, "The run of %s on %s that began at %s has no checkpoints. Choose a later one.", run.AgentName, run.TaskKey, *run.StartedAt)
+			return rewound, model.Errorf(model.Conflict, "The run of %s on %s that began at %s has no checkpoints. Choose a later one.", run.AgentName, run.TaskKey, *run.StartedAt)
 		}
 	}
-	return stretch, nil
+	return rewound, nil
 }
 
 // RecordRewind hides the runs whose files have been taken back, and rotates the

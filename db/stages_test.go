@@ -125,11 +125,11 @@ func (p *pipeline) step(op model.Operation) error {
 	case op.Stage == model.StageLand:
 		return p.MergeLanded(p.ctx, op.ID)
 	}
-	stretch, err := p.StretchFrom(p.ctx, *op.RollbackRunID)
+	rewound, err := p.WorkFrom(p.ctx, *op.RollbackRunID)
 	if err != nil {
 		return p.FailJob(p.ctx, op.ID, err.Error())
 	}
-	return p.RolledBack(p.ctx, op.ID, stretch.From, 1)
+	return p.RolledBack(p.ctx, op.ID, rewound.From, 1)
 }
 
 // begin does what the engine does before a run's agent starts, and returns whether its task has a branch.

@@ -17,9 +17,9 @@ import (
 
 const (
 	stderrTail = 16 << 10
-	// drainPatience is how long a pipe may stay open and silent after the
+	// drainTimeout is how long a pipe may stay open and silent after the
 	// run's processes are gone. Only a process that escaped can hold it.
-	drainPatience = time.Second
+	drainTimeout = time.Second
 	// Output that is no longer kept is read in bursts with rests between them,
 	// so that an agent in a loop leaves most of a core to the others.
 	floodBurst = 10 * time.Millisecond
@@ -105,8 +105,8 @@ func (a *agent) listen(conversation connectors.Conversation, emit func(connector
 // drain returns when what the agent wrote has been read.
 func (a *agent) drain() {
 	a.draining.Store(true)
-	_ = a.stdout.SetReadDeadline(time.Now().Add(drainPatience))
-	_ = a.stderr.SetReadDeadline(time.Now().Add(drainPatience))
+	_ = a.stdout.SetReadDeadline(time.Now().Add(drainTimeout))
+	_ = a.stderr.SetReadDeadline(time.Now().Add(drainTimeout))
 	a.readers.Wait()
 }
 
@@ -120,7 +120,7 @@ type pipe struct {
 
 func (p *pipe) Read(buffer []byte) (int, error) {
 	if p.agent.draining.Load() {
-		_ = p.file.SetReadDeadline(time.Now().Add(drainPatience))
+		_ = p.file.SetReadDeadline(time.Now().Add(drainTimeout))
 	} else if (p.agent.overLimit.Load() || p.agent.output.Load() > MaxOutput) && time.Since(p.rested) > floodBurst {
 		time.Sleep(floodRest)
 		p.rested = time.Now()

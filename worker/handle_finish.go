@@ -11,8 +11,8 @@ import (
 	"github.com/agentco/agentco/worker/proctree"
 )
 
-// EndPatience is how long the app tries to end a run's processes, before it reports an error.
-const EndPatience = 10 * time.Second
+// EndTimeout is how long the app tries to end a run's processes, before it reports an error.
+const EndTimeout = 10 * time.Second
 
 // End is how an attempt ended, as far as its worker has said.
 type End struct {
@@ -71,7 +71,7 @@ func (h *Handle) Discard(ctx context.Context) error {
 
 // endProcesses takes the flock, leaves a tombstone, and kills what is left of the run. After it the journal is final.
 func (h *Handle) endProcesses(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, EndPatience)
+	ctx, cancel := context.WithTimeout(ctx, EndTimeout)
 	defer cancel()
 	for !h.tryLock() {
 		if err := h.kill(ctx); err != nil {

@@ -17,16 +17,16 @@ const (
 	// maxBacklog is how many bytes a worker may write beyond what the app has stored. So a flood of output
 	// leaves little to store when its run is stopped.
 	maxBacklog = 128 << 10
-	// A worker that has reached maxBacklog stops waiting for the app after appPatience without a
-	// heartbeat, or after storePatience without progress. The second is long, because more output would
+	// A worker that has reached maxBacklog stops waiting for the app after appTimeout without a
+	// heartbeat, or after storeTimeout without progress. The second is long, because more output would
 	// only slow a slow app further.
-	appPatience   = 1500 * time.Millisecond
-	storePatience = 10 * time.Second
+	appTimeout   = 1500 * time.Millisecond
+	storeTimeout = 10 * time.Second
 	// MaxHeld is how much output a worker keeps in memory while it cannot write, before it stops its agent.
 	MaxHeld = 4 << 20
-	// writePatience is how long a worker retries its last write, if the cause of the failure is not a full
+	// writeTimeout is how long a worker retries its last write, if the cause of the failure is not a full
 	// disk.
-	writePatience = 10 * time.Second
+	writeTimeout = 10 * time.Second
 )
 
 // journal is the worker's end of the journal file. It appends each record with one write. Records that
@@ -132,7 +132,7 @@ func (j *journal) finish(outcome Outcome, orphanGrace time.Duration) error {
 		if appSilence.Observe(j.folder.get(appBeatFile), step) >= orphanGrace {
 			return err
 		}
-		if waited >= writePatience && !isDiskFull(err) {
+		if waited >= writeTimeout && !isDiskFull(err) {
 			return err
 		}
 		time.Sleep(step)
@@ -158,7 +158,7 @@ func (j *journal) waitForApp() {
 			j.pauseAt = ingested + maxBacklog
 			return
 		}
-		away := appSilence.Observe(j.folder.get(appBeatFile), step) >= appPatience || storeSilence.Observe(ingested, step) >= storePatience
+		away := appSilence.Observe(j.folder.get(appBeatFile), step) >= appTimeout || storeSilence.Observe(ingested, step) >= storeTimeout
 		if away || j.runAhead.Load() || ingested == j.stalledAt {
 			j.pauseAt, j.stalledAt = j.size+maxBacklog, ingested
 			return

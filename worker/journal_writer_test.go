@@ -15,7 +15,7 @@ func TestFloodWaitsForASlowAppAndNotForOneThatIsAway(t *testing.T) {
 	for name, app := range map[string]struct {
 		beats bool
 		want  time.Duration
-	}{"slow": {true, storePatience}, "away": {false, appPatience}} {
+	}{"slow": {true, storeTimeout}, "away": {false, appTimeout}} {
 		t.Run(name, func(t *testing.T) {
 			f := folder(t.TempDir())
 			require.NoError(t, f.touch(journalFile))

@@ -25,8 +25,8 @@ const (
 	startupTime = 250 * time.Millisecond
 	// steadyGCPercent is the GOGC from then on.
 	steadyGCPercent = 25
-	// killPatience is how long a worker tries to kill, before it leaves that to the app.
-	killPatience = 5 * time.Second
+	// killTimeout is how long a worker tries to kill, before it leaves that to the app.
+	killTimeout = 5 * time.Second
 	// catchUp is how long the output of a killed agent may take to be read.
 	catchUp = 250 * time.Millisecond
 )
@@ -119,7 +119,7 @@ func (r *run) endAgent(conversation connectors.Conversation, a *agent, cutShort 
 	if exited && proctree.Childless() {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), grace+killPatience)
+	ctx, cancel := context.WithTimeout(context.Background(), grace+killTimeout)
 	defer cancel()
 	return r.tree.End(ctx, grace)
 }

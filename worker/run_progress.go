@@ -7,10 +7,10 @@ import (
 )
 
 const (
-	// pollPatience is how long a worker waits for the app to answer a poll.
+	// pollTimeout is how long a worker waits for the app to answer a poll.
 	// While the app is away no agent can conclude, so the last permits then hold.
-	pollPatience = 10 * time.Second
-	pollPause    = 20 * time.Millisecond
+	pollTimeout = 10 * time.Second
+	pollPause   = 20 * time.Millisecond
 )
 
 // progress tells a connector whether the agent has concluded the run, and whether its budget is spent.
@@ -23,7 +23,7 @@ func (r *run) progress() connectors.Progress {
 	if !permits.Concluded && r.spec.Request.Reminder != "" {
 		poll := r.folder.get(pollFile) + 1
 		r.folder.set(pollFile, poll)
-		deadline := time.Now().Add(pollPatience)
+		deadline := time.Now().Add(pollTimeout)
 		for !permits.Concluded && permits.Polled < poll && !r.ending.Load() && time.Now().Before(deadline) {
 			time.Sleep(pollPause)
 			permits = r.folder.permits()

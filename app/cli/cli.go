@@ -1,5 +1,9 @@
 // Package cli is the command line. But for serve and demo, its commands are
 // clients of the data folder's app.
+//
+// A command gets a session (session.go), which finds or starts that app. The commands that
+// list, show, create, edit and remove a record are made from a table: nouns.go has the
+// records, verbs.go the actions and fields.go the flags. Most other files hold one command.
 package cli
 
 import (

@@ -140,13 +140,13 @@ func startingWith(prefix, typed string, words []string) (found []string) {
 	return found
 }
 
-// completionPatience is how long a shell may be kept waiting by an app that does not answer.
-const completionPatience = 3 * time.Second
+// completionTimeout is how long a shell may be kept waiting by an app that does not answer.
+const completionTimeout = 3 * time.Second
 
 // namesOf returns completions for a noun's records. It starts no app, and without one it returns none.
 func (s *session) namesOf(n noun, typed string) (names []string) {
 	outer := s.ctx
-	ctx, cancel := context.WithTimeout(outer, completionPatience)
+	ctx, cancel := context.WithTimeout(outer, completionTimeout)
 	defer func() { cancel(); s.ctx = outer }()
 	s.ctx = ctx
 	if err := s.attach(); err != nil {

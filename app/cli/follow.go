@@ -125,8 +125,8 @@ func (f *follower) explainReturn(ctx context.Context, run model.Run) error {
 	return err
 }
 
-// slotPatience passes before a wait for a slot is mentioned: every task has one for an instant.
-const slotPatience = time.Second
+// slotTimeout passes before a wait for a slot is mentioned: every task has one for an instant.
+const slotTimeout = time.Second
 
 // wait says what the task waits for, until it is over.
 func (f *follower) wait(ctx context.Context, over func() (bool, error)) error {
@@ -157,7 +157,7 @@ func (f *follower) wait(ctx context.Context, over func() (bool, error)) error {
 		}
 		last = *task.Waiting
 		if last.For == model.WaitSlot {
-			unsay = time.AfterFunc(slotPatience, say).Stop
+			unsay = time.AfterFunc(slotTimeout, say).Stop
 		} else {
 			say()
 		}

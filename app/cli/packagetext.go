@@ -131,7 +131,9 @@ func packageOutcome(r pack.Imported) string {
 		return "task edit " + key + " --status todo"
 	})
 	hint("goal", "launch a goal", func(_ model.Arrived, name string) string { return "goal launch " + name + within })
-	hint("routine", "switch a routine on", func(_ model.Arrived, name string) string { return "routine edit " + name + " --status active" + within })
+	hint("routine", "switch a routine on", func(_ model.Arrived, name string) string {
+		return "routine edit " + name + " --status active" + within
+	})
 	hint("agent", "give an agent work", func(_ model.Arrived, name string) string { return `task add "TITLE" --assignee ` + name + within })
 	rows = append(rows, []string{"look around", "agentco open"})
 	steps := "  " + strings.ReplaceAll(strings.TrimSpace(terminal.Table(rows)), "\n", "\n  ")

@@ -108,8 +108,8 @@ func givenApp() (home.Server, error) {
 	return given, nil
 }
 
-// absencePatience is the default orphan grace, after which no run is left to follow.
-const absencePatience = 15 * time.Minute
+// absenceTimeout is the default orphan grace, after which no run is left to follow.
+const absenceTimeout = 15 * time.Minute
 
 // outlastRestarts makes reads and streams wait for an app that has gone. They
 // start none, since someone may have closed it on purpose.
@@ -122,7 +122,7 @@ func (s *session) outlastRestarts() {
 			return server, err
 		}
 		s.out.Remark(`Agentco has gone away; a live run goes on without it. Waiting for it to be started again, as "agentco open" does.`)
-		patience, cancel := context.WithTimeout(ctx, absencePatience)
+		patience, cancel := context.WithTimeout(ctx, absenceTimeout)
 		defer cancel()
 		server, err := client.Await(patience, s.dir)
 		if err != nil {

@@ -27,13 +27,13 @@ var ErrNoApp = errors.New("no app is running on this data folder")
 // LogFile is where, in the data folder, an app that StartServe started says why it could not start, or crashed.
 const LogFile = "serve.log"
 
-// startPatience is how long an app may take from its start to its first answer.
-const startPatience = 30 * time.Second
+// startTimeout is how long an app may take from its start to its first answer.
+const startTimeout = 30 * time.Second
 
 // Find returns the live app of a data folder, or ErrNoApp. It waits for one
 // that is starting or closing.
 func Find(ctx context.Context, dir home.Dir) (home.Server, error) {
-	patience, cancel := context.WithTimeout(ctx, startPatience)
+	patience, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
 	for dir.Held() {
 		if server, err := dir.Server(); err == nil && answers(patience, server) {
@@ -41,7 +41,7 @@ func Find(ctx context.Context, dir home.Dir) (home.Server, error) {
 		}
 		if pause(patience) != nil {
 			return home.Server{}, cmp.Or(ctx.Err(), model.Errorf(model.Unavailable,
-				"An Agentco holds %s and has not answered for %s. If it is suspended, continue it; otherwise end it.", dir, startPatience))
+				"An Agentco holds %s and has not answered for %s. If it is suspended, continue it; otherwise end it.", dir, startTimeout))
 		}
 	}
 	return home.Server{}, ErrNoApp
@@ -97,7 +97,7 @@ func StartServe(ctx context.Context, dir home.Dir, executable string) (home.Serv
 	if err != nil {
 		return home.Server{}, fmt.Errorf("cannot start Agentco: %w", err)
 	}
-	for deadline := time.Now().Add(startPatience); time.Now().Before(deadline); {
+	for deadline := time.Now().Add(startTimeout); time.Now().Before(deadline); {
 		// Its exit is looked at before Find: it also exits when a window got there first.
 		gone := len(exited) > 0
 		if server, err := Find(ctx, dir); !errors.Is(err, ErrNoApp) {
@@ -111,7 +111,7 @@ func StartServe(ctx context.Context, dir home.Dir, executable string) (home.Serv
 			return home.Server{}, err
 		}
 	}
-	return home.Server{}, model.Errorf(model.Unavailable, "Agentco did not come up within %s. See %s.", startPatience, dir.Path(LogFile))
+	return home.Server{}, model.Errorf(model.Unavailable, "Agentco did not come up within %s. See %s.", startTimeout, dir.Path(LogFile))
 }
 
 // HeadlessBeside returns the agentco in the folder of self, or else self. A

@@ -31,7 +31,7 @@ func (p placement) show(native context.Context) {
 			runtime.WindowShow(native)
 		}
 		runtime.WindowSetPosition(native, p.X-x, p.Y-y)
-		settle(native)
+		awaitMove(native)
 	}
 	runtime.WindowShow(native)
 	if p.Maximised {
@@ -43,12 +43,12 @@ func (p placement) show(native context.Context) {
 // the window's screen, whereas WindowGetPosition counts from the desktop.
 func origin(native context.Context) (x, y int) {
 	runtime.WindowSetPosition(native, 0, 0)
-	settle(native)
+	awaitMove(native)
 	return runtime.WindowGetPosition(native)
 }
 
-// settle returns when a move has been made. On Linux that passes through the main loop twice.
-func settle(native context.Context) {
+// awaitMove returns when a move has been made. On Linux that passes through the main loop twice.
+func awaitMove(native context.Context) {
 	runtime.WindowGetSize(native)
 	runtime.WindowGetSize(native)
 }

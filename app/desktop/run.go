@@ -52,7 +52,7 @@ func Run(ctx context.Context) error {
 		_ = runNative(&options.App{}, func(native context.Context) error { return refuse(ctx, native, err) })
 		return err
 	}
-	defer func() { _ = w.seat.Leave() }()
+	defer func() { _ = w.instance.Release() }()
 	return runNative(&options.App{
 		Width: w.placement.Width, Height: w.placement.Height, MinWidth: smallest.Width, MinHeight: smallest.Height,
 		Menu: w.menu(), Bind: []any{&Bridge{w}}, EnableDefaultContextMenu: true,
@@ -79,7 +79,7 @@ func open(ctx context.Context) (*window, error) {
 	w.log = slog.New(slog.NewTextHandler(log, nil))
 	w.link = link.New(dir, self, w.log, w.end)
 	folder := dir.Path("window")
-	w.seat, err = singleinstance.Take(ctx, folder)
+	w.instance, err = singleinstance.Acquire(ctx, folder)
 	if err != nil {
 		return nil, err
 	}

@@ -20,13 +20,13 @@ import (
 	"github.com/agentco/agentco/app/home"
 )
 
-// pagePatience is how long the window stays hidden for a page that does not call Show.
-const pagePatience = 3 * time.Second
+// pageTimeout is how long the window stays hidden for a page that does not call Show.
+const pageTimeout = 3 * time.Second
 
 type window struct {
-	link *link.Link
-	seat *singleinstance.Seat
-	log  *slog.Logger
+	link     *link.Link
+	instance *singleinstance.Instance
+	log      *slog.Logger
 	// life ends at a signal, or when the window's own app is shut down.
 	life context.Context
 	end  context.CancelFunc
@@ -60,8 +60,8 @@ func (w *window) run(native context.Context) error {
 	}
 	w.wails = native
 	close(w.started)
-	defer time.AfterFunc(pagePatience, w.appear).Stop()
-	go w.seat.Answer(func() bool { return !w.leaving.Load() }, w.raise)
+	defer time.AfterFunc(pageTimeout, w.appear).Stop()
+	go w.instance.ServeRaiseRequests(func() bool { return !w.leaving.Load() }, w.raise)
 	go w.notify()
 
 	for closed := false; !closed; {
@@ -112,7 +112,7 @@ func (w *window) requestClose() {
 	}
 }
 
-// mayClose settles what becomes of the live runs, and reports false if the window stays.
+// mayClose decides what becomes of the live runs, and reports false if the window stays.
 func (w *window) mayClose() bool {
 	live, err := w.link.LiveRuns(w.life)
 	if err != nil {
@@ -123,17 +123,17 @@ func (w *window) mayClose() bool {
 		return true
 	}
 	w.raise()
-	settle := w.link.HandOver
+	leaveRuns := w.link.HandOver
 	switch await(w.life, func() dialog.Choice { return dialog.AskToClose(w.native(), working(live)) }) {
 	case dialog.Cancel:
 		return false
 	case dialog.Stop:
-		settle = w.link.StopAll
+		leaveRuns = w.link.StopAll
 		runtime.WindowSetTitle(w.native(), title+": stopping the runs")
 	case dialog.KeepWorking:
 	}
 	w.leaving.Store(true)
-	if err := settle(w.life); err != nil && w.life.Err() == nil {
+	if err := leaveRuns(w.life); err != nil && w.life.Err() == nil {
 		w.leaving.Store(false)
 		w.log.Error("cannot close", "cause", err)
 		runtime.WindowSetTitle(w.native(), title)

@@ -5,16 +5,16 @@ import (
 	"time"
 )
 
-// tidyPause gathers a burst of changes into one look.
-const tidyPause = 200 * time.Millisecond
+// cleanupPause gathers a burst of changes into one look.
+const cleanupPause = 200 * time.Millisecond
 
-// tidy clears worktrees away after changes of state. It has a goroutine of its
+// cleanupLoop clears worktrees away after changes of state. It has a goroutine of its
 // own, since removing a large one must not hold up a run.
-func (e *Engine) tidy(ctx context.Context) {
-	faults := faultLog{log: e.Log, what: "clearing worktrees away"}
+func (e *Engine) cleanupLoop(ctx context.Context) {
+	faults := retryLog{log: e.Log, what: "clearing worktrees away"}
 	for first := true; ; first = false {
 		changed := e.Store.StateChanged()
-		err := e.Folders.Tidy(ctx, first)
+		err := e.Folders.CleanUp(ctx, first)
 		var again <-chan time.Time
 		faults.note(ctx, err)
 		if err != nil {
@@ -27,7 +27,7 @@ func (e *Engine) tidy(ctx context.Context) {
 			return
 		}
 		select {
-		case <-time.After(tidyPause):
+		case <-time.After(cleanupPause):
 		case <-ctx.Done():
 			return
 		}

@@ -5,10 +5,10 @@ import (
 	"time"
 )
 
-// keepDigests stores each day's digest once the day is over. It sets a timer only
+// digestLoop stores each day's digest once the day is over. It sets a timer only
 // on a day on which something changed, so an idle app neither wakes nor writes.
-func (e *Engine) keepDigests(ctx context.Context) {
-	faults := faultLog{log: e.Log, what: "storing the daily digests"}
+func (e *Engine) digestLoop(ctx context.Context) {
+	faults := retryLog{log: e.Log, what: "storing the daily digests"}
 	var due time.Time
 	for {
 		changed := e.Store.StateChanged()

@@ -46,7 +46,7 @@ func (d *dispatcher) loop(ctx context.Context) {
 	defer sweep.Stop()
 	rest := time.AfterFunc(restAfter, debug.FreeOSMemory)
 	defer rest.Stop()
-	faults := faultLog{log: d.Log, what: "dispatch"}
+	faults := retryLog{log: d.Log, what: "dispatch"}
 	for {
 		changed := d.Store.StateChanged()
 		var again <-chan time.Time
@@ -66,8 +66,8 @@ func (d *dispatcher) loop(ctx context.Context) {
 		case <-changed:
 		case <-again:
 		case <-d.woken:
-		case errand := <-d.errands:
-			errand(d)
+		case call := <-d.dispatcherCalls:
+			call(d)
 		case <-sweep.C:
 			faults.note(ctx, d.sweep(ctx))
 		case <-ctx.Done():
@@ -85,10 +85,10 @@ func (d *dispatcher) step(ctx context.Context) (again time.Time, err error) {
 	if err != nil {
 		return again, err
 	}
-	if err := d.debts.pay(); err != nil {
+	if err := d.pendingStops.flush(); err != nil {
 		return again, err
 	}
-	if err := d.Folders.Desk.Repair(ctx); err != nil {
+	if err := d.Folders.Reserver.ReleasePending(ctx); err != nil {
 		return again, err
 	}
 	again, err = d.Store.ExpireOperations(ctx)
@@ -114,7 +114,7 @@ func (d *dispatcher) step(ctx context.Context) (again time.Time, err error) {
 // startNext starts the jobs that are ready and, if there is a free slot, one run.
 // Work that is under way comes first, then replies, then new tasks.
 func (d *dispatcher) startNext(ctx context.Context, slot bool) (started bool, err error) {
-	started, err = d.takeSteps(ctx, slot)
+	started, err = d.startStages(ctx, slot)
 	if err != nil || started || !slot {
 		return started, err
 	}
@@ -134,7 +134,7 @@ func (d *dispatcher) startTask(ctx context.Context) (started bool, err error) {
 		}
 		claim := d.newClaim()
 		run, err := d.Store.Claim(ctx, taskID, claim)
-		if overtaken(err) {
+		if lostRace(err) {
 			skip = append(skip, taskID)
 			continue
 		}
@@ -154,7 +154,7 @@ func (d *dispatcher) startReply(ctx context.Context) (started bool, err error) {
 	for _, id := range ready {
 		claim := d.newClaim()
 		run, err := d.Store.ClaimReply(ctx, id, claim)
-		if overtaken(err) {
+		if lostRace(err) {
 			continue
 		}
 		if err != nil {
@@ -167,10 +167,10 @@ func (d *dispatcher) startReply(ctx context.Context) (started bool, err error) {
 }
 
 func (d *dispatcher) newClaim() db.Claim {
-	return db.Claim{Token: model.NewSecret(), LeaseTTL: d.Settings.Get().LeaseTTL, Rotation: rotation}
+	return db.Claim{Token: model.NewSecret(), LeaseTTL: d.Settings.Get().LeaseTTL, Rotation: whyRotate}
 }
 
-func rotation(session model.Session, agent model.Agent, connector model.Connector) string {
+func whyRotate(session model.Session, agent model.Agent, connector model.Connector) string {
 	return sessions.Rotation(session, agent.AgentFields, clis.Describe(connector.Kind).CompactsContext, time.Now())
 }
 
@@ -201,14 +201,14 @@ func (d *dispatcher) reconcile(ctx context.Context) ([]model.LiveRun, error) {
 func (d *dispatcher) supervise(ctx context.Context, run model.Run, token string) {
 	s := &supervisor{
 		Engine: d.Engine, run: run, handle: d.pool.Handle(run.ID, run.Attempt), inherited: token == "",
-		stopping: newLatch(), settled: newLatch(), done: newLatch(),
+		stopping: newLatch(), attemptClosed: newLatch(), done: newLatch(),
 	}
 	if s.inherited && s.handle.Alive() {
 		s.adopted = true
 		d.recovered.add(func(r *Recovery) { r.Adopted++ })
 	}
 	d.supervisors[run.ID] = s
-	d.supervised.Store(run.ID, watched{run, s.stopping})
+	d.supervised.Store(run.ID, supervisedRun{run, s.stopping})
 	d.running.Go(func() {
 		defer d.supervised.Delete(run.ID)
 		s.supervise(ctx, token)

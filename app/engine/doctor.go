@@ -88,9 +88,9 @@ func (e *Engine) checkState(ctx context.Context, report *Report) error {
 		return err
 	}
 	report.addPass("workers", "Every live run has a live worker.")
-	flaws, err := e.flaws(ctx)
-	for _, flaw := range flaws {
-		report.addFinding("files", Warn, true, flaw.found)
+	folderProblems, err := e.folderProblems(ctx)
+	for _, folderProblem := range folderProblems {
+		report.addFinding("files", Warn, true, folderProblem.found)
 	}
 	report.addPass("files", "No file is left over, missing or open to other users.")
 	return err

@@ -16,55 +16,55 @@ import (
 	"github.com/agentco/agentco/worker"
 )
 
-// flaw is something wrong in the data folder that can be put right without loss.
-type flaw struct {
+// folderProblem is something wrong in the data folder that can be put right without loss.
+type folderProblem struct {
 	found, done string
-	mend        func() error
+	repair      func() error
 }
 
-// errand has the dispatcher call do between two of its steps, when no run is being started.
-func (e *Engine) errand(ctx context.Context, do func(*dispatcher) error) error {
+// onDispatcher has the dispatcher call do between two of its steps, when no run is being started.
+func (e *Engine) onDispatcher(ctx context.Context, do func(*dispatcher) error) error {
 	result := make(chan error, 1)
 	select {
-	case e.errands <- func(d *dispatcher) { result <- do(d) }:
+	case e.dispatcherCalls <- func(d *dispatcher) { result <- do(d) }:
 		return <-result
 	case <-ctx.Done():
 		return ctx.Err()
 	}
 }
 
-// flaws lists what is wrong in the data folder, outside the database.
-func (e *Engine) flaws(ctx context.Context) ([]flaw, error) {
+// folderProblems lists what is wrong in the data folder, outside the database.
+func (e *Engine) folderProblems(ctx context.Context) ([]folderProblem, error) {
 	var strays []*worker.Handle
-	err := e.errand(ctx, func(d *dispatcher) (err error) {
+	err := e.onDispatcher(ctx, func(d *dispatcher) (err error) {
 		strays, err = d.strays(ctx)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	flaws := e.openFiles()
+	folderProblems := e.openFiles()
 	if len(strays) > 0 {
-		flaws = append(flaws, flaw{
+		folderProblems = append(folderProblems, folderProblem{
 			fmt.Sprintf("Folders of runs that have ended are left in %s: %d.", e.Home.Path("runs"), len(strays)),
 			fmt.Sprintf("Removed the folders of runs that had ended, with any processes that they left: %d.", len(strays)),
-			func() error { return e.errand(ctx, func(d *dispatcher) error { return d.clearStrays(ctx) }) },
+			func() error { return e.onDispatcher(ctx, func(d *dispatcher) error { return d.clearStrays(ctx) }) },
 		})
 	}
 	runIDs, err := e.Store.RunsWithHandoff(ctx)
 	missing := slices.DeleteFunc(runIDs, func(id string) bool { _, err := os.Stat(e.Store.HandoffPath(id)); return err == nil })
 	if len(missing) > 0 {
-		flaws = append(flaws, flaw{
+		folderProblems = append(folderProblems, folderProblem{
 			fmt.Sprintf("Handoff files are missing from %s: %d.", e.Store.HandoffDir(), len(missing)),
 			fmt.Sprintf("Wrote the missing handoff files from the database: %d.", len(missing)),
 			func() error { return e.repairHandoffs(ctx) },
 		})
 	}
-	return flaws, err
+	return folderProblems, err
 }
 
 // openFiles finds what has a token or a secret in it, and is open to other users.
-func (e *Engine) openFiles() (flaws []flaw) {
+func (e *Engine) openFiles() (folderProblems []folderProblem) {
 	if runtime.GOOS == "windows" {
 		return nil // Windows has no such modes.
 	}
@@ -76,13 +76,13 @@ func (e *Engine) openFiles() (flaws []flaw) {
 			continue
 		}
 		private := info.Mode().Perm() &^ others
-		flaws = append(flaws, flaw{
+		folderProblems = append(folderProblems, folderProblem{
 			fmt.Sprintf("%s has mode %04o, which lets other users at it.", path, info.Mode().Perm()),
 			fmt.Sprintf("Set the mode of %s to %04o.", path, private),
 			func() error { return os.Chmod(path, private) },
 		})
 	}
-	return flaws
+	return folderProblems
 }
 
 // Fix repairs what Doctor finds and can be repaired without losing work. Its
@@ -92,16 +92,16 @@ func (e *Engine) Fix(ctx context.Context, callerKeys []string) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	flaws, err := e.flaws(ctx)
+	folderProblems, err := e.folderProblems(ctx)
 	if err != nil {
 		return Report{}, err
 	}
 	var failures []string
-	for _, flaw := range flaws {
-		if err := flaw.mend(); err != nil {
-			failures = append(failures, fmt.Sprintf("%s That could not be repaired: %v.", flaw.found, err))
+	for _, folderProblem := range folderProblems {
+		if err := folderProblem.repair(); err != nil {
+			failures = append(failures, fmt.Sprintf("%s That could not be repaired: %v.", folderProblem.found, err))
 		} else {
-			done = append(done, flaw.done)
+			done = append(done, folderProblem.done)
 		}
 	}
 	mended, err := e.repairRecords(ctx)
@@ -122,7 +122,7 @@ func (e *Engine) Fix(ctx context.Context, callerKeys []string) (Report, error) {
 
 // repairRecords frees no lock while a process of an ended run may still be writing.
 func (e *Engine) repairRecords(ctx context.Context) ([]string, error) {
-	if err := e.errand(ctx, func(d *dispatcher) error { return d.clearStrays(ctx) }); err != nil {
+	if err := e.onDispatcher(ctx, func(d *dispatcher) error { return d.clearStrays(ctx) }); err != nil {
 		return nil, err
 	}
 	return e.Health.Repair(ctx)
@@ -132,7 +132,7 @@ func (e *Engine) repairRecords(ctx context.Context) ([]string, error) {
 func (e *Engine) closeDeadRuns(ctx context.Context) (done []string, err error) {
 	var dead []*supervisor
 	var runs []model.LiveRun
-	err = e.errand(ctx, func(d *dispatcher) error {
+	err = e.onDispatcher(ctx, func(d *dispatcher) error {
 		known := maps.Clone(d.supervisors)
 		live, err := d.reconcile(ctx)
 		for _, run := range live {
@@ -142,11 +142,11 @@ func (e *Engine) closeDeadRuns(ctx context.Context) (done []string, err error) {
 		}
 		return err
 	})
-	patience, cancel := context.WithTimeout(ctx, 2*worker.EndPatience)
+	patience, cancel := context.WithTimeout(ctx, 2*worker.EndTimeout)
 	defer cancel()
 	for i, s := range dead {
 		select {
-		case <-s.settled.fired:
+		case <-s.attemptClosed.fired:
 			done = append(done, fmt.Sprintf("Closed run %s, which had no worker.", runs[i].ID))
 		case <-patience.Done():
 		}

@@ -1,5 +1,13 @@
 // Package engine makes things happen: it starts the tasks that are ready,
 // supervises their workers, stores their output, and ends every run.
+//
+// The faces change records through Engine.Store, and never start anything. The
+// dispatcher (dispatch.go) wakes at each commit, claims what is ready, and gives each
+// run a supervisor (supervise.go). That starts the worker (launch.go), stores its
+// journal (ingest.go), and ends the run (finish.go). After a restart, recover.go gives
+// the last app's runs a supervisor too, so they end in the same way.
+//
+// Git is in package folders, and the agent CLIs of this computer in package clis.
 package engine
 
 import (
@@ -58,14 +66,14 @@ type Engine struct {
 
 	CLIs     *clis.Registry
 	Settings *settings.Settings
-	Folders  *folders.Keeper
+	Folders  *folders.Manager
 	Webhooks *webhooks.Sender
 	Metrics  *metrics.Collector
 
-	pool      *worker.Pool
-	recovered tally
-	debts     debts
-	errands   chan func(*dispatcher)
+	pool            *worker.Pool
+	recovered       recoveryCounter
+	pendingStops    pendingStops
+	dispatcherCalls chan func(*dispatcher)
 	// supervised maps the id of each live run to its watched.
 	supervised sync.Map
 	end        context.CancelFunc
@@ -84,18 +92,18 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 	}
 	life, end := context.WithCancel(context.WithoutCancel(ctx))
 	e := &Engine{
-		Options:  options,
-		Store:    store,
-		A2ATasks: a2atask.New(store),
-		Access:   access.New(store),
-		Health:   doctor.New(store),
-		Importer: importer.New(store),
-		Library:  library.New(store),
-		Reports:  report.New(store),
-		Routines: routine.New(store),
-		Metrics:  metrics.New(store),
-		errands:  make(chan func(*dispatcher)),
-		end:      end,
+		Options:         options,
+		Store:           store,
+		A2ATasks:        a2atask.New(store),
+		Access:          access.New(store),
+		Health:          doctor.New(store),
+		Importer:        importer.New(store),
+		Library:         library.New(store),
+		Reports:         report.New(store),
+		Routines:        routine.New(store),
+		Metrics:         metrics.New(store),
+		dispatcherCalls: make(chan func(*dispatcher)),
+		end:             end,
 	}
 	if err := e.start(life); err != nil {
 		return nil, errors.Join(err, e.Close())
@@ -122,20 +130,20 @@ func (e *Engine) start(ctx context.Context) (err error) {
 		return err
 	}
 	d := &dispatcher{Engine: e, supervisors: map[string]*supervisor{}, jobs: map[string]*latch{}, woken: make(chan struct{}, 1)}
-	e.Folders = &folders.Keeper{Store: e.Store, Library: e.Library, CLIs: e.CLIs, Desk: &reserve.Desk{Store: e.Store, Owing: d.wake}, Home: e.Home, Log: e.Log}
+	e.Folders = &folders.Manager{Store: e.Store, Library: e.Library, CLIs: e.CLIs, Reserver: &reserve.Reserver{Store: e.Store, OnPending: d.wake}, Home: e.Home, Log: e.Log}
 	if e.StoppedAll != nil && e.StoppedAll() {
-		e.debts.add(func() error { return e.Store.StopAll(ctx) })
+		e.pendingStops.add(func() error { return e.Store.StopAll(ctx) })
 	}
 	if err := d.recover(ctx); err != nil {
 		return err
 	}
 	e.Store.OnOutage(e.logOutage)
 	e.running.Go(func() { d.loop(ctx) })
-	e.running.Go(func() { e.keepUp(ctx) })
-	e.running.Go(func() { e.keepDigests(ctx) })
-	e.running.Go(func() { e.Webhooks.Run(ctx, (&faultLog{log: e.Log, what: "queueing webhooks"}).note) })
-	e.running.Go(func() { e.tidy(ctx) })
-	faults := faultLog{log: e.Log, what: "firing routines and heartbeats"}
+	e.running.Go(func() { e.upkeepLoop(ctx) })
+	e.running.Go(func() { e.digestLoop(ctx) })
+	e.running.Go(func() { e.Webhooks.Run(ctx, (&retryLog{log: e.Log, what: "queueing webhooks"}).note) })
+	e.running.Go(func() { e.cleanupLoop(ctx) })
+	faults := retryLog{log: e.Log, what: "firing routines and heartbeats"}
 	e.running.Go(func() {
 		scheduler.Scheduler{Store: e.Store, Routines: e.Routines, Now: time.Now, Report: faults.note}.Run(ctx)
 	})
@@ -147,8 +155,8 @@ func (e *Engine) start(ctx context.Context) (err error) {
 	return nil
 }
 
-// closePatience bounds Close. What is cut short is done again at the next start.
-const closePatience = time.Second
+// closeTimeout bounds Close. What is cut short is done again at the next start.
+const closeTimeout = time.Second
 
 // Close lets go of the runs. Their workers go on, and the next app adopts them.
 func (e *Engine) Close() error {
@@ -165,7 +173,7 @@ func (e *Engine) Close() error {
 	select {
 	case err := <-closed:
 		return err
-	case <-time.After(closePatience):
+	case <-time.After(closeTimeout):
 		return nil
 	}
 }

@@ -23,7 +23,7 @@ func (s *supervisor) finish(ctx context.Context, seen attempt) (token string, er
 	if err != nil && model.CodeOf(err) != model.NotFound {
 		return "", err
 	}
-	if err := s.debts.pay(); err != nil {
+	if err := s.pendingStops.flush(); err != nil {
 		return "", err
 	}
 	run, err := s.Store.Run(ctx, s.run.ID)
@@ -76,7 +76,7 @@ func (s *supervisor) record(ctx context.Context, run model.Run, end worker.End, 
 	if err != nil {
 		return err
 	}
-	if err := s.Folders.WrapUp(ctx, run, &ending); err != nil {
+	if err := s.Folders.RecordRunEnd(ctx, run, &ending); err != nil {
 		return err
 	}
 	run.EndCommit = ending.Checkpoint

@@ -61,7 +61,7 @@ func (s *supervisor) failedStart(err error) *model.Ending {
 	if !ok {
 		refusal = &refusalError{model.ReasonStartFailed, folders.Sentence(s.run.AgentName+" could not be started", err), "Fix that"}
 	}
-	return &model.Ending{Reason: refusal.reason, Detail: fmt.Sprintf("%s %s, then %s.", refusal.cause, refusal.fix, retry(s.run))}
+	return &model.Ending{Reason: refusal.reason, Detail: fmt.Sprintf("%s %s, then %s.", refusal.cause, refusal.fix, howToRetry(s.run))}
 }
 
 // prepare readies a run's folder, and returns its worker's job.
@@ -112,7 +112,7 @@ func (s *supervisor) prepare(ctx context.Context, token string) (spec worker.Spe
 	default:
 		return spec, nil
 	}
-	for _, add := range []func(context.Context, model.Assignment, *worker.Spec) error{s.bindSecrets, s.limitSpend, s.allowCalls, s.giveFiles} {
+	for _, add := range []func(context.Context, model.Assignment, *worker.Spec) error{s.bindSecrets, s.limitSpend, s.allowCalls, s.addRunInputs} {
 		if err := add(ctx, a, &spec); err != nil {
 			return spec, err
 		}

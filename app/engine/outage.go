@@ -26,25 +26,25 @@ func (e *Engine) logOutage(outage model.Outage, over bool) {
 	}
 }
 
-// debts are the stops that were asked for while the database was away. They are
+// pendingStops are the stops that were asked for while the database was away. They are
 // stored before any run is ended or started, so each counts as if it had been in time.
-type debts struct {
-	mu     sync.Mutex
-	unpaid []func() error
+type pendingStops struct {
+	mu      sync.Mutex
+	changes []func() error
 }
 
-func (d *debts) add(change func() error) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.unpaid = append(d.unpaid, change)
+func (p *pendingStops) add(change func() error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.changes = append(p.changes, change)
 }
 
-func (d *debts) pay() error {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	for ; len(d.unpaid) > 0; d.unpaid = d.unpaid[1:] {
+func (p *pendingStops) flush() error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for ; len(p.changes) > 0; p.changes = p.changes[1:] {
 		// One that is refused by now, such as for a task that has gone, has nobody left to tell.
-		if err := d.unpaid[0](); model.CodeOf(err) == model.Unavailable {
+		if err := p.changes[0](); model.CodeOf(err) == model.Unavailable {
 			return err
 		}
 	}
@@ -53,9 +53,9 @@ func (d *debts) pay() error {
 
 // stopAnyway ends the agents of a stop that could not be stored, and returns what its caller is told.
 func (e *Engine) stopAnyway(ctx context.Context, cause error, stop Stopping) error {
-	e.debts.add(func() error { return stop.Store(context.WithoutCancel(ctx)) })
+	e.pendingStops.add(func() error { return stop.Store(context.WithoutCancel(ctx)) })
 	e.supervised.Range(func(_, value any) bool {
-		if w, _ := value.(watched); stop.Covers(w.run) {
+		if w, _ := value.(supervisedRun); stop.Covers(w.run) {
 			w.stopping.fire()
 		}
 		return true
@@ -81,8 +81,8 @@ func stoppedAnyway(cause error) error {
 	}
 }
 
-// watched is what can be known of a supervised run without the database.
-type watched struct {
+// supervisedRun is what can be known of a supervised run without the database.
+type supervisedRun struct {
 	run      model.Run
 	stopping *latch
 }

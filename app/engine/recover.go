@@ -17,12 +17,12 @@ type Recovery struct {
 	Requeued    int `json:"requeued" doc:"Runs that were started again because their agent had never started."`
 }
 
-type tally struct {
+type recoveryCounter struct {
 	mu     sync.Mutex
 	counts Recovery
 }
 
-func (t *tally) add(count func(*Recovery)) {
+func (t *recoveryCounter) add(count func(*Recovery)) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	count(&t.counts)
@@ -34,9 +34,9 @@ func (e *Engine) Recovered() (counts Recovery) {
 	return counts
 }
 
-// recoverPatience is how long the start waits for dead runs to be closed. A
+// recoverTimeout is how long the start waits for dead runs to be closed. A
 // slower recovery goes on behind a working app.
-const recoverPatience = 2 * time.Second
+const recoverTimeout = 2 * time.Second
 
 // recover takes over the runs of the last app, so that the first answer of
 // this one already shows none as running that is dead.
@@ -52,12 +52,12 @@ func (d *dispatcher) recover(ctx context.Context) error {
 	if err != nil || len(live) == 0 {
 		return err
 	}
-	patience, cancel := context.WithTimeout(ctx, recoverPatience)
+	patience, cancel := context.WithTimeout(ctx, recoverTimeout)
 	defer cancel()
 	for _, run := range live {
 		if s := d.supervisors[run.ID]; !s.adopted {
 			select {
-			case <-s.settled.fired:
+			case <-s.attemptClosed.fired:
 			case <-patience.Done():
 			}
 		}
@@ -74,7 +74,7 @@ func (d *dispatcher) clearReservations(ctx context.Context) error {
 		return err
 	}
 	for _, holder := range holders {
-		err = errors.Join(err, d.Folders.Outwait(ctx, holder), d.Store.Release(ctx, holder))
+		err = errors.Join(err, d.Folders.AwaitLeftoverGit(ctx, holder), d.Store.Release(ctx, holder))
 	}
 	return err
 }

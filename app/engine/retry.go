@@ -7,14 +7,14 @@ import (
 	"github.com/agentco/agentco/db/model"
 )
 
-// faultLog logs a job that is retried when it begins to fail and when it works again.
-type faultLog struct {
+// retryLog logs a job that is retried when it begins to fail and when it works again.
+type retryLog struct {
 	log     *slog.Logger
 	what    string
 	failing bool
 }
 
-func (f *faultLog) note(ctx context.Context, err error) {
+func (f *retryLog) note(ctx context.Context, err error) {
 	switch {
 	case ctx.Err() != nil || model.InOutage(err):
 		// An outage has one line, however many jobs it holds up.

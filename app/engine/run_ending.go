@@ -55,21 +55,21 @@ func (s *supervisor) explain(ctx context.Context, run model.Run, end worker.End,
 		ending.Detail = fmt.Sprintf("The model's provider refused the conversation of %s: %s.", run.AgentName, brief(outcome.Message))
 		return ending, nil
 	}
-	ending.Detail = sentence(ending.Reason, run, clis.Describe(connector.Kind), brief(outcome.Message))
+	ending.Detail = endingSentence(ending.Reason, run, clis.Describe(connector.Kind), brief(outcome.Message))
 	return ending, nil
 }
 
-// retry says what the person does to have a run tried again.
-func retry(run model.Run) string {
+// howToRetry says what the person does to have a run tried again.
+func howToRetry(run model.Run) string {
 	if run.Step == model.StepReply {
 		return "mention " + run.AgentName + " again"
 	}
 	return "resume " + run.TaskKey
 }
 
-// sentence names the thing, the cause and the way out.
-func sentence(reason model.Reason, run model.Run, cli connectors.Description, cause string) string {
-	who, again, said := run.AgentName, retry(run), prefixed(" It said: ", cause)
+// endingSentence names the thing, the cause and the way out.
+func endingSentence(reason model.Reason, run model.Run, cli connectors.Description, cause string) string {
+	who, again, said := run.AgentName, howToRetry(run), prefixed(" It said: ", cause)
 	if said != "" {
 		said += "."
 	}

@@ -9,8 +9,8 @@ import (
 	"github.com/agentco/agentco/worker"
 )
 
-// giveFiles gives a run copies of its agent's skills and its task's attachments, and tells it where they are.
-func (s *supervisor) giveFiles(ctx context.Context, a model.Assignment, spec *worker.Spec) error {
+// addRunInputs gives a run copies of its agent's skills and its task's attachments, and tells it where they are.
+func (s *supervisor) addRunInputs(ctx context.Context, a model.Assignment, spec *worker.Spec) error {
 	given, err := s.Library.RunInputs(ctx, a.Agent.ID, a.Task.ID)
 	if err != nil || len(given.Skills)+len(given.Attachments) == 0 {
 		return err

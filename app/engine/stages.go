@@ -7,9 +7,9 @@ import (
 	"github.com/agentco/agentco/db/model"
 )
 
-// takeSteps starts the jobs of operations that are past their work and, if
+// startStages starts the jobs of operations that are past their work and, if
 // there is a slot, at most one of their runs. It reports whether it started a run.
-func (d *dispatcher) takeSteps(ctx context.Context, slot bool) (started bool, err error) {
+func (d *dispatcher) startStages(ctx context.Context, slot bool) (started bool, err error) {
 	maps.DeleteFunc(d.jobs, func(_ string, done *latch) bool { return done.hasFired() })
 	ready, err := d.Store.ReadyStages(ctx)
 	if err != nil {
@@ -23,15 +23,15 @@ func (d *dispatcher) takeSteps(ctx context.Context, slot bool) (started bool, er
 		case slot && !started:
 			started, err = d.startStageRun(ctx, op)
 		}
-		if err != nil && !overtaken(err) {
+		if err != nil && !lostRace(err) {
 			return started, err
 		}
 	}
 	return started, nil
 }
 
-// overtaken reports whether a claim failed only because the records changed since they were read.
-func overtaken(err error) bool {
+// lostRace reports whether a claim failed only because the records changed since they were read.
+func lostRace(err error) bool {
 	code := model.CodeOf(err)
 	return code == model.Busy || code == model.Stale || code == model.NotFound
 }
@@ -58,7 +58,7 @@ func (d *dispatcher) startJob(ctx context.Context, op model.Operation) error {
 		// The job's last commit may have come while it still counted as running.
 		defer d.wake()
 		defer done.fire()
-		d.persist(ctx, "the "+string(op.Stage)+" of "+op.TaskKey, func() error { return d.Folders.DoJob(ctx, op.ID) })
+		d.keepTrying(ctx, "the "+string(op.Stage)+" of "+op.TaskKey, func() error { return d.Folders.DoJob(ctx, op.ID) })
 	})
 	return nil
 }

@@ -17,9 +17,9 @@ type supervisor struct {
 	// inherited is set for a run that an earlier app started, and adopted if
 	// its worker was still alive.
 	inherited, adopted bool
-	// stopping fires when a stop is asked for, settled when the first attempt
+	// stopping fires when a stop is asked for, attemptClosed when the first attempt
 	// has been closed, and done when the supervisor has returned.
-	stopping, settled, done *latch
+	stopping, attemptClosed, done *latch
 }
 
 // attempt is what the app itself saw of one attempt at a run.
@@ -40,7 +40,7 @@ func (s *supervisor) supervise(ctx context.Context, token string) {
 	for watching := s.adopted; ; {
 		seen := attempt{launched: token != ""}
 		if seen.launched {
-			launched := s.persist(ctx, "starting run "+s.run.ID, func() (err error) {
+			launched := s.keepTrying(ctx, "starting run "+s.run.ID, func() (err error) {
 				seen.refusal, err = s.launch(ctx, token)
 				return err
 			})
@@ -53,20 +53,20 @@ func (s *supervisor) supervise(ctx context.Context, token string) {
 			seen.frozen = s.watch(ctx)
 		}
 		seen.over = time.Now()
-		finished := s.persist(ctx, "ending run "+s.run.ID, func() (err error) {
+		finished := s.keepTrying(ctx, "ending run "+s.run.ID, func() (err error) {
 			token, err = s.finish(ctx, seen)
 			return err
 		})
-		s.settled.fire()
+		s.attemptClosed.fire()
 		if !finished || token == "" {
 			return
 		}
 	}
 }
 
-// persist calls job until it works, and reports false if the app closes first.
-func (e *Engine) persist(ctx context.Context, what string, job func() error) bool {
-	faults := faultLog{log: e.Log, what: what}
+// keepTrying calls job until it works, and reports false if the app closes first.
+func (e *Engine) keepTrying(ctx context.Context, what string, job func() error) bool {
+	faults := retryLog{log: e.Log, what: what}
 	for pause := 50 * time.Millisecond; ctx.Err() == nil; pause = min(2*pause, retryEvery) {
 		err := job()
 		faults.note(ctx, err)
@@ -89,10 +89,10 @@ func (s *supervisor) watch(ctx context.Context) (frozen bool) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	handle, run := s.handle, s.run
-	storing := faultLog{log: s.Log, what: "storing the output of run " + run.ID}
+	storing := retryLog{log: s.Log, what: "storing the output of run " + run.ID}
 	s.running.Go(func() { handle.Follow(ctx, tick, storedJournal{s.Store, run.ID}, storing.note) })
 	if run.AgentID != nil && run.ConnectorID != process.Kind {
-		answering := faultLog{log: s.Log, what: "answering the calls of run " + run.ID}
+		answering := retryLog{log: s.Log, what: "answering the calls of run " + run.ID}
 		s.running.Go(func() { handle.Answer(ctx, tick, s.permitSource(run), answering.note) })
 	}
 	return handle.Watch(ctx, worker.WatchOptions{

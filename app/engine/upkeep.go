@@ -18,8 +18,8 @@ const (
 	day         = 24 * time.Hour
 )
 
-func (e *Engine) keepUp(ctx context.Context) {
-	faults := faultLog{log: e.Log, what: "the daily backup and clean-up"}
+func (e *Engine) upkeepLoop(ctx context.Context) {
+	faults := retryLog{log: e.Log, what: "the daily backup and clean-up"}
 	for pause := firstUpkeep; ; pause = upkeepEvery {
 		select {
 		case <-time.After(pause):

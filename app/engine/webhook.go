@@ -13,7 +13,7 @@ func (e *Engine) TestWebhook(ctx context.Context, id string) (delivery model.Del
 	if err != nil {
 		return delivery, err
 	}
-	err = e.until(ctx, 2*webhooks.Patience, func() (tried bool, err error) {
+	err = e.until(ctx, 2*webhooks.Timeout, func() (tried bool, err error) {
 		delivery, err = e.Webhooks.Records.Delivery(ctx, deliveryID)
 		return delivery.Attempts > 0, err
 	})

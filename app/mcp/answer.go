@@ -60,11 +60,11 @@ type paging struct {
 }
 
 // page answers with a page of one of the API's lists, which has fewer items if they are long.
-func page[T any](d *desk, path string, query url.Values, at paging, view func(T) object) (object, error) {
+func page[T any](cc *callContext, path string, query url.Values, at paging, view func(T) object) (object, error) {
 	query.Set("after", at.After)
 	for limit := pageSize; ; limit /= 2 {
 		query.Set("limit", strconv.Itoa(limit))
-		list, err := client.Get[model.List[T]](d.ctx, d.api, path+"?"+query.Encode())
+		list, err := client.Get[model.List[T]](cc.ctx, cc.api, path+"?"+query.Encode())
 		if err != nil {
 			return nil, err
 		}
@@ -77,10 +77,10 @@ func page[T any](d *desk, path string, query url.Values, at paging, view func(T)
 }
 
 // companyPage is page for a list of the company.
-func companyPage[T any](d *desk, list string, query url.Values, at paging, view func(T) object) (object, error) {
-	path, err := d.path(list)
+func companyPage[T any](cc *callContext, list string, query url.Values, at paging, view func(T) object) (object, error) {
+	path, err := cc.path(list)
 	if err != nil {
 		return nil, err
 	}
-	return page(d, path, query, at, view)
+	return page(cc, path, query, at, view)
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/agentco/agentco/db/model"
 )
 
-// desk is the state of one call of a tool. It turns the names that models use into records.
-type desk struct {
+// callContext is the state of one call of a tool. It turns the names that models use into records.
+type callContext struct {
 	ctx context.Context
 	api *client.Client
 	// run is empty for the person.
@@ -22,16 +22,16 @@ type desk struct {
 	staff                 []model.Agent
 }
 
-func openForRun(ctx context.Context, api *client.Client, runID string) (*desk, error) {
+func callContextOfRun(ctx context.Context, api *client.Client, runID string) (*callContext, error) {
 	run, err := client.Get[model.Run](ctx, api, "/runs/"+url.PathEscape(runID))
-	return &desk{ctx: ctx, api: api, run: run, companyID: run.CompanyID}, err
+	return &callContext{ctx: ctx, api: api, run: run, companyID: run.CompanyID}, err
 }
 
-func (d *desk) me() model.Actor {
-	if d.run.AgentID == nil {
+func (cc *callContext) me() model.Actor {
+	if cc.run.AgentID == nil {
 		return model.User
 	}
-	return model.AgentActor(*d.run.AgentID)
+	return model.AgentActor(*cc.run.AgentID)
 }
 
 // pick returns the one record that has ref for its id or name. Its errors list what there is.
@@ -62,27 +62,27 @@ func pick[T any](noun, ref string, records []T, identify func(T) (id, name strin
 }
 
 // path returns that of a list of the company, or with "" of the company itself.
-func (d *desk) path(list string) (string, error) {
-	if d.companyID == "" {
-		company, err := d.findCompany()
+func (cc *callContext) path(list string) (string, error) {
+	if cc.companyID == "" {
+		company, err := cc.findCompany()
 		if err != nil {
 			return "", err
 		}
-		d.companyID = company.ID
+		cc.companyID = company.ID
 	}
-	return strings.TrimSuffix("/companies/"+d.companyID+"/"+list, "/"), nil
+	return strings.TrimSuffix("/companies/"+cc.companyID+"/"+list, "/"), nil
 }
 
-func (d *desk) findCompany() (model.Company, error) {
-	all, err := client.List[model.Company](d.ctx, d.api, "/companies")
+func (cc *callContext) findCompany() (model.Company, error) {
+	all, err := client.List[model.Company](cc.ctx, cc.api, "/companies")
 	open := slices.DeleteFunc(slices.Clone(all), func(c model.Company) bool { return c.Status == model.CompanyArchived })
 	switch {
 	case err != nil:
 		return model.Company{}, err
 	case len(all) == 0:
 		return model.Company{}, model.Errorf(model.NotFound, "There is no company yet. create_company makes one.")
-	case d.companyRef != "":
-		return pick("company", d.companyRef, all, func(c model.Company) (string, string) { return c.ID, c.Name })
+	case cc.companyRef != "":
+		return pick("company", cc.companyRef, all, func(c model.Company) (string, string) { return c.ID, c.Name })
 	case len(open) == 1:
 		return open[0], nil
 	}
@@ -94,21 +94,21 @@ func (d *desk) findCompany() (model.Company, error) {
 }
 
 // all returns the whole of a list of the company.
-func all[T any](d *desk, list string) ([]T, error) {
-	path, err := d.path(list)
+func all[T any](cc *callContext, list string) ([]T, error) {
+	path, err := cc.path(list)
 	if err != nil {
 		return nil, err
 	}
-	return client.List[T](d.ctx, d.api, path)
+	return client.List[T](cc.ctx, cc.api, path)
 }
 
 // create adds a record to a list of the company.
-func create[T any](d *desk, list string, body any) (created T, err error) {
-	path, err := d.path(list)
+func create[T any](cc *callContext, list string, body any) (created T, err error) {
+	path, err := cc.path(list)
 	if err != nil {
 		return created, err
 	}
-	return client.PostRepeatable[T](d.ctx, d.api, path, body)
+	return client.PostRepeatable[T](cc.ctx, cc.api, path, body)
 }
 
 // named is any record that has a name or a title.
@@ -117,11 +117,11 @@ type named struct{ ID, Name, Title string }
 func (n named) identify() (id, name string) { return n.ID, cmp.Or(n.Name, n.Title) }
 
 // idIn returns the id of the record of a noun that ref names, or "" for no ref.
-func (d *desk) idIn(noun, ref string) (string, error) {
+func (cc *callContext) idIn(noun, ref string) (string, error) {
 	if ref == "" {
 		return "", nil
 	}
-	records, err := all[named](d, noun+"s")
+	records, err := all[named](cc, noun+"s")
 	if err != nil {
 		return "", err
 	}
@@ -129,19 +129,19 @@ func (d *desk) idIn(noun, ref string) (string, error) {
 	return found.ID, err
 }
 
-func (d *desk) agents() (_ []model.Agent, err error) {
-	if d.staff == nil {
-		d.staff, err = all[model.Agent](d, "agents")
+func (cc *callContext) agents() (_ []model.Agent, err error) {
+	if cc.staff == nil {
+		cc.staff, err = all[model.Agent](cc, "agents")
 	}
-	return d.staff, err
+	return cc.staff, err
 }
 
 // agentID is idIn for an agent. One that is terminated is meant only if no other is.
-func (d *desk) agentID(ref string) (string, error) {
+func (cc *callContext) agentID(ref string) (string, error) {
 	if ref == "" {
 		return "", nil
 	}
-	staff, err := d.agents()
+	staff, err := cc.agents()
 	if err != nil {
 		return "", err
 	}
@@ -153,8 +153,8 @@ func (d *desk) agentID(ref string) (string, error) {
 	if former, missing := pick("agent", ref, staff, identify); missing == nil {
 		return former.ID, nil
 	}
-	if strings.EqualFold(ref, "me") && d.run.AgentID != nil {
-		return *d.run.AgentID, nil
+	if strings.EqualFold(ref, "me") && cc.run.AgentID != nil {
+		return *cc.run.AgentID, nil
 	}
 	return "", err
 }
@@ -162,11 +162,11 @@ func (d *desk) agentID(ref string) (string, error) {
 func isTerminated(agent model.Agent) bool { return agent.Status == model.AgentTerminated }
 
 // nameOf returns the name of an agent, or its id if that cannot be found out.
-func (d *desk) nameOf(agentID *string) string {
+func (cc *callContext) nameOf(agentID *string) string {
 	if agentID == nil {
 		return ""
 	}
-	staff, _ := d.agents()
+	staff, _ := cc.agents()
 	if i := slices.IndexFunc(staff, func(a model.Agent) bool { return a.ID == *agentID }); i >= 0 {
 		return staff[i].Name
 	}
@@ -174,39 +174,39 @@ func (d *desk) nameOf(agentID *string) string {
 }
 
 // task returns the task with a key, or with "" the run's own.
-func (d *desk) task(key string) (model.Task, error) {
-	key = cmp.Or(strings.TrimSpace(key), d.run.TaskID)
+func (cc *callContext) task(key string) (model.Task, error) {
+	key = cmp.Or(strings.TrimSpace(key), cc.run.TaskID)
 	if strings.Trim(key, ".") == "" {
 		return model.Task{}, model.Errorf(model.Invalid, "A task's key is required here, such as ACME-12. list_tasks shows them.")
 	}
-	task, err := client.Get[model.Task](d.ctx, d.api, "/tasks/"+url.PathEscape(key))
+	task, err := client.Get[model.Task](cc.ctx, cc.api, "/tasks/"+url.PathEscape(key))
 	if client.CodeOf(err) == model.NotFound {
 		err = model.Errorf(model.NotFound, "There is no task with the key %q. list_tasks shows the keys.", clip(key, lineSize))
 	}
-	if d.companyRef == "" {
-		d.companyID = cmp.Or(d.companyID, task.CompanyID)
+	if cc.companyRef == "" {
+		cc.companyID = cmp.Or(cc.companyID, task.CompanyID)
 	}
 	return task, err
 }
 
 // taskID is idIn for a task.
-func (d *desk) taskID(key string) (string, error) {
+func (cc *callContext) taskID(key string) (string, error) {
 	if key == "" {
 		return "", nil
 	}
-	task, err := d.task(key)
+	task, err := cc.task(key)
 	return task.ID, err
 }
 
 // connectorID is idIn for a connector. A run cannot list them, and so can name only the built-in ones.
-func (d *desk) connectorID(ref string) (string, error) {
+func (cc *callContext) connectorID(ref string) (string, error) {
 	if id := client.BuiltIn(ref); id != "" || ref == "" {
 		return id, nil
 	}
-	if d.run.ID != "" {
+	if cc.run.ID != "" {
 		return "", model.Errorf(model.NotFound, "There is no connector %q. Use claude, codex, gemini or opencode, or leave it out for your own.", ref)
 	}
-	connectors, err := client.List[named](d.ctx, d.api, "/connectors")
+	connectors, err := client.List[named](cc.ctx, cc.api, "/connectors")
 	if err != nil {
 		return "", err
 	}
@@ -240,6 +240,6 @@ func linked(body object, links ...link) (_ object, err error) {
 	return body, nil
 }
 
-func (d *desk) finder(noun string) func(string) (string, error) {
-	return func(ref string) (string, error) { return d.idIn(noun, ref) }
+func (cc *callContext) finder(noun string) func(string) (string, error) {
+	return func(ref string) (string, error) { return cc.idIn(noun, ref) }
 }

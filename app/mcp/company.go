@@ -11,33 +11,33 @@ import (
 
 // addCompanyTools adds those with which the person's assistant sets a company up.
 func (s *server) addCompanyTools() {
-	add(s, tool{"list_companies", person, reads, "List the companies."}, (*desk).listCompanies)
-	add(s, tool{"list_templates", person, reads, "List the teams that a company can start with."}, (*desk).listTemplates)
-	add(s, tool{"create_company", person, adds, "Create a company, empty or from a template."}, (*desk).createCompany)
-	add(s, tool{"add_workspace", person, adds, "Add a folder for agents to work in."}, (*desk).addWorkspace)
-	add(s, tool{"add_agent", person, adds, "Hire an agent."}, (*desk).addAgent)
-	add(s, tool{"update_agent", person, changes, "Change some fields of an agent. none clears a name."}, (*desk).updateAgent)
-	add(s, tool{"list_goals", person, reads, "List the goals, with their progress."}, (*desk).listGoals)
-	add(s, tool{"create_goal", person, adds, "Create a goal. Nothing starts until it is launched."}, (*desk).createGoal)
-	add(s, tool{"launch_goal", person, adds, "Have a goal's owner plan it, delegate it and see it through."}, (*desk).launchGoal)
+	add(s, tool{"list_companies", person, reads, "List the companies."}, (*callContext).listCompanies)
+	add(s, tool{"list_templates", person, reads, "List the teams that a company can start with."}, (*callContext).listTemplates)
+	add(s, tool{"create_company", person, adds, "Create a company, empty or from a template."}, (*callContext).createCompany)
+	add(s, tool{"add_workspace", person, adds, "Add a folder for agents to work in."}, (*callContext).addWorkspace)
+	add(s, tool{"add_agent", person, adds, "Hire an agent."}, (*callContext).addAgent)
+	add(s, tool{"update_agent", person, changes, "Change some fields of an agent. none clears a name."}, (*callContext).updateAgent)
+	add(s, tool{"list_goals", person, reads, "List the goals, with their progress."}, (*callContext).listGoals)
+	add(s, tool{"create_goal", person, adds, "Create a goal. Nothing starts until it is launched."}, (*callContext).createGoal)
+	add(s, tool{"launch_goal", person, adds, "Have a goal's owner plan it, delegate it and see it through."}, (*callContext).launchGoal)
 }
 
 func companyHeading(c model.Company) object {
 	return object{"name": c.Name, "status": c.Status, "mission": clip(c.Mission, lineSize), "budgetMonthlyUsd": c.BudgetMonthlyUSD}.given()
 }
 
-func (d *desk) listCompanies(in struct {
+func (cc *callContext) listCompanies(in struct {
 	noCompany
 	paging
 }) (any, error) {
-	return page(d, "/companies", url.Values{}, in.paging, companyHeading)
+	return page(cc, "/companies", url.Values{}, in.paging, companyHeading)
 }
 
-func (d *desk) listTemplates(noCompany) (any, error) {
-	return page(d, "/templates", url.Values{}, paging{}, func(t templates.Template) object { return object{"template": t.ID, "description": t.Description} })
+func (cc *callContext) listTemplates(noCompany) (any, error) {
+	return page(cc, "/templates", url.Values{}, paging{}, func(t templates.Template) object { return object{"template": t.ID, "description": t.Description} })
 }
 
-func (d *desk) createCompany(in struct {
+func (cc *callContext) createCompany(in struct {
 	noCompany
 	Name       string              `json:"name"`
 	Mission    string              `json:"mission,omitempty"`
@@ -57,22 +57,22 @@ func (d *desk) createCompany(in struct {
 	}
 	body := object{"mission": in.Mission, "autoAccept": in.AutoAccept, "budgetMonthlyUsd": in.Budget, "localPath": in.Folder, "autonomy": in.Autonomy}.given()
 	body["name"] = in.Name
-	body, err := linked(body, link{"connectorId", in.Connector, d.connectorID})
+	body, err := linked(body, link{"connectorId", in.Connector, cc.connectorID})
 	if err != nil {
 		return nil, err
 	}
-	company, err := client.PostRepeatable[model.Company](d.ctx, d.api, path, body)
+	company, err := client.PostRepeatable[model.Company](cc.ctx, cc.api, path, body)
 	return companyHeading(company), err
 }
 
-func (d *desk) addWorkspace(in struct {
+func (cc *callContext) addWorkspace(in struct {
 	Folder    string          `json:"folder" jsonschema:"An absolute path."`
 	Primary   bool            `json:"primary,omitempty" jsonschema:"It takes the tasks that name no other."`
 	Isolation model.Isolation `json:"isolation,omitempty"`
 	Setup     string          `json:"setupCommand,omitempty" only:"commands"`
 	Check     string          `json:"checkCommand,omitempty" only:"commands" jsonschema:"It must pass before a task is done."`
 }) (any, error) {
-	w, err := create[model.Workspace](d, "workspaces", object{
+	w, err := create[model.Workspace](cc, "workspaces", object{
 		"localPath": in.Folder, "isPrimary": in.Primary, "isolation": in.Isolation, "setupCommand": in.Setup, "checkCommand": in.Check,
 	}.given())
 	return object{"name": w.Name, "folder": w.LocalPath, "primary": w.IsPrimary, "isolation": w.Isolation}, err
@@ -87,75 +87,75 @@ type staffing struct {
 	Command   []string            `json:"command,omitempty" only:"commands" jsonschema:"A program and its arguments, instead of an agent CLI."`
 }
 
-func (d *desk) staffingBody(in staffing, more object) (object, error) {
+func (cc *callContext) staffingBody(in staffing, more object) (object, error) {
 	more["autonomy"], more["command"] = in.Autonomy, in.Command
-	return d.agentBody(in.agentFields, more, link{"workspaceId", in.Workspace, d.finder("workspace")}, link{"fallbackConnectorId", in.Fallback, d.connectorID})
+	return cc.agentBody(in.agentFields, more, link{"workspaceId", in.Workspace, cc.finder("workspace")}, link{"fallbackConnectorId", in.Fallback, cc.connectorID})
 }
 
-func (d *desk) addAgent(in struct {
+func (cc *callContext) addAgent(in struct {
 	Name string `json:"name"`
 	staffing
 	Budget *float64 `json:"budgetMonthlyUsd,omitempty"`
 }) (any, error) {
-	body, err := d.staffingBody(in.staffing, object{"name": in.Name, "budgetMonthlyUsd": in.Budget})
+	body, err := cc.staffingBody(in.staffing, object{"name": in.Name, "budgetMonthlyUsd": in.Budget})
 	if err != nil {
 		return nil, err
 	}
-	agent, err := create[model.Agent](d, "agents", body)
-	return d.position(agent), err
+	agent, err := create[model.Agent](cc, "agents", body)
+	return cc.position(agent), err
 }
 
 // updateAgent has a budget only with approvals, since raising one is what an approval would do.
-func (d *desk) updateAgent(in struct {
+func (cc *callContext) updateAgent(in struct {
 	Agent string `json:"agent"`
 	Name  string `json:"newName,omitempty"`
 	staffing
 	Budget *float64 `json:"budgetMonthlyUsd,omitempty" only:"approvals"`
 }) (any, error) {
-	id, err := d.agentID(in.Agent)
+	id, err := cc.agentID(in.Agent)
 	if err != nil {
 		return nil, err
 	}
 	if id == "" {
 		return nil, model.Errorf(model.Invalid, "agent is required.")
 	}
-	body, err := d.staffingBody(in.staffing, object{"name": in.Name, "budgetMonthlyUsd": in.Budget})
+	body, err := cc.staffingBody(in.staffing, object{"name": in.Name, "budgetMonthlyUsd": in.Budget})
 	if err != nil {
 		return nil, err
 	}
-	agent, err := client.PatchRepeatable[model.Agent](d.ctx, d.api, "/agents/"+id, body)
-	return d.position(agent), err
+	agent, err := client.PatchRepeatable[model.Agent](cc.ctx, cc.api, "/agents/"+id, body)
+	return cc.position(agent), err
 }
 
-func (d *desk) goalHeading(g model.Goal) object {
-	heading := object{"title": g.Title, "status": g.Status, "owner": d.nameOf(g.OwnerAgentID), "tasks": g.Progress}
+func (cc *callContext) goalHeading(g model.Goal) object {
+	heading := object{"title": g.Title, "status": g.Status, "owner": cc.nameOf(g.OwnerAgentID), "tasks": g.Progress}
 	if g.TaskID != nil {
-		task, _ := d.task(*g.TaskID)
+		task, _ := cc.task(*g.TaskID)
 		heading["planningTask"] = task.Key
 	}
 	return heading.given()
 }
 
-func (d *desk) listGoals(in paging) (any, error) {
-	return companyPage(d, "goals", url.Values{}, in, d.goalHeading)
+func (cc *callContext) listGoals(in paging) (any, error) {
+	return companyPage(cc, "goals", url.Values{}, in, cc.goalHeading)
 }
 
-func (d *desk) createGoal(in struct {
+func (cc *callContext) createGoal(in struct {
 	Title       string `json:"title"`
 	Description string `json:"description,omitempty"`
 }) (any, error) {
-	goal, err := create[model.Goal](d, "goals", in)
-	return d.goalHeading(goal), err
+	goal, err := create[model.Goal](cc, "goals", in)
+	return cc.goalHeading(goal), err
 }
 
-func (d *desk) launchGoal(in struct {
+func (cc *callContext) launchGoal(in struct {
 	Goal        string   `json:"goal" jsonschema:"Its title."`
 	Owner       string   `json:"owner,omitempty" jsonschema:"By default the CEO."`
 	Workspace   string   `json:"workspace,omitempty"`
 	ApprovePlan bool     `json:"approvePlan,omitempty" jsonschema:"Start no subtask until the user has approved the plan."`
 	Budget      *float64 `json:"budgetUsd,omitempty"`
 }) (any, error) {
-	id, err := d.idIn("goal", in.Goal)
+	id, err := cc.idIn("goal", in.Goal)
 	if err != nil {
 		return nil, err
 	}
@@ -163,10 +163,10 @@ func (d *desk) launchGoal(in struct {
 		return nil, model.Errorf(model.Invalid, "goal is required.")
 	}
 	body, err := linked(object{"approvePlan": in.ApprovePlan, "budgetUsd": in.Budget},
-		link{"ownerAgentId", in.Owner, d.agentID}, link{"workspaceId", in.Workspace, d.finder("workspace")})
+		link{"ownerAgentId", in.Owner, cc.agentID}, link{"workspaceId", in.Workspace, cc.finder("workspace")})
 	if err != nil {
 		return nil, err
 	}
-	task, err := client.PostRepeatable[model.Task](d.ctx, d.api, "/goals/"+id+"/launch", body.given())
-	return d.heading(task), err
+	task, err := client.PostRepeatable[model.Task](cc.ctx, cc.api, "/goals/"+id+"/launch", body.given())
+	return cc.heading(task), err
 }

@@ -10,10 +10,10 @@ import (
 
 // addOversightTools adds those with which the person's assistant sees how things stand.
 func (s *server) addOversightTools() {
-	add(s, tool{"get_inbox", person, reads, "What waits for the user: approvals and questions, blocked tasks, work to review, unread messages."}, (*desk).getInbox)
-	add(s, tool{"list_runs", person, reads, "List runs, newest first."}, (*desk).listRuns)
-	add(s, tool{"read_transcript", person, reads, "Read the end of a run's transcript."}, (*desk).readTranscript)
-	add(s, tool{"get_costs", person, reads, "Sum up the spend by agent, project and model, with the budgets."}, (*desk).getCosts)
+	add(s, tool{"get_inbox", person, reads, "What waits for the user: approvals and questions, blocked tasks, work to review, unread messages."}, (*callContext).getInbox)
+	add(s, tool{"list_runs", person, reads, "List runs, newest first."}, (*callContext).listRuns)
+	add(s, tool{"read_transcript", person, reads, "Read the end of a run's transcript."}, (*callContext).readTranscript)
+	add(s, tool{"get_costs", person, reads, "Sum up the spend by agent, project and model, with the budgets."}, (*callContext).getCosts)
 }
 
 // some is the start of a list that is not paged.
@@ -25,11 +25,11 @@ func some[T any](records []T, view func(T) object) []object {
 	return views
 }
 
-func (d *desk) getInbox(struct{}) (any, error) {
-	if _, err := d.path(""); err != nil {
+func (cc *callContext) getInbox(struct{}) (any, error) {
+	if _, err := cc.path(""); err != nil {
 		return nil, err
 	}
-	inbox, err := client.ReadInbox(d.ctx, d.api, d.companyID)
+	inbox, err := client.ReadInbox(cc.ctx, cc.api, cc.companyID)
 	return object{
 		"approvals": some(inbox.Approvals, func(a model.Approval) object {
 			return object{
@@ -37,8 +37,8 @@ func (d *desk) getInbox(struct{}) (any, error) {
 				"body": clip(a.Body, noteSize), "details": clip(string(a.Details), noteSize),
 			}
 		}),
-		"blocked": some(inbox.Blocked, d.heading), "toReview": some(inbox.ToReview, d.heading), "stalled": some(inbox.Stalled, d.heading),
-		"unread": some(inbox.Unread, func(c model.Channel) object { return object{"in": d.addressOf(c), "messages": c.Unread} }),
+		"blocked": some(inbox.Blocked, cc.heading), "toReview": some(inbox.ToReview, cc.heading), "stalled": some(inbox.Stalled, cc.heading),
+		"unread": some(inbox.Unread, func(c model.Channel) object { return object{"in": cc.addressOf(c), "messages": c.Unread} }),
 	}, err
 }
 
@@ -49,7 +49,7 @@ func runHeading(run model.Run) object {
 	}.given()
 }
 
-func (d *desk) listRuns(in struct {
+func (cc *callContext) listRuns(in struct {
 	Task string `json:"task,omitempty" jsonschema:"A key."`
 	Live bool   `json:"live,omitempty" jsonschema:"Only those that are running."`
 	paging
@@ -58,23 +58,23 @@ func (d *desk) listRuns(in struct {
 	if in.Live {
 		query.Set("status", string(model.RunRunning))
 	}
-	switch id, err := d.taskID(in.Task); {
+	switch id, err := cc.taskID(in.Task); {
 	case err != nil:
 		return nil, err
 	case id != "":
-		return page(d, "/tasks/"+id+"/runs", query, in.paging, runHeading)
+		return page(cc, "/tasks/"+id+"/runs", query, in.paging, runHeading)
 	}
-	return companyPage(d, "runs", query, in.paging, runHeading)
+	return companyPage(cc, "runs", query, in.paging, runHeading)
 }
 
-func (d *desk) readTranscript(in struct {
+func (cc *callContext) readTranscript(in struct {
 	noCompany
 	Run    string `json:"run,omitempty"`
 	Task   string `json:"task,omitempty" jsonschema:"Or a key, for its last run."`
 	Before int64  `json:"before,omitempty" jsonschema:"The last answer's before, to read further back."`
 }) (any, error) {
 	if in.Run == "" {
-		task, err := d.task(in.Task)
+		task, err := cc.task(in.Task)
 		if err != nil {
 			return nil, err
 		}
@@ -87,11 +87,11 @@ func (d *desk) readTranscript(in struct {
 	if in.Before != 0 {
 		query += "&before=" + strconv.FormatInt(in.Before, 10)
 	}
-	run, err := client.Get[model.Run](d.ctx, d.api, path)
+	run, err := client.Get[model.Run](cc.ctx, cc.api, path)
 	if err != nil {
 		return nil, err
 	}
-	history, err := client.Get[model.History](d.ctx, d.api, path+"/history"+query)
+	history, err := client.Get[model.History](cc.ctx, cc.api, path+"/history"+query)
 	answer := runHeading(run)
 	answer["before"], answer["events"] = history.Previous, each(history.Items, func(e model.Event) object {
 		return object{"type": e.Type, "tool": e.Tool, "failed": e.IsError, "text": clip(e.Text, wholeSize/pageSize)}
@@ -99,15 +99,15 @@ func (d *desk) readTranscript(in struct {
 	return answer.given(), err
 }
 
-func (d *desk) getCosts(in struct {
+func (cc *callContext) getCosts(in struct {
 	From string `json:"from,omitempty" jsonschema:"YYYY-MM-DD; by default the first of the month."`
 	To   string `json:"to,omitempty"`
 }) (any, error) {
-	budgets, err := all[model.Budget](d, "budgets")
+	budgets, err := all[model.Budget](cc, "budgets")
 	if err != nil {
 		return nil, err
 	}
-	costs, err := client.Get[model.Costs](d.ctx, d.api, "/companies/"+d.companyID+"/costs?"+url.Values{"from": {in.From}, "to": {in.To}}.Encode())
+	costs, err := client.Get[model.Costs](cc.ctx, cc.api, "/companies/"+cc.companyID+"/costs?"+url.Values{"from": {in.From}, "to": {in.To}}.Encode())
 	sum := func(g model.CostGroup) object {
 		return object{
 			"name": g.Name, "runs": g.Runs, "tokens": g.InputTokens + g.OutputTokens, "costUsd": g.CostUSD,

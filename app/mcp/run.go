@@ -21,17 +21,17 @@ func (s *server) addRunTools() {
 		passOn[plan]("plan", "Create the plan's subtasks if you have not, and end your run."))
 	add(s, tool{"request_budget", speakers, adds, "Ask the person to raise a budget that you are under."},
 		passOn[raise]("budget-request", "The limit holds until the person approves."))
-	add(s, tool{"propose_hire", speakers, adds, "Propose a new agent, if nobody fits. It works once the person approves."}, (*desk).proposeHire)
-	add(s, tool{"propose_resume", reply, adds, "Propose to the person that the blocked task goes on."}, (*desk).proposeResume)
+	add(s, tool{"propose_hire", speakers, adds, "Propose a new agent, if nobody fits. It works once the person approves."}, (*callContext).proposeHire)
+	add(s, tool{"propose_resume", reply, adds, "Propose to the person that the blocked task goes on."}, (*callContext).proposeResume)
 }
 
 // passOn makes a tool of a route of the run that takes the tool's input as it is.
-func passOn[In any](route, next string) func(*desk, In) (any, error) {
-	return func(d *desk, in In) (any, error) { return d.tell(route, in, next) }
+func passOn[In any](route, next string) func(*callContext, In) (any, error) {
+	return func(cc *callContext, in In) (any, error) { return cc.tell(route, in, next) }
 }
 
-func (d *desk) tell(route string, body any, next string) (any, error) {
-	_, err := client.PostRepeatable[struct{}](d.ctx, d.api, "/runs/"+d.run.ID+"/"+route, body)
+func (cc *callContext) tell(route string, body any, next string) (any, error) {
+	_, err := client.PostRepeatable[struct{}](cc.ctx, cc.api, "/runs/"+cc.run.ID+"/"+route, body)
 	return receipt(next), err
 }
 
@@ -84,33 +84,33 @@ type agentFields struct {
 	Model        string `json:"model,omitempty"`
 }
 
-func (d *desk) agentBody(in agentFields, more object, links ...link) (object, error) {
+func (cc *callContext) agentBody(in agentFields, more object, links ...link) (object, error) {
 	more["role"], more["title"], more["capabilities"], more["instructions"], more["model"] = in.Role, in.Title, in.Capabilities, in.Instructions, in.Model
-	return linked(more.given(), append(links, link{"reportsTo", in.ReportsTo, d.agentID}, link{"connectorId", in.Connector, d.connectorID})...)
+	return linked(more.given(), append(links, link{"reportsTo", in.ReportsTo, cc.agentID}, link{"connectorId", in.Connector, cc.connectorID})...)
 }
 
-func (d *desk) proposeHire(in struct {
+func (cc *callContext) proposeHire(in struct {
 	Name   string `json:"name"`
 	Reason string `json:"reason"`
 	agentFields
 	Autonomy connectors.Autonomy `json:"autonomy,omitempty" jsonschema:"Like connector and model, by default yours."`
 }) (any, error) {
-	body, err := d.agentBody(in.agentFields, object{"autonomy": in.Autonomy})
+	body, err := cc.agentBody(in.agentFields, object{"autonomy": in.Autonomy})
 	if err != nil {
 		return nil, err
 	}
 	body = body.given()
 	body["name"], body["reason"] = in.Name, in.Reason
-	return d.tell("hires", body, "You can give "+in.Name+" tasks now. They start once the person approves.")
+	return cc.tell("hires", body, "You can give "+in.Name+" tasks now. They start once the person approves.")
 }
 
-func (d *desk) proposeResume(in struct {
+func (cc *callContext) proposeResume(in struct {
 	Reason   string `json:"reason" jsonschema:"What will be different this time."`
 	Assignee string `json:"assignee,omitempty" jsonschema:"Another agent to take it over."`
 }) (any, error) {
-	agentID, err := d.agentID(in.Assignee)
+	agentID, err := cc.agentID(in.Assignee)
 	if err != nil {
 		return nil, err
 	}
-	return d.tell("resume-proposal", object{"reason": in.Reason, "assigneeAgentId": agentID}, "")
+	return cc.tell("resume-proposal", object{"reason": in.Reason, "assigneeAgentId": agentID}, "")
 }

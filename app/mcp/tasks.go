@@ -10,12 +10,12 @@ import (
 )
 
 func (s *server) addTaskTools() {
-	add(s, tool{"get_task", everyone, reads, "Read a task as it is now: criteria, comments and result. In a review, also the numbered criteria to judge."}, (*desk).getTask)
-	add(s, tool{"list_tasks", writers, reads, "List tasks, newest first."}, (*desk).listTasks)
-	add(s, tool{"get_org_chart", writers, reads, "List the agents: what each does, and whom it reports to."}, (*desk).getOrgChart)
-	add(s, tool{"create_task", writers, adds, "Create a task. It starts once it has an assignee and its blockers are done."}, (*desk).createTask)
-	add(s, tool{"delegate_task", speakers, adds, "Give a task that has not begun to an agent."}, (*desk).delegateTask)
-	add(s, tool{"comment", writers, adds, "Comment on a task. @Name wakes that agent, which costs money."}, (*desk).comment)
+	add(s, tool{"get_task", everyone, reads, "Read a task as it is now: criteria, comments and result. In a review, also the numbered criteria to judge."}, (*callContext).getTask)
+	add(s, tool{"list_tasks", writers, reads, "List tasks, newest first."}, (*callContext).listTasks)
+	add(s, tool{"get_org_chart", writers, reads, "List the agents: what each does, and whom it reports to."}, (*callContext).getOrgChart)
+	add(s, tool{"create_task", writers, adds, "Create a task. It starts once it has an assignee and its blockers are done."}, (*callContext).createTask)
+	add(s, tool{"delegate_task", speakers, adds, "Give a task that has not begun to an agent."}, (*callContext).delegateTask)
+	add(s, tool{"comment", writers, adds, "Comment on a task. @Name wakes that agent, which costs money."}, (*callContext).comment)
 }
 
 // taskRef is optional, since a run has a task of its own.
@@ -25,9 +25,9 @@ type taskRef struct {
 }
 
 // heading is a task in a list, or after a change.
-func (d *desk) heading(task model.Task) object {
+func (cc *callContext) heading(task model.Task) object {
 	return object{
-		"key": task.Key, "title": task.Title, "status": task.Status, "assignee": d.nameOf(task.AssigneeAgentID), "review": task.ReviewStatus,
+		"key": task.Key, "title": task.Title, "status": task.Status, "assignee": cc.nameOf(task.AssigneeAgentID), "review": task.ReviewStatus,
 		"why": clip(cmp.Or(orZero(task.BlockedReason), orZero(task.Setback), waitingOf(task)), lineSize),
 	}.given()
 }
@@ -40,23 +40,23 @@ func waitingOf(task model.Task) string {
 	return ""
 }
 
-func (d *desk) getTask(in struct {
+func (cc *callContext) getTask(in struct {
 	taskRef
 	Older uint16 `json:"olderComments,omitempty" jsonschema:"The last answer's olderComments, to read those."`
 }) (any, error) {
-	task, err := d.task(in.Task)
+	task, err := cc.task(in.Task)
 	if err != nil {
 		return nil, err
 	}
-	brief := d.heading(task)
-	brief["description"], brief["criteria"], brief["reviewer"] = clip(task.Description, wholeSize), task.Criteria, d.nameOf(task.ReviewerAgentID)
+	brief := cc.heading(task)
+	brief["description"], brief["criteria"], brief["reviewer"] = clip(task.Description, wholeSize), task.Criteria, cc.nameOf(task.ReviewerAgentID)
 	brief["why"] = clip(cmp.Or(orZero(task.BlockedReason), orZero(task.Setback), waitingOf(task)), noteSize)
-	for _, more := range []func(object, model.Task) error{d.addRelatives, d.addResult} {
+	for _, more := range []func(object, model.Task) error{cc.addRelatives, cc.addResult} {
 		if err := more(brief, task); err != nil {
 			return nil, err
 		}
 	}
-	comments, err := client.List[model.Comment](d.ctx, d.api, "/tasks/"+task.ID+"/comments")
+	comments, err := client.List[model.Comment](cc.ctx, cc.api, "/tasks/"+task.ID+"/comments")
 	if in.Older > 0 {
 		comments = comments[:min(int(in.Older), len(comments))]
 	}
@@ -70,10 +70,10 @@ func (d *desk) getTask(in struct {
 	return brief.given(), err
 }
 
-func (d *desk) addRelatives(brief object, task model.Task) error {
+func (cc *callContext) addRelatives(brief object, task model.Task) error {
 	var blockers []string
 	for _, id := range task.BlockerIDs {
-		blocker, err := d.task(id)
+		blocker, err := cc.task(id)
 		if err != nil {
 			return err
 		}
@@ -83,25 +83,25 @@ func (d *desk) addRelatives(brief object, task model.Task) error {
 	if task.ParentID == nil {
 		return nil
 	}
-	parent, err := d.task(*task.ParentID)
+	parent, err := cc.task(*task.ParentID)
 	brief["parent"] = parent.Key
 	return err
 }
 
 // addResult adds the task's last submission and its verdicts. A reviewer gets the one that it reviews.
-func (d *desk) addResult(brief object, task model.Task) error {
-	reviewing := d.run.Step == model.StepReview && d.run.TaskID == task.ID
+func (cc *callContext) addResult(brief object, task model.Task) error {
+	reviewing := cc.run.Step == model.StepReview && cc.run.TaskID == task.ID
 	if task.SubmissionID == nil && !reviewing {
 		return nil
 	}
-	reviews, err := client.List[model.Review](d.ctx, d.api, "/tasks/"+task.ID+"/reviews")
+	reviews, err := client.List[model.Review](cc.ctx, cc.api, "/tasks/"+task.ID+"/reviews")
 	if err != nil {
 		return err
 	}
 	submissionID := orZero(task.SubmissionID)
 	review := first(reviews, func(r model.Review) bool { return r.SubmissionID == submissionID })
 	if reviewing {
-		review = first(reviews, func(r model.Review) bool { return r.OperationID == d.run.OperationID })
+		review = first(reviews, func(r model.Review) bool { return r.OperationID == cc.run.OperationID })
 		if review.ID == "" {
 			return model.Errorf(model.Stale, "The work that this run reviews has been rewound.")
 		}
@@ -119,7 +119,7 @@ func (d *desk) addResult(brief object, task model.Task) error {
 		groups[group] = append(groups[group], verdict.given())
 		brief[group] = groups[group]
 	}
-	submissions, err := client.List[model.Submission](d.ctx, d.api, "/tasks/"+task.ID+"/submissions")
+	submissions, err := client.List[model.Submission](cc.ctx, cc.api, "/tasks/"+task.ID+"/submissions")
 	submission := first(submissions, func(s model.Submission) bool { return s.ID == submissionID })
 	brief["submission"] = object{"summary": clip(submission.Summary, wholeSize), "artifacts": submission.Artifacts}.given()
 	return err
@@ -134,13 +134,13 @@ func first[T any](records []T, wanted func(T) bool) (none T) {
 	return none
 }
 
-func (d *desk) listTasks(in struct {
+func (cc *callContext) listTasks(in struct {
 	Status   []string `json:"status,omitempty" jsonschema:"Any of backlog, todo, in_progress, in_review, blocked, done, cancelled."`
 	Assignee string   `json:"assignee,omitempty"`
 	Parent   string   `json:"parent,omitempty" jsonschema:"A key, for its subtasks."`
 	paging
 }) (any, error) {
-	filter, err := linked(object{}, link{"parentId", in.Parent, d.taskID}, link{"assigneeAgentId", in.Assignee, d.agentID})
+	filter, err := linked(object{}, link{"parentId", in.Parent, cc.taskID}, link{"assigneeAgentId", in.Assignee, cc.agentID})
 	if err != nil {
 		return nil, err
 	}
@@ -149,16 +149,16 @@ func (d *desk) listTasks(in struct {
 		text, _ := id.(string)
 		query.Set(name, cmp.Or(text, none))
 	}
-	return companyPage(d, "tasks", query, in.paging, d.heading)
+	return companyPage(cc, "tasks", query, in.paging, cc.heading)
 }
 
-func (d *desk) getOrgChart(in paging) (any, error) {
-	return companyPage(d, "agents", url.Values{}, in, d.position)
+func (cc *callContext) getOrgChart(in paging) (any, error) {
+	return companyPage(cc, "agents", url.Values{}, in, cc.position)
 }
 
-func (d *desk) position(a model.Agent) object {
+func (cc *callContext) position(a model.Agent) object {
 	return object{
-		"name": a.Name, "you": model.AgentActor(a.ID) == d.me(), "role": a.Role, "title": a.Title, "status": a.Status, "reportsTo": d.nameOf(a.ReportsTo),
+		"name": a.Name, "you": model.AgentActor(a.ID) == cc.me(), "role": a.Role, "title": a.Title, "status": a.Status, "reportsTo": cc.nameOf(a.ReportsTo),
 		"capabilities": clip(a.Capabilities, lineSize), "autonomy": a.Autonomy, "connector": strings.TrimSuffix(client.BuiltIn(a.ConnectorID), "_local"),
 	}.given()
 }
@@ -178,7 +178,7 @@ type taskFields struct {
 }
 
 // taskBody keeps those of the criteria that are of a kind which the model did not give.
-func (d *desk) taskBody(in taskFields, criteria []model.Criterion) (object, error) {
+func (cc *callContext) taskBody(in taskFields, criteria []model.Criterion) (object, error) {
 	body := object{"description": in.Description, "priority": in.Priority}.given()
 	if in.Criteria != nil || in.Checks != nil {
 		next := []model.Criterion{}
@@ -199,62 +199,62 @@ func (d *desk) taskBody(in taskFields, criteria []model.Criterion) (object, erro
 		ids := make([]string, len(in.BlockedBy))
 		for i, key := range in.BlockedBy {
 			var err error
-			ids[i], err = d.taskID(key)
+			ids[i], err = cc.taskID(key)
 			if err != nil {
 				return nil, err
 			}
 		}
 		body["blockerIds"] = ids
 	}
-	return linked(body, link{"parentId", in.Parent, d.taskID}, link{"assigneeAgentId", in.Assignee, d.agentID}, link{"reviewerAgentId", in.Reviewer, d.agentID},
-		link{"projectId", in.Project, d.finder("project")}, link{"workspaceId", in.Workspace, d.finder("workspace")})
+	return linked(body, link{"parentId", in.Parent, cc.taskID}, link{"assigneeAgentId", in.Assignee, cc.agentID}, link{"reviewerAgentId", in.Reviewer, cc.agentID},
+		link{"projectId", in.Project, cc.finder("project")}, link{"workspaceId", in.Workspace, cc.finder("workspace")})
 }
 
-func (d *desk) createTask(in struct {
+func (cc *callContext) createTask(in struct {
 	Title string `json:"title"`
 	taskFields
 	BudgetUSD *float64 `json:"budgetUsd,omitempty" only:"person"`
 }) (any, error) {
-	if d.run.Step == model.StepWork {
-		in.Parent = cmp.Or(in.Parent, d.run.TaskID)
+	if cc.run.Step == model.StepWork {
+		in.Parent = cmp.Or(in.Parent, cc.run.TaskID)
 	}
-	body, err := d.taskBody(in.taskFields, nil)
+	body, err := cc.taskBody(in.taskFields, nil)
 	if err != nil {
 		return nil, err
 	}
 	body["title"], body["budgetUsd"] = in.Title, in.BudgetUSD
-	task, err := create[model.Task](d, "tasks", body)
-	created := d.heading(task)
+	task, err := create[model.Task](cc, "tasks", body)
+	created := cc.heading(task)
 	if task.AssigneeAgentID == nil {
 		created["why"] = "It does not start until it has an assignee."
 	}
 	return created, err
 }
 
-func (d *desk) delegateTask(in struct {
+func (cc *callContext) delegateTask(in struct {
 	Task     string `json:"task" jsonschema:"Its key."`
 	Assignee string `json:"assignee"`
 }) (any, error) {
-	task, err := d.task(in.Task)
+	task, err := cc.task(in.Task)
 	if err != nil {
 		return nil, err
 	}
-	agentID, err := d.agentID(in.Assignee)
+	agentID, err := cc.agentID(in.Assignee)
 	if err != nil {
 		return nil, err
 	}
-	task, err = client.PostRepeatable[model.Task](d.ctx, d.api, "/tasks/"+task.ID+"/delegate", object{"assigneeAgentId": agentID})
-	return d.heading(task), err
+	task, err = client.PostRepeatable[model.Task](cc.ctx, cc.api, "/tasks/"+task.ID+"/delegate", object{"assigneeAgentId": agentID})
+	return cc.heading(task), err
 }
 
-func (d *desk) comment(in struct {
+func (cc *callContext) comment(in struct {
 	taskRef
 	Body string `json:"body"`
 }) (any, error) {
-	task, err := d.task(in.Task)
+	task, err := cc.task(in.Task)
 	if err != nil {
 		return nil, err
 	}
-	_, err = client.PostRepeatable[model.Comment](d.ctx, d.api, "/tasks/"+task.ID+"/comments", object{"body": in.Body})
+	_, err = client.PostRepeatable[model.Comment](cc.ctx, cc.api, "/tasks/"+task.ID+"/comments", object{"body": in.Body})
 	return receipt(""), err
 }

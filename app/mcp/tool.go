@@ -18,7 +18,7 @@ import (
 type server struct {
 	*sdk.Server
 	roles map[string]bool
-	open  func(context.Context) (*desk, error)
+	open  func(context.Context) (*callContext, error)
 }
 
 // serves reports whether the caller has any of some roles, which spaces separate.
@@ -48,7 +48,7 @@ type noCompany struct{}
 func (noCompany) needsNoCompany() {}
 
 // add registers a tool if the caller is offered it. Its errors are results, which the model reads.
-func add[In any](s *server, t tool, call func(*desk, In) (any, error)) {
+func add[In any](s *server, t tool, call func(*callContext, In) (any, error)) {
 	if !s.serves(t.roles) {
 		return
 	}
@@ -70,15 +70,15 @@ func add[In any](s *server, t tool, call func(*desk, In) (any, error)) {
 
 // invoke runs a tool with a context of its own. The company field is read from
 // the raw arguments, since schemaOf adds it and no input type has it.
-func invoke[In any](ctx context.Context, s *server, request *sdk.CallToolRequest, in In, call func(*desk, In) (any, error)) (any, error) {
-	d, err := s.open(ctx)
+func invoke[In any](ctx context.Context, s *server, request *sdk.CallToolRequest, in In, call func(*callContext, In) (any, error)) (any, error) {
+	cc, err := s.open(ctx)
 	if err != nil {
 		return nil, err
 	}
 	var named struct{ Company string }
 	_ = json.Unmarshal(request.Params.Arguments, &named)
-	d.companyRef = named.Company
-	return call(d, in)
+	cc.companyRef = named.Company
+	return call(cc, in)
 }
 
 // schemaOf gives each field the values of its enumeration. A field with the tag "only" is

@@ -60,7 +60,7 @@ func (r *reader) notices(names []string) {
 	// A package in a subfolder may rely on the licence of its repository.
 	for dir := r.tree.top; dir != "." && !slices.ContainsFunc(names, isLicence); {
 		dir = path.Dir(dir)
-		infos, _ := r.tree.medium.list(dir)
+		infos, _ := r.tree.fsys.list(dir)
 		for _, info := range infos {
 			if info.Mode().IsRegular() && isLicence(info.Name()) {
 				names, r.tree.files[info.Name()] = append(names, info.Name()), file{path.Join(dir, info.Name()), info}

@@ -97,7 +97,7 @@ func (r *reader) target(from *item, value frontmatter.Value) string {
 		return ""
 	}
 	target := path.Join(path.Dir(from.File), cleaned(text))
-	if leaves(target) || strings.HasPrefix(text, "~") || leaves(cleaned(text)) && !strings.HasPrefix(cleaned(text), "..") {
+	if escapesPackage(target) || strings.HasPrefix(text, "~") || escapesPackage(cleaned(text)) && !strings.HasPrefix(cleaned(text), "..") {
 		value.Refuse("the path %.300q leaves the package. Copy what it names into the package.", text)
 		return ""
 	}

@@ -24,7 +24,7 @@ type Import struct {
 
 // Imported is what an import did, or would do.
 type Imported struct {
-	model.Arrival
+	model.PackageOutcome
 	DryRun      bool             `json:"dryRun"`
 	Digest      string           `json:"digest"`
 	Description string           `json:"description"`
@@ -60,7 +60,7 @@ func (s Source) read(ctx context.Context, fetch Fetch) (read reading, err error)
 	if err != nil {
 		return read, err
 	}
-	read.reader, read.name = newReader(newTree(o.medium, top)), path.Base(path.Join(strings.TrimSuffix(o.name, ".zip"), top))
+	read.reader, read.name = newReader(newTree(o.fsys, top)), path.Base(path.Join(strings.TrimSuffix(o.name, ".zip"), top))
 	if !definitions {
 		if err := read.tree.walk(".", "."); err != nil {
 			return read, err
@@ -118,7 +118,7 @@ func (in Import) Run(ctx context.Context, e *engine.Engine) (result Imported, er
 	if err != nil {
 		return result, err
 	}
-	result.Arrival, err = e.Importer.ImportPackage(ctx, c, in.Placement)
+	result.PackageOutcome, err = e.Importer.ImportPackage(ctx, c, in.Placement)
 	if err != nil {
 		return result, err
 	}

@@ -10,7 +10,7 @@ import (
 // holds reports whether a folder has a package, and whether it has agent definitions.
 func (o *opened) holds(dir string) (company, definitions bool) {
 	has := func(dir, name string) bool {
-		infos, _ := o.medium.list(dir)
+		infos, _ := o.fsys.list(dir)
 		return slices.ContainsFunc(infos, func(info fs.FileInfo) bool { return strings.EqualFold(info.Name(), name) })
 	}
 	return !o.Definitions && has(dir, companyFile), has(path.Join(dir, path.Dir(definitionsDir)), path.Base(definitionsDir))
@@ -19,10 +19,10 @@ func (o *opened) holds(dir string) (company, definitions bool) {
 // locate returns the folder that holds the package, or else the definitions. It looks into a folder that only wraps it.
 func (o *opened) locate() (top string, definitions bool, err error) {
 	top = o.Subfolder
-	infos, err := o.medium.list(top)
-	if all, _ := o.medium.list("."); err != nil && len(all) == 1 {
+	infos, err := o.fsys.list(top)
+	if all, _ := o.fsys.list("."); err != nil && len(all) == 1 {
 		top = path.Join(all[0].Name(), o.Subfolder)
-		infos, err = o.medium.list(top)
+		infos, err = o.fsys.list(top)
 	}
 	if err != nil {
 		return "", false, invalid("%s has no folder %q. Give the package's path from its top.", o.name, o.Subfolder)
@@ -35,7 +35,7 @@ func (o *opened) locate() (top string, definitions bool, err error) {
 			break
 		}
 		top = path.Join(top, infos[0].Name())
-		infos, _ = o.medium.list(top)
+		infos, _ = o.fsys.list(top)
 	}
 	var packages []string
 	for _, info := range infos {

@@ -39,16 +39,16 @@ func unreadable(name string, err error) error {
 	return invalid("%s cannot be read: %v.", name, err)
 }
 
-// medium is a folder or an archive. Its paths have slashes, and it follows no link by itself.
-type medium interface {
+// packageFS is a folder or an archive. Its paths have slashes, and it follows no link by itself.
+type packageFS interface {
 	list(dir string) ([]fs.FileInfo, error)
 	// read returns at most limit bytes of a file.
 	read(name string, limit int64) ([]byte, error)
 	target(link string) (string, error)
 }
 
-// isLitter reports a name that a system or a tool leaves in a folder.
-func isLitter(name string) bool {
+// isSystemClutter reports a name that a system or a tool leaves in a folder.
+func isSystemClutter(name string) bool {
 	return strings.HasPrefix(name, "._") || slices.Contains([]string{".git", "__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini", "__pycache__", "node_modules", ".venv"}, name)
 }
 
@@ -62,7 +62,7 @@ type folder struct{ root *os.Root }
 func (f folder) list(dir string) (infos []fs.FileInfo, err error) {
 	entries, err := fs.ReadDir(f.root.FS(), dir)
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && !isLitter(entry.Name()) {
+		if info, err := entry.Info(); err == nil && !isSystemClutter(entry.Name()) {
 			infos = append(infos, info)
 		}
 	}
@@ -121,8 +121,8 @@ func openArchive(name string, content io.ReaderAt, size int64) (*archive, error)
 	return a, nil
 }
 
-// leaves reports whether a clean path with slashes is absolute, on any system, or goes above its top.
-func leaves(name string) bool {
+// escapesPackage reports whether a clean path with slashes is absolute, on any system, or goes above its top.
+func escapesPackage(name string) bool {
 	return name == ".." || strings.HasPrefix(name, "../") || strings.HasPrefix(name, "/") || len(name) > 2 && name[1:3] == ":/"
 }
 
@@ -132,9 +132,9 @@ func cleaned(name string) string { return path.Clean(strings.ReplaceAll(name, `\
 func (a *archive) add(file *zip.File) error {
 	name := cleaned(file.Name)
 	switch parts := strings.Split(name, "/"); {
-	case leaves(name):
+	case escapesPackage(name):
 		return invalid("The archive has the path %.300q, which leaves the package. Zip the package's folder again.", file.Name)
-	case file.Mode().IsDir() || strings.HasSuffix(file.Name, `\`) || slices.ContainsFunc(parts, isLitter):
+	case file.Mode().IsDir() || strings.HasSuffix(file.Name, `\`) || slices.ContainsFunc(parts, isSystemClutter):
 		return nil
 	case len(parts) > maxDepth:
 		return invalid("The path %.300q is more than %d folders deep, which is the limit.", name, maxDepth)

@@ -50,7 +50,7 @@ func (o *opened) fetch(ctx context.Context, fetch Fetch) error {
 	case err != nil:
 		return invalid("%s could not be fetched: %s.", shown, strings.TrimSuffix(err.Error(), "."))
 	}
-	o.medium, err = openArchive(shown, bytes.NewReader(zipped), int64(len(zipped)))
+	o.fsys, err = openArchive(shown, bytes.NewReader(zipped), int64(len(zipped)))
 	return err
 }
 

@@ -36,8 +36,8 @@ func IsEntry(file string) bool {
 // opened is a source that can be read.
 type opened struct {
 	Source
-	medium medium
-	close  func() error
+	fsys  packageFS
+	close func() error
 	// name is what the person calls it, and dir its path if it is a folder.
 	name, dir string
 	// single is the path of the one definition that was named.
@@ -47,7 +47,7 @@ type opened struct {
 func (s Source) open(ctx context.Context, fetch Fetch) (*opened, error) {
 	s.Source, s.Ref = strings.TrimSpace(s.Source), strings.TrimSpace(s.Ref)
 	o := &opened{Source: s, close: func() error { return nil }, name: filepath.Base(s.Source)}
-	if o.Subfolder = cleaned(strings.TrimSpace(s.Subfolder)); leaves(o.Subfolder) {
+	if o.Subfolder = cleaned(strings.TrimSpace(s.Subfolder)); escapesPackage(o.Subfolder) {
 		return nil, invalid("The subfolder %q leaves the source. Give its path from the top, without \"..\".", s.Subfolder)
 	}
 	var err error
@@ -57,7 +57,7 @@ func (s Source) open(ctx context.Context, fetch Fetch) (*opened, error) {
 	case s.Ref != "":
 		err = invalid("A ref is for a git URL, and %s is none. For a repository on this computer, write file:// before its full path.", s.Source)
 	case s.Archive != nil:
-		o.medium, err = openArchive(o.name, bytes.NewReader(s.Archive), int64(len(s.Archive)))
+		o.fsys, err = openArchive(o.name, bytes.NewReader(s.Archive), int64(len(s.Archive)))
 	case !filepath.IsAbs(s.Source):
 		err = invalid("source is %q, and must be the full path of a folder or a zip, or a git URL.", s.Source)
 	default:
@@ -87,7 +87,7 @@ func (o *opened) openPath(name string) error {
 	if err != nil {
 		return unreadable(name, err)
 	}
-	o.medium, o.close, o.dir, o.name = folder{root}, root.Close, name, filepath.Base(name)
+	o.fsys, o.close, o.dir, o.name = folder{root}, root.Close, name, filepath.Base(name)
 	return nil
 }
 
@@ -101,6 +101,6 @@ func (o *opened) openZip(name string, size int64) error {
 		_ = file.Close()
 		return err
 	}
-	o.medium, o.close = zipped, file.Close
+	o.fsys, o.close = zipped, file.Close
 	return nil
 }

@@ -13,8 +13,8 @@ import (
 
 // tree is the files of one package, with its links followed.
 type tree struct {
-	medium medium
-	// top is the folder of the medium that no link may leave.
+	fsys packageFS
+	// top is the folder of fsys that no link may leave.
 	top   string
 	files map[string]file
 	// listings spare a folder of many links as many readings.
@@ -26,18 +26,18 @@ type tree struct {
 }
 
 type file struct {
-	// at is its path in the medium.
+	// at is its path in fsys.
 	at   string
 	info fs.FileInfo
 }
 
-func newTree(m medium, top string) *tree {
-	return &tree{medium: m, top: top, files: map[string]file{}, listings: map[string][]fs.FileInfo{}, seen: sha256.New()}
+func newTree(fsys packageFS, top string) *tree {
+	return &tree{fsys: fsys, top: top, files: map[string]file{}, listings: map[string][]fs.FileInfo{}, seen: sha256.New()}
 }
 
 func (t *tree) list(dir string) (infos []fs.FileInfo, err error) {
 	if infos = t.listings[dir]; infos == nil {
-		infos, err = t.medium.list(path.Join(t.top, dir))
+		infos, err = t.fsys.list(path.Join(t.top, dir))
 		t.listings[dir] = infos
 	}
 	return infos, err
@@ -79,13 +79,13 @@ func (t *tree) walk(dir, as string, within ...string) error {
 // follow returns what a path leads to, through any links. A folder may come without its info.
 func (t *tree) follow(link string) (at string, info fs.FileInfo, err error) {
 	refusal := func(cause string) error {
-		target, _ := t.medium.target(path.Join(t.top, link))
+		target, _ := t.fsys.target(path.Join(t.top, link))
 		return invalid("%s is a link to %.300s, which %s. Put a copy in its place.", link, target, cause)
 	}
 	at = "."
 	for hops, rest := 0, strings.Split(link, "/"); len(rest) > 0; rest = rest[1:] {
 		next := path.Join(at, rest[0])
-		if leaves(next) {
+		if escapesPackage(next) {
 			return "", nil, refusal("leaves the package")
 		}
 		if info = nil; slices.Contains([]string{"", ".", ".."}, rest[0]) {
@@ -101,13 +101,13 @@ func (t *tree) follow(link string) (at string, info fs.FileInfo, err error) {
 			at = next
 			continue
 		}
-		target, err := t.medium.target(path.Join(t.top, next))
+		target, err := t.fsys.target(path.Join(t.top, next))
 		switch hops++; {
 		case err != nil:
 			return "", nil, unreadable(next, err)
 		case hops > maxDepth:
 			return "", nil, refusal("loops")
-		case leaves(cleaned(target)) && !strings.HasPrefix(cleaned(target), ".."):
+		case escapesPackage(cleaned(target)) && !strings.HasPrefix(cleaned(target), ".."):
 			return "", nil, refusal("leaves the package")
 		}
 		rest = slices.Concat(rest[:1], strings.Split(target, "/"), rest[1:])
@@ -119,7 +119,7 @@ func (t *tree) names() []string { return slices.Sorted(maps.Keys(t.files)) }
 
 // read returns a file of at most limit bytes.
 func (t *tree) read(name string, limit int64) ([]byte, error) {
-	content, err := t.medium.read(t.files[name].at, limit+1)
+	content, err := t.fsys.read(t.files[name].at, limit+1)
 	switch t.bytes += int64(len(content)); {
 	case err != nil:
 		return nil, unreadable(name, err)

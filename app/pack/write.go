@@ -77,7 +77,7 @@ func (w *writer) file(path string, front keys, origin model.Origin, own keys, bo
 		front = append(front, key, origin.Credits[key])
 	}
 	text := "---\n" + string(w.encode(append(front, ownKey, own))) + "---\n"
-	if body = frontmatter.Tidy(body); body != "" {
+	if body = frontmatter.CleanUp(body); body != "" {
 		text += "\n" + strings.ToValidUTF8(body, "\ufffd") + "\n"
 	}
 	w.files = append(w.files, model.SkillFile{Path: path, Content: []byte(text)})
@@ -160,7 +160,7 @@ func (w *writer) teams() {
 
 // summary splits what description has joined.
 func summary(text string) (short, body string) {
-	text = frontmatter.Tidy(text)
+	text = frontmatter.CleanUp(text)
 	short, body, _ = strings.Cut(text, "\n\n")
 	if strings.Contains(short, "\n") || short == body || short != strings.TrimSpace(short) || body != strings.TrimSpace(body) {
 		return "", text
@@ -173,7 +173,7 @@ func (w *writer) skills() {
 		skill, path := part.Fields, skillKind.path(w.slugs[part.Key])
 		w.file(path, keys{"name", w.slugs[part.Key], "description", skill.Description}, part.Origin, nil, *skill.Instructions)
 		for _, file := range skill.Folder[1:] {
-			if !slices.ContainsFunc(strings.Split(file.Path, "/"), isLitter) {
+			if !slices.ContainsFunc(strings.Split(file.Path, "/"), isSystemClutter) {
 				file.Path = strings.TrimSuffix(path, skillKind.file) + file.Path
 				w.files = append(w.files, file)
 			}

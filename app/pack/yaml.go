@@ -39,7 +39,7 @@ func nodeOf(value any) *yaml.Node {
 		}
 		return nodeOf(sorted)
 	case string:
-		return textNode(frontmatter.Tidy(value))
+		return textNode(frontmatter.CleanUp(value))
 	default:
 		return reflectedNode(reflect.ValueOf(value))
 	}

@@ -135,8 +135,8 @@ func listen(addr, lastURL string) (net.Listener, error) {
 	return net.Listen("tcp", addr)
 }
 
-// requestPatience is how long a shutdown waits for the requests under way.
-const requestPatience = 500 * time.Millisecond
+// requestTimeout is how long a shutdown waits for the requests under way.
+const requestTimeout = 500 * time.Millisecond
 
 // serve serves in the background until stop is called, and calls ended when it no longer does.
 func serve(listener net.Listener, handler http.Handler, log *slog.Logger, ended func()) (stop func() error) {
@@ -152,7 +152,7 @@ func serve(listener net.Listener, handler http.Handler, log *slog.Logger, ended 
 	}()
 	return func() error {
 		endRequests()
-		ctx, cancel := context.WithTimeout(context.Background(), requestPatience)
+		ctx, cancel := context.WithTimeout(context.Background(), requestTimeout)
 		defer cancel()
 		if server.Shutdown(ctx) != nil {
 			_ = server.Close()

@@ -16,8 +16,8 @@ import (
 const (
 	// reopenEvery is the pause between attempts at a database that is away.
 	reopenEvery = 250 * time.Millisecond
-	// closePatience keeps an attempt that waits for a lock from holding up a shutdown.
-	closePatience = 1200 * time.Millisecond
+	// closeTimeout keeps an attempt that waits for a lock from holding up a shutdown.
+	closeTimeout = 1200 * time.Millisecond
 )
 
 // relay serves with one handler, and later with another.
@@ -77,7 +77,7 @@ func serveWithoutEngine(ctx context.Context, options engine.Options, handler *re
 		select {
 		case err := <-result:
 			return err
-		case <-time.After(closePatience):
+		case <-time.After(closeTimeout):
 			return nil
 		}
 	}

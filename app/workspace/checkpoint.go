@@ -37,7 +37,7 @@ func (r repository) checkpoint(name string) (id string, err error) {
 		return "", fmt.Errorf("%q cannot name a checkpoint", name)
 	}
 	index := filepath.Join(r.cacheOf(r.dir), "index-"+digest(r.Store+r.below))
-	done, err := takeTurn(r.ctx, index)
+	done, err := lockPath(r.ctx, index)
 	if err != nil {
 		return "", err
 	}

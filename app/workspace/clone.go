@@ -16,7 +16,7 @@ import (
 // submodules, into dir, which is missing or empty and stays so if it fails. It never prompts.
 func (g Git) Clone(ctx context.Context, url, ref, dir string) error {
 	dir = canonical(dir)
-	done, err := takeTurn(ctx, dir)
+	done, err := lockPath(ctx, dir)
 	if err != nil {
 		return err
 	}

@@ -5,28 +5,28 @@ import (
 	"sync"
 )
 
-var turns = struct {
+var pathLocks = struct {
 	sync.Mutex
 	taken map[string]chan struct{}
 }{taken: map[string]chan struct{}{}}
 
-// takeTurn waits until nobody else in this process works on a path.
-func takeTurn(ctx context.Context, path string) (done func(), err error) {
+// lockPath waits until nobody else in this process works on a path.
+func lockPath(ctx context.Context, path string) (done func(), err error) {
 	for {
-		turns.Lock()
-		other, busy := turns.taken[path]
+		pathLocks.Lock()
+		other, busy := pathLocks.taken[path]
 		if !busy {
 			mine := make(chan struct{})
-			turns.taken[path] = mine
-			turns.Unlock()
+			pathLocks.taken[path] = mine
+			pathLocks.Unlock()
 			return func() {
-				turns.Lock()
-				defer turns.Unlock()
-				delete(turns.taken, path)
+				pathLocks.Lock()
+				defer pathLocks.Unlock()
+				delete(pathLocks.taken, path)
 				close(mine)
 			}, nil
 		}
-		turns.Unlock()
+		pathLocks.Unlock()
 		select {
 		case <-other:
 		case <-ctx.Done():

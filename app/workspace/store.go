@@ -47,7 +47,7 @@ func (r repository) makeStore() error {
 	if exists(head) {
 		return nil
 	}
-	done, err := takeTurn(r.ctx, head)
+	done, err := lockPath(r.ctx, head)
 	if err != nil {
 		return err
 	}
@@ -93,7 +93,7 @@ func (g Git) Keep(ctx context.Context, dir string, checkpoints ...string) error 
 }
 
 func (r runner) keep(checkpoints []string) error {
-	done, err := takeTurn(r.ctx, r.storePath(keptRef))
+	done, err := lockPath(r.ctx, r.storePath(keptRef))
 	if err != nil {
 		return err
 	}
@@ -167,7 +167,7 @@ func (g Git) Compact(ctx context.Context, dir string) error {
 	if !exists(g.storePath("HEAD")) {
 		return nil
 	}
-	done, err := takeTurn(ctx, g.storePath(keptRef))
+	done, err := lockPath(ctx, g.storePath(keptRef))
 	if err != nil {
 		return err
 	}

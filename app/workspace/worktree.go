@@ -96,7 +96,7 @@ func (g Git) openWorktree(ctx context.Context, w Worktree) (t *worktree, done fu
 		return nil, nil, err
 	}
 	t = &worktree{checkout: r.checkoutAt(w.Root), w: w}
-	if done, err = takeTurn(ctx, t.home); err != nil {
+	if done, err = lockPath(ctx, t.home); err != nil {
 		return nil, nil, err
 	}
 	if err := t.load(); err != nil {

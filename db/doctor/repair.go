@@ -49,10 +49,10 @@ func repairNext(t *db.Tx, tried map[model.Fault]bool) (done string, err error) {
 		return "", nil
 	}
 	tried[faults[i]] = true
-	return mend(t, faults[i])
+	return repairFault(t, faults[i])
 }
 
-func mend(t *db.Tx, fault model.Fault) (done string, err error) {
+func repairFault(t *db.Tx, fault model.Fault) (done string, err error) {
 	switch fault.Kind {
 	case model.FaultOfLease:
 		return freeLeftover(t, fault.Subject)

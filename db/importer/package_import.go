@@ -22,24 +22,24 @@ const actionAdd = "add"
 var errDryRun = model.Errorf(model.Conflict, "This was a dry run.")
 
 // ImportPackage stores a package: all of it, or nothing. It starts no work, and grants nothing.
-func (s *Store) ImportPackage(ctx context.Context, c model.Package, place model.Placement) (model.Arrival, error) {
+func (s *Store) ImportPackage(ctx context.Context, c model.Package, place model.Placement) (model.PackageOutcome, error) {
 	place.OnCollision = cmp.Or(place.OnCollision, model.CollisionSkip)
-	var rehearsal model.Arrival
-	arrival, err := db.WritingOnce(ctx, s.core, func(t *db.Tx) (model.Arrival, error) {
-		in := &packageImport{Tx: t, Placement: place, contents: c, ids: map[string]string{}, written: map[string]bool{}, arrival: model.Arrival{Items: []model.Arrived{}}}
+	var preview model.PackageOutcome
+	result, err := db.WritingOnce(ctx, s.core, func(t *db.Tx) (model.PackageOutcome, error) {
+		in := &packageImport{Tx: t, Placement: place, contents: c, ids: map[string]string{}, written: map[string]bool{}, result: model.PackageOutcome{Items: []model.Arrived{}}}
 		if err := in.all(); err != nil {
-			return model.Arrival{}, err
+			return model.PackageOutcome{}, err
 		}
 		if place.DryRun {
-			rehearsal = in.arrival
-			return model.Arrival{}, errDryRun
+			preview = in.result
+			return model.PackageOutcome{}, errDryRun
 		}
-		return in.arrival, nil
+		return in.result, nil
 	})
 	if errors.Is(err, errDryRun) {
-		return rehearsal, nil
+		return preview, nil
 	}
-	return arrival, err
+	return result, err
 }
 
 // all stores each kind of record after those that it refers to.
@@ -88,7 +88,7 @@ type packageImport struct {
 	// ids are those of the parts' records, and written says which were not skipped. Both are by key.
 	ids     map[string]string
 	written map[string]bool
-	arrival model.Arrival
+	result  model.PackageOutcome
 }
 
 // id returns the record that a key stands for, or nil.
@@ -146,7 +146,7 @@ func (how recordKind[F]) importAll(in *packageImport, parts ...model.Part[F]) er
 		if err := how.put(in, part, &item); err != nil {
 			return inFile(part.File, err)
 		}
-		in.arrival.Items = append(in.arrival.Items, item)
+		in.result.Items = append(in.result.Items, item)
 	}
 	return nil
 }
@@ -218,7 +218,7 @@ func (in *packageImport) company() error {
 			return err
 		}
 		in.guest = !strings.EqualFold(company.Name, part.Fields.Name)
-		in.arrival.Company = model.Arrived{Kind: "company", Name: company.Name, Action: string(model.CollisionSkip), ID: company.ID}
+		in.result.Company = model.Arrived{Kind: "company", Name: company.Name, Action: string(model.CollisionSkip), ID: company.ID}
 		return nil
 	}
 	part.Fields.Name = cmp.Or(strings.TrimSpace(in.Name), part.Fields.Name)
@@ -248,7 +248,7 @@ func (in *packageImport) company() error {
 	}
 	in.CompanyID = in.ids[part.Key]
 	// The company is reported apart from its records.
-	in.arrival.Company, in.arrival.Items = in.arrival.Items[0], in.arrival.Items[:0]
+	in.result.Company, in.result.Items = in.result.Items[0], in.result.Items[:0]
 	return nil
 }
 
@@ -279,7 +279,7 @@ func (in *packageImport) workspace() error {
 		}
 	}
 	// In a company that was there, a new primary workspace would move its tasks.
-	founded := in.arrival.Company.Action == actionAdd || in.arrival.Company.As != ""
+	founded := in.result.Company.Action == actionAdd || in.result.Company.As != ""
 	w, err := in.SaveWorkspace(model.NewWorkspace(in.CompanyID), func(w *model.WorkspaceFields) error {
 		w.LocalPath, w.IsPrimary, w.Isolation = in.LocalPath, founded, model.IsolationWorktree
 		return nil

@@ -42,7 +42,7 @@ func (in *packageImport) agents() error {
 			if err != nil {
 				return "", "", err
 			}
-			in.arrival.Hired = append(in.arrival.Hired, model.HiredAgent{File: part.Key, Name: a.Name, ConnectorKind: connector.Kind, Autonomy: a.Autonomy})
+			in.result.Hired = append(in.result.Hired, model.HiredAgent{File: part.Key, Name: a.Name, ConnectorKind: connector.Kind, Autonomy: a.Autonomy})
 			if part.Origin.Adapter != "" {
 				part.Origin.StandIn = a.ConnectorID
 			}

@@ -124,8 +124,8 @@ func GiveSkill(t *db.Tx, skill model.Skill, agentIDs *[]string) error {
 		if err := db.Agents.CheckRef(t, "agentIds", new(&id), skill.CompanyID); err != nil {
 			return err
 		}
-		if err := t.RefuseIfAny(model.Invalid, "SELECT name FROM agents WHERE id = ?1 AND (SELECT count(*) FROM agent_skills WHERE agent_id = ?1) >= "+strconv.Itoa(model.MaxSkillsOfAgent),
-			id, "An agent has at most %d skills. Take one from %s first.", model.MaxSkillsOfAgent); err != nil {
+		if err := t.RefuseIfAny(model.Invalid, "SELECT name FROM agents WHERE id = ?1 AND (SELECT count(*) FROM agent_skills WHERE agent_id = ?1) >= "+strconv.Itoa(model.MaxAgentSkills),
+			id, "An agent has at most %d skills. Take one from %s first.", model.MaxAgentSkills); err != nil {
 			return err
 		}
 		if err := t.Exec("INSERT INTO agent_skills VALUES (?, ?)", id, skill.ID); err != nil {

@@ -1,6 +1,6 @@
 package model
 
-// Package is what a company package holds. Where the fields of a record take an id, those of a Part hold a Key.
+// A Package is what a company package holds. Where the fields of a record take an id, those of a Part hold a Key.
 type Package struct {
 	Company Part[CompanyFields]
 	// Overview is kept as a document.

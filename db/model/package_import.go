@@ -35,8 +35,8 @@ type Arrived struct {
 	Detail string `json:"detail,omitempty" doc:"Such as an agent's connector and autonomy, or a routine's schedule."`
 }
 
-// Arrival is what an import did, or would do.
-type Arrival struct {
+// PackageOutcome is what an import did, or would do.
+type PackageOutcome struct {
 	Company Arrived   `json:"company"`
 	Items   []Arrived `json:"items"`
 	// Hired are the agents that were added or replaced.

@@ -15,8 +15,8 @@ type Rewind struct {
 	PriorReason *string    `json:"-"`
 }
 
-// Stretch is the work that a rewind takes back, or that undoing one brings back.
-type Stretch struct {
+// RewoundWork is the work that a rewind takes back, or that undoing one brings back.
+type RewoundWork struct {
 	// From is the chosen run, and Runs are the work runs from it on, oldest first.
 	From Run
 	Runs []Run
@@ -27,4 +27,4 @@ type Stretch struct {
 }
 
 // Merged reports whether the task has been merged since the stretch began.
-func (s Stretch) Merged() bool { return s.From.Seq <= OrZero(s.Worktree).MergedRun }
+func (s RewoundWork) Merged() bool { return s.From.Seq <= OrZero(s.Worktree).MergedRun }

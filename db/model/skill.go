@@ -5,9 +5,6 @@ import (
 	"unicode/utf8"
 )
 
-// MaxAgentSkills is the most skills that an agent has.
-const MaxAgentSkills = MaxSkillsOfAgent
-
 // SkillFields are the fields of a skill that can be set. Those that are nil stay as they are.
 type SkillFields struct {
 	Name         *string     `json:"name,omitempty" doc:"It is stored in lower case, with hyphens between its words."`
@@ -36,10 +33,11 @@ type Skill struct {
 // MaxSkillDescription is in characters. The format of skills asks for 1,024 at most, but skills that people use have more.
 const MaxSkillDescription = 10_000
 
-const (
-	MaxSkillName     = 64
-	MaxSkillsOfAgent = 50
-)
+// MaxSkillName is in characters.
+const MaxSkillName = 64
+
+// MaxAgentSkills is the most skills that an agent has.
+const MaxAgentSkills = 50
 
 // Apply checks the fields that are set, and makes them the skill's.
 func (skill *Skill) Apply(next SkillFields) error {

@@ -50,14 +50,14 @@ func (d *DB) Update(ctx context.Context, fn func(*Tx) error) error {
 	if outage != nil && outage.Damaged {
 		return outage.Refusal()
 	}
-	if err := d.setPatience(ctx, outage == nil); err != nil {
+	if err := d.setTimeout(ctx, outage == nil); err != nil {
 		return d.fault(err)
 	}
 	return d.transact(ctx, d.writer, fn)
 }
 
-// setPatience says whether a write waits for another process's lock. Once one has waited in vain, the others fail at once.
-func (d *DB) setPatience(ctx context.Context, patient bool) error {
+// setTimeout says whether a write waits for another process's lock. Once one has waited in vain, the others fail at once.
+func (d *DB) setTimeout(ctx context.Context, patient bool) error {
 	if patient != d.impatient {
 		return nil
 	}

@@ -17,54 +17,54 @@ import (
 // ErrRaised says that the data folder has a window already, which has come to the front.
 var ErrRaised = errors.New("the window is open already")
 
-const knockPatience = 30 * time.Second
+const raiseTimeout = 30 * time.Second
 
-// Seat is the right to be a data folder's one window. A later launch knocks by
-// making a file, and the holder answers by removing it.
-type Seat struct {
+// Instance is the right to be a data folder's one window. A later launch asks for that
+// window to be raised by making a file, and the holder answers by removing it.
+type Instance struct {
 	lock    *flock.Flock
-	knock   string
+	request string
 	watcher *fsnotify.Watcher
 }
 
-// Take returns the seat, or ErrRaised once its holder has answered. A
+// Acquire takes the lock, or returns ErrRaised once its holder has answered. A
 // holder that is closing does not answer, so the new launch takes its place.
-func Take(ctx context.Context, folder string) (*Seat, error) {
-	s := &Seat{lock: flock.New(filepath.Join(folder, "lock")), knock: filepath.Join(folder, "knock")}
+func Acquire(ctx context.Context, folder string) (*Instance, error) {
+	instance := &Instance{lock: flock.New(filepath.Join(folder, "lock")), request: filepath.Join(folder, "knock")}
 	if err := os.MkdirAll(folder, 0o700); err != nil {
 		return nil, err
 	}
-	if err := s.await(ctx); err != nil {
+	if err := instance.await(ctx); err != nil {
 		return nil, err
 	}
-	_ = os.Remove(s.knock)
+	_ = os.Remove(instance.request)
 	var err error
-	s.watcher, err = fsnotify.NewWatcher()
+	instance.watcher, err = fsnotify.NewWatcher()
 	if err != nil {
-		return nil, errors.Join(fmt.Errorf("cannot watch %s: %w", folder, err), s.lock.Close())
+		return nil, errors.Join(fmt.Errorf("cannot watch %s: %w", folder, err), instance.lock.Close())
 	}
-	if err := s.watcher.Add(folder); err != nil {
-		return nil, errors.Join(fmt.Errorf("cannot watch %s: %w", folder, err), s.Leave())
+	if err := instance.watcher.Add(folder); err != nil {
+		return nil, errors.Join(fmt.Errorf("cannot watch %s: %w", folder, err), instance.Release())
 	}
-	return s, nil
+	return instance, nil
 }
 
-func (s *Seat) await(ctx context.Context) error {
-	patience := time.After(knockPatience)
-	for knocked := false; ; knocked = true {
-		if taken, err := s.lock.TryLock(); taken || err != nil {
+func (instance *Instance) await(ctx context.Context) error {
+	timeout := time.After(raiseTimeout)
+	for requested := false; ; requested = true {
+		if taken, err := instance.lock.TryLock(); taken || err != nil {
 			return err
 		}
-		if !knocked {
-			if err := os.WriteFile(s.knock, nil, 0o600); err != nil {
+		if !requested {
+			if err := os.WriteFile(instance.request, nil, 0o600); err != nil {
 				return err
 			}
-		} else if _, err := os.Stat(s.knock); errors.Is(err, fs.ErrNotExist) {
+		} else if _, err := os.Stat(instance.request); errors.Is(err, fs.ErrNotExist) {
 			return ErrRaised
 		}
 		select {
 		case <-time.After(20 * time.Millisecond):
-		case <-patience:
+		case <-timeout:
 			return errors.New("another window has this data folder and does not answer: end it, then try again")
 		case <-ctx.Done():
 			return ctx.Err()
@@ -72,19 +72,21 @@ func (s *Seat) await(ctx context.Context) error {
 	}
 }
 
-// Answer calls raise for each knock that it takes, until the seat is left.
-// While willing reports false it takes none.
-func (s *Seat) Answer(willing func() bool, raise func()) {
+// ServeRaiseRequests calls raise for each later launch, until Release.
+// While accepting reports false it answers none.
+func (instance *Instance) ServeRaiseRequests(accepting func() bool, raise func()) {
 	for open := true; open; {
-		if willing() && os.Remove(s.knock) == nil {
+		if accepting() && os.Remove(instance.request) == nil {
 			raise()
 		}
 		select {
-		case _, open = <-s.watcher.Events:
-		case _, open = <-s.watcher.Errors:
+		case _, open = <-instance.watcher.Events:
+		case _, open = <-instance.watcher.Errors:
 		}
 	}
 }
 
-// Leave frees the seat.
-func (s *Seat) Leave() error { return errors.Join(s.watcher.Close(), s.lock.Close()) }
+// Release frees the lock.
+func (instance *Instance) Release() error {
+	return errors.Join(instance.watcher.Close(), instance.lock.Close())
+}

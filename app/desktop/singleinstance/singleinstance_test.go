@@ -8,13 +8,13 @@ import (
 
 func TestEachLaterLaunchRaisesTheHolder(t *testing.T) {
 	folder, raised := t.TempDir(), make(chan struct{}, 2)
-	held, err := Take(t.Context(), folder)
+	held, err := Acquire(t.Context(), folder)
 	require.NoError(t, err)
-	defer func() { _ = held.Leave() }()
-	go held.Answer(func() bool { return true }, func() { raised <- struct{}{} })
+	defer func() { _ = held.Release() }()
+	go held.ServeRaiseRequests(func() bool { return true }, func() { raised <- struct{}{} })
 
 	for range 2 {
-		_, err = Take(t.Context(), folder)
+		_, err = Acquire(t.Context(), folder)
 		require.ErrorIs(t, err, ErrRaised)
 		<-raised
 	}
@@ -22,15 +22,15 @@ func TestEachLaterLaunchRaisesTheHolder(t *testing.T) {
 
 func TestLaunchTakesThePlaceOfAWindowThatIsClosing(t *testing.T) {
 	folder := t.TempDir()
-	held, err := Take(t.Context(), folder)
+	held, err := Acquire(t.Context(), folder)
 	require.NoError(t, err)
 	go func() {
 		<-held.watcher.Events
-		go held.Answer(func() bool { return false }, func() { t.Error("a closing window was raised") })
-		_ = held.Leave()
+		go held.ServeRaiseRequests(func() bool { return false }, func() { t.Error("a closing window was raised") })
+		_ = held.Release()
 	}()
 
-	next, err := Take(t.Context(), folder)
+	next, err := Acquire(t.Context(), folder)
 	require.NoError(t, err)
-	require.NoError(t, next.Leave())
+	require.NoError(t, next.Release())
 }

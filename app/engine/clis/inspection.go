@@ -10,8 +10,8 @@ import (
 	"github.com/agentco/agentco/db/model"
 )
 
-// inspectPatience covers three starts of OpenCode on a busy computer.
-const inspectPatience = 90 * time.Second
+// inspectTimeout covers three starts of OpenCode on a busy computer.
+const inspectTimeout = 90 * time.Second
 
 // inspection is what a CLI said of itself. It holds until the program or its
 // environment changes, a run shows otherwise, or someone asks for a check.
@@ -38,7 +38,7 @@ func (r *Registry) inspect(c model.Connector, program connectors.Program) *inspe
 	connector, _ := catalog.Find(c.Kind)
 	go func() {
 		defer close(known.done)
-		ctx, cancel := context.WithTimeout(r.life, inspectPatience)
+		ctx, cancel := context.WithTimeout(r.life, inspectTimeout)
 		defer cancel()
 		known.result, known.err = connector.Inspect(ctx, program)
 	}()

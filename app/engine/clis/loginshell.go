@@ -10,8 +10,8 @@ import (
 )
 
 const (
-	// shellPatience is how long anyone waits for the shell's start-up files.
-	shellPatience = 30 * time.Second
+	// shellTimeout is how long anyone waits for the shell's start-up files.
+	shellTimeout = 30 * time.Second
 	// shellLimit is how long the shell may go on after that. A late answer still counts.
 	shellLimit = 5 * time.Minute
 )
@@ -43,7 +43,7 @@ type loginShell struct {
 }
 
 func newLoginShell(life context.Context) *loginShell {
-	s := &loginShell{env: os.Environ(), patience: shellPatience}
+	s := &loginShell{env: os.Environ(), patience: shellTimeout}
 	if runtime.GOOS != "windows" {
 		s.program = os.Getenv("SHELL")
 	}
@@ -94,10 +94,10 @@ func (s *loginShell) ask(ctx context.Context, release func()) {
 	select {
 	case answer = <-answers:
 		if answer.path == "" {
-			s.makeDo(ctx, "ended without telling its PATH")
+			s.fallBack(ctx, "ended without telling its PATH")
 		}
 	case <-time.After(s.patience):
-		s.makeDo(ctx, fmt.Sprintf("did not tell its PATH within %s", s.patience))
+		s.fallBack(ctx, fmt.Sprintf("did not tell its PATH within %s", s.patience))
 		release()
 		answer = <-answers
 	}
@@ -109,9 +109,9 @@ func (s *loginShell) ask(ctx context.Context, release func()) {
 	s.answer = answer
 }
 
-// makeDo adds to what is known the PATH of a shell that is not interactive, which
+// fallBack adds to what is known the PATH of a shell that is not interactive, which
 // skips most of what hangs or takes over: prompts, plugins, tmux.
-func (s *loginShell) makeDo(ctx context.Context, what string) {
+func (s *loginShell) fallBack(ctx context.Context, what string) {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
 	plain := askShell(ctx, s.program, s.env, "-l")

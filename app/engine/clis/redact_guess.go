@@ -112,14 +112,14 @@ func looksLikeKey(value string) bool {
 
 // looksRandom counts how often a stretch of letters and digits changes between
 // digits and letters, or to upper case. In a key that is every second or third character.
-func looksRandom(stretch string) bool {
+func looksRandom(rewound string) bool {
 	const shortest, longerThanAnyWord = 12, 20
 	changes := 0
-	for i := 1; i < len(stretch); i++ {
-		before, now := rune(stretch[i-1]), rune(stretch[i])
+	for i := 1; i < len(rewound); i++ {
+		before, now := rune(rewound[i-1]), rune(rewound[i])
 		if unicode.IsDigit(before) != unicode.IsDigit(now) || unicode.IsLower(before) && unicode.IsUpper(now) {
 			changes++
 		}
 	}
-	return len(stretch) >= longerThanAnyWord || len(stretch) >= shortest && changes >= 4
+	return len(rewound) >= longerThanAnyWord || len(rewound) >= shortest && changes >= 4
 }

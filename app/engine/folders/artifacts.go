@@ -18,25 +18,25 @@ import (
 
 // attachArtifacts keeps the files that a run has submitted with its task. For one that cannot
 // be attached it adds a note to the ending, and has the worktree stay if that holds the only copy.
-func (k *Keeper) attachArtifacts(ctx context.Context, run model.Run, w *model.Worktree, artifacts []model.Artifact, ending *model.Ending) error {
+func (fm *Manager) attachArtifacts(ctx context.Context, run model.Run, w *model.Worktree, artifacts []model.Artifact, ending *model.Ending) error {
 	for _, artifact := range artifacts {
 		if artifact.Path == "" {
 			continue
 		}
 		name := path.Clean(filepath.ToSlash(artifact.Path))
-		err := k.attachArtifact(ctx, run, name)
+		err := fm.attachArtifact(ctx, run, name)
 		switch {
 		case err == nil:
 			continue
 		case model.CodeOf(err) == model.Unavailable || ctx.Err() != nil:
 			return err
 		case errors.Is(err, fs.ErrNotExist):
-			ending.Notes = append(ending.Notes, k.withoutSecrets(ctx, run.TaskID, "The artifact "+name+" does not exist."))
+			ending.Notes = append(ending.Notes, fm.withoutSecrets(ctx, run.TaskID, "The artifact "+name+" does not exist."))
 			continue
 		}
-		note := k.withoutSecrets(ctx, run.TaskID, Sentence("The artifact "+name+" was not attached", err))
+		note := fm.withoutSecrets(ctx, run.TaskID, Sentence("The artifact "+name+" was not attached", err))
 		if w != nil {
-			if ignored, err := k.reader(w.WorkspaceID).HasIgnored(ctx, describe(*w), name); ignored || err != nil {
+			if ignored, err := fm.reader(w.WorkspaceID).HasIgnored(ctx, describe(*w), name); ignored || err != nil {
 				note += " It does not land either, and stays in the worktree."
 				ending.OnlyCopy = note
 			}
@@ -46,8 +46,8 @@ func (k *Keeper) attachArtifacts(ctx context.Context, run model.Run, w *model.Wo
 	return nil
 }
 
-func (k *Keeper) attachArtifact(ctx context.Context, run model.Run, name string) error {
-	redactor, err := k.redactorOf(ctx, run.TaskID)
+func (fm *Manager) attachArtifact(ctx context.Context, run model.Run, name string) error {
+	redactor, err := fm.redactorOf(ctx, run.TaskID)
 	if err != nil {
 		return err
 	}
@@ -77,7 +77,7 @@ func (k *Keeper) attachArtifact(ctx context.Context, run model.Run, name string)
 	if err != nil {
 		return err
 	}
-	return k.Library.AttachArtifact(ctx, run, name, attachment, content)
+	return fm.Library.AttachArtifact(ctx, run, name, attachment, content)
 }
 
 // An artifactReader reads as much as one attachment can hold, and no secret.

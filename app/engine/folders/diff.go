@@ -49,16 +49,16 @@ func branchWork(w model.Worktree, change workspace.Span) work {
 }
 
 // workOf returns what a task's worktree would merge or has merged, or else what its runs changed.
-func (k *Keeper) workOf(ctx context.Context, taskID string) (work, error) {
-	w, err := k.Store.WorktreeOf(ctx, taskID)
+func (fm *Manager) workOf(ctx context.Context, taskID string) (work, error) {
+	w, err := fm.Store.WorktreeOf(ctx, taskID)
 	if err != nil {
 		return work{}, err
 	}
-	runs, err := k.Store.WorkRuns(ctx, taskID)
+	runs, err := fm.Store.WorkRuns(ctx, taskID)
 	if err != nil || len(runs) == 0 {
 		return work{}, err
 	}
-	task, err := k.Store.Task(ctx, taskID)
+	task, err := fm.Store.Task(ctx, taskID)
 	if err != nil {
 		return work{}, err
 	}
@@ -68,32 +68,32 @@ func (k *Keeper) workOf(ctx context.Context, taskID string) (work, error) {
 		return recorded(runs, last)
 	case w.MergeCommit != "" && last.Seq <= w.MergedRun && (w.Removed || closed):
 		// The commit of a subtask goes with its parent's branch.
-		if !k.reader("").HasCommit(ctx, w.Origin, w.MergeCommit) {
+		if !fm.reader("").HasCommit(ctx, w.Origin, w.MergeCommit) {
 			return recorded(runs, last)
 		}
-		return k.widen(ctx, work{dir: w.Origin, store: w.WorkspaceID, spans: []workspace.Span{{From: w.MergeOnto, To: w.MergeCommit}}})
+		return fm.widen(ctx, work{dir: w.Origin, store: w.WorkspaceID, spans: []workspace.Span{{From: w.MergeOnto, To: w.MergeCommit}}})
 	case w.Removed:
 		return recorded(runs, last)
 	}
-	unmerged, err := k.unmergedWork(ctx, *w, last.Live())
+	unmerged, err := fm.unmergedWork(ctx, *w, last.Live())
 	if err != nil {
 		return unmerged, err
 	}
-	return k.widen(ctx, unmerged)
+	return fm.widen(ctx, unmerged)
 }
 
 // widen shows a worktree's change from the top of the repository if it reaches beyond the workspace's folder, since all of it lands.
-func (k *Keeper) widen(ctx context.Context, w work) (work, error) {
+func (fm *Manager) widen(ctx context.Context, w work) (work, error) {
 	whole := w
 	whole.dir = db.RepositoryOf(w.dir)
 	if whole.dir == w.dir || whole.dir == "" {
 		return w, nil
 	}
-	inside, err := k.changes(ctx, w)
+	inside, err := fm.changes(ctx, w)
 	if err != nil {
 		return w, err
 	}
-	all, err := k.changes(ctx, whole)
+	all, err := fm.changes(ctx, whole)
 	if !slices.EqualFunc(inside, all, func(a, b workspace.FileChange) bool { return a.Status == b.Status }) {
 		return whole, err
 	}
@@ -101,18 +101,18 @@ func (k *Keeper) widen(ctx context.Context, w work) (work, error) {
 }
 
 // unmergedWork reads a worktree's files, with what the person has edited there. While a run is live it returns what was last saved.
-func (k *Keeper) unmergedWork(ctx context.Context, w model.Worktree, live bool) (work, error) {
-	ctx, cancel := context.WithTimeout(ctx, localPatience)
+func (fm *Manager) unmergedWork(ctx context.Context, w model.Worktree, live bool) (work, error) {
+	ctx, cancel := context.WithTimeout(ctx, localTimeout)
 	defer cancel()
-	tree, err := k.gitWorktree(ctx, w)
+	tree, err := fm.gitWorktree(ctx, w)
 	if err != nil {
 		return work{}, err
 	}
 	if live {
-		change, err := k.reader(w.WorkspaceID).SavedSpan(ctx, tree)
+		change, err := fm.reader(w.WorkspaceID).SavedSpan(ctx, tree)
 		return branchWork(w, change), err
 	}
-	result, err := k.reader(w.WorkspaceID).Inspect(ctx, tree)
+	result, err := fm.reader(w.WorkspaceID).Inspect(ctx, tree)
 	found := branchWork(w, result.Span)
 	found.notes = slices.Concat(result.Unfinished, result.LeftOut, result.Notes)
 	return found, err
@@ -135,35 +135,35 @@ func recorded(runs []model.Run, last model.Run) (work, error) {
 	return work{dir: last.Origin, store: last.Store, spans: spansOf(runs)}, nil
 }
 
-func (k *Keeper) changes(ctx context.Context, w work) ([]workspace.FileChange, error) {
+func (fm *Manager) changes(ctx context.Context, w work) ([]workspace.FileChange, error) {
 	if len(w.spans) == 0 {
 		return nil, nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, localPatience)
+	ctx, cancel := context.WithTimeout(ctx, localTimeout)
 	defer cancel()
-	return k.reader(w.store).Changes(ctx, w.dir, w.spans)
+	return fm.reader(w.store).Changes(ctx, w.dir, w.spans)
 }
 
 // Diff returns the files that a task's work changes, and names the secrets in it.
-func (k *Keeper) Diff(ctx context.Context, taskID string) (Diff, error) {
-	diff, err := k.diff(ctx, taskID)
+func (fm *Manager) Diff(ctx context.Context, taskID string) (Diff, error) {
+	diff, err := fm.diff(ctx, taskID)
 	return diff, refusal("The diff cannot be read", err)
 }
 
-func (k *Keeper) diff(ctx context.Context, taskID string) (Diff, error) {
-	w, err := k.workOf(ctx, taskID)
+func (fm *Manager) diff(ctx context.Context, taskID string) (Diff, error) {
+	w, err := fm.workOf(ctx, taskID)
 	if err != nil {
 		return Diff{}, err
 	}
-	files, err := k.changes(ctx, w)
+	files, err := fm.changes(ctx, w)
 	if err != nil {
 		return Diff{}, err
 	}
-	redactor, err := k.redactorOf(ctx, taskID)
+	redactor, err := fm.redactorOf(ctx, taskID)
 	if err != nil {
 		return Diff{}, err
 	}
-	found, err := k.secretsIn(ctx, taskID, w)
+	found, err := fm.secretsIn(ctx, taskID, w)
 	if err != nil {
 		return Diff{}, err
 	}
@@ -173,7 +173,7 @@ func (k *Keeper) diff(ctx context.Context, taskID string) (Diff, error) {
 		diff.Notes = append(diff.Notes, redactor.Replace(note))
 	}
 	if w.isBranch {
-		diff.CommitMessage, err = k.commitMessage(ctx, taskID, w)
+		diff.CommitMessage, err = fm.commitMessage(ctx, taskID, w)
 		if err != nil {
 			return Diff{}, err
 		}
@@ -190,31 +190,31 @@ func (k *Keeper) diff(ctx context.Context, taskID string) (Diff, error) {
 func firstFiles[T any](files []T) []T { return append([]T{}, files[:min(len(files), MaxDiffFiles)]...) }
 
 // Patch returns the change to one file of a task's diff, without secrets. path is as Diff shows it.
-func (k *Keeper) Patch(ctx context.Context, taskID, path string) (Patch, error) {
-	patch, err := k.patch(ctx, taskID, path)
+func (fm *Manager) Patch(ctx context.Context, taskID, path string) (Patch, error) {
+	patch, err := fm.patch(ctx, taskID, path)
 	return patch, refusal("The diff of "+path+" cannot be read", err)
 }
 
 // sharedWorkOf is workOf, done once for callers that ask at the same time. The page
 // asks for many patches at once, and each would read the whole worktree in turn.
-func (k *Keeper) sharedWorkOf(ctx context.Context, taskID string) (work, error) {
-	found, err, _ := k.readingWork.Do(taskID, func() (any, error) { return k.workOf(context.WithoutCancel(ctx), taskID) })
+func (fm *Manager) sharedWorkOf(ctx context.Context, taskID string) (work, error) {
+	found, err, _ := fm.readingWork.Do(taskID, func() (any, error) { return fm.workOf(context.WithoutCancel(ctx), taskID) })
 	w, _ := found.(work)
 	return w, err
 }
 
-func (k *Keeper) patch(ctx context.Context, taskID, path string) (Patch, error) {
-	w, err := k.sharedWorkOf(ctx, taskID)
+func (fm *Manager) patch(ctx context.Context, taskID, path string) (Patch, error) {
+	w, err := fm.sharedWorkOf(ctx, taskID)
 	if err != nil || len(w.spans) == 0 {
 		return Patch{}, err
 	}
-	redactor, err := k.redactorOf(ctx, taskID)
+	redactor, err := fm.redactorOf(ctx, taskID)
 	if err != nil {
 		return Patch{}, err
 	}
 	// The file's name may have had a secret in it.
 	if strings.Contains(path, " removed]") {
-		files, err := k.changes(ctx, w)
+		files, err := fm.changes(ctx, w)
 		if err != nil {
 			return Patch{}, err
 		}
@@ -222,7 +222,7 @@ func (k *Keeper) patch(ctx context.Context, taskID, path string) (Patch, error) 
 			path = files[i].Path
 		}
 	}
-	text, tooLarge, err := k.reader(w.store).Patch(ctx, w.dir, w.spans, path, MaxPatch)
+	text, tooLarge, err := fm.reader(w.store).Patch(ctx, w.dir, w.spans, path, MaxPatch)
 	return Patch{maskPatch(redactor, text), tooLarge}, err
 }
 
@@ -243,8 +243,8 @@ func maskPatch(redactor *worker.Redactor, patch string) string {
 
 // ForHandoff lists the files that a task's runs changed, up to one that is
 // ending with a checkpoint or has ended.
-func (k *Keeper) ForHandoff(ctx context.Context, last model.Run) sessions.Changes {
-	runs, err := k.Store.WorkRuns(ctx, last.TaskID)
+func (fm *Manager) ForHandoff(ctx context.Context, last model.Run) sessions.Changes {
+	runs, err := fm.Store.WorkRuns(ctx, last.TaskID)
 	if err != nil {
 		return sessions.Changes{Unknown: err.Error()}
 	}
@@ -263,40 +263,40 @@ func (k *Keeper) ForHandoff(ctx context.Context, last model.Run) sessions.Change
 	}
 	w, _ := recorded(slices.Clone(runs), last)
 	// A worktree's checkpoints also span what came in from its target.
-	if tree, err := k.Store.WorktreeOf(ctx, last.TaskID); err == nil && tree != nil && tree.Folder == last.CurrentFolder && !tree.Removed {
-		w, err = k.unmergedWork(ctx, *tree, false)
+	if tree, err := fm.Store.WorktreeOf(ctx, last.TaskID); err == nil && tree != nil && tree.Folder == last.CurrentFolder && !tree.Removed {
+		w, err = fm.unmergedWork(ctx, *tree, false)
 		if err != nil {
 			return sessions.Changes{Unknown: err.Error()}
 		}
 	}
-	return k.listed(ctx, w, runs, 0)
+	return fm.listed(ctx, w, runs, 0)
 }
 
 // ForReview lists the files that a task's work changes, with as many of their patches as a prompt has room for.
-func (k *Keeper) ForReview(ctx context.Context, taskID, connectorID string) sessions.Changes {
+func (fm *Manager) ForReview(ctx context.Context, taskID, connectorID string) sessions.Changes {
 	const room = 100 << 10
-	w, err := k.workOf(ctx, taskID)
+	w, err := fm.workOf(ctx, taskID)
 	if err != nil {
 		return sessions.Changes{Unknown: err.Error()}
 	}
-	runs, err := k.Store.WorkRuns(ctx, taskID)
+	runs, err := fm.Store.WorkRuns(ctx, taskID)
 	if err != nil {
 		return sessions.Changes{Unknown: err.Error()}
 	}
 	// The reviewer judges the files that it is given, whatever has been edited in the worktree since.
-	if tree, _ := k.Store.WorktreeOf(ctx, taskID); w.isBranch && tree != nil && tree.Reviewed != "" && tree.Reviewed == tree.Tip {
+	if tree, _ := fm.Store.WorktreeOf(ctx, taskID); w.isBranch && tree != nil && tree.Reviewed != "" && tree.Reviewed == tree.Tip {
 		w.spans = []workspace.Span{{From: tree.Base, To: tree.Tip}}
 	}
-	return k.listed(ctx, w, append(runs, model.Run{ConnectorID: connectorID}), room)
+	return fm.listed(ctx, w, append(runs, model.Run{ConnectorID: connectorID}), room)
 }
 
-func (k *Keeper) listed(ctx context.Context, w work, runs []model.Run, room int) (changes sessions.Changes) {
+func (fm *Manager) listed(ctx context.Context, w work, runs []model.Run, room int) (changes sessions.Changes) {
 	const mostPatches = 50
-	redactor, err := k.CLIs.RedactorOf(ctx, runs...)
+	redactor, err := fm.CLIs.RedactorOf(ctx, runs...)
 	if err != nil {
 		return sessions.Changes{Unknown: err.Error()}
 	}
-	files, err := k.changes(ctx, w)
+	files, err := fm.changes(ctx, w)
 	if err != nil {
 		return sessions.Changes{Unknown: err.Error()}
 	}
@@ -304,7 +304,7 @@ func (k *Keeper) listed(ctx context.Context, w work, runs []model.Run, room int)
 		changed := sessions.ChangedFile{Status: file.Status, Path: redactor.Replace(file.Path), From: redactor.Replace(file.From)}
 		if room > 0 && i < mostPatches && !file.Binary {
 			// The reviewer can read a file whose patch is left out.
-			changed.Patch, _, _ = k.reader(w.store).Patch(ctx, w.dir, w.spans, file.Path, room)
+			changed.Patch, _, _ = fm.reader(w.store).Patch(ctx, w.dir, w.spans, file.Path, room)
 			changed.Patch = maskPatch(redactor, changed.Patch)
 			room -= len(changed.Patch)
 		}

@@ -1,5 +1,8 @@
 // Package folders is what the engine does in git: it readies the folder of a
-// run and records what the run left, and it diffs, merges, rewinds and tidies.
+// run and records what the run left, and it diffs, merges, rewinds and cleans up.
+//
+// It reads the records, calls package workspace, and stores what came of that. run_start.go
+// and run_end.go frame a run. jobs.go has the stages of an operation that need no run.
 package folders
 
 import (
@@ -21,17 +24,17 @@ import (
 	"github.com/agentco/agentco/worker/proctree"
 )
 
-// Keeper joins the records to the repositories.
-type Keeper struct {
-	Store   *db.Store
-	Library *library.Store
-	CLIs    *clis.Registry
-	Desk    *reserve.Desk
-	Home    home.Dir
-	Log     *slog.Logger
+// Manager joins the records to the repositories.
+type Manager struct {
+	Store    *db.Store
+	Library  *library.Store
+	CLIs     *clis.Registry
+	Reserver *reserve.Reserver
+	Home     home.Dir
+	Log      *slog.Logger
 	// permits is a set of permit.
 	permits sync.Map
-	// crowded is the set of stores that the next Tidy compacts.
+	// crowded is the set of stores that the next CleanUp compacts.
 	crowded sync.Map
 	// readingWork has a task's id while its changes are read for a patch.
 	readingWork singleflight.Group
@@ -39,27 +42,27 @@ type Keeper struct {
 
 // These bound git, since a lock is held while it runs.
 const (
-	localPatience   = 5 * time.Minute
-	networkPatience = 30 * time.Minute
+	localTimeout   = 5 * time.Minute
+	networkTimeout = 30 * time.Minute
 )
 
 // git returns git for a workspace's store, and for the holder of a lease. It carries a
 // marker as the processes of a run do, so the next app can find what a crash left running.
-func (k *Keeper) git(marker, store string) workspace.Git {
-	return workspace.Git{Data: string(k.Home), Store: store, Env: append(k.CLIs.Environment(), proctree.MarkerVariable+"="+marker)}
+func (fm *Manager) git(marker, store string) workspace.Git {
+	return workspace.Git{Data: string(fm.Home), Store: store, Env: append(fm.CLIs.Environment(), proctree.MarkerVariable+"="+marker)}
 }
 
 // reader returns git for questions, which hold no lease.
-func (k *Keeper) reader(store string) workspace.Git { return k.git("reader", store) }
+func (fm *Manager) reader(store string) workspace.Git { return fm.git("reader", store) }
 
 // markerOf is the marker of an operation or a reservation. A copy of the data folder has the same ids, and must not take the original's git for its own.
-func (k *Keeper) markerOf(holder string) string { return holder + " in " + string(k.Home) }
+func (fm *Manager) markerOf(holder string) string { return holder + " in " + string(fm.Home) }
 
-// Outwait returns when nothing that a holder started before a crash is left.
+// AwaitLeftoverGit returns when nothing that a holder started before a crash is left.
 // It is given time to finish first, since half a checkout is worse than a whole.
-func (k *Keeper) Outwait(ctx context.Context, holder string) error {
+func (fm *Manager) AwaitLeftoverGit(ctx context.Context, holder string) error {
 	const patience = 10 * time.Second
-	tree := proctree.New(k.markerOf(holder))
+	tree := proctree.New(fm.markerOf(holder))
 	members, err := tree.Members()
 	if err != nil || len(members) == 0 {
 		return err

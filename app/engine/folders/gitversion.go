@@ -9,10 +9,10 @@ import (
 )
 
 // InstalledGit returns the git that runs and merges use.
-func (k *Keeper) InstalledGit(ctx context.Context) (workspace.InstalledGit, error) {
-	ctx, cancel := context.WithTimeout(ctx, localPatience)
+func (fm *Manager) InstalledGit(ctx context.Context) (workspace.InstalledGit, error) {
+	ctx, cancel := context.WithTimeout(ctx, localTimeout)
 	defer cancel()
-	return k.reader("").Installed(ctx)
+	return fm.reader("").Installed(ctx)
 }
 
 // checkCanMerge refuses a worktree whose work this git could not merge, before an agent is paid for that work.

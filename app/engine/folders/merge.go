@@ -14,7 +14,7 @@ import (
 
 // A merging is one job of a merge or a revert.
 type merging struct {
-	*Keeper
+	*Manager
 	git  workspace.Git
 	op   model.Operation
 	task model.Task
@@ -133,12 +133,12 @@ func (m merging) trailers(ctx context.Context) ([]string, error) {
 }
 
 // commitMessage is that of the submission, else that of the agent's only commit, else the task's title.
-func (k *Keeper) commitMessage(ctx context.Context, taskID string, w work) (message string, err error) {
-	task, err := k.Store.Task(ctx, taskID)
+func (fm *Manager) commitMessage(ctx context.Context, taskID string, w work) (message string, err error) {
+	task, err := fm.Store.Task(ctx, taskID)
 	if err != nil {
 		return "", err
 	}
-	submissions, err := k.Store.Submissions(ctx, taskID, model.Page{Limit: 20})
+	submissions, err := fm.Store.Submissions(ctx, taskID, model.Page{Limit: 20})
 	if err != nil {
 		return "", err
 	}
@@ -147,12 +147,12 @@ func (k *Keeper) commitMessage(ctx context.Context, taskID string, w work) (mess
 		message = cmp.Or(message, submission.CommitMessage)
 	}
 	if message == "" && w.spans[0].To != "" {
-		message, err = k.reader(w.store).OwnMessage(ctx, w.dir, w.spans[0])
+		message, err = fm.reader(w.store).OwnMessage(ctx, w.dir, w.spans[0])
 		if err != nil {
 			return "", err
 		}
 	}
-	redactor, err := k.redactorOf(ctx, taskID)
+	redactor, err := fm.redactorOf(ctx, taskID)
 	if err != nil {
 		return "", err
 	}

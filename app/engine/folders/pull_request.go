@@ -8,57 +8,57 @@ import (
 )
 
 // CanOpenPullRequests reports whether gh is installed.
-func (k *Keeper) CanOpenPullRequests() bool { return k.reader("").HasGH() }
+func (fm *Manager) CanOpenPullRequests() bool { return fm.reader("").HasGH() }
 
 // PullRequest pushes the branch of a task in review, and opens a pull request for it unless it has one.
-func (k *Keeper) PullRequest(ctx context.Context, taskID string, allowSecrets bool) (model.Task, error) {
-	task, err := k.Store.Task(ctx, taskID)
+func (fm *Manager) PullRequest(ctx context.Context, taskID string, allowSecrets bool) (model.Task, error) {
+	task, err := fm.Store.Task(ctx, taskID)
 	switch {
 	case err != nil:
 		return task, err
 	case task.Branch == nil || task.SubmissionID == nil || task.Status == model.TaskInProgress:
 		return task, model.Errorf(model.Conflict, "%s has no submitted work on a branch. Only a task in a workspace with worktree isolation has one.", task.Key)
-	case !k.CanOpenPullRequests():
+	case !fm.CanOpenPullRequests():
 		return task, model.Errorf(model.Conflict, `A pull request takes GitHub's gh, which is not installed. Install it, and run "gh auth login".`)
 	}
-	if err := k.Refresh(ctx, taskID, false); err != nil {
+	if err := fm.Refresh(ctx, taskID, false); err != nil {
 		return task, err
 	}
 	if !allowSecrets {
-		if err := k.guardPush(ctx, task); err != nil {
+		if err := fm.guardPush(ctx, task); err != nil {
 			return task, err
 		}
 	}
-	w, err := k.Store.WorktreeOf(ctx, taskID)
+	w, err := fm.Store.WorktreeOf(ctx, taskID)
 	if err != nil {
 		return task, err
 	}
-	submissions, err := k.Store.Submissions(ctx, taskID, model.Page{Limit: 1})
+	submissions, err := fm.Store.Submissions(ctx, taskID, model.Page{Limit: 1})
 	if err != nil {
 		return task, err
 	}
-	pushing, cancel := context.WithTimeout(ctx, networkPatience)
+	pushing, cancel := context.WithTimeout(ctx, networkTimeout)
 	defer cancel()
-	url, pushed, err := k.push(pushing, *w, task, submissions.Items[0].Summary)
+	url, pushed, err := fm.push(pushing, *w, task, submissions.Items[0].Summary)
 	if pushed != "" {
-		err = errors.Join(err, k.Store.NotePullRequest(ctx, *w, url, pushed))
+		err = errors.Join(err, fm.Store.NotePullRequest(ctx, *w, url, pushed))
 	}
 	if err != nil {
 		return task, refusal("No pull request was opened for "+task.Key, err)
 	}
-	return k.Store.Task(ctx, taskID)
+	return fm.Store.Task(ctx, taskID)
 }
 
-func (k *Keeper) push(ctx context.Context, w model.Worktree, task model.Task, body string) (url, pushed string, err error) {
-	tree, err := k.gitWorktree(ctx, w)
+func (fm *Manager) push(ctx context.Context, w model.Worktree, task model.Task, body string) (url, pushed string, err error) {
+	tree, err := fm.gitWorktree(ctx, w)
 	if err != nil {
 		return "", "", err
 	}
-	message, err := k.commitMessage(ctx, task.ID, branchWork(w, tree.Saved))
+	message, err := fm.commitMessage(ctx, task.ID, branchWork(w, tree.Saved))
 	if err != nil {
 		return "", "", err
 	}
-	git := k.reader(w.WorkspaceID)
+	git := fm.reader(w.WorkspaceID)
 	pushed, err = git.Push(ctx, tree, tree.Saved, message)
 	if err != nil {
 		return "", "", err

@@ -20,28 +20,28 @@ type RewindPlan struct {
 }
 
 // PlanRewind says what taking a task back to before a run would do.
-func (k *Keeper) PlanRewind(ctx context.Context, runID string) (RewindPlan, error) {
+func (fm *Manager) PlanRewind(ctx context.Context, runID string) (RewindPlan, error) {
 	const failed = "The rewind cannot be planned"
-	stretch, err := k.Store.StretchFrom(ctx, runID)
+	rewound, err := fm.Store.WorkFrom(ctx, runID)
 	if err != nil {
 		return RewindPlan{}, refusal(failed, err)
 	}
 	var plan workspace.Rewinding
-	if len(stretch.Runs) > 0 {
-		plan, err = k.plan(ctx, stretch, spansOf(stretch.Runs))
+	if len(rewound.Runs) > 0 {
+		plan, err = fm.plan(ctx, rewound, spansOf(rewound.Runs))
 		if err != nil {
 			return RewindPlan{}, refusal(failed, err)
 		}
 	}
-	return RewindPlan{RunCount: len(stretch.Runs), Files: firstFiles(plan.Files), FileCount: len(plan.Files), Conflicts: firstFiles(plan.Conflicts)}, nil
+	return RewindPlan{RunCount: len(rewound.Runs), Files: firstFiles(plan.Files), FileCount: len(plan.Files), Conflicts: firstFiles(plan.Conflicts)}, nil
 }
 
-func (k *Keeper) plan(ctx context.Context, stretch model.Stretch, spans []workspace.Span) (workspace.Rewinding, error) {
-	git := k.reader(stretch.From.Store)
-	if stretch.Worktree == nil {
-		return git.PlanRewind(ctx, stretch.From.CurrentFolder, spans)
+func (fm *Manager) plan(ctx context.Context, rewound model.RewoundWork, spans []workspace.Span) (workspace.Rewinding, error) {
+	git := fm.reader(rewound.From.Store)
+	if rewound.Worktree == nil {
+		return git.PlanRewind(ctx, rewound.From.CurrentFolder, spans)
 	}
-	tree, err := k.gitWorktree(ctx, *stretch.Worktree)
+	tree, err := fm.gitWorktree(ctx, *rewound.Worktree)
 	if err != nil {
 		return workspace.Rewinding{}, err
 	}
@@ -49,58 +49,58 @@ func (k *Keeper) plan(ctx context.Context, stretch model.Stretch, spans []worksp
 }
 
 // Rewind takes a task's files and transcript back to before a run.
-func (k *Keeper) Rewind(ctx context.Context, runID string) (model.Rewind, error) {
-	return k.travel(ctx, func() (model.Stretch, error) { return k.Store.StretchFrom(ctx, runID) }, k.rewind)
+func (fm *Manager) Rewind(ctx context.Context, runID string) (model.Rewind, error) {
+	return fm.travel(ctx, func() (model.RewoundWork, error) { return fm.Store.WorkFrom(ctx, runID) }, fm.rewind)
 }
 
-func (k *Keeper) rewind(ctx context.Context, holder string, stretch model.Stretch) (model.Rewind, error) {
-	files, err := k.move(ctx, holder, stretch, false)
+func (fm *Manager) rewind(ctx context.Context, holder string, rewound model.RewoundWork) (model.Rewind, error) {
+	files, err := fm.move(ctx, holder, rewound, false)
 	if err != nil {
 		return model.Rewind{}, err
 	}
-	return k.Store.RecordRewind(ctx, stretch.From, files)
+	return fm.Store.RecordRewind(ctx, rewound.From, files)
 }
 
 // Undo brings back what a rewind took. If later work is in the way, that is rewound first, which can be undone in turn.
-func (k *Keeper) Undo(ctx context.Context, rewindID string) (model.Rewind, error) {
-	return k.travel(ctx, func() (model.Stretch, error) { return k.Store.StretchOf(ctx, rewindID) },
-		func(ctx context.Context, holder string, stretch model.Stretch) (rewind model.Rewind, err error) {
-			if err := k.makeWay(ctx, holder, stretch); err != nil {
+func (fm *Manager) Undo(ctx context.Context, rewindID string) (model.Rewind, error) {
+	return fm.travel(ctx, func() (model.RewoundWork, error) { return fm.Store.WorkOfRewind(ctx, rewindID) },
+		func(ctx context.Context, holder string, rewound model.RewoundWork) (rewind model.Rewind, err error) {
+			if err := fm.makeWay(ctx, holder, rewound); err != nil {
 				return rewind, err
 			}
-			if stretch.Worktree != nil && stretch.Worktree.Removed {
-				stretch.Worktree, err = k.Store.ReopenWorktree(ctx, *stretch.Worktree)
+			if rewound.Worktree != nil && rewound.Worktree.Removed {
+				rewound.Worktree, err = fm.Store.ReopenWorktree(ctx, *rewound.Worktree)
 				if err != nil {
 					return rewind, err
 				}
 			}
-			if _, err := k.move(ctx, holder, stretch, true); err != nil {
+			if _, err := fm.move(ctx, holder, rewound, true); err != nil {
 				return rewind, err
 			}
-			return k.Store.RecordUndo(ctx, rewindID)
+			return fm.Store.RecordUndo(ctx, rewindID)
 		})
 }
 
 // makeWay rewinds the work that has taken the place of a stretch. A worktree has
 // room for one history, so there it always does. In a shared folder it does if they have a file in common.
-func (k *Keeper) makeWay(ctx context.Context, holder string, stretch model.Stretch) error {
-	if stretch.Instead == nil || stretch.Worktree != nil && stretch.Worktree.Removed {
+func (fm *Manager) makeWay(ctx context.Context, holder string, rewound model.RewoundWork) error {
+	if rewound.Instead == nil || rewound.Worktree != nil && rewound.Worktree.Removed {
 		return nil
 	}
-	later, err := k.Store.StretchFrom(ctx, stretch.Instead.ID)
+	later, err := fm.Store.WorkFrom(ctx, rewound.Instead.ID)
 	if err != nil {
 		return err
 	}
 	// The request's key is the undo's.
-	rewindLater := func() error { _, err := k.rewind(db.WithIdempotency(ctx, nil), holder, later); return err }
-	if stretch.Merged() {
+	rewindLater := func() error { _, err := fm.rewind(db.WithIdempotency(ctx, nil), holder, later); return err }
+	if rewound.Merged() {
 		return rewindLater()
 	}
-	blocked, err := k.plan(ctx, stretch, forwards(stretch))
+	blocked, err := fm.plan(ctx, rewound, forwards(rewound))
 	if err != nil {
 		return refusal("The rewind cannot be undone", err)
 	}
-	changed, err := k.plan(ctx, later, spansOf(later.Runs))
+	changed, err := fm.plan(ctx, later, spansOf(later.Runs))
 	if err != nil {
 		return refusal("The rewind cannot be undone", err)
 	}
@@ -109,16 +109,16 @@ func (k *Keeper) makeWay(ctx context.Context, holder string, stretch model.Stret
 	})
 	switch {
 	case len(others) > 0:
-		return changedMeanwhile(stretch.From.TaskKey, others)
-	case stretch.Worktree == nil && len(blocked.Conflicts) == 0:
+		return changedMeanwhile(rewound.From.TaskKey, others)
+	case rewound.Worktree == nil && len(blocked.Conflicts) == 0:
 		return nil
 	}
 	return rewindLater()
 }
 
 // forwards returns the spans whose rewind brings a stretch back.
-func forwards(stretch model.Stretch) (spans []workspace.Span) {
-	for _, span := range slices.Backward(spansOf(stretch.Runs)) {
+func forwards(rewound model.RewoundWork) (spans []workspace.Span) {
+	for _, span := range slices.Backward(spansOf(rewound.Runs)) {
 		spans = append(spans, workspace.Span{From: span.To, To: span.From})
 	}
 	return spans
@@ -126,49 +126,49 @@ func forwards(stretch model.Stretch) (spans []workspace.Span) {
 
 // travel moves files under a reservation, and then the records. If a crash comes
 // between the two, asking again finishes it.
-func (k *Keeper) travel(ctx context.Context, find func() (model.Stretch, error),
-	do func(ctx context.Context, holder string, stretch model.Stretch) (model.Rewind, error),
+func (fm *Manager) travel(ctx context.Context, find func() (model.RewoundWork, error),
+	do func(ctx context.Context, holder string, rewound model.RewoundWork) (model.Rewind, error),
 ) (model.Rewind, error) {
-	rewind, replayed, err := db.Replay[model.Rewind](ctx, k.Store)
+	rewind, replayed, err := db.Replay[model.Rewind](ctx, fm.Store)
 	if replayed || err != nil {
 		return rewind, err
 	}
-	stretch, err := find()
+	rewound, err := find()
 	if err != nil {
 		return rewind, err
 	}
-	reservation := db.NewReservation(stretch.From.TaskID, stretch.From.CurrentFolder, "a rewind of "+stretch.From.TaskKey)
-	err = k.Desk.With(ctx, reservation, func() error {
+	reservation := db.NewReservation(rewound.From.TaskID, rewound.From.CurrentFolder, "a rewind of "+rewound.From.TaskKey)
+	err = fm.Reserver.With(ctx, reservation, func() error {
 		// Only now can no further run have come in.
-		stretch, err = find()
+		rewound, err = find()
 		if err != nil {
 			return err
 		}
 		// A client that goes away must not leave half of it.
-		rewind, err = do(context.WithoutCancel(ctx), reservation.Holder, stretch)
+		rewind, err = do(context.WithoutCancel(ctx), reservation.Holder, rewound)
 		return err
 	})
 	return rewind, err
 }
 
 // move takes the files of a stretch back, or forwards again, and counts them.
-func (k *Keeper) move(ctx context.Context, holder string, stretch model.Stretch, undo bool) (int, error) {
-	key, spans := stretch.From.TaskKey, spansOf(stretch.Runs)
+func (fm *Manager) move(ctx context.Context, holder string, rewound model.RewoundWork, undo bool) (int, error) {
+	key, spans := rewound.From.TaskKey, spansOf(rewound.Runs)
 	if len(spans) == 0 {
 		return 0, nil
 	}
 	if undo {
-		spans = forwards(stretch)
+		spans = forwards(rewound)
 	}
-	ctx, cancel := context.WithTimeout(ctx, localPatience)
+	ctx, cancel := context.WithTimeout(ctx, localTimeout)
 	defer cancel()
-	git := k.git(k.markerOf(holder), stretch.From.Store)
+	git := fm.git(fm.markerOf(holder), rewound.From.Store)
 	var done workspace.Rewinding
 	var err error
-	if stretch.Worktree == nil {
-		done, err = git.Rewind(ctx, stretch.From.CurrentFolder, spans)
+	if rewound.Worktree == nil {
+		done, err = git.Rewind(ctx, rewound.From.CurrentFolder, spans)
 	} else {
-		done, err = k.moveWorktree(ctx, git, *stretch.Worktree, workspace.Travel{Spans: spans, RunID: stretch.From.ID, Undo: undo, Merge: undo && stretch.Merged()})
+		done, err = fm.moveWorktree(ctx, git, *rewound.Worktree, workspace.Travel{Spans: spans, RunID: rewound.From.ID, Undo: undo, Merge: undo && rewound.Merged()})
 	}
 	if len(done.Conflicts) > 0 {
 		return 0, changedMeanwhile(key, done.Conflicts)
@@ -176,8 +176,8 @@ func (k *Keeper) move(ctx context.Context, holder string, stretch model.Stretch,
 	return len(done.Files), refusal("The files of "+key+" could not all be changed", err)
 }
 
-func (k *Keeper) moveWorktree(ctx context.Context, git workspace.Git, w model.Worktree, travel workspace.Travel) (workspace.Rewinding, error) {
-	tree, err := k.gitWorktree(ctx, w)
+func (fm *Manager) moveWorktree(ctx context.Context, git workspace.Git, w model.Worktree, travel workspace.Travel) (workspace.Rewinding, error) {
+	tree, err := fm.gitWorktree(ctx, w)
 	if err != nil {
 		return workspace.Rewinding{}, err
 	}
@@ -185,7 +185,7 @@ func (k *Keeper) moveWorktree(ctx context.Context, git workspace.Git, w model.Wo
 	if err != nil || len(done.Conflicts) > 0 || len(result.Unfinished) > 0 {
 		return done, err
 	}
-	return done, k.Store.NoteSaved(ctx, w, changeOf(result), true)
+	return done, fm.Store.NoteSaved(ctx, w, changeOf(result), true)
 }
 
 func changedMeanwhile(taskKey string, paths []string) error {

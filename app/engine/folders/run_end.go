@@ -11,43 +11,43 @@ import (
 	"github.com/agentco/agentco/db/model"
 )
 
-// WrapUp records what a run left in its folder, and adds that to its ending. It can be repeated.
-func (k *Keeper) WrapUp(ctx context.Context, run model.Run, ending *model.Ending) error {
-	bounded, cancel := context.WithTimeout(ctx, localPatience)
+// RecordRunEnd records what a run left in its folder, and adds that to its ending. It can be repeated.
+func (fm *Manager) RecordRunEnd(ctx context.Context, run model.Run, ending *model.Ending) error {
+	bounded, cancel := context.WithTimeout(ctx, localTimeout)
 	defer cancel()
 	var err error
 	switch {
 	case run.StartedAt == nil && run.Step == model.StepWork && run.Store != "":
-		_ = k.git(run.ID, run.Store).Forget(bounded, []string{run.ID})
+		_ = fm.git(run.ID, run.Store).Forget(bounded, []string{run.ID})
 	case run.StartedAt == nil:
 	case run.Step == model.StepWork:
-		err = k.wrapUpWork(ctx, bounded, run, ending)
+		err = fm.recordWork(ctx, bounded, run, ending)
 	case run.Step == model.StepSetup && run.Origin != "", run.Step == model.StepHooks && ending.Reason == "":
-		err = k.wrapUpCommand(ctx, bounded, run, ending)
+		err = fm.recordCommand(ctx, bounded, run, ending)
 	}
 	return cmp.Or(err, ctx.Err())
 }
 
 // worktreeOf returns the worktree in which a run works, or nil.
-func (k *Keeper) worktreeOf(ctx context.Context, run model.Run) (*model.Worktree, error) {
-	w, err := k.Store.WorktreeOf(ctx, run.TaskID)
+func (fm *Manager) worktreeOf(ctx context.Context, run model.Run) (*model.Worktree, error) {
+	w, err := fm.Store.WorktreeOf(ctx, run.TaskID)
 	if w != nil && (w.Removed || w.Folder != run.CurrentFolder) {
 		w = nil
 	}
 	return w, err
 }
 
-// wrapUpCommand notes what a set-up has made, or what the commit hooks have made of a draft. bounded is ctx with git's time limit.
-func (k *Keeper) wrapUpCommand(ctx, bounded context.Context, run model.Run, ending *model.Ending) error {
-	w, err := k.worktreeOf(ctx, run)
+// recordCommand notes what a set-up has made, or what the commit hooks have made of a draft. bounded is ctx with git's time limit.
+func (fm *Manager) recordCommand(ctx, bounded context.Context, run model.Run, ending *model.Ending) error {
+	w, err := fm.worktreeOf(ctx, run)
 	if err != nil {
 		return err
 	}
-	op, err := k.Store.Operation(ctx, run.OperationID)
+	op, err := fm.Store.Operation(ctx, run.OperationID)
 	if err != nil {
 		return err
 	}
-	git, root := k.git(run.ID, run.Store), k.Store.ThrowawayRoot(run.OperationID, run.Epoch)
+	git, root := fm.git(run.ID, run.Store), fm.Store.ThrowawayRoot(run.OperationID, run.Epoch)
 	switch {
 	case run.Step == model.StepHooks:
 		ending.Checkpoint, err = git.AfterHooks(bounded, run.Origin, root, draftOf(op))
@@ -58,17 +58,17 @@ func (k *Keeper) wrapUpCommand(ctx, bounded context.Context, run model.Run, endi
 	}
 	if err != nil && ending.Reason == "" {
 		ending.Reason = model.ReasonGitFailed
-		ending.Detail = k.withoutSecrets(ctx, run.TaskID, Sentence("Git cannot read what was left in "+run.CurrentFolder, err)) + " Fix that, then resume " + run.TaskKey + "."
+		ending.Detail = fm.withoutSecrets(ctx, run.TaskID, Sentence("Git cannot read what was left in "+run.CurrentFolder, err)) + " Fix that, then resume " + run.TaskKey + "."
 	}
 	return nil
 }
 
-func (k *Keeper) wrapUpWork(ctx, bounded context.Context, run model.Run, ending *model.Ending) error {
-	w, err := k.worktreeOf(ctx, run)
+func (fm *Manager) recordWork(ctx, bounded context.Context, run model.Run, ending *model.Ending) error {
+	w, err := fm.worktreeOf(ctx, run)
 	if err != nil {
 		return err
 	}
-	submission, err := k.Store.SubmissionOf(ctx, run.ID)
+	submission, err := fm.Store.SubmissionOf(ctx, run.ID)
 	if err != nil {
 		return err
 	}
@@ -76,26 +76,26 @@ func (k *Keeper) wrapUpWork(ctx, bounded context.Context, run model.Run, ending 
 	case w != nil && run.FromElsewhere && !hasFiles(w.Root):
 		// Its files are in the data folder that the backup came from.
 	case w != nil:
-		err = k.wrapUpWorktree(ctx, bounded, run, *w, submission, ending)
+		err = fm.recordWorktree(ctx, bounded, run, *w, submission, ending)
 	case run.Origin != "":
-		err = k.wrapUpShared(ctx, bounded, run, ending)
+		err = fm.recordShared(ctx, bounded, run, ending)
 	}
-	if k.reader(run.Store).Crowded() {
-		k.crowded.Store(run.Store, true)
+	if fm.reader(run.Store).Crowded() {
+		fm.crowded.Store(run.Store, true)
 	}
 	if err != nil || submission == nil {
 		return err
 	}
-	return k.attachArtifacts(ctx, run, w, submission.Artifacts, ending)
+	return fm.attachArtifacts(ctx, run, w, submission.Artifacts, ending)
 }
 
-func (k *Keeper) wrapUpWorktree(ctx, bounded context.Context, run model.Run, w model.Worktree, submission *model.Submission, ending *model.Ending) error {
+func (fm *Manager) recordWorktree(ctx, bounded context.Context, run model.Run, w model.Worktree, submission *model.Submission, ending *model.Ending) error {
 	uncommitted := func(cause error) {
 		ending.Reason = cmp.Or(ending.Reason, model.ReasonGitFailed)
-		ending.Uncommitted = k.withoutSecrets(ctx, run.TaskID, Sentence("The work is in "+w.Folder+", and could not be committed", cause)) + " Fix that, then resume " + run.TaskKey + "."
+		ending.Uncommitted = fm.withoutSecrets(ctx, run.TaskID, Sentence("The work is in "+w.Folder+", and could not be committed", cause)) + " Fix that, then resume " + run.TaskKey + "."
 	}
-	git := k.git(run.ID, w.WorkspaceID)
-	tree, err := k.gitWorktree(ctx, w)
+	git := fm.git(run.ID, w.WorkspaceID)
+	tree, err := fm.gitWorktree(ctx, w)
 	if model.CodeOf(err) == model.Unavailable {
 		return err
 	}
@@ -105,12 +105,12 @@ func (k *Keeper) wrapUpWorktree(ctx, bounded context.Context, run model.Run, w m
 	}
 	tree.Author = run.AgentName
 	if submission != nil && submission.CommitMessage != "" {
-		tree.Message = k.withoutSecrets(ctx, run.TaskID, submission.CommitMessage)
+		tree.Message = fm.withoutSecrets(ctx, run.TaskID, submission.CommitMessage)
 	}
 	result, saveErr := git.Save(bounded, tree)
 	// The checkpoint is made even if the work could not be committed.
 	ending.Checkpoint, err = git.EndRun(bounded, tree, run.ID, run.BaseCommit)
-	k.noteNoCheckpoint(ctx, run, err)
+	fm.noteNoCheckpoint(ctx, run, err)
 	if saveErr != nil {
 		uncommitted(saveErr)
 		return nil
@@ -127,25 +127,25 @@ func (k *Keeper) wrapUpWorktree(ctx, bounded context.Context, run model.Run, w m
 	// Without these the task only waits for the person.
 	ending.Sources, _ = git.Sources(bounded, w.Origin, result.Span)
 	if len(result.Unfinished) > 0 {
-		ending.Unfinished = k.withoutSecrets(ctx, run.TaskID, strings.Join(result.Unfinished, " "))
+		ending.Unfinished = fm.withoutSecrets(ctx, run.TaskID, strings.Join(result.Unfinished, " "))
 	}
 	for _, note := range slices.Concat(result.LeftOut, result.Notes) {
-		ending.Notes = append(ending.Notes, k.withoutSecrets(ctx, run.TaskID, note))
+		ending.Notes = append(ending.Notes, fm.withoutSecrets(ctx, run.TaskID, note))
 	}
 	return nil
 }
 
-func (k *Keeper) wrapUpShared(ctx, bounded context.Context, run model.Run, ending *model.Ending) error {
-	git := k.git(run.ID, run.Store)
+func (fm *Manager) recordShared(ctx, bounded context.Context, run model.Run, ending *model.Ending) error {
+	git := fm.git(run.ID, run.Store)
 	var err error
 	ending.Checkpoint, err = endCheckpoint(bounded, git, run)
-	k.noteNoCheckpoint(ctx, run, err)
+	fm.noteNoCheckpoint(ctx, run, err)
 	underway := git.Underway(ctx, run.CurrentFolder)
 	if underway == "" {
 		return nil
 	}
 	// One that was under way before the task began is the person's.
-	runs, err := k.Store.WorkRuns(ctx, run.TaskID)
+	runs, err := fm.Store.WorkRuns(ctx, run.TaskID)
 	if len(runs) > 0 && !runs[0].FoundUnderway {
 		ending.Unfinished = underway + " If you did not begin it, leave it alone and report that you are blocked."
 	}
@@ -162,15 +162,15 @@ func endCheckpoint(ctx context.Context, git workspace.Git, run model.Run) (strin
 }
 
 // Submit stores the result of a live work run, unless its worktree has something unfinished. The agent can then put that right in the same run.
-func (k *Keeper) Submit(ctx context.Context, runID string, fields model.SubmissionFields) (model.Submission, error) {
-	if submission, replayed, err := db.Replay[model.Submission](ctx, k.Store); replayed || err != nil {
+func (fm *Manager) Submit(ctx context.Context, runID string, fields model.SubmissionFields) (model.Submission, error) {
+	if submission, replayed, err := db.Replay[model.Submission](ctx, fm.Store); replayed || err != nil {
 		return submission, err
 	}
-	run, err := k.Store.Run(ctx, runID)
+	run, err := fm.Store.Run(ctx, runID)
 	if err != nil {
 		return model.Submission{}, err
 	}
-	w, err := k.worktreeOf(ctx, run)
+	w, err := fm.worktreeOf(ctx, run)
 	if err != nil {
 		return model.Submission{}, err
 	}
@@ -178,10 +178,10 @@ func (k *Keeper) Submit(ctx context.Context, runID string, fields model.Submissi
 		tree := describe(*w)
 		tree.InUse = true
 		// If git fails here, the end of the run meets that too, and says why.
-		if result, _ := k.reader(w.WorkspaceID).Inspect(ctx, tree); len(result.Unfinished) > 0 {
+		if result, _ := fm.reader(w.WorkspaceID).Inspect(ctx, tree); len(result.Unfinished) > 0 {
 			return model.Submission{}, model.Errorf(model.Conflict, "This work is not finished, so it was not submitted. %s Then submit again.",
-				k.withoutSecrets(ctx, run.TaskID, strings.Join(result.Unfinished, " ")))
+				fm.withoutSecrets(ctx, run.TaskID, strings.Join(result.Unfinished, " ")))
 		}
 	}
-	return k.Store.Submit(ctx, runID, fields)
+	return fm.Store.Submit(ctx, runID, fields)
 }

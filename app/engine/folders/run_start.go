@@ -19,18 +19,18 @@ type Start struct {
 }
 
 // Ready makes the folder of a queued run. It can be repeated.
-func (k *Keeper) Ready(ctx context.Context, run model.Run, a model.Assignment) (start Start, err error) {
-	ctx, cancel := context.WithTimeout(ctx, networkPatience)
+func (fm *Manager) Ready(ctx context.Context, run model.Run, a model.Assignment) (start Start, err error) {
+	ctx, cancel := context.WithTimeout(ctx, networkTimeout)
 	defer cancel()
 	switch {
 	case run.Checkout != "":
-		err = k.readyThrowaway(ctx, run, a)
+		err = fm.readyThrowaway(ctx, run, a)
 	case a.Worktree != nil && run.Step != model.StepReply:
-		start, err = k.readyWorktree(ctx, run, *a.Worktree)
+		start, err = fm.readyWorktree(ctx, run, *a.Worktree)
 	case a.Workspace == nil && (run.Step == model.StepWork || run.Step == model.StepReply):
 		err = os.MkdirAll(run.Folder, 0o700)
 	case a.Workspace != nil && run.Step == model.StepWork && run.Origin != "":
-		start, err = k.readyShared(ctx, run, a)
+		start, err = fm.readyShared(ctx, run, a)
 	}
 	if err != nil {
 		return start, err
@@ -38,33 +38,33 @@ func (k *Keeper) Ready(ctx context.Context, run model.Run, a model.Assignment) (
 	return start, ctx.Err()
 }
 
-func (k *Keeper) readyThrowaway(ctx context.Context, run model.Run, a model.Assignment) error {
+func (fm *Manager) readyThrowaway(ctx context.Context, run model.Run, a model.Assignment) error {
 	var files []string
 	if a.Workspace != nil {
 		files = a.Workspace.CopyFiles
 	}
-	git, root := k.git(run.ID, run.Store), k.Store.ThrowawayRoot(run.OperationID, run.Epoch)
+	git, root := fm.git(run.ID, run.Store), fm.Store.ThrowawayRoot(run.OperationID, run.Epoch)
 	if err := git.Throwaway(ctx, run.Origin, root, run.Checkout, files); err != nil {
 		return err
 	}
 	if run.Step == model.StepHooks {
-		if err := k.stageForHooks(ctx, run, root); err != nil {
+		if err := fm.stageForHooks(ctx, run, root); err != nil {
 			return err
 		}
 	}
 	return os.MkdirAll(run.Folder, 0o700)
 }
 
-func (k *Keeper) stageForHooks(ctx context.Context, run model.Run, root string) error {
-	op, err := k.Store.Operation(ctx, run.OperationID)
+func (fm *Manager) stageForHooks(ctx context.Context, run model.Run, root string) error {
+	op, err := fm.Store.Operation(ctx, run.OperationID)
 	if err != nil {
 		return err
 	}
-	w, err := k.Store.WorktreeOf(ctx, run.TaskID)
+	w, err := fm.Store.WorktreeOf(ctx, run.TaskID)
 	if err != nil {
 		return err
 	}
-	git := k.git(run.ID, run.Store)
+	git := fm.git(run.ID, run.Store)
 	var further []string
 	if w.MergeMethod != model.MergeSquash && op.Kind == model.KindMerge && w.Tip != "" {
 		further, err = git.OwnMessages(ctx, run.Origin, workspace.Span{From: w.Base, To: w.Tip})
@@ -75,12 +75,12 @@ func (k *Keeper) stageForHooks(ctx context.Context, run model.Run, root string) 
 	return git.StageForHooks(ctx, run.Origin, root, w.Branch, model.HooksAlias, draftOf(op), further)
 }
 
-func (k *Keeper) readyWorktree(ctx context.Context, run model.Run, w model.Worktree) (start Start, err error) {
-	git := k.git(run.ID, w.WorkspaceID)
+func (fm *Manager) readyWorktree(ctx context.Context, run model.Run, w model.Worktree) (start Start, err error) {
+	git := fm.git(run.ID, w.WorkspaceID)
 	if err := checkCanMerge(ctx, git, w); err != nil {
 		return start, err
 	}
-	tree, err := k.gitWorktree(ctx, w)
+	tree, err := fm.gitWorktree(ctx, w)
 	if err != nil {
 		return start, err
 	}
@@ -89,7 +89,7 @@ func (k *Keeper) readyWorktree(ctx context.Context, run model.Run, w model.Workt
 		return start, err
 	}
 	if len(result.Unfinished) == 0 {
-		if err := k.Store.NoteSaved(ctx, w, changeOf(result), false); err != nil {
+		if err := fm.Store.NoteSaved(ctx, w, changeOf(result), false); err != nil {
 			return start, err
 		}
 	}
@@ -98,7 +98,7 @@ func (k *Keeper) readyWorktree(ctx context.Context, run model.Run, w model.Workt
 	}
 	// The checkpoint comes before the target's changes, so that a rewind takes back the run's files and its base together.
 	start.Checkpoint, err = git.StartRun(ctx, tree, run.ID)
-	k.noteNoCheckpoint(ctx, run, err)
+	fm.noteNoCheckpoint(ctx, run, err)
 	start.Repository.Unfinished = result.Unfinished
 	start.Repository.Subjects, _ = git.RecentSubjects(ctx, w.Origin, tree.Target)
 	if !w.Behind {
@@ -112,31 +112,31 @@ func (k *Keeper) readyWorktree(ctx context.Context, run model.Run, w model.Workt
 		return start, err
 	}
 	start.Repository.Unfinished = result.Unfinished
-	return start, k.Store.NoteUpdated(ctx, w)
+	return start, fm.Store.NoteUpdated(ctx, w)
 }
 
-func (k *Keeper) readyShared(ctx context.Context, run model.Run, a model.Assignment) (start Start, err error) {
-	git := k.git(run.ID, run.Store)
+func (fm *Manager) readyShared(ctx context.Context, run model.Run, a model.Assignment) (start Start, err error) {
+	git := fm.git(run.ID, run.Store)
 	if branch := cmp.Or(a.Task.BaseBranch, a.Workspace.BaseBranch); branch != "" && (a.Previous == nil || a.Previous.StartedAt == nil) {
 		if err := git.RequireBranch(ctx, run.Folder, branch); err != nil {
 			return start, err
 		}
 	}
 	if git.Underway(ctx, run.Folder) != "" {
-		if err := k.Store.NoteFoundUnderway(ctx, run.ID); err != nil {
+		if err := fm.Store.NoteFoundUnderway(ctx, run.ID); err != nil {
 			return start, err
 		}
 	}
-	bounded, cancel := context.WithTimeout(ctx, localPatience)
+	bounded, cancel := context.WithTimeout(ctx, localTimeout)
 	defer cancel()
 	start.Checkpoint, err = git.Checkpoint(bounded, run.Folder, run.ID+"/start")
-	k.noteNoCheckpoint(ctx, run, err)
+	fm.noteNoCheckpoint(ctx, run, err)
 	return start, nil
 }
 
-func (k *Keeper) noteNoCheckpoint(ctx context.Context, run model.Run, err error) {
+func (fm *Manager) noteNoCheckpoint(ctx context.Context, run model.Run, err error) {
 	if err != nil && ctx.Err() == nil {
-		k.Log.Warn("cannot make a checkpoint", "task", run.TaskKey, "folder", run.Folder, "error", err)
+		fm.Log.Warn("cannot make a checkpoint", "task", run.TaskKey, "folder", run.Folder, "error", err)
 	}
 }
 

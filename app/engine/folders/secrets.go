@@ -32,27 +32,27 @@ func (f FoundSecret) String() string {
 }
 
 // redactorOf returns what recognises the secrets that a task's agents had.
-func (k *Keeper) redactorOf(ctx context.Context, taskID string) (*worker.Redactor, error) {
-	runs, err := k.Store.WorkRuns(ctx, taskID)
+func (fm *Manager) redactorOf(ctx context.Context, taskID string) (*worker.Redactor, error) {
+	runs, err := fm.Store.WorkRuns(ctx, taskID)
 	if err != nil {
 		return nil, err
 	}
-	return k.CLIs.RedactorOf(ctx, runs...)
+	return fm.CLIs.RedactorOf(ctx, runs...)
 }
 
 // secretsIn returns the secrets in the files of some work and, if it is a branch, in its history.
-func (k *Keeper) secretsIn(ctx context.Context, taskID string, w work) ([]FoundSecret, error) {
+func (fm *Manager) secretsIn(ctx context.Context, taskID string, w work) ([]FoundSecret, error) {
 	found := []FoundSecret{}
 	if len(w.spans) == 0 {
 		return found, nil
 	}
-	redactor, err := k.redactorOf(ctx, taskID)
+	redactor, err := fm.redactorOf(ctx, taskID)
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, localPatience)
+	ctx, cancel := context.WithTimeout(ctx, localTimeout)
 	defer cancel()
-	inFiles, err := k.reader(w.store).SearchChanges(ctx, w.dir, w.spans, redactor.Names)
+	inFiles, err := fm.reader(w.store).SearchChanges(ctx, w.dir, w.spans, redactor.Names)
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +62,7 @@ func (k *Keeper) secretsIn(ctx context.Context, taskID string, w work) ([]FoundS
 	if !w.isBranch {
 		return found, nil
 	}
-	inHistory, err := k.reader(w.store).SearchHistory(ctx, w.dir, w.spans[0], redactor.Names)
+	inHistory, err := fm.reader(w.store).SearchHistory(ctx, w.dir, w.spans[0], redactor.Names)
 	if err != nil {
 		return nil, err
 	}
@@ -75,19 +75,19 @@ func (k *Keeper) secretsIn(ctx context.Context, taskID string, w work) ([]FoundS
 }
 
 // secretsOnBranch returns the secrets on a task's branch, if it has one.
-func (k *Keeper) secretsOnBranch(ctx context.Context, task model.Task) ([]FoundSecret, error) {
+func (fm *Manager) secretsOnBranch(ctx context.Context, task model.Task) ([]FoundSecret, error) {
 	if task.Branch == nil {
 		return nil, nil
 	}
-	w, err := k.Store.WorktreeOf(ctx, task.ID)
+	w, err := fm.Store.WorktreeOf(ctx, task.ID)
 	if err != nil || w == nil {
 		return nil, err
 	}
-	unmerged, err := k.unmergedWork(ctx, *w, task.Status == model.TaskInProgress)
+	unmerged, err := fm.unmergedWork(ctx, *w, task.Status == model.TaskInProgress)
 	if err != nil {
 		return nil, err
 	}
-	return k.secretsIn(ctx, task.ID, unmerged)
+	return fm.secretsIn(ctx, task.ID, unmerged)
 }
 
 func inFiles(found []FoundSecret) []FoundSecret {
@@ -110,25 +110,25 @@ func permitFor(task model.Task, secret FoundSecret) permit {
 
 // CheckAccept refuses to accept work that has secrets in its files. With
 // allowSecrets it lets the merge that follows take those that are there now.
-func (k *Keeper) CheckAccept(ctx context.Context, taskID string, allowSecrets bool) error {
-	task, err := k.Store.Task(ctx, taskID)
+func (fm *Manager) CheckAccept(ctx context.Context, taskID string, allowSecrets bool) error {
+	task, err := fm.Store.Task(ctx, taskID)
 	if err != nil || task.SubmissionID == nil || task.Status == model.TaskDone {
 		return err
 	}
 	// If git fails here, the merge meets that too, and says why.
-	found, _ := k.secretsOnBranch(ctx, task)
+	found, _ := fm.secretsOnBranch(ctx, task)
 	if !allowSecrets {
-		return k.refuseUnpermitted(task, inFiles(found))
+		return fm.refuseUnpermitted(task, inFiles(found))
 	}
 	for _, secret := range inFiles(found) {
-		k.permits.Store(permitFor(task, secret), true)
+		fm.permits.Store(permitFor(task, secret), true)
 	}
 	return nil
 }
 
-func (k *Keeper) refuseUnpermitted(task model.Task, found []FoundSecret) error {
+func (fm *Manager) refuseUnpermitted(task model.Task, found []FoundSecret) error {
 	found = slices.DeleteFunc(found, func(secret FoundSecret) bool {
-		_, permitted := k.permits.Load(permitFor(task, secret))
+		_, permitted := fm.permits.Load(permitFor(task, secret))
 		return permitted
 	})
 	if len(found) == 0 {
@@ -140,23 +140,23 @@ func (k *Keeper) refuseUnpermitted(task model.Task, found []FoundSecret) error {
 
 // guardMerge is the check that every merge passes, whoever began it. It refuses
 // a draft with secrets in its files that the person has not allowed.
-func (k *Keeper) guardMerge(ctx context.Context, task model.Task, w model.Worktree, draft workspace.Merge) error {
-	found, err := k.secretsIn(ctx, task.ID, work{dir: w.Origin, store: w.WorkspaceID, spans: []workspace.Span{{From: draft.Onto, To: draft.Commit}}})
+func (fm *Manager) guardMerge(ctx context.Context, task model.Task, w model.Worktree, draft workspace.Merge) error {
+	found, err := fm.secretsIn(ctx, task.ID, work{dir: w.Origin, store: w.WorkspaceID, spans: []workspace.Span{{From: draft.Onto, To: draft.Commit}}})
 	if err != nil {
 		return model.Errorf(model.Conflict, "%s", Sentence(task.Key+" was not merged, since it could not be searched for secrets", err))
 	}
-	return k.refuseUnpermitted(task, found)
+	return fm.refuseUnpermitted(task, found)
 }
 
 // hasSecretHistory reports whether the commits of a change have secrets that its files have not.
-func (k *Keeper) hasSecretHistory(ctx context.Context, w model.Worktree, change workspace.Span) (bool, error) {
-	found, err := k.secretsIn(ctx, w.ID, branchWork(w, change))
+func (fm *Manager) hasSecretHistory(ctx context.Context, w model.Worktree, change workspace.Span) (bool, error) {
+	found, err := fm.secretsIn(ctx, w.ID, branchWork(w, change))
 	return len(found) > len(inFiles(found)), err
 }
 
 // guardPush refuses to push a branch with secrets in its files or its history.
-func (k *Keeper) guardPush(ctx context.Context, task model.Task) error {
-	found, err := k.secretsOnBranch(ctx, task)
+func (fm *Manager) guardPush(ctx context.Context, task model.Task) error {
+	found, err := fm.secretsOnBranch(ctx, task)
 	if err != nil || len(found) == 0 {
 		return refusal("No pull request was opened for "+task.Key, err)
 	}
@@ -177,8 +177,8 @@ func listOf(found []FoundSecret) string {
 }
 
 // withoutSecrets is for what git says of a task's files, whose names may have secrets in them.
-func (k *Keeper) withoutSecrets(ctx context.Context, taskID, text string) string {
-	redactor, err := k.redactorOf(ctx, taskID)
+func (fm *Manager) withoutSecrets(ctx context.Context, taskID, text string) string {
+	redactor, err := fm.redactorOf(ctx, taskID)
 	if err != nil {
 		return "(not shown, since the secrets that it may have in it cannot be read)"
 	}

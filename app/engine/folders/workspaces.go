@@ -14,8 +14,8 @@ import (
 )
 
 // CreateWorkspace stores a new workspace, and first clones its repository if it has one and no files.
-func (k *Keeper) CreateWorkspace(ctx context.Context, companyID string, edit model.Edit[model.WorkspaceFields]) (model.Workspace, error) {
-	if w, replayed, err := db.Replay[model.Workspace](ctx, k.Store); replayed || err != nil {
+func (fm *Manager) CreateWorkspace(ctx context.Context, companyID string, edit model.Edit[model.WorkspaceFields]) (model.Workspace, error) {
+	if w, replayed, err := db.Replay[model.Workspace](ctx, fm.Store); replayed || err != nil {
 		return w, err
 	}
 	var wanted model.WorkspaceFields
@@ -25,12 +25,12 @@ func (k *Keeper) CreateWorkspace(ctx context.Context, companyID string, edit mod
 	dir, name := wanted.LocalPath, ""
 	if wanted.RepoURL != "" && !hasFiles(dir) {
 		name = strings.TrimSuffix(path.Base(strings.NewReplacer(":", "/", `\`, "/").Replace(wanted.RepoURL)), ".git")
-		dir = cmp.Or(dir, filepath.Join(k.Home.Path("clones"), name+"-"+strings.ToLower(rand.Text()[:6])))
+		dir = cmp.Or(dir, filepath.Join(fm.Home.Path("clones"), name+"-"+strings.ToLower(rand.Text()[:6])))
 	}
-	if err := k.ensureClone(ctx, wanted.RepoURL, wanted.RepoRef, dir); err != nil {
+	if err := fm.ensureClone(ctx, wanted.RepoURL, wanted.RepoRef, dir); err != nil {
 		return model.Workspace{}, err
 	}
-	w, err := k.Store.CreateWorkspace(ctx, companyID, func(w *model.WorkspaceFields) error {
+	w, err := fm.Store.CreateWorkspace(ctx, companyID, func(w *model.WorkspaceFields) error {
 		err := edit(w)
 		w.LocalPath, w.Name = dir, cmp.Or(w.Name, name)
 		return err
@@ -42,8 +42,8 @@ func (k *Keeper) CreateWorkspace(ctx context.Context, companyID string, edit mod
 }
 
 // UpdateWorkspace changes a workspace. If that changes its repository or its folder, the two must fit as for a new one.
-func (k *Keeper) UpdateWorkspace(ctx context.Context, id string, edit model.Edit[model.WorkspaceFields]) (model.Workspace, error) {
-	old, err := k.Store.Workspace(ctx, id)
+func (fm *Manager) UpdateWorkspace(ctx context.Context, id string, edit model.Edit[model.WorkspaceFields]) (model.Workspace, error) {
+	old, err := fm.Store.Workspace(ctx, id)
 	if err != nil {
 		return old, err
 	}
@@ -55,16 +55,16 @@ func (k *Keeper) UpdateWorkspace(ctx context.Context, id string, edit model.Edit
 	cleared := wanted.RepoURL == "" && wanted.RepoRef == old.RepoRef
 	changed := wanted.RepoURL != old.RepoURL || wanted.RepoRef != old.RepoRef || wanted.LocalPath != old.LocalPath
 	if changed && !cleared {
-		if err := k.ensureClone(ctx, wanted.RepoURL, wanted.RepoRef, wanted.LocalPath); err != nil {
+		if err := fm.ensureClone(ctx, wanted.RepoURL, wanted.RepoRef, wanted.LocalPath); err != nil {
 			return old, err
 		}
 	}
 	if wanted.LocalPath != old.LocalPath {
-		if err := k.checkMove(ctx, old, wanted.LocalPath); err != nil {
+		if err := fm.checkMove(ctx, old, wanted.LocalPath); err != nil {
 			return old, err
 		}
 	}
-	return k.Store.UpdateWorkspace(ctx, id, func(w *model.WorkspaceFields) error {
+	return fm.Store.UpdateWorkspace(ctx, id, func(w *model.WorkspaceFields) error {
 		err := edit(w)
 		if cleared {
 			w.RepoRef = ""
@@ -74,16 +74,16 @@ func (k *Keeper) UpdateWorkspace(ctx context.Context, id string, edit model.Edit
 }
 
 // checkMove refuses to take the open worktrees of a workspace to a folder that is not their repository's.
-func (k *Keeper) checkMove(ctx context.Context, w model.Workspace, path string) error {
-	if _, err := k.Store.ResolveFolder(path); err != nil {
+func (fm *Manager) checkMove(ctx context.Context, w model.Workspace, path string) error {
+	if _, err := fm.Store.ResolveFolder(path); err != nil {
 		return err
 	}
-	open, err := k.Store.OpenWorktrees(ctx, w.ID)
+	open, err := fm.Store.OpenWorktrees(ctx, w.ID)
 	if err != nil {
 		return err
 	}
 	for _, worktree := range open {
-		if !k.reader("").HasCommit(ctx, path, cmp.Or(worktree.Tip, "refs/heads/"+worktree.Branch)) {
+		if !fm.reader("").HasCommit(ctx, path, cmp.Or(worktree.Tip, "refs/heads/"+worktree.Branch)) {
 			return model.Errorf(model.Conflict, "Workspace %s has the worktree of %s, and the repository in %s lacks its commits. Name the folder that the repository has moved to, or finish or cancel that task first.",
 				w.Name, worktree.TaskKey, path)
 		}
@@ -93,7 +93,7 @@ func (k *Keeper) checkMove(ctx context.Context, w model.Workspace, path string) 
 
 // ensureClone makes sure that dir holds the repository at url, if there is one. It
 // clones into a folder that is missing or empty, and never changes one that has files.
-func (k *Keeper) ensureClone(ctx context.Context, url, ref, dir string) error {
+func (fm *Manager) ensureClone(ctx context.Context, url, ref, dir string) error {
 	if url == "" && ref != "" {
 		return model.Errorf(model.Invalid, "repoRef is %q, and there is no repoUrl to clone it from. Give one, or leave repoRef out and check out the branch in the folder.", ref)
 	}
@@ -101,16 +101,16 @@ func (k *Keeper) ensureClone(ctx context.Context, url, ref, dir string) error {
 	if url == "" || !filepath.IsAbs(dir) {
 		return nil
 	}
-	ctx, cancel := context.WithTimeout(ctx, networkPatience)
+	ctx, cancel := context.WithTimeout(ctx, networkTimeout)
 	defer cancel()
 	if hasFiles(dir) {
-		if err := k.reader("").CheckClone(ctx, url, ref, dir); err != nil {
+		if err := fm.reader("").CheckClone(ctx, url, ref, dir); err != nil {
 			return model.Errorf(model.Invalid, "%s Choose a new or empty folder, or leave repoUrl and repoRef empty to use this one as it is.",
 				Sentence(url+" cannot be cloned into "+dir, err))
 		}
 		return nil
 	}
-	if err := cmp.Or(os.MkdirAll(filepath.Dir(dir), 0o700), k.reader("").Clone(ctx, url, ref, dir)); err != nil {
+	if err := cmp.Or(os.MkdirAll(filepath.Dir(dir), 0o700), fm.reader("").Clone(ctx, url, ref, dir)); err != nil {
 		return model.Errorf(model.Invalid, "%s", Sentence(url+" could not be cloned", err))
 	}
 	return nil

@@ -10,31 +10,31 @@ import (
 )
 
 // gitWorktree describes a worktree to git. It first chooses and stores its target and its branch, if it lacks them.
-func (k *Keeper) gitWorktree(ctx context.Context, w model.Worktree) (tree workspace.Worktree, err error) {
+func (fm *Manager) gitWorktree(ctx context.Context, w model.Worktree) (tree workspace.Worktree, err error) {
 	if w.Branch == "" || w.OwnTarget == "" && !w.IntoParent {
-		w, err = k.nameBranches(ctx, w)
+		w, err = fm.nameBranches(ctx, w)
 		if err != nil {
 			return tree, err
 		}
 	}
 	if w.IntoParent {
-		parent, err := k.Store.WorktreeOf(ctx, *w.ParentID)
+		parent, err := fm.Store.WorktreeOf(ctx, *w.ParentID)
 		if err != nil {
 			return tree, err
 		}
-		if err := k.reader("").RestoreBranch(ctx, describe(*parent)); err != nil {
+		if err := fm.reader("").RestoreBranch(ctx, describe(*parent)); err != nil {
 			return tree, err
 		}
 	}
 	tree = describe(w)
 	if w.Base == "" && w.SetUp && w.MergedRun == 0 {
-		tree.FirstCheckpoint, err = k.Store.FirstCheckpointAfterSetUp(ctx, w.ID)
+		tree.FirstCheckpoint, err = fm.Store.FirstCheckpointAfterSetUp(ctx, w.ID)
 		if err != nil {
 			return tree, err
 		}
 	}
 	// The task may have been removed, and its worktree kept.
-	if task, err := k.Store.Task(ctx, w.ID); err == nil {
+	if task, err := fm.Store.Task(ctx, w.ID); err == nil {
 		tree.Message = task.Title
 	}
 	return tree, nil
@@ -47,8 +47,8 @@ func describe(w model.Worktree) workspace.Worktree {
 	}
 }
 
-func (k *Keeper) nameBranches(ctx context.Context, w model.Worktree) (_ model.Worktree, err error) {
-	git := k.reader("")
+func (fm *Manager) nameBranches(ctx context.Context, w model.Worktree) (_ model.Worktree, err error) {
+	git := fm.reader("")
 	if w.OwnTarget == "" && !w.IntoParent {
 		w.OwnTarget, err = git.Target(ctx, w.Origin, w.BaseBranch)
 		if err != nil {
@@ -62,7 +62,7 @@ func (k *Keeper) nameBranches(ctx context.Context, w model.Worktree) (_ model.Wo
 			return w, err
 		}
 	}
-	return w, k.Store.NameBranch(ctx, w)
+	return w, fm.Store.NameBranch(ctx, w)
 }
 
 func changeOf(result workspace.Result) model.Change {
@@ -71,35 +71,35 @@ func changeOf(result workspace.Result) model.Change {
 
 // Refresh commits what the person has edited in the worktree of a task that is at rest.
 // With forReview, the task's next review sees that.
-func (k *Keeper) Refresh(ctx context.Context, taskID string, forReview bool) error {
-	task, err := k.Store.Task(ctx, taskID)
+func (fm *Manager) Refresh(ctx context.Context, taskID string, forReview bool) error {
+	task, err := fm.Store.Task(ctx, taskID)
 	if err != nil || task.Branch == nil || task.SubmissionID == nil || task.OperationID != nil {
 		return err
 	}
-	w, err := k.Store.WorktreeOf(ctx, taskID)
+	w, err := fm.Store.WorktreeOf(ctx, taskID)
 	if err != nil {
 		return err
 	}
 	reservation := db.NewReservation(taskID, w.Root, "a commit for "+task.Key)
-	return k.Desk.With(ctx, reservation, func() error {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), localPatience)
+	return fm.Reserver.With(ctx, reservation, func() error {
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), localTimeout)
 		defer cancel()
-		tree, err := k.gitWorktree(ctx, *w)
+		tree, err := fm.gitWorktree(ctx, *w)
 		if err != nil {
 			return refusal("The worktree of "+task.Key+" cannot be read", err)
 		}
-		result, err := k.git(k.markerOf(reservation.Holder), w.WorkspaceID).Sync(ctx, tree)
+		result, err := fm.git(fm.markerOf(reservation.Holder), w.WorkspaceID).Sync(ctx, tree)
 		if err != nil {
 			return refusal("The worktree of "+task.Key+" cannot be read", err)
 		}
 		if len(result.Unfinished) > 0 {
-			return model.Errorf(model.Conflict, "%s", k.unfinishedByOthers(ctx, *w, result))
+			return model.Errorf(model.Conflict, "%s", fm.unfinishedByOthers(ctx, *w, result))
 		}
-		return k.Store.NoteSaved(ctx, *w, changeOf(result), forReview)
+		return fm.Store.NoteSaved(ctx, *w, changeOf(result), forReview)
 	})
 }
 
 // unfinishedByOthers is for what has happened in a worktree since its agent submitted.
-func (k *Keeper) unfinishedByOthers(ctx context.Context, w model.Worktree, result workspace.Result) string {
-	return "Something is unfinished in " + w.Folder + ". " + k.withoutSecrets(ctx, w.ID, strings.Join(result.Unfinished, " ")) + " Or send " + w.TaskKey + " back to its agent."
+func (fm *Manager) unfinishedByOthers(ctx context.Context, w model.Worktree, result workspace.Result) string {
+	return "Something is unfinished in " + w.Folder + ". " + fm.withoutSecrets(ctx, w.ID, strings.Join(result.Unfinished, " ")) + " Or send " + w.TaskKey + " back to its agent."
 }

@@ -13,72 +13,72 @@ import (
 // releaseTries bounds how long a caller waits for its own release.
 const releaseTries = 2
 
-// Desk grants reservations, and remembers the releases that are still owed.
-type Desk struct {
+// Reserver grants reservations, and remembers the releases that have failed so far.
+type Reserver struct {
 	Store *db.Store
-	// Owing, if set, is called when a release has become owed.
-	Owing func()
+	// OnPending, if set, is called when a release has failed, and is pending.
+	OnPending func()
 
-	mu   sync.Mutex
-	owed []string
+	mu      sync.Mutex
+	pending []string
 }
 
 // With does work while it holds a reservation, and returns work's error. A
-// release that fails stays owed, and until Repair has made it others get Busy.
-func (d *Desk) With(ctx context.Context, r db.Reservation, work func() error) error {
-	owed := d.Owed()
-	if err := d.Store.Reserve(ctx, r, owed); err != nil {
+// release that fails stays pending, and until ReleasePending has made it others get Busy.
+func (r *Reserver) With(ctx context.Context, reservation db.Reservation, work func() error) error {
+	pending := r.Pending()
+	if err := r.Store.Reserve(ctx, reservation, pending); err != nil {
 		// Any other error may have come after the commit.
 		if model.CodeOf(err) != model.Busy {
-			d.owe(r.Holder)
+			r.addPending(reservation.Holder)
 		}
 		return err
 	}
-	d.settle(owed)
-	defer d.release(ctx, r.Holder)
+	r.dropPending(pending)
+	defer r.release(ctx, reservation.Holder)
 	return work()
 }
 
-func (d *Desk) release(ctx context.Context, holder string) {
+func (r *Reserver) release(ctx context.Context, holder string) {
 	for try := 0; try < releaseTries && ctx.Err() == nil; try++ {
-		if d.Store.Release(ctx, holder) == nil {
+		if r.Store.Release(ctx, holder) == nil {
 			return
 		}
 	}
-	d.owe(holder)
+	r.addPending(holder)
 }
 
-// Repair makes the releases that are owed.
-func (d *Desk) Repair(ctx context.Context) error {
-	owed := d.Owed()
-	if len(owed) == 0 {
+// ReleasePending makes the releases that are pending.
+func (r *Reserver) ReleasePending(ctx context.Context) error {
+	pending := r.Pending()
+	if len(pending) == 0 {
 		return nil
 	}
-	if err := d.Store.Release(ctx, owed...); err != nil {
+	if err := r.Store.Release(ctx, pending...); err != nil {
 		return err
 	}
-	d.settle(owed)
+	r.dropPending(pending)
 	return nil
 }
 
-// Owed returns the holders whose release is owed.
-func (d *Desk) Owed() []string {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	return slices.Clone(d.owed)
+// Pending returns the holders whose release is pending.
+func (r *Reserver) Pending() []string {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return slices.Clone(r.pending)
 }
 
-func (d *Desk) owe(holder string) {
-	d.mu.Lock()
-	d.owed = append(d.owed, holder)
-	d.mu.Unlock()
-	if d.Owing != nil {
-		d.Owing()
+func (r *Reserver) addPending(holder string) {
+	r.mu.Lock()
+	r.pending = append(r.pending, holder)
+	r.mu.Unlock()
+	if r.OnPending != nil {
+		r.OnPending()
 	}
 }
 
-func (d *Desk) settle(paid []string) {
-	d.mu.Lock()
-	defer d.mu.Unlock()
-	d.owed = slices.DeleteFunc(d.owed, func(holder string) bool { return slices.Contains(paid, holder) })
+func (r *Reserver) dropPending(released []string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.pending = slices.DeleteFunc(r.pending, func(holder string) bool { return slices.Contains(released, holder) })
 }

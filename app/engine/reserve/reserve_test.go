@@ -25,7 +25,7 @@ import (
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 type fixture struct {
-	*reserve.Desk
+	*reserve.Reserver
 	t    *testing.T
 	home home.Dir
 	task model.Task
@@ -50,7 +50,7 @@ func newFixture(t *testing.T) *fixture {
 	must(store.CreateWorkspace(ctx, company.ID, func(w *model.WorkspaceFields) error { w.LocalPath, w.IsPrimary = f.dir, true; return nil }))
 	agent := must(store.CreateAgent(ctx, company.ID, func(a *model.AgentFields) error { a.Name = "Ada"; return nil }))
 	f.task = must(store.CreateTask(ctx, company.ID, func(k *model.TaskFields) error { k.Title, k.AssigneeAgentID = "Work", &agent.ID; return nil }))
-	f.Desk = &reserve.Desk{Store: store}
+	f.Reserver = &reserve.Reserver{Store: store}
 	return f
 }
 
@@ -65,8 +65,8 @@ func (f *fixture) lock() (unlock func()) {
 	return func() { require.NoError(f.t, errors.Join(tx.Rollback(), other.Close())) }
 }
 
-// owe leaves a release owed, by cancelling it.
-func (f *fixture) owe(desk *reserve.Desk) {
+// addPending leaves a release owed, by cancelling it.
+func (f *fixture) addPending(desk *reserve.Reserver) {
 	ctx, cancel := context.WithCancel(f.t.Context())
 	require.NoError(f.t, desk.With(ctx, f.reservation(), func() error { cancel(); return nil }))
 }
@@ -100,24 +100,24 @@ func TestFailedReleaseStaysOwedAndTheWorksOwnErrorIsReported(t *testing.T) {
 	fault := errors.New("the work failed")
 	require.Equal(t, fault, f.With(t.Context(), f.reservation(), func() error { unlock = f.lock(); return fault }))
 	unlock()
-	require.Len(t, f.Owed(), 1)
+	require.Len(t, f.Pending(), 1)
 	f.requireHeld()
 
-	require.NoError(t, f.Repair(t.Context()))
-	require.Empty(t, f.Owed())
+	require.NoError(t, f.ReleasePending(t.Context()))
+	require.Empty(t, f.Pending())
 	require.Empty(t, must(f.Store.Leases(t.Context())))
 }
 
 func TestOneOfTheAdmissionsThatRaceWithARepairGetsIn(t *testing.T) {
 	f := newFixture(t)
-	f.owe(f.Desk)
+	f.addPending(f.Reserver)
 	f.requireHeld()
-	stale := f.Owed()
+	stale := f.Pending()
 
 	var admitted atomic.Int32
 	var decided, all sync.WaitGroup
 	decided.Add(4)
-	all.Go(func() { _ = f.Repair(t.Context()) })
+	all.Go(func() { _ = f.ReleasePending(t.Context()) })
 	for range 4 {
 		all.Go(func() {
 			if err := f.With(t.Context(), f.reservation(), func() error {
@@ -144,14 +144,14 @@ func TestEngineRepairsByItselfAndTheNextStartClearsWhatShutdownLeft(t *testing.T
 		return must(engine.Open(t.Context(), engine.Options{Home: f.home, Log: slog.New(slog.DiscardHandler)}))
 	}
 	e := open()
-	f.owe(e.Folders.Desk)
+	f.addPending(e.Folders.Reserver)
 	for changed := e.Store.StateChanged(); len(must(e.Store.Leases(t.Context()))) > 0; changed = e.Store.StateChanged() {
 		<-changed
 	}
 
 	var unlock func()
 	ctx, cancel := context.WithCancel(t.Context())
-	require.NoError(t, e.Folders.Desk.With(ctx, f.reservation(), func() error { unlock = f.lock(); cancel(); return nil }))
+	require.NoError(t, e.Folders.Reserver.With(ctx, f.reservation(), func() error { unlock = f.lock(); cancel(); return nil }))
 	require.NoError(t, e.Close())
 	unlock()
 	// The closed engine's last try may still come through, so there is one more that nobody owes.

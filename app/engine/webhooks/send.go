@@ -17,8 +17,8 @@ import (
 	"github.com/agentco/agentco/db/model"
 )
 
-// Patience is how long a receiver may take to answer.
-const Patience = 10 * time.Second
+// Timeout is how long a receiver may take to answer.
+const Timeout = 10 * time.Second
 
 // pauseAfter returns how long to wait after an attempt has failed, or 0 after the last, which is 16 hours after the first.
 func pauseAfter(attempt int) time.Duration {
@@ -67,7 +67,7 @@ func (s *Sender) send(ctx context.Context, w model.Webhook, d model.Delivery) er
 	if err != nil {
 		return fmt.Errorf("its address cannot be read: %w", err)
 	}
-	ctx, cancel := context.WithTimeout(ctx, Patience)
+	ctx, cancel := context.WithTimeout(ctx, Timeout)
 	defer cancel()
 	body, contentType := bodyOf(w, d.Notice)
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(body))
@@ -85,7 +85,7 @@ func (s *Sender) send(ctx context.Context, w model.Webhook, d model.Delivery) er
 	response, err := client.Do(request)
 	if failure, ok := errors.AsType[*url.Error](err); ok {
 		if failure.Timeout() {
-			return fmt.Errorf("it gave no answer within %s", Patience)
+			return fmt.Errorf("it gave no answer within %s", Timeout)
 		}
 		return errors.New(withoutAddress(failure.Err.Error(), request.URL))
 	}

@@ -43,8 +43,8 @@ func (d *Document) Pairs() []Value { return d.values }
 
 var lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-// Tidy returns a text as it reads when it is a Body.
-func Tidy(text string) string {
+// CleanUp returns a text as it reads when it is a Body.
+func CleanUp(text string) string {
 	return strings.TrimSpace(strings.ReplaceAll(lineEndings.Replace(text), "\x00", ""))
 }
 
@@ -76,7 +76,7 @@ func ParseAt(file string, content []byte, line int) *Document {
 	}
 	if !isFence(strings.TrimSpace(lines[start])) {
 		d.refuseMisplaced(lines, start)
-		d.Body = Tidy(strings.Join(lines, "\n"))
+		d.Body = CleanUp(strings.Join(lines, "\n"))
 		return d
 	}
 	rest := lines[start+1:]
@@ -85,7 +85,7 @@ func ParseAt(file string, content []byte, line int) *Document {
 		d.refuse(start+1, "the front matter is never closed. End it with a line of ---.")
 		return d
 	}
-	d.HasFront, d.Body = true, Tidy(strings.Join(rest[end+1:], "\n"))
+	d.HasFront, d.Body = true, CleanUp(strings.Join(rest[end+1:], "\n"))
 	d.read(rest[:end], start+2)
 	return d
 }
@@ -127,7 +127,7 @@ func ParseText(file string, content []byte) *Document {
 		return d
 	}
 	d := &Document{File: file}
-	d.Body = Tidy(strings.Join(d.lines(content), "\n"))
+	d.Body = CleanUp(strings.Join(d.lines(content), "\n"))
 	return d
 }
 
