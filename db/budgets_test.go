@@ -13,26 +13,14 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/db"
+	. "github.com/agentco/agentco/db/dbtest"
 	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/db/sqlite"
 )
 
-// report stores a run's totals as its journal would bring them, after some events. A negative cost is none.
-func (f *fixture) report(run model.Run, tokens int64, usd float64, events ...model.Event) model.Run {
-	run = must(f.Run(f.t.Context(), run.ID))
-	usage := model.Usage{InputTokens: &tokens, OutputTokens: new(int64(0)), CachedTokens: new(int64(0))}
-	if usd >= 0 {
-		usage.CostUSD = &usd
-	}
-	at := run.JournalOffset
-	require.NoError(f.t, f.Ingest(f.t.Context(), run.ID, model.JournalBatch{From: at, To: at + 1, Started: &model.WorkerStart{At: model.At(time.Now())}, Events: events}))
-	require.NoError(f.t, f.Ingest(f.t.Context(), run.ID, model.JournalBatch{From: at + 1, To: at + 2, Usage: &usage}))
-	return must(f.Run(f.t.Context(), run.ID))
-}
-
 func (f *fixture) budgetOf(ownerID string) model.Budget {
-	for _, budget := range must(model.All(func(page model.Page) (model.List[model.Budget], error) {
-		return f.Budgets(f.t.Context(), f.company.ID, true, model.Page{Limit: 2, After: page.After})
+	for _, budget := range Must(model.All(func(page model.Page) (model.List[model.Budget], error) {
+		return f.Budgets(f.T.Context(), f.Acme.ID, true, model.Page{Limit: 2, After: page.After})
 	})) {
 		if budget.OwnerID == ownerID {
 			return budget
@@ -42,11 +30,11 @@ func (f *fixture) budgetOf(ownerID string) model.Budget {
 }
 
 func (f *fixture) raises() []model.Approval {
-	return must(f.Approvals(f.t.Context(), f.company.ID, model.ApprovalFilter{Status: model.ApprovalPending, Kind: model.ApprovalBudget}, model.Page{})).Items
+	return Must(f.Approvals(f.T.Context(), f.Acme.ID, model.ApprovalFilter{Status: model.ApprovalPending, Kind: model.ApprovalBudget}, model.Page{})).Items
 }
 
 func (f *fixture) budgetEvents() (types []string) {
-	for _, event := range must(f.Activity(f.t.Context(), f.company.ID, model.Page{})).Items {
+	for _, event := range Must(f.Activity(f.T.Context(), f.Acme.ID, model.Page{})).Items {
 		if event.SubjectType == "budget" {
 			types = append([]string{event.Type}, types...)
 		}
@@ -54,46 +42,46 @@ func (f *fixture) budgetEvents() (types []string) {
 	return types
 }
 
-func (f *fixture) limitCompany(values fields) {
-	must(f.UpdateCompany(f.t.Context(), f.company.ID, set[model.CompanyFields](values)))
+func (f *fixture) limitCompany(values Fields) {
+	Must(f.UpdateCompany(f.T.Context(), f.Acme.ID, Set[model.CompanyFields](values)))
 }
 
-func (f *fixture) changeTask(task model.Task, values fields) model.Task {
-	return must(f.UpdateTask(f.t.Context(), task.ID, set[model.TaskFields](values)))
+func (f *fixture) changeTask(task model.Task, values Fields) model.Task {
+	return Must(f.UpdateTask(f.T.Context(), task.ID, Set[model.TaskFields](values)))
 }
 
 func (f *fixture) rawDatabase(dir string) *sql.DB {
-	raw := must(sql.Open("sqlite", filepath.Join(dir, sqlite.FileName)))
-	f.t.Cleanup(func() { require.NoError(f.t, raw.Close()) })
+	raw := Must(sql.Open("sqlite", filepath.Join(dir, sqlite.FileName)))
+	f.T.Cleanup(func() { require.NoError(f.T, raw.Close()) })
 	return raw
 }
 
 func TestASpentBudgetStopsWhatIsUnderItUntilItIsRaised(t *testing.T) {
 	f, ctx := newFixture(t), t.Context()
-	f.limitCompany(fields{"budgetMonthlyUsd": 10})
-	finishing, other, waiting := f.claim(f.task(f.workspace())), f.claim(f.task(f.workspace())), f.task(f.workspace())
+	f.limitCompany(Fields{"budgetMonthlyUsd": 10})
+	finishing, other, waiting := f.StartRun(f.NewTask(f.NewWorkspace())), f.StartRun(f.NewTask(f.NewWorkspace())), f.NewTask(f.NewWorkspace())
 
-	f.report(other, 100, 7.99)
+	f.Spend(other, 100, 7.99)
 	assert.Empty(t, f.budgetEvents())
-	f.report(other, 100, 8)
-	f.report(other, 100, 9)
-	assert.Equal(t, model.Gauge{Limit: new(10.0), Spent: 9, Percent: new(90), State: model.BudgetWarning}, f.budgetOf(f.company.ID).USD, "totals replace each other")
-	assert.Equal(t, new(1.0), must(f.Allowance(ctx, finishing)).USD)
+	f.Spend(other, 100, 8)
+	f.Spend(other, 100, 9)
+	assert.Equal(t, model.Gauge{Limit: new(10.0), Spent: 9, Percent: new(90), State: model.BudgetWarning}, f.budgetOf(f.Acme.ID).USD, "totals replace each other")
+	assert.Equal(t, new(1.0), Must(f.Allowance(ctx, finishing)).USD)
 
-	f.report(finishing, 10, 1)
-	assert.Nil(t, f.report(finishing, 11, 1.1).StopRequest)
-	assert.Equal(t, model.TaskDone, f.end(finishing, model.Ending{}).Status, "finished work is kept")
+	f.Spend(finishing, 10, 1)
+	assert.Nil(t, f.Spend(finishing, 11, 1.1).StopRequest)
+	assert.Equal(t, model.TaskDone, f.End(finishing, model.Ending{}).Status, "finished work is kept")
 	assert.Equal(t, []string{"budget.warned", "budget.spent"}, f.budgetEvents())
-	stopped := f.end(other, model.Ending{})
+	stopped := f.End(other, model.Ending{})
 	assert.Contains(t, *stopped.BlockedReason, "the monthly budget of company Acme is spent ($10.10 of $10.00)")
-	assert.NotNil(t, must(f.Run(ctx, other.ID)).HandoffPath)
-	assert.Empty(t, must(f.NextReady(ctx, nil)))
-	assert.Contains(t, must(f.Task(ctx, waiting.ID)).Waiting.Text, "monthly budget of company Acme")
+	assert.NotNil(t, Must(f.Run(ctx, other.ID)).HandoffPath)
+	assert.Empty(t, Must(f.NextReady(ctx, nil)))
+	assert.Contains(t, Must(f.Task(ctx, waiting.ID)).Waiting.Text, "monthly budget of company Acme")
 
 	require.NoError(t, f.RemoveTask(ctx, finishing.TaskID))
 	require.NoError(t, f.RemoveAgent(ctx, *finishing.AgentID))
-	assert.InDelta(t, 10.1, f.budgetOf(f.company.ID).USD.Spent, 1e-9, "a removal resets nothing")
-	days := must(f.reports.Summary(ctx, f.company.ID, 2, time.UTC)).Days
+	assert.InDelta(t, 10.1, f.budgetOf(f.Acme.ID).USD.Spent, 1e-9, "a removal resets nothing")
+	days := Must(f.Reports.Summary(ctx, f.Acme.ID, 2, time.UTC)).Days
 	assert.EqualValues(t, 111, days[0].Tokens+days[1].Tokens)
 
 	require.Len(t, f.raises(), 1)
@@ -101,81 +89,81 @@ func TestASpentBudgetStopsWhatIsUnderItUntilItIsRaised(t *testing.T) {
 	assert.Equal(t, "Raise the monthly budget of company Acme to $15.00", raise.Title)
 	_, err := f.AnswerApproval(ctx, raise.ID, model.Answer{Decision: model.DecisionApprove, Amount: new(10.05)})
 	require.ErrorContains(t, err, "no raise")
-	raise = must(f.AnswerApproval(ctx, raise.ID, model.Answer{Decision: model.DecisionApprove, Amount: new(20.0)}))
+	raise = Must(f.AnswerApproval(ctx, raise.ID, model.Answer{Decision: model.DecisionApprove, Amount: new(20.0)}))
 	assert.Equal(t, "Raise the monthly budget of company Acme to $20.00", raise.Title)
-	assert.Equal(t, new(20.0), must(f.Company(ctx, f.company.ID)).BudgetMonthlyUSD)
-	again := f.claim(stopped)
+	assert.Equal(t, new(20.0), Must(f.Company(ctx, f.Acme.ID)).BudgetMonthlyUSD)
+	again := f.StartRun(stopped)
 
 	// Lowering stops a run. If that is undone before the run has ended, its task goes on.
-	f.limitCompany(fields{"budgetMonthlyUsd": 10})
-	require.NotNil(t, must(f.Run(ctx, again.ID)).StopRequest)
+	f.limitCompany(Fields{"budgetMonthlyUsd": 10})
+	require.NotNil(t, Must(f.Run(ctx, again.ID)).StopRequest)
 	require.Len(t, f.raises(), 1)
-	f.limitCompany(fields{"budgetMonthlyUsd": 100})
+	f.limitCompany(Fields{"budgetMonthlyUsd": 100})
 	assert.Empty(t, f.raises())
-	assert.Equal(t, model.TaskTodo, f.end(again, model.Ending{}).Status)
+	assert.Equal(t, model.TaskTodo, f.End(again, model.Ending{}).Status)
 
 	// A run that its own report did not stop is stopped once it goes on working.
-	again = f.claim(stopped)
-	assert.Nil(t, f.report(again, 10, 95).StopRequest)
-	assert.NotNil(t, f.report(again, 20, 96, model.Event{Type: model.EventToolCall}).StopRequest)
-	f.end(again, model.Ending{})
-	must(f.AnswerApproval(ctx, f.raises()[0].ID, model.Answer{Decision: model.DecisionDeny}))
-	f.limitCompany(fields{"name": "Acme Ltd"})
+	again = f.StartRun(stopped)
+	assert.Nil(t, f.Spend(again, 10, 95).StopRequest)
+	assert.NotNil(t, f.Spend(again, 20, 96, model.Event{Type: model.EventToolCall}).StopRequest)
+	f.End(again, model.Ending{})
+	Must(f.AnswerApproval(ctx, f.raises()[0].ID, model.Answer{Decision: model.DecisionDeny}))
+	f.limitCompany(Fields{"name": "Acme Ltd"})
 	assert.Empty(t, f.raises(), "a denial holds")
 
-	must(f.rawDatabase(f.dir).ExecContext(ctx, "UPDATE spend_totals SET period = '2001-01' WHERE period <> ''"))
-	assert.Equal(t, waiting.ID, must(f.NextReady(ctx, nil)), "another month's spend does not count")
-	f.limitCompany(fields{"budgetMonthlyTokens": 0})
-	assert.Empty(t, must(f.NextReady(ctx, nil)), "nothing runs under a budget of 0")
+	Must(f.rawDatabase(f.Folder).ExecContext(ctx, "UPDATE spend_totals SET period = '2001-01' WHERE period <> ''"))
+	assert.Equal(t, waiting.ID, Must(f.NextReady(ctx, nil)), "another month's spend does not count")
+	f.limitCompany(Fields{"budgetMonthlyTokens": 0})
+	assert.Empty(t, Must(f.NextReady(ctx, nil)), "nothing runs under a budget of 0")
 }
 
 func TestATasksBudgetCoversItsSubtasksAndWhatItDelegated(t *testing.T) {
 	f, ctx := newFixture(t), t.Context()
-	top := f.changeTask(f.task(f.workspace()), fields{"budgetTokens": 1000})
-	part := f.changeTask(f.task(f.workspace()), fields{"parentId": top.ID, "budgetTokens": 5000})
-	delegated, outside := f.task(f.workspace()), f.task(f.workspace())
-	must(f.rawDatabase(f.dir).ExecContext(ctx, "UPDATE tasks SET delegated_from = ? WHERE id = ?", part.ID, delegated.ID))
+	top := f.changeTask(f.NewTask(f.NewWorkspace()), Fields{"budgetTokens": 1000})
+	part := f.changeTask(f.NewTask(f.NewWorkspace()), Fields{"parentId": top.ID, "budgetTokens": 5000})
+	delegated, outside := f.NewTask(f.NewWorkspace()), f.NewTask(f.NewWorkspace())
+	Must(f.rawDatabase(f.Folder).ExecContext(ctx, "UPDATE tasks SET delegated_from = ? WHERE id = ?", part.ID, delegated.ID))
 
-	run := f.report(f.claim(delegated), 400, -1)
-	assert.Equal(t, model.Allowance{Tokens: new(int64(600))}, must(f.Allowance(ctx, run)))
-	asked := must(f.RequestRaise(ctx, run.ID, model.BudgetRequest{Scope: model.BudgetOfTask, Unit: model.UnitTokens, Amount: 3000, Reason: "More files"}))
+	run := f.Spend(f.StartRun(delegated), 400, -1)
+	assert.Equal(t, model.Allowance{Tokens: new(int64(600))}, Must(f.Allowance(ctx, run)))
+	asked := Must(f.RequestRaise(ctx, run.ID, model.BudgetRequest{Scope: model.BudgetOfTask, Unit: model.UnitTokens, Amount: 3000, Reason: "More files"}))
 	assert.Equal(t, top.ID, asked.SubjectID, "the tightest budget is meant")
 	_, err := f.RequestRaise(ctx, run.ID, model.BudgetRequest{Scope: model.BudgetOfAgent, Amount: 5, Reason: "More"})
 	require.ErrorContains(t, err, "under no agent budget")
 
-	f.report(run, 1000, -1)
-	blocked := f.end(run, model.Ending{Reason: model.ReasonBudgetSpent, Detail: "A budget is spent."})
+	f.Spend(run, 1000, -1)
+	blocked := f.End(run, model.Ending{Reason: model.ReasonBudgetSpent, Detail: "A budget is spent."})
 	assert.Contains(t, *blocked.BlockedReason, "the budget of ACME-1 is spent (1,000 of 1,000 tokens)")
-	assert.Equal(t, model.WaitBudget, must(f.Task(ctx, part.ID)).WaitsFor)
-	assert.Equal(t, outside.ID, must(f.NextReady(ctx, nil)))
+	assert.Equal(t, model.WaitBudget, Must(f.Task(ctx, part.ID)).WaitsFor)
+	assert.Equal(t, outside.ID, Must(f.NextReady(ctx, nil)))
 	assert.Equal(t, 1, f.budgetOf(top.ID).UnpricedRuns)
 
 	require.Equal(t, []model.Approval{asked}, f.raises(), "the agent's request is the one approval")
-	must(f.AnswerApproval(ctx, asked.ID, model.Answer{Decision: model.DecisionApprove}))
-	assert.Equal(t, model.WaitSlot, must(f.Task(ctx, delegated.ID)).WaitsFor)
-	f.changeTask(part, fields{"parentId": nil})
+	Must(f.AnswerApproval(ctx, asked.ID, model.Answer{Decision: model.DecisionApprove}))
+	assert.Equal(t, model.WaitSlot, Must(f.Task(ctx, delegated.ID)).WaitsFor)
+	f.changeTask(part, Fields{"parentId": nil})
 	assert.Equal(t, model.Gauge{Limit: new(3000.0), Spent: 1000, Percent: new(33), State: model.BudgetOK}, f.budgetOf(top.ID).Tokens, "moving a task refunds nothing")
 
-	f.changeTask(outside, fields{"budgetTokens": 10})
-	assert.Equal(t, model.TaskDone, f.end(f.report(f.claim(outside), 50, -1), model.Ending{}).Status)
+	f.changeTask(outside, Fields{"budgetTokens": 10})
+	assert.Equal(t, model.TaskDone, f.End(f.Spend(f.StartRun(outside), 50, -1), model.Ending{}).Status)
 	assert.Empty(t, f.raises(), "a task that is done needs no raise")
 
-	_, err = f.UpdateTask(ctx, top.ID, set[model.TaskFields](fields{"budgetUsd": -1}))
+	_, err = f.UpdateTask(ctx, top.ID, Set[model.TaskFields](Fields{"budgetUsd": -1}))
 	require.ErrorContains(t, err, "budgetUsd is -1")
 }
 
 func TestACostIsReportedOrEstimatedOrUnknownButNeverZero(t *testing.T) {
 	f, ctx := newFixture(t), t.Context()
-	workspace := f.workspace()
+	workspace := f.NewWorkspace()
 	runOn := func(modelName string, usd float64) model.Run {
-		task := f.task(workspace)
-		must(f.UpdateAgent(ctx, *task.AssigneeAgentID, set[model.AgentFields](fields{"model": modelName})))
-		run := f.report(f.claim(task), 1e6, usd)
-		f.end(run, model.Ending{})
+		task := f.NewTask(workspace)
+		Must(f.UpdateAgent(ctx, *task.AssigneeAgentID, Set[model.AgentFields](Fields{"model": modelName})))
+		run := f.Spend(f.StartRun(task), 1e6, usd)
+		f.End(run, model.Ending{})
 		return run
 	}
 	price := func(modelName string, input float64) model.Price {
-		return must(f.SetPrice(ctx, model.PriceFields{Model: &modelName, Input: input}))
+		return Must(f.SetPrice(ctx, model.PriceFields{Model: &modelName, Input: input}))
 	}
 	free, reported := runOn("late-1", 0), runOn("late-1", 0.5)
 	assert.Nil(t, free.Usage.CostUSD)
@@ -191,28 +179,28 @@ func TestACostIsReportedOrEstimatedOrUnknownButNeverZero(t *testing.T) {
 		assert.Equal(t, want, usage.CostUSD, modelName)
 		assert.Equal(t, want != nil, usage.CostEstimated, modelName)
 	}
-	killed := f.claim(f.task(workspace))
+	killed := f.StartRun(f.NewTask(workspace))
 	require.NoError(t, f.Ingest(ctx, killed.ID, model.JournalBatch{To: 1, Started: &model.WorkerStart{At: model.At(time.Now())}}))
-	f.end(killed, lost)
-	f.limitCompany(fields{"budgetMonthlyUsd": 20})
-	assert.Equal(t, model.Gaps{EstimatedRuns: 5, UnpricedRuns: 4, UnreportedRuns: 1}, f.budgetOf(f.company.ID).Gaps)
+	f.End(killed, Lost)
+	f.limitCompany(Fields{"budgetMonthlyUsd": 20})
+	assert.Equal(t, model.Gaps{EstimatedRuns: 5, UnpricedRuns: 4, UnreportedRuns: 1}, f.budgetOf(f.Acme.ID).Gaps)
 
 	price("late-1", 40)
 	assert.Len(t, f.raises(), 1, "a new price can spend a budget")
 	late := price("LATE-1", 4)
 	assert.Empty(t, f.raises())
-	must(f.SetPrice(ctx, model.PriceFields{ConnectorID: new("claude_local"), Input: 1}))
+	Must(f.SetPrice(ctx, model.PriceFields{ConnectorID: new("claude_local"), Input: 1}))
 	require.NoError(t, f.RemovePrice(ctx, late.ID))
-	assert.Equal(t, new(4.0), must(f.Run(ctx, free.ID)).Usage.CostUSD)
-	assert.Equal(t, reported.Usage, must(f.Run(ctx, reported.ID)).Usage)
+	assert.Equal(t, new(4.0), Must(f.Run(ctx, free.ID)).Usage.CostUSD)
+	assert.Equal(t, reported.Usage, Must(f.Run(ctx, reported.ID)).Usage)
 
-	budget := f.budgetOf(f.company.ID)
+	budget := f.budgetOf(f.Acme.ID)
 	assert.Equal(t, model.Gaps{EstimatedRuns: 9, UnreportedRuns: 1}, budget.Gaps)
 	assert.InDelta(t, 15.5, budget.USD.Spent, 1e-9)
 
 	// This is the day on which summer time begins there, with 23 hours.
-	must(f.rawDatabase(f.dir).ExecContext(ctx, "UPDATE spend SET at = iif(run_id = ?, '2026-03-29T22:00:00.000Z', '2026-03-29T21:59:59.999Z')", reported.ID))
-	costs := must(f.reports.Costs(ctx, f.company.ID, "2026-03-28", "2026-03-30", must(time.LoadLocation("Europe/Paris"))))
+	Must(f.rawDatabase(f.Folder).ExecContext(ctx, "UPDATE spend SET at = iif(run_id = ?, '2026-03-29T22:00:00.000Z', '2026-03-29T21:59:59.999Z')", reported.ID))
+	costs := Must(f.Reports.Costs(ctx, f.Acme.ID, "2026-03-28", "2026-03-30", Must(time.LoadLocation("Europe/Paris"))))
 	assert.Equal(t, []*float64{nil, new(15.0), new(0.5)}, []*float64{costs.Days[0].CostUSD, costs.Days[1].CostUSD, costs.Days[2].CostUSD})
 	assert.Equal(t, model.Cost{Runs: 11, InputTokens: 10e6, CostUSD: new(15.5), Gaps: budget.Gaps}, costs.Total)
 	assert.Equal(t, "late-1", costs.Models[0].Name)
@@ -220,79 +208,79 @@ func TestACostIsReportedOrEstimatedOrUnknownButNeverZero(t *testing.T) {
 
 func TestAnUpgradeCountsWhatWasSpentBefore(t *testing.T) {
 	f, ctx := newFixture(t), t.Context()
-	top := f.changeTask(f.task(f.workspace()), fields{"budgetUsd": 5})
+	top := f.changeTask(f.NewTask(f.NewWorkspace()), Fields{"budgetUsd": 5})
 	for _, usd := range []float64{1.25, -1} {
-		f.end(f.report(f.claim(f.changeTask(f.task(f.workspace()), fields{"parentId": top.ID})), 100, usd), model.Ending{})
+		f.End(f.Spend(f.StartRun(f.changeTask(f.NewTask(f.NewWorkspace()), Fields{"parentId": top.ID})), 100, usd), model.Ending{})
 	}
 	old := t.TempDir()
 	raw := f.rawDatabase(old)
 	raw.SetMaxOpenConns(1)
-	must(must(goose.NewProvider(goose.DialectSQLite3, raw, os.DirFS("sqlite/migrations"))).UpTo(ctx, 4))
-	must(raw.ExecContext(ctx, "ATTACH ? AS new", filepath.Join(f.dir, sqlite.FileName)))
+	Must(Must(goose.NewProvider(goose.DialectSQLite3, raw, os.DirFS("sqlite/migrations"))).UpTo(ctx, 4))
+	Must(raw.ExecContext(ctx, "ATTACH ? AS new", filepath.Join(f.Folder, sqlite.FileName)))
 	for _, table := range []string{"companies", "connectors", "workspaces", "agents", "tasks", "operations", "sessions", "runs"} {
 		var names string
 		require.NoError(t, raw.QueryRowContext(ctx, "SELECT group_concat(name) FROM pragma_table_info(?, 'main')", table).Scan(&names))
-		must(raw.ExecContext(ctx, fmt.Sprintf("INSERT INTO main.%s (%s) SELECT %[2]s FROM new.%[1]s", table, names)))
+		Must(raw.ExecContext(ctx, fmt.Sprintf("INSERT INTO main.%s (%s) SELECT %[2]s FROM new.%[1]s", table, names)))
 	}
-	upgraded := must(db.Open(ctx, old))
+	upgraded := Must(db.Open(ctx, old))
 	defer upgraded.Close()
-	assert.Equal(t, must(f.Budgets(ctx, f.company.ID, true, model.Page{})), must(upgraded.Budgets(ctx, f.company.ID, true, model.Page{})))
+	assert.Equal(t, Must(f.Budgets(ctx, f.Acme.ID, true, model.Page{})), Must(upgraded.Budgets(ctx, f.Acme.ID, true, model.Page{})))
 	assert.InDelta(t, 1.25, f.budgetOf(top.ID).USD.Spent, 1e-9)
 }
 
 func TestAReplyWithNoTaskSpendsItsAgentsBudget(t *testing.T) {
 	f, ctx := newFixture(t), db.WithActor(t.Context(), model.User)
-	agent := must(f.CreateAgent(ctx, f.company.ID, set[model.AgentFields](fields{"name": "Ada", "budgetMonthlyTokens": 100})))
-	must(f.SendDirect(ctx, f.company.ID, agent.ID, "How is it going?"))
-	reply := f.report(must(f.ClaimReply(ctx, must(f.ReadyWakes(ctx))[0], newClaim())), 60, 0.5)
+	agent := Must(f.CreateAgent(ctx, f.Acme.ID, Set[model.AgentFields](Fields{"name": "Ada", "budgetMonthlyTokens": 100})))
+	Must(f.SendDirect(ctx, f.Acme.ID, agent.ID, "How is it going?"))
+	reply := f.Spend(Must(f.ClaimReply(ctx, Must(f.ReadyWakes(ctx))[0], NewClaim())), 60, 0.5)
 	require.Empty(t, reply.TaskID)
 
-	must(f.UpdateAgent(ctx, agent.ID, set[model.AgentFields](fields{"budgetMonthlyTokens": 50})))
-	require.True(t, must(f.EndRun(ctx, reply.ID, model.Ending{}, handoff)))
-	assert.Equal(t, "Ada was stopped because the monthly budget of agent Ada is spent (60 of 50 tokens).", must(f.Run(ctx, reply.ID)).Detail)
-	must(f.Post(ctx, f.company.ID, "@Ada, hello?"))
+	Must(f.UpdateAgent(ctx, agent.ID, Set[model.AgentFields](Fields{"budgetMonthlyTokens": 50})))
+	require.True(t, Must(f.EndRun(ctx, reply.ID, model.Ending{}, Handoff)))
+	assert.Equal(t, "Ada was stopped because the monthly budget of agent Ada is spent (60 of 50 tokens).", Must(f.Run(ctx, reply.ID)).Detail)
+	Must(f.Post(ctx, f.Acme.ID, "@Ada, hello?"))
 	assert.Equal(t, "Ada's reply has to wait. The monthly budget of agent Ada is spent (60 of 50 tokens). It starts once that is raised, or next month.",
-		must(f.Messages(ctx, f.company.ID, model.Page{})).Items[0].Body)
-	assert.Empty(t, must(f.ReadyWakes(ctx)))
-	must(f.AnswerApproval(ctx, f.raises()[0].ID, model.Answer{Decision: model.DecisionApprove}))
-	assert.Len(t, must(f.ReadyWakes(ctx)), 2, "the reply that was stopped goes on too")
+		Must(f.Messages(ctx, f.Acme.ID, model.Page{})).Items[0].Body)
+	assert.Empty(t, Must(f.ReadyWakes(ctx)))
+	Must(f.AnswerApproval(ctx, f.raises()[0].ID, model.Answer{Decision: model.DecisionApprove}))
+	assert.Len(t, Must(f.ReadyWakes(ctx)), 2, "the reply that was stopped goes on too")
 }
 
 func TestAManagerThatCannotRunDoesNotKeepABlockedTaskFromThePerson(t *testing.T) {
 	f, ctx := newFixture(t), t.Context()
-	manager := must(f.CreateAgent(ctx, f.company.ID, set[model.AgentFields](fields{"name": "Meg", "budgetMonthlyUsd": 0})))
-	run := f.claim(f.task(f.workspace()))
-	must(f.UpdateAgent(ctx, *run.AgentID, set[model.AgentFields](fields{"reportsTo": manager.ID})))
-	before := must(f.LastEventID(ctx))
-	task := f.end(run, lost)
+	manager := Must(f.CreateAgent(ctx, f.Acme.ID, Set[model.AgentFields](Fields{"name": "Meg", "budgetMonthlyUsd": 0})))
+	run := f.StartRun(f.NewTask(f.NewWorkspace()))
+	Must(f.UpdateAgent(ctx, *run.AgentID, Set[model.AgentFields](Fields{"reportsTo": manager.ID})))
+	before := Must(f.LastEventID(ctx))
+	task := f.End(run, Lost)
 	assert.Nil(t, task.WithManagerID)
-	notices := must(f.reports.Notices(ctx, before)).Items
+	notices := Must(f.Reports.Notices(ctx, before)).Items
 	require.Len(t, notices, 1)
 	assert.Equal(t, task.Key, notices[0].TaskKey)
 
-	must(f.UpdateAgent(ctx, manager.ID, set[model.AgentFields](fields{"budgetMonthlyUsd": 5})))
+	Must(f.UpdateAgent(ctx, manager.ID, Set[model.AgentFields](Fields{"budgetMonthlyUsd": 5})))
 	assert.Equal(t, &manager.ID, f.now(task).WithManagerID)
 }
 
 func TestAMessageIsNoWayOutOfATasksBudget(t *testing.T) {
 	f, ctx := newFixture(t), db.WithActor(t.Context(), model.User)
-	task := f.changeTask(f.task(f.workspace()), fields{"budgetUsd": 5})
-	bob := must(f.CreateAgent(ctx, f.company.ID, set[model.AgentFields](fields{"name": "Bob"})))
-	work := f.report(f.claim(task), 10, 1)
-	must(f.Post(db.WithRun(ctx, work), f.company.ID, "@Bob, do the rest."))
-	reply := must(f.ClaimReply(ctx, must(f.ReadyWakes(ctx))[0], newClaim()))
-	assert.Equal(t, new(4.0), must(f.Allowance(ctx, reply)).USD)
-	made := f.addBy(reply, fields{"assigneeAgentId": bob.ID})
-	must(f.Post(db.WithRun(ctx, work), f.company.ID, "@Bob, and this."))
+	task := f.changeTask(f.NewTask(f.NewWorkspace()), Fields{"budgetUsd": 5})
+	bob := Must(f.CreateAgent(ctx, f.Acme.ID, Set[model.AgentFields](Fields{"name": "Bob"})))
+	work := f.Spend(f.StartRun(task), 10, 1)
+	Must(f.Post(db.WithRun(ctx, work), f.Acme.ID, "@Bob, do the rest."))
+	reply := Must(f.ClaimReply(ctx, Must(f.ReadyWakes(ctx))[0], NewClaim()))
+	assert.Equal(t, new(4.0), Must(f.Allowance(ctx, reply)).USD)
+	made := f.addBy(reply, Fields{"assigneeAgentId": bob.ID})
+	Must(f.Post(db.WithRun(ctx, work), f.Acme.ID, "@Bob, and this."))
 
-	f.report(reply, 10, 4)
-	assert.NotNil(t, must(f.Run(ctx, work.ID)).StopRequest)
-	require.True(t, must(f.EndRun(ctx, reply.ID, model.Ending{}, handoff)))
+	f.Spend(reply, 10, 4)
+	assert.NotNil(t, Must(f.Run(ctx, work.ID)).StopRequest)
+	require.True(t, Must(f.EndRun(ctx, reply.ID, model.Ending{}, Handoff)))
 	assert.InDelta(t, 5, f.budgetOf(task.ID).USD.Spent, 1e-9)
-	assert.Equal(t, model.WaitBudget, must(f.Task(ctx, made.ID)).WaitsFor)
-	assert.Empty(t, must(f.ReadyWakes(ctx)))
+	assert.Equal(t, model.WaitBudget, Must(f.Task(ctx, made.ID)).WaitsFor)
+	assert.Empty(t, Must(f.ReadyWakes(ctx)))
 
-	must(f.Post(ctx, f.company.ID, "@Bob, how far are you?"))
-	mine := must(f.ClaimReply(ctx, must(f.ReadyWakes(ctx))[0], newClaim()))
-	assert.Nil(t, must(f.Allowance(ctx, mine)).USD, "the person's own question is under no task")
+	Must(f.Post(ctx, f.Acme.ID, "@Bob, how far are you?"))
+	mine := Must(f.ClaimReply(ctx, Must(f.ReadyWakes(ctx))[0], NewClaim()))
+	assert.Nil(t, Must(f.Allowance(ctx, mine)).USD, "the person's own question is under no task")
 }

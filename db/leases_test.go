@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/db"
+	. "github.com/agentco/agentco/db/dbtest"
 	"github.com/agentco/agentco/db/model"
 )
 
@@ -17,7 +18,7 @@ func (f *fixture) race(job func(n int, store *db.Store) error) map[model.Code]in
 	var all sync.WaitGroup
 	codes, start := map[model.Code]int{}, make(chan struct{})
 	for n := range 8 {
-		store := f.open()
+		store := f.OpenAgain()
 		all.Go(func() {
 			<-start
 			err := job(n, store)
@@ -37,62 +38,62 @@ func (f *fixture) race(job func(n int, store *db.Store) error) map[model.Code]in
 
 func TestOneOfEightRacersWins(t *testing.T) {
 	f := newFixture(t)
-	oneTask, workspace := slices.Repeat([]model.Task{f.task(f.workspace())}, 8), f.workspace()
+	oneTask, workspace := slices.Repeat([]model.Task{f.NewTask(f.NewWorkspace())}, 8), f.NewWorkspace()
 	var oneFolder []model.Task
 	for range 8 {
-		oneFolder = append(oneFolder, f.task(workspace))
+		oneFolder = append(oneFolder, f.NewTask(workspace))
 	}
 	for _, tasks := range [][]model.Task{oneTask, oneFolder} {
 		require.Equal(t, map[model.Code]int{"": 1, model.Busy: 7}, f.race(func(n int, store *db.Store) error {
-			_, err := store.Claim(t.Context(), tasks[n].ID, newClaim())
+			_, err := store.Claim(t.Context(), tasks[n].ID, NewClaim())
 			return err
 		}))
 	}
-	require.Len(t, must(f.LiveRuns(t.Context())), 2)
-	require.Empty(t, must(f.doctor.Audit(t.Context())))
+	require.Len(t, Must(f.LiveRuns(t.Context())), 2)
+	require.Empty(t, Must(f.Doctor.Audit(t.Context())))
 }
 
 func TestFencingTokensRiseAcrossRestarts(t *testing.T) {
 	f := newFixture(t)
-	task := f.task(f.workspace())
+	task := f.NewTask(f.NewWorkspace())
 	var highest int64
 	for range 3 {
-		run := f.claim(task)
-		leases := must(f.Leases(t.Context()))
+		run := f.StartRun(task)
+		leases := Must(f.Leases(t.Context()))
 		require.Len(t, leases, 2)
 		require.Greater(t, leases[0].Token, highest)
 		highest = leases[1].Token
 
-		f.end(run, lost)
-		must(f.Resume(t.Context(), task.ID, model.Resumption{}))
+		f.End(run, Lost)
+		Must(f.Resume(t.Context(), task.ID, model.Resumption{}))
 		require.NoError(t, f.Close())
-		f.Store = f.open()
+		f.Store = f.OpenAgain()
 	}
 }
 
 func TestLateHolderCanNeitherFreeNorWrite(t *testing.T) {
 	f := newFixture(t)
-	task := f.task(f.workspace())
-	old := f.claim(task)
-	f.end(old, lost)
-	must(f.Resume(t.Context(), task.ID, model.Resumption{}))
-	successor := f.claim(task)
-	leases, events := must(f.Leases(t.Context())), must(f.LastEventID(t.Context()))
+	task := f.NewTask(f.NewWorkspace())
+	old := f.StartRun(task)
+	f.End(old, Lost)
+	Must(f.Resume(t.Context(), task.ID, model.Resumption{}))
+	successor := f.StartRun(task)
+	leases, events := Must(f.Leases(t.Context())), Must(f.LastEventID(t.Context()))
 
-	require.False(t, must(f.EndRun(t.Context(), old.ID, model.Ending{}, handoff)))
+	require.False(t, Must(f.EndRun(t.Context(), old.ID, model.Ending{}, Handoff)))
 	err := f.Ingest(t.Context(), old.ID, model.JournalBatch{To: 10, Events: []model.Event{{Type: model.EventText, Text: "late"}}})
 	require.Equal(t, model.Stale, model.CodeOf(err))
 
-	require.Equal(t, leases, must(f.Leases(t.Context())))
-	require.Equal(t, events, must(f.LastEventID(t.Context())))
-	require.Equal(t, &successor.ID, must(f.Task(t.Context(), task.ID)).CheckoutRunID)
+	require.Equal(t, leases, Must(f.Leases(t.Context())))
+	require.Equal(t, events, Must(f.LastEventID(t.Context())))
+	require.Equal(t, &successor.ID, Must(f.Task(t.Context(), task.ID)).CheckoutRunID)
 }
 
 func TestBatchIsStoredByOneOfEightRacers(t *testing.T) {
 	f := newFixture(t)
-	run := f.claim(f.task(f.workspace()))
+	run := f.StartRun(f.NewTask(f.NewWorkspace()))
 	require.Equal(t, map[model.Code]int{"": 1, model.Stale: 7}, f.race(func(_ int, store *db.Store) error {
 		return store.Ingest(t.Context(), run.ID, model.JournalBatch{To: 10, Events: []model.Event{{Type: model.EventText, Text: "once"}}})
 	}))
-	require.Len(t, must(f.History(t.Context(), run.ID, model.HistoryPage{Text: "once"})).Items, 1)
+	require.Len(t, Must(f.History(t.Context(), run.ID, model.HistoryPage{Text: "once"})).Items, 1)
 }

@@ -8,13 +8,14 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	. "github.com/agentco/agentco/db/dbtest"
 	"github.com/agentco/agentco/db/model"
 )
 
 func (f *fixture) keys(by model.TaskFilter, limit int) (keys []string) {
-	for _, task := range must(model.All(func(page model.Page) (model.List[model.Task], error) {
+	for _, task := range Must(model.All(func(page model.Page) (model.List[model.Task], error) {
 		page.Limit = limit
-		return f.Tasks(f.t.Context(), f.company.ID, by, page)
+		return f.Tasks(f.T.Context(), f.Acme.ID, by, page)
 	})) {
 		keys = append(keys, task.Key)
 	}
@@ -24,28 +25,28 @@ func (f *fixture) keys(by model.TaskFilter, limit int) (keys []string) {
 func TestTheStartOfAWordFindsEveryWordThatHasIt(t *testing.T) {
 	f := newFixture(t)
 	for _, title := range []string{"Parse it", "PARSERS", "see src/parser.go", "Parsécs away", "sparse", "naïveté"} {
-		f.add(fields{"title": title})
+		f.AddTask(Fields{"title": title})
 	}
 	for text, want := range map[string][]string{
 		"parse": {"ACME-1", "ACME-2", "ACME-3", "ACME-4"}, "Parser": {"ACME-2", "ACME-3"}, "src/pars": {"ACME-3"}, "pars away": {"ACME-4"},
 		"parsé": {"ACME-1", "ACME-2", "ACME-3", "ACME-4"}, "naïvete": {"ACME-6"}, "naive": {"ACME-6"}, "parsley": nil, "lib/parser": nil,
 	} {
 		require.Equal(t, want, f.keys(model.TaskFilter{Text: text}, 1), text)
-		require.Len(t, f.found(text), len(want), text)
+		require.Len(t, f.Found(text), len(want), text)
 	}
 	// On both sides of the number of words that are named one by one.
 	for n := 1; n <= 15; n++ {
-		f.add(fields{"title": fmt.Sprint("Ticket", n)})
+		f.AddTask(Fields{"title": fmt.Sprint("Ticket", n)})
 		require.Len(t, f.keys(model.TaskFilter{Text: "tick", NewestFirst: true}, 4), n)
 	}
 }
 
 func TestFiltersOfTasksCombineAndPage(t *testing.T) {
 	f := newFixture(t)
-	project := must(f.CreateProject(t.Context(), f.company.ID, set[model.ProjectFields](fields{"name": "P"})))
-	parent, blocker := f.add(fields{"title": "Parent"}), f.add(fields{"title": "Blocker"})
+	project := Must(f.CreateProject(t.Context(), f.Acme.ID, Set[model.ProjectFields](Fields{"name": "P"})))
+	parent, blocker := f.AddTask(Fields{"title": "Parent"}), f.AddTask(Fields{"title": "Blocker"})
 	for _, status := range []string{"todo", "done", "todo"} {
-		f.add(fields{"title": "Child", "status": status, "priority": "high", "parentId": parent.ID, "projectId": project.ID, "blockerIds": []string{blocker.ID}})
+		f.AddTask(Fields{"title": "Child", "status": status, "priority": "high", "parentId": parent.ID, "projectId": project.ID, "blockerIds": []string{blocker.ID}})
 	}
 	filters := []func(*model.TaskFilter){
 		func(by *model.TaskFilter) { by.Statuses = []model.TaskStatus{model.TaskBlocked, model.TaskTodo} },
@@ -71,26 +72,26 @@ func TestFiltersOfTasksCombineAndPage(t *testing.T) {
 
 func TestCountsFollowTasks(t *testing.T) {
 	f := newFixture(t)
-	counts := func() model.TaskCounts { return must(f.reports.Summary(t.Context(), f.company.ID, 1, time.UTC)).Tasks }
-	first, second := f.add(fields{"title": "One"}), f.add(fields{"title": "Two"})
-	run := f.claim(f.task(f.workspace()))
+	counts := func() model.TaskCounts { return Must(f.Reports.Summary(t.Context(), f.Acme.ID, 1, time.UTC)).Tasks }
+	first, second := f.AddTask(Fields{"title": "One"}), f.AddTask(Fields{"title": "Two"})
+	run := f.StartRun(f.NewTask(f.NewWorkspace()))
 	require.Equal(t, model.TaskCounts{Backlog: 2, InProgress: 1}, counts())
-	f.end(run, lost)
-	f.changeTask(first, fields{"status": "done"})
-	f.changeTask(first, fields{"title": "Still done"})
+	f.End(run, Lost)
+	f.changeTask(first, Fields{"status": "done"})
+	f.changeTask(first, Fields{"title": "Still done"})
 	require.NoError(t, f.RemoveTask(t.Context(), second.ID))
 	require.Equal(t, model.TaskCounts{Done: 1, Blocked: 1}, counts())
 }
 
 func TestALongBatchIsStoredWholeAndInOrder(t *testing.T) {
 	f := newFixture(t)
-	run := f.claim(f.task(f.workspace()))
+	run := f.StartRun(f.NewTask(f.NewWorkspace()))
 	events := make([]model.Event, 123)
 	for n := range events {
-		events[n] = model.Event{Type: model.EventToolCall, Text: strconv.Itoa(n), CallID: new(strconv.Itoa(n)), IsError: n%2 == 0, Data: model.PayloadOf(fields{"n": n})}
+		events[n] = model.Event{Type: model.EventToolCall, Text: strconv.Itoa(n), CallID: new(strconv.Itoa(n)), IsError: n%2 == 0, Data: model.PayloadOf(Fields{"n": n})}
 	}
 	require.NoError(t, f.Ingest(t.Context(), run.ID, model.JournalBatch{To: 1, Events: events}))
-	stored := must(f.History(t.Context(), run.ID, model.HistoryPage{})).Items[1:]
+	stored := Must(f.History(t.Context(), run.ID, model.HistoryPage{})).Items[1:]
 	require.Len(t, stored, len(events))
 	for n, event := range stored {
 		want := events[n]

@@ -101,7 +101,7 @@ func (h handler) send(ctx context.Context, in *wire.SendMessageRequest) (turn mo
 	if config.PushConfig != nil {
 		return turn, config, noPush()
 	}
-	sending, err := sendingOf(in.Message)
+	sending, err := messageOf(in.Message)
 	if err != nil {
 		return turn, config, h.refusal(ctx, err)
 	}

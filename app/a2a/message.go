@@ -11,8 +11,8 @@ import (
 	"github.com/agentco/agentco/db/model"
 )
 
-// sendingOf makes one text of a message's parts, and sets its files apart. An address stays text, and is not fetched.
-func sendingOf(message *wire.Message) (m model.A2AMessage, err error) {
+// messageOf makes one text of a message's parts, and sets its files apart. An address stays text, and is not fetched.
+func messageOf(message *wire.Message) (m model.A2AMessage, err error) {
 	switch {
 	case message == nil:
 		return m, model.Errorf(model.Invalid, "message is required.")

@@ -1,5 +1,9 @@
 // Package api is the REST face of the engine, with its event streams and the
 // page. It translates and checks access, and holds no rules of its own.
+//
+// Each file declares the routes of one subject, with the helpers in route.go and
+// records.go. access.go checks the caller of each, and problem.go turns errors into
+// answers. docs/openapi.json and the page's types are generated from those declarations.
 package api
 
 import (

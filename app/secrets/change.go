@@ -14,7 +14,7 @@ import (
 // Changes are new values by name. A nil value removes one.
 type Changes = map[string]*string
 
-// refusal is no db.Unavailable, which would have a run's start tried again for ever.
+// refusal returns a Conflict. With Unavailable, a run's start would be tried again for ever.
 func refusal(format string, args ...any) error { return model.Errorf(model.Conflict, format, args...) }
 
 // ledger is keychain.json. An account is entered before it is written, and left

@@ -83,21 +83,21 @@ func titleOfMessage(text string) string {
 }
 
 func answerQuestion(t *db.Tx, agentID string, m model.A2AMessage) (model.Task, error) {
-	turn, err := readTask(t, agentID, m.TaskID)
+	sent, err := readTask(t, agentID, m.TaskID)
 	if err != nil {
 		return model.Task{}, err
 	}
 	const instead = "Leave taskId out, and the message becomes the next task of its context."
 	switch {
-	case m.ContextID != "" && m.ContextID != *turn.ContextID:
-		return model.Task{}, model.Errorf(model.Invalid, "%s belongs to the context %q, not to %q.", turn.Key, *turn.ContextID, m.ContextID)
-	case turn.State.Ended():
-		return model.Task{}, model.Errorf(model.Conflict, "%s has ended. %s", turn.Key, instead)
-	case model.OrZero(turn.Awaited).Kind != model.ApprovalQuestion:
-		return model.Task{}, model.Errorf(model.Conflict, "%s has asked no question. %s", turn.Key, instead)
+	case m.ContextID != "" && m.ContextID != *sent.ContextID:
+		return model.Task{}, model.Errorf(model.Invalid, "%s belongs to the context %q, not to %q.", sent.Key, *sent.ContextID, m.ContextID)
+	case sent.State.Ended():
+		return model.Task{}, model.Errorf(model.Conflict, "%s has ended. %s", sent.Key, instead)
+	case model.OrZero(sent.Awaited).Kind != model.ApprovalQuestion:
+		return model.Task{}, model.Errorf(model.Conflict, "%s has asked no question. %s", sent.Key, instead)
 	case !m.MayAnswer:
-		return model.Task{}, model.Errorf(model.Forbidden, "Answering the question of %s takes a token with the approve scope. It also waits in Agentco's inbox.", turn.Key)
+		return model.Task{}, model.Errorf(model.Forbidden, "Answering the question of %s takes a token with the approve scope. It also waits in Agentco's inbox.", sent.Key)
 	}
-	_, err = t.AnswerApproval(turn.Awaited.ID, model.Answer{Decision: model.DecisionApprove, Text: strings.TrimSpace(m.Text)})
-	return turn.Task, err
+	_, err = t.AnswerApproval(sent.Awaited.ID, model.Answer{Decision: model.DecisionApprove, Text: strings.TrimSpace(m.Text)})
+	return sent.Task, err
 }

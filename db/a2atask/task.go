@@ -51,44 +51,44 @@ func (s *Store) Task(ctx context.Context, agentID, taskID string) (model.A2ATask
 	return db.Reading(ctx, s.core, func(t *db.Tx) (model.A2ATask, error) { return readTask(t, agentID, taskID) })
 }
 
-func readTask(t *db.Tx, agentID, taskID string) (turn model.A2ATask, err error) {
+func readTask(t *db.Tx, agentID, taskID string) (sent model.A2ATask, err error) {
 	stored, err := db.Tasks.Find(t, "r.id = ? AND r.context_agent_id = ?", taskID, agentID)
 	if err != nil {
-		return turn, err
+		return sent, err
 	}
 	if stored == nil {
-		return turn, model.Errorf(model.NotFound, "This agent was sent no task %q, or it has been deleted.", taskID)
+		return sent, model.Errorf(model.NotFound, "This agent was sent no task %q, or it has been deleted.", taskID)
 	}
-	turn.Task = *stored
-	turn.State, err = sqlite.Scalar[model.A2AState](t, "SELECT "+taskState+" FROM tasks r WHERE id = ?", taskID)
+	sent.Task = *stored
+	sent.State, err = sqlite.Scalar[model.A2AState](t, "SELECT "+taskState+" FROM tasks r WHERE id = ?", taskID)
 	if err != nil {
-		return turn, err
+		return sent, err
 	}
-	turn.Run, err = db.Runs.Find(t, "r.seq = (SELECT "+lastWorkRun+" FROM tasks r WHERE id = ?)", taskID)
+	sent.Run, err = db.Runs.Find(t, "r.seq = (SELECT "+lastWorkRun+" FROM tasks r WHERE id = ?)", taskID)
 	if err != nil {
-		return turn, err
+		return sent, err
 	}
-	turn.Submission, err = db.Submissions.Optional(t, stored.SubmissionID)
+	sent.Submission, err = db.Submissions.Optional(t, stored.SubmissionID)
 	if err != nil {
-		return turn, err
+		return sent, err
 	}
-	turn.Awaited, err = db.Approvals.Find(t, "r.task_id = ? AND r.status = 'pending' AND r.holds_task ORDER BY r.kind <> 'question', r.seq", taskID)
+	sent.Awaited, err = db.Approvals.Find(t, "r.task_id = ? AND r.status = 'pending' AND r.holds_task ORDER BY r.kind <> 'question', r.seq", taskID)
 	if err != nil {
-		return turn, err
+		return sent, err
 	}
-	turn.Questions, err = db.Approvals.Where(t, "r.task_id = ? AND r.status = 'approved' AND r.kind = 'question' AND r.holds_task ORDER BY r.seq", taskID)
+	sent.Questions, err = db.Approvals.Where(t, "r.task_id = ? AND r.status = 'approved' AND r.kind = 'question' AND r.holds_task ORDER BY r.seq", taskID)
 	if err != nil {
-		return turn, err
+		return sent, err
 	}
-	turn.Sent, err = sqlite.All[model.SentMessage](t, "SELECT message_id, created_at, parts FROM sent_messages WHERE task_id = ? ORDER BY seq", taskID)
+	sent.Sent, err = sqlite.All[model.SentMessage](t, "SELECT message_id, created_at, parts FROM sent_messages WHERE task_id = ? ORDER BY seq", taskID)
 	if err != nil {
-		return turn, err
+		return sent, err
 	}
-	if !turn.State.Ended() || turn.Run == nil {
-		return turn, nil
+	if !sent.State.Ended() || sent.Run == nil {
+		return sent, nil
 	}
-	turn.Output, err = programOutput(t, *turn.Run)
-	return turn, err
+	sent.Output, err = programOutput(t, *sent.Run)
+	return sent, err
 }
 
 // maxOutputBytes and maxOutputLines bound a Turn's Output.
@@ -153,17 +153,17 @@ func (s *Store) TextAfter(ctx context.Context, taskID string, after int64) (mode
 // CancelTask cancels a task that was sent to an agent, and asks for its run to be stopped. One that has ended otherwise is a Conflict.
 func (s *Store) CancelTask(ctx context.Context, agentID, taskID string) error {
 	return s.core.Write(ctx, func(t *db.Tx) error {
-		turn, err := readTask(t, agentID, taskID)
+		sent, err := readTask(t, agentID, taskID)
 		if err != nil {
 			return err
 		}
 		switch {
-		case turn.Status == model.TaskCancelled:
+		case sent.Status == model.TaskCancelled:
 			return nil
-		case turn.State.Ended():
-			return model.Errorf(model.Conflict, "%s has %s already, so there is nothing to cancel.", turn.Key, turn.State)
+		case sent.State.Ended():
+			return model.Errorf(model.Conflict, "%s has %s already, so there is nothing to cancel.", sent.Key, sent.State)
 		}
-		return cancel(t, turn.Task)
+		return cancel(t, sent.Task)
 	})
 }
 

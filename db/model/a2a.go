@@ -39,7 +39,7 @@ type A2AMessage struct {
 	MayAnswer bool
 }
 
-// SentMessage is a Sending that was taken.
+// SentMessage is an A2AMessage that was taken.
 type SentMessage struct {
 	MessageID string
 	CreatedAt Time

@@ -45,17 +45,17 @@ func (s *Store) UpdateWebhook(ctx context.Context, id string, edit model.Edit[mo
 
 // saveWebhook stores no new address: the caller keeps that with the secrets.
 func saveWebhook(t *db.Tx, w model.Webhook, edit model.Edit[model.WebhookFields]) (_ model.Webhook, err error) {
-	deaf, unmoved := w.ID == "" || w.Paused, w.URL
+	wasNotListening, storedURL := w.ID == "" || w.Paused, w.URL
 	if err := edit(&w.WebhookFields); err != nil {
 		return w, err
 	}
 	if err := w.Check(); err != nil {
 		return w, err
 	}
-	if w.URL != unmoved {
+	if w.URL != storedURL {
 		w.URL = ""
 	}
-	if deaf {
+	if wasNotListening {
 		if w.Cursor, err = t.LastEventID(); err != nil {
 			return w, err
 		}

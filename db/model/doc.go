@@ -1,0 +1,15 @@
+// Package model has the records, their statuses and errors, their validation, and
+// the decisions about them. It has no SQL, so any package may import it.
+//
+// A record such as Task is what the API returns. It embeds the fields that a person may
+// set, TaskFields, whose tags describe them in the OpenAPI document.
+// A status is a string type that is marked as an enumeration (enum.go).
+//
+// The state machine is a few pure functions from facts to an outcome, each with a table test:
+//
+//   - stage.go: the stages of an operation, and what follows each
+//   - run_outcome.go: what the end of a run does to its task
+//   - review_decision.go: what follows a review
+//   - waiting.go: whether a task can start, and what it waits for
+//   - budget_decision.go: what a budget's spend leads to
+package model
