@@ -2,7 +2,7 @@
 // move together. Ending a run, for one, touches its task, its operation, its leases,
 // its budgets and its approvals.
 //
-// Each method of Store is one transaction. The methods of Tx are its parts, and each
+// Each transition is one method of Store, and one transaction. The methods of Tx are its parts, and each
 // change writes its own event. A commit wakes whoever waits on Store.Changed.
 //
 // Files are named by subject:
@@ -13,7 +13,7 @@
 //   - run_: claiming a run, storing its output, and ending it
 //   - approval_, budget_, message_, workspace_ and lease: what their names say
 //
-// The decisions are not here. A transaction gathers facts, asks a pure function in
+// For the main decisions, a transaction gathers facts, asks a pure function in
 // package model what follows, and applies the answer. run_outcome.go is the main example.
 //
 // Package sqlite has the connections and migrations, and schema.sql shows today's schema.

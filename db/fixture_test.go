@@ -5,12 +5,12 @@ import (
 
 	"go.uber.org/goleak"
 
-	. "github.com/agentco/agentco/db/dbtest"
+	"github.com/agentco/agentco/db/dbtest"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
 // fixture lets the tests of this package add methods of their own.
-type fixture struct{ *Fixture }
+type fixture struct{ *dbtest.Fixture }
 
-func newFixture(t *testing.T) *fixture { return &fixture{New(t)} }
+func newFixture(t *testing.T) *fixture { return &fixture{dbtest.New(t)} }

@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/db"
-	. "github.com/agentco/agentco/db/dbtest"
+	"github.com/agentco/agentco/db/dbtest"
 	"github.com/agentco/agentco/db/model"
 )
 
@@ -45,12 +45,12 @@ func TestOneOfEightRacersWins(t *testing.T) {
 	}
 	for _, tasks := range [][]model.Task{oneTask, oneFolder} {
 		require.Equal(t, map[model.Code]int{"": 1, model.Busy: 7}, f.race(func(n int, store *db.Store) error {
-			_, err := store.Claim(t.Context(), tasks[n].ID, NewClaim())
+			_, err := store.Claim(t.Context(), tasks[n].ID, dbtest.NewClaim())
 			return err
 		}))
 	}
-	require.Len(t, Must(f.LiveRuns(t.Context())), 2)
-	require.Empty(t, Must(f.Doctor.Audit(t.Context())))
+	require.Len(t, dbtest.Must(f.LiveRuns(t.Context())), 2)
+	require.Empty(t, dbtest.Must(f.Doctor.Audit(t.Context())))
 }
 
 func TestFencingTokensRiseAcrossRestarts(t *testing.T) {
@@ -59,13 +59,13 @@ func TestFencingTokensRiseAcrossRestarts(t *testing.T) {
 	var highest int64
 	for range 3 {
 		run := f.StartRun(task)
-		leases := Must(f.Leases(t.Context()))
+		leases := dbtest.Must(f.Leases(t.Context()))
 		require.Len(t, leases, 2)
 		require.Greater(t, leases[0].Token, highest)
 		highest = leases[1].Token
 
-		f.End(run, Lost)
-		Must(f.Resume(t.Context(), task.ID, model.Resumption{}))
+		f.End(run, dbtest.Lost)
+		dbtest.Must(f.Resume(t.Context(), task.ID, model.Resumption{}))
 		require.NoError(t, f.Close())
 		f.Store = f.OpenAgain()
 	}
@@ -75,18 +75,18 @@ func TestLateHolderCanNeitherFreeNorWrite(t *testing.T) {
 	f := newFixture(t)
 	task := f.NewTask(f.NewWorkspace())
 	old := f.StartRun(task)
-	f.End(old, Lost)
-	Must(f.Resume(t.Context(), task.ID, model.Resumption{}))
+	f.End(old, dbtest.Lost)
+	dbtest.Must(f.Resume(t.Context(), task.ID, model.Resumption{}))
 	successor := f.StartRun(task)
-	leases, events := Must(f.Leases(t.Context())), Must(f.LastEventID(t.Context()))
+	leases, events := dbtest.Must(f.Leases(t.Context())), dbtest.Must(f.LastEventID(t.Context()))
 
-	require.False(t, Must(f.EndRun(t.Context(), old.ID, model.Ending{}, Handoff)))
+	require.False(t, dbtest.Must(f.EndRun(t.Context(), old.ID, model.Ending{}, dbtest.Handoff)))
 	err := f.Ingest(t.Context(), old.ID, model.JournalBatch{To: 10, Events: []model.Event{{Type: model.EventText, Text: "late"}}})
 	require.Equal(t, model.Stale, model.CodeOf(err))
 
-	require.Equal(t, leases, Must(f.Leases(t.Context())))
-	require.Equal(t, events, Must(f.LastEventID(t.Context())))
-	require.Equal(t, &successor.ID, Must(f.Task(t.Context(), task.ID)).CheckoutRunID)
+	require.Equal(t, leases, dbtest.Must(f.Leases(t.Context())))
+	require.Equal(t, events, dbtest.Must(f.LastEventID(t.Context())))
+	require.Equal(t, &successor.ID, dbtest.Must(f.Task(t.Context(), task.ID)).CheckoutRunID)
 }
 
 func TestBatchIsStoredByOneOfEightRacers(t *testing.T) {
@@ -95,5 +95,5 @@ func TestBatchIsStoredByOneOfEightRacers(t *testing.T) {
 	require.Equal(t, map[model.Code]int{"": 1, model.Stale: 7}, f.race(func(_ int, store *db.Store) error {
 		return store.Ingest(t.Context(), run.ID, model.JournalBatch{To: 10, Events: []model.Event{{Type: model.EventText, Text: "once"}}})
 	}))
-	require.Len(t, Must(f.History(t.Context(), run.ID, model.HistoryPage{Text: "once"})).Items, 1)
+	require.Len(t, dbtest.Must(f.History(t.Context(), run.ID, model.HistoryPage{Text: "once"})).Items, 1)
 }

@@ -15,7 +15,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/agentco/agentco/db"
-	. "github.com/agentco/agentco/db/dbtest"
+	"github.com/agentco/agentco/db/dbtest"
 	"github.com/agentco/agentco/db/doctor"
 	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/db/sqlite"
@@ -41,26 +41,26 @@ type scene struct {
 func scenes(t *testing.T) func(*rapid.T) *scene {
 	f := newFixture(t)
 	require.NoError(t, f.EnsureConnector(t.Context(), "process", "Process"))
-	blank := Must(sqlite.BackUp(t.Context(), f.Folder, model.BackupUpgrade, ""))
+	blank := dbtest.Must(sqlite.BackUp(t.Context(), f.Folder, model.BackupUpgrade, ""))
 	return func(rt *rapid.T) *scene {
-		s := &scene{ctx: t.Context(), dir: Must(filepath.EvalSymlinks(t.TempDir())), company: f.Acme.ID}
-		require.NoError(rt, os.WriteFile(filepath.Join(s.folder("data"), sqlite.FileName), Must(os.ReadFile(blank.Path)), 0o600))
+		s := &scene{ctx: t.Context(), dir: dbtest.Must(filepath.EvalSymlinks(t.TempDir())), company: f.Acme.ID}
+		require.NoError(rt, os.WriteFile(filepath.Join(s.folder("data"), sqlite.FileName), dbtest.Must(os.ReadFile(blank.Path)), 0o600))
 		s.open()
 		rt.Cleanup(func() { require.NoError(rt, s.Close()) })
 		return s
 	}
 }
 
-func (s *scene) open() { s.Store = Must(db.Open(s.ctx, s.folder("data"))) }
+func (s *scene) open() { s.Store = dbtest.Must(db.Open(s.ctx, s.folder("data"))) }
 
 func (s *scene) folder(path string) string {
 	path = filepath.Join(s.dir, path)
-	return Must(path, os.MkdirAll(path, 0o700))
+	return dbtest.Must(path, os.MkdirAll(path, 0o700))
 }
 
 // operations returns those of a task, oldest first.
 func (s *scene) operations(taskID string) []model.Operation {
-	ops := Must(model.All(func(page model.Page) (model.List[model.Operation], error) {
+	ops := dbtest.Must(model.All(func(page model.Page) (model.List[model.Operation], error) {
 		return s.Operations(s.ctx, model.OperationFilter{TaskID: taskID}, page)
 	}))
 	slices.Reverse(ops)
@@ -122,7 +122,7 @@ func TestStoreAgreesWithAModelOfItsTransitions(t *testing.T) {
 func (m *machine) populate(t *rapid.T) {
 	var agents []*modelAgent
 	for _, autoResume := range []bool{false, true, false} {
-		agent := Must(m.CreateAgent(m.ctx, m.company, Set[model.AgentFields](Fields{"name": fmt.Sprint("Ada ", len(agents)), "autoResume": autoResume})))
+		agent := dbtest.Must(m.CreateAgent(m.ctx, m.company, dbtest.Set[model.AgentFields](dbtest.Fields{"name": fmt.Sprint("Ada ", len(agents)), "autoResume": autoResume})))
 		agents = append(agents, &modelAgent{agent.ID, autoResume})
 	}
 	for range rapid.IntRange(1, 4).Draw(t, "tasks") {
@@ -130,12 +130,12 @@ func (m *machine) populate(t *rapid.T) {
 			folder: m.folder(pick(t, "folder", "a", "a/x", "a/y", "ab")), agent: pick(t, "agent", agents...),
 			status: model.TaskTodo, checked: rapid.Bool().Draw(t, "checked"),
 		}
-		workspace := Must(m.CreateWorkspace(m.ctx, m.company, Set[model.WorkspaceFields](Fields{"localPath": task.folder})))
-		values := Fields{"title": "Work", "assigneeAgentId": task.agent.id, "workspaceId": workspace.ID}
+		workspace := dbtest.Must(m.CreateWorkspace(m.ctx, m.company, dbtest.Set[model.WorkspaceFields](dbtest.Fields{"localPath": task.folder})))
+		values := dbtest.Fields{"title": "Work", "assigneeAgentId": task.agent.id, "workspaceId": workspace.ID}
 		if task.checked {
-			values["criteria"] = []Fields{{"command": "true"}}
+			values["criteria"] = []dbtest.Fields{{"command": "true"}}
 		}
-		task.id = Must(m.CreateTask(m.ctx, m.company, Set[model.TaskFields](values))).ID
+		task.id = dbtest.Must(m.CreateTask(m.ctx, m.company, dbtest.Set[model.TaskFields](values))).ID
 		m.want.tasks = append(m.want.tasks, task)
 	}
 }
@@ -164,13 +164,13 @@ func (m *machine) operation(t *rapid.T) (op *modelOp, id string) {
 
 func (m *machine) claim(t *rapid.T) {
 	task := m.task(t)
-	run, err := m.Claim(m.ctx, task.id, NewClaim())
+	run, err := m.Claim(m.ctx, task.id, dbtest.NewClaim())
 	answers(t, m.want.claim(task, run.ID), err)
 }
 
 func (m *machine) claimStep(t *rapid.T) {
 	op, id := m.operation(t)
-	run, err := m.ClaimStage(m.ctx, id, NewClaim())
+	run, err := m.ClaimStage(m.ctx, id, dbtest.NewClaim())
 	if run == nil {
 		run = &model.Run{}
 	}
@@ -206,16 +206,16 @@ func (m *machine) end(t *rapid.T) {
 	if reason != model.ReasonAgentError {
 		m.begin(t, r)
 	}
-	ended := Must(m.EndRun(m.ctx, r.id, model.Ending{Reason: reason, Detail: string(reason)}, Handoff))
+	ended := dbtest.Must(m.EndRun(m.ctx, r.id, model.Ending{Reason: reason, Detail: string(reason)}, dbtest.Handoff))
 	require.Equal(t, r.end(reason), ended)
-	stored := Must(m.Run(m.ctx, r.id))
+	stored := dbtest.Must(m.Run(m.ctx, r.id))
 	cutShort := r.status == model.RunInterrupted || r.step == model.StepWork && r.status != model.RunSucceeded
 	require.Equal(t, cutShort, stored.HandoffPath != nil, "a handoff")
 }
 
 func (m *machine) stop(t *rapid.T) {
 	task := m.task(t)
-	Must(m.RequestStop(m.ctx, task.id))
+	dbtest.Must(m.RequestStop(m.ctx, task.id))
 	task.stop()
 }
 
@@ -241,7 +241,7 @@ var statusesByHand = []model.TaskStatus{model.TaskTodo, model.TaskBlocked, model
 
 func (m *machine) setStatus(t *rapid.T) {
 	task, status := m.task(t), pick(t, "status", statusesByHand...)
-	Must(m.UpdateTask(m.ctx, task.id, Set[model.TaskFields](Fields{"status": status})))
+	dbtest.Must(m.UpdateTask(m.ctx, task.id, dbtest.Set[model.TaskFields](dbtest.Fields{"status": status})))
 	task.setStatus(status)
 }
 
@@ -275,10 +275,10 @@ func (m *machine) restart(t *rapid.T) {
 }
 
 func (m *machine) compare(t *rapid.T) {
-	require.Empty(t, Must(doctor.New(m.Store).Audit(m.ctx)))
+	require.Empty(t, dbtest.Must(doctor.New(m.Store).Audit(m.ctx)))
 	anyReady := false
 	for _, task := range m.want.tasks {
-		stored := Must(m.Task(m.ctx, task.id))
+		stored := dbtest.Must(m.Task(m.ctx, task.id))
 		require.Equal(t, task.status, stored.Status, stored.Key)
 		require.Equal(t, task.submitted, stored.SubmissionID != nil, "a submission of %s", stored.Key)
 		require.Equal(t, m.want.ready(task), stored.WaitsFor == model.WaitSlot, "%s waits for %q", stored.Key, stored.WaitsFor)
@@ -292,8 +292,8 @@ func (m *machine) compare(t *rapid.T) {
 		}
 		require.Equal(t, want, got, "the operations of %s", stored.Key)
 	}
-	require.Equal(t, anyReady, Must(m.NextReady(m.ctx, nil)) != "")
-	runs := Must(model.All(func(page model.Page) (model.List[model.Run], error) { return m.Runs(m.ctx, model.RunFilter{}, page) }))
+	require.Equal(t, anyReady, dbtest.Must(m.NextReady(m.ctx, nil)) != "")
+	runs := dbtest.Must(model.All(func(page model.Page) (model.List[model.Run], error) { return m.Runs(m.ctx, model.RunFilter{}, page) }))
 	require.Len(t, runs, len(m.want.runs))
 	for i, r := range m.want.runs {
 		require.Equal(t, r.status, runs[len(runs)-1-i].Status)
@@ -304,7 +304,7 @@ func (m *machine) compare(t *rapid.T) {
 func (m *machine) compareLeases(t *rapid.T) {
 	var held []string
 	var tokens []int64
-	for _, lease := range Must(m.Leases(m.ctx)) {
+	for _, lease := range dbtest.Must(m.Leases(m.ctx)) {
 		held, tokens = append(held, strings.ToLower(lease.Resource)), append(tokens, lease.Token)
 		if !slices.Contains(m.tokens, lease.Token) {
 			require.Greater(t, lease.Token, m.highest, "the fencing token of %s", lease.Resource)
@@ -322,7 +322,7 @@ func (m *machine) compareLeases(t *rapid.T) {
 
 func (m *machine) requireTranscript(t *rapid.T, r *modelRun) {
 	var lines, ends int64
-	for _, event := range Must(m.History(m.ctx, r.id, model.HistoryPage{Page: model.Page{Limit: 500}})).Items {
+	for _, event := range dbtest.Must(m.History(m.ctx, r.id, model.HistoryPage{Page: model.Page{Limit: 500}})).Items {
 		switch event.Type {
 		case model.EventText:
 			require.Equal(t, strconv.FormatInt(lines, 10), event.Text)

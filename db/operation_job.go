@@ -22,8 +22,8 @@ func (s *Store) BeginJob(ctx context.Context, operationID string) error {
 	})
 }
 
-// afterJob stores the result of a job, unless that has been done, and lets in the task's next operation.
-func (s *Store) afterJob(ctx context.Context, operationID string, store func(*Tx, *model.Operation, model.Task) error) error {
+// withOpenJob stores the result of a job, unless that has been done, and lets in the task's next operation.
+func (s *Store) withOpenJob(ctx context.Context, operationID string, store func(*Tx, *model.Operation, model.Task) error) error {
 	return s.Write(ctx, func(t *Tx) error {
 		op, task, err := t.operationAndTask(operationID)
 		if err != nil || !op.InJob {
@@ -36,10 +36,10 @@ func (s *Store) afterJob(ctx context.Context, operationID string, store func(*Tx
 	})
 }
 
-// endJob frees what a job needed but for a merge's repository, and lets next
+// releaseJobThen frees what a job needed but for a merge's repository, and lets next
 // move its operation on, unless that was stopped meanwhile. Repeating it changes nothing.
-func (s *Store) endJob(ctx context.Context, operationID string, next func(*Tx, *model.Operation, model.Task) error) error {
-	return s.afterJob(ctx, operationID, func(t *Tx, op *model.Operation, task model.Task) error {
+func (s *Store) releaseJobThen(ctx context.Context, operationID string, next func(*Tx, *model.Operation, model.Task) error) error {
+	return s.withOpenJob(ctx, operationID, func(t *Tx, op *model.Operation, task model.Task) error {
 		if err := t.Exec("DELETE FROM leases WHERE holder = ? AND resource NOT LIKE 'repository:%'", op.ID); err != nil {
 			return err
 		}
@@ -56,14 +56,14 @@ func (s *Store) endJob(ctx context.Context, operationID string, next func(*Tx, *
 // FinishJob ends a job that went well, and moves its operation to the next stage.
 // mergeCommit, if set, becomes the commit that the target is to move to.
 func (s *Store) FinishJob(ctx context.Context, operationID, mergeCommit string) error {
-	return s.endJob(ctx, operationID, func(t *Tx, op *model.Operation, task model.Task) error {
+	return s.releaseJobThen(ctx, operationID, func(t *Tx, op *model.Operation, task model.Task) error {
 		return t.nextStage(op, task, sqlite.Columns{"merge_commit": cmp.Or(mergeCommit, op.MergeCommit), "rollback_run_id": nil})
 	})
 }
 
 // FailJob fails an operation for a cause that is not its agent's to mend.
 func (s *Store) FailJob(ctx context.Context, operationID, why string) error {
-	return s.endJob(ctx, operationID, func(t *Tx, op *model.Operation, task model.Task) error {
+	return s.releaseJobThen(ctx, operationID, func(t *Tx, op *model.Operation, task model.Task) error {
 		if err := t.CloseOperation(op, model.OperationFailed, why); err != nil {
 			return err
 		}

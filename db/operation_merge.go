@@ -47,7 +47,7 @@ func (t *Tx) finishMerge(op *model.Operation, task model.Task) error {
 
 // MergePrepared ends StageMerge with a draft of the merged result. hasHooks says that commit hooks must pass on it.
 func (s *Store) MergePrepared(ctx context.Context, operationID, onto, draft string, hasHooks bool) error {
-	return s.endJob(ctx, operationID, func(t *Tx, op *model.Operation, task model.Task) error {
+	return s.releaseJobThen(ctx, operationID, func(t *Tx, op *model.Operation, task model.Task) error {
 		if onto == draft && op.Kind == model.KindRevert {
 			return t.CloseOperation(op, model.OperationFailed, fmt.Sprintf("%s was not reverted: %s no longer has its changes.", task.Key, model.OrZero(task.Target)))
 		}
@@ -63,7 +63,7 @@ func (s *Store) MergeConflicted(ctx context.Context, operationID string, paths [
 	if len(paths) > most {
 		list += fmt.Sprintf("\nand %d more", len(paths)-most)
 	}
-	return s.endJob(ctx, operationID, func(t *Tx, op *model.Operation, task model.Task) error {
+	return s.releaseJobThen(ctx, operationID, func(t *Tx, op *model.Operation, task model.Task) error {
 		cause := "its branch conflicts with "
 		if op.Kind == model.KindRevert {
 			cause = "that conflicts with later changes of "
@@ -102,7 +102,7 @@ const maxMergeTries = 5
 
 // TargetMoved ends StageLand by starting over, since the target has moved.
 func (s *Store) TargetMoved(ctx context.Context, operationID string) error {
-	return s.endJob(ctx, operationID, func(t *Tx, op *model.Operation, task model.Task) error {
+	return s.releaseJobThen(ctx, operationID, func(t *Tx, op *model.Operation, task model.Task) error {
 		if op.MergeTries+1 >= maxMergeTries {
 			return t.CloseOperation(op, model.OperationFailed, fmt.Sprintf("%s: %s moved %d times meanwhile. Try again.", op.Refusal(), model.OrZero(task.Target), maxMergeTries))
 		}
@@ -112,7 +112,7 @@ func (s *Store) TargetMoved(ctx context.Context, operationID string) error {
 
 // MergeLanded ends StageLand. The task is done even if a stop came too late to prevent that.
 func (s *Store) MergeLanded(ctx context.Context, operationID string) error {
-	return s.afterJob(ctx, operationID, func(t *Tx, op *model.Operation, task model.Task) error {
+	return s.withOpenJob(ctx, operationID, func(t *Tx, op *model.Operation, task model.Task) error {
 		if err := t.Exec(`UPDATE worktrees SET tip = ?1 WHERE tip = ?2 AND id = (SELECT parent_id FROM worktrees WHERE id = ?3)`, op.MergeCommit, op.MergeOnto, task.ID); err != nil {
 			return err
 		}

@@ -86,8 +86,9 @@ func (t *Tx) lockWait(op model.Operation) (*model.Waiting, error) {
 	return nil, nil //nolint:nilnil // It does not wait.
 }
 
-// waitOf is stageWait for a task that has just been read. That has asked the same of its active operation.
-func (t *Tx) waitOf(op model.Operation, task model.Task) (*model.Waiting, error) {
+// stageWaitOfFreshTask is stageWait without its queries, where it can be: reading a task
+// fills its Waiting with the answer for its active operation.
+func (t *Tx) stageWaitOfFreshTask(op model.Operation, task model.Task) (*model.Waiting, error) {
 	if task.WaitsFor == "" && task.CheckoutRunID == nil && model.OrZero(task.OperationID) == op.ID {
 		return task.Waiting, nil
 	}
@@ -117,7 +118,7 @@ func (s *Store) ReadyStages(ctx context.Context) ([]model.Operation, error) {
 			if err != nil {
 				return nil, err
 			}
-			wait, err := t.waitOf(op, task)
+			wait, err := t.stageWaitOfFreshTask(op, task)
 			if err != nil {
 				return nil, err
 			}
@@ -134,7 +135,7 @@ func (t *Tx) takeStage(op model.Operation, task model.Task, holder string) (site
 	if op.Status != model.OperationRunning || op.IsOverdue(t.Now) {
 		return site{}, model.Errorf(model.Stale, "The operation on %s has ended, or its deadline has passed.", task.Key)
 	}
-	wait, err := t.waitOf(op, task)
+	wait, err := t.stageWaitOfFreshTask(op, task)
 	if err != nil {
 		return site{}, err
 	}

@@ -11,26 +11,26 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	. "github.com/agentco/agentco/db/dbtest"
+	"github.com/agentco/agentco/db/dbtest"
 	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/db/report"
 	"github.com/agentco/agentco/db/sqlite"
 )
 
-func (f *fixture) addGoal(values Fields) model.Goal {
+func (f *fixture) addGoal(values dbtest.Fields) model.Goal {
 	values["title"] = "Grow"
-	return Must(f.CreateGoal(f.T.Context(), f.Acme.ID, Set[model.GoalFields](values)))
+	return dbtest.Must(f.CreateGoal(f.T.Context(), f.Acme.ID, dbtest.Set[model.GoalFields](values)))
 }
 
 func (f *fixture) addProject(goal model.Goal) model.Project {
-	return Must(f.CreateProject(f.T.Context(), f.Acme.ID, Set[model.ProjectFields](Fields{"name": "Shop", "goalId": goal.ID})))
+	return dbtest.Must(f.CreateProject(f.T.Context(), f.Acme.ID, dbtest.Set[model.ProjectFields](dbtest.Fields{"name": "Shop", "goalId": goal.ID})))
 }
 
 // statuses returns that of a goal, followed by those of some projects.
 func (f *fixture) statuses(goalID string, projectIDs ...string) string {
-	words := []string{string(Must(f.Goal(f.T.Context(), goalID)).Status)}
+	words := []string{string(dbtest.Must(f.Goal(f.T.Context(), goalID)).Status)}
 	for _, id := range projectIDs {
-		words = append(words, string(Must(f.Project(f.T.Context(), id)).Status))
+		words = append(words, string(dbtest.Must(f.Project(f.T.Context(), id)).Status))
 	}
 	return strings.Join(words, " ")
 }
@@ -45,37 +45,37 @@ func TestALaunchedGoalAndItsProjectFollowThePlanningTask(t *testing.T) {
 	for _, step := range [][2]string{
 		{"todo", "active active"}, {"cancelled", "cancelled cancelled"}, {"todo", "active active"}, {"done", "achieved completed"},
 	} {
-		f.changeTask(task, Fields{"status": step[0]})
+		f.changeTask(task, dbtest.Fields{"status": step[0]})
 		assert.Equal(t, step[1], now(), "once its task is %s", step[0])
 	}
 
-	again := Must(f.LaunchGoal(t.Context(), goal.ID, model.Launch{}))
+	again := dbtest.Must(f.LaunchGoal(t.Context(), goal.ID, model.Launch{}))
 	assert.Equal(t, task.ProjectID, again.ProjectID)
 	assert.Equal(t, "active active", now())
-	Must(f.UpdateGoal(t.Context(), goal.ID, Set[model.GoalFields](Fields{"status": "cancelled"})))
+	dbtest.Must(f.UpdateGoal(t.Context(), goal.ID, dbtest.Set[model.GoalFields](dbtest.Fields{"status": "cancelled"})))
 	assert.Equal(t, "cancelled cancelled", now())
-	f.changeTask(again, Fields{"status": "todo"})
+	f.changeTask(again, dbtest.Fields{"status": "todo"})
 	assert.Equal(t, "active active", now())
 }
 
 func TestAGoalThatIsGivenUpHalfWayIsNotAchieved(t *testing.T) {
 	for name, giveUp := range map[string]func(*fixture, model.Task){
-		"cancelled": func(f *fixture, task model.Task) { f.changeTask(task, Fields{"status": "cancelled"}) },
+		"cancelled": func(f *fixture, task model.Task) { f.changeTask(task, dbtest.Fields{"status": "cancelled"}) },
 		"removed":   func(f *fixture, task model.Task) { require.NoError(f.T, f.RemoveTask(f.T.Context(), task.ID)) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t)
 			goal, planning, _ := f.launched(model.Launch{})
-			above := f.addGoal(Fields{})
-			Must(f.UpdateGoal(t.Context(), goal.ID, Set[model.GoalFields](Fields{"parentId": above.ID})))
-			f.changeTask(f.addBy(planning, Fields{"parentId": planning.TaskID}), Fields{"status": "done"})
-			f.addBy(planning, Fields{"parentId": planning.TaskID})
+			above := f.addGoal(dbtest.Fields{})
+			dbtest.Must(f.UpdateGoal(t.Context(), goal.ID, dbtest.Set[model.GoalFields](dbtest.Fields{"parentId": above.ID})))
+			f.changeTask(f.addBy(planning, dbtest.Fields{"parentId": planning.TaskID}), dbtest.Fields{"status": "done"})
+			f.addBy(planning, dbtest.Fields{"parentId": planning.TaskID})
 			task := f.End(planning, model.Ending{})
 
 			giveUp(f, task)
 			assert.Equal(t, "cancelled cancelled", f.statuses(goal.ID, *task.ProjectID))
 			assert.Equal(t, "cancelled", f.statuses(above.ID))
-			for _, notice := range Must(f.Reports.Notices(t.Context(), 0)).Items {
+			for _, notice := range dbtest.Must(f.Reports.Notices(t.Context(), 0)).Items {
 				assert.NotEqual(t, "goal", notice.SubjectType, notice.Body)
 			}
 		})
@@ -84,8 +84,8 @@ func TestAGoalThatIsGivenUpHalfWayIsNotAchieved(t *testing.T) {
 
 func TestGoalsAndProjectsFollowEveryChangeOfTheirTasks(t *testing.T) {
 	f, ctx := newFixture(t), t.Context()
-	top := f.addGoal(Fields{})
-	goal := f.addGoal(Fields{"parentId": top.ID})
+	top := f.addGoal(dbtest.Fields{})
+	goal := f.addGoal(dbtest.Fields{"parentId": top.ID})
 	shop, other := f.addProject(goal), f.addProject(goal)
 	expect := func(want, after string) {
 		t.Helper()
@@ -93,29 +93,29 @@ func TestGoalsAndProjectsFollowEveryChangeOfTheirTasks(t *testing.T) {
 		assert.Equal(t, f.statuses(goal.ID), f.statuses(top.ID), after)
 	}
 
-	first := f.AddTask(Fields{"title": "First", "projectId": shop.ID})
+	first := f.AddTask(dbtest.Fields{"title": "First", "projectId": shop.ID})
 	expect("planned planned planned", "a task in the backlog")
-	f.changeTask(first, Fields{"status": "todo"})
+	f.changeTask(first, dbtest.Fields{"status": "todo"})
 	expect("active active planned", "a task to do")
-	f.changeTask(first, Fields{"status": "done"})
+	f.changeTask(first, dbtest.Fields{"status": "done"})
 	expect("active completed planned", "one project of two is done")
-	second := f.AddTask(Fields{"title": "Second", "projectId": other.ID, "status": "done"})
+	second := f.AddTask(dbtest.Fields{"title": "Second", "projectId": other.ID, "status": "done"})
 	expect("achieved completed completed", "a task that is created done")
 
-	third := f.AddTask(Fields{"title": "Third", "projectId": shop.ID})
+	third := f.AddTask(dbtest.Fields{"title": "Third", "projectId": shop.ID})
 	expect("active active completed", "a new task")
-	f.changeTask(third, Fields{"projectId": other.ID})
+	f.changeTask(third, dbtest.Fields{"projectId": other.ID})
 	expect("active completed active", "a move")
 	require.NoError(t, f.RemoveTask(ctx, third.ID))
 	expect("achieved completed completed", "a removal")
-	f.changeTask(second, Fields{"status": "cancelled"})
+	f.changeTask(second, dbtest.Fields{"status": "cancelled"})
 	expect("achieved completed cancelled", "a cancellation")
 
-	Must(f.Importer.ImportTasks(ctx, f.Acme.ID, func(model.ImportTarget) (model.TaskImport, error) {
+	dbtest.Must(f.Importer.ImportTasks(ctx, f.Acme.ID, func(model.ImportTarget) (model.TaskImport, error) {
 		return model.TaskImport{Tasks: []model.ImportedTask{{ID: "new", Title: "New", Status: model.TaskTodo, Priority: model.PriorityLow, ProjectID: other.ID}}}, nil
 	}))
 	expect("active completed active", "an import")
-	Must(f.UpdateProject(ctx, other.ID, Set[model.ProjectFields](Fields{"goalId": nil})))
+	dbtest.Must(f.UpdateProject(ctx, other.ID, dbtest.Set[model.ProjectFields](dbtest.Fields{"goalId": nil})))
 	expect("achieved completed active", "the open project leaves")
 	require.NoError(t, f.RemoveProject(ctx, shop.ID))
 	assert.Equal(t, "planned", f.statuses(top.ID), "nothing is left")
@@ -125,48 +125,48 @@ func TestARewindReopensTheGoalAndItsUndoAchievesItAgain(t *testing.T) {
 	f := newFixture(t)
 	goal, planning, _ := f.launched(model.Launch{})
 	project := *f.End(planning, model.Ending{}).ProjectID
-	rewind := Must(f.RecordRewind(t.Context(), planning, 0))
+	rewind := dbtest.Must(f.RecordRewind(t.Context(), planning, 0))
 	assert.Equal(t, "active active", f.statuses(goal.ID, project))
-	Must(f.RecordUndo(t.Context(), rewind.ID))
+	dbtest.Must(f.RecordUndo(t.Context(), rewind.ID))
 	assert.Equal(t, "achieved completed", f.statuses(goal.ID, project))
 }
 
 func TestAStatusThatThePersonChoseOutlastsTheWorkThatWasThere(t *testing.T) {
 	f := newFixture(t)
-	goal := f.addGoal(Fields{})
+	goal := f.addGoal(dbtest.Fields{})
 	project := f.addProject(goal)
 	choose := func(status string) {
-		Must(f.UpdateProject(t.Context(), project.ID, Set[model.ProjectFields](Fields{"status": status})))
+		dbtest.Must(f.UpdateProject(t.Context(), project.ID, dbtest.Set[model.ProjectFields](dbtest.Fields{"status": status})))
 	}
 	choose("active")
-	left := f.AddTask(Fields{"title": "Left over", "projectId": project.ID})
+	left := f.AddTask(dbtest.Fields{"title": "Left over", "projectId": project.ID})
 	assert.Equal(t, "active active", f.statuses(goal.ID, project.ID))
 
 	choose("completed")
-	f.changeTask(left, Fields{"status": "todo"})
+	f.changeTask(left, dbtest.Fields{"status": "todo"})
 	assert.Equal(t, "achieved completed", f.statuses(goal.ID, project.ID))
-	more := f.AddTask(Fields{"title": "More", "projectId": project.ID})
+	more := f.AddTask(dbtest.Fields{"title": "More", "projectId": project.ID})
 	assert.Equal(t, "active active", f.statuses(goal.ID, project.ID), "new work opens it again")
 
 	choose("cancelled")
-	f.changeTask(left, Fields{"status": "done"})
-	f.changeTask(more, Fields{"status": "done"})
+	f.changeTask(left, dbtest.Fields{"status": "done"})
+	f.changeTask(more, dbtest.Fields{"status": "done"})
 	assert.Equal(t, "cancelled cancelled", f.statuses(goal.ID, project.ID))
 }
 
 func TestAPlanThatCameToNothingAchievesNoGoal(t *testing.T) {
 	deny := func(f *fixture) {
-		pending := Must(f.Approvals(f.T.Context(), f.Acme.ID, model.ApprovalFilter{Status: model.ApprovalPending}, model.Page{})).Items
-		Must(f.AnswerApproval(f.T.Context(), pending[0].ID, model.Answer{Decision: model.DecisionDeny}))
+		pending := dbtest.Must(f.Approvals(f.T.Context(), f.Acme.ID, model.ApprovalFilter{Status: model.ApprovalPending}, model.Page{})).Items
+		dbtest.Must(f.AnswerApproval(f.T.Context(), pending[0].ID, model.Answer{Decision: model.DecisionDeny}))
 	}
 	for name, c := range map[string]struct {
 		plan func(*fixture, model.Run)
 		why  string
 	}{
-		"the plan is denied": {func(f *fixture, run model.Run) { Must(f.ProposePlan(f.T.Context(), run.ID, "We use Rust.")) }, "was denied"},
+		"the plan is denied": {func(f *fixture, run model.Run) { dbtest.Must(f.ProposePlan(f.T.Context(), run.ID, "We use Rust.")) }, "was denied"},
 		"the hire for its work is denied": {func(f *fixture, run model.Run) {
-			hire := Must(f.ProposeHire(f.T.Context(), run.ID, model.Hire{Name: "Rusty", Reason: "Knows Rust."}))
-			f.addBy(run, Fields{"parentId": run.TaskID, "assigneeAgentId": hire.SubjectID})
+			hire := dbtest.Must(f.ProposeHire(f.T.Context(), run.ID, model.Hire{Name: "Rusty", Reason: "Knows Rust."}))
+			f.addBy(run, dbtest.Fields{"parentId": run.TaskID, "assigneeAgentId": hire.SubjectID})
 		}, "was cancelled"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -182,7 +182,7 @@ func TestAPlanThatCameToNothingAchievesNoGoal(t *testing.T) {
 			require.Equal(t, model.TaskBlocked, task.Status)
 			assert.Contains(t, *task.BlockedReason, c.why)
 			assert.Equal(t, "active active", f.statuses(goal.ID, *task.ProjectID))
-			Must(f.Accept(t.Context(), task.ID, ""))
+			dbtest.Must(f.Accept(t.Context(), task.ID, ""))
 			assert.Equal(t, "achieved completed", f.statuses(goal.ID, *task.ProjectID), "the person has the last word")
 		})
 	}
@@ -190,11 +190,11 @@ func TestAPlanThatCameToNothingAchievesNoGoal(t *testing.T) {
 
 func TestTheUpgradeCorrectsStatusesThatFormat16LeftBehind(t *testing.T) {
 	t.Parallel()
-	f := &fixture{&Fixture{T: t, Folder: t.TempDir()}}
-	raw := Must(sql.Open("sqlite", filepath.Join(f.Folder, sqlite.FileName)))
-	Must(Must(goose.NewProvider(goose.DialectSQLite3, raw, os.DirFS("sqlite/migrations"))).UpTo(t.Context(), 16))
+	f := &fixture{&dbtest.Fixture{T: t, Folder: t.TempDir()}}
+	raw := dbtest.Must(sql.Open("sqlite", filepath.Join(f.Folder, sqlite.FileName)))
+	dbtest.Must(dbtest.Must(goose.NewProvider(goose.DialectSQLite3, raw, os.DirFS("sqlite/migrations"))).UpTo(t.Context(), 16))
 	const then = "'2026-01-01T00:00:00.000Z', '2026-01-01T00:00:00.000Z'"
-	Must(raw.Exec(`INSERT INTO companies (id, name, description, mission, status, key_prefix, created_at, updated_at) VALUES ('c', 'Acme', '', '', 'active', 'ACME', ` + then + `)`))
+	dbtest.Must(raw.Exec(`INSERT INTO companies (id, name, description, mission, status, key_prefix, created_at, updated_at) VALUES ('c', 'Acme', '', '', 'active', 'ACME', ` + then + `)`))
 	cases := []struct{ id, goal, project, task, want string }{
 		{"reopened", "achieved", "active", "todo", "active active"},
 		{"given up", "active", "active", "cancelled", "cancelled cancelled"},
@@ -202,18 +202,18 @@ func TestTheUpgradeCorrectsStatusesThatFormat16LeftBehind(t *testing.T) {
 		{"closed by hand", "cancelled", "cancelled", "done", "cancelled cancelled"},
 	}
 	for _, c := range cases {
-		Must(raw.Exec(`INSERT INTO goals (id, company_id, title, description, status, created_at, updated_at) VALUES (?1, 'c', ?1, '', ?2, `+then+`)`, c.id, c.goal))
-		Must(raw.Exec(`INSERT INTO projects (id, company_id, name, description, goal_id, status, created_at, updated_at) VALUES (?1, 'c', ?1, '', ?1, ?2, `+then+`)`, c.id, c.project))
-		Must(raw.Exec(`INSERT INTO tasks (id, company_id, key, title, description, priority, project_id, goal_id, status, criteria, created_at, updated_at)
+		dbtest.Must(raw.Exec(`INSERT INTO goals (id, company_id, title, description, status, created_at, updated_at) VALUES (?1, 'c', ?1, '', ?2, `+then+`)`, c.id, c.goal))
+		dbtest.Must(raw.Exec(`INSERT INTO projects (id, company_id, name, description, goal_id, status, created_at, updated_at) VALUES (?1, 'c', ?1, '', ?1, ?2, `+then+`)`, c.id, c.project))
+		dbtest.Must(raw.Exec(`INSERT INTO tasks (id, company_id, key, title, description, priority, project_id, goal_id, status, criteria, created_at, updated_at)
 			VALUES (?1, 'c', ?1, ?1, '', 'low', ?1, ?1, ?2, '[{"command":"true"}]', `+then+`)`, c.id, c.task))
 	}
 	reviewed := map[string]string{"finished": "true", "reopened": "make test"}
 	for id, command := range reviewed {
-		Must(raw.Exec(`INSERT INTO operations (id, company_id, task_id, status, created_at, updated_at) VALUES (?1, 'c', ?1, 'completed', `+then+`)`, id))
-		Must(raw.Exec(`INSERT INTO runs (id, company_id, kind, task_id, epoch, agent_name, folder, connector_id, model, status, lease_ttl_ms, last_comment, ended_at, created_at, updated_at)
+		dbtest.Must(raw.Exec(`INSERT INTO operations (id, company_id, task_id, status, created_at, updated_at) VALUES (?1, 'c', ?1, 'completed', `+then+`)`, id))
+		dbtest.Must(raw.Exec(`INSERT INTO runs (id, company_id, kind, task_id, epoch, agent_name, folder, connector_id, model, status, lease_ttl_ms, last_comment, ended_at, created_at, updated_at)
 			VALUES (?1, 'c', 'work', ?1, 1, 'Ada', '', 'process', '', 'succeeded', 1, 0, '2026-01-01T00:00:00.000Z', `+then+`)`, id))
-		Must(raw.Exec(`INSERT INTO submissions (id, company_id, task_id, run_id, summary, artifacts, created_at, updated_at) VALUES (?1, 'c', ?1, ?1, '', '[]', `+then+`)`, id))
-		Must(raw.Exec(`INSERT INTO reviews (id, company_id, task_id, submission_id, operation_id, status, verdicts, created_at, updated_at)
+		dbtest.Must(raw.Exec(`INSERT INTO submissions (id, company_id, task_id, run_id, summary, artifacts, created_at, updated_at) VALUES (?1, 'c', ?1, ?1, '', '[]', `+then+`)`, id))
+		dbtest.Must(raw.Exec(`INSERT INTO reviews (id, company_id, task_id, submission_id, operation_id, status, verdicts, created_at, updated_at)
 			VALUES (?1, 'c', ?1, ?1, ?1, 'passed', json_array(json_object('command', ?2), json_object('text', 'The work does what the task asks.')), `+then+`)`, id, command))
 	}
 	require.NoError(t, raw.Close())
@@ -222,7 +222,7 @@ func TestTheUpgradeCorrectsStatusesThatFormat16LeftBehind(t *testing.T) {
 	for _, c := range cases {
 		assert.Equal(t, c.want, f.statuses(c.id, c.id), c.id)
 	}
-	assert.Empty(t, Must(report.New(f.Store).Notices(t.Context(), 0)).Items)
-	assert.Equal(t, model.ReviewPassed, *Must(f.Operation(t.Context(), "finished")).ReviewStatus)
-	assert.Equal(t, model.ReviewOutdated, *Must(f.Operation(t.Context(), "reopened")).ReviewStatus)
+	assert.Empty(t, dbtest.Must(report.New(f.Store).Notices(t.Context(), 0)).Items)
+	assert.Equal(t, model.ReviewPassed, *dbtest.Must(f.Operation(t.Context(), "finished")).ReviewStatus)
+	assert.Equal(t, model.ReviewOutdated, *dbtest.Must(f.Operation(t.Context(), "reopened")).ReviewStatus)
 }

@@ -128,7 +128,7 @@ func (e *runEnd) apply(outcome model.Outcome) error {
 		return e.continueReview(outcome)
 	case model.ContinueMerge:
 		// The commit hooks may have changed the merged result.
-		return e.nextStage(e.op, e.task, sqlite.Columns{"merge_commit": cmp.Or(e.ending.Checkpoint, e.op.MergeCommit)})
+		return e.nextStage(e.op, e.task, sqlite.Columns{"merge_commit": cmp.Or(e.ending.Draft, e.op.MergeCommit)})
 	case model.PassCheck:
 		return e.checkPassed(e.op, e.task)
 	case model.FailCheck:

@@ -8,12 +8,12 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	. "github.com/agentco/agentco/db/dbtest"
+	"github.com/agentco/agentco/db/dbtest"
 	"github.com/agentco/agentco/db/model"
 )
 
 func (f *fixture) keys(by model.TaskFilter, limit int) (keys []string) {
-	for _, task := range Must(model.All(func(page model.Page) (model.List[model.Task], error) {
+	for _, task := range dbtest.Must(model.All(func(page model.Page) (model.List[model.Task], error) {
 		page.Limit = limit
 		return f.Tasks(f.T.Context(), f.Acme.ID, by, page)
 	})) {
@@ -25,7 +25,7 @@ func (f *fixture) keys(by model.TaskFilter, limit int) (keys []string) {
 func TestTheStartOfAWordFindsEveryWordThatHasIt(t *testing.T) {
 	f := newFixture(t)
 	for _, title := range []string{"Parse it", "PARSERS", "see src/parser.go", "Parsécs away", "sparse", "naïveté"} {
-		f.AddTask(Fields{"title": title})
+		f.AddTask(dbtest.Fields{"title": title})
 	}
 	for text, want := range map[string][]string{
 		"parse": {"ACME-1", "ACME-2", "ACME-3", "ACME-4"}, "Parser": {"ACME-2", "ACME-3"}, "src/pars": {"ACME-3"}, "pars away": {"ACME-4"},
@@ -36,17 +36,17 @@ func TestTheStartOfAWordFindsEveryWordThatHasIt(t *testing.T) {
 	}
 	// On both sides of the number of words that are named one by one.
 	for n := 1; n <= 15; n++ {
-		f.AddTask(Fields{"title": fmt.Sprint("Ticket", n)})
+		f.AddTask(dbtest.Fields{"title": fmt.Sprint("Ticket", n)})
 		require.Len(t, f.keys(model.TaskFilter{Text: "tick", NewestFirst: true}, 4), n)
 	}
 }
 
 func TestFiltersOfTasksCombineAndPage(t *testing.T) {
 	f := newFixture(t)
-	project := Must(f.CreateProject(t.Context(), f.Acme.ID, Set[model.ProjectFields](Fields{"name": "P"})))
-	parent, blocker := f.AddTask(Fields{"title": "Parent"}), f.AddTask(Fields{"title": "Blocker"})
+	project := dbtest.Must(f.CreateProject(t.Context(), f.Acme.ID, dbtest.Set[model.ProjectFields](dbtest.Fields{"name": "P"})))
+	parent, blocker := f.AddTask(dbtest.Fields{"title": "Parent"}), f.AddTask(dbtest.Fields{"title": "Blocker"})
 	for _, status := range []string{"todo", "done", "todo"} {
-		f.AddTask(Fields{"title": "Child", "status": status, "priority": "high", "parentId": parent.ID, "projectId": project.ID, "blockerIds": []string{blocker.ID}})
+		f.AddTask(dbtest.Fields{"title": "Child", "status": status, "priority": "high", "parentId": parent.ID, "projectId": project.ID, "blockerIds": []string{blocker.ID}})
 	}
 	filters := []func(*model.TaskFilter){
 		func(by *model.TaskFilter) { by.Statuses = []model.TaskStatus{model.TaskBlocked, model.TaskTodo} },
@@ -72,13 +72,15 @@ func TestFiltersOfTasksCombineAndPage(t *testing.T) {
 
 func TestCountsFollowTasks(t *testing.T) {
 	f := newFixture(t)
-	counts := func() model.TaskCounts { return Must(f.Reports.Summary(t.Context(), f.Acme.ID, 1, time.UTC)).Tasks }
-	first, second := f.AddTask(Fields{"title": "One"}), f.AddTask(Fields{"title": "Two"})
+	counts := func() model.TaskCounts {
+		return dbtest.Must(f.Reports.Summary(t.Context(), f.Acme.ID, 1, time.UTC)).Tasks
+	}
+	first, second := f.AddTask(dbtest.Fields{"title": "One"}), f.AddTask(dbtest.Fields{"title": "Two"})
 	run := f.StartRun(f.NewTask(f.NewWorkspace()))
 	require.Equal(t, model.TaskCounts{Backlog: 2, InProgress: 1}, counts())
-	f.End(run, Lost)
-	f.changeTask(first, Fields{"status": "done"})
-	f.changeTask(first, Fields{"title": "Still done"})
+	f.End(run, dbtest.Lost)
+	f.changeTask(first, dbtest.Fields{"status": "done"})
+	f.changeTask(first, dbtest.Fields{"title": "Still done"})
 	require.NoError(t, f.RemoveTask(t.Context(), second.ID))
 	require.Equal(t, model.TaskCounts{Done: 1, Blocked: 1}, counts())
 }
@@ -88,10 +90,10 @@ func TestALongBatchIsStoredWholeAndInOrder(t *testing.T) {
 	run := f.StartRun(f.NewTask(f.NewWorkspace()))
 	events := make([]model.Event, 123)
 	for n := range events {
-		events[n] = model.Event{Type: model.EventToolCall, Text: strconv.Itoa(n), CallID: new(strconv.Itoa(n)), IsError: n%2 == 0, Data: model.PayloadOf(Fields{"n": n})}
+		events[n] = model.Event{Type: model.EventToolCall, Text: strconv.Itoa(n), CallID: new(strconv.Itoa(n)), IsError: n%2 == 0, Data: model.PayloadOf(dbtest.Fields{"n": n})}
 	}
 	require.NoError(t, f.Ingest(t.Context(), run.ID, model.JournalBatch{To: 1, Events: events}))
-	stored := Must(f.History(t.Context(), run.ID, model.HistoryPage{})).Items[1:]
+	stored := dbtest.Must(f.History(t.Context(), run.ID, model.HistoryPage{})).Items[1:]
 	require.Len(t, stored, len(events))
 	for n, event := range stored {
 		want := events[n]

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
-	. "github.com/agentco/agentco/db/dbtest"
+	"github.com/agentco/agentco/db/dbtest"
 	"github.com/agentco/agentco/db/doctor"
 	"github.com/agentco/agentco/db/model"
 )
@@ -33,28 +33,28 @@ func TestNoOrderOfRequestsAndFailuresLeavesATaskStuck(t *testing.T) {
 		}, map[string]int{"progress": 6, "request": 3}))
 		for range 100 {
 			if p.windDown(t) {
-				require.Empty(t, Must(p.Leases(p.ctx)))
+				require.Empty(t, dbtest.Must(p.Leases(p.ctx)))
 				p.check(t)
 				return
 			}
 		}
-		t.Fatalf("a task is stuck: %+v", Must(p.Tasks(p.ctx, p.company, model.TaskFilter{}, model.Page{})).Items)
+		t.Fatalf("a task is stuck: %+v", dbtest.Must(p.Tasks(p.ctx, p.company, model.TaskFilter{}, model.Page{})).Items)
 	})
 }
 
 func (p *pipeline) populate(t *rapid.T) {
 	maybe := func(label string, value any) any { return pick(t, label, value, nil) }
-	Must(p.UpdateCompany(p.ctx, p.company, Set[model.CompanyFields](Fields{"autoAccept": maybe("autoAccept", true), "autoSendBack": maybe("autoSendBack", true)})))
+	dbtest.Must(p.UpdateCompany(p.ctx, p.company, dbtest.Set[model.CompanyFields](dbtest.Fields{"autoAccept": maybe("autoAccept", true), "autoSendBack": maybe("autoSendBack", true)})))
 	p.folder("repository/.git")
 	for _, isolation := range []model.Isolation{model.IsolationWorktree, pick(t, "isolation", model.IsolationWorktree, model.IsolationShared)} {
-		workspace := Must(p.CreateWorkspace(p.ctx, p.company, Set[model.WorkspaceFields](Fields{
+		workspace := dbtest.Must(p.CreateWorkspace(p.ctx, p.company, dbtest.Set[model.WorkspaceFields](dbtest.Fields{
 			"localPath": p.folder("repository"), "isolation": isolation, "setupCommand": maybe("setup", "true"), "checkCommand": maybe("check", "true"),
 		})))
-		agent := Must(p.CreateAgent(p.ctx, p.company, Set[model.AgentFields](Fields{"name": "Ada", "workspaceId": workspace.ID, "autoResume": maybe("autoResume", true)})))
-		reviewer := Must(p.CreateAgent(p.ctx, p.company, Set[model.AgentFields](Fields{"name": "Rex"})))
-		p.tasks = append(p.tasks, Must(p.CreateTask(p.ctx, p.company, Set[model.TaskFields](Fields{
+		agent := dbtest.Must(p.CreateAgent(p.ctx, p.company, dbtest.Set[model.AgentFields](dbtest.Fields{"name": "Ada", "workspaceId": workspace.ID, "autoResume": maybe("autoResume", true)})))
+		reviewer := dbtest.Must(p.CreateAgent(p.ctx, p.company, dbtest.Set[model.AgentFields](dbtest.Fields{"name": "Rex"})))
+		p.tasks = append(p.tasks, dbtest.Must(p.CreateTask(p.ctx, p.company, dbtest.Set[model.TaskFields](dbtest.Fields{
 			"title": "Work", "assigneeAgentId": agent.ID, "reviewerAgentId": maybe("reviewer", reviewer.ID),
-			"criteria": maybe("criteria", []Fields{{"command": "true"}}),
+			"criteria": maybe("criteria", []dbtest.Fields{{"command": "true"}}),
 		}))).ID)
 	}
 }
@@ -88,24 +88,24 @@ func (p *pipeline) request(t *rapid.T) {
 	case "sendBack":
 		_, err = p.SendBack(p.ctx, id, "Once more.")
 	case "setCriteria":
-		criteria := pick(t, "criteria", []Fields{}, []Fields{{"command": "true"}}, []Fields{{"command": "test -e a.txt"}})
-		_, err = p.UpdateTask(p.ctx, id, Set[model.TaskFields](Fields{"criteria": criteria}))
+		criteria := pick(t, "criteria", []dbtest.Fields{}, []dbtest.Fields{{"command": "true"}}, []dbtest.Fields{{"command": "test -e a.txt"}})
+		_, err = p.UpdateTask(p.ctx, id, dbtest.Set[model.TaskFields](dbtest.Fields{"criteria": criteria}))
 	case "setStatus":
-		_, err = p.UpdateTask(p.ctx, id, Set[model.TaskFields](Fields{"status": pick(t, "status", statusesByHand...)}))
+		_, err = p.UpdateTask(p.ctx, id, dbtest.Set[model.TaskFields](dbtest.Fields{"status": pick(t, "status", statusesByHand...)}))
 	}
 	refusable(t, err)
 }
 
 // moves returns all that the engine could do next, each of which goes well. What the store offers as ready must be.
 func (p *pipeline) moves(t *rapid.T) (moves []func()) {
-	for _, run := range Must(p.LiveRuns(p.ctx)) {
+	for _, run := range dbtest.Must(p.LiveRuns(p.ctx)) {
 		moves = append(moves, func() { p.end(t, run, "") })
 	}
-	for _, op := range Must(p.ReadyStages(p.ctx)) {
+	for _, op := range dbtest.Must(p.ReadyStages(p.ctx)) {
 		moves = append(moves, func() { require.NoError(t, p.step(op), "%+v", op) })
 	}
-	if id := Must(p.NextReady(p.ctx, nil)); id != "" {
-		moves = append(moves, func() { Must(p.Claim(p.ctx, id, NewClaim())) })
+	if id := dbtest.Must(p.NextReady(p.ctx, nil)); id != "" {
+		moves = append(moves, func() { dbtest.Must(p.Claim(p.ctx, id, dbtest.NewClaim())) })
 	}
 	return moves
 }
@@ -115,7 +115,7 @@ func (p *pipeline) progress(t *rapid.T) { pick(t, "move", p.moves(t)...)() }
 func (p *pipeline) step(op model.Operation) error {
 	switch {
 	case op.Rule().Doer != model.ByApp:
-		_, err := p.ClaimStage(p.ctx, op.ID, NewClaim())
+		_, err := p.ClaimStage(p.ctx, op.ID, dbtest.NewClaim())
 		return err
 	case !op.InJob:
 		return p.BeginJob(p.ctx, op.ID)
@@ -135,7 +135,7 @@ func (p *pipeline) step(op model.Operation) error {
 
 // begin does what the engine does before a run's agent starts, and returns whether its task has a branch.
 func (p *pipeline) begin(t *rapid.T, run model.Run) (hasBranch bool) {
-	w := Must(p.WorktreeOf(p.ctx, run.TaskID))
+	w := dbtest.Must(p.WorktreeOf(p.ctx, run.TaskID))
 	if w != nil && w.Branch == "" {
 		w.Branch, w.OwnTarget = w.WantedBranch(), "refs/heads/main"
 		require.NoError(t, p.NameBranch(p.ctx, *w))
@@ -157,23 +157,23 @@ func (p *pipeline) end(t *rapid.T, run model.Run, reason model.Reason) {
 	if run.Step == model.StepReview && reason == "" {
 		p.report(t, run, true)
 	}
-	require.True(t, Must(p.EndRun(p.ctx, run.ID, ending, Handoff)))
-	p.ended[run.ID] = Must(p.Run(p.ctx, run.ID)).Status
+	require.True(t, dbtest.Must(p.EndRun(p.ctx, run.ID, ending, dbtest.Handoff)))
+	p.ended[run.ID] = dbtest.Must(p.Run(p.ctx, run.ID)).Status
 }
 
 // report gives the verdict on a task's one sentence, which comes after its commands.
 func (p *pipeline) report(t *rapid.T, run model.Run, passed bool) {
-	number := len(Must(p.Reviews(p.ctx, run.TaskID, model.Page{})).Items[0].Verdicts)
+	number := len(dbtest.Must(p.Reviews(p.ctx, run.TaskID, model.Page{})).Items[0].Verdicts)
 	_, err := p.Report(p.ctx, run.ID, []model.Finding{{Number: number, Passed: passed, Evidence: "Seen."}})
 	refusable(t, err)
 }
 
 func (p *pipeline) failRun(t *rapid.T) {
-	p.end(t, pick(t, "run", Must(p.LiveRuns(p.ctx))...), pick(t, "reason", model.ReasonProcessLost, model.ReasonAgentError, model.ReasonStartFailed, model.ReasonTimeLimit, model.ReasonDiskFull))
+	p.end(t, pick(t, "run", dbtest.Must(p.LiveRuns(p.ctx))...), pick(t, "reason", model.ReasonProcessLost, model.ReasonAgentError, model.ReasonStartFailed, model.ReasonTimeLimit, model.ReasonDiskFull))
 }
 
 func (p *pipeline) failJob(t *rapid.T) {
-	op := pick(t, "job", slices.DeleteFunc(Must(p.ReadyStages(p.ctx)), func(op model.Operation) bool { return !op.InJob })...)
+	op := pick(t, "job", slices.DeleteFunc(dbtest.Must(p.ReadyStages(p.ctx)), func(op model.Operation) bool { return !op.InJob })...)
 	switch {
 	case op.Stage == model.StageRollback || rapid.Bool().Draw(t, "git fails"):
 		require.NoError(t, p.FailJob(p.ctx, op.ID, "Git failed."))
@@ -185,7 +185,7 @@ func (p *pipeline) failJob(t *rapid.T) {
 }
 
 func (p *pipeline) submit(t *rapid.T) {
-	run := pick(t, "run", Must(p.LiveRuns(p.ctx))...)
+	run := pick(t, "run", dbtest.Must(p.LiveRuns(p.ctx))...)
 	if p.begin(t, run); run.Step == model.StepReview {
 		p.report(t, run, false)
 		return
@@ -195,18 +195,18 @@ func (p *pipeline) submit(t *rapid.T) {
 }
 
 func (p *pipeline) check(t *rapid.T) {
-	require.Empty(t, Must(doctor.New(p.Store).Audit(p.ctx)))
+	require.Empty(t, dbtest.Must(doctor.New(p.Store).Audit(p.ctx)))
 	for _, id := range p.tasks {
-		task := Must(p.Task(p.ctx, id))
+		task := dbtest.Must(p.Task(p.ctx, id))
 		if task.ReviewStatus == nil || *task.ReviewStatus != model.ReviewPassed {
 			continue
 		}
-		verdicts := Must(p.Reviews(p.ctx, id, model.Page{})).Items[0].Verdicts
+		verdicts := dbtest.Must(p.Reviews(p.ctx, id, model.Page{})).Items[0].Verdicts
 		for i, criterion := range task.Criteria {
 			require.Equal(t, criterion, verdicts[i].Criterion, "a review has passed by other criteria")
 		}
 	}
-	for _, run := range Must(p.Runs(p.ctx, model.RunFilter{Rewound: true}, model.Page{Limit: 500})).Items {
+	for _, run := range dbtest.Must(p.Runs(p.ctx, model.RunFilter{Rewound: true}, model.Page{Limit: 500})).Items {
 		if status, ended := p.ended[run.ID]; ended {
 			require.Equal(t, status, run.Status)
 		}
@@ -219,15 +219,15 @@ func (p *pipeline) windDown(t *rapid.T) (closed bool) {
 		moves[0]()
 		return false
 	}
-	require.Empty(t, Must(p.Operations(p.ctx, model.OperationFilter{Open: true}, model.Page{})).Items, "an operation is open, and nothing can move it")
+	require.Empty(t, dbtest.Must(p.Operations(p.ctx, model.OperationFilter{Open: true}, model.Page{})).Items, "an operation is open, and nothing can move it")
 	for _, id := range p.tasks {
-		switch Must(p.Task(p.ctx, id)).Status {
+		switch dbtest.Must(p.Task(p.ctx, id)).Status {
 		case model.TaskDone, model.TaskCancelled:
 			continue
 		case model.TaskInReview:
-			Must(p.Accept(p.ctx, id, ""))
+			dbtest.Must(p.Accept(p.ctx, id, ""))
 		default:
-			Must(p.Resume(p.ctx, id, model.Resumption{}))
+			dbtest.Must(p.Resume(p.ctx, id, model.Resumption{}))
 		}
 		return false
 	}

@@ -19,6 +19,7 @@ func (s *Store) UpdateTask(ctx context.Context, id string, edit model.Edit[model
 	return Updating(ctx, s, Tasks, id, edit, (*Tx).SaveTask)
 }
 
+// SaveTask applies an edit to a task, or to a blank one, and stores it.
 func (t *Tx) SaveTask(task model.Task, edit model.Edit[model.TaskFields]) (model.Task, error) {
 	// An edit may write through the task's pointers and into its lists.
 	before := task
@@ -77,12 +78,17 @@ func (t *Tx) SaveTask(task model.Task, edit model.Edit[model.TaskFields]) (model
 			return task, err
 		}
 	}
+	return t.storeTask(before, task, values)
+}
+
+// storeTask writes an edit that has been checked, and does what follows from it. task has no ID if it is new.
+func (t *Tx) storeTask(before, task model.Task, values sqlite.Columns) (model.Task, error) {
 	about := model.OfCompany(task.CompanyID)
 	about.Data = model.PayloadOf(model.Transition{Status: string(task.Status)})
 	text := task.Key + " was updated"
 	if task.ID == "" {
 		text = task.Key + " was created"
-	} else if task.Status != oldStatus {
+	} else if task.Status != before.Status {
 		text = task.Status.InWords(task.Key)
 	}
 	saved, err := Tasks.SaveSaying(t, task.ID, values, text, about)
@@ -90,7 +96,7 @@ func (t *Tx) SaveTask(task model.Task, edit model.Edit[model.TaskFields]) (model
 		return saved, err
 	}
 	if task.ID != "" {
-		if err := t.afterEdit(saved, oldStatus); err != nil {
+		if err := t.afterEdit(saved, before.Status); err != nil {
 			return saved, err
 		}
 	}

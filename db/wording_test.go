@@ -7,24 +7,24 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	. "github.com/agentco/agentco/db/dbtest"
+	"github.com/agentco/agentco/db/dbtest"
 	"github.com/agentco/agentco/db/model"
 )
 
 func TestFailedCriterionIsLoggedAndCountedAsAVerdictNotAsAnAgentsFailure(t *testing.T) {
 	f := newFixture(t)
 	op := f.submitted()
-	f.End(*Must(f.ClaimStage(t.Context(), op.ID, NewClaim())), model.Ending{Reason: model.ReasonAgentError, Detail: "Resume it."})
+	f.End(*dbtest.Must(f.ClaimStage(t.Context(), op.ID, dbtest.NewClaim())), model.Ending{Reason: model.ReasonAgentError, Detail: "Resume it."})
 
 	var log []string
-	for _, event := range slices.Backward(Must(f.Activity(t.Context(), f.Acme.ID, model.Page{})).Items) {
+	for _, event := range slices.Backward(dbtest.Must(f.Activity(t.Context(), f.Acme.ID, model.Page{})).Items) {
 		log = append(log, event.Text)
 	}
 	require.Subset(t, log, []string{
 		"The review of ACME-1 has begun", "The operation on ACME-1 goes on to a criterion's command",
 		"A criterion's command failed on ACME-1", "The review of ACME-1 has failed", "The operation on ACME-1 has completed",
 	})
-	days := Must(f.Reports.Summary(t.Context(), f.Acme.ID, 2, time.UTC)).Days
+	days := dbtest.Must(f.Reports.Summary(t.Context(), f.Acme.ID, 2, time.UTC)).Days
 	require.Equal(t, 1, days[0].Succeeded+days[1].Succeeded)
 	require.Zero(t, days[0].Failed+days[1].Failed)
 }
@@ -32,6 +32,6 @@ func TestFailedCriterionIsLoggedAndCountedAsAVerdictNotAsAnAgentsFailure(t *test
 func TestStatusThatIsSetByHandIsNamedInTheLog(t *testing.T) {
 	f := newFixture(t)
 	task := f.NewTask(f.NewWorkspace())
-	Must(f.UpdateTask(t.Context(), task.ID, Set[model.TaskFields](Fields{"status": "backlog"})))
-	require.Equal(t, "ACME-1 is in the backlog", Must(f.Activity(t.Context(), f.Acme.ID, model.Page{})).Items[0].Text)
+	dbtest.Must(f.UpdateTask(t.Context(), task.ID, dbtest.Set[model.TaskFields](dbtest.Fields{"status": "backlog"})))
+	require.Equal(t, "ACME-1 is in the backlog", dbtest.Must(f.Activity(t.Context(), f.Acme.ID, model.Page{})).Items[0].Text)
 }

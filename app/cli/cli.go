@@ -1,5 +1,5 @@
-// Package cli is the command line. But for serve and demo, its commands are
-// clients of the data folder's app.
+// Package cli is the command line. Its commands are clients of the data folder's app, but
+// for serve and demo, and for those that must work without one: backup, restore and doctor --fix.
 //
 // A command gets a session (session.go), which finds or starts that app. The commands that
 // list, show, create, edit and remove a record are made from a table: nouns.go has the

@@ -1,8 +1,8 @@
 // Package engine makes things happen: it starts the tasks that are ready,
 // supervises their workers, stores their output, and ends every run.
 //
-// The faces change records through Engine.Store, and never start anything. The
-// dispatcher (dispatch.go) wakes at each commit, claims what is ready, and gives each
+// The faces change records, through the stores or a method here, and never start a run. The
+// dispatcher (dispatch.go) wakes at each change of state, claims what is ready, and gives each
 // run a supervisor (supervise.go). That starts the worker (launch.go), stores its
 // journal (ingest.go), and ends the run (finish.go). After a restart, recover.go gives
 // the last app's runs a supervisor too, so they end in the same way.

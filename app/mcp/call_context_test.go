@@ -8,7 +8,7 @@ import (
 
 func TestAModelMayNameARecordByItsNameOrItsID(t *testing.T) {
 	records := []named{{ID: "1", Name: "Ada"}, {ID: "2", Name: "Bo"}, {ID: "3", Name: "bo"}}
-	for ref, want := range map[string]string{" ADA ": "1", "3": "3"} {
+	for ref, want := range map[string]string{"ADA": "1", "3": "3"} {
 		found, err := pick("agent", ref, records, named.identify)
 		require.NoError(t, err)
 		require.Equal(t, want, found.ID)

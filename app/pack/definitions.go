@@ -109,7 +109,7 @@ func toolsOf(value frontmatter.Value) []string {
 	return slices.DeleteFunc(tools, func(tool string) bool { return tool == "" })
 }
 
-// hire makes Contents of the definitions with some names, or of all. company names a new one.
+// hire makes a Package of the definitions with some names, or of all. company names a new one.
 func (r *reader) hire(all []Definition, only []string, company string) error {
 	named := func(d Definition, name string) bool { return strings.EqualFold(d.Name, name) || d.File == name }
 	var names []string

@@ -54,7 +54,7 @@ type item struct {
 
 func (it *item) own(key string) frontmatter.Value { return it.Get(ownKey).Get(key) }
 
-// reader turns a tree into Contents. It goes on after a fault, and keeps the first.
+// reader turns a tree into a Package. It goes on after a fault, and keeps the first.
 type reader struct {
 	tree     *tree
 	contents model.Package

@@ -13,7 +13,7 @@ import (
 	"github.com/agentco/agentco/db/model"
 )
 
-// writer turns Contents into files. Nothing in them depends on an id, so that an export of their import is the same.
+// writer turns a Package into files. Nothing in them depends on an id, so that an export of their import is the same.
 type writer struct {
 	contents model.Package
 	// slugs are by key.

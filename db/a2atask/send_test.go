@@ -6,18 +6,18 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/db/a2atask"
-	. "github.com/agentco/agentco/db/dbtest"
+	"github.com/agentco/agentco/db/dbtest"
 	"github.com/agentco/agentco/db/model"
 )
 
 func TestAMessageThatIsSentAgainMakesNoSecondTask(t *testing.T) {
-	f := New(t)
+	f := dbtest.New(t)
 	store := a2atask.New(f.Store)
-	agent := Must(f.CreateAgent(t.Context(), f.Acme.ID, Set[model.AgentFields](Fields{"name": "Ada", "published": true})))
+	agent := dbtest.Must(f.CreateAgent(t.Context(), f.Acme.ID, dbtest.Set[model.AgentFields](dbtest.Fields{"name": "Ada", "published": true})))
 	message := model.A2AMessage{MessageID: "1", Text: "Count the stamps\nAll of them.", Parts: model.Payload("[]")}
-	first := Must(store.Send(t.Context(), agent.ID, message))
+	first := dbtest.Must(store.Send(t.Context(), agent.ID, message))
 	require.Equal(t, "Count the stamps", first.Title)
-	require.Equal(t, first.ID, Must(store.Send(t.Context(), agent.ID, message)).ID)
+	require.Equal(t, first.ID, dbtest.Must(store.Send(t.Context(), agent.ID, message)).ID)
 
 	message.Text = "Something else"
 	_, err := store.Send(t.Context(), agent.ID, message)
@@ -25,8 +25,8 @@ func TestAMessageThatIsSentAgainMakesNoSecondTask(t *testing.T) {
 }
 
 func TestAnAgentThatIsNotPublishedTakesNoMessage(t *testing.T) {
-	f := New(t)
-	agent := Must(f.CreateAgent(t.Context(), f.Acme.ID, Set[model.AgentFields](Fields{"name": "Ada"})))
+	f := dbtest.New(t)
+	agent := dbtest.Must(f.CreateAgent(t.Context(), f.Acme.ID, dbtest.Set[model.AgentFields](dbtest.Fields{"name": "Ada"})))
 	_, err := a2atask.New(f.Store).Send(t.Context(), agent.ID, model.A2AMessage{MessageID: "1", Text: "Hello"})
 	require.Equal(t, model.NotFound, model.CodeOf(err))
 }

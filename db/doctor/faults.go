@@ -3,6 +3,7 @@ package doctor
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agentco/agentco/db"
@@ -34,7 +35,7 @@ func (s *Store) Faults(ctx context.Context) (faults []model.Fault, err error) {
 		if err != nil {
 			return err
 		}
-		faults = append(inFile, inRecords...)
+		faults = slices.Concat(inFile, inRecords)
 		return nil
 	})
 	return faults, err

@@ -14,7 +14,7 @@ import (
 	"github.com/agentco/agentco/db/sqlite"
 )
 
-// overviewTitle is that of the document that holds Contents.Overview.
+// overviewTitle is that of the document that holds Package.Overview.
 const overviewTitle = "Overview"
 
 // ExportPackage returns one snapshot of a company, in which each Key is an id. Terminated

@@ -5,19 +5,19 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	. "github.com/agentco/agentco/db/dbtest"
+	"github.com/agentco/agentco/db/dbtest"
 	"github.com/agentco/agentco/db/model"
 )
 
 func TestATemplateWithABadAgentStoresNothing(t *testing.T) {
-	f := New(t)
+	f := dbtest.New(t)
 	_, err := f.Importer.CreateCompanyFromTemplate(t.Context(), model.CompanyTemplate{
-		Company: Set[model.CompanyFields](Fields{"name": "Shop"}),
+		Company: dbtest.Set[model.CompanyFields](dbtest.Fields{"name": "Shop"}),
 		Agents: []model.TemplateAgent{
-			{Agent: Set[model.AgentFields](Fields{"name": "Ada"})},
-			{Agent: Set[model.AgentFields](Fields{"name": "Bo", "connectorId": "unknown"})},
+			{Agent: dbtest.Set[model.AgentFields](dbtest.Fields{"name": "Ada"})},
+			{Agent: dbtest.Set[model.AgentFields](dbtest.Fields{"name": "Bo", "connectorId": "unknown"})},
 		},
 	})
 	require.ErrorContains(t, err, "connectorId")
-	require.Len(t, Must(f.Companies(t.Context(), model.Page{Limit: 10})).Items, 1)
+	require.Len(t, dbtest.Must(f.Companies(t.Context(), model.Page{Limit: 10})).Items, 1)
 }

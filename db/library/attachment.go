@@ -74,7 +74,7 @@ func (s *Store) AttachArtifact(ctx context.Context, run model.Run, path, name st
 	})
 }
 
-// Attach takes the searchableText of the content as text.
+// Attach takes the SearchableText of the content as text.
 func Attach(t *db.Tx, taskID, name string, content []byte, text string) (a model.Attachment, err error) {
 	task, err := db.Tasks.Get(t, taskID)
 	if err != nil {

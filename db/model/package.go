@@ -19,7 +19,7 @@ type Package struct {
 	Loose bool
 }
 
-// Part is one record of Contents.
+// Part is one record of a Package.
 type Part[F any] struct {
 	// Key is unique among all the parts. File is where it was read.
 	Key, File string

@@ -1,24 +1,26 @@
 package model
 
 // A project's status follows its tasks. A goal's follows its planning task, its
-// projects and the goals below it. Whatever changes one of these parts calls a
-// function of this file in the same transaction.
+// projects and the goals below it. db/org_progress.go applies that, in the
+// transaction that changes one of these parts.
 
-// phase is the status of a goal or a project, which have different words for phaseFinished.
-type phase string
+// Phase is the status of a goal or a project, which have different words for PhaseFinished.
+type Phase string
 
+// The phases.
 const (
-	phasePlanned   phase = "planned"
-	phaseActive    phase = "active"
-	PhaseFinished  phase = "finished"
-	phaseCancelled phase = "cancelled"
+	PhasePlanned   Phase = "planned"
+	PhaseActive    Phase = "active"
+	PhaseFinished  Phase = "finished"
+	PhaseCancelled Phase = "cancelled"
 )
 
-func PhaseOf[S GoalStatus | ProjectStatus](status S) phase {
+// PhaseOf returns the phase of a status.
+func PhaseOf[S GoalStatus | ProjectStatus](status S) Phase {
 	if string(status) == string(GoalAchieved) || string(status) == string(ProjectCompleted) {
 		return PhaseFinished
 	}
-	return phase(status)
+	return Phase(status)
 }
 
 // Parts says in which phases the parts of a goal or a project are.
@@ -28,18 +30,19 @@ type Parts struct {
 	GivenUp bool
 }
 
-func (p Parts) Phase() phase {
+// Phase returns that of the goal or project which has these parts.
+func (p Parts) Phase() Phase {
 	switch {
 	case p.Active, p.Planned && p.Finished:
-		return phaseActive
+		return PhaseActive
 	case p.Planned:
-		return phasePlanned
+		return PhasePlanned
 	case p.Finished && !p.GivenUp:
 		return PhaseFinished
 	case p.Finished, p.Cancelled:
-		return phaseCancelled
+		return PhaseCancelled
 	default:
-		return phasePlanned
+		return PhasePlanned
 	}
 }
 
@@ -56,14 +59,14 @@ type PartChange struct {
 }
 
 // KeepsChoice reports whether a status that the person chose outlasts a change, after which the parts are in the phase next.
-func (c PartChange) KeepsChoice(chosen, next phase) bool {
+func (c PartChange) KeepsChoice(chosen, next Phase) bool {
 	switch chosen {
-	case phaseCancelled:
+	case PhaseCancelled:
 		return !c.Relaunched
 	case PhaseFinished:
 		return !c.Opened
-	case phaseActive:
-		return next == phasePlanned
+	case PhaseActive:
+		return next == PhasePlanned
 	default:
 		return false
 	}

@@ -15,8 +15,10 @@ type Ending struct {
 	ResetAt time.Time
 	// Refused is set if the run failed because the provider refused its conversation.
 	Refused bool
-	// Checkpoint is the one that a work run ended with, or the draft as the commit hooks have left it.
+	// Checkpoint is the one that a work run ended with.
 	Checkpoint string
+	// Draft is the merged result as a run of the commit hooks has left it.
+	Draft string
 	// Change is where the task's worktree then stands, and Unmerged says whether that is something to merge.
 	Change   Change
 	Unmerged bool

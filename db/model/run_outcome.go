@@ -89,7 +89,7 @@ func DecideOutcome(f RunEndFacts) Outcome {
 	case rule.Route == RouteWork:
 		return f.block(f.Ending.Detail)
 	case rule.Route == RouteMerge || f.Operation.ChecksInPlace():
-		return f.afterCheck(rule)
+		return f.afterCommandThatMustPass(rule)
 	default:
 		return f.afterReviewStage()
 	}
@@ -167,8 +167,8 @@ func (f RunEndFacts) afterUnfinishedGit() Outcome {
 		why, f.Task.Rounds, f.Run.Folder))
 }
 
-// afterCheck is for a command that the work must pass: any of a merge, or the check of a shared folder.
-func (f RunEndFacts) afterCheck(rule StageRule) Outcome {
+// afterCommandThatMustPass is for a command that the work must pass: any of a merge, or the check of a shared folder.
+func (f RunEndFacts) afterCommandThatMustPass(rule StageRule) Outcome {
 	passed, failed := ContinueMerge, RefuseMerge
 	if f.Operation.ChecksInPlace() {
 		passed, failed = PassCheck, FailCheck

@@ -22,7 +22,8 @@ const (
 	StageLand     Stage = "land"
 )
 
-// Step says what a run is for.
+// Step says what one run is for. An operation has a Stage, and each run that it starts there has a
+// Step: the stage criteria, for one, has a run with the step criterion for each command.
 //
 //agentco:enum
 type Step string
@@ -63,14 +64,12 @@ var Stages = []StageRule{
 		RunName: "The check command",
 		Failure: "the workspace's check command fails",
 	},
-	// A reviewer only reads, so only commands need the set-up.
 	{
 		Route: RouteReview, Stage: StageSetup, Doer: ByCommand, Step: StepSetup, Logged: "goes on to the set-up command",
-		Needed: func(f StageFacts) bool {
-			return f.Workspace.SetupCommand != "" && f.FreshFolder && f.NextCriterion != ""
-		},
-		Command: func(f StageFacts) string { return f.Workspace.SetupCommand },
-		RunName: "The set-up command",
+		Needed:   func(f StageFacts) bool { return f.Workspace.SetupCommand != "" && f.FreshFolder },
+		Prepares: true,
+		Command:  func(f StageFacts) string { return f.Workspace.SetupCommand },
+		RunName:  "The set-up command",
 	},
 	{
 		Route: RouteReview, Stage: StageCriteria, Doer: ByCommand, Step: StepCriterion, Logged: "goes on to a criterion's command",
@@ -85,15 +84,15 @@ var Stages = []StageRule{
 		Repeats: true,
 	},
 
+	// A revert goes this way too.
 	{Route: RouteMerge, Stage: StageMerge, Doer: ByApp, Lock: LockRepository, Logged: "is preparing the merged result"},
 	{
 		Route: RouteMerge, Stage: StageSetup, Doer: ByCommand, Step: StepSetup, Logged: "goes on to the set-up command",
-		Needed: func(f StageFacts) bool {
-			return f.ChangesTarget && f.Workspace.SetupCommand != "" && (f.HasHooks || f.Workspace.CheckCommand != "")
-		},
-		Command: func(f StageFacts) string { return f.Workspace.SetupCommand },
-		RunName: "The set-up command",
-		Failure: "the workspace's setup command fails on the merged result",
+		Needed:   func(f StageFacts) bool { return f.Workspace.SetupCommand != "" },
+		Prepares: true,
+		Command:  func(f StageFacts) string { return f.Workspace.SetupCommand },
+		RunName:  "The set-up command",
+		Failure:  "the workspace's setup command fails on the merged result",
 	},
 	{
 		Route: RouteMerge, Stage: StageHooks, Doer: ByCommand, Step: StepHooks, Logged: "goes on to the commit hooks",
@@ -124,6 +123,8 @@ type StageRule struct {
 	Doer  Doer
 	// Needed reports whether an operation goes through it. Nil means always.
 	Needed func(StageFacts) bool
+	// Prepares is set if it is passed over unless a later command of its route is needed.
+	Prepares bool
 	// Repeats is set if it follows itself for as long as it is needed.
 	Repeats bool
 	// Lock is what it holds besides its task.
@@ -211,8 +212,10 @@ func StageAfter(route Route, done Stage, facts StageFacts) Stage {
 }
 
 func firstNeeded(rules []StageRule, route Route, facts StageFacts) Stage {
-	for _, rule := range rules {
-		if rule.Route == route && (rule.Needed == nil || rule.Needed(facts)) {
+	needed := func(rule StageRule) bool { return rule.Route == route && (rule.Needed == nil || rule.Needed(facts)) }
+	neededCommand := func(rule StageRule) bool { return rule.Doer == ByCommand && needed(rule) }
+	for i, rule := range rules {
+		if needed(rule) && (!rule.Prepares || slices.ContainsFunc(rules[i+1:], neededCommand)) {
 			return rule.Stage
 		}
 	}

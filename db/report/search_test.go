@@ -6,38 +6,38 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	. "github.com/agentco/agentco/db/dbtest"
+	"github.com/agentco/agentco/db/dbtest"
 	"github.com/agentco/agentco/db/model"
 )
 
 func TestSearchFollowsTasksCommentsAndHandoffs(t *testing.T) {
-	f := New(t)
-	titled := f.AddTask(Fields{"title": "Fix the café parser"})
-	described := f.AddTask(Fields{"title": "Other", "description": "The PARSER drops <b>quotes</b>."})
-	comment := Must(f.CreateComment(t.Context(), described.ID, Set[model.CommentFields](Fields{"body": "Parsers are hard."})))
+	f := dbtest.New(t)
+	titled := f.AddTask(dbtest.Fields{"title": "Fix the café parser"})
+	described := f.AddTask(dbtest.Fields{"title": "Other", "description": "The PARSER drops <b>quotes</b>."})
+	comment := dbtest.Must(f.CreateComment(t.Context(), described.ID, dbtest.Set[model.CommentFields](dbtest.Fields{"body": "Parsers are hard."})))
 	run := f.StartRun(f.NewTask(f.NewWorkspace()))
-	Must(f.EndRun(t.Context(), run.ID, Lost, func(model.HandoffFacts) (string, error) { return "Edited parser.go", nil }))
-	foreign := Must(f.CreateCompany(t.Context(), Set[model.CompanyFields](Fields{"name": "Other"})))
-	Must(f.CreateTask(t.Context(), foreign.ID, Set[model.TaskFields](Fields{"title": "Their parser"})))
+	dbtest.Must(f.EndRun(t.Context(), run.ID, dbtest.Lost, func(model.HandoffFacts) (string, error) { return "Edited parser.go", nil }))
+	foreign := dbtest.Must(f.CreateCompany(t.Context(), dbtest.Set[model.CompanyFields](dbtest.Fields{"name": "Other"})))
+	dbtest.Must(f.CreateTask(t.Context(), foreign.ID, dbtest.Set[model.TaskFields](dbtest.Fields{"title": "Their parser"})))
 
 	require.Equal(t, []string{"task ACME-1", "task ACME-2", "comment ACME-2", "handoff ACME-3"}, f.Found("pars"))
 	require.Equal(t, []string{"task ACME-1"}, f.Found("parser CAFE"))
-	require.Equal(t, []string{"The ", "PARSER", " drops <b>quotes</b>."}, Must(f.Reports.Search(t.Context(), f.Acme.ID, "parser", 10))[1].Excerpt)
-	require.Len(t, Must(f.Tasks(t.Context(), f.Acme.ID, model.TaskFilter{Text: "pars", AssigneeAgentID: model.NoAssignee}, model.Page{})).Items, 2)
+	require.Equal(t, []string{"The ", "PARSER", " drops <b>quotes</b>."}, dbtest.Must(f.Reports.Search(t.Context(), f.Acme.ID, "parser", 10))[1].Excerpt)
+	require.Len(t, dbtest.Must(f.Tasks(t.Context(), f.Acme.ID, model.TaskFilter{Text: "pars", AssigneeAgentID: model.NoAssignee}, model.Page{})).Items, 2)
 
-	Must(f.UpdateTask(t.Context(), titled.ID, Set[model.TaskFields](Fields{"title": "Fix the lexer"})))
-	Must(f.UpdateComment(t.Context(), comment.ID, Set[model.CommentFields](Fields{"body": "So are lexers."})))
+	dbtest.Must(f.UpdateTask(t.Context(), titled.ID, dbtest.Set[model.TaskFields](dbtest.Fields{"title": "Fix the lexer"})))
+	dbtest.Must(f.UpdateComment(t.Context(), comment.ID, dbtest.Set[model.CommentFields](dbtest.Fields{"body": "So are lexers."})))
 	require.Equal(t, []string{"task ACME-1", "comment ACME-2"}, f.Found("lexer"))
 	require.NoError(t, f.RemoveTask(t.Context(), described.ID))
 	require.NoError(t, f.RemoveTask(t.Context(), run.TaskID))
 	require.Empty(t, f.Found("pars"))
-	require.Empty(t, Must(f.Doctor.Audit(t.Context())))
+	require.Empty(t, dbtest.Must(f.Doctor.Audit(t.Context())))
 }
 
 func TestSearchTakesAnyTextAndPutsAKeyFirst(t *testing.T) {
-	f := New(t)
+	f := dbtest.New(t)
 	for range 12 {
-		f.AddTask(Fields{"title": "Either this OR that"})
+		f.AddTask(dbtest.Fields{"title": "Either this OR that"})
 	}
 	require.Equal(t, []string{"task ACME-1", "task ACME-12", "task ACME-11", "task ACME-10"}, f.Found(" acme-1 "))
 	for _, text := range []string{`"this" OR`, "(this", "this*", "-this ^that", "this\x00that"} {
@@ -49,7 +49,7 @@ func TestSearchTakesAnyTextAndPutsAKeyFirst(t *testing.T) {
 }
 
 func TestSummaryKeepsUnknownCostApartAndFollowsTheTimeZone(t *testing.T) {
-	f := New(t)
+	f := dbtest.New(t)
 	for _, cost := range []*float64{new(0.25), nil} {
 		run := f.StartRun(f.NewTask(f.NewWorkspace()))
 		usage := model.Usage{InputTokens: new(int64(100)), OutputTokens: new(int64(20)), CachedTokens: new(int64(50)), CostUSD: cost}
@@ -60,7 +60,7 @@ func TestSummaryKeepsUnknownCostApartAndFollowsTheTimeZone(t *testing.T) {
 	f.Tamper("UPDATE runs SET created_at = '" + string(model.At(late)) + "'")
 
 	for hours, date := range map[int]time.Time{0: late, 2: late.AddDate(0, 0, 1)} {
-		summary := Must(f.Reports.Summary(t.Context(), f.Acme.ID, 7, time.FixedZone("", hours*3600)))
+		summary := dbtest.Must(f.Reports.Summary(t.Context(), f.Acme.ID, 7, time.FixedZone("", hours*3600)))
 		require.Equal(t, model.TaskCounts{Done: 2}, summary.Tasks)
 		require.Len(t, summary.Days, 7)
 		require.Contains(t, summary.Days, model.Day{Date: date.Format(time.DateOnly), Succeeded: 2, Tokens: 240, CostUSD: new(0.25), Unpriced: 1})
@@ -69,16 +69,16 @@ func TestSummaryKeepsUnknownCostApartAndFollowsTheTimeZone(t *testing.T) {
 }
 
 func TestProgressOfAGoalIncludesTheGoalsBelowIt(t *testing.T) {
-	f := New(t)
-	top := Must(f.CreateGoal(t.Context(), f.Acme.ID, Set[model.GoalFields](Fields{"title": "Top"})))
-	sub := Must(f.CreateGoal(t.Context(), f.Acme.ID, Set[model.GoalFields](Fields{"title": "Sub", "parentId": top.ID})))
+	f := dbtest.New(t)
+	top := dbtest.Must(f.CreateGoal(t.Context(), f.Acme.ID, dbtest.Set[model.GoalFields](dbtest.Fields{"title": "Top"})))
+	sub := dbtest.Must(f.CreateGoal(t.Context(), f.Acme.ID, dbtest.Set[model.GoalFields](dbtest.Fields{"title": "Sub", "parentId": top.ID})))
 	for _, goal := range []model.Goal{top, sub} {
-		project := Must(f.CreateProject(t.Context(), f.Acme.ID, Set[model.ProjectFields](Fields{"name": "P", "goalId": goal.ID})))
+		project := dbtest.Must(f.CreateProject(t.Context(), f.Acme.ID, dbtest.Set[model.ProjectFields](dbtest.Fields{"name": "P", "goalId": goal.ID})))
 		for _, status := range []string{"done", "backlog", "blocked", "cancelled"} {
-			f.AddTask(Fields{"title": "T", "projectId": project.ID, "status": status})
+			f.AddTask(dbtest.Fields{"title": "T", "projectId": project.ID, "status": status})
 		}
-		require.Equal(t, model.Progress{Done: 1, Total: 3}, Must(f.Project(t.Context(), project.ID)).Progress)
+		require.Equal(t, model.Progress{Done: 1, Total: 3}, dbtest.Must(f.Project(t.Context(), project.ID)).Progress)
 	}
-	require.Equal(t, model.Progress{Done: 2, Total: 6}, Must(f.Goal(t.Context(), top.ID)).Progress)
-	require.Equal(t, model.Progress{Done: 1, Total: 3}, Must(f.Goal(t.Context(), sub.ID)).Progress)
+	require.Equal(t, model.Progress{Done: 2, Total: 6}, dbtest.Must(f.Goal(t.Context(), top.ID)).Progress)
+	require.Equal(t, model.Progress{Done: 1, Total: 3}, dbtest.Must(f.Goal(t.Context(), sub.ID)).Progress)
 }

@@ -1,8 +1,9 @@
-// Package sqlite is the database's plumbing, and knows no record.
+// Package sqlite is the database's plumbing. It knows no record, but for the clearing of
+// old webhook addresses from the file (webhook_addresses.go).
 //
 // A DB has one writing connection and a pool of readers (pool.go). Update and View run
 // a function in a transaction (tx.go), and a Table maps a struct to rows (table.go).
-// Opening checks the format and migrates (format.go). A locked database or a full disk
+// Open checks the format (format.go) and migrates. A locked database or a full disk
 // becomes an outage, which ends by itself when its cause has gone (outage.go).
 package sqlite
 

@@ -6,27 +6,27 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	. "github.com/agentco/agentco/db/dbtest"
+	"github.com/agentco/agentco/db/dbtest"
 	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/db/webhook"
 )
 
 func TestANoticeIsQueuedOnceAndGivenUpOnlyWithoutAPause(t *testing.T) {
-	f := New(t)
+	f := dbtest.New(t)
 	store := webhook.New(f.Store)
-	hook := Must(store.CreateWebhook(t.Context(), Set[model.WebhookFields](Fields{"name": "Phone", "url": "https://example.com/hook"}), func(model.Webhook) error { return nil }))
-	f.End(f.StartRun(f.NewTask(f.NewWorkspace())), Lost)
+	hook := dbtest.Must(store.CreateWebhook(t.Context(), dbtest.Set[model.WebhookFields](dbtest.Fields{"name": "Phone", "url": "https://example.com/hook"}), func(model.Webhook) error { return nil }))
+	f.End(f.StartRun(f.NewTask(f.NewWorkspace())), dbtest.Lost)
 	for range 2 {
 		require.NoError(t, store.QueueDeliveries(t.Context()))
 	}
-	queued := Must(store.Deliveries(t.Context(), hook.ID, model.Page{Limit: 10})).Items
+	queued := dbtest.Must(store.Deliveries(t.Context(), hook.ID, model.Page{Limit: 10})).Items
 	require.Len(t, queued, 1)
 	require.Equal(t, model.NoticeNeedsYou, queued[0].Notice.Type)
 
 	require.NoError(t, store.NoteAttempt(t.Context(), queued[0], "It answered 503.", time.Minute))
-	due := Must(store.NextDeliveries(t.Context()))
+	due := dbtest.Must(store.NextDeliveries(t.Context()))
 	require.Len(t, due, 1)
 	require.NoError(t, store.NoteAttempt(t.Context(), due[0], "It answered 503.", 0))
-	require.Empty(t, Must(store.NextDeliveries(t.Context())))
-	require.Equal(t, model.DeliveryFailed, Must(store.Delivery(t.Context(), due[0].ID)).Status)
+	require.Empty(t, dbtest.Must(store.NextDeliveries(t.Context())))
+	require.Equal(t, model.DeliveryFailed, dbtest.Must(store.Delivery(t.Context(), due[0].ID)).Status)
 }

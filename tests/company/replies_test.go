@@ -26,7 +26,7 @@ func TestMentionsShareOneReplyThatLeavesTheTaskAlone(t *testing.T) {
 	all.Wait()
 	harness.Post[model.Agent](s, "/agents/"+ada.ID+"/resume", nil)
 	reply := s.next(ada)
-	assert.Equal(t, "reply", reply.run.Kind)
+	assert.Equal(t, model.RunOfReply, reply.run.Kind)
 	assert.Contains(t, reply.prompt, "what do you think?")
 	assert.Equal(t, http.StatusConflict, s.Do(http.MethodDelete, "/tasks/"+task.ID, nil).Status)
 	s.RequireHealthy()

@@ -168,7 +168,7 @@ func TestBlockedTaskGoesToTheManagerWhoCannotResumeIt(t *testing.T) {
 	require.NotNil(t, run.HandoffPath)
 
 	advice := s.next(boss)
-	assert.Equal(t, "reply", advice.run.Kind)
+	assert.Equal(t, model.RunOfReply, advice.run.Kind)
 	assert.Contains(t, advice.prompt, "The staging key is missing.")
 	blocked := s.Task(task.ID)
 	assert.Equal(t, &boss.ID, blocked.WithManagerID)

@@ -79,7 +79,7 @@ func TestAddressesOfTheFirstReleaseMoveOutOfItsDatabase(t *testing.T) {
 	assert.Equal(t, address, hook.URL)
 	path := "/webhooks/" + hook.ID
 	harness.Patch[model.Webhook](app, path, fields{"paused": false})
-	assert.Equal(t, "delivered", harness.Post[model.Delivery](app, path+"/test", nil).Status)
+	assert.Equal(t, model.DeliveryDelivered, harness.Post[model.Delivery](app, path+"/test", nil).Status)
 	got, _ := r.next()
 	assert.Equal(t, "/"+credential, got.path)
 

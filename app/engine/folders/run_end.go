@@ -50,7 +50,7 @@ func (fm *Manager) recordCommand(ctx, bounded context.Context, run model.Run, en
 	git, root := fm.git(run.ID, run.Store), fm.Store.ThrowawayRoot(run.OperationID, run.Epoch)
 	switch {
 	case run.Step == model.StepHooks:
-		ending.Checkpoint, err = git.AfterHooks(bounded, run.Origin, root, draftOf(op))
+		ending.Draft, err = git.AfterHooks(bounded, run.Origin, root, draftOf(op))
 	case run.Checkout != "":
 		err = git.KeepSetUp(bounded, run.Origin, root)
 	case w != nil:

@@ -15,7 +15,8 @@ interface Props {
 
 /** A task's last run, if that is what blocked it. A rewind or a conflict can block it after a run that failed. */
 export function blockingRun({ blockedReason }: Task, last?: Run) {
-  return last?.reason && (last.detail === blockedReason || last.step === "check") ? last : undefined;
+  const hadToPass = last?.kind === "command" && last.step !== "criterion";
+  return last?.reason && (last.detail === blockedReason || hadToPass) ? last : undefined;
 }
 
 /** Why work ended badly, with what can be done about it. */
