@@ -2,12 +2,12 @@ import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, symlinkSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { vi } from "vitest";
 import type { Run, Schemas } from "@/api/records";
 
-const binary = fileURLToPath(new URL("../../../build/bin/agentco", import.meta.url));
+const binary = process.env.AGENTCO_TEST_BINARY || fileURLToPath(new URL("../../../build/bin/agentco", import.meta.url));
 
 /** All that the app and its agents find on their PATH, so that no agent CLI of this computer can be run. */
 const tools = ["/bin/sh", "/bin/cat", "/bin/sleep", "/usr/bin/seq", "/usr/bin/git"];
@@ -29,7 +29,12 @@ export class App {
   };
 
   constructor() {
-    for (const tool of tools) symlinkSync(tool, join(this.#env.PATH, tool.split("/").at(-1) ?? ""));
+    for (const tool of tools) this.install(tool);
+  }
+
+  /** Puts a program on the app's PATH. The app has no sandbox until it gets /usr/bin/bwrap. */
+  install(tool: string) {
+    symlinkSync(tool, join(this.#env.PATH, basename(tool)));
   }
 
   folder(name: string) {

@@ -2084,6 +2084,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/sandbox": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Say whether this computer can start a sandbox
+         * @description Takes the read scope.
+         */
+        get: operations["get-sandbox"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/schedule-preview": {
         parameters: {
             query?: never;
@@ -3033,8 +3053,11 @@ export interface components {
         Agent: {
             /** @description Resume an interrupted task unasked, at most three times in a row. */
             autoResume: boolean;
-            /** @enum {string} */
-            autonomy: "read_only" | "ask" | "auto";
+            /**
+             * @description By default sandboxed for an agent CLI. It is ask for a process or ACP agent, and on a computer that has no sandbox.
+             * @enum {string}
+             */
+            autonomy: "read_only" | "ask" | "sandboxed" | "auto";
             /**
              * Format: int64
              * @description The same in input and output tokens.
@@ -3106,8 +3129,11 @@ export interface components {
         AgentFields: {
             /** @description Resume an interrupted task unasked, at most three times in a row. */
             autoResume?: boolean;
-            /** @enum {string} */
-            autonomy?: "read_only" | "ask" | "auto";
+            /**
+             * @description By default sandboxed for an agent CLI. It is ask for a process or ACP agent, and on a computer that has no sandbox.
+             * @enum {string}
+             */
+            autonomy?: "read_only" | "ask" | "sandboxed" | "auto";
             /**
              * Format: int64
              * @description The same in input and output tokens.
@@ -3175,7 +3201,7 @@ export interface components {
              */
             amount?: number;
             /**
-             * @description approve also answers a question, and allows a tool call once. always allows it for this agent from now on.
+             * @description approve also answers a question, allows a tool call once, and allows a host for the tasks that asked. always allows the call for this agent from now on, or adds the host to its workspace, which takes the admin scope.
              * @enum {string}
              */
             decision: "approve" | "always" | "deny";
@@ -3186,7 +3212,7 @@ export interface components {
             /** @description The agent that asked; null if Agentco itself did. */
             agentId: string | null;
             agentName: string;
-            /** @description Set if the tool call was allowed from now on. */
+            /** @description Set if the tool call or the host was allowed from now on. */
             always: boolean;
             /** @description What the person wrote. */
             answer: string;
@@ -3195,16 +3221,16 @@ export interface components {
             companyId: string;
             /** Format: date-time */
             createdAt: string;
-            /** @description A question's options, a tool call's input, a budget's figures. */
+            /** @description A question's options, a tool call's input, a budget's figures, a host. */
             details?: unknown;
             id: string;
             /** @enum {string} */
-            kind: "question" | "hire" | "plan" | "resume" | "budget" | "tool" | "conversation";
+            kind: "question" | "hire" | "plan" | "resume" | "budget" | "tool" | "conversation" | "host";
             /** @description The run that asked. */
             runId: string | null;
             /** @enum {string} */
             status: "pending" | "approved" | "denied" | "withdrawn";
-            /** @description The agent to hire or to resume with, the owner of the budget, the callId of the tool call, or the task or channel of the conversation. */
+            /** @description The agent to hire or to resume with, the owner of the budget, the callId of the tool call, the task or channel of the conversation, or the workspace that a host is for. */
             subjectId: string;
             taskId: string | null;
             taskKey: string | null;
@@ -3894,10 +3920,10 @@ export interface components {
             /** @description Merge work whose review passed, unasked. Without it a goal waits for you at each finished task. */
             autoAccept?: boolean;
             /**
-             * @description For the agents that change files; by default ask.
+             * @description For the agents that change files; by default sandboxed, or ask on a computer that has no sandbox.
              * @enum {string}
              */
-            autonomy?: "ask" | "auto";
+            autonomy?: "ask" | "sandboxed" | "auto";
             /** Format: double */
             budgetMonthlyUsd?: number;
             /** @description For every agent. By default the first CLI that is ready, else claude_local. */
@@ -3972,7 +3998,7 @@ export interface components {
              * @description By default, and at most, the widest that this agent or one of its reports has.
              * @enum {string}
              */
-            autonomy?: "read_only" | "ask" | "auto";
+            autonomy?: "read_only" | "ask" | "sandboxed" | "auto";
             capabilities?: string;
             /** @description By default that agent's. It cannot be process. */
             connectorId?: string;
@@ -4532,7 +4558,7 @@ export interface components {
              * @description Picks or hires an agent with this autonomy. No agent is changed.
              * @enum {string}
              */
-            autonomy?: "read_only" | "ask" | "auto";
+            autonomy?: "read_only" | "ask" | "sandboxed" | "auto";
             /** @description By default the one that has the folder as a workspace, else the first that is active, else a new one. */
             companyId?: string;
             connectorId?: string;
@@ -4767,6 +4793,8 @@ export interface components {
             result: string;
             /** @description The rewind that took it back. Its transcript and handoff are hidden until that is undone. */
             rewindId: string | null;
+            /** @description Set once it has started in a sandbox. */
+            sandboxed: boolean;
             /** @description Only a work run has one. */
             sessionId: string | null;
             /** Format: date-time */
@@ -4786,6 +4814,21 @@ export interface components {
             /** Format: int64 */
             workerPid: number | null;
             workspaceId: string | null;
+        };
+        Sandbox: {
+            /** @description Names such as api.example.com or *.example.com, or IP addresses, each with a port or for all ports. localhost:5432 is a port of this computer. */
+            hosts?: string[];
+            /** @description Files and folders that can be read. A path is absolute, or begins with ~/. */
+            read?: string[];
+            /** @description Those that can also be written. */
+            write?: string[];
+        };
+        SandboxStatus: {
+            available: boolean;
+            /** @description Why it cannot, and what to install. */
+            detail: string;
+            /** @description The package registries that every sandbox can reach. */
+            hosts: string[];
         };
         SchedulePreview: {
             /** @description The next five firings. */
@@ -5414,6 +5457,8 @@ export interface components {
             repoRef: string;
             /** @description A repository to clone into the folder. */
             repoUrl: string;
+            /** @description What its sandbox allows beyond the defaults. A list that is left out stays as it is. Changing it takes the admin scope. */
+            sandbox: components["schemas"]["Sandbox"];
             /** @description A shell command that is run once in each new worktree, or in a shared folder before its next task. Setting it takes the admin scope. */
             setupCommand: string;
             /** Format: date-time */
@@ -5446,6 +5491,8 @@ export interface components {
             repoRef?: string;
             /** @description A repository to clone into the folder. */
             repoUrl?: string;
+            /** @description What its sandbox allows beyond the defaults. A list that is left out stays as it is. Changing it takes the admin scope. */
+            sandbox?: components["schemas"]["Sandbox"];
             /** @description A shell command that is run once in each new worktree, or in a shared folder before its next task. Setting it takes the admin scope. */
             setupCommand?: string;
         };
@@ -6674,7 +6721,7 @@ export interface operations {
                 /** @description The next of the page before. */
                 after?: string;
                 status?: "pending" | "approved" | "denied" | "withdrawn";
-                kind?: "question" | "hire" | "plan" | "resume" | "budget" | "tool" | "conversation";
+                kind?: "question" | "hire" | "plan" | "resume" | "budget" | "tool" | "conversation" | "host";
                 taskId?: string;
                 runId?: string;
             };
@@ -10016,6 +10063,35 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Review"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-sandbox": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SandboxStatus"];
                 };
             };
             /** @description Error */

@@ -2,21 +2,37 @@ import clsx from "clsx";
 import { ChevronDown } from "lucide-react";
 import { type ComponentProps, createContext, type ReactNode, use, useId } from "react";
 
-const ControlIds = createContext<{ id?: string; "aria-describedby"?: string }>({});
+const ControlIds = createContext<{ id?: string; "aria-describedby"?: string; "aria-invalid"?: true }>({});
 
-const control = "w-full min-w-0 rounded-md border border-edge bg-page px-2.5 disabled:opacity-50";
+const control =
+  "w-full min-w-0 rounded-md border border-edge bg-page px-2.5 disabled:opacity-50 aria-invalid:border-bad";
+
+interface Props {
+  label: string;
+  hint?: ReactNode;
+  /** Why its value was refused. It takes the place of the hint. */
+  error?: string;
+  children: ReactNode;
+}
 
 /** Labels the Input, TextArea or Select inside it. */
-export function Field({ label, hint, children }: { label: string; hint?: ReactNode; children: ReactNode }) {
+export function Field({ label, hint, error, children }: Props) {
   const id = useId();
-  const hintId = hint ? `${id}-hint` : undefined;
+  const hintId = hint || error ? `${id}-hint` : undefined;
   return (
     <div className="flex min-w-0 flex-col gap-1">
       <label htmlFor={id} className="font-medium text-sm">
         {label}
       </label>
-      <ControlIds value={{ id, "aria-describedby": hintId }}>{children}</ControlIds>
-      {hint && (
+      <ControlIds value={{ id, "aria-describedby": hintId, "aria-invalid": error ? true : undefined }}>
+        {children}
+      </ControlIds>
+      {error && (
+        <p id={hintId} role="alert" className="wrap-anywhere text-bad text-sm">
+          {error}
+        </p>
+      )}
+      {hint && !error && (
         <p id={hintId} className="text-muted text-sm">
           {hint}
         </p>

@@ -1,5 +1,5 @@
 import { useMutation } from "@tanstack/react-query";
-import type { KeyboardEvent, ReactNode } from "react";
+import { createContext, type KeyboardEvent, type ReactNode, use, useEffect, useRef } from "react";
 import { Button } from "./Button";
 import { Notice } from "./Notice";
 
@@ -11,8 +11,15 @@ interface Props<Result> {
   submit(field: (name: string) => string): Promise<Result>;
   onDone?(result: Result): void;
   onCancel?(): void;
+  /** The names of the controls that show, through useRefusal, a refusal that begins with their name. */
+  refusedAt?: string[];
   children: ReactNode;
 }
+
+const Refusal = createContext<{ name: string; message: string } | undefined>(undefined);
+
+/** The refusal of the surrounding Form, if it is about one of the controls in refusedAt. */
+export const useRefusal = () => use(Refusal);
 
 export function submitOnShortcut(event: KeyboardEvent<HTMLFormElement>) {
   if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
@@ -21,13 +28,24 @@ export function submitOnShortcut(event: KeyboardEvent<HTMLFormElement>) {
 }
 
 /** Submits once at a time. A refusal is shown in place, and what was typed stays. */
-export function Form<Result>({ submitLabel, busyLabel, submit, onDone, onCancel, children }: Props<Result>) {
+export function Form<Result>({ submitLabel, busyLabel, submit, onDone, onCancel, refusedAt, children }: Props<Result>) {
   const mutation = useMutation({
     mutationFn: (data: FormData) => submit((name) => String(data.get(name) ?? "").trim()),
     onSuccess: (result) => onDone?.(result),
   });
+  const form = useRef<HTMLFormElement>(null);
+  const message = mutation.error?.message ?? "";
+  const refusedName = refusedAt?.find((name) => message.startsWith(`${name} `));
+  useEffect(() => {
+    const control = refusedName && form.current?.elements.namedItem(refusedName);
+    if (!(control instanceof HTMLElement)) return;
+    control.focus();
+    // At the edge, the reason below it would be behind the buttons.
+    control.scrollIntoView({ block: "center" });
+  }, [refusedName]);
   return (
     <form
+      ref={form}
       className="flex flex-col gap-3.5 bg-inherit"
       onKeyDown={submitOnShortcut}
       onSubmit={(event) => {
@@ -35,9 +53,9 @@ export function Form<Result>({ submitLabel, busyLabel, submit, onDone, onCancel,
         if (!mutation.isPending) mutation.mutate(new FormData(event.currentTarget));
       }}
     >
-      {children}
+      <Refusal value={refusedName ? { name: refusedName, message } : undefined}>{children}</Refusal>
       <div className="sticky bottom-0 -mt-1 -mb-2 flex flex-wrap justify-end gap-2 bg-inherit py-2">
-        {mutation.error && (
+        {mutation.error && !refusedName && (
           <div className="w-full">
             <Notice tone="bad">{mutation.error.message}</Notice>
           </div>

@@ -83,6 +83,11 @@ export function Answer({ approval, stale }: { approval: Approval; stale: boolean
             Always for this agent
           </Button>
         )}
+        {kind === "host" && approval.subjectId && (
+          <Button disabled={disabled} onClick={() => send({ decision: "always" })}>
+            Always allow
+          </Button>
+        )}
         <Button disabled={disabled} onClick={() => send({ decision: "deny" })}>
           {deny}
         </Button>

@@ -1,9 +1,12 @@
 import { useQuery } from "@tanstack/react-query";
 import clsx from "clsx";
 import { Hand } from "lucide-react";
+import { byId } from "@/api/lists";
 import { pendingApprovalsQuery } from "@/api/queries";
 import type { Approval } from "@/api/records";
 import { useStale } from "@/live/connection";
+import { useAgents } from "@/records/agent/queries";
+import { SandboxOffer } from "@/records/agent/SandboxOffer";
 import { useCompany } from "@/records/company/current";
 import { plain } from "@/text/plain";
 import { Answer } from "./Answer";
@@ -16,8 +19,14 @@ export function Request({ approval, brief, className }: { approval: Approval; br
     <div className={clsx("flex flex-col gap-2.5", className)}>
       {!brief && <Subject approval={approval} />}
       <Answer approval={approval} stale={stale} />
+      {approval.kind === "tool" && <InsteadOfAsking agentId={approval.agentId} />}
     </div>
   );
+}
+
+function InsteadOfAsking({ agentId }: { agentId: string | null }) {
+  const agent = byId(useAgents(), agentId);
+  return agent?.autonomy === "ask" && <SandboxOffer agent={agent} />;
 }
 
 /** A Request that says who asks what. */

@@ -1,13 +1,14 @@
-import { Link } from "wouter";
+import { Link, useRoute } from "wouter";
 import { byId, usePaged } from "@/api/lists";
 import { tasksQuery } from "@/api/queries";
 import type { Approval } from "@/api/records";
 import { AgentLink } from "@/records/agent/AgentLink";
 import { AgentName } from "@/records/agent/AgentName";
 import { useAgents } from "@/records/agent/queries";
-import { autonomies, autonomyHint } from "@/records/connector/autonomy";
+import { autonomyHint, autonomyLabel } from "@/records/connector/autonomy";
 import { useConnectors } from "@/records/connector/queries";
 import { TaskLabel } from "@/records/task/TaskSearch";
+import { useWorkspaces } from "@/records/workspace/queries";
 import { argumentLines, exact } from "@/text/exact";
 import { Markdown } from "@/text/Markdown";
 import { plain } from "@/text/plain";
@@ -33,6 +34,7 @@ export function Subject({ approval }: { approval: Approval }) {
         </Link>
       )}
       {kind === "hire" && pending && <Candidate id={subjectId} />}
+      {kind === "host" && <Host approval={approval} />}
       {kind === "plan" && pending && taskId && <Subtasks companyId={companyId} parentId={taskId} />}
       {kind === "conversation" && (
         <Link href={taskId ? `/tasks/${taskId}?tab=comments` : `/channels/${subjectId}`} className={link}>
@@ -60,6 +62,32 @@ function ToolCall({ approval }: { approval: Approval }) {
   );
 }
 
+/** Where a host was refused, and how far each answer goes. */
+function Host({ approval: { runId, subjectId, status } }: { approval: Approval }) {
+  const workspace = byId(useWorkspaces(), subjectId);
+  const [isOnRun] = useRoute(`/runs/${runId}`);
+  const answers = subjectId
+    ? "Once is for the tasks that asked. Always adds the host to the workspace. If you deny it, this workspace does not ask again."
+    : "Once is for the work that asked. It has no workspace in which to keep the host.";
+  return (
+    <>
+      <div className="flex flex-wrap gap-x-4">
+        {runId && !isOnRun && (
+          <Link href={`/runs/${runId}`} className={link}>
+            See the run
+          </Link>
+        )}
+        {workspace && (
+          <Link href={`/workspaces?show=${workspace.id}`} className={link}>
+            See the workspace {workspace.name}
+          </Link>
+        )}
+      </div>
+      {status === "pending" && <p className="text-muted text-sm">{answers}</p>}
+    </>
+  );
+}
+
 function Candidate({ id }: { id: string }) {
   const agent = byId(useAgents(), id);
   const connector = byId(useConnectors(), agent?.connectorId);
@@ -79,7 +107,7 @@ function Candidate({ id }: { id: string }) {
         </Fact>
         <Fact label="Autonomy">
           <span>
-            {autonomies[agent.autonomy].label}{" "}
+            {autonomyLabel(agent.autonomy, connector)}{" "}
             <span className="ml-1 text-muted text-sm">{autonomyHint(agent.autonomy, connector)}</span>
           </span>
         </Fact>

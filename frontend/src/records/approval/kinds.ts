@@ -16,6 +16,7 @@ export const kinds: Record<Approval["kind"], Words> = {
   budget: { label: "Budget", approve: "Raise", deny: "Keep the limit" },
   tool: { label: "Tool call", approve: "Allow once", deny: "Deny", note: "Why not? (optional, if you deny it)" },
   conversation: { label: "Conversation", approve: "Let them go on", deny: "Leave it there" },
+  host: { label: "Host", approve: "Allow once", deny: "Deny" },
 };
 
 /** A question has options, a tool call has tool and input, and a budget has the rest. */

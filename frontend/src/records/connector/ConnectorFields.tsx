@@ -2,13 +2,24 @@ import { RefreshCw } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { join, split } from "shlex";
 import { api, at } from "@/api/client";
-import type { Agent, Connector } from "@/api/records";
+import type { Agent, Connector, Schemas } from "@/api/records";
+import { useSandbox } from "@/records/sandbox/queries";
+import { plain } from "@/text/plain";
 import { ActionButton } from "@/ui/Action";
 import { Command } from "@/ui/Command";
 import { Field, Select, TextArea } from "@/ui/Field";
 import { Loaded } from "@/ui/Loaded";
+import { Notice } from "@/ui/Notice";
 import { Status } from "@/ui/Status";
-import { autonomies, autonomyHint, runsOwnProgram, takesCommand } from "./autonomy";
+import {
+  type Autonomy,
+  autonomyChoices,
+  autonomyHint,
+  autonomyLabel,
+  defaultAutonomy,
+  runsOwnProgram,
+  takesCommand,
+} from "./autonomy";
 import { useConnectors } from "./queries";
 
 /** The connector to offer first: a CLI that is ready, else one that only needs signing in to, else any. */
@@ -43,6 +54,7 @@ interface Props {
 /** What an agent runs on and how, as part of a Form. */
 export function ConnectorFields({ agent, team, children }: Props) {
   const [chosenId, setChosenId] = useState(agent?.connectorId);
+  const sandboxQuery = useSandbox();
   return (
     <Loaded what="the agent CLIs" query={useConnectors()}>
       {(all) => {
@@ -52,9 +64,11 @@ export function ConnectorFields({ agent, team, children }: Props) {
           <>
             <ConnectorChoice connectors={connectors} value={connector?.id} onChange={setChosenId} />
             <CommandField connector={connector} agent={agent} />
-            {!runsOwnProgram(connector) && (
-              <AutonomyField key={String(team)} connector={connector} agent={agent} team={team} />
-            )}
+            <Loaded what="the sandbox" query={sandboxQuery}>
+              {(sandbox) => (
+                <AutonomyField key={String(team)} connector={connector} agent={agent} team={team} sandbox={sandbox} />
+              )}
+            </Loaded>
             {!runsOwnProgram(connector) && children}
           </>
         );
@@ -69,7 +83,7 @@ export function readConnectorFields(field: (name: string) => string) {
   return {
     connectorId: field("connectorId"),
     command: parseCommand(field("command")),
-    ...(field("autonomy") && { autonomy: field("autonomy") as Agent["autonomy"] }),
+    ...(field("autonomy") && { autonomy: field("autonomy") as Autonomy }),
   };
 }
 
@@ -89,7 +103,9 @@ interface ChoiceProps {
 
 /** Every connector with its status, and the command that fixes one that is not ready. */
 function ConnectorChoice({ connectors, value, onChange }: ChoiceProps) {
-  const checkAll = () => Promise.all(connectors.map(({ id }) => api.POST("/connectors/{id}/check", at(id))));
+  const sandbox = useSandbox();
+  const checkAll = () =>
+    Promise.all([sandbox.refetch(), ...connectors.map(({ id }) => api.POST("/connectors/{id}/check", at(id)))]);
   return (
     <fieldset className="relative min-w-0">
       <legend className="mb-1 font-medium text-sm">Runs on</legend>
@@ -143,25 +159,34 @@ function CommandField({ connector, agent }: Props & { connector?: Connector }) {
   );
 }
 
-function AutonomyField({ connector, agent, team }: Props & { connector?: Connector }) {
-  const [autonomy, setAutonomy] = useState(agent?.autonomy ?? "ask");
-  const meaning = autonomyHint(autonomy, connector);
-  const overnight = "While you are away, a task that has to ask stands still until you answer.";
+function AutonomyField({
+  connector,
+  agent,
+  team,
+  sandbox,
+}: Props & { connector?: Connector; sandbox: Schemas["SandboxStatus"] }) {
+  // Until the person chooses, the default follows the connector.
+  const [chosen, setChosen] = useState(agent?.autonomy);
+  const autonomy = chosen ?? defaultAutonomy(connector, sandbox.available);
+  const lacksSandbox = !sandbox.available && autonomy === "sandboxed";
+  const hint = [autonomyHint(autonomy, connector)];
+  if (team && autonomy === "ask")
+    hint.push("While you are away, a task that has to ask stands still until you answer.");
+  if (!sandbox.available && autonomy === "ask" && !takesCommand(connector)) hint.push(plain(sandbox.detail));
   return (
-    <Field label="Autonomy" hint={team && autonomy === "ask" ? `${meaning} ${overnight}` : meaning}>
-      <Select
-        name="autonomy"
-        value={autonomy}
-        onChange={({ target }) => setAutonomy(target.value as Agent["autonomy"])}
-      >
-        {Object.entries(autonomies)
-          .filter(([value]) => !team || value !== "read_only")
-          .map(([value, { label }]) => (
-            <option key={value} value={value}>
-              {label}
-            </option>
-          ))}
-      </Select>
-    </Field>
+    <>
+      <Field label="Autonomy" hint={hint.join(" ")}>
+        <Select name="autonomy" value={autonomy} onChange={({ target }) => setChosen(target.value as Autonomy)}>
+          {autonomyChoices(connector, autonomy)
+            .filter((value) => !team || value !== "read_only")
+            .map((value) => (
+              <option key={value} value={value}>
+                {autonomyLabel(value, connector)}
+              </option>
+            ))}
+        </Select>
+      </Field>
+      {lacksSandbox && <Notice tone="warn">Its runs will not start. {plain(sandbox.detail)}</Notice>}
+    </>
   );
 }

@@ -3,7 +3,7 @@ import { byId } from "@/api/lists";
 import type { Agent } from "@/api/records";
 import { AgentLink } from "@/records/agent/AgentLink";
 import { useAgents } from "@/records/agent/queries";
-import { autonomies, autonomyHint, runsOwnProgram } from "@/records/connector/autonomy";
+import { autonomyHint, autonomyLabel, runsOwnProgram } from "@/records/connector/autonomy";
 import { ConnectorName } from "@/records/connector/ConnectorName";
 import { useConnectors } from "@/records/connector/queries";
 import BoundSecrets from "@/records/secret/BoundSecrets";
@@ -72,7 +72,6 @@ export function AgentDetails({ agent, stale }: { agent: Agent; stale: boolean })
 function Program({ agent }: { agent: Agent }) {
   const connector = byId(useConnectors(), agent.connectorId);
   if (!connector) return null;
-  const { label } = autonomies[agent.autonomy];
   return (
     <>
       <Fact label="Runs on">{connector.name}</Fact>
@@ -92,14 +91,14 @@ function Program({ agent }: { agent: Agent }) {
               {agent.fallbackModel && ` · ${agent.fallbackModel}`}
             </Fact>
           )}
-          <Fact label="Autonomy">
-            <div>
-              {label}
-              <p className="text-muted text-sm">{autonomyHint(agent.autonomy, connector)}</p>
-            </div>
-          </Fact>
         </>
       )}
+      <Fact label="Autonomy">
+        <div>
+          {autonomyLabel(agent.autonomy, connector)}
+          <p className="text-muted text-sm">{autonomyHint(agent.autonomy, connector)}</p>
+        </div>
+      </Fact>
     </>
   );
 }

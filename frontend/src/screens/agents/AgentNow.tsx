@@ -3,11 +3,15 @@ import { Link } from "wouter";
 import { byId } from "@/api/lists";
 import { runQuery } from "@/api/queries";
 import type { Agent } from "@/api/records";
+import { lacksSandbox } from "@/records/connector/autonomy";
 import { useConnectors } from "@/records/connector/queries";
 import { StopRunButton } from "@/records/run/StopRunButton";
+import { useSandbox } from "@/records/sandbox/queries";
 import { TaskLink } from "@/records/task/TaskLink";
 import { RunTranscript } from "@/records/transcript/RunTranscript";
+import { plain } from "@/text/plain";
 import { Loaded } from "@/ui/Loaded";
+import { Notice } from "@/ui/Notice";
 import { Status } from "@/ui/Status";
 
 const atRest: Partial<Record<Agent["status"], string>> = {
@@ -20,6 +24,7 @@ const atRest: Partial<Record<Agent["status"], string>> = {
 /** What the agent is doing, or why it is doing nothing. */
 export function AgentNow({ agent, stale }: { agent: Agent; stale: boolean }) {
   const connector = byId(useConnectors(), agent.connectorId);
+  const sandbox = useSandbox().data;
   return (
     <section aria-label="Now" className="shrink-0 border-b">
       <div className="flex h-11 items-center gap-3 bg-panel px-4">
@@ -42,6 +47,11 @@ export function AgentNow({ agent, stale }: { agent: Agent; stale: boolean }) {
             See what {connector.name} needs
           </Link>
         </p>
+      )}
+      {sandbox && lacksSandbox(agent, sandbox) && (
+        <div className="bg-panel px-4 pb-3">
+          <Notice tone="warn">Its runs will not start, because it is sandboxed. {plain(sandbox.detail)}</Notice>
+        </div>
       )}
       {agent.currentRunId && <LiveRun key={agent.currentRunId} id={agent.currentRunId} />}
     </section>

@@ -4,6 +4,7 @@ import { useParams } from "wouter";
 import { answer, api, at } from "@/api/client";
 import type { Agent } from "@/api/records";
 import { useStale } from "@/live/connection";
+import { SandboxOffer } from "@/records/agent/SandboxOffer";
 import { Requests } from "@/records/approval/Request";
 import { useCompanyOf } from "@/records/company/current";
 import { MessageDialog } from "@/records/message/MessageDialog";
@@ -56,6 +57,7 @@ function AgentView({ agent, stale }: { agent: Agent; stale: boolean }) {
     <Screen title={agent.name} lead={<Crumb href="/agents">Agents</Crumb>} actions={actions}>
       <WithDetails details={<AgentDetails agent={agent} stale={stale} />}>
         <AgentNow agent={agent} stale={stale} />
+        <SandboxOffer agent={agent} className="border-b px-4 py-2" />
         <Requests brief about={({ kind, subjectId }) => kind === "hire" && subjectId === agent.id} />
         <TasksOf companyId={agent.companyId} filter={its} href={`/tasks?assignee=${agent.id}`} rows={5} />
         <AgentRuns agentId={agent.id} />

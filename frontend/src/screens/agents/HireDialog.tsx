@@ -7,6 +7,7 @@ import { useTeam } from "@/records/agent/queries";
 import { useCompany } from "@/records/company/current";
 import { CollisionField, ConnectorField } from "@/records/package/ImportFields";
 import { type Import, importPackage, outcomeOf } from "@/records/package/importPackage";
+import { useSandbox } from "@/records/sandbox/queries";
 import { useWorkspaces } from "@/records/workspace/queries";
 import { counted } from "@/text/format";
 import { plain } from "@/text/plain";
@@ -63,6 +64,7 @@ export function HireDialog({ onClose }: { onClose(): void }) {
 
 function Candidates({ source, definitions, onClose }: Found & { onClose(): void }) {
   const company = useCompany();
+  const sandbox = useSandbox().data;
   const names = useTeam()?.map(({ name }) => name.toLowerCase());
   const isHired = (name: string) => names?.includes(name.toLowerCase());
   const [only, setOnly] = useState(() =>
@@ -119,6 +121,13 @@ function Candidates({ source, definitions, onClose }: Found & { onClose(): void 
           <CollisionField value={onCollision} onChange={setOnCollision} />
         )}
       </div>
+      {sandbox && (
+        <p className="text-muted text-sm">
+          {sandbox.available
+            ? "New agents that change files are sandboxed: they work unasked, kept to their folder and the allowed hosts."
+            : `New agents that change files ask before they run a command. ${plain(sandbox.detail)}`}
+        </p>
+      )}
     </Form>
   );
 }

@@ -37,7 +37,7 @@ export async function setUpTeam(field: (name: string) => string) {
         mission: field("mission"),
         localPath: field("folder"),
         connectorId,
-        autonomy: autonomy === "auto" ? "auto" : "ask",
+        autonomy: autonomy === "read_only" ? undefined : autonomy,
         autoAccept: field("autoAccept") === "on",
         budgetMonthlyUsd: numberOrNull(field("budgetMonthlyUsd")) ?? undefined,
       },

@@ -12,8 +12,9 @@ import { BlockedTask } from "./BlockedTask";
 import { Card, Remedy } from "./Card";
 
 function addressOf({ kind, runId, taskKey }: Approval) {
-  if (runId && (kind === "tool" || !taskKey)) return `/runs/${runId}`;
+  if (runId && (kind === "tool" || kind === "host" || !taskKey)) return `/runs/${runId}`;
   if (taskKey) return `/tasks/${taskKey}`;
+  if (kind === "host") return "/workspaces";
   return kind === "budget" ? "/costs" : "/channels";
 }
 
@@ -34,9 +35,10 @@ export function ApprovalCard({ approval, stale }: { approval: Approval; stale: b
       <RelativeTime at={updatedAt} className="shrink-0 text-muted text-sm" />
     </>
   );
-  // A question is often all title, so that is not cut.
+  // A question is often all title, and the end of a host's name says whose it is, so those are not cut.
+  const wrap = kind === "question" || kind === "host";
   return (
-    <Card title={plain(approval.title)} href={addressOf(approval)} aside={aside} wrap={kind === "question"}>
+    <Card title={plain(approval.title)} href={addressOf(approval)} aside={aside} wrap={wrap}>
       {status === "pending" ? (
         <Request approval={approval} className="bg-panel px-4 py-3" />
       ) : (
@@ -47,7 +49,9 @@ export function ApprovalCard({ approval, stale }: { approval: Approval; stale: b
           <Remedy actions={null}>
             <Status status={kind === "question" && status === "approved" ? "answered" : status} />
             <span className="whitespace-pre-line">{plain(approval.answer)}</span>
-            {approval.always && <span className="text-muted">Always, for this agent</span>}
+            {approval.always && (
+              <span className="text-muted">Always, for this {kind === "host" ? "workspace" : "agent"}</span>
+            )}
           </Remedy>
         </>
       )}

@@ -31,6 +31,7 @@ export function RunDetails({ run }: { run: Run }) {
           {run.model && <Fact label="Model">{run.model}</Fact>}
           {run.startedAt && (
             <>
+              <Fact label="Sandboxed">{run.sandboxed ? "Yes" : "No"}</Fact>
               <Fact label="Started">
                 <RelativeTime at={run.startedAt} />
               </Fact>

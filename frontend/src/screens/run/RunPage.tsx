@@ -4,6 +4,7 @@ import { useParams } from "wouter";
 import { runQuery, taskQuery } from "@/api/queries";
 import type { Run } from "@/api/records";
 import { useStale } from "@/live/connection";
+import { Requests } from "@/records/approval/Request";
 import { useCompanyOf } from "@/records/company/current";
 import { Cause } from "@/records/run/Cause";
 import { RewindButton, UndoRewind } from "@/records/run/Rewind";
@@ -50,6 +51,7 @@ function RunView({ run, stale }: { run: Run; stale: boolean }) {
         ) : (
           <>
             {run.reason && <Cause status={run.status} reason={run.detail} run={run} />}
+            <Requests about={({ kind, runId }) => kind === "host" && runId === run.id} />
             <RunTranscript run={run} lead={<span className="truncate text-muted">{task?.title}</span>} />
           </>
         )}

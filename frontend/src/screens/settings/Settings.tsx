@@ -12,6 +12,7 @@ import { CompanySettings } from "./CompanySettings";
 import { PackageSettings } from "./PackageSettings";
 import { RemoveCompany } from "./RemoveCompany";
 import { ReviewSettings } from "./ReviewSettings";
+import { SandboxCheck } from "./SandboxCheck";
 import { Tokens } from "./Tokens";
 import { Webhooks } from "./Webhooks";
 
@@ -38,6 +39,9 @@ export default function Settings() {
           </Group>
           <Group title="Runs" about="These hold for every company. Write a time with its unit, such as 30s or 15m.">
             <AppSettings />
+          </Group>
+          <Group title="Sandbox" about="It confines sandboxed agents. Each workspace can allow more.">
+            <SandboxCheck />
           </Group>
           <Group title="Webhooks" about="Tell your phone or a chat what needs you and what is done, in every company.">
             <Webhooks />

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { Tabs } from "radix-ui";
 import { type ComponentType, useState } from "react";
 import { useSearchParams } from "wouter";
+import { byId } from "@/api/lists";
 import { commentsQuery } from "@/api/queries";
 import type { Approval } from "@/api/records";
 import { Requests } from "@/records/approval/Request";
@@ -57,9 +58,12 @@ export function TaskTabs(props: TabProps) {
   // The transcript has the buttons of its own tool calls.
   const inTranscript = ({ kind, runId }: Approval) =>
     kind === "tool" && shown === "transcript" && runId === props.runs.shown?.id;
+  // A host is asked for a workspace, so only its run ties it to a task.
+  const isOfTask = ({ kind, taskId, runId }: Approval) =>
+    taskId === props.task.id || (kind === "host" && byId(props.runs.query, runId) !== undefined);
   return (
     <Tabs.Root value={shown} onValueChange={choose} className="flex min-h-0 flex-1 flex-col">
-      <Requests about={(approval) => approval.taskId === props.task.id && !inTranscript(approval)} />
+      <Requests about={(approval) => isOfTask(approval) && !inTranscript(approval)} />
       <Tabs.List aria-label="Parts of the task" className="flex shrink-0 flex-wrap border-b px-2">
         {tabs.map(({ name, label, Count }) => (
           <Tabs.Trigger

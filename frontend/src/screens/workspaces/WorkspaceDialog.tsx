@@ -10,6 +10,8 @@ import { Field, Input } from "@/ui/Field";
 import { FolderField } from "@/ui/FolderField";
 import { Form } from "@/ui/Form";
 import { IsolationFields, readIsolationFields } from "./IsolationFields";
+import { SandboxFields } from "./SandboxFields";
+import { readSandboxFields, sandboxLists } from "./sandboxLists";
 
 /** Edits a workspace, or without one adds one. */
 export function WorkspaceDialog({ workspace: current, onClose }: { workspace?: Workspace; onClose(): void }) {
@@ -25,6 +27,7 @@ export function WorkspaceDialog({ workspace: current, onClose }: { workspace?: W
       repoRef: field("repoRef"),
       isPrimary: field("isPrimary") === "on",
       ...readIsolationFields(field),
+      ...readSandboxFields(field, workspace?.sandbox),
     };
     return workspace
       ? api.PATCH("/workspaces/{id}", { ...at(workspace.id), body: changedFields<typeof body>(workspace, body) })
@@ -36,6 +39,7 @@ export function WorkspaceDialog({ workspace: current, onClose }: { workspace?: W
         submitLabel={workspace ? "Save" : "Add workspace"}
         busyLabel={clones ? "Cloning…" : undefined}
         submit={submit}
+        refusedAt={sandboxLists.map(({ name }) => name)}
         onDone={onClose}
         onCancel={onClose}
       >
@@ -71,6 +75,7 @@ export function WorkspaceDialog({ workspace: current, onClose }: { workspace?: W
           hint="The primary workspace takes the tasks that name no other."
           defaultChecked={workspace?.isPrimary ?? isFirst}
         />
+        <SandboxFields workspace={workspace} />
       </Form>
     </Dialog>
   );

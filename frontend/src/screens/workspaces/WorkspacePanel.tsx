@@ -2,6 +2,7 @@ import { api, at } from "@/api/client";
 import type { Workspace } from "@/api/records";
 import { useAgents } from "@/records/agent/queries";
 import { useProjects } from "@/records/project/queries";
+import { SandboxDefaults } from "@/records/sandbox/SandboxDefaults";
 import { plain } from "@/text/plain";
 import { ActionButton } from "@/ui/Action";
 import { RemoveButton } from "@/ui/ConfirmButton";
@@ -11,6 +12,7 @@ import { Notice } from "@/ui/Notice";
 import { Panel } from "@/ui/Panel";
 import { FolderLock } from "./FolderLock";
 import { isolations, mergeMethods } from "./IsolationFields";
+import { sandboxLists } from "./sandboxLists";
 import { WorkspaceDialog } from "./WorkspaceDialog";
 import { Worktrees } from "./Worktrees";
 
@@ -78,6 +80,9 @@ export function WorkspacePanel({ workspace, stale }: { workspace: Workspace; sta
               </Fact>
             ),
         )}
+        <Fact label="Sandbox">
+          <SandboxSummary workspace={workspace} />
+        </Fact>
         {users.length > 0 && <Fact label="Used by">{users.map((user) => user.name).join(", ")}</Fact>}
         <Fact label="Lock">
           <FolderLock workspace={workspace} />
@@ -94,5 +99,20 @@ export function WorkspacePanel({ workspace, stale }: { workspace: Workspace; sta
       )}
       <Worktrees workspace={workspace} />
     </Panel>
+  );
+}
+
+function SandboxSummary({ workspace: { sandbox } }: { workspace: Workspace }) {
+  const filled = sandboxLists.filter(({ key }) => sandbox[key]?.length);
+  return (
+    <div className="flex min-w-0 flex-col gap-0.5">
+      {filled.length === 0 && <p>Only the defaults</p>}
+      {filled.map(({ key, fact }) => (
+        <p key={key}>
+          {fact} <code className="text-sm">{plain(sandbox[key]?.join(", ") ?? "")}</code>
+        </p>
+      ))}
+      <SandboxDefaults />
+    </div>
   );
 }

@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Folder, Plus } from "lucide-react";
 import { useState } from "react";
+import { useSearchParams } from "wouter";
 import { workspacesQuery } from "@/api/queries";
 import { useStale } from "@/live/connection";
 import { useCompany } from "@/records/company/current";
@@ -12,6 +13,8 @@ import { Empty } from "@/ui/States";
 import { WorkspaceDialog } from "./WorkspaceDialog";
 import { WorkspacePanel } from "./WorkspacePanel";
 
+const scrollTo = (element: HTMLElement | null) => void element?.scrollIntoView({ block: "nearest" });
+
 export default function Workspaces() {
   // No event says that a folder has become a git repository, which is done in another window.
   const query = useQuery({
@@ -20,6 +23,7 @@ export default function Workspaces() {
     refetchOnWindowFocus: "always",
   });
   const stale = useStale(query);
+  const [params] = useSearchParams();
   const [adding, setAdding] = useState(false);
   const add = (
     <Button variant="primary" icon={Plus} onClick={() => setAdding(true)}>
@@ -37,7 +41,9 @@ export default function Workspaces() {
           ) : (
             <Panels>
               {workspaces.map((workspace) => (
-                <WorkspacePanel key={workspace.id} workspace={workspace} stale={stale} />
+                <div key={workspace.id} ref={workspace.id === params.get("show") ? scrollTo : undefined}>
+                  <WorkspacePanel workspace={workspace} stale={stale} />
+                </div>
               ))}
             </Panels>
           )
