@@ -9,12 +9,15 @@ import (
 	"github.com/agentco/agentco/app/cli"
 	"github.com/agentco/agentco/app/desktop"
 	"github.com/agentco/agentco/worker"
+	"github.com/agentco/agentco/worker/sandbox"
 )
 
 func main() {
 	switch args := os.Args[1:]; {
 	case len(args) > 0 && args[0] == worker.Subcommand:
 		os.Exit(worker.Main(args[1:]))
+	case len(args) > 0 && args[0] == sandbox.InitCommand:
+		os.Exit(sandbox.Init())
 	case len(args) > 0 || !desktop.Available:
 		os.Exit(cli.Main(args))
 	}

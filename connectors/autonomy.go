@@ -54,7 +54,7 @@ func (r Request) Decide(action Action, call Call, emit func(Event), reply func(V
 	case action == EditInputs:
 		emit(Event{Type: EventNotice, Text: "Denied, because the files that a run is given are read-only: " + call.Target})
 		reply(Verdict{Refusal: "Denied: the files that you were given are read-only. Change a copy in the workspace."})
-	case r.Autonomy == Auto || action == Read || (r.Autonomy == Ask && action == Edit):
+	case r.Autonomy.Unasked() || action == Read || (r.Autonomy == Ask && action == Edit):
 		reply(Verdict{Allowed: true})
 	case r.Autonomy == Ask && r.Asker != nil:
 		r.Asker(call, reply)
@@ -64,8 +64,11 @@ func (r Request) Decide(action Action, call Call, emit func(Event), reply func(V
 	}
 }
 
+// Unasked reports whether an agent runs commands without asking.
+func (a Autonomy) Unasked() bool { return a == Sandboxed || a == Auto }
+
 // Denial tells the person that a tool call was refused, and how to allow it.
 func (a Autonomy) Denial(call string) Event {
 	return Event{Type: EventNotice, Text: fmt.Sprintf(
-		"Denied, because this agent's autonomy is %s: %s\nTo allow it, set the agent's autonomy to auto.", a, call)}
+		"Denied, because this agent's autonomy is %s: %s\nTo allow it, set the agent's autonomy to sandboxed or auto.", a, call)}
 }

@@ -10,6 +10,7 @@
 //
 //   - Request.Decide allows a tool call, denies it or asks the person, by the agent's Autonomy.
 //   - Turns decides whether the run is over when the model has ended a turn.
+//   - Needs says what a CLI must have in a sandbox.
 //   - ClassifyError and Retry sort the errors of a model's provider.
 //   - ReadLines, Decode and Outbox read and write lines of JSON.
 package connectors
@@ -29,7 +30,9 @@ type Autonomy string
 const (
 	ReadOnly Autonomy = "read_only"
 	Ask      Autonomy = "ask"
-	Auto     Autonomy = "auto"
+	// Sandboxed asks nothing, and is held by the sandbox that the worker puts round the CLI.
+	Sandboxed Autonomy = "sandboxed"
+	Auto      Autonomy = "auto"
 )
 
 // Connector drives one kind of agent program.
@@ -74,6 +77,8 @@ type Request struct {
 	// Origin, if set, is the folder in the person's own checkout that Dir is a worktree of.
 	// It has the settings that git ignores.
 	Origin string `json:"origin,omitempty"`
+	// Confined is set if the CLI runs in Agentco's sandbox. A sandbox of the CLI's own cannot start in there.
+	Confined bool `json:"confined,omitempty"`
 
 	// The rest is set by the worker. Without an Asker, a call that needs the person is denied.
 	Asker Asker `json:"-"`
@@ -82,6 +87,8 @@ type Request struct {
 	// MaxUSD, if not 0, is a spending limit for the CLI to enforce. It is set when the worker knows no
 	// price for the model.
 	MaxUSD float64 `json:"-"`
+	// Inside is set if Confined is.
+	Inside Inside `json:"-"`
 }
 
 // Session names a CLI's own conversation.
@@ -98,6 +105,8 @@ type Command struct {
 	Args []string
 	// Env is the whole environment; of two entries with one name the later wins.
 	Env []string
+	// Ports are those on loopback where it calls a server of its own.
+	Ports []int
 }
 
 // Conversation is one run of a CLI. The worker starts Command, calls Talk and,

@@ -7,6 +7,7 @@ func (Autonomy) Values() []string {
 	return []string{
 		string(ReadOnly),
 		string(Ask),
+		string(Sandboxed),
 		string(Auto),
 	}
 }

@@ -1,9 +1,11 @@
 package connectors
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -11,8 +13,11 @@ import (
 // Check refuses a request whose autonomy is unknown, or whose model a command line could misread as an
 // option or a command.
 func (r Request) Check() error {
-	if r.Autonomy != ReadOnly && r.Autonomy != Ask && r.Autonomy != Auto {
-		return fmt.Errorf("%q is not an autonomy: use read_only, ask or auto", r.Autonomy)
+	if !slices.Contains(r.Autonomy.Values(), string(r.Autonomy)) {
+		return fmt.Errorf("%q is not an autonomy: use read_only, ask, sandboxed or auto", r.Autonomy)
+	}
+	if r.Autonomy == Sandboxed && !r.Confined {
+		return errors.New("the autonomy is sandboxed, and the run has no sandbox")
 	}
 	// The punctuation is what cmd.exe acts on when it runs an npm shim.
 	unsafe := func(c rune) bool { return unicode.IsControl(c) || strings.ContainsRune(`"%&<>^|`, c) }

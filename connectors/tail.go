@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"io"
 	"os"
+	"syscall"
 )
 
 // Tail follows a file of lines that a CLI writes, such as its record of a session.
@@ -15,7 +16,8 @@ type Tail struct {
 // Read calls each for the whole lines that the file has gained. A file that was
 // replaced is read from its start.
 func (t *Tail) Read(path string, each func(line []byte)) {
-	file, err := os.Open(path)
+	// An agent may have put a pipe in its place, which would never open otherwise.
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return
 	}

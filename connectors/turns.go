@@ -79,6 +79,10 @@ func (t *Turns) After(open Background) Next {
 	}
 	t.reminded = true
 	t.emit(Event{Type: EventReminded})
+	if t.req.Inside != nil {
+		// What a program says of a refusal may not have shown the agent its cause.
+		return t.tell(strings.TrimSpace(t.req.Inside.Refusals() + "\n\n" + t.req.Reminder))
+	}
 	return t.tell(t.req.Reminder)
 }
 

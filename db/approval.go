@@ -81,6 +81,8 @@ func (t *Tx) applyApproval(a model.Approval) error {
 	switch a.Kind {
 	case model.ApprovalTool:
 		return t.applyToolCallAnswer(a)
+	case model.ApprovalHost:
+		return t.applyHostAnswer(a)
 	case model.ApprovalBudget:
 		return t.applyRaiseAnswer(a)
 	case model.ApprovalConversation:

@@ -40,7 +40,7 @@ func (s *Store) propose(ctx context.Context, runID string, kind model.ApprovalKi
 
 // checkRequestsOf refuses a run that has asked the person all that it may.
 func (t *Tx) checkRequestsOf(run model.Run) error {
-	asked, err := sqlite.Scalar[int](t, "SELECT count(*) FROM approvals WHERE run_id = ? AND kind <> 'tool'", run.ID)
+	asked, err := sqlite.Scalar[int](t, "SELECT count(*) FROM approvals WHERE run_id = ? AND kind NOT IN ('tool', 'host')", run.ID)
 	if err != nil {
 		return err
 	}
@@ -102,7 +102,7 @@ func (t *Tx) checkHire(by model.Agent, hire *model.Hire) error {
 	if hire.ConnectorID == "" && len(by.Command) == 0 {
 		hire.ConnectorID, hire.Model = by.ConnectorID, cmp.Or(hire.Model, by.Model)
 	}
-	levels := []connectors.Autonomy{connectors.ReadOnly, connectors.Ask, connectors.Auto}
+	levels := []connectors.Autonomy{connectors.ReadOnly, connectors.Ask, connectors.Sandboxed, connectors.Auto}
 	team, err := sqlite.All[connectors.Autonomy](t, "SELECT autonomy FROM agents WHERE reports_to = ? AND status IN ('idle', 'paused')", by.ID)
 	if err != nil {
 		return err

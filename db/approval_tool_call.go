@@ -98,10 +98,14 @@ func (t *Tx) closeToolApprovals(run model.Run, ending model.Ending) error {
 		WHERE r.run_id = ? AND r.status = 'withdrawn' OR ? AND r.task_id = ?)`, run.ID, run.Step == model.StepWork && ending.Reason == "", run.TaskID)
 }
 
-// Permits returns what the person has decided about the calls of a run.
+// Permits returns what the person has decided about the calls and the hosts of a run.
 func (s *Store) Permits(ctx context.Context, run model.Run) (model.Permits, error) {
 	return Reading(ctx, s, func(t *Tx) (p model.Permits, err error) {
 		p.Concluded, err = t.concluded(run)
+		if err != nil {
+			return p, err
+		}
+		p.Hosts, err = t.allowedHosts(run)
 		if err != nil {
 			return p, err
 		}

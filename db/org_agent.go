@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/connectors/acp"
 	"github.com/agentco/agentco/connectors/process"
 	"github.com/agentco/agentco/db/model"
@@ -68,6 +69,9 @@ func (t *Tx) SaveAgent(a model.Agent, edit model.Edit[model.AgentFields]) (model
 	if err := t.checkFallback(&a.AgentFields); err != nil {
 		return a, err
 	}
+	if err := t.defaultAutonomy(&a); err != nil {
+		return a, err
+	}
 	if err := model.CheckEnum("autonomy", a.Autonomy); err != nil {
 		return a, err
 	}
@@ -107,6 +111,19 @@ func (t *Tx) SaveAgent(a model.Agent, edit model.Edit[model.AgentFields]) (model
 		}
 	}
 	return a, t.budgetChanged(a.ID)
+}
+
+// defaultAutonomy gives a new agent one, unless it has been chosen.
+func (t *Tx) defaultAutonomy(a *model.Agent) error {
+	if a.ID != "" || a.Autonomy != "" {
+		return nil
+	}
+	connector, err := Connectors.Optional(t, &a.ConnectorID)
+	a.Autonomy = connectors.Ask
+	if connector != nil && !connector.TakesCommand() && t.Store.HasSandbox != nil && t.Store.HasSandbox() {
+		a.Autonomy = connectors.Sandboxed
+	}
+	return err
 }
 
 // stopTerminated stops what a terminated agent is doing, and drops the replies that it owes.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/db/sqlite"
 )
@@ -25,6 +26,9 @@ func (s *Store) Assignment(ctx context.Context, run model.Run) (model.Assignment
 			return a, err
 		}
 		if err := t.addFolder(&a, run); err != nil {
+			return a, err
+		}
+		if err := t.addConfinement(&a, run); err != nil {
 			return a, err
 		}
 		err := t.addConversation(&a, run)
@@ -100,6 +104,33 @@ func (t *Tx) addFolder(a *model.Assignment, run model.Run) error {
 		return err
 	}
 	a.Worktree, err = worktrees.Find(t, "r.id = ? AND r.folder = ? AND NOT r.removed", run.TaskID, run.Folder)
+	return err
+}
+
+// addConfinement adds whether a run gets a sandbox. An agent's run goes by its agent. A
+// command goes by the task's assignee, and by whoever did the last work, whose files it runs.
+func (t *Tx) addConfinement(a *model.Assignment, run model.Run) error {
+	agentID, runID := run.AgentID, run.ID
+	if run.AgentID == nil {
+		agentID, runID = a.Task.AssigneeAgentID, model.OrZero(a.Previous).ID
+	} else if run.Step == model.StepWork {
+		agentID = nil // The run has the autonomy with which it was claimed.
+	}
+	agents, err := sqlite.All[struct {
+		Autonomy connectors.Autonomy
+		Kind     string
+	}](t, `SELECT a.autonomy, c.kind FROM agents a JOIN connectors c ON c.id = a.connector_id WHERE a.id = ?1
+		UNION ALL SELECT r.autonomy, c.kind FROM runs r JOIN connectors c ON c.id = r.connector_id WHERE r.id = ?2`,
+		agentID, runID)
+	if err != nil {
+		return err
+	}
+	for _, agent := range agents {
+		isCLI := !model.Connector{Kind: agent.Kind}.TakesCommand()
+		a.Confinement = max(a.Confinement, model.ConfinementOf(run.Step, agent.Autonomy, isCLI))
+	}
+	a.ConfinedAuthor = model.OrZero(a.Previous).Sandboxed
+	a.RefusedHosts, err = t.refusedHosts(run)
 	return err
 }
 

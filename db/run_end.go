@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/db/sqlite"
 )
@@ -62,8 +63,8 @@ func (t *Tx) endRun(run model.Run, ending model.Ending, handoff Handoff) error {
 	if err := t.applyRunEnd(model.RunEndFacts{Run: run, Ending: ending, Operation: op, RefusedAgain: refusedAgain}); err != nil {
 		return err
 	}
-	if len(ending.Notes) > 0 {
-		if err := t.Exec("UPDATE submissions SET notes = ? WHERE run_id = ?", ending.Notes, run.ID); err != nil {
+	if notes := append(ending.Notes, ending.SandboxNotes...); len(notes) > 0 {
+		if err := t.Exec("UPDATE submissions SET notes = ? WHERE run_id = ?", notes, run.ID); err != nil {
 			return err
 		}
 	}
@@ -89,6 +90,11 @@ func (t *Tx) closeRun(run model.Run, ending model.Ending) (model.Run, error) {
 	}
 	if err := t.closeToolApprovals(run, ending); err != nil {
 		return run, err
+	}
+	for _, note := range ending.SandboxNotes {
+		if err := t.transcribe(run, model.System, model.Event{Type: string(connectors.EventNotice), Text: note}); err != nil {
+			return run, err
+		}
 	}
 	if err := t.recordEnding(run, ending); err != nil {
 		return run, err

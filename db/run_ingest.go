@@ -36,7 +36,7 @@ func (s *Store) Ingest(ctx context.Context, runID string, batch model.JournalBat
 		if start := batch.Started; start != nil {
 			run.Status = model.RunRunning
 			values.With("status", run.Status).With("started_at", start.At).
-				With("worker_pid", start.WorkerPID).With("base_commit", start.BaseCommit)
+				With("worker_pid", start.WorkerPID).With("base_commit", start.BaseCommit).With("sandboxed", start.Sandboxed)
 			if err := t.announceRun(run, "started", run.StartedInWords()); err != nil {
 				return err
 			}
@@ -48,6 +48,11 @@ func (s *Store) Ingest(ctx context.Context, runID string, batch model.JournalBat
 		}
 		if err := t.transcribeBatch(run, batch); err != nil {
 			return err
+		}
+		for _, host := range batch.RefusedHosts {
+			if err := t.noteRefusedHost(run, host); err != nil {
+				return err
+			}
 		}
 		return Runs.Update(t, runID, values.With("journal_offset", batch.To))
 	})

@@ -1,4 +1,4 @@
--- Format 19, as sqlite/migrations adds up to. It is only for reading: "make generate" writes it, and nothing runs it.
+-- Format 20, as sqlite/migrations adds up to. It is only for reading: "make generate" writes it, and nothing runs it.
 
 CREATE TABLE companies (
   seq INTEGER PRIMARY KEY,
@@ -56,7 +56,8 @@ CREATE TABLE workspaces (
   -- stored were written for worktrees, and an upgrade must not run them among the person's files.
   set_up_with TEXT NOT NULL DEFAULT '',
   base_branch TEXT NOT NULL DEFAULT '',
-  merge_method TEXT NOT NULL DEFAULT 'squash' CHECK (merge_method IN ('squash', 'merge', 'rebase'))
+  merge_method TEXT NOT NULL DEFAULT 'squash' CHECK (merge_method IN ('squash', 'merge', 'rebase')),
+  sandbox TEXT NOT NULL DEFAULT '{"hosts":[],"read":[],"write":[]}' CHECK (json_valid(sandbox))
 ) STRICT;
 CREATE INDEX workspaces_company ON workspaces (company_id);
 CREATE UNIQUE INDEX workspaces_one_primary ON workspaces (company_id) WHERE is_primary;
@@ -75,7 +76,6 @@ CREATE TABLE agents (
   command TEXT NOT NULL CHECK (json_valid(command)),
   model TEXT NOT NULL,
   workspace_id TEXT REFERENCES workspaces (id) ON DELETE SET NULL,
-  autonomy TEXT NOT NULL CHECK (autonomy IN ('read_only', 'ask', 'auto')),
   auto_resume INTEGER NOT NULL CHECK (auto_resume IN (0, 1)),
   published INTEGER NOT NULL CHECK (published IN (0, 1)),
   time_limit_seconds INTEGER NOT NULL CHECK (time_limit_seconds > 0),
@@ -91,7 +91,8 @@ CREATE TABLE agents (
   budget_monthly_tokens INTEGER,
   fallback_connector_id TEXT REFERENCES connectors (id),
   fallback_model TEXT NOT NULL DEFAULT '',
-  heartbeat_seconds INTEGER
+  heartbeat_seconds INTEGER,
+  autonomy TEXT NOT NULL DEFAULT 'ask' CHECK (autonomy IN ('read_only', 'ask', 'sandboxed', 'auto'))
 ) STRICT;
 CREATE INDEX agents_company ON agents (company_id);
 CREATE INDEX agents_manager ON agents (reports_to);
@@ -393,6 +394,7 @@ CREATE TABLE runs (
   found_underway INTEGER NOT NULL DEFAULT 0,
   -- Set if the run was live when the database came from another data folder.
   from_elsewhere INTEGER NOT NULL DEFAULT 0,
+  sandboxed INTEGER NOT NULL DEFAULT 0,
   CHECK ((status IN ('queued', 'running')) = (ended_at IS NULL))
 ) STRICT;
 CREATE INDEX runs_company ON runs (company_id);
@@ -588,7 +590,6 @@ CREATE TABLE approvals (
   seq INTEGER PRIMARY KEY,
   id TEXT NOT NULL UNIQUE,
   company_id TEXT NOT NULL REFERENCES companies (id) ON DELETE CASCADE,
-  kind TEXT NOT NULL CHECK (kind IN ('question', 'hire', 'plan', 'resume', 'budget', 'tool', 'conversation')),
   status TEXT NOT NULL CHECK (status IN ('pending', 'approved', 'denied', 'withdrawn')),
   task_id TEXT REFERENCES tasks (id) ON DELETE CASCADE,
   run_id TEXT,
@@ -603,7 +604,8 @@ CREATE TABLE approvals (
   always INTEGER NOT NULL DEFAULT 0 CHECK (always IN (0, 1)),
   answer TEXT NOT NULL DEFAULT '',
   created_at TEXT NOT NULL,
-  updated_at TEXT NOT NULL
+  updated_at TEXT NOT NULL,
+  kind TEXT NOT NULL DEFAULT 'question' CHECK (kind IN ('question', 'hire', 'plan', 'resume', 'budget', 'tool', 'conversation', 'host'))
 ) STRICT;
 CREATE INDEX approvals_company ON approvals (company_id, status);
 CREATE INDEX approvals_task ON approvals (task_id, status) WHERE task_id IS NOT NULL;
@@ -1104,3 +1106,11 @@ CREATE TABLE checkpoints_to_move (
 CREATE TABLE unwanted_checkpoints (run_id TEXT PRIMARY KEY,
   store TEXT NOT NULL
 ) STRICT, WITHOUT ROWID;
+
+CREATE TABLE refused_hosts (
+  asker_id TEXT NOT NULL,
+  approval_id TEXT NOT NULL REFERENCES approvals (id) ON DELETE CASCADE,
+  host TEXT NOT NULL,
+  PRIMARY KEY (asker_id, approval_id)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX refused_hosts_approval ON refused_hosts (approval_id);

@@ -9,6 +9,8 @@ import (
 // Store keeps the records of one data folder.
 type Store struct {
 	*sqlite.DB
+	// HasSandbox, if set, reports whether this computer can start a sandbox. It decides the autonomy of new agents.
+	HasSandbox   func() bool
 	changed      signal
 	stateChanged signal
 	histories    sharedReads

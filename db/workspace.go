@@ -69,6 +69,12 @@ func (t *Tx) SaveWorkspace(w model.Workspace, edit model.Edit[model.WorkspaceFie
 	if err := w.Check(); err != nil {
 		return w, err
 	}
+	if err := w.Sandbox.Check(t.Store.Dir()); err != nil {
+		return w, err
+	}
+	if err := t.withdrawAllowedHosts(w); err != nil {
+		return w, err
+	}
 	if err := t.Exec("UPDATE workspaces SET is_primary = 0 WHERE company_id = ? AND ?", w.CompanyID, w.IsPrimary); err != nil {
 		return w, err
 	}
@@ -123,6 +129,9 @@ func (s *Store) RemoveWorkspace(ctx context.Context, id string) error {
 					UNION ALL SELECT 'project ' || name FROM projects WHERE workspace_id = ?1 AND status IN ('planned', 'active')
 					UNION ALL SELECT key FROM tasks WHERE workspace_id = ?1 AND status `+IsOpen,
 			id, "Workspace %s is still used by %s. Give them another workspace first.", w.Name); err != nil {
+			return err
+		}
+		if err := t.withdrawApprovals("r.company_id = ? AND r.kind = 'host' AND r.subject_id = ?", w.CompanyID, id); err != nil {
 			return err
 		}
 		return Workspaces.Remove(t, id, "Workspace "+w.Name, model.OfCompany(w.CompanyID))

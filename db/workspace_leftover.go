@@ -54,3 +54,10 @@ func (s *Store) FirstCheckpointAfterSetUp(ctx context.Context, taskID string) (s
 			FROM runs r WHERE task_id = ?1 AND kind = 'work' AND started_at IS NOT NULL ORDER BY seq LIMIT 1`, taskID)
 	})
 }
+
+// OwnsCaches reports whether an id is that of a workspace or an agent, or of a company, whose sandboxes' caches are still of use.
+func (s *Store) OwnsCaches(ctx context.Context, id string) (bool, error) {
+	return Reading(ctx, s, func(t *Tx) (bool, error) {
+		return sqlite.Scalar[bool](t, "SELECT 1 FROM workspaces WHERE id = ?1 UNION ALL SELECT 1 FROM agents WHERE id = ?1 UNION ALL SELECT 1 FROM companies WHERE id = ?1", id)
+	})
+}

@@ -48,11 +48,29 @@ type agent struct {
 	tail []byte
 }
 
-func startAgent(command connectors.Command, dir string) (*agent, error) {
-	// In a session of its own, an agent that signals its group cannot hit the worker.
-	cmd := spawn.Detached(command.Path, command.Args...)
-	cmd.Dir, cmd.Env = dir, slices.Concat(command.Env, []string{"PWD=" + dir})
-	proctree.KillWithParent(cmd)
+// starter starts the agent on its standard input, output and error. It returns the
+// process, and what waits for the agent's end.
+type starter func(stdio [3]*os.File) (process *os.Process, wait func() syscall.WaitStatus, err error)
+
+// unconfined starts a command as it is.
+func unconfined(command connectors.Command, dir string) starter {
+	return func(stdio [3]*os.File) (*os.Process, func() syscall.WaitStatus, error) {
+		// In a session of its own, an agent that signals its group cannot hit the worker.
+		cmd := spawn.Detached(command.Path, command.Args...)
+		cmd.Dir, cmd.Env = dir, slices.Concat(command.Env, []string{"PWD=" + dir})
+		cmd.Stdin, cmd.Stdout, cmd.Stderr = stdio[0], stdio[1], stdio[2]
+		proctree.KillWithParent(cmd)
+		if err := cmd.Start(); err != nil {
+			return nil, nil, err
+		}
+		return cmd.Process, func() syscall.WaitStatus {
+			status, _ := proctree.Reap(cmd.Process)
+			return status
+		}, nil
+	}
+}
+
+func startAgent(start starter) (*agent, error) {
 	inRead, inWrite, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -65,17 +83,16 @@ func startAgent(command connectors.Command, dir string) (*agent, error) {
 	if err != nil {
 		return nil, err
 	}
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = inRead, outWrite, errWrite
-	err = cmd.Start()
+	process, wait, err := start([3]*os.File{inRead, outWrite, errWrite})
 	_ = errors.Join(inRead.Close(), outWrite.Close(), errWrite.Close())
 	if err != nil {
 		return nil, err
 	}
 	a := &agent{stdin: inWrite, stdout: outRead, stderr: errRead, exited: make(chan struct{}), talkEnded: make(chan struct{})}
-	a.id, _ = proctree.Identify(cmd.Process.Pid)
+	a.id, _ = proctree.Identify(process.Pid)
 	go func() {
 		defer close(a.exited)
-		a.status, _ = proctree.Reap(cmd.Process)
+		a.status = wait()
 	}()
 	return a, nil
 }

@@ -15,6 +15,7 @@
 //   - run_watch.go enforces the limits in between.
 //   - run_events.go takes each event through the cleaner, which removes secrets,
 //     and through the output limit, into the journal.
+//   - run_sandbox.go puts package sandbox round the agent, and reports what that refuses.
 //   - approval_gate.go holds back the tool calls that need the person.
 //
 // Both sides use package proctree to find and end the run's processes.

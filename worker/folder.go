@@ -35,6 +35,10 @@ const (
 	scratchDir = "scratch"
 	// inputsDir holds the run's skills and attachments.
 	inputsDir = "given"
+	// sandboxDir is there if the run has a sandbox, and holds its private folders.
+	sandboxDir = "sandbox"
+	// refusalsFile tells the agent which connections its sandbox has refused.
+	refusalsFile = "refusals"
 
 	// The remaining files hold one number each. These two are the heartbeats.
 	workerBeatFile = "worker-beat"
@@ -43,6 +47,8 @@ const (
 	ingestedFile = "ingested"
 	// pollFile counts how often the worker has asked for current permits.
 	pollFile = "poll"
+	// portFile holds the port that the app has given the run.
+	portFile = "port"
 )
 
 func (f folder) path(name string) string { return filepath.Join(string(f), name) }

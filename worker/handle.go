@@ -77,8 +77,20 @@ func (h *Handle) prepareFolder(spec Spec) error {
 	if err := h.writeInputs(spec.Inputs); err != nil {
 		return err
 	}
+	if spec.Sandbox != nil {
+		if err := os.MkdirAll(h.folder.path(sandboxDir), 0o700); err != nil {
+			return err
+		}
+	}
+	h.folder.set(portFile, int64(spec.Port))
 	return h.folder.writePermits(spec.Permits)
 }
+
+// Port returns that of the Spec with which the worker was started, or 0.
+func (h *Handle) Port() int { return int(h.folder.get(portFile)) }
+
+// Sandboxed reports whether the worker was started with a sandbox.
+func (h *Handle) Sandboxed() bool { return h.folder.has(sandboxDir) }
 
 // Alive reports whether the worker's flock is held: by the worker, or by the
 // app between Finish and Discard.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/agentco/agentco/worker/proctree"
+	"github.com/agentco/agentco/worker/sandbox"
 )
 
 // EndTimeout is how long the app tries to end a run's processes, before it reports an error.
@@ -58,6 +59,9 @@ func (h *Handle) Discard(ctx context.Context) error {
 		if err := h.endProcesses(ctx); err != nil {
 			return err
 		}
+	}
+	if err := sandbox.CleanUp(h.folder.path(sandboxDir)); err != nil {
+		return err
 	}
 	// The journal goes before the tombstone, so a worker that starts late
 	// either finds the tombstone or misses the journal, and exits.

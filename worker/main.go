@@ -63,7 +63,7 @@ func work(f folder) error {
 		return err
 	}
 	self, _ := proctree.Identify(os.Getpid())
-	started := Started{Version: journalVersion, Worker: self, BaseCommit: spec.BaseCommit, Folder: string(f)}
+	started := Started{Version: journalVersion, Worker: self, BaseCommit: spec.BaseCommit, Folder: string(f), Sandboxed: spec.Sandbox != nil}
 	if err := journal.append(Record{Started: &started}, true); err != nil {
 		return err
 	}

@@ -11,9 +11,9 @@ import (
 // the app, so the app must go on reading every version that was released.
 const journalVersion = 2
 
-// Record is one line of a journal, as JSON. Exactly one of its pointers is set.
-// A journal is Started, Agent, any number of Event, Question and Settled, and
-// Outcome; it ends early if its worker was killed.
+// Record is one line of a journal, as JSON. Exactly one of its other fields is set.
+// A journal is Started, Agent, any number of Event, Question, Settled and
+// RefusedHost, and Outcome; it ends early if its worker was killed.
 type Record struct {
 	// At is in milliseconds since 1970.
 	At      int64             `json:"at"`
@@ -23,7 +23,9 @@ type Record struct {
 	// Journals of version 1 have no Question and no Settled.
 	Question *Question `json:"question,omitempty"`
 	Settled  *Settled  `json:"settled,omitempty"`
-	Outcome  *Outcome  `json:"outcome,omitempty"`
+	// RefusedHost is one that the sandbox has refused, and that the person could allow.
+	RefusedHost string   `json:"refusedHost,omitempty"`
+	Outcome     *Outcome `json:"outcome,omitempty"`
 }
 
 // Started is on disk before the agent starts. Without it, nothing has run.
@@ -32,7 +34,8 @@ type Started struct {
 	Worker     proctree.ID `json:"worker"`
 	BaseCommit string      `json:"baseCommit,omitempty"`
 	// Folder is where the worker writes, which tells a journal from its copy.
-	Folder string `json:"folder,omitempty"`
+	Folder    string `json:"folder,omitempty"`
+	Sandboxed bool   `json:"sandboxed,omitempty"`
 }
 
 // Question is a call that waits for the person.

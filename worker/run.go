@@ -41,6 +41,8 @@ type run struct {
 	outputLimit outputLimit
 	signals     <-chan os.Signal
 	tree        *proctree.Tree
+	// confinement is nil for a run without a sandbox.
+	confinement *confinement
 	// finished is set from the CLI's result until it does further work.
 	finished atomic.Bool
 	// reminded is set from a reminder to conclude the run until the CLI does further work.
@@ -77,7 +79,11 @@ func (r *run) execute() Outcome {
 	shrinking := time.AfterFunc(startupTime, shrinkHeap)
 	defer shrinking.Stop()
 	cutShort, exited := r.watch(a, tick)
-	if err := r.endAgent(conversation, a, cutShort, exited); err != nil {
+	err = r.endAgent(conversation, a, cutShort, exited)
+	if r.confinement != nil {
+		r.confinement.close()
+	}
+	if err != nil {
 		return Outcome{Reason: ProcessLost, Message: err.Error()}
 	}
 	a.drain()
@@ -182,15 +188,26 @@ func (r *run) start() (connectors.Conversation, *agent, error) {
 	if err := os.Mkdir(request.ScratchDir, 0o700); err != nil {
 		return nil, nil, err
 	}
+	if r.spec.Sandbox != nil {
+		r.confinement = &confinement{run: r, journaled: make(chan struct{})}
+		request.Inside = r.confinement
+	}
 	conversation, err := connector.Prepare(request)
 	if err != nil {
 		return nil, nil, err
 	}
-	a, err := startAgent(conversation.Command(), request.Dir)
+	start := unconfined(conversation.Command(), request.Dir)
+	if r.confinement != nil {
+		start = r.confinement.starter(conversation.Command())
+	}
+	a, err := startAgent(start)
 	if err != nil {
 		return nil, nil, err
 	}
 	_ = r.journal.append(Record{Agent: &a.id}, false)
+	if r.confinement != nil {
+		r.confinement.began(a.id)
+	}
 	a.overLimit = &r.outputLimit.full
 	a.listen(conversation, r.emit, func(line string) string {
 		return r.write(connectors.Event{Type: connectors.EventStderr, Text: line}).Text

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/worker/sandbox"
 )
 
 // Subcommand is the argument that makes the binary a worker.
@@ -19,9 +20,12 @@ type Spec struct {
 	// Secrets maps names to the values that must not reach the journal.
 	Secrets map[string]string `json:"secrets"`
 	Budget  Budget            `json:"budget"`
-	// Inputs and Permits are written to the run's folder by the app.
+	// Sandbox is nil for a run that has none. The worker adds its own folders to it.
+	Sandbox *sandbox.Plan `json:"sandbox,omitempty"`
+	// Inputs, Permits and Port are written to the run's folder by the app.
 	Inputs  []File  `json:"-"`
 	Permits Permits `json:"-"`
+	Port    int     `json:"-"`
 	// BaseCommit is copied to the journal's first record.
 	BaseCommit string `json:"baseCommit"`
 }

@@ -35,6 +35,8 @@ func (a *api) appRoutes() {
 		func(ctx context.Context, in *doctorQuery) (engine.Report, error) { return a.Doctor(ctx, in.Keys) })
 	handle(a, route{"POST /doctor", "run-doctor", "Repair what can be repaired without losing work, and then check", admins, 0},
 		func(ctx context.Context, in *doctorQuery) (engine.Report, error) { return a.Fix(ctx, in.Keys) })
+	handle(a, route{"GET /sandbox", "get-sandbox", "Say whether this computer can start a sandbox", readers, 0},
+		func(ctx context.Context, _ *struct{}) (engine.SandboxStatus, error) { return a.Sandbox(ctx), nil })
 	a.metricsRoute()
 	a.settingsRoutes()
 	handle(a, route{"POST /demo", "start-demo", "Add a sample company with scripted agents. One of its workers is then killed, which leaves a task to resume", admins, http.StatusCreated},

@@ -26,6 +26,9 @@ func (a *api) approvalRoutes() {
 		func(ctx context.Context, _ *Ref) (model.Approval, error) { return s.Approval(ctx, target(ctx)) })
 	handle(a, route{"POST /approvals/{id}/answer", "answer-approval", "Approve or deny it, or answer a question", approvers, 0},
 		func(ctx context.Context, in *bodyOf[model.Answer]) (model.Approval, error) {
+			if err := a.checkMayWiden(ctx, in.Body); err != nil {
+				return model.Approval{}, err
+			}
 			return s.AnswerApproval(ctx, target(ctx), in.Body)
 		})
 
@@ -40,6 +43,18 @@ func (a *api) approvalRoutes() {
 		func(ctx context.Context, runID string, in Obstacle) (model.Run, error) {
 			return s.ReportObstacle(ctx, runID, in.Reason)
 		})
+}
+
+// checkMayWiden keeps to admins the answer that adds a host to a workspace's sandbox.
+func (a *api) checkMayWiden(ctx context.Context, answer model.Answer) error {
+	if answer.Decision != model.DecisionAlways || callerOf(ctx).Has(model.ScopeAdmin) {
+		return nil
+	}
+	approval, err := a.Store.Approval(ctx, target(ctx))
+	if approval.Kind == model.ApprovalHost {
+		return model.Errorf(model.Forbidden, "Allowing a host for good changes the workspace's sandbox, which takes a token with the admin scope. Allow it once instead.")
+	}
+	return err
 }
 
 // Plan is how an agent means to do a task.

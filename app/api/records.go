@@ -69,9 +69,9 @@ func (a *api) recordRoutes() {
 		companyRoutes(a, s.Goals, s.CreateGoal)
 	kind[model.Project, model.ProjectFields]{"project", "projects", s.Project, s.UpdateProject, s.RemoveProject, nil}.
 		companyRoutes(a, s.Projects, s.CreateProject)
-	kind[model.Workspace, model.WorkspaceFields]{"workspace", "workspaces", s.Workspace, a.Folders.UpdateWorkspace, s.RemoveWorkspace, onlyAdminsSet(workspaceCommands)}.
+	kind[model.Workspace, model.WorkspaceFields]{"workspace", "workspaces", s.Workspace, a.Folders.UpdateWorkspace, s.RemoveWorkspace, restrictWorkspace}.
 		companyRoutes(a, s.Workspaces, a.Folders.CreateWorkspace)
-	kind[model.Agent, model.AgentFields]{"agent", "agents", s.Agent, s.UpdateAgent, s.RemoveAgent, onlyAdminsSet(func(agent *model.AgentFields) []string { return agent.Command })}.
+	kind[model.Agent, model.AgentFields]{"agent", "agents", s.Agent, s.UpdateAgent, s.RemoveAgent, onlyAdminsSet("a command", func(agent *model.AgentFields) []string { return agent.Command })}.
 		companyRoutes(a, s.Agents, s.CreateAgent)
 }
 

@@ -34,7 +34,7 @@ type scheduleQuery struct {
 func (a *api) routineRoutes() {
 	s := a.Routines
 	commands := func(r *model.RoutineFields) []string { return taskCommands(&model.TaskFields{Criteria: r.Criteria}) }
-	kind[model.Routine, model.RoutineFields]{"routine", "routines", s.Routine, s.UpdateRoutine, s.RemoveRoutine, onlyAdminsSet(commands)}.
+	kind[model.Routine, model.RoutineFields]{"routine", "routines", s.Routine, s.UpdateRoutine, s.RemoveRoutine, onlyAdminsSet("a command", commands)}.
 		companyRoutes(a, s.Routines, s.CreateRoutine)
 	listRoute(a, "/routines/{id}/firings", "List a routine's last 1,000 firings, newest first", s.Firings)
 	handle(a, route{"POST /routines/{id}/firings", "fire-routine", "Fire a routine now", writers, http.StatusCreated},

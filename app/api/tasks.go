@@ -36,7 +36,7 @@ func (a *api) taskRoutes() {
 				Priority: in.Priority, BlockerID: in.BlockerID, Text: in.Text, NewestFirst: in.Order == "newest",
 			}, in.page())
 		})
-	tasks := kind[model.Task, model.TaskFields]{"task", "tasks", s.Task, s.UpdateTask, s.RemoveTask, onlyAdminsSet(taskCommands)}
+	tasks := kind[model.Task, model.TaskFields]{"task", "tasks", s.Task, s.UpdateTask, s.RemoveTask, onlyAdminsSet("a command", taskCommands)}
 	handle(a, route{"POST /companies/{id}/tasks", "create-task", "Add one task", writersAndRuns, http.StatusCreated},
 		func(ctx context.Context, in *editOf[model.TaskFields]) (model.Task, error) {
 			if callerOf(ctx).Run != nil {

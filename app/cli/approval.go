@@ -45,7 +45,7 @@ func (s *session) approvalListCommand() *cobra.Command {
 	}
 	all := cmd.Flags().BoolP("all", "a", false, "also those that were answered or withdrawn")
 	flags := newForm(cmd,
-		field{"kind", "kind", word("kind"), "only question, hire, plan, resume, budget, tool or conversation"},
+		field{"kind", "kind", word("kind"), "only question, hire, plan, resume, budget, tool, host or conversation"},
 		field{"task", "taskId", reference("task"), "only those of this task"})
 	cmd.RunE = s.online(func([]string) error {
 		wanted, err := flags.body(s)
@@ -166,10 +166,10 @@ func (s *session) deciding(cmd *cobra.Command, decision model.Decision, flags fo
 
 func (s *session) approveCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "approve APPROVAL", Aliases: []string{"allow"}, Short: "Approve a hire, a plan, a resume, a budget or a tool call", Args: takes(1, 1),
+		Use: "approve APPROVAL", Aliases: []string{"allow"}, Short: "Approve a hire, a plan, a resume, a budget, a tool call or a host", Args: takes(1, 1),
 		Example: "  agentco approval approve ACME-1\n  agentco approval approve 5f3c9a1e --always\n  agentco approval approve 77b0d2c4 --amount 40",
 	}
-	always := cmd.Flags().Bool("always", false, "for a tool call: allow it for this agent from now on")
+	always := cmd.Flags().Bool("always", false, "for a tool call: allow it for this agent from now on; for a host: add it to the workspace")
 	flags := newForm(cmd,
 		field{"text", "text", prose(), "a remark, which the agent is told" + fromStdin},
 		field{"amount", "amount", simple("number", func(text string) (any, error) { return amountOf(text) }), "for a budget: the new limit, instead of the one proposed"})

@@ -3,9 +3,11 @@ package cli
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -132,11 +134,28 @@ func (f *follower) report() error {
 	}
 	if run := f.denied; run.AgentID != nil {
 		lines = append(lines, "",
-			fmt.Sprintf("%s was denied %s. To allow such calls, use \"agentco run --autonomy auto\", or for all its tasks:", run.AgentName, count(f.denials, "tool call")),
-			fmt.Sprintf("    agentco agent edit %s --autonomy auto", argument(run.AgentName, *run.AgentID)))
+			fmt.Sprintf("%s was denied %s. To allow such calls, use \"agentco run --autonomy sandboxed\", or for all its tasks:", run.AgentName, count(f.denials, "tool call")),
+			fmt.Sprintf("    agentco agent edit %s --autonomy sandboxed", argument(run.AgentName, *run.AgentID)))
 	}
-	f.out.Remark("%s", strings.Join(lines, "\n"))
-	return nil
+	refused, err := f.refusedHosts()
+	f.out.Remark("%s", strings.Join(append(lines, refused...), "\n"))
+	return err
+}
+
+// refusedHosts says how to allow the hosts that the runs which were followed have asked about.
+func (f *follower) refusedHosts() (lines []string, err error) {
+	pending, err := client.List[model.Approval](f.ctx, f.api, "/companies/"+f.task.CompanyID+"/approvals?kind=host&status=pending")
+	for _, a := range slices.Backward(pending) {
+		var request model.HostRequest
+		if !f.printed[model.OrZero(a.RunID)] || json.Unmarshal(a.Details, &request) != nil {
+			continue
+		}
+		if lines == nil {
+			lines = []string{"", "The sandbox refused hosts. To allow one for this task, or with --always for its workspace:"}
+		}
+		lines = append(lines, fmt.Sprintf("    agentco approval approve %s    # %s", shortID(a.ID), request.Host))
+	}
+	return lines, err
 }
 
 // decisions are the commands with which a person goes on from a review.

@@ -78,8 +78,11 @@ func (f form) body(s *session) (body record, err error) {
 func (f form) explain(err error) error {
 	if problem, ok := errors.AsType[*api.Problem](err); ok {
 		for _, flag := range f {
-			if rest, found := strings.CutPrefix(problem.Detail, flag.key); found && strings.IndexAny(rest, ": [") == 0 {
-				problem.Detail = "--" + flag.name + rest
+			// The API calls the part that --sandbox-hosts sets sandbox.hosts.
+			for _, key := range []string{flag.key, strings.Replace(flag.name, flag.key+"-", flag.key+".", 1)} {
+				if rest, found := strings.CutPrefix(problem.Detail, key); found && strings.HasPrefix(key, flag.key) && strings.IndexAny(rest, ": [") == 0 {
+					problem.Detail = "--" + flag.name + rest
+				}
 			}
 		}
 	}

@@ -68,6 +68,25 @@ func several(k kind) kind {
 	}
 }
 
+// part is one field of an object, whose other fields have flags of their own.
+func part(name string, k kind) kind {
+	return kind{
+		placeholder: k.placeholder,
+		parse: func(s *session, text string, sofar any) (_ any, err error) {
+			whole, ok := sofar.(record)
+			if !ok {
+				whole = record{}
+			}
+			whole[name], err = k.parse(s, text, whole[name])
+			return whole, err
+		},
+		show: func(s *session, value any) string {
+			whole, _ := value.(map[string]any)
+			return k.display(s, whole[name])
+		},
+	}
+}
+
 func (k kind) display(s *session, value any) string {
 	switch {
 	case value == nil:
@@ -160,6 +179,16 @@ func expected(err error, text, what string) error {
 func folder() kind {
 	return simple("folder", func(text string) (any, error) {
 		if text == "" {
+			return text, nil
+		}
+		return filepath.Abs(text)
+	})
+}
+
+// sandboxPath is made absolute, unless it begins with a ~ that the shell has left, as it does after a comma.
+func sandboxPath() kind {
+	return simple("path", func(text string) (any, error) {
+		if text == "" || text == "~" || strings.HasPrefix(text, "~/") {
 			return text, nil
 		}
 		return filepath.Abs(text)

@@ -167,7 +167,7 @@ func agentNoun() noun {
 // commandKey is the field of an agent that takes what follows "--".
 const commandKey = "command"
 
-const autonomyHelp = "read_only, ask (edits, but runs no command unasked; the default) or auto"
+const autonomyHelp = "read_only, ask (runs no command unasked), sandboxed (asks nothing, inside a sandbox; the default of a CLI) or auto (no limit)"
 
 func workspaceNoun() noun {
 	return noun{
@@ -186,12 +186,15 @@ func workspaceNoun() noun {
 			{"base-branch", "baseBranch", word("branch"), "the branch that tasks start from and go into (default the one that is checked out)"},
 			{"merge-method", "mergeMethod", word("method"), "squash (one commit for a task; the default), merge or rebase"},
 			{"copy-files", "copyFiles", several(word("pattern")), "all the untracked files to copy into each worktree, separated by commas"},
+			{"sandbox-hosts", "sandbox", part("hosts", several(word("host"))), "all the hosts that its sandbox may reach besides the usual ones, such as api.example.com,localhost:5432"},
+			{"sandbox-read", "sandbox", part("read", several(sandboxPath())), "all the files and folders outside it that its sandbox may read"},
+			{"sandbox-write", "sandbox", part("write", several(sandboxPath())), "all those that it may also write"},
 			{"locked-by", "lockHolder", kind{}, ""},
 		},
 		columns: []string{"name", "primary", "isolation", "locked-by", "path"},
 		examples: map[string]string{
 			"add":  ". --primary\n../api --name Backend\ngit@example.com:acme/site.git --repo-ref main",
-			"edit": `Backend --isolation worktree --setup-command "npm ci" --check-command "npm test" --copy-files .env`,
+			"edit": `Backend --isolation worktree --setup-command "npm ci" --check-command "npm test" --copy-files .env` + "\nBackend --sandbox-hosts github.com,localhost:5432 --sandbox-read ~/datasets",
 		},
 	}
 }

@@ -148,7 +148,7 @@ func (s *session) definitionCommands() []*cobra.Command {
 	hire := &cobra.Command{
 		Use: "hire [NAME...]", Short: "Hire agents that a repository defines in .claude/agents: those named, or all", Args: takes(0, -1),
 		Long: "Hire agents that a repository defines in .claude/agents. They work in that repository. One whose tools\n" +
-			"can change nothing gets the autonomy read_only, and any other ask. Without names, all are shown first.",
+			"can change nothing gets the autonomy read_only, and any other the default. Without names, all are shown first.",
 		Example: "  agentco agent hire code-reviewer --reports-to Ada\n  agentco agent hire --from ~/code/shop",
 	}
 	from := hire.Flags().String("from", ".", "the `repository`: a folder or a git URL")
@@ -186,7 +186,7 @@ func (s *session) listDefinitions(repository string) error {
 		for _, note := range d.Notes {
 			notes = append(notes, "Note: "+terminal.Line(note, 600))
 		}
-		autonomy := map[bool]string{true: "read_only", false: "ask"}[d.ReadOnly]
+		autonomy := map[bool]string{true: "read_only", false: "default"}[d.ReadOnly]
 		rows = append(rows, []string{d.Name, d.Model, autonomy, cmp.Or(d.Problem, terminal.Line(d.Description, 100))})
 	}
 	if len(found.Items) == 0 {

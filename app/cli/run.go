@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/agentco/agentco/app/client"
+	"github.com/agentco/agentco/app/engine"
 	"github.com/agentco/agentco/app/engine/clis"
 	"github.com/agentco/agentco/app/engine/quickstart"
 	"github.com/agentco/agentco/connectors"
@@ -95,6 +96,15 @@ func (s *session) announce(result quickstart.Result) {
 	}
 	s.out.Remark("%s goes to %s (%s) in %s.", result.Task.Key, agent.Name,
 		strings.Join(slices.DeleteFunc(traits, func(trait string) bool { return trait == "" }), ", "), place)
+	if agent.Autonomy == connectors.Sandboxed {
+		s.out.Remark("It asks nothing, and works in a sandbox: it can write this folder, and reach its model and the package registries.")
+		return
+	}
+	if agent.Autonomy == connectors.Ask && slices.Contains(result.Created, "agent") {
+		if status, _ := client.Get[engine.SandboxStatus](s.ctx, s.api, "/sandbox"); status.Detail != "" {
+			s.out.Remark("%s", status.Detail)
+		}
+	}
 	if agent.Autonomy == connectors.Ask || len(agent.Command) > 0 {
 		if connector, _ := client.Get[clis.View](s.ctx, s.api, "/connectors/"+agent.ConnectorID); connector.AskNote != "" {
 			s.out.Remark("%s", connector.AskNote)

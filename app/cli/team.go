@@ -37,7 +37,7 @@ func (s *session) orFromTemplate(cmd *cobra.Command, post poster) poster {
 	flags := newForm(cmd,
 		field{"folder", "localPath", folder(), "with a template: where its agents work; in git each task gets a worktree"},
 		field{"connector", "connectorId", reference("connector"), "with a template: its agents' CLI (default the first that is ready)"},
-		field{"autonomy", "autonomy", word("level"), "with a template: ask (the default) or auto, for the agents that change files"})
+		field{"autonomy", "autonomy", word("level"), "with a template: sandboxed (the default), ask or auto, for the agents that change files"})
 	return func(path string, body record) (record, error) {
 		founding, err := flags.body(s)
 		switch {

@@ -205,12 +205,14 @@ func (d *dispatcher) supervise(ctx context.Context, run model.Run, token string)
 	}
 	if s.inherited && s.handle.Alive() {
 		s.adopted = true
+		d.ports.hold(run.ID, s.handle.Port())
 		d.recovered.add(func(r *Recovery) { r.Adopted++ })
 	}
 	d.supervisors[run.ID] = s
 	d.supervised.Store(run.ID, supervisedRun{run, s.stopping})
 	d.running.Go(func() {
 		defer d.supervised.Delete(run.ID)
+		defer d.ports.release(run.ID)
 		s.supervise(ctx, token)
 	})
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/agentco/agentco/connectors/acp"
 )
 
-// checkTools checks the person's shell, git and agent CLIs. bound names the
+// checkTools checks the person's shell, git, sandbox and agent CLIs. bound names the
 // variables that named secrets are bound to.
 func (e *Engine) checkTools(ctx context.Context, report *Report, callerKeys, bound []string) error {
 	// This asks the shell again, so it comes before all that goes by the shell's PATH.
@@ -21,6 +21,7 @@ func (e *Engine) checkTools(ctx context.Context, report *Report, callerKeys, bou
 		report.add("shell", Warn, "%s Have those files skip what waits or takes over when there is no terminal.", problem)
 	}
 	e.checkGit(ctx, report)
+	e.checkSandbox(ctx, report)
 	for _, view := range views {
 		bound = append(bound, view.EnvNames...)
 		switch {

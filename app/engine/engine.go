@@ -7,7 +7,8 @@
 // journal (ingest.go), and ends the run (finish.go). After a restart, recover.go gives
 // the last app's runs a supervisor too, so they end in the same way.
 //
-// Git is in package folders, and the agent CLIs of this computer in package clis.
+// Git is in package folders, the agent CLIs of this computer in package clis, and
+// what a run's sandbox holds in package confine.
 package engine
 
 import (
@@ -71,6 +72,8 @@ type Engine struct {
 	Metrics  *metrics.Collector
 
 	pool            *worker.Pool
+	sandbox         sandboxTool
+	ports           ports
 	recovered       recoveryCounter
 	pendingStops    pendingStops
 	dispatcherCalls chan func(*dispatcher)
@@ -121,6 +124,7 @@ func (e *Engine) start(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	e.Store.HasSandbox = func() bool { return e.Sandbox(ctx).Available }
 	e.Webhooks = &webhooks.Sender{Store: e.Store, Records: webhook.New(e.Store), Vault: vault}
 	if err := e.Webhooks.MoveAddresses(ctx); err != nil {
 		e.Log.Warn("cannot move the webhooks' addresses out of the database until the next start", "error", err)

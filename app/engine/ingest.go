@@ -44,11 +44,13 @@ func batchOf(from int64, journal worker.Batch) model.JournalBatch {
 		}
 		switch event := record.Event; {
 		case record.Started != nil:
-			batch.Started = &model.WorkerStart{At: at, WorkerPID: record.Started.Worker.PID, BaseCommit: record.Started.BaseCommit}
+			batch.Started = &model.WorkerStart{At: at, WorkerPID: record.Started.Worker.PID, BaseCommit: record.Started.BaseCommit, Sandboxed: record.Started.Sandboxed}
 		case record.Question != nil:
 			batch.Calls = append(batch.Calls, model.CallStep{After: len(batch.Events), Number: record.Question.Number, Call: &record.Question.Call})
 		case record.Settled != nil:
 			batch.Calls = append(batch.Calls, model.CallStep{After: len(batch.Events), Number: record.Settled.Number, Grant: record.Settled.Grant})
+		case record.RefusedHost != "":
+			batch.RefusedHosts = append(batch.RefusedHosts, record.RefusedHost)
 		case event == nil:
 		case event.Session != nil:
 			batch.Session = &model.CLISession{ID: event.Session.ID, State: string(event.Session.State)}

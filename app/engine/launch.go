@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"strconv"
 	"syscall"
 	"time"
 
@@ -76,6 +77,10 @@ func (s *supervisor) prepare(ctx context.Context, token string) (spec worker.Spe
 			return spec, &refusalError{model.ReasonFolderMissing, err.Error(), "Restore it or change the path of workspace " + a.Workspace.Name}
 		}
 	}
+	tool, err := s.sandboxFor(ctx, a)
+	if err != nil {
+		return spec, err
+	}
 	start, err := s.Folders.Ready(ctx, run, a)
 	if err != nil {
 		if model.CodeOf(err) == model.Internal {
@@ -95,34 +100,51 @@ func (s *supervisor) prepare(ctx context.Context, token string) (spec worker.Spe
 	if err != nil {
 		return spec, err
 	}
-	spec = s.spec(a, program, token)
+	port, err := s.ports.take(run.ID)
+	if err != nil {
+		return spec, err
+	}
+	spec = s.spec(a, program, token, port)
 	spec.BaseCommit = start.Checkpoint
+	if run.AgentID != nil {
+		if err := s.brief(ctx, a, start, &spec); err != nil {
+			return spec, err
+		}
+	}
+	if tool != "" {
+		err = s.confine(ctx, a, tool, &spec)
+	}
+	return spec, err
+}
+
+// brief adds to an agent's job its prompt, and all else that a command does without.
+func (s *supervisor) brief(ctx context.Context, a model.Assignment, start folders.Start, spec *worker.Spec) error {
+	run := s.run
 	switch run.Step {
 	case model.StepWork:
 		handoff, err := s.handoffFor(ctx, a)
 		if err != nil {
-			return spec, err
+			return err
 		}
 		spec.Request.Prompt, spec.Request.Reminder = sessions.Prompt(a, handoff, start.Repository), sessions.WorkReminder
 	case model.StepReview:
 		spec.Request.Prompt = sessions.ReviewPrompt(a, s.Folders.ForReview(ctx, run.TaskID, run.ConnectorID))
 		spec.Request.Reminder = sessions.ReviewReminder
-	case model.StepReply:
-		spec.Request.Prompt = sessions.ReplyPrompt(a)
 	default:
-		return spec, nil
+		spec.Request.Prompt = sessions.ReplyPrompt(a)
 	}
 	for _, add := range []func(context.Context, model.Assignment, *worker.Spec) error{s.bindSecrets, s.limitSpend, s.allowCalls, s.addRunInputs} {
-		if err := add(ctx, a, &spec); err != nil {
-			return spec, err
+		if err := add(ctx, a, spec); err != nil {
+			return err
 		}
 	}
-	return spec, nil
+	return nil
 }
 
-func (s *supervisor) spec(a model.Assignment, program clis.Launch, token string) worker.Spec {
+func (s *supervisor) spec(a model.Assignment, program clis.Launch, token string, port int) worker.Spec {
 	run, settings := s.run, s.Settings.Get()
 	env := []string{"AGENTCO_RUN_ID=" + run.ID, "AGENTCO_TASK_ID=" + run.TaskID, "AGENTCO_COMPANY_ID=" + run.CompanyID, "AGENTCO_RUN_KIND=" + string(run.Kind)}
+	env = append(env, "AGENTCO_PORT="+strconv.Itoa(port))
 	var tools *connectors.ToolServer
 	if run.AgentID != nil {
 		env = append(env, "AGENTCO_AGENT_ID="+*run.AgentID, "AGENTCO_URL="+s.URL, "AGENTCO_TOKEN="+token)
@@ -134,7 +156,7 @@ func (s *supervisor) spec(a model.Assignment, program clis.Launch, token string)
 		}
 	}
 	spec := worker.Spec{
-		RunID: run.ID, Connector: a.Connector.Kind, Secrets: map[string]string{"AGENTCO_TOKEN": token},
+		RunID: run.ID, Port: port, Connector: a.Connector.Kind, Secrets: map[string]string{"AGENTCO_TOKEN": token},
 		Request: connectors.Request{
 			Program: program.With(env...), Dir: run.Folder, Model: run.Model, Autonomy: cmp.Or(run.Autonomy, a.Agent.Autonomy), Tools: tools,
 			Session: connectors.Session{ID: a.Session.CLISessionID, State: []byte(a.Session.CLIState)},

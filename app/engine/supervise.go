@@ -91,7 +91,7 @@ func (s *supervisor) watch(ctx context.Context) (frozen bool) {
 	handle, run := s.handle, s.run
 	storing := retryLog{log: s.Log, what: "storing the output of run " + run.ID}
 	s.running.Go(func() { handle.Follow(ctx, tick, storedJournal{s.Store, run.ID}, storing.note) })
-	if run.AgentID != nil && run.ConnectorID != process.Kind {
+	if (run.AgentID != nil && run.ConnectorID != process.Kind) || handle.Sandboxed() {
 		answering := retryLog{log: s.Log, what: "answering the calls of run " + run.ID}
 		s.running.Go(func() { handle.Answer(ctx, tick, s.permitSource(run), answering.note) })
 	}

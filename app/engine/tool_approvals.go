@@ -31,7 +31,7 @@ func (e *Engine) permitSource(run model.Run) worker.PermitSource {
 }
 
 func permitsOf(stored model.Permits) worker.Permits {
-	permits := worker.Permits{Concluded: stored.Concluded}
+	permits := worker.Permits{Concluded: stored.Concluded, Hosts: stored.Hosts}
 	for _, rule := range stored.Rules {
 		permits.Rules = append(permits.Rules, worker.Rule{Tool: rule.Tool, Target: rule.Target})
 	}

@@ -46,7 +46,7 @@ func (cc *callContext) createCompany(in struct {
 	Template   string              `json:"template,omitempty"`
 	Folder     string              `json:"folder,omitempty" jsonschema:"With a template: the absolute path to work in."`
 	Connector  string              `json:"connector,omitempty" jsonschema:"With a template: claude, codex, gemini or opencode."`
-	Autonomy   connectors.Autonomy `json:"autonomy,omitempty" only:"commands" except:"read_only" jsonschema:"With a template. auto runs commands unasked."`
+	Autonomy   connectors.Autonomy `json:"autonomy,omitempty" only:"commands" except:"read_only" jsonschema:"With a template. auto has no sandbox."`
 }) (any, error) {
 	path := "/templates/" + url.PathEscape(in.Template) + "/companies"
 	if in.Template == "" {

@@ -74,7 +74,7 @@ func definitionOf(doc *frontmatter.Document) Definition {
 	}
 	d.wanted = slices.DeleteFunc(slices.Clone(d.Tools), func(tool string) bool { return slices.Contains(denied, tool) })
 	d.ignored = slices.DeleteFunc([]string{"mcpServers", "skills", "hooks"}, func(key string) bool { return !doc.Get(key).Given() })
-	d.Notes = d.missingTools(model.HiredAgent{Name: d.Name, ConnectorKind: claudeCode, Autonomy: cmp.Or(d.part.Fields.Autonomy, connectors.Ask)})
+	d.Notes = d.missingTools(model.HiredAgent{Name: d.Name, ConnectorKind: claudeCode, Autonomy: cmp.Or(d.part.Fields.Autonomy, connectors.Sandboxed)})
 	if doc.Err() != nil {
 		d.Problem = doc.Err().Error()
 	}

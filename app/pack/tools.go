@@ -69,14 +69,18 @@ func (d Definition) missingTools(agent model.HiredAgent) []string {
 			"%s does not get %s, since it runs on another CLI than Claude Code, with that CLI's own tools. If it needs them, hire it on Claude Code.")
 		if agent.Autonomy == connectors.ReadOnly {
 			note(named[webTools], "%s is read_only, so do not count on it to search or fetch the web (%s). On Claude Code that takes the autonomy ask, at which it can also edit files.")
-			note(named[workingTools], "%s does not get %s, since it is read_only. Set its autonomy to ask if it needs them: it can then also edit files.")
+			note(named[workingTools], "%s does not get %s, since it is read_only. Set its autonomy to sandboxed or ask if it needs them: it can then also edit files.")
 		}
 		return notes
 	}
 	if agent.Autonomy == connectors.ReadOnly {
 		note(named[webTools], "%s cannot search or fetch the web (%s), since a read_only agent has only Read, Glob and Grep. "+
 			"Set its autonomy to ask: it then asks you before it uses the web, and can also edit files.")
-		note(named[workingTools], "%s does not get %s, since a read_only agent has only Read, Glob and Grep. Set its autonomy to ask if it needs them: it can then also edit files.")
+		note(named[workingTools], "%s does not get %s, since a read_only agent has only Read, Glob and Grep. Set its autonomy to sandboxed or ask if it needs them: it can then also edit files.")
+	}
+	if agent.Autonomy == connectors.Sandboxed {
+		fetching := slices.DeleteFunc(named[webTools], func(tool string) bool { return strings.EqualFold(tool, "WebSearch") })
+		note(fetching, "%s fetches (%s) only from the hosts that its sandbox allows. The inbox asks you about any other.")
 	}
 	if agent.Autonomy != connectors.Auto {
 		note(named[mcpTools], "%s does not get %s, since other MCP servers than Agentco's are off below the autonomy auto. Set that if it needs them: it then runs any command unasked.")

@@ -16,6 +16,8 @@
 // shows it on the task's branch. PrepareMerge applies it to the target as a draft,
 // Commit turns the draft into the person's history, and Land moves the target.
 //
+// guard.go says what a sandbox shows of all this, and disarms what it leaves.
+//
 // Every dir may be the top of a work tree or a folder below it. Paths that go in
 // and out are relative to dir, with slashes.
 package workspace

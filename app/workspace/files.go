@@ -9,6 +9,7 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"syscall"
 )
 
 // copyFile makes a new file with another's bytes, permissions and time. By an
@@ -69,8 +70,17 @@ func writeFiles(folder string, texts map[string]string) error {
 	return nil
 }
 
+// readFile returns "" for what is no file. An agent may have put a pipe there, which would never open otherwise.
 func readFile(path string) string {
-	text, _ := os.ReadFile(path)
+	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	if info, err := file.Stat(); err != nil || !info.Mode().IsRegular() {
+		return ""
+	}
+	text, _ := io.ReadAll(file)
 	return string(text)
 }
 
@@ -80,7 +90,7 @@ func hasFiles(dir string) bool {
 }
 
 func fill(target *os.File, from string) error {
-	source, err := os.Open(from)
+	source, err := os.OpenFile(from, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return err
 	}

@@ -24,6 +24,8 @@ type Git struct {
 	Data, Store string
 	// Env is the whole environment of git and gh, whose PATH finds them.
 	Env []string
+	// Wary is set if the files of a checkout are a sandboxed agent's. Git then goes by no address or program that they name.
+	Wary bool
 }
 
 // settings keep the person's configuration from starting programs or widening a command.
@@ -119,13 +121,7 @@ func declined(err error) bool {
 
 // find looks for a program on the PATH of Env, which is not this process's.
 func (g Git) find(program string) (string, error) {
-	var folders string
-	for _, entry := range g.Env {
-		if name, value, _ := strings.Cut(entry, "="); strings.EqualFold(name, "PATH") {
-			folders = value
-		}
-	}
-	for _, folder := range filepath.SplitList(folders) {
+	for _, folder := range filepath.SplitList(g.getenv("PATH")) {
 		if path, err := exec.LookPath(filepath.Join(folder, program)); err == nil && filepath.IsAbs(path) {
 			return path, nil
 		}

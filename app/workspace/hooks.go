@@ -45,16 +45,15 @@ func (g Git) HasCommitHooks(ctx context.Context, dir string) (bool, error) {
 // StageForHooks makes a throwaway of a draft look as a commit of it on branch is about to be made.
 // The git command named alias then runs the hooks there. further are the messages of other commits that land with it, which commit-msg must pass too.
 func (g Git) StageForHooks(ctx context.Context, workspace, root, branch, alias string, draft Merge, further []string) error {
-	r, err := g.open(ctx, workspace)
+	c, err := g.openCheckout(ctx, workspace, root)
 	if err != nil {
 		return err
 	}
-	c := r.checkoutAt(root)
-	hooks, err := r.hooksDir()
+	hooks, err := c.hooksDir()
 	if err != nil {
 		return err
 	}
-	message, err := r.messageOf(draft.Commit)
+	message, err := c.messageOf(draft.Commit)
 	if err != nil {
 		return err
 	}
@@ -90,11 +89,10 @@ func (g Git) StageForHooks(ctx context.Context, workspace, root, branch, alias s
 
 // AfterHooks returns the draft with the files that the hooks have staged, and the message as they have left it.
 func (g Git) AfterHooks(ctx context.Context, workspace, root string, draft Merge) (string, error) {
-	r, err := g.open(ctx, workspace)
+	c, err := g.openCheckout(ctx, workspace, root)
 	if err != nil {
 		return "", err
 	}
-	c := r.checkoutAt(root)
 	var made throwaway
 	if err := c.readState(&made); err != nil {
 		return "", err

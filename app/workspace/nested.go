@@ -52,6 +52,9 @@ func (t *worktree) checkSubmodules(found *inspection, tree string) error {
 			found.Unfinished = append(found.Unfinished, t.whyNested(e.path))
 		}
 	}
+	if t.confined {
+		return nil // They are looked at when the sandbox has ended.
+	}
 	status, err := t.submoduleStatus()
 	if err != nil {
 		return err
@@ -107,6 +110,9 @@ func (t *worktree) isOnlyOnTaskBranches(sub runner) bool {
 
 // checkIgnoredRepositories names those that the agent made in an ignored folder, if their commits are nowhere else.
 func (t *worktree) checkIgnoredRepositories(found *inspection) error {
+	if t.confined {
+		return nil
+	}
 	ignored, err := t.ignoredOutright()
 	for _, entry := range ignored {
 		nested := t.in(t.ctx, t.file(entry))

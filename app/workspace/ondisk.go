@@ -36,7 +36,12 @@ func (c checkout) readFiles() (f files, err error) {
 	if err := copied.seed(index); err != nil {
 		return f, err
 	}
-	unmoved, err := copied.unmovedSubmodules()
+	var unmoved []string
+	if c.confined {
+		err = copied.overlookSubmodules()
+	} else {
+		unmoved, err = copied.unmovedSubmodules()
+	}
 	if err != nil {
 		return f, err
 	}

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -18,21 +19,43 @@ type checkout struct {
 	private runner
 	// stored is the person's work tree with the store, for what must work while the folder is missing.
 	stored repository
+	// confined is set while a sandbox can write it. Git then enters no repository that is nested in it.
+	confined bool
 }
 
 func (g Git) homeOf(root string) string {
 	return filepath.Join(canonical(g.Data), "repositories", filepath.Base(root))
 }
 
-func (r repository) checkoutAt(root string) checkout {
+// openCheckout returns the checkout at root of the repository that a workspace is in. It need not have been made.
+func (g Git) openCheckout(ctx context.Context, workspace, root string) (checkout, error) {
+	r, err := g.open(ctx, workspace)
+	if err != nil {
+		return checkout{}, err
+	}
+	return r.checkoutAt(root)
+}
+
+func (r repository) checkoutAt(root string) (checkout, error) {
 	root = canonical(root)
 	c := checkout{repository: r, stored: r, home: r.homeOf(root)}
+	c.confined = exists(filepath.Join(c.home, confinedFile))
 	c.gitDir = filepath.Join(c.home, "git")
 	c.dir, c.index = root, filepath.Join(c.gitDir, "index")
 	c.runner = c.with("GIT_DIR="+r.own, "GIT_WORK_TREE="+root, "GIT_INDEX_FILE="+c.index, alternates(r.objects(), c.gitPath("objects"))).
 		configured("core.splitIndex=false", "core.untrackedCache=false", "index.sparse=false")
-	c.private = r.in(r.ctx, c.home).with("GIT_DIR="+c.gitDir, "GIT_COMMON_DIR="+c.gitDir, "GIT_NO_LAZY_FETCH=1")
-	return c
+	c.private = c.privateRunner()
+	c.Wary = c.Wary || exists(filepath.Join(c.home, waryFile))
+	if !c.Wary {
+		return c, nil
+	}
+	programs, err := r.programsInPersonsFolder(root)
+	c.runner = c.configured(programs...)
+	return c, err
+}
+
+func (c checkout) privateRunner() runner {
+	return c.in(c.ctx, c.home).with("GIT_DIR="+c.gitDir, "GIT_COMMON_DIR="+c.gitDir, "GIT_NO_LAZY_FETCH=1")
 }
 
 func (c checkout) gitPath(name string) string {
@@ -107,6 +130,11 @@ func (c checkout) inherit(hidden []string) error {
 	if err := c.inheritConfig(); err != nil {
 		return err
 	}
+	return c.inheritFiles(hidden)
+}
+
+// inheritFiles is the part of inherit that is not configuration.
+func (c checkout) inheritFiles(hidden []string) error {
 	exclude := []string{readFile(filepath.Join(c.common, "info", "exclude"))}
 	literal := strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, " ", `\ `, "\n", "?")
 	for _, path := range hidden {
@@ -172,8 +200,8 @@ func (c checkout) inheritConfig() error {
 
 type configEntry struct{ scope, key, value string }
 
-func (r runner) configEntries() (entries []configEntry, err error) {
-	fields, err := r.asPerson().list("config", "--list", "-z", "--show-scope")
+func (r runner) configEntries(options ...string) (entries []configEntry, err error) {
+	fields, err := r.asPerson().list(append([]string{"config", "--list", "-z", "--show-scope"}, options...)...)
 	for pair := range slices.Chunk(fields, 2) {
 		key, value, hasValue := strings.Cut(pair[len(pair)-1], "\n")
 		if !hasValue {

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -40,22 +41,26 @@ func (r runner) fillSubmodules(source string) error {
 		return err
 	}
 	for path, commit := range commits {
-		if err := r.fillSubmodule(path, commit, filepath.Join(source, path)); err != nil {
+		if err := r.fillSubmodule(path, commit, source); err != nil {
 			return fmt.Errorf("the submodule %s could not be checked out: %w", path, err)
 		}
 	}
 	return r.ctx.Err()
 }
 
-// fillSubmodule checks out a commit at path. theirs is the same submodule in the person's checkout.
-func (r runner) fillSubmodule(path, commit, theirs string) error {
-	sub := r.in(r.ctx, filepath.Join(r.dir, path))
+// fillSubmodule checks out a commit at path. source is the person's checkout of r.
+func (r runner) fillSubmodule(path, commit, source string) error {
+	sub, theirs := r.in(r.ctx, filepath.Join(r.dir, path)), filepath.Join(source, path)
 	switch {
+	case canonical(sub.dir) != sub.dir:
+		return nil // A link stands in its place.
 	case sub.isTop():
 	case r.in(r.ctx, theirs).isTop():
 		if err := sub.cloneCopy(theirs); err != nil {
 			return err
 		}
+	case r.Wary && !r.sameSubmodules(source):
+		return nil
 	default:
 		// One that the person lacks too, and that is out of reach, stays empty as it is for them.
 		active := r.in(r.ctx, r.dir).configured("submodule.active=.").with("GIT_LITERAL_PATHSPECS=0")
@@ -64,6 +69,22 @@ func (r runner) fillSubmodule(path, commit, theirs string) error {
 		}
 	}
 	return sub.moveTo(commit, theirs)
+}
+
+// sameSubmodules reports whether each submodule that a work tree names has the path and the address that it has in another.
+func (r runner) sameSubmodules(other string) bool {
+	ours, err := r.in(r.ctx, r.dir).configEntries("--file", filepath.Join(r.dir, ".gitmodules"), "--no-includes")
+	theirs, _ := r.in(r.ctx, r.dir).configEntries("--file", filepath.Join(other, ".gitmodules"), "--no-includes")
+	return err == nil && !slices.ContainsFunc(ours, func(entry configEntry) bool { return !slices.Contains(theirs, entry) })
+}
+
+// overlookSubmodules keeps "git add" out of them. It would ask each for its status, under that one's own configuration.
+func (r runner) overlookSubmodules() error {
+	commits, err := r.submodules()
+	if err != nil {
+		return err
+	}
+	return r.each(slices.Collect(maps.Keys(commits)), "update-index", "--assume-unchanged", "-z", "--stdin")
 }
 
 func (r runner) isTop() bool { return exists(filepath.Join(r.dir, ".git")) }
@@ -83,8 +104,13 @@ func (r runner) cloneCopy(source string) error {
 }
 
 func (r runner) moveTo(commit, source string) error {
-	for _, remote := range []string{source, "origin"} {
-		if found, _ := r.resolve(commit); found == "" {
+	origin := "origin"
+	if r.Wary {
+		// The agent may have changed where its own leads.
+		origin, _ = r.in(r.ctx, source).lookup("config", "remote.origin.url")
+	}
+	for _, remote := range []string{source, origin} {
+		if found, _ := r.resolve(commit); found == "" && remote != "" {
 			_ = r.do("fetch", "--quiet", "--no-recurse-submodules", "--", remote, commit)
 		}
 	}
@@ -110,7 +136,7 @@ func (r runner) eachSubmodule(visit func(sub runner) error) error {
 	}
 	for path := range commits {
 		sub := r.in(r.ctx, filepath.Join(r.dir, path))
-		if !sub.isTop() {
+		if !sub.isTop() || canonical(sub.dir) != sub.dir {
 			continue
 		}
 		if err := visit(sub); err != nil {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // throwaway is what Agentco remembers of a checkout for a review or a check.
@@ -28,7 +29,13 @@ func (g Git) Throwaway(ctx context.Context, workspace, root, commit string, copi
 	if id == "" {
 		return cmp.Or(err, fmt.Errorf("the repository in %s has no commit %q", r.dir, commit))
 	}
-	c := r.checkoutAt(root)
+	c, err := r.checkoutAt(root)
+	if err != nil {
+		return err
+	}
+	if c.Wary && c.changesLFSServer(id) {
+		c.runner = c.with("GIT_LFS_SKIP_SMUDGE=1")
+	}
 	var made throwaway
 	if c.readState(&made) != nil || !hasFiles(c.dir) {
 		if err := c.dropLinked(); err != nil {
@@ -72,6 +79,12 @@ func (g Git) Throwaway(ctx context.Context, workspace, root, commit string, copi
 		return err
 	}
 	return c.writeState(made)
+}
+
+// changesLFSServer reports whether a commit's .lfsconfig is not the person's. Git LFS would call the server that it names.
+func (c checkout) changesLFSServer(commit string) bool {
+	text, err := c.stored.ask("cat-file", "blob", commit+":.lfsconfig")
+	return err == nil && strings.TrimSpace(text) != strings.TrimSpace(readFile(filepath.Join(c.person.dir, ".lfsconfig")))
 }
 
 // detachAt gives the private repository a commit, and puts its HEAD there.
@@ -118,11 +131,10 @@ func (c checkout) clean(made throwaway) error {
 
 // KeepSetUp notes what a set-up command has left in a throwaway, so that it is there for the commands that follow.
 func (g Git) KeepSetUp(ctx context.Context, workspace, root string) error {
-	r, err := g.open(ctx, workspace)
+	c, err := g.openCheckout(ctx, workspace, root)
 	if err != nil {
 		return err
 	}
-	c := r.checkoutAt(root)
 	var made throwaway
 	if err := c.readState(&made); err != nil {
 		return err

@@ -91,14 +91,16 @@ func withWorktree[T any](ctx context.Context, g Git, w Worktree, work func(*work
 
 // openWorktree returns one whose state is empty if it has not been made.
 func (g Git) openWorktree(ctx context.Context, w Worktree) (t *worktree, done func(), err error) {
-	r, err := g.open(ctx, w.Workspace)
+	done, err = lockPath(ctx, g.homeOf(canonical(w.Root)))
 	if err != nil {
 		return nil, nil, err
 	}
-	t = &worktree{checkout: r.checkoutAt(w.Root), w: w}
-	if done, err = lockPath(ctx, t.home); err != nil {
+	c, err := g.openCheckout(ctx, w.Workspace, w.Root)
+	if err != nil {
+		done()
 		return nil, nil, err
 	}
+	t = &worktree{checkout: c, w: w}
 	if err := t.load(); err != nil {
 		done()
 		return nil, nil, err

@@ -72,7 +72,7 @@ func (c *conversation) run(ctx context.Context, emit func(connectors.Event)) err
 // warnOnce returns a function that takes the calls that the agent made without asking. It emits a
 // notice for the first that the agent's autonomy would not have allowed.
 func (c *conversation) warnOnce(emit func(connectors.Event)) func(*toolCall) {
-	warned := c.req.Autonomy == connectors.Auto
+	warned := c.req.Autonomy.Unasked()
 	return func(call *toolCall) {
 		if !warned && call.changes() && (c.req.Autonomy == connectors.ReadOnly || call.action(c.req) != connectors.Edit) {
 			warned = true

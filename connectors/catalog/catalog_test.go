@@ -99,7 +99,7 @@ func TestWithNobodyToAskACommandIsDeniedAndTheRunGoesOn(t *testing.T) {
 		assert.Zero(t, run.Outcome)
 		notices := run.Texts(connectors.EventNotice)
 		require.Len(t, notices, 1)
-		assert.Contains(t, notices[0], "set the agent's autonomy to auto")
+		assert.Contains(t, notices[0], "set the agent's autonomy to sandboxed or auto")
 		assert.Equal(t, []string{"That is all."}, run.Texts(connectors.EventText))
 		assert.Contains(t, notices[0], "touch made.txt")
 		assert.True(t, run.Of(connectors.EventToolResult)[0].IsError)

@@ -3,8 +3,8 @@
 // Prepare builds the command line, with the settings that enforce the agent's autonomy (permission.go
 // and project.go) and Agentco's tools (tools.go). The conversation then reads each line of output
 // (wire.go) and turns it into events. It answers permission requests in permission.go, counts tokens
-// in usage.go, and decides in turn.go when the run is over. inspect.go and provider.go tell the app
-// about the installation.
+// in usage.go, and decides in turn.go when the run is over. inspect.go, provider.go and sandbox.go tell
+// the app about the installation.
 package claude
 
 import (
@@ -42,6 +42,8 @@ func (Connector) Prepare(req connectors.Request) (connectors.Conversation, error
 	case connectors.Ask:
 		// Claude Code searches with the shell unless Glob and Grep are named.
 		args = append(args, "--permission-mode=acceptEdits", "--allowedTools=Glob,Grep", "--disallowedTools=EnterWorktree")
+	case connectors.Sandboxed:
+		args = append(args, "--permission-mode=acceptEdits", "--allowedTools=Bash,PowerShell", "--disallowedTools=EnterWorktree")
 	case connectors.Auto:
 		// Claude Code refuses the mode bypassPermissions as root. So it may still ask, and Request.Decide then
 		// allows the call.

@@ -20,8 +20,12 @@ func permissions(req connectors.Request) string {
 		// The whole path may hold characters that a pattern misreads.
 		ask = append(ask, "Edit(//**/"+req.InputsDirSuffix()+"/**)")
 	}
-	settings, _ := json.Marshal(object{"permissions": object{"ask": ask}})
-	return string(settings)
+	settings := object{"permissions": object{"ask": ask}}
+	if req.Confined {
+		settings["sandbox"] = object{"enabled": false}
+	}
+	text, _ := json.Marshal(settings)
+	return string(text)
 }
 
 // answer replies to a control request, now or when the person has decided.

@@ -1,7 +1,6 @@
 package claude
 
 import (
-	"cmp"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -71,8 +70,7 @@ func (Connector) GatewayWithoutKey(req connectors.Request) (file string, keys []
 
 // settingsFiles returns the settings files that a run reads.
 func settingsFiles(req connectors.Request) []string {
-	own := cmp.Or(req.Program.Getenv("CLAUDE_CONFIG_DIR"), filepath.Join(req.Program.Home(), ".claude"))
-	files := []string{filepath.Join(own, "settings.json")}
+	files := []string{filepath.Join(configFolder(req.Program), "settings.json")}
 	if req.Autonomy == connectors.Auto {
 		files = append(files, filepath.Join(req.Dir, ".claude", "settings.json"), filepath.Join(req.Dir, ".claude", "settings.local.json"))
 	}

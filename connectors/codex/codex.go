@@ -48,6 +48,10 @@ func (Connector) Prepare(req connectors.Request) (connectors.Conversation, error
 		// The key is given as a sign-in, which must not replace the stored one.
 		args = append(args, "--config=cli_auth_credentials_store='ephemeral'")
 	}
+	if req.Confined {
+		// It would fetch its plugins anew for each run, from hosts that the sandbox refuses.
+		args = append(args, "--config=features.plugins=false")
+	}
 	if req.Tools != nil {
 		args = append(args, toolFlag(*req.Tools))
 	}

@@ -78,7 +78,7 @@ func (c *conversation) run() error {
 // trySandbox fails a run whose sandbox cannot start. Codex would tell only
 // the model, with each command, and end the turn as usual.
 func (c *conversation) trySandbox() error {
-	if c.req.Autonomy == connectors.Auto {
+	if c.req.Autonomy == connectors.Auto || c.req.Confined {
 		return nil
 	}
 	command := []string{"/bin/sh", "-c", "exit"}

@@ -38,6 +38,8 @@ var restrictions = project.Restrictions{
 // in for the project, and has only what restricts.
 type threadConfig struct {
 	autonomy connectors.Autonomy
+	// confined turns Codex's own sandbox off. Agentco's then hides the denied paths.
+	confined bool
 	// folder is where the thread is opened.
 	folder string
 	// trust says for each folder whether Codex may load its .codex.
@@ -53,7 +55,7 @@ func configure(req connectors.Request) (threadConfig, error) {
 	if err != nil {
 		return threadConfig{}, err
 	}
-	s := threadConfig{autonomy: req.Autonomy, folder: req.Dir, trust: map[string]bool{}, denied: project.Settings{}}
+	s := threadConfig{autonomy: req.Autonomy, confined: req.Confined, folder: req.Dir, trust: map[string]bool{}, denied: project.Settings{}}
 	folders := project.Folders(req.Dir)
 	if req.Autonomy == connectors.Auto {
 		// Codex would trust a new folder by itself, and write that into the person's settings.
@@ -190,16 +192,16 @@ func (s threadConfig) trustFlag() string {
 func (s threadConfig) threadParams() object {
 	// The person's settings might otherwise have a model decide the approvals.
 	params := object{"cwd": s.folder, "approvalPolicy": "never", "approvalsReviewer": "user"}
+	if s.autonomy == connectors.Auto || s.confined {
+		params["sandbox"] = "danger-full-access"
+		return params
+	}
 	sandbox, base := "read-only", ":read-only"
-	switch s.autonomy {
-	case connectors.Auto:
-		sandbox = "danger-full-access"
-	case connectors.Ask:
+	if s.autonomy == connectors.Ask {
 		params["approvalPolicy"] = "on-request"
 		if !s.readOnly {
 			sandbox, base = "workspace-write", ":workspace"
 		}
-	case connectors.ReadOnly:
 	}
 	if len(s.denied) == 0 {
 		params["sandbox"] = sandbox

@@ -2,13 +2,10 @@ package gemini
 
 import (
 	"cmp"
-	"errors"
 	"maps"
-	"os"
 	"regexp"
 	"slices"
 	"strconv"
-	"syscall"
 
 	"github.com/agentco/agentco/connectors/acp"
 )
@@ -32,9 +29,9 @@ func (b *backgroundCommands) watch(u acp.Update) {
 }
 
 // check returns the commands that still run, and those that have ended since the last check.
-func (b *backgroundCommands) check() (open, ended []string) {
+func (b *backgroundCommands) check(running func(pid int) bool) (open, ended []string) {
 	for _, pid := range slices.Sorted(maps.Keys(*b)) {
-		if isRunning(pid) {
+		if running(pid) {
 			open = append(open, (*b)[pid])
 			continue
 		}
@@ -42,13 +39,4 @@ func (b *backgroundCommands) check() (open, ended []string) {
 		delete(*b, pid)
 	}
 	return open, ended
-}
-
-func isRunning(pid int) bool {
-	process, err := os.FindProcess(pid)
-	if err != nil {
-		return false
-	}
-	defer func() { _ = process.Release() }()
-	return !errors.Is(process.Signal(syscall.Signal(0)), os.ErrProcessDone)
 }

@@ -50,7 +50,7 @@ func (c *conversation) run(ctx context.Context, client *acp.Client, emit func(co
 		}
 	}
 	client.AfterTurn = c.checkTurn
-	client.Background = c.background.check
+	client.Background = func() (open, ended []string) { return c.background.check(c.req.Running) }
 	turn, err := client.Prompt(ctx, c.req.Prompt)
 	client.OnUpdate = nil
 	log.read()

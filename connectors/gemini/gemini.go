@@ -43,7 +43,7 @@ func (Connector) Prepare(req connectors.Request) (connectors.Conversation, error
 	workspace := projectConfig{harmless: true}
 	if req.Autonomy != connectors.Auto {
 		var err error
-		workspace, err = readProjectConfig(req.Dir, req.Origin)
+		workspace, err = readProjectConfig(req.Dir, req.Origin, req.Autonomy == connectors.Sandboxed)
 		if err != nil {
 			return nil, err
 		}

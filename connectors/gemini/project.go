@@ -40,26 +40,27 @@ var (
 // projectConfig is a workspace's .gemini. Gemini CLI takes it whole, if it trusts the workspace, or not at all.
 type projectConfig struct {
 	settings project.Settings
-	// harmless is set if it is missing, or can only restrict.
+	// harmless is set if it is missing, can only restrict, or is held by the sandbox.
 	harmless bool
 }
 
 // readProjectConfig reads the .gemini of a run's folder. origin is the person's own checkout, if that is another.
-func readProjectConfig(dir, origin string) (projectConfig, error) {
+// If the agent is sandboxed, whatever the folder allows or runs is no more than the agent may do.
+func readProjectConfig(dir, origin string, sandboxed bool) (projectConfig, error) {
 	path := filepath.Join(dir, ".gemini", "settings.json")
 	f := projectConfig{settings: project.Settings{}}
 	if err := project.ReadJSON(path, &f.settings); err != nil {
 		return f, err
 	}
 	entries, err := os.ReadDir(filepath.Dir(path))
-	f.harmless = (err == nil || os.IsNotExist(err)) && f.onlyRestricts() &&
+	f.harmless = sandboxed || (err == nil || os.IsNotExist(err)) && f.onlyRestricts() &&
 		!slices.ContainsFunc(entries, func(entry os.DirEntry) bool { return !slices.Contains(inertFiles, entry.Name()) })
 
 	needsTrust := project.Settings{}
 	trustOnly.Copy(needsTrust, f.settings)
 	if !f.harmless && len(needsTrust) > 0 {
 		return f, fmt.Errorf("%s hides files or variables from the model, and %s obeys that only together with the rest of the folder, "+
-			"which can allow more or run code: move those settings to your own settings.json, or set the agent's autonomy to auto", path, name)
+			"which can allow more or run code: move those settings to your own settings.json, or set the agent's autonomy to sandboxed or auto", path, name)
 	}
 	if origin == "" {
 		return f, nil

@@ -49,7 +49,7 @@ func TestGeminiFolderIsHarmlessOnlyIfItCanDoNothingButRestrict(t *testing.T) {
 		dir := t.TempDir()
 		require.NoError(t, os.Mkdir(filepath.Join(dir, ".gemini"), 0o700))
 		require.NoError(t, os.WriteFile(filepath.Join(dir, ".gemini", c.file), []byte(c.content), 0o600))
-		f, err := readProjectConfig(dir, "")
+		f, err := readProjectConfig(dir, "", false)
 		if c.fault != "" {
 			assert.ErrorContains(t, err, c.fault)
 			continue

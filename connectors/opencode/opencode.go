@@ -41,13 +41,14 @@ func (Connector) Prepare(req connectors.Request) (connectors.Conversation, error
 	if err != nil {
 		return nil, err
 	}
-	server, err := newServer(req.Dir)
+	server, err := newServer(req)
 	if err != nil {
 		return nil, err
 	}
 	return &conversation{req: req, files: files, server: server, command: connectors.Command{
-		Path: program.Path,
-		Args: []string{"acp", "--hostname=127.0.0.1", "--port=" + strconv.Itoa(server.port), "--mdns=false"},
-		Env:  program.With("OPENCODE_SERVER_USERNAME="+user, "OPENCODE_SERVER_PASSWORD="+server.password).Env,
+		Path:  program.Path,
+		Args:  []string{"acp", "--hostname=127.0.0.1", "--port=" + strconv.Itoa(server.port), "--mdns=false"},
+		Env:   program.With("OPENCODE_SERVER_USERNAME="+user, "OPENCODE_SERVER_PASSWORD="+server.password).Env,
+		Ports: []int{server.port},
 	}}, nil
 }

@@ -15,13 +15,13 @@ import (
 // agent may run commands. OpenCode runs them even with the project's
 // configuration turned off, and with --pure.
 func refusePlugins(req connectors.Request) error {
-	if req.Autonomy == connectors.Auto {
+	if req.Autonomy.Unasked() {
 		return nil
 	}
 	// What is in the home folder is the user's own.
 	for dir := req.Dir; dir != req.Program.Home(); dir = filepath.Dir(dir) {
 		if file := pluginIn(os.DirFS(dir)); file != "" {
-			return fmt.Errorf("OpenCode would run the plugins of %s unasked: set the agent's autonomy to auto, or remove them",
+			return fmt.Errorf("OpenCode would run the plugins of %s unasked: set the agent's autonomy to sandboxed or auto, or remove them",
 				filepath.Join(dir, file))
 		}
 		if project.IsTop(dir) || dir == filepath.Dir(dir) {

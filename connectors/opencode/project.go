@@ -19,6 +19,14 @@ import (
 // projectFiles are the names of a folder's configuration, the weakest first.
 var projectFiles = []string{"opencode.json", "opencode.jsonc", ".opencode/opencode.json", ".opencode/opencode.jsonc"}
 
+// userFiles are the names of the person's own configuration.
+var userFiles = []string{"config.json", "opencode.json", "opencode.jsonc"}
+
+// ownFolder returns OpenCode's folder in the one that a variable names, or else in one below the home folder.
+func ownFolder(program connectors.Program, variable, usual string) string {
+	return filepath.Join(cmp.Or(program.Getenv(variable), filepath.Join(program.Home(), usual)), "opencode")
+}
+
 // defaultRules are those of OpenCode's own that guard a file in the workspace.
 var defaultRules = rules{{"read", "*.env", "ask"}, {"read", "*.env.*", "ask"}, {"read", "*.env.example", "allow"}}
 
@@ -68,8 +76,8 @@ func readSettings(req connectors.Request) (s settings, err error) {
 	if req.Autonomy == connectors.Auto {
 		return s, nil // OpenCode reads them itself.
 	}
-	home := filepath.Join(cmp.Or(req.Program.Getenv("XDG_CONFIG_HOME"), filepath.Join(req.Program.Home(), ".config")), "opencode")
-	s.user, err = readConfigs([]string{home}, []string{"config.json", "opencode.json", "opencode.jsonc"})
+	home := ownFolder(req.Program, "XDG_CONFIG_HOME", ".config")
+	s.user, err = readConfigs([]string{home}, userFiles)
 	if err != nil {
 		return s, err
 	}

@@ -1,5 +1,5 @@
 // Package process runs a program of the user's own as an agent. It is the smallest connector: there is
-// no protocol, no session and no usage, and autonomy has no effect.
+// no protocol, no session and no usage, and the only autonomy that has an effect is sandboxed.
 package process
 
 import (
@@ -22,7 +22,7 @@ func (Connector) Describe() connectors.Description {
 	return connectors.Description{
 		Kind:    Kind,
 		Name:    "Process",
-		AskNote: "A process agent is your own program: it runs as it is, whatever its autonomy.",
+		AskNote: "A process agent is your own program: it runs as it is, unless its autonomy is sandboxed.",
 	}
 }
 

@@ -38,7 +38,7 @@ type AgentFields struct {
 	BudgetMonthlyTokens *int64              `json:"budgetMonthlyTokens" doc:"The same in input and output tokens."`
 	HeartbeatSeconds    *int64              `json:"heartbeatSeconds" doc:"How often it is shown what is new for it, if anything is; null for never."`
 	WorkspaceID         *string             `json:"workspaceId"`
-	Autonomy            connectors.Autonomy `json:"autonomy"`
+	Autonomy            connectors.Autonomy `json:"autonomy" doc:"By default sandboxed for an agent CLI. It is ask for a process or ACP agent, and on a computer that has no sandbox."`
 	AutoResume          bool                `json:"autoResume" doc:"Resume an interrupted task unasked, at most three times in a row."`
 	Published           bool                `json:"published" doc:"Serve it over A2A at /a2a/{id}, with a card that needs no token."`
 	TimeLimitSeconds    int64               `json:"timeLimitSeconds" doc:"The longest that a run may take; by default 4 hours."`
@@ -65,9 +65,10 @@ const (
 	maxLimitSeconds  = 366 * 24 * 60 * 60
 )
 
+// NewAgent returns a blank one. It gets its autonomy when it is stored, since the default depends on its connector.
 func NewAgent(companyID string) Agent {
 	return Agent{CompanyID: companyID, AgentFields: AgentFields{
-		Autonomy: connectors.Ask, Status: AgentIdle,
+		Status:           AgentIdle,
 		TimeLimitSeconds: int64(defaultTimeLimit.Seconds()), IdleLimitSeconds: int64(defaultIdleLimit.Seconds()),
 	}}
 }

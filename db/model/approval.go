@@ -14,6 +14,7 @@ const (
 	ApprovalBudget       ApprovalKind = "budget"
 	ApprovalTool         ApprovalKind = "tool"
 	ApprovalConversation ApprovalKind = "conversation"
+	ApprovalHost         ApprovalKind = "host"
 )
 
 // ApprovalStatus says whether the person has answered, and how.
@@ -40,11 +41,11 @@ type Approval struct {
 	RunID     *string        `json:"runId" doc:"The run that asked."`
 	AgentID   *string        `json:"agentId" doc:"The agent that asked; null if Agentco itself did."`
 	AgentName string         `json:"agentName"`
-	SubjectID string         `json:"subjectId" doc:"The agent to hire or to resume with, the owner of the budget, the callId of the tool call, or the task or channel of the conversation."`
+	SubjectID string         `json:"subjectId" doc:"The agent to hire or to resume with, the owner of the budget, the callId of the tool call, the task or channel of the conversation, or the workspace that a host is for."`
 	Title     string         `json:"title"`
 	Body      string         `json:"body" doc:"Markdown, but plain text for a tool call."`
-	Details   Payload        `json:"details,omitempty" doc:"A question's options, a tool call's input, a budget's figures."`
-	Always    bool           `json:"always" doc:"Set if the tool call was allowed from now on."`
+	Details   Payload        `json:"details,omitempty" doc:"A question's options, a tool call's input, a budget's figures, a host."`
+	Always    bool           `json:"always" doc:"Set if the tool call or the host was allowed from now on."`
 	Answer    string         `json:"answer" doc:"What the person wrote."`
 	HoldsTask bool           `json:"-"`
 }
@@ -82,7 +83,7 @@ const (
 
 // Answer is the person's reply to an approval.
 type Answer struct {
-	Decision Decision `json:"decision" doc:"approve also answers a question, and allows a tool call once. always allows it for this agent from now on."`
+	Decision Decision `json:"decision" doc:"approve also answers a question, allows a tool call once, and allows a host for the tasks that asked. always allows the call for this agent from now on, or adds the host to its workspace, which takes the admin scope."`
 	Text     string   `json:"text,omitempty" doc:"The answer to a question, or a reason. The agent is told."`
 	Amount   *float64 `json:"amount,omitempty" doc:"For a budget: the new limit, instead of the one proposed."`
 }
@@ -91,8 +92,10 @@ func (answer Answer) Check(a Approval) error {
 	switch {
 	case a.Status != ApprovalPending:
 		return Errorf(Conflict, "%q is no longer open: it was %s.", a.Title, a.Status)
-	case answer.Decision == DecisionAlways && a.Kind != ApprovalTool:
-		return Errorf(Invalid, "decision is always, which is only for a tool call. Use approve or deny.")
+	case answer.Decision == DecisionAlways && a.Kind != ApprovalTool && a.Kind != ApprovalHost:
+		return Errorf(Invalid, "decision is always, which is only for a tool call or a host. Use approve or deny.")
+	case answer.Decision == DecisionAlways && a.Kind == ApprovalHost && a.SubjectID == "":
+		return Errorf(Invalid, "decision is always, and this run had no workspace to keep the host in. Use approve or deny.")
 	case answer.Amount != nil && a.Kind != ApprovalBudget:
 		return Errorf(Invalid, "amount is only for a budget.")
 	case answer.Decision == DecisionApprove && a.Kind == ApprovalQuestion && answer.Text == "":

@@ -24,6 +24,11 @@ type Assignment struct {
 	Earlier []Exchange
 	// Team are those who report to the agent.
 	Team []Colleague
+	// Confinement says whether the run gets a sandbox. RefusedHosts are those that earlier runs of its task could not reach, and still cannot.
+	Confinement  Confinement
+	RefusedHosts []string
+	// ConfinedAuthor is set if the task's last work was done in a sandbox.
+	ConfinedAuthor bool
 	// Call is set for a reply run.
 	Call ReplyRequest
 }

@@ -23,6 +23,7 @@ func (ApprovalKind) Values() []string {
 		string(ApprovalBudget),
 		string(ApprovalTool),
 		string(ApprovalConversation),
+		string(ApprovalHost),
 	}
 }
 

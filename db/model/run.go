@@ -102,6 +102,7 @@ type Run struct {
 	OperationID string              `json:"operationId" doc:"Empty for a reply."`
 	ChannelID   *string             `json:"channelId" doc:"Where a reply that is not on a task goes. A heartbeat has neither."`
 	Autonomy    connectors.Autonomy `json:"autonomy" enum:"" doc:"A review and a reply are read_only. It is empty for a command."`
+	Sandboxed   bool                `json:"sandboxed" doc:"Set once it has started in a sandbox."`
 	SessionID   *string             `json:"sessionId" doc:"Only a work run has one."`
 	AgentID     *string             `json:"agentId" doc:"Null for a command, and once the agent has been removed."`
 	AgentName   string              `json:"agentName"`

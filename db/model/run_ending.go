@@ -17,6 +17,8 @@ type Ending struct {
 	Refused bool
 	// Checkpoint is the one that a work run ended with.
 	Checkpoint string
+	// SandboxNotes say what became of things that its sandbox has left.
+	SandboxNotes []string
 	// Draft is the merged result as a run of the commit hooks has left it.
 	Draft string
 	// Change is where the task's worktree then stands, and Unmerged says whether that is something to merge.

@@ -8,6 +8,8 @@ type JournalBatch struct {
 	Started *WorkerStart
 	Events  []Event
 	Calls   []CallStep
+	// RefusedHosts are those that the run's sandbox has refused.
+	RefusedHosts []string
 	// Usage and Session are the stretch's last, if it has any.
 	Usage   *Usage
 	Session *CLISession
@@ -20,6 +22,7 @@ type WorkerStart struct {
 	At         Time
 	WorkerPID  int
 	BaseCommit string
+	Sandboxed  bool
 }
 
 // CLISession is a CLI's own session, with its connector's state.

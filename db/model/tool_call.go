@@ -49,6 +49,8 @@ type CallAnswer struct {
 type Permits struct {
 	Rules   []ToolRule
 	Answers []CallAnswer
+	// Hosts are those that its sandbox may reach beyond the defaults.
+	Hosts []string
 	// Concluded is set once its agent has said how the run ends.
 	Concluded bool
 }

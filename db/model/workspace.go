@@ -45,6 +45,7 @@ type WorkspaceFields struct {
 	BaseBranch   string      `json:"baseBranch" doc:"The branch that tasks start from and are merged into. By default the one that is checked out when a task starts."`
 	MergeMethod  MergeMethod `json:"mergeMethod" doc:"squash, the default, lands a task as one commit. merge and rebase keep its own commits."`
 	CopyFiles    Strings     `json:"copyFiles" doc:"Untracked files, folders or patterns, such as .env, that are copied into each worktree and never committed."`
+	Sandbox      Sandbox     `json:"sandbox" doc:"What its sandbox allows beyond the defaults. A list that is left out stays as it is. Changing it takes the admin scope."`
 }
 
 // Workspace is a folder in which agents work.

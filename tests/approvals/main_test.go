@@ -62,7 +62,7 @@ func newRig(t *testing.T, env ...string) rig {
 	t.Parallel()
 	c := harness.Start(t, env...).NewCompany()
 	harness.Patch[clis.View](c, "/connectors/"+claude.Kind, fields{"command": writeStandIn(t), "env": fields{"ANTHROPIC_API_KEY": key}})
-	return rig{c, c.Hire(fields{"connectorId": claude.Kind})}
+	return rig{c, c.Hire(fields{"connectorId": claude.Kind, "autonomy": "ask"})}
 }
 
 func (r rig) start(plan string, more ...fields) model.Task {

@@ -24,6 +24,8 @@ type App struct {
 	Home home.Dir
 	// Env is the whole environment of the next Start or Command.
 	Env []string
+	// Via is a command, such as unshare, through which Start runs the app.
+	Via []string
 
 	root  string
 	serve *exec.Cmd
@@ -68,7 +70,8 @@ func (a *App) Start() {
 	log, err := os.OpenFile(filepath.Join(a.root, "log"), os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
 	require.NoError(a.T, err)
 	defer log.Close()
-	a.serve = spawn.Detached(Binary, "serve", "--addr", "127.0.0.1:0")
+	command := slices.Concat(a.Via, []string{Binary, "serve", "--addr", "127.0.0.1:0"})
+	a.serve = spawn.Detached(command[0], command[1:]...)
 	a.serve.Env, a.serve.Stderr = a.Env, log
 	require.NoError(a.T, a.serve.Start())
 	Until(a.T, "the app to listen", func() bool {

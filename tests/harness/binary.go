@@ -24,7 +24,7 @@ var coverDir = os.Getenv("GOCOVERDIR")
 var tools = []string{
 	"sh", "bash", "env", "git", "node", "cat", "echo", "printf", "sleep", "mkfifo", "seq", "yes", "head", "tail", "tee", "tr", "wc", "grep", "sed", "awk",
 	"ls", "touch", "mkdir", "rm", "mv", "cp", "ln", "chmod", "dirname", "basename", "readlink", "uname", "id", "date", "true", "false", "nohup", "setsid",
-	"curl", "ssh-keygen",
+	"curl", "ssh-keygen", "bwrap",
 }
 
 // Main is the TestMain of a package that uses the harness. Under the race

@@ -33,7 +33,7 @@ func TestHireFromDefinitions(t *testing.T) {
 	reader, fixer := a.agents(c.ID)["reader"], a.agents(c.ID)["fixer"]
 	require.Equal(t, []any{"Reads a change: all of it.", "Say what is wrong.", "claude_local", "haiku", connectors.ReadOnly, &lead.ID},
 		[]any{reader.Capabilities, reader.Instructions, reader.ConnectorID, reader.Model, reader.Autonomy, reader.ReportsTo})
-	require.Equal(t, []any{"Fix it.", "", connectors.Ask}, []any{fixer.Instructions, fixer.Model, fixer.Autonomy})
+	require.Equal(t, []any{"Fix it.", "", connectors.Sandboxed}, []any{fixer.Instructions, fixer.Model, fixer.Autonomy})
 	workspace := harness.Get[model.Workspace](a, "/workspaces/"+*fixer.WorkspaceID)
 	require.Equal(t, []any{repository, false}, []any{workspace.LocalPath, workspace.IsPrimary})
 
@@ -73,6 +73,7 @@ func TestPreviewNamesEachToolThatTheAgentWillNotGet(t *testing.T) {
 	notes := []string{
 		"finder cannot search or fetch the web (WebSearch, WebFetch), since a read_only agent has only Read, Glob and Grep. Set its autonomy to ask",
 		"finder does not get TodoWrite,", "filer does not get mcp__tracker__file,", "filer does not get AskUserQuestion,", "filer may not get docker:", "filer does not get the hooks",
+		"filer fetches (WebFetch) only from the hosts that its sandbox allows",
 	}
 	requireHas(t, a.exits(0, repository, "agent", "definitions"), notes...)
 	requireHas(t, a.exits(0, repository, "agent", "hire", "--dry-run"), notes...)

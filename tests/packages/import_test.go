@@ -41,7 +41,7 @@ func TestEverythingArrivesAndNothingStarts(t *testing.T) {
 	require.True(t, workspace.IsPrimary)
 	for _, agent := range agents {
 		require.Equal(t, &workspace.ID, agent.WorkspaceID)
-		require.Equal(t, connectors.Ask, agent.Autonomy, "a package widens no autonomy")
+		require.Equal(t, connectors.Sandboxed, agent.Autonomy, "a package gets no more than the default")
 		require.Empty(t, agent.Command)
 	}
 
@@ -158,7 +158,7 @@ func TestAddressOfAPageNamesARefAndAFolder(t *testing.T) {
 func TestCommandPreviewsBeforeItImports(t *testing.T) {
 	a := start(t)
 	dir := bakery(t).below("bakery").folder(t)
-	requireHas(t, a.exits(0, dir, "import", "bakery", "--dry-run"), "Head Baker", "gemini_local large, ask", "Into the new company Bakery",
+	requireHas(t, a.exits(0, dir, "import", "bakery", "--dry-run"), "Head Baker", "gemini_local large, sandboxed", "Into the new company Bakery",
 		"Adds 3 agents, 1 team, 1 skill, 2 goals, 1 project, 1 task, 1 routine, 1 document.", "TILL_KEY, required", `no skill "proofing"`)
 	requireHas(t, a.exits(2, dir, "import", "bakery"), "Head Baker", "Add --yes")
 	require.Empty(t, harness.List[model.Company](a, "/companies"))

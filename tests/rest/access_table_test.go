@@ -100,6 +100,7 @@ var accessTable = []struct {
 		GET /runs/{id}/rewind
 		GET /schedule-preview
 		GET /secret-storage
+		GET /sandbox
 		GET /secrets
 		GET /settings
 		GET /templates

@@ -117,7 +117,7 @@ func TestBadInputNamesItsCauseAndChangesNothing(t *testing.T) {
 		{post, c.Path("agents"), fields{"name": "A", "connectorId": "cursor"}, `no connector "cursor". Use one of claude_local,`},
 		{post, c.Path("agents"), fields{"name": "A", "connectorId": "process"}, "command is required"},
 		{post, c.Path("agents"), fields{"name": "A", "command": "sh work.sh"}, "command: expected array"},
-		{post, c.Path("agents"), fields{"name": "A", "autonomy": "yolo"}, "read_only, ask, auto"},
+		{post, c.Path("agents"), fields{"name": "A", "autonomy": "yolo"}, "read_only, ask, sandboxed, auto"},
 		{post, c.Path("agents"), fields{"name": "A", "model": "--help"}, "not the name of a model"},
 		{post, c.Path("agents"), fields{"name": "A", "workspaceId": other.Workspace.ID}, "belongs to another company"},
 		{patch, "/agents/" + boss.ID, fields{"name": "New", "reportsTo": report.ID}, "cycle: Boss → Report → Boss"},

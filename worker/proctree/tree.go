@@ -77,6 +77,8 @@ type Tree struct {
 	leaders []ID
 	// known has every process that a scan has found to be the run's.
 	known map[ID]bool
+	// spared is not asked to end.
+	spared ID
 }
 
 // New returns the tree of a run, with the processes that were started for it, oldest first.
@@ -87,6 +89,10 @@ func New(runID string, leaders ...ID) *Tree {
 	}
 	return tree
 }
+
+// Spare has End leave a process alone until the grace is over. It is for one that ends
+// by itself after the others, and that would take them with it if it ended first.
+func (t *Tree) Spare(id ID) { t.spared = id }
 
 // Members returns the run's live processes, but for the caller.
 func (t *Tree) Members() ([]ID, error) {
@@ -167,7 +173,7 @@ func (t *Tree) End(ctx context.Context, grace time.Duration) error {
 			switch {
 			case overdue:
 				id.Signal(os.Kill)
-			case !asked:
+			case !asked && id != t.spared:
 				askToEnd(id)
 			}
 		}

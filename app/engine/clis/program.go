@@ -113,3 +113,8 @@ func cause(err error) error {
 	}
 	return err
 }
+
+// Find returns the path of a program on the PATH that runs get.
+func (r *Registry) Find(name string) (string, error) {
+	return find(name, searchPath(r.shell.known().path), "")
+}

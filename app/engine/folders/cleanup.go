@@ -13,7 +13,7 @@ import (
 )
 
 // CleanUp removes the throwaway worktrees that are done with, the worktrees of
-// closed tasks that hold nothing unmerged, and the checkpoints of removed runs.
+// closed tasks that hold nothing unmerged, the checkpoints of removed runs, and the caches of removed workspaces.
 // With again it also looks at the worktrees that it has kept before.
 func (fm *Manager) CleanUp(ctx context.Context, again bool) error {
 	ctx, cancel := context.WithTimeout(ctx, networkTimeout)
@@ -37,7 +37,7 @@ func (fm *Manager) CleanUp(ctx context.Context, again bool) error {
 		fm.compact(ctx, store.(string))
 		return true
 	})
-	return errors.Join(err, fm.moveCheckpointsOut(ctx), fm.discardThrowaways(ctx))
+	return errors.Join(err, fm.moveCheckpointsOut(ctx), fm.discardThrowaways(ctx), fm.discardCaches(ctx))
 }
 
 // compact only frees room, so a failure is left to the next time.

@@ -15,8 +15,9 @@ import (
 func (fm *Manager) RecordRunEnd(ctx context.Context, run model.Run, ending *model.Ending) error {
 	bounded, cancel := context.WithTimeout(ctx, localTimeout)
 	defer cancel()
-	var err error
+	err := fm.endGuard(bounded, run, ending)
 	switch {
+	case err != nil:
 	case run.StartedAt == nil && run.Step == model.StepWork && run.Store != "":
 		_ = fm.git(run.ID, run.Store).Forget(bounded, []string{run.ID})
 	case run.StartedAt == nil:

@@ -44,6 +44,7 @@ func (fm *Manager) readyThrowaway(ctx context.Context, run model.Run, a model.As
 		files = a.Workspace.CopyFiles
 	}
 	git, root := fm.git(run.ID, run.Store), fm.Store.ThrowawayRoot(run.OperationID, run.Epoch)
+	git.Wary = a.ConfinedAuthor
 	if err := git.Throwaway(ctx, run.Origin, root, run.Checkout, files); err != nil {
 		return err
 	}

@@ -51,15 +51,15 @@ func fits(a model.Agent, req Request, workspaceID string) bool {
 		(req.AgentID != "" || len(a.Command) == 0 || a.WorkspaceID != nil && *a.WorkspaceID == workspaceID)
 }
 
-// rank puts first the folder's own agents, then those that ask, then idle ones.
+// rank puts first the folder's own agents, then the safest that can work, then idle ones.
 func rank(a model.Agent, workspaceID string) (penalty int) {
 	if a.WorkspaceID == nil || *a.WorkspaceID != workspaceID {
-		penalty += 8
+		penalty += 10
 	}
 	if a.Status != model.AgentIdle {
 		penalty++
 	}
-	return penalty + 2*slices.Index([]connectors.Autonomy{connectors.Ask, connectors.Auto, connectors.ReadOnly}, a.Autonomy)
+	return penalty + 2*slices.Index([]connectors.Autonomy{connectors.Sandboxed, connectors.Ask, connectors.Auto, connectors.ReadOnly}, a.Autonomy)
 }
 
 // hire returns the fields of an agent on the first CLI that is usable, if any is.

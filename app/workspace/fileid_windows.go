@@ -1,0 +1,4 @@
+package workspace
+
+// fileID is needed only round a sandbox, which Windows lacks.
+func fileID(string) uint64 { return 0 }

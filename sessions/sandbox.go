@@ -1,0 +1,31 @@
+package sessions
+
+import (
+	"strings"
+
+	"github.com/agentco/agentco/db/model"
+)
+
+// Sandbox returns what an agent is told of its sandbox, so that it knows a refusal when it meets one. protected are the paths in its folder that it cannot change.
+func Sandbox(a model.Assignment, writable bool, protected []string) string {
+	allowed := model.OrZero(a.Workspace).Sandbox
+	var p page
+	p.add("## Sandbox")
+	if writable {
+		p.add("You work in a sandbox, and need ask nobody before you run a command. You can write the current folder. Your home folder and the temporary folder begin empty " +
+			"and go when this run ends. Of the rest you can read only the system and its toolchains: any other file looks missing or read-only. " +
+			"You can commit, stash and rebase on the current branch. You cannot change git's configuration or hooks, or push.")
+		p.addIf("These cannot be changed either: ", strings.Join(protected, ", "))
+		p.addIf("The person also lets you write: ", strings.Join(allowed.Write, ", "))
+	} else {
+		p.add("You work in a sandbox. You can read the current folder, the system and its toolchains, and change none of them. Any other file looks missing.")
+	}
+	p.addIf("The person also lets you read: ", strings.Join(allowed.Read, ", "))
+	p.add("Listen on any port of localhost, or on the one in $AGENTCO_PORT. The network goes through the proxy in $HTTPS_PROXY, which lets you reach the common package registries. " +
+		"Any other host gets status 403, also from a tool that fetches from the web, and a program that ignores the proxy finds no network. " +
+		"The file $AGENTCO_REFUSALS lists what was refused. The person is asked about each such host, and nobody waits for the answer: " +
+		"do not look for a way round, go on without it, and say what is left.")
+	p.addIf("The person also lets you reach: ", strings.Join(allowed.Hosts, ", "))
+	p.addIf("The sandbox has refused these hosts before, and still does: ", strings.Join(a.RefusedHosts, ", "))
+	return p.String()
+}
