@@ -22,6 +22,8 @@ for group in "$@"; do
 	case $group in
 	base)
 		need git command -v git
+		# macOS brings its own sandbox.
+		[ "$(uname -s)" != Linux ] || need bubblewrap command -v bwrap
 		;;
 	window)
 		# macOS and Windows bring their own webview.
@@ -58,6 +60,9 @@ for group in "$@"; do
 		need zsh command -v zsh
 		need fish command -v fish
 		need tcsh command -v tcsh
+		need python3-venv python3 -c 'import ensurepip'
+		# Debian 12's package "cargo" is too old for today's index of crates.
+		need cargo-web cargo --version
 		;;
 	*)
 		echo "Unknown group \"$group\". Use base, window, package, install or test." >&2

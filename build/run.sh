@@ -8,7 +8,7 @@ in_browser() {
 	exec build/bin/agentco open
 }
 
-build/install-packages.sh base || echo "Without git, a handoff cannot list changed files." >&2
+build/install-packages.sh base || echo "Without git, a handoff cannot list changed files. Without bubblewrap, there is no sandbox." >&2
 
 if [ "$(uname -s)" = Linux ] && [ -z "${DISPLAY:-}${WAYLAND_DISPLAY:-}" ]; then
 	in_browser "There is no display"

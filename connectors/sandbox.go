@@ -40,6 +40,8 @@ type Needs struct {
 	Variables []string
 	// Env is set for it, unless the person has bound the same.
 	Env []string
+	// Advice tells the agent which of the CLI's tools work otherwise in a sandbox.
+	Advice string
 }
 
 // AddVertex adds the servers of Google's Vertex AI in a region, and the login for them.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -39,7 +40,7 @@ type sandboxTool struct {
 func (e *Engine) findSandbox(ctx context.Context, afresh bool) (tool string, err error) {
 	e.sandbox.mu.Lock()
 	defer e.sandbox.mu.Unlock()
-	if e.sandbox.path != "" && !afresh {
+	if _, err := os.Stat(e.sandbox.path); err == nil && !afresh {
 		return e.sandbox.path, nil
 	}
 	executable, err := filepath.EvalSymlinks(e.Executable)
@@ -110,7 +111,7 @@ func (s *supervisor) confine(ctx context.Context, a model.Assignment, tool strin
 		if err != nil {
 			return err
 		}
-		request.Prompt += "\n" + sessions.Sandbox(a, writable, view.Protected)
+		request.Prompt += "\n" + sessions.Sandbox(a, writable, view.Protected) + plan.Needs.Advice
 	}
 	made, env, err := confine.Plan(plan)
 	if err != nil {

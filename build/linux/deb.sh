@@ -16,7 +16,9 @@ trap 'rm -rf "$work"' EXIT
 root=$work/debian/agentco
 build/linux/tree.sh "$root/usr"
 install -D -m 644 build/linux/lintian-overrides "$root/usr/share/lintian/overrides/agentco"
+install -D -m 644 build/linux/apparmor-profile "$root/usr/share/agentco/apparmor-profile"
 mkdir "$root/DEBIAN"
+install -m 755 build/linux/postinst build/linux/postrm "$root/DEBIAN"
 
 gzip -9n >"$root/usr/share/doc/agentco/changelog.gz" <<END
 agentco ($debian_version) unstable; urgency=medium
@@ -40,7 +42,7 @@ Version: $debian_version
 Architecture: $architecture
 Maintainer: $maintainer
 Installed-Size: $(du -sk --apparent-size usr | cut -f 1)
-Depends: git, ${libraries#shlibs:Depends=}
+Depends: bubblewrap (>= 0.6), git, ${libraries#shlibs:Depends=}
 Recommends: git (>= 1:2.38), ca-certificates, xdg-utils
 Suggests: bash-completion, gh, gnome-keyring
 Section: devel

@@ -30,7 +30,8 @@ func (Connector) Needs(req connectors.Request) (connectors.Needs, error) {
 		Quiet:     []string{"play.googleapis.com"},
 		Variables: []string{"GEMINI_CLI_HOME", "GEMINI_MODEL", "GOOGLE_CLOUD_PROJECT", "GOOGLE_CLOUD_LOCATION"},
 		// Its own sandbox would start a container.
-		Env: []string{"GEMINI_SANDBOX=false"},
+		Env:    []string{"GEMINI_SANDBOX=false"},
+		Advice: "\nYour tool web_fetch calls every host blocked in here, because it cannot look names up. Fetch with curl instead.\n",
 	}
 	for _, name := range []string{"GEMINI.md", "policies", "commands", "skills", "agents", "extensions", "hooks", "gemini-credentials.json", "tmp/bin"} {
 		needs.Read = append(needs.Read, filepath.Join(own, name))

@@ -36,6 +36,7 @@ var solos = []struct {
 	{"repository", inRepository},
 	{"checkpoint", checkpoint},
 	{"worker", workerMemory},
+	{"sandbox", sandboxCost},
 	{"ingest", ingest},
 	{"crowd", crowd},
 	{"window", window},

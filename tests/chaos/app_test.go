@@ -76,7 +76,7 @@ func terminateApp(c *company) {
 func (c *company) endUnseen(killed, finished run) (expect func()) {
 	worker := harness.Process(c.T, finished.Worker)
 	c.finish(finished)
-	harness.Kill(c.T, []int{killed.Worker, c.ledger(killed.ID).pid}[c.dice.IntN(2)])
+	harness.Kill(c.T, []int{killed.Worker, c.agentPID(killed.ID)}[c.dice.IntN(2)])
 	harness.Until(c.T, "a worker to finish", func() bool { return !worker.Alive() })
 	return func() {
 		c.expectEnd(killed, model.ReasonProcessLost)

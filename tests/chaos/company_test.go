@@ -20,6 +20,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/app/home"
+	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 	"github.com/agentco/agentco/worker/proctree"
@@ -90,9 +91,18 @@ func found(t *testing.T, root string) *company {
 	flock, err := exec.LookPath("flock")
 	require.NoError(t, err)
 	c.command = "bash '" + strings.Join([]string{script, root, flock, "command", "6"}, "' '") + "'"
+	// This is what an agent needs to bear witness from a sandbox.
+	witness := fields{"read": []string{script, folder("folders")}, "write": []string{folder("ledger"), filepath.Join(root, "silence"), filepath.Join(root, "complaints")}}
+	require.NoError(t, os.WriteFile(filepath.Join(root, "complaints"), nil, 0o600))
+	go c.linkJournals(t.Context())
 	hire := func(name, lines string, workspace model.Workspace, autoResume bool) model.Agent {
+		autonomy := connectors.Auto
+		if slices.Contains([]string{"Ada", "Dev", "Finn", "Quinn", "Zed"}, name) {
+			autonomy = connectors.Sandboxed
+			harness.Patch[model.Workspace](c, "/workspaces/"+workspace.ID, fields{"sandbox": witness})
+		}
 		return c.Hire(fields{
-			"name": name, "connectorId": "process", "workspaceId": workspace.ID, "autoResume": autoResume,
+			"autonomy": autonomy, "name": name, "connectorId": "process", "workspaceId": workspace.ID, "autoResume": autoResume,
 			"command": []string{"bash", script, root, flock, name, lines},
 		})
 	}

@@ -4,12 +4,14 @@ package chaos_test
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/jmoiron/sqlx"
 	"github.com/stretchr/testify/require"
@@ -109,6 +111,31 @@ func (c *company) ledger(runID string) (l ledger) {
 		}
 	}
 	return l
+}
+
+// agentPID returns the process of a run's agent. In a sandbox it knows itself by another number.
+func (c *company) agentPID(runID string) int {
+	own := "\t" + strconv.Itoa(c.ledger(runID).pid) + "\nNSpgid:"
+	for _, process := range harness.Processes(c.T, runID) {
+		if status, _ := os.ReadFile("/proc/" + strconv.Itoa(process.PID) + "/status"); strings.Contains(string(status), own) {
+			return process.PID
+		}
+	}
+	require.FailNow(c.T, "run "+runID+" has no agent")
+	return 0
+}
+
+// linkJournals keeps the journals of the agents in sandboxes, until the test ends.
+func (c *company) linkJournals(ctx context.Context) {
+	for ; ctx.Err() == nil; time.Sleep(10 * time.Millisecond) {
+		folders, _ := filepath.Glob(c.Home.Path("runs/*/sandbox"))
+		for _, folder := range folders {
+			runID, _, _ := strings.Cut(filepath.Base(filepath.Dir(folder)), ".")
+			if c.ledger(runID).starts > 0 {
+				_ = os.Link(filepath.Join(folder, "..", "journal"), c.ledgerPath(runID)+".journal")
+			}
+		}
+	}
 }
 
 // journal returns how many whole lines of output a run's worker wrote, and whether it lived to write the outcome.

@@ -36,7 +36,7 @@ func (c *company) expectLife(r run) {
 
 func killAgent(c *company) {
 	r := c.victim()
-	harness.Kill(c.T, c.ledger(r.ID).pid)
+	harness.Kill(c.T, c.agentPID(r.ID))
 	c.expectEnd(r, model.ReasonProcessLost)
 }
 
@@ -97,7 +97,7 @@ func killStartingWorker(c *company) {
 
 func stallAgent(c *company) {
 	r := c.victim()
-	thaw := c.freeze(c.ledger(r.ID).pid)
+	thaw := c.freeze(c.agentPID(r.ID))
 	c.dawdle(200 * time.Millisecond)
 	thaw()
 	c.expectLife(r)
@@ -136,7 +136,7 @@ func freezeWorker(c *company) {
 
 func stopFrozenAgent(c *company) {
 	r := c.victim()
-	c.freeze(c.ledger(r.ID).pid)
+	c.freeze(c.agentPID(r.ID))
 	c.stop(r.Task)
 	c.expectEnd(r, model.ReasonStopRequested)
 }

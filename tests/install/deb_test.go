@@ -30,7 +30,7 @@ func TestTheDebHasAllItsPartsAndDoesTheMainJob(t *testing.T) {
 	require.Equal(t, version, "agentco "+strings.ReplaceAll(system(t, "dpkg-deb", "--field", debs[0], "Version"), "~", "-"))
 	require.Equal(t, version, u.run(u.binary+"-desktop", "--version"))
 	depends := system(t, "dpkg-deb", "--field", debs[0], "Depends")
-	for _, needed := range []string{`^git,`, `libc6 \(>= `, `libgtk-3-0\w* \(>= `, `libwebkit2gtk-4.1-0 \(>= `} {
+	for _, needed := range []string{`^bubblewrap `, ` git,`, `libc6 \(>= `, `libgtk-3-0\w* \(>= `, `libwebkit2gtk-4.1-0 \(>= `} {
 		require.Regexp(t, needed, depends)
 	}
 	require.Contains(t, system(t, "dpkg-deb", "--field", debs[0], "Recommends"), "git (>= 1:"+workspace.OldestGit+")")
@@ -41,6 +41,7 @@ func TestTheDebHasAllItsPartsAndDoesTheMainJob(t *testing.T) {
 		"bash-completion/completions/agentco":     "__start_agentco",
 		"zsh/vendor-completions/_agentco":         "#compdef agentco",
 		"fish/vendor_completions.d/agentco.fish":  "complete -c agentco",
+		"agentco/apparmor-profile":                "  userns,\n",
 		"doc/agentco/copyright":                   "MIT",
 		"doc/agentco/NOTICES":                     "======== modernc.org/sqlite\n",
 	} {

@@ -38,7 +38,7 @@ type internet struct {
 }
 
 // The hosts for which the internet has a certificate.
-var securedHosts = []string{"registry.npmjs.org", "proxy.golang.org", "pypi.org", "files.pythonhosted.org", "index.crates.io", "static.crates.io", "*.example.test"}
+var securedHosts = []string{"registry.npmjs.org", "proxy.golang.org", "pypi.org", "files.pythonhosted.org", "index.crates.io", "static.crates.io", "api.anthropic.com", "*.example.test"}
 
 func startInternet(t *testing.T) *internet {
 	i := &internet{files: map[string][]byte{}, authority: filepath.Join(harness.TempDir(t), "authority.pem")}

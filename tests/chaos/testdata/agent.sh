@@ -20,8 +20,12 @@ while :; do
 	[[ $dir == "$root"/folders/* ]] || break
 done
 
-# The app deletes a journal that it has stored.
-ln "$root/data/runs/$AGENTCO_RUN_ID".*/journal "$ledger.journal"
+# The app deletes a journal that it has stored. In a sandbox it is out of sight, and the test makes the link.
+if [[ $AGENTCO_REFUSALS ]]; then
+	until [[ -e $ledger.journal ]]; do sleep 0.01; done
+else
+	ln "$root/data/runs/$AGENTCO_RUN_ID".*/journal "$ledger.journal"
+fi
 cat >"$ledger.prompt"
 
 # A grandchild with no parent, process group, environment or manners.
