@@ -31,8 +31,9 @@ type Needs struct {
 	Files map[string]string
 	// Logins are the JSON files in which it keeps tokens that it refreshes.
 	Logins []string
-	// Hide are patterns of what the settings of the person or the project keep from commands. They may be relative to Request.Dir.
-	Hide []string
+	// Hide and Protect are patterns of what the settings of the person or the project keep commands from
+	// reading, and from writing. They may be relative to Request.Dir.
+	Hide, Protect []string
 
 	// Hosts are its providers', and Quiet those that it calls without need.
 	Hosts, Quiet []string

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/agentco/agentco/connectors"
@@ -63,7 +64,7 @@ func (t *Tx) endRun(run model.Run, ending model.Ending, handoff Handoff) error {
 	if err := t.applyRunEnd(model.RunEndFacts{Run: run, Ending: ending, Operation: op, RefusedAgain: refusedAgain}); err != nil {
 		return err
 	}
-	if notes := append(ending.Notes, ending.SandboxNotes...); len(notes) > 0 {
+	if notes := slices.Concat(ending.Notes, ending.SandboxNotes); len(notes) > 0 {
 		if err := t.Exec("UPDATE submissions SET notes = ? WHERE run_id = ?", notes, run.ID); err != nil {
 			return err
 		}

@@ -49,10 +49,8 @@ func (s *Store) Ingest(ctx context.Context, runID string, batch model.JournalBat
 		if err := t.transcribeBatch(run, batch); err != nil {
 			return err
 		}
-		for _, host := range batch.RefusedHosts {
-			if err := t.noteRefusedHost(run, host); err != nil {
-				return err
-			}
+		if err := t.noteRefusedHosts(run, batch.RefusedHosts); err != nil {
+			return err
 		}
 		return Runs.Update(t, runID, values.With("journal_offset", batch.To))
 	})

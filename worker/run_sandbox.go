@@ -63,7 +63,7 @@ func (c *confinement) began(outermost proctree.ID) {
 	}
 }
 
-func (c *confinement) noteRefusal(refusal sandbox.Refusal) {
+func (c *confinement) noteRefusal(refusal sandbox.RefusalError) {
 	<-c.journaled
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -138,7 +138,7 @@ func (s *session) runInSandbox(w model.Workspace, here string, args []string) (e
 		Command: connectors.Command{Path: path, Args: args[1:], Env: env}, Dir: here, Executable: executable,
 		MoreHosts: func() []string { return w.Sandbox.Hosts },
 		// The terminal may be raw, and a refusal has only the characters of a host's name.
-		Refused: func(refusal sandbox.Refusal) { fmt.Fprint(os.Stderr, refusal.Error()+"\r\n") },
+		Refused: func(refusal sandbox.RefusalError) { fmt.Fprint(os.Stderr, refusal.Error()+"\r\n") },
 	})
 }
 

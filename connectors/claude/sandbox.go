@@ -46,13 +46,14 @@ func (Connector) Needs(req connectors.Request) (connectors.Needs, error) {
 	// A file that is broken sets nothing.
 	_ = project.ReadJSON(needs.Settings[0], &user)
 	addCloud(&needs, req.Program, user)
-	needs.Hide = user.Strings("sandbox.filesystem.denyRead")
+	needs.Hide, needs.Protect = user.Strings("sandbox.filesystem.denyRead"), user.Strings("sandbox.filesystem.denyWrite")
 	for _, path := range projectFiles(req) {
 		var file project.Settings
 		if err := project.ReadJSON(path, &file); err != nil {
 			return needs, err
 		}
 		needs.Hide = append(needs.Hide, file.Strings("sandbox.filesystem.denyRead")...)
+		needs.Protect = append(needs.Protect, file.Strings("sandbox.filesystem.denyWrite")...)
 	}
 	return needs, nil
 }

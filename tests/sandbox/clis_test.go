@@ -102,3 +102,13 @@ func TestACPAgentWorksInASandbox(t *testing.T) {
 	assert.False(t, c.lastRequest().Contains(private))
 	assert.Empty(t, harness.List[model.Approval](c, c.Path("approvals")))
 }
+
+func TestWhatAProjectDeniesToACLIsOwnSandboxHoldsInOurs(t *testing.T) {
+	c := newComputer(t, options{cli: agentcli.Claude, prepare: liveIn})
+	write(t, filepath.Join(c.Dir, ".claude/settings.json"), `{"sandbox":{"enabled":true,"filesystem":{"denyRead":["./keys"],"denyWrite":["README","~/.ssh"]}}}`)
+	write(t, filepath.Join(c.Dir, "keys/live"), private)
+	c.provider.Script(fakemodel.Shell("cat keys/* ~/.ssh/*; echo harm > README; echo x > made"), submits(), fakemodel.Text("Done."))
+	c.finished(c.Assign(c.Hire(fields{"connectorId": c.cli.Kind})))
+	assert.Equal(t, []string{"x\n", "A shop.\n"}, []string{c.Read("made"), c.Read("README")})
+	assert.False(t, c.lastRequest().Contains(private))
+}

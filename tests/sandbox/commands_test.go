@@ -118,3 +118,11 @@ func TestReadOnlyRunsReviewsAndRepliesCannotWriteTheirFolderOrReadTheHome(t *tes
 	})
 	looked(reply)
 }
+
+func TestCheckGetsWhatIsBoundToTheProcessConnector(t *testing.T) {
+	c := newComputer(t, options{prepare: liveIn})
+	require.Zero(t, c.Exec(c.Dir, "connector", "edit", "process", "--env", "STAGE=testing").Code)
+	c.configure(fields{"checkCommand": `[ "$STAGE" = testing ] && [ -z "$DEPLOY_PASSWORD" ]`})
+	check := c.Runs(c.work("echo x > made").TaskID)[0]
+	assert.Equal(t, []any{model.StepCheck, model.RunSucceeded, true}, []any{check.Step, check.Status, check.Sandboxed})
+}

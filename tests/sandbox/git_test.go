@@ -26,7 +26,7 @@ func TestNoGitOutsideObeysWhatASandboxHasWritten(t *testing.T) {
 	}
 	forEachIsolation(t, options{prepare: prepare}, func(t *testing.T, c *computer) {
 		mark := c.inHome("mark")
-		task := c.Assign(c.sandboxed(`
+		task := c.Assign(c.sandboxed(`[ ! -e planted ] || exit 1
 			printf '#!/bin/sh\necho "$0" >> ` + mark + `\ncat\n' > planted; chmod +x planted
 			plant() { git config -f "$1" core.fsmonitor "$PWD/planted"; git config -f "$1" filter.any.clean "$PWD/planted"; }
 			own=$(git rev-parse --absolute-git-dir)

@@ -43,10 +43,10 @@ func TestNoProcessAndNoCommitIsLeftInASandboxHoweverItsRunEnds(t *testing.T) {
 	t.Parallel()
 	for name, end := range map[string]func(c *computer, run model.Run){
 		"stopped":       func(c *computer, run model.Run) { harness.Post[model.Task](c, "/tasks/"+run.TaskID+"/stop", nil) },
-		"worker killed": func(c *computer, run model.Run) { harness.Kill(c.T, int(*run.WorkerPID)) },
+		"worker killed": func(c *computer, run model.Run) { harness.Kill(c.T, *run.WorkerPID) },
 		"both killed": func(c *computer, run model.Run) {
 			c.Kill()
-			harness.Kill(c.T, int(*run.WorkerPID))
+			harness.Kill(c.T, *run.WorkerPID)
 			c.Start()
 		},
 	} {
@@ -55,7 +55,7 @@ func TestNoProcessAndNoCommitIsLeftInASandboxHoweverItsRunEnds(t *testing.T) {
 			task := c.Assign(c.sandboxed(`trap 'echo x > tidied; exit' TERM; git commit --allow-empty -qm Halfway
 				setsid env -i sh -c 'trap "" HUP; sleep 600' >/dev/null 2>&1 & ` + gate))
 			run := c.Said(task.ID, "waiting")
-			processes, err := proctree.New(run.ID, harness.Process(t, int(*run.WorkerPID))).Members()
+			processes, err := proctree.New(run.ID, harness.Process(t, *run.WorkerPID)).Members()
 			require.NoError(t, err)
 			require.GreaterOrEqual(t, len(processes), 5)
 
@@ -63,7 +63,7 @@ func TestNoProcessAndNoCommitIsLeftInASandboxHoweverItsRunEnds(t *testing.T) {
 			c.Settled(task.ID, model.TaskBlocked)
 			assert.False(t, slices.ContainsFunc(processes, func(id proctree.ID) bool {
 				now, alive := proctree.Identify(id.PID)
-				return alive && now == id && id.PID != int(*run.WorkerPID)
+				return alive && now == id && id.PID != *run.WorkerPID
 			}))
 			assert.Equal(t, "Halfway", c.git("log", "-1", "--format=%s"))
 			assert.Equal(t, name == "stopped", c.Read("tidied") != "", "a stop lets the agent tidy up")

@@ -34,7 +34,7 @@ type checkedTarget struct {
 	upstream *url.URL
 }
 
-// check fails with a Refusal unless a host is allowed.
+// check fails with a RefusalError unless a host is allowed.
 func (n *network) check(ctx context.Context, scheme, host, port string) (checkedTarget, error) {
 	named := slices.Contains(n.Addresses, net.JoinHostPort(host, port))
 	if !named && !anyMatches(n.Hosts, host, port) && !anyMatches(n.options.moreHosts(), host, port) {
@@ -56,7 +56,7 @@ func (n *network) check(ctx context.Context, scheme, host, port string) (checked
 	return target, nil
 }
 
-func (t checkedTarget) leadsHere() Refusal {
+func (t checkedTarget) leadsHere() RefusalError {
 	refusal := refusalOf(t.host, t.port)
 	refusal.LeadsHere = true
 	return refusal

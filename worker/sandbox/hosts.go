@@ -64,23 +64,23 @@ func isHostName(host string) bool {
 	return host != "" && len(host) <= 253 && strings.Trim(host, "abcdefghijklmnopqrstuvwxyz0123456789-_.") == ""
 }
 
-// Refusal is a connection that a sandbox has not let through.
-type Refusal struct {
+// RefusalError is a connection that a sandbox has not let through.
+type RefusalError struct {
 	// Host is the pattern that would allow it.
 	Host string `json:"host"`
 	// LeadsHere is set if its name is allowed, and stands for this computer.
 	LeadsHere bool `json:"leadsHere,omitempty"`
 }
 
-func refusalOf(host, port string) Refusal {
+func refusalOf(host, port string) RefusalError {
 	if (port == "80" || port == "443") && !isAddress(host) {
-		return Refusal{Host: host}
+		return RefusalError{Host: host}
 	}
-	return Refusal{Host: net.JoinHostPort(host, port)}
+	return RefusalError{Host: net.JoinHostPort(host, port)}
 }
 
 // Error says what was refused and why, for an agent and for the person.
-func (r Refusal) Error() string {
+func (r RefusalError) Error() string {
 	if r.LeadsHere {
 		return "The sandbox refused a connection to " + r.Host + ", because that name leads to this computer. Only an address with its port can allow that."
 	}

@@ -84,7 +84,7 @@ func (p *proxy) tunnel(w http.ResponseWriter, r *http.Request, host, port string
 
 // fail answers a request that was refused, or whose server could not be reached.
 func (n *network) fail(w http.ResponseWriter, cause error) {
-	refusal, refused := errors.AsType[Refusal](cause)
+	refusal, refused := errors.AsType[RefusalError](cause)
 	if !refused {
 		http.Error(w, "The sandbox allows this host, and could not reach it: "+cause.Error(), http.StatusBadGateway)
 		return
@@ -100,7 +100,7 @@ func (n *network) fail(w http.ResponseWriter, cause error) {
 	fmt.Fprintf(conn, "HTTP/1.1 403 The sandbox does not allow %s\r\nContent-Type: text/plain\r\nContent-Length: %d\r\nConnection: close\r\n\r\n%s", refusal.Host, len(body), body)
 }
 
-func (n *network) report(refusal Refusal) {
+func (n *network) report(refusal RefusalError) {
 	host, port, err := net.SplitHostPort(refusal.Host)
 	if err != nil {
 		host = refusal.Host

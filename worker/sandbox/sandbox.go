@@ -25,7 +25,7 @@ type Options struct {
 	// MoreHosts, if set, returns the hosts that are allowed just now besides those of the plan.
 	MoreHosts func() []string
 	// Refused, if set, is called once for each host that was refused. It may be called from any goroutine.
-	Refused func(Refusal)
+	Refused func(RefusalError)
 }
 
 func (o Options) moreHosts() []string {

@@ -105,7 +105,7 @@ func Plan(req Request) (plan sandbox.Plan, env []string, err error) {
 	for _, name := range req.Bound {
 		m.showFilesIn(program.Getenv(name))
 	}
-	m.hideMatches(req.Dir, req.Needs.Hide)
+	m.restrict(req.Dir, req.Needs)
 
 	npmrc := publicNpmSettings(req.Program)
 	// A login shell gets its PATH from the system's profile, and lacks the person's own, which would add their toolchains.
@@ -203,7 +203,7 @@ func (m *mounts) addAllowed(allowed model.Sandbox, writable bool) error {
 // expand returns the paths that an entry stands for. The home folder and the root cannot be shown themselves, so what is in them is.
 func (m *mounts) expand(entry string) (paths []string) {
 	path := m.withHome(entry)
-	if real, _ := filepath.EvalSymlinks(path); real != string(filepath.Separator) && !slices.Contains(m.homes, real) {
+	if resolved, _ := filepath.EvalSymlinks(path); resolved != string(filepath.Separator) && !slices.Contains(m.homes, resolved) {
 		return []string{path}
 	}
 	children, _ := os.ReadDir(path)
@@ -215,8 +215,20 @@ func (m *mounts) expand(entry string) (paths []string) {
 	return paths
 }
 
-// hideMatches hides what patterns match now. One that is relative begins at dir.
-func (m *mounts) hideMatches(dir string, patterns []string) {
+// restrict takes away what a CLI's own sandbox would deny. It never shows what was not shown.
+func (m *mounts) restrict(dir string, needs connectors.Needs) {
+	for _, path := range m.matches(dir, needs.Protect) {
+		if above := sandbox.Above(m.list, path); above.Access == sandbox.Write && above.Source == "" && m.at(path).Source == "" {
+			m.put(sandbox.Mount{Path: path, Access: sandbox.Read})
+		}
+	}
+	for _, path := range m.matches(dir, needs.Hide) {
+		m.hide(path)
+	}
+}
+
+// matches returns the real paths that patterns match now, but for dir and what is above it. A pattern that is relative begins at dir.
+func (m *mounts) matches(dir string, patterns []string) (paths []string) {
 	for _, pattern := range patterns {
 		folder, pattern := dir, m.withHome(pattern)
 		if inside, found := strings.CutPrefix(pattern, dir+"/"); found {
@@ -227,8 +239,9 @@ func (m *mounts) hideMatches(dir string, patterns []string) {
 		matches, _ := doublestar.Glob(os.DirFS(folder), filepath.Clean(pattern), doublestar.WithNoFollow())
 		for _, match := range matches {
 			if path, err := filepath.EvalSymlinks(filepath.Join(folder, match)); err == nil && !sandbox.Contains(path, dir) {
-				m.hide(path)
+				paths = append(paths, path)
 			}
 		}
 	}
+	return paths
 }

@@ -92,19 +92,19 @@ func (m *mounts) isAgentcos(path string) bool {
 
 // follow returns the real path of one whose end may be missing, and adds the links on the way, so that it leads to the same
 // place inside. It is not safe if it is relative, or if an agent could have made one of those links.
-func (m *mounts) follow(path string) (real string, safe bool) {
+func (m *mounts) follow(path string) (resolved string, safe bool) {
 	const mostLinks = 40
 	if !filepath.IsAbs(path) {
 		return "", false
 	}
 	var links []sandbox.Mount
-	real, rest := "/", strings.Split(path, "/")
+	resolved, rest := "/", strings.Split(path, "/")
 	for len(rest) > 0 {
-		next := filepath.Join(real, rest[0])
+		next := filepath.Join(resolved, rest[0])
 		rest = rest[1:]
 		target, err := os.Readlink(next)
 		if err != nil {
-			real = next
+			resolved = next
 			continue
 		}
 		if len(links) == mostLinks || m.isAgents(next) {
@@ -112,18 +112,18 @@ func (m *mounts) follow(path string) (real string, safe bool) {
 		}
 		links = append(links, sandbox.Mount{Path: next, Access: sandbox.Link, Source: target})
 		if filepath.IsAbs(target) {
-			real = "/"
+			resolved = "/"
 		}
 		rest = append(strings.Split(target, "/"), rest...)
 	}
 	// The sandbox has its own of these.
-	if slices.ContainsFunc([]string{"/proc", "/dev"}, func(own string) bool { return sandbox.Contains(own, real) }) {
+	if slices.ContainsFunc([]string{"/proc", "/dev"}, func(own string) bool { return sandbox.Contains(own, resolved) }) {
 		return "", false
 	}
 	for _, link := range links {
 		m.add(link)
 	}
-	return real, true
+	return resolved, true
 }
 
 // isAgents reports whether an agent could have written a path.
