@@ -6,16 +6,20 @@ import (
 	"github.com/agentco/agentco/db/model"
 )
 
-// Sandbox returns what an agent is told of its sandbox, so that it knows a refusal when it meets one. protected are the paths in its folder that it cannot change.
-func Sandbox(a model.Assignment, writable bool, protected []string) string {
+// Sandbox returns what an agent is told of its sandbox, so that it knows a refusal when it meets one. protected are the
+// paths in its folder that it cannot change, and around is the top of its work tree if that is above its folder.
+func Sandbox(a model.Assignment, writable bool, protected []string, around string) string {
 	allowed := model.OrZero(a.Workspace).Sandbox
 	var p page
 	p.add("## Sandbox")
 	if writable {
 		p.add("You work in a sandbox, and need ask nobody before you run a command. You can write the current folder. Your home folder and the temporary folder begin empty " +
 			"and go when this run ends. Of the rest you can read only the system and its toolchains: any other file looks missing or read-only. " +
-			"You can commit, stash and rebase on the current branch. You cannot change git's configuration or hooks, or push.")
-		p.addIf("These cannot be changed either: ", strings.Join(protected, ", "))
+			"You can commit, stash and rebase on the current branch. You cannot change git's configuration or hooks, make tags, or push.")
+		if around != "" {
+			protected = append(protected, "the rest of "+around)
+		}
+		p.addIf("A checkout, rebase or stash stops halfway if it has to change one of these, which are read-only: ", strings.Join(protected, ", "))
 		p.addIf("The person also lets you write: ", strings.Join(allowed.Write, ", "))
 	} else {
 		p.add("You work in a sandbox. You can read the current folder, the system and its toolchains, and change none of them. Any other file looks missing.")

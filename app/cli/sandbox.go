@@ -13,7 +13,6 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/google/uuid"
 	"github.com/spf13/cobra"
 
 	"github.com/agentco/agentco/app/client"
@@ -82,7 +81,7 @@ func (s *session) workspaceAround(here string) (model.Workspace, error) {
 		return found, nil
 	}
 	if data := string(s.dir); sandbox.Contains(data, here) || sandbox.Contains(here, data) {
-		return found, model.Errorf(model.Invalid, "%s is in no workspace, and holds or is a part of Agentco's data folder. Go to a project's own folder.", here)
+		return found, model.Errorf(model.Invalid, "%s is in no workspace, and holds or is a part of Agentco's data folder. Go to the project's own folder: its sandbox allows what that of a task's worktree does.", here)
 	}
 	found.RealPath = here
 	return found, nil
@@ -113,7 +112,12 @@ func (s *session) runInSandbox(w model.Workspace, here string, args []string) (e
 	// The guard has to be ended, so a signal only ends the sandbox.
 	ctx, stop := signal.NotifyContext(s.ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	git, holder := workspace.Git{Data: string(s.dir), Env: program.Env}, uuid.NewString()
+	git := workspace.Git{Data: string(s.dir), Env: program.Env}
+	holder, release, err := git.HoldShell()
+	if err != nil {
+		return err
+	}
+	defer release()
 	defer func() {
 		notes, failure := git.EndGuard(s.ctx, holder)
 		for _, note := range notes {
@@ -134,7 +138,12 @@ func (s *session) runInSandbox(w model.Workspace, here string, args []string) (e
 	if err != nil {
 		return err
 	}
+	scratch, err := git.ScratchOf(holder)
+	if err != nil {
+		return err
+	}
 	return runAttached(ctx, plan, sandbox.Options{
+		Folder:  scratch,
 		Command: connectors.Command{Path: path, Args: args[1:], Env: env}, Dir: here, Executable: executable,
 		MoreHosts: func() []string { return w.Sandbox.Hosts },
 		// The terminal may be raw, and a refusal has only the characters of a host's name.

@@ -56,6 +56,9 @@ func (s *supervisor) explain(ctx context.Context, run model.Run, end worker.End,
 		return ending, nil
 	}
 	ending.Detail = endingSentence(ending.Reason, run, clis.Describe(connector.Kind), brief(outcome.Message))
+	if run.Kind == model.RunOfCommand && run.Sandboxed && ending.Reason == model.ReasonAgentError {
+		ending.Detail += ` It ran in the sandbox: "agentco sandbox" in the workspace shows what it can reach there.`
+	}
 	return ending, nil
 }
 

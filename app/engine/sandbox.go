@@ -95,7 +95,7 @@ func (s *supervisor) confine(ctx context.Context, a model.Assignment, tool strin
 		return err
 	}
 	plan := confine.Request{
-		Program: request.Program, Dir: run.Folder, View: view, Writable: writable, Allowed: model.OrZero(a.Workspace).Sandbox,
+		Program: request.Program, Dir: run.Folder, View: view, Writable: writable, SetsUp: run.Step == model.StepSetup, Allowed: model.OrZero(a.Workspace).Sandbox,
 		Owner: cmp.Or(model.OrZero(a.Workspace).ID, a.Agent.ID, run.CompanyID), Data: string(s.Home), Tool: tool, Executable: s.Executable, Port: spec.Port,
 	}
 	for _, holder := range []model.Holder{{ConnectorID: a.Connector.ID}, {AgentID: model.OrZero(run.AgentID)}} {
@@ -111,7 +111,7 @@ func (s *supervisor) confine(ctx context.Context, a model.Assignment, tool strin
 		if err != nil {
 			return err
 		}
-		request.Prompt += "\n" + sessions.Sandbox(a, writable, view.Protected) + plan.Needs.Advice
+		request.Prompt += "\n" + sessions.Sandbox(a, writable, view.Protected, view.Around) + plan.Needs.Advice
 	}
 	made, env, err := confine.Plan(plan)
 	if err != nil {

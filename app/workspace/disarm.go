@@ -19,6 +19,9 @@ import (
 // disabledSuffix ends the name of what has been turned off.
 const disabledSuffix = ".from-sandbox"
 
+// couldRun is the usual reason. Agentco cannot tell whether the sandbox or the person made a file meanwhile.
+const couldRun = "is new or changed since the sandbox started, and could start programs outside it"
+
 type disarming struct {
 	runner
 	guard
@@ -28,15 +31,19 @@ type disarming struct {
 func (d *disarming) all() error {
 	for _, path := range slices.Sorted(maps.Keys(d.Watched)) {
 		target, _ := os.Readlink(path)
-		if !exists(path) || (target != "" && target == d.Watched[path]) {
+		if !exists(path) || (target != "" && target == d.Watched[path]) || removeIfEmpty(path) {
 			continue
 		}
-		// A CLI may leave an empty folder of its own.
-		if info, err := os.Lstat(path); err == nil && info.IsDir() && !holdsFiles(path) {
-			_ = os.RemoveAll(path)
+		if err := d.disable(path, couldRun); err != nil {
+			return err
+		}
+	}
+	found := inventoryAfter(d.Folder)
+	for _, path := range found.settings {
+		if d.Settings == nil || slices.Contains(d.Settings, path) || removeIfEmpty(path) {
 			continue
 		}
-		if err := d.disable(path, "could start programs outside the sandbox"); err != nil {
+		if err := d.disable(path, couldRun); err != nil {
 			return err
 		}
 	}
@@ -45,12 +52,21 @@ func (d *disarming) all() error {
 			return err
 		}
 	}
-	for _, entry := range findRepositories(d.Folder, true) {
+	if len(d.notes) > 0 {
+		found = inventoryAfter(d.Folder) // A repository may be in what was renamed.
+	}
+	for _, entry := range found.repositories {
 		if err := d.nested(entry); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// removeIfEmpty removes a folder without files, such as a CLI may leave.
+func removeIfEmpty(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.IsDir() && !holdsFiles(path) && os.RemoveAll(path) == nil
 }
 
 func holdsFiles(folder string) bool {
@@ -93,6 +109,10 @@ func (d *disarming) nested(entry string) error {
 	if own == d.GitDir || !exists(own) || slices.Contains(d.Theirs, fileID(own)) {
 		return nil
 	}
+	// Only the person can have listed a worktree in their repository.
+	if d.Top != "" && filepath.Dir(own) == filepath.Join(d.Common, "worktrees") && canonical(pointer(filepath.Join(own, "gitdir"))) == entry {
+		return nil
+	}
 	if !d.wasWritable(own) || !d.wasWritable(common) {
 		return d.disable(entry, "leads to a repository outside the task")
 	}
@@ -129,6 +149,8 @@ func (d *disarming) gitDir(top string) error {
 			return nil
 		case err != nil:
 			return err
+		case path == filepath.Join(d.GitDir, "hooks") && entry.IsDir():
+			return fs.SkipDir // It was read-only.
 		case entry.IsDir():
 			makeWritable(path)
 			way, _ := filepath.Rel(top, path)
@@ -174,7 +196,9 @@ func (d *disarming) repository(dir string) error {
 		off = append(off, "objects/info/alternates")
 		hooks, _ := os.ReadDir(filepath.Join(dir, "hooks"))
 		if slices.ContainsFunc(hooks, func(hook fs.DirEntry) bool { return !strings.HasSuffix(hook.Name(), ".sample") }) {
-			off = append(off, "hooks")
+			if err := d.disable(filepath.Join(dir, "hooks"), couldRun); err != nil {
+				return err
+			}
 		}
 		if err := d.config(filepath.Join(dir, "config")); err != nil {
 			return err
@@ -206,7 +230,7 @@ func (d *disarming) config(path string) error {
 	if err == nil && len(inert) == len(entries) {
 		return nil
 	}
-	if err := d.disable(path, ""); err != nil {
+	if err := d.disable(path, couldRun); err != nil {
 		return err
 	}
 	var text strings.Builder

@@ -9,6 +9,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/gofrs/flock"
+	"github.com/google/uuid"
 )
 
 // A guard is what git needs round a sandbox. Before it, the guard says what the sandbox may
@@ -26,6 +29,9 @@ type View struct {
 	GlobalConfig string
 	// Protected are the paths in Folder that cannot be changed, for the agent to be told.
 	Protected []string
+	// Around is the top of the work tree, which is read-only, if Folder is only a part of it. Hidden are the secrets in the rest.
+	Around string
+	Hidden []string
 }
 
 // Overlay is one path of a View. It shows Source, if that is set.
@@ -46,11 +52,14 @@ type guard struct {
 	Theirs []uint64
 	// Watched are paths that must stay as they are: each is missing, or a link with this target.
 	Watched map[string]string
-	StandIn *standInStart
+	// Settings are those of CLIs that the folder had at the start. It is nil for a checkout, which the person runs no CLI in.
+	Settings []string
+	StandIn  *standInStart
 }
 
 const (
-	guardFile = "guard.json"
+	guardFile   = "guard.json"
+	shellPrefix = "shell-"
 	// These mark a checkout's home: a sandbox has written the checkout, and one does so now.
 	waryFile, confinedFile = "wary", "confined"
 )
@@ -86,14 +95,19 @@ func (g Git) GuardCheckout(ctx context.Context, holder, workspace, root string, 
 	if err != nil {
 		return view, err
 	}
-	if err := c.confineConfig(&view, config); err != nil {
+	if err := c.confineConfig(&view, config, false); err != nil {
 		return view, err
 	}
 	// The link to the target leads among the person's branches.
 	view.Read = slices.Concat(view.Read, c.borrowed(), c.linkedFolders(), []string{filepath.Join(c.common, "refs", "heads")})
 	hooks, _ := c.private.asPerson().lookup("config", "--file", c.gitPath("config"), "core.hooksPath")
-	view.Read = append(view.Read, hookFiles(hooks)...)
+	c.showHooks(&view, hooks)
 	view.Overlays = c.gitDirOverlays(c.gitDir, writable)
+	if !exists(filepath.Join(c.home, waryFile)) {
+		if err := c.beforeFirstSandbox(); err != nil {
+			return view, err
+		}
+	}
 	if !writable {
 		return view, nil
 	}
@@ -102,6 +116,41 @@ func (g Git) GuardCheckout(ctx context.Context, holder, workspace, root string, 
 		return view, err
 	}
 	return view, writeFiles(c.home, map[string]string{waryFile: "", confinedFile: ""})
+}
+
+// beforeFirstSandbox takes out of a checkout what leads outside: hard links, and the logins in its submodules' addresses.
+func (c checkout) beforeFirstSandbox() error {
+	found := inventoryBefore(c.dir)
+	for _, entry := range found.repositories {
+		if config := filepath.Join(entry, "config"); isPlain(entry) && isPlain(config) {
+			if err := writeFile(config, withoutLogins(readFile(config))); err != nil {
+				return err
+			}
+		}
+	}
+	return found.unshare()
+}
+
+// showHooks shows the person's hooks: those in their git folder, and those in the folder that hooksPath names. One that
+// is a link is one in the private repository too, and gets the folder that it leads to, where it may have further files.
+func (c checkout) showHooks(view *View, hooksPath string) {
+	own := filepath.Join(c.common, "hooks")
+	view.Read = append(view.Read, hookFiles(hooksPath)...)
+	for _, link := range slices.Concat(hookFiles(own), hookFiles(hooksPath)) {
+		if isPlain(link) || !exists(link) {
+			continue
+		}
+		target := canonical(link)
+		view.Read = append(view.Read, target)
+		// The top of a project has its secrets.
+		if folder := filepath.Dir(target); !exists(filepath.Join(folder, ".git")) {
+			view.Read = append(view.Read, folder)
+		}
+		if copied := c.gitPath("hooks/" + filepath.Base(link)); filepath.Dir(link) == own && !isWithin(canonical(c.common), target) && isPlain(filepath.Dir(copied)) {
+			_ = os.Remove(copied)
+			relink(target, copied)
+		}
+	}
 }
 
 // gitDirOverlays shows the private repository at a path, with its configuration and its hooks read-only.
@@ -182,6 +231,40 @@ func hookFiles(folder string) []string {
 func isPlain(path string) bool {
 	info, err := os.Lstat(path)
 	return err == nil && (info.IsDir() || info.Mode().IsRegular())
+}
+
+// HoldShell returns the holder for a sandbox that is no run's. If its process dies before release, EndAbandonedGuards ends it.
+func (g Git) HoldShell() (holder string, release func(), err error) {
+	holder = shellPrefix + uuid.NewString()
+	if err := os.MkdirAll(g.guardPath(""), 0o700); err != nil {
+		return "", nil, err
+	}
+	lock := flock.New(g.guardPath(holder + ".lock"))
+	return holder, func() { _, _ = os.Remove(lock.Path()), lock.Close() }, lock.Lock()
+}
+
+// ScratchOf returns a folder that goes when the guard of holder ends.
+func (g Git) ScratchOf(holder string) (string, error) {
+	return g.guardPath(holder), os.MkdirAll(g.guardPath(holder), 0o700)
+}
+
+// EndAbandonedGuards ends those of shells whose process is gone.
+func (g Git) EndAbandonedGuards(ctx context.Context) error {
+	entries, _ := os.ReadDir(g.guardPath(""))
+	for _, entry := range entries {
+		if !entry.IsDir() || !strings.HasPrefix(entry.Name(), shellPrefix) {
+			continue
+		}
+		lock := flock.New(g.guardPath(entry.Name() + ".lock"))
+		if free, _ := lock.TryLock(); !free {
+			continue
+		}
+		_, err := g.EndGuard(ctx, entry.Name())
+		if err := errors.Join(err, os.Remove(lock.Path()), lock.Close()); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // EndGuard follows the end of every process in the sandbox of holder, and comes before any other git in its

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"cmp"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -21,12 +22,37 @@ var (
 	userInAddress = regexp.MustCompile(`(?i)(https?://)[^/@\s]*@`)
 )
 
+// loginLine matches a setting that holds a login.
+var loginLine = regexp.MustCompile(`(?im)^\s*(extraheader|helper|.*(password|token))\s*=.*$`)
+
+func withoutLogins(config string) string {
+	return loginLine.ReplaceAllString(userInAddress.ReplaceAllString(config, "$1"), "")
+}
+
+// coverLogins covers the configuration of a git folder, and that of its submodules, with copies that have no logins. The view shows the folder at a path.
+func (g Git) coverLogins(view *View, holder, gitDir, at string) error {
+	return filepath.WalkDir(gitDir, func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return nil //nolint:nilerr // What cannot be read here cannot be read inside.
+		case entry.IsDir() && slices.Contains(gitsOwn, entry.Name()) && entry.Name() != "modules" && exists(filepath.Join(path, "..", "HEAD")):
+			return fs.SkipDir
+		case entry.Name() != "config" || !entry.Type().IsRegular() || withoutLogins(readFile(path)) == readFile(path):
+			return nil
+		}
+		cover := g.guardPath(holder, "configs", digest(path))
+		view.Overlays = append(view.Overlays, Overlay{Path: at + strings.TrimPrefix(path, gitDir), Source: cover})
+		return writeFile(cover, withoutLogins(readFile(path)))
+	})
+}
+
 // confineConfig gives the private repository, and the view, what a sandbox may know of the person's configuration.
-func (c checkout) confineConfig(view *View, theirs []configEntry) error {
+// With allHooks it also has the hooks that they have set for every repository.
+func (c checkout) confineConfig(view *View, theirs []configEntry, allHooks bool) error {
 	var inherited strings.Builder
 	for _, entry := range theirs {
 		local := entry.scope == "local" || entry.scope == "worktree"
-		if identityKeys.MatchString(entry.key) || behaviourKeys.MatchString(entry.key) || (local && entry.key == "core.hookspath") {
+		if identityKeys.MatchString(entry.key) || behaviourKeys.MatchString(entry.key) || ((local || allHooks) && entry.key == "core.hookspath") {
 			entry.value = userInAddress.ReplaceAllString(entry.value, "$1")
 			inherited.WriteString(entry.String())
 		}

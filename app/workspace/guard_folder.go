@@ -9,9 +9,6 @@ import (
 	"strings"
 )
 
-// cliSettings are what the agent CLIs load from a project. They can start programs, the next time that the person runs one there.
-var cliSettings = []string{".claude", ".mcp.json", ".codex", ".gemini", ".opencode", "opencode.json", "opencode.jsonc"}
-
 // FolderUse says how a sandbox uses one of the person's own folders.
 type FolderUse struct {
 	Dir      string
@@ -28,10 +25,11 @@ func (g Git) GuardFolder(ctx context.Context, holder string, use FolderUse) (Vie
 	if err := removeAll(g.guardPath(holder)); err != nil {
 		return view, err
 	}
-	protected := make([]string, len(cliSettings))
-	for i, name := range cliSettings {
-		protected[i] = filepath.Join(use.Dir, name)
+	// What a killed shell has left would be taken for the work of a live sandbox.
+	if err := g.EndAbandonedGuards(ctx); err != nil {
+		return view, err
 	}
+	var protected []string
 	r, err := g.openPlain(ctx, use.Dir)
 	if err != nil || slices.ContainsFunc(use.Private, func(private string) bool { return isWithin(r.dir, private) }) || g.madeInSandbox(r.dir) {
 		// Without git there is no name to commit under either.
@@ -42,15 +40,29 @@ func (g Git) GuardFolder(ctx context.Context, holder string, use FolderUse) (Vie
 		if err != nil {
 			return view, err
 		}
-		protected = append(protected, r.programFiles(config)...)
+		protected = r.programFiles(config)
 	}
 	if !use.Writable {
 		return view, nil
 	}
-	for _, path := range protected {
+	found := inventoryBefore(use.Dir)
+	if err := found.unshare(); err != nil {
+		return view, err
+	}
+	kept.Settings = append([]string{}, found.settings...)
+	for _, path := range slices.Concat(found.settings, protected) {
 		kept.protect(&view, path)
 	}
-	kept.protectRepositories(&view)
+	kept.protectRepositories(&view, found.repositories)
+	if use.CanReplace {
+		for _, entry := range found.repositories {
+			if filepath.Dir(entry) != kept.Top && isPlain(entry) {
+				if err := g.coverLogins(&view, holder, entry, entry); err != nil {
+					return view, err
+				}
+			}
+		}
+	}
 	return view, g.rememberGuard(holder, kept)
 }
 
@@ -68,7 +80,16 @@ func (g Git) madeInSandbox(top string) bool {
 func (r repository) showRepository(holder string, use FolderUse, view *View, kept *guard) ([]configEntry, error) {
 	kept.Top, kept.Common, kept.Own = r.dir, r.common, r.own
 	if r.dir != use.Dir {
-		view.Overlays = append(view.Overlays, Overlay{Path: r.dir})
+		view.Overlays, view.Around = append(view.Overlays, Overlay{Path: r.dir}), r.dir
+		ignored, err := r.person.list("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+		if err != nil {
+			return nil, err
+		}
+		for _, name := range ignored {
+			if path := r.file(name); strings.HasPrefix(filepath.Base(path), ".env") && !isWithin(use.Dir, path) && isPlain(path) {
+				view.Hidden = append(view.Hidden, path)
+			}
+		}
 	}
 	if use.CanReplace {
 		return r.makeStandIn(holder, use.Writable, view, kept)
@@ -109,8 +130,8 @@ func (kept *guard) protect(view *View, path string) {
 }
 
 // protectRepositories notes the repositories that the folder has now, and makes the nested ones read-only.
-func (kept *guard) protectRepositories(view *View) {
-	for _, entry := range findRepositories(kept.Folder, false) {
+func (kept *guard) protectRepositories(view *View, entries []string) {
+	for _, entry := range entries {
 		own, _ := gitFolders(filepath.Dir(entry))
 		own = canonical(own)
 		kept.Theirs = append(kept.Theirs, fileID(own))
@@ -123,22 +144,6 @@ func (kept *guard) protectRepositories(view *View) {
 			}
 		}
 	}
-}
-
-// findRepositories returns each .git in and below a folder. With open, it first makes a folder readable that is not.
-func findRepositories(folder string, open bool) (entries []string) {
-	children, err := os.ReadDir(folder)
-	if err != nil && open && os.Chmod(folder, 0o700) == nil {
-		children, _ = os.ReadDir(folder)
-	}
-	for _, child := range children {
-		if path := filepath.Join(folder, child.Name()); strings.EqualFold(child.Name(), ".git") {
-			entries = append(entries, path)
-		} else if child.IsDir() {
-			entries = append(entries, findRepositories(path, open)...)
-		}
-	}
-	return entries
 }
 
 // isWithin reports whether a path is a folder itself, or below it.

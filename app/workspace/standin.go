@@ -26,6 +26,8 @@ type standInStart struct {
 	Stash             []stashEntry
 	// Operation is a digest of git's operation that was under way.
 	Operation string
+	// Signs is set if the person signs their commits.
+	Signs bool
 }
 
 type stashEntry struct{ Commit, Message string }
@@ -84,11 +86,22 @@ func (r repository) makeStandIn(holder string, writable bool, view *View, kept *
 	if err := c.inheritFiles(nil); err != nil {
 		return nil, err
 	}
-	if err := c.confineConfig(view, config); err != nil {
+	// What is committed here meets no hooks later, as the work in a worktree does.
+	if err := c.confineConfig(view, config, true); err != nil {
 		return nil, err
 	}
+	hooksPath := ""
+	for _, entry := range config {
+		switch entry.key {
+		case "core.hookspath":
+			hooksPath = strings.Replace(entry.value, "~/", r.getenv("HOME")+"/", 1)
+		case "commit.gpgsign":
+			start.Signs = !slices.Contains([]string{"false", "no", "off", "0"}, strings.ToLower(entry.value))
+		}
+	}
+	c.showHooks(view, hooksPath)
 	kept.GitDir, kept.StandIn = c.gitDir, start
-	return config, c.showStandIn(r, writable, view)
+	return config, c.showStandIn(r, holder, writable, view)
 }
 
 // position returns the branch that is checked out, and the commit of HEAD. Either may be "".
@@ -135,7 +148,7 @@ func (c checkout) copyState(theirs string, start *standInStart) error {
 }
 
 // showStandIn puts the stand-in where the person's repository is, and shows what it borrows.
-func (c checkout) showStandIn(theirs repository, writable bool, view *View) error {
+func (c checkout) showStandIn(theirs repository, holder string, writable bool, view *View) error {
 	at := c.file(".git")
 	if info, err := os.Lstat(at); err != nil || info.Mode()&fs.ModeSymlink != 0 {
 		return fmt.Errorf("%s is a link, which a sandbox cannot cover: replace it with a file that says \"gitdir: %s\"", at, theirs.own)
@@ -152,6 +165,9 @@ func (c checkout) showStandIn(theirs repository, writable bool, view *View) erro
 	if modules := filepath.Join(theirs.own, "modules"); isPlain(modules) {
 		view.Overlays = append(view.Overlays, Overlay{Path: filepath.Join(at, "modules"), Source: modules})
 		if err := os.Mkdir(c.gitPath("modules"), 0o777); err != nil {
+			return err
+		}
+		if err := c.coverLogins(view, holder, modules, filepath.Join(at, "modules")); err != nil {
 			return err
 		}
 	}

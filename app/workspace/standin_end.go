@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 )
 
 const (
@@ -26,6 +27,9 @@ func (g Git) endStandIn(ctx context.Context, holder string, kept guard) (notes [
 		end := &standInEnd{checkout: r.standInOf(holder), theirs: r, start: *kept.StandIn, suffix: holder[max(0, len(holder)-6):]}
 		err = end.bringBack()
 		notes = end.notes
+		if len(end.leftOut) > 0 {
+			notes = append(notes, "A sandbox changes no other refs than its branch, so these were not made or moved: "+strings.Join(end.leftOut, ", ")+".")
+		}
 	}
 	if err == nil || ctx.Err() != nil {
 		return notes, err
@@ -49,6 +53,8 @@ type standInEnd struct {
 	// suffix ends the names of the branches on which other commits are kept.
 	suffix string
 	notes  []string
+	// leftOut names the refs that the sandbox has set in vain.
+	leftOut []string
 
 	// These say where the stand-in stands: its HEAD, the branches that it has moved, its stash, and the entries of its index that have changed.
 	head, tip string
@@ -59,6 +65,9 @@ type standInEnd struct {
 
 func (e *standInEnd) bringBack() error {
 	if err := e.read(); err != nil {
+		return err
+	}
+	if err := e.noteOtherRefs(); err != nil {
 		return err
 	}
 	operationChanged := operationDigest(e.gitDir) != e.start.Operation
@@ -76,13 +85,12 @@ func (e *standInEnd) bringBack() error {
 		return err
 	}
 	undisturbed := (head == e.start.Head && tip == e.start.Tip) || tip == e.tip || (head == e.start.Head && tip == e.moved[head])
+	// The index comes first: with the branch moved and the index left behind, the person's next commit would undo the work.
+	undisturbed = undisturbed && e.bringIndex() == nil
 	if err := e.bringBranches(undisturbed); err != nil || !undisturbed {
 		return err
 	}
-	if err := e.bringHead(head, tip); err != nil {
-		return err
-	}
-	if err := e.bringIndex(); err != nil || !operationChanged {
+	if err := e.bringHead(head, tip); err != nil || !operationChanged {
 		return err
 	}
 	return e.bringOperation()
@@ -114,7 +122,20 @@ func (e *standInEnd) read() (err error) {
 	return e.readIndex()
 }
 
+// noteOtherRefs names the tags, notes and empty branches that stay in the stand-in.
+func (e *standInEnd) noteOtherRefs() error {
+	refs, err := e.private.lines("for-each-ref", "--format=%(objectname) %(refname)", "refs/tags/", "refs/notes/")
+	mirrored := e.mirrored()
+	for _, line := range refs {
+		if !mirrored[line] {
+			e.leftOut = append(e.leftOut, strings.TrimPrefix(refOf(line), "refs/"))
+		}
+	}
+	return err
+}
+
 // readIndex finds the paths whose entries in the index have changed. A path that was removed has none.
+// Each begins with a letter, which is S for a file that a sparse checkout leaves out.
 func (e *standInEnd) readIndex() error {
 	files := []string{filepath.Join(e.home, startIndex), e.gitPath("index")}
 	if readFile(files[0]) == readFile(files[1]) {
@@ -122,7 +143,7 @@ func (e *standInEnd) readIndex() error {
 	}
 	var entries [2]map[string][]string
 	for i, file := range files {
-		records, err := e.private.with("GIT_INDEX_FILE="+file).list("ls-files", "-z", "--stage")
+		records, err := e.private.with("GIT_INDEX_FILE="+file).list("ls-files", "-z", "-t", "--stage")
 		if err != nil {
 			return err
 		}
@@ -151,8 +172,8 @@ func (e *standInEnd) sendObjects() error {
 	}
 	for _, records := range e.staged {
 		for _, record := range records {
-			if field := strings.Fields(record); field[0] != submoduleMode {
-				wanted = append(wanted, field[1])
+			if field := strings.Fields(record); field[1] != submoduleMode {
+				wanted = append(wanted, field[2])
 			}
 		}
 	}
@@ -211,7 +232,7 @@ func (e *standInEnd) bringBranches(undisturbed bool) error {
 		switch {
 		case now == commit:
 		case undisturbed && (ref == e.start.Branch && e.mirrored()[now+" "+ref] || ref == e.head && now == ""):
-			err = e.person.do("update-ref", "-m", fromSandbox, ref, commit, now)
+			err = e.moveBranch(ref, now, commit)
 		default:
 			err = e.keepAside(ref, commit)
 		}
@@ -225,18 +246,53 @@ func (e *standInEnd) bringBranches(undisturbed bool) error {
 	return nil
 }
 
+// moveBranch first keeps the commits that the branch loses, and that no other ref has.
+func (e *standInEnd) moveBranch(ref, from, to string) error {
+	name, others := strings.TrimPrefix(ref, heads), []string{to}
+	for line := range e.mirrored() {
+		if id, other, _ := strings.Cut(line, " "); other != ref {
+			others = append(others, id)
+		}
+	}
+	if from != "" {
+		lost, err := e.commits(from, others...)
+		if err != nil {
+			return err
+		}
+		if before := e.asideName(name + "-before"); len(lost) > 0 {
+			e.notes = append(e.notes, fmt.Sprintf("The sandbox has rewritten or dropped commits of %s. The branch %s has them as they were.", name, before))
+			if err := e.person.do("update-ref", "-m", fromSandbox, heads+before, from); err != nil {
+				return err
+			}
+		}
+	}
+	if e.start.Signs {
+		e.notes = append(e.notes, "The new commits on "+name+" are not signed, since a sandbox has no key of yours.")
+	}
+	return e.person.do("update-ref", "-m", fromSandbox, ref, to, from)
+}
+
+func (e *standInEnd) asideName(branch string) string {
+	return "agentco/" + strings.ReplaceAll(branch, "/", "-") + "-" + e.suffix
+}
+
 func (e *standInEnd) keepAside(ref, commit string) error {
 	own, err := e.commits(commit, append(e.mirroredCommits(), e.moved[e.start.Branch])...)
-	if err != nil || (len(own) == 0 && ref != e.head && ref != e.start.Branch) {
+	if err != nil {
 		return err
 	}
 	name := strings.TrimPrefix(ref, heads)
-	aside := "agentco/" + strings.ReplaceAll(name, "/", "-") + "-" + e.suffix
-	why := "A sandbox moves only the branch that it began on"
-	if ref == e.start.Branch {
-		why = "The repository changed while the sandbox was at work"
+	if len(own) == 0 && ref != e.head && ref != e.start.Branch {
+		e.leftOut = append(e.leftOut, name)
+		return nil
 	}
-	e.notes = append(e.notes, fmt.Sprintf("%s, so its commits on %s are on the branch %s.", why, name, aside))
+	aside := e.asideName(name)
+	note := "A sandbox moves only the branch that it began on, so its commits on %s are on the branch %s."
+	if ref == e.start.Branch {
+		note = "The repository changed while the sandbox was at work, or was locked, so its commits on %s are on the branch %s. " +
+			"Their changes are also in your folder: commit them there, and delete that branch."
+	}
+	e.notes = append(e.notes, fmt.Sprintf(note, name, aside))
 	if ref == e.head {
 		e.head = heads + aside
 	}
@@ -245,6 +301,16 @@ func (e *standInEnd) keepAside(ref, commit string) error {
 
 // bringHead checks out what the sandbox has, since the files are those of that. head and tip are where the person's HEAD was.
 func (e *standInEnd) bringHead(head, tip string) error {
+	if e.head != head {
+		// No branch is checked out twice.
+		worktrees, err := e.person.lines("worktree", "list", "--porcelain")
+		if err != nil {
+			return err
+		}
+		if slices.Contains(worktrees, "branch "+e.head) {
+			e.head = ""
+		}
+	}
 	switch {
 	case e.head != "" && e.head != head:
 		return e.person.do("symbolic-ref", "-m", fromSandbox, "HEAD", e.head)
@@ -263,17 +329,44 @@ func (e *standInEnd) bringIndex() error {
 	if err != nil {
 		return err
 	}
-	var removals, additions []string
+	var removals, additions, sparse []string
 	for path, records := range e.staged {
 		removals = append(removals, version{"0", strings.Repeat("0", len(empty))}.record(path))
-		additions = append(additions, records...)
+		for _, record := range records {
+			letter, entry, _ := strings.Cut(record, " ")
+			if letter == "S" {
+				sparse = append(sparse, path)
+			}
+			if !e.onlyIntended(path, entry) {
+				additions = append(additions, entry)
+			}
+		}
+	}
+	// An editor's git holds the index for a moment now and then.
+	const patience = 5 * time.Second
+	for began := time.Now(); exists(filepath.Join(e.theirs.own, "index.lock")) && time.Since(began) < patience; {
+		time.Sleep(50 * time.Millisecond)
 	}
 	if err := e.person.each(append(removals, additions...), "update-index", "-z", "--index-info"); err != nil {
+		return err
+	}
+	if err := e.person.each(sparse, "update-index", "--skip-worktree", "-z", "--stdin"); err != nil {
 		return err
 	}
 	// This only spares the person's next command the reading of those files.
 	_ = e.person.do("update-index", "-q", "--unmerged", "--ignore-submodules", "--refresh")
 	return nil
+}
+
+// onlyIntended reports whether an entry is that of "git add --intent-to-add", which looks like one of an empty file.
+func (e *standInEnd) onlyIntended(path, entry string) bool {
+	// These begin the id of the empty blob, by SHA-1 and by SHA-256.
+	if !strings.Contains(entry, " e69de29bb2d1d643") && !strings.Contains(entry, " 473a0f4c3be8a936") {
+		return false
+	}
+	committed, _ := e.private.lookup("rev-parse", "--quiet", "--verify", "HEAD:"+path)
+	info, err := os.Lstat(e.file(path))
+	return committed == "" && err == nil && info.Size() > 0
 }
 
 // bringOperation makes the person's repository be in the middle of the same operation as the stand-in, or of none.

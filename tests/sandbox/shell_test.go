@@ -74,3 +74,15 @@ func TestSandboxCommandOpensAShellInATerminal(t *testing.T) {
 	_ = cmd.Wait()
 	assert.Equal(t, 3, cmd.ProcessState.ExitCode())
 }
+
+func TestWorkOfAKilledShellIsBroughtBack(t *testing.T) {
+	c := newComputer(t, options{})
+	cmd := c.Command(c.Dir, "sandbox", "--", "sh", "-c", "git commit -q --allow-empty -m Halfway; echo x > began; sleep 600")
+	require.NoError(t, cmd.Start())
+	harness.Until(t, "the commit", func() bool { return c.Read("began") != "" })
+	require.NoError(t, cmd.Process.Kill())
+	_ = cmd.Wait()
+	assert.Equal(t, "Halfway\n", c.Exec(c.Dir, "sandbox", "--", "git", "log", "-1", "--format=%s").Stdout)
+	left, _ := os.ReadDir(c.Home.Path("guards"))
+	assert.Empty(t, left)
+}

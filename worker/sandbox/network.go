@@ -3,14 +3,18 @@ package sandbox
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"net"
 	"net/http"
 	"net/netip"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
+
+	"github.com/agentco/agentco/connectors"
 )
 
 // network is the outside of a sandbox's network.
@@ -37,6 +41,12 @@ func (n *network) serveProxy(listener net.Listener) (env []string) {
 	address := "http://" + listener.Addr().String()
 	for _, name := range []string{"HTTP_PROXY", "http_proxy", "HTTPS_PROXY", "https_proxy"} {
 		env = append(env, name+"="+address)
+	}
+	// Java ignores those.
+	port := listener.Addr().(*net.TCPAddr).Port
+	java := fmt.Sprintf("-Dhttp.proxyHost=127.0.0.1 -Dhttp.proxyPort=%d -Dhttps.proxyHost=127.0.0.1 -Dhttps.proxyPort=%[1]d -Daether.connector.http.useSystemProperties=true", port)
+	for _, name := range []string{"MAVEN_OPTS", "GRADLE_OPTS"} {
+		env = append(env, name+"="+strings.TrimSpace(connectors.Program{Env: n.options.Command.Env}.Getenv(name)+" "+java))
 	}
 	const own = "localhost,127.0.0.1,::1,0.0.0.0"
 	return append(env, "NO_PROXY="+own, "no_proxy="+own, "NODE_USE_ENV_PROXY=1")

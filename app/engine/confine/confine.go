@@ -6,6 +6,7 @@
 package confine
 
 import (
+	"encoding/xml"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -35,7 +36,9 @@ type Request struct {
 	Dir      string
 	View     workspace.View
 	Writable bool
-	Allowed  model.Sandbox
+	// SetsUp is set for a workspace's set-up command.
+	SetsUp  bool
+	Allowed model.Sandbox
 	// Owner is the id of the workspace, or of the agent that has none. Its caches last from run to run.
 	Owner string
 
@@ -107,6 +110,20 @@ func Plan(req Request) (plan sandbox.Plan, env []string, err error) {
 	}
 	m.restrict(req.Dir, req.Needs)
 
+	if err := m.addPnpmStore(&plan, &program, filepath.Join(caches, "pnpm")); err != nil {
+		return plan, nil, err
+	}
+	// Maven has no variable for its cache that could hold a path with a space.
+	var maven strings.Builder
+	_ = xml.EscapeText(&maven, []byte(filepath.Join(caches, "maven")))
+	for _, home := range m.homes {
+		plan.Files[filepath.Join(home, ".m2", "settings.xml")] = "<settings><localRepository>" + maven.String() + "</localRepository></settings>\n"
+	}
+	if req.SetsUp {
+		// A set-up often points git at the project's hooks, and must not fail over that. Only "git config" goes by this file.
+		dropped := filepath.Join(program.Home(), ".gitconfig-of-the-set-up")
+		program, plan.Files[m.inRealFolder(dropped)] = program.With("GIT_CONFIG="+dropped), req.View.GlobalConfig
+	}
 	npmrc := publicNpmSettings(req.Program)
 	// A login shell gets its PATH from the system's profile, and lacks the person's own, which would add their toolchains.
 	profile := "export PATH=" + shellquote.Join(program.Getenv("PATH")) + `:"$PATH"` + "\n"
@@ -141,6 +158,9 @@ func (m *mounts) addView(view workspace.View, writable bool) {
 		if !overlay.Writable || m.at(overlay.Path).Access != sandbox.Read {
 			m.put(sandbox.Mount{Path: overlay.Path, Source: overlay.Source, Access: accessOf(overlay.Writable)})
 		}
+	}
+	for _, path := range view.Hidden {
+		m.hide(path)
 	}
 }
 

@@ -1,6 +1,7 @@
 package confine
 
 import (
+	"cmp"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -11,13 +12,14 @@ import (
 	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/connectors/project"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/worker/sandbox"
 )
 
 // These are the variables that a sandbox inherits. A name may end in *.
 var (
 	plainVariables = []string{
 		"HOME", "USER", "LOGNAME", "SHELL", "LANG", "LANGUAGE", "LC_*", "TZ", "TERM", "COLORTERM", "NO_COLOR", "DO_NOT_TRACK",
-		"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME",
+		"XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME", "PNPM_HOME",
 		"PYENV_VERSION", "RBENV_VERSION", "RUSTUP_TOOLCHAIN", "GOTOOLCHAIN", "GOFLAGS", "GOPRIVATE", "GONOSUMDB", "GOSUMDB",
 	}
 	// The folders that these name are shown.
@@ -35,7 +37,7 @@ var (
 
 // cacheVariables name the folder of each tool in a workspace's caches. Others go by XDG_CACHE_HOME.
 var cacheVariables = [][2]string{
-	{"XDG_CACHE_HOME", ""}, {"npm_config_cache", "npm"}, {"npm_config_store_dir", "pnpm"}, {"YARN_GLOBAL_FOLDER", "yarn-berry"}, {"BUN_INSTALL_CACHE_DIR", "bun"},
+	{"XDG_CACHE_HOME", ""}, {"npm_config_cache", "npm"}, {"YARN_GLOBAL_FOLDER", "yarn-berry"}, {"BUN_INSTALL_CACHE_DIR", "bun"},
 	{"GOPATH", "go"}, {"GOCACHE", "go-build"}, {"CARGO_HOME", "cargo"}, {"PIP_CACHE_DIR", "pip"}, {"GRADLE_USER_HOME", "gradle"}, {"NUGET_PACKAGES", "nuget"},
 }
 
@@ -70,6 +72,28 @@ func environment(req Request, caches string) []string {
 		env = append(env, cache[0]+"="+filepath.Join(caches, cache[1]))
 	}
 	return env
+}
+
+// addPnpmStore shows the workspace's own store in the place of the person's. pnpm refuses a node_modules that has come from a store with another path.
+func (m *mounts) addPnpmStore(plan *sandbox.Plan, program *connectors.Program, own string) error {
+	if err := os.MkdirAll(own, 0o700); err != nil {
+		return err
+	}
+	in := func(variable, usual string) string {
+		return filepath.Join(cmp.Or(program.Getenv(variable), filepath.Join(program.Home(), usual)), "pnpm")
+	}
+	store := filepath.Join(cmp.Or(program.Getenv("PNPM_HOME"), in("XDG_DATA_HOME", ".local/share")), "store")
+	path, safe := m.follow(store)
+	// No place for it can be made in a folder that is read-only.
+	if sandbox.CanReplace && safe && !m.isAgents(path) && (exists(path) || !sandbox.Above(m.list, path).ShowsFiles()) {
+		m.put(sandbox.Mount{Path: path, Source: own, Access: sandbox.Write})
+	} else {
+		store = own
+	}
+	// Up to version 10 it takes the file, and from 11 the variable.
+	plan.Files[m.inRealFolder(filepath.Join(in("XDG_CONFIG_HOME", ".config"), "rc"))] = "store-dir=" + store + "\n"
+	*program = program.With("pnpm_config_store_dir=" + store)
+	return nil
 }
 
 func nameMatches(pattern, name string) bool {

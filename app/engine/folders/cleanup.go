@@ -37,7 +37,7 @@ func (fm *Manager) CleanUp(ctx context.Context, again bool) error {
 		fm.compact(ctx, store.(string))
 		return true
 	})
-	return errors.Join(err, fm.moveCheckpointsOut(ctx), fm.discardThrowaways(ctx), fm.discardCaches(ctx))
+	return errors.Join(err, fm.moveCheckpointsOut(ctx), fm.discardThrowaways(ctx), fm.discardCaches(ctx), fm.reader("").EndAbandonedGuards(ctx))
 }
 
 // compact only frees room, so a failure is left to the next time.
