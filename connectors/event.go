@@ -1,6 +1,9 @@
 package connectors
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"time"
+)
 
 // EventType says what an Event holds.
 type EventType string
@@ -29,6 +32,8 @@ const (
 	// EventSession names the CLI's session as soon as it is known, and again
 	// whenever its State changes.
 	EventSession EventType = "session"
+	// EventQuota says how much of a subscription is used. Each of its windows replaces the last one with that name.
+	EventQuota EventType = "quota"
 	// EventFinished says that the CLI has given its result. If it then neither
 	// exits nor does further work, the worker ends it after a short grace.
 	EventFinished EventType = "finished"
@@ -50,9 +55,18 @@ type Event struct {
 	IsError bool            `json:"isError,omitempty"`
 	Usage   *Usage          `json:"usage,omitempty"`
 	Session *Session        `json:"session,omitempty"`
+	Quota   []QuotaWindow   `json:"quota,omitempty"`
 	// Closing marks usage that comes with the CLI's result. The worker does not stop the run over it,
 	// since nothing more would be spent anyway.
 	Closing bool `json:"-"`
+}
+
+// QuotaWindow is one of the periods for which a subscription limits its use.
+type QuotaWindow struct {
+	Name        string    `json:"name" doc:"Such as week, or 5 hours."`
+	Minutes     int64     `json:"minutes" doc:"How long it is; 0 if that is unknown."`
+	UsedPercent float64   `json:"usedPercent"`
+	ResetAt     time.Time `json:"resetAt"`
 }
 
 // Usage is what one run consumed, never a session's running total.

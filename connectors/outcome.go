@@ -17,8 +17,10 @@ type Failure string
 
 // The kinds of failure.
 const (
-	FailureSignIn      Failure = "auth_required"
-	FailureRateLimit   Failure = "rate_limited"
+	FailureSignIn    Failure = "auth_required"
+	FailureRateLimit Failure = "rate_limited"
+	// FailureUnavailable is a fault of the model's server or of the network, which passes by itself.
+	FailureUnavailable Failure = "provider_unavailable"
 	FailureSessionLost Failure = "session_lost"
 	FailureOther       Failure = "agent_error"
 	FailureStart       Failure = "start_failed"

@@ -1,4 +1,4 @@
--- Format 20, as sqlite/migrations adds up to. It is only for reading: "make generate" writes it, and nothing runs it.
+-- Format 21, as sqlite/migrations adds up to. It is only for reading: "make generate" writes it, and nothing runs it.
 
 CREATE TABLE companies (
   seq INTEGER PRIMARY KEY,
@@ -29,7 +29,18 @@ CREATE TABLE connectors (
   paused_until TEXT,
   rate_limits INTEGER NOT NULL DEFAULT 0,
   created_at TEXT NOT NULL,
-  updated_at TEXT NOT NULL
+  updated_at TEXT NOT NULL,
+  -- A connector in trouble starts no run but one probe at a time, from probe_at on. failed_probes makes the pause grow.
+  trouble TEXT NOT NULL DEFAULT '' CHECK (trouble IN ('', 'unavailable', 'auth_required')),
+  trouble_detail TEXT NOT NULL DEFAULT '',
+  trouble_since TEXT,
+  probe_at TEXT,
+  probe_run_id TEXT,
+  failed_probes INTEGER NOT NULL DEFAULT 0,
+  -- reserved_until is when the weekly quota that has passed weekly_limit_percent is reset.
+  quota TEXT NOT NULL DEFAULT '[]' CHECK (json_valid(quota)),
+  weekly_limit_percent INTEGER,
+  reserved_until TEXT
 ) STRICT;
 
 CREATE TABLE workspaces (
@@ -184,6 +195,12 @@ CREATE TABLE tasks (
   context_id TEXT,
   context_agent_id TEXT REFERENCES agents (id) ON DELETE SET NULL,
   base_branch TEXT NOT NULL DEFAULT '',
+  -- How often in a row its runs were the first to find the provider in trouble.
+  false_alarms INTEGER NOT NULL DEFAULT 0,
+  -- The approval without which its agent may make no more tasks.
+  held_by TEXT,
+  -- For a task that an agent made: the task of the person's, or the run without a task, that it all began with.
+  root_id TEXT,
   CHECK ((status = 'blocked') = (blocked_reason IS NOT NULL))
 ) STRICT;
 CREATE INDEX tasks_company ON tasks (company_id);
@@ -232,6 +249,7 @@ END;
 CREATE TRIGGER titles_text_delete AFTER DELETE ON tasks BEGIN
   INSERT INTO titles_text (titles_text, rowid, key, title) VALUES ('delete', old.seq, old.key, old.title);
 END;
+CREATE INDEX tasks_root ON tasks (root_id) WHERE root_id IS NOT NULL;
 
 CREATE TABLE blockers (
   task_id TEXT NOT NULL REFERENCES tasks (id) ON DELETE CASCADE,
@@ -293,7 +311,15 @@ CREATE TABLE operations (
   merge_commit TEXT NOT NULL DEFAULT '',
   merge_tries INTEGER NOT NULL DEFAULT 0,
   kind TEXT NOT NULL DEFAULT 'work' CHECK (kind IN ('work', 'review', 'merge', 'revert')),
-  has_hooks INTEGER NOT NULL DEFAULT 0
+  has_hooks INTEGER NOT NULL DEFAULT 0,
+  -- A command that has failed on a merged result is tried again, and then on the target. failure and failure_details are what the agent is told if the target passes.
+  failed_stage TEXT NOT NULL DEFAULT '',
+  failure TEXT NOT NULL DEFAULT '',
+  failure_details TEXT NOT NULL DEFAULT '',
+  flaky INTEGER NOT NULL DEFAULT 0,
+  -- A merge whose target is broken has the approval that says so, and waits until retry_at.
+  held_by TEXT,
+  retry_at TEXT
 ) STRICT;
 CREATE INDEX operations_task ON operations (task_id);
 CREATE UNIQUE INDEX operations_one_active ON operations (task_id) WHERE status IN ('running', 'stopping') AND stage <> 'queued';
@@ -301,6 +327,7 @@ CREATE INDEX operations_open ON operations (stage) WHERE status IN ('running', '
 CREATE INDEX operations_deadline ON operations (deadline) WHERE status = 'running' AND deadline IS NOT NULL;
 CREATE INDEX operations_company ON operations (company_id);
 CREATE INDEX operations_batch ON operations (batch_id) WHERE batch_id IS NOT NULL;
+CREATE INDEX operations_held ON operations (held_by) WHERE held_by IS NOT NULL;
 
 CREATE TABLE sessions (
   seq INTEGER PRIMARY KEY,
@@ -605,7 +632,7 @@ CREATE TABLE approvals (
   answer TEXT NOT NULL DEFAULT '',
   created_at TEXT NOT NULL,
   updated_at TEXT NOT NULL,
-  kind TEXT NOT NULL DEFAULT 'question' CHECK (kind IN ('question', 'hire', 'plan', 'resume', 'budget', 'tool', 'conversation', 'host'))
+  kind TEXT NOT NULL DEFAULT 'question'
 ) STRICT;
 CREATE INDEX approvals_company ON approvals (company_id, status);
 CREATE INDEX approvals_task ON approvals (task_id, status) WHERE task_id IS NOT NULL;
@@ -1114,3 +1141,18 @@ CREATE TABLE refused_hosts (
   PRIMARY KEY (asker_id, approval_id)
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX refused_hosts_approval ON refused_hosts (approval_id);
+
+CREATE TABLE notes (
+  seq INTEGER PRIMARY KEY,
+  id TEXT NOT NULL UNIQUE,
+  company_id TEXT NOT NULL REFERENCES companies (id) ON DELETE CASCADE,
+  workspace_id TEXT NOT NULL REFERENCES workspaces (id) ON DELETE CASCADE,
+  text TEXT NOT NULL,
+  author TEXT NOT NULL,
+  author_name TEXT NOT NULL,
+  task_key TEXT NOT NULL DEFAULT '',
+  created_at TEXT NOT NULL,
+  updated_at TEXT NOT NULL
+) STRICT;
+CREATE INDEX notes_workspace ON notes (workspace_id);
+CREATE INDEX notes_company ON notes (company_id);

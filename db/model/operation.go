@@ -51,6 +51,15 @@ type Operation struct {
 	Detail       string          `json:"detail" doc:"Why it stopped or failed."`
 	RunID        *string         `json:"runId" doc:"Its live run."`
 	ReviewStatus *ReviewStatus   `json:"reviewStatus" doc:"That of its review, if it got that far."`
+	Flaky        bool            `json:"flaky" doc:"A set-up or a check has failed, and then passed on a second try."`
+
+	// FailedStage is that of a command that has failed, while the blame for that is being found. Failure and FailureDetails say how.
+	FailedStage    Stage  `json:"-"`
+	Failure        string `json:"-"`
+	FailureDetails string `json:"-"`
+	// HeldBy is the approval that says that its target is broken. It waits until RetryAt.
+	HeldBy  *string `json:"-"`
+	RetryAt *Time   `json:"-"`
 
 	StopReason    Reason  `json:"-"`
 	Message       string  `json:"-"`

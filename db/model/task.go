@@ -99,6 +99,9 @@ type Task struct {
 	Urgency              int           `json:"-"`
 	AwaitsSubtasks       bool          `json:"-"`
 	AutoResumes          int           `json:"-"`
+	FalseAlarms          int           `json:"-"`
+	HeldBy               *string       `json:"-"`
+	RootID               *string       `json:"-"`
 }
 
 func (task Task) About() Event { return Event{CompanyID: &task.CompanyID, TaskID: &task.ID} }

@@ -3549,11 +3549,33 @@ export interface components {
              * @description When its rate limit lifts.
              */
             pausedUntil: string | null;
+            /**
+             * Format: date-time
+             * @description When one run tries it again.
+             */
+            probeAt: string | null;
+            /** @description How much of its subscription was used at its last run, if its CLI says. A window that has been reset is left out. */
+            quota: components["schemas"]["QuotaWindow"][];
+            /**
+             * Format: date-time
+             * @description Set while it is past weeklyLimitPercent: when that quota is reset.
+             */
+            reservedUntil: string | null;
             /** @enum {string} */
             status: "not_installed" | "auth_required" | "ready" | "rate_limited";
+            /**
+             * Format: date-time
+             * @description Since when its provider has been unavailable, or has refused its login.
+             */
+            troubleSince: string | null;
             /** Format: date-time */
             updatedAt: string;
             version: string;
+            /**
+             * Format: int64
+             * @description No run starts once this much of a weekly quota is used, from 1 to 100; null for no such limit.
+             */
+            weeklyLimitPercent: number | null;
         };
         ConnectorFields: {
             /** @description The absolute path of the CLI. When it is empty, the CLI is looked up on the login shell's PATH. */
@@ -3566,6 +3588,11 @@ export interface components {
             model?: string;
             name?: string;
             notes?: string;
+            /**
+             * Format: int64
+             * @description No run starts once this much of a weekly quota is used, from 1 to 100; null for no such limit.
+             */
+            weeklyLimitPercent?: number | null;
         };
         Conversation: {
             /** @description Null once the agent has been removed. */
@@ -4345,6 +4372,11 @@ export interface components {
             model?: string;
             name?: string;
             notes?: string;
+            /**
+             * Format: int64
+             * @description No run starts once this much of a weekly quota is used, from 1 to 100; null for no such limit.
+             */
+            weeklyLimitPercent?: number | null;
         };
         NewMessage: {
             /** @description Markdown. @Name wakes that agent. */
@@ -4423,6 +4455,8 @@ export interface components {
              * @description Rises with a stop and with a resume. A run of an older epoch can no longer decide anything.
              */
             epoch: number;
+            /** @description A set-up or a check has failed, and then passed on a second try. */
+            flaky: boolean;
             id: string;
             /** @enum {string} */
             kind: "work" | "review" | "merge" | "revert";
@@ -4579,6 +4613,19 @@ export interface components {
             created: string[];
             task: components["schemas"]["Task"];
             workspace: components["schemas"]["Workspace"];
+        };
+        QuotaWindow: {
+            /**
+             * Format: int64
+             * @description How long it is; 0 if that is unknown.
+             */
+            minutes: number;
+            /** @description Such as week, or 5 hours. */
+            name: string;
+            /** Format: date-time */
+            resetAt: string;
+            /** Format: double */
+            usedPercent: number;
         };
         Recovery: {
             /**
