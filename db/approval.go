@@ -83,6 +83,15 @@ func (t *Tx) applyApproval(a model.Approval) error {
 		return t.applyToolCallAnswer(a)
 	case model.ApprovalHost:
 		return t.applyHostAnswer(a)
+	case model.ApprovalConnector:
+		if a.Status == model.ApprovalDenied {
+			return nil
+		}
+		return t.TryConnectorNow(a.SubjectID)
+	case model.ApprovalTarget:
+		return t.applyTargetAnswer(a)
+	case model.ApprovalMoreTasks:
+		return t.applyMoreTasksAnswer(a)
 	case model.ApprovalBudget:
 		return t.applyRaiseAnswer(a)
 	case model.ApprovalConversation:

@@ -15,15 +15,6 @@ const maxPendingHosts = 20
 // askerOf is who an answer about a host holds for: a run's task, or the run itself if it has none.
 func askerOf(run model.Run) string { return cmp.Or(run.TaskID, run.ID) }
 
-func (t *Tx) noteRefusedHosts(run model.Run, hosts []string) error {
-	for _, host := range hosts {
-		if err := t.noteRefusedHost(run, host); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // noteRefusedHost asks the person about a host, unless the run's workspace has asked already or has been told no.
 func (t *Tx) noteRefusedHost(run model.Run, host string) error {
 	if tidied, err := model.CheckHost(host); err != nil || tidied != host {

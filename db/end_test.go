@@ -24,7 +24,6 @@ func TestEachEndingMovesRunTaskAndOperation(t *testing.T) {
 		{model.ReasonLeaseLost, model.RunInterrupted, model.TaskBlocked, model.OperationStopped},
 		{model.ReasonAppAway, model.RunInterrupted, model.TaskBlocked, model.OperationStopped},
 		{model.ReasonAgentError, model.RunFailed, model.TaskBlocked, model.OperationFailed},
-		{model.ReasonAuthRequired, model.RunFailed, model.TaskBlocked, model.OperationFailed},
 		{model.ReasonTimeLimit, model.RunExpired, model.TaskBlocked, model.OperationStopped},
 		{model.ReasonIdleLimit, model.RunExpired, model.TaskBlocked, model.OperationStopped},
 		{model.ReasonSessionLost, model.RunFailed, model.TaskTodo, model.OperationRunning},

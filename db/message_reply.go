@@ -108,8 +108,8 @@ func (t *Tx) replyRequestOf(run model.Run) (call model.ReplyRequest, err error) 
 }
 
 // applyReplyEnd puts what came of a reply where it was asked for. It leaves the task's status alone.
-func (t *Tx) applyReplyEnd(run model.Run) error {
-	if model.OrZero(run.Reason) == model.ReasonRateLimited {
+func (t *Tx) applyReplyEnd(run model.Run, ending model.Ending) error {
+	if ending.WaitsForConnector() {
 		return t.wakeAgain(run)
 	}
 	switch {

@@ -97,7 +97,7 @@ func (t *Tx) wakeForPerson(w model.Wake, name string) error {
 		return err
 	}
 	kind, err := sqlite.Scalar[model.WaitKind](t, "SELECT coalesce("+agentWait+", 'agent') FROM agents a WHERE a.id = ?", w.AgentID)
-	if err != nil || kind == model.WaitAgent || kind == model.WaitRateLimit {
+	if err != nil || kind == model.WaitAgent || kind == model.WaitRateLimit || kind == model.WaitProvider {
 		return err
 	}
 	wait, err := t.explainWait(kind, model.Task{CompanyID: w.CompanyID}, &w.AgentID)

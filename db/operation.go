@@ -82,7 +82,10 @@ func (t *Tx) CloseOperation(op *model.Operation, status model.OperationStatus, d
 	if err := t.Exec("UPDATE reviews SET status = 'incomplete', updated_at = ? WHERE operation_id = ? AND status = 'running'", t.Now, op.ID); err != nil {
 		return err
 	}
-	return t.moveOperation(op, sqlite.Columns{"status": status, "detail": detail, "in_job": false})
+	if err := t.leaveTarget(*op); err != nil {
+		return err
+	}
+	return t.moveOperation(op, forgetFailure(sqlite.Columns{"status": status, "detail": detail, "in_job": false}))
 }
 
 func (t *Tx) operationAndTask(id string) (model.Operation, model.Task, error) {

@@ -42,7 +42,7 @@ func (t *Tx) finishMerge(op *model.Operation, task model.Task) error {
 	if err := t.CloseOperation(op, model.OperationCompleted, ""); err != nil {
 		return err
 	}
-	return t.MoveTask(task, model.TaskDone, "", &op.ID, sqlite.Columns{"rounds": 0})
+	return t.MoveTask(task, model.TaskDone, "", &op.ID, sqlite.Columns{"rounds": 0, "auto_resumes": 0})
 }
 
 // MergePrepared ends StageMerge with a draft of the merged result. hasHooks says that commit hooks must pass on it.
@@ -52,7 +52,7 @@ func (s *Store) MergePrepared(ctx context.Context, operationID, onto, draft stri
 			return t.CloseOperation(op, model.OperationFailed, fmt.Sprintf("%s was not reverted: %s no longer has its changes.", task.Key, model.OrZero(task.Target)))
 		}
 		op.MergeOnto, op.MergeCommit, op.HasHooks = onto, draft, hasHooks
-		return t.nextStage(op, task, sqlite.Columns{"merge_onto": onto, "merge_commit": draft, "has_hooks": hasHooks})
+		return t.nextStage(op, task, forgetFailure(sqlite.Columns{"merge_onto": onto, "merge_commit": draft, "has_hooks": hasHooks, "retry_at": nil}))
 	})
 }
 
@@ -115,6 +115,11 @@ func (s *Store) MergeLanded(ctx context.Context, operationID string) error {
 	return s.withOpenJob(ctx, operationID, func(t *Tx, op *model.Operation, task model.Task) error {
 		if err := t.Exec(`UPDATE worktrees SET tip = ?1 WHERE tip = ?2 AND id = (SELECT parent_id FROM worktrees WHERE id = ?3)`, op.MergeCommit, op.MergeOnto, task.ID); err != nil {
 			return err
+		}
+		if op.MergeCommit != op.MergeOnto {
+			if err := t.noteTargetWorks(task); err != nil {
+				return err
+			}
 		}
 		if op.Kind == model.KindRevert {
 			return t.finishRevert(op, task)

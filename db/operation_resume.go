@@ -10,7 +10,7 @@ import (
 
 // Resume lets a task go on. Work that was submitted is not done again: a review
 // or merge that was cut short goes on. Resuming a task that is already on its
-// way changes nothing, except that a rate limit for which it waits is tried again.
+// way changes nothing, except that a connector or a broken target for which it waits is tried again.
 func (s *Store) Resume(ctx context.Context, taskID string, how model.Resumption) (model.Task, error) {
 	return WritingOnce(ctx, s, func(t *Tx) (model.Task, error) {
 		task, err := Tasks.Get(t, taskID)
@@ -62,15 +62,15 @@ func (t *Tx) resumeTask(task model.Task, assignee *string) error {
 		if reassigned {
 			return model.Errorf(model.Busy, "%s is being worked on. Stop it before you reassign it.", task.Key)
 		}
-		return nil
+		return t.retryMerges("id = ?", op.ID)
 	case unfinished && !reassigned:
 		return t.reopen(last, task, nil)
 	case terminated != "":
 		return model.Errorf(model.Conflict, "%s is terminated. Name another agent to resume %s.", terminated, task.Key)
 	case task.Status != model.TaskTodo || reassigned:
 		return t.requeueTask(task, *assignee)
-	case task.WaitsFor == model.WaitRateLimit:
-		return t.unpauseConnectorOf(*assignee)
+	case task.WaitsFor == model.WaitRateLimit, task.WaitsFor == model.WaitProvider, task.WaitsFor == model.WaitSignIn:
+		return t.tryConnectorOf(*assignee)
 	default:
 		return nil
 	}
@@ -99,13 +99,15 @@ func (t *Tx) requeueTask(task model.Task, agentID string) error {
 	return t.MoveTask(task, model.TaskTodo, "", nil, values)
 }
 
-func (t *Tx) unpauseConnectorOf(agentID string) error {
-	id, err := sqlite.Scalar[string](t, `UPDATE connectors SET paused_until = NULL
-		WHERE id = (SELECT connector_id FROM agents WHERE id = ?) RETURNING id`, agentID)
+func (t *Tx) tryConnectorOf(agentID string) error {
+	id, err := sqlite.Scalar[string](t, "SELECT connector_id FROM agents WHERE id = ?", agentID)
 	if err != nil {
 		return err
 	}
-	return t.Announce("connector", id, "updated", "The rate limit of "+id+" is tried again", model.Event{})
+	if err := t.TryConnectorNow(id); err != nil {
+		return err
+	}
+	return t.Announce("connector", id, "updated", id+" is tried again", model.Event{})
 }
 
 // ResumeOperation reopens an operation that was cut short, at a new epoch,
@@ -167,7 +169,7 @@ func (t *Tx) reopen(op *model.Operation, task model.Task, deadline *model.Time) 
 	if err := t.refuseIfReserved(task); err != nil {
 		return err
 	}
-	if err := t.Exec("UPDATE tasks SET stopped = '' WHERE id = ?", task.ID); err != nil {
+	if err := t.Exec("UPDATE tasks SET stopped = '', auto_resumes = 0 WHERE id = ?", task.ID); err != nil {
 		return err
 	}
 	_, reviewing, err := sqlite.First[string](t, "SELECT id FROM reviews WHERE operation_id = ?", op.ID)

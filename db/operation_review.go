@@ -131,6 +131,9 @@ func (t *Tx) concludeReview(op *model.Operation, task model.Task, review model.R
 	if _, err := t.saveReview(*op, review); err != nil {
 		return err
 	}
+	if err := Tasks.Update(t, task.ID, sqlite.Columns{"auto_resumes": 0}); err != nil {
+		return err
+	}
 	if op.Stage == model.StageQueued || op.Stage == model.StageWork {
 		if err := Operations.Update(t, op.ID, sqlite.Columns{"stage": model.StageReview}); err != nil {
 			return err

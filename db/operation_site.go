@@ -42,6 +42,8 @@ func (t *Tx) siteOf(op model.Operation) (at site, err error) {
 	switch worktree := model.OrZero(found); {
 	case op.ChecksInPlace():
 		at.checkout = ""
+	case op.Rule().Route == model.RouteTarget:
+		workspaceID, at.origin, at.store, at.checkout = &worktree.WorkspaceID, worktree.Origin, worktree.WorkspaceID, op.MergeOnto
 	case op.Kind.MovesTarget():
 		workspaceID, at.origin, at.store, at.checkout = &worktree.WorkspaceID, worktree.Origin, worktree.WorkspaceID, op.MergeCommit
 	case worktree.Folder == at.folder && !worktree.Removed:

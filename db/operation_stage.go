@@ -12,7 +12,7 @@ import (
 
 // stageFacts reads what decides the next stage of an operation.
 func (t *Tx) stageFacts(op model.Operation, task model.Task) (model.StageFacts, error) {
-	facts := model.StageFacts{ReplacesRun: op.RollbackRunID != nil, ChangesTarget: op.MergeOnto != op.MergeCommit, HasHooks: op.HasHooks}
+	facts := model.StageFacts{ReplacesRun: op.RollbackRunID != nil, ChangesTarget: op.MergeOnto != op.MergeCommit, HasHooks: op.HasHooks, CheckFailed: op.FailedStage == model.StageCheck}
 	at, err := t.siteOf(op)
 	if err != nil {
 		return facts, err
@@ -55,8 +55,11 @@ func (t *Tx) stageWait(op model.Operation, task model.Task) (*model.Waiting, err
 	if status != model.CompanyActive && rule.Doer != model.ByApp {
 		return t.explainWait(model.WaitCompany, task, nil)
 	}
+	if model.OrZero(op.RetryAt) > t.Now {
+		return &model.Waiting{For: model.WaitTarget, Text: model.OrZero(task.Target) + " is broken also without " + task.Key + ". The merge goes on when that is mended."}, nil
+	}
 	if rule.Doer == model.ByReviewer && task.ReviewerAgentID != nil {
-		kind, err := sqlite.Scalar[model.WaitKind](t, "SELECT coalesce("+agentWait+", iif("+taskOverBudget+", 'budget', '')) FROM agents a, tasks r WHERE a.id = ? AND r.id = ?",
+		kind, err := sqlite.Scalar[model.WaitKind](t, "SELECT coalesce("+agentWait+", CASE WHEN "+taskOverBudget+" THEN 'budget' WHEN "+obstacleSQL[model.OthersFirst]+" THEN 'provider' END, '') FROM agents a, tasks r WHERE a.id = ? AND r.id = ?",
 			task.ReviewerAgentID, task.ID)
 		if err != nil {
 			return nil, err
@@ -177,7 +180,7 @@ func (s *Store) ClaimStage(ctx context.Context, operationID string, claim Claim)
 		rule := op.Rule()
 		switch {
 		case rule.Doer == model.ByCommand:
-			commandRun(values, rule.Step, rule.Command(facts))
+			commandRun(values, rule.Step, rule.RunName, rule.Command(facts))
 		case facts.HasReviewer:
 			if _, _, err := t.agentRun(values, rule.Step, *task.ReviewerAgentID); err != nil {
 				return nil, err
@@ -206,7 +209,7 @@ func (t *Tx) concludeWithoutReviewer(op *model.Operation, task model.Task, holde
 }
 
 // commandRun adds to values what makes a run one of a shell command.
-func commandRun(values sqlite.Columns, step model.Step, command string) {
+func commandRun(values sqlite.Columns, step model.Step, name, command string) {
 	values.With("kind", model.RunOfCommand).With("step", step).With("command", command).
-		With("agent_name", step.RunName()).With("connector_id", process.Kind).With("model", "")
+		With("agent_name", name).With("connector_id", process.Kind).With("model", "")
 }

@@ -3,7 +3,6 @@ package db
 import (
 	"context"
 	"path/filepath"
-	"time"
 
 	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/db/sqlite"
@@ -12,6 +11,12 @@ import (
 var Connectors = NewTable[model.Connector]("connectors", "connector", "SELECT r.* FROM connectors r").WithFill(func(t *Tx, c *model.Connector) error {
 	if model.OrZero(c.PausedUntil) <= t.Now {
 		c.PausedUntil = nil
+	}
+	c.Quota = model.MergeQuota(c.Quota, nil, t.Now)
+	c.ReservedUntil = c.ReservedTill()
+	// No task has been waiting for it, so nobody knows whether it is still down.
+	if c.Trouble == model.TroubleUnavailable && t.Now.Time().Sub(model.OrZero(c.ProbeAt).Time()) > t.outagePause().Recheck() {
+		c.Trouble, c.TroubleSince, c.ProbeAt, c.FailedProbes = "", nil, nil, 0
 	}
 	return nil
 })
@@ -66,7 +71,13 @@ func (t *Tx) saveConnector(c model.Connector, edit model.Edit[model.ConnectorFie
 	if c.Command != "" && !filepath.IsAbs(c.Command) {
 		return c, model.Errorf(model.Invalid, "command is %q, and must be the absolute path of the CLI, or empty to look it up on PATH.", c.Command)
 	}
-	values := sqlite.ColumnsOf(c.ConnectorFields).With("kind", c.Kind).With("paused_until", nil)
+	if limit := c.WeeklyLimitPercent; limit != nil && (*limit < 1 || *limit > 100) {
+		return c, model.Errorf(model.Invalid, "weeklyLimitPercent is %d, and must be between 1 and 100, or null for no limit.", *limit)
+	}
+	if err := t.TryConnectorNow(c.ID); err != nil {
+		return c, err
+	}
+	values := sqlite.ColumnsOf(c.ConnectorFields).With("kind", c.Kind).With("reserved_until", c.ReservedTill())
 	c, err := Connectors.Save(t, c.ID, values, "Connector "+c.Name, model.Event{})
 	if err != nil {
 		return c, err
@@ -84,6 +95,9 @@ func (s *Store) RemoveConnector(ctx context.Context, id string) error {
 			"Connector %s is still used by %s. Give them another connector first.", c.Name); err != nil {
 			return err
 		}
+		if err := t.withdrawTroubleApprovals(id); err != nil {
+			return err
+		}
 		return Connectors.Remove(t, id, "Connector "+c.Name, model.Event{})
 	})
 }
@@ -91,37 +105,4 @@ func (s *Store) RemoveConnector(ctx context.Context, id string) error {
 // AnnounceConnector tells the streams that what is known of a connector's CLI has changed.
 func (s *Store) AnnounceConnector(ctx context.Context, id, text string) error {
 	return s.Write(ctx, func(t *Tx) error { return t.Announce("connector", id, "updated", text, model.Event{}) })
-}
-
-const (
-	shortestPause = time.Minute
-	longestPause  = 4 * time.Hour
-)
-
-// pauseConnector holds back every agent of a rate-limited connector until the
-// reset. Where the CLI named none, the pause doubles with each limit in a row.
-func (t *Tx) pauseConnector(id string, resetAt time.Time) error {
-	c, err := Connectors.Optional(t, &id)
-	if err != nil || c == nil {
-		return err
-	}
-	if !resetAt.After(t.Now.Time()) {
-		if c.PausedUntil != nil {
-			return nil
-		}
-		resetAt = t.Now.Time().Add(min(shortestPause<<min(c.RateLimits, 10), longestPause))
-	}
-	until := max(model.At(resetAt), model.OrZero(c.PausedUntil))
-	if err := Connectors.Update(t, id, sqlite.Columns{"paused_until": until, "rate_limits": c.RateLimits + 1}); err != nil {
-		return err
-	}
-	return t.Announce("connector", id, "updated", c.Name+" is rate limited until "+string(until), model.Event{})
-}
-
-// NextUnpause returns when the first paused connector is free again, or the zero time.
-func (s *Store) NextUnpause(ctx context.Context, after time.Time) (time.Time, error) {
-	return Reading(ctx, s, func(t *Tx) (time.Time, error) {
-		next, err := sqlite.Scalar[model.Time](t, "SELECT paused_until FROM connectors WHERE paused_until > ? ORDER BY 1", model.At(after))
-		return next.Time(), err
-	})
 }

@@ -103,3 +103,12 @@ func (t *Tx) endLaunch(goalID string) error {
 	}
 	return t.CancelTask(*task)
 }
+
+// ProposeLaunch returns the budget that is proposed for the launches of a company's goals.
+func (s *Store) ProposeLaunch(ctx context.Context, companyID string) (model.LaunchProposal, error) {
+	return Reading(ctx, s, func(t *Tx) (model.LaunchProposal, error) {
+		dearest, err := sqlite.Scalar[float64](t, `SELECT coalesce(max(micro_usd), 0) / 1e6 FROM spend_totals WHERE period = '' AND owner_id IN
+			(SELECT k.id FROM goals g CROSS JOIN tasks k ON k.goal_id = g.id WHERE g.company_id = ? ORDER BY k.seq DESC LIMIT 5)`, companyID)
+		return model.ProposeLaunch(dearest), err
+	})
+}

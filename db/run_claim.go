@@ -61,7 +61,7 @@ func (s *Store) Claim(ctx context.Context, taskID string, claim Claim) (model.Ru
 		if err := t.planWork(id, task, claim.Rotation, values); err != nil {
 			return run, err
 		}
-		if err := t.MoveTask(task, model.TaskInProgress, "", &op.ID, sqlite.Columns{"awaits_subtasks": false}); err != nil {
+		if err := t.MoveTask(task, model.TaskInProgress, "", &op.ID, sqlite.Columns{"awaits_subtasks": false, "held_by": nil}); err != nil {
 			return run, err
 		}
 		return t.insertRun(id, op, claim, values)
@@ -109,7 +109,7 @@ func (t *Tx) planWork(runID string, task model.Task, rotation Rotation, values s
 	}
 	values["folder"] = folder
 	if w != nil && w.NeedsSetUp(worktree) {
-		commandRun(values, model.StepSetup, w.SetupCommand)
+		commandRun(values, model.StepSetup, model.StepSetup.RunName(), w.SetupCommand)
 		return t.grantWork(runID, task, folder, "the set-up of "+task.Key)
 	}
 	agent, connector, err := t.agentRun(values, model.StepWork, *task.AssigneeAgentID)
@@ -130,7 +130,7 @@ func (t *Tx) grantWork(runID string, task model.Task, folder, label string) erro
 	return t.grant(folderResource(folder), runID, label, "The folder "+folder)
 }
 
-// agentRun adds to values what makes a run an agent's. While its connector is rate limited, its fallback takes the run.
+// agentRun adds to values what makes a run an agent's. While its connector can take none, its fallback takes the run.
 func (t *Tx) agentRun(values sqlite.Columns, step model.Step, agentID string) (agent model.Agent, connector model.Connector, err error) {
 	agent, err = Agents.Get(t, agentID)
 	if err != nil {
@@ -141,7 +141,11 @@ func (t *Tx) agentRun(values sqlite.Columns, step model.Step, agentID string) (a
 		return agent, connector, err
 	}
 	modelName, autonomy := agent.Model, agent.Autonomy
-	if connector.PausedUntil != nil && agent.FallbackConnectorID != nil {
+	usable, err := sqlite.Scalar[bool](t, "SELECT "+connectorUsable+" FROM connectors c WHERE id = ?", connector.ID)
+	if err != nil {
+		return agent, connector, err
+	}
+	if !usable && agent.FallbackConnectorID != nil {
 		modelName = agent.FallbackModel
 		connector, err = Connectors.Get(t, *agent.FallbackConnectorID)
 		if err != nil {
@@ -167,6 +171,9 @@ func (t *Tx) insertRun(id string, op model.Operation, claim Claim, values sqlite
 		return run, err
 	}
 	if _, err := Runs.Insert(t, values); err != nil {
+		return run, err
+	}
+	if err := t.Exec("UPDATE connectors SET probe_run_id = ? WHERE id = ? AND trouble <> ''", id, values["connector_id"]); err != nil {
 		return run, err
 	}
 	run, err = Runs.Get(t, id)

@@ -56,6 +56,9 @@ func (t *Tx) endRun(run model.Run, ending model.Ending, handoff Handoff) error {
 	if err != nil {
 		return err
 	}
+	if err := t.noteTrouble(run, &ending); err != nil {
+		return err
+	}
 	ending.Detail = strings.TrimSpace(ending.Detail + " " + ending.Uncommitted)
 	run, err = t.closeRun(run, ending)
 	if err != nil {
@@ -163,11 +166,4 @@ func (t *Tx) countInSession(run model.Run) error {
 	return t.Exec(`UPDATE sessions SET run_count = run_count + 1, token_count = token_count + ?1, updated_at = ?2,
 		comments_seen = iif(EXISTS (SELECT 1 FROM events WHERE run_id = ?3 AND type IN ('text', 'tool_call')), ?4, comments_seen)
 		WHERE id = ?5`, model.OrZero(run.Usage.InputTokens)+model.OrZero(run.Usage.OutputTokens), t.Now, run.ID, run.LastComment, run.SessionID)
-}
-
-func (t *Tx) noteRateLimit(run model.Run, ending model.Ending) error {
-	if ending.Reason == model.ReasonRateLimited {
-		return t.pauseConnector(run.ConnectorID, ending.ResetAt)
-	}
-	return t.Exec("UPDATE connectors SET rate_limits = 0 WHERE id = ? AND rate_limits > 0 AND ?", run.ConnectorID, ending.Reason == "")
 }

@@ -49,11 +49,24 @@ func (s *Store) Ingest(ctx context.Context, runID string, batch model.JournalBat
 		if err := t.transcribeBatch(run, batch); err != nil {
 			return err
 		}
-		if err := t.noteRefusedHosts(run, batch.RefusedHosts); err != nil {
+		if err := t.learnFromBatch(run, batch); err != nil {
 			return err
 		}
 		return Runs.Update(t, runID, values.With("journal_offset", batch.To))
 	})
+}
+
+// learnFromBatch notes what a batch says of the run's sandbox and of its connector.
+func (t *Tx) learnFromBatch(run model.Run, batch model.JournalBatch) error {
+	for _, host := range batch.RefusedHosts {
+		if err := t.noteRefusedHost(run, host); err != nil {
+			return err
+		}
+	}
+	if err := t.noteAnswers(run, batch.Events); err != nil {
+		return err
+	}
+	return t.noteQuota(run.ConnectorID, batch.Quota)
 }
 
 // transcribeBatch stores a batch's events, with its waiting calls in their places.

@@ -12,7 +12,7 @@ import (
 // What that is, model.DecideOutcome says.
 func (t *Tx) applyRunEnd(facts model.RunEndFacts) error {
 	if facts.Run.Step == model.StepReply {
-		if err := t.applyReplyEnd(facts.Run); err != nil {
+		if err := t.applyReplyEnd(facts.Run, facts.Ending); err != nil {
 			return err
 		}
 		return t.release(facts.Run.ID)
@@ -21,11 +21,17 @@ func (t *Tx) applyRunEnd(facts model.RunEndFacts) error {
 		return err
 	}
 	end := runEnd{Tx: t, run: facts.Run, ending: facts.Ending, op: &facts.Operation, task: facts.Task}
-	if err := end.apply(model.DecideOutcome(facts)); err != nil {
+	outcome := model.DecideOutcome(facts)
+	if err := end.apply(outcome); err != nil {
 		return err
 	}
 	if err := t.passLeases(facts.Run); err != nil {
 		return err
+	}
+	if outcome.AutoResume {
+		if err := end.resume(); err != nil {
+			return err
+		}
 	}
 	return t.AdvanceQueue(facts.Task.ID)
 }
@@ -37,6 +43,10 @@ func (t *Tx) completeFacts(f *model.RunEndFacts) error {
 	if err != nil {
 		return err
 	}
+	f.AutoResume, err = sqlite.Scalar[bool](t, "SELECT 1 FROM agents WHERE id IN (?, ?) AND auto_resume", f.Run.AgentID, f.Task.AssigneeAgentID)
+	if err != nil {
+		return err
+	}
 	switch f.Run.Kind {
 	case model.RunOfWork:
 		return t.addWorkFacts(f)
@@ -45,6 +55,11 @@ func (t *Tx) completeFacts(f *model.RunEndFacts) error {
 		f.SentencesPending = len(model.OrZero(review).Pending(false)) > 0
 		return err
 	default:
+		worktree, err := worktrees.Optional(t, &f.Task.ID)
+		if err != nil {
+			return err
+		}
+		f.IntoParent = model.OrZero(worktree).IntoParent
 		const lines, characters = 40, 4000
 		f.Output, err = sqlite.Scalar[string](t, `SELECT coalesce(substr(group_concat(substr(text, 1, ?3), char(10) ORDER BY id), -?3), '')
 			FROM (SELECT id, text FROM events WHERE run_id = ?1 AND type IN ('text', 'stderr') ORDER BY id DESC LIMIT ?2)`, f.Run.ID, lines, characters)
@@ -54,14 +69,13 @@ func (t *Tx) completeFacts(f *model.RunEndFacts) error {
 
 func (t *Tx) addWorkFacts(f *model.RunEndFacts) error {
 	stored, err := sqlite.Scalar[struct {
-		MaxRounds             int
-		AutoResume, Submitted bool
-	}](t, `SELECT max_rounds, EXISTS (SELECT 1 FROM agents WHERE id = ? AND auto_resume) AS auto_resume,
-		EXISTS (SELECT 1 FROM submissions WHERE run_id = ?) AS submitted FROM companies WHERE id = ?`, f.Run.AgentID, f.Run.ID, f.Run.CompanyID)
+		MaxRounds int
+		Submitted bool
+	}](t, `SELECT max_rounds, EXISTS (SELECT 1 FROM submissions WHERE run_id = ?) AS submitted FROM companies WHERE id = ?`, f.Run.ID, f.Run.CompanyID)
 	if err != nil {
 		return err
 	}
-	f.MaxRounds, f.AutoResume, f.Submitted = stored.MaxRounds, stored.AutoResume, stored.Submitted
+	f.MaxRounds, f.Submitted = stored.MaxRounds, stored.Submitted
 	if f.Ending.Reason != "" {
 		return nil
 	}
@@ -96,6 +110,7 @@ func (e *runEnd) apply(outcome model.Outcome) error {
 	}
 	switch outcome.Action {
 	case model.EndOperation:
+		e.ending.Detail = cmp.Or(outcome.Why, e.ending.Detail)
 		return e.endOperation()
 	case model.BlockTask:
 		return e.block(outcome)
@@ -119,6 +134,7 @@ func (e *runEnd) apply(outcome model.Outcome) error {
 	case model.AwaitOthers:
 		return e.awaitOthers()
 	case model.KeepSubmission:
+		e.ending.Detail = cmp.Or(outcome.Why, e.ending.Detail)
 		return e.keepSubmission()
 	case model.FinishTask:
 		return e.finishTask()
@@ -126,6 +142,18 @@ func (e *runEnd) apply(outcome model.Outcome) error {
 		return e.toReview()
 	case model.RecordVerdict, model.ContinueReview:
 		return e.continueReview(outcome)
+	}
+	return e.applyToCommand(outcome)
+}
+
+// applyToCommand is apply for the actions that follow a command which the work must pass.
+func (e *runEnd) applyToCommand(outcome model.Outcome) error {
+	if e.ending.Reason == "" {
+		if err := e.noteFlaky(e.op, e.task, e.run); err != nil {
+			return err
+		}
+	}
+	switch outcome.Action {
 	case model.ContinueMerge:
 		// The commit hooks may have changed the merged result.
 		return e.nextStage(e.op, e.task, sqlite.Columns{"merge_commit": cmp.Or(e.ending.Draft, e.op.MergeCommit)})
@@ -134,9 +162,47 @@ func (e *runEnd) apply(outcome model.Outcome) error {
 	case model.FailCheck:
 		return e.checkFailed(e.op, e.task, outcome.Why, outcome.Details)
 	case model.RefuseMerge:
+		if e.ending.Reason == "" {
+			if err := e.noteTargetWorks(e.task); err != nil {
+				return err
+			}
+		}
 		return e.refuseMerge(e.op, e.task, outcome.Why, outcome.Details)
+	case model.TryAgain:
+		return e.tryAgain(e.op, outcome.Details)
+	case model.TryTarget:
+		return e.tryTarget(e.op, e.task, outcome.Why, outcome.Details)
+	case model.AwaitTarget:
+		return e.awaitTarget(e.op, e.task, e.run, outcome.Details)
+	case model.MergeUnchecked:
+		return e.mergeUnchecked(e.op, e.task)
+	default:
+		return fmt.Errorf("the end of a run cannot %q", outcome.Action)
 	}
-	return fmt.Errorf("the end of a run cannot %q", outcome.Action)
+}
+
+// resume lets an interrupted task go on: a review or a merge in the same operation, and work in a new one.
+func (e *runEnd) resume() error {
+	task, err := Tasks.Get(e.Tx, e.task.ID)
+	if err != nil {
+		return err
+	}
+	unfinished, err := e.leftUnfinished(*e.op, task)
+	if err != nil {
+		return err
+	}
+	counted := sqlite.Columns{"auto_resumes": e.task.AutoResumes + 1}
+	if !unfinished {
+		if _, err := e.insertOperation(task, model.KindWork, model.StageWork, sqlite.Columns{"deadline": e.op.Deadline, "batch_id": e.op.BatchID}); err != nil {
+			return err
+		}
+		return e.toTodo(counted)
+	}
+	// A task that a rewind holds stays as it is, and is in the inbox.
+	if err := e.reopen(e.op, task, e.op.Deadline); err != nil && model.CodeOf(err) != model.Busy {
+		return err
+	}
+	return Tasks.Update(e.Tx, task.ID, counted)
 }
 
 func (e *runEnd) toTodo(values sqlite.Columns) error {
@@ -163,18 +229,10 @@ func (e *runEnd) block(outcome model.Outcome) error {
 	if err := e.MoveTask(e.task, model.TaskBlocked, outcome.Why, &e.op.ID, sqlite.Columns{}); err != nil {
 		return err
 	}
-	if outcome.TellManager {
-		if err := e.escalate(e.task); err != nil {
-			return err
-		}
-	}
-	if !outcome.AutoResume {
+	if !outcome.TellManager || outcome.AutoResume {
 		return nil
 	}
-	if _, err := e.insertOperation(e.task, model.KindWork, model.StageWork, sqlite.Columns{"deadline": e.op.Deadline, "batch_id": e.op.BatchID}); err != nil {
-		return err
-	}
-	return e.toTodo(sqlite.Columns{"auto_resumes": e.task.AutoResumes + 1})
+	return e.escalate(e.task)
 }
 
 func (e *runEnd) awaitOthers() error {

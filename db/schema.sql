@@ -195,8 +195,9 @@ CREATE TABLE tasks (
   context_id TEXT,
   context_agent_id TEXT REFERENCES agents (id) ON DELETE SET NULL,
   base_branch TEXT NOT NULL DEFAULT '',
-  -- How often in a row its runs were the first to find the provider in trouble.
+  -- How often in a row its runs were the first to find the provider in trouble, and until when it lets others go first.
   false_alarms INTEGER NOT NULL DEFAULT 0,
+  retry_at TEXT,
   -- The approval without which its agent may make no more tasks.
   held_by TEXT,
   -- For a task that an agent made: the task of the person's, or the run without a task, that it all began with.
@@ -249,6 +250,7 @@ END;
 CREATE TRIGGER titles_text_delete AFTER DELETE ON tasks BEGIN
   INSERT INTO titles_text (titles_text, rowid, key, title) VALUES ('delete', old.seq, old.key, old.title);
 END;
+CREATE INDEX tasks_retry ON tasks (retry_at) WHERE retry_at IS NOT NULL;
 CREATE INDEX tasks_root ON tasks (root_id) WHERE root_id IS NOT NULL;
 
 CREATE TABLE blockers (

@@ -2,6 +2,7 @@ package db
 
 import (
 	"context"
+	"time"
 
 	"github.com/agentco/agentco/db/sqlite"
 )
@@ -10,7 +11,9 @@ import (
 type Store struct {
 	*sqlite.DB
 	// HasSandbox, if set, reports whether this computer can start a sandbox. It decides the autonomy of new agents.
-	HasSandbox   func() bool
+	HasSandbox func() bool
+	// OutagePause, if set, returns the setting of that name.
+	OutagePause  func() time.Duration
 	changed      signal
 	stateChanged signal
 	histories    sharedReads

@@ -47,6 +47,9 @@ func (s *Store) Tasks(ctx context.Context, companyID string, by model.TaskFilter
 		And("r.id IN (SELECT task_id FROM blockers WHERE blocker_id = ?)", by.BlockerID)
 	f = sqlite.AndOneOf(f, "r.status", by.Statuses)
 	f = sqlite.AndOneOf(f, "r.status = 'todo' AND "+todoWait, by.WaitingFor)
+	if by.Stalled {
+		f.Conditions = append(f.Conditions, todoStalled())
+	}
 	f.NewestFirst, f.From = by.NewestFirst, by.Narrowest()
 	return Reading(ctx, s, func(t *Tx) (model.List[model.Task], error) {
 		query, err := t.TextQuery("tasks_text", sqlite.SearchWords(by.Text))
@@ -57,7 +60,7 @@ func (s *Store) Tasks(ctx context.Context, companyID string, by model.TaskFilter
 			f = f.And("tasks_text MATCH ?", query)
 			f.From, f.Seq = "tasks_text CROSS JOIN tasks r ON r.seq = tasks_text.rowid", "tasks_text.rowid"
 		}
-		if len(by.WaitingFor) > 0 {
+		if len(by.WaitingFor) > 0 || by.Stalled {
 			f.From += " LEFT JOIN agents a ON a.id = r.assignee_agent_id " + joinWorkspace
 		}
 		return Tasks.PageIn(t, f, page)

@@ -55,7 +55,14 @@ func (t *Tx) noteOrigin(task model.Task, values sqlite.Columns) error {
 	case made >= model.MaxFanOut:
 		return model.Errorf(model.Conflict, "%d tasks have been made from %s, which is the limit. Finish with those, or ask the person.", model.MaxFanOut, cmp.Or(by.TaskKey, "the work that this run is for"))
 	}
-	values.With("created_by_run_id", by.ID).With("delegated_from", from).With("delegation", depth+1).
+	root, err := t.rootOf(*by)
+	if err != nil {
+		return err
+	}
+	if err := t.checkTasksFrom(root); err != nil {
+		return err
+	}
+	values.With("root_id", root).With("created_by_run_id", by.ID).With("delegated_from", from).With("delegation", depth+1).
 		With("workspace_id", cmp.Or(task.WorkspaceID, model.OrZero(parent).WorkspaceID))
 	return nil
 }
@@ -124,6 +131,7 @@ func (t *Tx) checkDelegable(task model.Task) error {
 // already, unseen by the run. Only a question that it submitted its work after is settled.
 func (t *Tx) awaitsOthers(run model.Run) (bool, error) {
 	return sqlite.Scalar[bool](t, `SELECT EXISTS (SELECT 1 FROM tasks WHERE parent_id = ?1 AND (status `+IsOpen+` OR created_by_run_id = ?2))
+		OR (SELECT held_by IS NOT NULL FROM tasks WHERE id = ?1)
 		OR (SELECT needs_plan FROM tasks WHERE id = ?1) AND EXISTS (SELECT 1 FROM tasks r WHERE `+inPlan+`)
 		OR EXISTS (SELECT 1 FROM approvals a WHERE run_id = ?2 AND holds_task AND (status = 'pending' OR status <> 'withdrawn' AND kind IN ('question', 'hire', 'plan')
 			AND NOT (kind = 'question' AND EXISTS (SELECT 1 FROM submissions WHERE run_id = ?2 AND updated_at >= a.updated_at))))`, run.TaskID, run.ID)

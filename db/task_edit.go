@@ -11,7 +11,8 @@ import (
 
 // CreateTask stores a new task.
 func (s *Store) CreateTask(ctx context.Context, companyID string, edit model.Edit[model.TaskFields]) (model.Task, error) {
-	return Creating(ctx, s, companyID, model.NewTask(companyID), edit, (*Tx).SaveTask)
+	task, err := Creating(ctx, s, companyID, model.NewTask(companyID), edit, (*Tx).SaveTask)
+	return task, s.askForMoreIfRefused(ctx, err)
 }
 
 // UpdateTask changes a task.

@@ -36,7 +36,7 @@ func (t *Tx) afterStatusChange(task model.Task, status model.TaskStatus) error {
 	if err := t.Exec("DELETE FROM wakes WHERE task_id = ? AND cause = 'blocked' AND run_id IS NULL", task.ID); err != nil {
 		return err
 	}
-	if err := t.withdrawApprovals("r.task_id = ? AND (r.kind = 'resume' OR ? AND r.holds_task AND r.kind <> 'hire')", task.ID, closed); err != nil {
+	if err := t.withdrawApprovals("r.task_id = ? AND (r.kind = 'resume' OR ? AND (r.holds_task AND r.kind <> 'hire' OR r.kind = 'more_tasks'))", task.ID, closed); err != nil {
 		return err
 	}
 	if !closed {

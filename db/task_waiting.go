@@ -24,7 +24,7 @@ const (
 // obstacleSQL has the condition for each obstacle of task r, whose agent is a and whose workspace is w.
 var obstacleSQL = map[model.Obstacle]string{
 	model.NoAgent:        "a.id IS NULL",
-	model.OpenQuestion:   "EXISTS (SELECT 1 FROM approvals WHERE task_id = r.id AND status = 'pending' AND holds_task)",
+	model.OpenQuestion:   "EXISTS (SELECT 1 FROM approvals WHERE task_id = r.id AND status = 'pending' AND holds_task) OR EXISTS (SELECT 1 FROM approvals WHERE id = r.held_by AND status = 'pending')",
 	model.UnapprovedPlan: "EXISTS (SELECT 1 FROM " + unplanned + ")",
 	model.TaskOverBudget: taskOverBudget,
 	model.OpenBlocker:    "EXISTS (SELECT 1 FROM " + openBlockers + "r.id)",
@@ -32,13 +32,17 @@ var obstacleSQL = map[model.Obstacle]string{
 	model.OpenSubtask:    "r.awaits_subtasks AND EXISTS (SELECT 1 FROM " + openSubtasks + "r.id)",
 	model.ParentAtWork: `EXISTS (SELECT 1 FROM runs p JOIN worktrees tree ON tree.id = p.task_id AND tree.folder = p.folder
 		WHERE p.id = r.created_by_run_id AND p.task_id = r.parent_id AND p.ended_at IS NULL AND p.kind = 'work')`,
-	model.OtherStage: "EXISTS (SELECT 1 FROM operations WHERE task_id = r.id AND " + IsActiveOperation + " AND (stage <> 'work' OR status = 'stopping'))",
-	model.FolderHeld: "EXISTS (SELECT 1 FROM leases l WHERE " + holdsBack + ")",
+	model.OtherStage:  "EXISTS (SELECT 1 FROM operations WHERE task_id = r.id AND " + IsActiveOperation + " AND (stage <> 'work' OR status = 'stopping'))",
+	model.OthersFirst: "r.retry_at > " + sqlNow,
+	model.FolderHeld:  "EXISTS (SELECT 1 FROM leases l WHERE " + holdsBack + ")",
 
 	model.AgentNotIdle:    "a.status <> 'idle'",
 	model.CompanyInactive: "(SELECT status FROM companies WHERE id = a.company_id) <> 'active'",
 	model.AgentOverBudget: agentOverBudget,
-	model.AllRateLimited:  "NOT EXISTS (SELECT 1 FROM connectors WHERE id IN (a.connector_id, a.fallback_connector_id) AND coalesce(paused_until, '') <= " + sqlNow + ")",
+	model.AllRateLimited:  heldBecause("c.paused_until > " + sqlNow),
+	model.QuotaReserved:   heldBecause("c.reserved_until > " + sqlNow),
+	model.SignedOut:       heldBecause("c.trouble = 'auth_required'"),
+	model.ProviderDown:    heldBecause("c.trouble = 'unavailable'"),
 	model.AgentBusy:       "EXISTS (SELECT 1 FROM runs WHERE agent_id = a.id AND ended_at IS NULL)",
 }
 
@@ -93,7 +97,16 @@ func fillWaiting(t *Tx, task *model.Task) (err error) {
 	return err
 }
 
+// explainWait says in words what a task, or the agent that is to work on it, waits for, and whether that needs the person.
 func (t *Tx) explainWait(kind model.WaitKind, task model.Task, agentID *string) (*model.Waiting, error) {
+	waiting, err := t.waitInWords(kind, task, agentID)
+	if err != nil {
+		return nil, err
+	}
+	return waiting, t.noteStall(waiting, task)
+}
+
+func (t *Tx) waitInWords(kind model.WaitKind, task model.Task, agentID *string) (*model.Waiting, error) {
 	var format, query string
 	arg := agentID
 	switch kind {
@@ -108,7 +121,10 @@ func (t *Tx) explainWait(kind model.WaitKind, task model.Task, agentID *string) 
 		return &model.Waiting{For: kind, Text: text}, err
 	case model.WaitAnswer:
 		format, arg = "It waits for your answer: %s", &task.ID
-		query = "SELECT title FROM approvals WHERE task_id = ? AND status = 'pending' AND holds_task"
+		query = "SELECT title FROM approvals WHERE task_id = ?1 AND status = 'pending' AND holds_task UNION ALL SELECT title FROM approvals WHERE id = (SELECT held_by FROM tasks WHERE id = ?1)"
+	case model.WaitSignIn, model.WaitProvider, model.WaitQuota:
+		text, err := t.connectorWait(kind, task, agentID)
+		return &model.Waiting{For: kind, Text: text}, err
 	case model.WaitPlan:
 		format, query, arg = "It starts once the plan of %s is approved.", "SELECT (SELECT o.key FROM "+unplanned+") FROM tasks r WHERE r.id = ?", &task.ID
 	case model.WaitCompany:
@@ -138,4 +154,17 @@ func (t *Tx) explainWait(kind model.WaitKind, task model.Task, agentID *string) 
 		who = "another run"
 	}
 	return &model.Waiting{For: kind, Text: fmt.Sprintf(format, who)}, err
+}
+
+func (t *Tx) connectorWait(kind model.WaitKind, task model.Task, agentID *string) (string, error) {
+	c, err := Connectors.Find(t, "r.id = (SELECT connector_id FROM agents WHERE id = ?)", agentID)
+	switch {
+	case c == nil:
+		return "", err
+	case kind == model.WaitQuota:
+		return c.ReservedInWords(), nil
+	case c.Trouble == "":
+		return fmt.Sprintf("The model of %s did not answer its last run. It is tried again at %s.", c.Name, model.OrZero(task.RetryAt)), nil
+	}
+	return c.TroubleInWords(), nil
 }

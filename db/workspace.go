@@ -75,6 +75,10 @@ func (t *Tx) SaveWorkspace(w model.Workspace, edit model.Edit[model.WorkspaceFie
 	if err := t.withdrawAllowedHosts(w); err != nil {
 		return w, err
 	}
+	// Its commands, or what its sandbox allows them, may have been mended.
+	if err := t.retryMerges("(SELECT subject_id FROM approvals WHERE id = held_by) = ?", w.ID); err != nil {
+		return w, err
+	}
 	if err := t.Exec("UPDATE workspaces SET is_primary = 0 WHERE company_id = ? AND ?", w.CompanyID, w.IsPrimary); err != nil {
 		return w, err
 	}

@@ -14,6 +14,7 @@ type SettingsFields struct {
 	StopGrace     string `json:"stopGrace" doc:"How long an agent gets to end by itself before it is killed."`
 	OrphanGrace   string `json:"orphanGrace" doc:"How long a worker goes on without the app."`
 	ApprovalWait  string `json:"approvalWait" doc:"How long a run holds its folder for a tool call that waits for an answer."`
+	OutagePause   string `json:"outagePause" doc:"The first pause before a provider that is unavailable is tried again. It doubles up to 60 times this, and after 720 times this you are told."`
 	BackupsKept   int    `json:"backupsKept" doc:"How many daily backups are kept; 0 makes none."`
 	RetentionDays int    `json:"retentionDays" doc:"How long the transcripts and checkpoints of closed tasks are kept; 0 for ever."`
 }
@@ -27,7 +28,7 @@ type Settings struct {
 func settingsOf(values settings.Values) Settings {
 	return Settings{SettingsFields{
 		values.MaxRuns, values.LeaseTTL.String(), values.StopGrace.String(), values.OrphanGrace.String(),
-		values.ApprovalWait.String(), values.BackupsKept, values.RetentionDays,
+		values.ApprovalWait.String(), values.OutagePause.String(), values.BackupsKept, values.RetentionDays,
 	}, values.Overridden}
 }
 
@@ -41,7 +42,7 @@ func (a *api) updateSettings(ctx context.Context, in *edit[SettingsFields]) (Set
 	byName := func(f SettingsFields) map[string]string {
 		return map[string]string{
 			"maxRuns": strconv.Itoa(f.MaxRuns), "leaseTtl": f.LeaseTTL, "stopGrace": f.StopGrace, "orphanGrace": f.OrphanGrace,
-			"approvalWait": f.ApprovalWait, "backupsKept": strconv.Itoa(f.BackupsKept), "retentionDays": strconv.Itoa(f.RetentionDays),
+			"approvalWait": f.ApprovalWait, "outagePause": f.OutagePause, "backupsKept": strconv.Itoa(f.BackupsKept), "retentionDays": strconv.Itoa(f.RetentionDays),
 		}
 	}
 	fields := settingsOf(a.Settings.Get()).SettingsFields

@@ -13,6 +13,7 @@ type taskQuery struct {
 	Paging
 	Status          []model.TaskStatus `query:"status" doc:"Any of these, separated by commas."`
 	WaitingFor      []model.WaitKind   `query:"waitingFor" doc:"Only the todo tasks that wait for any of these, separated by commas."`
+	Stalled         bool               `query:"stalled" doc:"Only the todo tasks whose wait needs you."`
 	AssigneeAgentID string             `query:"assigneeAgentId" doc:"An id, or none."`
 	ProjectID       string             `query:"projectId"`
 	ParentID        string             `query:"parentId"`
@@ -32,7 +33,7 @@ func (a *api) taskRoutes() {
 	handle(a, route{"GET /companies/{id}/tasks", "list-companies-tasks", "List a company's tasks", readersAndRuns, 0},
 		func(ctx context.Context, in *taskQuery) (model.List[model.Task], error) {
 			return s.Tasks(ctx, target(ctx), model.TaskFilter{
-				Statuses: in.Status, WaitingFor: in.WaitingFor, AssigneeAgentID: in.AssigneeAgentID, ProjectID: in.ProjectID, ParentID: in.ParentID,
+				Statuses: in.Status, WaitingFor: in.WaitingFor, Stalled: in.Stalled, AssigneeAgentID: in.AssigneeAgentID, ProjectID: in.ProjectID, ParentID: in.ParentID,
 				Priority: in.Priority, BlockerID: in.BlockerID, Text: in.Text, NewestFirst: in.Order == "newest",
 			}, in.page())
 		})

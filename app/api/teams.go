@@ -11,6 +11,10 @@ import (
 
 func (a *api) teamRoutes() {
 	s := a.Store
+	handle(a, route{"GET /companies/{id}/launch-proposal", "propose-launch", "Propose a budget for the launch of a goal", readers, 0},
+		func(ctx context.Context, _ *Ref) (model.LaunchProposal, error) {
+			return a.Store.ProposeLaunch(ctx, target(ctx))
+		})
 	handle(a, route{"POST /goals/{id}/launch", "launch-goal", "Make a goal active, and give its owner a planning task", writers, http.StatusCreated},
 		func(ctx context.Context, in *optionalBody[model.Launch]) (model.Task, error) {
 			return s.LaunchGoal(ctx, target(ctx), in.body())

@@ -16,7 +16,7 @@ func (s *session) acceptCommand(n noun) *cobra.Command {
 	cmd.Long = cmd.Short + `.
 
 It streams the workspace's check command, and waits for the merge; Ctrl-C leaves that going on.
-The exit status is 0 only if the task is done, and 3 if the work went back to its agent.`
+The exit status is 0 only if the task is done, and 3 if the work went back to its agent or waits for a broken target.`
 	cmd.Example = `  agentco task accept ACME-1 -m "fix(parser): keep trailing commas"`
 	consent := allowSecretsFlag(cmd, "merge it although its files have secrets in them")
 	message := commitMessageFlag(cmd)
@@ -96,6 +96,8 @@ func (s *session) accept(id, consent string, message form) error {
 		return nil
 	case task.BlockedReason != nil:
 		s.out.Remark("%s is blocked. %s", task.Key, *task.BlockedReason)
+	case waitsForMending(task):
+		s.out.Remark("%s", task.Waiting.Text)
 	case merge.Status == model.OperationFailed:
 		s.out.Remark(`%s It went back to its agent: "agentco logs -f %s" follows it.`, merge.Detail, task.Key)
 	default:

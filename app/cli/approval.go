@@ -45,7 +45,7 @@ func (s *session) approvalListCommand() *cobra.Command {
 	}
 	all := cmd.Flags().BoolP("all", "a", false, "also those that were answered or withdrawn")
 	flags := newForm(cmd,
-		field{"kind", "kind", word("kind"), "only question, hire, plan, resume, budget, tool, host or conversation"},
+		field{"kind", "kind", word("kind"), "only question, hire, plan, resume, budget, tool, host, connector, target, more_tasks or conversation"},
 		field{"task", "taskId", reference("task"), "only those of this task"})
 	cmd.RunE = s.online(func([]string) error {
 		wanted, err := flags.body(s)

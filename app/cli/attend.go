@@ -63,7 +63,7 @@ func succeeded(task model.Task) bool {
 	if task.Status != model.TaskInReview {
 		return task.Status == model.TaskDone
 	}
-	return task.Setback == nil && (task.ReviewStatus == nil || *task.ReviewStatus == model.ReviewPassed || *task.ReviewStatus == model.ReviewUndecided)
+	return task.Setback == nil && task.Waiting == nil && (task.ReviewStatus == nil || *task.ReviewStatus == model.ReviewPassed || *task.ReviewStatus == model.ReviewUndecided)
 }
 
 // skipPast leaves out the runs that had ended when the task was started.
@@ -119,8 +119,11 @@ func (f *follower) report() error {
 	if why := cmp.Or(task.BlockedReason, task.Setback); why != nil && (*why != f.ending || f.out.JSON) {
 		state += " " + withLocalTimes(*why)
 	}
+	if waitsForMending(task) {
+		state = task.Key + " is waiting. " + withLocalTimes(task.Waiting.Text)
+	}
 	lines = append(lines, state)
-	if task.Status == model.TaskInReview {
+	if task.Status == model.TaskInReview && task.Waiting == nil {
 		lines = append(lines, decisions(task)...)
 	}
 	if task.Status == model.TaskBlocked {

@@ -37,7 +37,7 @@ func (s *session) runsOf(ctx context.Context, taskID string) ([]model.Run, error
 func (f *follower) followTask(ctx context.Context) error {
 	for {
 		err := f.wait(ctx, func() (bool, error) {
-			return f.hasNewRun() || (f.task.Waiting == nil && f.task.OperationID == nil), nil
+			return f.hasNewRun() || (f.task.Waiting == nil && f.task.OperationID == nil) || waitsForMending(f.task), nil
 		})
 		if err != nil || !f.hasNewRun() {
 			return err
@@ -48,12 +48,17 @@ func (f *follower) followTask(ctx context.Context) error {
 	}
 }
 
-// followOperation prints the runs of one of the task's operations, and returns it when it has ended.
+// waitsForMending reports whether a task goes on only once the person has signed in or mended its target, which may take all night.
+func waitsForMending(task model.Task) bool {
+	return task.Waiting != nil && (task.Waiting.For == model.WaitSignIn || task.Waiting.For == model.WaitTarget)
+}
+
+// followOperation prints the runs of one of the task's operations, and returns it when it has ended or waitsForMending.
 func (f *follower) followOperation(ctx context.Context, id string) (op model.Operation, err error) {
 	for {
 		err = f.wait(ctx, func() (done bool, err error) {
 			op, err = client.Get[model.Operation](ctx, f.api, "/operations/"+id)
-			return !op.Open() || (op.RunID != nil && !f.printed[*op.RunID]), err
+			return !op.Open() || waitsForMending(f.task) || (op.RunID != nil && !f.printed[*op.RunID]), err
 		})
 		if err != nil {
 			return op, err
@@ -61,7 +66,7 @@ func (f *follower) followOperation(ctx context.Context, id string) (op model.Ope
 		if err := f.followRuns(ctx, id); err != nil {
 			return op, err
 		}
-		if !op.Open() {
+		if !op.Open() || waitsForMending(f.task) {
 			return op, nil
 		}
 	}

@@ -88,7 +88,7 @@ func (s *session) inboxText(inbox client.Inbox, several bool) string {
 	section("Approvals and questions", "approval show|approve|deny|answer ID", approvals)
 	section("Blocked", "task show|resume TASK", blocked)
 	section("To review", "task diff|accept|send-back TASK", toReview)
-	section("Stalled", "task edit TASK --assignee AGENT, or agentco agent|company resume NAME", stalled)
+	section("Stalled", "task edit TASK --assignee AGENT|--status todo, or agentco agent|company resume NAME", stalled)
 	section("Unread", "message list WHERE", unread)
 	return strings.Join(sections, "\n\n")
 }

@@ -291,3 +291,24 @@ func quantity(placeholder string) kind {
 		return value, expected(err, text, "an amount of 0 or more, such as 12.50 or 2M")
 	})
 }
+
+// percentOrNone is a whole number that may end in %, or null for "none".
+func percentOrNone() kind {
+	return simple("percent", func(text string) (any, error) {
+		if text == "none" {
+			return nil, nil //nolint:nilnil // This is JSON's null.
+		}
+		value, err := strconv.Atoi(strings.TrimSpace(strings.TrimSuffix(text, "%")))
+		return value, expected(err, text, "a whole percentage such as 80%, or none")
+	})
+}
+
+// quota shows the windows of a subscription.
+func quota() kind {
+	return several(kind{show: func(_ *session, value any) string {
+		window, _ := value.(map[string]any)
+		used, _ := window["usedPercent"].(float64)
+		reset, _ := time.Parse(time.RFC3339, record(window).text("resetAt"))
+		return withLocalTimes(fmt.Sprintf("%s: %.0f%% until %s", record(window).text("name"), used, model.At(reset)))
+	}})
+}

@@ -213,6 +213,8 @@ func connectorNoun() noun {
 			{"model", "model", word("model"), "the model of agents that name none"},
 			{"env", "env", binding(), "bind a variable; NAME alone takes its value from this shell, and keeps it out of the history"},
 			{"unset-env", "env", unbinding(), "remove a bound variable"},
+			{"quota", "quota", quota(), ""},
+			{"weekly-limit", "weeklyLimitPercent", percentOrNone(), "start nothing once this much of its subscription's week is used, or none"},
 			{"variables", "envNames", several(kind{}), ""},
 			{"notes", "notes", prose(), "notes of your own" + fromStdin},
 		},

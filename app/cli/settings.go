@@ -14,6 +14,7 @@ func settingsFields() []field {
 		{"stop-grace", "stopGrace", word("duration"), "how long an agent gets to end by itself before it is killed"},
 		{"orphan-grace", "orphanGrace", word("duration"), "how long a worker goes on without the app"},
 		{"approval-wait", "approvalWait", word("duration"), "how long a run holds its folder for a tool call that waits for an answer"},
+		{"outage-pause", "outagePause", word("duration"), "the first pause before a provider that is unavailable is tried again"},
 		{"backups-kept", "backupsKept", number(), "how many daily backups are kept; 0 makes none"},
 		{"retention-days", "retentionDays", number(), "how long the transcripts and checkpoints of closed tasks are kept; 0 for ever"},
 	}

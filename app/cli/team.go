@@ -9,6 +9,7 @@ import (
 	"github.com/google/uuid"
 	"github.com/spf13/cobra"
 
+	"github.com/agentco/agentco/app/cli/terminal"
 	"github.com/agentco/agentco/app/client"
 	"github.com/agentco/agentco/db/model"
 )
@@ -92,15 +93,42 @@ func (s *session) launchCommand(n noun) *cobra.Command {
 		if err != nil {
 			return about.explain(err)
 		}
+		proposed, err := s.proposeBudget(n.path(goal), launch)
+		if err != nil {
+			return err
+		}
 		task, err := client.Post[record](s.ctx, s.api, n.path(goal)+"/launch", launch)
 		if err != nil {
 			return flags.explain(err)
+		}
+		if proposed > 0 {
+			defer s.out.Remark("It has no budget of its own. To give it one: agentco task edit %s --budget %v", task.text("key"), proposed)
 		}
 		s.out.Result(task, fmt.Sprintf("Launched %s: %s plans it in %s. %s",
 			s.label(n.name, goal), s.label("agent", task.text("assigneeAgentId")), task.text("key"), standing(task)))
 		return nil
 	})
 	return cmd
+}
+
+// proposeBudget offers one for a launch that names none, and adds it if the person agrees. It returns the dollars if nobody could be asked.
+func (s *session) proposeBudget(goalPath string, launch record) (unasked float64, err error) {
+	_, hasDollars := launch["budgetUsd"]
+	if _, hasTokens := launch["budgetTokens"]; hasDollars || hasTokens {
+		return 0, nil
+	}
+	goal, err := client.Get[model.Goal](s.ctx, s.api, goalPath)
+	if err != nil {
+		return 0, err
+	}
+	proposal, err := client.Get[model.LaunchProposal](s.ctx, s.api, "/companies/"+goal.CompanyID+"/launch-proposal")
+	if err != nil || s.out.JSON || !terminal.CanAsk() {
+		return proposal.BudgetUSD, err
+	}
+	if s.out.Confirm("Give it a budget of " + model.UnitUSD.Amount(proposal.BudgetUSD) + "? You are asked before it spends more.") {
+		launch["budgetUsd"] = proposal.BudgetUSD
+	}
+	return 0, nil
 }
 
 // goalToLaunch returns the id of the goal that ref names, with fields set, or else of a new one.

@@ -12,7 +12,7 @@ type Inbox struct {
 	Approvals []model.Approval `json:"approvals"`
 	Blocked   []model.Task     `json:"blocked"`
 	ToReview  []model.Task     `json:"toReview"`
-	// Stalled are the tasks that cannot go on without an assignee, or until someone is resumed.
+	// Stalled are the tasks that wait for something that does not come by itself, such as an assignee or a task in the backlog.
 	Stalled []model.Task    `json:"stalled"`
 	Unread  []model.Channel `json:"unread"`
 }
@@ -30,7 +30,7 @@ func ReadInbox(ctx context.Context, c *Client, companyIDs ...string) (Inbox, err
 		if err != nil {
 			return inbox, err
 		}
-		stalled, err := List[model.Task](ctx, c, path+"/tasks?waitingFor=assignee,agent_paused,company")
+		stalled, err := List[model.Task](ctx, c, path+"/tasks?stalled=true")
 		if err != nil {
 			return inbox, err
 		}
@@ -44,7 +44,7 @@ func ReadInbox(ctx context.Context, c *Client, companyIDs ...string) (Inbox, err
 				inbox.Blocked = append(inbox.Blocked, task)
 			case task.OperationID == nil:
 				inbox.ToReview = append(inbox.ToReview, task)
-			case task.Waiting != nil && (task.Waiting.For == model.WaitAgentPaused || task.Waiting.For == model.WaitCompany):
+			case task.Waiting != nil && task.Waiting.NeedsYou:
 				stalled = append(stalled, task)
 			}
 		}

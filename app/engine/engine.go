@@ -119,6 +119,7 @@ func (e *Engine) start(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
+	e.Store.OutagePause = func() time.Duration { return e.Settings.Get().OutagePause }
 	vault := secrets.In(e.Home)
 	e.CLIs, err = clis.Open(ctx, e.Store, vault)
 	if err != nil {
@@ -147,6 +148,7 @@ func (e *Engine) start(ctx context.Context) (err error) {
 	e.running.Go(func() { e.digestLoop(ctx) })
 	e.running.Go(func() { e.Webhooks.Run(ctx, (&retryLog{log: e.Log, what: "queueing webhooks"}).note) })
 	e.running.Go(func() { e.cleanupLoop(ctx) })
+	e.running.Go(func() { e.watchTargets(ctx) })
 	faults := retryLog{log: e.Log, what: "firing routines and heartbeats"}
 	e.running.Go(func() {
 		scheduler.Scheduler{Store: e.Store, Routines: e.Routines, Now: time.Now, Report: faults.note}.Run(ctx)

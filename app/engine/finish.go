@@ -94,8 +94,7 @@ func (s *supervisor) record(ctx context.Context, run model.Run, end worker.End, 
 	case s.inherited && !s.adopted:
 		s.recovered.add(func(r *Recovery) { r.Finished++ })
 	}
-	refused, accepted := ending.Reason == model.ReasonAuthRequired, ending.Reason == "" || ending.Reason == model.ReasonRateLimited
-	if (refused || accepted) && s.CLIs.Learn(run.ConnectorID, refused) {
+	if (ending.Reason == "" || ending.Reason == model.ReasonRateLimited) && s.CLIs.NoteSignedIn(run.ConnectorID) {
 		_ = s.Store.AnnounceConnector(ctx, run.ConnectorID, "The sign-in of "+run.ConnectorID+" has changed")
 	}
 	return nil

@@ -52,6 +52,8 @@ func batchOf(from int64, journal worker.Batch) model.JournalBatch {
 		case record.RefusedHost != "":
 			batch.RefusedHosts = append(batch.RefusedHosts, record.RefusedHost)
 		case event == nil:
+		case event.Type == connectors.EventQuota:
+			batch.Quota = append(batch.Quota, event.Quota...)
 		case event.Session != nil:
 			batch.Session = &model.CLISession{ID: event.Session.ID, State: string(event.Session.State)}
 		default:

@@ -37,13 +37,16 @@ func (e *Engine) until(ctx context.Context, patience time.Duration, holds func()
 
 // Accept takes a task's work, and waits a while for its merge. A merge that
 // fails for a cause which the person must mend is an error; one that sends the
-// task back to its agent is not.
+// task back to its agent is not, nor one that waits for a broken target.
 func (e *Engine) Accept(ctx context.Context, taskID, message string, patience time.Duration) (model.Task, error) {
 	op, err := e.Store.Accept(ctx, taskID, message)
 	if err != nil {
 		return model.Task{}, err
 	}
-	op, err = e.Await(ctx, op.ID, patience)
+	err = e.until(ctx, patience, func() (bool, error) {
+		op, err = e.Store.Operation(ctx, op.ID)
+		return !op.Open() || op.RetryAt != nil, err
+	})
 	if err != nil {
 		return model.Task{}, err
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -55,11 +56,24 @@ func (s *supervisor) explain(ctx context.Context, run model.Run, end worker.End,
 		ending.Detail = fmt.Sprintf("The model's provider refused the conversation of %s: %s.", run.AgentName, brief(outcome.Message))
 		return ending, nil
 	}
-	ending.Detail = endingSentence(ending.Reason, run, clis.Describe(connector.Kind), brief(outcome.Message))
+	if ending.Reason == model.ReasonAuthRequired {
+		ending.OwnLogin, err = s.hasOwnLogin(ctx, run, connector)
+		if err != nil {
+			return ending, err
+		}
+	}
+	ending.Detail = endingSentence(ending, run, clis.Describe(connector.Kind), brief(outcome.Message))
 	if run.Kind == model.RunOfCommand && run.Sandboxed && ending.Reason == model.ReasonAgentError {
 		ending.Detail += ` It ran in the sandbox: "agentco sandbox" in the workspace shows what it can reach there.`
 	}
 	return ending, nil
+}
+
+// hasOwnLogin reports whether a run's agent signs in otherwise than the rest of its connector's.
+func (s *supervisor) hasOwnLogin(ctx context.Context, run model.Run, connector model.Connector) (bool, error) {
+	bindings, err := s.Access.Bindings(ctx, model.Holder{AgentID: model.OrZero(run.AgentID)})
+	isKey := func(b model.Binding) bool { return slices.Contains(clis.ProviderKeys(), b.Variable) }
+	return connector.TakesCommand() || slices.ContainsFunc(bindings, isKey), err
 }
 
 // howToRetry says what the person does to have a run tried again.
@@ -71,7 +85,7 @@ func howToRetry(run model.Run) string {
 }
 
 // endingSentence names the thing, the cause and the way out.
-func endingSentence(reason model.Reason, run model.Run, cli connectors.Description, cause string) string {
+func endingSentence(ending model.Ending, run model.Run, cli connectors.Description, cause string) string {
 	who, again, said := run.AgentName, howToRetry(run), prefixed(" It said: ", cause)
 	if said != "" {
 		said += "."
@@ -81,7 +95,7 @@ func endingSentence(reason model.Reason, run model.Run, cli connectors.Descripti
 	if run.Step == model.StepWork {
 		onwards += " from the handoff"
 	}
-	switch reason {
+	switch ending.Reason {
 	case model.ReasonProcessLost:
 		return fmt.Sprintf("%s was interrupted%s. %s.", who, prefixed(": ", cause), onwards)
 	case model.ReasonLeaseLost:
@@ -96,6 +110,8 @@ func endingSentence(reason model.Reason, run model.Run, cli connectors.Descripti
 		return fmt.Sprintf("The run was stopped. %s to carry on.", order)
 	case model.ReasonRateLimited:
 		return fmt.Sprintf("%s is rate limited. %s goes on by itself when the limit lifts, or at once if %s has a fallback connector.%s", cli.Name, what, who, said)
+	case model.ReasonUnavailable:
+		return fmt.Sprintf("The model of %s is unavailable. Its tasks go on by themselves when it is back.%s", cli.Name, said)
 	case model.ReasonBudgetSpent:
 		return fmt.Sprintf("%s was stopped because a budget is spent%s. Raise it, then %s.", who, prefixed(": ", cause), again)
 	case model.ReasonDiskFull:
@@ -105,6 +121,9 @@ func endingSentence(reason model.Reason, run model.Run, cli connectors.Descripti
 	case model.ReasonAuthRequired:
 		if cli.SignIn == "" {
 			return fmt.Sprintf("The program of %s is not signed in. Sign in to it in a terminal, or bind its key to the agent as a secret, then %s.%s", who, again, said)
+		}
+		if !ending.OwnLogin {
+			return fmt.Sprintf("%s is not signed in. Run %q, and its tasks go on by themselves.%s%s", cli.Name, cli.SignIn, prefixed(" ", cli.SignInNote), said)
 		}
 		return fmt.Sprintf("%s is not signed in. Run %q, then %s.%s%s", cli.Name, cli.SignIn, again, prefixed(" ", cli.SignInNote), said)
 	case model.ReasonSessionLost:

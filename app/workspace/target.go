@@ -120,12 +120,17 @@ func (g Git) FreeBranch(ctx context.Context, dir, wanted string) (string, error)
 
 // HasCommit reports whether the repository that dir is in has a commit or a ref.
 func (g Git) HasCommit(ctx context.Context, dir, name string) bool {
+	return g.CommitOf(ctx, dir, name) != ""
+}
+
+// CommitOf returns the commit that a name stands for, or "".
+func (g Git) CommitOf(ctx context.Context, dir, name string) string {
 	r, err := g.openPlain(ctx, dir)
 	if err != nil {
-		return false
+		return ""
 	}
 	id, _ := r.resolve(name)
-	return id != ""
+	return id
 }
 
 // RecentSubjects returns the first lines of a branch's last commits, which show the repository's style.

@@ -151,6 +151,9 @@ func secretsChanged(t *db.Tx, h model.Holder) error {
 	if err != nil {
 		return err
 	}
-	_, err = db.Connectors.SaveSaying(t, c.ID, sqlite.Columns{"paused_until": nil}, "The secrets of "+c.Name+" were changed", model.Event{})
+	if err := t.TryConnectorNow(c.ID); err != nil {
+		return err
+	}
+	_, err = db.Connectors.SaveSaying(t, c.ID, sqlite.Columns{}, "The secrets of "+c.Name+" were changed", model.Event{})
 	return err
 }

@@ -32,14 +32,14 @@ type AgentFields struct {
 	ConnectorID         string              `json:"connectorId" doc:"By default process if there is a command, else claude_local."`
 	Command             Strings             `json:"command" doc:"A process or ACP agent's program and arguments. Setting it takes the admin scope."`
 	Model               string              `json:"model" doc:"Empty for the connector's default."`
-	FallbackConnectorID *string             `json:"fallbackConnectorId" doc:"Takes its runs while its own connector is rate limited."`
+	FallbackConnectorID *string             `json:"fallbackConnectorId" doc:"Takes its runs while its own connector is rate limited, unavailable, signed out or past its weekly limit."`
 	FallbackModel       string              `json:"fallbackModel" doc:"Empty for that connector's default."`
 	BudgetMonthlyUSD    *float64            `json:"budgetMonthlyUsd" doc:"What it may spend in a calendar month; null for no limit."`
 	BudgetMonthlyTokens *int64              `json:"budgetMonthlyTokens" doc:"The same in input and output tokens."`
 	HeartbeatSeconds    *int64              `json:"heartbeatSeconds" doc:"How often it is shown what is new for it, if anything is; null for never."`
 	WorkspaceID         *string             `json:"workspaceId"`
 	Autonomy            connectors.Autonomy `json:"autonomy" doc:"By default sandboxed for an agent CLI. It is ask for a process or ACP agent, and on a computer that has no sandbox."`
-	AutoResume          bool                `json:"autoResume" doc:"Resume an interrupted task unasked, at most three times in a row."`
+	AutoResume          bool                `json:"autoResume" doc:"Resume an interrupted task unasked, at whatever step, at most three times in a row."`
 	Published           bool                `json:"published" doc:"Serve it over A2A at /a2a/{id}, with a card that needs no token."`
 	TimeLimitSeconds    int64               `json:"timeLimitSeconds" doc:"The longest that a run may take; by default 4 hours."`
 	IdleLimitSeconds    int64               `json:"idleLimitSeconds" doc:"The longest that a run may be silent; by default 30 minutes."`

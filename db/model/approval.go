@@ -15,6 +15,10 @@ const (
 	ApprovalTool         ApprovalKind = "tool"
 	ApprovalConversation ApprovalKind = "conversation"
 	ApprovalHost         ApprovalKind = "host"
+	// ApprovalConnector and ApprovalTarget tell of something that is broken, and are withdrawn when it is mended.
+	ApprovalConnector ApprovalKind = "connector"
+	ApprovalTarget    ApprovalKind = "target"
+	ApprovalMoreTasks ApprovalKind = "more_tasks"
 )
 
 // ApprovalStatus says whether the person has answered, and how.
@@ -41,7 +45,7 @@ type Approval struct {
 	RunID     *string        `json:"runId" doc:"The run that asked."`
 	AgentID   *string        `json:"agentId" doc:"The agent that asked; null if Agentco itself did."`
 	AgentName string         `json:"agentName"`
-	SubjectID string         `json:"subjectId" doc:"The agent to hire or to resume with, the owner of the budget, the callId of the tool call, the task or channel of the conversation, or the workspace that a host is for."`
+	SubjectID string         `json:"subjectId" doc:"The agent to hire or to resume with, the owner of the budget, the callId of the tool call, the task or channel of the conversation, the workspace of a host or a broken target, the connector, or the task that more tasks are made from."`
 	Title     string         `json:"title"`
 	Body      string         `json:"body" doc:"Markdown, but plain text for a tool call."`
 	Details   Payload        `json:"details,omitempty" doc:"A question's options, a tool call's input, a budget's figures, a host."`
@@ -122,4 +126,22 @@ func PlanOf(run Run, plan string) Approval {
 	a := AskedBy(run, ApprovalPlan)
 	a.Title, a.Body = "The plan for "+run.TaskKey, plan
 	return a
+}
+
+// BrokenTarget is the details of an approval of the kind target.
+type BrokenTarget struct {
+	Target  string `json:"target"`
+	Commit  string `json:"commit"`
+	Command string `json:"command"`
+}
+
+// TargetApproval returns the inbox item for a target on which a run has failed.
+func TargetApproval(run Run, target, commit, evidence string) Approval {
+	what := map[Step]string{StepSetup: "set-up", StepCheck: "check"}[run.Step]
+	return Approval{
+		CompanyID: run.CompanyID, Kind: ApprovalTarget, RunID: &run.ID, SubjectID: OrZero(run.WorkspaceID), Details: PayloadOf(BrokenTarget{target, commit, run.Command}),
+		Title: Headline(target + " fails its " + what + " by itself"),
+		Body: "No task is to blame, so the merges that fail there wait, and go on when it is mended. Approve to try them now, or deny to send their work back to its agents.\n\n" +
+			Indented(run.Command) + "\n\nIt ended like this:\n\n" + Indented(evidence),
+	}
 }

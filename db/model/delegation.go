@@ -8,6 +8,8 @@ const (
 	MaxDelegation = 5
 	// MaxFanOut is how many tasks the runs on one task, or one run that has none, can make.
 	MaxFanOut = 30
+	// TasksUnasked is how many tasks agents make from one of the person's before the person is asked, and how many more each approval allows.
+	TasksUnasked = 100
 )
 
 // CheckCommandsBy refuses a run criteria that would run a command which it could not run itself.

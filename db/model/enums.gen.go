@@ -24,6 +24,9 @@ func (ApprovalKind) Values() []string {
 		string(ApprovalTool),
 		string(ApprovalConversation),
 		string(ApprovalHost),
+		string(ApprovalConnector),
+		string(ApprovalTarget),
+		string(ApprovalMoreTasks),
 	}
 }
 
@@ -230,6 +233,7 @@ func (Reason) Values() []string {
 		string(ReasonDeadline),
 		string(ReasonStopRequested),
 		string(ReasonRateLimited),
+		string(ReasonUnavailable),
 		string(ReasonDiskFull),
 		string(ReasonBudgetSpent),
 		string(ReasonApprovalWait),
@@ -318,6 +322,8 @@ func (Stage) Values() []string {
 		string(StageCheck),
 		string(StageCommit),
 		string(StageLand),
+		string(StageTargetSetup),
+		string(StageTargetCheck),
 	}
 }
 
@@ -365,6 +371,10 @@ func (WaitKind) Values() []string {
 		string(WaitSubtasks),
 		string(WaitParent),
 		string(WaitRateLimit),
+		string(WaitProvider),
+		string(WaitSignIn),
+		string(WaitQuota),
+		string(WaitTarget),
 		string(WaitBudget),
 		string(WaitAnswer),
 		string(WaitPlan),

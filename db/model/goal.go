@@ -33,6 +33,17 @@ type Goal struct {
 	StatusByHand bool `json:"-"`
 }
 
+// LaunchProposal is what Agentco proposes for the launch of a goal.
+type LaunchProposal struct {
+	BudgetUSD float64 `json:"budgetUsd" doc:"One and a half times what the dearest of the company's last five launches has spent, and at least 25."`
+}
+
+// ProposeLaunch returns the proposal for a company whose dearest recent launch has spent so many dollars.
+func ProposeLaunch(dearest float64) LaunchProposal {
+	const least = 25
+	return LaunchProposal{BudgetUSD: max(least, BudgetLimit{Gauge: Gauge{Spent: dearest}, Unit: UnitUSD}.ProposedLimit())}
+}
+
 // Launch says how work on a goal begins.
 type Launch struct {
 	OwnerAgentID string   `json:"ownerAgentId,omitempty" doc:"By default the goal's owner, else the CEO, else the agent at the top of the org chart."`

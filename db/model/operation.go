@@ -45,8 +45,8 @@ type Operation struct {
 	BatchID      *string         `json:"batchId"`
 	Kind         OperationKind   `json:"kind"`
 	Status       OperationStatus `json:"status"`
-	Stage        Stage           `json:"stage" doc:"queued waits for the task's earlier operations. setup, criteria, hooks and check run the workspace's set-up command, the task's commands, the repository's commit hooks and the workspace's check command. merge makes the merged result, commit its commits, and land moves the target to those."`
-	Epoch        int64           `json:"epoch" doc:"Rises with a stop and with a resume. A run of an older epoch can no longer decide anything."`
+	Stage        Stage           `json:"stage" doc:"queued waits for the task's earlier operations. setup, criteria, hooks and check run the workspace's set-up command, the task's commands, the repository's commit hooks and the workspace's check command. merge makes the merged result, commit its commits, and land moves the target to those. target_setup and target_check try a command that has failed on the target alone."`
+	Epoch        int64           `json:"epoch" doc:"Rises with a stop, with a resume, and when a merge starts anew in another folder. A run of an older epoch can no longer decide anything."`
 	Deadline     *Time           `json:"deadline" format:"date-time"`
 	Detail       string          `json:"detail" doc:"Why it stopped or failed."`
 	RunID        *string         `json:"runId" doc:"Its live run."`

@@ -39,6 +39,7 @@ const (
 
 	ReasonStopRequested Reason = "stop_requested"
 	ReasonRateLimited   Reason = "rate_limited"
+	ReasonUnavailable   Reason = "provider_unavailable"
 	ReasonDiskFull      Reason = "disk_full"
 	ReasonBudgetSpent   Reason = "budget_spent"
 	ReasonApprovalWait  Reason = "approval_wait"
@@ -61,7 +62,7 @@ func (r Reason) Status() RunStatus {
 		return RunInterrupted
 	case ReasonTimeLimit, ReasonIdleLimit, ReasonDeadline:
 		return RunExpired
-	case ReasonStopRequested, ReasonRateLimited, ReasonDiskFull, ReasonBudgetSpent, ReasonApprovalWait:
+	case ReasonStopRequested, ReasonRateLimited, ReasonUnavailable, ReasonDiskFull, ReasonBudgetSpent, ReasonApprovalWait:
 		return RunStopped
 	default:
 		return RunFailed

@@ -15,6 +15,10 @@ type Ending struct {
 	ResetAt time.Time
 	// Refused is set if the run failed because the provider refused its conversation.
 	Refused bool
+	// OwnLogin is set if the login that was refused is the agent's alone, and not its connector's.
+	OwnLogin bool
+	// TaskAtFault is set if the provider keeps failing this task, and serves others.
+	TaskAtFault bool
 	// Checkpoint is the one that a work run ended with.
 	Checkpoint string
 	// SandboxNotes say what became of things that its sandbox has left.
@@ -31,6 +35,22 @@ type Ending struct {
 	// Notes go with the submission. OnlyCopy is set if the worktree must stay for one of its artifacts, and says which.
 	Notes    Strings
 	OnlyCopy string
+}
+
+// Trouble returns what the ending says of the run's connector, or "".
+func (e Ending) Trouble() Trouble {
+	switch {
+	case e.Reason == ReasonUnavailable:
+		return TroubleUnavailable
+	case e.Reason == ReasonAuthRequired && !e.OwnLogin:
+		return TroubleSignIn
+	}
+	return ""
+}
+
+// WaitsForConnector reports whether the run is to be repeated, at no cost to its task, once a connector can take it.
+func (e Ending) WaitsForConnector() bool {
+	return e.Reason == ReasonRateLimited || (e.Trouble() != "" && !e.TaskAtFault)
 }
 
 // HasResult reports whether what the run left can be reviewed and merged.

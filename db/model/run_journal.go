@@ -1,5 +1,7 @@
 package model
 
+import "github.com/agentco/agentco/connectors"
+
 // JournalBatch is a stretch of a run's journal.
 type JournalBatch struct {
 	// From and To are the stretch's offsets in the journal.
@@ -10,6 +12,8 @@ type JournalBatch struct {
 	Calls   []CallStep
 	// RefusedHosts are those that the run's sandbox has refused.
 	RefusedHosts []string
+	// Quota has the windows that the CLI has reported, oldest first.
+	Quota []connectors.QuotaWindow
 	// Usage and Session are the stretch's last, if it has any.
 	Usage   *Usage
 	Session *CLISession

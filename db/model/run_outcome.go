@@ -9,10 +9,12 @@ type RunEndFacts struct {
 	Operation Operation
 	Task      Task
 
-	// These are for a work run. MaxRounds is its company's, and AutoResume its agent's.
-	MaxRounds  int
+	// AutoResume is that of the run's agent or of the task's assignee.
 	AutoResume bool
-	Submitted  bool
+
+	// These are for a work run. MaxRounds is its company's.
+	MaxRounds int
+	Submitted bool
 	// RefusedAgain is set if the provider has now refused the run's session for the second time.
 	RefusedAgain bool
 
@@ -27,6 +29,8 @@ type RunEndFacts struct {
 	SentencesPending bool
 	// Output is the end of what a command printed.
 	Output string
+	// IntoParent is set for the merge of a subtask into its parent's branch.
+	IntoParent bool
 }
 
 // Action is what the end of a run does to its operation and its task.
@@ -64,6 +68,14 @@ const (
 	FailCheck Action = "fail the check"
 	// RefuseMerge sends the work back. Why is the cause, and Details is what its agent is told to do.
 	RefuseMerge Action = "refuse the merge"
+	// TryAgain repeats a command that has failed. Details say how it failed.
+	TryAgain Action = "try again"
+	// TryTarget runs it on the target. Why and Details are those of the RefuseMerge that follows if it passes there.
+	TryTarget Action = "try the target"
+	// AwaitTarget lets the merge wait until its target is mended. Details say how that fails.
+	AwaitTarget Action = "await the target"
+	// MergeUnchecked goes on to the commit. The parent's branch fails without this work too, and is checked as a whole.
+	MergeUnchecked Action = "merge unchecked"
 )
 
 // Outcome is an Action with what it needs.
@@ -72,22 +84,41 @@ type Outcome struct {
 	Why, Details string
 	// SubmitLastText is set if the run's last text has to become its submission first.
 	SubmitLastText bool
-	// TellManager and AutoResume go with BlockTask. AutoResume starts the task again at once, in a new operation.
-	TellManager, AutoResume bool
+	// TellManager goes with BlockTask.
+	TellManager bool
+	// AutoResume lets the task go on at once, as the person's resume would.
+	AutoResume bool
 }
 
 // DecideOutcome returns what the end of a run does to its task.
 func DecideOutcome(f RunEndFacts) Outcome {
+	if f.overtaken() {
+		return Outcome{Action: EndOperation}
+	}
+	outcome := f.decide()
+	stops := outcome.Action == BlockTask || outcome.Action == EndOperation || outcome.Action == KeepSubmission
+	// A task that came over A2A is its caller's to send again, and a revert is the person's to ask for again.
+	if !stops || !f.AutoResume || f.Ending.Reason.Status() != RunInterrupted || f.Task.ContextID != nil || f.Operation.Kind == KindRevert {
+		return outcome
+	}
+	outcome.AutoResume = f.Task.AutoResumes < MaxAutoResumes
+	if !outcome.AutoResume {
+		outcome.Why = fmt.Sprintf("%s It has been resumed by itself %d times in a row, and is not again.", f.Ending.Detail, f.Task.AutoResumes)
+	}
+	return outcome
+}
+
+func (f RunEndFacts) decide() Outcome {
 	rule := f.Operation.Rule()
 	switch {
-	case f.overtaken():
-		return Outcome{Action: EndOperation}
 	case f.Run.Step == StepWork:
 		return f.afterWork()
 	case rule.Route == RouteWork && f.succeeded():
 		return Outcome{Action: StartWork}
 	case rule.Route == RouteWork:
 		return f.block(f.Ending.Detail)
+	case rule.Route == RouteTarget:
+		return f.afterTargetsCommand()
 	case rule.Route == RouteMerge || f.Operation.ChecksInPlace():
 		return f.afterCommandThatMustPass(rule)
 	default:
@@ -142,19 +173,19 @@ func (f RunEndFacts) afterWork() Outcome {
 func (f RunEndFacts) afterSetback() Outcome {
 	reason := f.Ending.Reason
 	switch {
+	case f.Ending.WaitsForConnector():
+		// An agent that has submitted may not have finished, and is quick to say so if it has.
+		return Outcome{Action: RunAgain}
 	case f.Submitted && f.Ending.HasResult():
 		return Outcome{Action: KeepSubmission}
-	case reason == ReasonRateLimited || reason == ReasonApprovalWait:
+	case reason == ReasonApprovalWait:
 		return Outcome{Action: RunAgain}
 	case reason == ReasonSessionLost:
 		return Outcome{Action: RunAgainFresh, Why: string(ReasonSessionLost)}
 	case f.RefusedAgain:
 		return Outcome{Action: RunAgainFresh, Why: RotatedRefused}
 	}
-	outcome := f.block(f.Ending.Detail)
-	// A task that came over A2A is its caller's to send again.
-	outcome.AutoResume = f.AutoResume && reason.Status() == RunInterrupted && f.Task.ContextID == nil && f.Task.AutoResumes < MaxAutoResumes
-	return outcome
+	return f.block(f.Ending.Detail)
 }
 
 // afterUnfinishedGit is for a work run that has left git in the middle of something, such as a rebase.
@@ -179,11 +210,36 @@ func (f RunEndFacts) afterCommandThatMustPass(rule StageRule) Outcome {
 	case !f.judgesWork():
 		return Outcome{Action: EndOperation}
 	}
+	// A command that has run into a time limit would only take that long again.
+	if rule.Doubted && f.Operation.FailedStage == "" && f.Ending.Reason == ReasonAgentError {
+		return Outcome{Action: TryAgain, Details: f.evidence()}
+	}
+	if rule.Doubted && failed == RefuseMerge && f.Operation.Kind == KindMerge && f.Operation.MergeOnto != "" {
+		failed = TryTarget
+	}
 	advice := rule.Advice
 	if advice == "" {
 		advice = "Make this command pass:\n\n" + Indented(f.Run.Command) + "\n\nIt ended like this:"
 	}
 	return Outcome{Action: failed, Why: rule.Failure, Details: advice + "\n\n" + Indented(f.evidence())}
+}
+
+// afterTargetsCommand is for the set-up or the check of a merge's target.
+func (f RunEndFacts) afterTargetsCommand() Outcome {
+	op := f.Operation
+	onlyPrepares := op.Stage == StageTargetSetup && op.FailedStage == StageCheck
+	switch {
+	case !f.judgesWork():
+		return Outcome{Action: EndOperation}
+	case onlyPrepares && f.succeeded():
+		return Outcome{Action: ContinueMerge}
+	case onlyPrepares || f.succeeded():
+		// A target that cannot be set up says nothing of the check, and the work has mended that.
+		return Outcome{Action: RefuseMerge, Why: op.Failure, Details: op.FailureDetails}
+	case f.IntoParent:
+		return Outcome{Action: MergeUnchecked}
+	}
+	return Outcome{Action: AwaitTarget, Details: f.evidence()}
 }
 
 // afterReviewStage is for the set-up, a criterion or the reviewer of a review.
@@ -194,7 +250,7 @@ func (f RunEndFacts) afterReviewStage() Outcome {
 		return Outcome{Action: RecordVerdict, Details: f.evidence()}
 	case f.Run.Kind == RunOfCommand && f.succeeded():
 		return Outcome{Action: ContinueReview}
-	case f.Run.Step == StepReview && (!f.SentencesPending || reason == ReasonRateLimited):
+	case f.Run.Step == StepReview && (!f.SentencesPending || f.Ending.WaitsForConnector()):
 		return Outcome{Action: ContinueReview}
 	case reason.Status() == RunInterrupted || reason == ReasonDeadline:
 		return Outcome{Action: EndOperation}

@@ -63,14 +63,23 @@ func TestTheEndOfAWorkRunMovesItsTask(t *testing.T) {
 		{"stopped", model.ReasonStopRequested, nil, model.Outcome{Action: model.BlockTask, Why: "why"}},
 		{"out of budget", model.ReasonBudgetSpent, nil, model.Outcome{Action: model.BlockTask, Why: "why"}},
 		{"rate limited", model.ReasonRateLimited, nil, model.Outcome{Action: model.RunAgain}},
+		{"an outage", model.ReasonUnavailable, nil, model.Outcome{Action: model.RunAgain}},
+		{"an outage after submitting", model.ReasonUnavailable, func(f *facts) { f.Submitted = true }, model.Outcome{Action: model.RunAgain}},
+		{"an outage of this task alone", model.ReasonUnavailable, func(f *facts) { f.Ending.TaskAtFault = true }, model.Outcome{Action: model.BlockTask, Why: "why"}},
+		{"signed out", model.ReasonAuthRequired, nil, model.Outcome{Action: model.RunAgain}},
+		{"its own key is refused", model.ReasonAuthRequired, func(f *facts) { f.Ending.OwnLogin = true }, blocked},
 		{"waiting for an approval", model.ReasonApprovalWait, nil, model.Outcome{Action: model.RunAgain}},
 		{"session lost", model.ReasonSessionLost, nil, model.Outcome{Action: model.RunAgainFresh, Why: "session_lost"}},
 		{"refused twice", model.ReasonAgentError, func(f *facts) { f.RefusedAgain = true }, model.Outcome{Action: model.RunAgainFresh, Why: "refused"}},
-		{"died after submitting", model.ReasonProcessLost, func(f *facts) { f.Submitted, f.AutoResume = true, true }, model.Outcome{Action: model.KeepSubmission}},
+		{"died after submitting", model.ReasonProcessLost, func(f *facts) { f.Submitted, f.AutoResume = true, true }, model.Outcome{Action: model.KeepSubmission, AutoResume: true}},
+		{"failed after submitting", model.ReasonAgentError, func(f *facts) { f.Submitted, f.AutoResume = true, true }, model.Outcome{Action: model.KeepSubmission}},
 		{"died, and git failed", model.ReasonProcessLost, func(f *facts) { f.Submitted, f.Ending.Uncommitted = true, "full" }, blocked},
 		{"died", model.ReasonProcessLost, nil, blocked},
 		{"died, last auto-resume", model.ReasonProcessLost, func(f *facts) { f.AutoResume, f.Task.AutoResumes = true, model.MaxAutoResumes-1 }, resumed},
-		{"died too often", model.ReasonProcessLost, func(f *facts) { f.AutoResume, f.Task.AutoResumes = true, model.MaxAutoResumes }, blocked},
+		{
+			"died too often", model.ReasonProcessLost, func(f *facts) { f.AutoResume, f.Task.AutoResumes = true, model.MaxAutoResumes },
+			model.Outcome{Action: model.BlockTask, TellManager: true, Why: "why It has been resumed by itself 3 times in a row, and is not again."},
+		},
 		{"died, sent over A2A", model.ReasonProcessLost, func(f *facts) { f.AutoResume, f.Task.ContextID = true, new("context") }, blocked},
 	} {
 		f := ended(model.KindWork, model.StageWork, model.StepWork, c.reason)
@@ -83,6 +92,7 @@ func TestTheEndOfAWorkRunMovesItsTask(t *testing.T) {
 
 func TestTheEndOfAnyOtherRunMovesItsOperation(t *testing.T) {
 	const work, merge, failed = model.KindWork, model.KindMerge, model.ReasonAgentError
+	again := func(f *facts) { f.Operation.FailedStage, f.Operation.MergeOnto = model.StageCheck, "target" }
 	unjudged := func(f *facts) { f.SentencesPending = true }
 	for _, c := range []struct {
 		name   string
@@ -105,9 +115,18 @@ func TestTheEndOfAnyOtherRunMovesItsOperation(t *testing.T) {
 		{"review past its deadline", ended(work, model.StageReview, model.StepReview, model.ReasonDeadline), unjudged, model.EndOperation},
 		{"review stopped", ended(work, model.StageReview, model.StepReview, ""), func(f *facts) { f.Operation.Status = model.OperationStopping }, model.EndOperation},
 		{"shared folder checked", ended(work, model.StageCheck, model.StepCheck, ""), nil, model.PassCheck},
-		{"shared folder fails", ended(work, model.StageCheck, model.StepCheck, failed), nil, model.FailCheck},
+		{"shared folder fails", ended(work, model.StageCheck, model.StepCheck, failed), nil, model.TryAgain},
+		{"shared folder fails again", ended(work, model.StageCheck, model.StepCheck, failed), again, model.FailCheck},
 		{"merge checked", ended(merge, model.StageCheck, model.StepCheck, ""), nil, model.ContinueMerge},
-		{"merge fails", ended(merge, model.StageCheck, model.StepCheck, failed), nil, model.RefuseMerge},
+		{"merge fails", ended(merge, model.StageCheck, model.StepCheck, failed), nil, model.TryAgain},
+		{"merge fails again", ended(merge, model.StageCheck, model.StepCheck, failed), again, model.TryTarget},
+		{"merge hangs", ended(merge, model.StageCheck, model.StepCheck, model.ReasonIdleLimit), func(f *facts) { f.Operation.MergeOnto = "target" }, model.TryTarget},
+		{"a hook fails", ended(merge, model.StageHooks, model.StepHooks, failed), nil, model.RefuseMerge},
+		{"target set up", ended(merge, model.StageTargetSetup, model.StepSetup, ""), again, model.ContinueMerge},
+		{"target passes", ended(merge, model.StageTargetCheck, model.StepCheck, ""), again, model.RefuseMerge},
+		{"target fails", ended(merge, model.StageTargetCheck, model.StepCheck, failed), again, model.AwaitTarget},
+		{"parent's branch fails", ended(merge, model.StageTargetCheck, model.StepCheck, failed), func(f *facts) { f.IntoParent = true }, model.MergeUnchecked},
+		{"target's check died", ended(merge, model.StageTargetCheck, model.StepCheck, model.ReasonProcessLost), again, model.EndOperation},
 		{"merge check died", ended(merge, model.StageCheck, model.StepCheck, model.ReasonProcessLost), nil, model.EndOperation},
 		{"revert checked", ended(model.KindRevert, model.StageCheck, model.StepCheck, ""), func(f *facts) { f.Task.Status = model.TaskDone }, model.ContinueMerge},
 		{"revert of a reopened task", ended(model.KindRevert, model.StageCheck, model.StepCheck, ""), nil, model.EndOperation},
@@ -121,7 +140,7 @@ func TestTheEndOfAnyOtherRunMovesItsOperation(t *testing.T) {
 
 func TestAFailedCommandOfAMergeTellsTheAgentWhatToDo(t *testing.T) {
 	check := ended(model.KindMerge, model.StageCheck, model.StepCheck, model.ReasonAgentError)
-	check.Ending.ExitCode = new(2)
+	check.Ending.ExitCode, check.Operation.FailedStage = new(2), model.StageCheck
 	outcome := model.DecideOutcome(check)
 	assert.Equal(t, "the workspace's check command fails on the merged result", outcome.Why)
 	assert.Regexp(t, `^Make this command pass:\s+make\s+It ended like this:\s+Exit status 2.\s+output$`, outcome.Details)

@@ -20,6 +20,9 @@ const (
 	StageCheck    Stage = "check"
 	StageCommit   Stage = "commit"
 	StageLand     Stage = "land"
+
+	StageTargetSetup Stage = "target_setup"
+	StageTargetCheck Stage = "target_check"
 )
 
 // Step says what one run is for. An operation has a Stage, and each run that it starts there has a
@@ -62,7 +65,7 @@ var Stages = []StageRule{
 		Needed:  func(f StageFacts) bool { return f.Unchecked },
 		Command: func(f StageFacts) string { return f.Workspace.CheckCommand },
 		RunName: "The check command",
-		Failure: "the workspace's check command fails",
+		Failure: "the workspace's check command fails", Doubted: true,
 	},
 	{
 		Route: RouteReview, Stage: StageSetup, Doer: ByCommand, Step: StepSetup, Logged: "goes on to the set-up command",
@@ -92,7 +95,7 @@ var Stages = []StageRule{
 		Prepares: true,
 		Command:  func(f StageFacts) string { return f.Workspace.SetupCommand },
 		RunName:  "The set-up command",
-		Failure:  "the workspace's setup command fails on the merged result",
+		Failure:  "the workspace's setup command fails on the merged result", Doubted: true,
 	},
 	{
 		Route: RouteMerge, Stage: StageHooks, Doer: ByCommand, Step: StepHooks, Logged: "goes on to the commit hooks",
@@ -107,13 +110,27 @@ var Stages = []StageRule{
 		Needed:  func(f StageFacts) bool { return f.ChangesTarget && f.Workspace.CheckCommand != "" },
 		Command: func(f StageFacts) string { return f.Workspace.CheckCommand },
 		RunName: "The check command",
-		Failure: "the workspace's check command fails on the merged result",
+		Failure: "the workspace's check command fails on the merged result", Doubted: true,
 	},
 	{
 		Route: RouteMerge, Stage: StageCommit, Doer: ByApp, Lock: LockRepository, Logged: "is making its commit",
 		Needed: func(f StageFacts) bool { return f.ChangesTarget },
 	},
 	{Route: RouteMerge, Stage: StageLand, Doer: ByApp, Lock: LockWorkTree, Logged: "is moving the target branch"},
+
+	// A merge whose set-up or check has failed twice finds out here whether the target fails it without the task's change.
+	{
+		Route: RouteTarget, Stage: StageTargetSetup, Doer: ByCommand, Step: StepSetup, Logged: "tries the set-up command on its target",
+		Needed:  func(f StageFacts) bool { return f.Workspace.SetupCommand != "" },
+		Command: func(f StageFacts) string { return f.Workspace.SetupCommand },
+		RunName: "The target's set-up",
+	},
+	{
+		Route: RouteTarget, Stage: StageTargetCheck, Doer: ByCommand, Step: StepCheck, Logged: "tries the check command on its target",
+		Needed:  func(f StageFacts) bool { return f.CheckFailed },
+		Command: func(f StageFacts) string { return f.Workspace.CheckCommand },
+		RunName: "The target's check",
+	},
 }
 
 // StageRule is one row of Stages.
@@ -140,6 +157,8 @@ type StageRule struct {
 	// Failure says why a failed command sends the work back to its agent, and Advice
 	// what to do about it. By default that is to make the command pass.
 	Failure, Advice string
+	// Doubted is set if a failure need not be the work's fault, so that the command gets a second try.
+	Doubted bool
 }
 
 // StageFacts is what decides which stages an operation needs.
@@ -159,6 +178,8 @@ type StageFacts struct {
 	ChangesTarget bool
 	// HasHooks is set if the repository has commit hooks.
 	HasHooks bool
+	// CheckFailed is set if it is the check that has failed on the merged result, and not the set-up.
+	CheckFailed bool
 }
 
 // Route is a stretch of stages with one purpose. Work goes on to its review in the
@@ -170,6 +191,7 @@ const (
 	RouteWork Route = iota
 	RouteReview
 	RouteMerge
+	RouteTarget
 )
 
 // Doer says who does a stage.

@@ -100,6 +100,7 @@ type Task struct {
 	AwaitsSubtasks       bool          `json:"-"`
 	AutoResumes          int           `json:"-"`
 	FalseAlarms          int           `json:"-"`
+	RetryAt              *Time         `json:"-"`
 	HeldBy               *string       `json:"-"`
 	RootID               *string       `json:"-"`
 }
@@ -111,6 +112,8 @@ type TaskFilter struct {
 	Statuses []TaskStatus
 	// WaitingFor selects the todo tasks that wait for any of these.
 	WaitingFor []WaitKind
+	// Stalled selects the todo tasks whose Waiting has NeedsYou.
+	Stalled bool
 	// AssigneeAgentID can be NoAssignee.
 	AssigneeAgentID, ProjectID, ParentID string
 	Priority                             Priority
@@ -131,7 +134,7 @@ func (by TaskFilter) Narrowest() string {
 		return "tasks r INDEXED BY sqlite_autoindex_tasks_1"
 	case by.ParentID != "":
 		index = "tasks_parent"
-	case len(by.WaitingFor) > 0, len(by.Statuses) > 0 && !slices.Contains(by.Statuses, TaskDone):
+	case len(by.WaitingFor) > 0, by.Stalled, len(by.Statuses) > 0 && !slices.Contains(by.Statuses, TaskDone):
 		index = "tasks_status"
 	case by.ProjectID != "":
 		index = "tasks_project"

@@ -19,6 +19,10 @@ const (
 	WaitSubtasks    WaitKind = "subtasks"
 	WaitParent      WaitKind = "parent"
 	WaitRateLimit   WaitKind = "rate_limit"
+	WaitProvider    WaitKind = "provider"
+	WaitSignIn      WaitKind = "sign_in"
+	WaitQuota       WaitKind = "quota"
+	WaitTarget      WaitKind = "target"
 	WaitBudget      WaitKind = "budget"
 	WaitAnswer      WaitKind = "answer"
 	WaitPlan        WaitKind = "plan"
@@ -30,8 +34,9 @@ const (
 
 // Waiting says why a todo task, or the next step of its review or merge, has not started.
 type Waiting struct {
-	For  WaitKind `json:"for"`
-	Text string   `json:"text"`
+	For      WaitKind `json:"for"`
+	Text     string   `json:"text"`
+	NeedsYou bool     `json:"needsYou" doc:"The wait does not end by itself, and no approval asks about it. The inbox lists such a task as stalled."`
 }
 
 // Obstacle is one fact that keeps a todo task from starting. The database finds them all, with the SQL in db/task_waiting.go.
@@ -52,7 +57,11 @@ const (
 	FolderHeld      Obstacle = "folder_held"
 	CompanyInactive Obstacle = "company_inactive"
 	AgentOverBudget Obstacle = "agent_over_budget"
+	SignedOut       Obstacle = "signed_out"
+	ProviderDown    Obstacle = "provider_down"
+	QuotaReserved   Obstacle = "quota_reserved"
 	AllRateLimited  Obstacle = "all_rate_limited"
+	OthersFirst     Obstacle = "others_first"
 	AgentBusy       Obstacle = "agent_busy"
 )
 
@@ -81,7 +90,11 @@ var WaitRules = []WaitRule{
 	{Obstacle: FolderHeld, Wait: WaitFolder},
 	{Obstacle: CompanyInactive, Wait: WaitCompany, OfAgent: true},
 	{Obstacle: AgentOverBudget, Wait: WaitBudget, OfAgent: true},
+	{Obstacle: SignedOut, Wait: WaitSignIn, OfAgent: true},
+	{Obstacle: QuotaReserved, Wait: WaitQuota, OfAgent: true},
 	{Obstacle: AllRateLimited, Wait: WaitRateLimit, OfAgent: true},
+	{Obstacle: ProviderDown, Wait: WaitProvider, OfAgent: true},
+	{Obstacle: OthersFirst, Wait: WaitProvider},
 	{Obstacle: AgentBusy, Wait: WaitAgent, OfAgent: true},
 }
 

@@ -23,6 +23,8 @@ func TestATaskWaitsFirstForWhatOnlyAPersonCanMend(t *testing.T) {
 		{model.Obstacles{model.AgentBusy, model.FolderHeld}, model.WaitFolder},
 		{model.Obstacles{model.AgentOverBudget, model.CompanyInactive}, model.WaitCompany},
 		{model.Obstacles{model.AgentBusy, model.AllRateLimited}, model.WaitRateLimit},
+		{model.Obstacles{model.ProviderDown, model.SignedOut}, model.WaitSignIn},
+		{model.Obstacles{model.AgentBusy, model.ProviderDown}, model.WaitProvider},
 		{model.Obstacles{model.AgentBusy}, model.WaitAgent},
 	} {
 		assert.Equal(t, c.want, model.DecideWait(model.TaskTodo, c.obstacles), "%v", c.obstacles)
@@ -31,7 +33,7 @@ func TestATaskWaitsFirstForWhatOnlyAPersonCanMend(t *testing.T) {
 }
 
 func TestEveryKindOfWaitHasARule(t *testing.T) {
-	kinds := []string{string(model.WaitSlot)}
+	kinds := []string{string(model.WaitSlot), string(model.WaitTarget)} // Only a merge waits for its target.
 	for _, rule := range model.WaitRules {
 		kinds = append(kinds, string(rule.Wait))
 	}

@@ -139,5 +139,5 @@ func isThePersonsTurn(t *db.Tx, taskID, replyID string) (bool, error) {
 			AND NOT EXISTS (SELECT 1 FROM approvals WHERE task_id = ?1 AND status = 'pending' AND kind = 'resume')
 			AND ?2 = coalesce((SELECT r.id FROM runs r JOIN tasks k ON k.id = r.task_id JOIN agents a ON a.id = k.assignee_agent_id
 				WHERE r.task_id = ?1 AND r.kind = 'reply' AND r.agent_id = a.reports_to AND r.seq > (SELECT seq FROM last)
-					AND r.reason IS NOT 'rate_limited' ORDER BY r.seq), '')`, taskID, replyID)
+					AND coalesce(r.reason, '') NOT IN ('rate_limited', 'provider_unavailable') ORDER BY r.seq), '')`, taskID, replyID)
 }

@@ -97,7 +97,7 @@ func TestFailedWorkIsSentBackAndReviewedAgain(t *testing.T) {
 }
 
 func TestAcceptSaysWhyItDidNotMerge(t *testing.T) {
-	s, c := inRepository(t, "--isolation", "worktree", "--check-command", "test $(wc -l < a.txt) -gt 2")
+	s, c := inRepository(t, "--isolation", "worktree", "--check-command", "test $(wc -l < a.txt) != 2")
 	c.Script(`echo more >> a.txt`)
 	s.ok("run", "work")
 	requireHas(t, s.exits(3, "task", "accept", "acme-1").Stderr, "check command fails", "went back to its agent")

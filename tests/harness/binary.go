@@ -51,6 +51,10 @@ func run(m *testing.M) (code int, err error) {
 }
 
 func prepare(dir string) error {
+	// An engine in the test's own process would run the developer's start-up files.
+	if err := os.Unsetenv("SHELL"); err != nil {
+		return err
+	}
 	Binary, toolbox = filepath.Join(dir, "agentco"), filepath.Join(dir, "tools")
 	if err := os.Mkdir(toolbox, 0o700); err != nil {
 		return err

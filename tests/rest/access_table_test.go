@@ -101,6 +101,7 @@ var accessTable = []struct {
 		GET /schedule-preview
 		GET /secret-storage
 		GET /sandbox
+		GET /companies/{id}/launch-proposal
 		GET /secrets
 		GET /settings
 		GET /templates

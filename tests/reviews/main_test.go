@@ -109,7 +109,7 @@ func (s *studio) held(task model.Task, name string) (run model.Run, as harness.C
 	s.T.Helper()
 	harness.Until(s.T, name, func() bool {
 		id := s.Task(task.ID).CheckoutRunID
-		if id == nil || !slices.Contains(s.Texts(*id), name) {
+		if id == nil || !slices.ContainsFunc(s.History(*id, model.EventText, "stderr"), func(event model.Event) bool { return event.Text == name }) {
 			return false
 		}
 		run = harness.Get[model.Run](s, "/runs/"+*id)

@@ -59,7 +59,7 @@ func TestCheckRunsOnTheMergedResultAndItsFailureGoesBack(t *testing.T) {
 
 	s.must(task, "accept", nil)
 	s.rests(task, model.TaskDone)
-	require.Equal(t, "setup work setup check work setup check", s.steps(task))
+	require.Equal(t, "setup work setup check check setup check work setup check", s.steps(task))
 	require.FileExists(t, s.Dir+"/fixed")
 }
 
@@ -155,13 +155,13 @@ func TestKillAtEachStepNeitherRepeatsNorLosesTheWork(t *testing.T) {
 func TestAcceptingAgainAndAgainStillRunsOutOfRounds(t *testing.T) {
 	s := inGit(t, "worktree")
 	harness.Patch[model.Company](s, "/companies/"+s.ID, fields{"maxRounds": 1})
-	s.configure(fields{"checkCommand": "test -e fixed"})
+	s.configure(fields{"checkCommand": "! test -e new"})
 	task := s.rests(s.Assign(s.Script("touch new")), model.TaskInReview)
 	s.must(task, "accept", nil)
 	s.rests(task, model.TaskInReview)
 	s.must(task, "accept", nil)
 	require.Contains(t, *s.rests(task, model.TaskBlocked).BlockedReason, "check command fails")
-	require.Equal(t, "work check work check", s.steps(task))
+	require.Equal(t, "work check check check work check check check", s.steps(task))
 
 	s.configure(fields{"checkCommand": "true"})
 	s.must(task, "accept", nil)

@@ -244,11 +244,11 @@ func TestRollbackDuringTheSetUpHasNothingToTakeBack(t *testing.T) {
 func TestDeadlineHoldsForTheRoundsAndTheMergeThatFollowUnasked(t *testing.T) {
 	s := inGit(t, "worktree")
 	harness.Patch[model.Company](s, "/companies/"+s.ID, fields{"autoAccept": true, "autoSendBack": true})
-	s.configure(fields{"checkCommand": "test $(wc -l < tries) = 3"})
+	s.configure(fields{"checkCommand": "! test -e tries || test $(wc -l < tries) = 3"})
 	task := s.Assign(s.Script("echo x >> tries"), backlog, fields{"criteria": []fields{{"command": "test $(wc -l < tries) != 1"}}})
 	first := s.start(task, fields{"deadline": "2099-01-01T00:00:00Z"})
 	s.rests(task, model.TaskDone)
-	require.Equal(t, "work criterion work criterion check work criterion check", s.steps(task))
+	require.Equal(t, "work criterion work criterion check check check work criterion check", s.steps(task))
 	for _, op := range harness.List[model.Operation](s, s.Path("operations")) {
 		require.Equal(t, first.Deadline, op.Deadline)
 	}

@@ -19,7 +19,7 @@ func TestAFailingCheckOfASharedFolderGoesBackToTheAgent(t *testing.T) {
 			s := open(t)
 			s.configure(fields{"checkCommand": "test -e fixed || { echo not yet; exit 1; }"})
 			task := s.rests(s.Assign(s.Script(keepsPrompt+"if [ -e tried ]; then touch fixed; fi; touch tried")), model.TaskDone)
-			require.Equal(t, "work check work check", s.steps(task))
+			require.Equal(t, "work check check work check", s.steps(task))
 			require.Contains(t, s.noted("prompt"), "Exit status 1.")
 			require.FileExists(t, s.Dir+"/fixed")
 			s.RequireHealthy()
@@ -39,7 +39,7 @@ func TestWorkInASharedFolderIsNotDoneUntilItsCheckPasses(t *testing.T) {
 	s.Write("fixed", "")
 	s.must(task, "accept", nil)
 	s.rests(task, model.TaskDone)
-	require.Equal(t, "work check work check check check", s.steps(task))
+	require.Equal(t, "work check check work check check check check check", s.steps(task))
 }
 
 func TestTheCheckKeepsTheSharedFolderAndTheReviewDoesNot(t *testing.T) {

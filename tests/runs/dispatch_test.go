@@ -64,7 +64,7 @@ func TestParentIsWokenOnceWithItsSubtasksResults(t *testing.T) {
 	subtask := harness.Post[model.Task](c, c.Path("tasks"), fields{"title": "Count", "parentId": parent.ID})
 	harness.Patch[model.Agent](c, "/agents/"+lead.ID, fields{"status": "idle"})
 	c.Settled(parent.ID, model.TaskTodo)
-	require.Equal(t, "It waits for its subtasks ACME-2.", c.Task(parent.ID).Waiting.Text)
+	require.Equal(t, "It waits for its subtasks ACME-2. ACME-2 is in the backlog: start it, or cancel it.", c.Task(parent.ID).Waiting.Text)
 
 	harness.Patch[model.Task](c, "/tasks/"+subtask.ID, fields{"assigneeAgentId": c.Script("echo There are 42.").ID})
 	c.Settled(parent.ID, model.TaskDone)

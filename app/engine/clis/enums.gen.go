@@ -9,5 +9,6 @@ func (Status) Values() []string {
 		string(AuthRequired),
 		string(Ready),
 		string(RateLimited),
+		string(Unavailable),
 	}
 }

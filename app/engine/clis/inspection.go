@@ -21,8 +21,6 @@ type inspection struct {
 	done    chan struct{}
 	result  connectors.Inspection
 	err     error
-	// refused is set while the last run's sign-in was refused.
-	refused bool
 }
 
 // inspect returns the inspection of a program, and starts one if there is none.
@@ -51,9 +49,8 @@ func (r *Registry) forget(id string) {
 	delete(r.inspections, id)
 }
 
-// Learn takes note of whether a run's sign-in was refused, which no inspection
-// can tell. It reports whether that changes the connector's status.
-func (r *Registry) Learn(id string, refused bool) (changed bool) {
+// NoteSignedIn takes note that a run has reached the model. It reports whether an inspection had found no sign-in, which it then forgets.
+func (r *Registry) NoteSignedIn(id string) (changed bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	known := r.inspections[id]
@@ -62,12 +59,11 @@ func (r *Registry) Learn(id string, refused bool) (changed bool) {
 	}
 	select {
 	case <-known.done:
-		if !refused && !known.result.SignedIn {
-			delete(r.inspections, id)
-			return true
-		}
+		changed = !known.result.SignedIn
 	default:
 	}
-	changed, known.refused = known.refused != refused, refused
+	if changed {
+		delete(r.inspections, id)
+	}
 	return changed
 }

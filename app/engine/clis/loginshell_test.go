@@ -118,3 +118,15 @@ func TestShellThatHangsLaterLosesNoFolderAndIsEnded(t *testing.T) {
 		return !alive
 	})
 }
+
+func TestShellThatIsEndedMayRemoveItsLocks(t *testing.T) {
+	s, home := startShell(t, "bash", time.Hour, ".bash_profile", `bash -c 'trap "rm ~/lock" EXIT; : > ~/lock; sleep 300'`)
+	locked := func() bool {
+		_, err := os.Stat(filepath.Join(home, "lock"))
+		return err == nil
+	}
+	eventually(t, locked)
+	s.abandon()
+	eventually(t, func() bool { return !locked() })
+	s.known()
+}

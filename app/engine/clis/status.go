@@ -26,6 +26,7 @@ const (
 	AuthRequired Status = "auth_required"
 	Ready        Status = "ready"
 	RateLimited  Status = "rate_limited"
+	Unavailable  Status = "unavailable"
 )
 
 // View is a connector with the state of its CLI.
@@ -41,6 +42,14 @@ type View struct {
 	AskNote    string   `json:"askNote" doc:"What autonomy ask means for this CLI."`
 
 	inspectedAt time.Time
+	// onlyRefused is set if the CLI has a login, and the provider refused it.
+	onlyRefused bool
+}
+
+// TakesTasks reports whether a task that is given to it starts without the person, now or later. A login
+// that was refused counts, since only another run can tell whether it has been mended.
+func (v View) TakesTasks() bool {
+	return v.Status == Ready || v.Status == RateLimited || v.Status == Unavailable || v.onlyRefused
 }
 
 // Get returns one connector.
@@ -68,6 +77,9 @@ func (r *Registry) List(ctx context.Context, page model.Page) (model.List[View],
 func (r *Registry) Check(ctx context.Context, id string) (View, error) {
 	r.readPath(ctx)
 	r.forget(id)
+	if err := r.store.ProbeNow(ctx, id); err != nil {
+		return View{}, err
+	}
 	view, err := r.Get(ctx, id)
 	if err != nil {
 		return view, err
@@ -80,7 +92,7 @@ func (r *Registry) Check(ctx context.Context, id string) (View, error) {
 func (r *Registry) Current(ctx context.Context, id string) (View, error) {
 	asked := time.Now()
 	view, err := r.Get(ctx, id)
-	if err != nil || view.Status == Ready || view.Status == RateLimited || view.inspectedAt.After(asked) {
+	if err != nil || view.TakesTasks() || view.inspectedAt.After(asked) {
 		return view, err
 	}
 	r.forget(id)
@@ -101,8 +113,13 @@ func (r *Registry) view(ctx context.Context, c model.Connector) (View, error) {
 	about := Describe(c.Kind)
 	bound, err := r.secrets.Places(c.ID)
 	view := View{Connector: c, Status: Ready, AskNote: about.AskNote, EnvNames: append([]string{}, slices.Sorted(maps.Keys(bound))...)}
-	if c.PausedUntil != nil {
+	switch {
+	case c.PausedUntil != nil:
 		view.Status, view.Detail = RateLimited, fmt.Sprintf("%s is rate limited until %s.", c.Name, *c.PausedUntil)
+	case c.Trouble == model.TroubleUnavailable:
+		view.Status, view.Detail = Unavailable, c.TroubleInWords()
+	case c.ReservedUntil != nil:
+		view.Detail = c.ReservedInWords()
 	}
 	if err != nil || about.Executable == "" {
 		return view, err
@@ -147,8 +164,8 @@ func (v *View) takeInspection(about connectors.Description, known *inspection) {
 		v.Status, v.FixCommand, v.Advice = NotInstalled, about.Install, tooOld
 		cause := cmp.Or(tooOld, fmt.Sprintf("%s does not work: %v.", v.Name, known.err))
 		v.Detail = fmt.Sprintf("%s Run %q.", cause, about.Install)
-	case known.refused || !known.result.SignedIn:
-		v.Status, v.FixCommand = AuthRequired, about.SignIn
+	case v.Trouble == model.TroubleSignIn || !known.result.SignedIn:
+		v.Status, v.FixCommand, v.onlyRefused = AuthRequired, about.SignIn, known.result.SignedIn
 		v.Advice = strings.TrimSpace(about.SignInNote + " " + tooOld)
 		v.Detail = strings.TrimSpace(fmt.Sprintf("%s is not signed in. Run %q. %s", v.Name, about.SignIn, v.Advice))
 	case tooOld != "" && v.Status == Ready:

@@ -197,3 +197,21 @@ func (m merging) land(ctx context.Context) error {
 	}
 	return m.Store.MergeLanded(ctx, m.op.ID)
 }
+
+// RetryMovedTargets ends the wait of each merge whose broken target has moved, and reports whether any has waited.
+func (fm *Manager) RetryMovedTargets(ctx context.Context) (waiting bool, err error) {
+	held, err := fm.Store.HeldMerges(ctx)
+	for _, op := range held {
+		w, err := fm.Store.WorktreeOf(ctx, op.TaskID)
+		if err != nil {
+			return true, err
+		}
+		if w != nil && fm.reader("").CommitOf(ctx, w.Origin, w.Target) == op.MergeOnto {
+			continue
+		}
+		if err := fm.Store.RetryMerge(ctx, op.ID); err != nil {
+			return true, err
+		}
+	}
+	return len(held) > 0, err
+}

@@ -121,7 +121,7 @@ func (p *prober) usable(ctx context.Context, id string) bool {
 		return verdict
 	}
 	view, err := p.registry.Current(ctx, id)
-	verdict := err == nil && (view.Status == clis.Ready || view.Status == clis.RateLimited)
+	verdict := err == nil && view.TakesTasks()
 	switch {
 	case err != nil:
 		p.faults = append(p.faults, err.Error())

@@ -21,6 +21,8 @@ type Values struct {
 	LeaseTTL, StopGrace, OrphanGrace time.Duration
 	// ApprovalWait is how long a run holds its folder for a call that waits for the person.
 	ApprovalWait time.Duration
+	// OutagePause is the first pause before a provider that is unavailable is tried again. The later ones are multiples of it.
+	OutagePause time.Duration
 	// BackupsKept is how many daily backups there are, and RetentionDays how long transcripts last. Zero turns either off.
 	BackupsKept, RetentionDays int
 	// Overridden maps each setting that the environment fixes to its variable.
@@ -36,6 +38,7 @@ var definitions = []struct {
 	{"stopGrace", "AGENTCO_STOP_GRACE", "5s", func(v *Values, text string) error { return duration(&v.StopGrace, text, 0) }},
 	{"orphanGrace", "AGENTCO_ORPHAN_GRACE", "15m", func(v *Values, text string) error { return duration(&v.OrphanGrace, text, 100*time.Millisecond) }},
 	{"approvalWait", "AGENTCO_APPROVAL_WAIT", "30m", func(v *Values, text string) error { return duration(&v.ApprovalWait, text, 100*time.Millisecond) }},
+	{"outagePause", "AGENTCO_OUTAGE_PAUSE", model.DefaultOutagePause.String(), func(v *Values, text string) error { return duration(&v.OutagePause, text, time.Millisecond) }},
 	{"backupsKept", "AGENTCO_BACKUPS_KEPT", "7", func(v *Values, text string) error { return count(&v.BackupsKept, text, 1000) }},
 	{"retentionDays", "AGENTCO_RETENTION_DAYS", "0", func(v *Values, text string) error { return count(&v.RetentionDays, text, 36500) }},
 }

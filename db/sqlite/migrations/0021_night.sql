@@ -29,8 +29,10 @@ ALTER TABLE operations ADD held_by TEXT;
 ALTER TABLE operations ADD retry_at TEXT;
 CREATE INDEX operations_held ON operations (held_by) WHERE held_by IS NOT NULL;
 
--- How often in a row its runs were the first to find the provider in trouble.
+-- How often in a row its runs were the first to find the provider in trouble, and until when it lets others go first.
 ALTER TABLE tasks ADD false_alarms INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE tasks ADD retry_at TEXT;
+CREATE INDEX tasks_retry ON tasks (retry_at) WHERE retry_at IS NOT NULL;
 -- The approval without which its agent may make no more tasks.
 ALTER TABLE tasks ADD held_by TEXT;
 -- For a task that an agent made: the task of the person's, or the run without a task, that it all began with.

@@ -728,6 +728,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/companies/{id}/launch-proposal": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Propose a budget for the launch of a goal
+         * @description Takes the read scope.
+         */
+        get: operations["propose-launch"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/companies/{id}/messages": {
         parameters: {
             query?: never;
@@ -3051,7 +3071,7 @@ export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
         Agent: {
-            /** @description Resume an interrupted task unasked, at most three times in a row. */
+            /** @description Resume an interrupted task unasked, at whatever step, at most three times in a row. */
             autoResume: boolean;
             /**
              * @description By default sandboxed for an agent CLI. It is ask for a process or ACP agent, and on a computer that has no sandbox.
@@ -3078,7 +3098,7 @@ export interface components {
             createdAt: string;
             currentRunId: string | null;
             currentTaskId: string | null;
-            /** @description Takes its runs while its own connector is rate limited. */
+            /** @description Takes its runs while its own connector is rate limited, unavailable, signed out or past its weekly limit. */
             fallbackConnectorId: string | null;
             /** @description Empty for that connector's default. */
             fallbackModel: string;
@@ -3127,7 +3147,7 @@ export interface components {
             workspaceId: string | null;
         };
         AgentFields: {
-            /** @description Resume an interrupted task unasked, at most three times in a row. */
+            /** @description Resume an interrupted task unasked, at whatever step, at most three times in a row. */
             autoResume?: boolean;
             /**
              * @description By default sandboxed for an agent CLI. It is ask for a process or ACP agent, and on a computer that has no sandbox.
@@ -3149,7 +3169,7 @@ export interface components {
             command?: string[];
             /** @description By default process if there is a command, else claude_local. */
             connectorId?: string;
-            /** @description Takes its runs while its own connector is rate limited. */
+            /** @description Takes its runs while its own connector is rate limited, unavailable, signed out or past its weekly limit. */
             fallbackConnectorId?: string | null;
             /** @description Empty for that connector's default. */
             fallbackModel?: string;
@@ -3225,12 +3245,12 @@ export interface components {
             details?: unknown;
             id: string;
             /** @enum {string} */
-            kind: "question" | "hire" | "plan" | "resume" | "budget" | "tool" | "conversation" | "host";
+            kind: "question" | "hire" | "plan" | "resume" | "budget" | "tool" | "conversation" | "host" | "connector" | "target" | "more_tasks";
             /** @description The run that asked. */
             runId: string | null;
             /** @enum {string} */
             status: "pending" | "approved" | "denied" | "withdrawn";
-            /** @description The agent to hire or to resume with, the owner of the budget, the callId of the tool call, the task or channel of the conversation, or the workspace that a host is for. */
+            /** @description The agent to hire or to resume with, the owner of the budget, the callId of the tool call, the task or channel of the conversation, the workspace of a host or a broken target, the connector, or the task that more tasks are made from. */
             subjectId: string;
             taskId: string | null;
             taskKey: string | null;
@@ -3562,7 +3582,7 @@ export interface components {
              */
             reservedUntil: string | null;
             /** @enum {string} */
-            status: "not_installed" | "auth_required" | "ready" | "rate_limited";
+            status: "not_installed" | "auth_required" | "ready" | "rate_limited" | "unavailable";
             /**
              * Format: date-time
              * @description Since when its provider has been unavailable, or has refused its login.
@@ -4125,6 +4145,13 @@ export interface components {
             ownerAgentId?: string;
             workspaceId?: string;
         };
+        LaunchProposal: {
+            /**
+             * Format: double
+             * @description One and a half times what the dearest of the company's last five launches has spent, and at least 25.
+             */
+            budgetUsd: number;
+        };
         ListAgent: {
             items: components["schemas"]["Agent"][];
             /** @description Pass it as after to get the next page; null on the last one. */
@@ -4452,7 +4479,7 @@ export interface components {
             detail: string;
             /**
              * Format: int64
-             * @description Rises with a stop and with a resume. A run of an older epoch can no longer decide anything.
+             * @description Rises with a stop, with a resume, and when a merge starts anew in another folder. A run of an older epoch can no longer decide anything.
              */
             epoch: number;
             /** @description A set-up or a check has failed, and then passed on a second try. */
@@ -4468,10 +4495,10 @@ export interface components {
             /** @description Its live run. */
             runId: string | null;
             /**
-             * @description queued waits for the task's earlier operations. setup, criteria, hooks and check run the workspace's set-up command, the task's commands, the repository's commit hooks and the workspace's check command. merge makes the merged result, commit its commits, and land moves the target to those.
+             * @description queued waits for the task's earlier operations. setup, criteria, hooks and check run the workspace's set-up command, the task's commands, the repository's commit hooks and the workspace's check command. merge makes the merged result, commit its commits, and land moves the target to those. target_setup and target_check try a command that has failed on the target alone.
              * @enum {string}
              */
-            stage: "queued" | "rollback" | "work" | "setup" | "criteria" | "review" | "merge" | "hooks" | "check" | "commit" | "land";
+            stage: "queued" | "rollback" | "work" | "setup" | "criteria" | "review" | "merge" | "hooks" | "check" | "commit" | "land" | "target_setup" | "target_check";
             /** @enum {string} */
             status: "running" | "stopping" | "stopped" | "completed" | "failed";
             taskId: string;
@@ -4835,7 +4862,7 @@ export interface components {
              * @description Why it did not succeed.
              * @enum {string|null}
              */
-            reason: "process_lost" | "lease_lost" | "app_away" | "time_limit" | "idle_limit" | "deadline" | "stop_requested" | "rate_limited" | "disk_full" | "budget_spent" | "approval_wait" | "agent_error" | "auth_required" | "session_lost" | "not_installed" | "folder_missing" | "start_failed" | "git_failed" | null;
+            reason: "process_lost" | "lease_lost" | "app_away" | "time_limit" | "idle_limit" | "deadline" | "stop_requested" | "rate_limited" | "provider_unavailable" | "disk_full" | "budget_spent" | "approval_wait" | "agent_error" | "auth_required" | "session_lost" | "not_installed" | "folder_missing" | "start_failed" | "git_failed" | null;
             /** @description The last text of a run that succeeded. */
             result: string;
             /** @description The rewind that took it back. Its transcript and handoff are hidden until that is undone. */
@@ -4941,6 +4968,8 @@ export interface components {
             maxRuns: number;
             /** @description How long a worker goes on without the app. */
             orphanGrace: string;
+            /** @description The first pause before a provider that is unavailable is tried again. It doubles up to 60 times this, and after 720 times this you are told. */
+            outagePause: string;
             /** @description The settings that the environment fixes, each with its variable. */
             overridden: {
                 [key: string]: string;
@@ -4970,6 +4999,8 @@ export interface components {
             maxRuns?: number;
             /** @description How long a worker goes on without the app. */
             orphanGrace?: string;
+            /** @description The first pause before a provider that is unavailable is tried again. It doubles up to 60 times this, and after 720 times this you are told. */
+            outagePause?: string;
             /**
              * Format: int64
              * @description How long the transcripts and checkpoints of closed tasks are kept; 0 for ever.
@@ -5149,7 +5180,7 @@ export interface components {
              * @description That operation's stage.
              * @enum {string|null}
              */
-            stage: "rollback" | "work" | "setup" | "criteria" | "review" | "merge" | "hooks" | "check" | "commit" | "land" | null;
+            stage: "rollback" | "work" | "setup" | "criteria" | "review" | "merge" | "hooks" | "check" | "commit" | "land" | "target_setup" | "target_check" | null;
             /**
              * @description By default todo with an assignee, else backlog. Only a run sets in_progress, and changing that stops the run.
              * @enum {string}
@@ -5425,7 +5456,9 @@ export interface components {
         };
         Waiting: {
             /** @enum {string} */
-            for: "assignee" | "company" | "agent_paused" | "blockers" | "subtasks" | "parent" | "rate_limit" | "budget" | "answer" | "plan" | "agent" | "folder" | "operation" | "slot";
+            for: "assignee" | "company" | "agent_paused" | "blockers" | "subtasks" | "parent" | "rate_limit" | "provider" | "sign_in" | "quota" | "target" | "budget" | "answer" | "plan" | "agent" | "folder" | "operation" | "slot";
+            /** @description The wait does not end by itself, and no approval asks about it. The inbox lists such a task as stalled. */
+            needsYou: boolean;
             text: string;
         };
         Webhook: {
@@ -6768,7 +6801,7 @@ export interface operations {
                 /** @description The next of the page before. */
                 after?: string;
                 status?: "pending" | "approved" | "denied" | "withdrawn";
-                kind?: "question" | "hire" | "plan" | "resume" | "budget" | "tool" | "conversation" | "host";
+                kind?: "question" | "hire" | "plan" | "resume" | "budget" | "tool" | "conversation" | "host" | "connector" | "target" | "more_tasks";
                 taskId?: string;
                 runId?: string;
             };
@@ -7180,6 +7213,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Goal"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "propose-launch": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LaunchProposal"];
                 };
             };
             /** @description Error */
@@ -7847,7 +7911,9 @@ export interface operations {
                 /** @description Any of these, separated by commas. */
                 status?: ("backlog" | "todo" | "in_progress" | "in_review" | "blocked" | "done" | "cancelled")[];
                 /** @description Only the todo tasks that wait for any of these, separated by commas. */
-                waitingFor?: ("assignee" | "company" | "agent_paused" | "blockers" | "subtasks" | "parent" | "rate_limit" | "budget" | "answer" | "plan" | "agent" | "folder" | "operation" | "slot")[];
+                waitingFor?: ("assignee" | "company" | "agent_paused" | "blockers" | "subtasks" | "parent" | "rate_limit" | "provider" | "sign_in" | "quota" | "target" | "budget" | "answer" | "plan" | "agent" | "folder" | "operation" | "slot")[];
+                /** @description Only the todo tasks whose wait needs you. */
+                stalled?: boolean;
                 /** @description An id, or none. */
                 assigneeAgentId?: string;
                 projectId?: string;

@@ -16,6 +16,14 @@ export const stageWords: Record<Operation["stage"], { name: string; note?: strin
     note: "Its commit is being made. If that takes a while, your signing key may be waiting for you.",
   },
   land: { name: "moving the target branch", note: "It is being merged." },
+  target_setup: {
+    name: "the set-up on the target",
+    note: "A command has failed. It is being tried on the target alone.",
+  },
+  target_check: {
+    name: "the check on the target",
+    note: "The check has failed. It is being tried on the target alone.",
+  },
 };
 
 /** What the run of each step is called, and what it is for. */
