@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/db/model"
@@ -29,6 +30,15 @@ func (s *Store) Assignment(ctx context.Context, run model.Run) (model.Assignment
 			return a, err
 		}
 		if err := t.addConfinement(&a, run); err != nil {
+			return a, err
+		}
+		if err := t.addLimits(&a, run); err != nil {
+			return a, err
+		}
+		if err := t.addEarlierRounds(&a, run); err != nil {
+			return a, err
+		}
+		if err := t.addNotes(&a, run); err != nil {
 			return a, err
 		}
 		err := t.addConversation(&a, run)
@@ -59,13 +69,7 @@ func (t *Tx) addTask(a *model.Assignment, run model.Run) error {
 	if err != nil {
 		return err
 	}
-	a.Related, err = sqlite.All[model.RelatedTask](t, `
-		SELECT iif(k.parent_id IS ?1, 'Subtask', 'Blocker') AS relation, k.key, k.title, k.status,
-			coalesce((SELECT summary FROM submissions WHERE task_id = k.id ORDER BY seq DESC LIMIT 1),
-				(SELECT result FROM runs WHERE task_id = k.id AND kind = 'work' ORDER BY seq DESC LIMIT 1), '') AS result
-		FROM tasks k WHERE k.parent_id = ?1 OR k.id IN (SELECT blocker_id FROM blockers WHERE task_id = ?1)
-		ORDER BY k.seq LIMIT ?2`, run.TaskID, assignedRelated)
-	return err
+	return t.addRelated(a, run)
 }
 
 // addAgent adds who does a run, with its manager and its team.
@@ -131,6 +135,21 @@ func (t *Tx) addConfinement(a *model.Assignment, run model.Run) error {
 	}
 	a.ConfinedAuthor = model.OrZero(a.Previous).Sandboxed
 	a.RefusedHosts, err = t.refusedHosts(run)
+	return err
+}
+
+// addLimits adds what an agent's run may do and spend, and how long it may take.
+func (t *Tx) addLimits(a *model.Assignment, run model.Run) error {
+	if run.AgentID == nil {
+		return nil
+	}
+	a.Autonomy = run.Autonomy
+	a.TimeLimit = time.Duration(a.Agent.TimeLimitSeconds) * time.Second
+	if run.Deadline != nil {
+		a.TimeLimit = min(a.TimeLimit, run.Deadline.Time().Sub(t.Now.Time()))
+	}
+	limits, err := t.limitsOver(run.CompanyID, run.AgentID, run.ForTask())
+	a.Allowance = model.AllowanceUnder(limits)
 	return err
 }
 

@@ -9,16 +9,16 @@ func LateAnswers(answers []model.CallAnswer) string {
 		return ""
 	}
 	var p page
-	p.add("## Answers to your tool calls")
+	p.add("# Answers to your tool calls")
 	p.add("These calls were waiting for the person when your last run ended, so none of them has run.")
 	for _, a := range answers {
 		verdict := "Denied"
 		if a.Allowed {
 			verdict = "Allowed, if you make it again exactly like this"
 		}
-		p.add("%s (%s):\n\n%s", verdict, a.Tool, block(a.Target))
+		p.add("%s (%s):\n\n%s", verdict, line(a.Tool, maxName), block(clip(a.Target, maxComment)))
 		if a.Reason != "" {
-			p.add("The person said:\n%s", quote(a.Reason))
+			p.add("The person said:\n%s", excerpt(a.Reason, maxBackground))
 		}
 	}
 	return "\n" + p.String()

@@ -62,7 +62,10 @@ func code(text string, limit int) string {
 }
 
 // block sets text off as code, which no fence in it can end.
-func block(text string) string { return "    " + strings.ReplaceAll(text, "\n", "\n    ") }
+// It keeps carriage returns, which may be what a patch is about.
+func block(text string) string {
+	return "    " + strings.NewReplacer("\r\n", "\r\n    ", "\r", "\r    ", "\n", "\n    ").Replace(text)
+}
 
 // quote sets text off as a block quote.
 func quote(text string) string {
@@ -70,5 +73,37 @@ func quote(text string) string {
 	if text == "" {
 		return ""
 	}
-	return "> " + strings.NewReplacer("\r\n", "\n> ", "\r", "\n> ", "\n", "\n> ").Replace(text)
+	return "> " + quotedBreaks.Replace(text)
+}
+
+// quotedBreaks carries a quote on after whatever a reader could take for a line break.
+var quotedBreaks = strings.NewReplacer("\r\n", "\n> ", "\r", "\n> ", "\n", "\n> ", "\u0085", "\n> ", "\u2028", "\n> ", "\u2029", "\n> ")
+
+// excerpt is quote in at most limit bytes. It leaves out the middle, since an answer or an error stands at the end.
+func excerpt(text string, limit int) string {
+	const mark = "\n\n(The middle of this text is left out, since it is too long.)\n\n> …"
+	quoted := quote(text)
+	if len(quoted) <= limit {
+		return quoted
+	}
+	half := (limit - len(mark)) / 2
+	return strings.ToValidUTF8(quoted[:half]+mark+quoted[len(quoted)-half:], "")
+}
+
+// fitting returns the first texts, as many as fit in room bytes.
+func fitting(texts []string, room int) []string {
+	for i, text := range texts {
+		room -= len(text)
+		if room < 0 {
+			return texts[:i]
+		}
+	}
+	return texts
+}
+
+// leftOut says how many of some things the page has no room for, if any.
+func (p *page) leftOut(things string, count int) {
+	if count > 0 {
+		p.add("%s left out for lack of room: %d.", things, count)
+	}
 }

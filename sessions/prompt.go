@@ -21,58 +21,102 @@ func Prompt(a model.Assignment, handoff string, repository Repository) string {
 	var p page
 	p.introduce(a)
 	p.conversation(a)
-	p.add("# Task %s: %s", a.Task.Key, a.Task.Title)
-	p.addIf("", a.Task.Description)
-	p.list("Acceptance criteria", criteriaOf(a.Task.Criteria, 1<<20))
-	if a.Parent != nil {
-		p.add("This is a subtask of %s: %s", a.Parent.Key, a.Parent.Title)
+	p.task(a)
+	p.related(a.Related)
+	if a.Session.CLISessionID == "" {
+		p.comments("Comments", a.Comments)
+	} else {
+		p.comments("New comments", a.Comments)
 	}
+	p.earlierWork(a, handoff)
+	p.notes(a.Notes)
+	p.add("# How to work")
+	p.add("Work in the current folder.")
+	p.autonomy(a)
+	if a.Worktree != nil {
+		p.worktree(a, repository)
+	}
+	p.setUpAndCheck(a)
+	p.limits(a)
+	p.planning(a)
+	p.add("## Ending your run")
+	p.add("No question is answered during this run: if you create subtasks or use `ask_person`, end your run, and you are woken " +
+		"with the results. If you cannot go on, say why with `report_blocked`.")
+	p.inviteNotes(a)
+	p.add("When you have finished, call the tool `submit_work` if you have it, and end with a short summary of what you did. " +
+		"The tasks that wait for this one are given your summary, so say what they need to know.")
+	return p.String()
+}
+
+func (p *page) task(a model.Assignment) {
+	p.add("# Task %s: %s", a.Task.Key, line(a.Task.Title, maxName))
+	p.addIf("", excerpt(a.Task.Description, maxDescription))
+	if a.Parent != nil {
+		p.add("This is a subtask of %s: %s", a.Parent.Key, line(a.Parent.Title, maxName))
+	}
+	p.list("Acceptance criteria", criteriaOf(a.Task.Criteria, maxCriterion))
 	if a.Project != nil {
-		p.add("## Project: %s", a.Project.Name)
-		p.addIf("", a.Project.Description)
+		p.add("## Project: %s", line(a.Project.Name, maxName))
+		p.addIf("", excerpt(a.Project.Description, maxBackground))
 	}
 	if a.Goal != nil {
-		p.add("## Goal: %s", a.Goal.Title)
-		p.addIf("", a.Goal.Description)
+		p.add("## Goal: %s", line(a.Goal.Title, maxName))
+		p.addIf("", excerpt(a.Goal.Description, maxBackground))
 	}
-	p.list("Related tasks", related(a.Related))
-	p.comments("New comments", a.Comments)
-	if handoff != "" {
-		p.add("This task has been worked on before. Carry on from the handoff below, and do not redo what is done.")
-		p.addIf("", handoff)
+}
+
+// earlierWork says why a task that has been worked on gets a further run.
+func (p *page) earlierWork(a model.Assignment, handoff string) {
+	if a.Previous == nil && handoff == "" {
+		return
 	}
-	if a.Worktree != nil {
-		p.worktree(repository)
+	p.add("# Earlier work")
+	if a.Submission != nil {
+		p.add("Work on this task has been submitted before, and the task has come back. Mend what any comments above ask for, and submit again. " +
+			"That replaces the earlier submission, so let it describe the whole work.")
 	}
+	if handoff == "" {
+		p.add("You have worked on this task before, in this conversation. Carry on, and do not redo what is done. Where this message differs from an earlier one, this one holds.")
+		return
+	}
+	p.add("This task has been worked on before. Carry on from the handoff below, and do not redo what is done.")
+	p.addIf("", handoff)
+}
+
+func (p *page) worktree(a model.Assignment, repository Repository) {
+	var subjects, unfinished []string
+	for _, subject := range repository.Subjects {
+		subjects = append(subjects, "- "+line(subject, 200))
+	}
+	for _, reason := range repository.Unfinished {
+		unfinished = append(unfinished, "- "+line(reason, 2000))
+	}
+	p.add("## Git")
+	target := "its target"
+	if branch := strings.TrimPrefix(a.Worktree.Target, "refs/heads/"); branch != "" {
+		target = code(branch, 300)
+	}
+	p.add("The current folder is a git worktree for this task alone. Stay on its branch. Agentco commits what you leave there, and merges it into %s once it is accepted. "+
+		"Leave no rebase, bisect, stash or conflict behind. Submit a `commitMessage` for the whole change, in the style of the repository.", target)
+	p.addIf("The target's last commits:\n\n", strings.Join(subjects, "\n"))
+	p.addIf("This is unfinished there:\n\n", clip(strings.Join(unfinished, "\n"), maxBackground))
+}
+
+func (p *page) planning(a model.Assignment) {
+	if a.Task.GoalID == nil && !a.Task.NeedsPlan {
+		return
+	}
+	p.add("## Planning")
 	if a.Task.GoalID != nil {
-		p.planning(a)
+		p.goalOwner(a)
 	}
 	if a.Task.NeedsPlan {
 		p.add("No subtask starts until the person has approved your plan. Create the subtasks, describe the plan with `propose_plan`, and end your run.")
 	}
-	p.add("Work in the current folder. Nobody answers during this run: if you create subtasks or use `ask_person`, end your run, and you are woken " +
-		"with the results. If you cannot go on, say why with `report_blocked`. When you have finished, " +
-		"call the tool `submit_work` if you have it, and end with a short summary of what you did.")
-	return p.String()
 }
 
-func (p *page) worktree(repository Repository) {
-	var subjects, unfinished []string
-	for _, subject := range repository.Subjects {
-		subjects = append(subjects, "- "+strings.TrimSpace(subject))
-	}
-	for _, reason := range repository.Unfinished {
-		unfinished = append(unfinished, "- "+reason)
-	}
-	p.add("## Git")
-	p.add("The current folder is a git worktree for this task alone. Stay on its branch. Agentco commits what you leave there, and merges it once it is accepted. " +
-		"Leave no rebase, bisect, stash or conflict behind. Submit a `commitMessage` for the whole change, in the style of the repository.")
-	p.addIf("Its last commits:\n\n", strings.Join(subjects, "\n"))
-	p.addIf("This is unfinished there:\n\n", strings.Join(unfinished, "\n"))
-}
-
-// planning tells the owner of a goal what a planning task is for.
-func (p *page) planning(a model.Assignment) {
+// goalOwner tells the owner of a goal what a planning task is for.
+func (p *page) goalOwner(a model.Assignment) {
 	if slices.ContainsFunc(a.Related, func(task model.RelatedTask) bool { return task.Relation == "Subtask" }) {
 		p.add("You own this goal, and have delegated before. Compare the results above with the goal. " +
 			"If something is missing, create subtasks for that alone. Otherwise finish, with a report for the person.")

@@ -10,11 +10,11 @@ import (
 func ReviewPrompt(a model.Assignment, changes Changes) string {
 	var p page
 	p.introduce(a)
-	p.add("# Review of %s: %s", a.Task.Key, a.Task.Title)
+	p.add("# Review of %s: %s", a.Task.Key, line(a.Task.Title, maxName))
 	p.add("Another agent has done this task, and the current folder holds exactly its work. Judge that work by what you find in the files, not by what its author says. Change nothing.")
-	p.addIf("## The task\n\n", quote(a.Task.Description))
-	p.comments("Comments", a.Comments)
-	p.addIf("## What "+a.Submission.AgentName+" says of the work\n\n", quote(a.Submission.Summary))
+	p.addIf("## The task\n\n", excerpt(a.Task.Description, maxDescription))
+	p.earlierRounds(a)
+	p.addIf("## What "+line(a.Submission.AgentName, 100)+" says of the work\n\n", excerpt(a.Submission.Summary, maxComment))
 	var artifacts, results, criteria []string
 	for _, artifact := range a.Submission.Artifacts {
 		artifacts = append(artifacts, code(artifact.Path+artifact.URL, 500)+" "+line(artifact.Description, 500))
@@ -24,17 +24,34 @@ func ReviewPrompt(a model.Assignment, changes Changes) string {
 	for _, file := range changes.Files {
 		p.addIf("", patchOf(file))
 	}
+	p.add("A change that is large or binary is shown in part or not at all. Read its file.")
 	for _, v := range a.Review.Verdicts {
 		if v.Command == "" {
-			criteria = append(criteria, fmt.Sprintf("Criterion %d: %s", v.Number, line(v.Text, len(v.Text))))
+			criteria = append(criteria, fmt.Sprintf("Criterion %d: %s", v.Number, line(v.Text, maxCriterion)))
 		} else {
-			results = append(results, code(v.Command, 500)+": "+line(v.Evidence, 1000))
+			results = append(results, code(v.Command, 500)+outcomeOf(v)+": "+line(v.Evidence, 1000))
 		}
 	}
+	p.notes(a.Notes)
+	p.add("# How to review")
+	p.limits(a)
 	p.list("Commands that have been run, and need no verdict", results)
 	p.list("Criteria to judge", criteria)
-	p.add("Call the tool `report_review` once, with a verdict and its evidence for each criterion to judge, by its number. A review that is not reported that way does not count.")
+	p.inviteNotes(a)
+	p.add("Call the tool `report_review` once, with a verdict and its evidence for each criterion to judge, by its number. " +
+		"The evidence of a failure is what the author is told, so name all that is wrong, and where. A review that is not reported that way does not count.")
 	return p.String()
+}
+
+func outcomeOf(v model.Verdict) string {
+	switch {
+	case v.Passed == nil:
+		return ""
+	case *v.Passed:
+		return " passed"
+	default:
+		return " failed"
+	}
 }
 
 func patchOf(file ChangedFile) string {

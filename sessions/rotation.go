@@ -1,5 +1,9 @@
 // Package sessions decides when a conversation gives way to a fresh one, and
 // writes what an agent is told: its prompt and the handoff. All of it is pure.
+//
+// prompt.go, review.go and reply.go each write one kind of prompt, from sections that the other
+// files hold. Whatever a person or an agent wrote goes through line, code, block or excerpt
+// (markdown.go), which keep it from opening a section of its own, and has a limit to its size.
 package sessions
 
 import (

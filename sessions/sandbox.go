@@ -11,25 +11,31 @@ import (
 func Sandbox(a model.Assignment, writable bool, protected []string, around string) string {
 	allowed := model.OrZero(a.Workspace).Sandbox
 	var p page
-	p.add("## Sandbox")
+	p.add("# Sandbox")
 	if writable {
 		p.add("You work in a sandbox, and need ask nobody before you run a command. You can write the current folder. Your home folder and the temporary folder begin empty " +
 			"and go when this run ends. Of the rest you can read only the system and its toolchains: any other file looks missing or read-only. " +
-			"You can commit, stash and rebase on the current branch. You cannot change git's configuration or hooks, make tags, or push.")
+			"Listen on any port of localhost, or on the one in $AGENTCO_PORT.")
+		if model.OrZero(a.Workspace).Git {
+			p.add("You can commit, stash and rebase on the current branch. You cannot change git's configuration or hooks, make tags, or push.")
+		}
 		if around != "" {
 			protected = append(protected, "the rest of "+around)
 		}
-		p.addIf("A checkout, rebase or stash stops halfway if it has to change one of these, which are read-only: ", strings.Join(protected, ", "))
-		p.addIf("The person also lets you write: ", strings.Join(allowed.Write, ", "))
+		p.addIf("A checkout, rebase or stash stops halfway if it has to change one of these, which are read-only: ", inline(protected))
+		p.addIf("The person also lets you write: ", inline(allowed.Write))
 	} else {
 		p.add("You work in a sandbox. You can read the current folder, the system and its toolchains, and change none of them. Any other file looks missing.")
 	}
-	p.addIf("The person also lets you read: ", strings.Join(allowed.Read, ", "))
-	p.add("Listen on any port of localhost, or on the one in $AGENTCO_PORT. The network goes through the proxy in $HTTPS_PROXY, which lets you reach the common package registries. " +
+	p.addIf("The person also lets you read: ", inline(allowed.Read))
+	p.add("The network goes through the proxy in $HTTPS_PROXY, which lets you reach the common package registries. " +
 		"Any other host gets status 403, also from a tool that fetches from the web, and a program that ignores the proxy finds no network. " +
 		"The file $AGENTCO_REFUSALS lists what was refused. The person is asked about each such host, and nobody waits for the answer: " +
 		"do not look for a way round, go on without it, and say what is left.")
-	p.addIf("The person also lets you reach: ", strings.Join(allowed.Hosts, ", "))
-	p.addIf("The sandbox has refused these hosts before, and still does: ", strings.Join(a.RefusedHosts, ", "))
+	p.addIf("The person also lets you reach: ", inline(allowed.Hosts))
+	p.addIf("The sandbox has refused these hosts before, and still does: ", inline(a.RefusedHosts))
 	return p.String()
 }
+
+// inline puts a list on one line.
+func inline(items []string) string { return line(strings.Join(items, ", "), maxBackground) }

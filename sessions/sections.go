@@ -8,11 +8,23 @@ import (
 	"github.com/agentco/agentco/db/model"
 )
 
+// The most bytes that a prompt has of one text.
+const (
+	// maxDescription is for the task itself, of which as little as possible may be lost.
+	maxDescription  = 1 << 20
+	maxInstructions = 128 << 10
+	// maxBackground is for what surrounds the task, such as a mission or a project's description.
+	maxBackground = 16 << 10
+	// maxCriterion has room for the longest command.
+	maxCriterion = 8 << 10
+	maxName      = 2000
+)
+
 func (p *page) introduce(a model.Assignment) {
-	p.add("%s", introduction(a))
-	p.addIf("The company's mission: ", a.Company.Mission)
-	p.addIf("Your capabilities: ", a.Agent.Capabilities)
-	p.addIf("# Your instructions\n\n", a.Agent.Instructions)
+	p.add("%s", line(introduction(a), maxName))
+	p.addIf("The company's mission:\n", excerpt(a.Company.Mission, maxBackground))
+	p.addIf("Your capabilities:\n", excerpt(a.Agent.Capabilities, maxBackground))
+	p.addIf("# Your instructions\n\n", excerpt(a.Agent.Instructions, maxInstructions))
 	var team []string
 	for _, member := range a.Team {
 		team = append(team, line(strings.Join(slices.DeleteFunc([]string{member.Name, member.Job, member.Capabilities}, func(s string) bool { return s == "" }), ": "), 300))
@@ -20,12 +32,15 @@ func (p *page) introduce(a model.Assignment) {
 	p.list("Who reports to you", team)
 }
 
-func (p *page) comments(heading string, comments []model.Comment) {
-	if len(comments) > 0 {
-		p.add("## %s", heading)
-	}
-	for _, comment := range comments {
-		p.add("From %s%s:\n%s", comment.AuthorName, placeOf(comment), quote(comment.Body))
+// speaker names an author so that no agent's name can pass for the person or for Agentco.
+func speaker(author model.Actor, name string) string {
+	switch author {
+	case model.User:
+		return "the person"
+	case model.System:
+		return "Agentco"
+	default:
+		return "agent " + line(name, 100)
 	}
 }
 
@@ -45,9 +60,13 @@ func placeOf(comment model.Comment) (place string) {
 
 func criteriaOf(criteria []model.Criterion, limit int) (items []string) {
 	for _, criterion := range criteria {
-		if criterion.Command != "" {
+		switch {
+		case strings.Contains(criterion.Command, "\n"):
+			// On one line it would be another command.
+			items = append(items, "This script exits 0:\n\n"+block(block(clip(criterion.Command, limit))))
+		case criterion.Command != "":
 			items = append(items, "This command exits 0: "+code(criterion.Command, limit))
-		} else {
+		default:
 			items = append(items, line(criterion.Text, limit))
 		}
 	}
@@ -67,15 +86,4 @@ func introduction(a model.Assignment) string {
 		text += " You report to " + a.Manager.Name + "."
 	}
 	return text
-}
-
-func related(tasks []model.RelatedTask) (items []string) {
-	for _, task := range tasks {
-		item := fmt.Sprintf("%s %s (%s): %s", task.Relation, task.Key, task.Status, task.Title)
-		if task.Result != "" {
-			item += ". Result: " + line(task.Result, 2000)
-		}
-		items = append(items, item)
-	}
-	return items
 }

@@ -173,7 +173,7 @@ func (a *api) admit(ctx context.Context, secret string, need access) (caller, er
 	}
 	switch {
 	case bearer.Run != nil && !need.runs:
-		return caller{}, model.Errorf(model.Forbidden, "A run's token cannot do this. It can read its company, add and delegate tasks, comment, send messages, write documents, ask the person, and give its own result.")
+		return caller{}, model.Errorf(model.Forbidden, "A run's token cannot do this. It can read its company, add and delegate tasks, comment, send messages, write documents, save notes through its run, ask the person, and give its own result.")
 	case bearer.Run == nil && !bearer.Has(need.scope):
 		return caller{}, model.Errorf(model.Forbidden, "This takes a token with the %s scope.", need.scope)
 	}

@@ -16,6 +16,7 @@ type SkillFolder struct {
 func (a *api) libraryRoutes() {
 	a.documentRoutes()
 	a.attachmentRoutes()
+	a.noteRoutes()
 
 	s := a.Library
 	skills := kind[model.Skill, model.SkillFields]{"skill", "skills", s.Skill, s.UpdateSkill, s.RemoveSkill, withSkillMain}

@@ -13,7 +13,7 @@ import (
 )
 
 func (s *session) libraryCommands() []*cobra.Command {
-	commands := []*cobra.Command{s.documentCommand(), s.attachmentCommand(), s.skillCommand(), s.digestCommand(), s.searchCommand()}
+	commands := []*cobra.Command{s.documentCommand(), s.attachmentCommand(), s.skillCommand(), s.noteCommand(), s.digestCommand(), s.searchCommand()}
 	for _, cmd := range commands {
 		s.addCompanyFlag(cmd)
 	}

@@ -73,6 +73,7 @@ func serve(ctx context.Context, instructions string, roles map[string]bool, open
 	s.addRunTools()
 	s.addTalkTools()
 	s.addLibraryTools()
+	s.addNoteTools()
 	s.addCompanyTools()
 	s.addSteeringTools()
 	s.addOversightTools()

@@ -1,10 +1,11 @@
 // Package library keeps what agents read besides their tasks: a company's documents
-// and skills, and a task's attachments. run_inputs.go gathers those that one run gets.
+// and skills, a workspace's notes, and a task's attachments. run_inputs.go and
+// delivered.go gather the files that one run gets.
 package library
 
 import "github.com/agentco/agentco/db"
 
-// Store keeps documents, skills and attachments.
+// Store keeps documents, skills, notes and attachments.
 type Store struct{ core *db.Store }
 
 // New returns the Store that works on the database of core.

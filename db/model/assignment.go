@@ -1,5 +1,11 @@
 package model
 
+import (
+	"time"
+
+	"github.com/agentco/agentco/connectors"
+)
+
 // Assignment is what a queued run needs to start.
 type Assignment struct {
 	Brief
@@ -18,7 +24,7 @@ type Assignment struct {
 	Previous  *Run
 	// Comments are those that the CLI's session has not been shown, oldest first.
 	Comments []Comment
-	// Related are the task's subtasks and blockers.
+	// Related are the task's blockers, and then its subtasks.
 	Related []RelatedTask
 	// Earlier are the tasks before it in its A2A context, oldest first.
 	Earlier []Exchange
@@ -29,6 +35,16 @@ type Assignment struct {
 	RefusedHosts []string
 	// ConfinedAuthor is set if the task's last work was done in a sandbox.
 	ConfinedAuthor bool
+	// Autonomy is the run's own, and TimeLimit its agent's or what is left until its deadline. A command has neither, and no Allowance.
+	Autonomy  connectors.Autonomy
+	TimeLimit time.Duration
+	Allowance Allowance
+	// For a review run, EarlierReviews are the task's last ones that judged something, oldest first.
+	// FirstSubmission is the task's first, which may be the one under review.
+	EarlierReviews  []Review
+	FirstSubmission *Submission
+	// Notes are those of the workspace: the person's, and then the agents', each newest first.
+	Notes []Note
 	// Call is set for a reply run.
 	Call ReplyRequest
 }
@@ -38,6 +54,15 @@ type Colleague struct{ Name, Job, Capabilities string }
 
 // RelatedTask is a subtask or a blocker, with what came of it.
 type RelatedTask struct {
-	Relation, Key, Title, Result string
-	Status                       TaskStatus
+	Relation, Key, Title  string
+	Status                TaskStatus
+	Result, BlockedReason string
+	// Folder is where its last work was done. OtherWorkspace names that folder's workspace, unless it is the run's own.
+	Folder, OtherWorkspace string
+	// Target is set if it has had a worktree, and Branch while it has one.
+	Target, Branch                         string
+	MergeCommit, RevertCommit, PullRequest string
+	Attachments                            Strings
+	// Total counts all the related tasks, also those that an Assignment has no room for.
+	Total int
 }

@@ -49,6 +49,9 @@ func (r Review) Pending(commands bool) []Verdict {
 	return slices.DeleteFunc(slices.Clone(r.Verdicts), func(v Verdict) bool { return v.Passed != nil || (v.Command != "") != commands })
 }
 
+// FailuresHeading begins the text of Failures.
+const FailuresHeading = "The review found that the work does not meet these criteria:"
+
 // Failures lists the criteria that failed and that its task still has, for the agent that did the work.
 func (r Review) Failures(task Task) string {
 	var text strings.Builder
@@ -60,7 +63,7 @@ func (r Review) Failures(task Task) string {
 	if text.Len() == 0 {
 		return ""
 	}
-	return "The review found that the work does not meet these criteria:" + text.String()
+	return FailuresHeading + text.String()
 }
 
 // Finding is a reviewer's verdict on one criterion.

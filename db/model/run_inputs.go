@@ -17,3 +17,9 @@ type InputFile struct {
 	Name    string
 	Content []byte
 }
+
+// DeliveredFile is an attachment of a blocker or a subtask that is done.
+type DeliveredFile struct {
+	TaskKey, Name string
+	Content       []byte
+}

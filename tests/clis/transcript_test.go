@@ -31,7 +31,7 @@ func (r rig) finish(task model.Task) model.Run {
 	r.resume(task)
 	run := r.Settled(task.ID, model.TaskDone)
 
-	assert.True(t, r.lastRequest().Contains(strings.TrimSpace(description.String())), "the prompt arrives whole")
+	assert.True(t, r.lastRequest().Contains(strings.ReplaceAll(strings.TrimSpace(description.String()), "\n", "\n> ")), "the prompt arrives whole")
 	assert.Equal(t, "hello\n", r.Read("note.txt"))
 	assert.Equal(t, "The note is written.", run.Result)
 	r.requireUsage(run, 4)

@@ -146,7 +146,7 @@ func TestToolsTakeATaskThroughWorkAndReview(t *testing.T) {
 
 	rex := held(c, task, model.StepReview).connect()
 	assert.Regexp(t, `^no result`, ada.call("submit_work", fields{"summary": "Too late."}), "the server ends with its run")
-	assert.ElementsMatch(t, []string{"get_task", "report_review", "search", "list_documents", "read_document"}, rex.tools())
+	assert.ElementsMatch(t, []string{"get_task", "report_review", "save_note", "search", "list_documents", "read_document"}, rex.tools())
 	brief := rex.call("get_task", fields{})
 	assert.Contains(t, brief, `"criteriaToJudge":[{"number":2,"text":"It is in French."}]`)
 	assert.Contains(t, brief, `"submission":{"artifacts":[{"path":"a.txt"}],"summary":"It says héllo."}`)

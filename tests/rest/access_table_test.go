@@ -62,6 +62,7 @@ var accessTable = []struct {
 		GET /documents/{id}/versions/{version}
 		GET /events
 		GET /goals/{id}
+		GET /notes/{id}
 		GET /operations/{id}
 		GET /projects/{id}
 		GET /routines/{id}
@@ -85,6 +86,7 @@ var accessTable = []struct {
 		GET /tasks/{id}/submissions
 		GET /teams/{id}
 		GET /workspaces/{id}
+		GET /workspaces/{id}/notes
 		GET /workspaces/{id}/worktrees`},
 	// What spans companies, or is for the person alone.
 	{[]string{"read", "write", "approve", "admin"}, `
@@ -118,6 +120,7 @@ var accessTable = []struct {
 		POST /runs/{id}/blocked
 		POST /runs/{id}/budget-request
 		POST /runs/{id}/hires
+		POST /runs/{id}/notes
 		POST /runs/{id}/plan
 		POST /runs/{id}/questions
 		POST /runs/{id}/resume-proposal
@@ -164,6 +167,8 @@ var accessTable = []struct {
 		DELETE /goals/{id}
 		PATCH /goals/{id}
 		POST /goals/{id}/launch
+		DELETE /notes/{id}
+		PATCH /notes/{id}
 		POST /operations/{id}/resume
 		POST /operations/{id}/stop
 		DELETE /projects/{id}
@@ -192,7 +197,8 @@ var accessTable = []struct {
 		PATCH /teams/{id}
 		POST /templates/{template}/companies
 		DELETE /workspaces/{id}
-		PATCH /workspaces/{id}`},
+		PATCH /workspaces/{id}
+		POST /workspaces/{id}/notes`},
 	// The answers of the person.
 	{[]string{"approve", "admin"}, `
 		DELETE /agents/{id}/tool-rules/{ruleId}

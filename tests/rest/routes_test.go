@@ -72,6 +72,7 @@ func newWalk(t *testing.T) *walk {
 		"routines":    add(c.Path("routines"), fields{"title": "A routine"}),
 		"skills":      add(c.Path("skills"), fields{"name": "notes", "description": "Takes notes.", "instructions": "Be brief."}),
 		"teams":       add(c.Path("teams"), fields{"name": "A team"}),
+		"notes":       add("/workspaces/"+c.Workspace.ID+"/notes", fields{"text": "A note"}),
 		"comments":    add("/tasks/"+run.TaskID+"/comments", fields{"body": "A comment"}),
 		"attachments": add("/tasks/"+run.TaskID+"/attachments?name=a.txt", "text"),
 		"approvals":   add("/runs/"+run.ID+"/questions", fields{"question": "Which?"}),

@@ -102,7 +102,7 @@ func TestSendBackCarriesTheCommentsOnLinesAndWhatFailed(t *testing.T) {
 	s.must(task, "comments", fields{"body": "Spell it as a digit.", "path": "a.txt", "line": 2, "quote": "two"})
 	s.must(task, "send-back", fields{"body": "Nearly there."})
 	s.rests(task, model.TaskInReview)
-	for _, part := range []string{"From user, on `a.txt` line 2 (`two`):\n> Spell it as a digit.", "too short", "> Nearly there."} {
+	for _, part := range []string{"From the person, on `a.txt` line 2 (`two`):\n> Spell it as a digit.", "too short", "> Nearly there."} {
 		require.Contains(t, s.noted("prompt"), part)
 	}
 }

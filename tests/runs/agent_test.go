@@ -21,13 +21,14 @@ func TestPromptCarriesRoleTaskProjectGoalAndComments(t *testing.T) {
 	goal := harness.Post[model.Goal](c, c.Path("goals"), fields{"title": "Ship version one"})
 	project := harness.Post[model.Project](c, c.Path("projects"), fields{"name": "The parser", "goalId": goal.ID})
 	agent := c.Script("cat > prompt", fields{"role": "tester", "instructions": "Write tests first."})
-	description := "`$(touch run)` 100% \x00 ünïcödé\r\n" + strings.Repeat("A long line of the description.\n", 40_000) + "Its end."
+	description := "`$(touch run)` 100% \x00 ünïcödé\r\n" + strings.Repeat("A long line of the description.\n", 25_000) + "Its end."
 	task := c.Assign(agent, fields{"title": "Fix %s quoting", "description": description, "projectId": project.ID, "status": "backlog"})
 	harness.Post[model.Comment](c, "/tasks/"+task.ID+"/comments", fields{"body": "Mind the tabs."})
 	harness.Patch[model.Task](c, "/tasks/"+task.ID, fields{"status": "todo"})
 	c.Settled(task.ID, model.TaskDone)
 
-	for _, part := range []string{"You are Ada", "tester", "Write tests first.", "ACME-1: Fix %s quoting", description, "The parser", "Ship version one", "Mind the tabs."} {
+	quoted := "> " + strings.NewReplacer("\r\n", "\n> ", "\n", "\n> ").Replace(description)
+	for _, part := range []string{"You are Ada", "tester", "Write tests first.", "ACME-1: Fix %s quoting", quoted, "The parser", "Ship version one", "Mind the tabs."} {
 		require.True(t, strings.Contains(c.Read("prompt"), part), "the prompt lacks %.40q", part) //nolint:testifylint // Contains would print a megabyte.
 	}
 	require.NoFileExists(t, filepath.Join(c.Dir, "run"))
