@@ -20,6 +20,7 @@ notice Go "$(go env GOROOT)"
 printf '%s\n' "$modules" | sort -u | while read -r name folder; do
 	notice "$name" "$folder"
 done
+notice "the price table, from pi-ai and models.dev" build/prices
 notice tailwindcss frontend/node_modules/tailwindcss
 printf '%s\n' "$packages" | grep /node_modules/ | grep -v /@types/ | sort -u | while read -r folder; do
 	notice "${folder##*/node_modules/}" "$folder"

@@ -60,6 +60,10 @@ func (s *Store) Budgets(ctx context.Context, companyID string, closed bool, page
 		found, err := t.budgetsWhere("id = ?2", "company_id = ?2 AND (?3 OR status <> 'terminated')",
 			"seq IN (SELECT seq FROM tasks INDEXED BY tasks_budgeted WHERE company_id = ?2 AND "+hasLimit+") AND (?3 OR status "+IsOpen+")",
 			"WHERE b.position > ?4 ORDER BY b.position LIMIT ?5", companyID, closed, after, size+1)
+		if err != nil {
+			return model.List[model.Budget]{}, err
+		}
+		err = t.countDearest(found)
 		return model.ListOf(found, size), err
 	})
 }

@@ -19,6 +19,13 @@ func (t *Tx) enforceBudgets(sparedRunID string, ownerIDs ...string) error {
 	if err != nil || len(limits) == 0 {
 		return err
 	}
+	changed, err := t.estimateUnpriced(limits)
+	if err != nil {
+		return err
+	}
+	if len(changed) > 0 {
+		return t.enforceBudgets(sparedRunID, append(changed, ownerIDs...)...)
+	}
 	asked, err := Approvals.Where(t, "r.company_id = ? AND r.status = 'pending' AND r.kind = 'budget'", limits[0].CompanyID)
 	if err != nil {
 		return err
@@ -83,7 +90,11 @@ func (t *Tx) applyBudget(facts model.BudgetFacts, sparedRunID string) error {
 		}
 	}
 	if outcome.AskRaise {
-		body := "It is spent: " + l.FiguresInWords() + ". No run starts under it. Approving resumes the tasks that it stopped."
+		advice, err := t.dearestAdvice(l)
+		if err != nil {
+			return err
+		}
+		body := "It is spent: " + l.FiguresInWords() + ". No run starts under it. Approving resumes the tasks that it stopped." + advice
 		request := model.Approval{CompanyID: l.CompanyID, Kind: model.ApprovalBudget, TaskID: l.TaskID(), Body: body}
 		if _, err := t.askRaise(l, request, l.ProposedLimit()); err != nil {
 			return err
@@ -229,11 +240,11 @@ func (s *Store) Allowance(ctx context.Context, run model.Run) (model.Allowance, 
 			return a, err
 		}
 		a = model.AllowanceUnder(limits)
-		if a.Spent != "" {
+		if a.Spent != "" || a.USD == nil {
 			return a, nil
 		}
-		known, err := t.allPrices()
-		a.Price = model.PriceFor(known, run.ConnectorID, run.Model)
+		known, err := t.pricesOf(run.ConnectorID)
+		a.Prices = &known
 		return a, err
 	})
 }

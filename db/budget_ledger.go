@@ -54,14 +54,6 @@ func (t *Tx) bookUsage(run model.Run, usage model.Usage) (ledgerEntry, error) {
 		RunID: run.ID, CompanyID: run.CompanyID, At: t.Now, AgentID: model.OrZero(run.AgentID), AgentName: run.AgentName,
 		ConnectorID: run.ConnectorID, Model: run.Model, Usage: usage,
 	}
-	// Nothing for tokens that were used is a missing price, and not a price.
-	if e.Tokens() > 0 && model.OrZero(e.CostUSD) <= 0 {
-		known, err := t.allPrices()
-		if err != nil {
-			return e, err
-		}
-		e.estimate(known)
-	}
 	project, err := sqlite.Scalar[model.Named](t, "SELECT p.id, p.name FROM tasks k JOIN projects p ON p.id = k.project_id WHERE k.id = ?", run.ForTask())
 	if err != nil {
 		return e, err
@@ -75,19 +67,33 @@ func (t *Tx) bookUsage(run model.Run, usage model.Usage) (ledgerEntry, error) {
 	if err != nil {
 		return e, err
 	}
+	if found {
+		// A task that is moved takes nothing back from those that it was under.
+		e.TaskIDs = slices.Compact(slices.Sorted(slices.Values(append(e.TaskIDs, old.TaskIDs...))))
+	}
+	// Nothing for tokens that were used is a missing price, and not a price.
+	if e.Tokens() > 0 && model.OrZero(e.CostUSD) <= 0 {
+		if err := t.estimate(&e); err != nil {
+			return e, err
+		}
+	}
 	if !found {
 		return e, t.replaceEntry(nil, e)
 	}
-	// A task that is moved takes nothing back from those that it was under.
-	e.TaskIDs = slices.Compact(slices.Sorted(slices.Values(append(e.TaskIDs, old.TaskIDs...))))
 	return e, t.replaceEntry(&old, e)
 }
 
 // noteUsage follows each report of a live run's totals, and returns them as they are to be stored.
+// named is the model that the report names, if any.
 //
 // The report that spends a budget may come with the run's finished result. So
 // that run is left to its worker, which knows, and is stopped here only once it has gone on working.
-func (t *Tx) noteUsage(run model.Run, usage model.Usage) (model.Usage, error) {
+func (t *Tx) noteUsage(run model.Run, usage model.Usage, named string) (model.Usage, error) {
+	var err error
+	run.Model, err = t.pricedModel(run, named)
+	if err != nil {
+		return usage, err
+	}
 	e, err := t.bookUsage(run, usage)
 	if err != nil {
 		return usage, err

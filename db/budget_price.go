@@ -13,20 +13,73 @@ import (
 
 var prices = NewTable[model.Price]("prices", "price", "SELECT r.* FROM prices r")
 
-// Prices lists the price table, oldest first.
+// Prices lists the person's own prices, oldest first.
 func (s *Store) Prices(ctx context.Context, page model.Page) (model.List[model.Price], error) {
 	return prices.Page(ctx, s, sqlite.Filter{}, page)
 }
 
-func (t *Tx) allPrices() ([]model.Price, error) { return prices.Where(t, "1 ORDER BY r.seq") }
+// ShippedPrices returns the prices that come with Agentco.
+func (s *Store) ShippedPrices(ctx context.Context) (model.ShippedPrices, error) {
+	return Reading(ctx, s, func(t *Tx) (model.ShippedPrices, error) {
+		own, err := t.OwnPrices()
+		return model.Shipped(own), err
+	})
+}
 
-// estimate sets an entry's cost by its price, or to unknown.
-func (e *ledgerEntry) estimate(known []model.Price) {
-	e.CostUSD, e.CostEstimated = nil, false
-	if price := model.PriceFor(known, e.ConnectorID, e.Model); price != nil {
-		used := connectors.Usage{InputTokens: model.OrZero(e.InputTokens), OutputTokens: model.OrZero(e.OutputTokens), CachedTokens: model.OrZero(e.CachedTokens)}
-		e.CostUSD, e.CostEstimated = new(price.Rates().Of(used)), true
+// OwnPrices returns all of the person's own prices.
+func (t *Tx) OwnPrices() ([]model.Price, error) { return prices.Where(t, "1 ORDER BY r.seq") }
+
+func (t *Tx) pricesOf(connectorID string) (connectors.Prices, error) {
+	own, err := t.OwnPrices()
+	return model.PricesOf(own, connectorID), err
+}
+
+// estimateAt sets an entry's cost by a price.
+func (e *ledgerEntry) estimateAt(price connectors.Price) {
+	used := connectors.Usage{InputTokens: model.OrZero(e.InputTokens), OutputTokens: model.OrZero(e.OutputTokens), CachedTokens: model.OrZero(e.CachedTokens)}
+	e.CostUSD, e.CostEstimated = new(price.Of(used)), true
+}
+
+// estimate sets an entry's cost by its model's price. Without one the cost is unknown, or at the dearest rate under a dollar limit.
+func (t *Tx) estimate(e *ledgerEntry) error {
+	known, err := t.pricesOf(e.ConnectorID)
+	if err != nil {
+		return err
 	}
+	if price := known.For(e.Model); price != nil {
+		e.estimateAt(*price)
+		return nil
+	}
+	limited, err := t.underDollarLimit(*e)
+	if err != nil {
+		return err
+	}
+	e.CostUSD, e.CostEstimated = nil, false
+	if limited {
+		e.estimateAt(known.Dearest)
+	}
+	return nil
+}
+
+// estimateAnew gives a stored entry, and its run, the cost by a price.
+func (t *Tx) estimateAnew(old ledgerEntry, price connectors.Price) error {
+	e := old
+	e.estimateAt(price)
+	if err := t.replaceEntry(&old, e); err != nil {
+		return err
+	}
+	return Runs.Update(t, e.RunID, sqlite.ColumnsOf(e.Usage))
+}
+
+// pricedModel returns the name by which a CLI's run is priced. named is the model of its latest report.
+// The first one that was named stays, as it does in the worker.
+func (t *Tx) pricedModel(run model.Run, named string) (string, error) {
+	booked, err := sqlite.Scalar[string](t, "SELECT model FROM spend WHERE run_id = ?", run.ID)
+	if err != nil || booked != "" {
+		return booked, err
+	}
+	known, err := t.pricesOf(run.ConnectorID)
+	return known.ModelOf(run.Model, named), err
 }
 
 // SetPrice adds a price, or replaces that of the same model or connector. It
@@ -52,37 +105,41 @@ func (s *Store) SetPrice(ctx context.Context, fields model.PriceFields) (model.P
 		if err != nil {
 			return price, err
 		}
+		before, err := t.OwnPrices()
+		if err != nil {
+			return price, err
+		}
 		price, err = prices.SaveSaying(t, id, sqlite.ColumnsOf(fields), fields.Label()+" was set", model.Event{})
 		if err != nil {
 			return price, err
 		}
-		return price, t.reprice(price)
+		return price, t.reprice(price, before)
 	})
 }
 
-// reprice estimates anew this month's runs that a price is for.
-func (t *Tx) reprice(price model.Price) error {
-	known, err := t.allPrices()
+// reprice estimates anew the runs that a price is for: this month's, and earlier ones that had no price.
+// before are the person's prices as they were without it.
+func (t *Tx) reprice(price model.Price, before []model.Price) error {
+	own, err := t.OwnPrices()
 	if err != nil {
 		return err
 	}
-	entries, err := sqlite.All[ledgerEntry](t, `SELECT * FROM spend WHERE company_id IN (SELECT id FROM companies) AND at >= ?
-		AND (cost_usd IS NULL OR cost_estimated) AND input_tokens + output_tokens > 0`, model.Month(t.Now))
+	// An earlier month still counts for a task's budget, so its runs at the dearest rate are corrected too.
+	entries, err := sqlite.All[ledgerEntry](t, `SELECT * FROM spend WHERE input_tokens + output_tokens > 0
+		AND iif(at >= ?, cost_usd IS NULL OR cost_estimated, `+IsDearEstimate()+`)`, model.Month(t.Now))
 	if err != nil {
 		return err
 	}
 	owners := map[string][]string{}
-	for _, old := range entries {
-		if model.OrZero(model.PriceFor(known, old.ConnectorID, old.Model)).ID != price.ID {
+	for _, e := range entries {
+		if model.OrZero(model.PriceFor(own, e.ConnectorID, e.Model)).ID != price.ID {
 			continue
 		}
-		e := old
-		e.estimate(known)
-		owners[e.CompanyID] = append(owners[e.CompanyID], e.owners()...)
-		if err := t.replaceEntry(&old, e); err != nil {
-			return err
+		if model.Month(e.At) < model.Month(t.Now) && model.PricesOf(before, e.ConnectorID).For(e.Model) != nil {
+			continue
 		}
-		if err := Runs.Update(t, e.RunID, sqlite.ColumnsOf(e.Usage)); err != nil {
+		owners[e.CompanyID] = append(owners[e.CompanyID], e.owners()...)
+		if err := t.estimateAnew(e, price.Rates()); err != nil {
 			return err
 		}
 	}

@@ -182,10 +182,11 @@ func TestACostIsReportedOrEstimatedOrUnknownButNeverZero(t *testing.T) {
 	killed := f.StartRun(f.NewTask(workspace))
 	require.NoError(t, f.Ingest(ctx, killed.ID, model.JournalBatch{To: 1, Started: &model.WorkerStart{At: model.At(time.Now())}}))
 	f.End(killed, dbtest.Lost)
-	f.limitCompany(dbtest.Fields{"budgetMonthlyUsd": 20})
 	assert.Equal(t, model.Gaps{EstimatedRuns: 5, UnpricedRuns: 4, UnreportedRuns: 1}, f.budgetOf(f.Acme.ID).Gaps)
+	f.limitCompany(dbtest.Fields{"budgetMonthlyUsd": 5000})
+	assert.Equal(t, model.Gaps{EstimatedRuns: 9, DearestRuns: 4, UnreportedRuns: 1}, f.budgetOf(f.Acme.ID).Gaps)
 
-	price("late-1", 40)
+	price("late-1", 6000)
 	assert.Len(t, f.raises(), 1, "a new price can spend a budget")
 	late := price("LATE-1", 4)
 	assert.Empty(t, f.raises())
@@ -206,12 +207,47 @@ func TestACostIsReportedOrEstimatedOrUnknownButNeverZero(t *testing.T) {
 	assert.Equal(t, "late-1", costs.Models[0].Name)
 }
 
+func TestADollarLimitCountsTheUnpricedRunsThatItCoversAndNoOthers(t *testing.T) {
+	f, ctx := newFixture(t), t.Context()
+	spendOn := func(task model.Task) model.Run {
+		run := f.Spend(f.StartRun(task), 1e6, -1)
+		f.End(run, model.Ending{})
+		return run
+	}
+	top := f.NewTask(f.NewWorkspace())
+	under := spendOn(f.changeTask(f.NewTask(f.NewWorkspace()), dbtest.Fields{"parentId": top.ID}))
+	outside := spendOn(f.NewTask(f.NewWorkspace()))
+	costOf := func(run model.Run) *float64 { return dbtest.Must(f.Run(ctx, run.ID)).Usage.CostUSD }
+	raw := f.rawDatabase(f.Folder)
+	dbtest.Must(raw.ExecContext(ctx, "UPDATE spend SET at = '2001-01-01T00:00:00.000Z'"))
+	dbtest.Must(raw.ExecContext(ctx, "UPDATE spend_totals SET period = '2001-01' WHERE period <> ''"))
+
+	f.limitCompany(dbtest.Fields{"budgetMonthlyUsd": 1})
+	f.changeTask(top, dbtest.Fields{"budgetTokens": 1e9})
+	assert.Nil(t, costOf(under), "neither a later month's limit nor one on tokens prices it")
+
+	f.changeTask(top, dbtest.Fields{"budgetUsd": 1})
+	assert.Equal(t, new(model.DearestRate(nil).Input), costOf(under))
+	assert.Nil(t, costOf(outside))
+	assert.Equal(t, model.Gaps{EstimatedRuns: 1, DearestRuns: 1}, f.budgetOf(top.ID).Gaps)
+	require.Len(t, f.raises(), 1)
+
+	for _, input := range []float64{0.25, 0.5} {
+		dbtest.Must(f.SetPrice(ctx, model.PriceFields{ConnectorID: &under.ConnectorID, Input: input}))
+		assert.Equal(t, new(0.25), costOf(under), "in an earlier month, only the dearest rate is corrected")
+	}
+	assert.Equal(t, model.Gaps{EstimatedRuns: 1}, f.budgetOf(top.ID).Gaps)
+	assert.Empty(t, f.raises())
+}
+
 func TestAnUpgradeCountsWhatWasSpentBefore(t *testing.T) {
 	f, ctx := newFixture(t), t.Context()
-	top := f.changeTask(f.NewTask(f.NewWorkspace()), dbtest.Fields{"budgetUsd": 5})
+	top := f.NewTask(f.NewWorkspace())
 	for _, usd := range []float64{1.25, -1} {
 		f.End(f.Spend(f.StartRun(f.changeTask(f.NewTask(f.NewWorkspace()), dbtest.Fields{"parentId": top.ID})), 100, usd), model.Ending{})
 	}
+	// Saving the limit would give the unpriced run an estimate, which the old format cannot hold.
+	dbtest.Must(f.rawDatabase(f.Folder).ExecContext(ctx, "UPDATE tasks SET budget_usd = 5 WHERE id = ?", top.ID))
 	old := t.TempDir()
 	raw := f.rawDatabase(old)
 	raw.SetMaxOpenConns(1)

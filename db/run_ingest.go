@@ -27,7 +27,7 @@ func (s *Store) Ingest(ctx context.Context, runID string, batch model.JournalBat
 			}
 		}
 		if batch.Usage != nil {
-			usage, err := t.noteUsage(run, *batch.Usage)
+			usage, err := t.noteUsage(run, *batch.Usage, batch.Model)
 			if err != nil {
 				return err
 			}

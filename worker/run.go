@@ -57,6 +57,8 @@ type run struct {
 	// working after that, and must be stopped.
 	spent     atomic.Pointer[string]
 	overspent chan struct{}
+	// firstModel is the first model that the CLI has named.
+	firstModel atomic.Pointer[string]
 }
 
 // execute runs the agent, and returns when all of its processes are gone.
@@ -181,7 +183,7 @@ func (r *run) start() (connectors.Conversation, *agent, error) {
 	if r.spec.Limits.Approval > 0 {
 		request.Asker = r.approvals.ask
 	}
-	// Without a price the worker may be unable to count dollars, so the CLI is given the limit.
+	// Without a price the worker may have to guess at dollars, so the CLI is given the limit too.
 	if budget := r.spec.Budget; budget.USD != nil && budget.Price == nil {
 		request.MaxUSD = *budget.USD
 	}

@@ -23,9 +23,7 @@ func (r *run) emit(event connectors.Event) {
 		r.openCalls.Add(1)
 		r.stopIfSpent()
 	case connectors.EventUsage:
-		if how := r.spec.Budget.spentBy(*event.Usage); how != "" {
-			r.spent.Store(&how)
-		}
+		r.noteUsage(*event.Usage)
 		if !event.Closing {
 			r.stopIfSpent()
 		}
@@ -57,6 +55,20 @@ func (r *run) write(event connectors.Event) *connectors.Event {
 		_ = r.journal.append(Record{Event: kept}, false)
 	}
 	return cleaned
+}
+
+// noteUsage notes whether the run's totals have reached its budget.
+func (r *run) noteUsage(usage connectors.Usage) {
+	if usage.Model != "" {
+		r.firstModel.CompareAndSwap(nil, &usage.Model)
+	}
+	named := ""
+	if first := r.firstModel.Load(); first != nil {
+		named = *first
+	}
+	if how := r.spec.Budget.spentBy(usage, r.spec.Request.Model, named); how != "" {
+		r.spent.Store(&how)
+	}
 }
 
 func (r *run) stopIfSpent() {

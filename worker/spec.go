@@ -35,16 +35,28 @@ type Budget struct {
 	// Tokens counts input and output.
 	Tokens *int64   `json:"tokens,omitempty"`
 	USD    *float64 `json:"usd,omitempty"`
-	// Price gives a cost to usage that has none.
+	// Price is that of the model that the run is started with, if it has one.
 	Price *connectors.Price `json:"price,omitempty"`
+	// Prices give a cost to usage that has none, also if only the CLI knows the model. Without them Price does.
+	Prices *connectors.Prices `json:"prices,omitempty"`
+}
+
+// costOf returns what usage counts as in dollars, or nil. asked and named are as in Prices.ModelOf.
+func (b Budget) costOf(usage connectors.Usage, asked, named string) *float64 {
+	switch {
+	case usage.CostUSD != nil:
+		return usage.CostUSD
+	case b.Prices != nil:
+		return new(b.Prices.OrDearest(b.Prices.ModelOf(asked, named)).Of(usage))
+	case b.Price != nil:
+		return new(b.Price.Of(usage))
+	}
+	return nil
 }
 
 // spentBy returns a sentence that says how usage has reached the budget, or "" if it has not.
-func (b Budget) spentBy(usage connectors.Usage) string {
-	cost := usage.CostUSD
-	if cost == nil && b.Price != nil {
-		cost = new(b.Price.Of(usage))
-	}
+func (b Budget) spentBy(usage connectors.Usage, asked, named string) string {
+	cost := b.costOf(usage, asked, named)
 	switch {
 	case b.Tokens != nil && usage.Tokens() >= *b.Tokens:
 		return fmt.Sprintf("the run used %d tokens, and %d were left", usage.Tokens(), *b.Tokens)

@@ -45,10 +45,12 @@ func (a *api) costRoutes() {
 	runRequest(a, "usage", "report-usage", "Store what a process agent's live run has used so far", 0, s.ReportUsage)
 	runRequest(a, "budget-request", "request-budget", "Ask the person to raise a budget that a live run is under", http.StatusCreated, s.RequestRaise)
 
-	handle(a, route{"GET /prices", "list-prices", "List the prices by which costs are estimated", readers, 0},
+	handle(a, route{"GET /prices", "list-prices", "List the person's own prices, which win over the shipped ones", readers, 0},
 		func(ctx context.Context, in *Paging) (model.List[model.Price], error) {
 			return s.Prices(ctx, in.page())
 		})
+	handle(a, route{"GET /prices/shipped", "get-shipped-prices", "Get the prices that come with Agentco, with their source and date", readers, 0},
+		func(ctx context.Context, _ *struct{}) (model.ShippedPrices, error) { return s.ShippedPrices(ctx) })
 	handle(a, route{"PUT /prices", "set-price", "Set the price of a model or a connector, for this month's runs too", admins, 0},
 		func(ctx context.Context, in *struct{ Body model.PriceFields }) (model.Price, error) {
 			return s.SetPrice(ctx, in.Body)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"net/url"
 	"strconv"
 	"strings"
@@ -76,8 +77,12 @@ func (s *session) printCosts(path, by string) error {
 			}
 			return strings.TrimSuffix(model.UnitTokens.Amount(float64(tokens)), " tokens")
 		}
+		cost := costInWords(g.CostUSD, g.Gaps)
+		if g.DearestRuns > 0 {
+			cost += fmt.Sprintf(" (%d at the dearest rate)", g.DearestRuns)
+		}
 		if g.Runs > 0 {
-			rows = append(rows, []string{g.Name, strconv.Itoa(g.Runs), count(g.InputTokens), count(g.CachedTokens), count(g.OutputTokens), costInWords(g.CostUSD, g.Gaps)})
+			rows = append(rows, []string{g.Name, strconv.Itoa(g.Runs), count(g.InputTokens), count(g.CachedTokens), count(g.OutputTokens), cost})
 		}
 	}
 	s.out.Result(costs, terminal.Table(rows))
@@ -104,6 +109,9 @@ func costInWords(usd *float64, gaps model.Gaps) string {
 func (s *session) remarkOnGaps(of string, gaps model.Gaps) {
 	if gaps.EstimatedRuns > 0 {
 		s.out.Remark("~ is estimated from the price table.")
+	}
+	if gaps.DearestRuns > 0 {
+		s.out.Remark(`Runs with no price, which count at the dearest known rate in %s: %d. "agentco price set" corrects them.`, of, gaps.DearestRuns)
 	}
 	if gaps.UnpricedRuns > 0 {
 		s.out.Remark(`Runs with no price, whose dollars are missing from %s: %d. "agentco price set" gives them one.`, of, gaps.UnpricedRuns)

@@ -2,11 +2,13 @@ package cli
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/agentco/agentco/app/cli/terminal"
 	"github.com/agentco/agentco/app/client"
 	"github.com/agentco/agentco/db/model"
 )
@@ -27,21 +29,44 @@ func (s *session) priceCommand() *cobra.Command {
 		"set":    "my-model --input 2 --cached 0.20 --output 10\n--connector codex --input 2 --output 10",
 		"remove": "my-model\ncodex",
 	}}
-	list := n.verb("list", "", "List the prices, in dollars for a million tokens", "ls")
-	list.Args, list.RunE = takes(0, 0), s.online(func([]string) error {
-		prices, err := client.List[record](s.ctx, s.api, "/prices")
-		if err != nil {
-			return err
-		}
-		s.tabulate(prices, priceFields(), `There are no prices. "agentco price set" adds one.`)
-		return nil
-	})
+	list := n.verb("list", "", "List your prices and the shipped ones, in dollars for a million tokens", "ls")
+	list.Args, list.RunE = takes(0, 0), s.online(func([]string) error { return s.listPrices() })
 	set := n.verb("set", "[MODEL]", "Set a price, which also prices this month's runs", "add", "edit")
 	flags := newForm(set, priceFields()...)
 	set.Args, set.RunE = takes(0, 1), s.online(func(args []string) error { return flags.explain(s.setPrice(flags, args)) })
 	remove := n.verb("remove", "MODEL|CONNECTOR", "Remove a price; what was estimated with it stays", "rm", "delete")
 	remove.Args, remove.RunE = takes(1, 1), s.online(func(args []string) error { return s.removePrice(args[0]) })
 	return group(n.name, "The prices by which a cost is estimated where a CLI reports none", list, set, remove)
+}
+
+func (s *session) listPrices() error {
+	own, err := client.List[record](s.ctx, s.api, "/prices")
+	if err != nil {
+		return err
+	}
+	shipped, err := client.Get[model.ShippedPrices](s.ctx, s.api, "/prices/shipped")
+	if err != nil {
+		return err
+	}
+	if s.out.JSON {
+		s.out.Data(record{"items": append([]record{}, own...), "next": nil, "shipped": shipped})
+		return nil
+	}
+	row := func(name string, r model.Rates) []string {
+		return []string{name, fmt.Sprint(r.Input), fmt.Sprint(r.Cached), fmt.Sprint(r.Output)}
+	}
+	rows := [][]string{{"MODEL", "INPUT", "CACHED", "OUTPUT"}}
+	for _, price := range shipped.Models {
+		rows = append(rows, row(price.Model, price.Rates))
+	}
+	rows = append(rows, row("any other, under a dollar limit", shipped.Dearest))
+	s.out.Text(fmt.Sprintf("Shipped prices of %s, from %s:\n%s", shipped.Date, shipped.Source, terminal.Table(rows)))
+	// The person's own come last, where they stay in view.
+	if len(own) > 0 {
+		s.out.Text("\nYour prices, which win over those:")
+	}
+	s.tabulate(own, priceFields(), `You have no prices of your own. "agentco price set" adds one.`)
+	return nil
 }
 
 func (s *session) setPrice(flags form, args []string) error {
@@ -78,7 +103,7 @@ func (s *session) removePrice(ref string) error {
 		return price.text("id") == ref || strings.EqualFold(name, ref) || name == client.BuiltIn(ref)
 	})
 	if i < 0 {
-		return model.Errorf(model.NotFound, `There is no price of %q. "agentco price list" shows those there are.`, ref)
+		return model.Errorf(model.NotFound, `You have set no price of %q. "agentco price list" shows yours. A shipped one cannot be removed, only overridden.`, ref)
 	}
 	if err := client.Delete(s.ctx, s.api, "/prices/"+prices[i].text("id")); err != nil {
 		return err

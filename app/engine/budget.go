@@ -17,8 +17,8 @@ func (s *supervisor) limitSpend(ctx context.Context, _ model.Assignment, spec *w
 		return &refusalError{model.ReasonBudgetSpent, left.Spent, "Raise it"}
 	}
 	spec.Budget.Tokens, spec.Budget.USD = left.Tokens, left.USD
-	if left.Price != nil {
-		spec.Budget.Price = new(left.Price.Rates())
+	if left.Prices != nil {
+		spec.Budget.Price, spec.Budget.Prices = left.Prices.For(s.run.Model), left.Prices
 	}
 	return nil
 }

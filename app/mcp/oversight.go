@@ -111,7 +111,7 @@ func (cc *callContext) getCosts(in struct {
 	sum := func(g model.CostGroup) object {
 		return object{
 			"name": g.Name, "runs": g.Runs, "tokens": g.InputTokens + g.OutputTokens, "costUsd": g.CostUSD,
-			"runsEstimated": g.EstimatedRuns, "runsOfUnknownCost": g.UnpricedRuns + g.UnreportedRuns,
+			"runsEstimated": g.EstimatedRuns, "runsAtDearestRate": g.DearestRuns, "runsOfUnknownCost": g.UnpricedRuns + g.UnreportedRuns,
 		}.given()
 	}
 	return object{

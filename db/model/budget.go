@@ -1,6 +1,10 @@
 package model
 
-import "math"
+import (
+	"math"
+
+	"github.com/agentco/agentco/connectors"
+)
 
 // BudgetScope says whose budget it is.
 //
@@ -40,7 +44,8 @@ type Gauge struct {
 // Gaps count the runs that keep a sum of dollars from being exact.
 type Gaps struct {
 	EstimatedRuns  int `json:"estimatedRuns" doc:"Their cost comes from the price table."`
-	UnpricedRuns   int `json:"unpricedRuns" doc:"They reported tokens and no cost, and have no price. Their tokens are counted, and their dollars are not."`
+	DearestRuns    int `json:"dearestRuns" doc:"A part of estimatedRuns. Their model has no price, so a dollar limit counted them at the dearest known rate. Setting a price corrects them."`
+	UnpricedRuns   int `json:"unpricedRuns" doc:"They reported tokens and no cost, and have no price and no dollar limit. Their tokens are counted, and their dollars are not."`
 	UnreportedRuns int `json:"unreportedRuns" doc:"Runs of an agent CLI that ended without reporting usage. Nothing of them is counted."`
 }
 
@@ -85,7 +90,8 @@ func (g *Gauge) Measure() {
 type Allowance struct {
 	Tokens *int64
 	USD    *float64
-	Price  *Price
+	// Prices is set under a dollar limit.
+	Prices *connectors.Prices
 	// Spent says in a sentence which budget has nothing left, if any.
 	Spent string
 }

@@ -14,6 +14,9 @@ type BudgetLimit struct {
 	Unit Unit
 }
 
+// LimitsDollars reports whether it is a limit in dollars that is set.
+func (l BudgetLimit) LimitsDollars() bool { return l.Unit == UnitUSD && l.Limit != nil }
+
 func (l BudgetLimit) Label() string {
 	if l.Scope == BudgetOfTask {
 		return "budget of " + l.Name

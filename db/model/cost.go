@@ -16,6 +16,7 @@ func (c *Cost) Add(more Cost) {
 	c.OutputTokens += more.OutputTokens
 	c.CachedTokens += more.CachedTokens
 	c.EstimatedRuns += more.EstimatedRuns
+	c.DearestRuns += more.DearestRuns
 	c.UnpricedRuns += more.UnpricedRuns
 	c.UnreportedRuns += more.UnreportedRuns
 	if more.CostUSD != nil {

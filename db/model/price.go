@@ -2,10 +2,7 @@ package model
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
-	"strings"
-	"sync"
 
 	"github.com/agentco/agentco/connectors"
 )
@@ -19,7 +16,7 @@ type PriceFields struct {
 	Output      float64  `json:"output" minimum:"0" maximum:"100000"`
 }
 
-// Price gives a cost to the runs whose CLI reports none.
+// Price is one of the person's own. It gives a cost to the runs whose CLI reports none.
 type Price struct {
 	Record
 	PriceFields
@@ -32,28 +29,45 @@ func (p Price) Rates() connectors.Price {
 
 func (p PriceFields) Label() string { return "The price of " + OrZero(cmp.Or(p.Model, p.ConnectorID)) }
 
-var modelDate = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[-@](\d{8}|\d{4}-\d\d-\d\d|latest)$`) })
-
-func withoutProvider(model string) string { return model[strings.LastIndex(model, "/")+1:] }
-
-// PriceFor returns the price that fits a run best, or nil. A name is never
-// matched by its start, since gpt-5-mini does not cost what gpt-5 does.
-func PriceFor(known []Price, connectorID, model string) *Price {
-	undated := modelDate().ReplaceAllString(model, "")
-	for _, fits := range []func(name string) bool{
-		func(name string) bool { return strings.EqualFold(name, model) },
-		func(name string) bool { return strings.EqualFold(name, undated) },
-		func(name string) bool { return strings.EqualFold(name, withoutProvider(model)) },
-		func(name string) bool { return strings.EqualFold(name, withoutProvider(undated)) },
-		func(name string) bool { return strings.EqualFold(withoutProvider(name), model) },
-		func(name string) bool { return strings.EqualFold(withoutProvider(name), undated) },
-	} {
-		if i := slices.IndexFunc(known, func(p Price) bool { return p.Model != nil && model != "" && fits(*p.Model) }); i >= 0 {
-			return &known[i]
-		}
+// priceListOf keeps the places of own. A connector's price has no model in it, and so fits none.
+func priceListOf(own []Price) connectors.PriceList {
+	list := make(connectors.PriceList, len(own))
+	for i, p := range own {
+		list[i] = connectors.ModelPrice{Model: OrZero(p.Model), Price: p.Rates()}
 	}
-	if i := slices.IndexFunc(known, func(p Price) bool { return OrZero(p.ConnectorID) == connectorID }); i >= 0 {
-		return &known[i]
+	return list
+}
+
+// PriceFor returns the one of the person's prices that fits a run best, or nil.
+func PriceFor(own []Price, connectorID, model string) *Price {
+	if i := priceListOf(own).Index(model); i >= 0 {
+		return &own[i]
+	}
+	if i := slices.IndexFunc(own, func(p Price) bool { return OrZero(p.ConnectorID) == connectorID }); i >= 0 {
+		return &own[i]
 	}
 	return nil
+}
+
+// PricesOf returns all that can price the runs of a connector. own are the person's prices.
+func PricesOf(own []Price, connectorID string) connectors.Prices {
+	prices := connectors.Prices{Own: priceListOf(own), Shipped: shipped().prices, Dearest: DearestRate(own)}
+	if p := PriceFor(own, connectorID, ""); p != nil {
+		prices.Connector = new(p.Rates())
+	}
+	return prices
+}
+
+// DearestRate returns the highest of each rate, in the shipped prices and the person's.
+func DearestRate(own []Price) (dearest connectors.Price) {
+	for _, list := range []connectors.PriceList{shipped().prices, priceListOf(own)} {
+		for _, p := range list {
+			dearest.Input, dearest.Output = max(dearest.Input, p.Input), max(dearest.Output, p.Output)
+			// A price without a discount names no rate for a cache, from which an agent reads most of its input.
+			if p.Cached != p.Input {
+				dearest.Cached = max(dearest.Cached, p.Cached)
+			}
+		}
+	}
+	return dearest
 }

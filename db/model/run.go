@@ -88,7 +88,7 @@ type Usage struct {
 	OutputTokens  *int64   `json:"outputTokens"`
 	CachedTokens  *int64   `json:"cachedTokens" doc:"A part of inputTokens."`
 	CostUSD       *float64 `json:"costUsd"`
-	CostEstimated bool     `json:"costEstimated,omitempty" doc:"The CLI reported no cost, and this one comes from the price table."`
+	CostEstimated bool     `json:"costEstimated,omitempty" doc:"The CLI reported no cost, and this one comes from the price table or, for a model with no price under a dollar limit, from the dearest known rate."`
 }
 
 // Run is one worker's job.

@@ -19,6 +19,7 @@ func costLines(t *db.Tx, companyID string, day daySpan) ([]model.CostLine, error
 			connector_id, coalesce((SELECT name FROM connectors WHERE id = connector_id), 'A removed connector') AS connector, model,
 			count(*) AS runs, coalesce(sum(input_tokens), 0) AS input_tokens, coalesce(sum(output_tokens), 0) AS output_tokens,
 			coalesce(sum(cached_tokens), 0) AS cached_tokens, sum(cost_usd) AS cost_usd, sum(cost_estimated) AS estimated_runs,
+			count(*) FILTER (WHERE `+db.IsDearEstimate()+`) AS dearest_runs,
 			sum(cost_usd IS NULL AND coalesce(input_tokens + output_tokens, 0) > 0) AS unpriced_runs,
 			sum(cost_usd IS NULL AND coalesce(input_tokens + output_tokens, 0) = 0) AS unreported_runs
 		FROM spend WHERE company_id = ? AND at >= ? AND at < ?
@@ -42,6 +43,10 @@ func (s *Store) Costs(ctx context.Context, companyID, from, to string, zone *tim
 		return model.Costs{}, model.Errorf(model.Invalid, "from is %s, which makes more than %d days. Ask for a year at a time.", from, model.MaxCostDays)
 	}
 	return db.Reading(ctx, s.core, func(t *db.Tx) (costs model.Costs, err error) {
+		own, err := t.OwnPrices()
+		if err != nil {
+			return costs, err
+		}
 		for ; !day.After(last); day = day.AddDate(0, 0, 1) {
 			span := spanOf(day.Year(), day.Month(), day.Day(), zone)
 			lines, err := costLines(t, companyID, span)
@@ -51,6 +56,9 @@ func (s *Store) Costs(ctx context.Context, companyID, from, to string, zone *tim
 			sum := model.CostGroup{ID: span.date, Name: span.date}
 			for _, line := range lines {
 				line.Date = span.date
+				if line.DearestRuns > 0 && model.PricesOf(own, line.ConnectorID).For(line.Model) != nil {
+					line.DearestRuns = 0
+				}
 				costs.Lines = append(costs.Lines, line)
 				sum.Add(line.Cost)
 			}

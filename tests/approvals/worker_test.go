@@ -78,6 +78,11 @@ func TestWorkerKeepsItsLimitsWithoutTheApp(t *testing.T) {
 		"tokens": {spends, worker.Budget{Tokens: new(int64(200))}, worker.BudgetSpent, "the run used 200 tokens, and 200 were left"},
 		"dollars": {spends, worker.Budget{USD: new(0.15), Price: &connectors.Price{Input: 1000}},
 			worker.BudgetSpent, "the run cost $0.2000, and $0.1500 was left"},
+		"the price of the model that the CLI names": {spends, worker.Budget{USD: new(0.15), Prices: &connectors.Prices{
+			Shipped: connectors.PriceList{{Model: "named-by-the-cli", Price: connectors.Price{Input: 1000}}}, Dearest: connectors.Price{Input: 9000},
+		}}, worker.BudgetSpent, "the run cost $0.2000, and $0.1500 was left"},
+		"the dearest rate": {spends, worker.Budget{USD: new(1.0), Prices: &connectors.Prices{Dearest: connectors.Price{Input: 9000}}},
+			worker.BudgetSpent, "the run cost $1.8000, and $1.0000 was left"},
 		"the CLI's own limit": {`case "$*" in *--max-budget-usd=0.5*) echo '{"type":"result","subtype":"error_max_budget_usd","is_error":true}'; exit; esac`,
 			worker.Budget{USD: new(0.5)}, worker.BudgetSpent, "error_max_budget_usd"},
 		"with the result": {`call a ls; result a ok`, worker.Budget{Tokens: new(int64(200))}, "", ""},

@@ -63,12 +63,12 @@ func TestAProcessAgentIsHeldToItsBudget(t *testing.T) {
 	t.Parallel()
 	c := harness.Start(t, "AGENTCO_STOP_GRACE=200ms").NewCompany()
 	agent := c.Script(worker, fields{"name": "=Ada()"})
-	assert.Contains(t, command(c, "budget", "set", "--agent", "=Ada()", "--usd", "5", "--tokens", "2M"), "$0.00 of $5.00 (0%) 0 of 2,000,000 (0%)")
+	assert.Contains(t, command(c, "budget", "set", "--agent", "=Ada()", "--tokens", "2M"), "$0.00 0 of 2,000,000 (0%)")
 	task := c.Assign(agent)
 	run, next := await(c, task), c.Assign(agent)
 
 	assert.Nil(t, run.report(fields{"inputTokens": 1e6, "cachedTokens": 5e5, "outputTokens": 1e5, "model": "lab/m-1"}).CostUSD)
-	assert.Contains(t, command(c, "budget", "list"), "Runs with no price, whose dollars are missing from the budget of =Ada(): 1.")
+	assert.Contains(t, command(c, "costs"), "Runs with no price, whose dollars are missing from these costs: 1.")
 	assert.Contains(t, command(c, "costs", "--by", "model"), "lab/m-1 1 1,000,000 500,000 100,000 unknown")
 	rows, err := csv.NewReader(strings.NewReader(c.Exec(c.Dir, "costs", "--csv").Stdout)).ReadAll()
 	require.NoError(t, err)
@@ -76,7 +76,7 @@ func TestAProcessAgentIsHeldToItsBudget(t *testing.T) {
 	assert.Equal(t, []string{"'=Ada()", "", "lab/m-1", "1000000", ""}, []string{rows[1][1], rows[1][2], rows[1][4], rows[1][6], rows[1][9]})
 
 	command(c, "price", "set", "m-1", "--input", "4", "--cached", "2", "--output", "10")
-	assert.Contains(t, command(c, "budget", "list"), "~$4.00 of $5.00 (80%, warning)")
+	assert.Contains(t, command(c, "budget", "set", "--agent", "=Ada()", "--usd", "5"), "~$4.00 of $5.00 (80%, warning)")
 	assert.Contains(t, run.post("usage", fields{"inputTokens": 1}).Problem().Detail, "less than the run has reported")
 
 	asked := harness.Post[model.Approval](run.as, "/runs/"+run.ID+"/budget-request", fields{"scope": "agent", "amount": 8, "reason": "Two more modules"})
@@ -161,10 +161,10 @@ func TestACLIThatReportsNoPriceStillSpendsBudgets(t *testing.T) {
 	agent := c.Hire(fields{"connectorId": cli.Kind, "autonomy": "auto", "budgetMonthlyTokens": 100, "budgetMonthlyUsd": 0.01})
 
 	run := c.Settled(c.Assign(agent).ID, model.TaskDone)
-	assert.Nil(t, run.Usage.CostUSD)
+	assert.True(t, run.Usage.CostEstimated, "by the shipped price")
 	next := c.Assign(agent)
-	assert.Contains(t, next.Waiting.Text, "(120 of 100 tokens)", "a cap on tokens needs no price")
-	assert.Equal(t, 1, harness.List[model.Budget](c, c.Path("budgets"))[1].UnpricedRuns)
+	assert.Contains(t, next.Waiting.Text, "(120 of 100 tokens)")
+	assert.Equal(t, model.Gaps{EstimatedRuns: 1}, harness.List[model.Budget](c, c.Path("budgets"))[1].Gaps)
 
 	command(c, "price", "set", "--connector", "codex", "--input", "100", "--cached", "10", "--output", "200")
 	usage := harness.Get[model.Run](c, "/runs/"+run.ID).Usage

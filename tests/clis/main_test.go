@@ -124,6 +124,12 @@ func (r rig) requireUsage(run model.Run, answers int64) {
 	require.NoError(r.T, err)
 	var usage connectors.Usage
 	require.NoError(r.T, json.Unmarshal(text, &usage))
+	if run.Usage.CostEstimated {
+		price := model.PricesOf(nil, run.ConnectorID).For(run.Model)
+		require.NotNil(r.T, price, "an estimate needs a shipped price")
+		require.InEpsilon(r.T, price.Of(usage), *usage.CostUSD, 1e-9)
+		usage.CostUSD = nil // The CLI reported none.
+	}
 	agentcli.AssertUsage(r.T, r.cli.Kind, answers, &usage)
 }
 

@@ -99,6 +99,7 @@ var accessTable = []struct {
 		GET /doctor
 		GET /notices
 		GET /prices
+		GET /prices/shipped
 		GET /runs/{id}/rewind
 		GET /schedule-preview
 		GET /secret-storage
