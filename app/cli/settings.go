@@ -8,6 +8,8 @@ import (
 )
 
 func settingsFields() []field {
+	keepAwake := onOff()
+	keepAwake.show = yesNo().show
 	return []field{
 		{"max-runs", "maxRuns", number(), "how many runs may be live at once; 0 starts none"},
 		{"lease-ttl", "leaseTtl", word("duration"), "how long a worker may give no sign of life before its run is interrupted"},
@@ -17,6 +19,7 @@ func settingsFields() []field {
 		{"outage-pause", "outagePause", word("duration"), "the first pause before a provider that is unavailable is tried again"},
 		{"backups-kept", "backupsKept", number(), "how many daily backups are kept; 0 makes none"},
 		{"retention-days", "retentionDays", number(), "how long the transcripts and checkpoints of closed tasks are kept; 0 for ever"},
+		{"keep-awake", "keepAwake", keepAwake, "keep the computer from sleeping while runs are live or tasks wait for a reset"},
 	}
 }
 

@@ -22,6 +22,7 @@ func (e *Engine) checkTools(ctx context.Context, report *Report, callerKeys, bou
 	}
 	e.checkGit(ctx, report)
 	e.checkSandbox(ctx, report)
+	e.checkAwake(ctx, report)
 	for _, view := range views {
 		bound = append(bound, view.EnvNames...)
 		switch {

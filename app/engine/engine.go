@@ -149,6 +149,7 @@ func (e *Engine) start(ctx context.Context) (err error) {
 	e.running.Go(func() { e.Webhooks.Run(ctx, (&retryLog{log: e.Log, what: "queueing webhooks"}).note) })
 	e.running.Go(func() { e.cleanupLoop(ctx) })
 	e.running.Go(func() { e.watchTargets(ctx) })
+	e.running.Go(func() { e.keepAwakeLoop(ctx) })
 	faults := retryLog{log: e.Log, what: "firing routines and heartbeats"}
 	e.running.Go(func() {
 		scheduler.Scheduler{Store: e.Store, Routines: e.Routines, Now: time.Now, Report: faults.note}.Run(ctx)

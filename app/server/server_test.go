@@ -15,6 +15,7 @@ import (
 
 func TestCloseEndsStreamsAndLeaksNoGoroutine(t *testing.T) {
 	t.Setenv("SHELL", "")
+	t.Setenv("AGENTCO_KEEP_AWAKE", "false")
 	defer goleak.VerifyNone(t)
 	dir, err := home.At(t.TempDir())
 	require.NoError(t, err)

@@ -39,7 +39,7 @@ func New(t testing.TB, env ...string) *App {
 	require.NoError(t, os.Mkdir(filepath.Join(root, "home"), 0o700))
 	a.Env = append([]string{
 		Path(), "HOME=" + filepath.Join(root, "home"), home.Variable + "=" + string(a.Home),
-		"AGENTCO_KEYCHAIN=off", "GORACE=atexit_sleep_ms=0 log_path=" + filepath.Join(root, "race"),
+		"AGENTCO_KEYCHAIN=off", "AGENTCO_KEEP_AWAKE=false", "GORACE=atexit_sleep_ms=0 log_path=" + filepath.Join(root, "race"),
 	}, env...)
 	if coverDir != "" {
 		a.Env = append(a.Env, "GOCOVERDIR="+coverDir)

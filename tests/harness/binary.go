@@ -56,6 +56,10 @@ func prepare(dir string) error {
 		return err
 	}
 	Binary, toolbox = filepath.Join(dir, "agentco"), filepath.Join(dir, "tools")
+	// An engine that a test opens in its own process has the real PATH, and must not reach the system's bus.
+	if err := os.Setenv("AGENTCO_KEEP_AWAKE", "false"); err != nil {
+		return err
+	}
 	if err := os.Mkdir(toolbox, 0o700); err != nil {
 		return err
 	}

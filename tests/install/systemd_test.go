@@ -29,7 +29,7 @@ func newServiceUser(t *testing.T) *user {
 func (u *user) logsIn() (logOut func()) {
 	// It would give its services the system's PATH, and start the system's choice of them.
 	require.NoError(u.T, os.RemoveAll("/etc/systemd/user"))
-	require.NoError(u.T, os.WriteFile("/etc/systemd/user.conf", []byte("[Manager]\nDefaultEnvironment=PATH="+u.root+"/bin\n"), 0o644))
+	require.NoError(u.T, os.WriteFile("/etc/systemd/user.conf", []byte("[Manager]\nDefaultEnvironment=AGENTCO_KEEP_AWAKE=false PATH="+u.root+"/bin\n"), 0o644))
 	group := u.cgroup()
 	defer group.Close()
 	u.Env = append(u.Env, "XDG_RUNTIME_DIR="+u.folder(filepath.Base(group.Name())))

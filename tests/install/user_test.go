@@ -64,7 +64,7 @@ func newUser(t *testing.T) *user {
 	}
 	u.home, u.project = u.folder("home"), u.folder("project")
 	u.Home = home.Dir(filepath.Join(u.home, ".local/share/agentco"))
-	u.Env = []string{"HOME=" + u.home, "PATH=" + u.folder("bin")}
+	u.Env = []string{"HOME=" + u.home, "PATH=" + u.folder("bin"), "AGENTCO_KEEP_AWAKE=false"}
 	u.has("sh", "cat", "id", "sleep", "git")
 	return u
 }

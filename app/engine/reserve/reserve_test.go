@@ -41,6 +41,7 @@ func must[T any](value T, err error) T {
 
 func newFixture(t *testing.T) *fixture {
 	t.Setenv("SHELL", "")
+	t.Setenv("AGENTCO_KEEP_AWAKE", "false")
 	t.Setenv("AGENTCO_MAX_RUNS", "0")
 	ctx, f := t.Context(), &fixture{t: t, home: must(home.At(t.TempDir())), dir: must(filepath.EvalSymlinks(t.TempDir()))}
 	store := must(db.Open(ctx, string(f.home)))

@@ -4,6 +4,7 @@ package settings
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"strconv"
@@ -25,6 +26,8 @@ type Values struct {
 	OutagePause time.Duration
 	// BackupsKept is how many daily backups there are, and RetentionDays how long transcripts last. Zero turns either off.
 	BackupsKept, RetentionDays int
+	// KeepAwake keeps the computer from sleeping while there is work.
+	KeepAwake bool
 	// Overridden maps each setting that the environment fixes to its variable.
 	Overridden map[string]string
 }
@@ -41,12 +44,21 @@ var definitions = []struct {
 	{"outagePause", "AGENTCO_OUTAGE_PAUSE", model.DefaultOutagePause.String(), func(v *Values, text string) error { return duration(&v.OutagePause, text, time.Millisecond) }},
 	{"backupsKept", "AGENTCO_BACKUPS_KEPT", "7", func(v *Values, text string) error { return count(&v.BackupsKept, text, 1000) }},
 	{"retentionDays", "AGENTCO_RETENTION_DAYS", "0", func(v *Values, text string) error { return count(&v.RetentionDays, text, 36500) }},
+	{"keepAwake", "AGENTCO_KEEP_AWAKE", "true", func(v *Values, text string) error { return boolean(&v.KeepAwake, text) }},
 }
 
 func count(into *int, text string, most int) (err error) {
 	*into, err = strconv.Atoi(text)
 	if err != nil || *into < 0 || *into > most {
 		return fmt.Errorf("a whole number from 0 to %d", most)
+	}
+	return nil
+}
+
+func boolean(into *bool, text string) (err error) {
+	*into, err = strconv.ParseBool(text)
+	if err != nil {
+		return errors.New("true or false")
 	}
 	return nil
 }
