@@ -1512,6 +1512,34 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/notes/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get one note
+         * @description Takes the read scope, or a run's token within its own company.
+         */
+        get: operations["get-note"];
+        put?: never;
+        post?: never;
+        /**
+         * Remove one note
+         * @description Takes the write scope.
+         */
+        delete: operations["remove-note"];
+        options?: never;
+        head?: never;
+        /**
+         * Change some fields of one note
+         * @description Takes the write scope.
+         */
+        patch: operations["update-note"];
+        trace?: never;
+    };
     "/api/v1/notices": {
         parameters: {
             query?: never;
@@ -1600,7 +1628,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * List the prices by which costs are estimated
+         * List the person's own prices, which win over the shipped ones
          * @description Takes the read scope.
          */
         get: operations["list-prices"];
@@ -1609,6 +1637,26 @@ export interface paths {
          * @description Takes the admin scope.
          */
         put: operations["set-price"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/prices/shipped": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get the prices that come with Agentco, with their source and date
+         * @description Takes the read scope.
+         */
+        get: operations["get-shipped-prices"];
+        put?: never;
         post?: never;
         delete?: never;
         options?: never;
@@ -1934,6 +1982,26 @@ export interface paths {
         get: operations["get-history"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{id}/notes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add, replace or drop a note in the workspace of a live work or review run
+         * @description Takes the write scope, or a run's token within its own company.
+         */
+        post: operations["save-note"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2992,6 +3060,30 @@ export interface paths {
         patch: operations["update-workspace"];
         trace?: never;
     };
+    "/api/v1/workspaces/{id}/notes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List a workspace's notes, oldest first
+         * @description Takes the read scope, or a run's token within its own company.
+         */
+        get: operations["list-workspaces-notes"];
+        put?: never;
+        /**
+         * Add one note
+         * @description Takes the write scope.
+         */
+        post: operations["create-note"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/workspaces/{id}/worktrees": {
         parameters: {
             query?: never;
@@ -3355,6 +3447,11 @@ export interface components {
         Budget: {
             /**
              * Format: int64
+             * @description A part of estimatedRuns. Their model has no price, so a dollar limit counted them at the dearest known rate. Setting a price corrects them.
+             */
+            dearestRuns: number;
+            /**
+             * Format: int64
              * @description Their cost comes from the price table.
              */
             estimatedRuns: number;
@@ -3370,7 +3467,7 @@ export interface components {
             tokens: components["schemas"]["Gauge"];
             /**
              * Format: int64
-             * @description They reported tokens and no cost, and have no price. Their tokens are counted, and their dollars are not.
+             * @description They reported tokens and no cost, and have no price and no dollar limit. Their tokens are counted, and their dollars are not.
              */
             unpricedRuns: number;
             /**
@@ -3642,6 +3739,11 @@ export interface components {
             costUsd: number | null;
             /**
              * Format: int64
+             * @description A part of estimatedRuns. Their model has no price, so a dollar limit counted them at the dearest known rate. Setting a price corrects them.
+             */
+            dearestRuns: number;
+            /**
+             * Format: int64
              * @description Their cost comes from the price table.
              */
             estimatedRuns: number;
@@ -3653,7 +3755,7 @@ export interface components {
             runs: number;
             /**
              * Format: int64
-             * @description They reported tokens and no cost, and have no price. Their tokens are counted, and their dollars are not.
+             * @description They reported tokens and no cost, and have no price and no dollar limit. Their tokens are counted, and their dollars are not.
              */
             unpricedRuns: number;
             /**
@@ -3677,6 +3779,11 @@ export interface components {
             costUsd: number | null;
             /**
              * Format: int64
+             * @description A part of estimatedRuns. Their model has no price, so a dollar limit counted them at the dearest known rate. Setting a price corrects them.
+             */
+            dearestRuns: number;
+            /**
+             * Format: int64
              * @description Their cost comes from the price table.
              */
             estimatedRuns: number;
@@ -3691,7 +3798,7 @@ export interface components {
             runs: number;
             /**
              * Format: int64
-             * @description They reported tokens and no cost, and have no price. Their tokens are counted, and their dollars are not.
+             * @description They reported tokens and no cost, and have no price and no dollar limit. Their tokens are counted, and their dollars are not.
              */
             unpricedRuns: number;
             /**
@@ -4247,6 +4354,11 @@ export interface components {
             /** @description Pass it as after to get the next page; null on the last one. */
             next: string | null;
         };
+        ListNote: {
+            items: components["schemas"]["Note"][];
+            /** @description Pass it as after to get the next page; null on the last one. */
+            next: string | null;
+        };
         ListOperation: {
             items: components["schemas"]["Operation"][];
             /** @description Pass it as after to get the next page; null on the last one. */
@@ -4437,6 +4549,31 @@ export interface components {
             updatedAt: string;
             /** @description An http or https address that takes a POST. It is kept with the secrets, and is empty if those cannot be read. */
             url: string;
+        };
+        Note: {
+            author: string;
+            authorName: string;
+            companyId: string;
+            /** Format: date-time */
+            createdAt: string;
+            id: string;
+            /** @description The task on which an agent wrote it; empty for the person's. */
+            taskKey: string;
+            /** @description One paragraph of at most 500 characters. Line breaks become spaces. */
+            text: string;
+            /** Format: date-time */
+            updatedAt: string;
+            workspaceId: string;
+        };
+        NoteChange: {
+            /** @description The id, whole or as the prompt shows it, of an outdated note that an agent wrote. */
+            replaces?: string;
+            /** @description One paragraph of at most 500 characters. Leave it out to drop the note that replaces names. */
+            text?: string;
+        };
+        NoteFields: {
+            /** @description One paragraph of at most 500 characters. Line breaks become spaces. */
+            text?: string;
         };
         Notice: {
             /** Format: date-time */
@@ -4653,6 +4790,17 @@ export interface components {
             resetAt: string;
             /** Format: double */
             usedPercent: number;
+        };
+        Rates: {
+            /**
+             * Format: double
+             * @description For input that was read from a cache.
+             */
+            cached: number;
+            /** Format: double */
+            input: number;
+            /** Format: double */
+            output: number;
         };
         Recovery: {
             /**
@@ -4959,6 +5107,8 @@ export interface components {
              * @description How many daily backups are kept; 0 makes none.
              */
             backupsKept: number;
+            /** @description Keep the computer from sleeping while runs are live or tasks wait for a reset. */
+            keepAwake: boolean;
             /** @description How long a worker may give no sign of life before its run is interrupted. */
             leaseTtl: string;
             /**
@@ -4990,6 +5140,8 @@ export interface components {
              * @description How many daily backups are kept; 0 makes none.
              */
             backupsKept?: number;
+            /** @description Keep the computer from sleeping while runs are live or tasks wait for a reset. */
+            keepAwake?: boolean;
             /** @description How long a worker may give no sign of life before its run is interrupted. */
             leaseTtl?: string;
             /**
@@ -5008,6 +5160,28 @@ export interface components {
             retentionDays?: number;
             /** @description How long an agent gets to end by itself before it is killed. */
             stopGrace?: string;
+        };
+        ShippedPrice: {
+            /**
+             * Format: double
+             * @description For input that was read from a cache.
+             */
+            cached: number;
+            /** Format: double */
+            input: number;
+            model: string;
+            /** Format: double */
+            output: number;
+        };
+        ShippedPrices: {
+            /** @description The day of that table, such as 2026-01-31. */
+            date: string;
+            /** @description What a model with no price counts at under a dollar limit: the highest of each rate, in these prices and in yours. */
+            dearest: components["schemas"]["Rates"];
+            models: components["schemas"]["ShippedPrice"][];
+            /** @description The public table that they were taken from. */
+            source: string;
+            url: string;
         };
         Skill: {
             agentIds: string[];
@@ -5399,7 +5573,7 @@ export interface components {
              * @description A part of inputTokens.
              */
             cachedTokens: number | null;
-            /** @description The CLI reported no cost, and this one comes from the price table. */
+            /** @description The CLI reported no cost, and this one comes from the price table or, for a model with no price under a dollar limit, from the dearest known rate. */
             costEstimated?: boolean;
             /** Format: double */
             costUsd: number | null;
@@ -9003,6 +9177,101 @@ export interface operations {
             };
         };
     };
+    "get-note": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Note"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "remove-note": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "update-note": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NoteFields"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Note"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "list-notices": {
         parameters: {
             query?: {
@@ -9188,6 +9457,35 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Price"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-shipped-prices": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ShippedPrices"];
                 };
             };
             /** @description Error */
@@ -9873,6 +10171,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["History"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "save-note": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NoteChange"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Note"];
                 };
             };
             /** @description Error */
@@ -12075,6 +12408,76 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Workspace"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "list-workspaces-notes": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next of the page before. */
+                after?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListNote"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "create-note": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NoteFields"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Note"];
                 };
             };
             /** @description Error */
