@@ -24,10 +24,10 @@ func TestATaskThatWouldWaitForEverIsStalled(t *testing.T) {
 	f := newFixture(t)
 	ready := f.NewTask(f.NewWorkspace())
 	ada := ready.AssigneeAgentID
-	f.AddTask(dbtest.Fields{"title": "behind a task that will start", "assigneeAgentId": ada, "blockedBy": []string{ready.ID}})
+	f.AddTask(dbtest.Fields{"title": "behind a task that will start", "assigneeAgentId": ada, "blockerIds": []string{ready.ID}})
 	idea := f.AddTask(dbtest.Fields{"title": "an idea", "status": "backlog"})
-	behind := f.AddTask(dbtest.Fields{"title": "behind the backlog", "assigneeAgentId": ada, "blockedBy": []string{idea.ID}})
-	f.AddTask(dbtest.Fields{"title": "behind a stalled task", "assigneeAgentId": ada, "blockedBy": []string{behind.ID}})
+	behind := f.AddTask(dbtest.Fields{"title": "behind the backlog", "assigneeAgentId": ada, "blockerIds": []string{idea.ID}})
+	f.AddTask(dbtest.Fields{"title": "behind a stalled task", "assigneeAgentId": ada, "blockerIds": []string{behind.ID}})
 	require.Equal(t, []string{"behind the backlog"}, f.stalled())
 	require.Contains(t, f.now(behind).Waiting.Text, idea.Key+" is in the backlog")
 	f.changeTask(idea, dbtest.Fields{"status": "cancelled"})
