@@ -1,6 +1,8 @@
 package db_test
 
 import (
+	"maps"
+	"slices"
 	"testing"
 	"time"
 
@@ -185,4 +187,18 @@ func TestNothingStartsPastTheWeeklyLimit(t *testing.T) {
 	f.requireWait(model.WaitQuota, next)
 	report("week", 7*24*60, 80, time.Now().Add(-time.Second))
 	f.requireWait(model.WaitSlot, next)
+}
+
+func TestAConversationThatIsAlwaysRefusedIsTriedAgainAndAfreshAndThenStops(t *testing.T) {
+	f := newFixture(t)
+	task := f.NewTask(f.NewWorkspace())
+	f.changeAgentOf(task, dbtest.Fields{"autoResume": true})
+	sessions := map[string]int{}
+	for runs := 0; task.Status == model.TaskTodo && runs < 20; runs++ {
+		run := f.StartRun(task)
+		sessions[*run.SessionID]++
+		task = f.End(run, model.Ending{Reason: model.ReasonAgentError, Refused: true, Detail: "Refused."})
+	}
+	assert.ElementsMatch(t, []int{2, 2, 2, 1}, slices.Collect(maps.Values(sessions)))
+	assert.Contains(t, *task.BlockedReason, "resumed by itself 3 times in a row")
 }

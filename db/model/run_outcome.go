@@ -97,8 +97,9 @@ func DecideOutcome(f RunEndFacts) Outcome {
 	}
 	outcome := f.decide()
 	stops := outcome.Action == BlockTask || outcome.Action == EndOperation || outcome.Action == KeepSubmission
+	mayPass := f.Ending.Reason.Status() == RunInterrupted || f.Ending.Refused
 	// A task that came over A2A is its caller's to send again, and a revert is the person's to ask for again.
-	if !stops || !f.AutoResume || f.Ending.Reason.Status() != RunInterrupted || f.Task.ContextID != nil || f.Operation.Kind == KindRevert {
+	if !stops || !mayPass || !f.AutoResume || f.Task.ContextID != nil || f.Operation.Kind == KindRevert {
 		return outcome
 	}
 	outcome.AutoResume = f.Task.AutoResumes < MaxAutoResumes

@@ -70,6 +70,8 @@ func TestTheEndOfAWorkRunMovesItsTask(t *testing.T) {
 		{"its own key is refused", model.ReasonAuthRequired, func(f *facts) { f.Ending.OwnLogin = true }, blocked},
 		{"waiting for an approval", model.ReasonApprovalWait, nil, model.Outcome{Action: model.RunAgain}},
 		{"session lost", model.ReasonSessionLost, nil, model.Outcome{Action: model.RunAgainFresh, Why: "session_lost"}},
+		{"refused", model.ReasonAgentError, func(f *facts) { f.Ending.Refused = true }, blocked},
+		{"refused, with auto-resume", model.ReasonAgentError, func(f *facts) { f.Ending.Refused, f.AutoResume = true, true }, resumed},
 		{"refused twice", model.ReasonAgentError, func(f *facts) { f.RefusedAgain = true }, model.Outcome{Action: model.RunAgainFresh, Why: "refused"}},
 		{"died after submitting", model.ReasonProcessLost, func(f *facts) { f.Submitted, f.AutoResume = true, true }, model.Outcome{Action: model.KeepSubmission, AutoResume: true}},
 		{"failed after submitting", model.ReasonAgentError, func(f *facts) { f.Submitted, f.AutoResume = true, true }, model.Outcome{Action: model.KeepSubmission}},

@@ -37,7 +37,7 @@ type fault struct {
 
 // The weights add up to the default number of faults, so that a default run has every kind.
 var faults = []fault{
-	{"kill an agent", 5, killAgent},
+	{"kill an agent", 4, killAgent},
 	{"kill a worker", 5, killWorker},
 	{"kill a worker as it starts", 2, killStartingWorker},
 	{"kill every worker", 1, killEveryWorker},
@@ -61,6 +61,7 @@ var faults = []fault{
 	{"interrupt with a new request", 1, interrupt},
 	{"resume from four clients at once", 3, resumeAtOnce},
 	{"merge", 2, merge},
+	{"leave tasks with nobody to do them", 1, strand},
 }
 
 // plan deals count faults from one shuffled deck after another.

@@ -28,6 +28,7 @@ func (c *company) check() {
 	c.checkLiveRuns()
 	c.checkEndedRuns()
 	c.checkLocks()
+	c.checkNothingStalls()
 	c.checkWrites(c.written[c.verified:])
 	c.verified = len(c.written)
 	require.Empty(c.T, c.operations("status = 'failed' AND instr(detail, ?) = 0", conflict), "an operation failed, and not for a conflict")
