@@ -12,6 +12,7 @@
 //   - Turns decides whether the run is over when the model has ended a turn.
 //   - Needs says what a CLI must have in a sandbox.
 //   - ClassifyError and Retry sort the errors of a model's provider.
+//   - QuotaReporter bounds what a CLI says of a subscription's quota.
 //   - ReadLines, Decode and Outbox read and write lines of JSON.
 package connectors
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -11,26 +12,38 @@ import (
 // ClassifyError sorts a model's error by its HTTP status or, where the CLI gives none
 // (0), by its words.
 func ClassifyError(status int, message string) Outcome {
-	words := " " + strings.Join(strings.FieldsFunc(strings.ToLower(message), func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
-	}), " ") + " "
+	words := wordsOf(message)
 	says := func(phrases ...string) bool {
 		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(words, " "+phrase+" ") })
 	}
-	failure := FailureOther
+	if named := namedStatus.FindStringSubmatch(words); named != nil && status < http.StatusBadRequest {
+		status, _ = strconv.Atoi(named[1])
+	}
+	outcome := Outcome{Failure: FailureOther, Message: message}
 	switch {
 	case status == http.StatusUnauthorized:
-		failure = FailureSignIn
+		outcome.Failure = FailureSignIn
 	case status == http.StatusTooManyRequests:
-		failure = FailureRateLimit
+		outcome.Failure = FailureRateLimit
 	case says("status 401", "unauthorized", "invalid api key", "api key not valid", "api key expired", "not logged in", "log in again", "sign in again"):
-		failure = FailureSignIn
+		outcome.Failure = FailureSignIn
+	case isOutageStatus(status):
+		outcome.Failure = FailureUnavailable
 	case says("status 429", "too many requests", "rate limit", "rate limited", "usage limit", "quota exceeded"):
-		failure = FailureRateLimit
+		outcome.Failure = FailureRateLimit
+	case slices.Contains([]int{http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity}, status), says("prompt is too long"):
+		outcome.Refused = true
+	case status < http.StatusBadRequest && saysOutage(words):
+		outcome.Failure, outcome.Unreached = FailureUnavailable, connectionFault.MatchString(words)
 	}
-	refused := slices.Contains([]int{http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity}, status) ||
-		says("status 400", "status 413", "status 422", "prompt is too long")
-	return Outcome{Failure: failure, Message: message, Refused: refused && failure == FailureOther}
+	return outcome
+}
+
+// wordsOf returns a message's words in lower case, each between two spaces.
+func wordsOf(message string) string {
+	return " " + strings.Join(strings.FieldsFunc(strings.ToLower(message), func(r rune) bool {
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	}), " ") + " "
 }
 
 // Unfinished is the outcome of a CLI that ended without a result, whatever its status.

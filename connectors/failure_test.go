@@ -19,7 +19,7 @@ func TestFailureIsSortedByStatusThenByWholeWords(t *testing.T) {
 		{0, "exceeded retry limit, last status: 429", FailureRateLimit},
 		{0, "rate_limit_error", FailureRateLimit},
 		{0, "connection to 127.0.0.1:401 refused, request 429", FailureOther},
-		{500, "could not generate limit order", FailureOther},
+		{0, "could not generate limit order", FailureOther},
 	} {
 		assert.Equal(t, Outcome{Failure: row.want, Message: row.message}, ClassifyError(row.status, row.message))
 	}
@@ -36,7 +36,13 @@ func TestOnlyRetriesThatCannotHelpAreGivenUp(t *testing.T) {
 		{429, 3, time.Minute, false},
 		{429, 4, time.Second, true},
 		{429, 1, time.Minute + time.Second, true},
-		{500, 10, time.Minute, false},
+		{500, 2, 20 * time.Second, false},
+		{500, 1, 21 * time.Second, true},
+		{529, 3, OutagePatience, false},
+		{529, 3, OutagePatience + time.Second, true},
+		{502, 5, time.Second, false},
+		{502, 6, time.Second, true},
+		{409, 10, time.Minute, false},
 	} {
 		outcome, hopeless := Retry{Cause: ClassifyError(row.status, ""), Attempt: row.attempt, Wait: row.wait}.Hopeless()
 		assert.Equal(t, row.hopeless, hopeless, "%+v", row)

@@ -40,4 +40,7 @@ type Outcome struct {
 	// Refused is set if the provider refused the request itself. The cause may be in
 	// the conversation, such as an unreadable image, and then every resume fails too.
 	Refused bool
+	// Unreached is set on FailureUnavailable if the connection failed, so that no server answered. Most CLIs
+	// say the same of a connection that the sandbox refused.
+	Unreached bool
 }

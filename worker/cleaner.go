@@ -3,6 +3,7 @@ package worker
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
@@ -61,6 +62,7 @@ func (c *cleaner) event(event connectors.Event) *connectors.Event {
 	if usage := event.Usage; usage != nil && c.text(usage.Model) != usage.Model {
 		usage.Model = ""
 	}
+	event.Quota = slices.DeleteFunc(event.Quota, func(window connectors.QuotaWindow) bool { return c.text(window.Name) != window.Name })
 	return &event
 }
 

@@ -33,12 +33,13 @@ type outputLimit struct {
 }
 
 // admit returns what to journal for an event, given the bytes written so far: the event itself, the
-// notice that the limit is reached, or nil. Sessions, usage and the results of open calls always pass.
+// notice that the limit is reached, or nil. Sessions, usage, quotas and the results of open calls
+// always pass.
 func (l *outputLimit) admit(event *connectors.Event, written int64) *connectors.Event {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	switch {
-	case event.Session != nil || event.Usage != nil:
+	case event.Session != nil || event.Usage != nil || event.Quota != nil:
 		return event
 	case event.Type == connectors.EventToolResult && l.open[event.CallID]:
 		delete(l.open, event.CallID)

@@ -33,6 +33,7 @@ func TestOutputPastItsLimitKeepsUsageOpenCallsAndTheLastMessages(t *testing.T) {
 		require.Nil(t, admit(&connectors.Event{Type: connectors.EventToolResult, CallID: "late"}))
 		require.NotNil(t, admit(&connectors.Event{Type: connectors.EventToolResult, CallID: "open"}))
 		require.NotNil(t, admit(&connectors.Event{Type: connectors.EventUsage, Usage: &connectors.Usage{}}))
+		require.NotNil(t, admit(&connectors.Event{Type: connectors.EventQuota, Quota: []connectors.QuotaWindow{{Name: "week"}}}))
 
 		rest := q.lastMessages()
 		require.Len(t, rest, 1+tailEvents)

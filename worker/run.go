@@ -43,6 +43,8 @@ type run struct {
 	tree        *proctree.Tree
 	// confinement is nil for a run without a sandbox.
 	confinement *confinement
+	// worked is set once the model has said or done anything.
+	worked atomic.Bool
 	// finished is set from the CLI's result until it does further work.
 	finished atomic.Bool
 	// reminded is set from a reminder to conclude the run until the CLI does further work.
@@ -137,7 +139,7 @@ func (r *run) outcome(conversation connectors.Conversation, a *agent, cutShort *
 	if cutShort != nil {
 		// An agent that finished its work before the budget's stop reached it has succeeded.
 		if cutShort.Reason == BudgetSpent && r.finished.Load() && !r.abandoned.Load() {
-			if outcome := outcomeOf(conversation, a, 0); outcome.Reason == "" {
+			if outcome := r.outcomeOf(conversation, a, 0); outcome.Reason == "" {
 				return outcome
 			}
 		}
@@ -146,15 +148,15 @@ func (r *run) outcome(conversation connectors.Conversation, a *agent, cutShort *
 	switch {
 	case !exited:
 		// It gave its result, and then had to be ended.
-		return outcomeOf(conversation, a, 0)
+		return r.outcomeOf(conversation, a, 0)
 	case !a.status.Signaled() && a.status.ExitStatus() == 0 && r.reminded.Load():
 		// It exited cleanly instead of answering a reminder.
 		return Outcome{ExitCode: new(0)}
 	case !a.status.Signaled():
-		return outcomeOf(conversation, a, a.status.ExitStatus())
+		return r.outcomeOf(conversation, a, a.status.ExitStatus())
 	case r.finished.Load():
 		// The signal came after its result.
-		return outcomeOf(conversation, a, 0)
+		return r.outcomeOf(conversation, a, 0)
 	default:
 		return Outcome{Reason: ProcessLost, Message: fmt.Sprintf("its process was ended by signal %d (%v)", int(a.status.Signal()), a.status.Signal())}
 	}
@@ -218,7 +220,10 @@ func (r *run) start() (connectors.Conversation, *agent, error) {
 }
 
 // outcomeOf asks the connector what an exit with some code means.
-func outcomeOf(conversation connectors.Conversation, a *agent, code int) Outcome {
+func (r *run) outcomeOf(conversation connectors.Conversation, a *agent, code int) Outcome {
 	verdict := conversation.Outcome(connectors.Exit{Code: code, Stderr: string(a.tail)})
+	if r.confinement != nil {
+		verdict = r.confinement.explain(verdict)
+	}
 	return Outcome{Reason: Reason(verdict.Failure), Message: verdict.Message, ResetAt: verdict.ResetAt, Refused: verdict.Refused, ExitCode: &code}
 }

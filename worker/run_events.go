@@ -43,6 +43,7 @@ func (r *run) emit(event connectors.Event) {
 
 // noteWork notes that the agent is working, even if it has given a result before.
 func (r *run) noteWork() {
+	r.worked.Store(true)
 	r.finished.Store(false)
 	r.reminded.Store(false)
 }

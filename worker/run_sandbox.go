@@ -4,6 +4,7 @@ import (
 	"os"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
 
 	"github.com/agentco/agentco/connectors"
@@ -24,6 +25,8 @@ type confinement struct {
 	run *run
 	// journaled is closed once the agent is in the journal, where it has to be the second record.
 	journaled chan struct{}
+	// unreachable is set once a host that is allowed could not be reached.
+	unreachable atomic.Bool
 
 	mu       sync.Mutex
 	refusals []string
@@ -47,6 +50,7 @@ func (c *confinement) starter(command connectors.Command) starter {
 		c.Sandbox, err = sandbox.Start(plan, sandbox.Options{
 			Command: command, Dir: c.run.spec.Request.Dir, Stdio: stdio, Folder: folder.path(sandboxDir), Executable: executable,
 			MoreHosts: func() []string { return folder.permits().Hosts }, Refused: c.noteRefusal,
+			Unreachable: func() { c.unreachable.Store(true) },
 		})
 		if err != nil {
 			return nil, nil, err
@@ -89,6 +93,17 @@ func (c *confinement) Refusals() string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return strings.Join(c.refusals, "\n")
+}
+
+// explain corrects an outage that was the sandbox's refusal of the model's host, which no waiting mends.
+// Most CLIs cannot tell the two apart. It was a refusal if the model never answered, and the only
+// connections that failed were refused.
+func (c *confinement) explain(verdict connectors.Outcome) connectors.Outcome {
+	refusals := c.Refusals()
+	if !verdict.Unreached || refusals == "" || c.unreachable.Load() || c.run.worked.Load() {
+		return verdict
+	}
+	return connectors.Outcome{Failure: connectors.FailureOther, Message: verdict.Message + "\n" + refusals}
 }
 
 func (c *confinement) close() {

@@ -15,6 +15,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"net/http"
 	"strings"
 	"sync"
 	"time"
@@ -40,6 +41,9 @@ type Client struct {
 	Background func() (open, ended []string)
 	// Guarded, if set, reports whether reading a file needs the person although it is in the workspace.
 	Guarded func(path string) bool
+	// ForgetsCancelled is set for an agent that drops a cancelled turn from its session, with all its work.
+	// A turn that is given up is then left open, and ends with the process.
+	ForgetsCancelled bool
 
 	name          string
 	req           connectors.Request
@@ -147,7 +151,7 @@ func (c *Client) turn(ctx context.Context, prompt string) (Usage, error) {
 	}
 	err := c.call(ctx, "session/prompt", object{"sessionId": c.session, "prompt": []object{{"type": "text", "text": prompt}}}, &result)
 	c.transcript.flush()
-	if ctx.Err() != nil {
+	if ctx.Err() != nil && !c.ForgetsCancelled {
 		c.cancelTurn()
 	}
 	if err == nil && result.StopReason != "end_turn" {
@@ -215,8 +219,12 @@ func outcomeOf(err error) *connectors.Outcome {
 	}
 	outcome := connectors.Outcome{Failure: connectors.FailureOther, Message: err.Error()}
 	if refusal, ok := errors.AsType[*jsonrpc.Error](err); ok {
-		// Some agents pass the model's HTTP status on as the code.
-		outcome = connectors.ClassifyError(refusal.Code, err.Error())
+		// Some agents pass the model's HTTP status on as the code. But Gemini CLI gives 500 to any error that has none.
+		status := refusal.Code
+		if status == http.StatusInternalServerError {
+			status = 0
+		}
+		outcome = connectors.ClassifyError(status, err.Error())
 		if refusal.Code == codeAuthRequired {
 			outcome.Failure = connectors.FailureSignIn
 		}

@@ -79,7 +79,7 @@ func TestFailuresAreSortedByTheirCure(t *testing.T) {
 			"rate-limit":   connectors.FailureRateLimit,
 			"lost-session": connectors.FailureSessionLost,
 			"bad-request":  connectors.FailureOther,
-			"cut-stream":   connectors.FailureOther,
+			"cut-stream":   connectors.FailureUnavailable,
 		} {
 			run := play(t, kind, name)
 			assert.Equal(t, want, run.Outcome.Failure, "%s: %s", name, run.Outcome.Message)

@@ -3,8 +3,8 @@
 // Prepare builds the command line, with the settings that enforce the agent's autonomy (permission.go
 // and project.go) and Agentco's tools (tools.go). The conversation then reads each line of output
 // (wire.go) and turns it into events. It answers permission requests in permission.go, counts tokens
-// in usage.go, and decides in turn.go when the run is over. inspect.go, provider.go and sandbox.go tell
-// the app about the installation.
+// in usage.go, reads the quota in quota.go, and decides in turn.go when the run is over. inspect.go,
+// provider.go and sandbox.go tell the app about the installation.
 package claude
 
 import (

@@ -23,6 +23,7 @@ type conversation struct {
 	emit    func(connectors.Event)
 	session string
 	counter usageCounter
+	quota   connectors.QuotaReporter
 	// errorClass and resetAt explain the next result, if that is an error.
 	errorClass string
 	resetAt    time.Time
@@ -74,6 +75,7 @@ func (c *conversation) handle(l line) {
 	case "control_request":
 		c.answer(l)
 	case "rate_limit_event":
+		c.quota.Report(c.emit, l.RateLimit.quota())
 		c.resetAt = time.Time{}
 		if l.RateLimit.Status == "rejected" && l.RateLimit.ResetsAt > 0 && l.RateLimit.ResetsAt < time.Now().Add(longestLimit).Unix() {
 			c.resetAt = time.Unix(l.RateLimit.ResetsAt, 0)
@@ -103,13 +105,7 @@ func (c *conversation) system(l line) {
 			c.emit(connectors.Event{Type: connectors.EventSession, Session: &connectors.Session{ID: l.SessionID}})
 		}
 	case "api_retry":
-		cause := "the request to the model failed: " + l.Error
-		if l.ErrorStatus != 0 {
-			cause = fmt.Sprintf("the model's server answered %d: %s", l.ErrorStatus, l.Error)
-		}
-		retry := connectors.Retry{
-			Cause: connectors.ClassifyError(l.ErrorStatus, cause), Attempt: l.Attempt, Wait: time.Duration(l.RetryDelayMS) * time.Millisecond,
-		}
+		retry := connectors.Retry{Cause: retryCause(l), Attempt: l.Attempt, Wait: time.Duration(l.RetryDelayMS) * time.Millisecond}
 		outcome, hopeless := retry.Hopeless()
 		if !hopeless {
 			c.emit(retry.Notice())
@@ -120,6 +116,20 @@ func (c *conversation) system(l line) {
 		c.stdin.Send(object{"type": "control_request", "request_id": "give-up", "request": object{"subtype": "interrupt"}})
 		c.finish(outcome)
 	}
+}
+
+// retryCause sorts the error that Claude Code is about to retry.
+func retryCause(l line) connectors.Outcome {
+	switch {
+	case l.ErrorStatus != 0:
+		return connectors.ClassifyError(l.ErrorStatus, fmt.Sprintf("the model's server answered %d: %s", l.ErrorStatus, l.Error))
+	case l.Error == "unknown":
+		// That is all it says of a connection that was refused, lost or never made.
+		return connectors.Outcome{Failure: connectors.FailureUnavailable, Message: "the connection to the model's server failed", Unreached: true}
+	case l.Error == "server_error":
+		return connectors.Outcome{Failure: connectors.FailureUnavailable, Message: "the model's server failed during its answer"}
+	}
+	return connectors.ClassifyError(0, "the request to the model failed: "+l.Error)
 }
 
 func (c *conversation) message(l line) {
@@ -159,7 +169,12 @@ func (c *conversation) outcomeOf(l line) connectors.Outcome {
 		outcome.Failure = connectors.FailureBudget
 	case c.errorClass == "authentication_failed":
 		outcome.Failure = connectors.FailureSignIn
-	case c.errorClass == "rate_limit":
+	case outcome.Failure == connectors.FailureUnavailable && c.errorClass == "" && l.APIErrorStatus == 0:
+		// No model call failed, so the words are about something else, such as a hook.
+		outcome = connectors.Outcome{Failure: connectors.FailureOther, Message: outcome.Message}
+	case c.errorClass == "overloaded":
+		outcome.Failure = connectors.FailureUnavailable
+	case c.errorClass == "rate_limit" && outcome.Failure != connectors.FailureUnavailable:
 		outcome.Failure = connectors.FailureRateLimit
 	case strings.Contains(outcome.Message, "No conversation found"), strings.Contains(outcome.Message, "--resume requires a valid session"):
 		outcome.Failure = connectors.FailureSessionLost

@@ -140,3 +140,13 @@ func TestRateLimitLastsUntilItsResetUnlessThatIsYearsAway(t *testing.T) {
 		assert.Equal(t, connectors.Outcome{Failure: connectors.FailureRateLimit, Message: "Limit reached", ResetAt: want}, outcome)
 	}
 }
+
+func TestOnlyAFailedModelCallIsAnOutage(t *testing.T) {
+	const (
+		callFails = `{"type":"assistant","is_api_error_message":true,"error":"unknown","message":{"content":[{"type":"text","text":"ECONNREFUSED"}]}}`
+		result    = `{"type":"result","is_error":true,"result":"ECONNREFUSED"}`
+	)
+	req := newRequest(t, connectors.Auto)
+	assert.Equal(t, connectors.FailureUnavailable, talk(t, req, turnStarts, callFails, result).outcome.Failure)
+	assert.Equal(t, connectors.FailureOther, talk(t, req, turnStarts, result).outcome.Failure)
+}

@@ -51,10 +51,7 @@ type line struct {
 	CommandUUID string `json:"command_uuid"`
 
 	// rate_limit_event
-	RateLimit struct {
-		Status   string
-		ResetsAt int64
-	} `json:"rate_limit_info"`
+	RateLimit rateLimit `json:"rate_limit_info"`
 
 	// control_request
 	RequestID string `json:"request_id"`

@@ -3,7 +3,7 @@
 // Codex calls a session a thread, and a message or tool call an item. Prepare works out the thread's
 // sandbox and settings from the agent's autonomy (thread_config.go and rules.go). The conversation
 // opens the thread, and turn.go runs turns until the work has ended. Items become events in items.go,
-// approval.go answers Codex's requests, and failure.go sorts its errors.
+// approval.go answers Codex's requests, failure.go sorts its errors, and retry.go gives up in an outage.
 package codex
 
 import (

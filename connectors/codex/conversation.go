@@ -32,6 +32,7 @@ type conversation struct {
 	thread  string
 	work    work
 	counter usageCounter
+	quota   connectors.QuotaReporter
 	outcome *connectors.Outcome
 }
 
@@ -166,6 +167,7 @@ type notification struct {
 	TokenUsage struct{ Total, Last tokens }
 	Error      turnError
 	WillRetry  bool
+	RateLimits rateLimits
 	Message    string
 }
 
@@ -196,15 +198,23 @@ func (c *conversation) handle(m jsonrpc.Message) {
 			c.work.moveCallsToBackground()
 		}
 		if c.counter.count(n) {
+			delete(c.work.outages, n.ThreadID)
 			c.emit(c.counter.usage.Event(n.ThreadID == c.thread && c.work.answered))
 		}
+	case "account/rateLimits/updated":
+		c.quota.Report(c.emit, n.RateLimits.quota())
 	case "error":
 		kind := connectors.EventError
 		if n.WillRetry {
 			kind = connectors.EventNotice
+			c.noteRetry(n)
 		}
 		c.emit(connectors.Event{Type: kind, Text: n.Error.text()})
 	case "warning":
+		if overWebSocket.MatchString(n.Message) {
+			// It has fallen back to HTTPS, which gets its own tries.
+			delete(c.work.outages, n.ThreadID)
+		}
 		c.emit(connectors.Event{Type: connectors.EventNotice, Text: n.Message})
 	}
 }

@@ -30,7 +30,12 @@ func outcomeOf(err error) connectors.Outcome {
 	if known, ok := errors.AsType[outcomeError](err); ok {
 		return known.outcome
 	}
-	return connectors.ClassifyError(0, err.Error())
+	outcome := connectors.ClassifyError(0, err.Error())
+	if outcome.Failure == connectors.FailureUnavailable {
+		// Only a turn calls the model, so this is about something else, such as an MCP server.
+		return connectors.Outcome{Failure: connectors.FailureOther, Message: outcome.Message}
+	}
+	return outcome
 }
 
 // turnError is why a model call failed.
@@ -72,6 +77,8 @@ func (e turnError) status() int {
 		return http.StatusUnauthorized
 	case kind == "usageLimitExceeded", kind == "rateLimitExceeded":
 		return http.StatusTooManyRequests
+	case kind == "internalServerError", kind == "serverOverloaded":
+		return http.StatusServiceUnavailable
 	case kind == "badRequest", kind == "contextWindowExceeded", e.providerMessage() != "":
 		return http.StatusBadRequest
 	}

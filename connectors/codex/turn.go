@@ -28,10 +28,16 @@ type work struct {
 	inBackground map[string]bool
 	// ended names the subagents and the commands in the background that have ended, and that the agent has not been told of.
 	ended []string
+	// outages has the threads whose model call is failing. gaveUp is set once one of them has ended the run.
+	outages map[string]outage
+	gaveUp  error
 }
 
 func newWork() work {
-	return work{calls: map[string]item{}, subagents: map[string]string{}, names: map[string]string{}, inBackground: map[string]bool{}}
+	return work{
+		calls: map[string]item{}, subagents: map[string]string{}, names: map[string]string{},
+		inBackground: map[string]bool{}, outages: map[string]outage{},
+	}
 }
 
 // startSubagent notes that a subagent's thread is at work. Codex reports that twice, in either order:
@@ -127,7 +133,7 @@ func (c *conversation) waitForBackground(checkIn <-chan time.Time) error {
 	return nil
 }
 
-// handleNext handles one message, unless the deadline comes first.
+// handleNext handles one message, unless the deadline comes first. Its error ends the run.
 func (c *conversation) handleNext(deadline <-chan time.Time) (due bool, err error) {
 	select {
 	case <-deadline:
@@ -137,7 +143,7 @@ func (c *conversation) handleNext(deadline <-chan time.Time) (due bool, err erro
 			return false, errEnded
 		}
 		c.handle(m)
-		return false, nil
+		return false, c.work.gaveUp
 	}
 }
 

@@ -30,7 +30,7 @@ func (c *conversation) Command() connectors.Command { return c.command }
 
 func (c *conversation) Talk(stdin io.WriteCloser, stdout io.Reader, emit func(connectors.Event)) {
 	client := acp.Connect(name, c.req, stdin, stdout, emit)
-	client.Tools = c.req.Tools
+	client.Tools, client.ForgetsCancelled = c.req.Tools, true
 	if c.req.Tools != nil && !c.trusted {
 		emit(connectors.Event{Type: connectors.EventNotice, Text: noToolsNote})
 	}
@@ -43,7 +43,12 @@ func (c *conversation) run(ctx context.Context, client *acp.Client, emit func(co
 		return err
 	}
 	log := openSessionLog(c.req.Program, session.ID)
+	ctx, giveUp := context.WithCancelCause(ctx)
+	defer giveUp(nil)
 	client.OnUpdate = func(u acp.Update) {
+		if outcome, hopeless := hopelessOutage(u); hopeless {
+			giveUp(acp.Failed(outcome))
+		}
 		c.watch(u)
 		if u.ToolCallID != "" && log.read() {
 			emit(log.usage.Event(false))
@@ -67,7 +72,11 @@ func (c *conversation) run(ctx context.Context, client *acp.Client, emit func(co
 // checkTurn fails a turn that Gemini CLI ended as usual, although the answer broke off or says that the agent is blocked.
 func (c *conversation) checkTurn() error {
 	if c.awaitsUsage && c.reportsUsage {
-		return errors.New("the model's answer broke off")
+		// An answer that Google blocked, or that was empty, looks the same, but has no text.
+		if c.answer == "" {
+			return errors.New("the model gave no answer")
+		}
+		return acp.Failed(connectors.Outcome{Failure: connectors.FailureUnavailable, Message: "the model's answer broke off"})
 	}
 	why, blocked := strings.CutPrefix(strings.TrimLeft(c.answer, " *\n"), blockedPrefix)
 	c.answer = ""

@@ -3,7 +3,8 @@
 // Most of it keeps a project's .gemini folder from widening the agent's autonomy. project.go reads
 // that folder, trust.go decides whether Gemini CLI may load it, and policy.go writes the rules that
 // hold either way. If it may not, instructions.go puts GEMINI.md in the prompt. The conversation adds
-// what ACP leaves out: usage during a turn (usage.go) and commands in the background (background.go).
+// what ACP leaves out: usage during a turn (usage.go), commands in the background (background.go) and
+// an end to the retries of an outage (retry.go).
 package gemini
 
 import (

@@ -162,7 +162,7 @@ func (m *monitor) handle(ctx context.Context, e event) {
 		}
 	case e.Type == "session.status" && p.Status.Type == "retry":
 		retry := connectors.Retry{
-			Cause: connectors.ClassifyError(0, p.Status.Message), Attempt: p.Status.Attempt, Wait: max(0, time.Until(time.UnixMilli(p.Status.Next))),
+			Cause: retryCause(p.Status.Message), Attempt: p.Status.Attempt, Wait: max(0, time.Until(time.UnixMilli(p.Status.Next))),
 		}
 		if outcome, hopeless := retry.Hopeless(); hopeless {
 			m.giveUp(acp.Failed(outcome))
@@ -202,6 +202,8 @@ func (m *monitor) count(step part, own bool) {
 	}
 	m.broken++
 	if m.broken == maxBroken {
-		m.giveUp(fmt.Errorf("the model's answer broke off %d times in a row", maxBroken))
+		m.giveUp(acp.Failed(connectors.Outcome{
+			Failure: connectors.FailureUnavailable, Message: fmt.Sprintf("the model's answer broke off %d times in a row", maxBroken),
+		}))
 	}
 }

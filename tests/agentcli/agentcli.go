@@ -63,6 +63,18 @@ func New(t testing.TB, kind string, server *fakemodel.Server) CLI {
 	return cli
 }
 
+// Subscribed returns a CLI that reports the server's quota. Claude Code does so only when it is signed in
+// with a subscription's token. Codex does with a key too, and the others never do.
+func Subscribed(t testing.TB, kind string, server *fakemodel.Server) CLI {
+	t.Helper()
+	cli := New(t, kind, server)
+	if kind == Claude {
+		delete(cli.Env, "ANTHROPIC_API_KEY")
+		cli.Env["CLAUDE_CODE_OAUTH_TOKEN"] = Key
+	}
+	return cli
+}
+
 // SignedOut returns a CLI that has no key. It is pointed at the server all the same.
 func SignedOut(t testing.TB, kind string, server *fakemodel.Server) CLI {
 	t.Helper()

@@ -67,6 +67,8 @@ func (anthropic) failure(step Step, message string) object {
 		kind = "authentication_error"
 	case http.StatusTooManyRequests:
 		kind = "rate_limit_error"
+	case StatusOverloaded:
+		kind = "overloaded_error"
 	}
 	return object{"type": "error", "error": object{"type": kind, "message": message}}
 }

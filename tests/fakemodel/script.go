@@ -15,6 +15,9 @@ const (
 	thinkingTokens = 5
 )
 
+// StatusOverloaded is what Anthropic answers when it has no capacity.
+const StatusOverloaded = 529
+
 // Step is the model's answer to one request.
 type Step struct {
 	Thinking string
@@ -25,6 +28,8 @@ type Step struct {
 	RetryAfter time.Duration
 	// Cut ends the stream after the text, before the model has finished.
 	Cut bool
+	// Dropped then also closes the connection, without ending the HTTP response.
+	Dropped bool
 	// Hold never answers.
 	Hold bool
 	// Repeat gives this answer to every request, until the next Script.
@@ -97,6 +102,9 @@ func Fail(status int, retryAfter time.Duration) Step {
 
 // Cut answers every request with a stream that breaks off after the text.
 func Cut(text string) Step { return Step{Text: text, Cut: true, Repeat: true} }
+
+// Drop is Cut by a connection that is lost.
+func Drop(text string) Step { return Step{Text: text, Cut: true, Dropped: true, Repeat: true} }
 
 // Hold keeps every request waiting until the CLI goes away.
 func Hold() Step { return Step{Hold: true, Repeat: true} }

@@ -4,23 +4,27 @@
 package fakemodel
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
-	"net/http/httptest"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/stretchr/testify/require"
 )
 
 // Server gives each request the next step of its script.
 type Server struct {
 	URL string
+	t   testing.TB
 
 	mu     sync.Mutex
 	script script
@@ -30,6 +34,12 @@ type Server struct {
 	answers   int
 	speed     Speed
 	refused   string
+	quota     Quota
+	// outage, if set, answers in place of the scripts.
+	outage   *Step
+	listener net.Listener
+	// serving is nil while the server is down.
+	serving *http.Server
 }
 
 // Speed is how long the model takes. Its zero value answers at once.
@@ -52,13 +62,13 @@ type object = map[string]any
 // Start runs a server until the test ends.
 func Start(t testing.TB, steps ...Step) *Server {
 	t.Helper()
-	s := &Server{script: script{steps: steps}, subagents: map[string]*script{}}
-	listener := httptest.NewServer(s)
-	t.Cleanup(func() {
-		listener.CloseClientConnections()
-		listener.Close()
-	})
-	s.URL = listener.URL
+	s := &Server{t: t, script: script{steps: steps}, subagents: map[string]*script{}}
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	s.URL = "http://" + listener.Addr().String()
+	s.holdPort(listener)
+	s.serve(listener)
+	t.Cleanup(s.Down)
 	return s
 }
 
@@ -114,23 +124,26 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		pause(r.Context(), 20*time.Millisecond)
 	}
 	pause(r.Context(), speed.Think)
+	s.reportQuota(w.Header())
 	if step.Status == 0 {
 		w.Header().Set("Content-Type", "text/event-stream")
 		wire.answer(stream{w, func() { pause(r.Context(), speed.Chunk) }}, id, req, step)
+		if step.Dropped {
+			panic(http.ErrAbortHandler)
+		}
 		return
 	}
 	if step.RetryAfter > 0 {
 		w.Header().Set("Retry-After", strconv.Itoa(int(step.RetryAfter.Seconds())))
+	}
+	if step.RetryAfter > 0 && step.Status == http.StatusTooManyRequests {
 		// Claude Code reads the end of a subscription's limit from these.
 		w.Header().Set("Anthropic-Ratelimit-Unified-Status", "rejected")
 		w.Header().Set("Anthropic-Ratelimit-Unified-Reset", strconv.FormatInt(time.Now().Add(step.RetryAfter).Unix(), 10))
 	}
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(step.Status)
-	message := step.Text
-	if message == "" {
-		message = http.StatusText(step.Status)
-	}
+	message := cmp.Or(step.Text, http.StatusText(step.Status), "Overloaded")
 	_, _ = io.WriteString(w, encode(wire.failure(step, message)))
 }
 
@@ -163,6 +176,9 @@ func (s *Server) next(req Request) (step Step, id string, speed Speed) {
 	defer s.mu.Unlock()
 	s.answers++
 	id = strconv.Itoa(s.answers)
+	if s.outage != nil {
+		return *s.outage, id, s.speed
+	}
 	if errand {
 		return Text("Untitled"), id, Speed{}
 	}

@@ -85,6 +85,7 @@ func (n *network) relay(listener net.Listener, address string) {
 		go func() {
 			outside, err := n.connect(n.ctx, host, port)
 			if err != nil {
+				n.options.noteUnreachable()
 				// A reset is the nearest to the refusal that the program would get outside.
 				_ = inside.(*net.TCPConn).SetLinger(0)
 				_ = inside.Close()

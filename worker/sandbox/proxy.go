@@ -86,6 +86,7 @@ func (p *proxy) tunnel(w http.ResponseWriter, r *http.Request, host, port string
 func (n *network) fail(w http.ResponseWriter, cause error) {
 	refusal, refused := errors.AsType[RefusalError](cause)
 	if !refused {
+		n.options.noteUnreachable()
 		http.Error(w, "The sandbox allows this host, and could not reach it: "+cause.Error(), http.StatusBadGateway)
 		return
 	}

@@ -26,6 +26,14 @@ type Options struct {
 	MoreHosts func() []string
 	// Refused, if set, is called once for each host that was refused. It may be called from any goroutine.
 	Refused func(RefusalError)
+	// Unreachable, if set, is called whenever a host that is allowed could not be reached, from any goroutine.
+	Unreachable func()
+}
+
+func (o Options) noteUnreachable() {
+	if o.Unreachable != nil {
+		o.Unreachable()
+	}
 }
 
 func (o Options) moreHosts() []string {
