@@ -18,7 +18,7 @@ DESKTOP_ENV := CGO_LDFLAGS='-framework UniformTypeIdentifiers'
 endif
 
 .PHONY: build headless desktop run dev generate format test test-quick cover check tools lint lint-go lint-page \
-	fresh test-go test-raced test-shipped chaos test-page test-browser cross package test-install bench clean
+	fresh test-go test-raced test-shipped chaos night test-page test-browser cross package test-install bench clean
 
 build: headless desktop
 
@@ -106,6 +106,10 @@ FAULTS ?= 2000
 SEED ?= 0
 chaos:
 	go test -count=1 -timeout 0 -v ./tests/chaos -run TestChaos -faults $(FAULTS) -seed $(SEED)
+
+night: tools headless
+	AGENTCO_TEST_BINARY='$(CURDIR)/build/bin/agentco' CGO_ENABLED=0 \
+		go test -trimpath -vet=off -count=1 -timeout 0 -v ./tests/night -tasks 30 -think 2500ms -outage 60s
 
 test-page: $(NODE_MODULES)
 	$(NPM) test

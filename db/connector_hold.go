@@ -22,11 +22,6 @@ func heldBecause(condition string) string {
 		AND NOT EXISTS (SELECT 1 FROM connectors c WHERE c.id IN (a.connector_id, a.fallback_connector_id) AND ` + connectorUsable + ")"
 }
 
-const (
-	shortestPause = time.Minute
-	longestPause  = 4 * time.Hour
-)
-
 func (t *Tx) noteRateLimit(run model.Run, ending model.Ending) error {
 	if ending.Reason == model.ReasonRateLimited {
 		return t.pauseConnector(run.ConnectorID, ending.ResetAt)
@@ -45,7 +40,7 @@ func (t *Tx) pauseConnector(id string, resetAt time.Time) error {
 		if c.PausedUntil != nil {
 			return nil
 		}
-		resetAt = t.Now.Time().Add(min(shortestPause<<min(c.RateLimits, 10), longestPause))
+		resetAt = t.Now.Time().Add(t.outagePause().AfterRateLimit(c.RateLimits))
 	}
 	until := max(model.At(resetAt), model.OrZero(c.PausedUntil))
 	if err := Connectors.Update(t, id, sqlite.Columns{"paused_until": until, "rate_limits": c.RateLimits + 1}); err != nil {

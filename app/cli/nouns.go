@@ -148,7 +148,7 @@ func agentNoun() noun {
 			{"heartbeat", "heartbeatSeconds", optional(seconds()), "how often it is shown what is new for it, if anything is"},
 			{"workspace", "workspaceId", link("workspace"), "where it works, unless a task or its project says otherwise"},
 			{"autonomy", "autonomy", word("level"), autonomyHelp},
-			{"auto-resume", "autoResume", onOff(), "resume an interrupted task unasked, at most three times in a row"},
+			{"auto-resume", "autoResume", onOff(), "resume an interrupted task unasked, at whatever step, at most three times in a row"},
 			{"published", "published", onOff(), "let other programs call it over A2A"},
 			{"time-limit", "timeLimitSeconds", seconds(), "the longest that a run may take (default 4h)"},
 			{"idle-limit", "idleLimitSeconds", seconds(), "the longest that a run may be silent (default 30m)"},

@@ -19,6 +19,11 @@ func (p OutagePause) After(failures int) time.Duration {
 	return min(time.Duration(p)<<min(failures, 10), 60*time.Duration(p))
 }
 
+// AfterRateLimit returns the pause for a rate limit that names no reset, after so many in a row: by default from a minute to four hours.
+func (p OutagePause) AfterRateLimit(limits int) time.Duration {
+	return min(12*time.Duration(p)<<min(limits, 10), 2880*time.Duration(p))
+}
+
 // Turn is how long a task whose probe has failed lets others go first, in case the fault is in its own conversation.
 func (p OutagePause) Turn() time.Duration { return time.Duration(p) / 5 }
 

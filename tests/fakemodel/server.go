@@ -30,11 +30,13 @@ type Server struct {
 	script script
 	// subagents has the script of each subagent, by its prompt.
 	subagents map[string]*script
-	requests  []Request
-	answers   int
-	speed     Speed
-	refused   string
-	quota     Quota
+	// respond, if set, takes the place of the scripts.
+	respond  func(Request) Step
+	requests []Request
+	answers  int
+	speed    Speed
+	refused  string
+	quota    Quota
 	// outage, if set, answers in place of the scripts.
 	outage   *Step
 	listener net.Listener
@@ -77,6 +79,13 @@ func (s *Server) Script(steps ...Step) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.script = script{steps: steps}
+}
+
+// Respond has a function answer in place of the script, for conversations whose order is not known beforehand.
+func (s *Server) Respond(respond func(Request) Step) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.respond = respond
 }
 
 // SetSpeed sets how long the answers take from now on.
@@ -185,6 +194,9 @@ func (s *Server) next(req Request) (step Step, id string, speed Speed) {
 	s.requests = append(s.requests, req)
 	if s.refused != "" && req.Contains(s.refused) {
 		return Step{Status: http.StatusBadRequest, Text: "Could not process image"}, id, s.speed
+	}
+	if s.respond != nil {
+		return s.respond(req), id, s.speed
 	}
 	step = s.scriptFor(req).next()
 	step.Calls = slices.Clone(step.Calls)
