@@ -24,7 +24,12 @@ test("an agent is added and edited, and its command keeps its arguments", async 
   await button(page, "Save").click();
   await region(page, "Agent").getByText("tester").waitFor();
   expect(await agents()).toMatchObject([
-    { role: "tester", instructions: "Set elsewhere", command: ["sh", "-c", "echo 'a b'\necho $HOME"] },
+    {
+      role: "tester",
+      autoResume: true,
+      instructions: "Set elsewhere",
+      command: ["sh", "-c", "echo 'a b'\necho $HOME"],
+    },
   ]);
 });
 

@@ -16,8 +16,10 @@ test("a budget is set, priced, warned of, spent and exported from the page", asy
   await button(page, "Edit the budget of Ada").click();
   await ada.getByLabel("Dollars a month").fill("10");
   await page.keyboard.press("Enter");
-  await ada.getByText("does not count 1 run with no price").waitFor();
-  expect(await ada.innerText()).toContain("Unknown of $10.00");
+  await ada.getByText("counts 1 run with no price at the dearest known rate").waitFor();
+  await region(page, "Shipped prices")
+    .getByText(/as of \d{4}-/)
+    .waitFor();
 
   const spend = region(page, "Spend");
   await spend.getByLabel("Group").selectOption("By model");
@@ -27,7 +29,7 @@ test("a budget is set, priced, warned of, spent and exported from the page", asy
   await page.keyboard.press("Enter");
   await ada.getByText("Warning, 85%").waitFor();
   await spend.getByRole("row", { name: /=m1.*~\$8\.50/ }).waitFor();
-  await region(page, "Prices")
+  await region(page, "Your prices")
     .getByRole("row", { name: /=m1.*\$4\.00.*\$5\.00/ })
     .waitFor();
 
@@ -48,7 +50,7 @@ test("a budget is set, priced, warned of, spent and exported from the page", asy
     .getByRole("alert")
     .getByText(/budget of ACME-1 is spent.*\s.*budget of Ada is 85% used/)
     .waitFor();
-  await region(page, "Needs you").getByText("Ada was stopped because the budget of ACME-1 is spent").waitFor();
+  await region(page, "Needs you").getByText("Ada was stopped because the budget of Ada is spent").waitFor();
 
   await navLink(page, "Digest").click();
   await region(page, "Digest").getByRole("link", { name: "ACME-1" }).first().click();

@@ -24,7 +24,9 @@ test("first start leads to a finished task, and a refused folder loses nothing",
   await region(page, "Task").getByText("Done").waitFor();
   expect(await region(page, "Transcript").locator("strong").innerText()).toBe("done");
   expect(readFileSync(join(folder, "prompt.txt"), "utf8")).toContain("Write the overview");
-  expect(await app.list("/companies")).toMatchObject([{ name: "Acme" }]);
+  const companies = await app.list<{ id: string }>("/companies");
+  expect(companies).toMatchObject([{ name: "Acme" }]);
+  expect(await app.list(`/companies/${companies[0]?.id}/agents`)).toMatchObject([{ autoResume: true }]);
 });
 
 test("the demo is one click, and leaves a killed worker's task in the inbox to resume", async ({ page, open }) => {

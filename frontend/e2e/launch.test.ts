@@ -29,6 +29,7 @@ test("a team from a template launches a goal, is stopped with everything, and go
   const form = page.getByRole("dialog");
   await form.getByLabel("Goal", { exact: true }).fill("Ship the parser");
   await form.getByLabel("Approve the plan first").check();
+  expect(await form.getByLabel("Budget, in dollars").inputValue()).toBe("25");
   await form.getByLabel("Budget, in dollars").fill("1e12");
   await button(page, "Launch").click();
   await form.getByRole("alert").getByText("budgetUsd").waitFor();

@@ -38,11 +38,12 @@ func TestConnectorSaysWhatKeepsItFromWorking(t *testing.T) {
 		assert.Contains(t, r.cli.Path, "-"+view.Version+"/", "the install's folder is named for its version")
 		assert.Empty(t, r.provider.Requests())
 
+		harness.Patch[any](r, "/settings", fields{"outagePause": "1h"})
 		r.provider.Script(fakemodel.Fail(http.StatusUnauthorized, 0))
 		task := r.Assign(r.hire(connectors.Auto))
-		run := r.Settled(task.ID, model.TaskBlocked)
+		run := r.Settled(task.ID, model.TaskTodo)
 		requireEnded(t, run, model.RunFailed, model.ReasonAuthRequired)
-		assert.Contains(t, *r.Task(task.ID).BlockedReason, `Run "`+signIn[r.cli.Kind]+`"`)
+		assert.Contains(t, r.Task(task.ID).Waiting.Text, `Run "`+signIn[r.cli.Kind]+`"`)
 		assert.Zero(t, run.Usage)
 		harness.Until(t, "the connector to need a sign-in", func() bool { return r.connector().Status == clis.AuthRequired })
 
@@ -56,4 +57,31 @@ func TestConnectorSaysWhatKeepsItFromWorking(t *testing.T) {
 			assert.Greater(t, *r.connector().PausedUntil, model.At(time.Now().Add(30*time.Minute)), "the pause lasts until the reset")
 		}
 	})
+}
+
+func TestNothingStartsPastThePersonsShareOfTheWeek(t *testing.T) {
+	t.Parallel()
+	for _, kind := range []string{agentcli.Claude, agentcli.Codex} {
+		t.Run(kind, func(t *testing.T) {
+			r := newRig(t, kind)
+			r.connectForRuns(agentcli.Subscribed(t, kind, r.provider))
+			harness.Patch[clis.View](r, "/connectors/"+kind, fields{"weeklyLimitPercent": 80})
+			reset := time.Now().Add(48 * time.Hour).Truncate(time.Second)
+			r.provider.SetQuota(fakemodel.Quota{Week: fakemodel.Window{UsedPercent: 85, ResetAt: reset}})
+			agent := r.hire(connectors.Auto)
+			r.finish(r.Assign(agent, fields{"status": model.TaskBacklog}))
+
+			view := r.connector()
+			require.Len(t, view.Quota, 1)
+			assert.InDelta(t, 85, view.Quota[0].UsedPercent, 0.01)
+			assert.Equal(t, new(model.At(reset)), view.ReservedUntil)
+			held := r.Assign(agent)
+			assert.Equal(t, model.WaitQuota, r.Task(held.ID).Waiting.For)
+			assert.Empty(t, r.Runs(held.ID))
+
+			r.provider.Script(fakemodel.Hold())
+			harness.Patch[clis.View](r, "/connectors/"+kind, fields{"weeklyLimitPercent": 90})
+			harness.Until(t, "the held task to start", func() bool { return len(r.Runs(held.ID)) > 0 })
+		})
+	}
 }

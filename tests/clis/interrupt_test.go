@@ -5,6 +5,7 @@ package clis_test
 import (
 	"cmp"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -40,6 +41,7 @@ func TestRunCutShortInAToolCallLeavesNothingAndResumes(t *testing.T) {
 			r.provider.Script(fakemodel.Shell(fmt.Sprintf("sh -c 'echo $$ > %s; exec sleep 600'", pidFile)), fakemodel.Hold())
 			r.resume(task)
 			live, tool := r.inToolCall(task, pidFile)
+			r.untilClaudeHasSaved(pidFile)
 			cut.end(live)
 
 			run := r.Settled(task.ID, model.TaskBlocked)
@@ -83,4 +85,18 @@ func cliOf(t *testing.T, run model.Run) proctree.ID {
 	others := slices.DeleteFunc(harness.Processes(t, run.ID), func(id proctree.ID) bool { return id.PID == *run.WorkerPID })
 	require.NotEmpty(t, others)
 	return slices.MinFunc(others, func(a, b proctree.ID) int { return cmp.Or(cmp.Compare(a.Start, b.Start), a.PID-b.PID) })
+}
+
+// untilClaudeHasSaved waits until Claude Code's session file has a text. It writes that file a moment
+// after it has begun a tool call, and a session that it has not saved yet is rightly begun anew.
+func (r rig) untilClaudeHasSaved(text string) {
+	r.T.Helper()
+	if r.cli.Kind != agentcli.Claude {
+		return
+	}
+	harness.Until(r.T, "Claude Code to save its session", func() bool {
+		files, err := filepath.Glob(filepath.Join(r.cli.Env["CLAUDE_CONFIG_DIR"], "projects", "*", "*.jsonl"))
+		require.NoError(r.T, err)
+		return slices.ContainsFunc(files, func(file string) bool { return strings.Contains(read(r.T, file), text) })
+	})
 }

@@ -137,7 +137,7 @@ func TestGeminisRefusalOfAPersonalAccountAdvisesAKey(t *testing.T) {
 	assert.Equal(t, clis.AuthRequired, view.Status)
 	assert.Regexp(t, advice, view.Detail)
 
-	run := r.Settled(r.Assign(r.hire(connectors.Auto)).ID, model.TaskBlocked)
+	run := r.Settled(r.Assign(r.hire(connectors.Auto)).ID, model.TaskTodo)
 	requireEnded(t, run, model.RunFailed, model.ReasonAuthRequired)
 	assert.Regexp(t, advice+".*no longer supported", run.Detail)
 }

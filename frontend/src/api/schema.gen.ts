@@ -3163,7 +3163,7 @@ export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
         Agent: {
-            /** @description Resume an interrupted task unasked, at whatever step, at most three times in a row. */
+            /** @description Resume a task unasked that was interrupted, at whatever step, or whose conversation the provider refused, at most three times in a row. */
             autoResume: boolean;
             /**
              * @description By default sandboxed for an agent CLI. It is ask for a process or ACP agent, and on a computer that has no sandbox.
@@ -3239,7 +3239,7 @@ export interface components {
             workspaceId: string | null;
         };
         AgentFields: {
-            /** @description Resume an interrupted task unasked, at whatever step, at most three times in a row. */
+            /** @description Resume a task unasked that was interrupted, at whatever step, or whose conversation the provider refused, at most three times in a row. */
             autoResume?: boolean;
             /**
              * @description By default sandboxed for an agent CLI. It is ask for a process or ACP agent, and on a computer that has no sandbox.

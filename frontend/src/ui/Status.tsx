@@ -11,6 +11,7 @@ import {
   CircleStop,
   CircleX,
   Clock,
+  CloudOff,
   KeyRound,
   type LucideIcon,
   ZapOff,
@@ -62,6 +63,7 @@ const looks = {
   not_installed: ["Not installed", CircleDashed, "text-muted"],
   auth_required: ["Not signed in", KeyRound, "text-warn"],
   rate_limited: ["Rate limited", Clock, "text-warn"],
+  unavailable: ["Unavailable", CloudOff, "text-warn"],
 } satisfies Record<string, [label: string, icon: LucideIcon, colour: string]>;
 
 type StatusName = keyof typeof looks;

@@ -10,9 +10,11 @@ import { useConnectors } from "@/records/connector/queries";
 import { TaskLabel } from "@/records/task/TaskSearch";
 import { useWorkspaces } from "@/records/workspace/queries";
 import { argumentLines, exact } from "@/text/exact";
+import { withLocalTimes } from "@/text/format";
 import { Markdown } from "@/text/Markdown";
 import { plain } from "@/text/plain";
 import { Button } from "@/ui/Button";
+import { Command } from "@/ui/Command";
 import { Fact, Facts } from "@/ui/Details";
 import { Loaded } from "@/ui/Loaded";
 import { Status } from "@/ui/Status";
@@ -27,7 +29,7 @@ export function Subject({ approval }: { approval: Approval }) {
   const pending = status === "pending";
   return (
     <>
-      {body && <Markdown text={body} />}
+      {body && <Markdown text={kind === "connector" ? withLocalTimes(body) : body} />}
       {kind === "budget" && pending && (
         <Link href="/costs" className={link}>
           See the costs
@@ -35,6 +37,12 @@ export function Subject({ approval }: { approval: Approval }) {
       )}
       {kind === "hire" && pending && <Candidate id={subjectId} />}
       {kind === "host" && <Host approval={approval} />}
+      {kind === "connector" && pending && <Fix connectorId={subjectId} />}
+      {kind === "target" && approval.runId && (
+        <Link href={`/runs/${approval.runId}`} className={link}>
+          See the whole output
+        </Link>
+      )}
       {kind === "plan" && pending && taskId && <Subtasks companyId={companyId} parentId={taskId} />}
       {kind === "conversation" && (
         <Link href={taskId ? `/tasks/${taskId}?tab=comments` : `/channels/${subjectId}`} className={link}>
@@ -85,6 +93,17 @@ function Host({ approval: { runId, subjectId, status } }: { approval: Approval }
       </div>
       {status === "pending" && <p className="text-muted text-sm">{answers}</p>}
     </>
+  );
+}
+
+/** The command that signs in, where that is what a connector lacks. */
+function Fix({ connectorId }: { connectorId: string }) {
+  const connector = byId(useConnectors(), connectorId);
+  if (connector?.status !== "auth_required" || !connector.fixCommand) return null;
+  return (
+    <div>
+      <Command>{connector.fixCommand}</Command>
+    </div>
   );
 }
 

@@ -17,6 +17,14 @@ export const kinds: Record<Approval["kind"], Words> = {
   tool: { label: "Tool call", approve: "Allow once", deny: "Deny", note: "Why not? (optional, if you deny it)" },
   conversation: { label: "Conversation", approve: "Let them go on", deny: "Leave it there" },
   host: { label: "Host", approve: "Allow once", deny: "Deny" },
+  connector: { label: "Notice", approve: "Try now", deny: "Dismiss" },
+  target: { label: "Notice", approve: "Try again now", deny: "Send the work back" },
+  more_tasks: {
+    label: "Request",
+    approve: "Allow more",
+    deny: "Finish with these",
+    note: "A note for the agents (optional)",
+  },
 };
 
 /** A question has options, a tool call has tool and input, and a budget has the rest. */

@@ -5,6 +5,7 @@ import { connectorsQuery } from "@/api/queries";
 export const useConnectors = () =>
   useQuery({
     ...connectorsQuery,
-    // The app sends no event when a rate limit lifts, so the list is polled while a connector is paused.
-    refetchInterval: ({ state }) => (state.data?.some(({ pausedUntil }) => pausedUntil) ? 5000 : false),
+    // The app sends no event when a limit lifts, so the list is polled while a connector is held by one.
+    refetchInterval: ({ state }) =>
+      state.data?.some(({ pausedUntil, reservedUntil }) => pausedUntil ?? reservedUntil) ? 5000 : false,
   });

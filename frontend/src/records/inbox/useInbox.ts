@@ -14,20 +14,25 @@ export type InboxItem = { id: string } & (
   | { kind: "blocked" | "review" | "waiting"; task: Task }
 );
 
-function connectorItems(connectors: Connector[], everyone: Agent[]) {
+function connectorItems(connectors: Connector[], everyone: Agent[], approvals: Approval[]) {
   return connectors.flatMap((connector): InboxItem[] => {
     const agents = everyone.filter(
       ({ connectorId, status }) =>
         connectorId === connector.id && status !== "terminated" && status !== "pending_approval",
     );
     const unusable = connector.status === "not_installed" || connector.status === "auth_required";
-    return unusable && agents.length > 0 ? [{ id: connector.id, kind: "connector", connector, agents }] : [];
+    const asked = approvals.some(({ kind, subjectId }) => kind === "connector" && subjectId === connector.id);
+    return unusable && !asked && agents.length > 0 ? [{ id: connector.id, kind: "connector", connector, agents }] : [];
   });
 }
 
-/** A running review or merge does not need the person, unless it waits for a paused agent. */
+/** A paused company and a connector that is not signed in have one item each, for all their tasks. */
+const isStalled = (waiting: Task["waiting"]) =>
+  waiting?.needsYou === true && waiting.for !== "company" && waiting.for !== "sign_in";
+
+/** A running review or merge does not need the person, unless it is stalled. */
 const needsPerson = ({ status, operationId, waiting }: Task) =>
-  status === "blocked" || operationId === null || waiting?.for === "agent_paused";
+  status === "blocked" || operationId === null || isStalled(waiting);
 
 const isWithManager = (item: InboxItem) => item.kind === "blocked" && item.task.withManagerId !== null;
 
@@ -43,7 +48,7 @@ function taskItems(halted: Task[], waiting: Task[], approvals: Approval[]) {
     approvals.some((approval) => standsFor(approval, task)) ? [] : [{ id: task.id, kind, task }];
   return [
     ...halted.filter(needsPerson).flatMap((task) => item(task.status === "blocked" ? "blocked" : "review", task)),
-    ...waiting.flatMap((task) => (haltedIds.has(task.id) ? [] : item("waiting", task))),
+    ...waiting.flatMap((task) => (haltedIds.has(task.id) || !isStalled(task.waiting) ? [] : item("waiting", task))),
   ];
 }
 
@@ -54,7 +59,7 @@ function taskItems(halted: Task[], waiting: Task[], approvals: Approval[]) {
 export function useInbox() {
   const company = useCompany();
   const halted = usePaged(tasksQuery(company.id, { status: ["blocked", "in_review"] }));
-  const waiting = usePaged(tasksQuery(company.id, { waitingFor: ["assignee", "agent_paused"] }));
+  const waiting = usePaged(tasksQuery(company.id, { stalled: true }));
   const agents = useAgents();
   const connectors = useConnectors();
   const pending = useQuery(pendingApprovalsQuery(company.id));
@@ -67,7 +72,7 @@ export function useInbox() {
   const known = halted.query.data &&
     waiting.query.data && [
       ...paused,
-      ...connectorItems(connectors.data ?? [], agents.data ?? []),
+      ...connectorItems(connectors.data ?? [], agents.data ?? [], approvals),
       ...taskItems(halted.query.data, waiting.query.data, approvals),
     ];
   const allRead = queries.every(({ data }) => data);

@@ -58,6 +58,11 @@ export function OperationRow({ operation, stale, namesTask, onResume }: Props) {
           <RelativeTime at={operation.createdAt} />
           {status !== "completed" && <span>Stage: {stageWords[stage].name}</span>}
           {verdict && <span className={reviewStatus === "failed" ? "text-bad" : undefined}>{verdict}</span>}
+          {operation.flaky && (
+            <span className="text-warn" title="A command has failed, and then passed on a second try.">
+              Flaky
+            </span>
+          )}
           {deadline && <time dateTime={deadline}>Deadline: {formatInstant(deadline)}</time>}
           {runId && (
             <Link href={`/runs/${runId}`} className="text-accent hover:underline">

@@ -3,6 +3,7 @@ import { changedFields } from "@/api/changedFields";
 import { api, at } from "@/api/client";
 import type { Agent, Schemas } from "@/api/records";
 import { AgentPicker } from "@/records/agent/AgentPicker";
+import { AutoResumeField, readAutoResume } from "@/records/agent/AutoResumeField";
 import { useCompany } from "@/records/company/current";
 import { CliPicker } from "@/records/connector/CliPicker";
 import { ConnectorFields, readConnectorFields } from "@/records/connector/ConnectorFields";
@@ -32,7 +33,7 @@ export function AgentDialog({ agent: current, onClose }: { agent?: Agent; onClos
     };
     return agent
       ? api.PATCH("/agents/{id}", { ...at(agent.id), body: changedFields<typeof body>(agent, body) })
-      : api.POST("/companies/{id}/agents", { ...at(company.id), body });
+      : api.POST("/companies/{id}/agents", { ...at(company.id), body: { ...body, ...readAutoResume(field) } });
   };
   return (
     <Dialog title={agent ? `Edit ${agent.name}` : "New agent"} onClose={onClose}>
@@ -53,12 +54,8 @@ export function AgentDialog({ agent: current, onClose }: { agent?: Agent; onClos
         </div>
         <ConnectorFields agent={agent}>
           <div className="grid grid-cols-2 gap-3">
-            <Field label="Fallback" hint="Takes over while its own CLI is rate limited.">
-              <CliPicker
-                name="fallbackConnectorId"
-                none="None: wait for the reset"
-                defaultValue={agent?.fallbackConnectorId}
-              />
+            <Field label="Fallback" hint="Takes over while its own CLI cannot work, as in an outage.">
+              <CliPicker name="fallbackConnectorId" none="None: wait" defaultValue={agent?.fallbackConnectorId} />
             </Field>
             <Field label="Fallback model">
               <Input
@@ -70,6 +67,7 @@ export function AgentDialog({ agent: current, onClose }: { agent?: Agent; onClos
             </Field>
           </div>
         </ConnectorFields>
+        {!agent && <AutoResumeField />}
         <div className="grid grid-cols-2 gap-3">
           <Field label="Workspace">
             <WorkspacePicker name="workspaceId" none="Automatic" defaultValue={agent?.workspaceId} />

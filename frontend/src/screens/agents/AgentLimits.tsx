@@ -2,10 +2,10 @@ import { useState } from "react";
 import { changedFields } from "@/api/changedFields";
 import { api, at } from "@/api/client";
 import type { Agent, Schemas } from "@/api/records";
+import { AutoResumeField, readAutoResume } from "@/records/agent/AutoResumeField";
 import { BudgetFields, BudgetLimits, readBudgetFields } from "@/records/budget/BudgetFields";
 import { Spent } from "@/records/budget/Spent";
 import { formatDuration } from "@/text/format";
-import { CheckField } from "@/ui/CheckField";
 import { Fact, Facts, Section } from "@/ui/Details";
 import { Dialog } from "@/ui/Dialog";
 import { EditButton } from "@/ui/DialogButton";
@@ -68,7 +68,7 @@ function LimitsDialog({ agent: current, onClose }: { agent: Agent; onClose(): vo
       heartbeatSeconds: field("heartbeat") ? seconds("heartbeat") : null,
       timeLimitSeconds: seconds("time"),
       idleLimitSeconds: seconds("idle"),
-      autoResume: field("autoResume") === "on",
+      ...readAutoResume(field),
     };
     for (const { name } of sessionLimits) body[name] = field(name) ? Number(field(name)) : null;
     return api.PATCH("/agents/{id}", { ...at(agent.id), body: changedFields<typeof body>(agent, body) });
@@ -103,12 +103,7 @@ function LimitsDialog({ agent: current, onClose }: { agent: Agent; onClose(): vo
             <Input name="idle" type="number" required step="any" min={0} defaultValue={agent.idleLimitSeconds / 60} />
           </Field>
         </div>
-        <CheckField
-          name="autoResume"
-          label="Resume an interrupted task by itself"
-          hint="At most three times in a row."
-          defaultChecked={agent.autoResume}
-        />
+        <AutoResumeField defaultChecked={agent.autoResume} />
         <div className="grid grid-cols-3 gap-x-3 gap-y-1">
           {sessionLimits.map(({ name, label }) => (
             <Field key={name} label={label}>

@@ -3,6 +3,7 @@ import { changedFields } from "@/api/changedFields";
 import { api, at } from "@/api/client";
 import { byId } from "@/api/lists";
 import type { Connector, Schemas } from "@/api/records";
+import { limitInput, numberOrNull } from "@/records/budget/BudgetFields";
 import { runsOwnProgram, takesCommand } from "@/records/connector/autonomy";
 import { useConnectors } from "@/records/connector/queries";
 import { Dialog } from "@/ui/Dialog";
@@ -24,7 +25,7 @@ export function ConnectorDialog({ connector: current, onClose }: { connector?: C
       name: field("name"),
       notes: field("notes"),
       ...(hasCli && { command: field("command") }),
-      ...(hasModel && { model: field("model") }),
+      ...(hasModel && { model: field("model"), weeklyLimitPercent: numberOrNull(field("weeklyLimitPercent")) }),
     };
     return connector
       ? api.PATCH("/connectors/{id}", { ...at(connector.id), body: changedFields<typeof body>(connector, body) })
@@ -58,6 +59,20 @@ export function ConnectorDialog({ connector: current, onClose }: { connector?: C
         {hasModel && (
           <Field label="Model" hint="For agents that name no model.">
             <Input name="model" spellCheck={false} placeholder="The CLI's default" defaultValue={connector?.model} />
+          </Field>
+        )}
+        {hasModel && (
+          <Field
+            label="Weekly limit, in percent"
+            hint="On a subscription, nothing starts once this much of the week's quota is used. The rest is yours."
+          >
+            <Input
+              name="weeklyLimitPercent"
+              {...limitInput}
+              min={1}
+              max={100}
+              defaultValue={connector?.weeklyLimitPercent ?? ""}
+            />
           </Field>
         )}
         <Field label="Notes">

@@ -5,7 +5,7 @@ import type { Connector } from "@/api/records";
 import { takesCommand } from "@/records/connector/autonomy";
 import { ConnectorName } from "@/records/connector/ConnectorName";
 import BoundSecrets from "@/records/secret/BoundSecrets";
-import { formatInstant } from "@/text/format";
+import { formatInstant, withLocalTimes } from "@/text/format";
 import { Markdown } from "@/text/Markdown";
 import { plain } from "@/text/plain";
 import { ActionButton } from "@/ui/Action";
@@ -16,6 +16,7 @@ import { EditButton } from "@/ui/DialogButton";
 import { Panel } from "@/ui/Panel";
 import { Status, statusLabel } from "@/ui/Status";
 import { ConnectorDialog, isBuiltIn } from "./ConnectorDialog";
+import { Quota } from "./Quota";
 import { Variables } from "./Variables";
 
 export function ConnectorPanel({ connector, stale }: { connector: Connector; stale: boolean }) {
@@ -68,6 +69,11 @@ export function ConnectorPanel({ connector, stale }: { connector: Connector; sta
           </Fact>
         )}
         {model && <Fact label="Model">{model}</Fact>}
+        {(connector.quota.length > 0 || connector.weeklyLimitPercent !== null) && (
+          <Fact label="Quota">
+            <Quota connector={connector} />
+          </Fact>
+        )}
         <Fact label="Variables">
           <Variables connector={connector} stale={stale} />
         </Fact>
@@ -95,7 +101,7 @@ function Remedy({ connector: { status, pausedUntil, detail, fixCommand } }: { co
   }
   return (
     <div className="wrap-anywhere flex flex-col items-start gap-2">
-      <p>{plain(detail)}</p>
+      <p>{withLocalTimes(plain(detail))}</p>
       {fixCommand && <Command>{fixCommand}</Command>}
     </div>
   );

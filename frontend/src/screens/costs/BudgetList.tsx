@@ -49,7 +49,7 @@ export function BudgetList() {
 }
 
 function Row({ budget, stale }: { budget: Budget; stale: boolean }) {
-  const { scope, ownerId, name, title, usd, tokens, unpricedRuns, unreportedRuns } = budget;
+  const { scope, ownerId, name, title, usd, tokens, dearestRuns, unreportedRuns } = budget;
   const [editing, setEditing] = useState(false);
   const opener = useRef<HTMLButtonElement>(null);
   const close = () => {
@@ -77,11 +77,11 @@ function Row({ budget, stale }: { budget: Budget; stale: boolean }) {
           onClick={() => setEditing(!editing)}
         />
       </div>
-      {usd.limit !== null && unpricedRuns > 0 && (
+      {usd.limit !== null && dearestRuns > 0 && (
         <p className="flex gap-1.5 text-sm">
           <TriangleAlert aria-hidden className="mt-0.5 size-3.5 shrink-0 text-warn" />
-          The dollar limit does not count {counted(unpricedRuns, "run")} with no price. Add a price below, or limit
-          tokens.
+          This counts {counted(dearestRuns, "run")} with no price at the dearest known rate. Add a price below to
+          correct that.
         </p>
       )}
       {(usd.limit ?? tokens.limit) !== null && unreportedRuns > 0 && (

@@ -1,6 +1,7 @@
 import { Screen } from "@/ui/Screen";
 import { BudgetList } from "./BudgetList";
 import { Prices } from "./Prices";
+import { ShippedPrices } from "./ShippedPrices";
 import { Spend } from "./Spend";
 
 export default function Costs() {
@@ -11,6 +12,7 @@ export default function Costs() {
           <BudgetList />
           <Spend />
           <Prices />
+          <ShippedPrices />
         </div>
       </div>
     </Screen>

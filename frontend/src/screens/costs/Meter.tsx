@@ -1,16 +1,16 @@
 import { type Budget, formatAmount, spentOf, type Unit } from "@/records/budget/amounts";
+import { Bar } from "@/ui/Bar";
 
 const looks = {
   none: ["", "", ""],
   ok: ["bg-muted", "text-muted", ""],
   warning: ["bg-warn", "text-warn", "Warning, "],
   spent: ["bg-bad", "text-bad", "Spent, "],
-};
+} as const;
 
 export function Meter({ budget, unit }: { budget: Budget; unit: Unit }) {
   const { limit, percent, state } = budget[unit];
   const [bar, colour, word] = looks[state];
-  const filled = Math.min(percent ?? 0, 100);
   return (
     <div className="flex flex-col gap-1 tabular-nums">
       <p className="flex flex-wrap items-baseline justify-between gap-x-2">
@@ -24,14 +24,7 @@ export function Meter({ budget, unit }: { budget: Budget; unit: Unit }) {
         </span>
       </p>
       {limit !== null && (
-        <span
-          role="progressbar"
-          aria-label={`${unit === "usd" ? "Dollars" : "Tokens"} spent`}
-          aria-valuenow={filled}
-          className="h-1.5 overflow-hidden rounded-full bg-line"
-        >
-          <span className={`block h-full ${bar}`} style={{ width: `${filled}%` }} />
-        </span>
+        <Bar label={`${unit === "usd" ? "Dollars" : "Tokens"} spent`} percent={percent ?? 0} colour={bar} />
       )}
     </div>
   );

@@ -20,8 +20,8 @@ type Price = Schemas["Price"];
 const pricesQuery = wholeList(["price", "all"], (query) => api.GET("/prices", { params: { query } }));
 
 const rates = { input: "Input", cached: "Cached input", output: "Output" };
-const rateNames = ["input", "cached", "output"] as const;
-const rate = new Intl.NumberFormat("en", { style: "currency", currency: "USD", maximumFractionDigits: 6 });
+export const rateNames = ["input", "cached", "output"] as const;
+export const rate = new Intl.NumberFormat("en", { style: "currency", currency: "USD", maximumFractionDigits: 6 });
 
 function useNameOf() {
   const connectors = useConnectors();
@@ -36,7 +36,7 @@ export function Prices() {
   const right = "w-28 text-right";
   return (
     <Panel
-      title="Prices"
+      title="Your prices"
       note="For a million tokens, in every company"
       actions={
         <DialogButton variant="quiet" icon={Plus} disabled={stale} dialog={(close) => <PriceDialog onClose={close} />}>
@@ -48,10 +48,7 @@ export function Prices() {
         <Loaded what="the prices" query={query}>
           {(prices) =>
             prices.length === 0 ? (
-              <Remark>
-                There are no prices. Codex and Gemini CLI report tokens and no cost, so their runs count against a
-                dollar limit only once you add the price of their model.
-              </Remark>
+              <Remark>You have set none. One that you set wins over the shipped price.</Remark>
             ) : (
               <RecordTable columns={{ Model: "", Input: right, "Cached input": right, Output: right, Actions: "w-20" }}>
                 {prices.map((price) => (
@@ -71,7 +68,7 @@ export function Prices() {
                         />
                         <RemoveButton
                           name={`the price of ${nameOf(price)}`}
-                          effect="What was estimated with it stays. Later runs that report no cost will not count against a dollar limit."
+                          effect="What was estimated with it stays. Later runs that report no cost count at the shipped price or, under a dollar limit, at the dearest known rate."
                           act={() => api.DELETE("/prices/{priceId}", { params: { path: { priceId: price.id } } })}
                         />
                       </div>

@@ -89,7 +89,7 @@ export function Spend() {
 function Breakdown({ costs, by }: { costs: Costs; by: By }) {
   const groups = by === "days" ? costs.days.filter((day) => day.runs > 0).reverse() : costs[by];
   const most = Math.max(...groups.map(({ costUsd }) => costUsd ?? 0));
-  const { estimatedRuns, unpricedRuns, unreportedRuns } = costs.total;
+  const { estimatedRuns, dearestRuns, unpricedRuns, unreportedRuns } = costs.total;
   const right = "text-right";
   const columns = { [headings[by]]: "", Share: "w-[14%]", Runs: `w-14 ${right}`, Input: `w-18 ${right}` };
   return (
@@ -101,7 +101,7 @@ function Breakdown({ costs, by }: { costs: Costs; by: By }) {
           <tr key={`${group.id} ${group.connectorId} ${group.name}`}>
             <td title={group.name}>{by === "days" ? dayFormat.format(new Date(group.id)) : group.name}</td>
             <td>
-              {by === "models" && group.unpricedRuns > 0 ? (
+              {by === "models" && group.unpricedRuns + group.dearestRuns > 0 ? (
                 <AddPrice group={group} />
               ) : (
                 <div
@@ -121,6 +121,8 @@ function Breakdown({ costs, by }: { costs: Costs; by: By }) {
       <p className="px-4 py-2 text-muted text-sm">
         Cached tokens are a part of the input.
         {estimatedRuns > 0 && ` ~ marks an estimate from the prices below, for ${counted(estimatedRuns, "run")}.`}
+        {dearestRuns > 0 &&
+          ` For want of a price, that is the dearest known rate for ${counted(dearestRuns, "run")}: group by model to add one.`}
         {unpricedRuns > 0 &&
           ` The cost of ${counted(unpricedRuns, "run")} is unknown for want of a price: group by model to add one.`}
         {unreportedRuns > 0 && ` ${counted(unreportedRuns, "run")} ended without reporting usage.`}

@@ -2,6 +2,7 @@ import { PackageOpen, Play } from "lucide-react";
 import { useState } from "react";
 import { useLocation } from "wouter";
 import type { Schemas } from "@/api/records";
+import { AutoResumeField } from "@/records/agent/AutoResumeField";
 import { withCompaniesHeld } from "@/records/company/withCompaniesHeld";
 import { ConnectorFields } from "@/records/connector/ConnectorFields";
 import { ImportDialog } from "@/records/package/ImportDialog";
@@ -57,7 +58,7 @@ export default function FirstStart() {
             </div>
             <div className="flex flex-col gap-3.5">
               <ConnectorFields team={template !== undefined} />
-              {template && <TeamLimits />}
+              {template ? <TeamLimits /> : <AutoResumeField />}
             </div>
           </div>
         </Form>

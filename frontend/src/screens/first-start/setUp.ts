@@ -1,6 +1,7 @@
 import { answer, api, at } from "@/api/client";
 import { connectorsQuery } from "@/api/queries";
 import { queryClient } from "@/live/connection";
+import { readAutoResume } from "@/records/agent/AutoResumeField";
 import { numberOrNull } from "@/records/budget/BudgetFields";
 import { chosenCompanyId, demoCompanyId } from "@/records/company/current";
 import { readConnectorFields } from "@/records/connector/ConnectorFields";
@@ -14,7 +15,10 @@ export async function setUp(field: (name: string) => string) {
   try {
     await api.POST("/companies/{id}/workspaces", { ...within, body: { localPath: field("folder"), isPrimary: true } });
     const agent = await answer(
-      api.POST("/companies/{id}/agents", { ...within, body: { name: connector?.name, role: "engineer", ...runsOn } }),
+      api.POST("/companies/{id}/agents", {
+        ...within,
+        body: { name: connector?.name, role: "engineer", ...runsOn, ...readAutoResume(field) },
+      }),
     );
     const body = { title: field("task"), assigneeAgentId: agent.id };
     const task = body.title ? await answer(api.POST("/companies/{id}/tasks", { ...within, body })) : undefined;

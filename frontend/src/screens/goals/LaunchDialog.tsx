@@ -1,3 +1,4 @@
+import { useQuery } from "@tanstack/react-query";
 import { useLocation } from "wouter";
 import { answer, api, at } from "@/api/client";
 import type { Goal, Schemas } from "@/api/records";
@@ -8,6 +9,7 @@ import { WorkspacePicker } from "@/records/workspace/WorkspacePicker";
 import { Dialog } from "@/ui/Dialog";
 import { Field, Input, TextArea } from "@/ui/Field";
 import { Form } from "@/ui/Form";
+import { Loaded } from "@/ui/Loaded";
 import { Notice } from "@/ui/Notice";
 
 const launch = (id: string, body: Schemas["Launch"]) => answer(api.POST("/goals/{id}/launch", { ...at(id), body }));
@@ -27,6 +29,11 @@ async function addAndLaunch(companyId: string, body: Schemas["GoalFields"], how:
 export function LaunchDialog({ goal, onClose }: { goal?: Goal; onClose(): void }) {
   const company = useCompany();
   const [, navigate] = useLocation();
+  const proposal = useQuery({
+    queryKey: ["goal", "launch proposal", company.id],
+    queryFn: () => answer(api.GET("/companies/{id}/launch-proposal", at(company.id))),
+    gcTime: 0,
+  });
   const submit = (field: (name: string) => string) => {
     const { needsPlan, budgetUsd, budgetTokens } = readLimitFields(field);
     const how = {
@@ -42,37 +49,44 @@ export function LaunchDialog({ goal, onClose }: { goal?: Goal; onClose(): void }
   };
   return (
     <Dialog title={goal ? `Launch ${goal.title}` : "Launch a new goal"} onClose={onClose}>
-      <Form submitLabel="Launch" submit={submit} onDone={({ key }) => navigate(`/tasks/${key}`)} onCancel={onClose}>
-        {!goal && (
-          <>
-            <Field label="Goal">
-              <Input name="title" required autoFocus placeholder="What should be achieved?" />
-            </Field>
-            <Field label="Description">
-              <TextArea name="description" placeholder="What done looks like, and what to leave alone, in Markdown" />
-            </Field>
-          </>
+      <Loaded what="a budget to propose" query={proposal}>
+        {({ budgetUsd }) => (
+          <Form submitLabel="Launch" submit={submit} onDone={({ key }) => navigate(`/tasks/${key}`)} onCancel={onClose}>
+            {!goal && (
+              <>
+                <Field label="Goal">
+                  <Input name="title" required autoFocus placeholder="What should be achieved?" />
+                </Field>
+                <Field label="Description">
+                  <TextArea
+                    name="description"
+                    placeholder="What done looks like, and what to leave alone, in Markdown"
+                  />
+                </Field>
+              </>
+            )}
+            <div className="grid grid-cols-2 gap-3">
+              <Field label="Owner" hint="It plans the goal, delegates, and sees it through.">
+                <AgentPicker
+                  name="ownerAgentId"
+                  none={goal?.ownerAgentId ? "The goal's owner" : "The CEO, or whoever is at the top"}
+                  defaultValue={goal?.ownerAgentId}
+                />
+              </Field>
+              <Field label="Workspace">
+                <WorkspacePicker name="workspaceId" none="Automatic" />
+              </Field>
+            </div>
+            <LimitFields task={{ budgetUsd }} />
+            {!company.autoAccept && (
+              <Notice tone="info">
+                Work that is reviewed or has a branch to merge waits for you to accept it. Settings can let the company
+                accept what passes its review.
+              </Notice>
+            )}
+          </Form>
         )}
-        <div className="grid grid-cols-2 gap-3">
-          <Field label="Owner" hint="It plans the goal, delegates, and sees it through.">
-            <AgentPicker
-              name="ownerAgentId"
-              none={goal?.ownerAgentId ? "The goal's owner" : "The CEO, or whoever is at the top"}
-              defaultValue={goal?.ownerAgentId}
-            />
-          </Field>
-          <Field label="Workspace">
-            <WorkspacePicker name="workspaceId" none="Automatic" />
-          </Field>
-        </div>
-        <LimitFields task={{}} />
-        {!company.autoAccept && (
-          <Notice tone="info">
-            Work that is reviewed or has a branch to merge waits for you to accept it. Settings can let the company
-            accept what passes its review.
-          </Notice>
-        )}
-      </Form>
+      </Loaded>
     </Dialog>
   );
 }

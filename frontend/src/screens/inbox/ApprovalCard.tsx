@@ -12,6 +12,7 @@ import { BlockedTask } from "./BlockedTask";
 import { Card, Remedy } from "./Card";
 
 function addressOf({ kind, runId, taskKey }: Approval) {
+  if (kind === "connector") return "/connectors";
   if (runId && (kind === "tool" || kind === "host" || !taskKey)) return `/runs/${runId}`;
   if (taskKey) return `/tasks/${taskKey}`;
   if (kind === "host") return "/workspaces";

@@ -5,17 +5,37 @@ import { byId } from "@/api/lists";
 import { AgentPicker } from "@/records/agent/AgentPicker";
 import { useAgents } from "@/records/agent/queries";
 import { TaskActions } from "@/records/task/TaskActions";
-import { waitingText } from "@/records/task/taskNote";
+import { WaitingText } from "@/records/task/WaitingText";
 import { ActionButton } from "@/ui/Action";
 import { Status } from "@/ui/Status";
 import { Remedy, TaskCard, type TaskItemProps } from "./Card";
 
-/** A task that cannot start, since it has no assignee or one that takes no work. */
+/** A task whose wait does not end by itself. */
 export function WaitingTask({ task, stale }: TaskItemProps) {
+  const needsAgent = task.waiting?.for === "assignee" || task.waiting?.for === "agent_paused";
+  const actions = (
+    <>
+      {needsAgent && <AgentChoice task={task} stale={stale} />}
+      <TaskActions task={task} stale={stale} />
+    </>
+  );
+  return (
+    <TaskCard task={task}>
+      <Remedy actions={actions}>
+        <Status status="todo" className="font-medium" />
+        <span>
+          <WaitingText task={task} />
+        </span>
+      </Remedy>
+    </TaskCard>
+  );
+}
+
+function AgentChoice({ task, stale }: TaskItemProps) {
   const agent = byId(useAgents(), task.assigneeAgentId);
   const [chosenId, setChosenId] = useState("");
   const assign = () => api.PATCH("/tasks/{id}", { ...at(task.id), body: { assigneeAgentId: chosenId } });
-  const actions = (
+  return (
     <>
       {agent?.status === "paused" && (
         <ActionButton
@@ -38,15 +58,6 @@ export function WaitingTask({ task, stale }: TaskItemProps) {
       <ActionButton disabled={stale || !chosenId} act={assign}>
         Assign
       </ActionButton>
-      <TaskActions task={task} stale={stale} />
     </>
-  );
-  return (
-    <TaskCard task={task}>
-      <Remedy actions={actions}>
-        <Status status="todo" className="font-medium" />
-        {waitingText(task)}
-      </Remedy>
-    </TaskCard>
   );
 }

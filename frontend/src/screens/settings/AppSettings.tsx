@@ -1,6 +1,7 @@
 import { queryOptions, useQuery } from "@tanstack/react-query";
 import { answer, api } from "@/api/client";
 import type { Schemas } from "@/api/records";
+import { CheckField } from "@/ui/CheckField";
 import { Field, Input } from "@/ui/Field";
 import { Form } from "@/ui/Form";
 import { Loaded } from "@/ui/Loaded";
@@ -14,6 +15,7 @@ const fields = [
   { name: "stopGrace", label: "Time to stop", hint: "How long an agent gets to end before it is killed." },
   { name: "orphanGrace", label: "Time without the app", hint: "How long a worker goes on after the app has gone." },
   { name: "approvalWait", label: "Time for an approval", hint: "Then a waiting run gives up its folder." },
+  { name: "outagePause", label: "First pause in an outage", hint: "It doubles each time a provider is tried in vain." },
   { name: "backupsKept", label: "Daily backups kept", hint: "With 0, none is made." },
   { name: "retentionDays", label: "Days to keep transcripts", hint: "Of closed tasks. With 0, for ever." },
 ] as const;
@@ -27,9 +29,19 @@ export function AppSettings() {
 }
 
 function SettingsForm({ settings: { overridden, ...values } }: { settings: Schemas["Settings"] }) {
-  const { edits, control, saving } = useEdits(briefly(values), settingsQuery.queryKey);
+  const { edits, control, tick, saving } = useEdits(briefly(values), settingsQuery.queryKey);
   return (
     <Form submitLabel="Save" submit={() => saving(api.PATCH("/settings", { body: edits }))}>
+      <CheckField
+        label="Keep the computer awake"
+        hint={
+          overridden.keepAwake
+            ? `Fixed by ${overridden.keepAwake} in the environment.`
+            : "While runs are live or tasks wait for a reset. The screen may still turn off."
+        }
+        disabled={"keepAwake" in overridden}
+        {...tick("keepAwake")}
+      />
       <div className="grid grid-cols-2 gap-3">
         {fields.map(({ name, label, hint }) => (
           <Field

@@ -12,6 +12,7 @@ import { Notice } from "@/ui/Notice";
 import { Panel } from "@/ui/Panel";
 import { FolderLock } from "./FolderLock";
 import { isolations, mergeMethods } from "./IsolationFields";
+import { Notes } from "./Notes";
 import { sandboxLists } from "./sandboxLists";
 import { WorkspaceDialog } from "./WorkspaceDialog";
 import { Worktrees } from "./Worktrees";
@@ -98,6 +99,7 @@ export function WorkspacePanel({ workspace, stale }: { workspace: Workspace; sta
         </div>
       )}
       <Worktrees workspace={workspace} />
+      <Notes workspace={workspace} />
     </Panel>
   );
 }
