@@ -93,3 +93,18 @@ func TestALaunchIsProposedABudgetThatFitsTheEarlierOnes(t *testing.T) {
 	f.End(f.Spend(planning, 1000, 100), model.Ending{})
 	assert.InDelta(t, 150, dbtest.Must(f.ProposeLaunch(t.Context(), f.Acme.ID)).BudgetUSD, 0)
 }
+
+func TestATaskThatBlocksThePlanThatItWaitsForIsStalled(t *testing.T) {
+	f := newFixture(t)
+	planner := f.changeTask(f.NewTask(f.NewWorkspace()), dbtest.Fields{"needsPlan": true})
+	ada := planner.AssigneeAgentID
+	part := f.AddTask(dbtest.Fields{"title": "part", "assigneeAgentId": ada, "parentId": planner.ID})
+	between := f.AddTask(dbtest.Fields{"title": "between", "assigneeAgentId": ada, "blockerIds": []string{part.ID}})
+	require.Empty(t, f.stalled())
+
+	f.changeTask(planner, dbtest.Fields{"blockerIds": []string{between.ID}})
+	require.Equal(t, []string{"part"}, f.stalled())
+	require.Contains(t, f.now(part).Waiting.Text, "That task waits for this one")
+	f.changeTask(between, dbtest.Fields{"status": "cancelled"})
+	require.Empty(t, f.stalled())
+}

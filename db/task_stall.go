@@ -11,12 +11,17 @@ import (
 )
 
 // A task is stalled if its wait does not end by itself, and no approval asks about it. A task that
-// waits for another is not, unless that one is in the backlog: the other moves on, or is in the inbox itself.
+// waits for another is not, unless that one is in the backlog or waits for it in turn: the other moves on, or is in the inbox itself.
 
 // heldInBacklog selects the tasks o in the backlog that task r waits for.
 const heldInBacklog = `tasks o WHERE o.status = 'backlog' AND o.id IN (SELECT blocker_id FROM blockers WHERE task_id = r.id
 	UNION ALL SELECT id FROM tasks WHERE r.awaits_subtasks AND parent_id = r.id
 	UNION ALL SELECT id FROM tasks WHERE id IN (r.parent_id, r.delegated_from) AND needs_plan)`
+
+// blocksItsPlan is the SQL for "the task whose plan task r waits for cannot make that before r has ended".
+const blocksItsPlan = `r.id IN (WITH RECURSIVE awaited (id) AS (
+	SELECT o.id FROM ` + unplanned + ` AND o.status = 'todo' AND NOT EXISTS (SELECT 1 FROM approvals WHERE task_id = o.id AND status = 'pending' AND kind = 'plan')
+	UNION SELECT o.id FROM awaited JOIN blockers ON task_id = awaited.id JOIN tasks o ON o.id = blocker_id WHERE o.status ` + IsOpen + `) SELECT id FROM awaited)`
 
 // stallSQL has the condition under which each kind of wait stalls task r.
 var stallSQL = map[model.WaitKind]string{
@@ -25,7 +30,7 @@ var stallSQL = map[model.WaitKind]string{
 	model.WaitCompany:     "1",
 	model.WaitBlockers:    "EXISTS (SELECT 1 FROM " + heldInBacklog + ")",
 	model.WaitSubtasks:    "EXISTS (SELECT 1 FROM " + heldInBacklog + ")",
-	model.WaitPlan:        "EXISTS (SELECT 1 FROM " + heldInBacklog + ")",
+	model.WaitPlan:        "EXISTS (SELECT 1 FROM " + heldInBacklog + ") OR " + blocksItsPlan,
 	model.WaitBudget:      "NOT EXISTS (SELECT 1 FROM approvals WHERE company_id = r.company_id AND status = 'pending' AND kind = 'budget')",
 	model.WaitSignIn:      "NOT EXISTS (SELECT 1 FROM approvals WHERE company_id = r.company_id AND status = 'pending' AND kind = 'connector')",
 }
@@ -49,7 +54,11 @@ func (t *Tx) noteStall(waiting *model.Waiting, task model.Task) (err error) {
 	if err != nil || !waiting.NeedsYou || !strings.Contains(condition, heldInBacklog) {
 		return err
 	}
-	first, err := sqlite.Scalar[string](t, "SELECT (SELECT o.key FROM "+heldInBacklog+" ORDER BY o.seq) FROM tasks r WHERE r.id = ?", task.ID)
-	waiting.Text += " " + first + " is in the backlog: start it, or cancel it."
+	first, err := sqlite.Scalar[*string](t, "SELECT (SELECT o.key FROM "+heldInBacklog+" ORDER BY o.seq) FROM tasks r WHERE r.id = ?", task.ID)
+	if first == nil {
+		waiting.Text += " That task waits for this one: change its blockers."
+	} else {
+		waiting.Text += " " + *first + " is in the backlog: start it, or cancel it."
+	}
 	return err
 }
