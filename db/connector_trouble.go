@@ -77,29 +77,72 @@ func (t *Tx) noteTrouble(run model.Run, ending *model.Ending) error {
 	if err := t.beginOrProlongTrouble(c, *ending); err != nil {
 		return err
 	}
-	// An agent that has a fallback goes on there at once.
-	pause := t.outagePause()
-	retryAt := max(model.At(c.ProbeAt.Time().Add(pause.Turn())), model.At(t.Now.Time().Add(pause.After(alarms))))
-	if err := t.Exec("UPDATE tasks SET retry_at = ? WHERE id = ? AND (SELECT fallback_connector_id FROM agents WHERE id = ?) IS NULL", retryAt, run.TaskID, run.AgentID); err != nil {
+	if err := t.sendToBack(*c, run, alarms); err != nil {
 		return err
 	}
 	return t.tellOfTrouble(*c, run.CompanyID)
 }
 
-// countFalseAlarm returns how often before a run's task has found a trouble, with no answer from the model since.
+// sendToBack puts the tasks that have met a connector's trouble in a line behind those that have not, with that of run
+// last. Otherwise two that the provider always fails would take every probe between them.
+func (t *Tx) sendToBack(c model.Connector, run model.Run, alarms int) error {
+	line, err := sqlite.All[string](t, `SELECT id FROM tasks INDEXED BY tasks_retry WHERE retry_at IS NOT NULL AND id <> ?2 AND status IN ('todo', 'in_review')
+		AND (SELECT connector_id FROM agents WHERE id = iif(tasks.status = 'todo', assignee_agent_id, reviewer_agent_id)) = ?1 ORDER BY retry_at`, c.ID, run.TaskID)
+	if err != nil {
+		return err
+	}
+	pause := t.outagePause()
+	turn := c.ProbeAt.Time().Add(pause.Turn())
+	for _, id := range line {
+		if err := t.Exec("UPDATE tasks SET retry_at = max(retry_at, ?) WHERE id = ?", model.At(turn), id); err != nil {
+			return err
+		}
+		turn = turn.Add(pause.Turn())
+	}
+	// An agent that has a fallback goes on there at once.
+	return t.Exec("UPDATE tasks SET retry_at = ? WHERE id = ? AND (SELECT fallback_connector_id FROM agents WHERE id = ?) IS NULL",
+		max(model.At(turn), model.At(t.Now.Time().Add(pause.After(alarms)))), run.TaskID, run.AgentID)
+}
+
+// countFalseAlarm returns how often before a run's task has found a trouble, and not got on since.
 func (t *Tx) countFalseAlarm(run model.Run, ending *model.Ending) (before int, err error) {
 	if run.Step == model.StepReply {
-		return 0, nil
+		return 0, t.countFailedReplies(run, ending)
 	}
-	count, err := sqlite.Scalar[int](t, `UPDATE tasks SET false_alarms = 1 + iif(EXISTS (SELECT 1 FROM events INDEXED BY events_calls WHERE run_id = ? AND call_id IS NOT NULL), 0, false_alarms)
-		WHERE id = ? RETURNING false_alarms`, run.ID, run.TaskID)
+	count, err := sqlite.Scalar[int](t, `UPDATE tasks SET false_alarms = 1 +
+		iif((SELECT count(DISTINCT call_id) FROM events INDEXED BY events_calls WHERE run_id = ? AND call_id IS NOT NULL) >= ?, 0, false_alarms)
+		WHERE id = ? RETURNING false_alarms`, run.ID, model.CallsOfProgress, run.TaskID)
 	if err != nil || count <= ending.Trouble().MaxFalseAlarms() {
 		return count - 1, err
 	}
 	ending.TaskAtFault = true
-	ending.Detail = fmt.Sprintf("The model's provider has failed %s %d times in a row while it served other tasks, so the cause may be in its model or its conversation. "+
+	ending.Detail = fmt.Sprintf("The model's provider has failed %s %d times in a row, and worked in between, so the cause may be in its model or its conversation. "+
 		"Resume it, fresh or with another model. The last time: %s", run.TaskKey, count, ending.Detail)
 	return 0, Tasks.Update(t, run.TaskID, sqlite.Columns{"false_alarms": 0})
+}
+
+// countFailedReplies gives up a reply that has found a trouble, if it has been tried too often already.
+func (t *Tx) countFailedReplies(run model.Run, ending *model.Ending) error {
+	before, err := sqlite.Scalar[int](t, `SELECT count(*) FROM runs INDEXED BY runs_agent WHERE agent_id = ? AND kind = 'reply' AND reason = ?
+		AND created_at >= (SELECT min(created_at) FROM wakes WHERE run_id = ?)`, run.AgentID, ending.Reason, run.ID)
+	if err != nil || before < ending.Trouble().MaxFalseAlarms() {
+		return err
+	}
+	ending.TaskAtFault = true
+	ending.Detail = fmt.Sprintf("The model's provider has failed this reply %d times, so it is given up. Write to %s again, or change its model. The last time: %s",
+		before+1, run.AgentName, ending.Detail)
+	return nil
+}
+
+// troubleIsStale reports whether no run has probed a connector's outage for so long that nobody knows whether it lasts.
+// A probe that hangs is still one.
+func (t *Tx) troubleIsStale(c model.Connector) (bool, error) {
+	staleAt := model.At(model.OrZero(c.ProbeAt).Time().Add(t.outagePause().Recheck()))
+	if c.Trouble != model.TroubleUnavailable || t.Now <= staleAt {
+		return false, nil
+	}
+	probed, err := sqlite.Scalar[bool](t, "SELECT 1 FROM runs WHERE id = ? AND ended_at IS NULL AND created_at <= ?", c.ProbeRunID, staleAt)
+	return !probed, err
 }
 
 // beginOrProlongTrouble stores it, and updates c to match.

@@ -16,10 +16,17 @@ var wakeIsReady = `r.run_id IS NULL AND r.held_by IS NULL
 	AND NOT EXISTS (SELECT 1 FROM leases WHERE resource = 'task:' || r.task_id)
 	AND NOT EXISTS (SELECT 1 FROM (SELECT coalesce(r.task_id, r.charged_task_id) AS id) wanted JOIN tasks r ON r.id = wanted.id WHERE ` + taskOverBudget + `)`
 
+// wakeYields is the SQL for "the last run of wake r's agent was a reply that met an outage, and a task is ready to probe that".
+// Replies start before tasks, so one that the provider always fails would otherwise take every probe.
+var wakeYields = `EXISTS (SELECT 1 FROM runs last JOIN connectors troubled ON troubled.id = last.connector_id AND troubled.trouble = 'unavailable'
+	WHERE last.seq = (SELECT max(seq) FROM runs WHERE agent_id = r.agent_id) AND last.kind = 'reply' AND last.reason = 'provider_unavailable'
+	AND EXISTS (SELECT 1 FROM agents a JOIN tasks r INDEXED BY tasks_queue ON r.assignee_agent_id = a.id AND r.status = 'todo' ` + joinWorkspace + `
+		WHERE a.connector_id = troubled.id AND ` + todoWait + ` = 'slot'))`
+
 // ReadyWakes returns the ids of the wakes whose reply may start, oldest first.
 func (s *Store) ReadyWakes(ctx context.Context) ([]string, error) {
 	return Reading(ctx, s, func(t *Tx) ([]string, error) {
-		return sqlite.All[string](t, "SELECT r.id FROM wakes r WHERE "+wakeIsReady+" ORDER BY r.seq")
+		return sqlite.All[string](t, "SELECT r.id FROM wakes r WHERE "+wakeIsReady+" AND NOT "+wakeYields+" ORDER BY r.seq")
 	})
 }
 

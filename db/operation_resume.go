@@ -62,14 +62,14 @@ func (t *Tx) resumeTask(task model.Task, assignee *string) error {
 		if reassigned {
 			return model.Errorf(model.Busy, "%s is being worked on. Stop it before you reassign it.", task.Key)
 		}
-		return t.retryMerges("id = ?", op.ID)
+		return t.tryStageNow(op, task)
 	case unfinished && !reassigned:
 		return t.reopen(last, task, nil)
 	case terminated != "":
 		return model.Errorf(model.Conflict, "%s is terminated. Name another agent to resume %s.", terminated, task.Key)
 	case task.Status != model.TaskTodo || reassigned:
 		return t.requeueTask(task, *assignee)
-	case task.WaitsFor == model.WaitRateLimit, task.WaitsFor == model.WaitProvider, task.WaitsFor == model.WaitSignIn:
+	case isForConnector(task.WaitsFor):
 		return t.tryConnectorOf(*assignee)
 	default:
 		return nil
@@ -97,6 +97,19 @@ func (t *Tx) requeueTask(task model.Task, agentID string) error {
 		}
 	}
 	return t.MoveTask(task, model.TaskTodo, "", nil, values)
+}
+
+// isForConnector reports whether a wait is one that trying the connector again may end.
+func isForConnector(kind model.WaitKind) bool {
+	return kind == model.WaitRateLimit || kind == model.WaitProvider || kind == model.WaitSignIn
+}
+
+// tryStageNow ends the wait of a review for its reviewer's connector, or of a merge for its target.
+func (t *Tx) tryStageNow(op model.Operation, task model.Task) error {
+	if task.ReviewerAgentID != nil && isForConnector(model.OrZero(task.Waiting).For) {
+		return t.tryConnectorOf(*task.ReviewerAgentID)
+	}
+	return t.retryMerges("id = ?", op.ID)
 }
 
 func (t *Tx) tryConnectorOf(agentID string) error {

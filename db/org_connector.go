@@ -14,11 +14,11 @@ var Connectors = NewTable[model.Connector]("connectors", "connector", "SELECT r.
 	}
 	c.Quota = model.MergeQuota(c.Quota, nil, t.Now)
 	c.ReservedUntil = c.ReservedTill()
-	// No task has been waiting for it, so nobody knows whether it is still down.
-	if c.Trouble == model.TroubleUnavailable && t.Now.Time().Sub(model.OrZero(c.ProbeAt).Time()) > t.outagePause().Recheck() {
+	stale, err := t.troubleIsStale(*c)
+	if stale {
 		c.Trouble, c.TroubleSince, c.ProbeAt, c.FailedProbes = "", nil, nil, 0
 	}
-	return nil
+	return err
 })
 
 // Connector returns one connector.

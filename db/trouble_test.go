@@ -152,7 +152,7 @@ func TestATaskThatAloneFindsAnOutageIsBlockedInTheEnd(t *testing.T) {
 		f.pausesPass()
 		f.End(f.StartRun(f.NewTask(f.NewWorkspace())), model.Ending{})
 	}
-	require.Contains(t, *f.End(f.StartRun(cursed), outage).BlockedReason, "while it served other tasks")
+	require.Contains(t, *f.End(f.StartRun(cursed), outage).BlockedReason, "17 times in a row")
 	require.Empty(t, f.claude().Trouble)
 }
 

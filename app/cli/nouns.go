@@ -141,7 +141,7 @@ func agentNoun() noun {
 			{"connector", "connectorId", reference("connector"), "claude, codex, gemini, opencode, acp, process or one you added (default claude, or process with a command)"},
 			{"command", commandKey, argv(), ""},
 			{"model", "model", word("model"), "the model, if not the connector's"},
-			{"fallback-connector", "fallbackConnectorId", link("connector"), "takes its runs while its own connector is rate limited"},
+			{"fallback-connector", "fallbackConnectorId", link("connector"), "takes its runs while its own connector cannot work"},
 			{"fallback-model", "fallbackModel", word("model"), "the model there, if not that connector's"},
 			{"budget", "budgetMonthlyUsd", dollars(), "the dollars that it may spend in a calendar month"},
 			{"budget-tokens", "budgetMonthlyTokens", optional(quantity("tokens")), "the same in input and output tokens"},

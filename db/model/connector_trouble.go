@@ -33,6 +33,10 @@ func (p OutagePause) Patience() time.Duration { return 720 * time.Duration(p) }
 // Recheck is how long a broken target that has not moved rests before it is tried again: by default a quarter of an hour.
 func (p OutagePause) Recheck() time.Duration { return 180 * time.Duration(p) }
 
+// CallsOfProgress is how many tool calls show that a run has got on before it met a trouble. One that only looks around,
+// and then fails at the same answer as the last, makes fewer.
+const CallsOfProgress = 10
+
 // MaxFalseAlarms is how often in a row a task may find a trouble that other tasks do not have. With its pauses, that of an outage takes about an hour.
 func (t Trouble) MaxFalseAlarms() int {
 	if t == TroubleSignIn {
