@@ -10,9 +10,10 @@ import (
 	"github.com/agentco/agentco/db/sqlite"
 )
 
-// wakeIsReady is the SQL for "nothing but a folder keeps wake r from its run".
+// wakeIsReady is the SQL for "nothing but a folder keeps wake r from its run". An agent writes one reply at a time.
 var wakeIsReady = `r.run_id IS NULL AND r.held_by IS NULL
 	AND (SELECT ` + agentWait + ` FROM agents a WHERE a.id = r.agent_id) IS NULL
+	AND NOT EXISTS (SELECT 1 FROM ` + liveRunsOf + `r.agent_id AND kind = 'reply')
 	AND NOT EXISTS (SELECT 1 FROM leases WHERE resource = 'task:' || r.task_id)
 	AND NOT EXISTS (SELECT 1 FROM (SELECT coalesce(r.task_id, r.charged_task_id) AS id) wanted JOIN tasks r ON r.id = wanted.id WHERE ` + taskOverBudget + `)`
 

@@ -45,6 +45,9 @@ func (s *Store) Accept(ctx context.Context, taskID, message string) (model.Opera
 		if err != nil {
 			return model.Operation{}, err
 		}
+		if err := t.refuseSecondWinner(task); err != nil {
+			return model.Operation{}, err
+		}
 		if err := t.stopOperations(task.ID, task.Key+" was accepted."); err != nil {
 			return model.Operation{}, err
 		}
@@ -95,7 +98,7 @@ func (t *Tx) decideUnasked(op *model.Operation, task model.Task, review model.Re
 	if err != nil {
 		return err
 	}
-	facts := model.ReviewFacts{Company: company, Result: review.Status, Rounds: task.Rounds, MoreQueued: queued}
+	facts := model.ReviewFacts{Company: company, Result: review.Status, Rounds: task.Rounds, MoreQueued: queued, HasRivals: task.HasRivals}
 	if task.Branch != nil {
 		worktree, err := worktrees.Get(t, task.ID)
 		if err != nil {

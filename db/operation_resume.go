@@ -95,6 +95,9 @@ func (t *Tx) requeueTask(task model.Task, agentID string) error {
 		if err := t.keepFolder(task, values); err != nil {
 			return err
 		}
+		if err := t.dropModel(model.OrZero(task.AssigneeAgentID), agentID, values); err != nil {
+			return err
+		}
 	}
 	return t.MoveTask(task, model.TaskTodo, "", nil, values)
 }
@@ -181,6 +184,11 @@ func (t *Tx) refuseResume(op model.Operation, task model.Task, deadline *model.T
 func (t *Tx) reopen(op *model.Operation, task model.Task, deadline *model.Time) error {
 	if err := t.refuseIfReserved(task); err != nil {
 		return err
+	}
+	if op.Kind == model.KindMerge {
+		if err := t.refuseSecondWinner(task); err != nil {
+			return err
+		}
 	}
 	if err := t.Exec("UPDATE tasks SET stopped = '', auto_resumes = 0 WHERE id = ?", task.ID); err != nil {
 		return err

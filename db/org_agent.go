@@ -13,8 +13,12 @@ import (
 	"github.com/agentco/agentco/db/sqlite"
 )
 
-var Agents = NewTable[model.Agent]("agents", "agent", `SELECT r.*, live.id AS current_run_id, live.task_id AS current_task_id
-		FROM agents r LEFT JOIN runs live ON live.agent_id = r.id AND live.ended_at IS NULL`).WithFill(func(_ *Tx, a *model.Agent) error {
+// liveRunsOf is followed by the id of an agent.
+const liveRunsOf = "runs INDEXED BY runs_live_by_agent WHERE ended_at IS NULL AND agent_id = "
+
+var Agents = NewTable[model.Agent]("agents", "agent", `SELECT r.*, live.id AS current_run_id, live.task_id AS current_task_id,
+		(SELECT json_group_array(id ORDER BY seq) FROM `+liveRunsOf+`r.id) AS live_run_ids
+		FROM agents r LEFT JOIN runs live ON live.seq = (SELECT min(seq) FROM `+liveRunsOf+`r.id)`).WithFill(func(_ *Tx, a *model.Agent) error {
 	if a.Status == model.AgentIdle && a.CurrentRunID != nil {
 		a.Status = model.AgentRunning
 	}
@@ -75,7 +79,7 @@ func (t *Tx) SaveAgent(a model.Agent, edit model.Edit[model.AgentFields]) (model
 	if err := model.CheckEnum("autonomy", a.Autonomy); err != nil {
 		return a, err
 	}
-	if err := model.CheckModel(&a.Model); err != nil {
+	if err := cmp.Or(model.CheckModel(&a.Model), model.CheckEffort(&a.Effort)); err != nil {
 		return a, err
 	}
 	if err := t.checkProgram(a.AgentFields); err != nil {
@@ -129,19 +133,19 @@ func (t *Tx) defaultAutonomy(a *model.Agent) error {
 // stopTerminated stops what a terminated agent is doing, and drops the replies that it owes.
 func (t *Tx) stopTerminated(a model.Agent) error {
 	why := "It was stopped because " + a.Name + " was terminated."
-	run, err := Runs.Optional(t, a.CurrentRunID)
-	if err != nil {
-		return err
-	}
-	switch {
-	case run == nil:
-	case run.Step == model.StepReply:
-		err = t.stopRun(*run, model.ReasonStopRequested, why)
-	default:
-		err = t.stopOperations(run.TaskID, why)
-	}
-	if err != nil {
-		return err
+	for _, id := range a.LiveRunIDs {
+		run, err := Runs.Get(t, id)
+		if err != nil {
+			return err
+		}
+		if run.Step == model.StepReply {
+			err = t.stopRun(run, model.ReasonStopRequested, why)
+		} else {
+			err = t.stopOperations(run.TaskID, why)
+		}
+		if err != nil {
+			return err
+		}
 	}
 	return t.Exec("DELETE FROM wakes WHERE agent_id = ? AND run_id IS NULL", a.ID)
 }

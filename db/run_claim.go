@@ -116,6 +116,9 @@ func (t *Tx) planWork(runID string, task model.Task, rotation Rotation, values s
 	if err != nil {
 		return err
 	}
+	if connector.ID == agent.ConnectorID {
+		values.With("model", cmp.Or(task.Model, agent.Model, connector.Model)).With("effort", cmp.Or(task.Effort, agent.Effort))
+	}
 	if err := t.grantWork(runID, task, folder, agent.Name+" for "+task.Key); err != nil {
 		return err
 	}
@@ -140,13 +143,13 @@ func (t *Tx) agentRun(values sqlite.Columns, step model.Step, agentID string) (a
 	if err != nil {
 		return agent, connector, err
 	}
-	modelName, autonomy := agent.Model, agent.Autonomy
+	modelName, effort, autonomy := agent.Model, agent.Effort, agent.Autonomy
 	usable, err := sqlite.Scalar[bool](t, "SELECT "+connectorUsable+" FROM connectors c WHERE id = ?", connector.ID)
 	if err != nil {
 		return agent, connector, err
 	}
 	if !usable && agent.FallbackConnectorID != nil {
-		modelName = agent.FallbackModel
+		modelName, effort = agent.FallbackModel, ""
 		connector, err = Connectors.Get(t, *agent.FallbackConnectorID)
 		if err != nil {
 			return agent, connector, err
@@ -156,7 +159,7 @@ func (t *Tx) agentRun(values sqlite.Columns, step model.Step, agentID string) (a
 		autonomy = connectors.ReadOnly
 	}
 	values.With("kind", step).With("step", step).With("agent_id", agent.ID).With("agent_name", agent.Name).
-		With("connector_id", connector.ID).With("model", cmp.Or(modelName, connector.Model)).With("autonomy", autonomy)
+		With("connector_id", connector.ID).With("model", cmp.Or(modelName, connector.Model)).With("effort", effort).With("autonomy", autonomy)
 	return agent, connector, nil
 }
 

@@ -16,6 +16,7 @@ var Tasks = NewTable[model.Task]("tasks", "task", `SELECT r.*, w.id AS effective
 		(SELECT id FROM runs WHERE task_id = r.id AND ended_at IS NULL AND kind <> 'reply') AS checkout_run_id,
 		iif(r.status = 'blocked', `+ManagerAt+`, NULL) AS with_manager_id,
 		(SELECT id FROM runs WHERE task_id = r.id AND rewind_id IS NULL AND kind <> 'reply' ORDER BY seq DESC LIMIT 1) AS last_run_id,
+		r.try_of IS NOT NULL AND EXISTS (SELECT 1 FROM `+openRivals+`) AS has_rivals,
 		op.id AS operation_id, op.stage, `+currentSubmission+` AS submission_id,
 		(SELECT `+shownReviewStatus+` FROM reviews WHERE submission_id = `+currentSubmission+` ORDER BY seq DESC LIMIT 1) AS review_status,
 		iif(r.status = 'in_review' AND op.id IS NULL,

@@ -21,21 +21,37 @@ func (s *Store) Comments(ctx context.Context, taskID string, page model.Page) (m
 
 // CreateComment stores a comment by the context's actor, and wakes the agents that it mentions.
 func (s *Store) CreateComment(ctx context.Context, taskID string, edit model.Edit[model.CommentFields]) (model.Comment, error) {
-	return WritingOnce(ctx, s, func(t *Tx) (model.Comment, error) {
-		task, err := Tasks.Get(t, taskID)
-		if err != nil {
-			return model.Comment{}, err
+	return WritingOnce(ctx, s, func(t *Tx) (model.Comment, error) { return t.createComment(taskID, edit) })
+}
+
+// CreateComments stores several at once, so that an agent gets them together.
+func (s *Store) CreateComments(ctx context.Context, taskID string, edits []model.Edit[model.CommentFields]) ([]model.Comment, error) {
+	return WritingOnce(ctx, s, func(t *Tx) (created []model.Comment, err error) {
+		for _, edit := range edits {
+			c, err := t.createComment(taskID, edit)
+			if err != nil {
+				return nil, err
+			}
+			created = append(created, c)
 		}
-		by, err := t.actingRun()
-		if err != nil {
-			return model.Comment{}, err
-		}
-		c, err := t.comment(task, t.Actor, edit)
-		if err != nil {
-			return c, err
-		}
-		return c, t.wakeAddressed(conversationOn(task), by, c.Body)
+		return created, nil
 	})
+}
+
+func (t *Tx) createComment(taskID string, edit model.Edit[model.CommentFields]) (model.Comment, error) {
+	task, err := Tasks.Get(t, taskID)
+	if err != nil {
+		return model.Comment{}, err
+	}
+	by, err := t.actingRun()
+	if err != nil {
+		return model.Comment{}, err
+	}
+	c, err := t.comment(task, t.Actor, edit)
+	if err != nil {
+		return c, err
+	}
+	return c, t.wakeAddressed(conversationOn(task), by, c.Body)
 }
 
 func (t *Tx) comment(task model.Task, author model.Actor, edit model.Edit[model.CommentFields]) (c model.Comment, err error) {
@@ -65,7 +81,7 @@ func (t *Tx) saveComment(c model.Comment, edit model.Edit[model.CommentFields]) 
 	if err := edit(&c.CommentFields); err != nil {
 		return c, err
 	}
-	if err := model.CheckGiven("body", c.Body); err != nil {
+	if err := c.Check(); err != nil {
 		return c, err
 	}
 	label, err := t.commentLabel(c)

@@ -32,6 +32,9 @@ func (t *Tx) noteOrigin(task model.Task, values sqlite.Columns) error {
 	if err := model.CheckCommandsBy(*by, task.Criteria); err != nil {
 		return err
 	}
+	if task.Model != "" || task.Effort != "" {
+		return model.Errorf(model.Forbidden, "Only the person chooses a task's model and effort. Leave them out.")
+	}
 	if err := t.checkStaffing(task); err != nil {
 		return err
 	}

@@ -1,6 +1,7 @@
 package db
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -66,6 +67,11 @@ func (t *Tx) SaveTask(task model.Task, edit model.Edit[model.TaskFields]) (model
 	}
 	if reassigned {
 		if err := t.keepFolder(task, values); err != nil {
+			return task, err
+		}
+	}
+	if reassigned && task.Model == before.Model && task.Effort == before.Effort {
+		if err := t.dropModel(oldAssignee, model.OrZero(task.AssigneeAgentID), values); err != nil {
 			return task, err
 		}
 	}
@@ -168,7 +174,7 @@ func (t *Tx) checkTask(task *model.Task) error {
 	if err := model.CheckCriteria(task.Criteria); err != nil {
 		return err
 	}
-	if err := model.CheckBaseBranch(&task.BaseBranch); err != nil {
+	if err := cmp.Or(model.CheckBaseBranch(&task.BaseBranch), model.CheckModel(&task.Model), model.CheckEffort(&task.Effort)); err != nil {
 		return err
 	}
 	if err := Tasks.CheckRef(t, "parentId", &task.ParentID, task.CompanyID); err != nil {
@@ -219,6 +225,15 @@ func (t *Tx) keepFolder(task model.Task, values sqlite.Columns) error {
 	return err
 }
 
+// dropModel clears the model and the effort of a task that goes to an agent on another connector, where they mean nothing.
+func (t *Tx) dropModel(fromAgentID, toAgentID string, values sqlite.Columns) error {
+	differ, err := sqlite.Scalar[bool](t, "SELECT count(DISTINCT connector_id) > 1 FROM agents WHERE id IN (?, ?)", fromAgentID, toAgentID)
+	if differ {
+		values.With("model", "").With("effort", "")
+	}
+	return err
+}
+
 func (t *Tx) nextTaskKey(companyID string) (string, error) {
 	return sqlite.Scalar[string](t, `UPDATE companies SET last_task_number = last_task_number + 1 WHERE id = ?
 		RETURNING key_prefix || '-' || last_task_number`, companyID)
@@ -239,6 +254,9 @@ func (t *Tx) RemoveTask(task model.Task) error {
 		return err
 	}
 	if err := t.RefuseIfAny(model.Busy, "SELECT agent_name FROM runs WHERE task_id = ? AND ended_at IS NULL", id, "%[2]s is replying on %[1]s. Stop that first.", task.Key); err != nil {
+		return err
+	}
+	if err := t.passOnDependents(task); err != nil {
 		return err
 	}
 	if err := t.dropDelegated(task, true); err != nil {

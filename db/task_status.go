@@ -42,6 +42,9 @@ func (t *Tx) afterStatusChange(task model.Task, status model.TaskStatus) error {
 	if !closed {
 		return nil
 	}
+	if err := t.closeTry(task, status); err != nil {
+		return err
+	}
 	if err := t.dropDelegated(task, status == model.TaskCancelled); err != nil {
 		return err
 	}

@@ -43,7 +43,7 @@ var obstacleSQL = map[model.Obstacle]string{
 	model.QuotaReserved:   heldBecause("c.reserved_until > " + sqlNow),
 	model.SignedOut:       heldBecause("c.trouble = 'auth_required'"),
 	model.ProviderDown:    heldBecause("c.trouble = 'unavailable'"),
-	model.AgentBusy:       "EXISTS (SELECT 1 FROM runs WHERE agent_id = a.id AND ended_at IS NULL)",
+	model.AgentBusy:       "(SELECT count(*) FROM " + liveRunsOf + "a.id) >= a.concurrency",
 }
 
 // A query that looks through many tasks cannot ask model.DecideWait about each, so these are model.WaitRules in SQL.
@@ -75,9 +75,9 @@ func obstaclesSQL() string {
 }
 
 // holdsBack is the SQL for "lease l keeps task r from starting in workspace w".
-// A task that has or will get a worktree does not need the workspace's folder.
-var holdsBack = `l.resource = 'task:' || r.id OR ` + overlaps("w.resource") + `
-	AND NOT (w.isolation = 'worktree' AND w.repository <> '') AND NOT EXISTS (SELECT 1 FROM worktrees WHERE id = r.id AND NOT removed AND branch <> '')`
+// A task that has or will get a worktree does not need the workspace's folder. One with no workspace needs its agent's.
+var holdsBack = `l.resource = 'task:' || r.id OR w.id IS NULL AND l.holder IN (SELECT id FROM ` + liveRunsOf + `a.id AND workspace_id IS NULL) OR ` + overlaps("w.resource") + `
+	AND NOT ((w.isolation = 'worktree' OR r.try_of IS NOT NULL) AND w.repository <> '') AND NOT EXISTS (SELECT 1 FROM worktrees WHERE id = r.id AND NOT removed AND branch <> '')`
 
 // fillWaiting says what a task, or the stage of its operation, waits for.
 func fillWaiting(t *Tx, task *model.Task) (err error) {
@@ -144,7 +144,8 @@ func (t *Tx) waitInWords(kind model.WaitKind, task model.Task, agentID *string) 
 		query = "SELECT c.name || ' is rate limited until ' || c.paused_until FROM agents a JOIN connectors c ON c.id = a.connector_id WHERE a.id = ?"
 	case model.WaitAgent:
 		format = "%s."
-		query = "SELECT r.agent_name || iif(r.kind = 'reply', ' is writing a reply', ' is working on ' || k.key) FROM runs r LEFT JOIN tasks k ON k.id = r.task_id WHERE r.ended_at IS NULL AND r.agent_id = ?"
+		query = "SELECT r.agent_name || iif(r.kind = 'reply', ' is writing a reply', ' is working on ' || group_concat(k.key, ' and ')) FROM runs r LEFT JOIN tasks k ON k.id = r.task_id " +
+			"WHERE r.ended_at IS NULL AND r.agent_id = ? GROUP BY r.kind = 'reply'"
 	case model.WaitFolder:
 		format, arg = "The folder is held by %s.", &task.ID
 		query = "SELECT l.label FROM tasks r LEFT JOIN agents a ON a.id = r.assignee_agent_id " + joinWorkspace + " JOIN leases l ON " + holdsBack + " WHERE r.id = ?"

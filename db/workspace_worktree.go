@@ -49,7 +49,7 @@ func (t *Tx) worktreeFor(task model.Task, w model.Workspace) (*model.Worktree, e
 	if err != nil {
 		return nil, err
 	}
-	if parent == nil && w.Isolation != model.IsolationWorktree || w.Repository == "" {
+	if parent == nil && task.TryOf == nil && w.Isolation != model.IsolationWorktree || w.Repository == "" {
 		return nil, t.Exec("UPDATE worktrees SET removed = 1 WHERE id = ?", task.ID)
 	}
 	root, last := filepath.Join(t.Store.worktreeDir(), strings.ToLower(task.Key)+"-"+task.ID[len(task.ID)-6:]), model.OrZero(worktree)

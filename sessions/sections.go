@@ -44,12 +44,14 @@ func speaker(author model.Actor, name string) string {
 	}
 }
 
-// placeOf says which line of the diff a comment is on, if any.
+// placeOf says which lines of the diff a comment is on, if any.
 func placeOf(comment model.Comment) (place string) {
 	if comment.Path != "" {
 		place = ", on " + code(comment.Path, 300)
 	}
-	if comment.Line > 0 {
+	if comment.EndLine > 0 {
+		place += fmt.Sprintf(" lines %d to %d", comment.Line, comment.EndLine)
+	} else if comment.Line > 0 {
 		place += fmt.Sprintf(" line %d", comment.Line)
 	}
 	if strings.TrimSpace(comment.Quote) != "" {

@@ -99,6 +99,7 @@ func build(mux *http.ServeMux, e *engine.Engine, options Options, schemas huma.R
 	a := &api{Engine: e, options: options, huma: humago.New(mux, config)}
 	a.recordRoutes()
 	a.taskRoutes()
+	a.tryRoutes()
 	a.runRoutes()
 	a.operationRoutes()
 	a.reviewRoutes()

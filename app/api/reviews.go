@@ -19,6 +19,11 @@ type Feedback struct {
 	Body string `json:"body,omitempty" doc:"Becomes a comment."`
 }
 
+// CommentBatch is comments that are stored all or none.
+type CommentBatch struct {
+	Comments []changes[model.CommentFields] `json:"comments" minItems:"1" maxItems:"200"`
+}
+
 // Commit is the person's say on the commit that a merge or a revert makes.
 type Commit struct {
 	Message string `json:"message,omitempty" doc:"Replaces the message that it would have."`
@@ -52,8 +57,24 @@ func (a *api) reviewRoutes() {
 			return s.ReviewAgain(ctx, target(ctx))
 		})
 	handle(a, route{"POST /tasks/{id}/send-back", "send-back", "Return submitted work to its agent, with the new comments and what its review found", writers, 0},
-		func(ctx context.Context, in *optionalBody[Feedback]) (model.Task, error) {
-			return s.SendBack(ctx, target(ctx), in.body().Body)
+		func(ctx context.Context, in *optionalBody[Feedback]) (task model.Task, err error) {
+			err = a.Folders.Reviewing(ctx, target(ctx), func() (err error) {
+				task, err = s.SendBack(ctx, target(ctx), in.body().Body)
+				return err
+			})
+			return task, err
+		})
+	handle(a, route{"POST /tasks/{id}/comment-batches", "create-comments", "Add several comments, such as those on a diff, which the agent gets together", writers, http.StatusCreated},
+		func(ctx context.Context, in *bodyOf[CommentBatch]) (created model.List[model.Comment], err error) {
+			var edits []model.Edit[model.CommentFields]
+			for _, comment := range in.Body.Comments {
+				edits = append(edits, comment.apply)
+			}
+			err = a.Folders.Reviewing(ctx, target(ctx), func() (err error) {
+				created.Items, err = s.CreateComments(ctx, target(ctx), edits)
+				return err
+			})
+			return created, err
 		})
 	handle(a, route{"POST /tasks/{id}/accept", "accept-task", "Accept submitted work, and merge its branch if it has one", writers, 0},
 		func(ctx context.Context, in *struct {

@@ -30,13 +30,18 @@ func (s *session) diffCommand(n noun) *cobra.Command {
 	cmd := n.verb("diff", "TASK [PATH]", "Print what a task's work changes: all of it, or one file or folder")
 	cmd.Example = "  agentco task diff ACME-1 --stat\n  agentco task diff ACME-1 src/parse.go"
 	stat := cmd.Flags().Bool("stat", false, "print only the list of files")
+	sinceReview := cmd.Flags().Bool("since-review", false, "print only what has changed since you last sent it back")
 	return s.aboutAnd(n, cmd, 0, 1, func(id string, more []string) error {
-		diff, err := client.Get[folders.Diff](s.ctx, s.api, n.path(id)+"/diff")
+		query := ""
+		if *sinceReview {
+			query = "since=review"
+		}
+		diff, err := client.Get[folders.Diff](s.ctx, s.api, n.path(id)+"/diff?"+query)
 		if err != nil {
 			return err
 		}
 		if only := path.Clean(filepath.ToSlash(strings.Join(more, ""))); only != "." {
-			diff, err = s.narrow(id, diff, only)
+			diff, err = s.narrow(id, query, diff, only)
 			if err != nil {
 				return err
 			}
@@ -52,7 +57,7 @@ func (s *session) diffCommand(n noun) *cobra.Command {
 			if *stat || i >= mostPatches {
 				continue
 			}
-			patch, err := s.patchOf(id, file.Path)
+			patch, err := s.patchOf(id, query, file.Path)
 			if err != nil {
 				return err
 			}
@@ -71,16 +76,16 @@ func (s *session) diffCommand(n noun) *cobra.Command {
 	})
 }
 
-func (s *session) patchOf(taskID, file string) (folders.Patch, error) {
-	return client.Get[folders.Patch](s.ctx, s.api, "/tasks/"+taskID+"/patch?path="+url.QueryEscape(file))
+func (s *session) patchOf(taskID, query, file string) (folders.Patch, error) {
+	return client.Get[folders.Patch](s.ctx, s.api, "/tasks/"+taskID+"/patch?path="+url.QueryEscape(file)+"&"+query)
 }
 
 // narrow returns the part of a diff that is one file, or in one folder.
-func (s *session) narrow(taskID string, diff folders.Diff, only string) (folders.Diff, error) {
+func (s *session) narrow(taskID, query string, diff folders.Diff, only string) (folders.Diff, error) {
 	cut := diff.FileCount > len(diff.Files)
 	part := folders.Diff{Notes: diff.Notes, CommitMessage: diff.CommitMessage, Secrets: diff.Secrets, Files: slices.DeleteFunc(diff.Files, func(file workspace.FileChange) bool { return !strings.HasPrefix(file.Path+"/", only+"/") })}
 	if cut && (len(part.Files) != 1 || part.Files[0].Path != only) {
-		patch, err := s.patchOf(taskID, only)
+		patch, err := s.patchOf(taskID, query, only)
 		if err != nil {
 			return part, err
 		}

@@ -21,6 +21,7 @@ type FileChange struct {
 	Deleted   int    `json:"deleted"`
 	Binary    bool   `json:"binary"`
 	Submodule bool   `json:"submodule,omitempty" doc:"Its lines name the submodule's commits."`
+	Version   string `json:"version" doc:"Changes whenever the file's new content does."`
 }
 
 // count takes the numbers of lines from the fields of a line of git's numstat.
@@ -144,7 +145,7 @@ func (r repository) describe(edits []edit) ([]FileChange, error) {
 	}
 	files := make([]FileChange, len(edits))
 	for i, e := range edits {
-		files[i] = FileChange{Path: r.shown(e.path), Status: e.status(), Submodule: e.from.submodule() || e.to.submodule()}
+		files[i] = FileChange{Path: r.shown(e.path), Status: e.status(), Submodule: e.from.submodule() || e.to.submodule(), Version: digest(e.to.mode + e.to.id)}
 		if count := counts[e.span][e.path]; count != nil {
 			files[i].count(count)
 		}

@@ -9,7 +9,12 @@ import (
 )
 
 func (f folder) changes(spans ...Span) []FileChange {
-	return must(f.g.Changes(f.Context(), f.dir, spans))(f)
+	files := must(f.g.Changes(f.Context(), f.dir, spans))(f)
+	for i := range files {
+		require.NotEmpty(f, files[i].Version)
+		files[i].Version = ""
+	}
+	return files
 }
 
 func TestChangesAreTheNetEffectOfTheRunsAlone(t *testing.T) {

@@ -117,15 +117,18 @@ func (r repository) programFiles(config []configEntry) (paths []string) {
 	return append(paths, hookFiles(hooks)...)
 }
 
+// readsNoProgram is for the rest of a filter's key. These two read no program from the folder, and need its repository.
+func readsNoProgram(name string) bool {
+	return strings.HasPrefix(name, "lfs.") || strings.HasPrefix(name, "git-crypt")
+}
+
 // programsInPersonsFolder returns settings that start the person's filters and merge drivers in their own work tree. Git starts
 // them at the top of a checkout, where "./clean.sh" or "python -m strip" is whatever an agent has put there.
 func (r repository) programsInPersonsFolder(checkout string) (settings []string, err error) {
 	config, err := r.person.configEntries()
 	for _, entry := range config {
 		kind, rest, _ := strings.Cut(entry.key, ".")
-		// These two read no program from the folder, and need its repository.
-		own := slices.ContainsFunc([]string{"lfs.", "git-crypt"}, func(name string) bool { return strings.HasPrefix(rest, name) })
-		if !programKeys.MatchString(entry.key) || (kind != "filter" && kind != "merge") || own || entry.value == "" {
+		if !programKeys.MatchString(entry.key) || (kind != "filter" && kind != "merge") || readsNoProgram(rest) || entry.value == "" {
 			continue
 		}
 		quote := func(path string) string {

@@ -47,6 +47,7 @@ func joinRenames(edits []edit, files []FileChange, renames map[string]FileChange
 	moved := map[string]bool{}
 	for i, e := range edits {
 		if rename, ok := renames[e.path]; ok {
+			rename.Version = files[i].Version
 			files[i], moved[rename.From] = rename, true
 		}
 	}

@@ -49,6 +49,9 @@ func (g Git) open(ctx context.Context, dir string) (repository, error) {
 	if err != nil {
 		return r, err
 	}
+	if g.madeInSandbox(r.dir) {
+		return r, fmt.Errorf("a sandbox has made a repository in %s, which git does not enter before that run has ended", r.dir)
+	}
 	if err := r.makeStore(); err != nil {
 		return r, err
 	}

@@ -149,7 +149,7 @@ func (g Git) Forget(ctx context.Context, runIDs []string) error {
 	}
 	var orders []string
 	for _, id := range runIDs {
-		orders = append(orders, "delete "+checkpointRefs+id+"/start\x00", "delete "+checkpointRefs+id+"/end\x00")
+		orders = append(orders, "delete "+checkpointRefs+id+"/start\x00", "delete "+checkpointRefs+id+"/end\x00", "delete "+checkpointRefs+id+"/seen\x00")
 	}
 	return g.in(ctx, g.storePath(".")).store().each(orders, "update-ref", "-z", "--stdin")
 }

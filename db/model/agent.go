@@ -32,6 +32,8 @@ type AgentFields struct {
 	ConnectorID         string              `json:"connectorId" doc:"By default process if there is a command, else claude_local."`
 	Command             Strings             `json:"command" doc:"A process or ACP agent's program and arguments. Setting it takes the admin scope."`
 	Model               string              `json:"model" doc:"Empty for the connector's default."`
+	Effort              string              `json:"effort" doc:"How hard its model thinks, as its CLI names that; empty for the default."`
+	Concurrency         int64               `json:"concurrency" doc:"How many runs it has at once; by default 1. Tasks that share a folder still take turns."`
 	FallbackConnectorID *string             `json:"fallbackConnectorId" doc:"Takes its runs while its own connector is rate limited, unavailable, signed out or past its weekly limit."`
 	FallbackModel       string              `json:"fallbackModel" doc:"Empty for that connector's default."`
 	BudgetMonthlyUSD    *float64            `json:"budgetMonthlyUsd" doc:"What it may spend in a calendar month; null for no limit."`
@@ -46,7 +48,7 @@ type AgentFields struct {
 	SessionMaxRuns      *int64              `json:"sessionMaxRuns" doc:"Rotate a session after this many runs; null for the connector's default."`
 	SessionMaxTokens    *int64              `json:"sessionMaxTokens"`
 	SessionMaxAgeHours  *int64              `json:"sessionMaxAgeHours"`
-	Status              AgentStatus         `json:"status" doc:"Can be set to idle, paused (no new run) or terminated (which also stops its run)."`
+	Status              AgentStatus         `json:"status" doc:"Can be set to idle, paused (no new run) or terminated (which also stops its runs)."`
 }
 
 // Agent is a member of a company: a CLI or program with a role.
@@ -54,21 +56,23 @@ type Agent struct {
 	Record
 	AgentFields
 	CompanyID     string  `json:"companyId"`
-	CurrentRunID  *string `json:"currentRunId"`
-	CurrentTaskID *string `json:"currentTaskId"`
+	CurrentRunID  *string `json:"currentRunId" doc:"The oldest of its live runs."`
+	CurrentTaskID *string `json:"currentTaskId" doc:"The task of that run."`
+	LiveRunIDs    Strings `json:"liveRunIds" db:"live_run_ids" doc:"All its live runs, oldest first."`
 }
 
 const (
 	DefaultConnector = "claude_local"
 	defaultTimeLimit = 4 * time.Hour
 	defaultIdleLimit = 30 * time.Minute
+	maxConcurrency   = 64
 	maxLimitSeconds  = 366 * 24 * 60 * 60
 )
 
 // NewAgent returns a blank one. It gets its autonomy when it is stored, since the default depends on its connector.
 func NewAgent(companyID string) Agent {
 	return Agent{CompanyID: companyID, AgentFields: AgentFields{
-		Status:           AgentIdle,
+		Status: AgentIdle, Concurrency: 1,
 		TimeLimitSeconds: int64(defaultTimeLimit.Seconds()), IdleLimitSeconds: int64(defaultIdleLimit.Seconds()),
 	}}
 }
@@ -92,6 +96,7 @@ func (a *Agent) CheckLimits() error {
 	}{
 		{"timeLimitSeconds", &a.TimeLimitSeconds, maxLimitSeconds},
 		{"idleLimitSeconds", &a.IdleLimitSeconds, maxLimitSeconds},
+		{"concurrency", &a.Concurrency, maxConcurrency},
 		{"heartbeatSeconds", a.HeartbeatSeconds, maxLimitSeconds},
 		{"sessionMaxRuns", a.SessionMaxRuns, 1e6},
 		{"sessionMaxTokens", a.SessionMaxTokens, 1e12},

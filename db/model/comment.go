@@ -2,10 +2,22 @@ package model
 
 // CommentFields are the fields of a comment that can be set.
 type CommentFields struct {
-	Body  string `json:"body" maxLength:"100000"`
-	Path  string `json:"path" doc:"For a comment on a line of the task's diff: the file."`
-	Line  int    `json:"line" minimum:"0" doc:"The number of that line; 0 for none."`
-	Quote string `json:"quote" doc:"The text of that line, by which the agent finds it."`
+	Body    string `json:"body" maxLength:"100000"`
+	Path    string `json:"path" doc:"For a comment on lines of the task's diff: the file."`
+	Line    int    `json:"line" minimum:"0" doc:"The number of the first line; 0 for none."`
+	EndLine int    `json:"endLine" minimum:"0" doc:"The number of the last; 0 if it is only one."`
+	Quote   string `json:"quote" doc:"The text of those lines, by which the agent finds them."`
+}
+
+// Check refuses a comment with no text, or with lines that make no range.
+func (c *CommentFields) Check() error {
+	if c.EndLine == c.Line {
+		c.EndLine = 0
+	}
+	if c.EndLine != 0 && (c.Line == 0 || c.EndLine < c.Line) {
+		return Errorf(Invalid, "endLine is %d, and needs a line that is not after it.", c.EndLine)
+	}
+	return CheckGiven("body", c.Body)
 }
 
 // Comment is a remark on a task. The task's next run is shown it.

@@ -8,6 +8,8 @@ type ReviewFacts struct {
 	Rounds int
 	// MoreQueued is set if another operation of the task waits.
 	MoreQueued bool
+	// HasRivals is set for a try that the person has yet to compare with others.
+	HasRivals bool
 	// HasParentBranch is set for a subtask that was to go into its parent's branch, and ParentOpen if it still can.
 	HasParentBranch, ParentOpen bool
 }
@@ -34,6 +36,8 @@ func DecideAfterReview(f ReviewFacts) ReviewDecision {
 		if (f.Company.AutoSendBack || isPart) && f.Rounds < f.Company.MaxRounds {
 			return SendWorkBack
 		}
+		return LeaveToPerson
+	case f.HasRivals:
 		return LeaveToPerson
 	case isPart:
 		return AcceptWork

@@ -111,6 +111,7 @@ type Run struct {
 	Folder      string              `json:"folder"`
 	ConnectorID string              `json:"connectorId"`
 	Model       string              `json:"model"`
+	Effort      string              `json:"effort"`
 	Status      RunStatus           `json:"status"`
 	Reason      *Reason             `json:"reason" doc:"Why it did not succeed."`
 	Detail      string              `json:"detail" doc:"The reason in words, with the way out."`

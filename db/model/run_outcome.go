@@ -163,7 +163,7 @@ func (f RunEndFacts) afterWork() Outcome {
 	switch {
 	case f.Undelivered != "":
 		outcome = f.block(f.Undelivered)
-	case f.Task.WantsReview() || f.Ending.Unmerged || f.Unchecked:
+	case f.Task.WantsReview() || f.Task.HasRivals || f.Ending.Unmerged || f.Unchecked:
 		outcome.Action = BeginReview
 	}
 	outcome.SubmitLastText = !f.Submitted

@@ -53,6 +53,8 @@ type TaskFields struct {
 	ParentID        *string             `json:"parentId"`
 	WorkspaceID     *string             `json:"workspaceId" doc:"When null: its project's, else its agent's, else the company's primary one."`
 	AssigneeAgentID *string             `json:"assigneeAgentId"`
+	Model           string              `json:"model" doc:"Replaces its assignee's. It is dropped when the task goes to an agent on another connector."`
+	Effort          string              `json:"effort" doc:"Likewise."`
 	BlockerIDs      Strings             `json:"blockerIds" db:"blocker_ids" stored:"apart" doc:"Tasks that must be done or cancelled before this one starts."`
 	ReviewerAgentID *string             `json:"reviewerAgentId" doc:"The agent that judges the criteria that are sentences."`
 	NeedsPlan       bool                `json:"needsPlan" doc:"Its subtasks do not start until the person has approved its plan."`
@@ -87,6 +89,8 @@ type Task struct {
 	GoalID               *string       `json:"goalId" doc:"The goal whose launch made it."`
 	CreatedBy            Actor         `json:"createdBy" doc:"user, system or agent:<id>."`
 	WithManagerID        *string       `json:"withManagerId" doc:"The manager that looks at this blocked task before the person needs to."`
+	TryOf                *string       `json:"tryOf" doc:"Set on each try of one piece of work: the task that they were made from."`
+	HasRivals            bool          `json:"hasRivals" doc:"Another of its tries is still open. Accepting this one cancels that."`
 	ContextID            *string       `json:"contextId,omitempty" doc:"The A2A context of a task that was sent to a published agent."`
 	ContextAgentID       *string       `json:"-"`
 	CreatedByRunID       *string       `json:"-"`

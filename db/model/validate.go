@@ -53,3 +53,12 @@ func CheckGiven(field, text string) error {
 	}
 	return nil
 }
+
+// CheckEffort takes any one word, since each CLI and model has levels of its own.
+func CheckEffort(effort *string) error {
+	*effort = strings.ToLower(strings.TrimSpace(*effort))
+	if len(*effort) > 40 || strings.ContainsFunc(*effort, func(r rune) bool { return r < 'a' || r > 'z' }) {
+		return Errorf(Invalid, "effort is %q, and must be one word, such as low or high.", OneLine(*effort, 100))
+	}
+	return nil
+}

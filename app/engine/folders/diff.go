@@ -2,13 +2,13 @@ package folders
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/agentco/agentco/app/workspace"
 	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/model"
-	"github.com/agentco/agentco/sessions"
 	"github.com/agentco/agentco/worker"
 )
 
@@ -27,6 +27,17 @@ type Diff struct {
 	CommitMessage string                 `json:"commitMessage" doc:"The message with which it would land; empty if there is nothing to merge."`
 	Notes         []string               `json:"notes" doc:"What to know before the accept: what does not land, and what keeps the work from being merged."`
 	Secrets       []FoundSecret          `json:"secrets" doc:"The first 1,000 secrets that the work has in it. Paths and patches show [NAME removed] in their place."`
+	Live          bool                   `json:"live" doc:"A run is changing the files, and this is how they are now."`
+	Viewed        []string               `json:"viewed" doc:"The paths that you have marked as viewed, and that have not changed since."`
+	Reviewed      bool                   `json:"reviewed" doc:"You have sent this task back or commented on its lines, so since=review has something to compare with."`
+}
+
+// DiffView says how a task's changes are shown.
+type DiffView struct {
+	// Live reads the files of a live run. It is not for agents, whose sandbox could have a file of the person's read in the place of its own.
+	Live bool
+	// SinceReview leaves out what was there at the person's last review.
+	SinceReview bool
 }
 
 // Patch is the change to one file.
@@ -42,6 +53,10 @@ type work struct {
 	// isBranch says that the one span is commits which have yet to be merged. notes are then what else its worktree has.
 	isBranch bool
 	notes    []string
+	// live is set if its last span ends at files that a run is changing.
+	live bool
+	// only, if it is set, has the paths that count.
+	only map[string]bool
 }
 
 func branchWork(w model.Worktree, change workspace.Span) work {
@@ -49,7 +64,8 @@ func branchWork(w model.Worktree, change workspace.Span) work {
 }
 
 // workOf returns what a task's worktree would merge or has merged, or else what its runs changed.
-func (fm *Manager) workOf(ctx context.Context, taskID string) (work, error) {
+// With live, that includes what a live run has done so far.
+func (fm *Manager) workOf(ctx context.Context, taskID string, live bool) (work, error) {
 	w, err := fm.Store.WorktreeOf(ctx, taskID)
 	if err != nil {
 		return work{}, err
@@ -64,6 +80,8 @@ func (fm *Manager) workOf(ctx context.Context, taskID string) (work, error) {
 	}
 	last, closed := runs[len(runs)-1], task.Status == model.TaskDone || task.Status == model.TaskCancelled
 	switch {
+	case live && last.Live() && last.BaseCommit != "" && (w == nil || w.Folder != last.CurrentFolder):
+		return fm.liveSharedWork(ctx, runs, last)
 	case w == nil || w.Folder != last.CurrentFolder:
 		return recorded(runs, last)
 	case w.MergeCommit != "" && last.Seq <= w.MergedRun && (w.Removed || closed):
@@ -75,7 +93,12 @@ func (fm *Manager) workOf(ctx context.Context, taskID string) (work, error) {
 	case w.Removed:
 		return recorded(runs, last)
 	}
-	unmerged, err := fm.unmergedWork(ctx, *w, last.Live())
+	var unmerged work
+	if live && last.Live() && last.StartedAt != nil {
+		unmerged, err = fm.liveWorktreeWork(ctx, *w)
+	} else {
+		unmerged, err = fm.unmergedWork(ctx, *w, last.Live())
+	}
 	if err != nil {
 		return unmerged, err
 	}
@@ -112,7 +135,7 @@ func (fm *Manager) unmergedWork(ctx context.Context, w model.Worktree, live bool
 		change, err := fm.reader(w.WorkspaceID).SavedSpan(ctx, tree)
 		return branchWork(w, change), err
 	}
-	result, err := fm.reader(w.WorkspaceID).Inspect(ctx, tree)
+	result, err := fm.reader(w.WorkspaceID).Look(ctx, tree)
 	found := branchWork(w, result.Span)
 	found.notes = slices.Concat(result.Unfinished, result.LeftOut, result.Notes)
 	return found, err
@@ -141,21 +164,26 @@ func (fm *Manager) changes(ctx context.Context, w work) ([]workspace.FileChange,
 	}
 	ctx, cancel := context.WithTimeout(ctx, localTimeout)
 	defer cancel()
-	return fm.reader(w.store).Changes(ctx, w.dir, w.spans)
+	files, err := fm.reader(w.store).Changes(ctx, w.dir, w.spans)
+	return slices.DeleteFunc(files, func(file workspace.FileChange) bool { return w.only != nil && !w.only[file.Path] }), err
 }
 
 // Diff returns the files that a task's work changes, and names the secrets in it.
-func (fm *Manager) Diff(ctx context.Context, taskID string) (Diff, error) {
-	diff, err := fm.diff(ctx, taskID)
+func (fm *Manager) Diff(ctx context.Context, taskID string, view DiffView) (Diff, error) {
+	diff, err := fm.diff(ctx, taskID, view)
 	return diff, refusal("The diff cannot be read", err)
 }
 
-func (fm *Manager) diff(ctx context.Context, taskID string) (Diff, error) {
-	w, err := fm.workOf(ctx, taskID)
+func (fm *Manager) diff(ctx context.Context, taskID string, view DiffView) (Diff, error) {
+	w, err := fm.workOf(ctx, taskID, view.Live)
 	if err != nil {
 		return Diff{}, err
 	}
-	files, err := fm.changes(ctx, w)
+	shown, err := fm.narrowed(ctx, taskID, w, view)
+	if err != nil {
+		return Diff{}, err
+	}
+	files, err := fm.changes(ctx, shown)
 	if err != nil {
 		return Diff{}, err
 	}
@@ -167,7 +195,7 @@ func (fm *Manager) diff(ctx context.Context, taskID string) (Diff, error) {
 	if err != nil {
 		return Diff{}, err
 	}
-	diff := Diff{Files: firstFiles(files), FileCount: len(files), Secrets: firstFiles(found)}
+	diff := Diff{Files: firstFiles(files), FileCount: len(files), Secrets: firstFiles(found), Live: w.live}
 	diff.Notes = []string{}
 	for _, note := range w.notes {
 		diff.Notes = append(diff.Notes, redactor.Replace(note))
@@ -184,27 +212,34 @@ func (fm *Manager) diff(ctx context.Context, taskID string) (Diff, error) {
 	for _, file := range files {
 		diff.Added, diff.Deleted = diff.Added+file.Added, diff.Deleted+file.Deleted
 	}
-	return diff, nil
+	return diff, fm.addViewed(ctx, taskID, &diff)
 }
 
 func firstFiles[T any](files []T) []T { return append([]T{}, files[:min(len(files), MaxDiffFiles)]...) }
 
 // Patch returns the change to one file of a task's diff, without secrets. path is as Diff shows it.
-func (fm *Manager) Patch(ctx context.Context, taskID, path string) (Patch, error) {
-	patch, err := fm.patch(ctx, taskID, path)
+func (fm *Manager) Patch(ctx context.Context, taskID, path string, view DiffView) (Patch, error) {
+	patch, err := fm.patch(ctx, taskID, path, view)
 	return patch, refusal("The diff of "+path+" cannot be read", err)
 }
 
-// sharedWorkOf is workOf, done once for callers that ask at the same time. The page
+// sharedWorkOf reads a task's work once for callers that ask at the same time. The page
 // asks for many patches at once, and each would read the whole worktree in turn.
-func (fm *Manager) sharedWorkOf(ctx context.Context, taskID string) (work, error) {
-	found, err, _ := fm.readingWork.Do(taskID, func() (any, error) { return fm.workOf(context.WithoutCancel(ctx), taskID) })
+func (fm *Manager) sharedWorkOf(ctx context.Context, taskID string, view DiffView) (work, error) {
+	found, err, _ := fm.readingWork.Do(fmt.Sprint(taskID, view), func() (any, error) {
+		ctx := context.WithoutCancel(ctx)
+		w, err := fm.workOf(ctx, taskID, view.Live)
+		if err != nil {
+			return w, err
+		}
+		return fm.narrowed(ctx, taskID, w, view)
+	})
 	w, _ := found.(work)
 	return w, err
 }
 
-func (fm *Manager) patch(ctx context.Context, taskID, path string) (Patch, error) {
-	w, err := fm.sharedWorkOf(ctx, taskID)
+func (fm *Manager) patch(ctx context.Context, taskID, path string, view DiffView) (Patch, error) {
+	w, err := fm.sharedWorkOf(ctx, taskID, view)
 	if err != nil || len(w.spans) == 0 {
 		return Patch{}, err
 	}
@@ -239,76 +274,4 @@ func maskPatch(redactor *worker.Redactor, patch string) string {
 		masked.WriteString(line[:1] + redactor.Replace(line[1:]))
 	}
 	return masked.String()
-}
-
-// ForHandoff lists the files that a task's runs changed, up to one that is
-// ending with a checkpoint or has ended.
-func (fm *Manager) ForHandoff(ctx context.Context, last model.Run) sessions.Changes {
-	runs, err := fm.Store.WorkRuns(ctx, last.TaskID)
-	if err != nil {
-		return sessions.Changes{Unknown: err.Error()}
-	}
-	if len(runs) == 0 {
-		return sessions.Changes{}
-	}
-	if runs[len(runs)-1].ID == last.ID {
-		runs[len(runs)-1] = last
-	}
-	last = runs[len(runs)-1]
-	switch {
-	case last.Origin == "":
-		return sessions.Changes{Unknown: "the folder is not a git repository"}
-	case last.BaseCommit == "" || last.EndCommit == "":
-		return sessions.Changes{Unknown: "git could not make a checkpoint of the folder"}
-	}
-	w, _ := recorded(slices.Clone(runs), last)
-	// A worktree's checkpoints also span what came in from its target.
-	if tree, err := fm.Store.WorktreeOf(ctx, last.TaskID); err == nil && tree != nil && tree.Folder == last.CurrentFolder && !tree.Removed {
-		w, err = fm.unmergedWork(ctx, *tree, false)
-		if err != nil {
-			return sessions.Changes{Unknown: err.Error()}
-		}
-	}
-	return fm.listed(ctx, w, runs, 0)
-}
-
-// ForReview lists the files that a task's work changes, with as many of their patches as a prompt has room for.
-func (fm *Manager) ForReview(ctx context.Context, taskID, connectorID string) sessions.Changes {
-	const room = 100 << 10
-	w, err := fm.workOf(ctx, taskID)
-	if err != nil {
-		return sessions.Changes{Unknown: err.Error()}
-	}
-	runs, err := fm.Store.WorkRuns(ctx, taskID)
-	if err != nil {
-		return sessions.Changes{Unknown: err.Error()}
-	}
-	// The reviewer judges the files that it is given, whatever has been edited in the worktree since.
-	if tree, _ := fm.Store.WorktreeOf(ctx, taskID); w.isBranch && tree != nil && tree.Reviewed != "" && tree.Reviewed == tree.Tip {
-		w.spans = []workspace.Span{{From: tree.Base, To: tree.Tip}}
-	}
-	return fm.listed(ctx, w, append(runs, model.Run{ConnectorID: connectorID}), room)
-}
-
-func (fm *Manager) listed(ctx context.Context, w work, runs []model.Run, room int) (changes sessions.Changes) {
-	const mostPatches = 50
-	redactor, err := fm.CLIs.RedactorOf(ctx, runs...)
-	if err != nil {
-		return sessions.Changes{Unknown: err.Error()}
-	}
-	files, err := fm.changes(ctx, w)
-	if err != nil {
-		return sessions.Changes{Unknown: err.Error()}
-	}
-	for i, file := range files {
-		changed := sessions.ChangedFile{Status: file.Status, Path: redactor.Replace(file.Path), From: redactor.Replace(file.From)}
-		if room > 0 && i < mostPatches && !file.Binary {
-			// The reviewer can read a file whose patch is left out.
-			changed.Patch, _, _ = fm.reader(w.store).Patch(ctx, w.dir, w.spans, file.Path, room)
-			changed.Patch = maskPatch(redactor, changed.Patch)
-			room -= len(changed.Patch)
-		}
-		changes.Files = append(changes.Files, changed)
-	}
-	return changes
 }
