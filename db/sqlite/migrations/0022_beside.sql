@@ -1,13 +1,17 @@
+-- +goose Up
+
 ALTER TABLE agents ADD COLUMN effort TEXT NOT NULL DEFAULT '';
 ALTER TABLE agents ADD COLUMN concurrency INTEGER NOT NULL DEFAULT 1 CHECK (concurrency > 0);
 
 DROP INDEX runs_one_live_per_agent;
 CREATE INDEX runs_live_by_agent ON runs (agent_id) WHERE ended_at IS NULL;
+-- +goose StatementBegin
 CREATE TRIGGER runs_within_concurrency BEFORE INSERT ON runs
 WHEN new.ended_at IS NULL AND (SELECT count(*) FROM runs INDEXED BY runs_live_by_agent WHERE agent_id = new.agent_id AND ended_at IS NULL)
   >= (SELECT concurrency FROM agents WHERE id = new.agent_id) BEGIN
   SELECT RAISE(ABORT, 'the agent has as many live runs as its concurrency allows');
 END;
+-- +goose StatementEnd
 
 ALTER TABLE runs ADD COLUMN effort TEXT NOT NULL DEFAULT '';
 
