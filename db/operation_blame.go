@@ -168,3 +168,19 @@ func (t *Tx) retryMerges(condition string, args ...any) error {
 	t.MarkStateChanged()
 	return t.Exec("UPDATE operations SET retry_at = NULL WHERE held_by IS NOT NULL AND "+condition, args...)
 }
+
+func (t *Tx) failedSetUps(operationID string) (int, error) {
+	return sqlite.Scalar[int](t, "SELECT count(*) FROM runs WHERE operation_id = ? AND step = 'setup' AND status = 'failed'", operationID)
+}
+
+// setUpLater lets a task whose folder could not be set up wait. Its next try gets the target as it is then.
+func (e *runEnd) setUpLater() error {
+	failures, err := e.failedSetUps(e.op.ID)
+	if err != nil {
+		return err
+	}
+	if err := e.Exec("UPDATE worktrees SET behind = 1 WHERE id = ?", e.task.ID); err != nil {
+		return err
+	}
+	return e.toTodo(sqlite.Columns{"retry_at": model.At(e.Now.Time().Add(e.outagePause().After(failures - 1)))})
+}

@@ -69,6 +69,9 @@ func (t *Tx) resumeTask(task model.Task, assignee *string) error {
 		return model.Errorf(model.Conflict, "%s is terminated. Name another agent to resume %s.", terminated, task.Key)
 	case task.Status != model.TaskTodo || reassigned:
 		return t.requeueTask(task, *assignee)
+	case task.WaitsFor == model.WaitSetUp:
+		t.MarkStateChanged()
+		return Tasks.Update(t, task.ID, sqlite.Columns{"retry_at": nil})
 	case isForConnector(task.WaitsFor):
 		return t.tryConnectorOf(*assignee)
 	default:

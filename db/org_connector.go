@@ -72,7 +72,7 @@ func (t *Tx) saveConnector(c model.Connector, edit model.Edit[model.ConnectorFie
 		return c, model.Errorf(model.Invalid, "command is %q, and must be the absolute path of the CLI, or empty to look it up on PATH.", c.Command)
 	}
 	if limit := c.WeeklyLimitPercent; limit != nil && (*limit < 1 || *limit > 100) {
-		return c, model.Errorf(model.Invalid, "weeklyLimitPercent is %d, and must be between 1 and 100, or null for no limit.", *limit)
+		return c, model.Errorf(model.Invalid, "weeklyLimitPercent is %d, and must be between 1 and 100. To have no limit, set it to null, or with the flag to none.", *limit)
 	}
 	if err := t.TryConnectorNow(c.ID); err != nil {
 		return c, err

@@ -41,11 +41,6 @@ func (s *Store) Ingest(ctx context.Context, runID string, batch model.JournalBat
 				return err
 			}
 		}
-		if session := batch.Session; session != nil && run.SessionID != nil {
-			if err := sessions.Update(t, *run.SessionID, sqlite.Columns{"cli_session_id": session.ID, "cli_state": session.State}); err != nil {
-				return err
-			}
-		}
 		if err := t.transcribeBatch(run, batch); err != nil {
 			return err
 		}
@@ -56,8 +51,13 @@ func (s *Store) Ingest(ctx context.Context, runID string, batch model.JournalBat
 	})
 }
 
-// learnFromBatch notes what a batch says of the run's sandbox and of its connector.
+// learnFromBatch notes what a batch says of the run's session, its sandbox and its connector.
 func (t *Tx) learnFromBatch(run model.Run, batch model.JournalBatch) error {
+	if session := batch.Session; session != nil && run.SessionID != nil {
+		if err := sessions.Update(t, *run.SessionID, sqlite.Columns{"cli_session_id": session.ID, "cli_state": session.State}); err != nil {
+			return err
+		}
+	}
 	for _, host := range batch.RefusedHosts {
 		if err := t.noteRefusedHost(run, host); err != nil {
 			return err

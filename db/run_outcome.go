@@ -60,6 +60,10 @@ func (t *Tx) completeFacts(f *model.RunEndFacts) error {
 			return err
 		}
 		f.IntoParent = model.OrZero(worktree).IntoParent
+		f.FailedSetUps, err = t.failedSetUps(f.Operation.ID)
+		if err != nil {
+			return err
+		}
 		const lines, characters = 40, 4000
 		f.Output, err = sqlite.Scalar[string](t, `SELECT coalesce(substr(group_concat(substr(text, 1, ?3), char(10) ORDER BY id), -?3), '')
 			FROM (SELECT id, text FROM events WHERE run_id = ?1 AND type IN ('text', 'stderr') ORDER BY id DESC LIMIT ?2)`, f.Run.ID, lines, characters)
@@ -131,6 +135,8 @@ func (e *runEnd) apply(outcome model.Outcome) error {
 			return err
 		}
 		return e.toTodo(sqlite.Columns{})
+	case model.SetUpLater:
+		return e.setUpLater()
 	case model.AwaitOthers:
 		return e.awaitOthers()
 	case model.KeepSubmission:
@@ -142,8 +148,9 @@ func (e *runEnd) apply(outcome model.Outcome) error {
 		return e.toReview()
 	case model.RecordVerdict, model.ContinueReview:
 		return e.continueReview(outcome)
+	default:
+		return e.applyToCommand(outcome)
 	}
-	return e.applyToCommand(outcome)
 }
 
 // applyToCommand is apply for the actions that follow a command which the work must pass.

@@ -1,6 +1,7 @@
 package db
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 
@@ -33,6 +34,7 @@ var obstacleSQL = map[model.Obstacle]string{
 	model.ParentAtWork: `EXISTS (SELECT 1 FROM runs p JOIN worktrees tree ON tree.id = p.task_id AND tree.folder = p.folder
 		WHERE p.id = r.created_by_run_id AND p.task_id = r.parent_id AND p.ended_at IS NULL AND p.kind = 'work')`,
 	model.OtherStage:  "EXISTS (SELECT 1 FROM operations WHERE task_id = r.id AND " + IsActiveOperation + " AND (stage <> 'work' OR status = 'stopping'))",
+	model.SetUpFailed: "r.retry_at > " + sqlNow + " AND (SELECT step FROM runs WHERE task_id = r.id AND kind <> 'reply' ORDER BY seq DESC) = 'setup'",
 	model.OthersFirst: "r.retry_at > " + sqlNow,
 	model.FolderHeld:  "EXISTS (SELECT 1 FROM leases l WHERE " + holdsBack + ")",
 
@@ -116,6 +118,10 @@ func (t *Tx) waitInWords(kind model.WaitKind, task model.Task, agentID *string) 
 		return &model.Waiting{For: kind, Text: "It starts as soon as a run slot is free."}, nil
 	case model.WaitOperation:
 		return &model.Waiting{For: kind, Text: "It starts when what was under way has been stopped or rolled back."}, nil
+	case model.WaitSetUp:
+		return &model.Waiting{For: kind, Text: fmt.Sprintf("Its set-up has failed, and is tried again at %s.", model.OrZero(task.RetryAt))}, nil
+	case model.WaitTarget:
+		return nil, errors.New("only a merge waits for its target")
 	case model.WaitBudget:
 		text, err := t.budgetWait(task, agentID)
 		return &model.Waiting{For: kind, Text: text}, err

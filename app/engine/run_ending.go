@@ -130,12 +130,13 @@ func endingSentence(ending model.Ending, run model.Run, cli connectors.Descripti
 		return fmt.Sprintf("%s no longer knows the session. %s starts a fresh one from the handoff.", cli.Name, what)
 	case model.ReasonStartFailed:
 		return fmt.Sprintf("%s could not be started: %s. Fix that, then %s.", who, cause, again)
+	default:
+		failed := fmt.Sprintf("%s failed%s.", who, prefixed(": ", cause))
+		if run.Kind == model.RunOfCommand && run.Step != model.StepSetup && ending.Reason == model.ReasonAgentError {
+			return failed // That is a verdict, and what follows needs no resume.
+		}
+		return failed + " " + order + " to try again."
 	}
-	failed := fmt.Sprintf("%s failed%s.", who, prefixed(": ", cause))
-	if run.Kind == model.RunOfCommand && run.Step != model.StepSetup && ending.Reason == model.ReasonAgentError {
-		return failed // That is a verdict, and what follows needs no resume.
-	}
-	return failed + " " + order + " to try again."
 }
 
 // brief makes a CLI's message fit into a sentence.

@@ -375,6 +375,7 @@ func (WaitKind) Values() []string {
 		string(WaitSignIn),
 		string(WaitQuota),
 		string(WaitTarget),
+		string(WaitSetUp),
 		string(WaitBudget),
 		string(WaitAnswer),
 		string(WaitPlan),

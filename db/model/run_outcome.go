@@ -31,6 +31,8 @@ type RunEndFacts struct {
 	Output string
 	// IntoParent is set for the merge of a subtask into its parent's branch.
 	IntoParent bool
+	// FailedSetUps counts the set-ups of its task that have failed in a row, this one included.
+	FailedSetUps int
 }
 
 // Action is what the end of a run does to its operation and its task.
@@ -50,6 +52,8 @@ const (
 	RunAgainToFinish Action = "run again to finish"
 	// StartWork follows the set-up of the task's folder.
 	StartWork Action = "start the work"
+	// SetUpLater lets the task wait for another try of that set-up.
+	SetUpLater Action = "set up later"
 	// AwaitOthers lets the task wait for its subtasks or for an answer.
 	AwaitOthers Action = "await others"
 	// KeepSubmission ends the operation before the review, which can be resumed.
@@ -117,7 +121,7 @@ func (f RunEndFacts) decide() Outcome {
 	case rule.Route == RouteWork && f.succeeded():
 		return Outcome{Action: StartWork}
 	case rule.Route == RouteWork:
-		return f.block(f.Ending.Detail)
+		return f.afterFailedSetUp()
 	case rule.Route == RouteTarget:
 		return f.afterTargetsCommand()
 	case rule.Route == RouteMerge || f.Operation.ChecksInPlace():
@@ -146,6 +150,20 @@ func (f RunEndFacts) overtaken() bool {
 func (f RunEndFacts) block(why string) Outcome {
 	// A manager can do nothing about the person's own stop, and would only add to a budget that is spent.
 	return Outcome{Action: BlockTask, Why: why, TellManager: f.Ending.Reason.Status() != RunStopped}
+}
+
+// maxFailedSetUps, with their pauses, take about an hour by default.
+const maxFailedSetUps = 16
+
+// afterFailedSetUp is for the set-up before the work. No agent is to blame for it, and a network that is gone or a broken target may be mended meanwhile.
+func (f RunEndFacts) afterFailedSetUp() Outcome {
+	if !f.AutoResume || f.Ending.Reason != ReasonAgentError || f.Task.ContextID != nil {
+		return f.block(f.Ending.Detail)
+	}
+	if f.FailedSetUps < maxFailedSetUps {
+		return Outcome{Action: SetUpLater}
+	}
+	return Outcome{Action: BlockTask, Why: fmt.Sprintf("%s It has failed %d times in a row.", f.Ending.Detail, f.FailedSetUps)}
 }
 
 func (f RunEndFacts) afterWork() Outcome {

@@ -23,6 +23,7 @@ const (
 	WaitSignIn      WaitKind = "sign_in"
 	WaitQuota       WaitKind = "quota"
 	WaitTarget      WaitKind = "target"
+	WaitSetUp       WaitKind = "setup"
 	WaitBudget      WaitKind = "budget"
 	WaitAnswer      WaitKind = "answer"
 	WaitPlan        WaitKind = "plan"
@@ -61,6 +62,7 @@ const (
 	ProviderDown    Obstacle = "provider_down"
 	QuotaReserved   Obstacle = "quota_reserved"
 	AllRateLimited  Obstacle = "all_rate_limited"
+	SetUpFailed     Obstacle = "set_up_failed"
 	OthersFirst     Obstacle = "others_first"
 	AgentBusy       Obstacle = "agent_busy"
 )
@@ -94,6 +96,7 @@ var WaitRules = []WaitRule{
 	{Obstacle: QuotaReserved, Wait: WaitQuota, OfAgent: true},
 	{Obstacle: AllRateLimited, Wait: WaitRateLimit, OfAgent: true},
 	{Obstacle: ProviderDown, Wait: WaitProvider, OfAgent: true},
+	{Obstacle: SetUpFailed, Wait: WaitSetUp},
 	{Obstacle: OthersFirst, Wait: WaitProvider},
 	{Obstacle: AgentBusy, Wait: WaitAgent, OfAgent: true},
 }

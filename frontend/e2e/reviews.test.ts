@@ -110,7 +110,7 @@ test.for([
   { obstacle: "conflict", file: "menu.txt", why: "its branch conflicts with main in menu.txt" },
   { obstacle: "failing check", file: "closed", why: "the workspace's check command fails on the merged result" },
 ])("the page says that a $obstacle sent the task back", async ({ file, why }, { app, company, page, open }) => {
-  await isolate(app, company, { "menu.txt": "tea\n" }, { checkCommand: "[ ! -e closed ]" });
+  await isolate(app, company, { "menu.txt": "tea\n" }, { checkCommand: '[ ! -e closed ] || [ "$(cat menu.txt)" = tea ]' });
   const gate = join(app.root, "gate");
   writeFileSync(gate, "");
   const task = await company.assign(

@@ -69,7 +69,9 @@ func TestNothingStartsPastThePersonsShareOfTheWeek(t *testing.T) {
 			reset := time.Now().Add(48 * time.Hour).Truncate(time.Second)
 			r.provider.SetQuota(fakemodel.Quota{Week: fakemodel.Window{UsedPercent: 85, ResetAt: reset}})
 			agent := r.hire(connectors.Auto)
-			r.finish(r.Assign(agent, fields{"status": model.TaskBacklog}))
+			r.provider.Script(fakemodel.Text("I have looked."), fakemodel.Text("There is nothing to do."))
+			first := r.Assign(agent)
+			harness.Until(t, "the first run to end", func() bool { return r.Task(first.ID).LastRunID != nil && r.Task(first.ID).OperationID == nil })
 
 			view := r.connector()
 			require.Len(t, view.Quota, 1)

@@ -67,13 +67,19 @@ func TestGatewayOfTheShellGetsNothingUntilItIsBoundWithItsToken(t *testing.T) {
 	r := rig{app.NewCompany(), cli, provider}
 	r.connectForRuns(cli)
 	agent := r.hire(connectors.Auto)
+	harness.Patch[any](r, "/settings", fields{"outagePause": "1h"})
+	reachesNoModel := func() {
+		task := r.Assign(agent)
+		requireEnded(t, r.Settled(task.ID, model.TaskTodo), model.RunStopped, model.ReasonUnavailable)
+		harness.Patch[model.Task](r, "/tasks/"+task.ID, fields{"status": model.TaskCancelled})
+	}
 
-	r.Settled(r.Assign(agent).ID, model.TaskBlocked)
+	reachesNoModel()
 	assert.Empty(t, gateway.take(), "with a subscription")
 	assert.Contains(t, proxy.take(), "CONNECT api.anthropic.com:443")
 
 	r.agentco("connector", "edit", cli.Kind, "--env", "ANTHROPIC_API_KEY=dummy-own-key")
-	r.Settled(r.Assign(agent).ID, model.TaskBlocked)
+	reachesNoModel()
 	assert.Empty(t, gateway.take(), "with a bound key")
 	assert.Contains(t, proxy.take(), "CONNECT api.anthropic.com:443")
 	r.agentco("connector", "edit", cli.Kind, "--unset-env", "ANTHROPIC_API_KEY")

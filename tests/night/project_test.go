@@ -59,11 +59,11 @@ func valueOf(number int) int {
 }
 
 func sourceOf(number int) string {
-	source := fmt.Sprint("module.exports = ", number)
+	terms := []string{fmt.Sprint(number)}
 	for _, other := range needs(number) {
-		source += fmt.Sprintf(` + require("./m%d.js")`, other)
+		terms = append(terms, fmt.Sprintf(`require("./m%d.js")`, other))
 	}
-	return source + ";"
+	return "module.exports = " + strings.Join(terms, " + ") + ";"
 }
 
 // holdsCommand succeeds where a module has its right value.

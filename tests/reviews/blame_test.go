@@ -137,3 +137,30 @@ func TestTheTargetIsTriedWithoutWhatTheWorksCheckLeft(t *testing.T) {
 	task := s.rests(s.Assign(s.Script(byTurn("touch bad", "mv bad good")), passes), model.TaskDone)
 	assert.Equal(t, "work criterion check check check work criterion check", s.steps(task))
 }
+
+func TestASetUpThatFailsBeforeTheWorkIsTriedAgainOnTheMendedTarget(t *testing.T) {
+	s := unattended(t, fields{"setupCommand": "touch made; ! test -e broken"})
+	harness.Patch[any](s, "/settings", fields{"outagePause": "1h"})
+	s.Write("broken", "")
+	s.commit()
+	agent := s.Script("touch new")
+	harness.Patch[model.Agent](s, "/agents/"+agent.ID, fields{"autoResume": true})
+	task := s.Assign(agent, passes)
+	harness.Until(t, "the task to wait for its set-up", func() bool { return model.OrZero(s.Task(task.ID).Waiting).For == model.WaitSetUp })
+	assert.False(t, s.Task(task.ID).Waiting.NeedsYou)
+
+	s.git("rm", "broken")
+	s.commit()
+	s.must(task, "resume", nil)
+	s.rests(task, model.TaskDone)
+	assert.Equal(t, ".gitignore a.txt new", s.filesOn("main"))
+}
+
+func TestASetUpThatKeepsFailingStopsItsTask(t *testing.T) {
+	s := unattended(t, fields{"setupCommand": "exit 1"})
+	harness.Patch[any](s, "/settings", fields{"outagePause": "1ms"})
+	agent := s.Script("touch new")
+	harness.Patch[model.Agent](s, "/agents/"+agent.ID, fields{"autoResume": true})
+	task := s.rests(s.Assign(agent), model.TaskBlocked)
+	assert.Contains(t, *task.BlockedReason, "failed 16 times in a row")
+}

@@ -95,6 +95,12 @@ func (fm *Manager) readyWorktree(ctx context.Context, run model.Run, w model.Wor
 		}
 	}
 	if run.Step == model.StepSetup {
+		// An earlier set-up may have failed on a target that has been mended since.
+		if w.Behind && result.From == result.To {
+			if _, err := git.Update(ctx, tree); err != nil {
+				return start, err
+			}
+		}
 		return start, git.StartSetUp(ctx, tree)
 	}
 	// The checkpoint comes before the target's changes, so that a rewind takes back the run's files and its base together.
