@@ -10,6 +10,7 @@
 //
 //   - Request.Decide allows a tool call, denies it or asks the person, by the agent's Autonomy.
 //   - Turns decides whether the run is over when the model has ended a turn.
+//   - Inbox has the comments that the person writes during the run, which go to the model as a Message.
 //   - Needs says what a CLI must have in a sandbox.
 //   - ClassifyError and Retry sort the errors of a model's provider.
 //   - QuotaReporter bounds what a CLI says of a subscription's quota.
@@ -63,7 +64,10 @@ type Request struct {
 	ScratchDir string   `json:"scratchDir"`
 	Prompt     string   `json:"prompt"`
 	Model      string   `json:"model,omitempty"`
+	Effort     string   `json:"effort,omitempty"`
 	Autonomy   Autonomy `json:"autonomy"`
+	// Images go with the prompt.
+	Images []Image `json:"images,omitempty"`
 	// InputsDir, if set, is a folder outside Dir that the agent may read at any
 	// autonomy. Skills names the folders in its "skills", each with a SKILL.md.
 	InputsDir string   `json:"givenDir,omitempty"`
@@ -82,7 +86,8 @@ type Request struct {
 	Confined bool `json:"confined,omitempty"`
 
 	// The rest is set by the worker. Without an Asker, a call that needs the person is denied.
-	Asker Asker `json:"-"`
+	Asker Asker  `json:"-"`
+	Inbox *Inbox `json:"-"`
 	// Progress may take a moment, since it asks the app.
 	Progress func() Progress `json:"-"`
 	// MaxUSD, if not 0, is a spending limit for the CLI to enforce. It is set when the worker knows no

@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/agentco/agentco/connectors/spawn"
@@ -69,6 +71,49 @@ func (p Program) Run(ctx context.Context, args ...string) (Output, error) {
 		return Output{}, fmt.Errorf("%s %s: %w", p.Path, strings.Join(args, " "), err)
 	}
 	return Output{stdout.String(), Exit{cmd.ProcessState.ExitCode(), stderr.String()}}, nil
+}
+
+// Query starts the program in a folder for one short exchange, which talk has with it, and then ends it.
+// talk must read stdout to its end, which comes once it has closed stdin.
+func (p Program) Query(ctx context.Context, dir string, args []string, talk func(stdin io.WriteCloser, stdout io.Reader) error) error {
+	running, kill := context.WithCancel(ctx)
+	defer kill()
+	var stderr strings.Builder
+	stdout, printed := io.Pipe()
+	cmd := spawn.Command(running, p.Path, args...)
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = dir, p.With("PWD="+dir).Env, printed, &stderr
+	stdin, err := cmd.StdinPipe()
+	if err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	go func() {
+		_ = cmd.Wait()
+		_ = printed.Close()
+	}()
+	err = talk(lastInput{stdin, kill}, stdout)
+	switch {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case cmd.ProcessState.ExitCode() > 0:
+		return fmt.Errorf("%w (%s)", err, Exit{cmd.ProcessState.ExitCode(), stderr.String()}.Describe())
+	}
+	return err
+}
+
+// lastInput is the stdin of a program that is killed if it does not exit soon after that is closed.
+type lastInput struct {
+	io.WriteCloser
+	kill func()
+}
+
+func (l lastInput) Close() error {
+	time.AfterFunc(2*time.Second, l.kill)
+	return l.WriteCloser.Close()
 }
 
 // Version returns the number that the program prints for --version.

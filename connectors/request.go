@@ -10,7 +10,7 @@ import (
 	"unicode"
 )
 
-// Check refuses a request whose autonomy is unknown, or whose model a command line could misread as an
+// Check refuses a request whose autonomy is unknown, or whose model or effort a command line could misread as an
 // option or a command.
 func (r Request) Check() error {
 	if !slices.Contains(r.Autonomy.Values(), string(r.Autonomy)) {
@@ -23,6 +23,9 @@ func (r Request) Check() error {
 	unsafe := func(c rune) bool { return unicode.IsControl(c) || strings.ContainsRune(`"%&<>^|`, c) }
 	if strings.HasPrefix(r.Model, "-") || strings.ContainsFunc(r.Model, unsafe) {
 		return fmt.Errorf("%q is not a model name: correct the model of the agent or its connector", r.Model)
+	}
+	if strings.HasPrefix(r.Effort, "-") || strings.ContainsFunc(r.Effort, unsafe) {
+		return fmt.Errorf("%q is not a level of effort: correct the effort of the task or its agent", r.Effort)
 	}
 	return nil
 }

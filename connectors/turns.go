@@ -37,8 +37,18 @@ func BackgroundEndedPrompt(work []string) string {
 type Next struct {
 	// Prompt, if set, starts another turn.
 	Prompt string
-	// Wait keeps the run going until some of the background work has ended.
+	// Comments, if set, are the person's, and start another turn.
+	Comments *Message
+	// Wait keeps the run going until some of the background work has ended, or the Inbox has changed.
 	Wait bool
+}
+
+// Message returns what starts the next turn, or nil if none is to start now.
+func (n Next) Message() *Message {
+	if n.Prompt != "" {
+		return &Message{Text: n.Prompt}
+	}
+	return n.Comments
 }
 
 // Turns decides, in the same way for every CLI, whether a run is over when its
@@ -59,8 +69,11 @@ type Turns struct {
 func (r Request) Turns(emit func(Event)) *Turns { return &Turns{req: r, emit: emit} }
 
 // After says what follows a turn that ended well. While the answer is to wait,
-// it is asked again when the background work changes, and at CheckIn.
+// it is asked again when the background work or the Inbox changes, and at CheckIn.
 func (t *Turns) After(open Background) Next {
+	if comments := t.req.Inbox.Take(); comments != nil {
+		return Next{Comments: comments}
+	}
 	if len(open.Subagents) > 0 {
 		t.commandsSince = time.Time{}
 		return t.wait(slices.Concat(open.Subagents, open.Commands))
@@ -68,6 +81,10 @@ func (t *Turns) After(open Background) Next {
 	var progress Progress
 	if t.req.Progress != nil {
 		progress = t.req.Progress()
+	}
+	// Asking for the progress has brought the inbox up to date.
+	if comments := t.req.Inbox.Take(); comments != nil {
+		return Next{Comments: comments}
 	}
 	switch {
 	case progress.Concluded:

@@ -3,7 +3,8 @@
 //
 // A Client serves one run: Connect, Open (session.go), Prompt, Finish. While it waits for an answer
 // (rpc.go), it turns the agent's updates into events (transcript.go) and answers its permission
-// requests (permission.go). The exported fields of Client let a connector add what the protocol lacks.
+// requests (permission.go), and passes the person's comments on (steer.go). The exported fields of
+// Client let a connector add what the protocol lacks.
 //
 // It does not use the protocol's Go SDK, which ends the connection at a long line or a burst of
 // updates.
@@ -41,9 +42,12 @@ type Client struct {
 	Background func() (open, ended []string)
 	// Guarded, if set, reports whether reading a file needs the person although it is in the workspace.
 	Guarded func(path string) bool
-	// ForgetsCancelled is set for an agent that drops a cancelled turn from its session, with all its work.
-	// A turn that is given up is then left open, and ends with the process.
+	// ForgetsCancelled is set for an agent that drops a turn from its session, with all its work, if that is
+	// cancelled while the model answers. A turn that is given up is then left open, and ends with the process.
 	ForgetsCancelled bool
+	// JoinsPrompts is set for an agent that stores each prompt at once, and gives one that comes in mid
+	// turn to the model with its next call.
+	JoinsPrompts bool
 
 	name          string
 	req           connectors.Request
@@ -53,7 +57,9 @@ type Client struct {
 	lastID        int
 	agent         *agent
 	session       string
+	options       []option
 	prompted      bool
+	steering      steering
 	transcript    transcript
 	denialReasons pendingTexts
 
@@ -90,34 +96,50 @@ func Connect(name string, req connectors.Request, stdin io.WriteCloser, stdout i
 		name: name, req: req, emit: emit,
 		stdin:      connectors.NewOutbox(stdin),
 		inbox:      jsonrpc.Read(name, stdout),
-		transcript: transcript{emit: emit, calls: map[string]*toolCall{}, failed: map[string]bool{}},
+		transcript: transcript{emit: emit, calls: map[string]*toolCall{}, failed: map[string]bool{}, dropped: map[string]bool{}},
+		steering:   steering{joined: map[string]*connectors.Message{}},
 	}
 }
 
-// Prompt runs one turn. Another follows if the person has denied a call with a
-// reason, or the agent needs its reminder. It is an error if a turn ends before
+// Prompt runs a turn with the request's prompt. Another follows if the person has written a comment or
+// denied a call with a reason, or the agent needs its reminder. It is an error if a turn ends before
 // the model is done. If ctx ends, the turn is cancelled and its cause is returned.
-func (c *Client) Prompt(ctx context.Context, prompt string) (total Usage, err error) {
+func (c *Client) Prompt(ctx context.Context) (total Usage, err error) {
 	turns := c.req.Turns(c.emit)
-	for {
-		u, err := c.turn(ctx, prompt)
+	for prompt := c.req.FirstMessage(); ; {
+		u, cutShort, err := c.turn(ctx, prompt)
 		total = total.plus(u)
 		if err != nil || c.cancelled {
 			return total, err
 		}
-		if reasons := c.denialReasons.take(); reasons != "" {
-			prompt = reasons + "\n\nCarry on with the task in that light, and end with a short summary of all that you did."
+		prompt = c.promptAfter(prompt, cutShort)
+		if prompt != nil {
 			continue
 		}
 		prompt, err = c.nextPrompt(ctx, turns)
-		if err != nil || prompt == "" {
+		if err != nil || prompt == nil {
 			return total, err
 		}
 	}
 }
 
+// promptAfter returns what the person has for the model at the end of a turn, or nil.
+func (c *Client) promptAfter(last *connectors.Message, cutShort bool) (next *connectors.Message) {
+	if cutShort && c.forgetsTurn() {
+		next = last
+	}
+	if reasons := c.denialReasons.take(); reasons != "" {
+		next = next.Join(&connectors.Message{Text: reasons + "\n\nCarry on with the task in that light, and end with a short summary of all that you did."})
+	}
+	next = next.Join(c.req.Inbox.Take())
+	if next == nil && cutShort {
+		return &connectors.Message{Text: connectors.CarryOnPrompt}
+	}
+	return next
+}
+
 // nextPrompt waits until the agent needs another turn, or else until the run is over.
-func (c *Client) nextPrompt(ctx context.Context, turns *connectors.Turns) (string, error) {
+func (c *Client) nextPrompt(ctx context.Context, turns *connectors.Turns) (*connectors.Message, error) {
 	const lookEvery = 250 * time.Millisecond
 	for {
 		var open, ended []string
@@ -125,51 +147,72 @@ func (c *Client) nextPrompt(ctx context.Context, turns *connectors.Turns) (strin
 			open, ended = c.Background()
 		}
 		if len(ended) > 0 && !c.req.NeedsNoTurn() {
-			return connectors.BackgroundEndedPrompt(ended), nil
+			return &connectors.Message{Text: connectors.BackgroundEndedPrompt(ended)}, nil
 		}
 		if next := turns.After(connectors.Background{Commands: open}); !next.Wait {
-			return next.Prompt, nil
+			return next.Message(), nil
 		}
 		select {
 		case <-time.After(lookEvery):
 		case <-ctx.Done():
-			return "", context.Cause(ctx)
+			return nil, context.Cause(ctx)
 		case m, more := <-c.inbox:
 			if !more {
-				return "", errEnded
+				return nil, errEnded
 			}
 			c.handle(m)
 		}
 	}
 }
 
-func (c *Client) turn(ctx context.Context, prompt string) (Usage, error) {
+// turn runs one. It is cutShort if it was interrupted for a comment.
+func (c *Client) turn(ctx context.Context, prompt *connectors.Message) (u Usage, cutShort bool, err error) {
 	c.prompted = true
 	var result struct {
 		StopReason string
 		Usage      Usage
 	}
-	err := c.call(ctx, "session/prompt", object{"sessionId": c.session, "prompt": []object{{"type": "text", "text": prompt}}}, &result)
+	c.beginTurn(prompt)
+	err = c.call(ctx, "session/prompt", c.promptParams(prompt), &result)
+	cutShort = err == nil && c.steering.interrupted && !c.cancelled && result.StopReason == "cancelled"
+	if err == nil && !(cutShort && c.forgetsTurn()) {
+		prompt.Delivered()
+	}
+	if err == nil {
+		err = c.awaitJoined(ctx)
+	}
+	c.endTurn()
 	c.transcript.flush()
 	if ctx.Err() != nil && !c.ForgetsCancelled {
 		c.cancelTurn()
 	}
-	if err == nil && result.StopReason != "end_turn" {
+	if err == nil && !cutShort && result.StopReason != "end_turn" {
 		err = fmt.Errorf("%s stopped early: %s", c.name, strings.ReplaceAll(result.StopReason, "_", " "))
 	}
 	if c.AfterTurn != nil {
-		err = cmp.Or(err, c.AfterTurn())
+		if failure := c.AfterTurn(); !cutShort {
+			err = cmp.Or(err, failure)
+		}
 	}
-	return result.Usage, err
+	if cutShort {
+		c.transcript.dropOpenCalls()
+	}
+	return result.Usage, cutShort, err
 }
 
-// cancelTurn also answers the open permission requests, without which the agent could not end its turn.
+// cancelTurn ends the turn, and lets no other follow.
 func (c *Client) cancelTurn() {
 	c.cancel, c.cancelled = nil, true
+	c.sendCancel()
+}
+
+// sendCancel also answers the open permission requests, without which the agent could not end its turn.
+func (c *Client) sendCancel() {
 	c.send(object{"method": "session/cancel", "params": object{"sessionId": c.session}})
 	for _, withdraw := range c.questions {
 		withdraw()
 	}
+	c.questions = nil
 }
 
 // Finish ends the conversation with the error, if any, that stopped it, and

@@ -38,7 +38,7 @@ func hear(t *testing.T, req connectors.Request, lines ...string) (x exchange) {
 	client.Tools = req.Tools
 	_, err := client.Open(t.Context())
 	if err == nil {
-		_, err = client.Prompt(t.Context(), "Go.")
+		_, err = client.Prompt(t.Context())
 	}
 	x.outcome = client.Finish(err)
 	sent, err := io.ReadAll(received)

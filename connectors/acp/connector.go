@@ -59,12 +59,17 @@ func (c *conversation) run(ctx context.Context, emit func(connectors.Event)) err
 	if err != nil {
 		return err
 	}
+	if err := c.client.ChooseEffort(ctx); err != nil {
+		return err
+	}
+	// Interrupting Gemini CLI at the wrong time would cost it the task's prompt.
+	c.client.ForgetsCancelled = c.client.agent.AgentInfo.Name == "gemini-cli"
 	counter := newUsageCounter(c.req.Session, model, emit)
 	if c.client.agent.resumes() {
 		counter.session = session.ID
 	}
 	c.client.OnUpdate = counter.watch
-	turn, err := c.client.Prompt(ctx, c.req.Prompt)
+	turn, err := c.client.Prompt(ctx)
 	counter.close(turn)
 	return err
 }

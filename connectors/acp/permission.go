@@ -15,13 +15,13 @@ import (
 // decide answers a permission request, now or when the person has decided. It
 // never picks an "always" option, which an agent may write to the user's settings.
 func (c *Client) decide(m jsonrpc.Message) {
-	type option struct{ OptionID, Kind string }
+	type choice struct{ OptionID, Kind string }
 	var request struct {
 		ToolCall Update
-		Options  []option
+		Options  []choice
 	}
 	find := func(kind string) int {
-		return slices.IndexFunc(request.Options, func(o option) bool { return o.Kind == kind })
+		return slices.IndexFunc(request.Options, func(o choice) bool { return o.Kind == kind })
 	}
 	var once sync.Once
 	answer := func(outcome object) {
@@ -34,7 +34,11 @@ func (c *Client) decide(m jsonrpc.Message) {
 		}
 		withdraw()
 	}
-	if c.cancelled {
+	c.noteAnswer(true)
+	if c.steering.urgent {
+		c.interrupt()
+	}
+	if c.cancelled || c.steering.urgent {
 		withdraw()
 		return
 	}

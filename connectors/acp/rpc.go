@@ -24,6 +24,7 @@ func (c *Client) send(m object) {
 // call sends a request and handles everything that the agent says until it answers.
 func (c *Client) call(ctx context.Context, method string, params object, result any) error {
 	c.lastID++
+	id := strconv.Itoa(c.lastID)
 	c.send(object{"id": c.lastID, "method": method, "params": params})
 	for {
 		select {
@@ -34,12 +35,15 @@ func (c *Client) call(ctx context.Context, method string, params object, result 
 				return context.Canceled
 			}
 			c.cancelTurn()
+		case <-c.req.Inbox.Changed():
+			c.steer(true)
 		case m, more := <-c.inbox:
 			switch {
 			case !more:
 				return errEnded
-			case m.Method != "" || string(m.ID) != strconv.Itoa(c.lastID):
+			case m.Method != "" || string(m.ID) != id:
 				c.handle(m)
+				c.steer(false)
 			case m.Error != nil:
 				return m.Error
 			default:
@@ -58,14 +62,28 @@ func (c *Client) handle(m jsonrpc.Message) {
 		var params struct{ Update Update }
 		// What comes before the prompt is a loaded session's history.
 		if c.prompted && connectors.Decode(c.name, m.Params, false, &params, c.emit) {
-			c.transcript.add(params.Update)
-			if c.OnUpdate != nil {
-				c.OnUpdate(params.Update)
-			}
+			c.update(params.Update)
 		}
 	case m.Method == "session/request_permission":
 		c.decide(m)
 	case m.Method != "" && m.ID != nil:
 		c.send(object{"id": m.ID, "error": object{"code": jsonrpc.CodeMethodNotFound, "message": "Method not found"}})
+	case m.Method == "":
+		c.noteJoinedAnswer(string(m.ID), m.Error != nil)
+	}
+}
+
+func (c *Client) update(u Update) {
+	// A thought does not count as an answer, since Gemini CLI announces its retries as thoughts.
+	if u.Type == "agent_message_chunk" || u.ToolCallID != "" {
+		c.noteAnswer(u.ToolCallID != "")
+	}
+	if u.Type == "tool_call" && c.steering.cancelling {
+		// The agent may have got the first request before its turn had begun.
+		c.interrupt()
+	}
+	c.transcript.add(u)
+	if c.OnUpdate != nil {
+		c.OnUpdate(u)
 	}
 }

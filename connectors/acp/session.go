@@ -21,7 +21,9 @@ const (
 type agent struct {
 	ProtocolVersion   int
 	AuthMethods       []struct{ Name, Description string }
+	AgentInfo         struct{ Name string }
 	AgentCapabilities struct {
+		PromptCapabilities  struct{ Image bool }
 		LoadSession         bool
 		SessionCapabilities struct{ Resume, AdditionalDirectories *struct{} }
 	}
@@ -33,13 +35,20 @@ func (a *agent) resumes() bool {
 
 // Session is an open session.
 type Session struct {
-	ID      string `json:"sessionId"`
-	Options []struct {
-		ID, Category string
-		CurrentValue string
-	} `json:"configOptions"`
+	ID      string   `json:"sessionId"`
+	Options []option `json:"configOptions"`
 	// Models is how agents offered a choice of model before there were Options.
-	Models *struct{ CurrentModelID string }
+	Models *struct {
+		CurrentModelID  string
+		AvailableModels []struct{ ModelID, Name string }
+	}
+}
+
+// option is one of a session's settings.
+type option struct {
+	ID, Category string
+	CurrentValue string
+	Options      []struct{ Value string }
 }
 
 // Option returns the value of one of the session's settings, such as "model".
@@ -80,7 +89,7 @@ func (c *Client) Open(ctx context.Context) (Session, error) {
 	if err := c.call(ctx, method, params, &session); err != nil {
 		return Session{}, c.openError(ctx, err, newSessionParams)
 	}
-	c.session = session.ID
+	c.session, c.options = session.ID, session.Options
 	// If the agent cannot resume, the app is not told the session's id. The task's next run then begins
 	// from the handoff.
 	if c.agent.resumes() {
@@ -145,7 +154,39 @@ func (c *Client) mcpServers() []object {
 
 // SetOption changes one of the session's settings.
 func (c *Client) SetOption(ctx context.Context, id, value string) error {
-	return c.call(ctx, "session/set_config_option", object{"sessionId": c.session, "configId": id, "value": value}, &struct{}{})
+	var changed Session
+	err := c.call(ctx, "session/set_config_option", object{"sessionId": c.session, "configId": id, "value": value}, &changed)
+	if changed.Options != nil {
+		c.options = changed.Options
+	}
+	return err
+}
+
+// ChooseEffort gives the session the request's effort, if it has one. The levels depend on the model, so
+// that is chosen first.
+func (c *Client) ChooseEffort(ctx context.Context) error {
+	if c.req.Effort == "" {
+		return nil
+	}
+	var id string
+	var levels []string
+	for _, option := range c.options {
+		if option.Category != "thought_level" {
+			continue
+		}
+		id = option.ID
+		for _, level := range option.Options {
+			levels = append(levels, level.Value)
+		}
+		break
+	}
+	if err := c.req.CheckEffort(c.name, levels, c.emit); err != nil {
+		return Failed(connectors.Outcome{Failure: connectors.FailureStart, Message: err.Error()})
+	}
+	if len(levels) == 0 {
+		return nil
+	}
+	return c.SetOption(ctx, id, c.req.Effort)
 }
 
 // chooseModel gives the session the request's model, and returns the one that it then has, if the agent says.

@@ -3,6 +3,8 @@ package acp
 import (
 	"cmp"
 	"encoding/json"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -57,6 +59,8 @@ type transcript struct {
 	count int
 	// failed has the calls that failed, until their ids are used again.
 	failed map[string]bool
+	// dropped has those that an interruption has ended, likewise.
+	dropped map[string]bool
 }
 
 func (t *transcript) add(u Update) {
@@ -66,6 +70,9 @@ func (t *transcript) add(u Update) {
 	case "agent_thought_chunk":
 		t.chunk(connectors.EventThinking, u)
 	case "tool_call", "tool_call_update":
+		if u.Type == "tool_call_update" && t.dropped[u.ToolCallID] {
+			return
+		}
 		call := t.merge(u)
 		delete(t.failed, u.ToolCallID)
 		if u.Status == "failed" {
@@ -108,6 +115,7 @@ func (t *transcript) merge(u Update) *toolCall {
 		t.flush()
 		// An agent's own ids come from the model, and some models repeat them.
 		t.count++
+		delete(t.dropped, u.ToolCallID)
 		call = &toolCall{id: "call-" + strconv.Itoa(t.count), firstKind: u.Kind}
 		t.calls[u.ToolCallID] = call
 	}
@@ -134,6 +142,27 @@ func (t *transcript) announce(call *toolCall) {
 			Type: connectors.EventToolCall, CallID: call.id, Tool: cmp.Or(call.Kind, "other"), Text: call.summary(), Input: call.RawInput,
 		})
 	}
+}
+
+// runsCommand reports whether one of the open calls is a command.
+func (t *transcript) runsCommand() bool {
+	for _, call := range t.calls {
+		if call.Kind == "execute" {
+			return true
+		}
+	}
+	return false
+}
+
+// dropOpenCalls gives a result to the calls that an interrupted turn has left without one.
+func (t *transcript) dropOpenCalls() {
+	for _, id := range slices.Sorted(maps.Keys(t.calls)) {
+		if call := t.calls[id]; call.announced != nil {
+			t.emit(connectors.Interrupted(call.id))
+		}
+		t.dropped[id] = true
+	}
+	clear(t.calls)
 }
 
 func (c *toolCall) summary() string {

@@ -3,8 +3,9 @@
 // Prepare builds the command line, with the settings that enforce the agent's autonomy (permission.go
 // and project.go) and Agentco's tools (tools.go). The conversation then reads each line of output
 // (wire.go) and turns it into events. It answers permission requests in permission.go, counts tokens
-// in usage.go, reads the quota in quota.go, and decides in turn.go when the run is over. inspect.go,
-// provider.go and sandbox.go tell the app about the installation.
+// in usage.go, reads the quota in quota.go, and decides in turn.go when the run is over. steer.go
+// passes the person's comments on. inspect.go, models.go, provider.go and sandbox.go tell the app
+// about the installation.
 package claude
 
 import (
@@ -77,6 +78,11 @@ func (Connector) Prepare(req connectors.Request) (connectors.Conversation, error
 	}
 	if req.Model != "" {
 		args = append(args, "--model="+req.Model)
+	}
+	if req.Effort != "" {
+		args = append(args, "--effort="+req.Effort)
+		// The person's variable would outrank the flag.
+		req.Program = req.Program.With("CLAUDE_CODE_EFFORT_LEVEL=" + req.Effort)
 	}
 	if req.Session.ID != "" {
 		args = append(args, "--resume="+req.Session.ID)

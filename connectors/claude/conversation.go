@@ -41,11 +41,19 @@ func (c *conversation) Command() connectors.Command {
 func (c *conversation) Talk(stdin io.WriteCloser, stdout io.Reader, emit func(connectors.Event)) {
 	c.stdin, c.emit, c.turn.turns = connectors.NewOutbox(stdin), emit, c.req.Turns(emit)
 	defer c.stdin.Close()
-	c.prompt(c.req.Prompt)
+	c.turn.queued = map[string]*connectors.Message{}
+	if c.req.Effort == "" {
+		c.prompt(c.req.FirstMessage())
+	} else {
+		// The prompt follows in checkEffort.
+		c.stdin.Send(listModels())
+	}
 	for lines := readLines(stdout); ; {
 		select {
 		case <-c.turn.decideAt:
 			c.decideNext()
+		case <-c.req.Inbox.Changed():
+			c.steer()
 		case l, more := <-lines:
 			if !more {
 				c.counter.report(emit, true)
@@ -74,6 +82,10 @@ func (c *conversation) handle(l line) {
 		}
 	case "control_request":
 		c.answer(l)
+	case "control_response":
+		if l.Response.RequestID == modelsRequest {
+			c.checkEffort(l.Response.Response.Models)
+		}
 	case "rate_limit_event":
 		c.quota.Report(c.emit, l.RateLimit.quota())
 		c.resetAt = time.Time{}
@@ -81,7 +93,7 @@ func (c *conversation) handle(l line) {
 			c.resetAt = time.Unix(l.RateLimit.ResetsAt, 0)
 		}
 	case "command_lifecycle":
-		c.turn.noteCommand(l)
+		c.noteCommand(l)
 	case "result":
 		c.counter.addResult(l)
 		c.counter.report(c.emit, true)
@@ -104,6 +116,7 @@ func (c *conversation) system(l line) {
 			c.session = l.SessionID
 			c.emit(connectors.Event{Type: connectors.EventSession, Session: &connectors.Session{ID: l.SessionID}})
 		}
+		c.steer()
 	case "api_retry":
 		retry := connectors.Retry{Cause: retryCause(l), Attempt: l.Attempt, Wait: time.Duration(l.RetryDelayMS) * time.Millisecond}
 		outcome, hopeless := retry.Hopeless()
@@ -113,7 +126,7 @@ func (c *conversation) system(l line) {
 		}
 		c.gaveUp = true
 		// An interrupt still gets a result, with the usage so far.
-		c.stdin.Send(object{"type": "control_request", "request_id": "give-up", "request": object{"subtype": "interrupt"}})
+		c.interrupt()
 		c.finish(outcome)
 	}
 }

@@ -5,8 +5,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/google/uuid"
-
 	"github.com/agentco/agentco/connectors"
 )
 
@@ -25,24 +23,45 @@ type turn struct {
 	// Code says that it is done with that prompt, answered or not.
 	unanswered string
 	handled    bool
+	// queued has the messages that Claude Code has been sent and has not begun with, by their ids.
+	queued map[string]*connectors.Message
+	// prompted is set once the first was sent, and interrupted once a turn was interrupted for a comment.
+	prompted, interrupted bool
+	// cutShort is set from the result of such a turn until the next one begins.
+	cutShort bool
 	// emptyResult is the text of the last result that came without any call to the model.
 	emptyResult string
-	// reportsState is set for a Claude Code that says when it is idle.
-	reportsState bool
-	background   connectors.Background
+	// reportsState is set for a Claude Code that says when it is idle, and reportsQueue for one that says
+	// what becomes of each message.
+	reportsState, reportsQueue bool
+	background                 connectors.Background
 	// decideAt is when to decide what follows, if nothing happens before.
 	decideAt <-chan time.Time
 }
 
-func (c *conversation) prompt(text string) {
-	c.turn.unanswered, c.turn.handled = uuid.NewString(), false
-	c.stdin.Send(object{"type": "user", "uuid": c.turn.unanswered, "message": object{"role": "user", "content": text}})
+// prompt starts a turn.
+func (c *conversation) prompt(m *connectors.Message) {
+	c.turn.unanswered, c.turn.handled, c.turn.prompted = c.send(m), false, true
 }
 
-func (t *turn) begin() { t.working, t.decideAt = true, nil }
+func (t *turn) begin() { t.working, t.cutShort, t.decideAt = true, false, nil }
 
-func (t *turn) noteCommand(l line) {
-	if l.CommandUUID == t.unanswered && l.State != "queued" && l.State != "started" {
+// noteCommand follows a message from Claude Code's queue into the conversation.
+func (c *conversation) noteCommand(l line) {
+	t := &c.turn
+	if l.State == "queued" {
+		t.reportsQueue = t.reportsQueue || t.queued[l.CommandUUID] != nil
+		return
+	}
+	if m := t.queued[l.CommandUUID]; m != nil && l.State == "started" {
+		m.Delivered()
+		if !t.working {
+			// It came too late for the last turn, and starts one of its own.
+			t.unanswered, t.handled = l.CommandUUID, false
+		}
+	}
+	delete(t.queued, l.CommandUUID)
+	if l.CommandUUID == t.unanswered && l.State != "started" {
 		t.handled = true
 	}
 }
@@ -78,11 +97,12 @@ func (c *conversation) takeResult(l line) {
 		c.finish(*c.outcome)
 		return
 	}
-	if outcome := c.outcomeOf(l); outcome.Failure != "" {
+	t.cutShort = t.interrupted && strings.HasPrefix(l.TerminalReason, "aborted")
+	if outcome := c.outcomeOf(l); outcome.Failure != "" && !t.cutShort {
 		c.finish(outcome)
 		return
 	}
-	if l.NumTurns != nil && *l.NumTurns == 0 {
+	if l.NumTurns != nil && *l.NumTurns == 0 && !t.cutShort {
 		t.emptyResult = l.Result
 	} else {
 		t.unanswered = ""
@@ -99,7 +119,7 @@ func (c *conversation) takeResult(l line) {
 func (c *conversation) decideNext() {
 	t := &c.turn
 	t.decideAt = nil
-	if c.outcome != nil || t.working {
+	if c.outcome != nil || t.working || !t.prompted {
 		return
 	}
 	if t.unanswered != "" {
@@ -109,9 +129,17 @@ func (c *conversation) decideNext() {
 		}
 		return
 	}
+	if t.reportsQueue && len(t.queued) > 0 {
+		// Claude Code is about to begin a turn with those.
+		return
+	}
+	if t.cutShort {
+		c.prompt(cmp.Or(c.req.Inbox.Take(), &connectors.Message{Text: connectors.CarryOnPrompt}))
+		return
+	}
 	switch next := t.turns.After(t.background); {
-	case next.Prompt != "":
-		c.prompt(next.Prompt)
+	case next.Message() != nil:
+		c.prompt(next.Message())
 	case next.Wait:
 		t.decideAt = t.turns.CheckIn()
 	default:

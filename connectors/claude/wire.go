@@ -62,9 +62,17 @@ type line struct {
 		Input     json.RawMessage
 	}
 
+	// control_response
+	Response struct {
+		RequestID string `json:"request_id"`
+		Error     string
+		Response  struct{ Models []listedModel }
+	}
+
 	// result
-	IsError        bool `json:"is_error"`
-	NumTurns       *int `json:"num_turns"`
+	TerminalReason string `json:"terminal_reason"`
+	IsError        bool   `json:"is_error"`
+	NumTurns       *int   `json:"num_turns"`
 	Result         string
 	Errors         []string
 	StopReason     string `json:"stop_reason"`

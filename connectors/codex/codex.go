@@ -4,6 +4,7 @@
 // sandbox and settings from the agent's autonomy (thread_config.go and rules.go). The conversation
 // opens the thread, and turn.go runs turns until the work has ended. Items become events in items.go,
 // approval.go answers Codex's requests, failure.go sorts its errors, and retry.go gives up in an outage.
+// steer.go passes the person's comments on, and models.go knows the models and their levels of effort.
 package codex
 
 import (

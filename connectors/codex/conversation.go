@@ -29,11 +29,12 @@ type conversation struct {
 	lastID atomic.Int64
 
 	// thread is the agent's own. Every other one is a subagent's.
-	thread  string
-	work    work
-	counter usageCounter
-	quota   connectors.QuotaReporter
-	outcome *connectors.Outcome
+	thread   string
+	work     work
+	steering steering
+	counter  usageCounter
+	quota    connectors.QuotaReporter
+	outcome  *connectors.Outcome
 }
 
 func (c *conversation) Command() connectors.Command {
@@ -57,11 +58,23 @@ func (c *conversation) Talk(stdin io.WriteCloser, stdout io.Reader, emit func(co
 	}
 }
 
-func (c *conversation) run() error {
-	if err := c.call("initialize", object{"clientInfo": object{"name": "agentco", "title": "Agentco", "version": "1"}}, &struct{}{}); err != nil {
+func (c *conversation) initialize() error {
+	params := object{
+		"clientInfo": object{"name": "agentco", "title": "Agentco", "version": "1"},
+		// Only that part of the protocol can end a command.
+		"capabilities": object{"experimentalApi": true},
+	}
+	if err := c.call("initialize", params, &struct{}{}); err != nil {
 		return err
 	}
 	c.stdin.Send(object{"method": "initialized"})
+	return nil
+}
+
+func (c *conversation) run() error {
+	if err := c.initialize(); err != nil {
+		return err
+	}
 	if key := c.req.Program.Getenv(keyVariable); key != "" {
 		if err := c.call("account/login/start", object{"type": "apiKey", "apiKey": key}, &struct{}{}); err != nil {
 			return refusedAs(connectors.FailureSignIn, err)
@@ -71,6 +84,9 @@ func (c *conversation) run() error {
 		return err
 	}
 	if err := c.openThread(); err != nil {
+		return err
+	}
+	if err := c.checkEffort(); err != nil {
 		return err
 	}
 	return c.converse()

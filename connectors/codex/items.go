@@ -17,14 +17,20 @@ type item struct {
 	ID     string
 	Type   string
 	Status string
+	// thread is the one that an open call belongs to.
+	thread string
+
+	// userMessage
+	Content []struct{ Text string }
 
 	// agentMessage and reasoning
 	Text    string
 	Summary []string
 
 	// commandExecution
-	Command string
-	Output  string `json:"aggregatedOutput"`
+	Command   string
+	ProcessID string
+	Output    string `json:"aggregatedOutput"`
 
 	// fileChange
 	Changes []struct {

@@ -26,6 +26,8 @@ type work struct {
 	subagents, names map[string]string
 	// inBackground has the agent's own calls that were still open when its model went on.
 	inBackground map[string]bool
+	// dropped has the calls that an interruption has ended, and that have been given a result.
+	dropped map[string]bool
 	// ended names the subagents and the commands in the background that have ended, and that the agent has not been told of.
 	ended []string
 	// outages has the threads whose model call is failing. gaveUp is set once one of them has ended the run.
@@ -36,7 +38,7 @@ type work struct {
 func newWork() work {
 	return work{
 		calls: map[string]item{}, subagents: map[string]string{}, names: map[string]string{},
-		inBackground: map[string]bool{}, outages: map[string]outage{},
+		inBackground: map[string]bool{}, dropped: map[string]bool{}, outages: map[string]outage{},
 	}
 }
 
@@ -84,14 +86,18 @@ func (w *work) background() connectors.Background {
 // converse runs turns until the work has ended.
 func (c *conversation) converse() error {
 	turns := c.req.Turns(c.emit)
-	for prompt := c.req.Prompt; ; {
-		c.work.inTurn = true
-		err := c.call("turn/start", object{"threadId": c.thread, "cwd": c.req.Dir, "input": textInput(prompt)}, &struct{}{})
+	for prompt := c.req.FirstMessage(); ; {
+		c.work.inTurn, c.steering.prompted, c.steering.sent = true, false, []*connectors.Message{prompt}
+		params := object{"threadId": c.thread, "cwd": c.req.Dir, "input": inputOf(prompt)}
+		if c.req.Effort != "" {
+			params["effort"] = c.req.Effort
+		}
+		err := c.call("turn/start", params, &struct{}{})
 		if err != nil {
 			return err
 		}
 		prompt, err = c.nextPrompt(turns)
-		if err != nil || prompt == "" {
+		if err != nil || prompt == nil {
 			return err
 		}
 	}
@@ -100,43 +106,50 @@ func (c *conversation) converse() error {
 func textInput(text string) []object { return []object{{"type": "text", "text": text}} }
 
 // nextPrompt waits until the agent needs another turn, or else until the run is over.
-func (c *conversation) nextPrompt(turns *connectors.Turns) (string, error) {
+func (c *conversation) nextPrompt(turns *connectors.Turns) (*connectors.Message, error) {
 	for {
 		for c.work.inTurn {
+			c.steer()
 			if _, err := c.handleNext(nil); err != nil {
-				return "", err
+				return nil, err
 			}
 		}
 		if c.work.failure != nil {
-			return "", c.work.failure
+			return nil, c.work.failure
+		}
+		if comments := c.commentsAfterTurn(); comments != nil {
+			return comments, nil
 		}
 		if ended := c.work.ended; len(ended) > 0 {
 			c.work.ended = nil
-			return connectors.BackgroundEndedPrompt(ended), nil
+			return &connectors.Message{Text: connectors.BackgroundEndedPrompt(ended)}, nil
 		}
 		if next := turns.After(c.work.background()); !next.Wait {
-			return next.Prompt, nil
+			return next.Message(), nil
 		}
 		if err := c.waitForBackground(turns.CheckIn()); err != nil {
-			return "", err
+			return nil, err
 		}
 	}
 }
 
-// waitForBackground returns when some of that work has ended, a turn has begun, or it is time to check in.
+// waitForBackground returns when some of that work has ended, a turn has begun, the person has written,
+// or it is time to check in.
 func (c *conversation) waitForBackground(checkIn <-chan time.Time) error {
 	for !c.work.inTurn && len(c.work.ended) == 0 {
-		if due, err := c.handleNext(checkIn); due || err != nil {
+		if woken, err := c.handleNext(checkIn); woken || err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// handleNext handles one message, unless the deadline comes first. Its error ends the run.
-func (c *conversation) handleNext(deadline <-chan time.Time) (due bool, err error) {
+// handleNext handles one message, unless the deadline or a comment comes first. Its error ends the run.
+func (c *conversation) handleNext(deadline <-chan time.Time) (woken bool, err error) {
 	select {
 	case <-deadline:
+		return true, nil
+	case <-c.req.Inbox.Changed():
 		return true, nil
 	case m, more := <-c.inbox:
 		if !more {
@@ -161,16 +174,22 @@ func (c *conversation) turnCompleted(n notification) {
 		c.work.endSubagent(n.ThreadID)
 		return
 	}
-	c.work.inTurn = false
+	c.work.inTurn, c.steering.turn = false, ""
+	cutShort := c.steering.interrupted && n.Turn.Status == "interrupted"
+	if cutShort {
+		c.dropOpenCalls()
+	}
 	c.work.moveCallsToBackground()
 	// Background work may have ended during the model's last call. An agent that has concluded need not be
 	// told.
 	if c.req.NeedsNoTurn() {
 		c.work.ended = nil
 	}
-	switch n.Turn.Status {
-	case "completed":
-	case "failed":
+	switch {
+	case cutShort:
+		c.steering.unanswered = true
+	case n.Turn.Status == "completed":
+	case n.Turn.Status == "failed":
 		c.work.failure = outcomeError{n.Turn.Error.outcome()}
 	default:
 		c.work.failure = errors.New("Codex stopped early: its turn was " + n.Turn.Status)
@@ -178,10 +197,14 @@ func (c *conversation) turnCompleted(n notification) {
 }
 
 func (c *conversation) itemStarted(n notification) {
+	if n.ThreadID == c.thread {
+		c.noteItem(n)
+	}
 	call, isCall := n.Item.call()
 	if _, open := c.work.calls[n.Item.ID]; !isCall || open {
 		return
 	}
+	n.Item.thread = n.ThreadID
 	c.work.calls[n.Item.ID] = n.Item
 	if n.ThreadID == c.thread {
 		c.work.answered = false
@@ -191,6 +214,9 @@ func (c *conversation) itemStarted(n notification) {
 
 func (c *conversation) itemCompleted(n notification) {
 	i, own := n.Item, n.ThreadID == c.thread
+	if c.work.dropped[i.ID] {
+		return
+	}
 	if _, isCall := i.call(); isCall {
 		c.itemStarted(n)
 		delete(c.work.calls, i.ID)

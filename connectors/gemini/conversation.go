@@ -42,6 +42,9 @@ func (c *conversation) run(ctx context.Context, client *acp.Client, emit func(co
 	if err != nil {
 		return err
 	}
+	if err := client.ChooseEffort(ctx); err != nil {
+		return err
+	}
 	log := openSessionLog(c.req.Program, session.ID)
 	ctx, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)
@@ -56,11 +59,12 @@ func (c *conversation) run(ctx context.Context, client *acp.Client, emit func(co
 	}
 	client.AfterTurn = c.checkTurn
 	client.Background = func() (open, ended []string) { return c.background.check(c.req.Running) }
-	turn, err := client.Prompt(ctx, c.req.Prompt)
+	turn, err := client.Prompt(ctx)
 	client.OnUpdate = nil
 	log.read()
 	usage := log.usage
-	if turn.InputTokens > 0 && (err == nil || turn.InputTokens >= usage.InputTokens) {
+	countedAll := err == nil && !client.Interrupted()
+	if turn.InputTokens > 0 && (countedAll || turn.InputTokens >= usage.InputTokens) {
 		usage.InputTokens, usage.CachedTokens, usage.OutputTokens = turn.InputTokens, turn.CachedReadTokens, turn.OutputTokens+turn.ThoughtTokens
 	}
 	if usage.Tokens() > 0 {

@@ -21,6 +21,7 @@ func (c *conversation) Command() connectors.Command { return c.command }
 
 func (c *conversation) Talk(stdin io.WriteCloser, stdout io.Reader, emit func(connectors.Event)) {
 	client := acp.Connect(name, c.req, stdin, stdout, emit)
+	client.JoinsPrompts = true
 	c.outcome = client.Finish(c.run(context.Background(), client, emit))
 }
 
@@ -41,6 +42,9 @@ func (c *conversation) run(ctx context.Context, client *acp.Client, emit func(co
 			return fmt.Errorf("OpenCode cannot use %s; \"opencode models\" lists those it can: %w", model, err)
 		}
 	}
+	if err := client.ChooseEffort(ctx); err != nil {
+		return err
+	}
 
 	turn, giveUp := context.WithCancelCause(ctx)
 	defer giveUp(nil)
@@ -60,7 +64,7 @@ func (c *conversation) run(ctx context.Context, client *acp.Client, emit func(co
 		}
 	}
 	client.Guarded = c.files.guarded
-	_, err = client.Prompt(turn, c.req.Prompt)
+	_, err = client.Prompt(turn)
 	if monitorErr == nil {
 		m.stop()
 	}

@@ -1,12 +1,55 @@
 package opencode
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/connectors/acp"
 )
+
+// Models implements connectors.ModelLister. OpenCode calls a model's levels of effort its variants.
+func (Connector) Models(ctx context.Context, program connectors.Program, _ string) ([]connectors.Model, error) {
+	output, err := program.Run(ctx, "models", "--verbose")
+	if err != nil {
+		return nil, err
+	}
+	if output.Exit.Code != 0 {
+		return nil, errors.New(output.Exit.Describe())
+	}
+	return parseModels(output.Stdout)
+}
+
+// parseModels reads a list in which each model is a line with its id, and then a JSON object.
+func parseModels(list string) (models []connectors.Model, err error) {
+	for {
+		before, _, found := strings.Cut(list, "\n{")
+		if !found {
+			return models, nil
+		}
+		id := strings.TrimSpace(before[strings.LastIndex(before, "\n")+1:])
+		var about struct {
+			Name     string
+			Variants json.RawMessage
+		}
+		decoder := json.NewDecoder(strings.NewReader(list[len(before):]))
+		if err := decoder.Decode(&about); err != nil {
+			return nil, fmt.Errorf("what it says of %s cannot be read: %w", id, err)
+		}
+		list = list[len(before)+int(decoder.InputOffset()):]
+		model := connectors.Model{ID: id, Name: cmp.Or(about.Name, id)}
+		// A map would lose their order. The error is that of a model with no variants.
+		_ = eachAction(about.Variants, func(variant string, _ json.RawMessage) error {
+			model.Efforts = append(model.Efforts, variant)
+			return nil
+		})
+		models = append(models, model)
+	}
+}
 
 // defaultModel returns the model for an agent that names none: OpenCode's own
 // choice, unless that is a free hosted model that the user never asked for.

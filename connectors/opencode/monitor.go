@@ -171,7 +171,7 @@ func (m *monitor) handle(ctx context.Context, e event) {
 		}
 	case e.Type == "session.status" && own:
 		m.noteStatus(p.Status.Type)
-	case e.Type == "session.error" && own:
+	case e.Type == "session.error" && own && p.Error.Name != "MessageAbortedError":
 		failure := connectors.ClassifyError(p.Error.Data.StatusCode, cmp.Or(p.Error.Data.Message, p.Error.Name))
 		if p.Error.Name == "ProviderAuthError" {
 			failure.Failure = connectors.FailureSignIn
