@@ -40,6 +40,8 @@ type conversation struct {
 	where string
 	// only, if set, are all who can read it.
 	only []model.Actor
+	// present, if set, is the id of an agent that reads it in its live run, and needs no waking.
+	present string
 }
 
 func conversationOn(task model.Task) conversation {
@@ -78,7 +80,7 @@ func (t *Tx) wakeAddressed(c conversation, by *model.Run, text string, also ...s
 	for _, agent := range staff {
 		w := model.Wake{CompanyID: c.companyID, AgentID: agent.ID, TaskID: c.taskID, ChannelID: c.channelID, Cause: model.WakeMention}
 		switch {
-		case !slices.Contains(addressed, agent.ID), len(c.only) > 0 && !slices.Contains(c.only, model.AgentActor(agent.ID)):
+		case !slices.Contains(addressed, agent.ID), agent.ID == c.present, len(c.only) > 0 && !slices.Contains(c.only, model.AgentActor(agent.ID)):
 		case by == nil:
 			err = t.wakeForPerson(w, agent.Name)
 		case model.OrZero(by.AgentID) != agent.ID:

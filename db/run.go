@@ -12,7 +12,7 @@ import (
 const liveTaskKeys = "SELECT coalesce(k.key, 'a reply') FROM runs r LEFT JOIN tasks k ON k.id = r.task_id WHERE r.ended_at IS NULL AND "
 
 var Runs = NewTable[model.Run]("runs", "run", `SELECT r.seq, r.id, r.created_at, r.updated_at, r.company_id, r.kind, coalesce(r.task_id, '') AS task_id, coalesce(k.key, '') AS task_key,
-		coalesce(r.operation_id, '') AS operation_id, r.channel_id, r.autonomy, r.sandboxed, r.obstacle, r.session_id, r.agent_id, r.agent_name, r.workspace_id, r.folder, r.connector_id, r.model,
+		coalesce(r.operation_id, '') AS operation_id, r.channel_id, r.autonomy, r.sandboxed, r.obstacle, r.session_id, r.agent_id, r.agent_name, r.workspace_id, r.folder, r.connector_id, r.model, r.effort,
 		r.status, r.reason, r.detail, r.exit_code, r.stderr, r.result, r.worker_pid, r.started_at, r.ended_at,
 		r.input_tokens AS "usage.input_tokens", r.output_tokens AS "usage.output_tokens",
 		r.cached_tokens AS "usage.cached_tokens", r.cost_usd AS "usage.cost_usd", r.cost_estimated AS "usage.cost_estimated", r.stop_reason, r.pruned,

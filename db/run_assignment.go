@@ -164,11 +164,13 @@ func (t *Tx) addConversation(a *model.Assignment, run model.Run) error {
 	if err != nil {
 		return err
 	}
-	seen := a.Session.CommentsSeen
-	if a.Session.CLISessionID == "" {
-		seen = 0
+	var resumed model.Session
+	if a.Session.CLISessionID != "" {
+		resumed = a.Session
 	}
-	a.Comments, err = comments.Where(t, "r.task_id = ? AND r.seq > ? ORDER BY r.seq DESC LIMIT ?", run.TaskID, seen, assignedComments)
+	a.Comments, err = comments.Where(t, `r.task_id = ? AND r.seq > ?
+		AND NOT EXISTS (SELECT 1 FROM runs WHERE id = r.delivered_run_id AND session_id = ?) ORDER BY r.seq DESC LIMIT ?`,
+		run.TaskID, resumed.CommentsSeen, resumed.ID, assignedComments)
 	slices.Reverse(a.Comments)
 	return err
 }

@@ -106,6 +106,12 @@ func (t *Tx) closeRun(run model.Run, ending model.Ending) (model.Run, error) {
 	if err := t.countInSession(run); err != nil {
 		return run, err
 	}
+	// A program may do its work without a word.
+	if run.Step == model.StepWork && run.Status == model.RunSucceeded {
+		if err := t.deliverPrompted(run); err != nil {
+			return run, err
+		}
+	}
 	if err := t.recordChange(run, ending); err != nil {
 		return run, err
 	}

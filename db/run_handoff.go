@@ -52,7 +52,8 @@ func (t *Tx) handoffFacts(runID string) (model.HandoffFacts, error) {
 		return p, err
 	}
 	p.Session = model.OrZero(session)
-	p.Comments, err = comments.Where(t, "r.task_id = ? ORDER BY r.seq DESC LIMIT ?", p.Task.ID, pastComments)
+	// A comment that was sent to a run reaches each session once, and the handoff would repeat it.
+	p.Comments, err = comments.Where(t, "r.task_id = ? AND r.delivery = '' ORDER BY r.seq DESC LIMIT ?", p.Task.ID, pastComments)
 	if err != nil {
 		return p, err
 	}

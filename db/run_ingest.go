@@ -51,12 +51,15 @@ func (s *Store) Ingest(ctx context.Context, runID string, batch model.JournalBat
 	})
 }
 
-// learnFromBatch notes what a batch says of the run's session, its sandbox and its connector.
+// learnFromBatch notes what a batch says of the run's session, the person's comments, its sandbox and its connector.
 func (t *Tx) learnFromBatch(run model.Run, batch model.JournalBatch) error {
 	if session := batch.Session; session != nil && run.SessionID != nil {
 		if err := sessions.Update(t, *run.SessionID, sqlite.Columns{"cli_session_id": session.ID, "cli_state": session.State}); err != nil {
 			return err
 		}
+	}
+	if err := t.noteDeliveries(run, batch); err != nil {
+		return err
 	}
 	for _, host := range batch.RefusedHosts {
 		if err := t.noteRefusedHost(run, host); err != nil {

@@ -80,8 +80,9 @@ func (t *Tx) addWorkFacts(f *model.RunEndFacts) error {
 		return err
 	}
 	f.MaxRounds, f.Submitted = stored.MaxRounds, stored.Submitted
-	if f.Ending.Reason != "" {
-		return nil
+	f.OwesAnswer, err = t.owesAnswer(f.Run)
+	if err != nil || f.Ending.Reason != "" {
+		return err
 	}
 	f.AwaitsOthers, err = t.awaitsOthers(f.Run)
 	if err != nil {
@@ -138,7 +139,7 @@ func (e *runEnd) apply(outcome model.Outcome) error {
 	case model.SetUpLater:
 		return e.setUpLater()
 	case model.AwaitOthers:
-		return e.awaitOthers()
+		return e.awaitOthers(outcome)
 	case model.KeepSubmission:
 		e.ending.Detail = cmp.Or(outcome.Why, e.ending.Detail)
 		return e.keepSubmission()
@@ -242,7 +243,7 @@ func (e *runEnd) block(outcome model.Outcome) error {
 	return e.escalate(e.task)
 }
 
-func (e *runEnd) awaitOthers() error {
+func (e *runEnd) awaitOthers(outcome model.Outcome) error {
 	if err := e.askForPlan(e.run); err != nil {
 		return err
 	}
@@ -253,7 +254,7 @@ func (e *runEnd) awaitOthers() error {
 	if err := e.Exec("UPDATE worktrees SET behind = 1 WHERE id = ?", e.task.ID); err != nil {
 		return err
 	}
-	return e.toTodo(sqlite.Columns{"auto_resumes": 0, "awaits_subtasks": true})
+	return e.toTodo(sqlite.Columns{"auto_resumes": 0, "awaits_subtasks": !outcome.AnswerFirst})
 }
 
 func (e *runEnd) keepSubmission() error {

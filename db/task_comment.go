@@ -19,7 +19,8 @@ func (s *Store) Comments(ctx context.Context, taskID string, page model.Page) (m
 	return comments.Page(ctx, s, sqlite.Filter{}.And("r.task_id = ?", taskID), page)
 }
 
-// CreateComment stores a comment by the context's actor, and wakes the agents that it mentions.
+// CreateComment stores a comment by the context's actor, and wakes the agents that it mentions. The
+// person's is sent to the task's live run.
 func (s *Store) CreateComment(ctx context.Context, taskID string, edit model.Edit[model.CommentFields]) (model.Comment, error) {
 	return WritingOnce(ctx, s, func(t *Tx) (model.Comment, error) { return t.createComment(taskID, edit) })
 }
@@ -47,15 +48,23 @@ func (t *Tx) createComment(taskID string, edit model.Edit[model.CommentFields]) 
 	if err != nil {
 		return model.Comment{}, err
 	}
-	c, err := t.comment(task, t.Actor, edit)
+	place, delivery := conversationOn(task), model.CommentNotSent
+	listener, err := t.listeningRun(task)
+	if err != nil {
+		return model.Comment{}, err
+	}
+	if listener != nil && t.Actor == model.User {
+		place.present, delivery = model.OrZero(listener.AgentID), model.CommentSent
+	}
+	c, err := t.comment(task, t.Actor, delivery, edit)
 	if err != nil {
 		return c, err
 	}
-	return c, t.wakeAddressed(conversationOn(task), by, c.Body)
+	return c, t.wakeAddressed(place, by, c.Body)
 }
 
-func (t *Tx) comment(task model.Task, author model.Actor, edit model.Edit[model.CommentFields]) (c model.Comment, err error) {
-	c = model.Comment{CompanyID: task.CompanyID, TaskID: task.ID, Author: author}
+func (t *Tx) comment(task model.Task, author model.Actor, delivery model.CommentDelivery, edit model.Edit[model.CommentFields]) (c model.Comment, err error) {
+	c = model.Comment{CompanyID: task.CompanyID, TaskID: task.ID, Author: author, Delivery: delivery}
 	c.AuthorName, err = t.nameOf(author)
 	if err != nil {
 		return c, err
@@ -68,7 +77,7 @@ func (t *Tx) addComment(task model.Task, author model.Actor, body string) error 
 	if model.IsBlank(body) {
 		return nil
 	}
-	_, err := t.comment(task, author, func(c *model.CommentFields) error { c.Body = body; return nil })
+	_, err := t.comment(task, author, model.CommentNotSent, func(c *model.CommentFields) error { c.Body = body; return nil })
 	return err
 }
 
@@ -78,8 +87,13 @@ func (s *Store) UpdateComment(ctx context.Context, id string, edit model.Edit[mo
 }
 
 func (t *Tx) saveComment(c model.Comment, edit model.Edit[model.CommentFields]) (model.Comment, error) {
+	wasNow := c.Now
 	if err := edit(&c.CommentFields); err != nil {
 		return c, err
+	}
+	// That is no error, since a run may take a comment, or end, just as the person asks.
+	if c.Delivery != model.CommentSent {
+		c.Now = wasNow
 	}
 	if err := c.Check(); err != nil {
 		return c, err
@@ -89,7 +103,7 @@ func (t *Tx) saveComment(c model.Comment, edit model.Edit[model.CommentFields]) 
 		return c, err
 	}
 	values := sqlite.ColumnsOf(c.CommentFields).With("company_id", c.CompanyID).With("task_id", c.TaskID).With("author", c.Author).With("author_name", c.AuthorName)
-	return comments.Save(t, c.ID, values, label, c.About())
+	return comments.Save(t, c.ID, values.With("delivery", c.Delivery), label, c.About())
 }
 
 func (t *Tx) commentLabel(c model.Comment) (string, error) {

@@ -12,6 +12,8 @@ const (
 	SkillsDir      = "skills"
 	AttachmentsDir = "attachments"
 	DeliveredDir   = "delivered"
+	// ImagesDir has the images that had to be converted for the model.
+	ImagesDir = "images"
 )
 
 // RunInputs returns the part of a prompt that lists the files in dir.
@@ -33,4 +35,16 @@ func RunInputs(given model.RunInputs, delivered []model.DeliveredFile, dir strin
 	p.list("The task's attachments", attachments)
 	p.list("The attachments of related tasks that are done", others)
 	return p.String()
+}
+
+// Attached tells an agent where the person's attachment is. refusal, if set, is why it is not shown that image.
+func Attached(file model.InputFile, dir string, refusal error) string {
+	path := filepath.Join(dir, AttachmentsDir, file.Name)
+	switch {
+	case refusal != nil:
+		return fmt.Sprintf("The person has attached the image %s. It does not come with this message, because %v. If you need to see it, look at a smaller copy.", path, refusal)
+	case IsImage(file.Content):
+		return fmt.Sprintf("The person has attached the image %s.", path)
+	}
+	return fmt.Sprintf("The person has attached %s (%d bytes).", path, len(file.Content))
 }

@@ -27,7 +27,7 @@ const (
 	tombstoneFile = "tombstone"
 	// foreignFile says that the run came with a database from another data folder.
 	foreignFile = "foreign"
-	// permitsFile holds what the person has decided, as JSON.
+	// permitsFile holds what the person has decided and written, as JSON.
 	permitsFile = "permits"
 	// outcomeFile is blank, unless the journal had no room for the outcome.
 	outcomeFile = "outcome"

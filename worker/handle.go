@@ -74,7 +74,7 @@ func (h *Handle) prepareFolder(spec Spec) error {
 	if err := h.folder.touch(journalFile); err != nil {
 		return err
 	}
-	if err := h.writeInputs(spec.Inputs); err != nil {
+	if err := h.writeInputs(spec); err != nil {
 		return err
 	}
 	if spec.Sandbox != nil {

@@ -52,11 +52,17 @@ func (h *Handle) sendPermits(ctx context.Context, source PermitSource, poll int6
 	if err := h.folder.writePermits(permits); err != nil {
 		return nil, err
 	}
-	// Only a worker that has asked something is sure to have its signal handler in place.
-	if len(permits.Answers) > 0 {
+	// Only a worker that has written to its journal is sure to have its signal handler in place. One that
+	// has not yet reads the comments when it starts.
+	if len(permits.Answers) > 0 || (len(permits.Steering.Comments) > 0 && h.hasStarted()) {
 		h.nudge()
 	}
 	return changed, nil
+}
+
+func (h *Handle) hasStarted() bool {
+	head, _ := readJournal(h.folder.path(journalFile), 0, 1)
+	return len(head.Records) > 0
 }
 
 func (h *Handle) waitForChangeOrPoll(ctx context.Context, changed <-chan struct{}, ticks <-chan time.Time, answeredPoll int64) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/worker/proctree"
 )
 
@@ -73,6 +74,7 @@ func work(f folder) error {
 		spec: spec, folder: f, journal: journal, clean: clean, signals: signals, tree: proctree.New(spec.RunID, self),
 		approvals: &approvalGate{folder: f, journal: journal, clean: clean, allowed: map[string]Rule{}}, overspent: make(chan struct{}, 1),
 	}
+	r.inbox = connectors.NewInbox(r.noteDelivery)
 	outcome := r.execute()
 	outcome.Message = r.clean.text(outcome.Message)
 	return journal.finish(outcome, spec.Limits.Orphan)

@@ -6,18 +6,21 @@ import (
 	"os"
 
 	"github.com/natefinch/atomic"
+
+	"github.com/agentco/agentco/connectors"
 )
 
 // Permits is what the app tells a worker during its run: what the person has decided about tool calls
-// and hosts, and whether the agent has concluded. The app sends all of it whenever any of it changes, so a send
-// that was lost or repeated does no harm.
+// and hosts, their new comments, and whether the agent has concluded. The app sends all of it whenever
+// any of it changes, so a send that was lost or repeated does no harm.
 type Permits struct {
 	// Rules let their calls through every time, and Grants once.
 	Rules   []Rule   `json:"rules,omitempty"`
 	Grants  []Grant  `json:"grants,omitempty"`
 	Answers []Answer `json:"answers,omitempty"`
 	// Hosts are those that the person lets the sandbox reach just now.
-	Hosts []string `json:"hosts,omitempty"`
+	Hosts    []string            `json:"hosts,omitempty"`
+	Steering connectors.Steering `json:"steering,omitzero"`
 	// Concluded is set once the agent has said how the run ends, such as by submitting its work. Polled is
 	// the number of the latest poll that the app had seen before it read these permits. The handle sets
 	// it.

@@ -9,11 +9,11 @@ import (
 
 // journalVersion is in a journal's first record. Workers outlive an upgrade of
 // the app, so the app must go on reading every version that was released.
-const journalVersion = 2
+const journalVersion = 3
 
 // Record is one line of a journal, as JSON. Exactly one of its other fields is set.
-// A journal is Started, Agent, any number of Event, Question, Settled and
-// RefusedHost, and Outcome; it ends early if its worker was killed.
+// A journal is Started, Agent, any number of Event, Question, Settled,
+// RefusedHost and Delivery, and Outcome; it ends early if its worker was killed.
 type Record struct {
 	// At is in milliseconds since 1970.
 	At      int64             `json:"at"`
@@ -24,8 +24,10 @@ type Record struct {
 	Question *Question `json:"question,omitempty"`
 	Settled  *Settled  `json:"settled,omitempty"`
 	// RefusedHost is one that the sandbox has refused, and that the person could allow.
-	RefusedHost string   `json:"refusedHost,omitempty"`
-	Outcome     *Outcome `json:"outcome,omitempty"`
+	RefusedHost string `json:"refusedHost,omitempty"`
+	// Journals before version 3 have no Delivery. Their workers leave all comments to the next run.
+	Delivery *Delivery `json:"delivery,omitempty"`
+	Outcome  *Outcome  `json:"outcome,omitempty"`
 }
 
 // Started is on disk before the agent starts. Without it, nothing has run.
@@ -50,6 +52,14 @@ type Question struct {
 type Settled struct {
 	Number int    `json:"number,omitempty"`
 	Grant  string `json:"grant,omitempty"`
+}
+
+// Delivery says that the CLI has put some of the person's comments and attachments into its conversation.
+type Delivery struct {
+	CommentIDs []string `json:"commentIds,omitempty"`
+	// Text is what those comments said.
+	Text          string   `json:"text,omitempty"`
+	AttachmentIDs []string `json:"attachmentIds,omitempty"`
 }
 
 // Reason says why a run did not succeed: a connectors.Failure, or one of these.

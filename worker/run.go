@@ -38,6 +38,7 @@ type run struct {
 	journal     *journal
 	clean       *cleaner
 	approvals   *approvalGate
+	inbox       *connectors.Inbox
 	outputLimit outputLimit
 	signals     <-chan os.Signal
 	tree        *proctree.Tree
@@ -108,6 +109,7 @@ func (r *run) endAgent(conversation connectors.Conversation, a *agent, cutShort 
 	r.ending.Store(true)
 	r.journal.runAhead.Store(true)
 	r.approvals.close()
+	r.inbox.Close()
 	if cutShort != nil || (exited && a.status.Signaled()) {
 		r.abandonCalls(a, exited)
 	}
@@ -179,7 +181,8 @@ func (r *run) start() (connectors.Conversation, *agent, error) {
 		return nil, nil, fmt.Errorf("this build has no connector %q", r.spec.Connector)
 	}
 	request := r.spec.Request
-	request.ScratchDir, request.Progress = r.folder.path(scratchDir), r.progress
+	request.ScratchDir, request.Progress, request.Inbox = r.folder.path(scratchDir), r.progress, r.inbox
+	r.offerComments()
 	// An app from before approvals sets no such limit. It may start a newer binary, and could not show its
 	// questions.
 	if r.spec.Limits.Approval > 0 {

@@ -69,6 +69,7 @@ func (r *run) noteUsage(usage connectors.Usage) {
 	}
 	if how := r.spec.Budget.spentBy(usage, r.spec.Request.Model, named); how != "" {
 		r.spent.Store(&how)
+		r.inbox.Close()
 	}
 }
 

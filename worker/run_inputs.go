@@ -16,13 +16,19 @@ type File struct {
 // InputsDir is where a run finds the files of its Spec. It goes when the run has ended.
 func (h *Handle) InputsDir() string { return h.folder.path(inputsDir) }
 
-func (h *Handle) writeInputs(files []File) error {
-	if len(files) == 0 {
+func (h *Handle) writeInputs(spec Spec) error {
+	if spec.Request.InputsDir == "" && len(spec.Inputs) == 0 {
 		return nil
 	}
 	if err := os.MkdirAll(h.InputsDir(), 0o700); err != nil {
 		return err
 	}
+	return h.AddInputs(spec.Inputs...)
+}
+
+// AddInputs puts files in the InputsDir of a run, in place of any with the same paths. It fails with
+// fs.ErrNotExist if the run was started without that folder.
+func (h *Handle) AddInputs(files ...File) error {
 	root, err := os.OpenRoot(h.InputsDir())
 	if err != nil {
 		return err
@@ -36,6 +42,8 @@ func (h *Handle) writeInputs(files []File) error {
 		if err := root.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 			return err
 		}
+		// One that is there is read-only, and cannot be written over.
+		_ = root.Remove(path)
 		if err := root.WriteFile(path, file.Content, mode); err != nil {
 			return err
 		}

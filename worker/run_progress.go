@@ -29,6 +29,7 @@ func (r *run) progress() connectors.Progress {
 			permits = r.folder.permits()
 		}
 	}
+	r.offerComments()
 	// A run that is being ended gets no further turn.
 	return connectors.Progress{Concluded: permits.Concluded || r.ending.Load(), BudgetSpent: r.spent.Load() != nil}
 }

@@ -34,7 +34,9 @@ func (r *run) watch(a *agent, tick time.Duration) (cutShort *Outcome, exited boo
 				return &Outcome{Reason: ProcessLost, Message: fmt.Sprintf("its worker was told to end (%v)", sig)}, false
 			}
 			r.approvals.applyAnswers(0)
+			r.offerComments()
 		case <-ticker.C:
+			r.offerComments()
 			waited, waits := r.approvals.applyAnswers(tick)
 			elapsed += tick
 			if waits {

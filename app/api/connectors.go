@@ -5,6 +5,7 @@ import (
 	"net/http"
 
 	"github.com/agentco/agentco/app/engine/clis"
+	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/db/model"
 )
 
@@ -38,6 +39,10 @@ func (a *api) connectorRoutes() {
 		})
 	handle(a, route{"GET /connectors/{id}", "get-connector", "Get one connector", readers, 0},
 		func(ctx context.Context, _ *Ref) (clis.View, error) { return a.CLIs.Get(ctx, target(ctx)) })
+	handle(a, route{"GET /connectors/{id}/models", "list-connector-models", "List the models that a connector's CLI offers, with their levels of effort", readers, 0},
+		func(ctx context.Context, _ *Ref) (model.List[connectors.Model], error) {
+			return a.CLIs.Models(ctx, target(ctx))
+		})
 	handle(a, route{"PATCH /connectors/{id}", "update-connector", "Change some fields of one connector", admins, 0},
 		func(ctx context.Context, in *editOf[ConnectorFields]) (clis.View, error) {
 			var given ConnectorFields

@@ -276,7 +276,7 @@ func taskNoun() noun {
 
 func commentNoun() noun {
 	return noun{
-		name: "comment", plural: "comments", short: "Comments on a task, which its next run is shown",
+		name: "comment", plural: "comments", short: "Comments on a task, which go to its live run or else to its next",
 		owner: "task", subject: "body", subjectUsage: "TASK TEXT",
 		fields: []field{
 			{"task", "taskId", link("task"), ""},
@@ -286,10 +286,13 @@ func commentNoun() noun {
 			{"line", "line", lineNumber(), "the number of a line in that file"},
 			{"end-line", "endLine", lineNumber(), "the last line, if it is about several"},
 			{"quote", "quote", word("text"), "the text of those lines, by which the agent finds them"},
+			{"now", "now", onOff(), "interrupt the agent's turn for it"},
+			{"delivery", "delivery", kind{}, ""},
 		},
-		columns:  []string{"id", "created", "author", "path", "line", "body"},
+		columns:  []string{"id", "created", "author", "delivery", "path", "line", "body"},
 		destroys: "what it said",
-		examples: map[string]string{"add": `ACME-1 "Keep the old flag working"` + "\n" + `ACME-1 "Off by one" --path src/parse.go --line 42`, "edit": `ID --body "Drop the old flag"`},
+		examples: map[string]string{"add": `ACME-1 "Keep the old flag working"` + "\n" + `ACME-1 "Off by one" --path src/parse.go --line 42` + "\n" +
+			`ACME-1 "Stop, it should look like this" --now --image mockup.png`, "edit": `ID --body "Drop the old flag"` + "\nID --now"},
 	}
 }
 

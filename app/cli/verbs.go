@@ -11,6 +11,7 @@ import (
 
 	"github.com/agentco/agentco/app/client"
 	"github.com/agentco/agentco/app/engine/clis"
+	"github.com/agentco/agentco/db/model"
 )
 
 func (s *session) nounCommand(n noun) *cobra.Command {
@@ -35,7 +36,7 @@ func (s *session) nounCommand(n noun) *cobra.Command {
 	case "workspace":
 		cmd.AddCommand(s.about(n, n.verb("worktrees", "WORKSPACE", "List the worktrees that a workspace's tasks have"), s.listWorktrees))
 	case "connector":
-		cmd.AddCommand(s.checkCommand(n))
+		cmd.AddCommand(s.checkCommand(n), s.about(n, n.verb("models", n.placeholder(), "List the models that a connector's CLI offers"), s.listModels))
 	}
 	return cmd
 }
@@ -132,6 +133,8 @@ func (s *session) addCommand(n noun) *cobra.Command {
 		post = s.orFromTemplate(cmd, post)
 	case "workspace":
 		post = s.addWorkspace
+	case "comment":
+		post = s.withImages(cmd, post)
 	}
 	cmd.RunE = s.online(func(args []string) error {
 		body, err := c.read(s, n, args[n.ownerArguments():])
@@ -198,6 +201,10 @@ func (s *session) confirm(done string, n noun, r record) {
 		text += aboutFolder(r)
 	case "connector":
 		text += " " + cmp.Or(withLocalTimes(r.text("detail")), "It is "+r.text("status")+".")
+	case "comment":
+		if done == "Added" {
+			text += " " + whereCommentGoes(r)
+		}
 	case "token":
 		s.out.Remark("%s Its secret is shown only this once.", text)
 		text = r.text("token")
@@ -322,4 +329,14 @@ func (s *session) checkCommand(n noun) *cobra.Command {
 		}
 		return nil
 	})
+}
+
+func (s *session) listModels(id string) error {
+	models, err := client.Get[model.List[record]](s.ctx, s.api, "/connectors/"+id+"/models")
+	if err != nil {
+		return err
+	}
+	columns := []field{{"model", "id", kind{}, ""}, {"name", "name", kind{}, ""}, {"efforts", "efforts", several(kind{}), ""}}
+	s.tabulate(models.Items, columns, s.label("connector", id)+" has no list of models.")
+	return nil
 }

@@ -51,6 +51,8 @@ func batchOf(from int64, journal worker.Batch) model.JournalBatch {
 			batch.Calls = append(batch.Calls, model.CallStep{After: len(batch.Events), Number: record.Settled.Number, Grant: record.Settled.Grant})
 		case record.RefusedHost != "":
 			batch.RefusedHosts = append(batch.RefusedHosts, record.RefusedHost)
+		case record.Delivery != nil:
+			addDelivery(&batch, at, *record.Delivery)
 		case event == nil:
 		case event.Type == connectors.EventQuota:
 			batch.Quota = append(batch.Quota, event.Quota...)
@@ -68,6 +70,17 @@ func batchOf(from int64, journal worker.Batch) model.JournalBatch {
 		}
 	}
 	return batch
+}
+
+func addDelivery(batch *model.JournalBatch, at model.Time, delivery worker.Delivery) {
+	batch.DeliveredAttachments = append(batch.DeliveredAttachments, delivery.AttachmentIDs...)
+	if len(delivery.CommentIDs) == 0 {
+		return
+	}
+	batch.DeliveredComments = append(batch.DeliveredComments, delivery.CommentIDs...)
+	batch.Events = append(batch.Events, model.Event{
+		At: at, Type: model.EventComment, Text: delivery.Text, Data: model.PayloadOf(model.CommentsDelivered{CommentIDs: delivery.CommentIDs}),
+	})
 }
 
 func eventOf(at model.Time, event *connectors.Event) model.Event {

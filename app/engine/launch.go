@@ -126,6 +126,9 @@ func (s *supervisor) brief(ctx context.Context, a model.Assignment, start folder
 		if err != nil {
 			return err
 		}
+		if err := s.notePrompted(ctx, a.Comments); err != nil {
+			return err
+		}
 		spec.Request.Prompt, spec.Request.Reminder = sessions.Prompt(a, handoff, start.Repository), sessions.WorkReminder
 	case model.StepReview:
 		spec.Request.Prompt = sessions.ReviewPrompt(a, s.Folders.ForReview(ctx, run.TaskID, run.ConnectorID))
@@ -158,7 +161,7 @@ func (s *supervisor) spec(a model.Assignment, program clis.Launch, token string,
 	spec := worker.Spec{
 		RunID: run.ID, Port: port, Connector: a.Connector.Kind, Secrets: map[string]string{"AGENTCO_TOKEN": token},
 		Request: connectors.Request{
-			Program: program.With(env...), Dir: run.Folder, Model: run.Model, Autonomy: cmp.Or(run.Autonomy, a.Agent.Autonomy), Tools: tools,
+			Program: program.With(env...), Dir: run.Folder, Model: run.Model, Effort: run.Effort, Autonomy: cmp.Or(run.Autonomy, a.Agent.Autonomy), Tools: tools,
 			Session: connectors.Session{ID: a.Session.CLISessionID, State: []byte(a.Session.CLIState)},
 		},
 		Limits: worker.Limits{

@@ -81,8 +81,8 @@ func (e *Engine) keepTrying(ctx context.Context, what string, job func() error) 
 	return false
 }
 
-// watch stores a worker's output and sends it the person's answers, until it has exited, has overrun
-// a stop, or has been silent for its whole lease. It returns without waiting for the database.
+// watch stores a worker's output and sends it the person's answers and comments, until it has exited,
+// has overrun a stop, or has been silent for its whole lease. It returns without waiting for the database.
 func (s *supervisor) watch(ctx context.Context) (frozen bool) {
 	lease := time.Duration(s.run.LeaseTTLMs) * time.Millisecond
 	tick := worker.Tick(lease, s.Settings.Get().OrphanGrace)
@@ -93,7 +93,7 @@ func (s *supervisor) watch(ctx context.Context) (frozen bool) {
 	s.running.Go(func() { handle.Follow(ctx, tick, storedJournal{s.Store, run.ID}, storing.note) })
 	if (run.AgentID != nil && run.ConnectorID != process.Kind) || handle.Sandboxed() {
 		answering := retryLog{log: s.Log, what: "answering the calls of run " + run.ID}
-		s.running.Go(func() { handle.Answer(ctx, tick, s.permitSource(run), answering.note) })
+		s.running.Go(func() { handle.Answer(ctx, tick, s.permitSource(run, handle), answering.note) })
 	}
 	return handle.Watch(ctx, worker.WatchOptions{
 		Tick: tick, Lease: lease, Stop: s.stopping.fired,

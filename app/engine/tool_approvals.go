@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/sessions"
 	"github.com/agentco/agentco/worker"
@@ -21,12 +22,18 @@ func (s *supervisor) allowCalls(ctx context.Context, _ model.Assignment, spec *w
 	return err
 }
 
-// permitSource reads what the person has decided for a run.
-func (e *Engine) permitSource(run model.Run) worker.PermitSource {
+// permitSource reads what the person has decided for a run, and written to it.
+func (e *Engine) permitSource(run model.Run, handle *worker.Handle) worker.PermitSource {
+	steerer := &steerer{Engine: e, run: run, handle: handle, copied: map[string]connectors.Attachment{}}
 	return func(ctx context.Context) (worker.Permits, <-chan struct{}, error) {
 		changed := e.Store.StateChanged()
 		stored, err := e.Store.Permits(ctx, run)
-		return permitsOf(stored), changed, err
+		if err != nil {
+			return worker.Permits{}, nil, err
+		}
+		permits := permitsOf(stored)
+		permits.Steering, err = steerer.steering(ctx)
+		return permits, changed, err
 	}
 }
 

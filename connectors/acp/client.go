@@ -175,7 +175,7 @@ func (c *Client) turn(ctx context.Context, prompt *connectors.Message) (u Usage,
 	c.beginTurn(prompt)
 	err = c.call(ctx, "session/prompt", c.promptParams(prompt), &result)
 	cutShort = err == nil && c.steering.interrupted && !c.cancelled && result.StopReason == "cancelled"
-	if err == nil && !(cutShort && c.forgetsTurn()) {
+	if forgotten := cutShort && c.forgetsTurn(); err == nil && !forgotten {
 		prompt.Delivered()
 	}
 	if err == nil {

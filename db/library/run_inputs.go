@@ -32,8 +32,8 @@ func (s *Store) RunInputs(ctx context.Context, agentID, taskID string) (model.Ru
 			}
 			given.Skills = append(given.Skills, model.InputSkill{Name: skill.Name, Description: skill.Description, Files: files})
 		}
-		given.Attachments, err = sqlite.All[model.InputFile](t, `SELECT name, content FROM attachments
-			WHERE seq IN (SELECT seq FROM attachments WHERE task_id = ?) ORDER BY seq`, taskID)
+		given.Attachments, err = sqlite.All[model.InputFile](t, `SELECT name, content, iif(author = ?, id, '') AS id FROM attachments
+			WHERE seq IN (SELECT seq FROM attachments WHERE task_id = ?) ORDER BY seq`, model.User, taskID)
 		if err != nil {
 			return given, err
 		}

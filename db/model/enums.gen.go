@@ -78,6 +78,15 @@ func (Collision) Values() []string {
 	}
 }
 
+// Values returns every CommentDelivery.
+func (CommentDelivery) Values() []string {
+	return []string{
+		string(CommentNotSent),
+		string(CommentSent),
+		string(CommentDelivered),
+	}
+}
+
 // Values returns every CompanyStatus.
 func (CompanyStatus) Values() []string {
 	return []string{

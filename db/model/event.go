@@ -4,7 +4,7 @@ package model
 type Event struct {
 	ID          int64   `json:"id" doc:"Rises with every event, across restarts too."`
 	At          Time    `json:"at" format:"date-time"`
-	Type        string  `json:"type" doc:"For a change of state, <subjectType>.<verb>, such as task.updated or run.ended. For a transcript: text, thinking, tool_call, tool_result, usage, error, notice or stderr."`
+	Type        string  `json:"type" doc:"For a change of state, <subjectType>.<verb>, such as task.updated or run.ended. For a transcript: text, thinking, tool_call, tool_result, usage, error, notice, stderr or comment."`
 	Transcript  bool    `json:"transcript"`
 	Actor       Actor   `json:"actor" doc:"user, system or agent:<id>."`
 	SubjectType string  `json:"subjectType"`
@@ -17,7 +17,7 @@ type Event struct {
 	Tool        *string `json:"tool,omitempty"`
 	IsError     bool    `json:"isError,omitempty"`
 	Text        string  `json:"text"`
-	Data        Payload `json:"data,omitempty" doc:"A tool call's input, a usage event's totals, a transition's status and reason."`
+	Data        Payload `json:"data,omitempty" doc:"A tool call's input, a usage event's totals, a comment event's commentIds, a transition's status and reason."`
 }
 
 func (e Event) Position() int64 { return e.ID }
@@ -27,6 +27,8 @@ const (
 	EventText       = "text"
 	EventToolCall   = "tool_call"
 	EventToolResult = "tool_result"
+	// EventComment stands where the agent got some of the person's comments.
+	EventComment = "comment"
 )
 
 func OfCompany(companyID string) Event { return Event{CompanyID: &companyID} }

@@ -10,6 +10,8 @@ type JournalBatch struct {
 	Started *WorkerStart
 	Events  []Event
 	Calls   []CallStep
+	// DeliveredComments and DeliveredAttachments have the ids of those that the CLI has taken.
+	DeliveredComments, DeliveredAttachments []string
 	// RefusedHosts are those that the run's sandbox has refused.
 	RefusedHosts []string
 	// Quota has the windows that the CLI has reported, oldest first.

@@ -15,6 +15,8 @@ type RunEndFacts struct {
 	// These are for a work run. MaxRounds is its company's.
 	MaxRounds int
 	Submitted bool
+	// OwesAnswer is set if the person wrote a comment during the run, and its agent has not answered that.
+	OwesAnswer bool
 	// RefusedAgain is set if the provider has now refused the run's session for the second time.
 	RefusedAgain bool
 
@@ -88,6 +90,8 @@ type Outcome struct {
 	Why, Details string
 	// SubmitLastText is set if the run's last text has to become its submission first.
 	SubmitLastText bool
+	// AnswerFirst goes with AwaitOthers. The task gets a run for the person's comment without waiting for its subtasks.
+	AnswerFirst bool
 	// TellManager goes with BlockTask.
 	TellManager bool
 	// AutoResume lets the task go on at once, as the person's resume would.
@@ -170,6 +174,10 @@ func (f RunEndFacts) afterWork() Outcome {
 	switch {
 	case !f.succeeded():
 		return f.afterSetback()
+	case f.OwesAnswer && f.AwaitsOthers:
+		return Outcome{Action: AwaitOthers, AnswerFirst: true}
+	case f.OwesAnswer:
+		return Outcome{Action: RunAgain}
 	case f.Run.Obstacle != "":
 		return f.block(f.Ending.Detail)
 	case f.Ending.Unfinished != "":
@@ -195,7 +203,7 @@ func (f RunEndFacts) afterSetback() Outcome {
 	case f.Ending.WaitsForConnector():
 		// An agent that has submitted may not have finished, and is quick to say so if it has.
 		return Outcome{Action: RunAgain}
-	case f.Submitted && f.Ending.HasResult():
+	case f.Submitted && f.Ending.HasResult() && !f.OwesAnswer:
 		return Outcome{Action: KeepSubmission}
 	case reason == ReasonApprovalWait:
 		return Outcome{Action: RunAgain}

@@ -57,6 +57,10 @@ func TestTheEndOfAWorkRunMovesItsTask(t *testing.T) {
 			model.Outcome{Action: model.BlockTask, TellManager: true, Why: "The work on ACME-1 is not finished. Finish it. " +
 				"It has gone back to its agent 3 times. Resume it for a further try, or first put that right yourself in /work."},
 		},
+		{"a comment to answer", "", func(f *facts) { f.Submitted, f.OwesAnswer = true, true }, model.Outcome{Action: model.RunAgain}},
+		{"an obstacle and a comment", "", func(f *facts) { f.Run.Obstacle, f.OwesAnswer = "no key", true }, model.Outcome{Action: model.RunAgain}},
+		{"subtasks and a comment", "", func(f *facts) { f.AwaitsOthers, f.OwesAnswer = true, true }, model.Outcome{Action: model.AwaitOthers, AnswerFirst: true}},
+		{"failed with a comment to answer", model.ReasonAgentError, func(f *facts) { f.Submitted, f.OwesAnswer = true, true }, blocked},
 		{"cancelled meanwhile", "", func(f *facts) { f.Task.Status = model.TaskCancelled }, model.Outcome{Action: model.EndOperation}},
 
 		{"failed", model.ReasonAgentError, func(f *facts) { f.AutoResume = true }, blocked},

@@ -95,6 +95,7 @@ var accessTable = []struct {
 		GET /companies/{id}/task-file
 		GET /connectors
 		GET /connectors/{id}
+		GET /connectors/{id}/models
 		GET /contexts
 		GET /doctor
 		GET /notices

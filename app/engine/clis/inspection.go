@@ -47,6 +47,7 @@ func (r *Registry) forget(id string) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	delete(r.inspections, id)
+	delete(r.modelLists, id)
 }
 
 // NoteSignedIn takes note that a run has reached the model. It reports whether an inspection had found no sign-in, which it then forgets.

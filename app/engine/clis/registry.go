@@ -1,5 +1,5 @@
 // Package clis knows the agent CLIs of this computer: where each is, what
-// environment it gets, and whether it is signed in.
+// environment it gets, whether it is signed in, and which models it offers.
 package clis
 
 import (
@@ -26,6 +26,7 @@ type Registry struct {
 
 	mu          sync.Mutex
 	inspections map[string]*inspection
+	modelLists  map[string]*modelList
 }
 
 // Open stores the built-in connectors that are missing. No CLI is run until
@@ -37,7 +38,10 @@ func Open(life context.Context, store *db.Store, secrets *secrets.Vault) (*Regis
 			return nil, err
 		}
 	}
-	return &Registry{store: store, access: access.New(store), secrets: secrets, life: life, shell: newLoginShell(life), inspections: map[string]*inspection{}}, nil
+	return &Registry{
+		store: store, access: access.New(store), secrets: secrets, life: life, shell: newLoginShell(life),
+		inspections: map[string]*inspection{}, modelLists: map[string]*modelList{},
+	}, nil
 }
 
 // readPath asks the login shell again. Meanwhile, runs go by its last answer.
