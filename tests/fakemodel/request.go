@@ -1,8 +1,10 @@
 package fakemodel
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/http"
+	"regexp"
 	"strings"
 )
 
@@ -65,6 +67,23 @@ func (r Request) Model() string {
 	_ = json.Unmarshal(r.Body, &body)
 	return body.Model
 }
+
+// Effort is how hard the model was asked to think, or "".
+func (r Request) Effort() string {
+	var body struct {
+		Reasoning struct{ Effort string }
+		Output    struct{ Effort string } `json:"output_config"`
+		Effort    string                  `json:"reasoning_effort"`
+	}
+	_ = json.Unmarshal(r.Body, &body)
+	return cmp.Or(body.Reasoning.Effort, body.Output.Effort, body.Effort)
+}
+
+// imagePart matches the start of an image in any of the formats. In a text its quotes would be escaped.
+var imagePart = regexp.MustCompile(`"type":"(image|input_image|image_url)"|"inlineData":`)
+
+// Images counts the images in the conversation.
+func (r Request) Images() int { return len(imagePart.FindAll(r.Body, -1)) }
 
 // declaration is a tool, or a group of tools, in any of the formats.
 type declaration struct {
