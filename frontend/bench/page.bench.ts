@@ -38,7 +38,7 @@ test("the page, with 10,000 tasks and a transcript of 100,000 events", async ({
   const task = await company.assign("Talk", await company.hire("Ada", "echo Ready; read go < pipe; cat flood pipe"));
 
   await open(`/tasks/${task.key}`);
-  const transcript = region(page, "Transcript");
+  const transcript = region(page, "Conversation");
   await transcript.getByText("Ready").waitFor();
   const lastLine = `Step ${eventCount}:`;
   const flood = await longest(() => timeToShow(page, lastLine, () => writeSync(voice, "\n")));

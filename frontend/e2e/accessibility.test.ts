@@ -17,7 +17,7 @@ test("axe finds nothing serious on any screen of the navigation, in either theme
   const running = await company.assign("Run the tests", cy, fields);
   await company.assign("Write the docs", cy, fields);
   await open(`/tasks/${running.key}`);
-  await region(page, "Transcript").getByText("Working").waitFor();
+  await region(page, "Conversation").getByText("Working").waitFor();
   await expectAccessible(page, "a task");
 
   await button(page, "Set-up").click();

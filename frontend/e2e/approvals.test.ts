@@ -4,7 +4,7 @@ import { violations } from "./support/axe";
 import { asks, hireClaude, print } from "./support/claude";
 import { awaitRelease } from "./support/company";
 import { button, navLink, region, test } from "./support/test";
-import { tab, textOf } from "./support/work";
+import { textOf } from "./support/work";
 
 test("a question, a hire, a plan and a raise are answered in the inbox, and a manager looks at a blocked task first", async ({
   app,
@@ -31,7 +31,9 @@ test("a question, a hire, a plan and a raise are answered in the inbox, and a ma
   await ask("budget-request", { scope: "task", amount: 8, reason: "The grammar is large." });
 
   await open(`/tasks/${task.key}`);
-  await region(page, "Which database?").getByLabel("Your answer").fill("It must be one file.");
+  await region(page, "Conversation").getByText("The grammar is large.").waitFor();
+  await region(page, "Conversation").evaluate((list) => list.scrollTo(0, 0));
+  await page.getByRole("article", { name: "Which database?" }).getByLabel("Your answer").fill("It must be one file.");
   await navLink(page, "Inbox 4").click();
   const item = (name: string) => page.getByRole("article", { name });
   await item("Hire Cy").getByText("Break it.").waitFor();
@@ -95,7 +97,7 @@ test("a tool call waits in the transcript with nothing of it hidden, also after 
   const claude = await hireClaude(app, company, script);
   const task = await company.assign("Clean up", claude);
   await open(`/tasks/${task.key}?tab=transcript`);
-  const transcript = region(page, "Transcript");
+  const transcript = region(page, "Conversation");
   await transcript.getByText("Waits for you").waitFor();
   await page.reload();
   await transcript.getByText("Waits for you").waitFor();
@@ -107,8 +109,8 @@ test("a tool call waits in the transcript with nothing of it hidden, also after 
   await button(page, "Deny").click();
   await transcript.getByText("Denied", { exact: true }).waitFor();
 
-  await tab(page, "Overview").click();
-  await region(page, "Run make test").getByRole("button", { name: "Always for this agent" }).click();
+  await button(page, "Run 1 · Claude").click();
+  await page.getByRole("article", { name: "Run make test" }).getByRole("button", { name: "Always for this agent" }).click();
   await region(page, "Task").getByText("Done").waitFor();
   expect(textOf(company.folder, "answers")).toMatch(/Keep the build.*\n.*"allow"/);
 

@@ -4,7 +4,7 @@ import { expectAccessible } from "./support/axe";
 import { git } from "./support/repository";
 import { button, region, test } from "./support/test";
 import { requestsTo } from "./support/watch";
-import { isolate, rests, tab, textOf } from "./support/work";
+import { isolate, rests, tab, textOf, unfold } from "./support/work";
 
 const diffOf = (page: Page) => region(page, "Changed files");
 const file = (page: Page, name: string) => diffOf(page).getByRole("button", { name: new RegExp(`^${name}`) });
@@ -24,6 +24,7 @@ test("the diff shows edits, renames, binary files and submodules, and markup sta
   await rests(app, task, "in_review");
   await open(`/tasks/${task.key}?tab=changes`);
   await page.getByRole("heading", { name: "6 files" }).waitFor();
+  await button(page, "File tree").click();
   expect(await diffOf(page).locator("[aria-expanded]").allTextContents()).toEqual([
     ".gitmodules added +2 ",
     "gone deleted  −1",
@@ -56,9 +57,9 @@ test("comments on lines, by mouse and by keyboard, go back to the agent and foll
 
   await button(page, "Comment on line 3 of menu.txt").click();
   await page.keyboard.type("Nobody drinks this");
-  await tab(page, "Runs").click();
+  await tab(page, "Details").click();
   await tab(page, "Changes").click();
-  await diffOf(page).getByRole("button", { name: "Comment", exact: true }).click();
+  await button(page, "Add comment").click();
   await rowWith(page, "+mud").getByRole("article").getByText("Nobody drinks this").waitFor();
 
   await file(page, "menu.txt").focus();
@@ -69,9 +70,10 @@ test("comments on lines, by mouse and by keyboard, go back to the agent and foll
   await rowWith(page, "+chai").getByRole("article").getByText("Good choice").waitFor();
   await expect.poll(() => page.locator(":focus").getAttribute("aria-label")).toBe("Comment on line 2 of menu.txt");
 
-  await button(page, "Send back").click();
-  await page.keyboard.type("Something warm, please");
-  await page.keyboard.press("Control+Enter");
+  expect(await app.list(`/tasks/${task.id}/comments`)).toEqual([]);
+  await page.reload();
+  await page.getByLabel("New comment").fill("Something warm, please");
+  await button(page, "Request changes").click();
   await rowWith(page, "+cocoa").waitFor();
   const prompt = textOf(app.root, "prompt");
   for (const part of ["line 3 (`mud`)", "Nobody drinks this", "line 2 (`chai`)", "Something warm, please"]) {
@@ -80,7 +82,6 @@ test("comments on lines, by mouse and by keyboard, go back to the agent and foll
   await rowWith(page, "+chai").getByText("Good choice").waitFor();
   await rowWith(page, "menu.txt:3").getByText("Nobody drinks this").waitFor();
 
-  await tab(page, "Comments").click();
   await page.getByRole("link", { name: "menu.txt:2 chai" }).click();
   await diffOf(page).locator("[aria-current]").getByText("menu.txt", { exact: true }).waitFor();
 });
@@ -120,7 +121,7 @@ test("outside git the tab says what the folder lacks", async ({ app, company, pa
   await open(`/tasks/${task.key}?tab=changes`);
   await page.getByText("no diff, checkpoints, rewind or merge").waitFor();
   await expectAccessible(page);
-  await tab(page, "Runs").click();
+  await unfold(page, "Runs");
   await button(page, "Rewind to before Run 1 · Ada").click();
   await page.getByRole("alert").getByText("did not work in a git repository").waitFor();
 });

@@ -22,7 +22,7 @@ test("first start leads to a finished task, and a refused folder loses nothing",
   await page.getByLabel("Folder").fill(folder);
   await button(page, "Start").click();
   await region(page, "Task").getByText("Done").waitFor();
-  expect(await region(page, "Transcript").locator("strong").innerText()).toBe("done");
+  expect(await region(page, "Conversation").locator("strong").first().innerText()).toBe("done");
   expect(readFileSync(join(folder, "prompt.txt"), "utf8")).toContain("Write the overview");
   const companies = await app.list<{ id: string }>("/companies");
   expect(companies).toMatchObject([{ name: "Acme" }]);

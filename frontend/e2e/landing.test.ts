@@ -3,7 +3,7 @@ import type { Workspace } from "@/api/records";
 import { violations } from "./support/axe";
 import { git } from "./support/repository";
 import { button, region, test } from "./support/test";
-import { isolate, posts, rests, textOf } from "./support/work";
+import { isolate, posts, rests, textOf, showActions } from "./support/work";
 
 test("the person reads what does not land, edits the commit message, and reverts the task", async ({
   app,
@@ -28,7 +28,9 @@ test("the person reads what does not land, edits the commit message, and reverts
   await rests(app, task, "done");
   expect(git(company.folder, "log", "-1", "--format=%s")).toBe("feat: add the cart");
 
-  await open(`/tasks/${task.key}`);
+  await open(`/tasks/${task.key}?tab=overview`);
+  await region(page, "Conversation").getByText("Merged into main").waitFor();
+  await showActions(page);
   await region(page, "Git")
     .getByText(git(company.folder, "rev-parse", "--short=12", "HEAD"))
     .waitFor();

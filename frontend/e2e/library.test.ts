@@ -100,5 +100,5 @@ test("a file is attached beside one that is too large, comes back byte for byte,
   expect(readFileSync(await download.path())).toEqual(bytes);
   await button(page, "Remove é & #1.bin").click();
   await button(page, "Remove").click();
-  await attachments.getByText("Drop or paste files here").waitFor();
+  await attachments.getByText("go with your next comment").waitFor();
 });

@@ -66,6 +66,8 @@ test("a tool call that history does not have disappears, even if its id was give
   expect(await lastId()).toBeGreaterThanOrEqual(seen);
   await page.unroute(streamPath);
 
-  await region(page, "Cause").getByText("Blocked").waitFor();
-  await expect.poll(() => region(page, "Transcript").getByRole("listitem").allInnerTexts()).toEqual(["before"]);
+  await region(page, "Status").getByText("Blocked").waitFor();
+  await button(page, "Bash git push Running").waitFor({ state: "detached" });
+  await expect.poll(linesOf(page)).toEqual(["before"]);
+  expect(await region(page, "Conversation").innerText()).not.toContain("git push");
 });

@@ -33,34 +33,47 @@ function watchFor(page: Page, text: string) {
   }, text);
 }
 
-test.for([
-  { view: "transcript", address: /\/history\?/, after: "No runs yet" },
-  { view: "runs", address: /\/tasks\/[^/]+\/runs\?/, after: "No runs yet" },
-  { view: "review", address: /\/submissions\?/, after: "Nothing is submitted yet" },
-  { view: "changes", address: /\/patch\?/, after: "No changes" },
-])(
-  "after a rewind no tab shows what it took back, not even from a late answer: $view",
-  async ({ view, address, after }, { app, company, page, open }) => {
-    commit(company.folder, { log: "" });
-    const task = await company.assign("Brew", await company.hire("Ada", `echo ${secret} > log; cat log`));
-    await rests(app, task, "done");
-    const [run] = await company.runsOf(task);
-    await open("/inbox");
-    await page.getByText("Nothing waits for you").waitFor();
-    const held = await holdAnswer(page, address);
-    await page.goto(`${app.url}/#/tasks/${task.key}?tab=${view}`);
-    await expect.poll(() => held.body).toContain(secret);
-    const sighting = await watchFor(page, secret);
+test("after a rewind a task's page shows nothing that it took back, not even from a late answer", async ({
+  app,
+  company,
+  page,
+  open,
+}) => {
+  commit(company.folder, { log: "" });
+  const task = await company.assign("Brew", await company.hire("Ada", `echo ${secret} > log; cat log`));
+  await rests(app, task, "done");
+  const [run] = await company.runsOf(task);
+  await open("/inbox");
+  await page.getByText("Nothing waits for you").waitFor();
+  const held = await Promise.all([/\/history\?/, /\/submissions\?/, /\/patch\?/].map((address) => holdAnswer(page, address)));
+  await page.goto(`${app.url}/#/tasks/${task.key}?tab=changes`);
+  for (const answer of held) await expect.poll(() => answer.body).toContain(secret);
+  const sighting = await watchFor(page, secret);
 
-    await app.call(`POST /runs/${run?.id}/rewind`);
-    await button(page, "Undo the rewind").waitFor();
-    await held.deliver?.();
-    await page.getByText(after).waitFor();
-    await app.call(`PATCH /tasks/${task.id}`, { title: "Brew again" });
-    await page.getByRole("heading", { name: "Brew again" }).waitFor();
-    expect(await sighting.jsonValue()).toEqual({ seen: false });
-  },
-);
+  await app.call(`POST /runs/${run?.id}/rewind`);
+  await region(page, "Status").getByText("Blocked").waitFor();
+  for (const answer of held) await answer.deliver?.();
+  await page.getByText("No changes").waitFor();
+  await app.call(`PATCH /tasks/${task.id}`, { title: "Brew again" });
+  await page.getByRole("heading", { level: 1, name: "Brew again" }).waitFor();
+  expect(await sighting.jsonValue()).toEqual({ seen: false });
+});
+
+test("a late list of runs does not bring back one that was rewound", async ({ app, company, page, open }) => {
+  commit(company.folder, { log: "" });
+  const task = await company.assign("Brew", await company.hire("Ada", "echo Brewed"));
+  await rests(app, task, "done");
+  const [run] = await company.runsOf(task);
+  const held = await holdAnswer(page, /\/tasks\/[^/]+\/runs\?/);
+  await open(`/tasks/${task.key}?tab=runs`);
+  await expect.poll(() => held.body).toContain("Brewed");
+  const sighting = await watchFor(page, "Run 1");
+  await app.call(`POST /runs/${run?.id}/rewind`);
+  await region(page, "Status").getByText("Blocked").waitFor();
+  await held.deliver?.();
+  await page.getByText("No runs yet").waitFor();
+  expect(await sighting.jsonValue()).toEqual({ seen: false });
+});
 
 test("a rewind empties the run's open page, and the pages that were seen before it", async ({
   app,

@@ -64,6 +64,8 @@ test("a page that stalls holds up no run, is cut off, and catches up", async ({ 
   };
   await expect.poll(failure).toMatch(/EPIPE|ECONNRESET/);
 
-  const last = region(page, "Transcript").getByRole("listitem").filter({ hasText: "last" });
-  expect(await last.getAttribute("aria-posinset")).toBe("3002");
+  await expect.poll(async () => (await linesOf(page)()).at(-1)).toBe("last");
+  // The request, the run's head and its result are rows too.
+  const rows = () => region(page, "Conversation").getByRole("listitem").last().getAttribute("aria-setsize");
+  await expect.poll(rows).toBe("3005");
 });

@@ -5,6 +5,7 @@ import { violations } from "./support/axe";
 import { awaitRelease } from "./support/company";
 import { commit } from "./support/repository";
 import { button, region, test } from "./support/test";
+import { showActions, unfold } from "./support/work";
 
 test("work that was stopped midway cannot be resumed as an operation, and is resumed as a task", async ({
   company,
@@ -90,7 +91,8 @@ test("a start on a busy task is refused, or rewinds its live run, as chosen", as
   const script = `case $(cat) in *otherwise*) echo > right;; *) echo > wrong; echo Astray; sleep 600;; esac`;
   const task = await company.assign("Fix the parser", await company.hire("Ada", script));
   await open(`/tasks/${task.key}`);
-  await region(page, "Transcript").getByText("Astray").waitFor();
+  await region(page, "Conversation").getByText("Astray").waitFor();
+  await showActions(page);
   await button(page, "Start…").click();
   await page.getByLabel("Message").fill("Do it otherwise.");
   await page.getByLabel("If the task is busy").selectOption("reject");
@@ -99,7 +101,7 @@ test("a start on a busy task is refused, or rewinds its live run, as chosen", as
   await page.getByLabel("If the task is busy").selectOption("rollback");
   await button(page, "Start").click();
   await page.getByRole("dialog").waitFor({ state: "detached" });
-  await page.getByRole("tab", { name: "Operations" }).click();
+  await unfold(page, "Operations");
   await page.getByRole("article").getByText("Completed").waitFor();
   await page.getByRole("article").getByText("It gave way to a newer request").waitFor();
   expect(["wrong", "right"].map((name) => existsSync(join(company.folder, name)))).toEqual([false, true]);

@@ -5,11 +5,11 @@ import { expect } from "vitest";
 import { expectAccessible } from "./support/axe";
 import { awaitRelease } from "./support/company";
 import { commit, git } from "./support/repository";
-import { button, region, test } from "./support/test";
-import { isolate, posts, rests, reviewer, tab, textOf } from "./support/work";
+import { button, navLink, region, test } from "./support/test";
+import { isolate, posts, rests, reviewer, textOf, tab } from "./support/work";
 
 const article = (page: Page, name: string) => page.getByRole("article", { name, exact: true });
-const decision = (page: Page) => region(page, "Decision");
+const decision = (page: Page) => region(page, "Decision").or(region(page, "Status"));
 
 test("a new task's criteria are judged with evidence, edited, and reviewed again", async ({
   app,
@@ -36,7 +36,6 @@ test("a new task's criteria are judged with evidence, edited, and reviewed again
   await button(page, "Open").click();
 
   await decision(page).getByText("Its review failed.").waitFor();
-  await tab(page, "Review").click();
   await article(page, "Submission").locator("strong", { hasText: "chai" }).waitFor();
   expect(await page.getByRole("list", { name: "Artifacts" }).getByRole("listitem").allInnerTexts()).toEqual([
     "menu.txt The menu",
@@ -56,23 +55,15 @@ test("a new task's criteria are judged with evidence, edited, and reviewed again
   await region(page, "Transcript").getByText("# no *prices*").waitFor();
   await page.goBack();
 
+  await tab(page, "Details").click();
   await button(page, "Edit the criteria").click();
   await page.getByLabel("Command 2").fill("cat menu.txt");
   await button(page, "Save").click();
   await region(page, "Criteria").getByText("cat menu.txt").last().waitFor();
   await button(page, "Review again").click();
   await decision(page).getByText("Its review passed.").waitFor();
-  await article(page, "Review 2").getByText("Exit status 0.").waitFor();
-  await tab(page, "Transcript").click();
-  await expect
-    .poll(() => page.getByRole("combobox", { name: "Run" }).getByRole("option").allTextContents())
-    .toEqual([
-      "Review · Rita · Succeeded",
-      "Criterion · cat menu.txt · Succeeded",
-      "Review · Rita · Succeeded",
-      "Criterion · echo '# no *prices*'; exit 4 · Failed",
-      "Run 1 · Ada · Succeeded",
-    ]);
+  await article(page, "Review").getByText("Exit status 0.").waitFor();
+  await button(page, "Criterion · cat menu.txt").waitFor();
 });
 
 test("accepting shows the merge's progress, and names the uncommitted changes in its way", async ({
@@ -126,11 +117,11 @@ test.for([
   await page.getByText(`ACME-1 was not merged: ${why}.`).waitFor();
 
   await page.goto(`${app.url}/#/tasks/${task.key}`);
-  await page.getByText(`${why}. It has gone back to its agent`).waitFor();
-  await page.getByRole("link", { name: "the details" }).click();
+  await region(page, "Conversation").getByText(`ACME-1 was not merged: ${why}.`).first().waitFor();
   await page.getByRole("article").getByText("The latest changes of main").waitFor();
   await expectAccessible(page);
   writeFileSync(gate, "");
+  await navLink(page, "Inbox 1").click();
   await decision(page).getByText(`Earlier, ACME-1 was not merged: ${why}.`).waitFor();
 });
 

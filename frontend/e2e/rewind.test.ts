@@ -4,7 +4,7 @@ import { expect } from "vitest";
 import { expectAccessible } from "./support/axe";
 import { commit } from "./support/repository";
 import { button, region, test } from "./support/test";
-import { rests, tab, textOf } from "./support/work";
+import { rests, showActions, textOf } from "./support/work";
 
 test("a rewind shows its paths first, is refused over someone else's change, and is undone", async ({
   app,
@@ -43,9 +43,9 @@ test("a rewind shows its paths first, is refused over someone else's change, and
   await page.getByText("No runs yet").waitFor();
   expect(files()).toEqual(["tea\n", undefined, "old\n"]);
 
-  await tab(page, "Transcript").click();
-  await region(page, "Cause").getByRole("button", { name: "Undo the rewind" }).click();
-  await region(page, "Transcript").getByText("Brewed").waitFor();
+  await showActions(page);
+  await region(page, "Status").getByRole("button", { name: "Undo the rewind" }).click();
+  await region(page, "Conversation").getByText("Brewed").first().waitFor();
   expect(files()).toEqual(["tea\nchai\n", "new\n", undefined]);
   await button(page, "Run again").waitFor();
 });

@@ -2,6 +2,7 @@ import { expect } from "vitest";
 import type { Task } from "@/api/records";
 import { violations } from "./support/axe";
 import { button, region, test } from "./support/test";
+import { showActions, unfold } from "./support/work";
 
 test("an edit in progress outlasts changes made elsewhere, a run's start and a refusal", async ({
   app,
@@ -12,25 +13,24 @@ test("an edit in progress outlasts changes made elsewhere, a run's start and a r
   const ada = await company.hire("Ada", "echo Finished");
   const task = await company.assign("Draft", undefined, { description: "Old" });
   await open(`/tasks/${task.key}`);
-  await button(page, "Edit the description").click();
-  await page.keyboard.press("Control+a");
-  await page.keyboard.type("Mine");
   await button(page, "Draft").click();
   await page.getByLabel("Title").fill(" ");
   await page.keyboard.press("Enter");
   await page.locator("[data-sonner-toast]", { hasText: "title" }).waitFor();
   await page.getByLabel("Title").fill("My title");
-
-  await app.call(`PATCH /tasks/${task.id}`, { title: "Their title", description: "Theirs", assigneeAgentId: ada.id });
-  await region(page, "Task").getByText("Done").waitFor();
-  await page.getByText("changed elsewhere").waitFor();
+  await app.call(`PATCH /tasks/${task.id}`, { title: "Their title" });
+  await page.getByRole("article", { name: "Request" }).getByText("Their title").waitFor();
   await page.keyboard.press("Enter");
-  await page.getByRole("tab", { name: "Sessions" }).click();
-  await page.getByRole("tabpanel").getByText("1 run").waitFor();
-  await page.getByRole("tab", { name: "Runs" }).click();
-  await page.getByRole("link", { name: "Run 1 · Ada" }).getByText("Succeeded").waitFor();
-  await page.getByRole("tab", { name: "Overview" }).click();
+
+  await button(page, "Edit the description").click();
+  await page.keyboard.press("Control+a");
+  await page.keyboard.type("Mine");
+  await app.call(`PATCH /tasks/${task.id}`, { description: "Theirs", assigneeAgentId: ada.id });
+  await page.getByText("The work is finished.").waitFor();
+  await page.getByText("changed elsewhere").waitFor();
   await button(page, "Save").click();
+  await (await unfold(page, "Sessions")).getByText("1 run").waitFor();
+  await (await unfold(page, "Runs")).getByRole("link", { name: "Run 1 · Ada" }).getByText("Succeeded").waitFor();
   await expect
     .poll(() => app.call<Task>(`GET /tasks/${task.id}`))
     .toMatchObject({ title: "My title", description: "Mine", assigneeAgentId: ada.id });
@@ -85,7 +85,7 @@ test("comments are added, edited and removed, and so is the task", async ({ app,
   expect(await page.getByLabel("New comment").inputValue()).toBe("");
   await button(page, "Remove the comment").click();
   await button(page, "Remove").click();
-  await page.getByText("No comments yet.").waitFor();
+  await page.getByText("Second thought").waitFor({ state: "detached" });
 
   await button(page, `Remove ${task.key}`).click();
   await button(page, "Remove").click();
@@ -99,16 +99,16 @@ test("a task that waits for a folder names its holder, and links to that work", 
   const task = await company.assign("Next job", await company.hire("Bob", "echo Done"));
   await open(`/tasks/${task.key}`);
   await page.getByText("The folder is held by Ada").getByRole("link", { name: holder.key }).click();
-  await region(page, "Transcript").getByText("Busy").waitFor();
+  await region(page, "Conversation").getByText("Busy").waitFor();
 });
 
 test("a blocked task can start fresh, in a new session", async ({ company, page, open }) => {
   const ada = await company.hire("Ada", "[ -e tried ] || { : > tried; exit 1; }");
   const task = await company.assign("Draft", ada);
   await open(`/tasks/${task.key}`);
+  await showActions(page);
   await button(page, "Start fresh").click();
   await region(page, "Task").getByText("Done").waitFor();
-  await page.getByRole("tab", { name: "Sessions" }).click();
-  await page.getByRole("tabpanel").getByText("A fresh one was asked for.").waitFor();
+  await (await unfold(page, "Sessions")).getByText("A fresh one was asked for.").waitFor();
   expect(await company.runsOf(task)).toHaveLength(2);
 });

@@ -2,6 +2,8 @@ import { expect } from "vitest";
 import type { Task } from "@/api/records";
 import { awaitRelease, foundCompany } from "./support/company";
 import { button, navLink, region, test } from "./support/test";
+import { linesOf } from "./support/watch";
+import { showActions, unfold } from "./support/work";
 
 test("a task is created by keyboard alone, and the list follows it to its end", async ({
   app,
@@ -31,21 +33,19 @@ test("a killed worker leaves a handoff, from which another agent finishes", asyn
   const task = await company.assign("Fix the parser", await company.hire("Ada", "echo Halfway there; sleep 600"));
   await company.hire("Bob", "cat > prompt.txt; echo Finished it");
   await open(`/tasks/${task.key}`);
-  await region(page, "Transcript").getByText("Halfway there").waitFor();
+  await region(page, "Conversation").getByText("Halfway there").waitFor();
   const [run] = await company.runsOf(task);
   if (!run?.workerPid) throw new Error("The run has no worker.");
   process.kill(run.workerPid, "SIGKILL");
 
-  await region(page, "Cause").getByText("Blocked").waitFor();
-  await region(page, "Handoff").getByRole("heading", { name: "What was done" }).waitFor();
+  await region(page, "Status").getByText("Blocked").waitFor();
+  await showActions(page);
+  await (await unfold(page, "Handoff")).getByRole("heading", { name: "What was done" }).waitFor();
   await button(page, "Resume with another agent").click();
   await page.getByRole("dialog").getByRole("combobox").selectOption("Bob");
-  await button(page, "Resume").click();
+  await page.getByRole("dialog").getByRole("button", { name: "Resume" }).click();
   await region(page, "Task").getByText("Done").waitFor();
-  await region(page, "Transcript").getByText("Finished it").waitFor();
-
-  await page.getByRole("combobox", { name: "Run" }).selectOption("Run 1 · Ada · Interrupted");
-  await region(page, "Transcript").getByText("Halfway there").waitFor();
+  await expect.poll(linesOf(page)).toEqual(["Halfway there", "Finished it"]);
 });
 
 test("Stop ends the run and frees the agent for a task that waited, and Resume carries on", async ({
@@ -75,8 +75,9 @@ test("Stop ends the run and frees the agent for a task that waited, and Resume c
 test("a failed task shows its exit code and standard error, and can be cancelled", async ({ company, page, open }) => {
   const task = await company.assign("Deploy", await company.hire("Ada", "echo 'no such target' >&2; exit 3"));
   await open(`/tasks/${task.key}`);
-  await region(page, "Cause").getByText("Exit code 3", { exact: true }).waitFor();
+  await region(page, "Status").getByText("Exit code 3", { exact: true }).waitFor();
   expect(await region(page, "End of standard error").innerText()).toBe("no such target");
+  await showActions(page);
   await button(page, "Cancel task").click();
   await region(page, "Task").getByText("Cancelled").waitFor();
 });

@@ -3,8 +3,15 @@ import { join } from "node:path";
 import { expect } from "vitest";
 import { violations } from "./support/axe";
 import { calls, gets, hireClaude, print, recorded } from "./support/claude";
-import { awaitRelease } from "./support/company";
+import type { Task } from "@/api/records";
+import { awaitRelease, type foundCompany } from "./support/company";
 import { button, region, test } from "./support/test";
+import { unfold } from "./support/work";
+
+async function firstRunOf(company: Awaited<ReturnType<typeof foundCompany>>, task: Task) {
+  await expect.poll(() => company.runsOf(task)).toHaveLength(1);
+  return (await company.runsOf(task))[0]?.id;
+}
 
 test("a long transcript opens at its end, reads backwards in place, and is searched whole", async ({
   company,
@@ -13,7 +20,7 @@ test("a long transcript opens at its end, reads backwards in place, and is searc
 }) => {
   const script = `seq -f 'line %g.' 3000; ${awaitRelease("go")}; echo the last word`;
   const task = await company.assign("Count", await company.hire("Ada", script));
-  await open(`/tasks/${task.key}`);
+  await open(`/runs/${await firstRunOf(company, task)}`);
   const transcript = region(page, "Transcript");
   await transcript.getByText("line 3000.").waitFor();
   await page.reload();
@@ -46,7 +53,7 @@ test("tool calls show how they went, and a run its usage", async ({ app, company
   ];
   const task = await company.assign("Write a note", await hireClaude(app, company, script.join("\n")));
   await open(`/tasks/${task.key}`);
-  await page.getByRole("link", { name: "Open this run" }).click();
+  await page.getByRole("link", { name: "Open Run 1" }).click();
   await region(page, "Usage")
     .getByText(/\d tokens/)
     .first()
@@ -74,7 +81,7 @@ test("a flood keeps the transcript at its end, and a match leads to its place in
 }) => {
   const script = `echo ready; ${awaitRelease("go")}; seq -f 'line %g.' 12000`;
   const task = await company.assign("Count", await company.hire("Ada", script));
-  await open(`/tasks/${task.key}`);
+  await open(`/runs/${await firstRunOf(company, task)}`);
   const transcript = region(page, "Transcript");
   await transcript.getByText("ready").waitFor();
   company.release("go");
@@ -136,14 +143,16 @@ test("hostile text stays text", async ({ app, company, page, open }) => {
   await region(page, "Tasks").getByText("Blocked", { exact: true }).waitFor();
   await expectOnlyText();
   await region(page, "Tasks").getByRole("link", { name: task.key }).click();
-  for (const name of ["Transcript", "Handoff", "End of standard error"]) {
+  await unfold(page, "Handoff");
+  for (const name of ["Conversation", "Handoff", "End of standard error"]) {
     await region(page, name).getByText(tag).first().waitFor();
   }
   await expectOnlyText();
+  await region(page, "Conversation").evaluate((list) => list.scrollTo(0, 0));
+  await page.getByRole("article", { name: "Request" }).getByRole("paragraph").getByText("red").waitFor();
+  await expectOnlyText();
+  await page.getByRole("link", { name: "Open Run 1" }).click();
   await button(page, "Raw").click();
   await region(page, "Raw output").getByText("[link](javascript:").first().waitFor();
-  await expectOnlyText();
-  await page.getByRole("tab", { name: "Overview" }).click();
-  await region(page, "Description").getByText(tag).first().waitFor();
   await expectOnlyText();
 });

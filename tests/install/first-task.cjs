@@ -14,9 +14,9 @@ async function main([link, folder, command, task]) {
     await page.getByLabel("Command").fill(command);
     await page.getByLabel("First task").fill(task);
     await page.getByRole("button", { name: "Start", exact: true }).click();
-    await region("Task").getByText("Done").waitFor();
-    await region("Transcript").getByText(/I am \d/).first().waitFor();
-    process.stdout.write(await region("Transcript").innerText());
+    await region("Status").getByText("Done").waitFor();
+    await region("Conversation").getByText(/I am \d/).first().waitFor();
+    process.stdout.write(await region("Conversation").innerText());
   } finally {
     await browser.close();
   }

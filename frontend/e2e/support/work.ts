@@ -6,6 +6,7 @@ import type { Agent, Schemas, Task, Workspace } from "@/api/records";
 import type { App } from "./app";
 import type { foundCompany } from "./company";
 import { commit } from "./repository";
+import { region } from "./test";
 
 type Company = Awaited<ReturnType<typeof foundCompany>>;
 
@@ -39,3 +40,13 @@ export function textOf(folder: string, name: string) {
 }
 
 export const tab = (page: Page, name: string) => page.getByRole("tab", { name });
+
+/** Shows all the actions of a task's page, in the place of the likely one. */
+export const showActions = (page: Page) => region(page, "Status").getByRole("button", { name: "More" }).click();
+
+/** Opens a folded part of a task's details, such as Runs. */
+export async function unfold(page: Page, name: string) {
+  await tab(page, "Details").click();
+  await page.locator("summary", { hasText: name }).click();
+  return region(page, name);
+}

@@ -138,11 +138,11 @@ function Team() {
   return (
     <section aria-label="Team" className="flex flex-col gap-px">
       <h2 className={heading}>Team</h2>
-      {shown.map(({ id, name, status, currentTaskId, currentRunId }) => (
-        <Link key={id} href={currentRunId ? `/runs/${currentRunId}` : `/agents/${id}`} className={row}>
+      {shown.map(({ id, name, status, currentTaskId, currentRunId, liveRunIds }) => (
+        <Link key={id} href={liveRunIds.length === 1 ? `/runs/${currentRunId}` : `/agents/${id}`} className={row}>
           <Status status={status} iconOnly />
           <span className="flex-1 truncate">{name}</span>
-          <span className="shrink-0 text-muted text-sm">{currentTaskId && <TaskKey id={currentTaskId} />}</span>
+          <span className="shrink-0 text-muted text-sm">{currentTaskId && <TaskKey id={currentTaskId} />}{liveRunIds.length > 1 && ` +${liveRunIds.length - 1}`}</span>
         </Link>
       ))}
       {shown.length < agents.length && (

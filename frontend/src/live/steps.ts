@@ -1,4 +1,4 @@
-import type { Event } from "@/api/records";
+import type { Approval, Event } from "@/api/records";
 
 /** One row of a transcript. A tool call and its result share a row. */
 export interface Step {
@@ -6,7 +6,15 @@ export interface Step {
   result?: Event;
 }
 
-const shown = new Set(["text", "thinking", "tool_call", "tool_result", "error", "notice", "stderr"]);
+const shown = new Set(["text", "thinking", "tool_call", "tool_result", "error", "notice", "stderr", "comment"]);
+
+/** The step that shows an approval's buttons: the tool call, or the waiting notice if the CLI reported no call. */
+export function waitingStep(steps: readonly Step[], { id, subjectId }: Approval) {
+  return (
+    steps.findLast(({ event }) => event.type === "tool_call" && event.callId === subjectId) ??
+    steps.findLast(({ event }) => (event.data as { approvalId?: string } | undefined)?.approvalId === id)
+  );
+}
 
 /** Folds a run's events into steps. A step that changes is replaced, so that rows can be memoised. */
 export class Steps {

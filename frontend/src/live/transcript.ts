@@ -51,7 +51,7 @@ export class Transcript {
   /** With a search, it holds only the events whose text contains that. It starts around an event, or at the end. */
   constructor(
     private readonly runId: string,
-    private readonly stream: EventStream,
+    private readonly stream: Pick<EventStream, "status" | "subscribe">,
     private readonly readHistory: ReadHistory,
     private readonly search = "",
     private readonly around?: number,

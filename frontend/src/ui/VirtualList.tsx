@@ -15,6 +15,8 @@ interface Props<T> {
   follow?: boolean;
   /** The key of a row to start at, which is marked. */
   current?: string | number;
+  /** Where in the view that row is. By default it is in the middle. */
+  alignCurrent?: "start" | "center";
   /** Given while the last row is not the latest, to fetch those that are. */
   onLatest?(): void;
   onFollowChange?(following: boolean): void;
@@ -40,7 +42,7 @@ function moveFocusByArrow(event: KeyboardEvent) {
 /** Fills a flex column, and draws only the rows in view. */
 export function VirtualList<T>(props: Props<T>) {
   const { label, items, keyOf, rowHeight, padding = 0, follow = false, onStartReached, onEndReached, children } = props;
-  const { current, onLatest, onFollowChange } = props;
+  const { current, alignCurrent = "center", onLatest, onFollowChange } = props;
   const scroller = useRef<HTMLElement>(null);
   const lastTop = useRef(0);
   const [startIndex] = useState(() => (current ? items.findIndex((item) => keyOf(item) === current) : -1));
@@ -62,8 +64,8 @@ export function VirtualList<T>(props: Props<T>) {
   const viewHeight = virtualizer.scrollRect?.height ?? 0;
 
   useLayoutEffect(() => {
-    if (startIndex >= 0) virtualizer.scrollToIndex(startIndex, { align: "center" });
-  }, [startIndex, virtualizer]);
+    if (startIndex >= 0) virtualizer.scrollToIndex(startIndex, { align: alignCurrent });
+  }, [startIndex, alignCurrent, virtualizer]);
   useLayoutEffect(() => {
     if (!following || !scroller.current || items.length === 0) return;
     scroller.current.scrollTo({ top: height + viewHeight });

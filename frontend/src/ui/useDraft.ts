@@ -6,7 +6,7 @@ const drafts = new Value<Record<string, string>>({});
 /** Text being typed, which outlives its box: a row scrolls out of view, or a change from elsewhere closes a dialog. */
 export function useDraft(key: string) {
   const text = useSyncExternalStore(drafts.subscribe, () => drafts.get()[key] ?? "");
-  const setText = (next: string) => drafts.set({ ...drafts.get(), [key]: next });
+  const setText = (next: string) => setDraft(key, next);
   return [text, setText] as const;
 }
 
@@ -14,4 +14,12 @@ export function useDraft(key: string) {
 export function dropSent(key: string, sent: string) {
   const now = drafts.get()[key] ?? "";
   if (now.startsWith(sent)) drafts.set({ ...drafts.get(), [key]: now.slice(sent.length) });
+}
+
+export const setDraft = (key: string, text: string) => drafts.set({ ...drafts.get(), [key]: text });
+
+/** Lets a draft follow its box to another key. */
+export function moveDraft(from: string, to: string) {
+  const { [from]: text, ...others } = drafts.get();
+  if (text) drafts.set({ ...others, [to]: text });
 }

@@ -47,8 +47,8 @@ interface Props {
   agent?: Agent;
   /** Set when choosing for a template's whole team. It needs a CLI, and cannot be read-only. */
   team?: boolean;
-  /** Fields that only an agent CLI has. */
-  children?: ReactNode;
+  /** The fields that go by the chosen connector. */
+  children?(connector: Connector): ReactNode;
 }
 
 /** What an agent runs on and how, as part of a Form. */
@@ -69,7 +69,7 @@ export function ConnectorFields({ agent, team, children }: Props) {
                 <AutonomyField key={String(team)} connector={connector} agent={agent} team={team} sandbox={sandbox} />
               )}
             </Loaded>
-            {!runsOwnProgram(connector) && children}
+            {connector && !runsOwnProgram(connector) && children?.(connector)}
           </>
         );
       }}

@@ -10,13 +10,13 @@ import { acceptTask } from "./accept";
 import { Notes } from "./Notes";
 import { diffQuery, SecretsFound } from "./SecretsFound";
 
-type Props = { task: Task } & Pick<ComponentProps<typeof ActionButton>, "variant" | "disabled">;
+type Props = { task: Task; offersMessage?: boolean } & Pick<ComponentProps<typeof ActionButton>, "variant" | "disabled">;
 type Diff = Schemas["Diff"];
 
 const secretsInFiles = (diff: Diff) => diff.secrets.filter(({ historyOnly }) => !historyOnly);
 
 /** Accepts a task's work. It asks first if the merge would take a secret along, or leave work behind. */
-export function AcceptButton({ task, ...props }: Props) {
+export function AcceptButton({ task, offersMessage, ...props }: Props) {
   const [shown, show] = useState<Diff>();
   const readDiff = () => queryClient.fetchQuery({ ...diffQuery(task.id), retry: false });
   const accept = async () => {
@@ -30,7 +30,7 @@ export function AcceptButton({ task, ...props }: Props) {
       <ActionButton {...props} icon={task.branch ? GitMerge : Check} act={accept}>
         {task.branch ? "Accept and merge" : "Accept"}
       </ActionButton>
-      {task.branch && (
+      {task.branch && offersMessage && (
         <ActionButton icon={Pencil} disabled={props.disabled} act={async () => show(await readDiff())}>
           Commit message…
         </ActionButton>

@@ -14,6 +14,7 @@ import { useDraft } from "@/ui/useDraft";
 import { AcceptButton } from "./AcceptButton";
 import { PullRequestDialog } from "./PullRequestDialog";
 import { toolsQuery } from "./queries";
+import { sendBack } from "./unsentComments";
 
 interface Props {
   task: Task;
@@ -22,29 +23,35 @@ interface Props {
 
 /** The buttons that accept submitted work or send it back. */
 export function Decision({ task, stale }: Props) {
-  const away = useStale();
   const outdated = task.reviewStatus === "outdated";
   const suggested = task.status === "in_review" && !task.operationId && !task.pullRequestUrl && !outdated;
   const failed = task.reviewStatus === "failed";
   return (
     <>
-      <AcceptButton task={task} variant={suggested && !failed ? "primary" : "secondary"} disabled={stale} />
-      <DialogButton
-        variant={suggested && failed ? "primary" : "secondary"}
-        icon={CornerUpLeft}
-        disabled={stale || away}
-        dialog={(close) => <SendBack task={task} onClose={close} />}
-      >
-        Send back
-      </DialogButton>
+      <AcceptButton task={task} offersMessage variant={suggested && !failed ? "primary" : "secondary"} disabled={stale} />
+      <SendBackButton task={task} stale={stale} variant={suggested && failed ? "primary" : "secondary"} />
     </>
+  );
+}
+
+export function SendBackButton({ task, stale, variant }: Props & { variant: "primary" | "secondary" }) {
+  const away = useStale();
+  return (
+    <DialogButton
+      variant={variant}
+      icon={CornerUpLeft}
+      disabled={stale || away}
+      dialog={(close) => <SendBack task={task} onClose={close} />}
+    >
+      Send back
+    </DialogButton>
   );
 }
 
 function SendBack({ task, onClose }: { task: Task; onClose(): void }) {
   const [note, setNote] = useDraft(`send back ${task.id}`);
   const send = async () => {
-    await api.POST("/tasks/{id}/send-back", { ...at(task.id), body: { body: note } });
+    await sendBack(task.id, note);
     setNote("");
   };
   const hint = (
@@ -69,24 +76,36 @@ function SendBack({ task, onClose }: { task: Task; onClose(): void }) {
   );
 }
 
+export function ReviewAgainButton({ task, stale }: Props) {
+  return (
+    <ActionButton
+      variant={task.reviewStatus === "outdated" ? "primary" : "secondary"}
+      icon={RefreshCw}
+      disabled={stale}
+      act={() => api.POST("/tasks/{id}/review", at(task.id))}
+    >
+      {task.reviewStatus ? "Review again" : "Review now"}
+    </ActionButton>
+  );
+}
+
+export function MarkDoneButton({ task, stale }: Props) {
+  return (
+    <ActionButton icon={Check} disabled={stale} act={() => editTask(task.id, { status: "done" })}>
+      Mark done
+    </ActionButton>
+  );
+}
+
 /** The actions besides Decision, for a task in review while no review or merge is running. */
 export function Alternatives({ task, stale }: Props) {
-  const { id, key, submissionId, criteria, reviewerAgentId, branch, pullRequestUrl } = task;
+  const { key, submissionId, criteria, reviewerAgentId, branch, pullRequestUrl } = task;
   const gh = useQuery({ ...toolsQuery, enabled: branch !== null }).data?.gh;
   const away = useStale();
   const verb = pullRequestUrl ? "Update pull request" : "Open pull request";
   return (
     <>
-      {submissionId && (criteria.length > 0 || reviewerAgentId) && (
-        <ActionButton
-          variant={task.reviewStatus === "outdated" ? "primary" : "secondary"}
-          icon={RefreshCw}
-          disabled={stale}
-          act={() => api.POST("/tasks/{id}/review", at(id))}
-        >
-          {task.reviewStatus ? "Review again" : "Review now"}
-        </ActionButton>
-      )}
+      {submissionId && (criteria.length > 0 || reviewerAgentId) && <ReviewAgainButton task={task} stale={stale} />}
       {gh && branch && submissionId && (
         <DialogButton
           aria-label={`${verb} for ${key}`}
@@ -97,11 +116,7 @@ export function Alternatives({ task, stale }: Props) {
           {verb}
         </DialogButton>
       )}
-      {pullRequestUrl && (
-        <ActionButton icon={Check} disabled={stale} act={() => editTask(id, { status: "done" })}>
-          Mark done
-        </ActionButton>
-      )}
+      {pullRequestUrl && <MarkDoneButton task={task} stale={stale} />}
     </>
   );
 }

@@ -7,10 +7,10 @@ import { Notice } from "@/ui/Notice";
 export type FoundSecret = Schemas["FoundSecret"];
 
 /** Read again at each use, because the app sends no event when someone commits to the branch by hand. */
-export const diffQuery = (taskId: string) =>
+export const diffQuery = (taskId: string, since?: "review") =>
   queryOptions({
-    queryKey: ["diff", taskId],
-    queryFn: () => answer(api.GET("/tasks/{id}/diff", at(taskId))),
+    queryKey: ["diff", taskId, since],
+    queryFn: () => answer(api.GET("/tasks/{id}/diff", at(taskId, { since }))),
     meta: { taskId },
     staleTime: 0,
   });

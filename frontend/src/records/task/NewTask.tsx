@@ -1,3 +1,7 @@
+import { useState } from "react";
+import { editTask, removeTask } from "@/api/writes";
+import { uploadAll, useIncomingFiles } from "./attach";
+import { ChosenFiles } from "./ChosenFiles";
 import { toast } from "sonner";
 import { useLocation } from "wouter";
 import { answer, api, at } from "@/api/client";
@@ -18,29 +22,46 @@ export function openNewTask(preset: TaskDraft = {}) {
 /** Part of the shell and not lazy, so that nothing typed right after the shortcut is lost. */
 export function NewTaskDialog() {
   const preset = useValue(draft);
+  return preset && <NewTask preset={preset} />;
+}
+
+/** A task with files waits in the backlog until it has them all, since its agent would start at once. */
+async function createTask(companyId: string, body: TaskDraft, files: File[]) {
+  const add = (body: TaskDraft) => answer(api.POST("/companies/{id}/tasks", { ...at(companyId), body }));
+  if (files.length === 0) return add(body);
+  const task = await add({ ...body, status: "backlog" });
+  try {
+    await uploadAll(task.id, files);
+    await editTask(task.id, { status: body.status ?? (body.assigneeAgentId ? "todo" : "backlog") });
+  } catch (refusal) {
+    await removeTask(task.id);
+    throw refusal;
+  }
+  return task;
+}
+
+function NewTask({ preset }: { preset: TaskDraft }) {
   const company = useCompany();
   const [, navigate] = useLocation();
   const agents = useTeam();
-  if (!preset) return null;
-
+  const [files, setFiles] = useState<File[]>([]);
+  useIncomingFiles((added) => setFiles([...files, ...added]), true);
   const close = () => draft.set(undefined);
   const onlyAgent = agents?.length === 1 ? agents[0] : undefined;
   return (
     <Dialog title="New task" onClose={close}>
       <Form
         submitLabel="Create task"
-        submit={(field) =>
-          answer(
-            api.POST("/companies/{id}/tasks", { ...at(company.id), body: { ...preset, ...readTaskFields(field) } }),
-          )
-        }
+        submit={(field) => createTask(company.id, { ...preset, ...readTaskFields(field) }, files)}
         onCancel={close}
         onDone={({ key }) => {
           close();
           toast(`Created ${key}`, { action: { label: "Open", onClick: () => navigate(`/tasks/${key}`) } });
         }}
       >
-        <TaskFields task={{ assigneeAgentId: onlyAgent?.id, ...preset }} />
+        <TaskFields task={{ assigneeAgentId: onlyAgent?.id, ...preset }}>
+          <ChosenFiles files={files} onChange={setFiles} />
+        </TaskFields>
       </Form>
     </Dialog>
   );

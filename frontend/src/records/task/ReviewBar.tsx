@@ -17,7 +17,6 @@ const link = "text-accent underline underline-offset-2";
 /** Where a task in review stands, and what can be done with it. `more` adds buttons after its own. */
 export function ReviewBar({ task, stale, more }: { task: Task; stale: boolean; more?: ReactNode }) {
   const underWay = task.operationId !== null;
-  const merging = underWay && task.reviewStatus !== "running";
   return (
     <section aria-label="Decision" className="flex shrink-0 flex-col gap-2 border-b bg-panel px-4 py-3">
       <div className="flex flex-wrap items-center gap-x-3">
@@ -44,8 +43,7 @@ export function ReviewBar({ task, stale, more }: { task: Task; stale: boolean; m
       </div>
       {task.setback ? <Notice tone="warn">{withLocalTimes(plain(task.setback))}</Notice> : <EarlierMerge task={task} />}
       <div className="flex flex-wrap gap-2 pt-1">
-        {!merging && <Decision task={task} stale={stale} />}
-        {underWay ? <StopButton taskId={task.id} stale={stale} /> : <Alternatives task={task} stale={stale} />}
+        <ReviewActions task={task} stale={stale} />
         {more}
       </div>
     </section>
@@ -57,19 +55,14 @@ function EarlierMerge({ task }: { task: Task }) {
   return failure && <p className="wrap-anywhere text-muted">Earlier, {plain(failure)}</p>;
 }
 
-/** Why a task that was accepted is with its agent again. */
-export function Returned({ task }: { task: Task }) {
-  const failure = useMergeFailure(task);
-  if (!failure || task.rounds === 0) return null;
+/** All that can be done with the work of a task in review. */
+export function ReviewActions({ task, stale }: { task: Task; stale: boolean }) {
+  const underWay = task.operationId !== null;
+  const merging = underWay && task.reviewStatus !== "running";
   return (
-    <div className="shrink-0 border-b px-4 py-3">
-      <Notice tone="warn">
-        {plain(failure)} It has gone back to its agent, with{" "}
-        <Link href={`/tasks/${task.key}?tab=comments`} className={link}>
-          the details
-        </Link>
-        .
-      </Notice>
-    </div>
+    <>
+      {!merging && <Decision task={task} stale={stale} />}
+      {underWay ? <StopButton taskId={task.id} stale={stale} /> : <Alternatives task={task} stale={stale} />}
+    </>
   );
 }

@@ -12,6 +12,7 @@ import { Dialog } from "@/ui/Dialog";
 import { DialogButton } from "@/ui/DialogButton";
 import { Field } from "@/ui/Field";
 import { Form } from "@/ui/Form";
+import { HandBackButtons } from "./HandBack";
 
 interface Props {
   task: Task;
@@ -29,35 +30,52 @@ export function StopButton({ taskId, stale }: { taskId: string; stale?: boolean 
   );
 }
 
+export function ReopenButton({ task, stale }: Props) {
+  return (
+    <ActionButton
+      icon={RotateCcw}
+      disabled={stale}
+      act={() => setStatus(task, task.assigneeAgentId ? "todo" : "backlog")}
+    >
+      {task.assigneeAgentId ? "Run again" : "Reopen"}
+    </ActionButton>
+  );
+}
+
+export function StartNowButton({ task, stale }: Props) {
+  return (
+    <ActionButton variant="primary" icon={Play} disabled={stale} act={() => setStatus(task, "todo")}>
+      Start
+    </ActionButton>
+  );
+}
+
+export function ResumeButton({ task, stale }: Props) {
+  return (
+    <ActionButton variant="primary" icon={Play} disabled={stale} act={() => resumeTask(task.id)}>
+      Resume
+    </ActionButton>
+  );
+}
+
 /** What can be done with a task in its present status. */
 export function TaskActions({ task, stale }: Props) {
+  if (task.takenOver) return <HandBackButtons task={task} stale={stale} />;
   if (task.status === "done" || task.status === "cancelled") {
     return (
       <>
         {task.status === "done" && task.mergeCommit && !task.revertCommit && <RevertButton task={task} stale={stale} />}
-        <ActionButton
-          icon={RotateCcw}
-          disabled={stale}
-          act={() => setStatus(task, task.assigneeAgentId ? "todo" : "backlog")}
-        >
-          {task.assigneeAgentId ? "Run again" : "Reopen"}
-        </ActionButton>
+        <ReopenButton task={task} stale={stale} />
       </>
     );
   }
   return (
     <>
       {task.status === "in_progress" && <StopButton taskId={task.id} stale={stale} />}
-      {task.status === "backlog" && task.assigneeAgentId && (
-        <ActionButton variant="primary" icon={Play} disabled={stale} act={() => setStatus(task, "todo")}>
-          Start
-        </ActionButton>
-      )}
+      {task.status === "backlog" && task.assigneeAgentId && <StartNowButton task={task} stale={stale} />}
       {task.status === "blocked" && (
         <>
-          <ActionButton variant="primary" icon={Play} disabled={stale} act={() => resumeTask(task.id)}>
-            Resume
-          </ActionButton>
+          <ResumeButton task={task} stale={stale} />
           {task.lastRunId && (
             <ActionButton
               title="Leave the agent's conversation behind, and start a new one from the handoff"

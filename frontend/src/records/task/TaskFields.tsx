@@ -1,4 +1,7 @@
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
+import { byId } from "@/api/lists";
+import { useAgents } from "@/records/agent/queries";
+import { ModelFields, readModelFields } from "@/records/connector/ModelFields";
 import type { Schemas, Task } from "@/api/records";
 import { AgentPicker } from "@/records/agent/AgentPicker";
 import { BudgetFields, readBudgetFields } from "@/records/budget/BudgetFields";
@@ -24,12 +27,16 @@ export function readTaskFields(field: (name: string) => string): TaskDraft {
     blockerIds: field("blockerIds").split(" ").filter(Boolean),
     priority: field("priority") as Task["priority"],
     baseBranch: field("baseBranch"),
+    ...readModelFields(field),
     ...readCriteriaFields(field),
     ...readLimitFields(field),
   };
 }
 
-export function TaskFields({ task }: { task: TaskDraft }) {
+/** children stand below the description. */
+export function TaskFields({ task, children }: { task: TaskDraft; children?: ReactNode }) {
+  const [assigneeId, setAssigneeId] = useState<string>();
+  const assignee = byId(useAgents(), assigneeId ?? task.assigneeAgentId);
   return (
     <>
       <Field label="Title">
@@ -39,13 +46,14 @@ export function TaskFields({ task }: { task: TaskDraft }) {
         <TextArea
           name="description"
           rows={5}
-          placeholder="Context and details, in Markdown"
+          placeholder="Context and details, in Markdown. Paste or drop images here."
           defaultValue={task.description}
         />
       </Field>
+      {children}
       <div className="grid grid-cols-2 gap-3">
         <Field label="Assignee">
-          <AgentPicker name="assigneeAgentId" none="Nobody yet" defaultValue={task.assigneeAgentId} />
+          <AgentPicker name="assigneeAgentId" none="Nobody yet" defaultValue={task.assigneeAgentId} onChange={setAssigneeId} />
         </Field>
         <Field label="Priority">
           <PriorityPicker name="priority" defaultValue={task.priority ?? "medium"} />
@@ -64,6 +72,12 @@ export function TaskFields({ task }: { task: TaskDraft }) {
         <summary className="w-fit font-medium text-sm">Budget and plan</summary>
         <div className="mt-2 flex flex-col gap-3.5">
           <LimitFields task={task} />
+        </div>
+      </details>
+      <details>
+        <summary className="w-fit font-medium text-sm">Model and effort</summary>
+        <div className="mt-2">
+          <ModelFields key={assignee?.connectorId} connectorId={assignee?.connectorId} usual={assignee} />
         </div>
       </details>
       <details>

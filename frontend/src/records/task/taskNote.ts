@@ -21,3 +21,19 @@ export function noteOf({ status, blockedReason, waiting, stage, setback, reviewS
   const inReview = setback ?? (reviewStatus && verdicts[reviewStatus]) ?? (branch && "It is ready to merge.");
   return withLocalTimes(plain(underWay ?? ((status === "in_review" && inReview) || "")));
 }
+
+/** Where a task that waits for nothing stands, in a sentence. asks says that an approval on it is pending. */
+export function standingOf(task: Task, agentName: string, asks = false) {
+  const note = noteOf(task);
+  if (note) return note;
+  const sentences: Record<Task["status"], string> = {
+    backlog: task.assigneeAgentId ? `${agentName} begins when you start it.` : "It starts when you assign it.",
+    todo: "It is about to start.",
+    in_progress: asks ? `${agentName} has asked you something.` : `${agentName} is working on it.`,
+    in_review: "It waits for your decision.",
+    blocked: "It cannot go on by itself.",
+    done: task.mergeCommit ? `It is merged into ${task.target}.` : "The work is finished.",
+    cancelled: task.revertCommit ? "Its merge has been taken back." : "Nobody works on it any more.",
+  };
+  return sentences[task.status];
+}

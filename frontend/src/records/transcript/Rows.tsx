@@ -2,8 +2,8 @@ import { useQuery } from "@tanstack/react-query";
 import { Hourglass, ScrollText, SearchX } from "lucide-react";
 import { useCallback, useEffect, useState } from "react";
 import { pendingApprovalsQuery } from "@/api/queries";
-import type { Approval, Event, Run } from "@/api/records";
-import type { Step } from "@/live/steps";
+import type { Event, Run } from "@/api/records";
+import { type Step, waitingStep } from "@/live/steps";
 import { Loaded } from "@/ui/Loaded";
 import { Empty } from "@/ui/States";
 import { VirtualList } from "@/ui/VirtualList";
@@ -27,14 +27,6 @@ const stepKey = ({ event }: Step) => event.id;
 /** The step that shows an event, or the one before it if none does. */
 function stepOf(steps: readonly Step[], id: number) {
   return steps.find(({ result }) => result?.id === id) ?? steps.findLast(({ event }) => event.id <= id);
-}
-
-/** The step that shows an approval's buttons: the tool call, or the waiting notice if the CLI reported no call. */
-function waitingStep(steps: readonly Step[], { id, subjectId }: Approval) {
-  return (
-    steps.findLast(({ event }) => event.type === "tool_call" && event.callId === subjectId) ??
-    steps.findLast(({ event }) => (event.data as { approvalId?: string } | undefined)?.approvalId === id)
-  );
 }
 
 /** A run's steps, its raw events, or its matches of a search. */

@@ -5,7 +5,7 @@ import { stream } from "@/live/connection";
 import { type ReadHistory, Transcript } from "@/live/transcript";
 import { useValue } from "@/state/value";
 
-const readHistory: ReadHistory = ({ runId, ...query }, signal) => {
+export const readHistory: ReadHistory = ({ runId, ...query }, signal) => {
   // The first page is small, so that it shows soon.
   const first = query.before || query.after ? {} : { tail: true, limit: 150 };
   return answer(api.GET("/runs/{id}/history", { ...at(runId, { ...first, ...query }), signal }));

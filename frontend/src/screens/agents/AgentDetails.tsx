@@ -41,6 +41,8 @@ export function AgentDetails({ agent, stale }: { agent: Agent; stale: boolean })
             <WorkspaceName id={agent.workspaceId} none="Automatic" />
           </Fact>
           <Program agent={agent} />
+          {agent.effort && <Fact label="Effort">{agent.effort}</Fact>}
+          {agent.concurrency > 1 && <Fact label="At once">{agent.concurrency} tasks</Fact>}
         </Facts>
       </Section>
       {reports.length > 0 && (

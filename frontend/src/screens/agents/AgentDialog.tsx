@@ -7,6 +7,7 @@ import { AutoResumeField, readAutoResume } from "@/records/agent/AutoResumeField
 import { useCompany } from "@/records/company/current";
 import { CliPicker } from "@/records/connector/CliPicker";
 import { ConnectorFields, readConnectorFields } from "@/records/connector/ConnectorFields";
+import { ModelFields, readModelFields } from "@/records/connector/ModelFields";
 import { WorkspacePicker } from "@/records/workspace/WorkspacePicker";
 import { Dialog } from "@/ui/Dialog";
 import { Field, Input, TextArea } from "@/ui/Field";
@@ -25,7 +26,8 @@ export function AgentDialog({ agent: current, onClose }: { agent?: Agent; onClos
       reportsTo: field("reportsTo") || null,
       capabilities: field("capabilities"),
       instructions: field("instructions"),
-      model: field("model"),
+      ...readModelFields(field),
+      concurrency: Number(field("concurrency")),
       workspaceId: field("workspaceId") || null,
       fallbackConnectorId: field("fallbackConnectorId") || null,
       fallbackModel: field("fallbackModel"),
@@ -53,6 +55,8 @@ export function AgentDialog({ agent: current, onClose }: { agent?: Agent; onClos
           </Field>
         </div>
         <ConnectorFields agent={agent}>
+{({ id }) => (<>
+<ModelFields key={id} connectorId={id} chosen={id === agent?.connectorId ? agent : undefined} />
           <div className="grid grid-cols-2 gap-3">
             <Field label="Fallback" hint="Takes over while its own CLI cannot work, as in an outage.">
               <CliPicker name="fallbackConnectorId" none="None: wait" defaultValue={agent?.fallbackConnectorId} />
@@ -66,14 +70,15 @@ export function AgentDialog({ agent: current, onClose }: { agent?: Agent; onClos
               />
             </Field>
           </div>
+</>)}
         </ConnectorFields>
         {!agent && <AutoResumeField />}
         <div className="grid grid-cols-2 gap-3">
           <Field label="Workspace">
             <WorkspacePicker name="workspaceId" none="Automatic" defaultValue={agent?.workspaceId} />
           </Field>
-          <Field label="Model">
-            <Input name="model" spellCheck={false} placeholder="The default" defaultValue={agent?.model} />
+          <Field label="Tasks at once" hint="Where each has a worktree of its own.">
+            <Input name="concurrency" type="number" required min={1} defaultValue={agent?.concurrency ?? 1} />
           </Field>
         </div>
         <Field label="Capabilities">

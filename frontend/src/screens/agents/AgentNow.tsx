@@ -40,6 +40,9 @@ export function AgentNow({ agent, stale }: { agent: Agent; stale: boolean }) {
           <span className="text-muted">{atRest[agent.status]}</span>
         )}
       </div>
+      {agent.liveRunIds.slice(1).map((id) => (
+        <FurtherRun key={id} id={id} stale={stale} />
+      ))}
       {connector && connector.status !== "ready" && (
         <p className="flex items-center gap-3 bg-panel px-4 pb-3">
           <Status status={connector.status} />
@@ -55,6 +58,17 @@ export function AgentNow({ agent, stale }: { agent: Agent; stale: boolean }) {
       )}
       {agent.currentRunId && <LiveRun key={agent.currentRunId} id={agent.currentRunId} />}
     </section>
+  );
+}
+
+function FurtherRun({ id, stale }: { id: string; stale: boolean }) {
+  const run = useQuery(runQuery(id)).data;
+  return (
+    <div className="flex h-9 items-center gap-3 bg-panel px-4 pb-2">
+      <Status status={run?.status ?? "running"} className="font-medium" />
+      <div className="flex min-w-0 flex-1">{run?.taskId ? <TaskLink id={run.taskId} /> : run && "It is writing a reply."}</div>
+      <StopRunButton runId={id} stale={stale} />
+    </div>
   );
 }
 

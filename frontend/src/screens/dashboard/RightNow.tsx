@@ -25,12 +25,9 @@ export function RightNow() {
         {() => (
           <div className="divide-y">
             {team.length === 0 && <Remark>Nobody works here yet. Hire an agent to get tasks done.</Remark>}
-            {team.map(
-              ({ currentRunId, currentTaskId, name }) =>
-                currentRunId && <Working key={currentRunId} name={name} runId={currentRunId} taskId={currentTaskId} />,
-            )}
-            {commands.map(({ id, step, taskId }) => (
-              <Working key={id} name={stepWords[step].name} runId={id} taskId={taskId} />
+            {team.flatMap(({ liveRunIds, name }) => liveRunIds.map((id) => <Working key={id} name={name} runId={id} />))}
+            {commands.map(({ id, step }) => (
+              <Working key={id} name={stepWords[step].name} runId={id} />
             ))}
             {resting.length > 0 && <Resting agents={resting} />}
           </div>
@@ -40,9 +37,9 @@ export function RightNow() {
   );
 }
 
-function Working({ name, runId, taskId }: { name: string; runId: string; taskId: string | null }) {
+function Working({ name, runId }: { name: string; runId: string }) {
   const run = useQuery(runQuery(runId)).data;
-  const task = useQuery({ ...taskQuery(taskId ?? ""), enabled: taskId !== null }).data;
+  const task = useQuery({ ...taskQuery(run?.taskId ?? ""), enabled: Boolean(run?.taskId) }).data;
   return (
     <Link
       href={`/runs/${runId}`}

@@ -34,6 +34,7 @@ export function readIsolationFields(field: (name: string) => string) {
     mergeMethod: field("mergeMethod") as Workspace["mergeMethod"],
     setupCommand: field("setupCommand"),
     checkCommand: field("checkCommand"),
+    previewCommand: field("previewCommand"),
     copyFiles: field("copyFiles")
       .split("\n")
       .map((line) => line.trim())
@@ -45,7 +46,7 @@ export function readIsolationFields(field: (name: string) => string) {
 export function IsolationFields({ workspace }: { workspace?: Workspace }) {
   const [isolation, setIsolation] = useState(workspace?.isolation ?? "shared");
   // A command from the API can have several lines, which an input would join.
-  const command = (name: "setupCommand" | "checkCommand", placeholder: string) =>
+  const command = (name: "setupCommand" | "checkCommand" | "previewCommand", placeholder: string) =>
     workspace?.[name].includes("\n") ? (
       <TextArea name={name} rows={3} defaultValue={workspace[name]} {...code} />
     ) : (
@@ -93,6 +94,9 @@ export function IsolationFields({ workspace }: { workspace?: Workspace }) {
           {command("checkCommand", "Such as npm test")}
         </Field>
       </div>
+      <Field label="Preview command" hint="Serves a task's work on the port in AGENTCO_PORT, so that you can try it.">
+        {command("previewCommand", "Such as npm run dev -- --port $AGENTCO_PORT")}
+      </Field>
       <Field label="Files to copy" hint={`Untracked files or patterns, one a line. ${isolations[isolation].copies}`}>
         <TextArea
           name="copyFiles"

@@ -23,6 +23,7 @@ export function WorkspacePanel({ workspace, stale }: { workspace: Workspace; sta
     "Base branch": workspace.baseBranch,
     "Set-up": workspace.setupCommand,
     Check: workspace.checkCommand,
+    Preview: workspace.previewCommand,
     Copies: workspace.copyFiles.join(", "),
   };
   const users = [...(useAgents().data ?? []), ...(useProjects().data ?? [])].filter((user) => user.workspaceId === id);

@@ -5,26 +5,32 @@ import { FileLabel } from "@/records/workspace/FileLabel";
 import { visible } from "@/text/exact";
 import { counted } from "@/text/format";
 import { type Line, placeOf } from "./patch";
-import { beginComment, Remarks } from "./Remarks";
+import type { Task } from "@/api/records";
+import { CheckField } from "@/ui/CheckField";
+import { Remarks } from "./Remarks";
+import { beginWriting, extendWriting } from "./writing";
 import type { File, Opened, Row } from "./rows";
 
 /** Laying out a minified file's one line would hold up the page. */
 const longestLine = 2000;
 
 interface Props {
-  taskId: string;
+  task: Task;
   row: Row;
+  /** For a file's head. */
+  viewed: boolean;
   stale: boolean;
   onToggle(path: string, open: boolean): void;
+  onMark(mark: { file: File; viewed: boolean }): void;
 }
 
-export const DiffRow = memo(function DiffRow({ taskId, row, stale, onToggle }: Props) {
+export const DiffRow = memo(function DiffRow({ task, row, viewed, stale, onToggle, onMark }: Props) {
   const { file, line, opened, remarks } = row;
-  const thread = remarks && <Remarks taskId={taskId} remarks={remarks} stale={stale} adrift={!line} />;
+  const thread = remarks && <Remarks task={task} remarks={remarks} stale={stale} adrift={!line} />;
   if (line) {
     return (
       <>
-        <CodeLine taskId={taskId} path={file.path} line={line} />
+        <CodeLine taskId={task.id} row={row} line={line} />
         {thread}
       </>
     );
@@ -33,10 +39,11 @@ export const DiffRow = memo(function DiffRow({ taskId, row, stale, onToggle }: P
   const notes = [!opened && remarks && counted(remarks.length, "comment"), file.status !== "modified" && file.status];
   return (
     <>
+      <div className="-mb-px flex items-center gap-1 border-y bg-panel pr-4">
       <button
         type="button"
         aria-expanded={Boolean(opened)}
-        className="-mb-px flex w-full items-baseline gap-2 border-y bg-panel py-1.5 pr-4 pl-3 text-left -outline-offset-2 hover:bg-hover"
+        className="flex min-w-0 flex-1 items-baseline gap-2 py-1.5 pr-2 pl-3 text-left -outline-offset-2 hover:bg-hover"
         onClick={() => onToggle(file.path, !opened)}
       >
         <ChevronRight
@@ -45,6 +52,8 @@ export const DiffRow = memo(function DiffRow({ taskId, row, stale, onToggle }: P
         />
         <FileLabel file={file} note={notes.filter(Boolean).join(" · ")} />
       </button>
+      <CheckField label="Viewed" aria-label={`Viewed ${visible(file.path)}`} checked={viewed} disabled={stale} onChange={() => onMark({ file, viewed: !viewed })} />
+      </div>
       {lack && <p className="wrap-anywhere py-2 pr-4 pl-8.5 text-muted">{lack}</p>}
       {opened && (opened.lines || lack !== loading) && thread}
     </>
@@ -68,7 +77,7 @@ function lackOf(file: File, { lines, tooLarge, failure }: Opened) {
 
 const tints = { "+": "bg-good/10", "-": "bg-bad/10", " ": "" };
 
-function CodeLine({ taskId, path, line }: { taskId: string; path: string; line: Line }) {
+function CodeLine({ taskId, row: { file: { path }, opened, marked }, line }: { taskId: string; row: Row; line: Line }) {
   const place = placeOf(path, line);
   const cut = line.text.length - longestLine;
   return (
@@ -78,6 +87,7 @@ function CodeLine({ taskId, path, line }: { taskId: string; path: string; line: 
         className={clsx(
           "group flex has-focus-visible:outline-2 has-focus-visible:outline-accent -outline-offset-2",
           tints[line.sign],
+          marked && "shadow-[inset_3px_0_var(--color-accent)]",
         )}
       >
         <button
@@ -86,7 +96,8 @@ function CodeLine({ taskId, path, line }: { taskId: string; path: string; line: 
           tabIndex={-1}
           aria-label={`Comment on ${line.sign === "-" ? "deleted line" : "line"} ${place.line} of ${visible(path)}`}
           className="flex shrink-0 cursor-pointer select-none items-start text-right text-muted outline-none hover:text-ink"
-          onClick={({ currentTarget }) => beginComment(taskId, place, currentTarget)}
+          onClick={({ currentTarget, shiftKey }) =>
+            shiftKey ? extendWriting(taskId, path, opened?.lines ?? [], line, currentTarget) : beginWriting(taskId, place, currentTarget)}
         >
           <MessageSquarePlus
             aria-hidden

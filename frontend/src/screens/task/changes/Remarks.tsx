@@ -1,52 +1,56 @@
+import { Pencil, Trash2 } from "lucide-react";
 import { useEffect, useRef } from "react";
-import { api, at } from "@/api/client";
-import { useValue, Value } from "@/state/value";
+import type { Task } from "@/api/records";
+import { addUnsent, dropUnsent, type Place, type UnsentComment } from "@/records/review/unsentComments";
+import { Markdown } from "@/text/Markdown";
+import { Button } from "@/ui/Button";
 import { TextArea } from "@/ui/Field";
 import { Form } from "@/ui/Form";
-import { useDraft } from "@/ui/useDraft";
-import { Comment, PlaceLabel } from "../tabs/Comment";
-import type { Place } from "../tabs/place";
+import { setDraft, useDraft } from "@/ui/useDraft";
+import { Card } from "../conversation/Card";
+import { Comment, PlaceLabel } from "../conversation/Comment";
 import type { Remark } from "./rows";
-
-/** By task, the places at which a comment is being written. They stay while another tab or screen shows. */
-const writing = new Value<Record<string, Place[]>>({});
-
-/** Only the box that was just asked for takes the focus, not one that scrolls back into view. */
-let asked: { key: string; opener: HTMLElement } | undefined;
-
-const draftKey = (taskId: string, { path, line, quote }: Place) => JSON.stringify([taskId, path, line, quote]);
-
-function setWriting(taskId: string, place: Place, open: boolean) {
-  const others = (writing.get()[taskId] ?? []).filter((other) => draftKey(taskId, other) !== draftKey(taskId, place));
-  writing.set({ ...writing.get(), [taskId]: open ? [...others, place] : others });
-}
-
-export const useWriting = (taskId: string) => useValue(writing)[taskId];
-
-export function beginComment(taskId: string, place: Place, opener: HTMLElement) {
-  asked = { key: draftKey(taskId, place), opener };
-  setWriting(taskId, place, true);
-}
+import { beginWriting, draftKey, endWriting, takeRequest } from "./writing";
 
 interface Props {
-  taskId: string;
+  task: Task;
   remarks: Remark[];
   stale: boolean;
   /** They stand apart from their lines, so each names its own. */
   adrift?: boolean;
 }
 
-export function Remarks({ taskId, remarks, stale, adrift }: Props) {
+export function Remarks({ task, remarks, stale, adrift }: Props) {
   return (
-    <div className="border-y bg-page *:last:border-b-0">
-      {remarks.map((remark) =>
-        "id" in remark ? (
-          <Comment key={remark.id} comment={remark} stale={stale} inDiff underLine={!adrift} />
-        ) : (
-          <NewComment key={draftKey(taskId, remark)} taskId={taskId} place={remark} adrift={adrift} />
-        ),
-      )}
+    <div className="border-y bg-page py-1">
+      {remarks.map((remark) => {
+        if ("id" in remark) return <Comment key={remark.id} comment={remark} taskKey={task.key} stale={stale} underLine={!adrift} />;
+        const key = draftKey(task.id, remark);
+        if ("body" in remark) return <NotSent key={key + remark.body} taskId={task.id} comment={remark} adrift={adrift} />;
+        return <NewComment key={key} taskId={task.id} place={remark} adrift={adrift} />;
+      })}
     </div>
+  );
+}
+
+function NotSent({ taskId, comment, adrift }: { taskId: string; comment: UnsentComment; adrift?: boolean }) {
+  const { body, ...place } = comment;
+  const edit = () => {
+    setDraft(draftKey(taskId, place), body);
+    dropUnsent(taskId, comment);
+    beginWriting(taskId, place);
+  };
+  const aside = (
+    <>
+      <Button variant="quiet" icon={Pencil} aria-label="Edit the unsent comment" onClick={edit} />
+      <Button variant="quiet" icon={Trash2} aria-label="Discard the unsent comment" onClick={() => dropUnsent(taskId, comment)} />
+    </>
+  );
+  return (
+    <Card own label="Unsent comment" heading="Not sent yet" aside={aside}>
+      {adrift && <PlaceLabel {...place} />}
+      <Markdown text={body} />
+    </Card>
   );
 }
 
@@ -54,36 +58,35 @@ function NewComment({ taskId, place, adrift }: { taskId: string; place: Place; a
   const key = draftKey(taskId, place);
   const [body, setBody] = useDraft(key);
   const box = useRef<HTMLTextAreaElement>(null);
-  const opener = useRef<HTMLElement>(null);
+  const opener = useRef<HTMLElement>(undefined);
   useEffect(() => {
-    if (asked?.key !== key) return;
-    opener.current = asked.opener;
-    asked = undefined;
+    const request = takeRequest(key);
+    if (!request) return;
+    opener.current = request.opener;
     box.current?.focus();
   });
   const close = () => {
-    setWriting(taskId, place, false);
+    endWriting(taskId, place);
     opener.current?.focus();
   };
   const discard = () => {
     setBody("");
     close();
   };
+  const add = async () => {
+    if (!body.trim()) throw new Error("Write the comment first.");
+    addUnsent(taskId, { ...place, body });
+  };
   return (
-    <div className="flex flex-col gap-1.5 border-b bg-page px-4 py-3">
+    <div className="flex flex-col gap-1.5 bg-page px-4 py-2">
       {adrift && <PlaceLabel {...place} />}
-      <Form
-        submitLabel="Comment"
-        submit={() => api.POST("/tasks/{id}/comments", { ...at(taskId), body: { ...place, body } })}
-        onDone={discard}
-        onCancel={discard}
-      >
+      <Form submitLabel="Add comment" submit={add} onDone={discard} onCancel={discard}>
         <TextArea
           ref={box}
           required
           rows={3}
-          aria-label={`Comment on line ${place.line}`}
-          placeholder="The agent gets this when you send the work back"
+          aria-label={place.endLine ? `Comment on lines ${place.line} to ${place.endLine}` : `Comment on line ${place.line}`}
+          placeholder="Shift and a click on another line's number make it a range. Your comments are sent together."
           value={body}
           onChange={({ target }) => setBody(target.value)}
           // What was typed is there again when the line is next chosen.

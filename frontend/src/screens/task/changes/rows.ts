@@ -1,11 +1,11 @@
 import type { Schemas } from "@/api/records";
-import type { Place } from "../tabs/place";
-import { findLine, type Line } from "./patch";
+import type { Place, UnsentComment } from "@/records/review/unsentComments";
+import { findEnd, findLine, type Line } from "./patch";
 
 export type File = Schemas["FileChange"];
 
-/** A comment, or the place of one that is being written. */
-export type Remark = Place | Schemas["Comment"];
+/** A comment, one that has yet to be sent, or the place of one that is being written. */
+export type Remark = Schemas["Comment"] | UnsentComment | Place;
 
 /** What is known of an open file's patch. */
 export interface Opened {
@@ -19,6 +19,8 @@ export interface Row {
   key: string;
   file: File;
   line?: Line;
+  /** It is one of the lines that a remark is about. */
+  marked?: boolean;
   opened?: Opened;
   remarks?: Remark[];
 }
@@ -42,9 +44,13 @@ export function rowsOf(files: File[], patches: Map<string, Opened>, remarks: Rem
     const opened = patches.get(file.path);
     const lines = opened?.lines ?? [];
     const rows: Row[] = [{ key: file.path, file, opened }];
-    for (const [index, line] of lines.entries()) rows.push({ key: `${file.path}\0${index}`, file, line });
+    for (const [index, line] of lines.entries()) rows.push({ key: `${file.path}\0${index}`, file, line, opened });
     for (const remark of remarks) {
-      const row = (remark.path === file.path || remark.path === file.from) && rows[findLine(lines, remark) + 1];
+      if (remark.path !== file.path && remark.path !== file.from) continue;
+      const first = findLine(lines, remark);
+      const about = rows.slice(first + 1, findEnd(lines, first, remark) + 2);
+      for (const row of about) row.marked = true;
+      const row = about.at(-1);
       if (row) row.remarks = [...(row.remarks ?? []), remark];
     }
     return rows;

@@ -14,7 +14,7 @@ import { RelativeTime } from "@/ui/RelativeTime";
 import { Status } from "@/ui/Status";
 
 /** Each field is saved alone as it is chosen, so that it undoes no change made elsewhere. */
-export function TaskDetails({ task, stale }: { task: Task; stale: boolean }) {
+export function TaskFacts({ task, stale }: { task: Task; stale: boolean }) {
   const choices = useTaskChoices();
   const { move, question } = useTaskMove();
   const edit = useAction((fields: Schemas["TaskFields"]) => editTask(task.id, fields)).mutate;

@@ -1,11 +1,23 @@
 import { useEffect } from "react";
+import { useQuery } from "@tanstack/react-query";
+import { api, at } from "@/api/client";
+import { wholeList } from "@/api/lists";
 import { send } from "@/api/send";
+
+/** Oldest first. */
+export const useAttachments = (taskId: string) =>
+  useQuery({
+    ...wholeList(["attachment", "of", taskId], (paging) => api.GET("/tasks/{id}/attachments", at(taskId, paging))),
+    meta: { taskId },
+  });
+
+export const readAttachment = async (id: string) => (await send(`/api/v1/attachments/${id}/content`)).blob();
 
 /** The API's limit, by which a large file is refused before it is read. */
 const mostMegabytes = 25;
 
 // The typed client sends every body as text, so bytes go round it.
-async function upload(taskId: string, file: File) {
+export async function upload(taskId: string, file: File) {
   if (file.size > mostMegabytes * 2 ** 20) {
     throw new Error(`It is larger than the limit of ${mostMegabytes} MB. Put it in the workspace instead.`);
   }
@@ -29,13 +41,13 @@ export async function uploadAll(taskId: string, files: File[]) {
   if (refusals.length > 0) throw new Error(refusals.join("\n"));
 }
 
-/** Takes the files that are dropped or pasted anywhere on the screen. */
-export function useIncomingFiles(take: (files: File[]) => void) {
+/** Takes the files that are dropped or pasted anywhere on the screen. While a dialog is open, only that takes them. */
+export function useIncomingFiles(take: (files: File[]) => void, inDialog = false) {
   useEffect(() => {
     const listening = new AbortController();
     const { signal } = listening;
     const receive = (event: Event, data: DataTransfer | null) => {
-      if (!data?.files.length || document.querySelector("[role=dialog]")) return;
+      if (!data?.files.length || Boolean(document.querySelector("[role=dialog]")) !== inDialog) return;
       event.preventDefault();
       take([...data.files]);
     };
@@ -54,5 +66,5 @@ export function useIncomingFiles(take: (files: File[]) => void) {
       { signal },
     );
     return () => listening.abort();
-  }, [take]);
+  }, [take, inDialog]);
 }

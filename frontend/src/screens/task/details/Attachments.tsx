@@ -1,10 +1,7 @@
-import { useQuery } from "@tanstack/react-query";
 import { Download, Paperclip } from "lucide-react";
 import { useRef } from "react";
 import { api, at } from "@/api/client";
-import { wholeList } from "@/api/lists";
 import type { Schemas } from "@/api/records";
-import { send } from "@/api/send";
 import { saveFile } from "@/desktop/save";
 import { useStale } from "@/live/connection";
 import { authorOf } from "@/records/message/author";
@@ -14,17 +11,13 @@ import { Button } from "@/ui/Button";
 import { RemoveButton } from "@/ui/ConfirmButton";
 import { Section } from "@/ui/Details";
 import { Loaded } from "@/ui/Loaded";
-import { uploadAll, useIncomingFiles } from "./attach";
+import { readAttachment, uploadAll, useAttachments } from "@/records/task/attach";
 
 /** A section of a task's details. */
 export function Attachments({ taskId }: { taskId: string }) {
-  const query = useQuery({
-    ...wholeList(["attachment", "of", taskId], (paging) => api.GET("/tasks/{id}/attachments", at(taskId, paging))),
-    meta: { taskId },
-  });
+  const query = useAttachments(taskId);
   const input = useRef<HTMLInputElement>(null);
   const adding = useAction((files: File[]) => uploadAll(taskId, files));
-  useIncomingFiles(adding.mutate);
   const add = (
     <Button
       variant="quiet"
@@ -50,7 +43,7 @@ export function Attachments({ taskId }: { taskId: string }) {
       <Loaded what="the attachments" query={query}>
         {(attachments) =>
           attachments.length === 0 ? (
-            <p className="text-muted">Drop or paste files here. The agent gets them with its next run.</p>
+            <p className="text-muted">None. Files that you drop or paste go with your next comment.</p>
           ) : (
             <ul>
               {attachments.map((attachment) => (
@@ -71,7 +64,7 @@ export function Attachments({ taskId }: { taskId: string }) {
 
 function Row({ attachment }: { attachment: Schemas["Attachment"] }) {
   const { id, name, size } = attachment;
-  const download = async () => saveFile(name, await (await send(`/api/v1/attachments/${id}/content`)).blob());
+  const download = async () => saveFile(name, await readAttachment(id));
   return (
     <li className="flex h-7 items-center">
       <span title={`${name}\nAttached by ${authorOf(attachment)}`} className="flex-1 truncate">

@@ -1,5 +1,4 @@
-import { Pencil, Plus } from "lucide-react";
-import { useState } from "react";
+import { Plus } from "lucide-react";
 import { Link } from "wouter";
 import { usePaged } from "@/api/lists";
 import { type TaskFilter, tasksQuery } from "@/api/queries";
@@ -9,23 +8,23 @@ import { AgentName } from "@/records/agent/AgentName";
 import { ChosenTask } from "@/records/task/ChosenTask";
 import { openNewTask } from "@/records/task/NewTask";
 import { TaskLabel, TaskSearch } from "@/records/task/TaskSearch";
-import { Markdown } from "@/text/Markdown";
 import { useAction } from "@/ui/Action";
 import { Button } from "@/ui/Button";
 import { Section } from "@/ui/Details";
 import { Loaded } from "@/ui/Loaded";
-import { Criteria } from "./Criteria";
-import type { TabProps } from "./TabProps";
-import { TextEditor } from "./TextEditor";
 
-export function Overview(props: TabProps) {
+interface Props {
+  task: Task;
+  stale: boolean;
+}
+
+/** A task's subtasks, and what it waits for or holds up. */
+export function Relations(props: Props) {
   const { task, stale } = props;
   const addSubtask = () => openNewTask({ parentId: task.id, projectId: task.projectId, workspaceId: task.workspaceId });
   const add = <Button variant="quiet" icon={Plus} aria-label="Add a subtask" disabled={stale} onClick={addSubtask} />;
   return (
-    <div className="divide-y">
-      <Description {...props} />
-      <Criteria task={task} stale={stale} />
+    <>
       <Section title="Subtasks" action={add}>
         <Related task={task} filter={{ parentId: task.id }} none="No subtasks." />
       </Section>
@@ -33,39 +32,11 @@ export function Overview(props: TabProps) {
       <Section title="Blocks">
         <Related task={task} filter={{ blockerId: task.id }} none="No task waits for this one." />
       </Section>
-    </div>
+    </>
   );
 }
 
-function Description({ task, stale }: TabProps) {
-  const [editing, setEditing] = useState(false);
-  const edit = (
-    <Button
-      variant="quiet"
-      icon={Pencil}
-      aria-label="Edit the description"
-      disabled={stale}
-      onClick={() => setEditing(true)}
-    />
-  );
-  const text = task.description ? <Markdown text={task.description} /> : <p className="text-muted">No description.</p>;
-  return (
-    <Section title="Description" action={edit}>
-      {editing ? (
-        <TextEditor
-          label="Description"
-          text={task.description}
-          save={(description) => editTask(task.id, { description })}
-          onClose={() => setEditing(false)}
-        />
-      ) : (
-        text
-      )}
-    </Section>
-  );
-}
-
-function Blockers({ task, stale }: TabProps) {
+function Blockers({ task, stale }: Props) {
   // The API takes the whole list, so it is read afresh: an agent may just have added to it.
   const { mutate, isPending } = useAction(async ({ id, blocks }: { id: string; blocks: boolean }) => {
     const others = (await readTask(task.id)).blockerIds.filter((other) => other !== id);

@@ -8,7 +8,7 @@ import { counted, formatCount } from "@/text/format";
 import { Loaded } from "@/ui/Loaded";
 import { RelativeTime } from "@/ui/RelativeTime";
 import { Empty } from "@/ui/States";
-import type { TabProps } from "./TabProps";
+import type { Task } from "@/api/records";
 
 const rotations: Record<string, string> = {
   max_runs: "It reached its limit of runs.",
@@ -25,7 +25,7 @@ const rotations: Record<string, string> = {
 const sessionsQuery = (taskId: string) =>
   wholeList([["session", "run"], "sessions", taskId], (paging) => api.GET("/tasks/{id}/sessions", at(taskId, paging)));
 
-export function Sessions({ task }: TabProps) {
+export function Sessions({ task }: { task: Task }) {
   return (
     <Loaded what="the task's sessions" query={useQuery(sessionsQuery(task.id))}>
       {(sessions) =>

@@ -1,21 +1,14 @@
-import { useQuery } from "@tanstack/react-query";
 import { Workflow } from "lucide-react";
-import { api, at } from "@/api/client";
-import { wholeList } from "@/api/lists";
+import { useOperationsOf } from "@/records/operation/queries";
 import { useStale } from "@/live/connection";
-import { OperationRow, operationKinds } from "@/records/operation/OperationRow";
+import { OperationRow } from "@/records/operation/OperationRow";
 import { useResume } from "@/records/operation/useResume";
 import { Loaded } from "@/ui/Loaded";
 import { Empty } from "@/ui/States";
-import type { TabProps } from "./TabProps";
+import type { Task } from "@/api/records";
 
-export function Operations({ task }: TabProps) {
-  const query = useQuery({
-    ...wholeList([operationKinds, "operations", task.id], (paging) =>
-      api.GET("/tasks/{id}/operations", at(task.id, paging)),
-    ),
-    meta: { taskId: task.id },
-  });
+export function Operations({ task }: { task: Task }) {
+  const query = useOperationsOf(task.id);
   const stale = useStale(query);
   const { resume, question } = useResume();
   return (

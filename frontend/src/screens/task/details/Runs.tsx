@@ -1,6 +1,6 @@
 import { History } from "lucide-react";
 import { Link } from "wouter";
-import type { Run } from "@/api/records";
+import type { Run, Task } from "@/api/records";
 import { RewindButton } from "@/records/run/Rewind";
 import { runName } from "@/records/run/runName";
 import { formatCost } from "@/text/format";
@@ -10,9 +10,11 @@ import { Loaded } from "@/ui/Loaded";
 import { RelativeTime } from "@/ui/RelativeTime";
 import { Empty } from "@/ui/States";
 import { Status } from "@/ui/Status";
-import type { TabProps } from "./TabProps";
+import { useQuery } from "@tanstack/react-query";
+import { taskRunsQuery } from "@/api/queries";
 
-export function Runs({ runs: { query }, stale }: TabProps) {
+export function Runs({ task, stale }: { task: Task; stale: boolean }) {
+  const query = useQuery(taskRunsQuery(task.id));
   return (
     <Loaded what="the task's runs" query={query}>
       {(runs) =>

@@ -1,0 +1,51 @@
+import { FolderOpen, SquareTerminal } from "lucide-react";
+import { toast } from "sonner";
+import { answer, api, at } from "@/api/client";
+import type { Task } from "@/api/records";
+import { ActionButton } from "@/ui/Action";
+import { Command } from "@/ui/Command";
+import { Dialog } from "@/ui/Dialog";
+import { DialogButton } from "@/ui/DialogButton";
+import { Form } from "@/ui/Form";
+
+interface Props {
+  task: Task;
+  stale: boolean;
+}
+
+export function OpenButton({ task, stale }: Props) {
+  const open = async () => {
+    const { editor } = await answer(api.POST("/tasks/{id}/open", at(task.id)));
+    toast(`Opened ${task.key} in ${editor}`);
+  };
+  return (
+    task.folder && (
+      <ActionButton variant="quiet" icon={FolderOpen} title={task.folder} disabled={stale} act={open}>
+        Open in editor
+      </ActionButton>
+    )
+  );
+}
+
+export function TakeOverButton({ task, stale }: Props) {
+  if (!task.folder || !task.lastRunId || task.status === "done" || task.status === "cancelled") return null;
+  const dialog = (close: () => void) => (
+    <Dialog title={`Take ${task.key} over`} onClose={close}>
+      <Form submitLabel="Stop and hold it" submit={() => api.POST("/tasks/{id}/takeover", at(task.id))} onDone={close} onCancel={close}>
+        <p>In a terminal, this stops the run and reopens its conversation in the CLI's own interface:</p>
+        <div>
+          <Command>{`agentco task takeover ${task.key}`}</Command>
+        </div>
+        <p>
+          Or hold the task here, and work in its folder with your editor. Either way, what you change becomes part of the
+          task, and you then choose whether the agent goes on or the work goes to review.
+        </p>
+      </Form>
+    </Dialog>
+  );
+  return (
+    <DialogButton variant="quiet" icon={SquareTerminal} disabled={stale} dialog={dialog}>
+      Take over
+    </DialogButton>
+  );
+}

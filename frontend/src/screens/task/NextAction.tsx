@@ -1,0 +1,75 @@
+import { Columns2, Play } from "lucide-react";
+import { useSearchParams } from "wouter";
+import type { Task } from "@/api/records";
+import { editTask, resumeTask } from "@/api/writes";
+import { AcceptButton } from "@/records/review/AcceptButton";
+import { MarkDoneButton, ReviewAgainButton, SendBackButton } from "@/records/review/ReviewActions";
+import { HandBackButtons } from "@/records/task/HandBack";
+import { ReopenButton, ResumeButton, StartNowButton, StopButton } from "@/records/task/TaskActions";
+import { ChoiceMenu, useTaskChoices } from "@/records/task/taskChoices";
+import { ActionButton, useAction } from "@/ui/Action";
+import { Button } from "@/ui/Button";
+
+interface Props {
+  task: Task;
+  stale: boolean;
+}
+
+/** The waits that a resume cuts short. */
+const retried = ["rate_limit", "provider", "sign_in", "setup", "target"];
+
+/** What the person most likely wants to do with a task now, if anything. */
+export function NextAction(props: Props) {
+  const { task, stale } = props;
+  if (task.takenOver) return <HandBackButtons {...props} />;
+  if (retried.includes(task.waiting?.for ?? "")) {
+    return (
+      <ActionButton icon={Play} disabled={stale} act={() => resumeTask(task.id)}>
+        Try now
+      </ActionButton>
+    );
+  }
+  switch (task.status) {
+    case "backlog":
+      return task.assigneeAgentId ? <StartNowButton {...props} /> : <Assign {...props} />;
+    case "todo":
+      return !task.assigneeAgentId && <Assign {...props} />;
+    case "in_progress":
+      return <StopButton taskId={task.id} stale={stale} />;
+    case "blocked":
+      return <ResumeButton {...props} />;
+    case "in_review":
+      return <AfterReview {...props} />;
+    default:
+      return <ReopenButton {...props} />;
+  }
+}
+
+function Assign({ task, stale }: Props) {
+  const agents = useTaskChoices().assignee.filter(({ value }) => value);
+  const assign = useAction((assigneeAgentId: string) => editTask(task.id, { assigneeAgentId }));
+  return (
+    <ChoiceMenu disabled={stale || agents.length === 0} options={agents} onChange={assign.mutate}>
+      Assign
+    </ChoiceMenu>
+  );
+}
+
+function AfterReview(props: Props) {
+  const { task, stale } = props;
+  const [params, setParams] = useSearchParams();
+  if (task.operationId) return <StopButton taskId={task.id} stale={stale} />;
+  if (task.hasRivals) {
+    return (
+      params.get("tab") !== "tries" && (
+        <Button variant="primary" icon={Columns2} onClick={() => setParams({ tab: "tries" })}>
+          Compare
+        </Button>
+      )
+    );
+  }
+  if (task.reviewStatus === "outdated") return <ReviewAgainButton {...props} />;
+  if (task.pullRequestUrl) return <MarkDoneButton {...props} />;
+  if (task.reviewStatus === "failed") return <SendBackButton {...props} variant="primary" />;
+  return <AcceptButton task={task} variant="primary" disabled={stale} />;
+}

@@ -1,0 +1,59 @@
+import { useQuery } from "@tanstack/react-query";
+import { Ellipsis } from "lucide-react";
+import { useState } from "react";
+import { byId } from "@/api/lists";
+import { pendingApprovalsQuery, taskRunsQuery } from "@/api/queries";
+import type { Task } from "@/api/records";
+import { useAgents } from "@/records/agent/queries";
+import { blockingRun } from "@/records/run/Cause";
+import { Escalation } from "@/records/task/Escalation";
+import { ReviewActions } from "@/records/task/ReviewBar";
+import { TaskActions } from "@/records/task/TaskActions";
+import { standingOf } from "@/records/task/taskNote";
+import { WaitingText } from "@/records/task/WaitingText";
+import { ExternalLink } from "@/text/Markdown";
+import { Button } from "@/ui/Button";
+import { Printed } from "@/ui/Printed";
+import { Status } from "@/ui/Status";
+import { NextAction } from "./NextAction";
+
+/** Where a task stands in one sentence, with the likely next action. "More" shows all the others in its place. */
+export function Standing({ task, stale }: { task: Task; stale: boolean }) {
+  const agent = byId(useAgents(), task.assigneeAgentId);
+  const asks = useQuery(pendingApprovalsQuery(task.companyId)).data?.some(({ taskId }) => taskId === task.id);
+  const lastRun = useQuery(taskRunsQuery(task.id)).data?.find(({ kind }) => kind !== "reply");
+  const cause = task.status === "blocked" ? blockingRun(task, lastRun) : undefined;
+  const [more, setMore] = useState(false);
+  return (
+    <>
+      <section aria-label="Status" className="flex shrink-0 flex-col gap-2 border-b bg-panel px-4 py-2">
+        <div className="flex items-start gap-3">
+          <Status status={task.status} className="h-7 font-medium" />
+          <p role="status" className="wrap-anywhere max-h-24 min-w-0 flex-1 overflow-y-auto whitespace-pre-line py-1">
+            {task.waiting ? <WaitingText task={task} /> : standingOf(task, agent?.name ?? "Its agent", asks)}
+            {typeof cause?.exitCode === "number" && <span className="ml-3 text-muted">Exit code {cause.exitCode}</span>}
+          </p>
+          {task.pullRequestUrl && (
+            <ExternalLink href={task.pullRequestUrl} className="py-1 text-accent underline underline-offset-2">
+              Pull request
+            </ExternalLink>
+          )}
+          <div className="-mr-2 flex gap-2">
+            {!more && <NextAction task={task} stale={stale} />}
+            <Button variant="quiet" icon={Ellipsis} aria-expanded={more} onClick={() => setMore(!more)}>
+              More
+            </Button>
+          </div>
+        </div>
+        {cause?.stderr.trim() && <Printed label="End of standard error" text={cause.stderr} />}
+        {more && (
+          <div className="flex flex-wrap justify-end gap-2 pb-1">
+            {task.status === "in_review" && <ReviewActions task={task} stale={stale} />}
+            <TaskActions task={task} stale={stale} />
+          </div>
+        )}
+      </section>
+      {task.status === "blocked" && task.withManagerId && <Escalation task={task} />}
+    </>
+  );
+}

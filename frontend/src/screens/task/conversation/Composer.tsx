@@ -1,0 +1,86 @@
+import { CornerUpLeft, Zap } from "lucide-react";
+import { useState } from "react";
+import { byId } from "@/api/lists";
+import type { Task } from "@/api/records";
+import { useAgents } from "@/records/agent/queries";
+import { useConnectors } from "@/records/connector/queries";
+import { MentionBox } from "@/records/message/MentionBox";
+import { Replying } from "@/records/message/Replying";
+import { sendBack, sendComments, useUnsent } from "@/records/review/unsentComments";
+import { upload, useIncomingFiles } from "@/records/task/attach";
+import { ChosenFiles } from "@/records/task/ChosenFiles";
+import { counted } from "@/text/format";
+import { useAction } from "@/ui/Action";
+import { Button } from "@/ui/Button";
+import { submitOnShortcut } from "@/ui/Form";
+import { dropSent, useDraft } from "@/ui/useDraft";
+
+type Way = "comment" | "now" | "back";
+
+/** The one box in which the person writes on a task. Pasted files and unsent comments on lines go with it. */
+export function Composer({ task, stale }: { task: Task; stale: boolean }) {
+  const key = `comment ${task.id}`;
+  const [draft, setDraft] = useDraft(key);
+  const [files, setFiles] = useState<File[]>([]);
+  useIncomingFiles((added) => setFiles([...files, ...added]));
+  const unsent = useUnsent(task.id).length;
+  const agent = byId(useAgents(), task.assigneeAgentId);
+  const connector = byId(useConnectors(), agent?.connectorId);
+  const listens = task.status === "in_progress" && connector !== undefined && connector.kind !== "process";
+
+  const sending = useAction(async (way: Way) => {
+    for (const file of files) {
+      await upload(task.id, file).catch((error: Error) => {
+        throw new Error(`${file.name} was not attached. ${error.message}`);
+      });
+      setFiles((all) => all.filter((other) => other !== file));
+    }
+    // A live run gets an image only with a comment.
+    const text = draft.trim() || files.length === 0 ? draft : `See ${files.map(({ name }) => name).join(", ")}.`;
+    if (way === "back") await sendBack(task.id, text);
+    else await sendComments(task.id, text, way === "now");
+    dropSent(key, draft);
+  });
+  const disabled = stale || sending.isPending || !(draft.trim() || files.length > 0 || unsent > 0);
+  const send = (way: Way) => disabled || sending.mutate(way);
+  return (
+    <form
+      aria-label="Write"
+      className="flex shrink-0 flex-col gap-2 border-t px-4 py-3"
+      onKeyDown={submitOnShortcut}
+      onSubmit={(event) => {
+        event.preventDefault();
+        send("comment");
+      }}
+    >
+      <ChosenFiles files={files} onChange={setFiles} />
+      <MentionBox
+        sendsOnEnter
+        rows={Math.min(8, Math.max(2, draft.split("\n").length))}
+        aria-label="New comment"
+        placeholder={listens ? `Tell ${agent?.name} something while it works` : "Write a comment. @Name gets that agent's reply."}
+        className="resize-none"
+        value={draft}
+        onChange={setDraft}
+      />
+      <div className="flex items-center justify-end gap-2">
+        <div className="min-w-0 flex-1">
+          <Replying here={({ taskId }) => taskId === task.id}>{unsent > 0 && `With ${counted(unsent, "comment")} on lines`}</Replying>
+        </div>
+        {listens && (
+          <Button icon={Zap} title="Stop what the agent is doing, so that it reads this now" disabled={disabled} onClick={() => send("now")}>
+            Send now
+          </Button>
+        )}
+        {task.status === "in_review" && (
+          <Button icon={CornerUpLeft} title="Return the work to its agent with this" disabled={disabled} onClick={() => send("back")}>
+            Request changes
+          </Button>
+        )}
+        <Button type="submit" disabled={disabled}>
+          {listens ? "Send" : "Comment"}
+        </Button>
+      </div>
+    </form>
+  );
+}
