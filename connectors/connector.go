@@ -84,6 +84,8 @@ type Request struct {
 	Origin string `json:"origin,omitempty"`
 	// Confined is set if the CLI runs in Agentco's sandbox. A sandbox of the CLI's own cannot start in there.
 	Confined bool `json:"confined,omitempty"`
+	// InTerminal is set on a request for a Reopener.
+	InTerminal bool `json:"-"`
 
 	// The rest is set by the worker. Without an Asker, a call that needs the person is denied.
 	Asker Asker  `json:"-"`

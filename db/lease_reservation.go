@@ -27,6 +27,9 @@ func NewReservation(taskID, folder, label string) Reservation {
 // first frees the leases of owed, which are holders whose own release failed.
 func (s *Store) Reserve(ctx context.Context, r Reservation, owed []string) error {
 	return s.Write(ctx, func(t *Tx) error {
+		if err := t.RefuseIfAny(model.Busy, "SELECT key FROM tasks WHERE id = ? AND takeover_run_id IS NOT NULL", r.TaskID, "%s is taken over. Hand it back first."); err != nil {
+			return err
+		}
 		active, err := t.activeOperation(r.TaskID)
 		if err != nil {
 			return err
@@ -79,6 +82,9 @@ func (s *Store) Reservations(ctx context.Context) ([]string, error) {
 }
 
 func (t *Tx) refuseIfReserved(task model.Task) error {
+	if err := task.RefuseIfTakenOver(); err != nil {
+		return err
+	}
 	return t.RefuseIfAny(model.Busy, "SELECT label FROM leases WHERE holder LIKE '"+ReservationPrefix+"%' AND resource = ?", taskResource(task.ID),
 		"%s is held by %s. Try again in a moment.", task.Key)
 }

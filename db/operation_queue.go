@@ -46,6 +46,9 @@ func (s *Store) StartBatch(ctx context.Context, companyID string, taskIDs []stri
 }
 
 func (t *Tx) startOperation(task model.Task, options model.StartOptions, values sqlite.Columns) (op model.Operation, err error) {
+	if err := task.RefuseIfTakenOver(); err != nil {
+		return op, err
+	}
 	if task.AssigneeAgentID == nil {
 		return op, model.Errorf(model.Conflict, "%s has no assignee. Assign it first.", task.Key)
 	}

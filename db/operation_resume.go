@@ -37,6 +37,9 @@ func (s *Store) Resume(ctx context.Context, taskID string, how model.Resumption)
 }
 
 func (t *Tx) resumeTask(task model.Task, assignee *string) error {
+	if err := task.RefuseIfTakenOver(); err != nil {
+		return err
+	}
 	reassigned := model.OrZero(assignee) != model.OrZero(task.AssigneeAgentID)
 	terminated, err := sqlite.Scalar[string](t, "SELECT name FROM agents WHERE id = ? AND status = 'terminated'", assignee)
 	if err != nil {

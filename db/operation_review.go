@@ -26,7 +26,7 @@ const (
 // Authors returns the names of the agents whose work is on a task's branch, in the order in which they began.
 func (s *Store) Authors(ctx context.Context, taskID string) ([]string, error) {
 	return Reading(ctx, s, func(t *Tx) ([]string, error) {
-		return sqlite.All[string](t, withParts+"SELECT r.agent_name "+workOnParts+" GROUP BY r.agent_name ORDER BY min(r.seq)", taskID)
+		return sqlite.All[string](t, withParts+"SELECT r.agent_name "+workOnParts+" AND NOT r.by_person GROUP BY r.agent_name ORDER BY min(r.seq)", taskID)
 	})
 }
 

@@ -105,6 +105,9 @@ func (s *Store) RemoveCompany(ctx context.Context, id string) error {
 		if err := t.RefuseIfAny(model.Busy, liveTaskKeys+"r.company_id = ?", id, "Company %s is working on %s. Stop that first.", c.Name); err != nil {
 			return err
 		}
+		if err := t.RefuseIfAny(model.Busy, "SELECT key FROM tasks WHERE takeover_run_id IS NOT NULL AND company_id = ?", id, "Company %s has %s, which you have taken over. Hand that back first.", c.Name); err != nil {
+			return err
+		}
 		return Companies.Remove(t, id, "Company "+c.Name, model.Event{})
 	})
 }

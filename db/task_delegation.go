@@ -173,7 +173,7 @@ func (t *Tx) dropDelegated(task model.Task, givenUp bool) error {
 func (t *Tx) cancelDelegated(condition, id string) error {
 	for {
 		// One by one, since each takes its own subtasks with it.
-		task, err := Tasks.Find(t, "r.status "+IsOpen+" AND r.created_by <> 'user' AND "+condition+" ORDER BY r.seq", id)
+		task, err := Tasks.Find(t, "r.status "+IsOpen+" AND r.created_by <> 'user' AND "+notTakenOver+" AND "+condition+" ORDER BY r.seq", id)
 		if err != nil || task == nil {
 			return err
 		}

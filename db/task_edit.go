@@ -56,6 +56,8 @@ func (t *Tx) SaveTask(task model.Task, edit model.Edit[model.TaskFields]) (model
 	}
 	values := sqlite.ColumnsOf(task.TaskFields).With("company_id", task.CompanyID)
 	switch {
+	case task.TakenOver && (task.Status != oldStatus || model.OrZero(task.WorkspaceID) != oldWorkspace):
+		return task, task.RefuseIfTakenOver()
 	case task.Branch != nil && model.OrZero(task.WorkspaceID) != oldWorkspace:
 		return task, model.Errorf(model.Conflict, "%s has work on the branch %s, so its workspace cannot change. Make a new task instead.", task.Key, *task.Branch)
 	case task.Status != oldStatus:

@@ -168,7 +168,7 @@ func (t *Tx) closeTry(task model.Task, status model.TaskStatus) error {
 	if status == model.TaskCancelled {
 		return t.passOnDependents(task)
 	}
-	rivals, err := Tasks.Where(t, "r.try_of = ? AND r.status "+IsOpen, task.TryOf)
+	rivals, err := Tasks.Where(t, "r.try_of = ? AND "+notTakenOver+" AND r.status "+IsOpen, task.TryOf)
 	if err != nil {
 		return err
 	}

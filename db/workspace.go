@@ -114,6 +114,10 @@ func (t *Tx) refreshWorkspace(w *model.Workspace) error {
 }
 
 func (t *Tx) refuseWhileWorkedIn(w model.Workspace) error {
+	if err := t.RefuseIfAny(model.Busy, "SELECT k.key FROM tasks k JOIN runs r ON r.id = k.takeover_run_id WHERE k.takeover_run_id IS NOT NULL AND r.workspace_id = ?", w.ID,
+		"Workspace %s is in use by %s, which you have taken over. Hand that back first.", w.Name); err != nil {
+		return err
+	}
 	return t.RefuseIfAny(model.Busy, liveTaskKeys+"r.workspace_id = ?", w.ID, "Workspace %s is in use by %s. Stop that first.", w.Name)
 }
 

@@ -100,6 +100,8 @@ func build(mux *http.ServeMux, e *engine.Engine, options Options, schemas huma.R
 	a.recordRoutes()
 	a.taskRoutes()
 	a.tryRoutes()
+	a.previewRoutes()
+	a.takeoverRoutes()
 	a.runRoutes()
 	a.operationRoutes()
 	a.reviewRoutes()
@@ -135,6 +137,12 @@ func schemaName(t reflect.Type, hint string) string {
 	}
 	if strings.HasSuffix(t.PkgPath(), "/taskfile") {
 		return "TaskFile" + name
+	}
+	if strings.HasSuffix(t.PkgPath(), "/takeover") {
+		return "Terminal" + name
+	}
+	if strings.HasSuffix(t.PkgPath(), "/sandbox") {
+		return "Sandbox" + name
 	}
 	return strings.Replace(name, "View", "Connector", 1)
 }

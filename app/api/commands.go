@@ -25,7 +25,7 @@ func onlyAdminsSet[F any](what string, commands func(*F) []string) func(context.
 }
 
 func workspaceCommands(w *model.WorkspaceFields) []string {
-	return []string{w.SetupCommand, w.CheckCommand}
+	return []string{w.SetupCommand, w.CheckCommand, w.PreviewCommand}
 }
 
 func workspaceSandbox(w *model.WorkspaceFields) []string {

@@ -23,7 +23,7 @@ func (a *api) controlRoutes() {
 			}
 			return s.Run(ctx, target(ctx))
 		})
-	handleEmpty(a, route{"POST /stop-all", "stop-all", "Pause every company, stop every run, and wait until their processes are gone", writers, 0},
+	handleEmpty(a, route{"POST /stop-all", "stop-all", "Pause every company, stop every run and preview, and wait until their processes are gone", writers, 0},
 		func(ctx context.Context, _ *struct{}) error { return a.StopAll(ctx) })
 }
 

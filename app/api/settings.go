@@ -18,6 +18,8 @@ type SettingsFields struct {
 	BackupsKept   int    `json:"backupsKept" doc:"How many daily backups are kept; 0 makes none."`
 	RetentionDays int    `json:"retentionDays" doc:"How long the transcripts and checkpoints of closed tasks are kept; 0 for ever."`
 	KeepAwake     bool   `json:"keepAwake" doc:"Keep the computer from sleeping while runs are live or tasks wait for a reset."`
+	PreviewIdle   string `json:"previewIdle" doc:"How long a preview goes on without a request."`
+	Editor        string `json:"editor" doc:"The program, with any arguments, that opens a task's folder. When empty, one is looked for."`
 }
 
 // Settings are the settings in force.
@@ -30,6 +32,7 @@ func settingsOf(values settings.Values) Settings {
 	return Settings{SettingsFields{
 		values.MaxRuns, values.LeaseTTL.String(), values.StopGrace.String(), values.OrphanGrace.String(),
 		values.ApprovalWait.String(), values.OutagePause.String(), values.BackupsKept, values.RetentionDays, values.KeepAwake,
+		values.PreviewIdle.String(), values.Editor,
 	}, values.Overridden}
 }
 
@@ -44,7 +47,7 @@ func (a *api) updateSettings(ctx context.Context, in *edit[SettingsFields]) (Set
 		return map[string]string{
 			"maxRuns": strconv.Itoa(f.MaxRuns), "leaseTtl": f.LeaseTTL, "stopGrace": f.StopGrace, "orphanGrace": f.OrphanGrace,
 			"approvalWait": f.ApprovalWait, "outagePause": f.OutagePause, "backupsKept": strconv.Itoa(f.BackupsKept), "retentionDays": strconv.Itoa(f.RetentionDays),
-			"keepAwake": strconv.FormatBool(f.KeepAwake),
+			"keepAwake": strconv.FormatBool(f.KeepAwake), "previewIdle": f.PreviewIdle, "editor": f.Editor,
 		}
 	}
 	fields := settingsOf(a.Settings.Get()).SettingsFields

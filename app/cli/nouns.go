@@ -185,6 +185,7 @@ func workspaceNoun() noun {
 			{"repo-ref", "repoRef", word("ref"), "its branch or tag"},
 			{"setup-command", "setupCommand", word("command"), "a shell command to run once in each new worktree, or in a shared folder"},
 			{"check-command", "checkCommand", word("command"), "a shell command that must pass before a task is merged or done"},
+			{"preview-command", "previewCommand", word("command"), "a shell command that serves a task's work on the port $AGENTCO_PORT"},
 			{"base-branch", "baseBranch", word("branch"), "the branch that tasks start from and go into (default the one that is checked out)"},
 			{"merge-method", "mergeMethod", word("method"), "squash (one commit for a task; the default), merge or rebase"},
 			{"copy-files", "copyFiles", several(word("pattern")), "all the untracked files to copy into each worktree, separated by commas"},

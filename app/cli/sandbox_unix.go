@@ -7,9 +7,11 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"sync"
 	"syscall"
 
 	"github.com/creack/pty"
+	"golang.org/x/sys/unix"
 	"golang.org/x/term"
 
 	"github.com/agentco/agentco/worker/sandbox"
@@ -39,7 +41,7 @@ func attach(options *sandbox.Options) (detach func(), err error) {
 			_ = pty.InheritSize(os.Stdin, outer)
 		}
 	}()
-	go func() { _, _ = io.Copy(outer, os.Stdin) }()
+	stopTyping := passTyping(outer)
 	shown := make(chan struct{})
 	go func() {
 		defer close(shown)
@@ -48,8 +50,44 @@ func attach(options *sandbox.Options) (detach func(), err error) {
 	options.Stdio, options.Terminal = [3]*os.File{inner, inner, inner}, true
 	return func() {
 		signal.Stop(resized)
+		stopTyping()
 		_ = inner.Close()
 		<-shown
 		_ = term.Restore(int(os.Stdin.Fd()), before)
 	}, nil
+}
+
+// passTyping copies this command's input to a terminal until stop is called. It reads only what is there
+// already, since a read that still waited would swallow the answer to the next question.
+func passTyping(to io.Writer) (stop func()) {
+	var reading sync.Mutex
+	stopped := false
+	read := func(keys []byte) (int, error) {
+		reading.Lock()
+		defer reading.Unlock()
+		if stopped {
+			return 0, io.EOF
+		}
+		return os.Stdin.Read(keys)
+	}
+	go func() {
+		for keys := make([]byte, 4096); ; {
+			// On macOS, poll does not work on a terminal.
+			var input unix.FdSet
+			input.Set(syscall.Stdin)
+			if _, err := unix.Select(syscall.Stdin+1, &input, nil, nil, nil); errors.Is(err, unix.EINTR) {
+				continue
+			}
+			n, err := read(keys)
+			if err != nil {
+				return
+			}
+			_, _ = to.Write(keys[:n])
+		}
+	}()
+	return func() {
+		reading.Lock()
+		defer reading.Unlock()
+		stopped = true
+	}
 }

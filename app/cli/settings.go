@@ -20,6 +20,8 @@ func settingsFields() []field {
 		{"backups-kept", "backupsKept", number(), "how many daily backups are kept; 0 makes none"},
 		{"retention-days", "retentionDays", number(), "how long the transcripts and checkpoints of closed tasks are kept; 0 for ever"},
 		{"keep-awake", "keepAwake", keepAwake, "keep the computer from sleeping while runs are live or tasks wait for a reset"},
+		{"preview-idle", "previewIdle", word("duration"), "how long a preview goes on without a request"},
+		{"editor", "editor", word("command"), "the program that opens a task's folder; empty to look for one"},
 	}
 }
 

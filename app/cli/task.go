@@ -23,6 +23,7 @@ func (s *session) taskCommands() []*cobra.Command {
 		s.restarting(n.verb("review", "TASK", "Review a task's last work again, without redoing it"), "review", "Asked for a new review of", nil),
 		s.about(n, n.verb("reviews", "TASK", "Print a task's reviews, newest first"), s.listReviews),
 		s.pullRequestCommand(n),
+		s.previewCommand(n), s.openTaskCommand(n), s.takeoverCommand(n), s.handBackCommand(n),
 		s.tryCommand(n), s.about(n, n.verb("tries", "TASK", "Compare the tries of a task"), s.listTries),
 		s.about(n, n.verb("stop", "TASK", "Stop a task's run, or keep the task from starting"), s.stopTask),
 		s.runsCommand(n),

@@ -8,7 +8,8 @@
 // the last app's runs a supervisor too, so they end in the same way.
 //
 // Git is in package folders, the agent CLIs of this computer in package clis, and
-// what a run's sandbox holds in package confine.
+// what a run's sandbox holds in package confine. The person's own work on a task is in
+// takeover.go and open.go, and package preview serves a task's work.
 package engine
 
 import (
@@ -21,6 +22,7 @@ import (
 	"github.com/agentco/agentco/app/engine/clis"
 	"github.com/agentco/agentco/app/engine/folders"
 	"github.com/agentco/agentco/app/engine/metrics"
+	"github.com/agentco/agentco/app/engine/preview"
 	"github.com/agentco/agentco/app/engine/reserve"
 	"github.com/agentco/agentco/app/engine/scheduler"
 	"github.com/agentco/agentco/app/engine/settings"
@@ -70,6 +72,7 @@ type Engine struct {
 	Folders  *folders.Manager
 	Webhooks *webhooks.Sender
 	Metrics  *metrics.Collector
+	Previews *preview.Manager
 
 	pool            *worker.Pool
 	sandbox         sandboxTool
@@ -79,8 +82,12 @@ type Engine struct {
 	dispatcherCalls chan func(*dispatcher)
 	// supervised maps the id of each live run to its watched.
 	supervised sync.Map
-	end        context.CancelFunc
-	running    sync.WaitGroup
+	// takeoverLocks maps a task's id to the mutex of its takeover.
+	takeoverLocks sync.Map
+	// life ends when the engine closes.
+	life    context.Context
+	end     context.CancelFunc
+	running sync.WaitGroup
 	// starting is held while a run is claimed, and guards halted.
 	starting sync.Mutex
 	halted   bool
@@ -106,6 +113,7 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 		Routines:        routine.New(store),
 		Metrics:         metrics.New(store),
 		dispatcherCalls: make(chan func(*dispatcher)),
+		life:            life,
 		end:             end,
 	}
 	if err := e.start(life); err != nil {
@@ -142,6 +150,10 @@ func (e *Engine) start(ctx context.Context) (err error) {
 	if err := d.recover(ctx); err != nil {
 		return err
 	}
+	if err := e.recoverTakeovers(ctx); err != nil {
+		return err
+	}
+	e.startPreviews(ctx)
 	e.Store.OnOutage(e.logOutage)
 	e.running.Go(func() { d.loop(ctx) })
 	e.running.Go(func() { e.upkeepLoop(ctx) })

@@ -37,8 +37,10 @@ func (e *Engine) StopRuns(ctx context.Context, stop Stopping) error {
 	})
 }
 
-// StopAll pauses every company, stops every run, and waits as StopRuns does.
+// StopAll pauses every company, stops every run and preview, and waits as StopRuns does.
 func (e *Engine) StopAll(ctx context.Context) error {
+	previewsEnded := e.Previews.StopAll()
+	defer previewsEnded(ctx)
 	return e.StopRuns(ctx, Stopping{Store: e.Store.StopAll, Covers: func(model.Run) bool { return true }})
 }
 

@@ -36,6 +36,9 @@ func (Connector) Needs(req connectors.Request) (connectors.Needs, error) {
 		// Its updates and the marketplace of its plugins would only be refused.
 		Env: []string{"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL=1"},
 	}
+	if req.InTerminal {
+		needs.Files[state] = withFirstAnswers(needs.Files[state], req)
+	}
 	for _, name := range []string{"CLAUDE.md", "rules", "agents", "skills", "commands", "hooks", "plugins", "output-styles"} {
 		needs.Read = append(needs.Read, filepath.Join(own, name))
 	}

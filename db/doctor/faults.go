@@ -67,10 +67,12 @@ func stateFaults(t *sqlite.Tx) ([]model.Fault, error) {
 	return sqlite.All[model.Fault](t, `
 		SELECT 'lease' AS kind, holder AS subject, 'The lease on ' || resource || ' names run ' || holder || ', which has ended or does not exist.' AS text
 		FROM leases WHERE holder NOT IN (SELECT id FROM runs WHERE ended_at IS NULL) AND holder NOT LIKE '`+db.ReservationPrefix+`%'
+			AND holder NOT IN (SELECT takeover_run_id FROM tasks WHERE takeover_run_id IS NOT NULL)
 			AND holder NOT IN (SELECT id FROM operations WHERE `+db.IsOpenOperation+`)
 		UNION ALL
 		SELECT 'run', id, 'Run ' || id || ' is live without holding both its task and its folder. Stop it, and resume its task.'
 		FROM runs WHERE ended_at IS NULL AND kind <> 'reply' AND (SELECT count(*) FROM leases WHERE holder = runs.id) < 2
+			AND task_id NOT IN (SELECT id FROM tasks WHERE takeover_run_id IS NOT NULL)
 		UNION ALL
 		SELECT 'task', id, key || ' is in progress without a live run.'
 		FROM tasks WHERE status = 'in_progress' AND id NOT IN (SELECT task_id FROM runs WHERE ended_at IS NULL AND kind <> 'reply')

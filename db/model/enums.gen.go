@@ -154,6 +154,14 @@ func (GoalStatus) Values() []string {
 	}
 }
 
+// Values returns every HandBackTo.
+func (HandBackTo) Values() []string {
+	return []string{
+		string(HandBackToAgent),
+		string(HandBackToReview),
+	}
+}
+
 // Values returns every Isolation.
 func (Isolation) Values() []string {
 	return []string{

@@ -104,6 +104,7 @@ type Run struct {
 	ChannelID   *string             `json:"channelId" doc:"Where a reply that is not on a task goes. A heartbeat has neither."`
 	Autonomy    connectors.Autonomy `json:"autonomy" enum:"" doc:"A review and a reply are read_only. It is empty for a command."`
 	Sandboxed   bool                `json:"sandboxed" doc:"Set once it has started in a sandbox."`
+	ByPerson    bool                `json:"byPerson" doc:"It is the record of a takeover: a work run with no agent, which is never live."`
 	SessionID   *string             `json:"sessionId" doc:"Only a work run has one."`
 	AgentID     *string             `json:"agentId" doc:"Null for a command, and once the agent has been removed."`
 	AgentName   string              `json:"agentName"`

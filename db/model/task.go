@@ -91,6 +91,9 @@ type Task struct {
 	WithManagerID        *string       `json:"withManagerId" doc:"The manager that looks at this blocked task before the person needs to."`
 	TryOf                *string       `json:"tryOf" doc:"Set on each try of one piece of work: the task that they were made from."`
 	HasRivals            bool          `json:"hasRivals" doc:"Another of its tries is still open. Accepting this one cancels that."`
+	Folder               *string       `json:"folder" doc:"The folder that has its work, if that exists."`
+	TakenOver            bool          `json:"takenOver" doc:"You hold it. It is blocked, and nothing starts on it until you hand it back."`
+	TakeoverRunID        *string       `json:"-"`
 	ContextID            *string       `json:"contextId,omitempty" doc:"The A2A context of a task that was sent to a published agent."`
 	ContextAgentID       *string       `json:"-"`
 	CreatedByRunID       *string       `json:"-"`

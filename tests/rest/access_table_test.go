@@ -108,6 +108,7 @@ var accessTable = []struct {
 		GET /companies/{id}/launch-proposal
 		GET /secrets
 		GET /settings
+		GET /tasks/{id}/preview
 		GET /templates
 		GET /tools
 		GET /metrics`},
@@ -189,6 +190,10 @@ var accessTable = []struct {
 		PATCH /tasks/{id}
 		POST /tasks/{id}/accept
 		POST /tasks/{id}/revert
+		POST /tasks/{id}/hand-back
+		DELETE /tasks/{id}/preview
+		POST /tasks/{id}/preview
+		POST /tasks/{id}/takeover
 		POST /tasks/{id}/pull-request
 		POST /tasks/{id}/resume
 		POST /tasks/{id}/review
@@ -228,6 +233,8 @@ var accessTable = []struct {
 		PATCH /secrets/{name}
 		PATCH /settings
 		POST /shutdown
+		POST /tasks/{id}/open
+		POST /tasks/{id}/terminal
 		GET /tokens
 		POST /tokens
 		DELETE /tokens/{id}

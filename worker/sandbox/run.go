@@ -26,6 +26,9 @@ func Run(ctx context.Context, plan Plan, options Options) (status int, err error
 		return 0, err
 	}
 	defer context.AfterFunc(ctx, s.system.kill)()
+	if options.Started != nil {
+		options.Started(s)
+	}
 	reaped := make(chan struct{})
 	ended := s.Wait(func(process *os.Process) (none syscall.WaitStatus, err error) {
 		defer close(reaped)

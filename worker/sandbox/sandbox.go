@@ -28,6 +28,8 @@ type Options struct {
 	Refused func(RefusalError)
 	// Unreachable, if set, is called whenever a host that is allowed could not be reached, from any goroutine.
 	Unreachable func()
+	// Started, if set, is called by Run when the command has started.
+	Started func(*Sandbox)
 }
 
 func (o Options) noteUnreachable() {

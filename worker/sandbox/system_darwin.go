@@ -96,7 +96,7 @@ func baseProfile() (string, error) {
 }
 
 func (s *system) dial(ctx context.Context, port int) (net.Conn, error) {
-	return new(net.Dialer).DialContext(ctx, "tcp", net.JoinHostPort("127.0.0.1", strconv.Itoa(port)))
+	return new(net.Dialer).DialContext(ctx, "tcp", net.JoinHostPort("localhost", strconv.Itoa(port)))
 }
 
 func (s *system) running(pid int) bool { return pid > 0 && syscall.Kill(pid, 0) == nil }

@@ -207,14 +207,26 @@ func (s *system) listen(at netip.AddrPort) (net.Listener, error) {
 }
 
 func (s *system) dial(_ context.Context, port int) (net.Conn, error) {
-	socket, err := s.ask(askIPv4Socket)
+	conn, err := s.connect(askIPv4Socket, &unix.SockaddrInet4{Port: port, Addr: [4]byte{127, 0, 0, 1}})
+	if !errors.Is(err, unix.ECONNREFUSED) {
+		return conn, err
+	}
+	// A server that was told to listen on "localhost" may have taken only this address.
+	if conn, failure := s.connect(askIPv6Socket, &unix.SockaddrInet6{Port: port, Addr: netip.IPv6Loopback().As16()}); failure == nil {
+		return conn, nil
+	}
+	return nil, err
+}
+
+func (s *system) connect(what byte, address unix.Sockaddr) (net.Conn, error) {
+	socket, err := s.ask(what)
 	if err != nil {
 		return nil, err
 	}
 	defer socket.Close()
 	// On loopback a connect is answered at once.
 	for {
-		err = unix.Connect(int(socket.Fd()), &unix.SockaddrInet4{Port: port, Addr: [4]byte{127, 0, 0, 1}})
+		err = unix.Connect(int(socket.Fd()), address)
 		if !errors.Is(err, unix.EINTR) {
 			break
 		}

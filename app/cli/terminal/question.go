@@ -23,3 +23,22 @@ func (p *Printer) Confirm(question string) bool {
 	answer = strings.ToLower(strings.TrimSpace(answer))
 	return answer == "y" || answer == "yes"
 }
+
+// Choose asks until the answer begins one of the choices, and returns that. It returns fallback
+// for an empty answer, at the end of the input, and without asking unless CanAsk.
+func (p *Printer) Choose(question string, choices []string, fallback string) string {
+	for input := bufio.NewReader(os.Stdin); CanAsk(); {
+		p.onClearLine(func() { fmt.Fprintf(p.Err, "%s [%s] (%s) ", Plain(question), strings.Join(choices, "/"), fallback) })
+		answer, err := input.ReadString('\n')
+		answer = strings.ToLower(strings.TrimSpace(answer))
+		if err != nil || answer == "" {
+			break
+		}
+		for _, choice := range choices {
+			if strings.HasPrefix(choice, answer) {
+				return choice
+			}
+		}
+	}
+	return fallback
+}

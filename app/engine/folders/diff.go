@@ -78,6 +78,10 @@ func (fm *Manager) workOf(ctx context.Context, taskID string, live bool) (work, 
 	if err != nil {
 		return work{}, err
 	}
+	if held := &runs[len(runs)-1]; live && held.ID == model.OrZero(task.TakeoverRunID) {
+		// The person may be changing its files, as a live run would.
+		held.EndedAt, held.EndCommit = nil, ""
+	}
 	last, closed := runs[len(runs)-1], task.Status == model.TaskDone || task.Status == model.TaskCancelled
 	switch {
 	case live && last.Live() && last.BaseCommit != "" && (w == nil || w.Folder != last.CurrentFolder):

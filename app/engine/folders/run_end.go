@@ -104,7 +104,9 @@ func (fm *Manager) recordWorktree(ctx, bounded context.Context, run model.Run, w
 		uncommitted(err)
 		return nil
 	}
-	tree.Author = run.AgentName
+	if !run.ByPerson {
+		tree.Author = run.AgentName
+	}
 	if submission != nil && submission.CommitMessage != "" {
 		tree.Message = fm.withoutSecrets(ctx, run.TaskID, submission.CommitMessage)
 	}

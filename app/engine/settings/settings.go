@@ -8,9 +8,11 @@ import (
 	"fmt"
 	"os"
 	"strconv"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
+	"unicode"
 
 	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/model"
@@ -28,6 +30,10 @@ type Values struct {
 	BackupsKept, RetentionDays int
 	// KeepAwake keeps the computer from sleeping while there is work.
 	KeepAwake bool
+	// PreviewIdle is how long a preview goes on without a request.
+	PreviewIdle time.Duration
+	// Editor is the command that opens a task's folder, or "" to look for one.
+	Editor string
 	// Overridden maps each setting that the environment fixes to its variable.
 	Overridden map[string]string
 }
@@ -45,6 +51,8 @@ var definitions = []struct {
 	{"backupsKept", "AGENTCO_BACKUPS_KEPT", "7", func(v *Values, text string) error { return count(&v.BackupsKept, text, 1000) }},
 	{"retentionDays", "AGENTCO_RETENTION_DAYS", "0", func(v *Values, text string) error { return count(&v.RetentionDays, text, 36500) }},
 	{"keepAwake", "AGENTCO_KEEP_AWAKE", "true", func(v *Values, text string) error { return boolean(&v.KeepAwake, text) }},
+	{"previewIdle", "AGENTCO_PREVIEW_IDLE", "30m", func(v *Values, text string) error { return duration(&v.PreviewIdle, text, 100*time.Millisecond) }},
+	{"editor", "AGENTCO_EDITOR", "", func(v *Values, text string) error { return line(&v.Editor, text) }},
 }
 
 func count(into *int, text string, most int) (err error) {
@@ -59,6 +67,15 @@ func boolean(into *bool, text string) (err error) {
 	*into, err = strconv.ParseBool(text)
 	if err != nil {
 		return errors.New("true or false")
+	}
+	return nil
+}
+
+func line(into *string, text string) error {
+	const longest = 1000
+	*into = strings.TrimSpace(text)
+	if len(*into) > longest || strings.ContainsFunc(*into, unicode.IsControl) {
+		return fmt.Errorf("one line of at most %d bytes", longest)
 	}
 	return nil
 }

@@ -1,0 +1,37 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"os/signal"
+	"runtime"
+	"syscall"
+	"time"
+
+	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/worker/proctree"
+)
+
+// runInForeground gives this command's terminal to a program outside any sandbox, and returns its exit status as an error.
+func runInForeground(ctx context.Context, command connectors.Command, dir string) error {
+	// Ctrl-C reaches both processes, and is meant for the program.
+	interrupts := make(chan os.Signal, 1)
+	signal.Notify(interrupts, os.Interrupt)
+	defer signal.Stop(interrupts)
+	// KillWithParent follows the thread.
+	runtime.LockOSThread()
+	defer runtime.UnlockOSThread()
+	cmd := exec.CommandContext(ctx, command.Path, command.Args...)
+	cmd.Dir, cmd.Env = dir, append(command.Env, "PWD="+dir)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(syscall.SIGHUP) }, 2*time.Second
+	cmd.SysProcAttr = &syscall.SysProcAttr{}
+	proctree.KillWithParent(cmd)
+	err := cmd.Run()
+	if exit, failed := errors.AsType[*exec.ExitError](err); failed {
+		return exitStatus(max(exit.ExitCode(), 1))
+	}
+	return err
+}
