@@ -1,4 +1,4 @@
--- Format 21, as sqlite/migrations adds up to. It is only for reading: "make generate" writes it, and nothing runs it.
+-- Format 22, as sqlite/migrations adds up to. It is only for reading: "make generate" writes it, and nothing runs it.
 
 CREATE TABLE companies (
   seq INTEGER PRIMARY KEY,
@@ -68,7 +68,8 @@ CREATE TABLE workspaces (
   set_up_with TEXT NOT NULL DEFAULT '',
   base_branch TEXT NOT NULL DEFAULT '',
   merge_method TEXT NOT NULL DEFAULT 'squash' CHECK (merge_method IN ('squash', 'merge', 'rebase')),
-  sandbox TEXT NOT NULL DEFAULT '{"hosts":[],"read":[],"write":[]}' CHECK (json_valid(sandbox))
+  sandbox TEXT NOT NULL DEFAULT '{"hosts":[],"read":[],"write":[]}' CHECK (json_valid(sandbox)),
+  preview_command TEXT NOT NULL DEFAULT ''
 ) STRICT;
 CREATE INDEX workspaces_company ON workspaces (company_id);
 CREATE UNIQUE INDEX workspaces_one_primary ON workspaces (company_id) WHERE is_primary;
@@ -103,7 +104,9 @@ CREATE TABLE agents (
   fallback_connector_id TEXT REFERENCES connectors (id),
   fallback_model TEXT NOT NULL DEFAULT '',
   heartbeat_seconds INTEGER,
-  autonomy TEXT NOT NULL DEFAULT 'ask' CHECK (autonomy IN ('read_only', 'ask', 'sandboxed', 'auto'))
+  autonomy TEXT NOT NULL DEFAULT 'ask' CHECK (autonomy IN ('read_only', 'ask', 'sandboxed', 'auto')),
+  effort TEXT NOT NULL DEFAULT '',
+  concurrency INTEGER NOT NULL DEFAULT 1 CHECK (concurrency > 0)
 ) STRICT;
 CREATE INDEX agents_company ON agents (company_id);
 CREATE INDEX agents_manager ON agents (reports_to);
@@ -202,6 +205,11 @@ CREATE TABLE tasks (
   held_by TEXT,
   -- For a task that an agent made: the task of the person's, or the run without a task, that it all began with.
   root_id TEXT,
+  model TEXT NOT NULL DEFAULT '',
+  effort TEXT NOT NULL DEFAULT '',
+  -- The tries of one piece of work all have the id of the task that they were made from. That task is one of them.
+  try_of TEXT,
+  takeover_run_id TEXT,
   CHECK ((status = 'blocked') = (blocked_reason IS NOT NULL))
 ) STRICT;
 CREATE INDEX tasks_company ON tasks (company_id);
@@ -252,6 +260,8 @@ CREATE TRIGGER titles_text_delete AFTER DELETE ON tasks BEGIN
 END;
 CREATE INDEX tasks_retry ON tasks (retry_at) WHERE retry_at IS NOT NULL;
 CREATE INDEX tasks_root ON tasks (root_id) WHERE root_id IS NOT NULL;
+CREATE INDEX tasks_tries ON tasks (try_of) WHERE try_of IS NOT NULL;
+CREATE INDEX tasks_taken_over ON tasks (takeover_run_id) WHERE takeover_run_id IS NOT NULL;
 
 CREATE TABLE blockers (
   task_id TEXT NOT NULL REFERENCES tasks (id) ON DELETE CASCADE,
@@ -274,7 +284,11 @@ CREATE TABLE comments (
   updated_at TEXT NOT NULL,
   path TEXT NOT NULL DEFAULT '',
   line INTEGER NOT NULL DEFAULT 0,
-  quote TEXT NOT NULL DEFAULT ''
+  quote TEXT NOT NULL DEFAULT '',
+  end_line INTEGER NOT NULL DEFAULT 0,
+  delivery TEXT NOT NULL DEFAULT '' CHECK (delivery IN ('', 'sent', 'delivered')),
+  delivered_run_id TEXT,
+  now INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 CREATE INDEX comments_task ON comments (task_id);
 CREATE TRIGGER comments_text_insert AFTER INSERT ON comments BEGIN
@@ -287,6 +301,7 @@ END;
 CREATE TRIGGER comments_text_delete AFTER DELETE ON comments BEGIN
   INSERT INTO comments_text (comments_text, rowid, body) VALUES ('delete', old.seq, old.body);
 END;
+CREATE INDEX comments_sent ON comments (task_id) WHERE delivery = 'sent';
 
 CREATE TABLE operations (
   seq INTEGER PRIMARY KEY,
@@ -424,6 +439,9 @@ CREATE TABLE runs (
   -- Set if the run was live when the database came from another data folder.
   from_elsewhere INTEGER NOT NULL DEFAULT 0,
   sandboxed INTEGER NOT NULL DEFAULT 0,
+  effort TEXT NOT NULL DEFAULT '',
+  -- A takeover is recorded as a work run that has no agent and no worker. It holds its leases for as long as its task names it.
+  by_person INTEGER NOT NULL DEFAULT 0 CHECK (by_person IN (0, 1)),
   CHECK ((status IN ('queued', 'running')) = (ended_at IS NULL))
 ) STRICT;
 CREATE INDEX runs_company ON runs (company_id);
@@ -434,7 +452,6 @@ CREATE INDEX runs_session ON runs (session_id);
 CREATE INDEX runs_with_handoff ON runs (id) WHERE handoff IS NOT NULL;
 CREATE UNIQUE INDEX runs_token ON runs (token_hash) WHERE token_hash IS NOT NULL;
 CREATE UNIQUE INDEX runs_one_live_per_task ON runs (task_id) WHERE ended_at IS NULL;
-CREATE UNIQUE INDEX runs_one_live_per_agent ON runs (agent_id) WHERE ended_at IS NULL;
 CREATE UNIQUE INDEX runs_one_live_per_session ON runs (session_id) WHERE ended_at IS NULL;
 CREATE TRIGGER runs_take_their_transcript AFTER DELETE ON runs BEGIN
   DELETE FROM events WHERE run_id = old.id AND transcript = 1;
@@ -453,6 +470,12 @@ CREATE INDEX runs_unpruned ON runs (ended_at) WHERE NOT pruned;
 CREATE INDEX runs_status ON runs (status, company_id);
 CREATE TRIGGER runs_take_their_checkpoints AFTER DELETE ON runs WHEN old.store <> '' AND old.kind = 'work' BEGIN
   INSERT OR IGNORE INTO unwanted_checkpoints VALUES (old.id, old.store);
+END;
+CREATE INDEX runs_live_by_agent ON runs (agent_id) WHERE ended_at IS NULL;
+CREATE TRIGGER runs_within_concurrency BEFORE INSERT ON runs
+WHEN new.ended_at IS NULL AND (SELECT count(*) FROM runs INDEXED BY runs_live_by_agent WHERE agent_id = new.agent_id AND ended_at IS NULL)
+  >= (SELECT concurrency FROM agents WHERE id = new.agent_id) BEGIN
+  SELECT RAISE(ABORT, 'the agent has as many live runs as its concurrency allows');
 END;
 
 CREATE TABLE leases (
@@ -1158,3 +1181,28 @@ CREATE TABLE notes (
 ) STRICT;
 CREATE INDEX notes_workspace ON notes (workspace_id);
 CREATE INDEX notes_company ON notes (company_id);
+
+CREATE TABLE viewed_files (
+  task_id TEXT NOT NULL REFERENCES tasks (id) ON DELETE CASCADE,
+  path TEXT NOT NULL,
+  version TEXT NOT NULL,
+  PRIMARY KEY (task_id, path)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE seen_changes (
+  task_id TEXT PRIMARY KEY REFERENCES tasks (id) ON DELETE CASCADE,
+  base TEXT NOT NULL,
+  tip TEXT NOT NULL
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE shown_attachments (
+  run_id TEXT NOT NULL REFERENCES runs (id) ON DELETE CASCADE,
+  attachment_id TEXT NOT NULL,
+  -- The size of the image that goes to the model, or 0 if it is only told where the file is.
+  image_bytes INTEGER NOT NULL,
+  -- Unset for one that came during the run.
+  in_prompt INTEGER NOT NULL,
+  -- Set once the CLI has put it into its conversation.
+  delivered INTEGER NOT NULL DEFAULT 0,
+  PRIMARY KEY (run_id, attachment_id)
+) STRICT, WITHOUT ROWID;

@@ -110,7 +110,10 @@ test("a tool call waits in the transcript with nothing of it hidden, also after 
   await transcript.getByText("Denied", { exact: true }).waitFor();
 
   await button(page, "Run 1 · Claude").click();
-  await page.getByRole("article", { name: "Run make test" }).getByRole("button", { name: "Always for this agent" }).click();
+  await page
+    .getByRole("article", { name: "Run make test" })
+    .getByRole("button", { name: "Always for this agent" })
+    .click();
   await region(page, "Task").getByText("Done").waitFor();
   expect(textOf(company.folder, "answers")).toMatch(/Keep the build.*\n.*"allow"/);
 

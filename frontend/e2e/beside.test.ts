@@ -13,7 +13,12 @@ import { isolate, rests, tab, textOf } from "./support/work";
 const diffOf = (page: Page | Locator) => page.getByRole("region", { name: "Changed files" });
 const rowWith = (page: Page | Locator, text: string) => diffOf(page).getByRole("listitem").filter({ hasText: text });
 
-test("a running task's edits show as they are made, and are not read while nobody looks", async ({ app, company, page, open }) => {
+test("a running task's edits show as they are made, and are not read while nobody looks", async ({
+  app,
+  company,
+  page,
+  open,
+}) => {
   await isolate(app, company, { "menu.txt": "tea\n" });
   const script = `echo chai >> menu.txt; ${awaitRelease(join(company.folder, "go"))}; echo cocoa >> menu.txt; echo Said; sleep 600`;
   const task = await company.assign("Add drinks", await company.hire("Ada", script));
@@ -33,7 +38,12 @@ test("a running task's edits show as they are made, and are not read while nobod
   expect(reads).toEqual([]);
 });
 
-test("a review goes through the tree, marks files, comments on a range, and then sees only what is new", async ({ app, company, page, open }) => {
+test("a review goes through the tree, marks files, comments on a range, and then sees only what is new", async ({
+  app,
+  company,
+  page,
+  open,
+}) => {
   await isolate(app, company, { README: "Hello\n" });
   app.install("/bin/mkdir");
   const script = `cat > ${app.root}/prompt; if [ -e src ]; then echo fixed >> src/deep/list.txt
@@ -68,7 +78,10 @@ test("two tries stand side by side, and accepting one cancels the other", async 
   await isolate(app, company, { "menu.txt": "tea\n" });
   const ada = await company.hire("Ada", "echo chai >> menu.txt");
   await company.hire("Bob", "echo cocoa >> menu.txt");
-  const task = await company.assign("Add a drink", ada, { status: "backlog", criteria: [{ command: "git grep -q cocoa" }] });
+  const task = await company.assign("Add a drink", ada, {
+    status: "backlog",
+    criteria: [{ command: "git grep -q cocoa" }],
+  });
   await open(`/tasks/${task.key}`);
   await button(page, "Try twice").click();
   await page.getByLabel("Agent of try 2").selectOption("Bob");
@@ -100,9 +113,20 @@ test("an agent that is given two tasks at once shows both", async ({ app, compan
   expect((await app.call<Agent>(`GET /agents/${ada.id}`)).liveRunIds).toHaveLength(2);
 });
 
-test("a preview gives a link to a task's work and its log, and stops", async ({ app, browser, company, page, open }) => {
+test("a preview gives a link to a task's work and its log, and stops", async ({
+  app,
+  browser,
+  company,
+  page,
+  open,
+}) => {
   const server = `require("http").createServer((_, reply) => reply.end(require("fs").readFileSync("page.txt"))).listen(process.env.AGENTCO_PORT, "127.0.0.1", () => console.log("Serving"))`;
-  await isolate(app, company, { "page.txt": "Old", "serve.cjs": server }, { previewCommand: `'${process.execPath}' serve.cjs` });
+  await isolate(
+    app,
+    company,
+    { "page.txt": "Old", "serve.cjs": server },
+    { previewCommand: `'${process.execPath}' serve.cjs` },
+  );
   const task = await company.assign("Rewrite", await company.hire("Ada", "echo New > page.txt"));
   await rests(app, task, "in_review");
   await open(`/tasks/${task.key}`);
@@ -121,10 +145,22 @@ test("a preview gives a link to a task's work and its log, and stops", async ({ 
   await expect(fetch(address)).rejects.toThrow();
 });
 
-test("a task is opened in the editor, taken over, edited by hand and sent to review", async ({ app, company, page, open }) => {
+test("a task is opened in the editor, taken over, edited by hand and sent to review", async ({
+  app,
+  company,
+  page,
+  open,
+}) => {
   await isolate(app, company, { "menu.txt": "tea\n" });
-  writeFileSync(join(app.folder("bin"), "code"), `#!/bin/sh\nfor last; do :; done; echo "$last" > ${app.root}/opened\n`, { mode: 0o755 });
-  const task = await company.assign("Add drinks", await company.hire("Ada", "echo chai >> menu.txt; echo Begun; sleep 600"));
+  writeFileSync(
+    join(app.folder("bin"), "code"),
+    `#!/bin/sh\nfor last; do :; done; echo "$last" > ${app.root}/opened\n`,
+    { mode: 0o755 },
+  );
+  const task = await company.assign(
+    "Add drinks",
+    await company.hire("Ada", "echo chai >> menu.txt; echo Begun; sleep 600"),
+  );
   await open(`/tasks/${task.key}`);
   await region(page, "Conversation").getByText("Begun").waitFor();
   await button(page, "Take over").click();
@@ -141,21 +177,32 @@ test("a task is opened in the editor, taken over, edited by hand and sent to rev
   await button(page, "Send to review").click();
   await button(page, "Accept and merge").click();
   await rests(app, task, "done");
-  expect([textOf(company.folder, "menu.txt"), textOf(company.folder, "mine.txt")]).toEqual(["tea\nchai\n", "by hand\n"]);
+  expect([textOf(company.folder, "menu.txt"), textOf(company.folder, "mine.txt")]).toEqual([
+    "tea\nchai\n",
+    "by hand\n",
+  ]);
 });
 
 const png = readFileSync(new URL("../../build/appicon.png", import.meta.url));
 
 /** Pastes an image into whatever has the focus. */
 function pasteImage(page: Page) {
-  return page.evaluate((bytes) => {
-    const clipboardData = new DataTransfer();
-    clipboardData.items.add(new File([new Uint8Array(bytes)], "image.png", { type: "image/png" }));
-    document.activeElement?.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
-  }, [...png]);
+  return page.evaluate(
+    (bytes) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.items.add(new File([new Uint8Array(bytes)], "image.png", { type: "image/png" }));
+      document.activeElement?.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true }));
+    },
+    [...png],
+  );
 }
 
-test("an image that is pasted into a new task is there when its agent starts, and so is one in a comment", async ({ app, company, page, open }) => {
+test("an image that is pasted into a new task is there when its agent starts, and so is one in a comment", async ({
+  app,
+  company,
+  page,
+  open,
+}) => {
   await company.hire("Ada", "cat > prompt");
   await open("/tasks");
   await button(page, "New task").first().click();
@@ -166,7 +213,9 @@ test("an image that is pasted into a new task is there when its agent starts, an
   await button(page, "Open").click();
   await region(page, "Status").getByText("Done").waitFor();
   expect(textOf(company.folder, "prompt")).toContain("image.png");
-  await expect.poll(() => page.getByRole("img", { name: "image.png" }).evaluate((image: HTMLImageElement) => image.naturalWidth)).toBeGreaterThan(0);
+  await expect
+    .poll(() => page.getByRole("img", { name: "image.png" }).evaluate((image: HTMLImageElement) => image.naturalWidth))
+    .toBeGreaterThan(0);
 
   await page.getByLabel("New comment").fill("More like this");
   await pasteImage(page);

@@ -3,7 +3,7 @@ import type { Workspace } from "@/api/records";
 import { violations } from "./support/axe";
 import { git } from "./support/repository";
 import { button, region, test } from "./support/test";
-import { isolate, posts, rests, textOf, showActions } from "./support/work";
+import { isolate, posts, rests, showActions, textOf } from "./support/work";
 
 test("the person reads what does not land, edits the commit message, and reverts the task", async ({
   app,

@@ -45,7 +45,9 @@ test("after a rewind a task's page shows nothing that it took back, not even fro
   const [run] = await company.runsOf(task);
   await open("/inbox");
   await page.getByText("Nothing waits for you").waitFor();
-  const held = await Promise.all([/\/history\?/, /\/submissions\?/, /\/patch\?/].map((address) => holdAnswer(page, address)));
+  const held = await Promise.all(
+    [/\/history\?/, /\/submissions\?/, /\/patch\?/].map((address) => holdAnswer(page, address)),
+  );
   await page.goto(`${app.url}/#/tasks/${task.key}?tab=changes`);
   for (const answer of held) await expect.poll(() => answer.body).toContain(secret);
   const sighting = await watchFor(page, secret);

@@ -6,7 +6,7 @@ import { expectAccessible } from "./support/axe";
 import { awaitRelease } from "./support/company";
 import { commit, git } from "./support/repository";
 import { button, navLink, region, test } from "./support/test";
-import { isolate, posts, rests, reviewer, textOf, tab } from "./support/work";
+import { isolate, posts, rests, reviewer, tab, textOf } from "./support/work";
 
 const article = (page: Page, name: string) => page.getByRole("article", { name, exact: true });
 const decision = (page: Page) => region(page, "Decision").or(region(page, "Status"));
@@ -101,7 +101,12 @@ test.for([
   { obstacle: "conflict", file: "menu.txt", why: "its branch conflicts with main in menu.txt" },
   { obstacle: "failing check", file: "closed", why: "the workspace's check command fails on the merged result" },
 ])("the page says that a $obstacle sent the task back", async ({ file, why }, { app, company, page, open }) => {
-  await isolate(app, company, { "menu.txt": "tea\n" }, { checkCommand: '[ ! -e closed ] || [ "$(cat menu.txt)" = tea ]' });
+  await isolate(
+    app,
+    company,
+    { "menu.txt": "tea\n" },
+    { checkCommand: '[ ! -e closed ] || [ "$(cat menu.txt)" = tea ]' },
+  );
   const gate = join(app.root, "gate");
   writeFileSync(gate, "");
   const task = await company.assign(

@@ -1,9 +1,9 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
+import type { Task } from "@/api/records";
 import { violations } from "./support/axe";
 import { calls, gets, hireClaude, print, recorded } from "./support/claude";
-import type { Task } from "@/api/records";
 import { awaitRelease, type foundCompany } from "./support/company";
 import { button, region, test } from "./support/test";
 import { unfold } from "./support/work";

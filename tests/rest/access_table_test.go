@@ -109,6 +109,7 @@ var accessTable = []struct {
 		GET /secrets
 		GET /settings
 		GET /tasks/{id}/preview
+		GET /tasks/{id}/tries
 		GET /templates
 		GET /tools
 		GET /metrics`},
@@ -190,6 +191,9 @@ var accessTable = []struct {
 		PATCH /tasks/{id}
 		POST /tasks/{id}/accept
 		POST /tasks/{id}/revert
+		POST /tasks/{id}/comment-batches
+		POST /tasks/{id}/tries
+		PUT /tasks/{id}/viewed
 		POST /tasks/{id}/hand-back
 		DELETE /tasks/{id}/preview
 		POST /tasks/{id}/preview

@@ -1192,6 +1192,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/connectors/{id}/models": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the models that a connector's CLI offers, with their levels of effort
+         * @description Takes the read scope.
+         */
+        get: operations["list-connector-models"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/connectors/{id}/secrets": {
         parameters: {
             query?: never;
@@ -2382,7 +2402,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Pause every company, stop every run, and wait until their processes are gone
+         * Pause every company, stop every run and preview, and wait until their processes are gone
          * @description Takes the write scope.
          */
         post: operations["stop-all"];
@@ -2464,6 +2484,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/tasks/{id}/comment-batches": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add several comments, such as those on a diff, which the agent gets together
+         * @description Takes the write scope.
+         */
+        post: operations["create-comments"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/tasks/{id}/comments": {
         parameters: {
             query?: never;
@@ -2528,6 +2568,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/tasks/{id}/hand-back": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * End a takeover: the task's agent goes on, or the work goes to review
+         * @description Takes the write scope.
+         */
+        post: operations["hand-task-back"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tasks/{id}/open": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Open a task's folder in your editor
+         * @description Takes the admin scope.
+         */
+        post: operations["open-task"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/tasks/{id}/operations": {
         parameters: {
             query?: never;
@@ -2563,6 +2643,34 @@ export interface paths {
         put?: never;
         post?: never;
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tasks/{id}/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get a task's preview, which does not count as using it
+         * @description Takes the read scope.
+         */
+        get: operations["get-preview"];
+        put?: never;
+        /**
+         * Serve a task's work with its workspace's preview command, unless that is running
+         * @description Takes the write scope.
+         */
+        post: operations["start-preview"];
+        /**
+         * End a task's preview, and wait until its processes are gone
+         * @description Takes the write scope.
+         */
+        delete: operations["stop-preview"];
         options?: never;
         head?: never;
         patch?: never;
@@ -2801,6 +2909,90 @@ export interface paths {
          */
         get: operations["list-tasks-submissions"];
         put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tasks/{id}/takeover": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Stop a task's run and hold the task for you, or save your work on one that you hold
+         * @description Takes the write scope.
+         */
+        post: operations["take-task-over"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tasks/{id}/terminal": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Give "agentco task takeover" what its terminal is to run
+         * @description Takes the admin scope.
+         */
+        post: operations["open-terminal"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tasks/{id}/tries": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List a task's tries with what each has spent, oldest first
+         * @description Takes the read scope.
+         */
+        get: operations["list-tries"];
+        put?: never;
+        /**
+         * Give a task to two or three agents or models, each on its own branch
+         * @description Takes the write scope.
+         */
+        post: operations["start-tries"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tasks/{id}/viewed": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Mark a file of a task's diff as viewed, until it changes
+         * @description Takes the write scope.
+         */
+        put: operations["mark-viewed"];
         post?: never;
         delete?: never;
         options?: never;
@@ -3184,12 +3376,21 @@ export interface components {
             /** @description A process or ACP agent's program and arguments. Setting it takes the admin scope. */
             command: string[];
             companyId: string;
+            /**
+             * Format: int64
+             * @description How many runs it has at once; by default 1. Tasks that share a folder still take turns.
+             */
+            concurrency: number;
             /** @description By default process if there is a command, else claude_local. */
             connectorId: string;
             /** Format: date-time */
             createdAt: string;
+            /** @description The oldest of its live runs. */
             currentRunId: string | null;
+            /** @description The task of that run. */
             currentTaskId: string | null;
+            /** @description How hard its model thinks, as its CLI names that; empty for the default. */
+            effort: string;
             /** @description Takes its runs while its own connector is rate limited, unavailable, signed out or past its weekly limit. */
             fallbackConnectorId: string | null;
             /** @description Empty for that connector's default. */
@@ -3206,6 +3407,8 @@ export interface components {
              */
             idleLimitSeconds: number;
             instructions: string;
+            /** @description All its live runs, oldest first. */
+            liveRunIds: string[];
             /** @description Empty for the connector's default. */
             model: string;
             name: string;
@@ -3224,7 +3427,7 @@ export interface components {
             /** Format: int64 */
             sessionMaxTokens: number | null;
             /**
-             * @description Can be set to idle, paused (no new run) or terminated (which also stops its run).
+             * @description Can be set to idle, paused (no new run) or terminated (which also stops its runs).
              * @enum {string}
              */
             status: "idle" | "running" | "paused" | "pending_approval" | "terminated";
@@ -3259,8 +3462,15 @@ export interface components {
             capabilities?: string;
             /** @description A process or ACP agent's program and arguments. Setting it takes the admin scope. */
             command?: string[];
+            /**
+             * Format: int64
+             * @description How many runs it has at once; by default 1. Tasks that share a folder still take turns.
+             */
+            concurrency?: number;
             /** @description By default process if there is a command, else claude_local. */
             connectorId?: string;
+            /** @description How hard its model thinks, as its CLI names that; empty for the default. */
+            effort?: string;
             /** @description Takes its runs while its own connector is rate limited, unavailable, signed out or past its weekly limit. */
             fallbackConnectorId?: string | null;
             /** @description Empty for that connector's default. */
@@ -3294,7 +3504,7 @@ export interface components {
             /** Format: int64 */
             sessionMaxTokens?: number | null;
             /**
-             * @description Can be set to idle, paused (no new run) or terminated (which also stops its run).
+             * @description Can be set to idle, paused (no new run) or terminated (which also stops its runs).
              * @enum {string}
              */
             status?: "idle" | "running" | "paused" | "pending_approval" | "terminated";
@@ -3535,30 +3745,54 @@ export interface components {
             companyId: string;
             /** Format: date-time */
             createdAt: string;
+            /** @description The run that took it. */
+            deliveredRunId: string | null;
+            /**
+             * @description Empty unless you wrote it during a CLI's work run. Then it is sent, until that run or a later one has taken it.
+             * @enum {string}
+             */
+            delivery: "sent" | "delivered";
+            /**
+             * Format: int64
+             * @description The number of the last; 0 if it is only one.
+             */
+            endLine: number;
             id: string;
             /**
              * Format: int64
-             * @description The number of that line; 0 for none.
+             * @description The number of the first line; 0 for none.
              */
             line: number;
-            /** @description For a comment on a line of the task's diff: the file. */
+            /** @description Interrupt the agent's turn for it. It counts only while delivery is sent. */
+            now: boolean;
+            /** @description For a comment on lines of the task's diff: the file. */
             path: string;
-            /** @description The text of that line, by which the agent finds it. */
+            /** @description The text of those lines, by which the agent finds them. */
             quote: string;
             taskId: string;
             /** Format: date-time */
             updatedAt: string;
         };
+        CommentBatch: {
+            comments: components["schemas"]["CommentFields"][];
+        };
         CommentFields: {
             body?: string;
             /**
              * Format: int64
-             * @description The number of that line; 0 for none.
+             * @description The number of the last; 0 if it is only one.
+             */
+            endLine?: number;
+            /**
+             * Format: int64
+             * @description The number of the first line; 0 for none.
              */
             line?: number;
-            /** @description For a comment on a line of the task's diff: the file. */
+            /** @description Interrupt the agent's turn for it. It counts only while delivery is sent. */
+            now?: boolean;
+            /** @description For a comment on lines of the task's diff: the file. */
             path?: string;
-            /** @description The text of that line, by which the agent finds it. */
+            /** @description The text of those lines, by which the agent finds them. */
             quote?: string;
         };
         Commit: {
@@ -3710,6 +3944,11 @@ export interface components {
              * @description No run starts once this much of a weekly quota is used, from 1 to 100; null for no such limit.
              */
             weeklyLimitPercent?: number | null;
+        };
+        ConnectoredMark: {
+            path: string;
+            /** @description That of the file as you saw it. Empty takes the mark away. */
+            version: string;
         };
         Conversation: {
             /** @description Null once the agent has been removed. */
@@ -3905,10 +4144,16 @@ export interface components {
             fileCount: number;
             /** @description The first 1,000, by path. */
             files: components["schemas"]["FileChange"][];
+            /** @description A run is changing the files, and this is how they are now. */
+            live: boolean;
             /** @description What to know before the accept: what does not land, and what keeps the work from being merged. */
             notes: string[];
+            /** @description You have sent this task back or commented on its lines, so since=review has something to compare with. */
+            reviewed: boolean;
             /** @description The first 1,000 secrets that the work has in it. Paths and patches show [NAME removed] in their place. */
             secrets: components["schemas"]["FoundSecret"][];
+            /** @description The paths that you have marked as viewed, and that have not changed since. */
+            viewed: string[];
         };
         Digest: {
             /** @description Markdown. */
@@ -3992,7 +4237,7 @@ export interface components {
             /** @description Pairs a tool_result with its tool_call. */
             callId?: string;
             companyId?: string;
-            /** @description A tool call's input, a usage event's totals, a transition's status and reason. */
+            /** @description A tool call's input, a usage event's totals, a comment event's commentIds, a transition's status and reason. */
             data?: unknown;
             /**
              * Format: int64
@@ -4008,7 +4253,7 @@ export interface components {
             text: string;
             tool?: string;
             transcript: boolean;
-            /** @description For a change of state, <subjectType>.<verb>, such as task.updated or run.ended. For a transcript: text, thinking, tool_call, tool_result, usage, error, notice or stderr. */
+            /** @description For a change of state, <subjectType>.<verb>, such as task.updated or run.ended. For a transcript: text, thinking, tool_call, tool_result, usage, error, notice, stderr or comment. */
             type: string;
         };
         Feedback: {
@@ -4028,6 +4273,8 @@ export interface components {
             status: "added" | "modified" | "deleted" | "renamed";
             /** @description Its lines name the submodule's commits. */
             submodule?: boolean;
+            /** @description Changes whenever the file's new content does. */
+            version: string;
         };
         Finding: {
             /** @description What shows it: files, lines, behaviour. */
@@ -4137,6 +4384,10 @@ export interface components {
              */
             status?: "planned" | "active" | "achieved" | "cancelled";
             title?: string;
+        };
+        HandBack: {
+            /** @enum {string} */
+            to: "agent" | "review";
         };
         Handoff: {
             markdown: string;
@@ -4354,6 +4605,11 @@ export interface components {
             /** @description Pass it as after to get the next page; null on the last one. */
             next: string | null;
         };
+        ListModel: {
+            items: components["schemas"]["Model"][];
+            /** @description Pass it as after to get the next page; null on the last one. */
+            next: string | null;
+        };
         ListNote: {
             items: components["schemas"]["Note"][];
             /** @description Pass it as after to get the next page; null on the last one. */
@@ -4439,6 +4695,11 @@ export interface components {
             /** @description Pass it as after to get the next page; null on the last one. */
             next: string | null;
         };
+        ListTry: {
+            items: components["schemas"]["Try"][];
+            /** @description Pass it as after to get the next page; null on the last one. */
+            next: string | null;
+        };
         ListVersionHead: {
             items: components["schemas"]["VersionHead"][];
             /** @description Pass it as after to get the next page; null on the last one. */
@@ -4491,6 +4752,13 @@ export interface components {
             id: string;
             /** Format: date-time */
             updatedAt: string;
+        };
+        Model: {
+            /** @description The levels of effort that it takes; none if there is no choice. */
+            efforts: string[];
+            /** @description What the model of a task, an agent or a connector takes. */
+            id: string;
+            name: string;
         };
         NeededVariable: {
             /** @description Empty if it is the company that asks. */
@@ -4605,6 +4873,17 @@ export interface components {
             /** @description What is in the way, and what would clear it. */
             reason: string;
         };
+        OpenOptions: {
+            /** @description Open it also while a sandbox can write it. */
+            anyway?: boolean;
+            /** @description Only ready the folder, for a caller that starts the editor itself. */
+            noEditor?: boolean;
+        };
+        Opened: {
+            /** @description The program's name. */
+            editor: string;
+            folder: string;
+        };
         Operation: {
             batchId: string | null;
             companyId: string;
@@ -4657,6 +4936,16 @@ export interface components {
         Plan: {
             /** @description Markdown. */
             plan: string;
+        };
+        Preview: {
+            /** @description Why it has ended, or cannot start. */
+            detail: string;
+            /** @description The end of what its commands have printed, without secrets. */
+            log: string;
+            /** @enum {string} */
+            status: "off" | "starting" | "ready" | "ended";
+            /** @description Where it is served, while it is starting or ready. It is on loopback. */
+            url: string;
         };
         Price: {
             /**
@@ -4982,6 +5271,8 @@ export interface components {
             agentName: string;
             /** @description A review and a reply are read_only. It is empty for a command. */
             autonomy: string;
+            /** @description It is the record of a takeover: a work run with no agent, which is never live. */
+            byPerson: boolean;
             /** @description Where a reply that is not on a task goes. A heartbeat has neither. */
             channelId: string | null;
             /** @description The shell command of a run of kind command. */
@@ -4992,6 +5283,7 @@ export interface components {
             createdAt: string;
             /** @description The reason in words, with the way out. */
             detail: string;
+            effort: string;
             /** Format: date-time */
             endedAt: string | null;
             /** Format: int64 */
@@ -5107,6 +5399,8 @@ export interface components {
              * @description How many daily backups are kept; 0 makes none.
              */
             backupsKept: number;
+            /** @description The program, with any arguments, that opens a task's folder. When empty, one is looked for. */
+            editor: string;
             /** @description Keep the computer from sleeping while runs are live or tasks wait for a reset. */
             keepAwake: boolean;
             /** @description How long a worker may give no sign of life before its run is interrupted. */
@@ -5124,6 +5418,8 @@ export interface components {
             overridden: {
                 [key: string]: string;
             };
+            /** @description How long a preview goes on without a request. */
+            previewIdle: string;
             /**
              * Format: int64
              * @description How long the transcripts and checkpoints of closed tasks are kept; 0 for ever.
@@ -5140,6 +5436,8 @@ export interface components {
              * @description How many daily backups are kept; 0 makes none.
              */
             backupsKept?: number;
+            /** @description The program, with any arguments, that opens a task's folder. When empty, one is looked for. */
+            editor?: string;
             /** @description Keep the computer from sleeping while runs are live or tasks wait for a reset. */
             keepAwake?: boolean;
             /** @description How long a worker may give no sign of life before its run is interrupted. */
@@ -5153,6 +5451,8 @@ export interface components {
             orphanGrace?: string;
             /** @description The first pause before a provider that is unavailable is tried again. It doubles up to 60 times this, and after 720 times this you are told. */
             outagePause?: string;
+            /** @description How long a preview goes on without a request. */
+            previewIdle?: string;
             /**
              * Format: int64
              * @description How long the transcripts and checkpoints of closed tasks are kept; 0 for ever.
@@ -5317,14 +5617,22 @@ export interface components {
             description: string;
             /** @description Where its next run works; null for the agent's own folder. */
             effectiveWorkspaceId: string | null;
+            /** @description Likewise. */
+            effort: string;
+            /** @description The folder that has its work, if that exists. */
+            folder: string | null;
             /** @description The goal whose launch made it. */
             goalId: string | null;
+            /** @description Another of its tries is still open. Accepting this one cancels that. */
+            hasRivals: boolean;
             id: string;
             /** @description A short name such as ACME-12, accepted wherever a path takes a task's id. */
             key: string;
             lastRunId: string | null;
             /** @description The commit with which it was last merged. */
             mergeCommit: string | null;
+            /** @description Replaces its assignee's. It is dropped when the task goes to an agent on another connector. */
+            model: string;
             /** @description Its subtasks do not start until the person has approved its plan. */
             needsPlan: boolean;
             /** @description The operation that is under way. */
@@ -5362,9 +5670,13 @@ export interface components {
             status: "backlog" | "todo" | "in_progress" | "in_review" | "blocked" | "done" | "cancelled";
             /** @description The submission of its last work run. */
             submissionId: string | null;
+            /** @description You hold it. It is blocked, and nothing starts on it until you hand it back. */
+            takenOver: boolean;
             /** @description What that branch is merged into. */
             target: string | null;
             title: string;
+            /** @description Set on each try of one piece of work: the task that they were made from. */
+            tryOf: string | null;
             /** Format: date-time */
             updatedAt: string;
             /** @description What a todo task, or the next step of its review or merge, waits for. */
@@ -5409,6 +5721,10 @@ export interface components {
             /** @description What the work must meet. With any, or with a reviewer, finished work goes to in_review. */
             criteria?: components["schemas"]["Criterion"][];
             description?: string;
+            /** @description Likewise. */
+            effort?: string;
+            /** @description Replaces its assignee's. It is dropped when the task goes to an agent on another connector. */
+            model?: string;
             /** @description Its subtasks do not start until the person has approved its plan. */
             needsPlan?: boolean;
             parentId?: string | null;
@@ -5537,6 +5853,14 @@ export interface components {
             reportsTo: string;
             role: string;
         };
+        TerminalRequest: {
+            /** @description Run the shell also if there is one. */
+            onlyShell?: boolean;
+            /** @description The program to run if there is no conversation to reopen. */
+            shell: string;
+            /** @description What the command has written to the data folder. */
+            ticket: string;
+        };
         Token: {
             /** Format: date-time */
             createdAt: string;
@@ -5566,6 +5890,22 @@ export interface components {
         Tools: {
             /** @description GitHub's CLI, which opens pull requests. */
             gh: boolean;
+        };
+        TriesRequest: {
+            /** @description Two or three. A task that has begun is one try already, and takes one or two more. */
+            tries: components["schemas"]["TryFields"][];
+        };
+        Try: {
+            /** @description What it has spent, with its reviews and subtasks. */
+            budget: components["schemas"]["Budget"];
+            task: components["schemas"]["Task"];
+        };
+        TryFields: {
+            assigneeAgentId: string;
+            /** @description By default the agent's. */
+            effort?: string;
+            /** @description By default the agent's. */
+            model?: string;
         };
         Usage: {
             /**
@@ -5630,7 +5970,7 @@ export interface components {
         };
         Waiting: {
             /** @enum {string} */
-            for: "assignee" | "company" | "agent_paused" | "blockers" | "subtasks" | "parent" | "rate_limit" | "provider" | "sign_in" | "quota" | "target" | "budget" | "answer" | "plan" | "agent" | "folder" | "operation" | "slot";
+            for: "assignee" | "company" | "agent_paused" | "blockers" | "subtasks" | "parent" | "rate_limit" | "provider" | "sign_in" | "quota" | "target" | "setup" | "budget" | "answer" | "plan" | "agent" | "folder" | "operation" | "slot";
             /** @description The wait does not end by itself, and no approval asks about it. The inbox lists such a task as stalled. */
             needsYou: boolean;
             text: string;
@@ -5705,6 +6045,8 @@ export interface components {
             mergeMethod: "squash" | "merge" | "rebase";
             /** @description By default the folder's name. */
             name: string;
+            /** @description A shell command that serves a task's work on the port AGENTCO_PORT, for you to try it. Setting it takes the admin scope. */
+            previewCommand: string;
             /** @description localPath with its links resolved; the lock is on this. */
             realPath: string;
             /** @description The branch, tag or commit of repoUrl to check out. */
@@ -5741,6 +6083,8 @@ export interface components {
             mergeMethod?: "squash" | "merge" | "rebase";
             /** @description By default the folder's name. */
             name?: string;
+            /** @description A shell command that serves a task's work on the port AGENTCO_PORT, for you to try it. Setting it takes the admin scope. */
+            previewCommand?: string;
             /** @description The branch, tag or commit of repoUrl to check out. */
             repoRef?: string;
             /** @description A repository to clone into the folder. */
@@ -8085,7 +8429,7 @@ export interface operations {
                 /** @description Any of these, separated by commas. */
                 status?: ("backlog" | "todo" | "in_progress" | "in_review" | "blocked" | "done" | "cancelled")[];
                 /** @description Only the todo tasks that wait for any of these, separated by commas. */
-                waitingFor?: ("assignee" | "company" | "agent_paused" | "blockers" | "subtasks" | "parent" | "rate_limit" | "provider" | "sign_in" | "quota" | "target" | "budget" | "answer" | "plan" | "agent" | "folder" | "operation" | "slot")[];
+                waitingFor?: ("assignee" | "company" | "agent_paused" | "blockers" | "subtasks" | "parent" | "rate_limit" | "provider" | "sign_in" | "quota" | "target" | "setup" | "budget" | "answer" | "plan" | "agent" | "folder" | "operation" | "slot")[];
                 /** @description Only the todo tasks whose wait needs you. */
                 stalled?: boolean;
                 /** @description An id, or none. */
@@ -8512,6 +8856,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Connector"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "list-connector-models": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListModel"];
                 };
             };
             /** @description Error */
@@ -11195,6 +11570,41 @@ export interface operations {
             };
         };
     };
+    "create-comments": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CommentBatch"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListComment"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "list-tasks-comments": {
         parameters: {
             query?: {
@@ -11302,7 +11712,10 @@ export interface operations {
     };
     "get-diff": {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Only what has changed since you last sent the task back, or sent comments on its lines together. */
+                since?: "review";
+            };
             header?: never;
             path: {
                 id: string;
@@ -11318,6 +11731,76 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Diff"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "hand-task-back": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["HandBack"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "open-task": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["OpenOptions"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Opened"];
                 };
             };
             /** @description Error */
@@ -11369,6 +11852,8 @@ export interface operations {
     "get-patch": {
         parameters: {
             query: {
+                /** @description Only what has changed since you last sent the task back, or sent comments on its lines together. */
+                since?: "review";
                 path: string;
             };
             header?: never;
@@ -11387,6 +11872,97 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Patch"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Preview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "start-preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Preview"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "stop-preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
@@ -11804,6 +12380,171 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["ListSubmission"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "take-task-over": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "open-terminal": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TerminalRequest"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "list-tries": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListTry"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "start-tries": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TriesRequest"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ListTry"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "mark-viewed": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ConnectoredMark"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {

@@ -142,7 +142,10 @@ function Team() {
         <Link key={id} href={liveRunIds.length === 1 ? `/runs/${currentRunId}` : `/agents/${id}`} className={row}>
           <Status status={status} iconOnly />
           <span className="flex-1 truncate">{name}</span>
-          <span className="shrink-0 text-muted text-sm">{currentTaskId && <TaskKey id={currentTaskId} />}{liveRunIds.length > 1 && ` +${liveRunIds.length - 1}`}</span>
+          <span className="shrink-0 text-muted text-sm">
+            {currentTaskId && <TaskKey id={currentTaskId} />}
+            {liveRunIds.length > 1 && ` +${liveRunIds.length - 1}`}
+          </span>
         </Link>
       ))}
       {shown.length < agents.length && (

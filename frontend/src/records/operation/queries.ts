@@ -6,6 +6,8 @@ import { operationKinds } from "./OperationRow";
 /** Newest first. */
 export const useOperationsOf = (taskId: string) =>
   useQuery({
-    ...wholeList([operationKinds, "operations", taskId], (paging) => api.GET("/tasks/{id}/operations", at(taskId, paging))),
+    ...wholeList([operationKinds, "operations", taskId], (paging) =>
+      api.GET("/tasks/{id}/operations", at(taskId, paging)),
+    ),
     meta: { taskId },
   });

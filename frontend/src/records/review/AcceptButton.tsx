@@ -10,7 +10,10 @@ import { acceptTask } from "./accept";
 import { Notes } from "./Notes";
 import { diffQuery, SecretsFound } from "./SecretsFound";
 
-type Props = { task: Task; offersMessage?: boolean } & Pick<ComponentProps<typeof ActionButton>, "variant" | "disabled">;
+type Props = { task: Task; offersMessage?: boolean } & Pick<
+  ComponentProps<typeof ActionButton>,
+  "variant" | "disabled"
+>;
 type Diff = Schemas["Diff"];
 
 const secretsInFiles = (diff: Diff) => diff.secrets.filter(({ historyOnly }) => !historyOnly);

@@ -28,7 +28,12 @@ export function Decision({ task, stale }: Props) {
   const failed = task.reviewStatus === "failed";
   return (
     <>
-      <AcceptButton task={task} offersMessage variant={suggested && !failed ? "primary" : "secondary"} disabled={stale} />
+      <AcceptButton
+        task={task}
+        offersMessage
+        variant={suggested && !failed ? "primary" : "secondary"}
+        disabled={stale}
+      />
       <SendBackButton task={task} stale={stale} variant={suggested && failed ? "primary" : "secondary"} />
     </>
   );

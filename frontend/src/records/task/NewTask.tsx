@@ -1,15 +1,15 @@
 import { useState } from "react";
-import { editTask, removeTask } from "@/api/writes";
-import { uploadAll, useIncomingFiles } from "./attach";
-import { ChosenFiles } from "./ChosenFiles";
 import { toast } from "sonner";
 import { useLocation } from "wouter";
 import { answer, api, at } from "@/api/client";
+import { editTask, removeTask } from "@/api/writes";
 import { useTeam } from "@/records/agent/queries";
 import { useCompany } from "@/records/company/current";
 import { useValue, Value } from "@/state/value";
 import { Dialog } from "@/ui/Dialog";
 import { Form } from "@/ui/Form";
+import { uploadAll, useIncomingFiles } from "./attach";
+import { ChosenFiles } from "./ChosenFiles";
 import { readTaskFields, type TaskDraft, TaskFields } from "./TaskFields";
 
 const draft = new Value<TaskDraft | undefined>(undefined);

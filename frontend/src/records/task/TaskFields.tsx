@@ -1,10 +1,10 @@
 import { type ReactNode, useState } from "react";
 import { byId } from "@/api/lists";
-import { useAgents } from "@/records/agent/queries";
-import { ModelFields, readModelFields } from "@/records/connector/ModelFields";
 import type { Schemas, Task } from "@/api/records";
 import { AgentPicker } from "@/records/agent/AgentPicker";
+import { useAgents } from "@/records/agent/queries";
 import { BudgetFields, readBudgetFields } from "@/records/budget/BudgetFields";
+import { ModelFields, readModelFields } from "@/records/connector/ModelFields";
 import { ProjectPicker } from "@/records/project/ProjectPicker";
 import { WorkspacePicker } from "@/records/workspace/WorkspacePicker";
 import { CheckField } from "@/ui/CheckField";
@@ -53,7 +53,12 @@ export function TaskFields({ task, children }: { task: TaskDraft; children?: Rea
       {children}
       <div className="grid grid-cols-2 gap-3">
         <Field label="Assignee">
-          <AgentPicker name="assigneeAgentId" none="Nobody yet" defaultValue={task.assigneeAgentId} onChange={setAssigneeId} />
+          <AgentPicker
+            name="assigneeAgentId"
+            none="Nobody yet"
+            defaultValue={task.assigneeAgentId}
+            onChange={setAssigneeId}
+          />
         </Field>
         <Field label="Priority">
           <PriorityPicker name="priority" defaultValue={task.priority ?? "medium"} />

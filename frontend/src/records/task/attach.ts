@@ -1,5 +1,5 @@
-import { useEffect } from "react";
 import { useQuery } from "@tanstack/react-query";
+import { useEffect } from "react";
 import { api, at } from "@/api/client";
 import { wholeList } from "@/api/lists";
 import { send } from "@/api/send";

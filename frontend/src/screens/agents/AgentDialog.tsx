@@ -55,22 +55,24 @@ export function AgentDialog({ agent: current, onClose }: { agent?: Agent; onClos
           </Field>
         </div>
         <ConnectorFields agent={agent}>
-{({ id }) => (<>
-<ModelFields key={id} connectorId={id} chosen={id === agent?.connectorId ? agent : undefined} />
-          <div className="grid grid-cols-2 gap-3">
-            <Field label="Fallback" hint="Takes over while its own CLI cannot work, as in an outage.">
-              <CliPicker name="fallbackConnectorId" none="None: wait" defaultValue={agent?.fallbackConnectorId} />
-            </Field>
-            <Field label="Fallback model">
-              <Input
-                name="fallbackModel"
-                spellCheck={false}
-                placeholder="The default"
-                defaultValue={agent?.fallbackModel}
-              />
-            </Field>
-          </div>
-</>)}
+          {({ id }) => (
+            <>
+              <ModelFields key={id} connectorId={id} chosen={id === agent?.connectorId ? agent : undefined} />
+              <div className="grid grid-cols-2 gap-3">
+                <Field label="Fallback" hint="Takes over while its own CLI cannot work, as in an outage.">
+                  <CliPicker name="fallbackConnectorId" none="None: wait" defaultValue={agent?.fallbackConnectorId} />
+                </Field>
+                <Field label="Fallback model">
+                  <Input
+                    name="fallbackModel"
+                    spellCheck={false}
+                    placeholder="The default"
+                    defaultValue={agent?.fallbackModel}
+                  />
+                </Field>
+              </div>
+            </>
+          )}
         </ConnectorFields>
         {!agent && <AutoResumeField />}
         <div className="grid grid-cols-2 gap-3">

@@ -66,7 +66,9 @@ function FurtherRun({ id, stale }: { id: string; stale: boolean }) {
   return (
     <div className="flex h-9 items-center gap-3 bg-panel px-4 pb-2">
       <Status status={run?.status ?? "running"} className="font-medium" />
-      <div className="flex min-w-0 flex-1">{run?.taskId ? <TaskLink id={run.taskId} /> : run && "It is writing a reply."}</div>
+      <div className="flex min-w-0 flex-1">
+        {run?.taskId ? <TaskLink id={run.taskId} /> : run && "It is writing a reply."}
+      </div>
       <StopRunButton runId={id} stale={stale} />
     </div>
   );

@@ -25,7 +25,9 @@ export function RightNow() {
         {() => (
           <div className="divide-y">
             {team.length === 0 && <Remark>Nobody works here yet. Hire an agent to get tasks done.</Remark>}
-            {team.flatMap(({ liveRunIds, name }) => liveRunIds.map((id) => <Working key={id} name={name} runId={id} />))}
+            {team.flatMap(({ liveRunIds, name }) =>
+              liveRunIds.map((id) => <Working key={id} name={name} runId={id} />),
+            )}
             {commands.map(({ id, step }) => (
               <Working key={id} name={stepWords[step].name} runId={id} />
             ))}

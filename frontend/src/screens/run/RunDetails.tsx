@@ -29,7 +29,7 @@ export function RunDetails({ run }: { run: Run }) {
             </Fact>
           )}
           {run.model && <Fact label="Model">{run.model}</Fact>}
-{run.effort && <Fact label="Effort">{run.effort}</Fact>}
+          {run.effort && <Fact label="Effort">{run.effort}</Fact>}
           {run.startedAt && (
             <>
               <Fact label="Sandboxed">{run.sandboxed ? "Yes" : "No"}</Fact>

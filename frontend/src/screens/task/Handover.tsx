@@ -31,14 +31,19 @@ export function TakeOverButton({ task, stale }: Props) {
   if (!task.folder || !task.lastRunId || task.status === "done" || task.status === "cancelled") return null;
   const dialog = (close: () => void) => (
     <Dialog title={`Take ${task.key} over`} onClose={close}>
-      <Form submitLabel="Stop and hold it" submit={() => api.POST("/tasks/{id}/takeover", at(task.id))} onDone={close} onCancel={close}>
+      <Form
+        submitLabel="Stop and hold it"
+        submit={() => api.POST("/tasks/{id}/takeover", at(task.id))}
+        onDone={close}
+        onCancel={close}
+      >
         <p>In a terminal, this stops the run and reopens its conversation in the CLI's own interface:</p>
         <div>
           <Command>{`agentco task takeover ${task.key}`}</Command>
         </div>
         <p>
-          Or hold the task here, and work in its folder with your editor. Either way, what you change becomes part of the
-          task, and you then choose whether the agent goes on or the work goes to review.
+          Or hold the task here, and work in its folder with your editor. Either way, what you change becomes part of
+          the task, and you then choose whether the agent goes on or the work goes to review.
         </p>
       </Form>
     </Dialog>

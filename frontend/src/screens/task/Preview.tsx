@@ -24,7 +24,8 @@ function usePreview({ id, effectiveWorkspaceId }: Task, followsLog = false) {
     queryKey: ["preview", id],
     queryFn: () => answer(api.GET("/tasks/{id}/preview", at(id))),
     enabled: Boolean(byId(useWorkspaces(), effectiveWorkspaceId)?.previewCommand),
-    refetchInterval: ({ state }) => (state.data?.status === "starting" || (followsLog && isOn(state.data?.status))) && 1000,
+    refetchInterval: ({ state }) =>
+      (state.data?.status === "starting" || (followsLog && isOn(state.data?.status))) && 1000,
     meta: { taskId: id },
   }).data;
 }
@@ -34,7 +35,12 @@ export function PreviewButton({ task, stale }: Props) {
   const open = task.status !== "done" && task.status !== "cancelled";
   if (!preview || isOn(preview.status) || !open || !task.folder) return null;
   return (
-    <ActionButton variant="quiet" icon={AppWindow} disabled={stale} act={() => api.POST("/tasks/{id}/preview", at(task.id))}>
+    <ActionButton
+      variant="quiet"
+      icon={AppWindow}
+      disabled={stale}
+      act={() => api.POST("/tasks/{id}/preview", at(task.id))}
+    >
       Try it
     </ActionButton>
   );
@@ -68,7 +74,12 @@ export function PreviewBar({ task, stale }: Props) {
           Log
         </Button>
         {isOn(status) && (
-          <ActionButton variant="quiet" icon={CircleStop} disabled={stale} act={() => api.DELETE("/tasks/{id}/preview", at(task.id))}>
+          <ActionButton
+            variant="quiet"
+            icon={CircleStop}
+            disabled={stale}
+            act={() => api.DELETE("/tasks/{id}/preview", at(task.id))}
+          >
             Stop the preview
           </ActionButton>
         )}

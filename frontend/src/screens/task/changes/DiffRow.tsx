@@ -1,15 +1,15 @@
 import clsx from "clsx";
 import { ChevronRight, MessageSquarePlus } from "lucide-react";
 import { memo } from "react";
+import type { Task } from "@/api/records";
 import { FileLabel } from "@/records/workspace/FileLabel";
 import { visible } from "@/text/exact";
 import { counted } from "@/text/format";
-import { type Line, placeOf } from "./patch";
-import type { Task } from "@/api/records";
 import { CheckField } from "@/ui/CheckField";
+import { type Line, placeOf } from "./patch";
 import { Remarks } from "./Remarks";
-import { beginWriting, extendWriting } from "./writing";
 import type { File, Opened, Row } from "./rows";
+import { beginWriting, extendWriting } from "./writing";
 
 /** Laying out a minified file's one line would hold up the page. */
 const longestLine = 2000;
@@ -40,19 +40,25 @@ export const DiffRow = memo(function DiffRow({ task, row, viewed, stale, onToggl
   return (
     <>
       <div className="-mb-px flex items-center gap-1 border-y bg-panel pr-4">
-      <button
-        type="button"
-        aria-expanded={Boolean(opened)}
-        className="flex min-w-0 flex-1 items-baseline gap-2 py-1.5 pr-2 pl-3 text-left -outline-offset-2 hover:bg-hover"
-        onClick={() => onToggle(file.path, !opened)}
-      >
-        <ChevronRight
-          aria-hidden
-          className={clsx("mt-0.5 size-3.5 shrink-0 self-start text-muted", opened && "rotate-90")}
+        <button
+          type="button"
+          aria-expanded={Boolean(opened)}
+          className="flex min-w-0 flex-1 items-baseline gap-2 py-1.5 pr-2 pl-3 text-left -outline-offset-2 hover:bg-hover"
+          onClick={() => onToggle(file.path, !opened)}
+        >
+          <ChevronRight
+            aria-hidden
+            className={clsx("mt-0.5 size-3.5 shrink-0 self-start text-muted", opened && "rotate-90")}
+          />
+          <FileLabel file={file} note={notes.filter(Boolean).join(" · ")} />
+        </button>
+        <CheckField
+          label="Viewed"
+          aria-label={`Viewed ${visible(file.path)}`}
+          checked={viewed}
+          disabled={stale}
+          onChange={() => onMark({ file, viewed: !viewed })}
         />
-        <FileLabel file={file} note={notes.filter(Boolean).join(" · ")} />
-      </button>
-      <CheckField label="Viewed" aria-label={`Viewed ${visible(file.path)}`} checked={viewed} disabled={stale} onChange={() => onMark({ file, viewed: !viewed })} />
       </div>
       {lack && <p className="wrap-anywhere py-2 pr-4 pl-8.5 text-muted">{lack}</p>}
       {opened && (opened.lines || lack !== loading) && thread}
@@ -77,7 +83,19 @@ function lackOf(file: File, { lines, tooLarge, failure }: Opened) {
 
 const tints = { "+": "bg-good/10", "-": "bg-bad/10", " ": "" };
 
-function CodeLine({ taskId, row: { file: { path }, opened, marked }, line }: { taskId: string; row: Row; line: Line }) {
+function CodeLine({
+  taskId,
+  row: {
+    file: { path },
+    opened,
+    marked,
+  },
+  line,
+}: {
+  taskId: string;
+  row: Row;
+  line: Line;
+}) {
   const place = placeOf(path, line);
   const cut = line.text.length - longestLine;
   return (
@@ -97,7 +115,10 @@ function CodeLine({ taskId, row: { file: { path }, opened, marked }, line }: { t
           aria-label={`Comment on ${line.sign === "-" ? "deleted line" : "line"} ${place.line} of ${visible(path)}`}
           className="flex shrink-0 cursor-pointer select-none items-start text-right text-muted outline-none hover:text-ink"
           onClick={({ currentTarget, shiftKey }) =>
-            shiftKey ? extendWriting(taskId, path, opened?.lines ?? [], line, currentTarget) : beginWriting(taskId, place, currentTarget)}
+            shiftKey
+              ? extendWriting(taskId, path, opened?.lines ?? [], line, currentTarget)
+              : beginWriting(taskId, place, currentTarget)
+          }
         >
           <MessageSquarePlus
             aria-hidden

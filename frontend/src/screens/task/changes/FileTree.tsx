@@ -14,7 +14,8 @@ const rowHeight = 24;
 export function FileTree({ files, viewed, onPick }: { files: File[]; viewed: string[]; onPick(path: string): void }) {
   const [closed, setClosed] = useState<string[]>([]);
   const rows = useMemo(() => treeRows(files, closed), [files, closed]);
-  const toggle = (path: string) => setClosed(closed.includes(path) ? closed.filter((other) => other !== path) : [...closed, path]);
+  const toggle = (path: string) =>
+    setClosed(closed.includes(path) ? closed.filter((other) => other !== path) : [...closed, path]);
   return (
     <div
       style={{ height: rows.length * rowHeight + 9 }}
@@ -31,7 +32,9 @@ export function FileTree({ files, viewed, onPick }: { files: File[]; viewed: str
             onClick={() => (file ? onPick(path) : toggle(path))}
           >
             <span className="size-3.5 shrink-0 *:size-3.5">
-              {!file && <ChevronRight aria-hidden className={clsx("text-muted", !closed.includes(path) && "rotate-90")} />}
+              {!file && (
+                <ChevronRight aria-hidden className={clsx("text-muted", !closed.includes(path) && "rotate-90")} />
+              )}
               {viewed.includes(path) && <Check role="img" aria-label="Viewed" className="text-good" />}
             </span>
             <span className={clsx("min-w-0 flex-1 truncate", !file && "text-muted")}>{visible(name)}</span>

@@ -54,7 +54,10 @@ export function Files({ task, diff, stale, narrow, since, onSince }: Props) {
     pick({ path, count: (picked?.count ?? 0) + 1, after: linked });
   };
   const marking = useAction(async ({ file, viewed }: { file: File; viewed: boolean }) => {
-    await api.PUT("/tasks/{id}/viewed", { ...at(task.id), body: { path: file.path, version: viewed ? file.version : "" } });
+    await api.PUT("/tasks/{id}/viewed", {
+      ...at(task.id),
+      body: { path: file.path, version: viewed ? file.version : "" },
+    });
     await queryClient.invalidateQueries({ queryKey: diffQuery(task.id, since).queryKey, exact: true });
     toggle(file.path, viewed && file.path === wanted ? false : undefined);
   });
@@ -65,31 +68,57 @@ export function Files({ task, diff, stale, narrow, since, onSince }: Props) {
   );
   const open = useMemo(() => {
     const atFirst = openAtFirst(diff.files.filter(({ path }) => !diff.viewed.includes(path)));
-    return diff.files.filter(({ path }) => (Object.hasOwn(chosen, path) ? chosen[path] : undefined) ?? (atFirst.has(path) || path === wanted));
+    return diff.files.filter(
+      ({ path }) => (Object.hasOwn(chosen, path) ? chosen[path] : undefined) ?? (atFirst.has(path) || path === wanted),
+    );
   }, [diff.files, diff.viewed, chosen, wanted]);
   const patches = usePatches(task.id, open, since);
   const comments = useQuery(commentsQuery(task.id)).data;
   const unsent = useUnsent(task.id);
   const writing = useWriting(task.id);
   const rows = useMemo(
-    () => rowsOf(files, patches, [...(comments ?? []), ...unsent, ...(writing ?? [])].filter(({ path }) => path)),
+    () =>
+      rowsOf(
+        files,
+        patches,
+        [...(comments ?? []), ...unsent, ...(writing ?? [])].filter(({ path }) => path),
+      ),
     [files, patches, comments, unsent, writing],
   );
   const unlisted = diff.fileCount - diff.files.length;
   return (
     <>
       <div className="flex shrink-0 flex-wrap items-center gap-x-2 py-1.5 pr-4 pl-2">
-        <Button variant="quiet" icon={FolderTree} title="File tree" aria-label="File tree" aria-pressed={showsTree} className="aria-pressed:text-accent" onClick={() => chooseTree(!showsTree)} />
+        <Button
+          variant="quiet"
+          icon={FolderTree}
+          title="File tree"
+          aria-label="File tree"
+          aria-pressed={showsTree}
+          className="aria-pressed:text-accent"
+          onClick={() => chooseTree(!showsTree)}
+        />
         <h2 className="shrink-0 font-medium">{counted(diff.fileCount, "file")}</h2>
         <LineCounts {...diff} />
         <p className="flex-1 whitespace-nowrap text-muted text-sm">
           {[diff.live && "Live", diff.viewed.length > 0 && `${diff.viewed.length} viewed`].filter(Boolean).join(" · ")}
         </p>
         {diff.reviewed && (
-          <CheckField label="Since my last review" checked={since !== undefined} onChange={({ target }) => onSince(target.checked ? "review" : undefined)} />
+          <CheckField
+            label="Since my last review"
+            checked={since !== undefined}
+            onChange={({ target }) => onSince(target.checked ? "review" : undefined)}
+          />
         )}
         {(diff.files.length > 10 || filter) && (
-          <Input type="search" aria-label="Filter the files" placeholder="Filter" className="h-7! w-28!" value={filter} onChange={({ target }) => setFilter(target.value)} />
+          <Input
+            type="search"
+            aria-label="Filter the files"
+            placeholder="Filter"
+            className="h-7! w-28!"
+            value={filter}
+            onChange={({ target }) => setFilter(target.value)}
+          />
         )}
       </div>
       {diff.secrets.length + diff.notes.length > 0 && (
@@ -113,9 +142,24 @@ export function Files({ task, diff, stale, narrow, since, onSince }: Props) {
           <div className="flex min-w-0 flex-1 @3xl:flex-row flex-col">
             {showsTree && <FileTree files={files} viewed={diff.viewed} onPick={jump} />}
             <div className="flex min-h-0 min-w-0 flex-1 flex-col">
-              <VirtualList key={`${wanted} ${picked?.count}`} label="Changed files" items={rows} keyOf={keyOf} rowHeight={20} current={wanted ?? undefined} alignCurrent="start">
+              <VirtualList
+                key={`${wanted} ${picked?.count}`}
+                label="Changed files"
+                items={rows}
+                keyOf={keyOf}
+                rowHeight={20}
+                current={wanted ?? undefined}
+                alignCurrent="start"
+              >
                 {(row) => (
-                  <DiffRow task={task} row={row} viewed={!row.line && diff.viewed.includes(row.file.path)} stale={stale} onToggle={toggle} onMark={marking.mutate} />
+                  <DiffRow
+                    task={task}
+                    row={row}
+                    viewed={!row.line && diff.viewed.includes(row.file.path)}
+                    stale={stale}
+                    onToggle={toggle}
+                    onMark={marking.mutate}
+                  />
                 )}
               </VirtualList>
             </div>

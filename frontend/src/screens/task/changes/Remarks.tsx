@@ -24,9 +24,11 @@ export function Remarks({ task, remarks, stale, adrift }: Props) {
   return (
     <div className="border-y bg-page py-1">
       {remarks.map((remark) => {
-        if ("id" in remark) return <Comment key={remark.id} comment={remark} taskKey={task.key} stale={stale} underLine={!adrift} />;
+        if ("id" in remark)
+          return <Comment key={remark.id} comment={remark} taskKey={task.key} stale={stale} underLine={!adrift} />;
         const key = draftKey(task.id, remark);
-        if ("body" in remark) return <NotSent key={key + remark.body} taskId={task.id} comment={remark} adrift={adrift} />;
+        if ("body" in remark)
+          return <NotSent key={key + remark.body} taskId={task.id} comment={remark} adrift={adrift} />;
         return <NewComment key={key} taskId={task.id} place={remark} adrift={adrift} />;
       })}
     </div>
@@ -43,7 +45,12 @@ function NotSent({ taskId, comment, adrift }: { taskId: string; comment: UnsentC
   const aside = (
     <>
       <Button variant="quiet" icon={Pencil} aria-label="Edit the unsent comment" onClick={edit} />
-      <Button variant="quiet" icon={Trash2} aria-label="Discard the unsent comment" onClick={() => dropUnsent(taskId, comment)} />
+      <Button
+        variant="quiet"
+        icon={Trash2}
+        aria-label="Discard the unsent comment"
+        onClick={() => dropUnsent(taskId, comment)}
+      />
     </>
   );
   return (
@@ -85,7 +92,9 @@ function NewComment({ taskId, place, adrift }: { taskId: string; place: Place; a
           ref={box}
           required
           rows={3}
-          aria-label={place.endLine ? `Comment on lines ${place.line} to ${place.endLine}` : `Comment on line ${place.line}`}
+          aria-label={
+            place.endLine ? `Comment on lines ${place.line} to ${place.endLine}` : `Comment on line ${place.line}`
+          }
           placeholder="Shift and a click on another line's number make it a range. Your comments are sent together."
           value={body}
           onChange={({ target }) => setBody(target.value)}

@@ -19,7 +19,8 @@ export function usePatches(taskId: string, files: File[], since?: "review") {
         queryKey: [...ofFile, version, added, deleted],
         queryFn: ({ signal }: { signal: AbortSignal }) =>
           answer(api.GET("/tasks/{id}/patch", { ...at(taskId, { path, since }), signal })),
-        placeholderData: () => queryClient.getQueriesData<Schemas["Patch"]>({ queryKey: ofFile }).findLast(([, data]) => data)?.[1],
+        placeholderData: () =>
+          queryClient.getQueriesData<Schemas["Patch"]>({ queryKey: ofFile }).findLast(([, data]) => data)?.[1],
         select: parsed,
         enabled: !binary,
         structuralSharing: false,

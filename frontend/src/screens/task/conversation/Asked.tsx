@@ -17,7 +17,9 @@ export function Asked({ approval }: { approval: Approval }) {
     </span>
   );
   // The answer that an agent gets follows as a comment.
-  const outcome = <Status status={kind === "question" && status === "approved" ? "answered" : status} className="mr-2 text-sm" />;
+  const outcome = (
+    <Status status={kind === "question" && status === "approved" ? "answered" : status} className="mr-2 text-sm" />
+  );
   return (
     <Card label={title} heading={heading} at={createdAt} aside={status !== "pending" && outcome}>
       {status === "pending" ? <Request approval={approval} /> : <Subject approval={approval} />}

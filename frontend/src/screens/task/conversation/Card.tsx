@@ -20,7 +20,10 @@ export function Card({ label, heading, at, aside, own, children }: Props) {
     <div className="px-4 py-1.5">
       <article
         aria-label={label}
-        className={clsx("flex flex-col gap-1.5 rounded-lg border px-3 pt-1 pb-2.5", own && "border-accent/25 bg-accent/5")}
+        className={clsx(
+          "flex flex-col gap-1.5 rounded-lg border px-3 pt-1 pb-2.5",
+          own && "border-accent/25 bg-accent/5",
+        )}
       >
         <div className="-mr-2 -mb-1 flex min-h-7 items-center">
           <h2 className="wrap-anywhere flex min-w-0 items-center gap-3 font-medium">{heading}</h2>

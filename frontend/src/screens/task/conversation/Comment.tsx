@@ -39,7 +39,13 @@ export const Comment = memo(function Comment({ comment, taskKey, stale, underLin
     <>
       <Delivery comment={comment} stale={stale} />
       {onEdit && (
-        <Button variant="quiet" disabled={stale} icon={Pencil} aria-label="Edit the comment" onClick={() => onEdit(comment.id)} />
+        <Button
+          variant="quiet"
+          disabled={stale}
+          icon={Pencil}
+          aria-label="Edit the comment"
+          onClick={() => onEdit(comment.id)}
+        />
       )}
       <RemoveButton
         name="the comment"
@@ -50,9 +56,18 @@ export const Comment = memo(function Comment({ comment, taskKey, stale, underLin
     </>
   );
   return (
-    <Card own={comment.author === "user"} label={`Comment from ${author}`} heading={author} at={comment.createdAt} aside={aside}>
+    <Card
+      own={comment.author === "user"}
+      label={`Comment from ${author}`}
+      heading={author}
+      at={comment.createdAt}
+      aside={aside}
+    >
       {comment.path && !underLine && (
-        <Link href={`/tasks/${taskKey}?tab=changes&file=${encodeURIComponent(comment.path)}`} className="hover:text-accent">
+        <Link
+          href={`/tasks/${taskKey}?tab=changes&file=${encodeURIComponent(comment.path)}`}
+          className="hover:text-accent"
+        >
           <PlaceLabel {...comment} />
         </Link>
       )}

@@ -58,22 +58,36 @@ export function Composer({ task, stale }: { task: Task; stale: boolean }) {
         sendsOnEnter
         rows={Math.min(8, Math.max(2, draft.split("\n").length))}
         aria-label="New comment"
-        placeholder={listens ? `Tell ${agent?.name} something while it works` : "Write a comment. @Name gets that agent's reply."}
+        placeholder={
+          listens ? `Tell ${agent?.name} something while it works` : "Write a comment. @Name gets that agent's reply."
+        }
         className="resize-none"
         value={draft}
         onChange={setDraft}
       />
       <div className="flex items-center justify-end gap-2">
         <div className="min-w-0 flex-1">
-          <Replying here={({ taskId }) => taskId === task.id}>{unsent > 0 && `With ${counted(unsent, "comment")} on lines`}</Replying>
+          <Replying here={({ taskId }) => taskId === task.id}>
+            {unsent > 0 && `With ${counted(unsent, "comment")} on lines`}
+          </Replying>
         </div>
         {listens && (
-          <Button icon={Zap} title="Stop what the agent is doing, so that it reads this now" disabled={disabled} onClick={() => send("now")}>
+          <Button
+            icon={Zap}
+            title="Stop what the agent is doing, so that it reads this now"
+            disabled={disabled}
+            onClick={() => send("now")}
+          >
             Send now
           </Button>
         )}
         {task.status === "in_review" && (
-          <Button icon={CornerUpLeft} title="Return the work to its agent with this" disabled={disabled} onClick={() => send("back")}>
+          <Button
+            icon={CornerUpLeft}
+            title="Return the work to its agent with this"
+            disabled={disabled}
+            onClick={() => send("back")}
+          >
             Request changes
           </Button>
         )}

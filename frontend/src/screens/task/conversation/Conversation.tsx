@@ -37,7 +37,9 @@ const workRunsOpen = 3;
 function useOpenRuns(runs: Run[]) {
   const [chosen, setChosen] = useState<Record<string, boolean>>({});
   const lastWork = runs.filter(({ kind }) => kind === "work").slice(-workRunsOpen);
-  const unasked = runs.filter((run) => !(run.id in chosen) && (lastWork.includes(run) || (!run.endedAt && run.kind !== "reply")));
+  const unasked = runs.filter(
+    (run) => !(run.id in chosen) && (lastWork.includes(run) || (!run.endedAt && run.kind !== "reply")),
+  );
   if (unasked.length > 0) setChosen({ ...chosen, ...Object.fromEntries(unasked.map(({ id }) => [id, true])) });
   const toggle = useCallback((id: string) => setChosen((was) => ({ ...was, [id]: !was[id] })), []);
   return [useMemo(() => runs.filter(({ id }) => chosen[id]), [runs, chosen]), toggle] as const;
@@ -68,7 +70,15 @@ function Entries({ task, stale, records, onEdit }: Props & { records: Records; o
   return (
     <Loaded what="the steps" query={{ data: entries, error: null, failureReason, isRefetching }}>
       {(items) => (
-        <VirtualList label="Conversation" items={items} keyOf={keyOf} rowHeight={28} padding={10} follow onFollowChange={setFollowing}>
+        <VirtualList
+          label="Conversation"
+          items={items}
+          keyOf={keyOf}
+          rowHeight={28}
+          padding={10}
+          follow
+          onFollowChange={setFollowing}
+        >
           {(entry) => <EntryRow entry={entry} {...shared} />}
         </VirtualList>
       )}

@@ -32,19 +32,26 @@ export function EntryRow({ entry, task, stale, runs, views, unfolded, toggleRun,
     case "request":
       return <TaskRequest task={task} stale={stale} onEdit={onEdit} />;
     case "run":
-      return <RunHead run={entry.run} name={runName(entry.run, runs.toReversed())} open={entry.open} onToggle={toggleRun} />;
+      return (
+        <RunHead run={entry.run} name={runName(entry.run, runs.toReversed())} open={entry.open} onToggle={toggleRun} />
+      );
     case "earlier":
     case "later": {
       const transcript = views[entry.run.id]?.transcript;
       return (
-        <Button variant="quiet" className="ml-1.5" onClick={entry.kind === "earlier" ? transcript?.loadEarlier : transcript?.loadLater}>
+        <Button
+          variant="quiet"
+          className="ml-1.5"
+          onClick={entry.kind === "earlier" ? transcript?.loadEarlier : transcript?.loadLater}
+        >
           Show {entry.kind} steps
         </Button>
       );
     }
     case "step": {
       const { run, step, waitsFor, cut } = entry;
-      if (step.event.type === "comment") return <div className="px-4 py-1 text-muted text-sm">{run.agentName} got your comment here.</div>;
+      if (step.event.type === "comment")
+        return <div className="px-4 py-1 text-muted text-sm">{run.agentName} got your comment here.</div>;
       const missing = run.endedAt ? "unknown" : "running";
       return (
         <StepRow
@@ -58,7 +65,9 @@ export function EntryRow({ entry, task, stale, runs, views, unfolded, toggleRun,
       );
     }
     case "ending":
-      return <div className="wrap-anywhere px-4 py-1 text-muted text-sm">{withLocalTimes(plain(entry.run.detail))}</div>;
+      return (
+        <div className="wrap-anywhere px-4 py-1 text-muted text-sm">{withLocalTimes(plain(entry.run.detail))}</div>
+      );
     case "comment":
       return <Comment comment={entry.comment} taskKey={task.key} stale={stale} onEdit={onEdit} />;
     case "attachment":

@@ -1,10 +1,10 @@
 import { GitMerge } from "lucide-react";
-import { withLocalTimes } from "@/text/format";
 import type { Operation, Schemas, Task } from "@/api/records";
 import { Notes } from "@/records/review/Notes";
 import { NotSubmitted } from "@/records/review/NotSubmitted";
 import { Verdicts } from "@/records/review/Verdicts";
 import { visible } from "@/text/exact";
+import { withLocalTimes } from "@/text/format";
 import { ExternalLink, Markdown } from "@/text/Markdown";
 import { plain } from "@/text/plain";
 import { RelativeTime } from "@/ui/RelativeTime";
@@ -60,12 +60,21 @@ export function Review({ review }: { review: Schemas["Review"] }) {
 }
 
 /** A merge or a revert that has ended. */
-export function Merge({ operation: { kind, status, detail, flaky, updatedAt }, task }: { operation: Operation; task: Task }) {
+export function Merge({
+  operation: { kind, status, detail, flaky, updatedAt },
+  task,
+}: {
+  operation: Operation;
+  task: Task;
+}) {
   const merged = task.target ? `Merged into ${task.target}` : "Accepted";
   const success = kind === "revert" ? "Reverted" : merged;
   return (
     <div className="wrap-anywhere flex gap-2 px-4 py-2">
-      <GitMerge aria-hidden className={`mt-0.75 size-3.5 shrink-0 ${status === "completed" ? "text-good" : "text-warn"}`} />
+      <GitMerge
+        aria-hidden
+        className={`mt-0.75 size-3.5 shrink-0 ${status === "completed" ? "text-good" : "text-warn"}`}
+      />
       <span>
         {status === "completed" ? success : withLocalTimes(plain(detail))}
         {flaky && " (a check was flaky)"} <RelativeTime at={updatedAt} className="ml-1 text-muted text-sm" />

@@ -10,11 +10,21 @@ import { Card } from "./Card";
 export function TaskRequest({ task, stale, onEdit }: { task: Task; stale: boolean; onEdit(id: string): void }) {
   const { keyPrefix } = useCompany();
   const edit = (
-    <Button variant="quiet" icon={Pencil} aria-label="Edit the description" disabled={stale} onClick={() => onEdit(task.id)} />
+    <Button
+      variant="quiet"
+      icon={Pencil}
+      aria-label="Edit the description"
+      disabled={stale}
+      onClick={() => onEdit(task.id)}
+    />
   );
   return (
     <Card own label="Request" heading={task.title} at={task.createdAt} aside={edit}>
-      {task.description ? <Markdown text={task.description} keyPrefix={keyPrefix} /> : <div className="text-muted">No description.</div>}
+      {task.description ? (
+        <Markdown text={task.description} keyPrefix={keyPrefix} />
+      ) : (
+        <div className="text-muted">No description.</div>
+      )}
       {task.criteria.length > 0 && (
         <ol aria-label="It must meet" className="list-decimal space-y-1 pl-5 marker:text-muted">
           {task.criteria.map((criterion, index) => (

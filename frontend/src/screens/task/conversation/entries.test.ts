@@ -4,7 +4,15 @@ import { entriesBesideRuns, entriesOfRun, interleave } from "./entries";
 const run = (id, createdAt, endedAt) => ({ id, kind: "work", createdAt, endedAt });
 const step = (id, at, more = {}) => ({ event: { id, at, type: "text", ...more } });
 const lines = (...steps) => ({ steps, events: [], hasEarlier: false, hasLater: false });
-const nothing = { runs: [], comments: [], attachments: [], approvals: [], submissions: [], reviews: [], operations: [] };
+const nothing = {
+  runs: [],
+  comments: [],
+  attachments: [],
+  approvals: [],
+  submissions: [],
+  reviews: [],
+  operations: [],
+};
 const keys = (entries) => entries.map(({ key }) => key);
 
 test("comments, results and merges stand between the steps, in the order in which they happened", () => {
@@ -27,7 +35,9 @@ test("comments, results and merges stand between the steps, in the order in whic
     ...entriesOfRun(first, true, lines(step(1, "2"), step(2, "4")), []),
     ...entriesOfRun(second, true, lines(step(3, "7")), []),
   ];
-  expect(keys(interleave(ofRuns, others)).join(" ")).toBe("request first 1 steer 2 result merge again second 3 question");
+  expect(keys(interleave(ofRuns, others)).join(" ")).toBe(
+    "request first 1 steer 2 result merge again second 3 question",
+  );
 });
 
 test("a tool call that waits is shown once: at its step, or at the end while its run is folded", () => {

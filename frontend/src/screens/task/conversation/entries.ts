@@ -39,7 +39,12 @@ export function entriesBesideRuns(records: Records) {
     entries.push({ kind: "attachment", key: attachment.id, at: attachment.createdAt, attachment });
   }
   for (const submission of records.submissions) {
-    entries.push({ kind: "submission", key: submission.id, at: endOf(submission.runId) ?? submission.updatedAt, submission });
+    entries.push({
+      kind: "submission",
+      key: submission.id,
+      at: endOf(submission.runId) ?? submission.updatedAt,
+      submission,
+    });
   }
   for (const review of records.reviews) {
     entries.push({ kind: "review", key: review.id, at: review.status === "running" ? last : review.updatedAt, review });
@@ -56,7 +61,12 @@ export function entriesBesideRuns(records: Records) {
   for (const approval of records.approvals) {
     // A tool call's step says how it went.
     if (approval.status === "pending" || approval.kind !== "tool") {
-      entries.push({ kind: "approval", key: approval.id, at: approval.status === "pending" ? last : approval.createdAt, approval });
+      entries.push({
+        kind: "approval",
+        key: approval.id,
+        at: approval.status === "pending" ? last : approval.createdAt,
+        approval,
+      });
     }
   }
   return entries.sort((a, b) => Number(a.at > b.at) - Number(a.at < b.at));
@@ -66,7 +76,9 @@ export function entriesBesideRuns(records: Records) {
 export function entriesOfRun(run: Run, open: boolean, lines: Lines | undefined, approvals: Approval[]) {
   const entries: Entry[] = [{ kind: "run", key: run.id, at: run.createdAt, run, open }];
   if (open && lines) {
-    const pending = approvals.filter(({ kind, status, runId }) => kind === "tool" && status === "pending" && runId === run.id);
+    const pending = approvals.filter(
+      ({ kind, status, runId }) => kind === "tool" && status === "pending" && runId === run.id,
+    );
     const waiting = new Map(pending.map((approval) => [waitingStep(lines.steps, approval), approval]));
     if (lines.hasEarlier) entries.push({ kind: "earlier", key: `${run.id} earlier`, at: run.createdAt, run });
     for (const step of lines.steps) {

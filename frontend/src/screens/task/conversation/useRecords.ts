@@ -31,8 +31,11 @@ export function useRecords({ id: taskId, companyId }: Task) {
     if (!runs.data) return undefined;
     // A host is asked for a workspace, so only its run ties it to a task.
     const isOfRun = (runId: string | null) => runs.data.some(({ id }) => id === runId);
-    const waiting = pending.data?.filter((one) => one.taskId === taskId || (one.kind === "host" && isOfRun(one.runId))) ?? [];
-    const answered = asked.data?.filter(({ id, status }) => status !== "pending" && !waiting.some((one) => one.id === id));
+    const waiting =
+      pending.data?.filter((one) => one.taskId === taskId || (one.kind === "host" && isOfRun(one.runId))) ?? [];
+    const answered = asked.data?.filter(
+      ({ id, status }) => status !== "pending" && !waiting.some((one) => one.id === id),
+    );
     return {
       runs: runs.data.toReversed(),
       comments: comments.data ?? [],
@@ -42,6 +45,20 @@ export function useRecords({ id: taskId, companyId }: Task) {
       operations: operations.data ?? [],
       approvals: [...(answered ?? []), ...waiting],
     };
-  }, [taskId, runs.data, comments.data, attachments.data, submissions.data, reviews.data, operations.data, asked.data, pending.data]);
-  return { data, error: runs.error, failureReason: queries.find((query) => query.failureReason)?.failureReason ?? null };
+  }, [
+    taskId,
+    runs.data,
+    comments.data,
+    attachments.data,
+    submissions.data,
+    reviews.data,
+    operations.data,
+    asked.data,
+    pending.data,
+  ]);
+  return {
+    data,
+    error: runs.error,
+    failureReason: queries.find((query) => query.failureReason)?.failureReason ?? null,
+  };
 }

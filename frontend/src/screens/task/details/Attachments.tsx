@@ -5,13 +5,13 @@ import type { Schemas } from "@/api/records";
 import { saveFile } from "@/desktop/save";
 import { useStale } from "@/live/connection";
 import { authorOf } from "@/records/message/author";
+import { readAttachment, uploadAll, useAttachments } from "@/records/task/attach";
 import { formatSize } from "@/text/format";
 import { ActionButton, useAction } from "@/ui/Action";
 import { Button } from "@/ui/Button";
 import { RemoveButton } from "@/ui/ConfirmButton";
 import { Section } from "@/ui/Details";
 import { Loaded } from "@/ui/Loaded";
-import { readAttachment, uploadAll, useAttachments } from "@/records/task/attach";
 
 /** A section of a task's details. */
 export function Attachments({ taskId }: { taskId: string }) {

@@ -1,11 +1,11 @@
 import { Workflow } from "lucide-react";
-import { useOperationsOf } from "@/records/operation/queries";
+import type { Task } from "@/api/records";
 import { useStale } from "@/live/connection";
 import { OperationRow } from "@/records/operation/OperationRow";
+import { useOperationsOf } from "@/records/operation/queries";
 import { useResume } from "@/records/operation/useResume";
 import { Loaded } from "@/ui/Loaded";
 import { Empty } from "@/ui/States";
-import type { Task } from "@/api/records";
 
 export function Operations({ task }: { task: Task }) {
   const query = useOperationsOf(task.id);

@@ -1,5 +1,7 @@
+import { useQuery } from "@tanstack/react-query";
 import { History } from "lucide-react";
 import { Link } from "wouter";
+import { taskRunsQuery } from "@/api/queries";
 import type { Run, Task } from "@/api/records";
 import { RewindButton } from "@/records/run/Rewind";
 import { runName } from "@/records/run/runName";
@@ -10,8 +12,6 @@ import { Loaded } from "@/ui/Loaded";
 import { RelativeTime } from "@/ui/RelativeTime";
 import { Empty } from "@/ui/States";
 import { Status } from "@/ui/Status";
-import { useQuery } from "@tanstack/react-query";
-import { taskRunsQuery } from "@/api/queries";
 
 export function Runs({ task, stale }: { task: Task; stale: boolean }) {
   const query = useQuery(taskRunsQuery(task.id));

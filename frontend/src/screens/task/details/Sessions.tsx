@@ -2,13 +2,13 @@ import { useQuery } from "@tanstack/react-query";
 import { MessagesSquare } from "lucide-react";
 import { api, at } from "@/api/client";
 import { wholeList } from "@/api/lists";
+import type { Task } from "@/api/records";
 import { AgentName } from "@/records/agent/AgentName";
 import { ConnectorName } from "@/records/connector/ConnectorName";
 import { counted, formatCount } from "@/text/format";
 import { Loaded } from "@/ui/Loaded";
 import { RelativeTime } from "@/ui/RelativeTime";
 import { Empty } from "@/ui/States";
-import type { Task } from "@/api/records";
 
 const rotations: Record<string, string> = {
   max_runs: "It reached its limit of runs.",

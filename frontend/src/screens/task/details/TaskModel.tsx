@@ -17,7 +17,12 @@ export function TaskModel({ task, stale }: { task: Task; stale: boolean }) {
   if (!agent || !connector || runsOwnProgram(connector)) return null;
   const dialog = (close: () => void) => (
     <Dialog title={`Model of ${task.key}`} onClose={close}>
-      <Form submitLabel="Save" submit={(field) => editTask(task.id, readModelFields(field))} onDone={close} onCancel={close}>
+      <Form
+        submitLabel="Save"
+        submit={(field) => editTask(task.id, readModelFields(field))}
+        onDone={close}
+        onCancel={close}
+      >
         <ModelFields connectorId={connector.id} chosen={task} usual={agent} />
         <p className="text-muted text-sm">They hold from the task's next run.</p>
       </Form>

@@ -57,11 +57,15 @@ function Try({ task, budget, stale }: Schemas["Try"] & { stale: boolean }) {
           </span>
         </p>
       </div>
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
-      <div tabIndex={0} className="flex h-36 shrink-0 flex-col gap-2 overflow-y-auto border-b px-4 py-2 -outline-offset-2">
+      <section
+        aria-label={`Result of ${task.key}`}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
+        tabIndex={0}
+        className="flex h-36 shrink-0 flex-col gap-2 overflow-y-auto border-b px-4 py-2 -outline-offset-2"
+      >
         {review ? <Verdicts review={review} brief /> : <p className="text-muted empty:hidden">{noteOf(task)}</p>}
         {submission?.summary && <Markdown text={submission.summary} />}
-      </div>
+      </section>
       <Changes task={task} stale={stale} narrow />
     </section>
   );

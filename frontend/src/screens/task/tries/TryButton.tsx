@@ -21,7 +21,12 @@ export function TryButton({ task, stale }: { task: Task; stale: boolean }) {
   const inGit = byId(useWorkspaces(), task.effectiveWorkspaceId)?.git;
   if (!inGit || task.status === "done" || task.status === "cancelled" || (task.lastRunId && !task.branch)) return null;
   return (
-    <DialogButton variant="quiet" icon={Columns2} disabled={stale} dialog={(close) => <TryDialog task={task} onClose={close} />}>
+    <DialogButton
+      variant="quiet"
+      icon={Columns2}
+      disabled={stale}
+      dialog={(close) => <TryDialog task={task} onClose={close} />}
+    >
       Try twice
     </DialogButton>
   );
@@ -51,7 +56,11 @@ function TryDialog({ task, onClose }: { task: Task; onClose(): void }) {
         {numbers.map((number) => (
           <TryFields key={number} number={number} agentId={number === 1 ? task.assigneeAgentId : null} />
         ))}
-        <Button className="w-fit" icon={last < mostTries ? Plus : X} onClick={() => setLast(last < mostTries ? last + 1 : last - 1)}>
+        <Button
+          className="w-fit"
+          icon={last < mostTries ? Plus : X}
+          onClick={() => setLast(last < mostTries ? last + 1 : last - 1)}
+        >
           {last < mostTries ? "Add a try" : "Leave out the last"}
         </Button>
       </Form>
