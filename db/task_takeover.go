@@ -182,17 +182,17 @@ func (s *Store) SavePersonsRun(ctx context.Context, run model.Run, ending model.
 				return err
 			}
 		}
-		values := sqlite.Columns{
-			"ended_at": t.Now, "end_commit": cmp.Or(ending.Checkpoint, run.EndCommit),
-			"uncommitted": !ending.HasResult(), "detail": cmp.Or(ending.Uncommitted, ending.Unfinished),
-		}
-		if err := Runs.Update(t, run.ID, values); err != nil {
+		checkpoint, detail := cmp.Or(ending.Checkpoint, run.EndCommit), cmp.Or(ending.Uncommitted, ending.Unfinished)
+		if err := Runs.Update(t, run.ID, sqlite.Columns{"ended_at": t.Now, "end_commit": checkpoint, "uncommitted": !ending.HasResult(), "detail": detail}); err != nil {
 			return err
 		}
 		if err := t.recordChange(run, ending); err != nil {
 			return err
 		}
-		return t.announceRun(run, "ended", "Your work on "+run.TaskKey+" was saved")
+		if checkpoint == run.EndCommit && detail == run.Detail {
+			return nil
+		}
+		return t.announceRun(run, "updated", "Your work on "+run.TaskKey+" was saved")
 	})
 }
 
@@ -207,6 +207,9 @@ func (s *Store) HandBack(ctx context.Context, taskID string, to model.HandBackTo
 			return task, err
 		}
 		if err := Tasks.Update(t, task.ID, sqlite.Columns{"takeover_run_id": nil}); err != nil {
+			return task, err
+		}
+		if err := t.announceRun(run, "ended", "You handed "+task.Key+" back"); err != nil {
 			return task, err
 		}
 		if err := t.addComment(task, model.System, account); err != nil {

@@ -138,11 +138,5 @@ func schemaName(t reflect.Type, hint string) string {
 	if strings.HasSuffix(t.PkgPath(), "/taskfile") {
 		return "TaskFile" + name
 	}
-	if strings.HasSuffix(t.PkgPath(), "/takeover") {
-		return "Terminal" + name
-	}
-	if strings.HasSuffix(t.PkgPath(), "/sandbox") {
-		return "Sandbox" + name
-	}
 	return strings.Replace(name, "View", "Connector", 1)
 }

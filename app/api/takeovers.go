@@ -20,9 +20,10 @@ func (a *api) takeoverRoutes() {
 	handle(a, route{"POST /tasks/{id}/takeover", "take-task-over", "Stop a task's run and hold the task for you, or save your work on one that you hold", writers, 0},
 		func(ctx context.Context, _ *Ref) (model.Task, error) { return a.TakeOver(ctx, target(ctx)) })
 	handle(a, route{"POST /tasks/{id}/terminal", "open-terminal", `Give "agentco task takeover" what its terminal is to run`, admins, 0},
-		// Only the command of the same version reads the answer, so its fields are not described.
-		func(ctx context.Context, in *bodyOf[engine.TerminalRequest]) (any, error) {
-			return a.TerminalJob(ctx, target(ctx), in.Body)
+		func(ctx context.Context, in *bodyOf[engine.TerminalRequest]) (model.Payload, error) {
+			// Its form is between the app and its own command, so the document does not describe it.
+			job, err := a.TerminalJob(ctx, target(ctx), in.Body)
+			return model.PayloadOf(job), err
 		})
 	handle(a, route{"POST /tasks/{id}/hand-back", "hand-task-back", "End a takeover: the task's agent goes on, or the work goes to review", writers, 0},
 		func(ctx context.Context, in *bodyOf[HandBack]) (model.Task, error) {

@@ -115,6 +115,9 @@ func (s *session) workInTerminal(task model.Task, onlyShell bool) error {
 			job.Command.Env = append(job.Command.Env, entry)
 		}
 	}
+	if job.Note != "" {
+		s.out.Remark("%s", job.Note)
+	}
 	what := "a shell"
 	if job.CLI != "" {
 		what = "its conversation in " + job.CLI

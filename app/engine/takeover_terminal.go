@@ -97,8 +97,8 @@ func (s *supervisor) terminalJob(ctx context.Context, terminal takeover.Terminal
 		job.Command = connectors.Command{Path: spec.Request.Program.Path, Env: spec.Request.Program.Env}
 		return job, nil
 	}
-	job.CLI = connector.Describe().Name
-	job.Command, err = reopener.Reopen(spec.Request)
+	reopened, err := reopener.Reopen(spec.Request)
+	job.CLI, job.Command, job.Note = connector.Describe().Name, reopened.Command, reopened.Note
 	return job, err
 }
 

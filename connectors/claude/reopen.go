@@ -7,13 +7,13 @@ import (
 )
 
 // Reopen implements connectors.Reopener.
-func (Connector) Reopen(req connectors.Request) (connectors.Command, error) {
+func (Connector) Reopen(req connectors.Request) (connectors.Reopened, error) {
 	if err := req.Check(); err != nil {
-		return connectors.Command{}, err
+		return connectors.Reopened{}, err
 	}
 	settings, err := req.WriteScratch("claude-settings.json", permissions(req))
 	if err != nil {
-		return connectors.Command{}, err
+		return connectors.Reopened{}, err
 	}
 	args := []string{"--resume=" + req.Session.ID, "--permission-mode=acceptEdits", "--settings=" + settings}
 	if req.Autonomy.Unasked() {
@@ -22,14 +22,14 @@ func (Connector) Reopen(req connectors.Request) (connectors.Command, error) {
 	if req.Autonomy != connectors.Auto {
 		root, err := restrictedProject(req)
 		if err != nil {
-			return connectors.Command{}, err
+			return connectors.Reopened{}, err
 		}
 		args = append(args, "--project-config-root="+root, "--strict-mcp-config")
 	}
 	if req.Model != "" {
 		args = append(args, "--model="+req.Model)
 	}
-	return connectors.Command{Path: req.Program.Path, Args: args, Env: req.Program.Env}, nil
+	return connectors.Reopened{Command: connectors.Command{Path: req.Program.Path, Args: args, Env: req.Program.Env}}, nil
 }
 
 // withFirstAnswers returns Claude Code's state with the answers to what it asks at a first start. A sandbox

@@ -23,6 +23,9 @@ func (Connector) Needs(req connectors.Request) (connectors.Needs, error) {
 		Quiet:     []string{"ab.chatgpt.com", "*.sentry.io"},
 		Variables: []string{"CODEX_HOME", "CODEX_CA_CERTIFICATE"},
 	}
+	if req.InTerminal {
+		addInterfaceNeeds(&needs, req.Program)
+	}
 	for _, name := range []string{"AGENTS.md", "AGENTS.override.md", "rules", "prompts", "agents", "hooks.json"} {
 		needs.Read = append(needs.Read, filepath.Join(own, name))
 	}

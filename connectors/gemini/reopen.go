@@ -3,16 +3,16 @@ package gemini
 import "github.com/agentco/agentco/connectors"
 
 // Reopen implements connectors.Reopener.
-func (Connector) Reopen(req connectors.Request) (connectors.Command, error) {
+func (Connector) Reopen(req connectors.Request) (connectors.Reopened, error) {
 	if err := req.Check(); err != nil {
-		return connectors.Command{}, err
+		return connectors.Reopened{}, err
 	}
 	workspace := projectConfig{harmless: true}
 	if req.Autonomy != connectors.Auto {
 		var err error
 		workspace, err = readProjectConfig(req.Dir, req.Origin, req.Confined)
 		if err != nil {
-			return connectors.Command{}, err
+			return connectors.Reopened{}, err
 		}
 	}
 	program := trust(req.Program.WithDefault("GEMINI_CLI_NO_RELAUNCH", "true"), req, workspace)
@@ -23,5 +23,5 @@ func (Connector) Reopen(req connectors.Request) (connectors.Command, error) {
 	if req.Model != "" {
 		args = append(args, "--model="+req.Model)
 	}
-	return connectors.Command{Path: program.Path, Args: args, Env: program.Env}, nil
+	return connectors.Reopened{Command: connectors.Command{Path: program.Path, Args: args, Env: program.Env}}, nil
 }

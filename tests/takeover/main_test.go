@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -169,10 +170,12 @@ func (term *terminal) watch() {
 	}
 }
 
+var blanks = regexp.MustCompile(`[ ─]{2,}`)
+
 func (term *terminal) screen() string {
 	term.mu.Lock()
 	defer term.mu.Unlock()
-	return ansi.Strip(term.output.String())
+	return blanks.ReplaceAllString(ansi.Strip(term.output.String()), " ")
 }
 
 func (term *terminal) types(keys string) {
@@ -186,7 +189,7 @@ func (term *terminal) shows(text string) {
 	harness.Until(term.t, "the terminal to show "+text, func() bool {
 		select {
 		case <-term.exited:
-			require.Contains(term.t, term.screen(), text, "the command has ended")
+			require.True(term.t, strings.Contains(term.screen(), text), "the command has ended without showing %s", text)
 		default:
 		}
 		return strings.Contains(term.screen(), text)

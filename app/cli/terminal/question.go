@@ -24,18 +24,19 @@ func (p *Printer) Confirm(question string) bool {
 	return answer == "y" || answer == "yes"
 }
 
-// Choose asks until the answer begins one of the choices, and returns that. It returns fallback
-// for an empty answer, at the end of the input, and without asking unless CanAsk.
+// Choose asks until the answer begins one of the choices, and returns that. It returns
+// fallback at the end of the input, and without asking unless CanAsk.
 func (p *Printer) Choose(question string, choices []string, fallback string) string {
 	for input := bufio.NewReader(os.Stdin); CanAsk(); {
-		p.onClearLine(func() { fmt.Fprintf(p.Err, "%s [%s] (%s) ", Plain(question), strings.Join(choices, "/"), fallback) })
+		p.onClearLine(func() { fmt.Fprintf(p.Err, "%s [%s] ", Plain(question), strings.Join(choices, "/")) })
 		answer, err := input.ReadString('\n')
 		answer = strings.ToLower(strings.TrimSpace(answer))
-		if err != nil || answer == "" {
+		if err != nil {
+			fmt.Fprintln(p.Err)
 			break
 		}
 		for _, choice := range choices {
-			if strings.HasPrefix(choice, answer) {
+			if answer != "" && strings.HasPrefix(choice, answer) {
 				return choice
 			}
 		}

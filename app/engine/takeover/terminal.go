@@ -27,6 +27,8 @@ type Job struct {
 	CLI     string             `json:"cli"`
 	Command connectors.Command `json:"command"`
 	Dir     string             `json:"dir"`
+	// Note, if set, is what the person must know before it starts.
+	Note string `json:"note,omitempty"`
 	// Sandbox is nil if it runs without one. Hosts are those that the person has allowed it.
 	Sandbox *sandbox.Plan `json:"sandbox,omitempty"`
 	Hosts   []string      `json:"hosts,omitempty"`
