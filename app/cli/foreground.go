@@ -7,6 +7,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"runtime"
+	"slices"
 	"syscall"
 	"time"
 
@@ -24,7 +25,7 @@ func runInForeground(ctx context.Context, command connectors.Command, dir string
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	cmd := exec.CommandContext(ctx, command.Path, command.Args...)
-	cmd.Dir, cmd.Env = dir, append(command.Env, "PWD="+dir)
+	cmd.Dir, cmd.Env = dir, slices.Concat(command.Env, []string{"PWD=" + dir})
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
 	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(syscall.SIGHUP) }, 2*time.Second
 	cmd.SysProcAttr = &syscall.SysProcAttr{}

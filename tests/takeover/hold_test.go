@@ -12,7 +12,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
@@ -29,7 +28,7 @@ func (s shop) handBack(task model.Task, to model.HandBackTo) model.Task {
 
 func TestHeldTaskMovesForNothingButAHandBack(t *testing.T) {
 	forEachIsolation(t, func(t *testing.T, s shop) {
-		task := s.working(connectors.Sandboxed, "cat > prompt; echo agent > by-agent")
+		task := s.working("cat > prompt; echo agent > by-agent")
 		path, stopped := "/tasks/"+task.ID, *task.CheckoutRunID
 		var next model.Task
 		if task.Branch == nil {
@@ -69,7 +68,7 @@ func TestHeldTaskMovesForNothingButAHandBack(t *testing.T) {
 
 func TestWhatThePersonChangesIsReviewedMergedAndRewoundLikeARunsWork(t *testing.T) {
 	forEachIsolation(t, func(t *testing.T, s shop) {
-		task := s.working(connectors.Sandboxed, "echo agent > by-agent")
+		task := s.working("echo agent > by-agent")
 		secret := write(t, harness.TempDir(t), "secret", "private")
 		harness.Patch[model.Task](s, "/tasks/"+task.ID, fields{"criteria": []fields{{"command": "test -e by-person && ! cat " + secret}}})
 		term := s.inTerminal("task", "takeover", task.Key)
@@ -107,7 +106,7 @@ func TestWhatThePersonChangesIsReviewedMergedAndRewoundLikeARunsWork(t *testing.
 
 func TestKilledTerminalLosesNothingAlsoWhileTheAppIsAway(t *testing.T) {
 	forEachIsolation(t, func(t *testing.T, s shop) {
-		task := s.working(connectors.Sandboxed, "")
+		task := s.working("")
 		term := s.inTerminal("task", "takeover", task.Key)
 		term.shows("This is a shell")
 		term.types("echo one > committed; git add committed; git commit -qm Halfway; echo two > loose; echo $((6*7))done\n")

@@ -64,10 +64,10 @@ func (s shop) configure(workspace fields) {
 	harness.Patch[model.Workspace](s, "/workspaces/"+s.Workspace.ID, workspace)
 }
 
-// working returns a task whose agent has run a script, and works on until the file "finish" is in its folder.
-func (s shop) working(autonomy connectors.Autonomy, script string) model.Task {
+// working returns a task whose sandboxed agent has run a script, and works on until the file "finish" is in its folder.
+func (s shop) working(script string) model.Task {
 	s.T.Helper()
-	agent := s.Script("set -e\n"+script+"\necho working; until [ -e finish ]; do sleep 0.05; done; rm finish", fields{"autonomy": autonomy})
+	agent := s.Script("set -e\n"+script+"\necho working; until [ -e finish ]; do sleep 0.05; done; rm finish", fields{"autonomy": connectors.Sandboxed})
 	task := s.Assign(agent)
 	s.Said(task.ID, "working")
 	return s.Task(task.ID)
@@ -189,7 +189,8 @@ func (term *terminal) shows(text string) {
 	harness.Until(term.t, "the terminal to show "+text, func() bool {
 		select {
 		case <-term.exited:
-			require.True(term.t, strings.Contains(term.screen(), text), "the command has ended without showing %s", text)
+			shown := strings.Contains(term.screen(), text)
+			require.True(term.t, shown, "the command has ended without showing %s", text)
 		default:
 		}
 		return strings.Contains(term.screen(), text)

@@ -10,7 +10,6 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/agentco/agentco/app/engine"
-	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/tests/harness"
 )
@@ -49,7 +48,7 @@ func TestEditorsGitRunsNothingThatASandboxedAgentWrote(t *testing.T) {
 	s.commit()
 	s.git("config", "filter.tidy.clean", "./clean.sh")
 	s.git("config", "core.hooksPath", "hooks")
-	task := s.working(connectors.Sandboxed, "for file in clean.sh hooks/pre-commit; do echo 'touch "+marks+"/ran' >> $file; done")
+	task := s.working("for file in clean.sh hooks/pre-commit; do echo 'touch " + marks + "/ran' >> $file; done")
 	path := "/tasks/" + task.ID + "/open"
 	assert.Contains(t, s.refused(http.MethodPost, path, fields{"noEditor": true}), "A sandbox is writing the folder")
 	harness.Post[engine.Opened](s, path, fields{"noEditor": true, "anyway": true})

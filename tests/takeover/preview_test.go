@@ -84,7 +84,7 @@ func TestPreviewFollowsALiveRunAndNothingOfItLands(t *testing.T) {
 		s.addServer()
 		s.configure(fields{"setupCommand": "mkdir -p modules; pwd > modules/made-in"})
 		harness.Patch[clis.View](s, "/connectors/process", fields{"env": fields{"SHOP_API_KEY": key}})
-		task := s.working(connectors.Sandboxed, "echo first > page; rm README")
+		task := s.working("echo first > page; rm README")
 		harness.Patch[model.Task](s, "/tasks/"+task.ID, fields{"criteria": []fields{{"command": "true"}}})
 		p := s.serve(task)
 		assert.Equal(t, p.url+"\n", s.Exec(s.Dir, "task", "preview", task.Key).Stdout)
@@ -120,7 +120,7 @@ func TestPreviewFollowsALiveRunAndNothingOfItLands(t *testing.T) {
 func TestPreviewPassesWebSocketsAndKeepsOriginsApart(t *testing.T) {
 	s := newShop(t, model.IsolationWorktree)
 	s.addServer()
-	task := s.working(connectors.Sandboxed, "mkdir modules; echo installed > modules/library")
+	task := s.working("mkdir modules; echo installed > modules/library")
 	p := s.serve(task)
 	assert.Equal(t, "installed\n", p.get("modules/library"), "without a set-up the agent's dependencies come along")
 

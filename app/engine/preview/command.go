@@ -60,7 +60,7 @@ func (p *preview) runCommand(folder folders.PreviewCopy, line string, serving fu
 	if err != nil {
 		return 0, err
 	}
-	command.Env = append(env, own...)
+	command.Env = slices.Concat(env, own)
 	return p.runConfined(killed, folder, plan, command, output, serving)
 }
 
@@ -74,7 +74,8 @@ func (p *preview) grace() time.Duration {
 
 func (p *preview) runUnconfined(ctx context.Context, folder folders.PreviewCopy, command connectors.Command, output *os.File, serving func(dialer)) (int, error) {
 	cmd := spawn.Detached(command.Path, command.Args...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = folder.Dir, append(command.Env, "PWD="+folder.Dir), output, output
+	cmd.Dir, cmd.Env = folder.Dir, slices.Concat(command.Env, []string{"PWD=" + folder.Dir})
+	cmd.Stdout, cmd.Stderr = output, output
 	// Some servers end when their input does.
 	stdin, err := cmd.StdinPipe()
 	if serving == nil && err == nil {
