@@ -138,5 +138,8 @@ func schemaName(t reflect.Type, hint string) string {
 	if strings.HasSuffix(t.PkgPath(), "/taskfile") {
 		return "TaskFile" + name
 	}
-	return strings.Replace(name, "View", "Connector", 1)
+	if strings.Contains(t.String(), "clis.View") {
+		return strings.Replace(name, "View", "Connector", 1)
+	}
+	return name
 }

@@ -67,7 +67,7 @@ test("a review goes through the tree, marks files, comments on a range, and then
   await button(page, "Send back with them").click();
   await expect.poll(() => textOf(app.root, "prompt")).toMatch(/lines 2 to 4.*These three/s);
 
-  await page.getByText("1 viewed").waitFor();
+  await page.getByText("1 viewed", { exact: true }).waitFor();
   await page.getByLabel("Since my last review").check();
   await page.getByRole("heading", { name: "1 file", exact: true }).waitFor();
   await rowWith(page, "+fixed").waitFor();
@@ -181,6 +181,21 @@ test("a task is opened in the editor, taken over, edited by hand and sent to rev
     "tea\nchai\n",
     "by hand\n",
   ]);
+});
+
+test("a folder that a sandbox is writing is opened only after a question", async ({ app, company, page, open }) => {
+  app.install("/usr/bin/bwrap");
+  await isolate(app, company, { "menu.txt": "tea\n" });
+  writeFileSync(join(app.folder("bin"), "code"), `#!/bin/sh\necho opened > ${app.root}/opened\n`, { mode: 0o755 });
+  const command = ["sh", "-c", "echo Begun; sleep 600"];
+  const ada = await company.add<Agent>("agents", { name: "Ada", autonomy: "sandboxed", command });
+  await open(`/tasks/${(await company.assign("Add drinks", ada)).key}`);
+  await region(page, "Conversation").getByText("Begun").waitFor();
+  await button(page, "Open in editor").click();
+  await button(page, "Open anyway").waitFor();
+  expect(textOf(app.root, "opened")).toBeUndefined();
+  await button(page, "Open anyway").click();
+  await expect.poll(() => textOf(app.root, "opened")).toBe("opened\n");
 });
 
 const png = readFileSync(new URL("../../build/appicon.png", import.meta.url));

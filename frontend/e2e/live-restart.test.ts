@@ -69,5 +69,5 @@ test("a tool call that history does not have disappears, even if its id was give
   await region(page, "Status").getByText("Blocked").waitFor();
   await button(page, "Bash git push Running").waitFor({ state: "detached" });
   await expect.poll(linesOf(page)).toEqual(["before"]);
-  expect(await region(page, "Conversation").innerText()).not.toContain("git push");
+  await expect.poll(() => region(page, "Conversation").innerText()).not.toContain("git push");
 });

@@ -31,7 +31,7 @@ test("search marks the matched words, and never shows an older search's results"
   await page.getByRole("option", { name: "<b>", selected: true }).locator("mark").getByText("zeppelin").waitFor();
   await page.keyboard.press("Enter");
   await page.getByRole("heading", { name: "Write the notes" }).waitFor();
-  await page.getByRole("tabpanel").getByText("zeppelin").waitFor();
+  await page.getByRole("region", { name: "Conversation" }).getByText("zeppelin").waitFor();
 });
 
 test("the palette and the shortcuts reach every screen, action and company by keyboard", async ({

@@ -171,7 +171,7 @@ test("a refused host is allowed once, always or not at all, and holds up no run"
   await rests(app, task, "done");
 
   await open(`/tasks/${task.key}`);
-  await region(page, "Reach once.test from acme").waitFor();
+  await page.getByRole("article", { name: "Reach once.test from acme" }).waitFor();
   await navLink(page, "Inbox 3").click();
   const item = (host: string) => page.getByRole("article", { name: `Reach ${host}` });
   const answer = (host: string, name: string) => item(host).getByRole("button", { name });

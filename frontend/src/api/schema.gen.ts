@@ -3945,11 +3945,6 @@ export interface components {
              */
             weeklyLimitPercent?: number | null;
         };
-        ConnectoredMark: {
-            path: string;
-            /** @description That of the file as you saw it. Empty takes the mark away. */
-            version: string;
-        };
         Conversation: {
             /** @description Null once the agent has been removed. */
             agentId: string | null;
@@ -5967,6 +5962,11 @@ export interface components {
             title: string;
             /** Format: int64 */
             version: number;
+        };
+        ViewedMark: {
+            path: string;
+            /** @description That of the file as you saw it. Empty takes the mark away. */
+            version: string;
         };
         Waiting: {
             /** @enum {string} */
@@ -12535,7 +12535,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["ConnectoredMark"];
+                "application/json": components["schemas"]["ViewedMark"];
             };
         };
         responses: {

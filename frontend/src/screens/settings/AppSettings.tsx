@@ -18,6 +18,8 @@ const fields = [
   { name: "outagePause", label: "First pause in an outage", hint: "It doubles each time a provider is tried in vain." },
   { name: "backupsKept", label: "Daily backups kept", hint: "With 0, none is made." },
   { name: "retentionDays", label: "Days to keep transcripts", hint: "Of closed tasks. With 0, for ever." },
+  { name: "previewIdle", label: "Time for an unused preview", hint: "It ends after this long without a request." },
+  { name: "editor", label: "Editor", hint: "Such as code or zed. If empty, Agentco looks for one." },
 ] as const;
 
 export function AppSettings() {
@@ -50,7 +52,7 @@ function SettingsForm({ settings: { overridden, ...values } }: { settings: Schem
             hint={overridden[name] ? `Fixed by ${overridden[name]} in the environment.` : hint}
           >
             <Input
-              required
+              required={name !== "editor"}
               disabled={name in overridden}
               {...(typeof values[name] === "number" && { type: "number", min: 0 })}
               {...control(name)}
@@ -64,6 +66,6 @@ function SettingsForm({ settings: { overridden, ...values } }: { settings: Schem
 
 /** The API writes 15m as 15m0s, and 1h as 1h0m0s. */
 function briefly<Values extends object>(values: Values) {
-  const brief = (value: unknown) => (typeof value === "string" ? value.replace(/([hm])(0m)?0s$/, "$1") : value);
+  const brief = (value: unknown) => (typeof value === "string" ? value.replace(/(\d[hm])(0m)?0s$/, "$1") : value);
   return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, brief(value)])) as Values;
 }

@@ -1,6 +1,8 @@
 import { FolderOpen, SquareTerminal } from "lucide-react";
+import { useState } from "react";
 import { toast } from "sonner";
 import { answer, api, at } from "@/api/client";
+import { Problem } from "@/api/problem";
 import type { Task } from "@/api/records";
 import { ActionButton } from "@/ui/Action";
 import { Command } from "@/ui/Command";
@@ -14,16 +16,34 @@ interface Props {
 }
 
 export function OpenButton({ task, stale }: Props) {
-  const open = async () => {
-    const { editor } = await answer(api.POST("/tasks/{id}/open", at(task.id)));
+  const [busy, setBusy] = useState(false);
+  const open = async (anyway: boolean) => {
+    const { editor } = await answer(api.POST("/tasks/{id}/open", { ...at(task.id), body: { anyway } }));
     toast(`Opened ${task.key} in ${editor}`);
   };
+  const openOrAsk = () =>
+    open(false).catch((error: unknown) => {
+      if (!(error instanceof Problem && error.code === "busy")) throw error;
+      setBusy(true);
+    });
+  const close = () => setBusy(false);
+  if (!task.folder) return null;
   return (
-    task.folder && (
-      <ActionButton variant="quiet" icon={FolderOpen} title={task.folder} disabled={stale} act={open}>
+    <>
+      <ActionButton variant="quiet" icon={FolderOpen} title={task.folder} disabled={stale} act={openOrAsk}>
         Open in editor
       </ActionButton>
-    )
+      {busy && (
+        <Dialog title={`Open ${task.key} while its agent works?`} onClose={close}>
+          <Form submitLabel="Open anyway" submit={() => open(true)} onDone={close} onCancel={close}>
+            <p>
+              An editor runs git in the folder, outside the sandbox, and git could start a program that the agent has
+              just put there. To be safe, take the task over first, or wait until the run has ended.
+            </p>
+          </Form>
+        </Dialog>
+      )}
+    </>
   );
 }
 
