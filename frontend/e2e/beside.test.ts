@@ -238,4 +238,8 @@ test("an image that is pasted into a new task is there when its agent starts, an
   await page.getByRole("article").getByText("More like this").waitFor();
   const attached = await app.list<Schemas["Attachment"]>("/tasks/ACME-1/attachments");
   expect(attached).toMatchObject([{ size: png.length }, { name: "image (2).png", size: png.length }]);
+
+  await pasteImage(page);
+  await button(page, "Comment").click();
+  await page.getByRole("article").getByText("See image (3).png.").waitFor();
 });

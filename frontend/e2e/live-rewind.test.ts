@@ -10,15 +10,15 @@ const secret = "Brewed before the rewind";
 /** Holds back the app's next answer to an address, once it has been given. */
 async function holdAnswer(page: Page, address: RegExp) {
   const held: { body?: string; deliver?(): Promise<void> } = {};
-  await page.route(
-    address,
-    async (route) => {
-      const response = await route.fetch();
-      held.body = await response.text();
-      held.deliver = () => route.fulfill({ response });
-    },
-    { times: 1 },
-  );
+  let taken = false;
+  // With "times", Playwright would let go of all held requests once no route is left.
+  await page.route(address, async (route) => {
+    if (taken) return route.continue();
+    taken = true;
+    const response = await route.fetch();
+    held.body = await response.text();
+    held.deliver = () => route.fulfill({ response });
+  });
   return held;
 }
 

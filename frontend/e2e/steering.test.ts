@@ -79,6 +79,6 @@ test("a task's model and effort are picked from its CLI's list, and reach the CL
   await expectAccessible(page);
   await button(page, "Save").click();
   await expect.poll(() => app.call<Task>(`GET /tasks/${task.id}`)).toMatchObject({ model: "large", effort: "max" });
-  await button(page, "Start now").click();
+  await button(page, "Start").click();
   await expect.poll(() => textOf(app.root, "arguments")).toMatch(/--model=large.*--effort=max/);
 });

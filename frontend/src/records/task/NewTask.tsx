@@ -56,7 +56,16 @@ function NewTask({ preset }: { preset: TaskDraft }) {
         onCancel={close}
         onDone={({ key }) => {
           close();
-          toast(`Created ${key}`, { action: { label: "Open", onClick: () => navigate(`/tasks/${key}`) } });
+          toast(`Created ${key}`, {
+            action: {
+              label: "Open",
+              onClick: ({ currentTarget }) => {
+                // A toast hands the focus back as it loses it, which later would take it from the task's page.
+                currentTarget.blur();
+                navigate(`/tasks/${key}`);
+              },
+            },
+          });
         }}
       >
         <TaskFields task={{ assigneeAgentId: onlyAgent?.id, ...preset }}>

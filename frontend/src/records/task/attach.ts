@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useEffect } from "react";
 import { api, at } from "@/api/client";
 import { wholeList } from "@/api/lists";
+import type { Schemas } from "@/api/records";
 import { send } from "@/api/send";
 
 /** Oldest first. */
@@ -16,7 +17,7 @@ export const readAttachment = async (id: string) => (await send(`/api/v1/attachm
 /** The API's limit, by which a large file is refused before it is read. */
 const mostMegabytes = 25;
 
-// The typed client sends every body as text, so bytes go round it.
+/** Gives the name that the file got, which is another if the task has one of that name. */
 export async function upload(taskId: string, file: File) {
   if (file.size > mostMegabytes * 2 ** 20) {
     throw new Error(`It is larger than the limit of ${mostMegabytes} MB. Put it in the workspace instead.`);
@@ -24,10 +25,13 @@ export async function upload(taskId: string, file: File) {
   const body = await file.arrayBuffer().catch(() => {
     throw new Error("It cannot be read. If it is a folder, attach an archive of it.");
   });
-  await send(`/api/v1/tasks/${taskId}/attachments?${new URLSearchParams({ name: file.name })}`, {
+  // The typed client sends every body as text, so bytes go round it.
+  const response = await send(`/api/v1/tasks/${taskId}/attachments?${new URLSearchParams({ name: file.name })}`, {
     method: "POST",
     body,
   });
+  const attachment: Schemas["Attachment"] = await response.json();
+  return attachment.name;
 }
 
 /** One that fails does not hold the others back. */

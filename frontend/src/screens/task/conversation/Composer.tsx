@@ -29,14 +29,16 @@ export function Composer({ task, stale }: { task: Task; stale: boolean }) {
   const listens = task.status === "in_progress" && connector !== undefined && connector.kind !== "process";
 
   const sending = useAction(async (way: Way) => {
+    const names: string[] = [];
     for (const file of files) {
-      await upload(task.id, file).catch((error: Error) => {
+      const name = await upload(task.id, file).catch((error: Error) => {
         throw new Error(`${file.name} was not attached. ${error.message}`);
       });
+      names.push(name);
       setFiles((all) => all.filter((other) => other !== file));
     }
     // A live run gets an image only with a comment.
-    const text = draft.trim() || files.length === 0 ? draft : `See ${files.map(({ name }) => name).join(", ")}.`;
+    const text = draft.trim() || files.length === 0 ? draft : `See ${names.join(", ")}.`;
     if (way === "back") await sendBack(task.id, text);
     else await sendComments(task.id, text, way === "now");
     dropSent(key, draft);
