@@ -9,6 +9,7 @@ import { DialogButton } from "@/ui/DialogButton";
 import { Field, Select, TextArea } from "@/ui/Field";
 import { Form } from "@/ui/Form";
 import { Notice } from "@/ui/Notice";
+import { toastLink } from "@/ui/toastLink";
 import { DeadlineField, readDeadline } from "./DeadlineField";
 
 type OnBusy = NonNullable<Schemas["StartOptions"]["onBusy"]>;
@@ -64,7 +65,7 @@ export function StartDialog({ tasks: current, onClose }: { tasks: Task[]; onClos
     onClose();
     toast(alone ? `${name} has a new operation` : `${name} have a new operation`, {
       position: "top-center",
-      action: { label: "Follow", onClick: () => navigate(address) },
+      action: toastLink("Follow", () => navigate(address)),
     });
   };
   return (

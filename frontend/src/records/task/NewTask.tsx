@@ -8,6 +8,7 @@ import { useCompany } from "@/records/company/current";
 import { useValue, Value } from "@/state/value";
 import { Dialog } from "@/ui/Dialog";
 import { Form } from "@/ui/Form";
+import { toastLink } from "@/ui/toastLink";
 import { uploadAll, useIncomingFiles } from "./attach";
 import { ChosenFiles } from "./ChosenFiles";
 import { readTaskFields, type TaskDraft, TaskFields } from "./TaskFields";
@@ -56,16 +57,7 @@ function NewTask({ preset }: { preset: TaskDraft }) {
         onCancel={close}
         onDone={({ key }) => {
           close();
-          toast(`Created ${key}`, {
-            action: {
-              label: "Open",
-              onClick: ({ currentTarget }) => {
-                // A toast hands the focus back as it loses it, which later would take it from the task's page.
-                currentTarget.blur();
-                navigate(`/tasks/${key}`);
-              },
-            },
-          });
+          toast(`Created ${key}`, { action: toastLink("Open", () => navigate(`/tasks/${key}`)) });
         }}
       >
         <TaskFields task={{ assigneeAgentId: onlyAgent?.id, ...preset }}>
