@@ -81,11 +81,11 @@ func TestAReplyThatHasFailedLetsATaskProbe(t *testing.T) {
 
 func TestATaskWhoseAnswerAlwaysBreaksOffAfterAToolCallStops(t *testing.T) {
 	f := withLongPauses(t)
-	task := f.NewTask(f.NewWorkspace())
+	f.NewTask(f.NewWorkspace())
 	for range model.TroubleUnavailable.MaxFalseAlarms() {
 		require.Equal(t, model.TaskTodo, f.End(f.callTools(f.nextProbe(), 2), outage).Status)
 	}
-	task = f.End(f.callTools(f.nextProbe(), 2), outage)
+	task := f.End(f.callTools(f.nextProbe(), 2), outage)
 	require.Equal(t, model.TaskBlocked, task.Status)
 	assert.Contains(t, *task.BlockedReason, "17 times in a row")
 }
