@@ -98,7 +98,11 @@ func (t *Tx) decideUnasked(op *model.Operation, task model.Task, review model.Re
 	if err != nil {
 		return err
 	}
-	facts := model.ReviewFacts{Company: company, Result: review.Status, Rounds: task.Rounds, MoreQueued: queued, HasRivals: task.HasRivals}
+	lost, err := t.hasLost(task)
+	if err != nil {
+		return err
+	}
+	facts := model.ReviewFacts{Company: company, Result: review.Status, Rounds: task.Rounds, MoreQueued: queued, HasRivals: task.HasRivals || lost}
 	if task.Branch != nil {
 		worktree, err := worktrees.Get(t, task.ID)
 		if err != nil {

@@ -14,6 +14,12 @@ import (
 // openRivals selects the other open tries o of task r.
 const openRivals = "tasks o INDEXED BY tasks_tries WHERE o.try_of = r.try_of AND o.id <> r.id AND o.status " + IsOpen
 
+// isBeingMerged is a condition on task o.
+const isBeingMerged = "EXISTS (SELECT 1 FROM operations WHERE task_id = o.id AND kind = 'merge' AND " + IsOpenOperation + ")"
+
+// rivalIsDone is the SQL for "another try of task k has been accepted".
+const rivalIsDone = "EXISTS (SELECT 1 FROM tasks o INDEXED BY tasks_tries WHERE o.try_of = k.try_of AND o.id <> k.id AND o.status = 'done')"
+
 // StartTries gives a task to several agents or models. A task that has not begun becomes
 // the first of them, and one that has stays as it is, and counts as one more.
 func (s *Store) StartTries(ctx context.Context, taskID string, wanted []model.TryFields) ([]model.Try, error) {
@@ -57,6 +63,11 @@ func (t *Tx) checkTries(task model.Task, wanted []model.TryFields, unbegun bool)
 		}
 	}
 	if err := model.CheckCanTry(task, w); err != nil {
+		return err
+	}
+	// The merge would cancel the new tries, also one that no person has asked for.
+	if err := t.RefuseIfAny(model.Busy, `SELECT o.key FROM tasks r JOIN tasks o ON o.id = r.id OR o.try_of = r.try_of
+		WHERE r.id = ? AND `+isBeingMerged, task.ID, "%s is being merged. Stop that first."); err != nil {
 		return err
 	}
 	total, err := sqlite.Scalar[int](t, "SELECT (SELECT count(*) FROM "+openRivals+") + ? FROM tasks r WHERE r.id = ?", len(wanted), task.ID)
@@ -183,6 +194,11 @@ func (t *Tx) closeTry(task model.Task, status model.TaskStatus) error {
 	return nil
 }
 
+// hasLost reports whether another try was accepted in a task's place. The task is still open if the person held it then, or has reopened it.
+func (t *Tx) hasLost(task model.Task) (bool, error) {
+	return sqlite.Scalar[bool](t, "SELECT "+rivalIsDone+" FROM tasks k WHERE k.id = ?", task.ID)
+}
+
 func (t *Tx) passOnDependents(task model.Task) error {
 	return t.Exec(`INSERT OR IGNORE INTO blockers SELECT b.task_id, o.id FROM blockers b JOIN tasks o ON o.try_of = ?2
 		WHERE b.blocker_id = ?1 AND o.id <> ?1 AND o.status <> 'cancelled' AND b.task_id NOT IN (SELECT id FROM tasks WHERE try_of = ?2)`, task.ID, task.TryOf)
@@ -190,7 +206,7 @@ func (t *Tx) passOnDependents(task model.Task) error {
 
 // refuseSecondWinner keeps two tries from both being merged.
 func (t *Tx) refuseSecondWinner(task model.Task) error {
-	return t.RefuseIfAny(model.Busy, `SELECT (SELECT o.key FROM `+openRivals+` AND EXISTS (SELECT 1 FROM operations
-		WHERE task_id = o.id AND kind = 'merge' AND `+IsOpenOperation+`)) AS rival FROM tasks r WHERE r.id = ? AND rival IS NOT NULL`, task.ID,
+	return t.RefuseIfAny(model.Busy, `SELECT (SELECT o.key FROM `+openRivals+` AND `+isBeingMerged+`) AS rival
+		FROM tasks r WHERE r.id = ? AND rival IS NOT NULL`, task.ID,
 		"%s is not merged while its rival %s is. Stop that one first.", task.Key)
 }

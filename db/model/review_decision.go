@@ -8,7 +8,7 @@ type ReviewFacts struct {
 	Rounds int
 	// MoreQueued is set if another operation of the task waits.
 	MoreQueued bool
-	// HasRivals is set for a try that the person has yet to compare with others.
+	// HasRivals is set for a try that the person has yet to compare with others, or in whose place they have accepted another.
 	HasRivals bool
 	// HasParentBranch is set for a subtask that was to go into its parent's branch, and ParentOpen if it still can.
 	HasParentBranch, ParentOpen bool

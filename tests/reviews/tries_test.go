@@ -81,6 +81,9 @@ func TestTwoTriesAreNotBothMerged(t *testing.T) {
 	first, second := s.rests(tries[0], model.TaskInReview), s.rests(tries[1], model.TaskInReview)
 	harness.Post[any](s, "/tasks/"+first.ID+"/accept?wait=0", nil)
 	assert.Contains(t, string(s.Do(http.MethodPost, "/tasks/"+second.ID+"/accept?wait=0", nil).Body), "while its rival "+first.Key)
+	for _, task := range tries {
+		requireRefusal(t, s.act(task, "tries", triesBy(ada)), model.Busy, first.Key+" is being merged")
+	}
 	s.release("checked")
 	s.rests(first, model.TaskDone)
 	assert.Equal(t, ".gitignore a.txt by-ada", s.filesOn("main"))
@@ -105,4 +108,17 @@ func TestTriesThatCannotBeAreRefusedWhole(t *testing.T) {
 	}
 	assert.Len(t, harness.List[model.Task](s, s.Path("tasks")), 2)
 	assert.Nil(t, s.Task(waiting.ID).TryOf)
+}
+
+func TestTryThatOutlastsTheAcceptOfItsRivalIsNotMergedUnasked(t *testing.T) {
+	s := inGit(t, "worktree")
+	harness.Patch[model.Company](s, "/companies/"+s.ID, fields{"autoAccept": true})
+	ada, bob := s.Script("touch by-ada"), s.Script("touch by-bob")
+	tries := s.try(s.Assign(ada, fields{"status": model.TaskBacklog, "criteria": []fields{{"command": "true"}}}), ada, bob)
+	winner, held := s.rests(tries[0], model.TaskInReview), s.rests(tries[1], model.TaskInReview)
+	s.must(held, "takeover", nil)
+	s.must(winner, "accept", nil)
+	s.must(held, "hand-back", fields{"to": model.HandBackToReview})
+	assert.Equal(t, model.ReviewPassed, *s.rests(held, model.TaskInReview).ReviewStatus)
+	assert.Equal(t, ".gitignore a.txt by-ada", s.filesOn("main"))
 }
