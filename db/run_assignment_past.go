@@ -12,7 +12,8 @@ import (
 
 const assignedReviews = 5
 
-// addRelated adds a task's blockers and then its subtasks, with what each has delivered.
+// addRelated adds a task's blockers and then its subtasks, with what each has delivered. A try that
+// lost is left out, since it would read as work that is missing.
 func (t *Tx) addRelated(a *model.Assignment, run model.Run) error {
 	var err error
 	a.Related, err = sqlite.All[model.RelatedTask](t, `
@@ -29,7 +30,7 @@ func (t *Tx) addRelated(a *model.Assignment, run model.Run) error {
 			(SELECT json_group_array(name) FROM attachments WHERE task_id = k.id) AS attachments
 		FROM tasks k LEFT JOIN worktrees tree ON tree.id = k.id
 		LEFT JOIN runs work ON work.seq = (SELECT max(seq) FROM runs WHERE task_id = k.id AND kind = 'work' AND rewind_id IS NULL)
-		WHERE k.parent_id = ?1 OR k.id IN (SELECT blocker_id FROM blockers WHERE task_id = ?1)
+		WHERE (k.parent_id = ?1 OR k.id IN (SELECT blocker_id FROM blockers WHERE task_id = ?1)) AND NOT (k.status = 'cancelled' AND `+rivalIsDone+`)
 		ORDER BY relation, k.seq LIMIT ?3`, run.TaskID, run.WorkspaceID, assignedRelated)
 	return err
 }

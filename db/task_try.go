@@ -117,9 +117,9 @@ func (t *Tx) copyForTry(original model.Task, try model.TryFields) error {
 	if err != nil {
 		return err
 	}
-	// A try of an agent's subtask goes into the same branch, and counts against the same budgets.
-	if err := t.Exec(`UPDATE tasks SET (try_of, created_by, delegated_from, delegation, root_id) =
-		(SELECT try_of, created_by, delegated_from, delegation, root_id FROM tasks WHERE id = ?) WHERE id = ?`, original.ID, added.ID); err != nil {
+	// A try of an agent's subtask starts from the same work, goes into the same branch, and counts against the same budgets.
+	if err := t.Exec(`UPDATE tasks SET (try_of, created_by, created_by_run_id, delegated_from, delegation, root_id) =
+		(SELECT try_of, created_by, created_by_run_id, delegated_from, delegation, root_id FROM tasks WHERE id = ?) WHERE id = ?`, original.ID, added.ID); err != nil {
 		return err
 	}
 	said, err := comments.Where(t, "r.task_id = ? AND r.author = 'user' AND r.path = '' ORDER BY r.seq", original.ID)

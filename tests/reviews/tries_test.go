@@ -122,3 +122,21 @@ func TestTryThatOutlastsTheAcceptOfItsRivalIsNotMergedUnasked(t *testing.T) {
 	assert.Equal(t, model.ReviewPassed, *s.rests(held, model.TaskInReview).ReviewStatus)
 	assert.Equal(t, ".gitignore a.txt by-ada", s.filesOn("main"))
 }
+
+func TestTriesOfASubtaskStartFromItsParentsWorkAndReachItAsOne(t *testing.T) {
+	s := asPerson(t)
+	one, two := s.Script("test -e frame && touch one"), s.Script("test -e frame && touch two")
+	parent := s.Assign(s.Script(byTurn("touch frame; "+delegates(one, "")+holds("planning"), `cat > "$SHARED/prompt"`)))
+	s.held(parent, "planning")
+	tries := s.try(s.Task("ACME-2"), one, two)
+	for _, try := range tries {
+		assert.Equal(t, model.WaitParent, model.OrZero(s.Task(try.ID).Waiting).For, try.Key)
+	}
+	s.release("planning")
+	s.rests(tries[0], model.TaskInReview)
+	s.must(s.rests(tries[1], model.TaskInReview), "accept", nil)
+
+	assert.Equal(t, ".gitignore a.txt frame two", s.filesOn(*s.rests(parent, model.TaskInReview).Branch))
+	assert.Contains(t, s.noted("prompt"), "Subtask ACME-3 (done)")
+	assert.NotContains(t, s.noted("prompt"), "Subtask ACME-2")
+}
