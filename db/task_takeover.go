@@ -235,6 +235,11 @@ func (t *Tx) submitPersonsWork(task model.Task, run model.Run, ending model.Endi
 	if !ending.HasResult() {
 		return model.Errorf(model.Conflict, "%s cannot go to review. %s Or hand it back to its agent.", task.Key, cmp.Or(ending.Uncommitted, ending.Unfinished))
 	}
+	// No run goes to review with open subtasks either. An accept would leave their work behind.
+	if err := t.RefuseIfAny(model.Conflict, "SELECT o.key FROM "+openSubtasks+"?", task.ID,
+		"%s cannot go to review while its subtask %s is open. Wait for that, cancel it, or hand %[1]s back to its agent.", task.Key); err != nil {
+		return err
+	}
 	earlier, err := Submissions.Find(t, "r.task_id = ? AND NOT run.by_person ORDER BY r.seq DESC", task.ID)
 	if err != nil {
 		return err

@@ -102,3 +102,21 @@ func TestSubtaskWhoseParentWasClosedWaitsForThePerson(t *testing.T) {
 	s.must(s.rests(s.Task("ACME-2"), model.TaskInReview), "accept", nil)
 	require.Equal(t, ".gitignore a.txt part", s.filesOn("main"))
 }
+
+func TestHeldParentGoesToReviewOnlyWithItsSubtasks(t *testing.T) {
+	s := asPerson(t)
+	harness.Patch[model.Company](s, "/companies/"+s.ID, fields{"autoAccept": true})
+	helper := s.Script("touch part; " + holds("working"))
+	parent := s.Assign(s.Script("touch frame; "+delegates(helper, "")), fields{"criteria": []fields{{"command": "true"}}})
+	harness.Until(t, "its subtask", func() bool { return s.noted("token") != "" })
+	s.must(parent, "takeover", nil)
+	toReview := fields{"to": model.HandBackToReview}
+	requireRefusal(t, s.act(parent, "hand-back", toReview), model.Conflict, "ACME-1 cannot go to review while its subtask ACME-2 is open. Wait for that, cancel it, or hand ACME-1 back")
+	require.True(t, s.Task(parent.ID).TakenOver)
+
+	s.release("working")
+	s.rests(s.Task("ACME-2"), model.TaskDone)
+	s.must(parent, "hand-back", toReview)
+	s.rests(parent, model.TaskDone)
+	require.Equal(t, ".gitignore a.txt frame part", s.filesOn("main"))
+}
