@@ -78,7 +78,7 @@ func obstaclesSQL() string {
 
 // holdsBack is the SQL for "lease l keeps task r from starting in workspace w".
 // A task that has or will get a worktree does not need the workspace's folder. One with no workspace needs its agent's.
-var holdsBack = `l.resource = 'task:' || r.id OR w.id IS NULL AND l.holder IN (SELECT id FROM ` + liveRunsOf + `a.id AND workspace_id IS NULL) OR ` + overlaps("w.resource") + `
+var holdsBack = `l.resource = 'task:' || r.id OR w.id IS NULL AND l.resource LIKE 'folder:%/agents/' || a.id || '/' OR ` + overlaps("w.resource") + `
 	AND NOT ((w.isolation = 'worktree' OR r.try_of IS NOT NULL) AND w.repository <> '') AND NOT EXISTS (SELECT 1 FROM worktrees WHERE id = r.id AND NOT removed AND branch <> '')`
 
 // fillWaiting says what a task, or the stage of its operation, waits for.

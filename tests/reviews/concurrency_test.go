@@ -84,7 +84,10 @@ func TestTasksThatShareAFolderTakeTurnsWhateverTheConcurrency(t *testing.T) {
 			first, second := s.Assign(agent), s.Assign(agent)
 			s.held(first, "go")
 			assert.Equal(t, model.WaitFolder, s.Task(second.ID).Waiting.For)
+			s.must(first, "takeover", nil)
+			assert.Equal(t, "The folder is held by your takeover of "+first.Key+".", s.Task(second.ID).Waiting.Text)
 			s.release("go")
+			s.must(first, "hand-back", fields{"to": model.HandBackToAgent})
 			s.rests(second, model.TaskDone)
 		})
 	}
