@@ -46,7 +46,11 @@ func (t *worktree) judge(result Result, err error) (Result, error) {
 	if err != nil {
 		return result, err
 	}
-	result.BranchMoved = t.Published != t.Tip
+	theirs, err := t.person.resolve(t.w.ref())
+	if err != nil {
+		return result, err
+	}
+	result.BranchMoved = theirs != t.Tip
 	result.Unmerged, err = t.unmerged(t.w, result.Span)
 	return result, err
 }
