@@ -46,9 +46,16 @@ func (s *session) diffCommand(n noun) *cobra.Command {
 				return err
 			}
 		}
-		if diff.FileCount == 0 {
+		since := *sinceReview && diff.Reviewed
+		if *sinceReview && !since {
+			s.out.Remark("You have not reviewed %s yet, so this is all that it changes.", s.label("task", id))
+		}
+		switch {
+		case diff.FileCount == 0 && since:
+			s.out.Remark("Nothing of %s has changed since your last review.", s.label("task", id))
+		case diff.FileCount == 0:
 			s.out.Remark("%s changes no file.", s.label("task", id))
-		} else {
+		default:
 			s.out.Text(fmt.Sprintf("%s%s, +%d -%d", fileList(diff.Files, diff.FileCount), count(diff.FileCount, "file"), diff.Added, diff.Deleted))
 		}
 		files := make([]changedFile, len(diff.Files))
@@ -83,7 +90,7 @@ func (s *session) patchOf(taskID, query, file string) (folders.Patch, error) {
 // narrow returns the part of a diff that is one file, or in one folder.
 func (s *session) narrow(taskID, query string, diff folders.Diff, only string) (folders.Diff, error) {
 	cut := diff.FileCount > len(diff.Files)
-	part := folders.Diff{Notes: diff.Notes, CommitMessage: diff.CommitMessage, Secrets: diff.Secrets, Files: slices.DeleteFunc(diff.Files, func(file workspace.FileChange) bool { return !strings.HasPrefix(file.Path+"/", only+"/") })}
+	part := folders.Diff{Reviewed: diff.Reviewed, Notes: diff.Notes, CommitMessage: diff.CommitMessage, Secrets: diff.Secrets, Files: slices.DeleteFunc(diff.Files, func(file workspace.FileChange) bool { return !strings.HasPrefix(file.Path+"/", only+"/") })}
 	if cut && (len(part.Files) != 1 || part.Files[0].Path != only) {
 		patch, err := s.patchOf(taskID, query, only)
 		if err != nil {

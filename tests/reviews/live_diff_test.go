@@ -73,6 +73,7 @@ func TestViewedMarksAndTheDiffSinceAReviewFollowTheNextRound(t *testing.T) {
 			path := "/tasks/" + task.ID
 			diff := harness.Get[folders.Diff](s, path+"/diff")
 			assert.False(t, diff.Reviewed)
+			assert.Contains(t, s.Exec(s.Dir, "task", "diff", task.Key, "--since-review").Stderr, "You have not reviewed ACME-1 yet")
 			for _, file := range diff.Files {
 				harness.Call[any](s, http.MethodPut, path+"/viewed", fields{"path": file.Path, "version": file.Version})
 			}
@@ -82,6 +83,7 @@ func TestViewedMarksAndTheDiffSinceAReviewFollowTheNextRound(t *testing.T) {
 			assert.Contains(t, string(s.Do(http.MethodPost, path+"/comment-batches", backwards).Body), "endLine is 2")
 			assert.Empty(t, s.comments(task))
 			harness.Post[any](s, path+"/comment-batches", fields{"comments": []fields{{"body": "Go on", "path": "edited", "line": 1, "endLine": 2}}})
+			assert.Contains(t, s.Exec(s.Dir, "task", "diff", task.Key, "--since-review").Stderr, "Nothing of ACME-1 has changed since your last review.")
 			s.Write("theirs", "")
 			s.git("add", "theirs")
 			s.git("commit", "-m", "Meanwhile", "theirs")
