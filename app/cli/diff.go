@@ -46,18 +46,7 @@ func (s *session) diffCommand(n noun) *cobra.Command {
 				return err
 			}
 		}
-		since := *sinceReview && diff.Reviewed
-		if *sinceReview && !since {
-			s.out.Remark("You have not reviewed %s yet, so this is all that it changes.", s.label("task", id))
-		}
-		switch {
-		case diff.FileCount == 0 && since:
-			s.out.Remark("Nothing of %s has changed since your last review.", s.label("task", id))
-		case diff.FileCount == 0:
-			s.out.Remark("%s changes no file.", s.label("task", id))
-		default:
-			s.out.Text(fmt.Sprintf("%s%s, +%d -%d", fileList(diff.Files, diff.FileCount), count(diff.FileCount, "file"), diff.Added, diff.Deleted))
-		}
+		s.printDiffSummary(id, diff, *sinceReview)
 		files := make([]changedFile, len(diff.Files))
 		for i, file := range diff.Files {
 			files[i].FileChange = file
@@ -81,6 +70,20 @@ func (s *session) diffCommand(n noun) *cobra.Command {
 		s.out.Data(record{"notes": diff.Notes, "commitMessage": diff.CommitMessage, "secrets": diff.Secrets, "files": files, "fileCount": diff.FileCount, "added": diff.Added, "deleted": diff.Deleted})
 		return nil
 	})
+}
+
+func (s *session) printDiffSummary(taskID string, diff folders.Diff, sinceReview bool) {
+	switch {
+	case diff.FileCount == 0 && sinceReview && diff.Reviewed:
+		s.out.Remark("Nothing of %s has changed since your last review.", s.label("task", taskID))
+	case diff.FileCount == 0:
+		s.out.Remark("%s changes no file.", s.label("task", taskID))
+	default:
+		if sinceReview && !diff.Reviewed {
+			s.out.Remark("You have not reviewed %s yet, so this is all that it changes.", s.label("task", taskID))
+		}
+		s.out.Text(fmt.Sprintf("%s%s, +%d -%d", fileList(diff.Files, diff.FileCount), count(diff.FileCount, "file"), diff.Added, diff.Deleted))
+	}
 }
 
 func (s *session) patchOf(taskID, query, file string) (folders.Patch, error) {

@@ -96,6 +96,10 @@ func TestViewedMarksAndTheDiffSinceAReviewFollowTheNextRound(t *testing.T) {
 			assert.Equal(t, "edited undone", pathsOf(since))
 			assert.True(t, since.Reviewed)
 			assert.Equal(t, "@@ -1 +1,2 @@\n 1\n+2\n", harness.Get[folders.Patch](s, path+"/patch?path=edited&since=review").Patch)
+
+			runs := s.Runs(task.ID)
+			harness.Post[any](s, "/runs/"+runs[len(runs)-1].ID+"/rewind", nil)
+			assert.Equal(t, "ACME-1 changes no file.\n", s.Exec(s.Dir, "task", "diff", task.Key, "--since-review").Stderr)
 		})
 	}
 }

@@ -216,6 +216,11 @@ func (fm *Manager) diff(ctx context.Context, taskID string, view DiffView) (Diff
 	for _, file := range files {
 		diff.Added, diff.Deleted = diff.Added+file.Added, diff.Deleted+file.Deleted
 	}
+	// Work that has all been rewound leaves nothing to compare a review with.
+	if len(w.spans) == 0 {
+		diff.Viewed = []string{}
+		return diff, nil
+	}
 	return diff, fm.addViewed(ctx, taskID, &diff)
 }
 
