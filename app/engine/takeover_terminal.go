@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"os"
 
 	"github.com/agentco/agentco/app/engine/clis"
@@ -35,6 +36,9 @@ func (e *Engine) TerminalJob(ctx context.Context, taskID string, req TerminalReq
 	terminal := takeover.TerminalOf(e.Home, taskID)
 	if held.StartedAt == nil || !terminal.Admits(req.Ticket) {
 		return takeover.Job{}, model.Errorf(model.Conflict, `That is not the ticket of an open terminal. Use "agentco task takeover %s".`, held.TaskKey)
+	}
+	if _, err := os.Stat(held.Folder); errors.Is(err, fs.ErrNotExist) {
+		return takeover.Job{}, model.Errorf(model.Conflict, "The folder of %s is gone: %s. Put it back, or hand the task back to its agent.", held.TaskKey, held.Folder)
 	}
 	// An earlier terminal may have been killed a moment ago, and its guard has to end before the next begins.
 	if _, err := e.savePersonsRun(ctx, held); err != nil {

@@ -162,3 +162,13 @@ func TestHeldTryOutlastsTheAcceptOfItsRival(t *testing.T) {
 	assert.True(t, s.Task(second.ID).TakenOver)
 	assert.Equal(t, "x\n", read(*second.Folder, "made"))
 }
+
+func TestHeldTaskWhoseFolderIsDeletedSaysSoAndGoesOnWithItsAgent(t *testing.T) {
+	s := newShop(t, model.IsolationWorktree)
+	task := s.takeOver(s.atRest(s.Assign(s.Script("touch made")), model.TaskInReview))
+	require.NoError(t, os.RemoveAll(*task.Folder))
+	assert.Contains(t, s.Exec(s.Dir, "task", "takeover", task.Key).Stderr, "The folder of ACME-1 is gone")
+	assert.Contains(t, s.refused(http.MethodPost, "/tasks/"+task.ID+"/hand-back", fields{"to": "review"}), "Fix that, and try again.")
+	s.handBack(task, model.HandBackToAgent)
+	assert.Equal(t, []string{"made"}, s.changedFiles(s.atRest(task, model.TaskInReview)))
+}

@@ -93,7 +93,11 @@ func (fm *Manager) recordWork(ctx, bounded context.Context, run model.Run, endin
 func (fm *Manager) recordWorktree(ctx, bounded context.Context, run model.Run, w model.Worktree, submission *model.Submission, ending *model.Ending) error {
 	uncommitted := func(cause error) {
 		ending.Reason = cmp.Or(ending.Reason, model.ReasonGitFailed)
-		ending.Uncommitted = fm.withoutSecrets(ctx, run.TaskID, Sentence("The work is in "+w.Folder+", and could not be committed", cause)) + " Fix that, then resume " + run.TaskKey + "."
+		wayOut := " Fix that, then resume " + run.TaskKey + "."
+		if run.ByPerson {
+			wayOut = " Fix that, and try again."
+		}
+		ending.Uncommitted = fm.withoutSecrets(ctx, run.TaskID, Sentence("The work is in "+w.Folder+", and could not be committed", cause)) + wayOut
 	}
 	git := fm.git(run.ID, w.WorkspaceID)
 	tree, err := fm.gitWorktree(ctx, w)
