@@ -74,6 +74,31 @@ test("a review goes through the tree, marks files, comments on a range, and then
   expect(await rowWith(page, "+60").count()).toBe(0);
 });
 
+test("comments on lines go once, also if a second button is pressed while they are on their way", async ({
+  app,
+  company,
+  page,
+  open,
+}) => {
+  await isolate(app, company, { "menu.txt": "tea\n" });
+  const task = await company.assign("Add a drink", await company.hire("Ada", "echo chai >> menu.txt"));
+  await rests(app, task, "in_review");
+  await open(`/tasks/${task.key}`);
+  await button(page, "Comment on line 2 of menu.txt").click();
+  await page.keyboard.type("Not this");
+  await button(page, "Add comment").click();
+  let release: (() => void) | undefined;
+  const pressed = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  await page.route("**/comment-batches", (route) => pressed.then(() => route.continue()));
+  await button(page, "Send together").click();
+  await button(page, "Send back with them").click();
+  release?.();
+  await expect.poll(async () => (await company.runsOf(task)).length).toBe(2);
+  expect(await app.list(`/tasks/${task.id}/comments`)).toMatchObject([{ body: "Not this" }]);
+});
+
 test("two tries stand side by side, and accepting one cancels the other", async ({ app, company, page, open }) => {
   await isolate(app, company, { "menu.txt": "tea\n" });
   const ada = await company.hire("Ada", "echo chai >> menu.txt");
@@ -240,6 +265,8 @@ test("an image that is pasted into a new task is there when its agent starts, an
   expect(attached).toMatchObject([{ size: png.length }, { name: "image (2).png", size: png.length }]);
 
   await pasteImage(page);
+  await button(page, "Hide the conversation").click();
+  await button(page, "Show the conversation").click();
   await button(page, "Comment").click();
   await page.getByRole("article").getByText("See image (3).png.").waitFor();
 });

@@ -55,6 +55,17 @@ test.for(["Send now", "Interrupt"])("%s interrupts the turn", async (way, { app,
   await button(page, "Interrupt").waitFor({ state: "detached" });
 });
 
+test("a comment that a stopped run has not taken offers no interruption", async ({ app, company, page, open }) => {
+  const task = await company.assign("Rename it", await hireClaude(app, company, `${starts}sleep 600`));
+  await open(`/tasks/${task.key}`);
+  await region(page, "Conversation").getByText("Working").waitFor();
+  await app.call(`POST /tasks/${task.id}/comments`, { body: "Wrong database" });
+  await button(page, "Interrupt").waitFor();
+  await app.call(`POST /tasks/${task.id}/stop`);
+  await region(page, "Status").getByText("Blocked", { exact: true }).waitFor();
+  expect(await button(page, "Interrupt").count()).toBe(0);
+});
+
 test("a task's model and effort are picked from its CLI's list, and reach the CLI", async ({
   app,
   company,

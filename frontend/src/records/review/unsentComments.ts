@@ -27,11 +27,23 @@ export const useUnsent = (taskId: string) => useValue(unsent)[taskId] ?? none;
 
 export const addUnsent = (taskId: string, comment: UnsentComment) => change(taskId, (others) => [...others, comment]);
 
-export const dropUnsent = (taskId: string, ...dropped: UnsentComment[]) =>
-  change(taskId, (comments) => comments.filter((comment) => !dropped.includes(comment)));
+/** They are compared by value, since a change in another tab replaces them all. */
+export function dropUnsent(taskId: string, ...dropped: UnsentComment[]) {
+  const gone = dropped.map((comment) => JSON.stringify(comment));
+  change(taskId, (comments) => comments.filter((comment) => !gone.includes(JSON.stringify(comment))));
+}
+
+/** Several buttons send the same comments, so each sending waits for the last one to take its own away. */
+let lastSending: Promise<unknown> = Promise.resolve();
 
 /** Sends a task's unsent comments, and after them a last one unless that is blank. With now, they interrupt the agent. */
-export async function sendComments(taskId: string, last = "", now = false) {
+export function sendComments(taskId: string, last = "", now = false) {
+  const sending = lastSending.then(() => post(taskId, last, now));
+  lastSending = sending.catch(() => undefined);
+  return sending;
+}
+
+async function post(taskId: string, last: string, now: boolean) {
   const onLines = unsent.get()[taskId] ?? none;
   if (onLines.length > 0) {
     const comments = [...onLines, ...(last.trim() ? [{ body: last }] : [])].map((comment) => ({ ...comment, now }));

@@ -45,7 +45,7 @@ export function Changes({ task, stale, narrow }: { task: Task; stale: boolean; n
     <>
       <Loaded what="the changes" query={query}>
         {(diff) =>
-          diff.fileCount > 0 || since ? (
+          diff.fileCount > 0 || (since && diff.reviewed) ? (
             <Files task={task} diff={diff} stale={stale} narrow={narrow} since={since} onSince={setSince} />
           ) : (
             <Empty icon={FileDiff} title="No changes">

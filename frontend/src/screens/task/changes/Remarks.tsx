@@ -25,7 +25,7 @@ export function Remarks({ task, remarks, stale, adrift }: Props) {
     <div className="border-y bg-page py-1">
       {remarks.map((remark) => {
         if ("id" in remark)
-          return <Comment key={remark.id} comment={remark} taskKey={task.key} stale={stale} underLine={!adrift} />;
+          return <Comment key={remark.id} comment={remark} task={task} stale={stale} underLine={!adrift} />;
         const key = draftKey(task.id, remark);
         if ("body" in remark)
           return <NotSent key={key + remark.body} taskId={task.id} comment={remark} adrift={adrift} />;

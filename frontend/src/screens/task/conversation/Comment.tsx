@@ -2,7 +2,7 @@ import { Check, CheckCheck, Pencil } from "lucide-react";
 import { memo } from "react";
 import { Link } from "wouter";
 import { api, at } from "@/api/client";
-import type { Schemas } from "@/api/records";
+import type { Schemas, Task } from "@/api/records";
 import { useCompany } from "@/records/company/current";
 import { authorOf } from "@/records/message/author";
 import type { Place } from "@/records/review/unsentComments";
@@ -25,19 +25,19 @@ export function PlaceLabel({ path, line, endLine, quote }: Place) {
 
 interface Props {
   comment: Schemas["Comment"];
-  taskKey: string;
+  task: Task;
   stale: boolean;
   /** It need not name its lines. */
   underLine?: boolean;
   onEdit?(id: string): void;
 }
 
-export const Comment = memo(function Comment({ comment, taskKey, stale, underLine, onEdit }: Props) {
+export const Comment = memo(function Comment({ comment, task, stale, underLine, onEdit }: Props) {
   const { keyPrefix } = useCompany();
   const author = authorOf(comment);
   const aside = (
     <>
-      <Delivery comment={comment} stale={stale} />
+      <Delivery comment={comment} task={task} stale={stale} />
       {onEdit && (
         <Button
           variant="quiet"
@@ -65,7 +65,7 @@ export const Comment = memo(function Comment({ comment, taskKey, stale, underLin
     >
       {comment.path && !underLine && (
         <Link
-          href={`/tasks/${taskKey}?tab=changes&file=${encodeURIComponent(comment.path)}`}
+          href={`/tasks/${task.key}?tab=changes&file=${encodeURIComponent(comment.path)}`}
           className="hover:text-accent"
         >
           <PlaceLabel {...comment} />
@@ -77,7 +77,7 @@ export const Comment = memo(function Comment({ comment, taskKey, stale, underLin
 });
 
 /** How far a comment to a live run has come. */
-function Delivery({ comment: { id, delivery, now }, stale }: { comment: Schemas["Comment"]; stale: boolean }) {
+function Delivery({ comment: { id, delivery, now }, task, stale }: Props) {
   if (!delivery) return null;
   const Icon = delivery === "sent" ? Check : CheckCheck;
   return (
@@ -86,7 +86,7 @@ function Delivery({ comment: { id, delivery, now }, stale }: { comment: Schemas[
         <Icon aria-hidden className={`size-3.5 ${delivery === "delivered" ? "text-good" : ""}`} />
         {delivery === "sent" ? "Sent" : "Delivered"}
       </span>
-      {delivery === "sent" && !now && (
+      {delivery === "sent" && !now && task.status === "in_progress" && (
         <ActionButton
           variant="quiet"
           className="text-accent!"

@@ -1,5 +1,4 @@
 import { CornerUpLeft, Zap } from "lucide-react";
-import { useState } from "react";
 import { byId } from "@/api/lists";
 import type { Task } from "@/api/records";
 import { useAgents } from "@/records/agent/queries";
@@ -9,6 +8,7 @@ import { Replying } from "@/records/message/Replying";
 import { sendBack, sendComments, useUnsent } from "@/records/review/unsentComments";
 import { upload, useIncomingFiles } from "@/records/task/attach";
 import { ChosenFiles } from "@/records/task/ChosenFiles";
+import { useValue, Value } from "@/state/value";
 import { counted } from "@/text/format";
 import { useAction } from "@/ui/Action";
 import { Button } from "@/ui/Button";
@@ -17,11 +17,15 @@ import { dropSent, useDraft } from "@/ui/useDraft";
 
 type Way = "comment" | "now" | "back";
 
+/** By task, the files that wait in its box. Like its text, they stay while the box is not shown. */
+const chosen = new Value<Record<string, File[]>>({});
+
 /** The one box in which the person writes on a task. Pasted files and unsent comments on lines go with it. */
 export function Composer({ task, stale }: { task: Task; stale: boolean }) {
   const key = `comment ${task.id}`;
   const [draft, setDraft] = useDraft(key);
-  const [files, setFiles] = useState<File[]>([]);
+  const files = useValue(chosen)[task.id] ?? [];
+  const setFiles = (next: File[]) => chosen.set({ ...chosen.get(), [task.id]: next });
   useIncomingFiles((added) => setFiles([...files, ...added]));
   const unsent = useUnsent(task.id).length;
   const agent = byId(useAgents(), task.assigneeAgentId);
@@ -35,7 +39,7 @@ export function Composer({ task, stale }: { task: Task; stale: boolean }) {
         throw new Error(`${file.name} was not attached. ${error.message}`);
       });
       names.push(name);
-      setFiles((all) => all.filter((other) => other !== file));
+      setFiles(chosen.get()[task.id]?.filter((other) => other !== file) ?? []);
     }
     // A live run gets an image only with a comment.
     const text = draft.trim() || files.length === 0 ? draft : `See ${names.join(", ")}.`;

@@ -69,7 +69,7 @@ export function EntryRow({ entry, task, stale, runs, views, unfolded, toggleRun,
         <div className="wrap-anywhere px-4 py-1 text-muted text-sm">{withLocalTimes(plain(entry.run.detail))}</div>
       );
     case "comment":
-      return <Comment comment={entry.comment} taskKey={task.key} stale={stale} onEdit={onEdit} />;
+      return <Comment comment={entry.comment} task={task} stale={stale} onEdit={onEdit} />;
     case "attachment":
       return <Attached attachment={entry.attachment} />;
     case "approval":
