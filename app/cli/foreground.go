@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/connectors/spawn"
 	"github.com/agentco/agentco/worker/proctree"
 )
 
@@ -24,11 +25,9 @@ func runInForeground(ctx context.Context, command connectors.Command, dir string
 	// KillWithParent follows the thread.
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	cmd := exec.CommandContext(ctx, command.Path, command.Args...)
+	cmd := spawn.Foreground(ctx, command.Path, command.Args...)
 	cmd.Dir, cmd.Env = dir, slices.Concat(command.Env, []string{"PWD=" + dir})
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
 	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(syscall.SIGHUP) }, 2*time.Second
-	cmd.SysProcAttr = &syscall.SysProcAttr{}
 	proctree.KillWithParent(cmd)
 	err := cmd.Run()
 	if exit, failed := errors.AsType[*exec.ExitError](err); failed {

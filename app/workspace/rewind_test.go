@@ -40,10 +40,14 @@ func TestRewindKeepsOthersWork(t *testing.T) {
 	first := f.run("echo 2 > ours; mkdir new; echo x > new/ours")
 	f.write("theirs", "2\n", "new/theirs", "y")
 	second := f.run("echo 3 > ours")
+	rewound := f.rewind(first, second).Files
+	for i := range rewound {
+		rewound[i].Version = ""
+	}
 	require.Equal(t, []FileChange{
 		{Path: "new/ours", Status: "deleted", Deleted: 1},
 		{Path: "ours", Status: "modified", Added: 1, Deleted: 1},
-	}, f.rewind(first, second).Files)
+	}, rewound)
 	require.Equal(t, map[string]string{"ours": "1\n", "theirs": "2\n", "new/theirs": "y"}, f.files())
 }
 

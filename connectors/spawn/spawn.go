@@ -4,7 +4,9 @@ package spawn
 
 import (
 	"context"
+	"os"
 	"os/exec"
+	"syscall"
 	"time"
 )
 
@@ -14,6 +16,13 @@ func Command(ctx context.Context, path string, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, path, args...)
 	cmd.SysProcAttr = attributes(false)
 	cmd.WaitDelay = time.Second
+	return cmd
+}
+
+// Foreground returns a command that shares its parent's terminal.
+func Foreground(ctx context.Context, path string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, path, args...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr, cmd.SysProcAttr = os.Stdin, os.Stdout, os.Stderr, &syscall.SysProcAttr{}
 	return cmd
 }
 
