@@ -10,6 +10,9 @@ import (
 
 // nameOf returns what an actor is called, or "" for an agent that has been removed.
 func (t *Tx) nameOf(actor model.Actor) (string, error) {
+	if login, onGitHub := strings.CutPrefix(string(actor), model.GitHubActorPrefix); onGitHub {
+		return login, nil
+	}
 	if !strings.HasPrefix(string(actor), model.AgentActorPrefix) {
 		return string(actor), nil
 	}

@@ -88,6 +88,13 @@ func (t *Tx) applyApproval(a model.Approval) error {
 			return nil
 		}
 		return t.TryConnectorNow(a.SubjectID)
+	case model.ApprovalGitHub:
+		if a.Status == model.ApprovalDenied {
+			return nil
+		}
+		return t.retryMerges("remote_trouble <> ''")
+	case model.ApprovalOutsider:
+		return t.applyOutsiderAnswer(a)
 	case model.ApprovalTarget:
 		return t.applyTargetAnswer(a)
 	case model.ApprovalMoreTasks:

@@ -88,7 +88,7 @@ func (s *Store) NextUnpause(ctx context.Context, after time.Time) (time.Time, er
 	return Reading(ctx, s, func(t *Tx) (time.Time, error) {
 		next, err := sqlite.Scalar[model.Time](t, `SELECT at FROM (SELECT paused_until AS at FROM connectors
 			UNION ALL SELECT reserved_until FROM connectors UNION ALL SELECT probe_at FROM connectors
-			UNION ALL SELECT retry_at FROM tasks WHERE retry_at > ?1 UNION ALL SELECT retry_at FROM operations WHERE held_by IS NOT NULL) WHERE at > ?1 ORDER BY 1`, model.At(after))
+			UNION ALL SELECT retry_at FROM tasks WHERE retry_at > ?1 UNION ALL SELECT retry_at FROM operations WHERE retry_at > ?1) WHERE at > ?1 ORDER BY 1`, model.At(after))
 		return next.Time(), err
 	})
 }

@@ -85,7 +85,7 @@ func (t *Tx) CloseOperation(op *model.Operation, status model.OperationStatus, d
 	if err := t.leaveTarget(*op); err != nil {
 		return err
 	}
-	return t.moveOperation(op, forgetFailure(sqlite.Columns{"status": status, "detail": detail, "in_job": false}))
+	return t.moveOperation(op, forgetFailure(sqlite.Columns{"status": status, "detail": detail, "in_job": false, "retry_at": nil, "remote_tries": 0}))
 }
 
 func (t *Tx) operationAndTask(id string) (model.Operation, model.Task, error) {

@@ -91,7 +91,7 @@ func (t *Tx) awaitTarget(op *model.Operation, task model.Task, run model.Run, ev
 	if err := t.release(op.ID); err != nil {
 		return err
 	}
-	return t.moveOperation(op, sqlite.Columns{"stage": model.StageMerge, "epoch": op.Epoch + 1, "set_up": false, "merge_tries": 0, "held_by": a.ID, "retry_at": retryAt})
+	return t.moveOperation(op, sqlite.Columns{"stage": model.StageMerge, "epoch": op.Epoch + 1, "set_up": false, "merge_tries": 0, "held_by": a.ID, "retry_at": retryAt, "remote_trouble": ""})
 }
 
 // noteTargetWorks takes back the approval of a task's target, which has passed, and lets its merges go on.
@@ -155,7 +155,7 @@ func (t *Tx) applyTargetAnswer(a model.Approval) error {
 // HeldMerges returns the merges that wait for a broken target.
 func (s *Store) HeldMerges(ctx context.Context) ([]model.Operation, error) {
 	return Reading(ctx, s, func(t *Tx) ([]model.Operation, error) {
-		return Operations.Where(t, "r.held_by IS NOT NULL AND r.retry_at > ?", model.At(time.Now()))
+		return Operations.Where(t, "r.held_by IS NOT NULL AND r.retry_at > ? AND r.remote_trouble = ''", model.At(time.Now()))
 	})
 }
 
@@ -166,7 +166,7 @@ func (s *Store) RetryMerge(ctx context.Context, operationID string) error {
 
 func (t *Tx) retryMerges(condition string, args ...any) error {
 	t.MarkStateChanged()
-	return t.Exec("UPDATE operations SET retry_at = NULL WHERE held_by IS NOT NULL AND "+condition, args...)
+	return t.Exec("UPDATE operations SET retry_at = NULL WHERE retry_at IS NOT NULL AND "+condition, args...)
 }
 
 func (t *Tx) failedSetUps(operationID string) (int, error) {

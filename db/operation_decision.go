@@ -41,25 +41,33 @@ func (s *Store) Accept(ctx context.Context, taskID, message string) (model.Opera
 		if same != nil || err != nil {
 			return model.OrZero(same), err
 		}
-		task, err := t.decidable(taskID, "accepted")
-		if err != nil {
+		// A pull request that was asked for and is not open leaves the choice to the workspace again.
+		if err := t.Exec("UPDATE worktrees SET wants_pull_request = 0 WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM pull_requests WHERE id = ?1 AND state = 'open')", taskID); err != nil {
 			return model.Operation{}, err
 		}
-		if err := t.refuseSecondWinner(task); err != nil {
-			return model.Operation{}, err
-		}
-		if err := t.stopOperations(task.ID, task.Key+" was accepted."); err != nil {
-			return model.Operation{}, err
-		}
-		if err := t.Exec("UPDATE submissions SET commit_message = ?1 WHERE id = ?2 AND ?1 <> ''", message, task.SubmissionID); err != nil {
-			return model.Operation{}, err
-		}
-		op, err := t.insertOperation(task, model.KindMerge, model.StageQueued, sqlite.Columns{"message": message})
-		if err != nil {
-			return op, err
-		}
-		return t.takeTurn(op)
+		return t.accept(taskID, message)
 	})
+}
+
+func (t *Tx) accept(taskID, message string) (model.Operation, error) {
+	task, err := t.decidable(taskID, "accepted")
+	if err != nil {
+		return model.Operation{}, err
+	}
+	if err := t.refuseSecondWinner(task); err != nil {
+		return model.Operation{}, err
+	}
+	if err := t.stopOperations(task.ID, task.Key+" was accepted."); err != nil {
+		return model.Operation{}, err
+	}
+	if err := t.Exec("UPDATE submissions SET commit_message = ?1 WHERE id = ?2 AND ?1 <> ''", message, task.SubmissionID); err != nil {
+		return model.Operation{}, err
+	}
+	op, err := t.insertOperation(task, model.KindMerge, model.StageQueued, sqlite.Columns{"message": message})
+	if err != nil {
+		return op, err
+	}
+	return t.takeTurn(op)
 }
 
 // acceptUnasked queues a merge that no person has asked for.
@@ -103,6 +111,7 @@ func (t *Tx) decideUnasked(op *model.Operation, task model.Task, review model.Re
 		return err
 	}
 	facts := model.ReviewFacts{Company: company, Result: review.Status, Rounds: task.Rounds, MoreQueued: queued, HasRivals: task.HasRivals || lost}
+	facts.MendsPullRequest = task.PullRequest.IsOpen() && task.PullRequest.Mending
 	if task.Branch != nil {
 		worktree, err := worktrees.Get(t, task.ID)
 		if err != nil {
@@ -159,6 +168,10 @@ func (s *Store) SendBack(ctx context.Context, taskID, body string) (model.Task, 
 			return task, err
 		}
 		if err := t.addComment(task, t.Actor, body); err != nil {
+			return task, err
+		}
+		// What the person asks for comes back to them.
+		if err := pullRequests.Update(t, task.ID, sqlite.Columns{"mending": false}); err != nil {
 			return task, err
 		}
 		if err := t.requeueTask(task, *task.AssigneeAgentID); err != nil {

@@ -13,7 +13,7 @@ func (t *Tx) beginMerge(op *model.Operation, task model.Task) error {
 	if task.Status != model.TaskInReview && task.Status != model.TaskBlocked {
 		return t.CloseOperation(op, model.OperationStopped, task.Key+" is no longer in review.")
 	}
-	if err := t.moveOperation(op, sqlite.Columns{"stage": model.StageMerge}); err != nil {
+	if err := t.moveOperation(op, sqlite.Columns{"stage": model.StageMerge, "pushes": task.Pushes}); err != nil {
 		return err
 	}
 	// A merge that only a review allowed can be resumed after that review's criteria have changed.
@@ -45,14 +45,15 @@ func (t *Tx) finishMerge(op *model.Operation, task model.Task) error {
 	return t.MoveTask(task, model.TaskDone, "", &op.ID, sqlite.Columns{"rounds": 0, "auto_resumes": 0})
 }
 
-// MergePrepared ends StageMerge with a draft of the merged result. hasHooks says that commit hooks must pass on it.
-func (s *Store) MergePrepared(ctx context.Context, operationID, onto, draft string, hasHooks bool) error {
+// MergePrepared ends StageMerge with a draft of the merged result. hasHooks says that commit hooks must pass on it, and hasPushHook the push hook.
+func (s *Store) MergePrepared(ctx context.Context, operationID, onto, draft string, hasHooks, hasPushHook bool) error {
 	return s.releaseJobThen(ctx, operationID, func(t *Tx, op *model.Operation, task model.Task) error {
 		if onto == draft && op.Kind == model.KindRevert {
 			return t.CloseOperation(op, model.OperationFailed, fmt.Sprintf("%s was not reverted: %s no longer has its changes.", task.Key, model.OrZero(task.Target)))
 		}
-		op.MergeOnto, op.MergeCommit, op.HasHooks = onto, draft, hasHooks
-		return t.nextStage(op, task, forgetFailure(sqlite.Columns{"merge_onto": onto, "merge_commit": draft, "has_hooks": hasHooks, "retry_at": nil}))
+		op.MergeOnto, op.MergeCommit, op.HasHooks, op.HasPushHook = onto, draft, hasHooks, hasPushHook
+		values := sqlite.Columns{"merge_onto": onto, "merge_commit": draft, "has_hooks": hasHooks, "has_push_hook": hasPushHook, "retry_at": nil, "remote_trouble": ""}
+		return t.nextStage(op, task, forgetFailure(values))
 	})
 }
 
@@ -100,11 +101,12 @@ func (t *Tx) refuseMerge(op *model.Operation, task model.Task, cause, details st
 // maxMergeTries bounds how often a merge starts over because its target moved.
 const maxMergeTries = 5
 
-// TargetMoved ends StageLand by starting over, since the target has moved.
+// TargetMoved ends StageLand or StagePush by starting over, since the target or the pull request's branch has moved.
 func (s *Store) TargetMoved(ctx context.Context, operationID string) error {
 	return s.releaseJobThen(ctx, operationID, func(t *Tx, op *model.Operation, task model.Task) error {
 		if op.MergeTries+1 >= maxMergeTries {
-			return t.CloseOperation(op, model.OperationFailed, fmt.Sprintf("%s: %s moved %d times meanwhile. Try again.", op.Refusal(), model.OrZero(task.Target), maxMergeTries))
+			moved := map[bool]string{false: model.OrZero(task.Target), true: "its branch on the remote"}[op.Pushes]
+			return t.CloseOperation(op, model.OperationFailed, fmt.Sprintf("%s: %s moved %d times meanwhile. Try again.", op.Refusal(), moved, maxMergeTries))
 		}
 		return t.moveOperation(op, sqlite.Columns{"stage": model.StageMerge, "merge_tries": op.MergeTries + 1, "set_up": false})
 	})

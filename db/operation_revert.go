@@ -26,6 +26,8 @@ func (s *Store) Revert(ctx context.Context, taskID, message string) (model.Opera
 			return model.OrZero(same), err
 		case task.MergeCommit == nil:
 			return model.Operation{}, model.Errorf(model.Conflict, "Agentco has merged nothing of %s. To take back work in a shared folder, rewind it.", task.Key)
+		case task.Pushes:
+			return model.Operation{}, model.Errorf(model.Conflict, "%s goes by pull request, so Agentco moves no branch for it. Revert its pull request on GitHub, or give that to an agent as a new task.", task.Key)
 		case task.Status != model.TaskDone:
 			return model.Operation{}, model.Errorf(model.Conflict, "%s is %s, and only a task that is done can be reverted.", task.Key, task.Status)
 		}

@@ -13,6 +13,7 @@ import (
 // stageFacts reads what decides the next stage of an operation.
 func (t *Tx) stageFacts(op model.Operation, task model.Task) (model.StageFacts, error) {
 	facts := model.StageFacts{ReplacesRun: op.RollbackRunID != nil, ChangesTarget: op.MergeOnto != op.MergeCommit, HasHooks: op.HasHooks, CheckFailed: op.FailedStage == model.StageCheck}
+	facts.Pushes, facts.HasPushHook = op.Pushes, op.HasPushHook
 	at, err := t.siteOf(op)
 	if err != nil {
 		return facts, err
@@ -54,6 +55,9 @@ func (t *Tx) stageWait(op model.Operation, task model.Task) (*model.Waiting, err
 	}
 	if status != model.CompanyActive && rule.Doer != model.ByApp {
 		return t.explainWait(model.WaitCompany, task, nil)
+	}
+	if model.OrZero(op.RetryAt) > t.Now && op.RemoteTrouble != "" {
+		return &model.Waiting{For: model.WaitRemote, Text: op.RemoteTrouble + " It is tried again at " + string(*op.RetryAt) + "."}, nil
 	}
 	if model.OrZero(op.RetryAt) > t.Now {
 		return &model.Waiting{For: model.WaitTarget, Text: model.OrZero(task.Target) + " is broken also without " + task.Key + ". The merge goes on when that is mended."}, nil

@@ -23,10 +23,10 @@ func (t *Tx) addRelated(a *model.Assignment, run model.Run) error {
 				WHERE s.task_id = k.id ORDER BY s.seq DESC LIMIT 1), work.result, '') AS result,
 			coalesce(work.moved_to, work.folder, '') AS folder,
 			coalesce((SELECT name FROM workspaces WHERE id = work.workspace_id AND id IS NOT ?2), '') AS other_workspace,
-			coalesce(replace(coalesce(`+parentBranch("tree")+`, tree.target), 'refs/heads/', ''), '') AS target,
+			coalesce(`+targetName("tree")+`, '') AS target,
 			coalesce(iif(tree.removed, '', tree.branch), '') AS branch,
 			coalesce(nullif(tree.merge_commit, tree.merge_onto), '') AS merge_commit,
-			coalesce(tree.revert_commit, '') AS revert_commit, coalesce(tree.pull_request_url, '') AS pull_request,
+			coalesce(tree.revert_commit, '') AS revert_commit, coalesce((SELECT url FROM pull_requests WHERE id = k.id), '') AS pull_request,
 			(SELECT json_group_array(name) FROM attachments WHERE task_id = k.id) AS attachments
 		FROM tasks k LEFT JOIN worktrees tree ON tree.id = k.id
 		LEFT JOIN runs work ON work.seq = (SELECT max(seq) FROM runs WHERE task_id = k.id AND kind = 'work' AND rewind_id IS NULL)

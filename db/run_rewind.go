@@ -45,7 +45,15 @@ func (s *Store) WorkFrom(ctx context.Context, runID string) (model.RewoundWork, 
 		if err != nil {
 			return rewound, err
 		}
+		pr, err := t.pullRequestOf(rewound.From.TaskID)
+		if err != nil {
+			return rewound, err
+		}
 		switch w := model.OrZero(rewound.Worktree); {
+		case pr.Pushed != "" && rewound.From.Seq <= pr.PushedRun:
+			return rewound, model.Errorf(model.Conflict, "That run's work on %s has been pushed, and others may have built on it. Send the task back with what to take out, or choose a later run.", rewound.From.TaskKey)
+		case rewound.Merged() && pr.State == model.PullRequestMerged:
+			return rewound, model.Errorf(model.Conflict, "That work on %s has been merged. Revert its pull request on GitHub.", rewound.From.TaskKey)
 		case rewound.Merged():
 			return rewound, model.Errorf(model.Conflict, `That work on %s has been merged. Take it back with "agentco task revert %[1]s".`, rewound.From.TaskKey)
 		case w.Removed:

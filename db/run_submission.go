@@ -65,6 +65,9 @@ func (s *Store) Submit(ctx context.Context, runID string, fields model.Submissio
 	if err := model.CheckCommitMessage("commitMessage", &fields.CommitMessage); err != nil {
 		return model.Submission{}, err
 	}
+	if err := fields.CheckPullRequest(); err != nil {
+		return model.Submission{}, err
+	}
 	for i, artifact := range fields.Artifacts {
 		address, err := url.Parse(artifact.URL)
 		switch {

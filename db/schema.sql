@@ -1,4 +1,4 @@
--- Format 22, as sqlite/migrations adds up to. It is only for reading: "make generate" writes it, and nothing runs it.
+-- Format 23, as sqlite/migrations adds up to. It is only for reading: "make generate" writes it, and nothing runs it.
 
 CREATE TABLE companies (
   seq INTEGER PRIMARY KEY,
@@ -69,7 +69,11 @@ CREATE TABLE workspaces (
   base_branch TEXT NOT NULL DEFAULT '',
   merge_method TEXT NOT NULL DEFAULT 'squash' CHECK (merge_method IN ('squash', 'merge', 'rebase')),
   sandbox TEXT NOT NULL DEFAULT '{"hosts":[],"read":[],"write":[]}' CHECK (json_valid(sandbox)),
-  preview_command TEXT NOT NULL DEFAULT ''
+  preview_command TEXT NOT NULL DEFAULT '',
+  delivery TEXT NOT NULL DEFAULT 'merge' CHECK (delivery IN ('merge', 'pull_request')),
+  draft_pull_requests INTEGER NOT NULL DEFAULT 0,
+  issue_label TEXT NOT NULL DEFAULT '',
+  issue_agent_id TEXT REFERENCES agents (id) ON DELETE SET NULL
 ) STRICT;
 CREATE INDEX workspaces_company ON workspaces (company_id);
 CREATE UNIQUE INDEX workspaces_one_primary ON workspaces (company_id) WHERE is_primary;
@@ -210,6 +214,7 @@ CREATE TABLE tasks (
   -- The tries of one piece of work all have the id of the task that they were made from. That task is one of them.
   try_of TEXT,
   takeover_run_id TEXT,
+  issue_url TEXT,
   CHECK ((status = 'blocked') = (blocked_reason IS NOT NULL))
 ) STRICT;
 CREATE INDEX tasks_company ON tasks (company_id);
@@ -262,6 +267,7 @@ CREATE INDEX tasks_retry ON tasks (retry_at) WHERE retry_at IS NOT NULL;
 CREATE INDEX tasks_root ON tasks (root_id) WHERE root_id IS NOT NULL;
 CREATE INDEX tasks_tries ON tasks (try_of) WHERE try_of IS NOT NULL;
 CREATE INDEX tasks_taken_over ON tasks (takeover_run_id) WHERE takeover_run_id IS NOT NULL;
+CREATE INDEX tasks_issue ON tasks (issue_url) WHERE issue_url IS NOT NULL;
 
 CREATE TABLE blockers (
   task_id TEXT NOT NULL REFERENCES tasks (id) ON DELETE CASCADE,
@@ -336,7 +342,13 @@ CREATE TABLE operations (
   flaky INTEGER NOT NULL DEFAULT 0,
   -- A merge whose target is broken has the approval that says so, and waits until retry_at.
   held_by TEXT,
-  retry_at TEXT
+  retry_at TEXT,
+  -- A merge that pushes its result. While its remote is in trouble it waits until retry_at.
+  pushes INTEGER NOT NULL DEFAULT 0,
+  has_push_hook INTEGER NOT NULL DEFAULT 0,
+  brings_nothing INTEGER NOT NULL DEFAULT 0,
+  remote_trouble TEXT NOT NULL DEFAULT '',
+  remote_tries INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 CREATE INDEX operations_task ON operations (task_id);
 CREATE UNIQUE INDEX operations_one_active ON operations (task_id) WHERE status IN ('running', 'stopping') AND stage <> 'queued';
@@ -345,6 +357,7 @@ CREATE INDEX operations_deadline ON operations (deadline) WHERE status = 'runnin
 CREATE INDEX operations_company ON operations (company_id);
 CREATE INDEX operations_batch ON operations (batch_id) WHERE batch_id IS NOT NULL;
 CREATE INDEX operations_held ON operations (held_by) WHERE held_by IS NOT NULL;
+CREATE INDEX operations_retry ON operations (retry_at) WHERE retry_at IS NOT NULL;
 
 CREATE TABLE sessions (
   seq INTEGER PRIMARY KEY,
@@ -558,7 +571,6 @@ CREATE TABLE worktrees (
   behind INTEGER NOT NULL DEFAULT 0,
   removed INTEGER NOT NULL DEFAULT 0,
   kept TEXT,
-  pull_request_url TEXT,
   merge_onto TEXT NOT NULL DEFAULT '',
   merge_commit TEXT NOT NULL DEFAULT '',
   merged_run INTEGER NOT NULL DEFAULT 0,
@@ -569,12 +581,15 @@ CREATE TABLE worktrees (
   tip TEXT NOT NULL DEFAULT '',
   reviewed TEXT NOT NULL DEFAULT '',
   merged_tip TEXT NOT NULL DEFAULT '',
-  pushed TEXT NOT NULL DEFAULT '',
   revert_commit TEXT,
   -- The task into whose branch it is merged, while that task is open.
   parent_id TEXT,
   -- Why it holds the only copy of something that was submitted.
-  only_copy TEXT NOT NULL DEFAULT ''
+  only_copy TEXT NOT NULL DEFAULT '',
+  -- Set if it goes by pull request whatever its workspace says. Its target is then upstream_branch of upstream_remote.
+  wants_pull_request INTEGER NOT NULL DEFAULT 0,
+  upstream_remote TEXT NOT NULL DEFAULT '',
+  upstream_branch TEXT NOT NULL DEFAULT ''
 ) STRICT;
 CREATE INDEX worktrees_present ON worktrees (workspace_id) WHERE NOT removed;
 
@@ -591,7 +606,9 @@ CREATE TABLE submissions (
   -- Set if a CLI agent did not submit, and its last text stands in. Such a submission is made as its run ends.
   from_last_text INTEGER NOT NULL DEFAULT 0,
   commit_message TEXT NOT NULL DEFAULT '',
-  notes TEXT NOT NULL DEFAULT '[]' CHECK (json_valid(notes))
+  notes TEXT NOT NULL DEFAULT '[]' CHECK (json_valid(notes)),
+  pull_request_title TEXT NOT NULL DEFAULT '',
+  pull_request_body TEXT NOT NULL DEFAULT ''
 ) STRICT;
 CREATE INDEX submissions_task ON submissions (task_id);
 
@@ -662,6 +679,7 @@ CREATE TABLE approvals (
 CREATE INDEX approvals_company ON approvals (company_id, status);
 CREATE INDEX approvals_task ON approvals (task_id, status) WHERE task_id IS NOT NULL;
 CREATE INDEX approvals_run ON approvals (run_id) WHERE run_id IS NOT NULL;
+CREATE INDEX approvals_github ON approvals (subject_id) WHERE kind = 'github';
 
 CREATE TABLE channels (
   seq INTEGER PRIMARY KEY,
@@ -1205,4 +1223,45 @@ CREATE TABLE shown_attachments (
   -- Set once the CLI has put it into its conversation.
   delivered INTEGER NOT NULL DEFAULT 0,
   PRIMARY KEY (run_id, attachment_id)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE pull_requests (
+  seq INTEGER PRIMARY KEY,
+  id TEXT NOT NULL UNIQUE REFERENCES tasks (id) ON DELETE CASCADE,
+  state TEXT NOT NULL DEFAULT '' CHECK (state IN ('', 'pushed', 'open', 'merged', 'closed')),
+  url TEXT NOT NULL DEFAULT '',
+  draft INTEGER NOT NULL DEFAULT 0,
+  conflict INTEGER NOT NULL DEFAULT 0,
+  checks TEXT NOT NULL DEFAULT '[]' CHECK (json_valid(checks)),
+  reviews TEXT NOT NULL DEFAULT '[]' CHECK (json_valid(reviews)),
+  left_to_do TEXT NOT NULL DEFAULT '',
+  problem TEXT NOT NULL DEFAULT '',
+  remote TEXT NOT NULL DEFAULT '',
+  branch TEXT NOT NULL DEFAULT '',
+  mending INTEGER NOT NULL DEFAULT 0,
+  wants_draft INTEGER,
+  description TEXT NOT NULL DEFAULT '',
+  submission_id TEXT NOT NULL DEFAULT '',
+  fetched TEXT NOT NULL DEFAULT '',
+  replaced TEXT NOT NULL DEFAULT '',
+  pushing TEXT NOT NULL DEFAULT '',
+  pushing_from TEXT NOT NULL DEFAULT '',
+  pushed TEXT NOT NULL DEFAULT '',
+  pushed_from TEXT NOT NULL DEFAULT '',
+  pushed_run INTEGER NOT NULL DEFAULT 0,
+  created_at TEXT NOT NULL,
+  updated_at TEXT NOT NULL
+) STRICT;
+CREATE INDEX pull_requests_open ON pull_requests (state) WHERE state = 'open';
+
+CREATE TABLE taken_feedback (
+  task_id TEXT NOT NULL REFERENCES tasks (id) ON DELETE CASCADE,
+  key TEXT NOT NULL,
+  PRIMARY KEY (task_id, key)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE taken_issues (
+  company_id TEXT NOT NULL REFERENCES companies (id) ON DELETE CASCADE,
+  key TEXT NOT NULL,
+  PRIMARY KEY (company_id, key)
 ) STRICT, WITHOUT ROWID;

@@ -120,7 +120,7 @@ func (p *pipeline) step(op model.Operation) error {
 	case !op.InJob:
 		return p.BeginJob(p.ctx, op.ID)
 	case op.Stage == model.StageMerge:
-		return p.MergePrepared(p.ctx, op.ID, "onto", "draft", op.Seq%2 == 0)
+		return p.MergePrepared(p.ctx, op.ID, "onto", "draft", op.Seq%2 == 0, false)
 	case op.Stage == model.StageCommit:
 		return p.FinishJob(p.ctx, op.ID, "merged")
 	case op.Stage == model.StageLand:

@@ -21,17 +21,22 @@ var Tasks = NewTable[model.Task]("tasks", "task", `SELECT r.*, w.id AS effective
 		(SELECT `+shownReviewStatus+` FROM reviews WHERE submission_id = `+currentSubmission+` ORDER BY seq DESC LIMIT 1) AS review_status,
 		iif(r.status = 'in_review' AND op.id IS NULL,
 			(SELECT nullif(detail, '') FROM operations WHERE task_id = r.id AND stage <> 'queued' ORDER BY seq DESC LIMIT 1), NULL) AS setback,
-		iif(tree.removed, NULL, nullif(tree.branch, '')) AS branch, tree.pull_request_url, tree.revert_commit,
-		nullif(replace(coalesce(`+parentBranch("tree")+`, tree.target), 'refs/heads/', ''), '') AS target,
+		iif(tree.removed, NULL, nullif(tree.branch, '')) AS branch, tree.revert_commit, `+targetName("tree")+` AS target,
+		nullif(pr.url, '') AS pull_request_url, coalesce(pr.state, '') <> '' AS has_pull_request,
+		iif(tree.branch <> '', `+byPullRequest("tree")+` AND `+parentBranch("tree")+` IS NULL, 0) AS pushes,
 		nullif(tree.merge_commit, tree.merge_onto) AS merge_commit, r.takeover_run_id IS NOT NULL AS taken_over,
 		coalesce(iif(tree.removed OR tree.branch = '', NULL, tree.folder),
 			(SELECT coalesce(moved_to, folder) FROM runs WHERE task_id = r.id AND kind = 'work' ORDER BY seq DESC LIMIT 1)) AS folder
 		FROM tasks r LEFT JOIN agents a ON a.id = r.assignee_agent_id `+joinWorkspace+`
-		LEFT JOIN operations op ON op.task_id = r.id AND op.`+IsActiveOperation+` LEFT JOIN worktrees tree ON tree.id = r.id`).WithFill(fillTask)
+		LEFT JOIN operations op ON op.task_id = r.id AND op.`+IsActiveOperation+` LEFT JOIN worktrees tree ON tree.id = r.id
+		LEFT JOIN pull_requests pr ON pr.id = r.id`).WithFill(fillTask)
 
 func fillTask(t *Tx, task *model.Task) error {
 	if task.Folder != nil && isGone(*task.Folder) {
 		task.Folder = nil
+	}
+	if err := fillPullRequest(t, task); err != nil {
+		return err
 	}
 	return fillWaiting(t, task)
 }

@@ -194,10 +194,12 @@ func (t *Tx) retarget(before, task model.Task) error {
 		return model.Errorf(model.Forbidden, "Only the person sets a baseBranch. A subtask goes into its parent's branch.")
 	case task.Branch == nil || task.BaseBranch == "":
 		return nil
+	case task.PullRequest.IsOpen():
+		return model.Errorf(model.Conflict, "%s has an open pull request. Change the base of that on GitHub, and the task follows.", task.Key)
 	case task.OperationID != nil:
 		return model.Errorf(model.Busy, "%s has an operation under way, so its baseBranch cannot change. Wait for it, or stop it.", task.Key)
 	}
-	return worktrees.Update(t, task.ID, sqlite.Columns{"target": "", "parent_id": nil})
+	return worktrees.Update(t, task.ID, sqlite.Columns{"target": "", "upstream_remote": "", "upstream_branch": "", "parent_id": nil})
 }
 
 // setStatusByHand adds to values what goes with a status that someone chose,

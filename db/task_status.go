@@ -36,11 +36,15 @@ func (t *Tx) afterStatusChange(task model.Task, status model.TaskStatus) error {
 	if err := t.Exec("DELETE FROM wakes WHERE task_id = ? AND cause = 'blocked' AND run_id IS NULL", task.ID); err != nil {
 		return err
 	}
-	if err := t.withdrawApprovals("r.task_id = ? AND (r.kind = 'resume' OR ? AND (r.holds_task AND r.kind <> 'hire' OR r.kind = 'more_tasks'))", task.ID, closed); err != nil {
+	if err := t.withdrawApprovals("r.task_id = ? AND (r.kind = 'resume' OR ? AND (r.holds_task AND r.kind <> 'hire' OR r.kind IN ('more_tasks', 'outsider')))", task.ID, closed); err != nil {
 		return err
 	}
 	if !closed {
 		return nil
+	}
+	// If the task is reopened, what has become of its pull request meanwhile does not close it again.
+	if err := t.Exec("UPDATE pull_requests SET submission_id = '', mending = 0 WHERE id = ?", task.ID); err != nil {
+		return err
 	}
 	if err := t.closeTry(task, status); err != nil {
 		return err

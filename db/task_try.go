@@ -15,7 +15,8 @@ import (
 const openRivals = "tasks o INDEXED BY tasks_tries WHERE o.try_of = r.try_of AND o.id <> r.id AND o.status " + IsOpen
 
 // isBeingMerged is a condition on task o.
-const isBeingMerged = "EXISTS (SELECT 1 FROM operations WHERE task_id = o.id AND kind = 'merge' AND " + IsOpenOperation + ")"
+const isBeingMerged = "(EXISTS (SELECT 1 FROM operations WHERE task_id = o.id AND kind = 'merge' AND " + IsOpenOperation + ")" +
+	" OR EXISTS (SELECT 1 FROM pull_requests WHERE id = o.id AND state = 'open'))"
 
 // rivalIsDone is the SQL for "another try of task k has been accepted".
 const rivalIsDone = "EXISTS (SELECT 1 FROM tasks o INDEXED BY tasks_tries WHERE o.try_of = k.try_of AND o.id <> k.id AND o.status = 'done')"
@@ -118,8 +119,8 @@ func (t *Tx) copyForTry(original model.Task, try model.TryFields) error {
 		return err
 	}
 	// A try of an agent's subtask starts from the same work, goes into the same branch, and counts against the same budgets.
-	if err := t.Exec(`UPDATE tasks SET (try_of, created_by, created_by_run_id, delegated_from, delegation, root_id) =
-		(SELECT try_of, created_by, created_by_run_id, delegated_from, delegation, root_id FROM tasks WHERE id = ?) WHERE id = ?`, original.ID, added.ID); err != nil {
+	if err := t.Exec(`UPDATE tasks SET (try_of, created_by, created_by_run_id, delegated_from, delegation, root_id, issue_url) =
+		(SELECT try_of, created_by, created_by_run_id, delegated_from, delegation, root_id, issue_url FROM tasks WHERE id = ?) WHERE id = ?`, original.ID, added.ID); err != nil {
 		return err
 	}
 	said, err := comments.Where(t, "r.task_id = ? AND r.author = 'user' AND r.path = '' ORDER BY r.seq", original.ID)
@@ -208,5 +209,5 @@ func (t *Tx) passOnDependents(task model.Task) error {
 func (t *Tx) refuseSecondWinner(task model.Task) error {
 	return t.RefuseIfAny(model.Busy, `SELECT (SELECT o.key FROM `+openRivals+` AND `+isBeingMerged+`) AS rival
 		FROM tasks r WHERE r.id = ? AND rival IS NOT NULL`, task.ID,
-		"%s is not merged while its rival %s is. Stop that one first.", task.Key)
+		"%s is not merged while its rival %s is. Stop or cancel that one first.", task.Key)
 }

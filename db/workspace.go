@@ -1,6 +1,7 @@
 package db
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 
@@ -36,7 +37,7 @@ func (s *Store) UpdateWorkspace(ctx context.Context, id string, edit model.Edit[
 }
 
 func (t *Tx) SaveWorkspace(w model.Workspace, edit model.Edit[model.WorkspaceFields]) (model.Workspace, error) {
-	oldPath, oldRealPath := w.LocalPath, w.RealPath
+	oldPath, oldRealPath, oldIsolation, oldLabel := w.LocalPath, w.RealPath, w.Isolation, w.IssueLabel
 	if err := edit(&w.WorkspaceFields); err != nil {
 		return w, err
 	}
@@ -66,8 +67,16 @@ func (t *Tx) SaveWorkspace(w model.Workspace, edit model.Edit[model.WorkspaceFie
 	if err := model.CheckEnum("mergeMethod", w.MergeMethod); err != nil {
 		return w, err
 	}
-	if err := w.Check(); err != nil {
+	if err := cmp.Or(model.CheckEnum("delivery", w.Delivery), w.FitIsolation(oldIsolation), w.Check()); err != nil {
 		return w, err
+	}
+	if err := Agents.CheckRef(t, "issueAgentId", &w.IssueAgentID, w.CompanyID); err != nil {
+		return w, err
+	}
+	if w.IssueLabel != oldLabel {
+		if err := t.endGitHubTrouble(w.ID); err != nil {
+			return w, err
+		}
 	}
 	if err := w.Sandbox.Check(t.Store.Dir()); err != nil {
 		return w, err
@@ -139,7 +148,7 @@ func (s *Store) RemoveWorkspace(ctx context.Context, id string) error {
 			id, "Workspace %s is still used by %s. Give them another workspace first.", w.Name); err != nil {
 			return err
 		}
-		if err := t.withdrawApprovals("r.company_id = ? AND r.kind = 'host' AND r.subject_id = ?", w.CompanyID, id); err != nil {
+		if err := t.withdrawApprovals("r.company_id = ? AND r.kind IN ('host', 'github') AND r.subject_id = ?", w.CompanyID, id); err != nil {
 			return err
 		}
 		return Workspaces.Remove(t, id, "Workspace "+w.Name, model.OfCompany(w.CompanyID))

@@ -121,8 +121,12 @@ func (t *Tx) leaveDataFolder(old string) error {
 	}
 	// The original goes on with the tasks' branches, and with what else it has in the person's repositories.
 	id := sqlite.NewID()
-	if err := t.Exec(`UPDATE worktrees SET tip = iif(tip = '', 'refs/heads/' || branch, tip), branch = branch || '-copy-' || ?, pushed = ''
+	if err := t.Exec(`UPDATE worktrees SET tip = iif(tip = '', 'refs/heads/' || branch, tip), branch = branch || '-copy-' || ?
 		WHERE NOT removed AND branch <> ''`, id[len(id)-6:]); err != nil {
+		return err
+	}
+	if err := t.Exec(`UPDATE pull_requests SET state = 'pushed', left_to_do = 'The original data folder follows this pull request. Accepting the task here opens another.',
+		fetched = '', pushing = '', pushed = '', pushed_from = '', pushed_run = 0 WHERE state IN ('open', 'pushed', 'closed')`); err != nil {
 		return err
 	}
 	return t.Exec("UPDATE checkpoints_to_move SET leave = 1")

@@ -2,6 +2,7 @@ package db
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -16,11 +17,28 @@ func parentBranch(worktree string) string {
 		WHERE p.id = ` + worktree + `.parent_id AND NOT p.removed AND pk.status ` + IsOpen + `)`
 }
 
+// byPullRequest is the SQL for "a worktree, or the parent that it goes into, is delivered by pull request".
+func byPullRequest(worktree string) string {
+	return "(" + worktree + ".wants_pull_request OR (SELECT delivery FROM workspaces WHERE id = " + worktree + ".workspace_id) IS 'pull_request')"
+}
+
+// finalTarget selects the ref into which a worktree goes if it has no parent.
+func finalTarget(worktree string) string {
+	return fmt.Sprintf("iif(%[1]s.upstream_remote <> '' AND %[2]s, 'refs/remotes/' || %[1]s.upstream_remote || '/' || %[1]s.upstream_branch, %[1]s.target)", worktree, byPullRequest(worktree))
+}
+
+// targetName selects what people call the branch into which a worktree goes, or NULL.
+func targetName(worktree string) string {
+	return "nullif(replace(replace(coalesce(" + parentBranch(worktree) + ", " + finalTarget(worktree) + "), 'refs/heads/', ''), 'refs/remotes/', ''), '')"
+}
+
 var worktrees = NewTable[model.Worktree]("worktrees", "worktree", `
 	SELECT r.*, coalesce(w.copy_files, '[]') AS copy_files, coalesce(w.merge_method, 'squash') AS merge_method,
 		coalesce(nullif((SELECT base_branch FROM tasks WHERE id = r.id), ''), w.base_branch, '') AS base_branch,
-		coalesce(`+parentBranch("r")+`, r.target) AS current_target, `+parentBranch("r")+` IS NOT NULL AS into_parent
-	FROM worktrees r LEFT JOIN workspaces w ON w.id = r.workspace_id`)
+		coalesce(`+parentBranch("r")+`, `+finalTarget("r")+`) AS current_target, `+parentBranch("r")+` IS NOT NULL AS into_parent,
+		`+finalTarget("r")+` AS final_target, `+byPullRequest("r")+` AS by_pull_request, nullif(pr.url, '') AS pull_request_url,
+		coalesce(pr.pushed, '') AS pushed, coalesce(pr.pushed_from, '') AS pushed_from, coalesce(pr.fetched, '') AS fetched
+	FROM worktrees r LEFT JOIN workspaces w ON w.id = r.workspace_id LEFT JOIN pull_requests pr ON pr.id = r.id`)
 
 // WorktreeOf returns the worktree that a task has or last had, or nil.
 func (s *Store) WorktreeOf(ctx context.Context, taskID string) (*model.Worktree, error) {
@@ -57,9 +75,10 @@ func (t *Tx) worktreeFor(task model.Task, w model.Workspace) (*model.Worktree, e
 		"id": task.ID, "company_id": task.CompanyID, "task_key": task.Key, "workspace_id": w.ID,
 		"origin": w.RealPath, "root": root, "folder": filepath.Join(root, belowRepository(w.RealPath)),
 		"merged_run": last.MergedRun, "merge_onto": last.MergeOnto, "merge_commit": last.MergeCommit, "revert_commit": last.RevertCommit,
+		"wants_pull_request": task.PullRequest.IsOpen(),
 	}
 	if parent != nil {
-		values.With("parent_id", parent.ID).With("target", parent.OwnTarget)
+		values.With("parent_id", parent.ID).With("target", parent.OwnTarget).With("upstream_remote", parent.UpstreamRemote).With("upstream_branch", parent.UpstreamBranch)
 	}
 	if err := t.Exec("DELETE FROM worktrees WHERE id = ?", task.ID); err != nil {
 		return nil, err
@@ -127,14 +146,6 @@ func (s *Store) NoteSaved(ctx context.Context, w model.Worktree, change model.Ch
 // NoteUpdated notes that a worktree has been given its target's changes.
 func (s *Store) NoteUpdated(ctx context.Context, w model.Worktree) error {
 	return s.changeWorktree(ctx, w, "", sqlite.Columns{"behind": false})
-}
-
-// NotePullRequest stores the commit that was pushed for a worktree, and the address of its pull request if that was opened.
-func (s *Store) NotePullRequest(ctx context.Context, w model.Worktree, url, pushed string) error {
-	if url == "" {
-		return s.changeWorktree(ctx, w, "", sqlite.Columns{"pushed": pushed})
-	}
-	return s.changeWorktree(ctx, w, w.TaskKey+" has a pull request", sqlite.Columns{"pull_request_url": url, "pushed": pushed})
 }
 
 // NoteRetired notes that a worktree was removed or, with a reason, kept.

@@ -39,9 +39,11 @@ func speaker(author model.Actor, name string) string {
 		return "the person"
 	case model.System:
 		return "Agentco"
-	default:
-		return "agent " + line(name, 100)
 	}
+	if strings.HasPrefix(string(author), model.GitHubActorPrefix) {
+		return "GitHub user " + line(name, 100)
+	}
+	return "agent " + line(name, 100)
 }
 
 // placeOf says which lines of the diff a comment is on, if any.

@@ -105,6 +105,7 @@ func build(mux *http.ServeMux, e *engine.Engine, options Options, schemas huma.R
 	a.runRoutes()
 	a.operationRoutes()
 	a.reviewRoutes()
+	a.pullRequestRoutes()
 	a.changeRoutes()
 	a.eventRoutes()
 	a.overviewRoutes()

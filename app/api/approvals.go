@@ -20,10 +20,17 @@ func (a *api) approvalRoutes() {
 	s := a.Store
 	handle(a, route{"GET /companies/{id}/approvals", "list-companies-approvals", "List what the person has been asked, newest first", readersAndRuns, 0},
 		func(ctx context.Context, in *approvalQuery) (model.List[model.Approval], error) {
-			return s.Approvals(ctx, target(ctx), model.ApprovalFilter{Status: in.Status, Kind: in.Kind, TaskID: in.TaskID, RunID: in.RunID}, in.page())
+			list, err := s.Approvals(ctx, target(ctx), model.ApprovalFilter{Status: in.Status, Kind: in.Kind, TaskID: in.TaskID, RunID: in.RunID}, in.page())
+			for i, approval := range list.Items {
+				list.Items[i] = shownApproval(ctx, approval)
+			}
+			return list, err
 		})
 	handle(a, route{"GET /approvals/{id}", "get-approval", "Get one approval", readersAndRuns, 0},
-		func(ctx context.Context, _ *Ref) (model.Approval, error) { return s.Approval(ctx, target(ctx)) })
+		func(ctx context.Context, _ *Ref) (model.Approval, error) {
+			approval, err := s.Approval(ctx, target(ctx))
+			return shownApproval(ctx, approval), err
+		})
 	handle(a, route{"POST /approvals/{id}/answer", "answer-approval", "Approve or deny it, or answer a question", approvers, 0},
 		func(ctx context.Context, in *bodyOf[model.Answer]) (model.Approval, error) {
 			if err := a.checkMayWiden(ctx, in.Body); err != nil {
@@ -65,4 +72,11 @@ type Plan struct {
 // Obstacle is what keeps an agent from finishing.
 type Obstacle struct {
 	Reason string `json:"reason" maxLength:"4000" doc:"What is in the way, and what would clear it."`
+}
+
+func shownApproval(ctx context.Context, approval model.Approval) model.Approval {
+	if callerOf(ctx).Run != nil {
+		return approval.ForAgents()
+	}
+	return approval
 }

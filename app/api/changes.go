@@ -51,7 +51,7 @@ func (a *api) changeRoutes() {
 	listRoute(a, "/workspaces/{id}/worktrees", "List the worktrees that a workspace has, oldest first", a.Store.Worktrees)
 	handle(a, route{"GET /tools", "get-tools", "Say which optional programs are installed", readers, 0},
 		func(context.Context, *struct{}) (Tools, error) {
-			return Tools{GH: a.Folders.CanOpenPullRequests()}, nil
+			return Tools{GH: a.GitHub.Forge.Installed()}, nil
 		})
 
 	handle(a, route{"GET /runs/{id}/rewind", "plan-rewind", "Show what rewinding to before a run would do", readers, 0},

@@ -76,7 +76,7 @@ func (a *api) reviewRoutes() {
 			})
 			return created, err
 		})
-	handle(a, route{"POST /tasks/{id}/accept", "accept-task", "Accept submitted work, and merge its branch if it has one", writers, 0},
+	handle(a, route{"POST /tasks/{id}/accept", "accept-task", "Accept submitted work, and merge its branch or push it for a pull request", writers, 0},
 		func(ctx context.Context, in *struct {
 			Ref
 			SecretsConsent
@@ -86,7 +86,7 @@ func (a *api) reviewRoutes() {
 			if err := in.checkScope(ctx); err != nil {
 				return model.Task{}, err
 			}
-			if err := a.Folders.CheckAccept(ctx, target(ctx), in.AllowSecrets); err != nil {
+			if err := a.Folders.CheckAccept(ctx, target(ctx), in.AllowSecrets, false); err != nil {
 				return model.Task{}, err
 			}
 			return a.Accept(ctx, target(ctx), cmp.Or(in.Body, &Commit{}).Message, in.patience())
@@ -98,15 +98,5 @@ func (a *api) reviewRoutes() {
 			Body *Commit
 		}) (model.Task, error) {
 			return a.Revert(ctx, target(ctx), cmp.Or(in.Body, &Commit{}).Message, in.patience())
-		})
-	handle(a, route{"POST /tasks/{id}/pull-request", "open-pull-request", "Push a task's branch and open a pull request with gh, instead of merging it here", writers, 0},
-		func(ctx context.Context, in *struct {
-			Ref
-			SecretsConsent
-		}) (model.Task, error) {
-			if err := in.checkScope(ctx); err != nil {
-				return model.Task{}, err
-			}
-			return a.Folders.PullRequest(ctx, target(ctx), in.AllowSecrets)
 		})
 }

@@ -38,13 +38,13 @@ func (a *api) taskRoutes() {
 			}, in.page())
 		})
 	tasks := kind[model.Task, model.TaskFields]{"task", "tasks", s.Task, s.UpdateTask, s.RemoveTask, onlyAdminsSet("a command", taskCommands)}
-	handle(a, route{"POST /companies/{id}/tasks", "create-task", "Add one task", writersAndRuns, http.StatusCreated},
+	handle(a, route{"POST /companies/{id}/tasks", "create-task", "Add one task, or with the address of a GitHub issue for its title, that issue's", writersAndRuns, http.StatusCreated},
 		func(ctx context.Context, in *editOf[model.TaskFields]) (model.Task, error) {
 			if callerOf(ctx).Run != nil {
 				// The store holds a run to its own autonomy.
 				return s.CreateTask(ctx, target(ctx), in.Body.apply)
 			}
-			return s.CreateTask(ctx, target(ctx), tasks.edit(ctx, in))
+			return a.GitHub.CreateTask(ctx, target(ctx), tasks.edit(ctx, in))
 		})
 	handle(a, route{"POST /tasks/{id}/delegate", "delegate-task", "Give a task that has not begun to an agent", writersAndRuns, 0},
 		func(ctx context.Context, in *bodyOf[Delegation]) (model.Task, error) {
@@ -59,7 +59,7 @@ func (a *api) taskRoutes() {
 			return s.Resume(ctx, target(ctx), in.body())
 		})
 
-	starter := &quickstart.Starter{Store: s, CLIs: a.CLIs}
+	starter := &quickstart.Starter{Store: s, CLIs: a.CLIs, CreateTask: a.GitHub.CreateTask}
 	handle(a, route{"POST /quick-tasks", "create-quick-task", "Start a task in a folder, making the company, workspace and agent that are missing", writers, http.StatusCreated},
 		func(ctx context.Context, in *struct{ Body quickstart.Request }) (quickstart.Result, error) {
 			if err := tasks.restrict(ctx, func(task *model.TaskFields) error { task.Criteria = in.Body.Criteria; return nil })(&model.TaskFields{}); err != nil {

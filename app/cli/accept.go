@@ -12,11 +12,11 @@ import (
 )
 
 func (s *session) acceptCommand(n noun) *cobra.Command {
-	cmd := n.verb("accept", "TASK", "Accept submitted work, and merge its branch")
+	cmd := n.verb("accept", "TASK", "Accept submitted work, and merge its branch or push it for a pull request")
 	cmd.Long = cmd.Short + `.
 
 It streams the workspace's check command, and waits for the merge; Ctrl-C leaves that going on.
-The exit status is 0 only if the task is done, and 3 if the work went back to its agent or waits for a broken target.`
+The exit status is 0 only if the task is done or pushed, and 3 if the work went back to its agent, or waits for a broken target or its remote.`
 	cmd.Example = `  agentco task accept ACME-1 -m "fix(parser): keep trailing commas"`
 	consent := allowSecretsFlag(cmd, "merge it although its files have secrets in them")
 	message := commitMessageFlag(cmd)
@@ -88,7 +88,10 @@ func (s *session) accept(id, consent string, message form) error {
 	}
 	s.out.Data(record{"type": "outcome", "status": task.Status, "task": task, "operation": merge})
 	switch {
-	case task.Status == model.TaskDone && before.Branch != nil && before.Target != nil:
+	case merge.Pushes && merge.Status == model.OperationCompleted && task.Status != model.TaskDone:
+		s.out.Text(pushedText(task))
+		return nil
+	case task.Status == model.TaskDone && before.Branch != nil && before.Target != nil && !merge.Pushes:
 		s.out.Text(fmt.Sprintf("%s is merged into %s, and done.", task.Key, *before.Target))
 		return nil
 	case task.Status == model.TaskDone:

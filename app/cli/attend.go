@@ -123,7 +123,9 @@ func (f *follower) report() error {
 		state = task.Key + " is waiting. " + withLocalTimes(task.Waiting.Text)
 	}
 	lines = append(lines, state)
-	if task.Status == model.TaskInReview && task.Waiting == nil {
+	if task.Status == model.TaskInReview && task.PullRequest != nil && task.PullRequest.UpToDate {
+		lines = append(lines, pushedText(task))
+	} else if task.Status == model.TaskInReview && task.Waiting == nil {
 		lines = append(lines, decisions(task)...)
 	}
 	if task.Status == model.TaskBlocked {

@@ -50,7 +50,7 @@ func (f *follower) followTask(ctx context.Context) error {
 
 // waitsForMending reports whether a task goes on only once the person has signed in or mended its target, which may take all night.
 func waitsForMending(task model.Task) bool {
-	return task.Waiting != nil && (task.Waiting.For == model.WaitSignIn || task.Waiting.For == model.WaitTarget)
+	return task.Waiting != nil && (task.Waiting.For == model.WaitSignIn || task.Waiting.For == model.WaitTarget || task.Waiting.For == model.WaitRemote)
 }
 
 // followOperation prints the runs of one of the task's operations, and returns it when it has ended or waitsForMending.

@@ -106,6 +106,13 @@ func (s *session) showSubmitted(task record, text string) error {
 		task["review"] = review
 		text += "\n" + reviewText(*review)
 	}
+	if task["pullRequest"] != nil {
+		whole, err := client.Get[model.Task](s.ctx, s.api, "/tasks/"+task.text("id"))
+		if err != nil {
+			return err
+		}
+		text += "\n" + pullRequestText(*whole.PullRequest)
+	}
 	s.out.Result(task, text)
 	return nil
 }
@@ -116,17 +123,4 @@ func (s *session) sendBackCommand(n noun) *cobra.Command {
 	message := &flag{field: field{"message", "body", prose(), "a comment to go with it" + fromStdin}}
 	cmd.Flags().VarP(message, message.name, "m", message.help)
 	return s.restarting(cmd, "send-back", "Sent back", form{message})
-}
-
-func (s *session) pullRequestCommand(n noun) *cobra.Command {
-	cmd := n.verb("pr", "TASK", "Push a task's branch and open a pull request with gh", "pull-request")
-	consent := allowSecretsFlag(cmd, "push it although its commits have secrets in them")
-	return s.about(n, cmd, func(id string) error {
-		task, err := client.Post[record](s.ctx, s.api, "/tasks/"+id+"/pull-request?"+consent(), nil)
-		if err != nil {
-			return err
-		}
-		s.out.Result(task, task.text("pullRequestUrl"))
-		return nil
-	})
 }

@@ -22,7 +22,7 @@ func (s *session) taskCommands() []*cobra.Command {
 		comment, s.startCommand(n), s.resumeCommand(n), s.diffCommand(n), s.acceptCommand(n), s.revertCommand(n), s.sendBackCommand(n), s.rewindCommand(n),
 		s.restarting(n.verb("review", "TASK", "Review a task's last work again, without redoing it"), "review", "Asked for a new review of", nil),
 		s.about(n, n.verb("reviews", "TASK", "Print a task's reviews, newest first"), s.listReviews),
-		s.pullRequestCommand(n),
+		s.pullRequestCommand(n), s.about(n, n.verb("checks", "TASK", "Ask GitHub for the checks and reviews of a task's pull request"), s.printChecks),
 		s.previewCommand(n), s.openTaskCommand(n), s.takeoverCommand(n), s.handBackCommand(n),
 		s.tryCommand(n), s.about(n, n.verb("tries", "TASK", "Compare the tries of a task"), s.listTries),
 		s.about(n, n.verb("stop", "TASK", "Stop a task's run, or keep the task from starting"), s.stopTask),

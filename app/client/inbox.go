@@ -42,6 +42,7 @@ func ReadInbox(ctx context.Context, c *Client, companyIDs ...string) (Inbox, err
 			switch {
 			case task.Status == model.TaskBlocked:
 				inbox.Blocked = append(inbox.Blocked, task)
+			case task.AwaitsGitHub():
 			case task.OperationID == nil:
 				inbox.ToReview = append(inbox.ToReview, task)
 			case task.Waiting != nil && task.Waiting.NeedsYou:

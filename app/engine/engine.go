@@ -9,7 +9,7 @@
 //
 // Git is in package folders, the agent CLIs of this computer in package clis, and
 // what a run's sandbox holds in package confine. The person's own work on a task is in
-// takeover.go and open.go, and package preview serves a task's work.
+// takeover.go and open.go, and package preview serves a task's work. Package github follows pull requests and issues.
 package engine
 
 import (
@@ -21,12 +21,14 @@ import (
 
 	"github.com/agentco/agentco/app/engine/clis"
 	"github.com/agentco/agentco/app/engine/folders"
+	"github.com/agentco/agentco/app/engine/github"
 	"github.com/agentco/agentco/app/engine/metrics"
 	"github.com/agentco/agentco/app/engine/preview"
 	"github.com/agentco/agentco/app/engine/reserve"
 	"github.com/agentco/agentco/app/engine/scheduler"
 	"github.com/agentco/agentco/app/engine/settings"
 	"github.com/agentco/agentco/app/engine/webhooks"
+	"github.com/agentco/agentco/app/forge"
 	"github.com/agentco/agentco/app/home"
 	"github.com/agentco/agentco/app/secrets"
 	"github.com/agentco/agentco/db"
@@ -35,6 +37,7 @@ import (
 	"github.com/agentco/agentco/db/doctor"
 	"github.com/agentco/agentco/db/importer"
 	"github.com/agentco/agentco/db/library"
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/db/report"
 	"github.com/agentco/agentco/db/routine"
 	"github.com/agentco/agentco/db/webhook"
@@ -70,6 +73,7 @@ type Engine struct {
 	CLIs     *clis.Registry
 	Settings *settings.Settings
 	Folders  *folders.Manager
+	GitHub   *github.Follower
 	Webhooks *webhooks.Sender
 	Metrics  *metrics.Collector
 	Previews *preview.Manager
@@ -144,6 +148,8 @@ func (e *Engine) start(ctx context.Context) (err error) {
 	}
 	d := &dispatcher{Engine: e, supervisors: map[string]*supervisor{}, jobs: map[string]*latch{}, woken: make(chan struct{}, 1)}
 	e.Folders = &folders.Manager{Store: e.Store, Library: e.Library, CLIs: e.CLIs, Reserver: &reserve.Reserver{Store: e.Store, OnPending: d.wake}, Home: e.Home, Log: e.Log}
+	e.Folders.Forge = &forge.Client{Find: e.CLIs.Find, Env: e.CLIs.PersonsEnvironment}
+	e.GitHub = &github.Follower{Store: e.Store, Folders: e.Folders, Forge: e.Folders.Forge, Pause: func() model.OutagePause { return model.OutagePause(e.Store.OutagePause()) }}
 	if e.StoppedAll != nil && e.StoppedAll() {
 		e.pendingStops.add(func() error { return e.Store.StopAll(ctx) })
 	}
@@ -161,6 +167,7 @@ func (e *Engine) start(ctx context.Context) (err error) {
 	e.running.Go(func() { e.Webhooks.Run(ctx, (&retryLog{log: e.Log, what: "queueing webhooks"}).note) })
 	e.running.Go(func() { e.cleanupLoop(ctx) })
 	e.running.Go(func() { e.watchTargets(ctx) })
+	e.running.Go(func() { e.GitHub.Run(ctx, (&retryLog{log: e.Log, what: "following GitHub"}).note) })
 	e.running.Go(func() { e.keepAwakeLoop(ctx) })
 	faults := retryLog{log: e.Log, what: "firing routines and heartbeats"}
 	e.running.Go(func() {

@@ -42,5 +42,5 @@ func (e *Engine) OpenFolder(ctx context.Context, taskID string, options OpenOpti
 		return opened, err
 	}
 	opened.Editor = found.Name
-	return opened, found.Start(opened.Folder, e.CLIs.Environment())
+	return opened, found.Start(opened.Folder, e.CLIs.PersonsEnvironment())
 }

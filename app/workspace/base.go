@@ -65,7 +65,7 @@ func (t *worktree) baseInHistory(head string, positions []string) (found base, e
 // othersCommits returns those in a history that came from the person's repository, and not by a merge of one of their other
 // branches. They are the target's, where its reflog no longer tells, or those of a branch that the agent reset or rebased to.
 func (t *worktree) othersCommits(head string, bases []string) (others []string, branch string, err error) {
-	commits, err := t.commits(head, slices.Concat(bases, []string{t.Tip, t.Published, t.Incoming, t.w.Saved.To})...)
+	commits, err := t.commits(head, slices.Concat(bases, []string{t.Tip, t.Published, t.Incoming, t.w.Saved.To, t.w.PullRequest.Head})...)
 	if err != nil || len(commits) == 0 {
 		return nil, "", err
 	}
@@ -73,7 +73,11 @@ func (t *worktree) othersCommits(head string, bases []string) (others []string, 
 	if err != nil || len(others) == 0 {
 		return nil, "", err
 	}
-	dangling, err := t.commits(strings.Join(others, "\n"), append(t.mirroredCommits(), bases...)...)
+	mergeable := "refs/"
+	if t.w.Publishes {
+		mergeable = remotes
+	}
+	dangling, err := t.commits(strings.Join(others, "\n"), append(t.mirroredCommits(mergeable), bases...)...)
 	if err != nil {
 		return nil, "", err
 	}

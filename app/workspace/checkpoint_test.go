@@ -123,5 +123,4 @@ func TestErrorsSayWhatIsMissing(t *testing.T) {
 	f.g.Env = append(f.g.Env, "PATH="+filepath.Join(f.dir, "../bin"))
 	_, err = f.g.PrepareMerge(t.Context(), k.w, change, "Merge")
 	require.ErrorContains(t, err, "install git 2.38 or newer")
-	require.False(t, f.g.HasGH())
 }

@@ -2,7 +2,7 @@
 // rewinds, worktrees and merges. Three kinds of repository take part.
 //
 //   - The person's repository gets a branch for each open task, and the commits
-//     that land. Nothing else is written there.
+//     that land or are fetched. Nothing else is written there.
 //   - The store (store.go) is a workspace's own, in the data folder. It holds the
 //     checkpoints, and whatever is worked out on the way to a merge.
 //   - Each worktree has a private repository (private.go), which borrows the
@@ -15,6 +15,7 @@
 // provided for it (provided.go). Inspect works that out, and Save commits it and
 // shows it on the task's branch. PrepareMerge applies it to the target as a draft,
 // Commit turns the draft into the person's history, and Land moves the target.
+// For a pull request the target is a remote's branch (remote.go), and Push takes the place of Land (push.go).
 //
 // guard.go says what a sandbox shows of all this, and disarms what it leaves.
 //

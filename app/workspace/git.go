@@ -22,7 +22,7 @@ import (
 type Git struct {
 	// Data is the data folder, and Store names the workspace's store in it.
 	Data, Store string
-	// Env is the whole environment of git and gh, whose PATH finds them.
+	// Env is the whole environment of git, whose PATH finds it.
 	Env []string
 	// Wary is set if the files of a checkout are a sandboxed agent's. Git then goes by no address or program that they name.
 	Wary bool

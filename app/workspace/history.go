@@ -42,15 +42,21 @@ func (g Git) Commit(ctx context.Context, dir string, draft Merge, h History) (Me
 	if err != nil || draft.Commit == draft.Onto {
 		return draft, err
 	}
-	w := historyWriter{repository: r, History: h}
-	if w.author, err = r.personsCommits(!h.Unsigned); err != nil {
-		return draft, err
-	}
-	if w.message, err = r.messageOf(draft.Commit); err != nil {
+	w, err := r.historyOf(draft, h)
+	if err != nil {
 		return draft, err
 	}
 	draft.Commit, err = w.write(draft.Onto, draft.Commit+"^{tree}")
 	return draft, err
+}
+
+func (r repository) historyOf(draft Merge, h History) (w historyWriter, err error) {
+	w = historyWriter{repository: r, History: h}
+	if w.author, err = r.personsCommits(!h.Unsigned); err != nil {
+		return w, err
+	}
+	w.message, err = r.messageOf(draft.Commit)
+	return w, err
 }
 
 // personsCommits returns git as it commits for the person. Where git does not know who they are, it commits as Agentco.

@@ -27,6 +27,14 @@ func (r repository) hooksDir() (string, error) {
 
 // HasCommitHooks reports whether a commit in the person's repository would run a hook.
 func (g Git) HasCommitHooks(ctx context.Context, dir string) (bool, error) {
+	var names []string
+	for _, hook := range hookArguments {
+		names = append(names, hook[0])
+	}
+	return g.hasHook(ctx, dir, names...)
+}
+
+func (g Git) hasHook(ctx context.Context, dir string, names ...string) (bool, error) {
 	r, err := g.openPlain(ctx, dir)
 	if err != nil {
 		return false, err
@@ -35,8 +43,8 @@ func (g Git) HasCommitHooks(ctx context.Context, dir string) (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	return slices.ContainsFunc(hookArguments, func(hook [2]string) bool {
-		path := filepath.Join(hooks, hook[0])
+	return slices.ContainsFunc(names, func(name string) bool {
+		path := filepath.Join(hooks, name)
 		_, err := exec.LookPath(path)
 		return err == nil || runtime.GOOS == "windows" && exists(path)
 	}), nil

@@ -53,11 +53,12 @@ func (c checkout) mirrored() map[string]bool {
 	return lines
 }
 
-// mirroredCommits returns where the copies point.
-func (c checkout) mirroredCommits() (ids []string) {
+// mirroredCommits returns where the copies point whose refs begin with a prefix.
+func (c checkout) mirroredCommits(prefix string) (ids []string) {
 	for line := range c.mirrored() {
-		id, _, _ := strings.Cut(line, " ")
-		ids = append(ids, id)
+		if id, ref, _ := strings.Cut(line, " "); strings.HasPrefix(ref, prefix) {
+			ids = append(ids, id)
+		}
 	}
 	return ids
 }

@@ -20,7 +20,11 @@ func (t *worktree) targetPositions() ([]string, error) {
 	}
 	// A subtask's agent may also take in the branch that its parent goes into.
 	local := slices.Concat(log[:min(len(log), mostPositions)], t.Seen, []string{t.Base, t.w.FinalTarget})
-	fetched, err := t.private.lines("for-each-ref", "--format=%(objectname)", "refs/remotes/*/"+t.w.targetName())
+	pattern := remotes + "*/" + t.w.targetName()
+	if strings.HasPrefix(t.w.Target, remotes) {
+		pattern = t.w.Target
+	}
+	fetched, err := t.private.lines("for-each-ref", "--format=%(objectname)", pattern)
 	if err != nil {
 		return nil, err
 	}

@@ -213,7 +213,7 @@ func (t *worktree) isClean(base, head, tree string) (bool, error) {
 
 // undidAMerge reports whether a history of some commits has those of another branch, and touches a path that its result, tree, leaves as it was.
 func (t *worktree) undidAMerge(history Span, commits int, touched []string, tree string) (bool, error) {
-	own, err := t.commits(history.To, append(t.mirroredCommits(), history.From)...)
+	own, err := t.commits(history.To, append(t.mirroredCommits("refs/"), history.From)...)
 	if len(own) == commits || err != nil {
 		return false, err
 	}

@@ -101,6 +101,9 @@ func (t *worktree) save() (Result, error) {
 			t.Published = t.Incoming
 		}
 	}
+	if err := t.noteTaken(found.head); err != nil {
+		return found.Result, err
+	}
 	if err := t.commit(found); err != nil {
 		return found.Result, err
 	}

@@ -181,7 +181,7 @@ func (e *standInEnd) sendObjects() error {
 	if all == "" {
 		return nil
 	}
-	known, err := e.person.existing(append(e.mirroredCommits(), e.start.Tip))
+	known, err := e.person.existing(append(e.mirroredCommits("refs/"), e.start.Tip))
 	if err != nil {
 		return err
 	}
@@ -277,7 +277,7 @@ func (e *standInEnd) asideName(branch string) string {
 }
 
 func (e *standInEnd) keepAside(ref, commit string) error {
-	own, err := e.commits(commit, append(e.mirroredCommits(), e.moved[e.start.Branch])...)
+	own, err := e.commits(commit, append(e.mirroredCommits("refs/"), e.moved[e.start.Branch])...)
 	if err != nil {
 		return err
 	}

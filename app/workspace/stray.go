@@ -38,7 +38,7 @@ func (t *worktree) leaveStrayBranch(found *inspection, branch, tree string) (str
 	if err != nil {
 		return "", err
 	}
-	agents, err := t.commits(tip, append(known, t.mirroredCommits()...)...)
+	agents, err := t.commits(tip, append(known, t.mirroredCommits("refs/")...)...)
 	if err != nil {
 		return "", err
 	}
@@ -91,7 +91,7 @@ func (t *worktree) checkSideBranches(found *inspection, current, tree string) er
 	if err != nil {
 		return err
 	}
-	known = slices.Concat(known, []string{found.head, t.Tip}, t.mirroredCommits())
+	known = slices.Concat(known, []string{found.head, t.Tip}, t.mirroredCommits("refs/"))
 	for _, line := range lines {
 		tip, ref, _ := strings.Cut(line, " ")
 		own, err := t.commits(tip, known...)

@@ -84,6 +84,9 @@ func (t *worktree) finishChange() error {
 }
 
 func (t *worktree) mergingName() string {
+	if t.Taking.Head != "" {
+		return "the pull request's branch"
+	}
 	if t.Incoming != "" {
 		return t.w.Branch
 	}

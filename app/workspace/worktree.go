@@ -31,14 +31,17 @@ type Worktree struct {
 	FirstCheckpoint string
 	// InUse is set while a run is live in it.
 	InUse bool
-	// Pushed is the commit that was last pushed for a pull request.
-	Pushed string
+	// Publishes is set if its work will be pushed. Commits that only the person has then stay out of it, whatever the agent merges.
+	Publishes   bool
+	PullRequest PullRequest
 	// Author and Message are for the commit of what is left uncommitted in it.
 	Author, Message string
 }
 
-func (w Worktree) ref() string        { return heads + w.Branch }
-func (w Worktree) targetName() string { return strings.TrimPrefix(w.Target, heads) }
+func (w Worktree) ref() string { return heads + w.Branch }
+func (w Worktree) targetName() string {
+	return strings.TrimPrefix(strings.TrimPrefix(w.Target, heads), remotes)
+}
 
 // stateFile, in a checkout's home, also says that the checkout was made to the end.
 const stateFile = "state.json"
@@ -58,6 +61,8 @@ type state struct {
 	// Incoming is set as well if that commit is from the person's branch.
 	Merging, Incoming string
 	Conflicts         []string
+	// Taken is how much of its pull request's branch it has, and Taking how much it will have when a merge has ended.
+	Taken, Taking taken
 	// Unmarked has the conflicts whose files can hold no markers, as they were left for the agent.
 	Unmarked map[string]version
 	// Warning goes with every result, once a part of the history has been lost.
@@ -219,6 +224,10 @@ func (t *worktree) prepareForRun() error {
 	}
 	if err := t.remember(); err != nil {
 		return err
+	}
+	// A remote's branch moves only with a fetch.
+	if strings.HasPrefix(t.w.Target, remotes) {
+		return nil
 	}
 	return t.followTarget(t.w.Target)
 }

@@ -2,7 +2,7 @@ package model
 
 import "strings"
 
-// Actor is who caused an event: "user", "system" or "agent:<id>".
+// Actor is who caused an event: "user", "system" or "agent:<id>". A comment can also be by "github:<login>".
 type Actor string
 
 // The actors that are not agents.

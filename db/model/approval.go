@@ -15,10 +15,13 @@ const (
 	ApprovalTool         ApprovalKind = "tool"
 	ApprovalConversation ApprovalKind = "conversation"
 	ApprovalHost         ApprovalKind = "host"
-	// ApprovalConnector and ApprovalTarget tell of something that is broken, and are withdrawn when it is mended.
+	ApprovalMoreTasks    ApprovalKind = "more_tasks"
+	// ApprovalOutsider has words from GitHub by someone without write access.
+	ApprovalOutsider ApprovalKind = "outsider"
+	// These tell of something that is broken, and are withdrawn when it is mended.
 	ApprovalConnector ApprovalKind = "connector"
 	ApprovalTarget    ApprovalKind = "target"
-	ApprovalMoreTasks ApprovalKind = "more_tasks"
+	ApprovalGitHub    ApprovalKind = "github"
 )
 
 // ApprovalStatus says whether the person has answered, and how.
@@ -45,7 +48,7 @@ type Approval struct {
 	RunID     *string        `json:"runId" doc:"The run that asked."`
 	AgentID   *string        `json:"agentId" doc:"The agent that asked; null if Agentco itself did."`
 	AgentName string         `json:"agentName"`
-	SubjectID string         `json:"subjectId" doc:"The agent to hire or to resume with, the owner of the budget, the callId of the tool call, the task or channel of the conversation, the workspace of a host or a broken target, the connector, or the task that more tasks are made from."`
+	SubjectID string         `json:"subjectId" doc:"The agent to hire or to resume with, the owner of the budget, the callId of the tool call, the task or channel of the conversation, the workspace of a host or a broken target, the connector, the host or workspace that GitHub fails for, or the task that more tasks are made from."`
 	Title     string         `json:"title"`
 	Body      string         `json:"body" doc:"Markdown, but plain text for a tool call."`
 	Details   Payload        `json:"details,omitempty" doc:"A question's options, a tool call's input, a budget's figures, a host."`

@@ -24,9 +24,11 @@ func (ApprovalKind) Values() []string {
 		string(ApprovalTool),
 		string(ApprovalConversation),
 		string(ApprovalHost),
+		string(ApprovalMoreTasks),
+		string(ApprovalOutsider),
 		string(ApprovalConnector),
 		string(ApprovalTarget),
-		string(ApprovalMoreTasks),
+		string(ApprovalGitHub),
 	}
 }
 
@@ -66,6 +68,17 @@ func (BudgetState) Values() []string {
 		string(BudgetOK),
 		string(BudgetWarning),
 		string(BudgetSpent),
+	}
+}
+
+// Values returns every CheckStatus.
+func (CheckStatus) Values() []string {
+	return []string{
+		string(CheckPending),
+		string(CheckPassed),
+		string(CheckFailed),
+		string(CheckFailedOnBase),
+		string(CheckStalled),
 	}
 }
 
@@ -239,6 +252,16 @@ func (ProjectStatus) Values() []string {
 	}
 }
 
+// Values returns every PullRequestState.
+func (PullRequestState) Values() []string {
+	return []string{
+		string(PullRequestPushed),
+		string(PullRequestOpen),
+		string(PullRequestMerged),
+		string(PullRequestClosed),
+	}
+}
+
 // Values returns every Reason.
 func (Reason) Values() []string {
 	return []string{
@@ -273,6 +296,15 @@ func (ReviewStatus) Values() []string {
 		string(ReviewUndecided),
 		string(ReviewIncomplete),
 		string(ReviewOutdated),
+	}
+}
+
+// Values returns every ReviewerStance.
+func (ReviewerStance) Values() []string {
+	return []string{
+		string(StanceApproved),
+		string(StanceChangesRequested),
+		string(StanceCommented),
 	}
 }
 
@@ -339,6 +371,8 @@ func (Stage) Values() []string {
 		string(StageCheck),
 		string(StageCommit),
 		string(StageLand),
+		string(StagePushHook),
+		string(StagePush),
 		string(StageTargetSetup),
 		string(StageTargetCheck),
 	}
@@ -354,6 +388,7 @@ func (Step) Values() []string {
 		string(StepCriterion),
 		string(StepCheck),
 		string(StepHooks),
+		string(StepPushHook),
 	}
 }
 
@@ -392,6 +427,7 @@ func (WaitKind) Values() []string {
 		string(WaitSignIn),
 		string(WaitQuota),
 		string(WaitTarget),
+		string(WaitRemote),
 		string(WaitSetUp),
 		string(WaitBudget),
 		string(WaitAnswer),
@@ -408,5 +444,13 @@ func (WebhookFormat) Values() []string {
 	return []string{
 		string(WebhookJSON),
 		string(WebhookText),
+	}
+}
+
+// Values returns every WorkDelivery.
+func (WorkDelivery) Values() []string {
+	return []string{
+		string(DeliverByMerge),
+		string(DeliverByPullRequest),
 	}
 }

@@ -45,12 +45,13 @@ type Operation struct {
 	BatchID      *string         `json:"batchId"`
 	Kind         OperationKind   `json:"kind"`
 	Status       OperationStatus `json:"status"`
-	Stage        Stage           `json:"stage" doc:"queued waits for the task's earlier operations. setup, criteria, hooks and check run the workspace's set-up command, the task's commands, the repository's commit hooks and the workspace's check command. merge makes the merged result, commit its commits, and land moves the target to those. target_setup and target_check try a command that has failed on the target alone."`
+	Stage        Stage           `json:"stage" doc:"queued waits for the task's earlier operations. setup, criteria, hooks and check run the workspace's set-up command, the task's commands, the repository's commit hooks and the workspace's check command. merge makes the merged result, commit its commits, and land moves the target to those. For a pull request, push_hook and push take the place of land. target_setup and target_check try a command that has failed on the target alone."`
 	Epoch        int64           `json:"epoch" doc:"Rises with a stop, with a resume, and when a merge starts anew in another folder. A run of an older epoch can no longer decide anything."`
 	Deadline     *Time           `json:"deadline" format:"date-time"`
 	Detail       string          `json:"detail" doc:"Why it stopped or failed."`
 	RunID        *string         `json:"runId" doc:"Its live run."`
 	ReviewStatus *ReviewStatus   `json:"reviewStatus" doc:"That of its review, if it got that far."`
+	Pushes       bool            `json:"pushes" doc:"A merge whose result is pushed for a pull request. Its last stages are push_hook and push."`
 	Flaky        bool            `json:"flaky" doc:"A set-up or a check has failed, and then passed on a second try."`
 
 	// FailedStage is that of a command that has failed, while the blame for that is being found. Failure and FailureDetails say how.
@@ -60,6 +61,13 @@ type Operation struct {
 	// HeldBy is the approval that says that its target is broken. It waits until RetryAt.
 	HeldBy  *string `json:"-"`
 	RetryAt *Time   `json:"-"`
+
+	// RemoteTrouble says why a merge that pushes waits until RetryAt, and RemoteTries how often in a row it has.
+	RemoteTrouble string `json:"-"`
+	RemoteTries   int    `json:"-"`
+	HasPushHook   bool   `json:"-"`
+	// BringsNothing is set if its pull request has all of its commit already.
+	BringsNothing bool `json:"-"`
 
 	StopReason    Reason  `json:"-"`
 	Message       string  `json:"-"`
@@ -133,6 +141,9 @@ func (op Operation) ChecksInPlace() bool { return op.Stage == StageCheck && op.M
 func (op Operation) Refusal() string {
 	if op.Kind == KindRevert {
 		return op.TaskKey + " was not reverted"
+	}
+	if op.Pushes {
+		return op.TaskKey + " was not pushed"
 	}
 	return op.TaskKey + " was not merged"
 }

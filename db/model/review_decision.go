@@ -10,6 +10,8 @@ type ReviewFacts struct {
 	MoreQueued bool
 	// HasRivals is set for a try that the person has yet to compare with others, or in whose place they have accepted another.
 	HasRivals bool
+	// MendsPullRequest is set if the work has gone back to its agent for what was found in its open pull request.
+	MendsPullRequest bool
 	// HasParentBranch is set for a subtask that was to go into its parent's branch, and ParentOpen if it still can.
 	HasParentBranch, ParentOpen bool
 }
@@ -25,7 +27,7 @@ const (
 )
 
 // DecideAfterReview accepts work or sends it back where that needs no person: in a
-// company that says so, and for a subtask that only goes into its parent's branch.
+// company that says so, for a subtask that only goes into its parent's branch, and for the fix of a pull request.
 func DecideAfterReview(f ReviewFacts) ReviewDecision {
 	isPart := f.HasParentBranch && f.ParentOpen
 	switch {
@@ -33,10 +35,12 @@ func DecideAfterReview(f ReviewFacts) ReviewDecision {
 		// This verdict says nothing of the work that is to come.
 		return LeaveToPerson
 	case f.Result == ReviewFailed:
-		if (f.Company.AutoSendBack || isPart) && f.Rounds < f.Company.MaxRounds {
+		if (f.Company.AutoSendBack || isPart || f.MendsPullRequest) && f.Rounds < f.Company.MaxRounds {
 			return SendWorkBack
 		}
 		return LeaveToPerson
+	case f.MendsPullRequest:
+		return AcceptWork
 	case f.HasRivals:
 		return LeaveToPerson
 	case isPart:

@@ -20,6 +20,8 @@ const (
 	StageCheck    Stage = "check"
 	StageCommit   Stage = "commit"
 	StageLand     Stage = "land"
+	StagePushHook Stage = "push_hook"
+	StagePush     Stage = "push"
 
 	StageTargetSetup Stage = "target_setup"
 	StageTargetCheck Stage = "target_check"
@@ -40,10 +42,14 @@ const (
 	StepCriterion Step = "criterion"
 	StepCheck     Step = "check"
 	StepHooks     Step = "hooks"
+	StepPushHook  Step = "push_hook"
 )
 
-// HooksAlias is the git command that a throwaway is given to run the commit hooks.
-const HooksAlias = "commit-hooks"
+// These are the git commands that a throwaway is given to run the repository's hooks.
+const (
+	HooksAlias    = "commit-hooks"
+	PushHookAlias = "push-hook"
+)
 
 // Stages is the life of an operation, in order. What follows a stage is the next row
 // of the same route that is needed. DecideOutcome says when an operation leaves its route.
@@ -116,7 +122,22 @@ var Stages = []StageRule{
 		Route: RouteMerge, Stage: StageCommit, Doer: ByApp, Lock: LockRepository, Logged: "is making its commit",
 		Needed: func(f StageFacts) bool { return f.ChangesTarget },
 	},
-	{Route: RouteMerge, Stage: StageLand, Doer: ByApp, Lock: LockWorkTree, Logged: "is moving the target branch"},
+	{
+		Route: RouteMerge, Stage: StageLand, Doer: ByApp, Lock: LockWorkTree, Logged: "is moving the target branch",
+		Needed: func(f StageFacts) bool { return !f.Pushes },
+	},
+	{
+		Route: RouteMerge, Stage: StagePushHook, Doer: ByCommand, Step: StepPushHook, Logged: "goes on to the push hook",
+		Needed:  func(f StageFacts) bool { return f.Pushes && f.ChangesTarget && f.HasPushHook },
+		Command: func(StageFacts) string { return "git " + PushHookAlias },
+		RunName: "The push hook",
+		Failure: "the repository's push hook refuses it",
+		Advice:  "Put right what the hook says.",
+	},
+	{
+		Route: RouteMerge, Stage: StagePush, Doer: ByApp, Lock: LockRepository, Logged: "is pushing its branch",
+		Needed: func(f StageFacts) bool { return f.Pushes },
+	},
 
 	// A merge whose set-up or check has failed twice finds out here whether the target fails it without the task's change.
 	{
@@ -178,6 +199,8 @@ type StageFacts struct {
 	ChangesTarget bool
 	// HasHooks is set if the repository has commit hooks.
 	HasHooks bool
+	// Pushes is set if the result goes to a pull request, and HasPushHook if a hook must pass before that.
+	Pushes, HasPushHook bool
 	// CheckFailed is set if it is the check that has failed on the merged result, and not the set-up.
 	CheckFailed bool
 }

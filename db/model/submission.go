@@ -11,9 +11,11 @@ type Artifact struct {
 
 // SubmissionFields are what a run says of its work.
 type SubmissionFields struct {
-	Summary       string             `json:"summary"`
-	CommitMessage string             `json:"commitMessage" required:"false" doc:"For the commit that lands, in the repository's style. By default the message of the agent's only commit, or else the task's title."`
-	Artifacts     JSONList[Artifact] `json:"artifacts" required:"false" maxItems:"200"`
+	Summary          string             `json:"summary"`
+	CommitMessage    string             `json:"commitMessage" required:"false" doc:"For the commit that lands, in the repository's style. By default the message of the agent's only commit, or else the task's title."`
+	PullRequestTitle string             `json:"pullRequestTitle" required:"false" doc:"For a task that is delivered by pull request. By default the task's title."`
+	PullRequestBody  string             `json:"pullRequestBody" required:"false" doc:"Markdown that follows the repository's template. By default the summary. The criteria and the issue are added."`
+	Artifacts        JSONList[Artifact] `json:"artifacts" required:"false" maxItems:"200"`
 }
 
 // Submission is a work run's result.

@@ -85,6 +85,10 @@ type Task struct {
 	MergeCommit          *string       `json:"mergeCommit" doc:"The commit with which it was last merged."`
 	RevertCommit         *string       `json:"revertCommit" doc:"The commit that has taken that merge back."`
 	PullRequestURL       *string       `json:"pullRequestUrl" db:"pull_request_url"`
+	PullRequest          *PullRequest  `json:"pullRequest,omitempty" db:"-" doc:"Its last pull request, once its branch has been pushed."`
+	HasPullRequest       bool          `json:"-"`
+	Pushes               bool          `json:"pushes" doc:"Accepting it pushes its branch for a pull request, and merges nothing here."`
+	IssueURL             *string       `json:"issueUrl" db:"issue_url" doc:"The GitHub issue that it was made from, and that its pull request closes."`
 	Rounds               int           `json:"rounds" doc:"How often in a row it has gone back to its agent unasked."`
 	GoalID               *string       `json:"goalId" doc:"The goal whose launch made it."`
 	CreatedBy            Actor         `json:"createdBy" doc:"user, system or agent:<id>."`

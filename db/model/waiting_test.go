@@ -33,7 +33,7 @@ func TestATaskWaitsFirstForWhatOnlyAPersonCanMend(t *testing.T) {
 }
 
 func TestEveryKindOfWaitHasARule(t *testing.T) {
-	kinds := []string{string(model.WaitSlot), string(model.WaitTarget)} // Only a merge waits for its target.
+	kinds := []string{string(model.WaitSlot), string(model.WaitTarget), string(model.WaitRemote)} // Only a merge waits for its target or its remote.
 	for _, rule := range model.WaitRules {
 		kinds = append(kinds, string(rule.Wait))
 	}

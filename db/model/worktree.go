@@ -38,7 +38,7 @@ type Worktree struct {
 	// Behind is set when its next run must first be given its target's changes.
 	Behind  bool `json:"-"`
 	Removed bool `json:"-"`
-	// OwnTarget is where it goes if it has no parent, or that is closed. It is empty until it has been chosen.
+	// OwnTarget is its base branch in the person's repository. It is empty until it has been chosen.
 	OwnTarget string `json:"-" db:"target"`
 	// ParentID is the task into whose branch it goes, and IntoParent is set while that one is open.
 	ParentID   *string `json:"-"`
@@ -46,11 +46,22 @@ type Worktree struct {
 	// BaseBranch is the one that its task or else its workspace names.
 	BaseBranch  string      `json:"-"`
 	MergeMethod MergeMethod `json:"-"`
-	// Base and Tip are the ends of its change, Reviewed is the tip that a review sees, and Pushed that of its pull request.
+	// ByPullRequest is set if it, or the parent that it goes into, is delivered so. Its target is
+	// then UpstreamBranch of UpstreamRemote, once those have been chosen. WantsPullRequest sets it whatever its workspace says.
+	ByPullRequest    bool   `json:"-"`
+	WantsPullRequest bool   `json:"-"`
+	UpstreamRemote   string `json:"-"`
+	UpstreamBranch   string `json:"-"`
+	// FinalTarget is the ref that it goes into if it has no parent, or that is closed.
+	FinalTarget string `json:"-"`
+	// Pushed, PushedFrom and Fetched are those of its PullRequest.
+	Pushed     string `json:"-"`
+	PushedFrom string `json:"-"`
+	Fetched    string `json:"-"`
+	// Base and Tip are the ends of its change, and Reviewed is the tip that a review sees.
 	Base     string `json:"-"`
 	Tip      string `json:"-"`
 	Reviewed string `json:"-"`
-	Pushed   string `json:"-"`
 	// OnlyCopy says why it must stay: it has something that was submitted, and is nowhere else.
 	OnlyCopy string `json:"-"`
 	// MergeOnto and MergeCommit are its last merge, MergedTip what that took, and MergedRun the seq of the last run in it.
@@ -66,3 +77,11 @@ type Change struct{ Base, Tip string }
 
 // WantedBranch is the name of its branch, unless the repository has one of that name.
 func (w Worktree) WantedBranch() string { return "agentco/" + strings.ToLower(w.TaskKey) }
+
+// Pushes reports whether accepting its task pushes it.
+func (w Worktree) Pushes() bool { return w.ByPullRequest && !w.IntoParent }
+
+// TargetName is what people call its target.
+func (w Worktree) TargetName() string {
+	return strings.TrimPrefix(strings.TrimPrefix(w.Target, "refs/heads/"), "refs/remotes/")
+}

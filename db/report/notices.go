@@ -102,6 +102,8 @@ func noticeOfTask(t *db.Tx, event model.Event, status string) (*model.Notice, er
 		// The person's turn comes when the operation has run its commands and its reviewer.
 		counts = event.OperationID == nil
 	case "operation.updated completed":
+	case "pull_request.updated needs_you":
+		state = "needs you"
 	case "operation.updated failed", "operation.updated stopped":
 		state = "needs you"
 		counts, err = isThePersonsTurn(t, *event.TaskID, "")
@@ -116,11 +118,15 @@ func noticeOfTask(t *db.Tx, event model.Event, status string) (*model.Notice, er
 		return nil, err
 	}
 	task, err := db.Tasks.Optional(t, event.TaskID)
-	if task == nil || task.Status != want || task.OperationID != nil {
+	if task == nil || task.Status != want || task.OperationID != nil || task.AwaitsGitHub() {
 		return nil, err
 	}
+	pr := model.OrZero(task.PullRequest)
+	if want == model.TaskInReview && pr.UpToDate {
+		state = "needs you"
+	}
 	n := &model.Notice{SubjectType: "task", SubjectID: task.ID, TaskID: task.ID, TaskKey: task.Key, Title: task.Key + " " + state, Body: model.Headline(task.Title)}
-	if why := cmp.Or(task.BlockedReason, task.Setback); why != nil {
+	if why := cmp.Or(task.BlockedReason, task.Setback, model.OrNil(cmp.Or(pr.LeftToDo, pr.Problem))); why != nil {
 		n.Body += "\n" + model.Headline(*why)
 	}
 	if want == model.TaskDone {

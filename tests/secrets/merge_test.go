@@ -5,8 +5,6 @@ package secrets_test
 import (
 	"net/http"
 	"net/url"
-	"os"
-	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -78,23 +76,13 @@ func TestSecretInAFileIsMaskedAndMergedOnlyWhenThePersonSaysSo(t *testing.T) {
 	assert.Equal(t, "key="+value+"\n", c.Read(".env"))
 }
 
-func TestSecretThatIsOnlyInTheHistoryIsNeitherPushedNorMerged(t *testing.T) {
+func TestSecretThatIsOnlyInTheHistoryIsNotMerged(t *testing.T) {
 	t.Parallel()
-	tools := harness.TempDir(t)
-	require.NoError(t, os.WriteFile(filepath.Join(tools, "gh"), []byte("#!/bin/sh\necho https://example.com/pull/1\n"), 0o700))
-	c := harness.Start(t, harness.Path()+":"+tools).NewCompany()
+	c := harness.Start(t).NewCompany()
 	ada := withKey(c, `echo "$KEY" > .env; `+commit+`"Try $KEY"; echo clean > .env`)
-	remote := harness.TempDir(t)
-	harness.Git(t, remote, "init", "-q", "--bare")
-	harness.Git(t, c.Dir, "remote", "add", "origin", remote)
 	task := reviewed(c, c.Assign(ada).ID)
 	path := "/tasks/" + task.ID
 	assert.Equal(t, []folders.FoundSecret{{Name: "KEY", Path: ".env", HistoryOnly: true}, {Name: "KEY", HistoryOnly: true}}, harness.Get[folders.Diff](c, path+"/diff").Secrets)
-
-	assert.Contains(t, c.Exec(c.Dir, "task", "pr", task.Key).Stderr, "KEY in an earlier version of .env, KEY in the message of a commit")
-	assert.Empty(t, harness.Git(t, remote, "for-each-ref"))
-	assert.Zero(t, c.Exec(c.Dir, "task", "pr", task.Key, "--allow-secrets").Code)
-	assert.Contains(t, harness.Git(t, remote, "for-each-ref"), *task.Branch)
 
 	require.Equal(t, model.TaskDone, harness.Post[model.Task](c, path+"/accept?wait=100", nil).Status)
 	assert.Equal(t, "clean\n", c.Read(".env"))

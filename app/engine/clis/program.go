@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/agentco/agentco/app/forge"
 	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/connectors/acp"
 	"github.com/agentco/agentco/db/model"
@@ -101,6 +102,17 @@ func withNeighbours(program connectors.Program, file string) connectors.Program 
 // Environment is what every program gets, before its connector's variables.
 func (r *Registry) Environment() []string {
 	return append(inherited(), "PATH="+searchPath(r.shell.known().path))
+}
+
+// PersonsEnvironment is Environment with gh's tokens. It is for the app's own git and gh, and the person's editor.
+func (r *Registry) PersonsEnvironment() []string {
+	env := r.Environment()
+	for _, name := range forge.TokenVariables {
+		if value := os.Getenv(name); value != "" {
+			env = append(env, name+"="+value)
+		}
+	}
+	return env
 }
 
 // cause strips the name of the program, which the message has already.

@@ -6,16 +6,17 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/agentco/agentco/app/forge"
 	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/connectors/catalog"
 	"github.com/agentco/agentco/db/model"
 )
 
-// inherited is the app's environment without PATH, Agentco's own variables, and
+// inherited is the app's environment without PATH, Agentco's own variables, gh's tokens, and
 // the providers' keys and addresses. Every program lacks those of every CLI,
 // since an agent may start any of them.
 func inherited() []string {
-	withheld := ProviderKeys()
+	withheld := append(ProviderKeys(), forge.TokenVariables...)
 	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(strings.ToUpper(entry), "=")
 		return name == "PATH" || strings.HasPrefix(name, model.OwnPrefix) || slices.Contains(withheld, name)

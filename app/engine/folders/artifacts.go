@@ -31,10 +31,10 @@ func (fm *Manager) attachArtifacts(ctx context.Context, run model.Run, w *model.
 		case model.CodeOf(err) == model.Unavailable || ctx.Err() != nil:
 			return err
 		case errors.Is(err, fs.ErrNotExist):
-			ending.Notes = append(ending.Notes, fm.withoutSecrets(ctx, run.TaskID, "The artifact "+name+" does not exist."))
+			ending.Notes = append(ending.Notes, fm.WithoutSecrets(ctx, run.TaskID, "The artifact "+name+" does not exist."))
 			continue
 		}
-		note := fm.withoutSecrets(ctx, run.TaskID, Sentence("The artifact "+name+" was not attached", err))
+		note := fm.WithoutSecrets(ctx, run.TaskID, Sentence("The artifact "+name+" was not attached", err))
 		if w != nil {
 			if ignored, err := fm.reader(w.WorkspaceID).HasIgnored(ctx, describe(*w), name); ignored || err != nil {
 				note += " It does not land either, and stays in the worktree."

@@ -89,6 +89,10 @@ func (fm *Manager) workOf(ctx context.Context, taskID string, live bool) (work, 
 	case w == nil || w.Folder != last.CurrentFolder:
 		return recorded(runs, last)
 	case w.MergeCommit != "" && last.Seq <= w.MergedRun && (w.Removed || closed):
+		// GitHub may have merged a pull request as several commits.
+		if w.WantsPullRequest && fm.reader("").HasCommit(ctx, w.Origin, w.Tip) {
+			return fm.widen(ctx, work{dir: w.Origin, store: w.WorkspaceID, spans: []workspace.Span{{From: w.Base, To: w.Tip}}})
+		}
 		// The commit of a subtask goes with its parent's branch.
 		if !fm.reader("").HasCommit(ctx, w.Origin, w.MergeCommit) {
 			return recorded(runs, last)

@@ -2,7 +2,8 @@
 // run and records what the run left, and it diffs, merges, rewinds and cleans up.
 //
 // It reads the records, calls package workspace, and stores what came of that. run_start.go
-// and run_end.go frame a run. jobs.go has the stages of an operation that need no run.
+// and run_end.go frame a run. jobs.go has the stages of an operation that need no run, and
+// upstream.go and push.go what a pull request adds to both.
 package folders
 
 import (
@@ -16,6 +17,7 @@ import (
 
 	"github.com/agentco/agentco/app/engine/clis"
 	"github.com/agentco/agentco/app/engine/reserve"
+	"github.com/agentco/agentco/app/forge"
 	"github.com/agentco/agentco/app/home"
 	"github.com/agentco/agentco/app/workspace"
 	"github.com/agentco/agentco/db"
@@ -29,6 +31,7 @@ type Manager struct {
 	Store    *db.Store
 	Library  *library.Store
 	CLIs     *clis.Registry
+	Forge    *forge.Client
 	Reserver *reserve.Reserver
 	Home     home.Dir
 	Log      *slog.Logger
@@ -49,7 +52,7 @@ const (
 // git returns git for a workspace's store, and for the holder of a lease. It carries a
 // marker as the processes of a run do, so the next app can find what a crash left running.
 func (fm *Manager) git(marker, store string) workspace.Git {
-	return workspace.Git{Data: string(fm.Home), Store: store, Env: append(fm.CLIs.Environment(), proctree.MarkerVariable+"="+marker)}
+	return workspace.Git{Data: string(fm.Home), Store: store, Env: append(fm.CLIs.PersonsEnvironment(), proctree.MarkerVariable+"="+marker)}
 }
 
 // reader returns git for questions, which hold no lease.

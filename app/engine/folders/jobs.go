@@ -2,6 +2,7 @@ package folders
 
 import (
 	"context"
+	"errors"
 	"fmt"
 
 	"github.com/agentco/agentco/db/model"
@@ -21,7 +22,11 @@ func (fm *Manager) DoJob(ctx context.Context, operationID string) error {
 		return err
 	}
 	// An app that closes leaves git to finish, and the next one does the job again.
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), localTimeout)
+	limit := localTimeout
+	if op.Pushes {
+		limit = networkTimeout
+	}
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), limit)
 	defer cancel()
 	if op.Stage == model.StageRollback {
 		return fm.rollBack(ctx, op)
@@ -35,6 +40,7 @@ var mergeJobs = map[model.Stage]func(merging, context.Context) error{
 	model.StageMerge:  merging.prepare,
 	model.StageCommit: merging.commit,
 	model.StageLand:   merging.land,
+	model.StagePush:   merging.push,
 }
 
 func (fm *Manager) doMergeJob(ctx context.Context, op model.Operation) error {
@@ -50,6 +56,9 @@ func (fm *Manager) doMergeJob(ctx context.Context, op model.Operation) error {
 	m.tree, err = fm.gitWorktree(ctx, *w)
 	if err != nil {
 		return m.fail(ctx, err)
+	}
+	if w.Pushes() != op.Pushes {
+		return m.fail(ctx, errors.New("the delivery of its workspace has changed meanwhile. Try again"))
 	}
 	job, found := mergeJobs[op.Stage]
 	if !found {
@@ -78,5 +87,5 @@ func (fm *Manager) failRollback(ctx context.Context, op model.Operation, cause e
 	if code := model.CodeOf(cause); code == model.Unavailable || code == model.Internal {
 		return cause
 	}
-	return fm.Store.FailJob(context.WithoutCancel(ctx), op.ID, "The rollback failed, so the new work has not started. "+fm.withoutSecrets(ctx, op.TaskID, cause.Error()))
+	return fm.Store.FailJob(context.WithoutCancel(ctx), op.ID, "The rollback failed, so the new work has not started. "+fm.WithoutSecrets(ctx, op.TaskID, cause.Error()))
 }

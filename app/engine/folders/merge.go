@@ -26,7 +26,7 @@ func (m merging) fail(ctx context.Context, cause error) error {
 	if model.CodeOf(cause) == model.Unavailable {
 		return cause
 	}
-	return m.Store.FailJob(context.WithoutCancel(ctx), m.op.ID, m.withoutSecrets(context.WithoutCancel(ctx), m.op.TaskID, Sentence(m.op.Refusal(), cause)))
+	return m.Store.FailJob(context.WithoutCancel(ctx), m.op.ID, m.WithoutSecrets(context.WithoutCancel(ctx), m.op.TaskID, Sentence(m.op.Refusal(), cause)))
 }
 
 // prepare drafts the merge of the worktree as it is now, with what the person has edited there.
@@ -36,6 +36,11 @@ func (m merging) prepare(ctx context.Context) error {
 	}
 	if m.op.RequestedBy == model.System && m.w.ParentID != nil && !m.w.IntoParent {
 		return m.fail(ctx, errors.New("its parent has been closed. Accept it to merge it by itself"))
+	}
+	if m.op.Pushes {
+		if goOn, err := m.fetch(ctx); !goOn {
+			return err
+		}
 	}
 	result, err := m.git.Sync(ctx, m.tree)
 	if err != nil {
@@ -59,11 +64,18 @@ func (m merging) prepare(ctx context.Context) error {
 	if err := m.attachAgain(ctx); err != nil {
 		return m.fail(ctx, err)
 	}
+	if m.op.Pushes {
+		whole, err := m.takeIn(ctx, result)
+		if whole == nil || err != nil {
+			return err
+		}
+		result = *whole
+	}
 	message, err := m.commitMessage(ctx, m.task.ID, branchWork(m.w, result.Span))
 	if err != nil {
 		return m.fail(ctx, err)
 	}
-	return m.draft(ctx, result.Span, message)
+	return m.draft(ctx, result.Span, cmp.Or(m.WithoutSecrets(ctx, m.task.ID, m.op.Message), message))
 }
 
 // attachAgain keeps what the person has edited in the submitted artifacts, which may be files that do not land.
@@ -103,7 +115,7 @@ func (m merging) draft(ctx context.Context, change workspace.Span, message strin
 		return m.fail(ctx, err)
 	}
 	if len(draft.Conflicts) > 0 {
-		paths := m.withoutSecrets(ctx, m.task.ID, strings.Join(draft.Conflicts, "\x00"))
+		paths := m.WithoutSecrets(ctx, m.task.ID, strings.Join(draft.Conflicts, "\x00"))
 		return m.Store.MergeConflicted(ctx, m.op.ID, strings.Split(paths, "\x00"))
 	}
 	// A revert brings back only what the target had.
@@ -120,7 +132,14 @@ func (m merging) draft(ctx context.Context, change workspace.Span, message strin
 			return m.fail(ctx, err)
 		}
 	}
-	return m.Store.MergePrepared(ctx, m.op.ID, draft.Onto, draft.Commit, hasHooks)
+	hasPushHook := false
+	if m.op.Pushes {
+		hasPushHook, err = m.git.HasPushHook(ctx, m.w.Origin)
+		if err != nil {
+			return m.fail(ctx, err)
+		}
+	}
+	return m.Store.MergePrepared(ctx, m.op.ID, draft.Onto, draft.Commit, hasHooks, hasPushHook)
 }
 
 // trailers name the task, and for a merge the agents that worked on it.
@@ -142,8 +161,12 @@ func (fm *Manager) commitMessage(ctx context.Context, taskID string, w work) (me
 	if err != nil {
 		return "", err
 	}
-	// A run that only resolved a conflict need not say it again.
+	pr := model.OrZero(task.PullRequest)
+	// A run that only resolved a conflict need not say it again. What has been pushed has been said.
 	for _, submission := range submissions.Items {
+		if pr.Pushed != "" && submission.ID == pr.SubmissionID {
+			message = cmp.Or(message, "Follow up on the pull request")
+		}
 		message = cmp.Or(message, submission.CommitMessage)
 	}
 	if message == "" && w.spans[0].To != "" {
@@ -177,12 +200,20 @@ func (m merging) commit(ctx context.Context) (err error) {
 			history.Method = workspace.Squash
 		}
 	}
-	merge, err := m.git.Commit(ctx, m.w.Origin, draftOf(m.op), history)
+	var merge workspace.Merge
+	if m.op.Pushes {
+		merge.Commit, err = m.commitForPush(ctx, history)
+	} else {
+		merge, err = m.git.Commit(ctx, m.w.Origin, draftOf(m.op), history)
+	}
 	if errors.Is(err, workspace.ErrSigning) {
 		err = fmt.Errorf("%w. It waits for you: unlock your signing key, then try again", err)
 	}
 	if err != nil {
 		return m.fail(ctx, err)
+	}
+	if m.op.Pushes {
+		return m.Store.PushCommitted(ctx, m.op.ID, merge.Commit, merge.Commit != m.w.Fetched)
 	}
 	return m.Store.FinishJob(ctx, m.op.ID, merge.Commit)
 }

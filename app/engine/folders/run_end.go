@@ -59,7 +59,7 @@ func (fm *Manager) recordCommand(ctx, bounded context.Context, run model.Run, en
 	}
 	if err != nil && ending.Reason == "" {
 		ending.Reason = model.ReasonGitFailed
-		ending.Detail = fm.withoutSecrets(ctx, run.TaskID, Sentence("Git cannot read what was left in "+run.CurrentFolder, err)) + " Fix that, then resume " + run.TaskKey + "."
+		ending.Detail = fm.WithoutSecrets(ctx, run.TaskID, Sentence("Git cannot read what was left in "+run.CurrentFolder, err)) + " Fix that, then resume " + run.TaskKey + "."
 	}
 	return nil
 }
@@ -97,7 +97,7 @@ func (fm *Manager) recordWorktree(ctx, bounded context.Context, run model.Run, w
 		if run.ByPerson {
 			wayOut = " Fix that, and try again."
 		}
-		ending.Uncommitted = fm.withoutSecrets(ctx, run.TaskID, Sentence("The work is in "+w.Folder+", and could not be committed", cause)) + wayOut
+		ending.Uncommitted = fm.WithoutSecrets(ctx, run.TaskID, Sentence("The work is in "+w.Folder+", and could not be committed", cause)) + wayOut
 	}
 	git := fm.git(run.ID, w.WorkspaceID)
 	tree, err := fm.gitWorktree(ctx, w)
@@ -112,7 +112,7 @@ func (fm *Manager) recordWorktree(ctx, bounded context.Context, run model.Run, w
 		tree.Author = run.AgentName
 	}
 	if submission != nil && submission.CommitMessage != "" {
-		tree.Message = fm.withoutSecrets(ctx, run.TaskID, submission.CommitMessage)
+		tree.Message = fm.WithoutSecrets(ctx, run.TaskID, submission.CommitMessage)
 	}
 	result, saveErr := git.Save(bounded, tree)
 	// The checkpoint is made even if the work could not be committed.
@@ -134,10 +134,10 @@ func (fm *Manager) recordWorktree(ctx, bounded context.Context, run model.Run, w
 	// Without these the task only waits for the person.
 	ending.Sources, _ = git.Sources(bounded, w.Origin, result.Span)
 	if len(result.Unfinished) > 0 {
-		ending.Unfinished = fm.withoutSecrets(ctx, run.TaskID, strings.Join(result.Unfinished, " "))
+		ending.Unfinished = fm.WithoutSecrets(ctx, run.TaskID, strings.Join(result.Unfinished, " "))
 	}
 	for _, note := range slices.Concat(result.LeftOut, result.Notes) {
-		ending.Notes = append(ending.Notes, fm.withoutSecrets(ctx, run.TaskID, note))
+		ending.Notes = append(ending.Notes, fm.WithoutSecrets(ctx, run.TaskID, note))
 	}
 	return nil
 }
@@ -187,7 +187,7 @@ func (fm *Manager) Submit(ctx context.Context, runID string, fields model.Submis
 		// If git fails here, the end of the run meets that too, and says why.
 		if result, _ := fm.reader(w.WorkspaceID).Inspect(ctx, tree); len(result.Unfinished) > 0 {
 			return model.Submission{}, model.Errorf(model.Conflict, "This work is not finished, so it was not submitted. %s Then submit again.",
-				fm.withoutSecrets(ctx, run.TaskID, strings.Join(result.Unfinished, " ")))
+				fm.WithoutSecrets(ctx, run.TaskID, strings.Join(result.Unfinished, " ")))
 		}
 	}
 	return fm.Store.Submit(ctx, runID, fields)

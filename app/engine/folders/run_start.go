@@ -53,6 +53,11 @@ func (fm *Manager) readyThrowaway(ctx context.Context, run model.Run, a model.As
 			return err
 		}
 	}
+	if run.Step == model.StepPushHook {
+		if err := fm.stageForPushHook(ctx, run, root); err != nil {
+			return err
+		}
+	}
 	return os.MkdirAll(run.Folder, 0o700)
 }
 
@@ -67,13 +72,25 @@ func (fm *Manager) stageForHooks(ctx context.Context, run model.Run, root string
 	}
 	git := fm.git(run.ID, run.Store)
 	var further []string
-	if w.MergeMethod != model.MergeSquash && op.Kind == model.KindMerge && w.Tip != "" {
+	if w.MergeMethod != model.MergeSquash && op.Kind == model.KindMerge && w.Tip != "" && w.Fetched == "" {
 		further, err = git.OwnMessages(ctx, run.Origin, workspace.Span{From: w.Base, To: w.Tip})
 		if err != nil {
 			return err
 		}
 	}
 	return git.StageForHooks(ctx, run.Origin, root, w.Branch, model.HooksAlias, draftOf(op), further)
+}
+
+func (fm *Manager) stageForPushHook(ctx context.Context, run model.Run, root string) error {
+	op, err := fm.Store.Operation(ctx, run.OperationID)
+	if err != nil {
+		return err
+	}
+	pr, err := fm.Store.PullRequestOf(ctx, run.TaskID)
+	if err != nil {
+		return err
+	}
+	return fm.git(run.ID, run.Store).StageForPushHook(ctx, run.Origin, root, model.PushHookAlias, pushOf(op, pr))
 }
 
 func (fm *Manager) readyWorktree(ctx context.Context, run model.Run, w model.Worktree) (start Start, err error) {
@@ -85,7 +102,18 @@ func (fm *Manager) readyWorktree(ctx context.Context, run model.Run, w model.Wor
 	if err != nil {
 		return start, err
 	}
+	if w.Pushes() {
+		if w, err = fm.fetchForRun(ctx, git, w); err != nil {
+			return start, err
+		}
+		if tree, err = fm.gitWorktree(ctx, w); err != nil {
+			return start, err
+		}
+	}
 	result, err := git.Ensure(ctx, tree)
+	if err == nil && w.Pushes() && w.Fetched != "" {
+		result, err = git.TakeIn(ctx, tree)
+	}
 	if err != nil {
 		return start, err
 	}
@@ -108,6 +136,10 @@ func (fm *Manager) readyWorktree(ctx context.Context, run model.Run, w model.Wor
 	fm.noteNoCheckpoint(ctx, run, err)
 	start.Repository.Unfinished = result.Unfinished
 	start.Repository.Subjects, _ = git.RecentSubjects(ctx, w.Origin, tree.Target)
+	start.Repository.Target = w.TargetName()
+	if w.Pushes() {
+		start.Repository.Template, _ = git.PullRequestTemplate(ctx, w.Origin, tree.Target)
+	}
 	if !w.Behind {
 		return start, nil
 	}

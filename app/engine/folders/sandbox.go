@@ -34,7 +34,7 @@ func (fm *Manager) endGuard(ctx context.Context, run model.Run, ending *model.En
 	}
 	notes, err := fm.git(run.ID, run.Store).EndGuard(ctx, run.ID)
 	for _, note := range notes {
-		ending.SandboxNotes = append(ending.SandboxNotes, fm.withoutSecrets(ctx, run.TaskID, note))
+		ending.SandboxNotes = append(ending.SandboxNotes, fm.WithoutSecrets(ctx, run.TaskID, note))
 	}
 	return err
 }

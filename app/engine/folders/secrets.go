@@ -17,7 +17,7 @@ import (
 type FoundSecret struct {
 	Name        string `json:"name"`
 	Path        string `json:"path" doc:"The file that has it in its content or its name; empty for the message of a commit."`
-	HistoryOnly bool   `json:"historyOnly" doc:"It is only in earlier commits of the branch. A merge leaves those out, and a pull request would not."`
+	HistoryOnly bool   `json:"historyOnly" doc:"It is only in earlier commits of the branch. A merge or a pull request leaves those out."`
 }
 
 func (f FoundSecret) String() string {
@@ -109,8 +109,8 @@ func permitFor(task model.Task, secret FoundSecret) permit {
 }
 
 // CheckAccept refuses to accept work that has secrets in its files. With
-// allowSecrets it lets the merge that follows take those that are there now.
-func (fm *Manager) CheckAccept(ctx context.Context, taskID string, allowSecrets bool) error {
+// allowSecrets it lets the merge that follows take those that are there now. pushes says that a pull request is asked for.
+func (fm *Manager) CheckAccept(ctx context.Context, taskID string, allowSecrets, pushes bool) error {
 	task, err := fm.Store.Task(ctx, taskID)
 	if err != nil || task.SubmissionID == nil || task.Status == model.TaskDone {
 		return err
@@ -118,6 +118,7 @@ func (fm *Manager) CheckAccept(ctx context.Context, taskID string, allowSecrets 
 	// If git fails here, the merge meets that too, and says why.
 	found, _ := fm.secretsOnBranch(ctx, task)
 	if !allowSecrets {
+		task.Pushes = task.Pushes || pushes
 		return fm.refuseUnpermitted(task, inFiles(found))
 	}
 	for _, secret := range inFiles(found) {
@@ -134,8 +135,12 @@ func (fm *Manager) refuseUnpermitted(task model.Task, found []FoundSecret) error
 	if len(found) == 0 {
 		return nil
 	}
-	return model.Errorf(model.Conflict, `%s was not merged, since its work has a secret: %s. Send it back to have that taken out, or merge it as it is with "agentco task accept %s --allow-secrets".`,
-		task.Key, listOf(found), task.Key)
+	if task.Pushes {
+		return model.Errorf(model.Conflict, `%s was not pushed, since its work has a secret: %s. Send it back to have that taken out, or push it as it is with "agentco task pr %[1]s --allow-secrets".`,
+			task.Key, listOf(found))
+	}
+	return model.Errorf(model.Conflict, `%s was not merged, since its work has a secret: %s. Send it back to have that taken out, or merge it as it is with "agentco task accept %[1]s --allow-secrets".`,
+		task.Key, listOf(found))
 }
 
 // guardMerge is the check that every merge passes, whoever began it. It refuses
@@ -154,16 +159,6 @@ func (fm *Manager) hasSecretHistory(ctx context.Context, w model.Worktree, chang
 	return len(found) > len(inFiles(found)), err
 }
 
-// guardPush refuses to push a branch with secrets in its files or its history.
-func (fm *Manager) guardPush(ctx context.Context, task model.Task) error {
-	found, err := fm.secretsOnBranch(ctx, task)
-	if err != nil || len(found) == 0 {
-		return refusal("No pull request was opened for "+task.Key, err)
-	}
-	return model.Errorf(model.Conflict, `%s was not pushed, since its branch has a secret: %s. Send it back to have that taken out of every commit, or push it as it is with "agentco task pr %s --allow-secrets".`,
-		task.Key, listOf(found), task.Key)
-}
-
 func listOf(found []FoundSecret) string {
 	const most = 10
 	var items []string
@@ -176,8 +171,8 @@ func listOf(found []FoundSecret) string {
 	return strings.Join(items, ", ")
 }
 
-// withoutSecrets is for what git says of a task's files, whose names may have secrets in them.
-func (fm *Manager) withoutSecrets(ctx context.Context, taskID, text string) string {
+// WithoutSecrets is for text about a task that has passed through no worker, such as what git says of its files.
+func (fm *Manager) WithoutSecrets(ctx context.Context, taskID, text string) string {
 	redactor, err := fm.redactorOf(ctx, taskID)
 	if err != nil {
 		return "(not shown, since the secrets that it may have in it cannot be read)"

@@ -18,7 +18,7 @@ func (fm *Manager) ChangedBy(ctx context.Context, run model.Run) []string {
 	}
 	paths := []string{}
 	for _, file := range files {
-		paths = append(paths, fm.withoutSecrets(ctx, run.TaskID, file.Path))
+		paths = append(paths, fm.WithoutSecrets(ctx, run.TaskID, file.Path))
 	}
 	return paths
 }

@@ -42,19 +42,24 @@ func (fm *Manager) gitWorktree(ctx context.Context, w model.Worktree) (tree work
 
 func describe(w model.Worktree) workspace.Worktree {
 	return workspace.Worktree{
-		Workspace: w.Origin, Root: w.Root, Branch: w.Branch, Target: w.Target, FinalTarget: w.OwnTarget, Copy: w.CopyFiles,
-		Saved: workspace.Span{From: w.Base, To: w.Tip}, Pushed: w.Pushed, Message: w.TaskKey,
+		Workspace: w.Origin, Root: w.Root, Branch: w.Branch, Target: w.Target, FinalTarget: w.FinalTarget, Copy: w.CopyFiles,
+		Saved: workspace.Span{From: w.Base, To: w.Tip}, Message: w.TaskKey,
+		Publishes: w.ByPullRequest, PullRequest: workspace.PullRequest{Pushed: w.Pushed, From: w.PushedFrom, Head: w.Fetched},
 	}
 }
 
 func (fm *Manager) nameBranches(ctx context.Context, w model.Worktree) (_ model.Worktree, err error) {
 	git := fm.reader("")
 	if w.OwnTarget == "" && !w.IntoParent {
-		w.OwnTarget, err = git.Target(ctx, w.Origin, w.BaseBranch)
+		// The base of a pull request need not be a branch here, nor have been fetched.
+		w.OwnTarget = "refs/heads/" + w.BaseBranch
+		if !w.ByPullRequest || w.BaseBranch == "" {
+			w.OwnTarget, err = git.Target(ctx, w.Origin, w.BaseBranch)
+		}
 		if err != nil {
 			return w, err
 		}
-		w.Target = w.OwnTarget
+		w.Target, w.FinalTarget = w.OwnTarget, w.OwnTarget
 	}
 	if w.Branch == "" {
 		w.Branch, err = git.FreeBranch(ctx, w.Origin, w.WantedBranch())
@@ -101,5 +106,5 @@ func (fm *Manager) Refresh(ctx context.Context, taskID string, forReview bool) e
 
 // unfinishedByOthers is for what has happened in a worktree since its agent submitted.
 func (fm *Manager) unfinishedByOthers(ctx context.Context, w model.Worktree, result workspace.Result) string {
-	return "Something is unfinished in " + w.Folder + ". " + fm.withoutSecrets(ctx, w.ID, strings.Join(result.Unfinished, " ")) + " Or send " + w.TaskKey + " back to its agent."
+	return "Something is unfinished in " + w.Folder + ". " + fm.WithoutSecrets(ctx, w.ID, strings.Join(result.Unfinished, " ")) + " Or send " + w.TaskKey + " back to its agent."
 }

@@ -40,9 +40,11 @@ type Result struct {
 
 // Starter serves one request at a time, so that two cannot both make a company.
 type Starter struct {
-	Store *db.Store
-	CLIs  *clis.Registry
-	mu    sync.Mutex
+	// CreateTask stores the task.
+	CreateTask func(ctx context.Context, companyID string, edit model.Edit[model.TaskFields]) (model.Task, error)
+	Store      *db.Store
+	CLIs       *clis.Registry
+	mu         sync.Mutex
 }
 
 const firstCompany = "My Company"
@@ -70,7 +72,7 @@ func (s *Starter) Start(ctx context.Context, req Request) (Result, error) {
 	if err := s.makeMissing(db.WithIdempotency(ctx, nil), req, hire, &result); err != nil {
 		return result, err
 	}
-	result.Task, err = s.Store.CreateTask(ctx, result.Company.ID, func(task *model.TaskFields) error {
+	result.Task, err = s.CreateTask(ctx, result.Company.ID, func(task *model.TaskFields) error {
 		task.Title, task.Description, task.WorkspaceID, task.AssigneeAgentID = title, description, &result.Workspace.ID, &result.Agent.ID
 		task.Criteria = req.Criteria
 		if req.ReviewerAgentID != "" {

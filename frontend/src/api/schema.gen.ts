@@ -1042,7 +1042,7 @@ export interface paths {
         get: operations["list-companies-tasks"];
         put?: never;
         /**
-         * Add one task
+         * Add one task, or with the address of a GitHub issue for its title, that issue's
          * @description Takes the write scope, or a run's token within its own company.
          */
         post: operations["create-task"];
@@ -2450,7 +2450,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Accept submitted work, and merge its branch if it has one
+         * Accept submitted work, and merge its branch or push it for a pull request
          * @description Takes the write scope.
          */
         post: operations["accept-task"];
@@ -2686,10 +2686,30 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Push a task's branch and open a pull request with gh, instead of merging it here
+         * Accept a task's work as a pull request, whatever its workspace's delivery, and wait until that is open
          * @description Takes the write scope.
          */
         post: operations["open-pull-request"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/tasks/{id}/pull-request/refresh": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Ask GitHub now how a task's pull request stands
+         * @description Takes the write scope.
+         */
+        post: operations["refresh-pull-request"];
         delete?: never;
         options?: never;
         head?: never;
@@ -3276,6 +3296,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/workspaces/{id}/remote": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Say whether a workspace's repository is on GitHub
+         * @description Takes the read scope.
+         */
+        get: operations["get-remote"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/workspaces/{id}/worktrees": {
         parameters: {
             query?: never;
@@ -3547,12 +3587,12 @@ export interface components {
             details?: unknown;
             id: string;
             /** @enum {string} */
-            kind: "question" | "hire" | "plan" | "resume" | "budget" | "tool" | "conversation" | "host" | "connector" | "target" | "more_tasks";
+            kind: "question" | "hire" | "plan" | "resume" | "budget" | "tool" | "conversation" | "host" | "more_tasks" | "outsider" | "connector" | "target" | "github";
             /** @description The run that asked. */
             runId: string | null;
             /** @enum {string} */
             status: "pending" | "approved" | "denied" | "withdrawn";
-            /** @description The agent to hire or to resume with, the owner of the budget, the callId of the tool call, the task or channel of the conversation, the workspace of a host or a broken target, the connector, or the task that more tasks are made from. */
+            /** @description The agent to hire or to resume with, the owner of the budget, the callId of the tool call, the task or channel of the conversation, the workspace of a host or a broken target, the connector, the host or workspace that GitHub fails for, or the task that more tasks are made from. */
             subjectId: string;
             taskId: string | null;
             taskKey: string | null;
@@ -4306,7 +4346,7 @@ export interface components {
             updatedAt: string;
         };
         FoundSecret: {
-            /** @description It is only in earlier commits of the branch. A merge leaves those out, and a pull request would not. */
+            /** @description It is only in earlier commits of the branch. A merge or a pull request leaves those out. */
             historyOnly: boolean;
             name: string;
             /** @description The file that has it in its content or its name; empty for the message of a commit. */
@@ -4898,6 +4938,8 @@ export interface components {
             id: string;
             /** @enum {string} */
             kind: "work" | "review" | "merge" | "revert";
+            /** @description A merge whose result is pushed for a pull request. Its last stages are push_hook and push. */
+            pushes: boolean;
             /**
              * @description That of its review, if it got that far.
              * @enum {string|null}
@@ -4906,10 +4948,10 @@ export interface components {
             /** @description Its live run. */
             runId: string | null;
             /**
-             * @description queued waits for the task's earlier operations. setup, criteria, hooks and check run the workspace's set-up command, the task's commands, the repository's commit hooks and the workspace's check command. merge makes the merged result, commit its commits, and land moves the target to those. target_setup and target_check try a command that has failed on the target alone.
+             * @description queued waits for the task's earlier operations. setup, criteria, hooks and check run the workspace's set-up command, the task's commands, the repository's commit hooks and the workspace's check command. merge makes the merged result, commit its commits, and land moves the target to those. For a pull request, push_hook and push take the place of land. target_setup and target_check try a command that has failed on the target alone.
              * @enum {string}
              */
-            stage: "queued" | "rollback" | "work" | "setup" | "criteria" | "review" | "merge" | "hooks" | "check" | "commit" | "land" | "target_setup" | "target_check";
+            stage: "queued" | "rollback" | "work" | "setup" | "criteria" | "review" | "merge" | "hooks" | "check" | "commit" | "land" | "push_hook" | "push" | "target_setup" | "target_check";
             /** @enum {string} */
             status: "running" | "stopping" | "stopped" | "completed" | "failed";
             taskId: string;
@@ -5029,6 +5071,52 @@ export interface components {
             targetDate?: string | null;
             workspaceId?: string | null;
         };
+        PullRequest: {
+            /** @description Its name there. */
+            branch: string;
+            /** @description Those of its last commit. */
+            checks: components["schemas"]["PullRequestCheck"][];
+            /** @description It conflicts with its base branch. */
+            conflict: boolean;
+            /** Format: date-time */
+            createdAt: string;
+            draft: boolean;
+            id: string;
+            /** @description What you have to do that Agentco cannot, such as opening it without gh. */
+            leftToDo: string;
+            /** @description Unset while it only waits for others on GitHub. Its task is then not in the inbox. */
+            needsYou: boolean;
+            /** @description Why GitHub refuses to say how it stands. */
+            problem: string;
+            /** @description The remote that is pushed to. */
+            remote: string;
+            /** @description Where each reviewer stands. */
+            reviews: components["schemas"]["PullRequestReview"][];
+            /** @enum {string} */
+            state: "pushed" | "open" | "merged" | "closed";
+            /** @description It has the task's last submission. */
+            upToDate: boolean;
+            /** Format: date-time */
+            updatedAt: string;
+            /** @description Empty until it has been opened. */
+            url: string;
+        };
+        PullRequestCheck: {
+            name: string;
+            /** @enum {string} */
+            status: "pending" | "passed" | "failed" | "failed_on_base" | "stalled";
+            /** @description Empty, or an http or https address. */
+            url: string;
+        };
+        PullRequestOptions: {
+            /** @description By default as its workspace's draftPullRequests says. It changes none that is open. */
+            draft?: boolean;
+        };
+        PullRequestReview: {
+            author: string;
+            /** @enum {string} */
+            stance: "approved" | "changes_requested" | "commented";
+        };
         Question: {
             /** @description Answers to choose from. The person can also write another. */
             options?: string[];
@@ -5107,6 +5195,12 @@ export interface components {
              * @description Runs that were started again because their agent had never started.
              */
             requeued: number;
+        };
+        Remote: {
+            /** @description Whether gh is installed. */
+            gh: boolean;
+            /** @description Its repository on GitHub, such as github.com/acme/app. Empty if it has none, or gh does not know its host. */
+            repository: string;
         };
         Reopening: {
             /**
@@ -5313,7 +5407,7 @@ export interface components {
             /** @description The end of the agent's standard error, if it did not succeed. */
             stderr: string;
             /** @enum {string} */
-            step: "work" | "review" | "reply" | "setup" | "criterion" | "check" | "hooks";
+            step: "work" | "review" | "reply" | "setup" | "criterion" | "check" | "hooks" | "push_hook";
             /** @description Empty for a reply that is not on a task. */
             taskId: string;
             taskKey: string;
@@ -5562,6 +5656,10 @@ export interface components {
             id: string;
             /** @description What the person should know before the accept, such as work that does not land. Set when its run has ended. */
             notes: string[];
+            /** @description Markdown that follows the repository's template. By default the summary. The criteria and the issue are added. */
+            pullRequestBody?: string;
+            /** @description For a task that is delivered by pull request. By default the task's title. */
+            pullRequestTitle?: string;
             runId: string;
             summary: string;
             taskId: string;
@@ -5572,6 +5670,10 @@ export interface components {
             artifacts?: components["schemas"]["Artifact"][];
             /** @description For the commit that lands, in the repository's style. By default the message of the agent's only commit, or else the task's title. */
             commitMessage?: string;
+            /** @description Markdown that follows the repository's template. By default the summary. The criteria and the issue are added. */
+            pullRequestBody?: string;
+            /** @description For a task that is delivered by pull request. By default the task's title. */
+            pullRequestTitle?: string;
             summary: string;
         };
         Summary: {
@@ -5621,6 +5723,8 @@ export interface components {
             /** @description Another of its tries is still open. Accepting this one cancels that. */
             hasRivals: boolean;
             id: string;
+            /** @description The GitHub issue that it was made from, and that its pull request closes. */
+            issueUrl: string | null;
             /** @description A short name such as ACME-12, accepted wherever a path takes a task's id. */
             key: string;
             lastRunId: string | null;
@@ -5636,7 +5740,11 @@ export interface components {
             /** @enum {string} */
             priority: "urgent" | "high" | "medium" | "low";
             projectId: string | null;
+            /** @description Its last pull request, once its branch has been pushed. */
+            pullRequest?: components["schemas"]["PullRequest"];
             pullRequestUrl: string | null;
+            /** @description Accepting it pushes its branch for a pull request, and merges nothing here. */
+            pushes: boolean;
             /** @description The commit that has taken that merge back. */
             revertCommit: string | null;
             /**
@@ -5657,7 +5765,7 @@ export interface components {
              * @description That operation's stage.
              * @enum {string|null}
              */
-            stage: "rollback" | "work" | "setup" | "criteria" | "review" | "merge" | "hooks" | "check" | "commit" | "land" | "target_setup" | "target_check" | null;
+            stage: "rollback" | "work" | "setup" | "criteria" | "review" | "merge" | "hooks" | "check" | "commit" | "land" | "push_hook" | "push" | "target_setup" | "target_check" | null;
             /**
              * @description By default todo with an assignee, else backlog. Only a run sets in_progress, and changing that stops the run.
              * @enum {string}
@@ -5970,7 +6078,7 @@ export interface components {
         };
         Waiting: {
             /** @enum {string} */
-            for: "assignee" | "company" | "agent_paused" | "blockers" | "subtasks" | "parent" | "rate_limit" | "provider" | "sign_in" | "quota" | "target" | "setup" | "budget" | "answer" | "plan" | "agent" | "folder" | "operation" | "slot";
+            for: "assignee" | "company" | "agent_paused" | "blockers" | "subtasks" | "parent" | "rate_limit" | "provider" | "sign_in" | "quota" | "target" | "remote" | "setup" | "budget" | "answer" | "plan" | "agent" | "folder" | "operation" | "slot";
             /** @description The wait does not end by itself, and no approval asks about it. The inbox lists such a task as stalled. */
             needsYou: boolean;
             text: string;
@@ -6022,6 +6130,13 @@ export interface components {
             copyFiles: string[];
             /** Format: date-time */
             createdAt: string;
+            /**
+             * @description What accepting a task does: merge, the default, merges it here, and pull_request pushes it and opens one. That takes worktrees, and turns them on.
+             * @enum {string}
+             */
+            delivery: "merge" | "pull_request";
+            /** @description Open pull requests as drafts. */
+            draftPullRequests: boolean;
             /** @description Whether the folder is in a git repository, which worktrees, checkpoints, diffs and rewinds need. */
             git: boolean;
             id: string;
@@ -6032,6 +6147,10 @@ export interface components {
              * @enum {string}
              */
             isolation: "shared" | "worktree";
+            /** @description The agent that gets those tasks; null for the backlog. */
+            issueAgentId: string | null;
+            /** @description Each open issue of its GitHub repository that has this label becomes a task. */
+            issueLabel: string;
             /** @description The absolute path of a folder. With a repoUrl it must be missing, empty or a clone of that repository. A new workspace can then leave it out. */
             localPath: string;
             /** @description Who holds it, in words. That can also be a review, a merge or a rewind. */
@@ -6067,6 +6186,13 @@ export interface components {
             checkCommand?: string;
             /** @description Untracked files, folders or patterns, such as .env, that are copied into each worktree and never committed. */
             copyFiles?: string[];
+            /**
+             * @description What accepting a task does: merge, the default, merges it here, and pull_request pushes it and opens one. That takes worktrees, and turns them on.
+             * @enum {string}
+             */
+            delivery?: "merge" | "pull_request";
+            /** @description Open pull requests as drafts. */
+            draftPullRequests?: boolean;
             /** @description The company's primary workspace takes the tasks that name no other. */
             isPrimary?: boolean;
             /**
@@ -6074,6 +6200,10 @@ export interface components {
              * @enum {string}
              */
             isolation?: "shared" | "worktree";
+            /** @description The agent that gets those tasks; null for the backlog. */
+            issueAgentId?: string | null;
+            /** @description Each open issue of its GitHub repository that has this label becomes a task. */
+            issueLabel?: string;
             /** @description The absolute path of a folder. With a repoUrl it must be missing, empty or a clone of that repository. A new workspace can then leave it out. */
             localPath?: string;
             /**
@@ -7319,7 +7449,7 @@ export interface operations {
                 /** @description The next of the page before. */
                 after?: string;
                 status?: "pending" | "approved" | "denied" | "withdrawn";
-                kind?: "question" | "hire" | "plan" | "resume" | "budget" | "tool" | "conversation" | "host" | "connector" | "target" | "more_tasks";
+                kind?: "question" | "hire" | "plan" | "resume" | "budget" | "tool" | "conversation" | "host" | "more_tasks" | "outsider" | "connector" | "target" | "github";
                 taskId?: string;
                 runId?: string;
             };
@@ -8429,7 +8559,7 @@ export interface operations {
                 /** @description Any of these, separated by commas. */
                 status?: ("backlog" | "todo" | "in_progress" | "in_review" | "blocked" | "done" | "cancelled")[];
                 /** @description Only the todo tasks that wait for any of these, separated by commas. */
-                waitingFor?: ("assignee" | "company" | "agent_paused" | "blockers" | "subtasks" | "parent" | "rate_limit" | "provider" | "sign_in" | "quota" | "target" | "setup" | "budget" | "answer" | "plan" | "agent" | "folder" | "operation" | "slot")[];
+                waitingFor?: ("assignee" | "company" | "agent_paused" | "blockers" | "subtasks" | "parent" | "rate_limit" | "provider" | "sign_in" | "quota" | "target" | "remote" | "setup" | "budget" | "answer" | "plan" | "agent" | "folder" | "operation" | "slot")[];
                 /** @description Only the todo tasks whose wait needs you. */
                 stalled?: boolean;
                 /** @description An id, or none. */
@@ -11987,6 +12117,41 @@ export interface operations {
             };
             cookie?: never;
         };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PullRequestOptions"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Task"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "refresh-pull-request": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
         requestBody?: never;
         responses: {
             /** @description OK */
@@ -13219,6 +13384,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Note"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-remote": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Remote"];
                 };
             };
             /** @description Error */
