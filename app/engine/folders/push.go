@@ -66,6 +66,9 @@ func (m merging) waitOrFail(ctx context.Context, cause error) error {
 	if onGitHub && errors.Is(cause, workspace.ErrNotSignedIn) {
 		if failed := forge.Passing(m.Forge.Reach(ctx, repo)); failed != nil {
 			cause = failed
+		} else if m.op.RemoteTries > 0 && !strings.Contains(m.op.RemoteTrouble, workspace.ErrNotSignedIn.Error()) {
+			// It may have been renewed just between the two.
+			return m.Store.AwaitRemote(ctx, m.op.ID, m.WithoutSecrets(ctx, m.task.ID, Sentence("Its pull request waits", cause)), "")
 		}
 	}
 	failed := forge.Passing(cause)
