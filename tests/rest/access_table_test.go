@@ -112,6 +112,7 @@ var accessTable = []struct {
 		GET /tasks/{id}/tries
 		GET /templates
 		GET /tools
+		GET /workspaces/{id}/remote
 		GET /metrics`},
 	// What an agent does. None may approve, or change a budget, an autonomy or a command.
 	{[]string{"write", "admin", "run"}, `
@@ -199,6 +200,7 @@ var accessTable = []struct {
 		POST /tasks/{id}/preview
 		POST /tasks/{id}/takeover
 		POST /tasks/{id}/pull-request
+		POST /tasks/{id}/pull-request/refresh
 		POST /tasks/{id}/resume
 		POST /tasks/{id}/review
 		POST /tasks/{id}/send-back

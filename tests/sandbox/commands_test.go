@@ -126,3 +126,25 @@ func TestCheckGetsWhatIsBoundToTheProcessConnector(t *testing.T) {
 	check := c.Runs(c.work("echo x > made").TaskID)[0]
 	assert.Equal(t, []any{model.StepCheck, model.RunSucceeded, true}, []any{check.Step, check.Status, check.Sandboxed})
 }
+
+func TestThePushHookRunsConfinedAndGHsLoginIsOutOfReach(t *testing.T) {
+	t.Parallel()
+	c := newComputer(t, options{isolation: model.IsolationWorktree, prepare: checkedByItsOwnScript})
+	remote, marks, login := harness.TempDir(t), c.inHome("marks"), c.inHome(".config/gh/hosts.yml")
+	write(t, login, "oauth_token: a-dummy-login\n")
+	write(t, filepath.Join(c.Dir, ".git/hooks/pre-push"), "#!/bin/sh\nsh test.sh push\n")
+	harness.Git(t, remote, "clone", "-q", "--bare", c.Dir, ".")
+	harness.Git(t, c.Dir, "remote", "add", "origin", remote)
+	c.configure(fields{"delivery": "pull_request"})
+	task := c.Assign(c.Script("cat "+login+"; echo 'echo ran $1; cat "+login+"; echo $1 >> "+marks+"; true' > test.sh", fields{"autonomy": connectors.Sandboxed}))
+	c.finished(task)
+	require.Equal(t, model.PullRequestPushed, c.accept(task.ID).PullRequest.State)
+	var printed string
+	for _, run := range c.Runs(task.ID) {
+		printed += c.printed(run)
+	}
+	assert.Contains(t, printed, "ran push")
+	assert.NotContains(t, printed, "a-dummy-login")
+	assert.Empty(t, read(marks))
+	assert.Contains(t, harness.Git(t, remote, "show", "agentco/acme-1:test.sh"), "echo ran")
+}
