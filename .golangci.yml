@@ -81,10 +81,10 @@ linters:
             - { pkg: github.com/agentco/agentco/app/desktop, desc: faces call the engine }
             - { pkg: github.com/agentco/agentco/app/server, desc: the server wires the engine }
         git-is-below-the-engine:
-          files: ["${base-path}/app/workspace/**"]
+          files: ["${base-path}/app/workspace/**", "${base-path}/app/forge/**"]
           deny:
-            - { pkg: github.com/agentco/agentco/app/engine, desc: the engine calls workspace }
-            - { pkg: github.com/agentco/agentco/db, desc: workspace knows git and no record }
+            - { pkg: github.com/agentco/agentco/app/engine, desc: the engine calls workspace and forge }
+            - { pkg: github.com/agentco/agentco/db, desc: they know git and GitHub and no record }
         faces-leave-workers-to-the-engine:
           files: ["${base-path}/app/api/**", "${base-path}/app/a2a/**", "${base-path}/app/desktop/**", "!$test"]
           deny:
