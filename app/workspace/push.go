@@ -95,27 +95,45 @@ func (g Git) CommitOnto(ctx context.Context, dir, head string, draft Merge, h Hi
 	if err != nil {
 		return "", err
 	}
-	forked, err := r.lookup("merge-base", head, draft.Onto)
+	tree, err := r.withoutMerging(head, draft, h.Change)
 	if err != nil {
 		return "", err
 	}
-	tree, conflicts, err := r.mergeTrees(draft.Onto, forked, draft.Commit)
-	if err != nil {
-		return "", err
-	}
-	enough := forked == draft.Onto
-	if !enough && forked != "" && len(conflicts) == 0 {
-		if enough, err = r.contains(forked, h.Change.From); err != nil {
-			return "", err
-		}
-	}
-	if !enough {
+	if tree == "" {
 		return w.commit(step{logEntry{message: w.message}, draft.Commit + "^{tree}"}, head, draft.Onto)
 	}
 	if same, err := r.sameFiles(head, tree); same || err != nil {
 		return head, err
 	}
 	return w.commit(step{logEntry{message: w.message}, tree}, head)
+}
+
+// withoutMerging returns the files that follow head, or "" if they take a merge of the upstream.
+func (r repository) withoutMerging(head string, draft Merge, change Span) (tree string, err error) {
+	published, err := r.contains(head, change.From)
+	if err != nil {
+		return "", err
+	}
+	inUpstream, err := r.contains(draft.Onto, change.From)
+	if err != nil {
+		return "", err
+	}
+	// The pull request has got another base. The draft lacks the commits of the old one, and would revert them.
+	if published && !inUpstream {
+		return r.treeOf(change.To)
+	}
+	forked, err := r.lookup("merge-base", head, draft.Onto)
+	if forked == "" || err != nil {
+		return "", err
+	}
+	tree, conflicts, err := r.mergeTrees(draft.Onto, forked, draft.Commit)
+	if forked == draft.Onto || err != nil {
+		return tree, err
+	}
+	if enough, err := r.contains(forked, change.From); !enough || len(conflicts) > 0 {
+		return "", err
+	}
+	return tree, nil
 }
 
 // A Push moves a remote's branch from Head, or with "" from nowhere, to Commit.

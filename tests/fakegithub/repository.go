@@ -229,3 +229,9 @@ func (item *Item) Close() {
 	}
 	item.closed = true
 }
+
+// Retarget gives a pull request another base.
+func (item *Item) Retarget(base string) {
+	defer item.repo.lock()()
+	item.Base = base
+}

@@ -180,3 +180,14 @@ func TestATaskThatIsReopenedGetsANewPullRequest(t *testing.T) {
 	m.delivered(m.accept(m.rests(task, 2, model.TaskInReview)), 2)
 	assert.Equal(t, "more", m.repo.Git("diff", "--name-only", "main", m.repo.Pulls()[1].Head()))
 }
+
+func TestAFixRevertsNothingOfABaseThatWasChangedOnGitHub(t *testing.T) {
+	m := newTeam(t)
+	m.repo.Git("branch", "release", "main")
+	m.pushes("main", "touch theirs")
+	task, pull := m.opened("touch new", "touch fix")
+	pull.Retarget("release")
+	pull.Review(colleague, "COMMENTED", "Fix it.")
+	assert.Equal(t, "origin/release", *m.delivered(task, 2).Target)
+	assert.Equal(t, "a.txt fix new theirs", filesOn(m.repo, branch))
+}
