@@ -43,7 +43,12 @@ func (s *Store) NotePullRequest(ctx context.Context, taskID string, news model.P
 		pr := task.PullRequest
 		// For a moment after a push, GitHub still tells of the commit before it.
 		if news.Head == pr.Replaced {
-			return nil
+			if !news.Reset {
+				return nil
+			}
+			if err := pullRequests.Update(t, taskID, sqlite.Columns{"replaced": ""}); err != nil {
+				return err
+			}
 		}
 		if err := t.Exec("UPDATE worktrees SET upstream_branch = ? WHERE id = ? AND upstream_branch <> ''", news.Base, taskID); err != nil {
 			return err
@@ -200,17 +205,23 @@ func (s *Store) NotePullRequestProblem(ctx context.Context, taskID, url, problem
 	})
 }
 
-// NotePullRequestMerged closes a task whose pull request GitHub has merged with a commit, whose first parent is onto.
+// NotePullRequestMerged closes a task whose pull request GitHub has merged.
 // What it has made since its last push is not lost, since a worktree with unmerged work is kept.
-func (s *Store) NotePullRequestMerged(ctx context.Context, taskID, url, onto, commit string) error {
+func (s *Store) NotePullRequestMerged(ctx context.Context, taskID, url string, merge model.PullRequestMerge) error {
 	return s.withOpenPullRequest(ctx, taskID, url, func(t *Tx, task model.Task) error {
 		pr := task.PullRequest
 		// The person has yet to hand it back.
 		if task.TakenOver {
 			return nil
 		}
+		mergedTip, note := pr.PushedFrom, ""
+		if merge.LacksLastPush {
+			mergedTip, note = "", "The pull request was merged without its last push. What that had is kept on the task's branch."
+		} else if !pr.UpToDate {
+			note = "The pull request was merged without what was done here after its last push. If that has changed anything, it is kept on the task's branch."
+		}
 		if err := t.Exec(`UPDATE worktrees SET merge_onto = ?, merge_commit = ?, merged_tip = ?, revert_commit = NULL, kept = NULL,
-			merged_run = iif(?4, (SELECT coalesce(max(seq), 0) FROM runs WHERE task_id = ?5), ?6) WHERE id = ?5`, onto, commit, pr.PushedFrom, task.TakesFeedback(), taskID, pr.PushedRun); err != nil {
+			merged_run = iif(?4, (SELECT coalesce(max(seq), 0) FROM runs WHERE task_id = ?5), ?6) WHERE id = ?5`, merge.Onto, merge.Commit, mergedTip, task.TakesFeedback(), taskID, pr.PushedRun); err != nil {
 			return err
 		}
 		// If the task is reopened, its work gets a new branch.
@@ -221,10 +232,8 @@ func (s *Store) NotePullRequestMerged(ctx context.Context, taskID, url, onto, co
 		if err := t.announcePullRequest(model.Task{Record: task.Record}, "The pull request of "+task.Key+" was merged"); err != nil || pr.SubmissionID == "" {
 			return err
 		}
-		if !pr.UpToDate {
-			if err := t.addComment(task, model.System, "The pull request was merged without what was done here after its last push. If that has changed anything, it is kept on the task's branch."); err != nil {
-				return err
-			}
+		if err := t.addComment(task, model.System, note); err != nil {
+			return err
 		}
 		if err := t.stopOperations(taskID, "The pull request of "+task.Key+" was merged."); err != nil {
 			return err

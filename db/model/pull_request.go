@@ -122,10 +122,19 @@ type PullRequestNews struct {
 	// Head is its last commit, and Base the name of the branch that it goes into.
 	Head, Base      string
 	Draft, Conflict bool
-	Checks          JSONList[PullRequestCheck]
-	Reviews         JSONList[PullRequestReview]
+	// Reset is set if someone has put the branch back to where it was before the last push.
+	Reset   bool
+	Checks  JSONList[PullRequestCheck]
+	Reviews JSONList[PullRequestReview]
 	// Feedback is what its task has not taken yet.
 	Feedback []Feedback
+}
+
+// PullRequestMerge is how GitHub has merged a pull request: with Commit, whose first parent is Onto.
+type PullRequestMerge struct {
+	Onto, Commit string
+	// LacksLastPush is set if that came just too late, or someone has taken it back.
+	LacksLastPush bool
 }
 
 // Feedback is something from GitHub that becomes a comment on a task.

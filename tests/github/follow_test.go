@@ -158,12 +158,7 @@ func TestWorkAfterTheLastPushOutlastsTheMerge(t *testing.T) {
 	pull.Review(colleague, "COMMENTED", "One more thing.")
 	m.awaitHold("never")
 	pull.Merge()
-	m.until(task, "to be done", func(task model.Task) bool { return task.Status == model.TaskDone && task.OperationID == nil })
-	harness.Until(t, "its worktree to be kept", func() bool {
-		worktrees := harness.List[model.Worktree](m, "/workspaces/"+m.Workspace.ID+"/worktrees")
-		require.Len(t, worktrees, 1)
-		return worktrees[0].Kept != nil
-	})
+	m.doneAndKept(task)
 	assert.Contains(t, m.sh("git ls-tree --name-only "+branch), "late")
 	assert.Contains(t, m.said(task), "merged without what was done here after its last push")
 	assert.Empty(t, m.repo.Tip(branch))
@@ -190,4 +185,30 @@ func TestAFixRevertsNothingOfABaseThatWasChangedOnGitHub(t *testing.T) {
 	pull.Review(colleague, "COMMENTED", "Fix it.")
 	assert.Equal(t, "origin/release", *m.delivered(task, 2).Target)
 	assert.Equal(t, "a.txt fix new theirs", filesOn(m.repo, branch))
+}
+
+func (m *team) doneAndKept(task model.Task) {
+	m.T.Helper()
+	m.until(task, "to be done", func(task model.Task) bool { return task.Status == model.TaskDone && task.OperationID == nil })
+	harness.Until(m.T, "its worktree to be kept", func() bool {
+		worktrees := harness.List[model.Worktree](m, "/workspaces/"+m.Workspace.ID+"/worktrees")
+		require.Len(m.T, worktrees, 1)
+		return worktrees[0].Kept != nil
+	})
+}
+
+func TestAPullRequestWhoseLastPushIsTakenBackIsFollowedAndThatWorkKept(t *testing.T) {
+	m := newTeam(t)
+	task, pull := m.opened("touch new", "touch fix")
+	first := pull.Head()
+	pull.Review(colleague, "COMMENTED", "Fix it.")
+	m.delivered(task, 2)
+	m.repo.Git("update-ref", "refs/heads/"+branch, first)
+	pull.Review(colleague, "APPROVED", "It was better before.")
+	assert.Equal(t, model.StanceApproved, m.refresh(task).PullRequest.Reviews[0].Stance)
+
+	pull.Merge()
+	m.doneAndKept(task)
+	assert.Contains(t, m.sh("git ls-tree --name-only "+branch), "fix")
+	assert.Contains(t, m.said(task), "merged without its last push")
 }

@@ -149,6 +149,17 @@ func (fm *Manager) GitHubOf(ctx context.Context, dir, branch string) (forge.Repo
 	return fm.Forge.Identify(ctx, remotes.FetchURLs...)
 }
 
+// HeadOf asks git where the branch of a pull request is, which GitHub's API knows only a moment later.
+func (fm *Manager) HeadOf(ctx context.Context, pr model.PullRequest) (string, error) {
+	w, err := fm.Store.WorktreeOf(ctx, pr.ID)
+	if w == nil {
+		return "", err
+	}
+	ctx, cancel := context.WithTimeout(ctx, fetchPatience)
+	defer cancel()
+	return fm.reader("").FetchPushed(ctx, w.Origin, branchOf(pr))
+}
+
 // NoteEnded records that a pull request has been merged or closed. A merge is fetched first, so that
 // the tasks which waited for it start from it, whatever becomes of the network.
 func (fm *Manager) NoteEnded(ctx context.Context, taskID, url string, pull forge.Pull) error {
@@ -169,5 +180,8 @@ func (fm *Manager) NoteEnded(ctx context.Context, taskID, url string, pull forge
 	if err != nil {
 		return fmt.Errorf("it is merged, and %s cannot be fetched: %w", pull.Base.Ref, err)
 	}
-	return fm.Store.NotePullRequestMerged(ctx, taskID, url, git.CommitOf(ctx, w.Origin, pull.MergeCommit+"^"), pull.MergeCommit)
+	return fm.Store.NotePullRequestMerged(ctx, taskID, url, model.PullRequestMerge{
+		Onto: git.CommitOf(ctx, w.Origin, pull.MergeCommit+"^"), Commit: pull.MergeCommit,
+		LacksLastPush: pull.Head.SHA != w.Pushed && git.Contains(ctx, w.Origin, w.Pushed, pull.Head.SHA),
+	})
 }

@@ -74,6 +74,13 @@ type looking struct {
 
 func (f *Follower) noteOpen(ctx context.Context, l looking) (changed bool, err error) {
 	news := model.PullRequestNews{URL: l.task.PullRequest.URL, Head: l.pull.Head.SHA, Base: l.pull.Base.Ref, Draft: l.pull.Draft}
+	if news.Head == l.task.PullRequest.Replaced {
+		head, err := f.Folders.HeadOf(ctx, *l.task.PullRequest)
+		if err != nil {
+			return false, err
+		}
+		news.Reset = head == news.Head
+	}
 	// While GitHub works it out again, the last answer holds.
 	if news.Conflict = l.task.PullRequest.Conflict; l.pull.Mergeable != nil {
 		news.Conflict = !*l.pull.Mergeable
