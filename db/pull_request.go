@@ -167,6 +167,10 @@ func (s *Store) PushCommitted(ctx context.Context, operationID, commit string, i
 // PullRequestDelivered ends StagePush. It is stored even if a stop came too late to prevent it.
 func (s *Store) PullRequestDelivered(ctx context.Context, operationID string, d model.Delivered) error {
 	return s.withOpenJob(ctx, operationID, func(t *Tx, op *model.Operation, task model.Task) error {
+		// It can be merged just as the push arrives.
+		if pr := model.OrZero(task.PullRequest); pr.State == model.PullRequestMerged && pr.URL == d.URL {
+			return t.CloseOperation(op, model.OperationCompleted, "")
+		}
 		wasOpen, text := task.PullRequest.IsOpen(), "The pull request of "+task.Key+" has its last work"
 		if wasOpen && op.BringsNothing && op.RequestedBy == model.System {
 			d.LeftToDo = "Its agent has changed nothing in answer to what was found there. Read what it said, and answer on GitHub or send it back."

@@ -225,7 +225,7 @@ func (s *Store) NotePullRequestMerged(ctx context.Context, taskID, url string, m
 			return err
 		}
 		// If the task is reopened, its work gets a new branch.
-		values := sqlite.Columns{"state": model.PullRequestMerged, "conflict": false, "left_to_do": "", "problem": "", "fetched": "", "pushed": "", "pushed_from": "", "pushed_run": 0}
+		values := sqlite.Columns{"state": model.PullRequestMerged, "conflict": false, "left_to_do": "", "problem": "", "fetched": "", "pushing": "", "pushed": "", "pushed_from": "", "pushed_run": 0}
 		if err := pullRequests.Update(t, taskID, values); err != nil {
 			return err
 		}

@@ -4,6 +4,7 @@ package github_test
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -211,4 +212,27 @@ func TestAPullRequestWhoseLastPushIsTakenBackIsFollowedAndThatWorkKept(t *testin
 	m.doneAndKept(task)
 	assert.Contains(t, m.sh("git ls-tree --name-only "+branch), "fix")
 	assert.Contains(t, m.said(task), "merged without its last push")
+}
+
+func TestAPullRequestThatIsMergedDuringAPushStaysMerged(t *testing.T) {
+	m := newTeam(t)
+	task, pull := m.opened("touch new", "touch fix")
+	arrived, merged := make(chan struct{}), make(chan struct{})
+	m.github.Intercept(func(w http.ResponseWriter, r *http.Request, serve func(http.ResponseWriter)) bool {
+		if serve(w); strings.HasSuffix(r.URL.Path, "/git-receive-pack") {
+			close(arrived)
+			select {
+			case <-merged:
+			case <-t.Context().Done():
+			}
+		}
+		return true
+	})
+	pull.Review(colleague, "COMMENTED", "Fix it.")
+	<-arrived
+	pull.Merge()
+	m.refresh(task)
+	close(merged)
+	assert.Equal(t, model.PullRequestMerged, m.rests(task, 2, model.TaskDone).PullRequest.State)
+	m.onlyPull()
 }
