@@ -97,8 +97,14 @@ func (t *Tx) takeAllFeedback(task model.Task, all []model.Feedback) (taken bool,
 		}
 	}
 	asked, err := t.askAboutOutsiders(task, outside)
-	if err != nil || len(causes) == 0 {
-		return taken || asked, err
+	if err != nil {
+		return false, err
+	}
+	if mending, err := t.takeApproved(task); mending || err != nil {
+		return true, err
+	}
+	if len(causes) == 0 {
+		return taken || asked, nil
 	}
 	return true, t.returnForFeedback(task, model.OneLine(strings.Join(causes, "; "), 500))
 }
@@ -178,18 +184,46 @@ func (t *Tx) applyOutsiderAnswer(a model.Approval) error {
 	if said.Issue != nil {
 		return t.applyIssueAnswer(a, task, *said.Issue)
 	}
-	if a.Status == model.ApprovalDenied {
+	// No run may follow the work that is under way, so they wait until that is pushed.
+	if task.PullRequest.IsOpen() && !task.TakesFeedback() && (task.Status == model.TaskInProgress || task.Status == model.TaskInReview) {
 		return nil
+	}
+	_, err = t.takeApproved(task)
+	return err
+}
+
+// takeApproved gives a task the comments that the person has approved and it has not had. It reports whether they have sent the work back.
+func (t *Tx) takeApproved(task model.Task) (mending bool, err error) {
+	approved, err := Approvals.Where(t, `r.task_id = ? AND r.kind = 'outsider' AND r.status = 'approved' AND NOT r.holds_task
+		AND NOT EXISTS (SELECT 1 FROM taken_feedback WHERE task_id = r.task_id AND key = 'approval ' || r.id) ORDER BY r.seq`, task.ID)
+	if err != nil {
+		return false, err
+	}
+	for _, a := range approved {
+		if err := t.addApproved(task, a); err != nil {
+			return false, err
+		}
+	}
+	if len(approved) == 0 || !task.TakesFeedback() || task.AssigneeAgentID == nil {
+		return false, nil
+	}
+	return true, t.beginMending(task, 1)
+}
+
+func (t *Tx) addApproved(task model.Task, a model.Approval) error {
+	var said model.Outsider
+	if err := json.Unmarshal(a.Details, &said); err != nil {
+		return err
+	}
+	if _, err := t.takeFeedback(task, "approval "+a.ID); err != nil {
+		return err
 	}
 	for _, f := range said.Comments {
 		if err := t.addFeedback(task, f); err != nil {
 			return err
 		}
 	}
-	if err := t.addComment(task, model.User, a.Answer); err != nil || !task.TakesFeedback() || task.AssigneeAgentID == nil {
-		return err
-	}
-	return t.beginMending(task, 1)
+	return t.addComment(task, model.User, a.Answer)
 }
 
 // NotePullRequestProblem stores why GitHub refuses to say how a pull request stands.

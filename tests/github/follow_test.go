@@ -236,3 +236,17 @@ func TestAPullRequestThatIsMergedDuringAPushStaysMerged(t *testing.T) {
 	assert.Equal(t, model.PullRequestMerged, m.rests(task, 2, model.TaskDone).PullRequest.State)
 	m.onlyPull()
 }
+
+func TestWordsThatAreApprovedDuringARunGetTheirOwn(t *testing.T) {
+	m := newTeam(t)
+	task, pull := m.opened("touch new", holds("fix")+"touch fix", "touch more")
+	pull.Comment(stranger, "There is a typo.").Comment("another", "Add a test.")
+	asked := m.asked(2)
+	m.answer(asked[1], model.DecisionApprove)
+	m.awaitHold("fix")
+	m.answer(asked[0], model.DecisionApprove)
+	m.release("fix")
+	m.delivered(task, 3)
+	assert.Contains(t, m.prompt(3), "Add a test.")
+	assert.Equal(t, "There is a typo.\nAdd a test.\n", m.said(m.refresh(task)))
+}
