@@ -204,7 +204,7 @@ func (c *Client) judge(host string, got answer, exit error, said string) error {
 	switch {
 	case ended != nil && ended.ExitCode() == exitSignedOut:
 		failed.Failure, failed.Message = SignedOut, "it has no login"
-	case got.status == http.StatusUnauthorized, strings.HasPrefix(got.header.Get("X-Github-Sso"), "required"):
+	case got.status == http.StatusUnauthorized:
 		failed.Failure = SignedOut
 	case isLimited(got) && !until.IsZero():
 		failed.Failure, failed.Until = Unavailable, until

@@ -3,6 +3,7 @@
 package github_test
 
 import (
+	"maps"
 	"net/http"
 	"strconv"
 	"strings"
@@ -87,4 +88,49 @@ func TestNothingIsAskedDuringARateLimit(t *testing.T) {
 			assert.Empty(t, m.pending())
 		})
 	}
+}
+
+// refuses answers the requests whose path has a text with a status.
+func (m *team) refuses(path string, status int, header http.Header) {
+	m.github.Intercept(func(w http.ResponseWriter, r *http.Request, _ func(http.ResponseWriter)) bool {
+		if !strings.Contains(r.URL.Path, path) {
+			return false
+		}
+		maps.Copy(w.Header(), header)
+		fakegithub.Refuse(w, status, "Not this one")
+		return true
+	})
+}
+
+func TestAPullRequestThatFailsWhileItsHostWorksComesToTheInboxItself(t *testing.T) {
+	for status, header := range map[int]http.Header{
+		http.StatusForbidden:  {"X-Github-Sso": {"required; url=https://github.localhost/orgs/acme/sso"}},
+		http.StatusBadGateway: nil,
+	} {
+		t.Run(strconv.Itoa(status), func(t *testing.T) {
+			m := newTeam(t, "AGENTCO_OUTAGE_PAUSE=5ms")
+			task, _ := m.opened("touch new")
+			m.configure(fields{"issueLabel": "agent"})
+			m.refuses("/pulls/1", status, header)
+			task = m.until(task, "to need the person", func(task model.Task) bool { return task.PullRequest.NeedsYou })
+			assert.Contains(t, task.PullRequest.Problem, "Not this one")
+			assert.Empty(t, harness.List[model.Approval](m, m.Path("approvals")))
+			m.github.Intercept(nil)
+			m.until(task, "to wait for GitHub again", model.Task.AwaitsGitHub)
+		})
+	}
+}
+
+func TestAnOutageOfGitAloneIsOneInboxItem(t *testing.T) {
+	m := newTeam(t, "AGENTCO_OUTAGE_PAUSE=5ms")
+	task := m.rests(m.Assign(m.byTurns("touch new")), 1, model.TaskInReview)
+	m.configure(fields{"issueLabel": "agent"})
+	m.refuses("app.git/", http.StatusServiceUnavailable, nil)
+	m.accept(task)
+	told := m.asked(1)[0]
+	m.awaitRequests("/issues?", 3)
+	assert.Equal(t, told.ID, m.asked(1)[0].ID)
+	m.github.Intercept(nil)
+	m.delivered(task, 1)
+	assert.Empty(t, m.pending())
 }

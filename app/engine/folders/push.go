@@ -75,7 +75,7 @@ func (m merging) waitOrFail(ctx context.Context, cause error) error {
 	if failed == nil && !errors.Is(cause, workspace.ErrUnreachable) {
 		return m.fail(ctx, cause)
 	}
-	failed = cmp.Or(failed, &forge.Error{Failure: forge.Unavailable, Host: cmp.Or(repo.Host, m.remoteName())})
+	failed = cmp.Or(failed, &forge.Error{Failure: forge.Unavailable, Host: m.remoteName()})
 	cause = errors.New(m.WithoutSecrets(ctx, m.task.ID, cause.Error()))
 	var err error
 	if failed.Failure == forge.SignedOut {
@@ -89,7 +89,7 @@ func (m merging) waitOrFail(ctx context.Context, cause error) error {
 	return m.Store.AwaitRemote(ctx, m.op.ID, Sentence("Its pull request waits", cause), model.At(failed.Until))
 }
 
-// remoteName stands for a host that is not GitHub's.
+// remoteName is the subject of git's own trouble, which an answer of GitHub's API does not end.
 func (m merging) remoteName() string { return "The remote of " + m.w.Origin }
 
 // takeIn brings the pull request's branch into work that is about to be pushed, and returns the work with that. It returns none if it has ended the job.
@@ -154,9 +154,12 @@ func (m merging) push(ctx context.Context) error {
 		if err != nil {
 			return m.waitOrFail(ctx, err)
 		}
-		if err := cmp.Or(m.Store.NotePushed(ctx, m.task.ID), m.Store.NoteGitHubWorks(ctx, m.remoteName())); err != nil {
+		if err := m.Store.NotePushed(ctx, m.task.ID); err != nil {
 			return err
 		}
+	}
+	if err := m.Store.NoteGitHubWorks(ctx, m.remoteName()); err != nil {
+		return err
 	}
 	delivered, err := m.propose(ctx, pr)
 	if err != nil {

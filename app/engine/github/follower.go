@@ -30,14 +30,16 @@ type subject struct {
 	version string
 	// look reports the host that it has asked, if any, and whether anything was new.
 	look func(context.Context) (host string, changed bool, err error)
+	// tell puts it into the inbox, if it keeps failing while its host answers for others.
+	tell func(context.Context, error) error
 }
 
 // A turn says when a subject is looked at next.
 type turn struct {
 	version, host string
 	at            time.Time
-	// quiet counts the looks in a row that have found nothing.
-	quiet int
+	// quiet counts the looks in a row that have found nothing, and failures those that have got no answer.
+	quiet, failures int
 }
 
 // A trouble is that of a host. While it lasts, one look stands for all its subjects.
@@ -105,10 +107,18 @@ func (s *schedule) round(ctx context.Context) (next time.Time, failure error) {
 
 func (f *Follower) subjects(followed model.Followed) (all []subject) {
 	for _, pr := range followed.PullRequests {
-		all = append(all, subject{pr.TaskID, pr.CompanyID, pr.Version, func(ctx context.Context) (string, bool, error) { return f.lookAtPullRequest(ctx, pr.TaskID) }})
+		all = append(all, subject{
+			id: pr.TaskID, companyID: pr.CompanyID, version: pr.Version,
+			look: func(ctx context.Context) (string, bool, error) { return f.lookAtPullRequest(ctx, pr.TaskID) },
+			tell: func(ctx context.Context, cause error) error { return f.noteProblem(ctx, pr.TaskID, pr.URL, cause) },
+		})
 	}
 	for _, w := range followed.Workspaces {
-		all = append(all, subject{w.ID, w.CompanyID, string(w.UpdatedAt), func(ctx context.Context) (string, bool, error) { return f.lookAtLabel(ctx, w) }})
+		all = append(all, subject{
+			id: w.ID, companyID: w.CompanyID, version: string(w.UpdatedAt),
+			look: func(ctx context.Context) (string, bool, error) { return f.lookAtLabel(ctx, w) },
+			tell: func(ctx context.Context, cause error) error { return f.noteUnwatchable(ctx, w, cause) },
+		})
 	}
 	return all
 }
@@ -139,15 +149,17 @@ func (s *schedule) visit(ctx context.Context, one subject) error {
 	}
 	t.at = time.Now().Add(s.Pause().After(t.quiet))
 	if failed := forge.Passing(err); failed != nil {
+		t.failures++
 		return s.noteTrouble(ctx, one, failed)
 	}
+	t.failures = 0
 	if err != nil || host == "" {
 		return err
 	}
 	if s.troubles[host] != nil {
 		delete(s.troubles, host)
 		for _, other := range s.turns {
-			if other.host == host && other != t {
+			if other.host == host && other.failures > 0 {
 				other.at = time.Now()
 			}
 		}
@@ -170,6 +182,8 @@ func (s *schedule) noteTrouble(ctx context.Context, one subject, failed *forge.E
 		return s.Store.NoteGitHubTrouble(ctx, one.companyID, model.SignedOutOf(failed.Host))
 	case known.tries > model.TriesBeforeTelling:
 		return s.Store.NoteGitHubTrouble(ctx, one.companyID, model.LongOutageOf(failed.Host, failed))
+	case s.turns[one.id].failures > model.TriesBeforeTelling && failed.Until.IsZero():
+		return one.tell(ctx, failed)
 	}
 	return nil
 }

@@ -28,8 +28,12 @@ func (f *Follower) lookAtLabel(ctx context.Context, w model.Workspace) (host str
 	if onGitHub && !forge.IsRefusal(err) && !errors.Is(err, forge.ErrNoGH) || ctx.Err() != nil {
 		return repo.Host, changed, err
 	}
-	trouble := model.GitHubTrouble{Subject: w.ID, Title: "The issues of " + w.Name + " cannot be read", Cause: folders.Sentence("Its label cannot be watched", err)}
-	return "", changed, f.Store.NoteGitHubTrouble(ctx, w.CompanyID, trouble)
+	return "", changed, f.noteUnwatchable(ctx, w, err)
+}
+
+func (f *Follower) noteUnwatchable(ctx context.Context, w model.Workspace, cause error) error {
+	trouble := model.GitHubTrouble{Subject: w.ID, Title: "The issues of " + w.Name + " cannot be read", Cause: folders.Sentence("Its label cannot be watched", cause)}
+	return f.Store.NoteGitHubTrouble(ctx, w.CompanyID, trouble)
 }
 
 func (f *Follower) takeIssues(ctx context.Context, w model.Workspace, repo forge.Repository) (changed bool, err error) {

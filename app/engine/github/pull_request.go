@@ -61,7 +61,11 @@ func (f *Follower) lookAtPullRequest(ctx context.Context, taskID string) (host s
 	if err == nil || forge.Passing(err) != nil || model.CodeOf(err) == model.Unavailable || ctx.Err() != nil {
 		return item.Host, changed, err
 	}
-	return "", false, f.Store.NotePullRequestProblem(ctx, taskID, url, f.Folders.WithoutSecrets(ctx, taskID, folders.Sentence("It cannot be followed", err)))
+	return "", false, f.noteProblem(ctx, taskID, url, err)
+}
+
+func (f *Follower) noteProblem(ctx context.Context, taskID, url string, cause error) error {
+	return f.Store.NotePullRequestProblem(ctx, taskID, url, f.Folders.WithoutSecrets(ctx, taskID, folders.Sentence("It cannot be followed", cause)))
 }
 
 // looking is one look at an open pull request.
