@@ -47,7 +47,12 @@ func (p Proposal) CompareURL() string {
 }
 
 // Open opens a pull request, unless the branch has one that is open, or that has merged this very commit. So it can be repeated.
-func (c *Client) Open(ctx context.Context, p Proposal) (Pull, error) {
+func (c *Client) Open(ctx context.Context, p Proposal) (_ Pull, err error) {
+	for _, repo := range []*Repository{&p.From, &p.Into} {
+		if *repo, err = c.renamed(ctx, *repo); err != nil {
+			return Pull{}, err
+		}
+	}
 	if found, err := c.find(ctx, p); found.Number != 0 || err != nil {
 		return found, err
 	}

@@ -134,6 +134,17 @@ func (c *Client) Reach(ctx context.Context, repo Repository) error {
 	return err
 }
 
+// renamed returns a repository by the name that it has now. A remote can have an old one, which GitHub redirects in a path, and not in a branch's name.
+func (c *Client) renamed(ctx context.Context, repo Repository) (Repository, error) {
+	now, err := get[struct {
+		FullName string `json:"full_name"`
+	}](ctx, c, repo, "")
+	if match := repositoryPath.FindStringSubmatch(now.FullName); match != nil {
+		repo.Owner, repo.Name = match[1], match[2]
+	}
+	return repo, err
+}
+
 // User is who wrote something. One whose account is gone has no Login.
 type User struct{ Login, Type string }
 

@@ -15,10 +15,14 @@ func (s *Server) api() http.Handler {
 	mux := http.NewServeMux()
 	route := func(method, path string, handle func(*Repository, http.ResponseWriter, *http.Request)) {
 		mux.HandleFunc(method+" /repos/{owner}/{repo}"+path, func(w http.ResponseWriter, r *http.Request) {
-			if repo := s.repos[r.PathValue("owner")+"/"+r.PathValue("repo")]; repo != nil {
-				handle(repo, w, r)
-			} else {
+			name := r.PathValue("owner") + "/" + r.PathValue("repo")
+			switch repo := s.repos[name]; {
+			case repo == nil:
 				Refuse(w, http.StatusNotFound, "Not Found")
+			case repo.name != name:
+				http.Redirect(w, r, strings.Replace(r.RequestURI, name, repo.name, 1), http.StatusTemporaryRedirect)
+			default:
+				handle(repo, w, r)
 			}
 		})
 	}

@@ -56,6 +56,12 @@ func (s *Server) AddRepository(name string, writers ...string) *Repository {
 	return repo
 }
 
+// Transfer gives it another owner. Its old address still leads to it.
+func (repo *Repository) Transfer(name string) {
+	defer repo.lock()()
+	repo.name, repo.server.repos[name] = name, repo
+}
+
 func (repo *Repository) lock() (unlock func()) {
 	repo.server.mu.Lock()
 	return repo.server.mu.Unlock

@@ -228,3 +228,10 @@ func TestPullRequestsTakeWorktrees(t *testing.T) {
 	m.sh("git remote remove origin")
 	assert.Contains(t, *m.rests(m.Assign(m.Script("true")), 0, model.TaskBlocked).BlockedReason, "has no remote to take a pull request")
 }
+
+func TestARemoteMayHaveTheOldNameOfItsRepository(t *testing.T) {
+	m := newTeam(t)
+	m.repo.Transfer("newco/app")
+	task, _ := m.opened("touch new")
+	assert.Equal(t, "http://github.localhost/newco/app/pull/1", *task.PullRequestURL)
+}
