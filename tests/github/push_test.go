@@ -141,7 +141,7 @@ func TestWithoutGHTheBranchIsPushedAndWithItThePullRequestFollows(t *testing.T) 
 	m.sh("rm " + m.tools + "/gh; git config url." + m.repo.Dir + ".insteadOf " + m.repo.URL)
 	task := m.accept(m.rests(m.Assign(m.byTurns("touch new")), 1, model.TaskInReview))
 	assert.Equal(t, "a.txt new", filesOn(m.repo, branch))
-	assert.Contains(t, task.PullRequest.LeftToDo, "install GitHub's gh, and accept the task again. https://github.localhost/acme/app/compare/main...acme:agentco/acme-1")
+	assert.Contains(t, task.PullRequest.LeftToDo, `install GitHub's gh, and run "agentco task pr ACME-1". https://github.localhost/acme/app/compare/main...acme:agentco/acme-1`)
 	assert.True(t, task.PullRequest.NeedsYou)
 
 	install(t, m.tools, "gh")

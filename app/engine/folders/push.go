@@ -175,14 +175,16 @@ func (m merging) propose(ctx context.Context, pr model.PullRequest) (model.Deliv
 		return model.Delivered{}, err
 	}
 	byHand := fmt.Sprintf("The branch %s is pushed to %s. Open a pull request for it into %s, and mark %s as done when that is merged.", pr.Branch, pr.Remote, m.w.UpstreamBranch, m.task.Key)
+	// In a workspace that merges, another accept would do that.
+	again := fmt.Sprintf(`run "agentco task pr %s".`, m.task.Key)
 	into, onGitHub := m.Forge.Identify(ctx, remotes.FetchURLs...)
 	if !onGitHub {
-		return model.Delivered{LeftToDo: byHand + ` If that remote is GitHub Enterprise, sign in to it with "gh auth login", and accept the task again instead.`}, nil
+		return model.Delivered{LeftToDo: byHand + ` If that remote is GitHub Enterprise, sign in to it with "gh auth login", and then ` + again}, nil
 	}
 	from, _ := m.Forge.Identify(ctx, remotes.PushURLs...)
 	proposal := forge.Proposal{From: cmp.Or(from, into), Into: into, Branch: pr.Branch, Base: m.w.UpstreamBranch, Commit: m.op.MergeCommit}
 	if !m.Forge.Installed() {
-		return model.Delivered{LeftToDo: byHand + " Or install GitHub's gh, and accept the task again. " + proposal.CompareURL()}, nil
+		return model.Delivered{LeftToDo: byHand + " Or install GitHub's gh, and " + again + " " + proposal.CompareURL()}, nil
 	}
 	if err := m.describePull(ctx, pr, &proposal); err != nil {
 		return model.Delivered{}, err
