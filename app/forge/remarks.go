@@ -98,8 +98,8 @@ func (c *Client) Conversation(ctx context.Context, item Item) (remarks []Remark,
 	return remarks, err
 }
 
-// codeOrHidden matches code, or else an HTML comment.
-var codeOrHidden = regexp.MustCompile("(?sm)(^ {0,3}```.*?^ {0,3}```|`[^`\\n]+`)|<!--.*?-->")
+// codeOrHidden matches code, or else an HTML comment. One that begins a line and is never closed hides all that follows.
+var codeOrHidden = regexp.MustCompile("(?sm)(^ {0,3}```.*?^ {0,3}```|`[^`\\n]+`)|<!--.*?-->|^ {0,3}<!--.*")
 
 var tagCharacters = regexp.MustCompile(`[\x{E0000}-\x{E007F}]`)
 

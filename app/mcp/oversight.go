@@ -32,6 +32,7 @@ func (cc *callContext) getInbox(struct{}) (any, error) {
 	inbox, err := client.ReadInbox(cc.ctx, cc.api, cc.companyID)
 	return object{
 		"approvals": some(inbox.Approvals, func(a model.Approval) object {
+			a = a.ForAgents()
 			return object{
 				"id": a.ID, "kind": a.Kind, "from": a.AgentName, "task": a.TaskKey, "title": a.Title,
 				"body": clip(a.Body, noteSize), "details": clip(string(a.Details), noteSize),
