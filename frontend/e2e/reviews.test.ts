@@ -89,7 +89,6 @@ test("accepting shows the merge's progress, and names the uncommitted changes in
     .waitFor();
   expect(textOf(company.folder, "menu.txt")).toBe("mine\n");
   await expectAccessible(page);
-  expect(await button(page, "Open pull request").count()).toBe(0);
 
   writeFileSync(join(company.folder, "menu.txt"), "tea\n");
   await button(page, "Accept and merge").click();
@@ -130,13 +129,12 @@ test.for([
   await decision(page).getByText(`Earlier, ACME-1 was not merged: ${why}.`).waitFor();
 });
 
-test("the inbox shows the verdicts, sends work back and opens a pull request", async ({ app, company, page, open }) => {
-  const gh = `#!/bin/sh\nif [ "$2" = create ]; then echo https://example.com/pull/7; fi`;
-  writeFileSync(join(app.folder("bin"), "gh"), gh, { mode: 0o755 });
+test("the inbox shows the verdicts, sends work back and pushes it without gh", async ({ app, company, page, open }) => {
   await isolate(app, company, { "menu.txt": "tea\n" });
   const remote = app.folder("remote");
   git(remote, "init", "-q", "--bare");
   git(company.folder, "remote", "add", "origin", remote);
+  git(company.folder, "push", "-qu", "origin", "main");
   const rita = await reviewer(company, [{ number: 1, passed: false, evidence: "No line has a price." }]);
   const ada = await company.hire("Ada", `cat > ${app.root}/prompt; echo chai >> menu.txt; echo Added chai`);
   await company.assign("Add chai", ada, { reviewerAgentId: rita.id, criteria: [{ text: "It has prices" }] });
@@ -158,9 +156,7 @@ test("the inbox shows the verdicts, sends work back and opens a pull request", a
   await page.reload();
   await button(page, "Open pull request for ACME-1").click();
   await page.getByRole("dialog").getByRole("button", { name: "Open pull request" }).click();
-  expect(await page.getByRole("link", { name: "Pull request" }).getAttribute("href")).toBe(
-    "https://example.com/pull/7",
-  );
+  await decision(page).getByText("Its branch is pushed. The pull request is left to you.").waitFor();
   expect(git(remote, "show", "agentco/acme-1:menu.txt")).toBe("tea\nchai\nchai");
   await button(page, "Mark done").click();
   await page.getByText("Nothing waits for you").waitFor();

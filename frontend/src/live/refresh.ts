@@ -18,6 +18,7 @@ const derivedFrom: Record<string, string[]> = {
   operation: ["task", "review", "workspace", "diff"],
   submission: ["task"],
   review: ["task"],
+  pull_request: ["task"],
   worktree: ["task", "workspace", "diff"],
   lease: ["task", "workspace"],
   rewind: ["task", "session", ...historyKinds],

@@ -36,9 +36,9 @@ const components: Components = {
   img: ({ src, alt }) => <ExternalLink href={src}>{alt || "Image"}</ExternalLink>,
 };
 
-function webOnly(url: string) {
-  return /^(https?:\/\/|mailto:)/i.test(url) ? url : undefined;
-}
+export const webOnly = (url: string) => (/^https?:\/\//i.test(url) ? url : undefined);
+
+const webOrMail = (url: string) => (/^mailto:/i.test(url) ? url : webOnly(url));
 
 /** The parser's first use takes many times as long as a later one, so it is made while nobody waits. */
 export function warmUp() {
@@ -49,10 +49,12 @@ interface Props {
   text: string;
   /** The keys of tasks that start with it lead to their tasks. */
   keyPrefix?: string;
+  /** A stranger wrote it, so it has no links to mail addresses either. */
+  fromGitHub?: boolean;
 }
 
 /** Renders text that nobody vouches for: HTML stays text, nothing is loaded, and its own links lead only to the web. */
-export const Markdown = memo(function Markdown({ text, keyPrefix }: Props) {
+export const Markdown = memo(function Markdown({ text, keyPrefix, fromGitHub }: Props) {
   if (text.length > longestParsed) return <div className="wrap-anywhere whitespace-pre-wrap">{plain(text)}</div>;
   return (
     <div className="markdown">
@@ -60,7 +62,7 @@ export const Markdown = memo(function Markdown({ text, keyPrefix }: Props) {
         remarkPlugins={plugins}
         rehypePlugins={keyPrefix ? [[linkTaskKeys, keyPrefix]] : []}
         components={components}
-        urlTransform={webOnly}
+        urlTransform={fromGitHub ? webOnly : webOrMail}
       >
         {plain(text)}
       </ReactMarkdown>

@@ -16,6 +16,8 @@ export const stageWords: Record<Operation["stage"], { name: string; note?: strin
     note: "Its commit is being made. If that takes a while, your signing key may be waiting for you.",
   },
   land: { name: "moving the target branch", note: "It is being merged." },
+  push_hook: { name: "the push hook", note: "The push hook is running." },
+  push: { name: "pushing the branch", note: "It is being pushed for its pull request." },
   target_setup: {
     name: "the set-up on the target",
     note: "A command has failed. It is being tried on the target alone.",
@@ -35,4 +37,5 @@ export const stepWords: Record<Run["step"], { name: string; purpose: string }> =
   criterion: { name: "Criterion", purpose: "Tests the submitted work" },
   check: { name: "Merge check", purpose: "Checks the result" },
   hooks: { name: "Commit hooks", purpose: "Runs the repository's commit hooks" },
+  push_hook: { name: "Push hook", purpose: "Runs the repository's push hook" },
 };

@@ -13,7 +13,7 @@ import { detailsOf, kinds } from "./kinds";
 export function Answer({ approval, stale }: { approval: Approval; stale: boolean }) {
   const { id, kind } = approval;
   const { approve, deny, note } = kinds[kind];
-  const { options = [], proposed, unit } = detailsOf(approval);
+  const { options = [], proposed, unit, issue } = detailsOf(approval);
   const [text, setText] = useDraft(`answer ${id}`);
   const [amount, setAmount] = useState(String(proposed));
   const action = useAction((body: Schemas["Answer"]) => api.POST("/approvals/{id}/answer", { ...at(id), body }));
@@ -72,7 +72,7 @@ export function Answer({ approval, stale }: { approval: Approval; stale: boolean
           </>
         )}
         <Button type="submit" variant="primary" disabled={disabled}>
-          {approve}
+          {issue ? "Take the issue" : approve}
         </Button>
         {kind === "tool" && (
           <Button
@@ -89,7 +89,7 @@ export function Answer({ approval, stale }: { approval: Approval; stale: boolean
           </Button>
         )}
         <Button disabled={disabled} onClick={() => send({ decision: "deny" })}>
-          {deny}
+          {issue ? "Cancel the task" : deny}
         </Button>
       </div>
     </form>

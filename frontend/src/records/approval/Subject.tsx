@@ -19,6 +19,7 @@ import { Fact, Facts } from "@/ui/Details";
 import { Loaded } from "@/ui/Loaded";
 import { Status } from "@/ui/Status";
 import { detailsOf } from "./kinds";
+import { Outsider } from "./Outsider";
 
 const link = "w-fit text-accent underline underline-offset-2";
 
@@ -26,10 +27,11 @@ const link = "w-fit text-accent underline underline-offset-2";
 export function Subject({ approval }: { approval: Approval }) {
   const { kind, body, status, subjectId, taskId, companyId } = approval;
   if (kind === "tool") return <ToolCall approval={approval} />;
+  if (kind === "outsider") return <Outsider approval={approval} />;
   const pending = status === "pending";
   return (
     <>
-      {body && <Markdown text={kind === "connector" ? withLocalTimes(body) : body} />}
+      {body && <Markdown text={kind === "connector" || kind === "github" ? withLocalTimes(body) : body} />}
       {kind === "budget" && pending && (
         <Link href="/costs" className={link}>
           See the costs

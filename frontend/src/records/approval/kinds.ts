@@ -1,4 +1,4 @@
-import type { Approval } from "@/api/records";
+import type { Approval, Schemas } from "@/api/records";
 
 interface Words {
   label: string;
@@ -18,6 +18,8 @@ export const kinds: Record<Approval["kind"], Words> = {
   conversation: { label: "Conversation", approve: "Let them go on", deny: "Leave it there" },
   host: { label: "Host", approve: "Allow once", deny: "Deny" },
   connector: { label: "Notice", approve: "Try now", deny: "Dismiss" },
+  github: { label: "Notice", approve: "Try now", deny: "Dismiss" },
+  outsider: { label: "Outside text", approve: "Give it to the agent", deny: "Drop it" },
   target: { label: "Notice", approve: "Try again now", deny: "Send the work back" },
   more_tasks: {
     label: "Request",
@@ -27,11 +29,14 @@ export const kinds: Record<Approval["kind"], Words> = {
   },
 };
 
-/** A question has options, a tool call has tool and input, and a budget has the rest. */
+/** A question has options, a tool call has tool and input, an outsider has url with issue or comments, and a budget has the rest. */
 interface Details {
   options?: string[];
   tool?: string;
   input?: unknown;
+  url?: string;
+  issue?: { title: string; body: string };
+  comments?: { comment: Schemas["CommentFields"] }[];
   unit?: "usd" | "tokens";
   proposed?: number;
 }

@@ -2,6 +2,7 @@ import { Link } from "wouter";
 import { byId } from "@/api/lists";
 import type { Event } from "@/api/records";
 import { useAgents } from "@/records/agent/queries";
+import { authorOf, isFromGitHub } from "@/records/message/author";
 import { withLocalTimes } from "@/text/format";
 import { plain } from "@/text/plain";
 import { RelativeTime } from "@/ui/RelativeTime";
@@ -67,6 +68,7 @@ function Actor({ actor }: { actor: string }) {
   const agents = useAgents();
   if (actor === "user") return "You";
   if (actor === "system") return "Agentco";
+  if (isFromGitHub(actor)) return authorOf({ author: actor, authorName: actor.replace("github:", "") });
   const agent = byId(agents, actor.replace("agent:", ""));
   if (!agent) return agents.data && "A removed agent";
   return (

@@ -6,6 +6,7 @@ import { useStale } from "@/live/connection";
 import { useAgents } from "@/records/agent/queries";
 import { useCompany } from "@/records/company/current";
 import { useConnectors } from "@/records/connector/queries";
+import { awaitsGitHub } from "@/records/review/pullRequest";
 
 /** One thing that waits for the person. */
 export type InboxItem = { id: string } & (
@@ -30,9 +31,9 @@ function connectorItems(connectors: Connector[], everyone: Agent[], approvals: A
 const isStalled = (waiting: Task["waiting"]) =>
   waiting?.needsYou === true && waiting.for !== "company" && waiting.for !== "sign_in";
 
-/** A running review or merge does not need the person, unless it is stalled. */
-const needsPerson = ({ status, operationId, waiting }: Task) =>
-  status === "blocked" || operationId === null || isStalled(waiting);
+/** A running review or merge does not need the person, unless it is stalled. Nor does a wait for others on GitHub. */
+const needsPerson = (task: Task) =>
+  !awaitsGitHub(task) && (task.status === "blocked" || task.operationId === null || isStalled(task.waiting));
 
 const isWithManager = (item: InboxItem) => item.kind === "blocked" && item.task.withManagerId !== null;
 

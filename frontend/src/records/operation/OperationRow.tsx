@@ -34,12 +34,13 @@ interface Props {
 
 export function OperationRow({ operation, stale, namesTask, onResume }: Props) {
   const { id, kind, status, stage, taskKey, runId, deadline, batchId, detail, reviewStatus } = operation;
-  const name = `the ${kind} of ${taskKey}`;
+  const title = operation.pushes ? "Push" : kinds[kind];
+  const name = `the ${operation.pushes ? "push" : kind} of ${taskKey}`;
   const verdict = status === "completed" && reviewStatus && verdicts[reviewStatus];
   const running = status === "running";
   return (
     <article
-      aria-label={`${kinds[kind]} of ${taskKey}`}
+      aria-label={`${title} of ${taskKey}`}
       className="grid grid-cols-[auto_minmax(0,1fr)_auto] items-center gap-x-3 border-b px-4 py-2"
     >
       <Status status={running && stage === "queued" ? "queued" : status} className="w-24" />
@@ -49,12 +50,12 @@ export function OperationRow({ operation, stale, namesTask, onResume }: Props) {
             <span className="mr-2 text-muted tabular-nums">{taskKey}</span> {operation.taskTitle}
           </Link>
         ) : (
-          kinds[kind]
+          title
         )}
       </p>
       <div className={clsx("col-end-4 row-start-2", namesTask ? "col-start-2" : "col-start-1")}>
         <p className="flex flex-wrap gap-x-3 text-muted text-sm">
-          {namesTask && <span className="font-medium">{kinds[kind]}</span>}
+          {namesTask && <span className="font-medium">{title}</span>}
           <RelativeTime at={operation.createdAt} />
           {status !== "completed" && <span>Stage: {stageWords[stage].name}</span>}
           {verdict && <span className={reviewStatus === "failed" ? "text-bad" : undefined}>{verdict}</span>}

@@ -19,6 +19,7 @@ export function useResume() {
 
 function Question({ operation, onClose }: { operation: Operation; onClose(): void }) {
   const { id, kind, taskId, taskKey, deadline } = operation;
+  const name = operation.pushes ? "push" : kind;
   const [unsafe, setUnsafe] = useState<Problem>();
   const overdue = deadline !== null && Date.parse(deadline) <= Date.now();
   const resume = async (field: (name: string) => string) => {
@@ -31,7 +32,7 @@ function Question({ operation, onClose }: { operation: Operation; onClose(): voi
     }
   };
   return (
-    <Dialog title={`Resume the ${kind} of ${taskKey}`} onClose={onClose}>
+    <Dialog title={`Resume the ${name} of ${taskKey}`} onClose={onClose}>
       {unsafe ? (
         <Form submitLabel="Resume the task" submit={() => resumeTask(taskId)} onDone={onClose} onCancel={onClose}>
           <Notice tone="warn">{unsafe.message}</Notice>
@@ -41,7 +42,7 @@ function Question({ operation, onClose }: { operation: Operation; onClose(): voi
         <Form submitLabel="Resume" submit={resume} onCancel={onClose}>
           <p>
             {kind === "merge"
-              ? "The merge starts over, with the branch and its target as they are now."
+              ? `The ${name} starts over, with the branch and its target as they are now.`
               : "It goes on from where it ended. Work that was submitted is not done again."}
             {overdue && " Its deadline has passed, so it needs a new one."}
           </p>

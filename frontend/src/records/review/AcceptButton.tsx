@@ -1,4 +1,4 @@
-import { Check, GitMerge, Pencil } from "lucide-react";
+import { Check, GitMerge, GitPullRequest, Pencil } from "lucide-react";
 import { type ComponentProps, useState } from "react";
 import type { Schemas, Task } from "@/api/records";
 import { queryClient } from "@/live/connection";
@@ -8,7 +8,8 @@ import { Field, TextArea } from "@/ui/Field";
 import { Form } from "@/ui/Form";
 import { acceptTask } from "./accept";
 import { Notes } from "./Notes";
-import { diffQuery, SecretsFound } from "./SecretsFound";
+import { pushWords } from "./pullRequest";
+import { diffQuery, SecretsFound, secretsInFiles } from "./SecretsFound";
 
 type Props = { task: Task; offersMessage?: boolean } & Pick<
   ComponentProps<typeof ActionButton>,
@@ -16,9 +17,7 @@ type Props = { task: Task; offersMessage?: boolean } & Pick<
 >;
 type Diff = Schemas["Diff"];
 
-const secretsInFiles = (diff: Diff) => diff.secrets.filter(({ historyOnly }) => !historyOnly);
-
-/** Accepts a task's work. It asks first if the merge would take a secret along, or leave work behind. */
+/** Accepts a task's work. It asks first if the merge or the push would take a secret along, or leave work behind. */
 export function AcceptButton({ task, offersMessage, ...props }: Props) {
   const [shown, show] = useState<Diff>();
   const readDiff = () => queryClient.fetchQuery({ ...diffQuery(task.id), retry: false });
@@ -28,10 +27,13 @@ export function AcceptButton({ task, offersMessage, ...props }: Props) {
     if (diff && (secretsInFiles(diff).length > 0 || diff.notes.length > 0)) show(diff);
     else await acceptTask(task);
   };
+  const [icon, label] = task.pushes
+    ? [GitPullRequest, `Accept and ${pushWords(task)}`]
+    : [GitMerge, "Accept and merge"];
   return (
     <>
-      <ActionButton {...props} icon={task.branch ? GitMerge : Check} act={accept}>
-        {task.branch ? "Accept and merge" : "Accept"}
+      <ActionButton {...props} icon={task.branch ? icon : Check} act={accept}>
+        {task.branch ? label : "Accept"}
       </ActionButton>
       {task.branch && offersMessage && (
         <ActionButton icon={Pencil} disabled={props.disabled} act={async () => show(await readDiff())}>
@@ -48,16 +50,27 @@ function MergeDialog({ task, diff, onClose }: { task: Task; diff: Diff; onClose(
   const allowSecrets = secrets.length > 0;
   const merge = (field: (name: string) => string) =>
     acceptTask(task, { allowSecrets, message: field("message") === diff.commitMessage ? "" : field("message") });
-  const title = allowSecrets ? `Merge ${task.key} with its secrets?` : `Merge ${task.key} into ${task.target}`;
+  const verb = task.pushes ? "Push" : "Merge";
+  const where = task.pullRequest?.state === "open" ? "to the pull request" : "and open a pull request";
+  const usual = task.pushes ? `Push ${task.key} ${where}` : `Merge ${task.key} into ${task.target}`;
+  const title = allowSecrets ? `${verb} ${task.key} with its secrets?` : usual;
+  const submitLabel = task.pushes ? `Push ${where}` : "Merge";
   return (
     <Dialog title={title} onClose={onClose}>
-      <Form submitLabel={allowSecrets ? "Merge anyway" : "Merge"} submit={merge} onDone={onClose} onCancel={onClose}>
+      <Form
+        submitLabel={allowSecrets ? `${verb} anyway` : submitLabel}
+        submit={merge}
+        onDone={onClose}
+        onCancel={onClose}
+      >
         <Notes notes={diff.notes} />
         <SecretsFound secrets={secrets} />
         {allowSecrets && (
           <p className="wrap-anywhere">
-            Once merged, a secret stays in the history of {task.target}. To have it taken out first, cancel and send the
-            work back.
+            {task.pushes
+              ? "Once pushed, a secret can be read by all who can read the remote."
+              : `Once merged, a secret stays in the history of ${task.target}.`}{" "}
+            To have it taken out first, cancel and send the work back.
           </p>
         )}
         <Field label="Commit message" hint="The agent and the task's key are added as trailers.">

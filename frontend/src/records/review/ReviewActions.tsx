@@ -1,5 +1,4 @@
-import { useQuery } from "@tanstack/react-query";
-import { Check, CornerUpLeft, GitPullRequest, RefreshCw } from "lucide-react";
+import { Check, CornerUpLeft, RefreshCw } from "lucide-react";
 import { api, at } from "@/api/client";
 import type { Task } from "@/api/records";
 import { editTask } from "@/api/writes";
@@ -12,8 +11,8 @@ import { Field, TextArea } from "@/ui/Field";
 import { Form } from "@/ui/Form";
 import { useDraft } from "@/ui/useDraft";
 import { AcceptButton } from "./AcceptButton";
-import { PullRequestDialog } from "./PullRequestDialog";
-import { toolsQuery } from "./queries";
+import { PullRequestButton } from "./PullRequestDialog";
+import { awaitsGitHub, isPushed } from "./pullRequest";
 import { sendBack } from "./unsentComments";
 
 interface Props {
@@ -24,16 +23,18 @@ interface Props {
 /** The buttons that accept submitted work or send it back. */
 export function Decision({ task, stale }: Props) {
   const outdated = task.reviewStatus === "outdated";
-  const suggested = task.status === "in_review" && !task.operationId && !task.pullRequestUrl && !outdated;
+  const suggested = task.status === "in_review" && !task.operationId && !isPushed(task) && !outdated;
   const failed = task.reviewStatus === "failed";
   return (
     <>
-      <AcceptButton
-        task={task}
-        offersMessage
-        variant={suggested && !failed ? "primary" : "secondary"}
-        disabled={stale}
-      />
+      {!awaitsGitHub(task) && (
+        <AcceptButton
+          task={task}
+          offersMessage
+          variant={suggested && !failed ? "primary" : "secondary"}
+          disabled={stale}
+        />
+      )}
       <SendBackButton task={task} stale={stale} variant={suggested && failed ? "primary" : "secondary"} />
     </>
   );
@@ -104,24 +105,12 @@ export function MarkDoneButton({ task, stale }: Props) {
 
 /** The actions besides Decision, for a task in review while no review or merge is running. */
 export function Alternatives({ task, stale }: Props) {
-  const { key, submissionId, criteria, reviewerAgentId, branch, pullRequestUrl } = task;
-  const gh = useQuery({ ...toolsQuery, enabled: branch !== null }).data?.gh;
-  const away = useStale();
-  const verb = pullRequestUrl ? "Update pull request" : "Open pull request";
+  const { submissionId, criteria, reviewerAgentId, branch, pushes } = task;
   return (
     <>
       {submissionId && (criteria.length > 0 || reviewerAgentId) && <ReviewAgainButton task={task} stale={stale} />}
-      {gh && branch && submissionId && (
-        <DialogButton
-          aria-label={`${verb} for ${key}`}
-          icon={GitPullRequest}
-          disabled={stale || away}
-          dialog={(close) => <PullRequestDialog task={task} verb={verb} onClose={close} />}
-        >
-          {verb}
-        </DialogButton>
-      )}
-      {pullRequestUrl && <MarkDoneButton task={task} stale={stale} />}
+      {branch && submissionId && !pushes && <PullRequestButton task={task} stale={stale} />}
+      {isPushed(task) && <MarkDoneButton task={task} stale={stale} />}
     </>
   );
 }

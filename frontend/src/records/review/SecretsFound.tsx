@@ -15,6 +15,9 @@ export const diffQuery = (taskId: string, since?: "review") =>
     staleTime: 0,
   });
 
+/** Only these need consent, since a merge or a push leaves out those that are only in the history. */
+export const secretsInFiles = (diff: Schemas["Diff"]) => diff.secrets.filter(({ historyOnly }) => !historyOnly);
+
 function placeOf({ path, historyOnly }: FoundSecret) {
   if (!path) return "the message of a commit";
   return historyOnly ? `an earlier version of ${visible(path)}` : visible(path);
@@ -34,7 +37,7 @@ export function SecretsFound({ secrets }: { secrets: FoundSecret[] }) {
         ))}
       </ul>
       {secrets.some(({ historyOnly }) => historyOnly) && (
-        <p className="text-muted">A merge leaves the earlier commits out. A pull request would publish them.</p>
+        <p className="text-muted">A merge or a pull request leaves the earlier commits out.</p>
       )}
     </Notice>
   );

@@ -1,26 +1,43 @@
 import { QueryObserver } from "@tanstack/react-query";
 import { toast } from "sonner";
 import { answer, api, at } from "@/api/client";
-import type { Task } from "@/api/records";
+import type { Operation, Task } from "@/api/records";
+import { readTask } from "@/api/writes";
 import { queryClient } from "@/live/connection";
 import { plain } from "@/text/plain";
 import { readLastOperations } from "./queries";
 
 export async function acceptTask(task: Task, { allowSecrets = false, message = "" } = {}) {
   await api.POST("/tasks/{id}/accept", { ...at(task.id, { wait: 0, allowSecrets }), body: { message } });
-  await tellOutcome(task, "merge", task.branch && `Merged ${task.key} into ${task.target}`);
+  const merged = () => task.branch && `Merged ${task.key} into ${task.target}`;
+  await tellOutcome(task, "merge", ({ pushes }) => (pushes ? outcomeOfPush(task) : merged()));
+}
+
+async function outcomeOfPush({ id, key, pullRequest: before }: Task) {
+  const after = await readTask(id).catch(() => undefined);
+  if (!after) return null;
+  if (!after.pullRequest || (after.status === "done" && after.pullRequest.state !== "merged"))
+    return `${key} had nothing to push`;
+  if (!after.pullRequest.url) return `Pushed ${key}. Its pull request is left to you.`;
+  return after.pullRequest.url === before?.url
+    ? `Pushed ${key} to the pull request`
+    : `Opened a pull request for ${key}`;
 }
 
 export async function revertTask(task: Task, message: string) {
   await api.POST("/tasks/{id}/revert", { ...at(task.id, { wait: 0 }), body: { message } });
-  await tellOutcome(task, "revert", `Reverted ${task.key}`);
+  await tellOutcome(task, "revert", () => `Reverted ${task.key}`);
 }
 
 /**
  * Shows a toast when a task's merge or revert ends, because by then its card has left the inbox.
  * It watches a query instead of holding a request open, since a webview allows only six requests at once.
  */
-async function tellOutcome({ id }: Task, wanted: "merge" | "revert", success: string | null) {
+async function tellOutcome(
+  { id }: Task,
+  wanted: "merge" | "revert",
+  success: (operation: Operation) => Promise<string | null> | string | null,
+) {
   const merge = (await readLastOperations(id)).find(({ kind }) => kind === wanted);
   if (!merge) return;
   const stop = new QueryObserver(queryClient, {
@@ -30,7 +47,7 @@ async function tellOutcome({ id }: Task, wanted: "merge" | "revert", success: st
     gcTime: 0,
   }).subscribe(({ data, error }) => {
     if (!error && (!data || data.status === "running" || data.status === "stopping")) return;
-    if (data?.status === "completed" && success) toast(success);
+    if (data?.status === "completed") void Promise.resolve(success(data)).then((text) => text && toast(text));
     if (data?.status === "failed") toast.error(plain(data.detail), { duration: 15_000 });
     stop();
   });

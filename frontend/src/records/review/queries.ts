@@ -1,4 +1,4 @@
-import { queryOptions, useQuery } from "@tanstack/react-query";
+import { useQuery } from "@tanstack/react-query";
 import { answer, api, at } from "@/api/client";
 import { wholeList } from "@/api/lists";
 import type { Task } from "@/api/records";
@@ -33,10 +33,3 @@ export function useMergeFailure({ id, target, status }: Task) {
   const merge = data?.find(({ kind }) => kind === "merge");
   return enabled && merge?.status === "failed" ? merge.detail : undefined;
 }
-
-/** The app sends no event when a program is installed, so the answer expires after a minute. */
-export const toolsQuery = queryOptions({
-  queryKey: ["tools"],
-  queryFn: () => answer(api.GET("/tools")),
-  staleTime: 60_000,
-});

@@ -2,11 +2,12 @@ import { LoaderCircle } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import type { Task } from "@/api/records";
+import { LeftToDo } from "@/records/review/LeftToDo";
 import { useMergeFailure } from "@/records/review/queries";
 import { Alternatives, Decision } from "@/records/review/ReviewActions";
 import { withLocalTimes } from "@/text/format";
-import { ExternalLink } from "@/text/Markdown";
 import { plain } from "@/text/plain";
+import { WebLink } from "@/text/WebLink";
 import { Notice } from "@/ui/Notice";
 import { Status } from "@/ui/Status";
 import { StopButton } from "./TaskActions";
@@ -35,13 +36,10 @@ export function ReviewBar({ task, stale, more }: { task: Task; stale: boolean; m
             Watch
           </Link>
         )}
-        {task.pullRequestUrl && (
-          <ExternalLink href={task.pullRequestUrl} className={link}>
-            Pull request
-          </ExternalLink>
-        )}
+        {task.pullRequest?.url && <WebLink href={task.pullRequest.url}>Pull request</WebLink>}
       </div>
       {task.setback ? <Notice tone="warn">{withLocalTimes(plain(task.setback))}</Notice> : <EarlierMerge task={task} />}
+      {task.pullRequest && <LeftToDo pullRequest={task.pullRequest} />}
       <div className="flex flex-wrap gap-2 pt-1">
         <ReviewActions task={task} stale={stale} />
         {more}

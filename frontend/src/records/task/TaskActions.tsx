@@ -50,6 +50,14 @@ export function StartNowButton({ task, stale }: Props) {
   );
 }
 
+export function CancelButton({ task, stale }: Props) {
+  return (
+    <ActionButton variant="quiet" disabled={stale} act={() => setStatus(task, "cancelled")}>
+      Cancel task
+    </ActionButton>
+  );
+}
+
 export function ResumeButton({ task, stale }: Props) {
   return (
     <ActionButton variant="primary" icon={Play} disabled={stale} act={() => resumeTask(task.id)}>
@@ -64,7 +72,9 @@ export function TaskActions({ task, stale }: Props) {
   if (task.status === "done" || task.status === "cancelled") {
     return (
       <>
-        {task.status === "done" && task.mergeCommit && !task.revertCommit && <RevertButton task={task} stale={stale} />}
+        {task.status === "done" && task.mergeCommit && !task.revertCommit && !task.pushes && (
+          <RevertButton task={task} stale={stale} />
+        )}
         <ReopenButton task={task} stale={stale} />
       </>
     );
@@ -91,9 +101,7 @@ export function TaskActions({ task, stale }: Props) {
         </>
       )}
       <StartButton task={task} stale={stale} />
-      <ActionButton variant="quiet" disabled={stale} act={() => setStatus(task, "cancelled")}>
-        Cancel task
-      </ActionButton>
+      <CancelButton task={task} stale={stale} />
     </>
   );
 }

@@ -39,7 +39,7 @@ export function TaskFields({ task, children }: { task: TaskDraft; children?: Rea
   const assignee = byId(useAgents(), assigneeId ?? task.assigneeAgentId);
   return (
     <>
-      <Field label="Title">
+      <Field label="Title" hint="Or paste the address of a GitHub issue, to make a task of it.">
         <Input name="title" required autoFocus placeholder="What should be done?" defaultValue={task.title} />
       </Field>
       <Field label="Description">

@@ -80,8 +80,10 @@ function Question({ move, onClose }: { move: Move; onClose(): void }) {
           </Field>
         ) : (
           <p>
-            {task.status === "in_progress" ? "An agent is working on" : "A review or merge is under way for"} “
-            {task.title}”. Moving it to {statusLabel(to)} stops that
+            {task.status === "in_progress"
+              ? "An agent is working on"
+              : `A review or ${task.pushes ? "push" : "merge"} is under way for`}{" "}
+            “{task.title}”. Moving it to {statusLabel(to)} stops that
             {statusAfterMove(to) === "todo" && ", and a new run starts"}. The files stay as they are.
           </p>
         )}

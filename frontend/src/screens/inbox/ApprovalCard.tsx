@@ -15,7 +15,7 @@ function addressOf({ kind, runId, taskKey }: Approval) {
   if (kind === "connector") return "/connectors";
   if (runId && (kind === "tool" || kind === "host" || !taskKey)) return `/runs/${runId}`;
   if (taskKey) return `/tasks/${taskKey}`;
-  if (kind === "host") return "/workspaces";
+  if (kind === "host" || kind === "github") return "/workspaces";
   return kind === "budget" ? "/costs" : "/channels";
 }
 
@@ -26,7 +26,7 @@ export function ApprovalCard({ approval, stale }: { approval: Approval; stale: b
   const aside = (
     <>
       <span className="max-w-64 truncate text-muted">
-        {kinds[kind].label} from {agentName || "Agentco"}
+        {kinds[kind].label} from {kind === "outsider" ? "GitHub" : agentName || "Agentco"}
       </span>
       {taskKey && (
         <Link href={`/tasks/${taskKey}`} className="shrink-0 text-accent hover:underline">

@@ -9,7 +9,7 @@ export function ReviewSettings() {
     <Form submitLabel="Save" submit={save}>
       <CheckField
         label="Accept work that passes its review"
-        hint="Its branch is then merged without asking you."
+        hint="Its branch is then merged, or pushed for a pull request, without asking you."
         {...tick("autoAccept")}
       />
       <CheckField

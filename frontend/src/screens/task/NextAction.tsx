@@ -3,10 +3,13 @@ import { useSearchParams } from "wouter";
 import type { Task } from "@/api/records";
 import { editTask, resumeTask } from "@/api/writes";
 import { AcceptButton } from "@/records/review/AcceptButton";
+import { PullRequestButton } from "@/records/review/PullRequestDialog";
+import { isPushed, isTurnedDown } from "@/records/review/pullRequest";
 import { MarkDoneButton, ReviewAgainButton, SendBackButton } from "@/records/review/ReviewActions";
 import { HandBackButtons } from "@/records/task/HandBack";
-import { ReopenButton, ResumeButton, StartNowButton, StopButton } from "@/records/task/TaskActions";
+import { CancelButton, ReopenButton, ResumeButton, StartNowButton, StopButton } from "@/records/task/TaskActions";
 import { ChoiceMenu, useTaskChoices } from "@/records/task/taskChoices";
+import { WebLink } from "@/text/WebLink";
 import { ActionButton, useAction } from "@/ui/Action";
 import { Button } from "@/ui/Button";
 
@@ -16,7 +19,7 @@ interface Props {
 }
 
 /** The waits that a resume cuts short. */
-const retried = ["rate_limit", "provider", "sign_in", "setup", "target"];
+const retried = ["rate_limit", "provider", "sign_in", "setup", "target", "remote"];
 
 /** What the person most likely wants to do with a task now, if anything. */
 export function NextAction(props: Props) {
@@ -37,7 +40,7 @@ export function NextAction(props: Props) {
     case "in_progress":
       return <StopButton taskId={task.id} stale={stale} />;
     case "blocked":
-      return <ResumeButton {...props} />;
+      return isTurnedDown(task) ? <AfterClosing {...props} /> : <ResumeButton {...props} />;
     case "in_review":
       return <AfterReview {...props} />;
     default:
@@ -55,6 +58,16 @@ function Assign({ task, stale }: Props) {
   );
 }
 
+function AfterClosing(props: Props) {
+  return (
+    <>
+      <CancelButton {...props} />
+      <SendBackButton {...props} variant="secondary" />
+      <PullRequestButton {...props} />
+    </>
+  );
+}
+
 function AfterReview(props: Props) {
   const { task, stale } = props;
   const [params, setParams] = useSearchParams();
@@ -68,8 +81,19 @@ function AfterReview(props: Props) {
       )
     );
   }
+  if (isPushed(task)) {
+    return task.pullRequest?.url ? (
+      <WebLink
+        href={task.pullRequest.url}
+        className="whitespace-nowrap py-1 font-medium text-accent underline underline-offset-2"
+      >
+        See the pull request
+      </WebLink>
+    ) : (
+      <MarkDoneButton {...props} />
+    );
+  }
   if (task.reviewStatus === "outdated") return <ReviewAgainButton {...props} />;
-  if (task.pullRequestUrl) return <MarkDoneButton {...props} />;
   if (task.reviewStatus === "failed") return <SendBackButton {...props} variant="primary" />;
   return <AcceptButton task={task} variant="primary" disabled={stale} />;
 }

@@ -11,7 +11,6 @@ import { ReviewActions } from "@/records/task/ReviewBar";
 import { TaskActions } from "@/records/task/TaskActions";
 import { standingOf } from "@/records/task/taskNote";
 import { WaitingText } from "@/records/task/WaitingText";
-import { ExternalLink } from "@/text/Markdown";
 import { Button } from "@/ui/Button";
 import { Printed } from "@/ui/Printed";
 import { Status } from "@/ui/Status";
@@ -27,18 +26,13 @@ export function Standing({ task, stale }: { task: Task; stale: boolean }) {
   return (
     <>
       <section aria-label="Status" className="flex shrink-0 flex-col gap-2 border-b bg-panel px-4 py-2">
-        <div className="flex items-start gap-3">
+        <div className="flex flex-wrap items-start gap-x-3 gap-y-1">
           <Status status={task.status} className="h-7 font-medium" />
-          <p role="status" className="wrap-anywhere max-h-24 min-w-0 flex-1 overflow-y-auto whitespace-pre-line py-1">
+          <p role="status" className="wrap-anywhere max-h-24 min-w-48 flex-1 overflow-y-auto whitespace-pre-line py-1">
             {task.waiting ? <WaitingText task={task} /> : standingOf(task, agent?.name ?? "Its agent", asks)}
             {typeof cause?.exitCode === "number" && <span className="ml-3 text-muted">Exit code {cause.exitCode}</span>}
           </p>
-          {task.pullRequestUrl && (
-            <ExternalLink href={task.pullRequestUrl} className="py-1 text-accent underline underline-offset-2">
-              Pull request
-            </ExternalLink>
-          )}
-          <div className="-mr-2 flex gap-2">
+          <div className="-mr-2 ml-auto flex gap-2">
             {!more && <NextAction task={task} stale={stale} />}
             <Button variant="quiet" icon={Ellipsis} aria-expanded={more} onClick={() => setMore(!more)}>
               More

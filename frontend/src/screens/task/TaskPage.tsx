@@ -12,6 +12,7 @@ import { Composer } from "./conversation/Composer";
 import { Conversation } from "./conversation/Conversation";
 import { OpenButton, TakeOverButton } from "./Handover";
 import { PreviewBar, PreviewButton } from "./Preview";
+import { PullRequestBar } from "./PullRequestBar";
 import { RemoveTask } from "./RemoveTask";
 import { SidePane, usePane } from "./SidePane";
 import { Standing } from "./Standing";
@@ -51,6 +52,7 @@ function TaskView({ task, stale }: { task: Task; stale: boolean }) {
   return (
     <Screen title={task.title} heading={<Title {...props} />} lead={lead} actions={actions}>
       <Standing {...props} />
+      <PullRequestBar {...props} />
       <PreviewBar {...props} />
       <div className="flex min-h-0 flex-1">
         {!wide && pane !== "tries" && (

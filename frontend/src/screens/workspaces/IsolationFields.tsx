@@ -43,8 +43,9 @@ export function readIsolationFields(field: (name: string) => string) {
 }
 
 /** How tasks share a workspace, and what its worktrees need, as part of a Form. */
-export function IsolationFields({ workspace }: { workspace?: Workspace }) {
-  const [isolation, setIsolation] = useState(workspace?.isolation ?? "shared");
+export function IsolationFields({ workspace, pushes }: { workspace?: Workspace; pushes: boolean }) {
+  const [chosen, setIsolation] = useState(workspace?.isolation ?? "shared");
+  const isolation = pushes ? "worktree" : chosen;
   // A command from the API can have several lines, which an input would join.
   const command = (name: "setupCommand" | "checkCommand" | "previewCommand", placeholder: string) =>
     workspace?.[name].includes("\n") ? (
@@ -54,14 +55,17 @@ export function IsolationFields({ workspace }: { workspace?: Workspace }) {
     );
   return (
     <>
-      <Field label="Isolation" hint={isolations[isolation].hint}>
+      <Field
+        label="Isolation"
+        hint={pushes ? "Pull requests need a branch for each task." : isolations[isolation].hint}
+      >
         <Select
           name="isolation"
           value={isolation}
           onChange={({ target }) => setIsolation(target.value as Workspace["isolation"])}
         >
           {Object.entries(isolations).map(([value, { label }]) => (
-            <option key={value} value={value}>
+            <option key={value} value={value} disabled={pushes && value === "shared"}>
               {label}
             </option>
           ))}

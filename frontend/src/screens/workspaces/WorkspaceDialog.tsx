@@ -9,6 +9,7 @@ import { Dialog } from "@/ui/Dialog";
 import { Field, Input } from "@/ui/Field";
 import { FolderField } from "@/ui/FolderField";
 import { Form } from "@/ui/Form";
+import { DeliveryFields, readDeliveryFields } from "./DeliveryFields";
 import { IsolationFields, readIsolationFields } from "./IsolationFields";
 import { SandboxFields } from "./SandboxFields";
 import { readSandboxFields, sandboxLists } from "./sandboxLists";
@@ -19,6 +20,7 @@ export function WorkspaceDialog({ workspace: current, onClose }: { workspace?: W
   const isFirst = useWorkspaces().data?.length === 0;
   const [workspace] = useState(current);
   const [clones, setClones] = useState(false);
+  const [delivery, setDelivery] = useState(workspace?.delivery ?? "merge");
   const submit = (field: (name: string) => string) => {
     const body: Schemas["WorkspaceFields"] = {
       name: field("name"),
@@ -26,6 +28,7 @@ export function WorkspaceDialog({ workspace: current, onClose }: { workspace?: W
       repoUrl: field("repoUrl"),
       repoRef: field("repoRef"),
       isPrimary: field("isPrimary") === "on",
+      ...readDeliveryFields(field),
       ...readIsolationFields(field),
       ...readSandboxFields(field, workspace?.sandbox),
     };
@@ -68,7 +71,8 @@ export function WorkspaceDialog({ workspace: current, onClose }: { workspace?: W
         <Field label="Name">
           <Input name="name" required={!!workspace} placeholder="That of the folder" defaultValue={workspace?.name} />
         </Field>
-        <IsolationFields workspace={workspace} />
+        <DeliveryFields workspace={workspace} delivery={delivery} onChange={setDelivery} />
+        <IsolationFields workspace={workspace} pushes={delivery === "pull_request"} />
         <CheckField
           name="isPrimary"
           label="Primary"

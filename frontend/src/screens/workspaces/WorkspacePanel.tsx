@@ -1,5 +1,6 @@
 import { api, at } from "@/api/client";
 import type { Workspace } from "@/api/records";
+import { AgentName } from "@/records/agent/AgentName";
 import { useAgents } from "@/records/agent/queries";
 import { useProjects } from "@/records/project/queries";
 import { SandboxDefaults } from "@/records/sandbox/SandboxDefaults";
@@ -10,15 +11,19 @@ import { Fact, Facts } from "@/ui/Details";
 import { EditButton } from "@/ui/DialogButton";
 import { Notice } from "@/ui/Notice";
 import { Panel } from "@/ui/Panel";
+import { DeliveryAdvice } from "./DeliveryAdvice";
 import { FolderLock } from "./FolderLock";
 import { isolations, mergeMethods } from "./IsolationFields";
 import { Notes } from "./Notes";
 import { sandboxLists } from "./sandboxLists";
+import { useRemote } from "./useRemote";
 import { WorkspaceDialog } from "./WorkspaceDialog";
 import { Worktrees } from "./Worktrees";
 
 export function WorkspacePanel({ workspace, stale }: { workspace: Workspace; stale: boolean }) {
-  const { id, name, localPath, realPath, repoUrl, repoRef, isPrimary, isolation, git } = workspace;
+  const { id, name, localPath, realPath, repoUrl, repoRef, isPrimary, isolation, git, delivery, issueLabel } =
+    workspace;
+  const remote = useRemote(workspace);
   const settings = {
     "Base branch": workspace.baseBranch,
     "Set-up": workspace.setupCommand,
@@ -74,6 +79,16 @@ export function WorkspacePanel({ workspace, stale }: { workspace: Workspace; sta
         {repository && <Fact label="Repository">{plain(repository)}</Fact>}
         <Fact label="Isolation">{isolations[git ? isolation : "shared"].label}</Fact>
         {git && isolation === "worktree" && <Fact label="History">{mergeMethods[workspace.mergeMethod]}</Fact>}
+        {delivery === "pull_request" && (
+          <Fact label="Delivery">{workspace.draftPullRequests ? "Draft pull request" : "Pull request"}</Fact>
+        )}
+        {issueLabel && (
+          <Fact label="Issues">
+            <span>
+              Those labelled “{plain(issueLabel)}” go to <AgentName id={workspace.issueAgentId} none="the backlog" />
+            </span>
+          </Fact>
+        )}
         {Object.entries(settings).map(
           ([label, value]) =>
             value && (
@@ -99,6 +114,14 @@ export function WorkspacePanel({ workspace, stale }: { workspace: Workspace; sta
           </Notice>
         </div>
       )}
+      <DeliveryAdvice remote={remote} delivery={delivery}>
+        <ActionButton
+          disabled={stale}
+          act={() => api.PATCH("/workspaces/{id}", { ...at(id), body: { delivery: "pull_request" } })}
+        >
+          Use pull requests
+        </ActionButton>
+      </DeliveryAdvice>
       <Worktrees workspace={workspace} />
       <Notes workspace={workspace} />
     </Panel>

@@ -4,7 +4,7 @@ import { Link } from "wouter";
 import { api, at } from "@/api/client";
 import type { Schemas, Task } from "@/api/records";
 import { useCompany } from "@/records/company/current";
-import { authorOf } from "@/records/message/author";
+import { authorOf, isFromGitHub } from "@/records/message/author";
 import type { Place } from "@/records/review/unsentComments";
 import { visible } from "@/text/exact";
 import { Markdown } from "@/text/Markdown";
@@ -71,7 +71,7 @@ export const Comment = memo(function Comment({ comment, task, stale, underLine, 
           <PlaceLabel {...comment} />
         </Link>
       )}
-      <Markdown text={comment.body} keyPrefix={keyPrefix} />
+      <Markdown text={comment.body} keyPrefix={keyPrefix} fromGitHub={isFromGitHub(comment.author)} />
     </Card>
   );
 });

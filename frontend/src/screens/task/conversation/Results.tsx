@@ -1,4 +1,4 @@
-import { GitMerge } from "lucide-react";
+import { GitMerge, GitPullRequest } from "lucide-react";
 import type { Operation, Schemas, Task } from "@/api/records";
 import { Notes } from "@/records/review/Notes";
 import { NotSubmitted } from "@/records/review/NotSubmitted";
@@ -18,7 +18,7 @@ const remarks: Partial<Record<Schemas["Review"]["status"], string>> = {
 };
 
 export function Submission({ submission }: { submission: Schemas["Submission"] }) {
-  const { agentName, summary, artifacts = [], updatedAt } = submission;
+  const { agentName, summary, artifacts = [], pullRequestTitle, pullRequestBody, updatedAt } = submission;
   return (
     <Card label="Submission" heading={`Result from ${agentName}`} at={updatedAt}>
       <NotSubmitted submission={submission} />
@@ -41,6 +41,13 @@ export function Submission({ submission }: { submission: Schemas["Submission"] }
           ))}
         </ul>
       )}
+      {(pullRequestTitle || pullRequestBody) && (
+        <div className="flex flex-col gap-1 border-edge border-l-2 pl-2.5">
+          <h3 className="text-muted text-sm">For the pull request</h3>
+          {pullRequestTitle && <p className="wrap-anywhere font-medium">{plain(pullRequestTitle)}</p>}
+          {pullRequestBody && <Markdown text={pullRequestBody} />}
+        </div>
+      )}
     </Card>
   );
 }
@@ -59,22 +66,21 @@ export function Review({ review }: { review: Schemas["Review"] }) {
   );
 }
 
-/** A merge or a revert that has ended. */
+/** A merge, a push or a revert that has ended. */
 export function Merge({
-  operation: { kind, status, detail, flaky, updatedAt },
+  operation: { kind, status, detail, flaky, pushes, updatedAt },
   task,
 }: {
   operation: Operation;
   task: Task;
 }) {
   const merged = task.target ? `Merged into ${task.target}` : "Accepted";
-  const success = kind === "revert" ? "Reverted" : merged;
+  const accepted = pushes ? "Accepted for a pull request" : merged;
+  const success = kind === "revert" ? "Reverted" : accepted;
+  const Icon = pushes ? GitPullRequest : GitMerge;
   return (
     <div className="wrap-anywhere flex gap-2 px-4 py-2">
-      <GitMerge
-        aria-hidden
-        className={`mt-0.75 size-3.5 shrink-0 ${status === "completed" ? "text-good" : "text-warn"}`}
-      />
+      <Icon aria-hidden className={`mt-0.75 size-3.5 shrink-0 ${status === "completed" ? "text-good" : "text-warn"}`} />
       <span>
         {status === "completed" ? success : withLocalTimes(plain(detail))}
         {flaky && " (a check was flaky)"} <RelativeTime at={updatedAt} className="ml-1 text-muted text-sm" />

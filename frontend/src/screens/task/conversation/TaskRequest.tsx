@@ -3,6 +3,7 @@ import type { Task } from "@/api/records";
 import { useCompany } from "@/records/company/current";
 import { CriterionText } from "@/records/review/Verdicts";
 import { Markdown } from "@/text/Markdown";
+import { WebLink } from "@/text/WebLink";
 import { Button } from "@/ui/Button";
 import { Card } from "./Card";
 
@@ -21,9 +22,14 @@ export function TaskRequest({ task, stale, onEdit }: { task: Task; stale: boolea
   return (
     <Card own label="Request" heading={task.title} at={task.createdAt} aside={edit}>
       {task.description ? (
-        <Markdown text={task.description} keyPrefix={keyPrefix} />
+        <Markdown text={task.description} keyPrefix={keyPrefix} fromGitHub={task.issueUrl !== null} />
       ) : (
         <div className="text-muted">No description.</div>
+      )}
+      {task.issueUrl && (
+        <p>
+          <WebLink href={task.issueUrl}>See the issue on GitHub</WebLink>
+        </p>
       )}
       {task.criteria.length > 0 && (
         <ol aria-label="It must meet" className="list-decimal space-y-1 pl-5 marker:text-muted">
