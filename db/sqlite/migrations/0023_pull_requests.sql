@@ -54,9 +54,9 @@ CREATE TABLE pull_requests (
 ) STRICT;
 CREATE INDEX pull_requests_open ON pull_requests (state) WHERE state = 'open';
 
+-- Nothing says which submission an earlier pull request has, so its task stays in the inbox until it is accepted.
 INSERT INTO pull_requests (id, state, url, branch, pushed, submission_id, created_at, updated_at)
-  SELECT w.id, 'open', w.pull_request_url, w.branch, w.pushed,
-    coalesce((SELECT id FROM submissions WHERE task_id = w.id AND k.status NOT IN ('done', 'cancelled') ORDER BY seq DESC LIMIT 1), ''), w.updated_at, w.updated_at
+  SELECT w.id, 'open', w.pull_request_url, w.branch, w.pushed, iif(k.status IN ('done', 'cancelled'), '', 'unknown'), w.updated_at, w.updated_at
   FROM worktrees w JOIN tasks k ON k.id = w.id WHERE w.pull_request_url IS NOT NULL;
 UPDATE worktrees SET wants_pull_request = 1 WHERE pull_request_url IS NOT NULL AND merge_commit = '';
 ALTER TABLE worktrees DROP COLUMN pull_request_url;
