@@ -82,7 +82,7 @@ export class GitHub {
       id: 1000 + number,
       number,
       html_url: `${site}/pull/${number}`,
-      user: user("maria"),
+      user: user("pat"),
       mergeable: true,
       merged_at: pull.mergeCommit ? new Date().toISOString() : null,
       merge_commit_sha: pull.mergeCommit ?? null,
