@@ -88,7 +88,8 @@ func assertHolds(t *testing.T, where string, want, got any) {
 	switch {
 	case isObject:
 		for name, value := range object {
-			if !slices.Contains(derived, name) {
+			// A task's folder is where its work is now, and a run's where it was.
+			if !slices.Contains(derived, name) && (name != "folder" || object["key"] == nil) {
 				assertHolds(t, where+"."+name, value, field(got, name))
 			}
 		}
