@@ -51,17 +51,17 @@ func IssueApproval(task Task, issue Issue, why string) Approval {
 
 // CommentsApproval asks whether a task's agent may have what one person has said of its pull request.
 func CommentsApproval(task Task, comments []Feedback) Approval {
-	body := nameOnGitHub(comments[0].Login) + " has no write access. Approve to give this to the agent of " + task.Key + ", or deny to drop it."
+	parts := []string{nameOnGitHub(comments[0].Login) + " has no write access. Approve to give this to the agent of " + task.Key + ", or deny to drop it."}
 	for _, f := range comments {
 		text := f.Comment.Body
 		if f.Comment.Path != "" {
 			text = fmt.Sprintf("%s:%d\n%s\n\n%s", f.Comment.Path, f.Comment.Line, f.Comment.Quote, text)
 		}
-		body += "\n\n---\n\n" + Indented(text)
+		parts = append(parts, Indented(text))
 	}
 	return Approval{
 		CompanyID: task.CompanyID, Kind: ApprovalOutsider, TaskID: &task.ID, Details: PayloadOf(Outsider{URL: task.PullRequest.URL, Comments: comments}),
-		Title: nameOnGitHub(comments[0].Login) + " has commented on the pull request of " + task.Key, Body: body,
+		Title: nameOnGitHub(comments[0].Login) + " has commented on the pull request of " + task.Key, Body: strings.Join(parts, "\n\n---\n\n"),
 	}
 }
 

@@ -117,7 +117,7 @@ func TestOnlyAFaultOfTheChangeGoesToTheAgent(t *testing.T) {
 	assert.NotContains(t, m.prompt(2), "The log of old")
 	task = m.refresh(task)
 	assert.Contains(t, task.PullRequest.LeftToDo, "has changed nothing")
-	assert.Len(t, m.history(branch), 1)
+	assert.Len(t, m.history(), 1)
 	assert.Len(t, m.inbox().ToReview, 1)
 	assert.Contains(t, string(m.Do(http.MethodGet, "/notices?after=0", nil).Body), "ACME-1 needs you")
 }
@@ -249,4 +249,35 @@ func TestWordsThatAreApprovedDuringARunGetTheirOwn(t *testing.T) {
 	m.delivered(task, 3)
 	assert.Contains(t, m.prompt(3), "Add a test.")
 	assert.Equal(t, "There is a typo.\nAdd a test.\n", m.said(m.refresh(task)))
+}
+
+func TestWorkWhoseBranchWasDeletedIsPushedWholeAgain(t *testing.T) {
+	m := newTeam(t)
+	task, pull := m.opened("touch new", "touch more")
+	pull.Review(colleague, "COMMENTED", "Add more.")
+	m.delivered(task, 2)
+	pull.Close()
+	m.repo.Git("branch", "-D", branch)
+	m.until(task, "to be blocked", func(task model.Task) bool { return task.Status == model.TaskBlocked })
+	m.delivered(m.accept(task), 2)
+	assert.Equal(t, "a.txt more new", filesOn(m.repo, m.repo.Pulls()[1].Head()))
+}
+
+func TestWhatThePersonChangesInATakeoverIsPushedAndAMergeWaitsForTheHandBack(t *testing.T) {
+	m := newTeam(t)
+	task, pull := m.opened("touch new")
+	takeOver := func() { harness.Post[any](m, "/tasks/"+task.ID+"/takeover", nil) }
+	handBack := func() { harness.Post[any](m, "/tasks/"+task.ID+"/hand-back", fields{"to": "review"}) }
+	takeOver()
+	m.sh("touch '" + *task.Folder + "/mine'")
+	handBack()
+	assert.True(t, m.rests(task, 1, model.TaskInReview).PullRequest.NeedsYou)
+	m.delivered(m.accept(task), 1)
+	assert.Equal(t, "a.txt mine new", filesOn(m.repo, branch))
+
+	takeOver()
+	pull.Merge()
+	assert.True(t, m.refresh(task).TakenOver)
+	handBack()
+	m.until(task, "to be done", func(task model.Task) bool { return task.Status == model.TaskDone })
 }

@@ -186,8 +186,8 @@ func filesOn(repo *fakegithub.Repository, ref string) string {
 	return strings.Join(strings.Fields(repo.Git("ls-tree", "-r", "--name-only", ref)), " ")
 }
 
-// history returns the commits that a branch adds to main, oldest first.
-func (m *team) history(branch string) []string {
+// history returns the commits that the first task's branch adds to main, oldest first.
+func (m *team) history() []string {
 	return strings.Split(m.repo.Git("log", "--reverse", "--topo-order", "--format=%an: %s", "main.."+branch), "\n")
 }
 

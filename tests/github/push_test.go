@@ -29,7 +29,7 @@ func TestATaskStartsFromTheUpstreamAndPublishesOnlyItsOwnCommits(t *testing.T) {
 			task, pull := m.opened(`ls > "$SHARED/found"; echo new > new; git add .; git commit -qm "Add new"; ` + script)
 			assert.Equal(t, "a.txt\ntheirs\n", m.noted("found"))
 			assert.Equal(t, "a.txt new theirs", filesOn(m.repo, branch))
-			assert.Len(t, m.history(branch), 1)
+			assert.Len(t, m.history(), 1)
 			assert.NotContains(t, m.repo.Git("cat-file", "--batch-all-objects", "--batch"), "mine")
 			assert.Equal(t, "main", pull.Base)
 			assert.Equal(t, "origin/main", *task.Target)
@@ -48,13 +48,13 @@ func TestAPullRequestForATaskThatBeganOnUnpushedCommitsLeavesThemOut(t *testing.
 	}
 	pull := m.onlyPull()
 	assert.True(t, pull.Draft)
-	assert.Equal(t, []string{"Pat: --web $(title)"}, m.history(branch))
+	assert.Equal(t, []string{"Pat: --web $(title)"}, m.history())
 
 	m.repo.AddStatus(pull.Head(), "other-ci", "error", "It broke.")
 	m.delivered(task, 2)
 	assert.Contains(t, m.prompt(2), "It broke.")
 	assert.Equal(t, "a.txt new theirs", filesOn(m.repo, branch))
-	assert.Equal(t, []string{"Pat: --web $(title)", "Pat: Follow up on the pull request"}, m.history(branch))
+	assert.Equal(t, []string{"Pat: --web $(title)", "Pat: Follow up on the pull request"}, m.history())
 	assert.NotContains(t, m.repo.Git("cat-file", "--batch-all-objects", "--batch"), "mine")
 }
 
@@ -147,7 +147,7 @@ func TestWithoutGHTheBranchIsPushedAndWithItThePullRequestFollows(t *testing.T) 
 	install(t, m.tools, "gh")
 	m.delivered(m.accept(task), 1)
 	assert.Equal(t, m.repo.Tip(branch), m.onlyPull().Head())
-	assert.Len(t, m.history(branch), 1)
+	assert.Len(t, m.history(), 1)
 }
 
 func TestSecretsStayOutOfAPullRequestAndGHsTokenFromAgents(t *testing.T) {
@@ -193,7 +193,7 @@ func TestOfflineATaskStartsFromTheLastFetchAndIsPushedWhenTheOutageHasPassed(t *
 	m.delivered(task, 1)
 	assert.Equal(t, branch, m.onlyPull().Branch)
 	assert.Equal(t, "a.txt new theirs", filesOn(m.repo, branch))
-	assert.Len(t, m.history(branch), 1)
+	assert.Len(t, m.history(), 1)
 }
 
 func failsWith(status int) fakegithub.Interceptor {

@@ -76,7 +76,7 @@ func TestALabelledIssueBecomesAMergedChangeThoughTheAppIsKilled(t *testing.T) {
 	pull.Review(colleague, "CHANGES_REQUESTED", "Nearly.", fakegithub.LineComment{Path: "greeting", Line: 1, Hunk: "@@ -0,0 +1 @@\n+hello", Body: "Sound glad."})
 	m.delivered(task, 3)
 	assert.Contains(t, m.prompt(3), "From GitHub user lee, on `greeting` line 1 (`hello`):\n> Sound glad.")
-	assert.Equal(t, []string{"Pat: Add a greeting", "Pat: Spell it right", "Pat: Be glad"}, m.history(branch))
+	assert.Equal(t, []string{"Pat: Add a greeting", "Pat: Spell it right", "Pat: Be glad"}, m.history())
 	_, body = pull.Text()
 	assert.Regexp(t, `(?s)It is polite.*Hello!`, body, "the evidence is that of the last work")
 

@@ -139,12 +139,12 @@ func TestThePushHookRunsConfinedAndGHsLoginIsOutOfReach(t *testing.T) {
 	task := c.Assign(c.Script("cat "+login+"; echo 'echo ran $1; cat "+login+"; echo $1 >> "+marks+"; true' > test.sh", fields{"autonomy": connectors.Sandboxed}))
 	c.finished(task)
 	require.Equal(t, model.PullRequestPushed, c.accept(task.ID).PullRequest.State)
-	var printed string
+	var printed strings.Builder
 	for _, run := range c.Runs(task.ID) {
-		printed += c.printed(run)
+		printed.WriteString(c.printed(run))
 	}
-	assert.Contains(t, printed, "ran push")
-	assert.NotContains(t, printed, "a-dummy-login")
+	assert.Contains(t, printed.String(), "ran push")
+	assert.NotContains(t, printed.String(), "a-dummy-login")
 	assert.Empty(t, read(marks))
 	assert.Contains(t, harness.Git(t, remote, "show", "agentco/acme-1:test.sh"), "echo ran")
 }
