@@ -42,6 +42,10 @@ func (p placement) show(native context.Context) {
 // origin moves the window to find out what WindowSetPosition counts from:
 // the window's screen, whereas WindowGetPosition counts from the desktop.
 func origin(native context.Context) (x, y int) {
+	// On Linux the two are the same with one screen, and a window manager that has yet to make the move would tell the old place.
+	if goruntime.GOOS == "linux" && len(screens(native)) == 1 {
+		return 0, 0
+	}
 	runtime.WindowSetPosition(native, 0, 0)
 	awaitMove(native)
 	return runtime.WindowGetPosition(native)
