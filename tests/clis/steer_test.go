@@ -110,10 +110,10 @@ func TestACPAgentGetsACommentAfterItsTurnAndTheFileOfAnImageThatItCannotSee(t *t
 	t.Parallel()
 	r := rig{Company: harness.Start(t).NewCompany()}
 	const script = `hear() { read -r got; printf '%s\n' "$got" >> heard; }
-		hear; echo "$1"; hear; echo "$2"; hear; until [ -e written ]; do sleep 0.05; done; echo "$3"
+		hear; echo "$1"; hear; echo "$2"; hear; hear; echo "$3"
 		hear; echo "$4"; hear; echo "$5"`
 	ends := func(id string) string { return `{"id":` + id + `,"result":{"stopReason":"end_turn"}}` }
-	task := r.Assign(r.Hire(fields{"name": "Ada", "connectorId": acp.Kind, "command": []string{"sh", "-c", script, "sh", greets, opens, ends("3"), ends("4"), ends("5")}}))
+	task := r.Assign(r.Hire(fields{"name": "Ada", "connectorId": acp.Kind, "command": []string{"sh", "-c", script, "sh", greets, opens, `{"id":3,"result":{"stopReason":"cancelled"}}`, ends("4"), ends("5")}}))
 	harness.Until(t, "the prompt", func() bool { return strings.Contains(r.Read("heard"), "session/prompt") })
 
 	image := filepath.Join(harness.TempDir(t), "mockup.png")
@@ -123,13 +123,14 @@ func TestACPAgentGetsACommentAfterItsTurnAndTheFileOfAnImageThatItCannotSee(t *t
 	r.agentco("task", "comment", task.Key, "Like this, @Ada.", "--image", image)
 	removed, edited := r.Comment(task.ID, "Never mind."), r.Comment(task.ID, "In red.")
 	r.Do(http.MethodDelete, "/comments/"+removed.ID, nil)
-	harness.Patch[model.Comment](r, "/comments/"+edited.ID, fields{"body": "In blue."})
-	r.Write("written", "")
+	harness.Patch[model.Comment](r, "/comments/"+edited.ID, fields{"body": "In blue.", "now": true})
 
 	run := r.Settled(task.ID, model.TaskDone)
 	assert.Len(t, r.Runs(task.ID), 1, "the mention has woken nobody")
 	assert.Equal(t, []string{"Like this, @Ada.\n\nIn blue."}, r.texts(run, model.EventComment))
-	assert.Regexp(t, `Like this.*In blue.*attached the image /\S+/attachments/mockup.png`, strings.Split(r.Read("heard"), "\n")[3])
+	heard := strings.Split(r.Read("heard"), "\n")
+	assert.Contains(t, heard[3], "session/cancel")
+	assert.Regexp(t, `Like this.*In blue.*attached the image /\S+/attachments/mockup.png`, heard[4])
 	assert.Contains(t, r.texts(run, connectors.EventNotice)[0], "takes no images")
 	assert.Contains(t, r.agentco("task", "comment", task.Key, "Thanks."), "It goes to the task's next run.")
 }

@@ -51,7 +51,7 @@ func teamOn(t *testing.T, host string, writers []string, env ...string) *team {
 	m := &team{github: fakegithub.Start(t, host), shared: harness.TempDir(t), tools: harness.TempDir(t)}
 	install(t, m.tools, "gh", "git-lfs", "mktemp")
 	m.repo = m.github.AddRepository("acme/app", writers...)
-	env = append([]string{harness.Path(m.tools), "SHARED=" + m.shared, "AGENTCO_STOP_GRACE=200ms", "AGENTCO_OUTAGE_PAUSE=40ms"}, env...)
+	env = append([]string{harness.Path(m.tools), "SHARED=" + m.shared, "AGENTCO_STOP_GRACE=200ms", "AGENTCO_OUTAGE_PAUSE=300ms"}, env...)
 	m.Company = harness.Start(t, append(env, m.github.Env...)...).NewCompany()
 	m.sh(`git init -qb main; printf 'one\ntwo\nthree\n' > a.txt; git config user.name Pat; git config user.email pat@example.com
 		git add .; git commit -qm Begin; git remote add origin ` + m.repo.URL + `; git push -qu origin main`)

@@ -128,7 +128,6 @@ func TestCheckGetsWhatIsBoundToTheProcessConnector(t *testing.T) {
 }
 
 func TestThePushHookRunsConfinedAndGHsLoginIsOutOfReach(t *testing.T) {
-	t.Parallel()
 	c := newComputer(t, options{isolation: model.IsolationWorktree, prepare: checkedByItsOwnScript})
 	remote, marks, login := harness.TempDir(t), c.inHome("marks"), c.inHome(".config/gh/hosts.yml")
 	write(t, login, "oauth_token: a-dummy-login\n")
