@@ -17,7 +17,7 @@ ifeq ($(shell uname -s),Darwin)
 DESKTOP_ENV := CGO_LDFLAGS='-framework UniformTypeIdentifiers'
 endif
 
-.PHONY: build headless desktop run dev generate format test test-quick cover check tools lint lint-go lint-page \
+.PHONY: build headless desktop run dev generate format test test-all test-quick cover check tools lint lint-go lint-page \
 	fresh test-go test-raced test-shipped chaos night test-page test-browser cross package test-install bench clean
 
 build: headless desktop
@@ -46,6 +46,9 @@ format: $(NODE_MODULES) $(GOLANGCI)
 test:
 	@$(MAKE) --no-print-directory -j4 tools $(NODE_MODULES) $(GOLANGCI) headless cross
 	@$(MAKE) --no-print-directory check
+
+test-all:
+	@$(MAKE) --no-print-directory test ALL=1
 
 check: lint fresh build test-page test-go test-browser
 
@@ -76,6 +79,14 @@ fresh: $(NODE_MODULES)
 GO_TEST := go test -vet=off -count=1 -timeout 15m -parallel 3
 UNIT = $$(go list ./... | grep -v /tests/)
 RACED := tests/recovery tests/runs tests/company tests/approvals tests/chaos
+ifdef ALL
+RACED_UNIT := .
+else
+# The race detector is kept for the packages whose goroutines share the most.
+RACED_UNIT := /app/api|/app/engine|/connectors/jsonrpc|/db/sqlite|/worker
+LONG_GO := -skip '^($(shell grep '^Test' tests/long.txt | paste -sd '|' -))$$'
+LONG_BROWSER := $(addprefix --exclude=,$(shell grep '^e2e/' tests/long.txt))
+endif
 
 # The unit tests alone, without the race detector. Go repeats only those whose package has changed.
 test-quick: test-page
@@ -95,12 +106,13 @@ test-go: test-raced test-shipped
 test-raced: export GOFLAGS += -race $(foreach package,sqlite/lib libc memory,-gcflags=modernc.org/$(package)=-race=false)
 test-raced:
 	go build -ldflags '-s -w' -o build/bin/agentco-raced .
-	AGENTCO_TEST_BINARY='$(CURDIR)/build/bin/agentco-raced' $(GO_TEST) $(addprefix ./,$(RACED)) $(UNIT)
+	AGENTCO_TEST_BINARY='$(CURDIR)/build/bin/agentco-raced' $(GO_TEST) $(LONG_GO) $(addprefix ./,$(RACED)) \
+		$$(go list ./... | grep -v /tests/ | grep -E '$(RACED_UNIT)')
 
 # These flags are those of "make headless", whose compiled packages they reuse.
 test-shipped: build $(NODE_MODULES)
-	AGENTCO_TEST_BINARY='$(CURDIR)/build/bin/agentco' CGO_ENABLED=0 $(GO_TEST) -trimpath \
-		$(addprefix ./,$(filter-out $(RACED),$(wildcard tests/*)))
+	AGENTCO_TEST_BINARY='$(CURDIR)/build/bin/agentco' CGO_ENABLED=0 $(GO_TEST) $(LONG_GO) -trimpath \
+		$(addprefix ./,$(filter-out $(RACED) %.txt,$(wildcard tests/*))) $$(go list ./... | grep -v /tests/ | grep -vE '$(RACED_UNIT)')
 
 FAULTS ?= 2000
 SEED ?= 0
@@ -115,7 +127,7 @@ test-page: $(NODE_MODULES)
 	$(NPM) test
 
 test-browser: $(NODE_MODULES) headless
-	$(NPM) run test:browser
+	$(NPM) run test:browser -- $(LONG_BROWSER)
 
 # This only shows that they compile, so it spends no time on optimising. "make package" makes the real ones.
 COMPILE := CGO_ENABLED=0 $(GO_BUILD) -gcflags 'all=-dwarf=false -N -l' -o /dev/null

@@ -85,4 +85,7 @@ func TestEveryTestThatIsNamedExists(t *testing.T) {
 			assert.True(t, exists[test], "%s names %s", page, test)
 		}
 	}
+	for _, test := range captured(`(?m)^(Test\w+)`, read(t, "tests/long.txt")) {
+		assert.True(t, exists[test], "tests/long.txt names %s", test)
+	}
 }

@@ -149,7 +149,7 @@ export async function hostOnGitHub(app: App, folder: string, files: Record<strin
     GH_HOST: "github.localhost",
     GH_TOKEN: "dummy",
     GH_TELEMETRY: "0",
-    AGENTCO_OUTAGE_PAUSE: "50ms",
+    AGENTCO_OUTAGE_PAUSE: "300ms",
   });
   return github;
 }
