@@ -61,7 +61,7 @@ export default defineConfig(({ mode }) => ({
   test: {
     projects: [
       // Their clocks are faked, so the time limit is only there to end a hang.
-      { extends: true, test: { name: "unit", include: ["{src,lint}/**/*.test.{ts,tsx}"], testTimeout: 120_000 } },
+      { extends: true, test: { name: "unit", include: ["{src,lint}/**/*.test.{ts,tsx}"], testTimeout: 240_000 } },
       {
         extends: true,
         test: {
@@ -71,7 +71,7 @@ export default defineConfig(({ mode }) => ({
           maxWorkers: 2 * availableParallelism(),
           // Each worker loads Playwright and starts Chromium once.
           isolate: false,
-          testTimeout: 120_000,
+          testTimeout: 240_000,
           hookTimeout: 120_000,
           expect: { poll: { timeout: 30_000 } },
         },

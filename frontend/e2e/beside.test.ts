@@ -22,13 +22,14 @@ test("a running task's edits show as they are made, and are not read while nobod
   await isolate(app, company, { "menu.txt": "tea\n" });
   const script = `echo chai >> menu.txt; ${awaitRelease(join(company.folder, "go"))}; echo cocoa >> menu.txt; echo Said; sleep 600`;
   const task = await company.assign("Add drinks", await company.hire("Ada", script));
+  // A timer that was set before this could not be cleared after it.
+  await page.clock.install();
   await open(`/tasks/${task.key}`);
   await region(page, "Status").getByText("Ada is working on it.").waitFor();
   await rowWith(page, "+chai").waitFor();
   company.release("go");
   await rowWith(page, "+cocoa").waitFor();
 
-  await page.clock.install();
   await tab(page, "Details").click();
   await region(page, "Git").waitFor();
   const reads = requestsTo(page, /\/(diff|patch)/);
