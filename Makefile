@@ -60,7 +60,9 @@ lint: lint-page lint-go
 
 # -trimpath lets the linter reuse the packages that "make build" compiles.
 # The second run sees the files that the desktop tags leave out.
+# Each checkout has a cache of its own, since the findings in it name their files by full path.
 lint-go: export GOFLAGS += -trimpath
+lint-go: export GOLANGCI_LINT_CACHE := $(CURDIR)/build/bin/lint-cache
 lint-go: $(GOLANGCI)
 	$(GOLANGCI) run --build-tags $(DESKTOP_TAGS),record,installed
 	$(GOLANGCI) run ./app/desktop
