@@ -76,8 +76,6 @@ const (
 type Error struct {
 	Failure Failure
 	Host    string
-	// Status is that of HTTP, or 0 without an answer.
-	Status  int
 	Message string
 	// Until is set for a rate limit.
 	Until time.Time
@@ -199,7 +197,7 @@ func (c *Client) judge(host string, got answer, exit error, said string) error {
 		return nil
 	}
 	first, _, _ := strings.Cut(strings.TrimSpace(said), "\n")
-	failed := &Error{Host: host, Status: got.status, Message: cmp.Or(messageIn(got.body), strings.TrimPrefix(first, "gh: "), exit.Error())}
+	failed := &Error{Host: host, Message: cmp.Or(messageIn(got.body), strings.TrimPrefix(first, "gh: "), exit.Error())}
 	ended, _ := errors.AsType[*exec.ExitError](exit)
 	switch {
 	case ended != nil && ended.ExitCode() == exitSignedOut:
@@ -281,7 +279,7 @@ func decode[T any](host string, got answer, err error) (value T, _ error) {
 	}
 	// A network's own page, such as a hotel's, can stand in for the answer.
 	if err := json.Unmarshal(got.body, &value); err != nil {
-		return value, &Error{Failure: Unavailable, Host: host, Status: got.status, Message: "its answer cannot be read: " + err.Error()}
+		return value, &Error{Failure: Unavailable, Host: host, Message: "its answer cannot be read: " + err.Error()}
 	}
 	return value, nil
 }

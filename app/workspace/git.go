@@ -96,7 +96,7 @@ func (r runner) configured(settings ...string) runner {
 	return r
 }
 
-// A failedError is a program's refusal, in its own words.
+// A failedError is git's refusal, in its own words.
 type failedError struct {
 	command, said string
 	code          int
@@ -119,18 +119,18 @@ func declined(err error) bool {
 	return ok && failed.code == 1
 }
 
-// find looks for a program on the PATH of Env, which is not this process's.
-func (g Git) find(program string) (string, error) {
+// find looks for git on the PATH of Env, which is not this process's.
+func (g Git) find() (string, error) {
 	for _, folder := range filepath.SplitList(g.getenv("PATH")) {
-		if path, err := exec.LookPath(filepath.Join(folder, program)); err == nil && filepath.IsAbs(path) {
+		if path, err := exec.LookPath(filepath.Join(folder, "git")); err == nil && filepath.IsAbs(path) {
 			return path, nil
 		}
 	}
-	return "", fmt.Errorf("%s was not found on the PATH: install it, then try again", program)
+	return "", errors.New("git was not found on the PATH: install it, then try again")
 }
 
-func (r runner) execute(out io.Writer, program, verb string, args []string) error {
-	path, err := r.find(program)
+func (r runner) execute(out io.Writer, verb string, args []string) error {
+	path, err := r.find()
 	if err != nil {
 		return err
 	}
@@ -149,12 +149,12 @@ func (r runner) execute(out io.Writer, program, verb string, args []string) erro
 		return nil
 	}
 	if r.ctx.Err() != nil {
-		return fmt.Errorf("%s %s was cut short: %w", program, verb, r.ctx.Err())
+		return fmt.Errorf("git %s was cut short: %w", verb, r.ctx.Err())
 	}
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		return &failedError{command: program + " " + verb, said: said.String(), code: exit.ExitCode()}
+		return &failedError{command: "git " + verb, said: said.String(), code: exit.ExitCode()}
 	}
-	return fmt.Errorf("%s could not be started in %s: %w", program, r.dir, err)
+	return fmt.Errorf("git could not be started in %s: %w", r.dir, err)
 }
 
 func (r runner) stream(out io.Writer, args ...string) error {
@@ -162,7 +162,7 @@ func (r runner) stream(out io.Writer, args ...string) error {
 	for _, setting := range r.settings {
 		all = append(all, "-c", setting)
 	}
-	err := r.execute(out, "git", args[0], append(all, args...))
+	err := r.execute(out, args[0], append(all, args...))
 	// Only this command needs a new git. Any other failure has a cause of its own.
 	if err != nil && !declined(err) && args[0] == "merge-tree" {
 		if git, _ := r.Installed(r.ctx); git.TooOld() {

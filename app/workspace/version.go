@@ -18,12 +18,12 @@ type InstalledGit struct{ Path, Version string }
 
 // Installed finds git and asks for its version.
 func (g Git) Installed(ctx context.Context) (InstalledGit, error) {
-	path, err := g.find("git")
+	path, err := g.find()
 	if err != nil {
 		return InstalledGit{}, err
 	}
 	var out strings.Builder
-	if err := g.in(ctx, "").execute(&out, "git", "version", []string{"version"}); err != nil {
+	if err := g.in(ctx, "").execute(&out, "version", []string{"version"}); err != nil {
 		return InstalledGit{}, err
 	}
 	version, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(out.String()), "git version "), " ")

@@ -75,7 +75,10 @@ func (m merging) prepare(ctx context.Context) error {
 	if err != nil {
 		return m.fail(ctx, err)
 	}
-	return m.draft(ctx, result.Span, cmp.Or(m.WithoutSecrets(ctx, m.task.ID, m.op.Message), message))
+	if m.op.Message != "" {
+		message = cmp.Or(m.WithoutSecrets(ctx, m.task.ID, m.op.Message), message)
+	}
+	return m.draft(ctx, result.Span, message)
 }
 
 // attachAgain keeps what the person has edited in the submitted artifacts, which may be files that do not land.

@@ -243,7 +243,9 @@ func (m merging) describePull(ctx context.Context, pr model.PullRequest, proposa
 		return err
 	}
 	d := model.Description{Task: m.task, Submissions: submissions.Items}
-	d.Clean = func(text string) string { return m.withoutFolders(redactor.Replace(text)) }
+	// Paths in the data folder's checkouts are made relative, since they name the person and mean nothing to others.
+	checkouts := regexp.MustCompile(regexp.QuoteMeta(m.Store.Dir()) + `[/\\](worktrees|throwaways)[/\\][\w.-]+`)
+	d.Clean = func(text string) string { return checkouts.ReplaceAllString(redactor.Replace(text), ".") }
 	if len(reviews.Items) > 0 && reviews.Items[0].SubmissionID == model.OrZero(m.task.SubmissionID) {
 		d.Review = &reviews.Items[0]
 	}
@@ -254,9 +256,4 @@ func (m merging) describePull(ctx context.Context, pr model.PullRequest, proposa
 	}
 	proposal.Title, proposal.Body, proposal.Draft = d.Title(), d.Body(), *cmp.Or(pr.WantsDraft, &settings.DraftPullRequests)
 	return nil
-}
-
-// withoutFolders makes the paths in the data folder's checkouts relative, since they name the person and mean nothing to others.
-func (fm *Manager) withoutFolders(text string) string {
-	return regexp.MustCompile(regexp.QuoteMeta(fm.Store.Dir())+`[/\\](worktrees|throwaways)[/\\][\w.-]+`).ReplaceAllString(text, ".")
 }
