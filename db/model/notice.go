@@ -24,6 +24,7 @@ type Notice struct {
 	TaskKey     string     `json:"taskKey,omitempty"`
 	Title       string     `json:"title"`
 	Body        string     `json:"body" doc:"Plain text, in one or two short lines."`
+	Path        string     `json:"path,omitempty" doc:"Where the page shows it: what follows # in the page's address."`
 }
 
 // Notices are those of a stretch of the event log.

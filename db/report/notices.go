@@ -32,6 +32,10 @@ func noticesAfter(t *db.Tx, after int64) (model.Notices, error) {
 			continue
 		}
 		n.Type, n.At, n.CompanyID = cmp.Or(n.Type, model.NoticeNeedsYou), event.At, *event.CompanyID
+		n.Path = "/inbox"
+		if n.TaskKey != "" && n.SubjectType == "task" {
+			n.Path = "/tasks/" + n.TaskKey
+		}
 		n.Company, err = sqlite.Scalar[string](t, "SELECT name FROM companies WHERE id = ?", n.CompanyID)
 		if err != nil {
 			return found, err
