@@ -55,7 +55,7 @@ func New(e *engine.Engine, options Options) http.Handler {
 	mux.HandleFunc("/api/", a.authenticated(unrouted(mux, http.HandlerFunc(noSuchRoute))))
 	a.serveA2A(mux)
 	mux.Handle("/", unrouted(mux, page()))
-	return lingering(local(mux))
+	return lingering(ownSiteOnly(func() string { return e.Settings.Get().PublicURL }, mux))
 }
 
 // Document returns the OpenAPI document.

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"net"
 	"net/http"
 	"net/url"
@@ -18,22 +19,37 @@ func IsLoopback(host string) bool {
 	return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback()
 }
 
-// local refuses what a web page of another site could send: a foreign Origin,
-// or, after DNS rebinding, a foreign Host.
-func local(next http.Handler) http.Handler {
+// isHostOf reports whether a Host header names a public address. Some proxies pass the host on without its port.
+func isHostOf(publicURL, header string) bool {
+	public, err := url.Parse(publicURL)
+	if err != nil || public.Host == "" {
+		return false
+	}
+	host := &url.URL{Host: header}
+	return strings.EqualFold(host.Hostname(), public.Hostname()) && (host.Port() == "" || host.Port() == cmp.Or(public.Port(), "443"))
+}
+
+// ownSiteOnly refuses what a web page of another site could send: a foreign Origin,
+// or, after DNS rebinding, a foreign Host. The app's own are this computer's and the public address.
+//
+// A proxy may put this computer's Host in place of its own, so no Host says where a request
+// comes from. Only its token says what it may do.
+func ownSiteOnly(publicURL func() string, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		header, origin := w.Header(), r.Header.Get("Origin")
+		header, origin, public := w.Header(), r.Header.Get("Origin"), publicURL()
+		loopback := IsLoopback((&url.URL{Host: r.Host}).Hostname())
 		header.Set("X-Content-Type-Options", "nosniff")
 		header.Set("Cache-Control", "no-store")
 		header.Set("Vary", "Origin")
 		switch {
-		case !IsLoopback((&url.URL{Host: r.Host}).Hostname()):
-			writeProblem(w, problemOf(model.Forbidden, "The Host header must name this computer: 127.0.0.1, [::1] or localhost."))
+		case !loopback && !isHostOf(public, r.Host):
+			writeProblem(w, problemOf(model.Forbidden, "The Host header must name this computer (127.0.0.1, [::1] or localhost), or the address in the publicUrl setting."))
 			return
-		case slices.Contains(windowOrigins, origin):
+		case loopback && slices.Contains(windowOrigins, origin):
 			header.Set("Access-Control-Allow-Origin", origin)
-		case origin != "" && origin != "http://"+r.Host:
-			writeProblem(w, problemOf(model.Forbidden, "The Origin header names another site. Only Agentco's own page may call it from a browser."))
+		case origin == "", origin == public, loopback && origin == "http://"+r.Host:
+		default:
+			writeProblem(w, problemOf(model.Forbidden, "The Origin header names another site. Only Agentco's own page may call it from a browser, on this computer or at the address in the publicUrl setting."))
 			return
 		}
 		if r.Method == http.MethodOptions && origin != "" {

@@ -20,6 +20,7 @@ type SettingsFields struct {
 	KeepAwake     bool   `json:"keepAwake" doc:"Keep the computer from sleeping while runs are live or tasks wait for a reset."`
 	PreviewIdle   string `json:"previewIdle" doc:"How long a preview goes on without a request."`
 	Editor        string `json:"editor" doc:"The program, with any arguments, that opens a task's folder. When empty, one is looked for."`
+	PublicURL     string `json:"publicUrl" doc:"The HTTPS address of your own proxy or tunnel, whose Host and Origin are then admitted. When empty, only this computer's are."`
 }
 
 // Settings are the settings in force.
@@ -32,7 +33,7 @@ func settingsOf(values settings.Values) Settings {
 	return Settings{SettingsFields{
 		values.MaxRuns, values.LeaseTTL.String(), values.StopGrace.String(), values.OrphanGrace.String(),
 		values.ApprovalWait.String(), values.OutagePause.String(), values.BackupsKept, values.RetentionDays, values.KeepAwake,
-		values.PreviewIdle.String(), values.Editor,
+		values.PreviewIdle.String(), values.Editor, values.PublicURL,
 	}, values.Overridden}
 }
 
@@ -47,7 +48,7 @@ func (a *api) updateSettings(ctx context.Context, in *edit[SettingsFields]) (Set
 		return map[string]string{
 			"maxRuns": strconv.Itoa(f.MaxRuns), "leaseTtl": f.LeaseTTL, "stopGrace": f.StopGrace, "orphanGrace": f.OrphanGrace,
 			"approvalWait": f.ApprovalWait, "outagePause": f.OutagePause, "backupsKept": strconv.Itoa(f.BackupsKept), "retentionDays": strconv.Itoa(f.RetentionDays),
-			"keepAwake": strconv.FormatBool(f.KeepAwake), "previewIdle": f.PreviewIdle, "editor": f.Editor,
+			"keepAwake": strconv.FormatBool(f.KeepAwake), "previewIdle": f.PreviewIdle, "editor": f.Editor, "publicUrl": f.PublicURL,
 		}
 	}
 	fields := settingsOf(a.Settings.Get()).SettingsFields

@@ -33,5 +33,6 @@ func Waiting(cause error, options Options, stopAll func() error) http.Handler {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, _ *http.Request) { writeProblem(w, problemFor(cause)) })
 	}
 	mux.Handle("/", page())
-	return local(mux)
+	// The public address is a setting, and those are in the database.
+	return ownSiteOnly(func() string { return "" }, mux)
 }

@@ -22,6 +22,7 @@ func settingsFields() []field {
 		{"keep-awake", "keepAwake", keepAwake, "keep the computer from sleeping while runs are live or tasks wait for a reset"},
 		{"preview-idle", "previewIdle", word("duration"), "how long a preview goes on without a request"},
 		{"editor", "editor", word("command"), "the program that opens a task's folder; empty to look for one"},
+		{"public-url", "publicUrl", word("address"), "the HTTPS address of your own proxy or tunnel, for a phone; empty for none"},
 	}
 }
 

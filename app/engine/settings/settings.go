@@ -34,6 +34,8 @@ type Values struct {
 	PreviewIdle time.Duration
 	// Editor is the command that opens a task's folder, or "" to look for one.
 	Editor string
+	// PublicURL is the HTTPS origin of the person's own proxy or tunnel, or "".
+	PublicURL string
 	// Overridden maps each setting that the environment fixes to its variable.
 	Overridden map[string]string
 }
@@ -53,6 +55,7 @@ var definitions = []struct {
 	{"keepAwake", "AGENTCO_KEEP_AWAKE", "true", func(v *Values, text string) error { return boolean(&v.KeepAwake, text) }},
 	{"previewIdle", "AGENTCO_PREVIEW_IDLE", "30m", func(v *Values, text string) error { return duration(&v.PreviewIdle, text, 100*time.Millisecond) }},
 	{"editor", "AGENTCO_EDITOR", "", func(v *Values, text string) error { return line(&v.Editor, text) }},
+	{"publicUrl", "AGENTCO_PUBLIC_URL", "", func(v *Values, text string) error { return httpsOrigin(&v.PublicURL, text) }},
 }
 
 func count(into *int, text string, most int) (err error) {
