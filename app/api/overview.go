@@ -16,6 +16,10 @@ func (a *api) overviewRoutes() {
 			matches, err := a.Reports.Search(ctx, target(ctx), in.Text, in.Limit)
 			return model.List[model.Match]{Items: matches}, err
 		})
+	handle(a, route{"GET /companies/{id}/features", "get-features", "Tell which optional parts of the app a company uses", readersAndRuns, 0},
+		func(ctx context.Context, _ *Ref) (model.Features, error) {
+			return a.Reports.Features(ctx, target(ctx))
+		})
 	handle(a, route{"GET /companies/{id}/summary", "get-summary", "Count a company's tasks by status, and its runs and spend by day", readersAndRuns, 0},
 		func(ctx context.Context, in *struct {
 			Ref

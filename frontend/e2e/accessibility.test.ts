@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { expectAccessible } from "./support/axe";
-import { button, region, test } from "./support/test";
+import { goTo, region, test } from "./support/test";
 
 test("axe finds nothing serious on any screen of the navigation, in either theme", { timeout: 300_000 }, async ({
   company,
@@ -20,16 +20,19 @@ test("axe finds nothing serious on any screen of the navigation, in either theme
   await region(page, "Conversation").getByText("Working").waitFor();
   await expectAccessible(page, "a task");
 
-  await button(page, "Set-up").click();
-  const entries = await page.getByRole("navigation", { name: "Main" }).locator("a:not(section a)").all();
-  expect(entries.length).toBeGreaterThan(1);
+  await page.keyboard.press("?");
+  const list = page.getByRole("region", { name: "Go to" });
+  await list.waitFor();
+  const screens = await list.locator("dt").allInnerTexts();
+  expect(screens.length).toBeGreaterThan(1);
+  await page.keyboard.press("Escape");
   const title = page.locator("header h1");
-  for (const entry of entries) {
+  for (const screen of screens) {
     const left = await title.elementHandle();
-    await entry.click();
+    await goTo(page, screen);
     await left?.waitForElementState("hidden");
     await title.waitFor();
     await expect.poll(() => page.getByText("Loading", { exact: true }).count()).toBe(0);
-    await expectAccessible(page, await entry.innerText());
+    await expectAccessible(page, screen);
   }
 });

@@ -134,7 +134,7 @@ test("an agent that is given two tasks at once shows both", async ({ app, compan
   await page.getByLabel("Tasks at once").fill("2");
   await button(page, "Save").click();
   for (const name of ["One", "Two"]) await region(page, "Now").getByRole("link", { name }).waitFor();
-  await navLink(page, "Dashboard").click();
+  await navLink(page, "Home").click();
   for (const name of ["One", "Two"]) await region(page, "Right now").getByRole("link", { name }).waitFor();
   expect((await app.call<Agent>(`GET /agents/${ada.id}`)).liveRunIds).toHaveLength(2);
 });

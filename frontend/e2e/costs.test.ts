@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect } from "vitest";
 import { violations } from "./support/axe";
 import { awaitRelease } from "./support/company";
-import { button, navLink, region, test } from "./support/test";
+import { button, navLink, region, tabLink, test } from "./support/test";
 
 test("a budget is set, priced, warned of, spent and exported from the page", async ({ app, company, page, open }) => {
   const task = await company.assign("Fix the parser", await company.hire("Ada", awaitRelease("end")));
@@ -45,7 +45,7 @@ test("a budget is set, priced, warned of, spent and exported from the page", asy
   expect(download.suggestedFilename()).toMatch(/^costs-[\d-]+\.csv$/);
   expect(readFileSync(await download.path(), "utf8")).toContain(",'=m1,1,2000000,0,100000,8.5,1,0,0");
 
-  await navLink(page, "Dashboard").click();
+  await navLink(page, "Home").click();
   await page
     .getByRole("alert")
     .getByText(/budget of ACME-1 is spent.*\s.*budget of Ada is 85% used/)
@@ -54,7 +54,7 @@ test("a budget is set, priced, warned of, spent and exported from the page", asy
     .getByText("Ada was stopped because the monthly budget of agent Ada is spent")
     .waitFor();
 
-  await navLink(page, "Digest").click();
+  await tabLink(page, "Digest").click();
   await region(page, "Digest").getByRole("link", { name: "ACME-1" }).first().click();
   await region(page, "Limits").getByText("2.1M tokens (105%)").waitFor();
 });

@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import type { Project } from "@/api/records";
 import { violations } from "./support/axe";
-import { button, navLink, region, test } from "./support/test";
+import { button, navLink, region, tabLink, test } from "./support/test";
 
 test("goals and projects are made and edited here, and their progress follows the tasks", async ({
   app,
@@ -37,7 +37,7 @@ test("goals and projects are made and edited here, and their progress follows th
   await company.assign("Build", ada, { projectId });
   await page.getByText("1 of 2").waitFor();
 
-  await navLink(page, "Goals").click();
+  await tabLink(page, "Goals").click();
   const launch = page.getByRole("row").filter({ has: button(page, "Launch") });
   await launch.getByText("1 of 2").waitFor();
   await app.call(`PATCH /tasks/${later.id}`, { status: "done" });

@@ -1,7 +1,7 @@
 import { expect } from "vitest";
 import type { Agent, Company, Run } from "@/api/records";
 import { violations } from "./support/axe";
-import { button, navLink, region, test } from "./support/test";
+import { button, goTo, navLink, region, test } from "./support/test";
 
 test("a team from a template launches a goal, is stopped with everything, and goes on when resumed", async ({
   app,
@@ -48,13 +48,12 @@ test("a team from a template launches a goal, is stopped with everything, and go
   await button(page, "Resume company").click();
   await expect.poll(statuses).toEqual(["running", "stopped"]);
 
-  await navLink(page, "Goals").click();
+  await goTo(page, "Goals");
   await page.getByRole("table").getByRole("link", { name: "ACME-1" }).waitFor();
   await page.goto(`${app.url}/#/agents/${ceo?.id}`);
   await button(page, "Stop and pause").click();
   await expect.poll(statuses).toEqual(["stopped", "stopped"]);
 
-  await button(page, "Set-up").click();
   await navLink(page, "Settings").click();
   await page.getByLabel("Dollars a month").fill("");
   await page.getByLabel("Tokens a month").fill("0");

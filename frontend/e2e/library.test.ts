@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect } from "vitest";
 import type { Schemas } from "@/api/records";
 import { violations } from "./support/axe";
-import { button, navLink, region, test } from "./support/test";
+import { button, goTo, region, test } from "./support/test";
 
 test("an edit that is overtaken keeps both texts, and a version is compared, restored and found", async ({
   app,
@@ -24,7 +24,7 @@ test("an edit that is overtaken keeps both texts, and a version is compared, res
   await button(page, "Edit").click();
   await page.getByRole("textbox", { name: "Text" }).fill("Mine");
   await app.call(`PATCH /documents/${id}`, { body: "Theirs" });
-  await navLink(page, "Digest").click();
+  await goTo(page, "Digest");
   await region(page, "Digest").getByText("written by you").waitFor();
   expect(await violations(page)).toEqual([]);
   await page.goBack();
@@ -42,7 +42,7 @@ test("an edit that is overtaken keeps both texts, and a version is compared, res
   await button(page, "Restore").click();
   await page.getByRole("link", { name: "Version 4" }).waitFor();
 
-  await navLink(page, "Digest").click();
+  await goTo(page, "Digest");
   await page.keyboard.press("Control+k");
   await page.keyboard.type("theirs");
   await page.getByRole("option", { name: "Release plan" }).click();

@@ -56,7 +56,7 @@ test("the palette and the shortcuts reach every screen, action and company by ke
   await page.keyboard.press("Escape");
   for (const [screen, keys] of pairs) {
     await page.keyboard.type(keys.replace(" ", ""));
-    await page.locator("nav [aria-current]").getByText(screen).waitFor();
+    await page.locator("nav [aria-current]").getByText(screen).first().waitFor();
   }
   expect(await page.getByRole("dialog").count()).toBe(0);
 

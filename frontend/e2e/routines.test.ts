@@ -1,6 +1,6 @@
 import { expect } from "vitest";
 import { violations } from "./support/axe";
-import { button, navLink, region, test } from "./support/test";
+import { button, goTo, navLink, region, test } from "./support/test";
 
 test("a routine is made, fired by hand and by its webhook, paused and removed", async ({
   app,
@@ -38,7 +38,7 @@ test("a routine is made, fired by hand and by its webhook, paused and removed", 
   expect(await violations(page)).toEqual([]);
   await button(page, "Pause").click();
   await region(page, "Next firings").waitFor({ state: "detached" });
-  await navLink(page, "Activity").click();
+  await goTo(page, "Activity");
   await page.getByRole("link", { name: "Routine Update the dependencies made ACME-1" }).click();
   await region(page, "Firings").waitFor();
   await navLink(page, "Routines").click();

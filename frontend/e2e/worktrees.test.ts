@@ -148,7 +148,7 @@ test("a company that accepts by itself is followed on the dashboard through crit
     .poll(() => app.list("/companies"))
     .toMatchObject([{ autoAccept: true, autoSendBack: true, maxRounds: 1 }]);
 
-  await page.getByRole("link", { name: "Dashboard" }).click();
+  await page.getByRole("link", { name: "Home" }).click();
   const ada = await company.hire("Ada", "if [ -e first ]; then echo > second; else echo > first; fi");
   await company.assign("Try twice", ada, { criteria: [{ command: `${gate("criterion")}; test -e second` }] });
   const now = region(page, "Right now");

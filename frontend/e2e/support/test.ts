@@ -82,3 +82,14 @@ export const region = (page: Page, name: string) => page.getByRole("region", { n
 /** A link of the sidebar. A screen that is still showing may have a crumb of the same name. */
 export const navLink = (page: Page, name: string) =>
   page.getByRole("navigation", { name: "Main" }).getByRole("link", { name, exact: true });
+
+/** A tab in the header of the open screen. */
+export const tabLink = (page: Page, name: string) =>
+  page.getByRole("navigation", { name: "Tabs" }).getByRole("link", { name, exact: true });
+
+/** Opens any screen, also one that is a tab or that the sidebar does not list. */
+export async function goTo(page: Page, screen: string) {
+  await page.keyboard.press("Control+k");
+  await page.getByRole("dialog", { name: "Command palette" }).getByRole("combobox").fill(screen);
+  await page.getByRole("group", { name: "Go to" }).getByRole("option", { name: screen }).click();
+}

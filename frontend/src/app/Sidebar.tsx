@@ -1,6 +1,5 @@
 import clsx from "clsx";
-import { ChevronRight, ChevronsUpDown, Plus, Search, SquarePen, SunMoon } from "lucide-react";
-import { useState } from "react";
+import { ChevronsUpDown, Plus, Search, SquarePen, SunMoon } from "lucide-react";
 import { Link, useLocation } from "wouter";
 import type { Company } from "@/api/records";
 import { overlay } from "@/palette/overlay";
@@ -9,7 +8,6 @@ import { chosenCompanyId, useCompany } from "@/records/company/current";
 import { StopEverything } from "@/records/company/StopAndResume";
 import { openNewTask } from "@/records/task/NewTask";
 import { TaskKey } from "@/records/task/TaskKey";
-import type { NavEntry } from "@/screens/route";
 import { useValue } from "@/state/value";
 import { Button } from "@/ui/Button";
 import { Key } from "@/ui/Key";
@@ -17,7 +15,7 @@ import { Menu, MenuChoice, MenuItem, MenuSeparator } from "@/ui/Menu";
 import { Status, statusLabel } from "@/ui/Status";
 import { modifierKey } from "@/ui/shortcut";
 import { theme, themes } from "@/ui/theme";
-import { everyday, groups } from "./screens";
+import { useListedScreens } from "./useListedScreens";
 
 const row = "flex h-6.5 w-full shrink-0 items-center gap-2 rounded-md px-2 text-left hover:bg-hover";
 const heading = "mt-1.5 flex h-6 shrink-0 items-center gap-1 px-2 font-medium text-muted text-sm";
@@ -42,10 +40,7 @@ export function Sidebar({ companies }: { companies: Company[] }) {
         </span>
       </button>
       <div className="flex min-h-0 flex-1 flex-col gap-px overflow-y-auto">
-        <Entries entries={everyday} />
-        {groups.map((group) => (
-          <Group key={group.title} {...group} />
-        ))}
+        <Entries />
         <Team />
       </div>
       <div className="flex border-t pt-1.5">
@@ -56,15 +51,12 @@ export function Sidebar({ companies }: { companies: Company[] }) {
   );
 }
 
-const isAt = (location: string, path: string) => location === path || location.startsWith(`${path}/`);
-
-function Entries({ entries }: { entries: NavEntry[] }) {
-  const [location] = useLocation();
-  return entries.map(({ path, label, icon: Icon, Badge }) => (
+function Entries() {
+  return useListedScreens().map(({ path, label, icon: Icon, Badge, open }) => (
     <Link
       key={path}
       href={path}
-      aria-current={isAt(location, path) ? "page" : undefined}
+      aria-current={open ? "page" : undefined}
       className={clsx(row, "aria-[current]:bg-hover aria-[current]:font-medium")}
     >
       <Icon aria-hidden className={icon} />
@@ -72,31 +64,6 @@ function Entries({ entries }: { entries: NavEntry[] }) {
       {Badge && <Badge />}
     </Link>
   ));
-}
-
-/** A folded group still shows the screen that is open. */
-function Group({ title, entries, folded: atFirst }: (typeof groups)[number]) {
-  const [location] = useLocation();
-  const storageKey = `agentco.folded.${title}`;
-  const [folded, setFolded] = useState(() => (localStorage.getItem(storageKey) ?? String(atFirst)) === "true");
-  const toggle = () => {
-    localStorage.setItem(storageKey, String(!folded));
-    setFolded(!folded);
-  };
-  return (
-    <>
-      <button
-        type="button"
-        aria-expanded={!folded}
-        className={clsx(heading, "rounded-md hover:text-ink")}
-        onClick={toggle}
-      >
-        {title}
-        <ChevronRight aria-hidden className={clsx("size-3", !folded && "rotate-90")} />
-      </button>
-      <Entries entries={folded ? entries.filter(({ path }) => isAt(location, path)) : entries} />
-    </>
-  );
 }
 
 function CompanySwitcher({ companies }: { companies: Company[] }) {

@@ -39,12 +39,16 @@ const derivedFrom: Record<string, string[]> = {
   message: ["channel"],
 };
 
+/** The kinds of record by which a company comes to use a feature, which the sidebar then lists. */
+const featureKinds = ["message", "project", "goal", "routine", "document", "skill", "company", "agent"];
+
 function kindsChangedBy({ type }: Event) {
   if (type === "usage") return ["run"];
   const [kind, change] = type.split(".");
   if (!kind || !change) return [];
   // A removal also removes, or unlinks, whatever pointed to the record.
-  return change === "removed" ? "all" : ["event", kind, ...(derivedFrom[kind] ?? [])];
+  if (change === "removed") return "all";
+  return ["event", kind, ...(derivedFrom[kind] ?? []), ...(featureKinds.includes(kind) ? ["features"] : [])];
 }
 
 const reads = ({ queryKey }: Query, kinds: string[]) => [queryKey[0]].flat().some((kind) => kinds.includes(`${kind}`));

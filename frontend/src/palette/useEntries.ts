@@ -24,6 +24,8 @@ interface Entry {
   label: string;
   icon: LucideIcon;
   keys?: string[];
+  /** Other words that find it. */
+  aliases?: string;
   run(): void;
 }
 
@@ -41,7 +43,11 @@ export function useEntries(navigation: NavEntry[], companies: Company[], search:
   });
 
   const groups: Record<string, Entry[]> = {
-    "Go to": navigation.map(({ path, label, icon, key }) => ({ ...place(path, label, icon), keys: ["g", key] })),
+    "Go to": navigation.map(({ path, label, icon, key, aliases }) => ({
+      ...place(path, label, icon),
+      keys: ["g", key],
+      aliases,
+    })),
     Actions: [
       { id: "new-task", label: "New task", icon: SquarePen, keys: ["c"], run: () => openNewTask() },
       place("/new-document", "New document", FileText),
@@ -75,7 +81,8 @@ export function useEntries(navigation: NavEntry[], companies: Company[], search:
       })),
   };
   const words = search.toLowerCase().split(/\s+/);
-  const wanted = ({ label }: Entry) => words.every((word) => label.toLowerCase().includes(word));
+  const wanted = ({ label, aliases = "" }: Entry) =>
+    words.every((word) => `${label} ${aliases}`.toLowerCase().includes(word));
   return Object.entries(groups)
     .map(([heading, entries]) => ({ heading, entries: entries.filter(wanted) }))
     .filter(({ entries }) => entries.length > 0);

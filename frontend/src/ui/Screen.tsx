@@ -1,4 +1,15 @@
-import { type ReactNode, useEffect } from "react";
+import clsx from "clsx";
+import { createContext, type ReactNode, use, useEffect } from "react";
+import { Link } from "wouter";
+
+interface Tab {
+  path: string;
+  label: string;
+  current: boolean;
+}
+
+/** The screens that are joined with the open one. Its header shows them in place of its title. */
+export const ScreenTabs = createContext<Tab[] | undefined>(undefined);
 
 interface Props {
   title: string;
@@ -12,19 +23,40 @@ interface Props {
 
 /** The frame of a screen: its header, and a flex column for the rest. */
 export function Screen({ title, lead, heading, actions, children }: Props) {
+  const tabs = use(ScreenTabs);
   useEffect(() => {
     document.title = `${title} · Agentco`;
   }, [title]);
   return (
     <>
-      <header className="flex h-11 shrink-0 items-center gap-2 border-b px-4">
+      <header className={clsx("flex min-h-11 shrink-0 items-center gap-x-2 border-b px-4", tabs && "flex-wrap")}>
         {lead}
-        <h1 title={title} className="min-w-0 flex-1 truncate font-medium">
+        <h1 title={title} className={tabs ? "sr-only" : "min-w-0 flex-1 truncate font-medium"}>
           {heading ?? title}
         </h1>
-        {actions}
+        {tabs && <Tabs tabs={tabs} />}
+        {tabs && actions ? <div className="flex min-w-0 items-center gap-2 py-1.5">{actions}</div> : actions}
       </header>
       {children}
     </>
+  );
+}
+
+function Tabs({ tabs }: { tabs: Tab[] }) {
+  return (
+    <nav aria-label="Tabs" className="-ml-2 flex h-11 flex-1">
+      {tabs.map(({ path, label, current }) => (
+        <Link
+          key={path}
+          href={path}
+          aria-current={current ? "page" : undefined}
+          className="group whitespace-nowrap rounded-md px-2 font-medium text-muted -outline-offset-2 hover:text-ink aria-[current]:text-ink"
+        >
+          <span className="flex h-full items-center border-transparent border-y-2 group-aria-[current]:border-b-ink">
+            {label}
+          </span>
+        </Link>
+      ))}
+    </nav>
   );
 }

@@ -6,6 +6,6 @@ export const routes: ScreenRoute[] = [
   {
     path: "/activity",
     component: lazy(() => import("./Activity")),
-    nav: { label: "Activity", icon: History, order: 80, key: "l" },
+    nav: { label: "Activity", icon: History, order: 12, key: "l", tabOf: "/dashboard" },
   },
 ];

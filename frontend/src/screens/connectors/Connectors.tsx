@@ -22,7 +22,7 @@ export default function Connectors() {
     </DialogButton>
   );
   return (
-    <Screen title="Connectors" actions={add}>
+    <Screen title="Agent CLIs" actions={add}>
       <Loaded what="the connectors" query={query}>
         {(connectors) => (
           <Panels>

@@ -6,6 +6,6 @@ export const routes: ScreenRoute[] = [
   {
     path: "/connectors",
     component: lazy(() => import("./Connectors")),
-    nav: { label: "Connectors", icon: Plug, order: 70 },
+    nav: { label: "Agent CLIs", icon: Plug, order: 62, key: "c", aliases: "connectors", tabOf: "/settings" },
   },
 ];

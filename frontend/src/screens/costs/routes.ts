@@ -6,6 +6,6 @@ export const routes: ScreenRoute[] = [
   {
     path: "/costs",
     component: lazy(() => import("./Costs")),
-    nav: { label: "Costs", icon: Wallet, order: 57, key: "b" },
+    nav: { label: "Costs", icon: Wallet, order: 57, key: "b", aliases: "budgets spend prices", listedWhen: "budgets" },
   },
 ];

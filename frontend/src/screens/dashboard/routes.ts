@@ -1,4 +1,4 @@
-import { LayoutDashboard } from "lucide-react";
+import { House } from "lucide-react";
 import { lazy } from "react";
 import type { ScreenRoute } from "@/screens/route";
 
@@ -6,6 +6,6 @@ export const routes: ScreenRoute[] = [
   {
     path: "/dashboard",
     component: lazy(() => import("./Dashboard")),
-    nav: { label: "Dashboard", icon: LayoutDashboard, order: 10 },
+    nav: { label: "Home", icon: House, order: 10, key: "d", aliases: "dashboard" },
   },
 ];

@@ -6,6 +6,6 @@ export const routes: ScreenRoute[] = [
   {
     path: "/digest",
     component: lazy(() => import("./Digest")),
-    nav: { label: "Digest", icon: Newspaper, order: 78, key: "y" },
+    nav: { label: "Digest", icon: Newspaper, order: 11, key: "y", tabOf: "/dashboard" },
   },
 ];

@@ -3,5 +3,9 @@ import { lazy } from "react";
 import type { ScreenRoute } from "@/screens/route";
 
 export const routes: ScreenRoute[] = [
-  { path: "/goals", component: lazy(() => import("./Goals")), nav: { label: "Goals", icon: Target, order: 45 } },
+  {
+    path: "/goals",
+    component: lazy(() => import("./Goals")),
+    nav: { label: "Goals", icon: Target, order: 41, tabOf: "/projects" },
+  },
 ];

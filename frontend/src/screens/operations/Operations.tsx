@@ -49,7 +49,7 @@ export default function Operations() {
     </>
   );
   return (
-    <Screen title="Operations" actions={actions}>
+    <Screen title="Jobs" actions={actions}>
       <Loaded what="the operations" query={query}>
         {(operations) =>
           operations.length === 0 ? (

@@ -6,6 +6,6 @@ export const routes: ScreenRoute[] = [
   {
     path: "/operations",
     component: lazy(() => import("./Operations")),
-    nav: { label: "Operations", icon: Workflow, order: 35, key: "r" },
+    nav: { label: "Jobs", icon: Workflow, order: 35, key: "r", aliases: "operations", listedWhen: "open" },
   },
 ];

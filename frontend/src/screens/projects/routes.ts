@@ -6,7 +6,7 @@ export const routes: ScreenRoute[] = [
   {
     path: "/projects",
     component: lazy(() => import("./Projects")),
-    nav: { label: "Projects", icon: FolderKanban, order: 40 },
+    nav: { label: "Projects", icon: FolderKanban, order: 40, listedWhen: "projects" },
   },
   { path: "/projects/:id", component: lazy(() => import("./ProjectPage")) },
 ];

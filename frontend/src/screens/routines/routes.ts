@@ -6,7 +6,7 @@ export const routes: ScreenRoute[] = [
   {
     path: "/routines",
     component: lazy(() => import("./Routines")),
-    nav: { label: "Routines", icon: Repeat, order: 37, key: "u" },
+    nav: { label: "Routines", icon: Repeat, order: 37, key: "u", aliases: "schedule", listedWhen: "routines" },
   },
   { path: "/routines/:id", component: lazy(() => import("./Routines")) },
 ];

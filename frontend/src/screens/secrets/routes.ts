@@ -6,6 +6,6 @@ export const routes: ScreenRoute[] = [
   {
     path: "/secrets",
     component: lazy(() => import("./Secrets")),
-    nav: { label: "Secrets", icon: KeyRound, order: 72, key: "k" },
+    nav: { label: "Secrets", icon: KeyRound, order: 63, key: "k", tabOf: "/settings" },
   },
 ];

@@ -6,6 +6,6 @@ export const routes: ScreenRoute[] = [
   {
     path: "/settings",
     component: lazy(() => import("./Settings")),
-    nav: { label: "Settings", icon: Settings, order: 74 },
+    nav: { label: "Settings", icon: Settings, order: 60 },
   },
 ];

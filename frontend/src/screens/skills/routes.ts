@@ -6,7 +6,7 @@ export const routes: ScreenRoute[] = [
   {
     path: "/skills",
     component: lazy(() => import("./Skills")),
-    nav: { label: "Skills", icon: BookOpen, order: 57, key: "x" },
+    nav: { label: "Skills", icon: BookOpen, order: 55, key: "x", listedWhen: "skills" },
   },
   { path: "/skills/:id", component: lazy(() => import("./SkillPage")) },
 ];

@@ -6,6 +6,6 @@ export const routes: ScreenRoute[] = [
   {
     path: "/workspaces",
     component: lazy(() => import("./Workspaces")),
-    nav: { label: "Workspaces", icon: Folder, order: 60 },
+    nav: { label: "Workspaces", icon: Folder, order: 61, aliases: "folders repositories", tabOf: "/settings" },
   },
 ];
