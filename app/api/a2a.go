@@ -47,7 +47,7 @@ func (a *api) serveCard(w http.ResponseWriter, r *http.Request) error {
 		return err
 	}
 	w.Header().Set("Content-Type", "application/json")
-	_ = json.NewEncoder(w).Encode(a2a.Card(agent, "http://"+r.Host))
+	_ = json.NewEncoder(w).Encode(a2a.Card(agent, addressOf(r, a.Settings.Get().PublicURL)))
 	return nil
 }
 

@@ -20,11 +20,13 @@ type access struct {
 	scope model.Scope
 	// runs lets in the token of a live run, for the records of its own company.
 	runs bool
+	// phones lets in the token of a paired phone. phone.go decides it for each route.
+	phones bool
 }
 
 const (
 	scopeNone = "none"
-	// scopeLink is not a token's: the bearer must be an unused browser link.
+	// scopeLink is not a token's: the bearer must be the code of an unused browser link or pairing.
 	scopeLink = "link"
 )
 
@@ -40,20 +42,25 @@ var (
 )
 
 func (need access) describe() string {
-	switch {
-	case need == linkHolders:
-		return "Takes the code of an unused browser link as its bearer token."
-	case need.runs:
-		return "Takes the " + string(need.scope) + " scope, or a run's token within its own company."
-	default:
-		return "Takes the " + string(need.scope) + " scope."
+	if need == linkHolders {
+		return "Takes the code of an unused browser link or pairing as its bearer token."
 	}
+	text := "Takes the " + string(need.scope) + " scope"
+	if need.phones {
+		text += ", or a phone's token"
+	}
+	if need.runs {
+		text += ", or a run's token within its own company"
+	}
+	return text + "."
 }
 
 // caller is what the guard found out about a request.
 type caller struct {
 	model.Bearer
 	secret string
+	// promised is the token that the code of a link or a pairing is traded for.
+	promised TokenFields
 	// target is the id of the record that the path names.
 	target string
 	once   *db.Idempotency
@@ -165,7 +172,8 @@ func (a *api) checkRequest(hctx huma.Context, need access, collection string) (c
 // admit returns the caller that a secret belongs to, if it has the access that is needed.
 func (a *api) admit(ctx context.Context, secret string, need access) (caller, error) {
 	if need == linkHolders {
-		return caller{}, a.links.redeem(secret)
+		promised, err := a.links.redeem(secret)
+		return caller{promised: promised}, err
 	}
 	bearer, err := a.bearer(ctx, secret)
 	if err != nil {
@@ -174,7 +182,9 @@ func (a *api) admit(ctx context.Context, secret string, need access) (caller, er
 	switch {
 	case bearer.Run != nil && !need.runs:
 		return caller{}, model.Errorf(model.Forbidden, "A run's token cannot do this. It can read its company, add and delegate tasks, comment, send messages, write documents, save notes through its run, ask the person, and give its own result.")
-	case bearer.Run == nil && !bearer.Has(need.scope):
+	case bearer.IsPhone() && !need.phones:
+		return caller{}, notOnAPhone("do this")
+	case bearer.Run == nil && !bearer.IsPhone() && !bearer.Has(need.scope):
 		return caller{}, model.Errorf(model.Forbidden, "This takes a token with the %s scope.", need.scope)
 	}
 	return caller{Bearer: bearer, secret: secret}, nil

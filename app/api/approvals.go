@@ -52,10 +52,14 @@ func (a *api) approvalRoutes() {
 		})
 }
 
-// checkMayWiden keeps to admins the answer that adds a host to a workspace's sandbox.
+// checkMayWiden keeps to admins the answer that adds a host to a workspace's sandbox, and from
+// phones the one that lets an agent run a command unasked.
 func (a *api) checkMayWiden(ctx context.Context, answer model.Answer) error {
 	if answer.Decision != model.DecisionAlways || callerOf(ctx).Has(model.ScopeAdmin) {
 		return nil
+	}
+	if callerOf(ctx).IsPhone() {
+		return notOnAPhone("allow something for good, only once")
 	}
 	approval, err := a.Store.Approval(ctx, target(ctx))
 	if approval.Kind == model.ApprovalHost {

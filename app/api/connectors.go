@@ -24,7 +24,11 @@ type NewConnectorFields struct {
 func (a *api) connectorRoutes() {
 	handle(a, route{"GET /connectors", "list-connectors", "List the connectors, each with the state of its CLI", readers, 0},
 		func(ctx context.Context, in *Paging) (model.List[clis.View], error) {
-			return a.CLIs.List(ctx, in.page())
+			list, err := a.CLIs.List(ctx, in.page())
+			for i, connector := range list.Items {
+				list.Items[i] = shownConnector(ctx, connector)
+			}
+			return list, err
 		})
 	handle(a, route{"POST /connectors", "create-connector", "Add one connector", admins, http.StatusCreated},
 		func(ctx context.Context, in *edit[NewConnectorFields]) (clis.View, error) {
@@ -38,7 +42,10 @@ func (a *api) connectorRoutes() {
 			}, given.Env)
 		})
 	handle(a, route{"GET /connectors/{id}", "get-connector", "Get one connector", readers, 0},
-		func(ctx context.Context, _ *Ref) (clis.View, error) { return a.CLIs.Get(ctx, target(ctx)) })
+		func(ctx context.Context, _ *Ref) (clis.View, error) {
+			connector, err := a.CLIs.Get(ctx, target(ctx))
+			return shownConnector(ctx, connector), err
+		})
 	handle(a, route{"GET /connectors/{id}/models", "list-connector-models", "List the models that a connector's CLI offers, with their levels of effort", readers, 0},
 		func(ctx context.Context, _ *Ref) (model.List[connectors.Model], error) {
 			return a.CLIs.Models(ctx, target(ctx))
@@ -54,5 +61,8 @@ func (a *api) connectorRoutes() {
 	handleEmpty(a, route{"DELETE /connectors/{id}", "remove-connector", "Remove one connector that was added", admins, 0},
 		func(ctx context.Context, _ *Ref) error { return a.CLIs.Remove(ctx, target(ctx)) })
 	handle(a, route{"POST /connectors/{id}/check", "check-connector", "Look for a connector's CLI anew, and ask whether it is signed in", writers, 0},
-		func(ctx context.Context, _ *Ref) (clis.View, error) { return a.CLIs.Check(ctx, target(ctx)) })
+		func(ctx context.Context, _ *Ref) (clis.View, error) {
+			connector, err := a.CLIs.Check(ctx, target(ctx))
+			return shownConnector(ctx, connector), err
+		})
 }

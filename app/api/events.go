@@ -65,6 +65,7 @@ type stream struct {
 	outage *model.Outage
 	// recheck is closed by the first change of state since the token was checked.
 	recheck <-chan struct{}
+	r       *http.Request
 	w       http.ResponseWriter
 }
 
@@ -83,7 +84,7 @@ func (a *api) stream(ctx context.Context, filter model.EventFilter, lastEventID 
 		}
 	}
 	return &huma.StreamResponse{Body: func(hctx huma.Context) {
-		_, s.w = humago.Unwrap(hctx)
+		s.r, s.w = humago.Unwrap(hctx)
 		s.w.Header().Set("Content-Type", "text/event-stream")
 		s.serve(ctx)
 	}}, err
@@ -149,7 +150,9 @@ func (s *stream) catchUp(ctx context.Context) bool {
 		}
 		var frames []byte
 		for _, event := range history.Items {
-			frames = append(frames, frame(event)...)
+			if event, shown := shownEvent(ctx, event); shown {
+				frames = append(frames, frame(event)...)
+			}
 		}
 		s.cursor = history.Cursor
 		if len(frames) > 0 && !s.send(ctx, string(frames)) {
@@ -161,7 +164,7 @@ func (s *stream) catchUp(ctx context.Context) bool {
 	}
 }
 
-// tokenHolds keeps a stream from outliving its token, which only a change of state can end.
+// tokenHolds keeps a stream from outliving its token or its address, which only a change of state can end.
 func (s *stream) tokenHolds(ctx context.Context, sending bool) bool {
 	if s.recheck != nil && !sending {
 		select {
@@ -172,7 +175,7 @@ func (s *stream) tokenHolds(ctx context.Context, sending bool) bool {
 	}
 	s.recheck = s.Store.StateChanged()
 	_, err := s.bearer(ctx, callerOf(ctx).secret)
-	return err == nil
+	return err == nil && checkSite(s.r, s.Settings.Get().PublicURL) == nil
 }
 
 func frame(event model.Event) string {

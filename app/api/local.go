@@ -29,28 +29,50 @@ func isHostOf(publicURL, header string) bool {
 	return strings.EqualFold(host.Hostname(), public.Hostname()) && (host.Port() == "" || host.Port() == cmp.Or(public.Port(), "443"))
 }
 
-// ownSiteOnly refuses what a web page of another site could send: a foreign Origin,
+func hasLoopbackHost(r *http.Request) bool { return IsLoopback((&url.URL{Host: r.Host}).Hostname()) }
+
+// addressOf returns the address at which a request's sender has reached the app.
+func addressOf(r *http.Request, publicURL string) string {
+	if isHostOf(publicURL, r.Host) || isHostOf(publicURL, r.Header.Get("X-Forwarded-Host")) {
+		return publicURL
+	}
+	return "http://" + r.Host
+}
+
+// checkSite refuses what a web page of another site could send: a foreign Origin,
 // or, after DNS rebinding, a foreign Host. The app's own are this computer's and the public address.
 //
 // A proxy may put this computer's Host in place of its own, so no Host says where a request
 // comes from. Only its token says what it may do.
+func checkSite(r *http.Request, publicURL string) error {
+	origin, loopback := r.Header.Get("Origin"), hasLoopbackHost(r)
+	switch {
+	case !loopback && !isHostOf(publicURL, r.Host):
+		return model.Errorf(model.Forbidden, "The Host header must name this computer (127.0.0.1, [::1] or localhost), or the address in the publicUrl setting.")
+	case origin == "" || origin == publicURL:
+		return nil
+	case loopback && (origin == "http://"+r.Host || slices.Contains(windowOrigins, origin)):
+		return nil
+	default:
+		return model.Errorf(model.Forbidden, "The Origin header names another site. Only Agentco's own page may call it from a browser, on this computer or at the address in the publicUrl setting.")
+	}
+}
+
+// ownSiteOnly serves the requests that pass checkSite.
 func ownSiteOnly(publicURL func() string, next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		header, origin, public := w.Header(), r.Header.Get("Origin"), publicURL()
-		loopback := IsLoopback((&url.URL{Host: r.Host}).Hostname())
+		header, origin := w.Header(), r.Header.Get("Origin")
 		header.Set("X-Content-Type-Options", "nosniff")
 		header.Set("Cache-Control", "no-store")
 		header.Set("Vary", "Origin")
-		switch {
-		case !loopback && !isHostOf(public, r.Host):
-			writeProblem(w, problemOf(model.Forbidden, "The Host header must name this computer (127.0.0.1, [::1] or localhost), or the address in the publicUrl setting."))
+		// Without this, nginx holds back the events of a stream.
+		header.Set("X-Accel-Buffering", "no")
+		if err := checkSite(r, publicURL()); err != nil {
+			writeProblem(w, problemFor(err))
 			return
-		case loopback && slices.Contains(windowOrigins, origin):
+		}
+		if slices.Contains(windowOrigins, origin) {
 			header.Set("Access-Control-Allow-Origin", origin)
-		case origin == "", origin == public, loopback && origin == "http://"+r.Host:
-		default:
-			writeProblem(w, problemOf(model.Forbidden, "The Origin header names another site. Only Agentco's own page may call it from a browser, on this computer or at the address in the publicUrl setting."))
-			return
 		}
 		if r.Method == http.MethodOptions && origin != "" {
 			header.Set("Access-Control-Allow-Methods", "GET, POST, PUT, PATCH, DELETE")

@@ -62,6 +62,7 @@ func (a *api) operation(r route) huma.Operation {
 		OperationID: r.id, Method: method, Path: path, Summary: r.summary, DefaultStatus: r.status, MaxBodyBytes: bodyLimitOf(r.id),
 	}
 	if r.access != anyone {
+		r.access.phones = r.admitsPhones()
 		op.Path = Prefix + path
 		op.Description, op.Security = r.access.describe(), []map[string][]string{{"bearer": {}}}
 		op.Middlewares = huma.Middlewares{a.guard(r.access, collectionOf(path))}

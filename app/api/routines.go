@@ -49,7 +49,7 @@ func (a *api) routineRoutes() {
 			if callerOf(ctx).once != nil {
 				return RoutineWebhook{}, model.Errorf(model.Invalid, "This route takes no Idempotency-Key, since the token that it would repeat is not stored.")
 			}
-			hook := RoutineWebhook{URL: a.URL + Prefix + "/routines/" + target(ctx) + "/webhook", Token: model.NewSecret()}
+			hook := RoutineWebhook{URL: a.PageURL() + Prefix + "/routines/" + target(ctx) + "/webhook", Token: model.NewSecret()}
 			return hook, s.SetWebhookToken(ctx, target(ctx), hook.Token)
 		})
 	handleEmpty(a, route{"DELETE /routines/{id}/token", "remove-webhook-token", "Revoke the token of a routine's webhook", admins, 0},

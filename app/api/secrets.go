@@ -82,6 +82,9 @@ type SecretsConsent struct {
 }
 
 func (c SecretsConsent) checkScope(ctx context.Context) error {
+	if c.AllowSecrets && callerOf(ctx).IsPhone() {
+		return notOnAPhone("merge or push work that has a secret in it")
+	}
 	if c.AllowSecrets && !callerOf(ctx).Has(model.ScopeApprove) {
 		return model.Errorf(model.Forbidden, "allowSecrets takes a token with the approve scope.")
 	}

@@ -19,9 +19,9 @@ type IssuedToken struct {
 	Secret string `json:"token"`
 }
 
-// BrowserLink opens the page in a browser.
-type BrowserLink struct {
-	URL string `json:"url" doc:"Good for one use within ten minutes."`
+// Caller says what a token may do.
+type Caller struct {
+	Scopes []model.Scope `json:"scopes"`
 }
 
 func (a *api) tokenRoutes() {
@@ -35,16 +35,9 @@ func (a *api) tokenRoutes() {
 		})
 	handleEmpty(a, route{"DELETE /tokens/{id}", "remove-token", "Revoke one token", admins, 0},
 		func(ctx context.Context, _ *Ref) error { return a.Access.RemoveToken(ctx, target(ctx)) })
-
-	handle(a, route{"POST /browser-links", "create-browser-link", "Make a single-use link to the page", admins, http.StatusCreated},
-		func(context.Context, *struct{}) (BrowserLink, error) {
-			// In the fragment, the code reaches no log and no Referer.
-			return BrowserLink{URL: a.URL + "/#link=" + a.links.issue()}, nil
-		})
-	handle(a, route{"POST /browser-sessions", "create-browser-session", "Trade the code of a link for a token", linkHolders, http.StatusCreated},
-		func(ctx context.Context, _ *struct{}) (IssuedToken, error) {
-			return a.issue(ctx, TokenFields{Name: "Browser", Scopes: []model.Scope{model.ScopeAdmin}})
-		})
+	handle(a, route{"GET /caller", "get-caller", "Get the scopes of the token that asks", readers, 0},
+		func(ctx context.Context, _ *struct{}) (Caller, error) { return Caller{callerOf(ctx).Scopes}, nil })
+	a.pairingRoutes()
 }
 
 func (a *api) issue(ctx context.Context, fields TokenFields) (IssuedToken, error) {

@@ -3,6 +3,8 @@ package api
 import (
 	"encoding/json"
 	"net/http"
+
+	"github.com/agentco/agentco/db/model"
 )
 
 // Waiting returns the handler of an app whose database has been away since its
@@ -33,6 +35,13 @@ func Waiting(cause error, options Options, stopAll func() error) http.Handler {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, _ *http.Request) { writeProblem(w, problemFor(cause)) })
 	}
 	mux.Handle("/", page())
-	// The public address is a setting, and those are in the database.
-	return ownSiteOnly(func() string { return "" }, mux)
+	local := ownSiteOnly(func() string { return "" }, mux)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if !hasLoopbackHost(r) {
+			// The public address is in the database, so this may be a phone, which should try again.
+			writeProblem(w, problemOf(model.Unavailable, "Agentco cannot open its database, and until it can, it answers only on its own computer."))
+			return
+		}
+		local.ServeHTTP(w, r)
+	})
 }

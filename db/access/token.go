@@ -2,6 +2,7 @@ package access
 
 import (
 	"context"
+	"slices"
 
 	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/model"
@@ -17,6 +18,9 @@ func (s *Store) CreateToken(ctx context.Context, name, secret string, scopes []m
 	}
 	if len(scopes) == 0 {
 		return model.Token{}, model.Errorf(model.Invalid, "scopes is required: any of read, write, approve and admin.")
+	}
+	if len(scopes) > 1 && slices.Contains(scopes, model.ScopePhone) {
+		return model.Token{}, model.Errorf(model.Invalid, "scopes: phone cannot be joined with another scope.")
 	}
 	for _, scope := range scopes {
 		if err := model.CheckEnum("scopes", scope); err != nil {

@@ -346,6 +346,7 @@ func (Scope) Values() []string {
 		string(ScopeWrite),
 		string(ScopeApprove),
 		string(ScopeAdmin),
+		string(ScopePhone),
 	}
 }
 

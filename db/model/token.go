@@ -13,11 +13,13 @@ import (
 type Scope string
 
 // The scopes. ScopeAdmin includes the others, and each includes ScopeRead.
+// ScopePhone is a paired phone's, and stands alone: the API lists the routes that it opens.
 const (
 	ScopeRead    Scope = "read"
 	ScopeWrite   Scope = "write"
 	ScopeApprove Scope = "approve"
 	ScopeAdmin   Scope = "admin"
+	ScopePhone   Scope = "phone"
 )
 
 // Token is a bearer token that was issued. Its secret is not stored.
@@ -41,6 +43,9 @@ type Bearer struct {
 	// Run is set for the token of a live run, which has no scopes.
 	Run *Run
 }
+
+// IsPhone reports whether the bearer is a paired phone.
+func (b Bearer) IsPhone() bool { return slices.Contains(b.Scopes, ScopePhone) }
 
 // Has reports whether the bearer has a scope.
 func (b Bearer) Has(scope Scope) bool {

@@ -24,7 +24,7 @@ var accessTable = []struct {
 		POST /routines/{id}/webhook
 		POST /browser-sessions`},
 	// A run reads its own company.
-	{[]string{"read", "write", "approve", "admin", "run"}, `
+	{[]string{"read", "write", "approve", "admin", "run", "phone"}, `
 		GET /agents/{id}
 		GET /agents/{id}/runs
 		GET /approvals/{id}
@@ -89,39 +89,47 @@ var accessTable = []struct {
 		GET /workspaces/{id}/notes
 		GET /workspaces/{id}/worktrees`},
 	// What spans companies, or is for the person alone.
-	{[]string{"read", "write", "approve", "admin"}, `
+	{[]string{"read", "write", "approve", "admin", "phone"}, `
 		GET /agents/{id}/tool-rules
-		GET /companies/{id}/package
 		GET /companies/{id}/task-file
+		GET /caller
 		GET /connectors
 		GET /connectors/{id}
 		GET /connectors/{id}/models
 		GET /contexts
-		GET /doctor
 		GET /notices
-		GET /prices
 		GET /prices/shipped
 		GET /runs/{id}/rewind
 		GET /schedule-preview
-		GET /secret-storage
-		GET /sandbox
 		GET /companies/{id}/launch-proposal
-		GET /secrets
-		GET /settings
 		GET /tasks/{id}/preview
 		GET /tasks/{id}/tries
 		GET /templates
 		GET /tools
-		GET /workspaces/{id}/remote
+		GET /workspaces/{id}/remote`},
+	// The app's set-up, which a phone does not see.
+	{[]string{"read", "write", "approve", "admin"}, `
+		GET /companies/{id}/package
+		GET /doctor
+		GET /prices
+		GET /secret-storage
+		GET /sandbox
+		GET /secrets
+		GET /settings
 		GET /metrics`},
 	// What an agent does. None may approve, or change a budget, an autonomy or a command.
-	{[]string{"write", "admin", "run"}, `
+	{[]string{"write", "admin", "run", "phone"}, `
 		POST /channels/{id}/messages
 		POST /companies/{id}/documents
 		POST /companies/{id}/messages
 		POST /companies/{id}/tasks
 		PATCH /documents/{id}
 		POST /documents/{id}/versions/{version}/restore
+		POST /tasks/{id}/attachments
+		POST /tasks/{id}/comments
+		POST /tasks/{id}/delegate`},
+	// What a run says of itself.
+	{[]string{"write", "admin", "run"}, `
 		POST /runs/{id}/blocked
 		POST /runs/{id}/budget-request
 		POST /runs/{id}/hires
@@ -131,62 +139,38 @@ var accessTable = []struct {
 		POST /runs/{id}/resume-proposal
 		POST /runs/{id}/submission
 		POST /runs/{id}/usage
-		POST /runs/{id}/verdicts
-		POST /tasks/{id}/attachments
-		POST /tasks/{id}/comments
-		POST /tasks/{id}/delegate`},
+		POST /runs/{id}/verdicts`},
 	// Those that can set a command refuse that field without the admin scope.
-	{[]string{"write", "admin"}, `
-		DELETE /agents/{id}
-		PATCH /agents/{id}
+	{[]string{"write", "admin", "phone"}, `
 		POST /agents/{id}/pause
 		POST /agents/{id}/resume
 		POST /agents/{id}/stop
-		POST /agents/{id}/terminate
 		DELETE /attachments/{id}
 		DELETE /channels/{id}
 		PATCH /channels/{id}
 		POST /channels/{id}/read
 		DELETE /comments/{id}
 		PATCH /comments/{id}
-		POST /companies
-		DELETE /companies/{id}
-		PATCH /companies/{id}
-		POST /companies/{id}/agents
 		POST /companies/{id}/channels
 		POST /companies/{id}/goals
 		POST /companies/{id}/operations
 		POST /companies/{id}/pause
 		POST /companies/{id}/projects
 		POST /companies/{id}/resume
-		POST /companies/{id}/routines
-		POST /companies/{id}/skills
 		POST /companies/{id}/stop
-		POST /companies/{id}/task-file
-		POST /companies/{id}/teams
-		POST /companies/{id}/terminate
-		POST /companies/{id}/workspaces
 		POST /connectors/{id}/check
-		DELETE /contexts/{id}
 		DELETE /documents/{id}
 		DELETE /goals/{id}
 		PATCH /goals/{id}
 		POST /goals/{id}/launch
-		DELETE /notes/{id}
-		PATCH /notes/{id}
 		POST /operations/{id}/resume
 		POST /operations/{id}/stop
 		DELETE /projects/{id}
 		PATCH /projects/{id}
-		POST /quick-tasks
 		POST /rewinds/{id}/undo
-		DELETE /routines/{id}
-		PATCH /routines/{id}
 		POST /routines/{id}/firings
 		POST /runs/{id}/rewind
 		POST /runs/{id}/stop
-		DELETE /skills/{id}
-		PATCH /skills/{id}
 		POST /stop-all
 		DELETE /tasks/{id}
 		PATCH /tasks/{id}
@@ -197,15 +181,38 @@ var accessTable = []struct {
 		PUT /tasks/{id}/viewed
 		POST /tasks/{id}/hand-back
 		DELETE /tasks/{id}/preview
-		POST /tasks/{id}/preview
-		POST /tasks/{id}/takeover
 		POST /tasks/{id}/pull-request
 		POST /tasks/{id}/pull-request/refresh
 		POST /tasks/{id}/resume
 		POST /tasks/{id}/review
 		POST /tasks/{id}/send-back
 		POST /tasks/{id}/start
-		POST /tasks/{id}/stop
+		POST /tasks/{id}/stop`},
+	// How the work is set up, and what needs the computer. Here too a command takes the admin scope.
+	{[]string{"write", "admin"}, `
+		DELETE /agents/{id}
+		PATCH /agents/{id}
+		POST /agents/{id}/terminate
+		POST /companies
+		DELETE /companies/{id}
+		PATCH /companies/{id}
+		POST /companies/{id}/agents
+		POST /companies/{id}/routines
+		POST /companies/{id}/skills
+		POST /companies/{id}/task-file
+		POST /companies/{id}/teams
+		POST /companies/{id}/terminate
+		POST /companies/{id}/workspaces
+		DELETE /contexts/{id}
+		DELETE /notes/{id}
+		PATCH /notes/{id}
+		POST /quick-tasks
+		DELETE /routines/{id}
+		PATCH /routines/{id}
+		DELETE /skills/{id}
+		PATCH /skills/{id}
+		POST /tasks/{id}/preview
+		POST /tasks/{id}/takeover
 		DELETE /teams/{id}
 		PATCH /teams/{id}
 		POST /templates/{template}/companies
@@ -213,7 +220,7 @@ var accessTable = []struct {
 		PATCH /workspaces/{id}
 		POST /workspaces/{id}/notes`},
 	// The answers of the person.
-	{[]string{"approve", "admin"}, `
+	{[]string{"approve", "admin", "phone"}, `
 		DELETE /agents/{id}/tool-rules/{ruleId}
 		POST /approvals/{id}/answer`},
 	// What gives access, runs a program, holds a secret or reaches outside.
@@ -230,6 +237,7 @@ var accessTable = []struct {
 		POST /demo
 		POST /doctor
 		POST /imports
+		POST /pairings
 		PUT /prices
 		DELETE /prices/{priceId}
 		DELETE /routines/{id}/token

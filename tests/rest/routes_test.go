@@ -48,7 +48,7 @@ type walk struct {
 func newWalk(t *testing.T) *walk {
 	c := startWithSecret(t)
 	w := &walk{Company: c, t: t, tokens: map[string]string{"nobody": "", "stranger": model.NewSecret()}}
-	for _, scope := range []string{"read", "write", "approve", "admin", "revoked"} {
+	for _, scope := range []string{"read", "write", "approve", "admin", "phone", "revoked"} {
 		token := harness.Post[api.IssuedToken](c, "/tokens", fields{"name": scope, "scopes": []string{strings.Replace(scope, "revoked", "admin", 1)}})
 		if w.tokens[scope] = token.Secret; scope == "revoked" {
 			harness.Call[any](c, http.MethodDelete, "/tokens/"+token.ID, nil)
@@ -123,7 +123,7 @@ func (w *walk) check(route string, admits []string) {
 	for caller, token := range w.tokens {
 		admitted := slices.Contains(admits, caller) || slices.Contains(admits, "anyone") || (caller == "foreign run" && slices.Contains(admits, "run") && !ofRecord)
 		response := w.send(w.request(route, admitted, token))
-		switch valid := slices.Contains([]string{"read", "write", "approve", "admin", "run", "foreign run"}, caller); {
+		switch valid := slices.Contains([]string{"read", "write", "approve", "admin", "phone", "run", "foreign run"}, caller); {
 		case admitted:
 			assert.NotContains(t, []int{401, 403, 405, 500}, response.Status, "%s refuses %q: %s", route, caller, response.Body)
 		case valid && len(admits) > 0:

@@ -3,6 +3,7 @@ import { lazy, Suspense, useEffect } from "react";
 import { lockout } from "@/api/access";
 import { companiesQuery } from "@/api/queries";
 import type { Company } from "@/api/records";
+import { callerQuery } from "@/api/rights";
 import { bridge } from "@/desktop/bridge";
 import { queryClient, stream } from "@/live/connection";
 import { keepQueriesFresh } from "@/live/refresh";
@@ -34,12 +35,13 @@ function Connected() {
   const outage = useValue(stream.outage);
   // Read beside the query, so that the render that drops the held list also has the newest one.
   const held = useValue(companiesBeforeSetUp);
+  const caller = useQuery(callerQuery);
   return (
     <>
       {away && <Stale>Agentco is not answering, so this may be out of date. Reconnecting…</Stale>}
       {!away && outage && <Stale>{outage} Until then nothing can be saved, but Stop still ends an agent.</Stale>}
       <Loaded what="your companies" query={useQuery(companiesQuery)}>
-        {(companies) => <CompanyOrFirstStart companies={held ?? companies} />}
+        {(companies) => (caller.isPending ? <Loading /> : <CompanyOrFirstStart companies={held ?? companies} />)}
       </Loaded>
     </>
   );
