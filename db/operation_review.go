@@ -39,7 +39,7 @@ func (s *Store) ReviewAgain(ctx context.Context, taskID string) (model.Operation
 		case err != nil:
 			return op, err
 		case task.OperationID != nil:
-			return op, model.Errorf(model.Busy, "%s has an operation under way. Wait for it, or stop it.", task.Key)
+			return op, model.Errorf(model.Busy, "%s has a job under way. Wait for it, or stop it.", task.Key)
 		case task.SubmissionID == nil:
 			return op, model.Errorf(model.Conflict, "The last work on %s was not submitted, so there is nothing to review.", task.Key)
 		case !task.WantsReview():

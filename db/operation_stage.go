@@ -140,7 +140,7 @@ func (s *Store) ReadyStages(ctx context.Context) ([]model.Operation, error) {
 // takeStage checks that the stage of an operation can start, and gives holder its locks.
 func (t *Tx) takeStage(op model.Operation, task model.Task, holder string) (site, error) {
 	if op.Status != model.OperationRunning || op.IsOverdue(t.Now) {
-		return site{}, model.Errorf(model.Stale, "The operation on %s has ended, or its deadline has passed.", task.Key)
+		return site{}, model.Errorf(model.Stale, "The job on %s has ended, or its deadline has passed.", task.Key)
 	}
 	wait, err := t.stageWaitOfFreshTask(op, task)
 	if err != nil {
@@ -149,7 +149,7 @@ func (t *Tx) takeStage(op model.Operation, task model.Task, holder string) (site
 	// An operation holds the locks of a job itself, and a run holds its own.
 	isJob, rule := holder == op.ID, op.Rule()
 	if wait != nil || op.RunID != nil || op.InJob || !rule.StartsByItself() || isJob != (rule.Doer == model.ByApp) {
-		return site{}, model.Errorf(model.Busy, "The operation on %s cannot take that step now.", task.Key)
+		return site{}, model.Errorf(model.Busy, "The job on %s cannot take that step now.", task.Key)
 	}
 	at, err := t.stageSite(op)
 	if err != nil {

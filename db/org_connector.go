@@ -78,7 +78,7 @@ func (t *Tx) saveConnector(c model.Connector, edit model.Edit[model.ConnectorFie
 		return c, err
 	}
 	values := sqlite.ColumnsOf(c.ConnectorFields).With("kind", c.Kind).With("reserved_until", c.ReservedTill())
-	c, err := Connectors.Save(t, c.ID, values, "Connector "+c.Name, model.Event{})
+	c, err := Connectors.Save(t, c.ID, values, "The set-up of "+c.Name, model.Event{})
 	if err != nil {
 		return c, err
 	}
@@ -92,13 +92,13 @@ func (s *Store) RemoveConnector(ctx context.Context, id string) error {
 			return model.Errorf(model.Conflict, "Connector %s is built in and cannot be removed. Clear its command, model and env instead.", id)
 		}
 		if err := t.RefuseIfAny(model.Conflict, "SELECT name FROM agents WHERE ? IN (connector_id, fallback_connector_id)", id,
-			"Connector %s is still used by %s. Give them another connector first.", c.Name); err != nil {
+			"%s is still used by %s. Give them another CLI first.", c.Name); err != nil {
 			return err
 		}
 		if err := t.withdrawTroubleApprovals(id); err != nil {
 			return err
 		}
-		return Connectors.Remove(t, id, "Connector "+c.Name, model.Event{})
+		return Connectors.Remove(t, id, "The set-up of "+c.Name, model.Event{})
 	})
 }
 

@@ -61,7 +61,7 @@ func (s *Store) AcceptAsPullRequest(ctx context.Context, taskID string, draft *b
 			return model.Operation{}, err
 		}
 		if task.Branch == nil || task.SubmissionID == nil || task.Status == model.TaskInProgress {
-			return model.Operation{}, model.Errorf(model.Conflict, "%s has no submitted work on a branch. Only a task in a workspace with worktree isolation has one.", task.Key)
+			return model.Operation{}, model.Errorf(model.Conflict, "%s has no submitted work on a branch. Only a task with a working copy of its own has one.", task.Key)
 		}
 		w, err := worktrees.Get(t, taskID)
 		if err != nil {

@@ -57,7 +57,7 @@ func (s *Store) WorkFrom(ctx context.Context, runID string) (model.RewoundWork, 
 		case rewound.Merged():
 			return rewound, model.Errorf(model.Conflict, `That work on %s has been merged. Take it back with "agentco task revert %[1]s".`, rewound.From.TaskKey)
 		case w.Removed:
-			return rewound, model.Errorf(model.Conflict, "The worktree of %s has been removed, since it held nothing to merge.", rewound.From.TaskKey)
+			return rewound, model.Errorf(model.Conflict, "The working copy of %s has been removed, since it held nothing to merge.", rewound.From.TaskKey)
 		}
 		return rewound, nil
 	})
@@ -75,7 +75,7 @@ func (s *Store) WorkOfRewind(ctx context.Context, rewindID string) (model.Rewoun
 			return rewound, err
 		}
 		if !rewind.Undoable {
-			return rewound, model.Errorf(model.Conflict, "That rewind of %s was undone already, its checkpoints have been removed, or a later one that went further back must be undone first.", rewound.From.TaskKey)
+			return rewound, model.Errorf(model.Conflict, "That rewind of %s was undone already, its snapshots have been removed, or a later one that went further back must be undone first.", rewound.From.TaskKey)
 		}
 		rewound, err = t.rewound(rewound.From, "r.task_id = ? AND r.rewind_id = ? AND r.kind = 'work' AND r.started_at IS NOT NULL", rewind.TaskID, rewindID)
 		if err != nil {
@@ -121,7 +121,7 @@ func (t *Tx) rewound(from model.Run, clause string, args ...any) (rewound model.
 	}
 	switch w := model.OrZero(worktree); {
 	case from.Origin == "":
-		return rewound, model.Errorf(model.Conflict, "%s did not work in a git repository, so there is no checkpoint to go back to.", from.TaskKey)
+		return rewound, model.Errorf(model.Conflict, "%s did not work in a git repository, so there is no snapshot to go back to.", from.TaskKey)
 	case w.Folder == from.CurrentFolder:
 		rewound.Worktree = worktree
 	}
@@ -132,7 +132,7 @@ func (t *Tx) rewound(from model.Run, clause string, args ...any) (rewound model.
 		case run.CurrentFolder != from.CurrentFolder:
 			return rewound, model.Errorf(model.Conflict, "%s moved to another folder after that run. Choose a later one.", from.TaskKey)
 		case run.BaseCommit == "" || run.EndCommit == "":
-			return rewound, model.Errorf(model.Conflict, "The run of %s on %s that began at %s has no checkpoints. Choose a later one.", run.AgentName, run.TaskKey, *run.StartedAt)
+			return rewound, model.Errorf(model.Conflict, "The run of %s on %s that began at %s has no snapshots. Choose a later one.", run.AgentName, run.TaskKey, *run.StartedAt)
 		}
 	}
 	return rewound, nil
@@ -150,7 +150,7 @@ func (s *Store) RecordRewind(ctx context.Context, from model.Run, fileCount int)
 		if err != nil || task.OperationID != nil {
 			return rewind, err
 		}
-		return rewind, t.MoveTask(task, model.TaskBlocked, fmt.Sprintf("It was rewound. Resume %s to go on in a fresh session, or undo the rewind.", task.Key), nil, sqlite.Columns{})
+		return rewind, t.MoveTask(task, model.TaskBlocked, fmt.Sprintf("It was rewound. Resume %s to go on in a new conversation, or undo the rewind.", task.Key), nil, sqlite.Columns{})
 	})
 }
 

@@ -37,7 +37,7 @@ func (t *Tx) countRefusal(run model.Run, ending *model.Ending) (again bool, err 
 	}
 	again, err = sqlite.Scalar[bool](t, "UPDATE sessions SET refusals = refusals + 1 WHERE id = ? RETURNING refusals > 1", run.SessionID)
 	if again {
-		ending.Detail += " That is the second time, so " + run.TaskKey + " starts a fresh conversation from the handoff."
+		ending.Detail += " That is the second time, so " + run.TaskKey + " starts a fresh conversation from its progress notes."
 	} else {
 		ending.Detail += " Resume " + run.TaskKey + " to try again, or resume it fresh to leave this conversation behind."
 	}

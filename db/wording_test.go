@@ -21,8 +21,8 @@ func TestFailedCriterionIsLoggedAndCountedAsAVerdictNotAsAnAgentsFailure(t *test
 		log = append(log, event.Text)
 	}
 	require.Subset(t, log, []string{
-		"The review of ACME-1 has begun", "The operation on ACME-1 goes on to a criterion's command",
-		"A criterion's command failed on ACME-1", "The review of ACME-1 has failed", "The operation on ACME-1 has completed",
+		"The review of ACME-1 has begun", "The job on ACME-1 goes on to a criterion's command",
+		"A criterion's command failed on ACME-1", "The review of ACME-1 has failed", "The job on ACME-1 has completed",
 	})
 	days := dbtest.Must(f.Reports.Summary(t.Context(), f.Acme.ID, 2, time.UTC)).Days
 	require.Equal(t, 1, days[0].Succeeded+days[1].Succeeded)

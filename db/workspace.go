@@ -138,7 +138,7 @@ func (s *Store) RemoveWorkspace(ctx context.Context, id string) error {
 			return err
 		}
 		if err := t.RefuseIfAny(model.Conflict, "SELECT k.key FROM worktrees w JOIN tasks k ON k.id = w.id WHERE NOT w.removed AND k.status "+IsOpen+" AND w.workspace_id = ?",
-			w.ID, "Workspace %s has the worktrees of %s. Finish or cancel those tasks first.", w.Name); err != nil {
+			w.ID, "Workspace %s has the working copies of %s. Finish or cancel those tasks first.", w.Name); err != nil {
 			return err
 		}
 		if err := t.RefuseIfAny(model.Conflict, `

@@ -151,7 +151,7 @@ func (s *Store) NoteUpdated(ctx context.Context, w model.Worktree) error {
 // NoteRetired notes that a worktree was removed or, with a reason, kept.
 func (s *Store) NoteRetired(ctx context.Context, w model.Worktree, kept string) error {
 	if kept != "" {
-		return s.changeWorktree(ctx, w, "The worktree of "+w.TaskKey+" is kept. "+kept, sqlite.Columns{"kept": kept})
+		return s.changeWorktree(ctx, w, "The working copy of "+w.TaskKey+" is kept. "+kept, sqlite.Columns{"kept": kept})
 	}
-	return s.changeWorktree(ctx, w, "The worktree of "+w.TaskKey+" was removed", sqlite.Columns{"kept": nil, "removed": true})
+	return s.changeWorktree(ctx, w, "The working copy of "+w.TaskKey+" was removed", sqlite.Columns{"kept": nil, "removed": true})
 }

@@ -113,7 +113,7 @@ func ending(run model.Run) string {
 		return who + " reported that it cannot go on: " + line(run.Obstacle, 1000)
 	}
 	if run.Reason == nil {
-		return who + " succeeded. Its session is not being resumed."
+		return who + " succeeded. Its conversation is not being resumed."
 	}
 	return fmt.Sprintf("%s ended as %s (`%s`). %s", who, run.Status, *run.Reason, line(run.Detail, 600))
 }

@@ -31,7 +31,7 @@ func (r *run) watch(a *agent, tick time.Duration) (cutShort *Outcome, exited boo
 			return &Outcome{Reason: BudgetSpent, Message: *r.spent.Load()}, false
 		case sig := <-r.signals:
 			if sig != proctree.Nudge {
-				return &Outcome{Reason: ProcessLost, Message: fmt.Sprintf("its worker was told to end (%v)", sig)}, false
+				return &Outcome{Reason: ProcessLost, Message: fmt.Sprintf("its process was told to end (%v)", sig)}, false
 			}
 			r.approvals.applyAnswers(0)
 			r.offerComments()

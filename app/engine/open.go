@@ -27,7 +27,7 @@ func (e *Engine) OpenFolder(ctx context.Context, taskID string, options OpenOpti
 		return Opened{}, err
 	}
 	if task.Folder == nil {
-		return Opened{}, model.Errorf(model.Conflict, "%s has no folder: work on it has not begun, or its worktree has been removed.", task.Key)
+		return Opened{}, model.Errorf(model.Conflict, "%s has no folder: work on it has not begun, or its working copy has been removed.", task.Key)
 	}
 	opened := Opened{Folder: *task.Folder}
 	if e.Folders.IsInSandbox(opened.Folder) && !options.Anyway {

@@ -24,11 +24,11 @@ func (s *supervisor) explain(ctx context.Context, run model.Run, end worker.End,
 	case run.FromElsewhere:
 		outcome = &worker.Outcome{Reason: worker.ProcessLost, Message: "it was at work in another data folder"}
 	case run.JournalOffset == 0:
-		outcome = &worker.Outcome{Reason: worker.StartFailed, Message: "its worker " + cmp.Or(prefixed("said: ", end.Log), "did not come up")}
+		outcome = &worker.Outcome{Reason: worker.StartFailed, Message: "its process " + cmp.Or(prefixed("said: ", end.Log), "did not come up")}
 	case seen.frozen:
 		outcome = &worker.Outcome{Reason: worker.Reason(model.ReasonLeaseLost), Message: (time.Duration(run.LeaseTTLMs) * time.Millisecond).String()}
 	default:
-		outcome = &worker.Outcome{Reason: worker.ProcessLost, Message: "its worker process is gone" + prefixed(", and last said: ", end.Log)}
+		outcome = &worker.Outcome{Reason: worker.ProcessLost, Message: "its process is gone" + prefixed(", and last said: ", end.Log)}
 	}
 	ending := model.Ending{Reason: model.Reason(outcome.Reason), ExitCode: outcome.ExitCode, ResetAt: outcome.ResetAt, Refused: outcome.Refused}
 	if ending.Reason == "" {
@@ -93,13 +93,13 @@ func endingSentence(ending model.Ending, run model.Run, cli connectors.Descripti
 	what, order := cmp.Or(run.TaskKey, "The reply"), strings.ToUpper(again[:1])+again[1:]
 	onwards := order + " to carry on"
 	if run.Step == model.StepWork {
-		onwards += " from the handoff"
+		onwards += " where it left off"
 	}
 	switch ending.Reason {
 	case model.ReasonProcessLost:
 		return fmt.Sprintf("%s was interrupted%s. %s.", who, prefixed(": ", cause), onwards)
 	case model.ReasonLeaseLost:
-		return fmt.Sprintf("%s was interrupted: its worker gave no sign of life for %s. %s.", who, cause, onwards)
+		return fmt.Sprintf("%s was interrupted: it gave no sign of life for %s. %s.", who, cause, onwards)
 	case model.ReasonAppAway:
 		return fmt.Sprintf("%s was interrupted: Agentco was not running for %s. %s.", who, cause, onwards)
 	case model.ReasonTimeLimit:
@@ -109,7 +109,7 @@ func endingSentence(ending model.Ending, run model.Run, cli connectors.Descripti
 	case model.ReasonStopRequested:
 		return fmt.Sprintf("The run was stopped. %s to carry on.", order)
 	case model.ReasonRateLimited:
-		return fmt.Sprintf("%s is rate limited. %s goes on by itself when the limit lifts, or at once if %s has a fallback connector.%s", cli.Name, what, who, said)
+		return fmt.Sprintf("%s is rate limited. %s goes on by itself when the limit lifts, or at once if %s has a fallback CLI.%s", cli.Name, what, who, said)
 	case model.ReasonUnavailable:
 		return fmt.Sprintf("The model of %s is unavailable. Its tasks go on by themselves when it is back.%s", cli.Name, said)
 	case model.ReasonBudgetSpent:
@@ -120,14 +120,14 @@ func endingSentence(ending model.Ending, run model.Run, cli connectors.Descripti
 		return fmt.Sprintf("%s has waited %s for an approval, and gave up its folder. %s goes on when you answer.", who, cause, what)
 	case model.ReasonAuthRequired:
 		if cli.SignIn == "" {
-			return fmt.Sprintf("The program of %s is not signed in. Sign in to it in a terminal, or bind its key to the agent as a secret, then %s.%s", who, again, said)
+			return fmt.Sprintf("The program of %s is not signed in. Sign in to it in a terminal, or give its key to the agent as a secret, then %s.%s", who, again, said)
 		}
 		if !ending.OwnLogin {
 			return fmt.Sprintf("%s is not signed in. Run %q, and its tasks go on by themselves.%s%s", cli.Name, cli.SignIn, prefixed(" ", cli.SignInNote), said)
 		}
 		return fmt.Sprintf("%s is not signed in. Run %q, then %s.%s%s", cli.Name, cli.SignIn, again, prefixed(" ", cli.SignInNote), said)
 	case model.ReasonSessionLost:
-		return fmt.Sprintf("%s no longer knows the session. %s starts a fresh one from the handoff.", cli.Name, what)
+		return fmt.Sprintf("%s no longer knows the conversation. %s starts a new one from its progress notes.", cli.Name, what)
 	case model.ReasonStartFailed:
 		return fmt.Sprintf("%s could not be started: %s. Fix that, then %s.", who, cause, again)
 	default:

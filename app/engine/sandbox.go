@@ -77,7 +77,7 @@ func (s *supervisor) sandboxFor(ctx context.Context, a model.Assignment) (tool s
 	tool, err = s.findSandbox(ctx, false)
 	if err != nil && a.Confinement == model.Confined {
 		cause := folders.Sentence(cmp.Or(s.run.TaskKey, s.run.AgentName)+" needs a sandbox, and none can start", err)
-		return "", &refusalError{model.ReasonStartFailed, cause, "Fix that or give the agent another autonomy"}
+		return "", &refusalError{model.ReasonStartFailed, cause, "Fix that or change the agent's permissions"}
 	}
 	return tool, nil
 }

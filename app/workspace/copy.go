@@ -48,7 +48,7 @@ func (r repository) copyIn(patterns []string) (copied []string, err error) {
 				continue
 			}
 			if err := fs.WalkDir(source, match, visit); err != nil {
-				return nil, fmt.Errorf("%s could not be copied into the worktree: %w", match, err)
+				return nil, fmt.Errorf("%s could not be copied into the working copy: %w", match, err)
 			}
 		}
 	}

@@ -120,7 +120,7 @@ func (g Git) RewindWorktree(ctx context.Context, w Worktree, travel Travel) (don
 			return t.mergeBack(travel.Spans)
 		}
 		if travel.Undo && t.hasChangedSince(travel.RunID) {
-			done.Conflicts = []string{"the stash of its worktree, or what git has under way there,"}
+			done.Conflicts = []string{"the stash of its working copy, or what git has under way there,"}
 			return Result{}, nil
 		}
 		if done, _, err = t.whole().planRewind(travel.Spans); err != nil || len(done.Conflicts) > 0 {

@@ -105,7 +105,7 @@ func (c checkout) connect() error {
 	}
 	link := filepath.Join(c.dir, ".git")
 	if info, err := os.Lstat(link); err == nil && info.IsDir() {
-		return fmt.Errorf("%s has become a folder, which cuts the worktree off from its repository: move it away", link)
+		return fmt.Errorf("%s has become a folder, which cuts the working copy off from its repository: move it away", link)
 	}
 	if err := writeFile(link, "gitdir: "+filepath.ToSlash(way)+"\n"); err != nil {
 		return err
@@ -229,13 +229,13 @@ func (g Git) remove(root string) error {
 	_ = os.Remove(filepath.Join(home, stateFile))
 	_ = os.Chmod(root, 0o700)
 	if err := removeAll(home); err != nil {
-		return fmt.Errorf("the worktree in %s could not be removed: %w", root, err)
+		return fmt.Errorf("the working copy in %s could not be removed: %w", root, err)
 	}
 	if err := os.RemoveAll(g.cacheOf(root)); err != nil {
-		return fmt.Errorf("the worktree in %s could not be removed: %w", root, err)
+		return fmt.Errorf("the working copy in %s could not be removed: %w", root, err)
 	}
 	if err := removeAll(root); err != nil {
-		return fmt.Errorf("the worktree in %s could not be removed: %w", root, err)
+		return fmt.Errorf("the working copy in %s could not be removed: %w", root, err)
 	}
 	return nil
 }

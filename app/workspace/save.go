@@ -33,7 +33,7 @@ func (g Git) Sync(ctx context.Context, w Worktree) (Result, error) {
 		return result, err
 	}
 	if result.To == "" {
-		return result, fmt.Errorf("the task's worktree and its branch %s are gone: run the task again to make them anew", w.Branch)
+		return result, fmt.Errorf("the task's working copy and its branch %s are gone: run the task again to make them anew", w.Branch)
 	}
 	return result, nil
 }

@@ -42,7 +42,7 @@ func (g Git) RequireBranch(ctx context.Context, dir, wanted string) error {
 	if head, err := r.head(); head == heads+wanted || err != nil {
 		return err
 	}
-	return fmt.Errorf("the baseBranch is %s, and the shared folder %s has something else checked out: check out %[1]s there, or use worktrees", wanted, r.dir)
+	return fmt.Errorf("the baseBranch is %s, and the shared folder %s has something else checked out: check out %[1]s there, or give each task a working copy", wanted, r.dir)
 }
 
 // currentBranch also knows the branch that the person has left for a bisect or a

@@ -79,7 +79,7 @@ type worktree struct {
 }
 
 // errNoWorktree says that a worktree has not been made, or has lost its files.
-var errNoWorktree = errors.New("the task has no worktree")
+var errNoWorktree = errors.New("the task has no working copy")
 
 // withWorktree opens a worktree for some work. It fails with errNoWorktree if there is none.
 func withWorktree[T any](ctx context.Context, g Git, w Worktree, work func(*worktree) (T, error)) (result T, err error) {

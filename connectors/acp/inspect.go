@@ -23,7 +23,7 @@ func (Connector) Describe() connectors.Description {
 				"MOONSHOT_BASE_URL", "OPENAI_API_BASE",
 			},
 		},
-		AskNote: "Autonomy decides what Agentco answers when an ACP agent asks for permission. " +
+		AskNote: "Its permissions decide what Agentco answers when an ACP agent asks for permission. " +
 			"It cannot stop what the agent does unasked, so set the agent itself to ask.",
 	}
 }

@@ -13,7 +13,7 @@ import (
 const (
 	trustVariable = "GEMINI_CLI_TRUST_WORKSPACE"
 	noToolsNote   = "This run has none of Agentco's tools, so it cannot submit or report a review. Gemini CLI starts them only in a folder that it trusts, " +
-		"and at the autonomies read_only and ask a folder is not trusted if its .gemini can allow more or run code. Use another connector here."
+		"and at the autonomies read_only and ask a folder is not trusted if its .gemini can allow more or run code. Use another CLI here."
 	// A run without Agentco's tools says in words that it is blocked.
 	blockedPrefix   = "BLOCKED:"
 	noToolsReminder = "This run has no `submit_work` and no `report_blocked`. If the task is finished, give your summary once more. " +

@@ -22,7 +22,7 @@ func (Connector) Describe() connectors.Description {
 	return connectors.Description{
 		Kind:    Kind,
 		Name:    "Process",
-		AskNote: "A process agent is your own program: it runs as it is, unless its autonomy is sandboxed.",
+		AskNote: "A process agent is your own program: it runs as it is, unless it is sandboxed.",
 	}
 }
 

@@ -82,7 +82,7 @@ func (s *Store) UpdateSecret(ctx context.Context, id string, stored func() error
 func (s *Store) RemoveSecret(ctx context.Context, id string, stored func() error) error {
 	return db.Removing(ctx, s.core, secrets, id, func(t *db.Tx, secret model.Secret) error {
 		if len(secret.Bindings) > 0 {
-			return model.Errorf(model.Conflict, "Secret %s is still bound to %s. Unbind it first.", secret.Name, secret.Bindings[0].HolderName)
+			return model.Errorf(model.Conflict, "Secret %s is still given to %s. Take it back first.", secret.Name, secret.Bindings[0].HolderName)
 		}
 		if err := secrets.Remove(t, id, "Secret "+secret.Name, model.Event{}); err != nil {
 			return err

@@ -16,7 +16,7 @@ func (s TaskStatus) InWords(taskKey string) string {
 func (op Operation) InWords() string {
 	name := "The " + string(op.Kind) + " of " + op.TaskKey
 	if op.Kind == KindWork {
-		name = "The operation on " + op.TaskKey
+		name = "The job on " + op.TaskKey
 	}
 	switch op.Status {
 	case OperationStopping:
@@ -95,15 +95,15 @@ func (run Run) EndedInWords(ending Ending) string {
 }
 
 func RotationInWords(reason, taskKey string) string {
-	return "The session on " + taskKey + " was rotated, since " + cmp.Or(map[string]string{
+	return "The conversation on " + taskKey + " was ended, since " + cmp.Or(map[string]string{
 		"max_runs":      "it reached its limit of runs",
 		"max_tokens":    "it reached its limit of tokens",
 		"max_age_hours": "it reached its age limit",
-		"moved":         "the task moved to another agent, connector or folder",
+		"moved":         "the task moved to another agent, CLI or folder",
 		"session_lost":  "the CLI no longer knew it",
 		"refused":       "the model's provider refused it twice",
 		"fresh":         "a fresh one was asked for",
-		"continued":     "the next task of its A2A context goes on with it",
+		"continued":     "the next task from the same program goes on with it",
 		"rewound":       "the task was rewound",
 	}[reason], reason)
 }

@@ -69,7 +69,7 @@ func tellNews(t *db.Tx, h model.Heartbeat) error {
 		if err := t.Wake(model.Wake{CompanyID: h.CompanyID, AgentID: h.AgentID, Cause: model.WakeHeartbeat, Note: newsInWords(items)}); err != nil {
 			return err
 		}
-		text := h.AgentName + "'s heartbeat found news"
+		text := h.AgentName + "'s check-in found news"
 		if h.Streak == maxStreak {
 			text += fmt.Sprintf(" for the %dth time since you or a routine last did something, and rests until then", maxStreak)
 		}

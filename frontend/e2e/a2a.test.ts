@@ -153,7 +153,7 @@ test("an agent's page publishes it, shows its card's address and deletes a conte
 }) => {
   const ada = await company.hire("Ada", "echo Done");
   await open(`/agents/${ada.id}`);
-  const section = region(page, "A2A");
+  const section = region(page, "Work from other programs");
   await section.getByRole("switch", { name: "Publish" }).click();
   const card = await section.getByRole("code").innerText();
   const { send, get } = await connect(app, card);

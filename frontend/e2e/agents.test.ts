@@ -59,7 +59,7 @@ test("an agent's page follows its work, and pauses, limits, terminates and remov
 
   await button(page, "Edit limits").click();
   await page.getByLabel("Time limit").fill("90");
-  await page.getByLabel("Session runs").fill("5");
+  await page.getByLabel("Conversation runs").fill("5");
   await page.getByLabel("Resume an interrupted task").check();
   await button(page, "Save").click();
   await region(page, "Limits").getByText("1h 30m").waitFor();

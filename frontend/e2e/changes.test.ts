@@ -119,7 +119,7 @@ test("outside git the tab says what the folder lacks", async ({ app, company, pa
   const task = await company.assign("Write", await company.hire("Ada", "echo 1 > file"));
   await rests(app, task, "done");
   await open(`/tasks/${task.key}?tab=changes`);
-  await page.getByText("no diff, checkpoints, rewind or merge").waitFor();
+  await page.getByText("no diff, rewind or merge").waitFor();
   await expectAccessible(page);
   await unfold(page, "Runs");
   await button(page, "Rewind to before Run 1 · Ada").click();

@@ -22,13 +22,13 @@ test("a connector shows its fix, and a further one gives runs a variable that th
   await page.getByText(`${claude.name}: Not installed`).waitFor();
 
   const form = page.getByRole("dialog");
-  await button(page, "New connector").click();
+  await button(page, "New CLI set-up").click();
   await form.getByLabel("Name").fill("Scripts");
   await form.getByLabel("Command").fill("claude");
-  await button(page, "Add connector").click();
+  await button(page, "Add").click();
   await page.getByRole("alert").getByText("must be the absolute path").waitFor();
   await form.getByLabel("Kind").selectOption("process");
-  await button(page, "Add connector").click();
+  await button(page, "Add").click();
 
   await region(page, "Scripts").getByRole("button", { name: "Set a variable" }).click();
   await form.getByLabel("Name").fill("DEPLOY_KEY");
@@ -77,7 +77,7 @@ test("an ACP agent is hired with a command and an autonomy, whose limit is state
   await page.getByLabel("Name").fill("Grace");
   await page.getByRole("radio", { name: "ACP agent" }).check();
   await page.getByLabel("Command").fill("acme --acp");
-  await page.getByLabel("Autonomy").selectOption("read_only");
+  await page.getByLabel("Permissions").selectOption("read_only");
   await page.getByRole("dialog").getByText(limit).waitFor();
   await button(page, "Add agent").click();
   await page.getByRole("table").getByRole("link", { name: "Grace" }).click();

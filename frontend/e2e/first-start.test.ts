@@ -35,7 +35,7 @@ test("the demo is one click, and leaves a killed worker's task in the inbox to r
   await page.getByRole("status").getByText("really killed").waitFor();
   await region(page, "Needs you").getByText("Blocked").click();
   await region(page, "Cause").getByText("Interrupted", { exact: true }).waitFor();
-  await region(page, "Handoff").getByRole("heading", { name: "Files changed" }).waitFor();
+  await region(page, "Progress notes").getByRole("heading", { name: "Files changed" }).waitFor();
   await button(page, "Resume").click();
   await page.getByText("Nothing waits for you").waitFor();
 });
@@ -56,9 +56,9 @@ test("a browser gets in only by a link, and each link works once", async ({ app,
 test("the whole form is in view at once, also when every CLI needs its command", async ({ page, open }) => {
   await page.setViewportSize({ width: 900, height: 800 });
   await open();
-  await page.getByLabel("Autonomy").waitFor();
+  await page.getByLabel("Permissions").waitFor();
   const start = await button(page, "Start").boundingBox();
-  for (const label of ["Autonomy", "First task"]) {
+  for (const label of ["Permissions", "First task"]) {
     const box = await page.getByLabel(label).boundingBox();
     expect(box && start && start.y - box.y - box.height, label).toBeGreaterThan(0);
   }

@@ -14,7 +14,7 @@ test("a failed task shows its cause and handoff in the inbox, and another agent 
   await page.getByRole("link", { name: "Inbox 1" }).waitFor();
   await region(page, "Cause").getByText("Exit code 3", { exact: true }).waitFor();
   expect(await region(page, "End of standard error").innerText()).toBe("no such target");
-  await region(page, "Handoff").getByRole("heading", { name: "Session Handoff" }).waitFor();
+  await region(page, "Progress notes").getByRole("heading", { name: "Why the last run ended" }).waitFor();
   expect(await violations(page)).toEqual([]);
 
   await button(page, "Resume with another agent").click();

@@ -39,7 +39,7 @@ test("an outage shows on its connector and its task, and does not need the perso
   await app.call("PATCH /settings", { outagePause: "1h" });
   await company.assign("One", await hireClaude(app, company, `${print(...recorded("cut-stream"))} exit 1`));
   await open("/tasks/ACME-1");
-  await page.getByRole("link", { name: "See the connectors" }).click();
+  await page.getByRole("link", { name: "See the agent CLIs" }).click();
   await region(page, "Claude Code").getByText("Unavailable", { exact: true }).waitFor();
   await open("/inbox");
   await page.getByText("Nothing waits for you").waitFor();

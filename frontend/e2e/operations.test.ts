@@ -16,7 +16,7 @@ test("work that was stopped midway cannot be resumed as an operation, and is res
   await open("/operations");
   await expect.poll(() => company.runsOf(task)).toMatchObject([{ status: "running" }]);
   await button(page, "Stop the work of ACME-1").click();
-  await region(page, "Operations").getByText("It was stopped on request").waitFor();
+  await region(page, "Jobs").getByText("It was stopped on request").waitFor();
   await button(page, "Under way").click();
   await page.getByText("Nothing is under way").waitFor();
   await button(page, "All").click();
@@ -27,7 +27,7 @@ test("work that was stopped midway cannot be resumed as an operation, and is res
   expect(await violations(page)).toEqual([]);
   company.release("go");
   await button(page, "Resume the task").click();
-  await region(page, "Operations").getByText("Completed").waitFor();
+  await region(page, "Jobs").getByText("Completed").waitFor();
   expect(await page.getByRole("article").count()).toBe(2);
   expect(await violations(page)).toEqual([]);
 });
@@ -41,7 +41,7 @@ test("a review that was stopped goes on without the work, and a failed verdict s
   const task = await company.assign("Fix the parser", await company.hire("Ada", "true"), { criteria });
   await open(`/tasks/${task.key}?tab=operations`);
   const row = page.getByRole("article", { name: "Work of ACME-1" });
-  await row.getByText("Stage: the criteria's commands").waitFor();
+  await row.getByText("Step: the criteria's commands").waitFor();
   await button(page, "Stop the work of ACME-1").click();
   await button(page, "Resume the work of ACME-1").click();
   company.release("go");
@@ -101,7 +101,7 @@ test("a start on a busy task is refused, or rewinds its live run, as chosen", as
   await page.getByLabel("If the task is busy").selectOption("rollback");
   await button(page, "Start").click();
   await page.getByRole("dialog").waitFor({ state: "detached" });
-  await unfold(page, "Operations");
+  await unfold(page, "Jobs");
   await page.getByRole("article").getByText("Completed").waitFor();
   await page.getByRole("article").getByText("It gave way to a newer request").waitFor();
   expect(["wrong", "right"].map((name) => existsSync(join(company.folder, name)))).toEqual([false, true]);

@@ -27,7 +27,7 @@ test("a routine is made, fired by hand and by its webhook, paused and removed", 
   await page.getByRole("link", { name: "Update the dependencies" }).click();
 
   await button(page, "Run now").click();
-  await region(page, "Firings").getByRole("link", { name: "Blocked ACME-1" }).waitFor();
+  await region(page, "History").getByRole("link", { name: "Blocked ACME-1" }).waitFor();
   await button(page, "Issue token").click();
   await button(page, "Issue").click();
   const [, token, url] = (await page.getByText(/^curl /).innerText()).match(/Bearer (\w+)".* (\S+)$/) ?? [];
@@ -37,10 +37,10 @@ test("a routine is made, fired by hand and by its webhook, paused and removed", 
   await page.getByRole("row", { name: /Webhook Skipped.*ACME-1 is blocked/ }).waitFor();
   expect(await violations(page)).toEqual([]);
   await button(page, "Pause").click();
-  await region(page, "Next firings").waitFor({ state: "detached" });
+  await region(page, "Next times").waitFor({ state: "detached" });
   await goTo(page, "Activity");
   await page.getByRole("link", { name: "Routine Update the dependencies made ACME-1" }).click();
-  await region(page, "Firings").waitFor();
+  await region(page, "History").waitFor();
   await navLink(page, "Routines").click();
   await page
     .getByRole("row", { name: /Paused.*ACME-1/ })

@@ -9,7 +9,7 @@ import { rests } from "./support/work";
 const bubblewrap = "/usr/bin/bwrap";
 const missing = "bubblewrap is not installed";
 
-const autonomyField = (page: Page) => page.getByLabel("Autonomy");
+const autonomyField = (page: Page) => page.getByLabel("Permissions");
 
 test("without a sandbox new agents ask, and the page says why a sandboxed one will not run", async ({
   app,

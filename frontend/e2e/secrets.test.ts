@@ -13,9 +13,9 @@ test("a secret is stored, bound and removed, and never shown", async ({ company,
   await page.getByLabel("Name").fill("deploy-key");
   await page.getByLabel("Value").fill("first line\nsecond line");
   await button(page, "Save").click();
-  await button(page, "Bind to an agent or connector").click();
+  await button(page, "Give to an agent or a CLI").click();
   await page.getByLabel("Give it to").selectOption({ label: "Ada" });
-  await button(page, "Bind").click();
+  await button(page, "Give").click();
   await region(page, "deploy-key").getByText("DEPLOY_KEY").waitFor();
   await company.assign("Deploy", ada);
   await expect.poll(() => readFileSync(join(company.folder, "seen"), "utf8"), patience).toBe("first line\nsecond line");
@@ -26,8 +26,8 @@ test("a secret is stored, bound and removed, and never shown", async ({ company,
   await button(page, "Remove").click();
   await page.getByRole("alert").getByText("still bound to Ada").waitFor();
   await button(page, "Cancel").click();
-  await button(page, "Unbind DEPLOY_KEY from Ada").click();
-  await button(page, "Unbind").click();
+  await button(page, "Take back DEPLOY_KEY from Ada").click();
+  await button(page, "Take back").click();
   await button(page, "Remove deploy-key").click();
   await button(page, "Remove").click();
   await page.getByText("No secrets yet").waitFor();

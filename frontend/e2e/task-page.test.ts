@@ -29,7 +29,7 @@ test("an edit in progress outlasts changes made elsewhere, a run's start and a r
   await page.getByText("The work is finished.").waitFor();
   await page.getByText("changed elsewhere").waitFor();
   await button(page, "Save").click();
-  await (await unfold(page, "Sessions")).getByText("1 run").waitFor();
+  await (await unfold(page, "Conversations with the model")).getByText("1 run").waitFor();
   await (await unfold(page, "Runs")).getByRole("link", { name: "Run 1 · Ada" }).getByText("Succeeded").waitFor();
   await expect
     .poll(() => app.call<Task>(`GET /tasks/${task.id}`))
@@ -109,6 +109,6 @@ test("a blocked task can start fresh, in a new session", async ({ company, page,
   await showActions(page);
   await button(page, "Start fresh").click();
   await region(page, "Task").getByText("Done").waitFor();
-  await (await unfold(page, "Sessions")).getByText("A fresh one was asked for.").waitFor();
+  await (await unfold(page, "Conversations with the model")).getByText("A fresh one was asked for.").waitFor();
   expect(await company.runsOf(task)).toHaveLength(2);
 });

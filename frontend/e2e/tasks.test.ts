@@ -40,7 +40,7 @@ test("a killed worker leaves a handoff, from which another agent finishes", asyn
 
   await region(page, "Status").getByText("Blocked").waitFor();
   await showActions(page);
-  await (await unfold(page, "Handoff")).getByRole("heading", { name: "What was done" }).waitFor();
+  await (await unfold(page, "Progress notes")).getByRole("heading", { name: "What was done" }).waitFor();
   await button(page, "Resume with another agent").click();
   await page.getByRole("dialog").getByRole("combobox").selectOption("Bob");
   await page.getByRole("dialog").getByRole("button", { name: "Resume" }).click();

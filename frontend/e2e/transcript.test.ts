@@ -143,8 +143,8 @@ test("hostile text stays text", async ({ app, company, page, open }) => {
   await region(page, "Tasks").getByText("Blocked", { exact: true }).waitFor();
   await expectOnlyText();
   await region(page, "Tasks").getByRole("link", { name: task.key }).click();
-  await unfold(page, "Handoff");
-  for (const name of ["Conversation", "Handoff", "End of standard error"]) {
+  await unfold(page, "Progress notes");
+  for (const name of ["Conversation", "Progress notes", "End of standard error"]) {
     await region(page, name).getByText(tag).first().waitFor();
   }
   await expectOnlyText();

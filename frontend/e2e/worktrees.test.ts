@@ -28,14 +28,14 @@ test("a repository is cloned at a ref, and a failed clone keeps what was typed",
   await button(page, "New workspace").click();
   await page.getByLabel("Repository URL").fill(origin);
   await page.getByLabel("Branch or ref").fill("summer");
-  await page.getByLabel("Isolation").selectOption("worktree");
+  await page.getByLabel("Where tasks work").selectOption("worktree");
   await button(page, "Add workspace").click();
   await page.getByRole("alert").getByText("could not be cloned").waitFor();
   expect(await violations(page)).toEqual([]);
   await page.getByLabel("Branch or ref").fill("winter");
   await button(page, "Add workspace").click();
 
-  await region(page, "Worktrees of Zoë's shop").getByText("None now").waitFor();
+  await region(page, "Working copies of Zoë's shop").getByText("None now").waitFor();
   const [, clone] = await app.list<Workspace>(`/companies/${company.id}/workspaces`);
   expect(readFileSync(join(clone?.localPath ?? "", "menu.txt"), "utf8")).toBe("chai");
 });
@@ -48,7 +48,7 @@ test("a folder says what it lacks without git, and with it gets worktrees that a
 }) => {
   await open("/workspaces");
   await button(page, "Edit acme").click();
-  await page.getByLabel("Isolation").selectOption("worktree");
+  await page.getByLabel("Where tasks work").selectOption("worktree");
   await page.getByLabel("Set-up command").fill("cat .env > installed");
   await page.getByLabel("Check command").fill("test -e installed");
   await page.getByLabel("Files to copy").fill("../.env");
@@ -56,7 +56,7 @@ test("a folder says what it lacks without git, and with it gets worktrees that a
   await page.getByRole("alert").getByText("only relative paths").waitFor();
   await page.getByLabel("Files to copy").fill(".env\n\n my notes.txt ");
   await button(page, "Save").click();
-  const lack = region(page, "acme").getByText("It is set to worktrees, but works as a shared folder");
+  const lack = region(page, "acme").getByText("It is set to working copies, but works as a shared folder");
   await lack.waitFor();
   expect(await app.list(`/companies/${company.id}/workspaces`)).toMatchObject([
     { checkCommand: "test -e installed", copyFiles: [".env", "my notes.txt"] },
@@ -68,7 +68,7 @@ test("a folder says what it lacks without git, and with it gets worktrees that a
   await lack.waitFor({ state: "detached" });
 
   const task = await company.assign("Copy the key", await company.hire("Ada", "cat installed > key.txt"));
-  const worktrees = region(page, "Worktrees of acme");
+  const worktrees = region(page, "Working copies of acme");
   await worktrees.getByText("In review").waitFor();
   await worktrees.getByText("agentco/acme-1 → main").waitFor();
   expect(git(company.folder, "show", "agentco/acme-1:key.txt")).toBe("KEY=1");

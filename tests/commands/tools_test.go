@@ -122,7 +122,7 @@ func TestOldGitRefusesAWorktreeBeforeTheAgentStarts(t *testing.T) {
 	assert.Regexp(t, "warn "+refusal, s.doctorSays("git"))
 	task := c.Assign(c.Script("echo work >" + c.Dir + "/worked"))
 	c.Settled(task.ID, model.TaskBlocked)
-	assert.Regexp(t, refusal+".*isolation to shared", *c.Task(task.ID).BlockedReason)
+	assert.Regexp(t, refusal+".*a shared folder", *c.Task(task.ID).BlockedReason)
 	assert.Empty(t, c.Read("worked"))
 	assert.NotContains(t, harness.Git(t, c.Dir, "branch"), "agentco")
 

@@ -84,7 +84,7 @@ func TestWorkerThatDiesBeforeItsAgentStartsIsTriedAgainABoundedNumberOfTimes(t *
 			if want == model.RunSucceeded {
 				require.Equal(t, "x\n", c.Read("starts"))
 			} else {
-				require.Contains(t, run.Detail, "its worker said: out of memory")
+				require.Contains(t, run.Detail, "its process said: out of memory")
 				require.Empty(t, c.Read("starts"))
 			}
 		})

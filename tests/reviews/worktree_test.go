@@ -109,7 +109,7 @@ func TestFolderOutsideGitWorksAsShared(t *testing.T) {
 	task := s.rests(s.Assign(s.Script("echo here > new.txt")), model.TaskDone)
 	require.Equal(t, "here\n", s.Read("new.txt"))
 	requireRefusal(t, s.Do(http.MethodGet, "/tasks/"+task.ID+"/diff", nil), model.Conflict, "not a git repository")
-	requireRefusal(t, s.Do(http.MethodPost, "/runs/"+*task.LastRunID+"/rewind", nil), model.Conflict, "no checkpoint")
+	requireRefusal(t, s.Do(http.MethodPost, "/runs/"+*task.LastRunID+"/rewind", nil), model.Conflict, "no snapshot")
 }
 
 func TestOddRepositoriesGoFromWorkToMerge(t *testing.T) {

@@ -73,7 +73,7 @@ func TestBoundSecretReachesItsAgentAndNoRecord(t *testing.T) {
 	secret(c, 0, "", "bind", "team-key", "--connector", "process", "--as", "KEY")
 	secret(c, 0, "", "bind", "team-key", "--connector", "process", "--as", "SHARED")
 	require.Regexp(t, `KEY +file .* Ada as KEY`, secret(c, 0, "", "list"))
-	require.Contains(t, secret(c, 1, "", "remove", "KEY"), "still bound to Ada")
+	require.Contains(t, secret(c, 1, "", "remove", "KEY"), "still given to Ada")
 
 	task := c.Assign(ada, fields{"criteria": []fields{{"command": `cat seen; echo; echo "${KEY-unset}"`}}})
 	run := c.Said(task.ID, "ready")

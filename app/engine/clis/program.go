@@ -59,7 +59,7 @@ func (r *Registry) Launch(c model.Connector, command []string, dir string) (Laun
 	case c.Command != "":
 		launch.Path, err = find(c.Command, path, dir)
 		if err != nil {
-			err = &MissingError{Cause: fmt.Sprintf("%s cannot be run from %s: %v.", c.Name, c.Command, cause(err)), Fix: "Correct or clear the command of connector " + c.ID}
+			err = &MissingError{Cause: fmt.Sprintf("%s cannot be run from %s: %v.", c.Name, c.Command, cause(err)), Fix: "Correct or clear the command of " + c.Name + " in the settings"}
 		}
 		launch.Program = withNeighbours(launch.Program, c.Command)
 	default:

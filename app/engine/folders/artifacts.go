@@ -37,7 +37,7 @@ func (fm *Manager) attachArtifacts(ctx context.Context, run model.Run, w *model.
 		note := fm.WithoutSecrets(ctx, run.TaskID, Sentence("The artifact "+name+" was not attached", err))
 		if w != nil {
 			if ignored, err := fm.reader(w.WorkspaceID).HasIgnored(ctx, describe(*w), name); ignored || err != nil {
-				note += " It does not land either, and stays in the worktree."
+				note += " It does not land either, and stays in the working copy."
 				ending.OnlyCopy = note
 			}
 		}

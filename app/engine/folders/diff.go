@@ -155,13 +155,13 @@ func recorded(runs []model.Run, last model.Run) (work, error) {
 		return work{}, model.Errorf(model.Conflict, "The folder of %s is not a git repository, so its changes are not recorded.", last.TaskKey)
 	}
 	if last.Pruned {
-		return work{}, model.Errorf(model.Conflict, "The checkpoints of %s have been removed, since they were older than the setting retentionDays.", last.TaskKey)
+		return work{}, model.Errorf(model.Conflict, "The snapshots of %s have been removed, since they were older than the setting retentionDays.", last.TaskKey)
 	}
 	runs = slices.DeleteFunc(runs, func(run model.Run) bool {
 		return run.Origin != last.Origin || run.BaseCommit == "" || run.EndCommit == ""
 	})
 	if len(runs) == 0 && !last.Live() {
-		return work{}, model.Errorf(model.Conflict, "Git made no checkpoint of %s, so the changes of %s are not recorded. A folder that its repository ignores has none.", last.CurrentFolder, last.TaskKey)
+		return work{}, model.Errorf(model.Conflict, "Git made no snapshot of %s, so the changes of %s are not recorded. A folder that its repository ignores has none.", last.CurrentFolder, last.TaskKey)
 	}
 	return work{dir: last.Origin, store: last.Store, spans: spansOf(runs)}, nil
 }

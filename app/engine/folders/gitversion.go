@@ -25,5 +25,5 @@ func checkCanMerge(ctx context.Context, git workspace.Git, w model.Worktree) err
 	if w.Branch != "" {
 		return fmt.Errorf("%s %s", installed.Shortfall(), installed.Upgrade())
 	}
-	return fmt.Errorf("%s %s, or set the workspace's isolation to shared", installed.Shortfall(), installed.Upgrade())
+	return fmt.Errorf("%s %s, or make the workspace a shared folder", installed.Shortfall(), installed.Upgrade())
 }

@@ -32,5 +32,5 @@ func (fm *Manager) ReadyForEditor(ctx context.Context, taskID string) error {
 	if err != nil || w == nil || w.Removed || !hasFiles(w.Root) {
 		return err
 	}
-	return refusal("The worktree of "+w.TaskKey+" cannot be read", fm.reader(w.WorkspaceID).ReadyForEditor(ctx, w.Origin, w.Root))
+	return refusal("The working copy of "+w.TaskKey+" cannot be read", fm.reader(w.WorkspaceID).ReadyForEditor(ctx, w.Origin, w.Root))
 }

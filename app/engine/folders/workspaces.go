@@ -84,7 +84,7 @@ func (fm *Manager) checkMove(ctx context.Context, w model.Workspace, path string
 	}
 	for _, worktree := range open {
 		if !fm.reader("").HasCommit(ctx, path, cmp.Or(worktree.Tip, "refs/heads/"+worktree.Branch)) {
-			return model.Errorf(model.Conflict, "Workspace %s has the worktree of %s, and the repository in %s lacks its commits. Name the folder that the repository has moved to, or finish or cancel that task first.",
+			return model.Errorf(model.Conflict, "Workspace %s has the working copy of %s, and the repository in %s lacks its commits. Name the folder that the repository has moved to, or finish or cancel that task first.",
 				w.Name, worktree.TaskKey, path)
 		}
 	}

@@ -91,11 +91,11 @@ func (fm *Manager) Refresh(ctx context.Context, taskID string, forReview bool) e
 		defer cancel()
 		tree, err := fm.gitWorktree(ctx, *w)
 		if err != nil {
-			return refusal("The worktree of "+task.Key+" cannot be read", err)
+			return refusal("The working copy of "+task.Key+" cannot be read", err)
 		}
 		result, err := fm.git(fm.markerOf(reservation.Holder), w.WorkspaceID).Sync(ctx, tree)
 		if err != nil {
-			return refusal("The worktree of "+task.Key+" cannot be read", err)
+			return refusal("The working copy of "+task.Key+" cannot be read", err)
 		}
 		if len(result.Unfinished) > 0 {
 			return model.Errorf(model.Conflict, "%s", fm.unfinishedByOthers(ctx, *w, result))

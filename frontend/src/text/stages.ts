@@ -33,7 +33,7 @@ export const stepWords: Record<Run["step"], { name: string; purpose: string }> =
   work: { name: "Run", purpose: "Works on the task" },
   review: { name: "Review", purpose: "Judges the submitted work" },
   reply: { name: "Reply", purpose: "Replies to what it was told" },
-  setup: { name: "Set-up", purpose: "Sets up a new worktree" },
+  setup: { name: "Set-up", purpose: "Sets up a new working copy" },
   criterion: { name: "Criterion", purpose: "Tests the submitted work" },
   check: { name: "Merge check", purpose: "Checks the result" },
   hooks: { name: "Commit hooks", purpose: "Runs the repository's commit hooks" },

@@ -126,7 +126,7 @@ function Candidate({ id }: { id: string }) {
             {connector && connector.status !== "ready" && <Status status={connector.status} />}
           </span>
         </Fact>
-        <Fact label="Autonomy">
+        <Fact label="Permissions">
           <span>
             {autonomyLabel(agent.autonomy, connector)}{" "}
             <span className="ml-1 text-muted text-sm">{autonomyHint(agent.autonomy, connector)}</span>

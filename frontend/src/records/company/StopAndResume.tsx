@@ -13,7 +13,7 @@ export function StopEverything() {
       icon={OctagonX}
       verb="Stop"
       name="everything"
-      effect="Every run of every company is stopped with a handoff, and every company is paused. The files stay as they are. When you resume a company, its stopped tasks go on."
+      effect="Every run of every company is stopped, and every company is paused. The files stay as they are. When you resume a company, its stopped tasks go on where they left off."
       className="flex-1 justify-start! gap-2! px-2! font-normal!"
       act={() => api.POST("/stop-all")}
       onDone={() => toast("Everything is stopped")}

@@ -175,7 +175,7 @@ function AutonomyField({
   if (!sandbox.available && autonomy === "ask" && !takesCommand(connector)) hint.push(plain(sandbox.detail));
   return (
     <>
-      <Field label="Autonomy" hint={hint.join(" ")}>
+      <Field label="Permissions" hint={hint.join(" ")}>
         <Select name="autonomy" value={autonomy} onChange={({ target }) => setChosen(target.value as Autonomy)}>
           {autonomyChoices(connector, autonomy)
             .filter((value) => !team || value !== "read_only")

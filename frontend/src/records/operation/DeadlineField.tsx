@@ -12,7 +12,7 @@ export function readDeadline(field: (name: string) => string) {
 /** A time from now, as part of a Form. */
 export function DeadlineField({ empty, required }: { empty: string; required?: boolean }) {
   return (
-    <Field label="Deadline, from now" hint="Past it no agent starts, a live run is ended, and the operation fails.">
+    <Field label="Deadline, from now" hint="Past it no agent starts, a live run is ended, and the job fails.">
       <div className="grid grid-cols-2 gap-3">
         <Input name="deadline" type="number" step="any" min={0} max={99_999} required={required} placeholder={empty} />
         <Select id={undefined} name="deadlineUnit" aria-label="Unit">

@@ -57,7 +57,7 @@ export function OperationRow({ operation, stale, namesTask, onResume }: Props) {
         <p className="flex flex-wrap gap-x-3 text-muted text-sm">
           {namesTask && <span className="font-medium">{title}</span>}
           <RelativeTime at={operation.createdAt} />
-          {status !== "completed" && <span>Stage: {stageWords[stage].name}</span>}
+          {status !== "completed" && <span>Step: {stageWords[stage].name}</span>}
           {verdict && <span className={reviewStatus === "failed" ? "text-bad" : undefined}>{verdict}</span>}
           {operation.flaky && (
             <span className="text-warn" title="A command has failed, and then passed on a second try.">

@@ -36,7 +36,7 @@ function Question({ operation, onClose }: { operation: Operation; onClose(): voi
       {unsafe ? (
         <Form submitLabel="Resume the task" submit={() => resumeTask(taskId)} onDone={onClose} onCancel={onClose}>
           <Notice tone="warn">{unsafe.message}</Notice>
-          <p className="text-muted">That is a new operation, with no deadline.</p>
+          <p className="text-muted">That is a new job, with no deadline.</p>
         </Form>
       ) : (
         <Form submitLabel="Resume" submit={resume} onCancel={onClose}>

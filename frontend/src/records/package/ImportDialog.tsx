@@ -138,7 +138,7 @@ function Choices({ request, preview, onChange, onClose }: ChoicesProps) {
         label="Folder (optional)"
         optional
         defaultValue={preview.folder}
-        hint="Where the new agents work. In a git repository, each task gets a worktree."
+        hint="Where the new agents work. In a git repository, each task gets its own working copy."
       />
       {again.error && <Notice tone="bad">{again.error.message}</Notice>}
       <Preview preview={preview} outdated={again.isPending || again.isError} />

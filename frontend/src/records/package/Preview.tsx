@@ -36,7 +36,11 @@ export function Preview({ preview, outdated }: { preview: Schemas["Imported"]; o
           </Fold>
         ))}
         {variables.length > 0 && (
-          <Fold title={`Asks for ${counted(variables.length, "variable")}`} note="to bind under Secrets" open>
+          <Fold
+            title={`Asks for ${counted(variables.length, "variable")}`}
+            note="to give under Settings → Secrets"
+            open
+          >
             {variables.map(({ name, required, agents }) => (
               <li key={name} className="line-clamp-2 text-muted">
                 <code className="text-ink">{plain(name)}</code> is {required ? "required" : "optional"} for{" "}

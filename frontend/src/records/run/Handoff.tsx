@@ -3,11 +3,14 @@ import { handoffQuery } from "@/api/queries";
 import { Markdown } from "@/text/Markdown";
 import { Loaded } from "@/ui/Loaded";
 
+/** The file is written for agents. Here its section has a heading already, and a session is called a conversation. */
+const forPeople = (markdown: string) => markdown.replace(/^# .*/, "").replace(/^Session stats:/m, "Its conversation:");
+
 /** For a run that has a handoffPath. */
 export function Handoff({ runId }: { runId: string }) {
   return (
-    <Loaded what="the handoff" query={useQuery(handoffQuery(runId))}>
-      {({ markdown }) => <Markdown text={markdown} />}
+    <Loaded what="the progress notes" query={useQuery(handoffQuery(runId))}>
+      {({ markdown }) => <Markdown text={forPeople(markdown)} />}
     </Loaded>
   );
 }

@@ -77,7 +77,7 @@ function Plan({ runCount, files, fileCount }: Schemas["RewindPlan"]) {
       <p>
         This takes back {counted(runCount, "run")}, with {runCount === 1 ? "its transcript" : "their transcripts"} and
         reviews, and changes {fileCount ? counted(fileCount, "file") : "no file"}. The task then waits until you resume
-        it in a fresh session. You can undo the rewind, also later.
+        it in a new conversation. You can undo the rewind, also later.
       </p>
       {fileCount > 0 && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it

@@ -15,6 +15,6 @@ test("the run of a command is named after it, on one line", () => {
 
 test("a reply outside any task or channel is a heartbeat", () => {
   const reply = { kind: "reply", step: "reply", taskId: "" } as const;
-  expect(runName(run(reply))).toBe("Heartbeat · Ada");
+  expect(runName(run(reply))).toBe("Check-in · Ada");
   expect(runName(run({ ...reply, channelId: "c" }))).toBe("Reply · Ada");
 });

@@ -9,5 +9,5 @@ export const isHeartbeat = ({ kind, taskId, channelId }: Run) => kind === "reply
 export function runName(run: Run, ofTask?: Run[]) {
   const number = run.step === "work" && ofTask?.slice(ofTask.indexOf(run)).filter(({ step }) => step === "work").length;
   const doer = run.command ? plain(run.command.slice(0, 80)).replaceAll("\n", " ") : run.agentName;
-  return `${isHeartbeat(run) ? "Heartbeat" : stepWords[run.step].name}${number ? ` ${number}` : ""} · ${doer}`;
+  return `${isHeartbeat(run) ? "Check-in" : stepWords[run.step].name}${number ? ` ${number}` : ""} · ${doer}`;
 }

@@ -22,7 +22,7 @@ export default function BoundSecrets(holder: Holder) {
             <Link href="/secrets" className="text-accent underline">
               Add a secret
             </Link>{" "}
-            to bind it here.
+            to give it here.
           </p>
         ) : (
           <Chips>
@@ -42,7 +42,7 @@ export default function BoundSecrets(holder: Holder) {
               disabled={stale}
               dialog={(close) => <PickSecret holder={holder} names={secrets.map(({ name }) => name)} onClose={close} />}
             >
-              Bind a secret
+              Give a secret
             </AddChip>
           </Chips>
         )
@@ -54,9 +54,9 @@ export default function BoundSecrets(holder: Holder) {
 function PickSecret({ holder, names, onClose }: { holder: Holder; names: string[]; onClose(): void }) {
   const [secret, setSecret] = useState(names[0] ?? "");
   return (
-    <Dialog title="Bind a secret" onClose={onClose}>
+    <Dialog title="Give a secret" onClose={onClose}>
       <Form
-        submitLabel="Bind"
+        submitLabel="Give"
         submit={(field) => bind(holder, field("variable"), secret)}
         onDone={onClose}
         onCancel={onClose}

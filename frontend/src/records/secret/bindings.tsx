@@ -46,9 +46,9 @@ export function VariableField({ secret }: { secret: string }) {
 export function UnbindButton({ binding, stale }: { binding: Schemas["Binding"]; stale: boolean }) {
   return (
     <ConfirmButton
-      verb="Unbind"
+      verb="Take back"
       name={`${binding.variable} from ${binding.holderName}`}
-      title="Unbind"
+      title="Take back"
       variant="quiet"
       icon={X}
       effect={`Its next run no longer gets ${binding.secret} there. The secret stays.`}

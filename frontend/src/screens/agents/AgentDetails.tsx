@@ -95,7 +95,7 @@ function Program({ agent }: { agent: Agent }) {
           )}
         </>
       )}
-      <Fact label="Autonomy">
+      <Fact label="Permissions">
         <div>
           {autonomyLabel(agent.autonomy, connector)}
           <p className="text-muted text-sm">{autonomyHint(agent.autonomy, connector)}</p>

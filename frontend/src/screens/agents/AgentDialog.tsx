@@ -79,7 +79,7 @@ export function AgentDialog({ agent: current, onClose }: { agent?: Agent; onClos
           <Field label="Workspace">
             <WorkspacePicker name="workspaceId" none="Automatic" defaultValue={agent?.workspaceId} />
           </Field>
-          <Field label="Tasks at once" hint="Where each has a worktree of its own.">
+          <Field label="Tasks at once" hint="Where each has a working copy of its own.">
             <Input name="concurrency" type="number" required min={1} defaultValue={agent?.concurrency ?? 1} />
           </Field>
         </div>

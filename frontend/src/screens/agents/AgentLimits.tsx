@@ -13,9 +13,9 @@ import { Field, Input } from "@/ui/Field";
 import { Form } from "@/ui/Form";
 
 const sessionLimits = [
-  { name: "sessionMaxRuns", label: "Session runs", short: "Runs" },
-  { name: "sessionMaxTokens", label: "Session tokens", short: "Tokens" },
-  { name: "sessionMaxAgeHours", label: "Session hours", short: "Hours" },
+  { name: "sessionMaxRuns", label: "Conversation runs", short: "Runs" },
+  { name: "sessionMaxTokens", label: "Conversation tokens", short: "Tokens" },
+  { name: "sessionMaxAgeHours", label: "Conversation hours", short: "Hours" },
 ] as const;
 
 const formatLimit = (seconds: number) => formatDuration(seconds * 1000).replace(/ 0[ms]$/, "");
@@ -32,7 +32,7 @@ export function AgentLimits({ agent, stale }: { agent: Agent; stale: boolean }) 
             <BudgetLimits usd={agent.budgetMonthlyUsd} tokens={agent.budgetMonthlyTokens} />
           </Fact>
           <Spent ownerId={agent.id} />
-          <Fact label="Heartbeat">
+          <Fact label="Check-in">
             {agent.heartbeatSeconds ? (
               `Every ${formatLimit(agent.heartbeatSeconds)}`
             ) : (
@@ -44,7 +44,7 @@ export function AgentLimits({ agent, stale }: { agent: Agent; stale: boolean }) 
           <Fact label="If interrupted">{agent.autoResume ? "Resumes by itself" : "Waits for you"}</Fact>
         </Facts>
       </Section>
-      <Section title="Limits of a session">
+      <Section title="Limits of a conversation">
         <Facts>
           {sessionLimits.map(({ name, short }) => (
             <Fact key={name} label={short}>
@@ -83,7 +83,7 @@ function LimitsDialog({ agent: current, onClose }: { agent: Agent; onClose(): vo
           hint="You are warned at 80%. Its work stops when either is spent, until you raise it or the month ends."
         />
         <Field
-          label="Heartbeat, in minutes"
+          label="Check-in, in minutes"
           hint="How often it is shown what is new for it. With nothing new, no run starts."
         >
           <Input
@@ -111,7 +111,7 @@ function LimitsDialog({ agent: current, onClose }: { agent: Agent; onClose(): vo
             </Field>
           ))}
           <p className="col-span-3 text-muted text-sm">
-            At the first of these that a session reaches, the task goes on in a fresh one, from its handoff.
+            At the first of these that a conversation reaches, the task goes on in a new one, from its progress notes.
           </p>
         </div>
       </Form>

@@ -52,7 +52,7 @@ function RunRow({ run }: { run: Run }) {
         <span className="min-w-16 shrink-0 text-muted tabular-nums">{run.taskKey}</span>
         <span className="min-w-0 flex-1 truncate">
           {run.step === "review" && <span className="mr-2 font-medium">Review</span>}
-          {run.step === "reply" && <span className="mr-2 font-medium">{isHeartbeat(run) ? "Heartbeat" : "Reply"}</span>}
+          {run.step === "reply" && <span className="mr-2 font-medium">{isHeartbeat(run) ? "Check-in" : "Reply"}</span>}
           {plain((run.detail || run.result).slice(0, 300))}
         </span>
         <Status status={run.status} className="w-24" />

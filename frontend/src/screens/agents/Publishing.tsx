@@ -22,13 +22,13 @@ export function Publishing({ agent, stale }: { agent: Agent; stale: boolean }) {
   const away = useStale();
   const works = agent.status !== "terminated" && agent.status !== "pending_approval";
   return (
-    <Section title="A2A">
+    <Section title="Work from other programs">
       <CheckField
         role="switch"
         label="Publish"
         hint={
           works
-            ? "Programs on this computer can read its card, and with a token send it work."
+            ? "Programs on this computer that speak the Agent2Agent protocol can find it, and with a token send it work."
             : "Only an agent that is hired and not terminated is served."
         }
         checked={agent.published}

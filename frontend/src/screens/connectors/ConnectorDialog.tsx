@@ -32,15 +32,15 @@ export function ConnectorDialog({ connector: current, onClose }: { connector?: C
       : api.POST("/connectors", { body: { ...body, kind } });
   };
   return (
-    <Dialog title={connector ? `Edit ${connector.name}` : "New connector"} onClose={onClose}>
-      <Form submitLabel={connector ? "Save" : "Add connector"} submit={submit} onDone={onClose} onCancel={onClose}>
+    <Dialog title={connector ? `Edit ${connector.name}` : "New CLI set-up"} onClose={onClose}>
+      <Form submitLabel={connector ? "Save" : "Add"} submit={submit} onDone={onClose} onCancel={onClose}>
         <Field label="Name">
           <Input name="name" required autoFocus placeholder="Work account" defaultValue={connector?.name} />
         </Field>
         {!connector && (
           <Field
             label="Kind"
-            hint="A further connector has its own command, model and variables, as for a second account."
+            hint="A further set-up of a CLI has its own command, model and variables, as for a second account."
           >
             <Select value={kind} onChange={({ target }) => setKind(target.value)}>
               {connectors.data?.filter(isBuiltIn).map(({ id, name }) => (

@@ -18,12 +18,12 @@ export default function Connectors() {
       disabled={!query.data}
       dialog={(close) => <ConnectorDialog onClose={close} />}
     >
-      New connector
+      New CLI set-up
     </DialogButton>
   );
   return (
     <Screen title="Agent CLIs" actions={add}>
-      <Loaded what="the connectors" query={query}>
+      <Loaded what="the agent CLIs" query={query}>
         {(connectors) => (
           <Panels>
             {connectors.map((connector) => (

@@ -52,10 +52,7 @@ function VariableDialog({ connector, name, onClose }: { connector: Connector; na
             <Input name="name" required spellCheck={false} className="font-mono text-sm" />
           </Field>
         )}
-        <Field
-          label="Value"
-          hint="It is kept in a private file, given to this connector's runs, and never shown again."
-        >
+        <Field label="Value" hint="It is kept in a private file, given to this CLI's runs, and never shown again.">
           <Input name="value" type="password" required autoComplete="new-password" />
         </Field>
       </Form>

@@ -26,7 +26,7 @@ export const rate = new Intl.NumberFormat("en", { style: "currency", currency: "
 function useNameOf() {
   const connectors = useConnectors();
   return ({ model, connectorId }: Partial<Price>) =>
-    model ?? `Default of ${byId(connectors, connectorId)?.name ?? "a connector"}`;
+    model ?? `Default of ${byId(connectors, connectorId)?.name ?? "a CLI"}`;
 }
 
 export function Prices() {

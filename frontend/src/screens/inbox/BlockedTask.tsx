@@ -21,7 +21,7 @@ export function BlockedTask({ task, stale, children }: TaskItemProps & { childre
       <Escalation task={task} lastRun={run} />
       {children}
       {run?.handoffPath && (
-        <Reading label="Handoff">
+        <Reading label="Progress notes">
           <Handoff runId={run.id} />
         </Reading>
       )}

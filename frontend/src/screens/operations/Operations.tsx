@@ -50,15 +50,15 @@ export default function Operations() {
   );
   return (
     <Screen title="Jobs" actions={actions}>
-      <Loaded what="the operations" query={query}>
+      <Loaded what="the jobs" query={query}>
         {(operations) =>
           operations.length === 0 ? (
-            <Empty icon={Workflow} title={filter.open ? "Nothing is under way" : "No operations yet"}>
-              An operation takes a task through its work and review, or through its merge. To give one a deadline,
-              choose “Start…” on a task.
+            <Empty icon={Workflow} title={filter.open ? "Nothing is under way" : "No jobs yet"}>
+              A job takes a task through its work and review, or through its merge. To give one a deadline, choose
+              “Start…” on a task.
             </Empty>
           ) : (
-            <VirtualList label="Operations" items={operations} keyOf={keyOf} rowHeight={55} onEndReached={loadMore}>
+            <VirtualList label="Jobs" items={operations} keyOf={keyOf} rowHeight={55} onEndReached={loadMore}>
               {(operation) => <OperationRow operation={operation} stale={stale} onResume={resume} namesTask />}
             </VirtualList>
           )

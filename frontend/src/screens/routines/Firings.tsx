@@ -30,15 +30,15 @@ export function Firings({ routineId }: { routineId: string }) {
     ),
   );
   return (
-    <Loaded what="the firings" query={query}>
+    <Loaded what="its history" query={query}>
       {(firings) =>
         firings.length === 0 ? (
           <Empty icon={Repeat} title="It has not fired yet">
-            Each firing is listed here, with the task that it made or why it made none.
+            Each time that it is due or called is listed here, with the task that it made or why it made none.
           </Empty>
         ) : (
           // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it
-          <section aria-label="Firings" tabIndex={0} className="overflow-y-auto">
+          <section aria-label="History" tabIndex={0} className="overflow-y-auto">
             <RecordTable columns={{ When: "w-44", Cause: "w-22", Result: "" }}>
               {firings.map((firing) => (
                 <tr key={firing.id}>

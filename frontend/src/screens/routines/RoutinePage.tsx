@@ -96,7 +96,7 @@ function RoutineDetails({ routine, stale }: Props) {
         </Facts>
       </Section>
       {routine.nextAt && (
-        <Section title="Next firings">
+        <Section title="Next times">
           {company.status === "active" ? (
             <Upcoming schedule={routine.schedule} timeZone={routine.timeZone} count={5} />
           ) : (

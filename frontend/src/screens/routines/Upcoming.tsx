@@ -30,7 +30,7 @@ export function Upcoming({ schedule, timeZone, count }: Props) {
   });
   if (error) return <p className="wrap-anywhere text-bad">{error.message.replace(/^\w+: /, "")}</p>;
   return (
-    <ol aria-label="Next firings">
+    <ol aria-label="Next times">
       {data?.slice(0, count).map(({ at, text }) => (
         <li key={at}>{text}</li>
       ))}

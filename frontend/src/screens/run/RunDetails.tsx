@@ -50,7 +50,7 @@ export function RunDetails({ run }: { run: Run }) {
         </Section>
       )}
       {run.handoffPath && (
-        <Section title="Handoff">
+        <Section title="Progress notes">
           <Handoff runId={run.id} />
         </Section>
       )}

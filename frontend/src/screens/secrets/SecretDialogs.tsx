@@ -54,14 +54,14 @@ export function HolderDialog({ secret, onClose }: { secret: string; onClose(): v
   const [id, setId] = useState("");
   const holder = agents?.some((agent) => agent.id === id) ? { agentId: id } : { connectorId: id };
   return (
-    <Dialog title={`Bind ${secret}`} onClose={onClose}>
+    <Dialog title={`Give ${secret}`} onClose={onClose}>
       <Form
-        submitLabel="Bind"
+        submitLabel="Give"
         submit={(field) => bind(holder, field("variable"), secret)}
         onDone={onClose}
         onCancel={onClose}
       >
-        <Field label="Give it to" hint="Bound to a connector, it reaches all its agents, in every company.">
+        <Field label="Give it to" hint="Given to a CLI, it reaches all its agents, in every company.">
           <Select required autoFocus value={id} onChange={({ target }) => setId(target.value)}>
             <option value="">Choose…</option>
             {Object.entries({ Agents: agents, Connectors: connectors }).map(([label, holders]) => (

@@ -47,7 +47,7 @@ export default function Secrets() {
             </Panels>
             {secrets.length === 0 && (
               <Empty icon={KeyRound} title="No secrets yet" action={add}>
-                A secret reaches the agents and connectors that you bind it to, as a variable, and is never shown again.
+                A secret reaches the agents and CLIs that you give it to, as a variable, and is never shown again.
               </Empty>
             )}
           </>
@@ -87,7 +87,7 @@ function SecretPanel({ secret, stale }: { secret: Schemas["Secret"]; stale: bool
       {secret.place === "missing" && (
         <div>
           <Notice tone="bad">
-            Its value is not in this data folder, so the runs that it is bound to cannot start. Replace it.
+            Its value is not in this data folder, so the runs that it is given to cannot start. Replace it.
           </Notice>
         </div>
       )}
@@ -102,7 +102,7 @@ function SecretPanel({ secret, stale }: { secret: Schemas["Secret"]; stale: bool
           </Chip>
         ))}
         <AddChip disabled={stale} dialog={(close) => <HolderDialog secret={name} onClose={close} />}>
-          Bind to an agent or connector
+          Give to an agent or a CLI
         </AddChip>
       </Chips>
     </Panel>

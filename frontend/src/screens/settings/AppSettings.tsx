@@ -11,9 +11,9 @@ const settingsQuery = queryOptions({ queryKey: ["settings"], queryFn: () => answ
 
 const fields = [
   { name: "maxRuns", label: "Runs at once", hint: "With 0, no run starts." },
-  { name: "leaseTtl", label: "Silence limit", hint: "A worker with no sign of life for this long is interrupted." },
+  { name: "leaseTtl", label: "Silence limit", hint: "A run with no sign of life for this long is interrupted." },
   { name: "stopGrace", label: "Time to stop", hint: "How long an agent gets to end before it is killed." },
-  { name: "orphanGrace", label: "Time without the app", hint: "How long a worker goes on after the app has gone." },
+  { name: "orphanGrace", label: "Time without the app", hint: "How long a run goes on after the app has gone." },
   { name: "approvalWait", label: "Time for an approval", hint: "Then a waiting run gives up its folder." },
   { name: "outagePause", label: "First pause in an outage", hint: "It doubles each time a provider is tried in vain." },
   { name: "backupsKept", label: "Daily backups kept", hint: "With 0, none is made." },

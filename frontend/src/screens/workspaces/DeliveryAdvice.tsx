@@ -23,7 +23,7 @@ export function DeliveryAdvice({ remote, delivery, children }: Props) {
           {suggests && (
             <p>
               This repository is on GitHub, as {plain(remote.repository)}. Accepting a task can open a pull request
-              there, instead of merging it on this computer. Each task then gets a worktree.
+              there, instead of merging it on this computer. Each task then gets its own working copy.
             </p>
           )}
           {lacksGh && (

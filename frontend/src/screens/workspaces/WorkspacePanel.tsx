@@ -77,7 +77,7 @@ export function WorkspacePanel({ workspace, stale }: { workspace: Workspace; sta
           </Fact>
         )}
         {repository && <Fact label="Repository">{plain(repository)}</Fact>}
-        <Fact label="Isolation">{isolations[git ? isolation : "shared"].label}</Fact>
+        <Fact label="Tasks work in">{isolations[git ? isolation : "shared"].label}</Fact>
         {git && isolation === "worktree" && <Fact label="History">{mergeMethods[workspace.mergeMethod]}</Fact>}
         {delivery === "pull_request" && (
           <Fact label="Delivery">{workspace.draftPullRequests ? "Draft pull request" : "Pull request"}</Fact>
@@ -108,8 +108,8 @@ export function WorkspacePanel({ workspace, stale }: { workspace: Workspace; sta
       {!git && (
         <div>
           <Notice tone={isolation === "worktree" ? "warn" : "info"}>
-            This folder is not in a git repository, so it has no worktrees, checkpoints, diffs, rewinds or merges.
-            {isolation === "worktree" && " It is set to worktrees, but works as a shared folder."} To get them, run{" "}
+            This folder is not in a git repository, so it has no working copies, diffs, rewinds or merges.
+            {isolation === "worktree" && " It is set to working copies, but works as a shared folder."} To get them, run{" "}
             <code>git init</code> in it.
           </Notice>
         </div>

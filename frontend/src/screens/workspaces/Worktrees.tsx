@@ -19,9 +19,9 @@ export function Worktrees({ workspace: { id, name, isolation, git } }: { workspa
   );
   if ((isolation === "shared" || !git) && !query.data?.length) return null;
   return (
-    <section aria-label={`Worktrees of ${name}`} className="flex flex-col gap-2">
-      <h3 className="font-medium text-muted text-sm">Worktrees</h3>
-      <Loaded what="the worktrees" query={query}>
+    <section aria-label={`Working copies of ${name}`} className="flex flex-col gap-2">
+      <h3 className="font-medium text-muted text-sm">Working copies</h3>
+      <Loaded what="the working copies" query={query}>
         {(worktrees) =>
           worktrees.length === 0 ? (
             <p className="text-muted">None now. A task gets its own when it starts.</p>

@@ -30,7 +30,7 @@ export function Changes({ task, stale, narrow }: { task: Task; stale: boolean; n
   if (nothingRecorded && workspaces.data && !workspace?.git) {
     return (
       <Empty icon={FolderX} title="This folder is not in git">
-        So it has no diff, checkpoints, rewind or merge, and the agent changes its files directly.{" "}
+        So it has no diff, rewind or merge, and the agent changes its files directly.{" "}
         {workspace ? (
           <>
             To have them from the next run on, run <Command>git init</Command> in {workspace.localPath}.

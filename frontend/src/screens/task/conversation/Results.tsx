@@ -25,7 +25,7 @@ export function Submission({ submission }: { submission: Schemas["Submission"] }
       <Notes notes={submission.notes} />
       {summary ? <Markdown text={summary} /> : <p className="text-muted">The agent gave no summary.</p>}
       {artifacts.length > 0 && (
-        <ul aria-label="Artifacts" className="wrap-anywhere list-disc space-y-0.5 pl-5 marker:text-muted">
+        <ul aria-label="Files and links" className="wrap-anywhere list-disc space-y-0.5 pl-5 marker:text-muted">
           {artifacts.map(({ path, url, description }, index) => (
             // biome-ignore lint/suspicious/noArrayIndexKey: artifacts have no ids, and may repeat
             <li key={index}>

@@ -28,19 +28,19 @@ export function Details(props: { task: Task; stale: boolean }) {
       <TaskLimits {...props} />
       <Attachments taskId={task.id} />
       {lastWork?.handoffPath && (
-        <Folded title="Handoff">
+        <Folded tab="handoff" title="Progress notes">
           <div className="px-4 py-3">
             <Handoff runId={lastWork.id} />
           </div>
         </Folded>
       )}
-      <Folded title="Runs">
+      <Folded tab="runs" title="Runs">
         <Runs {...props} />
       </Folded>
-      <Folded title="Operations">
+      <Folded tab="operations" title="Jobs">
         <Operations task={task} />
       </Folded>
-      <Folded title="Sessions">
+      <Folded tab="sessions" title="Conversations with the model">
         <Sessions task={task} />
       </Folded>
     </div>
@@ -50,8 +50,8 @@ export function Details(props: { task: Task; stale: boolean }) {
 const scrollTo = (element: HTMLElement | null) => void element?.scrollIntoView();
 
 /** A part that is read only once it is opened, as it is by an address such as ?tab=runs. */
-function Folded({ title, children }: { title: string; children: ReactNode }) {
-  const wanted = useSearchParams()[0].get("tab") === title.toLowerCase();
+function Folded({ tab, title, children }: { tab: string; title: string; children: ReactNode }) {
+  const wanted = useSearchParams()[0].get("tab") === tab;
   const [chosen, choose] = useState<boolean>();
   const open = chosen ?? wanted;
   return (

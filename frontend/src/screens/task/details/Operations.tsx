@@ -13,11 +13,11 @@ export function Operations({ task }: { task: Task }) {
   const { resume, question } = useResume();
   return (
     <>
-      <Loaded what="the task's operations" query={query}>
+      <Loaded what="the task's jobs" query={query}>
         {(operations) =>
           operations.length === 0 ? (
-            <Empty icon={Workflow} title="No operations yet">
-              An operation takes this task through its work and review, or through its merge.
+            <Empty icon={Workflow} title="No jobs yet">
+              A job takes this task through its work and review, or through its merge.
             </Empty>
           ) : (
             operations.map((operation) => (

@@ -14,8 +14,8 @@ const rotations: Record<string, string> = {
   max_runs: "It reached its limit of runs.",
   max_tokens: "It reached its limit of tokens.",
   max_age_hours: "It reached its age limit.",
-  moved: "The task moved to another agent, connector or folder.",
-  continued: "The next task of its A2A context went on with it.",
+  moved: "The task moved to another agent, CLI or folder.",
+  continued: "The next task from the same program went on with it.",
   session_lost: "The CLI no longer knew it.",
   refused: "The model's provider refused it twice.",
   fresh: "A fresh one was asked for.",
@@ -27,11 +27,12 @@ const sessionsQuery = (taskId: string) =>
 
 export function Sessions({ task }: { task: Task }) {
   return (
-    <Loaded what="the task's sessions" query={useQuery(sessionsQuery(task.id))}>
+    <Loaded what="the task's conversations" query={useQuery(sessionsQuery(task.id))}>
       {(sessions) =>
         sessions.length === 0 ? (
-          <Empty icon={MessagesSquare} title="No sessions yet">
-            A session is an agent's conversation on this task. Its runs carry it on until it is rotated.
+          <Empty icon={MessagesSquare} title="No conversations yet">
+            The runs of this task carry on one conversation with the model, until it grows too long and a new one
+            begins.
           </Empty>
         ) : (
           sessions.map((session) => (
@@ -40,7 +41,7 @@ export function Sessions({ task }: { task: Task }) {
                 <span className="min-w-0 flex-1 truncate font-medium">
                   <AgentName id={session.agentId} none="A removed agent" /> · <ConnectorName id={session.connectorId} />
                 </span>
-                {session.status === "active" ? "Active" : "Rotated"}
+                {session.status === "active" ? "Active" : "Ended"}
               </div>
               <p className="flex gap-3 text-muted text-sm">
                 <RelativeTime at={session.createdAt} />
