@@ -16,6 +16,8 @@ const (
 			coalesce((SELECT micro_usd FROM spend_totals WHERE owner_id = o.id AND period = ` + thisMonth + `), 0)
 		OR o.budget_monthly_tokens IS NOT NULL AND o.budget_monthly_tokens <=
 			coalesce((SELECT tokens FROM spend_totals WHERE owner_id = o.id AND period = ` + thisMonth + `), 0))`
+	// totalSpent is the SQL for "task o, whose totals are s, has spent its budget".
+	totalSpent = `(round(o.budget_usd * 1e6) <= coalesce(s.micro_usd, 0) OR o.budget_tokens <= coalesce(s.tokens, 0))`
 	// upwards selects as up the id of task r, and of the tasks that it is a part of or was delegated from.
 	upwards = `WITH RECURSIVE up (id) AS (SELECT r.id
 		UNION SELECT parent_id FROM up CROSS JOIN tasks USING (id) UNION SELECT delegated_from FROM up CROSS JOIN tasks USING (id)) `
@@ -28,7 +30,13 @@ const (
 		OR EXISTS (SELECT 1 FROM companies o WHERE o.id = a.company_id AND ` + monthSpent + `))`
 	taskOverBudget = `(EXISTS (SELECT 1 FROM tasks INDEXED BY tasks_budgeted WHERE company_id = r.company_id AND ` + hasLimit + `)
 		AND EXISTS (` + upwards + `SELECT 1 FROM up CROSS JOIN tasks o USING (id) LEFT JOIN spend_totals s ON s.owner_id = o.id AND s.period = ''
-			WHERE round(o.budget_usd * 1e6) <= coalesce(s.micro_usd, 0) OR o.budget_tokens <= coalesce(s.tokens, 0)))`
+			WHERE ` + totalSpent + `))`
+	// raiseIsPending is the SQL for "an approval asks for the raise of a spent budget that task r, or its review, waits for".
+	raiseIsPending = `EXISTS (SELECT 1 FROM approvals p WHERE p.company_id = r.company_id AND p.status = 'pending' AND p.kind = 'budget' AND (
+		EXISTS (SELECT 1 FROM companies o WHERE o.id = p.subject_id AND ` + monthSpent + `)
+		OR EXISTS (SELECT 1 FROM agents o WHERE o.id = p.subject_id AND o.id = iif(r.status = 'todo', r.assignee_agent_id, r.reviewer_agent_id) AND ` + monthSpent + `)
+		OR EXISTS (` + upwards + `SELECT 1 FROM up CROSS JOIN tasks o USING (id) LEFT JOIN spend_totals s ON s.owner_id = o.id AND s.period = ''
+			WHERE o.id = p.subject_id AND ` + totalSpent + `)))`
 )
 
 // budgetsWhere returns the budgets of the companies, agents and tasks r that meet a condition each. Parameters start at ?2.
@@ -119,4 +127,35 @@ func (t *Tx) budgetWait(task model.Task, agentID *string) (string, error) {
 	default:
 		return "The " + l.SpentInWords() + ". It starts once that is raised, or next month.", nil
 	}
+}
+
+// fillSpentBudget names the budget that has to be raised before a task that stands still can go on.
+func fillSpentBudget(t *Tx, task *model.Task) error {
+	reviewCutShort := task.Status == model.TaskInReview && task.OperationID == nil && model.OrZero(task.ReviewStatus) == model.ReviewIncomplete
+	if task.Status != model.TaskBlocked && model.OrZero(task.Waiting).For != model.WaitBudget && !reviewCutShort {
+		return nil
+	}
+	agentID := task.AssigneeAgentID
+	if task.Status == model.TaskInReview {
+		agentID = task.ReviewerAgentID
+	}
+	l, err := t.spentOver(task.CompanyID, agentID, task.ID)
+	if err != nil || l == nil {
+		return err
+	}
+	task.SpentBudget = &model.SpentBudget{OwnerID: l.OwnerID, BudgetDetails: l.Details(l.ProposedLimit())}
+	return nil
+}
+
+// limitIn returns one unit of the budget of a company, or of one of its agents or tasks.
+func (t *Tx) limitIn(companyID, ownerID string, unit model.Unit) (model.BudgetLimit, error) {
+	limits, err := t.limitsOf(ownerID)
+	if err != nil {
+		return model.BudgetLimit{}, err
+	}
+	i := slices.IndexFunc(limits, func(l model.BudgetLimit) bool { return l.CompanyID == companyID && l.Unit == unit })
+	if i < 0 {
+		return model.BudgetLimit{}, model.Errorf(model.Invalid, "ownerId is %q, which is neither this company nor one of its agents or tasks.", ownerID)
+	}
+	return limits[i], nil
 }

@@ -85,6 +85,10 @@ func (t *Tx) pricedModel(run model.Run, named string) (string, error) {
 // SetPrice adds a price, or replaces that of the same model or connector. It
 // applies to this month's runs that reported no cost, too.
 func (s *Store) SetPrice(ctx context.Context, fields model.PriceFields) (model.Price, error) {
+	return Writing(ctx, s, func(t *Tx) (model.Price, error) { return t.setPrice(fields) })
+}
+
+func (t *Tx) setPrice(fields model.PriceFields) (price model.Price, err error) {
 	name := model.OrZero(fields.Model)
 	if err := model.CheckModel(&name); err != nil {
 		return model.Price{}, err
@@ -93,28 +97,26 @@ func (s *Store) SetPrice(ctx context.Context, fields model.PriceFields) (model.P
 	if (fields.Model == nil) == (fields.ConnectorID == nil) {
 		return model.Price{}, model.Errorf(model.Invalid, "A price is for either a model or a connectorId. Give one of them.")
 	}
-	return Writing(ctx, s, func(t *Tx) (price model.Price, err error) {
-		connector, err := Connectors.Optional(t, fields.ConnectorID)
-		if err != nil {
-			return price, err
-		}
-		if connector == nil && fields.ConnectorID != nil {
-			return price, model.Errorf(model.Invalid, "connectorId: there is no connector %q.", *fields.ConnectorID)
-		}
-		id, err := sqlite.Scalar[string](t, "SELECT id FROM prices WHERE model = ? OR connector_id = ?", fields.Model, fields.ConnectorID)
-		if err != nil {
-			return price, err
-		}
-		before, err := t.OwnPrices()
-		if err != nil {
-			return price, err
-		}
-		price, err = prices.SaveSaying(t, id, sqlite.ColumnsOf(fields), fields.Label()+" was set", model.Event{})
-		if err != nil {
-			return price, err
-		}
-		return price, t.reprice(price, before)
-	})
+	connector, err := Connectors.Optional(t, fields.ConnectorID)
+	if err != nil {
+		return price, err
+	}
+	if connector == nil && fields.ConnectorID != nil {
+		return price, model.Errorf(model.Invalid, "connectorId: there is no connector %q.", *fields.ConnectorID)
+	}
+	id, err := sqlite.Scalar[string](t, "SELECT id FROM prices WHERE model = ? OR connector_id = ?", fields.Model, fields.ConnectorID)
+	if err != nil {
+		return price, err
+	}
+	before, err := t.OwnPrices()
+	if err != nil {
+		return price, err
+	}
+	price, err = prices.SaveSaying(t, id, sqlite.ColumnsOf(fields), fields.Label()+" was set", model.Event{})
+	if err != nil {
+		return price, err
+	}
+	return price, t.reprice(price, before)
 }
 
 // reprice estimates anew the runs that a price is for: this month's, and earlier ones that had no price.

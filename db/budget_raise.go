@@ -78,11 +78,33 @@ func (t *Tx) applyRaiseAnswer(a model.Approval) error {
 	if i < 0 {
 		return model.Errorf(model.Conflict, "%s has been removed, so there is no budget to raise. Deny this.", asked.Name)
 	}
-	l := limits[i]
-	if err := l.CheckRaise(asked.Proposed); err != nil {
+	return t.raise(limits[i], asked.Proposed)
+}
+
+// RaiseBudget does what approving a raise does, with no approval: also after one was denied.
+func (s *Store) RaiseBudget(ctx context.Context, companyID string, raise model.BudgetRaise) (model.Budget, error) {
+	return WritingOnce(ctx, s, func(t *Tx) (model.Budget, error) {
+		l, err := t.limitIn(companyID, raise.OwnerID, raise.Unit)
+		if err != nil {
+			return model.Budget{}, err
+		}
+		if l.Limit == nil {
+			return model.Budget{}, model.Errorf(model.Conflict, "The %s has no such limit, so there is nothing to raise.", l.Label())
+		}
+		if err := t.raise(l, raise.Amount); err != nil {
+			return model.Budget{}, err
+		}
+		l, err = t.limitIn(companyID, raise.OwnerID, raise.Unit)
+		return l.Budget, err
+	})
+}
+
+// raise gives a limit that is set a higher amount, and resumes the tasks that it has stopped.
+func (t *Tx) raise(l model.BudgetLimit, amount float64) error {
+	if err := l.CheckRaise(amount); err != nil {
 		return err
 	}
-	if err := t.setLimit(l, asked.Proposed); err != nil {
+	if err := t.setLimit(l, amount); err != nil {
 		return err
 	}
 	if err := t.budgetChanged(l.OwnerID); err != nil {

@@ -148,14 +148,16 @@ func (t *Tx) returnToAgent(task model.Task, op *model.Operation, why string) err
 }
 
 // SendBack returns submitted work to its agent, with a comment and with what its review found.
-func (s *Store) SendBack(ctx context.Context, taskID, body string) (model.Task, error) {
+// agentID, if set, is another agent to get it.
+func (s *Store) SendBack(ctx context.Context, taskID, body, agentID string) (model.Task, error) {
 	return WritingOnce(ctx, s, func(t *Tx) (model.Task, error) {
 		task, err := t.decidable(taskID, "sent back")
 		if err != nil {
 			return task, err
 		}
-		if task.AssigneeAgentID == nil {
-			return task, model.Errorf(model.Conflict, "%s has no assignee to go back to. Assign it first.", task.Key)
+		agentID, err := t.agentToGoBackTo(task, agentID)
+		if err != nil {
+			return task, err
 		}
 		review, err := reviews.Find(t, "r.submission_id = ? ORDER BY r.seq DESC", task.SubmissionID)
 		if err != nil {
@@ -174,11 +176,22 @@ func (s *Store) SendBack(ctx context.Context, taskID, body string) (model.Task, 
 		if err := pullRequests.Update(t, task.ID, sqlite.Columns{"mending": false}); err != nil {
 			return task, err
 		}
-		if err := t.requeueTask(task, *task.AssigneeAgentID); err != nil {
+		if err := t.requeueTask(task, agentID); err != nil {
 			return task, err
 		}
 		return Tasks.Get(t, task.ID)
 	})
+}
+
+// agentToGoBackTo returns the agent that was chosen, or else the task's own.
+func (t *Tx) agentToGoBackTo(task model.Task, chosenID string) (string, error) {
+	if chosenID != "" {
+		return chosenID, t.checkAvailable("assigneeAgentId", chosenID, task.CompanyID)
+	}
+	if task.AssigneeAgentID == nil {
+		return "", model.Errorf(model.Conflict, "%s has no assignee to go back to. Name the agent that should get it.", task.Key)
+	}
+	return *task.AssigneeAgentID, nil
 }
 
 // decidable returns a task on whose work a person can decide.

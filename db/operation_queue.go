@@ -84,7 +84,7 @@ func (t *Tx) applyOnBusy(task model.Task, onBusy model.OnBusy, values sqlite.Col
 			return err
 		}
 		if w == nil || !w.Git {
-			return model.Errorf(model.Conflict, "%s does not work in a git repository, so there is no checkpoint to roll back to. Use interrupt.", task.Key)
+			return model.Errorf(model.Conflict, "%s does not work in a git repository, so there is no checkpoint to roll back to. Have it stopped first instead, which leaves its files as they are.", task.Key)
 		}
 	}
 	if err := t.refuseIfReserved(task); err != nil {

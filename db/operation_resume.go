@@ -56,7 +56,7 @@ func (t *Tx) resumeTask(task model.Task, assignee *string) error {
 	}
 	switch {
 	case task.Status == model.TaskDone || task.Status == model.TaskCancelled:
-		return model.Errorf(model.Conflict, "%s is %s. To reopen it, set its status to todo.", task.Key, task.Status)
+		return model.Errorf(model.Conflict, "%s is %s. Reopen it to have it run again.", task.Key, task.Status)
 	case assignee == nil:
 		return model.Errorf(model.Conflict, "%s has no assignee. Name the agent that should resume it.", task.Key)
 	case op.Status == model.OperationStopping:

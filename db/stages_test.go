@@ -86,7 +86,7 @@ func (p *pipeline) request(t *rapid.T) {
 	case "reviewAgain":
 		_, err = p.ReviewAgain(p.ctx, id)
 	case "sendBack":
-		_, err = p.SendBack(p.ctx, id, "Once more.")
+		_, err = p.SendBack(p.ctx, id, "Once more.", "")
 	case "setCriteria":
 		criteria := pick(t, "criteria", []dbtest.Fields{}, []dbtest.Fields{{"command": "true"}}, []dbtest.Fields{{"command": "test -e a.txt"}})
 		_, err = p.UpdateTask(p.ctx, id, dbtest.Set[model.TaskFields](dbtest.Fields{"criteria": criteria}))

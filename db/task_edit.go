@@ -197,7 +197,7 @@ func (t *Tx) retarget(before, task model.Task) error {
 	case task.PullRequest.IsOpen():
 		return model.Errorf(model.Conflict, "%s has an open pull request. Change the base of that on GitHub, and the task follows.", task.Key)
 	case task.OperationID != nil:
-		return model.Errorf(model.Busy, "%s has an operation under way, so its baseBranch cannot change. Wait for it, or stop it.", task.Key)
+		return model.Errorf(model.Busy, "%s has an operation under way, so its base branch cannot change. Wait for it, or stop it.", task.Key)
 	}
 	return worktrees.Update(t, task.ID, sqlite.Columns{"target": "", "upstream_remote": "", "upstream_branch": "", "parent_id": nil})
 }
@@ -213,9 +213,22 @@ func (t *Tx) setStatusByHand(task model.Task, values sqlite.Columns) error {
 	}
 	values.With("blocked_reason", nil).With("auto_resumes", 0).With("awaits_subtasks", false).With("rounds", 0).With("stopped", "")
 	if task.Status == model.TaskBlocked {
-		values["blocked_reason"] = "It was set to blocked by hand. Resume it to carry on."
+		earlier, err := t.reasonItWasBlocked(task.ID)
+		if err != nil {
+			return err
+		}
+		values["blocked_reason"] = cmp.Or(earlier, "It was set to blocked by hand. Resume it to carry on.")
 	}
 	return t.stopOperations(task.ID, fmt.Sprintf("It was stopped because %s was set to %s.", task.Key, task.Status))
+}
+
+// reasonItWasBlocked returns why a task was last blocked, unless a run has begun since.
+// So a task that is put back, as by an undo, has its reason again.
+func (t *Tx) reasonItWasBlocked(taskID string) (string, error) {
+	return sqlite.Scalar[string](t, `SELECT coalesce(data ->> 'reason', '') FROM events
+		WHERE subject_type = 'task' AND subject_id = ?1 AND data ->> 'status' = 'blocked' AND data ->> 'reason' <> ''
+			AND NOT EXISTS (SELECT 1 FROM runs WHERE task_id = ?1 AND kind <> 'reply' AND created_at > events.at)
+		ORDER BY id DESC LIMIT 1`, taskID)
 }
 
 // keepFolder pins a task that changes hands to the workspace of its last run,

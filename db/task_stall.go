@@ -31,7 +31,7 @@ var stallSQL = map[model.WaitKind]string{
 	model.WaitBlockers:    "EXISTS (SELECT 1 FROM " + heldInBacklog + ")",
 	model.WaitSubtasks:    "EXISTS (SELECT 1 FROM " + heldInBacklog + ")",
 	model.WaitPlan:        "EXISTS (SELECT 1 FROM " + heldInBacklog + ") OR " + blocksItsPlan,
-	model.WaitBudget:      "NOT EXISTS (SELECT 1 FROM approvals WHERE company_id = r.company_id AND status = 'pending' AND kind = 'budget')",
+	model.WaitBudget:      "NOT " + raiseIsPending,
 	model.WaitSignIn:      "NOT EXISTS (SELECT 1 FROM approvals WHERE company_id = r.company_id AND status = 'pending' AND kind = 'connector')",
 }
 

@@ -50,7 +50,7 @@ func (s *Store) TakeOver(ctx context.Context, taskID string) error {
 
 func (t *Tx) checkCanTakeOver(task model.Task) error {
 	if !task.Status.IsOpen() {
-		return model.Errorf(model.Conflict, "%s is %s. To reopen it, set its status to backlog.", task.Key, task.Status)
+		return model.Errorf(model.Conflict, "%s is %s. To take it over, move it to the backlog first.", task.Key, task.Status)
 	}
 	if task.EffectiveWorkspaceID == nil && task.AssigneeAgentID == nil {
 		return model.Errorf(model.Conflict, "%s has no folder to work in. Give it a workspace or an assignee first.", task.Key)

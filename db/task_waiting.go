@@ -81,8 +81,16 @@ func obstaclesSQL() string {
 var holdsBack = `l.resource = 'task:' || r.id OR w.id IS NULL AND l.resource LIKE 'folder:%/agents/' || a.id || '/' OR ` + overlaps("w.resource") + `
 	AND NOT ((w.isolation = 'worktree' OR r.try_of IS NOT NULL) AND w.repository <> '') AND NOT EXISTS (SELECT 1 FROM worktrees WHERE id = r.id AND NOT removed AND branch <> '')`
 
-// fillWaiting says what a task, or the stage of its operation, waits for.
-func fillWaiting(t *Tx, task *model.Task) (err error) {
+// fillWaiting says what keeps a task from going on.
+func fillWaiting(t *Tx, task *model.Task) error {
+	if err := fillWait(t, task); err != nil {
+		return err
+	}
+	return fillSpentBudget(t, task)
+}
+
+// fillWait says what a task, or the stage of its operation, waits for.
+func fillWait(t *Tx, task *model.Task) (err error) {
 	task.WaitsFor = model.DecideWait(task.Status, task.Obstacles)
 	if task.WaitsFor != "" {
 		task.Waiting, err = t.explainWait(task.WaitsFor, *task, task.AssigneeAgentID)

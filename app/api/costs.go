@@ -35,6 +35,14 @@ func (a *api) costRoutes() {
 		}) (model.List[model.Budget], error) {
 			return s.Budgets(ctx, target(ctx), in.Closed, in.page())
 		})
+	handle(a, route{"POST /companies/{id}/budget-raises", "raise-budget", "Raise a limit, and resume the tasks that it has stopped", writers, 0},
+		func(ctx context.Context, in *bodyOf[model.BudgetRaise]) (model.Budget, error) {
+			return s.RaiseBudget(ctx, target(ctx), in.Body)
+		})
+	handle(a, route{"POST /companies/{id}/budget-previews", "preview-limits", "Say what new limits would stop, and change nothing", writers, 0},
+		func(ctx context.Context, in *bodyOf[model.NewLimits]) (model.BudgetEffect, error) {
+			return s.PreviewLimits(ctx, target(ctx), in.Body)
+		})
 	handle(a, route{"GET /companies/{id}/costs", "get-costs", "Sum up a company's spend by day, agent, project and model", readersAndRuns, 0}, a.costs)
 	register(a, route{"GET /companies/{id}/costs.csv", "export-costs", "The same as CSV, with a row for each day, agent, project and model", readersAndRuns, 0},
 		func(ctx context.Context, in *costQuery) (*csvFile, error) {
@@ -54,6 +62,10 @@ func (a *api) costRoutes() {
 	handle(a, route{"PUT /prices", "set-price", "Set the price of a model or a connector, for this month's runs too", admins, 0},
 		func(ctx context.Context, in *struct{ Body model.PriceFields }) (model.Price, error) {
 			return s.SetPrice(ctx, in.Body)
+		})
+	handle(a, route{"POST /price-previews", "preview-price", "Say what a price would stop, and change nothing", admins, 0},
+		func(ctx context.Context, in *struct{ Body model.PriceFields }) (model.BudgetEffect, error) {
+			return s.PreviewPrice(ctx, in.Body)
 		})
 	handleEmpty(a, route{"DELETE /prices/{priceId}", "remove-price", "Remove one price", admins, 0},
 		func(ctx context.Context, in *struct {

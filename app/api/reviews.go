@@ -16,7 +16,8 @@ type ReviewReport struct {
 
 // Feedback goes back to an agent with its work.
 type Feedback struct {
-	Body string `json:"body,omitempty" doc:"Becomes a comment."`
+	Body            string `json:"body,omitempty" doc:"Becomes a comment."`
+	AssigneeAgentID string `json:"assigneeAgentId,omitempty" doc:"Another agent to get the work, which starts from the handoff."`
 }
 
 // CommentBatch is comments that are stored all or none.
@@ -59,7 +60,7 @@ func (a *api) reviewRoutes() {
 	handle(a, route{"POST /tasks/{id}/send-back", "send-back", "Return submitted work to its agent, with the new comments and what its review found", writers, 0},
 		func(ctx context.Context, in *optionalBody[Feedback]) (task model.Task, err error) {
 			err = a.Folders.Reviewing(ctx, target(ctx), func() (err error) {
-				task, err = s.SendBack(ctx, target(ctx), in.body().Body)
+				task, err = s.SendBack(ctx, target(ctx), in.body().Body, in.body().AssigneeAgentID)
 				return err
 			})
 			return task, err

@@ -122,5 +122,6 @@ func (s *session) sendBackCommand(n noun) *cobra.Command {
 	cmd.Example = `  agentco task send-back ACME-1 -m "Keep the old flag working" --follow`
 	message := &flag{field: field{"message", "body", prose(), "a comment to go with it" + fromStdin}}
 	cmd.Flags().VarP(message, message.name, "m", message.help)
-	return s.restarting(cmd, "send-back", "Sent back", form{message})
+	flags := newForm(cmd, field{"agent", "assigneeAgentId", reference("agent"), "give it to another agent, which starts from the handoff"})
+	return s.restarting(cmd, "send-back", "Sent back", append(flags, message))
 }

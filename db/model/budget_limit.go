@@ -45,7 +45,7 @@ func (l BudgetLimit) WhyStopped(run Run) string {
 	if run.Step == StepReply {
 		return why
 	}
-	return why + " Approve its raise in the inbox, or raise it and then resume " + run.TaskKey + "."
+	return why + " Once that is raised, resume " + run.TaskKey + "."
 }
 
 func (l BudgetLimit) Details(proposed float64) BudgetDetails {
@@ -65,7 +65,7 @@ func (l BudgetLimit) ProposedLimit() float64 {
 }
 
 func (l BudgetLimit) CheckRaise(amount float64) error {
-	if err := l.Unit.check("amount", amount); err != nil || amount > max(*l.Limit, l.Spent) {
+	if err := l.Unit.Check("amount", amount); err != nil || amount > max(*l.Limit, l.Spent) {
 		return err
 	}
 	return Errorf(Invalid, "amount is %s, which is no raise: the %s stands at %s. Give a new limit above both.", l.Unit.Amount(amount), l.Label(), l.FiguresInWords())

@@ -39,3 +39,29 @@ type BudgetRequest struct {
 	Amount float64     `json:"amount" doc:"The new limit, not what is added to it."`
 	Reason string      `json:"reason" maxLength:"4000"`
 }
+
+// SpentBudget is a limit with nothing left. Proposed is a limit under which work could go on.
+type SpentBudget struct {
+	OwnerID string `json:"ownerId" doc:"The company, agent or task whose budget it is."`
+	BudgetDetails
+}
+
+// BudgetRaise is the person's own raise of a limit.
+type BudgetRaise struct {
+	OwnerID string  `json:"ownerId" doc:"The company, agent or task whose budget it is."`
+	Unit    Unit    `json:"unit"`
+	Amount  float64 `json:"amount" doc:"The new limit, not what is added to it."`
+}
+
+// NewLimits are limits that the person is about to give a budget.
+type NewLimits struct {
+	OwnerID string   `json:"ownerId" doc:"The company, agent or task whose budget it is."`
+	USD     *float64 `json:"usd,omitempty" doc:"When left out, it stays as it is."`
+	Tokens  *float64 `json:"tokens,omitempty" doc:"Likewise."`
+}
+
+// BudgetEffect is what a new limit or price would do.
+type BudgetEffect struct {
+	Spent       Strings `json:"spent" doc:"A sentence for each budget that would become spent."`
+	StoppedRuns int     `json:"stoppedRuns" doc:"How many live runs that would stop."`
+}

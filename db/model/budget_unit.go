@@ -38,10 +38,10 @@ func (u Unit) Amount(value float64) string {
 
 // CheckBudget refuses limits that make no sense. Its fields' names start with prefix.
 func CheckBudget(prefix string, usd *float64, tokens *int64) error {
-	if err := UnitUSD.check(prefix+"Usd", OrZero(usd)); err != nil {
+	if err := UnitUSD.Check(prefix+"Usd", OrZero(usd)); err != nil {
 		return err
 	}
-	return UnitTokens.check(prefix+"Tokens", float64(OrZero(tokens)))
+	return UnitTokens.Check(prefix+"Tokens", float64(OrZero(tokens)))
 }
 
 func (u Unit) most() float64 {
@@ -51,7 +51,8 @@ func (u Unit) most() float64 {
 	return mostUSD
 }
 
-func (u Unit) check(field string, value float64) error {
+// Check refuses a value that cannot be a limit.
+func (u Unit) Check(field string, value float64) error {
 	switch {
 	case !(value >= 0 && value <= u.most()):
 		return Errorf(Invalid, "%s is %v, and must be between 0 and %.0f.", field, value, u.most())

@@ -75,6 +75,7 @@ type Task struct {
 	LastRunID            *string       `json:"lastRunId"`
 	EffectiveWorkspaceID *string       `json:"effectiveWorkspaceId" doc:"Where its next run works; null for the agent's own folder."`
 	Waiting              *Waiting      `json:"waiting,omitempty" db:"-" doc:"What a todo task, or the next step of its review or merge, waits for."`
+	SpentBudget          *SpentBudget  `json:"spentBudget,omitempty" db:"-" doc:"The widest spent budget that it waits for, or that it would wait for if it were resumed."`
 	OperationID          *string       `json:"operationId" doc:"The operation that is under way."`
 	Stage                *Stage        `json:"stage" except:"queued" doc:"That operation's stage."`
 	SubmissionID         *string       `json:"submissionId" doc:"The submission of its last work run."`

@@ -4,6 +4,8 @@ import { useLocation } from "wouter";
 import { answer, api, at } from "@/api/client";
 import type { Schemas, Task } from "@/api/records";
 import { useStale } from "@/live/connection";
+import { useLacksAgent } from "@/records/agent/successor";
+import { useWorkspaces } from "@/records/workspace/queries";
 import { Dialog } from "@/ui/Dialog";
 import { DialogButton } from "@/ui/DialogButton";
 import { Field, Select, TextArea } from "@/ui/Field";
@@ -18,13 +20,14 @@ const ifBusy: Record<OnBusy, { label: string; hint: string }> = {
   queue: { label: "Wait its turn", hint: "This starts when what is under way has ended." },
   reject: { label: "Start nothing", hint: "What is under way goes on, and this is refused." },
   interrupt: { label: "Stop it first", hint: "The files that it changed stay as they are." },
-  rollback: { label: "Stop it and rewind its run", hint: "Its live run's changes are taken back. This takes git." },
+  rollback: { label: "Stop it and rewind its run", hint: "Its live run's changes are taken back." },
 };
 
 export function StartButton({ task, stale }: { task: Task; stale?: boolean }) {
   const away = useStale();
+  const lacksAgent = useLacksAgent(task);
   return (
-    task.assigneeAgentId && (
+    !lacksAgent && (
       <DialogButton
         variant="quiet"
         title="Start with a deadline or a message"
@@ -43,6 +46,8 @@ export function StartDialog({ tasks: current, onClose }: { tasks: Task[]; onClos
   const [tasks] = useState(current);
   const [onBusy, setOnBusy] = useState<OnBusy>("queue");
   const [, navigate] = useLocation();
+  const inGit = useWorkspaces().data?.filter(({ git }) => git) ?? [];
+  const canRewind = tasks.every((task) => inGit.some(({ id }) => id === task.effectiveWorkspaceId));
   const [first] = tasks;
   if (!first) return null;
 
@@ -79,11 +84,13 @@ export function StartDialog({ tasks: current, onClose }: { tasks: Task[]; onClos
         <DeadlineField empty="None" />
         <Field label={`If ${alone ? "the" : "a"} task is busy`} hint={ifBusy[onBusy].hint}>
           <Select value={onBusy} onChange={({ target }) => setOnBusy(target.value as OnBusy)}>
-            {Object.entries(ifBusy).map(([value, { label }]) => (
-              <option key={value} value={value}>
-                {label}
-              </option>
-            ))}
+            {Object.entries(ifBusy)
+              .filter(([value]) => canRewind || value !== "rollback")
+              .map(([value, { label }]) => (
+                <option key={value} value={value}>
+                  {label}
+                </option>
+              ))}
           </Select>
         </Field>
       </Form>

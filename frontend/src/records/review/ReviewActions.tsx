@@ -4,6 +4,9 @@ import type { Task } from "@/api/records";
 import { editTask } from "@/api/writes";
 import { useStale } from "@/live/connection";
 import { AgentName } from "@/records/agent/AgentName";
+import { useAgents } from "@/records/agent/queries";
+import { SuccessorField, useLacksAgent } from "@/records/agent/successor";
+import { RaiseBudgetButton } from "@/records/budget/RaiseBudget";
 import { ActionButton } from "@/ui/Action";
 import { Dialog } from "@/ui/Dialog";
 import { DialogButton } from "@/ui/DialogButton";
@@ -56,14 +59,16 @@ export function SendBackButton({ task, stale, variant }: Props & { variant: "pri
 
 function SendBack({ task, onClose }: { task: Task; onClose(): void }) {
   const [note, setNote] = useDraft(`send back ${task.id}`);
-  const send = async () => {
-    await sendBack(task.id, note);
+  const agents = useAgents().data;
+  const lacksAgent = useLacksAgent(task);
+  const send = async (field: (name: string) => string) => {
+    await sendBack(task.id, note, field("agent"));
     setNote("");
   };
   const hint = (
     <>
-      <AgentName id={task.assigneeAgentId} none="Its agent" /> also gets the failed verdicts and all new comments, those
-      on lines included.
+      <AgentName id={lacksAgent ? null : task.assigneeAgentId} none="The agent" /> also gets the failed verdicts and all
+      new comments, those on lines included.
     </>
   );
   return (
@@ -77,12 +82,17 @@ function SendBack({ task, onClose }: { task: Task; onClose(): void }) {
             onChange={({ target }) => setNote(target.value)}
           />
         </Field>
+        {lacksAgent && <SuccessorField task={task} agents={agents} />}
       </Form>
     </Dialog>
   );
 }
 
 export function ReviewAgainButton({ task, stale }: Props) {
+  // The raise itself lets a review go on that the budget has cut short.
+  if (task.spentBudget) {
+    return <RaiseBudgetButton variant="secondary" companyId={task.companyId} budget={task.spentBudget} stale={stale} />;
+  }
   return (
     <ActionButton
       variant={task.reviewStatus === "outdated" ? "primary" : "secondary"}

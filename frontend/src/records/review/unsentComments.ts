@@ -1,6 +1,8 @@
 import { api, at } from "@/api/client";
 import type { Schemas } from "@/api/records";
+import { readTask } from "@/api/writes";
 import { queryClient } from "@/live/connection";
+import { askForAgentIfLacking } from "@/records/agent/successor";
 import { useValue, Value } from "@/state/value";
 
 /** The lines that a comment is about. */
@@ -56,7 +58,9 @@ async function post(taskId: string, last: string, now: boolean) {
   }
 }
 
-export async function sendBack(taskId: string, note: string) {
+/** Without a chosen agent, it asks for one if the task's own is missing or terminated. */
+export async function sendBack(taskId: string, note: string, chosenAgentId?: string) {
+  const assigneeAgentId = chosenAgentId || (await askForAgentIfLacking(await readTask(taskId), "Send back"));
   await sendComments(taskId);
-  await api.POST("/tasks/{id}/send-back", { ...at(taskId), body: { body: note } });
+  await api.POST("/tasks/{id}/send-back", { ...at(taskId), body: { body: note, assigneeAgentId } });
 }

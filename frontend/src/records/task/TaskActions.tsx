@@ -1,18 +1,14 @@
 import { CircleStop, Play, RotateCcw } from "lucide-react";
 import type { Task } from "@/api/records";
-import { editTask, resumeTask, stopTask } from "@/api/writes";
-import { useStale } from "@/live/connection";
-import { AgentPicker } from "@/records/agent/AgentPicker";
+import { editTask, stopTask } from "@/api/writes";
+import { askForAgentIfLacking, useLacksAgent } from "@/records/agent/successor";
 import { StartButton } from "@/records/operation/StartDialog";
 import { RevertButton } from "@/records/review/RevertButton";
 import { Decision } from "@/records/review/ReviewActions";
 import { UndoRewind } from "@/records/run/Rewind";
 import { ActionButton } from "@/ui/Action";
-import { Dialog } from "@/ui/Dialog";
-import { DialogButton } from "@/ui/DialogButton";
-import { Field } from "@/ui/Field";
-import { Form } from "@/ui/Form";
 import { HandBackButtons } from "./HandBack";
+import { OtherResumes, ResumeButton } from "./Resume";
 
 interface Props {
   task: Task;
@@ -31,20 +27,19 @@ export function StopButton({ taskId, stale }: { taskId: string; stale?: boolean 
 }
 
 export function ReopenButton({ task, stale }: Props) {
+  const lacksAgent = useLacksAgent(task);
   return (
-    <ActionButton
-      icon={RotateCcw}
-      disabled={stale}
-      act={() => setStatus(task, task.assigneeAgentId ? "todo" : "backlog")}
-    >
-      {task.assigneeAgentId ? "Run again" : "Reopen"}
+    <ActionButton icon={RotateCcw} disabled={stale} act={() => setStatus(task, lacksAgent ? "backlog" : "todo")}>
+      {lacksAgent ? "Reopen" : "Run again"}
     </ActionButton>
   );
 }
 
 export function StartNowButton({ task, stale }: Props) {
+  const start = async () =>
+    editTask(task.id, { status: "todo", assigneeAgentId: await askForAgentIfLacking(task, "Start") });
   return (
-    <ActionButton variant="primary" icon={Play} disabled={stale} act={() => setStatus(task, "todo")}>
+    <ActionButton variant="primary" icon={Play} disabled={stale} act={start}>
       Start
     </ActionButton>
   );
@@ -54,14 +49,6 @@ export function CancelButton({ task, stale }: Props) {
   return (
     <ActionButton variant="quiet" disabled={stale} act={() => setStatus(task, "cancelled")}>
       Cancel task
-    </ActionButton>
-  );
-}
-
-export function ResumeButton({ task, stale }: Props) {
-  return (
-    <ActionButton variant="primary" icon={Play} disabled={stale} act={() => resumeTask(task.id)}>
-      Resume
     </ActionButton>
   );
 }
@@ -86,45 +73,13 @@ export function TaskActions({ task, stale }: Props) {
       {task.status === "blocked" && (
         <>
           <ResumeButton task={task} stale={stale} />
-          {task.lastRunId && (
-            <ActionButton
-              title="Leave the agent's conversation behind, and start a new one from the handoff"
-              disabled={stale}
-              act={() => resumeTask(task.id, { fresh: true })}
-            >
-              Start fresh
-            </ActionButton>
-          )}
+          <OtherResumes task={task} stale={stale} />
           <UndoRewind taskId={task.id} stale={stale} />
-          <ResumeWithAnother task={task} stale={stale} />
           {task.submissionId && <Decision task={task} stale={stale} />}
         </>
       )}
       <StartButton task={task} stale={stale} />
       <CancelButton task={task} stale={stale} />
     </>
-  );
-}
-
-function ResumeWithAnother({ task, stale }: Props) {
-  const away = useStale();
-  const dialog = (close: () => void) => (
-    <Dialog title={`Resume ${task.key} with another agent`} onClose={close}>
-      <Form
-        submitLabel="Resume"
-        submit={(field) => resumeTask(task.id, { assigneeAgentId: field("agent") })}
-        onDone={close}
-        onCancel={close}
-      >
-        <Field label="Agent" hint="It starts a fresh session from the handoff.">
-          <AgentPicker name="agent" required none="Choose an agent" except={task.assigneeAgentId} />
-        </Field>
-      </Form>
-    </Dialog>
-  );
-  return (
-    <DialogButton disabled={stale || away} dialog={dialog}>
-      Resume with another agent
-    </DialogButton>
   );
 }

@@ -2,13 +2,11 @@ import { Link } from "wouter";
 import type { Schemas, Task } from "@/api/records";
 import { waitingText } from "./taskNote";
 
-const inbox = { href: "/inbox", label: "Open the inbox" };
 const connectors = { href: "/connectors", label: "See the connectors" };
 
 const remedies: Partial<Record<Schemas["Waiting"]["for"], { href: string; label: string }>> = {
   budget: { href: "/costs", label: "See the budgets" },
-  plan: inbox,
-  target: inbox,
+  target: { href: "/inbox", label: "Open the inbox" },
   provider: connectors,
   sign_in: connectors,
   quota: connectors,

@@ -1,13 +1,19 @@
 import { Columns2, Play } from "lucide-react";
 import { useSearchParams } from "wouter";
+import { api, at } from "@/api/client";
+import { byId } from "@/api/lists";
 import type { Task } from "@/api/records";
 import { editTask, resumeTask } from "@/api/writes";
+import { useAgents } from "@/records/agent/queries";
+import { useLacksAgent } from "@/records/agent/successor";
+import { RaiseBudgetButton } from "@/records/budget/RaiseBudget";
 import { AcceptButton } from "@/records/review/AcceptButton";
 import { PullRequestButton } from "@/records/review/PullRequestDialog";
 import { isPushed, isTurnedDown } from "@/records/review/pullRequest";
 import { MarkDoneButton, ReviewAgainButton, SendBackButton } from "@/records/review/ReviewActions";
 import { HandBackButtons } from "@/records/task/HandBack";
-import { CancelButton, ReopenButton, ResumeButton, StartNowButton, StopButton } from "@/records/task/TaskActions";
+import { ResumeButton } from "@/records/task/Resume";
+import { CancelButton, ReopenButton, StartNowButton, StopButton } from "@/records/task/TaskActions";
 import { ChoiceMenu, useTaskChoices } from "@/records/task/taskChoices";
 import { WebLink } from "@/text/WebLink";
 import { ActionButton, useAction } from "@/ui/Action";
@@ -24,7 +30,24 @@ const retried = ["rate_limit", "provider", "sign_in", "setup", "target", "remote
 /** What the person most likely wants to do with a task now, if anything. */
 export function NextAction(props: Props) {
   const { task, stale } = props;
+  const lacksAgent = useLacksAgent(task);
+  const doer = byId(useAgents(), task.status === "in_review" ? task.reviewerAgentId : task.assigneeAgentId);
   if (task.takenOver) return <HandBackButtons {...props} />;
+  if (task.waiting?.for === "budget" && task.spentBudget) {
+    return <RaiseBudgetButton companyId={task.companyId} budget={task.spentBudget} stale={stale} />;
+  }
+  if (task.waiting?.for === "agent_paused" && doer?.status === "paused") {
+    return (
+      <ActionButton
+        variant="primary"
+        icon={Play}
+        disabled={stale}
+        act={() => api.POST("/agents/{id}/resume", at(doer.id))}
+      >
+        Resume agent
+      </ActionButton>
+    );
+  }
   if (retried.includes(task.waiting?.for ?? "")) {
     return (
       <ActionButton icon={Play} disabled={stale} act={() => resumeTask(task.id)}>
@@ -34,9 +57,9 @@ export function NextAction(props: Props) {
   }
   switch (task.status) {
     case "backlog":
-      return task.assigneeAgentId ? <StartNowButton {...props} /> : <Assign {...props} />;
+      return lacksAgent ? <Assign {...props} /> : <StartNowButton {...props} />;
     case "todo":
-      return !task.assigneeAgentId && <Assign {...props} />;
+      return lacksAgent && <Assign {...props} />;
     case "in_progress":
       return <StopButton taskId={task.id} stale={stale} />;
     case "blocked":
