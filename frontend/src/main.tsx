@@ -4,12 +4,14 @@ import { Router } from "wouter";
 import { enter } from "@/api/access";
 import { App } from "@/app/App";
 import { useAddress } from "@/app/address";
+import { fitAboveKeyboard } from "@/app/keyboard";
 import { ignoreUnseenClicks } from "@/app/unseenClicks";
 import { queryClient } from "@/live/connection";
 import { followTheme } from "@/ui/theme";
 import "./styles.css";
 
 followTheme();
+fitAboveKeyboard();
 ignoreUnseenClicks();
 
 // A link pasted into a tab that already shows the page changes only the hash.

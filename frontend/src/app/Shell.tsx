@@ -5,7 +5,9 @@ import type { Company } from "@/api/records";
 import { useCompany } from "@/records/company/current";
 import { HaltedBanner } from "@/records/company/StopAndResume";
 import { NewTaskDialog } from "@/records/task/NewTask";
+import { useNarrow } from "@/ui/device";
 import { Empty, Loading } from "@/ui/States";
+import { BottomBar } from "./BottomBar";
 import { Boundary } from "./Boundary";
 import { Commands } from "./Commands";
 import { preloadScreens } from "./preload";
@@ -17,15 +19,17 @@ export function Shell({ companies }: { companies: Company[] }) {
   const company = useCompany();
   // The last screen stays while the next one's code loads. Once React shows a fallback, it holds it for 300 ms.
   const shown = useDeferredValue(location, "");
+  const narrow = useNarrow();
   useEffect(preloadScreens, []);
   return (
-    <div className="flex min-h-0 flex-1">
-      <Sidebar companies={companies} />
-      <main className="flex min-w-0 flex-1 flex-col">
+    <div className="flex min-h-0 flex-1 max-md:flex-col md:pb-(--safe-bottom)">
+      {!narrow && <Sidebar companies={companies} />}
+      <main className="flex min-h-0 min-w-0 flex-1 flex-col">
         {/* The inbox says so in its first card. */}
         {(shown !== "/inbox" || company.status === "archived") && <HaltedBanner />}
         <Suspense fallback={<Loading />}>{shown && <Screens key={shown} location={shown} />}</Suspense>
       </main>
+      {narrow && <BottomBar companies={companies} />}
       <NewTaskDialog />
       <Commands companies={companies} />
     </div>
@@ -44,7 +48,7 @@ function Screens({ location }: { location: string }) {
         <Route path="/">{navigation[0] && <Redirect to={navigation[0].path} replace />}</Route>
         <Route>
           <Empty icon={Compass} title="There is no such page">
-            Choose one in the sidebar.
+            The link may be wrong, or out of date.
           </Empty>
         </Route>
       </Switch>

@@ -42,8 +42,8 @@ const overlap = (a: DOMRect, b: DOMRect) =>
 const isUnderPointer = ({ left, right, top, bottom }: DOMRect) =>
   pointer !== undefined && pointer.x >= left && pointer.x <= right && pointer.y >= top && pointer.y <= bottom;
 
-/** A dialog or a menu hides all that is behind it. */
-const isCovered = (control: Element) => control.closest("[aria-hidden=true]") !== null;
+/** A dialog or a menu hides all that is behind it, and a tab the other panes. */
+const isCovered = (control: Element) => control.closest("[aria-hidden=true], [inert]") !== null;
 
 function measure() {
   const now = new Map<Element, Look>();

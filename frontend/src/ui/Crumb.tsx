@@ -1,14 +1,18 @@
-import { ChevronRight } from "lucide-react";
+import { ChevronLeft, ChevronRight } from "lucide-react";
 import { Link } from "wouter";
 
 /** A way back, for a Screen's lead. */
 export function Crumb({ href, children }: { href: string; children: string }) {
   return (
     <>
-      <Link href={href} className="shrink-0 rounded text-muted hover:text-ink">
-        {children}
+      <Link
+        href={href}
+        className="shrink-0 rounded text-muted hover:text-ink max-md:-mr-2 max-md:-ml-3.5 max-md:p-3 md:pointer-coarse:py-3"
+      >
+        <ChevronLeft aria-hidden className="size-5 md:hidden" />
+        <span className="max-md:sr-only">{children}</span>
       </Link>
-      <ChevronRight aria-hidden className="-mx-1 size-3.5 shrink-0 text-muted" />
+      <ChevronRight aria-hidden className="-mx-1 size-3.5 shrink-0 text-muted max-md:hidden" />
     </>
   );
 }

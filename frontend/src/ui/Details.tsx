@@ -1,7 +1,24 @@
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
+import { useNarrow } from "./device";
+import { Panes } from "./Panes";
+
+interface Props {
+  /** The names of the two tabs that a narrow screen has in place of the columns. */
+  tabs?: [main: string, details: string];
+  details: ReactNode;
+  children: ReactNode;
+}
 
 /** A record's page: the main column, and beside it a column of Sections that scrolls by itself. */
-export function WithDetails({ details, children }: { details: ReactNode; children: ReactNode }) {
+export function WithDetails({ tabs = ["Overview", "Details"], details, children }: Props) {
+  const [shown, setShown] = useState("main");
+  if (useNarrow()) {
+    const panes = [
+      { name: "main", label: tabs[0], content: children },
+      { name: "details", label: tabs[1], content: <div className="divide-y">{details}</div> },
+    ];
+    return <Panes label="Parts of the page" panes={panes} shown={shown} onShow={setShown} />;
+  }
   return (
     <div className="flex min-h-0 flex-1">
       <div className="flex min-w-0 flex-1 flex-col">{children}</div>
@@ -18,7 +35,7 @@ export function WithDetails({ details, children }: { details: ReactNode; childre
 export function Section({ title, action, children }: { title: string; action?: ReactNode; children: ReactNode }) {
   return (
     <section aria-label={title} className="flex flex-col gap-1 px-4 pt-2 pb-4">
-      <div className="flex h-7 items-center justify-between">
+      <div className="flex min-h-7 items-center justify-between">
         <h2 className="font-medium text-muted text-sm">{title}</h2>
         {action}
       </div>

@@ -4,7 +4,7 @@ import { Link } from "wouter";
 /** A scrolling column of Panels. */
 export function Panels({ children }: { children: ReactNode }) {
   return (
-    <div className="relative overflow-y-auto p-4">
+    <div className="relative overflow-y-auto p-4 max-md:px-3">
       <div className="mx-auto flex max-w-3xl flex-col gap-3">{children}</div>
     </div>
   );
@@ -26,13 +26,16 @@ interface Props {
 export function Panel({ title, note, actions, more, bands, children }: Props) {
   return (
     <section aria-label={title} className="flex min-w-0 flex-col overflow-hidden rounded-lg border">
-      <div className="flex h-9 shrink-0 items-center gap-3 border-b bg-panel px-4">
+      <div className="flex min-h-9 shrink-0 items-center gap-x-3 border-b bg-panel px-4 max-md:flex-wrap pointer-coarse:min-h-11">
         <h2 className="truncate font-medium">{title}</h2>
         <div className="flex min-w-0 flex-1 text-sm">
           {typeof note === "string" ? <span className="truncate text-muted">{note}</span> : note}
         </div>
         {more && (
-          <Link href={more.href} className="shrink-0 rounded text-muted text-sm hover:text-ink">
+          <Link
+            href={more.href}
+            className="shrink-0 rounded text-muted text-sm hover:text-ink pointer-coarse:-mx-3 pointer-coarse:p-3.25"
+          >
             {more.label}
           </Link>
         )}

@@ -9,9 +9,16 @@ interface Props {
 
 /** Dense rows of a list that stays short. */
 export function RecordTable({ columns, children }: Props) {
+  // On a narrow screen, the style sheet puts each heading before its cells.
+  const headings = Object.keys(columns).flatMap((heading, index) =>
+    heading === "Actions" ? [] : [[`--heading-${index + 1}`, JSON.stringify(heading)]],
+  );
   return (
     <div className="relative overflow-y-auto">
-      <table className="w-full table-fixed whitespace-nowrap text-left [&_:is(td,th)]:truncate [&_:is(td,th)]:pl-4">
+      <table
+        style={Object.fromEntries(headings)}
+        className="record-table w-full table-fixed whitespace-nowrap text-left [&_:is(td,th)]:truncate md:[&_:is(td,th)]:pl-4"
+      >
         <thead className="text-muted text-sm">
           <tr className="h-8 border-b *:font-medium">
             {Object.entries(columns).map(([heading, width]) => (
@@ -21,7 +28,7 @@ export function RecordTable({ columns, children }: Props) {
             ))}
           </tr>
         </thead>
-        <tbody className="*:h-9 *:border-b *:hover:bg-hover">{children}</tbody>
+        <tbody className="*:border-b *:hover:bg-hover md:*:h-9">{children}</tbody>
       </table>
     </div>
   );

@@ -10,7 +10,10 @@ export function SearchBox({ className, ...props }: Omit<ComponentProps<"input">,
   useShortcut("/", () => box.current?.focus());
   return (
     <div className={clsx("relative", className)}>
-      <Search aria-hidden className="pointer-events-none absolute top-1.75 left-2 size-3.5 text-muted" />
+      <Search
+        aria-hidden
+        className="pointer-events-none absolute top-1/2 left-2 size-3.5 -translate-y-1/2 text-muted"
+      />
       <Input ref={box} type="search" aria-keyshortcuts="/" className="h-7! pl-7" {...props} />
     </div>
   );

@@ -1,0 +1,24 @@
+/** Less than any on-screen keyboard, and more than a browser's own bars. */
+const shortestKeyboard = 150;
+
+/**
+ * Fits the page into what the on-screen keyboard leaves of it. A phone does not resize the page for
+ * its keyboard: it covers the foot, and pushes the header out of sight. The style sheet has the other half.
+ */
+export function fitAboveKeyboard() {
+  const view = window.visualViewport;
+  if (!view) return;
+  const root = document.documentElement;
+  const measure = () => {
+    // A pinch also shrinks the view, and must not lay the page out again.
+    const shown = view.scale < 1.01 && root.clientHeight - view.height > shortestKeyboard;
+    root.toggleAttribute("data-keyboard", shown);
+    root.style.setProperty("--view-top", shown ? `${view.offsetTop}px` : null);
+    root.style.setProperty("--view-height", shown ? `${view.height}px` : null);
+  };
+  view.addEventListener("scroll", measure);
+  view.addEventListener("resize", () => {
+    measure();
+    if (root.hasAttribute("data-keyboard")) document.activeElement?.scrollIntoView({ block: "nearest" });
+  });
+}
