@@ -1,8 +1,8 @@
 import { FolderOpen } from "lucide-react";
-import { useState } from "react";
 import { bridge } from "@/desktop/bridge";
 import { ActionButton } from "./Action";
 import { Field, Input } from "./Field";
+import { useDraftChoice } from "./useDraftField";
 
 interface Props {
   name: string;
@@ -15,7 +15,7 @@ interface Props {
 
 /** A folder's path: typed, or in the window picked in the system's dialog. */
 export function FolderField({ name, label = "Folder", placeholder, hint, defaultValue = "", optional }: Props) {
-  const [path, setPath] = useState(defaultValue);
+  const [path, setPath] = useDraftChoice(name, defaultValue);
   const choose = async () => {
     const chosen = await bridge?.ChooseFolder();
     if (chosen) setPath(chosen);

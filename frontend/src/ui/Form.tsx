@@ -1,7 +1,12 @@
 import { useMutation } from "@tanstack/react-query";
-import { createContext, type KeyboardEvent, type ReactNode, use, useEffect, useRef } from "react";
+import { type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import { Button } from "./Button";
+import { RestoredDraft } from "./DraftNotices";
+import { readDraft } from "./draftStore";
 import { Notice } from "./Notice";
+import { FormRefusal, invalidControlOf, type Refusal, refusalOf, reveal } from "./refusal";
+import { discardDraft } from "./useDraft";
+import { DraftKey, dropSaved, type Edits } from "./useDraftField";
 
 interface Props<Result> {
   submitLabel: string;
@@ -11,15 +16,13 @@ interface Props<Result> {
   submit(field: (name: string) => string): Promise<Result>;
   onDone?(result: Result): void;
   onCancel?(): void;
-  /** The names of the controls that show, through useRefusal, a refusal that begins with their name. */
-  refusedAt?: string[];
+  /**
+   * Keeps what is changed in its named controls under this key, until it is saved or cancelled. The key holds
+   * the id of the record, or for a new one that of its company. A form that takes a secret has none.
+   */
+  draft?: string;
   children: ReactNode;
 }
-
-const Refusal = createContext<{ name: string; message: string } | undefined>(undefined);
-
-/** The refusal of the surrounding Form, if it is about one of the controls in refusedAt. */
-export const useRefusal = () => use(Refusal);
 
 export function submitOnShortcut(event: KeyboardEvent<HTMLFormElement>) {
   if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
@@ -27,40 +30,54 @@ export function submitOnShortcut(event: KeyboardEvent<HTMLFormElement>) {
   event.currentTarget.requestSubmit();
 }
 
-/** Submits once at a time. A refusal is shown in place, and what was typed stays. */
-export function Form<Result>({ submitLabel, busyLabel, submit, onDone, onCancel, refusedAt, children }: Props<Result>) {
-  const mutation = useMutation({
-    mutationFn: (data: FormData) => submit((name) => String(data.get(name) ?? "").trim()),
-    onSuccess: (result) => onDone?.(result),
-  });
+/** Submits once at a time. A refusal is shown beside its field, or else at the foot, and what was typed stays. */
+export function Form<Result>({ submitLabel, busyLabel, submit, onDone, onCancel, draft, children }: Props<Result>) {
   const form = useRef<HTMLFormElement>(null);
-  const message = mutation.error?.message ?? "";
-  const refusedName = refusedAt?.find((name) => message.startsWith(`${name} `));
+  const [refusal, setRefusal] = useState<Refusal>();
+  const mutation = useMutation({
+    mutationFn: async (data: FormData) => {
+      const sent = draft ? readDraft<Edits>(draft) : undefined;
+      const result = await submit((name) => String(data.get(name) ?? "").trim());
+      if (draft) dropSaved(draft, sent);
+      return result;
+    },
+    onSuccess: (result) => onDone?.(result),
+    onError: (error) => setRefusal(refusalOf(form.current, error)),
+  });
   useEffect(() => {
-    const control = refusedName && form.current?.elements.namedItem(refusedName);
-    if (!(control instanceof HTMLElement)) return;
-    control.focus();
-    // At the edge, the reason below it would be behind the buttons.
-    control.scrollIntoView({ block: "center" });
-  }, [refusedName]);
+    if (refusal?.control) reveal(refusal.control);
+  }, [refusal]);
+  const cancel = () => {
+    if (draft) discardDraft(draft);
+    onCancel?.();
+  };
   return (
     <form
       ref={form}
+      noValidate
       className="flex flex-col gap-3.5 bg-inherit"
       onKeyDown={submitOnShortcut}
+      onChange={({ target }) => (target as EventTarget) === refusal?.control && setRefusal(undefined)}
       onSubmit={(event) => {
         event.preventDefault();
-        if (!mutation.isPending) mutation.mutate(new FormData(event.currentTarget));
+        if (mutation.isPending) return;
+        const invalid = invalidControlOf(event.currentTarget);
+        setRefusal(invalid);
+        if (!invalid) mutation.mutate(new FormData(event.currentTarget));
       }}
     >
-      <Refusal value={refusedName ? { name: refusedName, message } : undefined}>{children}</Refusal>
+      <DraftKey value={draft}>
+        <FormRefusal value={refusal}>{children}</FormRefusal>
+      </DraftKey>
+      {/* It is shown first. It comes after the fields, so that a dialog does not open with the focus on its button. */}
+      <div className="order-first empty:hidden">{draft && <RestoredDraft draft={draft} />}</div>
       <div className="sticky bottom-0 -mt-1 -mb-2 flex flex-wrap justify-end gap-2 bg-inherit py-2">
-        {mutation.error && !refusedName && (
+        {refusal && !refusal.fieldId && (
           <div className="w-full">
-            <Notice tone="bad">{mutation.error.message}</Notice>
+            <Notice tone="bad">{refusal.error.message}</Notice>
           </div>
         )}
-        {onCancel && <Button onClick={onCancel}>Cancel</Button>}
+        {onCancel && <Button onClick={cancel}>Cancel</Button>}
         <Button type="submit" variant="primary" disabled={mutation.isPending}>
           {(mutation.isPending && busyLabel) || submitLabel}
         </Button>

@@ -1,5 +1,6 @@
-import { type ComponentProps, useState } from "react";
+import type { ComponentProps } from "react";
 import { Select } from "./Field";
+import { useDraftChoice } from "./useDraftField";
 
 export interface PickerProps extends Omit<ComponentProps<"select">, "value" | "defaultValue" | "onChange"> {
   /** The label of choosing nothing. */
@@ -28,14 +29,14 @@ export function RecordPicker({
   onChange,
   ...props
 }: PickerProps & { choices?: Choice[] }) {
-  const [picked, setPicked] = useState(defaultValue);
+  const [picked, setPicked] = useDraftChoice(props.name ?? "", defaultValue ?? "");
   const id = (value === undefined ? picked : value) ?? "";
   return (
     <Select
       {...props}
       value={id}
       onChange={({ target }) => {
-        setPicked(target.value);
+        if (value === undefined) setPicked(target.value);
         onChange?.(target.value);
       }}
     >

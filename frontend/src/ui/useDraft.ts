@@ -1,25 +1,42 @@
 import { useSyncExternalStore } from "react";
-import { Value } from "@/state/value";
+import { toast } from "sonner";
+import { readDraft, subscribeToDrafts, writeDraft } from "./draftStore";
 
-const drafts = new Value<Record<string, string>>({});
-
-/** Text being typed, which outlives its box: a row scrolls out of view, or a change from elsewhere closes a dialog. */
-export function useDraft(key: string) {
-  const text = useSyncExternalStore(drafts.subscribe, () => drafts.get()[key] ?? "");
-  const setText = (next: string) => setDraft(key, next);
-  return [text, setText] as const;
+/** The draft under a key, if there is one. A key holds the id of its record, or for a new one that of its company. */
+export function useStoredDraft<T>(key: string | undefined) {
+  return useSyncExternalStore(subscribeToDrafts, () => (key === undefined ? undefined : readDraft<T>(key)));
 }
+
+/** Text being typed, which outlives its box, its screen and a reload. */
+export function useDraft(key: string) {
+  return [useStoredDraft<string>(key) ?? "", (text: string) => setDraft(key, text)] as const;
+}
+
+export const setDraft = (key: string, text: string) => writeDraft(key, text || undefined);
 
 /** Takes what was sent out of a draft. Whatever was typed while it was on its way stays. */
 export function dropSent(key: string, sent: string) {
-  const now = drafts.get()[key] ?? "";
-  if (now.startsWith(sent)) drafts.set({ ...drafts.get(), [key]: now.slice(sent.length) });
+  const now = readDraft<string>(key) ?? "";
+  if (now.startsWith(sent)) setDraft(key, now.slice(sent.length));
 }
-
-export const setDraft = (key: string, text: string) => drafts.set({ ...drafts.get(), [key]: text });
 
 /** Lets a draft follow its box to another key. */
 export function moveDraft(from: string, to: string) {
-  const { [from]: text, ...others } = drafts.get();
-  if (text) drafts.set({ ...others, [to]: text });
+  const draft = readDraft(from);
+  if (draft === undefined) return;
+  writeDraft(from, undefined);
+  writeDraft(to, draft);
+}
+
+/** Drops a draft at the person's word, and offers to bring it back. */
+export function discardDraft(key: string) {
+  const draft = readDraft(key);
+  if (draft === undefined) return;
+  writeDraft(key, undefined);
+  toast("Draft discarded", {
+    position: "top-center",
+    // An open dialog turns off the pointer for all that is outside it.
+    className: "pointer-events-auto",
+    action: { label: "Undo", onClick: () => writeDraft(key, draft) },
+  });
 }

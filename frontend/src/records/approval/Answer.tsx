@@ -2,10 +2,12 @@ import { useState } from "react";
 import { api, at } from "@/api/client";
 import type { Approval, Schemas } from "@/api/records";
 import { plain } from "@/text/plain";
-import { useAction } from "@/ui/Action";
+import { useFieldAction } from "@/ui/Action";
 import { Button } from "@/ui/Button";
-import { Input, TextArea } from "@/ui/Field";
+import { RestoredDraft } from "@/ui/DraftNotices";
+import { Field, FieldError, Input, TextArea } from "@/ui/Field";
 import { submitOnShortcut } from "@/ui/Form";
+import { inWordsOf } from "@/ui/refusal";
 import { useDraft } from "@/ui/useDraft";
 import { detailsOf, kinds } from "./kinds";
 
@@ -14,9 +16,15 @@ export function Answer({ approval, stale }: { approval: Approval; stale: boolean
   const { id, kind } = approval;
   const { approve, deny, note } = kinds[kind];
   const { options = [], proposed, unit, issue } = detailsOf(approval);
-  const [text, setText] = useDraft(`answer ${id}`);
+  const draft = `answer ${id}`;
+  const [text, setText] = useDraft(draft);
   const [amount, setAmount] = useState(String(proposed));
-  const action = useAction((body: Schemas["Answer"]) => api.POST("/approvals/{id}/answer", { ...at(id), body }));
+  const action = useFieldAction(async (body: Schemas["Answer"]) => {
+    await api.POST("/approvals/{id}/answer", { ...at(id), body });
+    setText("");
+  });
+  const amountRefusal = action.refusedField === "amount" ? action.refusal : null;
+  const limit = { label: "New limit", unit: unit === "usd" ? "dollars" : "tokens" };
   const disabled = stale || action.isPending || action.isSuccess;
   const send = (answer: Schemas["Answer"]) => disabled || action.mutate({ text, ...answer });
   const asks = kind === "question";
@@ -44,23 +52,28 @@ export function Answer({ approval, stale }: { approval: Approval; stale: boolean
           ))}
         </div>
       )}
+      <RestoredDraft draft={draft} />
       {note && (
-        <TextArea
-          required={asks}
-          rows={Math.min(8, text.split("\n").length)}
-          aria-label={note}
-          placeholder={options.length > 0 ? "Or write another answer" : note}
-          className="resize-none"
-          value={text}
-          onChange={({ target }) => setText(target.value)}
-        />
+        <Field label={note} labelHidden error={action.refusedField === "text" ? action.refusal : null}>
+          <TextArea
+            required={asks}
+            rows={Math.min(8, text.split("\n").length)}
+            placeholder={options.length > 0 ? "Or write another answer" : note}
+            className="resize-none"
+            value={text}
+            onChange={({ target }) => setText(target.value)}
+          />
+        </Field>
       )}
       <div className="flex flex-wrap items-center gap-2">
         {kind === "budget" && (
           <>
-            <label htmlFor={`amount-${id}`}>New limit, in {unit === "usd" ? "dollars" : "tokens"}</label>
+            <label htmlFor={`amount-${id}`}>
+              {limit.label}, in {limit.unit}
+            </label>
             <Input
               id={`amount-${id}`}
+              aria-invalid={amountRefusal ? true : undefined}
               type="number"
               required
               min={0}
@@ -92,6 +105,9 @@ export function Answer({ approval, stale }: { approval: Approval; stale: boolean
           {issue ? "Cancel the task" : deny}
         </Button>
       </div>
+      {action.refusal && action.refusedField !== "text" && (
+        <FieldError>{amountRefusal ? inWordsOf(limit, amountRefusal) : action.refusal.message}</FieldError>
+      )}
     </form>
   );
 }

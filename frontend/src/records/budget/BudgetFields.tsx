@@ -15,15 +15,22 @@ interface Limits {
 
 export const limitInput = { type: "number", min: 0, placeholder: "No limit" };
 
+interface Props extends Limits {
+  /** The limits are those of each month. */
+  monthly?: boolean;
+  hint: string;
+}
+
 /** A limit in dollars and one in tokens, as part of a Form. */
-export function BudgetFields({ label = "Budget", hint, usd, tokens }: Limits & { label?: string; hint: string }) {
+export function BudgetFields({ monthly, hint, usd, tokens }: Props) {
+  const [label, field] = monthly ? ["Monthly budget", "budgetMonthly"] : ["Budget", "budget"];
   return (
     <div className="grid grid-cols-2 gap-x-3 gap-y-1">
-      <Field label={`${label}, in dollars`}>
-        <Input name="budgetUsd" {...limitInput} step="any" defaultValue={usd ?? ""} />
+      <Field label={label} unit="dollars">
+        <Input name="budgetUsd" data-field={`${field}Usd`} {...limitInput} step="any" defaultValue={usd ?? ""} />
       </Field>
-      <Field label={`${label}, in tokens`}>
-        <Input name="budgetTokens" {...limitInput} defaultValue={tokens ?? ""} />
+      <Field label={label} unit="tokens">
+        <Input name="budgetTokens" data-field={`${field}Tokens`} {...limitInput} defaultValue={tokens ?? ""} />
       </Field>
       <p className="col-span-2 text-muted text-sm">{hint}</p>
     </div>

@@ -2,6 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { useId, useState } from "react";
 import { answer, api, at } from "@/api/client";
 import { Field, Input, Select } from "@/ui/Field";
+import { useDraftChoice } from "@/ui/useDraftField";
 
 interface Choice {
   model?: string;
@@ -25,7 +26,9 @@ export const readModelFields = (field: (name: string) => string, prefix = "") =>
 /** A model and its effort, from the list of a connector's CLI, as part of a Form. A model that it lacks can be typed. */
 export function ModelFields({ connectorId = "", chosen, usual, prefix = "" }: Props) {
   const listId = useId();
-  const [model, setModel] = useState(chosen?.model ?? "");
+  // What is drafted for one connector means nothing to another.
+  const [model, setModel] = useDraftChoice(`${prefix}model of ${connectorId}`, chosen?.model ?? "");
+  const [effort, setEffort] = useDraftChoice(`${prefix}effort of ${connectorId}`, chosen?.effort ?? "");
   // Reading the list starts the CLI, so it waits until the person turns to these fields.
   const [wanted, setWanted] = useState(false);
   const query = useQuery({
@@ -36,7 +39,11 @@ export function ModelFields({ connectorId = "", chosen, usual, prefix = "" }: Pr
   });
   const models = query.data?.items ?? [];
   const known = models.find(({ id }) => id === (model || usual?.model));
-  const efforts = new Set([...(known ? [known] : models).flatMap(({ efforts }) => efforts), chosen?.effort ?? ""]);
+  const efforts = new Set([
+    ...(known ? [known] : models).flatMap(({ efforts }) => efforts),
+    chosen?.effort ?? "",
+    effort,
+  ]);
   return (
     <fieldset className="grid grid-cols-2 gap-3" onFocus={() => setWanted(true)} onPointerEnter={() => setWanted(true)}>
       <Field label="Model" hint={query.isLoading ? "Asking the CLI for its models…" : query.error?.message}>
@@ -55,10 +62,10 @@ export function ModelFields({ connectorId = "", chosen, usual, prefix = "" }: Pr
         </datalist>
       </Field>
       <Field label="Effort">
-        <Select name={`${prefix}effort`} defaultValue={chosen?.effort}>
+        <Select name={`${prefix}effort`} value={effort} onChange={({ target }) => setEffort(target.value)}>
           <option value="">{usual?.effort ? `The agent's: ${usual.effort}` : "The default"}</option>
-          {[...efforts].filter(Boolean).map((effort) => (
-            <option key={effort}>{effort}</option>
+          {[...efforts].filter(Boolean).map((level) => (
+            <option key={level}>{level}</option>
           ))}
         </Select>
       </Field>

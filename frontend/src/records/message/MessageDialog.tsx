@@ -17,7 +17,13 @@ export function MessageDialog({ agentId, onClose }: { agentId?: string; onClose(
   };
   return (
     <Dialog title="Message an agent" onClose={onClose}>
-      <Form submitLabel="Send" submit={submit} onDone={onClose} onCancel={onClose}>
+      <Form
+        draft={`message to ${agentId ?? company.id}`}
+        submitLabel="Send"
+        submit={submit}
+        onDone={onClose}
+        onCancel={onClose}
+      >
         <Field label="To">
           <AgentPicker name="to" required none="Choose an agent" defaultValue={agentId} />
         </Field>

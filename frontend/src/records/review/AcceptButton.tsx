@@ -58,6 +58,7 @@ function MergeDialog({ task, diff, onClose }: { task: Task; diff: Diff; onClose(
   return (
     <Dialog title={title} onClose={onClose}>
       <Form
+        draft={`merge ${task.id}`}
         submitLabel={allowSecrets ? `${verb} anyway` : submitLabel}
         submit={merge}
         onDone={onClose}

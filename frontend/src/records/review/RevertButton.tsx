@@ -10,7 +10,13 @@ import { revertTask } from "./accept";
 export function RevertButton({ task, stale }: { task: Task; stale?: boolean }) {
   const dialog = (close: () => void) => (
     <Dialog title={`Revert ${task.key}?`} onClose={close}>
-      <Form submitLabel="Revert" submit={(field) => revertTask(task, field("message"))} onDone={close} onCancel={close}>
+      <Form
+        draft={`revert ${task.id}`}
+        submitLabel="Revert"
+        submit={(field) => revertTask(task, field("message"))}
+        onDone={close}
+        onCancel={close}
+      >
         <p className="wrap-anywhere">
           A new commit takes its changes back from {task.target}, and the task is cancelled. The commit hooks and the
           check run first.

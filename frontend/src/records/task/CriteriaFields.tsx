@@ -3,7 +3,9 @@ import { useRef, useState } from "react";
 import type { Schemas } from "@/api/records";
 import { AgentPicker } from "@/records/agent/AgentPicker";
 import { Button } from "@/ui/Button";
+import { Overtaken } from "@/ui/DraftNotices";
 import { Field, TextArea } from "@/ui/Field";
+import { useDraftText } from "@/ui/useDraftField";
 
 type Standard = Pick<Schemas["TaskFields"], "criteria" | "reviewerAgentId">;
 
@@ -11,7 +13,6 @@ interface Row {
   id: number;
   kind: "text" | "command";
   value: string;
-  added?: boolean;
 }
 
 const kinds = {
@@ -25,19 +26,23 @@ export function readCriteriaFields(field: (name: string) => string): Standard {
 
 /** What a task's work must meet, and who judges it. A row that is left empty is dropped. */
 export function CriteriaFields({ task }: { task: Standard }) {
-  const [rows, setRows] = useState(() =>
-    (task.criteria ?? []).map(
-      ({ text, command }, id): Row => ({ id, kind: command ? "command" : "text", value: command ?? text ?? "" }),
-    ),
+  const saved = (task.criteria ?? []).map(
+    ({ text, command }, id): Row => ({ id, kind: command ? "command" : "text", value: command ?? text ?? "" }),
   );
+  const [rows, setRows, overtaken] = useDraftText("criteria", saved);
+  const [addedId, setAddedId] = useState<number>();
   const addButton = useRef<HTMLButtonElement>(null);
-  const add = (kind: Row["kind"]) =>
-    setRows([...rows, { id: (rows.at(-1)?.id ?? 0) + 1, kind, value: "", added: true }]);
+  const add = (kind: Row["kind"]) => {
+    const id = (rows.at(-1)?.id ?? 0) + 1;
+    setAddedId(id);
+    setRows([...rows, { id, kind, value: "" }]);
+  };
   const remove = (row: Row) => {
     setRows(rows.filter((other) => other !== row));
     addButton.current?.focus();
   };
-  const criteria = rows.filter(({ value }) => value.trim()).map(({ kind, value }) => ({ [kind]: value.trim() }));
+  const filled = rows.filter(({ value }) => value.trim());
+  const criteria = filled.map(({ kind, value }) => ({ [kind]: value.trim() }));
   return (
     <>
       <fieldset className="flex min-w-0 flex-col gap-1.5">
@@ -46,18 +51,20 @@ export function CriteriaFields({ task }: { task: Standard }) {
         {rows.map((row, index) => (
           <div key={row.id} className="flex items-start gap-2">
             <span className="w-16 shrink-0 py-2 text-muted text-sm">{kinds[row.kind].name}</span>
-            <TextArea
-              aria-label={`${kinds[row.kind].name} ${index + 1}`}
-              autoFocus={row.added}
-              rows={Math.min(6, Math.max(row.value.split("\n").length, Math.ceil(row.value.length / 56)))}
-              spellCheck={row.kind === "text"}
-              placeholder={kinds[row.kind].example}
-              className={row.kind === "command" ? "resize-none font-mono" : "resize-none"}
-              value={row.value}
-              onChange={({ target: { value } }) =>
-                setRows(rows.map((other) => (other === row ? { ...row, value } : other)))
-              }
-            />
+            <Field label={`${kinds[row.kind].name} ${index + 1}`} labelHidden className="flex-1">
+              <TextArea
+                data-field={`criteria[${filled.indexOf(row)}]`}
+                autoFocus={row.id === addedId}
+                rows={Math.min(6, Math.max(row.value.split("\n").length, Math.ceil(row.value.length / 56)))}
+                spellCheck={row.kind === "text"}
+                placeholder={kinds[row.kind].example}
+                className={row.kind === "command" ? "resize-none font-mono" : "resize-none"}
+                value={row.value}
+                onChange={({ target: { value } }) =>
+                  setRows(rows.map((other) => (other === row ? { ...row, value } : other)))
+                }
+              />
+            </Field>
             <Button
               variant="quiet"
               icon={X}
@@ -75,6 +82,7 @@ export function CriteriaFields({ task }: { task: Standard }) {
             Add a command
           </Button>
         </div>
+        {overtaken && <Overtaken saved={saved.map(({ value }) => value).join("\n")} />}
       </fieldset>
       <Field label="Reviewer" hint="It judges the sentences, or else the whole task. A command must exit 0.">
         <AgentPicker name="reviewerAgentId" none="No reviewer" defaultValue={task.reviewerAgentId} />

@@ -1,4 +1,3 @@
-import { useState } from "react";
 import { toast } from "sonner";
 import { useLocation } from "wouter";
 import { answer, api, at } from "@/api/client";
@@ -13,16 +12,19 @@ import { uploadAll, useIncomingFiles } from "./attach";
 import { ChosenFiles } from "./ChosenFiles";
 import { readTaskFields, type TaskDraft, TaskFields } from "./TaskFields";
 
-const draft = new Value<TaskDraft | undefined>(undefined);
+const opened = new Value<TaskDraft | undefined>(undefined);
+
+/** By draft, the files that were chosen. A browser cannot store them, so they last until a reload. */
+const chosen = new Value<Record<string, File[]>>({});
 
 /** Opens the form from anywhere. A preset field that the form does not show, such as status, is sent as it is. */
 export function openNewTask(preset: TaskDraft = {}) {
-  draft.set(preset);
+  opened.set(preset);
 }
 
 /** Part of the shell and not lazy, so that nothing typed right after the shortcut is lost. */
 export function NewTaskDialog() {
-  const preset = useValue(draft);
+  const preset = useValue(opened);
   return preset && <NewTask preset={preset} />;
 }
 
@@ -45,18 +47,25 @@ function NewTask({ preset }: { preset: TaskDraft }) {
   const company = useCompany();
   const [, navigate] = useLocation();
   const agents = useTeam();
-  const [files, setFiles] = useState<File[]>([]);
+  const draft = `new task in ${preset.parentId ?? company.id}`;
+  const files = useValue(chosen)[draft] ?? [];
+  const setFiles = (next: File[]) => chosen.set({ ...chosen.get(), [draft]: next });
   useIncomingFiles((added) => setFiles([...files, ...added]), true);
-  const close = () => draft.set(undefined);
+  const close = () => opened.set(undefined);
+  const finish = () => {
+    setFiles([]);
+    close();
+  };
   const onlyAgent = agents?.length === 1 ? agents[0] : undefined;
   return (
     <Dialog title="New task" onClose={close}>
       <Form
         submitLabel="Create task"
         submit={(field) => createTask(company.id, { ...preset, ...readTaskFields(field) }, files)}
-        onCancel={close}
+        onCancel={finish}
+        draft={draft}
         onDone={({ key }) => {
-          close();
+          finish();
           toast(`Created ${key}`, { action: toastLink("Open", () => navigate(`/tasks/${key}`)) });
         }}
       >

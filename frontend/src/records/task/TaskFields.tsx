@@ -1,4 +1,4 @@
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { byId } from "@/api/lists";
 import type { Schemas, Task } from "@/api/records";
 import { AgentPicker } from "@/records/agent/AgentPicker";
@@ -9,6 +9,7 @@ import { ProjectPicker } from "@/records/project/ProjectPicker";
 import { WorkspacePicker } from "@/records/workspace/WorkspacePicker";
 import { CheckField } from "@/ui/CheckField";
 import { Field, Input, TextArea } from "@/ui/Field";
+import { useDraftChoice } from "@/ui/useDraftField";
 import { ChosenTask } from "./ChosenTask";
 import { CriteriaFields, readCriteriaFields } from "./CriteriaFields";
 import { PriorityPicker } from "./Priority";
@@ -35,8 +36,8 @@ export function readTaskFields(field: (name: string) => string): TaskDraft {
 
 /** children stand below the description. */
 export function TaskFields({ task, children }: { task: TaskDraft; children?: ReactNode }) {
-  const [assigneeId, setAssigneeId] = useState<string>();
-  const assignee = byId(useAgents(), assigneeId ?? task.assigneeAgentId);
+  const [assigneeId, setAssigneeId] = useDraftChoice("assigneeAgentId", task.assigneeAgentId ?? "");
+  const assignee = byId(useAgents(), assigneeId);
   return (
     <>
       <Field label="Title" hint="Or paste the address of a GitHub issue, to make a task of it.">
@@ -53,12 +54,7 @@ export function TaskFields({ task, children }: { task: TaskDraft; children?: Rea
       {children}
       <div className="grid grid-cols-2 gap-3">
         <Field label="Assignee">
-          <AgentPicker
-            name="assigneeAgentId"
-            none="Nobody yet"
-            defaultValue={task.assigneeAgentId}
-            onChange={setAssigneeId}
-          />
+          <AgentPicker name="assigneeAgentId" none="Nobody yet" value={assigneeId} onChange={setAssigneeId} />
         </Field>
         <Field label="Priority">
           <PriorityPicker name="priority" defaultValue={task.priority ?? "medium"} />
@@ -128,12 +124,16 @@ export function LimitFields({ task }: { task: TaskDraft }) {
 
 /** Its value is the ids of the chosen tasks, with spaces between. */
 function TaskIds(props: { label: string; name: string; defaultIds: string[]; several?: boolean }) {
-  const [ids, setIds] = useState(props.defaultIds);
+  const [ids, setIds] = useDraftChoice(props.name, props.defaultIds);
   return (
     <Field label={props.label}>
       <input type="hidden" name={props.name} value={ids.join(" ")} />
       <div>
-        <TaskSearch except={ids} onPick={({ id }) => setIds(props.several ? [...ids, id] : [id])} />
+        <TaskSearch
+          data-field={props.name}
+          except={ids}
+          onPick={({ id }) => setIds(props.several ? [...ids, id] : [id])}
+        />
         {ids.map((id) => (
           <ChosenTask key={id} id={id} onUnlink={() => setIds(ids.filter((other) => other !== id))} />
         ))}

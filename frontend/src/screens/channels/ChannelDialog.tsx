@@ -24,7 +24,13 @@ export function ChannelDialog({ channel, onClose }: { channel?: Channel; onClose
   };
   return (
     <Dialog title={channel ? `Edit #${channel.name}` : "New channel"} onClose={onClose}>
-      <Form submitLabel={channel ? "Save" : "Add channel"} submit={submit} onDone={open} onCancel={onClose}>
+      <Form
+        draft={`channel ${channel?.id ?? company.id}`}
+        submitLabel={channel ? "Save" : "Add channel"}
+        submit={submit}
+        onDone={open}
+        onCancel={onClose}
+      >
         <Field label="Name" hint="Every agent of the company can read it, and write in it.">
           <Input name="name" required autoFocus placeholder="releases" defaultValue={channel?.name} />
         </Field>

@@ -29,16 +29,24 @@ export function Limits({ scope, id, onClose, ...limits }: LimitsProps) {
     const options = { ...at(id), body: { budgetMonthlyUsd: usd, budgetMonthlyTokens: tokens } };
     return scope === "agent" ? api.PATCH("/agents/{id}", options) : api.PATCH("/companies/{id}", options);
   };
+  const apiName = scope === "task" ? "budget" : "budgetMonthly";
   const span = scope === "task" ? "in all" : "a month";
   return (
     <div className="pb-1.5">
       <Form<unknown> submitLabel="Save" submit={save} onDone={onClose} onCancel={onClose}>
         <div className="grid grid-cols-2 gap-3">
           <Field label={`Dollars ${span}`} hint="At 100%, live runs are stopped.">
-            <Input name="usd" {...limitInput} step="any" defaultValue={shown.usd ?? ""} autoFocus />
+            <Input
+              name="usd"
+              data-field={`${apiName}Usd`}
+              {...limitInput}
+              step="any"
+              defaultValue={shown.usd ?? ""}
+              autoFocus
+            />
           </Field>
           <Field label={`Tokens ${span}`} hint="Input and output. This needs no price.">
-            <Input name="tokens" {...limitInput} defaultValue={shown.tokens ?? ""} />
+            <Input name="tokens" data-field={`${apiName}Tokens`} {...limitInput} defaultValue={shown.tokens ?? ""} />
           </Field>
         </div>
       </Form>

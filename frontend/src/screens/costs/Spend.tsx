@@ -2,6 +2,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Download } from "lucide-react";
 import { useState } from "react";
 import { answer, api, at } from "@/api/client";
+import { fieldOf } from "@/api/problem";
 import type { Schemas } from "@/api/records";
 import { saveFile } from "@/desktop/save";
 import { costInWords } from "@/records/budget/amounts";
@@ -10,10 +11,11 @@ import { useCompany } from "@/records/company/current";
 import { counted, formatCount } from "@/text/format";
 import { ActionButton } from "@/ui/Action";
 import { DialogButton } from "@/ui/DialogButton";
-import { Input, Select } from "@/ui/Field";
+import { Select } from "@/ui/Field";
 import { Loaded } from "@/ui/Loaded";
 import { Panel, Remark } from "@/ui/Panel";
 import { RecordTable } from "@/ui/RecordTable";
+import { DayRange, useDayRange } from "./DayRange";
 import { PriceDialog } from "./Prices";
 
 type Costs = Schemas["Costs"];
@@ -28,7 +30,8 @@ const dayFormat = new Intl.DateTimeFormat("en", { weekday: "short", month: "shor
 export function Spend() {
   const { id } = useCompany();
   const [by, setBy] = useState<By>("agents");
-  const [range, setRange] = useState<{ from?: string; to?: string }>({});
+  const days = useDayRange();
+  const { range } = days;
   const options = at(id, { ...range, timeZone: Intl.DateTimeFormat().resolvedOptions().timeZone });
   const query = useQuery({
     queryKey: [spendKinds, "costs", options],
@@ -42,25 +45,18 @@ export function Spend() {
       `costs-${shown.from}-${shown.to}.csv`,
       await answer(api.GET("/companies/{id}/costs.csv", { ...options, parseAs: "blob" })),
     );
-  const date = (end: "from" | "to", label: string) => (
-    <Input
-      type="date"
-      aria-label={label}
-      className="w-36!"
-      value={shown[end] ?? ""}
-      onChange={({ target }) => target.value && setRange({ ...shown, [end]: target.value })}
-    />
-  );
+  // Figures for other days than those in the boxes would mislead.
+  const noDays = days.unfinished || ["from", "to"].includes(fieldOf(query.error) ?? "");
   return (
     <Panel
       title="Spend"
       actions={
-        <ActionButton variant="quiet" icon={Download} act={exportCsv} disabled={!query.isSuccess}>
+        <ActionButton variant="quiet" icon={Download} act={exportCsv} disabled={noDays || !query.isSuccess}>
           Export CSV
         </ActionButton>
       }
     >
-      <div className="flex items-center gap-2 border-b px-4 py-2">
+      <div className="flex flex-wrap items-center gap-2 border-b px-4 py-2">
         <Select aria-label="Group" value={by} onChange={({ target }) => setBy(target.value as By)} className="mr-auto">
           {Object.entries(headings).map(([value, heading]) => (
             <option key={value} value={value}>
@@ -68,20 +64,22 @@ export function Spend() {
             </option>
           ))}
         </Select>
-        {date("from", "First day")}
-        <span className="text-muted">to</span>
-        {date("to", "Last day")}
+        <DayRange {...days} shown={shown} error={query.error} />
       </div>
 
-      <Loaded what="the costs" query={query}>
-        {(costs) =>
-          costs.total.runs === 0 ? (
-            <Remark>No run reported usage on these days.</Remark>
-          ) : (
-            <Breakdown costs={costs} by={by} />
-          )
-        }
-      </Loaded>
+      {noDays ? (
+        <Remark>Choose the first and the last day.</Remark>
+      ) : (
+        <Loaded what="the costs" query={query}>
+          {(costs) =>
+            costs.total.runs === 0 ? (
+              <Remark>No run reported usage on these days.</Remark>
+            ) : (
+              <Breakdown costs={costs} by={by} />
+            )
+          }
+        </Loaded>
+      )}
     </Panel>
   );
 }

@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Pencil } from "lucide-react";
+import { useState } from "react";
 import { useLocation, useParams, useSearchParams } from "wouter";
 import { answer, api, at } from "@/api/client";
 import type { Schemas } from "@/api/records";
@@ -14,8 +15,9 @@ import { WithDetails } from "@/ui/Details";
 import { Loaded } from "@/ui/Loaded";
 import { Notice } from "@/ui/Notice";
 import { Screen } from "@/ui/Screen";
+import { useStoredDraft } from "@/ui/useDraft";
 import { Comparison } from "./Comparison";
-import { type Draft, useDocumentDraft } from "./draft";
+import { draftKey, useDocumentDraft } from "./draft";
 import { Editor } from "./Editor";
 import { VersionList, VersionView } from "./Versions";
 
@@ -24,27 +26,29 @@ type Document = Schemas["Document"];
 export default function DocumentPage() {
   const { id } = useParams<{ id: string }>();
   const query = useQuery({ queryKey: ["document", id], queryFn: () => answer(api.GET("/documents/{id}", at(id))) });
-  const [draft] = useDocumentDraft(id);
+  const hasDraft = useStoredDraft(draftKey(id)) !== undefined;
+  const [editingId, setEditingId] = useState<string>();
+  // The editor stays open when its draft is typed back to the saved text.
+  if (hasDraft && editingId !== id) setEditingId(id);
   // A draft stays on screen even if its document is removed, so that it can be copied.
-  if (draft && query.data) return <Editing document={query.data} draft={draft} />;
+  if (editingId === id && query.data) return <Editing document={query.data} onEnd={() => setEditingId(undefined)} />;
   return (
     <Loaded what="the document" query={query}>
-      {(document) => <Reading document={document} />}
+      {(document) => <Reading document={document} onEdit={() => setEditingId(id)} />}
     </Loaded>
   );
 }
 
 const crumb = <Crumb href="/documents">Documents</Crumb>;
 
-function Reading({ document }: { document: Document }) {
+function Reading({ document, onEdit }: { document: Document; onEdit(): void }) {
   useCompanyOf(document);
   const { id, title, body } = document;
   const [, navigate] = useLocation();
-  const [, setDraft] = useDocumentDraft(id);
   const version = Number(useSearchParams()[0].get("version"));
   const edit = () => {
     navigate(`/documents/${id}`, { replace: true });
-    setDraft({ title, body, baseVersion: document.version });
+    onEdit();
   };
   const actions = (
     <>
@@ -72,23 +76,24 @@ function Reading({ document }: { document: Document }) {
   );
 }
 
-function Editing({ document, draft }: { document: Document; draft: Draft }) {
+function Editing({ document, onEnd }: { document: Document; onEnd(): void }) {
   const { id, version } = document;
-  const [, setDraft] = useDocumentDraft(id);
+  const [draft, setDraft] = useDocumentDraft(id, document);
   const saved = (latest: Document) => {
     queryClient.setQueryData(["document", id], latest);
-    setDraft();
+    onEnd();
   };
   const overtaken =
     version > draft.baseVersion && (document.body !== draft.body || document.title !== draft.title.trim());
   return (
     <Screen title={document.title} lead={crumb}>
       <Editor
+        id={id}
         draft={draft}
         onChange={setDraft}
         save={() => answer(api.PATCH("/documents/{id}", { ...at(id), body: draft }))}
         onDone={saved}
-        onCancel={() => setDraft()}
+        onCancel={onEnd}
       >
         {overtaken && (
           <>

@@ -9,14 +9,12 @@ import { Editor } from "./Editor";
 export default function NewDocument() {
   const { id } = useCompany();
   const [, navigate] = useLocation();
-  const [draft = { title: "", body: "", baseVersion: 0 }, setDraft] = useDocumentDraft(`new in ${id}`);
-  const leave = (to: string) => {
-    navigate(to, { replace: true });
-    setDraft();
-  };
+  const [draft, setDraft] = useDocumentDraft(id, { title: "", body: "", version: 0 });
+  const leave = (to: string) => navigate(to, { replace: true });
   return (
     <Screen title="New document" lead={<Crumb href="/documents">Documents</Crumb>}>
       <Editor
+        id={id}
         draft={draft}
         onChange={setDraft}
         save={() => answer(api.POST("/companies/{id}/documents", { ...at(id), body: draft }))}

@@ -1,4 +1,13 @@
-import { useDraft } from "@/ui/useDraft";
+import { changedFields } from "@/api/changedFields";
+import { writeDraft } from "@/ui/draftStore";
+import { useStoredDraft } from "@/ui/useDraft";
+
+interface Saved {
+  title: string;
+  body: string;
+  /** 0 for a new document. */
+  version: number;
+}
 
 export interface Draft {
   title: string;
@@ -7,9 +16,16 @@ export interface Draft {
   baseVersion: number;
 }
 
-/** An edit that is not saved. It is still there after a visit to another screen. */
-export function useDocumentDraft(key: string) {
-  const [text, setText] = useDraft(`document ${key}`);
-  const draft: Draft | undefined = text ? JSON.parse(text) : undefined;
-  return [draft, (next?: Draft) => setText(next ? JSON.stringify(next) : "")] as const;
+export const draftKey = (id: string) => `document ${id}`;
+
+/** An edit that is not saved. Only what was changed is stored, so the rest follows the saved document. */
+export function useDocumentDraft(id: string, saved: Saved) {
+  const key = draftKey(id);
+  const stored = useStoredDraft<Partial<Draft>>(key);
+  const draft: Draft = { title: saved.title, body: saved.body, baseVersion: saved.version, ...stored };
+  const setDraft = ({ title, body, baseVersion }: Draft) => {
+    const changed = changedFields({ title: saved.title, body: saved.body }, { title, body });
+    writeDraft(key, Object.keys(changed).length > 0 ? { ...changed, baseVersion } : undefined);
+  };
+  return [draft, setDraft] as const;
 }

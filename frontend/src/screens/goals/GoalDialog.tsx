@@ -1,4 +1,3 @@
-import { useState } from "react";
 import { changedFields } from "@/api/changedFields";
 import { api, at } from "@/api/client";
 import type { Goal, Schemas } from "@/api/records";
@@ -18,9 +17,8 @@ interface Props {
 }
 
 /** Edits a goal, or without one adds one. */
-export function GoalDialog({ goal: current, parentId, onClose }: Props) {
+export function GoalDialog({ goal, parentId, onClose }: Props) {
   const company = useCompany();
-  const [goal] = useState(current);
   const submit = (field: (name: string) => string) => {
     const body: Schemas["GoalFields"] = {
       title: field("title"),
@@ -35,7 +33,13 @@ export function GoalDialog({ goal: current, parentId, onClose }: Props) {
   };
   return (
     <Dialog title={goal ? "Edit goal" : "New goal"} onClose={onClose}>
-      <Form submitLabel={goal ? "Save" : "Add goal"} submit={submit} onDone={onClose} onCancel={onClose}>
+      <Form
+        draft={`goal ${goal?.id ?? `in ${parentId ?? company.id}`}`}
+        submitLabel={goal ? "Save" : "Add goal"}
+        submit={submit}
+        onDone={onClose}
+        onCancel={onClose}
+      >
         <Field label="Title">
           <Input name="title" required autoFocus placeholder="What should be achieved?" defaultValue={goal?.title} />
         </Field>

@@ -51,7 +51,13 @@ export function LaunchDialog({ goal, onClose }: { goal?: Goal; onClose(): void }
     <Dialog title={goal ? `Launch ${goal.title}` : "Launch a new goal"} onClose={onClose}>
       <Loaded what="a budget to propose" query={proposal}>
         {({ budgetUsd }) => (
-          <Form submitLabel="Launch" submit={submit} onDone={({ key }) => navigate(`/tasks/${key}`)} onCancel={onClose}>
+          <Form
+            draft={`launch ${goal?.id ?? company.id}`}
+            submitLabel="Launch"
+            submit={submit}
+            onDone={({ key }) => navigate(`/tasks/${key}`)}
+            onCancel={onClose}
+          >
             {!goal && (
               <>
                 <Field label="Goal">

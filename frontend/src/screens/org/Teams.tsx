@@ -1,4 +1,3 @@
-import { useState } from "react";
 import { answer, api, at } from "@/api/client";
 import type { Schemas } from "@/api/records";
 import { AgentLink } from "@/records/agent/AgentLink";
@@ -12,6 +11,7 @@ import { Dialog } from "@/ui/Dialog";
 import { EditButton } from "@/ui/DialogButton";
 import { Field, Input, TextArea } from "@/ui/Field";
 import { Form } from "@/ui/Form";
+import { useDraftChoice } from "@/ui/useDraftField";
 
 type Team = Schemas["Team"];
 
@@ -44,7 +44,8 @@ export function TeamBand({ team }: { team: Team }) {
 export function TeamDialog({ team, onSaved, onClose }: { team?: Team; onSaved?(id: string): void; onClose(): void }) {
   const company = useCompany();
   const agents = useTeam()?.toSorted((a, b) => a.name.localeCompare(b.name));
-  const [agentIds, setAgentIds] = useState(team?.agentIds ?? []);
+  const draft = `team ${team?.id ?? company.id}`;
+  const [agentIds, setAgentIds] = useDraftChoice("agentIds", team?.agentIds ?? [], draft);
   const submit = (field: (name: string) => string) => {
     const body = {
       name: field("name"),
@@ -64,7 +65,7 @@ export function TeamDialog({ team, onSaved, onClose }: { team?: Team; onSaved?(i
   };
   return (
     <Dialog title={team ? "Edit team" : "New team"} onClose={onClose}>
-      <Form submitLabel={team ? "Save" : "Add team"} submit={submit} onDone={done} onCancel={onClose}>
+      <Form draft={draft} submitLabel={team ? "Save" : "Add team"} submit={submit} onDone={done} onCancel={onClose}>
         <div className="grid grid-cols-2 gap-3">
           <Field label="Name">
             <Input name="name" required autoFocus defaultValue={team?.name} />

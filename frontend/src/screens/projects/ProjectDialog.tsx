@@ -1,4 +1,3 @@
-import { useState } from "react";
 import { changedFields } from "@/api/changedFields";
 import { api, at } from "@/api/client";
 import type { Project, Schemas } from "@/api/records";
@@ -6,15 +5,15 @@ import { AgentPicker } from "@/records/agent/AgentPicker";
 import { useCompany } from "@/records/company/current";
 import { GoalPicker } from "@/records/goal/GoalPicker";
 import { WorkspacePicker } from "@/records/workspace/WorkspacePicker";
+import { DateControl } from "@/ui/DateInput";
 import { Dialog } from "@/ui/Dialog";
 import { Field, Input, TextArea } from "@/ui/Field";
 import { Form } from "@/ui/Form";
 import { StatusField } from "@/ui/StatusField";
 
 /** Edits a project, or without one adds one. */
-export function ProjectDialog({ project: current, onClose }: { project?: Project; onClose(): void }) {
+export function ProjectDialog({ project, onClose }: { project?: Project; onClose(): void }) {
   const company = useCompany();
-  const [project] = useState(current);
   const submit = (field: (name: string) => string) => {
     const body: Schemas["ProjectFields"] = {
       name: field("name"),
@@ -31,7 +30,13 @@ export function ProjectDialog({ project: current, onClose }: { project?: Project
   };
   return (
     <Dialog title={project ? `Edit ${project.name}` : "New project"} onClose={onClose}>
-      <Form submitLabel={project ? "Save" : "Add project"} submit={submit} onDone={onClose} onCancel={onClose}>
+      <Form
+        draft={`project ${project?.id ?? company.id}`}
+        submitLabel={project ? "Save" : "Add project"}
+        submit={submit}
+        onDone={onClose}
+        onCancel={onClose}
+      >
         <Field label="Name">
           <Input name="name" required autoFocus defaultValue={project?.name} />
         </Field>
@@ -51,7 +56,7 @@ export function ProjectDialog({ project: current, onClose }: { project?: Project
             <AgentPicker name="leadAgentId" none="Nobody" defaultValue={project?.leadAgentId} />
           </Field>
           <Field label="Target date">
-            <Input name="targetDate" type="date" max="9999-12-31" defaultValue={project?.targetDate ?? ""} />
+            <DateControl name="targetDate" defaultValue={project?.targetDate ?? ""} />
           </Field>
           <StatusField statuses={["planned", "active", "completed", "cancelled"]} defaultValue={project?.status} />
         </div>

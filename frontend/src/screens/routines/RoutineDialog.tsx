@@ -1,4 +1,4 @@
-import { useId, useState } from "react";
+import { useId } from "react";
 import { changedFields } from "@/api/changedFields";
 import { api, at } from "@/api/client";
 import type { Schemas } from "@/api/records";
@@ -12,15 +12,15 @@ import { CheckField } from "@/ui/CheckField";
 import { Dialog } from "@/ui/Dialog";
 import { Field, Input, Select, TextArea } from "@/ui/Field";
 import { Form } from "@/ui/Form";
+import { useDraftChoice } from "@/ui/useDraftField";
 import { presets } from "./Schedule";
 import { Upcoming } from "./Upcoming";
 
 type Routine = Schemas["Routine"];
 
 /** Edits a routine, or without one adds one. */
-export function RoutineDialog({ routine: current, onClose }: { routine?: Routine; onClose(): void }) {
+export function RoutineDialog({ routine, onClose }: { routine?: Routine; onClose(): void }) {
   const company = useCompany();
-  const [routine] = useState(current);
   const submit = (field: (name: string) => string) => {
     const body: Schemas["RoutineFields"] = {
       title: field("title"),
@@ -41,7 +41,13 @@ export function RoutineDialog({ routine: current, onClose }: { routine?: Routine
   };
   return (
     <Dialog title={routine ? `Edit ${routine.title}` : "New routine"} onClose={onClose}>
-      <Form submitLabel={routine ? "Save" : "Add routine"} submit={submit} onDone={onClose} onCancel={onClose}>
+      <Form
+        draft={`routine ${routine?.id ?? company.id}`}
+        submitLabel={routine ? "Save" : "Add routine"}
+        submit={submit}
+        onDone={onClose}
+        onCancel={onClose}
+      >
         <Field label="Title">
           <Input name="title" required autoFocus placeholder="What should be done?" defaultValue={routine?.title} />
         </Field>
@@ -82,8 +88,11 @@ export function RoutineDialog({ routine: current, onClose }: { routine?: Routine
 }
 
 function ScheduleFields({ routine }: { routine?: Routine }) {
-  const [schedule, setSchedule] = useState(routine?.schedule ?? "0 9 * * mon-fri");
-  const [timeZone, setTimeZone] = useState(routine?.timeZone ?? Intl.DateTimeFormat().resolvedOptions().timeZone);
+  const [schedule, setSchedule] = useDraftChoice("schedule", routine?.schedule ?? "0 9 * * mon-fri");
+  const [timeZone, setTimeZone] = useDraftChoice(
+    "timeZone",
+    routine?.timeZone ?? Intl.DateTimeFormat().resolvedOptions().timeZone,
+  );
   const zones = useId();
   return (
     <>

@@ -1,6 +1,7 @@
 import { Trash2 } from "lucide-react";
 import { useLocation } from "wouter";
 import { api, at } from "@/api/client";
+import { Problem } from "@/api/problem";
 import { useCompany } from "@/records/company/current";
 import { Dialog } from "@/ui/Dialog";
 import { DialogButton } from "@/ui/DialogButton";
@@ -11,7 +12,10 @@ export function RemoveCompany() {
   const { id, name } = useCompany();
   const [, navigate] = useLocation();
   const remove = async (field: (name: string) => string) => {
-    if (field("name") !== name.trim()) throw new Error(`That is not the company's name. Type "${name}" to remove it.`);
+    if (field("name") !== name.trim())
+      throw new Problem(`That is not the company's name. Type "${name}" to remove it.`, 422, "invalid", {
+        field: "name",
+      });
     await api.DELETE("/companies/{id}", at(id));
     navigate("/");
   };

@@ -1,4 +1,3 @@
-import { useState } from "react";
 import { useLocation } from "wouter";
 import { changedFields } from "@/api/changedFields";
 import { answer, api, at } from "@/api/client";
@@ -9,10 +8,9 @@ import { Field, Input, TextArea } from "@/ui/Field";
 import { Form } from "@/ui/Form";
 
 /** Edits a skill, or without one writes one. */
-export function SkillDialog({ skill: current, onClose }: { skill?: Schemas["Skill"]; onClose(): void }) {
+export function SkillDialog({ skill, onClose }: { skill?: Schemas["Skill"]; onClose(): void }) {
   const company = useCompany();
   const [, navigate] = useLocation();
-  const [skill] = useState(current);
   const submit = async (field: (name: string) => string) => {
     const body = { name: field("name"), description: field("description"), instructions: field("instructions") };
     if (skill) await api.PATCH("/skills/{id}", { ...at(skill.id), body: changedFields<typeof body>(skill, body) });
@@ -20,7 +18,13 @@ export function SkillDialog({ skill: current, onClose }: { skill?: Schemas["Skil
   };
   return (
     <Dialog title={skill ? `Edit ${skill.name}` : "New skill"} onClose={onClose}>
-      <Form submitLabel={skill ? "Save" : "Add skill"} submit={submit} onDone={onClose} onCancel={onClose}>
+      <Form
+        draft={`skill ${skill?.id ?? company.id}`}
+        submitLabel={skill ? "Save" : "Add skill"}
+        submit={submit}
+        onDone={onClose}
+        onCancel={onClose}
+      >
         <Field label="Name">
           <Input name="name" required autoFocus placeholder="release-notes" defaultValue={skill?.name} />
         </Field>

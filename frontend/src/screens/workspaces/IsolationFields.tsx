@@ -1,6 +1,6 @@
-import { useState } from "react";
 import type { Workspace } from "@/api/records";
 import { Field, Input, Select, TextArea } from "@/ui/Field";
+import { useDraftChoice } from "@/ui/useDraftField";
 
 export const isolations = {
   shared: {
@@ -44,7 +44,7 @@ export function readIsolationFields(field: (name: string) => string) {
 
 /** How tasks share a workspace, and what its worktrees need, as part of a Form. */
 export function IsolationFields({ workspace, pushes }: { workspace?: Workspace; pushes: boolean }) {
-  const [chosen, setIsolation] = useState(workspace?.isolation ?? "shared");
+  const [chosen, setIsolation] = useDraftChoice("isolation", workspace?.isolation ?? "shared");
   const isolation = pushes ? "worktree" : chosen;
   // A command from the API can have several lines, which an input would join.
   const command = (name: "setupCommand" | "checkCommand" | "previewCommand", placeholder: string) =>

@@ -85,7 +85,13 @@ function NoteDialog({ workspaceId, note, onClose }: { workspaceId: string; note?
   };
   return (
     <Dialog title={note ? "Edit the note" : "New note"} onClose={onClose}>
-      <Form submitLabel="Save" submit={save} onDone={onClose} onCancel={onClose}>
+      <Form
+        draft={`note ${note?.id ?? workspaceId}`}
+        submitLabel="Save"
+        submit={save}
+        onDone={onClose}
+        onCancel={onClose}
+      >
         <Field label="Note" hint="One short fact. Agents cannot change a note that you have written or edited.">
           <TextArea
             name="text"

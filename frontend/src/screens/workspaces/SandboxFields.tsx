@@ -1,12 +1,10 @@
 import type { Workspace } from "@/api/records";
 import { SandboxDefaults } from "@/records/sandbox/SandboxDefaults";
 import { Field, TextArea } from "@/ui/Field";
-import { useRefusal } from "@/ui/Form";
 import { sandboxLists } from "./sandboxLists";
 
 /** What a workspace's sandbox allows beyond the defaults, as part of a Form. */
 export function SandboxFields({ workspace }: { workspace?: Workspace }) {
-  const refusal = useRefusal();
   return (
     <fieldset className="flex min-w-0 flex-col gap-2 border-t pt-1">
       <legend className="pr-2 font-medium">Sandbox</legend>
@@ -15,11 +13,7 @@ export function SandboxFields({ workspace }: { workspace?: Workspace }) {
       </p>
       <div className="grid grid-cols-2 gap-3 *:first:col-span-2">
         {sandboxLists.map(({ key, name, label, example }) => (
-          <Field
-            key={key}
-            label={label}
-            error={refusal?.name === name ? refusal.message.replace(name, "This list") : undefined}
-          >
+          <Field key={key} label={label}>
             <TextArea
               name={name}
               rows={Math.min(8, Math.max(2, (workspace?.sandbox[key]?.length ?? 0) + 1))}

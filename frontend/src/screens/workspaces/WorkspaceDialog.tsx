@@ -9,18 +9,19 @@ import { Dialog } from "@/ui/Dialog";
 import { Field, Input } from "@/ui/Field";
 import { FolderField } from "@/ui/FolderField";
 import { Form } from "@/ui/Form";
+import { useDraftChoice } from "@/ui/useDraftField";
 import { DeliveryFields, readDeliveryFields } from "./DeliveryFields";
 import { IsolationFields, readIsolationFields } from "./IsolationFields";
 import { SandboxFields } from "./SandboxFields";
-import { readSandboxFields, sandboxLists } from "./sandboxLists";
+import { readSandboxFields } from "./sandboxLists";
 
 /** Edits a workspace, or without one adds one. */
-export function WorkspaceDialog({ workspace: current, onClose }: { workspace?: Workspace; onClose(): void }) {
+export function WorkspaceDialog({ workspace, onClose }: { workspace?: Workspace; onClose(): void }) {
   const company = useCompany();
   const isFirst = useWorkspaces().data?.length === 0;
-  const [workspace] = useState(current);
   const [clones, setClones] = useState(false);
-  const [delivery, setDelivery] = useState(workspace?.delivery ?? "merge");
+  const draft = `workspace ${workspace?.id ?? company.id}`;
+  const [delivery, setDelivery] = useDraftChoice("delivery", workspace?.delivery ?? "merge", draft);
   const submit = (field: (name: string) => string) => {
     const body: Schemas["WorkspaceFields"] = {
       name: field("name"),
@@ -42,7 +43,7 @@ export function WorkspaceDialog({ workspace: current, onClose }: { workspace?: W
         submitLabel={workspace ? "Save" : "Add workspace"}
         busyLabel={clones ? "Cloning…" : undefined}
         submit={submit}
-        refusedAt={sandboxLists.map(({ name }) => name)}
+        draft={draft}
         onDone={onClose}
         onCancel={onClose}
       >
@@ -58,6 +59,7 @@ export function WorkspaceDialog({ workspace: current, onClose }: { workspace?: W
           <Field label="Repository URL" hint={workspace && "The folder must be empty, or a clone of it."}>
             <Input
               name="repoUrl"
+              mayHoldSecret
               spellCheck={false}
               placeholder={workspace ? "Optional" : "Optional, to clone it"}
               defaultValue={workspace?.repoUrl}

@@ -1,7 +1,7 @@
 import { changedFields } from "@/api/changedFields";
 import type { Schemas } from "@/api/records";
 
-/** The lists of a workspace's sandbox. A control has the name that the API's refusals begin with. */
+/** The lists of a workspace's sandbox. A control has the API's name for its field. */
 export const sandboxLists = [
   {
     key: "hosts",

@@ -1,12 +1,14 @@
 import { Pencil, Trash2 } from "lucide-react";
 import { useEffect, useRef } from "react";
+import { fieldProblem } from "@/api/problem";
 import type { Task } from "@/api/records";
 import { addUnsent, dropUnsent, type Place, type UnsentComment } from "@/records/review/unsentComments";
 import { Markdown } from "@/text/Markdown";
 import { Button } from "@/ui/Button";
-import { TextArea } from "@/ui/Field";
+import { RestoredDraft } from "@/ui/DraftNotices";
+import { Field, TextArea } from "@/ui/Field";
 import { Form } from "@/ui/Form";
-import { setDraft, useDraft } from "@/ui/useDraft";
+import { discardDraft, setDraft, useDraft } from "@/ui/useDraft";
 import { Card } from "../conversation/Card";
 import { Comment, PlaceLabel } from "../conversation/Comment";
 import type { Remark } from "./rows";
@@ -77,30 +79,35 @@ function NewComment({ taskId, place, adrift }: { taskId: string; place: Place; a
     opener.current?.focus();
   };
   const discard = () => {
-    setBody("");
+    discardDraft(key);
     close();
   };
   const add = async () => {
-    if (!body.trim()) throw new Error("Write the comment first.");
+    if (!body.trim()) throw fieldProblem("body", "is required.");
     addUnsent(taskId, { ...place, body });
+    setBody("");
   };
   return (
     <div className="flex flex-col gap-1.5 bg-page px-4 py-2">
       {adrift && <PlaceLabel {...place} />}
-      <Form submitLabel="Add comment" submit={add} onDone={discard} onCancel={discard}>
-        <TextArea
-          ref={box}
-          required
-          rows={3}
-          aria-label={
-            place.endLine ? `Comment on lines ${place.line} to ${place.endLine}` : `Comment on line ${place.line}`
-          }
-          placeholder="Shift and a click on another line's number make it a range. Your comments are sent together."
-          value={body}
-          onChange={({ target }) => setBody(target.value)}
-          // What was typed is there again when the line is next chosen.
-          onKeyDown={({ key, nativeEvent }) => key === "Escape" && !nativeEvent.isComposing && close()}
-        />
+      <Form submitLabel="Add comment" submit={add} onDone={close} onCancel={discard}>
+        <RestoredDraft draft={key} />
+        <Field
+          labelHidden
+          label={place.endLine ? `Comment on lines ${place.line} to ${place.endLine}` : `Comment on line ${place.line}`}
+        >
+          <TextArea
+            name="body"
+            ref={box}
+            required
+            rows={3}
+            placeholder="Shift and a click on another line's number make it a range. Your comments are sent together."
+            value={body}
+            onChange={({ target }) => setBody(target.value)}
+            // What was typed is there again when the line is next chosen.
+            onKeyDown={({ key, nativeEvent }) => key === "Escape" && !nativeEvent.isComposing && close()}
+          />
+        </Field>
       </Form>
     </div>
   );

@@ -10,8 +10,10 @@ import { upload, useIncomingFiles } from "@/records/task/attach";
 import { ChosenFiles } from "@/records/task/ChosenFiles";
 import { useValue, Value } from "@/state/value";
 import { counted } from "@/text/format";
-import { useAction } from "@/ui/Action";
+import { useFieldAction } from "@/ui/Action";
 import { Button } from "@/ui/Button";
+import { RestoredDraft } from "@/ui/DraftNotices";
+import { Field } from "@/ui/Field";
 import { submitOnShortcut } from "@/ui/Form";
 import { dropSent, useDraft } from "@/ui/useDraft";
 
@@ -32,7 +34,7 @@ export function Composer({ task, stale }: { task: Task; stale: boolean }) {
   const connector = byId(useConnectors(), agent?.connectorId);
   const listens = task.status === "in_progress" && connector !== undefined && connector.kind !== "process";
 
-  const sending = useAction(async (way: Way) => {
+  const sending = useFieldAction(async (way: Way) => {
     const names: string[] = [];
     for (const file of files) {
       const name = await upload(task.id, file).catch((error: Error) => {
@@ -59,18 +61,20 @@ export function Composer({ task, stale }: { task: Task; stale: boolean }) {
         send("comment");
       }}
     >
+      <RestoredDraft draft={key} />
       <ChosenFiles files={files} onChange={setFiles} />
-      <MentionBox
-        sendsOnEnter
-        rows={Math.min(8, Math.max(2, draft.split("\n").length))}
-        aria-label="New comment"
-        placeholder={
-          listens ? `Tell ${agent?.name} something while it works` : "Write a comment. @Name gets that agent's reply."
-        }
-        className="resize-none"
-        value={draft}
-        onChange={setDraft}
-      />
+      <Field label="New comment" labelHidden error={sending.refusal}>
+        <MentionBox
+          sendsOnEnter
+          rows={Math.min(8, Math.max(2, draft.split("\n").length))}
+          placeholder={
+            listens ? `Tell ${agent?.name} something while it works` : "Write a comment. @Name gets that agent's reply."
+          }
+          className="resize-none"
+          value={draft}
+          onChange={setDraft}
+        />
+      </Field>
       <div className="flex items-center justify-end gap-2">
         <div className="min-w-0 flex-1">
           <Replying here={({ taskId }) => taskId === task.id}>

@@ -1,4 +1,3 @@
-import { useState } from "react";
 import { changedFields } from "@/api/changedFields";
 import type { Task } from "@/api/records";
 import { editTask } from "@/api/writes";
@@ -9,7 +8,6 @@ import { Section } from "@/ui/Details";
 import { Dialog } from "@/ui/Dialog";
 import { EditButton } from "@/ui/DialogButton";
 import { Form } from "@/ui/Form";
-import { Notice } from "@/ui/Notice";
 
 /** What the task's next review goes by. */
 export function Criteria({ task, stale }: { task: Task; stale: boolean }) {
@@ -45,19 +43,16 @@ export function Criteria({ task, stale }: { task: Task; stale: boolean }) {
 }
 
 function Editor({ task, onClose }: { task: Task; onClose(): void }) {
-  const [original] = useState(task);
   return (
     <Dialog title={`Criteria of ${task.key}`} onClose={onClose}>
       <Form
+        draft={`criteria ${task.id}`}
         submitLabel="Save"
-        submit={(field) => editTask(task.id, changedFields(original, readCriteriaFields(field)))}
+        submit={(field) => editTask(task.id, changedFields(task, readCriteriaFields(field)))}
         onDone={onClose}
         onCancel={onClose}
       >
-        <CriteriaFields task={original} />
-        {changedFields({ criteria: original.criteria }, { criteria: task.criteria }).criteria && (
-          <Notice tone="warn">The criteria were changed elsewhere while you were editing. Yours replace them.</Notice>
-        )}
+        <CriteriaFields task={task} />
         {task.reviewStatus && (
           <p className="text-muted">A change outdates its review. One that is under way starts over.</p>
         )}

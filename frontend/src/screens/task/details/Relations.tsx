@@ -8,9 +8,10 @@ import { AgentName } from "@/records/agent/AgentName";
 import { ChosenTask } from "@/records/task/ChosenTask";
 import { openNewTask } from "@/records/task/NewTask";
 import { TaskLabel, TaskSearch } from "@/records/task/TaskSearch";
-import { useAction } from "@/ui/Action";
+import { useFieldAction } from "@/ui/Action";
 import { Button } from "@/ui/Button";
 import { Section } from "@/ui/Details";
+import { FieldError } from "@/ui/Field";
 import { Loaded } from "@/ui/Loaded";
 
 interface Props {
@@ -38,7 +39,7 @@ export function Relations(props: Props) {
 
 function Blockers({ task, stale }: Props) {
   // The API takes the whole list, so it is read afresh: an agent may just have added to it.
-  const { mutate, isPending } = useAction(async ({ id, blocks }: { id: string; blocks: boolean }) => {
+  const { mutate, isPending, refusal } = useFieldAction(async ({ id, blocks }: { id: string; blocks: boolean }) => {
     const others = (await readTask(task.id)).blockerIds.filter((other) => other !== id);
     await editTask(task.id, { blockerIds: blocks ? [...others, id] : others });
   });
@@ -57,12 +58,14 @@ function Blockers({ task, stale }: Props) {
       </div>
       <TaskSearch
         aria-label="Add a blocker"
+        aria-invalid={refusal ? true : undefined}
         placeholder="Add a task that must end first"
         disabled={stale}
         readOnly={isPending}
         except={[task.id, ...task.blockerIds]}
         onPick={({ id }) => mutate({ id, blocks: true })}
       />
+      {refusal && <FieldError>{refusal.message}</FieldError>}
     </Section>
   );
 }
