@@ -19,6 +19,17 @@ func (a *api) teamRoutes() {
 		func(ctx context.Context, in *optionalBody[model.Launch]) (model.Task, error) {
 			return s.LaunchGoal(ctx, target(ctx), in.body())
 		})
+	starter := &quickstart.Starter{Store: s, CLIs: a.CLIs, Folders: a.Folders, Importer: a.Importer, CreateTask: a.GitHub.CreateTask}
+	handle(a, route{"GET /folder-defaults", "get-folder-defaults", "Propose a name, an isolation and a check for a folder", admins, 0},
+		func(ctx context.Context, in *struct {
+			LocalPath string `query:"localPath" required:"true"`
+		}) (quickstart.FolderDefaults, error) {
+			return starter.Defaults(ctx, in.LocalPath)
+		})
+	handle(a, route{"POST /quick-companies", "create-quick-company", "Add a company for a folder, with one agent and its first task", admins, http.StatusCreated},
+		func(ctx context.Context, in *struct{ Body quickstart.CompanyRequest }) (quickstart.CompanyResult, error) {
+			return starter.StartCompany(ctx, in.Body)
+		})
 	handle(a, route{"GET /templates", "list-templates", "List the company templates", readers, 0},
 		func(context.Context, *struct{}) (model.List[templates.Template], error) {
 			return model.List[templates.Template]{Items: templates.All()}, nil
@@ -28,7 +39,7 @@ func (a *api) teamRoutes() {
 			Template string `path:"template"`
 			Body     templates.Founding
 		}) (model.Company, error) {
-			ready, err := (&quickstart.Starter{Store: s, CLIs: a.CLIs}).Usable(ctx)
+			ready, err := starter.Usable(ctx)
 			if err != nil {
 				return model.Company{}, err
 			}

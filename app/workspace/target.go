@@ -33,6 +33,23 @@ func (g Git) Target(ctx context.Context, dir, wanted string) (string, error) {
 	return current, nil
 }
 
+// BranchWithFiles returns the name of the branch that the person is on, or "" if that has no file of the folder.
+func (g Git) BranchWithFiles(ctx context.Context, dir string) (string, error) {
+	r, err := g.openPlain(ctx, dir)
+	if err != nil {
+		return "", err
+	}
+	branch, err := r.currentBranch()
+	if branch == "" || err != nil {
+		return "", err
+	}
+	files, err := r.lines("ls-tree", "--name-only", branch, "--", r.below)
+	if len(files) == 0 || err != nil {
+		return "", err
+	}
+	return strings.TrimPrefix(branch, heads), nil
+}
+
 // RequireBranch fails unless the person is on a branch in a folder.
 func (g Git) RequireBranch(ctx context.Context, dir, wanted string) error {
 	r, err := g.openPlain(ctx, dir)

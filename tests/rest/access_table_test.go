@@ -45,6 +45,7 @@ var accessTable = []struct {
 		GET /companies/{id}/digests
 		GET /companies/{id}/digests/{date}
 		GET /companies/{id}/documents
+		GET /companies/{id}/features
 		GET /companies/{id}/goals
 		GET /companies/{id}/operations
 		GET /companies/{id}/projects
@@ -236,10 +237,12 @@ var accessTable = []struct {
 		GET /definitions
 		POST /demo
 		POST /doctor
+		GET /folder-defaults
 		POST /imports
 		POST /pairings
 		PUT /prices
 		DELETE /prices/{priceId}
+		POST /quick-companies
 		DELETE /routines/{id}/token
 		POST /routines/{id}/token
 		POST /secrets

@@ -15,6 +15,22 @@ func (fm *Manager) InstalledGit(ctx context.Context) (workspace.InstalledGit, er
 	return fm.reader("").Installed(ctx)
 }
 
+// BranchForWorktrees returns the branch from which worktrees of a folder would start.
+// It returns "" for a folder that only works as a shared one, whatever the cause.
+func (fm *Manager) BranchForWorktrees(ctx context.Context, dir string) string {
+	ctx, cancel := context.WithTimeout(ctx, localTimeout)
+	defer cancel()
+	git := fm.reader("")
+	if err := checkCanMerge(ctx, git, model.Worktree{}); err != nil {
+		return ""
+	}
+	branch, err := git.BranchWithFiles(ctx, dir)
+	if err != nil {
+		return ""
+	}
+	return branch
+}
+
 // checkCanMerge refuses a worktree whose work this git could not merge, before an agent is paid for that work.
 func checkCanMerge(ctx context.Context, git workspace.Git, w model.Worktree) error {
 	installed, err := git.Installed(ctx)

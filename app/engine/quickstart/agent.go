@@ -75,14 +75,18 @@ func (s *Starter) hire(ctx context.Context, req Request, staff []model.Agent, pr
 	}
 	for _, connector := range candidates {
 		if probe.usable(ctx, connector.ID) {
-			return func(a *model.AgentFields) error {
-				a.Name, a.Role = freeName(connector.Name, staff), "engineer"
-				a.ConnectorID, a.Model, a.Autonomy = connector.ID, req.Model, cmp.Or(req.Autonomy, a.Autonomy)
-				return nil
-			}, nil
+			return engineerOn(connector, req, staff), nil
 		}
 	}
 	return nil, nil
+}
+
+func engineerOn(connector model.Connector, req Request, staff []model.Agent) model.Edit[model.AgentFields] {
+	return func(a *model.AgentFields) error {
+		a.Name, a.Role = freeName(connector.Name, staff), "engineer"
+		a.ConnectorID, a.Model, a.Autonomy = connector.ID, req.Model, cmp.Or(req.Autonomy, a.Autonomy)
+		return nil
+	}
 }
 
 // Usable returns the ids of the agent CLIs' connectors that are ready.

@@ -1,5 +1,6 @@
 // Package quickstart turns a sentence and a folder into a task that starts: it uses
 // the company, workspace and agent that fit, and makes those that are missing.
+// The page's first start (company.go) always makes all three, with what defaults.go finds in the folder.
 package quickstart
 
 import (
@@ -10,8 +11,10 @@ import (
 	"sync"
 
 	"github.com/agentco/agentco/app/engine/clis"
+	"github.com/agentco/agentco/app/engine/folders"
 	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/importer"
 	"github.com/agentco/agentco/db/model"
 )
 
@@ -44,7 +47,10 @@ type Starter struct {
 	CreateTask func(ctx context.Context, companyID string, edit model.Edit[model.TaskFields]) (model.Task, error)
 	Store      *db.Store
 	CLIs       *clis.Registry
-	mu         sync.Mutex
+	// Folders and Importer are needed only for a new company.
+	Folders  *folders.Manager
+	Importer *importer.Store
+	mu       sync.Mutex
 }
 
 const firstCompany = "My Company"
