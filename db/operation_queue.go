@@ -84,7 +84,7 @@ func (t *Tx) applyOnBusy(task model.Task, onBusy model.OnBusy, values sqlite.Col
 			return err
 		}
 		if w == nil || !w.Git {
-			return model.Errorf(model.Conflict, "%s does not work in a git repository, so there is no checkpoint to roll back to. Have it stopped first instead, which leaves its files as they are.", task.Key)
+			return model.Errorf(model.Conflict, "%s does not work in a git repository, so there is no snapshot to roll back to. Have it stopped first instead, which leaves its files as they are.", task.Key)
 		}
 	}
 	if err := t.refuseIfReserved(task); err != nil {
@@ -108,7 +108,7 @@ func (t *Tx) applyOnBusy(task model.Task, onBusy model.OnBusy, values sqlite.Col
 }
 
 func busyWith(op model.Operation) error {
-	return model.Errorf(model.Busy, "%s is busy: its %s is at the stage %s. Wait for that, or stop it.", op.TaskKey, op.Kind, op.Stage)
+	return model.Errorf(model.Busy, "%s is busy: its %s is at the step %s. Wait for that, or stop it.", op.TaskKey, op.Kind, op.Stage)
 }
 
 // takeTurn lets a new operation take its turn if that has come, and returns it as it then is.

@@ -168,17 +168,17 @@ func (t *Tx) refuseResume(op model.Operation, task model.Task, deadline *model.T
 	case err != nil:
 		return err
 	case op.Status == model.OperationStopping:
-		return model.Errorf(model.Busy, "The operation on %s is still stopping. Resume it once it has stopped.", task.Key)
+		return model.Errorf(model.Busy, "The job on %s is still stopping. Resume it once it has stopped.", task.Key)
 	case op.Kind == model.KindRevert:
 		return model.Errorf(model.Conflict, "A revert is not resumed. Revert %s again instead.", task.Key)
 	case op.Status == model.OperationCompleted:
-		return model.Errorf(model.Conflict, "The operation on %s has completed, so there is nothing to resume.", task.Key)
+		return model.Errorf(model.Conflict, "The job on %s has completed, so there is nothing to resume.", task.Key)
 	case facts.Started && (!facts.Submitted || op.Stage == model.StageWork):
-		return model.Errorf(model.ResumeNotSafe, "The work on %s began and was not submitted, so its effects are unknown. Resume the task instead, which starts from the handoff.", task.Key)
+		return model.Errorf(model.ResumeNotSafe, "The work on %s began and was not submitted, so its effects are unknown. Resume the task instead, which starts from its progress notes.", task.Key)
 	case task.OperationID != nil:
-		return model.Errorf(model.Busy, "%s has another operation under way.", task.Key)
+		return model.Errorf(model.Busy, "%s has another job under way.", task.Key)
 	case facts.Overtaken || task.Status == model.TaskDone || task.Status == model.TaskCancelled:
-		return model.Errorf(model.Conflict, "%s has moved on since this operation. Start a new one.", task.Key)
+		return model.Errorf(model.Conflict, "%s has moved on since this job. Start a new one.", task.Key)
 	case deadline != nil && *deadline <= t.Now:
 		return model.Errorf(model.Conflict, "The deadline, %s, has passed. Resume it with a later one.", *deadline)
 	}

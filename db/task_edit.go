@@ -197,7 +197,7 @@ func (t *Tx) retarget(before, task model.Task) error {
 	case task.PullRequest.IsOpen():
 		return model.Errorf(model.Conflict, "%s has an open pull request. Change the base of that on GitHub, and the task follows.", task.Key)
 	case task.OperationID != nil:
-		return model.Errorf(model.Busy, "%s has an operation under way, so its base branch cannot change. Wait for it, or stop it.", task.Key)
+		return model.Errorf(model.Busy, "%s has a job under way, so its base branch cannot change. Wait for it, or stop it.", task.Key)
 	}
 	return worktrees.Update(t, task.ID, sqlite.Columns{"target": "", "upstream_remote": "", "upstream_branch": "", "parent_id": nil})
 }

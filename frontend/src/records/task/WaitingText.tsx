@@ -2,7 +2,7 @@ import { Link } from "wouter";
 import type { Schemas, Task } from "@/api/records";
 import { waitingText } from "./taskNote";
 
-const connectors = { href: "/connectors", label: "See the connectors" };
+const connectors = { href: "/connectors", label: "See the agent CLIs" };
 
 const remedies: Partial<Record<Schemas["Waiting"]["for"], { href: string; label: string }>> = {
   budget: { href: "/costs", label: "See the budgets" },

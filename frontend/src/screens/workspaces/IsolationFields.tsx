@@ -11,11 +11,11 @@ export const isolations = {
     copies: "A review's copy of the folder gets them.",
   },
   worktree: {
-    label: "A worktree for each task",
+    label: "A working copy for each task",
     hint: "Tasks run side by side, each on its own branch, and you merge what you accept. This takes git.",
-    setup: "Runs once in each new worktree, a review's too.",
+    setup: "Runs once in each new working copy, a review's too.",
     check: "Must pass on the merged result of a task's branch.",
-    copies: "Each worktree gets them, and never commits them.",
+    copies: "Each working copy gets them, and never commits them.",
   },
 };
 
@@ -56,7 +56,7 @@ export function IsolationFields({ workspace, pushes }: { workspace?: Workspace; 
   return (
     <>
       <Field
-        label="Isolation"
+        label="Where tasks work"
         hint={pushes ? "Pull requests need a branch for each task." : isolations[isolation].hint}
       >
         <Select
