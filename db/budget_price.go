@@ -95,14 +95,16 @@ func (t *Tx) setPrice(fields model.PriceFields) (price model.Price, err error) {
 	}
 	fields.Model, fields.ConnectorID, fields.Cached = model.OrNil(name), model.OrNil(model.OrZero(fields.ConnectorID)), cmp.Or(fields.Cached, &fields.Input)
 	if (fields.Model == nil) == (fields.ConnectorID == nil) {
-		return model.Price{}, model.Errorf(model.Invalid, "A price is for either a model or a connectorId. Give one of them.")
+		return model.Price{}, model.ErrorAt("model", "is required.",
+			model.Errorf(model.Invalid, "A price is for either a model or a connectorId. Give one of them."))
 	}
 	connector, err := Connectors.Optional(t, fields.ConnectorID)
 	if err != nil {
 		return price, err
 	}
 	if connector == nil && fields.ConnectorID != nil {
-		return price, model.Errorf(model.Invalid, "connectorId: there is no connector %q.", *fields.ConnectorID)
+		return price, model.ErrorAt("connectorId", "has been removed. Choose another.",
+			model.Errorf(model.Invalid, "connectorId: there is no connector %q.", *fields.ConnectorID))
 	}
 	id, err := sqlite.Scalar[string](t, "SELECT id FROM prices WHERE model = ? OR connector_id = ?", fields.Model, fields.ConnectorID)
 	if err != nil {

@@ -158,20 +158,21 @@ func (t *Tx) checkFallback(a *model.AgentFields) error {
 	case err != nil || a.FallbackConnectorID == nil:
 		return err
 	case fallback == nil:
-		return model.Errorf(model.Invalid, "fallbackConnectorId: there is no connector %q.", *a.FallbackConnectorID)
+		return model.ErrorAt("fallbackConnectorId", "has been removed. Choose another.",
+			model.Errorf(model.Invalid, "fallbackConnectorId: there is no connector %q.", *a.FallbackConnectorID))
 	case fallback.ID == a.ConnectorID:
-		return model.Errorf(model.Invalid, "fallbackConnectorId is the agent's own connector. Name another, or none.")
+		return model.FieldErrorf("fallbackConnectorId", "is the agent's own connector. Name another, or none.")
 	case fallback.Kind == acp.Kind:
-		return model.Errorf(model.Invalid, "fallbackConnectorId is %s, which needs a command of its own. Name the connector of an agent CLI.", fallback.ID)
+		return model.FieldErrorf("fallbackConnectorId", "is %s, which needs a command of its own. Name the connector of an agent CLI.", fallback.ID)
 	}
 	own, err := Connectors.Optional(t, &a.ConnectorID)
 	switch {
 	case err != nil:
 		return err
 	case fallback.Kind == process.Kind || own != nil && own.Kind == process.Kind:
-		return model.Errorf(model.Invalid, "fallbackConnectorId is for one agent CLI to stand in for another, and not for process agents.")
+		return model.FieldErrorf("fallbackConnectorId", "is for one agent CLI to stand in for another, and not for process agents.")
 	}
-	return model.CheckModel(&a.FallbackModel)
+	return model.ErrorAt("fallbackModel", "", model.CheckModel(&a.FallbackModel))
 }
 
 // checkProgram refuses an unknown connector, and a command that does not fit the connector.
@@ -185,17 +186,20 @@ func (t *Tx) checkProgram(a model.AgentFields) error {
 		if err != nil {
 			return err
 		}
-		return model.Errorf(model.Invalid, "connectorId: there is no connector %q. Use one of %s.", a.ConnectorID, strings.Join(known, ", "))
+		return model.ErrorAt("connectorId", "has been removed. Choose another.",
+			model.Errorf(model.Invalid, "connectorId: there is no connector %q. Use one of %s.", a.ConnectorID, strings.Join(known, ", ")))
 	}
 	switch ownProgram, missing := connector.TakesCommand(), len(a.Command) == 0 || a.Command[0] == ""; {
 	case connector.Kind == acp.Kind && missing:
-		return model.Errorf(model.Invalid, `command is required for an ACP agent: the program and arguments that make it speak the protocol, such as ["gemini", "--acp"].`)
+		return model.ErrorAt("command", "is required: the program and the arguments that make it speak ACP.",
+			model.Errorf(model.Invalid, `command is required for an ACP agent: the program and arguments that make it speak the protocol, such as ["gemini", "--acp"].`))
 	case ownProgram && missing:
-		return model.Errorf(model.Invalid, `command is required for a process agent: its program and arguments, such as ["sh", "work.sh"].`)
+		return model.ErrorAt("command", "is required: the program and its arguments.",
+			model.Errorf(model.Invalid, `command is required for a process agent: its program and arguments, such as ["sh", "work.sh"].`))
 	case !ownProgram && len(a.Command) > 0:
-		return model.Errorf(model.Invalid, "command is only for process and ACP agents. Leave it empty, and set the path of %s on connector %s.", connector.Name, connector.ID)
+		return model.FieldErrorf("command", "is only for process and ACP agents. Leave it empty, and set the path of %s on connector %s.", connector.Name, connector.ID)
 	case slices.ContainsFunc(a.Command, func(arg string) bool { return strings.ContainsRune(arg, 0) }):
-		return model.Errorf(model.Invalid, "command contains a NUL character, which no program can be given.")
+		return model.FieldErrorf("command", "contains a NUL character, which no program can be given.")
 	}
 	return nil
 }

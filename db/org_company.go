@@ -48,7 +48,7 @@ func (t *Tx) SaveCompany(c model.Company, edit model.Edit[model.CompanyFields]) 
 		return c, err
 	}
 	if c.MaxRounds < 0 || c.MaxRounds > model.MostRounds {
-		return c, model.Errorf(model.Invalid, "maxRounds is %d, and must be between 0 and %d.", c.MaxRounds, model.MostRounds)
+		return c, model.RangeError("maxRounds", c.MaxRounds, 0, model.MostRounds)
 	}
 	if c.KeyPrefix == "" {
 		prefix, err := t.freeKeyPrefix(c.Name)

@@ -69,10 +69,11 @@ func (t *Tx) saveConnector(c model.Connector, edit model.Edit[model.ConnectorFie
 		return c, err
 	}
 	if c.Command != "" && !filepath.IsAbs(c.Command) {
-		return c, model.Errorf(model.Invalid, "command is %q, and must be the absolute path of the CLI, or empty to look it up on PATH.", c.Command)
+		return c, model.FieldErrorf("command", "is %q, and must be the absolute path of the CLI, or empty to look it up on PATH.", c.Command)
 	}
 	if limit := c.WeeklyLimitPercent; limit != nil && (*limit < 1 || *limit > 100) {
-		return c, model.Errorf(model.Invalid, "weeklyLimitPercent is %d, and must be between 1 and 100. To have no limit, set it to null, or with the flag to none.", *limit)
+		return c, model.ErrorAt("weeklyLimitPercent", "must be between 1 and 100 percent, or empty for no limit.",
+			model.Errorf(model.Invalid, "weeklyLimitPercent is %d, and must be between 1 and 100. To have no limit, set it to null, or with the flag to none.", *limit))
 	}
 	if err := t.TryConnectorNow(c.ID); err != nil {
 		return c, err

@@ -2,6 +2,7 @@ package db
 
 import (
 	"context"
+	"time"
 
 	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/db/sqlite"
@@ -28,12 +29,27 @@ func (s *Store) Projects(ctx context.Context, companyID string, page model.Page)
 // CreateProject stores a new project.
 func (s *Store) CreateProject(ctx context.Context, companyID string, edit model.Edit[model.ProjectFields]) (model.Project, error) {
 	blank := model.Project{CompanyID: companyID, ProjectFields: model.ProjectFields{Status: model.ProjectPlanned}}
-	return Creating(ctx, s, companyID, blank, edit, (*Tx).SaveProject)
+	return Creating(ctx, s, companyID, blank, checkingTargetYear(edit), (*Tx).SaveProject)
 }
 
 // UpdateProject changes a project.
 func (s *Store) UpdateProject(ctx context.Context, id string, edit model.Edit[model.ProjectFields]) (model.Project, error) {
-	return Updating(ctx, s, Projects, id, edit, (*Tx).SaveProject)
+	return Updating(ctx, s, Projects, id, checkingTargetYear(edit), (*Tx).SaveProject)
+}
+
+// checkingTargetYear makes an edit refuse a new target date with an absurd year. One that is stored or imported may stay.
+func checkingTargetYear(edit model.Edit[model.ProjectFields]) model.Edit[model.ProjectFields] {
+	return func(p *model.ProjectFields) error {
+		stored := model.OrZero(p.TargetDate)
+		if err := edit(p); err != nil {
+			return err
+		}
+		day, err := time.Parse(time.DateOnly, model.OrZero(p.TargetDate))
+		if err != nil || *p.TargetDate == stored {
+			return model.CheckDay("targetDate", &p.TargetDate)
+		}
+		return model.CheckYear("targetDate", day)
+	}
 }
 
 func (t *Tx) SaveProject(p model.Project, edit model.Edit[model.ProjectFields]) (model.Project, error) {

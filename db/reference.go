@@ -19,9 +19,11 @@ func (tb Table[R]) CheckRef(t *Tx, field string, ref **string, companyID string)
 	case err != nil:
 		return err
 	case !found:
-		return model.Errorf(model.Invalid, "%s: there is no %s %q.", field, tb.Noun, **ref)
+		return model.ErrorAt(field, "has been removed. Choose another.",
+			model.Errorf(model.Invalid, "%s: there is no %s %q.", field, tb.Noun, **ref))
 	case owner != companyID:
-		return model.Errorf(model.Invalid, "%s: %s %s belongs to another company.", field, tb.Noun, **ref)
+		return model.ErrorAt(field, "belongs to another company.",
+			model.Errorf(model.Invalid, "%s: %s %s belongs to another company.", field, tb.Noun, **ref))
 	}
 	return nil
 }
@@ -52,12 +54,12 @@ func (tb Table[R]) checkAncestry(t *Tx, field, link, label, id string, parent *s
 		}
 		chain = append(chain, row.Label)
 		if *parent == id {
-			return model.Errorf(model.Invalid, "%s would make a cycle: %s → %s.", field, row.Label, strings.Join(chain, " → "))
+			return model.FieldErrorf(field, "would make a cycle: %s → %s.", row.Label, strings.Join(chain, " → "))
 		}
 		parent = row.Parent
 	}
 	if len(chain)+below >= model.MaxDepth {
-		return model.Errorf(model.Invalid, "%s would nest %ss more than %d deep.", field, tb.Noun, model.MaxDepth)
+		return model.FieldErrorf(field, "would nest %ss more than %d deep.", tb.Noun, model.MaxDepth)
 	}
 	return nil
 }

@@ -17,7 +17,7 @@ func (t *Tx) setBlockers(task model.Task, blockerIDs []string) error {
 	cameFrom := map[string]string{}
 	for _, id := range blockerIDs {
 		if id == "" {
-			return model.Errorf(model.Invalid, "blockerIds contains an empty id.")
+			return model.FieldErrorf("blockerIds", "contains an empty id.")
 		}
 		if err := Tasks.CheckRef(t, "blockerIds", new(&id), task.CompanyID); err != nil {
 			return err
@@ -72,6 +72,5 @@ func (t *Tx) cycleError(field string, task model.Task, cameFrom map[string]strin
 		keys = append(keys, key)
 	}
 	slices.Reverse(keys)
-	return model.Errorf(model.Invalid, "%s would make a cycle: %s waits for %s. (A task waits for its blockers and its subtasks.)",
-		field, task.Key, strings.Join(keys, ", which waits for "))
+	return model.FieldErrorf(field, "would make a cycle: %s waits for %s. (A task waits for its blockers and its subtasks.)", task.Key, strings.Join(keys, ", which waits for "))
 }

@@ -85,7 +85,7 @@ func (t *Tx) checkStaffing(task model.Task) error {
 // checkAvailable refuses an id that is not that of an agent who could still work for a company.
 func (t *Tx) checkAvailable(field, agentID, companyID string) error {
 	if agentID == "" {
-		return model.Errorf(model.Invalid, "%s is required.", field)
+		return model.FieldErrorf(field, "is required.")
 	}
 	if err := Agents.CheckRef(t, field, new(&agentID), companyID); err != nil {
 		return err

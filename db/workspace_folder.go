@@ -38,8 +38,13 @@ func leadsOut(folder, path string) bool {
 
 // ResolveFolder returns the real path of a folder that may be a workspace.
 func (s *Store) ResolveFolder(path string) (string, error) {
+	resolved, err := s.resolveFolder(path)
+	return resolved, model.ErrorAt("localPath", "", err)
+}
+
+func (s *Store) resolveFolder(path string) (string, error) {
 	if !filepath.IsAbs(path) {
-		return "", model.Errorf(model.Invalid, "localPath is %q, and must be the absolute path of a folder.", path)
+		return "", model.FieldErrorf("localPath", "is %q, and must be the absolute path of a folder.", path)
 	}
 	info, err := os.Stat(path)
 	switch {

@@ -28,7 +28,7 @@ func (t *Tx) followWorkspace(w model.Workspace, old string) error {
 	}
 	for _, worktree := range open {
 		if RepositoryOf(w.RealPath) == "" || filepath.Join(worktree.Root, belowRepository(w.RealPath)) != worktree.Folder {
-			return model.Errorf(model.Conflict, "Workspace %s has the working copy of %s, and %s is not the same folder of its repository. Finish or cancel that task first.", w.Name, worktree.TaskKey, w.RealPath)
+			return model.ErrorAt("localPath", "", model.Errorf(model.Conflict, "Workspace %s has the working copy of %s, and %s is not the same folder of its repository. Finish or cancel that task first.", w.Name, worktree.TaskKey, w.RealPath))
 		}
 		if err := worktrees.Update(t, worktree.ID, sqlite.Columns{"origin": w.RealPath}); err != nil {
 			return err

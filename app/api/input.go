@@ -83,7 +83,7 @@ func (in optionalBody[B]) body() (body B) {
 func zoneOf(name string) (*time.Location, error) {
 	zone, err := time.LoadLocation(name)
 	if err != nil {
-		return nil, model.Errorf(model.Invalid, "timeZone is %q, and must be a name such as Europe/Paris.", name)
+		return nil, model.FieldErrorf("timeZone", "is %q, and must be a name such as Europe/Paris.", name)
 	}
 	return zone, nil
 }

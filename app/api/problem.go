@@ -21,6 +21,7 @@ type Problem struct { //nolint:errname // The RFC's name, and the schema's.
 	Code      model.Code `json:"code" doc:"invalid, not_found, busy, conflict, stale, resume_not_safe, unauthorized, forbidden, wrong_method, too_large, too_many, unavailable or internal."`
 	Detail    string     `json:"detail" doc:"The cause and the way out, for people."`
 	Reference string     `json:"reference,omitempty" doc:"For unavailable and internal: what to look for in the log."`
+	model.FieldFault
 }
 
 const problemType = "application/problem+json"
@@ -70,6 +71,10 @@ func problemFor(err error) *Problem {
 	p := problemOf(model.CodeOf(err), err.Error())
 	if refusal, ok := errors.AsType[*model.Error](err); ok {
 		p.Reference = refusal.Reference
+		// An error that wraps it says more, such as which file of a package has the field.
+		if refusal.Message == p.Detail {
+			p.FieldFault = refusal.Fault
+		}
 	}
 	return p
 }
@@ -88,6 +93,9 @@ func newProblem(status int, message string, errs ...error) huma.StatusError {
 		}
 	}
 	p := &Problem{Title: http.StatusText(status), Status: status, Code: model.Invalid, Detail: cmp.Or(strings.Join(causes, "; "), message) + "."}
+	if first, ok := errors.AsType[*huma.ErrorDetail](errors.Join(errs...)); ok {
+		p.FieldFault = faultOf(first)
+	}
 	switch {
 	case status == http.StatusRequestEntityTooLarge:
 		// Only huma's message tells which limit the route has.

@@ -134,7 +134,8 @@ func defaultConnector(ctx context.Context, e *engine.Engine, chosen string, c mo
 			return "", err
 		}
 		if !isCLI(connector.Kind) {
-			return "", invalid("connectorId: %s needs a command for each agent, which a package cannot set. Choose an agent CLI, and change an agent afterwards.", connector.Name)
+			return "", model.ErrorAt("connectorId", "must be that of an agent CLI, since a package cannot set commands.",
+				invalid("connectorId: %s needs a command for each agent, which a package cannot set. Choose an agent CLI, and change an agent afterwards.", connector.Name))
 		}
 		return chosen, nil
 	}

@@ -5,6 +5,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/agentco/agentco/db/model"
 )
 
 // holds reports whether a folder has a package, and whether it has agent definitions.
@@ -25,7 +27,7 @@ func (o *opened) locate() (top string, definitions bool, err error) {
 		infos, err = o.fsys.list(top)
 	}
 	if err != nil {
-		return "", false, invalid("%s has no folder %q. Give the package's path from its top.", o.name, o.Subfolder)
+		return "", false, model.ErrorAt("subfolder", "", invalid("%s has no folder %q. Give the package's path from its top.", o.name, o.Subfolder))
 	}
 	for range maxDepth {
 		if company, definitions := o.holds(top); company || definitions {
@@ -47,9 +49,9 @@ func (o *opened) locate() (top string, definitions bool, err error) {
 	case o.Definitions:
 		return "", false, invalid("%s has no folder %s, so it defines no agents.", o.name, definitionsDir)
 	case len(packages) == 0:
-		return "", false, invalid("%s has neither a %s nor a folder %s at its top. Give the folder that has one.", o.name, companyFile, definitionsDir)
+		return "", false, model.ErrorAt("source", "", invalid("%s has neither a %s nor a folder %s at its top. Give the folder that has one.", o.name, companyFile, definitionsDir))
 	case len(packages) > 1 || o.dir != "":
-		return "", false, invalid("%s has no %s at its top. Name one of the packages in it as the subfolder: %.2000s.", o.name, companyFile, strings.Join(packages, ", "))
+		return "", false, model.ErrorAt("subfolder", "", invalid("%s has no %s at its top. Name one of the packages in it as the subfolder: %.2000s.", o.name, companyFile, strings.Join(packages, ", ")))
 	}
 	return packages[0], false, nil
 }

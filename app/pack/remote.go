@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/agentco/agentco/db/model"
 )
 
 // Fetch returns a zip of a git repository, unless that is larger than maxBytes.
@@ -24,11 +26,11 @@ func (o *opened) fetch(ctx context.Context, fetch Fetch) error {
 	address, ref, _ := strings.Cut(o.Source.Source, "#")
 	shown := address
 	if scheme, _, found := strings.Cut(address, "://"); strings.HasPrefix(address, "-") || found && !slices.Contains([]string{"https", "http", "ssh", "git", "file"}, scheme) {
-		return invalid("%.200q is not a git URL. One starts with https://, ssh://, git://, file:// or user@host:.", address)
+		return model.ErrorAt("source", "", invalid("%.200q is not a git URL. One starts with https://, ssh://, git://, file:// or user@host:.", address))
 	}
 	if parsed, err := url.Parse(address); err == nil {
 		if _, has := parsed.User.Password(); has {
-			return invalid("The URL has a password in it, which other programs could see. Leave that to git's credential helper.")
+			return model.ErrorAt("source", "", invalid("The URL has a password in it, which other programs could see. Leave that to git's credential helper."))
 		}
 		if strings.HasPrefix(parsed.Scheme, "http") {
 			ref = o.leavePage(parsed, ref)
@@ -48,7 +50,7 @@ func (o *opened) fetch(ctx context.Context, fetch Fetch) error {
 	case tooLarge:
 		return pastLimit(shown)
 	case err != nil:
-		return invalid("%s could not be fetched: %s.", shown, strings.TrimSuffix(err.Error(), "."))
+		return model.ErrorAt("source", "", invalid("%s could not be fetched: %s.", shown, strings.TrimSuffix(err.Error(), ".")))
 	}
 	o.fsys, err = openArchive(shown, bytes.NewReader(zipped), int64(len(zipped)))
 	return err

@@ -10,6 +10,8 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+
+	"github.com/agentco/agentco/db/model"
 )
 
 const (
@@ -48,18 +50,18 @@ func (s Source) open(ctx context.Context, fetch Fetch) (*opened, error) {
 	s.Source, s.Ref = strings.TrimSpace(s.Source), strings.TrimSpace(s.Ref)
 	o := &opened{Source: s, close: func() error { return nil }, name: filepath.Base(s.Source)}
 	if o.Subfolder = cleaned(strings.TrimSpace(s.Subfolder)); escapesPackage(o.Subfolder) {
-		return nil, invalid("The subfolder %q leaves the source. Give its path from the top, without \"..\".", s.Subfolder)
+		return nil, model.ErrorAt("subfolder", "", invalid("The subfolder %q leaves the source. Give its path from the top, without \"..\".", s.Subfolder))
 	}
 	var err error
 	switch {
 	case s.Archive == nil && IsURL(s.Source):
 		err = o.fetch(ctx, fetch)
 	case s.Ref != "":
-		err = invalid("A ref is for a git URL, and %s is none. For a repository on this computer, write file:// before its full path.", s.Source)
+		err = model.ErrorAt("source", "", invalid("A ref is for a git URL, and %s is none. For a repository on this computer, write file:// before its full path.", s.Source))
 	case s.Archive != nil:
 		o.fsys, err = openArchive(o.name, bytes.NewReader(s.Archive), int64(len(s.Archive)))
 	case !filepath.IsAbs(s.Source):
-		err = invalid("source is %q, and must be the full path of a folder or a zip, or a git URL.", s.Source)
+		err = model.FieldErrorf("source", "is %q, and must be the full path of a folder or a zip, or a git URL.", s.Source)
 	default:
 		err = o.openPath(filepath.Clean(s.Source))
 	}
@@ -70,11 +72,11 @@ func (o *opened) openPath(name string) error {
 	info, err := os.Stat(name)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		return invalid("There is no %s. Give a package's folder, a zip of it, or its git URL.", name)
+		return model.ErrorAt("source", "", invalid("There is no %s. Give a package's folder, a zip of it, or its git URL.", name))
 	case err != nil:
 		return unreadable(name, err)
 	case !info.IsDir() && !info.Mode().IsRegular():
-		return invalid("%s is neither a file nor a folder.", name)
+		return model.ErrorAt("source", "", invalid("%s is neither a file nor a folder.", name))
 	}
 	if repository, below, found := strings.Cut(filepath.ToSlash(name)+"/", "/"+definitionsDir+"/"); found {
 		name, o.Definitions, o.single = filepath.FromSlash(cmp.Or(repository, "/")), true, path.Join(definitionsDir, below)

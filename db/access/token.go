@@ -17,7 +17,8 @@ func (s *Store) CreateToken(ctx context.Context, name, secret string, scopes []m
 		return model.Token{}, err
 	}
 	if len(scopes) == 0 {
-		return model.Token{}, model.Errorf(model.Invalid, "scopes is required: any of read, write, approve and admin.")
+		return model.Token{}, model.ErrorAt("scopes", "must have at least one ticked.",
+			model.Errorf(model.Invalid, "scopes is required: any of read, write, approve and admin."))
 	}
 	if len(scopes) > 1 && slices.Contains(scopes, model.ScopePhone) {
 		return model.Token{}, model.Errorf(model.Invalid, "scopes: phone cannot be joined with another scope.")

@@ -53,7 +53,7 @@ func SaveDocument(t *db.Tx, d model.Document, edit model.Edit[model.DocumentFiel
 	}
 	switch {
 	case len(next.Body) > model.MaxDocumentBytes:
-		return d, model.Errorf(model.Invalid, "body is larger than the limit of %d MB. Split the document, or attach the file to a task.", model.MaxDocumentBytes>>20)
+		return d, model.FieldErrorf("body", "is larger than the limit of %d MB. Split the document, or attach the file to a task.", model.MaxDocumentBytes>>20)
 	case next.Title == d.Title && next.Body == d.Body:
 		return d, nil
 	case d.ID != "" && next.BaseVersion != 0 && next.BaseVersion != d.Version:
@@ -66,7 +66,7 @@ func SaveDocument(t *db.Tx, d model.Document, edit model.Edit[model.DocumentFiel
 		return d, err
 	}
 	if other != nil {
-		return d, model.Errorf(model.Conflict, "There is a document called %q already. Edit that one, or choose another title.", other.Title)
+		return d, model.ErrorAt("title", "", model.Errorf(model.Conflict, "There is a document called %q already. Edit that one, or choose another title.", other.Title))
 	}
 	by, err := t.Authorship()
 	if err != nil {

@@ -67,7 +67,7 @@ func saveNote(t *db.Tx, note model.Note, about model.Event) (model.Note, error) 
 	}
 	for _, other := range others {
 		if strings.EqualFold(other.Text, note.Text) {
-			return note, model.Errorf(model.Conflict, "Note %s says that already.", other.ShortID())
+			return note, model.ErrorAt("text", "", model.Errorf(model.Conflict, "Note %s says that already.", other.ShortID()))
 		}
 	}
 	if len(others) >= model.MaxNotes {

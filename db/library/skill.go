@@ -74,7 +74,7 @@ func SaveSkill(t *db.Tx, skill model.Skill, edit model.Edit[model.SkillFields]) 
 		return skill, err
 	}
 	if other != nil {
-		return skill, model.Errorf(model.Conflict, "There is a skill called %s already. Edit that one, or choose another name.", skill.Name)
+		return skill, model.ErrorAt("name", "", model.Errorf(model.Conflict, "There is a skill called %s already. Edit that one, or choose another name.", skill.Name))
 	}
 	values := sqlite.Columns{"company_id": skill.CompanyID, "name": skill.Name, "description": skill.Description, "instructions": skill.Instructions}
 	skill, err = Skills.Save(t, skill.ID, values, "Skill "+skill.Name, model.OfCompany(skill.CompanyID))

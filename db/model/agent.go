@@ -103,7 +103,7 @@ func (a *Agent) CheckLimits() error {
 		{"sessionMaxAgeHours", a.SessionMaxAgeHours, 1e6},
 	} {
 		if limit.value != nil && (*limit.value < 1 || *limit.value > limit.most) {
-			return Errorf(Invalid, "%s is %d, and must be between 1 and %d.", limit.field, *limit.value, limit.most)
+			return RangeError(limit.field, *limit.value, 1, float64(limit.most))
 		}
 	}
 	return nil

@@ -106,7 +106,8 @@ func (answer Answer) Check(a Approval) error {
 	case answer.Amount != nil && a.Kind != ApprovalBudget:
 		return Errorf(Invalid, "amount is only for a budget.")
 	case answer.Decision == DecisionApprove && a.Kind == ApprovalQuestion && answer.Text == "":
-		return Errorf(Invalid, "text is required: it is the answer to the question. To leave it unanswered, deny it.")
+		return ErrorAt("text", "is required.",
+			Errorf(Invalid, "text is required: it is the answer to the question. To leave it unanswered, deny it."))
 	}
 	return CheckEnum("decision", answer.Decision)
 }

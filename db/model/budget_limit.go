@@ -68,5 +68,5 @@ func (l BudgetLimit) CheckRaise(amount float64) error {
 	if err := l.Unit.Check("amount", amount); err != nil || amount > max(*l.Limit, l.Spent) {
 		return err
 	}
-	return Errorf(Invalid, "amount is %s, which is no raise: the %s stands at %s. Give a new limit above both.", l.Unit.Amount(amount), l.Label(), l.FiguresInWords())
+	return FieldErrorf("amount", "is %s, which is no raise: the %s stands at %s. Give a new limit above both.", l.Unit.Amount(amount), l.Label(), l.FiguresInWords())
 }

@@ -55,9 +55,9 @@ func (u Unit) most() float64 {
 func (u Unit) Check(field string, value float64) error {
 	switch {
 	case !(value >= 0 && value <= u.most()):
-		return Errorf(Invalid, "%s is %v, and must be between 0 and %.0f.", field, value, u.most())
+		return RangeError(field, value, 0, u.most())
 	case u == UnitTokens && value != math.Trunc(value):
-		return Errorf(Invalid, "%s is %v, and must be a whole number of tokens.", field, value)
+		return FieldErrorf(field, "is %v, and must be a whole number of tokens.", value)
 	}
 	return nil
 }

@@ -1,6 +1,9 @@
 package model
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+)
 
 // Criterion is one condition of a task's acceptance.
 type Criterion struct {
@@ -13,16 +16,16 @@ const MaxCriteria = 100
 
 func CheckCriteria(criteria []Criterion) error {
 	if len(criteria) > MaxCriteria {
-		return Errorf(Invalid, "criteria has %d entries, and the limit is %d.", len(criteria), MaxCriteria)
+		return FieldErrorf("criteria", "has %d entries, and the limit is %d.", len(criteria), MaxCriteria)
 	}
 	for i := range criteria {
 		c := &criteria[i]
 		c.Text = strings.TrimSpace(c.Text)
 		if err := checkCommand("criteria", &c.Command); err != nil {
-			return err
+			return ErrorAt(fmt.Sprintf("criteria[%d].command", i), "", err)
 		}
 		if (c.Text == "") == (c.Command == "") {
-			return Errorf(Invalid, "criteria[%d] must have either a text or a command.", i)
+			return FieldErrorf(fmt.Sprintf("criteria[%d]", i), "must have either a text or a command.")
 		}
 	}
 	return nil
@@ -35,7 +38,9 @@ const maxCommand = 8000
 func checkCommand(field string, command *string) error {
 	*command = strings.TrimSpace(strings.ReplaceAll(*command, "\r\n", "\n"))
 	if len(*command) > maxCommand || strings.ContainsRune(*command, 0) {
-		return Errorf(Invalid, "%s: a command has at most %d bytes, and no NUL character. Put a longer one in a script.", field, maxCommand)
+		reason := fmt.Sprintf("can have at most %d bytes, and no NUL character. Put a longer one in a script.", maxCommand)
+		return ErrorAt(field, reason,
+			Errorf(Invalid, "%s: a command has at most %d bytes, and no NUL character. Put a longer one in a script.", field, maxCommand))
 	}
 	return nil
 }

@@ -17,7 +17,7 @@ func CheckEnum[T interface {
 }](field string, value T, except ...T) error {
 	allowed := slices.DeleteFunc(value.Values(), func(name string) bool { return slices.Contains(except, T(name)) })
 	if !slices.Contains(allowed, string(value)) {
-		return Errorf(Invalid, "%s is %q, and must be one of %s.", field, value, strings.Join(allowed, ", "))
+		return FieldErrorf(field, "is %q, and must be one of %s.", value, strings.Join(allowed, ", "))
 	}
 	return nil
 }

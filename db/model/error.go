@@ -29,6 +29,8 @@ type Error struct {
 	Message string
 	// Reference, if set, is that of an outage.
 	Reference string
+	// Fault is set if it is about one field.
+	Fault FieldFault
 }
 
 func (e *Error) Error() string { return e.Message }

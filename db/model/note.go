@@ -46,7 +46,7 @@ type NoteChange struct {
 func CheckNote(text *string) error {
 	*text = OneLine(*text, math.MaxInt)
 	if length := utf8.RuneCountInString(*text); length > MaxNoteLength {
-		return Errorf(Invalid, "text has %d characters, and a note has at most %d. Shorten it, or write a document.", length, MaxNoteLength)
+		return FieldErrorf("text", "has %d characters, and a note has at most %d. Shorten it, or write a document.", length, MaxNoteLength)
 	}
 	return CheckGiven("text", *text)
 }

@@ -68,7 +68,7 @@ var hostName = regexp.MustCompile(`^(\*\.)?[a-z0-9_]([a-z0-9_-]{0,62})(\.[a-z0-9
 // CheckHost returns an entry of a sandbox's hosts in its one spelling. It also takes an address as it is copied from a browser.
 func CheckHost(entry string) (string, error) {
 	refuse := func(why string) (string, error) {
-		return "", Errorf(Invalid, "sandbox.hosts has %q, %s", OneLine(entry, 100), why)
+		return "", FieldErrorf("sandbox.hosts", "has %q, %s", OneLine(entry, 100), why)
 	}
 	host := strings.ToLower(entry)
 	if strings.Contains(host, "://") {
@@ -102,11 +102,11 @@ func CheckHost(entry string) (string, error) {
 
 func checkSandboxPath(field, path, dataFolder string) (string, error) {
 	if (!filepath.IsAbs(path) && path != "~" && !strings.HasPrefix(path, "~/")) || strings.ContainsAny(path, "\x00\n") {
-		return "", Errorf(Invalid, "%s has %q, and takes only paths that are absolute or begin with ~/.", field, OneLine(path, 200))
+		return "", FieldErrorf(field, "has %q, and takes only paths that are absolute or begin with ~/.", OneLine(path, 200))
 	}
 	path = filepath.Clean(path)
 	if way, err := filepath.Rel(dataFolder, path); err == nil && filepath.IsLocal(way) {
-		return "", Errorf(Invalid, "%s has %q, which is in Agentco's data folder. That holds the admin token and other tasks' work.", field, path)
+		return "", FieldErrorf(field, "has %q, which is in Agentco's data folder. That holds the admin token and other tasks' work.", path)
 	}
 	return path, nil
 }

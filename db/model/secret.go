@@ -36,7 +36,7 @@ const OwnPrefix = "AGENTCO_"
 // CheckSecretName refuses a name without repeating it: it may be a pasted NAME=secret.
 func CheckSecretName(name string) error {
 	if !secretName().MatchString(name) {
-		return Errorf(Invalid, `name must be 1 to 64 letters, digits, "_", "-" and ".", and cannot start with "-" or ".".`)
+		return FieldErrorf("name", `must be 1 to 64 letters, digits, "_", "-" and ".", and cannot start with "-" or ".".`)
 	}
 	return nil
 }
@@ -45,9 +45,11 @@ func CheckSecretName(name string) error {
 func CheckVariable(field, name string) error {
 	switch {
 	case !variableName().MatchString(name):
-		return Errorf(Invalid, "%s: a variable's name may have only letters, digits and underscores, and cannot start with a digit.", field)
+		return ErrorAt(field, "may have only letters, digits and underscores, and cannot start with a digit.",
+			Errorf(Invalid, "%s: a variable's name may have only letters, digits and underscores, and cannot start with a digit.", field))
 	case strings.HasPrefix(strings.ToUpper(name), OwnPrefix):
-		return Errorf(Invalid, "%s: %s cannot be bound, since Agentco sets the variables that start with %s.", field, name, OwnPrefix)
+		return ErrorAt(field, "cannot start with "+OwnPrefix+", since Agentco sets those variables.",
+			Errorf(Invalid, "%s: %s cannot be bound, since Agentco sets the variables that start with %s.", field, name, OwnPrefix))
 	}
 	return nil
 }

@@ -51,15 +51,15 @@ func (skill *Skill) Apply(next SkillFields) error {
 	skill.Description = strings.Join(strings.Fields(skill.Description), " ")
 	switch {
 	case name == "":
-		return Errorf(Invalid, "name is required.")
+		return FieldErrorf("name", "is required.")
 	case len(name) > MaxSkillName || strings.Trim(name, "abcdefghijklmnopqrstuvwxyz0123456789-") != "" || PortableName(name) != name:
-		return Errorf(Invalid, "name %.80q cannot name a skill's folder. Use at most %d of the letters a to z, digits and hyphens.", skill.Name, MaxSkillName)
+		return FieldErrorf("name", "%.80q cannot name a skill's folder. Use at most %d of the letters a to z, digits and hyphens.", skill.Name, MaxSkillName)
 	case skill.Description == "":
-		return Errorf(Invalid, "description is required: it tells an agent when to use the skill.")
+		return FieldErrorf("description", "is required: it tells an agent when to use the skill.")
 	case utf8.RuneCountInString(skill.Description) > MaxSkillDescription:
-		return Errorf(Invalid, "description is longer than %d characters. Move the details to the instructions.", MaxSkillDescription)
+		return FieldErrorf("description", "is longer than %d characters. Move the details to the instructions.", MaxSkillDescription)
 	case len(skill.Instructions) > MaxDocumentBytes:
-		return Errorf(Invalid, "instructions are larger than the limit of %d MB. Move the details to other files of the skill.", MaxDocumentBytes>>20)
+		return FieldErrorf("instructions", "are larger than the limit of %d MB. Move the details to other files of the skill.", MaxDocumentBytes>>20)
 	}
 	skill.Name = name
 	return nil

@@ -1,6 +1,9 @@
 package model
 
-import "strings"
+import (
+	"fmt"
+	"strings"
+)
 
 // Artifact is something that a piece of work made.
 type Artifact struct {
@@ -37,7 +40,8 @@ const maxCommitMessage = 20_000
 func CheckCommitMessage(field string, message *string) error {
 	*message = strings.TrimSpace(strings.ReplaceAll(*message, "\r\n", "\n"))
 	if len(*message) > maxCommitMessage {
-		return Errorf(TooLarge, "%s is longer than the limit of %d bytes for a commit message.", field, maxCommitMessage)
+		return ErrorAt(field, fmt.Sprintf("is longer than the limit of %d bytes.", maxCommitMessage),
+			Errorf(TooLarge, "%s is longer than the limit of %d bytes for a commit message.", field, maxCommitMessage))
 	}
 	return nil
 }

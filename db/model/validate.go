@@ -11,7 +11,21 @@ import (
 func CheckModel(model *string) error {
 	*model = strings.TrimSpace(*model)
 	if strings.HasPrefix(*model, "-") || strings.ContainsFunc(*model, unicode.IsControl) {
-		return Errorf(Invalid, "model is %q, which is not the name of a model.", *model)
+		return FieldErrorf("model", "is %q, which is not the name of a model.", *model)
+	}
+	return nil
+}
+
+// The years that a date may have. One outside them is a slip of the keys, such as 27 for 2027.
+const (
+	FirstYear = 1970
+	LastYear  = 2199
+)
+
+// CheckYear refuses a date whose year is not between FirstYear and LastYear.
+func CheckYear(field string, date time.Time) error {
+	if year := date.Year(); year < FirstYear || year > LastYear {
+		return FieldErrorf(field, "has the year %d. Write all four digits of a year from %d to %d.", year, FirstYear, LastYear)
 	}
 	return nil
 }
@@ -22,7 +36,7 @@ func CheckDay(field string, day **string) error {
 		return nil
 	}
 	if _, err := time.Parse(time.DateOnly, **day); err != nil {
-		return Errorf(Invalid, "%s is %q, and must be a day such as 2027-03-31.", field, **day)
+		return FieldErrorf(field, "is %q, and must be a day such as 2027-03-31.", **day)
 	}
 	return nil
 }
@@ -38,18 +52,18 @@ func CheckName(field string, name *string) error {
 	*name = strings.TrimSpace(*name)
 	switch {
 	case *name == "":
-		return Errorf(Invalid, "%s is required.", field)
+		return FieldErrorf(field, "is required.")
 	case utf8.RuneCountInString(*name) > MaxNameLength:
-		return Errorf(Invalid, "%s is longer than %d characters.", field, MaxNameLength)
+		return FieldErrorf(field, "is longer than %d characters.", MaxNameLength)
 	case strings.ContainsFunc(*name, func(r rune) bool { return r != '\t' && unicode.IsControl(r) }):
-		return Errorf(Invalid, "%s must be one line, without control characters.", field)
+		return FieldErrorf(field, "must be one line, without control characters.")
 	}
 	return nil
 }
 
 func CheckGiven(field, text string) error {
 	if IsBlank(text) {
-		return Errorf(Invalid, "%s is required.", field)
+		return FieldErrorf(field, "is required.")
 	}
 	return nil
 }
@@ -58,7 +72,7 @@ func CheckGiven(field, text string) error {
 func CheckEffort(effort *string) error {
 	*effort = strings.ToLower(strings.TrimSpace(*effort))
 	if len(*effort) > 40 || strings.ContainsFunc(*effort, func(r rune) bool { return r < 'a' || r > 'z' }) {
-		return Errorf(Invalid, "effort is %q, and must be one word, such as low or high.", OneLine(*effort, 100))
+		return FieldErrorf("effort", "is %q, and must be one word, such as low or high.", OneLine(*effort, 100))
 	}
 	return nil
 }

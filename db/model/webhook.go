@@ -56,7 +56,8 @@ type Webhook struct {
 
 func (w *Webhook) Check() error {
 	if len(w.Events) == 0 {
-		return Errorf(Invalid, "events is empty. Name needs_you, done or both, or pause the webhook.")
+		return ErrorAt("events", "must have at least one ticked.",
+			Errorf(Invalid, "events is empty. Name needs_you, done or both, or pause the webhook."))
 	}
 	slices.Sort(w.Events)
 	w.Events = slices.Compact(w.Events)

@@ -87,16 +87,16 @@ func NewWorkspace(companyID string) Workspace {
 func (w *WorkspaceFields) Check() error {
 	w.RepoURL, w.RepoRef = strings.TrimSpace(w.RepoURL), strings.TrimSpace(w.RepoRef)
 	if address, err := url.Parse(w.RepoURL); err == nil && address.User != nil && strings.HasPrefix(address.Scheme, "http") {
-		return Errorf(Invalid, "repoUrl has a user name or password in it, which would be stored. Leave that to git's credential helper.")
+		return FieldErrorf("repoUrl", "has a user name or password in it, which would be stored. Leave that to git's credential helper.")
 	}
 	for i, name := range w.CopyFiles {
 		w.CopyFiles[i] = strings.TrimSpace(name)
 		if !filepath.IsLocal(w.CopyFiles[i]) {
-			return Errorf(Invalid, "copyFiles has %q, and takes only relative paths inside the folder.", name)
+			return FieldErrorf("copyFiles", "has %q, and takes only relative paths inside the folder.", name)
 		}
 	}
 	if w.IssueLabel = strings.TrimSpace(w.IssueLabel); strings.Contains(w.IssueLabel, ",") || len([]rune(w.IssueLabel)) > 50 {
-		return Errorf(Invalid, "issueLabel is %q, and must be one label of up to 50 characters, without a comma.", OneLine(w.IssueLabel, 100))
+		return FieldErrorf("issueLabel", "is %q, and must be one label of up to 50 characters, without a comma.", OneLine(w.IssueLabel, 100))
 	}
 	return cmp.Or(CheckBaseBranch(&w.BaseBranch), checkCommand("setupCommand", &w.SetupCommand), checkCommand("checkCommand", &w.CheckCommand),
 		checkCommand("previewCommand", &w.PreviewCommand))
@@ -108,7 +108,8 @@ func (w *WorkspaceFields) FitIsolation(before Isolation) error {
 		return nil
 	}
 	if before == IsolationWorktree {
-		return Errorf(Invalid, "isolation is shared, and a pull request needs a branch for each task. Set delivery to merge too.")
+		return ErrorAt("isolation", "must be a worktree for each task, since a pull request needs a branch.",
+			Errorf(Invalid, "isolation is shared, and a pull request needs a branch for each task. Set delivery to merge too."))
 	}
 	w.Isolation = IsolationWorktree
 	return nil
@@ -120,7 +121,7 @@ var notInBranchName = regexp.MustCompile(`[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{|//|(
 func CheckBaseBranch(name *string) error {
 	*name = strings.TrimPrefix(strings.TrimSpace(*name), "refs/heads/")
 	if len(*name) > 255 || notInBranchName.MatchString(*name) {
-		return Errorf(Invalid, "baseBranch is %q, which git does not allow as the name of a branch.", OneLine(*name, 100))
+		return FieldErrorf("baseBranch", "is %q, which git does not allow as the name of a branch.", OneLine(*name, 100))
 	}
 	return nil
 }

@@ -2,6 +2,7 @@ package routine
 
 import (
 	"context"
+	"fmt"
 	"strings"
 	"time"
 
@@ -82,14 +83,16 @@ func SaveRoutine(t *db.Tx, r model.Routine, edit model.Edit[model.RoutineFields]
 func parseSchedule(expression, zoneName string) (*schedule.Schedule, error) {
 	zone, err := schedule.Zone(zoneName)
 	if err != nil {
-		return nil, model.Errorf(model.Invalid, "timeZone: %v.", err)
+		return nil, model.ErrorAt("timeZone", fmt.Sprintf("is not known: %v.", err),
+			model.Errorf(model.Invalid, "timeZone: %v.", err))
 	}
 	if expression == "" {
 		return nil, nil //nolint:nilnil // There is no schedule.
 	}
 	plan, err := schedule.Parse(expression, zone)
 	if err != nil {
-		return nil, model.Errorf(model.Invalid, `schedule: %.200v. Write minute, hour, day, month and weekday, such as "0 9 * * mon-fri".`, err)
+		return nil, model.ErrorAt("schedule", fmt.Sprintf(`cannot be used: %.200v. Write minute, hour, day, month and weekday, such as "0 9 * * mon-fri".`, err),
+			model.Errorf(model.Invalid, `schedule: %.200v. Write minute, hour, day, month and weekday, such as "0 9 * * mon-fri".`, err))
 	}
 	return &plan, nil
 }

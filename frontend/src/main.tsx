@@ -7,10 +7,12 @@ import { useAddress } from "@/app/address";
 import { fitAboveKeyboard } from "@/app/keyboard";
 import { ignoreUnseenClicks } from "@/app/unseenClicks";
 import { queryClient } from "@/live/connection";
+import { startDrafts } from "@/ui/draftStore";
 import { followTheme } from "@/ui/theme";
 import "./styles.css";
 
 followTheme();
+startDrafts();
 fitAboveKeyboard();
 ignoreUnseenClicks();
 

@@ -73,7 +73,7 @@ func (r *Registry) bind(ctx context.Context, env Bindings, save func(stored func
 			continue
 		}
 		if err := checkPassable("env: the value of "+name, *value); err != nil {
-			return View{}, err
+			return View{}, model.ErrorAt("env.value", "", err)
 		}
 	}
 	var saved model.Connector
@@ -93,7 +93,7 @@ func (r *Registry) Create(ctx context.Context, kind string, edit model.Edit[mode
 		for _, connector := range catalog.All() {
 			kinds = append(kinds, connector.Describe().Kind)
 		}
-		return View{}, model.Errorf(model.Invalid, "kind is %q, and must be one of %s.", kind, strings.Join(kinds, ", "))
+		return View{}, model.FieldErrorf("kind", "is %q, and must be one of %s.", kind, strings.Join(kinds, ", "))
 	}
 	return r.bind(ctx, env, func(stored func(model.Connector) error) (model.Connector, error) {
 		return r.store.CreateConnector(ctx, kind, edit, stored)

@@ -20,7 +20,7 @@ const MaxSecret = 64 << 10
 
 func checkValue(value string) error {
 	if strings.TrimSpace(value) == "" {
-		return model.Errorf(model.Invalid, "value is required.")
+		return model.FieldErrorf("value", "is required.")
 	}
 	return checkPassable("value", value)
 }
@@ -29,9 +29,9 @@ func checkValue(value string) error {
 func checkPassable(what, value string) error {
 	switch {
 	case len(value) > MaxSecret:
-		return model.Errorf(model.Invalid, "%s is longer than the limit of %d KB.", what, MaxSecret>>10)
+		return model.FieldErrorf(what, "is longer than the limit of %d KB.", MaxSecret>>10)
 	case strings.ContainsRune(value, 0):
-		return model.Errorf(model.Invalid, "%s contains a NUL character, which no program can be given.", what)
+		return model.FieldErrorf(what, "contains a NUL character, which no program can be given.")
 	}
 	return nil
 }

@@ -155,7 +155,7 @@ func recorded(runs []model.Run, last model.Run) (work, error) {
 		return work{}, model.Errorf(model.Conflict, "The folder of %s is not a git repository, so its changes are not recorded.", last.TaskKey)
 	}
 	if last.Pruned {
-		return work{}, model.Errorf(model.Conflict, "The snapshots of %s have been removed, since they were older than the setting retentionDays.", last.TaskKey)
+		return work{}, model.Errorf(model.Conflict, "The snapshots of %s have been removed, since they were older than the days for which transcripts are kept.", last.TaskKey)
 	}
 	runs = slices.DeleteFunc(runs, func(run model.Run) bool {
 		return run.Origin != last.Origin || run.BaseCommit == "" || run.EndCommit == ""

@@ -95,7 +95,8 @@ func (fm *Manager) checkMove(ctx context.Context, w model.Workspace, path string
 // clones into a folder that is missing or empty, and never changes one that has files.
 func (fm *Manager) ensureClone(ctx context.Context, url, ref, dir string) error {
 	if url == "" && ref != "" {
-		return model.Errorf(model.Invalid, "repoRef is %q, and there is no repoUrl to clone it from. Give one, or leave repoRef out and check out the branch in the folder.", ref)
+		return model.ErrorAt("repoRef", "needs a repository URL to clone it from. Give one, or leave this empty.",
+			model.Errorf(model.Invalid, "repoRef is %q, and there is no repoUrl to clone it from. Give one, or leave repoRef out and check out the branch in the folder.", ref))
 	}
 	// The store refuses a path that is not absolute.
 	if url == "" || !filepath.IsAbs(dir) {
@@ -105,13 +106,15 @@ func (fm *Manager) ensureClone(ctx context.Context, url, ref, dir string) error 
 	defer cancel()
 	if hasFiles(dir) {
 		if err := fm.reader("").CheckClone(ctx, url, ref, dir); err != nil {
-			return model.Errorf(model.Invalid, "%s Choose a new or empty folder, or leave repoUrl and repoRef empty to use this one as it is.",
-				Sentence(url+" cannot be cloned into "+dir, err))
+			cause := Sentence(url+" cannot be cloned into "+dir, err)
+			reason := "does not fit the folder. " + cause + " Choose a new or empty folder, or leave this empty to use the folder as it is."
+			return model.ErrorAt("repoUrl", reason,
+				model.Errorf(model.Invalid, "%s Choose a new or empty folder, or leave repoUrl and repoRef empty to use this one as it is.", cause))
 		}
 		return nil
 	}
 	if err := cmp.Or(os.MkdirAll(filepath.Dir(dir), 0o700), fm.reader("").Clone(ctx, url, ref, dir)); err != nil {
-		return model.Errorf(model.Invalid, "%s", Sentence(url+" could not be cloned", err))
+		return model.ErrorAt("repoUrl", "", model.Errorf(model.Invalid, "%s", Sentence(url+" could not be cloned", err)))
 	}
 	return nil
 }

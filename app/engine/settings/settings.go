@@ -124,7 +124,7 @@ func resolve(stored map[string]string) (Values, error) {
 			source, text, values.Overridden[d.name] = d.variable, value, d.variable
 		}
 		if err := d.set(&values, text); err != nil {
-			return values, model.Errorf(model.Invalid, "%s is %q, and must be %v.", source, text, err)
+			return values, model.FieldErrorf(source, "is %q, and must be %v.", text, err)
 		}
 	}
 	return values, nil
@@ -145,7 +145,8 @@ func (s *Settings) Change(ctx context.Context, changes map[string]string) (Value
 	}
 	for name, text := range changes {
 		if variable, fixed := before.Overridden[name]; fixed {
-			return before, model.Errorf(model.Conflict, "%s is set by %s. Start Agentco without that variable to change it here.", name, variable)
+			return before, model.ErrorAt(name, "is fixed by "+variable+" in the environment.",
+				model.Errorf(model.Conflict, "%s is set by %s. Start Agentco without that variable to change it here.", name, variable))
 		}
 		stored[name] = text
 	}

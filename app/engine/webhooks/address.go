@@ -27,13 +27,13 @@ func addressIn(edit model.Edit[model.WebhookFields]) (*string, error) {
 	case err != nil || (parsed.Scheme != "http" && parsed.Scheme != "https") || parsed.Hostname() == "":
 		return nil, errNoAddress()
 	case parsed.User != nil:
-		return nil, model.Errorf(model.Invalid, "url has a user name or password in it. Have the receiver check the signature instead.")
+		return nil, model.FieldErrorf("url", "has a user name or password in it. Have the receiver check the signature instead.")
 	}
 	return &address, nil
 }
 
 func errNoAddress() error {
-	return model.Errorf(model.Invalid, "url must be an address that starts with http:// or https://.")
+	return model.FieldErrorf("url", "must be an address that starts with http:// or https://.")
 }
 
 // namedAfter adds to an edit that a webhook without a name gets that of an address's host.

@@ -1,7 +1,8 @@
 import { RefreshCw } from "lucide-react";
-import { type ReactNode, useState } from "react";
+import type { ReactNode } from "react";
 import { join, split } from "shlex";
 import { api, at } from "@/api/client";
+import { fieldProblem } from "@/api/problem";
 import type { Agent, Connector, Schemas } from "@/api/records";
 import { useSandbox } from "@/records/sandbox/queries";
 import { plain } from "@/text/plain";
@@ -11,6 +12,7 @@ import { Field, Select, TextArea } from "@/ui/Field";
 import { Loaded } from "@/ui/Loaded";
 import { Notice } from "@/ui/Notice";
 import { Status } from "@/ui/Status";
+import { useDraftChoice } from "@/ui/useDraftField";
 import {
   type Autonomy,
   autonomyChoices,
@@ -53,7 +55,7 @@ interface Props {
 
 /** What an agent runs on and how, as part of a Form. */
 export function ConnectorFields({ agent, team, children }: Props) {
-  const [chosenId, setChosenId] = useState(agent?.connectorId);
+  const [chosenId, setChosenId] = useDraftChoice("connectorId", agent?.connectorId);
   const sandboxQuery = useSandbox();
   return (
     <Loaded what="the agent CLIs" query={useConnectors()}>
@@ -91,7 +93,10 @@ function parseCommand(line: string) {
   try {
     return split(line);
   } catch {
-    throw new Error("The command ends inside a quote or after a backslash. Close the quote, or remove the backslash.");
+    throw fieldProblem(
+      "command",
+      "ends inside a quote or after a backslash. Close the quote, or remove the backslash.",
+    );
   }
 }
 
@@ -166,7 +171,7 @@ function AutonomyField({
   sandbox,
 }: Props & { connector?: Connector; sandbox: Schemas["SandboxStatus"] }) {
   // Until the person chooses, the default follows the connector.
-  const [chosen, setChosen] = useState(agent?.autonomy);
+  const [chosen, setChosen] = useDraftChoice("autonomy", agent?.autonomy);
   const autonomy = chosen ?? defaultAutonomy(connector, sandbox.available);
   const lacksSandbox = !sandbox.available && autonomy === "sandboxed";
   const hint = [autonomyHint(autonomy, connector)];

@@ -4,6 +4,7 @@ import { readTask } from "@/api/writes";
 import { queryClient } from "@/live/connection";
 import { askForAgentIfLacking } from "@/records/agent/successor";
 import { useValue, Value } from "@/state/value";
+import { storeIfRoom } from "@/ui/draftStore";
 
 /** The lines that a comment is about. */
 export type Place = Pick<Schemas["Comment"], "path" | "line" | "endLine" | "quote">;
@@ -22,7 +23,7 @@ addEventListener("storage", ({ key }) => key === storageKey && unsent.set(stored
 function change(taskId: string, edit: (comments: UnsentComment[]) => UnsentComment[]) {
   const all = Object.entries({ ...unsent.get(), [taskId]: edit(unsent.get()[taskId] ?? none) });
   unsent.set(Object.fromEntries(all.filter(([, comments]) => comments.length > 0)));
-  localStorage.setItem(storageKey, JSON.stringify(unsent.get()));
+  storeIfRoom(storageKey, unsent.get());
 }
 
 export const useUnsent = (taskId: string) => useValue(unsent)[taskId] ?? none;

@@ -34,6 +34,7 @@ export function VariableField({ secret }: { secret: string }) {
       <Input
         key={secret}
         name="variable"
+        data-field="variables"
         required
         spellCheck={false}
         className="font-mono text-sm"

@@ -1,4 +1,3 @@
-import { useState } from "react";
 import { changedFields } from "@/api/changedFields";
 import { api, at } from "@/api/client";
 import type { Agent, Schemas } from "@/api/records";
@@ -14,10 +13,8 @@ import { Field, Input, TextArea } from "@/ui/Field";
 import { Form } from "@/ui/Form";
 
 /** Edits an agent, or without one adds one. */
-export function AgentDialog({ agent: current, onClose }: { agent?: Agent; onClose(): void }) {
+export function AgentDialog({ agent, onClose }: { agent?: Agent; onClose(): void }) {
   const company = useCompany();
-  // The agent as it was when the form opened.
-  const [agent] = useState(current);
   const submit = (field: (name: string) => string) => {
     const body: Schemas["AgentFields"] = {
       name: field("name"),
@@ -39,7 +36,13 @@ export function AgentDialog({ agent: current, onClose }: { agent?: Agent; onClos
   };
   return (
     <Dialog title={agent ? `Edit ${agent.name}` : "New agent"} onClose={onClose}>
-      <Form submitLabel={agent ? "Save" : "Add agent"} submit={submit} onDone={onClose} onCancel={onClose}>
+      <Form
+        draft={`agent ${agent?.id ?? company.id}`}
+        submitLabel={agent ? "Save" : "Add agent"}
+        submit={submit}
+        onDone={onClose}
+        onCancel={onClose}
+      >
         <div className="grid grid-cols-2 gap-3">
           <Field label="Name">
             <Input name="name" required autoFocus defaultValue={agent?.name} />

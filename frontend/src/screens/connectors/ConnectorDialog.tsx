@@ -1,4 +1,3 @@
-import { useState } from "react";
 import { changedFields } from "@/api/changedFields";
 import { api, at } from "@/api/client";
 import { byId } from "@/api/lists";
@@ -10,14 +9,15 @@ import { Dialog } from "@/ui/Dialog";
 import { Field, Input, Select, TextArea } from "@/ui/Field";
 import { Form } from "@/ui/Form";
 import { Notice } from "@/ui/Notice";
+import { useDraftChoice } from "@/ui/useDraftField";
 
 export const isBuiltIn = ({ id, kind }: Connector) => id === kind;
 
 /** Edits a connector, or without one adds one. */
-export function ConnectorDialog({ connector: current, onClose }: { connector?: Connector; onClose(): void }) {
+export function ConnectorDialog({ connector, onClose }: { connector?: Connector; onClose(): void }) {
   const connectors = useConnectors();
-  const [connector] = useState(current);
-  const [kind, setKind] = useState(connector?.kind ?? connectors.data?.[0]?.kind);
+  const draft = `connector ${connector?.id ?? "new"}`;
+  const [kind, setKind] = useDraftChoice("kind", connector?.kind ?? connectors.data?.[0]?.kind, draft);
   const hasCli = !takesCommand(byId(connectors, kind));
   const hasModel = !runsOwnProgram(byId(connectors, kind));
   const submit = (field: (name: string) => string) => {
@@ -33,7 +33,7 @@ export function ConnectorDialog({ connector: current, onClose }: { connector?: C
   };
   return (
     <Dialog title={connector ? `Edit ${connector.name}` : "New CLI set-up"} onClose={onClose}>
-      <Form submitLabel={connector ? "Save" : "Add"} submit={submit} onDone={onClose} onCancel={onClose}>
+      <Form draft={draft} submitLabel={connector ? "Save" : "Add"} submit={submit} onDone={onClose} onCancel={onClose}>
         <Field label="Name">
           <Input name="name" required autoFocus placeholder="Work account" defaultValue={connector?.name} />
         </Field>
@@ -63,7 +63,8 @@ export function ConnectorDialog({ connector: current, onClose }: { connector?: C
         )}
         {hasModel && (
           <Field
-            label="Weekly limit, in percent"
+            label="Weekly limit"
+            unit="percent"
             hint="On a subscription, nothing starts once this much of the week's quota is used. The rest is yours."
           >
             <Input
@@ -78,7 +79,7 @@ export function ConnectorDialog({ connector: current, onClose }: { connector?: C
         <Field label="Notes">
           <TextArea name="notes" rows={2} defaultValue={connector?.notes} />
         </Field>
-        {current?.pausedUntil && (
+        {connector?.pausedUntil && (
           <Notice tone="info">Saving ends the wait for its rate limit, so its agents try again.</Notice>
         )}
       </Form>

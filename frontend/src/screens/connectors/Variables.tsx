@@ -49,11 +49,11 @@ function VariableDialog({ connector, name, onClose }: { connector: Connector; na
       >
         {!name && (
           <Field label="Name">
-            <Input name="name" required spellCheck={false} className="font-mono text-sm" />
+            <Input name="name" data-field="env" required spellCheck={false} className="font-mono text-sm" />
           </Field>
         )}
         <Field label="Value" hint="It is kept in a private file, given to this CLI's runs, and never shown again.">
-          <Input name="value" type="password" required autoComplete="new-password" />
+          <Input name="value" data-field="env.value" type="password" required autoComplete="new-password" />
         </Field>
       </Form>
     </Dialog>

@@ -28,7 +28,7 @@ export function Upcoming({ schedule, timeZone, count }: Props) {
     retry: false,
     gcTime: 0,
   });
-  if (error) return <p className="wrap-anywhere text-bad">{error.message.replace(/^\w+: /, "")}</p>;
+  if (error) return <p className="wrap-anywhere text-bad">{error.message}</p>;
   return (
     <ol aria-label="Next times">
       {data?.slice(0, count).map(({ at, text }) => (
