@@ -1,4 +1,4 @@
--- Format 23, as sqlite/migrations adds up to. It is only for reading: "make generate" writes it, and nothing runs it.
+-- Format 24, as sqlite/migrations adds up to. It is only for reading: "make generate" writes it, and nothing runs it.
 
 CREATE TABLE companies (
   seq INTEGER PRIMARY KEY,
@@ -215,6 +215,9 @@ CREATE TABLE tasks (
   try_of TEXT,
   takeover_run_id TEXT,
   issue_url TEXT,
+  -- Like every column that ends in _parts, it holds what sqlite.NameParts makes of a text, for search.
+  title_parts TEXT NOT NULL DEFAULT '',
+  description_parts TEXT NOT NULL DEFAULT '',
   CHECK ((status = 'blocked') = (blocked_reason IS NOT NULL))
 ) STRICT;
 CREATE INDEX tasks_company ON tasks (company_id);
@@ -223,17 +226,6 @@ CREATE INDEX tasks_assignee ON tasks (assignee_agent_id);
 CREATE INDEX tasks_parent ON tasks (parent_id) WHERE parent_id IS NOT NULL;
 CREATE INDEX tasks_project ON tasks (project_id) WHERE project_id IS NOT NULL;
 CREATE INDEX tasks_queue ON tasks (assignee_agent_id, urgency) WHERE status = 'todo';
-CREATE TRIGGER tasks_text_insert AFTER INSERT ON tasks BEGIN
-  INSERT INTO tasks_text (rowid, key, title, description) VALUES (new.seq, new.key, new.title, new.description);
-END;
-CREATE TRIGGER tasks_text_update AFTER UPDATE OF title, description ON tasks
-WHEN new.title <> old.title OR new.description <> old.description BEGIN
-  INSERT INTO tasks_text (tasks_text, rowid, key, title, description) VALUES ('delete', old.seq, old.key, old.title, old.description);
-  INSERT INTO tasks_text (rowid, key, title, description) VALUES (new.seq, new.key, new.title, new.description);
-END;
-CREATE TRIGGER tasks_text_delete AFTER DELETE ON tasks BEGIN
-  INSERT INTO tasks_text (tasks_text, rowid, key, title, description) VALUES ('delete', old.seq, old.key, old.title, old.description);
-END;
 CREATE INDEX tasks_progress ON tasks (project_id, status) WHERE project_id IS NOT NULL;
 CREATE INDEX tasks_reviewer ON tasks (reviewer_agent_id) WHERE reviewer_agent_id IS NOT NULL;
 CREATE INDEX tasks_stopped ON tasks (company_id) WHERE stopped = 'all';
@@ -253,21 +245,38 @@ END;
 CREATE TRIGGER task_counts_delete AFTER DELETE ON tasks BEGIN
   UPDATE task_counts SET tasks = tasks - 1 WHERE company_id = old.company_id AND status = old.status;
 END;
-CREATE TRIGGER titles_text_insert AFTER INSERT ON tasks BEGIN
-  INSERT INTO titles_text (rowid, key, title) VALUES (new.seq, new.key, new.title);
-END;
-CREATE TRIGGER titles_text_update AFTER UPDATE OF title ON tasks WHEN new.title <> old.title BEGIN
-  INSERT INTO titles_text (titles_text, rowid, key, title) VALUES ('delete', old.seq, old.key, old.title);
-  INSERT INTO titles_text (rowid, key, title) VALUES (new.seq, new.key, new.title);
-END;
-CREATE TRIGGER titles_text_delete AFTER DELETE ON tasks BEGIN
-  INSERT INTO titles_text (titles_text, rowid, key, title) VALUES ('delete', old.seq, old.key, old.title);
-END;
 CREATE INDEX tasks_retry ON tasks (retry_at) WHERE retry_at IS NOT NULL;
 CREATE INDEX tasks_root ON tasks (root_id) WHERE root_id IS NOT NULL;
 CREATE INDEX tasks_tries ON tasks (try_of) WHERE try_of IS NOT NULL;
 CREATE INDEX tasks_taken_over ON tasks (takeover_run_id) WHERE takeover_run_id IS NOT NULL;
 CREATE INDEX tasks_issue ON tasks (issue_url) WHERE issue_url IS NOT NULL;
+CREATE TRIGGER tasks_text_insert AFTER INSERT ON tasks BEGIN
+  INSERT INTO tasks_text (rowid, key, title, description, title_parts, description_parts)
+    VALUES (new.seq, new.key, new.title, new.description, new.title_parts, new.description_parts);
+END;
+CREATE TRIGGER tasks_text_update AFTER UPDATE OF title, description, title_parts, description_parts ON tasks
+WHEN (new.title, new.description, new.title_parts, new.description_parts) <> (old.title, old.description, old.title_parts, old.description_parts) BEGIN
+  INSERT INTO tasks_text (tasks_text, rowid, key, title, description, title_parts, description_parts)
+    VALUES ('delete', old.seq, old.key, old.title, old.description, old.title_parts, old.description_parts);
+  INSERT INTO tasks_text (rowid, key, title, description, title_parts, description_parts)
+    VALUES (new.seq, new.key, new.title, new.description, new.title_parts, new.description_parts);
+END;
+CREATE TRIGGER tasks_text_delete AFTER DELETE ON tasks BEGIN
+  INSERT INTO tasks_text (tasks_text, rowid, key, title, description, title_parts, description_parts)
+    VALUES ('delete', old.seq, old.key, old.title, old.description, old.title_parts, old.description_parts);
+END;
+CREATE TRIGGER titles_text_insert AFTER INSERT ON tasks BEGIN
+  INSERT INTO titles_text (rowid, key, title, title_parts) VALUES (new.seq, new.key, new.title, new.title_parts);
+END;
+CREATE TRIGGER titles_text_update AFTER UPDATE OF title, title_parts ON tasks
+WHEN (new.title, new.title_parts) <> (old.title, old.title_parts) BEGIN
+  INSERT INTO titles_text (titles_text, rowid, key, title, title_parts) VALUES ('delete', old.seq, old.key, old.title, old.title_parts);
+  INSERT INTO titles_text (rowid, key, title, title_parts) VALUES (new.seq, new.key, new.title, new.title_parts);
+END;
+CREATE TRIGGER titles_text_delete AFTER DELETE ON tasks BEGIN
+  INSERT INTO titles_text (titles_text, rowid, key, title, title_parts) VALUES ('delete', old.seq, old.key, old.title, old.title_parts);
+END;
+CREATE INDEX tasks_title ON tasks (title COLLATE NOCASE, company_id);
 
 CREATE TABLE blockers (
   task_id TEXT NOT NULL REFERENCES tasks (id) ON DELETE CASCADE,
@@ -294,20 +303,21 @@ CREATE TABLE comments (
   end_line INTEGER NOT NULL DEFAULT 0,
   delivery TEXT NOT NULL DEFAULT '' CHECK (delivery IN ('', 'sent', 'delivered')),
   delivered_run_id TEXT,
-  now INTEGER NOT NULL DEFAULT 0
+  now INTEGER NOT NULL DEFAULT 0,
+  body_parts TEXT NOT NULL DEFAULT ''
 ) STRICT;
 CREATE INDEX comments_task ON comments (task_id);
+CREATE INDEX comments_sent ON comments (task_id) WHERE delivery = 'sent';
 CREATE TRIGGER comments_text_insert AFTER INSERT ON comments BEGIN
-  INSERT INTO comments_text (rowid, body) VALUES (new.seq, new.body);
+  INSERT INTO comments_text (rowid, body, body_parts) VALUES (new.seq, new.body, new.body_parts);
 END;
-CREATE TRIGGER comments_text_update AFTER UPDATE OF body ON comments BEGIN
-  INSERT INTO comments_text (comments_text, rowid, body) VALUES ('delete', old.seq, old.body);
-  INSERT INTO comments_text (rowid, body) VALUES (new.seq, new.body);
+CREATE TRIGGER comments_text_update AFTER UPDATE OF body, body_parts ON comments BEGIN
+  INSERT INTO comments_text (comments_text, rowid, body, body_parts) VALUES ('delete', old.seq, old.body, old.body_parts);
+  INSERT INTO comments_text (rowid, body, body_parts) VALUES (new.seq, new.body, new.body_parts);
 END;
 CREATE TRIGGER comments_text_delete AFTER DELETE ON comments BEGIN
-  INSERT INTO comments_text (comments_text, rowid, body) VALUES ('delete', old.seq, old.body);
+  INSERT INTO comments_text (comments_text, rowid, body, body_parts) VALUES ('delete', old.seq, old.body, old.body_parts);
 END;
-CREATE INDEX comments_sent ON comments (task_id) WHERE delivery = 'sent';
 
 CREATE TABLE operations (
   seq INTEGER PRIMARY KEY,
@@ -455,6 +465,7 @@ CREATE TABLE runs (
   effort TEXT NOT NULL DEFAULT '',
   -- A takeover is recorded as a work run that has no agent and no worker. It holds its leases for as long as its task names it.
   by_person INTEGER NOT NULL DEFAULT 0 CHECK (by_person IN (0, 1)),
+  handoff_parts TEXT NOT NULL DEFAULT '',
   CHECK ((status IN ('queued', 'running')) = (ended_at IS NULL))
 ) STRICT;
 CREATE INDEX runs_company ON runs (company_id);
@@ -469,13 +480,6 @@ CREATE UNIQUE INDEX runs_one_live_per_session ON runs (session_id) WHERE ended_a
 CREATE TRIGGER runs_take_their_transcript AFTER DELETE ON runs BEGIN
   DELETE FROM events WHERE run_id = old.id AND transcript = 1;
 END;
-CREATE TRIGGER handoffs_text_update AFTER UPDATE OF handoff ON runs BEGIN
-  INSERT INTO handoffs_text (handoffs_text, rowid, handoff) SELECT 'delete', old.seq, old.handoff WHERE old.handoff IS NOT NULL;
-  INSERT INTO handoffs_text (rowid, handoff) SELECT new.seq, new.handoff WHERE new.handoff IS NOT NULL;
-END;
-CREATE TRIGGER handoffs_text_delete AFTER DELETE ON runs WHEN old.handoff IS NOT NULL BEGIN
-  INSERT INTO handoffs_text (handoffs_text, rowid, handoff) VALUES ('delete', old.seq, old.handoff);
-END;
 CREATE INDEX runs_by_day ON runs (company_id, created_at, kind, status, input_tokens, output_tokens, cost_usd, connector_id, started_at);
 CREATE INDEX runs_channel ON runs (channel_id) WHERE channel_id IS NOT NULL;
 CREATE UNIQUE INDEX runs_one_live_per_folder ON runs (folder) WHERE ended_at IS NULL AND kind <> 'reply';
@@ -489,6 +493,13 @@ CREATE TRIGGER runs_within_concurrency BEFORE INSERT ON runs
 WHEN new.ended_at IS NULL AND (SELECT count(*) FROM runs INDEXED BY runs_live_by_agent WHERE agent_id = new.agent_id AND ended_at IS NULL)
   >= (SELECT concurrency FROM agents WHERE id = new.agent_id) BEGIN
   SELECT RAISE(ABORT, 'the agent has as many live runs as its concurrency allows');
+END;
+CREATE TRIGGER handoffs_text_update AFTER UPDATE OF handoff, handoff_parts ON runs BEGIN
+  INSERT INTO handoffs_text (handoffs_text, rowid, handoff, handoff_parts) SELECT 'delete', old.seq, old.handoff, old.handoff_parts WHERE old.handoff IS NOT NULL;
+  INSERT INTO handoffs_text (rowid, handoff, handoff_parts) SELECT new.seq, new.handoff, new.handoff_parts WHERE new.handoff IS NOT NULL;
+END;
+CREATE TRIGGER handoffs_text_delete AFTER DELETE ON runs WHEN old.handoff IS NOT NULL BEGIN
+  INSERT INTO handoffs_text (handoffs_text, rowid, handoff, handoff_parts) VALUES ('delete', old.seq, old.handoff, old.handoff_parts);
 END;
 
 CREATE TABLE leases (
@@ -540,21 +551,6 @@ CREATE TABLE settings (
   name TEXT PRIMARY KEY,
   value TEXT NOT NULL
 ) STRICT, WITHOUT ROWID;
-
-CREATE VIRTUAL TABLE tasks_text USING fts5 (
-  key, title, description,
-  content = 'tasks', content_rowid = 'seq', tokenize = 'unicode61 remove_diacritics 2', prefix = '1 2 3'
-);
-
-CREATE VIRTUAL TABLE comments_text USING fts5 (
-  body,
-  content = 'comments', content_rowid = 'seq', tokenize = 'unicode61 remove_diacritics 2', prefix = '1 2 3'
-);
-
-CREATE VIRTUAL TABLE handoffs_text USING fts5 (
-  handoff,
-  content = 'runs', content_rowid = 'seq', tokenize = 'unicode61 remove_diacritics 2', prefix = '1 2 3'
-);
 
 CREATE TABLE worktrees (
   seq INTEGER PRIMARY KEY,
@@ -708,19 +704,20 @@ CREATE TABLE messages (
   author_name TEXT NOT NULL,
   body TEXT NOT NULL,
   created_at TEXT NOT NULL,
-  updated_at TEXT NOT NULL
+  updated_at TEXT NOT NULL,
+  body_parts TEXT NOT NULL DEFAULT ''
 ) STRICT;
 CREATE INDEX messages_channel ON messages (channel_id);
 CREATE INDEX messages_company ON messages (company_id);
 CREATE TRIGGER messages_text_insert AFTER INSERT ON messages BEGIN
-  INSERT INTO messages_text (rowid, body) VALUES (new.seq, new.body);
+  INSERT INTO messages_text (rowid, body, body_parts) VALUES (new.seq, new.body, new.body_parts);
 END;
-CREATE TRIGGER messages_text_update AFTER UPDATE OF body ON messages BEGIN
-  INSERT INTO messages_text (messages_text, rowid, body) VALUES ('delete', old.seq, old.body);
-  INSERT INTO messages_text (rowid, body) VALUES (new.seq, new.body);
+CREATE TRIGGER messages_text_update AFTER UPDATE OF body, body_parts ON messages BEGIN
+  INSERT INTO messages_text (messages_text, rowid, body, body_parts) VALUES ('delete', old.seq, old.body, old.body_parts);
+  INSERT INTO messages_text (rowid, body, body_parts) VALUES (new.seq, new.body, new.body_parts);
 END;
 CREATE TRIGGER messages_text_delete AFTER DELETE ON messages BEGIN
-  INSERT INTO messages_text (messages_text, rowid, body) VALUES ('delete', old.seq, old.body);
+  INSERT INTO messages_text (messages_text, rowid, body, body_parts) VALUES ('delete', old.seq, old.body, old.body_parts);
 END;
 
 CREATE TABLE wakes (
@@ -921,17 +918,23 @@ CREATE TABLE documents (
   created_at TEXT NOT NULL,
   updated_at TEXT NOT NULL,
   body TEXT NOT NULL,
+  title_parts TEXT NOT NULL DEFAULT '',
+  body_parts TEXT NOT NULL DEFAULT '',
   UNIQUE (company_id, folded_title)
 ) STRICT;
 CREATE TRIGGER documents_text_insert AFTER INSERT ON documents BEGIN
-  INSERT INTO documents_text (rowid, title, body) VALUES (new.seq, new.title, new.body);
+  INSERT INTO documents_text (rowid, title, body, title_parts, body_parts)
+    VALUES (new.seq, new.title, new.body, new.title_parts, new.body_parts);
 END;
-CREATE TRIGGER documents_text_update AFTER UPDATE OF title, body ON documents BEGIN
-  INSERT INTO documents_text (documents_text, rowid, title, body) VALUES ('delete', old.seq, old.title, old.body);
-  INSERT INTO documents_text (rowid, title, body) VALUES (new.seq, new.title, new.body);
+CREATE TRIGGER documents_text_update AFTER UPDATE OF title, body, title_parts, body_parts ON documents BEGIN
+  INSERT INTO documents_text (documents_text, rowid, title, body, title_parts, body_parts)
+    VALUES ('delete', old.seq, old.title, old.body, old.title_parts, old.body_parts);
+  INSERT INTO documents_text (rowid, title, body, title_parts, body_parts)
+    VALUES (new.seq, new.title, new.body, new.title_parts, new.body_parts);
 END;
 CREATE TRIGGER documents_text_delete AFTER DELETE ON documents BEGIN
-  INSERT INTO documents_text (documents_text, rowid, title, body) VALUES ('delete', old.seq, old.title, old.body);
+  INSERT INTO documents_text (documents_text, rowid, title, body, title_parts, body_parts)
+    VALUES ('delete', old.seq, old.title, old.body, old.title_parts, old.body_parts);
 END;
 
 CREATE TABLE document_versions (
@@ -963,14 +966,19 @@ CREATE TABLE attachments (
   content BLOB NOT NULL,
   -- The path of the submitted artifact that an attachment was made from.
   artifact TEXT NOT NULL DEFAULT '',
+  name_parts TEXT NOT NULL DEFAULT '',
+  searchable_parts TEXT NOT NULL DEFAULT '',
   UNIQUE (task_id, name)
 ) STRICT;
 CREATE TRIGGER attachments_text_insert AFTER INSERT ON attachments BEGIN
-  INSERT INTO attachments_text (rowid, name, searchable) VALUES (new.seq, new.name, new.searchable);
+  INSERT INTO attachments_text (rowid, name, searchable, name_parts, searchable_parts)
+    VALUES (new.seq, new.name, new.searchable, new.name_parts, new.searchable_parts);
 END;
 CREATE TRIGGER attachments_text_delete AFTER DELETE ON attachments BEGIN
-  INSERT INTO attachments_text (attachments_text, rowid, name, searchable) VALUES ('delete', old.seq, old.name, old.searchable);
+  INSERT INTO attachments_text (attachments_text, rowid, name, searchable, name_parts, searchable_parts)
+    VALUES ('delete', old.seq, old.name, old.searchable, old.name_parts, old.searchable_parts);
 END;
+CREATE INDEX attachments_name ON attachments (name COLLATE NOCASE, company_id);
 
 CREATE TABLE skills (
   seq INTEGER PRIMARY KEY,
@@ -981,17 +989,24 @@ CREATE TABLE skills (
   created_at TEXT NOT NULL,
   updated_at TEXT NOT NULL,
   instructions TEXT NOT NULL,
+  name_parts TEXT NOT NULL DEFAULT '',
+  description_parts TEXT NOT NULL DEFAULT '',
+  instructions_parts TEXT NOT NULL DEFAULT '',
   UNIQUE (company_id, name)
 ) STRICT;
 CREATE TRIGGER skills_text_insert AFTER INSERT ON skills BEGIN
-  INSERT INTO skills_text (rowid, name, description, instructions) VALUES (new.seq, new.name, new.description, new.instructions);
+  INSERT INTO skills_text (rowid, name, description, instructions, name_parts, description_parts, instructions_parts)
+    VALUES (new.seq, new.name, new.description, new.instructions, new.name_parts, new.description_parts, new.instructions_parts);
 END;
-CREATE TRIGGER skills_text_update AFTER UPDATE OF name, description, instructions ON skills BEGIN
-  INSERT INTO skills_text (skills_text, rowid, name, description, instructions) VALUES ('delete', old.seq, old.name, old.description, old.instructions);
-  INSERT INTO skills_text (rowid, name, description, instructions) VALUES (new.seq, new.name, new.description, new.instructions);
+CREATE TRIGGER skills_text_update AFTER UPDATE OF name, description, instructions, name_parts, description_parts, instructions_parts ON skills BEGIN
+  INSERT INTO skills_text (skills_text, rowid, name, description, instructions, name_parts, description_parts, instructions_parts)
+    VALUES ('delete', old.seq, old.name, old.description, old.instructions, old.name_parts, old.description_parts, old.instructions_parts);
+  INSERT INTO skills_text (rowid, name, description, instructions, name_parts, description_parts, instructions_parts)
+    VALUES (new.seq, new.name, new.description, new.instructions, new.name_parts, new.description_parts, new.instructions_parts);
 END;
 CREATE TRIGGER skills_text_delete AFTER DELETE ON skills BEGIN
-  INSERT INTO skills_text (skills_text, rowid, name, description, instructions) VALUES ('delete', old.seq, old.name, old.description, old.instructions);
+  INSERT INTO skills_text (skills_text, rowid, name, description, instructions, name_parts, description_parts, instructions_parts)
+    VALUES ('delete', old.seq, old.name, old.description, old.instructions, old.name_parts, old.description_parts, old.instructions_parts);
 END;
 
 CREATE TABLE skill_files (
@@ -1022,39 +1037,15 @@ CREATE TABLE digests (
   body TEXT NOT NULL,
   -- Its body without headings and markup.
   searchable TEXT NOT NULL,
+  searchable_parts TEXT NOT NULL DEFAULT '',
   UNIQUE (company_id, date)
 ) STRICT;
 CREATE TRIGGER digests_text_insert AFTER INSERT ON digests BEGIN
-  INSERT INTO digests_text (rowid, date, searchable) VALUES (new.seq, new.date, new.searchable);
+  INSERT INTO digests_text (rowid, date, searchable, searchable_parts) VALUES (new.seq, new.date, new.searchable, new.searchable_parts);
 END;
 CREATE TRIGGER digests_text_delete AFTER DELETE ON digests BEGIN
-  INSERT INTO digests_text (digests_text, rowid, date, searchable) VALUES ('delete', old.seq, old.date, old.searchable);
+  INSERT INTO digests_text (digests_text, rowid, date, searchable, searchable_parts) VALUES ('delete', old.seq, old.date, old.searchable, old.searchable_parts);
 END;
-
-CREATE VIRTUAL TABLE documents_text USING fts5 (
-  title, body,
-  content = 'documents', content_rowid = 'seq', tokenize = 'unicode61 remove_diacritics 2', prefix = '1 2 3'
-);
-
-CREATE VIRTUAL TABLE skills_text USING fts5 (
-  name, description, instructions,
-  content = 'skills', content_rowid = 'seq', tokenize = 'unicode61 remove_diacritics 2', prefix = '1 2 3'
-);
-
-CREATE VIRTUAL TABLE messages_text USING fts5 (
-  body,
-  content = 'messages', content_rowid = 'seq', tokenize = 'unicode61 remove_diacritics 2', prefix = '1 2 3'
-);
-
-CREATE VIRTUAL TABLE attachments_text USING fts5 (
-  name, searchable,
-  content = 'attachments', content_rowid = 'seq', tokenize = 'unicode61 remove_diacritics 2', prefix = '1 2 3'
-);
-
-CREATE VIRTUAL TABLE digests_text USING fts5 (
-  date, searchable,
-  content = 'digests', content_rowid = 'seq', tokenize = 'unicode61 remove_diacritics 2', prefix = '1 2 3'
-);
 
 CREATE TABLE probe (filler BLOB NOT NULL
 ) STRICT;
@@ -1147,11 +1138,6 @@ CREATE TABLE task_counts (
   tasks INTEGER NOT NULL,
   PRIMARY KEY (company_id, status)
 ) STRICT, WITHOUT ROWID;
-
-CREATE VIRTUAL TABLE titles_text USING fts5 (
-  key, title, description UNINDEXED,
-  content = 'tasks', content_rowid = 'seq', tokenize = 'unicode61 remove_diacritics 2', prefix = '1 2 3'
-);
 
 CREATE VIRTUAL TABLE titles_text_words USING fts5vocab (titles_text, instance);
 
@@ -1265,3 +1251,48 @@ CREATE TABLE taken_issues (
   key TEXT NOT NULL,
   PRIMARY KEY (company_id, key)
 ) STRICT, WITHOUT ROWID;
+
+CREATE VIRTUAL TABLE tasks_text USING fts5 (
+  key, title, description, title_parts, description_parts,
+  content = 'tasks', content_rowid = 'seq', tokenize = 'unicode61 remove_diacritics 2', prefix = '1 2 3'
+);
+
+CREATE VIRTUAL TABLE titles_text USING fts5 (
+  key, title, description UNINDEXED, title_parts,
+  content = 'tasks', content_rowid = 'seq', tokenize = 'unicode61 remove_diacritics 2', prefix = '1 2 3'
+);
+
+CREATE VIRTUAL TABLE comments_text USING fts5 (
+  body, body_parts,
+  content = 'comments', content_rowid = 'seq', tokenize = 'unicode61 remove_diacritics 2', prefix = '1 2 3'
+);
+
+CREATE VIRTUAL TABLE handoffs_text USING fts5 (
+  handoff, handoff_parts,
+  content = 'runs', content_rowid = 'seq', tokenize = 'unicode61 remove_diacritics 2', prefix = '1 2 3'
+);
+
+CREATE VIRTUAL TABLE documents_text USING fts5 (
+  title, body, title_parts, body_parts,
+  content = 'documents', content_rowid = 'seq', tokenize = 'unicode61 remove_diacritics 2', prefix = '1 2 3'
+);
+
+CREATE VIRTUAL TABLE skills_text USING fts5 (
+  name, description, instructions, name_parts, description_parts, instructions_parts,
+  content = 'skills', content_rowid = 'seq', tokenize = 'unicode61 remove_diacritics 2', prefix = '1 2 3'
+);
+
+CREATE VIRTUAL TABLE messages_text USING fts5 (
+  body, body_parts,
+  content = 'messages', content_rowid = 'seq', tokenize = 'unicode61 remove_diacritics 2', prefix = '1 2 3'
+);
+
+CREATE VIRTUAL TABLE attachments_text USING fts5 (
+  name, searchable, name_parts, searchable_parts,
+  content = 'attachments', content_rowid = 'seq', tokenize = 'unicode61 remove_diacritics 2', prefix = '1 2 3'
+);
+
+CREATE VIRTUAL TABLE digests_text USING fts5 (
+  date, searchable, searchable_parts,
+  content = 'digests', content_rowid = 'seq', tokenize = 'unicode61 remove_diacritics 2', prefix = '1 2 3'
+);

@@ -71,13 +71,19 @@ func (s *Store) Tasks(ctx context.Context, companyID string, by model.TaskFilter
 		if err != nil {
 			return model.List[model.Task]{}, err
 		}
+		groups := []sqlite.Filter{f}
 		if query != "" {
-			f = f.And("tasks_text MATCH ?", query)
-			f.From, f.Seq = "tasks_text CROSS JOIN tasks r ON r.seq = tasks_text.rowid", "tasks_text.rowid"
+			exact, err := t.ExactHitsOf(companyID, by.Text)
+			if err != nil {
+				return model.List[model.Task]{}, err
+			}
+			groups = exact.taskGroups(f, query)
 		}
 		if len(by.WaitingFor) > 0 || by.Stalled {
-			f.From += " LEFT JOIN agents a ON a.id = r.assignee_agent_id " + joinWorkspace
+			for i := range groups {
+				groups[i].From += " LEFT JOIN agents a ON a.id = r.assignee_agent_id " + joinWorkspace
+			}
 		}
-		return Tasks.PageIn(t, f, page)
+		return Tasks.PageInGroups(t, groups, page)
 	})
 }

@@ -137,8 +137,9 @@ func (t *Tx) copyForTry(original model.Task, try model.TryFields) error {
 		return err
 	}
 	for _, id := range attachmentIDs {
-		if err := t.Exec(`INSERT INTO attachments (id, task_id, created_at, updated_at, company_id, name, size, author, author_name, searchable, content)
-			SELECT ?1, ?2, ?3, ?3, company_id, name, size, author, author_name, searchable, content FROM attachments WHERE id = ?4`, sqlite.NewID(), added.ID, t.Now, id); err != nil {
+		if err := t.Exec(`INSERT INTO attachments (id, task_id, created_at, updated_at, company_id, name, size, author, author_name, searchable, content, name_parts, searchable_parts)
+			SELECT ?1, ?2, ?3, ?3, company_id, name, size, author, author_name, searchable, content, name_parts, searchable_parts
+			FROM attachments WHERE id = ?4`, sqlite.NewID(), added.ID, t.Now, id); err != nil {
 			return err
 		}
 	}

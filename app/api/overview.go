@@ -10,7 +10,7 @@ func (a *api) overviewRoutes() {
 	handle(a, route{"GET /companies/{id}/search", "search", "Search a company's tasks, comments, handoffs, documents, messages, attachments, skills and digests", readersAndRuns, 0},
 		func(ctx context.Context, in *struct {
 			Ref
-			Text  string `query:"q" maxLength:"500" doc:"Finds what has words that start with each of these, ignoring case and accents."`
+			Text  string `query:"q" maxLength:"500" doc:"Finds what has words, or parts of names such as refreshToken, that start with each of these, ignoring case and accents. An exact key, number or title comes first."`
 			Limit int    `query:"limit" minimum:"1" maximum:"500" default:"10" doc:"Of each kind."`
 		}) (model.List[model.Match], error) {
 			matches, err := a.Reports.Search(ctx, target(ctx), in.Text, in.Limit)

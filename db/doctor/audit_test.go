@@ -31,19 +31,19 @@ func TestRepairMendsWhatAuditFindsAndLeavesLiveWorkAlone(t *testing.T) {
 		INSERT INTO tasks_text (tasks_text) VALUES ('delete-all'); INSERT INTO handoffs_text (handoffs_text) VALUES ('delete-all');
 		INSERT INTO titles_text (titles_text) VALUES ('delete-all')`)
 	require.Len(t, dbtest.Must(f.Doctor.Audit(t.Context())), 7)
-	require.Empty(t, append(f.Found("work"), f.Found("handoff")...))
+	require.Empty(t, append(f.Found("wor"), f.Found("handoff")...))
 
 	assert.Equal(t, []string{
 		"Rebuilt the search index of tasks.",
-		"Rebuilt the search index of handoffs.",
 		"Rebuilt the search index of titles.",
+		"Rebuilt the search index of handoffs.",
 		"Freed what was still held by Ada for ACME-2.",
 		"Blocked ACME-2, which was in progress without a run. Resume it to carry on.",
 		"Ended an operation on ACME-2 that had nothing to wait for.",
 	}, dbtest.Must(f.Doctor.Repair(t.Context())))
 	assert.Empty(t, dbtest.Must(f.Doctor.Audit(t.Context())))
 	assert.Empty(t, dbtest.Must(f.Doctor.Repair(t.Context())))
-	assert.Equal(t, []int{3, 1}, []int{len(f.Found("work")), len(f.Found("handoff"))})
+	assert.Equal(t, []int{3, 1}, []int{len(f.Found("wor")), len(f.Found("handoff"))})
 	assert.Equal(t, model.TaskDone, f.End(live, model.Ending{}).Status)
 	assert.Equal(t, model.TaskDone, f.End(f.StartRun(dbtest.Must(f.Resume(t.Context(), abandoned.TaskID, model.Resumption{}))), model.Ending{}).Status)
 }

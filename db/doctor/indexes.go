@@ -53,12 +53,16 @@ func indexFaults(t *sqlite.Tx, damage []string) (faults []model.Fault, rest []st
 func indexed(index string) string { return strings.TrimSuffix(index, "_text") }
 
 func rebuildIndex(t *sqlite.Tx, name string) error {
-	query := fmt.Sprintf("INSERT INTO %[1]s (%[1]s) VALUES ('rebuild')", name)
-	if name == handoffIndex {
-		query = `INSERT INTO handoffs_text (handoffs_text) VALUES ('delete-all');
-			INSERT INTO handoffs_text (rowid, handoff) SELECT seq, handoff FROM runs WHERE handoff IS NOT NULL`
+	if name != handoffIndex {
+		return t.ExecScript(fmt.Sprintf("INSERT INTO %[1]s (%[1]s) VALUES ('rebuild')", name))
 	}
-	return t.ExecScript(query)
+	// The file may be of an earlier format, in which it has other columns.
+	columns, err := sqlite.Scalar[string](t, "SELECT group_concat(name) FROM pragma_table_info('handoffs_text')")
+	if err != nil {
+		return err
+	}
+	return t.ExecScript(fmt.Sprintf(`INSERT INTO handoffs_text (handoffs_text) VALUES ('delete-all');
+		INSERT INTO handoffs_text (rowid, %[1]s) SELECT seq, %[1]s FROM runs WHERE handoff IS NOT NULL`, columns))
 }
 
 // RebuildIndexes is for a database that no app has open, and that Open refuses.

@@ -113,17 +113,18 @@ func addTasks(t *db.Tx, companyID string, added []model.ImportedTask) ([]string,
 		text = fmt.Sprintf("%d tasks were imported: %s to %s", len(keys), keys[0], keys[len(keys)-1])
 	}
 	if err := t.Exec(`INSERT INTO tasks (id, key, title, description, status, priority, project_id, parent_id, assignee_agent_id, reviewer_agent_id,
-					criteria, blocked_reason, company_id, created_by, created_at, updated_at)
+					criteria, blocked_reason, company_id, created_by, created_at, updated_at, title_parts, description_parts)
 				SELECT value ->> 0, value ->> 1, value ->> 2, value ->> 3, value ->> 4, value ->> 5, value ->> 6, value ->> 7, value ->> 8, value ->> 9,
-					value -> 10, iif(value ->> 4 = 'blocked', 'It was blocked in the file that it was imported from. Resume it to carry on.', NULL), ?2, ?3, ?4, ?4
+					value -> 10, iif(value ->> 4 = 'blocked', 'It was blocked in the file that it was imported from. Resume it to carry on.', NULL), ?2, ?3, ?4, ?4,
+					name_parts(value ->> 2), name_parts(value ->> 3)
 				FROM json_each(?1)`, model.PayloadOf(rows), companyID, t.Actor, t.Now); err != nil {
 		return keys, err
 	}
 	if err := t.Exec("INSERT INTO blockers SELECT value ->> 0, value ->> 1 FROM json_each(?)", model.PayloadOf(blockers)); err != nil {
 		return keys, err
 	}
-	if err := t.Exec(`INSERT INTO comments (id, task_id, body, company_id, author, author_name, created_at, updated_at)
-				SELECT value ->> 0, value ->> 1, value ->> 2, ?2, ?3, ?3, ?4, ?4 FROM json_each(?1)`, model.PayloadOf(remarks), companyID, model.System, t.Now); err != nil {
+	if err := t.Exec(`INSERT INTO comments (id, task_id, body, body_parts, company_id, author, author_name, created_at, updated_at)
+				SELECT value ->> 0, value ->> 1, value ->> 2, name_parts(value ->> 2), ?2, ?3, ?3, ?4, ?4 FROM json_each(?1)`, model.PayloadOf(remarks), companyID, model.System, t.Now); err != nil {
 		return keys, err
 	}
 	return keys, t.Announce("tasks", companyID, "imported", text, model.OfCompany(companyID))

@@ -37,4 +37,5 @@ type Message struct {
 	Author     Actor  `json:"author" doc:"user, system or agent:<id>."`
 	AuthorName string `json:"authorName"`
 	Body       string `json:"body"`
+	BodyParts  string `json:"-"`
 }

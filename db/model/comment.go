@@ -50,6 +50,7 @@ type Comment struct {
 	AuthorName     string          `json:"authorName"`
 	Delivery       CommentDelivery `json:"delivery" doc:"Empty unless you wrote it during a CLI's work run. Then it is sent, until that run or a later one has taken it."`
 	DeliveredRunID *string         `json:"deliveredRunId" doc:"The run that took it."`
+	BodyParts      string          `json:"-"`
 }
 
 func (c Comment) About() Event { return Event{CompanyID: &c.CompanyID, TaskID: &c.TaskID} }

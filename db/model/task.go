@@ -106,6 +106,8 @@ type Task struct {
 	DelegatedFrom        *string       `json:"-"`
 	Stopped              string        `json:"-"`
 	WakeChain            int           `json:"-"`
+	TitleParts           string        `json:"-"`
+	DescriptionParts     string        `json:"-"`
 	Obstacles            Obstacles     `json:"-"`
 	WaitsFor             WaitKind      `json:"-" db:"-"`
 	Urgency              int           `json:"-"`

@@ -131,8 +131,8 @@ func (s *Store) storeDigest(ctx context.Context, companyID string, day daySpan) 
 	}
 	return s.core.Write(db.WithActor(ctx, model.System), func(t *db.Tx) error {
 		id := sqlite.NewID()
-		_, stored, err := sqlite.First[string](t, `INSERT INTO digests (id, company_id, date, ends_at, headline, body, searchable, created_at, updated_at)
-			SELECT ?1, id, ?3, ?4, ?5, ?6, ?7, ?8, ?8 FROM companies WHERE id = ?2 ON CONFLICT DO NOTHING RETURNING id`,
+		_, stored, err := sqlite.First[string](t, `INSERT INTO digests (id, company_id, date, ends_at, headline, body, searchable, searchable_parts, created_at, updated_at)
+			SELECT ?1, id, ?3, ?4, ?5, ?6, ?7, name_parts(?7), ?8, ?8 FROM companies WHERE id = ?2 ON CONFLICT DO NOTHING RETURNING id`,
 			id, companyID, day.date, day.end, report.headline(), report.markdown(), report.plain(), t.Now)
 		if err != nil {
 			return err

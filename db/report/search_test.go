@@ -1,6 +1,7 @@
 package report_test
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -46,6 +47,88 @@ func TestSearchTakesAnyTextAndPutsAKeyFirst(t *testing.T) {
 	for _, text := range []string{"", `"`, "* -", "title:this", "NEAR(a b)"} {
 		require.Empty(t, f.Found(text), text)
 	}
+}
+
+func TestExactHitsComeFirstOnEveryPageSize(t *testing.T) {
+	f := dbtest.New(t)
+	for _, title := range []string{"Plain", "ACME-1", "Ошибка входа", "Follow ACME-1", "acme-1", "Ошибка входа в 1С"} {
+		f.AddTask(dbtest.Fields{"title": title})
+	}
+	for range 6 {
+		f.AddTask(dbtest.Fields{"title": "Plain 2", "status": "backlog"})
+	}
+	dbtest.Must(f.CreateCompany(t.Context(), dbtest.Set[model.CompanyFields](dbtest.Fields{"name": "Other"})))
+	listed := func(by model.TaskFilter, size int) (numbers []string) {
+		for page := (model.Page{Limit: size}); ; {
+			list := dbtest.Must(f.Tasks(t.Context(), f.Acme.ID, by, page))
+			require.NotEmpty(t, list.Items)
+			for _, task := range list.Items {
+				numbers = append(numbers, strings.TrimPrefix(task.Key, "ACME-"))
+			}
+			if list.Next == nil {
+				return numbers
+			}
+			require.Len(t, list.Items, size)
+			page.After = *list.Next
+		}
+	}
+	for _, c := range []struct {
+		by   model.TaskFilter
+		want string
+	}{
+		{model.TaskFilter{Text: "ACME-1", NewestFirst: true}, "1 5 2 12 11 10 4"},
+		{model.TaskFilter{Text: "acme-1"}, "1 2 5 4 10 11 12"},
+		{model.TaskFilter{Text: "Acme 2", NewestFirst: true}, "2 12 11 10 9 8 7"},
+		{model.TaskFilter{Text: "#2", NewestFirst: true}, "2 12 11 10 9 8 7"},
+		{model.TaskFilter{Text: "8"}, "8"},
+		{model.TaskFilter{Text: " plain ", NewestFirst: true}, "1 12 11 10 9 8 7"},
+		{model.TaskFilter{Text: "ошибка входа", NewestFirst: true}, "3 6"},
+	} {
+		want := strings.Fields(c.want)
+		for size := 1; size <= len(want)+1; size++ {
+			require.Equal(t, want, listed(c.by, size), "%q in pages of %d", c.by.Text, size)
+		}
+		require.Equal(t, "task ACME-"+want[0], f.Found(c.by.Text)[0], c.by.Text)
+	}
+
+	dbtest.Must(f.UpdateTask(t.Context(), dbtest.Must(f.Task(t.Context(), "ACME-10")).ID, dbtest.Set[model.TaskFields](dbtest.Fields{"priority": "urgent"})))
+	require.Equal(t, []string{"10"}, listed(model.TaskFilter{Text: "ACME-1", Priority: "urgent"}, 5), "an exact hit meets the other filters too")
+	_, err := f.Tasks(t.Context(), f.Acme.ID, model.TaskFilter{Text: "plain"}, model.Page{After: "7:1"})
+	require.ErrorContains(t, err, "not a cursor")
+
+	dbtest.Must(f.Library.CreateDocument(t.Context(), f.Acme.ID, dbtest.Set[model.DocumentFields](dbtest.Fields{"title": "Follow", "body": "Text"})))
+	first := dbtest.Must(f.Reports.Search(t.Context(), f.Acme.ID, "follow", 10))[0]
+	require.Equal(t, []any{"document", true}, []any{first.Kind, first.Exact})
+}
+
+func TestSearchFindsThePartsOfNames(t *testing.T) {
+	f := dbtest.New(t)
+	ctx := t.Context()
+	task := f.AddTask(dbtest.Fields{"title": "Mend useRefreshToken.ts", "description": strings.Repeat("Some words. ", 20) + "parseHTTPResponse reads max_retry_count and app.config.path."})
+	for _, text := range []string{"Token", "tok", "refresh token", "RefreshToken", "useRefreshToken", "token.ts", "http", "response", "retry", "max_retry_count", "config", "app.config.path"} {
+		require.Equal(t, []string{"task ACME-1"}, f.Found(text), text)
+		require.Len(t, dbtest.Must(f.Tasks(ctx, f.Acme.ID, model.TaskFilter{Text: text}, model.Page{})).Items, 1, text)
+	}
+	require.Empty(t, f.Found("oken"))
+	require.Contains(t, dbtest.Must(f.Reports.Search(ctx, f.Acme.ID, "response", 1))[0].Excerpt[0], "parseHTTPResponse")
+	dbtest.Must(f.UpdateTask(ctx, task.ID, dbtest.Set[model.TaskFields](dbtest.Fields{"title": "Mend the sessionCookie"})))
+	require.Empty(t, f.Found("token"))
+
+	comment := dbtest.Must(f.CreateComment(ctx, task.ID, dbtest.Set[model.CommentFields](dbtest.Fields{"body": "See setCookie."})))
+	dbtest.Must(f.EndRun(ctx, f.StartRun(f.NewTask(f.NewWorkspace())).ID, dbtest.Lost, func(model.HandoffFacts) (string, error) { return "Edited getCookie", nil }))
+	dbtest.Must(f.Library.CreateDocument(ctx, f.Acme.ID, dbtest.Set[model.DocumentFields](dbtest.Fields{"title": "Login", "body": "It calls readCookie."})))
+	dbtest.Must(f.Library.CreateSkill(ctx, f.Acme.ID, dbtest.Set[model.SkillFields](dbtest.Fields{"name": "login", "description": "Signing in", "instructions": "Call dropCookie."})))
+	dbtest.Must(f.Library.Attach(ctx, task.ID, "myCookie.png", []byte{0, 1}))
+	dbtest.Must(f.Post(ctx, dbtest.Must(f.CreateChannel(ctx, f.Acme.ID, dbtest.Set[model.ChannelFields](dbtest.Fields{"name": "zoo"}))).ID, "Who wrote hasCookie?"))
+	var kinds []string
+	for _, match := range dbtest.Must(f.Reports.Search(ctx, f.Acme.ID, "cookie", 10)) {
+		kinds = append(kinds, match.Kind)
+	}
+	require.Equal(t, []string{"task", "comment", "handoff", "document", "message", "attachment", "skill"}, kinds)
+
+	dbtest.Must(f.UpdateComment(ctx, comment.ID, dbtest.Set[model.CommentFields](dbtest.Fields{"body": "Never mind."})))
+	require.NotContains(t, f.Found("cookie"), "comment ACME-1")
+	require.Empty(t, dbtest.Must(f.Doctor.Audit(ctx)))
 }
 
 func TestSummaryKeepsUnknownCostApartAndFollowsTheTimeZone(t *testing.T) {

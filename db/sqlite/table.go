@@ -3,6 +3,7 @@ package sqlite
 import (
 	"cmp"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/google/uuid"
@@ -70,19 +71,61 @@ func (tb Table[T, R]) PageIn(t T, f Filter, page model.Page) (model.List[R], err
 	if err != nil {
 		return model.List[R]{}, err
 	}
+	rows, err := tb.rowsAfter(t, f, after, limit+1)
+	return model.ListOf(rows, limit), err
+}
+
+// PageInGroups is PageIn for a list that has the rows of each filter in turn. No row may meet two.
+// A cursor is the number of a group, a colon, and a position in it. In the last group it is the position alone.
+func (tb Table[T, R]) PageInGroups(t T, groups []Filter, page model.Page) (model.List[R], error) {
+	last, start := len(groups)-1, 0
+	if page.After != "" {
+		start = last
+	}
+	for i := range last {
+		if position, found := strings.CutPrefix(page.After, groupMark(i)); found && position != "" {
+			start, page.After = i, position
+		}
+	}
+	limit, after, err := page.Bounds()
+	if err != nil {
+		return model.List[R]{}, err
+	}
+	// endsIn is the group of the page's last row.
+	rows, endsIn := []R{}, start
+	for i := start; i <= last && len(rows) <= limit; i++ {
+		if len(rows) < limit {
+			endsIn = i
+		}
+		more, err := tb.rowsAfter(t, groups[i], after, limit+1)
+		if err != nil {
+			return model.List[R]{}, err
+		}
+		rows, after = append(rows, more...), 0
+	}
+	list := model.ListOf(rows, limit)
+	if list.Next != nil && endsIn < last {
+		*list.Next = groupMark(endsIn) + *list.Next
+	}
+	return list, nil
+}
+
+func groupMark(group int) string { return strconv.Itoa(group) + ":" }
+
+// rowsAfter returns up to count rows that follow a position in the filter's order, or with 0 the first ones.
+func (tb Table[T, R]) rowsAfter(t T, f Filter, after int64, count int) ([]R, error) {
 	seq, position, order := cmp.Or(f.Seq, "r.seq"), " > ?", "ASC"
 	if f.NewestFirst {
 		order = "DESC"
-		if page.After != "" {
+		if after != 0 {
 			position = " < ?"
 		}
 	}
-	clause := fmt.Sprintf("%s ORDER BY %s %s LIMIT %d", strings.Join(append(f.Conditions, seq+position), " AND "), seq, order, limit+1)
+	clause := fmt.Sprintf("%s ORDER BY %s %s LIMIT %d", strings.Join(append(f.Conditions, seq+position), " AND "), seq, order, count)
 	if f.From != "" {
 		clause = fmt.Sprintf("r.seq IN (SELECT r.seq FROM %s WHERE %s) ORDER BY r.seq %s", f.From, clause, order)
 	}
-	rows, err := tb.Where(t, clause, append(f.Args, after)...)
-	return model.ListOf(rows, limit), err
+	return tb.Where(t, clause, append(f.Args, after)...)
 }
 
 func NewID() string { return uuid.Must(uuid.NewV7()).String() }
@@ -96,12 +139,12 @@ func (tb Table[T, R]) Insert(t T, values Columns) (string, error) {
 	if values["created_at"] == nil {
 		values["created_at"] = t.transaction().Now
 	}
-	names, args := values.With("id", id).With("updated_at", t.transaction().Now).split()
+	names, args := values.withNameParts(tb.Name).With("id", id).With("updated_at", t.transaction().Now).split()
 	return id, t.transaction().Exec(fmt.Sprintf("INSERT INTO %s (%s) VALUES (?%s)",
 		tb.Name, strings.Join(names, ", "), strings.Repeat(", ?", len(names)-1)), args...)
 }
 
 func (tb Table[T, R]) Update(t T, id string, values Columns) error {
-	names, args := values.With("updated_at", t.transaction().Now).split()
+	names, args := values.withNameParts(tb.Name).With("updated_at", t.transaction().Now).split()
 	return t.transaction().Exec(fmt.Sprintf("UPDATE %s SET %s = ? WHERE id = ?", tb.Name, strings.Join(names, " = ?, ")), append(args, id)...)
 }

@@ -34,6 +34,35 @@ test("search marks the matched words, and never shows an older search's results"
   await page.getByRole("region", { name: "Conversation" }).getByText("zeppelin").waitFor();
 });
 
+test("an exact key or number comes first in the palette and the list, and a part of a name is found", async ({
+  app,
+  company,
+  page,
+  open,
+}) => {
+  const add = (title: string) => app.call(`POST /companies/${company.id}/tasks`, { title });
+  await add("Mend refreshToken");
+  for (let n = 10; n < 22; n++) await add(`Step ${n}`);
+  await app.call(`POST /companies/${company.id}/projects`, { name: "Release 1" });
+  await open("/tasks?view=list&q=ACME-1");
+  await page.getByRole("main").getByText("Step 21").waitFor();
+  expect(
+    await page
+      .getByRole("main")
+      .getByText(/^ACME-\d+$/)
+      .first()
+      .innerText(),
+  ).toBe("ACME-1");
+
+  await page.keyboard.press("Control+k");
+  const typed = page.getByRole("dialog").getByRole("combobox");
+  for (const text of ["1", "#1", "acme 1", "Token"]) {
+    await typed.fill(text);
+    await page.getByRole("option", { name: "Mend refresh", selected: true }).waitFor();
+  }
+  expect(await page.getByRole("dialog").locator("mark").innerText()).toBe("Token");
+});
+
 test("the palette and the shortcuts reach every screen, action and company by keyboard", async ({
   app,
   company,

@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { BookOpen, FileText, type LucideIcon, MessageSquare, Newspaper, Paperclip } from "lucide-react";
+import type { ReactNode } from "react";
 import { useLocation } from "wouter";
 import { answer, api, at } from "@/api/client";
 import type { Schemas } from "@/api/records";
@@ -12,7 +13,7 @@ const limit = 10;
 
 type Match = Schemas["Match"];
 
-/** In the order shown. One without an icon shows its task's status. */
+/** In the order shown, after those with an exact hit. One without an icon shows its task's status. */
 const kinds: Record<Match["kind"], { heading: string; icon?: LucideIcon; address(match: Match): string }> = {
   task: { heading: "Tasks", address: ({ taskKey }) => `/tasks/${taskKey}` },
   document: { heading: "Documents", icon: FileText, address: ({ id }) => `/documents/${id}` },
@@ -31,21 +32,46 @@ const kinds: Record<Match["kind"], { heading: string; icon?: LucideIcon; address
 /** The kinds whose title is searched too. */
 const titled = ["task", "document", "attachment", "skill"];
 
+interface Props {
+  search: string;
+  onClose(): void;
+  /** The palette's other rows. They come first, unless the text is a task's key or number. */
+  children: ReactNode;
+}
+
 /** What full-text search finds for exactly this text: each text has a query of its own, so no older answer can show. */
-export function Matches({ search, onClose }: { search: string; onClose(): void }) {
-  const { id } = useCompany();
+export function Matches({ search, onClose, children }: Props) {
+  const { id, keyPrefix } = useCompany();
   const query = useQuery({
     queryKey: [["task", "document", "message", "attachment", "skill", "digest"], "search", id, search],
     queryFn: ({ signal }) => answer(api.GET("/companies/{id}/search", { ...at(id, { q: search, limit }), signal })),
     gcTime: 0,
   });
   const failure = query.error ?? query.failureReason;
-  if (failure) return <Remark>{`Could not search. ${failure.message}`}</Remark>;
   const matches = query.data?.items;
+  const namesTask = new RegExp(`^#?(${keyPrefix}(-|\\s+#?))?\\d+$`, "i").test(search);
+  const found = failure ? (
+    <Remark>{`Could not search. ${failure.message}`}</Remark>
+  ) : (
+    <Groups matches={matches} search={search} onClose={onClose} />
+  );
+  return (
+    <>
+      {!namesTask && children}
+      {found}
+      {/* The first row to appear is selected, so these wait for the task's. */}
+      {namesTask && (matches || failure) && children}
+    </>
+  );
+}
+
+function Groups({ matches, search, onClose }: { matches?: Match[]; search: string; onClose(): void }) {
   if (!matches) return <Remark>Searching…</Remark>;
   if (matches.length === 0) return <Remark>{`Nothing matches "${search}".`}</Remark>;
 
-  return Object.entries(kinds).map(([kind, { heading }]) => {
+  const exactKinds = matches.filter(({ exact }) => exact).map(({ kind }) => kind);
+  return [...new Set([...exactKinds, ...(Object.keys(kinds) as Match["kind"][])])].map((kind) => {
+    const { heading } = kinds[kind];
     const found = matches.filter((match) => match.kind === kind);
     return (
       found.length > 0 && (
@@ -90,12 +116,18 @@ const word = /([\p{L}\p{N}\p{M}]+)/gu;
 
 const folded = (text: string) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
-/** The API marks no title, nor the description of a task found by its title. This splits them around the words found. */
+/** Where a part of a camelCase name starts. */
+const partStart = /(?<=[\p{Ll}\p{N}])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll})/u;
+
+/** The API marks no title, no part of a name, nor the description of a task found by its title. This splits them around the words found. */
 function piecesOf(text: string, search: string) {
   const starts = folded(search).match(word) ?? [];
-  return text
-    .replace(word, (one) => (starts.some((start) => folded(one).startsWith(start)) ? `\0${one}\0` : one))
-    .split("\0");
+  const marked = (one: string) => {
+    const parts = one.split(partStart);
+    const first = parts.findIndex((_, i) => starts.some((start) => folded(parts.slice(i).join("")).startsWith(start)));
+    return first < 0 ? one : `${parts.slice(0, first).join("")}\0${parts.slice(first).join("")}\0`;
+  };
+  return text.replace(word, marked).split("\0");
 }
 
 /** Every second piece is a word that matched. */

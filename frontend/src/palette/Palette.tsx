@@ -23,6 +23,16 @@ export function Palette({ navigation, companies, onClose }: Props) {
   const [text, setText] = useState("");
   const search = text.trim();
   const groups = useEntries(navigation, companies, search);
+  const rows = groups.map(({ heading, entries }) => (
+    <Group key={heading} heading={heading}>
+      {entries.map(({ id, label, icon: Icon, keys, run }) => (
+        <Row key={id} value={id} keys={keys} onClose={onClose} run={run}>
+          <Icon aria-hidden className="size-3.5 shrink-0 text-muted" />
+          <span className="flex-1 truncate">{label}</span>
+        </Row>
+      ))}
+    </Group>
+  ));
   return (
     <Dialog.Root open onOpenChange={onClose}>
       <Dialog.Portal>
@@ -49,17 +59,13 @@ export function Palette({ navigation, companies, onClose }: Props) {
                 />
               </div>
               <Command.List className="max-h-[min(26rem,65vh)] scroll-py-8 overflow-y-auto p-1.5">
-                {groups.map(({ heading, entries }) => (
-                  <Group key={heading} heading={heading}>
-                    {entries.map(({ id, label, icon: Icon, keys, run }) => (
-                      <Row key={id} value={id} keys={keys} onClose={onClose} run={run}>
-                        <Icon aria-hidden className="size-3.5 shrink-0 text-muted" />
-                        <span className="flex-1 truncate">{label}</span>
-                      </Row>
-                    ))}
-                  </Group>
-                ))}
-                {search && <Matches search={search} onClose={onClose} />}
+                {search ? (
+                  <Matches search={search} onClose={onClose}>
+                    {rows}
+                  </Matches>
+                ) : (
+                  rows
+                )}
               </Command.List>
             </Command>
           </Dialog.Content>

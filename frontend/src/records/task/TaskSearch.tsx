@@ -23,12 +23,10 @@ export function TaskSearch({ except, onPick, ...input }: Props) {
   const [activeId, setActiveId] = useState<string>();
   const q = typed.trim();
   const open = focused && q !== "";
-  // A search for ACME-1 also finds ACME-10 and ACME-11. Oldest first puts the exact key on top.
-  const order = /(^|-)\d+$/.test(q) ? "oldest" : "newest";
   const limit = Math.min(shown + except.length, 500);
   const { data, failureReason, isPlaceholderData } = useQuery({
     queryKey: ["task", "matching", companyId, q, limit],
-    queryFn: () => answer(api.GET("/companies/{id}/tasks", at(companyId, { q, order, limit }))),
+    queryFn: () => answer(api.GET("/companies/{id}/tasks", at(companyId, { q, order: "newest", limit }))),
     enabled: open,
     placeholderData: keepPreviousData,
   });

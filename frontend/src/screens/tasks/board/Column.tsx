@@ -32,8 +32,10 @@ export function Column({ status, filter, total, moving, liftedId, targeted, hand
   const tasks = useMemo(() => {
     if (moving.length === 0) return query.data ?? [];
     const staying = query.data?.filter(({ id }) => !moving.some((task) => task.id === id)) ?? [];
-    return [...staying, ...moving.filter((task) => task.status === status)].sort((a, b) => (a.id < b.id ? 1 : -1));
-  }, [query.data, moving, status]);
+    const all = [...staying, ...moving.filter((task) => task.status === status)];
+    // A search has its exact hits first, which only the app can tell.
+    return filter.q ? all : all.sort((a, b) => (a.id < b.id ? 1 : -1));
+  }, [query.data, moving, status, filter.q]);
   const count = query.hasNextPage ? (total?.toLocaleString("en") ?? `${tasks.length}+`) : tasks.length;
   return (
     <div
