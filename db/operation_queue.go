@@ -31,9 +31,10 @@ func (s *Store) StartBatch(ctx context.Context, companyID string, taskIDs []stri
 			case err != nil:
 				return batch, err
 			case task == nil:
-				return batch, model.Errorf(model.Invalid, "taskIds: this company has no task %q.", id)
+				return batch, model.ErrorAt("taskIds", "has one that was removed, or is another company's.",
+					model.Errorf(model.Invalid, "taskIds: this company has no task %q.", id))
 			case slices.ContainsFunc(batch.Items, func(op model.Operation) bool { return op.TaskID == task.ID }):
-				return batch, model.Errorf(model.Invalid, "taskIds names %s twice.", task.Key)
+				return batch, model.FieldErrorf("taskIds", "names %s twice.", task.Key)
 			}
 			op, err := t.startOperation(*task, options, sqlite.Columns{"batch_id": batch.ID})
 			if err != nil {
@@ -53,6 +54,9 @@ func (t *Tx) startOperation(task model.Task, options model.StartOptions, values 
 		return op, model.Errorf(model.Conflict, "%s has no assignee. Assign it first.", task.Key)
 	}
 	if options.Deadline != nil {
+		if err := model.CheckYear("deadline", *options.Deadline); err != nil {
+			return op, err
+		}
 		values["deadline"] = model.At(*options.Deadline)
 	}
 	// A request that is too late disturbs nothing.

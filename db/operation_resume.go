@@ -146,6 +146,9 @@ func (s *Store) ResumeOperation(ctx context.Context, id string, deadline *time.T
 		}
 		until := op.Deadline
 		if deadline != nil {
+			if err := model.CheckYear("deadline", *deadline); err != nil {
+				return op, err
+			}
 			until = new(model.At(*deadline))
 		}
 		if err := t.refuseResume(op, task, until); err != nil {
@@ -180,7 +183,7 @@ func (t *Tx) refuseResume(op model.Operation, task model.Task, deadline *model.T
 	case facts.Overtaken || task.Status == model.TaskDone || task.Status == model.TaskCancelled:
 		return model.Errorf(model.Conflict, "%s has moved on since this job. Start a new one.", task.Key)
 	case deadline != nil && *deadline <= t.Now:
-		return model.Errorf(model.Conflict, "The deadline, %s, has passed. Resume it with a later one.", *deadline)
+		return model.ErrorAt("deadline", "", model.Errorf(model.Conflict, "The deadline, %s, has passed. Resume it with a later one.", *deadline))
 	}
 	return t.refuseIfReserved(task)
 }

@@ -195,9 +195,9 @@ func (t *Tx) retarget(before, task model.Task) error {
 	case task.Branch == nil || task.BaseBranch == "":
 		return nil
 	case task.PullRequest.IsOpen():
-		return model.Errorf(model.Conflict, "%s has an open pull request. Change the base of that on GitHub, and the task follows.", task.Key)
+		return model.ErrorAt("baseBranch", "", model.Errorf(model.Conflict, "%s has an open pull request. Change the base of that on GitHub, and the task follows.", task.Key))
 	case task.OperationID != nil:
-		return model.Errorf(model.Busy, "%s has a job under way, so its base branch cannot change. Wait for it, or stop it.", task.Key)
+		return model.ErrorAt("baseBranch", "", model.Errorf(model.Busy, "%s has a job under way, so its base branch cannot change. Wait for it, or stop it.", task.Key))
 	}
 	return worktrees.Update(t, task.ID, sqlite.Columns{"target": "", "upstream_remote": "", "upstream_branch": "", "parent_id": nil})
 }
@@ -206,7 +206,8 @@ func (t *Tx) retarget(before, task model.Task) error {
 // and stops the operations that it overrules.
 func (t *Tx) setStatusByHand(task model.Task, values sqlite.Columns) error {
 	if task.Status == model.TaskInProgress {
-		return model.Errorf(model.Invalid, "status cannot be set to in_progress. Assign the task and set it to todo, and it starts by itself.")
+		return model.ErrorAt("status", "cannot be set to In progress. Assign the task and set it to To do, and it starts by itself.",
+			model.Errorf(model.Invalid, "status cannot be set to in_progress. Assign the task and set it to todo, and it starts by itself."))
 	}
 	if err := model.CheckEnum("status", task.Status, model.TaskInProgress); err != nil {
 		return err

@@ -45,7 +45,7 @@ func (s *Store) CreateSecret(ctx context.Context, name string, stored func() err
 	return db.Writing(ctx, s.core, func(t *db.Tx) (model.Secret, error) {
 		if err := t.RefuseIfAny(model.Conflict, "SELECT name FROM secrets WHERE name = ?", name,
 			"There is a secret %s already. Replace its value, or choose another name."); err != nil {
-			return model.Secret{}, err
+			return model.Secret{}, model.ErrorAt("name", "", err)
 		}
 		secret, err := secrets.Save(t, "", sqlite.Columns{"name": name}, "Secret "+name, model.Event{})
 		if err != nil {

@@ -71,7 +71,8 @@ func (s *Starter) hire(ctx context.Context, req Request, staff []model.Agent, pr
 	ownProgram := slices.ContainsFunc(stored.Items, func(c model.Connector) bool { return c.ID == req.ConnectorID && c.TakesCommand() })
 	candidates := slices.DeleteFunc(stored.Items, func(c model.Connector) bool { return c.TakesCommand() || cmp.Or(req.ConnectorID, c.ID) != c.ID })
 	if len(candidates) == 0 && !ownProgram {
-		return nil, model.Errorf(model.Invalid, "connectorId: there is no connector %q for an agent CLI.", req.ConnectorID)
+		return nil, model.ErrorAt("connectorId", "must be that of an agent CLI.",
+			model.Errorf(model.Invalid, "connectorId: there is no connector %q for an agent CLI.", req.ConnectorID))
 	}
 	for _, connector := range candidates {
 		if probe.usable(ctx, connector.ID) {

@@ -62,11 +62,11 @@ func (s *Starter) Start(ctx context.Context, req Request) (Result, error) {
 	result := Result{Created: []string{}}
 	title, description := split(req.Prompt)
 	if title == "" {
-		return result, model.Errorf(model.Invalid, "prompt is empty. Say what the agent should do.")
+		return result, model.FieldErrorf("prompt", "is empty. Say what the agent should do.")
 	}
 	folder, err := s.Store.ResolveFolder(req.Folder)
 	if err != nil {
-		return result, err
+		return result, model.ErrorAt("folder", "", err)
 	}
 	if err := s.findPlace(ctx, req, folder, &result); err != nil {
 		return result, err

@@ -1,6 +1,6 @@
 import { type ChangeEvent, type ComponentProps, use, useId } from "react";
 import { FieldError } from "./Field";
-import { FormRefusal, inWordsOf } from "./refusal";
+import { FormRefusal } from "./refusal";
 import { DraftKey, useDraftChoice } from "./useDraftField";
 
 /** In a Form, its field reads "on" when it is ticked and "" when it is not. */
@@ -29,7 +29,7 @@ export function CheckField({ label, hint, ...props }: ComponentProps<"input"> & 
       </label>
       {error && (
         <FieldError id={hintId} className="pl-5.5">
-          {inWordsOf({ label }, error)}
+          {error.message}
         </FieldError>
       )}
       {hint && !error && (

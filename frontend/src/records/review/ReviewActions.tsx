@@ -12,7 +12,6 @@ import { Dialog } from "@/ui/Dialog";
 import { DialogButton } from "@/ui/DialogButton";
 import { Field, TextArea } from "@/ui/Field";
 import { Form } from "@/ui/Form";
-import { useDraft } from "@/ui/useDraft";
 import { AcceptButton } from "./AcceptButton";
 import { PullRequestButton } from "./PullRequestDialog";
 import { awaitsGitHub, isPushed } from "./pullRequest";
@@ -58,13 +57,9 @@ export function SendBackButton({ task, stale, variant }: Props & { variant: "pri
 }
 
 function SendBack({ task, onClose }: { task: Task; onClose(): void }) {
-  const [note, setNote] = useDraft(`send back ${task.id}`);
   const agents = useAgents().data;
   const lacksAgent = useLacksAgent(task);
-  const send = async (field: (name: string) => string) => {
-    await sendBack(task.id, note, field("agent"));
-    setNote("");
-  };
+  const send = (field: (name: string) => string) => sendBack(task.id, field("body"), field("agent"));
   const hint = (
     <>
       <AgentName id={lacksAgent ? null : task.assigneeAgentId} none="The agent" /> also gets the failed verdicts and all
@@ -73,14 +68,9 @@ function SendBack({ task, onClose }: { task: Task; onClose(): void }) {
   );
   return (
     <Dialog title={`Send ${task.key} back`} onClose={onClose}>
-      <Form submitLabel="Send back" submit={send} onDone={onClose} onCancel={onClose}>
+      <Form draft={`send back ${task.id}`} submitLabel="Send back" submit={send} onDone={onClose} onCancel={onClose}>
         <Field label="Note (optional)" hint={hint}>
-          <TextArea
-            autoFocus
-            placeholder="What should change?"
-            value={note}
-            onChange={({ target }) => setNote(target.value)}
-          />
+          <TextArea autoFocus placeholder="What should change?" name="body" />
         </Field>
         {lacksAgent && <SuccessorField task={task} agents={agents} />}
       </Form>
