@@ -86,7 +86,8 @@ func (c SecretsConsent) checkScope(ctx context.Context) error {
 		return notOnAPhone("merge or push work that has a secret in it")
 	}
 	if c.AllowSecrets && !callerOf(ctx).Has(model.ScopeApprove) {
-		return model.Errorf(model.Forbidden, "allowSecrets takes a token with the approve scope.")
+		return model.ErrorAt("allowSecrets", "takes a token with the approve scope.",
+			model.Errorf(model.Forbidden, "allowSecrets takes a token with the approve scope."))
 	}
 	return nil
 }

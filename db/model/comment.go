@@ -34,7 +34,7 @@ func (c *CommentFields) Check() error {
 		c.EndLine = 0
 	}
 	if c.EndLine != 0 && (c.Line == 0 || c.EndLine < c.Line) {
-		return Errorf(Invalid, "endLine is %d, and needs a line that is not after it.", c.EndLine)
+		return FieldErrorf("endLine", "is %d, and needs a line that is not after it.", c.EndLine)
 	}
 	return CheckGiven("body", c.Body)
 }

@@ -8,7 +8,8 @@ const MaxBlockers = 500
 // CheckBlockerCount lets a task keep as many as it had, which an import may have given it.
 func CheckBlockerCount(count, had int) error {
 	if count > max(MaxBlockers, had) {
-		return Errorf(Invalid, "blockerIds has %d entries, and the limit is %d. Make them subtasks of one task, and wait for that.", count, MaxBlockers)
+		return ErrorAt("blockerIds", "is one too many. Make them subtasks of one task, and wait for that.",
+			Errorf(Invalid, "blockerIds has %d entries, and the limit is %d. Make them subtasks of one task, and wait for that.", count, MaxBlockers))
 	}
 	return nil
 }
@@ -177,7 +178,7 @@ func NewTask(companyID string) Task {
 // CheckReviewer refuses to make a task's assignee its reviewer.
 func CheckReviewer(before, task Task) error {
 	if reviewer := OrZero(task.ReviewerAgentID); reviewer != "" && reviewer != OrZero(before.ReviewerAgentID) && reviewer == OrZero(task.AssigneeAgentID) {
-		return Errorf(Invalid, "reviewerAgentId is the task's assignee, and no agent reviews its own work. Name another agent, or none.")
+		return FieldErrorf("reviewerAgentId", "is the task's assignee, and no agent reviews its own work. Name another agent, or none.")
 	}
 	return nil
 }

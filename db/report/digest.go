@@ -35,6 +35,9 @@ func (s *Store) Digest(ctx context.Context, companyID, date string, now time.Tim
 	if err != nil {
 		return model.Digest{}, model.Errorf(model.Invalid, "%.40q is not a date. Write it as YYYY-MM-DD, today or yesterday.", date)
 	}
+	if err := model.CheckYear("date", noon); err != nil {
+		return model.Digest{}, err
+	}
 	day := dayOf(noon)
 	if day.start > model.At(now) {
 		return model.Digest{}, model.Errorf(model.Invalid, "%s has not begun. Today is %s.", date, now.Format(time.DateOnly))

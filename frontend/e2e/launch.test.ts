@@ -32,7 +32,10 @@ test("a team from a template launches a goal, is stopped with everything, and go
   expect(await form.getByLabel("Budget, in dollars").inputValue()).toBe("25");
   await form.getByLabel("Budget, in dollars").fill("1e12");
   await button(page, "Launch").click();
-  await form.getByRole("alert").getByText("budgetUsd").waitFor();
+  await form
+    .getByRole("alert")
+    .getByText(/^Budget must be between 0 and .* dollars/)
+    .waitFor();
   expect(await app.list(`${within}/goals`)).toEqual([]);
   await form.getByLabel("Budget, in dollars").fill("7.5");
   await button(page, "Launch").click();

@@ -139,7 +139,7 @@ test("a workspace's sandbox is edited, and a refusal stands at its list", async 
   for (const [label, refused, allowed] of lists) {
     await page.getByLabel(label).fill(refused);
     await button(page, "Save").click();
-    await page.getByRole("alert").getByText(`This list has "${refused}"`).waitFor();
+    await page.getByRole("alert").getByText(` has "${refused}"`).waitFor();
     await page.getByLabel(label).and(page.locator("[aria-invalid]:focus")).waitFor();
     if (label === "Readable paths") await expectAccessible(page, "the workspace form");
     await page.getByLabel(label).fill(allowed);

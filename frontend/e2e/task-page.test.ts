@@ -16,7 +16,7 @@ test("an edit in progress outlasts changes made elsewhere, a run's start and a r
   await button(page, "Draft").click();
   await page.getByLabel("Title").fill(" ");
   await page.keyboard.press("Enter");
-  await page.locator("[data-sonner-toast]", { hasText: "title" }).waitFor();
+  await page.getByRole("alert").getByText("Title is required.").waitFor();
   await page.getByLabel("Title").fill("My title");
   await app.call(`PATCH /tasks/${task.id}`, { title: "Their title" });
   await page.getByRole("article", { name: "Request" }).getByText("Their title").waitFor();

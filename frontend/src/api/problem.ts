@@ -34,6 +34,7 @@ export const fieldProblem = (field: string, reason: string) => new Problem(reaso
 
 /** The fields whose names do not split into the words that the page has for them. */
 const fieldWords: Record<string, string> = {
+  allowSecrets: "Letting secrets through",
   blockerIds: "That blocker",
   body: "The text",
   fallbackConnectorId: "The fallback",

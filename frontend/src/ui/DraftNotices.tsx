@@ -1,28 +1,37 @@
 import { History } from "lucide-react";
 import { useState } from "react";
+import { writeDraft } from "./draftStore";
 import { Notice } from "./Notice";
-import { discardDraft, useStoredDraft } from "./useDraft";
+import { useStoredDraft } from "./useDraft";
 
 /** Says that a box or a form opened with a draft in it, until that is sent or discarded. */
 export const RestoredDraft = ({ draft }: { draft: string }) => <Restored key={draft} draft={draft} />;
 
 function Restored({ draft }: { draft: string }) {
-  const exists = useStoredDraft(draft) !== undefined;
-  const [restored, setRestored] = useState(exists);
-  if (restored && !exists) setRestored(false);
-  if (!restored) return null;
+  const kept = useStoredDraft(draft);
+  const [shown, setShown] = useState(kept !== undefined);
+  // Undoing is offered here, since a toast cannot be reached from an open dialog.
+  const [discarded, setDiscarded] = useState<unknown>();
+  const sent = kept === undefined && discarded === undefined;
+  const begunAnew = kept !== undefined && discarded !== undefined;
+  if (shown && (sent || begunAnew)) setShown(false);
+  if (!shown) return null;
+  const discardOrUndo = () => {
+    setDiscarded(kept);
+    writeDraft(draft, discarded);
+  };
   return (
     <p role="status" className="flex items-center gap-1.5 text-muted text-sm">
       <History aria-hidden className="size-3.5 shrink-0" />
-      Your draft was restored.
+      {kept === undefined ? "Draft discarded." : "Your draft was restored."}
       <button
         type="button"
-        className="rounded px-1 text-accent pointer-coarse:py-2 hover:underline"
-        // The box keeps the focus, since this button is about to go.
+        className="rounded px-1 pointer-coarse:py-2 text-accent hover:underline"
+        // The box keeps the focus.
         onMouseDown={(event) => event.preventDefault()}
-        onClick={() => discardDraft(draft)}
+        onClick={discardOrUndo}
       >
-        Discard draft
+        {kept === undefined ? "Undo" : "Discard draft"}
       </button>
     </p>
   );

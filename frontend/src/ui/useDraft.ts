@@ -28,15 +28,13 @@ export function moveDraft(from: string, to: string) {
   writeDraft(to, draft);
 }
 
-/** Drops a draft at the person's word, and offers to bring it back. */
+/** Drops the draft of a form that is cancelled, and offers to bring it back. */
 export function discardDraft(key: string) {
   const draft = readDraft(key);
   if (draft === undefined) return;
   writeDraft(key, undefined);
   toast("Draft discarded", {
     position: "top-center",
-    // An open dialog turns off the pointer for all that is outside it.
-    className: "pointer-events-auto",
     action: { label: "Undo", onClick: () => writeDraft(key, draft) },
   });
 }
