@@ -57,6 +57,36 @@ func (s *Store) Task(ctx context.Context, idOrKey string) (model.Task, error) {
 
 // Tasks lists a company's tasks.
 func (s *Store) Tasks(ctx context.Context, companyID string, by model.TaskFilter, page model.Page) (model.List[model.Task], error) {
+	return Reading(ctx, s, func(t *Tx) (model.List[model.Task], error) {
+		groups, err := t.taskFilters(companyID, by)
+		if err != nil {
+			return model.List[model.Task]{}, err
+		}
+		return Tasks.PageInGroups(t, groups, page)
+	})
+}
+
+// CountTasks returns how many tasks that list has. It passes over every match, so it is no part of a page.
+func (s *Store) CountTasks(ctx context.Context, companyID string, by model.TaskFilter) (int, error) {
+	return Reading(ctx, s, func(t *Tx) (int, error) {
+		groups, err := t.taskFilters(companyID, by)
+		if err != nil {
+			return 0, err
+		}
+		total := 0
+		for _, f := range groups {
+			count, err := sqlite.Scalar[int](t, "SELECT count(*) FROM "+f.From+" WHERE "+strings.Join(f.Conditions, " AND "), f.Args...)
+			if err != nil {
+				return 0, err
+			}
+			total += count
+		}
+		return total, nil
+	})
+}
+
+// taskFilters returns the groups of a list of tasks, in their order. Only a search has more than one.
+func (t *Tx) taskFilters(companyID string, by model.TaskFilter) ([]sqlite.Filter, error) {
 	f := InCompany(companyID).And("r.assignee_agent_id IS nullif(?, '"+model.NoAssignee+"')", by.AssigneeAgentID).
 		And("r.project_id = ?", by.ProjectID).And("r.parent_id = ?", by.ParentID).And("r.priority = ?", string(by.Priority)).
 		And("r.id IN (SELECT task_id FROM blockers WHERE blocker_id = ?)", by.BlockerID)
@@ -66,24 +96,22 @@ func (s *Store) Tasks(ctx context.Context, companyID string, by model.TaskFilter
 		f.Conditions = append(f.Conditions, todoStalled())
 	}
 	f.NewestFirst, f.From = by.NewestFirst, by.Narrowest()
-	return Reading(ctx, s, func(t *Tx) (model.List[model.Task], error) {
-		query, err := t.TextQuery("tasks_text", sqlite.SearchWords(by.Text))
+	query, err := t.TextQuery("tasks_text", sqlite.SearchWords(by.Text))
+	if err != nil {
+		return nil, err
+	}
+	groups := []sqlite.Filter{f}
+	if query != "" {
+		exact, err := t.ExactHitsOf(companyID, by.Text)
 		if err != nil {
-			return model.List[model.Task]{}, err
+			return nil, err
 		}
-		groups := []sqlite.Filter{f}
-		if query != "" {
-			exact, err := t.ExactHitsOf(companyID, by.Text)
-			if err != nil {
-				return model.List[model.Task]{}, err
-			}
-			groups = exact.taskGroups(f, query)
+		groups = exact.taskGroups(f, query)
+	}
+	if len(by.WaitingFor) > 0 || by.Stalled {
+		for i := range groups {
+			groups[i].From += " LEFT JOIN agents a ON a.id = r.assignee_agent_id " + joinWorkspace
 		}
-		if len(by.WaitingFor) > 0 || by.Stalled {
-			for i := range groups {
-				groups[i].From += " LEFT JOIN agents a ON a.id = r.assignee_agent_id " + joinWorkspace
-			}
-		}
-		return Tasks.PageInGroups(t, groups, page)
-	})
+	}
+	return groups, nil
 }

@@ -27,6 +27,7 @@ var phoneWrites = []string{
 	"POST /tasks/{id}/pull-request", "POST /tasks/{id}/pull-request/refresh",
 
 	"POST /approvals/{id}/answer", "DELETE /agents/{id}/tool-rules/{ruleId}", "POST /status/seen",
+	"POST /companies/{id}/budget-raises", "POST /companies/{id}/budget-previews",
 	"POST /connectors/{id}/check", "POST /routines/{id}/firings",
 
 	"POST /stop-all", "POST /companies/{id}/pause", "POST /companies/{id}/stop", "POST /companies/{id}/resume",

@@ -8,9 +8,8 @@ import (
 	"github.com/agentco/agentco/db/model"
 )
 
-type taskQuery struct {
-	Ref
-	Paging
+// TaskFilter narrows a list or a count of tasks.
+type TaskFilter struct {
 	Status          []model.TaskStatus `query:"status" doc:"Any of these, separated by commas."`
 	WaitingFor      []model.WaitKind   `query:"waitingFor" doc:"Only the todo tasks that wait for any of these, separated by commas."`
 	Stalled         bool               `query:"stalled" doc:"Only the todo tasks whose wait needs you."`
@@ -20,7 +19,25 @@ type taskQuery struct {
 	Priority        model.Priority     `query:"priority"`
 	BlockerID       string             `query:"blockerId" doc:"Only the tasks that this one blocks."`
 	Text            string             `query:"q" maxLength:"500" doc:"Only tasks whose key, title or description has words that start with each of these."`
-	Order           string             `query:"order" enum:"oldest,newest" default:"oldest"`
+}
+
+func (f TaskFilter) filter() model.TaskFilter {
+	return model.TaskFilter{
+		Statuses: f.Status, WaitingFor: f.WaitingFor, Stalled: f.Stalled, AssigneeAgentID: f.AssigneeAgentID, ProjectID: f.ProjectID, ParentID: f.ParentID,
+		Priority: f.Priority, BlockerID: f.BlockerID, Text: f.Text,
+	}
+}
+
+type taskQuery struct {
+	Ref
+	Paging
+	TaskFilter
+	Order string `query:"order" enum:"oldest,newest" default:"oldest"`
+}
+
+// TaskCount is how many tasks a filter matches.
+type TaskCount struct {
+	Total int `json:"total"`
 }
 
 // Delegation says who gets a task.
@@ -32,10 +49,17 @@ func (a *api) taskRoutes() {
 	s := a.Store
 	handle(a, route{"GET /companies/{id}/tasks", "list-companies-tasks", "List a company's tasks", readersAndRuns, 0},
 		func(ctx context.Context, in *taskQuery) (model.List[model.Task], error) {
-			return s.Tasks(ctx, target(ctx), model.TaskFilter{
-				Statuses: in.Status, WaitingFor: in.WaitingFor, Stalled: in.Stalled, AssigneeAgentID: in.AssigneeAgentID, ProjectID: in.ProjectID, ParentID: in.ParentID,
-				Priority: in.Priority, BlockerID: in.BlockerID, Text: in.Text, NewestFirst: in.Order == "newest",
-			}, in.page())
+			by := in.filter()
+			by.NewestFirst = in.Order == "newest"
+			return s.Tasks(ctx, target(ctx), by, in.page())
+		})
+	handle(a, route{"GET /companies/{id}/task-count", "count-companies-tasks", "Count the tasks that a list with the same filters has", readersAndRuns, 0},
+		func(ctx context.Context, in *struct {
+			Ref
+			TaskFilter
+		}) (TaskCount, error) {
+			total, err := s.CountTasks(ctx, target(ctx), in.filter())
+			return TaskCount{total}, err
 		})
 	tasks := kind[model.Task, model.TaskFields]{"task", "tasks", s.Task, s.UpdateTask, s.RemoveTask, onlyAdminsSet("a command", taskCommands)}
 	handle(a, route{"POST /companies/{id}/tasks", "create-task", "Add one task, or with the address of a GitHub issue for its title, that issue's", writersAndRuns, http.StatusCreated},

@@ -71,8 +71,9 @@ test("a bulk action takes a range by keyboard or mouse, and names each task that
   expect(await tasks()).toMatchObject([{ title: "Two" }, { title: "Four" }]);
 
   await button(page, "Close").click();
-  await region(page, "Selection").getByText("1 selected").waitFor();
+  await region(page, "Selection").getByText("1 of 2 selected").waitFor();
   await button(page, "Stop").click();
+  await page.getByRole("dialog", { name: "Stop 1 task?" }).getByRole("button", { name: "Stop" }).click();
   await region(page, "Tasks").getByText("Blocked", { exact: true }).waitFor();
   await button(page, "Resume").click();
   await region(page, "Tasks").getByText("In progress").waitFor();

@@ -8,20 +8,21 @@ interface Page<T> {
 
 type ReadPage<T> = (paging: { limit: number; after?: string }) => Promise<{ data?: Page<T> }>;
 
+/** Reads a list to its end. afterPage is told how many items have been read. */
+export async function readWhole<T>(read: ReadPage<T>, afterPage?: (count: number) => void) {
+  const items: T[] = [];
+  for (let after: string | undefined; ; ) {
+    const page = await answer(read({ limit: 500, after }));
+    items.push(...page.items);
+    afterPage?.(items.length);
+    if (!page.next) return items;
+    after = page.next;
+  }
+}
+
 /** A query for every item of a list that stays short, such as a company's agents. */
 export function wholeList<T>(queryKey: QueryKey, read: ReadPage<T>) {
-  return queryOptions({
-    queryKey,
-    queryFn: async () => {
-      const items: T[] = [];
-      for (let after: string | undefined; ; ) {
-        const page = await answer(read({ limit: 500, after }));
-        items.push(...page.items);
-        if (!page.next) return items;
-        after = page.next;
-      }
-    },
-  });
+  return queryOptions({ queryKey, queryFn: () => readWhole(read) });
 }
 
 function itemsOf<T>({ pages }: { pages: Page<T>[] }) {

@@ -1,7 +1,7 @@
 // The reads that several screens share. live/refresh.ts keeps each current, by the first part of its key.
 import { queryOptions } from "@tanstack/react-query";
 import { answer, api, at } from "./client";
-import { pagedList, wholeList } from "./lists";
+import { pagedList, readWhole, wholeList } from "./lists";
 import type { Approval } from "./records";
 import type { operations } from "./schema.gen";
 
@@ -34,6 +34,22 @@ export const tasksQuery = (companyId: string, filter: TaskFilter) =>
   pagedList(["task", "of", companyId, filter], (paging) =>
     api.GET("/companies/{id}/tasks", at(companyId, { order: "newest", ...filter, ...paging })),
   );
+
+/** Every task that a filter matches, newest first, and past the cache. */
+export const readAllTasks = (
+  companyId: string,
+  filter: TaskFilter,
+  signal?: AbortSignal,
+  afterPage?: (count: number) => void,
+) =>
+  readWhole(
+    (paging) =>
+      api.GET("/companies/{id}/tasks", { ...at(companyId, { order: "newest", ...filter, ...paging }), signal }),
+    afterPage,
+  );
+
+export const countTasks = async (companyId: string, filter: TaskFilter) =>
+  (await answer(api.GET("/companies/{id}/task-count", at(companyId, filter)))).total;
 
 export const taskQuery = (idOrKey: string) =>
   queryOptions({ queryKey: ["task", idOrKey], queryFn: () => answer(api.GET("/tasks/{id}", at(idOrKey))) });

@@ -5,6 +5,7 @@ import { ActionButton } from "@/ui/Action";
 import { ConfirmButton } from "@/ui/ConfirmButton";
 import { Status } from "@/ui/Status";
 import { useCompany } from "./current";
+import { LiveRuns } from "./LiveRuns";
 
 export function StopEverything() {
   return (
@@ -13,7 +14,11 @@ export function StopEverything() {
       icon={OctagonX}
       verb="Stop"
       name="everything"
-      effect="Every run of every company is stopped, and every company is paused. The files stay as they are. When you resume a company, its stopped tasks go on where they left off."
+      effect={
+        <>
+          <LiveRuns /> Every company is paused. When you resume one, its stopped tasks go on where they left off.
+        </>
+      }
       className="flex-1 justify-start! gap-2! px-2! font-normal!"
       act={() => api.POST("/stop-all")}
       onDone={() => toast("Everything is stopped")}

@@ -6,6 +6,8 @@ import type { Schemas, Task } from "@/api/records";
 import { useStale } from "@/live/connection";
 import { useLacksAgent } from "@/records/agent/successor";
 import { useWorkspaces } from "@/records/workspace/queries";
+import { counted } from "@/text/format";
+import { CheckField } from "@/ui/CheckField";
 import { Dialog } from "@/ui/Dialog";
 import { DialogButton } from "@/ui/DialogButton";
 import { Field, Select, TextArea } from "@/ui/Field";
@@ -15,6 +17,8 @@ import { toastLink } from "@/ui/toastLink";
 import { DeadlineField, readDeadline } from "./DeadlineField";
 
 type OnBusy = NonNullable<Schemas["StartOptions"]["onBusy"]>;
+
+const mostInBatch = 500;
 
 const ifBusy: Record<OnBusy, { label: string; hint: string }> = {
   queue: { label: "Wait its turn", hint: "This starts when what is under way has ended." },
@@ -43,7 +47,12 @@ export function StartButton({ task, stale }: { task: Task; stale?: boolean }) {
 /** Starts an operation for one task, or a batch for several, in their order. */
 export function StartDialog({ tasks: current, onClose }: { tasks: Task[]; onClose(): void }) {
   // The tasks as they were when the form opened.
-  const [tasks] = useState(current);
+  const [selected] = useState(current);
+  const [closedToo, setClosedToo] = useState(false);
+  // Done and cancelled tasks run again only if the person says so, or has selected no others.
+  const closed = selected.filter(({ status }) => status === "done" || status === "cancelled");
+  const spared = closed.length < selected.length ? closed : [];
+  const tasks = closedToo ? selected : selected.filter((task) => !spared.includes(task));
   const [onBusy, setOnBusy] = useState<OnBusy>("queue");
   const [, navigate] = useLocation();
   const inGit = useWorkspaces().data?.filter(({ git }) => git) ?? [];
@@ -55,6 +64,9 @@ export function StartDialog({ tasks: current, onClose }: { tasks: Task[]; onClos
   const name = alone ? first.key : `${tasks.length} tasks`;
   const finished = tasks.filter(({ status }) => status === "done" || status === "in_review").map(({ key }) => key);
   const start = async (field: (name: string) => string) => {
+    if (tasks.length > mostInBatch) {
+      throw new Error(`At most ${mostInBatch} tasks start together. To queue more, set their status to To do.`);
+    }
     const body = { message: field("message"), deadline: readDeadline(field), onBusy };
     if (alone) {
       await api.POST("/tasks/{id}/start", { ...at(first.id), body });
@@ -76,8 +88,17 @@ export function StartDialog({ tasks: current, onClose }: { tasks: Task[]; onClos
   return (
     <Dialog title={`Start ${name}`} onClose={onClose}>
       <Form submitLabel="Start" submit={start} onDone={done} onCancel={onClose}>
-        {!alone && <p className="text-muted">They start as one batch. If one of them is refused, none starts.</p>}
+        {!alone && (
+          <p className="text-muted">This queues {tasks.length} runs. If one of them is refused, none starts.</p>
+        )}
         {finished.length > 0 && <Notice tone="info">The work on {finished.join(", ")} will run once more.</Notice>}
+        {spared.length > 0 && (
+          <CheckField
+            label={`Also start what is done or cancelled (${counted(spared.length, "task")})`}
+            checked={closedToo}
+            onChange={({ target }) => setClosedToo(target.checked)}
+          />
+        )}
         <Field label="Message (optional)">
           <TextArea name="message" rows={2} autoFocus placeholder="Given to the agent as a comment" />
         </Field>

@@ -7,6 +7,7 @@ import { RevertButton } from "@/records/review/RevertButton";
 import { Decision } from "@/records/review/ReviewActions";
 import { UndoRewind } from "@/records/run/Rewind";
 import { ActionButton } from "@/ui/Action";
+import { cancelTask, changeTask } from "./changeTask";
 import { HandBackButtons } from "./HandBack";
 import { OtherResumes, ResumeButton } from "./Resume";
 
@@ -15,8 +16,6 @@ interface Props {
   /** Whether what the person sees of the task may be out of date. */
   stale?: boolean;
 }
-
-const setStatus = (task: Task, status: Task["status"]) => editTask(task.id, { status });
 
 export function StopButton({ taskId, stale }: { taskId: string; stale?: boolean }) {
   return (
@@ -29,7 +28,11 @@ export function StopButton({ taskId, stale }: { taskId: string; stale?: boolean 
 export function ReopenButton({ task, stale }: Props) {
   const lacksAgent = useLacksAgent(task);
   return (
-    <ActionButton icon={RotateCcw} disabled={stale} act={() => setStatus(task, lacksAgent ? "backlog" : "todo")}>
+    <ActionButton
+      icon={RotateCcw}
+      disabled={stale}
+      act={() => changeTask(task, { status: lacksAgent ? "backlog" : "todo" })}
+    >
       {lacksAgent ? "Reopen" : "Run again"}
     </ActionButton>
   );
@@ -47,7 +50,7 @@ export function StartNowButton({ task, stale }: Props) {
 
 export function CancelButton({ task, stale }: Props) {
   return (
-    <ActionButton variant="quiet" disabled={stale} act={() => setStatus(task, "cancelled")}>
+    <ActionButton variant="quiet" disabled={stale} act={() => cancelTask(task)}>
       Cancel task
     </ActionButton>
   );

@@ -1,12 +1,15 @@
 import { useState } from "react";
 import { toast } from "sonner";
 import type { Task } from "@/api/records";
-import { editTask, readTask } from "@/api/writes";
+import { readTask } from "@/api/writes";
 import { AgentPicker } from "@/records/agent/AgentPicker";
+import { ask } from "@/ui/ask";
 import { Dialog } from "@/ui/Dialog";
 import { Field } from "@/ui/Field";
 import { Form } from "@/ui/Form";
 import { statusLabel } from "@/ui/Status";
+import { cancelTask, changeTask } from "./changeTask";
+import { isUnderWay, queuesRun, statusAfterMove } from "./effects";
 import { finishTask, MergeQuestion } from "./MergeQuestion";
 import { waitingText } from "./taskNote";
 
@@ -15,22 +18,15 @@ interface Move {
   to: Task["status"];
 }
 
-/** Only a run sets in_progress, so a move there is a move to todo. */
-export const statusAfterMove = (to: Task["status"]) => (to === "in_progress" ? "todo" : to);
-
-/** Whether its work, its review or its merge is going on, which a change of status stops. */
-export const isUnderWay = ({ status, operationId }: Task) =>
-  status === "in_progress" || (status === "in_review" && operationId !== null);
-
 async function apply({ task, to }: Move, assigneeAgentId?: string) {
-  const { key, waiting } = await editTask(task.id, { status: statusAfterMove(to), assigneeAgentId });
+  const { key, waiting } = await changeTask(task, { status: statusAfterMove(to), assigneeAgentId });
   if (to === "in_progress" && waiting && waiting.for !== "slot")
     toast(`${key} cannot start yet. ${waitingText({ waiting })}`);
 }
 
 /**
- * Gives a task a status by hand. A move that would stop a run, pass over a merge, or that needs an
- * agent, opens `question` instead. A refusal shows as a toast.
+ * Gives a task a status by hand. A move that would stop a run, redo finished work, pass over a merge, or that
+ * needs an agent, asks first, for the most part in `question`. A refusal shows as a toast.
  */
 export function useTaskMove() {
   const [asked, setAsked] = useState<Move>();
@@ -38,6 +34,10 @@ export function useTaskMove() {
     try {
       const task = await readTask(id);
       if (task.status === to) return;
+      if (to === "cancelled") return await cancelTask(task);
+      const redoes = task.status === "done" && queuesRun(task, { status: statusAfterMove(to) });
+      const text = `“${task.title}” is done. This reopens it, and queues a new run.`;
+      if (redoes && !(await ask(`Run ${task.key} again?`, "Run again", text))) return;
       const needsAgent = to === "in_progress" && !task.assigneeAgentId;
       if (isUnderWay(task) || needsAgent || (to === "done" && task.branch)) setAsked({ task, to });
       else await apply({ task, to });

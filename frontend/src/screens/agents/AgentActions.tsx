@@ -1,7 +1,11 @@
+import { useQuery } from "@tanstack/react-query";
 import { CircleStop, Pause, Play, RotateCcw } from "lucide-react";
 import { useLocation } from "wouter";
 import { api, at } from "@/api/client";
+import { countTasks, type TaskFilter } from "@/api/queries";
 import type { Agent } from "@/api/records";
+import { stopsInWords } from "@/records/company/LiveRuns";
+import { counted } from "@/text/format";
 import { ActionButton } from "@/ui/Action";
 import { ConfirmButton, RemoveButton } from "@/ui/ConfirmButton";
 
@@ -35,6 +39,7 @@ export function AgentActions({ agent, stale }: Props) {
   const [, navigate] = useLocation();
   // The answer to its hire decides what becomes of it.
   if (agent.status === "pending_approval") return null;
+  const stops = stopsInWords(agent.liveRunIds.length);
   return (
     <>
       {agent.status === "terminated" ? (
@@ -45,20 +50,27 @@ export function AgentActions({ agent, stale }: Props) {
         <>
           <PauseButton agent={agent} stale={stale} />
           {agent.currentRunId && (
-            <ActionButton
+            <ConfirmButton
               icon={CircleStop}
-              title="Its task goes on when you resume it"
+              verb="Stop and pause"
+              name={agent.name}
+              effect={`${stops} The stopped work goes on when you resume ${agent.name}.`}
               disabled={stale}
               act={() => control(agent, "stop")}
             >
               Stop and pause
-            </ActionButton>
+            </ConfirmButton>
           )}
           <ConfirmButton
             variant="quiet"
             verb="Terminate"
             name={agent.name}
-            effect="Its run is stopped, and it takes no more work. It stays on record, and you can reinstate it."
+            effect={
+              <>
+                {stops} {agent.name} takes no more work. <OpenTasks agent={agent} /> It stays on record, and you can
+                reinstate it.
+              </>
+            }
             disabled={stale}
             act={() => control(agent, "terminate")}
           >
@@ -68,11 +80,29 @@ export function AgentActions({ agent, stale }: Props) {
       )}
       <RemoveButton
         name={agent.name}
-        effect="Its reports move up to its manager, and its tasks lose their assignee. Its runs stay on record. This cannot be undone."
+        effect={
+          <>
+            Its reports move up to its manager. <OpenTasks agent={agent} /> Its runs stay on record. This cannot be
+            undone.
+          </>
+        }
         disabled={stale}
         act={() => api.DELETE("/agents/{id}", at(agent.id))}
         onDone={() => navigate("/agents", { replace: true })}
       />
     </>
   );
+}
+
+/** A sentence on the tasks that an agent would leave behind. */
+function OpenTasks({ agent: { id, companyId } }: { agent: Agent }) {
+  const filter: TaskFilter = {
+    assigneeAgentId: id,
+    status: ["backlog", "todo", "in_progress", "in_review", "blocked"],
+  };
+  const total = useQuery({
+    queryKey: ["task", "count", companyId, filter],
+    queryFn: () => countTasks(companyId, filter),
+  }).data;
+  return total ? `${counted(total, "open task")} will need another agent.` : null;
 }

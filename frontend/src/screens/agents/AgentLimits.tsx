@@ -3,6 +3,7 @@ import { changedFields } from "@/api/changedFields";
 import { api, at } from "@/api/client";
 import type { Agent, Schemas } from "@/api/records";
 import { AutoResumeField, readAutoResume } from "@/records/agent/AutoResumeField";
+import { askIfLimitsStopRuns } from "@/records/budget/askIfRunsStop";
 import { BudgetFields, BudgetLimits, readBudgetFields } from "@/records/budget/BudgetFields";
 import { Spent } from "@/records/budget/Spent";
 import { formatDuration } from "@/text/format";
@@ -59,7 +60,7 @@ export function AgentLimits({ agent, stale }: { agent: Agent; stale: boolean }) 
 
 function LimitsDialog({ agent: current, onClose }: { agent: Agent; onClose(): void }) {
   const [agent] = useState(current);
-  const submit = (field: (name: string) => string) => {
+  const submit = async (field: (name: string) => string) => {
     const seconds = (name: string) => Math.round(Number(field(name)) * 60);
     const { budgetUsd, budgetTokens } = readBudgetFields(field);
     const body: Schemas["AgentFields"] = {
@@ -71,13 +72,15 @@ function LimitsDialog({ agent: current, onClose }: { agent: Agent; onClose(): vo
       ...readAutoResume(field),
     };
     for (const { name } of sessionLimits) body[name] = field(name) ? Number(field(name)) : null;
-    return api.PATCH("/agents/{id}", { ...at(agent.id), body: changedFields<typeof body>(agent, body) });
+    const changes = changedFields<typeof body>(agent, body);
+    await askIfLimitsStopRuns(agent.companyId, agent.id, changes.budgetMonthlyUsd, changes.budgetMonthlyTokens);
+    return api.PATCH("/agents/{id}", { ...at(agent.id), body: changes });
   };
   return (
     <Dialog title={`Limits of ${agent.name}`} onClose={onClose}>
       <Form submitLabel="Save" submit={submit} onDone={onClose} onCancel={onClose}>
         <BudgetFields
-          label="Monthly budget"
+          monthly
           usd={agent.budgetMonthlyUsd}
           tokens={agent.budgetMonthlyTokens}
           hint="You are warned at 80%. Its work stops when either is spent, until you raise it or the month ends."

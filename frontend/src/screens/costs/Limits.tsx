@@ -2,7 +2,9 @@ import { useState } from "react";
 import { api, at } from "@/api/client";
 import type { Task } from "@/api/records";
 import type { Budget } from "@/records/budget/amounts";
+import { askIfLimitsStopRuns } from "@/records/budget/askIfRunsStop";
 import { limitInput, numberOrNull } from "@/records/budget/BudgetFields";
+import { useCompany } from "@/records/company/current";
 import { TaskSearch } from "@/records/task/TaskSearch";
 import { Dialog } from "@/ui/Dialog";
 import { Field, Input } from "@/ui/Field";
@@ -18,12 +20,14 @@ interface LimitsProps {
 
 export function Limits({ scope, id, onClose, ...limits }: LimitsProps) {
   const [shown] = useState(limits);
-  const save = (field: (name: string) => string) => {
+  const companyId = useCompany().id;
+  const save = async (field: (name: string) => string) => {
     // Only what was changed is sent, so that a raise from elsewhere is not undone.
     const [usd, tokens] = (["usd", "tokens"] as const).map((unit) => {
       const value = numberOrNull(field(unit));
       return value === shown[unit] ? undefined : value;
     });
+    await askIfLimitsStopRuns(companyId, id, usd, tokens);
     if (scope === "task")
       return api.PATCH("/tasks/{id}", { ...at(id), body: { budgetUsd: usd, budgetTokens: tokens } });
     const options = { ...at(id), body: { budgetMonthlyUsd: usd, budgetMonthlyTokens: tokens } };

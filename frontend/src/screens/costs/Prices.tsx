@@ -5,6 +5,7 @@ import { api } from "@/api/client";
 import { byId, wholeList } from "@/api/lists";
 import type { Schemas } from "@/api/records";
 import { useStale } from "@/live/connection";
+import { askIfPriceStopsRuns } from "@/records/budget/askIfRunsStop";
 import { useConnectors } from "@/records/connector/queries";
 import { RemoveButton } from "@/ui/ConfirmButton";
 import { Dialog } from "@/ui/Dialog";
@@ -89,15 +90,16 @@ export function PriceDialog({ price, onClose }: { price?: Partial<Price>; onClos
   const connectors = useConnectors().data;
   const nameOf = useNameOf();
   const [connectorId, setConnectorId] = useState(price?.connectorId ?? "");
-  const save = (field: (name: string) => string) =>
-    api.PUT("/prices", {
-      body: {
-        ...(connectorId ? { connectorId } : { model: price?.model ?? field("model") }),
-        input: Number(field("input")),
-        cached: field("cached") ? Number(field("cached")) : undefined,
-        output: Number(field("output")),
-      },
-    });
+  const save = async (field: (name: string) => string) => {
+    const body = {
+      ...(connectorId ? { connectorId } : { model: price?.model ?? field("model") }),
+      input: Number(field("input")),
+      cached: field("cached") ? Number(field("cached")) : undefined,
+      output: Number(field("output")),
+    };
+    await askIfPriceStopsRuns(body);
+    await api.PUT("/prices", { body });
+  };
   return (
     <Dialog title={price ? `Price of ${nameOf(price)}` : "New price"} onClose={onClose}>
       <Form submitLabel="Save" submit={save} onDone={onClose} onCancel={onClose}>

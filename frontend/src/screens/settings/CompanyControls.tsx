@@ -1,6 +1,7 @@
 import { Archive, CircleStop, Pause } from "lucide-react";
 import { api, at } from "@/api/client";
 import { useCompany } from "@/records/company/current";
+import { LiveRuns } from "@/records/company/LiveRuns";
 import { ActionButton } from "@/ui/Action";
 import { ConfirmButton } from "@/ui/ConfirmButton";
 import { Status } from "@/ui/Status";
@@ -15,14 +16,29 @@ export function CompanyControls() {
       <ActionButton icon={Pause} disabled={status !== "active"} act={() => api.POST("/companies/{id}/pause", at(id))}>
         Pause
       </ActionButton>
-      <ActionButton icon={CircleStop} disabled={archived} act={() => api.POST("/companies/{id}/stop", at(id))}>
+      <ConfirmButton
+        icon={CircleStop}
+        verb="Stop and pause"
+        name={name}
+        effect={
+          <>
+            <LiveRuns companyId={id} /> The stopped tasks go on when you resume {name}.
+          </>
+        }
+        disabled={archived}
+        act={() => api.POST("/companies/{id}/stop", at(id))}
+      >
         Stop and pause
-      </ActionButton>
+      </ConfirmButton>
       <ConfirmButton
         icon={Archive}
         verb="Terminate"
         name={name}
-        effect="Its runs are stopped, and it is archived. Its records stay, and you can resume it."
+        effect={
+          <>
+            <LiveRuns companyId={id} /> {name} is archived. Its records stay, and you can resume it.
+          </>
+        }
         disabled={archived}
         act={() => api.POST("/companies/{id}/terminate", at(id))}
       >

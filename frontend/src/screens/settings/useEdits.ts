@@ -4,6 +4,7 @@ import { toast } from "sonner";
 import { api, at } from "@/api/client";
 import { companiesQuery } from "@/api/queries";
 import { queryClient } from "@/live/connection";
+import { askIfLimitsStopRuns } from "@/records/budget/askIfRunsStop";
 import { numberOrNull } from "@/records/budget/BudgetFields";
 import { useCompany } from "@/records/company/current";
 
@@ -48,5 +49,9 @@ export function useEdits<Fields extends object>(record: Fields, queryKey: QueryK
 export function useCompanyEdits() {
   const company = useCompany();
   const { edits, saving, ...controls } = useEdits(company, companiesQuery.queryKey);
-  return { ...controls, save: () => saving(api.PATCH("/companies/{id}", { ...at(company.id), body: edits })) };
+  const save = async () => {
+    await askIfLimitsStopRuns(company.id, company.id, edits.budgetMonthlyUsd, edits.budgetMonthlyTokens);
+    await saving(api.PATCH("/companies/{id}", { ...at(company.id), body: edits }));
+  };
+  return { ...controls, save };
 }

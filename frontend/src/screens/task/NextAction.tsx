@@ -3,7 +3,7 @@ import { useSearchParams } from "wouter";
 import { api, at } from "@/api/client";
 import { byId } from "@/api/lists";
 import type { Task } from "@/api/records";
-import { editTask, resumeTask } from "@/api/writes";
+import { resumeTask } from "@/api/writes";
 import { useAgents } from "@/records/agent/queries";
 import { useLacksAgent } from "@/records/agent/successor";
 import { RaiseBudgetButton } from "@/records/budget/RaiseBudget";
@@ -11,6 +11,7 @@ import { AcceptButton } from "@/records/review/AcceptButton";
 import { PullRequestButton } from "@/records/review/PullRequestDialog";
 import { isPushed, isTurnedDown } from "@/records/review/pullRequest";
 import { MarkDoneButton, ReviewAgainButton, SendBackButton } from "@/records/review/ReviewActions";
+import { assignTask } from "@/records/task/changeTask";
 import { HandBackButtons } from "@/records/task/HandBack";
 import { ResumeButton } from "@/records/task/Resume";
 import { CancelButton, ReopenButton, StartNowButton, StopButton } from "@/records/task/TaskActions";
@@ -73,7 +74,7 @@ export function NextAction(props: Props) {
 
 function Assign({ task, stale }: Props) {
   const agents = useTaskChoices().assignee.filter(({ value }) => value);
-  const assign = useAction((assigneeAgentId: string) => editTask(task.id, { assigneeAgentId }));
+  const assign = useAction((assigneeAgentId: string) => assignTask(task, assigneeAgentId));
   return (
     <ChoiceMenu disabled={stale || agents.length === 0} options={agents} onChange={assign.mutate}>
       Assign

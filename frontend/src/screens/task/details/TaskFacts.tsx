@@ -3,6 +3,7 @@ import { editTask } from "@/api/writes";
 import { AgentName } from "@/records/agent/AgentName";
 import { ProjectName } from "@/records/project/ProjectName";
 import { ChosenTask } from "@/records/task/ChosenTask";
+import { assignTask } from "@/records/task/changeTask";
 import { Priority } from "@/records/task/Priority";
 import { TaskSearch } from "@/records/task/TaskSearch";
 import { ChoiceMenu, useTaskChoices } from "@/records/task/taskChoices";
@@ -18,6 +19,7 @@ export function TaskFacts({ task, stale }: { task: Task; stale: boolean }) {
   const choices = useTaskChoices();
   const { move, question } = useTaskMove();
   const edit = useAction((fields: Schemas["TaskFields"]) => editTask(task.id, fields)).mutate;
+  const assign = useAction((agentId: string) => assignTask(task, agentId || null)).mutate;
   const look = {
     variant: "quiet",
     disabled: stale,
@@ -32,12 +34,7 @@ export function TaskFacts({ task, stale }: { task: Task; stale: boolean }) {
           </ChoiceMenu>
         </Fact>
         <Fact label="Assignee">
-          <ChoiceMenu
-            {...look}
-            value={task.assigneeAgentId}
-            options={choices.assignee}
-            onChange={(id) => edit({ assigneeAgentId: id || null })}
-          >
+          <ChoiceMenu {...look} value={task.assigneeAgentId} options={choices.assignee} onChange={(id) => assign(id)}>
             <span>
               <AgentName id={task.assigneeAgentId} none="Unassigned" />
             </span>

@@ -2,6 +2,7 @@ import { useState } from "react";
 import { changedFields } from "@/api/changedFields";
 import type { Task } from "@/api/records";
 import { editTask } from "@/api/writes";
+import { askIfLimitsStopRuns } from "@/records/budget/askIfRunsStop";
 import { BudgetLimits } from "@/records/budget/BudgetFields";
 import { Spent } from "@/records/budget/Spent";
 import { LimitFields, readLimitFields } from "@/records/task/TaskFields";
@@ -29,9 +30,11 @@ export function TaskLimits({ task, stale }: { task: Task; stale: boolean }) {
 
 function LimitsDialog({ task: current, onClose }: { task: Task; onClose(): void }) {
   const [task] = useState(current);
-  const submit = (field: (name: string) => string) => {
+  const submit = async (field: (name: string) => string) => {
     const limits = readLimitFields(field);
-    return editTask(task.id, changedFields<typeof limits>(task, limits));
+    const changes = changedFields<typeof limits>(task, limits);
+    await askIfLimitsStopRuns(task.companyId, task.id, changes.budgetUsd, changes.budgetTokens);
+    return editTask(task.id, changes);
   };
   return (
     <Dialog title={`Limits of ${task.key}`} onClose={onClose}>

@@ -1,114 +1,114 @@
 import { X } from "lucide-react";
-import { useState } from "react";
 import { toast } from "sonner";
-import type { Task } from "@/api/records";
+import { readAllTasks, type TaskFilter } from "@/api/queries";
+import { useCompany } from "@/records/company/current";
+import { counted } from "@/text/format";
 import { Button } from "@/ui/Button";
 import { Dialog } from "@/ui/Dialog";
-import { Form } from "@/ui/Form";
 import { Key } from "@/ui/Key";
-import { BulkActions, type Job } from "./BulkActions";
-import { actOnEach, countOf, type Failure } from "./bulk";
+import { BulkActions } from "./BulkActions";
+import { byReason, countOf, type Failure } from "./bulk";
+import type { Plan } from "./plans";
+import { aboveTheList, useBulk } from "./useBulk";
+import type { Selection } from "./useSelection";
 
 interface Props {
-  listed: Task[];
-  hasMore: boolean;
-  selected: Task[];
-  select(tasks: Task[]): void;
+  filter: TaskFilter;
+  /** How many tasks the filter matches, whether loaded or not. It is undefined while they are counted. */
+  total?: number;
+  selection: Selection;
   stale: boolean;
 }
 
 /** The foot of the list: its size, or what can be done with the selected tasks. Those that fail stay selected. */
-export function BulkBar({ listed, hasMore, selected, select, stale }: Props) {
-  const [asked, setAsked] = useState<Job>();
-  const [progress, setProgress] = useState<string>();
-  const [report, setReport] = useState<{ title: string; failures: Failure[] }>();
+export function BulkBar({ filter, total, selection, stale }: Props) {
+  const companyId = useCompany().id;
+  const bulk = useBulk((failed) => {
+    // Tasks that come to match the filter later must not find themselves selected.
+    if (failed.length > 0 || selection.allBut) selection.select(failed);
+  });
+  const count = selection.countOutOf(total);
 
-  const run = async ({ tasks, outcome, act }: Job, field = (_: string) => "") => {
-    const show = (done: number) => setProgress(`Working: ${done} of ${tasks.length}`);
-    setAsked(undefined);
-    show(0);
-    const failures = await actOnEach(tasks, (task) => act(task, field), show);
-    setProgress(undefined);
-    if (failures.length === 0) return void toast(`${countOf(tasks)} ${outcome}`, { position: "top-center" });
-    select(failures.map(({ task }) => task));
-    const title = `${failures.length} of ${countOf(tasks)} could not be ${outcome}`;
-    setReport({ title, failures });
-    // A toast outlives the list, which the person may have left meanwhile.
-    toast.error(
-      `${title}: ${failures
-        .slice(0, 20)
-        .map(({ task }) => task.key)
-        .join(", ")}`,
-      { position: "top-center" },
-    );
+  const readSelected = async () => {
+    if (!selection.reachesUnloaded) return selection.loaded;
+    const all = await bulk.tracking("Reading", total, (signal, show) => readAllTasks(companyId, filter, signal, show));
+    return all.filter(({ id }) => selection.has(id));
+  };
+  const start = async (plan: Plan) => {
+    try {
+      const job = await plan(await readSelected());
+      if (job) await bulk.run(job);
+    } catch (error) {
+      if ((error as Error).name !== "AbortError") toast.error((error as Error).message, aboveTheList);
+    }
   };
 
   return (
     <>
-      {(listed.length > 0 || progress) && (
+      {(total !== 0 || bulk.progress) && (
         <section
           aria-label="Selection"
           className="flex min-h-11 shrink-0 flex-wrap items-center gap-x-0.5 border-t px-4 py-1"
         >
           <input
             type="checkbox"
-            aria-label={hasMore ? `Select the newest ${listed.length}` : "Select all"}
+            aria-label="Select all"
             className="mr-2 size-3.5 accent-action"
-            checked={selected.length === listed.length}
-            onChange={({ target }) => select(target.checked ? listed : [])}
+            checked={count === total && count !== 0}
+            onChange={({ target }) => (target.checked ? selection.selectAll() : selection.select([]))}
           />
           <span role="status" className="mr-auto text-muted tabular-nums">
-            {progress ?? describe(listed, selected, hasMore)}
+            {bulk.progress ?? describe(count, total)}
           </span>
-          {selected.length > 0 ? (
-            <>
-              <BulkActions
-                tasks={selected}
-                disabled={stale || !!progress}
-                start={(job) => (job.question ? setAsked(job) : run(job))}
-              />
-              <Button variant="quiet" icon={X} aria-label="Clear the selection" onClick={() => select([])} />
-            </>
-          ) : (
+          {bulk.progress && <Button onClick={bulk.callOff}>Call off</Button>}
+          {count === 0 ? (
             <span className="flex items-center gap-1.5 text-muted text-sm">
               <Key>X</Key> selects a row, <Key>Shift</Key> a range
             </span>
+          ) : (
+            <>
+              {total !== undefined && count !== total && (
+                <Button variant="quiet" className="px-1.5!" onClick={selection.selectAll}>
+                  Select all {total.toLocaleString("en")}
+                </Button>
+              )}
+              <BulkActions disabled={stale || !!bulk.progress} start={start} />
+              <Button variant="quiet" icon={X} aria-label="Clear the selection" onClick={() => selection.select([])} />
+            </>
           )}
         </section>
       )}
-      {asked?.question && (
-        <Dialog title={asked.question.title} onClose={() => setAsked(undefined)}>
-          <Form
-            submitLabel={asked.question.yes}
-            submit={(field) => run(asked, field)}
-            onCancel={() => setAsked(undefined)}
-          >
-            {asked.question.text && <p>{asked.question.text}</p>}
-            {asked.question.more}
-          </Form>
-        </Dialog>
-      )}
-      {report && (
-        <Dialog title={report.title} onClose={() => setReport(undefined)}>
-          <ul className="wrap-anywhere divide-y">
-            {report.failures.map(({ task, reason }) => (
-              <li key={task.id} className="py-2">
-                <p className="font-medium">
-                  {task.key} {task.title}
-                </p>
-                <p className="text-muted">{reason}</p>
-              </li>
-            ))}
-          </ul>
+      {bulk.report && (
+        <Dialog title={bulk.report.title} onClose={bulk.closeReport}>
+          <Failures failures={bulk.report.failures} />
         </Dialog>
       )}
     </>
   );
 }
 
-function describe(listed: Task[], selected: Task[], hasMore: boolean) {
-  if (selected.length === 0) return hasMore ? `More than ${countOf(listed)}` : countOf(listed);
-  return hasMore && selected.length === listed.length
-    ? `The newest ${selected.length} selected`
-    : `${selected.length} selected`;
+function describe(selected: number | undefined, total: number | undefined) {
+  if (selected === 0) return total === undefined ? "Counting…" : counted(total, "task");
+  if (selected === undefined) return "All selected";
+  return `${selected.toLocaleString("en")}${total === undefined ? "" : ` of ${total.toLocaleString("en")}`} selected`;
+}
+
+function Failures({ failures }: { failures: Failure[] }) {
+  return (
+    <ul className="wrap-anywhere divide-y">
+      {byReason(failures).map(({ reason, tasks: [first, ...others] }) => (
+        <li key={reason} className="py-2">
+          <p className="font-medium">
+            {first?.key} {first?.title}
+          </p>
+          <p className="text-muted">{reason}</p>
+          {others.length > 0 && (
+            <p className="text-muted text-sm">
+              The same goes for {countOf(others)}: {others.map(({ key }) => key).join(", ")}
+            </p>
+          )}
+        </li>
+      ))}
+    </ul>
+  );
 }

@@ -16,22 +16,25 @@ import { Status } from "@/ui/Status";
 import { VirtualList } from "@/ui/VirtualList";
 import { BulkBar } from "./BulkBar";
 import { useSelection } from "./useSelection";
+import { useTotal } from "./useTotal";
 
 const keyOf = ({ id }: Task) => id;
 
 export function TaskList({ filter, empty }: { filter: TaskFilter; empty: ReactNode }) {
-  const { query, loadMore } = usePaged(tasksQuery(useCompany().id, filter));
+  const companyId = useCompany().id;
+  const { query, loadMore } = usePaged(tasksQuery(companyId, filter));
   const stale = useStale(query);
-  const selection = useSelection(query.data ?? []);
+  const selection = useSelection(query.data ?? [], query.hasNextPage);
+  const total = useTotal(companyId, filter, query.data?.length ?? 0, query.hasNextPage);
   const row = (task: Task) => (
-    <div className={clsx("flex h-9 border-b", selection.ids.has(task.id) ? "bg-accent/8" : "hover:bg-hover")}>
+    <div className={clsx("flex h-9 border-b", selection.has(task.id) ? "bg-accent/8" : "hover:bg-hover")}>
       <label className="flex items-center pr-1.5 pl-4">
         <input
           type="checkbox"
           aria-label={`Select ${task.key}`}
           tabIndex={-1}
           className="size-3.5 accent-action"
-          checked={selection.ids.has(task.id)}
+          checked={selection.has(task.id)}
           onChange={({ nativeEvent, target }) => {
             selection.onClick(task, (nativeEvent as MouseEvent).shiftKey);
             target.closest("li")?.querySelector("a")?.focus();
@@ -57,13 +60,7 @@ export function TaskList({ filter, empty }: { filter: TaskFilter; empty: ReactNo
           )
         }
       </Loaded>
-      <BulkBar
-        listed={query.data ?? []}
-        hasMore={query.hasNextPage}
-        selected={selection.selected}
-        select={selection.select}
-        stale={stale}
-      />
+      <BulkBar filter={filter} total={total} selection={selection} stale={stale} />
     </>
   );
 }
