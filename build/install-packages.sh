@@ -57,6 +57,8 @@ for group in "$@"; do
 		need bash-completion test -f /usr/share/bash-completion/bash_completion
 		need procps command -v ps
 		need curl command -v curl
+		need caddy command -v caddy
+		need openssl command -v openssl
 		need zsh command -v zsh
 		need fish command -v fish
 		need tcsh command -v tcsh
@@ -93,3 +95,8 @@ $sudo apt-get update -qq
 # shellcheck disable=SC2086 # one argument for each package
 $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends \
 	-o DPkg::Lock::Timeout=120 $missing >/dev/null
+
+# Its package starts a web server on port 80. The tests start their own, on loopback.
+case " $missing " in
+*" caddy "*) [ ! -d /run/systemd/system ] || $sudo systemctl disable --now caddy ;;
+esac

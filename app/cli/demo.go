@@ -136,7 +136,7 @@ func (s *session) keepDemo(dir home.Dir) error {
 		return err
 	}
 	s.api = client.New(app)
-	link, err := s.newLink()
+	link, err := s.newLink(false)
 	if err != nil {
 		return err
 	}

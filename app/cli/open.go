@@ -3,6 +3,7 @@ package cli
 import (
 	"os"
 	"runtime"
+	"strconv"
 	"time"
 
 	"github.com/pkg/browser"
@@ -15,18 +16,19 @@ import (
 func (s *session) openCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "open", Short: "Open the app in a browser, and print a single-use link to it", Args: takes(0, 0)}
 	onlyPrint := cmd.Flags().Bool("no-browser", false, "only print the link")
+	public := cmd.Flags().Bool("public", false, "only print a link at the public address, for a browser on another computer")
 	cmd.RunE = s.online(func([]string) error {
-		link, err := s.newLink()
+		link, err := s.newLink(*public)
 		if err != nil {
 			return err
 		}
 		s.out.Result(link, link.URL)
 		s.out.Remark("The link works once, within ten minutes.")
-		if *onlyPrint || !hasDisplay() {
+		if *onlyPrint || *public || !hasDisplay() {
 			return nil
 		}
 		// The browser gets a link of its own, so that the printed one stays good.
-		link, err = s.newLink()
+		link, err = s.newLink(false)
 		if err != nil {
 			return err
 		}
@@ -38,8 +40,8 @@ func (s *session) openCommand() *cobra.Command {
 	return cmd
 }
 
-func (s *session) newLink() (api.BrowserLink, error) {
-	return client.Post[api.BrowserLink](s.ctx, s.api, "/browser-links", nil)
+func (s *session) newLink(public bool) (api.BrowserLink, error) {
+	return client.Post[api.BrowserLink](s.ctx, s.api, "/browser-links?public="+strconv.FormatBool(public), nil)
 }
 
 func hasDisplay() bool {

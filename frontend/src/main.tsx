@@ -1,7 +1,7 @@
 import { QueryClientProvider } from "@tanstack/react-query";
 import { createRoot } from "react-dom/client";
 import { Router } from "wouter";
-import { enter } from "@/api/access";
+import { codeInAddress, enter } from "@/api/access";
 import { App } from "@/app/App";
 import { useAddress } from "@/app/address";
 import { fitAboveKeyboard } from "@/app/keyboard";
@@ -17,7 +17,7 @@ fitAboveKeyboard();
 ignoreUnseenClicks();
 
 // A link pasted into a tab that already shows the page changes only the hash.
-addEventListener("hashchange", () => location.hash.startsWith("#link=") && location.reload());
+addEventListener("hashchange", () => codeInAddress().length > 0 && location.reload());
 
 void enter().then(() =>
   createRoot(document.getElementById("root") as HTMLElement).render(

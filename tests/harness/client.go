@@ -2,6 +2,7 @@ package harness
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"io"
 	"net/http"
@@ -18,6 +19,8 @@ import (
 type Client struct {
 	T          testing.TB
 	URL, Token string
+	// Transport, if set, is the way to URL.
+	Transport http.RoundTripper
 }
 
 // Fields are a request's body.
@@ -63,12 +66,12 @@ func (c Client) Request(method, path string, body any) *http.Request {
 }
 
 // Connections are not kept, since tests kill the app and start another on its port.
-var transport = &http.Transport{DisableKeepAlives: true}
+var transport http.RoundTripper = &http.Transport{DisableKeepAlives: true}
 
 // Send sends a request.
 func (c Client) Send(request *http.Request) Response {
 	c.T.Helper()
-	response, err := (&http.Client{Transport: transport, Timeout: Patience}).Do(request)
+	response, err := (&http.Client{Transport: cmp.Or(c.Transport, transport), Timeout: Patience}).Do(request)
 	require.NoError(c.T, err)
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)

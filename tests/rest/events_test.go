@@ -31,7 +31,7 @@ func open(c harness.Client, path string, lastEventID any) stream {
 	if lastEventID != nil {
 		request.Header.Set("Last-Event-ID", fmt.Sprint(lastEventID))
 	}
-	response, err := (&http.Client{Timeout: harness.Patience}).Do(request)
+	response, err := (&http.Client{Transport: c.Transport, Timeout: harness.Patience}).Do(request)
 	require.NoError(c.T, err)
 	c.T.Cleanup(func() { _ = response.Body.Close() })
 	require.Equal(c.T, "text/event-stream", response.Header.Get("Content-Type"))

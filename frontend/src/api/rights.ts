@@ -1,5 +1,5 @@
 import { queryOptions, useQuery } from "@tanstack/react-query";
-import { bridge } from "@/desktop/bridge";
+import { isRemote } from "./access";
 import { answer, api } from "./client";
 
 /** The app shows no screen before it has this. */
@@ -15,5 +15,5 @@ export function useMaySetUp() {
 
 /** Whether the app's editor, terminals and previews are where the person is, and not behind a proxy. */
 export function useAtTheComputer() {
-  return useMaySetUp() && (bridge !== undefined || location.protocol === "http:");
+  return useMaySetUp() && !isRemote;
 }

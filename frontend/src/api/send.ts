@@ -1,4 +1,4 @@
-import { accessRefused, accessUnreachable, currentAccess } from "./access";
+import { accessRefused, accessUnreachable, currentAccess, isRemote, notAnswering } from "./access";
 import { Problem } from "./problem";
 
 /** Sends a request to wherever the app now listens, with its token. Any failure is thrown as a Problem. */
@@ -10,9 +10,11 @@ export async function send(path: string, init: RequestInit = {}): Promise<Respon
   const response = await fetch(access.url + path, { ...init, headers, cache: "no-store" }).catch((error: unknown) => {
     if (init.signal?.aborted) throw error;
     accessUnreachable();
-    throw new Problem('Agentco is not answering. If it has stopped, start it with "agentco open".', 0);
+    throw new Problem(notAnswering, 0);
   });
   if (response.status === 401) accessRefused(access);
+  // These are a proxy's answers when it cannot reach the app.
+  if (isRemote && [502, 504].includes(response.status)) throw new Problem(notAnswering, 0);
   if (!response.ok) throw await Problem.from(response);
   return response;
 }

@@ -23,7 +23,7 @@ export function App() {
   useEffect(() => void bridge?.Show(), []);
   return (
     <div className="flex h-full flex-col">
-      <Boundary>{lockedOut ? <LockedOut reason={lockedOut} /> : <Connected />}</Boundary>
+      <Boundary>{lockedOut ? <LockedOut lockout={lockedOut} /> : <Connected />}</Boundary>
       <Toasts />
     </div>
   );

@@ -12,6 +12,7 @@ import { useValue } from "@/state/value";
 import { Button } from "@/ui/Button";
 import { Key } from "@/ui/Key";
 import { Menu, MenuChoice, MenuItem, MenuSeparator } from "@/ui/Menu";
+import { SetUpOnly } from "@/ui/SetUpOnly";
 import { Status, statusLabel } from "@/ui/Status";
 import { modifierKey } from "@/ui/shortcut";
 import { theme, themes } from "@/ui/theme";
@@ -86,11 +87,13 @@ function CompanySwitcher({ companies }: { companies: Company[] }) {
           chosenCompanyId.set(id);
         }}
       />
-      <MenuSeparator />
-      <MenuItem onSelect={() => navigate("/new-company")}>
-        <Plus aria-hidden className={icon} />
-        New company
-      </MenuItem>
+      <SetUpOnly>
+        <MenuSeparator />
+        <MenuItem onSelect={() => navigate("/new-company")}>
+          <Plus aria-hidden className={icon} />
+          New company
+        </MenuItem>
+      </SetUpOnly>
     </Menu>
   );
 }

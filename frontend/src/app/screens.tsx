@@ -1,5 +1,7 @@
+import { useMaySetUp } from "@/api/rights";
 import type { NavEntry, ScreenRoute } from "@/screens/route";
 import { ScreenTabs } from "@/ui/Screen";
+import { NeedsComputer } from "./NeedsComputer";
 
 const declared = Object.values(
   import.meta.glob<ScreenRoute[]>("../screens/*/routes.ts", { eager: true, import: "routes" }),
@@ -7,7 +9,7 @@ const declared = Object.values(
 
 /** Every screen that the palette and the shortcuts lead to. The first is the home screen. */
 export const navigation: NavEntry[] = declared
-  .flatMap(({ path, nav }) => (nav ? { path, key: nav.label.charAt(0).toLowerCase(), ...nav } : []))
+  .flatMap(({ path, nav, setUp }) => (nav ? { path, setUp, key: nav.label.charAt(0).toLowerCase(), ...nav } : []))
   .sort((a, b) => a.order - b.order);
 
 /** The screen at this path with those that are its tabs. */
@@ -17,15 +19,18 @@ const withTabs = (path: string) => navigation.filter((entry) => entry.path === p
 export const isOpen = (entry: NavEntry, location: string) =>
   withTabs(entry.path).some(({ path }) => location === path || location.startsWith(`${path}/`));
 
-export const routes = declared.map(({ path, nav, component: Component }): ScreenRoute => {
+/** A screen with its tabs, or for a paired phone what stands in for a screen of the set-up. */
+function Framed({ route: { path, nav, setUp, component: Component } }: { route: ScreenRoute }) {
+  const maySetUp = useMaySetUp();
+  if (setUp && !maySetUp) return <NeedsComputer title={nav?.label ?? "Set-up"} />;
   const tabs = withTabs(nav?.tabOf ?? path).map((tab) => ({ ...tab, current: tab.path === path }));
-  if (tabs.length < 2) return { path, component: Component };
-  return {
-    path,
-    component: () => (
-      <ScreenTabs value={tabs}>
-        <Component />
-      </ScreenTabs>
-    ),
-  };
-});
+  return (
+    <ScreenTabs value={tabs.length < 2 ? undefined : tabs}>
+      <Component />
+    </ScreenTabs>
+  );
+}
+
+export const routes = declared.map(
+  (route): ScreenRoute => ({ path: route.path, component: () => <Framed route={route} /> }),
+);

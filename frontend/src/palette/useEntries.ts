@@ -11,6 +11,7 @@ import {
 } from "lucide-react";
 import { useLocation } from "wouter";
 import type { Company } from "@/api/records";
+import { useMaySetUp } from "@/api/rights";
 import { useTeam } from "@/records/agent/queries";
 import { chosenCompanyId, useCompany } from "@/records/company/current";
 import { useProjects } from "@/records/project/queries";
@@ -31,6 +32,7 @@ interface Entry {
 
 /** The places and actions whose label has every word of the search, by heading. */
 export function useEntries(navigation: NavEntry[], companies: Company[], search: string) {
+  const maySetUp = useMaySetUp();
   const [, navigate] = useLocation();
   const current = useCompany();
   const agents = useTeam() ?? [];
@@ -43,15 +45,17 @@ export function useEntries(navigation: NavEntry[], companies: Company[], search:
   });
 
   const groups: Record<string, Entry[]> = {
-    "Go to": navigation.map(({ path, label, icon, key, aliases }) => ({
-      ...place(path, label, icon),
-      keys: ["g", key],
-      aliases,
-    })),
+    "Go to": navigation
+      .filter(({ setUp }) => maySetUp || !setUp)
+      .map(({ path, label, icon, key, aliases }) => ({
+        ...place(path, label, icon),
+        keys: ["g", key],
+        aliases,
+      })),
     Actions: [
       { id: "new-task", label: "New task", icon: SquarePen, keys: ["c"], run: () => openNewTask() },
       place("/new-document", "New document", FileText),
-      place("/new-company", "New company", Plus),
+      ...(maySetUp ? [place("/new-company", "New company", Plus)] : []),
       {
         id: "shortcuts",
         label: "Keyboard shortcuts",

@@ -8,6 +8,8 @@ export interface ScreenRoute {
   path: string;
   /** Made with lazy(), so that its code loads when it is first opened. */
   component: ComponentType;
+  /** It is part of the set-up, so a paired phone neither lists nor shows it. */
+  setUp?: boolean;
   /** Puts it in the palette, and in the sidebar or among the tabs of another screen. */
   nav?: {
     label: string;
@@ -27,4 +29,4 @@ export interface ScreenRoute {
 }
 
 /** A screen that the sidebar and the palette lead to. */
-export type NavEntry = NonNullable<ScreenRoute["nav"]> & { path: string; key: string };
+export type NavEntry = NonNullable<ScreenRoute["nav"]> & { path: string; key: string; setUp?: boolean };

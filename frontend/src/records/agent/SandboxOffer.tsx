@@ -5,6 +5,7 @@ import { toast } from "sonner";
 import { api, at } from "@/api/client";
 import { byId } from "@/api/lists";
 import type { Agent } from "@/api/records";
+import { useMaySetUp } from "@/api/rights";
 import { gainsFromSandbox } from "@/records/connector/autonomy";
 import { useConnectors } from "@/records/connector/queries";
 import { useSandbox } from "@/records/sandbox/queries";
@@ -20,11 +21,15 @@ declined.subscribe(() => localStorage.setItem(storageKey, declined.get().join(" 
 
 /** Returns a function that says whether an agent is offered the sandbox. */
 export function useIsOffered() {
+  const maySetUp = useMaySetUp();
   const connectors = useConnectors();
   const available = useSandbox().data?.available ?? false;
   const declinedIds = useValue(declined);
   return (agent: Agent) =>
-    available && !declinedIds.includes(agent.id) && gainsFromSandbox(agent, byId(connectors, agent.connectorId));
+    maySetUp &&
+    available &&
+    !declinedIds.includes(agent.id) &&
+    gainsFromSandbox(agent, byId(connectors, agent.connectorId));
 }
 
 /** Makes an agent sandboxed in one click. */

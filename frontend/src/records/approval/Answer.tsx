@@ -1,6 +1,7 @@
 import { useState } from "react";
 import { api, at } from "@/api/client";
 import type { Approval, Schemas } from "@/api/records";
+import { useMaySetUp } from "@/api/rights";
 import { plain } from "@/text/plain";
 import { useFieldAction } from "@/ui/Action";
 import { Button } from "@/ui/Button";
@@ -13,6 +14,7 @@ import { detailsOf, kinds } from "./kinds";
 
 /** The ways to answer a pending approval. What is typed goes with whichever is chosen. */
 export function Answer({ approval, stale }: { approval: Approval; stale: boolean }) {
+  const maySetUp = useMaySetUp();
   const { id, kind } = approval;
   const { approve, deny, note } = kinds[kind];
   const { options = [], proposed, unit, issue } = detailsOf(approval);
@@ -87,7 +89,7 @@ export function Answer({ approval, stale }: { approval: Approval; stale: boolean
         <Button type="submit" variant="primary" disabled={disabled}>
           {issue ? "Take the issue" : approve}
         </Button>
-        {kind === "tool" && (
+        {kind === "tool" && maySetUp && (
           <Button
             title="This exact call no longer waits for you. You can take that back on the agent's page."
             disabled={disabled}
@@ -96,7 +98,7 @@ export function Answer({ approval, stale }: { approval: Approval; stale: boolean
             Always for this agent
           </Button>
         )}
-        {kind === "host" && approval.subjectId && (
+        {kind === "host" && maySetUp && approval.subjectId && (
           <Button disabled={disabled} onClick={() => send({ decision: "always" })}>
             Always allow
           </Button>

@@ -1,6 +1,7 @@
 import { Check, GitMerge, GitPullRequest, Pencil } from "lucide-react";
 import { type ComponentProps, useState } from "react";
 import type { Schemas, Task } from "@/api/records";
+import { useMaySetUp } from "@/api/rights";
 import { queryClient } from "@/live/connection";
 import { ActionButton } from "@/ui/Action";
 import { Dialog } from "@/ui/Dialog";
@@ -46,6 +47,7 @@ export function AcceptButton({ task, offersMessage, ...props }: Props) {
 }
 
 function MergeDialog({ task, diff, onClose }: { task: Task; diff: Diff; onClose(): void }) {
+  const maySetUp = useMaySetUp();
   const secrets = secretsInFiles(diff);
   const allowSecrets = secrets.length > 0;
   const merge = (field: (name: string) => string) =>
@@ -72,6 +74,7 @@ function MergeDialog({ task, diff, onClose }: { task: Task; diff: Diff; onClose(
               ? "Once pushed, a secret can be read by all who can read the remote."
               : `Once merged, a secret stays in the history of ${task.target}.`}{" "}
             To have it taken out first, cancel and send the work back.
+            {!maySetUp && " Going on with it needs your computer."}
           </p>
         )}
         <Field label="Commit message" hint="The agent and the task's key are added as trailers.">

@@ -12,6 +12,7 @@ import { CheckField } from "@/ui/CheckField";
 import { Dialog } from "@/ui/Dialog";
 import { DialogButton } from "@/ui/DialogButton";
 import { Form } from "@/ui/Form";
+import { SetUpOnly } from "@/ui/SetUpOnly";
 import { diffQuery, SecretsFound, secretsInFiles } from "./SecretsFound";
 
 /** Accepts a task's work as a pull request, whatever its workspace's delivery. */
@@ -58,7 +59,9 @@ function PullRequestDialog({ task, verb, onClose }: { task: Task; verb: string; 
         </p>
         <CheckField key={`${drafts}`} name="draft" label="Open it as a draft" defaultChecked={drafts} />
         <SecretsFound secrets={secrets} />
-        {secrets.length > 0 && <CheckField name="allowSecrets" label="Push it with its secrets" />}
+        <SetUpOnly>
+          {secrets.length > 0 && <CheckField name="allowSecrets" label="Push it with its secrets" />}
+        </SetUpOnly>
       </Form>
     </Dialog>
   );

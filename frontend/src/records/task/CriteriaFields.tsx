@@ -1,10 +1,12 @@
 import { Plus, X } from "lucide-react";
 import { useRef, useState } from "react";
 import type { Schemas } from "@/api/records";
+import { useMaySetUp } from "@/api/rights";
 import { AgentPicker } from "@/records/agent/AgentPicker";
 import { Button } from "@/ui/Button";
 import { Overtaken } from "@/ui/DraftNotices";
 import { Field, TextArea } from "@/ui/Field";
+import { SetUpOnly } from "@/ui/SetUpOnly";
 import { useDraftText } from "@/ui/useDraftField";
 
 type Standard = Pick<Schemas["TaskFields"], "criteria" | "reviewerAgentId">;
@@ -26,6 +28,7 @@ export function readCriteriaFields(field: (name: string) => string): Standard {
 
 /** What a task's work must meet, and who judges it. A row that is left empty is dropped. */
 export function CriteriaFields({ task }: { task: Standard }) {
+  const maySetUp = useMaySetUp();
   const saved = (task.criteria ?? []).map(
     ({ text, command }, id): Row => ({ id, kind: command ? "command" : "text", value: command ?? text ?? "" }),
   );
@@ -57,6 +60,7 @@ export function CriteriaFields({ task }: { task: Standard }) {
                 autoFocus={row.id === addedId}
                 rows={Math.min(6, Math.max(row.value.split("\n").length, Math.ceil(row.value.length / 56)))}
                 spellCheck={row.kind === "text"}
+                readOnly={row.kind === "command" && !maySetUp}
                 placeholder={kinds[row.kind].example}
                 className={row.kind === "command" ? "resize-none font-mono" : "resize-none"}
                 value={row.value}
@@ -70,6 +74,7 @@ export function CriteriaFields({ task }: { task: Standard }) {
               icon={X}
               className="mt-0.5"
               aria-label={`Remove criterion ${index + 1}`}
+              disabled={row.kind === "command" && !maySetUp}
               onClick={() => remove(row)}
             />
           </div>
@@ -78,9 +83,11 @@ export function CriteriaFields({ task }: { task: Standard }) {
           <Button ref={addButton} icon={Plus} onClick={() => add("text")}>
             Add a sentence
           </Button>
-          <Button icon={Plus} onClick={() => add("command")}>
-            Add a command
-          </Button>
+          <SetUpOnly>
+            <Button icon={Plus} onClick={() => add("command")}>
+              Add a command
+            </Button>
+          </SetUpOnly>
         </div>
         {overtaken && <Overtaken saved={saved.map(({ value }) => value).join("\n")} />}
       </fieldset>

@@ -8,6 +8,7 @@ import { stopsInWords } from "@/records/company/LiveRuns";
 import { counted } from "@/text/format";
 import { ActionButton } from "@/ui/Action";
 import { ConfirmButton, RemoveButton } from "@/ui/ConfirmButton";
+import { SetUpOnly } from "@/ui/SetUpOnly";
 
 interface Props {
   agent: Agent;
@@ -61,35 +62,39 @@ export function AgentActions({ agent, stale }: Props) {
               Stop and pause
             </ConfirmButton>
           )}
-          <ConfirmButton
-            variant="quiet"
-            verb="Terminate"
-            name={agent.name}
-            effect={
-              <>
-                {stops} {agent.name} takes no more work. <OpenTasks agent={agent} /> It stays on record, and you can
-                reinstate it.
-              </>
-            }
-            disabled={stale}
-            act={() => control(agent, "terminate")}
-          >
-            Terminate
-          </ConfirmButton>
+          <SetUpOnly>
+            <ConfirmButton
+              variant="quiet"
+              verb="Terminate"
+              name={agent.name}
+              effect={
+                <>
+                  {stops} {agent.name} takes no more work. <OpenTasks agent={agent} /> It stays on record, and you can
+                  reinstate it.
+                </>
+              }
+              disabled={stale}
+              act={() => control(agent, "terminate")}
+            >
+              Terminate
+            </ConfirmButton>
+          </SetUpOnly>
         </>
       )}
-      <RemoveButton
-        name={agent.name}
-        effect={
-          <>
-            Its reports move up to its manager. <OpenTasks agent={agent} /> Its runs stay on record. This cannot be
-            undone.
-          </>
-        }
-        disabled={stale}
-        act={() => api.DELETE("/agents/{id}", at(agent.id))}
-        onDone={() => navigate("/agents", { replace: true })}
-      />
+      <SetUpOnly>
+        <RemoveButton
+          name={agent.name}
+          effect={
+            <>
+              Its reports move up to its manager. <OpenTasks agent={agent} /> Its runs stay on record. This cannot be
+              undone.
+            </>
+          }
+          disabled={stale}
+          act={() => api.DELETE("/agents/{id}", at(agent.id))}
+          onDone={() => navigate("/agents", { replace: true })}
+        />
+      </SetUpOnly>
     </>
   );
 }

@@ -13,6 +13,7 @@ import { Markdown } from "@/text/Markdown";
 import { plain } from "@/text/plain";
 import { Fact, Facts, Section } from "@/ui/Details";
 import { EditButton } from "@/ui/DialogButton";
+import { SetUpOnly } from "@/ui/SetUpOnly";
 import { Status } from "@/ui/Status";
 import { AgentDialog } from "./AgentDialog";
 import { AgentLimits } from "./AgentLimits";
@@ -24,7 +25,13 @@ export function AgentDetails({ agent, stale }: { agent: Agent; stale: boolean })
   const reports = useAgents().data?.filter(({ reportsTo }) => reportsTo === agent.id) ?? [];
   const teams = useTeams().data?.filter((team) => team.managerAgentId === agent.id || team.agentIds.includes(agent.id));
   const edit = (
-    <EditButton name={agent.name} disabled={stale} dialog={(close) => <AgentDialog agent={agent} onClose={close} />} />
+    <SetUpOnly>
+      <EditButton
+        name={agent.name}
+        disabled={stale}
+        dialog={(close) => <AgentDialog agent={agent} onClose={close} />}
+      />
+    </SetUpOnly>
   );
   return (
     <>
@@ -58,12 +65,16 @@ export function AgentDetails({ agent, stale }: { agent: Agent; stale: boolean })
         </Section>
       )}
       <AgentLimits agent={agent} stale={stale} />
-      <AgentSkills agentId={agent.id} />
-      <Section title="Secrets">
-        <BoundSecrets agentId={agent.id} />
-      </Section>
+      <SetUpOnly>
+        <AgentSkills agentId={agent.id} />
+        <Section title="Secrets">
+          <BoundSecrets agentId={agent.id} />
+        </Section>
+      </SetUpOnly>
       <ToolRules agentId={agent.id} />
-      <Publishing agent={agent} stale={stale} />
+      <SetUpOnly>
+        <Publishing agent={agent} stale={stale} />
+      </SetUpOnly>
       <Section title="Instructions">
         {agent.instructions ? <Markdown text={agent.instructions} /> : <p className="text-muted">None.</p>}
       </Section>

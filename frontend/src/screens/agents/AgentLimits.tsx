@@ -12,6 +12,7 @@ import { Dialog } from "@/ui/Dialog";
 import { EditButton } from "@/ui/DialogButton";
 import { Field, Input } from "@/ui/Field";
 import { Form } from "@/ui/Form";
+import { SetUpOnly } from "@/ui/SetUpOnly";
 
 const sessionLimits = [
   { name: "sessionMaxRuns", label: "Conversation runs", short: "Runs" },
@@ -23,7 +24,9 @@ const formatLimit = (seconds: number) => formatDuration(seconds * 1000).replace(
 
 export function AgentLimits({ agent, stale }: { agent: Agent; stale: boolean }) {
   const edit = (
-    <EditButton name="limits" disabled={stale} dialog={(close) => <LimitsDialog agent={agent} onClose={close} />} />
+    <SetUpOnly>
+      <EditButton name="limits" disabled={stale} dialog={(close) => <LimitsDialog agent={agent} onClose={close} />} />
+    </SetUpOnly>
   );
   return (
     <>

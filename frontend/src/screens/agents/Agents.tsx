@@ -18,6 +18,7 @@ import { Loaded } from "@/ui/Loaded";
 import { Notice } from "@/ui/Notice";
 import { RecordTable } from "@/ui/RecordTable";
 import { Screen } from "@/ui/Screen";
+import { SetUpOnly } from "@/ui/SetUpOnly";
 import { Empty } from "@/ui/States";
 import { Status } from "@/ui/Status";
 import { PauseButton } from "./AgentActions";
@@ -38,15 +39,19 @@ export default function Agents() {
   const stale = useStale(query);
   const [adding, setAdding] = useState(false);
   const add = (
-    <Button variant="primary" icon={Plus} onClick={() => setAdding(true)}>
-      New agent
-    </Button>
+    <SetUpOnly>
+      <Button variant="primary" icon={Plus} onClick={() => setAdding(true)}>
+        New agent
+      </Button>
+    </SetUpOnly>
   );
   const actions = (
     <>
-      <DialogButton icon={FolderGit2} dialog={(close) => <HireDialog onClose={close} />}>
-        Hire from a repository
-      </DialogButton>
+      <SetUpOnly>
+        <DialogButton icon={FolderGit2} dialog={(close) => <HireDialog onClose={close} />}>
+          Hire from a repository
+        </DialogButton>
+      </SetUpOnly>
       {add}
     </>
   );

@@ -28,7 +28,7 @@ export function Publishing({ agent, stale }: { agent: Agent; stale: boolean }) {
         label="Publish"
         hint={
           works
-            ? "Programs on this computer that speak the Agent2Agent protocol can find it, and with a token send it work."
+            ? "Programs that speak the Agent2Agent protocol can find it, and with a token send it work."
             : "Only an agent that is hired and not terminated is served."
         }
         checked={agent.published}

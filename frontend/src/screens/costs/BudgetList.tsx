@@ -2,6 +2,7 @@ import clsx from "clsx";
 import { Pencil, Plus, TriangleAlert } from "lucide-react";
 import { useRef, useState } from "react";
 import { Link } from "wouter";
+import { useMaySetUp } from "@/api/rights";
 import { useStale } from "@/live/connection";
 import type { Budget } from "@/records/budget/amounts";
 import { useBudgets } from "@/records/budget/budgets";
@@ -51,6 +52,7 @@ export function BudgetList() {
 function Row({ budget, stale }: { budget: Budget; stale: boolean }) {
   const { scope, ownerId, name, title, usd, tokens, dearestRuns, unreportedRuns } = budget;
   const [editing, setEditing] = useState(false);
+  const editable = useMaySetUp() || scope === "task";
   const opener = useRef<HTMLButtonElement>(null);
   const close = () => {
     setEditing(false);
@@ -73,7 +75,7 @@ function Row({ budget, stale }: { budget: Budget; stale: boolean }) {
           title="Edit"
           aria-label={`Edit the budget of ${name}`}
           aria-expanded={editing}
-          disabled={stale}
+          disabled={stale || !editable}
           onClick={() => setEditing(!editing)}
         />
       </div>

@@ -1,4 +1,5 @@
 import { Screen } from "@/ui/Screen";
+import { SetUpOnly } from "@/ui/SetUpOnly";
 import { BudgetList } from "./BudgetList";
 import { Prices } from "./Prices";
 import { ShippedPrices } from "./ShippedPrices";
@@ -11,8 +12,10 @@ export default function Costs() {
         <div className="mx-auto flex max-w-5xl flex-col gap-4 p-4">
           <BudgetList />
           <Spend />
-          <Prices />
-          <ShippedPrices />
+          <SetUpOnly>
+            <Prices />
+            <ShippedPrices />
+          </SetUpOnly>
         </div>
       </div>
     </Screen>

@@ -1,4 +1,6 @@
 import { lazy } from "react";
 import type { ScreenRoute } from "@/screens/route";
 
-export const routes: ScreenRoute[] = [{ path: "/new-company", component: lazy(() => import("./FirstStart")) }];
+export const routes: ScreenRoute[] = [
+  { path: "/new-company", component: lazy(() => import("./FirstStart")), setUp: true },
+];

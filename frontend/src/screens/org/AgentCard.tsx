@@ -4,8 +4,10 @@ import { CornerLeftUp } from "lucide-react";
 import { type ReactNode, useEffect, useRef } from "react";
 import { Link } from "wouter";
 import type { Agent } from "@/api/records";
+import { useMaySetUp } from "@/api/rights";
 import { TaskLink } from "@/records/task/TaskLink";
 import { Button } from "@/ui/Button";
+import { SetUpOnly } from "@/ui/SetUpOnly";
 import { Status } from "@/ui/Status";
 
 interface Props {
@@ -28,7 +30,8 @@ export function AgentCard({ agent, stale, focusId, passing, compact, onChangeMan
   useEffect(() => {
     if (focused) change.current?.focus();
   }, [focused]);
-  const drag = useDraggable({ id: agent.id, disabled: stale });
+  const maySetUp = useMaySetUp();
+  const drag = useDraggable({ id: agent.id, disabled: stale || !maySetUp });
   const drop = useDroppable({ id: agent.id });
   const brief = compact && agent.status === "idle";
   return (
@@ -69,16 +72,18 @@ export function AgentCard({ agent, stale, focusId, passing, compact, onChangeMan
         {agent.currentTaskId && <TaskLink id={agent.currentTaskId} />}
         {children}
       </div>
-      <Button
-        ref={change}
-        variant="quiet"
-        icon={CornerLeftUp}
-        aria-label={`Change the manager of ${agent.name}`}
-        title="Change manager"
-        disabled={stale}
-        className="absolute top-0.75 right-1"
-        onClick={() => onChangeManager(agent)}
-      />
+      <SetUpOnly>
+        <Button
+          ref={change}
+          variant="quiet"
+          icon={CornerLeftUp}
+          aria-label={`Change the manager of ${agent.name}`}
+          title="Change manager"
+          disabled={stale}
+          className="absolute top-0.75 right-1"
+          onClick={() => onChangeManager(agent)}
+        />
+      </SetUpOnly>
     </article>
   );
 }

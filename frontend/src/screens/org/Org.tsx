@@ -11,6 +11,7 @@ import { Select } from "@/ui/Field";
 import { Loaded } from "@/ui/Loaded";
 import { Screen } from "@/ui/Screen";
 import { SearchBox } from "@/ui/SearchBox";
+import { SetUpOnly } from "@/ui/SetUpOnly";
 import { Empty } from "@/ui/States";
 import { Chart } from "./Chart";
 import { TeamBand, TeamDialog } from "./Teams";
@@ -61,9 +62,11 @@ export default function Org() {
           ))}
         </Select>
       )}
-      <DialogButton icon={Plus} dialog={(close) => <TeamDialog onSaved={setTeamId} onClose={close} />}>
-        New team
-      </DialogButton>
+      <SetUpOnly>
+        <DialogButton icon={Plus} dialog={(close) => <TeamDialog onSaved={setTeamId} onClose={close} />}>
+          New team
+        </DialogButton>
+      </SetUpOnly>
     </>
   );
   return (

@@ -11,6 +11,7 @@ import { Dialog } from "@/ui/Dialog";
 import { EditButton } from "@/ui/DialogButton";
 import { Field, Input, TextArea } from "@/ui/Field";
 import { Form } from "@/ui/Form";
+import { SetUpOnly } from "@/ui/SetUpOnly";
 import { useDraftChoice } from "@/ui/useDraftField";
 
 type Team = Schemas["Team"];
@@ -30,12 +31,14 @@ export function TeamBand({ team }: { team: Team }) {
           {plain(team.description).replace(/\n+/g, "\n")}
         </p>
       </div>
-      <EditButton name={team.name} dialog={(close) => <TeamDialog team={team} onClose={close} />} />
-      <RemoveButton
-        name={team.name}
-        effect="Its agents stay, and so do their reporting lines."
-        act={() => api.DELETE("/teams/{id}", at(team.id))}
-      />
+      <SetUpOnly>
+        <EditButton name={team.name} dialog={(close) => <TeamDialog team={team} onClose={close} />} />
+        <RemoveButton
+          name={team.name}
+          effect="Its agents stay, and so do their reporting lines."
+          act={() => api.DELETE("/teams/{id}", at(team.id))}
+        />
+      </SetUpOnly>
     </section>
   );
 }

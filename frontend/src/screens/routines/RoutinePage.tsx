@@ -16,6 +16,7 @@ import { Fact, Facts, Section, WithDetails } from "@/ui/Details";
 import { EditButton } from "@/ui/DialogButton";
 import { Loaded } from "@/ui/Loaded";
 import { Screen } from "@/ui/Screen";
+import { SetUpOnly } from "@/ui/SetUpOnly";
 import { Status } from "@/ui/Status";
 import { Firings } from "./Firings";
 import { RoutineDialog } from "./RoutineDialog";
@@ -47,19 +48,23 @@ function RoutineView({ routine, stale }: Props) {
   const fire = () => api.POST("/routines/{id}/firings", at(routine.id));
   const actions = (
     <>
-      <ActionButton icon={paused ? Repeat : Pause} disabled={stale} act={toggle}>
-        {paused ? "Resume" : "Pause"}
-      </ActionButton>
+      <SetUpOnly>
+        <ActionButton icon={paused ? Repeat : Pause} disabled={stale} act={toggle}>
+          {paused ? "Resume" : "Pause"}
+        </ActionButton>
+      </SetUpOnly>
       <ActionButton variant="primary" icon={Play} disabled={stale} act={fire}>
         Run now
       </ActionButton>
-      <RemoveButton
-        name={routine.title}
-        effect="Its history and its webhook go with it. The tasks that it made stay."
-        disabled={stale}
-        act={() => api.DELETE("/routines/{id}", at(routine.id))}
-        onDone={() => navigate("/routines", { replace: true })}
-      />
+      <SetUpOnly>
+        <RemoveButton
+          name={routine.title}
+          effect="Its history and its webhook go with it. The tasks that it made stay."
+          disabled={stale}
+          act={() => api.DELETE("/routines/{id}", at(routine.id))}
+          onDone={() => navigate("/routines", { replace: true })}
+        />
+      </SetUpOnly>
     </>
   );
   return (
@@ -74,11 +79,13 @@ function RoutineView({ routine, stale }: Props) {
 function RoutineDetails({ routine, stale }: Props) {
   const company = useCompany();
   const edit = (
-    <EditButton
-      name={routine.title}
-      disabled={stale}
-      dialog={(close) => <RoutineDialog routine={routine} onClose={close} />}
-    />
+    <SetUpOnly>
+      <EditButton
+        name={routine.title}
+        disabled={stale}
+        dialog={(close) => <RoutineDialog routine={routine} onClose={close} />}
+      />
+    </SetUpOnly>
   );
   return (
     <>

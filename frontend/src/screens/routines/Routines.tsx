@@ -11,6 +11,7 @@ import { Loaded } from "@/ui/Loaded";
 import { RecordTable } from "@/ui/RecordTable";
 import { RelativeTime } from "@/ui/RelativeTime";
 import { Screen } from "@/ui/Screen";
+import { SetUpOnly } from "@/ui/SetUpOnly";
 import { Empty } from "@/ui/States";
 import { Status } from "@/ui/Status";
 import { MadeTask } from "./Firings";
@@ -42,9 +43,11 @@ function RoutineList() {
   );
   const [adding, setAdding] = useState(false);
   const add = (
-    <Button variant="primary" icon={Plus} onClick={() => setAdding(true)}>
-      New routine
-    </Button>
+    <SetUpOnly>
+      <Button variant="primary" icon={Plus} onClick={() => setAdding(true)}>
+        New routine
+      </Button>
+    </SetUpOnly>
   );
   return (
     <Screen title="Routines" actions={add}>

@@ -6,6 +6,7 @@ import { Section } from "@/ui/Details";
 import { Dialog } from "@/ui/Dialog";
 import { DialogButton } from "@/ui/DialogButton";
 import { Form } from "@/ui/Form";
+import { SetUpOnly } from "@/ui/SetUpOnly";
 import { ShownOnce } from "@/ui/ShownOnce";
 
 type Routine = Schemas["Routine"];
@@ -18,21 +19,23 @@ export function Webhook({ routine, stale }: { routine: Routine; stale: boolean }
         sends goes into the task.
       </p>
       <div className="mt-1 flex flex-wrap gap-2">
-        <DialogButton disabled={stale} dialog={(close) => <Issue routine={routine} onClose={close} />}>
-          {routine.hasWebhook ? "Replace token" : "Issue token"}
-        </DialogButton>
-        {routine.hasWebhook && (
-          <ConfirmButton
-            verb="Revoke"
-            name="the token"
-            effect="Calls of the webhook are refused from now on."
-            variant="quiet"
-            disabled={stale}
-            act={() => api.DELETE("/routines/{id}/token", at(routine.id))}
-          >
-            Revoke
-          </ConfirmButton>
-        )}
+        <SetUpOnly>
+          <DialogButton disabled={stale} dialog={(close) => <Issue routine={routine} onClose={close} />}>
+            {routine.hasWebhook ? "Replace token" : "Issue token"}
+          </DialogButton>
+          {routine.hasWebhook && (
+            <ConfirmButton
+              verb="Revoke"
+              name="the token"
+              effect="Calls of the webhook are refused from now on."
+              variant="quiet"
+              disabled={stale}
+              act={() => api.DELETE("/routines/{id}/token", at(routine.id))}
+            >
+              Revoke
+            </ConfirmButton>
+          )}
+        </SetUpOnly>
       </div>
     </Section>
   );

@@ -6,6 +6,7 @@ export const routes: ScreenRoute[] = [
   {
     path: "/secrets",
     component: lazy(() => import("./Secrets")),
+    setUp: true,
     nav: { label: "Secrets", icon: KeyRound, order: 63, key: "k", tabOf: "/settings" },
   },
 ];

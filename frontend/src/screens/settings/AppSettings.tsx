@@ -7,7 +7,7 @@ import { Form } from "@/ui/Form";
 import { Loaded } from "@/ui/Loaded";
 import { useEdits } from "./useEdits";
 
-const settingsQuery = queryOptions({ queryKey: ["settings"], queryFn: () => answer(api.GET("/settings")) });
+export const settingsQuery = queryOptions({ queryKey: ["settings"], queryFn: () => answer(api.GET("/settings")) });
 
 const fields = [
   { name: "maxRuns", label: "Runs at once", hint: "With 0, no run starts." },

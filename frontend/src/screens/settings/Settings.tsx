@@ -10,6 +10,7 @@ import { BudgetSettings } from "./BudgetSettings";
 import { CompanyControls } from "./CompanyControls";
 import { CompanySettings } from "./CompanySettings";
 import { PackageSettings } from "./PackageSettings";
+import { Phone } from "./Phone";
 import { RemoveCompany } from "./RemoveCompany";
 import { ReviewSettings } from "./ReviewSettings";
 import { SandboxCheck } from "./SandboxCheck";
@@ -42,6 +43,9 @@ export default function Settings() {
           </Group>
           <Group title="Sandbox" about="It confines sandboxed agents. Each workspace can allow more.">
             <SandboxCheck />
+          </Group>
+          <Group title="Phone" about="A paired phone does the day's work. It cannot set commands or read settings.">
+            <Phone />
           </Group>
           <Group title="Webhooks" about="Tell your phone or a chat what needs you and what is done, in every company.">
             <Webhooks />

@@ -6,6 +6,7 @@ export const routes: ScreenRoute[] = [
   {
     path: "/settings",
     component: lazy(() => import("./Settings")),
+    setUp: true,
     nav: { label: "Settings", icon: Settings, order: 60 },
   },
 ];

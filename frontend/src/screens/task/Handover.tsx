@@ -4,6 +4,7 @@ import { toast } from "sonner";
 import { answer, api, at } from "@/api/client";
 import { Problem } from "@/api/problem";
 import type { Task } from "@/api/records";
+import { useAtTheComputer, useMaySetUp } from "@/api/rights";
 import { ActionButton } from "@/ui/Action";
 import { Command } from "@/ui/Command";
 import { Dialog } from "@/ui/Dialog";
@@ -16,6 +17,7 @@ interface Props {
 }
 
 export function OpenButton({ task, stale }: Props) {
+  const atTheComputer = useAtTheComputer();
   const [busy, setBusy] = useState(false);
   const open = async (anyway: boolean) => {
     const { editor } = await answer(api.POST("/tasks/{id}/open", { ...at(task.id), body: { anyway } }));
@@ -27,7 +29,7 @@ export function OpenButton({ task, stale }: Props) {
       setBusy(true);
     });
   const close = () => setBusy(false);
-  if (!task.folder) return null;
+  if (!task.folder || !atTheComputer) return null;
   return (
     <>
       <ActionButton variant="quiet" icon={FolderOpen} title={task.folder} disabled={stale} act={openOrAsk}>
@@ -48,6 +50,7 @@ export function OpenButton({ task, stale }: Props) {
 }
 
 export function TakeOverButton({ task, stale }: Props) {
+  if (!useMaySetUp()) return null;
   if (!task.folder || !task.lastRunId || task.status === "done" || task.status === "cancelled") return null;
   const dialog = (close: () => void) => (
     <Dialog title={`Take ${task.key} over`} onClose={close}>

@@ -1,9 +1,11 @@
 import { useQuery } from "@tanstack/react-query";
 import { AppWindow, CircleStop, LoaderCircle } from "lucide-react";
 import { useState } from "react";
+import { isRemote } from "@/api/access";
 import { answer, api, at } from "@/api/client";
 import { byId } from "@/api/lists";
 import type { Task } from "@/api/records";
+import { useAtTheComputer } from "@/api/rights";
 import { useWorkspaces } from "@/records/workspace/queries";
 import { ExternalLink } from "@/text/Markdown";
 import { plain } from "@/text/plain";
@@ -31,9 +33,10 @@ function usePreview({ id, effectiveWorkspaceId }: Task, followsLog = false) {
 }
 
 export function PreviewButton({ task, stale }: Props) {
+  const atTheComputer = useAtTheComputer();
   const preview = usePreview(task);
   const open = task.status !== "done" && task.status !== "cancelled";
-  if (!preview || isOn(preview.status) || !open || !task.folder) return null;
+  if (!preview || isOn(preview.status) || !open || !task.folder || !atTheComputer) return null;
   return (
     <ActionButton
       variant="quiet"
@@ -64,7 +67,8 @@ export function PreviewBar({ task, stale }: Props) {
         <p role="status" className="wrap-anywhere min-w-0 flex-1">
           {status === "starting" && "The preview is starting…"}
           {status === "ended" && plain(detail)}
-          {status === "ready" && (
+          {status === "ready" && isRemote && "The preview is ready. It opens only on the computer that runs Agentco."}
+          {status === "ready" && !isRemote && (
             <ExternalLink href={url} className="text-accent underline underline-offset-2">
               Open the preview
             </ExternalLink>

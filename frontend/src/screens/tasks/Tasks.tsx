@@ -4,6 +4,7 @@ import { useCompany } from "@/records/company/current";
 import { openNewTask } from "@/records/task/NewTask";
 import { Button } from "@/ui/Button";
 import { Screen } from "@/ui/Screen";
+import { SetUpOnly } from "@/ui/SetUpOnly";
 import { Empty } from "@/ui/States";
 import { Board } from "./board/Board";
 import { ExportMenu, ImportButton } from "./FileActions";
@@ -61,7 +62,9 @@ export default function Tasks() {
       actions={
         <>
           {switches}
-          <ImportButton />
+          <SetUpOnly>
+            <ImportButton />
+          </SetUpOnly>
           <ExportMenu />
           {create}
         </>

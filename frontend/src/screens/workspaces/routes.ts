@@ -6,6 +6,7 @@ export const routes: ScreenRoute[] = [
   {
     path: "/workspaces",
     component: lazy(() => import("./Workspaces")),
+    setUp: true,
     nav: { label: "Workspaces", icon: Folder, order: 61, aliases: "folders repositories", tabOf: "/settings" },
   },
 ];
