@@ -10,8 +10,8 @@ test("a team from a template launches a goal, is stopped with everything, and go
 }) => {
   await page.setViewportSize({ width: 1280, height: 700 });
   await open();
-  await page.getByLabel("Company name").fill("Acme");
-  await page.getByLabel("Folder").fill(app.folder("site"));
+  await page.getByLabel("Folder").fill(app.folder("acme"));
+  await button(page, "Start with a team").click();
   await page.getByLabel("Team").selectOption("Software team");
   await page.getByRole("list", { name: "Its agents" }).getByText("Reviewer").waitFor();
   await page.getByText("stands still until you answer").waitFor();

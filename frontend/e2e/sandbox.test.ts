@@ -66,7 +66,7 @@ test("with a sandbox, a CLI and a team are sandboxed by default, and other progr
     expect(await autonomyField(page).inputValue(), name).toBe(autonomy);
   }
   await expectAccessible(page, "the first start");
-  await page.getByLabel("Company name").fill("Acme");
+  await button(page, "Start with a team").click();
   await page.getByLabel("Folder").fill(app.folder("site"));
   await page.getByLabel("Team").selectOption("Software team");
   await button(page, "Start").click();

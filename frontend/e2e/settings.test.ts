@@ -60,5 +60,5 @@ test("a token is shown once and works until it is revoked, and a company is remo
   expect(await app.list("/companies")).toHaveLength(1);
   await page.getByLabel("Type its name").fill(company.name);
   await button(page, "Remove company").click();
-  await page.getByRole("heading", { name: "Set up your company" }).waitFor();
+  await page.getByRole("heading", { name: "Put an agent to work" }).waitFor();
 });

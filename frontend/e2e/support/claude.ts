@@ -23,12 +23,17 @@ export const gets = (id: string, content: string, is_error = false) =>
 /** Shell that prints lines as they are. */
 export const print = (...lines: string[]) => `cat <<'LINES'\n${lines.join("\n")}\nLINES\n`;
 
-/** Hires an agent whose Claude Code is a shell script. */
-export async function hireClaude(app: App, company: Awaited<ReturnType<typeof foundCompany>>, script: string) {
+/** Makes a shell script the app's Claude Code. */
+export async function installClaude(app: App, script: string, loggedIn = true) {
   const command = join(app.folder("stand-in"), "claude");
-  const answers = `case $1 in --version) echo 9.0.0; exit;; auth) echo '{"loggedIn":true}'; exit;; esac`;
+  const answers = `case $1 in --version) echo 9.0.0; exit;; auth) echo '{"loggedIn":${loggedIn}}'; exit;; esac`;
   writeFileSync(command, `#!/bin/sh\n${answers}\n${script}\n`, { mode: 0o700 });
   await app.call("PATCH /connectors/claude_local", { command });
+}
+
+/** Hires an agent whose Claude Code is a shell script. */
+export async function hireClaude(app: App, company: Awaited<ReturnType<typeof foundCompany>>, script: string) {
+  await installClaude(app, script);
   return company.add<Agent>("agents", { name: "Claude", connectorId: "claude_local", autonomy: "ask" });
 }
 

@@ -25,7 +25,7 @@ const kinds: Record<Match["kind"], { heading: string; icon?: LucideIcon; address
   },
   attachment: { heading: "Attachments", icon: Paperclip, address: ({ taskKey }) => `/tasks/${taskKey}` },
   skill: { heading: "Skills", icon: BookOpen, address: ({ id }) => `/skills/${id}` },
-  handoff: { heading: "Handoffs", address: ({ id }) => `/runs/${id}` },
+  handoff: { heading: "Progress notes", address: ({ id }) => `/runs/${id}` },
   digest: { heading: "Digests", icon: Newspaper, address: ({ title }) => `/digest?date=${title}` },
 };
 

@@ -11,10 +11,19 @@ interface Props {
   hint?: string;
   defaultValue?: string;
   optional?: boolean;
+  autoFocus?: boolean;
 }
 
 /** A folder's path: typed, or in the window picked in the system's dialog. */
-export function FolderField({ name, label = "Folder", placeholder, hint, defaultValue = "", optional }: Props) {
+export function FolderField({
+  name,
+  label = "Folder",
+  placeholder,
+  hint,
+  defaultValue = "",
+  optional,
+  autoFocus,
+}: Props) {
   const [path, setPath] = useDraftChoice(name, defaultValue);
   const choose = async () => {
     const chosen = await bridge?.ChooseFolder();
@@ -26,6 +35,7 @@ export function FolderField({ name, label = "Folder", placeholder, hint, default
         <Input
           name={name}
           required={!optional}
+          autoFocus={autoFocus}
           spellCheck={false}
           placeholder={placeholder ?? "The full path of a folder on this computer"}
           value={path}

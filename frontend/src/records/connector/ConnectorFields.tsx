@@ -25,7 +25,7 @@ import {
 import { useConnectors } from "./queries";
 
 /** The connector to offer first: a CLI that is ready, else one that only needs signing in to, else any. */
-function likeliest(connectors: Connector[]) {
+export function likeliest(connectors: Connector[]) {
   const clis = connectors.filter((connector) => !takesCommand(connector));
   return (
     clis.find(({ status }) => status === "ready") ?? clis.find(({ status }) => status !== "not_installed") ?? clis[0]

@@ -71,7 +71,7 @@ export function OtherResumes({ task, stale }: Props) {
     <>
       {task.lastRunId && !task.spentBudget && (
         <ActionButton
-          title="Leave the agent's conversation behind, and start a new one from the handoff"
+          title="Leave the agent's conversation behind, and start a new one from its progress notes"
           disabled={stale}
           act={() => resumeTask(task.id, { fresh: true })}
         >

@@ -1,66 +1,79 @@
-import { PackageOpen, Play } from "lucide-react";
+import { PackageOpen, Play, User, Users } from "lucide-react";
 import { useState } from "react";
 import { useLocation } from "wouter";
-import type { Schemas } from "@/api/records";
-import { AutoResumeField } from "@/records/agent/AutoResumeField";
 import { withCompaniesHeld } from "@/records/company/withCompaniesHeld";
-import { ConnectorFields } from "@/records/connector/ConnectorFields";
 import { ImportDialog } from "@/records/package/ImportDialog";
 import { ActionButton } from "@/ui/Action";
+import { Button } from "@/ui/Button";
+import { CheckField } from "@/ui/CheckField";
 import { DialogButton } from "@/ui/DialogButton";
-import { Field, Input } from "@/ui/Field";
-import { FolderField } from "@/ui/FolderField";
+import { Field, Input, TextArea } from "@/ui/Field";
 import { Form } from "@/ui/Form";
+import { AgentFields } from "./AgentFields";
+import { FolderFields } from "./FolderFields";
 import { setUp, setUpDemo, setUpTeam } from "./setUp";
 import { TeamChoice, TeamLimits } from "./TeamFields";
 
 export default function FirstStart() {
   const [, navigate] = useLocation();
-  const [template, setTemplate] = useState<Schemas["Template"]>();
-  const found = template ? setUpTeam : setUp;
+  const [team, setTeam] = useState(false);
+  const [options, setOptions] = useState(false);
+  const [taskless, setTaskless] = useState(false);
+  const title = team ? "Put a team to work" : "Put an agent to work";
+  const start = team ? setUpTeam : setUp;
   return (
     <div className="flex min-h-0 flex-1 scroll-pb-14 overflow-y-auto">
-      <title>Set up your company · Agentco</title>
-      <div className="m-auto w-full max-w-5xl bg-page px-6 py-8">
-        <div className="flex items-center justify-between">
-          <h1 className="font-semibold text-xl">Set up your company</h1>
+      <title>{`${title} · Agentco`}</title>
+      <div className="mx-auto h-fit w-full max-w-2xl bg-page px-4 py-8 sm:px-6 sm:pt-[10vh]">
+        <h1 className="font-semibold text-xl">{title}</h1>
+        <p className="mt-1 text-muted">
+          {team ? "Choose a folder and a team. Its goal comes next." : "Choose a folder, and say what to do."}
+        </p>
+        <section aria-label="Other ways to start" className="mt-3 mb-5 flex flex-wrap gap-2 border-b pb-5">
+          <Button icon={team ? User : Users} onClick={() => setTeam(!team)}>
+            {team ? "Start with one agent" : "Start with a team"}
+          </Button>
           <DialogButton icon={PackageOpen} dialog={(close) => <ImportDialog onClose={close} />}>
             Import a package
           </DialogButton>
-        </div>
-        <p className="mt-1 mb-5 text-muted">
-          Give an agent, or a whole team, a folder to work in. You can change all of this later.
-        </p>
-        <div className="mb-5 flex items-center gap-3 rounded-md border bg-panel px-3 py-2">
-          <p className="flex-1 text-muted">
-            Or watch a sample company recover from a crash. It needs no CLI and costs nothing.
-          </p>
-          <ActionButton icon={Play} act={() => withCompaniesHeld(async () => navigate(await setUpDemo()))}>
+          <ActionButton
+            icon={Play}
+            title="A sample company recovers from a crash. It needs no agent CLI and costs nothing."
+            act={() => withCompaniesHeld(async () => navigate(await setUpDemo()))}
+          >
             Try the demo
           </ActionButton>
-        </div>
-        <Form submitLabel="Start" submit={(field) => withCompaniesHeld(async () => navigate(await found(field)))}>
-          <div className="grid grid-cols-2 gap-8">
-            <div className="flex flex-col gap-3.5">
-              <Field label="Company name">
-                <Input name="name" required autoFocus placeholder="Acme" />
-              </Field>
-              <Field label="Mission (optional)">
-                <Input name="mission" placeholder="What is it working towards?" />
-              </Field>
-              <FolderField name="folder" hint="Where the work is done, such as a git repository." />
-              <TeamChoice template={template} onChange={setTemplate} />
-              <div hidden={template !== undefined}>
-                <Field label="First task (optional)">
-                  <Input name="task" placeholder="Read the code and write a short overview of it" />
-                </Field>
-              </div>
-            </div>
-            <div className="flex flex-col gap-3.5">
-              <ConnectorFields team={template !== undefined} />
-              {template ? <TeamLimits /> : <AutoResumeField />}
-            </div>
-          </div>
+        </section>
+        <Form
+          draft="first-start"
+          submitLabel="Start"
+          busyLabel="Starting…"
+          submit={(field) => withCompaniesHeld(async () => navigate(await start(field)))}
+        >
+          <FolderFields offersCheck={!team} />
+          {team && <TeamChoice />}
+          {team && <TeamLimits />}
+          {!team && !taskless && (
+            <Field label="First task">
+              <TextArea name="prompt" required rows={3} placeholder="Such as: Add a test for the parser" />
+            </Field>
+          )}
+          <AgentFields team={team} choosing={options} onChoose={() => setOptions(true)} />
+          {options && (
+            <Field
+              label="Company name (optional)"
+              hint="A company holds agents and their tasks. Task keys begin with its first letters."
+            >
+              <Input name="name" placeholder="The folder's name" />
+            </Field>
+          )}
+          {options && !team && (
+            <CheckField
+              label="Start without a task"
+              checked={taskless}
+              onChange={({ target }) => setTaskless(target.checked)}
+            />
+          )}
         </Form>
       </div>
     </div>

@@ -1,24 +1,19 @@
 import { useQuery } from "@tanstack/react-query";
 import { answer, api } from "@/api/client";
-import type { Schemas } from "@/api/records";
 import { limitInput } from "@/records/budget/BudgetFields";
 import { CheckField } from "@/ui/CheckField";
 import { Field, Input, Select } from "@/ui/Field";
+import { useDraftChoice } from "@/ui/useDraftField";
 
-type Template = Schemas["Template"];
-
-/** One agent, or a template with the agents that it brings. */
-export function TeamChoice({ template, onChange }: { template?: Template; onChange(template?: Template): void }) {
+/** A template, with the agents that it brings. */
+export function TeamChoice() {
   const templates = useQuery({ queryKey: ["template"], queryFn: () => answer(api.GET("/templates")) }).data?.items;
+  const [chosenId, choose] = useDraftChoice("template", "");
+  const template = templates?.find(({ id }) => id === chosenId) ?? templates?.[0];
   return (
     <>
-      <Field label="Team" hint={template?.description ?? "Or choose a ready team, which plans and delivers a goal."}>
-        <Select
-          name="template"
-          value={template?.id ?? ""}
-          onChange={({ target }) => onChange(templates?.find(({ id }) => id === target.value))}
-        >
-          <option value="">One agent</option>
+      <Field label="Team" hint={template?.description}>
+        <Select name="template" required value={template?.id ?? ""} onChange={({ target }) => choose(target.value)}>
           {templates?.map(({ id, name }) => (
             <option key={id} value={id}>
               {name}

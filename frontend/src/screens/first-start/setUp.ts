@@ -1,45 +1,41 @@
-import { answer, api, at } from "@/api/client";
-import { connectorsQuery } from "@/api/queries";
-import { queryClient } from "@/live/connection";
-import { readAutoResume } from "@/records/agent/AutoResumeField";
+import { answer, api } from "@/api/client";
 import { numberOrNull } from "@/records/budget/BudgetFields";
 import { chosenCompanyId, demoCompanyId } from "@/records/company/current";
 import { readConnectorFields } from "@/records/connector/ConnectorFields";
 
+export const readFolder = (localPath: string) =>
+  answer(api.GET("/folder-defaults", { params: { query: { localPath } } }));
+
+/** Until the CLIs are listed, the app chooses one. */
+const readRunsOn = (field: (name: string) => string) => (field("connectorId") ? readConnectorFields(field) : undefined);
+
 /** Makes a company with its workspace, agent and first task, or nothing. Returns the address to go to. */
 export async function setUp(field: (name: string) => string) {
-  const runsOn = readConnectorFields(field);
-  const connector = queryClient.getQueryData(connectorsQuery.queryKey)?.find(({ id }) => id === runsOn.connectorId);
-  const company = await answer(api.POST("/companies", { body: { name: field("name"), mission: field("mission") } }));
-  const within = at(company.id);
-  try {
-    await api.POST("/companies/{id}/workspaces", { ...within, body: { localPath: field("folder"), isPrimary: true } });
-    const agent = await answer(
-      api.POST("/companies/{id}/agents", {
-        ...within,
-        body: { name: connector?.name, role: "engineer", ...runsOn, ...readAutoResume(field) },
-      }),
-    );
-    const body = { title: field("task"), assigneeAgentId: agent.id };
-    const task = body.title ? await answer(api.POST("/companies/{id}/tasks", { ...within, body })) : undefined;
-    chosenCompanyId.set(company.id);
-    return task ? `/tasks/${task.key}` : "/";
-  } catch (refusal) {
-    await api.DELETE("/companies/{id}", within);
-    throw refusal;
-  }
+  const { company, task } = await answer(
+    api.POST("/quick-companies", {
+      body: {
+        localPath: field("localPath"),
+        prompt: field("prompt"),
+        name: field("name"),
+        ...readRunsOn(field),
+        ...(field("check") === "on" && { setupCommand: field("setupCommand"), checkCommand: field("checkCommand") }),
+      },
+    }),
+  );
+  chosenCompanyId.set(company.id);
+  return task ? `/tasks/${task.key}` : "/tasks";
 }
 
 /** Makes a company from a template. Returns the address at which it gets its first goal. */
 export async function setUpTeam(field: (name: string) => string) {
-  const { connectorId, autonomy } = readConnectorFields(field);
+  const { connectorId, autonomy } = readRunsOn(field) ?? {};
+  const folder = await readFolder(field("localPath"));
   const company = await answer(
     api.POST("/templates/{template}/companies", {
       params: { path: { template: field("template") } },
       body: {
-        name: field("name"),
-        mission: field("mission"),
-        localPath: field("folder"),
+        name: field("name") || folder.name,
+        localPath: folder.path,
         connectorId,
         autonomy: autonomy === "read_only" ? undefined : autonomy,
         autoAccept: field("autoAccept") === "on",

@@ -64,7 +64,7 @@ export function HolderDialog({ secret, onClose }: { secret: string; onClose(): v
         <Field label="Give it to" hint="Given to a CLI, it reaches all its agents, in every company.">
           <Select required autoFocus value={id} onChange={({ target }) => setId(target.value)}>
             <option value="">Choose…</option>
-            {Object.entries({ Agents: agents, Connectors: connectors }).map(([label, holders]) => (
+            {Object.entries({ Agents: agents, "Agent CLIs": connectors }).map(([label, holders]) => (
               <optgroup key={label} label={label}>
                 {holders?.map(({ id, name }) => (
                   <option key={id} value={id}>

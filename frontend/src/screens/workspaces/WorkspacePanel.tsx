@@ -77,7 +77,7 @@ export function WorkspacePanel({ workspace, stale }: { workspace: Workspace; sta
           </Fact>
         )}
         {repository && <Fact label="Repository">{plain(repository)}</Fact>}
-        <Fact label="Tasks work in">{isolations[git ? isolation : "shared"].label}</Fact>
+        <Fact label="Tasks use">{isolations[git ? isolation : "shared"].label}</Fact>
         {git && isolation === "worktree" && <Fact label="History">{mergeMethods[workspace.mergeMethod]}</Fact>}
         {delivery === "pull_request" && (
           <Fact label="Delivery">{workspace.draftPullRequests ? "Draft pull request" : "Pull request"}</Fact>
