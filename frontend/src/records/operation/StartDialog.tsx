@@ -80,7 +80,7 @@ export function StartDialog({ tasks: current, onClose }: { tasks: Task[]; onClos
   };
   const done = (address: string) => {
     onClose();
-    toast(alone ? `${name} has a new operation` : `${name} have a new operation`, {
+    toast(alone ? `${name} has a new job` : `${name} have a new job`, {
       position: "top-center",
       action: toastLink("Follow", () => navigate(address)),
     });

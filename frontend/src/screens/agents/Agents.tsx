@@ -29,7 +29,7 @@ const columns = {
   Name: "",
   Status: "w-44 xl:w-52",
   "Runs on": "w-32 xl:w-60",
-  Autonomy: "w-32 xl:w-48",
+  Permissions: "w-32 xl:w-48",
   Workspace: "w-24 xl:w-36",
   Actions: "w-14",
 };
