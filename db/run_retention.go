@@ -63,7 +63,7 @@ func (t *Tx) prune(run model.Run) (done bool, err error) {
 		return true, err
 	}
 	t.MarkStateChanged()
-	return true, t.transcribe(run, model.System, model.Event{Type: "notice", Text: "This run's transcript and snapshots were removed, since it is older than the setting retentionDays."})
+	return true, t.transcribe(run, model.System, model.Event{Type: "notice", Text: "This run's transcript and snapshots were removed, since it is older than the days for which Settings keeps transcripts."})
 }
 
 // LostSince reports whether retention has removed events of some runs that came after an id.

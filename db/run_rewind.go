@@ -55,7 +55,7 @@ func (s *Store) WorkFrom(ctx context.Context, runID string) (model.RewoundWork, 
 		case rewound.Merged() && pr.State == model.PullRequestMerged:
 			return rewound, model.Errorf(model.Conflict, "That work on %s has been merged. Revert its pull request on GitHub.", rewound.From.TaskKey)
 		case rewound.Merged():
-			return rewound, model.Errorf(model.Conflict, `That work on %s has been merged. Take it back with "agentco task revert %[1]s".`, rewound.From.TaskKey)
+			return rewound, model.Errorf(model.Conflict, `That work on %s has been merged. Take it back with Revert on its page, or with "agentco task revert %[1]s".`, rewound.From.TaskKey)
 		case w.Removed:
 			return rewound, model.Errorf(model.Conflict, "The working copy of %s has been removed, since it held nothing to merge.", rewound.From.TaskKey)
 		}

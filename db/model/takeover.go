@@ -22,7 +22,7 @@ const (
 // HeldInWords is the reason of a task that is taken over.
 func HeldInWords(taskKey string) string {
 	return fmt.Sprintf(`You have taken it over. Work on it with "agentco task takeover %s" or in your editor. `+
-		`Then hand it back with "agentco task hand-back %[1]s --to agent" or "--to review".`, taskKey)
+		`Then let the agent go on, or send it to review: on its page, or with "agentco task hand-back %[1]s --to agent" or "--to review".`, taskKey)
 }
 
 // RefuseIfTakenOver keeps anything but a hand-back from moving a task that the person holds.
@@ -30,7 +30,7 @@ func (task Task) RefuseIfTakenOver() error {
 	if !task.TakenOver {
 		return nil
 	}
-	return Errorf(Conflict, `%s is taken over. Hand it back first, with "agentco task hand-back %[1]s".`, task.Key)
+	return Errorf(Conflict, `%s is taken over. Hand it back first: on its page, or with "agentco task hand-back %[1]s".`, task.Key)
 }
 
 // TakeoverInWords tells agents and reviewers of a takeover. changed is nil if no record of the files was kept.

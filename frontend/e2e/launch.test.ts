@@ -54,7 +54,8 @@ test("a team from a template launches a goal, is stopped with everything, and go
   await goTo(page, "Goals");
   await page.getByRole("table").getByRole("link", { name: "ACME-1" }).waitFor();
   await page.goto(`${app.url}/#/agents/${ceo?.id}`);
-  await button(page, "Stop and pause").click();
+  await page.getByRole("button", { name: "Stop and pause" }).click();
+  await page.getByRole("dialog").getByRole("button", { name: "Stop and pause" }).click();
   await expect.poll(statuses).toEqual(["stopped", "stopped"]);
 
   await navLink(page, "Settings").click();

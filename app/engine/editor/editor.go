@@ -43,7 +43,7 @@ func Find(s Search) (Editor, error) {
 	if s.Setting != "" {
 		e, err := s.parse(s.Setting)
 		if err != nil {
-			return e, model.Errorf(model.Conflict, `The editor %q cannot be run: %v. Correct it with "agentco settings edit --editor".`, s.Setting, err)
+			return e, model.Errorf(model.Conflict, `The editor %q cannot be run: %v. Correct it under Editor in Settings, or with "agentco settings edit --editor".`, s.Setting, err)
 		}
 		if e.NeedsTerminal && !s.HasTerminal {
 			return e, model.Errorf(model.Conflict, `Your editor, %s, needs a terminal. Run "agentco task open" in one.`, e.Name)
@@ -55,7 +55,7 @@ func Find(s Search) (Editor, error) {
 			return e, nil
 		}
 	}
-	return Editor{}, model.Errorf(model.Conflict, `No editor was found. Name yours with "agentco settings edit --editor COMMAND".`)
+	return Editor{}, model.Errorf(model.Conflict, `No editor was found. Name yours under Editor in Settings, or with "agentco settings edit --editor COMMAND".`)
 }
 
 func opener() string {
@@ -99,7 +99,7 @@ const failsWithin = time.Second
 func (e Editor) Start(folder string, env []string) error {
 	// Windows runs a batch file through cmd.exe, which acts on these.
 	if isBatch := slices.Contains([]string{".cmd", ".bat"}, strings.ToLower(filepath.Ext(e.Path))); isBatch && strings.ContainsAny(folder, `"%&<>^|!`) {
-		return model.Errorf(model.Conflict, "%s is a batch file, which would misread the path %s. Name the editor's own program in the setting editor.", e.Path, folder)
+		return model.Errorf(model.Conflict, "%s is a batch file, which would misread the path %s. Name the editor's own program under Editor in Settings.", e.Path, folder)
 	}
 	cmd := spawn.Detached(e.Path, append(slices.Clone(e.Args), folder)...)
 	// It does not start in the folder, where it might find programs of an agent's.
@@ -113,7 +113,7 @@ func (e Editor) Start(folder string, env []string) error {
 	case err := <-ended:
 		// Explorer ends with status 1 when all is well.
 		if err != nil && e.Name != "explorer" {
-			return model.Errorf(model.Conflict, `%s could not open %s (%v). Name another editor with "agentco settings edit --editor COMMAND".`, e.Name, folder, err)
+			return model.Errorf(model.Conflict, `%s could not open %s (%v). Name another under Editor in Settings, or with "agentco settings edit --editor COMMAND".`, e.Name, folder, err)
 		}
 	case <-time.After(failsWithin):
 	}

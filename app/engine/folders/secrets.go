@@ -136,10 +136,10 @@ func (fm *Manager) refuseUnpermitted(task model.Task, found []FoundSecret) error
 		return nil
 	}
 	if task.Pushes {
-		return model.Errorf(model.Conflict, `%s was not pushed, since its work has a secret: %s. Send it back to have that taken out, or push it as it is with "agentco task pr %[1]s --allow-secrets".`,
+		return model.Errorf(model.Conflict, `%s was not pushed, since its work has a secret: %s. Send it back to have that taken out, or push it as it is: on its page, or with "agentco task pr %[1]s --allow-secrets".`,
 			task.Key, listOf(found))
 	}
-	return model.Errorf(model.Conflict, `%s was not merged, since its work has a secret: %s. Send it back to have that taken out, or merge it as it is with "agentco task accept %[1]s --allow-secrets".`,
+	return model.Errorf(model.Conflict, `%s was not merged, since its work has a secret: %s. Send it back to have that taken out, or merge it as it is: on its page, or with "agentco task accept %[1]s --allow-secrets".`,
 		task.Key, listOf(found))
 }
 

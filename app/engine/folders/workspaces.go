@@ -96,7 +96,7 @@ func (fm *Manager) checkMove(ctx context.Context, w model.Workspace, path string
 func (fm *Manager) ensureClone(ctx context.Context, url, ref, dir string) error {
 	if url == "" && ref != "" {
 		return model.ErrorAt("repoRef", "needs a repository URL to clone it from. Give one, or leave this empty.",
-			model.Errorf(model.Invalid, "repoRef is %q, and there is no repoUrl to clone it from. Give one, or leave repoRef out and check out the branch in the folder.", ref))
+			model.Errorf(model.Invalid, "repoRef is %q, and there is no repository to clone it from. Give its URL, or leave this empty and check out the branch in the folder.", ref))
 	}
 	// The store refuses a path that is not absolute.
 	if url == "" || !filepath.IsAbs(dir) {
@@ -109,7 +109,7 @@ func (fm *Manager) ensureClone(ctx context.Context, url, ref, dir string) error 
 			cause := Sentence(url+" cannot be cloned into "+dir, err)
 			reason := "does not fit the folder. " + cause + " Choose a new or empty folder, or leave this empty to use the folder as it is."
 			return model.ErrorAt("repoUrl", reason,
-				model.Errorf(model.Invalid, "%s Choose a new or empty folder, or leave repoUrl and repoRef empty to use this one as it is.", cause))
+				model.Errorf(model.Invalid, "%s Choose a new or empty folder, or name no repository URL and no branch to use this one as it is.", cause))
 		}
 		return nil
 	}

@@ -144,7 +144,7 @@ func (p *prober) usable(ctx context.Context, id string) bool {
 
 func (p *prober) refusal() error {
 	if len(p.faults) == 0 {
-		return model.Errorf(model.Conflict, "No process or ACP agent works in this folder. Name one with --agent, or add one with its command first.")
+		return model.Errorf(model.Conflict, "No process or ACP agent works in this folder. Choose one by its name, or add one with its command first.")
 	}
 	return model.Errorf(model.Conflict, "No agent CLI is ready.\n  %s", strings.Join(p.faults, "\n  "))
 }

@@ -4,10 +4,23 @@ import { answer, api, at } from "@/api/client";
 import type { Operation, Task } from "@/api/records";
 import { readTask } from "@/api/writes";
 import { queryClient } from "@/live/connection";
+import { counted } from "@/text/format";
 import { plain } from "@/text/plain";
+import { ask } from "@/ui/ask";
 import { readLastOperations } from "./queries";
 
+/** Accepting a try cancels its rivals, so it asks while some of those are still being worked on. */
+async function mayEndRivals({ id, key, hasRivals }: Task) {
+  if (!hasRivals) return true;
+  const { items } = await answer(api.GET("/tasks/{id}/tries", at(id)));
+  const live = items.filter(({ task }) => task.id !== id && task.checkoutRunId).map(({ task }) => task.key);
+  if (live.length === 0) return true;
+  const text = `Once it is merged, its other tries are cancelled. That stops ${counted(live.length, "live run")}: ${live.join(", ")}.`;
+  return Boolean(await ask(`Accept ${key} now?`, "Accept", text));
+}
+
 export async function acceptTask(task: Task, { allowSecrets = false, message = "" } = {}) {
+  if (!(await mayEndRivals(task))) return;
   await api.POST("/tasks/{id}/accept", { ...at(task.id, { wait: 0, allowSecrets }), body: { message } });
   const merged = () => task.branch && `Merged ${task.key} into ${task.target}`;
   await tellOutcome(task, "merge", ({ pushes }) => (pushes ? outcomeOfPush(task) : merged()));

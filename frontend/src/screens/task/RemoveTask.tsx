@@ -9,7 +9,7 @@ export function RemoveTask({ task, stale }: { task: Task; stale: boolean }) {
   return (
     <RemoveButton
       name={task.key}
-      effect="Its comments, runs and transcripts are removed too, and cannot be brought back. Its subtasks stay, and the open ones that agents made are cancelled."
+      effect="Its comments, runs and transcripts are removed too, and cannot be brought back. Its subtasks stay, and the open ones that agents made are cancelled. Tasks that wait for it can start."
       disabled={stale}
       act={() => removeTask(task.id)}
       onDone={() => {
