@@ -74,7 +74,28 @@ func (t *Tx) AnswerApproval(id string, answer model.Answer) (model.Approval, err
 	if err != nil {
 		return a, err
 	}
+	if err := t.answerTwins(a); err != nil {
+		return a, err
+	}
 	return a, t.applyApproval(a)
+}
+
+// answerTwins gives an approval's answer to those that tell other companies of the same trouble, since they are one item of the inbox.
+func (t *Tx) answerTwins(a model.Approval) error {
+	others, err := Approvals.Where(t, "r.company_id IN (SELECT id FROM companies) AND r.status = 'pending' AND r.kind = ? AND r.subject_id = ?", a.Kind, a.SubjectID)
+	if err != nil {
+		return err
+	}
+	for _, twin := range others {
+		if !twin.IsTwinOf(a) {
+			continue
+		}
+		twin.Status = a.Status
+		if _, err := Approvals.SaveSaying(t, twin.ID, sqlite.Columns{"status": twin.Status}, twin.Verdict()+": "+twin.Title, twin.About()); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (t *Tx) applyApproval(a model.Approval) error {

@@ -64,6 +64,11 @@ func (s *Store) Channels(ctx context.Context, companyID string, page model.Page)
 	return channels.Page(ctx, s, InCompany(companyID).And("(r.members = '[]' OR instr(r.members, ?))", actorOf(ctx).AgentID()), page)
 }
 
+// UnreadChannels returns those of a company that have messages which the person has not seen.
+func (t *Tx) UnreadChannels(companyID string) ([]model.Channel, error) {
+	return channels.Where(t, "r.company_id = ? AND unread > 0", companyID)
+}
+
 // CreateChannel stores a new channel.
 func (s *Store) CreateChannel(ctx context.Context, companyID string, edit model.Edit[model.ChannelFields]) (model.Channel, error) {
 	return Creating(ctx, s, companyID, model.Channel{CompanyID: companyID}, edit, (*Tx).saveChannel)

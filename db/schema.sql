@@ -1,4 +1,4 @@
--- Format 24, as sqlite/migrations adds up to. It is only for reading: "make generate" writes it, and nothing runs it.
+-- Format 25, as sqlite/migrations adds up to. It is only for reading: "make generate" writes it, and nothing runs it.
 
 CREATE TABLE companies (
   seq INTEGER PRIMARY KEY,
@@ -1296,3 +1296,9 @@ CREATE VIRTUAL TABLE digests_text USING fts5 (
   date, searchable, searchable_parts,
   content = 'digests', content_rowid = 'seq', tokenize = 'unicode61 remove_diacritics 2', prefix = '1 2 3'
 );
+
+CREATE TABLE last_look (
+  id    INTEGER PRIMARY KEY CHECK (id = 1),
+  at    TEXT NOT NULL,
+  since TEXT NOT NULL
+) STRICT;

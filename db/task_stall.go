@@ -36,12 +36,15 @@ var stallSQL = map[model.WaitKind]string{
 }
 
 // todoStalled returns the SQL for "task r, with its agent a and its workspace w, is todo and stalled".
-func todoStalled() string {
+func todoStalled() string { return "r.status = 'todo' AND " + stalledBy(todoWait) }
+
+// stalledBy returns the SQL for "a wait, which is itself SQL, stalls task r".
+func stalledBy(wait string) string {
 	var arms strings.Builder
 	for _, kind := range slices.Sorted(maps.Keys(stallSQL)) {
 		fmt.Fprintf(&arms, " WHEN '%s' THEN %s", kind, stallSQL[kind])
 	}
-	return "r.status = 'todo' AND CASE " + todoWait + arms.String() + " END"
+	return "CASE " + wait + arms.String() + " END"
 }
 
 // noteStall sets whether a wait needs the person, and adds to its text what they have to do if that is not plain.

@@ -109,6 +109,7 @@ func build(mux *http.ServeMux, e *engine.Engine, options Options, schemas huma.R
 	a.changeRoutes()
 	a.eventRoutes()
 	a.overviewRoutes()
+	a.inboxRoutes()
 	a.connectorRoutes()
 	a.tokenRoutes()
 	a.approvalRoutes()

@@ -97,7 +97,7 @@ func (s *session) rootCommand() *cobra.Command {
 			root.AddCommand(cmd)
 		}
 	}
-	add("Work:", s.runCommand(), s.logsCommand(), s.inboxCommand(), s.sandboxCommand(), s.stopAllCommand(), s.demoCommand())
+	add("Work:", s.runCommand(), s.logsCommand(), s.statusCommand(), s.inboxCommand(), s.sandboxCommand(), s.stopAllCommand(), s.demoCommand())
 	for _, n := range nouns() {
 		cmd := s.nounCommand(n)
 		cmd.GroupID = "Records:"

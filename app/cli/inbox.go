@@ -2,6 +2,8 @@ package cli
 
 import (
 	"cmp"
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -11,84 +13,106 @@ import (
 	"github.com/agentco/agentco/db/model"
 )
 
+const nothingWaits = "Nothing waits for you."
+
 func (s *session) inboxCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "inbox", Short: "List what waits for you: approvals, blocked and stalled tasks, work to review and messages", Args: takes(0, 0),
+		Use: "inbox", Short: "List what needs you in all companies, the most pressing first", Args: takes(0, 0),
 		Example: "  agentco inbox\n  agentco inbox --company Acme --json",
 	}
 	s.addCompanyFlag(cmd)
 	cmd.RunE = s.online(func([]string) error {
-		companies, err := s.openCompanies()
+		if s.out.JSON {
+			inbox, err := client.ReadInbox(s.ctx, s.api, s.companyID)
+			if err != nil {
+				return err
+			}
+			s.out.Data(inbox)
+			return nil
+		}
+		items, err := client.InboxItems(s.ctx, s.api, s.companyID)
 		if err != nil {
 			return err
 		}
-		inbox, err := client.ReadInbox(s.ctx, s.api, companies...)
-		if err != nil {
-			return err
-		}
-		s.out.Data(inbox)
-		if !s.out.JSON {
-			s.out.Text(cmp.Or(s.inboxText(inbox, len(companies) > 1), "Nothing waits for you."))
-		}
+		s.out.Text(cmp.Or(s.inboxText(items), nothingWaits))
 		return nil
 	})
 	return cmd
 }
 
-// openCompanies returns the ids of the company that the command is about, or of all that are not archived.
-func (s *session) openCompanies() (ids []string, err error) {
-	if s.companyID != "" {
-		return []string{s.companyID}, nil
-	}
-	companies, err := s.list(companyNoun(), "", "")
-	for _, company := range companies {
-		if company.text("status") != string(model.CompanyArchived) {
-			ids = append(ids, company.text("id"))
+// inboxText gives each item its title, why it is there, and the commands that deal with it.
+func (s *session) inboxText(items []model.InboxItem) string {
+	const width = 200
+	several := slices.ContainsFunc(items, func(item model.InboxItem) bool { return item.CompanyID != items[0].CompanyID })
+	var blocks []string
+	for _, item := range items {
+		title := terminal.Fit(item.Title, width)
+		if item.Approval != nil && item.Approval.TaskKey != nil {
+			title += " (" + *item.Approval.TaskKey + ")"
 		}
+		if several {
+			title += " [" + terminal.Fit(item.Company, width) + "]"
+		}
+		lines := []string{terminal.Fit(withLocalTimes(item.Why), width)}
+		if item.Kind == model.InboxBlocked && item.Tasks[0].WithManagerID != nil {
+			lines = append(lines, s.label("agent", *item.Tasks[0].WithManagerID)+" is looking at it.")
+		}
+		if len(item.TaskIDs) > 1 {
+			lines = append(lines, keysOf(item))
+		}
+		lines = append(lines, "agentco "+s.wayOut(item))
+		blocks = append(blocks, title+"\n"+terminal.Indent("  ", strings.Join(lines, "\n")))
 	}
-	return ids, err
+	return strings.Join(blocks, "\n\n")
 }
 
-func (s *session) inboxText(inbox client.Inbox, several bool) string {
-	const width = 200
-	var approvals, blocked, toReview, stalled, unread [][]string
-	for _, a := range inbox.Approvals {
-		approvals = append(approvals, []string{shortID(a.ID), string(a.Kind), cmp.Or(a.AgentName, "Agentco"), *cmp.Or(a.TaskKey, new("")), terminal.Fit(a.Title, width)})
+func keysOf(item model.InboxItem) string {
+	var keys []string
+	for _, task := range item.Tasks {
+		keys = append(keys, task.Key)
 	}
-	for _, task := range inbox.Blocked {
-		why := terminal.Fit(withLocalTimes(*cmp.Or(task.BlockedReason, new(""))), width)
-		if task.WithManagerID != nil {
-			why = s.label("agent", *task.WithManagerID) + " is looking at it. " + why
+	if more := len(item.TaskIDs) - len(keys); more > 0 {
+		keys = append(keys, fmt.Sprintf("and %d more", more))
+	}
+	return strings.Join(keys, ", ")
+}
+
+// wayOut returns the command that deals with an item.
+func (s *session) wayOut(item model.InboxItem) string {
+	task := "TASK"
+	if len(item.TaskIDs) == 1 {
+		task = item.Tasks[0].Key
+	}
+	switch item.Kind {
+	case model.InboxApproval:
+		if item.Approval.Kind == model.ApprovalQuestion {
+			return "approval show|answer " + shortID(item.SubjectID)
 		}
-		blocked = append(blocked, []string{task.Key, task.Title, why})
+		return "approval show|approve|deny " + shortID(item.SubjectID)
+	case model.InboxBlocked, model.InboxFailure:
+		return "task show|resume " + task
+	case model.InboxReview:
+		return "task diff|accept|send-back " + task
+	case model.InboxUnassigned:
+		return "task edit " + task + " --assignee AGENT"
+	case model.InboxCompany, model.InboxAgent:
+		return string(item.Kind) + " resume " + argument(s.label(string(item.Kind), item.SubjectID), item.SubjectID)
+	case model.InboxConnector:
+		return "connector check " + item.SubjectID
+	case model.InboxBudget:
+		return "budget list|set --company " + argument(item.Company, item.CompanyID)
+	case model.InboxBacklog:
+		return "task edit " + s.label("task", item.SubjectID) + " --status todo|cancelled"
+	case model.InboxMessages:
+		return "message list " + s.channelArgument(*item.Channel) + " --company " + argument(item.Company, item.CompanyID)
+	default:
+		return "task show " + task
 	}
-	for _, task := range inbox.ToReview {
-		state := "not reviewed"
-		if task.ReviewStatus != nil {
-			state = "review " + string(*task.ReviewStatus)
-		}
-		toReview = append(toReview, []string{task.Key, task.Title, terminal.Fit(withLocalTimes(*cmp.Or(task.Setback, &state)), width)})
+}
+
+func (s *session) channelArgument(channel model.Channel) string {
+	if name, direct := strings.CutPrefix(s.addressOf(channel), "@"); direct {
+		return "@" + argument(name, channel.Members[0].AgentID())
 	}
-	for _, task := range inbox.Stalled {
-		stalled = append(stalled, []string{task.Key, task.Title, terminal.Fit(task.Waiting.Text, width)})
-	}
-	for _, channel := range inbox.Unread {
-		row := []string{s.addressOf(channel), count(channel.Unread, "message")}
-		if several {
-			row[1] += " at " + s.label("company", channel.CompanyID)
-		}
-		unread = append(unread, row)
-	}
-	var sections []string
-	section := func(heading, next string, rows [][]string) {
-		if len(rows) > 0 {
-			sections = append(sections, heading+" (agentco "+next+")\n"+terminal.Indent("  ", strings.TrimSuffix(terminal.Table(rows), "\n")))
-		}
-	}
-	section("Approvals and questions", "approval show|approve|deny|answer ID", approvals)
-	section("Blocked", "task show|resume TASK", blocked)
-	section("To review", "task diff|accept|send-back TASK", toReview)
-	section("Stalled", "task edit TASK --assignee AGENT|--status todo, or agentco agent|company resume NAME", stalled)
-	section("Unread", "message list WHERE", unread)
-	return strings.Join(sections, "\n\n")
+	return argument(channel.Name, channel.ID)
 }

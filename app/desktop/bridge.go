@@ -47,9 +47,8 @@ func (b *Bridge) SaveFile(name string, content []byte) error {
 
 // command is something that the page is asked to do. frontend/src/desktop/commands.ts declares it.
 type command struct {
-	Name      string `json:"name"`
-	CompanyID string `json:"companyId,omitempty"`
-	TaskID    string `json:"taskId,omitempty"`
+	Name string `json:"name"`
+	Path string `json:"path,omitempty"`
 }
 
 func (w *window) send(c command) { runtime.EventsEmit(w.native(), "command", c) }

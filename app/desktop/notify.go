@@ -23,7 +23,7 @@ func (w *window) notify() {
 		}
 		return runtime.SendNotification(w.native(), runtime.NotificationOptions{
 			ID: n.SubjectID, Title: n.Title, Body: literal(goruntime.GOOS, n.Body),
-			Data: map[string]any{"command": commandFor(n), "companyId": n.CompanyID, "taskId": n.TaskID},
+			Data: map[string]any{"path": n.Path},
 		})
 	}
 	w.link.FollowNotices(w.life, func(n model.Notice) {
@@ -33,22 +33,15 @@ func (w *window) notify() {
 	})
 }
 
-// commandFor returns what a click on a notice asks of the page.
-func commandFor(n model.Notice) string {
-	return map[string]string{"task": "open-task", "approval": "inbox", "channel": "messages", "budget": "costs"}[n.SubjectType]
-}
-
 // startNotifications waits for the first notice, since macOS asks the person for permission.
 func (w *window) startNotifications() error {
 	if err := runtime.InitializeNotifications(w.native()); err != nil {
 		return err
 	}
 	runtime.OnNotificationResponse(w.native(), func(result runtime.NotificationResult) {
-		companyID, _ := result.Response.UserInfo["companyId"].(string)
-		taskID, _ := result.Response.UserInfo["taskId"].(string)
-		if name, ok := result.Response.UserInfo["command"].(string); ok {
+		if path, ok := result.Response.UserInfo["path"].(string); ok {
 			w.raise()
-			w.send(command{Name: name, CompanyID: companyID, TaskID: taskID})
+			w.send(command{Name: "open", Path: path})
 		}
 	})
 	_, err := runtime.RequestNotificationAuthorization(w.native())

@@ -36,6 +36,7 @@ import (
 	"github.com/agentco/agentco/db/access"
 	"github.com/agentco/agentco/db/doctor"
 	"github.com/agentco/agentco/db/importer"
+	"github.com/agentco/agentco/db/inbox"
 	"github.com/agentco/agentco/db/library"
 	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/db/report"
@@ -66,6 +67,7 @@ type Engine struct {
 	Access   *access.Store
 	Health   *doctor.Store
 	Importer *importer.Store
+	Inbox    *inbox.Store
 	Library  *library.Store
 	Reports  *report.Store
 	Routines *routine.Store
@@ -112,6 +114,7 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 		Access:          access.New(store),
 		Health:          doctor.New(store),
 		Importer:        importer.New(store),
+		Inbox:           inbox.New(store),
 		Library:         library.New(store),
 		Reports:         report.New(store),
 		Routines:        routine.New(store),

@@ -175,6 +175,24 @@ func (HandBackTo) Values() []string {
 	}
 }
 
+// Values returns every InboxKind.
+func (InboxKind) Values() []string {
+	return []string{
+		string(InboxApproval),
+		string(InboxBlocked),
+		string(InboxReview),
+		string(InboxStalled),
+		string(InboxCompany),
+		string(InboxAgent),
+		string(InboxConnector),
+		string(InboxBudget),
+		string(InboxBacklog),
+		string(InboxUnassigned),
+		string(InboxFailure),
+		string(InboxMessages),
+	}
+}
+
 // Values returns every Isolation.
 func (Isolation) Values() []string {
 	return []string{

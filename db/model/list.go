@@ -13,18 +13,28 @@ type Page struct {
 	After string
 }
 
-func (p Page) Bounds() (limit int, after int64, err error) {
+// Size returns how many items the page holds at most.
+func (p Page) Size() int {
 	if p.Limit < 1 || p.Limit > MaxPage {
-		p.Limit = MaxPage
+		return MaxPage
 	}
+	return p.Limit
+}
+
+func (p Page) Bounds() (limit int, after int64, err error) {
 	if p.After == "" {
-		return p.Limit, 0, nil
+		return p.Size(), 0, nil
 	}
 	after, err = strconv.ParseInt(p.After, 10, 64)
 	if err != nil {
-		return 0, 0, Errorf(Invalid, "after is %q, which is not a cursor. Pass the value of next from the page before.", p.After)
+		return 0, 0, NoCursor(p.After)
 	}
-	return p.Limit, after, nil
+	return p.Size(), after, nil
+}
+
+// NoCursor returns the refusal of an After that no list has given out.
+func NoCursor(after string) error {
+	return Errorf(Invalid, "after is %q, which is not a cursor. Pass the value of next from the page before.", after)
 }
 
 // List is one page of a list.

@@ -24,6 +24,7 @@ type Notice struct {
 	TaskKey     string     `json:"taskKey,omitempty"`
 	Title       string     `json:"title"`
 	Body        string     `json:"body" doc:"Plain text, in one or two short lines."`
+	ItemID      string     `json:"itemId,omitempty" doc:"Its item in the inbox. Every notice that needs the person has one, but the warning of a budget."`
 	Path        string     `json:"path,omitempty" doc:"Where the page shows it: what follows # in the page's address."`
 }
 

@@ -12,8 +12,8 @@ import (
 )
 
 // costLines returns the lines of a day. What has been removed keeps its last name.
-func costLines(t *db.Tx, companyID string, day daySpan) ([]model.CostLine, error) {
-	return sqlite.All[model.CostLine](t, `
+func costLines(t *db.Tx, companyID string, day daySpan, own []model.Price) ([]model.CostLine, error) {
+	lines, err := sqlite.All[model.CostLine](t, `
 		SELECT agent_id, coalesce((SELECT name FROM agents WHERE id = agent_id), max(agent_name)) AS agent,
 			project_id, coalesce((SELECT name FROM projects WHERE id = project_id), max(project_name)) AS project,
 			connector_id, coalesce((SELECT name FROM connectors WHERE id = connector_id), 'A removed connector') AS connector, model,
@@ -24,6 +24,12 @@ func costLines(t *db.Tx, companyID string, day daySpan) ([]model.CostLine, error
 			sum(cost_usd IS NULL AND coalesce(input_tokens + output_tokens, 0) = 0) AS unreported_runs
 		FROM spend WHERE company_id = ? AND at >= ? AND at < ?
 		GROUP BY agent_id, iif(agent_id = '', agent_name, ''), project_id, connector_id, model ORDER BY 2, 4, 6, 7`, companyID, day.start, day.end)
+	for i, line := range lines {
+		if line.DearestRuns > 0 && model.PricesOf(own, line.ConnectorID).For(line.Model) != nil {
+			lines[i].DearestRuns = 0
+		}
+	}
+	return lines, err
 }
 
 // Costs returns a company's spend from one date to another, both included, in a time
@@ -49,16 +55,13 @@ func (s *Store) Costs(ctx context.Context, companyID, from, to string, zone *tim
 		}
 		for ; !day.After(last); day = day.AddDate(0, 0, 1) {
 			span := spanOf(day.Year(), day.Month(), day.Day(), zone)
-			lines, err := costLines(t, companyID, span)
+			lines, err := costLines(t, companyID, span, own)
 			if err != nil {
 				return costs, err
 			}
 			sum := model.CostGroup{ID: span.date, Name: span.date}
 			for _, line := range lines {
 				line.Date = span.date
-				if line.DearestRuns > 0 && model.PricesOf(own, line.ConnectorID).For(line.Model) != nil {
-					line.DearestRuns = 0
-				}
 				costs.Lines = append(costs.Lines, line)
 				sum.Add(line.Cost)
 			}

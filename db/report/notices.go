@@ -5,8 +5,10 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"sync"
 
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/inbox"
 	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/db/sqlite"
 )
@@ -22,6 +24,7 @@ func noticesAfter(t *db.Tx, after int64) (model.Notices, error) {
 		return model.Notices{Cursor: after}, err
 	}
 	found := model.Notices{Items: []model.Notice{}, Cursor: after, More: len(events) == model.MaxPage}
+	items := sync.OnceValues(func() ([]*inbox.Group, error) { return inbox.Groups(t, "") })
 	for _, event := range events {
 		found.Cursor = event.ID
 		n, err := noticeOf(t, event)
@@ -32,9 +35,18 @@ func noticesAfter(t *db.Tx, after int64) (model.Notices, error) {
 			continue
 		}
 		n.Type, n.At, n.CompanyID = cmp.Or(n.Type, model.NoticeNeedsYou), event.At, *event.CompanyID
-		n.Path = "/inbox"
-		if n.TaskKey != "" && n.SubjectType == "task" {
-			n.Path = "/tasks/" + n.TaskKey
+		if n.Path == "" {
+			groups, err := items()
+			if err != nil {
+				return found, err
+			}
+			n, err = asItem(t, *n, groups)
+			if err != nil {
+				return found, err
+			}
+			if n == nil {
+				continue
+			}
 		}
 		n.Company, err = sqlite.Scalar[string](t, "SELECT name FROM companies WHERE id = ?", n.CompanyID)
 		if err != nil {
@@ -47,7 +59,22 @@ func noticesAfter(t *db.Tx, after int64) (model.Notices, error) {
 	return found, nil
 }
 
+// asItem makes a notice that of its item in the inbox. It returns nil if there is none, or if its subject has only joined one that was there.
+func asItem(t *db.Tx, n model.Notice, groups []*inbox.Group) (*model.Notice, error) {
+	i := slices.IndexFunc(groups, func(g *inbox.Group) bool { return g.FirstSubject() == n.SubjectID })
+	if i < 0 {
+		return nil, nil //nolint:nilnil // It is no news.
+	}
+	item, err := groups[i].Item(t)
+	n.ItemID, n.Path = item.ID, "/inbox?item="+n.SubjectID
+	if item.Approval == nil && len(item.TaskIDs) > 1 {
+		n.Title, n.Body = model.Headline(item.Title), model.Headline(item.Why)
+	}
+	return &n, err
+}
+
 // noticeOf returns nil for an event that is no news, or the person's own doing. An approval needs an answer whoever caused it.
+// A notice of something in the inbox comes without its Path.
 func noticeOf(t *db.Tx, event model.Event) (n *model.Notice, err error) {
 	var moved model.Transition
 	_ = json.Unmarshal(event.Data, &moved)
@@ -59,8 +86,12 @@ func noticeOf(t *db.Tx, event model.Event) (n *model.Notice, err error) {
 		return noticeOfMessage(t, event.SubjectID)
 	case event.Type == "budget.warned":
 		n = &model.Notice{SubjectType: "budget", SubjectID: event.SubjectID, Title: "A budget is running out", Body: model.Headline(event.Text)}
+		n.Path = "/costs?company=" + *event.CompanyID
 	case event.Type == "goal.updated" && moved.Status == string(model.GoalAchieved):
 		n = &model.Notice{Type: model.NoticeDone, SubjectType: "goal", SubjectID: event.SubjectID, Title: "A goal is achieved", Body: model.Headline(event.Text)}
+		n.Path = "/goals?company=" + *event.CompanyID
+	case event.SubjectType == "task" && moved.Status == string(model.TaskTodo):
+		return noticeOfStall(t, event.SubjectID)
 	case event.TaskID != nil:
 		return noticeOfTask(t, event, moved.Status)
 	}
@@ -91,6 +122,17 @@ func noticeOfMessage(t *db.Tx, id string) (*model.Notice, error) {
 		m.AuthorName = "Agentco"
 	}
 	return &model.Notice{SubjectType: "channel", SubjectID: m.ChannelID, Title: model.Headline(m.AuthorName) + " wrote to you", Body: model.Headline(m.Body)}, nil
+}
+
+func noticeOfStall(t *db.Tx, id string) (*model.Notice, error) {
+	task, err := db.Tasks.Find(t, "r.id = ? AND r.status = 'todo'", id)
+	if task == nil || !task.Waiting.NeedsYou {
+		return nil, err
+	}
+	return &model.Notice{
+		SubjectType: "task", SubjectID: id, TaskID: id, TaskKey: task.Key,
+		Title: task.Key + " cannot start", Body: model.Headline(task.Title) + "\n" + model.Headline(task.Waiting.Text),
+	}, nil
 }
 
 func noticeOfTask(t *db.Tx, event model.Event, status string) (*model.Notice, error) {
@@ -134,7 +176,7 @@ func noticeOfTask(t *db.Tx, event model.Event, status string) (*model.Notice, er
 		n.Body += "\n" + model.Headline(*why)
 	}
 	if want == model.TaskDone {
-		n.Type = model.NoticeDone
+		n.Type, n.Path = model.NoticeDone, "/tasks/"+task.Key
 	}
 	return n, nil
 }

@@ -1,6 +1,6 @@
-// Package report sums the records up for people: costs, daily digests, the
-// dashboard's numbers, metrics, search results and notices. It changes no record,
-// and stores only the digests of days that are over.
+// Package report sums the records up for people: the status, costs, daily digests, the
+// dashboard's numbers, metrics, search results and notices. It changes no record, and
+// stores only the digests of days that are over, and when the person last looked.
 package report
 
 import "github.com/agentco/agentco/db"

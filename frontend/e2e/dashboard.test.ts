@@ -1,8 +1,8 @@
 import { expect } from "vitest";
 import type { Schemas } from "@/api/records";
 import { violations } from "./support/axe";
-import { awaitRelease } from "./support/company";
-import { region, test } from "./support/test";
+import { awaitRelease, foundCompany } from "./support/company";
+import { button, region, test } from "./support/test";
 
 test("the dashboard follows an agent's latest step, across a kill of the app, to its failure", async ({
   app,
@@ -12,11 +12,9 @@ test("the dashboard follows an agent's latest step, across a kill of the app, to
 }) => {
   const script = `echo Reading; ${awaitRelease("a")}; echo Writing; ${awaitRelease("b")}; echo Testing; ${awaitRelease("c")}; exit 1`;
   await company.assign("Fix the parser", await company.hire("Ada", script));
-  await company.hire("Bob", "true");
   await open();
   const now = region(page, "Right now");
   await now.getByRole("link", { name: /Ada.*Fix the parser.*Reading/ }).waitFor();
-  await now.getByText("1 of 2 working").waitFor();
   company.release("a");
   await now.getByText("Writing").waitFor();
   expect(await now.getByText("Reading").count()).toBe(0);
@@ -29,8 +27,33 @@ test("the dashboard follows an agent's latest step, across a kill of the app, to
   company.release("c");
   await region(page, "Needs you").getByText("Fix the parser").waitFor();
   await region(page, "Runs").getByText("1 failed").waitFor();
-  await region(page, "Recent activity").getByText("ACME-1 is blocked").waitFor();
   expect(await violations(page)).toEqual([]);
+});
+
+test("the home screen tells what all companies have done, until that is marked as seen", async ({
+  app,
+  company,
+  page,
+  open,
+}) => {
+  const beta = await foundCompany(app, "Beta");
+  await beta.assign("Write the notes", await beta.hire("Bea", "true"));
+  await beta.assign("Deploy", await beta.hire("Bob", "exit 3"));
+  await company.add("agents", { name: "Cy", connectorId: "codex_local" });
+  await open();
+  const done = region(page, "Done, with nothing to merge");
+  await done.getByText("Write the notes").waitFor();
+  await page.reload();
+  await done.getByText("Write the notes").waitFor();
+  await page.getByText(/Cy cannot work.*npm install/).waitFor();
+  await button(page, "Check again").click();
+  await page.getByText("is still not installed").waitFor();
+  expect(await violations(page)).toEqual([]);
+
+  await button(page, "Mark as seen").click();
+  await done.waitFor({ state: "detached" });
+  await region(page, "Needs you").getByText("Deploy").click();
+  await expect.poll(() => page.locator(":focus").innerText()).toBe("BETA-2 · Deploy");
 });
 
 test("work needs the person only once its review has ended", async ({ company, page, open }) => {

@@ -1,6 +1,7 @@
 import { expect } from "vitest";
-import type { Agent, Task } from "@/api/records";
+import type { Task } from "@/api/records";
 import { violations } from "./support/axe";
+import { foundCompany } from "./support/company";
 import { button, region, test } from "./support/test";
 
 test("a failed task shows its cause and handoff in the inbox, and another agent finishes it", async ({
@@ -14,6 +15,7 @@ test("a failed task shows its cause and handoff in the inbox, and another agent 
   await page.getByRole("link", { name: "Inbox 1" }).waitFor();
   await region(page, "Cause").getByText("Exit code 3", { exact: true }).waitFor();
   expect(await region(page, "End of standard error").innerText()).toBe("no such target");
+  await page.getByText("Progress notes", { exact: true }).click();
   await region(page, "Progress notes").getByRole("heading", { name: "Why the last run ended" }).waitFor();
   expect(await violations(page)).toEqual([]);
 
@@ -37,16 +39,10 @@ test("the inbox holds only what needs the person, and each item is mended in pla
   await company.assign("Held up", ada, { blockerIds: [unassigned.id] });
   await company.assign("Reviewed", bob, { status: "in_review" });
   await company.assign("Starts by itself", bob, { blockerIds: [unassigned.id] });
-  const cy = await company.add<Agent>("agents", { name: "Cy", connectorId: "codex_local" });
   await open("/inbox");
-  await page.getByRole("link", { name: "Inbox 4", exact: true }).waitFor();
+  await page.getByRole("link", { name: "Inbox 3", exact: true }).waitFor();
   expect(await violations(page)).toEqual([]);
   const item = (name: string) => page.getByRole("article", { name });
-
-  await item("Codex").getByText("npm install").waitFor();
-  await button(page, "Check again").click();
-  await page.getByText("is still not installed").waitFor();
-  await app.call(`PATCH /agents/${cy.id}`, { status: "terminated" });
 
   await item("Unassigned").getByLabel("Assign to").selectOption("Bob");
   await item("Unassigned").getByRole("button", { name: "Assign" }).click();
@@ -56,6 +52,49 @@ test("the inbox holds only what needs the person, and each item is mended in pla
   await expect.poll(() => app.list<Task>(`/companies/${company.id}/tasks?status=done`)).toHaveLength(4);
 
   await app.call(`PATCH /companies/${company.id}`, { status: "paused" });
-  await button(page, "Resume company").click();
+  await company.assign("Later", bob);
+  await item("Acme is paused").getByRole("button", { name: "Resume company" }).click();
   await page.getByText("Nothing waits for you").waitFor();
+});
+
+test("the inbox of all companies is emptied by keyboard, and one cause takes one action", async ({
+  app,
+  company,
+  page,
+  open,
+}) => {
+  const beta = await foundCompany(app, "Beta");
+  const ada = await company.hire("Ada", "true");
+  await company.assign("Reviewed", ada, { status: "in_review" });
+  const bea = await beta.hire("Bea", "test -e mended");
+  const failed = await beta.assign("Failed", bea);
+  for (const title of ["One", "Two", "Three"]) await beta.assign(title, undefined, { status: "todo" });
+  await expect.poll(() => beta.runsOf(failed)).toMatchObject([{ status: "failed" }]);
+  beta.release("mended");
+  await open("/inbox");
+  await page.getByRole("link", { name: "Inbox 3", exact: true }).waitFor();
+  await page.getByRole("article", { name: "3 tasks have no assignee" }).getByText("Beta", { exact: true }).waitFor();
+  await button(page, "Resume").waitFor();
+  expect(await violations(page)).toEqual([]);
+
+  const after = async (key: string, focused: string) => {
+    await page.keyboard.press(key);
+    await expect.poll(() => page.locator(":focus").innerText()).toContain(focused);
+  };
+  await after("j", "BETA-1 · Failed");
+  await after("j", "ACME-1 · Reviewed");
+  await after("k", "BETA-1 · Failed");
+  await after("a", "Resume");
+  await after("Enter", "ACME-1 · Reviewed");
+  await after("a", "Accept");
+  await after("Enter", "3 tasks have no assignee");
+  await after("a", "Choose an agent");
+  await page.keyboard.type("Bea");
+  await after("Tab", "Assign all 3");
+  await page.keyboard.press("Enter");
+  await page.getByText("Nothing waits for you").waitFor();
+  await expect.poll(() => app.list<Task>(`/companies/${beta.id}/tasks?status=done`)).toHaveLength(4);
+
+  await page.goto(`${app.url}/#/inbox?item=${failed.id}`);
+  await page.getByText("has been dealt with").waitFor();
 });

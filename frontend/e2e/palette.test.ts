@@ -116,6 +116,6 @@ test("the window's menu opens the palette, the settings and a new task, and a no
   await page.getByRole("dialog", { name: "New task" }).getByLabel("Title").fill("From the menu");
   await page.keyboard.press("Enter");
   await page.getByText("Created ACME-1").waitFor();
-  await page.evaluate(`command({ name: "open-task", taskId: "ACME-1" })`);
+  await page.evaluate(`command({ name: "open", path: "/tasks/ACME-1" })`);
   await page.getByRole("heading", { name: "From the menu" }).waitFor();
 });

@@ -160,7 +160,7 @@ test("a company that accepts by itself is followed on the dashboard through crit
   company.release("criterion");
   await now.getByRole("link", { name: /Merge check.*Try twice/ }).waitFor();
   company.release("check");
-  await region(page, "Recent activity").getByText("ACME-1 is done").waitFor();
+  await region(page, "Merged").getByText("ACME-1").waitFor();
   await expect.poll(() => region(page, "Runs").getByRole("listitem").allInnerTexts()).toEqual(["2 succeeded"]);
   expect(existsSync(join(folder, "second"))).toBe(true);
 });

@@ -44,7 +44,7 @@ func TestAGoalIsLaunchedAndItsApprovalsAnswered(t *testing.T) {
 
 	requireHas(t, s.ok("stop-all"), "Stopped the work on ACME-1.")
 	waiting := harness.Post[model.Task](c, c.Path("tasks"), fields{"title": "Tidy up", "status": "todo"})
-	requireHas(t, s.ok("inbox"), "Blocked", "ACME-1", "Stalled", waiting.Key+"  Tidy up  It has no assignee.")
+	requireHas(t, s.ok("inbox"), "Acme is paused\n  ACME-1 waits until", "agentco company resume Acme", waiting.Key+" · Tidy up\n  It has no assignee.")
 	c.Write("go", "")
 	s.ok("company", "resume", "Acme")
 	harness.Until(t, "the goal to be achieved", func() bool { return s.json("goal", "show", "Ship it")["status"] == "achieved" })
@@ -80,7 +80,7 @@ func TestMessagesWakeAnAgentWhoseRepliesHaveNoTask(t *testing.T) {
 	requireHas(t, s.exits(3, "message", "send", "plans", "To nobody.", "--wait", "--timeout", "50ms").Stderr, "no reply")
 	requireHas(t, s.exits(1, "message", "send", "#other", "Hello.").Stderr, "channel list")
 	s.ok("message", "send", "#plans", "@Ada", "and here?")
-	harness.Until(t, "an unread reply", func() bool { return strings.Contains(s.ok("inbox"), "#plans  1 message") })
+	harness.Until(t, "an unread reply", func() bool { return strings.Contains(s.ok("inbox"), "1 unread message in #plans") })
 	requireHas(t, s.ok("message", "list", "#plans"), "All is well.")
 	require.NotContains(t, s.ok("inbox"), "#plans")
 

@@ -98,7 +98,9 @@ var accessTable = []struct {
 		GET /connectors/{id}
 		GET /connectors/{id}/models
 		GET /contexts
+		GET /inbox
 		GET /notices
+		GET /status
 		GET /prices/shipped
 		GET /runs/{id}/rewind
 		GET /schedule-preview
@@ -172,6 +174,7 @@ var accessTable = []struct {
 		POST /routines/{id}/firings
 		POST /runs/{id}/rewind
 		POST /runs/{id}/stop
+		POST /status/seen
 		POST /stop-all
 		DELETE /tasks/{id}
 		PATCH /tasks/{id}

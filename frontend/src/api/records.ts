@@ -10,6 +10,7 @@ export type Company = Schemas["Company"];
 export type Connector = Schemas["Connector"];
 export type Event = Schemas["Event"];
 export type Goal = Schemas["Goal"];
+export type InboxItem = Schemas["InboxItem"];
 export type Operation = Schemas["Operation"];
 export type Project = Schemas["Project"];
 export type Run = Schemas["Run"];

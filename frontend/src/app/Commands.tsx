@@ -1,5 +1,5 @@
 import { useEffect } from "react";
-import { useLocation } from "wouter";
+import { useLocation, useSearchParams } from "wouter";
 import type { Company } from "@/api/records";
 import { onCommand } from "@/desktop/commands";
 import { overlay } from "@/palette/overlay";
@@ -10,14 +10,6 @@ import { openNewTask } from "@/records/task/NewTask";
 import { useValue } from "@/state/value";
 import { useKeyAfter, useModifiedShortcut, useShortcut } from "@/ui/shortcut";
 import { navigation } from "./screens";
-
-/** The commands that open a screen. */
-const screens: Record<string, string> = {
-  settings: "/settings",
-  inbox: "/inbox",
-  messages: "/channels",
-  costs: "/costs",
-};
 
 const openPalette = () => overlay.set("palette");
 const close = () => overlay.set(undefined);
@@ -39,13 +31,16 @@ export function Commands({ companies }: { companies: Company[] }) {
       onCommand((command) => {
         overlay.set(command.name === "palette" ? "palette" : undefined);
         if (command.name === "new-task") openNewTask();
-        if ("companyId" in command && command.companyId) chosenCompanyId.set(command.companyId);
-        const screen = screens[command.name];
-        if (screen) navigate(screen);
-        if (command.name === "open-task") navigate(`/tasks/${command.taskId}`);
+        if (command.name === "settings") navigate("/settings");
+        if (command.name === "open") navigate(command.path);
       }),
     [navigate],
   );
+  // A notification's link names the company of what it leads to.
+  const linkedCompany = useSearchParams()[0].get("company");
+  useEffect(() => {
+    if (linkedCompany) chosenCompanyId.set(linkedCompany);
+  }, [linkedCompany]);
   if (shown === "palette") return <Palette navigation={navigation} companies={companies} onClose={close} />;
   return shown === "shortcuts" && <Shortcuts navigation={navigation} onClose={close} />;
 }

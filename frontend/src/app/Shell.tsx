@@ -2,7 +2,6 @@ import { Compass } from "lucide-react";
 import { Suspense, useDeferredValue, useEffect } from "react";
 import { Redirect, Route, Switch, useLocation } from "wouter";
 import type { Company } from "@/api/records";
-import { useCompany } from "@/records/company/current";
 import { HaltedBanner } from "@/records/company/StopAndResume";
 import { NewTaskDialog } from "@/records/task/NewTask";
 import { useNarrow } from "@/ui/device";
@@ -16,7 +15,6 @@ import { navigation, routes } from "./screens";
 
 export function Shell({ companies }: { companies: Company[] }) {
   const [location] = useLocation();
-  const company = useCompany();
   // The last screen stays while the next one's code loads. Once React shows a fallback, it holds it for 300 ms.
   const shown = useDeferredValue(location, "");
   const narrow = useNarrow();
@@ -25,8 +23,7 @@ export function Shell({ companies }: { companies: Company[] }) {
     <div className="flex min-h-0 flex-1 max-md:flex-col md:pb-(--safe-bottom)">
       {!narrow && <Sidebar companies={companies} />}
       <main className="flex min-h-0 min-w-0 flex-1 flex-col">
-        {/* The inbox says so in its first card. */}
-        {(shown !== "/inbox" || company.status === "archived") && <HaltedBanner />}
+        <HaltedBanner />
         <Suspense fallback={<Loading />}>{shown && <Screens key={shown} location={shown} />}</Suspense>
       </main>
       {narrow && <BottomBar companies={companies} />}

@@ -1,10 +1,5 @@
 /** What the window's menus and notifications ask of the page. It is `command` in app/desktop. */
-export type Command =
-  | { name: "new-task" }
-  | { name: "palette" }
-  | { name: "settings" }
-  | { name: "inbox" | "messages" | "costs"; companyId: string }
-  | { name: "open-task"; companyId: string; taskId: string };
+export type Command = { name: "new-task" | "palette" | "settings" } | { name: "open"; path: string };
 
 declare global {
   var runtime: { EventsOn(event: "command", listener: (command: Command) => void): () => void } | undefined;

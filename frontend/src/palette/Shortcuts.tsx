@@ -7,6 +7,8 @@ const general = [
   { label: "Command palette", keys: [modifierKey, "k"] },
   { label: "Search this screen, or everything", keys: ["/"] },
   { label: "New task", keys: ["c"] },
+  { label: "Next or previous in the inbox", keys: ["j", "k"] },
+  { label: "Its main action", keys: ["a"] },
   { label: "Send a form", keys: [modifierKey, "Enter"] },
   { label: "Close a dialog", keys: ["Esc"] },
   { label: "This list", keys: ["?"] },

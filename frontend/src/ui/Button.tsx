@@ -18,7 +18,7 @@ export function Button({ variant = "secondary", icon: Icon, className, children,
   return (
     <button
       type="button"
-      data-button
+      data-button={variant}
       className={clsx(
         "inline-flex h-7 shrink-0 items-center justify-center gap-1.5 whitespace-nowrap rounded-md font-medium disabled:opacity-50",
         children ? "px-2.5" : "w-7",

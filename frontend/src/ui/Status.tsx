@@ -39,6 +39,7 @@ const looks = {
   undecided: ["Undecided", CircleDot, "text-warn"],
   incomplete: ["Incomplete", CircleDashed, "text-warn"],
   outdated: ["Outdated", CircleDashed, "text-warn"],
+  waiting: ["Waiting", Clock, "text-warn"],
   pending: ["Pending", Clock, "text-muted"],
   unjudged: ["Not judged", CircleDashed, "text-muted"],
 

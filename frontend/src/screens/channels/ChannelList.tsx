@@ -2,10 +2,10 @@ import { Plus } from "lucide-react";
 import type { ReactNode } from "react";
 import { Link } from "wouter";
 import type { Channel } from "@/api/records";
+import { isDirect, isMine, titleOf } from "@/records/message/channelTitle";
 import { MessageDialog } from "@/records/message/MessageDialog";
 import { DialogButton } from "@/ui/DialogButton";
 import { ChannelDialog } from "./ChannelDialog";
-import { isDirect, isMine, titleOf } from "./channelTitle";
 import { Unread } from "./Unread";
 
 export function ChannelList({ channels, currentId }: { channels: Channel[]; currentId?: string }) {

@@ -6,6 +6,7 @@ import { channelsQuery } from "@/api/queries";
 import type { Channel } from "@/api/records";
 import { queryClient, useStale } from "@/live/connection";
 import { useCompany, useCompanyOf } from "@/records/company/current";
+import { isDirect, titleOf } from "@/records/message/channelTitle";
 import { RemoveButton } from "@/ui/ConfirmButton";
 import { EditButton } from "@/ui/DialogButton";
 import { Loaded } from "@/ui/Loaded";
@@ -14,7 +15,6 @@ import { Empty, Loading } from "@/ui/States";
 import { ChannelDialog } from "./ChannelDialog";
 import { ChannelList } from "./ChannelList";
 import { Conversation } from "./Conversation";
-import { isDirect, titleOf } from "./channelTitle";
 
 export default function Channels() {
   const { id } = useParams<{ id?: string }>();

@@ -3,13 +3,14 @@ import { memo, useEffect, useMemo } from "react";
 import { useSearchParams } from "wouter";
 import { api, at } from "@/api/client";
 import { pagedList, usePaged } from "@/api/lists";
-import { channelsQuery } from "@/api/queries";
 import type { Channel, Schemas } from "@/api/records";
-import { queryClient } from "@/live/connection";
 import { useAgents } from "@/records/agent/queries";
 import { Requests } from "@/records/approval/Request";
 import { useCompany } from "@/records/company/current";
 import { authorOf } from "@/records/message/author";
+import { Composer } from "@/records/message/Composer";
+import { isMine } from "@/records/message/channelTitle";
+import { markRead } from "@/records/message/markRead";
 import { Replying } from "@/records/message/Replying";
 import { Markdown } from "@/text/Markdown";
 import { Loaded } from "@/ui/Loaded";
@@ -17,8 +18,6 @@ import { RelativeTime } from "@/ui/RelativeTime";
 import { Empty } from "@/ui/States";
 import { statusLabel } from "@/ui/Status";
 import { VirtualList } from "@/ui/VirtualList";
-import { Composer } from "./Composer";
-import { isMine } from "./channelTitle";
 
 type Message = Schemas["Message"];
 
@@ -85,12 +84,8 @@ function Delay({ channel }: { channel: Channel }) {
 function useMarkRead({ id, companyId, unread }: Channel, newestShownId?: string) {
   useEffect(() => {
     if (unread === 0 || !newestShownId) return;
-    // No event follows the write. If it fails, the messages stay unread.
-    const mark = () =>
-      api.POST("/channels/{id}/read", at(id)).then(
-        () => queryClient.invalidateQueries({ queryKey: channelsQuery(companyId).queryKey }),
-        () => {},
-      );
+    // If it fails, the messages stay unread.
+    const mark = () => markRead({ id, companyId }).catch(() => {});
     if (document.hasFocus()) void mark();
     addEventListener("focus", mark);
     return () => removeEventListener("focus", mark);

@@ -7,21 +7,19 @@ import { Notice } from "@/ui/Notice";
 import { Screen } from "@/ui/Screen";
 import { BudgetNotice } from "./BudgetNotice";
 import { Charts } from "./Charts";
-import { NeedsYou } from "./NeedsYou";
-import { RecentActivity } from "./RecentActivity";
-import { RightNow } from "./RightNow";
+import { CliNotice } from "./CliNotice";
+import { WhileAway } from "./WhileAway";
 
 export default function Dashboard() {
   return (
-    <Screen title="Dashboard">
+    <Screen title="Home">
       <div className="relative min-h-0 flex-1 overflow-y-auto">
-        <div className="mx-auto flex max-w-6xl flex-col gap-4 p-4">
+        <div className="mx-auto flex max-w-6xl flex-col gap-4 p-4 max-md:px-3">
           <DemoNotice />
           <BudgetNotice />
-          <NeedsYou />
-          <RightNow />
+          <CliNotice />
+          <WhileAway />
           <Charts />
-          <RecentActivity />
         </div>
       </div>
     </Screen>

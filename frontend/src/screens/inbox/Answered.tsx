@@ -32,7 +32,7 @@ export function Answered() {
             padding={10}
             onEndReached={loadMore}
           >
-            {(approval) => <ApprovalCard approval={approval} stale={false} />}
+            {(approval) => <ApprovalCard approval={approval} />}
           </VirtualList>
         );
       }}

@@ -1,14 +1,11 @@
-import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
 import { Link } from "wouter";
-import { taskQuery } from "@/api/queries";
 import type { Approval } from "@/api/records";
 import { kinds } from "@/records/approval/kinds";
-import { Request, TitledRequest } from "@/records/approval/Request";
+import { Request } from "@/records/approval/Request";
 import { Subject } from "@/records/approval/Subject";
 import { plain } from "@/text/plain";
-import { RelativeTime } from "@/ui/RelativeTime";
 import { Status } from "@/ui/Status";
-import { BlockedTask } from "./BlockedTask";
 import { Card, Remedy } from "./Card";
 
 function addressOf({ kind, runId, taskKey }: Approval) {
@@ -19,13 +16,12 @@ function addressOf({ kind, runId, taskKey }: Approval) {
   return kind === "budget" ? "/costs" : "/channels";
 }
 
-export function ApprovalCard({ approval, stale }: { approval: Approval; stale: boolean }) {
-  const { kind, status, taskId, taskKey, agentName, updatedAt } = approval;
-  if (status === "pending" && kind === "resume" && taskId)
-    return <ResumeProposal approval={approval} taskId={taskId} stale={stale} />;
+/** children are the tasks that wait for its answer. */
+export function ApprovalCard({ approval, children }: { approval: Approval; children?: ReactNode }) {
+  const { kind, status, taskKey, agentName, updatedAt } = approval;
   const aside = (
     <>
-      <span className="max-w-64 truncate text-muted">
+      <span className="truncate">
         {kinds[kind].label} from {kind === "outsider" ? "GitHub" : agentName || "Agentco"}
       </span>
       {taskKey && (
@@ -33,21 +29,18 @@ export function ApprovalCard({ approval, stale }: { approval: Approval; stale: b
           {taskKey}
         </Link>
       )}
-      <RelativeTime at={updatedAt} className="shrink-0 text-muted text-sm" />
     </>
   );
-  // A question is often all title, and the end of a host's name says whose it is, so those are not cut.
-  const wrap = kind === "question" || kind === "host";
   return (
-    <Card title={plain(approval.title)} href={addressOf(approval)} aside={aside} wrap={wrap}>
+    <Card title={plain(approval.title)} href={addressOf(approval)} at={updatedAt} aside={aside}>
       {status === "pending" ? (
-        <Request approval={approval} className="bg-panel px-4 py-3" />
+        <Request approval={approval} className="border-b bg-panel px-4 py-3" />
       ) : (
         <>
           <div className="flex flex-col gap-2.5 border-b px-4 py-3 empty:hidden">
             <Subject approval={approval} />
           </div>
-          <Remedy actions={null}>
+          <Remedy>
             <Status status={kind === "question" && status === "approved" ? "answered" : status} />
             <span className="whitespace-pre-line">{plain(approval.answer)}</span>
             {approval.always && (
@@ -56,17 +49,7 @@ export function ApprovalCard({ approval, stale }: { approval: Approval; stale: b
           </Remedy>
         </>
       )}
+      {children}
     </Card>
-  );
-}
-
-function ResumeProposal({ approval, taskId, stale }: { approval: Approval; taskId: string; stale: boolean }) {
-  const task = useQuery(taskQuery(taskId)).data;
-  return (
-    task && (
-      <BlockedTask task={task} stale={stale}>
-        <TitledRequest approval={approval} />
-      </BlockedTask>
-    )
   );
 }

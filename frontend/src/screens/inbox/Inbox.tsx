@@ -1,88 +1,100 @@
 import { CheckCheck, Inbox as InboxIcon } from "lucide-react";
+import { useEffect, useState } from "react";
 import { useSearchParams } from "wouter";
-import type { Approval } from "@/api/records";
-import { type InboxItem, useInbox } from "@/records/inbox/useInbox";
+import { usePaged } from "@/api/lists";
+import type { InboxItem } from "@/api/records";
+import { useStale } from "@/live/connection";
+import { InCompany } from "@/records/company/InCompany";
+import { inboxQuery } from "@/records/inbox/queries";
 import { Button } from "@/ui/Button";
 import { Loaded } from "@/ui/Loaded";
+import { Notice } from "@/ui/Notice";
 import { Screen } from "@/ui/Screen";
-import { Empty } from "@/ui/States";
+import { Empty, Loading } from "@/ui/States";
 import { VirtualList } from "@/ui/VirtualList";
 import { Answered } from "./Answered";
-import { ApprovalCard } from "./ApprovalCard";
-import { BlockedTask } from "./BlockedTask";
-import { PausedCompany } from "./PausedCompany";
-import { TaskInReview } from "./TaskInReview";
-import { UnusableConnector } from "./UnusableConnector";
-import { WaitingTask } from "./WaitingTask";
+import { Item } from "./Item";
+import { KeyHints, useItemKeys } from "./keys";
 
-type Row = InboxItem | { id: string; kind: "approval"; approval: Approval };
-
-const keyOf = ({ id }: Row) => id;
+const keyOf = ({ id }: InboxItem) => id;
 
 export default function Inbox() {
   const [params, setParams] = useSearchParams();
   const answered = params.get("show") === "answered";
-  const toggle = (
-    <Button
-      icon={CheckCheck}
-      aria-pressed={answered}
-      className="aria-pressed:border-accent aria-pressed:text-accent"
-      onClick={() => setParams(answered ? {} : { show: "answered" })}
-    >
-      Answered
-    </Button>
+  const linked = params.get("item") ?? "";
+  const actions = (
+    <>
+      {!answered && <KeyHints />}
+      <Button
+        icon={CheckCheck}
+        aria-pressed={answered}
+        className="aria-pressed:border-accent aria-pressed:text-accent"
+        onClick={() => setParams(answered ? {} : { show: "answered" })}
+      >
+        Answered
+      </Button>
+    </>
   );
   return (
-    <Screen title="Inbox" actions={toggle}>
-      {answered ? <Answered /> : <Open />}
+    <Screen title="Inbox" actions={actions}>
+      {answered ? <Answered /> : <Open key={linked} linked={linked} />}
     </Screen>
   );
 }
 
-function Open() {
-  const inbox = useInbox();
+/** A link names an item by its id, or by that of its approval, its channel or one of its tasks. */
+const isNamed = ({ id, subjectId, taskIds }: InboxItem, linked: string) =>
+  linked !== "" && (id === linked || subjectId === linked || taskIds.includes(linked));
+
+function Open({ linked }: { linked: string }) {
+  const { query, loadMore } = usePaged(inboxQuery);
+  const stale = useStale(query);
+  // The id of the linked item, "" if there is none, and undefined while it is looked for.
+  const [start, setStart] = useState(linked ? undefined : "");
+  const found = query.data?.find((item) => isNamed(item, linked));
+  const allRead = query.data && !query.hasNextPage && !query.isFetching;
+  if (start === undefined && (found || allRead)) setStart(found?.id ?? "");
+  useEffect(() => {
+    if (start === undefined) void loadMore?.();
+  }, [start, loadMore]);
+  useItemKeys(query.data, start);
   return (
-    <Loaded what="the inbox" query={inbox}>
-      {(items) => {
-        const rows: Row[] = [
-          ...items.filter(({ kind }) => kind === "company"),
-          ...inbox.approvals.map((approval): Row => ({ id: approval.id, kind: "approval", approval })),
-          ...items.filter(({ kind }) => kind !== "company"),
-        ];
-        return rows.length === 0 ? (
-          <Empty icon={InboxIcon} title="Nothing waits for you">
-            What an agent asks appears here, and a task that is blocked, is in review or cannot start without you.
-          </Empty>
+    <Loaded what="the inbox" query={query}>
+      {(items) =>
+        start === undefined ? (
+          <Loading />
         ) : (
-          <VirtualList
-            label="Inbox"
-            items={rows}
-            keyOf={keyOf}
-            rowHeight={200}
-            padding={10}
-            onEndReached={inbox.loadMore}
-          >
-            {(item) => <Item item={item} stale={inbox.stale} />}
-          </VirtualList>
-        );
-      }}
+          <>
+            {linked && !start && (
+              <div className="mx-auto w-full max-w-4xl px-4 pt-3 max-md:px-3">
+                <Notice tone="info">What that link leads to has been dealt with.</Notice>
+              </div>
+            )}
+            {items.length === 0 ? (
+              <Empty icon={InboxIcon} title="Nothing waits for you">
+                What an agent asks appears here, and a task that is blocked, is in review or cannot start without you.
+              </Empty>
+            ) : (
+              <VirtualList
+                label="Inbox"
+                items={items}
+                keyOf={keyOf}
+                rowHeight={200}
+                padding={10}
+                current={start}
+                alignCurrent="start"
+                onEndReached={loadMore}
+              >
+                {(item) => (
+                  <InCompany id={item.companyId}>
+                    <Item item={item} stale={stale} />
+                  </InCompany>
+                )}
+              </VirtualList>
+            )}
+          </>
+        )
+      }
     </Loaded>
   );
-}
-
-function Item({ item, stale }: { item: Row; stale: boolean }) {
-  switch (item.kind) {
-    case "approval":
-      return <ApprovalCard approval={item.approval} stale={stale} />;
-    case "company":
-      return <PausedCompany />;
-    case "connector":
-      return <UnusableConnector connector={item.connector} agents={item.agents} />;
-    case "blocked":
-      return <BlockedTask task={item.task} stale={stale} />;
-    case "review":
-      return <TaskInReview task={item.task} stale={stale} />;
-    case "waiting":
-      return <WaitingTask task={item.task} stale={stale} />;
-  }
 }

@@ -1,4 +1,5 @@
-import { useInbox } from "@/records/inbox/useInbox";
+import { useQuery } from "@tanstack/react-query";
+import { inboxTotalQuery } from "@/records/inbox/queries";
 import { Count } from "@/ui/Count";
 
-export const InboxCount = () => <Count>{useInbox().count}</Count>;
+export const InboxCount = () => <Count>{useQuery(inboxTotalQuery).data ?? 0}</Count>;

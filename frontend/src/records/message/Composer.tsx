@@ -2,7 +2,6 @@ import { SendHorizontal } from "lucide-react";
 import { api, at } from "@/api/client";
 import type { Channel } from "@/api/records";
 import { useStale } from "@/live/connection";
-import { MentionBox } from "@/records/message/MentionBox";
 import { useFieldAction } from "@/ui/Action";
 import { Button } from "@/ui/Button";
 import { RestoredDraft } from "@/ui/DraftNotices";
@@ -10,6 +9,7 @@ import { Field } from "@/ui/Field";
 import { submitOnShortcut } from "@/ui/Form";
 import { dropSent, useDraft } from "@/ui/useDraft";
 import { isMine, titleOf } from "./channelTitle";
+import { MentionBox } from "./MentionBox";
 
 export function Composer({ channel }: { channel: Channel }) {
   const key = `message ${channel.id}`;

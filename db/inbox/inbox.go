@@ -1,0 +1,93 @@
+// Package inbox finds what needs the person. The page, the commands, the badge and the notices all read it here.
+//
+// group.go joins the approvals and the tasks that have one cause, order.go puts the most
+// pressing first, and item.go gives a page of them their records and their words. Nothing is stored.
+package inbox
+
+import (
+	"context"
+	"encoding/base64"
+	"slices"
+	"strings"
+
+	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
+)
+
+// Store reads the inbox.
+type Store struct{ core *db.Store }
+
+// New returns the Store that works on the database of core.
+func New(core *db.Store) *Store { return &Store{core: core} }
+
+// List returns a page of the inbox of one company, or without companyID of all that are not archived.
+func (s *Store) List(ctx context.Context, companyID string, page model.Page) (model.Inbox, error) {
+	return db.Reading(ctx, s.core, func(t *db.Tx) (model.Inbox, error) { return Page(t, companyID, page) })
+}
+
+// cursorMark begins every cursor, so that other text is not taken for one.
+const cursorMark = "inbox "
+
+// Page is List in a transaction. A cursor is a place in the order, so an item that goes meanwhile moves no other.
+func Page(t *db.Tx, companyID string, page model.Page) (model.Inbox, error) {
+	cursor, _ := base64.RawURLEncoding.DecodeString(page.After)
+	after, isCursor := strings.CutPrefix(string(cursor), cursorMark)
+	if page.After != "" && !isCursor {
+		return model.Inbox{}, model.NoCursor(page.After)
+	}
+	groups, err := Groups(t, companyID)
+	if err != nil {
+		return model.Inbox{}, err
+	}
+	inbox := model.Inbox{Total: len(groups), List: model.List[model.InboxItem]{Items: []model.InboxItem{}}}
+	groups = slices.DeleteFunc(groups, func(g *Group) bool { return g.place <= after })
+	if size := page.Size(); len(groups) > size {
+		groups = groups[:size]
+		inbox.Next = new(base64.RawURLEncoding.EncodeToString([]byte(cursorMark + groups[size-1].place)))
+	}
+	for _, g := range groups {
+		item, err := g.Item(t)
+		if err != nil {
+			return inbox, err
+		}
+		inbox.Items = append(inbox.Items, item)
+	}
+	return inbox, nil
+}
+
+// Groups returns the whole inbox in its order, without the records of its tasks.
+func Groups(t *db.Tx, companyID string) ([]*Group, error) {
+	companyIDs, err := CompanyIDs(t, companyID)
+	if err != nil {
+		return nil, err
+	}
+	var found facts
+	for _, id := range companyIDs {
+		approvals, err := db.Approvals.Where(t, "r.company_id = ? AND r.status = 'pending'", id)
+		if err != nil {
+			return nil, err
+		}
+		holdups, err := t.Holdups(id)
+		if err != nil {
+			return nil, err
+		}
+		unread, err := t.UnreadChannels(id)
+		if err != nil {
+			return nil, err
+		}
+		found.approvals = append(found.approvals, approvals...)
+		found.holdups = append(found.holdups, holdups...)
+		found.unread = append(found.unread, unread...)
+	}
+	return inOrder(found.groups()), nil
+}
+
+// CompanyIDs returns the one that is given, if that company exists, or else those of all that are not archived.
+func CompanyIDs(t *db.Tx, given string) ([]string, error) {
+	if given == "" {
+		return sqlite.All[string](t, "SELECT id FROM companies WHERE status <> 'archived' ORDER BY seq")
+	}
+	_, err := db.Companies.Get(t, given)
+	return []string{given}, err
+}

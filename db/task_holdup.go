@@ -1,0 +1,143 @@
+package db
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/sqlite"
+)
+
+// Thousands of tasks can wait for one thing, so these queries read a few facts of each, and not its record.
+
+const holdupColumns = "r.id AS task_id, r.company_id, r.status, r.urgency, r.updated_at AS since"
+
+// Holdups returns the open tasks of a company that need the person, or wait for something that an approval may ask about. The oldest come first.
+func (t *Tx) Holdups(companyID string) ([]model.Holdup, error) {
+	waiting, err := t.waitingHoldups(companyID)
+	if err != nil {
+		return nil, err
+	}
+	halted, err := t.haltedHoldups(companyID)
+	if err != nil {
+		return nil, err
+	}
+	underWay, err := t.reviewHoldups(companyID)
+	if err != nil {
+		return nil, err
+	}
+	all := slices.Concat(waiting, halted, underWay)
+	slices.SortFunc(all, func(a, b model.Holdup) int {
+		return cmp.Or(cmp.Compare(a.Since, b.Since), cmp.Compare(a.TaskID, b.TaskID))
+	})
+	return all, t.findSpentBudgets(all)
+}
+
+// waitingHoldups returns those that are todo.
+func (t *Tx) waitingHoldups(companyID string) ([]model.Holdup, error) {
+	const withAgent = " LEFT JOIN agents a ON a.id = r.assignee_agent_id " + joinWorkspace
+	return sqlite.All[model.Holdup](t, `
+		WITH waits AS MATERIALIZED (SELECT r.seq, `+todoWait+` AS wait FROM tasks r INDEXED BY tasks_status`+withAgent+` WHERE r.status = 'todo' AND r.company_id = ?)
+		SELECT * FROM (SELECT `+holdupColumns+`, wait, coalesce(`+stalledBy("wait")+`, 0) AS needs_you, coalesce(a.id, '') AS agent_id, coalesce(a.connector_id, '') AS connector_id,
+				iif(wait IN ('blockers', 'subtasks', 'plan'), coalesce((SELECT o.id FROM `+heldInBacklog+` ORDER BY o.seq), ''), '') AS backlog_id
+			FROM waits CROSS JOIN tasks r ON r.seq = waits.seq`+withAgent+` WHERE wait NOT IN ('slot', 'agent'))
+		WHERE needs_you OR wait IN ('budget', 'sign_in', 'provider')`, companyID)
+}
+
+// haltedHoldups returns those that are blocked, or in review with nothing under way. One that was
+// stopped with its company or its agent waits for that, since it goes on when that is resumed.
+func (t *Tx) haltedHoldups(companyID string) ([]model.Holdup, error) {
+	found, err := sqlite.All[struct {
+		model.Holdup
+		HasPullRequest bool
+	}](t, `
+		SELECT `+holdupColumns+`, 1 AS needs_you, r.status = 'blocked' AND `+ManagerAt+` IS NOT NULL AS with_manager,
+			CASE WHEN r.stopped <> 'all' THEN '' WHEN (SELECT status FROM companies WHERE id = r.company_id) <> 'active' THEN 'company'
+				WHEN doer.status = 'paused' THEN 'agent_paused' ELSE '' END AS wait,
+			coalesce(doer.id, '') AS agent_id, coalesce(last.reason, '') AS reason, coalesce(last.step, '') AS step, coalesce(last.workspace_id, '') AS workspace_id,
+			coalesce((SELECT id FROM connectors WHERE id = last.connector_id AND kind NOT IN ('process', 'acp')), last.agent_id, r.id) AS program,
+			EXISTS (SELECT 1 FROM pull_requests WHERE id = r.id AND state <> '') AS has_pull_request
+		FROM tasks r INDEXED BY tasks_status
+		LEFT JOIN runs last ON last.seq = (SELECT max(seq) FROM runs WHERE task_id = r.id AND kind <> 'reply') AND last.detail <> ''
+			AND instr(coalesce(r.blocked_reason, (SELECT detail FROM operations WHERE task_id = r.id AND stage <> 'queued' ORDER BY seq DESC LIMIT 1)), last.detail) = 1
+		LEFT JOIN agents doer ON doer.id = coalesce(last.agent_id, r.assignee_agent_id)
+		WHERE r.status IN ('blocked', 'in_review') AND r.company_id = ?
+			AND (r.status = 'blocked' OR NOT EXISTS (SELECT 1 FROM operations WHERE task_id = r.id AND `+IsActiveOperation+`))`, companyID)
+	if err != nil {
+		return nil, err
+	}
+	var halted []model.Holdup
+	for _, row := range found {
+		if row.HasPullRequest {
+			task, err := Tasks.Get(t, row.TaskID)
+			if err != nil {
+				return nil, err
+			}
+			if task.AwaitsGitHub() {
+				continue
+			}
+		}
+		halted = append(halted, row.Holdup)
+	}
+	return halted, nil
+}
+
+// reviewHoldups returns those whose review or merge waits before its next step.
+func (t *Tx) reviewHoldups(companyID string) ([]model.Holdup, error) {
+	tasks, err := Tasks.Where(t, "r.status = 'in_review' AND r.company_id = ? AND op.id IS NOT NULL", companyID)
+	if err != nil {
+		return nil, err
+	}
+	var held []model.Holdup
+	for _, task := range tasks {
+		if task.Waiting == nil {
+			continue
+		}
+		h, err := sqlite.Scalar[model.Holdup](t, "SELECT "+holdupColumns+`, coalesce(a.id, '') AS agent_id, coalesce(a.connector_id, '') AS connector_id,
+			coalesce((SELECT held_by FROM operations WHERE id = ?), '') AS approval_id
+			FROM tasks r LEFT JOIN agents a ON a.id = r.reviewer_agent_id WHERE r.id = ?`, task.OperationID, task.ID)
+		if err != nil {
+			return nil, err
+		}
+		h.Wait, h.NeedsYou = task.Waiting.For, task.Waiting.NeedsYou
+		held = append(held, h)
+	}
+	return held, nil
+}
+
+// findSpentBudgets sets the BudgetID of the holdups that wait for a budget, or that one has stopped and is still spent.
+func (t *Tx) findSpentBudgets(holdups []model.Holdup) error {
+	// A company's or an agent's budget is the same for all the tasks of that agent.
+	ofAgent := map[string]string{}
+	for i := range holdups {
+		h := &holdups[i]
+		if h.Wait != model.WaitBudget && h.Reason != model.ReasonBudgetSpent {
+			continue
+		}
+		h.BudgetID = ofAgent[h.AgentID]
+		if h.BudgetID != "" {
+			continue
+		}
+		spent, err := t.spentOver(h.CompanyID, &h.AgentID, h.TaskID)
+		if err != nil {
+			return err
+		}
+		h.BudgetID = model.OrZero(spent).OwnerID
+		if spent != nil && spent.Scope != model.BudgetOfTask {
+			ofAgent[h.AgentID] = spent.OwnerID
+		}
+	}
+	return nil
+}
+
+// SpentLimit returns the limit of a company, an agent or a task that is spent, or nil.
+func (t *Tx) SpentLimit(ownerID string) (*model.BudgetLimit, error) {
+	limits, err := t.limitsOf(ownerID)
+	if err != nil {
+		return nil, err
+	}
+	if i := slices.IndexFunc(limits, func(l model.BudgetLimit) bool { return l.State == model.BudgetSpent }); i >= 0 {
+		return &limits[i], nil
+	}
+	return nil, nil //nolint:nilnil // None is spent.
+}
