@@ -33,6 +33,13 @@ export async function startRelay({ url }: App) {
     /** The open connections that stream a transcript. */
     streams: () => [...links].filter(({ request }) => request.includes("/api/v1/events?runs=")),
     cut,
+    /** Kills every open connection as a sleep does: it passes nothing on, and tells neither side. New ones work. */
+    stallAll() {
+      for (const link of links) {
+        link.page.unpipe();
+        link.app.unpipe();
+      }
+    },
     close() {
       links.forEach(cut);
       server.close();

@@ -1,4 +1,4 @@
-import { type Browser, chromium, type Page } from "playwright-core";
+import { type Browser, type BrowserContextOptions, chromium, type Page } from "playwright-core";
 import { test as base, expect } from "vitest";
 import { App, patience } from "./app";
 import { foundCompany } from "./company";
@@ -9,6 +9,8 @@ interface Fixtures {
   company: Awaited<ReturnType<typeof foundCompany>>;
   /** The address of a proxy that the page goes through. */
   proxy: string | undefined;
+  /** The screen and the pointer. */
+  device: BrowserContextOptions;
   /** A fresh browser profile. An uncaught error, or a request to anywhere but the app, fails the test. */
   page: Page;
   /** Lets the page in: by a link, or straight at an address such as /tasks/ACME-1. */
@@ -38,9 +40,10 @@ export const test = base.extend<Fixtures>({
   },
   company: async ({ app }, use) => use(await foundCompany(app)),
   proxy: undefined,
-  page: async ({ browser, app, proxy, onTestFinished }, use) => {
+  device: { viewport: { width: 1280, height: 800 } },
+  page: async ({ browser, app, proxy, device, onTestFinished }, use) => {
     const page = await browser.newPage({
-      viewport: { width: 1280, height: 800 },
+      ...device,
       // A spinner would be painted sixty times a second.
       reducedMotion: "reduce",
       proxy: proxy ? { server: proxy } : undefined,

@@ -1,4 +1,5 @@
 import createClient from "openapi-fetch";
+import { read } from "./read";
 import type { paths } from "./schema.gen";
 import { send } from "./send";
 
@@ -13,6 +14,7 @@ export const api = createClient<Routes>({
   fetch: async (request) => {
     const { pathname, search } = new URL(request.url);
     const { method, headers, signal } = request;
+    if (method === "GET") return read(pathname + search, { headers, signal });
     return send(pathname + search, { method, headers, signal, body: (await request.text()) || undefined });
   },
 });

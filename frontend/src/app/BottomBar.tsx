@@ -6,7 +6,7 @@ import type { Company } from "@/api/records";
 import { openNewTask } from "@/records/task/NewTask";
 import { Button } from "@/ui/Button";
 import { Sidebar } from "./Sidebar";
-import { navigation } from "./screens";
+import { isOpen, navigation } from "./screens";
 
 const entries = navigation.filter(({ path }, index) => index === 0 || path === "/inbox" || path === "/tasks");
 
@@ -18,9 +18,14 @@ export function BottomBar({ companies }: { companies: Company[] }) {
   const [location] = useLocation();
   return (
     <nav aria-label="Main" className="flex shrink-0 border-t bg-panel pb-(--safe-bottom) in-data-keyboard:hidden">
-      {entries.map(({ path, label, icon, Badge }) => (
-        <Link key={path} href={path} aria-current={location.startsWith(path) ? "page" : undefined} className={place}>
-          <Label icon={icon} label={label} Badge={Badge} />
+      {entries.map((entry) => (
+        <Link
+          key={entry.path}
+          href={entry.path}
+          aria-current={isOpen(entry, location) ? "page" : undefined}
+          className={place}
+        >
+          <Label icon={entry.icon} label={entry.label} Badge={entry.Badge} />
         </Link>
       ))}
       <button type="button" className={place} onClick={() => openNewTask()}>

@@ -8,6 +8,9 @@ import { toast } from "sonner";
 /** Longer than a slow double click. */
 const holdMs = 700;
 
+/** A list that has not moved for this long has come to rest after a swipe. */
+const restMs = 150;
+
 /** A Button has data-button. The page's other buttons only fold, show or lead somewhere. */
 const controls = "[data-button], input[type=checkbox], [role^=menuitem]";
 
@@ -28,6 +31,10 @@ let gaps: Gap[] = [];
 const heldSince = new Map<Element, number>();
 const relabelledAt = new WeakMap<Element, number>();
 let pointer: { x: number; y: number } | undefined;
+/** When a finger last touched the screen, unless a mouse has moved since. */
+let touchedAt: number | undefined;
+/** When a swipe last moved the page, by performance.now. */
+let swipedAt = Number.NEGATIVE_INFINITY;
 /** The control of the last click that was let through. */
 let lastClicked: Element | null = null;
 /** The frame that is asked for while a change of the page has not been looked at. */
@@ -35,6 +42,8 @@ let pendingFrame: number | undefined;
 
 /** The system's clock can be set back, which must not hold a control for long. */
 const isRecent = (time: number) => Math.abs(Date.now() - time) < holdMs;
+
+const isSwiping = () => performance.now() - swipedAt < restMs;
 
 const overlap = (a: DOMRect, b: DOMRect) =>
   a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
@@ -79,6 +88,10 @@ function lookAtChange() {
   pendingFrame = undefined;
   const before = looks;
   looks = measure();
+  // A long list draws its rows anew as it is swiped, and the person sees them move.
+  if (isSwiping()) return;
+  // A finger does not rest where it last tapped, as a mouse does.
+  if (touchedAt !== undefined && !isRecent(touchedAt)) pointer = undefined;
 
   gaps = gaps.filter(({ since }) => isRecent(since));
   for (const [control, look] of before) {
@@ -105,10 +118,28 @@ function noteOwnMove() {
   if (pendingFrame === undefined) looks = measure();
 }
 
-function notePointer({ clientX, clientY }: MouseEvent) {
+/** The page glides on after the finger has left it. */
+function noteScroll() {
+  if (isSwiping()) swipedAt = performance.now();
+  noteOwnMove();
+}
+
+/** A finger that begins to scroll gets pointercancel, and from then on only touchmove. */
+function beginSwipe() {
+  pointer = undefined;
+  swipedAt = performance.now();
+}
+
+function continueSwipe() {
+  if (!pointer) swipedAt = performance.now();
+}
+
+function notePointer({ clientX, clientY, pointerType }: PointerEvent) {
   // A change that no frame has shown yet came before this move.
   lookAtChange();
   pointer = { x: clientX, y: clientY };
+  touchedAt = pointerType === "touch" ? Date.now() : undefined;
+  swipedAt = Number.NEGATIVE_INFINITY;
 }
 
 function ignore(event: Event) {
@@ -131,13 +162,16 @@ function guardClick(event: MouseEvent) {
   }
   const onHeld = [...heldSince.keys()].some((held) => isClickOn(held, event));
   // The system can count a click that is slower than the hold as the rest of a double click.
-  const strayRepeat = event.detail > 1 && control !== null && control !== lastClicked;
+  // A phone counts two quick taps as one double tap even if they are a button apart.
+  const strayRepeat = touchedAt === undefined && event.detail > 1 && control !== null && control !== lastClicked;
   if (!onHeld && !strayRepeat) {
     lastClicked = control;
     return;
   }
   ignore(event);
-  if (event.detail === 1) toast("The page had just changed there, so that click did nothing.", { id: "unseen click" });
+  const what = touchedAt === undefined ? "click" : "tap";
+  if (event.detail === 1)
+    toast(`The page had just changed there, so that ${what} did nothing.`, { id: "unseen click" });
 }
 
 /** A key that is held down would press whatever gets the focus next. In a text it only types. */
@@ -157,8 +191,11 @@ export function ignoreUnseenClicks() {
     attributeFilter: ["style", "class", "hidden", "open", "aria-hidden", "aria-label"],
   });
   const first = { capture: true };
-  addEventListener("scroll", noteOwnMove, first);
+  addEventListener("scroll", noteScroll, first);
   addEventListener("resize", noteOwnMove);
+  window.visualViewport?.addEventListener("resize", noteOwnMove);
+  addEventListener("pointercancel", beginSwipe, first);
+  addEventListener("touchmove", continueSwipe, { ...first, passive: true });
   addEventListener("pointermove", notePointer, first);
   addEventListener("pointerdown", notePointer, first);
   addEventListener("click", guardClick, first);

@@ -124,6 +124,29 @@ test("a silent connection is replaced, and one with keep-alives is not", async (
   expect(log.connections.size).toBe(1);
 });
 
+test("waking replaces a silent connection at once, and cuts a back-off short", async () => {
+  const { log, stream, seen } = await connected();
+  log.connections.clear();
+  log.add("task.created");
+  expect(stream.isOverdue()).toBe(false);
+  vi.setSystemTime(Date.now() + 3_600_000);
+  expect(stream.isOverdue()).toBe(true);
+  stream.wake();
+  expect(stream.status.get()).toBe("waking");
+  await pass();
+  expect(seen).toEqual(["gap", 2]);
+  expect(stream.isOverdue()).toBe(false);
+
+  log.refusing = true;
+  log.cut();
+  await pass(60_000);
+  log.refusing = false;
+  stream.wake();
+  await pass();
+  expect(stream.status.get()).toBe("live");
+  expect(log.connections.size).toBe(1);
+});
+
 test("a cursor that the server does not know leads to a gap, and lower ids are then accepted", async () => {
   const { log, seen } = await connected();
   log.add("task.created");

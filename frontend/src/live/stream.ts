@@ -6,6 +6,9 @@ import { Backoff } from "./backoff";
 /** Three missed keep-alives. */
 const silenceLimitMs = 45_000;
 
+/** One missed keep-alive. */
+const overdueMs = 20_000;
+
 export interface Subscriber {
   /** Asks for this run's transcript as well as the changes of state. */
   runId?: string;
@@ -25,7 +28,7 @@ export type OpenStream = (runIds: string[], after: number | undefined, signal: A
  * others skip what they already have.
  */
 export class EventStream {
-  readonly status = new Value<"connecting" | "live" | "away">("connecting");
+  readonly status = new Value<"connecting" | "live" | "waking" | "away">("connecting");
   /** Why the database takes no writes, while it does not. */
   readonly outage = new Value<string | undefined>(undefined);
 
@@ -34,6 +37,8 @@ export class EventStream {
   #connection: AbortController | undefined;
   #pending: ReturnType<typeof setTimeout> | undefined;
   #backoff = new Backoff();
+  /** By the wall clock, which unlike a timer goes on during a sleep. */
+  #heardAt = Date.now();
 
   constructor(open: OpenStream) {
     this.#open = open;
@@ -45,6 +50,19 @@ export class EventStream {
     return () => {
       if (this.#cursors.delete(subscriber)) this.#reconnect(0);
     };
+  }
+
+  isOverdue() {
+    return Date.now() - this.#heardAt > overdueMs;
+  }
+
+  /** Replaces the connection at once, since it may have died without a word. */
+  wake() {
+    clearTimeout(this.#pending);
+    this.#pending = undefined;
+    this.#backoff = new Backoff();
+    this.#reconnect(0);
+    this.status.set("waking");
   }
 
   /** A connection that is already due keeps its time, so a burst of changes costs one and cuts no back-off short. */
@@ -84,6 +102,7 @@ export class EventStream {
       this.outage.set(undefined);
       const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
       for (let chunk = await reader?.read(); chunk?.value !== undefined; chunk = await reader?.read()) {
+        this.#heardAt = Date.now();
         clearTimeout(watchdog);
         watchdog = setTimeout(lost, silenceLimitMs);
         parser.feed(chunk.value);

@@ -140,7 +140,7 @@ export class Transcript {
     const { status } = this.stream;
     let before = status.get();
     const stopWatching = status.subscribe(() => {
-      if (before === "away") void this.#confirm(reading);
+      if (before === "away" || before === "waking") void this.#confirm(reading);
       before = status.get();
     });
 

@@ -36,14 +36,14 @@ export function Palette({ navigation, companies, onClose }: Props) {
   return (
     <Dialog.Root open onOpenChange={onClose}>
       <Dialog.Portal>
-        <Dialog.Overlay className="fixed inset-0 z-40 bg-scrim px-4">
+        <Dialog.Overlay className="in-view z-40 bg-scrim px-4 max-md:px-2">
           <Dialog.Content
             aria-describedby={undefined}
             onCloseAutoFocus={() => {
               // A command may have opened a dialog, which then keeps the focus.
               if (document.activeElement === document.body && opener instanceof HTMLElement) opener.focus();
             }}
-            className="mx-auto mt-[12vh] max-w-2xl overflow-hidden rounded-xl border bg-raised shadow-2xl outline-none"
+            className="mx-auto mt-[calc(var(--safe-top)+0.5rem)] max-w-2xl md:mt-[12vh] overflow-hidden rounded-xl border bg-raised shadow-2xl outline-none"
           >
             <Dialog.Title className="sr-only">Command palette</Dialog.Title>
             <Command label="Search or run a command" shouldFilter={false} vimBindings={false} loop>
@@ -55,10 +55,10 @@ export function Palette({ navigation, companies, onClose }: Props) {
                   onValueChange={setText}
                   maxLength={longestSearch}
                   placeholder="Go to, or search tasks, documents, messages and more…"
-                  className="h-11 flex-1 text-lg outline-none"
+                  className="h-11 min-w-0 flex-1 text-lg outline-none"
                 />
               </div>
-              <Command.List className="max-h-[min(26rem,65vh)] scroll-py-8 overflow-y-auto p-1.5">
+              <Command.List className="max-h-[min(26rem,65vh,var(--view-height,100vh)-7rem)] scroll-py-8 overflow-y-auto p-1.5">
                 {search ? (
                   <Matches search={search} onClose={onClose}>
                     {rows}

@@ -45,7 +45,11 @@ export function Section({ title, action, children }: { title: string; action?: R
 }
 
 export function Facts({ children }: { children: ReactNode }) {
-  return <dl className="grid grid-cols-[6rem_minmax(0,1fr)] gap-y-2">{children}</dl>;
+  return (
+    <dl className="grid grid-cols-[6rem_minmax(0,1fr)] gap-y-2 pointer-coarse:grid-cols-[7rem_minmax(0,1fr)] pointer-coarse:items-baseline">
+      {children}
+    </dl>
+  );
 }
 
 export function Fact({ label, children }: { label: string; children: ReactNode }) {

@@ -1,5 +1,5 @@
 import { Tabs } from "radix-ui";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 
 export const tabClass =
   "h-9 whitespace-nowrap border-transparent border-b-2 px-2 font-medium text-muted -outline-offset-2 hover:text-ink aria-selected:border-accent aria-selected:text-ink";
@@ -13,6 +13,8 @@ interface Props {
 
 /** Panes that a wide page has side by side, as tabs. One that is not shown keeps its place and what was typed in it. */
 export function Panes({ label, panes, shown, onShow }: Props) {
+  const [opened, setOpened] = useState([shown]);
+  if (!opened.includes(shown)) setOpened([...opened, shown]);
   return (
     <Tabs.Root value={shown} onValueChange={onShow} className="flex min-h-0 min-w-0 flex-1 flex-col">
       <Tabs.List aria-label={label} className="flex shrink-0 overflow-x-auto border-b px-2 *:flex-1">
@@ -31,7 +33,7 @@ export function Panes({ label, panes, shown, onShow }: Props) {
             inert={name !== shown}
             className="absolute inset-0 flex flex-col overflow-y-auto -outline-offset-2 data-[state=inactive]:invisible"
           >
-            {content}
+            {opened.includes(name) && content}
           </Tabs.Content>
         ))}
       </div>

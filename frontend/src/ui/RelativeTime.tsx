@@ -1,3 +1,4 @@
+import { stream } from "@/live/connection";
 import { useValue, Value } from "@/state/value";
 import { formatAgo } from "@/text/format";
 
@@ -5,7 +6,10 @@ import { formatAgo } from "@/text/format";
 const whole = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
 
 const tick = new Value(0);
-setInterval(() => tick.set(tick.get() + 1), 20_000);
+const advance = () => tick.set(tick.get() + 1);
+setInterval(advance, 20_000);
+// After a sleep, "just now" must not wait for the timer.
+stream.status.subscribe(advance);
 
 export function RelativeTime({ at, className }: { at: string; className?: string }) {
   useValue(tick);

@@ -29,13 +29,27 @@ export function Screen({ title, lead, heading, actions, children }: Props) {
   }, [title]);
   return (
     <>
-      <header className={clsx("flex min-h-11 shrink-0 items-center gap-x-2 border-b px-4", tabs && "flex-wrap")}>
+      <header
+        className={clsx(
+          "flex min-h-11 shrink-0 items-center gap-x-2 border-b px-4 max-md:flex-wrap pointer-coarse:min-h-13",
+          tabs ? "flex-wrap" : "max-md:gap-y-1 max-md:py-1",
+        )}
+      >
         {lead}
-        <h1 title={title} className={tabs ? "sr-only" : "min-w-0 flex-1 truncate font-medium"}>
+        <h1
+          title={title}
+          className={
+            tabs ? "sr-only" : "min-w-0 flex-1 truncate font-medium max-md:min-w-24 max-md:font-semibold max-md:text-lg"
+          }
+        >
           {heading ?? title}
         </h1>
         {tabs && <Tabs tabs={tabs} />}
-        {tabs && actions ? <div className="flex min-w-0 items-center gap-2 py-1.5">{actions}</div> : actions}
+        {tabs && actions ? (
+          <div className="flex min-w-0 items-center gap-2 py-1.5 max-md:flex-wrap pointer-coarse:py-1">{actions}</div>
+        ) : (
+          actions
+        )}
       </header>
       {children}
     </>
@@ -44,7 +58,10 @@ export function Screen({ title, lead, heading, actions, children }: Props) {
 
 function Tabs({ tabs }: { tabs: Tab[] }) {
   return (
-    <nav aria-label="Tabs" className="-ml-2 flex h-11 flex-1">
+    <nav
+      aria-label="Tabs"
+      className="-ml-2 flex h-11 flex-1 max-md:max-w-[calc(100%+1.5rem)] max-md:flex-auto max-md:overflow-x-auto pointer-coarse:h-13"
+    >
       {tabs.map(({ path, label, current }) => (
         <Link
           key={path}

@@ -8,7 +8,7 @@ function follow(query: string) {
 }
 
 const narrow = follow("not all and (min-width: 56.25rem)");
-const touch = follow("(pointer: coarse)");
+export const touch = follow("(pointer: coarse)");
 
 /** Whether the page has room for only one pane. Its classes are those with max-md:. */
 export const useNarrow = () => useValue(narrow);

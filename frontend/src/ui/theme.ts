@@ -17,7 +17,11 @@ export function followTheme() {
   const systemDark = matchMedia("(prefers-color-scheme: dark)");
   const apply = () => {
     const system = systemDark.matches ? "dark" : "light";
-    document.documentElement.dataset.theme = theme.get() === "system" ? system : theme.get();
+    const root = document.documentElement;
+    root.dataset.theme = theme.get() === "system" ? system : theme.get();
+    // A phone paints its own bars in this colour.
+    const colour = getComputedStyle(root).getPropertyValue("--color-page");
+    document.querySelector("meta[name=theme-color]")?.setAttribute("content", colour);
   };
   systemDark.addEventListener("change", apply);
   theme.subscribe(() => {

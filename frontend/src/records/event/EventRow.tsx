@@ -46,11 +46,14 @@ export function EventRow({ event }: { event: Event }) {
   const href = addressOf(event);
   const text = withLocalTimes(plain(event.text));
   return (
-    <div className="flex h-9 items-center gap-3 px-4">
-      <span className="w-28 shrink-0 truncate text-muted">
+    <div className="flex min-h-9 items-center gap-x-3 px-4 max-sm:flex-wrap max-sm:py-2">
+      <span className="w-28 shrink-0 truncate text-muted max-sm:w-auto max-sm:text-sm">
         <Actor actor={event.actor} />
       </span>
-      <span title={text} className="min-w-0 flex-1 truncate">
+      <span
+        title={text}
+        className="wrap-anywhere min-w-0 flex-1 max-sm:order-first max-sm:line-clamp-3 max-sm:basis-full sm:truncate"
+      >
         {href ? (
           <Link href={href} className="hover:underline">
             {text}

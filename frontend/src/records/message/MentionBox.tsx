@@ -2,12 +2,13 @@ import { type ComponentProps, type KeyboardEvent, useId, useRef, useState } from
 import { flushSync } from "react-dom";
 import type { Agent } from "@/api/records";
 import { useTeam } from "@/records/agent/queries";
+import { useTouch } from "@/ui/device";
 import { TextArea } from "@/ui/Field";
 
 interface Props extends Omit<ComponentProps<"textarea">, "value" | "onChange"> {
   value: string;
   onChange(text: string): void;
-  /** Enter sends the form, and Shift+Enter starts a line. */
+  /** Enter sends the form, and Shift+Enter starts a line. An on-screen keyboard has no such pair, so its Enter starts a line. */
   sendsOnEnter?: boolean;
 }
 
@@ -16,6 +17,7 @@ const mostOffered = 6;
 /** A text box that completes an agent's name after an @. */
 export function MentionBox({ value, onChange, sendsOnEnter, ...props }: Props) {
   const box = useRef<HTMLTextAreaElement>(null);
+  const touch = useTouch();
   const listId = useId();
   // Unset while nothing is to be offered: after Escape, a choice, or leaving the box.
   const [caret, setCaret] = useState<number>();
@@ -39,7 +41,7 @@ export function MentionBox({ value, onChange, sendsOnEnter, ...props }: Props) {
     else if (active && key === "ArrowDown") setIndex(index + 1);
     else if (active && key === "ArrowUp") setIndex(index + offered.length - 1);
     else if (active && key === "Escape") setCaret(undefined);
-    else if (sendsOnEnter && key === "Enter") currentTarget.form?.requestSubmit();
+    else if (sendsOnEnter && !touch && key === "Enter") currentTarget.form?.requestSubmit();
     else return setCaret(undefined);
     event.preventDefault();
   };
@@ -66,7 +68,7 @@ export function MentionBox({ value, onChange, sendsOnEnter, ...props }: Props) {
           id={listId}
           role="listbox"
           aria-label="Agents"
-          className={`absolute z-10 w-72 rounded-lg border bg-raised p-1 shadow-lg ${sendsOnEnter ? "bottom-full mb-1" : "top-full mt-1"}`}
+          className={`absolute z-10 max-h-[calc(var(--view-height,100vh)/2)] w-72 max-w-full overflow-y-auto rounded-lg border bg-raised p-1 shadow-lg ${sendsOnEnter ? "bottom-full mb-1" : "top-full mt-1"}`}
         >
           {offered.map((agent) => (
             <div
@@ -75,7 +77,7 @@ export function MentionBox({ value, onChange, sendsOnEnter, ...props }: Props) {
               role="option"
               tabIndex={-1}
               aria-selected={agent === active}
-              className="cursor-default truncate rounded px-2 py-1 hover:bg-hover aria-selected:bg-hover"
+              className="cursor-default content-center truncate rounded px-2 py-1 hover:bg-hover aria-selected:bg-hover"
               onMouseDown={(event) => {
                 event.preventDefault();
                 complete(agent);

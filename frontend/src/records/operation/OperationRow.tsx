@@ -43,8 +43,8 @@ export function OperationRow({ operation, stale, namesTask, onResume }: Props) {
       aria-label={`${title} of ${taskKey}`}
       className="grid grid-cols-[auto_minmax(0,1fr)_auto] items-center gap-x-3 border-b px-4 py-2"
     >
-      <Status status={running && stage === "queued" ? "queued" : status} className="w-24" />
-      <p className="truncate">
+      <Status status={running && stage === "queued" ? "queued" : status} className="min-w-24" />
+      <p className={clsx("truncate", namesTask && "max-sm:col-span-3 max-sm:row-start-1")}>
         {namesTask ? (
           <Link href={`/tasks/${taskKey}`} className="hover:underline">
             <span className="mr-2 text-muted tabular-nums">{taskKey}</span> {operation.taskTitle}
@@ -53,7 +53,12 @@ export function OperationRow({ operation, stale, namesTask, onResume }: Props) {
           title
         )}
       </p>
-      <div className={clsx("col-end-4 row-start-2", namesTask ? "col-start-2" : "col-start-1")}>
+      <div
+        className={clsx(
+          "col-end-4 row-start-2",
+          namesTask ? "col-start-1 max-sm:row-start-3 sm:col-start-2" : "col-start-1",
+        )}
+      >
         <p className="flex flex-wrap gap-x-3 text-muted text-sm">
           {namesTask && <span className="font-medium">{title}</span>}
           <RelativeTime at={operation.createdAt} />
@@ -82,7 +87,7 @@ export function OperationRow({ operation, stale, namesTask, onResume }: Props) {
       {running && (
         <ActionButton
           icon={CircleStop}
-          className="-my-1 h-6!"
+          className="-my-1 h-6! justify-self-end"
           aria-label={`Stop ${name}`}
           disabled={stale}
           act={() => api.POST("/operations/{id}/stop", at(id))}
@@ -94,7 +99,7 @@ export function OperationRow({ operation, stale, namesTask, onResume }: Props) {
         <Button
           variant="quiet"
           icon={Play}
-          className="-my-1 h-6!"
+          className="-my-1 h-6! justify-self-end"
           aria-label={`Resume ${name}`}
           disabled={stale}
           onClick={() => onResume(operation)}

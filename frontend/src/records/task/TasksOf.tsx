@@ -2,6 +2,7 @@ import { Link } from "wouter";
 import { usePaged } from "@/api/lists";
 import { type TaskFilter, tasksQuery } from "@/api/queries";
 import type { Task } from "@/api/records";
+import { useTouch } from "@/ui/device";
 import { Loaded } from "@/ui/Loaded";
 import { RelativeTime } from "@/ui/RelativeTime";
 import { Status } from "@/ui/Status";
@@ -17,11 +18,11 @@ interface Props {
 }
 
 const keyOf = ({ id }: Task) => id;
-const rowHeight = 36;
 
 /** The tasks of one record, for the main column of its page. */
 export function TasksOf({ companyId, filter, href, rows = Number.POSITIVE_INFINITY }: Props) {
   const { query, loadMore } = usePaged(tasksQuery(companyId, filter));
+  const rowHeight = useTouch() ? 44 : 36;
   return (
     <>
       <div className="flex h-10 shrink-0 items-center justify-between border-b px-4 text-sm">
@@ -40,12 +41,15 @@ export function TasksOf({ companyId, filter, href, rows = Number.POSITIVE_INFINI
                 {(task) => (
                   <Link
                     href={`/tasks/${task.key}`}
-                    className="flex h-9 items-center gap-3 border-b px-4 -outline-offset-2 hover:bg-hover"
+                    className="flex h-9 items-center gap-3 border-b px-4 -outline-offset-2 hover:bg-hover pointer-coarse:h-11"
                   >
                     <span className="min-w-16 shrink-0 text-muted tabular-nums">{task.key}</span>
                     <span className="min-w-0 flex-1 truncate">{task.title}</span>
-                    <Status status={task.status} className="w-24" />
-                    <RelativeTime at={task.updatedAt} className="w-14 shrink-0 text-right text-muted text-sm" />
+                    <Status status={task.status} className="sm:w-24 max-sm:*:last:sr-only" />
+                    <RelativeTime
+                      at={task.updatedAt}
+                      className="w-14 shrink-0 text-right text-muted text-sm max-sm:hidden"
+                    />
                   </Link>
                 )}
               </VirtualList>

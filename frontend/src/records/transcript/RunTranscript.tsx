@@ -32,7 +32,7 @@ export function RunTranscript({ run, lead }: { run: Run; lead?: ReactNode }) {
 
   return (
     <>
-      <div className="flex h-11 shrink-0 items-center gap-2 border-b px-4">
+      <div className="flex h-11 shrink-0 pointer-coarse:h-13 items-center gap-2 border-b px-4">
         <div className="flex min-w-0 flex-1 items-center gap-2">{lead}</div>
         {search && !shownSearch && (
           <Button variant="quiet" icon={ArrowLeft} onClick={() => setJump(undefined)}>

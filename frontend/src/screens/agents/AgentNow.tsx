@@ -27,7 +27,7 @@ export function AgentNow({ agent, stale }: { agent: Agent; stale: boolean }) {
   const sandbox = useSandbox().data;
   return (
     <section aria-label="Now" className="shrink-0 border-b">
-      <div className="flex h-11 items-center gap-3 bg-panel px-4">
+      <div className="flex h-11 items-center pointer-coarse:h-13 gap-3 bg-panel px-4">
         <Status status={agent.status} className="font-medium" />
         {agent.currentRunId ? (
           <>
@@ -64,7 +64,7 @@ export function AgentNow({ agent, stale }: { agent: Agent; stale: boolean }) {
 function FurtherRun({ id, stale }: { id: string; stale: boolean }) {
   const run = useQuery(runQuery(id)).data;
   return (
-    <div className="flex h-9 items-center gap-3 bg-panel px-4 pb-2">
+    <div className="flex min-h-9 items-center gap-3 bg-panel px-4 pb-2">
       <Status status={run?.status ?? "running"} className="font-medium" />
       <div className="flex min-w-0 flex-1">
         {run?.taskId ? <TaskLink id={run.taskId} /> : run && "It is writing a reply."}

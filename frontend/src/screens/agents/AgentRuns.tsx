@@ -55,7 +55,7 @@ function RunRow({ run }: { run: Run }) {
           {run.step === "reply" && <span className="mr-2 font-medium">{isHeartbeat(run) ? "Check-in" : "Reply"}</span>}
           {plain((run.detail || run.result).slice(0, 300))}
         </span>
-        <Status status={run.status} className="w-24" />
+        <Status status={run.status} className="min-w-24" />
         <RelativeTime at={run.createdAt} className="w-14 shrink-0 text-right text-muted text-sm" />
       </div>
       <div className="flex gap-3 text-muted text-sm">

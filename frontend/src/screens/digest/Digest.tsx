@@ -27,7 +27,7 @@ export default function Digest() {
   });
   return (
     <Screen title="Digest">
-      <WithDetails details={<Days shown={date} />}>
+      <WithDetails tabs={["Digest", "Days"]} details={<Days shown={date} />}>
         <Loaded what="the digest" query={query}>
           {(digest) =>
             digest.body.trim() === digest.headline ? (

@@ -65,7 +65,7 @@ function Reading({ document, onEdit }: { document: Document; onEdit(): void }) {
   );
   return (
     <Screen title={title} lead={crumb} actions={actions}>
-      <WithDetails details={<VersionList document={document} version={version} />}>
+      <WithDetails tabs={["Document", "Versions"]} details={<VersionList document={document} version={version} />}>
         {version ? (
           <VersionView key={version} document={document} version={version} />
         ) : (

@@ -43,11 +43,11 @@ export default function Documents() {
               {(document) => (
                 <Link
                   href={`/documents/${document.id}`}
-                  className="flex h-9 items-center gap-3 border-b px-4 hover:bg-hover"
+                  className="flex h-9 items-center gap-3 border-b px-4 hover:bg-hover pointer-coarse:h-12"
                 >
                   <span className="min-w-0 flex-1 truncate font-medium">{document.title}</span>
-                  <span className="w-20 text-muted">Version {document.version}</span>
-                  <span className="w-28 truncate text-muted">{authorOf(document)}</span>
+                  <span className="w-20 text-muted max-sm:hidden">Version {document.version}</span>
+                  <span className="w-28 truncate text-muted max-sm:hidden">{authorOf(document)}</span>
                   <RelativeTime at={document.updatedAt} className="w-16 text-right text-muted text-sm" />
                 </Link>
               )}

@@ -33,7 +33,7 @@ export function VersionList({ document: { id }, version: shown }: Props) {
               key={one.version}
               href={`/documents/${id}?version=${one.version}`}
               aria-current={one.version === shown}
-              className="-mx-2 flex h-7 items-center gap-3 rounded-md px-2 hover:bg-hover aria-[current=true]:bg-hover"
+              className="-mx-2 flex h-7 pointer-coarse:h-11 items-center gap-3 rounded-md px-2 hover:bg-hover aria-[current=true]:bg-hover"
             >
               <span className="shrink-0">Version {one.version}</span>
               <span className="flex-1 truncate text-muted">{authorOf(one)}</span>

@@ -46,7 +46,7 @@ export function GoalDialog({ goal, parentId, onClose }: Props) {
         <Field label="Description">
           <TextArea name="description" placeholder="Why it matters, in Markdown" defaultValue={goal?.description} />
         </Field>
-        <div className="grid grid-cols-3 gap-3">
+        <div className="grid grid-cols-2 sm:grid-cols-3 gap-3">
           <Field label="Part of">
             <GoalPicker
               name="parentId"

@@ -4,7 +4,7 @@ import {
   DndContext,
   type DragEndEvent,
   DragOverlay,
-  PointerSensor,
+  MouseSensor,
   pointerWithin,
   useDndContext,
   useDroppable,
@@ -52,7 +52,7 @@ function withManagers(agents: Agent[], ids: Set<string>) {
 
 /** Reports stand beside their manager, or in a narrow window indented below it. With matches, only those and their managers show. */
 export function Chart({ agents, matches, stale }: { agents: Agent[]; matches?: Set<string>; stale: boolean }) {
-  const sensors = useSensors(useSensor(PointerSensor, { activationConstraint: { distance: 5 } }));
+  const sensors = useSensors(useSensor(MouseSensor, { activationConstraint: { distance: 5 } }));
   const [chosen, setChosen] = useState<Agent>();
   const [asking, setAsking] = useState(false);
   const [startsFolded] = useState(agents.length > large);
@@ -162,7 +162,7 @@ function Top({ count, children }: { count: string; children: ReactNode }) {
         and {count} {count === "1" ? "agent" : "agents"}
       </span>
       {children}
-      <span className="ml-auto truncate text-muted text-sm">
+      <span className="ml-auto truncate text-muted text-sm pointer-coarse:hidden">
         {active ? "Drop here to have it report to you." : "Drag an agent onto its new manager, or onto this bar."}
       </span>
     </div>

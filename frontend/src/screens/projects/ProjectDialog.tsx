@@ -51,7 +51,7 @@ export function ProjectDialog({ project, onClose }: { project?: Project; onClose
             <WorkspacePicker name="workspaceId" none="Automatic" defaultValue={project?.workspaceId} />
           </Field>
         </div>
-        <div className="grid grid-cols-3 gap-3">
+        <div className="grid grid-cols-2 sm:grid-cols-3 gap-3">
           <Field label="Lead">
             <AgentPicker name="leadAgentId" none="Nobody" defaultValue={project?.leadAgentId} />
           </Field>

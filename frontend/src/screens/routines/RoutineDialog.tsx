@@ -96,7 +96,7 @@ function ScheduleFields({ routine }: { routine?: Routine }) {
   const zones = useId();
   return (
     <>
-      <div className="grid grid-cols-3 gap-3">
+      <div className="grid grid-cols-2 sm:grid-cols-3 gap-3">
         <Field label="Repeat">
           <Select value={schedule} onChange={({ target }) => setSchedule(target.value)}>
             {Object.entries({ [schedule]: "Custom", ...presets }).map(([value, label]) => (

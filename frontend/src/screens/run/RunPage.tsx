@@ -39,7 +39,7 @@ function RunView({ run, stale }: { run: Run; stale: boolean }) {
         run.endedAt ? <RewindButton run={run} disabled={stale} /> : <StopRunButton runId={run.id} stale={stale} />
       }
     >
-      <WithDetails details={<RunDetails run={run} />}>
+      <WithDetails tabs={["Transcript", "Details"]} details={<RunDetails run={run} />}>
         {run.rewindId ? (
           <Empty
             icon={History}

@@ -27,7 +27,7 @@ export function Backups() {
           <ul className="max-h-56 divide-y overflow-y-auto rounded-md border">
             {items.length === 0 && <li className="px-3 py-2 text-muted">There is no backup yet.</li>}
             {items.map((backup) => (
-              <li key={backup.path} className="flex h-9 items-center gap-3 pr-1 pl-3">
+              <li key={backup.path} className="flex min-h-9 items-center gap-3 pr-1 pl-3">
                 <span className="flex-1">{kinds[backup.kind]}</span>
                 <span className="text-muted tabular-nums">{formatSize(backup.size)}</span>
                 <RelativeTime at={backup.createdAt} className="w-16 text-right text-muted text-sm" />

@@ -16,7 +16,7 @@ export function PackageSettings() {
     if (data) await saveFile(`${company.name.replace(/[^\p{L}\p{N}]+/gu, "-").toLowerCase()}.zip`, data);
   };
   return (
-    <div className="flex items-end gap-2">
+    <div className="flex flex-wrap items-end gap-2">
       <Field label="Tasks in the export">
         <Select className="w-44" value={tasks} onChange={({ target }) => setTasks(target.value as typeof tasks)}>
           <option value="all">All</option>

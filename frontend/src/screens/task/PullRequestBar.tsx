@@ -38,7 +38,7 @@ export function PullRequestBar({ task, stale }: { task: Task; stale: boolean }) 
   const number = url.match(/\/(\d+)$/)?.[1];
   return (
     <section aria-label="Pull request" className="flex shrink-0 flex-col gap-1 border-b px-4 py-1.5">
-      <div className="flex min-h-7 items-center gap-2">
+      <div className="flex min-h-7 items-center gap-x-2 max-md:flex-wrap">
         <GitPullRequest aria-hidden className="size-3.5 shrink-0 text-muted" />
         {url ? (
           <WebLink href={url} className="shrink-0 text-accent underline underline-offset-2">

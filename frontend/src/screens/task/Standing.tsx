@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { Ellipsis } from "lucide-react";
-import { useState } from "react";
+import { type ReactNode, useState } from "react";
 import { byId } from "@/api/lists";
 import { pendingApprovalsQuery, taskRunsQuery } from "@/api/queries";
 import type { Task } from "@/api/records";
@@ -16,8 +16,8 @@ import { Printed } from "@/ui/Printed";
 import { Status } from "@/ui/Status";
 import { NextAction } from "./NextAction";
 
-/** Where a task stands in one sentence, with the likely next action. "More" shows all the others in its place. */
-export function Standing({ task, stale }: { task: Task; stale: boolean }) {
+/** Where a task stands in one sentence, with the likely next action. "More" shows all the others in its place, and the children. */
+export function Standing({ task, stale, children }: { task: Task; stale: boolean; children?: ReactNode }) {
   const agent = byId(useAgents(), task.assigneeAgentId);
   const asks = useQuery(pendingApprovalsQuery(task.companyId)).data?.some(({ taskId }) => taskId === task.id);
   const lastRun = useQuery(taskRunsQuery(task.id)).data?.find(({ kind }) => kind !== "reply");
@@ -27,23 +27,36 @@ export function Standing({ task, stale }: { task: Task; stale: boolean }) {
     <>
       <section aria-label="Status" className="flex shrink-0 flex-col gap-2 border-b bg-panel px-4 py-2">
         <div className="flex flex-wrap items-start gap-x-3 gap-y-1">
-          <Status status={task.status} className="h-7 font-medium" />
-          <p role="status" className="wrap-anywhere max-h-24 min-w-48 flex-1 overflow-y-auto whitespace-pre-line py-1">
+          <span className="flex h-7 items-center gap-3 max-md:w-full max-md:justify-between">
+            <Status status={task.status} className="font-medium" />
+            <span className="text-muted text-sm md:hidden">{task.key}</span>
+          </span>
+          <p
+            role="status"
+            className="wrap-anywhere max-h-24 min-w-48 flex-1 overflow-y-auto whitespace-pre-line py-1 max-md:-mt-1 max-md:basis-full max-md:pt-0 max-md:text-sm"
+          >
             {task.waiting ? <WaitingText task={task} /> : standingOf(task, agent?.name ?? "Its agent", asks)}
             {typeof cause?.exitCode === "number" && <span className="ml-3 text-muted">Exit code {cause.exitCode}</span>}
           </p>
-          <div className="-mr-2 ml-auto flex gap-2">
+          <div className="-mr-2 ml-auto flex gap-2 max-md:w-full max-md:flex-wrap max-md:justify-end max-md:*:not-last:grow">
             {!more && <NextAction task={task} stale={stale} />}
-            <Button variant="quiet" icon={Ellipsis} aria-expanded={more} onClick={() => setMore(!more)}>
-              More
+            <Button
+              variant="quiet"
+              icon={Ellipsis}
+              aria-expanded={more}
+              className="max-md:px-0!"
+              onClick={() => setMore(!more)}
+            >
+              <span className="max-md:sr-only">More</span>
             </Button>
           </div>
         </div>
         {cause?.stderr.trim() && <Printed label="End of standard error" text={cause.stderr} />}
         {more && (
-          <div className="flex flex-wrap justify-end gap-2 pb-1">
+          <div className="flex flex-wrap justify-end gap-2 pb-1 max-md:*:grow">
             {task.status === "in_review" && <ReviewActions task={task} stale={stale} />}
             <TaskActions task={task} stale={stale} />
+            {children}
           </div>
         )}
       </section>

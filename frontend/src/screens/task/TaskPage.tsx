@@ -6,6 +6,7 @@ import type { Task } from "@/api/records";
 import { useStale } from "@/live/connection";
 import { useCompanyOf } from "@/records/company/current";
 import { Crumb } from "@/ui/Crumb";
+import { useNarrow } from "@/ui/device";
 import { Loaded } from "@/ui/Loaded";
 import { Screen } from "@/ui/Screen";
 import { Composer } from "./conversation/Composer";
@@ -14,7 +15,7 @@ import { OpenButton, TakeOverButton } from "./Handover";
 import { PreviewBar, PreviewButton } from "./Preview";
 import { PullRequestBar } from "./PullRequestBar";
 import { RemoveTask } from "./RemoveTask";
-import { SidePane, usePane } from "./SidePane";
+import { SidePane, TaskPanes, usePane } from "./SidePane";
 import { Standing } from "./Standing";
 import { Title } from "./Title";
 import { TryButton } from "./tries/TryButton";
@@ -33,15 +34,16 @@ function TaskView({ task, stale }: { task: Task; stale: boolean }) {
   useCompanyOf(task);
   const pane = usePane(task);
   const [wide, setWide] = useState(false);
+  const narrow = useNarrow();
   const props = { task, stale };
   const lead = (
     <>
       <Crumb href="/tasks">Tasks</Crumb>
-      <span className="shrink-0 text-muted">{task.key}</span>
+      {!narrow && <span className="shrink-0 text-muted">{task.key}</span>}
     </>
   );
   const actions = (
-    <div className="-mr-2 flex">
+    <div className="-mr-2 flex max-md:contents">
       <PreviewButton {...props} />
       <OpenButton {...props} />
       <TakeOverButton {...props} />
@@ -49,6 +51,25 @@ function TaskView({ task, stale }: { task: Task; stale: boolean }) {
       <RemoveTask {...props} />
     </div>
   );
+  const conversation = (
+    <>
+      <Conversation {...props} />
+      <Composer {...props} />
+    </>
+  );
+  if (narrow) {
+    return (
+      <Screen title={task.title} heading={<Title {...props} />} lead={lead}>
+        {/* Above a keyboard there is room only for what is being written. */}
+        <div className="max-h-[45%] shrink-0 overflow-y-auto in-data-keyboard:hidden">
+          <Standing {...props}>{actions}</Standing>
+          <PullRequestBar {...props} />
+          <PreviewBar {...props} />
+        </div>
+        <TaskPanes {...props} conversation={conversation} />
+      </Screen>
+    );
+  }
   return (
     <Screen title={task.title} heading={<Title {...props} />} lead={lead} actions={actions}>
       <Standing {...props} />
@@ -56,10 +77,7 @@ function TaskView({ task, stale }: { task: Task; stale: boolean }) {
       <PreviewBar {...props} />
       <div className="flex min-h-0 flex-1">
         {!wide && pane !== "tries" && (
-          <div className="flex w-1/2 max-w-3xl shrink-0 flex-col border-r">
-            <Conversation {...props} />
-            <Composer {...props} />
-          </div>
+          <div className="flex w-1/2 max-w-3xl shrink-0 flex-col border-r">{conversation}</div>
         )}
         <SidePane {...props} pane={pane} wide={wide} onWide={setWide} />
       </div>

@@ -19,13 +19,13 @@ export function Title({ task, stale }: { task: Task; stale: boolean }) {
       // biome-ignore lint/a11y/noAutofocus: it takes back the focus from the box that replaced it
       autoFocus={leftByKey}
       disabled={stale}
-      className="block h-7 max-w-full cursor-text truncate rounded-md px-1.5 -outline-offset-2 enabled:hover:bg-hover"
+      className="block h-7 max-w-full cursor-text truncate rounded-md px-1.5 -outline-offset-2 enabled:hover:bg-hover max-md:h-auto max-md:whitespace-normal max-md:text-left max-md:text-base max-md:leading-5"
       onClick={() => {
         setLeftByKey(false);
         setEditing(true);
       }}
     >
-      {task.title}
+      <span className="max-md:wrap-anywhere max-md:line-clamp-2">{task.title}</span>
     </button>
   );
 }

@@ -21,7 +21,7 @@ export function ImportButton() {
         </Suspense>
       )}
     >
-      Import
+      <span className="max-sm:sr-only">Import</span>
     </DialogButton>
   );
 }
@@ -38,7 +38,7 @@ export function ExportMenu() {
     <Menu
       trigger={
         <Button variant="quiet" icon={Download} aria-busy={exporting.isPending}>
-          Export
+          <span className="max-sm:sr-only">Export</span>
         </Button>
       }
     >

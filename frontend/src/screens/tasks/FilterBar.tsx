@@ -19,7 +19,7 @@ export function FilterBar({ filter, change }: { filter: TaskFilter; change: Chan
   const projects = namedChoices(useProjects().data);
   const statuses = [openStatuses, ...statusChoices];
   return (
-    <div className="flex shrink-0 flex-wrap items-center gap-1.5 border-b px-4 py-2">
+    <div className="flex shrink-0 items-center gap-1.5 border-b px-4 py-2 max-md:overflow-x-auto max-md:py-1.5 md:flex-wrap">
       <TextFilter text={filter.q ?? ""} onChange={(q) => change({ q })} />
       <Filter
         label="Status"
@@ -87,7 +87,7 @@ function TextFilter({ text, onChange }: { text: string; onChange(text: string): 
       aria-label="Filter by text"
       placeholder="Filter"
       maxLength={500}
-      className="min-w-24 max-w-48 flex-1"
+      className="min-w-24 max-w-48 max-md:min-w-32 flex-1"
       value={typed ?? text}
       onChange={({ target }) => setTyped(target.value)}
       onBlur={() => {

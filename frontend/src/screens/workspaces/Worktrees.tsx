@@ -44,8 +44,8 @@ function Row({ worktree: { id, taskKey, branch, target, folder, kept } }: { work
   const task = error ? undefined : data;
   return (
     <li className="flex flex-col items-start gap-1">
-      <div className="flex w-full items-center gap-3">
-        <span className="min-w-0 flex-1 truncate">
+      <div className="flex w-full items-center gap-x-3 max-sm:flex-wrap max-sm:justify-between">
+        <span className="min-w-0 flex-1 truncate max-sm:basis-full">
           {task ? (
             <Link href={`/tasks/${taskKey}`} className="hover:underline">
               <span className="text-accent">{taskKey}</span> {task.title}
@@ -55,14 +55,17 @@ function Row({ worktree: { id, taskKey, branch, target, folder, kept } }: { work
           )}
         </span>
         {branch && (
-          <span title={plain(folder)} className="flex min-w-0 max-w-[45%] items-center gap-1 text-muted text-sm">
+          <span
+            title={plain(folder)}
+            className="flex min-w-0 max-w-[45%] max-sm:max-w-[60%] items-center gap-1 text-muted text-sm"
+          >
             <GitBranch aria-hidden className="size-3.5 shrink-0" />
             <span className="truncate">
               {plain(branch)} → {plain(target.replace("refs/heads/", ""))}
             </span>
           </span>
         )}
-        <span className="flex w-24 shrink-0">{task && <Status status={task.status} />}</span>
+        <span className="flex min-w-24 shrink-0">{task && <Status status={task.status} />}</span>
       </div>
       {kept && (
         <>

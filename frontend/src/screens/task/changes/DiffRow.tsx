@@ -43,7 +43,7 @@ export const DiffRow = memo(function DiffRow({ task, row, viewed, stale, onToggl
         <button
           type="button"
           aria-expanded={Boolean(opened)}
-          className="flex min-w-0 flex-1 items-baseline gap-2 py-1.5 pr-2 pl-3 text-left -outline-offset-2 hover:bg-hover"
+          className="flex min-w-0 flex-1 items-baseline gap-2 py-1.5 pr-2 pl-3 text-left -outline-offset-2 hover:bg-hover pointer-coarse:py-3"
           onClick={() => onToggle(file.path, !opened)}
         >
           <ChevronRight
@@ -99,11 +99,11 @@ function CodeLine({
   const place = placeOf(path, line);
   const cut = line.text.length - longestLine;
   return (
-    <div className="font-mono text-sm leading-5">
+    <div className="font-mono text-sm leading-5 pointer-coarse:text-[0.75rem]">
       {line.hunk && <p className="truncate bg-accent/6 py-0.5 pl-4 text-muted">{visible(line.hunk)}</p>}
       <div
         className={clsx(
-          "group flex has-focus-visible:outline-2 has-focus-visible:outline-accent -outline-offset-2",
+          "group relative flex pointer-coarse:py-0.5 has-focus-visible:outline-2 has-focus-visible:outline-accent -outline-offset-2",
           tints[line.sign],
           marked && "shadow-[inset_3px_0_var(--color-accent)]",
         )}
@@ -112,8 +112,10 @@ function CodeLine({
           type="button"
           // Tab goes from file to file, and the arrow keys from line to line.
           tabIndex={-1}
+          // For a finger it covers the whole line, and stays as low as that.
+          data-line
           aria-label={`Comment on ${line.sign === "-" ? "deleted line" : "line"} ${place.line} of ${visible(path)}`}
-          className="flex shrink-0 cursor-pointer select-none items-start text-right text-muted outline-none hover:text-ink"
+          className="flex shrink-0 cursor-pointer select-none items-start text-right text-muted outline-none hover:text-ink pointer-coarse:after:absolute pointer-coarse:after:inset-0"
           onClick={({ currentTarget, shiftKey }) =>
             shiftKey
               ? extendWriting(taskId, path, opened?.lines ?? [], line, currentTarget)
@@ -122,12 +124,12 @@ function CodeLine({
         >
           <MessageSquarePlus
             aria-hidden
-            className="mt-0.75 ml-1.5 size-3.5 text-accent opacity-0 group-focus-within:opacity-100 group-hover:opacity-100"
+            className="mt-0.75 ml-1.5 size-3.5 text-accent opacity-0 group-focus-within:opacity-100 group-hover:opacity-100 pointer-coarse:hidden"
           />
-          <span className="min-w-10">{line.number}</span>
+          <span className="min-w-10 max-md:min-w-8">{line.number}</span>
         </button>
-        <span className="w-6 shrink-0 select-none text-center">{line.sign}</span>
-        <span className="min-w-0 flex-1 wrap-anywhere whitespace-pre-wrap pr-4 [tab-size:4]">
+        <span className="w-6 shrink-0 select-none text-center max-md:w-5">{line.sign}</span>
+        <span className="min-w-0 flex-1 wrap-anywhere whitespace-pre-wrap pr-4 [tab-size:4] max-md:pr-2 max-md:[tab-size:2]">
           {visible(line.text.slice(0, longestLine))}
           {cut > 0 && <i className="font-sans text-muted"> … and {counted(cut, "more character")}</i>}
           {line.unended && <i className="select-none font-sans text-muted"> (no line feed at the end)</i>}

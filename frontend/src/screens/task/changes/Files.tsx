@@ -15,6 +15,7 @@ import { useAction } from "@/ui/Action";
 import { Button } from "@/ui/Button";
 import { CheckField } from "@/ui/CheckField";
 import { Command } from "@/ui/Command";
+import { useNarrow, useTouch } from "@/ui/device";
 import { Input } from "@/ui/Field";
 import { VirtualList } from "@/ui/VirtualList";
 import { DiffRow } from "./DiffRow";
@@ -41,7 +42,9 @@ const filesForTree = 4;
 export function Files({ task, diff, stale, narrow, since, onSince }: Props) {
   const [filter, setFilter] = useState("");
   const [treeChosen, chooseTree] = useState<boolean>();
-  const showsTree = treeChosen ?? (!narrow && diff.fileCount >= filesForTree);
+  const onePane = useNarrow();
+  const touch = useTouch();
+  const showsTree = treeChosen ?? (!narrow && !onePane && diff.fileCount >= filesForTree);
   // A file that the person has opened or closed stays so.
   const [chosen, setChosen] = useState<Record<string, boolean | undefined>>({});
   const toggle = useCallback((path: string, open?: boolean) => setChosen((was) => ({ ...was, [path]: open })), []);
@@ -51,6 +54,7 @@ export function Files({ task, diff, stale, narrow, since, onSince }: Props) {
   const wanted = picked?.after === linked ? picked.path : linked;
   const jump = (path: string) => {
     toggle(path, true);
+    if (onePane) chooseTree(false);
     pick({ path, count: (picked?.count ?? 0) + 1, after: linked });
   };
   const marking = useAction(async ({ file, viewed }: { file: File; viewed: boolean }) => {
@@ -85,10 +89,11 @@ export function Files({ task, diff, stale, narrow, since, onSince }: Props) {
       ),
     [files, patches, comments, unsent, writing],
   );
+  const standing = [diff.live && "Live", diff.viewed.length > 0 && `${diff.viewed.length} viewed`].filter(Boolean);
   const unlisted = diff.fileCount - diff.files.length;
   return (
     <>
-      <div className="flex shrink-0 flex-wrap items-center gap-x-2 py-1.5 pr-4 pl-2">
+      <div className="flex shrink-0 flex-wrap items-center gap-x-2 py-1.5 pr-4 pl-2 max-md:py-0 in-data-keyboard:not-focus-within:hidden">
         <Button
           variant="quiet"
           icon={FolderTree}
@@ -100,8 +105,8 @@ export function Files({ task, diff, stale, narrow, since, onSince }: Props) {
         />
         <h2 className="shrink-0 font-medium">{counted(diff.fileCount, "file")}</h2>
         <LineCounts {...diff} />
-        <p className="flex-1 whitespace-nowrap text-muted text-sm">
-          {[diff.live && "Live", diff.viewed.length > 0 && `${diff.viewed.length} viewed`].filter(Boolean).join(" · ")}
+        <p className="flex-1 whitespace-nowrap text-muted text-sm max-md:text-right">
+          {standing.join(" · ") || (touch && "Tap a line to comment")}
         </p>
         {diff.reviewed && (
           <CheckField
@@ -147,7 +152,7 @@ export function Files({ task, diff, stale, narrow, since, onSince }: Props) {
                 label="Changed files"
                 items={rows}
                 keyOf={keyOf}
-                rowHeight={20}
+                rowHeight={touch ? 24 : 20}
                 current={wanted ?? undefined}
                 alignCurrent="start"
               >

@@ -6,6 +6,7 @@ import { addUnsent, dropUnsent, type Place, type UnsentComment } from "@/records
 import { Markdown } from "@/text/Markdown";
 import { Button } from "@/ui/Button";
 import { RestoredDraft } from "@/ui/DraftNotices";
+import { useTouch } from "@/ui/device";
 import { Field, TextArea } from "@/ui/Field";
 import { Form } from "@/ui/Form";
 import { discardDraft, setDraft, useDraft } from "@/ui/useDraft";
@@ -67,6 +68,7 @@ function NewComment({ taskId, place, adrift }: { taskId: string; place: Place; a
   const key = draftKey(taskId, place);
   const [body, setBody] = useDraft(key);
   const box = useRef<HTMLTextAreaElement>(null);
+  const touch = useTouch();
   const opener = useRef<HTMLElement>(undefined);
   useEffect(() => {
     const request = takeRequest(key);
@@ -101,7 +103,7 @@ function NewComment({ taskId, place, adrift }: { taskId: string; place: Place; a
             ref={box}
             required
             rows={3}
-            placeholder="Shift and a click on another line's number make it a range. Your comments are sent together."
+            placeholder={`${touch ? "" : "Shift and a click on another line's number make it a range. "}Your comments are sent together.`}
             value={body}
             onChange={({ target }) => setBody(target.value)}
             // What was typed is there again when the line is next chosen.

@@ -9,8 +9,11 @@ export function Unsent({ task, stale }: { task: Task; stale: boolean }) {
   if (count === 0) return null;
   const inReview = task.status === "in_review";
   return (
-    <section aria-label="Unsent comments" className="flex shrink-0 items-center gap-2 border-t bg-panel px-4 py-2">
-      <p className="min-w-0 flex-1">{counted(count, "comment")} not sent yet</p>
+    <section
+      aria-label="Unsent comments"
+      className="flex shrink-0 items-center gap-2 border-t bg-panel px-4 py-2 max-md:flex-wrap max-md:*:grow in-data-keyboard:hidden"
+    >
+      <p className="min-w-0 flex-1 max-md:basis-full max-md:text-sm">{counted(count, "comment")} not sent yet</p>
       <ActionButton variant={inReview ? "secondary" : "primary"} disabled={stale} act={() => sendComments(task.id)}>
         Send together
       </ActionButton>

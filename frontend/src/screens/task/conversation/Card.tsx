@@ -17,7 +17,7 @@ interface Props {
 /** The frame of whatever in a conversation is not a step of a run. */
 export function Card({ label, heading, at, aside, own, children }: Props) {
   return (
-    <div className="px-4 py-1.5">
+    <div className="px-4 py-1.5 max-md:px-3">
       <article
         aria-label={label}
         className={clsx(
@@ -26,7 +26,7 @@ export function Card({ label, heading, at, aside, own, children }: Props) {
         )}
       >
         <div className="-mr-2 -mb-1 flex min-h-7 items-center">
-          <h2 className="wrap-anywhere flex min-w-0 items-center gap-3 font-medium">{heading}</h2>
+          <h2 className="wrap-anywhere flex min-w-0 items-center gap-x-3 font-medium max-md:flex-wrap">{heading}</h2>
           <span className="mr-auto shrink-0 px-2 text-muted text-sm">{at && <RelativeTime at={at} />}</span>
           {aside}
         </div>

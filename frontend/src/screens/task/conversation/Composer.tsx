@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import { CornerUpLeft, Zap } from "lucide-react";
 import { byId } from "@/api/lists";
 import type { Task } from "@/api/records";
@@ -13,6 +14,7 @@ import { counted } from "@/text/format";
 import { useFieldAction } from "@/ui/Action";
 import { Button } from "@/ui/Button";
 import { RestoredDraft } from "@/ui/DraftNotices";
+import { useNarrow } from "@/ui/device";
 import { Field } from "@/ui/Field";
 import { submitOnShortcut } from "@/ui/Form";
 import { dropSent, useDraft } from "@/ui/useDraft";
@@ -49,12 +51,15 @@ export function Composer({ task, stale }: { task: Task; stale: boolean }) {
     else await sendComments(task.id, text, way === "now");
     dropSent(key, draft);
   });
-  const disabled = stale || sending.isPending || !(draft.trim() || files.length > 0 || unsent > 0);
+  const empty = !(draft.trim() || files.length > 0 || unsent > 0);
+  const disabled = stale || sending.isPending || empty;
+  const narrow = useNarrow();
+  const invitation = narrow ? "Write a comment" : "Write a comment. @Name gets that agent's reply.";
   const send = (way: Way) => disabled || sending.mutate(way);
   return (
     <form
       aria-label="Write"
-      className="flex shrink-0 flex-col gap-2 border-t px-4 py-3"
+      className="flex shrink-0 flex-col gap-2 border-t px-4 py-3 max-md:gap-0 max-md:px-3 max-md:py-2"
       onKeyDown={submitOnShortcut}
       onSubmit={(event) => {
         event.preventDefault();
@@ -66,17 +71,21 @@ export function Composer({ task, stale }: { task: Task; stale: boolean }) {
       <Field label="New comment" labelHidden error={sending.refusal}>
         <MentionBox
           sendsOnEnter
-          rows={Math.min(8, Math.max(2, draft.split("\n").length))}
-          placeholder={
-            listens ? `Tell ${agent?.name} something while it works` : "Write a comment. @Name gets that agent's reply."
-          }
-          className="resize-none"
+          rows={Math.min(8, Math.max(narrow && empty ? 1 : 2, draft.split("\n").length))}
+          placeholder={listens ? `Tell ${agent?.name} something while it works` : invitation}
+          className="resize-none max-md:field-sizing-content max-md:max-h-36"
           value={draft}
           onChange={setDraft}
         />
       </Field>
-      <div className="flex items-center justify-end gap-2">
-        <div className="min-w-0 flex-1">
+      {/* A narrow screen has the buttons only once there is something to send. */}
+      <div
+        className={clsx(
+          "flex items-center justify-end gap-x-2 max-md:flex-wrap max-md:*:data-button:mt-2",
+          empty && "max-md:*:data-button:hidden",
+        )}
+      >
+        <div className="min-w-0 flex-1 max-md:basis-full max-md:*:min-h-0">
           <Replying here={({ taskId }) => taskId === task.id}>
             {unsent > 0 && `With ${counted(unsent, "comment")} on lines`}
           </Replying>
@@ -101,7 +110,7 @@ export function Composer({ task, stale }: { task: Task; stale: boolean }) {
             Request changes
           </Button>
         )}
-        <Button type="submit" disabled={disabled}>
+        <Button type="submit" variant={narrow ? "primary" : "secondary"} disabled={disabled}>
           {listens ? "Send" : "Comment"}
         </Button>
       </div>

@@ -35,7 +35,7 @@ export function RunHead({ run, name, open, onToggle }: Props) {
         href={`/runs/${run.id}`}
         aria-label={`Open ${name}`}
         title="Search it, see its raw output, or rewind it"
-        className="-ml-2 flex size-6 shrink-0 items-center justify-center rounded-md hover:bg-hover hover:text-ink"
+        className="-ml-2 flex size-6 shrink-0 items-center justify-center rounded-md hover:bg-hover hover:text-ink pointer-coarse:-mx-2.5 pointer-coarse:size-11"
       >
         <Maximize2 aria-hidden className="size-3" />
       </Link>

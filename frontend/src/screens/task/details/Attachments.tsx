@@ -66,7 +66,7 @@ function Row({ attachment }: { attachment: Schemas["Attachment"] }) {
   const { id, name, size } = attachment;
   const download = async () => saveFile(name, await readAttachment(id));
   return (
-    <li className="flex h-7 items-center">
+    <li className="flex min-h-7 items-center">
       <span title={`${name}\nAttached by ${authorOf(attachment)}`} className="flex-1 truncate">
         {name}
       </span>

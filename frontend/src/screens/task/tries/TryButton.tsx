@@ -72,7 +72,7 @@ function TryFields({ number, agentId }: { number: number; agentId: string | null
   const [chosenId, setChosenId] = useState(agentId);
   const agent = byId(useAgents(), chosenId);
   return (
-    <div className="grid grid-cols-[1fr_2fr] gap-3">
+    <div className="grid gap-3 sm:grid-cols-[1fr_2fr]">
       <Field label={`Agent of try ${number}`}>
         <AgentPicker name={`${number}.agent`} required none="Choose an agent" value={chosenId} onChange={setChosenId} />
       </Field>

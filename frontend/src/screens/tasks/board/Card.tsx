@@ -30,7 +30,7 @@ export function Card({ task, lifted, stale, handlers }: Props) {
         ref={setNodeRef}
         href={`/tasks/${task.key}`}
         draggable={false}
-        className={clsx("block rounded-md", lifted && "opacity-50")}
+        className={clsx("block rounded-md [-webkit-touch-callout:none]", lifted && "opacity-50")}
         {...listeners}
         onKeyDown={(event) => stale || handlers.onKeyDown(event, task)}
         onBlur={() => handlers.onGone(task.id)}

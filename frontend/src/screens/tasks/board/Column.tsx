@@ -43,7 +43,9 @@ export function Column({ status, filter, total, moving, liftedId, targeted, hand
       data-column={status}
       className={clsx(
         "flex flex-col rounded-lg border",
-        query.data?.length === 0 && !query.failureReason ? "min-w-36 flex-1" : "min-w-41 max-w-96 flex-2",
+        query.data?.length === 0 && !query.failureReason
+          ? "min-w-36 flex-1"
+          : "min-w-41 max-w-96 max-sm:min-w-64 flex-2",
         isOver || targeted ? "border-accent bg-accent/8" : "border-transparent bg-panel",
       )}
     >
