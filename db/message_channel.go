@@ -95,7 +95,7 @@ func (t *Tx) saveChannel(c model.Channel, edit model.Edit[model.ChannelFields]) 
 		return c, err
 	}
 	if slices.ContainsFunc(others, func(name string) bool { return strings.EqualFold(name, c.Name) }) {
-		return c, model.Errorf(model.Conflict, "There is a channel %s already. Choose another name.", c.Label())
+		return c, model.ErrorAt("name", "", model.Errorf(model.Conflict, "There is a channel %s already. Choose another name.", c.Label()))
 	}
 	return channels.Save(t, c.ID, sqlite.ColumnsOf(c.ChannelFields).With("company_id", c.CompanyID).With("members", c.Members), "Channel "+c.Label(), model.OfCompany(c.CompanyID))
 }

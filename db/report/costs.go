@@ -37,16 +37,20 @@ func costLines(t *db.Tx, companyID string, day daySpan, own []model.Price) ([]mo
 func (s *Store) Costs(ctx context.Context, companyID, from, to string, zone *time.Location) (model.Costs, error) {
 	last, err := time.Parse(time.DateOnly, cmp.Or(to, time.Now().In(zone).Format(time.DateOnly)))
 	if err != nil {
-		return model.Costs{}, model.Errorf(model.Invalid, "to is %q, and must be a date such as 2026-01-31.", to)
+		return model.Costs{}, model.FieldErrorf("to", "is %q, and must be a date such as 2026-01-31.", to)
 	}
 	day, err := time.Parse(time.DateOnly, cmp.Or(from, last.Format("2006-01")+"-01"))
+	if err != nil {
+		return model.Costs{}, model.FieldErrorf("from", "is %q, and must be a date such as 2026-01-01.", from)
+	}
+	if err := cmp.Or(model.CheckYear("to", last), model.CheckYear("from", day)); err != nil {
+		return model.Costs{}, err
+	}
 	switch {
-	case err != nil:
-		return model.Costs{}, model.Errorf(model.Invalid, "from is %q, and must be a date such as 2026-01-01.", from)
 	case day.After(last):
-		return model.Costs{}, model.Errorf(model.Invalid, "from is %s, which is after the last day, %s.", from, last.Format(time.DateOnly))
+		return model.Costs{}, model.FieldErrorf("from", "is %s, which is after the last day, %s.", from, last.Format(time.DateOnly))
 	case !day.AddDate(0, 0, model.MaxCostDays).After(last):
-		return model.Costs{}, model.Errorf(model.Invalid, "from is %s, which makes more than %d days. Ask for a year at a time.", from, model.MaxCostDays)
+		return model.Costs{}, model.FieldErrorf("from", "is %s, which makes more than %d days. Ask for a year at a time.", from, model.MaxCostDays)
 	}
 	return db.Reading(ctx, s.core, func(t *db.Tx) (costs model.Costs, err error) {
 		own, err := t.OwnPrices()

@@ -44,7 +44,7 @@ export function TeamLimits() {
         label="Merge work that passes its review"
         hint="Without this, each finished task waits for you, and so does what depends on it."
       />
-      <Field label="Monthly budget, in dollars" hint="Work stops when it is spent, until you raise it.">
+      <Field label="Monthly budget" unit="dollars" hint="Work stops when it is spent, until you raise it.">
         <Input name="budgetMonthlyUsd" {...limitInput} step="any" />
       </Field>
     </>

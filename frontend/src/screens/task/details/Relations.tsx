@@ -1,4 +1,5 @@
 import { Plus } from "lucide-react";
+import { useId } from "react";
 import { Link } from "wouter";
 import { usePaged } from "@/api/lists";
 import { type TaskFilter, tasksQuery } from "@/api/queries";
@@ -38,6 +39,7 @@ export function Relations(props: Props) {
 }
 
 function Blockers({ task, stale }: Props) {
+  const errorId = useId();
   // The API takes the whole list, so it is read afresh: an agent may just have added to it.
   const { mutate, isPending, refusal } = useFieldAction(async ({ id, blocks }: { id: string; blocks: boolean }) => {
     const others = (await readTask(task.id)).blockerIds.filter((other) => other !== id);
@@ -59,13 +61,14 @@ function Blockers({ task, stale }: Props) {
       <TaskSearch
         aria-label="Add a blocker"
         aria-invalid={refusal ? true : undefined}
+        aria-describedby={refusal ? errorId : undefined}
         placeholder="Add a task that must end first"
         disabled={stale}
         readOnly={isPending}
         except={[task.id, ...task.blockerIds]}
         onPick={({ id }) => mutate({ id, blocks: true })}
       />
-      {refusal && <FieldError>{refusal.message}</FieldError>}
+      {refusal && <FieldError id={errorId}>{refusal.message}</FieldError>}
     </Section>
   );
 }
