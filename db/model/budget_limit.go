@@ -45,7 +45,7 @@ func (l BudgetLimit) WhyStopped(run Run) string {
 	if run.Step == StepReply {
 		return why
 	}
-	return why + " Once that is raised, resume " + run.TaskKey + "."
+	return why + " Resume " + run.TaskKey + " when that budget has room again."
 }
 
 func (l BudgetLimit) Details(proposed float64) BudgetDetails {

@@ -63,7 +63,7 @@ test("a card moves by keyboard, and goes back with the reason when the move is r
     route.continue(route.request().method() === "PATCH" ? { postData: { status: "in_progress" } } : {}),
   );
   await press("Space", "ArrowRight", "Space");
-  await page.getByText(`${task.key} was not moved. status cannot be set to in_progress.`).waitFor();
+  await page.getByText(`${task.key} was not moved. The status cannot be set to In progress.`).waitFor();
   await card(page, "In review", task.title).waitFor();
   expect(await card(page, "Blocked", task.title).count()).toBe(0);
 });

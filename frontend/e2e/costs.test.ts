@@ -16,6 +16,8 @@ test("a budget is set, priced, warned of, spent and exported from the page", asy
   await button(page, "Edit the budget of Ada").click();
   await ada.getByLabel("Dollars a month").fill("10");
   await page.keyboard.press("Enter");
+  // With no price, the live run counts at the dearest rate, which is above that limit.
+  await button(page, "Save and stop").click();
   await ada.getByText("counts 1 run with no price at the dearest known rate").waitFor();
   await region(page, "Shipped prices")
     .getByText(/as of \d{4}-/)

@@ -54,6 +54,7 @@ var accessTable = []struct {
 		GET /companies/{id}/search
 		GET /companies/{id}/skills
 		GET /companies/{id}/summary
+		GET /companies/{id}/task-count
 		GET /companies/{id}/tasks
 		GET /companies/{id}/teams
 		GET /companies/{id}/workspaces
@@ -154,6 +155,8 @@ var accessTable = []struct {
 		POST /channels/{id}/read
 		DELETE /comments/{id}
 		PATCH /comments/{id}
+		POST /companies/{id}/budget-previews
+		POST /companies/{id}/budget-raises
 		POST /companies/{id}/channels
 		POST /companies/{id}/goals
 		POST /companies/{id}/operations
@@ -243,6 +246,7 @@ var accessTable = []struct {
 		GET /folder-defaults
 		POST /imports
 		POST /pairings
+		POST /price-previews
 		PUT /prices
 		DELETE /prices/{priceId}
 		POST /quick-companies

@@ -19,8 +19,7 @@ interface Props {
 
 const nameOf = ({ scope, name }: Props["budget"]) => `${scope === "task" ? "budget" : "monthly budget"} of ${name}`;
 
-/** A form that raises a spent budget. The tasks that it has stopped, and those that wait for it, then go on. */
-export function RaiseBudget({ companyId, budget: current, after, onClose }: Props & { onClose?(): void }) {
+function RaiseBudget({ companyId, budget: current, after, onClose }: Props & { onClose(): void }) {
   // The budget that the person began to type for.
   const [budget] = useState(current);
   const { ownerId, unit, limit, spent, proposed } = budget;
@@ -50,7 +49,7 @@ export function RaiseBudget({ companyId, budget: current, after, onClose }: Prop
   );
 }
 
-/** RaiseBudget in a dialog. */
+/** Raises a spent budget. The tasks that it has stopped, and those that wait for it, then go on. */
 export function RaiseBudgetButton({
   stale,
   variant = "primary",

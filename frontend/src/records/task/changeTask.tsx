@@ -73,13 +73,17 @@ export async function reachOfCancelling(tasks: Task[]) {
   ].filter((sentence) => sentence !== false);
 }
 
+/** What is lost or set off by cancelling a task, in sentences. */
+export async function costOfCancelling(task: Task) {
+  const reach = isClosed(task) ? [] : await reachOfCancelling([task]);
+  const work = task.status === "in_progress" ? "its live run" : "the review or merge that is under way";
+  return isUnderWay(task) ? [`This stops ${work} at once. The files stay as they are.`, ...reach] : reach;
+}
+
 export async function cancelTask({ id }: Task) {
   const before = await readTask(id);
-  const reach = isClosed(before) ? [] : await reachOfCancelling([before]);
-  const live = isUnderWay(before);
-  const work = before.status === "in_progress" ? "its live run" : "the review or merge that is under way";
-  const sentences = live ? [`This stops ${work} at once. The files stay as they are.`, ...reach] : reach;
-  const yes = live ? "Stop and cancel the task" : "Cancel the task";
+  const sentences = await costOfCancelling(before);
+  const yes = isUnderWay(before) ? "Stop and cancel the task" : "Cancel the task";
   if (sentences.length > 0 && !(await ask(`Cancel ${before.key}?`, yes, sentences.join(" ")))) return;
   const after = await editTask(id, { status: "cancelled" });
   // An undo could neither bring a run back nor reach the other tasks.

@@ -1,6 +1,8 @@
 import { queryOptions, useQuery } from "@tanstack/react-query";
 import { answer, api } from "@/api/client";
 import type { Schemas } from "@/api/records";
+import { counted } from "@/text/format";
+import { ask } from "@/ui/ask";
 import { CheckField } from "@/ui/CheckField";
 import { Field, Input } from "@/ui/Field";
 import { Form } from "@/ui/Form";
@@ -32,8 +34,12 @@ export function AppSettings() {
 
 function SettingsForm({ settings: { overridden, ...values } }: { settings: Schemas["Settings"] }) {
   const { edits, control, tick, saving } = useEdits(briefly(values), settingsQuery.queryKey);
+  const save = async () => {
+    await askIfTranscriptsGo(values.retentionDays, edits.retentionDays);
+    await saving(api.PATCH("/settings", { body: edits }));
+  };
   return (
-    <Form submitLabel="Save" submit={() => saving(api.PATCH("/settings", { body: edits }))}>
+    <Form submitLabel="Save" submit={save}>
       <CheckField
         label="Keep the computer awake"
         hint={
@@ -62,6 +68,13 @@ function SettingsForm({ settings: { overridden, ...values } }: { settings: Schem
       </div>
     </Form>
   );
+}
+
+/** With 0 days they are kept for ever. A no is thrown, so that the form stays. */
+async function askIfTranscriptsGo(daysBefore: number, days = daysBefore) {
+  if (!(days > 0 && (daysBefore === 0 || days < daysBefore))) return;
+  const text = `The runs of closed tasks lose their transcripts and their changes once they are ${counted(days, "day")} old, also those that are older now. This cannot be undone.`;
+  if (!(await ask("Delete older transcripts?", "Save and delete", text))) throw new Error("Nothing was saved.");
 }
 
 /** The API writes 15m as 15m0s, and 1h as 1h0m0s. */

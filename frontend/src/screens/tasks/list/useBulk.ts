@@ -24,6 +24,7 @@ async function carryOut({ tasks, act }: Job, signal: AbortSignal, onProgress: (d
   const changes: Changed[] = [];
   const live: Task[] = [];
   let done = 0;
+  let tried = 0;
   const pass = (putsOffLive: boolean) => async (chosen: Task) => {
     try {
       const before = await readTask(chosen.id);
@@ -34,7 +35,8 @@ async function carryOut({ tasks, act }: Job, signal: AbortSignal, onProgress: (d
       if (after) changes.unshift({ before, after });
       done++;
     } finally {
-      onProgress(done);
+      // One that was put off is tried twice, and counts once.
+      onProgress(++tried - live.length);
     }
   };
   // Live tasks come last, or ending a run would start the next of those that are about to be taken out of the queue.
