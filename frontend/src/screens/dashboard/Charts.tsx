@@ -30,7 +30,7 @@ export function Charts() {
   return (
     <Loaded what="the charts" query={query}>
       {(summary) => (
-        <div className="grid grid-cols-2 gap-4">
+        <div className="grid gap-4 md:grid-cols-2">
           <Runs days={summary.days} />
           <Spend days={summary.days} />
         </div>

@@ -25,7 +25,7 @@ export function Assign({ taskIds, except, stale }: Props) {
       <AgentPicker
         aria-label="Assign to"
         none="Choose an agent"
-        className="w-40 pointer-fine:*:first:h-7 pointer-fine:*:last:top-1.5"
+        className="w-44 pointer-fine:*:first:h-7 pointer-fine:*:last:top-1.5"
         except={except}
         value={agentId}
         onChange={setAgentId}
