@@ -20,7 +20,7 @@ func (g Git) Retire(ctx context.Context, w Worktree, merged string) (kept string
 			return kept, err
 		}
 	} else if hasFiles(t.dir) && !exists(t.home) {
-		return "Git no longer knows the working copy, so its files may exist nowhere else.", nil
+		return "Git no longer knows its folder, so its files may be the only copy.", nil
 	}
 	branch, err := t.person.resolve(w.ref())
 	if err != nil {

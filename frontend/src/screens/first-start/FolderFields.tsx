@@ -33,7 +33,7 @@ export function FolderFields({ offersCheck }: { offersCheck: boolean }) {
   );
 }
 
-function hintOf(folder?: Schemas["FolderDefaults"]) {
+function hintOf(folder?: Schemas["QuickTaskFolderDefaults"]) {
   if (!folder) return "Where the work is done, such as a git repository.";
   if (!folder.branch)
     return "Agents change the files in this folder itself. In a git repository they would work in a copy.";
