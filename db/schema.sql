@@ -1056,12 +1056,16 @@ CREATE TABLE webhooks (
   name TEXT NOT NULL,
   url TEXT NOT NULL,
   events TEXT NOT NULL CHECK (json_valid(events)),
-  format TEXT NOT NULL CHECK (format IN ('json', 'text')),
   paused INTEGER NOT NULL CHECK (paused IN (0, 1)),
   -- The last event that has been looked at for it.
   cursor INTEGER NOT NULL,
   created_at TEXT NOT NULL,
-  updated_at TEXT NOT NULL
+  updated_at TEXT NOT NULL,
+  format TEXT NOT NULL DEFAULT 'json' CHECK (format IN ('json', 'text', 'ntfy', 'slack', 'discord')),
+  -- When it was last sent anything but a test.
+  sent_at TEXT,
+  -- Its receiver's rate limit allows no request before this.
+  held_until TEXT
 ) STRICT;
 
 CREATE TABLE deliveries (
@@ -1075,6 +1079,8 @@ CREATE TABLE deliveries (
   error TEXT NOT NULL DEFAULT '',
   created_at TEXT NOT NULL,
   updated_at TEXT NOT NULL,
+  -- The page's address when it was queued, so that a program gets the same body at each attempt.
+  page_url TEXT NOT NULL DEFAULT '',
   CHECK ((status = 'pending') = (next_at IS NOT NULL))
 ) STRICT;
 CREATE INDEX deliveries_webhook ON deliveries (webhook_id);

@@ -209,10 +209,7 @@ func (s *session) confirm(done string, n noun, r record) {
 		s.out.Remark("%s Its secret is shown only this once.", text)
 		text = r.text("token")
 	case "webhook":
-		if secret := r.text("secret"); secret != "" {
-			s.out.Remark("%s The secret that it signs with is shown only this once.", text)
-			text = secret
-		}
+		text = s.confirmWebhook(text, r)
 	}
 	s.out.Result(r, text)
 }

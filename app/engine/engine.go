@@ -141,7 +141,7 @@ func (e *Engine) start(ctx context.Context) (err error) {
 		return err
 	}
 	e.Store.HasSandbox = func() bool { return e.Sandbox(ctx).Available }
-	e.Webhooks = &webhooks.Sender{Store: e.Store, Records: webhook.New(e.Store), Vault: vault}
+	e.Webhooks = &webhooks.Sender{Store: e.Store, Records: webhook.New(e.Store), Vault: vault, PageURL: e.PageURL}
 	if err := e.Webhooks.MoveAddresses(ctx); err != nil {
 		e.Log.Warn("cannot move the webhooks' addresses out of the database until the next start", "error", err)
 	}

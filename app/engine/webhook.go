@@ -9,7 +9,7 @@ import (
 
 // TestWebhook sends a webhook a test, and returns that once it has been tried.
 func (e *Engine) TestWebhook(ctx context.Context, id string) (delivery model.Delivery, err error) {
-	deliveryID, err := e.Webhooks.Records.QueueTest(ctx, id)
+	deliveryID, err := e.Webhooks.Records.QueueTest(ctx, id, e.PageURL())
 	if err != nil {
 		return delivery, err
 	}

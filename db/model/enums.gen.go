@@ -463,6 +463,9 @@ func (WebhookFormat) Values() []string {
 	return []string{
 		string(WebhookJSON),
 		string(WebhookText),
+		string(WebhookNtfy),
+		string(WebhookSlack),
+		string(WebhookDiscord),
 	}
 }
 

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
-	"time"
 
 	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/model"
@@ -28,14 +27,14 @@ func (s *Store) Delivery(ctx context.Context, id string) (model.Delivery, error)
 }
 
 // QueueDeliveries gives each webhook the notices since it was last looked at. They are
-// stored with its cursor, so a crash neither skips nor doubles one.
-func (s *Store) QueueDeliveries(ctx context.Context) error {
+// stored with its cursor, so a crash neither skips nor doubles one. pageURL is the page's address.
+func (s *Store) QueueDeliveries(ctx context.Context, pageURL string) error {
 	listening, err := db.Reading(ctx, s.core, func(t *db.Tx) ([]model.Webhook, error) { return webhooks.Where(t, "NOT r.paused") })
 	if err != nil {
 		return err
 	}
 	for _, w := range listening {
-		if err := s.queueNewNotices(ctx, w); err != nil {
+		if err := s.queueNewNotices(ctx, w, pageURL); err != nil {
 			return err
 		}
 	}
@@ -43,7 +42,7 @@ func (s *Store) QueueDeliveries(ctx context.Context) error {
 }
 
 // queueNewNotices queues the notices after a webhook's cursor, a page at a time.
-func (s *Store) queueNewNotices(ctx context.Context, w model.Webhook) error {
+func (s *Store) queueNewNotices(ctx context.Context, w model.Webhook, pageURL string) error {
 	for {
 		found, err := report.New(s.core).Notices(ctx, w.Cursor)
 		if err != nil {
@@ -53,7 +52,7 @@ func (s *Store) queueNewNotices(ctx context.Context, w model.Webhook) error {
 		if len(found.Items) == 0 && !found.More {
 			return nil
 		}
-		if err := s.core.Write(ctx, func(t *db.Tx) error { return queueFor(t, w, found) }); err != nil {
+		if err := s.core.Write(ctx, func(t *db.Tx) error { return queueFor(t, w, found, pageURL) }); err != nil {
 			return err
 		}
 		if !found.More {
@@ -65,7 +64,7 @@ func (s *Store) queueNewNotices(ctx context.Context, w model.Webhook) error {
 
 // queueFor moves a webhook's cursor and queues its notices. It does nothing if the
 // webhook was paused, or its cursor moved, since the notices were read.
-func queueFor(t *db.Tx, w model.Webhook, found model.Notices) error {
+func queueFor(t *db.Tx, w model.Webhook, found model.Notices, pageURL string) error {
 	unchanged, err := sqlite.Scalar[bool](t, "UPDATE webhooks SET cursor = ? WHERE id = ? AND cursor = ? AND NOT paused RETURNING 1", found.Cursor, w.ID, w.Cursor)
 	if err != nil {
 		return err
@@ -77,15 +76,15 @@ func queueFor(t *db.Tx, w model.Webhook, found model.Notices) error {
 		if !slices.Contains(w.Events, notice.Type) {
 			continue
 		}
-		if _, err := queueDelivery(t, w.ID, notice); err != nil {
+		if _, err := queueDelivery(t, w.ID, pageURL, notice); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func queueDelivery(t *db.Tx, webhookID string, notice model.Notice) (id string, err error) {
-	if id, err = deliveries.Insert(t, sqlite.Columns{"webhook_id": webhookID, "notice": model.PayloadOf(notice), "status": model.DeliveryPending, "next_at": t.Now}); err != nil {
+func queueDelivery(t *db.Tx, webhookID, pageURL string, notice model.Notice) (id string, err error) {
+	if id, err = deliveries.Insert(t, sqlite.Columns{"webhook_id": webhookID, "notice": model.PayloadOf(notice), "status": model.DeliveryPending, "next_at": t.Now, "page_url": pageURL}); err != nil {
 		return "", err
 	}
 	return id, t.Exec(`DELETE FROM deliveries WHERE webhook_id = ?1 AND seq <=
@@ -93,7 +92,7 @@ func queueDelivery(t *db.Tx, webhookID string, notice model.Notice) (id string, 
 }
 
 // QueueTest gives a webhook a notice that says only that it works.
-func (s *Store) QueueTest(ctx context.Context, webhookID string) (deliveryID string, err error) {
+func (s *Store) QueueTest(ctx context.Context, webhookID, pageURL string) (deliveryID string, err error) {
 	return db.Writing(ctx, s.core, func(t *db.Tx) (string, error) {
 		w, err := webhooks.Get(t, webhookID)
 		if err != nil {
@@ -103,39 +102,6 @@ func (s *Store) QueueTest(ctx context.Context, webhookID string) (deliveryID str
 			return "", model.Errorf(model.Conflict, "Webhook %s is paused, and sends nothing.", w.Name)
 		}
 		t.MarkStateChanged()
-		return queueDelivery(t, w.ID, model.Notice{Type: model.NoticeTest, At: t.Now, SubjectType: "webhook", SubjectID: w.ID, Title: "Agentco can reach you", Body: "This is a test of the webhook " + w.Name + "."})
-	})
-}
-
-// NextDeliveries returns, for each webhook that is not paused, the delivery that is due first.
-func (s *Store) NextDeliveries(ctx context.Context) ([]model.Delivery, error) {
-	return db.Reading(ctx, s.core, func(t *db.Tx) ([]model.Delivery, error) {
-		return deliveries.Where(t, `r.seq IN (SELECT (SELECT seq FROM deliveries WHERE next_at IS NOT NULL AND webhook_id = w.id ORDER BY next_at, seq LIMIT 1)
-			FROM webhooks w WHERE NOT paused)`)
-	})
-}
-
-// NoteAttempt records how an attempt went. One that failed is repeated after a pause, or with none is given up.
-func (s *Store) NoteAttempt(ctx context.Context, d model.Delivery, failure string, pause time.Duration) error {
-	return s.core.Write(ctx, func(t *db.Tx) error {
-		w, err := webhooks.Optional(t, &d.WebhookID)
-		if err != nil {
-			return err
-		}
-		if w == nil {
-			return nil
-		}
-		values := sqlite.Columns{"attempts": d.Attempts + 1, "error": failure, "status": model.DeliveryDelivered, "next_at": nil}
-		text := "Webhook " + w.Name + " was told"
-		if failure != "" {
-			values["status"], text = model.DeliveryFailed, "Webhook "+w.Name+" could not be told: "+failure
-		}
-		if failure != "" && pause > 0 {
-			values.With("status", model.DeliveryPending).With("next_at", model.At(t.Now.Time().Add(pause)))
-		}
-		if err := deliveries.Update(t, d.ID, values); err != nil {
-			return err
-		}
-		return t.Announce("webhook", w.ID, "tried", text, model.Event{})
+		return queueDelivery(t, w.ID, pageURL, model.Notice{Type: model.NoticeTest, At: t.Now, SubjectType: "webhook", SubjectID: w.ID, Title: "Agentco can reach you", Body: "This is a test of the webhook " + w.Name + "."})
 	})
 }

@@ -53,14 +53,15 @@ func saveWebhook(t *db.Tx, w model.Webhook, edit model.Edit[model.WebhookFields]
 		return w, err
 	}
 	if w.URL != storedURL {
-		w.URL = ""
+		// A rate limit was the old address's.
+		w.URL, w.HeldUntil = "", nil
 	}
 	if wasNotListening {
 		if w.Cursor, err = t.LastEventID(); err != nil {
 			return w, err
 		}
 	}
-	return webhooks.Save(t, w.ID, sqlite.ColumnsOf(w.WebhookFields).With("cursor", w.Cursor), "Webhook "+w.Name, model.Event{})
+	return webhooks.Save(t, w.ID, sqlite.ColumnsOf(w.WebhookFields).With("cursor", w.Cursor).With("held_until", w.HeldUntil), "Webhook "+w.Name, model.Event{})
 }
 
 // RemoveWebhook deletes a webhook with its deliveries.

@@ -36,6 +36,36 @@ test("an outage shows as a banner that goes by itself, and what was typed is kep
   await page.getByText(`agentco restore ${backup?.path} --paused`).waitFor();
 });
 
+test("a webhook's address proposes its format, and the form says where its links open", async ({
+  app,
+  company: _,
+  page,
+  open,
+}) => {
+  await open("/settings");
+  await button(page, "New webhook").click();
+  const dialog = page.getByRole("dialog");
+  // These are only typed. What is saved is on loopback.
+  for (const [address, format] of [
+    ["https://ntfy.sh/dummy", "ntfy"],
+    ["https://discord.com/api/webhooks/1/dummy", "discord"],
+    ["https://hooks.slack.com/services/T0/B0/dummy", "slack"],
+    ["http://127.0.0.1/dummy", "json"],
+  ] as const) {
+    await dialog.getByLabel("Address").fill(address);
+    expect(await dialog.getByLabel("Format").inputValue()).toBe(format);
+  }
+  await dialog.getByLabel("Format").selectOption("ntfy");
+  const warning = dialog.getByText("only on this computer");
+  await warning.waitFor();
+  expect(await violations(page)).toEqual([]);
+  await app.call("PATCH /settings", { publicUrl: "https://agents.example" });
+  await warning.waitFor({ state: "detached" });
+  await button(page, "Add webhook").click();
+  await region(page, "Webhooks").getByText("ntfy · Needs you").waitFor();
+  await dialog.waitFor({ state: "detached" });
+});
+
 test("a webhook is added, tested, edited and paused", async ({ app, company: _, page, open }) => {
   let status = 500;
   const receiver = createServer((_, response) => response.writeHead(status).end()).listen(0, "127.0.0.1");

@@ -4,6 +4,7 @@ import (
 	"context"
 	"net"
 	"net/url"
+	"regexp"
 	"strings"
 
 	"github.com/agentco/agentco/app/secrets"
@@ -36,9 +37,13 @@ func errNoAddress() error {
 	return model.FieldErrorf("url", "must be an address that starts with http:// or https://.")
 }
 
-// namedAfter adds to an edit that a webhook without a name gets that of an address's host.
-func namedAfter(address string, edit model.Edit[model.WebhookFields]) model.Edit[model.WebhookFields] {
+// withDefaults adds to an edit what follows from an address, which replaces the one before. A webhook
+// without a name gets that of the host. One that moves to a service gets its format, unless the edit names another.
+func withDefaults(before, address string, edit model.Edit[model.WebhookFields]) model.Edit[model.WebhookFields] {
 	return func(fields *model.WebhookFields) error {
+		if format := serviceAt(address); format != "" && format != serviceAt(before) {
+			fields.Format = format
+		}
 		if err := edit(fields); err != nil {
 			return err
 		}
@@ -47,6 +52,24 @@ func namedAfter(address string, edit model.Edit[model.WebhookFields]) model.Edit
 		}
 		return nil
 	}
+}
+
+// serviceAddresses match the addresses that take a service's format. Slack's workflows, and
+// Discord's addresses that end in /slack or /github, take others.
+var serviceAddresses = map[model.WebhookFormat]*regexp.Regexp{
+	model.WebhookNtfy:    regexp.MustCompile(`(?i)^https?://ntfy\.[^/]+/.`),
+	model.WebhookSlack:   regexp.MustCompile(`(?i)^https://hooks\.slack(-gov)?\.com/services/`),
+	model.WebhookDiscord: regexp.MustCompile(`(?i)^https://(\w+\.)?discord(app)?\.com/api/(v\d+/)?webhooks/[^/]+/[^/?]+/?(\?|$)`),
+}
+
+// serviceAt returns the format of an address's service, or "" if it is not known.
+func serviceAt(address string) model.WebhookFormat {
+	for format, pattern := range serviceAddresses {
+		if pattern.MatchString(address) {
+			return format
+		}
+	}
+	return ""
 }
 
 // publicHost is the end of an address's host. Some services put the credential at the start of a long one.

@@ -2,48 +2,36 @@ package webhooks
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
+	"regexp"
 	"strconv"
-	"strings"
 	"time"
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"github.com/agentco/agentco/app/version"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/db/webhook"
 )
 
 // Timeout is how long a receiver may take to answer.
 const Timeout = 10 * time.Second
 
-// pauseAfter returns how long to wait after an attempt has failed, or 0 after the last, which is 16 hours after the first.
-func pauseAfter(attempt int) time.Duration {
-	const attempts = 11
-	if attempt >= attempts {
-		return 0
-	}
-	pause := 2 * time.Second
-	for range attempt - 1 {
-		pause *= 3
-	}
-	return pause
-}
-
-func bodyOf(w model.Webhook, notice model.Notice) (body []byte, contentType string) {
-	text := notice.Title + "\n" + notice.Body
-	if w.Format == model.WebhookText {
-		return []byte(text), "text/plain; charset=utf-8"
-	}
-	// Chat services show "text", and read these characters in it as links and mentions.
-	return model.PayloadOf(struct {
-		model.Notice
-		Text string `json:"text"`
-	}{notice, strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(text)}), "application/json"
-}
+const (
+	// serviceGap is the pause after each request to a service. Slack takes one a second.
+	serviceGap = time.Second
+	// longestHold bounds the wait that a receiver can ask for.
+	longestHold = 24 * time.Hour
+	// longestAnswer is how many bytes of a refusal are read.
+	longestAnswer = 4 << 10
+)
 
 func sign(header http.Header, secret, id string, body []byte) error {
 	signer, err := standardwebhooks.NewWebhook(secret)
@@ -58,40 +46,103 @@ func sign(header http.Header, secret, id string, body []byte) error {
 	return err
 }
 
-func (s *Sender) send(ctx context.Context, w model.Webhook, d model.Delivery) error {
+func (s *Sender) send(ctx context.Context, attempt webhook.Attempt) webhook.Outcome {
+	ctx, cancel := context.WithTimeout(ctx, Timeout)
+	defer cancel()
+	request, err := s.requestOf(ctx, attempt)
+	if err != nil {
+		return webhook.Outcome{Failure: err.Error()}
+	}
+	outcome := outcomeOf(request, attempt.Webhook.Format)
+	if attempt.Webhook.Format.IsService() {
+		outcome.Hold = max(outcome.Hold, serviceGap)
+	}
+	return outcome
+}
+
+func (s *Sender) requestOf(ctx context.Context, attempt webhook.Attempt) (*http.Request, error) {
+	w := attempt.Webhook
 	secret, err := s.Vault.Value(group(w.ID), secretName)
 	if err != nil || secret == "" {
-		return errors.Join(errors.New("its signing secret cannot be read, as after a restore into another data folder; add the webhook anew"), err)
+		return nil, errors.Join(errors.New("its signing secret cannot be read, as after a restore into another data folder; add the webhook anew"), err)
 	}
 	address, err := s.addressOf(w)
 	if err != nil {
-		return fmt.Errorf("its address cannot be read: %w", err)
+		return nil, fmt.Errorf("its address cannot be read: %w", err)
 	}
-	ctx, cancel := context.WithTimeout(ctx, Timeout)
-	defer cancel()
-	body, contentType := bodyOf(w, d.Notice)
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(body))
+	p := postOf(attempt, s.PageURL())
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, address, bytes.NewReader(p.body))
 	if err != nil {
-		return errors.New("its address is not valid; set it again")
+		return nil, errors.New("its address is not valid; set it again")
 	}
-	request.Close = true
-	request.Header.Set("Content-Type", contentType)
+	if w.Format == model.WebhookDiscord {
+		// Without it, Discord reports success for a message that it did not save.
+		query := request.URL.Query()
+		query.Set("wait", "true")
+		request.URL.RawQuery = query.Encode()
+	}
+	request.Close, request.Header = true, p.header
 	request.Header.Set("User-Agent", "Agentco/"+version.Number)
-	if err := sign(request.Header, secret, d.ID, body); err != nil {
-		return err
-	}
+	// A message that has gained a notice since its last attempt is another one, so it goes by its newest delivery.
+	return request, sign(request.Header, secret, attempt.Deliveries[len(attempt.Deliveries)-1].ID, p.body)
+}
+
+// outcomeOf makes a request.
+func outcomeOf(request *http.Request, format model.WebhookFormat) webhook.Outcome {
 	// A notice goes to the address that the person gave, and to no other.
 	client := http.Client{CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse }}
 	response, err := client.Do(request)
 	if failure, ok := errors.AsType[*url.Error](err); ok {
 		if failure.Timeout() {
-			return fmt.Errorf("it gave no answer within %s", Timeout)
+			return webhook.Outcome{Failure: fmt.Sprintf("it gave no answer within %s", Timeout)}
 		}
-		return errors.New(withoutAddress(failure.Err.Error(), request.URL))
+		return webhook.Outcome{Failure: withoutAddress(failure.Err.Error(), request.URL)}
 	}
 	defer response.Body.Close()
-	if response.StatusCode/100 != 2 {
-		return fmt.Errorf("it answered %d %s", response.StatusCode, http.StatusText(response.StatusCode))
+	var outcome webhook.Outcome
+	if response.Header.Get("X-RateLimit-Remaining") == "0" {
+		outcome.Hold = waitOf(response.Header.Get("X-RateLimit-Reset-After"))
 	}
-	return nil
+	if response.StatusCode/100 == 2 {
+		return outcome
+	}
+	outcome.Failure = fmt.Sprintf("it answered %d %s", response.StatusCode, http.StatusText(response.StatusCode))
+	outcome.Hold = max(outcome.Hold, waitOf(response.Header.Get("Retry-After")))
+	if format.IsService() {
+		reason, wait := refusalIn(response.Body)
+		outcome.Hold = max(outcome.Hold, wait)
+		if reason != "" {
+			outcome.Failure += " (" + model.Headline(withoutAddress(reason, request.URL)) + ")"
+		}
+	}
+	return outcome
+}
+
+// slackError matches the code that is the whole of Slack's refusal, such as channel_is_archived.
+var slackError = regexp.MustCompile(`^[a-z]+(_[a-z]+)+$`)
+
+// refusalIn returns why a service refused a request, and how long it asks to wait, if its answer says so.
+func refusalIn(answer io.Reader) (reason string, wait time.Duration) {
+	body, _ := io.ReadAll(io.LimitReader(answer, longestAnswer))
+	if slackError.Match(body) {
+		return string(body), 0
+	}
+	// ntfy sets error, and Discord the other two.
+	var refusal struct {
+		Error, Message string
+		RetryAfter     json.Number `json:"retry_after"`
+	}
+	_ = json.Unmarshal(body, &refusal)
+	return cmp.Or(refusal.Error, refusal.Message), waitOf(refusal.RetryAfter.String())
+}
+
+// waitOf reads a number of seconds, or an HTTP date to wait until. Anything else is no wait.
+func waitOf(text string) time.Duration {
+	if seconds, err := strconv.ParseFloat(text, 64); err == nil && seconds > 0 {
+		return time.Duration(min(seconds, longestHold.Seconds()) * float64(time.Second))
+	}
+	if until, err := http.ParseTime(text); err == nil {
+		return min(max(time.Until(until), 0), longestHold)
+	}
+	return 0
 }

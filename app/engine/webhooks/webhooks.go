@@ -1,4 +1,7 @@
 // Package webhooks tells addresses of the person's choice what needs them and what is done.
+//
+// A Sender's loop (webhooks.go) queues notices, and makes each attempt that is due (send.go). Notices
+// become one message (message.go), which is written in the webhook's format (formats.go).
 package webhooks
 
 import (
@@ -22,6 +25,8 @@ const (
 	gather = 100 * time.Millisecond
 	// lookAgain is the longest wait for a delivery, since a timer stands still while the computer sleeps.
 	lookAgain = time.Minute
+	// closingGrace is how long an attempt may go on once the app closes. One that is cut off may have arrived, and is repeated.
+	closingGrace = 2 * time.Second
 )
 
 func group(webhookID string) string { return secrets.WebhookPrefix + webhookID }
@@ -31,6 +36,8 @@ type Sender struct {
 	Store   *db.Store
 	Records *webhook.Store
 	Vault   *secrets.Vault
+	// PageURL returns the address that links start with.
+	PageURL func() string
 	// sending has the id of each webhook with an attempt under way, so that a slow one holds up only itself.
 	sending sync.Map
 }
@@ -48,7 +55,7 @@ func (s *Sender) Create(ctx context.Context, edit model.Edit[model.WebhookFields
 	_, _ = rand.Read(key)
 	secret = secretPrefix + base64.StdEncoding.EncodeToString(key)
 	err = s.Vault.Change(secrets.Changes{secretName: &secret, addressName: address}, func(commit func(string) error) (err error) {
-		w, err = s.Records.CreateWebhook(ctx, namedAfter(*address, edit), func(w model.Webhook) error { return commit(group(w.ID)) })
+		w, err = s.Records.CreateWebhook(ctx, withDefaults("", *address, edit), func(w model.Webhook) error { return commit(group(w.ID)) })
 		return err
 	})
 	w.URL = *address
@@ -65,12 +72,12 @@ func (s *Sender) Update(ctx context.Context, id string, edit model.Edit[model.We
 	if err != nil {
 		return w, err
 	}
-	address, changes := w.URL, secrets.Changes{}
+	before, address, changes := w.URL, w.URL, secrets.Changes{}
 	if given != nil {
 		address, changes[addressName] = *given, given
 	}
 	err = s.Vault.Change(changes, func(commit func(string) error) (err error) {
-		w, err = s.Records.UpdateWebhook(ctx, id, namedAfter(address, edit), func(model.Webhook) error { return commit(group(id)) })
+		w, err = s.Records.UpdateWebhook(ctx, id, withDefaults(before, address, edit), func(model.Webhook) error { return commit(group(id)) })
 		return err
 	})
 	w.URL = address
@@ -110,15 +117,15 @@ func (s *Sender) Run(ctx context.Context, report func(context.Context, error)) {
 	ended := make(chan struct{}, 1)
 	for {
 		changed := s.Store.StateChanged()
-		err := s.Records.QueueDeliveries(ctx)
-		next, failure := s.Records.NextDeliveries(ctx)
+		err := s.Records.QueueDeliveries(ctx, s.PageURL())
+		queues, failure := s.Records.Queues(ctx)
 		wait, waits := lookAgain, errors.Join(err, failure) != nil
 		report(ctx, errors.Join(err, failure))
-		for _, d := range next {
-			if due := time.Until(d.NextAt.Time()); due > 0 {
+		for _, queue := range queues {
+			if due := time.Until(queue.DueAt()); due > 0 {
 				wait, waits = min(wait, due), true
-			} else if _, busy := s.sending.LoadOrStore(d.WebhookID, true); !busy {
-				attempts.Go(func() { s.attempt(ctx, d.ID, d.WebhookID, ended) })
+			} else if _, busy := s.sending.LoadOrStore(queue.WebhookID, true); !busy {
+				attempts.Go(func() { s.attempt(ctx, queue.WebhookID, ended) })
 			}
 		}
 		var again <-chan time.Time
@@ -136,7 +143,7 @@ func (s *Sender) Run(ctx context.Context, report func(context.Context, error)) {
 	}
 }
 
-func (s *Sender) attempt(ctx context.Context, id, webhookID string, ended chan<- struct{}) {
+func (s *Sender) attempt(ctx context.Context, webhookID string, ended chan<- struct{}) {
 	defer func() {
 		s.sending.Delete(webhookID)
 		select {
@@ -144,20 +151,20 @@ func (s *Sender) attempt(ctx context.Context, id, webhookID string, ended chan<-
 		default:
 		}
 	}()
-	// The attempt before this one may have ended since the delivery was read.
-	d, err := s.Records.Delivery(ctx, id)
-	w, failure := s.Records.Webhook(ctx, webhookID)
-	if errors.Join(err, failure) != nil || d.NextAt == nil || d.NextAt.Time().After(time.Now()) {
+	// The attempt before this one may have ended since the queue was read.
+	attempt, err := s.Records.DueAttempt(ctx, webhookID)
+	if err != nil || len(attempt.Deliveries) == 0 {
 		sleep(ctx, gather)
 		return
 	}
-	var cause string
-	if err := s.send(ctx, w, d); err != nil {
-		cause = err.Error()
-	}
+	lasting, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancel()
+	stop := context.AfterFunc(ctx, func() { time.AfterFunc(closingGrace, cancel) })
+	defer stop()
+	outcome := s.send(lasting, attempt)
 	// While the database is away the result waits, rather than the notice being sent again and again.
-	for ctx.Err() == nil && s.Records.NoteAttempt(ctx, d, cause, pauseAfter(d.Attempts+1)) != nil {
-		sleep(ctx, time.Second)
+	for lasting.Err() == nil && s.Records.NoteAttempt(lasting, attempt, outcome) != nil {
+		sleep(lasting, time.Second)
 	}
 }
 

@@ -212,3 +212,15 @@ END;
 -- A search puts first what has exactly the title that was typed.
 CREATE INDEX tasks_title ON tasks (title COLLATE NOCASE, company_id);
 CREATE INDEX attachments_name ON attachments (name COLLATE NOCASE, company_id);
+
+-- SQLite cannot change a CHECK, so the column is replaced.
+ALTER TABLE webhooks RENAME COLUMN format TO old_format;
+ALTER TABLE webhooks ADD COLUMN format TEXT NOT NULL DEFAULT 'json' CHECK (format IN ('json', 'text', 'ntfy', 'slack', 'discord'));
+UPDATE webhooks SET format = old_format;
+ALTER TABLE webhooks DROP COLUMN old_format;
+-- When it was last sent anything but a test.
+ALTER TABLE webhooks ADD COLUMN sent_at TEXT;
+-- Its receiver's rate limit allows no request before this.
+ALTER TABLE webhooks ADD COLUMN held_until TEXT;
+-- The page's address when it was queued, so that a program gets the same body at each attempt.
+ALTER TABLE deliveries ADD COLUMN page_url TEXT NOT NULL DEFAULT '';

@@ -13,6 +13,7 @@ import { Loaded } from "@/ui/Loaded";
 import { Status } from "@/ui/Status";
 import { Deliveries } from "./Deliveries";
 import { events, WebhookDialog } from "./WebhookDialog";
+import { formats } from "./webhookFormats";
 
 const webhooksQuery = wholeList(["webhook", "all"], (query) => api.GET("/webhooks", { params: { query } }));
 
@@ -44,7 +45,7 @@ export function Webhooks() {
 }
 
 function Row({ webhook, stale }: { webhook: Schemas["Webhook"]; stale: boolean }) {
-  const { name = "" } = webhook;
+  const { name = "", format = "json" } = webhook;
   const test = async () => {
     const { status } = await answer(api.POST("/webhooks/{id}/test", at(webhook.id)));
     toast(status === "delivered" ? "The test arrived" : "The test has not arrived, and will be tried again");
@@ -55,7 +56,10 @@ function Row({ webhook, stale }: { webhook: Schemas["Webhook"]; stale: boolean }
     <li className="py-1 pr-1 pl-3">
       <div className="flex items-center gap-1">
         <span className="min-w-0 flex-1 truncate">
-          {name} <span className="ml-1 text-muted text-sm">{told.join(", ")}</span>
+          {name}{" "}
+          <span className="ml-1 text-muted text-sm">
+            {formats[format].label} · {told.join(", ")}
+          </span>
         </span>
         {webhook.paused && <Status status="paused" className="mr-2 text-sm" />}
         <ActionButton variant="quiet" act={test} disabled={stale || webhook.paused}>
