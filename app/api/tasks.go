@@ -18,7 +18,7 @@ type TaskFilter struct {
 	ParentID        string             `query:"parentId"`
 	Priority        model.Priority     `query:"priority"`
 	BlockerID       string             `query:"blockerId" doc:"Only the tasks that this one blocks."`
-	Text            string             `query:"q" maxLength:"500" doc:"Only tasks whose key, title or description has words that start with each of these."`
+	Text            string             `query:"q" maxLength:"500" doc:"Only tasks whose key, title or description has words, or parts of names such as refreshToken, that start with each of these. The task with exactly this key or number comes first, then those with exactly this title."`
 }
 
 func (f TaskFilter) filter() model.TaskFilter {

@@ -65,7 +65,7 @@ func TestAddressesOfTheFirstReleaseMoveOutOfItsDatabase(t *testing.T) {
 	signing := `{"webhook:phone": {"signing": "whsec_ZHVtbXktc2lnbmluZy1zZWNyZXQ="}}`
 	require.NoError(t, os.WriteFile(app.Home.Path("secrets.json"), []byte(signing), 0o600))
 	edit := fmt.Sprintf(`PRAGMA secure_delete = OFF;
-		INSERT INTO webhooks SELECT 1, 'phone', 'Phone', replace(hex(zeroblob(2000)), '00', '%s'), '["done"]', 'json', 1, 0, at, at FROM events LIMIT 1;
+		INSERT INTO webhooks SELECT 1, 'phone', 'Phone', replace(hex(zeroblob(2000)), '00', '%s'), '["done"]', 'text', 1, 0, at, at FROM events LIMIT 1;
 		UPDATE webhooks SET url = '%s'`, credential, address)
 	require.NoError(t, exec.Command("sqlite3", app.Home.Path(sqlite.FileName), edit).Run())
 	old := filepath.Join(harness.TempDir(t), "old.db")
@@ -76,7 +76,7 @@ func TestAddressesOfTheFirstReleaseMoveOutOfItsDatabase(t *testing.T) {
 	app.Start()
 	assert.Equal(t, []string{"secrets.json"}, app.FilesWith(credential))
 	hook := harness.List[model.Webhook](app, "/webhooks")[0]
-	assert.Equal(t, address, hook.URL)
+	assert.Equal(t, []any{address, model.WebhookText}, []any{hook.URL, hook.Format})
 	path := "/webhooks/" + hook.ID
 	harness.Patch[model.Webhook](app, path, fields{"paused": false})
 	assert.Equal(t, model.DeliveryDelivered, harness.Post[model.Delivery](app, path+"/test", nil).Status)
