@@ -42,7 +42,7 @@ var phoneWrites = []string{
 
 // setUpReads are the routes of the read scope that show the app's set-up, and so not to a phone.
 var setUpReads = []string{
-	"GET /settings", "GET /secrets", "GET /secret-storage", "GET /sandbox", "GET /doctor", "GET /metrics",
+	"GET /settings", "GET /secrets", "GET /secret-storage", "GET /doctor", "GET /metrics",
 	"GET /prices", "GET /companies/{id}/package",
 }
 

@@ -105,7 +105,7 @@ func (s *session) rootCommand() *cobra.Command {
 	}
 	add("Records:", append(s.libraryCommands(), s.operationCommand(), s.approvalCommand(), s.messageCommand(), s.toolRuleCommand(),
 		s.budgetCommand(), s.costsCommand(), s.priceCommand(), s.routineCommand(), s.secretCommand())...)
-	add("The app:", s.openCommand(), s.doctorCommand(), s.settingsCommand(), s.backupCommand(), s.restoreCommand(),
+	add("The app:", s.openCommand(), s.phoneCommand(), s.doctorCommand(), s.settingsCommand(), s.backupCommand(), s.restoreCommand(),
 		s.serveCommand(), s.serviceCommand(), s.mcpCommand(), s.shutdownCommand(), s.completionCommand())
 	add("In and out:", append(s.a2aCommands(), s.importCommand(), s.exportCommand(), s.webhookCommand())...)
 	root.AddCommand(demoAgentCommand())

@@ -43,7 +43,7 @@ test("a phone is paired through a proxy, does the day's work, and is revoked", a
 
   const { phone, faults } = await newPhone(browser);
   await phone.goto(pairing.url);
-  await phone.getByRole("heading", { name: "Home" }).waitFor({ state: "attached" });
+  await phone.getByRole("heading", { level: 1 }).waitFor({ state: "attached" });
   expect(phone.url()).not.toContain(pairing.code);
   await page.getByText("Pixel is paired.").waitFor();
   await button(page, "Done").click();

@@ -104,6 +104,7 @@ var accessTable = []struct {
 		GET /status
 		GET /prices/shipped
 		GET /runs/{id}/rewind
+		GET /sandbox
 		GET /schedule-preview
 		GET /companies/{id}/launch-proposal
 		GET /tasks/{id}/preview
@@ -117,7 +118,6 @@ var accessTable = []struct {
 		GET /doctor
 		GET /prices
 		GET /secret-storage
-		GET /sandbox
 		GET /secrets
 		GET /settings
 		GET /metrics`},
