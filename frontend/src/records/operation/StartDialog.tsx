@@ -87,7 +87,13 @@ export function StartDialog({ tasks: current, onClose }: { tasks: Task[]; onClos
   };
   return (
     <Dialog title={`Start ${name}`} onClose={onClose}>
-      <Form submitLabel="Start" submit={start} onDone={done} onCancel={onClose}>
+      <Form
+        draft={`start ${alone ? first.id : first.companyId}`}
+        submitLabel="Start"
+        submit={start}
+        onDone={done}
+        onCancel={onClose}
+      >
         {!alone && (
           <p className="text-muted">This queues {tasks.length} runs. If one of them is refused, none starts.</p>
         )}

@@ -98,6 +98,7 @@ export function WebhookDialog({ webhook: current, onClose }: { webhook?: Schemas
               <CheckField
                 key={event}
                 name={event}
+                data-field="events"
                 label={label}
                 defaultChecked={webhook?.events?.includes(event) ?? true}
               />
