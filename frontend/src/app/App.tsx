@@ -3,7 +3,7 @@ import { lazy, Suspense, useEffect } from "react";
 import { lockout } from "@/api/access";
 import { companiesQuery } from "@/api/queries";
 import type { Company } from "@/api/records";
-import { callerQuery } from "@/api/rights";
+import { callerQuery, useMaySetUp } from "@/api/rights";
 import { bridge } from "@/desktop/bridge";
 import { queryClient, stream } from "@/live/connection";
 import { keepQueriesFresh } from "@/live/refresh";
@@ -14,6 +14,7 @@ import { Loading, Stale } from "@/ui/States";
 import { Toasts } from "@/ui/Toasts";
 import { Boundary } from "./Boundary";
 import { LockedOut } from "./LockedOut";
+import { NeedsComputer } from "./NeedsComputer";
 import { Shell } from "./Shell";
 
 const FirstStart = lazy(() => import("@/screens/first-start/FirstStart"));
@@ -48,14 +49,13 @@ function Connected() {
 }
 
 function CompanyOrFirstStart({ companies }: { companies: Company[] }) {
+  const maySetUp = useMaySetUp();
   const chosenId = useValue(chosenCompanyId);
   const company = companies.find(({ id }) => id === chosenId) ?? companies[0];
   if (!company) {
     return (
       <main className="flex min-h-0 flex-1 flex-col">
-        <Suspense fallback={<Loading />}>
-          <FirstStart />
-        </Suspense>
+        <Suspense fallback={<Loading />}>{maySetUp ? <FirstStart /> : <NeedsComputer title="Set-up" />}</Suspense>
       </main>
     );
   }

@@ -44,6 +44,12 @@ export default function EnterCode({ cause, scanned }: { cause: string; scanned?:
           />
         </Field>
       </Form>
+      {!scanned && (
+        <p className="text-muted text-sm">
+          Is this a computer? <code className="whitespace-nowrap">agentco open --public</code> prints a link with full
+          access.
+        </p>
+      )}
     </div>
   );
 }
