@@ -52,9 +52,7 @@ test("a budget is set, priced, warned of, spent and exported from the page", asy
     .getByRole("alert")
     .getByText(/budget of ACME-1 is spent.*\s.*budget of Ada is 85% used/)
     .waitFor();
-  await region(page, "Needs you")
-    .getByText("Ada was stopped because the monthly budget of agent Ada is spent")
-    .waitFor();
+  await region(page, "Needs you").getByText("Raise the budget of ACME-1").waitFor();
 
   await tabLink(page, "Digest").click();
   await region(page, "Digest").getByRole("link", { name: "ACME-1" }).first().click();
