@@ -24,7 +24,7 @@ test("a secret is stored, bound and removed, and never shown", async ({ company,
 
   await button(page, "Remove deploy-key").click();
   await button(page, "Remove").click();
-  await page.getByRole("alert").getByText("still bound to Ada").waitFor();
+  await page.getByRole("alert").getByText("still given to Ada").waitFor();
   await button(page, "Cancel").click();
   await button(page, "Take back DEPLOY_KEY from Ada").click();
   await button(page, "Take back").click();
