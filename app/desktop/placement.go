@@ -11,7 +11,7 @@ type size struct {
 	Height int `json:"height"`
 }
 
-var smallest, usual = size{900, 560}, size{1280, 820}
+var smallest, usual = size{600, 560}, size{1280, 820}
 
 // placement is where the window was last, when it was not maximised.
 type placement struct {

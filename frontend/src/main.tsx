@@ -6,6 +6,7 @@ import { App } from "@/app/App";
 import { useAddress } from "@/app/address";
 import { fitAboveKeyboard } from "@/app/keyboard";
 import { ignoreUnseenClicks } from "@/app/unseenClicks";
+import { reloadAfterUpgrade } from "@/app/upgrade";
 import { queryClient } from "@/live/connection";
 import { startDrafts } from "@/ui/draftStore";
 import { followTheme } from "@/ui/theme";
@@ -15,6 +16,7 @@ followTheme();
 startDrafts();
 fitAboveKeyboard();
 ignoreUnseenClicks();
+reloadAfterUpgrade();
 
 // A link pasted into a tab that already shows the page changes only the hash.
 addEventListener("hashchange", () => codeInAddress().length > 0 && location.reload());

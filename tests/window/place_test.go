@@ -33,7 +33,7 @@ func TestSizePlaceAndMaximisedStateAreRemembered(t *testing.T) {
 	window := d.open()
 	d.xdotool("windowmove", "--sync", window.id, "70", "90")
 	d.xdotool("windowsize", window.id, "500", "640")
-	window.becomes("900x640")
+	window.becomes("600x640")
 	chosen := window.geometry()
 	window.close()
 

@@ -8,6 +8,7 @@ import { useNarrow } from "@/ui/device";
 import { Empty, Loading } from "@/ui/States";
 import { BottomBar } from "./BottomBar";
 import { Boundary } from "./Boundary";
+import { CatchingUp } from "./CatchingUp";
 import { Commands } from "./Commands";
 import { preloadScreens } from "./preload";
 import { Sidebar } from "./Sidebar";
@@ -27,6 +28,7 @@ export function Shell({ companies }: { companies: Company[] }) {
         <Suspense fallback={<Loading />}>{shown && <Screens key={shown} location={shown} />}</Suspense>
       </main>
       {narrow && <BottomBar companies={companies} />}
+      <CatchingUp />
       <NewTaskDialog />
       <Commands companies={companies} />
     </div>

@@ -10,11 +10,13 @@ export function fitAboveKeyboard() {
   if (!view) return;
   const root = document.documentElement;
   const measure = () => {
+    // Read first: a read between the writes would lay out half of the change, and a list would lose its place.
+    const { scale, height, offsetTop } = view;
     // A pinch also shrinks the view, and must not lay the page out again.
-    const shown = view.scale < 1.01 && root.clientHeight - view.height > shortestKeyboard;
+    const shown = scale < 1.01 && root.clientHeight - height > shortestKeyboard;
     root.toggleAttribute("data-keyboard", shown);
-    root.style.setProperty("--view-top", shown ? `${view.offsetTop}px` : null);
-    root.style.setProperty("--view-height", shown ? `${view.height}px` : null);
+    root.style.setProperty("--view-top", shown ? `${offsetTop}px` : null);
+    root.style.setProperty("--view-height", shown ? `${height}px` : null);
   };
   view.addEventListener("scroll", measure);
   view.addEventListener("resize", () => {

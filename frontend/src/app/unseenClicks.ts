@@ -35,6 +35,7 @@ let pointer: { x: number; y: number } | undefined;
 let touchedAt: number | undefined;
 /** When a swipe last moved the page, by performance.now. */
 let swipedAt = Number.NEGATIVE_INFINITY;
+let lastScrolled: Element | undefined;
 /** The control of the last click that was let through. */
 let lastClicked: Element | null = null;
 /** The frame that is asked for while a change of the page has not been looked at. */
@@ -89,7 +90,9 @@ function lookAtChange() {
   const before = looks;
   looks = measure();
   // A long list draws its rows anew as it is swiped, and the person sees them move.
-  if (isSwiping()) return;
+  const swiped = isSwiping() ? lastScrolled?.getBoundingClientRect() : undefined;
+  const seen = (control: Element, { box }: Look) =>
+    swiped !== undefined && (lastScrolled?.contains(control) || (!control.isConnected && overlap(box, swiped)));
   // A finger does not rest where it last tapped, as a mouse does.
   if (touchedAt !== undefined && !isRecent(touchedAt)) pointer = undefined;
 
@@ -97,11 +100,12 @@ function lookAtChange() {
   for (const [control, look] of before) {
     // One that a dialog covers is still in its place.
     const covered = control.isConnected && !looks.has(control);
-    if (!covered && !isSame(look, looks.get(control))) gaps.push({ ...look, control, since: Date.now() });
+    if (!covered && !seen(control, look) && !isSame(look, looks.get(control)))
+      gaps.push({ ...look, control, since: Date.now() });
   }
   for (const [control, look] of looks) {
     const old = before.get(control);
-    if (isSame(look, old)) continue;
+    if (isSame(look, old) || seen(control, look)) continue;
     if (old && old.label !== look.label) relabelledAt.set(control, Date.now());
     const wasUnderPointer = old?.label === look.label && isUnderPointer(old.box);
     const replaces = (gap: Gap) => (gap.control !== control || gap.label !== look.label) && overlap(gap.box, look.box);
@@ -119,7 +123,8 @@ function noteOwnMove() {
 }
 
 /** The page glides on after the finger has left it. */
-function noteScroll() {
+function noteScroll({ target }: Event) {
+  if (target instanceof Element) lastScrolled = target;
   if (isSwiping()) swipedAt = performance.now();
   noteOwnMove();
 }

@@ -12,7 +12,7 @@ export function Dialog({ title, onClose, children }: { title: string; onClose():
   return (
     <Primitive.Root open onOpenChange={onClose}>
       <Primitive.Portal>
-        <Primitive.Overlay className="in-view z-40 scroll-pb-14 overflow-y-auto overscroll-contain bg-scrim max-md:flex max-md:flex-col max-md:pt-[calc(var(--safe-top)+0.75rem)] md:px-4 pointer-coarse:scroll-pb-18">
+        <Primitive.Overlay className="in-view z-40 scroll-pb-14 overflow-y-auto overscroll-contain bg-scrim max-md:flex max-md:flex-col max-md:border-raised max-md:border-b-(length:--safe-bottom) max-md:pt-[calc(var(--safe-top)+0.75rem)] md:px-4 pointer-coarse:scroll-pb-18">
           <Primitive.Content
             aria-describedby={undefined}
             onEscapeKeyDown={(event) =>
@@ -20,7 +20,7 @@ export function Dialog({ title, onClose, children }: { title: string; onClose():
             }
             onInteractOutside={(event) => event.preventDefault()}
             onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
-            className="relative mx-auto max-w-xl rounded-xl border bg-raised p-5 shadow-2xl outline-none max-md:mt-auto max-md:w-full max-md:rounded-b-none max-md:border-x-0 max-md:border-b-0 max-md:px-4 max-md:pb-[max(0.75rem,var(--safe-bottom))] md:mt-[8vh] md:mb-4"
+            className="relative mx-auto max-w-xl rounded-xl border bg-raised p-5 shadow-2xl outline-none max-md:mt-auto max-md:w-full max-md:rounded-b-none max-md:border-x-0 max-md:border-b-0 max-md:px-4 max-md:pb-3 md:mt-[8vh] md:mb-4"
           >
             <Primitive.Title className="wrap-anywhere mb-4 pr-8 font-semibold text-lg">{title}</Primitive.Title>
             {children}

@@ -2,7 +2,7 @@ import { Tabs } from "radix-ui";
 import { type ReactNode, useState } from "react";
 
 export const tabClass =
-  "h-9 whitespace-nowrap border-transparent border-b-2 px-2 font-medium text-muted -outline-offset-2 hover:text-ink aria-selected:border-accent aria-selected:text-ink";
+  "h-9 whitespace-nowrap border-transparent border-b-2 px-2 font-medium text-muted -outline-offset-2 hover:text-ink aria-selected:border-accent aria-selected:text-ink pointer-coarse:outline-none";
 
 interface Props {
   label: string;

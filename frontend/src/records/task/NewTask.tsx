@@ -6,8 +6,10 @@ import { useTeam } from "@/records/agent/queries";
 import { useCompany } from "@/records/company/current";
 import { useValue, Value } from "@/state/value";
 import { Dialog } from "@/ui/Dialog";
+import { useTouch } from "@/ui/device";
 import { Form } from "@/ui/Form";
 import { toastLink } from "@/ui/toastLink";
+import { AttachButton } from "./AttachButton";
 import { uploadAll, useIncomingFiles } from "./attach";
 import { ChosenFiles } from "./ChosenFiles";
 import { readTaskFields, type TaskDraft, TaskFields } from "./TaskFields";
@@ -50,6 +52,7 @@ function NewTask({ preset }: { preset: TaskDraft }) {
   const draft = `new task in ${preset.parentId ?? company.id}`;
   const files = useValue(chosen)[draft] ?? [];
   const setFiles = (next: File[]) => chosen.set({ ...chosen.get(), [draft]: next });
+  const touch = useTouch();
   useIncomingFiles((added) => setFiles([...files, ...added]), true);
   const close = () => opened.set(undefined);
   const finish = () => {
@@ -70,6 +73,12 @@ function NewTask({ preset }: { preset: TaskDraft }) {
         }}
       >
         <TaskFields task={{ assigneeAgentId: onlyAgent?.id, ...preset }}>
+          {/* A finger can neither drop a file, nor paste one easily. */}
+          {touch && (
+            <AttachButton className="-my-3 -ml-2.5 self-start" onChoose={(added) => setFiles([...files, ...added])}>
+              Attach a photo or a file
+            </AttachButton>
+          )}
           <ChosenFiles files={files} onChange={setFiles} />
         </TaskFields>
       </Form>

@@ -110,7 +110,7 @@ function LimitsDialog({ agent: current, onClose }: { agent: Agent; onClose(): vo
           </Field>
         </div>
         <AutoResumeField defaultChecked={agent.autoResume} />
-        <div className="grid grid-cols-3 gap-x-3 gap-y-1">
+        <div className="grid grid-cols-2 sm:grid-cols-3 gap-x-3 gap-y-1">
           {sessionLimits.map(({ name, label }) => (
             <Field key={name} label={label}>
               <Input name={name} type="number" min={1} placeholder="Default" defaultValue={agent[name] ?? ""} />

@@ -14,7 +14,10 @@ export function ChannelList({ channels, currentId }: { channels: Channel[]; curr
     <DialogButton variant="quiet" icon={Plus} title={label} aria-label={label} dialog={dialog} />
   );
   return (
-    <nav aria-label="Conversations" className="flex w-44 shrink-0 flex-col gap-3 overflow-y-auto border-r p-2 xl:w-56">
+    <nav
+      aria-label="Conversations"
+      className="flex shrink-0 gap-3 p-2 max-md:overflow-x-auto max-md:border-b max-md:bg-panel max-md:py-1 md:w-44 md:flex-col md:overflow-y-auto md:border-r xl:w-56 max-md:in-data-keyboard:hidden"
+    >
       <Group title="Channels" channels={channels.filter((channel) => !isDirect(channel))} currentId={currentId}>
         {add("New channel", (close) => (
           <ChannelDialog onClose={close} />
@@ -32,9 +35,11 @@ export function ChannelList({ channels, currentId }: { channels: Channel[]; curr
 
 function Group(props: { title: string; channels: Channel[]; currentId?: string; children?: ReactNode }) {
   return (
-    <div className="flex flex-col gap-px">
-      <div className="flex h-7 items-center justify-between pl-2">
-        <h2 className="font-medium text-muted text-sm">{props.title}</h2>
+    <div className="flex gap-px max-md:shrink-0 md:flex-col">
+      <div className="flex min-h-7 items-center justify-between pl-2 max-md:contents max-md:*:last:order-last">
+        <h2 className="font-medium text-muted text-sm max-md:order-first! max-md:self-center max-md:px-2">
+          {props.title}
+        </h2>
         {props.children}
       </div>
       {props.channels.map((channel) => (

@@ -26,10 +26,10 @@ export default function Channels() {
         const first = unread.find(isDirect) ?? unread[0] ?? channels[0];
         const shownId = id ?? first?.id;
         return (
-          <div className="flex min-h-0 flex-1">
+          <div className="flex min-h-0 flex-1 max-md:flex-col">
             {!id && first && <Redirect to={`/channels/${first.id}`} replace />}
             <ChannelList channels={channels} currentId={shownId} />
-            <div className="flex min-w-0 flex-1 flex-col">
+            <div className="flex min-h-0 min-w-0 flex-1 flex-col">
               {id ? (
                 <Opened id={id} listed={channels.find((channel) => channel.id === id)} />
               ) : (
@@ -72,7 +72,7 @@ function ChannelView({ channel }: { channel: Channel }) {
   const title = titleOf(channel);
   const actions = (
     <>
-      <span title={channel.description} className="max-w-[50%] truncate text-muted">
+      <span title={channel.description} className="max-w-[50%] truncate text-muted max-sm:hidden">
         {channel.description}
       </span>
       {!isDirect(channel) && (

@@ -14,7 +14,8 @@ import { Panel } from "@/ui/Panel";
 import { Limits, TaskBudget } from "./Limits";
 import { Meter } from "./Meter";
 
-const grid = "grid grid-cols-[minmax(0,2fr)_minmax(0,3fr)_minmax(0,3fr)_1.25rem] items-center gap-x-6";
+const grid =
+  "grid grid-cols-[minmax(0,2fr)_minmax(0,3fr)_minmax(0,3fr)_1.25rem] items-center gap-x-6 max-sm:grid-cols-[minmax(0,1fr)_minmax(0,1fr)_1.75rem] max-sm:gap-x-3 max-sm:*:first:col-span-3";
 
 export function BudgetList() {
   const query = useBudgets();
@@ -33,7 +34,7 @@ export function BudgetList() {
         {(budgets) => (
           <>
             <div aria-hidden className={`${grid} h-8 border-b px-4 font-medium text-muted text-sm`}>
-              <span>For</span>
+              <span className="max-sm:hidden">For</span>
               <span>Dollars</span>
               <span>Tokens</span>
             </div>

@@ -122,7 +122,7 @@ export function PriceDialog({ price, onClose }: { price?: Partial<Price>; onClos
             )}
           </div>
         )}
-        <div className="grid grid-cols-3 gap-3">
+        <div className="grid grid-cols-2 sm:grid-cols-3 gap-3">
           {rateNames.map((name) => (
             <Field key={name} label={rates[name]}>
               <Input

@@ -22,7 +22,7 @@ export default function Settings() {
   return (
     <Screen title="Settings">
       <div className="relative min-h-0 flex-1 scroll-pb-14 overflow-y-auto">
-        <div key={company.id} className="mx-auto max-w-4xl divide-y px-6">
+        <div key={company.id} className="mx-auto max-w-4xl divide-y px-4 sm:px-6">
           <Group title="Company" about={`The keys of its tasks start with ${company.keyPrefix}.`}>
             <CompanySettings />
           </Group>
@@ -70,7 +70,10 @@ export default function Settings() {
 
 function Group({ title, about, children }: { title: string; about: string; children: ReactNode }) {
   return (
-    <section aria-label={title} className="grid grid-cols-[minmax(0,1fr)_minmax(0,3fr)] gap-6 py-6">
+    <section
+      aria-label={title}
+      className="grid grid-cols-1 gap-3 py-6 sm:grid-cols-[minmax(0,1fr)_minmax(0,3fr)] sm:gap-6"
+    >
       <div>
         <h2 className="font-medium">{title}</h2>
         <p className="text-muted text-sm">{about}</p>

@@ -19,6 +19,7 @@ import { ChoiceMenu, useTaskChoices } from "@/records/task/taskChoices";
 import { WebLink } from "@/text/WebLink";
 import { ActionButton, useAction } from "@/ui/Action";
 import { Button } from "@/ui/Button";
+import { useNarrow } from "@/ui/device";
 
 interface Props {
   task: Task;
@@ -95,6 +96,7 @@ function AfterClosing(props: Props) {
 function AfterReview(props: Props) {
   const { task, stale } = props;
   const [params, setParams] = useSearchParams();
+  const narrow = useNarrow();
   if (task.operationId) return <StopButton taskId={task.id} stale={stale} />;
   if (task.hasRivals) {
     return (
@@ -119,5 +121,10 @@ function AfterReview(props: Props) {
   }
   if (task.reviewStatus === "outdated") return <ReviewAgainButton {...props} />;
   if (task.reviewStatus === "failed") return <SendBackButton {...props} variant="primary" />;
-  return <AcceptButton task={task} variant="primary" disabled={stale} />;
+  return (
+    <>
+      {narrow && <SendBackButton {...props} variant="secondary" />}
+      <AcceptButton task={task} variant="primary" disabled={stale} />
+    </>
+  );
 }

@@ -12,6 +12,7 @@ import { TaskActions } from "@/records/task/TaskActions";
 import { standingOf } from "@/records/task/taskNote";
 import { WaitingText } from "@/records/task/WaitingText";
 import { Button } from "@/ui/Button";
+import { useNarrow } from "@/ui/device";
 import { Printed } from "@/ui/Printed";
 import { Status } from "@/ui/Status";
 import { NextAction } from "./NextAction";
@@ -22,38 +23,40 @@ export function Standing({ task, stale, children }: { task: Task; stale: boolean
   const asks = useQuery(pendingApprovalsQuery(task.companyId)).data?.some(({ taskId }) => taskId === task.id);
   const lastRun = useQuery(taskRunsQuery(task.id)).data?.find(({ kind }) => kind !== "reply");
   const cause = task.status === "blocked" ? blockingRun(task, lastRun) : undefined;
+  const narrow = useNarrow();
   const [more, setMore] = useState(false);
   return (
     <>
-      <section aria-label="Status" className="flex shrink-0 flex-col gap-2 border-b bg-panel px-4 py-2">
+      <section aria-label="Status" className="relative flex shrink-0 flex-col gap-2 border-b bg-panel px-4 py-2">
         <div className="flex flex-wrap items-start gap-x-3 gap-y-1">
-          <span className="flex h-7 items-center gap-3 max-md:w-full max-md:justify-between">
+          <span className="flex h-7 items-center gap-3 max-md:w-full">
             <Status status={task.status} className="font-medium" />
             <span className="text-muted text-sm md:hidden">{task.key}</span>
           </span>
           <p
             role="status"
-            className="wrap-anywhere max-h-24 min-w-48 flex-1 overflow-y-auto whitespace-pre-line py-1 max-md:-mt-1 max-md:basis-full max-md:pt-0 max-md:text-sm"
+            className="wrap-anywhere max-h-24 min-w-48 flex-1 overflow-y-auto whitespace-pre-line py-1 max-md:-mt-1 max-md:basis-full max-md:pt-0 max-md:pr-6 max-md:text-sm"
           >
             {task.waiting ? <WaitingText task={task} /> : standingOf(task, agent?.name ?? "Its agent", asks)}
             {typeof cause?.exitCode === "number" && <span className="ml-3 text-muted">Exit code {cause.exitCode}</span>}
           </p>
-          <div className="-mr-2 ml-auto flex gap-2 max-md:w-full max-md:flex-wrap max-md:justify-end max-md:*:not-last:grow">
+          <div className="flex gap-2 max-md:w-full max-md:flex-wrap max-md:*:grow md:-mr-2 md:ml-auto">
             {!more && <NextAction task={task} stale={stale} />}
             <Button
               variant="quiet"
               icon={Ellipsis}
               aria-expanded={more}
-              className="max-md:px-0!"
+              className="max-md:absolute max-md:top-0 max-md:right-1 max-md:h-11 max-md:w-11"
               onClick={() => setMore(!more)}
             >
               <span className="max-md:sr-only">More</span>
             </Button>
           </div>
         </div>
-        {cause?.stderr.trim() && <Printed label="End of standard error" text={cause.stderr} />}
+        {/* The conversation has it too, for a screen with little room. */}
+        {cause?.stderr.trim() && !narrow && <Printed label="End of standard error" text={cause.stderr} />}
         {more && (
-          <div className="flex flex-wrap justify-end gap-2 pb-1 max-md:*:grow">
+          <div className="flex flex-wrap justify-end gap-2 pb-1 max-md:-mt-2 max-md:gap-y-1.5 max-md:*:grow">
             {task.status === "in_review" && <ReviewActions task={task} stale={stale} />}
             <TaskActions task={task} stale={stale} />
             {children}

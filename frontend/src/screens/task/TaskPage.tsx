@@ -43,7 +43,7 @@ function TaskView({ task, stale }: { task: Task; stale: boolean }) {
     </>
   );
   const actions = (
-    <div className="-mr-2 flex max-md:contents">
+    <div className="flex max-md:flex-wrap max-md:justify-around md:-mr-2">
       <PreviewButton {...props} />
       <OpenButton {...props} />
       <TakeOverButton {...props} />
@@ -61,7 +61,7 @@ function TaskView({ task, stale }: { task: Task; stale: boolean }) {
     return (
       <Screen title={task.title} heading={<Title {...props} />} lead={lead}>
         {/* Above a keyboard there is room only for what is being written. */}
-        <div className="max-h-[45%] shrink-0 overflow-y-auto in-data-keyboard:hidden">
+        <div className="max-h-[60%] shrink-0 overflow-y-auto in-data-keyboard:hidden">
           <Standing {...props}>{actions}</Standing>
           <PullRequestBar {...props} />
           <PreviewBar {...props} />

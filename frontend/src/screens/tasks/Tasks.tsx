@@ -3,6 +3,7 @@ import { isFiltered } from "@/api/queries";
 import { useCompany } from "@/records/company/current";
 import { openNewTask } from "@/records/task/NewTask";
 import { Button } from "@/ui/Button";
+import { useNarrow } from "@/ui/device";
 import { Screen } from "@/ui/Screen";
 import { SetUpOnly } from "@/ui/SetUpOnly";
 import { Empty } from "@/ui/States";
@@ -20,6 +21,8 @@ const views = [
 export default function Tasks() {
   const { filter, view, change } = useTasksAddress();
   const key = useCompany().id + JSON.stringify(filter);
+  // The bottom bar has New task, but knows no project.
+  const barCreates = useNarrow() && !filter.projectId;
   const create = (
     <Button
       variant="primary"
@@ -39,7 +42,7 @@ export default function Tasks() {
       className="aria-pressed:bg-hover aria-pressed:text-ink"
       onClick={() => change({ view: name })}
     >
-      {label}
+      <span className="max-sm:sr-only">{label}</span>
     </Button>
   ));
   const empty = isFiltered(filter) ? (
@@ -66,7 +69,7 @@ export default function Tasks() {
             <ImportButton />
           </SetUpOnly>
           <ExportMenu />
-          {create}
+          {!barCreates && create}
         </>
       }
     >

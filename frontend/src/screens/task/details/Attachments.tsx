@@ -1,14 +1,13 @@
-import { Download, Paperclip } from "lucide-react";
-import { useRef } from "react";
+import { Download } from "lucide-react";
 import { api, at } from "@/api/client";
 import type { Schemas } from "@/api/records";
 import { saveFile } from "@/desktop/save";
 import { useStale } from "@/live/connection";
 import { authorOf } from "@/records/message/author";
+import { AttachButton } from "@/records/task/AttachButton";
 import { readAttachment, uploadAll, useAttachments } from "@/records/task/attach";
 import { formatSize } from "@/text/format";
 import { ActionButton, useAction } from "@/ui/Action";
-import { Button } from "@/ui/Button";
 import { RemoveButton } from "@/ui/ConfirmButton";
 import { Section } from "@/ui/Details";
 import { Loaded } from "@/ui/Loaded";
@@ -16,30 +15,12 @@ import { Loaded } from "@/ui/Loaded";
 /** A section of a task's details. */
 export function Attachments({ taskId }: { taskId: string }) {
   const query = useAttachments(taskId);
-  const input = useRef<HTMLInputElement>(null);
   const adding = useAction((files: File[]) => uploadAll(taskId, files));
   const add = (
-    <Button
-      variant="quiet"
-      icon={Paperclip}
-      title="Attach files"
-      aria-label="Attach files"
-      disabled={useStale()}
-      onClick={() => input.current?.click()}
-    />
+    <AttachButton title="Attach files" aria-label="Attach files" disabled={useStale()} onChoose={adding.mutate} />
   );
   return (
     <Section title="Attachments" action={add}>
-      <input
-        ref={input}
-        type="file"
-        multiple
-        hidden
-        onChange={({ target }) => {
-          adding.mutate([...(target.files ?? [])]);
-          target.value = "";
-        }}
-      />
       <Loaded what="the attachments" query={query}>
         {(attachments) =>
           attachments.length === 0 ? (

@@ -1,4 +1,4 @@
-import { DndContext, DragOverlay, PointerSensor, pointerWithin, useSensor, useSensors } from "@dnd-kit/core";
+import { DndContext, DragOverlay, MouseSensor, pointerWithin, TouchSensor, useSensor, useSensors } from "@dnd-kit/core";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { answer, api, at } from "@/api/client";
@@ -10,13 +10,17 @@ import { useCompany } from "@/records/company/current";
 import { statusAfterMove } from "@/records/task/effects";
 import { taskStatuses } from "@/records/task/taskChoices";
 import { useTaskMove } from "@/records/task/useTaskMove";
+import { useTouch } from "@/ui/device";
 import { statusLabel } from "@/ui/Status";
 import { CardFace } from "./Card";
 import { Column } from "./Column";
 import { useCarry } from "./useCarry";
 
 /** A shorter way is a click. */
-const pointer = { activationConstraint: { distance: 5 } };
+const mouse = { activationConstraint: { distance: 5 } };
+
+/** A finger that moves at once scrolls the board. */
+const finger = { activationConstraint: { delay: 300, tolerance: 8 } };
 
 /** The library would read out ids. The board's own status line says it in names. */
 const silent = () => undefined;
@@ -49,11 +53,14 @@ export function Board({ filter }: { filter: TaskFilter }) {
     await queryClient.refetchQueries({ queryKey: ["task", "of", companyId], type: "active" });
     setMoving((tasks) => tasks.filter((other) => other !== moved));
   };
+  const hint = useTouch()
+    ? "Hold a card to drag it."
+    : "Drag a card, or lift it with Space and choose a column with the arrow keys.";
   const { carried, handlers } = useCarry(statuses, drop);
 
   return (
     <DndContext
-      sensors={useSensors(useSensor(PointerSensor, pointer))}
+      sensors={useSensors(useSensor(MouseSensor, mouse), useSensor(TouchSensor, finger))}
       collisionDetection={pointerWithin}
       accessibility={accessibility}
       onDragStart={({ active }) => setDragged(active.data.current as Task)}
@@ -80,7 +87,7 @@ export function Board({ filter }: { filter: TaskFilter }) {
       <p role="status" className="shrink-0 px-4 py-1.5 text-muted text-sm">
         {carried
           ? `Move ${carried.task.key} to ${statusLabel(carried.to)}? Space drops it, Escape puts it back.`
-          : "Drag a card, or lift it with Space and choose a column with the arrow keys."}
+          : hint}
       </p>
       <DragOverlay dropAnimation={null}>
         {dragged && (

@@ -48,21 +48,23 @@ export function BulkBar({ filter, total, selection, stale }: Props) {
       {(total !== 0 || bulk.progress) && (
         <section
           aria-label="Selection"
-          className="flex min-h-11 shrink-0 flex-wrap items-center gap-x-0.5 border-t px-4 py-1"
+          className="flex min-h-11 shrink-0 flex-wrap items-center gap-x-0.5 border-t px-4 py-1 max-md:py-0"
         >
-          <input
-            type="checkbox"
-            aria-label="Select all"
-            className="mr-2 size-3.5 accent-action"
-            checked={count === total && count !== 0}
-            onChange={({ target }) => (target.checked ? selection.selectAll() : selection.select([]))}
-          />
+          <label className="flex items-center pointer-coarse:-ml-4 pointer-coarse:pl-4">
+            <input
+              type="checkbox"
+              aria-label="Select all"
+              className="mr-2 size-3.5 accent-action"
+              checked={count === total && count !== 0}
+              onChange={({ target }) => (target.checked ? selection.selectAll() : selection.select([]))}
+            />
+          </label>
           <span role="status" className="mr-auto text-muted tabular-nums">
             {bulk.progress ?? describe(count, total)}
           </span>
           {bulk.progress && <Button onClick={bulk.callOff}>Call off</Button>}
           {count === 0 ? (
-            <span className="flex items-center gap-1.5 text-muted text-sm">
+            <span className="flex items-center gap-1.5 text-muted text-sm pointer-coarse:hidden">
               <Key>X</Key> selects a row, <Key>Shift</Key> a range
             </span>
           ) : (
@@ -72,7 +74,9 @@ export function BulkBar({ filter, total, selection, stale }: Props) {
                   Select all {total.toLocaleString("en")}
                 </Button>
               )}
-              <BulkActions disabled={stale || !!bulk.progress} start={start} />
+              <div className="max-md:order-last max-md:-mx-4 max-md:flex max-md:w-screen max-md:overflow-x-auto max-md:px-2 md:contents">
+                <BulkActions disabled={stale || !!bulk.progress} start={start} />
+              </div>
               <Button variant="quiet" icon={X} aria-label="Clear the selection" onClick={() => selection.select([])} />
             </>
           )}

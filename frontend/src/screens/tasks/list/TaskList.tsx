@@ -27,8 +27,13 @@ export function TaskList({ filter, empty }: { filter: TaskFilter; empty: ReactNo
   const selection = useSelection(query.data ?? [], query.hasNextPage);
   const total = useTotal(companyId, filter, query.data?.length ?? 0, query.hasNextPage);
   const row = (task: Task) => (
-    <div className={clsx("flex h-9 border-b", selection.has(task.id) ? "bg-accent/8" : "hover:bg-hover")}>
-      <label className="flex items-center pr-1.5 pl-4">
+    <div
+      className={clsx(
+        "flex border-b md:h-9 md:pointer-coarse:h-12",
+        selection.has(task.id) ? "bg-accent/8" : "hover:bg-hover",
+      )}
+    >
+      <label className="flex items-center pr-1.5 pl-4 pointer-coarse:pr-2">
         <input
           type="checkbox"
           aria-label={`Select ${task.key}`}
@@ -67,21 +72,24 @@ export function TaskList({ filter, empty }: { filter: TaskFilter; empty: ReactNo
 
 const TaskRow = memo(function TaskRow({ task }: { task: Task }) {
   return (
-    <Link href={`/tasks/${task.key}`} className="flex min-w-0 flex-1 items-center gap-3 pr-4 pl-1.5 -outline-offset-2">
+    <Link
+      href={`/tasks/${task.key}`}
+      className="flex min-w-0 flex-1 items-center gap-x-3 gap-y-0.5 pr-4 pl-1.5 -outline-offset-2 max-md:flex-wrap max-md:gap-x-2 max-md:py-2.5 max-md:text-sm"
+    >
       <Priority priority={task.priority} iconOnly />
-      <span className="min-w-16 shrink-0 text-muted tabular-nums">{task.key}</span>
-      <span className="min-w-0 flex-1 truncate text-muted">
-        <span className="mr-3 text-ink">{task.title}</span>
-        <span className="text-sm">{noteOf(task)}</span>
+      <span className="shrink-0 text-muted md:min-w-16 tabular-nums">{task.key}</span>
+      <span className="min-w-0 flex-1 text-muted max-md:wrap-anywhere max-md:order-first max-md:basis-full md:truncate">
+        <span className="text-ink max-md:line-clamp-2 max-md:text-base md:mr-3">{task.title}</span>
+        <span className="text-sm max-md:line-clamp-1">{noteOf(task)}</span>
       </span>
       <span className="@4xl:block hidden max-w-32 truncate text-muted text-sm">
         <ProjectName id={task.projectId} />
       </span>
-      <Status status={task.status} className="w-24" />
-      <span className="w-20 shrink-0 truncate">
+      <Status status={task.status} className="md:w-24" />
+      <span className="truncate max-md:min-w-0 max-md:flex-1 max-md:text-muted md:w-20 md:shrink-0">
         <AgentName id={task.assigneeAgentId} none="Unassigned" />
       </span>
-      <RelativeTime at={task.updatedAt} className="w-14 shrink-0 text-right text-muted text-sm" />
+      <RelativeTime at={task.updatedAt} className="shrink-0 md:w-14 text-right text-muted text-sm" />
     </Link>
   );
 });
