@@ -3,6 +3,7 @@ import { Link } from "wouter";
 import { runQuery } from "@/api/queries";
 import type { Schemas } from "@/api/records";
 import { plain } from "@/text/plain";
+import { stepWords } from "@/text/stages";
 import { Elapsed } from "@/ui/Elapsed";
 import { Panel, Remark } from "@/ui/Panel";
 import { Status } from "@/ui/Status";
@@ -30,7 +31,7 @@ function Working({ runId, step, agent, taskKey, taskTitle, since }: Schemas["Run
     >
       <span className="flex items-center gap-1.5">
         <Status status="running" iconOnly />
-        <span className="truncate font-medium">{agent}</span>
+        <span className="truncate font-medium">{command ? stepWords[step].name : agent}</span>
       </span>
       <span className="truncate max-md:order-1 max-md:col-span-2">
         {step === "review" && <span className="text-muted">Reviews </span>}
