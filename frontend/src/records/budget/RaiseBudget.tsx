@@ -32,7 +32,8 @@ function RaiseBudget({ companyId, budget: current, after, onClose }: Props & { o
   return (
     <Form submitLabel="Raise and go on" submit={raise} onDone={onClose} onCancel={onClose}>
       <Field
-        label={`New limit, in ${unit === "usd" ? "dollars" : "tokens"}`}
+        label="New limit"
+        unit={unit === "usd" ? "dollars" : "tokens"}
         hint={`${inWords(spent)} of ${inWords(limit)} is spent. The tasks that it has stopped go on, as do those that wait for it.`}
       >
         <Input

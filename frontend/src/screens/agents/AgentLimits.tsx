@@ -12,6 +12,7 @@ import { Dialog } from "@/ui/Dialog";
 import { EditButton } from "@/ui/DialogButton";
 import { Field, Input } from "@/ui/Field";
 import { Form } from "@/ui/Form";
+import { MinutesField, readSeconds } from "@/ui/MinutesField";
 import { SetUpOnly } from "@/ui/SetUpOnly";
 
 const sessionLimits = [
@@ -64,14 +65,13 @@ export function AgentLimits({ agent, stale }: { agent: Agent; stale: boolean }) 
 function LimitsDialog({ agent: current, onClose }: { agent: Agent; onClose(): void }) {
   const [agent] = useState(current);
   const submit = async (field: (name: string) => string) => {
-    const seconds = (name: string) => Math.round(Number(field(name)) * 60);
     const { budgetUsd, budgetTokens } = readBudgetFields(field);
     const body: Schemas["AgentFields"] = {
       budgetMonthlyUsd: budgetUsd,
       budgetMonthlyTokens: budgetTokens,
-      heartbeatSeconds: field("heartbeat") ? seconds("heartbeat") : null,
-      timeLimitSeconds: seconds("time"),
-      idleLimitSeconds: seconds("idle"),
+      heartbeatSeconds: readSeconds(field, "heartbeatSeconds"),
+      timeLimitSeconds: readSeconds(field, "timeLimitSeconds") ?? 0,
+      idleLimitSeconds: readSeconds(field, "idleLimitSeconds") ?? 0,
       ...readAutoResume(field),
     };
     for (const { name } of sessionLimits) body[name] = field(name) ? Number(field(name)) : null;
@@ -88,26 +88,28 @@ function LimitsDialog({ agent: current, onClose }: { agent: Agent; onClose(): vo
           tokens={agent.budgetMonthlyTokens}
           hint="You are warned at 80%. Its work stops when either is spent, until you raise it or the month ends."
         />
-        <Field
-          label="Check-in, in minutes"
+        <MinutesField
+          name="heartbeatSeconds"
+          label="Check-in"
           hint="How often it is shown what is new for it. With nothing new, no run starts."
-        >
-          <Input
-            name="heartbeat"
-            type="number"
-            step="any"
-            min={0}
-            placeholder="Never"
-            defaultValue={agent.heartbeatSeconds ? agent.heartbeatSeconds / 60 : ""}
-          />
-        </Field>
+          placeholder="Never"
+          seconds={agent.heartbeatSeconds}
+        />
         <div className="grid grid-cols-2 gap-3">
-          <Field label="Time limit, in minutes" hint="The longest that a run may take.">
-            <Input name="time" type="number" required step="any" min={0} defaultValue={agent.timeLimitSeconds / 60} />
-          </Field>
-          <Field label="Idle limit, in minutes" hint="The longest that a run may be silent.">
-            <Input name="idle" type="number" required step="any" min={0} defaultValue={agent.idleLimitSeconds / 60} />
-          </Field>
+          <MinutesField
+            name="timeLimitSeconds"
+            label="Time limit"
+            hint="The longest that a run may take."
+            required
+            seconds={agent.timeLimitSeconds}
+          />
+          <MinutesField
+            name="idleLimitSeconds"
+            label="Idle limit"
+            hint="The longest that a run may be silent."
+            required
+            seconds={agent.idleLimitSeconds}
+          />
         </div>
         <AutoResumeField defaultChecked={agent.autoResume} />
         <div className="grid grid-cols-2 sm:grid-cols-3 gap-x-3 gap-y-1">

@@ -51,7 +51,13 @@ function Issue({ onClose }: { onClose(): void }) {
             <legend className="mb-1 font-medium text-sm">Scopes</legend>
             {scopes.map(({ scope, allows }) => (
               <label key={scope} className="flex h-7 items-center gap-2">
-                <input type="checkbox" name={scope} defaultChecked={scope === "read"} className="accent-action" />
+                <input
+                  type="checkbox"
+                  name={scope}
+                  data-field="scopes"
+                  defaultChecked={scope === "read"}
+                  className="accent-action"
+                />
                 <span className="w-16">{scope}</span>
                 <span className="text-muted text-sm">{allows}</span>
               </label>
