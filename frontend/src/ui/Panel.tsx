@@ -26,10 +26,10 @@ interface Props {
 export function Panel({ title, note, actions, more, bands, children }: Props) {
   return (
     <section aria-label={title} className="flex min-w-0 flex-col overflow-hidden rounded-lg border">
-      <div className="flex min-h-9 shrink-0 items-center gap-x-3 border-b bg-panel px-4 max-md:flex-wrap pointer-coarse:min-h-11">
-        <h2 className="truncate font-medium">{title}</h2>
-        <div className="flex min-w-0 flex-1 text-sm max-md:has-[svg]:min-w-fit">
-          {typeof note === "string" ? <span className="truncate text-muted">{note}</span> : note}
+      <div className="flex min-h-9 shrink-0 items-center gap-x-3 border-b bg-panel px-4 max-sm:flex-wrap pointer-coarse:min-h-11">
+        <h2 className="truncate font-medium max-sm:flex-1 max-sm:py-2">{title}</h2>
+        <div className="flex min-w-0 flex-1 text-sm max-sm:order-last max-sm:-mt-2 max-sm:basis-full max-sm:pb-2 max-sm:empty:hidden">
+          {typeof note === "string" ? <span className="text-muted sm:truncate">{note}</span> : note}
         </div>
         {more && (
           <Link
@@ -39,7 +39,7 @@ export function Panel({ title, note, actions, more, bands, children }: Props) {
             {more.label}
           </Link>
         )}
-        {actions && <div className="-mr-2 ml-auto flex">{actions}</div>}
+        {actions && <div className="-mr-2 flex">{actions}</div>}
       </div>
       {bands ? <div className="divide-y *:px-4 *:py-3">{children}</div> : children}
     </section>

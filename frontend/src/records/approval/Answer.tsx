@@ -67,7 +67,7 @@ export function Answer({ approval, stale }: { approval: Approval; stale: boolean
           />
         </Field>
       )}
-      <div className="flex flex-wrap items-center gap-2">
+      <div className="flex flex-wrap items-center gap-2 max-sm:*:data-button:grow">
         {kind === "budget" && (
           <>
             <label htmlFor={`amount-${id}`}>

@@ -22,9 +22,12 @@ export function Verdicts({ review, brief }: { review: Schemas["Review"]; brief?:
   return (
     <ol aria-label="Verdicts" className={brief ? "space-y-1.5" : "space-y-3"}>
       {review.verdicts.map(({ number, passed, evidence, judge, runId, ...criterion }) => (
-        <li key={number} className="grid grid-cols-[6rem_minmax(0,1fr)_auto] items-start gap-x-2 gap-y-1">
+        <li
+          key={number}
+          className="grid grid-cols-[6rem_minmax(0,1fr)_auto] items-start gap-x-2 gap-y-1 max-sm:grid-cols-[minmax(0,1fr)_auto]"
+        >
           <Status status={passed === null ? unjudged : outcome(passed)} />
-          <p>
+          <p className="max-sm:col-span-2 max-sm:row-start-2">
             <CriterionText {...criterion} />
           </p>
           {runId && (
@@ -33,7 +36,7 @@ export function Verdicts({ review, brief }: { review: Schemas["Review"]; brief?:
             </Link>
           )}
           {evidence && !(brief && passed) && (
-            <div className="col-span-2 col-start-2 text-muted">
+            <div className="col-span-2 col-start-2 text-muted max-sm:col-start-1">
               {criterion.command ? (
                 <Printed label={`Evidence for criterion ${number}`} text={evidence} />
               ) : (

@@ -53,7 +53,9 @@ export function CriteriaFields({ task }: { task: Standard }) {
         <input type="hidden" name="criteria" value={JSON.stringify(criteria)} />
         {rows.map((row, index) => (
           <div key={row.id} className="flex items-start gap-2">
-            <span className="w-16 shrink-0 py-2 text-muted text-sm">{kinds[row.kind].name}</span>
+            <span className="w-16 shrink-0 py-2 pointer-coarse:w-18 pointer-coarse:py-3 text-muted text-sm">
+              {kinds[row.kind].name}
+            </span>
             <Field label={`${kinds[row.kind].name} ${index + 1}`} labelHidden className="flex-1">
               <TextArea
                 data-field={`criteria[${filled.indexOf(row)}]`}
@@ -79,7 +81,7 @@ export function CriteriaFields({ task }: { task: Standard }) {
             />
           </div>
         ))}
-        <div className="flex gap-2">
+        <div className="flex flex-wrap gap-2">
           <Button ref={addButton} icon={Plus} onClick={() => add("text")}>
             Add a sentence
           </Button>

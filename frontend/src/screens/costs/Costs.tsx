@@ -9,7 +9,7 @@ export default function Costs() {
   return (
     <Screen title="Costs">
       <div className="relative min-h-0 flex-1 overflow-y-auto">
-        <div className="mx-auto flex max-w-5xl flex-col gap-4 p-4">
+        <div className="mx-auto flex max-w-5xl flex-col gap-4 p-4 max-md:px-3">
           <BudgetList />
           <Spend />
           <SetUpOnly>

@@ -40,7 +40,7 @@ export function DayRange({ shown, error, setRange, faults, setFaults }: Props) {
       aria-label={labels[end]}
       aria-invalid={(told && wrongEnd === end) || undefined}
       aria-describedby={told && wrongEnd === end ? errorId : undefined}
-      className="w-36!"
+      className="w-36! max-sm:flex-1 max-sm:basis-32 max-sm:px-1.5"
       day={shown[end] ?? ""}
       onDay={(day, found) => {
         setFaults({ ...faults, [end]: found || (day ? "" : "is required.") });

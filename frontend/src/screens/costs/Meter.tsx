@@ -13,7 +13,7 @@ export function Meter({ budget, unit }: { budget: Budget; unit: Unit }) {
   const [bar, colour, word] = looks[state];
   return (
     <div className="flex flex-col gap-1 tabular-nums">
-      <p className="flex flex-wrap items-baseline justify-between gap-x-2">
+      <p className="flex flex-wrap items-baseline gap-x-2 sm:justify-between">
         <span>
           {spentOf(budget, unit)}
           {unit === "tokens" && <span className="sr-only"> tokens</span>}

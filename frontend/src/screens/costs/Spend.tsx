@@ -57,7 +57,12 @@ export function Spend() {
       }
     >
       <div className="flex flex-wrap items-center gap-2 border-b px-4 py-2">
-        <Select aria-label="Group" value={by} onChange={({ target }) => setBy(target.value as By)} className="mr-auto">
+        <Select
+          aria-label="Group"
+          value={by}
+          onChange={({ target }) => setBy(target.value as By)}
+          className="mr-auto max-sm:w-full"
+        >
           {Object.entries(headings).map(([value, heading]) => (
             <option key={value} value={value}>
               By {heading.toLowerCase()}
