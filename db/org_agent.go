@@ -161,9 +161,9 @@ func (t *Tx) checkFallback(a *model.AgentFields) error {
 		return model.ErrorAt("fallbackConnectorId", "has been removed. Choose another.",
 			model.Errorf(model.Invalid, "fallbackConnectorId: there is no connector %q.", *a.FallbackConnectorID))
 	case fallback.ID == a.ConnectorID:
-		return model.FieldErrorf("fallbackConnectorId", "is the agent's own connector. Name another, or none.")
+		return model.FieldErrorf("fallbackConnectorId", "is the agent's own CLI. Name another, or none.")
 	case fallback.Kind == acp.Kind:
-		return model.FieldErrorf("fallbackConnectorId", "is %s, which needs a command of its own. Name the connector of an agent CLI.", fallback.ID)
+		return model.FieldErrorf("fallbackConnectorId", "is %s, which needs a command of its own. Name an agent CLI.", fallback.ID)
 	}
 	own, err := Connectors.Optional(t, &a.ConnectorID)
 	switch {

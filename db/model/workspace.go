@@ -108,7 +108,7 @@ func (w *WorkspaceFields) FitIsolation(before Isolation) error {
 		return nil
 	}
 	if before == IsolationWorktree {
-		return ErrorAt("isolation", "must be a worktree for each task, since a pull request needs a branch.",
+		return ErrorAt("isolation", "must be a working copy for each task, since a pull request needs a branch.",
 			Errorf(Invalid, "isolation is shared, and a pull request needs a branch for each task. Set delivery to merge too."))
 	}
 	w.Isolation = IsolationWorktree

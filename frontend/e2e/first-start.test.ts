@@ -83,6 +83,7 @@ test("the demo is one click, and leaves a killed worker's task in the inbox to r
   await page.getByRole("status").getByText("really killed").waitFor();
   await region(page, "Needs you").getByText("Blocked").click();
   await region(page, "Cause").getByText("Interrupted", { exact: true }).waitFor();
+  await page.locator("summary", { hasText: "Progress notes" }).click();
   await region(page, "Progress notes").getByRole("heading", { name: "Files changed" }).waitFor();
   await button(page, "Resume").click();
   await page.getByText("Nothing waits for you").waitFor();
