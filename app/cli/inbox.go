@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -60,7 +61,9 @@ func (s *session) inboxText(items []model.InboxItem) string {
 		if len(item.TaskIDs) > 1 {
 			lines = append(lines, keysOf(item))
 		}
-		lines = append(lines, "agentco "+s.wayOut(item))
+		for _, command := range s.waysOut(item) {
+			lines = append(lines, "agentco "+command)
+		}
 		blocks = append(blocks, title+"\n"+terminal.Indent("  ", strings.Join(lines, "\n")))
 	}
 	return strings.Join(blocks, "\n\n")
@@ -77,37 +80,72 @@ func keysOf(item model.InboxItem) string {
 	return strings.Join(keys, ", ")
 }
 
-// wayOut returns the command that deals with an item.
-func (s *session) wayOut(item model.InboxItem) string {
-	task := "TASK"
-	if len(item.TaskIDs) == 1 {
-		task = item.Tasks[0].Key
-	}
+// waysOut returns the commands that deal with an item. Each can be pasted as it is, but for a word in capitals.
+func (s *session) waysOut(item model.InboxItem) []string {
+	company := argument(item.Company, item.CompanyID)
 	switch item.Kind {
 	case model.InboxApproval:
+		id := shortID(item.SubjectID)
 		if item.Approval.Kind == model.ApprovalQuestion {
-			return "approval show|answer " + shortID(item.SubjectID)
+			return []string{"approval show " + id, "approval answer " + id + " TEXT"}
 		}
-		return "approval show|approve|deny " + shortID(item.SubjectID)
+		return []string{"approval show " + id, "approval approve " + id, "approval deny " + id}
 	case model.InboxBlocked, model.InboxFailure:
-		return "task show|resume " + task
+		return append([]string{"task show " + item.Tasks[0].Key}, forEachTask(item, func(task model.Task) string {
+			return "task resume " + task.Key + s.agentFlagIfNeeded(task)
+		})...)
 	case model.InboxReview:
-		return "task diff|accept|send-back " + task
+		task := item.Tasks[0]
+		return []string{"task diff " + task.Key, "task accept " + task.Key, "task send-back " + task.Key + " --message TEXT" + s.agentFlagIfNeeded(task)}
 	case model.InboxUnassigned:
-		return "task edit " + task + " --assignee AGENT"
-	case model.InboxCompany, model.InboxAgent:
-		return string(item.Kind) + " resume " + argument(s.label(string(item.Kind), item.SubjectID), item.SubjectID)
+		return forEachTask(item, func(task model.Task) string { return "task edit " + task.Key + " --assignee AGENT" })
+	case model.InboxCompany:
+		return []string{"company resume " + company}
+	case model.InboxAgent:
+		return []string{"agent resume " + argument(s.label("agent", item.SubjectID), item.SubjectID) + " --company " + company}
 	case model.InboxConnector:
-		return "connector check " + item.SubjectID
+		return []string{"connector check " + item.SubjectID}
 	case model.InboxBudget:
-		return "budget list|set --company " + argument(item.Company, item.CompanyID)
+		return []string{raiseCommand(item) + " --company " + company}
 	case model.InboxBacklog:
-		return "task edit " + s.label("task", item.SubjectID) + " --status todo|cancelled"
+		edit := "task edit " + s.label("task", item.SubjectID)
+		return []string{edit + " --status todo", edit + " --status cancelled"}
 	case model.InboxMessages:
-		return "message list " + s.channelArgument(*item.Channel) + " --company " + argument(item.Company, item.CompanyID)
+		return []string{"message list " + s.channelArgument(*item.Channel) + " --company " + company}
 	default:
-		return "task show " + task
+		return []string{"task show " + item.Tasks[0].Key}
 	}
+}
+
+func forEachTask(item model.InboxItem, command func(model.Task) string) (commands []string) {
+	for _, task := range item.Tasks {
+		commands = append(commands, command(task))
+	}
+	return commands
+}
+
+// agentFlagIfNeeded returns the flag without which a task whose agent is missing or terminated cannot go on.
+func (s *session) agentFlagIfNeeded(task model.Task) string {
+	if task.AssigneeAgentID != nil {
+		agent, err := client.Get[model.Agent](s.ctx, s.api, "/agents/"+*task.AssigneeAgentID)
+		if err != nil || agent.Status != model.AgentTerminated {
+			return ""
+		}
+	}
+	return " --agent AGENT"
+}
+
+// raiseCommand sets the limit that is spent to what an approval would propose.
+func raiseCommand(item model.InboxItem) string {
+	i := slices.IndexFunc(item.Tasks, func(task model.Task) bool { return model.OrZero(task.SpentBudget).OwnerID == item.SubjectID })
+	if i < 0 {
+		return "budget list"
+	}
+	spent, command := item.Tasks[i].SpentBudget, "budget set"
+	if spent.Scope != model.BudgetOfCompany {
+		command += " --" + string(spent.Scope) + " " + argument(spent.Name, spent.OwnerID)
+	}
+	return command + " --" + string(spent.Unit) + " " + strconv.FormatFloat(spent.Proposed, 'f', -1, 64)
 }
 
 func (s *session) channelArgument(channel model.Channel) string {

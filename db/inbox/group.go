@@ -34,6 +34,11 @@ func (g *Group) FirstSubject() string {
 	return g.holdups[0].TaskID
 }
 
+// Has reports whether an id is that of its approval, its channel or one of its tasks.
+func (g *Group) Has(id string) bool {
+	return g.FirstSubject() == id || slices.ContainsFunc(g.holdups, func(h model.Holdup) bool { return h.TaskID == id })
+}
+
 // facts are all that the inbox is made from.
 type facts struct {
 	approvals []model.Approval

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/agentco/agentco/db"
+	"github.com/agentco/agentco/db/inbox"
 	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/db/sqlite"
 )
@@ -44,7 +45,7 @@ func queues(t *db.Tx) ([]model.WebhookQueue, error) {
 
 // DueAttempt returns what a webhook is to be sent now. It has no deliveries if that is nothing.
 func (s *Store) DueAttempt(ctx context.Context, webhookID string) (Attempt, error) {
-	return db.Reading(ctx, s.core, func(t *db.Tx) (Attempt, error) {
+	return db.Writing(ctx, s.core, func(t *db.Tx) (Attempt, error) {
 		waiting, err := queues(t)
 		if err != nil {
 			return Attempt{}, err
@@ -72,7 +73,30 @@ func dueDeliveries(t *db.Tx, w model.Webhook) ([]model.Delivery, error) {
 	if err != nil || len(tests) > 0 {
 		return tests, err
 	}
-	return deliveries.Where(t, pending+" AND r.notice ->> 'type' <> ? ORDER BY r.seq", w.ID, model.NoticeTest)
+	waiting, err := deliveries.Where(t, pending+" AND r.notice ->> 'type' <> ? ORDER BY r.seq", w.ID, model.NoticeTest)
+	if err != nil {
+		return nil, err
+	}
+	return dropDealtWith(t, waiting)
+}
+
+// dropDealtWith removes the deliveries whose subject has left the inbox while they waited, and returns the others.
+func dropDealtWith(t *db.Tx, waiting []model.Delivery) ([]model.Delivery, error) {
+	items, err := inbox.Groups(t, "")
+	if err != nil {
+		return nil, err
+	}
+	var kept []model.Delivery
+	for _, d := range waiting {
+		if d.Notice.ItemID == "" || slices.ContainsFunc(items, func(g *inbox.Group) bool { return g.Has(d.Notice.SubjectID) }) {
+			kept = append(kept, d)
+			continue
+		}
+		if err := t.Exec("DELETE FROM deliveries WHERE id = ?", d.ID); err != nil {
+			return nil, err
+		}
+	}
+	return kept, nil
 }
 
 // NoteAttempt records how an attempt went, for all its deliveries at once.

@@ -48,8 +48,9 @@ func (s *Store) queueNewNotices(ctx context.Context, w model.Webhook, pageURL st
 		if err != nil {
 			return err
 		}
-		// Most events make no notice, and then nothing is written.
-		if len(found.Items) == 0 && !found.More {
+		// The cursor also passes events that make no notice. Read again later, one could make
+		// a notice of what the person has done since, such as pausing the agent of a new task.
+		if found.Cursor == w.Cursor {
 			return nil
 		}
 		if err := s.core.Write(ctx, func(t *db.Tx) error { return queueFor(t, w, found, pageURL) }); err != nil {

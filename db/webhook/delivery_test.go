@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/dbtest"
 	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/db/webhook"
@@ -93,4 +94,49 @@ func TestAnOutageOfAServiceEndsInOneMessageAndLosesNothing(t *testing.T) {
 	for _, d := range f.deliveries() {
 		require.Equal(t, model.DeliveryDelivered, d.Status)
 	}
+}
+
+func (f fixture) queue() {
+	require.NoError(f.T, f.store.QueueDeliveries(f.T.Context(), ""))
+}
+
+func (f fixture) cancel(task model.Task) {
+	dbtest.Must(f.UpdateTask(db.WithActor(f.T.Context(), model.User), task.ID, dbtest.Set[model.TaskFields](dbtest.Fields{"status": "cancelled"})))
+}
+
+func TestWhatThePersonDoesMakesNoNoticeOfAnEarlierEvent(t *testing.T) {
+	f := newFixture(t, model.WebhookJSON)
+	var lost []model.Task
+	for range 2 {
+		lost = append(lost, f.End(f.StartRun(f.NewTask(f.NewWorkspace())), model.Ending{Reason: model.ReasonNotInstalled, Detail: "It is missing."}))
+		f.queue()
+	}
+	require.Len(t, f.deliveries(), 1)
+	f.cancel(lost[0])
+	f.queue()
+	require.Len(t, f.deliveries(), 1, "the second task was in the item that was told of")
+
+	dbtest.Must(f.CreateTask(db.WithActor(t.Context(), model.System), f.Acme.ID, dbtest.Set[model.TaskFields](dbtest.Fields{"title": "Next", "assigneeAgentId": lost[0].AssigneeAgentID})))
+	f.queue()
+	require.NoError(t, f.ControlCompany(db.WithActor(t.Context(), model.User), f.Acme.ID, model.Pause))
+	f.queue()
+	require.Len(t, f.deliveries(), 1, "the task cannot start because of the person's pause")
+}
+
+func TestAServiceIsNotToldOfWhatWasDealtWithWhileItsMessageWaited(t *testing.T) {
+	f := newFixture(t, model.WebhookNtfy)
+	fails := func() model.Task {
+		return f.End(f.StartRun(f.NewTask(f.NewWorkspace())), model.Ending{Reason: model.ReasonAgentError, Detail: "It failed."})
+	}
+	first, second := fails(), fails()
+	f.queue()
+	f.cancel(first)
+	f.pass(time.Minute)
+	due := f.due().Deliveries
+	require.Len(t, due, 1)
+	require.Equal(t, second.ID, due[0].Notice.SubjectID)
+
+	f.cancel(second)
+	require.Empty(t, f.due().Deliveries)
+	require.Empty(t, dbtest.Must(f.store.Queues(t.Context())))
 }

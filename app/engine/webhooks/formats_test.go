@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"mime"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"unicode/utf8"
@@ -18,6 +19,15 @@ const page = "https://agents.example"
 
 func delivery(kind model.NoticeType, title, body string) model.Delivery {
 	return model.Delivery{Notice: model.Notice{Type: kind, Title: title, Body: body, Path: "/tasks/ACME-1"}}
+}
+
+// ofMany returns a delivery for each of some subjects.
+func ofMany(count int, d model.Delivery) []model.Delivery {
+	many := slices.Repeat([]model.Delivery{d}, count)
+	for i := range many {
+		many[i].Notice.SubjectID = strconv.Itoa(i)
+	}
+	return many
 }
 
 // written returns a message's words in each service's request.
@@ -53,7 +63,7 @@ func TestTheLongestTextsStayWithinEachLimit(t *testing.T) {
 	for _, letter := range []string{"&", "*", "😀", "語"} {
 		long := strings.Repeat(letter, 200)
 		for _, count := range []int{1, 2, 1000} {
-			title, ntfy, slack, discord := written(t, messageOf(slices.Repeat([]model.Delivery{delivery(model.NoticeNeedsYou, long, long+"\n"+long)}, count), page))
+			title, ntfy, slack, discord := written(t, messageOf(ofMany(count, delivery(model.NoticeNeedsYou, long, long+"\n"+long)), page))
 			for text, limit := range map[string]int{title: 1024, ntfy: 4096, slack: 3000, discord: 2000} {
 				assert.LessOrEqual(t, len(text), limit)
 				assert.True(t, utf8.ValidString(text))
@@ -68,11 +78,16 @@ func TestTheLongestTextsStayWithinEachLimit(t *testing.T) {
 }
 
 func TestABurstCountsItsNoticesAndNamesFirstWhatNeedsThePerson(t *testing.T) {
-	done := slices.Repeat([]model.Delivery{delivery(model.NoticeDone, "ACME-1 is done", "Import")}, 49)
+	done := ofMany(49, delivery(model.NoticeDone, "ACME-1 is done", "Import"))
 	m := messageOf(append(done, delivery(model.NoticeNeedsYou, "ACME-2 is blocked", "Export\nIt failed.")), page)
 	title, body, _, _ := written(t, m)
 	assert.Equal(t, []string{"1 thing needs you, and 49 are done", page + "/#/inbox"}, []string{title, m.link})
 	assert.Equal(t, "ACME-2 is blocked: Export\n"+strings.Repeat("ACME-1 is done: Import\n", 7)+"and 42 more", body)
 	m = messageOf(done, page)
 	assert.Equal(t, []string{"49 things are done", page + "/#/dashboard"}, []string{m.title, m.link})
+}
+
+func TestABurstAboutOneSubjectIsOneThing(t *testing.T) {
+	m := messageOf([]model.Delivery{delivery(model.NoticeNeedsYou, "Ada wrote to you", "First"), delivery(model.NoticeNeedsYou, "Ada wrote to you", "Second")}, page)
+	assert.Equal(t, message{title: "Ada wrote to you", lines: []string{"Second"}, link: page + "/#/tasks/ACME-1"}, m)
 }

@@ -28,7 +28,17 @@ type message struct {
 // linkTo returns the address of a path of the page. It holds no token: the browser that opens it has its own.
 func linkTo(pageURL, path string) string { return pageURL + "/#" + cmp.Or(path, "/inbox") }
 
+// latestOfEach leaves one notice for each subject, so that five messages from one agent count as one thing, as in the inbox.
+func latestOfEach(deliveries []model.Delivery) (latest []model.Delivery) {
+	for _, d := range deliveries {
+		latest = slices.DeleteFunc(latest, func(earlier model.Delivery) bool { return earlier.Notice.SubjectID == d.Notice.SubjectID })
+		latest = append(latest, d)
+	}
+	return latest
+}
+
 func messageOf(deliveries []model.Delivery, pageURL string) message {
+	deliveries = latestOfEach(deliveries)
 	if len(deliveries) == 1 {
 		notice := deliveries[0].Notice
 		m := message{title: model.OneLine(notice.Title, longestTitle), link: linkTo(pageURL, notice.Path)}
