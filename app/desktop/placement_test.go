@@ -26,7 +26,7 @@ func TestPlaceIsRestoredOnlyWithinReach(t *testing.T) {
 		"past the left edge":    {placement{size{1000, 700}, -950, 30, false, one}, one, size{1000, 700}, false},
 		"title bar above it":    {placement{size{1000, 700}, 40, -40, false, one}, one, size{1000, 700}, false},
 		"below it":              {placement{size{1000, 700}, 40, 700, false, one}, one, size{1000, 700}, false},
-		"first start, tiny one": {placement{size: usual}, []size{{800, 480}}, smallest, false},
+		"first start, tiny one": {placement{size: usual}, []size{{500, 480}}, smallest, false},
 		"screens unknown":       {placement{size: usual}, nil, usual, false},
 	} {
 		fitted, reachable := c.stored.on(c.screens)

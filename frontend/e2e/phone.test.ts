@@ -115,7 +115,7 @@ test("a call is allowed on a run's page, and every screen fits from 360 px up", 
   }
 });
 
-test("a tap counts right after a swipe, but not on a button that has just replaced another", async ({
+test("a swipe holds no button back, but one that has just replaced another takes no tap", async ({
   app,
   company,
   page,
@@ -138,11 +138,18 @@ test("a tap counts right after a swipe, but not on a button that has just replac
   await page.clock.setFixedTime(Date.now() + 1000);
   await expect.poll(() => page.locator("[data-held]").count()).toBe(0);
   const session = await page.context().newCDPSession(page);
-  const finger = (type: "touchStart" | "touchMove" | "touchEnd", y?: number) =>
-    session.send("Input.dispatchTouchEvent", { type, touchPoints: y ? [{ x: 345, y }] : [] });
+  const finger = (type: "touchStart" | "touchMove", y: number) =>
+    session.send("Input.dispatchTouchEvent", { type, touchPoints: [{ x: 345, y }] });
+  // The page changes in every frame, as it does beside a busy agent.
+  await page.evaluate(() => {
+    const change = () => {
+      document.body.classList.toggle("busy");
+      requestAnimationFrame(change);
+    };
+    change();
+  });
   await finger("touchStart", 300);
   for (let y = 340; y <= 700; y += 40) await finger("touchMove", y);
-  await finger("touchEnd");
   await button(page, "Latest").waitFor();
   expect(await region(page, "Conversation").locator("[data-held]").count()).toBe(0);
 });

@@ -33,7 +33,7 @@ const relabelledAt = new WeakMap<Element, number>();
 let pointer: { x: number; y: number } | undefined;
 /** When a finger last touched the screen, unless a mouse has moved since. */
 let touchedAt: number | undefined;
-/** When a swipe last moved the page, by performance.now. */
+/** When a swipe last moved the page, by performance.now. It is infinite until the finger lifts. */
 let swipedAt = Number.NEGATIVE_INFINITY;
 let lastScrolled: Element | undefined;
 /** The control of the last click that was let through. */
@@ -125,18 +125,18 @@ function noteOwnMove() {
 /** The page glides on after the finger has left it. */
 function noteScroll({ target }: Event) {
   if (target instanceof Element) lastScrolled = target;
-  if (isSwiping()) swipedAt = performance.now();
+  if (isSwiping()) swipedAt = Math.max(swipedAt, performance.now());
   noteOwnMove();
 }
 
-/** A finger that begins to scroll gets pointercancel, and from then on only touchmove. */
-function beginSwipe() {
+/** A finger that begins to scroll gets pointercancel. Its touchend goes to the same row, even if that has been removed. */
+function beginSwipe({ target }: Event) {
   pointer = undefined;
-  swipedAt = performance.now();
-}
-
-function continueSwipe() {
-  if (!pointer) swipedAt = performance.now();
+  swipedAt = Number.POSITIVE_INFINITY;
+  const lift = () => {
+    swipedAt = Math.min(swipedAt, performance.now());
+  };
+  for (const type of ["touchend", "touchcancel"]) target?.addEventListener(type, lift, { once: true });
 }
 
 function notePointer({ clientX, clientY, pointerType }: PointerEvent) {
@@ -200,7 +200,6 @@ export function ignoreUnseenClicks() {
   addEventListener("resize", noteOwnMove);
   window.visualViewport?.addEventListener("resize", noteOwnMove);
   addEventListener("pointercancel", beginSwipe, first);
-  addEventListener("touchmove", continueSwipe, { ...first, passive: true });
   addEventListener("pointermove", notePointer, first);
   addEventListener("pointerdown", notePointer, first);
   addEventListener("click", guardClick, first);

@@ -117,7 +117,7 @@ function ConnectorChoice({ connectors, value, onChange }: ChoiceProps) {
       <div className="divide-y rounded-md border border-edge">
         {connectors.map((connector) => (
           <div key={connector.id} className="flex flex-wrap items-center gap-x-3 px-2.5">
-            <label className="flex h-9 flex-1 items-center gap-2 whitespace-nowrap">
+            <label className="flex h-9 flex-1 items-center gap-x-2 whitespace-nowrap max-sm:flex-wrap pointer-coarse:h-auto">
               <input
                 type="radio"
                 name="connectorId"
@@ -139,7 +139,12 @@ function ConnectorChoice({ connectors, value, onChange }: ChoiceProps) {
           </div>
         ))}
       </div>
-      <ActionButton variant="quiet" icon={RefreshCw} className="absolute -top-7 right-0 text-sm" act={checkAll}>
+      <ActionButton
+        variant="quiet"
+        icon={RefreshCw}
+        className="absolute -top-7 right-0 text-sm pointer-coarse:-top-9.5"
+        act={checkAll}
+      >
         Check again
       </ActionButton>
     </fieldset>

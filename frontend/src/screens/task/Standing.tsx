@@ -29,34 +29,34 @@ export function Standing({ task, stale, children }: { task: Task; stale: boolean
     <>
       <section aria-label="Status" className="relative flex shrink-0 flex-col gap-2 border-b bg-panel px-4 py-2">
         <div className="flex flex-wrap items-start gap-x-3 gap-y-1">
-          <span className="flex h-7 items-center gap-3 max-md:w-full">
+          <span className="flex h-7 items-center gap-3 sm:pointer-coarse:h-11 max-sm:w-full">
             <Status status={task.status} className="font-medium" />
             <span className="text-muted text-sm md:hidden">{task.key}</span>
           </span>
           <p
             role="status"
-            className="wrap-anywhere max-h-24 min-w-48 flex-1 overflow-y-auto whitespace-pre-line py-1 max-md:-mt-1 max-md:basis-full max-md:pt-0 max-md:pr-6 max-md:text-sm"
+            className="wrap-anywhere max-h-24 min-w-48 flex-1 overflow-y-auto whitespace-pre-line py-1 sm:pointer-coarse:self-center max-sm:-mt-1 max-sm:basis-full max-sm:pt-0 max-sm:pr-6 max-sm:text-sm"
           >
             {task.waiting ? <WaitingText task={task} /> : standingOf(task, agent?.name ?? "Its agent", asks)}
             {typeof cause?.exitCode === "number" && <span className="ml-3 text-muted">Exit code {cause.exitCode}</span>}
           </p>
-          <div className="flex gap-2 max-md:w-full max-md:flex-wrap max-md:*:grow md:-mr-2 md:ml-auto">
+          <div className="flex gap-2 max-sm:w-full max-sm:flex-wrap max-sm:*:grow sm:-mr-2 sm:ml-auto">
             {!more && <NextAction task={task} stale={stale} />}
             <Button
               variant="quiet"
               icon={Ellipsis}
               aria-expanded={more}
-              className="max-md:absolute max-md:top-0 max-md:right-1 max-md:h-11 max-md:w-11"
+              className="max-sm:absolute max-sm:top-0 max-sm:right-1 max-sm:h-11 max-sm:w-11"
               onClick={() => setMore(!more)}
             >
-              <span className="max-md:sr-only">More</span>
+              <span className="max-sm:sr-only">More</span>
             </Button>
           </div>
         </div>
         {/* The conversation has it too, for a screen with little room. */}
         {cause?.stderr.trim() && !narrow && <Printed label="End of standard error" text={cause.stderr} />}
         {more && (
-          <div className="flex flex-wrap justify-end gap-2 pb-1 max-md:-mt-2 max-md:gap-y-1.5 max-md:*:grow">
+          <div className="flex flex-wrap justify-end gap-2 pb-1 max-sm:-mt-2 max-sm:gap-y-1.5 max-sm:*:grow">
             {task.status === "in_review" && <ReviewActions task={task} stale={stale} />}
             <TaskActions task={task} stale={stale} />
             {children}
