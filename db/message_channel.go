@@ -59,14 +59,17 @@ func (s *Store) Channel(ctx context.Context, id string) (model.Channel, error) {
 	return Reading(ctx, s, func(t *Tx) (model.Channel, error) { return t.openChannel(id) })
 }
 
+// openToAgent is the SQL for "the agent with this id may read channel r". It holds for an empty id.
+const openToAgent = "(r.members = '[]' OR instr(r.members, ?))"
+
 // Channels lists a company's channels, oldest first. An agent sees only its own direct conversations.
 func (s *Store) Channels(ctx context.Context, companyID string, page model.Page) (model.List[model.Channel], error) {
-	return channels.Page(ctx, s, InCompany(companyID).And("(r.members = '[]' OR instr(r.members, ?))", actorOf(ctx).AgentID()), page)
+	return channels.Page(ctx, s, InCompany(companyID).And(openToAgent, actorOf(ctx).AgentID()), page)
 }
 
 // UnreadChannels returns those of a company that have messages which the person has not seen.
 func (t *Tx) UnreadChannels(companyID string) ([]model.Channel, error) {
-	return channels.Where(t, "r.company_id = ? AND unread > 0", companyID)
+	return channels.Where(t, "r.company_id = ? AND unread > 0 AND "+openToAgent, companyID, t.Actor.AgentID())
 }
 
 // CreateChannel stores a new channel.

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -18,12 +19,24 @@ type Look struct {
 }
 
 func (a *api) inboxRoutes() {
-	handle(a, route{"GET /inbox", "list-inbox", "List what needs the person in all companies, the most pressing first", readers, 0},
+	handle(a, route{"GET /inbox", "list-inbox", "List what needs the person in all companies, the most pressing first", readersAndRuns, 0},
 		func(ctx context.Context, in *struct {
 			Paging
 			OfCompanies
 		}) (model.Inbox, error) {
-			return a.Inbox.List(ctx, in.CompanyID, in.page())
+			companyID := cmp.Or(in.CompanyID, callerOf(ctx).company())
+			if companyID != "" {
+				if _, err := a.locate(ctx, callerOf(ctx), "companies", companyID); err != nil {
+					return model.Inbox{}, err
+				}
+			}
+			inbox, err := a.Inbox.List(ctx, companyID, in.page())
+			for _, item := range inbox.Items {
+				if item.Approval != nil {
+					*item.Approval = shownApproval(ctx, *item.Approval)
+				}
+			}
+			return inbox, err
 		})
 	handle(a, route{"GET /status", "get-status", "Report what was merged, what needs the person, what healed, what it cost and what is running", readers, 0},
 		func(ctx context.Context, in *struct {

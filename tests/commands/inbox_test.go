@@ -3,7 +3,10 @@
 package commands_test
 
 import (
+	"os"
+	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -51,4 +54,25 @@ func TestTheInboxsCommandsWorkAsPrinted(t *testing.T) {
 	s.ok("task", "add", "Nobody's", "--status", "in_review", "--company", "Acme")
 	paste("task send-back")
 	becomes("ACME-3", model.TaskDone)
+}
+
+func TestARunReadsTheInboxOfItsOwnCompany(t *testing.T) {
+	s, c := inCompany(t)
+	s.ok("agent", "add", "Rex", "--", "sh", "-c", "echo In private.")
+	s.ok("message", "send", "@Rex", "Hello.")
+	harness.Until(t, "the reply", func() bool { return strings.Contains(s.ok("inbox"), "In private.") })
+	s.ok("task", "add", "Ours", "--status", "todo")
+	s.ok("company", "add", "Beta")
+	s.ok("task", "add", "Theirs", "--status", "todo", "--company", "Beta")
+
+	s.ok("agent", "add", "Ada", "--company", "Acme", "--workspace", ".", "--", "sh", "-c", `"$0" inbox > seen`, harness.Binary)
+	s.ok("task", "add", "Look", "--assignee", "Ada", "--company", "Acme")
+	harness.Until(t, "the run to end", func() bool {
+		return slices.Contains([]model.TaskStatus{model.TaskDone, model.TaskBlocked}, c.Task("ACME-2").Status)
+	})
+	require.Empty(t, model.OrZero(c.Task("ACME-2").BlockedReason))
+	seen, err := os.ReadFile(filepath.Join(s.dir, "seen"))
+	require.NoError(t, err)
+	require.Contains(t, string(seen), "Ours")
+	require.NotRegexp(t, "Theirs|In private", string(seen))
 }

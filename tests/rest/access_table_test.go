@@ -58,6 +58,7 @@ var accessTable = []struct {
 		GET /companies/{id}/tasks
 		GET /companies/{id}/teams
 		GET /companies/{id}/workspaces
+		GET /inbox
 		GET /documents/{id}
 		GET /documents/{id}/diff
 		GET /documents/{id}/versions
@@ -99,7 +100,6 @@ var accessTable = []struct {
 		GET /connectors/{id}
 		GET /connectors/{id}/models
 		GET /contexts
-		GET /inbox
 		GET /notices
 		GET /status
 		GET /prices/shipped
