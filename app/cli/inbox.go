@@ -92,6 +92,9 @@ func (s *session) waysOut(item model.InboxItem) []string {
 		return []string{"approval show " + id, "approval approve " + id, "approval deny " + id}
 	case model.InboxBlocked, model.InboxFailure:
 		return append([]string{"task show " + item.Tasks[0].Key}, forEachTask(item, func(task model.Task) string {
+			if task.TakenOver {
+				return "task hand-back " + task.Key + " --to agent"
+			}
 			return "task resume " + task.Key + s.agentFlagIfNeeded(task)
 		})...)
 	case model.InboxReview:

@@ -37,7 +37,7 @@ func TestHeldTaskMovesForNothingButAHandBack(t *testing.T) {
 		task = s.takeOver(task)
 		assert.Empty(t, harness.Processes(t, stopped))
 		assert.True(t, task.TakenOver)
-		assert.Contains(t, s.Exec(s.Dir, "inbox").Stdout, "You have taken it over")
+		assert.Regexp(t, `(?s)You have taken it over.*\n  agentco task hand-back ACME-1 --to agent\n`, s.Exec(s.Dir, "inbox").Stdout)
 		assert.Contains(t, *task.BlockedReason, "agentco task hand-back ACME-1")
 
 		write(t, *task.Folder, "by-person", "person\n")
