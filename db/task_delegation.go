@@ -90,7 +90,8 @@ func (t *Tx) checkAvailable(field, agentID, companyID string) error {
 	if err := Agents.CheckRef(t, field, new(&agentID), companyID); err != nil {
 		return err
 	}
-	return t.RefuseIfAny(model.Conflict, "SELECT name FROM agents WHERE id = ? AND status = 'terminated'", agentID, field+": %s is terminated. Name another agent.")
+	return model.ErrorAt(field, "is terminated. Choose another agent.",
+		t.RefuseIfAny(model.Conflict, "SELECT name FROM agents WHERE id = ? AND status = 'terminated'", agentID, field+": %s is terminated. Name another agent."))
 }
 
 // Delegate gives a task that has not begun to an agent. A run can pass on only

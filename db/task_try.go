@@ -2,6 +2,8 @@ package db
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/agentco/agentco/db/model"
@@ -46,11 +48,20 @@ func (s *Store) StartTries(ctx context.Context, taskID string, wanted []model.Tr
 				err = t.copyForTry(task, try)
 			}
 			if err != nil {
-				return nil, err
+				return nil, refusalOfTry(i, err)
 			}
 		}
 		return t.triesOf(task)
 	})
+}
+
+// refusalOfTry says which try a refused field is in, as in tries[1].model.
+func refusalOfTry(index int, err error) error {
+	refusal, ok := errors.AsType[*model.Error](err)
+	if !ok || refusal.Fault.Field == "" {
+		return err
+	}
+	return model.ErrorAt(fmt.Sprintf("tries[%d].%s", index, refusal.Fault.Field), "", err)
 }
 
 func (t *Tx) checkTries(task model.Task, wanted []model.TryFields, unbegun bool) error {
@@ -81,9 +92,9 @@ func (t *Tx) checkTries(task model.Task, wanted []model.TryFields, unbegun bool)
 	if len(wanted) == 0 || total < 2 || total > model.MaxTries {
 		return model.Errorf(model.Invalid, "That would leave %s with %d open tries, and it can have 2 to %d. Work that has begun counts as one.", task.Key, total, model.MaxTries)
 	}
-	for _, try := range wanted {
+	for i, try := range wanted {
 		if err := t.checkAvailable("assigneeAgentId", try.AssigneeAgentID, task.CompanyID); err != nil {
-			return err
+			return refusalOfTry(i, err)
 		}
 	}
 	return nil
@@ -99,7 +110,8 @@ func (t *Tx) assignTry(taskID string, try model.TryFields) error {
 		return err
 	}
 	if model.OrZero(task.ReviewerAgentID) == try.AssigneeAgentID {
-		return model.Errorf(model.Invalid, "That agent is the reviewer of %s, and no agent reviews its own work. Name another.", task.Key)
+		return model.ErrorAt("assigneeAgentId", "is the task's reviewer, and no agent reviews its own work.",
+			model.Errorf(model.Invalid, "That agent is the reviewer of %s, and no agent reviews its own work. Name another.", task.Key))
 	}
 	_, err = t.SaveTask(task, func(f *model.TaskFields) error {
 		f.Status, f.AssigneeAgentID, f.Model, f.Effort = model.TaskTodo, &try.AssigneeAgentID, try.Model, try.Effort

@@ -299,3 +299,28 @@ test("a refusal stands beside its field, in the form's label and unit", async ({
   await page.getByRole("menuitemradio", { name: "Ada" }).click();
   await expectRefused(button(page, "No reviewer"), "Reviewer is the task's assignee");
 });
+
+test("a refusal stands beside its try, and beside a token's scopes", async ({ app, company, page, open }) => {
+  await isolate(app, company, { "menu.txt": "tea\n" });
+  const [ada, rita] = [await company.hire("Ada", "true"), await company.hire("Rita", "true")];
+  const task = await company.assign("Add coffee", ada, { status: "backlog", reviewerAgentId: rita.id });
+  await open(`/tasks/${task.key}`);
+  await button(page, "Try twice").click();
+  const second = page.getByLabel("Agent of try 2");
+  await second.selectOption("Rita");
+  await button(page, "Start the tries").click();
+  await expectRefused(second, "Agent of try 2 is the task's reviewer");
+  await second.selectOption("Ada");
+  await page.getByLabel("Model").last().fill("--fast");
+  await button(page, "Start the tries").click();
+  await expectRefused(page.getByLabel("Model").last(), 'Model is "--fast"');
+  await button(page, "Cancel").click();
+
+  await page.goto(`${app.url}/#/settings`);
+  await button(page, "New token").click();
+  await page.keyboard.type("Nightly");
+  const read = page.getByRole("checkbox", { name: "read", exact: true });
+  await read.uncheck();
+  await button(page, "Issue token").click();
+  await expectRefused(read, "at least one ticked");
+});

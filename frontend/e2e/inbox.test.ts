@@ -1,8 +1,9 @@
 import { expect } from "vitest";
-import type { Task } from "@/api/records";
+import type { Agent, Run, Task } from "@/api/records";
 import { violations } from "./support/axe";
 import { foundCompany } from "./support/company";
-import { button, region, test } from "./support/test";
+import { button, navLink, region, test } from "./support/test";
+import { rests } from "./support/work";
 
 test("a failed task shows its cause and handoff in the inbox, and another agent finishes it", async ({
   company,
@@ -97,4 +98,49 @@ test("the inbox of all companies is emptied by keyboard, and one cause takes one
 
   await page.goto(`${app.url}/#/inbox?item=${failed.id}`);
   await page.getByText("has been dealt with").waitFor();
+});
+
+test("one action for many tasks says how many runs it has queued, and is undone", async ({
+  app,
+  company,
+  page,
+  open,
+}) => {
+  await company.hire("Ada", "sleep 600");
+  const gus = await company.add<Agent>("agents", { name: "Gus", command: ["/missing/program"] });
+  for (const title of ["Lost", "Gone"]) await rests(app, await company.assign(title, gus), "blocked");
+  for (const title of ["One", "Two", "Three"]) await company.assign(title, undefined, { status: "todo" });
+  await open("/inbox");
+  await page.getByLabel("Assign to").selectOption("Ada");
+  await button(page, "Assign all 3").click();
+  await page.getByText("3 runs queued").waitFor();
+  await button(page, "Undo").click();
+  await page.getByRole("article", { name: "3 tasks have no assignee" }).waitFor();
+  await expect
+    .poll(async () => (await app.list<Run>(`/companies/${company.id}/runs`)).filter(({ endedAt }) => !endedAt))
+    .toEqual([]);
+
+  await button(page, "Resume all 2").click();
+  await page.getByText("2 runs queued").waitFor();
+});
+
+test("the answers of another company can be read, and the charts say whose they are", async ({
+  app,
+  company,
+  page,
+  open,
+}) => {
+  const beta = await foundCompany(app, "Beta");
+  const bea = await beta.hire("Bea", "sleep 600");
+  const task = await beta.assign("Dear", bea, { budgetUsd: 1 });
+  await expect.poll(() => beta.runsOf(task)).toMatchObject([{ status: "running" }]);
+  const [run] = await beta.runsOf(task);
+  await app.call(`POST /runs/${run?.id}/usage`, { inputTokens: 10, outputTokens: 10, costUsd: 2 });
+  await open("/dashboard");
+  await region(page, `Spend of ${company.name}`).waitFor();
+  await navLink(page, "Inbox 1").click();
+  await button(page, "Keep the limit").click();
+  await button(page, "Answered").click();
+  await page.getByLabel("Company", { exact: true }).selectOption("Beta");
+  await region(page, "Answered").getByText("Denied").waitFor();
 });

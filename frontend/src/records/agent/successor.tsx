@@ -6,6 +6,7 @@ import { queryClient } from "@/live/connection";
 import { ask } from "@/ui/ask";
 import { Field } from "@/ui/Field";
 import { RecordPicker } from "@/ui/RecordPicker";
+import { SetUpOnly } from "@/ui/SetUpOnly";
 import { agentChoices } from "./AgentPicker";
 import { useAgents } from "./queries";
 
@@ -26,9 +27,11 @@ export function SuccessorField({ task, agents }: { task: Task; agents?: Agent[] 
       {others?.length === 0 ? (
         <>
           There is no other agent yet.{" "}
-          <a href="#/agents" className="text-accent underline underline-offset-2">
-            Hire one
-          </a>
+          <SetUpOnly>
+            <a href="#/agents" className="text-accent underline underline-offset-2">
+              Hire one
+            </a>
+          </SetUpOnly>
         </>
       ) : (
         "The agent that you choose starts from the work so far."

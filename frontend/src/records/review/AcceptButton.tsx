@@ -10,7 +10,7 @@ import { Form } from "@/ui/Form";
 import { acceptTask } from "./accept";
 import { Notes } from "./Notes";
 import { pushWords } from "./pullRequest";
-import { diffQuery, SecretsFound, secretsInFiles } from "./SecretsFound";
+import { diffQuery, SecretsFound, SecretsNeedComputer, secretsInFiles } from "./SecretsFound";
 
 type Props = { task: Task; offersMessage?: boolean } & Pick<
   ComponentProps<typeof ActionButton>,
@@ -50,6 +50,7 @@ function MergeDialog({ task, diff, onClose }: { task: Task; diff: Diff; onClose(
   const maySetUp = useMaySetUp();
   const secrets = secretsInFiles(diff);
   const allowSecrets = secrets.length > 0;
+  if (allowSecrets && !maySetUp) return <SecretsNeedComputer secrets={secrets} onClose={onClose} />;
   const merge = (field: (name: string) => string) =>
     acceptTask(task, { allowSecrets, message: field("message") === diff.commitMessage ? "" : field("message") });
   const verb = task.pushes ? "Push" : "Merge";
@@ -74,7 +75,6 @@ function MergeDialog({ task, diff, onClose }: { task: Task; diff: Diff; onClose(
               ? "Once pushed, a secret can be read by all who can read the remote."
               : `Once merged, a secret stays in the history of ${task.target}.`}{" "}
             To have it taken out first, cancel and send the work back.
-            {!maySetUp && " Going on with it needs your computer."}
           </p>
         )}
         <Field label="Commit message" hint="The agent and the task's key are added as trailers.">

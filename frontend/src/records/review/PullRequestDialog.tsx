@@ -5,6 +5,7 @@ import { toast } from "sonner";
 import { api, at } from "@/api/client";
 import { byId } from "@/api/lists";
 import type { Task } from "@/api/records";
+import { useMaySetUp } from "@/api/rights";
 import { useStale } from "@/live/connection";
 import { useWorkspaces } from "@/records/workspace/queries";
 import { plain } from "@/text/plain";
@@ -12,8 +13,7 @@ import { CheckField } from "@/ui/CheckField";
 import { Dialog } from "@/ui/Dialog";
 import { DialogButton } from "@/ui/DialogButton";
 import { Form } from "@/ui/Form";
-import { SetUpOnly } from "@/ui/SetUpOnly";
-import { diffQuery, SecretsFound, secretsInFiles } from "./SecretsFound";
+import { diffQuery, SecretsFound, SecretsNeedComputer, secretsInFiles } from "./SecretsFound";
 
 /** Accepts a task's work as a pull request, whatever its workspace's delivery. */
 export function PullRequestButton({ task, stale }: { task: Task; stale?: boolean }) {
@@ -37,6 +37,8 @@ function PullRequestDialog({ task, verb, onClose }: { task: Task; verb: string; 
   const secrets = diff ? secretsInFiles(diff) : [];
   const drafts = byId(useWorkspaces(), task.effectiveWorkspaceId)?.draftPullRequests;
   const shown = useRef<HTMLParagraphElement>(null);
+  const maySetUp = useMaySetUp();
+  if (secrets.length > 0 && !maySetUp) return <SecretsNeedComputer secrets={secrets} onClose={onClose} />;
   const push = async (field: (name: string) => string) => {
     try {
       await api.POST("/tasks/{id}/pull-request", {
@@ -59,9 +61,7 @@ function PullRequestDialog({ task, verb, onClose }: { task: Task; verb: string; 
         </p>
         <CheckField key={`${drafts}`} name="draft" label="Open it as a draft" defaultChecked={drafts} />
         <SecretsFound secrets={secrets} />
-        <SetUpOnly>
-          {secrets.length > 0 && <CheckField name="allowSecrets" label="Push it with its secrets" />}
-        </SetUpOnly>
+        {secrets.length > 0 && <CheckField name="allowSecrets" label="Push it with its secrets" />}
       </Form>
     </Dialog>
   );

@@ -2,6 +2,8 @@ import { queryOptions } from "@tanstack/react-query";
 import { answer, api, at } from "@/api/client";
 import type { Schemas } from "@/api/records";
 import { visible } from "@/text/exact";
+import { Button } from "@/ui/Button";
+import { Dialog } from "@/ui/Dialog";
 import { Notice } from "@/ui/Notice";
 
 export type FoundSecret = Schemas["FoundSecret"];
@@ -40,5 +42,20 @@ export function SecretsFound({ secrets }: { secrets: FoundSecret[] }) {
         <p className="text-muted">A merge or a pull request leaves the earlier commits out.</p>
       )}
     </Notice>
+  );
+}
+
+/** Stands in for the question whether to merge or push secrets, on a paired phone, which may not. */
+export function SecretsNeedComputer({ secrets, onClose }: { secrets: FoundSecret[]; onClose(): void }) {
+  return (
+    <Dialog title="This needs your computer" onClose={onClose}>
+      <div className="flex flex-col gap-3.5">
+        <SecretsFound secrets={secrets} />
+        <p>A phone cannot merge or push a secret. To have it taken out, send the work back.</p>
+        <Button className="self-end" onClick={onClose}>
+          Back
+        </Button>
+      </div>
+    </Dialog>
   );
 }

@@ -56,8 +56,8 @@ export function CancelButton({ task, stale }: Props) {
   );
 }
 
-/** What can be done with a task in its present status. */
-export function TaskActions({ task, stale }: Props) {
+/** What can be done with a task in its present status. `brief` leaves out the start with a deadline. */
+export function TaskActions({ task, stale, brief }: Props & { brief?: boolean }) {
   if (task.takenOver) return <HandBackButtons task={task} stale={stale} />;
   if (task.status === "done" || task.status === "cancelled") {
     return (
@@ -81,7 +81,7 @@ export function TaskActions({ task, stale }: Props) {
           {task.submissionId && <Decision task={task} stale={stale} />}
         </>
       )}
-      <StartButton task={task} stale={stale} />
+      {!brief && <StartButton task={task} stale={stale} />}
       <CancelButton task={task} stale={stale} />
     </>
   );

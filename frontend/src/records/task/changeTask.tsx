@@ -17,11 +17,21 @@ export function undoChange(changed: Changed, now: Task) {
   return editTask(now.id, change);
 }
 
-function offerUndo(text: string, changed: Changed) {
-  const undo = () =>
-    readTask(changed.after.id)
-      .then((now) => undoChange(changed, now))
-      .catch((error: Error) => toast.error(error.message));
+/** Says what was done, with an undo. That takes the last change back first, so that no stopped run makes room for the next. */
+export function offerUndo(text: string, ...changes: Changed[]) {
+  const undo = async () => {
+    const refusals: Error[] = [];
+    for (const changed of changes.toReversed()) {
+      await readTask(changed.after.id)
+        .then((now) => undoChange(changed, now))
+        .catch((refusal: Error) => refusals.push(refusal));
+    }
+    const [first] = refusals;
+    if (!first) return;
+    toast.error(
+      refusals.length > 1 ? `${refusals.length} tasks could not be put back. ${first.message}` : first.message,
+    );
+  };
   toast(text, { duration: undoMs, action: { label: "Undo", onClick: undo } });
 }
 

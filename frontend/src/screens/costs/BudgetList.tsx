@@ -69,16 +69,18 @@ function Row({ budget, stale }: { budget: Budget; stale: boolean }) {
         </Link>
         <Meter budget={budget} unit="usd" />
         <Meter budget={budget} unit="tokens" />
-        <Button
-          ref={opener}
-          variant="quiet"
-          icon={Pencil}
-          title="Edit"
-          aria-label={`Edit the budget of ${name}`}
-          aria-expanded={editing}
-          disabled={stale || !editable}
-          onClick={() => setEditing(!editing)}
-        />
+        {editable && (
+          <Button
+            ref={opener}
+            variant="quiet"
+            icon={Pencil}
+            title="Edit"
+            aria-label={`Edit the budget of ${name}`}
+            aria-expanded={editing}
+            disabled={stale}
+            onClick={() => setEditing(!editing)}
+          />
+        )}
       </div>
       {usd.limit !== null && dearestRuns > 0 && (
         <p className="flex gap-1.5 text-sm">

@@ -103,7 +103,7 @@ function Breakdown({ costs, by }: { costs: Costs; by: By }) {
         {groups.map((group) => (
           <tr key={`${group.id} ${group.connectorId} ${group.name}`}>
             <td title={group.name}>{by === "days" ? dayFormat.format(new Date(group.id)) : group.name}</td>
-            <td>
+            <td className="max-md:not-has-data-button:hidden!">
               {by === "models" && group.unpricedRuns + group.dearestRuns > 0 ? (
                 <AddPrice group={group} />
               ) : (
@@ -117,7 +117,8 @@ function Breakdown({ costs, by }: { costs: Costs; by: By }) {
           </tr>
         ))}
         <tr className="font-medium">
-          <td colSpan={2}>Total</td>
+          <td>Total</td>
+          <td />
           <Figures cost={costs.total} />
         </tr>
       </RecordTable>

@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { answer, api, at } from "@/api/client";
 import { useCompany } from "@/records/company/current";
+import { useSeveralCompanies } from "@/records/company/InCompany";
 import { counted, formatCount, formatUsd } from "@/text/format";
 import { Loaded } from "@/ui/Loaded";
 import { Panel } from "@/ui/Panel";
@@ -19,7 +20,9 @@ const outcomes: Series[] = [
 const cost: Series = { label: "Cost", colour: "text-accent", of: (day) => day.costUsd ?? 0 };
 
 export function Charts() {
-  const { id } = useCompany();
+  const { id, name } = useCompany();
+  // The rest of the screen covers all companies.
+  const whose = useSeveralCompanies() ? ` of ${name}` : "";
   const { timeZone } = Intl.DateTimeFormat().resolvedOptions();
   const query = useQuery({
     queryKey: [["run", "price"], "summary", id, timeZone],
@@ -31,21 +34,26 @@ export function Charts() {
     <Loaded what="the charts" query={query}>
       {(summary) => (
         <div className="grid gap-4 md:grid-cols-2">
-          <Runs days={summary.days} />
-          <Spend days={summary.days} />
+          <Runs title={`Runs${whose}`} days={summary.days} />
+          <Spend title={`Spend${whose}`} days={summary.days} />
         </div>
       )}
     </Loaded>
   );
 }
 
-function Runs({ days }: { days: Day[] }) {
+interface Props {
+  title: string;
+  days: Day[];
+}
+
+function Runs({ title, days }: Props) {
   const totals = outcomes.map((series) => ({ ...series, total: sum(days, series.of) })).filter(({ total }) => total);
   const all = sum(totals, ({ total }) => total);
   const describe = (day: Day) =>
     outcomes.flatMap(({ label, of }) => (of(day) ? `${of(day)} ${label.toLowerCase()}` : [])).join(", ") || "no runs";
   return (
-    <Panel title="Runs" note={`${all} by agents in ${days.length} days`}>
+    <Panel title={title} note={`${all} by agents in ${days.length} days`}>
       <DayChart days={days} series={outcomes} format={formatCount} describe={describe} empty="No runs" />
       <ul className="flex flex-wrap gap-x-3 px-4 pb-3 text-muted text-sm">
         {totals.map(({ label, colour, total }) => (
@@ -67,11 +75,11 @@ function spendOf(days: Day[]) {
   return `${unpriced ? "At least " : ""}${estimated ? "~" : ""}${formatUsd(sum(days, cost.of))}`;
 }
 
-function Spend({ days }: { days: Day[] }) {
+function Spend({ title, days }: Props) {
   const unpriced = sum(days, (day) => day.unpriced);
   const tokens = sum(days, (day) => day.tokens);
   return (
-    <Panel title="Spend" note={`${spendOf(days)} in ${days.length} days`} more={{ href: "/costs", label: "Costs" }}>
+    <Panel title={title} note={`${spendOf(days)} in ${days.length} days`} more={{ href: "/costs", label: "Costs" }}>
       <DayChart
         days={days}
         series={[cost]}

@@ -33,7 +33,7 @@ function DemoNotice() {
     <Notice tone="info">
       <div className="flex items-start gap-3">
         <p className="flex-1">
-          This is the demo: its agents are scripts that call no model. A few seconds after the start, one worker is
+          This is the demo: its agents are scripts that call no model. A few seconds after the start, one of them is
           really killed. Its task then waits in the{" "}
           <Link href="/inbox" className="text-accent underline underline-offset-2">
             inbox

@@ -1,5 +1,6 @@
 import { useState } from "react";
-import { editTask, readTask, resumeTask } from "@/api/writes";
+import type { Task } from "@/api/records";
+import { editTask, resumeTask } from "@/api/writes";
 import { AgentPicker } from "@/records/agent/AgentPicker";
 import { ActionButton } from "@/ui/Action";
 import { onEachTask } from "./onEachTask";
@@ -14,11 +15,10 @@ interface Props {
 /** Gives waiting tasks to an agent. A task in review waits for its reviewer, so that is who is replaced. */
 export function Assign({ taskIds, except, stale }: Props) {
   const [agentId, setAgentId] = useState("");
-  const assign = async (id: string) => {
-    const { status } = await readTask(id);
-    if (status === "todo") await editTask(id, { assigneeAgentId: agentId });
-    if (status === "in_review") await editTask(id, { reviewerAgentId: agentId });
-    if (status === "blocked") await resumeTask(id, { assigneeAgentId: agentId });
+  const assign = ({ id, status }: Task) => {
+    if (status === "todo") return editTask(id, { assigneeAgentId: agentId });
+    if (status === "in_review") return editTask(id, { reviewerAgentId: agentId });
+    return status === "blocked" ? resumeTask(id, { assigneeAgentId: agentId }) : undefined;
   };
   return (
     <div className="flex min-w-0 items-center gap-2">

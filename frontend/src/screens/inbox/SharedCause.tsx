@@ -71,7 +71,12 @@ function WayOut({ item, stale }: Props) {
       return <Assign taskIds={taskIds} stale={stale} />;
     default:
       return (
-        <ActionButton variant="primary" icon={Play} disabled={stale} act={() => onEachTask(taskIds, resumeTask)}>
+        <ActionButton
+          variant="primary"
+          icon={Play}
+          disabled={stale}
+          act={() => onEachTask(taskIds, ({ id }) => resumeTask(id))}
+        >
           Resume all {taskIds.length}
         </ActionButton>
       );

@@ -40,7 +40,7 @@ export function BlockedTask({ task, stale, children }: Props & { children?: Reac
         status={endedBadly?.status ?? "blocked"}
         reason={task.blockedReason}
         run={endedBadly}
-        actions={<TaskActions task={task} stale={stale} />}
+        actions={<TaskActions brief task={task} stale={stale} />}
       />
       <Escalation task={task} lastRun={run} />
       {children}
@@ -61,7 +61,7 @@ function InReview({ task, stale }: Props) {
   const review = useReviews(task.id).data?.find(({ submissionId }) => submissionId === task.submissionId);
   return (
     <>
-      <ReviewBar task={task} stale={stale} more={<TaskActions task={task} stale={stale} />} />
+      <ReviewBar task={task} stale={stale} more={<TaskActions brief task={task} stale={stale} />} />
       {submission && (
         <Reading label="Result">
           <div className="flex flex-col gap-3">
@@ -88,7 +88,7 @@ function Waiting({ task, stale }: Props) {
     <>
       {needsAgent && <Assign taskIds={[task.id]} except={task.assigneeAgentId} stale={stale} />}
       {task.spentBudget && <RaiseBudgetButton companyId={task.companyId} budget={task.spentBudget} stale={stale} />}
-      <TaskActions task={task} stale={stale} />
+      <TaskActions brief task={task} stale={stale} />
     </>
   );
   return (

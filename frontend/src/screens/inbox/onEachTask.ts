@@ -1,7 +1,23 @@
-/** Acts on an item's tasks, oldest first. One that is refused does not hold up the rest, and stays in the inbox. */
-export async function onEachTask(ids: string[], act: (id: string) => Promise<unknown>) {
+import type { Task } from "@/api/records";
+import { readTask } from "@/api/writes";
+import { offerUndo } from "@/records/task/changeTask";
+import type { Changed } from "@/records/task/effects";
+import { counted } from "@/text/format";
+
+/**
+ * Acts on an item's tasks, oldest first, and offers to undo the runs that this has queued. One that is refused does not
+ * hold up the rest, and stays in the inbox.
+ */
+export async function onEachTask(ids: string[], act: (task: Task) => Promise<Task> | undefined) {
   const refusals: Error[] = [];
-  for (const id of ids) await act(id).catch((refusal: Error) => refusals.push(refusal));
+  const queued: Changed[] = [];
+  const change = async (id: string) => {
+    const before = await readTask(id);
+    const after = await act(before);
+    if (after?.status === "todo" || after?.status === "in_progress") queued.push({ before, after });
+  };
+  for (const id of ids) await change(id).catch((refusal: Error) => refusals.push(refusal));
+  if (queued.length > 0) offerUndo(`${counted(queued.length, "run")} queued`, ...queued);
   const [first] = refusals;
   if (!first) return;
   throw ids.length === 1 ? first : new Error(`${refusals.length} of ${ids.length} were refused. ${first.message}`);

@@ -4,6 +4,7 @@ import { useState } from "react";
 import { answer, api } from "@/api/client";
 import type { Schemas } from "@/api/records";
 import { useStale } from "@/live/connection";
+import { CheckField } from "@/ui/CheckField";
 import { Dialog } from "@/ui/Dialog";
 import { DialogButton } from "@/ui/DialogButton";
 import { Field, Input } from "@/ui/Field";
@@ -47,20 +48,17 @@ function Issue({ onClose }: { onClose(): void }) {
           <Field label="Name">
             <Input name="name" required autoFocus placeholder="What will use it?" />
           </Field>
-          <fieldset>
-            <legend className="mb-1 font-medium text-sm">Scopes</legend>
+          <fieldset className="flex flex-col gap-1.5">
+            <legend className="mb-1.5 font-medium text-sm">Scopes</legend>
             {scopes.map(({ scope, allows }) => (
-              <label key={scope} className="flex h-7 items-center gap-2">
-                <input
-                  type="checkbox"
-                  name={scope}
-                  data-field="scopes"
-                  defaultChecked={scope === "read"}
-                  className="accent-action"
-                />
-                <span className="w-16">{scope}</span>
-                <span className="text-muted text-sm">{allows}</span>
-              </label>
+              <CheckField
+                key={scope}
+                name={scope}
+                data-field="scopes"
+                label={scope}
+                hint={allows}
+                defaultChecked={scope === "read"}
+              />
             ))}
           </fieldset>
         </Form>

@@ -16,6 +16,9 @@ import { Form } from "@/ui/Form";
 
 const mostTries = 3;
 
+/** Begins the API's names for the fields of a try. */
+const prefixOf = (index: number) => `tries[${index}].`;
+
 /** Offered for an open task in git, unless it has been worked on in the shared folder. */
 export function TryButton({ task, stale }: { task: Task; stale: boolean }) {
   const inGit = byId(useWorkspaces(), task.effectiveWorkspaceId)?.git;
@@ -39,7 +42,10 @@ function TryDialog({ task, onClose }: { task: Task; onClose(): void }) {
   const [last, setLast] = useState(2);
   const numbers = Array.from({ length: last - first + 1 }, (_, index) => first + index);
   const submit = (field: (name: string) => string) => {
-    const tries = numbers.map((n) => ({ assigneeAgentId: field(`${n}.agent`), ...readModelFields(field, `${n}.`) }));
+    const tries = numbers.map((_, index) => ({
+      assigneeAgentId: field(`${prefixOf(index)}assigneeAgentId`),
+      ...readModelFields(field, prefixOf(index)),
+    }));
     return api.POST("/tasks/{id}/tries", { ...at(task.id), body: { tries } });
   };
   const compare = () => {
@@ -53,8 +59,13 @@ function TryDialog({ task, onClose }: { task: Task; onClose(): void }) {
           Each try has a branch of its own, and the task's budget. Accepting one cancels the others.
           {first > 1 && " The work so far is the first try."}
         </p>
-        {numbers.map((number) => (
-          <TryFields key={number} number={number} agentId={number === 1 ? task.assigneeAgentId : null} />
+        {numbers.map((number, index) => (
+          <TryFields
+            key={number}
+            number={number}
+            prefix={prefixOf(index)}
+            agentId={number === 1 ? task.assigneeAgentId : null}
+          />
         ))}
         <Button
           className="w-fit"
@@ -68,15 +79,21 @@ function TryDialog({ task, onClose }: { task: Task; onClose(): void }) {
   );
 }
 
-function TryFields({ number, agentId }: { number: number; agentId: string | null }) {
+function TryFields({ number, prefix, agentId }: { number: number; prefix: string; agentId: string | null }) {
   const [chosenId, setChosenId] = useState(agentId);
   const agent = byId(useAgents(), chosenId);
   return (
     <div className="grid gap-3 sm:grid-cols-[1fr_2fr]">
       <Field label={`Agent of try ${number}`}>
-        <AgentPicker name={`${number}.agent`} required none="Choose an agent" value={chosenId} onChange={setChosenId} />
+        <AgentPicker
+          name={`${prefix}assigneeAgentId`}
+          required
+          none="Choose an agent"
+          value={chosenId}
+          onChange={setChosenId}
+        />
       </Field>
-      <ModelFields key={agent?.connectorId} prefix={`${number}.`} connectorId={agent?.connectorId} usual={agent} />
+      <ModelFields key={agent?.connectorId} prefix={prefix} connectorId={agent?.connectorId} usual={agent} />
     </div>
   );
 }
