@@ -61,7 +61,7 @@ func (s *session) statusText(status model.Status) string {
 	section(fmt.Sprintf("Needs you (%d)", status.Inbox.Total), strings.ReplaceAll(waiting, "\n\n", "\n"))
 	section(fmt.Sprintf("Merged (%d)", status.Merged.Total), cmp.Or(finishedText(status.Merged), "Nothing was merged."))
 	if status.Done.Total > 0 {
-		section(fmt.Sprintf("Done, with nothing to merge (%d)", status.Done.Total), finishedText(status.Done))
+		section(fmt.Sprintf("Done without a merge (%d)", status.Done.Total), finishedText(status.Done))
 	}
 
 	var healed []string

@@ -76,7 +76,6 @@ test("a question, a hire, a plan and a raise are answered in the inbox, and a ma
   });
   const deploy = await company.assign("Deploy", bob, { workspaceId });
   await item("Deploy").getByText("Meg is looking at this first").waitFor();
-  await navLink(page, "Inbox").waitFor();
   await expect.poll(() => runOf(meg)).toBeTruthy();
   await ask("resume-proposal", { reason: "The tool is there now." }, meg);
   company.release("looked");

@@ -108,8 +108,8 @@ test("a CLI that is too old, and Gemini CLI's sign-in, come with their advice", 
   await region(page, "Codex").getByText(tooOld).waitFor();
   await button(page, "Copy npm install -g @openai/codex").waitFor();
   await region(page, "Gemini CLI").getByText(useKey).waitFor();
-  await open("/inbox");
-  await page.getByRole("article", { name: "Gemini CLI" }).getByText(useKey).waitFor();
+  await open("/dashboard");
+  await page.getByRole("status").getByText(useKey).waitFor();
   await open("/agents");
   await button(page, "New agent").first().click();
   await page.getByRole("dialog").getByText(tooOld).waitFor();

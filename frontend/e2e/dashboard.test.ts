@@ -41,7 +41,7 @@ test("the home screen tells what all companies have done, until that is marked a
   await beta.assign("Deploy", await beta.hire("Bob", "exit 3"));
   await company.add("agents", { name: "Cy", connectorId: "codex_local" });
   await open();
-  const done = region(page, "Done, with nothing to merge");
+  const done = region(page, "Done without a merge");
   await done.getByText("Write the notes").waitFor();
   await page.reload();
   await done.getByText("Write the notes").waitFor();

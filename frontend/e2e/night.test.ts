@@ -101,8 +101,9 @@ test("a task whose blocker is in the backlog is in the inbox, with a link to it"
   const blocker = await company.assign("Some day", ada, { status: "backlog" });
   await company.assign("Held up", ada, { blockerIds: [blocker.id] });
   await open("/inbox");
-  await page.getByRole("article", { name: "Held up" }).getByRole("link", { name: "ACME-1" }).last().click();
-  await page.getByRole("heading", { name: "Some day" }).waitFor();
+  await page.getByRole("article", { name: "Some day" }).getByText("Held up").waitFor();
+  await page.getByRole("link", { name: "ACME-1 · Some day" }).click();
+  await page.getByRole("heading", { level: 1, name: "Some day" }).waitFor();
 });
 
 test("a workspace's notes are read, added, edited and removed", async ({ app, company, page, open }) => {

@@ -37,7 +37,7 @@ test("a new task's criteria are judged with evidence, edited, and reviewed again
 
   await decision(page).getByText("Its review failed.").waitFor();
   await article(page, "Submission").locator("strong", { hasText: "chai" }).waitFor();
-  expect(await page.getByRole("list", { name: "Artifacts" }).getByRole("listitem").allInnerTexts()).toEqual([
+  expect(await page.getByRole("list", { name: "Files and links" }).getByRole("listitem").allInnerTexts()).toEqual([
     "menu.txt The menu",
     "https://example.com/preview",
   ]);

@@ -55,7 +55,7 @@ func TestTheStatusTellsATroubledNightAsItWas(t *testing.T) {
 	}, healed)
 
 	printed := s.Exec(s.Dir, "status").Stdout
-	assert.Regexp(t, `(?s)Needs you \(1\)\n  ACME-6 .*agentco task resume ACME-6.*Merged \(4\)\n  ACME-4 .* into main.*nothing to merge \(1\)\n  ACME-5 .*Running \(1\)\n.*ACME-7`, printed)
+	assert.Regexp(t, `(?s)Needs you \(1\)\n  ACME-6 .*agentco task resume ACME-6.*Merged \(4\)\n  ACME-4 .* into main.*without a merge \(1\)\n  ACME-5 .*Running \(1\)\n.*ACME-7`, printed)
 	assert.Contains(t, s.Exec(s.Dir, "status", "--seen").Stdout, "Merged (4)")
 	assert.Contains(t, s.Exec(s.Dir, "status").Stdout, "Nothing was merged.")
 	assert.Contains(t, s.Exec(s.Dir, "status", "--since", "1h").Stdout, "Merged (4)")

@@ -33,14 +33,14 @@ func TestThePublicURLIsKeptAsABrowserWritesAnOrigin(t *testing.T) {
 	t.Setenv("AGENTCO_PUBLIC_URL", "")
 	for typed, want := range map[string]string{
 		"":                                  "",
-		" https://laptop.example.ts.net/ ":  "https://laptop.example.ts.net",
+		"https://laptop.example.ts.net/":    "https://laptop.example.ts.net",
 		"HTTPS://Laptop.Example.ts.net:443": "https://laptop.example.ts.net",
 		"https://laptop.example.ts.net./#":  "https://laptop.example.ts.net",
 		"https://agents.example:08443/":     "https://agents.example:8443",
 		"https://192.0.2.7":                 "https://192.0.2.7",
 		"https://[2001:DB8:0::1]:8443":      "https://[2001:db8::1]:8443",
 	} {
-		values, err := resolve(map[string]string{"publicUrl": typed})
+		values, err := resolve(map[string]string{"publicUrl": " " + typed + " "})
 		require.NoError(t, err, typed)
 		require.Equal(t, want, values.PublicURL)
 	}

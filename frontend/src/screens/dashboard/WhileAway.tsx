@@ -23,7 +23,7 @@ export function WhileAway() {
           <Totals status={status} />
           <NeedsYou inbox={status.inbox} />
           <Finished title="Merged" finished={status.merged} />
-          <Finished title="Done, with nothing to merge" finished={status.done} />
+          <Finished title="Done without a merge" finished={status.done} />
           <Healed healed={status.healed} />
           <RightNow running={status.running} />
         </>
