@@ -25,6 +25,9 @@ func (a *api) pullRequestRoutes() {
 			if err := a.Folders.CheckAccept(ctx, target(ctx), in.AllowSecrets, true); err != nil {
 				return model.Task{}, err
 			}
+			if err := a.Folders.CheckRemote(ctx, target(ctx)); err != nil {
+				return model.Task{}, err
+			}
 			return a.OpenPullRequest(ctx, target(ctx), model.OrZero(in.Body).Draft)
 		})
 	handle(a, route{"POST /tasks/{id}/pull-request/refresh", "refresh-pull-request", "Ask GitHub now how a task's pull request stands", writers, 0},

@@ -2,7 +2,7 @@ import { expect } from "vitest";
 import type { Approval, Task } from "@/api/records";
 import { violations } from "./support/axe";
 import { button, region, test } from "./support/test";
-import { isolate, rests, showActions } from "./support/work";
+import { isolate, rests, showActions, textOf } from "./support/work";
 
 test("a task whose agent is gone is resumed, or sent back, to another in one step", async ({
   app,
@@ -70,6 +70,12 @@ test("a budget whose raise was denied is raised from its task, and the work goes
   await app.call(`POST /approvals/${raise?.id}/answer`, { decision: "deny" });
   expect(await app.call(`GET /tasks/${next.id}`)).toMatchObject({ waiting: { for: "budget", needsYou: true } });
 
+  await page.goto(`${app.url}/#/operations`);
+  await button(page, `Resume the work of ${task.key}`).click();
+  await button(page, "Resume").click();
+  await page.getByRole("dialog").getByText("it needs a higher budget").waitFor();
+  await button(page, "Open the task").click();
+
   await button(page, "Raise the budget…").waitFor();
   expect(await region(page, "Status").innerText()).not.toMatch(/inbox|Start fresh/);
   await button(page, "Raise the budget…").click();
@@ -81,4 +87,23 @@ test("a budget whose raise was denied is raised from its task, and the work goes
   await button(page, "Raise and go on").click();
   await expect.poll(() => company.runsOf(task)).toMatchObject([{ status: "running" }, { reason: "budget_spent" }]);
   expect(await app.call(`GET /agents/${ada.id}`)).toMatchObject({ budgetMonthlyUsd: 20 });
+});
+
+test("work whose pull request is refused for want of a remote can still be merged", async ({
+  app,
+  company,
+  page,
+  open,
+}) => {
+  await isolate(app, company, { "menu.txt": "tea\n" });
+  const task = await company.assign("Add coffee", await company.hire("Bob", "echo coffee >> menu.txt"));
+  await rests(app, task, "in_review");
+  await open("/inbox");
+  await button(page, `Open pull request for ${task.key}`).click();
+  await button(page, "Open pull request").click();
+  await page.getByRole("dialog").getByText("has no remote").waitFor();
+  await button(page, "Cancel").click();
+  await button(page, "Accept and merge").click();
+  await rests(app, task, "done");
+  expect(textOf(company.folder, "menu.txt")).toBe("tea\ncoffee\n");
 });

@@ -140,6 +140,19 @@ func (fm *Manager) fetchPullRequest(ctx context.Context, git workspace.Git, w mo
 	return fmt.Errorf("%s has %s and many more branches like it: delete some", branch.Remote, w.Branch)
 }
 
+// CheckRemote refuses a pull request for a task whose repository has no remote. It comes before the
+// request is stored, since from then on the task can no longer be merged here.
+func (fm *Manager) CheckRemote(ctx context.Context, taskID string) error {
+	w, err := fm.Store.WorktreeOf(ctx, taskID)
+	if w == nil || w.Pushes() || w.IntoParent {
+		return err
+	}
+	if _, err := fm.reader("").Remotes(ctx, w.Origin, w.OwnTarget); err != nil {
+		return model.Errorf(model.Conflict, "%s", Sentence(w.TaskKey+" was not pushed", err))
+	}
+	return nil
+}
+
 // GitHubOf returns the repository into which the pull requests of a folder go, if that is on GitHub. branch may be empty.
 func (fm *Manager) GitHubOf(ctx context.Context, dir, branch string) (forge.Repository, bool) {
 	remotes, err := fm.reader("").Remotes(ctx, dir, branch)

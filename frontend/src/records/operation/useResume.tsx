@@ -1,10 +1,15 @@
+import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
+import { useLocation } from "wouter";
 import { api, at } from "@/api/client";
 import { Problem } from "@/api/problem";
-import type { Operation } from "@/api/records";
+import { taskQuery } from "@/api/queries";
+import type { Operation, Task } from "@/api/records";
 import { resumeTask } from "@/api/writes";
+import { useLacksAgent } from "@/records/agent/successor";
 import { Dialog } from "@/ui/Dialog";
 import { Form } from "@/ui/Form";
+import { Loaded } from "@/ui/Loaded";
 import { Notice } from "@/ui/Notice";
 import { DeadlineField, readDeadline } from "./DeadlineField";
 
@@ -21,6 +26,7 @@ function Question({ operation, onClose }: { operation: Operation; onClose(): voi
   const { id, kind, taskId, taskKey, deadline } = operation;
   const name = operation.pushes ? "push" : kind;
   const [unsafe, setUnsafe] = useState<Problem>();
+  const task = useQuery(taskQuery(taskId));
   const overdue = deadline !== null && Date.parse(deadline) <= Date.now();
   const resume = async (field: (name: string) => string) => {
     try {
@@ -34,10 +40,9 @@ function Question({ operation, onClose }: { operation: Operation; onClose(): voi
   return (
     <Dialog title={`Resume the ${name} of ${taskKey}`} onClose={onClose}>
       {unsafe ? (
-        <Form submitLabel="Resume the task" submit={() => resumeTask(taskId)} onDone={onClose} onCancel={onClose}>
-          <Notice tone="warn">{unsafe.message}</Notice>
-          <p className="text-muted">That is a new job, with no deadline.</p>
-        </Form>
+        <Loaded what="the task" query={task}>
+          {(task) => <ResumeTask task={task} why={unsafe.message} onClose={onClose} />}
+        </Loaded>
       ) : (
         <Form submitLabel="Resume" submit={resume} onCancel={onClose}>
           <p>
@@ -50,5 +55,21 @@ function Question({ operation, onClose }: { operation: Operation; onClose(): voi
         </Form>
       )}
     </Dialog>
+  );
+}
+
+/** A task that could not start as it is leads to its page, whose main button mends that. */
+function ResumeTask({ task, why, onClose }: { task: Task; why: string; onClose(): void }) {
+  const [, navigate] = useLocation();
+  const need = useLacksAgent(task) ? "another agent" : task.spentBudget && "a higher budget";
+  const submit = async () => {
+    if (need) navigate(`/tasks/${task.key}`);
+    else await resumeTask(task.id);
+  };
+  return (
+    <Form submitLabel={need ? "Open the task" : "Resume the task"} submit={submit} onDone={onClose} onCancel={onClose}>
+      <Notice tone="warn">{why}</Notice>
+      <p className="text-muted">{need ? `For that, it needs ${need}.` : "That is a new job, with no deadline."}</p>
+    </Form>
   );
 }

@@ -24,7 +24,7 @@ export function Tries({ task, stale }: { task: Task; stale: boolean }) {
   return (
     <Loaded what="the tries" query={query}>
       {({ items }) => (
-        <div className="flex min-h-0 flex-1 divide-x overflow-x-auto max-md:snap-x">
+        <div className="relative flex min-h-0 flex-1 divide-x overflow-x-auto max-md:snap-x">
           {items.map((one) => (
             <Try key={one.task.id} {...one} stale={stale} />
           ))}
@@ -40,8 +40,8 @@ function Try({ task, budget, stale }: Schemas["Try"] & { stale: boolean }) {
   return (
     <section aria-label={`Try ${task.key}`} className="flex min-w-80 flex-1 snap-start basis-0 flex-col">
       <div className="flex shrink-0 flex-col gap-1 border-b px-4 py-2">
-        <div className="flex min-h-7 items-center gap-2">
-          <h2 className="min-w-0 flex-1 truncate font-medium">
+        <div className="flex min-h-7 flex-wrap items-center gap-2">
+          <h2 className="min-w-32 flex-1 truncate font-medium">
             <Link href={`/tasks/${task.key}`} className="text-accent hover:underline">
               {task.key}
             </Link>{" "}
