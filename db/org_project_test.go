@@ -21,7 +21,7 @@ func TestAProjectWithAnAbsurdStoredYearCanStillBeEdited(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, "0027-03-05", *renamed.TargetDate)
 
-	for day, taken := range map[string]bool{"1969-12-31": false, "1970-01-01": true, "2199-12-31": true, "2200-01-01": false, "": true} {
+	for day, taken := range map[string]bool{"1969-12-31": false, "1970-01-01": true, "9999-12-31": true, "": true} {
 		_, err := f.UpdateProject(t.Context(), stored.ID, set(dbtest.Fields{"targetDate": day}))
 		require.Equal(t, taken, err == nil, "%q: %v", day, err)
 	}

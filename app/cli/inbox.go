@@ -47,7 +47,7 @@ func (s *session) inboxText(items []model.InboxItem) string {
 	several := slices.ContainsFunc(items, func(item model.InboxItem) bool { return item.CompanyID != items[0].CompanyID })
 	var blocks []string
 	for _, item := range items {
-		title := terminal.Fit(item.Title, width)
+		title := terminal.Fit(item.Title, width/2)
 		if item.Approval != nil && item.Approval.TaskKey != nil {
 			title += " (" + *item.Approval.TaskKey + ")"
 		}

@@ -19,7 +19,7 @@ func CheckModel(model *string) error {
 // The years that a date may have. One outside them is a slip of the keys, such as 27 for 2027.
 const (
 	FirstYear = 1970
-	LastYear  = 2199
+	LastYear  = 9999
 )
 
 // CheckYear refuses a date whose year is not between FirstYear and LastYear.

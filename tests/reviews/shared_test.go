@@ -100,7 +100,7 @@ func TestARepositoryIsAcceptedOnlyForAFolderThatHoldsIt(t *testing.T) {
 	s.release("notes.txt")
 	requireRefusal(t, add(fields{"repoUrl": s.Dir, "localPath": s.shared}), model.Invalid, "has other files in it")
 	require.NoDirExists(t, filepath.Join(s.shared, ".git"))
-	requireRefusal(t, add(fields{"repoRef": "old", "localPath": s.Dir}), model.Invalid, "no repoUrl")
+	requireRefusal(t, add(fields{"repoRef": "old", "localPath": s.Dir}), model.Invalid, "no repository to clone it from")
 
 	empty := harness.TempDir(t)
 	later := "/workspaces/" + s.AddWorkspace(empty).ID

@@ -60,9 +60,9 @@ func TestDailyBackupsRotateAndRetentionSparesOpenTasks(t *testing.T) {
 
 	c.Start()
 	assert.Empty(t, c.Texts(done.ID))
-	assert.Contains(t, c.History(done.ID, "notice")[0].Text, "retentionDays")
+	assert.Contains(t, c.History(done.ID, "notice")[0].Text, "the days for which")
 	assert.Equal(t, "2500", c.Settled(done.TaskID, model.TaskDone).Result)
-	assert.Contains(t, c.Do(http.MethodGet, "/tasks/"+done.TaskID+"/diff", nil).Problem().Detail, "retentionDays")
+	assert.Contains(t, c.Do(http.MethodGet, "/tasks/"+done.TaskID+"/diff", nil).Problem().Detail, "the days for which")
 	resumed := c.Request(http.MethodGet, "/runs/"+done.ID+"/events", nil)
 	resumed.Header.Set("Last-Event-ID", "100")
 	assert.Contains(t, string(c.Send(resumed).Body), "event: resync")

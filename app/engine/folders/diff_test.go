@@ -21,5 +21,5 @@ func TestADiffThatCannotBeMadeSaysWhy(t *testing.T) {
 	_, err := recorded(nil, model.Run{})
 	require.ErrorContains(t, err, "not a git repository")
 	_, err = recorded(nil, model.Run{Origin: "/repo", Pruned: true})
-	require.ErrorContains(t, err, "retentionDays")
+	require.ErrorContains(t, err, "the days for which transcripts are kept")
 }

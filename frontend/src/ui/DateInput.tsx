@@ -3,7 +3,7 @@ import { Input } from "./Field";
 import { useDraftChoice } from "./useDraftField";
 
 /** The years that the API takes. */
-const [firstYear, lastYear] = [1970, 2199];
+const [firstYear, lastYear] = [1970, 9999];
 
 /** What is wrong with the date in a box, in words that follow its label, or "" for nothing. */
 function faultOf({ validity, value }: HTMLInputElement) {
