@@ -13,7 +13,7 @@ export interface paths {
         };
         /**
          * Get one agent
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["get-agent"];
         put?: never;
@@ -43,7 +43,7 @@ export interface paths {
         put?: never;
         /**
          * Start no new run, and let the live ones finish
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         post: operations["pause-agent"];
         delete?: never;
@@ -63,7 +63,7 @@ export interface paths {
         put?: never;
         /**
          * Let it work again, also on the tasks that its stop cut short
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         post: operations["resume-agent"];
         delete?: never;
@@ -81,7 +81,7 @@ export interface paths {
         };
         /**
          * List its runs, newest first
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["list-agents-runs"];
         put?: never;
@@ -123,7 +123,7 @@ export interface paths {
         put?: never;
         /**
          * Pause it, and stop its live runs
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         post: operations["stop-agent"];
         delete?: never;
@@ -161,7 +161,7 @@ export interface paths {
         };
         /**
          * List the calls that an agent is always allowed
-         * @description Takes the read scope.
+         * @description Takes the read scope, or a phone's token.
          */
         get: operations["list-agents-tool-rules"];
         put?: never;
@@ -184,7 +184,7 @@ export interface paths {
         post?: never;
         /**
          * Make the agent ask about that call again
-         * @description Takes the approve scope.
+         * @description Takes the approve scope, or a phone's token.
          */
         delete: operations["remove-tool-rule"];
         options?: never;
@@ -201,7 +201,7 @@ export interface paths {
         };
         /**
          * Get one approval
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["get-approval"];
         put?: never;
@@ -223,7 +223,7 @@ export interface paths {
         put?: never;
         /**
          * Approve or deny it, or answer a question
-         * @description Takes the approve scope.
+         * @description Takes the approve scope, or a phone's token.
          */
         post: operations["answer-approval"];
         delete?: never;
@@ -241,14 +241,14 @@ export interface paths {
         };
         /**
          * Get one attachment, without its content
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["get-attachment"];
         put?: never;
         post?: never;
         /**
          * Remove one attachment
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         delete: operations["remove-attachment"];
         options?: never;
@@ -265,7 +265,7 @@ export interface paths {
         };
         /**
          * Download one attachment
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["download-attachment"];
         put?: never;
@@ -310,7 +310,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Make a single-use link to the page
+         * Make a single-use link to the page, which gives an admin token
          * @description Takes the admin scope.
          */
         post: operations["create-browser-link"];
@@ -330,10 +330,30 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Trade the code of a link for a token
-         * @description Takes the code of an unused browser link as its bearer token.
+         * Trade the code of a link or a pairing for a token
+         * @description Takes the code of an unused browser link or pairing as its bearer token.
          */
         post: operations["create-browser-session"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/caller": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get the scopes of the token that asks
+         * @description Takes the read scope, or a phone's token.
+         */
+        get: operations["get-caller"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -349,21 +369,21 @@ export interface paths {
         };
         /**
          * Get one channel
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["get-channel"];
         put?: never;
         post?: never;
         /**
          * Remove one channel
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         delete: operations["remove-channel"];
         options?: never;
         head?: never;
         /**
          * Change some fields of one channel
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         patch: operations["update-channel"];
         trace?: never;
@@ -377,13 +397,13 @@ export interface paths {
         };
         /**
          * List a channel's messages, newest first
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["list-channels-messages"];
         put?: never;
         /**
          * Write in a channel
-         * @description Takes the write scope, or a run's token within its own company.
+         * @description Takes the write scope, or a phone's token, or a run's token within its own company.
          */
         post: operations["create-message"];
         delete?: never;
@@ -403,7 +423,7 @@ export interface paths {
         put?: never;
         /**
          * Note that the person has seen its messages
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         post: operations["mark-channel-read"];
         delete?: never;
@@ -421,21 +441,21 @@ export interface paths {
         };
         /**
          * Get one comment
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["get-comment"];
         put?: never;
         post?: never;
         /**
          * Remove one comment
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         delete: operations["remove-comment"];
         options?: never;
         head?: never;
         /**
          * Change some fields of one comment
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         patch: operations["update-comment"];
         trace?: never;
@@ -449,7 +469,7 @@ export interface paths {
         };
         /**
          * List the companies, oldest first
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["list-companies"];
         put?: never;
@@ -473,7 +493,7 @@ export interface paths {
         };
         /**
          * Get one company
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["get-company"];
         put?: never;
@@ -501,7 +521,7 @@ export interface paths {
         };
         /**
          * List a company's changes of state, newest first
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["list-companies-activity"];
         put?: never;
@@ -521,7 +541,7 @@ export interface paths {
         };
         /**
          * List a company's agents, oldest first
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["list-companies-agents"];
         put?: never;
@@ -545,11 +565,51 @@ export interface paths {
         };
         /**
          * List what the person has been asked, newest first
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["list-companies-approvals"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/companies/{id}/budget-previews": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Say what new limits would stop, and change nothing
+         * @description Takes the write scope, or a phone's token.
+         */
+        post: operations["preview-limits"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/companies/{id}/budget-raises": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Raise a limit, and resume the tasks that it has stopped
+         * @description Takes the write scope, or a phone's token.
+         */
+        post: operations["raise-budget"];
         delete?: never;
         options?: never;
         head?: never;
@@ -565,7 +625,7 @@ export interface paths {
         };
         /**
          * List the budgets of a company, its agents and its tasks, each with its spend
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["list-companies-budgets"];
         put?: never;
@@ -585,13 +645,13 @@ export interface paths {
         };
         /**
          * List a company's channels, oldest first
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["list-companies-channels"];
         put?: never;
         /**
          * Add one channel
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         post: operations["create-channel"];
         delete?: never;
@@ -609,7 +669,7 @@ export interface paths {
         };
         /**
          * Sum up a company's spend by day, agent, project and model
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["get-costs"];
         put?: never;
@@ -629,7 +689,7 @@ export interface paths {
         };
         /**
          * The same as CSV, with a row for each day, agent, project and model
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["export-costs"];
         put?: never;
@@ -649,7 +709,7 @@ export interface paths {
         };
         /**
          * List the past days that have a digest, newest first
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["list-companies-digests"];
         put?: never;
@@ -669,7 +729,7 @@ export interface paths {
         };
         /**
          * Get the digest of one day
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["get-digest"];
         put?: never;
@@ -689,15 +749,35 @@ export interface paths {
         };
         /**
          * List a company's documents without their bodies, oldest first
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["list-companies-documents"];
         put?: never;
         /**
          * Add one document
-         * @description Takes the write scope, or a run's token within its own company.
+         * @description Takes the write scope, or a phone's token, or a run's token within its own company.
          */
         post: operations["create-document"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/companies/{id}/features": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Tell which optional parts of the app a company uses
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
+         */
+        get: operations["get-features"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -713,13 +793,13 @@ export interface paths {
         };
         /**
          * List a company's goals, oldest first
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["list-companies-goals"];
         put?: never;
         /**
          * Add one goal
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         post: operations["create-goal"];
         delete?: never;
@@ -737,7 +817,7 @@ export interface paths {
         };
         /**
          * Propose a budget for the launch of a goal
-         * @description Takes the read scope.
+         * @description Takes the read scope, or a phone's token.
          */
         get: operations["propose-launch"];
         put?: never;
@@ -759,7 +839,7 @@ export interface paths {
         put?: never;
         /**
          * Write to an agent, or to the person
-         * @description Takes the write scope, or a run's token within its own company.
+         * @description Takes the write scope, or a phone's token, or a run's token within its own company.
          */
         post: operations["send-direct-message"];
         delete?: never;
@@ -777,13 +857,13 @@ export interface paths {
         };
         /**
          * List a company's operations, newest first
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["list-companies-operations"];
         put?: never;
         /**
          * Start an operation for each of several tasks, or for none
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         post: operations["start-batch"];
         delete?: never;
@@ -823,7 +903,7 @@ export interface paths {
         put?: never;
         /**
          * Start no new run, and let the live ones finish
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         post: operations["pause-company"];
         delete?: never;
@@ -841,13 +921,13 @@ export interface paths {
         };
         /**
          * List a company's projects, oldest first
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["list-companies-projects"];
         put?: never;
         /**
          * Add one project
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         post: operations["create-project"];
         delete?: never;
@@ -867,7 +947,7 @@ export interface paths {
         put?: never;
         /**
          * Let it work again, also on the tasks that its stop cut short
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         post: operations["resume-company"];
         delete?: never;
@@ -885,7 +965,7 @@ export interface paths {
         };
         /**
          * List a company's routines, oldest first
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["list-companies-routines"];
         put?: never;
@@ -909,7 +989,7 @@ export interface paths {
         };
         /**
          * List its runs, newest first
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["list-companies-runs"];
         put?: never;
@@ -929,7 +1009,7 @@ export interface paths {
         };
         /**
          * Search a company's tasks, comments, handoffs, documents, messages, attachments, skills and digests
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["search"];
         put?: never;
@@ -949,7 +1029,7 @@ export interface paths {
         };
         /**
          * List a company's skills without their content, oldest first
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["list-companies-skills"];
         put?: never;
@@ -975,7 +1055,7 @@ export interface paths {
         put?: never;
         /**
          * Pause it, and stop its live runs
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         post: operations["stop-company"];
         delete?: never;
@@ -993,9 +1073,29 @@ export interface paths {
         };
         /**
          * Count a company's tasks by status, and its runs and spend by day
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["get-summary"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/companies/{id}/task-count": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Count the tasks that a list with the same filters has
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
+         */
+        get: operations["count-companies-tasks"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1013,7 +1113,7 @@ export interface paths {
         };
         /**
          * Download a company's tasks as CSV or JSON
-         * @description Takes the read scope.
+         * @description Takes the read scope, or a phone's token.
          */
         get: operations["export-tasks"];
         put?: never;
@@ -1037,13 +1137,13 @@ export interface paths {
         };
         /**
          * List a company's tasks
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["list-companies-tasks"];
         put?: never;
         /**
          * Add one task, or with the address of a GitHub issue for its title, that issue's
-         * @description Takes the write scope, or a run's token within its own company.
+         * @description Takes the write scope, or a phone's token, or a run's token within its own company.
          */
         post: operations["create-task"];
         delete?: never;
@@ -1061,7 +1161,7 @@ export interface paths {
         };
         /**
          * List a company's teams, oldest first
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["list-companies-teams"];
         put?: never;
@@ -1105,7 +1205,7 @@ export interface paths {
         };
         /**
          * List a company's workspaces, oldest first
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["list-companies-workspaces"];
         put?: never;
@@ -1129,7 +1229,7 @@ export interface paths {
         };
         /**
          * List the connectors, each with the state of its CLI
-         * @description Takes the read scope.
+         * @description Takes the read scope, or a phone's token.
          */
         get: operations["list-connectors"];
         put?: never;
@@ -1153,7 +1253,7 @@ export interface paths {
         };
         /**
          * Get one connector
-         * @description Takes the read scope.
+         * @description Takes the read scope, or a phone's token.
          */
         get: operations["get-connector"];
         put?: never;
@@ -1183,7 +1283,7 @@ export interface paths {
         put?: never;
         /**
          * Look for a connector's CLI anew, and ask whether it is signed in
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         post: operations["check-connector"];
         delete?: never;
@@ -1201,7 +1301,7 @@ export interface paths {
         };
         /**
          * List the models that a connector's CLI offers, with their levels of effort
-         * @description Takes the read scope.
+         * @description Takes the read scope, or a phone's token.
          */
         get: operations["list-connector-models"];
         put?: never;
@@ -1241,7 +1341,7 @@ export interface paths {
         };
         /**
          * List the A2A contexts, the one with the newest task first
-         * @description Takes the read scope.
+         * @description Takes the read scope, or a phone's token.
          */
         get: operations["list-contexts"];
         put?: never;
@@ -1345,21 +1445,21 @@ export interface paths {
         };
         /**
          * Get one document
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["get-document"];
         put?: never;
         post?: never;
         /**
          * Remove one document with its versions
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         delete: operations["remove-document"];
         options?: never;
         head?: never;
         /**
          * Save a new version of one document
-         * @description Takes the write scope, or a run's token within its own company.
+         * @description Takes the write scope, or a phone's token, or a run's token within its own company.
          */
         patch: operations["update-document"];
         trace?: never;
@@ -1373,7 +1473,7 @@ export interface paths {
         };
         /**
          * Compare two versions of a document
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["compare-document"];
         put?: never;
@@ -1393,7 +1493,7 @@ export interface paths {
         };
         /**
          * List a document's versions without their bodies, newest first
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["list-documents-versions"];
         put?: never;
@@ -1413,7 +1513,7 @@ export interface paths {
         };
         /**
          * Get a document as one save left it
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["get-document-version"];
         put?: never;
@@ -1435,7 +1535,7 @@ export interface paths {
         put?: never;
         /**
          * Save an earlier version as the next one
-         * @description Takes the write scope, or a run's token within its own company.
+         * @description Takes the write scope, or a phone's token, or a run's token within its own company.
          */
         post: operations["restore-document"];
         delete?: never;
@@ -1453,9 +1553,29 @@ export interface paths {
         };
         /**
          * Stream every change of state, and the transcripts of some runs. Without Last-Event-ID it opens with ready, whose id is the present
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["stream-events"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/folder-defaults": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Propose a name, an isolation and a check for a folder
+         * @description Takes the admin scope.
+         */
+        get: operations["get-folder-defaults"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1473,21 +1593,21 @@ export interface paths {
         };
         /**
          * Get one goal
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["get-goal"];
         put?: never;
         post?: never;
         /**
          * Remove one goal
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         delete: operations["remove-goal"];
         options?: never;
         head?: never;
         /**
          * Change some fields of one goal
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         patch: operations["update-goal"];
         trace?: never;
@@ -1503,7 +1623,7 @@ export interface paths {
         put?: never;
         /**
          * Make a goal active, and give its owner a planning task
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         post: operations["launch-goal"];
         delete?: never;
@@ -1532,6 +1652,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/inbox": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List what needs the person in all companies, the most pressing first
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
+         */
+        get: operations["list-inbox"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/notes/{id}": {
         parameters: {
             query?: never;
@@ -1541,7 +1681,7 @@ export interface paths {
         };
         /**
          * Get one note
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["get-note"];
         put?: never;
@@ -1569,7 +1709,7 @@ export interface paths {
         };
         /**
          * List what needs the person and what is done, from an event on
-         * @description Takes the read scope.
+         * @description Takes the read scope, or a phone's token.
          */
         get: operations["list-notices"];
         put?: never;
@@ -1589,7 +1729,7 @@ export interface paths {
         };
         /**
          * Get one operation, or await its end
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["get-operation"];
         put?: never;
@@ -1611,7 +1751,7 @@ export interface paths {
         put?: never;
         /**
          * Reopen an operation that was cut short, where that repeats no work
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         post: operations["resume-operation"];
         delete?: never;
@@ -1631,9 +1771,49 @@ export interface paths {
         put?: never;
         /**
          * Stop one operation, and wait until its processes are gone
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         post: operations["stop-operation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/pairings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Make a single-use QR code, which gives a phone its token
+         * @description Takes the admin scope.
+         */
+        post: operations["create-pairing"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/price-previews": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Say what a price would stop, and change nothing
+         * @description Takes the admin scope.
+         */
+        post: operations["preview-price"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1673,7 +1853,7 @@ export interface paths {
         };
         /**
          * Get the prices that come with Agentco, with their source and date
-         * @description Takes the read scope.
+         * @description Takes the read scope, or a phone's token.
          */
         get: operations["get-shipped-prices"];
         put?: never;
@@ -1713,23 +1893,43 @@ export interface paths {
         };
         /**
          * Get one project
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["get-project"];
         put?: never;
         post?: never;
         /**
          * Remove one project
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         delete: operations["remove-project"];
         options?: never;
         head?: never;
         /**
          * Change some fields of one project
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         patch: operations["update-project"];
+        trace?: never;
+    };
+    "/api/v1/quick-companies": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add a company for a folder, with one agent and its first task
+         * @description Takes the admin scope.
+         */
+        post: operations["create-quick-company"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/quick-tasks": {
@@ -1763,7 +1963,7 @@ export interface paths {
         put?: never;
         /**
          * Bring back what a rewind took
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         post: operations["undo-rewind"];
         delete?: never;
@@ -1781,7 +1981,7 @@ export interface paths {
         };
         /**
          * Get one routine
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["get-routine"];
         put?: never;
@@ -1809,13 +2009,13 @@ export interface paths {
         };
         /**
          * List a routine's last 1,000 firings, newest first
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["list-routines-firings"];
         put?: never;
         /**
          * Fire a routine now
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         post: operations["fire-routine"];
         delete?: never;
@@ -1877,7 +2077,7 @@ export interface paths {
         };
         /**
          * Get one run
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["get-run"];
         put?: never;
@@ -1937,7 +2137,7 @@ export interface paths {
         };
         /**
          * Stream a run's events from its start, and close after its last
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["stream-run-events"];
         put?: never;
@@ -1957,7 +2157,7 @@ export interface paths {
         };
         /**
          * Get the handoff that follows a run
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["get-handoff"];
         put?: never;
@@ -1997,7 +2197,7 @@ export interface paths {
         };
         /**
          * List a run's events, oldest first
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["get-history"];
         put?: never;
@@ -2097,13 +2297,13 @@ export interface paths {
         };
         /**
          * Show what rewinding to before a run would do
-         * @description Takes the read scope.
+         * @description Takes the read scope, or a phone's token.
          */
         get: operations["plan-rewind"];
         put?: never;
         /**
          * Take a task's files and transcript back to before a run
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         post: operations["rewind"];
         delete?: never;
@@ -2123,7 +2323,7 @@ export interface paths {
         put?: never;
         /**
          * Stop a run, and wait until its processes are gone
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         post: operations["stop-run"];
         delete?: never;
@@ -2201,7 +2401,7 @@ export interface paths {
         };
         /**
          * Say whether this computer can start a sandbox
-         * @description Takes the read scope.
+         * @description Takes the read scope, or a phone's token.
          */
         get: operations["get-sandbox"];
         put?: never;
@@ -2221,7 +2421,7 @@ export interface paths {
         };
         /**
          * Check a schedule, and say when it fires
-         * @description Takes the read scope.
+         * @description Takes the read scope, or a phone's token.
          */
         get: operations["preview-schedule"];
         put?: never;
@@ -2353,7 +2553,7 @@ export interface paths {
         };
         /**
          * Get one skill
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["get-skill"];
         put?: never;
@@ -2381,11 +2581,51 @@ export interface paths {
         };
         /**
          * Get a skill's files as a run is given them
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["get-skill-folder"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/status": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Report what was merged, what needs the person, what healed, what it cost and what is running
+         * @description Takes the read scope, or a phone's token.
+         */
+        get: operations["get-status"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/status/seen": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Note that the person has looked at the status
+         * @description Takes the write scope, or a phone's token.
+         */
+        post: operations["mark-status-seen"];
         delete?: never;
         options?: never;
         head?: never;
@@ -2403,7 +2643,7 @@ export interface paths {
         put?: never;
         /**
          * Pause every company, stop every run and preview, and wait until their processes are gone
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         post: operations["stop-all"];
         delete?: never;
@@ -2421,21 +2661,21 @@ export interface paths {
         };
         /**
          * Get one task
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["get-task"];
         put?: never;
         post?: never;
         /**
          * Remove one task
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         delete: operations["remove-task"];
         options?: never;
         head?: never;
         /**
          * Change some fields of one task
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         patch: operations["update-task"];
         trace?: never;
@@ -2451,7 +2691,7 @@ export interface paths {
         put?: never;
         /**
          * Accept submitted work, and merge its branch or push it for a pull request
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         post: operations["accept-task"];
         delete?: never;
@@ -2469,13 +2709,13 @@ export interface paths {
         };
         /**
          * List a task's attachments, oldest first
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["list-tasks-attachments"];
         put?: never;
         /**
          * Attach a file of at most 25 MB, whose bytes are the body
-         * @description Takes the write scope, or a run's token within its own company.
+         * @description Takes the write scope, or a phone's token, or a run's token within its own company.
          */
         post: operations["create-attachment"];
         delete?: never;
@@ -2495,7 +2735,7 @@ export interface paths {
         put?: never;
         /**
          * Add several comments, such as those on a diff, which the agent gets together
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         post: operations["create-comments"];
         delete?: never;
@@ -2513,13 +2753,13 @@ export interface paths {
         };
         /**
          * List a task's comments, oldest first
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["list-tasks-comments"];
         put?: never;
         /**
          * Add one comment
-         * @description Takes the write scope, or a run's token within its own company.
+         * @description Takes the write scope, or a phone's token, or a run's token within its own company.
          */
         post: operations["create-comment"];
         delete?: never;
@@ -2539,7 +2779,7 @@ export interface paths {
         put?: never;
         /**
          * Give a task that has not begun to an agent
-         * @description Takes the write scope, or a run's token within its own company.
+         * @description Takes the write scope, or a phone's token, or a run's token within its own company.
          */
         post: operations["delegate-task"];
         delete?: never;
@@ -2557,7 +2797,7 @@ export interface paths {
         };
         /**
          * List the files that a task's work changes
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["get-diff"];
         put?: never;
@@ -2579,7 +2819,7 @@ export interface paths {
         put?: never;
         /**
          * End a takeover: the task's agent goes on, or the work goes to review
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         post: operations["hand-task-back"];
         delete?: never;
@@ -2617,7 +2857,7 @@ export interface paths {
         };
         /**
          * List a task's operations, newest first
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["list-tasks-operations"];
         put?: never;
@@ -2637,7 +2877,7 @@ export interface paths {
         };
         /**
          * Get the change to one file of a task's diff
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["get-patch"];
         put?: never;
@@ -2657,7 +2897,7 @@ export interface paths {
         };
         /**
          * Get a task's preview, which does not count as using it
-         * @description Takes the read scope.
+         * @description Takes the read scope, or a phone's token.
          */
         get: operations["get-preview"];
         put?: never;
@@ -2668,7 +2908,7 @@ export interface paths {
         post: operations["start-preview"];
         /**
          * End a task's preview, and wait until its processes are gone
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         delete: operations["stop-preview"];
         options?: never;
@@ -2687,7 +2927,7 @@ export interface paths {
         put?: never;
         /**
          * Accept a task's work as a pull request, whatever its workspace's delivery, and wait until that is open
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         post: operations["open-pull-request"];
         delete?: never;
@@ -2707,7 +2947,7 @@ export interface paths {
         put?: never;
         /**
          * Ask GitHub now how a task's pull request stands
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         post: operations["refresh-pull-request"];
         delete?: never;
@@ -2727,7 +2967,7 @@ export interface paths {
         put?: never;
         /**
          * Let a blocked task start again
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         post: operations["resume-task"];
         delete?: never;
@@ -2747,7 +2987,7 @@ export interface paths {
         put?: never;
         /**
          * Take a merged task back with a new commit, and cancel it
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         post: operations["revert-task"];
         delete?: never;
@@ -2767,7 +3007,7 @@ export interface paths {
         put?: never;
         /**
          * Review a task's last submission again, without redoing it
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         post: operations["review-again"];
         delete?: never;
@@ -2785,7 +3025,7 @@ export interface paths {
         };
         /**
          * List a task's reviews, newest first
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["list-tasks-reviews"];
         put?: never;
@@ -2805,7 +3045,7 @@ export interface paths {
         };
         /**
          * List a task's rewinds, newest first
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["list-tasks-rewinds"];
         put?: never;
@@ -2825,7 +3065,7 @@ export interface paths {
         };
         /**
          * List its runs, newest first
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["list-tasks-runs"];
         put?: never;
@@ -2847,7 +3087,7 @@ export interface paths {
         put?: never;
         /**
          * Return submitted work to its agent, with the new comments and what its review found
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         post: operations["send-back"];
         delete?: never;
@@ -2865,7 +3105,7 @@ export interface paths {
         };
         /**
          * List a task's sessions, newest first
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["list-tasks-sessions"];
         put?: never;
@@ -2887,7 +3127,7 @@ export interface paths {
         put?: never;
         /**
          * Start an operation that takes a task through its work and review
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         post: operations["start-task"];
         delete?: never;
@@ -2907,7 +3147,7 @@ export interface paths {
         put?: never;
         /**
          * Stop all that is under way or queued on a task, and wait until its processes are gone
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         post: operations["stop-task"];
         delete?: never;
@@ -2925,7 +3165,7 @@ export interface paths {
         };
         /**
          * List a task's submissions, newest first
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["list-tasks-submissions"];
         put?: never;
@@ -2985,13 +3225,13 @@ export interface paths {
         };
         /**
          * List a task's tries with what each has spent, oldest first
-         * @description Takes the read scope.
+         * @description Takes the read scope, or a phone's token.
          */
         get: operations["list-tries"];
         put?: never;
         /**
          * Give a task to two or three agents or models, each on its own branch
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         post: operations["start-tries"];
         delete?: never;
@@ -3010,7 +3250,7 @@ export interface paths {
         get?: never;
         /**
          * Mark a file of a task's diff as viewed, until it changes
-         * @description Takes the write scope.
+         * @description Takes the write scope, or a phone's token.
          */
         put: operations["mark-viewed"];
         post?: never;
@@ -3029,7 +3269,7 @@ export interface paths {
         };
         /**
          * Get one team
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["get-team"];
         put?: never;
@@ -3057,7 +3297,7 @@ export interface paths {
         };
         /**
          * List the company templates
-         * @description Takes the read scope.
+         * @description Takes the read scope, or a phone's token.
          */
         get: operations["list-templates"];
         put?: never;
@@ -3141,7 +3381,7 @@ export interface paths {
         };
         /**
          * Say which optional programs are installed
-         * @description Takes the read scope.
+         * @description Takes the read scope, or a phone's token.
          */
         get: operations["get-tools"];
         put?: never;
@@ -3253,7 +3493,7 @@ export interface paths {
         };
         /**
          * Get one workspace
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["get-workspace"];
         put?: never;
@@ -3281,7 +3521,7 @@ export interface paths {
         };
         /**
          * List a workspace's notes, oldest first
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["list-workspaces-notes"];
         put?: never;
@@ -3305,7 +3545,7 @@ export interface paths {
         };
         /**
          * Say whether a workspace's repository is on GitHub
-         * @description Takes the read scope.
+         * @description Takes the read scope, or a phone's token.
          */
         get: operations["get-remote"];
         put?: never;
@@ -3325,7 +3565,7 @@ export interface paths {
         };
         /**
          * List the worktrees that a workspace has, oldest first
-         * @description Takes the read scope, or a run's token within its own company.
+         * @description Takes the read scope, or a phone's token, or a run's token within its own company.
          */
         get: operations["list-workspaces-worktrees"];
         put?: never;
@@ -3727,6 +3967,26 @@ export interface components {
             unreportedRuns: number;
             usd: components["schemas"]["Gauge"];
         };
+        BudgetEffect: {
+            /** @description A sentence for each budget that would become spent. */
+            spent: string[];
+            /**
+             * Format: int64
+             * @description How many live runs that would stop.
+             */
+            stoppedRuns: number;
+        };
+        BudgetRaise: {
+            /**
+             * Format: double
+             * @description The new limit, not what is added to it.
+             */
+            amount: number;
+            /** @description The company, agent or task whose budget it is. */
+            ownerId: string;
+            /** @enum {string} */
+            unit: "usd" | "tokens";
+        };
         BudgetRequest: {
             /**
              * Format: double
@@ -3744,6 +4004,9 @@ export interface components {
              * @enum {string}
              */
             unit?: "usd" | "tokens";
+        };
+        Caller: {
+            scopes: ("read" | "write" | "approve" | "admin" | "phone")[];
         };
         Channel: {
             companyId: string;
@@ -4291,7 +4554,19 @@ export interface components {
             /** @description For a change of state, <subjectType>.<verb>, such as task.updated or run.ended. For a transcript: text, thinking, tool_call, tool_result, usage, error, notice, stderr or comment. */
             type: string;
         };
+        Features: {
+            /** @description It, or one of its agents, has a monthly budget. */
+            budgets: boolean;
+            documents: boolean;
+            messages: boolean;
+            /** @description It has a project or a goal. */
+            projects: boolean;
+            routines: boolean;
+            skills: boolean;
+        };
         Feedback: {
+            /** @description Another agent to get the work, which starts from the handoff. */
+            assigneeAgentId?: string;
             /** @description Becomes a comment. */
             body?: string;
         };
@@ -4320,6 +4595,23 @@ export interface components {
              */
             number: number;
             passed: boolean;
+        };
+        Finished: {
+            /** @description The last 100, newest first. */
+            tasks: components["schemas"]["FinishedTask"][];
+            /** Format: int64 */
+            total: number;
+        };
+        FinishedTask: {
+            agent: string;
+            /** Format: date-time */
+            at: string;
+            company: string;
+            id: string;
+            key: string;
+            /** @description The branch that it was merged into. */
+            target: string;
+            title: string;
         };
         Firing: {
             /** @enum {string} */
@@ -4427,6 +4719,15 @@ export interface components {
         Handoff: {
             markdown: string;
         };
+        Healed: {
+            /**
+             * Format: date-time
+             * @description When it first happened.
+             */
+            from: string;
+            taskKeys: string[];
+            text: string;
+        };
         Health: {
             /** Format: int64 */
             pid: number;
@@ -4514,12 +4815,43 @@ export interface components {
             variables: components["schemas"]["NeededVariable"][];
             warnings: string[];
         };
+        Inbox: {
+            items: components["schemas"]["InboxItem"][];
+            /** @description Pass it as after to get the next page; null on the last one. */
+            next: string | null;
+            /**
+             * Format: int64
+             * @description The items on all pages.
+             */
+            total: number;
+        };
+        InboxItem: {
+            approval?: components["schemas"]["Approval"];
+            channel?: components["schemas"]["Channel"];
+            company: string;
+            companyId: string;
+            /** @description It stays the same for as long as the cause lasts. */
+            id: string;
+            /** @enum {string} */
+            kind: "approval" | "blocked" | "review" | "stalled" | "company" | "agent" | "connector" | "budget" | "backlog" | "unassigned" | "failure" | "messages";
+            /** Format: date-time */
+            since: string;
+            /** @description The record of its kind: the approval, task, company, agent, connector, owner of the budget, task in the backlog, or channel. It is empty for unassigned and failure. */
+            subjectId: string;
+            /** @description All the tasks that it holds up, oldest first. */
+            taskIds: string[];
+            /** @description The first ten of them. */
+            tasks: components["schemas"]["Task"][];
+            title: string;
+            /** @description Why it needs the person, in plain text. */
+            why: string;
+        };
         IssuedToken: {
             /** Format: date-time */
             createdAt: string;
             id: string;
             name: string;
-            scopes: ("read" | "write" | "approve" | "admin")[];
+            scopes: ("read" | "write" | "approve" | "admin" | "phone")[];
             token: string;
             /** Format: date-time */
             updatedAt: string;
@@ -4755,9 +5087,15 @@ export interface components {
             /** @description Pass it as after to get the next page; null on the last one. */
             next: string | null;
         };
+        Look: {
+            /** @description The status then begins now. Otherwise it keeps its beginning until they have stayed away for half an hour. */
+            clear?: boolean;
+        };
         Match: {
             /** @description Set for a message. */
             channelId?: string;
+            /** @description Set if the text is its key, its number or its whole title. These come first. */
+            exact: boolean;
             /** @description Text around the match, in pieces: the second, fourth and so on are the words that matched. */
             excerpt: string[];
             /** @description That of the record. For a handoff, that of the run that it follows. */
@@ -4820,6 +5158,20 @@ export interface components {
              */
             weeklyLimitPercent?: number | null;
         };
+        NewLimits: {
+            /** @description The company, agent or task whose budget it is. */
+            ownerId: string;
+            /**
+             * Format: double
+             * @description Likewise.
+             */
+            tokens?: number;
+            /**
+             * Format: double
+             * @description When left out, it stays as it is.
+             */
+            usd?: number;
+        };
         NewMessage: {
             /** @description Markdown. @Name wakes that agent. */
             body: string;
@@ -4837,10 +5189,10 @@ export interface components {
             /** @description Why its last attempt failed, if it did. */
             failing: string | null;
             /**
-             * @description text sends only the words, as a service for phone notifications takes them.
+             * @description By default that of the address's service, and else json. ntfy, slack and discord get a burst as one message. text is the words alone.
              * @enum {string}
              */
-            format: "json" | "text";
+            format: "json" | "text" | "ntfy" | "slack" | "discord";
             id: string;
             /** @description By default the address's host. */
             name: string;
@@ -4885,6 +5237,10 @@ export interface components {
             body: string;
             company?: string;
             companyId?: string;
+            /** @description Its item in the inbox. Every notice that needs the person has one, but the warning of a budget. */
+            itemId?: string;
+            /** @description Where the page shows it: what follows # in the page's address. */
+            path?: string;
             subjectId: string;
             /** @enum {string} */
             subjectType: "task" | "approval" | "channel" | "budget" | "goal" | "webhook";
@@ -4964,6 +5320,20 @@ export interface components {
             id: string;
             items: components["schemas"]["Operation"][];
         };
+        Pairing: {
+            /** @description The same, to be typed. */
+            code: string;
+            /** Format: date-time */
+            expiresAt: string;
+            /** @description The QR code, as the data: URL of an SVG. */
+            picture: string;
+            /** @description What the QR code holds. */
+            url: string;
+        };
+        PairingFields: {
+            /** @description The name of its token; by default Phone. */
+            name?: string;
+        };
         Patch: {
             /** @description The hunks of a unified diff; empty for a binary file. */
             patch: string;
@@ -5024,6 +5394,20 @@ export interface components {
             code: string;
             /** @description The cause and the way out, for people. */
             detail: string;
+            /** @description The field or parameter that was refused, such as title or criteria[1].command. */
+            field?: string;
+            /**
+             * Format: double
+             * @description For a number that is out of range: the most that it may be.
+             */
+            maximum?: number;
+            /**
+             * Format: double
+             * @description For a number that is out of range: the least that it may be.
+             */
+            minimum?: number;
+            /** @description What is wrong with it, in words that follow its label in a form. Without it, show detail. */
+            reason?: string;
             /** @description For unavailable and internal: what to look for in the log. */
             reference?: string;
             /** Format: int64 */
@@ -5121,6 +5505,48 @@ export interface components {
             /** @description Answers to choose from. The person can also write another. */
             options?: string[];
             question: string;
+        };
+        QuickTaskCompanyRequest: {
+            /**
+             * @description By default sandboxed, or ask on a computer that has no sandbox.
+             * @enum {string}
+             */
+            autonomy?: "read_only" | "ask" | "sandboxed" | "auto";
+            /** @description None runs that is not given here. GET /folder-defaults proposes one. */
+            checkCommand?: string;
+            /** @description For a process or ACP agent. */
+            command?: string[];
+            /** @description By default the first CLI that is ready. With a prompt, it has to be ready. */
+            connectorId?: string;
+            /** @description The folder to work in. */
+            localPath: string;
+            /** @description By default the folder's. */
+            name?: string;
+            /** @description The first task. Its first line becomes the title. */
+            prompt?: string;
+            setupCommand?: string;
+        };
+        QuickTaskCompanyResult: {
+            company: components["schemas"]["Company"];
+            /** @description Left out without a prompt. */
+            task?: components["schemas"]["Task"];
+        };
+        QuickTaskFolderDefaults: {
+            /** @description What worktrees start from. It is empty for a shared folder. */
+            branch: string;
+            /** @description What runs the project's tests, or empty if that is not known. */
+            checkCommand: string;
+            /**
+             * @description worktree, if the branch that is checked out has the folder's files, and git can merge.
+             * @enum {string}
+             */
+            isolation: "shared" | "worktree";
+            /** @description For the company. */
+            name: string;
+            /** @description The folder, with a leading ~ replaced by the home folder. */
+            path: string;
+            /** @description What the check needs first, or empty. */
+            setupCommand: string;
         };
         QuickTaskRequest: {
             agentId?: string;
@@ -5418,6 +5844,19 @@ export interface components {
             workerPid: number | null;
             workspaceId: string | null;
         };
+        RunningAt: {
+            /** @description For a command: what it is, such as the check. */
+            agent: string;
+            company: string;
+            runId: string;
+            /** Format: date-time */
+            since: string;
+            /** @enum {string} */
+            step: "work" | "review" | "reply" | "setup" | "criterion" | "check" | "hooks" | "push_hook";
+            /** @description Empty for a reply that is not on a task. */
+            taskKey: string;
+            taskTitle: string;
+        };
         Sandbox: {
             /** @description Names such as api.example.com or *.example.com, or IP addresses, each with a port or for all ports. localhost:5432 is a port of this computer. */
             hosts?: string[];
@@ -5509,6 +5948,8 @@ export interface components {
             };
             /** @description How long a preview goes on without a request. */
             previewIdle: string;
+            /** @description The HTTPS address of your own proxy or tunnel, whose Host and Origin are then admitted. When empty, only this computer's are. */
+            publicUrl: string;
             /**
              * Format: int64
              * @description How long the transcripts and checkpoints of closed tasks are kept; 0 for ever.
@@ -5542,6 +5983,8 @@ export interface components {
             outagePause?: string;
             /** @description How long a preview goes on without a request. */
             previewIdle?: string;
+            /** @description The HTTPS address of your own proxy or tunnel, whose Host and Origin are then admitted. When empty, only this computer's are. */
+            publicUrl?: string;
             /**
              * Format: int64
              * @description How long the transcripts and checkpoints of closed tasks are kept; 0 for ever.
@@ -5618,6 +6061,22 @@ export interface components {
             /** Format: date-time */
             updatedAt: string;
         };
+        SpentBudget: {
+            /** Format: double */
+            limit: number;
+            name: string;
+            /** @description The company, agent or task whose budget it is. */
+            ownerId: string;
+            period: string;
+            /** Format: double */
+            proposed?: number;
+            /** @enum {string} */
+            scope: "company" | "agent" | "task";
+            /** Format: double */
+            spent: number;
+            /** @enum {string} */
+            unit: "usd" | "tokens";
+        };
         StartOptions: {
             /**
              * Format: date-time
@@ -5631,6 +6090,20 @@ export interface components {
              * @enum {string}
              */
             onBusy?: "queue" | "reject" | "interrupt" | "rollback";
+        };
+        Status: {
+            /** @description A run counts in full if it last reported its usage in this time. */
+            cost: components["schemas"]["Cost"];
+            /** @description The tasks that were finished without a merge. */
+            done: components["schemas"]["Finished"];
+            /** @description What went wrong, and came right without the person. */
+            healed: components["schemas"]["Healed"][];
+            /** @description Its first five items. */
+            inbox: components["schemas"]["Inbox"];
+            merged: components["schemas"]["Finished"];
+            running: components["schemas"]["RunningAt"][];
+            /** Format: date-time */
+            since: string;
         };
         Storage: {
             /**
@@ -5761,6 +6234,8 @@ export interface components {
             rounds: number;
             /** @description For a task in review: why its last operation stopped or failed. */
             setback: string | null;
+            /** @description The widest spent budget that it waits for, or that it would wait for if it were resumed. */
+            spentBudget?: components["schemas"]["SpentBudget"];
             /**
              * @description That operation's stage.
              * @enum {string|null}
@@ -5788,6 +6263,10 @@ export interface components {
             withManagerId: string | null;
             /** @description When null: its project's, else its agent's, else the company's primary one. */
             workspaceId: string | null;
+        };
+        TaskCount: {
+            /** Format: int64 */
+            total: number;
         };
         TaskCounts: {
             /** Format: int64 */
@@ -5969,13 +6448,13 @@ export interface components {
             createdAt: string;
             id: string;
             name: string;
-            scopes: ("read" | "write" | "approve" | "admin")[];
+            scopes: ("read" | "write" | "approve" | "admin" | "phone")[];
             /** Format: date-time */
             updatedAt: string;
         };
         TokenFields: {
             name: string;
-            scopes: ("read" | "write" | "approve" | "admin")[];
+            scopes: ("read" | "write" | "approve" | "admin" | "phone")[];
         };
         ToolRule: {
             agentId: string;
@@ -6091,10 +6570,10 @@ export interface components {
             /** @description Why its last attempt failed, if it did. */
             failing: string | null;
             /**
-             * @description text sends only the words, as a service for phone notifications takes them.
+             * @description By default that of the address's service, and else json. ntfy, slack and discord get a burst as one message. text is the words alone.
              * @enum {string}
              */
-            format: "json" | "text";
+            format: "json" | "text" | "ntfy" | "slack" | "discord";
             id: string;
             /** @description By default the address's host. */
             name: string;
@@ -6109,10 +6588,10 @@ export interface components {
             /** @description By default both. */
             events?: ("needs_you" | "done")[];
             /**
-             * @description text sends only the words, as a service for phone notifications takes them.
+             * @description By default that of the address's service, and else json. ntfy, slack and discord get a burst as one message. text is the words alone.
              * @enum {string}
              */
-            format?: "json" | "text";
+            format?: "json" | "text" | "ntfy" | "slack" | "discord";
             /** @description By default the address's host. */
             name?: string;
             /** @description What happens meanwhile is never sent. */
@@ -6829,7 +7308,10 @@ export interface operations {
     };
     "create-browser-link": {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description At the publicUrl, for a browser on another computer. */
+                public?: boolean;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -6872,6 +7354,35 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["IssuedToken"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-caller": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Caller"];
                 };
             };
             /** @description Error */
@@ -7481,6 +7992,76 @@ export interface operations {
             };
         };
     };
+    "preview-limits": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewLimits"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BudgetEffect"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "raise-budget": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BudgetRaise"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Budget"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "list-companies-budgets": {
         parameters: {
             query?: {
@@ -7791,6 +8372,37 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Document"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-features": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Features"];
                 };
             };
             /** @description Error */
@@ -8293,7 +8905,7 @@ export interface operations {
     search: {
         parameters: {
             query?: {
-                /** @description Finds what has words that start with each of these, ignoring case and accents. */
+                /** @description Finds what has words, or parts of names such as refreshToken, that start with each of these, ignoring case and accents. An exact key, number or title comes first. */
                 q?: string;
                 /** @description Of each kind. */
                 limit?: number;
@@ -8462,6 +9074,53 @@ export interface operations {
             };
         };
     };
+    "count-companies-tasks": {
+        parameters: {
+            query?: {
+                /** @description Any of these, separated by commas. */
+                status?: ("backlog" | "todo" | "in_progress" | "in_review" | "blocked" | "done" | "cancelled")[];
+                /** @description Only the todo tasks that wait for any of these, separated by commas. */
+                waitingFor?: ("assignee" | "company" | "agent_paused" | "blockers" | "subtasks" | "parent" | "rate_limit" | "provider" | "sign_in" | "quota" | "target" | "remote" | "setup" | "budget" | "answer" | "plan" | "agent" | "folder" | "operation" | "slot")[];
+                /** @description Only the todo tasks whose wait needs you. */
+                stalled?: boolean;
+                /** @description An id, or none. */
+                assigneeAgentId?: string;
+                projectId?: string;
+                parentId?: string;
+                priority?: "urgent" | "high" | "medium" | "low";
+                /** @description Only the tasks that this one blocks. */
+                blockerId?: string;
+                /** @description Only tasks whose key, title or description has words, or parts of names such as refreshToken, that start with each of these. The task with exactly this key or number comes first, then those with exactly this title. */
+                q?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TaskCount"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "export-tasks": {
         parameters: {
             query?: {
@@ -8569,7 +9228,7 @@ export interface operations {
                 priority?: "urgent" | "high" | "medium" | "low";
                 /** @description Only the tasks that this one blocks. */
                 blockerId?: string;
-                /** @description Only tasks whose key, title or description has words that start with each of these. */
+                /** @description Only tasks whose key, title or description has words, or parts of names such as refreshToken, that start with each of these. The task with exactly this key or number comes first, then those with exactly this title. */
                 q?: string;
                 order?: "oldest" | "newest";
             };
@@ -9519,6 +10178,37 @@ export interface operations {
             };
         };
     };
+    "get-folder-defaults": {
+        parameters: {
+            query: {
+                localPath: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["QuickTaskFolderDefaults"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "get-goal": {
         parameters: {
             query?: never;
@@ -9669,6 +10359,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Imported"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "list-inbox": {
+        parameters: {
+            query?: {
+                limit?: number;
+                /** @description The next of the page before. */
+                after?: string;
+                /** @description By default all that are not archived. */
+                companyId?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Inbox"];
                 };
             };
             /** @description Error */
@@ -9909,6 +10634,72 @@ export interface operations {
             };
         };
     };
+    "create-pairing": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["PairingFields"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pairing"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "preview-price": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PriceFields"];
+            };
+        };
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BudgetEffect"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     "list-prices": {
         parameters: {
             query?: {
@@ -10115,6 +10906,39 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Project"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "create-quick-company": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["QuickTaskCompanyRequest"];
+            };
+        };
+        responses: {
+            /** @description Created */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["QuickTaskCompanyResult"];
                 };
             };
             /** @description Error */
@@ -11453,6 +12277,71 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["SkillFolder"];
                 };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "get-status": {
+        parameters: {
+            query?: {
+                /** @description By default all that are not archived. */
+                companyId?: string;
+                /** @description By default when the person last looked. */
+                since?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description OK */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Status"];
+                };
+            };
+            /** @description Error */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    "mark-status-seen": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Look"];
+            };
+        };
+        responses: {
+            /** @description No Content */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             /** @description Error */
             default: {
