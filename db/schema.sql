@@ -1,4 +1,4 @@
--- Format 25, as sqlite/migrations adds up to. It is only for reading: "make generate" writes it, and nothing runs it.
+-- Format 26, as sqlite/migrations adds up to. It is only for reading: "make generate" writes it, and nothing runs it.
 
 CREATE TABLE companies (
   seq INTEGER PRIMARY KEY,
@@ -358,7 +358,14 @@ CREATE TABLE operations (
   has_push_hook INTEGER NOT NULL DEFAULT 0,
   brings_nothing INTEGER NOT NULL DEFAULT 0,
   remote_trouble TEXT NOT NULL DEFAULT '',
-  remote_tries INTEGER NOT NULL DEFAULT 0
+  remote_tries INTEGER NOT NULL DEFAULT 0,
+  -- The merges that share one check are a group, which has the id of the first. Each is made on top of the one in the place before it.
+  group_id TEXT,
+  group_place INTEGER NOT NULL DEFAULT 0,
+  committed INTEGER NOT NULL DEFAULT 0,
+  suspect INTEGER NOT NULL DEFAULT 0,
+  orphaned INTEGER NOT NULL DEFAULT 0,
+  alone INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 CREATE INDEX operations_task ON operations (task_id);
 CREATE UNIQUE INDEX operations_one_active ON operations (task_id) WHERE status IN ('running', 'stopping') AND stage <> 'queued';
@@ -368,6 +375,7 @@ CREATE INDEX operations_company ON operations (company_id);
 CREATE INDEX operations_batch ON operations (batch_id) WHERE batch_id IS NOT NULL;
 CREATE INDEX operations_held ON operations (held_by) WHERE held_by IS NOT NULL;
 CREATE INDEX operations_retry ON operations (retry_at) WHERE retry_at IS NOT NULL;
+CREATE INDEX operations_group ON operations (group_id, group_place) WHERE group_id IS NOT NULL;
 
 CREATE TABLE sessions (
   seq INTEGER PRIMARY KEY,
@@ -466,6 +474,8 @@ CREATE TABLE runs (
   -- A takeover is recorded as a work run that has no agent and no worker. It holds its leases for as long as its task names it.
   by_person INTEGER NOT NULL DEFAULT 0 CHECK (by_person IN (0, 1)),
   handoff_parts TEXT NOT NULL DEFAULT '',
+  -- Set if the files that a command ran on had other tasks' work too, so that its failure blames no one task.
+  with_others INTEGER NOT NULL DEFAULT 0,
   CHECK ((status IN ('queued', 'running')) = (ended_at IS NULL))
 ) STRICT;
 CREATE INDEX runs_company ON runs (company_id);

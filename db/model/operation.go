@@ -45,7 +45,7 @@ type Operation struct {
 	BatchID      *string         `json:"batchId"`
 	Kind         OperationKind   `json:"kind"`
 	Status       OperationStatus `json:"status"`
-	Stage        Stage           `json:"stage" doc:"queued waits for the task's earlier operations. setup, criteria, hooks and check run the workspace's set-up command, the task's commands, the repository's commit hooks and the workspace's check command. merge makes the merged result, commit its commits, and land moves the target to those. For a pull request, push_hook and push take the place of land. target_setup and target_check try a command that has failed on the target alone."`
+	Stage        Stage           `json:"stage" doc:"queued waits for the task's earlier operations. setup, criteria, hooks and check run the workspace's set-up command, the task's commands, the repository's commit hooks and the workspace's check command. merge makes the merged result, commit its commits, and land moves the target to those. grouped waits for a check that it shares with other merges. For a pull request, push_hook and push take the place of land. target_setup and target_check try a command that has failed on the target alone."`
 	Epoch        int64           `json:"epoch" doc:"Rises with a stop, with a resume, and when a merge starts anew in another folder. A run of an older epoch can no longer decide anything."`
 	Deadline     *Time           `json:"deadline" format:"date-time"`
 	Detail       string          `json:"detail" doc:"Why it stopped or failed."`
@@ -69,6 +69,18 @@ type Operation struct {
 	// BringsNothing is set if its pull request has all of its commit already.
 	BringsNothing bool `json:"-"`
 
+	// GroupID is set while it shares its check with other merges. Ahead counts those that it is made on top of.
+	GroupID    *string `json:"-"`
+	GroupPlace int     `json:"-"`
+	Ahead      int     `json:"-"`
+	// Committed is set once MergeCommit is its history and no draft, and Suspect if it was among those that have failed together.
+	Committed bool `json:"-"`
+	Suspect   bool `json:"-"`
+	// Orphaned is set if one that it was made on top of has left while its run or job was under way.
+	Orphaned bool `json:"-"`
+	// Alone keeps it out of any group.
+	Alone bool `json:"-"`
+
 	StopReason    Reason  `json:"-"`
 	Message       string  `json:"-"`
 	RequestedBy   Actor   `json:"-"`
@@ -85,6 +97,9 @@ type Operation struct {
 func (op Operation) Open() bool {
 	return op.Status == OperationRunning || op.Status == OperationStopping
 }
+
+// RestsOnOthers reports whether the merged result has other tasks' work that has not landed, so that a failure need not be its own.
+func (op Operation) RestsOnOthers() bool { return op.Ahead > 0 || op.Orphaned }
 
 func (op Operation) About() Event {
 	return Event{CompanyID: &op.CompanyID, TaskID: &op.TaskID, OperationID: &op.ID}
