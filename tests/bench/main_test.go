@@ -41,6 +41,8 @@ var solos = []struct {
 	{"crowd", crowd},
 	{"window", window},
 	{"scale", scale},
+	{"backlog", backlog},
+	{"runs", manyRuns},
 	{"page", page},
 }
 
