@@ -72,7 +72,7 @@ func (s *Store) Budgets(ctx context.Context, companyID string, closed bool, page
 			return model.List[model.Budget]{}, err
 		}
 		err = t.countDearest(found)
-		return model.ListOf(found, size), err
+		return model.ListOf(found[:min(len(found), size)], len(found) > size), err
 	})
 }
 

@@ -65,9 +65,9 @@ func (s *Store) Activity(ctx context.Context, companyID string, page model.Page)
 		if page.After == "" {
 			before = 1<<63 - 1
 		}
-		events, err := sqlite.All[model.Event](t, `SELECT * FROM events WHERE transcript = 0 AND company_id = ? AND id < ?
+		events, more, err := t.SomeEvents(limit, `SELECT * FROM events WHERE transcript = 0 AND company_id = ? AND id < ?
 			ORDER BY id DESC LIMIT ?`, companyID, before, limit+1)
-		return model.ListOf(events, limit), err
+		return model.ListOf(events, more), err
 	})
 }
 

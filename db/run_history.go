@@ -79,23 +79,9 @@ func (s *Store) readHistory(ctx context.Context, runID string, page model.Histor
 	})
 }
 
-// maxPageBytes cuts a page of large events short, which bounds the memory of each reader.
-const maxPageBytes = 2 << 20
-
 // SomeEvents reads one page from a query, and reports whether more follow.
 func (t *Tx) SomeEvents(limit int, query string, args ...any) (events []model.Event, more bool, err error) {
-	events = []model.Event{}
-	size := 0
-	err = sqlite.Each(t, func(event model.Event) bool {
-		if len(events) == limit || size > maxPageBytes {
-			more = true
-			return false
-		}
-		events = append(events, event)
-		size += len(event.Text) + len(event.Data)
-		return true
-	}, query, args...)
-	return events, more, err
+	return sqlite.Some[model.Event](t, model.NewPageRoom(limit), query, args...)
 }
 
 func (t *Tx) HistoryOf(events []model.Event, more bool) (history model.History, err error) {

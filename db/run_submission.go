@@ -127,3 +127,8 @@ func (t *Tx) saveSubmission(run model.Run, values sqlite.Columns, announcement s
 	values = values.With("company_id", run.CompanyID).With("task_id", run.TaskID).With("run_id", run.ID)
 	return Submissions.SaveSaying(t, id, values, announcement, run.About())
 }
+
+// LastSubmissions returns up to count of a task's submissions, newest first.
+func (s *Store) LastSubmissions(ctx context.Context, taskID string, count int) ([]model.Submission, error) {
+	return model.UpTo(count, func(page model.Page) (model.List[model.Submission], error) { return s.Submissions(ctx, taskID, page) })
+}

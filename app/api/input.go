@@ -21,7 +21,7 @@ type Ref struct {
 
 // Paging selects a page of a list.
 type Paging struct {
-	Limit int    `query:"limit" minimum:"1" maximum:"500" default:"100"`
+	Limit int    `query:"limit" minimum:"1" maximum:"500" default:"100" doc:"A page of large items holds fewer. Only a next of null ends the list."`
 	After string `query:"after" doc:"The next of the page before."`
 }
 

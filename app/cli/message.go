@@ -107,6 +107,26 @@ func (s *session) send(where, body string) (none model.Message, err error) {
 	return client.Post[model.Message](s.ctx, s.api, "/channels/"+id+"/messages", record{"body": body})
 }
 
+// replyTo returns the first message of another after sent, or an empty one.
+func (s *session) replyTo(ctx context.Context, sent model.Message) (reply model.Message, err error) {
+	for after := new(""); after != nil; {
+		newest, err := client.Get[model.List[model.Message]](ctx, s.api, "/channels/"+sent.ChannelID+"/messages?after="+url.QueryEscape(*after))
+		if err != nil {
+			return model.Message{}, err
+		}
+		for _, m := range newest.Items {
+			if m.ID == sent.ID {
+				return reply, nil
+			}
+			if m.Author != sent.Author {
+				reply = m
+			}
+		}
+		after = newest.Next
+	}
+	return reply, nil
+}
+
 // awaitReply prints the first message of another after sent. One from Agentco itself says why there is no reply.
 func (s *session) awaitReply(sent model.Message, timeout time.Duration) error {
 	s.outlastRestarts()
@@ -114,15 +134,8 @@ func (s *session) awaitReply(sent model.Message, timeout time.Duration) error {
 	defer cancel()
 	var reply model.Message
 	err := s.api.Until(ctx, func() (bool, error) {
-		latest, err := client.Get[model.List[model.Message]](ctx, s.api, "/channels/"+sent.ChannelID+"/messages")
-		for _, m := range latest.Items {
-			if m.ID == sent.ID {
-				break
-			}
-			if m.Author != sent.Author {
-				reply = m
-			}
-		}
+		var err error
+		reply, err = s.replyTo(ctx, sent)
 		return reply.ID != "", err
 	})
 	if errors.Is(err, context.DeadlineExceeded) {

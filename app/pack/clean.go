@@ -26,11 +26,11 @@ func cleaner(ctx context.Context, e *engine.Engine, c model.Package) (func(strin
 	for _, agent := range agents {
 		holders = append(holders, model.Run{AgentID: &agent.ID, ConnectorID: agent.ConnectorID})
 	}
-	connectors, err := e.Store.Connectors(ctx, model.Page{})
+	connectors, err := model.All(func(page model.Page) (model.List[model.Connector], error) { return e.Store.Connectors(ctx, page) })
 	if err != nil {
 		return nil, err
 	}
-	for _, connector := range connectors.Items {
+	for _, connector := range connectors {
 		holders = append(holders, model.Run{ConnectorID: connector.ID})
 	}
 	redactor, err := e.CLIs.RedactorOf(ctx, holders...)

@@ -121,17 +121,19 @@ func (s *Store) Tasks(ctx context.Context, agentID string, by model.A2ATaskFilte
 		if err != nil {
 			return err
 		}
-		if len(found) > page.Limit {
-			found = found[:page.Limit]
-			last := found[page.Limit-1]
-			list.Next = new(string(last.UpdatedAt) + "/" + strconv.FormatInt(last.Seq, 10))
-		}
-		list.Items = make([]model.A2ATask, len(found))
+		room := model.NewPageRoom(page.Limit)
 		for i, record := range found {
-			list.Items[i], err = readTask(t, agentID, record.ID)
+			if room.Full() {
+				last := found[i-1]
+				list.Next = new(string(last.UpdatedAt) + "/" + strconv.FormatInt(last.Seq, 10))
+				break
+			}
+			task, err := readTask(t, agentID, record.ID)
 			if err != nil {
 				return err
 			}
+			list.Items = append(list.Items, task)
+			room.Add(task)
 		}
 		return nil
 	})

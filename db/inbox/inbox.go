@@ -42,16 +42,18 @@ func Page(t *db.Tx, companyID string, page model.Page) (model.Inbox, error) {
 	}
 	inbox := model.Inbox{Total: len(groups), List: model.List[model.InboxItem]{Items: []model.InboxItem{}}}
 	groups = slices.DeleteFunc(groups, func(g *Group) bool { return g.place <= after })
-	if size := page.Size(); len(groups) > size {
-		groups = groups[:size]
-		inbox.Next = new(base64.RawURLEncoding.EncodeToString([]byte(cursorMark + groups[size-1].place)))
-	}
-	for _, g := range groups {
+	room := model.NewPageRoom(page.Size())
+	for i, g := range groups {
+		if room.Full() {
+			inbox.Next = new(base64.RawURLEncoding.EncodeToString([]byte(cursorMark + groups[i-1].place)))
+			break
+		}
 		item, err := g.Item(t)
 		if err != nil {
 			return inbox, err
 		}
 		inbox.Items = append(inbox.Items, item)
+		room.Add(item)
 	}
 	return inbox, nil
 }

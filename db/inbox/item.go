@@ -24,12 +24,17 @@ func (g *Group) Item(t *db.Tx) (model.InboxItem, error) {
 	for _, h := range g.holdups {
 		item.TaskIDs = append(item.TaskIDs, h.TaskID)
 	}
-	for _, id := range item.TaskIDs[:min(len(item.TaskIDs), model.TasksOfItem)] {
+	room := model.NewPageRoom(model.TasksOfItem)
+	for _, id := range item.TaskIDs {
+		if room.Full() {
+			break
+		}
 		task, err := db.Tasks.Get(t, id)
 		if err != nil {
 			return item, err
 		}
 		item.Tasks = append(item.Tasks, task)
+		room.Add(task)
 	}
 	company, err := db.Companies.Get(t, g.companyID)
 	if err != nil {

@@ -45,7 +45,7 @@ type InboxItem struct {
 	Approval  *Approval `json:"approval,omitempty"`
 	Channel   *Channel  `json:"channel,omitempty"`
 	TaskIDs   []string  `json:"taskIds" doc:"All the tasks that it holds up, oldest first."`
-	Tasks     []Task    `json:"tasks" doc:"The first ten of them."`
+	Tasks     []Task    `json:"tasks" doc:"The first ten of them, or fewer if they are large."`
 }
 
 // Inbox is a page of the inbox, with the most pressing item first.

@@ -40,7 +40,7 @@ func NoCursor(after string) error {
 // List is one page of a list.
 type List[R any] struct {
 	Items []R     `json:"items"`
-	Next  *string `json:"next" doc:"Pass it as after to get the next page; null on the last one."`
+	Next  *string `json:"next" doc:"Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit."`
 }
 
 // All reads a list to its end.
@@ -55,10 +55,22 @@ func All[R any](list func(Page) (List[R], error)) (items []R, err error) {
 	}
 }
 
-// ListOf makes a page from up to limit+1 rows.
-func ListOf[R Positioned](rows []R, limit int) List[R] {
-	if len(rows) <= limit {
+// UpTo reads the first count items of a list, over as many pages as they take.
+func UpTo[R any](count int, list func(Page) (List[R], error)) (items []R, err error) {
+	for page := (Page{Limit: count}); ; {
+		got, err := list(page)
+		items = append(items, got.Items...)
+		if err != nil || got.Next == nil || len(items) >= count {
+			return items, err
+		}
+		page = Page{Limit: count - len(items), After: *got.Next}
+	}
+}
+
+// ListOf makes a page of rows. If more follow, it has at least one.
+func ListOf[R Positioned](rows []R, more bool) List[R] {
+	if !more {
 		return List[R]{Items: rows}
 	}
-	return List[R]{Items: rows[:limit], Next: new(strconv.FormatInt(rows[limit-1].Position(), 10))}
+	return List[R]{Items: rows, Next: new(strconv.FormatInt(rows[len(rows)-1].Position(), 10))}
 }

@@ -19,11 +19,11 @@ func (s *Store) Notices(ctx context.Context, after int64) (model.Notices, error)
 }
 
 func noticesAfter(t *db.Tx, after int64) (model.Notices, error) {
-	events, err := sqlite.All[model.Event](t, "SELECT * FROM events INDEXED BY events_state WHERE transcript = 0 AND id > ? ORDER BY id LIMIT ?", after, model.MaxPage)
+	events, more, err := t.SomeEvents(model.MaxPage, "SELECT * FROM events INDEXED BY events_state WHERE transcript = 0 AND id > ? ORDER BY id", after)
 	if err != nil {
 		return model.Notices{Cursor: after}, err
 	}
-	found := model.Notices{Items: []model.Notice{}, Cursor: after, More: len(events) == model.MaxPage}
+	found := model.Notices{Items: []model.Notice{}, Cursor: after, More: more}
 	items := sync.OnceValues(func() ([]*inbox.Group, error) { return inbox.Groups(t, "") })
 	for _, event := range events {
 		found.Cursor = event.ID

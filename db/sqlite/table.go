@@ -26,15 +26,19 @@ func (tb Table[T, R]) Where(t T, clause string, args ...any) ([]R, error) {
 	if err != nil {
 		return nil, err
 	}
+	return rows, tb.fill(t, rows)
+}
+
+func (tb Table[T, R]) fill(t T, rows []R) error {
 	if tb.Fill == nil {
-		return rows, nil
+		return nil
 	}
 	for i := range rows {
 		if err := tb.Fill(t, &rows[i]); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return rows, nil
+	return nil
 }
 
 // Find returns the first record that matches, or nil.
@@ -66,13 +70,9 @@ func (tb Table[T, R]) Get(t T, id string) (R, error) {
 	return *row, nil
 }
 
+// PageIn returns one page of the rows that meet a filter. It ends early once it is large.
 func (tb Table[T, R]) PageIn(t T, f Filter, page model.Page) (model.List[R], error) {
-	limit, after, err := page.Bounds()
-	if err != nil {
-		return model.List[R]{}, err
-	}
-	rows, err := tb.rowsAfter(t, f, after, limit+1)
-	return model.ListOf(rows, limit), err
+	return tb.PageInGroups(t, []Filter{f}, page)
 }
 
 // PageInGroups is PageIn for a list that has the rows of each filter in turn. No row may meet two.
@@ -92,18 +92,24 @@ func (tb Table[T, R]) PageInGroups(t T, groups []Filter, page model.Page) (model
 		return model.List[R]{}, err
 	}
 	// endsIn is the group of the page's last row.
-	rows, endsIn := []R{}, start
-	for i := start; i <= last && len(rows) <= limit; i++ {
-		if len(rows) < limit {
-			endsIn = i
-		}
-		more, err := tb.rowsAfter(t, groups[i], after, limit+1)
+	rows, endsIn, more := []R{}, start, false
+	room := model.NewPageRoom(limit)
+	for i := start; i <= last && !more; i++ {
+		query, args := tb.queryAfter(groups[i], after, limit+1)
+		var found []R
+		found, more, err = Some[R](t, room, query, args...)
 		if err != nil {
 			return model.List[R]{}, err
 		}
-		rows, after = append(rows, more...), 0
+		if len(found) > 0 {
+			endsIn = i
+		}
+		rows, after = append(rows, found...), 0
 	}
-	list := model.ListOf(rows, limit)
+	if err := tb.fill(t, rows); err != nil {
+		return model.List[R]{}, err
+	}
+	list := model.ListOf(rows, more)
 	if list.Next != nil && endsIn < last {
 		*list.Next = groupMark(endsIn) + *list.Next
 	}
@@ -112,8 +118,23 @@ func (tb Table[T, R]) PageInGroups(t T, groups []Filter, page model.Page) (model
 
 func groupMark(group int) string { return strconv.Itoa(group) + ":" }
 
-// rowsAfter returns up to count rows that follow a position in the filter's order, or with 0 the first ones.
-func (tb Table[T, R]) rowsAfter(t T, f Filter, after int64, count int) ([]R, error) {
+// Some reads the rows of a query for as long as a page has room, and reports whether more follow. R is a struct.
+func Some[R any](q Querier, room *model.PageRoom, query string, args ...any) (rows []R, more bool, err error) {
+	rows = []R{}
+	err = Each(q, func(row R) bool {
+		if room.Full() {
+			more = true
+			return false
+		}
+		rows = append(rows, row)
+		room.Add(row)
+		return true
+	}, query, args...)
+	return rows, more, err
+}
+
+// queryAfter returns the query for up to count rows that follow a position in the filter's order, or with 0 for the first ones.
+func (tb Table[T, R]) queryAfter(f Filter, after int64, count int) (query string, args []any) {
 	seq, position, order := cmp.Or(f.Seq, "r.seq"), " > ?", "ASC"
 	if f.NewestFirst {
 		order = "DESC"
@@ -125,7 +146,7 @@ func (tb Table[T, R]) rowsAfter(t T, f Filter, after int64, count int) ([]R, err
 	if f.From != "" {
 		clause = fmt.Sprintf("r.seq IN (SELECT r.seq FROM %s WHERE %s) ORDER BY r.seq %s", f.From, clause, order)
 	}
-	return tb.Where(t, clause, append(f.Args, after)...)
+	return tb.Query + " WHERE " + clause, append(f.Args, after)
 }
 
 func NewID() string { return uuid.Must(uuid.NewV7()).String() }

@@ -105,8 +105,7 @@ func (r *Registry) Recheck(ctx context.Context) ([]View, error) {
 	r.mu.Lock()
 	clear(r.inspections)
 	r.mu.Unlock()
-	list, err := r.List(ctx, model.Page{})
-	return list.Items, err
+	return model.All(func(page model.Page) (model.List[View], error) { return r.List(ctx, page) })
 }
 
 func (r *Registry) view(ctx context.Context, c model.Connector) (View, error) {

@@ -160,13 +160,13 @@ func (fm *Manager) commitMessage(ctx context.Context, taskID string, w work) (me
 	if err != nil {
 		return "", err
 	}
-	submissions, err := fm.Store.Submissions(ctx, taskID, model.Page{Limit: 20})
+	submissions, err := fm.Store.LastSubmissions(ctx, taskID, 20)
 	if err != nil {
 		return "", err
 	}
 	pr := model.OrZero(task.PullRequest)
 	// A run that only resolved a conflict need not say it again. What has been pushed has been said.
-	for _, submission := range submissions.Items {
+	for _, submission := range submissions {
 		if pr.Pushed != "" && submission.ID == pr.SubmissionID {
 			message = cmp.Or(message, "Follow up on the pull request")
 		}

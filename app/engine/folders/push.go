@@ -226,7 +226,7 @@ func digestOf(title, body string) string {
 
 // describePull fills in what the pull request says.
 func (m merging) describePull(ctx context.Context, pr model.PullRequest, proposal *forge.Proposal) error {
-	submissions, err := m.Store.Submissions(ctx, m.task.ID, model.Page{Limit: 20})
+	submissions, err := m.Store.LastSubmissions(ctx, m.task.ID, 20)
 	if err != nil {
 		return err
 	}
@@ -242,7 +242,7 @@ func (m merging) describePull(ctx context.Context, pr model.PullRequest, proposa
 	if err != nil {
 		return err
 	}
-	d := model.Description{Task: m.task, Submissions: submissions.Items}
+	d := model.Description{Task: m.task, Submissions: submissions}
 	// Paths in the data folder's checkouts are made relative, since they name the person and mean nothing to others.
 	checkouts := regexp.MustCompile(regexp.QuoteMeta(m.Store.Dir()) + `[/\\](worktrees|throwaways)[/\\][\w.-]+`)
 	d.Clean = func(text string) string { return checkouts.ReplaceAllString(redactor.Replace(text), ".") }

@@ -144,8 +144,10 @@ func (f *Follower) readIssue(ctx context.Context, item forge.Item) (model.Issue,
 
 // workspaceOf returns the only workspace of a company that is in a repository, or nil.
 func (f *Follower) workspaceOf(ctx context.Context, companyID string, repo forge.Repository) (*string, error) {
-	all, err := f.Store.Workspaces(ctx, companyID, model.Page{Limit: model.MaxPage})
-	fitting := slices.DeleteFunc(all.Items, func(w model.Workspace) bool {
+	all, err := model.All(func(page model.Page) (model.List[model.Workspace], error) {
+		return f.Store.Workspaces(ctx, companyID, page)
+	})
+	fitting := slices.DeleteFunc(all, func(w model.Workspace) bool {
 		own, _ := f.Folders.GitHubOf(ctx, w.RealPath, w.BaseBranch)
 		return !own.Is(repo)
 	})

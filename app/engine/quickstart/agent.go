@@ -64,12 +64,12 @@ func rank(a model.Agent, workspaceID string) (penalty int) {
 
 // hire returns the fields of an agent on the first CLI that is usable, if any is.
 func (s *Starter) hire(ctx context.Context, req Request, staff []model.Agent, probe *prober) (model.Edit[model.AgentFields], error) {
-	stored, err := s.Store.Connectors(ctx, model.Page{})
+	stored, err := s.connectors(ctx)
 	if err != nil {
 		return nil, err
 	}
-	ownProgram := slices.ContainsFunc(stored.Items, func(c model.Connector) bool { return c.ID == req.ConnectorID && c.TakesCommand() })
-	candidates := slices.DeleteFunc(stored.Items, func(c model.Connector) bool { return c.TakesCommand() || cmp.Or(req.ConnectorID, c.ID) != c.ID })
+	ownProgram := slices.ContainsFunc(stored, func(c model.Connector) bool { return c.ID == req.ConnectorID && c.TakesCommand() })
+	candidates := slices.DeleteFunc(stored, func(c model.Connector) bool { return c.TakesCommand() || cmp.Or(req.ConnectorID, c.ID) != c.ID })
 	if len(candidates) == 0 && !ownProgram {
 		return nil, model.ErrorAt("connectorId", "must be that of an agent CLI.",
 			model.Errorf(model.Invalid, "connectorId: there is no connector %q for an agent CLI.", req.ConnectorID))
@@ -90,14 +90,18 @@ func engineerOn(connector model.Connector, req Request, staff []model.Agent) mod
 	}
 }
 
+func (s *Starter) connectors(ctx context.Context) ([]model.Connector, error) {
+	return model.All(func(page model.Page) (model.List[model.Connector], error) { return s.Store.Connectors(ctx, page) })
+}
+
 // Usable returns the ids of the agent CLIs' connectors that are ready.
 func (s *Starter) Usable(ctx context.Context) (ids []string, err error) {
-	stored, err := s.Store.Connectors(ctx, model.Page{})
+	stored, err := s.connectors(ctx)
 	if err != nil {
 		return nil, err
 	}
 	probe := prober{registry: s.CLIs}
-	for _, connector := range stored.Items {
+	for _, connector := range stored {
 		if !connector.TakesCommand() && probe.usable(ctx, connector.ID) {
 			ids = append(ids, connector.ID)
 		}

@@ -20,6 +20,17 @@ export async function readWhole<T>(read: ReadPage<T>, afterPage?: (count: number
   }
 }
 
+/** Reads the first items of a list. A page of large items holds fewer than it was asked for, so that can take several. */
+export async function readFirst<T>(count: number, read: ReadPage<T>): Promise<Page<T>> {
+  const items: T[] = [];
+  for (let after: string | undefined; ; ) {
+    const { items: more, next } = await answer(read({ limit: count - items.length, after }));
+    items.push(...more);
+    if (!next || items.length >= count) return { items, next };
+    after = next;
+  }
+}
+
 /** A query for every item of a list that stays short, such as a company's agents. */
 export function wholeList<T>(queryKey: QueryKey, read: ReadPage<T>) {
   return queryOptions({ queryKey, queryFn: () => readWhole(read) });

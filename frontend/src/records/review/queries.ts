@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
-import { answer, api, at } from "@/api/client";
-import { wholeList } from "@/api/lists";
+import { api, at } from "@/api/client";
+import { readFirst, wholeList } from "@/api/lists";
 import type { Task } from "@/api/records";
 
 /** Newest first. */
@@ -19,7 +19,7 @@ export const useReviews = (taskId: string) =>
 
 /** A task's last operations, newest first. */
 export const readLastOperations = async (taskId: string) =>
-  (await answer(api.GET("/tasks/{id}/operations", at(taskId, { limit: 20 })))).items;
+  (await readFirst(20, (paging) => api.GET("/tasks/{id}/operations", at(taskId, paging)))).items;
 
 /** Why the task's last merge failed, for as long as no other has been tried and the task is open. */
 export function useMergeFailure({ id, target, status }: Task) {

@@ -1,6 +1,7 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { type ComponentProps, type KeyboardEvent, useId, useState } from "react";
-import { answer, api, at } from "@/api/client";
+import { api, at } from "@/api/client";
+import { readFirst } from "@/api/lists";
 import type { Task } from "@/api/records";
 import { useCompany } from "@/records/company/current";
 import { Input } from "@/ui/Field";
@@ -26,7 +27,8 @@ export function TaskSearch({ except, onPick, ...input }: Props) {
   const limit = Math.min(shown + except.length, 500);
   const { data, failureReason, isPlaceholderData } = useQuery({
     queryKey: ["task", "matching", companyId, q, limit],
-    queryFn: () => answer(api.GET("/companies/{id}/tasks", at(companyId, { q, order: "newest", limit }))),
+    queryFn: () =>
+      readFirst(limit, (paging) => api.GET("/companies/{id}/tasks", at(companyId, { q, order: "newest", ...paging }))),
     enabled: open,
     placeholderData: keepPreviousData,
   });

@@ -1,6 +1,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { Check } from "lucide-react";
-import { answer, api, at } from "@/api/client";
+import { api, at } from "@/api/client";
+import { readFirst } from "@/api/lists";
 import type { Channel, InboxItem } from "@/api/records";
 import { Composer } from "@/records/message/Composer";
 import { markRead } from "@/records/message/markRead";
@@ -16,7 +17,7 @@ export function UnreadMessages({ item, channel }: { item: InboxItem; channel: Ch
   const limit = Math.min(channel.unread, shown);
   const newest = useQuery({
     queryKey: ["message", "unread", channel.id, limit],
-    queryFn: () => answer(api.GET("/channels/{id}/messages", at(channel.id, { limit }))),
+    queryFn: () => readFirst(limit, (paging) => api.GET("/channels/{id}/messages", at(channel.id, paging))),
   }).data?.items;
   return (
     <Card title={plain(item.title)} href={`/channels/${channel.id}`} at={item.since}>

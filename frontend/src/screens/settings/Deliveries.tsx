@@ -1,5 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
-import { answer, api, at } from "@/api/client";
+import { api, at } from "@/api/client";
+import { readFirst } from "@/api/lists";
 import type { Schemas } from "@/api/records";
 import { formatInstant } from "@/text/format";
 import { plain } from "@/text/plain";
@@ -11,7 +12,7 @@ import { Status } from "@/ui/Status";
 export function Deliveries({ webhook: { id, name }, onClose }: { webhook: Schemas["Webhook"]; onClose(): void }) {
   const query = useQuery({
     queryKey: ["webhook", id, "deliveries"],
-    queryFn: () => answer(api.GET("/webhooks/{id}/deliveries", at(id, { limit: 20 }))),
+    queryFn: () => readFirst(20, (paging) => api.GET("/webhooks/{id}/deliveries", at(id, paging))),
     // No event tells of an attempt.
     refetchInterval: 2000,
     gcTime: 0,
