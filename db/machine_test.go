@@ -293,6 +293,7 @@ func (m *machine) compare(t *rapid.T) {
 		require.Equal(t, want, got, "the operations of %s", stored.Key)
 	}
 	require.Equal(t, anyReady, dbtest.Must(m.NextReady(m.ctx, nil)) != "")
+	m.requireSoundQueue(t)
 	runs := dbtest.Must(model.All(func(page model.Page) (model.List[model.Run], error) { return m.Runs(m.ctx, model.RunFilter{}, page) }))
 	require.Len(t, runs, len(m.want.runs))
 	for i, r := range m.want.runs {

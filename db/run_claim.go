@@ -11,23 +11,6 @@ import (
 	"github.com/agentco/agentco/db/sqlite"
 )
 
-// NextReady returns the id of the task that should start next, or "". It
-// leaves out the tasks in skip.
-func (s *Store) NextReady(ctx context.Context, skip []string) (string, error) {
-	// Each free agent offers the head of its own queue, so the cost follows the
-	// number of agents and not that of waiting tasks.
-	return Reading(ctx, s, func(t *Tx) (string, error) {
-		return sqlite.Scalar[string](t, `
-			SELECT head.id FROM agents free CROSS JOIN tasks head ON head.seq = (
-				SELECT r.seq FROM tasks r INDEXED BY tasks_queue JOIN agents a ON a.id = free.id `+joinWorkspace+`
-				WHERE r.assignee_agent_id = free.id AND r.status = 'todo' AND `+taskWait+` IS NULL
-					AND r.id NOT IN (SELECT value FROM json_each(?))
-				ORDER BY r.urgency, r.seq LIMIT 1)
-			WHERE free.id IN (SELECT a.id FROM agents a WHERE `+agentWait+` IS NULL)
-			ORDER BY head.urgency, head.seq LIMIT 1`, model.Strings(skip))
-	})
-}
-
 // Rotation returns why a session must give way to a fresh one, or "".
 type Rotation func(model.Session, model.Agent, model.Connector) string
 

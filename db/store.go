@@ -42,7 +42,10 @@ func (s *Store) bringUpToDate(ctx context.Context) error {
 	if err := s.followDataFolder(ctx); err != nil {
 		return err
 	}
-	return s.followStoredTasks(ctx)
+	if err := s.followStoredTasks(ctx); err != nil {
+		return err
+	}
+	return s.catchUpQueue(ctx)
 }
 
 func (s *Store) outageChanged() {

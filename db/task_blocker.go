@@ -43,6 +43,9 @@ func (t *Tx) refuseWaitCycle(field string, task model.Task, otherID string, came
 	if _, seen := cameFrom[otherID]; seen {
 		return nil
 	}
+	if impossible, err := t.cannotAwait(otherID, task.ID); impossible || err != nil {
+		return err
+	}
 	cameFrom[otherID] = ""
 	for queue := []string{otherID}; len(queue) > 0; queue = queue[1:] {
 		if queue[0] == task.ID {
@@ -60,6 +63,16 @@ func (t *Tx) refuseWaitCycle(field string, task model.Task, otherID string, came
 		}
 	}
 	return nil
+}
+
+// cannotAwait reports whether few tasks wait for one, directly or not, and another is none of them. That
+// is so for a task that joins the end of a chain, which then need not be followed to its start.
+func (t *Tx) cannotAwait(otherID, taskID string) (bool, error) {
+	const few = 50
+	waiters, err := sqlite.All[string](t, `WITH RECURSIVE waiters (id) AS (SELECT ?1
+		UNION SELECT task_id FROM waiters JOIN blockers ON blocker_id = waiters.id
+		UNION SELECT parent_id FROM waiters JOIN tasks USING (id) WHERE parent_id IS NOT NULL LIMIT ?2) SELECT id FROM waiters`, taskID, few)
+	return len(waiters) < few && !slices.Contains(waiters, otherID), err
 }
 
 func (t *Tx) cycleError(field string, task model.Task, cameFrom map[string]string) error {

@@ -33,11 +33,23 @@ func (t *Tx) Holdups(companyID string) ([]model.Holdup, error) {
 	return all, t.findSpentBudgets(all)
 }
 
+// mayBeHeldUp selects the seq of each todo task of company ?1 that can be a holdup, and of few others. In turn they are those with no
+// agent, those whose agent cannot go on, those that are stuck, those that wait to be tried again, and those that a plan waits for.
+var mayBeHeldUp = `SELECT seq FROM todo_tasks WHERE company_id = ?1 AND agent_id IS NULL
+	UNION SELECT q.seq FROM agents a CROSS JOIN todo_tasks q ON q.company_id = ?1 AND q.agent_id = a.id WHERE a.company_id = ?1 AND ` + obstacleSQL[model.AgentNotIdle] + `
+	UNION SELECT q.seq FROM agents a CROSS JOIN todo_tasks q ON ` + unhindered + `
+		WHERE a.id IN (SELECT a.id FROM agents a WHERE a.company_id = ?1 AND ` + agentWait + ` IN ('company', 'budget', 'sign_in', 'provider'))
+	UNION SELECT seq FROM todo_tasks INDEXED BY todo_tasks_stuck WHERE company_id = ?1 AND stuck
+	UNION SELECT seq FROM tasks INDEXED BY tasks_retry WHERE retry_at > ` + sqlNow + ` AND company_id = ?1
+	UNION SELECT k.seq FROM (WITH RECURSIVE awaited (id) AS (SELECT id FROM tasks INDEXED BY tasks_planning WHERE company_id = ?1 AND needs_plan AND status = 'todo'
+		UNION SELECT o.id FROM awaited JOIN blockers ON task_id = awaited.id JOIN tasks o ON o.id = blocker_id WHERE o.status ` + IsOpen + `)
+		SELECT id FROM awaited) CROSS JOIN tasks k USING (id)`
+
 // waitingHoldups returns those that are todo.
 func (t *Tx) waitingHoldups(companyID string) ([]model.Holdup, error) {
 	const withAgent = " LEFT JOIN agents a ON a.id = r.assignee_agent_id " + joinWorkspace
 	return sqlite.All[model.Holdup](t, `
-		WITH waits AS MATERIALIZED (SELECT r.seq, `+todoWait+` AS wait FROM tasks r INDEXED BY tasks_status`+withAgent+` WHERE r.status = 'todo' AND r.company_id = ?)
+		WITH waits AS MATERIALIZED (SELECT r.seq, `+todoWait+` AS wait FROM tasks r`+withAgent+` WHERE r.seq IN (`+mayBeHeldUp+`) AND +r.status = 'todo')
 		SELECT * FROM (SELECT `+holdupColumns+`, wait, coalesce(`+stalledBy("wait")+`, 0) AS needs_you, coalesce(a.id, '') AS agent_id, coalesce(a.connector_id, '') AS connector_id,
 				iif(wait IN ('blockers', 'subtasks', 'plan'), coalesce((SELECT o.id FROM `+heldInBacklog+` ORDER BY o.seq), ''), '') AS backlog_id
 			FROM waits CROSS JOIN tasks r ON r.seq = waits.seq`+withAgent+` WHERE wait NOT IN ('slot', 'agent'))

@@ -14,7 +14,7 @@ import (
 // waits for another is not, unless that one is in the backlog or waits for it in turn: the other moves on, or is in the inbox itself.
 
 // heldInBacklog selects the tasks o in the backlog that task r waits for.
-const heldInBacklog = `tasks o WHERE o.status = 'backlog' AND o.id IN (SELECT blocker_id FROM blockers WHERE task_id = r.id
+const heldInBacklog = `tasks o WHERE +o.status = 'backlog' AND o.id IN (SELECT blocker_id FROM blockers WHERE task_id = r.id
 	UNION ALL SELECT id FROM tasks WHERE r.awaits_subtasks AND parent_id = r.id
 	UNION ALL SELECT id FROM tasks WHERE id IN (r.parent_id, r.delegated_from) AND needs_plan)`
 

@@ -9,9 +9,11 @@ import (
 	"github.com/agentco/agentco/db/sqlite"
 )
 
+// ownWorkspace is the workspace that task r has whatever its agent, or NULL.
+const ownWorkspace = "coalesce(r.workspace_id, (SELECT workspace_id FROM projects WHERE id = r.project_id))"
+
 // joinWorkspace joins task r, with its agent a, to the workspace w of its next run.
-const joinWorkspace = `LEFT JOIN workspaces w ON w.id = coalesce(r.workspace_id,
-	(SELECT workspace_id FROM projects WHERE id = r.project_id), a.workspace_id,
+const joinWorkspace = `LEFT JOIN workspaces w ON w.id = coalesce(` + ownWorkspace + `, a.workspace_id,
 	(SELECT id FROM workspaces WHERE company_id = r.company_id AND is_primary))`
 
 const (
@@ -76,10 +78,15 @@ func obstaclesSQL() string {
 	return "iif(r.status = 'todo', concat_ws(' ', " + strings.Join(found, ", ") + "), '')"
 }
 
-// holdsBack is the SQL for "lease l keeps task r from starting in workspace w".
+const hasWorktree = "EXISTS (SELECT 1 FROM worktrees WHERE id = r.id AND NOT removed AND branch <> '')"
+
+// folderHeldBy is the SQL for "lease l is on the folder that task r needs in workspace w". What it reads of r must be in laneSQL.
 // A task that has or will get a worktree does not need the workspace's folder. One with no workspace needs its agent's.
-var holdsBack = `l.resource = 'task:' || r.id OR w.id IS NULL AND l.resource LIKE 'folder:%/agents/' || a.id || '/' OR ` + overlaps("w.resource") + `
-	AND NOT ((w.isolation = 'worktree' OR r.try_of IS NOT NULL) AND w.repository <> '') AND NOT EXISTS (SELECT 1 FROM worktrees WHERE id = r.id AND NOT removed AND branch <> '')`
+var folderHeldBy = `w.id IS NULL AND l.resource LIKE 'folder:%/agents/' || a.id || '/' OR ` + overlaps("w.resource") + `
+	AND NOT ((w.isolation = 'worktree' OR r.try_of IS NOT NULL) AND w.repository <> '') AND NOT ` + hasWorktree
+
+// holdsBack is the SQL for "lease l keeps task r from starting in workspace w".
+var holdsBack = "l.resource = 'task:' || r.id OR " + folderHeldBy
 
 // fillWaiting says what keeps a task from going on.
 func fillWaiting(t *Tx, task *model.Task) error {

@@ -22,7 +22,13 @@ type Tx struct {
 
 // Write runs fn in a transaction that holds the write lock.
 func (s *Store) Write(ctx context.Context, fn func(*Tx) error) error {
-	return s.Update(ctx, func(begun *sqlite.Tx) error { return fn(s.newTx(begun)) })
+	return s.Update(ctx, func(begun *sqlite.Tx) error {
+		t := s.newTx(begun)
+		if err := fn(t); err != nil {
+			return err
+		}
+		return t.updateQueue()
+	})
 }
 
 // Read runs fn on one snapshot.

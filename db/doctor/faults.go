@@ -77,6 +77,8 @@ func stateFaults(t *sqlite.Tx) ([]model.Fault, error) {
 		SELECT 'task', id, key || ' is in progress without a live run.'
 		FROM tasks WHERE status = 'in_progress' AND id NOT IN (SELECT task_id FROM runs WHERE ended_at IS NULL AND kind <> 'reply')
 		UNION ALL
+		SELECT * FROM (SELECT 'queue', '', 'The queue of waiting tasks is out of date for ' || key || '.' FROM tasks WHERE seq IN (`+db.MisplacedInQueue()+`) LIMIT 1)
+		UNION ALL
 		SELECT 'operation', id, 'Operation ' || id || ' is ' || status || ' with nothing to wait for.'
 		FROM operations o WHERE `+db.IsOpenOperation+` AND id NOT IN (SELECT operation_id FROM runs WHERE ended_at IS NULL AND kind <> 'reply') AND NOT in_job AND (
 			status = 'stopping' OR stage = 'work' AND (SELECT status FROM tasks WHERE id = o.task_id) <> 'todo'

@@ -58,6 +58,8 @@ func repairFault(t *db.Tx, fault model.Fault) (done string, err error) {
 		return freeLeftover(t, fault.Subject)
 	case model.FaultOfTask:
 		return blockAbandoned(t, fault.Subject)
+	case model.FaultOfQueue:
+		return "Rebuilt the queue of waiting tasks.", t.RebuildQueue()
 	default:
 		return moveStuck(t, fault.Subject)
 	}

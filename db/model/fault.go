@@ -10,6 +10,7 @@ const (
 	FaultOfIndex     FaultKind = "index"
 	FaultOfLease     FaultKind = "lease"
 	FaultOfTask      FaultKind = "task"
+	FaultOfQueue     FaultKind = "queue"
 	faultOfOperation FaultKind = "operation"
 )
 
