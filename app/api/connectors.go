@@ -12,7 +12,7 @@ import (
 // ConnectorFields are the fields of a connector that can be set.
 type ConnectorFields struct {
 	model.ConnectorFields
-	Env clis.Bindings `json:"env" doc:"Variables to bind, by name; null removes one, and the others stay. They are kept as secrets are, and never returned."`
+	Env clis.Bindings `json:"env" text:"own" doc:"Variables to bind, by name; null removes one, and the others stay. They are kept as secrets are, and never returned."`
 }
 
 // NewConnectorFields are those of a further connector, such as for a second account.
@@ -53,7 +53,10 @@ func (a *api) connectorRoutes() {
 	handle(a, route{"PATCH /connectors/{id}", "update-connector", "Change some fields of one connector", admins, 0},
 		func(ctx context.Context, in *editOf[ConnectorFields]) (clis.View, error) {
 			var given ConnectorFields
-			if err := in.Body.apply(&given); err != nil {
+			if err := in.Body.decode(&given); err != nil {
+				return clis.View{}, err
+			}
+			if err := model.CheckTexts(ConnectorFields{Env: given.Env}); err != nil {
 				return clis.View{}, err
 			}
 			return a.CLIs.Update(ctx, target(ctx), (*changes[model.ConnectorFields])(&in.Body).apply, given.Env)

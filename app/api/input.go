@@ -50,8 +50,20 @@ func (*changes[F]) Schema(registry huma.Registry) *huma.Schema {
 	return registry.Schema(reflect.TypeFor[F](), true, "")
 }
 
-// apply is a db.Edit.
-func (c *changes[F]) apply(fields *F) error { return json.Unmarshal(c.text, fields) }
+// apply is a model.Edit.
+func (c *changes[F]) apply(fields *F) error { return model.WithinLimits(c.decode)(fields) }
+
+// decode is apply without the limits of texts, which depend on what is stored.
+func (c *changes[F]) decode(fields *F) error { return json.Unmarshal(c.text, fields) }
+
+// checkBody holds the texts in a request's body to their limits. Those of changes are checked when they are applied.
+func checkBody(request any) error {
+	body := reflect.ValueOf(request).Elem().FieldByName("Body")
+	if !body.IsValid() {
+		return nil
+	}
+	return model.CheckTexts(body.Interface())
+}
 
 type edit[F any] struct{ Body changes[F] }
 

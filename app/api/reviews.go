@@ -16,7 +16,7 @@ type ReviewReport struct {
 
 // Feedback goes back to an agent with its work.
 type Feedback struct {
-	Body            string `json:"body,omitempty" doc:"Becomes a comment."`
+	Body            string `json:"body,omitempty" text:"prose" doc:"Becomes a comment."`
 	AssigneeAgentID string `json:"assigneeAgentId,omitempty" doc:"Another agent to get the work, which starts from the handoff."`
 }
 
@@ -27,7 +27,7 @@ type CommentBatch struct {
 
 // Commit is the person's say on the commit that a merge or a revert makes.
 type Commit struct {
-	Message string `json:"message,omitempty" doc:"Replaces the message that it would have."`
+	Message string `json:"message,omitempty" text:"own" doc:"Replaces the message that it would have."`
 }
 
 // MergeWait says how long a request waits for its merge.

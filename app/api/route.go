@@ -72,6 +72,9 @@ func (a *api) operation(r route) huma.Operation {
 
 func registerOperation[I, O any](a *api, op huma.Operation, handler func(context.Context, *I) (*O, error)) {
 	huma.Register(a.huma, op, func(ctx context.Context, in *I) (*O, error) {
+		if err := checkBody(in); err != nil {
+			return nil, a.problem(ctx, err)
+		}
 		out, err := handler(ctx, in)
 		if err != nil {
 			return nil, a.problem(ctx, err)

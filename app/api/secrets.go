@@ -11,7 +11,7 @@ import (
 
 // SecretValue is written, and never returned.
 type SecretValue struct {
-	Value string `json:"value" doc:"At most 64 KB. It is never returned."`
+	Value string `json:"value" text:"own" doc:"At most 64 KB. It is never returned."`
 }
 
 // NewSecret is a value with its name.

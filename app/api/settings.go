@@ -19,8 +19,8 @@ type SettingsFields struct {
 	RetentionDays int    `json:"retentionDays" doc:"How long the transcripts and checkpoints of closed tasks are kept; 0 for ever."`
 	KeepAwake     bool   `json:"keepAwake" doc:"Keep the computer from sleeping while runs are live or tasks wait for a reset."`
 	PreviewIdle   string `json:"previewIdle" doc:"How long a preview goes on without a request."`
-	Editor        string `json:"editor" doc:"The program, with any arguments, that opens a task's folder. When empty, one is looked for."`
-	PublicURL     string `json:"publicUrl" doc:"The HTTPS address of your own proxy or tunnel, whose Host and Origin are then admitted. When empty, only this computer's are."`
+	Editor        string `json:"editor" text:"line" doc:"The program, with any arguments, that opens a task's folder. When empty, one is looked for."`
+	PublicURL     string `json:"publicUrl" text:"line" doc:"The HTTPS address of your own proxy or tunnel, whose Host and Origin are then admitted. When empty, only this computer's are."`
 }
 
 // Settings are the settings in force.

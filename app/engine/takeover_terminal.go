@@ -20,7 +20,7 @@ import (
 // TerminalRequest comes from the command that has opened a takeover's terminal.
 type TerminalRequest struct {
 	Ticket string `json:"ticket" doc:"What the command has written to the data folder."`
-	Shell  string `json:"shell" doc:"The program to run if there is no conversation to reopen."`
+	Shell  string `json:"shell" text:"line" doc:"The program to run if there is no conversation to reopen."`
 	// OnlyShell is the way in when the CLI cannot start.
 	OnlyShell bool `json:"onlyShell,omitempty" doc:"Run the shell also if there is one."`
 }

@@ -22,12 +22,12 @@ const (
 
 // Source says where a package, or a repository with agent definitions, is.
 type Source struct {
-	Source      string   `json:"source" doc:"The absolute path of a folder or a zip, or a git URL. With an archive, that file's name."`
+	Source      string   `json:"source" text:"line" doc:"The absolute path of a folder or a zip, or a git URL. With an archive, that file's name."`
 	Archive     []byte   `json:"archive,omitempty" doc:"A zip that the app cannot reach by a path."`
 	Ref         string   `json:"ref,omitempty" doc:"For a git URL: a branch, tag or commit. It can also follow the URL after a #."`
-	Subfolder   string   `json:"subfolder,omitempty" doc:"The package's folder within the source."`
+	Subfolder   string   `json:"subfolder,omitempty" text:"line" doc:"The package's folder within the source."`
 	Definitions bool     `json:"definitions,omitempty" doc:"Read .claude/agents even if there is a COMPANY.md."`
-	Only        []string `json:"only,omitempty" doc:"Of agent definitions, take only those with these names."`
+	Only        []string `json:"only,omitempty" text:"line" doc:"Of agent definitions, take only those with these names."`
 }
 
 // IsEntry reports whether a markdown file stands for a package or an agent definition.

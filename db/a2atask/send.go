@@ -63,10 +63,10 @@ func createTask(t *db.Tx, agentID string, m model.A2AMessage) (model.Task, error
 	if err != nil {
 		return model.Task{}, err
 	}
-	task, err := t.SaveTask(model.NewTask(agent.CompanyID), func(f *model.TaskFields) error {
+	task, err := t.SaveTask(model.NewTask(agent.CompanyID), model.WithinLimits(func(f *model.TaskFields) error {
 		f.Title, f.Description, f.AssigneeAgentID = titleOfMessage(m.Text), m.Text, &agent.ID
 		return nil
-	})
+	}))
 	if err != nil {
 		return task, err
 	}
@@ -98,6 +98,10 @@ func answerQuestion(t *db.Tx, agentID string, m model.A2AMessage) (model.Task, e
 	case !m.MayAnswer:
 		return model.Task{}, model.Errorf(model.Forbidden, "Answering the question of %s takes a token with the approve scope. It also waits in Agentco's inbox.", sent.Key)
 	}
-	_, err = t.AnswerApproval(sent.Awaited.ID, model.Answer{Decision: model.DecisionApprove, Text: strings.TrimSpace(m.Text)})
+	answer := model.Answer{Decision: model.DecisionApprove, Text: strings.TrimSpace(m.Text)}
+	if err := model.CheckTexts(answer); err != nil {
+		return model.Task{}, err
+	}
+	_, err = t.AnswerApproval(sent.Awaited.ID, answer)
 	return sent.Task, err
 }

@@ -165,6 +165,9 @@ func (how recordKind[F]) put(in *packageImport, part model.Part[F], item *model.
 	if item.Action == string(model.CollisionSkip) {
 		return nil
 	}
+	if err := model.CheckTexts(part.Fields); err != nil {
+		return err
+	}
 	if in.ids[part.Key], item.Detail, err = how.save(&part, item.ID, cmp.Or(item.As, item.Name)); err != nil {
 		return err
 	}

@@ -27,10 +27,10 @@ type AgentFields struct {
 	Role                string              `json:"role"`
 	Title               string              `json:"title"`
 	ReportsTo           *string             `json:"reportsTo" doc:"The id of its manager."`
-	Capabilities        string              `json:"capabilities"`
-	Instructions        string              `json:"instructions"`
+	Capabilities        string              `json:"capabilities" text:"prose"`
+	Instructions        string              `json:"instructions" text:"document"`
 	ConnectorID         string              `json:"connectorId" doc:"By default process if there is a command, else claude_local."`
-	Command             Strings             `json:"command" doc:"A process or ACP agent's program and arguments. Setting it takes the admin scope."`
+	Command             Strings             `json:"command" text:"prose" doc:"A process or ACP agent's program and arguments. Setting it takes the admin scope."`
 	Model               string              `json:"model" doc:"Empty for the connector's default."`
 	Effort              string              `json:"effort" doc:"How hard its model thinks, as its CLI names that; empty for the default."`
 	Concurrency         int64               `json:"concurrency" doc:"How many runs it has at once; by default 1. Tasks that share a folder still take turns."`

@@ -91,7 +91,7 @@ const (
 // Answer is the person's reply to an approval.
 type Answer struct {
 	Decision Decision `json:"decision" doc:"approve also answers a question, allows a tool call once, and allows a host for the tasks that asked. always allows the call for this agent from now on, or adds the host to its workspace, which takes the admin scope."`
-	Text     string   `json:"text,omitempty" doc:"The answer to a question, or a reason. The agent is told."`
+	Text     string   `json:"text,omitempty" text:"prose" doc:"The answer to a question, or a reason. The agent is told."`
 	Amount   *float64 `json:"amount,omitempty" doc:"For a budget: the new limit, instead of the one proposed."`
 }
 

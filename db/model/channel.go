@@ -3,7 +3,7 @@ package model
 // ChannelFields are the fields of a channel that can be set.
 type ChannelFields struct {
 	Name        string `json:"name" doc:"For a direct conversation: who is in it."`
-	Description string `json:"description"`
+	Description string `json:"description" text:"prose"`
 }
 
 // Channel is a place for messages: open to the whole company, or direct between two.

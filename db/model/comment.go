@@ -3,10 +3,10 @@ package model
 // CommentFields are the fields of a comment that can be set.
 type CommentFields struct {
 	Body    string `json:"body" maxLength:"100000"`
-	Path    string `json:"path" doc:"For a comment on lines of the task's diff: the file."`
+	Path    string `json:"path" text:"line" doc:"For a comment on lines of the task's diff: the file."`
 	Line    int    `json:"line" minimum:"0" doc:"The number of the first line; 0 for none."`
 	EndLine int    `json:"endLine" minimum:"0" doc:"The number of the last; 0 if it is only one."`
-	Quote   string `json:"quote" doc:"The text of those lines, by which the agent finds them."`
+	Quote   string `json:"quote" text:"document" doc:"The text of those lines, by which the agent finds them."`
 	Now     bool   `json:"now" doc:"Interrupt the agent's turn for it. It counts only while delivery is sent."`
 }
 

@@ -15,8 +15,8 @@ const (
 // CompanyFields are the fields of a company that can be set.
 type CompanyFields struct {
 	Name                string        `json:"name"`
-	Description         string        `json:"description"`
-	Mission             string        `json:"mission"`
+	Description         string        `json:"description" text:"document"`
+	Mission             string        `json:"mission" text:"document"`
 	Status              CompanyStatus `json:"status" doc:"Only an active company starts runs."`
 	BudgetMonthlyUSD    *float64      `json:"budgetMonthlyUsd" doc:"What all its agents may spend in a calendar month; null for no limit."`
 	BudgetMonthlyTokens *int64        `json:"budgetMonthlyTokens" doc:"The same in input and output tokens."`

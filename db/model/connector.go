@@ -9,9 +9,9 @@ import (
 // ConnectorFields are the stored fields of a connector that can be set.
 type ConnectorFields struct {
 	Name    string `json:"name"`
-	Command string `json:"command" doc:"The absolute path of the CLI. When it is empty, the CLI is looked up on the login shell's PATH."`
+	Command string `json:"command" text:"line" doc:"The absolute path of the CLI. When it is empty, the CLI is looked up on the login shell's PATH."`
 	Model   string `json:"model" doc:"For agents that name no model."`
-	Notes   string `json:"notes"`
+	Notes   string `json:"notes" text:"prose"`
 	// WeeklyLimitPercent keeps a share of a subscription for the person.
 	WeeklyLimitPercent *int64 `json:"weeklyLimitPercent" doc:"No run starts once this much of a weekly quota is used, from 1 to 100; null for no such limit."`
 }

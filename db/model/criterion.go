@@ -7,8 +7,8 @@ import (
 
 // Criterion is one condition of a task's acceptance.
 type Criterion struct {
-	Text    string `json:"text,omitempty" doc:"A sentence for the reviewer to judge."`
-	Command string `json:"command,omitempty" doc:"Or a shell command that must exit 0. Setting one takes the admin scope."`
+	Text    string `json:"text,omitempty" text:"line" doc:"A sentence for the reviewer to judge."`
+	Command string `json:"command,omitempty" text:"own" doc:"Or a shell command that must exit 0. Setting one takes the admin scope."`
 }
 
 // MaxCriteria is the most criteria that a task has.

@@ -6,7 +6,7 @@ const MaxDocumentBytes = 1 << 20
 // DocumentFields are what a save of a document says.
 type DocumentFields struct {
 	Title       string `json:"title" doc:"Unique in its company, ignoring case."`
-	Body        string `json:"body" doc:"Markdown, of at most 1 MB."`
+	Body        string `json:"body" text:"own" doc:"Markdown, of at most 1 MB."`
 	BaseVersion int    `json:"baseVersion" minimum:"0" doc:"The version that was edited. The save is refused with conflict unless that is the latest."`
 }
 

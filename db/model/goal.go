@@ -16,7 +16,7 @@ const (
 // GoalFields are the fields of a goal that can be set.
 type GoalFields struct {
 	Title        string     `json:"title"`
-	Description  string     `json:"description"`
+	Description  string     `json:"description" text:"document"`
 	ParentID     *string    `json:"parentId"`
 	OwnerAgentID *string    `json:"ownerAgentId"`
 	Status       GoalStatus `json:"status" doc:"It follows the goal's planning task, its projects and the goals below it. You can also set it."`

@@ -17,7 +17,7 @@ const (
 
 // NoteFields are the fields of a note that can be set.
 type NoteFields struct {
-	Text string `json:"text" doc:"One paragraph of at most 500 characters. Line breaks become spaces."`
+	Text string `json:"text" text:"own" doc:"One paragraph of at most 500 characters. Line breaks become spaces."`
 }
 
 // Note is a fact about a workspace that its later runs are told. Its author is whoever last changed it.
@@ -38,7 +38,7 @@ func (n Note) HasID(id string) bool { return id == n.ID || id == n.ShortID() }
 
 // NoteChange is what a run does to the notes of its workspace.
 type NoteChange struct {
-	Text     string `json:"text,omitempty" doc:"One paragraph of at most 500 characters. Leave it out to drop the note that replaces names."`
+	Text     string `json:"text,omitempty" text:"own" doc:"One paragraph of at most 500 characters. Leave it out to drop the note that replaces names."`
 	Replaces string `json:"replaces,omitempty" doc:"The id, whole or as the prompt shows it, of an outdated note that an agent wrote."`
 }
 

@@ -20,7 +20,7 @@ type Placement struct {
 	Name        string    `json:"name,omitempty" doc:"For the new company, in place of the package's name."`
 	OnCollision Collision `json:"onCollision,omitempty" doc:"For what has the name of a record that is there; by default skip."`
 	ConnectorID string    `json:"connectorId,omitempty" doc:"For the agents that name no CLI. By default the first that is ready, else claude_local."`
-	LocalPath   string    `json:"localPath,omitempty" doc:"The folder in which the new agents work."`
+	LocalPath   string    `json:"localPath,omitempty" text:"line" doc:"The folder in which the new agents work."`
 	ReportsTo   string    `json:"reportsTo,omitempty" doc:"The id of a manager for the agents that have none."`
 	DryRun      bool      `json:"dryRun,omitempty" doc:"Check everything and answer as usual, but store nothing."`
 }

@@ -16,7 +16,7 @@ const (
 // ProjectFields are the fields of a project that can be set.
 type ProjectFields struct {
 	Name        string        `json:"name"`
-	Description string        `json:"description"`
+	Description string        `json:"description" text:"document"`
 	GoalID      *string       `json:"goalId"`
 	LeadAgentID *string       `json:"leadAgentId"`
 	WorkspaceID *string       `json:"workspaceId"`

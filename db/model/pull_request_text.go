@@ -18,7 +18,7 @@ const (
 func (f *SubmissionFields) CheckPullRequest() error {
 	f.PullRequestTitle, f.PullRequestBody = OneLine(f.PullRequestTitle, maxPullRequestTitle), strings.TrimSpace(f.PullRequestBody)
 	if len([]rune(f.PullRequestBody)) > maxPullRequestBody {
-		return Errorf(TooLarge, "pullRequestBody is longer than the limit of %d characters.", maxPullRequestBody)
+		return ErrorAt("pullRequestBody", "", Errorf(TooLarge, "pullRequestBody is longer than the limit of %d characters.", maxPullRequestBody))
 	}
 	return nil
 }

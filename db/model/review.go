@@ -70,7 +70,7 @@ func (r Review) Failures(task Task) string {
 type Finding struct {
 	Number   int    `json:"number" doc:"The criterion's number."`
 	Passed   bool   `json:"passed"`
-	Evidence string `json:"evidence" doc:"What shows it: files, lines, behaviour."`
+	Evidence string `json:"evidence" text:"prose" doc:"What shows it: files, lines, behaviour."`
 }
 
 func (r *Review) Apply(findings []Finding, run Run) error {

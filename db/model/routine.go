@@ -56,7 +56,7 @@ const (
 // RoutineFields are the fields of a routine that can be set.
 type RoutineFields struct {
 	Title           string              `json:"title" doc:"Its own, and that of its tasks."`
-	Description     string              `json:"description"`
+	Description     string              `json:"description" text:"document"`
 	Status          RoutineStatus       `json:"status" doc:"A paused routine fires only by hand."`
 	Schedule        string              `json:"schedule" doc:"A cron expression of five fields, or a word such as @daily; empty for none."`
 	TimeZone        string              `json:"timeZone" doc:"The IANA zone of the schedule; by default UTC."`

@@ -18,8 +18,8 @@ import (
 // Sandbox is what a workspace's sandbox allows beyond the defaults.
 type Sandbox struct {
 	Hosts Strings `json:"hosts" required:"false" maxItems:"200" doc:"Names such as api.example.com or *.example.com, or IP addresses, each with a port or for all ports. localhost:5432 is a port of this computer."`
-	Read  Strings `json:"read" required:"false" maxItems:"200" doc:"Files and folders that can be read. A path is absolute, or begins with ~/."`
-	Write Strings `json:"write" required:"false" maxItems:"200" doc:"Those that can also be written."`
+	Read  Strings `json:"read" text:"line" required:"false" maxItems:"200" doc:"Files and folders that can be read. A path is absolute, or begins with ~/."`
+	Write Strings `json:"write" text:"line" required:"false" maxItems:"200" doc:"Those that can also be written."`
 }
 
 // JSONText returns it as it is stored.

@@ -8,8 +8,8 @@ import (
 // SkillFields are the fields of a skill that can be set. Those that are nil stay as they are.
 type SkillFields struct {
 	Name         *string     `json:"name,omitempty" doc:"It is stored in lower case, with hyphens between its words."`
-	Description  *string     `json:"description,omitempty" doc:"What it does and when to use it, by which an agent picks it."`
-	Instructions *string     `json:"instructions,omitempty" doc:"SKILL.md without its front matter."`
+	Description  *string     `json:"description,omitempty" text:"own" doc:"What it does and when to use it, by which an agent picks it."`
+	Instructions *string     `json:"instructions,omitempty" text:"own" doc:"SKILL.md without its front matter."`
 	AgentIDs     *[]string   `json:"agentIds,omitempty" doc:"All the agents that have it."`
 	Folder       []SkillFile `json:"folder,omitempty" doc:"Replaces all its files. Its SKILL.md gives the name, description and instructions that are not set here."`
 }

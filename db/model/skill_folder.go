@@ -9,7 +9,7 @@ import (
 
 // SkillFile is one file of a skill's folder.
 type SkillFile struct {
-	Path       string `json:"path" doc:"Relative to the folder, with forward slashes."`
+	Path       string `json:"path" text:"line" doc:"Relative to the folder, with forward slashes."`
 	Content    []byte `json:"content"`
 	Executable bool   `json:"executable,omitempty"`
 }

@@ -7,17 +7,17 @@ import (
 
 // Artifact is something that a piece of work made.
 type Artifact struct {
-	Path        string `json:"path,omitempty" doc:"A file or folder, relative to the folder of the work."`
-	URL         string `json:"url,omitempty" doc:"Or an http or https address."`
-	Description string `json:"description,omitempty"`
+	Path        string `json:"path,omitempty" text:"line" doc:"A file or folder, relative to the folder of the work."`
+	URL         string `json:"url,omitempty" text:"line" doc:"Or an http or https address."`
+	Description string `json:"description,omitempty" text:"line"`
 }
 
 // SubmissionFields are what a run says of its work.
 type SubmissionFields struct {
-	Summary          string             `json:"summary"`
-	CommitMessage    string             `json:"commitMessage" required:"false" doc:"For the commit that lands, in the repository's style. By default the message of the agent's only commit, or else the task's title."`
-	PullRequestTitle string             `json:"pullRequestTitle" required:"false" doc:"For a task that is delivered by pull request. By default the task's title."`
-	PullRequestBody  string             `json:"pullRequestBody" required:"false" doc:"Markdown that follows the repository's template. By default the summary. The criteria and the issue are added."`
+	Summary          string             `json:"summary" text:"document"`
+	CommitMessage    string             `json:"commitMessage" text:"own" required:"false" doc:"For the commit that lands, in the repository's style. By default the message of the agent's only commit, or else the task's title."`
+	PullRequestTitle string             `json:"pullRequestTitle" text:"line" required:"false" doc:"For a task that is delivered by pull request. By default the task's title."`
+	PullRequestBody  string             `json:"pullRequestBody" text:"own" required:"false" doc:"Markdown that follows the repository's template. By default the summary. The criteria and the issue are added."`
 	Artifacts        JSONList[Artifact] `json:"artifacts" required:"false" maxItems:"200"`
 }
 

@@ -48,7 +48,7 @@ const (
 type TaskFields struct {
 	Title           string              `json:"title"`
 	Status          TaskStatus          `json:"status" doc:"By default todo with an assignee, else backlog. Only a run sets in_progress, and changing that stops the run."`
-	Description     string              `json:"description"`
+	Description     string              `json:"description" text:"document"`
 	Priority        Priority            `json:"priority"`
 	ProjectID       *string             `json:"projectId"`
 	ParentID        *string             `json:"parentId"`

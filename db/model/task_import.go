@@ -38,21 +38,25 @@ type ImportTarget struct {
 
 // ImportedTask is a new task, with its id. Its links may be to tasks of the same import.
 type ImportedTask struct {
-	ID, Title, Description                      string
+	ID, Title                                   string
+	Description                                 string `text:"document"`
 	Status                                      TaskStatus
 	Priority                                    Priority
 	AssigneeID, ReviewerID, ProjectID, ParentID string
 	BlockerIDs                                  []string
 	Criteria                                    []Criterion
-	Comments                                    []string
+	Comments                                    []string `text:"document"`
 }
 
 // WouldStart reports whether the task would start by itself, which an imported one must not.
 func (task *ImportedTask) WouldStart() bool { return task.Status == TaskTodo && task.AssigneeID != "" }
 
-// Check refuses a title or criteria that no task can have.
+// Check refuses a title, a text or criteria that no task can have.
 func (task *ImportedTask) Check() error {
 	if err := CheckName("title", &task.Title); err != nil {
+		return err
+	}
+	if err := CheckTexts(task); err != nil {
 		return err
 	}
 	return CheckCriteria(task.Criteria)

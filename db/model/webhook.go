@@ -47,7 +47,7 @@ const (
 
 // WebhookFields are the fields of a webhook that can be set.
 type WebhookFields struct {
-	URL    string               `json:"url" doc:"An http or https address that takes a POST. It is kept with the secrets, and is empty if those cannot be read."`
+	URL    string               `json:"url" text:"line" doc:"An http or https address that takes a POST. It is kept with the secrets, and is empty if those cannot be read."`
 	Name   string               `json:"name" doc:"By default the address's host."`
 	Events JSONList[NoticeType] `json:"events" except:"test" doc:"By default both."`
 	Format WebhookFormat        `json:"format" doc:"By default that of the address's service, and else json. ntfy, slack and discord get a burst as one message. text is the words alone."`

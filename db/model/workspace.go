@@ -46,21 +46,21 @@ const (
 // WorkspaceFields are the fields of a workspace that can be set.
 type WorkspaceFields struct {
 	Name              string       `json:"name" doc:"By default the folder's name."`
-	LocalPath         string       `json:"localPath" doc:"The absolute path of a folder. With a repoUrl it must be missing, empty or a clone of that repository. A new workspace can then leave it out."`
-	RepoURL           string       `json:"repoUrl" doc:"A repository to clone into the folder."`
+	LocalPath         string       `json:"localPath" text:"line" doc:"The absolute path of a folder. With a repoUrl it must be missing, empty or a clone of that repository. A new workspace can then leave it out."`
+	RepoURL           string       `json:"repoUrl" text:"line" doc:"A repository to clone into the folder."`
 	RepoRef           string       `json:"repoRef" doc:"The branch, tag or commit of repoUrl to check out."`
 	IsPrimary         bool         `json:"isPrimary" doc:"The company's primary workspace takes the tasks that name no other."`
 	Isolation         Isolation    `json:"isolation" doc:"A folder that is not in git works as shared, whatever this says."`
-	SetupCommand      string       `json:"setupCommand" doc:"A shell command that is run once in each new worktree, or in a shared folder before its next task. Setting it takes the admin scope."`
-	CheckCommand      string       `json:"checkCommand" doc:"A shell command that must pass before a task is done: on the merged result, or in a shared folder after the work. Setting it takes the admin scope."`
-	PreviewCommand    string       `json:"previewCommand" doc:"A shell command that serves a task's work on the port AGENTCO_PORT, for you to try it. Setting it takes the admin scope."`
+	SetupCommand      string       `json:"setupCommand" text:"own" doc:"A shell command that is run once in each new worktree, or in a shared folder before its next task. Setting it takes the admin scope."`
+	CheckCommand      string       `json:"checkCommand" text:"own" doc:"A shell command that must pass before a task is done: on the merged result, or in a shared folder after the work. Setting it takes the admin scope."`
+	PreviewCommand    string       `json:"previewCommand" text:"own" doc:"A shell command that serves a task's work on the port AGENTCO_PORT, for you to try it. Setting it takes the admin scope."`
 	BaseBranch        string       `json:"baseBranch" doc:"The branch that tasks start from and are merged into. By default the one that is checked out when a task starts."`
 	MergeMethod       MergeMethod  `json:"mergeMethod" doc:"squash, the default, lands a task as one commit. merge and rebase keep its own commits."`
 	Delivery          WorkDelivery `json:"delivery" doc:"What accepting a task does: merge, the default, merges it here, and pull_request pushes it and opens one. That takes worktrees, and turns them on."`
 	DraftPullRequests bool         `json:"draftPullRequests" doc:"Open pull requests as drafts."`
 	IssueLabel        string       `json:"issueLabel" doc:"Each open issue of its GitHub repository that has this label becomes a task."`
 	IssueAgentID      *string      `json:"issueAgentId" doc:"The agent that gets those tasks; null for the backlog."`
-	CopyFiles         Strings      `json:"copyFiles" doc:"Untracked files, folders or patterns, such as .env, that are copied into each worktree and never committed."`
+	CopyFiles         Strings      `json:"copyFiles" text:"line" doc:"Untracked files, folders or patterns, such as .env, that are copied into each worktree and never committed."`
 	Sandbox           Sandbox      `json:"sandbox" doc:"What its sandbox allows beyond the defaults. A list that is left out stays as it is. Changing it takes the admin scope."`
 }
 

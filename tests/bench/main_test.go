@@ -41,6 +41,7 @@ var solos = []struct {
 	{"crowd", crowd},
 	{"window", window},
 	{"scale", scale},
+	{"large", largeTasks},
 	{"backlog", backlog},
 	{"runs", manyRuns},
 	{"page", page},

@@ -11,7 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// screens are the requests that the page makes, below a company's path.
+// screens are the requests that the page makes, below a company's path. One without a first slash spans all companies.
 var screens = []struct {
 	what  string
 	paths []string
@@ -24,10 +24,7 @@ var screens = []struct {
 		"/summary?days=1", "/tasks?order=newest&limit=50&status=backlog", "/tasks?order=newest&limit=50&status=todo", "/tasks?order=newest&limit=50&status=in_progress",
 		"/tasks?order=newest&limit=50&status=in_review", "/tasks?order=newest&limit=50&status=blocked", "/tasks?order=newest&limit=50&status=done",
 	}},
-	{"dashboard", []string{
-		"/summary?days=14", "/agents?limit=500", "/runs?status=running&limit=500", "/activity?limit=60", "/budgets?limit=500", "/approvals?status=pending&limit=500",
-		"/tasks?order=newest&limit=50&status=blocked,in_review", "/tasks?order=newest&limit=50&waitingFor=assignee,agent_paused",
-	}},
+	{"home", []string{"status", "inbox?limit=1", "/features", "/summary?days=14", "/agents?limit=500", "/budgets?limit=500"}},
 	{"search for a key", []string{"/search?q=ACME-4217"}},
 	{"search for a word of one title in seven", []string{"/search?q=parser"}},
 	{"search for a word of every description", []string{"/search?q=regression"}},
@@ -65,7 +62,11 @@ func scale(b *testing.B, r *report) {
 		both(screen.what, 31, func(a *agentco) time.Duration {
 			return timed(func() {
 				for _, path := range screen.paths {
-					a.get(a.company + path)
+					if strings.HasPrefix(path, "/") {
+						a.get(a.company + path)
+					} else {
+						a.get("/" + path)
+					}
 				}
 			})
 		})

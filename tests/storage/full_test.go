@@ -68,7 +68,7 @@ func TestFullDiskLosesNoOutcomeAndNoOutput(t *testing.T) {
 	sleeping := begin("sleep 600")
 
 	filler := fillDisk(app)
-	refusal := c.Do(http.MethodPost, c.Path("tasks"), fields{"title": "Large", "description": strings.Repeat("word ", 1<<20)}).Problem()
+	refusal := c.Do(http.MethodPost, c.Path("tasks"), fields{"title": "Large", "description": strings.Repeat("word ", 200_000)}).Problem()
 	require.Equal(t, model.Unavailable, refusal.Code)
 	assert.Contains(t, refusal.Detail, "disk of the data folder is full")
 	assert.Equal(t, http.StatusServiceUnavailable, probe(app, "/ready"))

@@ -13,14 +13,14 @@ import (
 
 // CompanyRequest is a first start. All but its folder has a default.
 type CompanyRequest struct {
-	LocalPath    string              `json:"localPath" doc:"The folder to work in."`
-	Prompt       string              `json:"prompt,omitempty" doc:"The first task. Its first line becomes the title."`
+	LocalPath    string              `json:"localPath" text:"line" doc:"The folder to work in."`
+	Prompt       string              `json:"prompt,omitempty" text:"document" doc:"The first task. Its first line becomes the title."`
 	Name         string              `json:"name,omitempty" doc:"By default the folder's."`
 	ConnectorID  string              `json:"connectorId,omitempty" doc:"By default the first CLI that is ready. With a prompt, it has to be ready."`
-	Command      []string            `json:"command,omitempty" doc:"For a process or ACP agent."`
+	Command      []string            `json:"command,omitempty" text:"prose" doc:"For a process or ACP agent."`
 	Autonomy     connectors.Autonomy `json:"autonomy,omitempty" doc:"By default sandboxed, or ask on a computer that has no sandbox."`
-	SetupCommand string              `json:"setupCommand,omitempty"`
-	CheckCommand string              `json:"checkCommand,omitempty" doc:"None runs that is not given here. GET /folder-defaults proposes one."`
+	SetupCommand string              `json:"setupCommand,omitempty" text:"own"`
+	CheckCommand string              `json:"checkCommand,omitempty" text:"own" doc:"None runs that is not given here. GET /folder-defaults proposes one."`
 }
 
 // CompanyResult is the new company with its first task.

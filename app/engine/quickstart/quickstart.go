@@ -20,8 +20,8 @@ import (
 
 // Request says what to do and where. Its other fields narrow the choice.
 type Request struct {
-	Prompt      string              `json:"prompt" doc:"Its first line becomes the title."`
-	Folder      string              `json:"folder" doc:"The absolute path of the folder to work in."`
+	Prompt      string              `json:"prompt" text:"document" doc:"Its first line becomes the title."`
+	Folder      string              `json:"folder" text:"line" doc:"The absolute path of the folder to work in."`
 	CompanyID   string              `json:"companyId,omitempty" doc:"By default the one that has the folder as a workspace, else the first that is active, else a new one."`
 	AgentID     string              `json:"agentId,omitempty"`
 	ConnectorID string              `json:"connectorId,omitempty"`

@@ -31,8 +31,8 @@ type TemplateMember struct {
 // Founding is what a person chooses for a company from a template.
 type Founding struct {
 	Name             string              `json:"name"`
-	Mission          string              `json:"mission,omitempty"`
-	LocalPath        string              `json:"localPath,omitempty" doc:"A folder, which becomes the primary workspace. In git each task gets a worktree."`
+	Mission          string              `json:"mission,omitempty" text:"document"`
+	LocalPath        string              `json:"localPath,omitempty" text:"line" doc:"A folder, which becomes the primary workspace. In git each task gets a worktree."`
 	ConnectorID      string              `json:"connectorId,omitempty" doc:"For every agent. By default the first CLI that is ready, else claude_local."`
 	Autonomy         connectors.Autonomy `json:"autonomy,omitempty" except:"read_only" doc:"For the agents that change files; by default sandboxed, or ask on a computer that has no sandbox."`
 	AutoAccept       bool                `json:"autoAccept,omitempty" doc:"Merge work whose review passed, unasked. Without it a goal waits for you at each finished task."`

@@ -1,0 +1,24 @@
+package model_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/agentco/agentco/db/model"
+)
+
+func TestTextThatIsStoredOverItsLimitMayStayButNotGrow(t *testing.T) {
+	long := strings.Repeat("x", 2<<20)
+	edit := func(change func(*model.TaskFields)) error {
+		stored := model.TaskFields{Description: long, Criteria: []model.Criterion{{Text: "Short"}, {Text: long}}}
+		return model.WithinLimits(func(f *model.TaskFields) error { change(f); return nil })(&stored)
+	}
+	require.NoError(t, edit(func(f *model.TaskFields) { f.Title = "Another" }))
+	require.NoError(t, edit(func(f *model.TaskFields) { f.Description = long[1:] }))
+	require.NoError(t, edit(func(f *model.TaskFields) { f.Criteria = f.Criteria[1:] }))
+	require.ErrorContains(t, edit(func(f *model.TaskFields) { f.Description += "x" }), "description is larger than the limit of 1 MB")
+	require.ErrorContains(t, edit(func(f *model.TaskFields) { f.Criteria[1].Text += "x" }), "criteria[1].text is longer than 10000 characters")
+	require.ErrorContains(t, edit(func(f *model.TaskFields) { f.Model = long }), "model is longer than 500 characters")
+}
