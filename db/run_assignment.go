@@ -95,6 +95,10 @@ func (t *Tx) addAgent(a *model.Assignment, run model.Run) error {
 	if err != nil {
 		return err
 	}
+	a.HasColleagues, err = sqlite.Scalar[bool](t, "SELECT EXISTS (SELECT 1 FROM agents WHERE company_id = ? AND id <> ?)", run.CompanyID, run.AgentID)
+	if err != nil {
+		return err
+	}
 	a.Team, err = sqlite.All[model.Colleague](t, `SELECT name, coalesce(nullif(title, ''), role) AS job, capabilities FROM agents
 		WHERE reports_to = ? AND status <> 'terminated' ORDER BY seq LIMIT ?`, run.AgentID, assignedRelated)
 	return err
@@ -161,6 +165,10 @@ func (t *Tx) addConversation(a *model.Assignment, run model.Run) error {
 	}
 	a.Session = model.OrZero(session)
 	a.Call, err = t.replyRequestOf(run)
+	if err != nil {
+		return err
+	}
+	a.HasMessages, err = sqlite.Scalar[bool](t, "SELECT EXISTS (SELECT 1 FROM messages WHERE company_id = ?)", run.CompanyID)
 	if err != nil {
 		return err
 	}

@@ -23,6 +23,8 @@ type Repository struct {
 func Prompt(a model.Assignment, handoff string, repository Repository) string {
 	var p page
 	p.introduce(a)
+	p.howToWork(a)
+	p.notes(a.Notes)
 	p.conversation(a)
 	p.task(a)
 	p.related(a.Related)
@@ -32,24 +34,29 @@ func Prompt(a model.Assignment, handoff string, repository Repository) string {
 		p.comments("New comments", a.Comments)
 	}
 	p.earlierWork(a, handoff)
-	p.notes(a.Notes)
-	p.add("# How to work")
-	p.add("Work in the current folder.")
-	p.autonomy(a)
+	p.add("# This run")
 	if a.Worktree != nil {
 		p.worktree(a, repository)
 		p.pullRequest(a, repository.Template)
 	}
-	p.setUpAndCheck(a)
-	p.limits(a)
 	p.planning(a)
+	p.limits(a)
+	return p.String()
+}
+
+// howToWork is the same for all of an agent's tasks in a workspace.
+func (p *page) howToWork(a model.Assignment) {
+	p.add("# How to work")
+	p.add("Your task follows below. Work in the current folder.")
+	p.autonomy(a)
+	p.sandbox(a)
 	p.add("## Ending your run")
 	p.add("No question is answered during this run: if you create subtasks or use `ask_person`, end your run, and you are woken " +
 		"with the results. If you cannot go on, say why with `report_blocked`.")
 	p.inviteNotes(a)
 	p.add("When you have finished, call the tool `submit_work` if you have it, and end with a short summary of what you did. " +
 		"The tasks that wait for this one are given your summary, so say what they need to know.")
-	return p.String()
+	p.setUpAndCheck(a)
 }
 
 func (p *page) task(a model.Assignment) {
@@ -147,7 +154,11 @@ func (p *page) goalOwner(a model.Assignment) {
 			"If something is missing, create subtasks for that alone. Otherwise finish, with a report for the person.")
 		return
 	}
-	p.add("You own this goal. Look at the folder and at `get_org_chart`, then divide the goal into a few subtasks with `create_task`. " +
-		"Give each an assignee, a description that stands alone, criteria that can be checked, a reviewer other than its assignee where there is one, " +
-		"and blockers only where the order matters. If nobody fits, use `propose_hire`. Do yourself only what is too small to delegate.")
+	look := "Look at the folder and at `get_org_chart`"
+	if !a.HasColleagues {
+		look = "You are the company's only agent. Look at the folder"
+	}
+	p.add("You own this goal. %s, then divide the goal into a few subtasks with `create_task`. "+
+		"Give each an assignee, a description that stands alone, criteria that can be checked, a reviewer other than its assignee where there is one, "+
+		"and blockers only where the order matters. If nobody fits, use `propose_hire`. Do yourself only what is too small to delegate.", look)
 }

@@ -66,7 +66,9 @@ func TestWorkerIsToldItsConditions(t *testing.T) {
 		"work that came back": {func(a *model.Assignment) {
 			a.Previous, a.Submission = &model.Run{}, &model.Submission{}
 		}, "has come back", "handoff"},
-		"planning": {func(a *model.Assignment) { a.Task.GoalID = new("goal") }, "## Planning\n\nYou own this goal. Look at the folder", "propose_plan"},
+		"planning":       {func(a *model.Assignment) { a.Task.GoalID, a.HasColleagues = new("goal"), true }, "## Planning\n\nYou own this goal. Look at the folder and at `get_org_chart`", "propose_plan"},
+		"planning alone": {func(a *model.Assignment) { a.Task.GoalID = new("goal") }, "only agent", "get_org_chart"},
+		"a sandbox":      {func(a *model.Assignment) { a.InSandbox = true }, "You can write the current folder", "no sandbox"},
 		"a script as a criterion": {func(a *model.Assignment) {
 			a.Task.Criteria = []model.Criterion{{Command: "cd web\nnpm test"}}
 		}, "        cd web\n        npm test", "cd web npm"},
@@ -189,8 +191,30 @@ func everyPrompt(text string, count int) []string {
 		sessions.Prompt(a, "", sessions.Repository{Unfinished: []string{text}, Subjects: []string{text}}),
 		sessions.ReviewPrompt(a, sessions.Changes{Files: []sessions.ChangedFile{{Path: text}}}),
 		sessions.ReplyPrompt(a),
-		sessions.Sandbox(a, true, []string{text}, text),
+		sessions.SandboxOfRun(a, []string{text}, text, ""),
 		sessions.LateAnswers([]model.CallAnswer{{Tool: text, Target: text, Reason: text}}),
+	}
+}
+
+func TestPromptsOfOtherTasksDifferOnlyFromTheTaskOn(t *testing.T) {
+	prompts := func(text string, limit time.Duration) []string {
+		a := assignment()
+		a.InSandbox, a.TimeLimit, a.Allowance.USD, a.RefusedHosts = true, limit, new(limit.Hours()), []string{text}
+		a.Task.ID, a.Task.Key, a.Task.Description = text, "KEY-"+text, text
+		a.Worktree, a.Review, a.Submission = &model.Worktree{Target: text}, &model.Review{}, &model.Submission{AgentName: text}
+		a.Comments, a.Notes = []model.Comment{comment(ada, "", text)}, []model.Note{note(1, ada, "Start the database.")}
+		return []string{
+			sessions.Prompt(a, text, sessions.Repository{Subjects: []string{text}}), sessions.ReviewPrompt(a, sessions.Changes{}), sessions.ReplyPrompt(a),
+		}
+	}
+	others := prompts("other", time.Minute)
+	for i, prompt := range prompts("one", time.Hour) {
+		start, _, _ := strings.Cut(prompt, "KEY-")
+		otherStart, _, _ := strings.Cut(others[i], "KEY-")
+		assert.Equal(t, start, otherStart)
+		for _, fixed := range []string{"You are Ada", "# How to", "You work in a sandbox", "Start the database."} {
+			assert.Contains(t, start, fixed)
+		}
 	}
 }
 

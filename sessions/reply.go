@@ -11,6 +11,10 @@ import (
 func ReplyPrompt(a model.Assignment) string {
 	var p page
 	p.introduce(a)
+	p.add("# How to reply")
+	p.add("In this run you can read, but not change files or run commands. For work that needs doing, use `create_task`.")
+	p.sandbox(a)
+	p.notes(a.Notes)
 	if a.Task.ID != "" {
 		p.add("# Task %s (%s): %s", a.Task.Key, a.Task.Status, line(a.Task.Title, maxName))
 		p.addIf("", excerpt(a.Task.Description, maxComment))
@@ -29,7 +33,6 @@ func ReplyPrompt(a model.Assignment) string {
 			p.add("From %s:\n%s", speaker(message.Author, message.AuthorName), excerpt(message.Body, maxSpeechBytes))
 		}
 	}
-	p.notes(a.Notes)
 	p.add("# Why you were woken")
 	caused := func(cause model.WakeCause) bool {
 		return slices.ContainsFunc(a.Call.Wakes, func(w model.Wake) bool { return w.Cause == cause })
@@ -46,7 +49,6 @@ func ReplyPrompt(a model.Assignment) string {
 		p.add("You were addressed above. Answer what is new for you.")
 	}
 	p.news(a.Call.Wakes)
-	p.add("In this run you can read, but not change files or run commands. For work that needs doing, use `create_task`.")
 	if a.Task.ID != "" || a.Call.Channel != nil {
 		p.add("Your last message is posted there as your answer. An agent is woken by it only if you write an @ before its name, " +
 			"which costs money: do that only if it must act.")

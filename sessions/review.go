@@ -10,8 +10,9 @@ import (
 func ReviewPrompt(a model.Assignment, changes Changes) string {
 	var p page
 	p.introduce(a)
+	p.howToReview(a)
+	p.notes(a.Notes)
 	p.add("# Review of %s: %s", a.Task.Key, line(a.Task.Title, maxName))
-	p.add("Another agent has done this task, and the current folder holds exactly its work. Judge that work by what you find in the files, not by what its author says. Change nothing.")
 	p.addIf("## The task\n\n", excerpt(a.Task.Description, maxDescription))
 	p.earlierRounds(a)
 	p.addIf("## What "+line(a.Submission.AgentName, 100)+" says of the work\n\n", excerpt(a.Submission.Summary, maxComment))
@@ -32,15 +33,21 @@ func ReviewPrompt(a model.Assignment, changes Changes) string {
 			results = append(results, code(v.Command, 500)+outcomeOf(v)+": "+line(v.Evidence, 1000))
 		}
 	}
-	p.notes(a.Notes)
-	p.add("# How to review")
+	p.add("# This run")
 	p.limits(a)
 	p.list("Commands that have been run, and need no verdict", results)
 	p.list("Criteria to judge", criteria)
-	p.inviteNotes(a)
+	return p.String()
+}
+
+// howToReview is the same for all of an agent's reviews in a workspace.
+func (p *page) howToReview(a model.Assignment) {
+	p.add("# How to review")
+	p.add("Another agent has done the task below, and the current folder holds exactly its work. Judge that work by what you find in the files, not by what its author says. Change nothing.")
 	p.add("Call the tool `report_review` once, with a verdict and its evidence for each criterion to judge, by its number. " +
 		"The evidence of a failure is what the author is told, so name all that is wrong, and where. A review that is not reported that way does not count.")
-	return p.String()
+	p.inviteNotes(a)
+	p.sandbox(a)
 }
 
 func outcomeOf(v model.Verdict) string {

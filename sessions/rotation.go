@@ -4,6 +4,7 @@
 // prompt.go, review.go and reply.go each write one kind of prompt, from sections that the other
 // files hold. Whatever a person or an agent wrote goes through line, code, block or excerpt
 // (markdown.go), which keep it from opening a section of its own, and has a limit to its size.
+// A prompt has first what is the same for every task, since providers cache only the start of a request.
 package sessions
 
 import (

@@ -26,13 +26,16 @@ func (s *session) mcpCommand() *cobra.Command {
 	var allowed mcp.Allowed
 	cmd.Flags().BoolVar(&allowed.Approvals, "allow-approvals", false, "also let it answer approvals and questions, and change budgets")
 	cmd.Flags().BoolVar(&allowed.Commands, "allow-commands", false, "also let it set commands that run unasked, and agents' autonomy")
+	// The app sets this one, for a run's CLI.
+	lacks := cmd.Flags().StringArray("lacks", nil, "something that the run does not have, whose tools are not listed")
+	cmd.Flags().Lookup("lacks").Hidden = true
 	cmd.RunE = func(*cobra.Command, []string) error {
 		given, err := givenApp()
 		switch runID := os.Getenv("AGENTCO_RUN_ID"); {
 		case err != nil:
 			return err
 		case runID != "":
-			return mcp.ServeRun(s.ctx, given, runID, os.Getenv("AGENTCO_RUN_KIND"))
+			return mcp.ServeRun(s.ctx, given, runID, os.Getenv("AGENTCO_RUN_KIND"), *lacks)
 		case given.Token != "":
 			return mcp.ServePerson(s.ctx, func(context.Context) (*client.Client, error) { return client.New(given), nil }, allowed)
 		}

@@ -81,6 +81,7 @@ func (s *supervisor) prepare(ctx context.Context, token string) (spec worker.Spe
 	if err != nil {
 		return spec, err
 	}
+	a.InSandbox = tool != ""
 	start, err := s.Folders.Ready(ctx, run, a)
 	if err != nil {
 		if model.CodeOf(err) == model.Internal {
@@ -152,7 +153,7 @@ func (s *supervisor) spec(a model.Assignment, program clis.Launch, token string,
 	if run.AgentID != nil {
 		env = append(env, "AGENTCO_AGENT_ID="+*run.AgentID, "AGENTCO_URL="+s.URL, "AGENTCO_TOKEN="+token)
 		tools = &connectors.ToolServer{
-			Path: s.Executable, Args: []string{"mcp"},
+			Path: s.Executable, Args: toolServerArgs(a),
 			Variables: []string{"AGENTCO_URL", "AGENTCO_TOKEN", "AGENTCO_RUN_ID", "AGENTCO_RUN_KIND", "AGENTCO_TASK_ID", "AGENTCO_COMPANY_ID", "AGENTCO_AGENT_ID"},
 			// A call may wait for the app as long as the worker does.
 			Timeout: settings.OrphanGrace + time.Minute,
@@ -182,4 +183,13 @@ func (s *supervisor) spec(a model.Assignment, program clis.Launch, token string,
 		spec.Request.Args = a.Agent.Command[1:]
 	}
 	return spec
+}
+
+// toolServerArgs start the server of a run's tools, and tell it which the run has no use for.
+func toolServerArgs(a model.Assignment) []string {
+	args := []string{"mcp"}
+	for _, lack := range a.Lacks() {
+		args = append(args, "--lacks="+string(lack))
+	}
+	return args
 }

@@ -16,7 +16,6 @@ import (
 	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/connectors/acp"
 	"github.com/agentco/agentco/connectors/catalog"
-	"github.com/agentco/agentco/connectors/process"
 	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/sessions"
 	"github.com/agentco/agentco/worker"
@@ -85,8 +84,7 @@ func (s *supervisor) sandboxFor(ctx context.Context, a model.Assignment) (tool s
 // confine puts a sandbox round a job that is otherwise whole.
 func (s *supervisor) confine(ctx context.Context, a model.Assignment, tool string, spec *worker.Spec) error {
 	run, request := s.run, &spec.Request
-	// A program of the person's own is not held to reading in a review or a reply.
-	writable := run.Autonomy != connectors.ReadOnly || a.Connector.Kind == process.Kind
+	writable := a.MayWrite()
 	if err := confine.CheckFolder(run.Folder, request.Program); err != nil {
 		return &refusalError{model.ReasonStartFailed, err.Error(), "Change the workspace's path"}
 	}
@@ -111,7 +109,7 @@ func (s *supervisor) confine(ctx context.Context, a model.Assignment, tool strin
 		if err != nil {
 			return err
 		}
-		request.Prompt += "\n" + sessions.Sandbox(a, writable, view.Protected, view.Around) + plan.Needs.Advice
+		request.Prompt += sessions.SandboxOfRun(a, view.Protected, view.Around, plan.Needs.Advice)
 	}
 	made, env, err := confine.Plan(plan)
 	if err != nil {

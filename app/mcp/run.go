@@ -37,9 +37,9 @@ func (cc *callContext) tell(route string, body any, next string) (any, error) {
 
 type submission struct {
 	Summary          string `json:"summary" jsonschema:"What you did, how you checked it, and what is left."`
-	CommitMessage    string `json:"commitMessage,omitempty" jsonschema:"In a worktree: the message of the commit that lands, in the repository's style."`
-	PullRequestTitle string `json:"pullRequestTitle,omitempty" jsonschema:"Only if you are asked for one."`
-	PullRequestBody  string `json:"pullRequestBody,omitempty"`
+	CommitMessage    string `json:"commitMessage,omitempty" needs:"worktree" jsonschema:"The message of the commit that lands, in the repository's style."`
+	PullRequestTitle string `json:"pullRequestTitle,omitempty" needs:"pull-request" jsonschema:"Only if you are asked for one."`
+	PullRequestBody  string `json:"pullRequestBody,omitempty" needs:"pull-request"`
 	Artifacts        []struct {
 		Path        string `json:"path,omitempty" jsonschema:"A file or folder, relative to the folder that you work in."`
 		URL         string `json:"url,omitempty" jsonschema:"Or an http or https address."`

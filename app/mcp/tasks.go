@@ -169,7 +169,7 @@ type taskFields struct {
 	Assignee    string         `json:"assignee,omitempty" jsonschema:"An agent's name."`
 	Reviewer    string         `json:"reviewer,omitempty" jsonschema:"The agent that judges the criteria."`
 	Criteria    []string       `json:"criteria,omitempty" jsonschema:"Sentences that must be true of the work."`
-	Checks      []string       `json:"checks,omitempty" only:"work commands" jsonschema:"Shell commands that must exit 0. A run needs autonomy auto."`
+	Checks      []string       `json:"checks,omitempty" only:"work commands" needs:"commands" jsonschema:"Shell commands that must exit 0."`
 	BlockedBy   []string       `json:"blockedBy,omitempty" jsonschema:"Keys of tasks that must end first."`
 	Priority    model.Priority `json:"priority,omitempty"`
 	Parent      string         `json:"parent,omitempty" jsonschema:"A key, or none. A work run's default is its own task, which then waits for this one."`

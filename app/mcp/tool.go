@@ -18,7 +18,10 @@ import (
 type server struct {
 	*sdk.Server
 	roles map[string]bool
+	lacks []string
 	open  func(context.Context) (*callContext, error)
+	// listed has what a model is shown of each tool that is of use to it, by name.
+	listed map[string]*sdk.Tool
 }
 
 // serves reports whether the caller has any of some roles, which spaces separate.
@@ -54,6 +57,7 @@ func add[In any](s *server, t tool, call func(*callContext, In) (any, error)) {
 	}
 	hints := &sdk.ToolAnnotations{ReadOnlyHint: t.effect == reads, DestructiveHint: new(t.effect == changes), OpenWorldHint: new(false)}
 	described := &sdk.Tool{Name: t.name, Description: t.description, Annotations: hints, InputSchema: schemaOf[In](s)}
+	list[In](s, *described)
 	sdk.AddTool(s.Server, described, func(ctx context.Context, request *sdk.CallToolRequest, in In) (*sdk.CallToolResult, any, error) {
 		out, err := invoke(ctx, s, request, in, call)
 		if err != nil {
@@ -92,7 +96,7 @@ func schemaOf[In any](s *server) *jsonschema.Schema {
 		schema.Properties = map[string]*jsonschema.Schema{}
 	}
 	for _, field := range reflect.VisibleFields(reflect.TypeFor[In]()) {
-		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		name := jsonName(field)
 		for _, value := range model.ValuesOfField(field) {
 			schema.Properties[name].Enum = append(schema.Properties[name].Enum, value)
 		}
@@ -105,6 +109,11 @@ func schemaOf[In any](s *server) *jsonschema.Schema {
 	}
 	dropNull(schema)
 	return schema
+}
+
+func jsonName(field reflect.StructField) string {
+	name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+	return name
 }
 
 // dropNull leaves each field one type, which is all that some models' APIs take. Go's lists and pointers would also have null.

@@ -32,6 +32,8 @@ func (Connector) Prepare(req connectors.Request) (connectors.Conversation, error
 		"--permission-prompt-tool=stdio",
 		// Only partial messages say how many tokens each model call put out.
 		"--include-partial-messages",
+		// Otherwise its system prompt names a path of the folder's own, and no two worktrees share a provider's cache of it.
+		"--exclude-dynamic-system-prompt-sections",
 		// These tools wait for someone at a terminal.
 		"--disallowedTools=AskUserQuestion,EnterPlanMode,ExitPlanMode",
 		// These tools promise the model a later turn, by which time the run is over.

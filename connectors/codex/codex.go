@@ -54,7 +54,7 @@ func (Connector) Prepare(req connectors.Request) (connectors.Conversation, error
 		args = append(args, "--config=features.plugins=false")
 	}
 	if req.Tools != nil {
-		args = append(args, toolFlag(*req.Tools))
+		args = append(args, toolFlag(*req.Tools, req.Dir))
 	}
 	return &conversation{req: req, args: args, threadConfig: threadConfig}, nil
 }

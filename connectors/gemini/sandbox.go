@@ -31,7 +31,7 @@ func (Connector) Needs(req connectors.Request) (connectors.Needs, error) {
 		Variables: []string{"GEMINI_CLI_HOME", "GEMINI_MODEL", "GOOGLE_CLOUD_PROJECT", "GOOGLE_CLOUD_LOCATION"},
 		// Its own sandbox would start a container.
 		Env:    []string{"GEMINI_SANDBOX=false"},
-		Advice: "\nYour tool web_fetch calls every host blocked in here, because it cannot look names up. Fetch with curl instead.\n",
+		Advice: "Your tool web_fetch calls every host blocked in here, because it cannot look names up. Fetch with curl instead.",
 	}
 	for _, name := range []string{"GEMINI.md", "policies", "commands", "skills", "agents", "extensions", "hooks", "gemini-credentials.json", "tmp/bin"} {
 		needs.Read = append(needs.Read, filepath.Join(own, name))

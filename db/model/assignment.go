@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/connectors/process"
 )
 
 // Assignment is what a queued run needs to start.
@@ -30,9 +31,13 @@ type Assignment struct {
 	Earlier []Exchange
 	// Team are those who report to the agent.
 	Team []Colleague
+	// HasColleagues is set once the company has had another agent, and HasMessages while it has any message.
+	HasColleagues, HasMessages bool
 	// Confinement says whether the run gets a sandbox. RefusedHosts are those that earlier runs of its task could not reach, and still cannot.
 	Confinement  Confinement
 	RefusedHosts []string
+	// InSandbox is set by the engine, once it has found that the sandbox can start.
+	InSandbox bool
 	// ConfinedAuthor is set if the task's last work was done in a sandbox.
 	ConfinedAuthor bool
 	// Autonomy is the run's own, and TimeLimit its agent's or what is left until its deadline. A command has neither, and no Allowance.
@@ -47,6 +52,11 @@ type Assignment struct {
 	Notes []Note
 	// Call is set for a reply run.
 	Call ReplyRequest
+}
+
+// MayWrite reports whether a sandbox lets the run write its folder. A program of the person's own is not held to reading in a review or a reply.
+func (a Assignment) MayWrite() bool {
+	return a.Autonomy != connectors.ReadOnly || a.Connector.Kind == process.Kind
 }
 
 // Colleague is an agent as others need to know it.

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"regexp"
 	"strings"
+	"time"
 )
 
 // Request is what a CLI sent to the model.
@@ -13,6 +14,8 @@ type Request struct {
 	Path   string
 	Header http.Header
 	Body   []byte
+	// At is when it arrived.
+	At time.Time
 }
 
 // Contains reports whether any string of the request holds the text.
@@ -127,6 +130,13 @@ func (r Request) Tools() []string {
 		names = append(names, tool.name)
 	}
 	return names
+}
+
+// ToolDeclarations returns the JSON that describes the tools, as it was sent.
+func (r Request) ToolDeclarations() string {
+	var body struct{ Tools json.RawMessage }
+	_ = json.Unmarshal(r.Body, &body)
+	return string(body.Tools)
 }
 
 // find returns the offered tool that has a name, or else one whose name ends

@@ -123,7 +123,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		http.NotFound(w, r)
 		return
 	}
-	req := Request{Path: r.URL.Path, Header: r.Header, Body: body}
+	req := Request{Path: r.URL.Path, Header: r.Header, Body: body, At: time.Now()}
 	step, id, speed := s.next(req)
 	if step.Hold {
 		<-r.Context().Done()
