@@ -2,7 +2,7 @@ import { availableParallelism } from "node:os";
 import { fileURLToPath } from "node:url";
 import tailwindcss from "@tailwindcss/vite";
 import react from "@vitejs/plugin-react";
-import type { ProxyOptions, ServerOptions } from "vite";
+import type { ProxyOptions, Rolldown, ServerOptions } from "vite";
 import { defineConfig } from "vitest/config";
 
 /**
@@ -33,6 +33,24 @@ function devServer(): ServerOptions {
   };
 }
 
+/** Whether a module is one of some files, or is loaded with one. */
+function isLoadedWith(files: RegExp, id: string, graph: Rolldown.ChunkingContext) {
+  // A set's loop also visits what is added on the way.
+  const users = new Set([id]);
+  for (const user of users) {
+    if (files.test(user)) return true;
+    for (const importer of graph.getModuleInfo(user)?.importers ?? []) users.add(importer);
+  }
+  return false;
+}
+
+/** Names the file for a module that several screens share, by when the first of them is loaded. See src/app/preload.ts. */
+function sharedFileOf(id: string, graph: Rolldown.ChunkingContext) {
+  if (isLoadedWith(/\/screens\/dashboard\/Dashboard\.tsx$/, id, graph)) return "shared-home";
+  if (isLoadedWith(/\/screens\/(tasks\/Tasks|task\/TaskPage|run\/RunPage)\.tsx$/, id, graph)) return "shared";
+  return "shared-later";
+}
+
 export default defineConfig(({ mode }) => ({
   server: mode === "development" ? devServer() : undefined,
   plugins: [react(), tailwindcss()],
@@ -46,13 +64,13 @@ export default defineConfig(({ mode }) => ({
         entryFileNames: "assets/[name].js",
         chunkFileNames: "assets/[name].js",
         assetFileNames: "assets/[name][extname]",
-        // A request costs more than a small file saves, so what screens share of our own code is one file.
+        // A request costs more than a small file saves, so what screens share of our own code is in three files.
         codeSplitting: {
           groups: [
             { name: "first", tags: ["$initial"] },
             { name: "markdown", test: /src\/text\/Markdown/ },
             { name: "drag", test: /@dnd-kit/ },
-            { name: "shared", minShareCount: 2 },
+            { name: sharedFileOf, debugName: "shared", minShareCount: 2, includeDependenciesRecursively: false },
           ],
         },
       },

@@ -51,7 +51,7 @@ test("the page, with 10,000 tasks and a transcript of 100,000 events", async ({
 
   const [run] = await company.runsOf(task);
   const screens = [
-    { name: "dashboard", address: "/dashboard", text: "Talk", direction: 1 },
+    { name: "home", address: "/dashboard", text: "Talk", direction: 1 },
     { name: "list", address: "/tasks", text: "Fix fault", direction: 1 },
     { name: "board", address: "/tasks?view=board", text: "Fix fault", direction: 1 },
     { name: "task", address: `/tasks/${task.key}`, text: "Said 14.", direction: -1 },
@@ -77,12 +77,14 @@ test("the page, with 10,000 tasks and a transcript of 100,000 events", async ({
   }
 
   await page.goto("about:blank");
-  const scripts: Promise<Buffer>[] = [];
-  page.on("response", (response) => response.url().endsWith(".js") && scripts.push(response.body()));
+  const scripts = new Set<string>();
+  page.on("request", (request) => request.url().endsWith(".js") && scripts.add(request.url()));
   await page.goto(app.url);
   await timeToOpen(page, "/dashboard", "Talk");
   await page.waitForTimeout(2000);
-  const bytes = (await Promise.all(scripts)).reduce((sum, script) => sum + gzipSync(script).length, 0);
+  // They are fetched again, since the browser has them in its cache and is sent no body.
+  let bytes = 0;
+  for (const url of scripts) bytes += gzipSync(await (await fetch(url)).arrayBuffer()).length;
 
   const tables = [
     table(["screen", "first opening", "later opening", "longest task while scrolling"], ...openings, [

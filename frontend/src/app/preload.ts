@@ -1,3 +1,5 @@
+import { lastView } from "@/screens/tasks/lastView";
+
 /** Long enough for the first screen to have the processor to itself. */
 const delayMs = 300;
 
@@ -6,6 +8,7 @@ export function preloadScreens() {
   const load = () =>
     Promise.allSettled([
       import("@/screens/tasks/Tasks"),
+      lastView() === "board" && import("@/screens/tasks/board/Board"),
       import("@/screens/task/TaskPage"),
       import("@/screens/run/RunPage"),
       import("@/text/Markdown").then(({ warmUp }) => warmUp()),

@@ -1,5 +1,3 @@
-import { scaleBand, scaleLinear } from "@visx/scale";
-import { BarStack } from "@visx/shape";
 import { useState } from "react";
 import type { Schemas } from "@/api/records";
 
@@ -27,13 +25,29 @@ interface Props {
   empty: string;
 }
 
+/** The share of a day's width that lies between two bars. */
+const gap = 0.25;
+
+/** One day's series, with the first at the bottom. A day is 1 wide, and the highest bar is 1 high. */
+function Bar({ day, x, series, highest }: { day: Day; x: number; series: Series[]; highest: number }) {
+  const heightOf = ({ of }: Series) => of(day) / highest;
+  return series.map((part, index) => (
+    <rect
+      key={part.label}
+      x={x + gap / 2}
+      y={1 - sum(series.slice(0, index + 1), heightOf)}
+      width={1 - gap}
+      height={heightOf(part)}
+      className={`fill-current ${part.colour}`}
+    />
+  ));
+}
+
 /** A stacked bar for each day. */
 export function DayChart({ days, series, format, describe, empty }: Props) {
   const [pointedDate, setPointedDate] = useState<string>();
   const pointed = days.find(({ date }) => date === pointedDate);
   const highest = Math.max(...days.map((day) => sum(series, ({ of }) => of(day))));
-  const x = scaleBand({ domain: days.map(({ date }) => date), range: [0, 100], padding: 0.25 });
-  const y = scaleLinear({ domain: [0, highest || 1], range: [100, 0] });
   const inWords = (day: Day) => `${nameOf(day)}: ${describe(day)}`;
   return (
     <div className="relative px-4 py-2 text-muted text-sm">
@@ -42,34 +56,18 @@ export function DayChart({ days, series, format, describe, empty }: Props) {
       <svg
         role="img"
         aria-label={days.map(inWords).join("; ")}
-        viewBox="0 0 100 100"
+        viewBox={`0 0 ${days.length} 1`}
         preserveAspectRatio="none"
         className="h-24 w-full border-y [border-top-style:dashed]"
         onPointerLeave={() => setPointedDate(undefined)}
       >
-        <BarStack
-          data={days}
-          keys={series.map((_, index) => index)}
-          value={(day, index) => series[index]?.of(day) ?? 0}
-          x={({ date }) => date}
-          xScale={x}
-          yScale={y}
-          color={(index) => series[index]?.colour ?? ""}
-        >
-          {(stacks) =>
-            stacks.flatMap(({ bars }) =>
-              bars.map(({ key, index, color, bar: _, ...box }) => (
-                <rect key={`${key} ${index}`} {...box} className={`fill-current ${color}`} />
-              )),
-            )
-          }
-        </BarStack>
-        {days.map(({ date }) => (
+        {highest > 0 && days.map((day, x) => <Bar key={day.date} day={day} x={x} series={series} highest={highest} />)}
+        {days.map(({ date }, x) => (
           <rect
             key={date}
-            x={(x(date) ?? 0) - (x.step() - x.bandwidth()) / 2}
-            width={x.step()}
-            height={100}
+            x={x}
+            width={1}
+            height={1}
             className="fill-transparent hover:fill-ink/8"
             onPointerEnter={() => setPointedDate(date)}
           />

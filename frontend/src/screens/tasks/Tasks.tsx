@@ -1,4 +1,5 @@
 import { Columns3, List, ListTodo, Plus, SearchX } from "lucide-react";
+import { lazy, useDeferredValue, useEffect } from "react";
 import { isFiltered } from "@/api/queries";
 import { useCompany } from "@/records/company/current";
 import { openNewTask } from "@/records/task/NewTask";
@@ -7,11 +8,13 @@ import { useNarrow } from "@/ui/device";
 import { Screen } from "@/ui/Screen";
 import { SetUpOnly } from "@/ui/SetUpOnly";
 import { Empty } from "@/ui/States";
-import { Board } from "./board/Board";
 import { ExportMenu, ImportButton } from "./FileActions";
 import { FilterBar } from "./FilterBar";
 import { noFilters, useTasksAddress } from "./filters";
 import { TaskList } from "./list/TaskList";
+
+const loadBoard = () => import("./board/Board");
+const Board = lazy(loadBoard);
 
 const views = [
   { name: "list", label: "List", icon: List },
@@ -20,6 +23,9 @@ const views = [
 
 export default function Tasks() {
   const { filter, view, change } = useTasksAddress();
+  // The list stays until the board can show, which is at once if its code has been loaded beside the list.
+  const shownView = useDeferredValue(view);
+  useEffect(() => void Promise.allSettled([loadBoard()]), []);
   const key = useCompany().id + JSON.stringify(filter);
   // The bottom bar has New task, but knows no project.
   const barCreates = useNarrow() && !filter.projectId;
@@ -74,7 +80,7 @@ export default function Tasks() {
       }
     >
       <FilterBar filter={filter} change={change} />
-      {view === "board" ? <Board filter={filter} /> : <TaskList key={key} filter={filter} empty={empty} />}
+      {shownView === "board" ? <Board filter={filter} /> : <TaskList key={key} filter={filter} empty={empty} />}
     </Screen>
   );
 }

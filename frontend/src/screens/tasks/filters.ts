@@ -3,6 +3,7 @@ import { useSearch, useSearchParams } from "wouter";
 import type { TaskFilter } from "@/api/queries";
 import { priorityChoices } from "@/records/task/Priority";
 import { taskStatuses } from "@/records/task/taskChoices";
+import { lastView, rememberView } from "./lastView";
 
 const filterNames = ["status", "assignee", "project", "priority", "q"] as const;
 
@@ -10,8 +11,6 @@ type Name = (typeof filterNames)[number] | "view";
 export type ChangeAddress = (changes: Partial<Record<Name, string>>) => void;
 
 export const noFilters = Object.fromEntries(filterNames.map((name) => [name, ""]));
-
-const viewKey = "agentco.tasks.view";
 
 function filterOf(params: URLSearchParams): TaskFilter {
   const statuses = taskStatuses.filter((status) => params.get("status")?.split(",").includes(status));
@@ -30,11 +29,11 @@ export function useTasksAddress() {
   const search = useDeferredValue(useSearch());
   const [, setParams] = useSearchParams();
   const filter = useMemo(() => filterOf(new URLSearchParams(search)), [search]);
-  const chosen = search ? new URLSearchParams(search).get("view") : localStorage.getItem(viewKey);
+  const chosen = search ? new URLSearchParams(search).get("view") : lastView();
   const view = chosen === "board" ? "board" : "list";
 
   const change: ChangeAddress = (changes) => {
-    if (changes.view) localStorage.setItem(viewKey, changes.view);
+    if (changes.view) rememberView(changes.view);
     setParams(
       (params) => Object.entries({ view, ...Object.fromEntries(params), ...changes }).filter(([, value]) => value),
       { replace: true },

@@ -34,7 +34,7 @@ const countsQuery = (companyId: string) => ({
   queryFn: async () => (await answer(api.GET("/companies/{id}/summary", at(companyId, { days: 1 })))).tasks,
 });
 
-export function Board({ filter }: { filter: TaskFilter }) {
+export default function Board({ filter }: { filter: TaskFilter }) {
   const companyId = useCompany().id;
   const statuses = filter.status ?? taskStatuses;
   const counts = useQuery(countsQuery(companyId));
