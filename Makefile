@@ -151,17 +151,25 @@ MEASURES ?=
 PEER ?=
 NODE ?= node
 PAPERCLIP_VERSION := 2026.916.1
+KANDEV_VERSION := 0.95.1
+ifeq ($(PEER),kandev)
+PEER_DIR ?= $(TOOLS)/kandev-$(KANDEV_VERSION)
+PEER_PACKAGE := @kdlbs/runtime-linux-x64@$(KANDEV_VERSION)
+BENCH_EXEC := -exec '$(CURDIR)/tests/bench/offline.sh'
+else
 PEER_DIR ?= $(TOOLS)/paperclip-$(PAPERCLIP_VERSION)
+PEER_PACKAGE := paperclipai@$(PAPERCLIP_VERSION)
+endif
 BENCH_TABLES := $(CURDIR)/build/bin/bench.md
 bench:
 	@$(MAKE) --no-print-directory build $(NODE_MODULES) $(if $(PEER),$(PEER_DIR)/node_modules/.package-lock.json) >&2
 	@: > '$(BENCH_TABLES)'; AGENTCO_TEST_BINARY='$(CURDIR)/build/bin/agentco' CGO_ENABLED=0 \
-		go test -trimpath -run '^$$' -bench . -benchtime 1x -timeout 0 ./tests/bench -measures '$(MEASURES)' \
+		go test -trimpath -run '^$$' -bench . -benchtime 1x -timeout 0 $(BENCH_EXEC) ./tests/bench -measures '$(MEASURES)' \
 		-peer '$(PEER)' -peer-dir '$(abspath $(PEER_DIR))' -node '$(NODE)' -tables '$(BENCH_TABLES)' >&2; \
 		status=$$?; cat '$(BENCH_TABLES)'; exit $$status
 
 $(PEER_DIR)/node_modules/.package-lock.json:
-	PATH="$$(dirname "$$(command -v '$(NODE)')"):$$PATH" npm install --prefix '$(PEER_DIR)' paperclipai@$(PAPERCLIP_VERSION)
+	PATH="$$(dirname "$$(command -v '$(NODE)')"):$$PATH" npm install --prefix '$(PEER_DIR)' $(PEER_PACKAGE)
 
 clean:
 	rm -rf build/bin build/dist frontend/node_modules

@@ -19,13 +19,20 @@ import (
 	"github.com/agentco/agentco/worker/proctree"
 )
 
-// product is what the contests need of an app that runs agents.
-type product interface {
+// server is an app that runs agents.
+type server interface {
 	// start returns when the app answers that it is healthy.
 	start()
 	// stop sends the app's own process a signal, and returns when that has exited.
 	stop(syscall.Signal)
 	processes() []proctree.ID
+	hasEnded(runID string) bool
+	transcript(runID string) string
+}
+
+// product is what the contests with Paperclip need of a server.
+type product interface {
+	server
 	// found makes a company, which the methods below it then act on.
 	found()
 	// hire makes an agent that runs a shell script in a folder of its own, for one task at a time.
@@ -34,8 +41,6 @@ type product interface {
 	// finished reports whether every task is done and every run has ended.
 	finished() bool
 	liveRuns() []string
-	hasEnded(runID string) bool
-	transcript(runID string) string
 	// dismiss keeps an agent from starting another run.
 	dismiss(agentID string)
 	addTasks(count int)
@@ -94,29 +99,40 @@ func compare(b *testing.B, r *report) {
 	if *peer != "" {
 		theirs = compete(b, *peer, newPaperclip)
 	}
-	const header = "measure | Agentco | Paperclip | ratio | target"
 	for _, c := range contests {
+		if *peer != "" {
+			r.beside("Paperclip", c.goals, ours[c.name], theirs[c.name])
+			continue
+		}
 		for i, own := range ours[c.name] {
-			switch g, other := c.goals[i], theirs[c.name]; {
-			case *peer == "":
-				r.note(g.what, own)
-			case other == nil:
-				r.row(header, g.what, own.String(), "failed", "", "")
-			case g.factor == 0:
-				r.row(header, g.what, own.String(), other[i].String(), "", verdict("0", own.value == 0))
-			default:
-				ratio := figure{value: other[i].value / own.value, cutOff: other[i].cutOff}
-				r.row(header, g.what, own.String(), other[i].String(), ratio.String(), verdict(number(g.factor), ratio.value >= g.factor))
-			}
+			r.note(c.goals[i].what, own)
 		}
 	}
 }
 
-func warmStart(_ testing.TB, p product) []figure {
-	return []figure{median(3, func() time.Duration {
-		p.stop(syscall.SIGTERM)
-		return timed(p.start)
-	})}
+// beside adds the rows of one contest. A peer that has failed it has no figures.
+func (r *report) beside(peer string, goals []goal, ours, theirs []figure) {
+	header := "measure | Agentco | " + peer + " | ratio | target"
+	for i, own := range ours {
+		switch g := goals[i]; {
+		case theirs == nil:
+			r.row(header, g.what, own.String(), "failed", "", "")
+		case g.factor == 0:
+			r.row(header, g.what, own.String(), theirs[i].String(), "", verdict("0", own.value == 0))
+		default:
+			ratio := figure{value: theirs[i].value / own.value, cutOff: theirs[i].cutOff}
+			r.row(header, g.what, own.String(), theirs[i].String(), ratio.String(), verdict(number(g.factor), ratio.value >= g.factor))
+		}
+	}
+}
+
+func warmStart(_ testing.TB, p product) []figure { return []figure{restarts(3, p)} }
+
+func restarts(count int, s server) figure {
+	return median(count, func() time.Duration {
+		s.stop(syscall.SIGTERM)
+		return timed(s.start)
+	})
 }
 
 func idle(_ testing.TB, p product) []figure {
@@ -236,9 +252,7 @@ func listPage(t testing.TB, p product) []figure {
 	return []figure{median(51, func() time.Duration { return timed(func() { p.listTasks(50) }) })}
 }
 
-// crash kills the app under four runs. Two end while it is down, and two once it is back.
 func crash(t testing.TB, p product) []figure {
-	const patience = time.Minute
 	var asleep []proctree.ID
 	for range 4 {
 		agent, folder := p.hire("echo first-line; [ -e tried ] || { touch tried; " + sleep + "; }; echo last-line")
@@ -248,6 +262,12 @@ func crash(t testing.TB, p product) []figure {
 	time.Sleep(time.Second)
 	runs := p.liveRuns()
 	require.Len(t, runs, len(asleep))
+	return killUnder(p, runs, asleep, time.Minute)
+}
+
+// killUnder kills an app under four runs, each of which waits for a process that is asleep. Two end while
+// it is down, and two once it is back. It returns the time until all have ended, and the lines that were lost.
+func killUnder(p server, runs []string, asleep []proctree.ID, patience time.Duration) []figure {
 	p.stop(syscall.SIGKILL)
 	asleep[0].Signal(os.Kill)
 	asleep[1].Signal(os.Kill)

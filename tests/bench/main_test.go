@@ -18,7 +18,7 @@ import (
 
 var (
 	chosen  = flag.String("measures", "", "the measures to take, separated by commas; all if empty")
-	peer    = flag.String("peer", "", "a product to compare with: paperclip")
+	peer    = flag.String("peer", "", "a product to compare with: paperclip or kandev")
 	peerDir = flag.String("peer-dir", "", "the folder in which npm installed the peer")
 	node    = flag.String("node", "node", "the Node 24 that runs the peer")
 	tables  = flag.String("tables", "", "the file to write the tables to; standard output if empty")
@@ -63,13 +63,17 @@ func BenchmarkMeasures(b *testing.B) {
 	for _, name := range choices() {
 		require.Contains(b, names, name, "there is no such measure")
 	}
-	require.Contains(b, []string{"", "paperclip"}, *peer, "there is no such peer")
+	require.Contains(b, []string{"", "paperclip", "kandev"}, *peer, "there is no such peer")
 
 	var r report
-	compare(b, &r)
-	for _, s := range solos {
-		if isChosen(s.name) {
-			b.Run(s.name, func(b *testing.B) { s.take(b, &r) })
+	if *peer == "kandev" {
+		compareWithKandev(b, &r)
+	} else {
+		compare(b, &r)
+		for _, s := range solos {
+			if isChosen(s.name) {
+				b.Run(s.name, func(b *testing.B) { s.take(b, &r) })
+			}
 		}
 	}
 	if *tables == "" {
