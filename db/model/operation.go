@@ -127,7 +127,7 @@ const (
 
 // StartOptions say how to start an operation.
 type StartOptions struct {
-	Message  string     `json:"message,omitempty" doc:"Becomes a comment when the operation's turn comes."`
+	Message  string     `json:"message,omitempty" text:"prose" doc:"Becomes a comment when the operation's turn comes."`
 	Deadline *time.Time `json:"deadline,omitempty" doc:"Past it no agent starts, a live one is stopped, and the operation fails."`
 	OnBusy   OnBusy     `json:"onBusy,omitempty" doc:"If the task has an operation already: wait for it (the default), refuse, stop it, or stop it and rewind its live run."`
 }

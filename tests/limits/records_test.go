@@ -41,6 +41,8 @@ func TestFieldAtItsLimitIsTakenAndOnePastItIsRefusedByName(t *testing.T) {
 		{agent, "/tasks/" + other.ID + "/comments", "body: expected length <= 100000", 100_000, func(n int) fields { return fields{"body": text(n)} }},
 		{agent, c.Path("messages"), "body: expected length <= 100000", 100_000, func(n int) fields { return fields{"to": "user", "body": text(n)} }},
 		{agent, own + "/plan", "plan: expected length <= 100000", 100_000, func(n int) fields { return fields{"plan": text(n)} }},
+		{c.Client, "/tasks/" + run.TaskID + "/start", "message is longer than 100000", 100_000, func(n int) fields { return fields{"message": text(n)} }},
+		{agent, tasks, "description is larger than the limit of 1 MB", 1 << 20, func(n int) fields { return fields{"title": "X", "description": text(n)} }},
 		{c.Client, "/secrets", "64 KB", 64 << 10, func(n int) fields { return fields{"name": "large", "value": "key-" + text(n-5) + "="} }},
 	} {
 		assertRefused(t, limit.client.Do(http.MethodPost, limit.path, limit.body(limit.most+1)), http.StatusUnprocessableEntity, model.Invalid, limit.refusal)

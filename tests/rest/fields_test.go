@@ -45,7 +45,7 @@ func TestARefusalSaysWhichFieldItIsAbout(t *testing.T) {
 		{"POST", c.Path("projects"), fields{"name": "Launch", "targetDate": "0027-03-05"}, "targetDate", "has the year 27."},
 		{"GET", c.Path("costs") + "?from=0026-11-01&to=0026-11-02", nil, "to", "has the year 26."},
 		{"GET", c.Path("digests") + "/0026-11-01", nil, "date", "has the year 26."},
-		{"POST", "/tasks/" + task.ID + "/start", fields{"deadline": "9027-01-01T00:00:00Z"}, "deadline", "has the year 9027."},
+		{"POST", "/tasks/" + task.ID + "/start", fields{"deadline": "0027-01-01T00:00:00Z"}, "deadline", "has the year 27."},
 	} {
 		problem := c.Do(refused.method, refused.path, refused.body).Problem()
 		assert.Equal(t, refused.field, problem.Field, problem.Detail)
