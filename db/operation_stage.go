@@ -115,8 +115,8 @@ func (s *Store) ReadyStages(ctx context.Context) ([]model.Operation, error) {
 		// The reviews that wait for a busy reviewer can be many, so the query leaves them out.
 		open, err := Operations.Where(t, `r.seq IN (SELECT seq FROM operations INDEXED BY operations_open WHERE `+IsOpenOperation+`
 			AND stage IN (SELECT value FROM json_each(?))) AND run_id IS NULL
-			AND NOT EXISTS (SELECT 1 FROM tasks k JOIN agents a ON a.id = k.reviewer_agent_id
-				WHERE r.stage = 'review' AND k.id = r.task_id AND `+agentWait+` IS NOT NULL) ORDER BY r.seq`, stages)
+			AND NOT EXISTS (SELECT 1 FROM tasks k WHERE r.stage = 'review' AND k.id = r.task_id
+				AND +k.reviewer_agent_id IN (SELECT a.id FROM agents a WHERE `+agentWait+` IS NOT NULL)) ORDER BY r.seq`, stages)
 		if err != nil {
 			return nil, err
 		}

@@ -73,6 +73,8 @@ func (e edit) status() string {
 	return "modified"
 }
 
+var diffTree = []string{"diff-tree", "-r", "--no-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=none"}
+
 // diff returns the arguments that compare the ends of a span.
 func (r runner) diff(span Span, paths []string, options ...string) (args []string, err error) {
 	if span.From == "" || span.To == "" {
@@ -80,8 +82,7 @@ func (r runner) diff(span Span, paths []string, options ...string) (args []strin
 		empty, err = r.treeOf("")
 		span = Span{cmp.Or(span.From, empty), cmp.Or(span.To, empty)}
 	}
-	return slices.Concat([]string{"diff-tree", "-r", "--no-renames", "--no-ext-diff", "--no-textconv", "--ignore-submodules=none"},
-		options, []string{"--end-of-options", span.From, span.To, "--"}, paths), err
+	return slices.Concat(diffTree, options, []string{"--end-of-options", span.From, span.To, "--"}, paths), err
 }
 
 func (r runner) listDiff(span Span, paths []string, options ...string) ([]string, error) {
@@ -97,13 +98,13 @@ func (r runner) listDiff(span Span, paths []string, options ...string) ([]string
 
 // edits returns the net changes at or below a path, sorted.
 func (r runner) edits(spans []Span, below string) ([]edit, error) {
+	raw, err := r.rawDiffs(spans, below)
+	if err != nil {
+		return nil, err
+	}
 	net := map[string]edit{}
-	for _, span := range spans {
-		raw, err := r.listDiff(span, []string{below}, "--raw")
-		if err != nil {
-			return nil, err
-		}
-		for pair := range slices.Chunk(raw, 2) {
+	for i, span := range spans {
+		for pair := range slices.Chunk(raw[i], 2) {
 			field := strings.Fields(pair[0][1:])
 			e := edit{path: pair[1], from: versionOf(field[0], field[2]), to: versionOf(field[1], field[3]), span: span}
 			if earlier, ok := net[e.path]; ok {
@@ -161,7 +162,7 @@ func (g Git) Changes(ctx context.Context, dir string, spans []Span) ([]FileChang
 	if err != nil {
 		return nil, err
 	}
-	edits, err := r.edits(spans, r.below)
+	edits, err := r.edits(joined(spans), r.below)
 	if err != nil {
 		return nil, err
 	}

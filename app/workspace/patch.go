@@ -17,6 +17,7 @@ func (g Git) Patch(ctx context.Context, dir string, spans []Span, file string, m
 		return "", false, nil
 	}
 	file = path.Join(r.below, file)
+	spans = joined(spans)
 	edits, err := r.edits(spans, file)
 	if err != nil || len(edits) == 0 || edits[0].path != file {
 		return "", false, err

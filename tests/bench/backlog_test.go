@@ -60,7 +60,7 @@ func withWaitingTasks(b *testing.B, count int) crowded {
 	idle, _ := a.hire("true")
 	running := a.assign(busy)
 	await(b, "the run to start", func() bool { return len(a.liveRuns()) == 1 })
-	add("agent", fields{"assigneeAgentId": busy})
+	add("agent", fields{"assigneeAgentId": busy, "workspaceId": a.create(a.company+"/workspaces", fields{"localPath": harness.TempDir(b)})})
 	add("folder", fields{"assigneeAgentId": idle, "workspaceId": a.app.Task(running).EffectiveWorkspaceID})
 	add("blockers", fields{"assigneeAgentId": idle, "blockerIds": []string{running}})
 	add("blockers in a chain", fields{"assigneeAgentId": idle, "blockerIds": []string{running}})

@@ -21,6 +21,7 @@ func manyRuns(b *testing.B, r *report) {
 			old()
 		}
 		var ofYoung, ofOld time.Duration
+		// These are means, since the time of children comes in hundredths of a second.
 		for range measured {
 			ofYoung, ofOld = ofYoung+young(), ofOld+old()
 		}
