@@ -16,7 +16,8 @@ const (
 var Operations = NewTable[model.Operation]("operations", "operation", `
 	SELECT r.*, (SELECT key FROM tasks WHERE id = r.task_id) AS task_key, (SELECT title FROM tasks WHERE id = r.task_id) AS task_title,
 		(SELECT `+shownReviewStatus+` FROM reviews WHERE operation_id = r.id) AS review_status,
-		(SELECT id FROM runs WHERE operation_id = r.id AND ended_at IS NULL) AS run_id
+		(SELECT id FROM runs WHERE operation_id = r.id AND ended_at IS NULL) AS run_id,
+		(SELECT count(*) FROM operations WHERE group_id = r.group_id AND group_place < r.group_place) AS ahead
 	FROM operations r`)
 
 // Operation returns one operation.
@@ -85,7 +86,14 @@ func (t *Tx) CloseOperation(op *model.Operation, status model.OperationStatus, d
 	if err := t.leaveTarget(*op); err != nil {
 		return err
 	}
-	return t.moveOperation(op, forgetFailure(sqlite.Columns{"status": status, "detail": detail, "in_job": false, "retry_at": nil, "remote_tries": 0}))
+	values := sqlite.Columns{"status": status, "detail": detail, "alone": false, "in_job": false, "retry_at": nil, "remote_tries": 0}
+	if err := t.moveOperation(op, forgetFailure(values)); err != nil {
+		return err
+	}
+	if op.GroupID == nil {
+		return nil
+	}
+	return t.leaveGroup(op.ID)
 }
 
 func (t *Tx) operationAndTask(id string) (model.Operation, model.Task, error) {

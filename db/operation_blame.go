@@ -48,7 +48,7 @@ func (t *Tx) tryTarget(op *model.Operation, task model.Task, cause, details stri
 	stage := model.StageAfter(model.RouteTarget, "", facts)
 	if stage == "" {
 		// The command has been removed meanwhile.
-		return t.moveOperation(op, forgetFailure(sqlite.Columns{"stage": model.StageMerge}))
+		return t.startOver(op, sqlite.Columns{})
 	}
 	return t.moveOperation(op, sqlite.Columns{"stage": stage, "epoch": op.Epoch + 1, "failed_stage": op.FailedStage, "failure": cause, "failure_details": details})
 }
@@ -58,7 +58,11 @@ func (t *Tx) mergeUnchecked(op *model.Operation, task model.Task) error {
 	if err := t.addComment(task, model.System, comment); err != nil {
 		return err
 	}
-	return t.moveOperation(op, forgetFailure(sqlite.Columns{"stage": model.StageCommit}))
+	next := model.StageCommit
+	if op.Committed {
+		next = model.StageLand
+	}
+	return t.moveOperation(op, forgetFailure(sqlite.Columns{"stage": next}))
 }
 
 // brokenTarget returns the pending approval that says that a task's target is broken, or nil.
@@ -91,7 +95,11 @@ func (t *Tx) awaitTarget(op *model.Operation, task model.Task, run model.Run, ev
 	if err := t.release(op.ID); err != nil {
 		return err
 	}
-	return t.moveOperation(op, sqlite.Columns{"stage": model.StageMerge, "epoch": op.Epoch + 1, "set_up": false, "merge_tries": 0, "held_by": a.ID, "retry_at": retryAt, "remote_trouble": ""})
+	values := sqlite.Columns{"stage": model.StageMerge, "epoch": op.Epoch + 1, "set_up": false, "merge_tries": 0, "held_by": a.ID, "retry_at": retryAt, "remote_trouble": ""}
+	if err := t.moveOperation(op, values); err != nil {
+		return err
+	}
+	return t.leaveGroup(op.ID)
 }
 
 // noteTargetWorks takes back the approval of a task's target, which has passed, and lets its merges go on.

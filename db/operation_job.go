@@ -18,6 +18,9 @@ func (s *Store) BeginJob(ctx context.Context, operationID string) error {
 		if _, err := t.takeStage(op, task, op.ID); err != nil {
 			return err
 		}
+		if err := t.holdThoseAhead(op, op.Stage == model.StageLand); err != nil {
+			return err
+		}
 		return t.moveOperation(&op, sqlite.Columns{"in_job": true})
 	})
 }
@@ -46,6 +49,9 @@ func (s *Store) releaseJobThen(ctx context.Context, operationID string, next fun
 		if err := Operations.Update(t, op.ID, sqlite.Columns{"in_job": false}); err != nil {
 			return err
 		}
+		if err := t.holdThoseAhead(*op, false); err != nil {
+			return err
+		}
 		if op.Status == model.OperationStopping {
 			return t.CloseOperation(op, op.StopReason.OperationStatus(), op.Detail)
 		}
@@ -64,6 +70,10 @@ func (s *Store) FinishJob(ctx context.Context, operationID, mergeCommit string) 
 // FailJob fails an operation for a cause that is not its agent's to mend.
 func (s *Store) FailJob(ctx context.Context, operationID, why string) error {
 	return s.releaseJobThen(ctx, operationID, func(t *Tx, op *model.Operation, task model.Task) error {
+		if op.Stage == model.StageLand && op.Ahead > 0 {
+			// What is in the way may concern only one of them.
+			return t.breakUpGroup(*op, func(model.Operation) sqlite.Columns { return sqlite.Columns{"alone": true} })
+		}
 		if err := t.CloseOperation(op, model.OperationFailed, why); err != nil {
 			return err
 		}

@@ -51,7 +51,13 @@ func (s *Store) MergePrepared(ctx context.Context, operationID, onto, draft stri
 		if onto == draft && op.Kind == model.KindRevert {
 			return t.CloseOperation(op, model.OperationFailed, fmt.Sprintf("%s was not reverted: %s no longer has its changes.", task.Key, model.OrZero(task.Target)))
 		}
+		if onto == draft && op.RestsOnOthers() {
+			return t.stepOut(op)
+		}
 		op.MergeOnto, op.MergeCommit, op.HasHooks, op.HasPushHook = onto, draft, hasHooks, hasPushHook
+		if err := t.beginGroup(op, task); err != nil {
+			return err
+		}
 		values := sqlite.Columns{"merge_onto": onto, "merge_commit": draft, "has_hooks": hasHooks, "has_push_hook": hasPushHook, "retry_at": nil, "remote_trouble": ""}
 		return t.nextStage(op, task, forgetFailure(values))
 	})
@@ -65,6 +71,9 @@ func (s *Store) MergeConflicted(ctx context.Context, operationID string, paths [
 		list += fmt.Sprintf("\nand %d more", len(paths)-most)
 	}
 	return s.releaseJobThen(ctx, operationID, func(t *Tx, op *model.Operation, task model.Task) error {
+		if op.RestsOnOthers() {
+			return t.stepOut(op)
+		}
 		cause := "its branch conflicts with "
 		if op.Kind == model.KindRevert {
 			cause = "that conflicts with later changes of "
@@ -108,6 +117,11 @@ func (s *Store) TargetMoved(ctx context.Context, operationID string) error {
 			moved := map[bool]string{false: model.OrZero(task.Target), true: "its branch on the remote"}[op.Pushes]
 			return t.CloseOperation(op, model.OperationFailed, fmt.Sprintf("%s: %s moved %d times meanwhile. Try again.", op.Refusal(), moved, maxMergeTries))
 		}
+		if op.GroupID != nil {
+			return t.breakUpGroup(*op, func(member model.Operation) sqlite.Columns {
+				return sqlite.Columns{"merge_tries": member.MergeTries + 1}
+			})
+		}
 		return t.moveOperation(op, sqlite.Columns{"stage": model.StageMerge, "merge_tries": op.MergeTries + 1, "set_up": false})
 	})
 }
@@ -115,21 +129,28 @@ func (s *Store) TargetMoved(ctx context.Context, operationID string) error {
 // MergeLanded ends StageLand. The task is done even if a stop came too late to prevent that.
 func (s *Store) MergeLanded(ctx context.Context, operationID string) error {
 	return s.withOpenJob(ctx, operationID, func(t *Tx, op *model.Operation, task model.Task) error {
-		if err := t.Exec(`UPDATE worktrees SET tip = ?1 WHERE tip = ?2 AND id = (SELECT parent_id FROM worktrees WHERE id = ?3)`, op.MergeCommit, op.MergeOnto, task.ID); err != nil {
-			return err
+		if op.GroupID != nil {
+			return t.landGroup(*op)
 		}
-		if op.MergeCommit != op.MergeOnto {
-			if err := t.noteTargetWorks(task); err != nil {
-				return err
-			}
-		}
-		if op.Kind == model.KindRevert {
-			return t.finishRevert(op, task)
-		}
-		if err := t.Exec(`UPDATE worktrees SET merge_onto = ?, merge_commit = ?, merged_tip = tip, revert_commit = NULL, kept = NULL,
-			merged_run = (SELECT coalesce(max(seq), 0) FROM runs WHERE task_id = worktrees.id) WHERE id = ?`, op.MergeOnto, op.MergeCommit, task.ID); err != nil {
-			return err
-		}
-		return t.finishMerge(op, task)
+		return t.finishLanding(op, task)
 	})
+}
+
+func (t *Tx) finishLanding(op *model.Operation, task model.Task) error {
+	if err := t.Exec(`UPDATE worktrees SET tip = ?1 WHERE tip = ?2 AND id = (SELECT parent_id FROM worktrees WHERE id = ?3)`, op.MergeCommit, op.MergeOnto, task.ID); err != nil {
+		return err
+	}
+	if op.MergeCommit != op.MergeOnto {
+		if err := t.noteTargetWorks(task); err != nil {
+			return err
+		}
+	}
+	if op.Kind == model.KindRevert {
+		return t.finishRevert(op, task)
+	}
+	if err := t.Exec(`UPDATE worktrees SET merge_onto = ?, merge_commit = ?, merged_tip = tip, revert_commit = NULL, kept = NULL,
+			merged_run = (SELECT coalesce(max(seq), 0) FROM runs WHERE task_id = worktrees.id) WHERE id = ?`, op.MergeOnto, op.MergeCommit, task.ID); err != nil {
+		return err
+	}
+	return t.finishMerge(op, task)
 }

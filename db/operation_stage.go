@@ -14,6 +14,7 @@ import (
 func (t *Tx) stageFacts(op model.Operation, task model.Task) (model.StageFacts, error) {
 	facts := model.StageFacts{ReplacesRun: op.RollbackRunID != nil, ChangesTarget: op.MergeOnto != op.MergeCommit, HasHooks: op.HasHooks, CheckFailed: op.FailedStage == model.StageCheck}
 	facts.Pushes, facts.HasPushHook = op.Pushes, op.HasPushHook
+	facts.JoinsGroup, facts.Committed = op.GroupID != nil && !op.Committed, op.Committed
 	at, err := t.siteOf(op)
 	if err != nil {
 		return facts, err
@@ -36,17 +37,24 @@ func (t *Tx) stageFacts(op model.Operation, task model.Task) (model.StageFacts, 
 
 // nextStage moves an operation on from a stage that has ended well, and sets the other columns in values.
 func (t *Tx) nextStage(op *model.Operation, task model.Task, values sqlite.Columns) error {
+	if op.Orphaned {
+		return t.stepOut(op)
+	}
 	facts, err := t.stageFacts(*op, task)
 	if err != nil {
 		return err
 	}
-	return t.moveOperation(op, values.With("stage", model.StageAfter(op.Rule().Route, op.Stage, facts)))
+	next := model.StageAfter(op.Rule().Route, op.Stage, facts)
+	if next == model.StageGrouped {
+		return t.rest(op, values)
+	}
+	return t.moveOperation(op, values.With("stage", next))
 }
 
 // stageWait says what keeps the stage of an operation from starting. It returns nil if nothing does.
 func (t *Tx) stageWait(op model.Operation, task model.Task) (*model.Waiting, error) {
 	rule := op.Rule()
-	if op.RunID != nil || op.InJob || !rule.StartsByItself() {
+	if op.RunID != nil || op.InJob || (!rule.StartsByItself() && op.Stage != model.StageGrouped) {
 		return nil, nil //nolint:nilnil // It does not wait.
 	}
 	status, err := sqlite.Scalar[model.CompanyStatus](t, "SELECT status FROM companies WHERE id = ?", op.CompanyID)
@@ -55,6 +63,10 @@ func (t *Tx) stageWait(op model.Operation, task model.Task) (*model.Waiting, err
 	}
 	if status != model.CompanyActive && rule.Doer != model.ByApp {
 		return t.explainWait(model.WaitCompany, task, nil)
+	}
+	if op.Stage == model.StageGrouped {
+		state, err := t.queueState(op)
+		return &model.Waiting{For: model.WaitMergeQueue, Text: "It is in the merge queue, and " + state + "."}, err
 	}
 	if model.OrZero(op.RetryAt) > t.Now && op.RemoteTrouble != "" {
 		return &model.Waiting{For: model.WaitRemote, Text: op.RemoteTrouble + " It is tried again at " + string(*op.RetryAt) + "."}, nil
@@ -181,6 +193,7 @@ func (s *Store) ClaimStage(ctx context.Context, operationID string, claim Claim)
 			return nil, err
 		}
 		values := sqlite.Columns{"workspace_id": model.OrNil(at.workspace.ID), "folder": at.folder, "origin": at.origin, "store": at.store, "checkout": at.checkout}
+		values["with_others"] = op.RestsOnOthers()
 		rule := op.Rule()
 		switch {
 		case rule.Doer == model.ByCommand:

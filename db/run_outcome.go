@@ -176,6 +176,8 @@ func (e *runEnd) applyToCommand(outcome model.Outcome) error {
 			}
 		}
 		return e.refuseMerge(e.op, e.task, outcome.Why, outcome.Details)
+	case model.DoubtGroup:
+		return e.doubtGroup(e.op, e.task)
 	case model.TryAgain:
 		return e.tryAgain(e.op, outcome.Details)
 	case model.TryTarget:

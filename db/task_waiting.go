@@ -135,8 +135,8 @@ func (t *Tx) waitInWords(kind model.WaitKind, task model.Task, agentID *string) 
 		return &model.Waiting{For: kind, Text: "It starts when what was under way has been stopped or rolled back."}, nil
 	case model.WaitSetUp:
 		return &model.Waiting{For: kind, Text: fmt.Sprintf("Its set-up has failed, and is tried again at %s.", model.OrZero(task.RetryAt))}, nil
-	case model.WaitTarget, model.WaitRemote:
-		return nil, errors.New("only a merge waits for its target or its remote")
+	case model.WaitTarget, model.WaitRemote, model.WaitMergeQueue:
+		return nil, errors.New("only a merge waits for its target, its remote or its queue")
 	case model.WaitBudget:
 		text, err := t.budgetWait(task, agentID)
 		return &model.Waiting{For: kind, Text: text}, err

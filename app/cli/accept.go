@@ -1,6 +1,8 @@
 package cli
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -12,15 +14,23 @@ import (
 )
 
 func (s *session) acceptCommand(n noun) *cobra.Command {
-	cmd := n.verb("accept", "TASK", "Accept submitted work, and merge its branch or push it for a pull request")
+	cmd := n.verb("accept", "TASK...", "Accept submitted work, and merge its branch or push it for a pull request")
 	cmd.Long = cmd.Short + `.
 
 It streams the workspace's check command, and waits for the merge; Ctrl-C leaves that going on.
-The exit status is 0 only if the task is done or pushed, and 3 if the work went back to its agent, or waits for a broken target or its remote.`
-	cmd.Example = `  agentco task accept ACME-1 -m "fix(parser): keep trailing commas"`
+Several tasks that go into one branch share their set-up and their check.
+The exit status is 0 only if each task is done or pushed, and 3 if the work went back to its agent, or waits for a broken target or its remote.`
+	cmd.Example = `  agentco task accept ACME-1 -m "fix(parser): keep trailing commas"
+  agentco task accept ACME-2 ACME-3 ACME-4`
 	consent := allowSecretsFlag(cmd, "merge it although its files have secrets in them")
 	message := commitMessageFlag(cmd)
-	return s.about(n, cmd, func(id string) error { return s.accept(id, consent(), message) })
+	cmd.Args, cmd.RunE = takes(1, -1), s.online(func(refs []string) error {
+		if len(refs) > 1 && cmd.Flags().Changed("message") {
+			return usagef("--message is for one task, and %d are named.", len(refs))
+		}
+		return s.acceptAll(refs, consent(), message)
+	})
+	return cmd
 }
 
 func commitMessageFlag(cmd *cobra.Command) form {
@@ -38,7 +48,10 @@ func (s *session) revertCommand(n noun) *cobra.Command {
 		if err != nil {
 			return err
 		}
-		op, err := s.land(before, model.KindRevert, "revert?wait=0", message)
+		if err := s.beginLanding(before, "revert?wait=0", message); err != nil {
+			return err
+		}
+		op, err := s.followLanding(before, model.KindRevert)
 		if err != nil {
 			return err
 		}
@@ -69,17 +82,48 @@ func (s *session) printNotes(notes []string) {
 	}
 }
 
-func (s *session) accept(id, consent string, message form) error {
-	before, err := client.Get[model.Task](s.ctx, s.api, "/tasks/"+id)
+// acceptAll accepts every task before it follows any, so that they wait together. One that fails does not hold up the rest.
+func (s *session) acceptAll(refs []string, consent string, message form) error {
+	var tasks []model.Task
+	for _, ref := range refs {
+		id, err := s.idOf("task", ref)
+		if err != nil {
+			return err
+		}
+		task, err := client.Get[model.Task](s.ctx, s.api, "/tasks/"+id)
+		if err != nil {
+			return err
+		}
+		s.sayNotes(task)
+		tasks = append(tasks, task)
+	}
+	var accepted []model.Task
+	var failures []error
+	for _, task := range tasks {
+		if err := s.beginLanding(task, "accept?wait=0&"+consent, message); err != nil {
+			failures = append(failures, err)
+			continue
+		}
+		accepted = append(accepted, task)
+	}
+	var notDone error
+	// The last one has the check that they share.
+	for _, task := range slices.Backward(accepted) {
+		if err := s.followAccept(task); errors.Is(err, errNotDone) {
+			notDone = err
+		} else if err != nil {
+			failures = append(failures, err)
+		}
+	}
+	return cmp.Or(errors.Join(failures...), notDone)
+}
+
+func (s *session) followAccept(before model.Task) error {
+	merge, err := s.followLanding(before, model.KindMerge)
 	if err != nil {
 		return err
 	}
-	s.sayNotes(before)
-	merge, err := s.land(before, model.KindMerge, "accept?wait=0&"+consent, message)
-	if err != nil {
-		return err
-	}
-	task, err := client.Get[model.Task](s.ctx, s.api, "/tasks/"+id)
+	task, err := client.Get[model.Task](s.ctx, s.api, "/tasks/"+before.ID)
 	switch {
 	case err != nil:
 		return err
@@ -109,15 +153,18 @@ func (s *session) accept(id, consent string, message form) error {
 	return errNotDone
 }
 
-// land posts to a route that begins a merge or a revert, and follows that to its end.
-func (s *session) land(task model.Task, kind model.OperationKind, route string, message form) (model.Operation, error) {
+// beginLanding posts to a route that begins a merge or a revert.
+func (s *session) beginLanding(task model.Task, route string, message form) error {
 	body, err := message.body(s)
 	if err != nil {
-		return model.Operation{}, err
+		return err
 	}
-	if _, err := client.Post[model.Task](s.ctx, s.api, "/tasks/"+task.ID+"/"+route, body); err != nil {
-		return model.Operation{}, err
-	}
+	_, err = client.Post[model.Task](s.ctx, s.api, "/tasks/"+task.ID+"/"+route, body)
+	return err
+}
+
+// followLanding follows a task's last merge or revert to its end.
+func (s *session) followLanding(task model.Task, kind model.OperationKind) (model.Operation, error) {
 	f := s.newFollower(task, true)
 	if err := f.skipPast(); err != nil {
 		return model.Operation{}, err

@@ -76,6 +76,14 @@ func (s *session) statusText(status model.Status) string {
 		running = append(running, []string{run.Agent, run.TaskKey, run.TaskTitle, "for " + shortDuration(time.Since(run.Since.Time()).Round(time.Second))})
 	}
 	section(fmt.Sprintf("Running (%d)", len(running)), cmp.Or(terminal.Table(running), "Nothing is running."))
+
+	var queue [][]string
+	for _, merge := range status.MergeQueue {
+		queue = append(queue, []string{merge.TaskKey, merge.TaskTitle, "for " + merge.Target, merge.State})
+	}
+	if len(queue) > 0 {
+		section("Merge queue", terminal.Table(queue))
+	}
 	return strings.Join(sections, "\n\n")
 }
 

@@ -121,6 +121,6 @@ func TestErrorsSayWhatIsMissing(t *testing.T) {
 	f.commit("two", "2")
 	f.sh(`mkdir ~/bin; printf '#!/bin/sh\ncase "$*" in version) echo git version 2.34.1;; *merge-tree*) exit 129;; *) exec %s "$@";; esac' "$(unset -f git; command -v git)" > ~/bin/git; chmod +x ~/bin/git`)
 	f.g.Env = append(f.g.Env, "PATH="+filepath.Join(f.dir, "../bin"))
-	_, err = f.g.PrepareMerge(t.Context(), k.w, change, "Merge")
+	_, err = f.g.PrepareMerge(t.Context(), k.w, "", change, "Merge")
 	require.ErrorContains(t, err, "install git 2.38 or newer")
 }

@@ -164,7 +164,7 @@ func (k task) prepareAs(method Method) Merge {
 	k.Helper()
 	result := k.save()
 	require.Empty(k, result.Unfinished)
-	draft := must(k.g.PrepareMerge(k.Context(), k.w, result.Span, "Merge it"))(k)
+	draft := must(k.g.PrepareMerge(k.Context(), k.w, "", result.Span, "Merge it"))(k)
 	if len(draft.Conflicts) > 0 {
 		return draft
 	}

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 )
@@ -14,8 +15,8 @@ type Merge struct {
 	Conflicts []string
 }
 
-// PrepareMerge applies a change to Target as it is now, and touches no file, index or branch.
-func (g Git) PrepareMerge(ctx context.Context, w Worktree, change Span, message string) (Merge, error) {
+// PrepareMerge applies a change to Target as it is now, or else to onto, a commit that is yet to land there. It touches no file, index or branch.
+func (g Git) PrepareMerge(ctx context.Context, w Worktree, onto string, change Span, message string) (Merge, error) {
 	r, err := g.open(ctx, w.Workspace)
 	if err != nil {
 		return Merge{}, err
@@ -24,7 +25,8 @@ func (g Git) PrepareMerge(ctx context.Context, w Worktree, change Span, message 
 	if err != nil {
 		return Merge{}, err
 	}
-	for _, commit := range []string{change.From, change.To} {
+	target = cmp.Or(onto, target)
+	for _, commit := range []string{onto, change.From, change.To} {
 		if found, _ := r.resolve(commit); found == "" && commit != "" {
 			return Merge{}, fmt.Errorf("the repository in %s no longer has the commit %.12s", r.dir, commit)
 		}

@@ -74,6 +74,8 @@ const (
 	FailCheck Action = "fail the check"
 	// RefuseMerge sends the work back. Why is the cause, and Details is what its agent is told to do.
 	RefuseMerge Action = "refuse the merge"
+	// DoubtGroup follows a failure on files that had other tasks' work too.
+	DoubtGroup Action = "doubt the group"
 	// TryAgain repeats a command that has failed. Details say how it failed.
 	TryAgain Action = "try again"
 	// TryTarget runs it on the target. Why and Details are those of the RefuseMerge that follows if it passes there.
@@ -236,6 +238,8 @@ func (f RunEndFacts) afterCommandThatMustPass(rule StageRule) Outcome {
 		return Outcome{Action: passed}
 	case !f.judgesWork():
 		return Outcome{Action: EndOperation}
+	case f.Operation.RestsOnOthers():
+		return Outcome{Action: DoubtGroup}
 	}
 	// A command that has run into a time limit would only take that long again.
 	if rule.Doubted && f.Operation.FailedStage == "" && f.Ending.Reason == ReasonAgentError {

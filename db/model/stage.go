@@ -19,6 +19,7 @@ const (
 	StageHooks    Stage = "hooks"
 	StageCheck    Stage = "check"
 	StageCommit   Stage = "commit"
+	StageGrouped  Stage = "grouped"
 	StageLand     Stage = "land"
 	StagePushHook Stage = "push_hook"
 	StagePush     Stage = "push"
@@ -105,7 +106,7 @@ var Stages = []StageRule{
 	},
 	{
 		Route: RouteMerge, Stage: StageHooks, Doer: ByCommand, Step: StepHooks, Logged: "goes on to the commit hooks",
-		Needed:  func(f StageFacts) bool { return f.ChangesTarget && f.HasHooks },
+		Needed:  func(f StageFacts) bool { return f.ChangesTarget && f.HasHooks && !f.Committed },
 		Command: func(StageFacts) string { return "git " + HooksAlias },
 		RunName: "A commit hook",
 		Failure: "a commit hook of the repository refuses it",
@@ -113,14 +114,19 @@ var Stages = []StageRule{
 	},
 	{
 		Route: RouteMerge, Stage: StageCheck, Doer: ByCommand, Step: StepCheck, Logged: "goes on to the check command",
-		Needed:  func(f StageFacts) bool { return f.ChangesTarget && f.Workspace.CheckCommand != "" },
+		Needed:  func(f StageFacts) bool { return f.ChangesTarget && f.Workspace.CheckCommand != "" && !f.JoinsGroup },
 		Command: func(f StageFacts) string { return f.Workspace.CheckCommand },
 		RunName: "The check command",
 		Failure: "the workspace's check command fails on the merged result", Doubted: true,
 	},
 	{
 		Route: RouteMerge, Stage: StageCommit, Doer: ByApp, Lock: LockRepository, Logged: "is making its commit",
-		Needed: func(f StageFacts) bool { return f.ChangesTarget },
+		Needed: func(f StageFacts) bool { return f.ChangesTarget && !f.Committed },
+	},
+	// A merge of a group rests here. If it is woken, it goes this way again from the set-up (db/operation_group.go).
+	{
+		Route: RouteMerge, Stage: StageGrouped, Doer: ByNobody, Logged: "waits in the merge queue",
+		Needed: func(f StageFacts) bool { return f.JoinsGroup },
 	},
 	{
 		Route: RouteMerge, Stage: StageLand, Doer: ByApp, Lock: LockWorkTree, Logged: "is moving the target branch",
@@ -199,6 +205,8 @@ type StageFacts struct {
 	ChangesTarget bool
 	// HasHooks is set if the repository has commit hooks.
 	HasHooks bool
+	// JoinsGroup is set while a merge that shares its check has yet to make its commit, and Committed once it has.
+	JoinsGroup, Committed bool
 	// Pushes is set if the result goes to a pull request, and HasPushHook if a hook must pass before that.
 	Pushes, HasPushHook bool
 	// CheckFailed is set if it is the check that has failed on the merged result, and not the set-up.
@@ -222,7 +230,7 @@ type Doer int
 
 // The doers.
 const (
-	// ByNobody only waits for the task's earlier operations.
+	// ByNobody only waits for other operations.
 	ByNobody Doer = iota
 	// ByAssignee is a run that waits its turn among the tasks that are todo.
 	ByAssignee

@@ -48,6 +48,8 @@ func TestARouteGoesThroughTheStagesThatAreNeeded(t *testing.T) {
 		"a set-up for nothing":  {model.RouteMerge, model.StageFacts{ChangesTarget: true, Workspace: onlySetUp}, "merge commit land"},
 		"a set-up for hooks":    {model.RouteMerge, model.StageFacts{ChangesTarget: true, Workspace: onlySetUp, HasHooks: true}, "merge setup hooks commit land"},
 		"a whole merge":         {model.RouteMerge, model.StageFacts{ChangesTarget: true, Workspace: both, HasHooks: true}, "merge setup hooks check commit land"},
+		"joining a group":       {model.RouteMerge, model.StageFacts{ChangesTarget: true, Workspace: both, JoinsGroup: true}, "merge commit grouped land"},
+		"checking a group":      {model.RouteMerge, model.StageFacts{ChangesTarget: true, Workspace: both, HasHooks: true, Committed: true}, "merge setup check land"},
 		"a merge of no changes": {model.RouteMerge, model.StageFacts{Workspace: both, HasHooks: true}, "merge land"},
 	} {
 		var visited []string

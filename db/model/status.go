@@ -22,13 +22,14 @@ func (l LastLook) ReportsFrom(now Time) Time {
 
 // Status is what has happened since the person last looked, and how things stand now.
 type Status struct {
-	Since   Time        `json:"since" format:"date-time"`
-	Merged  Finished    `json:"merged"`
-	Done    Finished    `json:"done" doc:"The tasks that were finished without a merge."`
-	Inbox   Inbox       `json:"inbox" doc:"Its first five items, or fewer if they are large."`
-	Healed  []Healed    `json:"healed" doc:"What went wrong, and came right without the person."`
-	Cost    Cost        `json:"cost" doc:"A run counts in full if it last reported its usage in this time."`
-	Running []RunningAt `json:"running"`
+	Since      Time          `json:"since" format:"date-time"`
+	Merged     Finished      `json:"merged"`
+	Done       Finished      `json:"done" doc:"The tasks that were finished without a merge."`
+	Inbox      Inbox         `json:"inbox" doc:"Its first five items, or fewer if they are large."`
+	Healed     []Healed      `json:"healed" doc:"What went wrong, and came right without the person."`
+	Cost       Cost          `json:"cost" doc:"A run counts in full if it last reported its usage in this time."`
+	Running    []RunningAt   `json:"running"`
+	MergeQueue []QueuedMerge `json:"mergeQueue" doc:"Its first 100."`
 }
 
 // Finished are tasks that became done, and still are.

@@ -23,6 +23,7 @@ const (
 	WaitSignIn      WaitKind = "sign_in"
 	WaitQuota       WaitKind = "quota"
 	WaitTarget      WaitKind = "target"
+	WaitMergeQueue  WaitKind = "merge_queue"
 	WaitRemote      WaitKind = "remote"
 	WaitSetUp       WaitKind = "setup"
 	WaitBudget      WaitKind = "budget"

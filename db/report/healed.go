@@ -28,7 +28,7 @@ const healedSetbacks = `
 	setbacks AS (
 		SELECT task_id, company_id, ended_at AS at, seq AS last_run, step, reason, connector_id,
 			(SELECT min(seq) FROM runs WHERE task_id = r.task_id AND seq > r.seq AND step = r.step AND (step <> 'criterion' OR command = r.command) AND status = 'succeeded') AS passed
-		FROM runs r WHERE id IN (SELECT subject_id FROM ended WHERE type = 'run.ended') AND kind <> 'reply' AND rewind_id IS NULL
+		FROM runs r WHERE id IN (SELECT subject_id FROM ended WHERE type = 'run.ended') AND kind <> 'reply' AND rewind_id IS NULL AND NOT with_others
 			AND reason NOT IN ('stop_requested', 'approval_wait', 'budget_spent')
 		UNION ALL SELECT task_id, company_id, updated_at, (SELECT max(seq) FROM runs WHERE task_id = o.task_id AND created_at <= o.created_at), '', '', '',
 			(SELECT min(seq) FROM runs WHERE task_id = o.task_id AND created_at >= o.updated_at AND step = 'work' AND status = 'succeeded')

@@ -54,6 +54,10 @@ func readStatus(t *db.Tx, companyID string, since model.Time) (status model.Stat
 	if err != nil {
 		return status, err
 	}
+	status.MergeQueue, err = t.MergeQueue(companyIDs)
+	if err != nil {
+		return status, err
+	}
 	status.Running, err = sqlite.All[model.RunningAt](t, `
 		SELECT r.id AS run_id, r.step, c.name AS company, r.agent_name AS agent, coalesce(k.key, '') AS task_key, coalesce(k.title, '') AS task_title, r.created_at AS since
 		FROM runs r INDEXED BY runs_live_by_agent JOIN companies c ON c.id = r.company_id LEFT JOIN tasks k ON k.id = r.task_id

@@ -67,3 +67,21 @@ test("a workspace and a task name their base branch, and a workspace its history
   await button(page, "Save").click();
   await region(page, "Git").getByText("release").waitFor();
 });
+
+test("tasks that are accepted together show in the merge queue", async ({ app, company, page, open }) => {
+  const gate = `until [ -e ${app.root}/go ]; do sleep 0.05; done`;
+  await isolate(app, company, { "a.txt": "one\n" }, { checkCommand: gate });
+  const ada = await company.hire("Ada", `echo > "$AGENTCO_TASK_ID"`);
+  for (const title of ["One", "Two", "Three"]) await rests(app, await company.assign(title, ada), "in_review");
+  await open("/tasks");
+  await page.getByRole("checkbox", { name: /Select all/ }).check();
+  await button(page, "Accept").click();
+  await page.getByRole("dialog", { name: "Accept 3 tasks?" }).getByRole("button", { name: "Accept" }).click();
+  await page.getByText("3 tasks accepted").waitFor();
+  await open("/dashboard");
+  await expect.poll(() => region(page, "Merge queue").getByRole("listitem").count()).toBe(3);
+  await region(page, "Merge queue").getByText("is checked").first().waitFor();
+  app.folder("go");
+  await expect.poll(() => region(page, "Merged").getByRole("listitem").count()).toBe(3);
+  expect(git(company.folder, "rev-list", "--count", "main")).toBe("4");
+});

@@ -113,7 +113,11 @@ func (m merging) draft(ctx context.Context, change workspace.Span, message strin
 	if err != nil {
 		return err
 	}
-	draft, err := m.git.PrepareMerge(ctx, m.tree, change, workspace.WithTrailers(message, trailers))
+	onto := ""
+	if m.op.RestsOnOthers() {
+		onto = m.op.MergeOnto
+	}
+	draft, err := m.git.PrepareMerge(ctx, m.tree, onto, change, workspace.WithTrailers(message, trailers))
 	if err != nil {
 		return m.fail(ctx, err)
 	}
@@ -222,7 +226,13 @@ func (m merging) commit(ctx context.Context) (err error) {
 }
 
 func (m merging) land(ctx context.Context) error {
-	err := m.git.Land(ctx, m.tree, draftOf(m.op))
+	merge := draftOf(m.op)
+	var err error
+	merge.Onto, err = m.Store.LandsOnto(ctx, m.op)
+	if err != nil {
+		return err
+	}
+	err = m.git.Land(ctx, m.tree, merge)
 	if errors.Is(err, workspace.ErrMoved) {
 		return m.Store.TargetMoved(ctx, m.op.ID)
 	}

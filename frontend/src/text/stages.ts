@@ -15,6 +15,7 @@ export const stageWords: Record<Operation["stage"], { name: string; note?: strin
     name: "making the commit",
     note: "Its commit is being made. If that takes a while, your signing key may be waiting for you.",
   },
+  grouped: { name: "in the merge queue", note: "It is in the merge queue." },
   land: { name: "moving the target branch", note: "It is being merged." },
   push_hook: { name: "the push hook", note: "The push hook is running." },
   push: { name: "pushing the branch", note: "It is being pushed for its pull request." },

@@ -8,6 +8,7 @@ import { ActionButton } from "@/ui/Action";
 import { Loaded } from "@/ui/Loaded";
 import { Finished } from "./Finished";
 import { Healed } from "./Healed";
+import { MergeQueue } from "./MergeQueue";
 import { NeedsYou } from "./NeedsYou";
 import { RightNow } from "./RightNow";
 import { startAfresh, useNoteLooks } from "./useNoteLooks";
@@ -26,6 +27,7 @@ export function WhileAway() {
           <Finished title="Done without a merge" finished={status.done} />
           <Healed healed={status.healed} />
           <RightNow running={status.running} />
+          <MergeQueue queue={status.mergeQueue} />
         </>
       )}
     </Loaded>

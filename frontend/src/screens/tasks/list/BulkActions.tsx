@@ -4,7 +4,7 @@ import type { Task } from "@/api/records";
 import { StartDialog } from "@/records/operation/StartDialog";
 import { ChoiceMenu, useTaskChoices } from "@/records/task/taskChoices";
 import { Button } from "@/ui/Button";
-import { type Plan, planChange, planMove, planRemove, planResume, planStop } from "./plans";
+import { type Plan, planAccept, planChange, planMove, planRemove, planResume, planStop } from "./plans";
 
 export function BulkActions({ disabled, start }: { disabled: boolean; start(plan: Plan): void }) {
   const choices = useTaskChoices();
@@ -41,6 +41,9 @@ export function BulkActions({ disabled, start }: { disabled: boolean; start(plan
       </Button>
       <Button {...look} onClick={() => start(planResume)}>
         Resume
+      </Button>
+      <Button {...look} onClick={() => start(planAccept)}>
+        Accept
       </Button>
       <Button
         variant="quiet"

@@ -1,5 +1,6 @@
 // Each plan turns the selected tasks into a job. It asks first if that is costly, and gives undefined for a no.
 import { toast } from "sonner";
+import { answer, api, at } from "@/api/client";
 import type { Task } from "@/api/records";
 import { editTask, removeTask, resumeTask, stopTask } from "@/api/writes";
 import { reachOfCancelling } from "@/records/task/changeTask";
@@ -125,6 +126,27 @@ export const planResume: Plan = async (selected) => {
         throw new Error(`The budget of ${task.spentBudget.name} is spent. Open ${task.key} to raise it.`);
       const after = await resumeTask(task.id);
       return task.status === "in_review" ? undefined : after;
+    },
+  };
+};
+
+export const planAccept: Plan = async (selected) => {
+  const tasks = selected.filter(({ status, operationId }) => status === "in_review" && !operationId);
+  if (tasks.length === 0) return nothingToDo("None of these waits for you to accept it.");
+  const failed = tasks.filter(({ reviewStatus }) => reviewStatus === "failed");
+  const text = `Their work is merged, or pushed for a pull request. Merges into one branch share their check.${
+    failed.length > 0 ? ` The review of ${failed.map(({ key }) => key).join(", ")} has failed.` : ""
+  }`;
+  if (!(await ask(`Accept ${countOf(tasks)}?`, "Accept", text))) return undefined;
+  return {
+    tasks,
+    outcome: "accepted",
+    act: async ({ id, key, branch, hasRivals }) => {
+      if (hasRivals) throw new Error(`${key} is one of several tries. Open it to choose it.`);
+      const notes = branch ? (await answer(api.GET("/tasks/{id}/diff", at(id)))).notes : [];
+      if (notes.length > 0) throw new Error(`${key} has something that you should read first. Open it to accept it.`);
+      await api.POST("/tasks/{id}/accept", at(id, { wait: 0 }));
+      return undefined;
     },
   };
 };
