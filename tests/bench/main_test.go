@@ -37,6 +37,7 @@ var solos = []struct {
 	{"checkpoint", checkpoint},
 	{"worker", workerMemory},
 	{"sandbox", sandboxCost},
+	{"cli", besidePlainCLI},
 	{"ingest", ingest},
 	{"crowd", crowd},
 	{"window", window},
