@@ -4760,7 +4760,7 @@ export interface components {
              */
             cursor: number;
             items: components["schemas"]["Event"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
             /**
              * Format: int64
@@ -4817,7 +4817,7 @@ export interface components {
         };
         Inbox: {
             items: components["schemas"]["InboxItem"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
             /**
              * Format: int64
@@ -4840,7 +4840,7 @@ export interface components {
             subjectId: string;
             /** @description All the tasks that it holds up, oldest first. */
             taskIds: string[];
-            /** @description The first ten of them. */
+            /** @description The first ten of them, or fewer if they are large. */
             tasks: components["schemas"]["Task"][];
             title: string;
             /** @description Why it needs the person, in plain text. */
@@ -4879,212 +4879,212 @@ export interface components {
         };
         ListAgent: {
             items: components["schemas"]["Agent"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
         };
         ListApproval: {
             items: components["schemas"]["Approval"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
         };
         ListAttachment: {
             items: components["schemas"]["Attachment"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
         };
         ListBackup: {
             items: components["schemas"]["Backup"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
         };
         ListBudget: {
             items: components["schemas"]["Budget"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
         };
         ListChannel: {
             items: components["schemas"]["Channel"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
         };
         ListComment: {
             items: components["schemas"]["Comment"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
         };
         ListCompany: {
             items: components["schemas"]["Company"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
         };
         ListConnector: {
             items: components["schemas"]["Connector"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
         };
         ListConversation: {
             items: components["schemas"]["Conversation"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
         };
         ListDefinition: {
             items: components["schemas"]["Definition"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
         };
         ListDelivery: {
             items: components["schemas"]["Delivery"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
         };
         ListDigestHead: {
             items: components["schemas"]["DigestHead"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
         };
         ListDocumentHead: {
             items: components["schemas"]["DocumentHead"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
         };
         ListEvent: {
             items: components["schemas"]["Event"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
         };
         ListFiring: {
             items: components["schemas"]["Firing"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
         };
         ListGoal: {
             items: components["schemas"]["Goal"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
         };
         ListMatch: {
             items: components["schemas"]["Match"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
         };
         ListMessage: {
             items: components["schemas"]["Message"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
         };
         ListModel: {
             items: components["schemas"]["Model"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
         };
         ListNote: {
             items: components["schemas"]["Note"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
         };
         ListOperation: {
             items: components["schemas"]["Operation"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
         };
         ListPrice: {
             items: components["schemas"]["Price"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
         };
         ListProject: {
             items: components["schemas"]["Project"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
         };
         ListReview: {
             items: components["schemas"]["Review"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
         };
         ListRewind: {
             items: components["schemas"]["Rewind"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
         };
         ListRoutine: {
             items: components["schemas"]["Routine"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
         };
         ListRun: {
             items: components["schemas"]["Run"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
         };
         ListSecret: {
             items: components["schemas"]["Secret"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
         };
         ListSession: {
             items: components["schemas"]["Session"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
         };
         ListSkillHead: {
             items: components["schemas"]["SkillHead"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
         };
         ListSubmission: {
             items: components["schemas"]["Submission"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
         };
         ListTask: {
             items: components["schemas"]["Task"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
         };
         ListTeam: {
             items: components["schemas"]["Team"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
         };
         ListTemplate: {
             items: components["schemas"]["Template"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
         };
         ListToken: {
             items: components["schemas"]["Token"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
         };
         ListToolRule: {
             items: components["schemas"]["ToolRule"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
         };
         ListTry: {
             items: components["schemas"]["Try"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
         };
         ListVersionHead: {
             items: components["schemas"]["VersionHead"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
         };
         ListWebhook: {
             items: components["schemas"]["Webhook"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
         };
         ListWorkspace: {
             items: components["schemas"]["Workspace"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
         };
         ListWorktree: {
             items: components["schemas"]["Worktree"][];
-            /** @description Pass it as after to get the next page; null on the last one. */
+            /** @description Pass it as after to get the next page; null on the last one. A page of large items holds fewer than limit. */
             next: string | null;
         };
         Look: {
@@ -5304,10 +5304,10 @@ export interface components {
             /** @description Its live run. */
             runId: string | null;
             /**
-             * @description queued waits for the task's earlier operations. setup, criteria, hooks and check run the workspace's set-up command, the task's commands, the repository's commit hooks and the workspace's check command. merge makes the merged result, commit its commits, and land moves the target to those. For a pull request, push_hook and push take the place of land. target_setup and target_check try a command that has failed on the target alone.
+             * @description queued waits for the task's earlier operations. setup, criteria, hooks and check run the workspace's set-up command, the task's commands, the repository's commit hooks and the workspace's check command. merge makes the merged result, commit its commits, and land moves the target to those. grouped waits for a check that it shares with other merges. For a pull request, push_hook and push take the place of land. target_setup and target_check try a command that has failed on the target alone.
              * @enum {string}
              */
-            stage: "queued" | "rollback" | "work" | "setup" | "criteria" | "review" | "merge" | "hooks" | "check" | "commit" | "land" | "push_hook" | "push" | "target_setup" | "target_check";
+            stage: "queued" | "rollback" | "work" | "setup" | "criteria" | "review" | "merge" | "hooks" | "check" | "commit" | "grouped" | "land" | "push_hook" | "push" | "target_setup" | "target_check";
             /** @enum {string} */
             status: "running" | "stopping" | "stopped" | "completed" | "failed";
             taskId: string;
@@ -5505,6 +5505,13 @@ export interface components {
             /** @description Answers to choose from. The person can also write another. */
             options?: string[];
             question: string;
+        };
+        QueuedMerge: {
+            /** @description Where it stands, in words. */
+            state: string;
+            target: string;
+            taskKey: string;
+            taskTitle: string;
         };
         QuickTaskCompanyRequest: {
             /**
@@ -6098,8 +6105,10 @@ export interface components {
             done: components["schemas"]["Finished"];
             /** @description What went wrong, and came right without the person. */
             healed: components["schemas"]["Healed"][];
-            /** @description Its first five items. */
+            /** @description Its first five items, or fewer if they are large. */
             inbox: components["schemas"]["Inbox"];
+            /** @description Its first 100. */
+            mergeQueue: components["schemas"]["QueuedMerge"][];
             merged: components["schemas"]["Finished"];
             running: components["schemas"]["RunningAt"][];
             /** Format: date-time */
@@ -6240,7 +6249,7 @@ export interface components {
              * @description That operation's stage.
              * @enum {string|null}
              */
-            stage: "rollback" | "work" | "setup" | "criteria" | "review" | "merge" | "hooks" | "check" | "commit" | "land" | "push_hook" | "push" | "target_setup" | "target_check" | null;
+            stage: "rollback" | "work" | "setup" | "criteria" | "review" | "merge" | "hooks" | "check" | "commit" | "grouped" | "land" | "push_hook" | "push" | "target_setup" | "target_check" | null;
             /**
              * @description By default todo with an assignee, else backlog. Only a run sets in_progress, and changing that stops the run.
              * @enum {string}
@@ -6557,7 +6566,7 @@ export interface components {
         };
         Waiting: {
             /** @enum {string} */
-            for: "assignee" | "company" | "agent_paused" | "blockers" | "subtasks" | "parent" | "rate_limit" | "provider" | "sign_in" | "quota" | "target" | "remote" | "setup" | "budget" | "answer" | "plan" | "agent" | "folder" | "operation" | "slot";
+            for: "assignee" | "company" | "agent_paused" | "blockers" | "subtasks" | "parent" | "rate_limit" | "provider" | "sign_in" | "quota" | "target" | "merge_queue" | "remote" | "setup" | "budget" | "answer" | "plan" | "agent" | "folder" | "operation" | "slot";
             /** @description The wait does not end by itself, and no approval asks about it. The inbox lists such a task as stalled. */
             needsYou: boolean;
             text: string;
@@ -6890,6 +6899,7 @@ export interface operations {
     "list-agents-runs": {
         parameters: {
             query?: {
+                /** @description A page of large items holds fewer. Only a next of null ends the list. */
                 limit?: number;
                 /** @description The next of the page before. */
                 after?: string;
@@ -7025,6 +7035,7 @@ export interface operations {
     "list-agents-tool-rules": {
         parameters: {
             query?: {
+                /** @description A page of large items holds fewer. Only a next of null ends the list. */
                 limit?: number;
                 /** @description The next of the page before. */
                 after?: string;
@@ -7494,6 +7505,7 @@ export interface operations {
     "list-channels-messages": {
         parameters: {
             query?: {
+                /** @description A page of large items holds fewer. Only a next of null ends the list. */
                 limit?: number;
                 /** @description The next of the page before. */
                 after?: string;
@@ -7690,6 +7702,7 @@ export interface operations {
     "list-companies": {
         parameters: {
             query?: {
+                /** @description A page of large items holds fewer. Only a next of null ends the list. */
                 limit?: number;
                 /** @description The next of the page before. */
                 after?: string;
@@ -7851,6 +7864,7 @@ export interface operations {
     "list-companies-activity": {
         parameters: {
             query?: {
+                /** @description A page of large items holds fewer. Only a next of null ends the list. */
                 limit?: number;
                 /** @description The next of the page before. */
                 after?: string;
@@ -7886,6 +7900,7 @@ export interface operations {
     "list-companies-agents": {
         parameters: {
             query?: {
+                /** @description A page of large items holds fewer. Only a next of null ends the list. */
                 limit?: number;
                 /** @description The next of the page before. */
                 after?: string;
@@ -7956,6 +7971,7 @@ export interface operations {
     "list-companies-approvals": {
         parameters: {
             query?: {
+                /** @description A page of large items holds fewer. Only a next of null ends the list. */
                 limit?: number;
                 /** @description The next of the page before. */
                 after?: string;
@@ -8065,6 +8081,7 @@ export interface operations {
     "list-companies-budgets": {
         parameters: {
             query?: {
+                /** @description A page of large items holds fewer. Only a next of null ends the list. */
                 limit?: number;
                 /** @description The next of the page before. */
                 after?: string;
@@ -8102,6 +8119,7 @@ export interface operations {
     "list-companies-channels": {
         parameters: {
             query?: {
+                /** @description A page of large items holds fewer. Only a next of null ends the list. */
                 limit?: number;
                 /** @description The next of the page before. */
                 after?: string;
@@ -8250,6 +8268,7 @@ export interface operations {
     "list-companies-digests": {
         parameters: {
             query?: {
+                /** @description A page of large items holds fewer. Only a next of null ends the list. */
                 limit?: number;
                 /** @description The next of the page before. */
                 after?: string;
@@ -8318,6 +8337,7 @@ export interface operations {
     "list-companies-documents": {
         parameters: {
             query?: {
+                /** @description A page of large items holds fewer. Only a next of null ends the list. */
                 limit?: number;
                 /** @description The next of the page before. */
                 after?: string;
@@ -8419,6 +8439,7 @@ export interface operations {
     "list-companies-goals": {
         parameters: {
             query?: {
+                /** @description A page of large items holds fewer. Only a next of null ends the list. */
                 limit?: number;
                 /** @description The next of the page before. */
                 after?: string;
@@ -8555,6 +8576,7 @@ export interface operations {
     "list-companies-operations": {
         parameters: {
             query?: {
+                /** @description A page of large items holds fewer. Only a next of null ends the list. */
                 limit?: number;
                 /** @description The next of the page before. */
                 after?: string;
@@ -8696,6 +8718,7 @@ export interface operations {
     "list-companies-projects": {
         parameters: {
             query?: {
+                /** @description A page of large items holds fewer. Only a next of null ends the list. */
                 limit?: number;
                 /** @description The next of the page before. */
                 after?: string;
@@ -8797,6 +8820,7 @@ export interface operations {
     "list-companies-routines": {
         parameters: {
             query?: {
+                /** @description A page of large items holds fewer. Only a next of null ends the list. */
                 limit?: number;
                 /** @description The next of the page before. */
                 after?: string;
@@ -8867,6 +8891,7 @@ export interface operations {
     "list-companies-runs": {
         parameters: {
             query?: {
+                /** @description A page of large items holds fewer. Only a next of null ends the list. */
                 limit?: number;
                 /** @description The next of the page before. */
                 after?: string;
@@ -8941,6 +8966,7 @@ export interface operations {
     "list-companies-skills": {
         parameters: {
             query?: {
+                /** @description A page of large items holds fewer. Only a next of null ends the list. */
                 limit?: number;
                 /** @description The next of the page before. */
                 after?: string;
@@ -9080,7 +9106,7 @@ export interface operations {
                 /** @description Any of these, separated by commas. */
                 status?: ("backlog" | "todo" | "in_progress" | "in_review" | "blocked" | "done" | "cancelled")[];
                 /** @description Only the todo tasks that wait for any of these, separated by commas. */
-                waitingFor?: ("assignee" | "company" | "agent_paused" | "blockers" | "subtasks" | "parent" | "rate_limit" | "provider" | "sign_in" | "quota" | "target" | "remote" | "setup" | "budget" | "answer" | "plan" | "agent" | "folder" | "operation" | "slot")[];
+                waitingFor?: ("assignee" | "company" | "agent_paused" | "blockers" | "subtasks" | "parent" | "rate_limit" | "provider" | "sign_in" | "quota" | "target" | "merge_queue" | "remote" | "setup" | "budget" | "answer" | "plan" | "agent" | "folder" | "operation" | "slot")[];
                 /** @description Only the todo tasks whose wait needs you. */
                 stalled?: boolean;
                 /** @description An id, or none. */
@@ -9212,13 +9238,14 @@ export interface operations {
     "list-companies-tasks": {
         parameters: {
             query?: {
+                /** @description A page of large items holds fewer. Only a next of null ends the list. */
                 limit?: number;
                 /** @description The next of the page before. */
                 after?: string;
                 /** @description Any of these, separated by commas. */
                 status?: ("backlog" | "todo" | "in_progress" | "in_review" | "blocked" | "done" | "cancelled")[];
                 /** @description Only the todo tasks that wait for any of these, separated by commas. */
-                waitingFor?: ("assignee" | "company" | "agent_paused" | "blockers" | "subtasks" | "parent" | "rate_limit" | "provider" | "sign_in" | "quota" | "target" | "remote" | "setup" | "budget" | "answer" | "plan" | "agent" | "folder" | "operation" | "slot")[];
+                waitingFor?: ("assignee" | "company" | "agent_paused" | "blockers" | "subtasks" | "parent" | "rate_limit" | "provider" | "sign_in" | "quota" | "target" | "merge_queue" | "remote" | "setup" | "budget" | "answer" | "plan" | "agent" | "folder" | "operation" | "slot")[];
                 /** @description Only the todo tasks whose wait needs you. */
                 stalled?: boolean;
                 /** @description An id, or none. */
@@ -9298,6 +9325,7 @@ export interface operations {
     "list-companies-teams": {
         parameters: {
             query?: {
+                /** @description A page of large items holds fewer. Only a next of null ends the list. */
                 limit?: number;
                 /** @description The next of the page before. */
                 after?: string;
@@ -9399,6 +9427,7 @@ export interface operations {
     "list-companies-workspaces": {
         parameters: {
             query?: {
+                /** @description A page of large items holds fewer. Only a next of null ends the list. */
                 limit?: number;
                 /** @description The next of the page before. */
                 after?: string;
@@ -9469,6 +9498,7 @@ export interface operations {
     "list-connectors": {
         parameters: {
             query?: {
+                /** @description A page of large items holds fewer. Only a next of null ends the list. */
                 limit?: number;
                 /** @description The next of the page before. */
                 after?: string;
@@ -9727,6 +9757,7 @@ export interface operations {
     "list-contexts": {
         parameters: {
             query?: {
+                /** @description A page of large items holds fewer. Only a next of null ends the list. */
                 limit?: number;
                 /** @description The next of the page before. */
                 after?: string;
@@ -10047,6 +10078,7 @@ export interface operations {
     "list-documents-versions": {
         parameters: {
             query?: {
+                /** @description A page of large items holds fewer. Only a next of null ends the list. */
                 limit?: number;
                 /** @description The next of the page before. */
                 after?: string;
@@ -10375,6 +10407,7 @@ export interface operations {
     "list-inbox": {
         parameters: {
             query?: {
+                /** @description A page of large items holds fewer. Only a next of null ends the list. */
                 limit?: number;
                 /** @description The next of the page before. */
                 after?: string;
@@ -10703,6 +10736,7 @@ export interface operations {
     "list-prices": {
         parameters: {
             query?: {
+                /** @description A page of large items holds fewer. Only a next of null ends the list. */
                 limit?: number;
                 /** @description The next of the page before. */
                 after?: string;
@@ -11114,6 +11148,7 @@ export interface operations {
     "list-routines-firings": {
         parameters: {
             query?: {
+                /** @description A page of large items holds fewer. Only a next of null ends the list. */
                 limit?: number;
                 /** @description The next of the page before. */
                 after?: string;
@@ -11944,6 +11979,7 @@ export interface operations {
     "list-secrets": {
         parameters: {
             query?: {
+                /** @description A page of large items holds fewer. Only a next of null ends the list. */
                 limit?: number;
                 /** @description The next of the page before. */
                 after?: string;
@@ -12519,6 +12555,7 @@ export interface operations {
     "list-tasks-attachments": {
         parameters: {
             query?: {
+                /** @description A page of large items holds fewer. Only a next of null ends the list. */
                 limit?: number;
                 /** @description The next of the page before. */
                 after?: string;
@@ -12627,6 +12664,7 @@ export interface operations {
     "list-tasks-comments": {
         parameters: {
             query?: {
+                /** @description A page of large items holds fewer. Only a next of null ends the list. */
                 limit?: number;
                 /** @description The next of the page before. */
                 after?: string;
@@ -12836,6 +12874,7 @@ export interface operations {
     "list-tasks-operations": {
         parameters: {
             query?: {
+                /** @description A page of large items holds fewer. Only a next of null ends the list. */
                 limit?: number;
                 /** @description The next of the page before. */
                 after?: string;
@@ -13170,6 +13209,7 @@ export interface operations {
     "list-tasks-reviews": {
         parameters: {
             query?: {
+                /** @description A page of large items holds fewer. Only a next of null ends the list. */
                 limit?: number;
                 /** @description The next of the page before. */
                 after?: string;
@@ -13205,6 +13245,7 @@ export interface operations {
     "list-tasks-rewinds": {
         parameters: {
             query?: {
+                /** @description A page of large items holds fewer. Only a next of null ends the list. */
                 limit?: number;
                 /** @description The next of the page before. */
                 after?: string;
@@ -13240,6 +13281,7 @@ export interface operations {
     "list-tasks-runs": {
         parameters: {
             query?: {
+                /** @description A page of large items holds fewer. Only a next of null ends the list. */
                 limit?: number;
                 /** @description The next of the page before. */
                 after?: string;
@@ -13313,6 +13355,7 @@ export interface operations {
     "list-tasks-sessions": {
         parameters: {
             query?: {
+                /** @description A page of large items holds fewer. Only a next of null ends the list. */
                 limit?: number;
                 /** @description The next of the page before. */
                 after?: string;
@@ -13414,6 +13457,7 @@ export interface operations {
     "list-tasks-submissions": {
         parameters: {
             query?: {
+                /** @description A page of large items holds fewer. Only a next of null ends the list. */
                 limit?: number;
                 /** @description The next of the page before. */
                 after?: string;
@@ -13773,6 +13817,7 @@ export interface operations {
     "list-tokens": {
         parameters: {
             query?: {
+                /** @description A page of large items holds fewer. Only a next of null ends the list. */
                 limit?: number;
                 /** @description The next of the page before. */
                 after?: string;
@@ -13897,6 +13942,7 @@ export interface operations {
     "list-webhooks": {
         parameters: {
             query?: {
+                /** @description A page of large items holds fewer. Only a next of null ends the list. */
                 limit?: number;
                 /** @description The next of the page before. */
                 after?: string;
@@ -14058,6 +14104,7 @@ export interface operations {
     "list-webhooks-deliveries": {
         parameters: {
             query?: {
+                /** @description A page of large items holds fewer. Only a next of null ends the list. */
                 limit?: number;
                 /** @description The next of the page before. */
                 after?: string;
@@ -14219,6 +14266,7 @@ export interface operations {
     "list-workspaces-notes": {
         parameters: {
             query?: {
+                /** @description A page of large items holds fewer. Only a next of null ends the list. */
                 limit?: number;
                 /** @description The next of the page before. */
                 after?: string;
@@ -14320,6 +14368,7 @@ export interface operations {
     "list-workspaces-worktrees": {
         parameters: {
             query?: {
+                /** @description A page of large items holds fewer. Only a next of null ends the list. */
                 limit?: number;
                 /** @description The next of the page before. */
                 after?: string;
