@@ -35,6 +35,7 @@ var solos = []struct {
 }{
 	{"repository", inRepository},
 	{"checkpoint", checkpoint},
+	{"merges", mergeQueue},
 	{"worker", workerMemory},
 	{"sandbox", sandboxCost},
 	{"cli", besidePlainCLI},
