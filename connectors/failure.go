@@ -16,7 +16,7 @@ func ClassifyError(status int, message string) Outcome {
 	says := func(phrases ...string) bool {
 		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(words, " "+phrase+" ") })
 	}
-	if named := namedStatus.FindStringSubmatch(words); named != nil && status < http.StatusBadRequest {
+	if named := namedStatus().FindStringSubmatch(words); named != nil && status < http.StatusBadRequest {
 		status, _ = strconv.Atoi(named[1])
 	}
 	outcome := Outcome{Failure: FailureOther, Message: message}
@@ -34,7 +34,7 @@ func ClassifyError(status int, message string) Outcome {
 	case slices.Contains([]int{http.StatusBadRequest, http.StatusRequestEntityTooLarge, http.StatusUnprocessableEntity}, status), says("prompt is too long"):
 		outcome.Refused = true
 	case status < http.StatusBadRequest && saysOutage(words):
-		outcome.Failure, outcome.Unreached = FailureUnavailable, connectionFault.MatchString(words)
+		outcome.Failure, outcome.Unreached = FailureUnavailable, connectionFault().MatchString(words)
 	}
 	return outcome
 }

@@ -15,7 +15,8 @@ import (
 const (
 	sweepEvery = time.Minute
 	retryEvery = time.Second
-	// restAfter is how long after its last work an app with no live run gives back memory.
+	// restAfter is how long after the last change of state the app gives back memory. Starting runs
+	// takes far more of it than following them, which is most of what the app does.
 	restAfter = time.Second
 )
 
@@ -27,8 +28,6 @@ type dispatcher struct {
 	// jobs has a latch for each operation whose job runs, which fires at its end.
 	jobs  map[string]*latch
 	woken chan struct{}
-	// busy is set while a run is live.
-	busy bool
 }
 
 // wake makes the loop look again, for a reason that no commit tells of. Any goroutine may call it.
@@ -58,10 +57,7 @@ func (d *dispatcher) loop(ctx context.Context) {
 		if !at.IsZero() {
 			again = time.After(time.Until(at))
 		}
-		rest.Stop()
-		if !d.busy {
-			rest.Reset(restAfter)
-		}
+		rest.Reset(restAfter)
 		select {
 		case <-changed:
 		case <-again:
@@ -81,7 +77,6 @@ func (d *dispatcher) loop(ctx context.Context) {
 func (d *dispatcher) step(ctx context.Context) (again time.Time, err error) {
 	now := time.Now()
 	live, err := d.reconcile(ctx)
-	d.busy = len(live) > 0
 	if err != nil {
 		return again, err
 	}

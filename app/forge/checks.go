@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/agentco/agentco/connectors/ansi"
@@ -92,7 +93,7 @@ func (c *Client) Log(ctx context.Context, repo Repository, check Check) (string,
 	if IsRefusal(err) {
 		return check.Summary, nil
 	}
-	log := timestamp.ReplaceAllString(ansi.Strip(strings.ToValidUTF8(string(got.body), "\uFFFD")), "")
+	log := timestamp().ReplaceAllString(ansi.Strip(strings.ToValidUTF8(string(got.body), "\uFFFD")), "")
 	// What follows is the job's clean-up.
 	if at := strings.LastIndex(log, "##[error]"); at >= 0 {
 		line, _, _ := strings.Cut(log[at:], "\n")
@@ -101,7 +102,7 @@ func (c *Client) Log(ctx context.Context, repo Repository, check Check) (string,
 	return cmp.Or(strings.TrimSpace(log), check.Summary), err
 }
 
-var timestamp = regexp.MustCompile(`(?m)^\x{FEFF}?\d{4}-\d\d-\d\dT[\d:.]+Z ?`)
+var timestamp = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\x{FEFF}?\d{4}-\d\d-\d\dT[\d:.]+Z ?`) })
 
 // rawOutputFlags lets a newer gh print a log with colours in it, which it otherwise refuses.
 func (c *Client) rawOutputFlags(ctx context.Context) []string {

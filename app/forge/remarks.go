@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // The states of a review.
@@ -99,12 +100,14 @@ func (c *Client) Conversation(ctx context.Context, item Item) (remarks []Remark,
 }
 
 // codeOrHidden matches code, or else an HTML comment. One that begins a line and is never closed hides all that follows.
-var codeOrHidden = regexp.MustCompile("(?sm)(^ {0,3}```.*?^ {0,3}```|`[^`\\n]+`)|<!--.*?-->|^ {0,3}<!--.*")
+var codeOrHidden = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile("(?sm)(^ {0,3}```.*?^ {0,3}```|`[^`\\n]+`)|<!--.*?-->|^ {0,3}<!--.*")
+})
 
-var tagCharacters = regexp.MustCompile(`[\x{E0000}-\x{E007F}]`)
+var tagCharacters = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[\x{E0000}-\x{E007F}]`) })
 
 // Visible returns markdown without what its readers on GitHub cannot see, and so have not vouched for.
 func Visible(markdown string) string {
-	markdown = tagCharacters.ReplaceAllString(strings.ReplaceAll(markdown, "\r\n", "\n"), "")
-	return strings.TrimSpace(codeOrHidden.ReplaceAllString(markdown, "$1"))
+	markdown = tagCharacters().ReplaceAllString(strings.ReplaceAll(markdown, "\r\n", "\n"), "")
+	return strings.TrimSpace(codeOrHidden().ReplaceAllString(markdown, "$1"))
 }

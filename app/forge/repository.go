@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // Repository is one on GitHub, or on a GitHub Enterprise host.
@@ -25,23 +26,27 @@ func (r Repository) path(below string) string {
 }
 
 var (
-	scpAddress = regexp.MustCompile(`^(?:[^@/]+@)?([^:/]+):([^/].*)$`)
-	hostName   = regexp.MustCompile(`^\w[\w.-]*$`)
+	scpAddress = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:[^@/]+@)?([^:/]+):([^/].*)$`) })
+	hostName   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\w[\w.-]*$`) })
 	// A name of dots alone would lead out of its path.
-	repositoryPath = regexp.MustCompile(`^/?([\w-][\w.-]*)/(\.*[\w-][\w.-]*?)(?:\.git)?/?$`)
-	itemAddress    = regexp.MustCompile(`^(https?://[^/\s]+/[^/\s]+/[^/\s]+)/(issues|pull)/(\d{1,9})/?(?:[?#]\S*)?$`)
+	repositoryPath = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^/?([\w-][\w.-]*)/(\.*[\w-][\w.-]*?)(?:\.git)?/?$`)
+	})
+	itemAddress = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(https?://[^/\s]+/[^/\s]+/[^/\s]+)/(issues|pull)/(\d{1,9})/?(?:[?#]\S*)?$`)
+	})
 )
 
 // parse reads an address of a repository on any host. ssh is set if the host may be an alias.
 func parse(address string) (repo Repository, ssh, ok bool) {
 	var path string
-	if match := scpAddress.FindStringSubmatch(address); match != nil {
+	if match := scpAddress().FindStringSubmatch(address); match != nil {
 		repo.Host, path, ssh = match[1], match[2], true
 	} else if parsed, err := url.Parse(address); err == nil {
 		repo.Host, path, ssh = parsed.Hostname(), parsed.Path, strings.Contains(parsed.Scheme, "ssh")
 	}
-	match := repositoryPath.FindStringSubmatch(path)
-	if match == nil || !hostName.MatchString(repo.Host) {
+	match := repositoryPath().FindStringSubmatch(path)
+	if match == nil || !hostName().MatchString(repo.Host) {
 		return Repository{}, false, false
 	}
 	return Repository{usualName(repo.Host), match[1], match[2]}, ssh, true
@@ -82,7 +87,7 @@ func (c *Client) Knows(ctx context.Context, host string) bool {
 // behindAlias returns the host that ssh's configuration has for a name. That makes no connection.
 func (c *Client) behindAlias(ctx context.Context, alias string) string {
 	for line := range strings.Lines(c.ask(ctx, "ssh", "-G", alias)) {
-		if host, found := strings.CutPrefix(strings.TrimSpace(line), "hostname "); found && hostName.MatchString(host) {
+		if host, found := strings.CutPrefix(strings.TrimSpace(line), "hostname "); found && hostName().MatchString(host) {
 			return usualName(host)
 		}
 	}
@@ -119,7 +124,7 @@ func ParseIssue(address string) (Item, bool) { return parseItem(address, "issues
 func ParsePull(address string) (Item, bool) { return parseItem(address, "pull") }
 
 func parseItem(address, kind string) (Item, bool) {
-	match := itemAddress.FindStringSubmatch(strings.TrimSpace(address))
+	match := itemAddress().FindStringSubmatch(strings.TrimSpace(address))
 	if match == nil || match[2] != kind {
 		return Item{}, false
 	}
@@ -139,7 +144,7 @@ func (c *Client) renamed(ctx context.Context, repo Repository) (Repository, erro
 	now, err := get[struct {
 		FullName string `json:"full_name"`
 	}](ctx, c, repo, "")
-	if match := repositoryPath.FindStringSubmatch(now.FullName); match != nil {
+	if match := repositoryPath().FindStringSubmatch(now.FullName); match != nil {
 		repo.Owner, repo.Name = match[1], match[2]
 	}
 	return repo, err

@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Git obeys the configuration and the hooks of any repository that it enters, and "git status" enters
@@ -240,7 +241,7 @@ func (d *disarming) config(path string) error {
 	return writeFile(path, text.String())
 }
 
-var execStep = regexp.MustCompile(`(?m)^\s*(x|exec)\s.*\n?`)
+var execStep = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\s*(x|exec)\s.*\n?`) })
 
 // disarmRebase takes out of an unfinished rebase what would run a command, or move other branches, when the person goes on with it.
 func disarmRebase(gitDir string) error {
@@ -250,8 +251,8 @@ func disarmRebase(gitDir string) error {
 		_ = os.Remove(filepath.Join(folder, name))
 	}
 	todo := filepath.Join(folder, "git-rebase-todo")
-	if !isPlain(todo) || !execStep.MatchString(readFile(todo)) {
+	if !isPlain(todo) || !execStep().MatchString(readFile(todo)) {
 		return nil
 	}
-	return writeFile(todo, execStep.ReplaceAllString(readFile(todo), ""))
+	return writeFile(todo, execStep().ReplaceAllString(readFile(todo), ""))
 }

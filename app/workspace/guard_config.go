@@ -8,25 +8,32 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kballard/go-shellquote"
 )
 
 var (
 	// identityKeys hold for every repository in a sandbox.
-	identityKeys = regexp.MustCompile(`^((user|author|committer)\.(name|email)|init\.defaultbranch|filter\.lfs\..*)$`)
+	identityKeys = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^((user|author|committer)\.(name|email)|init\.defaultbranch|filter\.lfs\..*)$`)
+	})
 	// behaviourKeys decide how git reads files and makes commits. The others may hold credentials, or start programs that a sandbox lacks.
-	behaviourKeys = regexp.MustCompile(`^(core\.(autocrlf|eol|filemode|ignorecase|symlinks|precomposeunicode|sparsecheckout.*|whitespace|commentchar|excludesfile|attributesfile)` +
-		`|(filter|merge|rebase|pull|branch)\..*|commit\.cleanup|remote\..*\.(url|fetch|promisor|partialclonefilter)|submodule\..*\.(url|active))$`)
+	behaviourKeys = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(core\.(autocrlf|eol|filemode|ignorecase|symlinks|precomposeunicode|sparsecheckout.*|whitespace|commentchar|excludesfile|attributesfile)` +
+			`|(filter|merge|rebase|pull|branch)\..*|commit\.cleanup|remote\..*\.(url|fetch|promisor|partialclonefilter)|submodule\..*\.(url|active))$`)
+	})
 	// userInAddress matches the name and password in an address.
-	userInAddress = regexp.MustCompile(`(?i)(https?://)[^/@\s]*@`)
+	userInAddress = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)(https?://)[^/@\s]*@`) })
 )
 
 // loginLine matches a setting that holds a login.
-var loginLine = regexp.MustCompile(`(?im)^\s*(extraheader|helper|.*(password|token))\s*=.*$`)
+var loginLine = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?im)^\s*(extraheader|helper|.*(password|token))\s*=.*$`)
+})
 
 func withoutLogins(config string) string {
-	return loginLine.ReplaceAllString(userInAddress.ReplaceAllString(config, "$1"), "")
+	return loginLine().ReplaceAllString(userInAddress().ReplaceAllString(config, "$1"), "")
 }
 
 // coverLogins covers the configuration of a git folder, and that of its submodules, with copies that have no logins. The view shows the folder at a path.
@@ -52,8 +59,8 @@ func (c checkout) confineConfig(view *View, theirs []configEntry, allHooks bool)
 	var inherited strings.Builder
 	for _, entry := range theirs {
 		local := entry.scope == "local" || entry.scope == "worktree"
-		if identityKeys.MatchString(entry.key) || behaviourKeys.MatchString(entry.key) || ((local || allHooks) && entry.key == "core.hookspath") {
-			entry.value = userInAddress.ReplaceAllString(entry.value, "$1")
+		if identityKeys().MatchString(entry.key) || behaviourKeys().MatchString(entry.key) || ((local || allHooks) && entry.key == "core.hookspath") {
+			entry.value = userInAddress().ReplaceAllString(entry.value, "$1")
 			inherited.WriteString(entry.String())
 		}
 	}
@@ -69,7 +76,7 @@ func (g Git) viewGlobalConfig(view *View, theirs []configEntry) {
 	// Git commits nothing without a name.
 	entries := []configEntry{{key: "user.name", value: "Agentco"}, {key: "user.email", value: ownAddress}, {key: "safe.directory", value: "*"}}
 	for _, entry := range theirs {
-		if identityKeys.MatchString(entry.key) {
+		if identityKeys().MatchString(entry.key) {
 			entries = append(entries, entry)
 		}
 		if entry.key == "core.excludesfile" || entry.key == "core.attributesfile" {
@@ -91,7 +98,9 @@ func (g Git) getenv(name string) (value string) {
 }
 
 // programKeys name a program that git starts, or a file that can.
-var programKeys = regexp.MustCompile(`^(filter\..*\.(clean|smudge|process)|merge\..*\.driver|diff\..*\.(command|textconv)|diff\.external|core\.fsmonitor|include(if\..*)?\.path)$`)
+var programKeys = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(filter\..*\.(clean|smudge|process)|merge\..*\.driver|diff\..*\.(command|textconv)|diff\.external|core\.fsmonitor|include(if\..*)?\.path)$`)
+})
 
 // programFiles returns the files of a work tree that the person's git would run or obey by itself: hooks, filters and included settings.
 func (r repository) programFiles(config []configEntry) (paths []string) {
@@ -102,7 +111,7 @@ func (r repository) programFiles(config []configEntry) (paths []string) {
 				hooks = r.file(hooks)
 			}
 		}
-		if !programKeys.MatchString(entry.key) {
+		if !programKeys().MatchString(entry.key) {
 			continue
 		}
 		words, _ := shellquote.Split(entry.value)
@@ -128,7 +137,7 @@ func (r repository) programsInPersonsFolder(checkout string) (settings []string,
 	config, err := r.person.configEntries()
 	for _, entry := range config {
 		kind, rest, _ := strings.Cut(entry.key, ".")
-		if !programKeys.MatchString(entry.key) || (kind != "filter" && kind != "merge") || readsNoProgram(rest) || entry.value == "" {
+		if !programKeys().MatchString(entry.key) || (kind != "filter" && kind != "merge") || readsNoProgram(rest) || entry.value == "" {
 			continue
 		}
 		quote := func(path string) string {
@@ -140,11 +149,11 @@ func (r repository) programsInPersonsFolder(checkout string) (settings []string,
 		command := entry.value
 		if kind == "merge" {
 			// A driver gets the names of files in the checkout.
-			command = mergeFiles.ReplaceAllStringFunc(command, func(name string) string { return quote(checkout) + "/" + strings.Trim(name, `"'`) })
+			command = mergeFiles().ReplaceAllStringFunc(command, func(name string) string { return quote(checkout) + "/" + strings.Trim(name, `"'`) })
 		}
 		settings = append(settings, entry.key+"=cd "+quote(r.person.dir)+" && "+command)
 	}
 	return settings, err
 }
 
-var mergeFiles = regexp.MustCompile(`"%[OAB]"|'%[OAB]'|%[OAB]`)
+var mergeFiles = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"%[OAB]"|'%[OAB]'|%[OAB]`) })

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Method says what a task's change becomes in the target's history.
@@ -175,7 +176,7 @@ func (w historyWriter) commit(s step, parents ...string) (string, error) {
 	return id, err
 }
 
-var trailerLine = regexp.MustCompile(`^[\w-]+: `)
+var trailerLine = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\w-]+: `) })
 
 // WithTrailers ends a message with trailers such as "Name: value", unless it has them already.
 func WithTrailers(message string, trailers []string) string {
@@ -183,7 +184,7 @@ func WithTrailers(message string, trailers []string) string {
 	paragraphs := strings.Split(message, "\n\n")
 	last := strings.Split(paragraphs[len(paragraphs)-1], "\n")
 	separator := "\n"
-	if len(paragraphs) == 1 || slices.ContainsFunc(last, func(line string) bool { return !trailerLine.MatchString(line) }) {
+	if len(paragraphs) == 1 || slices.ContainsFunc(last, func(line string) bool { return !trailerLine().MatchString(line) }) {
 		separator = "\n\n"
 	}
 	for _, trailer := range trailers {

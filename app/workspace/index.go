@@ -97,7 +97,7 @@ func (r runner) addAll(path string) (added addition, err error) {
 			break
 		}
 	}
-	for _, match := range lossyWarning.FindAllStringSubmatch(r.said.String(), -1) {
+	for _, match := range lossyWarning().FindAllStringSubmatch(r.said.String(), -1) {
 		if path := match[1] + match[2]; exists(filepath.Join(r.dir, path)) {
 			added.lossy = append(added.lossy, path)
 		}

@@ -7,15 +7,16 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // markerLines finds the files whose change adds or removes the first or last line of a conflict.
 var markerLines = []string{"--text", "-G^(<{7,}|>{7,})( |$)"}
 
 var (
-	addedMarker = regexp.MustCompile(`(?m)^\+(?:<{7,}|>{7,})(?: (.*))?\r?$`)
+	addedMarker = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\+(?:<{7,}|>{7,})(?: (.*))?\r?$`) })
 	// labelledCommit is how git names a side of a conflict by its commit.
-	labelledCommit = regexp.MustCompile(`^(?:parent of |\w+-0-g)?([0-9a-f]{7,64})\b`)
+	labelledCommit = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:parent of |\w+-0-g)?([0-9a-f]{7,64})\b`) })
 )
 
 // marked returns the files in which a change adds the markers of a real conflict. Others that
@@ -34,7 +35,7 @@ func (r runner) marked(change Span, conflicted []string) (paths []string, err er
 		if err != nil {
 			return nil, err
 		}
-		if slices.ContainsFunc(addedMarker.FindAllStringSubmatch(patch, -1), func(marker []string) bool {
+		if slices.ContainsFunc(addedMarker().FindAllStringSubmatch(patch, -1), func(marker []string) bool {
 			return slices.Contains(conflicted, path) || r.isGitsLabel(strings.TrimSpace(marker[1]))
 		}) {
 			paths = append(paths, path)
@@ -44,7 +45,7 @@ func (r runner) marked(change Span, conflicted []string) (paths []string, err er
 }
 
 func (r runner) isGitsLabel(label string) bool {
-	match := labelledCommit.FindStringSubmatch(label)
+	match := labelledCommit().FindStringSubmatch(label)
 	if match == nil {
 		return label == "Updated upstream" || label == "Stashed changes"
 	}

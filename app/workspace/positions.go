@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // This file finds out from reflogs where the target has been, and what an agent's git has done.
@@ -88,12 +89,14 @@ func readReflog(path string) (entries []reflogEntry) {
 }
 
 var (
-	madeACommit = regexp.MustCompile(`^(commit|cherry-pick|revert|am)\b|^(rebase|pull)[^:]*\((pick|continue|reword|edit|squash|fixup)\)`)
-	madeAMerge  = regexp.MustCompile(`^(merge |commit \(merge\)|pull[^:(]*:)`)
+	madeACommit = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(commit|cherry-pick|revert|am)\b|^(rebase|pull)[^:]*\((pick|continue|reword|edit|squash|fixup)\)`)
+	})
+	madeAMerge = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(merge |commit \(merge\)|pull[^:(]*:)`) })
 )
 
 func (e reflogEntry) isCommit() bool {
-	return madeACommit.MatchString(e.message) && !strings.Contains(e.message, ": fast-forward")
+	return madeACommit().MatchString(e.message) && !strings.Contains(e.message, ": fast-forward")
 }
-func (e reflogEntry) isMerge() bool { return madeAMerge.MatchString(e.message) }
+func (e reflogEntry) isMerge() bool { return madeAMerge().MatchString(e.message) }
 func (e reflogEntry) isReset() bool { return strings.HasPrefix(e.message, "reset: ") }

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/kballard/go-shellquote"
 )
@@ -144,7 +145,9 @@ type Push struct {
 	Upstream string
 }
 
-var staleBranch = regexp.MustCompile(`stale info|fetch first|non-fast-forward|but expected|incorrect old value`)
+var staleBranch = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`stale info|fetch first|non-fast-forward|but expected|incorrect old value`)
+})
 
 // Push uploads a commit with its files in Git LFS, and runs no hook. It fails with ErrMoved if the branch is not at Head. It can be repeated.
 func (g Git) Push(ctx context.Context, dir string, p Push) error {
@@ -163,7 +166,7 @@ func (g Git) Push(ctx context.Context, dir string, p Push) error {
 	// Commit follows Head, so the lease forces nothing. It keeps a branch that someone else has just made from being taken for ours.
 	ref := heads + p.To.Name
 	err = r.overNetwork().do("push", "--quiet", "--no-follow-tags", "--no-recurse-submodules", "--force-with-lease="+ref+":"+p.Head, "--", p.To.Remote, p.Commit+":"+ref)
-	if says(err, staleBranch) {
+	if says(err, staleBranch()) {
 		return ErrMoved
 	}
 	return networkError(err)
@@ -218,7 +221,9 @@ func (g Git) Contains(ctx context.Context, dir, commit, ancestor string) bool {
 }
 
 // templateFile matches where GitHub looks for the template of a pull request.
-var templateFile = regexp.MustCompile(`(?i)^(\.github/|docs/)?pull_request_template(\.md|\.txt|/[^/]+\.md)?$`)
+var templateFile = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^(\.github/|docs/)?pull_request_template(\.md|\.txt|/[^/]+\.md)?$`)
+})
 
 // PullRequestTemplate returns that of a branch, or "". Of a folder of templates it returns the first.
 func (g Git) PullRequestTemplate(ctx context.Context, dir, ref string) (string, error) {
@@ -232,7 +237,7 @@ func (g Git) PullRequestTemplate(ctx context.Context, dir, ref string) (string, 
 			return "", err
 		}
 		for _, entry := range entries {
-			if about, path, _ := strings.Cut(entry, "\t"); strings.HasPrefix(about, "100") && templateFile.MatchString(path) {
+			if about, path, _ := strings.Cut(entry, "\t"); strings.HasPrefix(about, "100") && templateFile().MatchString(path) {
 				return r.ask("cat-file", "blob", ref+":"+path)
 			}
 		}

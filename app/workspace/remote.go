@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // This file finds the person's remotes, and fetches from them. A fetch moves one
@@ -51,7 +52,7 @@ func (g Git) Remotes(ctx context.Context, dir, branch string) (Remotes, error) {
 	config, names := map[string]string{}, []string{}
 	for _, entry := range entries {
 		config[entry.key] = entry.value
-		if match := remoteURLKey.FindStringSubmatch(entry.key); match != nil && !slices.Contains(names, match[1]) {
+		if match := remoteURLKey().FindStringSubmatch(entry.key); match != nil && !slices.Contains(names, match[1]) {
 			names = append(names, match[1])
 		}
 	}
@@ -65,7 +66,7 @@ func (g Git) Remotes(ctx context.Context, dir, branch string) (Remotes, error) {
 	return found, err
 }
 
-var remoteURLKey = regexp.MustCompile(`^remote\.(.+)\.url$`)
+var remoteURLKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^remote\.(.+)\.url$`) })
 
 // chooseRemotes goes by git's own rules, and by the remote that "gh repo set-default" or "gh repo fork" has marked.
 func chooseRemotes(config map[string]string, names []string, branch string) Remotes {
@@ -167,7 +168,7 @@ func (r repository) fetch(from string, b RemoteBranch) (tip string, err error) {
 	}
 	defer done()
 	err = r.overNetwork().do("fetch", "--quiet", "--no-tags", "--no-prune", "--no-write-fetch-head", "--no-recurse-submodules", "--refmap=", "--", from, "+"+heads+b.Name+":"+b.Ref())
-	if says(err, noSuchBranch) {
+	if says(err, noSuchBranch()) {
 		return "", nil
 	}
 	if err != nil {
@@ -189,10 +190,14 @@ var (
 )
 
 var (
-	noSuchBranch = regexp.MustCompile(`couldn't find remote ref`)
-	notSignedIn  = regexp.MustCompile(`(?i)Authentication failed|could not read (Username|Password)|Permission denied \(|returned error: 401|Bad credentials`)
-	unreachable  = regexp.MustCompile(`(?i)Could not resolve|Failed to connect|Couldn't connect|Connection (refused|reset|closed)|timed out|Operation too slow|` +
-		`is unreachable|No route to host|no such host|Empty reply|returned error: (5\d\d|429)|HTTP (code = )?5\d\d|Server error|early EOF|unexpected disconnect|cannot lock ref 'refs/remotes/`)
+	noSuchBranch = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`couldn't find remote ref`) })
+	notSignedIn  = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)Authentication failed|could not read (Username|Password)|Permission denied \(|returned error: 401|Bad credentials`)
+	})
+	unreachable = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?i)Could not resolve|Failed to connect|Couldn't connect|Connection (refused|reset|closed)|timed out|Operation too slow|` +
+			`is unreachable|No route to host|no such host|Empty reply|returned error: (5\d\d|429)|HTTP (code = )?5\d\d|Server error|early EOF|unexpected disconnect|cannot lock ref 'refs/remotes/`)
+	})
 )
 
 func says(err error, pattern *regexp.Regexp) bool {
@@ -202,9 +207,9 @@ func says(err error, pattern *regexp.Regexp) bool {
 
 func networkError(err error) error {
 	switch {
-	case says(err, notSignedIn):
+	case says(err, notSignedIn()):
 		return fmt.Errorf("%w: %w", ErrNotSignedIn, err)
-	case says(err, unreachable), errors.Is(err, context.DeadlineExceeded):
+	case says(err, unreachable()), errors.Is(err, context.DeadlineExceeded):
 		return fmt.Errorf("%w: %w", ErrUnreachable, err)
 	}
 	return err

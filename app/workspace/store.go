@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // keptRef names the last checkpoint of which the store has every object itself.
@@ -32,11 +33,11 @@ func alternates(folders ...string) string {
 	return "GIT_ALTERNATE_OBJECT_DIRECTORIES=" + strings.Join(quoted, string(os.PathListSeparator))
 }
 
-var usesSHA256 = regexp.MustCompile(`(?im)^\s*objectformat\s*=\s*sha256`)
+var usesSHA256 = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?im)^\s*objectformat\s*=\s*sha256`) })
 
 // formatConfig begins the configuration of a new repository that can share objects with this one.
 func (r repository) formatConfig() string {
-	if usesSHA256.MatchString(readFile(filepath.Join(r.common, "config"))) {
+	if usesSHA256().MatchString(readFile(filepath.Join(r.common, "config"))) {
 		return "[core]\n\trepositoryformatversion = 1\n[extensions]\n\tobjectformat = sha256\n"
 	}
 	return "[core]\n\trepositoryformatversion = 0\n"

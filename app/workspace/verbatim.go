@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // A checkpoint has files as git would commit them, so that it can be compared
@@ -15,7 +16,9 @@ import (
 const verbatimLabel = "\nVerbatim: "
 
 // lossyWarning has the path in its first group or, as git 2.34 words it, in its second.
-var lossyWarning = regexp.MustCompile(`(?m)^warning: (?:in the working copy of '(.+)', (?:CR)?LF will be replaced by|(?:CR)?LF will be replaced by (?:CR)?LF in (.+)\.$)`)
+var lossyWarning = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^warning: (?:in the working copy of '(.+)', (?:CR)?LF will be replaced by|(?:CR)?LF will be replaced by (?:CR)?LF in (.+)\.$)`)
+})
 
 // commitVerbatim returns a commit of some files exactly as they are on disk.
 func (r repository) commitVerbatim(paths []string) (string, error) {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/natefinch/atomic"
+	"golang.org/x/sync/errgroup"
 )
 
 // Worktree is a task's own checkout of a workspace.
@@ -213,13 +214,13 @@ func (t *worktree) prepareForRun() error {
 	if err := os.MkdirAll(t.file(t.below), 0o777); err != nil {
 		return err
 	}
-	if err := t.inherit(t.hidden()); err != nil {
-		return err
-	}
-	if err := t.mirrorRefs(t.w.ref()); err != nil {
-		return err
-	}
-	if err := t.seeTarget(); err != nil {
+	// Each of these waits for git, and none reads what another writes.
+	hidden := t.hidden()
+	var all errgroup.Group
+	all.Go(func() error { return t.inherit(hidden) })
+	all.Go(func() error { return t.mirrorRefs(t.w.ref()) })
+	all.Go(t.seeTarget)
+	if err := all.Wait(); err != nil {
 		return err
 	}
 	if err := t.remember(); err != nil {
@@ -292,8 +293,10 @@ func (t *worktree) startingPoint() (start Span, published string, err error) {
 	if published, err = t.person.resolve(t.w.ref()); err != nil {
 		return start, "", err
 	}
-	if start, err = t.stored.savedSpan(t.w); start.To != "" || err != nil {
-		return start, published, err
+	if published != "" || t.w.Saved.To != "" {
+		if start, err = t.stored.savedSpan(t.w); start.To != "" || err != nil {
+			return start, published, err
+		}
 	}
 	target, err := t.targetTip(t.w)
 	if target != "" || err != nil {

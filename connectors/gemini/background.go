@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/agentco/agentco/connectors/acp"
 )
@@ -14,10 +15,12 @@ import (
 // process id. It names that id in the call's result, and says nothing when the process ends.
 type backgroundCommands map[int]string
 
-var movedToBackground = regexp.MustCompile(`"Command (?:moved to background \(|is running in background\. )PID: (\d+)`)
+var movedToBackground = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`"Command (?:moved to background \(|is running in background\. )PID: (\d+)`)
+})
 
 func (b *backgroundCommands) watch(u acp.Update) {
-	match := movedToBackground.FindSubmatch(u.Content)
+	match := movedToBackground().FindSubmatch(u.Content)
 	if match == nil {
 		return
 	}

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/agentco/agentco/connectors"
 )
@@ -63,7 +64,9 @@ func tidyEach(entries Strings, tidy func(string) (string, error)) (Strings, erro
 	return kept, nil
 }
 
-var hostName = regexp.MustCompile(`^(\*\.)?[a-z0-9_]([a-z0-9_-]{0,62})(\.[a-z0-9_]([a-z0-9_-]{0,62}))*$`)
+var hostName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(\*\.)?[a-z0-9_]([a-z0-9_-]{0,62})(\.[a-z0-9_]([a-z0-9_-]{0,62}))*$`)
+})
 
 // CheckHost returns an entry of a sandbox's hosts in its one spelling. It also takes an address as it is copied from a browser.
 func CheckHost(entry string) (string, error) {
@@ -91,7 +94,7 @@ func CheckHost(entry string) (string, error) {
 		return refuse("which would open every server of this computer. Name a port, such as localhost:5432.")
 	case err == nil:
 		name = ip.String()
-	case len(name) > 253 || !hostName.MatchString(name):
+	case len(name) > 253 || !hostName().MatchString(name):
 		return refuse("which is no host. Write a name such as api.example.com or *.example.com, or an IP address, with a port if you like.")
 	}
 	if port == "" {

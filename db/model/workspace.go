@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // Isolation says how tasks share a workspace.
@@ -116,11 +117,13 @@ func (w *WorkspaceFields) FitIsolation(before Isolation) error {
 }
 
 // notInBranchName matches what git allows in no name of a branch.
-var notInBranchName = regexp.MustCompile(`[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{|//|(^|/)\.|\.lock(/|$)|^[-/]|[/.]$|^(@|HEAD)$`)
+var notInBranchName = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`[\x00-\x20\x7f~^:?*\[\\]|\.\.|@\{|//|(^|/)\.|\.lock(/|$)|^[-/]|[/.]$|^(@|HEAD)$`)
+})
 
 func CheckBaseBranch(name *string) error {
 	*name = strings.TrimPrefix(strings.TrimSpace(*name), "refs/heads/")
-	if len(*name) > 255 || notInBranchName.MatchString(*name) {
+	if len(*name) > 255 || notInBranchName().MatchString(*name) {
 		return FieldErrorf("baseBranch", "is %q, which git does not allow as the name of a branch.", OneLine(*name, 100))
 	}
 	return nil
