@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -131,8 +132,12 @@ func awaitSleeps(t testing.TB, p server, count int) (asleep []proctree.ID) {
 }
 
 func startSleepers(t testing.TB, p worktreeProduct, count int) (runs []string, asleep []proctree.ID) {
+	var tasks []string
 	for range count {
-		run, _ := awaitAgent(t, p, p.startTask())
+		tasks = append(tasks, p.startTask())
+	}
+	for _, task := range tasks {
+		run, _ := awaitAgent(t, p, task)
 		runs = append(runs, run)
 	}
 	return runs, awaitSleeps(t, p, count)
@@ -156,6 +161,9 @@ func taskToProcess(t testing.TB, p worktreeProduct) []figure {
 }
 
 func idleMemory(_ testing.TB, p worktreeProduct) []figure {
+	// Only an app's first start makes its database.
+	p.stop(syscall.SIGTERM)
+	p.start()
 	time.Sleep(2 * settling)
 	return []figure{privateMemory(p.processes()...)}
 }
