@@ -29,19 +29,32 @@ func lingering(next http.Handler) http.Handler {
 
 // discardThenAnswer serves a request whose body has an ordinary length, or declares none.
 func discardThenAnswer(next http.Handler, w http.ResponseWriter, r *http.Request) {
-	answer := &afterBody{ResponseWriter: w, body: r.Body}
-	// A handler gets a body that it cannot close, since the rest of a closed one cannot be read.
+	answer := &afterBody{ResponseWriter: w, body: &keptBody{Reader: r.Body, withheld: r.Header.Get("Expect") != ""}}
 	r = r.WithContext(r.Context())
-	r.Body = io.NopCloser(answer.body)
+	r.Body = answer.body
 	next.ServeHTTP(answer, r)
 	answer.discardBody()
 }
+
+// keptBody is a body that a handler cannot close, since the rest of a closed one cannot be read.
+type keptBody struct {
+	io.Reader
+	// withheld is set while the client waits for "100 Continue", which the first read sends.
+	withheld bool
+}
+
+func (b *keptBody) Read(data []byte) (int, error) {
+	b.withheld = false
+	return b.Reader.Read(data)
+}
+
+func (*keptBody) Close() error { return nil }
 
 // afterBody is a response that reads its request's body to the end before it begins.
 type afterBody struct {
 	http.ResponseWriter
 	// body is nil once it has been discarded.
-	body io.Reader
+	body *keptBody
 }
 
 func (a *afterBody) discardBody() {
@@ -61,6 +74,10 @@ func (a *afterBody) discardBody() {
 }
 
 func (a *afterBody) WriteHeader(status int) {
+	// A client that asked first is refused without being told to send its body.
+	if status >= http.StatusBadRequest && a.body != nil && a.body.withheld {
+		a.body = nil
+	}
 	a.discardBody()
 	a.ResponseWriter.WriteHeader(status)
 }

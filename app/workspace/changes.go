@@ -98,6 +98,8 @@ func (r runner) listDiff(span Span, paths []string, options ...string) ([]string
 
 // edits returns the net changes at or below a path, sorted.
 func (r runner) edits(spans []Span, below string) ([]edit, error) {
+	// A span that changed nothing needs no look, and git may no longer have its checkpoint.
+	spans = slices.DeleteFunc(slices.Clone(spans), func(span Span) bool { return span.From == span.To })
 	raw, err := r.rawDiffs(spans, below)
 	if err != nil {
 		return nil, err

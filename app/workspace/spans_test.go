@@ -31,3 +31,15 @@ b'; mkdir sub; echo s > sub/file`)}
 	_, err := r.edits(append(spans, Span{spans[4].To, lost}), ".")
 	require.ErrorContains(t, err, lost)
 }
+
+func TestSpansThatChangedNothingNeedNoCheckpoint(t *testing.T) {
+	f := newRepo(t, "file", "1\n")
+	change := f.run("echo 2 >> file")
+	lost := func(digit string) Span {
+		id := strings.Repeat(digit, len(change.To))
+		return Span{id, id}
+	}
+
+	require.Empty(t, f.changes(lost("1"), lost("2"), lost("3")))
+	require.Equal(t, []FileChange{{Path: "file", Status: "modified", Added: 1}}, f.changes(lost("1"), change, lost("2")))
+}
