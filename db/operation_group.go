@@ -51,7 +51,8 @@ func (t *Tx) nextInQueue(op model.Operation) (*model.Operation, error) {
 	waiting, err := Operations.Where(t, "r."+IsOpenOperation+` AND r.stage = 'merge' AND r.kind = 'merge' AND r.group_id IS NULL AND r.id <> ?1
 		AND NOT (r.in_job OR r.alone OR r.pushes) AND r.held_by IS NULL AND coalesce(r.deadline > ?3, 1)
 		AND (SELECT workspace_id FROM worktrees WHERE id = r.task_id) = (SELECT workspace_id FROM worktrees WHERE id = ?2)
-		AND NOT EXISTS (SELECT 1 FROM leases WHERE resource = 'task:' || r.task_id) ORDER BY r.seq`, op.ID, op.TaskID, t.Now)
+		AND NOT EXISTS (SELECT 1 FROM leases WHERE resource = 'task:' || r.task_id AND holder NOT IN (SELECT id FROM runs WHERE operation_id = r.id))
+		ORDER BY r.seq`, op.ID, op.TaskID, t.Now)
 	if err != nil || len(waiting) == 0 {
 		return nil, err
 	}
@@ -233,7 +234,8 @@ func (t *Tx) leaveGroup(id string) error {
 	return t.advanceGroup(op.GroupID)
 }
 
-// dropFromGroup has merges start over whose commits can no longer land. One whose run or job is under way does so when that has ended.
+// dropFromGroup has merges start over whose commits can no longer land. One whose job is under way does so when that has ended.
+// So does one with a run, which is stopped: it has no use any more, and may hang on the very work that has left.
 func (t *Tx) dropFromGroup(ops []model.Operation) error {
 	var idle []model.Operation
 	for _, op := range ops {
@@ -242,6 +244,10 @@ func (t *Tx) dropFromGroup(ops []model.Operation) error {
 			values, idle = outOfGroup(), append(idle, op)
 		}
 		if err := Operations.Update(t, op.ID, values); err != nil {
+			return err
+		}
+		why := "It was stopped because a merge before " + op.TaskKey + " has left their group. The merge starts over."
+		if err := t.Exec("UPDATE runs SET stop_request = ? WHERE id = ? AND stop_request IS NULL", why, op.RunID); err != nil {
 			return err
 		}
 	}

@@ -113,14 +113,21 @@ const maxMergeTries = 5
 // TargetMoved ends StageLand or StagePush by starting over, since the target or the pull request's branch has moved.
 func (s *Store) TargetMoved(ctx context.Context, operationID string) error {
 	return s.releaseJobThen(ctx, operationID, func(t *Tx, op *model.Operation, task model.Task) error {
+		inGroup := op.GroupID != nil
+		if inGroup {
+			oneMoreTry := func(member model.Operation) sqlite.Columns {
+				return sqlite.Columns{"merge_tries": member.MergeTries + 1}
+			}
+			if err := t.breakUpGroup(*op, oneMoreTry); err != nil {
+				return err
+			}
+		}
 		if op.MergeTries+1 >= maxMergeTries {
 			moved := map[bool]string{false: model.OrZero(task.Target), true: "its branch on the remote"}[op.Pushes]
 			return t.CloseOperation(op, model.OperationFailed, fmt.Sprintf("%s: %s moved %d times meanwhile. Try again.", op.Refusal(), moved, maxMergeTries))
 		}
-		if op.GroupID != nil {
-			return t.breakUpGroup(*op, func(member model.Operation) sqlite.Columns {
-				return sqlite.Columns{"merge_tries": member.MergeTries + 1}
-			})
+		if inGroup {
+			return nil
 		}
 		return t.moveOperation(op, sqlite.Columns{"stage": model.StageMerge, "merge_tries": op.MergeTries + 1, "set_up": false})
 	})

@@ -45,7 +45,7 @@ func TestNoOrderOfRequestsAndFailuresLeavesATaskStuck(t *testing.T) {
 func (p *pipeline) populate(t *rapid.T) {
 	maybe := func(label string, value any) any { return pick(t, label, value, nil) }
 	dbtest.Must(p.UpdateCompany(p.ctx, p.company, dbtest.Set[model.CompanyFields](dbtest.Fields{"autoAccept": maybe("autoAccept", true), "autoSendBack": maybe("autoSendBack", true)})))
-	p.folder("repository/.git")
+	p.folder("repository/.git/objects")
 	for _, isolation := range []model.Isolation{model.IsolationWorktree, pick(t, "isolation", model.IsolationWorktree, model.IsolationShared)} {
 		workspace := dbtest.Must(p.CreateWorkspace(p.ctx, p.company, dbtest.Set[model.WorkspaceFields](dbtest.Fields{
 			"localPath": p.folder("repository"), "isolation": isolation, "setupCommand": maybe("setup", "true"), "checkCommand": maybe("check", "true"),

@@ -4,7 +4,10 @@ import (
 	"cmp"
 	"context"
 	"net/http"
+	"strconv"
 	"time"
+
+	"github.com/danielgtaylor/huma/v2"
 
 	"github.com/agentco/agentco/db/model"
 )
@@ -35,7 +38,15 @@ type MergeWait struct {
 	Wait int `query:"wait" minimum:"0" maximum:"3600" default:"20" doc:"How many seconds to wait for the commit to land. After that it goes on as the task's operation."`
 }
 
-func (w MergeWait) patience() time.Duration { return time.Duration(w.Wait) * time.Second }
+// Resolve restores a wait of 0. In a request with a body, huma gives every zero its default.
+func (w *MergeWait) Resolve(ctx huma.Context) []error {
+	if seconds, err := strconv.Atoi(ctx.Query("wait")); err == nil {
+		w.Wait = seconds
+	}
+	return nil
+}
+
+func (w *MergeWait) patience() time.Duration { return time.Duration(w.Wait) * time.Second }
 
 func (a *api) reviewRoutes() {
 	s := a.Store

@@ -74,7 +74,7 @@ const (
 	FailCheck Action = "fail the check"
 	// RefuseMerge sends the work back. Why is the cause, and Details is what its agent is told to do.
 	RefuseMerge Action = "refuse the merge"
-	// DoubtGroup follows a failure on files that had other tasks' work too.
+	// DoubtGroup follows a failure on files that had other tasks' work too, and any end on work that has left the group.
 	DoubtGroup Action = "doubt the group"
 	// TryAgain repeats a command that has failed. Details say how it failed.
 	TryAgain Action = "try again"
@@ -234,6 +234,8 @@ func (f RunEndFacts) afterCommandThatMustPass(rule StageRule) Outcome {
 		passed, failed = PassCheck, FailCheck
 	}
 	switch {
+	case f.Operation.Orphaned:
+		return Outcome{Action: DoubtGroup}
 	case f.succeeded():
 		return Outcome{Action: passed}
 	case !f.judgesWork():

@@ -80,6 +80,16 @@ func TestMergesThatWaitShareOneSetUpAndOneCheckAndKeepTheirCommits(t *testing.T)
 	assert.Equal(t, ".gitignore a.txt b d", s.filesOn("main"))
 }
 
+func TestAcceptingWithABodyDoesNotWaitIfItIsToldNotTo(t *testing.T) {
+	s := inGit(t, "worktree")
+	task := s.rests(s.Assign(s.Script("touch b")), model.TaskInReview)
+	// This would end within the default wait.
+	s.configure(fields{"checkCommand": "sleep 15"})
+	accepted := harness.Post[model.Task](s, "/tasks/"+task.ID+"/accept?wait=0", fields{})
+	assert.NotNil(t, accepted.OperationID)
+	s.must(task, "stop", nil)
+}
+
 func TestOnlyTheCulpritsOfAGroupGoBack(t *testing.T) {
 	s := inGit(t, "worktree")
 	tasks := s.queued("", "echo b > b", "touch c", "touch dbad", "touch e", "echo other > b", "touch f", "echo b > b")
@@ -102,8 +112,9 @@ func TestAMergeThatIsStoppedDoesNotLandWithItsGroup(t *testing.T) {
 			s.release("first")
 			s.held(tasks[2], "group")
 			s.must(tasks[stopped], "stop", nil)
-			s.release("group")
+			// The check that has its work is never released, and holds up nobody.
 			s.allRest(model.TaskDone, tasks[0], tasks[3-stopped])
+			assert.Equal(t, map[int]string{1: "0 1 2\n0 2\n", 2: "0 1 2\n0 1\n"}[stopped], s.noted("checks"))
 			s.rests(tasks[stopped], model.TaskInReview)
 			assert.Equal(t, map[int]string{1: ".gitignore 0 2 a.txt", 2: ".gitignore 0 1 a.txt"}[stopped], s.filesOn("main"))
 
