@@ -78,7 +78,8 @@ func TestOneMergeAtATimeAndATargetThatMovesIsCheckedAgain(t *testing.T) {
 
 	s.rests(first, model.TaskDone)
 	s.rests(second, model.TaskDone)
-	require.Equal(t, "work check check", s.steps(first))
+	require.Equal(t, "work check", s.steps(first))
+	require.Equal(t, "work check", s.steps(second), "the first starts over, and shares this one")
 	require.Equal(t, "a.txt\nfirst\nlate\nsecond\n", s.noted("checked"))
 }
 

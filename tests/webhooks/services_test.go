@@ -142,7 +142,10 @@ func TestEachServiceGetsTheWordsAndALinkOnceAcrossARateLimitAndARestart(t *testi
 	assert.Contains(t, link, task.Key)
 	assert.Contains(t, got.body, `"link":"`+link+`"`)
 	for id := range services {
-		harness.Until(t, "the rate limit", func() bool { return harness.List[model.Delivery](c, "/webhooks/"+id+"/deliveries")[0].Attempts > 0 })
+		harness.Until(t, "the rate limit", func() bool {
+			deliveries := harness.List[model.Delivery](c, "/webhooks/"+id+"/deliveries")
+			return len(deliveries) > 0 && deliveries[0].Attempts > 0
+		})
 	}
 	c.Kill()
 	c.Start()
