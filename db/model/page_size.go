@@ -36,8 +36,8 @@ func textBytes(v reflect.Value) (total int) {
 			total += textBytes(key) + textBytes(value)
 		}
 	case kind == reflect.Struct:
-		for i := range v.NumField() {
-			if field := v.Field(i); field.CanInterface() {
+		for _, field := range v.Fields() {
+			if field.CanInterface() {
 				total += textBytes(field)
 			}
 		}

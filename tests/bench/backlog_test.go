@@ -42,9 +42,9 @@ type crowded struct {
 // Those that need the person are in a company of their own, since its inbox has to name them all.
 func withWaitingTasks(b *testing.B, count int) crowded {
 	a := runningAgentco(b)
-	add := func(title string, values fields) string {
+	add := func(title string, values fields) {
 		values["title"], values["status"] = title, "todo"
-		return a.create(a.company+"/tasks", values)
+		a.create(a.company+"/tasks", values)
 	}
 	paused, _ := a.hire("true")
 	a.send(http.MethodPatch, "/agents/"+paused, fields{"status": "paused"})

@@ -94,7 +94,7 @@ func newCLITrial(b *testing.B, kind string) cliTrial {
 
 func (t cliTrial) alone() firstRequest {
 	cmd := spawn.Command(t.b.Context(), t.cli.Path, slices.Concat(plainArgs[t.cli.Kind], []string{"--model=" + t.cli.Model})...)
-	cmd.Dir, cmd.Env, cmd.Stdin = t.dir, append(t.cli.Program().Env, harness.Path()), strings.NewReader(errand)
+	cmd.Dir, cmd.Env, cmd.Stdin = t.dir, slices.Concat(t.cli.Program().Env, []string{harness.Path()}), strings.NewReader(errand)
 	return t.measure(cmd, fakemodel.Text("Done."))
 }
 

@@ -28,7 +28,7 @@ func TestWhatARunLacksIsNotListedAndCanStillBeCalled(t *testing.T) {
 	}
 	assert.Contains(t, lacking.ok("get_org_chart", nil), `"name":"Ada"`)
 	lacking.ok("submit_work", fields{"summary": "Done.", "commitMessage": "Greet"})
-	assert.Regexp(t, `^error .*sumary`, lacking.call("submit_work", fields{"summary": "Done.", "sumary": "Done."}))
+	assert.Regexp(t, `^error .*result`, lacking.call("submit_work", fields{"summary": "Done.", "result": "Done."}))
 }
 
 // listing returns the list of tools as JSON.

@@ -45,9 +45,9 @@ func (s *studio) requireOnlyPassedTrees() {
 	s.RequireHealthy()
 }
 
-func (s *studio) allRest(want model.TaskStatus, tasks ...model.Task) {
+func (s *studio) allDone(tasks ...model.Task) {
 	for _, task := range tasks {
-		s.rests(task, want)
+		s.rests(task, model.TaskDone)
 	}
 }
 
@@ -66,7 +66,7 @@ func TestMergesThatWaitShareOneSetUpAndOneCheckAndKeepTheirCommits(t *testing.T)
 	s.Kill()
 	s.release("group")
 	s.Start()
-	s.allRest(model.TaskDone, tasks...)
+	s.allDone(tasks...)
 	assert.Equal(t, "b c d\n", s.noted("checks"))
 	assert.Equal(t, "\n", s.noted("set-ups"))
 	for i, name := range []string{"b", "c", "d"} {
@@ -94,7 +94,7 @@ func TestOnlyTheCulpritsOfAGroupGoBack(t *testing.T) {
 	s := inGit(t, "worktree")
 	tasks := s.queued("", "echo b > b", "touch c", "touch dbad", "touch e", "echo other > b", "touch f", "echo b > b")
 	s.release("first")
-	s.allRest(model.TaskDone, tasks[0], tasks[1], tasks[3], tasks[5], tasks[6])
+	s.allDone(tasks[0], tasks[1], tasks[3], tasks[5], tasks[6])
 	assert.Contains(t, *s.rests(tasks[2], model.TaskBlocked).BlockedReason, "check command fails on the merged result")
 	assert.Contains(t, *s.rests(tasks[4], model.TaskBlocked).BlockedReason, "conflicts with main in b")
 	assert.Equal(t, ".gitignore a.txt b c e f", s.filesOn("main"))
@@ -113,7 +113,7 @@ func TestAMergeThatIsStoppedDoesNotLandWithItsGroup(t *testing.T) {
 			s.held(tasks[2], "group")
 			s.must(tasks[stopped], "stop", nil)
 			// The check that has its work is never released, and holds up nobody.
-			s.allRest(model.TaskDone, tasks[0], tasks[3-stopped])
+			s.allDone(tasks[0], tasks[3-stopped])
 			assert.Equal(t, map[int]string{1: "0 1 2\n0 2\n", 2: "0 1 2\n0 1\n"}[stopped], s.noted("checks"))
 			s.rests(tasks[stopped], model.TaskInReview)
 			assert.Equal(t, map[int]string{1: ".gitignore 0 2 a.txt", 2: ".gitignore 0 1 a.txt"}[stopped], s.filesOn("main"))
@@ -133,7 +133,7 @@ func TestAGroupIsCheckedAnewIfItsTargetMoves(t *testing.T) {
 	s.Write("mine", "")
 	s.commit()
 	s.release("group")
-	s.allRest(model.TaskDone, tasks...)
+	s.allDone(tasks...)
 	assert.Equal(t, "b c\nb c mine\n", s.noted("checks"))
 	assert.Equal(t, ".gitignore a.txt b c mine", s.filesOn("main"))
 }
@@ -143,7 +143,7 @@ func TestThePersonsFileHoldsUpOnlyTheMergeThatWouldOverwriteIt(t *testing.T) {
 	tasks := s.queued("", "touch b", "touch c", "touch d")
 	s.Write("c", "mine")
 	s.release("first")
-	s.allRest(model.TaskDone, tasks[0], tasks[2])
+	s.allDone(tasks[0], tasks[2])
 	assert.Contains(t, *s.rests(tasks[1], model.TaskInReview).Setback, "would overwrite uncommitted work")
 	assert.Equal(t, "mine", s.Read("c"))
 	assert.Equal(t, ".gitignore a.txt b d", s.filesOn("main"))
@@ -157,7 +157,7 @@ func TestEachCommitOfAGroupMeetsTheHooks(t *testing.T) {
 	hook := "#!/bin/sh\nfor file in $(git diff --cached --name-only); do echo tidied >> $file; git add $file; done; test ! -e refused\n"
 	require.NoError(t, os.WriteFile(filepath.Join(s.Dir, ".git/hooks/pre-commit"), []byte(hook), 0o700))
 	s.release("first")
-	s.allRest(model.TaskDone, tasks[0], tasks[2])
+	s.allDone(tasks[0], tasks[2])
 	assert.Contains(t, *s.rests(tasks[1], model.TaskBlocked).BlockedReason, "a commit hook of the repository refuses it")
 	assert.Equal(t, "tidied\ntidied\n", s.Read("b")+s.Read("d"))
 	assert.Equal(t, "b d\n", s.noted("checks"))
