@@ -33,7 +33,8 @@ func TestATaskWaitsFirstForWhatOnlyAPersonCanMend(t *testing.T) {
 }
 
 func TestEveryKindOfWaitHasARule(t *testing.T) {
-	kinds := []string{string(model.WaitSlot), string(model.WaitTarget), string(model.WaitRemote)} // Only a merge waits for its target or its remote.
+	// Only a merge waits for its target, its remote or its queue.
+	kinds := []string{string(model.WaitSlot), string(model.WaitTarget), string(model.WaitRemote), string(model.WaitMergeQueue)}
 	for _, rule := range model.WaitRules {
 		kinds = append(kinds, string(rule.Wait))
 	}
