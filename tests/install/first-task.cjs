@@ -9,6 +9,7 @@ async function main([link, folder, command, task]) {
     const region = (name) => page.getByRole("region", { name, exact: true });
     await page.goto(link);
     await page.getByRole("button", { name: "More options" }).click();
+    await page.getByLabel("Company name").fill("Acme");
     await page.getByLabel("Folder").fill(folder);
     await page.getByRole("radio", { name: "Your own program" }).check();
     await page.getByLabel("Command").fill(command);
