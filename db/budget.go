@@ -104,13 +104,20 @@ func (t *Tx) limitsOver(companyID string, agentID *string, taskID string) ([]mod
 // spentOver returns the widest of limitsOver that is spent, or nil.
 func (t *Tx) spentOver(companyID string, agentID *string, taskID string) (*model.BudgetLimit, error) {
 	limits, err := t.limitsOver(companyID, agentID, taskID)
-	if err != nil {
-		return nil, err
-	}
+	return firstSpent(limits), err
+}
+
+// SpentLimit returns the limit of a company, an agent or a task that is spent, or nil.
+func (t *Tx) SpentLimit(ownerID string) (*model.BudgetLimit, error) {
+	limits, err := t.limitsOf(ownerID)
+	return firstSpent(limits), err
+}
+
+func firstSpent(limits []model.BudgetLimit) *model.BudgetLimit {
 	if i := slices.IndexFunc(limits, func(l model.BudgetLimit) bool { return l.State == model.BudgetSpent }); i >= 0 {
-		return &limits[i], nil
+		return &limits[i]
 	}
-	return nil, nil //nolint:nilnil // None is spent.
+	return nil
 }
 
 // budgetWait says in a sentence which budget keeps an agent from a task.

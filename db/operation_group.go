@@ -272,6 +272,9 @@ func (s *Store) LandsOnto(ctx context.Context, op model.Operation) (string, erro
 
 // holdThoseAhead says whether the merges that op rests on are being landed with it. Meanwhile a stop comes too late for them too.
 func (t *Tx) holdThoseAhead(op model.Operation, landing bool) error {
+	if op.Ahead == 0 {
+		return nil
+	}
 	return t.Exec("UPDATE operations SET in_job = ? WHERE group_id = ? AND group_place < ?", landing, op.GroupID, op.GroupPlace)
 }
 

@@ -141,15 +141,3 @@ func (t *Tx) findSpentBudgets(holdups []model.Holdup) error {
 	}
 	return nil
 }
-
-// SpentLimit returns the limit of a company, an agent or a task that is spent, or nil.
-func (t *Tx) SpentLimit(ownerID string) (*model.BudgetLimit, error) {
-	limits, err := t.limitsOf(ownerID)
-	if err != nil {
-		return nil, err
-	}
-	if i := slices.IndexFunc(limits, func(l model.BudgetLimit) bool { return l.State == model.BudgetSpent }); i >= 0 {
-		return &limits[i], nil
-	}
-	return nil, nil //nolint:nilnil // None is spent.
-}
