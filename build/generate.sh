@@ -30,6 +30,11 @@ place "$fresh/schema.sql" db/schema.sql
 go run -trimpath ./app/api/openapi >"$fresh/openapi.json"
 place "$fresh/openapi.json" docs/openapi.json
 
+for page in docs/commands.md docs/mcp.md; do
+	go run -trimpath ./build/manual "$page" >"$fresh/page.md"
+	place "$fresh/page.md" "$page"
+done
+
 cd frontend
 npx openapi-typescript ../docs/openapi.json --default-non-nullable=false --output "$fresh/schema.gen.ts" >/dev/null
 place "$fresh/schema.gen.ts" src/api/schema.gen.ts

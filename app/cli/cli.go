@@ -72,6 +72,11 @@ func Main(args []string) int {
 	return int(status)
 }
 
+// Commands returns the tree of commands, for describing them. They cannot be run.
+func Commands() *cobra.Command {
+	return (&session{out: &terminal.Printer{}}).rootCommand()
+}
+
 func (s *session) rootCommand() *cobra.Command {
 	root := &cobra.Command{
 		Use: "agentco", SilenceUsage: true, SilenceErrors: true,

@@ -18,7 +18,13 @@ import (
 func (s *session) doctorCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "doctor", Short: "Check the records, the workers and the agent CLIs", Args: takes(0, 0),
-		Long:    "Check the records, the workers and the agent CLIs. It fails if a check does; a warning is only advice.",
+		Long: `Check the records, the workers, the data folder, the secrets, your shell, git, the sandbox and
+the agent CLIs. It fails if a check does; a warning is only advice.
+
+--fix disturbs no live run. It closes runs that have lost their worker, and frees what ended runs
+still hold. It moves on tasks and operations that wait for nothing. It rebuilds the queue, the search
+indexes and missing handoff files, and closes the data folder to other users. For any other damage
+to the database it names the backup to restore.`,
 		Example: "  agentco doctor\n  agentco doctor --fix",
 	}
 	fix := cmd.Flags().Bool("fix", false, "first repair what can be repaired without losing work")

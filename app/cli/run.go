@@ -22,9 +22,13 @@ func (s *session) runCommand() *cobra.Command {
 		Use: "run PROMPT", Short: "Put an agent to work in this folder, and stream what it does", Args: takes(1, -1),
 		Long: `Put an agent to work in this folder, and stream what it does.
 
-It uses the company, workspace and agent that fit, and makes those that are missing. A prompt
-of "-" is read from standard input. Ctrl-C stops the task. The exit status is 0 if the task
-is done, or waits in review with nothing failed.`,
+It uses the company, workspace and agent that fit, and makes those that are missing. It changes no
+existing agent. A prompt of "-" is read from standard input. The agent's output goes to standard
+output, and everything else to standard error.
+
+It follows the task through its set-up, work, review and merge, and waits up to 15 minutes for an
+app that has gone away. Ctrl-C stops the task; closing the terminal does not. The exit status is 0
+if the task is done, or waits in review with nothing failed.`,
 		Example: `  agentco run "add a test for the parser"
   agentco run --connector codex --autonomy auto "make the tests pass"
   agentco run --reviewer Rex --criterion-command "make test" "fix the parser"

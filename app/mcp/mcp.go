@@ -8,6 +8,7 @@ package mcp
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -71,6 +72,41 @@ func serve(ctx context.Context, instructions string, roles map[string]bool, lack
 		roles:  roles, lacks: lacks, open: open, listed: map[string]*sdk.Tool{},
 	}
 	s.AddReceivingMiddleware(s.listUseful)
+	s.addTools()
+	return s.Run(ctx, &sdk.StdioTransport{})
+}
+
+// Tool describes one tool for the manual.
+type Tool struct {
+	Name, Description string
+	// RunKinds are the kinds of run that are offered it.
+	RunKinds []string
+	// ForAssistant is set if the person's own assistant can be offered it.
+	ForAssistant bool
+}
+
+// Tools returns every tool, in the order in which they are declared.
+func Tools() []Tool {
+	// A server without roles registers no tool, and only notes them.
+	s := &server{}
+	s.addTools()
+	var tools []Tool
+	for _, t := range s.declared {
+		described := Tool{Name: t.name, Description: t.description}
+		for role := range strings.FieldsSeq(t.roles) {
+			switch role {
+			case work, review, reply:
+				described.RunKinds = append(described.RunKinds, role)
+			default:
+				described.ForAssistant = true
+			}
+		}
+		tools = append(tools, described)
+	}
+	return tools
+}
+
+func (s *server) addTools() {
 	s.addTaskTools()
 	s.addRunTools()
 	s.addTalkTools()
@@ -79,5 +115,4 @@ func serve(ctx context.Context, instructions string, roles map[string]bool, lack
 	s.addCompanyTools()
 	s.addSteeringTools()
 	s.addOversightTools()
-	return s.Run(ctx, &sdk.StdioTransport{})
 }

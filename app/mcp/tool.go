@@ -22,6 +22,8 @@ type server struct {
 	open  func(context.Context) (*callContext, error)
 	// listed has what a model is shown of each tool that is of use to it, by name.
 	listed map[string]*sdk.Tool
+	// declared has every tool, also those that the caller is not offered.
+	declared []tool
 }
 
 // serves reports whether the caller has any of some roles, which spaces separate.
@@ -52,6 +54,7 @@ func (noCompany) needsNoCompany() {}
 
 // add registers a tool if the caller is offered it. Its errors are results, which the model reads.
 func add[In any](s *server, t tool, call func(*callContext, In) (any, error)) {
+	s.declared = append(s.declared, t)
 	if !s.serves(t.roles) {
 		return
 	}

@@ -1,6 +1,16 @@
 //go:build linux
 
 // Package chaos_test drives a busy company through faults, and checks after each that no promise is broken.
+//
+// The checks take their evidence from outside the product (evidence_test.go). Each agent takes a kernel flock on its
+// folder, and a shared one on those above, so a second writer shows. It numbers its lines, and notes them in a ledger.
+// It leaves a grandchild that has no parent, process group or environment, and that ignores SIGTERM. Every descendant
+// inherits a flock on the ledger, so a process that is left over shows too.
+//
+// To see that the checks can fail, break a copy of the source and give its binary as AGENTCO_TEST_BINARY. The default
+// 50 faults catch each of these: recovery that kills nothing, an interrupted run that keeps its leases, a lease that
+// does not cover the folders below it, a journal whose end is not stored, a start that deletes SQLite's write-ahead
+// log, a missing handoff, and an end that is announced twice.
 package chaos_test
 
 import (
