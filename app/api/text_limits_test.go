@@ -3,6 +3,7 @@ package api
 import (
 	"encoding/json"
 	"reflect"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -85,4 +86,29 @@ func TestEveryTextThatCanBeSetHasALimit(t *testing.T) {
 		}
 	}
 	assert.ElementsMatch(t, checkedByTheirRecords, taken)
+}
+
+func TestEveryListThatCanBeSetHasALimit(t *testing.T) {
+	document := describe()
+	schemas := document.Components.Schemas
+	tooLong := map[string]any{huma.TypeArray: make([]any, model.MaxEntries+1)}
+	entries := map[string]any{}
+	for n := range model.MaxEntries + 1 {
+		entries[strconv.Itoa(n)] = nil
+	}
+	tooLong[huma.TypeObject] = entries
+	var refused []string
+	for ref := range bodySchemas(document) {
+		for name, property := range schemas.SchemaFromRef(ref).Properties {
+			value := tooLong[property.Type]
+			if value == nil || property.MaxItems != nil {
+				continue
+			}
+			body := reflect.New(schemas.TypeFromRef(ref)).Interface()
+			require.NoError(t, json.Unmarshal(model.PayloadOf(map[string]any{name: value}), body))
+			assert.ErrorContains(t, model.CheckTexts(body), name+" has more than 5000 entries", ref)
+			refused = append(refused, name)
+		}
+	}
+	assert.Subset(t, refused, []string{"copyFiles", "env"})
 }

@@ -15,8 +15,11 @@ const MaxProseLength = 100_000
 // maxLineLength is the most characters of a path, an address or a criterion.
 const maxLineLength = 10_000
 
-// textLimit bounds a text in characters, or in bytes.
-type textLimit struct{ characters, bytes int }
+// MaxEntries is the most that any list or map holds. Some have a lower limit of their own.
+const MaxEntries = 5000
+
+// textLimit bounds a text in characters or in bytes, or a list or a map in entries.
+type textLimit struct{ characters, bytes, entries int }
 
 // textLimits has the limit for each value of a field's `text` tag, which also holds for the texts of a list or a map.
 // A field without the tag is as short as a name, so that none is without a limit.
@@ -43,6 +46,8 @@ func (l textLimit) excess(text string) int {
 func (l textLimit) refuse(field string) error {
 	const advice = "Shorten it, or put the text in a file and refer to that."
 	switch {
+	case l.entries > 0:
+		return FieldErrorf(field, "has more than %d entries.", l.entries)
 	case l.bytes > 0:
 		return FieldErrorf(field, "is larger than the limit of %d MB. %s", l.bytes>>20, advice)
 	case l.characters >= MaxProseLength:
@@ -51,7 +56,7 @@ func (l textLimit) refuse(field string) error {
 	return FieldErrorf(field, "is longer than %d characters.", l.characters)
 }
 
-// CheckTexts refuses the first text in a struct of fields that is over its limit. It is for what
+// CheckTexts refuses the first text, list or map in a struct of fields that is over its limit. It is for what
 // comes from outside: what the app writes itself, such as a routine's task with its webhook's body, may be longer.
 func CheckTexts(fields any) error {
 	if found := longTexts(fields); len(found) > 0 {
@@ -60,7 +65,7 @@ func CheckTexts(fields any) error {
 	return nil
 }
 
-// WithinLimits returns an edit that also refuses a text over its limit. A field
+// WithinLimits returns an edit that also refuses what is over its limit. A field
 // that was over it already may stay so, as long as it does not grow.
 func WithinLimits[F any](edit Edit[F]) Edit[F] {
 	return func(fields *F) error {
@@ -69,7 +74,7 @@ func WithinLimits[F any](edit Edit[F]) Edit[F] {
 			return err
 		}
 		for _, long := range longTexts(fields) {
-			wasSo := func(old longText) bool { return old.name() == long.name() && old.excess >= long.excess }
+			wasSo := func(old longText) bool { return old.name() == long.name() && old.limit == long.limit && old.excess >= long.excess }
 			if !slices.ContainsFunc(before, wasSo) {
 				return long.limit.refuse(long.field)
 			}
@@ -78,7 +83,7 @@ func WithinLimits[F any](edit Edit[F]) Edit[F] {
 	}
 }
 
-// longText is a text that is over its limit.
+// longText is a text, a list or a map that is over its limit.
 type longText struct {
 	// field is its place, such as criteria[1].text.
 	field  string
@@ -105,10 +110,12 @@ func longTextsIn(v reflect.Value, field string, limit textLimit) (found []longTe
 	case kind == reflect.Pointer:
 		return longTextsIn(v.Elem(), field, limit)
 	case kind == reflect.Slice && v.Type().Elem().Kind() != reflect.Uint8:
+		found = longList(v, field)
 		for i := range v.Len() {
 			found = append(found, longTextsIn(v.Index(i), fmt.Sprintf("%s[%d]", field, i), limit)...)
 		}
 	case kind == reflect.Map:
+		found = longList(v, field)
 		for key, value := range v.Seq2() {
 			found = append(found, longTextsIn(key, field, textLimits[""])...)
 			found = append(found, longTextsIn(value, field, limit)...)
@@ -121,6 +128,13 @@ func longTextsIn(v reflect.Value, field string, limit textLimit) (found []longTe
 		}
 	}
 	return found
+}
+
+func longList(list reflect.Value, field string) []longText {
+	if list.Len() <= MaxEntries {
+		return nil
+	}
+	return []longText{{field, textLimit{entries: MaxEntries}, list.Len() - MaxEntries}}
 }
 
 // placeOf names a member of the struct at a place, as JSON does.
