@@ -27,9 +27,15 @@ const (
 	// writeTimeout is how long a worker retries its last write, if the cause of the failure is not a full
 	// disk.
 	writeTimeout = 10 * time.Second
+
+	// Output is a flood once floodRecords events have each come within floodGap of the one before. Its events are
+	// written floodBytes at a time, and none waits longer than floodGap. The agent's pipe holds more than that.
+	floodRecords = 100
+	floodGap     = 2 * time.Millisecond
+	floodBytes   = 32 << 10
 )
 
-// journal is the worker's end of the journal file. It appends each record with one write. Records that
+// journal is the worker's end of the journal file. It writes each record at once, except in a flood. Records that
 // the disk refuses are held in memory, and written in order once there is room.
 type journal struct {
 	folder folder
@@ -49,6 +55,11 @@ type journal struct {
 	// pauseAt is the size at which to check the app's progress again. stalledAt is the app's offset when
 	// the worker last stopped waiting for it. The worker does not wait again until that has moved.
 	pauseAt, stalledAt int64
+	// streak counts the events that came in quick succession, the last of them at lastEvent.
+	streak    int
+	lastEvent time.Time
+	// lateWrite, while set, is going to write what a flood has left held.
+	lateWrite *time.Timer
 }
 
 // openJournal opens the journal that the app made. It does not create one: the
@@ -61,10 +72,11 @@ func openJournal(f folder) (*journal, error) {
 	return &journal{folder: f, overflowed: make(chan error, 1), file: file, pauseAt: maxBacklog, stalledAt: -1}, nil
 }
 
-// append writes a record. The kernel keeps it if the worker is killed; with
+// append writes a record. Once it is written, the kernel keeps it if the worker is killed; with
 // durable set, it outlasts a power cut too.
 func (j *journal) append(record Record, durable bool) error {
-	record.At = time.Now().UnixMilli()
+	now := time.Now()
+	record.At = now.UnixMilli()
 	line, err := json.Marshal(record)
 	if err != nil {
 		return err
@@ -77,6 +89,12 @@ func (j *journal) append(record Record, durable bool) error {
 	} else {
 		j.held = append(append(j.held, line...), '\n')
 	}
+	if record.Event != nil && !durable && j.noteEvent(now) && len(j.held) < floodBytes && j.size < j.pauseAt {
+		if j.lateWrite == nil {
+			j.lateWrite = time.AfterFunc(floodGap, j.writeLate)
+		}
+		return nil
+	}
 	if err := j.flush(durable); err != nil {
 		return err
 	}
@@ -84,6 +102,23 @@ func (j *journal) append(record Record, durable bool) error {
 		j.waitForApp()
 	}
 	return nil
+}
+
+// noteEvent reports whether an event is part of a flood. The caller holds mu.
+func (j *journal) noteEvent(at time.Time) bool {
+	if at.Sub(j.lastEvent) >= floodGap {
+		j.streak = 0
+	}
+	j.streak, j.lastEvent = j.streak+1, at
+	return j.streak > floodRecords
+}
+
+// writeLate ends the wait of a flood's events. What the disk refuses stays held, for retry.
+func (j *journal) writeLate() {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.lateWrite = nil
+	_ = j.flush(false)
 }
 
 // flush writes what is held. The caller holds mu.

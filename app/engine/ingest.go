@@ -36,7 +36,7 @@ func (j storedJournal) Append(ctx context.Context, from int64, journal worker.Ba
 }
 
 func batchOf(from int64, journal worker.Batch) model.JournalBatch {
-	batch := model.JournalBatch{From: from, To: journal.End}
+	batch := model.JournalBatch{From: from, To: journal.End, Events: make([]model.Event, 0, len(journal.Records))}
 	for _, record := range journal.Records {
 		var at model.Time
 		if record.At != 0 {
