@@ -13,9 +13,6 @@ import (
 // if the target passes does the work go back to its agent. The merges into a broken target wait behind one
 // approval. Each is tried again when the target moves, and the oldest also now and then, in case the cause lies outside git.
 
-// never is the retry_at of a merge that leaves the trying to an older one.
-const never = model.Time("9999-01-01T00:00:00.000Z")
-
 // forgetFailure adds to an operation's values that no command is in doubt.
 func forgetFailure(values sqlite.Columns) sqlite.Columns {
 	return values.With("failed_stage", "").With("failure", "").With("failure_details", "")
@@ -88,7 +85,8 @@ func (t *Tx) awaitTarget(op *model.Operation, task model.Task, run model.Run, ev
 	if err != nil {
 		return err
 	}
-	retryAt := never
+	// A merge that leaves the trying to an older one is not tried by the clock.
+	retryAt := model.Never
 	if !hasOlder {
 		retryAt = model.At(t.Now.Time().Add(t.outagePause().Recheck()))
 	}

@@ -1,4 +1,4 @@
--- Format 26, as sqlite/migrations adds up to. It is only for reading: "make generate" writes it, and nothing runs it.
+-- Format 27, as sqlite/migrations adds up to. It is only for reading: "make generate" writes it, and nothing runs it.
 
 CREATE TABLE companies (
   seq INTEGER PRIMARY KEY,
@@ -309,6 +309,8 @@ CREATE TRIGGER todo_task_delete AFTER DELETE ON tasks BEGIN
   INSERT INTO todo_changes (task_id) SELECT id FROM tasks
     WHERE context_id = old.context_id AND context_agent_id = old.context_agent_id AND seq > old.seq AND +status = 'todo' ORDER BY seq LIMIT 1;
 END;
+CREATE INDEX tasks_halted ON tasks (company_id, status, urgency, updated_at, id) WHERE status IN ('blocked', 'in_review');
+CREATE INDEX tasks_waiting ON tasks (company_id, assignee_agent_id, urgency, updated_at, id) WHERE status = 'todo';
 
 CREATE TABLE blockers (
   task_id TEXT NOT NULL REFERENCES tasks (id) ON DELETE CASCADE,
@@ -549,6 +551,7 @@ END;
 CREATE TRIGGER handoffs_text_delete AFTER DELETE ON runs WHEN old.handoff IS NOT NULL BEGIN
   INSERT INTO handoffs_text (handoffs_text, rowid, handoff, handoff_parts) VALUES ('delete', old.seq, old.handoff, old.handoff_parts);
 END;
+CREATE INDEX runs_reason ON runs (company_id, reason, step, task_id) WHERE reason IS NOT NULL;
 
 CREATE TABLE leases (
   -- The fencing token. AUTOINCREMENT keeps it rising after rows are deleted.

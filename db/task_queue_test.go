@@ -99,12 +99,15 @@ func (s *scene) exec(t *rapid.T, statement string, args ...any) {
 // requireSoundQueue compares what the dispatcher and the inbox find with what each task says of itself.
 func (s *scene) requireSoundQueue(t *rapid.T) {
 	var todo []model.Task
-	var holdups []model.Holdup
+	var heldUp []string
 	require.NoError(t, s.Read(s.ctx, func(tx *db.Tx) error {
 		require.Empty(t, dbtest.Must(sqlite.All[int64](tx, db.MisplacedInQueue())))
 		todo = dbtest.Must(db.Tasks.Where(tx, "r.status = 'todo' ORDER BY r.urgency, r.seq"))
-		holdups = dbtest.Must(tx.Holdups(s.company))
-		return nil
+		holdups, _, err := tx.Holdups(s.company, db.HoldupChoice{})
+		for _, h := range holdups {
+			heldUp = append(heldUp, dbtest.Must(tx.TasksOf([]model.Holdup{h}))...)
+		}
+		return err
 	}))
 	offered := []string{}
 	for _, task := range todo {
@@ -113,8 +116,7 @@ func (s *scene) requireSoundQueue(t *rapid.T) {
 			offered = append(offered, task.ID)
 		}
 		isHoldup := task.Waiting.NeedsYou || slices.Contains([]model.WaitKind{model.WaitBudget, model.WaitSignIn, model.WaitProvider}, task.WaitsFor)
-		found := slices.ContainsFunc(holdups, func(h model.Holdup) bool { return h.TaskID == task.ID })
-		require.Equal(t, isHoldup, found, "%s waits for %s", task.Key, task.WaitsFor)
+		require.Equal(t, isHoldup, slices.Contains(heldUp, task.ID), "%s waits for %s", task.Key, task.WaitsFor)
 	}
 	require.Empty(t, dbtest.Must(s.NextReady(s.ctx, offered)))
 }

@@ -23,7 +23,7 @@ const blocksItsPlan = `r.id IN (WITH RECURSIVE awaited (id) AS (
 	SELECT o.id FROM ` + unplanned + ` AND o.status = 'todo' AND NOT EXISTS (SELECT 1 FROM approvals WHERE task_id = o.id AND status = 'pending' AND kind = 'plan')
 	UNION SELECT o.id FROM awaited JOIN blockers ON task_id = awaited.id JOIN tasks o ON o.id = blocker_id WHERE o.status ` + IsOpen + `) SELECT id FROM awaited)`
 
-// stallSQL has the condition under which each kind of wait stalls task r.
+// stallSQL has the condition under which each kind of wait stalls task r, whose agent is a.
 var stallSQL = map[model.WaitKind]string{
 	model.WaitAssignee:    "1",
 	model.WaitAgentPaused: "1",
@@ -32,7 +32,7 @@ var stallSQL = map[model.WaitKind]string{
 	model.WaitSubtasks:    "EXISTS (SELECT 1 FROM " + heldInBacklog + ")",
 	model.WaitPlan:        "EXISTS (SELECT 1 FROM " + heldInBacklog + ") OR " + blocksItsPlan,
 	model.WaitBudget:      "NOT " + raiseIsPending,
-	model.WaitSignIn:      "NOT EXISTS (SELECT 1 FROM approvals WHERE company_id = r.company_id AND status = 'pending' AND kind = 'connector')",
+	model.WaitSignIn:      "NOT EXISTS (SELECT 1 FROM approvals WHERE company_id = r.company_id AND status = 'pending' AND kind = 'connector' AND subject_id = a.connector_id)",
 }
 
 // todoStalled returns the SQL for "task r, with its agent a and its workspace w, is todo and stalled".
@@ -48,12 +48,12 @@ func stalledBy(wait string) string {
 }
 
 // noteStall sets whether a wait needs the person, and adds to its text what they have to do if that is not plain.
-func (t *Tx) noteStall(waiting *model.Waiting, task model.Task) (err error) {
+func (t *Tx) noteStall(waiting *model.Waiting, task model.Task, agentID *string) (err error) {
 	condition, can := stallSQL[waiting.For]
 	if !can {
 		return nil
 	}
-	waiting.NeedsYou, err = sqlite.Scalar[bool](t, "SELECT "+condition+" FROM tasks r WHERE r.id = ?", task.ID)
+	waiting.NeedsYou, err = sqlite.Scalar[bool](t, "SELECT "+condition+" FROM tasks r LEFT JOIN agents a ON a.id = ? WHERE r.id = ?", agentID, task.ID)
 	if err != nil || !waiting.NeedsYou || !strings.Contains(condition, heldInBacklog) {
 		return err
 	}

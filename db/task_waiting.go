@@ -120,7 +120,7 @@ func (t *Tx) explainWait(kind model.WaitKind, task model.Task, agentID *string) 
 	if err != nil {
 		return nil, err
 	}
-	return waiting, t.noteStall(waiting, task)
+	return waiting, t.noteStall(waiting, task, agentID)
 }
 
 func (t *Tx) waitInWords(kind model.WaitKind, task model.Task, agentID *string) (*model.Waiting, error) {

@@ -16,8 +16,7 @@ type Group struct {
 	approval  *model.Approval
 	channel   *model.Channel
 	holdups   []model.Holdup
-	// place sorts it. See order.go.
-	place string
+	place     place
 }
 
 // ID returns that of its item.
@@ -34,7 +33,7 @@ func (g *Group) FirstSubject() string {
 	return g.holdups[0].TaskID
 }
 
-// Has reports whether an id is that of its approval, its channel or one of its tasks.
+// Has reports whether an id is that of its approval, its channel or one of the tasks that it was found with.
 func (g *Group) Has(id string) bool {
 	return g.FirstSubject() == id || slices.ContainsFunc(g.holdups, func(h model.Holdup) bool { return h.TaskID == id })
 }
@@ -82,7 +81,7 @@ func (byCause groupsByCause) addApproval(a model.Approval) {
 const together = 10 * time.Second
 
 func (byCause groupsByCause) addHoldups(holdups []model.Holdup) {
-	slices.SortStableFunc(holdups, func(a, b model.Holdup) int { return cmp.Compare(a.Since, b.Since) })
+	slices.SortFunc(holdups, model.Holdup.CompareAge)
 	var interruption model.Cause
 	var lastInterrupted time.Time
 	for _, h := range holdups {
@@ -98,9 +97,7 @@ func (byCause groupsByCause) addHoldups(holdups []model.Holdup) {
 			cause = h.OwnCause()
 		}
 		g := byCause[cause]
-		// No approval asks about this login, though one may about another.
-		needsYou := h.NeedsYou || h.Wait == model.WaitSignIn
-		if g == nil && !needsYou {
+		if g == nil && !h.NeedsYou {
 			continue
 		}
 		if g == nil {

@@ -6,9 +6,7 @@ package inbox
 
 import (
 	"context"
-	"encoding/base64"
 	"slices"
-	"strings"
 
 	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/model"
@@ -26,26 +24,23 @@ func (s *Store) List(ctx context.Context, companyID string, page model.Page) (mo
 	return db.Reading(ctx, s.core, func(t *db.Tx) (model.Inbox, error) { return Page(t, companyID, page) })
 }
 
-// cursorMark begins every cursor, so that other text is not taken for one.
-const cursorMark = "inbox "
-
 // Page is List in a transaction. A cursor is a place in the order, so an item that goes meanwhile moves no other.
 func Page(t *db.Tx, companyID string, page model.Page) (model.Inbox, error) {
-	cursor, _ := base64.RawURLEncoding.DecodeString(page.After)
-	after, isCursor := strings.CutPrefix(string(cursor), cursorMark)
-	if page.After != "" && !isCursor {
-		return model.Inbox{}, model.NoCursor(page.After)
-	}
-	groups, err := Groups(t, companyID)
+	after, err := placeOf(page.After)
 	if err != nil {
 		return model.Inbox{}, err
 	}
-	inbox := model.Inbox{Total: len(groups), List: model.List[model.InboxItem]{Items: []model.InboxItem{}}}
-	groups = slices.DeleteFunc(groups, func(g *Group) bool { return g.place <= after })
+	// One more may be the cursor's own, and another tells whether a page follows.
+	groups, total, err := findGroups(t, companyID, db.HoldupChoice{Lone: loneFrom(after, page.Size()+2)})
+	if err != nil {
+		return model.Inbox{}, err
+	}
+	inbox := model.Inbox{Total: total, List: model.List[model.InboxItem]{Items: []model.InboxItem{}}}
+	groups = slices.DeleteFunc(groups, func(g *Group) bool { return g.place.compare(after) <= 0 })
 	room := model.NewPageRoom(page.Size())
 	for i, g := range groups {
 		if room.Full() {
-			inbox.Next = new(base64.RawURLEncoding.EncodeToString([]byte(cursorMark + groups[i-1].place)))
+			inbox.Next = new(groups[i-1].place.cursor())
 			break
 		}
 		item, err := g.Item(t)
@@ -58,31 +53,39 @@ func Page(t *db.Tx, companyID string, page model.Page) (model.Inbox, error) {
 	return inbox, nil
 }
 
-// Groups returns the whole inbox in its order, without the records of its tasks.
-func Groups(t *db.Tx, companyID string) ([]*Group, error) {
+// GroupsOf returns groups of all companies, among which is each that has one of some approvals, channels or tasks.
+func GroupsOf(t *db.Tx, subjectIDs []string) ([]*Group, error) {
+	groups, _, err := findGroups(t, "", db.HoldupChoice{TaskIDs: subjectIDs})
+	return groups, err
+}
+
+// findGroups returns the inbox in its order, but for the lone tasks that are not chosen. The total counts those too.
+func findGroups(t *db.Tx, companyID string, choice db.HoldupChoice) (groups []*Group, total int, err error) {
 	companyIDs, err := CompanyIDs(t, companyID)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	var found facts
 	for _, id := range companyIDs {
 		approvals, err := db.Approvals.Where(t, "r.company_id = ? AND r.status = 'pending'", id)
 		if err != nil {
-			return nil, err
+			return nil, 0, err
 		}
-		holdups, err := t.Holdups(id)
+		holdups, leftOut, err := t.Holdups(id, choice)
 		if err != nil {
-			return nil, err
+			return nil, 0, err
 		}
 		unread, err := t.UnreadChannels(id)
 		if err != nil {
-			return nil, err
+			return nil, 0, err
 		}
 		found.approvals = append(found.approvals, approvals...)
 		found.holdups = append(found.holdups, holdups...)
 		found.unread = append(found.unread, unread...)
+		total += leftOut
 	}
-	return inOrder(found.groups()), nil
+	groups = inOrder(found.groups())
+	return groups, total + len(groups), nil
 }
 
 // CompanyIDs returns the one that is given, if that company exists, or else those of all that are not archived.

@@ -113,6 +113,43 @@ func TestAPageGoesOnWhereTheLastEndedThoughItsItemsAreGone(t *testing.T) {
 	assert.Equal(t, model.Invalid, model.CodeOf(err))
 }
 
+func TestPagesOfAnySizeHaveTheSameItemsAndTotal(t *testing.T) {
+	f := newFixture(t)
+	for _, company := range []*fixture{f, f.beside("Beta")} {
+		priorities := model.Priority("").Values()
+		paused := company.ready()
+		require.NoError(t, f.ControlAgent(t.Context(), *paused.AssigneeAgentID, model.Pause))
+		for n := range 24 {
+			task := fields{"title": "Work", "priority": priorities[n/4%len(priorities)], "status": []string{"blocked", "in_review", "todo", "todo"}[n%4]}
+			if n%4 == 3 {
+				task["assigneeAgentId"] = paused.AssigneeAgentID
+			}
+			company.AddTask(task)
+		}
+		for _, reason := range []model.Reason{model.ReasonProcessLost, model.ReasonProcessLost, model.ReasonDiskFull, model.ReasonNotInstalled, model.ReasonNotInstalled} {
+			company.ends(reason)
+		}
+	}
+	// As after an import, many have one time.
+	f.Tamper("UPDATE tasks SET updated_at = '2020-01-01T00:00:0' || (seq % 3) || '.000Z'")
+
+	whole := f.page(model.Page{})
+	require.Len(t, whole.Items, whole.Total)
+	tasks := 0
+	for _, item := range whole.Items {
+		tasks += len(item.TaskIDs)
+	}
+	assert.Equal(t, 60, tasks)
+	for _, limit := range []int{1, 2, 7} {
+		paged := dbtest.Must(model.All(func(page model.Page) (model.List[model.InboxItem], error) {
+			found := f.page(model.Page{Limit: limit, After: page.After})
+			assert.Equal(t, whole.Total, found.Total)
+			return found.List, nil
+		}))
+		assert.Equal(t, whole.Items, paged, "in pages of %d", limit)
+	}
+}
+
 func TestOneLoginIsOneItemAndOneAnswerForAllCompanies(t *testing.T) {
 	f := newFixture(t)
 	beta := f.beside("Beta")

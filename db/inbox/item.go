@@ -13,7 +13,7 @@ import (
 func (g *Group) Item(t *db.Tx) (model.InboxItem, error) {
 	item := model.InboxItem{
 		ID: g.ID(), Kind: g.cause.Kind, SubjectID: g.cause.ID, CompanyID: g.companyID, Since: g.since,
-		Approval: g.approval, Channel: g.channel, TaskIDs: []string{}, Tasks: []model.Task{},
+		Approval: g.approval, Channel: g.channel, Tasks: []model.Task{},
 	}
 	switch {
 	case g.approval != nil:
@@ -21,8 +21,10 @@ func (g *Group) Item(t *db.Tx) (model.InboxItem, error) {
 	case item.Kind == model.InboxUnassigned || item.Kind == model.InboxFailure:
 		item.SubjectID = ""
 	}
-	for _, h := range g.holdups {
-		item.TaskIDs = append(item.TaskIDs, h.TaskID)
+	var err error
+	item.TaskIDs, err = t.TasksOf(g.holdups)
+	if err != nil {
+		return item, err
 	}
 	room := model.NewPageRoom(model.TasksOfItem)
 	for _, id := range item.TaskIDs {

@@ -1,10 +1,12 @@
 package inbox
 
 import (
-	"fmt"
+	"cmp"
+	"encoding/base64"
+	"encoding/json"
 	"slices"
-	"strings"
 
+	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/model"
 )
 
@@ -23,12 +25,53 @@ const (
 	rankUnread
 )
 
-// inOrder sorts by rank, then by the highest priority among an item's tasks, and then by age.
+// place sorts an item: by rank, then by the highest priority among its tasks, and then by age. The zero place is before all others.
+type place struct {
+	Rank    int         `json:"rank"`
+	Urgency int         `json:"urgency"`
+	Since   model.Time  `json:"since"`
+	Cause   model.Cause `json:"cause"`
+}
+
+func (p place) compare(other place) int {
+	return cmp.Or(cmp.Compare(p.Rank, other.Rank), cmp.Compare(p.Urgency, other.Urgency), cmp.Compare(p.Since, other.Since),
+		cmp.Compare(p.Cause.ID, other.Cause.ID), cmp.Compare(p.Cause.Kind, other.Cause.Kind))
+}
+
+func (p place) cursor() string { return base64.RawURLEncoding.EncodeToString(model.PayloadOf(p)) }
+
+func placeOf(cursor string) (p place, err error) {
+	if cursor == "" {
+		return p, nil
+	}
+	text, err := base64.RawURLEncoding.DecodeString(cursor)
+	if err != nil || json.Unmarshal(text, &p) != nil || p.Cause.Kind == "" {
+		return p, model.NoCursor(cursor)
+	}
+	return p, nil
+}
+
+// loneRanks has the rank of a task that is an item by itself.
+var loneRanks = map[model.TaskStatus]int{model.TaskBlocked: rankBlocked, model.TaskInReview: rankReview}
+
+// loneFrom returns the ranges that hold the first count of such tasks at or after a place.
+func loneFrom(p place, count int) (ranges []db.LoneRange) {
+	for status, rank := range loneRanks {
+		switch {
+		case rank > p.Rank:
+			ranges = append(ranges, db.LoneRange{Status: status, Limit: count})
+		case rank == p.Rank:
+			ranges = append(ranges, db.LoneRange{Status: status, Urgency: p.Urgency, Since: p.Since, TaskID: p.Cause.ID, Limit: count})
+		}
+	}
+	return ranges
+}
+
 func inOrder(groups []*Group) []*Group {
 	for _, g := range groups {
-		g.place = fmt.Sprintf("%d %d %s %s", g.rank(), g.urgency(), g.since, g.ID())
+		g.place = place{g.rank(), g.urgency(), g.since, g.cause}
 	}
-	slices.SortFunc(groups, func(a, b *Group) int { return strings.Compare(a.place, b.place) })
+	slices.SortFunc(groups, func(a, b *Group) int { return a.place.compare(b.place) })
 	return groups
 }
 

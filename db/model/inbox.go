@@ -1,5 +1,7 @@
 package model
 
+import "cmp"
+
 // InboxKind says what an item of the inbox is about.
 //
 //agentco:enum
@@ -82,6 +84,11 @@ type Holdup struct {
 	Reason               Reason
 	Step                 Step
 	Program, WorkspaceID string
+}
+
+// CompareAge sorts holdups with the oldest first.
+func (h Holdup) CompareAge(other Holdup) int {
+	return cmp.Or(cmp.Compare(h.Since, other.Since), cmp.Compare(h.TaskID, other.TaskID))
 }
 
 // Cause returns what holds the task up.

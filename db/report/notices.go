@@ -24,7 +24,7 @@ func noticesAfter(t *db.Tx, after int64) (model.Notices, error) {
 		return model.Notices{Cursor: after}, err
 	}
 	found := model.Notices{Items: []model.Notice{}, Cursor: after, More: more}
-	items := sync.OnceValues(func() ([]*inbox.Group, error) { return inbox.Groups(t, "") })
+	items := sync.OnceValues(func() ([]*inbox.Group, error) { return inbox.GroupsOf(t, tasksOf(events)) })
 	for _, event := range events {
 		found.Cursor = event.ID
 		n, err := noticeOf(t, event)
@@ -57,6 +57,15 @@ func noticesAfter(t *db.Tx, after int64) (model.Notices, error) {
 		found.Items = append(found.Items, *n)
 	}
 	return found, nil
+}
+
+func tasksOf(events []model.Event) (ids []string) {
+	for _, event := range events {
+		if event.TaskID != nil {
+			ids = append(ids, *event.TaskID)
+		}
+	}
+	return ids
 }
 
 // asItem makes a notice that of its item in the inbox. It returns nil if there is none, or if its subject has only joined one that was there.

@@ -96,7 +96,7 @@ func costSince(t *db.Tx, companyIDs []string, since model.Time) (total model.Cos
 		return total, err
 	}
 	for _, id := range companyIDs {
-		lines, err := costLines(t, id, daySpan{start: since, end: endOfTime}, own)
+		lines, err := costLines(t, id, daySpan{start: since, end: model.Never}, own)
 		if err != nil {
 			return total, err
 		}
@@ -106,8 +106,6 @@ func costSince(t *db.Tx, companyIDs []string, since model.Time) (total model.Cos
 	}
 	return total, nil
 }
-
-const endOfTime = model.Time("9999-01-01T00:00:00.000Z")
 
 func lastLook(t *db.Tx) (model.LastLook, error) {
 	return sqlite.Scalar[model.LastLook](t, "SELECT at, since FROM last_look")

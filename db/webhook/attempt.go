@@ -82,7 +82,11 @@ func dueDeliveries(t *db.Tx, w model.Webhook) ([]model.Delivery, error) {
 
 // dropDealtWith removes the deliveries whose subject has left the inbox while they waited, and returns the others.
 func dropDealtWith(t *db.Tx, waiting []model.Delivery) ([]model.Delivery, error) {
-	items, err := inbox.Groups(t, "")
+	var subjectIDs []string
+	for _, d := range waiting {
+		subjectIDs = append(subjectIDs, d.Notice.SubjectID)
+	}
+	items, err := inbox.GroupsOf(t, subjectIDs)
 	if err != nil {
 		return nil, err
 	}
