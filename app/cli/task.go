@@ -69,6 +69,7 @@ func (s *session) stopTask(id string) error {
 
 func (s *session) resumeCommand(n noun) *cobra.Command {
 	cmd := n.verb("resume", "TASK", "Let a blocked task carry on")
+	cmd.Long = cmd.Short + ".\n\nA task in review goes back to its agent, unless its review or merge was cut short: then that goes on."
 	cmd.Example = "  agentco task resume ACME-1 --follow\n  agentco task resume ACME-1 --agent Codex\n  agentco task resume ACME-1 --fresh"
 	flags := newForm(cmd, field{"agent", "assigneeAgentId", reference("agent"), "hand it to another agent, which starts from the handoff"},
 		field{"fresh", "fresh", onOff(), "leave the agent's conversation behind, and start a new one from the handoff"})

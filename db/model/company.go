@@ -20,7 +20,7 @@ type CompanyFields struct {
 	Status              CompanyStatus `json:"status" doc:"Only an active company starts runs."`
 	BudgetMonthlyUSD    *float64      `json:"budgetMonthlyUsd" doc:"What all its agents may spend in a calendar month; null for no limit."`
 	BudgetMonthlyTokens *int64        `json:"budgetMonthlyTokens" doc:"The same in input and output tokens."`
-	AutoAccept          bool          `json:"autoAccept" doc:"Accept work whose review passed, unasked."`
+	AutoAccept          bool          `json:"autoAccept" doc:"Accept work whose review passed, unasked. That includes a task without criteria which adds nothing to subtasks that all passed theirs."`
 	AutoSendBack        bool          `json:"autoSendBack" doc:"Send work whose review failed back to its agent, unasked."`
 	MaxRounds           int           `json:"maxRounds" doc:"How often in a row a task goes back to its agent unasked, after a failed review or merge; by default 3."`
 }

@@ -60,7 +60,7 @@ type RoutineFields struct {
 	Status          RoutineStatus       `json:"status" doc:"A paused routine fires only by hand."`
 	Schedule        string              `json:"schedule" doc:"A cron expression of five fields, or a word such as @daily; empty for none."`
 	TimeZone        string              `json:"timeZone" doc:"The IANA zone of the schedule; by default UTC."`
-	CatchUp         bool                `json:"catchUp" doc:"Fire once for any number of missed firings, as by default, or not at all."`
+	CatchUp         bool                `json:"catchUp" doc:"Fire once for any number of missed firings, as by default, or not at all. A firing is missed if it is over two minutes late."`
 	Overlap         bool                `json:"overlap" doc:"Make a task even while the last one is open."`
 	Priority        Priority            `json:"priority"`
 	AssigneeAgentID *string             `json:"assigneeAgentId" doc:"Without one, its tasks go to the backlog."`

@@ -7,7 +7,7 @@ import (
 
 // Artifact is something that a piece of work made.
 type Artifact struct {
-	Path        string `json:"path,omitempty" text:"line" doc:"A file or folder, relative to the folder of the work."`
+	Path        string `json:"path,omitempty" text:"line" doc:"A file or folder, relative to the folder of the work. It becomes an attachment, also if git ignores it. A folder is zipped, without .git and .env files."`
 	URL         string `json:"url,omitempty" text:"line" doc:"Or an http or https address."`
 	Description string `json:"description,omitempty" text:"line"`
 }

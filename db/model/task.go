@@ -61,7 +61,7 @@ type TaskFields struct {
 	NeedsPlan       bool                `json:"needsPlan" doc:"Its subtasks do not start until the person has approved its plan."`
 	BudgetUSD       *float64            `json:"budgetUsd" doc:"What it and its subtasks may spend in all; null for no limit."`
 	BudgetTokens    *int64              `json:"budgetTokens" doc:"The same in input and output tokens."`
-	BaseBranch      string              `json:"baseBranch" doc:"The branch that it starts from and is merged into. By default its workspace's."`
+	BaseBranch      string              `json:"baseBranch" doc:"The branch that it starts from and is merged into. By default its workspace's. In a shared folder the task starts only while that branch is checked out."`
 	Criteria        JSONList[Criterion] `json:"criteria" doc:"What the work must meet. With any, or with a reviewer, finished work goes to in_review."`
 }
 
