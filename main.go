@@ -9,15 +9,13 @@ import (
 	"github.com/agentco/agentco/app/cli"
 	"github.com/agentco/agentco/app/desktop"
 	"github.com/agentco/agentco/worker"
-	"github.com/agentco/agentco/worker/sandbox"
 )
 
+// A sandbox's first process is this binary too, and does not get this far: see worker/sandbox/firstprocess.
 func main() {
 	switch args := os.Args[1:]; {
 	case len(args) > 0 && args[0] == worker.Subcommand:
 		os.Exit(worker.Main(args[1:]))
-	case len(args) > 0 && args[0] == sandbox.InitCommand:
-		os.Exit(sandbox.Init())
 	case len(args) > 0 || !desktop.Available:
 		os.Exit(cli.Main(args))
 	}

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -12,7 +13,7 @@ import (
 )
 
 // typedKey matches BIG-12, big 12, #12 and 12.
-var typedKey = regexp.MustCompile(`^#?(?:([A-Za-z]+\d*)(?:-|\s+#?))?(\d+)$`)
+var typedKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^#?(?:([A-Za-z]+\d*)(?:-|\s+#?))?(\d+)$`) })
 
 // ExactHits says which records a search's text names outright. They come before its other matches.
 type ExactHits struct {
@@ -30,7 +31,7 @@ func (t *Tx) ExactHitsOf(companyID, text string) (ExactHits, error) {
 	first, size := utf8.DecodeRuneInString(lower)
 	exact := ExactHits{Titles: string(model.PayloadOf([]string{text, lower, string(unicode.ToUpper(first)) + lower[size:]}))}
 
-	parts := typedKey.FindStringSubmatch(text)
+	parts := typedKey().FindStringSubmatch(text)
 	if parts == nil {
 		return exact, nil
 	}

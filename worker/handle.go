@@ -3,7 +3,9 @@ package worker
 import (
 	"encoding/json"
 	"errors"
+	"io"
 	"os"
+	"os/exec"
 	"sync"
 
 	"github.com/gofrs/flock"
@@ -14,7 +16,7 @@ import (
 
 // Handle is the app's side of one attempt at a run. The app uses it in this order:
 //
-//  1. Start starts the worker. An app that finds the worker Alive skips this.
+//  1. Start starts the worker, which Spawn may have made ready. An app that finds the worker Alive skips this.
 //  2. Watch waits until the attempt is over. Follow and Answer run beside it.
 //  3. Finish ends what is left, stores the rest of the journal, and says how the run ended.
 //  4. Discard deletes the worker's folder, once the app has stored that end.
@@ -28,6 +30,8 @@ type Handle struct {
 	lock *flock.Flock
 	// wrote tells of writes to the journal.
 	wrote chan struct{}
+	// spawned is a worker that waits for Start.
+	spawned *spawnedWorker
 	// child and childID are set if this process started the worker. Only Start
 	// writes them, since Follow and Answer may still be running during Finish.
 	child   *os.Process
@@ -37,15 +41,32 @@ type Handle struct {
 	ended bool
 }
 
-// Start starts the worker. One that dies at once is no error: it leaves a
-// journal without Started.
-func (h *Handle) Start(spec Spec) error {
-	if err := h.prepareFolder(spec); err != nil {
-		return err
+// spawnedWorker is a process that does nothing until it has read its Spec, and exits if the app goes first.
+type spawnedWorker struct {
+	cmd   *exec.Cmd
+	stdin io.WriteCloser
+}
+
+// Spawn starts the worker's process ahead of Start, so that it loads while the app readies the run.
+// dismiss ends it, unless Start has given it a job. A failure is left to Start, which tries again.
+func (h *Handle) Spawn() (dismiss func()) {
+	h.spawned, _ = h.spawn()
+	return func() {
+		if h.spawned != nil {
+			_ = h.spawned.cmd.Process.Kill()
+			_ = h.spawned.cmd.Wait()
+			h.spawned = nil
+		}
+	}
+}
+
+func (h *Handle) spawn() (*spawnedWorker, error) {
+	if err := h.folder.create(); err != nil {
+		return nil, err
 	}
 	log, err := os.OpenFile(h.folder.path(logFile), os.O_WRONLY|os.O_CREATE, 0o600)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer func() { _ = log.Close() }()
 	cmd := spawn.Detached(h.pool.executable, Subcommand, string(h.folder))
@@ -55,13 +76,29 @@ func (h *Handle) Start(spec Spec) error {
 	cmd.Env = append(os.Environ(), proctree.MarkerVariable+"="+h.runID, "GOMAXPROCS=1", "GOGC=100")
 	stdin, err := cmd.StdinPipe()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	if err := cmd.Start(); err != nil {
+		return nil, err
+	}
+	return &spawnedWorker{cmd, stdin}, nil
+}
+
+// Start starts the worker. One that dies at once is no error: it leaves a
+// journal without Started.
+func (h *Handle) Start(spec Spec) (err error) {
+	if err := h.prepareFolder(spec); err != nil {
 		return err
 	}
-	h.child = cmd.Process
-	h.childID, _ = proctree.Identify(cmd.Process.Pid)
+	if h.spawned == nil {
+		h.spawned, err = h.spawn()
+		if err != nil {
+			return err
+		}
+	}
+	stdin := h.spawned.stdin
+	h.child, h.spawned = h.spawned.cmd.Process, nil
+	h.childID, _ = proctree.Identify(h.child.Pid)
 	// In the background, because a worker that is frozen reads nothing.
 	go func() { _ = errors.Join(json.NewEncoder(stdin).Encode(spec), stdin.Close()) }()
 	return nil

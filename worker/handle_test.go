@@ -302,3 +302,25 @@ func TestAnAnswerMayArriveWhileItsWorkerIsFinished(t *testing.T) {
 		require.NoError(t, err)
 	}
 }
+
+func TestSpawnedWorkerWithoutAJobLeavesNothing(t *testing.T) {
+	pool := newTestPool(t)
+	for name, end := range map[string]func(handle *Handle, dismiss func()){
+		"the run cannot start": func(_ *Handle, dismiss func()) { dismiss() },
+		"the app has gone":     func(handle *Handle, _ func()) { assert.NoError(t, handle.spawned.stdin.Close()) },
+	} {
+		handle := pool.Handle(uuid.NewString(), 1)
+		dismiss := handle.Spawn()
+		require.NotNil(t, handle.spawned, name)
+		worker, found := proctree.Identify(handle.spawned.cmd.Process.Pid)
+		require.True(t, found, name)
+
+		end(handle, dismiss)
+		waitUntil(t, func() bool { return !worker.Alive() })
+		dismiss()
+		ended, err := handle.Finish(t.Context(), &memoryStore{}, false)
+		require.NoError(t, err, name)
+		assert.Equal(t, End{}, ended, name)
+		require.NoError(t, handle.Discard(t.Context()), name)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"runtime"
@@ -38,7 +39,9 @@ func work(f folder) error {
 	signal.Notify(signals, proctree.Nudge, syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP)
 
 	var spec Spec
-	if err := json.NewDecoder(os.Stdin).Decode(&spec); err != nil {
+	if err := json.NewDecoder(os.Stdin).Decode(&spec); errors.Is(err, io.EOF) {
+		return nil // The app went before it had a job to give.
+	} else if err != nil {
 		return fmt.Errorf("cannot read the job: %w", err)
 	}
 	lock := flock.New(f.path(lockFile))

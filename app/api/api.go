@@ -38,16 +38,19 @@ type Options struct {
 type api struct {
 	*engine.Engine
 	options Options
-	huma    huma.API
-	links   links
-	streams openStreams
+	mux     *http.ServeMux
+	// document is set if the routes are described, and not served.
+	document huma.API
+	links    links
+	streams  openStreams
 }
 
 // New returns the handler of everything that the app serves. Its streams end
 // with their requests' contexts.
 func New(e *engine.Engine, options Options) http.Handler {
 	mux := http.NewServeMux()
-	a := build(mux, e, options, requestsOnly{newSchemas()})
+	a := &api{Engine: e, options: options, mux: mux}
+	a.declareRoutes()
 	mux.HandleFunc("GET "+Prefix+"/openapi.json", a.authenticated(func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		_ = json.NewEncoder(w).Encode(describe())
@@ -62,7 +65,11 @@ func New(e *engine.Engine, options Options) http.Handler {
 func Document() ([]byte, error) { return json.MarshalIndent(describe(), "", "  ") }
 
 func describe() *huma.OpenAPI {
-	return build(http.NewServeMux(), &engine.Engine{}, Options{}, newSchemas()).huma.OpenAPI()
+	schemas := newSchemas()
+	a := &api{Engine: &engine.Engine{}, document: newHuma(http.NewServeMux(), schemas)}
+	a.declareRoutes()
+	addEnumsToBodies(schemas)
+	return a.document.OpenAPI()
 }
 
 const schemaPrefix = "#/components/schemas/"
@@ -73,7 +80,7 @@ func newSchemas() huma.Registry {
 	return withEnums{schemas}
 }
 
-// requestsOnly leaves out the schemas of answers. Only the document needs them, and they would take a quarter of a start.
+// requestsOnly leaves out the schemas of answers. Only the document needs them.
 type requestsOnly struct{ huma.Registry }
 
 func (r requestsOnly) Schema(t reflect.Type, allowRef bool, hint string) *huma.Schema {
@@ -90,13 +97,16 @@ var configureHuma = sync.OnceFunc(func() {
 	huma.NewError = newProblem
 })
 
-func build(mux *http.ServeMux, e *engine.Engine, options Options, schemas huma.Registry) *api {
+func newHuma(mux *http.ServeMux, schemas huma.Registry) huma.API {
 	configureHuma()
 	config := huma.DefaultConfig("Agentco", version.Number)
 	config.OpenAPIPath, config.DocsPath, config.SchemasPath, config.CreateHooks = "", "", "", nil
 	config.Components.Schemas = schemas
 	config.Components.SecuritySchemes = map[string]*huma.SecurityScheme{"bearer": {Type: "http", Scheme: "bearer"}}
-	a := &api{Engine: e, options: options, huma: humago.New(mux, config)}
+	return humago.New(mux, config)
+}
+
+func (a *api) declareRoutes() {
 	a.recordRoutes()
 	a.taskRoutes()
 	a.tryRoutes()
@@ -127,8 +137,6 @@ func build(mux *http.ServeMux, e *engine.Engine, options Options, schemas huma.R
 	a.taskFileRoutes()
 	a.webhookRoutes()
 	a.appRoutes()
-	addEnumsToBodies(schemas)
-	return a
 }
 
 // schemaName gives the schemas whose Go names lean on their packages names that stand alone.

@@ -46,7 +46,10 @@ func (a *api) eventRoutes() {
 			}
 			return a.stream(ctx, model.EventFilter{Runs: []string{target(ctx)}}, in.LastEventID)
 		})
-	document := a.huma.OpenAPI()
+	a.amendDocument(describeStreams)
+}
+
+func describeStreams(document *huma.OpenAPI) {
 	event := document.Components.Schemas.Schema(reflect.TypeFor[model.Event](), true, "")
 	for _, path := range []string{"/events", "/runs/{id}/events"} {
 		document.Paths[Prefix+path].Get.Responses["200"].Content = map[string]*huma.MediaType{"text/event-stream": {Schema: event}}

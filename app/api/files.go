@@ -36,7 +36,9 @@ func handleDownload[I any](a *api, r route, types []string, handler func(context
 	op := a.operation(r)
 	registerOperation(a, op, handler)
 	// Described only now, or huma would write the body itself.
-	a.huma.OpenAPI().Paths[op.Path].Get.Responses["200"].Content = fileContent(types...)
+	a.amendDocument(func(document *huma.OpenAPI) {
+		document.Paths[op.Path].Get.Responses["200"].Content = fileContent(types...)
+	})
 }
 
 // sentFile is a request's body that has yet to be read.
@@ -67,7 +69,9 @@ func handleUpload[I, O any](a *api, r route, handler func(context.Context, *I, s
 		return handler(ctx, in, file)
 	}))
 	// Described only now, or huma would read the body itself.
-	a.huma.OpenAPI().Paths[op.Path].Post.RequestBody = &huma.RequestBody{Required: true, Content: fileContent(anyBytes)}
+	a.amendDocument(func(document *huma.OpenAPI) {
+		document.Paths[op.Path].Post.RequestBody = &huma.RequestBody{Required: true, Content: fileContent(anyBytes)}
+	})
 }
 
 type sentFileKey struct{}

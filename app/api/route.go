@@ -2,7 +2,9 @@ package api
 
 import (
 	"context"
+	"net/http"
 	"strings"
+	"sync"
 
 	"github.com/danielgtaylor/huma/v2"
 )
@@ -71,7 +73,7 @@ func (a *api) operation(r route) huma.Operation {
 }
 
 func registerOperation[I, O any](a *api, op huma.Operation, handler func(context.Context, *I) (*O, error)) {
-	huma.Register(a.huma, op, func(ctx context.Context, in *I) (*O, error) {
+	checked := func(ctx context.Context, in *I) (*O, error) {
 		if err := checkBody(in); err != nil {
 			return nil, a.problem(ctx, err)
 		}
@@ -83,7 +85,27 @@ func registerOperation[I, O any](a *api, op huma.Operation, handler func(context
 			who.header.Set(replayedHeader, "true")
 		}
 		return out, nil
+	}
+	if a.document != nil {
+		huma.Register(a.document, op, checked)
+		return
+	}
+	// A route's schemas are built at its first request. Most apps use few of the routes,
+	// and building all would slow every start and fill most of the idle heap.
+	built := sync.OnceValue(func() http.Handler {
+		own, schemas := http.NewServeMux(), requestsOnly{newSchemas()}
+		huma.Register(newHuma(own, schemas), op, checked)
+		addEnumsToBodies(schemas)
+		return own
 	})
+	a.mux.HandleFunc(op.Method+" "+op.Path, func(w http.ResponseWriter, r *http.Request) { built().ServeHTTP(w, r) })
+}
+
+// amendDocument adds to the document what huma must not know while it serves.
+func (a *api) amendDocument(amend func(*huma.OpenAPI)) {
+	if a.document != nil {
+		amend(a.document.OpenAPI())
+	}
 }
 
 func collectionOf(path string) string {

@@ -38,6 +38,8 @@ func (s *supervisor) launch(ctx context.Context, token string) (*model.Ending, e
 		case <-preparing.Done():
 		}
 	}()
+	dismiss := s.handle.Spawn()
+	defer dismiss()
 	spec, err := s.prepare(preparing, token)
 	switch {
 	case s.stopping.hasFired():

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/agentco/agentco/db/model"
 )
@@ -64,7 +65,7 @@ func (o *opened) leavePage(address *url.URL, fragment string) (ref string) {
 		ref = fragment
 	}
 	address.RawQuery = ""
-	match := pagePath.FindStringSubmatch(address.Path)
+	match := pagePath().FindStringSubmatch(address.Path)
 	if match == nil {
 		return ref
 	}
@@ -81,4 +82,4 @@ func (o *opened) leavePage(address *url.URL, fragment string) (ref string) {
 	return ref
 }
 
-var pagePath = regexp.MustCompile(`^(/[^/]+/.+?)(?:/-)?/(tree|blob)/([^/].*)$`)
+var pagePath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(/[^/]+/.+?)(?:/-)?/(tree|blob)/([^/].*)$`) })

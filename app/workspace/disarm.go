@@ -214,9 +214,11 @@ func (d *disarming) repository(dir string) error {
 }
 
 // inertKeys are those of a repository's configuration that start nothing.
-var inertKeys = regexp.MustCompile(`^(core\.(repositoryformatversion|filemode|bare|logallrefupdates|ignorecase|symlinks|precomposeunicode|autocrlf|eol)` +
-	`|extensions\.(objectformat|refstorage)|user\.(name|email)|lfs\.repositoryformatversion` +
-	`|remote\..*\.(url|fetch)|branch\..*\.(remote|merge)|submodule\.(.*\.url|(.*\.)?active))$`)
+var inertKeys = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(core\.(repositoryformatversion|filemode|bare|logallrefupdates|ignorecase|symlinks|precomposeunicode|autocrlf|eol)` +
+		`|extensions\.(objectformat|refstorage)|user\.(name|email)|lfs\.repositoryformatversion` +
+		`|remote\..*\.(url|fetch)|branch\..*\.(remote|merge)|submodule\.(.*\.url|(.*\.)?active))$`)
+})
 
 // config leaves a configuration file with its inert keys alone.
 func (d *disarming) config(path string) error {
@@ -227,7 +229,7 @@ func (d *disarming) config(path string) error {
 	if d.ctx.Err() != nil {
 		return d.ctx.Err()
 	}
-	inert := slices.DeleteFunc(slices.Clone(entries), func(entry configEntry) bool { return !inertKeys.MatchString(entry.key) })
+	inert := slices.DeleteFunc(slices.Clone(entries), func(entry configEntry) bool { return !inertKeys().MatchString(entry.key) })
 	if err == nil && len(inert) == len(entries) {
 		return nil
 	}

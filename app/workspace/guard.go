@@ -100,8 +100,7 @@ func (g Git) GuardCheckout(ctx context.Context, holder, workspace, root string, 
 	}
 	// The link to the target leads among the person's branches.
 	view.Read = slices.Concat(view.Read, c.borrowed(), c.linkedFolders(), []string{filepath.Join(c.common, "refs", "heads")})
-	hooks, _ := c.private.asPerson().lookup("config", "--file", c.gitPath("config"), "core.hooksPath")
-	c.showHooks(&view, hooks)
+	c.showHooks(&view, c.ownHooksPath())
 	view.Overlays = c.gitDirOverlays(c.gitDir, writable)
 	if !exists(filepath.Join(c.home, waryFile)) {
 		if err := c.beforeFirstSandbox(); err != nil {
@@ -116,6 +115,16 @@ func (g Git) GuardCheckout(ctx context.Context, holder, workspace, root string, 
 		return view, err
 	}
 	return view, writeFiles(c.home, map[string]string{waryFile: "", confinedFile: ""})
+}
+
+// ownHooksPath returns the core.hooksPath that has been set in the private repository itself, or "".
+func (c checkout) ownHooksPath() string {
+	config := c.gitPath("config")
+	if !strings.Contains(strings.ToLower(readFile(config)), "hookspath") {
+		return ""
+	}
+	path, _ := c.private.asPerson().lookup("config", "--file", config, "core.hooksPath")
+	return path
 }
 
 // beforeFirstSandbox takes out of a checkout what leads outside: hard links, and the logins in its submodules' addresses.

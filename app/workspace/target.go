@@ -5,8 +5,10 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 const heads = "refs/heads/"
@@ -119,7 +121,7 @@ func (g Git) FreeBranch(ctx context.Context, dir, wanted string) (string, error)
 	if err != nil {
 		return "", err
 	}
-	if err := r.do("check-ref-format", heads+wanted); declined(err) || strings.HasPrefix(wanted, "-") {
+	if !r.allowsBranch(wanted) {
 		return "", fmt.Errorf("git does not allow %q as the name of a branch", wanted)
 	}
 	out, err := r.ask("for-each-ref", "--format=%(refname:lstrip=2)/", heads)
@@ -133,6 +135,13 @@ func (g Git) FreeBranch(ctx context.Context, dir, wanted string) (string, error)
 		name = fmt.Sprintf("%s-%d", wanted, n)
 	}
 	return name, err
+}
+
+// plainBranch matches names that every git allows, such as those of most tasks.
+var plainBranch = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\w[\w-]*(/\w[\w-]*)*$`) })
+
+func (r runner) allowsBranch(name string) bool {
+	return plainBranch().MatchString(name) || (!strings.HasPrefix(name, "-") && !declined(r.do("check-ref-format", heads+name)))
 }
 
 // HasCommit reports whether the repository that dir is in has a commit or a ref.

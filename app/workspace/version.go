@@ -3,8 +3,10 @@ package workspace
 import (
 	"context"
 	"fmt"
+	"os"
 	"runtime"
 	"strings"
+	"sync/atomic"
 
 	"github.com/agentco/agentco/connectors"
 )
@@ -28,6 +30,35 @@ func (g Git) Installed(ctx context.Context) (InstalledGit, error) {
 	}
 	version, _, _ := strings.Cut(strings.TrimPrefix(strings.TrimSpace(out.String()), "git version "), " ")
 	return InstalledGit{Path: path, Version: version}, nil
+}
+
+// foundGit is a git that was new enough, with its file as it then was.
+type foundGit struct {
+	InstalledGit
+	file os.FileInfo
+}
+
+var lastGoodGit atomic.Pointer[foundGit]
+
+// InstalledOrKnown is Installed, but does not ask again a git that was new enough and is still the same file.
+func (g Git) InstalledOrKnown(ctx context.Context) (InstalledGit, error) {
+	path, err := g.find()
+	if err != nil {
+		return InstalledGit{}, err
+	}
+	file, err := os.Stat(path)
+	if err != nil {
+		return InstalledGit{}, err
+	}
+	if last := lastGoodGit.Load(); last != nil && os.SameFile(last.file, file) && last.file.ModTime().Equal(file.ModTime()) {
+		return last.InstalledGit, nil
+	}
+	installed, err := g.Installed(ctx)
+	if err != nil || installed.TooOld() {
+		return installed, err
+	}
+	lastGoodGit.Store(&foundGit{installed, file})
+	return installed, nil
 }
 
 // TooOld reports whether it cannot merge a worktree.

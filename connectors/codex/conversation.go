@@ -227,7 +227,7 @@ func (c *conversation) handle(m jsonrpc.Message) {
 		}
 		c.emit(connectors.Event{Type: kind, Text: n.Error.text()})
 	case "warning":
-		if overWebSocket.MatchString(n.Message) {
+		if overWebSocket().MatchString(n.Message) {
 			// It has fallen back to HTTPS, which gets its own tries.
 			delete(c.work.outages, n.ThreadID)
 		}

@@ -3,13 +3,14 @@ package codex
 import (
 	"regexp"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/agentco/agentco/connectors"
 )
 
 // overWebSocket matches a failure that Codex gets round by itself, by falling back to HTTPS.
-var overWebSocket = regexp.MustCompile(`(?i)websocket|\bwss?://`)
+var overWebSocket = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)websocket|\bwss?://`) })
 
 // outage is the failures in a row of one thread's model call. Codex does not say how long it will wait
 // before a retry, so connectors.Retry cannot judge them.
@@ -32,7 +33,7 @@ func (o *outage) hopeless(cause turnError, now time.Time) bool {
 // noteRetry ends the run if an outage has gone on for too long.
 func (c *conversation) noteRetry(n notification) {
 	outcome := n.Error.outcome()
-	if outcome.Failure != connectors.FailureUnavailable || overWebSocket.MatchString(n.Error.Details) || c.work.gaveUp != nil {
+	if outcome.Failure != connectors.FailureUnavailable || overWebSocket().MatchString(n.Error.Details) || c.work.gaveUp != nil {
 		return
 	}
 	current := c.work.outages[n.ThreadID]

@@ -2,11 +2,12 @@ package opencode
 
 import (
 	"regexp"
+	"sync"
 
 	"github.com/agentco/agentco/connectors"
 )
 
-var mentionsLimit = regexp.MustCompile(`(?i)limit|quota|exhausted|credit|balance`)
+var mentionsLimit = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)limit|quota|exhausted|credit|balance`) })
 
 // retryCause sorts the error that OpenCode is about to retry. It gives the provider's words and no
 // status. But it retries only rate limits and outages, so what is not the one is the other.
@@ -15,7 +16,7 @@ func retryCause(message string) connectors.Outcome {
 	if cause.Failure != connectors.FailureOther {
 		return cause
 	}
-	if mentionsLimit.MatchString(message) {
+	if mentionsLimit().MatchString(message) {
 		return connectors.Outcome{Failure: connectors.FailureRateLimit, Message: message}
 	}
 	return connectors.Outcome{Failure: connectors.FailureUnavailable, Message: message}

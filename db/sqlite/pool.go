@@ -1,62 +1,62 @@
 package sqlite
 
 import (
-	"context"
+	"database/sql"
 	"fmt"
 	"net/url"
 	"path/filepath"
-	"sync"
+	"time"
 
 	"github.com/jmoiron/sqlx"
-	_ "modernc.org/sqlite" // The driver.
+	"modernc.org/sqlite"
 )
 
-// maxCompiled bounds the statements that a pool keeps. The product has fewer,
-// but for the combinations of a list's filters.
-const maxCompiled = 300
+// Pool is a set of connections, each of which keeps its statements compiled (connection.go).
+type Pool struct{ *sqlx.DB }
 
-// Pool is a set of connections. It keeps its statements compiled, since
-// compiling most of them takes longer than running them.
-type Pool struct {
-	*sqlx.DB
-	mu       sync.Mutex
-	compiled map[string]*sqlx.Stmt
-}
-
+// Connect returns a pool that opens up to some connections, as they are needed.
 func Connect(path string, connections int, options string) (*Pool, error) {
 	// busy_timeout comes first, so that the pragmas after it wait for a lock too.
 	dsn := fmt.Sprintf("file:%s?_pragma=busy_timeout(%d)&%s",
 		(&url.URL{Path: filepath.ToSlash(path)}).EscapedPath(), lockWait.Milliseconds(), options)
-	db, err := sqlx.Open("sqlite", dsn)
+	plain, err := sqlite.NewConnector(dsn)
 	if err != nil {
 		return nil, err
 	}
+	db := sqlx.NewDb(sql.OpenDB(connector{plain}), "sqlite")
 	db.MapperFunc(columnName)
 	db.SetMaxOpenConns(connections)
 	db.SetMaxIdleConns(connections)
-	return &Pool{DB: db, compiled: map[string]*sqlx.Stmt{}}, nil
+	return &Pool{db}, nil
 }
 
-// find returns a kept statement, or nil and whether there is room to keep it.
-func (p *Pool) find(query string) (statement *sqlx.Stmt, room bool) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	return p.compiled[query], len(p.compiled) < maxCompiled
+// readerWait is how long a read waits for a connection that is open, before it opens another.
+// A new one has to parse the schema and compile each statement again, and holds megabytes from then on.
+const readerWait = 20 * time.Millisecond
+
+// readTurns keeps short reads that come together on few connections. Each channel has one value for each connection.
+type readTurns struct{ free, unopened chan struct{} }
+
+func newReadTurns(connections int) readTurns {
+	turns := readTurns{free: make(chan struct{}, connections), unopened: make(chan struct{}, connections)}
+	turns.free <- struct{}{}
+	for range connections - 1 {
+		turns.unopened <- struct{}{}
+	}
+	return turns
 }
 
-// keep compiles statements for later transactions. It takes a connection, so the caller must hold none.
-func (p *Pool) keep(ctx context.Context, queries map[string]bool) {
-	for query := range queries {
-		statement, err := p.PreparexContext(ctx, query) //nolint:sqlclosecheck // It closes with the pool.
-		if err != nil {
-			return
-		}
-		p.mu.Lock()
-		if p.compiled[query] == nil {
-			p.compiled[query] = statement
-		} else {
-			_ = statement.Close()
-		}
-		p.mu.Unlock()
+// take waits for a turn, which the caller ends with release.
+func (t readTurns) take() {
+	select {
+	case <-t.free:
+		return
+	case <-time.After(readerWait):
+	}
+	select {
+	case <-t.free:
+	case <-t.unopened:
 	}
 }
+
+func (t readTurns) release() { t.free <- struct{}{} }

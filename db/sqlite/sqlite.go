@@ -43,6 +43,8 @@ type DB struct {
 	dir     string
 	writer  *Pool
 	readers *Pool
+	// readTurns says how many of the readers are in use at once.
+	readTurns readTurns
 	// writeLock queues writers first come, first served, which database/sql does
 	// not: a stop must not starve behind a flood of output.
 	writeLock chan struct{}
@@ -84,7 +86,7 @@ func New(dir string, outageChanged func()) (*DB, error) {
 		return nil, errors.Join(err, writer.Close())
 	}
 	return &DB{
-		dir: dir, writer: writer, readers: readers, writeLock: make(chan struct{}, 1),
+		dir: dir, writer: writer, readers: readers, readTurns: newReadTurns(maxReaders), writeLock: make(chan struct{}, 1),
 		health: health{changed: outageChanged, closed: make(chan struct{})},
 	}, nil
 }

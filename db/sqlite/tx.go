@@ -20,11 +20,8 @@ type Tx struct {
 	// AroundCommit, if set, is called in place of the commit, and must call that.
 	AroundCommit func(commit func() error) error
 
-	sql  *sqlx.Tx
-	ctx  context.Context //nolint:containedctx // It lives for one call.
-	pool *Pool
-	// uncached are the statements that the pool did not have.
-	uncached map[string]bool
+	sql *sqlx.Tx
+	ctx context.Context //nolint:containedctx // It lives for one call.
 }
 
 // Querier is a transaction, or something that embeds one.
@@ -72,6 +69,8 @@ func (d *DB) setTimeout(ctx context.Context, patient bool) error {
 
 // View runs fn on one snapshot.
 func (d *DB) View(ctx context.Context, fn func(*Tx) error) error {
+	d.readTurns.take()
+	defer d.readTurns.release()
 	return d.transact(ctx, d.readers, fn)
 }
 
@@ -92,8 +91,7 @@ func (d *DB) transact(ctx context.Context, pool *Pool, fn func(*Tx) error) error
 	if err != nil {
 		return d.fault(err)
 	}
-	t := &Tx{sql: begun, ctx: ctx, pool: pool, Now: model.At(time.Now()), uncached: map[string]bool{}}
-	defer pool.keep(ctx, t.uncached)
+	t := &Tx{sql: begun, ctx: ctx, Now: model.At(time.Now())}
 	defer func() { _ = begun.Rollback() }()
 	if err := fn(t); err != nil {
 		return d.fault(err)
@@ -106,18 +104,7 @@ func (d *DB) transact(ctx context.Context, pool *Pool, fn func(*Tx) error) error
 
 // prepare returns a compiled statement, which the caller closes.
 func (t *Tx) prepare(query string) (*sqlx.Stmt, error) {
-	cached, room := t.pool.find(query)
-	if cached != nil {
-		return t.sql.StmtxContext(t.ctx, cached), nil
-	}
-	statement, err := t.sql.PreparexContext(t.ctx, query)
-	if err != nil {
-		return nil, err
-	}
-	if room {
-		t.uncached[query] = true
-	}
-	return statement, nil
+	return t.sql.PreparexContext(t.ctx, query)
 }
 
 // Exec runs one statement.

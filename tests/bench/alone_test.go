@@ -58,7 +58,7 @@ func inRepository(b *testing.B, r *report) {
 
 	time.Sleep(settling)
 	app := harness.Process(b, c.PID())
-	r.atMost("memory of the app after those runs, PSS", inMB(memory(app)), 30)
+	r.note("memory of the app after those runs, PSS", inMB(memory(app)))
 	r.atMost("memory of the app after those runs, private", inMB(privateMemory(app)), 30)
 }
 
@@ -77,7 +77,7 @@ func workerMemory(b *testing.B, r *report) {
 		pss, private := inMB(memory(workers...)), inMB(privateMemory(workers...))
 		pss.value /= float64(count)
 		private.value /= float64(count)
-		r.atMost(what+", PSS", pss, 5)
+		r.note(what+", PSS", pss)
 		r.atMost(what+", private", private, 5)
 	}
 	measure("memory of a lone worker", 1)

@@ -61,14 +61,18 @@ var contests = []struct {
 	goals []goal
 }{
 	{"start", warmStart, []goal{{"warm start to healthy", 100}}},
-	{"idle", idle, []goal{{"idle memory, PSS", 25}, {"idle memory, private", 25}, {"idle CPU, of one core", 50}}},
+	{"idle", idle, []goal{{"idle memory, PSS", unjudged}, {"idle memory, private", 25}, {"idle CPU, of one core", 50}}},
 	{"assign", assignToStart, []goal{{"assigning a task to its process starting", 25}}},
 	{"batch", batch, []goal{{"100 trivial tasks on 8 agents", 25}}},
-	{"sleepers", sleepers, []goal{{"memory with 32 sleeping runs, PSS", 5}, {"memory with 32 sleeping runs, private", 5}}},
+	{"sleepers", sleepers, []goal{{"memory with 32 sleeping runs, PSS", unjudged}, {"memory with 32 sleeping runs, private", 5}}},
 	{"kill", killToClose, []goal{{"an agent killed to its run closed", 3}}},
 	{"list", listPage, []goal{{"a page of 50 out of 10,000 tasks", 25}}},
 	{"crash", crash, []goal{{"a killed app's next start to true run states", 100}, {"lines of output lost in that, of 8", 0}}},
 }
+
+// unjudged is the factor of a figure that has no target. PSS is one: it counts
+// pages of the binary, which the kernel drops when it needs room.
+const unjudged = -1
 
 // compete takes the chosen contests with one product, while no other runs.
 func compete(b *testing.B, name string, open func(testing.TB) product) map[string][]figure {
@@ -119,6 +123,8 @@ func (r *report) beside(peer string, goals []goal, ours, theirs []figure) {
 			r.row(header, g.what, own.String(), "failed", "", "")
 		case g.factor == 0:
 			r.row(header, g.what, own.String(), theirs[i].String(), "", verdict("0", own.value == 0))
+		case g.factor == unjudged:
+			r.row(header, g.what, own.String(), theirs[i].String(), figure{value: theirs[i].value / own.value}.String(), "")
 		default:
 			ratio := figure{value: theirs[i].value / own.value, cutOff: theirs[i].cutOff}
 			r.row(header, g.what, own.String(), theirs[i].String(), ratio.String(), verdict(number(g.factor), ratio.value >= g.factor))

@@ -6,8 +6,8 @@
 // and relays for the few ports of this computer that the plan names.
 //
 // On Linux the sandbox is bubblewrap (bubblewrap_linux.go). It has a file system, a network and
-// processes of its own. Its first process is this binary (init_linux.go), which starts the
-// command and hands sockets of that network to the caller.
+// processes of its own. Its first process is this binary (package firstprocess), which starts
+// the command and hands sockets of that network to the caller.
 //
 // On macOS it is Seatbelt (seatbelt.go), which can only allow or deny what is there.
 package sandbox
@@ -16,9 +16,6 @@ import (
 	"path/filepath"
 	"strings"
 )
-
-// InitCommand is the argument that makes the binary the first process of a sandbox.
-const InitCommand = "sandbox-init"
 
 // Plan is all that a sandbox lets its command reach, besides the system's own folders.
 type Plan struct {

@@ -20,6 +20,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/agentco/agentco/connectors/spawn"
+	"github.com/agentco/agentco/worker/sandbox/firstprocess"
 )
 
 // answerTimeout is how long the first process may take to answer. It is slow only on a machine that is overloaded.
@@ -58,7 +59,7 @@ func startSystem(plan Plan, options Options, private *privateFolders, n *network
 	}
 	command := options.Command
 	command.Env = (&exec.Cmd{Env: slices.Concat(command.Env, env, []string{"PWD=" + options.Dir})}).Environ()
-	if err := s.startJob(job{Command: command, Terminal: options.Terminal}); err != nil {
+	if err := s.startJob(firstprocess.Job{Path: command.Path, Args: command.Args, Env: command.Env, Terminal: options.Terminal}); err != nil {
 		s.abandon()
 		return nil, err
 	}
@@ -83,7 +84,7 @@ func (s *system) startBubblewrap(tool string, options Options, private *privateF
 	}
 	defer filter.Close()
 
-	args := append(bubblewrapArguments(private, options.Dir), "--seccomp", strconv.Itoa(filterFD), "--", options.Executable, InitCommand)
+	args := append(bubblewrapArguments(private, options.Dir), "--seccomp", strconv.Itoa(firstprocess.FilterFD), "--", options.Executable, firstprocess.Command)
 	cmd := spawn.Detached(tool, args...)
 	cmd.SysProcAttr.Pdeathsig = syscall.SIGKILL
 	// The command can read the first process's environment.
@@ -146,11 +147,11 @@ func (s *system) connectNetwork(n *network) (env []string, err error) {
 	return n.serveProxy(listener), nil
 }
 
-func (s *system) startJob(j job) error {
+func (s *system) startJob(j firstprocess.Job) error {
 	if err := json.NewEncoder(s.control).Encode(j); err != nil {
 		return err
 	}
-	var started report
+	var started firstprocess.Report
 	if err := s.reports.Decode(&started); err != nil {
 		return fmt.Errorf("the sandbox ended before its command began: %w", err)
 	}
@@ -187,10 +188,10 @@ func (s *system) ask(what byte) (*os.File, error) {
 }
 
 func (s *system) listen(at netip.AddrPort) (net.Listener, error) {
-	var what byte = askIPv6Socket
+	var what byte = firstprocess.AskIPv6Socket
 	var address unix.Sockaddr = &unix.SockaddrInet6{Port: int(at.Port()), Addr: at.Addr().As16()}
 	if at.Addr().Is4() {
-		what, address = askIPv4Socket, &unix.SockaddrInet4{Port: int(at.Port()), Addr: at.Addr().As4()}
+		what, address = firstprocess.AskIPv4Socket, &unix.SockaddrInet4{Port: int(at.Port()), Addr: at.Addr().As4()}
 	}
 	socket, err := s.ask(what)
 	if err != nil {
@@ -207,12 +208,12 @@ func (s *system) listen(at netip.AddrPort) (net.Listener, error) {
 }
 
 func (s *system) dial(_ context.Context, port int) (net.Conn, error) {
-	conn, err := s.connect(askIPv4Socket, &unix.SockaddrInet4{Port: port, Addr: [4]byte{127, 0, 0, 1}})
+	conn, err := s.connect(firstprocess.AskIPv4Socket, &unix.SockaddrInet4{Port: port, Addr: [4]byte{127, 0, 0, 1}})
 	if !errors.Is(err, unix.ECONNREFUSED) {
 		return conn, err
 	}
 	// A server that was told to listen on "localhost" may have taken only this address.
-	if conn, failure := s.connect(askIPv6Socket, &unix.SockaddrInet6{Port: port, Addr: netip.IPv6Loopback().As16()}); failure == nil {
+	if conn, failure := s.connect(firstprocess.AskIPv6Socket, &unix.SockaddrInet6{Port: port, Addr: netip.IPv6Loopback().As16()}); failure == nil {
 		return conn, nil
 	}
 	return nil, err
@@ -238,7 +239,7 @@ func (s *system) connect(what byte, address unix.Sockaddr) (net.Conn, error) {
 }
 
 func (s *system) running(pid int) bool {
-	proc, err := s.ask(askProcFolder)
+	proc, err := s.ask(firstprocess.AskProcFolder)
 	if err != nil {
 		return false
 	}
@@ -252,7 +253,7 @@ func (s *system) wait(reap func(*os.Process) (syscall.WaitStatus, error)) syscal
 		defer close(reaped)
 		_, _ = reap(s.process)
 	}()
-	var ended report
+	var ended firstprocess.Report
 	if err := s.reports.Decode(&ended); err != nil {
 		// The first process was killed, and the kernel has killed the others.
 		return syscall.WaitStatus(syscall.SIGKILL)

@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/connectors/project"
@@ -107,12 +108,14 @@ func isProxyVariable(name string) bool {
 }
 
 // npmSetting matches a line of .npmrc that says where packages come from, and not how to sign in there.
-var npmSetting = regexp.MustCompile(`(?m)^[ \t]*((?:@[\w.-]+:)?registry|cafile|strict-ssl|nodedir|omit-lockfile-registry-resolved)[ \t]*=[ \t]*(\S+)`)
+var npmSetting = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^[ \t]*((?:@[\w.-]+:)?registry|cafile|strict-ssl|nodedir|omit-lockfile-registry-resolved)[ \t]*=[ \t]*(\S+)`)
+})
 
 func publicNpmSettings(program connectors.Program) string {
 	text, _ := project.Read(filepath.Join(program.Home(), ".npmrc"))
 	var kept strings.Builder
-	for _, match := range npmSetting.FindAllStringSubmatch(string(text), -1) {
+	for _, match := range npmSetting().FindAllStringSubmatch(string(text), -1) {
 		if address, err := url.Parse(strings.Trim(match[2], `"'`)); err == nil && address.User == nil {
 			kept.WriteString(match[1] + "=" + match[2] + "\n")
 		}

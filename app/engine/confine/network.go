@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/agentco/agentco/connectors"
 	"github.com/agentco/agentco/worker/sandbox"
@@ -33,8 +34,10 @@ var quietHosts = []string{
 
 var (
 	// modelServer matches a variable or a setting that says where a model is served.
-	modelServer = regexp.MustCompile(`(?im)^[^#\n]*?(?:base_?url|api_base|endpoint)\w*\\?["']?\s*[:=]\s*\\?["']?(https?://[^\s"'\\]+)`)
-	anyAddress  = regexp.MustCompile(`https?://[^\s"',|]+`)
+	modelServer = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`(?im)^[^#\n]*?(?:base_?url|api_base|endpoint)\w*\\?["']?\s*[:=]\s*\\?["']?(https?://[^\s"'\\]+)`)
+	})
+	anyAddress = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`https?://[^\s"',|]+`) })
 )
 
 // network returns where a sandbox can always connect to. settings are those of its CLI that are the person's own, and never a project's.
@@ -56,16 +59,16 @@ func network(req Request, inside connectors.Program, settings []string, npmrc st
 		n.Hosts = append(n.Hosts, host+":443", host+":80")
 	}
 
-	addresses := append([]string{req.AppURL}, anyAddress.FindAllString(npmrc, -1)...)
+	addresses := append([]string{req.AppURL}, anyAddress().FindAllString(npmrc, -1)...)
 	for _, name := range mirrorVariables {
-		addresses = append(addresses, anyAddress.FindAllString(inside.Getenv(name), -1)...)
+		addresses = append(addresses, anyAddress().FindAllString(inside.Getenv(name), -1)...)
 	}
 	for _, name := range req.Bound {
 		settings = append(settings, name+"="+inside.Getenv(name))
 	}
 	for _, text := range settings {
 		// JSON may have several on one line.
-		for _, match := range modelServer.FindAllStringSubmatch(strings.ReplaceAll(text, `,"`, ",\n\""), -1) {
+		for _, match := range modelServer().FindAllStringSubmatch(strings.ReplaceAll(text, `,"`, ",\n\""), -1) {
 			addresses = append(addresses, match[1])
 		}
 	}

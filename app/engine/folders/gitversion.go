@@ -33,7 +33,7 @@ func (fm *Manager) BranchForWorktrees(ctx context.Context, dir string) string {
 
 // checkCanMerge refuses a worktree whose work this git could not merge, before an agent is paid for that work.
 func checkCanMerge(ctx context.Context, git workspace.Git, w model.Worktree) error {
-	installed, err := git.Installed(ctx)
+	installed, err := git.InstalledOrKnown(ctx)
 	if err != nil || !installed.TooOld() {
 		return err
 	}

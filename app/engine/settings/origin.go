@@ -7,10 +7,11 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // hostName is what a browser sends for a name: it has turned any other letter into punycode.
-var hostName = regexp.MustCompile(`^[a-z0-9_-]+(\.[a-z0-9_-]+)*$`)
+var hostName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z0-9_-]+(\.[a-z0-9_-]+)*$`) })
 
 // httpsOrigin takes an address as a person types it, and keeps it as a browser writes it in an
 // Origin header: in lower case, with no port 443 and no slash.
@@ -48,7 +49,7 @@ func originHost(typed string) (string, error) {
 		return "[" + ip.String() + "]", nil
 	}
 	name := strings.TrimSuffix(strings.ToLower(typed), ".")
-	if !hostName.MatchString(name) {
+	if !hostName().MatchString(name) {
 		return "", errors.New("the address of one host, in ASCII letters, digits, hyphens and dots (an international name in its xn-- form)")
 	}
 	return name, nil

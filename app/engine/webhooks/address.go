@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/agentco/agentco/app/secrets"
 	"github.com/agentco/agentco/db/model"
@@ -56,15 +57,17 @@ func withDefaults(before, address string, edit model.Edit[model.WebhookFields]) 
 
 // serviceAddresses match the addresses that take a service's format. Slack's workflows, and
 // Discord's addresses that end in /slack or /github, take others.
-var serviceAddresses = map[model.WebhookFormat]*regexp.Regexp{
-	model.WebhookNtfy:    regexp.MustCompile(`(?i)^https?://ntfy\.[^/]+/.`),
-	model.WebhookSlack:   regexp.MustCompile(`(?i)^https://hooks\.slack(-gov)?\.com/services/`),
-	model.WebhookDiscord: regexp.MustCompile(`(?i)^https://(\w+\.)?discord(app)?\.com/api/(v\d+/)?webhooks/[^/]+/[^/?]+/?(\?|$)`),
-}
+var serviceAddresses = sync.OnceValue(func() map[model.WebhookFormat]*regexp.Regexp {
+	return map[model.WebhookFormat]*regexp.Regexp{
+		model.WebhookNtfy:    regexp.MustCompile(`(?i)^https?://ntfy\.[^/]+/.`),
+		model.WebhookSlack:   regexp.MustCompile(`(?i)^https://hooks\.slack(-gov)?\.com/services/`),
+		model.WebhookDiscord: regexp.MustCompile(`(?i)^https://(\w+\.)?discord(app)?\.com/api/(v\d+/)?webhooks/[^/]+/[^/?]+/?(\?|$)`),
+	}
+})
 
 // serviceAt returns the format of an address's service, or "" if it is not known.
 func serviceAt(address string) model.WebhookFormat {
-	for format, pattern := range serviceAddresses {
+	for format, pattern := range serviceAddresses() {
 		if pattern.MatchString(address) {
 			return format
 		}

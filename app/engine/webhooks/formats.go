@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"regexp"
 	"strings"
+	"sync"
 
 	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/db/webhook"
@@ -97,13 +98,13 @@ func slackPost(m message) post {
 
 var (
 	// discordMarkup matches what starts markdown, a link or a mention anywhere, and a heading, a list or a quote at the start of a line.
-	discordMarkup = regexp.MustCompile("[\\\\*_~`|<\\[\\]]|^[#>-]")
+	discordMarkup = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("[\\\\*_~`|<\\[\\]]|^[#>-]") })
 	// withoutEveryone breaks the two mentions that no backslash escapes, with a space of no width.
 	withoutEveryone = strings.NewReplacer("@everyone", "@\u200beveryone", "@here", "@\u200bhere").Replace
 )
 
 func escapeForDiscord(line string) string {
-	return withoutEveryone(discordMarkup.ReplaceAllString(line, `\$0`))
+	return withoutEveryone(discordMarkup().ReplaceAllString(line, `\$0`))
 }
 
 func discordPost(m message) post {

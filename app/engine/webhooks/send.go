@@ -12,6 +12,7 @@ import (
 	"net/url"
 	"regexp"
 	"strconv"
+	"sync"
 	"time"
 
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
@@ -119,12 +120,12 @@ func outcomeOf(request *http.Request, format model.WebhookFormat) webhook.Outcom
 }
 
 // slackError matches the code that is the whole of Slack's refusal, such as channel_is_archived.
-var slackError = regexp.MustCompile(`^[a-z]+(_[a-z]+)+$`)
+var slackError = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z]+(_[a-z]+)+$`) })
 
 // refusalIn returns why a service refused a request, and how long it asks to wait, if its answer says so.
 func refusalIn(answer io.Reader) (reason string, wait time.Duration) {
 	body, _ := io.ReadAll(io.LimitReader(answer, longestAnswer))
-	if slackError.Match(body) {
+	if slackError().Match(body) {
 		return string(body), 0
 	}
 	// ntfy sets error, and Discord the other two.

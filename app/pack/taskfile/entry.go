@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/agentco/agentco/db/model"
@@ -185,11 +186,11 @@ func idsOf(writer string, texts ...string) (ids model.SourceIDs) {
 	return ids
 }
 
-var groupedDigits = regexp.MustCompile(`^[1-9]\d{0,2}([,.'\p{Zs}]\d{3})+$`)
+var groupedDigits = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[1-9]\d{0,2}([,.'\p{Zs}]\d{3})+$`) })
 
 // ungrouped takes out the marks that a spreadsheet puts between thousands, often in only some of the columns that hold an id.
 func ungrouped(id string) string {
-	if groupedDigits.MatchString(id) {
+	if groupedDigits().MatchString(id) {
 		return fold(id)
 	}
 	return id

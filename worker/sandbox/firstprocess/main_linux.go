@@ -1,4 +1,4 @@
-package sandbox
+package firstprocess
 
 import (
 	"encoding/json"
@@ -9,8 +9,6 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/unix"
-
-	"github.com/agentco/agentco/connectors"
 )
 
 // The descriptors that the first process of a sandbox is given.
@@ -23,54 +21,63 @@ const (
 	stdinFD
 	_
 	_
-	// bwrap itself reads its seccomp program from filterFD.
-	filterFD
+	// bwrap itself reads its seccomp program from FilterFD.
+	FilterFD
 )
 
 // What can be asked for on handoverFD. A socket stays in the network in which it was made.
 const (
-	askIPv4Socket = '4'
-	askIPv6Socket = '6'
-	askProcFolder = 'p'
+	AskIPv4Socket = '4'
+	AskIPv6Socket = '6'
+	AskProcFolder = 'p'
 )
 
-type job struct {
-	Command  connectors.Command
-	Terminal bool
+// Job is the command to start.
+type Job struct {
+	Path      string
+	Args, Env []string
+	Terminal  bool
 }
 
-type report struct {
+// Report says that the command has started, or how it ended.
+type Report struct {
 	Error  string
 	Status syscall.WaitStatus
 	// Last is set if no other process is left, so that the sandbox ends now.
 	Last bool
 }
 
-// Init is the first process of a sandbox. It starts the command, says how that ended, which
+func init() {
+	if len(os.Args) > 1 && os.Args[1] == Command {
+		os.Exit(run())
+	}
+}
+
+// run starts the command, says how that ended, which
 // bubblewrap would not for a signal, and stays for as long as any other process does.
-func Init() int {
+func run() int {
 	if os.Getpid() != 1 {
 		fmt.Fprintln(os.Stderr, "This is started by Agentco, not by hand.")
 		return 2
 	}
 	// A stop asks every process to end. If this one did, the kernel would kill the others at once.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGTERM, syscall.SIGINT, syscall.SIGHUP, syscall.SIGQUIT)
-	for fd := controlFD; fd < filterFD; fd++ {
+	for fd := controlFD; fd < FilterFD; fd++ {
 		unix.CloseOnExec(fd)
 	}
 	go handOver()
 	control := os.NewFile(controlFD, "control")
 	reports := json.NewEncoder(control)
-	var j job
+	var j Job
 	if err := json.NewDecoder(control).Decode(&j); err != nil {
 		return 1
 	}
 	pid, err := startJob(j)
 	if err != nil {
-		_ = reports.Encode(report{Error: fmt.Sprintf("%s cannot be run in the sandbox: %v", j.Command.Path, err)})
+		_ = reports.Encode(Report{Error: fmt.Sprintf("%s cannot be run in the sandbox: %v", j.Path, err)})
 		return 1
 	}
-	_ = reports.Encode(report{})
+	_ = reports.Encode(Report{})
 	for {
 		var status syscall.WaitStatus
 		ended, err := syscall.Wait4(-1, &status, 0, nil)
@@ -79,20 +86,20 @@ func Init() int {
 		}
 		if ended == pid {
 			err := unix.Waitid(unix.P_ALL, 0, &unix.Siginfo{}, unix.WEXITED|unix.WNOHANG|unix.WNOWAIT|unix.WALL, nil)
-			_ = reports.Encode(report{Status: status, Last: errors.Is(err, unix.ECHILD)})
+			_ = reports.Encode(Report{Status: status, Last: errors.Is(err, unix.ECHILD)})
 		}
 	}
 }
 
-func startJob(j job) (pid int, err error) {
+func startJob(j Job) (pid int, err error) {
 	stdio := []uintptr{stdinFD, stdinFD + 1, stdinFD + 2}
 	defer func() {
 		for _, fd := range stdio {
 			_ = unix.Close(int(fd))
 		}
 	}()
-	return syscall.ForkExec(j.Command.Path, append([]string{j.Command.Path}, j.Command.Args...), &syscall.ProcAttr{
-		Env: j.Command.Env, Files: stdio, Sys: &syscall.SysProcAttr{Setsid: true, Setctty: j.Terminal},
+	return syscall.ForkExec(j.Path, append([]string{j.Path}, j.Args...), &syscall.ProcAttr{
+		Env: j.Env, Files: stdio, Sys: &syscall.SysProcAttr{Setsid: true, Setctty: j.Terminal},
 	})
 }
 
@@ -118,9 +125,9 @@ func handOver() {
 
 func open(asked byte) (fd int, err error) {
 	switch asked {
-	case askIPv4Socket:
+	case AskIPv4Socket:
 		return unix.Socket(unix.AF_INET, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
-	case askIPv6Socket:
+	case AskIPv6Socket:
 		return unix.Socket(unix.AF_INET6, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0)
 	default:
 		return unix.Open("/proc", unix.O_RDONLY|unix.O_DIRECTORY|unix.O_CLOEXEC, 0)
