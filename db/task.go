@@ -38,6 +38,7 @@ func fillTask(t *Tx, task *model.Task) error {
 	if err := fillPullRequest(t, task); err != nil {
 		return err
 	}
+	task.ReviewText = model.OrZero(task.ReviewStatus).InWords()
 	return fillWaiting(t, task)
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/model"
@@ -115,14 +116,6 @@ func whyAsked(item model.InboxItem) string {
 	return why + " " + waitUntil(item, "this is settled")
 }
 
-var verdicts = map[model.ReviewStatus]string{
-	model.ReviewPassed:     "Its review passed. ",
-	model.ReviewFailed:     "Its review failed. ",
-	model.ReviewUndecided:  "Its review leaves the verdict to you. ",
-	model.ReviewIncomplete: "Its review is incomplete. ",
-	model.ReviewOutdated:   "Its criteria have changed since its review. ",
-}
-
 // whyHalted says why a task does not go on without the person.
 func whyHalted(task model.Task) string {
 	pr := model.OrZero(task.PullRequest)
@@ -132,7 +125,7 @@ func whyHalted(task model.Task) string {
 	if pr.UpToDate {
 		return "Its pull request does not go on without you."
 	}
-	return verdicts[model.OrZero(task.ReviewStatus)] + "The work waits for you to accept it or send it back."
+	return strings.TrimSpace(task.ReviewText + " The work waits for you to accept it or send it back.")
 }
 
 // failureInWords follows "3 tasks".

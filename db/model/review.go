@@ -22,6 +22,17 @@ const (
 	ReviewOutdated ReviewStatus = "outdated"
 )
 
+var reviewSentences = map[ReviewStatus]string{
+	ReviewPassed:     "Its review passed.",
+	ReviewFailed:     "Its review failed.",
+	ReviewUndecided:  "Its review leaves the verdict to you.",
+	ReviewIncomplete: "Its review is incomplete.",
+	ReviewOutdated:   "Its criteria have changed since its review.",
+}
+
+// InWords says how a task's review came out. It is empty for one that is running.
+func (s ReviewStatus) InWords() string { return reviewSentences[s] }
+
 // Verdict is a criterion with what came of it.
 type Verdict struct {
 	Number int `json:"number" doc:"Counts from 1."`

@@ -81,6 +81,7 @@ type Task struct {
 	Stage                *Stage        `json:"stage" except:"queued" doc:"That operation's stage."`
 	SubmissionID         *string       `json:"submissionId" doc:"The submission of its last work run."`
 	ReviewStatus         *ReviewStatus `json:"reviewStatus" doc:"That of the submission's last review."`
+	ReviewText           string        `json:"reviewText,omitempty" db:"-" doc:"That status as a sentence, once the review has ended."`
 	Setback              *string       `json:"setback" doc:"For a task in review: why its last operation stopped or failed."`
 	Branch               *string       `json:"branch" doc:"The branch of its worktree, while it has one."`
 	Target               *string       `json:"target" doc:"What that branch is merged into."`

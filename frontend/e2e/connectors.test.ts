@@ -19,7 +19,7 @@ test("a connector shows its fix, and a further one gives runs a variable that th
   await page.getByText("Copied").waitFor();
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(claude.fixCommand);
   await region(page, claude.name).getByRole("button", { name: "Check again" }).click();
-  await page.getByText(`${claude.name}: Not installed`).waitFor();
+  await page.getByText(`${claude.name} is still not installed`).waitFor();
 
   const form = page.getByRole("dialog");
   await button(page, "New CLI set-up").click();

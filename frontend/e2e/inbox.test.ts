@@ -18,6 +18,7 @@ test("a failed task shows its cause and handoff in the inbox, and another agent 
   expect(await region(page, "End of standard error").innerText()).toBe("no such target");
   await page.getByText("Progress notes", { exact: true }).click();
   await region(page, "Progress notes").getByRole("heading", { name: "Why the last run ended" }).waitFor();
+  expect(await region(page, "Progress notes").textContent()).toMatch(/ ended as \w+\. /);
   expect(await violations(page)).toEqual([]);
 
   await button(page, "Resume with another agent").click();

@@ -4,14 +4,6 @@ import { withLocalTimes } from "@/text/format";
 import { plain } from "@/text/plain";
 import { stageWords } from "@/text/stages";
 
-const verdicts: Partial<Record<NonNullable<Task["reviewStatus"]>, string>> = {
-  passed: "Its review passed.",
-  failed: "Its review failed.",
-  undecided: "Its review leaves the verdict to you.",
-  incomplete: "Its review is incomplete.",
-  outdated: "Its criteria have changed since its review.",
-};
-
 /** Why a task does not start yet. */
 export const waitingText = ({ waiting }: Pick<Task, "waiting">) => withLocalTimes(plain(waiting?.text ?? ""));
 
@@ -22,9 +14,8 @@ function stageNote({ stage, branch, pushes }: Task) {
 }
 
 function reviewNote(task: Task) {
-  const { pullRequest, reviewStatus, branch, pushes } = task;
+  const { pullRequest, reviewText: verdict, branch, pushes } = task;
   if (pullRequest && isPushed(task)) return pullRequestNote(pullRequest);
-  const verdict = reviewStatus && verdicts[reviewStatus];
   if (pullRequest?.state === "open") return `${verdict ?? ""} It has new work to push to the pull request.`.trim();
   return verdict ?? (branch && (pushes ? "It is ready for a pull request." : "It is ready to merge."));
 }

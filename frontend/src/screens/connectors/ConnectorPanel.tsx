@@ -1,37 +1,27 @@
-import { RefreshCw } from "lucide-react";
-import { toast } from "sonner";
-import { answer, api, at } from "@/api/client";
+import { api, at } from "@/api/client";
 import type { Connector } from "@/api/records";
 import { takesCommand } from "@/records/connector/autonomy";
+import { CheckAgain } from "@/records/connector/CheckAgain";
 import { ConnectorName } from "@/records/connector/ConnectorName";
 import BoundSecrets from "@/records/secret/BoundSecrets";
 import { formatInstant, withLocalTimes } from "@/text/format";
 import { Markdown } from "@/text/Markdown";
 import { plain } from "@/text/plain";
-import { ActionButton } from "@/ui/Action";
 import { Command } from "@/ui/Command";
 import { RemoveButton } from "@/ui/ConfirmButton";
 import { Fact, Facts } from "@/ui/Details";
 import { EditButton } from "@/ui/DialogButton";
 import { Panel } from "@/ui/Panel";
-import { Status, statusLabel } from "@/ui/Status";
+import { Status } from "@/ui/Status";
 import { ConnectorDialog, isBuiltIn } from "./ConnectorDialog";
 import { Quota } from "./Quota";
 import { Variables } from "./Variables";
 
 export function ConnectorPanel({ connector, stale }: { connector: Connector; stale: boolean }) {
   const { id, name, status, version, path, command, model, notes } = connector;
-  const check = async () => {
-    const checked = await answer(api.POST("/connectors/{id}/check", at(id)));
-    toast(`${name}: ${statusLabel(checked.status)}`);
-  };
   const actions = (
     <>
-      {!takesCommand(connector) && (
-        <ActionButton variant="quiet" icon={RefreshCw} act={check}>
-          Check again
-        </ActionButton>
-      )}
+      {!takesCommand(connector) && <CheckAgain connector={connector} variant="quiet" />}
       <EditButton
         name={name}
         disabled={stale}

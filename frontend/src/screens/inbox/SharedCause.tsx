@@ -108,7 +108,7 @@ function SignIn({ connectorId }: { connectorId: string }) {
     connector && (
       <>
         {connector.fixCommand && <Command>{connector.fixCommand}</Command>}
-        <CheckAgain connector={connector} primary />
+        <CheckAgain connector={connector} variant="primary" />
       </>
     )
   );

@@ -1,5 +1,6 @@
 import type { Task } from "@/api/records";
 import { readTask } from "@/api/writes";
+import { actOnEach } from "@/records/task/bulk";
 import { offerUndo } from "@/records/task/changeTask";
 import type { Changed } from "@/records/task/effects";
 import { counted } from "@/text/format";
@@ -9,16 +10,17 @@ import { counted } from "@/text/format";
  * hold up the rest, and stays in the inbox.
  */
 export async function onEachTask(ids: string[], act: (task: Task) => Promise<Task> | undefined) {
-  const refusals: Error[] = [];
   const queued: Changed[] = [];
   const change = async (id: string) => {
     const before = await readTask(id);
     const after = await act(before);
     if (after?.status === "todo" || after?.status === "in_progress") queued.push({ before, after });
   };
-  for (const id of ids) await change(id).catch((refusal: Error) => refusals.push(refusal));
+  const refusals = await actOnEach(ids.toReversed(), change);
   if (queued.length > 0) offerUndo(`${counted(queued.length, "run")} queued`, ...queued);
-  const [first] = refusals;
+  const first = refusals.at(-1);
   if (!first) return;
-  throw ids.length === 1 ? first : new Error(`${refusals.length} of ${ids.length} were refused. ${first.message}`);
+  throw new Error(
+    ids.length === 1 ? first.reason : `${refusals.length} of ${ids.length} were refused. ${first.reason}`,
+  );
 }

@@ -8,6 +8,7 @@ import { useNarrow } from "@/ui/device";
 import { Screen } from "@/ui/Screen";
 import { SetUpOnly } from "@/ui/SetUpOnly";
 import { Empty } from "@/ui/States";
+import { prefetchColumns } from "./board/queries";
 import { ExportMenu, ImportButton } from "./FileActions";
 import { FilterBar } from "./FilterBar";
 import { noFilters, useTasksAddress } from "./filters";
@@ -26,7 +27,10 @@ export default function Tasks() {
   // The list stays until the board can show, which is at once if its code has been loaded beside the list.
   const shownView = useDeferredValue(view);
   useEffect(() => void Promise.allSettled([loadBoard()]), []);
-  const key = useCompany().id + JSON.stringify(filter);
+  const companyId = useCompany().id;
+  // No effect runs while the board's code loads, and its tasks need not wait for that.
+  if (view === "board") prefetchColumns(companyId, filter);
+  const key = companyId + JSON.stringify(filter);
   // The bottom bar has New task, but knows no project.
   const barCreates = useNarrow() && !filter.projectId;
   const create = (

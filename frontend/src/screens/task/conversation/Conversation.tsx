@@ -16,12 +16,13 @@ interface Props {
 /** All that has happened on a task, in order. It fills a flex column. */
 export function Conversation(props: Props) {
   const query = useRecords(props.task);
+  const steps = useSteps(props.task, query.data?.runs);
   // The id of a comment, or of the task for its description. A row that scrolls out of view could not hold the edit.
   const [editedId, setEditedId] = useState<string>();
   return (
     <div className="flex min-h-0 flex-1 flex-col">
       <Loaded what="the conversation" query={query}>
-        {(records) => <Entries {...props} records={records} onEdit={setEditedId} />}
+        {(records) => <Entries {...props} records={records} steps={steps} onEdit={setEditedId} />}
       </Loaded>
       {editedId && <EditDialog task={props.task} id={editedId} onClose={() => setEditedId(undefined)} />}
     </div>
@@ -45,10 +46,27 @@ function useOpenRuns(runs: Run[]) {
   return [useMemo(() => runs.filter(({ id }) => chosen[id]), [runs, chosen]), toggle] as const;
 }
 
-function Entries({ task, stale, records, onEdit }: Props & { records: Records; onEdit(id: string): void }) {
+const noRuns: Run[] = [];
+
+/** The open runs with their steps. The last run is mostly one of them, so its steps are read before the runs are known. */
+function useSteps({ lastRunId, checkoutRunId }: Task, runs: Run[] | undefined) {
+  const [openRuns, toggleRun] = useOpenRuns(runs ?? noRuns);
+  const followed = useMemo(() => {
+    if (!runs && lastRunId) return [{ id: lastRunId, ended: lastRunId !== checkoutRunId }];
+    return openRuns.map(({ id, endedAt }) => ({ id, ended: Boolean(endedAt) }));
+  }, [runs, openRuns, lastRunId, checkoutRunId]);
+  return { openRuns, toggleRun, views: useTranscripts(followed) };
+}
+
+interface EntriesProps extends Props {
+  records: Records;
+  steps: ReturnType<typeof useSteps>;
+  onEdit(id: string): void;
+}
+
+function Entries({ task, stale, records, steps, onEdit }: EntriesProps) {
   const { runs, approvals } = records;
-  const [openRuns, toggleRun] = useOpenRuns(runs);
-  const views = useTranscripts(openRuns);
+  const { openRuns, toggleRun, views } = steps;
   const [unfolded, setUnfolded] = useState<readonly number[]>([]);
   const toggleStep = useCallback(
     (id: number) => setUnfolded((ids) => (ids.includes(id) ? ids.filter((other) => other !== id) : [...ids, id])),

@@ -1,5 +1,4 @@
 import { useEffect, useState } from "react";
-import type { Run } from "@/api/records";
 import { stream } from "@/live/connection";
 import { Transcript } from "@/live/transcript";
 import { readHistory } from "@/records/transcript/useTranscript";
@@ -10,12 +9,17 @@ export type TranscriptView = ReturnType<Transcript["view"]["get"]> & { transcrip
 /** For a run that has ended. Each subscriber to the real stream costs a new connection. */
 const silent = { status: stream.status, subscribe: () => () => {} };
 
+export interface FollowedRun {
+  id: string;
+  ended: boolean;
+}
+
 class Transcripts {
   readonly views = new Value<Record<string, TranscriptView>>({});
   #stops = new Map<string, () => void>();
 
   /** Follows these runs, and no others. */
-  follow(runs: Run[]) {
+  follow(runs: FollowedRun[]) {
     for (const [id, stop] of this.#stops) {
       if (!runs.some((run) => run.id === id)) stop();
     }
@@ -24,8 +28,8 @@ class Transcripts {
     }
   }
 
-  #begin({ id, endedAt }: Run) {
-    const transcript = new Transcript(id, endedAt ? silent : stream, readHistory);
+  #begin({ id, ended }: FollowedRun) {
+    const transcript = new Transcript(id, ended ? silent : stream, readHistory);
     const stopShowing = transcript.view.subscribe(() =>
       this.views.set({ ...this.views.get(), [id]: { ...transcript.view.get(), transcript } }),
     );
@@ -41,7 +45,7 @@ class Transcripts {
 }
 
 /** The transcripts of several runs, by run, each from its end. */
-export function useTranscripts(runs: Run[]) {
+export function useTranscripts(runs: FollowedRun[]) {
   const [transcripts] = useState(() => new Transcripts());
   useEffect(() => transcripts.follow(runs), [transcripts, runs]);
   useEffect(() => () => transcripts.follow([]), [transcripts]);

@@ -1,19 +1,18 @@
 import { DndContext, DragOverlay, MouseSensor, pointerWithin, TouchSensor, useSensor, useSensors } from "@dnd-kit/core";
 import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
-import { answer, api, at } from "@/api/client";
 import type { TaskFilter } from "@/api/queries";
 import { isFiltered } from "@/api/queries";
 import type { Task } from "@/api/records";
 import { queryClient } from "@/live/connection";
 import { useCompany } from "@/records/company/current";
 import { statusAfterMove } from "@/records/task/effects";
-import { taskStatuses } from "@/records/task/taskChoices";
 import { useTaskMove } from "@/records/task/useTaskMove";
 import { useTouch } from "@/ui/device";
 import { statusLabel } from "@/ui/Status";
 import { CardFace } from "./Card";
 import { Column } from "./Column";
+import { columnsOf, countsQuery } from "./queries";
 import { useCarry } from "./useCarry";
 
 /** A shorter way is a click. */
@@ -29,14 +28,9 @@ const accessibility = {
   announcements: { onDragStart: silent, onDragOver: silent, onDragEnd: silent, onDragCancel: silent },
 };
 
-const countsQuery = (companyId: string) => ({
-  queryKey: ["task", "of", companyId, "counts"],
-  queryFn: async () => (await answer(api.GET("/companies/{id}/summary", at(companyId, { days: 1 })))).tasks,
-});
-
 export default function Board({ filter }: { filter: TaskFilter }) {
   const companyId = useCompany().id;
-  const statuses = filter.status ?? taskStatuses;
+  const statuses = columnsOf(filter);
   const counts = useQuery(countsQuery(companyId));
   const countsApply = !isFiltered({ ...filter, status: undefined }) && counts.failureCount === 0;
   const { move, question } = useTaskMove();

@@ -2,7 +2,7 @@ import { useDroppable } from "@dnd-kit/core";
 import clsx from "clsx";
 import { useMemo } from "react";
 import { usePaged } from "@/api/lists";
-import { type TaskFilter, tasksQuery } from "@/api/queries";
+import type { TaskFilter } from "@/api/queries";
 import type { Task } from "@/api/records";
 import { useStale } from "@/live/connection";
 import { useCompany } from "@/records/company/current";
@@ -10,6 +10,7 @@ import { Loaded } from "@/ui/Loaded";
 import { Status, statusLabel } from "@/ui/Status";
 import { VirtualList } from "@/ui/VirtualList";
 import { Card } from "./Card";
+import { columnQuery } from "./queries";
 import type { CarryHandlers } from "./useCarry";
 
 const keyOf = ({ id }: Task) => id;
@@ -26,7 +27,7 @@ interface Props {
 }
 
 export function Column({ status, filter, total, moving, liftedId, targeted, handlers }: Props) {
-  const { query, loadMore } = usePaged(tasksQuery(useCompany().id, { ...filter, status: [status] }));
+  const { query, loadMore } = usePaged(columnQuery(useCompany().id, filter, status));
   const stale = useStale(query);
   const { setNodeRef, isOver } = useDroppable({ id: status });
   const tasks = useMemo(() => {

@@ -1,10 +1,10 @@
 import { useState } from "react";
 import type { Task } from "@/api/records";
+import { countOf } from "@/records/task/bulk";
 import { keysOf } from "@/records/task/changeTask";
 import { type Change, isClosed, queuesRun, reassignment, stopsWork } from "@/records/task/effects";
 import { counted } from "@/text/format";
 import { CheckField } from "@/ui/CheckField";
-import { countOf } from "./bulk";
 
 /** What a bulk change is for one task. Without `start`, a task that gets an agent stays in the backlog. */
 export function changeFor(task: Task, change: Change, start: boolean): Change {

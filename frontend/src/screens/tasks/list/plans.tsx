@@ -3,13 +3,13 @@ import { toast } from "sonner";
 import { answer, api, at } from "@/api/client";
 import type { Task } from "@/api/records";
 import { editTask, removeTask, resumeTask, stopTask } from "@/api/writes";
+import { countOf } from "@/records/task/bulk";
 import { reachOfCancelling } from "@/records/task/changeTask";
 import { type Change, isClosed, isUnderWay, queuesRun } from "@/records/task/effects";
 import { finishTask, MergeQuestion } from "@/records/task/MergeQuestion";
 import { counted } from "@/text/format";
 import { ask } from "@/ui/ask";
 import { statusLabel } from "@/ui/Status";
-import { countOf } from "./bulk";
 import { ChangeQuestion, changeFor, effectsOn, stoppedInWords } from "./ChangeQuestion";
 import { aboveTheList, type Job } from "./useBulk";
 

@@ -2,9 +2,9 @@ import { useRef, useState } from "react";
 import { toast } from "sonner";
 import type { Task } from "@/api/records";
 import { readTask } from "@/api/writes";
+import { actOnEach, countOf, type Failure } from "@/records/task/bulk";
 import { keysOf, undoChange, undoMs } from "@/records/task/changeTask";
 import { type Changed, isClosed, isUnderWay } from "@/records/task/effects";
-import { actOnEach, countOf, type Failure } from "./bulk";
 
 export interface Job {
   /** As they were when the person chose the action. */
