@@ -22,6 +22,19 @@ func (t *Tx) tryAgain(op *model.Operation, evidence string) error {
 	return t.moveOperation(op, sqlite.Columns{"failed_stage": op.Stage, "failure_details": evidence})
 }
 
+// tryAgainCold is tryAgain for a check that had an earlier task's set-up or build. Its new epoch gets neither.
+func (t *Tx) tryAgainCold(op *model.Operation, task model.Task, evidence string) error {
+	op.FailedStage = op.Stage
+	facts, err := t.stageFacts(*op, task)
+	if err != nil {
+		return err
+	}
+	evidence += "\n\nThat try had the set-up or the build of an earlier task, and the second had not. If this happens again, see whether the workspace's set-up inputs lack a file."
+	return t.moveOperation(op, sqlite.Columns{
+		"stage": model.StageAfter(model.RouteMerge, model.StageMerge, facts), "epoch": op.Epoch + 1, "failed_stage": op.FailedStage, "failure_details": evidence,
+	})
+}
+
 // noteFlaky follows a command that has passed. It does nothing unless that was its second try.
 func (t *Tx) noteFlaky(op *model.Operation, task model.Task, run model.Run) error {
 	if op.FailedStage != op.Stage {

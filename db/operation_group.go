@@ -103,11 +103,12 @@ func (t *Tx) conditionsOfCheck(op model.Operation) (checkConditions, error) {
 }
 
 // rest lets a merge that has made its commit, or whose group has failed, wait for its group.
+// Its epoch ends, so its folder can serve the next, and what a failed command has left there is gone when it is woken.
 func (t *Tx) rest(op *model.Operation, values sqlite.Columns) error {
 	if err := t.release(op.ID); err != nil {
 		return err
 	}
-	if err := t.moveOperation(op, values.With("stage", model.StageGrouped).With("committed", true)); err != nil {
+	if err := t.moveOperation(op, values.With("stage", model.StageGrouped).With("committed", true).With("epoch", op.Epoch+1)); err != nil {
 		return err
 	}
 	return t.advanceGroup(op.GroupID)
@@ -145,12 +146,7 @@ func (t *Tx) wakeForCheck(op *model.Operation) error {
 	if err != nil {
 		return err
 	}
-	done := model.StageMerge
-	if op.HasHooks && !op.Suspect {
-		// Its folder has been set up for them.
-		done = model.StageHooks
-	}
-	return t.wake(op, sqlite.Columns{"stage": model.StageAfter(model.RouteMerge, done, facts)})
+	return t.wake(op, sqlite.Columns{"stage": model.StageAfter(model.RouteMerge, model.StageMerge, facts)})
 }
 
 func (t *Tx) wake(op *model.Operation, values sqlite.Columns) error {
@@ -184,8 +180,7 @@ func (t *Tx) doubtGroup(op *model.Operation, task model.Task) error {
 	if err := t.addComment(task, model.System, comment); err != nil {
 		return err
 	}
-	// A new epoch has a new folder, in which the failed command has left nothing.
-	return t.rest(op, sqlite.Columns{"epoch": op.Epoch + 1})
+	return t.rest(op, sqlite.Columns{})
 }
 
 // stepOut takes a merge that does not fit on top of the others out of its group. It gets a turn of its own, in which only the target counts.

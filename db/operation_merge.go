@@ -129,7 +129,7 @@ func (s *Store) TargetMoved(ctx context.Context, operationID string) error {
 		if inGroup {
 			return nil
 		}
-		return t.moveOperation(op, sqlite.Columns{"stage": model.StageMerge, "merge_tries": op.MergeTries + 1, "set_up": false})
+		return t.moveOperation(op, sqlite.Columns{"stage": model.StageMerge, "epoch": op.Epoch + 1, "merge_tries": op.MergeTries + 1})
 	})
 }
 

@@ -2,7 +2,6 @@ package db
 
 import (
 	"cmp"
-	"fmt"
 	"path/filepath"
 
 	"github.com/agentco/agentco/db/model"
@@ -18,15 +17,12 @@ type site struct {
 	// checkout is the commit of the throwaway worktree that folder is in. Without
 	// git, and for the check of a shared folder, it is empty, and folder is where the work was done.
 	checkout string
+	// throwaway is the name of that worktree, once the operation has been given one.
+	throwaway string
 }
 
 // ThrowawayDir is the folder of the worktrees in which work is reviewed and checked.
 func (s *Store) ThrowawayDir() string { return filepath.Join(s.Dir(), "throwaways") }
-
-// ThrowawayRoot is the throwaway worktree of one epoch of an operation.
-func (s *Store) ThrowawayRoot(operationID string, epoch int64) string {
-	return filepath.Join(s.ThrowawayDir(), fmt.Sprintf("%s.%d", operationID, epoch))
-}
 
 func (t *Tx) siteOf(op model.Operation) (at site, err error) {
 	work, err := Runs.Find(t, "r.task_id = ? AND "+standingWork+" ORDER BY r.seq DESC", op.TaskID)
@@ -55,10 +51,13 @@ func (t *Tx) siteOf(op model.Operation) (at site, err error) {
 		return at, err
 	}
 	at.workspace = model.OrZero(workspace)
-	if at.checkout != "" {
-		at.folder = filepath.Join(t.Store.ThrowawayRoot(op.ID, op.Epoch), belowRepository(at.origin))
+	if at.checkout == "" {
+		return at, nil
 	}
-	return at, nil
+	at.throwaway, err = t.throwawayOf(op)
+	// One that it has yet to be given is locked by nobody.
+	at.folder = filepath.Join(t.Store.ThrowawayDir(), cmp.Or(at.throwaway, op.ID), belowRepository(at.origin))
+	return at, err
 }
 
 // locksOf returns the resources that the stage of an operation needs.

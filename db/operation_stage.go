@@ -183,6 +183,9 @@ func (s *Store) ClaimStage(ctx context.Context, operationID string, claim Claim)
 		if err != nil {
 			return nil, err
 		}
+		if err := t.takeThrowaway(op); err != nil {
+			return nil, err
+		}
 		runID := sqlite.NewID()
 		at, err := t.takeStage(op, task, runID)
 		if err != nil {
@@ -193,7 +196,7 @@ func (s *Store) ClaimStage(ctx context.Context, operationID string, claim Claim)
 			return nil, err
 		}
 		values := sqlite.Columns{"workspace_id": model.OrNil(at.workspace.ID), "folder": at.folder, "origin": at.origin, "store": at.store, "checkout": at.checkout}
-		values["with_others"] = op.RestsOnOthers()
+		values.With("throwaway", at.throwaway).With("with_others", op.RestsOnOthers())
 		rule := op.Rule()
 		switch {
 		case rule.Doer == model.ByCommand:

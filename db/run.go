@@ -17,7 +17,7 @@ var Runs = NewTable[model.Run]("runs", "run", `SELECT r.seq, r.id, r.created_at,
 		r.input_tokens AS "usage.input_tokens", r.output_tokens AS "usage.output_tokens",
 		r.cached_tokens AS "usage.cached_tokens", r.cost_usd AS "usage.cost_usd", r.cost_estimated AS "usage.cost_estimated", r.stop_reason, r.pruned,
 		iif(r.handoff IS NULL OR r.rewind_id IS NOT NULL, NULL, '') AS handoff_path, r.step, r.command, r.rewind_id, r.by_person,
-		r.end_commit, r.origin, r.store, coalesce(r.moved_to, r.folder) AS current_folder, r.found_underway, r.from_elsewhere, r.checkout, (SELECT deadline FROM operations WHERE id = r.operation_id) AS deadline,
+		r.end_commit, r.origin, r.store, coalesce(r.moved_to, r.folder) AS current_folder, r.found_underway, r.from_elsewhere, r.checkout, r.throwaway, (SELECT deadline FROM operations WHERE id = r.operation_id) AS deadline,
 		r.epoch, r.charged_task_id, r.stop_request, r.attempt, r.lease_ttl_ms, r.last_comment, r.journal_offset, r.base_commit
 		FROM runs r LEFT JOIN tasks k ON k.id = r.task_id`).WithFill(func(t *Tx, run *model.Run) error {
 	if run.HandoffPath != nil {

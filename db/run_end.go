@@ -143,6 +143,7 @@ func (t *Tx) recordEnding(run model.Run, ending model.Ending) (err error) {
 	values := sqlite.Columns{
 		"status": run.Status, "reason": run.Reason, "detail": ending.Detail, "exit_code": ending.ExitCode,
 		"ended_at": t.Now, "token_hash": nil, "stop_request": nil, "end_commit": cmp.Or(ending.Checkpoint, ending.Draft), "uncommitted": !ending.HasResult(),
+		"files_key": ending.FilesKey,
 	}
 	// Only the end of the transcript is searched, so a long one ends as fast as a short one.
 	const lastOfType = `SELECT id, text FROM (SELECT id, type, text FROM events WHERE run_id = ? ORDER BY id DESC LIMIT 1000)

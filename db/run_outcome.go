@@ -179,6 +179,9 @@ func (e *runEnd) applyToCommand(outcome model.Outcome) error {
 	case model.DoubtGroup:
 		return e.doubtGroup(e.op, e.task)
 	case model.TryAgain:
+		if e.ending.Inherited {
+			return e.tryAgainCold(e.op, e.task, outcome.Details)
+		}
 		return e.tryAgain(e.op, outcome.Details)
 	case model.TryTarget:
 		return e.tryTarget(e.op, e.task, outcome.Why, outcome.Details)

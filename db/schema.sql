@@ -73,7 +73,8 @@ CREATE TABLE workspaces (
   delivery TEXT NOT NULL DEFAULT 'merge' CHECK (delivery IN ('merge', 'pull_request')),
   draft_pull_requests INTEGER NOT NULL DEFAULT 0,
   issue_label TEXT NOT NULL DEFAULT '',
-  issue_agent_id TEXT REFERENCES agents (id) ON DELETE SET NULL
+  issue_agent_id TEXT REFERENCES agents (id) ON DELETE SET NULL,
+  setup_inputs TEXT NOT NULL DEFAULT '[]'
 ) STRICT;
 CREATE INDEX workspaces_company ON workspaces (company_id);
 CREATE UNIQUE INDEX workspaces_one_primary ON workspaces (company_id) WHERE is_primary;
@@ -516,6 +517,10 @@ CREATE TABLE runs (
   handoff_parts TEXT NOT NULL DEFAULT '',
   -- Set if the files that a command ran on had other tasks' work too, so that its failure blames no one task.
   with_others INTEGER NOT NULL DEFAULT 0,
+  -- A digest of the files that a command ran on, and of their set-up.
+  files_key TEXT NOT NULL DEFAULT '',
+  -- The name of the throwaway that its folder is in.
+  throwaway TEXT NOT NULL DEFAULT '',
   CHECK ((status IN ('queued', 'running')) = (ended_at IS NULL))
 ) STRICT;
 CREATE INDEX runs_company ON runs (company_id);
@@ -648,6 +653,7 @@ END;
 CREATE TRIGGER todo_worktree_delete AFTER DELETE ON worktrees BEGIN
   INSERT INTO todo_changes (task_id) VALUES (old.id);
 END;
+CREATE INDEX worktrees_root ON worktrees (root);
 
 CREATE TABLE submissions (
   seq INTEGER PRIMARY KEY,
@@ -1409,4 +1415,18 @@ CREATE TABLE todo_changes (
   task_id TEXT,
   -- Set if that also holds for the tasks that are a part of it or were delegated from it, at any depth.
   and_below INTEGER NOT NULL DEFAULT 0
+) STRICT;
+
+CREATE TABLE warm_folders (
+  -- A row for each throwaway, and for each worktree that waits for another task. See db/workspace_warm.go.
+  seq INTEGER PRIMARY KEY,
+  name TEXT NOT NULL UNIQUE,
+  workspace_id TEXT NOT NULL,
+  -- The task that had it last, and for a throwaway the epoch of an operation.
+  task_id TEXT NOT NULL,
+  operation_id TEXT,
+  epoch INTEGER NOT NULL DEFAULT 0,
+  -- Its size, once it is parked.
+  bytes INTEGER,
+  used_at TEXT NOT NULL
 ) STRICT;

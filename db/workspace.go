@@ -11,7 +11,7 @@ import (
 
 var Workspaces = NewTable[model.Workspace]("workspaces", "workspace", `SELECT r.*, (SELECT l.holder FROM leases l JOIN runs ON runs.id = l.holder WHERE `+overlaps("r.resource")+`) AS lock_holder_run_id,
 		(SELECT l.label FROM leases l WHERE `+overlaps("r.resource")+`) AS lock_holder FROM workspaces r`).WithFill(func(_ *Tx, w *model.Workspace) error {
-	w.Git = RepositoryOf(w.RealPath) != ""
+	w.Git, w.ProposedSetupInputs = RepositoryOf(w.RealPath) != "", model.UsualSetupInputs(w.SetupCommand)
 	return nil
 })
 

@@ -62,7 +62,7 @@ func (s *Store) resolveFolder(path string) (string, error) {
 	if strings.HasPrefix(folderResource(s.Dir()), folderResource(resolved)) {
 		return "", model.Errorf(model.Invalid, "The folder %s contains Agentco's data folder, %s. Choose a folder beside or below it.", path, s.Dir())
 	}
-	for _, own := range []string{"runs", "handoffs", "worktrees", "throwaways", "indexes", "stores", "repositories", "guards", "caches"} {
+	for _, own := range []string{"runs", "handoffs", "worktrees", "throwaways", "warm", "indexes", "stores", "repositories", "guards", "caches"} {
 		if strings.HasPrefix(folderResource(resolved), folderResource(filepath.Join(s.Dir(), own))) {
 			return "", model.Errorf(model.Invalid, "The folder %s is one that Agentco fills and empties itself. Choose another.", path)
 		}

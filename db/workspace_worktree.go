@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/db/sqlite"
@@ -70,7 +69,11 @@ func (t *Tx) worktreeFor(task model.Task, w model.Workspace) (*model.Worktree, e
 	if parent == nil && task.TryOf == nil && w.Isolation != model.IsolationWorktree || w.Repository == "" {
 		return nil, t.Exec("UPDATE worktrees SET removed = 1 WHERE id = ?", task.ID)
 	}
-	root, last := filepath.Join(t.Store.worktreeDir(), strings.ToLower(task.Key)+"-"+task.ID[len(task.ID)-6:]), model.OrZero(worktree)
+	root, err := t.rootForWorktree(worktree, w)
+	if err != nil {
+		return nil, err
+	}
+	last := model.OrZero(worktree)
 	values := sqlite.Columns{
 		"id": task.ID, "company_id": task.CompanyID, "task_key": task.Key, "workspace_id": w.ID,
 		"origin": w.RealPath, "root": root, "folder": filepath.Join(root, belowRepository(w.RealPath)),

@@ -17,6 +17,7 @@ type SettingsFields struct {
 	OutagePause   string `json:"outagePause" doc:"The first pause before a provider that is unavailable is tried again. It doubles up to 60 times this, and after 720 times this you are told."`
 	BackupsKept   int    `json:"backupsKept" doc:"How many daily backups are kept; 0 makes none."`
 	RetentionDays int    `json:"retentionDays" doc:"How long the transcripts and checkpoints of closed tasks are kept; 0 for ever."`
+	WarmFoldersMB int    `json:"warmFoldersMb" doc:"How many megabytes the warm folders may take, which spare later tasks their checkout and set-up; 0 keeps none."`
 	KeepAwake     bool   `json:"keepAwake" doc:"Keep the computer from sleeping while runs are live or tasks wait for a reset."`
 	PreviewIdle   string `json:"previewIdle" doc:"How long a preview goes on without a request."`
 	Editor        string `json:"editor" text:"line" doc:"The program, with any arguments, that opens a task's folder. When empty, one is looked for."`
@@ -32,7 +33,7 @@ type Settings struct {
 func settingsOf(values settings.Values) Settings {
 	return Settings{SettingsFields{
 		values.MaxRuns, values.LeaseTTL.String(), values.StopGrace.String(), values.OrphanGrace.String(),
-		values.ApprovalWait.String(), values.OutagePause.String(), values.BackupsKept, values.RetentionDays, values.KeepAwake,
+		values.ApprovalWait.String(), values.OutagePause.String(), values.BackupsKept, values.RetentionDays, values.WarmFoldersMB, values.KeepAwake,
 		values.PreviewIdle.String(), values.Editor, values.PublicURL,
 	}, values.Overridden}
 }
@@ -48,7 +49,7 @@ func (a *api) updateSettings(ctx context.Context, in *edit[SettingsFields]) (Set
 		return map[string]string{
 			"maxRuns": strconv.Itoa(f.MaxRuns), "leaseTtl": f.LeaseTTL, "stopGrace": f.StopGrace, "orphanGrace": f.OrphanGrace,
 			"approvalWait": f.ApprovalWait, "outagePause": f.OutagePause, "backupsKept": strconv.Itoa(f.BackupsKept), "retentionDays": strconv.Itoa(f.RetentionDays),
-			"keepAwake": strconv.FormatBool(f.KeepAwake), "previewIdle": f.PreviewIdle, "editor": f.Editor, "publicUrl": f.PublicURL,
+			"warmFoldersMb": strconv.Itoa(f.WarmFoldersMB), "keepAwake": strconv.FormatBool(f.KeepAwake), "previewIdle": f.PreviewIdle, "editor": f.Editor, "publicUrl": f.PublicURL,
 		}
 	}
 	fields := settingsOf(a.Settings.Get()).SettingsFields

@@ -184,6 +184,8 @@ func workspaceNoun() noun {
 			{"repo-url", repoURLKey, repository(), "the repository that the folder is a clone of; it is cloned if the folder is missing or empty"},
 			{"repo-ref", "repoRef", word("ref"), "its branch or tag"},
 			{"setup-command", "setupCommand", word("command"), "a shell command to run once in each new worktree, or in a shared folder"},
+			{"setup-inputs", "setupInputs", several(word("pattern")), "all the files on which the set-up depends, separated by commas; it is skipped while they are unchanged"},
+			{"usual-setup-inputs", "proposedSetupInputs", several(word("pattern")), ""},
 			{"check-command", "checkCommand", word("command"), "a shell command that must pass before a task is merged or done"},
 			{"preview-command", "previewCommand", word("command"), "a shell command that serves a task's work on the port $AGENTCO_PORT"},
 			{"base-branch", "baseBranch", word("branch"), "the branch that tasks start from and go into (default the one that is checked out)"},

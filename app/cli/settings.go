@@ -19,6 +19,7 @@ func settingsFields() []field {
 		{"outage-pause", "outagePause", word("duration"), "the first pause before a provider that is unavailable is tried again"},
 		{"backups-kept", "backupsKept", number(), "how many daily backups are kept; 0 makes none"},
 		{"retention-days", "retentionDays", number(), "how long the transcripts and checkpoints of closed tasks are kept; 0 for ever"},
+		{"warm-folders-mb", "warmFoldersMb", number(), "how many megabytes of folders are kept for later tasks; 0 keeps none"},
 		{"keep-awake", "keepAwake", keepAwake, "keep the computer from sleeping while runs are live or tasks wait for a reset"},
 		{"preview-idle", "previewIdle", word("duration"), "how long a preview goes on without a request"},
 		{"editor", "editor", word("command"), "the program that opens a task's folder; empty to look for one"},

@@ -26,6 +26,11 @@ type refusalError struct {
 
 func (r *refusalError) Error() string { return r.cause }
 
+// needlessError says why a command need not run. Its run then succeeds.
+type needlessError string
+
+func (e needlessError) Error() string { return string(e) }
+
 // launch starts the worker of a queued run, or returns why the run cannot
 // start. An error is one that passes: the database's, a full disk, or the app's closing.
 func (s *supervisor) launch(ctx context.Context, token string) (*model.Ending, error) {
@@ -48,6 +53,8 @@ func (s *supervisor) launch(ctx context.Context, token string) (*model.Ending, e
 		return nil, errors.Join(err, ctx.Err())
 	case s.run.Deadline != nil && !time.Now().Before(s.run.Deadline.Time()):
 		return &model.Ending{Reason: model.ReasonDeadline}, nil
+	case errors.As(err, new(needlessError)):
+		return &model.Ending{Detail: err.Error()}, nil
 	case err != nil:
 		return s.failedStart(err), nil
 	}
@@ -90,6 +97,9 @@ func (s *supervisor) prepare(ctx context.Context, token string) (spec worker.Spe
 			err = &refusalError{model.ReasonGitFailed, folders.Sentence("The folder for "+cmp.Or(run.TaskKey, run.AgentName)+" could not be made", err), "Fix that"}
 		}
 		return spec, err
+	}
+	if start.Needless != "" {
+		return spec, needlessError(start.Needless)
 	}
 	if run.AgentID == nil {
 		a.Agent.Command = shellCommand(run.Command)

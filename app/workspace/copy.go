@@ -3,6 +3,7 @@ package workspace
 import (
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -19,6 +20,25 @@ func (r repository) copyIn(patterns []string) (copied []string, err error) {
 	if err != nil {
 		return nil, err
 	}
+	files, err := r.toCopy(patterns, tracked)
+	if err != nil {
+		return nil, err
+	}
+	for _, file := range slices.Sorted(maps.Keys(files)) {
+		if r.barrier(file) != "" {
+			continue
+		}
+		if err := copyEntry(filepath.Join(r.person.dir, file), r.file(file), files[file]); err != nil {
+			return nil, fmt.Errorf("%s could not be copied into the working copy: %w", r.shown(file), err)
+		}
+		copied = append(copied, file)
+	}
+	return copied, nil
+}
+
+// toCopy returns the person's files that patterns name and that are not tracked, by their paths from the top.
+func (r repository) toCopy(patterns []string, tracked map[string]version) (map[string]fs.DirEntry, error) {
+	files := map[string]fs.DirEntry{}
 	source := os.DirFS(filepath.Join(r.person.dir, r.below))
 	visit := func(name string, entry fs.DirEntry, err error) error {
 		file := path.Join(r.below, name)
@@ -30,11 +50,11 @@ func (r repository) copyIn(patterns []string) (copied []string, err error) {
 				return fs.SkipDir
 			}
 			return nil
-		case entry.IsDir() || entry.Type()&^fs.ModeSymlink != 0 || r.barrier(file) != "":
+		case entry.IsDir() || entry.Type()&^fs.ModeSymlink != 0:
 			return nil
 		}
-		copied = append(copied, file)
-		return copyEntry(filepath.Join(r.person.dir, file), r.file(file), entry)
+		files[file] = entry
+		return nil
 	}
 	for _, pattern := range patterns {
 		pattern = path.Clean(filepath.ToSlash(pattern))
@@ -52,7 +72,15 @@ func (r repository) copyIn(patterns []string) (copied []string, err error) {
 			}
 		}
 	}
-	return copied, nil
+	return files, nil
+}
+
+// copiesDiffer reports whether a copied file is no longer like the person's.
+func (r repository) copiesDiffer(copied []string) bool {
+	return slices.ContainsFunc(copied, func(file string) bool {
+		info, err := os.Lstat(r.file(file))
+		return err != nil || contentOf(r.file(file), info.Mode()) != contentOf(filepath.Join(r.person.dir, file), info.Mode())
+	})
 }
 
 // copyEntry keeps a link a link, unless it was named itself: a walk follows the link that it starts at.

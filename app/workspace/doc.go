@@ -17,6 +17,8 @@
 // Commit turns the draft into the person's history, and Land moves the target.
 // For a pull request the target is a remote's branch (remote.go), and Push takes the place of Land (push.go).
 //
+// A worktree or a throwaway that is done with is kept warm for the next (warm.go).
+//
 // guard.go says what a sandbox shows of all this, and disarms what it leaves.
 //
 // Every dir may be the top of a work tree or a folder below it. Paths that go in

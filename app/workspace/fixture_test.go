@@ -180,9 +180,9 @@ func (k task) landAs(method Method) {
 
 // setUp runs a script as the set-up command.
 func (k task) setUp(script string) {
-	require.NoError(k, k.g.StartSetUp(k.Context(), k.w))
+	require.NoError(k, k.g.StartSetUp(k.Context(), k.w, false))
 	k.sh(script)
-	require.NoError(k, k.g.EndSetUp(k.Context(), k.w))
+	require.NoError(k, k.g.EndSetUp(k.Context(), k.w, true))
 }
 
 func (k task) work(files ...string) (unmerged bool) {

@@ -137,23 +137,47 @@ func (c checkout) ignoredOutright() ([]string, error) {
 	}), err
 }
 
-// StartSetUp notes the files of a worktree before its set-up command runs.
-func (g Git) StartSetUp(ctx context.Context, w Worktree) error {
+// StartSetUp notes the files of a worktree before its set-up command runs. untouched says that it has only just been made,
+// so that what the set-up makes can serve a later task.
+func (g Git) StartSetUp(ctx context.Context, w Worktree, untouched bool) error {
 	_, err := withWorktree(ctx, g, w, func(t *worktree) (none struct{}, err error) {
 		files, err := t.readFiles()
 		if err != nil {
 			return none, err
 		}
 		t.BeforeSetUp = files.tree
-		return none, t.remember()
+		if err := t.remember(); err != nil {
+			return none, err
+		}
+		if untouched {
+			return none, t.beginSetUp(t.Tip, w.Recipe)
+		}
+		return none, t.sealSetUp(false, nil)
 	})
 	return err
 }
 
 // EndSetUp notes what the set-up command has made and changed, however it ended.
-func (g Git) EndSetUp(ctx context.Context, w Worktree) error {
-	_, err := withWorktree(ctx, g, w, func(t *worktree) (struct{}, error) { return struct{}{}, t.endSetUp() })
+func (g Git) EndSetUp(ctx context.Context, w Worktree, succeeded bool) error {
+	_, err := withWorktree(ctx, g, w, func(t *worktree) (none struct{}, err error) {
+		if t.BeforeSetUp == "" {
+			return none, nil
+		}
+		copied := slices.Collect(maps.Keys(t.Provided))
+		if err := t.endSetUp(); err != nil {
+			return none, err
+		}
+		// A warm folder keeps neither tracked files that were changed, nor copies.
+		changedTracked := slices.ContainsFunc(slices.Collect(maps.Values(t.Provided)), func(p provision) bool { return !p.From.absent() })
+		return none, t.sealSetUp(succeeded && !changedTracked && !t.copiesDiffer(copied), copied)
+	})
 	return err
+}
+
+// provideWarmSetUp notes what a warm folder has brought, as if the set-up had just made it.
+func (t *worktree) provideWarmSetUp() error {
+	t.BeforeSetUp = t.Tip
+	return t.endSetUp()
 }
 
 func (t *worktree) endSetUp() error {

@@ -24,6 +24,8 @@ type Result struct {
 	Unmerged bool
 	// BranchMoved is set by Save if the person's branch is not at the result, as when others have put something on it.
 	BranchMoved bool
+	// Made is set by Ensure if it has just made the worktree, and SetUp if that was from a warm folder which needs no set-up.
+	Made, SetUp bool
 }
 
 // An inspection is a Result with what saving it takes.

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// Retire removes the worktree and its branch, unless work would be lost. Then it says why they are kept.
+// Retire parks the worktree and removes its branch, unless work would be lost. Then it says why they are kept.
 // merged is the result of the task that has landed, if one has.
 func (g Git) Retire(ctx context.Context, w Worktree, merged string) (kept string, err error) {
 	t, done, err := g.openWorktree(ctx, w)
@@ -38,7 +38,7 @@ func (g Git) Retire(ctx context.Context, w Worktree, merged string) (kept string
 	if err := t.dropLinked(); err != nil {
 		return "", err
 	}
-	if err := g.remove(t.dir); err != nil || branch == "" {
+	if err := t.park(nil); err != nil || branch == "" {
 		return "", err
 	}
 	if holder, err := t.holder(w.ref()); err != nil {

@@ -26,6 +26,8 @@ type Worktree struct {
 	FinalTarget string
 	// Copy names untracked files or folders (globs too) of the workspace that are copied in, and are never committed.
 	Copy []string
+	// Recipe is set for a run of the set-up, which a warm folder may spare.
+	Recipe Recipe
 	// Saved is its last result as the database has it. A worktree that is missing is made again from its branch, or else from this.
 	Saved Span
 	// FirstCheckpoint, for one of format 16 that was set up, is the one that its first run began from.
@@ -46,6 +48,9 @@ func (w Worktree) targetName() string {
 
 // stateFile, in a checkout's home, also says that the checkout was made to the end.
 const stateFile = "state.json"
+
+// makingFile, in its home, says that its files are being checked out or cleared away, and are nobody's work.
+const makingFile = "making"
 
 // state is what Agentco remembers of a worktree. No agent has a reason to touch it.
 type state struct {
@@ -146,6 +151,14 @@ func readJSON(path string, into any) error {
 	return json.Unmarshal(text, into)
 }
 
+func writeJSON(path string, value any) error {
+	text, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	return writeFile(path, string(text))
+}
+
 func (c checkout) writeState(state any) error {
 	text, err := json.Marshal(state)
 	if err != nil {
@@ -198,7 +211,8 @@ func (g Git) Ensure(ctx context.Context, w Worktree) (result Result, err error) 
 	}
 	defer done()
 	if t.Tip == "" {
-		err = t.makeAnew()
+		result.Made = true
+		result.SetUp, err = t.makeAnew()
 		result.Span = Span{t.Base, t.Tip}
 	} else {
 		result, err = t.sync()
@@ -233,14 +247,52 @@ func (t *worktree) prepareForRun() error {
 	return t.followTarget(t.w.Target)
 }
 
-// makeAnew checks the task's work out, or for a new task its target.
-func (t *worktree) makeAnew() error {
+// makeAnew checks the task's work out, or for a new task its target. It reports whether the folder has come with its set-up.
+func (t *worktree) makeAnew() (setUp bool, err error) {
 	start, published, err := t.startingPoint()
 	if err != nil {
-		return err
+		return false, err
 	}
+	if err := t.beginAnew(); err != nil {
+		return false, err
+	}
+	t.state = state{Branch: t.w.Branch, Base: start.From, Tip: start.To, Published: published}
+	if !t.HasCommit(t.ctx, t.w.Workspace, t.Tip) {
+		if err := t.send(t.private, t.Tip); err != nil {
+			return false, err
+		}
+	}
+	if err := t.pointBranch(t.Tip); err != nil {
+		return false, err
+	}
+	setUp, err = t.checkOut(t.Tip, t.w.Recipe)
+	if err != nil {
+		return false, err
+	}
+	if err := t.checkOutSubmodules(); err != nil {
+		return false, err
+	}
+	if err := t.provideCopies(); err != nil {
+		return false, err
+	}
+	if setUp {
+		if err := t.provideWarmSetUp(); err != nil {
+			return false, err
+		}
+	}
+	if err := t.publish(); err != nil {
+		return false, err
+	}
+	if err := t.remember(); err != nil {
+		return false, err
+	}
+	return setUp, os.Remove(filepath.Join(t.home, makingFile))
+}
+
+// beginAnew leaves an empty folder with an empty repository.
+func (t *worktree) beginAnew() error {
 	// Files that were not just being checked out may be somebody's only copy.
-	making := filepath.Join(t.home, "making")
+	making := filepath.Join(t.home, makingFile)
 	if hasFiles(t.dir) && !exists(making) {
 		if err := os.Rename(t.dir, fmt.Sprintf("%s.kept-%d", t.dir, time.Now().UnixMilli())); err != nil {
 			return err
@@ -255,37 +307,7 @@ func (t *worktree) makeAnew() error {
 	if err := t.create(); err != nil {
 		return err
 	}
-	if err := writeFile(making, ""); err != nil {
-		return err
-	}
-	if err := t.connect(); err != nil {
-		return err
-	}
-	t.state = state{Branch: t.w.Branch, Base: start.From, Tip: start.To, Published: published}
-	if !t.HasCommit(t.ctx, t.w.Workspace, t.Tip) {
-		if err := t.send(t.private, t.Tip); err != nil {
-			return err
-		}
-	}
-	if err := t.pointBranch(t.Tip); err != nil {
-		return err
-	}
-	if err := t.do("read-tree", "--reset", "-u", t.Tip); err != nil {
-		return err
-	}
-	if err := t.checkOutSubmodules(); err != nil {
-		return err
-	}
-	if err := t.provideCopies(); err != nil {
-		return err
-	}
-	if err := t.publish(); err != nil {
-		return err
-	}
-	if err := t.remember(); err != nil {
-		return err
-	}
-	return os.Remove(making)
+	return writeFile(making, "")
 }
 
 // startingPoint returns the task's change so far, and where the person's branch is.

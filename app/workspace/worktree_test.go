@@ -148,7 +148,7 @@ func TestThrowawayIsExactlyTheCheckpointEachTime(t *testing.T) {
 	require.Equal(t, want, review.files())
 
 	review.sh("mkdir made; printf m > made/by-set-up")
-	require.NoError(t, f.g.KeepSetUp(t.Context(), f.dir, review.dir))
+	require.NoError(t, f.g.KeepSetUp(t.Context(), f.dir, review.dir, true))
 	review.sh("echo x > file; rm untracked; git checkout -qb moved; git commit -qam Moved; echo x > .env; git init -q stray; printf d > deps")
 	require.NoError(t, f.g.Throwaway(t.Context(), f.dir, review.dir, id, []string{".env"}))
 	want["deps"], want["made/by-set-up"] = "d", "m"

@@ -147,9 +147,10 @@ type Run struct {
 	FoundUnderway bool `json:"-"`
 	// FromElsewhere is set if it was live when the database came from another data folder, whose app may still have it.
 	FromElsewhere bool `json:"-"`
-	// Checkout is the commit of the throwaway worktree that Folder is in.
-	Checkout string `json:"-"`
-	Deadline *Time  `json:"-"`
+	// Checkout is the commit of the throwaway worktree that Folder is in, and Throwaway its name.
+	Checkout  string `json:"-"`
+	Throwaway string `json:"-"`
+	Deadline  *Time  `json:"-"`
 }
 
 // Live reports whether the run still holds its task and its folder.

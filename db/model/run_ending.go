@@ -25,6 +25,9 @@ type Ending struct {
 	SandboxNotes []string
 	// Draft is the merged result as a run of the commit hooks has left it.
 	Draft string
+	// FilesKey stands for the files that a criterion or a check ran on. Inherited is set if those had an earlier task's set-up or build.
+	FilesKey  string
+	Inherited bool
 	// Change is where the task's worktree then stands, and Unmerged says whether that is something to merge.
 	Change   Change
 	Unmerged bool

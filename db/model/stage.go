@@ -106,7 +106,7 @@ var Stages = []StageRule{
 	},
 	{
 		Route: RouteMerge, Stage: StageHooks, Doer: ByCommand, Step: StepHooks, Logged: "goes on to the commit hooks",
-		Needed:  func(f StageFacts) bool { return f.ChangesTarget && f.HasHooks && !f.Committed },
+		Needed:  func(f StageFacts) bool { return f.ChangesTarget && f.HasHooks && !f.Committed && !f.CheckFailed },
 		Command: func(StageFacts) string { return "git " + HooksAlias },
 		RunName: "A commit hook",
 		Failure: "a commit hook of the repository refuses it",

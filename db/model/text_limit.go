@@ -74,7 +74,9 @@ func WithinLimits[F any](edit Edit[F]) Edit[F] {
 			return err
 		}
 		for _, long := range longTexts(fields) {
-			wasSo := func(old longText) bool { return old.name() == long.name() && old.limit == long.limit && old.excess >= long.excess }
+			wasSo := func(old longText) bool {
+				return old.name() == long.name() && old.limit == long.limit && old.excess >= long.excess
+			}
 			if !slices.ContainsFunc(before, wasSo) {
 				return long.limit.refuse(long.field)
 			}

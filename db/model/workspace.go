@@ -53,6 +53,7 @@ type WorkspaceFields struct {
 	IsPrimary         bool         `json:"isPrimary" doc:"The company's primary workspace takes the tasks that name no other."`
 	Isolation         Isolation    `json:"isolation" doc:"A folder that is not in git works as shared, whatever this says."`
 	SetupCommand      string       `json:"setupCommand" text:"own" doc:"A shell command that is run once in each new worktree, or in a shared folder before its next task. Setting it takes the admin scope."`
+	SetupInputs       Strings      `json:"setupInputs" text:"line" doc:"The tracked files, folders or patterns on which the set-up depends, such as package-lock.json and **/package.json. While they are unchanged, a warm folder skips it. With none, any change of a file needs a new set-up."`
 	CheckCommand      string       `json:"checkCommand" text:"own" doc:"A shell command that must pass before a task is done: on the merged result, or in a shared folder after the work. Setting it takes the admin scope."`
 	PreviewCommand    string       `json:"previewCommand" text:"own" doc:"A shell command that serves a task's work on the port AGENTCO_PORT, for you to try it. Setting it takes the admin scope."`
 	BaseBranch        string       `json:"baseBranch" doc:"The branch that tasks start from and are merged into. By default the one that is checked out when a task starts."`
@@ -69,13 +70,14 @@ type WorkspaceFields struct {
 type Workspace struct {
 	Record
 	WorkspaceFields
-	CompanyID       string  `json:"companyId"`
-	RealPath        string  `json:"realPath" doc:"localPath with its links resolved; the lock is on this."`
-	Resource        string  `json:"-"`
-	LockHolderRunID *string `json:"lockHolderRunId" doc:"The run that holds this folder, or one above or below it."`
-	LockHolder      *string `json:"lockHolder" doc:"Who holds it, in words. That can also be a review, a merge or a rewind."`
-	Git             bool    `json:"git" db:"-" doc:"Whether the folder is in a git repository, which worktrees, checkpoints, diffs and rewinds need."`
-	Repository      string  `json:"-"`
+	CompanyID           string  `json:"companyId"`
+	RealPath            string  `json:"realPath" doc:"localPath with its links resolved; the lock is on this."`
+	Resource            string  `json:"-"`
+	LockHolderRunID     *string `json:"lockHolderRunId" doc:"The run that holds this folder, or one above or below it."`
+	LockHolder          *string `json:"lockHolder" doc:"Who holds it, in words. That can also be a review, a merge or a rewind."`
+	Git                 bool    `json:"git" db:"-" doc:"Whether the folder is in a git repository, which worktrees, checkpoints, diffs and rewinds need."`
+	Repository          string  `json:"-"`
+	ProposedSetupInputs Strings `json:"proposedSetupInputs" db:"-" doc:"The usual setupInputs of its set-up command, if that is a known package manager's. Add any file that an install script reads."`
 	// SetUpWith is the set-up command that last succeeded in the folder itself.
 	SetUpWith string `json:"-"`
 }
@@ -99,7 +101,7 @@ func (w *WorkspaceFields) Check() error {
 	if w.IssueLabel = strings.TrimSpace(w.IssueLabel); strings.Contains(w.IssueLabel, ",") || len([]rune(w.IssueLabel)) > 50 {
 		return FieldErrorf("issueLabel", "is %q, and must be one label of up to 50 characters, without a comma.", OneLine(w.IssueLabel, 100))
 	}
-	return cmp.Or(CheckBaseBranch(&w.BaseBranch), checkCommand("setupCommand", &w.SetupCommand), checkCommand("checkCommand", &w.CheckCommand),
+	return cmp.Or(CheckBaseBranch(&w.BaseBranch), checkSetupInputs(w.SetupInputs), checkCommand("setupCommand", &w.SetupCommand), checkCommand("checkCommand", &w.CheckCommand),
 		checkCommand("previewCommand", &w.PreviewCommand))
 }
 

@@ -9,6 +9,15 @@ type Leftovers struct {
 	Checkpoints map[string][]string
 }
 
+// Throwaway is the folder of a review or a check, with the epoch of an operation that had it last. Origin is "" if its workspace is gone.
+type Throwaway struct {
+	Name, WorkspaceID, Origin, OperationID string
+	Epoch                                  int64
+}
+
+// FolderUse says whether a worktree or a throwaway is somebody's now. One that is kept for later is Wanted too.
+type FolderUse struct{ InUse, Wanted bool }
+
 // CheckpointsToMove are those that an upgrade found in one of the person's repositories.
 type CheckpointsToMove struct {
 	Origin, Store string

@@ -36,6 +36,8 @@ var solos = []struct {
 	{"repository", inRepository},
 	{"checkpoint", checkpoint},
 	{"merges", mergeQueue},
+	{"setups", setUps},
+	{"warm", warmStart},
 	{"worker", workerMemory},
 	{"sandbox", sandboxCost},
 	{"cli", besidePlainCLI},

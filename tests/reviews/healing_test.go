@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"github.com/kballard/go-shellquote"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -43,7 +44,13 @@ func withStep(t *testing.T, step string, agent fields) (*studio, model.Task) {
 	require.NoError(t, os.WriteFile(filepath.Join(s.Dir, ".git/hooks/pre-commit"), []byte("#!/bin/sh\n"+script("hook")), 0o700))
 	reviewer := s.Script(script("review")+posts("/runs/$AGENTCO_RUN_ID/verdicts", `{"verdicts": [{"number": 2, "passed": true, "evidence": "Seen."}]}`),
 		fields{"name": "Rex", "workspaceId": nil})
-	return s, s.Assign(s.Script(script("work")+"echo x >> new", agent),
+	// The target moves during the work, so the merge has other files than the review, and a set-up of its own.
+	const movesTarget = `(cd "$TARGET"; touch theirs; git add theirs; git -c user.name=Pat -c user.email=pat@example.com commit --no-verify -qm Theirs); `
+	work := "echo x >> new"
+	if step == "merge's set-up" {
+		work = "TARGET=" + shellquote.Join(s.Dir) + "; " + movesTarget + work
+	}
+	return s, s.Assign(s.Script(script("work")+work, agent),
 		fields{"reviewerAgentId": reviewer.ID, "criteria": []fields{{"command": script("criterion")}, {"text": "It is good."}}})
 }
 

@@ -145,7 +145,7 @@ func TestKillAtEachStepNeitherRepeatsNorLosesTheWork(t *testing.T) {
 	restart()
 
 	s.rests(task, model.TaskDone)
-	require.Equal(t, "setup\nwork\nsetup\ncriterion\nreview\nsetup\ncheck\n", s.noted("done"))
+	require.Equal(t, "setup\nwork\nsetup\ncriterion\nreview\ncheck\n", s.noted("done"))
 	require.Equal(t, "work\n", s.Read("result"))
 	require.Empty(t, s.git("status", "--porcelain"))
 	require.Len(t, s.reviews(task), 1)

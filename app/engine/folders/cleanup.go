@@ -3,17 +3,14 @@ package folders
 import (
 	"context"
 	"errors"
-	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/model"
 )
 
-// CleanUp removes the throwaway worktrees that are done with, the worktrees of
-// closed tasks that hold nothing unmerged, the checkpoints of removed runs, and the caches of removed workspaces.
+// CleanUp parks the throwaways that are done with, and the worktrees of closed tasks
+// that hold nothing unmerged. It removes the checkpoints of removed runs, and the caches of removed workspaces.
 // With again it also looks at the worktrees that it has kept before.
 func (fm *Manager) CleanUp(ctx context.Context, again bool) error {
 	ctx, cancel := context.WithTimeout(ctx, networkTimeout)
@@ -37,7 +34,7 @@ func (fm *Manager) CleanUp(ctx context.Context, again bool) error {
 		fm.compact(ctx, store.(string))
 		return true
 	})
-	return errors.Join(err, fm.moveCheckpointsOut(ctx), fm.discardThrowaways(ctx), fm.discardCaches(ctx), fm.reader("").EndAbandonedGuards(ctx))
+	return errors.Join(err, fm.moveCheckpointsOut(ctx), fm.tendWarmFolders(ctx), fm.discardCaches(ctx), fm.reader("").EndAbandonedGuards(ctx))
 }
 
 // compact only frees room, so a failure is left to the next time.
@@ -75,7 +72,7 @@ func (fm *Manager) moveCheckpointsOut(ctx context.Context) error {
 
 func (fm *Manager) retire(ctx context.Context, w model.Worktree) error {
 	reservation := db.NewReservation(w.ID, w.Root, "the clean-up of "+w.TaskKey)
-	return fm.Reserver.With(ctx, reservation, func() error {
+	err := fm.Reserver.With(ctx, reservation, func() error {
 		// The task may have been reopened before the reservation.
 		left, err := fm.Store.Leftovers(ctx, true)
 		if !slices.ContainsFunc(left.Worktrees, func(other model.Worktree) bool { return other.ID == w.ID }) {
@@ -90,6 +87,14 @@ func (fm *Manager) retire(ctx context.Context, w model.Worktree) error {
 		}
 		return fm.Store.NoteRetired(ctx, w, kept)
 	})
+	if err != nil {
+		return err
+	}
+	// Only now could the next task have the folder's lock.
+	if bytes, parked := fm.reader("").Parked(w.Root); parked {
+		return fm.Store.KeepWarm(ctx, w, bytes)
+	}
+	return nil
 }
 
 func (fm *Manager) retireUnlessKept(ctx context.Context, reservation db.Reservation, w model.Worktree) (kept string, err error) {
@@ -101,20 +106,4 @@ func (fm *Manager) retireUnlessKept(ctx context.Context, reservation db.Reservat
 		return "", err
 	}
 	return fm.git(fm.markerOf(reservation.Holder), w.WorkspaceID).Retire(ctx, tree, w.MergedTip)
-}
-
-func (fm *Manager) discardThrowaways(ctx context.Context) (err error) {
-	entries, _ := os.ReadDir(fm.Store.ThrowawayDir())
-	for _, entry := range entries {
-		root := filepath.Join(fm.Store.ThrowawayDir(), entry.Name())
-		id, _, _ := strings.Cut(entry.Name(), ".")
-		op, missing := fm.Store.Operation(ctx, id)
-		if missing != nil && model.CodeOf(missing) != model.NotFound {
-			return missing
-		}
-		if op.Status != model.OperationStopping && (!op.Open() || !strings.HasPrefix(root, fm.Store.ThrowawayRoot(id, op.Epoch))) {
-			err = errors.Join(err, fm.reader("").Discard(root))
-		}
-	}
-	return err
 }

@@ -35,6 +35,8 @@ type Manager struct {
 	Reserver *reserve.Reserver
 	Home     home.Dir
 	Log      *slog.Logger
+	// MaxWarmBytes returns how much disk the parked folders may take.
+	MaxWarmBytes func() int64
 	// permits is a set of permit.
 	permits sync.Map
 	// crowded is the set of stores that the next CleanUp compacts.

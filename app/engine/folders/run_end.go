@@ -25,6 +25,8 @@ func (fm *Manager) RecordRunEnd(ctx context.Context, run model.Run, ending *mode
 		err = fm.recordWork(ctx, bounded, run, ending)
 	case run.Step == model.StepSetup && run.Origin != "", run.Step == model.StepHooks && ending.Reason == "":
 		err = fm.recordCommand(ctx, bounded, run, ending)
+	case run.Checkout != "" && (run.Step == model.StepCriterion || run.Step == model.StepCheck):
+		fm.recordJudgement(bounded, run, ending)
 	}
 	return cmp.Or(err, ctx.Err())
 }
@@ -48,20 +50,30 @@ func (fm *Manager) recordCommand(ctx, bounded context.Context, run model.Run, en
 	if err != nil {
 		return err
 	}
-	git, root := fm.git(run.ID, run.Store), fm.Store.ThrowawayRoot(run.OperationID, run.Epoch)
+	git, root := fm.git(run.ID, run.Store), fm.throwawayRoot(run.Throwaway)
 	switch {
 	case run.Step == model.StepHooks:
 		ending.Draft, err = git.AfterHooks(bounded, run.Origin, root, draftOf(op))
 	case run.Checkout != "":
-		err = git.KeepSetUp(bounded, run.Origin, root)
+		err = git.KeepSetUp(bounded, run.Origin, root, ending.Reason == "")
 	case w != nil:
-		err = git.EndSetUp(bounded, describe(*w))
+		err = git.EndSetUp(bounded, describe(*w), ending.Reason == "")
 	}
 	if err != nil && ending.Reason == "" {
 		ending.Reason = model.ReasonGitFailed
 		ending.Detail = fm.WithoutSecrets(ctx, run.TaskID, Sentence("Git cannot read what was left in "+run.CurrentFolder, err)) + " Fix that, then resume " + run.TaskKey + "."
 	}
 	return nil
+}
+
+// recordJudgement notes what a criterion or a check ran on. Without that, it only has to run again.
+func (fm *Manager) recordJudgement(ctx context.Context, run model.Run, ending *model.Ending) {
+	passed := ""
+	if run.Step == model.StepCheck && ending.Reason == "" {
+		passed = run.Checkout
+	}
+	ran, _ := fm.git(run.ID, run.Store).EndCommand(ctx, run.Origin, fm.throwawayRoot(run.Throwaway), passed)
+	ending.FilesKey, ending.Inherited = ran.FilesKey, ran.Inherited
 }
 
 func (fm *Manager) recordWork(ctx, bounded context.Context, run model.Run, ending *model.Ending) error {

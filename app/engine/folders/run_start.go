@@ -3,20 +3,29 @@ package folders
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
+	"sync"
 
 	"github.com/agentco/agentco/app/workspace"
 	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/sessions"
 )
 
-// Start is what a work run begins from.
+// Start is what a run begins from.
 type Start struct {
 	// Checkpoint is empty if git could not make one. The run goes ahead without.
 	Checkpoint string
 	// Repository is what its agent is told.
 	Repository sessions.Repository
+	// Needless, if set, says why a command need not run.
+	Needless string
 }
+
+const (
+	setUpBefore  = "The set-up was skipped for %s: its folder has been set up before, and nothing on which that depends has changed."
+	passedBefore = "This command was skipped for %s: it has passed on the same files before."
+)
 
 // Ready makes the folder of a queued run. It can be repeated.
 func (fm *Manager) Ready(ctx context.Context, run model.Run, a model.Assignment) (start Start, err error) {
@@ -24,9 +33,9 @@ func (fm *Manager) Ready(ctx context.Context, run model.Run, a model.Assignment)
 	defer cancel()
 	switch {
 	case run.Checkout != "":
-		err = fm.readyThrowaway(ctx, run, a)
+		start.Needless, err = fm.readyThrowaway(ctx, run, a)
 	case a.Worktree != nil && run.Step != model.StepReply:
-		start, err = fm.readyWorktree(ctx, run, *a.Worktree)
+		start, err = fm.readyWorktree(ctx, run, a)
 	case a.Workspace == nil && (run.Step == model.StepWork || run.Step == model.StepReply):
 		err = os.MkdirAll(run.Folder, 0o700)
 	case a.Workspace != nil && run.Step == model.StepWork && run.Origin != "":
@@ -38,38 +47,53 @@ func (fm *Manager) Ready(ctx context.Context, run model.Run, a model.Assignment)
 	return start, ctx.Err()
 }
 
-func (fm *Manager) readyThrowaway(ctx context.Context, run model.Run, a model.Assignment) error {
-	var files []string
-	if a.Workspace != nil {
-		files = a.Workspace.CopyFiles
-	}
-	git, root := fm.git(run.ID, run.Store), fm.Store.ThrowawayRoot(run.OperationID, run.Epoch)
-	git.Wary = a.ConfinedAuthor
-	if err := git.Throwaway(ctx, run.Origin, root, run.Checkout, files); err != nil {
-		return err
-	}
-	if run.Step == model.StepHooks {
-		if err := fm.stageForHooks(ctx, run, root); err != nil {
-			return err
-		}
-	}
-	if run.Step == model.StepPushHook {
-		if err := fm.stageForPushHook(ctx, run, root); err != nil {
-			return err
-		}
-	}
-	return os.MkdirAll(run.Folder, 0o700)
-}
-
-func (fm *Manager) stageForHooks(ctx context.Context, run model.Run, root string) error {
+func (fm *Manager) readyThrowaway(ctx context.Context, run model.Run, a model.Assignment) (needless string, err error) {
 	op, err := fm.Store.Operation(ctx, run.OperationID)
 	if err != nil {
-		return err
+		return "", err
 	}
 	w, err := fm.Store.WorktreeOf(ctx, run.TaskID)
 	if err != nil {
-		return err
+		return "", err
 	}
+	git, root := fm.git(run.ID, run.Store), fm.throwawayRoot(run.Throwaway)
+	git.Wary = a.ConfinedAuthor
+	loan := workspace.Loan{
+		Workspace: run.Origin, Root: root, Commit: run.Checkout, Holder: fmt.Sprint(run.OperationID, " ", run.Epoch),
+		Recipe: recipeFor(a, cmp.Or(model.OrZero(w).Target, "HEAD")), ForSetUp: run.Step == model.StepSetup,
+	}
+	// While the blame for a failure is being found, nothing from earlier may be its cause.
+	loan.Recipe.Anew = op.FailedStage != ""
+	lent, err := git.Lend(ctx, loan)
+	if err != nil {
+		return "", err
+	}
+	switch run.Step {
+	case model.StepSetup:
+		if lent.SetUp {
+			return fmt.Sprintf(setUpBefore, run.TaskKey), nil
+		}
+	case model.StepCriterion, model.StepCheck:
+		passed, err := fm.Store.HasPassed(ctx, run, lent.FilesKey)
+		if err != nil {
+			return "", err
+		}
+		if passed {
+			return fmt.Sprintf(passedBefore, run.TaskKey), nil
+		}
+	case model.StepHooks:
+		err = fm.stageForHooks(ctx, run, op, *w, root)
+	case model.StepPushHook:
+		err = fm.stageForPushHook(ctx, run, op, root)
+	default:
+	}
+	if err != nil {
+		return "", err
+	}
+	return "", os.MkdirAll(run.Folder, 0o700)
+}
+
+func (fm *Manager) stageForHooks(ctx context.Context, run model.Run, op model.Operation, w model.Worktree, root string) (err error) {
 	git := fm.git(run.ID, run.Store)
 	var further []string
 	if w.MergeMethod != model.MergeSquash && op.Kind == model.KindMerge && w.Tip != "" && w.Fetched == "" {
@@ -81,11 +105,7 @@ func (fm *Manager) stageForHooks(ctx context.Context, run model.Run, root string
 	return git.StageForHooks(ctx, run.Origin, root, w.Branch, model.HooksAlias, draftOf(op), further)
 }
 
-func (fm *Manager) stageForPushHook(ctx context.Context, run model.Run, root string) error {
-	op, err := fm.Store.Operation(ctx, run.OperationID)
-	if err != nil {
-		return err
-	}
+func (fm *Manager) stageForPushHook(ctx context.Context, run model.Run, op model.Operation, root string) error {
 	pr, err := fm.Store.PullRequestOf(ctx, run.TaskID)
 	if err != nil {
 		return err
@@ -93,7 +113,8 @@ func (fm *Manager) stageForPushHook(ctx context.Context, run model.Run, root str
 	return fm.git(run.ID, run.Store).StageForPushHook(ctx, run.Origin, root, model.PushHookAlias, pushOf(op, pr))
 }
 
-func (fm *Manager) readyWorktree(ctx context.Context, run model.Run, w model.Worktree) (start Start, err error) {
+func (fm *Manager) readyWorktree(ctx context.Context, run model.Run, a model.Assignment) (start Start, err error) {
+	w := *a.Worktree
 	git := fm.git(run.ID, w.WorkspaceID)
 	if err := checkCanMerge(ctx, git, w); err != nil {
 		return start, err
@@ -110,6 +131,9 @@ func (fm *Manager) readyWorktree(ctx context.Context, run model.Run, w model.Wor
 			return start, err
 		}
 	}
+	if run.Step == model.StepSetup {
+		tree.Recipe = recipeFor(a, tree.Target)
+	}
 	result, err := git.Ensure(ctx, tree)
 	if err == nil && w.Pushes() && w.Fetched != "" {
 		result, err = git.TakeIn(ctx, tree)
@@ -123,23 +147,21 @@ func (fm *Manager) readyWorktree(ctx context.Context, run model.Run, w model.Wor
 		}
 	}
 	if run.Step == model.StepSetup {
-		// An earlier set-up may have failed on a target that has been mended since.
-		if w.Behind && result.From == result.To {
-			if _, err := git.Update(ctx, tree); err != nil {
-				return start, err
-			}
-		}
-		return start, git.StartSetUp(ctx, tree)
+		start.Needless, err = readyForSetUp(ctx, git, tree, w, result)
+		return start, err
 	}
+	start.Repository.Unfinished, start.Repository.Target = result.Unfinished, w.TargetName()
+	var reading sync.WaitGroup
+	reading.Go(func() {
+		start.Repository.Subjects, _ = git.RecentSubjects(ctx, w.Origin, tree.Target)
+		if w.Pushes() {
+			start.Repository.Template, _ = git.PullRequestTemplate(ctx, w.Origin, tree.Target)
+		}
+	})
 	// The checkpoint comes before the target's changes, so that a rewind takes back the run's files and its base together.
 	start.Checkpoint, err = git.StartRun(ctx, tree, run.ID)
 	fm.noteNoCheckpoint(ctx, run, err)
-	start.Repository.Unfinished = result.Unfinished
-	start.Repository.Subjects, _ = git.RecentSubjects(ctx, w.Origin, tree.Target)
-	start.Repository.Target = w.TargetName()
-	if w.Pushes() {
-		start.Repository.Template, _ = git.PullRequestTemplate(ctx, w.Origin, tree.Target)
-	}
+	reading.Wait()
 	if !w.Behind {
 		return start, nil
 	}
@@ -152,6 +174,20 @@ func (fm *Manager) readyWorktree(ctx context.Context, run model.Run, w model.Wor
 	}
 	start.Repository.Unfinished = result.Unfinished
 	return start, fm.Store.NoteUpdated(ctx, w)
+}
+
+func readyForSetUp(ctx context.Context, git workspace.Git, tree workspace.Worktree, w model.Worktree, result workspace.Result) (needless string, err error) {
+	// An earlier set-up may have failed on a target that has been mended since.
+	if w.Behind && result.From == result.To {
+		if _, err := git.Update(ctx, tree); err != nil {
+			return "", err
+		}
+		return "", git.StartSetUp(ctx, tree, false)
+	}
+	if result.SetUp {
+		return fmt.Sprintf(setUpBefore, w.TaskKey), nil
+	}
+	return "", git.StartSetUp(ctx, tree, result.Made)
 }
 
 func (fm *Manager) readyShared(ctx context.Context, run model.Run, a model.Assignment) (start Start, err error) {

@@ -18,7 +18,7 @@ func (fm *Manager) Guard(ctx context.Context, run model.Run, a model.Assignment,
 	defer cancel()
 	switch {
 	case run.Checkout != "":
-		return fm.git(run.ID, run.Store).GuardCheckout(ctx, run.ID, run.Origin, fm.Store.ThrowawayRoot(run.OperationID, run.Epoch), writable)
+		return fm.git(run.ID, run.Store).GuardCheckout(ctx, run.ID, run.Origin, fm.throwawayRoot(run.Throwaway), writable)
 	case a.Worktree != nil:
 		return fm.git(run.ID, a.Worktree.WorkspaceID).GuardCheckout(ctx, run.ID, a.Worktree.Origin, a.Worktree.Root, writable)
 	}

@@ -19,7 +19,7 @@ type CompanyRequest struct {
 	ConnectorID  string              `json:"connectorId,omitempty" doc:"By default the first CLI that is ready. With a prompt, it has to be ready."`
 	Command      []string            `json:"command,omitempty" text:"prose" doc:"For a process or ACP agent."`
 	Autonomy     connectors.Autonomy `json:"autonomy,omitempty" doc:"By default sandboxed, or ask on a computer that has no sandbox."`
-	SetupCommand string              `json:"setupCommand,omitempty" text:"own"`
+	SetupCommand string              `json:"setupCommand,omitempty" text:"own" doc:"The one that GET /folder-defaults proposes comes with its setupInputs."`
 	CheckCommand string              `json:"checkCommand,omitempty" text:"own" doc:"None runs that is not given here. GET /folder-defaults proposes one."`
 }
 
@@ -45,6 +45,9 @@ func (s *Starter) StartCompany(ctx context.Context, req CompanyRequest) (Company
 		Workspace: func(w *model.WorkspaceFields) error {
 			w.LocalPath, w.IsPrimary, w.Isolation = folder.Path, true, folder.Isolation
 			w.SetupCommand, w.CheckCommand = req.SetupCommand, req.CheckCommand
+			if req.SetupCommand == folder.SetupCommand {
+				w.SetupInputs = folder.SetupInputs
+			}
 			return nil
 		},
 		Agents: []model.TemplateAgent{{Agent: func(a *model.AgentFields) error {

@@ -1,6 +1,7 @@
 package quickstart
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"os"
@@ -8,6 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/agentco/agentco/connectors/project"
 	"github.com/agentco/agentco/db/model"
 )
 
@@ -18,6 +22,7 @@ type FolderDefaults struct {
 	Isolation    model.Isolation `json:"isolation" doc:"worktree, if the branch that is checked out has the folder's files, and git can merge."`
 	Branch       string          `json:"branch" doc:"What worktrees start from. It is empty for a shared folder."`
 	SetupCommand string          `json:"setupCommand" doc:"What the check needs first, or empty."`
+	SetupInputs  model.Strings   `json:"setupInputs" doc:"The files on which that depends. It is empty if the project has install scripts, which may read any."`
 	CheckCommand string          `json:"checkCommand" doc:"What runs the project's tests, or empty if that is not known."`
 }
 
@@ -30,7 +35,7 @@ func (s *Starter) Defaults(ctx context.Context, path string) (FolderDefaults, er
 	if _, err := s.Store.ResolveFolder(path); err != nil {
 		return FolderDefaults{}, err
 	}
-	defaults := FolderDefaults{Path: filepath.Clean(path), Name: filepath.Base(path), Isolation: model.IsolationShared}
+	defaults := FolderDefaults{Path: filepath.Clean(path), Name: filepath.Base(path), Isolation: model.IsolationShared, SetupInputs: model.Strings{}}
 	defaults.Branch = s.Folders.BranchForWorktrees(ctx, path)
 	if defaults.Branch == "" {
 		// With no target to try it on, a check that has always failed would be blamed on the agent.
@@ -41,6 +46,9 @@ func (s *Starter) Defaults(ctx context.Context, path string) (FolderDefaults, er
 		_, err := s.CLIs.Find(program)
 		return err == nil
 	})
+	if !hasInstallScripts(path) {
+		defaults.SetupInputs = model.UsualSetupInputs(defaults.SetupCommand)
+	}
 	return defaults, nil
 }
 
@@ -83,19 +91,33 @@ func detectCheck(dir string, installed func(program string) bool) (setup, check 
 
 // hasTestScript reports whether package.json has a test script that can pass, and that ends by itself.
 func hasTestScript(dir string) bool {
-	path := filepath.Join(dir, "package.json")
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-		return false
-	}
-	text, err := os.ReadFile(path)
-	if err != nil {
-		return false
-	}
-	var manifest struct{ Scripts struct{ Test string } }
-	if err := json.Unmarshal(text, &manifest); err != nil {
-		return false
-	}
-	script := manifest.Scripts.Test
+	script := scriptsOf(filepath.Join(dir, "package.json"))["test"]
 	unfit := []string{"no test specified", "watch", "react-scripts", "ng test"}
 	return script != "" && !slices.ContainsFunc(unfit, func(part string) bool { return strings.Contains(script, part) })
+}
+
+// hasInstallScripts reports whether installing a project's packages runs code of its own, in it or in the packages of its monorepo.
+func hasInstallScripts(dir string) bool {
+	manifests, _ := doublestar.Glob(os.DirFS(dir), "{*,*/*,*/*/*}/package.json")
+	for _, manifest := range append(manifests, "package.json") {
+		if strings.Contains(manifest, "node_modules/") {
+			continue
+		}
+		scripts := scriptsOf(filepath.Join(dir, manifest))
+		for _, name := range []string{"preinstall", "install", "postinstall", "prepublish", "preprepare", "prepare", "postprepare"} {
+			// Husky only points git at the hooks.
+			if !slices.Contains([]string{"", "husky", "husky install"}, scripts[name]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// scriptsOf returns those of a package.json, and none if it cannot be read.
+func scriptsOf(path string) map[string]string {
+	text, _ := project.Read(path)
+	var manifest struct{ Scripts map[string]string }
+	_ = json.Unmarshal(bytes.TrimPrefix(text, []byte("\ufeff")), &manifest)
+	return manifest.Scripts
 }

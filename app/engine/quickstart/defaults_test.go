@@ -35,3 +35,20 @@ func TestOnlyACheckThatCanPassIsProposed(t *testing.T) {
 		})
 	}
 }
+
+func TestAProjectWithInstallScriptsGetsNoSetupInputs(t *testing.T) {
+	for file, c := range map[string]struct {
+		script string
+		has    bool
+	}{
+		"package.json":                      {`"postinstall": "node build.js"`, true},
+		"packages/web/package.json":         {`"prepare": "tsc"`, true},
+		"tools/package.json":                {`"prepare": "husky"`, false},
+		"node_modules/esbuild/package.json": {`"postinstall": "node install.js"`, false},
+	} {
+		dir := t.TempDir()
+		require.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, file)), 0o700))
+		require.NoError(t, os.WriteFile(filepath.Join(dir, file), []byte(`{"scripts": {`+c.script+`}}`), 0o600))
+		require.Equal(t, c.has, hasInstallScripts(dir), file)
+	}
+}

@@ -28,6 +28,8 @@ type Values struct {
 	OutagePause time.Duration
 	// BackupsKept is how many daily backups there are, and RetentionDays how long transcripts last. Zero turns either off.
 	BackupsKept, RetentionDays int
+	// WarmFoldersMB bounds the disk of the folders that wait for later tasks.
+	WarmFoldersMB int
 	// KeepAwake keeps the computer from sleeping while there is work.
 	KeepAwake bool
 	// PreviewIdle is how long a preview goes on without a request.
@@ -52,6 +54,7 @@ var definitions = []struct {
 	{"outagePause", "AGENTCO_OUTAGE_PAUSE", model.DefaultOutagePause.String(), func(v *Values, text string) error { return duration(&v.OutagePause, text, time.Millisecond) }},
 	{"backupsKept", "AGENTCO_BACKUPS_KEPT", "7", func(v *Values, text string) error { return count(&v.BackupsKept, text, 1000) }},
 	{"retentionDays", "AGENTCO_RETENTION_DAYS", "0", func(v *Values, text string) error { return count(&v.RetentionDays, text, 36500) }},
+	{"warmFoldersMb", "AGENTCO_WARM_FOLDERS_MB", "10000", func(v *Values, text string) error { return count(&v.WarmFoldersMB, text, 10_000_000) }},
 	{"keepAwake", "AGENTCO_KEEP_AWAKE", "true", func(v *Values, text string) error { return boolean(&v.KeepAwake, text) }},
 	{"previewIdle", "AGENTCO_PREVIEW_IDLE", "30m", func(v *Values, text string) error { return duration(&v.PreviewIdle, text, 100*time.Millisecond) }},
 	{"editor", "AGENTCO_EDITOR", "", func(v *Values, text string) error { return line(&v.Editor, text) }},

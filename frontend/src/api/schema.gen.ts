@@ -3855,7 +3855,7 @@ export interface components {
         };
         Artifact: {
             description?: string;
-            /** @description A file or folder, relative to the folder of the work. */
+            /** @description A file or folder, relative to the folder of the work. It becomes an attachment, also if git ignores it. A folder is zipped, without .git and .env files. */
             path?: string;
             /** @description Or an http or https address. */
             url?: string;
@@ -4103,7 +4103,7 @@ export interface components {
             message?: string;
         };
         Company: {
-            /** @description Accept work whose review passed, unasked. */
+            /** @description Accept work whose review passed, unasked. That includes a task without criteria which adds nothing to subtasks that all passed theirs. */
             autoAccept: boolean;
             /** @description Send work whose review failed back to its agent, unasked. */
             autoSendBack: boolean;
@@ -4139,7 +4139,7 @@ export interface components {
             updatedAt: string;
         };
         CompanyFields: {
-            /** @description Accept work whose review passed, unasked. */
+            /** @description Accept work whose review passed, unasked. That includes a task without criteria which adds nothing to subtasks that all passed theirs. */
             autoAccept?: boolean;
             /** @description Send work whose review failed back to its agent, unasked. */
             autoSendBack?: boolean;
@@ -5531,6 +5531,7 @@ export interface components {
             name?: string;
             /** @description The first task. Its first line becomes the title. */
             prompt?: string;
+            /** @description The one that GET /folder-defaults proposes comes with its setupInputs. */
             setupCommand?: string;
         };
         QuickTaskCompanyResult: {
@@ -5554,6 +5555,8 @@ export interface components {
             path: string;
             /** @description What the check needs first, or empty. */
             setupCommand: string;
+            /** @description The files on which that depends. It is empty if the project has install scripts, which may read any. */
+            setupInputs: string[];
         };
         QuickTaskRequest: {
             agentId?: string;
@@ -5716,7 +5719,7 @@ export interface components {
         Routine: {
             /** @description Without one, its tasks go to the backlog. */
             assigneeAgentId: string | null;
-            /** @description Fire once for any number of missed firings, as by default, or not at all. */
+            /** @description Fire once for any number of missed firings, as by default, or not at all. A firing is missed if it is over two minutes late. */
             catchUp: boolean;
             companyId: string;
             /** Format: date-time */
@@ -5759,7 +5762,7 @@ export interface components {
         RoutineFields: {
             /** @description Without one, its tasks go to the backlog. */
             assigneeAgentId?: string | null;
-            /** @description Fire once for any number of missed firings, as by default, or not at all. */
+            /** @description Fire once for any number of missed firings, as by default, or not at all. A firing is missed if it is over two minutes late. */
             catchUp?: boolean;
             criteria?: components["schemas"]["Criterion"][];
             description?: string;
@@ -5964,6 +5967,11 @@ export interface components {
             retentionDays: number;
             /** @description How long an agent gets to end by itself before it is killed. */
             stopGrace: string;
+            /**
+             * Format: int64
+             * @description How many megabytes the warm folders may take, which spare later tasks their checkout and set-up; 0 keeps none.
+             */
+            warmFoldersMb: number;
         };
         SettingsFields: {
             /** @description How long a run holds its folder for a tool call that waits for an answer. */
@@ -5999,6 +6007,11 @@ export interface components {
             retentionDays?: number;
             /** @description How long an agent gets to end by itself before it is killed. */
             stopGrace?: string;
+            /**
+             * Format: int64
+             * @description How many megabytes the warm folders may take, which spare later tasks their checkout and set-up; 0 keeps none.
+             */
+            warmFoldersMb?: number;
         };
         ShippedPrice: {
             /**
@@ -6165,7 +6178,7 @@ export interface components {
         };
         Task: {
             assigneeAgentId: string | null;
-            /** @description The branch that it starts from and is merged into. By default its workspace's. */
+            /** @description The branch that it starts from and is merged into. By default its workspace's. In a shared folder the task starts only while that branch is checked out. */
             baseBranch: string;
             blockedReason: string | null;
             /** @description Tasks that must be done or cancelled before this one starts. */
@@ -6234,6 +6247,8 @@ export interface components {
              * @enum {string|null}
              */
             reviewStatus: "running" | "passed" | "failed" | "undecided" | "incomplete" | "outdated" | null;
+            /** @description That status as a sentence, once the review has ended. */
+            reviewText?: string;
             /** @description The agent that judges the criteria that are sentences. */
             reviewerAgentId: string | null;
             /**
@@ -6295,7 +6310,7 @@ export interface components {
         };
         TaskFields: {
             assigneeAgentId?: string | null;
-            /** @description The branch that it starts from and is merged into. By default its workspace's. */
+            /** @description The branch that it starts from and is merged into. By default its workspace's. In a shared folder the task starts only while that branch is checked out. */
             baseBranch?: string;
             /** @description Tasks that must be done or cancelled before this one starts. */
             blockerIds?: string[];
@@ -6654,6 +6669,8 @@ export interface components {
             name: string;
             /** @description A shell command that serves a task's work on the port AGENTCO_PORT, for you to try it. Setting it takes the admin scope. */
             previewCommand: string;
+            /** @description The usual setupInputs of its set-up command, if that is a known package manager's. Add any file that an install script reads. */
+            proposedSetupInputs: string[];
             /** @description localPath with its links resolved; the lock is on this. */
             realPath: string;
             /** @description The branch, tag or commit of repoUrl to check out. */
@@ -6664,6 +6681,8 @@ export interface components {
             sandbox: components["schemas"]["Sandbox"];
             /** @description A shell command that is run once in each new worktree, or in a shared folder before its next task. Setting it takes the admin scope. */
             setupCommand: string;
+            /** @description The tracked files, folders or patterns on which the set-up depends, such as package-lock.json and **\/package.json. While they are unchanged, a warm folder skips it. With none, any change of a file needs a new set-up. */
+            setupInputs: string[];
             /** Format: date-time */
             updatedAt: string;
         };
@@ -6711,6 +6730,8 @@ export interface components {
             sandbox?: components["schemas"]["Sandbox"];
             /** @description A shell command that is run once in each new worktree, or in a shared folder before its next task. Setting it takes the admin scope. */
             setupCommand?: string;
+            /** @description The tracked files, folders or patterns on which the set-up depends, such as package-lock.json and **\/package.json. While they are unchanged, a warm folder skips it. With none, any change of a file needs a new set-up. */
+            setupInputs?: string[];
         };
         Worktree: {
             /** @description Empty until its first run has made it. */

@@ -20,6 +20,11 @@ const fields = [
   { name: "outagePause", label: "First pause in an outage", hint: "It doubles each time a provider is tried in vain." },
   { name: "backupsKept", label: "Daily backups kept", hint: "With 0, none is made." },
   { name: "retentionDays", label: "Days to keep transcripts", hint: "Of closed tasks. With 0, for ever." },
+  {
+    name: "warmFoldersMb",
+    label: "Megabytes of warm folders",
+    hint: "They spare later tasks a checkout and a set-up.",
+  },
   { name: "previewIdle", label: "Time for an unused preview", hint: "It ends after this long without a request." },
   { name: "editor", label: "Editor", hint: "Such as code or zed. If empty, Agentco looks for one." },
 ] as const;

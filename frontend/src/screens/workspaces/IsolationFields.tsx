@@ -27,6 +27,12 @@ export const mergeMethods = {
 
 const code = { spellCheck: false, className: "font-mono text-sm" };
 
+const linesOf = (text: string) =>
+  text
+    .split("\n")
+    .map((line) => line.trim())
+    .filter(Boolean);
+
 export function readIsolationFields(field: (name: string) => string) {
   return {
     isolation: field("isolation") as Workspace["isolation"],
@@ -35,10 +41,8 @@ export function readIsolationFields(field: (name: string) => string) {
     setupCommand: field("setupCommand"),
     checkCommand: field("checkCommand"),
     previewCommand: field("previewCommand"),
-    copyFiles: field("copyFiles")
-      .split("\n")
-      .map((line) => line.trim())
-      .filter(Boolean),
+    setupInputs: linesOf(field("setupInputs")),
+    copyFiles: linesOf(field("copyFiles")),
   };
 }
 
@@ -96,6 +100,20 @@ export function IsolationFields({ workspace, pushes }: { workspace?: Workspace; 
         </Field>
         <Field label="Check command" hint={isolations[isolation].check}>
           {command("checkCommand", "Such as npm test")}
+        </Field>
+      </div>
+      <div hidden={isolation === "shared"}>
+        <Field
+          label="Set-up inputs"
+          hint="The files on which the set-up depends, one a line. While they are unchanged, later tasks skip it."
+        >
+          <TextArea
+            name="setupInputs"
+            rows={2}
+            placeholder="Such as package-lock.json"
+            defaultValue={workspace?.setupInputs.join("\n")}
+            {...code}
+          />
         </Field>
       </div>
       <Field label="Preview command" hint="Serves a task's work on the port in AGENTCO_PORT, so that you can try it.">

@@ -15,6 +15,7 @@ import { DeliveryAdvice } from "./DeliveryAdvice";
 import { FolderLock } from "./FolderLock";
 import { isolations, mergeMethods } from "./IsolationFields";
 import { Notes } from "./Notes";
+import { SetUpAdvice } from "./SetUpAdvice";
 import { sandboxLists } from "./sandboxLists";
 import { useRemote } from "./useRemote";
 import { WorkspaceDialog } from "./WorkspaceDialog";
@@ -27,6 +28,7 @@ export function WorkspacePanel({ workspace, stale }: { workspace: Workspace; sta
   const settings = {
     "Base branch": workspace.baseBranch,
     "Set-up": workspace.setupCommand,
+    "Set-up inputs": workspace.setupInputs.join(", "),
     Check: workspace.checkCommand,
     Preview: workspace.previewCommand,
     Copies: workspace.copyFiles.join(", "),
@@ -105,6 +107,7 @@ export function WorkspacePanel({ workspace, stale }: { workspace: Workspace; sta
           <FolderLock workspace={workspace} />
         </Fact>
       </Facts>
+      <SetUpAdvice workspace={workspace} stale={stale} />
       {!git && (
         <div>
           <Notice tone={isolation === "worktree" ? "warn" : "info"}>

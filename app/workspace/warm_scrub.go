@@ -1,0 +1,264 @@
+package workspace
+
+import (
+	"crypto/sha256"
+	"encoding/gob"
+	"errors"
+	"io"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"time"
+)
+
+// A manifest has a stamp for each of some untracked files and folders, by their paths from the top.
+type manifest map[string]stamp
+
+// A stamp shows whether a file is still as it was.
+type stamp struct {
+	Mode fs.FileMode
+	Size int64
+	// A program can set Modified, but not Changed, which is 0 where the system does not tell.
+	Modified, Changed int64
+	// Content is a link's target, or a file's hash. Only a file for which Changed cannot vouch has one.
+	Content string
+}
+
+func stampOf(info fs.FileInfo) stamp {
+	if info.IsDir() {
+		return stamp{Mode: info.Mode()}
+	}
+	return stamp{Mode: info.Mode(), Size: info.Size(), Modified: info.ModTime().UnixNano(), Changed: changeTime(info)}
+}
+
+// contentOf returns "" for what cannot be read.
+func contentOf(file string, mode fs.FileMode) string {
+	if !mode.IsRegular() {
+		target, _ := os.Readlink(file)
+		return target
+	}
+	source, err := os.Open(file)
+	if err != nil {
+		return ""
+	}
+	defer source.Close()
+	hash := sha256.New()
+	if _, err := io.Copy(hash, source); err != nil {
+		return ""
+	}
+	return string(hash.Sum(nil))
+}
+
+// A listing has what is on disk, by its paths from the top.
+type listing map[string]fs.FileInfo
+
+// manifestOf stamps untracked files. It leaves out pipes and sockets, which belong to a process.
+func (c checkout) manifestOf(files listing) manifest {
+	m := manifest{}
+	for name, info := range files {
+		if info.Mode().Type()&^(fs.ModeDir|fs.ModeSymlink) != 0 {
+			continue
+		}
+		s := stampOf(info)
+		// A package manager that links a file from its store changes that time for all who have it.
+		if !info.IsDir() && (s.Changed == 0 || linkCount(info) > 1) {
+			s.Content = contentOf(c.file(name), s.Mode)
+		}
+		m[name] = s
+	}
+	return m
+}
+
+// isIntact reports whether each file of a manifest is as it was.
+func (c checkout) isIntact(m manifest, files listing) bool {
+	for name, was := range m {
+		info, found := files[name]
+		if !found {
+			return false
+		}
+		now := stampOf(info)
+		switch {
+		case now.Mode != was.Mode || now.Size != was.Size || now.Modified != was.Modified:
+			return false
+		case info.IsDir(), now.Changed == was.Changed && was.Changed != 0:
+		case was.Content == "" || was.Content != contentOf(c.file(name), now.Mode):
+			return false
+		}
+	}
+	return true
+}
+
+func (c checkout) writeManifest(name string, m manifest) error {
+	file, err := os.Create(c.notePath(name))
+	if err != nil {
+		return err
+	}
+	return errors.Join(gob.NewEncoder(file).Encode(m), file.Close())
+}
+
+func (c checkout) readManifest(name string) (m manifest, err error) {
+	file, err := os.Open(c.notePath(name))
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	return m, gob.NewDecoder(file).Decode(&m)
+}
+
+// listFiles divides all that is in the folder by whether the clean index has it. Git would not list everything, such as a ".git" further down.
+func (c checkout) listFiles() (tracked, untracked listing, err error) {
+	versions, _, err := c.onIndex(c.notePath(cleanIndexFile)).staged()
+	if err != nil {
+		return nil, nil, err
+	}
+	folders := map[string]bool{".": true}
+	for name := range versions {
+		for folder := path.Dir(name); !folders[folder]; folder = path.Dir(folder) {
+			folders[folder] = true
+		}
+	}
+	tracked, untracked = listing{}, listing{}
+	err = fs.WalkDir(os.DirFS(c.dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil {
+			return err
+		}
+		info, err := entry.Info()
+		if err != nil {
+			return err
+		}
+		if entry.IsDir() && folders[name] || !entry.IsDir() && !versions[name].absent() {
+			tracked[name] = info
+		} else {
+			untracked[name] = info
+		}
+		return nil
+	})
+	return tracked, untracked, err
+}
+
+// withoutCopies takes the link to the repository and the copied files out of a listing. Each checkout gets its own.
+func (l listing) withoutCopies(copied []string) listing {
+	rest := maps.Clone(l)
+	delete(rest, ".git")
+	for _, name := range copied {
+		delete(rest, name)
+	}
+	return rest
+}
+
+// scrub leaves only files that nobody has touched: those of the commit, and those of the set-up and the build if each of them is as it was.
+func (c checkout) scrub(w *warmth, copied []string) error {
+	index, err := os.Stat(c.notePath(cleanIndexFile))
+	if err != nil {
+		return err
+	}
+	tracked, untracked, err := c.listFiles()
+	if err != nil {
+		return err
+	}
+	kept, err := c.keptFiles(w, untracked.withoutCopies(copied))
+	if err != nil {
+		return err
+	}
+	w.Bytes = 0
+	var unwanted []string
+	for name, info := range untracked {
+		if _, keep := kept[name]; keep {
+			w.Bytes += onDisk(info)
+		} else {
+			unwanted = append(unwanted, name)
+		}
+	}
+	checkedOut := lastTouched(index)
+	for name, info := range tracked {
+		w.Bytes += onDisk(info)
+		if info.IsDir() && info.Mode().Perm()&0o700 != 0o700 {
+			return errors.New("a folder of the repository has been made read-only")
+		}
+		if !info.IsDir() && (lastTouched(info).After(checkedOut) || linkCount(info) > 1) {
+			unwanted = append(unwanted, name)
+		}
+	}
+	if err := c.removePaths(unwanted); err != nil {
+		return err
+	}
+	// Git reads each file that is as new as its index, until that is written again. Nobody waits for it now.
+	return c.trustingNoFile().onIndex(c.notePath(cleanIndexFile)).do("update-index", "-q", "--ignore-missing", "--ignore-submodules", "--refresh")
+}
+
+// keptFiles returns the untracked files that stay, and makes w say so.
+func (c checkout) keptFiles(w *warmth, untracked listing) (manifest, error) {
+	passed := w.Passed
+	w.Passed, w.Pending = "", setUpRecord{}
+	kept := manifest{}
+	if w.SetUp.Key != "" {
+		setUp, err := c.readManifest(setUpFile)
+		if err != nil {
+			return nil, err
+		}
+		if !c.isIntact(setUp, untracked) {
+			w.SetUp, w.Built = setUpRecord{}, ""
+			return kept, nil
+		}
+		maps.Copy(kept, setUp)
+	}
+	var built manifest
+	switch {
+	case passed != "":
+		maps.DeleteFunc(untracked, func(name string, _ fs.FileInfo) bool { _, found := kept[name]; return found })
+		built, w.Built = c.manifestOf(untracked), passed
+		if err := c.writeManifest(builtFile, built); err != nil {
+			return nil, err
+		}
+	case w.Built != "":
+		var err error
+		built, err = c.readManifest(builtFile)
+		if err != nil {
+			return nil, err
+		}
+		if !c.isIntact(built, untracked) {
+			built = nil
+		}
+	}
+	if len(built) == 0 {
+		w.Built = ""
+	}
+	maps.Copy(kept, built)
+	return kept, nil
+}
+
+// removePaths removes files, and folders with all that is in them.
+func (c checkout) removePaths(names []string) error {
+	removed := map[string]bool{}
+	for _, name := range slices.Sorted(slices.Values(names)) {
+		if !removed[path.Dir(name)] {
+			if err := removeAll(filepath.Join(c.dir, name)); err != nil {
+				return err
+			}
+		}
+		removed[name] = true
+	}
+	return nil
+}
+
+// dropManifest removes the files of a manifest.
+func (c checkout) dropManifest(name string) error {
+	m, err := c.readManifest(name)
+	if err != nil {
+		return err
+	}
+	return c.removePaths(slices.Collect(maps.Keys(m)))
+}
+
+func lastTouched(info fs.FileInfo) time.Time {
+	return time.Unix(0, max(info.ModTime().UnixNano(), changeTime(info)))
+}
+
+// onDisk is a file's size in whole blocks of the usual size.
+func onDisk(info fs.FileInfo) int64 {
+	const block = 4096
+	return (info.Size() + block - 1) / block * block
+}
