@@ -37,7 +37,7 @@ var solos = []struct {
 	{"checkpoint", checkpoint},
 	{"merges", mergeQueue},
 	{"setups", setUps},
-	{"warm", warmStart},
+	{"warm", startFromWarmFolder},
 	{"worker", workerMemory},
 	{"sandbox", sandboxCost},
 	{"cli", besidePlainCLI},

@@ -58,8 +58,8 @@ func setUps(b *testing.B, r *report) {
 	r.atMost("that over its check", figure{value: later.value / 3000}, 1.3)
 }
 
-// warmStart compares the start of a task in a large repository with making a worktree by hand.
-func warmStart(b *testing.B, r *report) {
+// startFromWarmFolder compares the start of a task in a large repository with making a worktree by hand.
+func startFromWarmFolder(b *testing.B, r *report) {
 	c := harness.Start(b).NewCompany()
 	largeRepository(b, c.Dir)
 	harness.Patch[fields](c, "/workspaces/"+c.Workspace.ID, fields{"isolation": "worktree"})
