@@ -22,14 +22,14 @@ func (t *Tx) tryAgain(op *model.Operation, evidence string) error {
 	return t.moveOperation(op, sqlite.Columns{"failed_stage": op.Stage, "failure_details": evidence})
 }
 
-// tryAgainCold is tryAgain for a check that had an earlier task's set-up or build. Its new epoch gets neither.
+// tryAgainCold is tryAgain for a check that had an earlier set-up or build. Its new epoch gets neither.
 func (t *Tx) tryAgainCold(op *model.Operation, task model.Task, evidence string) error {
 	op.FailedStage = op.Stage
 	facts, err := t.stageFacts(*op, task)
 	if err != nil {
 		return err
 	}
-	evidence += "\n\nThat try had the set-up or the build of an earlier task, and the second had not. If this happens again, see whether the workspace's set-up inputs lack a file."
+	evidence += "\n\nThat try had an earlier set-up or build, and the second had not. If this happens again, see whether the workspace's set-up inputs lack a file, or its set-up does something outside its folder."
 	return t.moveOperation(op, sqlite.Columns{
 		"stage": model.StageAfter(model.RouteMerge, model.StageMerge, facts), "epoch": op.Epoch + 1, "failed_stage": op.FailedStage, "failure_details": evidence,
 	})

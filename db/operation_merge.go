@@ -55,6 +55,8 @@ func (s *Store) MergePrepared(ctx context.Context, operationID, onto, draft stri
 			return t.stepOut(op)
 		}
 		op.MergeOnto, op.MergeCommit, op.HasHooks, op.HasPushHook = onto, draft, hasHooks, hasPushHook
+		// What has failed on an earlier draft spares this one no stage.
+		op.FailedStage = ""
 		if err := t.beginGroup(op, task); err != nil {
 			return err
 		}

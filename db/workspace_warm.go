@@ -169,7 +169,11 @@ func (s *Store) HasPassed(ctx context.Context, run model.Run, filesKey string) (
 			return false, nil
 		}
 		// Only the last run of a command counts, since it may have failed after it passed.
-		return sqlite.Scalar[bool](t, `SELECT NOT EXISTS (SELECT 1 FROM json_each(?3) c WHERE 'succeeded' IS NOT (SELECT status FROM runs INDEXED BY runs_task
-			WHERE task_id = ?1 AND files_key = ?2 AND command = c.value AND status IN ('succeeded', 'failed') ORDER BY seq DESC LIMIT 1))`, run.TaskID, filesKey, commands)
+		// A check begins in a clean folder, so for it no criterion counts that had the leavings of another run.
+		return sqlite.Scalar[bool](t, `SELECT NOT EXISTS (SELECT 1 FROM json_each(?3) c WHERE 'succeeded' IS NOT (SELECT status FROM runs r INDEXED BY runs_task
+			WHERE task_id = ?1 AND files_key = ?2 AND command = c.value AND status IN ('succeeded', 'failed')
+				AND NOT (?4 AND status = 'succeeded' AND EXISTS (SELECT 1 FROM runs earlier INDEXED BY runs_task WHERE earlier.task_id = ?1
+					AND earlier.operation_id = r.operation_id AND earlier.epoch = r.epoch AND earlier.seq < r.seq AND earlier.step IN ('criterion', 'review')))
+			ORDER BY seq DESC LIMIT 1))`, run.TaskID, filesKey, commands, op.Stage == model.StageCheck)
 	})
 }

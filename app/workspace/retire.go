@@ -35,10 +35,7 @@ func (g Git) Retire(ctx context.Context, w Worktree, merged string) (kept string
 			return kept, err
 		}
 	}
-	if err := t.dropLinked(); err != nil {
-		return "", err
-	}
-	if err := t.park(nil); err != nil || branch == "" {
+	if err := t.parkOwn(); err != nil || branch == "" {
 		return "", err
 	}
 	if holder, err := t.holder(w.ref()); err != nil {
@@ -47,6 +44,17 @@ func (g Git) Retire(ctx context.Context, w Worktree, merged string) (kept string
 		return fmt.Sprintf("The branch %s is checked out in %s.", w.Branch, holder), nil
 	}
 	return "", t.person.do("update-ref", "-d", w.ref(), branch)
+}
+
+// parkOwn leaves alone a folder that is another task's.
+func (t *worktree) parkOwn() error {
+	if t.foreign {
+		return nil
+	}
+	if err := t.dropLinked(); err != nil {
+		return err
+	}
+	return t.park(nil)
 }
 
 func (t *worktree) whyKeep(merged string) (string, error) {

@@ -96,8 +96,9 @@ func (g Git) handOver(ctx context.Context, loan Loan) (*throwaway, error) {
 		return nil, err
 	}
 	var made throwaway
-	// The state that a release stored has no holder, and its folder never had a second one.
-	if c.readState(&made) == nil && hasFiles(c.dir) && !loan.ForSetUp && (made.Holder == loan.Holder || made.Holder == "") {
+	// The state that a release stored has no holder, and its folder is named after it.
+	name := filepath.Base(c.dir)
+	if c.readState(&made) == nil && hasFiles(c.dir) && !loan.ForSetUp && cmp.Or(made.Holder, name) == cmp.Or(loan.Holder, name) {
 		return &made, nil
 	}
 	return nil, c.parkThrowaway()
@@ -251,7 +252,7 @@ func (g Git) KeepSetUp(ctx context.Context, workspace, root string, succeeded bo
 type Ran struct {
 	// FilesKey is that of its Lent.
 	FilesKey string
-	// Inherited is set if it had a set-up or a build that was made from other files.
+	// Inherited is set if it had a set-up or a build from an earlier use of its folder.
 	Inherited bool
 }
 

@@ -34,7 +34,7 @@ type warmth struct {
 	SetUp, Pending setUpRecord
 	// Built is the tree whose check made the files that builtFile lists. Passed is one whose check has passed here since.
 	Built, Passed string
-	// Inherited is set while it has files that were made from another tree.
+	// Inherited is set while it has a set-up or a build from an earlier use.
 	Inherited bool
 	// Bytes is its size when it was parked.
 	Bytes int64
@@ -141,11 +141,15 @@ func (c checkout) moveAside(copied []string) error {
 	if err != nil || w.Commit == "" || c.confined || !hasFiles(c.dir) {
 		return err
 	}
-	if err := c.scrub(&w, copied); err != nil {
-		return err
-	}
 	versions, err := c.versionsIn(w.Commit)
 	if err != nil {
+		return err
+	}
+	// A submodule's files would be taken for a part of the build, and one that it loses would go unseen.
+	if hasSubmodules(versions) {
+		w.Passed = ""
+	}
+	if err := c.scrub(&w, copied); err != nil {
 		return err
 	}
 	w.Rules, err = c.checkoutRules(versions)

@@ -26,6 +26,8 @@ type Recipe struct {
 	Copy []string
 	// Sandboxed is set if it runs in a sandbox, which has caches and a home of its own.
 	Sandboxed bool
+	// Task is set if what it makes can serve only that task.
+	Task string
 	// Target is the ref on which work lands.
 	Target string
 	// Anew keeps nothing of an earlier set-up or build.
@@ -36,6 +38,8 @@ type Recipe struct {
 type setUpRecord struct {
 	Tree, Key string
 	At        time.Time
+	// Config is the ownConfig that it began with.
+	Config string
 }
 
 // setUpLasts bounds how long a set-up is used, since it also depends on programs and registries that change unseen.
@@ -87,7 +91,7 @@ func (c checkout) usable(parked warmth, commit string, versions map[string]versi
 	if ofOtherTree && !slices.Contains(landed, parked.SetUp.Tree) {
 		return w, nil
 	}
-	w.SetUp, w.Inherited = parked.SetUp, ofOtherTree
+	w.SetUp, w.Inherited = parked.SetUp, wanted.Key != ""
 	if !slices.Contains(landed, parked.Built) {
 		return w, nil
 	}
@@ -146,7 +150,7 @@ func digestOfMatches(versions map[string]version, patterns []string) string {
 // conditionsOf is a digest of what a command's result depends on besides the repository's files.
 func (c checkout) conditionsOf(recipe Recipe) (string, error) {
 	var text strings.Builder
-	fmt.Fprintf(&text, "%q %q %t", recipe.Command, c.below, recipe.Sandboxed)
+	fmt.Fprintf(&text, "%q %q %t %q", recipe.Command, c.below, recipe.Sandboxed, recipe.Task)
 	for _, variable := range c.Env {
 		if strings.HasPrefix(strings.ToUpper(variable), "PATH=") {
 			text.WriteString(variable)
@@ -171,15 +175,25 @@ func (c checkout) beginSetUp(commit string, recipe Recipe) error {
 		return err
 	}
 	// What a set-up makes in a submodule is not followed.
-	if !versions[".gitmodules"].absent() {
+	if hasSubmodules(versions) {
 		return nil
 	}
 	pending, err := c.setUpOf(commit, versions, recipe)
 	if err != nil {
 		return err
 	}
+	pending.Config = c.ownConfig()
 	return c.changeWarmth(func(w *warmth) { w.Pending = pending })
 }
+
+// ownConfig is a digest of the private repository's configuration, which no warm folder keeps.
+// It leaves out the path of the hooks, which Husky sets at each install to what the person's repository has.
+func (c checkout) ownConfig() string {
+	entries, _ := c.private.configEntries("--file", c.gitPath("config"), "--no-includes")
+	return digest(fmt.Sprint(slices.DeleteFunc(entries, func(entry configEntry) bool { return entry.key == "core.hookspath" })))
+}
+
+func hasSubmodules(versions map[string]version) bool { return !versions[".gitmodules"].absent() }
 
 // sealSetUp follows the end of a set-up. If reusable, it notes each file that this has made, for a later checkout.
 func (c checkout) sealSetUp(reusable bool, copied []string) error {
@@ -189,6 +203,7 @@ func (c checkout) sealSetUp(reusable bool, copied []string) error {
 	}
 	pending := w.Pending
 	w.Pending = setUpRecord{}
+	reusable = reusable && pending.Config == c.ownConfig()
 	// A set-up whose files cannot all be listed has still done its job.
 	if _, untracked, err := c.listFiles(); err == nil && reusable {
 		if err := c.writeManifest(setUpFile, c.manifestOf(untracked.withoutCopies(copied))); err != nil {

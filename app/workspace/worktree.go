@@ -17,6 +17,8 @@ import (
 
 // Worktree is a task's own checkout of a workspace.
 type Worktree struct {
+	// Task is the id of its task.
+	Task string
 	// Workspace is the workspace's folder, and Root the top of the worktree, in the data folder.
 	Workspace, Root string
 	Branch          string
@@ -54,6 +56,8 @@ const makingFile = "making"
 
 // state is what Agentco remembers of a worktree. No agent has a reason to touch it.
 type state struct {
+	// Task is "" in the state that a release stored.
+	Task   string
 	Branch string
 	// Base and Tip are the ends of the task's change when it was last saved.
 	Base, Tip string
@@ -82,6 +86,8 @@ type worktree struct {
 	checkout
 	state
 	w Worktree
+	// foreign is set if the folder is another task's, as after the restore of a backup from before it changed hands.
+	foreign bool
 }
 
 // errNoWorktree says that a worktree has not been made, or has lost its files.
@@ -127,6 +133,10 @@ func (t *worktree) load() error {
 		return t.convertLinked()
 	} else if err != nil {
 		return err
+	}
+	if t.Task != "" && t.Task != t.w.Task {
+		t.state, t.foreign = state{}, true
+		return nil
 	}
 	if err := t.connect(); err != nil {
 		return err
@@ -256,7 +266,7 @@ func (t *worktree) makeAnew() (setUp bool, err error) {
 	if err := t.beginAnew(); err != nil {
 		return false, err
 	}
-	t.state = state{Branch: t.w.Branch, Base: start.From, Tip: start.To, Published: published}
+	t.state = state{Task: t.w.Task, Branch: t.w.Branch, Base: start.From, Tip: start.To, Published: published}
 	if !t.HasCommit(t.ctx, t.w.Workspace, t.Tip) {
 		if err := t.send(t.private, t.Tip); err != nil {
 			return false, err

@@ -138,6 +138,17 @@ func TestSubmodulesComeFromTheWorkspace(t *testing.T) {
 	require.False(t, bystander.work())
 }
 
+func TestAThrowawayFromBeforeAnUpgradeGoesOnOnlyForItsOwnHolder(t *testing.T) {
+	f := newRepo(t, ".gitignore", "left\n")
+	for holder, goesOn := range map[string]bool{"review.1": true, "merge.1": false} {
+		review := f.at("../review.1")
+		require.NoError(t, f.g.Throwaway(t.Context(), f.dir, review.dir, "main", nil))
+		review.write("left", "by a criterion")
+		must(f.g.Lend(t.Context(), Loan{Workspace: f.dir, Root: review.dir, Commit: "main", Holder: holder}))(t)
+		require.Equal(t, goesOn, exists(review.at("left").dir), holder)
+	}
+}
+
 func TestThrowawayIsExactlyTheCheckpointEachTime(t *testing.T) {
 	f := newRepo(t, "file", "1", ".gitignore", "deps\n.env\n")
 	f.write("untracked", "u", ".env", "key")

@@ -25,7 +25,7 @@ type Ending struct {
 	SandboxNotes []string
 	// Draft is the merged result as a run of the commit hooks has left it.
 	Draft string
-	// FilesKey stands for the files that a criterion or a check ran on. Inherited is set if those had an earlier task's set-up or build.
+	// FilesKey stands for the files that a criterion or a check ran on. Inherited is set if those had an earlier set-up or build.
 	FilesKey  string
 	Inherited bool
 	// Change is where the task's worktree then stands, and Unmerged says whether that is something to merge.

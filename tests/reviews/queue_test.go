@@ -177,3 +177,25 @@ func TestWorkThatIsDueASandboxSharesNoCheckWithWorkThatIsNot(t *testing.T) {
 	assert.Equal(t, model.StepCheck, check.Step)
 	assert.True(t, check.Sandboxed)
 }
+
+func TestAKillWhileAGroupLandsLosesAndRepeatsNothing(t *testing.T) {
+	s := inGit(t, "worktree")
+	tasks := s.queued(holdsTheGroup(), "echo b > b", "echo c > c", "echo d > d")
+	s.release("first")
+	s.held(tasks[2], "group")
+	// Git stops here when the person has the first file of the group, and not the second.
+	s.Write(".git/slow", `if mkdir "$SHARED/half-way"; then until [ -e "$SHARED/killed" ]; do sleep 0.02; done; fi; cat`)
+	s.Write(".git/info/attributes", "c filter=slow\n")
+	s.git("config", "filter.slow.smudge", "SHARED='"+s.shared+"' sh .git/slow")
+	s.release("group")
+	harness.Until(t, "the landing to begin", func() bool { _, err := os.Stat(filepath.Join(s.shared, "half-way")); return err == nil })
+	s.Kill()
+	s.Start()
+	s.release("killed")
+
+	s.allDone(tasks...)
+	assert.Equal(t, "b c d\n", s.noted("checks"))
+	assert.Equal(t, "b\nc\nd\n", s.Read("b")+s.Read("c")+s.Read("d"))
+	assert.Equal(t, "5", s.git("rev-list", "--count", "main"))
+	s.requireOnlyPassedTrees()
+}

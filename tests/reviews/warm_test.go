@@ -170,3 +170,99 @@ func TestWarmFoldersStayWithinTheirDisk(t *testing.T) {
 	harness.Until(t, "the warm folders to go", func() bool { return left() == 0 })
 	requireRefusal(t, s.Do(http.MethodPatch, "/workspaces/"+s.Workspace.ID, fields{"setupInputs": []string{"[lock"}}), model.Invalid, "no pattern")
 }
+
+func TestACheckIsNotSparedByACriterionThatAnotherHasHelped(t *testing.T) {
+	s := inGit(t, "worktree")
+	harness.Patch[model.Company](s, "/companies/"+s.ID, fields{"maxRounds": 0})
+	s.configure(fields{"checkCommand": "test ! -e needy -o -e built"})
+	task := s.Assign(s.Script("touch needy"), fields{"criteria": []fields{{"command": "touch built"}, {"command": s.Workspace.CheckCommand}}})
+	s.must(s.rests(task, model.TaskInReview), "accept?wait=0", nil)
+	require.Contains(t, *s.rests(task, model.TaskBlocked).BlockedReason, "check command fails on the merged result")
+}
+
+func TestAMergeThatWaitedForABrokenTargetMeetsTheHooks(t *testing.T) {
+	s := asPerson(t)
+	s.configure(fields{"checkCommand": "test -e mended"})
+	s.sh(`mkdir -p .git/hooks; printf '#!/bin/sh\necho tidied >> b; git add b\n' > .git/hooks/pre-commit; chmod +x .git/hooks/pre-commit`)
+	task := s.reviewed("touch b", "true")
+	s.must(task, "accept?wait=0", nil)
+	s.waitForTarget(task)
+	s.sh("touch mended; git add mended; git commit --no-verify -m Mend")
+	s.rests(task, model.TaskDone)
+	require.Equal(t, "tidied\n", s.Read("b"))
+}
+
+func TestAfterARestoreNoTaskGetsTheWorkOfOneThatHadItsFolderSince(t *testing.T) {
+	for _, backedUp := range []string{"open", "parked"} {
+		t.Run(backedUp, func(t *testing.T) {
+			s := withSetUp(t, "lock")
+			first := s.reviewed("echo first >> first", "true")
+			backup := harness.Post[model.Backup](s, "/backups", nil)
+			s.must(first, "accept", nil)
+			s.rests(first, model.TaskDone)
+			s.parked()
+			if backedUp == "parked" {
+				backup = harness.Post[model.Backup](s, "/backups", nil)
+			}
+			lost := s.reviewed("echo lost > lost; echo notes > built", "true")
+			require.Equal(t, *first.Folder, *lost.Folder)
+			s.Terminate()
+			require.Zero(t, s.Exec(s.Dir, "restore", backup.Path).Code)
+			s.Start()
+
+			next := first
+			if backedUp == "parked" {
+				next = s.reviewed(isInstalled+"; touch next", "true")
+			}
+			s.must(next, "accept", nil)
+			s.rests(next, model.TaskDone)
+			s.awaitCleanUp()
+			require.NotContains(t, s.filesOn("main"), "lost")
+			require.Equal(t, "lost", s.git("show", *lost.Branch+":lost"))
+			notes, err := filepath.Glob(*lost.Folder + "*/built")
+			require.NoError(t, err)
+			require.Len(t, notes, 1, "its files are kept")
+		})
+	}
+}
+
+func TestACheckWithSubmodulesHasItsOwnAndNoEarlierBuild(t *testing.T) {
+	s := inGit(t, "worktree")
+	library := harness.TempDir(t)
+	harness.Git(t, library, "init", "-b", "main")
+	harness.Git(t, library, "commit", "--allow-empty", "-m", "Begin")
+	s.git("-c", "protocol.file.allow=always", "submodule", "add", library, "lib")
+	s.configure(fields{"checkCommand": `mkdir built && cat lib/version >> "$SHARED/found"`})
+	for _, version := range []string{"1", "2"} {
+		s.Write("lib/version", version)
+		s.git("-C", "lib", "add", ".")
+		s.git("-C", "lib", "commit", "-m", version)
+		s.commit()
+		task := s.rests(s.Assign(s.Script("touch "+version)), model.TaskInReview)
+		s.must(task, "accept", nil)
+		require.Equal(t, "work check", s.steps(s.rests(task, model.TaskDone)))
+		s.parked()
+	}
+	require.Equal(t, "12", s.noted("found"))
+}
+
+func TestASetUpThatNamesItsTaskRunsForEach(t *testing.T) {
+	s := withSetUp(t, "lock")
+	s.configure(fields{"setupCommand": installs + `; echo "$AGENTCO_TASK_ID" > built`})
+	const isOwn = `test "$(cat built)" = "$AGENTCO_TASK_ID"`
+	s.lands(isOwn+"; touch b", isOwn)
+	s.lands(isOwn+"; touch c", isOwn)
+	require.Equal(t, 4, s.taken("set-ups"))
+}
+
+func TestWorkIsNotBlamedForWhatASkippedSetUpDoesOutsideTheFolder(t *testing.T) {
+	s := inGit(t, "worktree")
+	s.configure(fields{"setupCommand": `touch "$SHARED/server"`, "checkCommand": `rm "$SHARED/server"`})
+	task := s.lands("touch b", `rm "$SHARED/server"`+" && true")
+	require.Equal(t, "setup work setup criterion setup check setup check", s.steps(task))
+
+	const configured = "git config my.key"
+	s.configure(fields{"setupCommand": configured + " yes", "setupInputs": []string{"a.txt"}, "checkCommand": ""})
+	s.lands("touch c", configured)
+	s.lands(configured+"; touch d", configured)
+}

@@ -59,7 +59,7 @@ func (fm *Manager) readyThrowaway(ctx context.Context, run model.Run, a model.As
 	git, root := fm.git(run.ID, run.Store), fm.throwawayRoot(run.Throwaway)
 	git.Wary = a.ConfinedAuthor
 	loan := workspace.Loan{
-		Workspace: run.Origin, Root: root, Commit: run.Checkout, Holder: fmt.Sprint(run.OperationID, " ", run.Epoch),
+		Workspace: run.Origin, Root: root, Commit: run.Checkout, Holder: fmt.Sprint(run.OperationID, ".", run.Epoch),
 		Recipe: recipeFor(a, cmp.Or(model.OrZero(w).Target, "HEAD")), ForSetUp: run.Step == model.StepSetup,
 	}
 	// While the blame for a failure is being found, nothing from earlier may be its cause.

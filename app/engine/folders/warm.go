@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/agentco/agentco/app/workspace"
 	"github.com/agentco/agentco/db/model"
@@ -13,7 +14,12 @@ import (
 // recipeFor says how the folder of a run is set up. target is the ref on which its task lands.
 func recipeFor(a model.Assignment, target string) workspace.Recipe {
 	w := model.OrZero(a.Workspace)
-	return workspace.Recipe{Command: w.SetupCommand, Inputs: w.SetupInputs, Copy: w.CopyFiles, Sandboxed: a.InSandbox, Target: target}
+	recipe := workspace.Recipe{Command: w.SetupCommand, Inputs: w.SetupInputs, Copy: w.CopyFiles, Sandboxed: a.InSandbox, Target: target}
+	// Such a command may give each task a database of its own, for one.
+	if strings.Contains(w.SetupCommand, "AGENTCO_") {
+		recipe.Task = a.Task.ID
+	}
+	return recipe
 }
 
 func (fm *Manager) throwawayRoot(name string) string {

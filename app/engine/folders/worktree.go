@@ -42,7 +42,7 @@ func (fm *Manager) gitWorktree(ctx context.Context, w model.Worktree) (tree work
 
 func describe(w model.Worktree) workspace.Worktree {
 	return workspace.Worktree{
-		Workspace: w.Origin, Root: w.Root, Branch: w.Branch, Target: w.Target, FinalTarget: w.FinalTarget, Copy: w.CopyFiles,
+		Task: w.ID, Workspace: w.Origin, Root: w.Root, Branch: w.Branch, Target: w.Target, FinalTarget: w.FinalTarget, Copy: w.CopyFiles,
 		Saved: workspace.Span{From: w.Base, To: w.Tip}, Message: w.TaskKey,
 		Publishes: w.ByPullRequest, PullRequest: workspace.PullRequest{Pushed: w.Pushed, From: w.PushedFrom, Head: w.Fetched},
 	}

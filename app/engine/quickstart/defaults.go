@@ -46,7 +46,7 @@ func (s *Starter) Defaults(ctx context.Context, path string) (FolderDefaults, er
 		_, err := s.CLIs.Find(program)
 		return err == nil
 	})
-	if !hasInstallScripts(path) {
+	if !installsOwnFiles(path) {
 		defaults.SetupInputs = model.UsualSetupInputs(defaults.SetupCommand)
 	}
 	return defaults, nil
@@ -96,12 +96,16 @@ func hasTestScript(dir string) bool {
 	return script != "" && !slices.ContainsFunc(unfit, func(part string) bool { return strings.Contains(script, part) })
 }
 
-// hasInstallScripts reports whether installing a project's packages runs code of its own, in it or in the packages of its monorepo.
-func hasInstallScripts(dir string) bool {
+// installsOwnFiles reports whether installing a project's packages runs or copies files of its own, in it or in the packages of its monorepo.
+func installsOwnFiles(dir string) bool {
 	manifests, _ := doublestar.Glob(os.DirFS(dir), "{*,*/*,*/*/*}/package.json")
 	for _, manifest := range append(manifests, "package.json") {
 		if strings.Contains(manifest, "node_modules/") {
 			continue
+		}
+		// Yarn and pnpm copy such a package, and the lock file does not change with its files.
+		if text, _ := project.Read(filepath.Join(dir, manifest)); bytes.Contains(text, []byte(`"file:`)) {
+			return true
 		}
 		scripts := scriptsOf(filepath.Join(dir, manifest))
 		for _, name := range []string{"preinstall", "install", "postinstall", "prepublish", "preprepare", "prepare", "postprepare"} {

@@ -43,12 +43,13 @@ func TestAProjectWithInstallScriptsGetsNoSetupInputs(t *testing.T) {
 	}{
 		"package.json":                      {`"postinstall": "node build.js"`, true},
 		"packages/web/package.json":         {`"prepare": "tsc"`, true},
+		"app/package.json":                  {`}, "dependencies": {"lib": "file:../lib"`, true},
 		"tools/package.json":                {`"prepare": "husky"`, false},
 		"node_modules/esbuild/package.json": {`"postinstall": "node install.js"`, false},
 	} {
 		dir := t.TempDir()
 		require.NoError(t, os.MkdirAll(filepath.Dir(filepath.Join(dir, file)), 0o700))
 		require.NoError(t, os.WriteFile(filepath.Join(dir, file), []byte(`{"scripts": {`+c.script+`}}`), 0o600))
-		require.Equal(t, c.has, hasInstallScripts(dir), file)
+		require.Equal(t, c.has, installsOwnFiles(dir), file)
 	}
 }
