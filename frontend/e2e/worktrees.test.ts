@@ -164,3 +164,27 @@ test("a company that accepts by itself is followed on the dashboard through crit
   await expect.poll(() => region(page, "Runs").getByRole("listitem").allInnerTexts()).toEqual(["2 succeeded"]);
   expect(existsSync(join(folder, "second"))).toBe(true);
 });
+
+test("the usual inputs of a set-up are offered, and a set-up that is skipped says so", async ({
+  app,
+  company,
+  page,
+  open,
+}) => {
+  commit(company.folder, { "package-lock.json": "{}" });
+  const [workspace] = await app.list<Workspace>(`/companies/${company.id}/workspaces`);
+  await app.call(`PATCH /workspaces/${workspace?.id}`, { isolation: "worktree", setupCommand: "npm ci" });
+  await open("/workspaces");
+  await button(page, "Use these set-up inputs").waitFor();
+  await button(page, "Use these set-up inputs").click();
+  await button(page, "Use these set-up inputs").waitFor({ state: "detached" });
+  await page.getByText("package-lock.json, npm-shrinkwrap.json").waitFor();
+
+  await app.call(`PATCH /workspaces/${workspace?.id}`, { setupCommand: "true", checkCommand: "true" });
+  await app.call(`PATCH /companies/${company.id}`, { autoAccept: true });
+  const task = await company.assign("Add a file", await company.hire("Ada", "echo new > new"), {
+    criteria: [{ command: "test -e new" }],
+  });
+  await open(`/tasks/${task.key}`);
+  await region(page, "Conversation").getByText("Skipped", { exact: true }).waitFor();
+});

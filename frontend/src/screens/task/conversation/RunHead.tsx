@@ -30,6 +30,7 @@ export function RunHead({ run, name, open, onToggle }: Props) {
       <span aria-hidden className="-mx-1 min-w-2 flex-1 border-t" />
       {costUsd !== null && <span className="shrink-0">{formatCost(costUsd, costEstimated)}</span>}
       {run.startedAt && <Elapsed from={run.startedAt} to={run.endedAt} />}
+      {!run.startedAt && run.status === "succeeded" && <span title={run.detail}>Skipped</span>}
       {!run.byPerson && <Status status={run.status} iconOnly={run.status === "succeeded"} />}
       <Link
         href={`/runs/${run.id}`}
