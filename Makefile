@@ -1,8 +1,10 @@
 # docs/development.md describes these targets.
 
 GOLANGCI_VERSION := 2.12.2
+ACTIONLINT_VERSION := 1.7.12
 TOOLS ?= $(or $(XDG_CACHE_HOME),$(HOME)/.cache)/agentco
 GOLANGCI := $(TOOLS)/golangci-lint-$(GOLANGCI_VERSION)/bin/golangci-lint
+ACTIONLINT := $(TOOLS)/actionlint-$(ACTIONLINT_VERSION)/actionlint
 
 # Together these save a fifth of the compiler's time. No binary here keeps its debug information.
 export GOFLAGS += -gcflags=all=-dwarf=false
@@ -17,7 +19,7 @@ ifeq ($(shell uname -s),Darwin)
 DESKTOP_ENV := CGO_LDFLAGS='-framework UniformTypeIdentifiers'
 endif
 
-.PHONY: build headless desktop run dev generate format test test-all test-quick cover check tools lint lint-go lint-page \
+.PHONY: build headless desktop run dev generate format test test-all test-quick cover check tools lint lint-go lint-page lint-workflows \
 	fresh test-go test-raced test-shipped chaos night test-page test-browser cross package test-install bench clean
 
 build: headless desktop
@@ -44,7 +46,7 @@ format: $(NODE_MODULES) $(GOLANGCI)
 
 # What needs only Go compiles on the cores that the downloads leave idle.
 test:
-	@$(MAKE) --no-print-directory -j4 tools $(NODE_MODULES) $(GOLANGCI) headless cross
+	@$(MAKE) --no-print-directory -j4 tools $(NODE_MODULES) $(GOLANGCI) $(ACTIONLINT) headless cross
 	@$(MAKE) --no-print-directory check
 
 test-all:
@@ -56,7 +58,11 @@ tools:
 	@build/install-packages.sh base window package test
 	build/install-agent-clis.sh
 
-lint: lint-page lint-go
+lint: lint-workflows lint-page lint-go
+
+# The flags keep the result the same whether or not shellcheck and pyflakes are installed.
+lint-workflows: $(ACTIONLINT)
+	$(ACTIONLINT) -shellcheck= -pyflakes= .github/workflows/*.yml
 
 # -trimpath lets the linter reuse the packages that "make build" compiles.
 # The second run sees the files that the desktop tags leave out.
@@ -179,3 +185,6 @@ $(NODE_MODULES): frontend/package-lock.json
 
 $(GOLANGCI):
 	build/install-linter.sh $(GOLANGCI_VERSION) '$(TOOLS)/golangci-lint-$(GOLANGCI_VERSION)'
+
+$(ACTIONLINT):
+	CGO_ENABLED=0 GOBIN='$(@D)' go install -trimpath -ldflags '-s -w' github.com/rhysd/actionlint/cmd/actionlint@v$(ACTIONLINT_VERSION)

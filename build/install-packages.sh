@@ -39,6 +39,7 @@ for group in "$@"; do
 		;;
 	install)
 		need systemd test -x /lib/systemd/systemd
+		need ruby command -v ruby
 		need chromium-headless-shell command -v "$browser"
 		need xvfb command -v Xvfb
 		;;

@@ -16,9 +16,9 @@ mkdir "$dist"
 
 stamp="-s -w -X github.com/agentco/agentco/app/version.stamped=$version"
 
-# begin SYSTEM ARCHITECTURE makes the folder of an archive, with the command line in it.
+# begin SYSTEM ARCHITECTURE [SUFFIX] makes the folder of an archive, with the command line in it.
 begin() {
-	name=agentco_${version}_$1_$2
+	name=agentco_${version}_$1_$2${3:-}
 	mkdir "$work/$name"
 	cp LICENSE "$notices" "$work/$name"
 	GOOS=$1 GOARCH=$2 CGO_ENABLED=0 go build -trimpath -ldflags "$stamp" -o "$work/$name/" .
@@ -36,6 +36,8 @@ tarball
 for architecture in arm64 amd64; do
 	begin darwin $architecture
 	tarball
+	begin linux $architecture _cli
+	tarball
 done
 
 # Wails takes the window's icon from resource 3.
@@ -45,6 +47,10 @@ begin windows amd64
 GOOS=windows GOARCH=amd64 CGO_ENABLED=0 go build -trimpath -ldflags "$stamp -H windowsgui" -tags desktop,production,webkit2_41 \
 	-o "$work/$name/agentco-desktop.exe" .
 (cd "$work" && zip -qrX "$dist/$name.zip" "$name")
+
+homepage=${HOMEPAGE:-https://$(go list -m)}
+CGO_ENABLED=0 go run -trimpath ./build/manifests -folder "$dist" -version "$version" \
+	-homepage "$homepage" -downloads "${DOWNLOAD_URL:-$homepage/releases/download/v$version}"
 
 cd "$dist"
 sha256sum agentco_* >SHA256SUMS

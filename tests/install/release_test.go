@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"runtime/debug"
 	"strings"
@@ -87,7 +88,7 @@ func TestTheTarballDoesTheMainJob(t *testing.T) {
 func TestEachArchiveHasItsChecksumAndIsForItsSystem(t *testing.T) {
 	check := spawn.Command(t.Context(), "sha256sum", "--check", "SHA256SUMS")
 	check.Dir = dist
-	require.Equal(t, 5, strings.Count(output(t, check), ": OK"))
+	require.Equal(t, 7, strings.Count(output(t, check), ": OK"))
 
 	requireBuiltFor := func(path, system, architecture, version string) {
 		info, err := buildinfo.ReadFile(path)
@@ -96,10 +97,13 @@ func TestEachArchiveHasItsChecksumAndIsForItsSystem(t *testing.T) {
 		require.NotEqual(t, -1, strings.Index(read(t, path), version), "%s has no version", path)
 	}
 	for _, architecture := range []string{"arm64", "amd64"} {
-		tarball, version := released(t, "_darwin_"+architecture+".tar.gz")
-		folder := t.TempDir()
-		system(t, "tar", "-xzf", tarball, "-C", folder, "--strip-components=1")
-		requireBuiltFor(filepath.Join(folder, "agentco"), "darwin", architecture, version)
+		for goos, ending := range map[string]string{"darwin": ".tar.gz", "linux": "_cli.tar.gz"} {
+			tarball, version := released(t, "_"+goos+"_"+architecture+ending)
+			folder := t.TempDir()
+			system(t, "tar", "-xzf", tarball, "-C", folder, "--strip-components=1")
+			requireBuiltFor(filepath.Join(folder, "agentco"), goos, architecture, version)
+			require.FileExists(t, filepath.Join(folder, "NOTICES"), "the formula installs it")
+		}
 	}
 
 	path, version := released(t, "_windows_amd64.zip")
@@ -116,6 +120,16 @@ func TestEachArchiveHasItsChecksumAndIsForItsSystem(t *testing.T) {
 		require.Equal(t, subsystem, program.OptionalHeader.(*pe.OptionalHeader64).Subsystem, name)
 		require.NotNil(t, program.Section(".rsrc"), "%s has no icon", name)
 		require.NoError(t, program.Close())
+	}
+}
+
+func TestTheFormulaAndTheManifestHaveTheArchivesChecksums(t *testing.T) {
+	require.Equal(t, "Syntax OK", system(t, "ruby", "-c", dist+"/agentco.rb"))
+	manifests := read(t, dist, "agentco.rb") + read(t, dist, "agentco.json")
+	downloads := regexp.MustCompile(`/(agentco_[^/"]+)",?\s+(?:sha256|"hash":) "(\w+)"`).FindAllStringSubmatch(manifests, -1)
+	require.Len(t, downloads, 5)
+	for _, download := range downloads {
+		require.Contains(t, read(t, dist, "SHA256SUMS"), download[2]+"  "+download[1]+"\n")
 	}
 }
 
