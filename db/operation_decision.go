@@ -12,11 +12,11 @@ import (
 // returnOrBlock gives a task back to its agent with a comment, or blocks it if its rounds are
 // used up. op has failed, and says why. place is what the person could fix themselves.
 func (t *Tx) returnOrBlock(op *model.Operation, task model.Task, comment, place string) error {
-	company, err := Companies.Get(t, task.CompanyID)
+	canGoBack, err := t.hasRoundLeft(task)
 	if err != nil {
 		return err
 	}
-	if task.Rounds < company.MaxRounds && task.AssigneeAgentID != nil {
+	if canGoBack {
 		return t.returnToAgent(task, op, comment)
 	}
 	if err := t.addComment(task, model.System, comment); err != nil {
@@ -27,6 +27,12 @@ func (t *Tx) returnOrBlock(op *model.Operation, task model.Task, comment, place 
 		return err
 	}
 	return t.escalate(task)
+}
+
+// hasRoundLeft reports whether a task can go back to its agent unasked.
+func (t *Tx) hasRoundLeft(task model.Task) (bool, error) {
+	company, err := Companies.Get(t, task.CompanyID)
+	return task.Rounds < company.MaxRounds && task.AssigneeAgentID != nil, err
 }
 
 // Accept takes a task's work: it merges the task's branch if there is one, and the task is then

@@ -124,11 +124,11 @@ func (t *Tx) addFeedback(task model.Task, f model.Feedback) error {
 
 // returnForFeedback counts as a round.
 func (t *Tx) returnForFeedback(task model.Task, causes string) error {
-	company, err := Companies.Get(t, task.CompanyID)
+	canGoBack, err := t.hasRoundLeft(task)
 	if err != nil {
 		return err
 	}
-	if task.Rounds < company.MaxRounds && task.AssigneeAgentID != nil {
+	if canGoBack {
 		return t.beginMending(task, task.Rounds+1)
 	}
 	why := fmt.Sprintf("Its pull request needs more work: %s. It has gone back to its agent %d times. Resume it for a further try, or mend it yourself.", causes, task.Rounds)
