@@ -31,6 +31,8 @@ const (
 	permitsFile = "permits"
 	// outcomeFile is blank, unless the journal had no room for the outcome.
 	outcomeFile = "outcome"
+	// lineageFile lists the run's processes, on macOS, for the app to end if the worker dies.
+	lineageFile = "lineage"
 	// scratchDir is for the files that a connector writes for its CLI.
 	scratchDir = "scratch"
 	// inputsDir holds the run's skills and attachments.

@@ -102,7 +102,9 @@ func (h *Handle) kill(ctx context.Context) error {
 	if h.isForeign() {
 		return nil
 	}
-	return proctree.New(h.runID, h.processes()...).End(ctx, 0)
+	tree := proctree.New(h.runID, h.processes()...)
+	tree.Recall(h.folder.path(lineageFile))
+	return tree.End(ctx, 0)
 }
 
 // markForeign leaves its mark in the folder, so that a later Discard by another handle knows too.

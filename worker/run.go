@@ -77,6 +77,7 @@ func (r *run) execute() Outcome {
 	if r.folder.has(stopFile) {
 		return Outcome{Reason: StopRequested}
 	}
+	r.tree.Follow(r.folder.path(lineageFile))
 	conversation, a, err := r.start()
 	if err != nil {
 		return Outcome{Reason: StartFailed, Message: err.Error()}

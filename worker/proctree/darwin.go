@@ -3,12 +3,20 @@
 package proctree
 
 import (
-	"bytes"
+	"sync"
+	"syscall"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 )
 
+// zombie is the state SZOMB.
 const zombie = 5
+
+var bootID = sync.OnceValue(func() string {
+	id, _ := unix.Sysctl("kern.bootsessionuuid")
+	return id
+})
 
 // Identify returns the ID of a live process.
 func Identify(pid int) (ID, bool) {
@@ -16,32 +24,57 @@ func Identify(pid int) (ID, bool) {
 	if err != nil || int(info.Proc.P_pid) != pid || info.Proc.P_stat == zombie {
 		return ID{}, false
 	}
-	return entryOf(info).ID, true
+	return idOf(info), true
 }
 
-func entryOf(info *unix.KinfoProc) entry {
-	return entry{ID: ID{PID: int(info.Proc.P_pid), Start: uint64(info.Proc.P_starttime.Nano())}, parent: int(info.Eproc.Ppid)}
+func idOf(info *unix.KinfoProc) ID {
+	return ID{PID: int(info.Proc.P_pid), Start: uint64(info.Proc.P_starttime.Nano())}
 }
 
 func list() ([]entry, error) {
 	infos, err := unix.SysctlKinfoProcSlice("kern.proc.all")
-	var table []entry
+	if err != nil {
+		return nil, err
+	}
+	table := make([]entry, 0, len(infos))
 	for i := range infos {
-		if infos[i].Proc.P_stat != zombie {
-			table = append(table, entryOf(&infos[i]))
+		info := &infos[i]
+		process := entry{ID: idOf(info), parent: int(info.Eproc.Ppid), group: int(info.Eproc.Pgid), exited: info.Proc.P_stat == zombie}
+		// Pid 0 is the kernel, and to getsid it means the caller.
+		if process.PID == 0 {
+			continue
 		}
+		process.session, _ = unix.Getsid(process.PID)
+		process.serial, process.parentSerial = serialNumbers(process.PID)
+		table = append(table, process)
 	}
-	return table, err
+	return table, nil
 }
 
+// serialNumbers returns the unique ids of a process and of its parent, or zeros. Only a C library wraps
+// this call. Its numbers and its struct are in XNU's bsd/sys/proc_info_private.h.
+func serialNumbers(pid int) (own, parent uint64) {
+	const callPIDInfo, flavorUniqueIdentifiers, alsoZombies = 2, 17, 1
+	var info struct {
+		_           [16]byte
+		own, parent uint64
+		_           [24]byte
+	}
+	size, _, errno := syscall.Syscall6(syscall.SYS_PROC_INFO, callPIDInfo, uintptr(pid), flavorUniqueIdentifiers, alsoZombies,
+		uintptr(unsafe.Pointer(&info)), unsafe.Sizeof(info))
+	if errno != 0 || size != unsafe.Sizeof(info) {
+		return 0, 0
+	}
+	return info.own, info.parent
+}
+
+// marker does not recognise most of the system's own programs, whose environment the kernel leaves out.
 func marker(runID string) func(pid int) bool {
-	variable := []byte("\x00" + MarkerVariable + "=" + runID + "\x00")
 	return func(pid int) bool {
-		argumentsAndEnvironment, _ := unix.SysctlRaw("kern.procargs2", pid)
-		return bytes.Contains(argumentsAndEnvironment, variable)
+		procargs, _ := unix.SysctlRaw("kern.procargs2", pid)
+		return procargsHave(procargs, MarkerVariable+"="+runID)
 	}
 }
 
-// Contain does nothing: macOS has no subreaper, so an orphan is known only by
-// its environment.
+// Contain does nothing: macOS has no subreaper. Tree.Follow stands in for one.
 func Contain(string) error { return nil }

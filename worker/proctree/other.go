@@ -12,9 +12,6 @@ import (
 // KillWithParent does nothing: only Linux has a signal for a parent's death.
 func KillWithParent(*exec.Cmd) {}
 
-// killGroups does nothing: only on Linux does the table hold groups.
-func (snapshot) killGroups([]ID) {}
-
 // Childless always reports false: only on Linux do orphans become the worker's children, so elsewhere
 // it cannot know.
 func Childless() bool { return false }

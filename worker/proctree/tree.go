@@ -5,7 +5,8 @@
 //
 // A worker calls Contain before it starts anything, so that its descendants can be found. The worker
 // or the app then makes a Tree, which applies those rules to the process table, and calls End. Each
-// system's file says how to list its processes and how to recognise the marker.
+// system's file says how to list its processes and how to recognise the marker. On macOS the worker
+// also calls Follow, and orphans are traced through a lineage (lineage.go).
 package proctree
 
 import (
@@ -52,6 +53,9 @@ func (id ID) Signal(sig os.Signal) {
 type entry struct {
 	ID
 	parent, group int
+	// session, serial and parentSerial are known only on macOS. A serial number is not used twice in a boot.
+	session              int
+	serial, parentSerial uint64
 	// exited is set for a zombie, which still tells where its children are.
 	exited bool
 }
@@ -76,14 +80,15 @@ type Tree struct {
 	// outlive it.
 	leaders []ID
 	// known has every process that a scan has found to be the run's.
-	known map[ID]bool
+	known   map[ID]bool
+	lineage *lineage
 	// spared is not asked to end.
 	spared ID
 }
 
 // New returns the tree of a run, with the processes that were started for it, oldest first.
 func New(runID string, leaders ...ID) *Tree {
-	tree := &Tree{runID: runID, leaders: leaders, known: map[ID]bool{}}
+	tree := &Tree{runID: runID, leaders: leaders, known: map[ID]bool{}, lineage: newLineage()}
 	for _, id := range leaders {
 		tree.known[id] = true
 	}
@@ -105,10 +110,11 @@ func (t *Tree) scan() (c snapshot, err error) {
 	if err != nil {
 		return c, fmt.Errorf("cannot list processes: %w", err)
 	}
+	t.lineage.grow(table, func(id ID) bool { return t.known[id] })
 	marked := marker(t.runID)
 	children := map[int][]entry{}
 	for _, process := range table {
-		if t.known[process.ID] || !t.predates(process.ID) && marked(process.PID) {
+		if t.known[process.ID] || t.lineage.has(process) || !t.predates(process.ID) && marked(process.PID) {
 			c.own = append(c.own, process)
 		} else {
 			children[process.parent] = append(children[process.parent], process)

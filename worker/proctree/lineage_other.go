@@ -1,0 +1,9 @@
+//go:build !darwin
+
+package proctree
+
+// Follow does nothing: only on macOS must a run's processes be noted while they live.
+func (*Tree) Follow(string) {}
+
+// Recall does nothing, since Follow has written nothing.
+func (*Tree) Recall(string) {}
