@@ -17,7 +17,9 @@ type Pool struct{ *sqlx.DB }
 // Connect returns a pool that opens up to some connections, as they are needed.
 func Connect(path string, connections int, options string) (*Pool, error) {
 	// busy_timeout comes first, so that the pragmas after it wait for a lock too.
-	dsn := fmt.Sprintf("file:%s?_pragma=busy_timeout(%d)&%s",
+	// On macOS, fsync leaves the data in the drive's cache, and only with fullfsync does a commit outlast a power
+	// cut. Every connection has both pragmas, since the last to close makes a checkpoint. Other systems ignore them.
+	dsn := fmt.Sprintf("file:%s?_pragma=busy_timeout(%d)&_pragma=fullfsync(ON)&_pragma=checkpoint_fullfsync(ON)&%s",
 		(&url.URL{Path: filepath.ToSlash(path)}).EscapedPath(), lockWait.Milliseconds(), options)
 	plain, err := sqlite.NewConnector(dsn)
 	if err != nil {

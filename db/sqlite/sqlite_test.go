@@ -13,7 +13,7 @@ func TestWritesAreDurable(t *testing.T) {
 	require.NoError(t, err)
 	defer file.Close()
 	const full = "2"
-	for pragma, want := range map[string]string{"journal_mode": "wal", "synchronous": full, "foreign_keys": "1"} {
+	for pragma, want := range map[string]string{"journal_mode": "wal", "synchronous": full, "fullfsync": "1", "checkpoint_fullfsync": "1", "foreign_keys": "1"} {
 		require.NoError(t, file.Update(t.Context(), func(tx *sqlite.Tx) error {
 			got, err := sqlite.Scalar[string](tx, "PRAGMA "+pragma)
 			require.Equal(t, want, got, pragma)
