@@ -45,6 +45,8 @@ func seatbeltRules(mounts []Mount, ports []int) string {
 	for _, folder := range peoplesFolders {
 		rule("deny", all, "subpath", folder)
 	}
+	// Shells write to /dev/stdout and to ">(command)" through these, which only copy a descriptor that is open.
+	rule("allow", "file-write-data", "subpath", "/dev/fd")
 	// A Private folder stands in for one of the person's, which is hidden before anything in it is shown.
 	var shown []Mount
 	for _, mount := range mounts {

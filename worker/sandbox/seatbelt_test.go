@@ -47,6 +47,7 @@ func TestSeatbeltRulesKeepThePromise(t *testing.T) {
 		{"allow", "file-read-data", "/Users/pat/.nvm/node"},
 		{"allow", "file-write-create", "/Users/pat/data/runs/1/home/.zshrc"},
 		{"allow", "file-read-metadata", "/Users/pat"},
+		{"allow", "file-write-data", "/dev/fd/63"},
 		{"allow", "network-outbound", "localhost:4100"},
 		{"", "network-outbound", "localhost:5432"},
 		{"deny", "file-read-data", "/Users/pat"},
@@ -80,4 +81,37 @@ func TestWithoutMountsThePrivateHomeHasLinksAndVariablesLeadThere(t *testing.T) 
 	assert.Equal(t, []string{"HOME=" + own + "/0", "CODEX_HOME=" + own + "/0/.codex", "NVM_DIR=/Users/pat/.nvm", "LANG=C"}, env)
 	target, _ := os.Readlink(own + "/0/.nvm")
 	assert.Equal(t, "/Users/pat/.nvm", target)
+}
+
+func TestUnderSeatbeltEveryWayToATemporaryFileLeadsToTheRunsOwn(t *testing.T) {
+	root, err := filepath.EvalSymlinks(t.TempDir())
+	require.NoError(t, err)
+	require.NoError(t, os.MkdirAll(root+"/private/var/T", 0o700))
+	require.NoError(t, os.Symlink("private/var", root+"/var"))
+	temporary, err := makeTemporaryFolders(root + "/var/T/")
+	require.NoError(t, err)
+	env := map[string]string{}
+	for _, entry := range temporary.env() {
+		name, value, _ := strings.Cut(entry, "=")
+		env[name] = value
+	}
+
+	rules := seatbeltRules(temporary.mounts, nil)
+	suffix := env["DIRHELPER_USER_DIR_SUFFIX"]
+	for _, file := range []string{
+		env["TMPDIR"] + "/file", env["CLAUDE_CODE_TMPDIR"] + "/claude-501", env["TMPPREFIX"] + "1234", env["xcrun_db"],
+		root + "/var/T/" + suffix + "/tmp.1234", root + "/var/C/" + suffix + "/clang",
+	} {
+		require.NoError(t, os.WriteFile(file, nil, 0o600))
+		resolved, err := filepath.EvalSymlinks(file)
+		require.NoError(t, err)
+		assert.Equal(t, "allow", verdict(t, rules, "file-write-create", resolved), file)
+	}
+	assert.NotEqual(t, "allow", verdict(t, rules, "file-read-data", root+"/private/var/T/another"))
+	const usersFolder, longestSocketPath = "/var/folders/zz/zyxvpxvq6csfxvn_n0000000000000/T/", 103
+	assert.LessOrEqual(t, len(usersFolder+suffix+"/pymp-12345678/listener-12345678"), longestSocketPath, "Python's sockets fit")
+
+	temporary.remove()
+	left, _ := filepath.Glob(root + "/var/*/*")
+	assert.Empty(t, left)
 }

@@ -3,11 +3,12 @@ package sandbox
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"syscall"
 
 	"github.com/Use-Tusk/fence/pkg/fence"
@@ -34,7 +35,10 @@ func findTool(func(string) (string, error)) (string, error) {
 func SystemMounts() []Mount { return nil }
 
 // system is a command under Seatbelt. It shares the computer's network and its processes.
-type system struct{ process *os.Process }
+type system struct {
+	process   *os.Process
+	temporary temporaryFolders
+}
 
 func startSystem(plan Plan, options Options, private *privateFolders, n *network) (*system, error) {
 	profile, err := baseProfile()
@@ -43,10 +47,6 @@ func startSystem(plan Plan, options Options, private *privateFolders, n *network
 	}
 	env, err := private.redirect(options.Command.Env)
 	if err != nil {
-		return nil, err
-	}
-	temporary := filepath.Join(options.Folder, "tmp")
-	if err := os.Mkdir(temporary, 0o700); err != nil {
 		return nil, err
 	}
 	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
@@ -60,16 +60,25 @@ func startSystem(plan Plan, options Options, private *privateFolders, n *network
 	for at := range n.loopbackServers() {
 		ports = append(ports, int(at.Port()))
 	}
-	profile += seatbeltRules(append(private.mounts, Mount{Path: temporary, Access: Write}), ports)
+	usersTemporary, err := spawn.Command(context.Background(), "/usr/bin/getconf", "DARWIN_USER_TEMP_DIR").Output()
+	if err != nil {
+		return nil, errors.Join(fmt.Errorf("cannot find the user's temporary folder: %w", err), listener.Close())
+	}
+	temporary, err := makeTemporaryFolders(strings.TrimSpace(string(usersTemporary)))
+	if err != nil {
+		return nil, errors.Join(err, listener.Close())
+	}
+	profile += seatbeltRules(slices.Concat(private.mounts, temporary.mounts), ports)
 
 	cmd := spawn.Detached(plan.Tool, append([]string{"-p", profile, options.Command.Path}, options.Command.Args...)...)
 	cmd.SysProcAttr.Setctty = options.Terminal
-	cmd.Dir, cmd.Env = options.Dir, slices.Concat(env, n.serveProxy(listener), []string{"TMPDIR=" + temporary, "PWD=" + options.Dir})
+	cmd.Dir, cmd.Env = options.Dir, slices.Concat(env, n.serveProxy(listener), temporary.env(), []string{"PWD=" + options.Dir})
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = options.Stdio[0], options.Stdio[1], options.Stdio[2]
 	if err := cmd.Start(); err != nil {
+		temporary.remove()
 		return nil, err
 	}
-	return &system{process: cmd.Process}, nil
+	return &system{process: cmd.Process, temporary: temporary}, nil
 }
 
 // baseProfile returns Fence's profile for a command that may listen on loopback, and connect nowhere.
@@ -108,4 +117,4 @@ func (s *system) wait(reap func(*os.Process) (syscall.WaitStatus, error)) syscal
 
 func (s *system) kill() { _ = syscall.Kill(-s.process.Pid, syscall.SIGKILL) }
 
-func (s *system) close() {}
+func (s *system) close() { s.temporary.remove() }
