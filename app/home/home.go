@@ -3,12 +3,14 @@ package home
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"time"
 
 	"github.com/adrg/xdg"
@@ -24,10 +26,11 @@ type Dir string
 
 // Default returns the user's data folder, and makes it if it is missing.
 func Default() (Dir, error) {
-	if path := os.Getenv(Variable); path != "" {
-		return At(path)
+	chosen, usual := os.Getenv(Variable), filepath.Join(xdg.DataHome, "agentco")
+	if runtime.GOOS == "darwin" && usual == inApplicationSupport(xdg.Home) {
+		return At(OnMac(xdg.Home, chosen))
 	}
-	return At(filepath.Join(xdg.DataHome, "agentco"))
+	return At(cmp.Or(chosen, usual))
 }
 
 // At makes path a data folder that only its owner can enter.

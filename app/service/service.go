@@ -11,11 +11,13 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/adrg/xdg"
 	"github.com/natefinch/atomic"
 
 	"github.com/agentco/agentco/app/home"
@@ -59,7 +61,8 @@ func (s Service) Installed() bool { return s.manager.definition() != "" }
 
 // ServesFolder reports whether the service is installed for this data folder.
 func (s Service) ServesFolder() bool {
-	return strings.Contains(s.manager.definition(), s.manager.mention(s.dir))
+	definition := s.manager.definition()
+	return slices.ContainsFunc(s.dir.Names(xdg.Home), func(name home.Dir) bool { return strings.Contains(definition, s.manager.mention(name)) })
 }
 
 // Check says why no service can run here, or returns nil.
