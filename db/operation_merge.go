@@ -157,7 +157,9 @@ func (t *Tx) finishLanding(op *model.Operation, task model.Task) error {
 	if op.Kind == model.KindRevert {
 		return t.finishRevert(op, task)
 	}
+	// A subtask keeps its parent_id only if that is where it has landed.
 	if err := t.Exec(`UPDATE worktrees SET merge_onto = ?, merge_commit = ?, merged_tip = tip, revert_commit = NULL, kept = NULL,
+			parent_id = iif(`+parentBranch("worktrees")+` IS NULL, NULL, parent_id),
 			merged_run = (SELECT coalesce(max(seq), 0) FROM runs WHERE task_id = worktrees.id) WHERE id = ?`, op.MergeOnto, op.MergeCommit, task.ID); err != nil {
 		return err
 	}

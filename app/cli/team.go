@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"net/url"
@@ -66,6 +67,28 @@ func (s *session) orFromTemplate(cmd *cobra.Command, post poster) poster {
 		}
 		return changed, err
 	}
+}
+
+// aboutTeam says which agents a new company has from its template, and where they work. The company is there even if that cannot be read.
+func (s *session) aboutTeam(companyID string) string {
+	agents, _ := client.List[model.Agent](s.ctx, s.api, "/companies/"+companyID+"/agents")
+	if len(agents) == 0 {
+		return ""
+	}
+	var names []string
+	for _, agent := range agents {
+		names = append(names, agent.Name)
+	}
+	connector, _ := client.Get[record](s.ctx, s.api, "/connectors/"+agents[0].ConnectorID)
+	text := fmt.Sprintf("\nIts agents run on %s: %s.", cmp.Or(connector.text("name"), agents[0].ConnectorID), strings.Join(names, ", "))
+	workspaces, _ := client.List[model.Workspace](s.ctx, s.api, "/companies/"+companyID+"/workspaces")
+	switch {
+	case len(workspaces) == 0:
+		return text + "\nThey have no folder yet. \"agentco workspace add FOLDER --primary\" gives them one."
+	case workspaces[0].Isolation == model.IsolationWorktree && workspaces[0].Git:
+		return text + "\nEach task gets its own worktree of " + workspaces[0].LocalPath + "."
+	}
+	return text + "\nThey work directly in " + workspaces[0].LocalPath + "."
 }
 
 func (s *session) launchCommand(n noun) *cobra.Command {

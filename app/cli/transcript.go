@@ -88,10 +88,15 @@ func (t *transcript) call(event model.Event) string {
 	if !t.whole {
 		text = terminal.Line(text, previewWidth)
 	}
-	if event.Tool != nil {
-		text = strings.TrimSuffix(*event.Tool+": "+text, ": ")
+	if event.Tool == nil {
+		return "→ " + text
 	}
-	return "→ " + text
+	// Claude Code gives a prefix to Agentco's own tools, and repeats a tool's name where its input has nothing to show.
+	tool := strings.TrimPrefix(*event.Tool, "mcp__"+connectors.ToolServerName+"__")
+	if text == "" || event.Text == *event.Tool {
+		return "→ " + tool
+	}
+	return "→ " + tool + ": " + text
 }
 
 func (t *transcript) result(event model.Event) {

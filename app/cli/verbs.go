@@ -203,7 +203,11 @@ func (s *session) confirm(done string, n noun, r record) {
 		text += " " + cmp.Or(withLocalTimes(r.text("detail")), "It is "+r.text("status")+".")
 	case "comment":
 		if done == "Added" {
-			text += " " + whereCommentGoes(r)
+			text = fmt.Sprintf("Added a comment to %s. %s", s.label("task", r.text("taskId")), whereCommentGoes(r))
+		}
+	case "company":
+		if done == "Added" && !s.out.JSON {
+			text += s.aboutTeam(r.text("id"))
 		}
 	case "token":
 		s.out.Remark("%s Its secret is shown only this once.", text)

@@ -59,7 +59,7 @@ func readDayReport(t *db.Tx, companyID string, day daySpan, open bool) (report d
 				iif(kind = 'hire', substr(title, length('Hire ') + 1), title) || coalesce(' (' || (SELECT key FROM tasks WHERE id = task_id) || ')', '') AS text
 			FROM approvals WHERE company_id = ?1 AND created_at < ?3 AND (status = 'pending' OR updated_at >= ?3) ORDER BY seq`, ""},
 		{"Finished", "finished", taskLine + ` || coalesce(', merged into ' ||
-			(SELECT replace(target, 'refs/heads/', '') FROM worktrees WHERE id = k.id AND merge_commit <> '' AND e.operation_id IS NOT NULL), '') AS text` +
+			(SELECT ` + mergedInto + ` FROM worktrees WHERE id = k.id AND merge_commit <> '' AND e.operation_id IS NOT NULL), '') AS text` +
 			tasksAtDayEnd + " AND e.at >= ?2 ORDER BY e.id", model.TaskDone},
 		{"In review", "in review", taskLine + " AS text" + tasksAtDayEnd + " ORDER BY e.id", model.TaskInReview},
 		{"Blocked", "blocked", taskLine + " || coalesce(': ' || coalesce(e.data ->> 'reason', k.blocked_reason), '') AS text" +

@@ -65,11 +65,15 @@ func readStatus(t *db.Tx, companyID string, since model.Time) (status model.Stat
 	return status, err
 }
 
+// mergedInto selects the name of the branch that a row of worktrees has been merged into. For a subtask that is its parent's.
+const mergedInto = `coalesce((SELECT p.branch FROM worktrees p WHERE p.id = worktrees.parent_id),
+	replace(replace(target, 'refs/heads/', ''), 'refs/remotes/', ''))`
+
 // finishedSince goes by the events of the moves to done. A task that was imported as done has none.
 func finishedSince(t *db.Tx, companyIDs model.Strings, since model.Time) (merged, done model.Finished, err error) {
 	found, err := sqlite.All[model.FinishedTask](t, `
 		SELECT k.id, k.key, k.title, c.name AS company, coalesce(a.name, '') AS agent, e.at,
-			coalesce((SELECT replace(replace(target, 'refs/heads/', ''), 'refs/remotes/', '') FROM worktrees WHERE id = k.id AND merge_commit NOT IN ('', merge_onto)
+			coalesce((SELECT `+mergedInto+` FROM worktrees WHERE id = k.id AND merge_commit NOT IN ('', merge_onto)
 				AND (NOT EXISTS (SELECT 1 FROM runs WHERE task_id = k.id AND step = 'work' AND seq > merged_run)
 					OR EXISTS (SELECT 1 FROM pull_requests WHERE id = k.id AND state = 'merged'))), '') AS target
 		FROM (SELECT subject_id, max(at) AS at FROM events INDEXED BY events_by_time WHERE company_id`+ofCompanies+` AND at >= ?2 AND `+isActivity+`

@@ -1,4 +1,4 @@
-// Package manual_test checks that what the README and docs/ point to is there.
+// Package manual_test checks that what the README and docs/ point to is there, and that the walkthrough works.
 package manual_test
 
 import (
@@ -67,19 +67,44 @@ func TestReadmeListsEveryPage(t *testing.T) {
 	assert.Subset(t, listed, pages(t))
 }
 
-func TestEveryTestThatIsNamedExists(t *testing.T) {
-	exists := map[string]bool{}
+// goSource returns the text of all the Go files that are tests, or of all the others.
+func goSource(t *testing.T, tests bool) string {
+	t.Helper()
+	var source strings.Builder
 	require.NoError(t, fs.WalkDir(checkout, ".", func(name string, entry fs.DirEntry, err error) error {
-		if err == nil && (entry.Name() == "node_modules" || entry.Name() == ".git") && entry.IsDir() {
+		if err != nil {
+			return err
+		}
+		if (entry.Name() == "node_modules" || entry.Name() == ".git") && entry.IsDir() {
 			return fs.SkipDir
 		}
-		if strings.HasSuffix(name, "_test.go") {
-			for _, test := range captured(`(?m)^func ((?:Test|Fuzz)\w+)`, read(t, name)) {
-				exists[test] = true
+		if strings.HasSuffix(name, ".go") && strings.HasSuffix(name, "_test.go") == tests {
+			source.WriteString(read(t, name))
+		}
+		return nil
+	}))
+	return source.String()
+}
+
+func TestTroubleshootingQuotesTheProductsOwnWords(t *testing.T) {
+	source := goSource(t, false)
+	symptoms := captured(`(?m)^\|(.*?)\|`, read(t, "docs/troubleshooting.md"))
+	quotes := captured("`(.+?)`", strings.Join(symptoms, "\n"))
+	require.NotEmpty(t, quotes)
+	for _, quote := range quotes {
+		for words := range strings.SplitSeq(quote, "…") {
+			if !strings.Contains(source, strings.TrimSpace(words)) {
+				t.Errorf("No message has %q.", words)
 			}
 		}
-		return err
-	}))
+	}
+}
+
+func TestEveryTestThatIsNamedExists(t *testing.T) {
+	exists := map[string]bool{}
+	for _, test := range captured(`(?m)^func ((?:Test|Fuzz)\w+)`, goSource(t, true)) {
+		exists[test] = true
+	}
 	for _, page := range pages(t) {
 		for _, test := range captured("`((?:Test|Fuzz)[A-Z]\\w+)`", read(t, page)) {
 			assert.True(t, exists[test], "%s names %s", page, test)

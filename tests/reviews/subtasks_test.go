@@ -39,6 +39,7 @@ func TestSubtasksGoIntoTheirParentsBranchAndReachThePersonAsOneChange(t *testing
 	s.rests(parent, model.TaskInReview)
 	require.Equal(t, 1, len(s.Runs(parts[0].ID))+len(s.Runs(parts[1].ID))-2, "one of them went back")
 	require.Equal(t, ".gitignore a.txt", s.filesOn("main"))
+	require.Regexp(t, `Merged \(2\)\n(  ACME-[23] .* into agentco/acme-1\n){2}`, s.Exec(s.Dir, "status").Stdout)
 	require.Equal(t, []string{"modified a.txt", "added frame", "added one", "added two", "added whole"}, s.diff(parent))
 	s.must(parent, "accept", nil)
 	require.Equal(t, "2", s.git("rev-list", "--count", "main"))
@@ -101,6 +102,7 @@ func TestSubtaskWhoseParentWasClosedWaitsForThePerson(t *testing.T) {
 	s.release("working")
 	s.must(s.rests(s.Task("ACME-2"), model.TaskInReview), "accept", nil)
 	require.Equal(t, ".gitignore a.txt part", s.filesOn("main"))
+	require.Regexp(t, `ACME-2 .* into main\n`, s.Exec(s.Dir, "status").Stdout)
 }
 
 func TestHeldParentGoesToReviewOnlyWithItsSubtasks(t *testing.T) {
