@@ -3,6 +3,8 @@ package connectors
 import (
 	"path/filepath"
 	"slices"
+
+	"github.com/agentco/agentco/connectors/disk"
 )
 
 // ActionOn returns what a Read or an Edit of some paths counts as. It stays what it is inside the
@@ -41,7 +43,7 @@ func (r Request) resolve(path string) string {
 	}
 	missing := ""
 	for filepath.Dir(path) != path {
-		if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		if resolved, err := disk.RealPath(path); err == nil {
 			return filepath.Join(resolved, missing)
 		}
 		missing = filepath.Join(filepath.Base(path), missing)

@@ -16,10 +16,16 @@ func taskResource(taskID string) string { return "task:" + taskID }
 // folderResource names a folder by its real path. The closing slash makes the
 // name of a folder a prefix of those below it, and of no others.
 func folderResource(realPath string) string {
-	if runtime.GOOS == "windows" || runtime.GOOS == "darwin" {
-		realPath = strings.ToLower(realPath)
+	return "folder:" + strings.TrimSuffix(filepath.ToSlash(foldCase(runtime.GOOS, realPath)), "/") + "/"
+}
+
+// foldCase gives one spelling to the paths that a system takes for the same.
+func foldCase(goos, path string) string {
+	if goos != "windows" && goos != "darwin" {
+		return path
 	}
-	return "folder:" + strings.TrimSuffix(filepath.ToSlash(realPath), "/") + "/"
+	// Some capitals have two small letters, as Σ has σ and ς.
+	return strings.ToLower(strings.ToUpper(path))
 }
 
 // repositoryResource is the right to merge into the repository that a folder is in.

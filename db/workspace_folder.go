@@ -8,6 +8,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/agentco/agentco/connectors/disk"
 	"github.com/agentco/agentco/connectors/project"
 	"github.com/agentco/agentco/db/model"
 )
@@ -22,7 +23,7 @@ func isGone(path string) bool {
 // leadsOut reports whether a relative path, whose end need not exist, follows a link out of a folder.
 func leadsOut(folder, path string) bool {
 	// Not joined, which would cancel "link/.." before the link is followed.
-	if resolved, err := filepath.EvalSymlinks(folder + string(filepath.Separator) + path); err == nil {
+	if resolved, err := disk.RealPath(folder + string(filepath.Separator) + path); err == nil {
 		return !strings.HasPrefix(folderResource(resolved), folderResource(folder))
 	}
 	root, err := os.OpenRoot(folder)
@@ -55,7 +56,7 @@ func (s *Store) resolveFolder(path string) (string, error) {
 	case !info.IsDir():
 		return "", model.Errorf(model.Invalid, "%s is a file, not a folder.", path)
 	}
-	resolved, err := filepath.EvalSymlinks(path)
+	resolved, err := disk.RealPath(path)
 	if err != nil {
 		return "", model.Errorf(model.Invalid, "The folder %s cannot be opened: %v.", path, err)
 	}

@@ -7,10 +7,10 @@ import (
 	"os"
 	"sync"
 	"sync/atomic"
-	"syscall"
 	"time"
 
 	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/connectors/disk"
 )
 
 const (
@@ -167,7 +167,7 @@ func (j *journal) finish(outcome Outcome, orphanGrace time.Duration) error {
 		if appSilence.Observe(j.folder.get(appBeatFile), step) >= orphanGrace {
 			return err
 		}
-		if waited >= writeTimeout && !isDiskFull(err) {
+		if waited >= writeTimeout && !disk.IsFull(err) {
 			return err
 		}
 		time.Sleep(step)
@@ -176,10 +176,6 @@ func (j *journal) finish(outcome Outcome, orphanGrace time.Duration) error {
 		j.mu.Unlock()
 	}
 	return nil
-}
-
-func isDiskFull(err error) bool {
-	return errors.Is(err, syscall.ENOSPC) || errors.Is(err, syscall.EDQUOT)
 }
 
 // waitForApp holds the output back until the app has nearly caught up, unless

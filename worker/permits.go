@@ -5,9 +5,8 @@ import (
 	"encoding/json"
 	"os"
 
-	"github.com/natefinch/atomic"
-
 	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/connectors/disk"
 )
 
 // Permits is what the app tells a worker during its run: what the person has decided about tool calls
@@ -58,12 +57,12 @@ func (f folder) writePermits(permits Permits) error {
 	if bytes.Equal(old, text) || (old == nil && string(text) == "{}") {
 		return nil
 	}
-	return atomic.WriteFile(path, bytes.NewReader(text))
+	return disk.WriteFile(path, text)
 }
 
 // permits reads what the app last sent. If the file cannot be read, nothing is permitted.
 func (f folder) permits() (permits Permits) {
-	text, _ := os.ReadFile(f.path(permitsFile))
+	text, _ := disk.ReadFile(f.path(permitsFile))
 	_ = json.Unmarshal(text, &permits)
 	return permits
 }

@@ -27,7 +27,7 @@ func runInForeground(ctx context.Context, command connectors.Command, dir string
 	defer runtime.UnlockOSThread()
 	cmd := spawn.Foreground(ctx, command.Path, command.Args...)
 	cmd.Dir, cmd.Env = dir, slices.Concat(command.Env, []string{"PWD=" + dir})
-	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(syscall.SIGHUP) }, 2*time.Second
+	cmd.Cancel, cmd.WaitDelay = func() error { return proctree.Interrupt(cmd.Process, syscall.SIGHUP) }, 2*time.Second
 	proctree.KillWithParent(cmd)
 	err := cmd.Run()
 	if exit, failed := errors.AsType[*exec.ExitError](err); failed {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/agentco/agentco/app/client"
+	"github.com/agentco/agentco/connectors/disk"
 	"github.com/agentco/agentco/db/model"
 )
 
@@ -71,7 +72,7 @@ func (s *session) search(n noun, ref, companyID string) ([]record, error) {
 	}
 	all, err := s.list(n, companyID, "")
 	folder, _ := filepath.Abs(ref)
-	folder, _ = filepath.EvalSymlinks(folder)
+	folder, _ = disk.RealPath(folder)
 	for _, fits := range []func(record) bool{
 		func(r record) bool { return r.text("id") == ref || r.text(n.title) == ref },
 		func(r record) bool { return strings.EqualFold(r.text(n.title), ref) },

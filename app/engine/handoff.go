@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/google/uuid"
-	"github.com/natefinch/atomic"
 
+	"github.com/agentco/agentco/connectors/disk"
 	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/sessions"
@@ -38,7 +38,7 @@ func (e *Engine) writeHandoff(runID, markdown string) error {
 	if err := os.MkdirAll(e.Store.HandoffDir(), 0o700); err != nil {
 		return err
 	}
-	return atomic.WriteFile(e.Store.HandoffPath(runID), strings.NewReader(markdown))
+	return disk.WriteFile(e.Store.HandoffPath(runID), []byte(markdown))
 }
 
 // handoffFor returns the handoff that a run begins from: that of a run which

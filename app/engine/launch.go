@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"maps"
 	"strconv"
-	"syscall"
 	"time"
 
 	"github.com/agentco/agentco/app/engine/clis"
 	"github.com/agentco/agentco/app/engine/folders"
 	"github.com/agentco/agentco/connectors"
+	"github.com/agentco/agentco/connectors/disk"
 	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/sessions"
 	"github.com/agentco/agentco/worker"
@@ -49,7 +49,7 @@ func (s *supervisor) launch(ctx context.Context, token string) (*model.Ending, e
 	switch {
 	case s.stopping.hasFired():
 		return &model.Ending{Reason: model.ReasonStopRequested}, nil
-	case ctx.Err() != nil || model.CodeOf(err) == model.Unavailable || errors.Is(err, syscall.ENOSPC):
+	case ctx.Err() != nil || model.CodeOf(err) == model.Unavailable || disk.IsFull(err):
 		return nil, errors.Join(err, ctx.Err())
 	case s.run.Deadline != nil && !time.Now().Before(s.run.Deadline.Time()):
 		return &model.Ending{Reason: model.ReasonDeadline}, nil
@@ -59,7 +59,7 @@ func (s *supervisor) launch(ctx context.Context, token string) (*model.Ending, e
 		return s.failedStart(err), nil
 	}
 	err = s.handle.Start(spec)
-	if err != nil && !errors.Is(err, syscall.ENOSPC) {
+	if err != nil && !disk.IsFull(err) {
 		return s.failedStart(err), nil
 	}
 	return nil, err

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/agentco/agentco/connectors/disk"
 )
 
 // Clone clones url at ref (a branch, tag or commit; "" for the default), with
@@ -45,7 +47,7 @@ func (g Git) Clone(ctx context.Context, url, ref, dir string) error {
 		}
 	}
 	_ = os.Remove(dir)
-	return os.Rename(draft, dir)
+	return disk.Rename(draft, dir)
 }
 
 // CheckClone returns nil if dir is in a clone of url that has ref checked out ("" for any), and else says what it is instead.

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+
+	"github.com/agentco/agentco/connectors/disk"
 )
 
 // copyFile makes a new file with another's bytes, permissions and time. By an
@@ -57,7 +59,7 @@ func writeFile(path, text string) error {
 	if err := os.WriteFile(draft, []byte(text), 0o666); err != nil {
 		return err
 	}
-	return os.Rename(draft, path)
+	return disk.Rename(draft, path)
 }
 
 // writeFiles is writeFile for some names in a folder.
@@ -122,7 +124,7 @@ func replace(root *os.Root, name, source string) error {
 	if err != nil {
 		return err
 	}
-	return root.Rename(draft, name)
+	return disk.Retry(func() error { return root.Rename(draft, name) })
 }
 
 func writeDraft(root *os.Root, draft, source string, old fs.FileInfo) error {
@@ -165,7 +167,7 @@ func removeAll(root string) error {
 		}
 		return nil
 	})
-	return os.RemoveAll(root)
+	return disk.RemoveAll(root)
 }
 
 func firstLine(file string) string {
@@ -176,7 +178,7 @@ func firstLine(file string) string {
 // canonical resolves the symbolic links in as much of a path as exists.
 func canonical(path string) string {
 	path, _ = filepath.Abs(path)
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+	if resolved, err := disk.RealPath(path); err == nil {
 		return resolved
 	}
 	if parent := filepath.Dir(path); parent != path {

@@ -15,6 +15,7 @@ import (
 	"syscall"
 
 	"github.com/agentco/agentco/connectors/spawn"
+	"github.com/agentco/agentco/worker/proctree"
 )
 
 // Git runs git on behalf of one run or reservation. The caller holds the lease
@@ -143,7 +144,7 @@ func (r runner) execute(out io.Writer, verb string, args []string) error {
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = r.dir, slices.Concat(env, imposed, r.identity, r.env), out, said
 	cmd.Stdin = r.input
 	// Asked to end, git removes its lock files. It is killed if it lingers.
-	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGTERM) }
+	cmd.Cancel = func() error { return proctree.Interrupt(cmd.Process, syscall.SIGTERM) }
 	err = cmd.Run()
 	if err == nil || errors.Is(err, exec.ErrWaitDelay) {
 		return nil

@@ -64,7 +64,7 @@ func (c checkout) gitPath(name string) string {
 
 // create makes the private repository, with copies of the person's hooks. It has no commit yet.
 func (c checkout) create() error {
-	config := c.formatConfig() + "[include]\n\tpath = inherited\n[core]\n\tbare = false\n\tlogAllRefUpdates = true\n\twarnAmbiguousRefs = false\n" +
+	config := c.formatConfig() + "[include]\n\tpath = inherited\n[core]\n\tbare = false\n\tlogAllRefUpdates = true\n\twarnAmbiguousRefs = false\n\tlongpaths = true\n" +
 		"[gc]\n\tauto = 0\n[maintenance]\n\tauto = false\n"
 	if err := removeAll(c.home); err != nil {
 		return err

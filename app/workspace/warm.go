@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/agentco/agentco/connectors/disk"
 )
 
 // A checkout that is done with is kept warm, so that the next one need not begin from nothing.
@@ -165,10 +167,10 @@ func (c checkout) moveAside(copied []string) error {
 	if err := os.MkdirAll(c.WarmDir(), 0o700); err != nil {
 		return err
 	}
-	if err := os.Rename(c.dir, c.notePath(parkedFolder)); err != nil {
+	if err := disk.Rename(c.dir, c.notePath(parkedFolder)); err != nil {
 		return err
 	}
-	return os.Rename(c.notePath(""), c.parkingOf(c.dir))
+	return disk.Rename(c.notePath(""), c.parkingOf(c.dir))
 }
 
 // unpark gives a checkout that has just been created the files that are parked for it. It reports false if there are none that
@@ -181,16 +183,17 @@ func (c checkout) unpark(w *warmth, versions map[string]version) (bool, error) {
 	if rules != w.Rules {
 		return false, c.removeParked(c.dir)
 	}
-	if err := os.Rename(c.parkingOf(c.dir), c.notePath("")); err != nil {
-		return false, err
+	// Windows moves no folder in which a program has a file open. The task then starts cold.
+	if disk.Rename(c.parkingOf(c.dir), c.notePath("")) != nil {
+		return false, nil
 	}
 	if err := removeAll(c.dir); err != nil {
 		return false, err
 	}
-	if err := os.Rename(c.notePath(parkedFolder), c.dir); err != nil {
+	if err := disk.Rename(c.notePath(parkedFolder), c.dir); err != nil {
 		return false, err
 	}
-	return true, os.Rename(c.notePath(cleanIndexFile), c.index)
+	return true, disk.Rename(c.notePath(cleanIndexFile), c.index)
 }
 
 // checkoutRules is a digest of what decides the bytes that git writes for a file. Git writes no file again because that has changed.

@@ -15,3 +15,5 @@ func attributes(detached bool) *syscall.SysProcAttr {
 	}
 	return &syscall.SysProcAttr{HideWindow: true, CreationFlags: flags}
 }
+
+func setCommandLine(system *syscall.SysProcAttr, line string) { system.CmdLine = line }

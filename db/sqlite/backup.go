@@ -13,6 +13,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/agentco/agentco/connectors/disk"
 	"github.com/agentco/agentco/db/model"
 )
 
@@ -180,7 +181,7 @@ func verify(ctx context.Context, path string) (format int64, err error) {
 
 // RenameDurably gives a file its name, and makes that outlast a power cut where a folder can be synced.
 func RenameDurably(from, to string) error {
-	if err := os.Rename(from, to); err != nil {
+	if err := disk.Rename(from, to); err != nil {
 		return err
 	}
 	if folder, err := os.Open(filepath.Dir(to)); err == nil {
@@ -194,7 +195,7 @@ func RotateBackups(dir string, kind model.BackupKind, keep int) error {
 	backups, err := Backups(dir)
 	backups = slices.DeleteFunc(backups, func(b model.Backup) bool { return b.Kind != kind })
 	for _, old := range backups[min(keep, len(backups)):] {
-		err = errors.Join(err, os.Remove(old.Path))
+		err = errors.Join(err, disk.RemoveAll(old.Path))
 	}
 	entries, _ := os.ReadDir(BackupDir(dir))
 	for _, entry := range entries {

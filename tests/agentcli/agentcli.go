@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -108,6 +109,9 @@ func Path(t testing.TB, kind string) string {
 	t.Helper()
 	// A test runs in the folder of its package, which is two below the top.
 	script := filepath.Join("..", "..", "build", "install-agent-clis.sh")
+	if runtime.GOOS == "windows" {
+		return windowsPath(t, script, strings.TrimSuffix(kind, "_local"))
+	}
 	out, err := spawn.Command(t.Context(), "sh", script, "--print", strings.TrimSuffix(kind, "_local")).Output()
 	path := strings.TrimSpace(string(out))
 	if err == nil {

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -41,11 +42,20 @@ func New(t testing.TB, env ...string) *App {
 		Path(), "HOME=" + filepath.Join(root, "home"), home.Variable + "=" + string(a.Home),
 		"AGENTCO_KEYCHAIN=off", "AGENTCO_KEEP_AWAKE=false", "GORACE=atexit_sleep_ms=0 log_path=" + filepath.Join(root, "race"),
 	}, env...)
+	if runtime.GOOS == "windows" {
+		a.Env = append(windowsEnvironment(root), a.Env...)
+	}
 	if coverDir != "" {
 		a.Env = append(a.Env, "GOCOVERDIR="+coverDir)
 	}
 	t.Cleanup(a.cleanUp)
 	return a
+}
+
+// MoveHome gives the data folder another name, before the first Start.
+func (a *App) MoveHome(name string) {
+	a.Home = home.Dir(filepath.Join(a.root, name))
+	a.Env = append(a.Env, home.Variable+"="+string(a.Home))
 }
 
 // Start returns an App that is running.

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"testing"
@@ -60,17 +61,10 @@ func prepare(dir string) error {
 	if err := os.Setenv("AGENTCO_KEEP_AWAKE", "false"); err != nil {
 		return err
 	}
-	if err := os.Mkdir(toolbox, 0o700); err != nil {
+	if runtime.GOOS == "windows" {
+		Binary, toolbox = Binary+".exe", windowsToolbox()
+	} else if err := linkTools(); err != nil {
 		return err
-	}
-	for _, tool := range tools {
-		path, err := exec.LookPath(tool)
-		if err != nil {
-			return fmt.Errorf("the tests need %s: %w", tool, err)
-		}
-		if err := os.Symlink(path, filepath.Join(toolbox, tool)); err != nil {
-			return err
-		}
 	}
 	if built := os.Getenv("AGENTCO_TEST_BINARY"); built != "" {
 		Binary = built
@@ -84,6 +78,22 @@ func prepare(dir string) error {
 	build.Env = append(os.Environ(), "CGO_ENABLED="+cgo)
 	if out, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("cannot build agentco: %w\n%s", err, out)
+	}
+	return nil
+}
+
+func linkTools() error {
+	if err := os.Mkdir(toolbox, 0o700); err != nil {
+		return err
+	}
+	for _, tool := range tools {
+		path, err := exec.LookPath(tool)
+		if err != nil {
+			return fmt.Errorf("the tests need %s: %w", tool, err)
+		}
+		if err := os.Symlink(path, filepath.Join(toolbox, tool)); err != nil {
+			return err
+		}
 	}
 	return nil
 }

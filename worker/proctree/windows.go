@@ -3,7 +3,9 @@
 package proctree
 
 import (
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"os"
 	"syscall"
 	"unsafe"
@@ -13,10 +15,6 @@ import (
 
 // Nudge cannot be sent on Windows, where a worker finds a stop on its next tick.
 var Nudge os.Signal = syscall.Signal(0)
-
-// job holds the run's processes, in the worker. Its handle closes when the
-// worker dies, and Windows then kills them all.
-var job windows.Handle
 
 // askToEnd kills: a process without a console cannot be asked.
 func askToEnd(id ID) { id.Signal(os.Kill) }
@@ -58,17 +56,17 @@ func list() ([]entry, error) {
 	return table, err
 }
 
-// marker recognises the members of the job. Only the worker has the job, so in the app it recognises
-// none.
-func marker(string) func(pid int) bool {
+// marker recognises the members of the run's job object.
+func marker(runID string) func(pid int) bool {
 	var members struct {
 		assigned, listed uint32
 		pids             [4096]uintptr
 	}
 	inJob := map[int]bool{}
-	if job != 0 {
+	if job, err := openJob(runID); err == nil {
 		_ = windows.QueryInformationJobObject(job, windows.JobObjectBasicProcessIdList,
 			uintptr(unsafe.Pointer(&members)), uint32(unsafe.Sizeof(members)), nil)
+		_ = windows.CloseHandle(job)
 		for _, pid := range members.pids[:members.listed] {
 			inJob[int(pid)] = true
 		}
@@ -76,16 +74,36 @@ func marker(string) func(pid int) bool {
 	return func(pid int) bool { return inJob[pid] }
 }
 
-// Contain puts the calling process, and so all that it starts, in a job object.
-func Contain(string) (err error) {
-	job, err = windows.CreateJobObject(nil, nil)
+// openJob returns the job object of a run, which is new and empty unless another handle is open.
+func openJob(runID string) (windows.Handle, error) {
+	// A name has no backslash, and its length is limited.
+	name, err := windows.UTF16PtrFromString(fmt.Sprintf("agentco-%x", sha256.Sum256([]byte(runID))))
 	if err != nil {
-		return err
+		return 0, err
+	}
+	return windows.CreateJobObject(nil, name)
+}
+
+// openKillingJob is openJob, after which Windows kills the members once the last handle has closed.
+func openKillingJob(runID string) (windows.Handle, error) {
+	job, err := openJob(runID)
+	if err != nil {
+		return 0, err
 	}
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
 	if _, err := windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
 		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits))); err != nil {
+		return 0, errors.Join(err, windows.CloseHandle(job))
+	}
+	return job, nil
+}
+
+// Contain puts the calling process, and so all that it starts, in the run's job object.
+// The handle stays open until the caller dies, and the others die with it.
+func Contain(runID string) error {
+	job, err := openKillingJob(runID)
+	if err != nil {
 		return err
 	}
 	return windows.AssignProcessToJobObject(job, windows.CurrentProcess())

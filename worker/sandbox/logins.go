@@ -12,7 +12,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/natefinch/atomic"
+	"github.com/agentco/agentco/connectors/disk"
 )
 
 // A CLI refreshes its token by replacing its login file, and the old token may then be void. So the
@@ -102,7 +102,7 @@ func (l *login) sync() error {
 		if err != nil {
 			return err
 		}
-		if err := atomic.WriteFile(target, bytes.NewReader(refreshed)); err != nil {
+		if err := disk.WriteFile(target, refreshed); err != nil {
 			return err
 		}
 		l.lastOriginal = refreshed

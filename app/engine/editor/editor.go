@@ -97,10 +97,6 @@ const failsWithin = time.Second
 
 // Start opens a folder, whose path is absolute, in an editor that has a window. That outlives the caller.
 func (e Editor) Start(folder string, env []string) error {
-	// Windows runs a batch file through cmd.exe, which acts on these.
-	if isBatch := slices.Contains([]string{".cmd", ".bat"}, strings.ToLower(filepath.Ext(e.Path))); isBatch && strings.ContainsAny(folder, `"%&<>^|!`) {
-		return model.Errorf(model.Conflict, "%s is a batch file, which would misread the path %s. Name the editor's own program under Editor in Settings.", e.Path, folder)
-	}
 	cmd := spawn.Detached(e.Path, append(slices.Clone(e.Args), folder)...)
 	// It does not start in the folder, where it might find programs of an agent's.
 	cmd.Dir, cmd.Env = filepath.Dir(e.Path), env

@@ -87,6 +87,11 @@ func (p *preview) runUnconfined(ctx context.Context, folder folders.PreviewCopy,
 	if err := cmd.Start(); err != nil {
 		return 0, err
 	}
+	release, err := proctree.Adopt(p.Folders.PreviewMarker(p.id), cmd.Process)
+	if err != nil {
+		return 0, errors.Join(err, cmd.Process.Kill(), cmd.Wait())
+	}
+	defer release()
 	leader, _ := proctree.Identify(cmd.Process.Pid)
 	defer p.endProcesses(p.id, 0, leader)
 	defer context.AfterFunc(ctx, func() { leader.Signal(os.Kill) })()
