@@ -70,7 +70,7 @@ func unconfined(command connectors.Command, dir string) starter {
 	}
 }
 
-func startAgent(start starter) (*agent, error) {
+func startAgent(start starter, tree *proctree.Tree) (*agent, error) {
 	inRead, inWrite, err := os.Pipe()
 	if err != nil {
 		return nil, err
@@ -90,6 +90,7 @@ func startAgent(start starter) (*agent, error) {
 	}
 	a := &agent{stdin: inWrite, stdout: outRead, stderr: errRead, exited: make(chan struct{}), talkEnded: make(chan struct{})}
 	a.id, _ = proctree.Identify(process.Pid)
+	tree.Note(process.Pid)
 	go func() {
 		defer close(a.exited)
 		a.status = wait()

@@ -208,7 +208,7 @@ func (r *run) start() (connectors.Conversation, *agent, error) {
 	if r.confinement != nil {
 		start = r.confinement.starter(conversation.Command())
 	}
-	a, err := startAgent(start)
+	a, err := startAgent(start, r.tree)
 	if err != nil {
 		return nil, nil, err
 	}

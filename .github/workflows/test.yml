@@ -42,7 +42,9 @@ jobs:
       - uses: actions/setup-node@v6
         with:
           node-version: 22
-      - run: brew install caddy fish git-crypt git-lfs
+      - run: brew install caddy fish git-crypt git-lfs gnu-sed
+      - name: Use the sed that the tests' scripts are written for
+        run: echo "$(brew --prefix gnu-sed)/libexec/gnubin" >> "$GITHUB_PATH"
       - run: build/install-agent-clis.sh
       - run: make build
       # Build tags leave out the tests that need Linux.
@@ -50,6 +52,8 @@ jobs:
         env:
           AGENTCO_TEST_BINARY: ${{ github.workspace }}/build/bin/agentco
           CGO_ENABLED: 0
+          # The usual folder is behind a link, and so long that a socket's path does not fit below it.
+          TMPDIR: /private/tmp
 
   windows:
     runs-on: windows-2025

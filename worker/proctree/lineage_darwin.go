@@ -24,6 +24,12 @@ func (t *Tree) Follow(path string) {
 	go f.run()
 }
 
+// Note adds a child of the caller that has not been waited for. Follow alone may miss one that exits at once.
+func (t *Tree) Note(pid int) {
+	serial, _ := serialNumbers(pid)
+	t.lineage.grow([]entry{{ID: ID{PID: pid}, serial: serial}}, func(ID) bool { return true })
+}
+
 // follower reads the process table whenever one of a run's processes has forked. The kernel does not
 // say who the child is.
 type follower struct {
