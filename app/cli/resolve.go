@@ -49,7 +49,11 @@ func (s *session) idOf(name, ref string) (string, error) {
 	case company != "" && s.companyID != "" && company != s.companyID:
 		return "", model.Errorf(model.Invalid, "The %s %q belongs to another company: %s, not %s.", n.name, ref, s.label("company", company), s.label("company", s.companyID))
 	case len(found) > 1:
-		return "", model.Errorf(model.Invalid, "%q fits %d %s. Name one by what starts its line:\n%s", ref, len(found), n.plural, s.candidates(n, found))
+		advice := "Name one by what starts its line"
+		if slices.ContainsFunc(found, func(r record) bool { return r.text("companyId") != company }) {
+			advice = "Say whose with --company, or name one by what starts its line"
+		}
+		return "", model.Errorf(model.Invalid, "%q fits %d %s. %s:\n%s", ref, len(found), n.plural, advice, s.candidates(n, found))
 	}
 	s.companyID, s.labels[n.path(found[0].text("id"))] = cmp.Or(company, s.companyID), n.label(found[0])
 	return found[0].text("id"), nil

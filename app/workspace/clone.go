@@ -34,7 +34,7 @@ func (g Git) Clone(ctx context.Context, url, ref, dir string) error {
 	defer os.RemoveAll(draft)
 	r := g.in(ctx, draft)
 	if err := r.do("clone", "--quiet", "--origin=origin", "--", url, "."); err != nil {
-		return fmt.Errorf("the repository could not be cloned, so check its address and that git can sign in without asking: %w", err)
+		return fmt.Errorf("check its address and that git can sign in without asking: %w", err)
 	}
 	if ref != "" {
 		if err := r.switchTo(ref); err != nil {

@@ -46,7 +46,7 @@ func TestAFailedCloneLeavesNothing(t *testing.T) {
 	parent := t.TempDir()
 	for _, c := range []struct{ url, ref, says string }{
 		{private.URL, "", "prompts disabled"},
-		{"--version", "", "could not be cloned"},
+		{"--version", "", "check its address"},
 		{f.dir, "nope", `no branch, tag or commit "nope"`},
 		{f.dir, "--orphan=x", "no branch, tag or commit"},
 	} {

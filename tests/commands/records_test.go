@@ -118,6 +118,7 @@ func TestBadInputNamesItsCauseAndChangesNothing(t *testing.T) {
 	s.ok("task", "add", "Two", "--blocked-by", "ACME-1")
 	s.ok("company", "add", "Zeta")
 	s.ok("agent", "add", "Zed", "--company", "zeta")
+	s.ok("agent", "add", "Bob", "--company", "zeta")
 	lastChange := func() model.Event { return harness.List[model.Event](c, c.Path("activity"))[0] }
 	before := lastChange()
 
@@ -131,6 +132,7 @@ func TestBadInputNamesItsCauseAndChangesNothing(t *testing.T) {
 		"task edit acme-1 --blocked-by acme-2":         {1, []string{"cycle", "ACME-2"}},
 		"task edit acme-1 --assignee zed":              {1, []string{"another company", "Zeta"}},
 		"task show acme-1 --company zeta":              {1, []string{"another company"}},
+		"agent show bob":                               {1, []string{"--company", "Acme", "Zeta"}},
 		"task edit acme-1 --assignee twin":             {1, []string{twins[0].ID, twins[1].ID}},
 		"task edit acme-1 --priority top":              {1, []string{"--priority", "urgent"}},
 		"task add Three":                               {1, []string{"--company", "Acme", "Zeta"}},
