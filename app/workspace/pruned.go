@@ -13,9 +13,20 @@ func (t *worktree) hasLostHistory() bool {
 	return underway(t.gitDir) == nil && !whole("HEAD") && whole(t.Tip)
 }
 
+// namesCommit reports whether a ref has the id of a commit, even of one that has been pruned.
+func (t *worktree) namesCommit(ref string) bool {
+	named, _ := t.private.lookup("rev-parse", "--quiet", "--verify", ref)
+	return named != ""
+}
+
+// notePruned has every later result say that the history was lost, and so wait for the person.
+func (t *worktree) notePruned() {
+	t.Warning = "The agent took in commits that have since been removed from " + t.w.targetName() + " and pruned. In a file that it changed too, their lines may be left: look through the diff."
+}
+
 // beginAgain puts the branch back at the last saved result, and leaves the files as they are.
 func (t *worktree) beginAgain() (Result, error) {
-	t.Warning = "The agent took in commits that have since been removed from " + t.w.targetName() + " and pruned. In a file that it changed too, their lines may be left: look through the diff."
+	t.notePruned()
 	staged, _, err := t.staged()
 	if err != nil {
 		return Result{}, err

@@ -20,6 +20,8 @@ type Result struct {
 	LeftOut []string
 	// Notes say what the person has to do after the merge.
 	Notes []string
+	// MayHavePruned is set by Save and Sync if the change can have lines of a commit that the person has dropped and pruned.
+	MayHavePruned bool
 	// Unmerged is set by Save and Sync if merging the change would change the target.
 	Unmerged bool
 	// BranchMoved is set by Save if the person's branch is not at the result, as when others have put something on it.
@@ -108,6 +110,9 @@ func (t *worktree) findHead(found *inspection, branch, tree string) (string, err
 	head, err := t.private.resolve(t.w.ref())
 	if err != nil {
 		return "", err
+	}
+	if head == "" && t.namesCommit(t.w.ref()) {
+		return "", errors.New("the branch is at a commit that has been pruned")
 	}
 	// The agent may have renamed or deleted the branch.
 	if found.head = head; head == "" {

@@ -379,6 +379,26 @@ func TestTaskGoesOnAfterThePersonHasPrunedWhatItBorrowed(t *testing.T) {
 	require.Equal(t, "file x", names(f.files()))
 }
 
+func TestHoweverAPrunedCommitWasTakenInTheResultSaysSo(t *testing.T) {
+	for name, takesIn := range map[string]string{
+		"fast-forward":        "git merge -q main; echo own >> file",
+		"a commit on top":     "git merge -q main; echo own >> file; git commit -qam Own",
+		"merge":               "git commit -q --allow-empty -m Own; git merge -q main; echo own >> file",
+		"a branch of its own": "git switch -qc side main; echo own >> file",
+		"a commit on that":    "git switch -qc side main; echo own >> file; git commit -qam Own",
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newRepo(t, "file", "1\n")
+			k := f.task("one")
+			f.commit("file", "1\nleaked\n")
+			k.sh(takesIn)
+			f.sh("git reset -q --hard HEAD~; git reflog expire --expire=now --all; git gc -q --prune=now")
+			require.NotEmpty(t, k.unfinished())
+			require.True(t, k.save().MayHavePruned)
+		})
+	}
+}
+
 func TestWorkThatTheAgentPushedToTheRemoteStillLands(t *testing.T) {
 	f := newRepo(t, "file", "1")
 	f.sh(`git init -q --bare ../remote; git remote add origin "$PWD/../remote"; git push -q origin main`)

@@ -50,7 +50,7 @@ func (t *worktree) judge(result Result, err error) (Result, error) {
 	if err != nil {
 		return result, err
 	}
-	result.BranchMoved = theirs != t.Tip
+	result.BranchMoved, result.MayHavePruned = theirs != t.Tip, t.Warning != ""
 	result.Unmerged, err = t.unmerged(t.w, result.Span)
 	return result, err
 }
@@ -92,6 +92,10 @@ func (t *worktree) save() (Result, error) {
 		return found.Result, err
 	}
 	if len(found.Unfinished) > 0 {
+		// The agent may bring the files over from another branch, where nothing would show their origin.
+		if t.namesCommit("HEAD") && t.hasLostHistory() {
+			t.notePruned()
+		}
 		return found.Result, t.rememberUnfinished(found)
 	}
 	if t.Incoming != "" {

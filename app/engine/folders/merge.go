@@ -52,6 +52,9 @@ func (m merging) prepare(ctx context.Context) error {
 	if err := m.Store.NoteSaved(ctx, m.w, changeOf(result), false); err != nil {
 		return err
 	}
+	if m.op.RequestedBy == model.System && result.MayHavePruned {
+		return m.fail(ctx, errors.New("it may have lines of a commit that you have dropped and pruned. Look through the diff, and then accept it yourself"))
+	}
 	if m.op.RequestedBy == model.System && m.w.Reviewed != "" {
 		unseen, err := m.git.Changes(ctx, db.RepositoryOf(m.w.Origin), []workspace.Span{{From: m.w.Reviewed, To: result.To}})
 		if err != nil {
