@@ -6,8 +6,13 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Finder returns the names of what it recognises in a text, such as secrets.
@@ -40,7 +45,12 @@ func (g Git) SearchHistory(ctx context.Context, dir string, span Span, find Find
 	if err != nil {
 		return nil, err
 	}
-	revisions := slices.Concat([]string{span.To, "--not"}, strings.Fields(span.From), []string{"--"})
+	return r.searchCommits(span.To, strings.Fields(span.From), find)
+}
+
+// searchCommits searches the commits that lead to tip, without those that lead to any of known.
+func (r repository) searchCommits(tip string, known []string, find Finder) ([]Match, error) {
+	revisions := slices.Concat([]string{tip, "--not"}, known, []string{"--"})
 	commits, err := r.ask(append([]string{"rev-list"}, revisions...)...)
 	if err != nil || commits == "" {
 		return nil, err
@@ -94,6 +104,11 @@ func (r repository) search(files []fileVersion, find Finder) (matches []Match, e
 		return nil, err
 	}
 	for _, f := range files {
+		inSubmodule, err := r.searchSubmodule(f, find)
+		if err != nil {
+			return nil, err
+		}
+		matches = append(matches, inSubmodule...)
 		names := slices.Clone(found[f.now.id])
 		if !slices.ContainsFunc(f.before, func(v version) bool { return !v.absent() }) {
 			names = append(names, find(f.path)...)
@@ -106,6 +121,36 @@ func (r repository) search(files []fileVersion, find Finder) (matches []Match, e
 	}
 	slices.SortFunc(matches, func(a, b Match) int { return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Name, b.Name)) })
 	return slices.Compact(matches), nil
+}
+
+// searchSubmodule searches the commits that a submodule has gained and that are on no remote, in the
+// person's copy of it. A merge cannot leave any of those out, so what a later one removes counts too.
+func (r repository) searchSubmodule(f fileVersion, find Finder) ([]Match, error) {
+	dir := r.file(f.path)
+	if !f.now.submodule() || canonical(dir) != dir || !r.in(r.ctx, dir).isTop() || r.madeInSandbox(dir) {
+		return nil, nil
+	}
+	sub, err := r.openPlain(r.ctx, dir)
+	if err != nil {
+		return nil, err
+	}
+	if commit, _ := sub.resolve(f.now.id); commit == "" {
+		return nil, nil
+	}
+	known := []string{"--remotes"}
+	for _, v := range f.before {
+		if !v.submodule() {
+			continue
+		}
+		if commit, _ := sub.resolve(v.id); commit != "" {
+			known = append(known, commit)
+		}
+	}
+	matches, err := sub.searchCommits(f.now.id, known, find)
+	for i := range matches {
+		matches[i].Path = path.Join(r.shown(f.path), matches[i].Path)
+	}
+	return matches, err
 }
 
 // searchBlobs returns what is found in the content of each version, by id, with one process for all.
@@ -133,13 +178,58 @@ func (r repository) searchBlobs(versions []version, find Finder) (map[string][]s
 			return nil, fmt.Errorf("git cannot read the file %s: %w", id, err)
 		}
 		// A line break follows the content.
-		names, err := searchStream(blobs, size+1, find)
+		names, err := r.searchBlob(blobs, size+1, find)
 		if err != nil {
 			return nil, fmt.Errorf("git cannot read the file %s: %w", id, err)
 		}
 		found[id] = names
 	}
 	return found, nil
+}
+
+// maxPointerSize is the most that a pointer of Git LFS can have.
+const maxPointerSize = 1024
+
+var lfsPointer = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?m)^oid sha256:([0-9a-f]{64})$`)
+})
+
+// searchBlob reads size bytes. If they are a pointer of Git LFS, it also searches the file that they stand for.
+func (r repository) searchBlob(from io.Reader, size int64, find Finder) ([]string, error) {
+	if size > maxPointerSize {
+		return searchStream(from, size, find)
+	}
+	content := make([]byte, size)
+	if _, err := io.ReadFull(from, content); err != nil {
+		return nil, err
+	}
+	names := find(string(content))
+	pointer := lfsPointer().FindStringSubmatch(string(content))
+	if pointer == nil {
+		return names, nil
+	}
+	id := pointer[1]
+	for _, storage := range []string{filepath.Join(r.common, "lfs"), r.storePath("lfs")} {
+		if object := filepath.Join(storage, "objects", id[:2], id[2:4], id); isPlain(object) {
+			inObject, err := searchFile(object, find)
+			return append(names, inObject...), err
+		}
+	}
+	// What has never been on this computer is not an agent's work.
+	return names, nil
+}
+
+func searchFile(name string, find Finder) ([]string, error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, err
+	}
+	return searchStream(file, info.Size(), find)
 }
 
 // searchStream reads size bytes in pieces, so that a large file takes little

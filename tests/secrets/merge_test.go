@@ -5,6 +5,9 @@ package secrets_test
 import (
 	"net/http"
 	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -103,4 +106,34 @@ func TestSecretThatTheTargetHasAlreadyIsMaskedAndHoldsUpNoMerge(t *testing.T) {
 	assert.Contains(t, harness.Get[folders.Patch](c, path+"/patch?path=settings").Patch, "long_name=[KEY removed]\n")
 	require.Equal(t, model.TaskDone, harness.Post[model.Task](c, path+"/accept?wait=100", nil).Status)
 	assert.Contains(t, history(c), "Count", "the branch's commits are kept")
+}
+
+func TestSecretInGitLFSOrInASubmoduleIsNotMergedUnasked(t *testing.T) {
+	t.Parallel()
+	c := harness.Start(t, harness.Path(folderOf(t, "git-lfs"))).NewCompany()
+	ada := withKey(c, `echo "$KEY" > committed.dat; `+commit+`Data; echo "$KEY, again" > left.dat
+		cd lib; echo "$KEY" > key; `+commit+`Try; echo clean > key; `+commit+`Tidy`)
+	library := harness.TempDir(t)
+	harness.Git(t, library, "init", "-b", "main")
+	harness.Git(t, library, "commit", "--allow-empty", "-m", "Begin")
+	harness.Git(t, c.Dir, "-c", "protocol.file.allow=always", "submodule", "add", library, "lib")
+	harness.Git(t, c.Dir, "config", "filter.lfs.clean", "git-lfs clean -- %f")
+	harness.Git(t, c.Dir, "config", "filter.lfs.smudge", "git-lfs smudge -- %f")
+	c.Write(".gitattributes", "*.dat filter=lfs -text\n")
+	harness.Git(t, c.Dir, "add", ".gitattributes")
+	harness.Git(t, c.Dir, "commit", "-m", "Add a library")
+
+	task := reviewed(c, c.Assign(ada).ID)
+	require.Contains(t, harness.Git(t, c.Dir, "show", *task.Branch+":left.dat"), "oid sha256:")
+	assert.Contains(t, c.Exec(c.Dir, "task", "accept", task.Key).Stderr, "KEY in committed.dat, KEY in left.dat, KEY in lib/key.")
+	assert.NotContains(t, history(c), "left.dat")
+}
+
+// folderOf returns a new folder that has only a link to a program.
+func folderOf(t *testing.T, program string) string {
+	path, err := exec.LookPath(program)
+	require.NoError(t, err, `"make tools" installs what the tests need`)
+	folder := harness.TempDir(t)
+	require.NoError(t, os.Symlink(path, filepath.Join(folder, program)))
+	return folder
 }
