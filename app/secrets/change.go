@@ -17,16 +17,6 @@ type Changes = map[string]*string
 // refusal returns a Conflict. With Unavailable, a run's start would be tried again for ever.
 func refusal(format string, args ...any) error { return model.Errorf(model.Conflict, format, args...) }
 
-// ledger is keychain.json. An account is entered before it is written, and left
-// only when it has been deleted, so no crash strands a value in the keychain.
-type ledger struct {
-	// ID starts the accounts of this data folder, wherever that is moved.
-	ID       string   `json:"id"`
-	Accounts []string `json:"accounts"`
-}
-
-const ledgerFile = "keychain.json"
-
 // Change puts new values in the keychain beside the old ones, and then calls
 // record. They take effect only if that calls commit, which does not wait for
 // the keychain and so can be part of a transaction.
@@ -84,8 +74,8 @@ func (v *Vault) stage(name, value string) (e entry, err error) {
 	if err != nil {
 		return e, err
 	}
-	var l ledger
-	if err := v.load(ledgerFile, &l); err != nil {
+	l, err := v.ledger()
+	if err != nil {
 		return e, err
 	}
 	l.ID = cmp.Or(l.ID, rand.Text()[:12])
@@ -112,8 +102,8 @@ func (v *Vault) sweep() error {
 	if err != nil {
 		return err
 	}
-	var l ledger
-	if err := v.load(ledgerFile, &l); err != nil {
+	l, err := v.ledger()
+	if err != nil {
 		return err
 	}
 	used := map[string]bool{}
@@ -152,11 +142,11 @@ func (v *Vault) Forget(group string) error {
 }
 
 // SyncKeychain moves the values that are in the file to the keychain, if there is
-// one, and deletes what an earlier change had to leave there.
+// one, and deletes what an earlier change had to leave there. A copy of a data folder gets entries of its own.
 func (v *Vault) SyncKeychain() error {
 	v.writing.Lock()
 	defer v.writing.Unlock()
-	if err := v.moveToKeychain(); !noKeychain(err) {
+	if err := cmp.Or(v.copyBorrowed(), v.moveToKeychain()); !noKeychain(err) {
 		return err
 	}
 	return nil

@@ -22,6 +22,7 @@ const (
 var (
 	errAbsent = errors.New("no system keychain was found")
 	errOff    = errors.New(switchVariable + " is off")
+	errGone   = errors.New("the system keychain no longer has it, so it must be set again")
 	errSilent = errors.New("the system keychain does not answer, and may be waiting to be unlocked")
 )
 
@@ -71,7 +72,7 @@ func (k *keychain) call(do func() error) (err error) {
 	case err == nil || errors.Is(err, errAbsent):
 		return err
 	case errors.Is(err, keyring.ErrNotFound):
-		return errors.New("the system keychain no longer has it, so it must be set again")
+		return errGone
 	default:
 		return fmt.Errorf("the system keychain refused, and may be locked (%w)", err)
 	}

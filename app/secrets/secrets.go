@@ -11,6 +11,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/agentco/agentco/app/home"
 )
@@ -29,6 +30,9 @@ type Vault struct {
 	keychain *keychain
 	// writing is held for a whole change. Reads never wait for it.
 	writing sync.Mutex
+	// reading is held by readKeychain, and guards nextRead.
+	reading  sync.Mutex
+	nextRead time.Time
 
 	mu sync.Mutex
 	// seen maps each value that was read or stored since the start to its name, by group.
@@ -155,13 +159,42 @@ func (v *Vault) see(group, name, value string) {
 	v.seen[group][value] = name
 }
 
-// Known maps each group's values to their names, as far as that takes no
-// keychain. It includes those that were replaced, which a live run still has.
+// readPause keeps a locked keychain from prompting the person at each request.
+const readPause = time.Minute
+
+// readKeychain makes known the values that are in the keychain, as far as that answers.
+func (v *Vault) readKeychain(all index) {
+	v.reading.Lock()
+	defer v.reading.Unlock()
+	if time.Now().Before(v.nextRead) {
+		return
+	}
+	for group, entries := range all {
+		for name, e := range entries {
+			if e.accounts == nil {
+				continue
+			}
+			value, err := v.keychain.read(e.accounts)
+			if err == nil {
+				v.see(group, name, value)
+				continue
+			}
+			v.nextRead = time.Now().Add(readPause)
+			if !errors.Is(err, errGone) {
+				return
+			}
+		}
+	}
+}
+
+// Known maps each group's values to their names, but for those that a locked keychain
+// withholds. It includes those that were replaced, which a live run still has.
 func (v *Vault) Known() (map[string]map[string]string, error) {
 	all, err := v.index()
 	if err != nil {
 		return nil, err
 	}
+	v.readKeychain(all)
 	for group, values := range all.inFile() {
 		for name, value := range values {
 			v.see(group, name, *value)

@@ -154,3 +154,34 @@ func TestValuesLiveInTheKeychainWhichCanHangOrLockWithoutLosingOne(t *testing.T)
 	require.Empty(t, holders(acme))
 	require.Equal(t, 2, s.entries())
 }
+
+func TestACopyOfTheDataFolderHasValuesOfItsOwnAndEveryValueIsMasked(t *testing.T) {
+	t.Parallel()
+	s := newSession(t)
+	s.startKeyring()
+	c := harness.Start(t, "AGENTCO_KEYCHAIN=on", s.address).NewCompany()
+	ada := c.Script(`printf %s "$KEY" > seen; cat found`)
+	secret(c, 0, marker+"-own", "set", "KEY")
+	secret(c, 0, marker+"-other", "set", "UNBOUND")
+	secret(c, 0, "", "bind", "KEY", "--agent", "Ada")
+	c.Write("found", marker+"-other\n")
+	c.Terminate()
+
+	original := c.Home
+	open := func(dir home.Dir) {
+		c.Home, c.Env = dir, append(c.Env, home.Variable+"="+string(dir))
+		c.Start()
+	}
+	require.NoError(t, spawn.Command(t.Context(), "cp", "-Rp", string(original), string(original)+"-copy").Run())
+	open(original + "-copy")
+	secret(c, 0, marker+"-new", "set", "KEY")
+	harness.Until(t, "each folder to have both values", func() bool { return s.entries() == 4 })
+	secret(c, 0, "", "remove", "UNBOUND")
+	require.Equal(t, 3, s.entries())
+	c.Terminate()
+
+	open(original)
+	run := c.Settled(c.Assign(ada).ID, model.TaskDone)
+	require.Equal(t, marker+"-own", c.Read("seen"))
+	require.Contains(t, string(c.Do(http.MethodGet, "/runs/"+run.ID+"/events", nil).Body), "[UNBOUND removed]")
+}

@@ -35,8 +35,8 @@ func (r *Registry) RedactorOf(ctx context.Context, runs ...model.Run) (*worker.R
 	return worker.NewRedactor(hidden), nil
 }
 
-// makeKnown reads a holder's values, since one that is in the keychain is not known
-// until then. Unlike Bound, it passes over a value that this data folder does not have.
+// makeKnown reads a holder's values, and fails if the keychain withholds one.
+// Unlike Bound, it passes over a value that this data folder does not have.
 func (r *Registry) makeKnown(ctx context.Context, holder model.Holder) error {
 	if _, err := r.secrets.Of(holder.ConnectorID); err != nil {
 		return err
