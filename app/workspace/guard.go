@@ -29,7 +29,7 @@ type View struct {
 	GlobalConfig string
 	// Protected are the paths in Folder that cannot be changed, for the agent to be told.
 	Protected []string
-	// Around is the top of the work tree, which is read-only, if Folder is only a part of it. Hidden are the secrets in the rest.
+	// Around is the top of the work tree, which is read-only, if Folder is only a part of it. Hidden is what git ignores in the rest.
 	Around string
 	Hidden []string
 }

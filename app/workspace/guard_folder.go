@@ -81,15 +81,11 @@ func (r repository) showRepository(holder string, use FolderUse, view *View, kep
 	kept.Top, kept.Common, kept.Own = r.dir, r.common, r.own
 	if r.dir != use.Dir {
 		view.Overlays, view.Around = append(view.Overlays, Overlay{Path: r.dir}), r.dir
-		ignored, err := r.person.list("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+		hidden, err := r.ignoredAround(use.Dir)
 		if err != nil {
 			return nil, err
 		}
-		for _, name := range ignored {
-			if path := r.file(name); strings.HasPrefix(filepath.Base(path), ".env") && !isWithin(use.Dir, path) && isPlain(path) {
-				view.Hidden = append(view.Hidden, path)
-			}
-		}
+		view.Hidden = hidden
 	}
 	if use.CanReplace {
 		return r.makeStandIn(holder, use.Writable, view, kept)

@@ -154,13 +154,20 @@ func TestSubmodulesLoginStaysOutside(t *testing.T) {
 
 func TestWorkspaceInsideARepositorySeesNoSecretOfTheRest(t *testing.T) {
 	c := newComputer(t, options{})
-	for name, content := range map[string]string{".gitignore": ".env\n", "api/.env": private, "api/code": "The API.\n", "web/.env": "Its own.\n", "web/code": ""} {
+	for name, content := range map[string]string{
+		".gitignore": ".env\n*.pem\ndumps\nnode_modules\ndata\n", "api/.env": private, "api/key.pem": private, "dumps/customers": private,
+		"api/code": "The API.\n", "node_modules/left/index.js": "A dependency.\n", "data/rows": "Allowed.\n", "web/.env": "Its own.\n", "web/code": "",
+	} {
 		write(t, filepath.Join(c.Dir, name), content)
 	}
 	c.commit("Add two parts")
 	web := c.AddWorkspace(filepath.Join(c.Dir, "web"))
-	run := c.finished(c.Assign(c.sandboxed("cat .env ../api/code; exec 2>&-; ! cat ../api/.env && ! touch ../api/new", fields{"workspaceId": web.ID})))
-	assert.Contains(t, c.printed(run), "Its own.\nThe API.")
+	harness.Patch[model.Workspace](c, "/workspaces/"+web.ID, fields{"sandbox": fields{"read": []string{filepath.Join(c.Dir, "data")}}})
+	const script = `cat .env ../api/code ../node_modules/left/index.js ../data/rows; exec 2>&-
+		cat ../api/.env ../api/key.pem ../dumps/customers; ! touch ../api/new`
+	printed := c.printed(c.finished(c.Assign(c.sandboxed(script, fields{"workspaceId": web.ID}))))
+	assert.Contains(t, printed, "Its own.\nThe API.\nA dependency.\nAllowed.")
+	assert.NotContains(t, printed, private)
 }
 
 func TestHookThatIsALinkFindsItsNeighbours(t *testing.T) {

@@ -39,6 +39,8 @@ type Request struct {
 	// SetsUp is set for a workspace's set-up command.
 	SetsUp  bool
 	Allowed model.Sandbox
+	// Project is the workspace's own folder, if there is a workspace. Unlike a worktree, it shows what the person builds with.
+	Project string
 	// Owner is the id of the workspace, or of the agent that has none. Its caches last from run to run.
 	Owner string
 
@@ -108,6 +110,12 @@ func Plan(req Request) (plan sandbox.Plan, env []string, err error) {
 	for _, name := range req.Bound {
 		m.showFilesIn(program.Getenv(name))
 	}
+	for _, path := range req.View.Hidden {
+		// What the workspace allows by name, or is on the PATH, stays.
+		if m.at(path).Access == "" {
+			m.hide(path)
+		}
+	}
 	m.restrict(req.Dir, req.Needs)
 
 	if err := m.addPnpmStore(&plan, &program, filepath.Join(caches, "pnpm")); err != nil {
@@ -158,9 +166,6 @@ func (m *mounts) addView(view workspace.View, writable bool) {
 		if !overlay.Writable || m.at(overlay.Path).Access != sandbox.Read {
 			m.put(sandbox.Mount{Path: overlay.Path, Source: overlay.Source, Access: accessOf(overlay.Writable)})
 		}
-	}
-	for _, path := range view.Hidden {
-		m.hide(path)
 	}
 }
 
