@@ -132,7 +132,7 @@ func (s *session) runInSandbox(w model.Workspace, here string, args []string) (e
 		return err
 	}
 	plan, env, err := confine.Plan(confine.Request{
-		Program: program, Dir: here, View: view, Writable: true, Allowed: w.Sandbox, Owner: cmp.Or(w.ID, confine.NoOwner),
+		Program: program, Dir: here, View: view, Writable: true, Allowed: w.Sandbox, Project: w.RealPath, Owner: cmp.Or(w.ID, confine.NoOwner),
 		Data: string(s.dir), Tool: tool, Executable: executable,
 	})
 	if err != nil {

@@ -95,6 +95,7 @@ func (s *supervisor) confine(ctx context.Context, a model.Assignment, tool strin
 	plan := confine.Request{
 		Program: request.Program, Dir: run.Folder, View: view, Writable: writable, SetsUp: run.Step == model.StepSetup, Allowed: model.OrZero(a.Workspace).Sandbox,
 		Owner: cmp.Or(model.OrZero(a.Workspace).ID, a.Agent.ID, run.CompanyID), Data: string(s.Home), Tool: tool, Executable: s.Executable, Port: spec.Port,
+		Project: model.OrZero(a.Workspace).RealPath,
 	}
 	for _, holder := range []model.Holder{{ConnectorID: a.Connector.ID}, {AgentID: model.OrZero(run.AgentID)}} {
 		bound, err := s.CLIs.Bound(ctx, holder)

@@ -5,6 +5,7 @@ package confine_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -84,4 +85,17 @@ func TestOnlyHarmlessAndBoundVariablesAndTheirServersGetIn(t *testing.T) {
 	}
 	assert.ElementsMatch(t, []string{"go.example.test:443", "localhost:11434"}, plan.Network.Addresses)
 	assert.Equal(t, "http://pat:word@proxy.example.test", plan.Network.HTTPSProxy)
+}
+
+func TestOnlyAGoProjectReachesGooglesStorage(t *testing.T) {
+	for file, reaches := range map[string]bool{
+		"shop/package.json": false, "shop/node_modules/flatted/go.mod": false, "worktree/go.mod": false,
+		"shop/go.mod": true, "shop/services/api/go.mod": true, "go.mod": true,
+	} {
+		home, req := request(t, file)
+		req.Project, req.Dir, req.View.Folder = home+"/shop", home+"/worktree", home+"/worktree"
+		plan, _, err := confine.Plan(req)
+		require.NoError(t, err)
+		assert.Equal(t, reaches, slices.Contains(plan.Network.Hosts, "storage.googleapis.com:443"), file)
+	}
 }

@@ -2,8 +2,11 @@ package confine
 
 import (
 	"cmp"
+	"io/fs"
 	"net"
 	"net/url"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,13 +19,34 @@ import (
 // Registries are the hosts from which every sandbox can fetch packages.
 var Registries = []string{
 	"registry.npmjs.org", "registry.yarnpkg.com", "repo.yarnpkg.com", "jsr.io", "npm.jsr.io", "nodejs.org",
-	// Go's proxy sends a large module from Google's storage.
-	"proxy.golang.org", "sum.golang.org", "storage.googleapis.com",
+	"proxy.golang.org", "sum.golang.org",
 	"pypi.org", "files.pythonhosted.org", "conda.anaconda.org",
 	"crates.io", "index.crates.io", "static.crates.io",
 	"rubygems.org", "index.rubygems.org", "repo.maven.apache.org", "repo1.maven.org", "plugins.gradle.org", "services.gradle.org",
 	"api.nuget.org", "repo.packagist.org", "repo.hex.pm", "pub.dev",
 	"cdn.playwright.dev", "playwright.download.prss.microsoft.com",
+}
+
+// goStorage is where Go's proxy sends a large module from. Anyone can own a bucket there, so only a Go project reaches it.
+const goStorage = "storage.googleapis.com"
+
+// usesGo reports whether a project has a Go module within two folders of its top, or is a part of one.
+func usesGo(req Request) bool {
+	if req.Project == "" {
+		return false
+	}
+	for _, pattern := range []string{"go.mod", "*/go.mod", "*/*/go.mod"} {
+		found, _ := fs.Glob(os.DirFS(req.Project), pattern)
+		if slices.ContainsFunc(found, func(name string) bool { return !strings.Contains(name, "node_modules/") }) {
+			return true
+		}
+	}
+	for dir := req.Project; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if exists(filepath.Join(dir, "go.mod")) {
+			return true
+		}
+	}
+	return false
 }
 
 // quietHosts are called by browsers and build tools without need. Refusing them is no news.
@@ -57,6 +81,9 @@ func network(req Request, inside connectors.Program, settings []string, npmrc st
 	}
 	for _, host := range slices.Concat(Registries, req.Needs.Hosts) {
 		n.Hosts = append(n.Hosts, host+":443", host+":80")
+	}
+	if usesGo(req) {
+		n.Hosts = append(n.Hosts, goStorage+":443")
 	}
 
 	addresses := append([]string{req.AppURL}, anyAddress().FindAllString(npmrc, -1)...)

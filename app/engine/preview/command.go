@@ -114,7 +114,7 @@ func (p *preview) plan(folder folders.PreviewCopy, program connectors.Program, s
 	}
 	return confine.Plan(confine.Request{
 		Program: program, Bound: slices.Collect(maps.Keys(bound)), Dir: folder.Dir, View: folder.View, Writable: true, SetsUp: setsUp,
-		Allowed: p.Workspace.Sandbox, Owner: p.Workspace.ID, Data: string(p.Home), Tool: p.tool, Executable: p.Executable, Port: p.port,
+		Allowed: p.Workspace.Sandbox, Project: p.Workspace.RealPath, Owner: p.Workspace.ID, Data: string(p.Home), Tool: p.tool, Executable: p.Executable, Port: p.port,
 	})
 }
 
