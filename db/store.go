@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/db/sqlite"
 )
 
@@ -12,6 +13,8 @@ type Store struct {
 	*sqlite.DB
 	// HasSandbox, if set, reports whether this computer can start a sandbox. It decides the autonomy of new agents.
 	HasSandbox func() bool
+	// IsForeign, if set, reports whether a worktree's folder has gone to another task.
+	IsForeign func(model.Worktree) bool
 	// OutagePause, if set, returns the setting of that name.
 	OutagePause  func() time.Duration
 	changed      signal

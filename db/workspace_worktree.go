@@ -57,9 +57,10 @@ func (t *Tx) worktreeFor(task model.Task, w model.Workspace) (*model.Worktree, e
 	}
 	// One without a branch was never made, and the workspace may have been mended since.
 	if worktree != nil && !worktree.Removed && worktree.Branch != "" {
-		// A folder that someone has deleted is checked out, and so set up, anew.
+		// A folder that someone has deleted, or that another task has had since a backup, is checked out, and so set up, anew.
 		files, _ := os.ReadDir(worktree.Root)
-		worktree.SetUp = worktree.SetUp && len(files) > 0
+		foreign := t.Store.IsForeign != nil && t.Store.IsForeign(*worktree)
+		worktree.SetUp = worktree.SetUp && len(files) > 0 && !foreign
 		return worktree, worktrees.Update(t, task.ID, sqlite.Columns{"kept": nil, "set_up": worktree.SetUp})
 	}
 	parent, err := t.parentWorktree(task, w)

@@ -151,6 +151,7 @@ func (e *Engine) start(ctx context.Context) (err error) {
 	}
 	d := &dispatcher{Engine: e, supervisors: map[string]*supervisor{}, jobs: map[string]*latch{}, woken: make(chan struct{}, 1)}
 	e.Folders = &folders.Manager{Store: e.Store, Library: e.Library, CLIs: e.CLIs, Reserver: &reserve.Reserver{Store: e.Store, OnPending: d.wake}, Home: e.Home, Log: e.Log}
+	e.Store.IsForeign = e.Folders.IsForeign
 	e.Folders.MaxWarmBytes = func() int64 { return int64(e.Settings.Get().WarmFoldersMB) << 20 }
 	e.Folders.Forge = &forge.Client{Find: e.CLIs.Find, Env: e.CLIs.PersonsEnvironment}
 	e.GitHub = &github.Follower{Store: e.Store, Folders: e.Folders, Forge: e.Folders.Forge, Pause: func() model.OutagePause { return model.OutagePause(e.Store.OutagePause()) }}

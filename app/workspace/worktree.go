@@ -131,7 +131,7 @@ func (t *worktree) load() error {
 	} else if err != nil {
 		return err
 	}
-	if t.Task != "" && t.Task != t.w.Task {
+	if t.belongsToOther(t.w) {
 		t.state, t.foreign = state{}, true
 		return nil
 	}
@@ -146,6 +146,14 @@ func (t *worktree) load() error {
 		}
 	}
 	return t.takeName()
+}
+
+func (s state) belongsToOther(w Worktree) bool { return s.Task != "" && s.Task != w.Task }
+
+// IsForeign reports whether a worktree's folder is another task's, so that Ensure will make it anew.
+func (g Git) IsForeign(w Worktree) bool {
+	var s state
+	return readJSON(filepath.Join(g.homeOf(canonical(w.Root)), stateFile), &s) == nil && s.belongsToOther(w)
 }
 
 func (c checkout) readState(into any) error { return readJSON(filepath.Join(c.home, stateFile), into) }

@@ -207,7 +207,7 @@ func TestAfterARestoreNoTaskGetsTheWorkOfOneThatHadItsFolderSince(t *testing.T) 
 			lost := s.reviewed("echo lost > lost; echo notes > built", "true")
 			require.Equal(t, *first.Folder, *lost.Folder)
 			s.Terminate()
-			require.Zero(t, s.Exec(s.Dir, "restore", backup.Path).Code)
+			require.Zero(t, s.Exec(s.Dir, "restore", backup.Path, "--paused=false").Code)
 			s.Start()
 
 			next := first
@@ -265,4 +265,21 @@ func TestWorkIsNotBlamedForWhatASkippedSetUpDoesOutsideTheFolder(t *testing.T) {
 	s.configure(fields{"setupCommand": configured + " yes", "setupInputs": []string{"a.txt"}, "checkCommand": ""})
 	s.lands("touch c", configured)
 	s.lands(configured+"; touch d", configured)
+}
+
+func TestAfterARestoreAWorktreeWhoseFolderHasChangedHandsIsSetUpAgain(t *testing.T) {
+	s := withSetUp(t, "lock")
+	first := s.reviewed(isInstalled+" && echo first >> first", "true")
+	backup := harness.Post[model.Backup](s, "/backups", nil)
+	s.must(first, "accept", nil)
+	s.rests(first, model.TaskDone)
+	s.parked()
+	require.Equal(t, *first.Folder, *s.reviewed("touch later", "true").Folder)
+	s.Terminate()
+	require.Zero(t, s.Exec(s.Dir, "restore", backup.Path, "--paused=false").Code)
+	s.Start()
+
+	s.must(first, "send-back", nil)
+	s.rests(first, model.TaskInReview)
+	require.FileExists(t, filepath.Join(*first.Folder, "deps", "lock"))
 }

@@ -48,6 +48,9 @@ func describe(w model.Worktree) workspace.Worktree {
 	}
 }
 
+// IsForeign reports whether a worktree's folder has gone to another task, as after a restore.
+func (fm *Manager) IsForeign(w model.Worktree) bool { return fm.reader("").IsForeign(describe(w)) }
+
 func (fm *Manager) nameBranches(ctx context.Context, w model.Worktree) (_ model.Worktree, err error) {
 	git := fm.reader("")
 	if w.OwnTarget == "" && !w.IntoParent {
