@@ -95,12 +95,12 @@ func (s *session) restoreCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "restore FILE", Short: "Go back to a backup; the database that it replaces is kept", Args: takes(1, 1),
 		Long: "Verify a backup, and put it in the database's place. The one that was there is kept among the backups.\n" +
-			"An app that is running is closed, and started again in the background. Tasks that the backup has\n" +
-			"as todo then start, even if they have been done since: --paused lets you look first.\n" +
-			"Tokens do not go back: what you have revoked since stays revoked.",
-		Example: "  agentco backup --list\n  agentco restore ~/Backups/agentco.db --paused",
+			"An app that is running is closed, and started again in the background. Its companies are\n" +
+			"paused, so that you can look first. Spend does not go back, tasks that were finished since\n" +
+			"go to the backlog, and what you have revoked since stays revoked.",
+		Example: "  agentco backup --list\n  agentco restore ~/Backups/agentco.db",
 	}
-	paused := cmd.Flags().Bool("paused", false, "pause every company of the backup")
+	paused := cmd.Flags().Bool("paused", true, "pause every company of the backup; with --paused=false its work starts at once")
 	yes := cmd.Flags().BoolP("yes", "y", false, "stop the runs that are live")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		path, err := filepath.Abs(args[0])
@@ -119,12 +119,12 @@ func (s *session) restoreCommand() *cobra.Command {
 				return err
 			}
 		}
-		return s.restore(restoration, path, *yes)
+		return s.restore(restoration, path, *yes, *paused)
 	}
 	return cmd
 }
 
-func (s *session) restore(restoration *restore.Restoration, path string, stopRuns bool) error {
+func (s *session) restore(restoration *restore.Restoration, path string, stopRuns, paused bool) error {
 	done := s.out.Progress("Restoring")
 	defer done()
 	server, err := client.Find(s.ctx, s.dir)
@@ -145,6 +145,10 @@ func (s *session) restore(restoration *restore.Restoration, path string, stopRun
 	if err != nil {
 		return errors.Join(fmt.Errorf("the backup's tokens cannot be brought up to date, so it was not restored: %w", err), release())
 	}
+	finished, err := restoration.KeepProgress(s.ctx)
+	if err != nil {
+		return errors.Join(fmt.Errorf("the backup's spend cannot be brought up to date, so it was not restored: %w", err), release())
+	}
 	replaced, err := restoration.Apply()
 	if err := errors.Join(err, release()); err != nil {
 		return err
@@ -163,7 +167,13 @@ func (s *session) restore(restoration *restore.Restoration, path string, stopRun
 		text += fmt.Sprintf("\nThe backup had %s, now revoked: no database could be read to say which were still valid. "+
 			"Issue new ones for your programs and routines.", count(int(revoked), "token"))
 	}
-	s.out.Result(record{"restored": path, "replaced": replaced, "revokedTokens": revoked, "restarted": wasRunning}, text)
+	if len(finished) > 0 {
+		text += "\nThese have been finished since, and are in the backlog so that they do not run again: " + strings.Join(finished, ", ") + "."
+	}
+	if paused {
+		text += "\nEvery company is paused. Look at its tasks, and then run \"agentco company resume\"."
+	}
+	s.out.Result(record{"restored": path, "paused": paused, "finishedSince": append([]string{}, finished...), "replaced": replaced, "revokedTokens": revoked, "restarted": wasRunning}, text)
 	return nil
 }
 

@@ -3,8 +3,6 @@ package restore
 import (
 	"context"
 	"errors"
-	"net/url"
-	"path/filepath"
 
 	"github.com/agentco/agentco/db/sqlite"
 )
@@ -65,14 +63,11 @@ var accessRules = []accessRule{
 // missing or unreadable, nothing says what was revoked, so every token is; then
 // it returns how many those were. The caller holds the data folder.
 func (r *Restoration) KeepRevocations(ctx context.Context) (revoked int64, err error) {
-	p, err := sqlite.Connect(r.draft, 1, "_pragma=synchronous(FULL)")
+	p, err := r.besidePresent(ctx)
 	if err != nil {
 		return 0, err
 	}
 	defer func() { err = errors.Join(err, p.Close()) }()
-	present := "file:" + (&url.URL{Path: filepath.ToSlash(filepath.Join(r.dir, sqlite.FileName))}).EscapedPath() + "?" + sqlite.ReadOnly
-	// If this fails, so does each rule's carry.
-	_, _ = p.ExecContext(ctx, "ATTACH DATABASE ? AS present", present)
 	for _, rule := range accessRules {
 		count, err := rule.apply(ctx, p)
 		if err != nil {
@@ -90,7 +85,7 @@ func (rule accessRule) apply(ctx context.Context, p *sqlite.Pool) (revoked int64
 	if err := p.GetContext(ctx, &exists, "SELECT EXISTS (SELECT 1 FROM main.sqlite_schema WHERE name = ?)", rule.table); err != nil || !exists {
 		return 0, err
 	}
-	if rule.tryCarry(ctx, p) == nil || rule.revoke == "" {
+	if execAll(ctx, p, rule.carry) == nil || rule.revoke == "" {
 		return 0, nil
 	}
 	result, err := p.ExecContext(ctx, rule.revoke)
@@ -98,16 +93,4 @@ func (rule accessRule) apply(ctx context.Context, p *sqlite.Pool) (revoked int64
 		return 0, err
 	}
 	return result.RowsAffected()
-}
-
-func (rule accessRule) tryCarry(ctx context.Context, p *sqlite.Pool) error {
-	tx, err := p.BeginTx(ctx, nil)
-	if err != nil {
-		return err
-	}
-	defer func() { _ = tx.Rollback() }()
-	if _, err := tx.ExecContext(ctx, rule.carry); err != nil {
-		return err
-	}
-	return tx.Commit()
 }

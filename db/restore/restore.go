@@ -1,12 +1,14 @@
 // Package restore puts a backup in the place of a data folder's database. Prepare
 // verifies and copies it while an app may still run, and Apply swaps the files. In
-// between, the copy can be changed: access.go keeps revoked access revoked.
+// between, the copy can be changed: access.go keeps revoked access revoked, and
+// progress.go keeps what has been spent and finished since.
 package restore
 
 import (
 	"context"
 	"errors"
 	"io/fs"
+	"net/url"
 	"os"
 	"path/filepath"
 	"time"
@@ -69,6 +71,31 @@ func (r *Restoration) change(ctx context.Context, statement string, args ...any)
 	}
 	_, err = p.ExecContext(ctx, statement, args...)
 	return errors.Join(err, p.Close())
+}
+
+// besidePresent opens the copy, with the database that it replaces attached as "present".
+// If that is missing or unreadable, each statement that names it fails.
+func (r *Restoration) besidePresent(ctx context.Context) (*sqlite.Pool, error) {
+	p, err := sqlite.Connect(r.draft, 1, "_pragma=synchronous(FULL)")
+	if err != nil {
+		return nil, err
+	}
+	present := "file:" + (&url.URL{Path: filepath.ToSlash(filepath.Join(r.dir, sqlite.FileName))}).EscapedPath() + "?" + sqlite.ReadOnly
+	_, _ = p.ExecContext(ctx, "ATTACH DATABASE ? AS present", present)
+	return p, nil
+}
+
+// execAll runs some statements as one transaction.
+func execAll(ctx context.Context, p *sqlite.Pool, statements string) error {
+	tx, err := p.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }()
+	if _, err := tx.ExecContext(ctx, statements); err != nil {
+		return err
+	}
+	return tx.Commit()
 }
 
 // Apply puts the backup in place, and returns where the database that was there

@@ -7,6 +7,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/agentco/agentco/db"
 	"github.com/agentco/agentco/db/access"
 	"github.com/agentco/agentco/db/dbtest"
 	"github.com/agentco/agentco/db/model"
@@ -37,4 +38,37 @@ func TestAFileThatIsNoBackupIsRefused(t *testing.T) {
 	require.NoError(t, os.WriteFile(path, []byte("These are notes."), 0o600))
 	_, err := restore.Prepare(t.Context(), t.TempDir(), path)
 	require.ErrorContains(t, err, "Nothing has been changed.")
+}
+
+func TestARestoreTakesNoSpendBack(t *testing.T) {
+	f := dbtest.New(t)
+	live := f.Spend(f.StartRun(f.NewTask(f.NewWorkspace())), 100, 1)
+	later := f.NewTask(f.NewWorkspace())
+	for _, id := range []string{live.TaskID, later.ID} {
+		dbtest.Must(f.UpdateTask(t.Context(), id, dbtest.Set[model.TaskFields](dbtest.Fields{"budgetUsd": 50})))
+	}
+	backup := dbtest.Must(f.BackUp(t.Context(), model.BackupDaily))
+	f.Spend(live, 300, 2.5)
+	f.Spend(f.StartRun(later), 40, 4)
+	f.Spend(f.StartRun(f.NewTask(f.NewWorkspace())), 7, -1)
+	spent := func(s *db.Store) map[string]model.Budget {
+		budgets := map[string]model.Budget{}
+		for _, b := range dbtest.Must(s.Budgets(t.Context(), f.Acme.ID, true, model.Page{Limit: 100})).Items {
+			budgets[b.OwnerID] = b
+		}
+		return budgets
+	}
+	before := spent(f.Store)
+	require.EqualValues(t, 347, before[f.Acme.ID].Tokens.Spent)
+
+	restoration := dbtest.Must(restore.Prepare(t.Context(), f.Folder, backup.Path))
+	require.NoError(t, f.Close())
+	dbtest.Must(restoration.KeepProgress(t.Context()))
+	dbtest.Must(restoration.Apply())
+
+	after := spent(f.OpenAgain())
+	for _, owner := range []string{f.Acme.ID, *live.AgentID, live.TaskID, later.ID} {
+		require.NotZero(t, after[owner].USD.Spent)
+		require.Equal(t, before[owner], after[owner])
+	}
 }

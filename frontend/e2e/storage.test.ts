@@ -33,7 +33,7 @@ test("an outage shows as a banner that goes by itself, and what was typed is kep
   await button(page, "Back up now").click();
   await region(page, "Backups").getByRole("listitem").filter({ hasText: "By hand" }).getByRole("button").click();
   const [backup] = (await app.list<{ kind: string; path: string }>("/backups")).filter(({ kind }) => kind === "manual");
-  await page.getByText(`agentco restore ${backup?.path} --paused`).waitFor();
+  await page.getByText(`agentco restore ${backup?.path}`).waitFor();
 });
 
 test("a webhook's address proposes its format, and the form says where its links open", async ({

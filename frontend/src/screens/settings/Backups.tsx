@@ -56,7 +56,7 @@ function Restore({ backup, onClose }: { backup: { path: string; createdAt: strin
         Run this in a terminal. It keeps the present records as a backup, and starts Agentco again with every company
         paused, so that you can look first. Your folders and secrets stay as they are.
       </p>
-      <Command>{`agentco restore ${path} --paused`}</Command>
+      <Command>{`agentco restore ${path}`}</Command>
     </Dialog>
   );
 }
