@@ -23,6 +23,7 @@ func (r *reader) company(it *item, otherwise string) {
 	r.contents.Company = partOf(it, model.CompanyFields{
 		Name: it.name, Description: it.Get("description").Prose(), Mission: it.own("mission").Text(),
 		BudgetMonthlyUSD: it.own("budgetMonthlyUsd").Number(), BudgetMonthlyTokens: whole(it.own("budgetMonthlyTokens").Number()),
+		AutoSendBack: it.own("autoSendBack").Bool(false), MaxRounds: int(model.OrZero(whole(it.own("maxRounds").Number()))),
 	})
 	r.contents.Company.Origin.Needs = requirements(it)
 }

@@ -36,19 +36,36 @@ func (r *reader) agents() {
 	for _, it := range r.items[agentKind] {
 		part := partOf(it, model.AgentFields{
 			Name: it.name, Title: line(it.Get("title").Text()), Role: it.Get("role").Text(), Instructions: r.instructions(it),
-			Capabilities:     cmp.Or(it.Get("description").Prose(), it.Get("capabilities").Prose()),
-			BudgetMonthlyUSD: it.own("budgetMonthlyUsd").Number(), BudgetMonthlyTokens: whole(it.own("budgetMonthlyTokens").Number()),
+			Capabilities: cmp.Or(it.Get("description").Prose(), it.Get("capabilities").Prose()),
 		})
 		if manager := managers[it]; manager != nil {
 			part.Fields.ReportsTo = &manager.File
 		}
-		if it.own("readOnly").Bool(false) {
-			part.Fields.Autonomy = connectors.ReadOnly
-		}
+		readSettings(it, &part.Fields)
 		part.Origin.Needs = requirements(it)
 		r.adapter(&part, vendor(it))
 		r.contents.Agents = append(r.contents.Agents, part)
 	}
+}
+
+// readSettings reads what agentSettings writes.
+func readSettings(it *item, a *model.AgentFields) {
+	number := func(key string) *int64 { return whole(it.own(key).Number()) }
+	if it.own("readOnly").Bool(false) {
+		a.Autonomy = connectors.ReadOnly
+	}
+	if it.own("paused").Bool(false) {
+		a.Status = model.AgentPaused
+	}
+	if fallback := it.own("fallback"); isCLI(fallback.Text()) {
+		a.FallbackConnectorID, a.FallbackModel = new(fallback.Text()), it.own("fallbackModel").Text()
+	} else if fallback.Given() {
+		fallback.Refuse("fallback is %.60q, and must be an agent CLI, such as codex_local.", fallback.Text())
+	}
+	a.BudgetMonthlyUSD, a.BudgetMonthlyTokens = it.own("budgetMonthlyUsd").Number(), number("budgetMonthlyTokens")
+	a.Effort, a.Concurrency, a.AutoResume = it.own("effort").Text(), model.OrZero(number("concurrency")), it.own("autoResume").Bool(false)
+	a.TimeLimitSeconds, a.IdleLimitSeconds = model.OrZero(number("timeLimitSeconds")), model.OrZero(number("idleLimitSeconds"))
+	a.SessionMaxRuns, a.SessionMaxTokens, a.SessionMaxAgeHours = number("sessionMaxRuns"), number("sessionMaxTokens"), number("sessionMaxAgeHours")
 }
 
 // depthOf counts an agent's managers, and refuses a cycle among them.
@@ -91,7 +108,7 @@ func (r *reader) adapter(part *model.Part[model.AgentFields], vendor frontmatter
 	if kind := strings.ReplaceAll(strings.ToLower(adapter.Text()), "-", "_"); kind == "" || isCLI(kind) {
 		part.Fields.ConnectorID = kind
 	} else {
-		part.Fields.Model, part.Origin.Adapter = "", kind
+		part.Fields.Model, part.Fields.Effort, part.Origin.Adapter = "", "", kind
 		r.warn("%s: %s gets the default connector, since a package can name only an agent CLI and %.60s is not one that Agentco has.", adapter.Place(), part.Fields.Name, kind)
 	}
 	var ignored []string

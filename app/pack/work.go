@@ -103,6 +103,7 @@ func (r *reader) tasks() {
 		}
 		task.Status, task.NeedsPlan = model.TaskStatus(strings.ToLower(it.own("status").Text())), it.own("needsPlan").Bool(false)
 		task.BudgetUSD, task.BudgetTokens = it.own("budgetUsd").Number(), whole(it.own("budgetTokens").Number())
+		task.Model, task.Effort, task.BaseBranch = it.own("model").Text(), it.own("effort").Text(), it.own("baseBranch").Text()
 		task.ParentID = r.key(taskKind, it, it.own("parent"))
 		for _, value := range it.own("blockers").Words() {
 			if key := r.key(taskKind, it, value); key != nil {

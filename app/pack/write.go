@@ -98,7 +98,10 @@ func (w *writer) company() {
 	}
 	w.file(companyFile, keys{
 		"name", c.Name, "description", c.Description, "slug", companySlug(w.contents), "schema", schema, "goals", titles, "requirements", keys{"secrets", secrets},
-	}, origin, keys{"mission", c.Mission, "budgetMonthlyUsd", c.BudgetMonthlyUSD, "budgetMonthlyTokens", c.BudgetMonthlyTokens, "goals", goals}, w.contents.Overview)
+	}, origin, keys{
+		"mission", c.Mission, "budgetMonthlyUsd", c.BudgetMonthlyUSD, "budgetMonthlyTokens", c.BudgetMonthlyTokens,
+		"autoSendBack", unless(c.AutoSendBack, false), "maxRounds", unless(c.MaxRounds, model.NewCompany().MaxRounds), "goals", goals,
+	}, w.contents.Overview)
 }
 
 func companySlug(c model.Package) string {
@@ -115,25 +118,35 @@ func (w *writer) agents() map[string]any {
 	}
 	for _, part := range w.contents.Agents {
 		a, slug, env := part.Fields, w.slugs[part.Key], map[string]any{}
+		adapter := cmp.Or(part.Origin.Adapter, a.ConnectorID)
+		if !isCLI(adapter) {
+			a.Model, a.Effort = "", ""
+		}
 		var manager any = null{}
 		if a.ReportsTo != nil {
 			manager = w.slug(a.ReportsTo)
 		}
 		w.file(agentKind.path(slug), keys{
 			"name", a.Name, "title", line(a.Title), "role", a.Role, "description", a.Capabilities, "reportsTo", manager, "skills", slices.Sorted(slices.Values(skills[part.Key])),
-		}, part.Origin, keys{
-			"readOnly", unless(a.Autonomy == connectors.ReadOnly, false), "budgetMonthlyUsd", a.BudgetMonthlyUSD, "budgetMonthlyTokens", a.BudgetMonthlyTokens,
-		}, a.Instructions)
+		}, part.Origin, agentSettings(a), a.Instructions)
 		for _, need := range part.Origin.Needs {
 			env[need.Name] = keys{"kind", map[bool]string{true: "plain", false: "secret"}[need.Plain], "requirement", map[bool]string{true: "optional", false: "required"}[need.Optional]}
-		}
-		adapter := cmp.Or(part.Origin.Adapter, a.ConnectorID)
-		if !isCLI(adapter) {
-			a.Model = ""
 		}
 		vendor[slug] = keys{"adapter", keys{"type", adapter, "config", keys{"model", a.Model}}, "inputs", keys{"env", env}}
 	}
 	return vendor
+}
+
+// agentSettings are those that the format has no place for, where they are not the usual ones.
+func agentSettings(a model.AgentFields) keys {
+	usual := model.NewAgent("")
+	return keys{
+		"readOnly", unless(a.Autonomy == connectors.ReadOnly, false), "budgetMonthlyUsd", a.BudgetMonthlyUSD, "budgetMonthlyTokens", a.BudgetMonthlyTokens,
+		"paused", unless(a.Status == model.AgentPaused, false), "effort", a.Effort, "concurrency", unless(a.Concurrency, usual.Concurrency),
+		"fallback", a.FallbackConnectorID, "fallbackModel", a.FallbackModel, "autoResume", unless(a.AutoResume, false),
+		"timeLimitSeconds", unless(a.TimeLimitSeconds, usual.TimeLimitSeconds), "idleLimitSeconds", unless(a.IdleLimitSeconds, usual.IdleLimitSeconds),
+		"sessionMaxRuns", a.SessionMaxRuns, "sessionMaxTokens", a.SessionMaxTokens, "sessionMaxAgeHours", a.SessionMaxAgeHours,
+	}
 }
 
 func (w *writer) teams() {
@@ -217,6 +230,7 @@ func (w *writer) tasks() {
 		}, part.Origin, keys{
 			"position", i + 1, "status", t.Status, "parent", w.slug(t.ParentID), "blockers", slices.Sorted(slices.Values(blockers)), "reviewer", w.slug(t.ReviewerAgentID),
 			"criteria", sentences(t.Criteria), "needsPlan", unless(t.NeedsPlan, false), "budgetUsd", t.BudgetUSD, "budgetTokens", t.BudgetTokens,
+			"model", t.Model, "effort", t.Effort, "baseBranch", t.BaseBranch,
 		}, t.Description)
 	}
 }

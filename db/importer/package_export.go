@@ -123,7 +123,7 @@ func exportSkills(t *db.Tx, companyID string) ([]model.Part[model.SkillFields], 
 	return parts, nil
 }
 
-// exportAgents gives each agent its connector's kind in place of the id, and lists the variables of its secrets as needs.
+// exportAgents gives each agent its connectors' kinds in place of their ids, and lists the variables of its secrets as needs.
 func exportAgents(t *db.Tx, companyID string) ([]model.Part[model.AgentFields], error) {
 	// gone has the manager of each agent that is left out.
 	gone := map[string]*string{}
@@ -150,6 +150,16 @@ func exportAgents(t *db.Tx, companyID string) ([]model.Part[model.AgentFields], 
 			return nil, err
 		}
 		a.ConnectorID = connector.Kind
+		fallback, err := db.Connectors.Optional(t, a.FallbackConnectorID)
+		if err != nil {
+			return nil, err
+		}
+		// A second account of the same CLI is this computer's alone.
+		if fallback == nil || fallback.Kind == connector.Kind {
+			a.FallbackConnectorID, a.FallbackModel = nil, ""
+		} else {
+			a.FallbackConnectorID = &fallback.Kind
+		}
 		bindings, err := access.BindingsOf(t, model.Holder{AgentID: parts[i].Key})
 		if err != nil {
 			return nil, err

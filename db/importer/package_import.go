@@ -240,6 +240,7 @@ func (in *packageImport) company() error {
 				c.Name, c.Description, c.Mission = name, part.Fields.Description, cmp.Or(part.Fields.Mission, c.Mission)
 				if id == "" {
 					c.BudgetMonthlyUSD, c.BudgetMonthlyTokens = part.Fields.BudgetMonthlyUSD, part.Fields.BudgetMonthlyTokens
+					c.AutoSendBack, c.MaxRounds = part.Fields.AutoSendBack, cmp.Or(part.Fields.MaxRounds, c.MaxRounds)
 				}
 				return nil
 			})

@@ -10,6 +10,7 @@ import (
 	"github.com/agentco/agentco/db/library"
 	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/db/routine"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 func (in *packageImport) agents() error {
@@ -25,11 +26,11 @@ func (in *packageImport) agents() error {
 		save: func(part *model.Part[model.AgentFields], id, name string) (string, string, error) {
 			blank := model.NewAgent(in.CompanyID)
 			blank.ConnectorID, blank.WorkspaceID = fallback.ID, in.workspaceID
-			blank.BudgetMonthlyUSD, blank.BudgetMonthlyTokens = part.Fields.BudgetMonthlyUSD, part.Fields.BudgetMonthlyTokens
 			// A definition's connector only says whose model it names.
 			if kind := part.Fields.ConnectorID; kind != "" && kind != fallback.Kind && !in.contents.Loose {
 				blank.ConnectorID = kind
 			}
+			copySettings(&blank.AgentFields, part.Fields)
 			a, err := blankOr(in, db.Agents, id, blank)
 			if err != nil {
 				return "", "", err
@@ -51,6 +52,29 @@ func (in *packageImport) agents() error {
 	}.importAll(in, in.contents.Agents...)
 }
 
+// copySettings is for a new agent. One that is replaced keeps its own.
+func copySettings(a *model.AgentFields, from model.AgentFields) {
+	a.BudgetMonthlyUSD, a.BudgetMonthlyTokens = from.BudgetMonthlyUSD, from.BudgetMonthlyTokens
+	a.Status, a.Concurrency, a.AutoResume = cmp.Or(from.Status, a.Status), cmp.Or(from.Concurrency, a.Concurrency), from.AutoResume
+	a.TimeLimitSeconds, a.IdleLimitSeconds = cmp.Or(from.TimeLimitSeconds, a.TimeLimitSeconds), cmp.Or(from.IdleLimitSeconds, a.IdleLimitSeconds)
+	a.SessionMaxRuns, a.SessionMaxTokens, a.SessionMaxAgeHours = from.SessionMaxRuns, from.SessionMaxTokens, from.SessionMaxAgeHours
+	// An agent that names no CLI may have got its fallback as the default.
+	if from.ConnectorID != "" {
+		a.FallbackConnectorID, a.FallbackModel = from.FallbackConnectorID, from.FallbackModel
+	}
+}
+
+// hasOtherCLI reports whether an agent of the package runs on another CLI here than there, so that its tasks' models mean nothing.
+func (in *packageImport) hasOtherCLI(key *string) (bool, error) {
+	at := slices.IndexFunc(in.contents.Agents, func(part model.Part[model.AgentFields]) bool { return part.Key == model.OrZero(key) })
+	if at < 0 {
+		return false, nil
+	}
+	kind, err := sqlite.Scalar[string](in.Tx, "SELECT c.kind FROM agents a JOIN connectors c ON c.id = a.connector_id WHERE a.id = ?", in.id(key))
+	part := in.contents.Agents[at]
+	return cmp.Or(part.Origin.Adapter, part.Fields.ConnectorID, kind) != kind, err
+}
+
 func (in *packageImport) editAgent(a *model.AgentFields, part *model.Part[model.AgentFields], name string) error {
 	from := part.Fields
 	a.Name, a.Capabilities, a.Instructions = name, from.Capabilities, from.Instructions
@@ -67,8 +91,8 @@ func (in *packageImport) editAgent(a *model.AgentFields, part *model.Part[model.
 	if err != nil {
 		return err
 	}
-	if from.Model != "" && cmp.Or(from.ConnectorID, connector.Kind) == connector.Kind {
-		a.Model = from.Model
+	if cmp.Or(from.ConnectorID, connector.Kind) == connector.Kind {
+		a.Model, a.Effort = cmp.Or(from.Model, a.Model), cmp.Or(from.Effort, a.Effort)
 	}
 	return nil
 }
@@ -196,7 +220,15 @@ func (in *packageImport) tasks() error {
 		kept: "SELECT id FROM tasks WHERE id = ? AND status <> 'backlog'",
 		save: func(part *model.Part[model.TaskFields], id, name string) (string, string, error) {
 			from := part.Fields
+			otherCLI, err := in.hasOtherCLI(from.AssigneeAgentID)
+			if err != nil {
+				return "", "", err
+			}
+			if otherCLI {
+				from.Model, from.Effort = "", ""
+			}
 			task, err := save(id, func(f *model.TaskFields) error {
+				f.Model, f.Effort, f.BaseBranch = cmp.Or(from.Model, f.Model), cmp.Or(from.Effort, f.Effort), cmp.Or(f.BaseBranch, from.BaseBranch)
 				f.Title, f.Description, f.Priority, f.Status = name, from.Description, from.Priority, model.TaskBacklog
 				f.ProjectID, f.AssigneeAgentID = in.id(from.ProjectID), in.id(from.AssigneeAgentID)
 				f.ReviewerAgentID, f.Criteria = cmp.Or(in.id(from.ReviewerAgentID), f.ReviewerAgentID), mergedCriteria(from.Criteria, f.Criteria)
