@@ -53,7 +53,7 @@ func (s *Store) UpdateAgent(ctx context.Context, id string, edit model.Edit[mode
 }
 
 func (t *Tx) SaveAgent(a model.Agent, edit model.Edit[model.AgentFields]) (model.Agent, error) {
-	was := a.Status
+	was, oldModel := a.Status, a.Model
 	if err := edit(&a.AgentFields); err != nil {
 		return a, err
 	}
@@ -80,6 +80,9 @@ func (t *Tx) SaveAgent(a model.Agent, edit model.Edit[model.AgentFields]) (model
 		return a, err
 	}
 	if err := cmp.Or(model.CheckModel(&a.Model), model.CheckEffort(&a.Effort)); err != nil {
+		return a, err
+	}
+	if err := t.noteModelChange("agent_id", a.ID, oldModel, a.Model); err != nil {
 		return a, err
 	}
 	if err := t.checkProgram(a.AgentFields); err != nil {

@@ -59,6 +59,7 @@ func (s *Store) UpdateConnector(ctx context.Context, id string, edit model.Edit[
 }
 
 func (t *Tx) saveConnector(c model.Connector, edit model.Edit[model.ConnectorFields], stored func(model.Connector) error) (model.Connector, error) {
+	oldModel := c.Model
 	if err := edit(&c.ConnectorFields); err != nil {
 		return c, err
 	}
@@ -66,6 +67,9 @@ func (t *Tx) saveConnector(c model.Connector, edit model.Edit[model.ConnectorFie
 		return c, err
 	}
 	if err := model.CheckModel(&c.Model); err != nil {
+		return c, err
+	}
+	if err := t.noteModelChange("connector_id", c.ID, oldModel, c.Model); err != nil {
 		return c, err
 	}
 	if c.Command != "" && !filepath.IsAbs(c.Command) {

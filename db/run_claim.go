@@ -105,7 +105,9 @@ func (t *Tx) planWork(runID string, task model.Task, rotation Rotation, values s
 	if err := t.grantWork(runID, task, folder, agent.Name+" for "+task.Key); err != nil {
 		return err
 	}
-	values["session_id"], err = t.sessionFor(task, agent, connector, folder, rotation)
+	values["session_id"], err = t.sessionFor(task, agent, connector, folder, func(session model.Session) (string, error) {
+		return t.whyRotate(session, task, values, rotation(session, agent, connector))
+	})
 	return err
 }
 

@@ -56,9 +56,12 @@ func (t *Tx) dropSession(task model.Task) error {
 	return t.rotateSession(active.ID, model.RotatedFresh, task)
 }
 
+// rotationCheck returns why a session must end before a run, or "".
+type rotationCheck func(model.Session) (string, error)
+
 // sessionFor returns the id of the session in which agent goes on with task:
 // the active one unless it must rotate, else a new one.
-func (t *Tx) sessionFor(task model.Task, agent model.Agent, connector model.Connector, folder string, rotation Rotation) (string, error) {
+func (t *Tx) sessionFor(task model.Task, agent model.Agent, connector model.Connector, folder string, rotation rotationCheck) (string, error) {
 	active, err := sessions.Find(t, "r.task_id = ? AND r.status = 'active'", task.ID)
 	if err != nil {
 		return "", err
@@ -66,7 +69,10 @@ func (t *Tx) sessionFor(task model.Task, agent model.Agent, connector model.Conn
 	if active != nil {
 		reason := "moved"
 		if model.OrZero(active.AgentID) == agent.ID && active.ConnectorID == connector.ID && active.Folder == folder {
-			reason = rotation(*active, agent, connector)
+			reason, err = rotation(*active)
+		}
+		if err != nil {
+			return "", err
 		}
 		if reason == "" {
 			return active.ID, nil

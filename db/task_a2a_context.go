@@ -15,7 +15,7 @@ const (
 )
 
 // inheritSession adds to the values of a task's first session those of its conversation's last, if the CLI can go on with that.
-func (t *Tx) inheritSession(task model.Task, agent model.Agent, connector model.Connector, folder string, rotation Rotation, values sqlite.Columns) error {
+func (t *Tx) inheritSession(task model.Task, agent model.Agent, connector model.Connector, folder string, rotation rotationCheck, values sqlite.Columns) error {
 	if task.ContextID == nil {
 		return nil
 	}
@@ -25,7 +25,10 @@ func (t *Tx) inheritSession(task model.Task, agent model.Agent, connector model.
 		model.OrZero(last.AgentID) != agent.ID || last.ConnectorID != connector.ID || last.Folder != folder {
 		return err
 	}
-	reason := rotation(*last, agent, connector)
+	reason, err := rotation(*last)
+	if err != nil {
+		return err
+	}
 	if reason == "" {
 		reason = "continued"
 		values.With("cli_session_id", last.CLISessionID).With("cli_state", last.CLIState).

@@ -77,6 +77,9 @@ func (t *Tx) SaveTask(task model.Task, edit model.Edit[model.TaskFields]) (model
 			return task, err
 		}
 	}
+	if err := t.noteModelChange("task_id", task.ID, before.Model, task.Model); err != nil {
+		return task, err
+	}
 	if task.ID == "" {
 		key, err := t.nextTaskKey(task.CompanyID)
 		if err != nil {

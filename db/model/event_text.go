@@ -104,6 +104,7 @@ func RotationInWords(reason, taskKey string) string {
 		"refused":       "the model's provider refused it twice",
 		"fresh":         "a fresh one was asked for",
 		"continued":     "the next task from the same program goes on with it",
+		"cleared":       "its model or effort was cleared",
 		"rewound":       "the task was rewound",
 	}[reason], reason)
 }

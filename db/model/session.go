@@ -20,7 +20,7 @@ type Session struct {
 	ConnectorID    string        `json:"connectorId"`
 	Folder         string        `json:"folder"`
 	Status         SessionStatus `json:"status"`
-	RotationReason *string       `json:"rotationReason" doc:"max_runs, max_tokens, max_age_hours, moved (to another agent, connector or folder), session_lost, refused (twice by the provider), fresh (asked for), rewound or continued (by the next task of its A2A context)."`
+	RotationReason *string       `json:"rotationReason" doc:"max_runs, max_tokens, max_age_hours, moved (to another agent, connector or folder), session_lost, refused (twice by the provider), fresh (asked for), cleared (its model or effort), rewound or continued (by the next task of its A2A context)."`
 	CLISessionID   string        `json:"cliSessionId" db:"cli_session_id" doc:"The CLI's own id for it; empty until the CLI has named one."`
 	CLIState       string        `json:"-" db:"cli_state"`
 	RunCount       int64         `json:"runCount"`
@@ -34,3 +34,6 @@ const (
 	RotatedRefused = "refused"
 	RotatedFresh   = "fresh"
 )
+
+// RotatedCleared ends a session whose model or effort has been cleared. An active session has it until its next run.
+const RotatedCleared = "cleared"

@@ -19,6 +19,7 @@ const rotations: Record<string, string> = {
   session_lost: "The CLI no longer knew it.",
   refused: "The model's provider refused it twice.",
   fresh: "A fresh one was asked for.",
+  cleared: "Its model or effort was cleared.",
   rewound: "The task was rewound.",
 };
 
@@ -48,7 +49,9 @@ export function Sessions({ task }: { task: Task }) {
                 <span>{counted(session.runCount, "run")}</span>
                 <span>{session.tokenCount > 0 ? formatCount(session.tokenCount) : "No"} tokens reported</span>
               </p>
-              {session.rotationReason && <p>{rotations[session.rotationReason] ?? session.rotationReason}</p>}
+              {session.status === "rotated" && session.rotationReason && (
+                <p>{rotations[session.rotationReason] ?? session.rotationReason}</p>
+              )}
               <p className="font-mono text-muted text-sm">{session.folder}</p>
               <p className="select-all font-mono text-muted text-sm">{session.cliSessionId}</p>
             </article>
