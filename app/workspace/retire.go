@@ -54,7 +54,7 @@ func (t *worktree) parkOwn() error {
 	if err := t.dropLinked(); err != nil {
 		return err
 	}
-	return t.park(nil)
+	return t.park(t.w.Target, nil)
 }
 
 func (t *worktree) whyKeep(merged string) (string, error) {

@@ -16,8 +16,8 @@ type throwaway struct {
 	Provided []string
 	// Copied are the first of those.
 	Copied []string
-	// Holder is that of its Loan, and FilesKey that of its last Lent.
-	Holder, FilesKey string
+	// Holder and Target are those of its Loan, and FilesKey that of its last Lent.
+	Holder, Target, FilesKey string
 }
 
 func (t throwaway) provides(path string) bool { return isAmong(path, t.Provided) }
@@ -70,7 +70,7 @@ func (g Git) Lend(ctx context.Context, loan Loan) (lent Lent, err error) {
 		c.runner = c.with("GIT_LFS_SKIP_SMUDGE=1")
 	}
 	if made == nil {
-		made = &throwaway{Holder: loan.Holder}
+		made = &throwaway{Holder: loan.Holder, Target: loan.Recipe.Target}
 		lent.SetUp, err = c.makeThrowaway(id, loan, made)
 	} else {
 		err = c.putBack(id, *made)

@@ -123,22 +123,23 @@ func (c checkout) parkThrowaway() error {
 	if err := c.dropLinked(); err != nil {
 		return err
 	}
-	return c.park(made.Copied)
+	return c.park(made.Target, made.Copied)
 }
 
-// park removes the checkout, and keeps its files warm if it can. copied are those that it was given from the person's folder.
-func (c checkout) park(copied []string) error {
+// park removes the checkout, and keeps its files warm if it can.
+// target is the ref on which its work lands, and copied are those that it was given from the person's folder.
+func (c checkout) park(target string, copied []string) error {
 	// From here on, a crash leaves a checkout that is half made.
 	if err := writeFile(filepath.Join(c.home, makingFile), ""); err != nil {
 		return err
 	}
 	_ = os.Remove(filepath.Join(c.home, stateFile))
 	// One that cannot be kept only costs the next task time.
-	_ = c.moveAside(copied)
+	_ = c.moveAside(target, copied)
 	return c.remove(c.dir)
 }
 
-func (c checkout) moveAside(copied []string) error {
+func (c checkout) moveAside(target string, copied []string) error {
 	w, err := c.readWarmth()
 	if err != nil || w.Commit == "" || c.confined || !hasFiles(c.dir) {
 		return err
@@ -152,6 +153,9 @@ func (c checkout) moveAside(copied []string) error {
 		w.Passed = ""
 	}
 	if err := c.scrub(&w, copied); err != nil {
+		return err
+	}
+	if err := c.removeUnlanded(versions, target); err != nil {
 		return err
 	}
 	w.Rules, err = c.checkoutRules(versions)

@@ -108,5 +108,5 @@ func (c checkout) dropManifest(name string) error {
 	if err != nil {
 		return err
 	}
-	return c.removePaths(slices.Collect(maps.Keys(m)))
+	return c.removeWithEmptyFolders(slices.Collect(maps.Keys(m)))
 }

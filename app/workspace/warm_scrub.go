@@ -150,6 +150,39 @@ func (c checkout) removePaths(names []string) error {
 	return nil
 }
 
+// removeUnlanded removes the files of a commit that its target does not have like that. They may hold a secret, which must not outlast its task.
+func (c checkout) removeUnlanded(versions map[string]version, target string) error {
+	// A target that is gone has no files.
+	landed, _ := c.person.versionsIn(target)
+	var unlanded []string
+	for name, v := range versions {
+		if landed[name] != v {
+			unlanded = append(unlanded, name)
+		}
+	}
+	if err := c.onIndex(c.notePath(cleanIndexFile)).each(unlanded, "update-index", "--force-remove", "-z", "--stdin"); err != nil {
+		return err
+	}
+	return c.removeWithEmptyFolders(unlanded)
+}
+
+// removeWithEmptyFolders is removePaths, and removes the folders that this leaves empty too.
+func (c checkout) removeWithEmptyFolders(names []string) error {
+	if err := c.removePaths(names); err != nil {
+		return err
+	}
+	folders := map[string]bool{}
+	for _, name := range names {
+		for folder := path.Dir(name); folder != "." && !folders[folder]; folder = path.Dir(folder) {
+			folders[folder] = true
+		}
+	}
+	for _, folder := range slices.Backward(slices.Sorted(maps.Keys(folders))) {
+		_ = os.Remove(c.file(folder))
+	}
+	return nil
+}
+
 func lastTouched(info fs.FileInfo) time.Time {
 	return time.Unix(0, max(info.ModTime().UnixNano(), changeTime(info)))
 }

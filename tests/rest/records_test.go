@@ -165,7 +165,7 @@ func TestSettingsAreKeptAndTheEnvironmentOverridesThem(t *testing.T) {
 	requireProblem(t, c.Do(http.MethodPatch, "/settings", fields{"maxRuns": 4}), http.StatusConflict, model.Conflict, "AGENTCO_MAX_RUNS")
 	c.Kill()
 	c.Start()
-	require.Equal(t, api.SettingsFields{MaxRuns: 3, LeaseTTL: "30s", StopGrace: "1m30s", OrphanGrace: "15m0s", ApprovalWait: "30m0s", OutagePause: "5s", BackupsKept: 7, PreviewIdle: "30m0s"}, harness.Get[api.Settings](c, "/settings").SettingsFields)
+	require.Equal(t, api.SettingsFields{MaxRuns: 3, LeaseTTL: "30s", StopGrace: "1m30s", OrphanGrace: "15m0s", ApprovalWait: "30m0s", OutagePause: "5s", BackupsKept: 7, WarmFoldersMB: 10000, PreviewIdle: "30m0s"}, harness.Get[api.Settings](c, "/settings").SettingsFields)
 
 	c.Kill()
 	c.Env = append(c.Env, "AGENTCO_LEASE_TTL=soon")

@@ -42,13 +42,16 @@ func TestInheritedKeysReachNoRecordFromAnAgentOrACommand(t *testing.T) {
 	t.Parallel()
 	c := harness.Start(t, "NPM_TOKEN="+marker+"-npm", "AWS_SECRET_ACCESS_KEY="+marker+"/aws", "ODD="+marker+"Zp2Lm9Xw4Rt8", "NODE_ENV=development").NewCompany()
 	const say = `echo "$NPM_TOKEN $AWS_SECRET_ACCESS_KEY $ODD $NODE_ENV"`
-	inWorktrees(c, fields{"setupCommand": say, "checkCommand": say})
+	inWorktrees(c, fields{"setupCommand": say, "checkCommand": say + " # the check"})
 	task := c.Assign(c.Script(say+"; echo work > work"), fields{"criteria": []fields{{"command": say}}})
 	reviewed(c, task.ID)
 	require.Equal(t, model.TaskDone, harness.Post[model.Task](c, "/tasks/"+task.ID+"/accept?wait=100", nil).Status)
 
 	var steps []model.Step
 	for _, run := range c.Runs(task.ID) {
+		if run.StartedAt == nil {
+			continue // The merge has the set-up of the review.
+		}
 		steps = append(steps, run.Step)
 		assert.Equal(t, []string{"[NPM_TOKEN removed] [AWS_SECRET_ACCESS_KEY removed] [ODD removed] development"}, c.Texts(run.ID), run.Step)
 	}
