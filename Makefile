@@ -19,8 +19,13 @@ ifeq ($(shell uname -s),Darwin)
 DESKTOP_ENV := CGO_LDFLAGS='-framework UniformTypeIdentifiers'
 endif
 
+# Wine runs the Windows build only on the same processor.
+ifeq ($(shell uname -sm),Linux x86_64)
+WINE_TESTS := test-windows-short
+endif
+
 .PHONY: build headless desktop run dev generate format test test-all test-quick cover check tools lint lint-go lint-page lint-workflows \
-	fresh test-go test-raced test-shipped chaos night test-page test-browser cross package test-install bench clean
+	fresh test-go test-raced test-shipped chaos night test-page test-browser cross windows test-windows test-windows-short package test-install bench clean
 
 build: headless desktop
 
@@ -52,10 +57,10 @@ test:
 test-all:
 	@$(MAKE) --no-print-directory test ALL=1
 
-check: lint fresh build test-page test-go test-browser
+check: lint fresh build test-page test-go test-browser $(WINE_TESTS)
 
 tools:
-	@build/install-packages.sh base window package test
+	@build/install-packages.sh base window package test $(if $(WINE_TESTS),wine)
 	build/install-agent-clis.sh
 
 lint: lint-workflows lint-page lint-go
@@ -120,7 +125,7 @@ test-raced:
 # These flags are those of "make headless", whose compiled packages they reuse.
 test-shipped: build $(NODE_MODULES)
 	AGENTCO_TEST_BINARY='$(CURDIR)/build/bin/agentco' CGO_ENABLED=0 $(GO_TEST) $(LONG_GO) -trimpath \
-		$(addprefix ./,$(filter-out $(RACED) %.txt,$(wildcard tests/*))) $$(go list ./... | grep -v /tests/ | grep -vE '$(RACED_UNIT)')
+		$(addprefix ./,$(filter-out $(RACED) tests/windows %.txt,$(wildcard tests/*))) $$(go list ./... | grep -v /tests/ | grep -vE '$(RACED_UNIT)')
 
 FAULTS ?= 2000
 SEED ?= 0
@@ -137,12 +142,30 @@ test-page: $(NODE_MODULES)
 test-browser: $(NODE_MODULES) headless
 	$(NPM) run test:browser -- $(LONG_BROWSER)
 
-# This only shows that they compile, so it spends no time on optimising. "make package" makes the real ones.
-COMPILE := CGO_ENABLED=0 $(GO_BUILD) -gcflags 'all=-dwarf=false -N -l' -o /dev/null
-cross:
-	GOOS=windows GOARCH=amd64 $(COMPILE) -tags $(DESKTOP_TAGS) .
-	GOOS=windows GOARCH=amd64 $(COMPILE) .
+# These builds spend no time on optimising. "make package" makes the real ones.
+UNOPTIMISED := -trimpath -gcflags 'all=-dwarf=false -N -l'
+COMPILE := CGO_ENABLED=0 go build $(UNOPTIMISED) -ldflags '-s -w' -o /dev/null
+# connectors/disk/wine_windows.go says what the tag and the linker's flag are for.
+FOR_WINE := $(UNOPTIMISED) -tags wine -ldflags '-s -w -checklinkname=0'
+WINDOWS := GOOS=windows GOARCH=amd64 CGO_ENABLED=0
+
+cross: windows
+	$(WINDOWS) go build $(FOR_WINE) -tags wine,$(DESKTOP_TAGS) -o /dev/null .
 	GOOS=darwin GOARCH=arm64 $(COMPILE) .
+
+windows:
+	$(WINDOWS) go build $(FOR_WINE) -o build/bin/agentco-wine.exe .
+
+WINE_TEST := AGENTCO_TEST_BINARY='$(CURDIR)/build/bin/agentco-wine.exe' $(WINDOWS) \
+	$(GO_TEST) $(FOR_WINE) -exec '$(CURDIR)/build/wine/run.sh' ./tests/windows
+
+test-windows: windows
+	build/wine/install.sh all
+	$(WINE_TEST) $$(grep -v '^#' tests/windows/packages.txt)
+
+test-windows-short: windows
+	build/wine/install.sh
+	$(WINE_TEST) -short
 
 package: $(NODE_MODULES)
 	MAKE='$(MAKE)' build/package.sh

@@ -6,6 +6,8 @@
 #   package what "make package" needs
 #   install what "make test-install" drives
 #   test    what the tests drive
+#   wine    what runs the Windows build
+#   mingw   what compiles a git for it
 set -eu
 
 missing=
@@ -67,8 +69,18 @@ for group in "$@"; do
 		# Debian 12's package "cargo" is too old for today's index of crates.
 		need cargo-web cargo --version
 		;;
+	wine)
+		need wine command -v wine
+		need wine64 test -x /usr/lib/wine/wine64
+		need binutils command -v ld
+		;;
+	mingw)
+		need gcc-mingw-w64-x86-64-win32 command -v x86_64-w64-mingw32-gcc
+		need libz-mingw-w64-dev test -f /usr/x86_64-w64-mingw32/include/zlib.h
+		need xz-utils command -v xz
+		;;
 	*)
-		echo "Unknown group \"$group\". Use base, window, package, install or test." >&2
+		echo "Unknown group \"$group\". Use base, window, package, install, test, wine or mingw." >&2
 		exit 2
 		;;
 	esac

@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"time"
 
+	"github.com/agentco/agentco/connectors/disk"
 	"github.com/agentco/agentco/worker/proctree"
 	"github.com/agentco/agentco/worker/sandbox"
 )
@@ -65,12 +65,12 @@ func (h *Handle) Discard(ctx context.Context) error {
 	}
 	// The journal goes before the tombstone, so a worker that starts late
 	// either finds the tombstone or misses the journal, and exits.
-	if err := os.Remove(h.folder.path(journalFile)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := disk.RemoveAll(h.folder.path(journalFile)); err != nil {
 		return err
 	}
 	// Windows cannot delete a file that is open.
 	h.Close()
-	return os.RemoveAll(string(h.folder))
+	return disk.RemoveAll(string(h.folder))
 }
 
 // endProcesses takes the flock, leaves a tombstone, and kills what is left of the run. After it the journal is final.

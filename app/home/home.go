@@ -2,7 +2,6 @@
 package home
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -15,7 +14,8 @@ import (
 
 	"github.com/adrg/xdg"
 	"github.com/gofrs/flock"
-	"github.com/natefinch/atomic"
+
+	"github.com/agentco/agentco/connectors/disk"
 )
 
 // Variable names the data folder, if it is not in the platform's usual place.
@@ -54,7 +54,7 @@ func makePrivateFolder(path string) (string, error) {
 	if err := os.Chmod(absolute, 0o700); err != nil {
 		return "", err
 	}
-	return filepath.EvalSymlinks(absolute)
+	return disk.RealPath(absolute)
 }
 
 // Path returns the path of a file in the folder.
@@ -98,7 +98,7 @@ const serverFile = "server.json"
 
 // Server returns what the last app to listen wrote.
 func (d Dir) Server() (server Server, err error) {
-	text, err := os.ReadFile(d.Path(serverFile))
+	text, err := disk.ReadFile(d.Path(serverFile))
 	if err != nil {
 		return server, err
 	}
@@ -138,7 +138,7 @@ func WritePrivate(path string, value any) error {
 	if err != nil {
 		return err
 	}
-	if err := atomic.WriteFile(path, bytes.NewReader(append(text, '\n'))); err != nil {
+	if err := disk.WriteFile(path, append(text, '\n')); err != nil {
 		return err
 	}
 	return os.Chmod(path, 0o600)

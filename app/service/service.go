@@ -18,9 +18,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/adrg/xdg"
-	"github.com/natefinch/atomic"
 
 	"github.com/agentco/agentco/app/home"
+	"github.com/agentco/agentco/connectors/disk"
 	"github.com/agentco/agentco/connectors/spawn"
 	"github.com/agentco/agentco/db/model"
 )
@@ -151,7 +151,7 @@ func (f file) write(text string) error {
 	if err := os.MkdirAll(filepath.Dir(string(f)), 0o755); err != nil {
 		return err
 	}
-	return atomic.WriteFile(string(f), strings.NewReader(text))
+	return disk.WriteFile(string(f), []byte(text))
 }
 
 func (f file) delete() error {

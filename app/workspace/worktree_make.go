@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/agentco/agentco/connectors/disk"
 )
 
 // Ensure readies a worktree for a run, and returns where its work stands. It makes the worktree
@@ -103,7 +105,7 @@ func (t *worktree) beginAnew() error {
 	// Files that were not just being checked out may be somebody's only copy.
 	making := filepath.Join(t.home, makingFile)
 	if hasFiles(t.dir) && !exists(making) {
-		if err := os.Rename(t.dir, fmt.Sprintf("%s.kept-%d", t.dir, time.Now().UnixMilli())); err != nil {
+		if err := disk.Rename(t.dir, fmt.Sprintf("%s.kept-%d", t.dir, time.Now().UnixMilli())); err != nil {
 			return err
 		}
 	}

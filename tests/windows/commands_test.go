@@ -1,0 +1,93 @@
+//go:build windows
+
+package windows_test
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/agentco/agentco/app/engine/powershell"
+	"github.com/agentco/agentco/connectors/spawn"
+	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/tests/harness"
+)
+
+// texts are arguments that cmd.exe would change or act on.
+var texts = []string{`{"a": "b & c"}`, "two\nlines", "%PATH%", "a&b", "^!x!", `C:\a b\`, "日本語 | <more>"}
+
+func TestBatchFileGetsItsArgumentsAsTheyAreOrDoesNotRun(t *testing.T) {
+	c := start(t)
+	program, err := os.ReadFile(self)
+	require.NoError(t, err)
+	c.Write("cli.exe", string(program))
+	c.Write("shim.cmd", "@\"%~dp0\\cli.exe\" %*\r\n")
+	run := func(command string, want model.TaskStatus, texts ...string) (model.Run, []string) {
+		words, quoted := []string{command, actWord}, []string{}
+		for _, text := range texts {
+			words, quoted = append(words, "quote:"+text), append(quoted, strconv.Quote(text))
+		}
+		return c.Settled(c.Assign(hire(c, words...)).ID, want), quoted
+	}
+
+	ended, quoted := run(`.\shim`, model.TaskDone, texts...)
+	require.Equal(t, quoted, c.Texts(ended.ID))
+
+	wrapper := filepath.Join(t.TempDir(), "my wrapper.bat")
+	require.NoError(t, os.WriteFile(wrapper, []byte("@set PROFILE=work\r\n@.\\cli.exe %*\r\n"), 0o600))
+	ended, quoted = run(wrapper, model.TaskDone, "a&b", "c | d", `C:\a b\`)
+	require.Equal(t, quoted, c.Texts(ended.ID))
+
+	ended, _ = run(wrapper, model.TaskBlocked, "%PATH%")
+	require.Contains(t, ended.Detail, "is a batch file")
+}
+
+func TestCLIThatNpmInstalledGetsItsArgumentsAsTheyAre(t *testing.T) {
+	needsOtherPrograms(t)
+	c := start(t)
+	c.Write("cli.js", "#!/usr/bin/env node\nconsole.log(JSON.stringify(process.argv.slice(2)))\n")
+	node, err := exec.LookPath("node")
+	require.NoError(t, err)
+	// This is the part of npm that writes shims.
+	writer := filepath.Join(filepath.Dir(node), "node_modules", "npm", "node_modules", "cmd-shim")
+	install := spawn.Command(t.Context(), node, "-e", "require(process.argv[1])('cli.js', 'bin/cli')", writer)
+	install.Dir = c.Dir
+	out, err := install.CombinedOutput()
+	require.NoError(t, err, "%s", out)
+
+	run := c.Settled(c.Assign(hire(c, slices.Concat([]string{`bin\cli`}, texts)...)).ID, model.TaskDone)
+
+	require.Equal(t, texts, decode[[]string](t, c.Texts(run.ID)[0]))
+}
+
+func TestPowerShellRunsChainsAndItsOwnSyntax(t *testing.T) {
+	needsOtherPrograms(t)
+	if isWine() {
+		t.Skip("Wine's powershell.exe does nothing")
+	}
+	// Each of these prints its word, and "no" then fails with status 3.
+	acts := "& '" + self + "' " + actWord
+	words := strings.NewReplacer("yes", acts+" say:yes", "no", acts+" say:no need:nothing")
+	for line, want := range map[string]harness.Result{
+		"yes && yes":             {Stdout: "yes yes"},
+		"no && yes":              {Stdout: "no", Code: 3},
+		"yes && no":              {Stdout: "yes no", Code: 3},
+		"no && no || yes":        {Stdout: "no yes"},
+		"yes || no && yes":       {Stdout: "yes yes"},
+		"no && no; yes":          {Stdout: "no yes"},
+		"missing-program && yes": {Code: 1},
+		"yes; if ($?) { yes }":   {Stdout: "yes yes"},
+		`echo "日本語 && $(1 + 1)"`: {Stdout: "日本語 && 2"},
+	} {
+		command := powershell.Command(words.Replace(line))
+		cmd := spawn.Command(t.Context(), command[0], command[1:]...)
+		out, _ := cmd.Output()
+		require.Equal(t, want, harness.Result{Stdout: strings.Join(strings.Fields(string(out)), " "), Code: cmd.ProcessState.ExitCode()}, line)
+	}
+}
