@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/natefinch/atomic"
+	"github.com/agentco/agentco/connectors/disk"
 )
 
 // Worktree is a task's own checkout of a workspace.
@@ -183,7 +183,7 @@ func (c checkout) writeState(state any) error {
 	if readFile(path) == string(text) {
 		return nil
 	}
-	return atomic.WriteFile(path, strings.NewReader(string(text)))
+	return disk.WriteFile(path, text)
 }
 
 func (t *worktree) remember() error { return t.writeState(t.state) }

@@ -110,16 +110,39 @@ func (r *Restoration) Apply() (replaced string, err error) {
 	case err != nil:
 		return "", err
 	}
+	if err := r.swap(path, replaced); err != nil {
+		return "", errors.Join(err, putBack(path, replaced))
+	}
+	return replaced, nil
+}
+
+// logSuffixes name the files beside a database that hold its latest writes.
+var logSuffixes = []string{"-wal", "-shm"}
+
+func (r *Restoration) swap(path, replaced string) (err error) {
 	// The old log goes first, since SQLite would apply it to the new file.
-	for _, suffix := range []string{"-wal", "-shm"} {
+	for _, suffix := range logSuffixes {
 		if replaced != "" {
 			err = sqlite.RenameDurably(path+suffix, replaced+suffix)
 		} else {
 			err = os.Remove(path + suffix)
 		}
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return "", err
+			return err
 		}
 	}
-	return replaced, sqlite.RenameDurably(r.draft, path)
+	return sqlite.RenameDurably(r.draft, path)
+}
+
+// putBack returns its log to a database that could not be replaced, as on Windows while another program has it open.
+func putBack(path, replaced string) error {
+	if replaced == "" {
+		return nil
+	}
+	for _, suffix := range logSuffixes {
+		if err := sqlite.RenameDurably(replaced+suffix, path+suffix); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
+	}
+	return os.Remove(replaced)
 }
