@@ -7,6 +7,8 @@ import (
 	"runtime"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/db/sqlite"
 )
@@ -16,13 +18,21 @@ func taskResource(taskID string) string { return "task:" + taskID }
 // folderResource names a folder by its real path. The closing slash makes the
 // name of a folder a prefix of those below it, and of no others.
 func folderResource(realPath string) string {
-	return "folder:" + strings.TrimSuffix(filepath.ToSlash(foldCase(runtime.GOOS, realPath)), "/") + "/"
+	return "folder:" + strings.TrimSuffix(filepath.ToSlash(foldPath(runtime.GOOS, realPath)), "/") + "/"
 }
 
-// foldCase gives one spelling to the paths that a system takes for the same.
-func foldCase(goos, path string) string {
+// foldPath gives one spelling to the paths that a system takes for the same.
+func foldPath(goos, path string) string {
 	if goos != "windows" && goos != "darwin" {
 		return path
+	}
+	if goos == "darwin" {
+		// An accent may be a part of its letter or follow it. And a firmlink, which resolving
+		// links does not undo, gives the person's files a second path.
+		path = norm.NFC.String(path)
+		if below, found := strings.CutPrefix(path, "/System/Volumes/Data/"); found {
+			path = "/" + below
+		}
 	}
 	// Some capitals have two small letters, as Σ has σ and ς.
 	return strings.ToLower(strings.ToUpper(path))

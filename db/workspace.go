@@ -109,7 +109,7 @@ func (t *Tx) noteSetUp(run model.Run) error {
 // and the run fails with the cause when it starts.
 func (t *Tx) refreshWorkspace(w *model.Workspace) error {
 	resolved, err := t.Store.ResolveFolder(w.LocalPath)
-	if err != nil || (resolved == w.RealPath && RepositoryOf(resolved) == w.Repository) {
+	if err != nil || (resolved == w.RealPath && RepositoryOf(resolved) == w.Repository && folderResource(resolved) == w.Resource) {
 		return nil //nolint:nilerr // See above.
 	}
 	old := w.RealPath

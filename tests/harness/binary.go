@@ -24,9 +24,12 @@ var coverDir = os.Getenv("GOCOVERDIR")
 // tools are all that a test's app and agents find on their PATH.
 var tools = []string{
 	"sh", "bash", "env", "git", "node", "cat", "echo", "printf", "sleep", "mkfifo", "seq", "yes", "head", "tail", "tee", "tr", "wc", "grep", "sed", "awk",
-	"ls", "touch", "mkdir", "rm", "mv", "cp", "ln", "chmod", "dirname", "basename", "readlink", "uname", "id", "date", "true", "false", "nohup", "setsid",
-	"curl", "ssh-keygen", "bwrap",
+	"ls", "touch", "mkdir", "rm", "mv", "cp", "ln", "chmod", "dirname", "basename", "readlink", "uname", "id", "date", "true", "false", "nohup",
+	"curl", "ssh-keygen",
 }
+
+// linuxTools are added to them on Linux. macOS has neither.
+var linuxTools = []string{"setsid", "bwrap"}
 
 // Main is the TestMain of a package that uses the harness. Under the race
 // detector the binary has it too, and a race in it fails the test.
@@ -86,7 +89,11 @@ func linkTools() error {
 	if err := os.Mkdir(toolbox, 0o700); err != nil {
 		return err
 	}
-	for _, tool := range tools {
+	needed := tools
+	if runtime.GOOS == "linux" {
+		needed = slices.Concat(tools, linuxTools)
+	}
+	for _, tool := range needed {
 		path, err := exec.LookPath(tool)
 		if err != nil {
 			return fmt.Errorf("the tests need %s: %w", tool, err)
