@@ -20,6 +20,8 @@ type Permits struct {
 	// Hosts are those that the person lets the sandbox reach just now.
 	Hosts    []string            `json:"hosts,omitempty"`
 	Steering connectors.Steering `json:"steering,omitzero"`
+	// Share is how far the run's totals may go while the app is away, so that all live runs together keep their budget.
+	Share Share `json:"share,omitzero"`
 	// Concluded is set once the agent has said how the run ends, such as by submitting its work. Polled is
 	// the number of the latest poll that the app had seen before it read these permits. The handle sets
 	// it.

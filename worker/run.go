@@ -60,6 +60,8 @@ type run struct {
 	// working after that, and must be stopped.
 	spent     atomic.Pointer[string]
 	overspent chan struct{}
+	// appAway is set while no app watches the run, and so none adds up what all runs spend.
+	appAway atomic.Bool
 	// firstModel is the first model that the CLI has named.
 	firstModel atomic.Pointer[string]
 }

@@ -67,7 +67,11 @@ func (r *run) noteUsage(usage connectors.Usage) {
 	if first := r.firstModel.Load(); first != nil {
 		named = *first
 	}
-	if how := r.spec.Budget.spentBy(usage, r.spec.Request.Model, named); how != "" {
+	budget := r.spec.Budget
+	if r.appAway.Load() {
+		budget = budget.within(r.folder.permits().Share)
+	}
+	if how := budget.spentBy(usage, r.spec.Request.Model, named); how != "" {
 		r.spent.Store(&how)
 		r.inbox.Close()
 	}

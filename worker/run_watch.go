@@ -7,6 +7,9 @@ import (
 	"github.com/agentco/agentco/worker/proctree"
 )
 
+// awayAfter is how long the app must be silent to count as away.
+const awayAfter = 5 * time.Second
+
 // watch enforces the run's limits while the agent works. It returns one of:
 //
 //   - exited, if the agent has exited;
@@ -48,6 +51,8 @@ func (r *run) watch(a *agent, tick time.Duration) (cutShort *Outcome, exited boo
 			if !r.finished.Load() {
 				lingered = 0
 			}
+			unwatched := appSilence.Observe(r.folder.get(appBeatFile), tick)
+			r.appAway.Store(unwatched >= min(awayAfter, limits.Lease))
 			switch {
 			case lingered > lingerGrace:
 				return nil, false
@@ -57,7 +62,7 @@ func (r *run) watch(a *agent, tick time.Duration) (cutShort *Outcome, exited boo
 				return &Outcome{Reason: ApprovalWait, Message: limits.Approval.String()}, false
 			case agentSilence.Observe(a.output.Load(), tick) >= limits.Idle:
 				return &Outcome{Reason: IdleLimit, Message: limits.Idle.String()}, false
-			case appSilence.Observe(r.folder.get(appBeatFile), tick) >= limits.Orphan:
+			case unwatched >= limits.Orphan:
 				return &Outcome{Reason: AppAway, Message: limits.Orphan.String()}, false
 			}
 		}

@@ -1,6 +1,7 @@
 package worker
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -39,6 +40,18 @@ type Budget struct {
 	Price *connectors.Price `json:"price,omitempty"`
 	// Prices give a cost to usage that has none, also if only the CLI knows the model. Without them Price does.
 	Prices *connectors.Prices `json:"prices,omitempty"`
+}
+
+// Share is a run's part of a budget. Nil is no limit.
+type Share struct {
+	Tokens *int64   `json:"tokens,omitempty"`
+	USD    *float64 `json:"usd,omitempty"`
+}
+
+// within returns the budget with a share's limits in place of its own.
+func (b Budget) within(share Share) Budget {
+	b.Tokens, b.USD = cmp.Or(share.Tokens, b.Tokens), cmp.Or(share.USD, b.USD)
+	return b
 }
 
 // costOf returns what usage counts as in dollars, or nil. asked and named are as in Prices.ModelOf.

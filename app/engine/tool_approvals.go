@@ -25,6 +25,8 @@ func (s *supervisor) allowCalls(ctx context.Context, _ model.Assignment, spec *w
 // permitSource reads what the person has decided for a run, and written to it.
 func (e *Engine) permitSource(run model.Run, handle *worker.Handle) worker.PermitSource {
 	steerer := &steerer{Engine: e, run: run, handle: handle, copied: map[string]connectors.Attachment{}}
+	// Like the rest of a worker's budget, a share is only for a run that begins with a limit.
+	limited := run.Kind != model.RunOfCommand
 	return func(ctx context.Context) (worker.Permits, <-chan struct{}, error) {
 		changed := e.Store.StateChanged()
 		stored, err := e.Store.Permits(ctx, run)
@@ -32,6 +34,14 @@ func (e *Engine) permitSource(run model.Run, handle *worker.Handle) worker.Permi
 			return worker.Permits{}, nil, err
 		}
 		permits := permitsOf(stored)
+		if limited {
+			share, err := e.Store.Share(ctx, run)
+			if err != nil {
+				return worker.Permits{}, nil, err
+			}
+			permits.Share = worker.Share{Tokens: share.Tokens, USD: share.USD}
+			limited = permits.Share != worker.Share{}
+		}
 		permits.Steering, err = steerer.steering(ctx)
 		return permits, changed, err
 	}

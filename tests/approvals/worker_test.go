@@ -34,7 +34,7 @@ func (s *offsetOnly) Append(_ context.Context, _ int64, batch worker.Batch) (boo
 }
 
 // alone runs a worker with no app, and returns its outcome and all that its folder holds.
-func alone(t *testing.T, kind, plan string, shape func(*worker.Spec)) (outcome worker.Outcome, written string) {
+func alone(t *testing.T, kind, plan string, shape func(*worker.Spec), permits ...worker.Permits) (outcome worker.Outcome, written string) {
 	t.Helper()
 	runs, dir := harness.TempDir(t), harness.TempDir(t)
 	path := filepath.Join(dir, "plan")
@@ -54,6 +54,12 @@ func alone(t *testing.T, kind, plan string, shape func(*worker.Spec)) (outcome w
 	handle := pool.Handle(spec.RunID, 1)
 	defer handle.Close()
 	require.NoError(t, handle.Start(spec))
+	for _, sent := range permits {
+		once, stop := context.WithCancel(t.Context())
+		source := func(context.Context) (worker.Permits, <-chan struct{}, error) { return sent, nil, nil }
+		handle.Answer(once, time.Hour, source, func(context.Context, error) { stop() })
+		stop()
+	}
 	handle.Watch(t.Context(), worker.WatchOptions{Tick: time.Hour, Lease: time.Hour})
 	end, err := handle.Finish(t.Context(), &offsetOnly{}, false)
 	require.NoError(t, err)
@@ -97,6 +103,11 @@ func TestWorkerKeepsItsLimitsWithoutTheApp(t *testing.T) {
 		spec.Limits.Deadline, spec.Limits.Approval = time.Second, harness.Patience
 	})
 	assert.Equal(t, worker.TimeLimit, outcome.Reason, "a deadline holds while a call waits")
+
+	outcome, _ = alone(t, claude.Kind, `n=0; while [ $((n += 1)) -lt 400 ]; do call a$n ls; result a$n ok; sleep 0.05; done`, func(spec *worker.Spec) {
+		spec.Budget.Tokens, spec.Limits.Lease = new(int64(1_000_000)), 200*time.Millisecond
+	}, worker.Permits{Share: worker.Share{Tokens: new(int64(100))}})
+	assert.Contains(t, outcome.Message, "and 100 were left", "it keeps to its share")
 }
 
 func TestSecretIsInNoFileOfARunHoweverItIsSplit(t *testing.T) {
