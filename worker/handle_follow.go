@@ -2,6 +2,7 @@ package worker
 
 import (
 	"context"
+	"runtime"
 	"time"
 )
 
@@ -11,6 +12,9 @@ const (
 	liveBatch  = 500
 	drainBatch = 10_000
 )
+
+// windowsTick is how often a journal is read on Windows, where nothing tells of a write.
+const windowsTick = 100 * time.Millisecond
 
 // JournalStore is where the app keeps the journal of one run. Follow and Finish
 // may use it at the same time.
@@ -27,7 +31,12 @@ type JournalStore interface {
 // Follow stores the journal as it is written, until ctx ends. It gives the result
 // of each try to report, and after an error tries again on the next tick.
 func (h *Handle) Follow(ctx context.Context, tick time.Duration, store JournalStore, report func(context.Context, error)) {
-	h.pool.notifyOfWrites(ctx, h)
+	// On Windows fsnotify can close a handle twice when a watch is removed, and so close some other file or connection.
+	if runtime.GOOS == "windows" {
+		tick = min(tick, windowsTick)
+	} else {
+		h.pool.notifyOfWrites(ctx, h)
+	}
 	// A notice of a write can be lost, which the next tick makes up for.
 	ticker := time.NewTicker(tick)
 	defer ticker.Stop()

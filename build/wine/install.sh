@@ -1,6 +1,6 @@
 #!/bin/sh
 # Makes the Wine prefix in which the Windows build is tested, in a cache outside the checkout.
-# With "all" it adds Windows builds of git, Node and Codex.
+# With "all" it adds Windows builds of git, Node and Gemini CLI.
 set -eu
 
 here=$(cd "$(dirname "$0")" && pwd)
@@ -42,12 +42,12 @@ make_node() {
 	mv node "$wine/node"
 }
 
-make_codex() {
-	npm install --prefix "$wine/codex" --os win32 --cpu x64 --ignore-scripts --no-audit --no-fund "$codex"
+make_gemini() {
+	npm install --prefix "$wine/gemini" --os win32 --cpu x64 --ignore-scripts --no-audit --no-fund "$gemini"
 	# npm writes a shim only on Windows.
 	node -e 'require(process.argv[1])(process.argv[2], process.argv[3])' "$wine/node/node_modules/npm/node_modules/cmd-shim" \
-		"$wine/codex/node_modules/@openai/codex/bin/codex.js" "$wine/codex/codex"
-	touch "$wine/codex/${codex##*@}"
+		"$wine/gemini/node_modules/@google/gemini-cli/bundle/gemini.js" "$wine/gemini/gemini"
+	touch "$wine/gemini/${gemini##*@}"
 }
 
 # provide PART FILE makes a part in an empty folder, unless its file is there. Its output shows only if it fails.
@@ -66,8 +66,8 @@ provide() {
 provide prefix prefix/made
 [ "${1:-}" = all ] || exit 0
 
-codex=$(sed -n 's/^codex=//p' "$here/../install-agent-clis.sh")
+gemini=$(sed -n 's/^gemini=//p' "$here/../install-agent-clis.sh")
 "$here/../install-packages.sh" mingw
 provide node node/node.exe
-provide codex "codex/${codex##*@}"
+provide gemini "gemini/${gemini##*@}"
 provide git git/git.exe

@@ -13,7 +13,7 @@ import (
 )
 
 // windowsPath returns a CLI's shim. Windows cannot run the install script, so this installs the version that the
-// script pins, unless a variable such as AGENTCO_TEST_CODEX names a shim.
+// script pins, unless a variable such as AGENTCO_TEST_GEMINI names a shim.
 func windowsPath(t testing.TB, script, name string) string {
 	t.Helper()
 	if shim := os.Getenv("AGENTCO_TEST_" + strings.ToUpper(name)); shim != "" {

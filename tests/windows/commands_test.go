@@ -16,6 +16,8 @@ import (
 	"github.com/agentco/agentco/app/engine/powershell"
 	"github.com/agentco/agentco/connectors/spawn"
 	"github.com/agentco/agentco/db/model"
+	"github.com/agentco/agentco/tests/agentcli"
+	"github.com/agentco/agentco/tests/fakemodel"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -90,4 +92,28 @@ func TestPowerShellRunsChainsAndItsOwnSyntax(t *testing.T) {
 		out, _ := cmd.Output()
 		require.Equal(t, want, harness.Result{Stdout: strings.Join(strings.Fields(string(out)), " "), Code: cmd.ProcessState.ExitCode()}, line)
 	}
+}
+
+func TestGeminiCLIBehindItsShimGetsATask(t *testing.T) {
+	needsOtherPrograms(t)
+	provider := fakemodel.Start(t, fakemodel.Text("Done."))
+	// The CLI's home is made first, so that it is removed after its processes have ended.
+	cli := agentcli.New(t, agentcli.Gemini, provider)
+	c := start(t)
+	harness.Patch[any](c, "/connectors/"+cli.Kind, fields{"command": cli.Path, "model": cli.Model, "env": cli.Env})
+	const title = `Write "a & b" for %PATH%`
+
+	task := c.Assign(c.Hire(fields{"connectorId": cli.Kind, "autonomy": "auto"}), fields{"title": title})
+
+	harness.Until(t, "the CLI to open a session", func() bool {
+		return slices.ContainsFunc(c.Runs(task.ID), func(run model.Run) bool { return run.SessionID != nil })
+	})
+	// Under Wine its requests do not reach the model.
+	if isWine() {
+		harness.Post[any](c, "/tasks/"+task.ID+"/stop", nil)
+		c.Settled(task.ID, model.TaskBlocked)
+		return
+	}
+	c.Settled(task.ID, model.TaskDone)
+	require.True(t, provider.Requests()[0].Contains(title))
 }

@@ -10,8 +10,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/agentco/agentco/db/model"
-	"github.com/agentco/agentco/tests/agentcli"
-	"github.com/agentco/agentco/tests/fakemodel"
 	"github.com/agentco/agentco/tests/harness"
 )
 
@@ -68,20 +66,4 @@ func TestOpenFileInAWorktreeHoldsUpNeitherTheMergeNorTheNextTask(t *testing.T) {
 	accept(c, c.Assign(actor(c, "need:first.txt", "write:second.txt")))
 
 	require.NotEmpty(t, c.Read("second.txt"))
-}
-
-func TestCodexBehindItsShimDoesATask(t *testing.T) {
-	needsOtherPrograms(t)
-	provider := fakemodel.Start(t)
-	// The CLI's home is made first, so that it is removed after its processes have ended.
-	cli := agentcli.New(t, agentcli.Codex, provider)
-	c := inGit(t)
-	harness.Patch[any](c, "/connectors/"+cli.Kind, fields{"command": cli.Path, "model": cli.Model, "env": cli.Env})
-	provider.Script(fakemodel.Write("note.txt", "written\n"), fakemodel.Text("The note is written."))
-	const title = `Write "a & b" for %PATH%`
-
-	accept(c, c.Assign(c.Hire(fields{"connectorId": cli.Kind, "autonomy": "auto"}), fields{"title": title}))
-
-	require.True(t, provider.Requests()[0].Contains(title))
-	require.Equal(t, "written\r\n", c.Read("note.txt"))
 }

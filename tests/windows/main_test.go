@@ -100,6 +100,7 @@ func awkwardFolder(t *testing.T) string {
 
 // start returns a company whose data folder and workspace have awkward names.
 func start(t *testing.T, env ...string) *harness.Company {
+	t.Parallel()
 	dir := awkwardFolder(t)
 	app := harness.New(t, env...)
 	app.MoveHome(awkward)
