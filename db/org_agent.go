@@ -127,7 +127,7 @@ func (t *Tx) defaultAutonomy(a *model.Agent) error {
 	}
 	connector, err := Connectors.Optional(t, &a.ConnectorID)
 	a.Autonomy = connectors.Ask
-	if connector != nil && connector.Kind != process.Kind && t.Store.HasSandbox != nil && t.Store.HasSandbox() {
+	if connector != nil && !connector.TakesCommand() && t.Store.HasSandbox != nil && t.Store.HasSandbox() {
 		a.Autonomy = connectors.Sandboxed
 	}
 	return err

@@ -95,12 +95,11 @@ func (s *session) restoreCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "restore FILE", Short: "Go back to a backup; the database that it replaces is kept", Args: takes(1, 1),
 		Long: "Verify a backup, and put it in the database's place. The one that was there is kept among the backups.\n" +
-			"An app that is running is closed, and started again in the background. Its companies are\n" +
-			"paused, so that you can look first. Spend does not go back, tasks that were finished since\n" +
-			"go to the backlog, and what you have revoked since stays revoked.",
+			"An app that is running is closed, and started again in the background. Spend does not go\n" +
+			"back, tasks that were finished since do not run again, and what you have revoked since stays revoked.",
 		Example: "  agentco backup --list\n  agentco restore ~/Backups/agentco.db",
 	}
-	paused := cmd.Flags().Bool("paused", true, "pause every company of the backup; with --paused=false its work starts at once")
+	paused := cmd.Flags().Bool("paused", false, "pause every company of the backup, so that you can look first")
 	yes := cmd.Flags().BoolP("yes", "y", false, "stop the runs that are live")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		path, err := filepath.Abs(args[0])
@@ -145,7 +144,7 @@ func (s *session) restore(restoration *restore.Restoration, path string, stopRun
 	if err != nil {
 		return errors.Join(fmt.Errorf("the backup's tokens cannot be brought up to date, so it was not restored: %w", err), release())
 	}
-	finished, err := restoration.KeepProgress(s.ctx)
+	held, err := restoration.KeepProgress(s.ctx)
 	if err != nil {
 		return errors.Join(fmt.Errorf("the backup's spend cannot be brought up to date, so it was not restored: %w", err), release())
 	}
@@ -167,13 +166,17 @@ func (s *session) restore(restoration *restore.Restoration, path string, stopRun
 		text += fmt.Sprintf("\nThe backup had %s, now revoked: no database could be read to say which were still valid. "+
 			"Issue new ones for your programs and routines.", count(int(revoked), "token"))
 	}
-	if len(finished) > 0 {
-		text += "\nThese have been finished since, and are in the backlog so that they do not run again: " + strings.Join(finished, ", ") + "."
+	if len(held.Tasks) > 0 {
+		text += "\nThese have been finished since, and are in the backlog so that they do not run again: " + strings.Join(held.Tasks, ", ") + "."
+	}
+	if len(held.Companies) > 0 {
+		text += "\nThese companies are paused, since their waiting work may have been done after the backup: " + strings.Join(held.Companies, ", ") +
+			". Look at their tasks, and then run \"agentco company resume\"."
 	}
 	if paused {
 		text += "\nEvery company is paused. Look at its tasks, and then run \"agentco company resume\"."
 	}
-	s.out.Result(record{"restored": path, "paused": paused, "finishedSince": append([]string{}, finished...), "replaced": replaced, "revokedTokens": revoked, "restarted": wasRunning}, text)
+	s.out.Result(record{"restored": path, "paused": paused, "finishedSince": append([]string{}, held.Tasks...), "pausedCompanies": append([]string{}, held.Companies...), "replaced": replaced, "revokedTokens": revoked, "restarted": wasRunning}, text)
 	return nil
 }
 

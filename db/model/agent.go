@@ -40,7 +40,7 @@ type AgentFields struct {
 	BudgetMonthlyTokens *int64              `json:"budgetMonthlyTokens" doc:"The same in input and output tokens."`
 	HeartbeatSeconds    *int64              `json:"heartbeatSeconds" doc:"How often it is shown what is new for it, if anything is; null for never."`
 	WorkspaceID         *string             `json:"workspaceId"`
-	Autonomy            connectors.Autonomy `json:"autonomy" doc:"By default sandboxed. It is ask for a process agent, and on a computer that has no sandbox."`
+	Autonomy            connectors.Autonomy `json:"autonomy" doc:"By default sandboxed for an agent CLI. It is ask for a process or ACP agent, and on a computer that has no sandbox."`
 	AutoResume          bool                `json:"autoResume" doc:"Resume a task unasked that was interrupted, at whatever step, or whose conversation the provider refused, at most three times in a row."`
 	Published           bool                `json:"published" doc:"Serve it over A2A at /a2a/{id}, with a card that needs no token."`
 	TimeLimitSeconds    int64               `json:"timeLimitSeconds" doc:"The longest that a run may take; by default 4 hours."`

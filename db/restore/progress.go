@@ -1,6 +1,9 @@
 package restore
 
-import "context"
+import (
+	"context"
+	"errors"
+)
 
 // A restore takes back neither money that has been spent nor work that has been done.
 
@@ -25,17 +28,32 @@ const shelveFinished = `UPDATE main.tasks SET status = 'backlog'
 		AND id NOT IN (SELECT task_id FROM main.operations WHERE status = 'running' AND task_id IS NOT NULL)
 	RETURNING key`
 
-// KeepProgress gives the backup the spend of the database that it replaces. The tasks that it has yet
-// to do, and that have been finished there, go to its backlog: it returns their keys. The caller holds the data folder.
-func (r *Restoration) KeepProgress(ctx context.Context) (finished []string, err error) {
+// pauseUnsure pauses the companies with a task that would start by itself. It ends in the middle of a condition on that task.
+const pauseUnsure = `UPDATE main.companies SET status = 'paused' WHERE status = 'active' AND id IN (
+	SELECT k.company_id FROM main.tasks k JOIN main.agents a ON a.id = k.assignee_agent_id
+	WHERE (k.status = 'todo' OR k.status = 'in_progress' AND a.auto_resume)`
+
+// Held is what a restore keeps from running again.
+type Held struct {
+	// Tasks are the keys of those that have been finished since, and are now in the backlog.
+	Tasks []string
+	// Companies are the names of those that are now paused, since they have other work that may have been.
+	Companies []string
+}
+
+// KeepProgress gives the backup the spend of the database that it replaces, and holds
+// back the work that has or may have been finished since. The caller holds the data folder.
+func (r *Restoration) KeepProgress(ctx context.Context) (held Held, err error) {
 	p, err := r.besidePresent(ctx)
 	if err != nil {
-		return nil, err
+		return held, err
 	}
 	// A restore is also for a database that is missing or damaged, which then has nothing to give.
 	_ = execAll(ctx, p, carrySpend)
-	if p.SelectContext(ctx, &finished, shelveFinished) != nil {
-		finished = nil
+	finishedSince := " AND k.id IN (SELECT id FROM present.tasks WHERE status IN ('in_review', 'done'))"
+	if p.SelectContext(ctx, &held.Tasks, shelveFinished) != nil {
+		held.Tasks, finishedSince = nil, ""
 	}
-	return finished, p.Close()
+	err = p.SelectContext(ctx, &held.Companies, pauseUnsure+finishedSince+") RETURNING name")
+	return held, errors.Join(err, p.Close())
 }

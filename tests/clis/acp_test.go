@@ -36,7 +36,7 @@ func (r rig) hireByCommand() model.Agent {
 		).Replace(env["OPENCODE_CONFIG_CONTENT"])
 	}
 	harness.Patch[model.Connector](r, "/connectors/"+acp.Kind, fields{"env": env})
-	return r.Hire(fields{"name": "Ada", "connectorId": acp.Kind, "autonomy": connectors.Ask, "command": []string{r.cli.Path, argument}, "model": provider})
+	return r.Hire(fields{"name": "Ada", "connectorId": acp.Kind, "command": []string{r.cli.Path, argument}, "model": provider})
 }
 
 func TestAgentHiredByItsCommandAsksIsCancelledAndGoesOnInItsSession(t *testing.T) {
@@ -131,7 +131,7 @@ func TestACPAgentThatCannotWorkSaysWhy(t *testing.T) {
 			"It said: Authentication required. Its ways to sign in: Run acme login.",
 		},
 	} {
-		task := r.Assign(r.Hire(fields{"name": name, "connectorId": acp.Kind, "autonomy": connectors.Ask, "command": row.command}))
+		task := r.Assign(r.Hire(fields{"name": name, "connectorId": acp.Kind, "command": row.command}))
 		assert.Equal(t, &row.reason, r.Settled(task.ID, model.TaskBlocked).Reason, name)
 		assert.Contains(t, *r.Task(task.ID).BlockedReason, row.says)
 	}
@@ -148,7 +148,7 @@ func TestACPAgentThatOffersLittleGoesOnFromTheHandoffAndItsGapsAreTold(t *testin
 		return scripted(greets, opens, turn+updates(`"sessionUpdate":"agent_message_chunk","content":{"text":"Built."}`)+`{"id":3,"result":{"stopReason":"end_turn"}}`)
 	}
 	built := updates(`"sessionUpdate":"tool_call","toolCallId":"c","kind":"execute","title":"make","status":"completed"`)
-	agent := r.Hire(fields{"name": "Ada", "connectorId": acp.Kind, "autonomy": connectors.Ask, "command": command(built + built), "model": "large"})
+	agent := r.Hire(fields{"name": "Ada", "connectorId": acp.Kind, "command": command(built + built), "model": "large"})
 	task := r.Assign(agent)
 	run := r.Settled(task.ID, model.TaskDone)
 	assert.Zero(t, run.Usage)
@@ -171,7 +171,7 @@ func TestStopCancelsAnACPAgentsTurnAndWithdrawsItsQuestion(t *testing.T) {
 	r := rig{Company: harness.Start(t, patientStop).NewCompany()}
 	asks := `{"id":"q","method":"session/request_permission","params":{"options":[{"optionId":"yes","kind":"allow_once"}],` +
 		`"toolCall":{"toolCallId":"c","kind":"execute","title":"make"}}}`
-	task := r.Assign(r.Hire(fields{"name": "Ada", "connectorId": acp.Kind, "autonomy": connectors.Ask, "command": scripted(greets, opens, asks, "",
+	task := r.Assign(r.Hire(fields{"name": "Ada", "connectorId": acp.Kind, "command": scripted(greets, opens, asks, "",
 		`{"id":3,"result":{"stopReason":"cancelled","usage":{"inputTokens":7,"outputTokens":1}}}`)}))
 	harness.Until(t, "the question", func() bool { return len(harness.List[model.Approval](r, r.Path("approvals"))) > 0 })
 	harness.Post[model.Task](r, "/tasks/"+task.ID+"/stop", nil)
@@ -188,7 +188,7 @@ func TestCLIStandsInForARateLimitedACPAgent(t *testing.T) {
 	r := newRig(t, agentcli.Claude)
 	r.connect(r.cli)
 	agent := r.Hire(fields{
-		"name": "Ada", "connectorId": acp.Kind, "autonomy": connectors.Ask, "fallbackConnectorId": agentcli.Claude,
+		"name": "Ada", "connectorId": acp.Kind, "fallbackConnectorId": agentcli.Claude,
 		"command": scripted(greets, opens, `{"id":3,"error":{"code":-32603,"message":"Rate limit reached"}}`),
 	})
 	run := r.work(agent, submits("A note."), fakemodel.Text("I took over."))

@@ -113,7 +113,7 @@ func TestACPAgentGetsACommentAfterItsTurnAndTheFileOfAnImageThatItCannotSee(t *t
 		hear; echo "$1"; hear; echo "$2"; hear; hear; echo "$3"
 		hear; echo "$4"; hear; echo "$5"`
 	ends := func(id string) string { return `{"id":` + id + `,"result":{"stopReason":"end_turn"}}` }
-	task := r.Assign(r.Hire(fields{"name": "Ada", "connectorId": acp.Kind, "autonomy": connectors.Ask, "command": []string{"sh", "-c", script, "sh", greets, opens, `{"id":3,"result":{"stopReason":"cancelled"}}`, ends("4"), ends("5")}}))
+	task := r.Assign(r.Hire(fields{"name": "Ada", "connectorId": acp.Kind, "command": []string{"sh", "-c", script, "sh", greets, opens, `{"id":3,"result":{"stopReason":"cancelled"}}`, ends("4"), ends("5")}}))
 	harness.Until(t, "the prompt", func() bool { return strings.Contains(r.Read("heard"), "session/prompt") })
 
 	image := filepath.Join(harness.TempDir(t), "mockup.png")

@@ -71,7 +71,7 @@ func TestCopyOrRestoreElsewhereCarriesOnAndLeavesTheOriginalAlone(t *testing.T) 
 			original.Start()
 		},
 		"a restore": func(original, trial *studio) {
-			result := trial.Exec(trial.Dir, "restore", harness.Post[model.Backup](original, "/backups", nil).Path, "--paused=false")
+			result := trial.Exec(trial.Dir, "restore", harness.Post[model.Backup](original, "/backups", nil).Path)
 			require.Zero(trial.T, result.Code, result.Stderr)
 		},
 	} {
@@ -114,7 +114,7 @@ func TestTasksCarryOnAfterAnOlderBackupIsRestoredInPlace(t *testing.T) {
 	s.rests(reworked, model.TaskInReview)
 	harness.Until(t, "the worktree to go", func() bool { return len(s.worktrees()) == 1 })
 	s.Terminate()
-	require.Zero(t, s.Exec(s.Dir, "restore", backup.Path, "--paused=false").Code)
+	require.Zero(t, s.Exec(s.Dir, "restore", backup.Path).Code)
 	s.Start()
 
 	for _, task := range []model.Task{merged, reworked} {

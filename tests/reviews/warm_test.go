@@ -207,7 +207,7 @@ func TestAfterARestoreNoTaskGetsTheWorkOfOneThatHadItsFolderSince(t *testing.T) 
 			lost := s.reviewed("echo lost > lost; echo notes > built", "true")
 			require.Equal(t, *first.Folder, *lost.Folder)
 			s.Terminate()
-			require.Zero(t, s.Exec(s.Dir, "restore", backup.Path, "--paused=false").Code)
+			require.Zero(t, s.Exec(s.Dir, "restore", backup.Path).Code)
 			s.Start()
 
 			next := first
@@ -276,7 +276,7 @@ func TestAfterARestoreAWorktreeWhoseFolderHasChangedHandsIsSetUpAgain(t *testing
 	s.parked()
 	require.Equal(t, *first.Folder, *s.reviewed("touch later", "true").Folder)
 	s.Terminate()
-	require.Zero(t, s.Exec(s.Dir, "restore", backup.Path, "--paused=false").Code)
+	require.Zero(t, s.Exec(s.Dir, "restore", backup.Path).Code)
 	s.Start()
 
 	s.must(first, "send-back", nil)

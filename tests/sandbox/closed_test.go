@@ -56,7 +56,6 @@ func TestWithoutBubblewrapNothingSandboxedStartsUntilItIsInstalled(t *testing.T)
 	assert.True(t, c.Settled(task.ID, model.TaskDone).Sandboxed)
 	assert.Equal(t, engine.Pass, c.doctorSays().Status)
 	assert.Equal(t, connectors.Sandboxed, c.Hire(fields{"name": "Late", "connectorId": agentcli.Claude}).Autonomy)
-	assert.Equal(t, connectors.Sandboxed, c.Hire(fields{"name": "Own", "connectorId": "acp", "command": []string{"sh"}}).Autonomy)
 	assert.Equal(t, connectors.Ask, harness.Get[model.Agent](c, "/agents/"+asking.ID).Autonomy, "a stored agent keeps its own")
 
 	require.NoError(t, os.Remove(c.inHome("bin/bwrap")))

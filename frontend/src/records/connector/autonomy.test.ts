@@ -5,9 +5,8 @@ const cli = { kind: "claude_local", askNote: "Each command waits." };
 const acp = { kind: "acp", askNote: "It may not ask." };
 const own = { kind: "process", askNote: "It is your own." };
 
-test("a CLI or an ACP agent on a computer with a sandbox is sandboxed by default", () => {
-  const defaults = [cli, acp, own].map((connector) => defaultAutonomy(connector, true));
-  expect(defaults).toEqual(["sandboxed", "sandboxed", "ask"]);
+test("only a CLI on a computer with a sandbox is sandboxed by default", () => {
+  expect([cli, acp, own].map((connector) => defaultAutonomy(connector, true))).toEqual(["sandboxed", "ask", "ask"]);
   expect(defaultAutonomy(cli, false)).toBe("ask");
 });
 

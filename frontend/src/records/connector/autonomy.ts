@@ -36,7 +36,7 @@ export function autonomyHint(autonomy: Autonomy, connector?: Pick<Connector, "ki
 
 /** What the app gives a new agent for which none is chosen. */
 export const defaultAutonomy = (connector: Kind | undefined, hasSandbox: boolean): Autonomy =>
-  hasSandbox && !runsOwnProgram(connector) ? "sandboxed" : "ask";
+  hasSandbox && !takesCommand(connector) ? "sandboxed" : "ask";
 
 /** What a form lists. An own program has two choices, and `current` is always one of them. */
 export function autonomyChoices(connector: Kind | undefined, current: Autonomy): Autonomy[] {
