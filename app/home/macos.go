@@ -1,10 +1,11 @@
 package home
 
 import (
-	"cmp"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/gofrs/flock"
 )
@@ -30,8 +31,9 @@ func OnMac(userHome, chosen string) string {
 	turn := flock.New(filepath.Dir(former), flock.SetFlag(os.O_RDONLY))
 	defer func() { _ = turn.Close() }()
 	_ = turn.Lock()
-	if _, err := os.Stat(former); err != nil {
-		return cmp.Or(chosen, usual)
+	// A service may still name a link that has been deleted. A new folder there would hide the moved one.
+	if _, err := os.Stat(former); errors.Is(err, fs.ErrNotExist) {
+		return usual
 	}
 	// A folder that cannot be moved now works where it is, and the next command tries again.
 	_ = moveIfIdle(former, usual)
@@ -50,8 +52,8 @@ func moveIfIdle(from, to string) error {
 	if err != nil || !free {
 		return err
 	}
-	// Workers outlive their app, and know the folder by its path.
-	if runs, _ := os.ReadDir(Dir(from).Path("runs")); len(runs) > 0 {
+	// Workers outlive their app, and know the folder by its path. Each has a folder, and a file is the Finder's.
+	if runs, _ := os.ReadDir(Dir(from).Path("runs")); slices.ContainsFunc(runs, fs.DirEntry.IsDir) {
 		return nil
 	}
 	if err := os.MkdirAll(filepath.Dir(to), 0o700); err != nil {

@@ -80,3 +80,24 @@ func TestADataFolderStaysInApplicationSupportIfAnotherHasItsPlace(t *testing.T) 
 		require.Equal(t, string(dir), string(text))
 	}
 }
+
+func TestAFileOfTheFindersDoesNotKeepADataFolderFromMoving(t *testing.T) {
+	m := newMac(t)
+	m.fill(m.former)
+	require.NoError(t, os.WriteFile(m.former.Path("runs/.DS_Store"), nil, 0o600))
+	require.Equal(t, m.usual, m.open(""))
+}
+
+func TestAServiceFindsTheMovedDataFolderWhenAnEndOfTheLinkIsDeleted(t *testing.T) {
+	for _, end := range []string{"link", "folder"} {
+		t.Run(end, func(t *testing.T) {
+			m := newMac(t)
+			m.fill(m.former)
+			require.Equal(t, m.usual, m.open(""))
+			deleted := map[string]Dir{"link": m.former, "folder": m.usual}[end]
+			require.NoError(t, os.RemoveAll(string(deleted)))
+			require.Equal(t, m.usual, m.open(m.former), "the service")
+			require.Equal(t, m.usual, m.open(""), "a command")
+		})
+	}
+}
