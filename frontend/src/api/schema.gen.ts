@@ -5914,7 +5914,7 @@ export interface components {
             createdAt: string;
             folder: string;
             id: string;
-            /** @description max_runs, max_tokens, max_age_hours, moved (to another agent, connector or folder), session_lost, refused (twice by the provider), fresh (asked for), rewound or continued (by the next task of its A2A context). */
+            /** @description max_runs, max_tokens, max_age_hours, moved (to another agent, connector or folder), session_lost, refused (twice by the provider), fresh (asked for), cleared (its model or effort), rewound or continued (by the next task of its A2A context). */
             rotationReason: string | null;
             /** Format: int64 */
             runCount: number;
