@@ -171,10 +171,10 @@ func (s *session) restore(restoration *restore.Restoration, path string, stopRun
 	}
 	if len(held.Companies) > 0 {
 		text += "\nThese companies are paused, since their waiting work may have been done after the backup: " + strings.Join(held.Companies, ", ") +
-			". Look at their tasks, and then run \"agentco company resume\"."
+			". Look at their tasks, and then run \"agentco company resume COMPANY\"."
 	}
 	if paused {
-		text += "\nEvery company is paused. Look at its tasks, and then run \"agentco company resume\"."
+		text += "\nEvery company is paused. Look at its tasks, and then run \"agentco company resume COMPANY\"."
 	}
 	s.out.Result(record{"restored": path, "paused": paused, "finishedSince": append([]string{}, held.Tasks...), "pausedCompanies": append([]string{}, held.Companies...), "replaced": replaced, "revokedTokens": revoked, "restarted": wasRunning}, text)
 	return nil

@@ -28,10 +28,16 @@ const shelveFinished = `UPDATE main.tasks SET status = 'backlog'
 		AND id NOT IN (SELECT task_id FROM main.operations WHERE status = 'running' AND task_id IS NOT NULL)
 	RETURNING key`
 
-// pauseUnsure pauses the companies with a task that would start by itself. It ends in the middle of a condition on that task.
-const pauseUnsure = `UPDATE main.companies SET status = 'paused' WHERE status = 'active' AND id IN (
+// pauseStarting pauses the companies with a task that would start by itself. It ends in the middle of a condition on that task.
+const pauseStarting = `UPDATE main.companies SET status = 'paused' WHERE status = 'active' AND id IN (
 	SELECT k.company_id FROM main.tasks k JOIN main.agents a ON a.id = k.assignee_agent_id
 	WHERE (k.status = 'todo' OR k.status = 'in_progress' AND a.auto_resume)`
+
+const (
+	pauseFinished = pauseStarting + " AND k.id IN (SELECT id FROM present.tasks WHERE status IN ('in_review', 'done'))) RETURNING name"
+	// pauseUnsure is for when the present tasks cannot be read.
+	pauseUnsure = pauseStarting + ") RETURNING name"
+)
 
 // Held is what a restore keeps from running again.
 type Held struct {
@@ -50,10 +56,12 @@ func (r *Restoration) KeepProgress(ctx context.Context) (held Held, err error) {
 	}
 	// A restore is also for a database that is missing or damaged, which then has nothing to give.
 	_ = execAll(ctx, p, carrySpend)
-	finishedSince := " AND k.id IN (SELECT id FROM present.tasks WHERE status IN ('in_review', 'done'))"
 	if p.SelectContext(ctx, &held.Tasks, shelveFinished) != nil {
-		held.Tasks, finishedSince = nil, ""
+		held.Tasks = nil
+	} else if p.SelectContext(ctx, &held.Companies, pauseFinished) == nil {
+		return held, p.Close()
 	}
-	err = p.SelectContext(ctx, &held.Companies, pauseUnsure+finishedSince+") RETURNING name")
+	held.Companies = nil
+	err = p.SelectContext(ctx, &held.Companies, pauseUnsure)
 	return held, errors.Join(err, p.Close())
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/agentco/agentco/db/dbtest"
 	"github.com/agentco/agentco/db/model"
 	"github.com/agentco/agentco/db/restore"
+	"github.com/agentco/agentco/db/sqlite"
 )
 
 func TestARestoreBringsRecordsBackAndNoRevokedToken(t *testing.T) {
@@ -71,4 +72,32 @@ func TestARestoreTakesNoSpendBack(t *testing.T) {
 		require.NotZero(t, after[owner].USD.Spent)
 		require.Equal(t, before[owner], after[owner])
 	}
+}
+
+func TestARestoreOverDamagedTasksPausesWhatWouldResumeByItself(t *testing.T) {
+	f := dbtest.New(t)
+	f.StartRun(f.NewTask(f.NewWorkspace()))
+	require.NoError(t, f.Write(t.Context(), func(tx *db.Tx) error { return tx.Exec("UPDATE agents SET auto_resume = 1") }))
+	backup := dbtest.Must(f.BackUp(t.Context(), model.BackupDaily))
+	restoration := dbtest.Must(restore.Prepare(t.Context(), f.Folder, backup.Path))
+	require.NoError(t, f.Close())
+	damageTasks(t, filepath.Join(f.Folder, sqlite.FileName))
+
+	held, err := restoration.KeepProgress(t.Context())
+	require.NoError(t, err)
+	require.Equal(t, []string{f.Acme.Name}, held.Companies)
+}
+
+// damageTasks spoils the first page of that table and of each of its indexes.
+func damageTasks(t *testing.T, path string) {
+	pool := dbtest.Must(sqlite.Connect(path, 1, ""))
+	var offsets []int64
+	require.NoError(t, pool.SelectContext(t.Context(), &offsets,
+		"SELECT (rootpage - 1) * page_size FROM sqlite_schema, pragma_page_size WHERE tbl_name = 'tasks' AND rootpage > 0"))
+	require.NoError(t, pool.Close())
+	content := dbtest.Must(os.ReadFile(path))
+	for _, offset := range offsets {
+		copy(content[offset:], "not a page")
+	}
+	require.NoError(t, os.WriteFile(path, content, 0o600))
 }
