@@ -34,7 +34,9 @@ const pauseStarting = `UPDATE main.companies SET status = 'paused' WHERE status 
 	WHERE (k.status = 'todo' OR k.status = 'in_progress' AND a.auto_resume)`
 
 const (
-	pauseFinished = pauseStarting + " AND k.id IN (SELECT id FROM present.tasks WHERE status IN ('in_review', 'done'))) RETURNING name"
+	// A database that lacks the company, as on a new computer, says nothing of what was finished.
+	pauseFinished = pauseStarting + ` AND (k.id IN (SELECT id FROM present.tasks WHERE status IN ('in_review', 'done'))
+		OR k.company_id NOT IN (SELECT id FROM present.companies))) RETURNING name`
 	// pauseUnsure is for when the present tasks cannot be read.
 	pauseUnsure = pauseStarting + ") RETURNING name"
 )

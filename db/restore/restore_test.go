@@ -88,6 +88,18 @@ func TestARestoreOverDamagedTasksPausesWhatWouldResumeByItself(t *testing.T) {
 	require.Equal(t, []string{f.Acme.Name}, held.Companies)
 }
 
+func TestARestoreOverADatabaseThatNeverHadTheCompanyPausesIt(t *testing.T) {
+	f := dbtest.New(t)
+	f.NewTask(f.NewWorkspace())
+	backup := dbtest.Must(f.BackUp(t.Context(), model.BackupDaily))
+	require.NoError(t, f.Close())
+	require.NoError(t, os.Remove(filepath.Join(f.Folder, sqlite.FileName)))
+	require.NoError(t, f.OpenAgain().Close())
+
+	restoration := dbtest.Must(restore.Prepare(t.Context(), f.Folder, backup.Path))
+	require.Equal(t, []string{f.Acme.Name}, dbtest.Must(restoration.KeepProgress(t.Context())).Companies)
+}
+
 // damageTasks spoils the first page of that table and of each of its indexes.
 func damageTasks(t *testing.T, path string) {
 	pool := dbtest.Must(sqlite.Connect(path, 1, ""))
