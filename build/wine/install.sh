@@ -20,7 +20,9 @@ make_prefix() {
 # No registry has Git for Windows, so this compiles the Windows port in Debian's source of git.
 make_git() {
 	mkdir -p lists/partial "$wine/git"
-	echo 'deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] http://deb.debian.org/debian bookworm main' >sources.list
+	# The source comes from where this computer gets its packages.
+	apt-get indextargets --no-release-info --format 'deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $(REPO_URI) $(RELEASE) $(COMPONENT)' \
+		'Created-By: Packages' 'Component: main' | grep -m 1 " $(. /etc/os-release && echo "$VERSION_CODENAME") main$" >sources.list
 	set -- -o "Dir::Etc::SourceList=$PWD/sources.list" -o Dir::Etc::SourceParts=- -o "Dir::State::Lists=$PWD/lists" -o "Dir::Cache=$PWD"
 	apt-get "$@" update
 	apt-get "$@" source --download-only git

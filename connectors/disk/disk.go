@@ -15,12 +15,12 @@ import (
 
 // Windows' error codes. The same numbers mean other things elsewhere.
 const (
-	accessDenied      syscall.Errno = 5
-	sharingViolation  syscall.Errno = 32
-	handleDiskFull    syscall.Errno = 39
-	diskFull          syscall.Errno = 112
-	folderNotEmpty    syscall.Errno = 145
-	diskQuotaExceeded syscall.Errno = 1295
+	errAccessDenied      syscall.Errno = 5
+	errSharingViolation  syscall.Errno = 32
+	errHandleDiskFull    syscall.Errno = 39
+	errDiskFull          syscall.Errno = 112
+	errFolderNotEmpty    syscall.Errno = 145
+	errDiskQuotaExceeded syscall.Errno = 1295
 )
 
 // patience is how long an operation waits for another program to close a file.
@@ -31,7 +31,7 @@ func IsFull(err error) bool { return isFull(runtime.GOOS, err) }
 
 func isFull(goos string, err error) bool {
 	if goos == "windows" {
-		return hasCode(err, diskFull, handleDiskFull, diskQuotaExceeded)
+		return hasCode(err, errDiskFull, errHandleDiskFull, errDiskQuotaExceeded)
 	}
 	return hasCode(err, syscall.ENOSPC, syscall.EDQUOT)
 }
@@ -39,7 +39,7 @@ func isFull(goos string, err error) bool {
 // isOpenElsewhere reports whether an error may pass once another program has closed a file.
 // A folder is not empty while a removed file in it is still open.
 func isOpenElsewhere(goos string, err error) bool {
-	return goos == "windows" && hasCode(err, accessDenied, sharingViolation, folderNotEmpty)
+	return goos == "windows" && hasCode(err, errAccessDenied, errSharingViolation, errFolderNotEmpty)
 }
 
 func hasCode(err error, codes ...syscall.Errno) bool {

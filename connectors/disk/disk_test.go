@@ -38,11 +38,11 @@ func TestOnlyWindowsWaitsForAnOpenFileAndNotForEver(t *testing.T) {
 				return &os.LinkError{Op: "rename", Err: code}
 			}
 		}
-		require.NoError(t, retry("windows", failing(5, sharingViolation)))
-		require.NoError(t, retry("windows", failing(5, accessDenied)))
-		require.ErrorIs(t, retry("windows", failing(1000, sharingViolation)), sharingViolation)
-		require.ErrorIs(t, retry("windows", failing(1, diskFull)), diskFull)
-		require.ErrorIs(t, retry("linux", failing(1, sharingViolation)), sharingViolation)
+		require.NoError(t, retry("windows", failing(5, errSharingViolation)))
+		require.NoError(t, retry("windows", failing(5, errAccessDenied)))
+		require.ErrorIs(t, retry("windows", failing(1000, errSharingViolation)), errSharingViolation)
+		require.ErrorIs(t, retry("windows", failing(1, errDiskFull)), errDiskFull)
+		require.ErrorIs(t, retry("linux", failing(1, errSharingViolation)), errSharingViolation)
 	})
 }
 
