@@ -85,9 +85,13 @@ func (c *company) checkEnding(r run) {
 	ledger := c.ledger(r.ID)
 	require.LessOrEqual(c.T, ledger.starts, 1, "the agent was started twice: %+v", r)
 	require.False(c.T, ledger.starts > 0 && r.StartedAt == "", "the agent ran, and is on record as never started: %+v", r)
-	if r.Reason == "" {
+	switch {
+	case r.Reason == "" && r.Step == model.StepCheck && r.StartedAt == "":
+		earlier := c.runs("task_id = ? AND step = 'check' AND status = 'succeeded' AND seq < ?", r.Task, r.Seq)
+		require.True(c.T, slices.ContainsFunc(earlier, func(e run) bool { return c.ledger(e.ID).done }), "a check was skipped that had never passed: %+v", r)
+	case r.Reason == "":
 		require.True(c.T, ledger.done, "the agent did not finish, and is on record as a success: %+v", r)
-	} else {
+	default:
 		require.Contains(c.T, c.excuses[r.ID], r.Reason, "no fault accounts for the end of %+v", r)
 	}
 	types := query[string](c, "SELECT type FROM events WHERE run_id = ? ORDER BY id", r.ID)
