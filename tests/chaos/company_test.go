@@ -106,8 +106,9 @@ func found(t *testing.T, root string) *company {
 			"command": []string{"bash", script, root, flock, name, lines},
 		})
 	}
+	// A check that is the same as a criterion would be skipped, and no fault could meet it.
 	worktrees := harness.Post[model.Workspace](c, c.Path("workspaces"),
-		fields{"name": "worktrees", "localPath": c.repository, "isolation": "worktree", "checkCommand": c.command})
+		fields{"name": "worktrees", "localPath": c.repository, "isolation": "worktree", "checkCommand": c.command + " check"})
 	c.steady = []model.Agent{
 		hire("Ada", "0", c.AddWorkspace(folder("folders/shared")), false),
 		hire("Ben", "0", c.AddWorkspace(alias), true),
