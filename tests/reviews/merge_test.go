@@ -145,7 +145,8 @@ func TestKillAtEachStepNeitherRepeatsNorLosesTheWork(t *testing.T) {
 	restart()
 
 	s.rests(task, model.TaskDone)
-	require.Equal(t, "setup\nwork\nsetup\ncriterion\nreview\ncheck\n", s.noted("done"))
+	// The merge needs a set-up of its own only if a kill came while the review's folder was being parked.
+	require.Regexp(t, "^setup\nwork\nsetup\ncriterion\nreview\n(setup\n)?check\n$", s.noted("done"))
 	require.Equal(t, "work\n", s.Read("result"))
 	require.Empty(t, s.git("status", "--porcelain"))
 	require.Len(t, s.reviews(task), 1)
