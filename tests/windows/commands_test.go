@@ -78,7 +78,8 @@ func TestGeminiCLIBehindItsShimGetsATask(t *testing.T) {
 	task := c.Assign(c.Hire(fields{"connectorId": cli.Kind, "autonomy": "auto"}), fields{"title": title})
 
 	harness.Until(t, "the CLI to open a session", func() bool {
-		return slices.ContainsFunc(c.Runs(task.ID), func(run model.Run) bool { return run.SessionID != nil })
+		sessions := harness.List[model.Session](c, "/tasks/"+task.ID+"/sessions")
+		return slices.ContainsFunc(sessions, func(session model.Session) bool { return session.CLISessionID != "" })
 	})
 	// Under Wine its requests do not reach the model.
 	if isWine() {
